@@ -1,0 +1,20 @@
+import { defineConfig } from "vitest/config";
+
+// The limits only catch hangs: speed is measured in bench/.
+const limits = { testTimeout: 120_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: ["tests/integration/**"], ...limits },
+      },
+      { test: { name: "integration", include: ["tests/integration/**/*.test.ts"], ...limits } },
+    ],
+    coverage: {
+      include: ["src/**/*.ts"],
+      reporter: ["text-summary"],
+      thresholds: { lines: 80, statements: 80, functions: 80, branches: 80 },
+    },
+  },
+});

@@ -1,0 +1,42 @@
+/** The map's value for `key`, which `create` supplies the first time. */
+export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+  if (!map.has(key)) map.set(key, create());
+  return map.get(key) as V;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) getOrCreate(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+export function sum<T>(items: Iterable<T>, valueFor: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += valueFor(item);
+  return total;
+}
+
+/** The largest value, or 0. Unlike `Math.max(...values)` it takes any number of them. */
+export function maxOf(values: ArrayLike<number>): number {
+  let max = 0;
+  for (let i = 0; i < values.length; i++) max = Math.max(max, values[i] ?? 0);
+  return max;
+}
+
+/** How many leading items pass a test that, once it fails, fails for all the rest. */
+export function countLeading<T>(items: readonly T[], test: (item: T) => boolean): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(items[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** For a value that the code's own logic guarantees. */
+export function required<T>(value: T | undefined, what: string): T {
+  if (value === undefined) throw new Error(`Internal error: ${what} is missing.`);
+  return value;
+}

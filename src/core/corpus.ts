@@ -1,0 +1,68 @@
+import type { Outline } from "./outline.js";
+
+export interface FileRef {
+  /** Which repository holds the file. Empty for the local workspace. */
+  repo: string;
+  /** Relative to the root, with forward slashes. */
+  path: string;
+}
+
+export interface CorpusFile extends FileRef {
+  /** SHA-256 of its bytes. */
+  hash: string;
+  size: number;
+  language: string;
+  /** Set when the bytes are not UTF-8. */
+  encoding?: string;
+}
+
+/** Something that the rules allow but that could not be used. */
+export interface Skip {
+  path: string;
+  reason: string;
+}
+
+/** Whether a path is part of a corpus, and what decided that. */
+export interface PathVerdict {
+  path: string;
+  status: "included" | "ignored" | "skipped" | "missing";
+  reason: string;
+  /** The deciding line, when a rule decided. `source` is a file or the name of a built-in list. */
+  rule?: { source: string; line?: number; pattern: string };
+}
+
+export interface TermQuery {
+  /** Search terms and their weights. */
+  terms: ReadonlyMap<string, number>;
+  /** Words that may be the exact name of a symbol, lower-cased, and their weights. */
+  names: ReadonlyMap<string, number>;
+}
+
+/** A file that matches a query. Scores are raw, and comparable only within one query. */
+export interface Candidate {
+  file: CorpusFile;
+  /** BM25 of each of the outline's chunks. */
+  chunkScores: ArrayLike<number>;
+  /** BM25 of the file as one document. */
+  textScore: number;
+  /** BM25 of the names it defines. */
+  nameScore: number;
+  /** For each query name it defines, that name's weight divided by the number of files defining it. */
+  definitionScore: number;
+}
+
+/**
+ * A fixed set of files that retrieval and packing read through, so that they know nothing of disks,
+ * git or SQL. Ignored files are not in it.
+ */
+export interface Corpus {
+  /** Every text file, sorted by path. */
+  files(): Promise<readonly CorpusFile[]>;
+  skipped(): Promise<readonly Skip[]>;
+  explain(file: FileRef): Promise<PathVerdict>;
+  /** Decoded, with `\n` line ends. */
+  text(file: FileRef): Promise<string>;
+  /** One outline for each file, in the same order. */
+  outlines(files: readonly FileRef[]): Promise<Outline[]>;
+  candidates(query: TermQuery): Promise<Candidate[]>;
+}

@@ -1,0 +1,47 @@
+export type ErrorCode =
+  | "invalid_request"
+  | "invalid_settings"
+  | "workspace_not_found"
+  | "workspace_not_allowed"
+  | "workspace_unstable"
+  | "path_not_found"
+  | "path_excluded"
+  | "path_outside_workspace"
+  | "symbol_not_found"
+  | "unknown_revision"
+  | "git_failed"
+  | "budget_too_small"
+  | "secrets_found"
+  | "storage_failed"
+  | "broken_install"
+  | "output_failed"
+  | "service_closed";
+
+/** A failure the user can act on: `message` names the cause and `hint` the next step. */
+export class RepobriefError extends Error {
+  override readonly name = "RepobriefError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly hint: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** The `code` that Node and SQLite put on their errors. */
+export function codeOf(error: unknown): string | undefined {
+  const code = typeof error === "object" && error !== null && "code" in error ? error.code : undefined;
+  return typeof code === "string" ? code : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function isMissingFile(error: unknown): boolean {
+  const code = codeOf(error);
+  return code === "ENOENT" || code === "ENOTDIR";
+}

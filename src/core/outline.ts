@@ -1,0 +1,84 @@
+/** Lines count from 1, and the end is inclusive. */
+export interface LineRange {
+  startLine: number;
+  endLine: number;
+}
+
+export const SYMBOL_KINDS = [
+  "function",
+  "method",
+  "class",
+  "interface",
+  "enum",
+  "type",
+  "variable",
+  "property",
+  "module",
+  "macro",
+  // Groups members without declaring a name of its own, as Rust's `impl` does.
+  "block",
+] as const;
+
+export type SymbolKind = (typeof SYMBOL_KINDS)[number];
+
+export interface CodeSymbol {
+  name: string;
+  kind: SymbolKind;
+  /** The owning type's name. A Go method has one without lying inside it. */
+  parent?: string;
+  /** Index, in the outline's symbols, of the symbol this one lies inside. */
+  container?: number;
+  signature: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  exported: boolean;
+  /** One plus the number of branches inside it. */
+  complexity: number;
+  doc?: string;
+  /** Where the comment above it starts. */
+  docLine?: number;
+}
+
+export interface ImportedName {
+  /** As the other module exports it: `default`, `*` for all of it, or a name. */
+  name: string;
+  alias?: string;
+}
+
+export interface Import {
+  source: string;
+  names: ImportedName[];
+  line: number;
+}
+
+export interface Export {
+  name: string;
+  /** The name it has here or in `source`, where that differs. */
+  local?: string;
+  /** The module it is passed on from. */
+  source?: string;
+  line: number;
+}
+
+/** What one file's text declares. It depends on the text and the grammar alone, never on the path. */
+export interface Outline {
+  /** In source order, containers before their members. */
+  symbols: CodeSymbol[];
+  imports: Import[];
+  exports: Export[];
+  /** The units of search. Together they cover every line once. */
+  chunks: LineRange[];
+  /** Why symbols may be missing. */
+  problem?: string;
+}
+
+/** The lines that a symbol takes up, with the comment above it. */
+export function rangeOf(symbol: CodeSymbol): LineRange {
+  return { startLine: symbol.docLine ?? symbol.line, endLine: symbol.endLine };
+}
+
+export function qualifiedName(symbol: CodeSymbol): string {
+  return symbol.parent === undefined ? symbol.name : `${symbol.parent}.${symbol.name}`;
+}

@@ -1,0 +1,25 @@
+import type { LineRange } from "./outline.js";
+
+/** Sorts ranges and joins those that touch or overlap. */
+export function mergeRanges(ranges: readonly LineRange[]): LineRange[] {
+  const merged: LineRange[] = [];
+  for (const { startLine, endLine } of ranges.toSorted((a, b) => a.startLine - b.startLine)) {
+    const last = merged.at(-1);
+    if (last && startLine <= last.endLine + 1) last.endLine = Math.max(last.endLine, endLine);
+    else merged.push({ startLine, endLine });
+  }
+  return merged;
+}
+
+export function overlaps(a: LineRange, b: LineRange): boolean {
+  return a.startLine <= b.endLine && b.startLine <= a.endLine;
+}
+
+export function coversLine(ranges: readonly LineRange[], line: number): boolean {
+  return ranges.some((range) => range.startLine <= line && line <= range.endLine);
+}
+
+/** `10-80`, as it is written after a path. */
+export function formatRange({ startLine, endLine }: LineRange): string {
+  return `${startLine}-${endLine}`;
+}

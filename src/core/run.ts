@@ -1,0 +1,49 @@
+import { setImmediate } from "node:timers/promises";
+
+export interface Progress {
+  stage: "reading" | "parsing" | "indexing" | "counting" | "waiting";
+  done: number;
+  total: number;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+const SLICE_MS = 10;
+
+/** One request in flight: its cancellation, its progress and what it has to tell the user. */
+export class Run {
+  readonly signal: AbortSignal | undefined;
+  readonly counts = { parsed: 0, parseTimeMs: 0, cacheHits: 0, cacheMisses: 0 };
+  readonly #onProgress: CallOptions["onProgress"];
+  readonly #warnings = new Set<string>();
+  #sliceStart = performance.now();
+
+  constructor(options: CallOptions = {}) {
+    this.signal = options.signal;
+    this.#onProgress = options.onProgress;
+  }
+
+  warn(message: string): void {
+    this.#warnings.add(message);
+  }
+
+  get warnings(): string[] {
+    return [...this.#warnings];
+  }
+
+  progress(stage: Progress["stage"], done: number, total: number): void {
+    this.#onProgress?.({ stage, done, total });
+  }
+
+  /** Call between steps of synchronous work, so that a host's other requests and aborts get through. */
+  async pause(): Promise<void> {
+    if (performance.now() - this.#sliceStart >= SLICE_MS) {
+      await setImmediate();
+      this.#sliceStart = performance.now();
+    }
+    this.signal?.throwIfAborted();
+  }
+}

@@ -1,0 +1,41 @@
+import type { LineRange } from "../core/outline.js";
+
+/** A text that can be addressed by line. A final `\n` ends the last line and starts no new one. */
+export class Lines {
+  readonly #starts: number[] = [];
+
+  constructor(readonly text: string) {
+    for (let start = 0; start < text.length; start = text.indexOf("\n", start) + 1 || text.length) {
+      this.#starts.push(start);
+    }
+  }
+
+  get count(): number {
+    return this.#starts.length;
+  }
+
+  get all(): LineRange {
+    return { startLine: 1, endLine: Math.max(1, this.count) };
+  }
+
+  /** Where a line starts; past the last line, the text's length. */
+  offsetOf(line: number): number {
+    return this.#starts[line - 1] ?? this.text.length;
+  }
+
+  /** With the last line's `\n`, if it has one. */
+  slice({ startLine, endLine }: LineRange): string {
+    return this.text.slice(this.offsetOf(startLine), this.offsetOf(endLine + 1));
+  }
+
+  isBlank(line: number): boolean {
+    return this.slice({ startLine: line, endLine: line }).trim() === "";
+  }
+}
+
+/** Cuts to at most `length` code units and marks the cut, never inside a character. */
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const kept = text.slice(0, Math.max(0, length - 1));
+  return `${/[\ud800-\udbff]$/.test(kept) ? kept.slice(0, -1) : kept}…`;
+}

@@ -1,0 +1,57 @@
+import { SECRET_PATTERNS } from "./secret-patterns.js";
+
+/** Where a secret's value lies in a text. */
+export interface SecretMatch {
+  kind: string;
+  start: number;
+  end: number;
+  line: number;
+  endLine: number;
+}
+
+/** In order, and without overlaps. */
+export function findSecrets(text: string): SecretMatch[] {
+  const spans: { kind: string; start: number; end: number }[] = [];
+  for (const { kind, pattern, accept } of SECRET_PATTERNS) {
+    for (const match of text.matchAll(pattern)) {
+      const span = match.indices?.groups?.value;
+      if (span && (accept?.(match) ?? true)) spans.push({ kind, start: span[0], end: span[1] });
+    }
+  }
+  // The sort is stable, so where two patterns agree the earlier, more specific one names the kind.
+  spans.sort((a, b) => a.start - b.start);
+
+  const lineAt = lineCounter(text);
+  const matches: SecretMatch[] = [];
+  for (const span of spans) {
+    const last = matches.at(-1);
+    if (!last || span.start >= last.end) {
+      matches.push({ ...span, line: lineAt(span.start), endLine: lineAt(span.end - 1) });
+    } else if (span.end > last.end) {
+      last.end = span.end;
+      last.endLine = lineAt(span.end - 1);
+    }
+  }
+  return matches;
+}
+
+/** Replaces each value with a marker. Every line keeps its number. */
+export function redactSecrets(text: string): string {
+  let result = "";
+  let position = 0;
+  for (const { kind, start, end, line, endLine } of findSecrets(text)) {
+    result += `${text.slice(position, start)}[REDACTED:${kind}]${"\n".repeat(endLine - line)}`;
+    position = end;
+  }
+  return result + text.slice(position);
+}
+
+/** Gives the line of each of a rising series of offsets. */
+function lineCounter(text: string): (offset: number) => number {
+  let line = 1;
+  let position = 0;
+  return (offset) => {
+    for (; position < offset; position++) if (text.charCodeAt(position) === 10) line++;
+    return line;
+  };
+}

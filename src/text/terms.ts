@@ -1,0 +1,67 @@
+import { stemmer } from "stemmer";
+
+const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
+const WORD_CHARACTER = /[\p{L}\p{M}\p{N}]/u;
+const UNSPACED_RUN = new RegExp(`([${UNSPACED_SCRIPTS}]+)`, "u");
+/** `parseHTTPHeader2` gives `parse`, `HTTP`, `Header` and `2`; `userIDs` gives `user` and `IDs`. */
+const PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
+/** Longer runs are hashes or encoded data. */
+const MAX_IDENTIFIER_LENGTH = 80;
+
+/** By code unit: 0 not yet known, 1 part of a word, 2 not. */
+const characterKinds = new Uint8Array(0x10000);
+
+function isWordCode(code: number): boolean {
+  characterKinds[code] ||= code === 95 || WORD_CHARACTER.test(String.fromCharCode(code)) ? 1 : 2;
+  return characterKinds[code] === 1;
+}
+
+/** Calls `visit` with each run of letters, digits and underscores. */
+export function forEachWord(text: string, visit: (word: string) => void): void {
+  let start = -1;
+  for (let i = 0; i < text.length; i++) {
+    if (isWordCode(text.charCodeAt(i))) {
+      if (start < 0) start = i;
+    } else if (start >= 0) {
+      visit(text.slice(start, i));
+      start = -1;
+    }
+  }
+  if (start >= 0) visit(text.slice(start));
+}
+
+/** Lower-cased and without separators, so that `retry_upload` and `RetryUpload` are one name. */
+export function foldName(name: string): string {
+  return name.replace(/[_#$]/g, "").toLowerCase();
+}
+
+/** A word's search terms: its stemmed parts and, when it has several, the whole of it too. */
+export function termsOfWord(word: string): string[] {
+  return word.split(UNSPACED_RUN).flatMap((run, i) => (i % 2 === 1 ? bigrams(run) : identifierTerms(run)));
+}
+
+export function termsOfText(text: string): string[] {
+  const terms: string[] = [];
+  forEachWord(text, (word) => {
+    for (const term of termsOfWord(word)) terms.push(term);
+  });
+  return terms;
+}
+
+function identifierTerms(identifier: string): string[] {
+  if (identifier.length > MAX_IDENTIFIER_LENGTH) return [];
+  const parts = identifier.match(PART) ?? [];
+  const terms = parts.filter((part) => part.length > 1).map(stem);
+  if (parts.length > 1) terms.push(stem(foldName(identifier)));
+  return terms;
+}
+
+function stem(word: string): string {
+  return /^[a-z]+$/i.test(word) ? stemmer(word) : word.toLowerCase();
+}
+
+/** Scripts without spaces are searched by overlapping pairs of characters. */
+function bigrams(run: string): string[] {
+  if (run.length === 1) return [run];
+  return Array.from({ length: run.length - 1 }, (_, i) => run.slice(i, i + 2));
+}

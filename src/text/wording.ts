@@ -1,0 +1,34 @@
+import { distance } from "fastest-levenshtein";
+
+export function formatNumber(value: number): string {
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** `1 file`, `1,200 files`. */
+export function plural(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `a, b, c and 4 more`. */
+export function listSome(items: readonly string[], limit: number): string {
+  const shown = items.slice(0, limit).join(", ");
+  return items.length > limit ? `${shown} and ${formatNumber(items.length - limit)} more` : shown;
+}
+
+/** The choice that `input` is most likely a misspelling of, if any is near enough. */
+export function nearest(input: string, choices: Iterable<string>): string | undefined {
+  const wanted = input.toLowerCase();
+  let best: string | undefined;
+  let bestDistance = Math.max(2, wanted.length * 0.4) + 0.5;
+  for (const choice of choices) {
+    if (Math.abs(choice.length - wanted.length) >= bestDistance) continue;
+    const found = distance(wanted, choice.toLowerCase());
+    if (found < bestDistance) [best, bestDistance] = [choice, found];
+  }
+  return best;
+}
+
+/** A path on one line and safe for a terminal: JSON-quoted if it holds control characters. */
+export function printablePath(path: string): string {
+  return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
+}

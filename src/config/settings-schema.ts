@@ -1,0 +1,62 @@
+import * as z from "zod";
+import { TOKENIZER_NAMES } from "../text/tokenizer.js";
+import { amount, budget, count, FORMAT_NAMES, list, oneOf, SECRET_MODES } from "./values.js";
+
+const flag = z.boolean("expected true or false");
+
+const selection = z.object({
+  patterns: list.describe("Globs for the files to use when none are named."),
+  exclude: list.describe("Patterns, in gitignore syntax, for files to leave out unless named."),
+  maxFiles: count.describe("The most files that a pack shows."),
+  maxTokens: budget.describe("The budget of a pack."),
+  useGitignore: flag.describe("Whether git's ignore rules apply."),
+  useAiIgnore: flag.describe("Whether .aiignore files apply."),
+});
+
+const cache = z.object({
+  maxMemoryMB: amount.describe("The size of the memory cache."),
+  maxDiskGB: amount.describe("The size past which cached data that no index uses is evicted."),
+  ttlSeconds: amount.describe("How long an entry stays in the memory cache."),
+});
+
+const parsing = z.object({
+  languages: list.describe("The languages to parse. Other files are treated as plain text."),
+});
+
+/** `.ai/context.yaml`. It arrives with a clone, so it holds nothing that could expose the user's data. */
+export const workspaceSettingsSchema = z
+  .object({ selection: selection.partial(), cache: cache.partial(), parsing: parsing.partial() })
+  .partial();
+
+export const userSettingsSchema = workspaceSettingsSchema
+  .extend({
+    selection: selection.extend({ unignore: list }).partial(),
+    output: z
+      .object({
+        format: oneOf(FORMAT_NAMES),
+        tokenizer: oneOf(TOKENIZER_NAMES),
+        secrets: oneOf(SECRET_MODES),
+      })
+      .partial(),
+  })
+  .partial();
+
+export type SettingsFile = z.output<typeof userSettingsSchema>;
+
+export type Settings = { [Section in keyof SettingsFile]-?: Required<NonNullable<SettingsFile[Section]>> };
+
+export const DEFAULT_SETTINGS: Settings = {
+  selection: {
+    patterns: [],
+    exclude: [],
+    unignore: [],
+    maxFiles: Number.POSITIVE_INFINITY,
+    maxTokens: 32_000,
+    useGitignore: true,
+    useAiIgnore: true,
+  },
+  cache: { maxMemoryMB: 100, maxDiskGB: 1, ttlSeconds: 3600 },
+  // An empty list means every language that has a grammar.
+  parsing: { languages: [] },
+  output: { format: "xml", tokenizer: "o200k_base", secrets: "warn" },
+};

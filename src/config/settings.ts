@@ -1,0 +1,57 @@
+import { readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import envPaths from "env-paths";
+import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
+import { decodeText } from "../text/decode.js";
+import { parseSettings, type SettingsSource } from "./settings-file.js";
+import { DEFAULT_SETTINGS, type Settings, type SettingsFile } from "./settings-schema.js";
+
+export const WORKSPACE_SETTINGS_PATH = ".ai/context.yaml";
+const MAX_SETTINGS_BYTES = 1024 * 1024;
+
+export function defaultHome(): string {
+  return resolve(process.env.REPOBRIEF_HOME || envPaths("repobrief", { suffix: "" }).cache);
+}
+
+export function defaultUserSettingsFile(): string {
+  return resolve(
+    process.env.REPOBRIEF_SETTINGS || join(envPaths("repobrief", { suffix: "" }).config, "settings.yaml"),
+  );
+}
+
+/** The workspace's file over the user's, over the defaults. */
+export function loadSettings(root: string, userFile: string, warn: (message: string) => void): Settings {
+  const user = readSettings(userFile, { name: userFile, owner: "user", warn });
+  const workspace = readSettings(join(root, WORKSPACE_SETTINGS_PATH), {
+    name: WORKSPACE_SETTINGS_PATH,
+    owner: "workspace",
+    warn,
+  });
+  return {
+    selection: {
+      ...DEFAULT_SETTINGS.selection,
+      ...user.selection,
+      ...workspace.selection,
+      // A repository can add to what the user leaves out, but not take from it.
+      exclude: [...(workspace.selection?.exclude ?? []), ...(user.selection?.exclude ?? [])],
+    },
+    cache: { ...DEFAULT_SETTINGS.cache, ...user.cache, ...workspace.cache },
+    parsing: { ...DEFAULT_SETTINGS.parsing, ...user.parsing, ...workspace.parsing },
+    output: { ...DEFAULT_SETTINGS.output, ...user.output },
+  };
+}
+
+function readSettings(file: string, source: SettingsSource): SettingsFile {
+  let text: string | undefined;
+  try {
+    const stat = statSync(file);
+    if (stat.isFile() && stat.size <= MAX_SETTINGS_BYTES) text = decodeText(readFileSync(file))?.text;
+  } catch (error) {
+    if (isMissingFile(error)) return {};
+    const message = `${source.name} cannot be read: ${messageOf(error)}`;
+    throw new RepobriefError("invalid_settings", message, "Make it readable, or remove it.");
+  }
+  if (text !== undefined) return parseSettings(text, source);
+  const message = `${source.name} is not a text file of at most 1 MB.`;
+  throw new RepobriefError("invalid_settings", message, "Replace it with YAML, or remove it.");
+}

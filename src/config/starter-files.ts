@@ -1,0 +1,61 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
+import { WORKSPACE_SETTINGS_PATH } from "./settings.js";
+
+const SETTINGS = `# repobrief's settings for this workspace. Flags take precedence over them.
+selection:
+  # The files to use when none are named.
+  # patterns: ["src/**", "README.md"]
+  # Left out unless named, in gitignore syntax.
+  # exclude: ["*.snap", "fixtures/"]
+  # maxFiles: 100
+  maxTokens: 32000
+
+# cache:
+#   maxMemoryMB: 100
+#   maxDiskGB: 1
+#   ttlSeconds: 3600
+
+# parsing:
+#   languages: [typescript, javascript, python, rust, go, java]
+`;
+
+const AI_IGNORE = `# What a language model must never see, in gitignore syntax.
+# Already out: what git ignores, dependency folders, lock files, minified files,
+# dotenv files and private keys. Check any path with: repobrief tree --why PATH
+#
+# customer-data/
+# *.sql.dump
+#
+# A path after ! comes back even when its folder is ignored, here or by git:
+# !generated/api.ts
+`;
+
+export interface InitResult {
+  created: string[];
+  /** Files that were there already, and were left as they are. */
+  kept: string[];
+}
+
+export function writeStarterFiles(root: string): InitResult {
+  const result: InitResult = { created: [], kept: [] };
+  for (const [path, text] of Object.entries({
+    [WORKSPACE_SETTINGS_PATH]: SETTINGS,
+    ".aiignore": AI_IGNORE,
+  })) {
+    const file = join(root, path);
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, text, { flag: "wx" });
+      result.created.push(path);
+    } catch (error) {
+      if (codeOf(error) !== "EEXIST" || (error as NodeJS.ErrnoException).syscall === "mkdir") {
+        const message = `Cannot write ${path}: ${messageOf(error)}`;
+        throw new RepobriefError("output_failed", message, "Make that place writable and try again.");
+      }
+      result.kept.push(path);
+    }
+  }
+  return result;
+}

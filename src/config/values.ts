@@ -1,0 +1,65 @@
+import * as z from "zod";
+
+const BUDGET_TIERS: ReadonlyMap<string, number> = new Map([
+  ["minimal", 4_000],
+  ["standard", 16_000],
+  ["extended", 64_000],
+  ["maximum", 128_000],
+  ["none", Number.POSITIVE_INFINITY],
+]);
+
+/** Reads `8000`, `8k`, `1.5M`, `100,000` and `100_000`. Anything else is NaN. */
+function parseNumber(input: number | string): number {
+  if (typeof input === "number") return input;
+  const match = /^([1-9]\d{0,2}(?:[,_ ]\d{3})+|\d+(?:\.\d+)?) ?([km]?)$/i.exec(input.trim());
+  if (!match?.[1]) return Number.NaN;
+  const digits = Number(match[1].replace(/[,_ ]/g, ""));
+  if (match[2]) return Math.round(digits * (match[2].toLowerCase() === "k" ? 1e3 : 1e6));
+  // `100.000` is a hundred thousand in much of the world, and a hundred in the rest.
+  return /^[1-9]\d{0,2}\.\d{3}$/.test(match[1]) ? Number.NaN : digits;
+}
+
+type NumberSchema = z.ZodType<number, number | string>;
+
+function numeric(expected: string, parse: (input: number | string) => number | undefined): NumberSchema {
+  return z.union([z.number(), z.string()], `expected ${expected}`).transform((input, context) => {
+    const value = parse(input);
+    if (value === undefined) context.addIssue(`expected ${expected}, got ${JSON.stringify(input)}`);
+    return value ?? z.NEVER;
+  });
+}
+
+function parseCount(input: number | string): number | undefined {
+  const value = parseNumber(input);
+  return Number.isInteger(value) && value > 0 ? value : undefined;
+}
+
+export const count: NumberSchema = numeric("a whole number above 0", parseCount);
+
+export const amount: NumberSchema = numeric("a number above 0", (input) => {
+  const value = parseNumber(input);
+  return value > 0 ? value : undefined;
+});
+
+/** A number of tokens; `none` becomes Infinity. */
+export const budget: NumberSchema = numeric(
+  `a number of tokens (8000, 8k) or one of ${[...BUDGET_TIERS.keys()].join(", ")}`,
+  (input) => BUDGET_TIERS.get(String(input).trim().toLowerCase()) ?? parseCount(input),
+);
+
+/** One string stands for a list of one. */
+export const list: z.ZodType<string[], string | string[]> = z
+  .union([z.string(), z.array(z.string())], "expected text or a list of text")
+  .transform((input) => (typeof input === "string" ? [input] : input));
+
+export const FORMAT_NAMES = ["xml", "markdown", "plain"] as const;
+export type FormatName = (typeof FORMAT_NAMES)[number];
+
+export const SECRET_MODES = ["warn", "redact", "fail"] as const;
+export type SecretMode = (typeof SECRET_MODES)[number];
+
+export function oneOf<const T extends readonly string[]>(names: T): z.ZodEnum<{ [K in T[number]]: K }> {
+  const error = (issue: { input?: unknown }): string =>
+    `expected one of ${names.join(", ")}, got ${JSON.stringify(issue.input)}`;
+  return z.enum(names, { error });
+}

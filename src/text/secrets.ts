@@ -1,3 +1,4 @@
+import { getOrCreate } from "../core/collections.js";
 import { SECRET_PATTERNS } from "./secret-patterns.js";
 
 /** Where a secret's value lies in a text. */
@@ -12,8 +13,12 @@ export interface SecretMatch {
 /** In order, and without overlaps. */
 export function findSecrets(text: string): SecretMatch[] {
   const spans: { kind: string; start: number; end: number }[] = [];
-  for (const { kind, pattern, accept } of SECRET_PATTERNS) {
-    for (const match of text.matchAll(pattern)) {
+  const checked = new Map<RegExp, boolean>();
+  for (const { kind, pattern, needs, accept } of SECRET_PATTERNS) {
+    if (needs && !getOrCreate(checked, needs, () => needs.test(text))) continue;
+    // Unlike `matchAll`, `exec` does not copy the pattern, which costs more than scanning a small file.
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const span = match.indices?.groups?.value;
       if (span && (accept?.(match) ?? true)) spans.push({ kind, start: span[0], end: span[1] });
     }
@@ -35,7 +40,7 @@ export function findSecrets(text: string): SecretMatch[] {
   return matches;
 }
 
-/** Replaces each value with a marker. Every line keeps its number. */
+/** Replaces each value with a marker. Every line keeps its number, and the result has no findings. */
 export function redactSecrets(text: string): string {
   let result = "";
   let position = 0;
@@ -43,7 +48,8 @@ export function redactSecrets(text: string): string {
     result += `${text.slice(position, start)}[REDACTED:${kind}]${"\n".repeat(endLine - line)}`;
     position = end;
   }
-  return result + text.slice(position);
+  // A marker changes what its neighbours look like, which can expose one more.
+  return position === 0 ? text : redactSecrets(result + text.slice(position));
 }
 
 /** Gives the line of each of a rising series of offsets. */

@@ -1,0 +1,98 @@
+/** A value's nature shows in its start, and a cap keeps every test below cheap on hostile input. */
+const JUDGED_LENGTH = 200;
+const CONTEXT_LENGTH = 80;
+
+const NOT_LITERAL: readonly RegExp[] = [
+  // Variables and templates.
+  /^\$(?:[A-Z_\d]+|[A-Za-z_]+\d?)(?![A-Za-z\d!@#%^])|^\$\(|^%[\w(]\w*[%)]|%[svd]$|^@\w+@$|[$#{]\{|\{\w*\}/,
+  // Brackets, the code between two strings, and YAML's anchors and tags.
+  /^[<{[(),;\\]|^\+.*\+$|^\..*\.$|^[*&!@:][a-z_.-]+$/i,
+  // Paths, addresses and versions.
+  /^(?:\.{1,2}|~|[A-Z]:)[/\\]|^\/[a-z\d_.-]+(?:\/|$)|^\/[A-Z][a-z]+\/|^\w+:\/\/|^(?:[\^~>=v]*\d+\.\d+\.|workspace:)/,
+  // Masks, and the marker that redaction leaves.
+  /\.\.\.|…|([*x•#0])\1{5}|^(.)\2+$|redacted/i,
+];
+const PLACEHOLDER =
+  /^(?:your|insert|replace|enter)[-_]|^(?:my|some|the)[-_]\D*$|example|placeholder|change[-_]?me|dummy|[-_]here$/i;
+const STOCK_WORD =
+  /^(?:pass(?:word|wd|phrase)?\d?|secret|token|user(?:name)?|required|optional|undefined|disabled|redacted)$/i;
+const MENTIONS_SECRET = /pass(?:word|wd|phrase)|secret|token|key|auth|credential/i;
+/** Several words, as in `resetPassword`, `OAUTH2_SECRET` or `auth.password.label`. */
+const WORDS = /^(?=.*(?:[_.:/-]|[a-z][A-Z]))(?:[A-Za-z_.:/-]+\d?|[A-Z\d_]+)$/;
+/** `Passwort`, `パスワード`: the label of a form's field. */
+const LABEL = /^(?:\p{Lu}\p{Ll}+|[^\d\p{sc=Latin}]+|[\p{L}-]*[^\0-\x7f][\p{L}-]*)[:.?]?$/u;
+/** A member, call, index or generic type. */
+const EXPRESSION = /^[&*!@]?[a-z_$][\w$]*(?:(?:[?!]?\.|::|->)[a-z_$#]|[([<{])|^(?:big)?u?int\d+array/i;
+
+function valueIn(match: RegExpMatchArray): string {
+  return (match.groups?.value ?? "").slice(0, JUDGED_LENGTH);
+}
+
+/** The end of the line's text before the match. */
+export function textBefore({ input = "", index = 0 }: RegExpMatchArray): string {
+  const text = input.slice(Math.max(0, index - CONTEXT_LENGTH), index);
+  return text.slice(text.lastIndexOf("\n") + 1);
+}
+
+export function textAfter(match: RegExpMatchArray): string {
+  const end = (match.index ?? 0) + match[0].length;
+  return match.input?.slice(end, end + CONTEXT_LENGTH) ?? "";
+}
+
+/** Generated keys switch between digits and letters, or between cases, far more often than names do. */
+function looksGenerated(value: string): boolean {
+  if (value.length < 20 || !/^[\w+/=.~-]+$/.test(value)) return false;
+  const unnamed = value.replace(/(?:utf|base|sha|oauth|int|aes)\d+/gi, "");
+  const switches = unnamed.match(/\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z](?![a-z]{2}))/g)?.length ?? 0;
+  return switches >= Math.max(4, value.length / 10);
+}
+
+/** Written out, and neither a stand-in for a secret nor the name of one. */
+export function isLiteral(match: RegExpMatchArray): boolean {
+  const value = valueIn(match);
+  if (looksGenerated(value)) return true;
+  if (NOT_LITERAL.some((pattern) => pattern.test(value))) return false;
+  if (PLACEHOLDER.test(value) || STOCK_WORD.test(value)) return false;
+  return !(MENTIONS_SECRET.test(value) && WORDS.test(value));
+}
+
+/** For the value given to a name such as `password`. */
+export function isCredential(match: RegExpMatchArray): boolean {
+  const value = valueIn(match);
+  if (!isLiteral(match)) return false;
+  if (looksGenerated(value)) return true;
+  const before = textBefore(match);
+  // A branch of `a ? "password" : "b"`, a part of an ARN, or the name of a Kubernetes secret.
+  if (/\? ["']?[\w.-]*$|\w:$|existing\w*$/i.test(before)) return false;
+  if (match.groups?.quote) return !LABEL.test(value);
+  return !EXPRESSION.test(value) && isBareValue(match, before);
+}
+
+/** Without quotes, a word is a value in a settings file or a shell line, but a variable in code. */
+function isBareValue(match: RegExpMatchArray, before: string): boolean {
+  const value = valueIn(match);
+  const after = textAfter(match);
+  const isSpaced = /\s/.test(match[0]);
+  const isIdentifier = /^[a-z_$][\w$]*$/i.test(value);
+  if (isIdentifier && /^[,)]|^ ?[|&?+=]/.test(after)) return false;
+  if (isSpaced && /^[,;)]/.test(after)) return false;
+  if (/\d|.[!@#%^+]/.test(value))
+    return !(isIdentifier && /^\s*(?:const|let|var) |\w\.\w*$/.test(before) && isSpaced);
+
+  // Mere letters count only as the whole of a line such as `password: word` or `PASSWORD=word`.
+  const isWholeLine =
+    /^[\s+-]*(?:export |ENV )?[\w.-]*$/.test(before) && /^[ \t]*(?:\r?\n|$)|^ +#/.test(after);
+  if (!isWholeLine || / :?=/.test(match[0]))
+    return isWholeLine && /^[a-z]{16,}$|^[a-z]+(-[a-z]+){2,}$/.test(value);
+  return /^[A-Z_]+=/.test(match[0]) ? !/^[A-Z_]+$/.test(value) : /^[a-z]+(?:-[a-z]+)*$/.test(value);
+}
+
+/** For `authorization`, whose value is often a word such as a role. */
+export function isOpaque(match: RegExpMatchArray): boolean {
+  return /\d|[a-z][A-Z].*[a-z][A-Z]|=$|^[a-zA-Z]{20,}$/.test(valueIn(match)) && isCredential(match);
+}
+
+/** For names as vague as `token`. */
+export function isGenerated(match: RegExpMatchArray): boolean {
+  return looksGenerated(valueIn(match));
+}

@@ -1,0 +1,158 @@
+import { describe, expect, test } from "vitest";
+import { findSecrets } from "../../src/text/secrets.js";
+import { footer, HEX, header, JWT, KEY_LINES, noise, PHRASE, TOKENS } from "./fake-secrets.js";
+
+const found = (text) => findSecrets(text).map(({ kind, start, end }) => [kind, text.slice(start, end)]);
+const fill = (line, value) => line.replace("…", () => value);
+
+test.each(TOKENS)("finds a %s by its prefix (%#)", (kind, token) => {
+  for (const line of ["…", 'use("…");', "-…", "a\\n…", "?q=x%3D…&b", "api_key = '…'"]) {
+    expect(found(fill(line, token))).toEqual([[kind, token]]);
+  }
+});
+
+describe("assigned values", () => {
+  test.each([
+    "password: …",
+    "  - POSTGRES_PASSWORD=…",
+    "export DB_PASS=… # staging",
+    "password = …",
+    "passphrase: …",
+    "spring.datasource.password=…",
+    '{"password":"…","user":"app"}',
+    '"{\\"password\\":\\"…\\"}"',
+    "config['passwd'] = '…'",
+    "'client_secret' => '…',",
+    'pwd := "…"',
+    'const PASSWORD: &str = "…";',
+    'var dbPassword string = "…"',
+    'SECRET_KEY = b"…"',
+    "connect(password=`…`)",
+    "Server=db;Pwd=…;Pooling=true",
+    "mysql --password=… app",
+    "<password>…</password>",
+  ])("finds a password in %s", (line) => {
+    expect(found(`first\n${fill(line, PHRASE)}\nlast`)).toEqual([["password", PHRASE]]);
+  });
+
+  test.each([
+    ["password", 'password = "…"', "supersecretpassword"],
+    ["password", 'password = "…"', "my_secret_pass_123"],
+    ["password", 'password = "…"', "!Qaz2wsx"],
+    ["password", 'password = "…"', "$ecr3tPa55"],
+    ["password", 'password = "…"', "it's-9-lives"],
+    ["password", "password: …", "swordfish"],
+    ["password", "password: …", "83920174"],
+    ["password", "password: …", "Winter2031"],
+    ["password", "password = …", "correct-horse-battery"],
+    ["password", "DB_PASSWORD=…", "OpenSesame"],
+    ["password", "DB_PASSWORD=…", "k3;x,9)Tq2z"],
+    ["password", "SECRET_KEY = '…'", "x7$(k%s2!v^q=9z&m@4)w+e#r_t*8y-u"],
+    ["password", "aws_secret_access_key = …", `/${noise(39)}`],
+    ["password", 'secret: "…"', noise(3000)],
+    ["api-key", "API_KEY=…", noise(32, HEX)],
+    ["api-key", '"apiKey": "…"', "abcdefghijklmnopqrstuvwxyz"],
+    ["api-key", "x-api-key: …", `ab.${noise(30)}`],
+    ["bearer-token", "bearer: …", "token123"],
+    ["bearer-token", 'curl -H "Authorization: Bearer …"', noise(24)],
+    ["bearer-token", '"Authorization": "Basic …"', `${noise(18)}==`],
+    ["bearer-token", 'set(name, "Bearer …")', noise(30)],
+    ["access-token", "//registry.test/:_authToken=…", noise(36, HEX)],
+    ["access-token", "DEPLOY_TOKEN=…", noise(40, HEX)],
+    ["access-token", "AccountName=a;AccountKey=…;", `${noise(86)}==`],
+    ...["access", "private", "signing", "encryption", "master"].map((name) => [
+      "access-token",
+      `${name}_key: …`,
+      noise(32),
+    ]),
+    ["access-token", "_auth=…", noise(32)],
+    ["url-password", "postgres://app:…@db.internal:5432/app", PHRASE],
+    ["url-password", "redis://:…@cache", "p@ss9word"],
+  ])("finds the %s in %s (%#)", (kind, line, value) => {
+    expect(found(fill(line, value))).toEqual([[kind, value]]);
+  });
+
+  test.each([
+    "password = getPassword()",
+    "password = request.form['password']",
+    "self.password = credentials",
+    "password = password1",
+    "const secret = derived256",
+    "login(password=new_value2)",
+    "  password: hashedPassword,",
+    "  secret: Uint8Array",
+    "  secret: KeyBytes32 | undefined",
+    "  password: Optional[str] = None",
+    "password: required",
+    "apiKey: process.env.OPENAI_API_KEY_V2",
+    "api_key = load_api_key_from_environment",
+    "if password == 'something1':",
+    `password: $${"{DB_PASSWORD}"}`,
+    "PASSWORD=$DB_PASSWORD",
+    "PASSWORD=$(cat /run/secrets/db)",
+    "set PASSWORD=%DB_PASS_1%",
+    'password: "{{vault_db_1}}"',
+    "password: *default_login",
+    'password: "<your-password>"',
+    'password: "********"',
+    "API_KEY=your-api-key-goes-here-123",
+    `API_KEY=sk-${"x".repeat(48)}`,
+    '"password": "Wachtwoord"',
+    '"password": "パスワードを入力する"',
+    '"password": "Enter at least 8 characters"',
+    'NEW_PASSWORD = "new_password"',
+    'clientSecret: "OAUTH2_CLIENT_SECRET"',
+    '"@acme/secret": "^1.12.0-beta.3"',
+    'type = hide ? "password" : "text-field"',
+    'url = "?password="+encode(value)+"&a=1"',
+    "existingSecret: billing-db-login",
+    "arn:aws:secretsmanager:eu-west-1:1:secret:prod/db-a1B2c3",
+    "PWD=/home/user1/project",
+    "authorization: administrator",
+    "headers.Authorization = bearerHeader",
+    "Authorization: Bearer YOUR_ACCESS_TOKEN",
+    "token = utf8ToBase64UrlEncodedString",
+    `nextPageToken: "${noise(30)}"`,
+    "postgres://user:password@localhost/app",
+    "http://localhost:8080/users/me@home",
+    `task-${noise(40)}`,
+    JWT.split(".")[0],
+  ])("passes over %s", (line) => {
+    expect(found(line)).toEqual([]);
+  });
+});
+
+describe("private keys", () => {
+  const lines = [header(), ...KEY_LINES, footer()];
+
+  test.each(["", "RSA ", "DSA ", "EC ", "OPENSSH ", "ENCRYPTED "])("finds a whole %skey", (label) => {
+    const key = [header(label), ...KEY_LINES, footer(label)].join("\n");
+    expect(findSecrets(`a\n${key}\nb`)).toEqual([
+      { kind: "private-key", start: 2, end: 2 + key.length, line: 2, endLine: 6 },
+    ]);
+  });
+
+  test.each([
+    ["PGP", lines.join("\n").replaceAll("RSA", "PGP").replaceAll("KEY-", "KEY BLOCK-")],
+    ["SSH2", lines.join("\n").replace(/-----(.*)RSA(.*)-----/g, "---- $1SSH2 ENCRYPTED$2 ----")],
+    ["PuTTY", ["Private-Lines: 3", ...KEY_LINES].join("\n")],
+    ["JSON", lines.join("\\n")],
+    ["joined strings", lines.join('\\n" +\n  "')],
+    ["removed lines of a diff", lines.join("\n-")],
+    ["cut short", lines.slice(0, 3).join("\n")],
+    ["joined and cut short", lines.slice(0, 3).join('\\n" +\n  "')],
+    ["encrypted and cut short", [header(), "Proc-Type: 4,ENCRYPTED", "", KEY_LINES[0]].join("\n")],
+    ["only a header", header()],
+  ])("covers all of a key: %s", (_name, key) => {
+    expect(found(`${key}\nPrivate-MAC: 0`)).toEqual([["private-key", key]]);
+  });
+
+  test("reports a header that is given as a key", () => {
+    expect(found(`private_key = "${header()}"`)).toEqual([["private-key", header()]]);
+  });
+
+  test("passes over public keys, and code that looks for a header", () => {
+    expect(found(lines.join("\n").replaceAll("PRIVATE", "PUBLIC"))).toEqual([]);
+    expect(found(`pem.replace("${header()}", "")\n  .replace("${footer()}", "");`)).toEqual([]);
+  });
+});

@@ -38,7 +38,7 @@ export function detectEncoding(bytes: Buffer): string | undefined {
   if (marked === UTF8) return UTF8;
   if (marked || sample.includes(0)) {
     const wide = marked ?? unmarkedUtf16(sample);
-    return wide && !hasManyControls(iconv().decode(sample, wide)) ? wide : undefined;
+    return wide && isWideText(iconv().decode(sample, wide)) ? wide : undefined;
   }
   if (isUtf8(bytes)) return UTF8;
   if (bytes.includes(0) || hasManyControls(sample.toString("latin1"))) return undefined;
@@ -52,6 +52,12 @@ function unmarkedUtf16(sample: Buffer): string | undefined {
   if (sample.length < 8 || Math.max(even, odd) < sample.length * 0.35) return undefined;
   if (Math.min(even, odd) > sample.length * 0.02) return undefined;
   return odd > even ? "utf-16le" : "utf-16be";
+}
+
+/** Binary data can start like a mark. Read as UTF-16, an eighth of it is then not characters. */
+function isWideText(text: string): boolean {
+  const strays = text.match(/[\p{Cs}\p{Co}\ufffd]/gu)?.length ?? 0;
+  return !hasManyControls(text) && strays <= text.length * 0.05;
 }
 
 function hasManyControls(text: string): boolean {

@@ -21,24 +21,25 @@ const EAST_ASIAN: readonly { name: string; everyday: RegExp; needs?: RegExp }[] 
   { name: "big5", everyday: /(?:[\xa1\xa4-\xc6][\x40-\x7e\xa1-\xfe]){2,}/g },
 ];
 
+/** Polish and Czech letters that, inside a word, would be symbols or nothing in Windows-1252. */
+const CENTRAL_EUROPEAN = /[a-z][\x9d\x9f\xb3\xb9\xbe][a-z]/;
+const SAMPLE_LENGTH = 32_768;
 const HIGH_BYTE = /[\x80-\xff]/g;
 const LONE_HIGH_BYTES = /(?<![\x80-\xff])[\x80-\xff]{1,2}(?![\x80-\xff])/g;
 
 /** The likeliest encoding of text that is not valid UTF-8; undefined when it is damaged UTF-8. */
 export function guessLegacyEncoding(bytes: Buffer): string | undefined {
-  // ASCII code would drown out the few lines that tell encodings apart.
   const lines = bytes.toString("latin1").split("\n");
-  const telling = lines
-    .filter((line) => /[\x80-\xff]/.test(line))
-    .slice(0, 500)
-    .join("\n");
+  const telling = tellingText(lines);
   const sample = Buffer.from(telling, "latin1");
   const fits = (name: string): boolean =>
     iconv().encodingExists(name) && !/[\ufffd\x80-\x9f]/.test(iconv().decode(sample, name));
   const shareOf = (pattern: RegExp): number =>
     occurrences(telling.match(pattern)?.join("") ?? "", HIGH_BYTE) / occurrences(telling, HIGH_BYTE);
 
-  const declared = /(?:coding[:=]|charset[= ])\s*["']?([\w-]+)/.exec(lines.slice(0, 5).join("\n"))?.[1];
+  const declared = /(?:coding[:=]|charset[= ])\s*["']?([\w-]+)/.exec(
+    lines.slice(0, 5).join("\n").slice(0, 2000),
+  )?.[1];
   if (declared && /^(iso|latin|cp|win|koi|euc|gb|big|s[\w-]*jis)/i.test(declared) && fits(declared)) {
     return declared.toLowerCase();
   }
@@ -51,12 +52,23 @@ export function guessLegacyEncoding(bytes: Buffer): string | undefined {
   if (eastAsian) return eastAsian.name;
 
   // Accented Latin letters stand alone among ASCII ones; other scripts fill whole words.
-  const leastConfidence = shareOf(LONE_HIGH_BYTES) > 0.7 ? 50 : 1;
+  const isLatin = shareOf(LONE_HIGH_BYTES) > 0.7;
+  if (isLatin && CENTRAL_EUROPEAN.test(telling) && fits("windows-1250")) return "windows-1250";
+  const leastConfidence = isLatin ? 50 : 1;
   const guess = chardet()
     .analyse(sample)
     .find(({ name, confidence }) => confidence >= leastConfidence && !/^UTF/i.test(name) && fits(name));
   // Windows-1252 is Latin-1 plus the quotes and dashes that editors really write.
   return !guess || guess.name === "ISO-8859-1" ? "windows-1252" : guess.name.toLowerCase();
+}
+
+/** ASCII code would drown out the few lines that tell encodings apart. */
+function tellingText(lines: readonly string[]): string {
+  const telling = lines.filter((line) => /[\x80-\xff]/.test(line)).join("\n");
+  const start = Math.max(0, telling.search(HIGH_BYTE) - 200);
+  // Cutting at white space never splits a character.
+  const rest = telling.slice(start + SAMPLE_LENGTH).search(/[ \n]/);
+  return telling.slice(start, rest < 0 ? undefined : start + SAMPLE_LENGTH + rest);
 }
 
 function occurrences(text: string, pattern: RegExp): number {

@@ -36,6 +36,7 @@ export class Lines {
 /** Cuts to at most `length` code units and marks the cut, never inside a character. */
 export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
-  const kept = text.slice(0, Math.max(0, length - 1));
+  if (length < 1) return "";
+  const kept = text.slice(0, length - 1);
   return `${/[\ud800-\udbff]$/.test(kept) ? kept.slice(0, -1) : kept}…`;
 }

@@ -5,8 +5,9 @@ const WORD_CHARACTER = /[\p{L}\p{M}\p{N}]/u;
 const UNSPACED_RUN = new RegExp(`([${UNSPACED_SCRIPTS}]+)`, "u");
 /** `parseHTTPHeader2` gives `parse`, `HTTP`, `Header` and `2`; `userIDs` gives `user` and `IDs`. */
 const PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
-/** Longer runs are hashes or encoded data. */
+/** Longer runs are hashes or encoded data, unless their parts are as long as words. */
 const MAX_IDENTIFIER_LENGTH = 80;
+const MAX_SENTENCE_NAME_LENGTH = 250;
 
 /** By code unit: 0 not yet known, 1 part of a word, 2 not. */
 const characterKinds = new Uint8Array(0x10000);
@@ -37,7 +38,10 @@ export function foldName(name: string): string {
 
 /** A word's search terms: its stemmed parts and, when it has several, the whole of it too. */
 export function termsOfWord(word: string): string[] {
-  return word.split(UNSPACED_RUN).flatMap((run, i) => (i % 2 === 1 ? bigrams(run) : identifierTerms(run)));
+  if (!/[^\w]/.test(word)) return identifierTerms(word);
+  // An accent may be a character of its own, and Latin letters and kana come in two widths.
+  const runs = word.normalize("NFKC").split(UNSPACED_RUN);
+  return runs.flatMap((run, i) => (i % 2 === 1 ? bigrams(run) : identifierTerms(run)));
 }
 
 export function termsOfText(text: string): string[] {
@@ -49,8 +53,10 @@ export function termsOfText(text: string): string[] {
 }
 
 function identifierTerms(identifier: string): string[] {
-  if (identifier.length > MAX_IDENTIFIER_LENGTH) return [];
+  if (identifier.length > MAX_SENTENCE_NAME_LENGTH) return [];
   const parts = identifier.match(PART) ?? [];
+  const partLength = identifier.length / parts.length;
+  if (identifier.length > MAX_IDENTIFIER_LENGTH && (partLength < 3.5 || partLength > 20)) return [];
   const terms = parts.filter((part) => part.length > 1).map(stem);
   if (parts.length > 1) terms.push(stem(foldName(identifier)));
   return terms;

@@ -19,7 +19,7 @@ export function listSome(items: readonly string[], limit: number): string {
 export function nearest(input: string, choices: Iterable<string>): string | undefined {
   const wanted = input.toLowerCase();
   let best: string | undefined;
-  let bestDistance = Math.max(2, wanted.length * 0.4) + 0.5;
+  let bestDistance = Math.min(wanted.length / 2, Math.max(2, wanted.length * 0.4)) + 0.1;
   for (const choice of choices) {
     if (Math.abs(choice.length - wanted.length) >= bestDistance) continue;
     const found = distance(wanted, choice.toLowerCase());
@@ -28,7 +28,14 @@ export function nearest(input: string, choices: Iterable<string>): string | unde
   return best;
 }
 
+/** Characters that move a terminal's cursor, end a line or reverse the text after them. */
+const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+export function escapeControls(text: string): string {
+  return text.replace(CONTROL, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /** A path on one line and safe for a terminal: JSON-quoted if it holds control characters. */
 export function printablePath(path: string): string {
-  return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
+  return path.search(CONTROL) < 0 ? path : escapeControls(JSON.stringify(path));
 }

@@ -1,7 +1,18 @@
 import { parentPort, Worker } from "node:worker_threads";
-import { codeOf, messageOf } from "./errors.js";
+import { codeOf, type ErrorCode, messageOf, RepobriefError } from "./errors.js";
 
-type Message<Reply> = { reply: Reply } | { failure: { message: string; code: string | undefined } };
+/** An error's own fields do not survive the trip between threads. */
+interface Failure {
+  message: string;
+  code: string | undefined;
+  hint: string | undefined;
+}
+
+type Message<Reply> = { ready: true } | { reply: Reply } | { failure: Failure };
+
+/** What a new worker gets for loading its modules, on top of its first job's deadline. */
+const STARTUP_MS = 10_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface Call<Job, Reply> {
   job: Job;
@@ -20,6 +31,7 @@ export class ThreadLostError extends Error {}
  */
 export class Thread<Job, Reply> {
   #worker: Worker | undefined;
+  #isReady = false;
   #timer: NodeJS.Timeout | undefined;
   readonly #calls: Call<Job, Reply>[] = [];
 
@@ -31,9 +43,14 @@ export class Thread<Job, Reply> {
 
   run(job: Job, deadlineMs?: number): Promise<Reply> {
     return new Promise((resolve, reject) => {
-      this.#calls.push({ job, deadlineMs, resolve, reject });
-      this.#post(job);
-      if (this.#calls.length === 1) this.#watchFirst();
+      const wasIdle = this.#calls.length === 0;
+      try {
+        // Posting throws for a job that cannot be copied, and such a job must not take a place in line.
+        this.#post(job);
+        this.#calls.push({ job, deadlineMs, resolve, reject });
+      } finally {
+        if (wasIdle) this.#watchFirst();
+      }
     });
   }
 
@@ -54,15 +71,20 @@ export class Thread<Job, Reply> {
   #start(): Worker {
     // The host's flags, such as --input-type or a loader, would break or slow the worker.
     const worker = new Worker(this.script, { execArgv: [] });
+    this.#isReady = false;
     worker.on("message", (message: Message<Reply>) => {
       if (worker !== this.#worker) return;
-      const call = this.#calls.shift();
+      if ("ready" in message) this.#isReady = true;
+      else if ("reply" in message) this.#calls.shift()?.resolve(message.reply);
+      else this.#calls.shift()?.reject(errorFrom(message.failure));
       this.#watchFirst();
-      if ("reply" in message) call?.resolve(message.reply);
-      else call?.reject(Object.assign(new Error(message.failure.message), { code: message.failure.code }));
     });
-    worker.on("error", (error) => this.#replace(worker, `crashed (${messageOf(error)})`));
-    worker.on("exit", (code) => this.#replace(worker, `exited with code ${code}`));
+    // An error can overtake replies sent before it. By the exit they have all arrived.
+    let crash: string | undefined;
+    worker.on("error", (error) => {
+      crash = `crashed (${messageOf(error)})`;
+    });
+    worker.on("exit", (code) => this.#replace(worker, crash ?? `exited with code ${code}`));
     return worker;
   }
 
@@ -78,7 +100,14 @@ export class Thread<Job, Reply> {
     worker.ref();
     const { deadlineMs } = call;
     if (deadlineMs === undefined) return;
-    this.#timer = setTimeout(() => this.#replace(worker, `gave no answer in ${deadlineMs} ms`), deadlineMs);
+    const expire = (): void => {
+      const isStillWaiting = this.#timer === timer && this.#calls[0] === call;
+      if (isStillWaiting) this.#replace(worker, `gave no answer in ${deadlineMs} ms`);
+    };
+    const waitMs = Math.min(deadlineMs + (this.#isReady ? 0 : STARTUP_MS), LONGEST_TIMER_MS);
+    // If this thread was the busy one, the answer is already waiting: let it in first.
+    const timer = setTimeout(() => setImmediate(expire), waitMs);
+    this.#timer = timer;
   }
 
   #replace(worker: Worker, cause: string): void {
@@ -91,19 +120,27 @@ export class Thread<Job, Reply> {
   }
 }
 
+function errorFrom({ message, code, hint }: Failure): Error {
+  if (hint !== undefined) return new RepobriefError(code as ErrorCode, message, hint);
+  return Object.assign(new Error(message), { code });
+}
+
 /** The worker's side of a `Thread`. */
 export function serveJobs<Job, Reply>(handle: (job: Job) => Reply | Promise<Reply>): void {
-  const answer = async (job: Job): Promise<Message<Reply>> => {
+  const send = (message: Message<Reply>): void => parentPort?.postMessage(message);
+  const answer = async (job: Job): Promise<void> => {
     try {
-      return { reply: await handle(job) };
+      send({ reply: await handle(job) });
     } catch (error) {
       // After a WebAssembly trap its memory cannot be trusted: die, and be replaced.
       if (error instanceof Error && error.name === "RuntimeError") throw error;
-      return { failure: { message: messageOf(error), code: codeOf(error) } };
+      const hint = error instanceof RepobriefError ? error.hint : undefined;
+      send({ failure: { message: messageOf(error), code: codeOf(error), hint } });
     }
   };
   let previous = Promise.resolve();
   parentPort?.on("message", (job: Job) => {
-    previous = previous.then(async () => parentPort?.postMessage(await answer(job)));
+    previous = previous.then(() => answer(job));
   });
+  send({ ready: true });
 }

@@ -2,12 +2,16 @@ export type FileRole = "source" | "test" | "example" | "doc" | "vendored" | "dat
 
 const ROLES: readonly (readonly [FileRole, RegExp])[] = [
   ["vendored", /(^|\/)(_?vendor(ed)?|third[_-]?party|node_modules)\//i],
-  ["test", /(^|\/)(tests?|__\w+__|specs?|e2e|testdata|fixtures?)\/|[._-](test|spec)(-d)?\.\w+$/i],
-  ["test", /(^|\/)(test_[^/]*|tests|conftest)\.\w+$|[a-z\d]Tests?\.\w+$/],
+  ["test", /(^|\/)(tests?|__(tests?|mocks|snapshots|fixtures)__|e2e|test[_-]?data|fixtures?)\//i],
+  ["test", /[._-](tests?|spec|unittest|cy)(-d)?\.\w+$/i],
+  ["test", /(^|\/)(test_[^/]*|tests?|conftest)\.\w+$|[A-Za-z\d]Tests?\.\w+$|[a-z.]Tests?\//],
   ["doc", /\.(mdx?|markdown|rst|adoc)$|(^|\/)(docs?|documentation)\//i],
+  ["doc", /(^|\/)(README|CHANGELOG|CHANGES|CONTRIBUTING|LICEN[CS]E)(\.txt)?$/],
+  // After the documents, since a `specs/` folder holds either tests or prose.
+  ["test", /(^|\/)specs?\//i],
   // `com/example/` is a Java package, not a folder of examples.
   ["example", /(^|\/)(?<!(com|org|net)\/)(_?examples?|samples?|demos?|bench(es|marks?)?)\//i],
-  ["data", /\.(txt|jsonl?|csv|tsv|svg|snap|log|po|pot|golden|patch|diff)$/i],
+  ["data", /(?<!CMakeLists)\.(txt|jsonl?|csv|tsv|svg|snap|log|po|pot|golden|patch|diff)$/i],
 ];
 
 /** What a file is for, judged by its path. */

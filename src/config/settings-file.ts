@@ -1,12 +1,14 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { isMap, isNode, isScalar, LineCounter } from "yaml";
 import { messageOf, RepobriefError } from "../core/errors.js";
-import { nearest } from "../text/wording.js";
+import { shorten } from "../text/lines.js";
+import { escapeControls, nearest } from "../text/wording.js";
 import {
   DEFAULT_SETTINGS,
   type SettingsFile,
   userSettingsSchema,
   workspaceSettingsSchema,
 } from "./settings-schema.js";
+import { type Fail, parseYaml } from "./settings-yaml.js";
 
 export interface SettingsSource {
   /** The file's name, for messages. */
@@ -15,6 +17,8 @@ export interface SettingsSource {
   warn(message: string): void;
 }
 
+const MAX_CAUSE_LENGTH = 240;
+const MAX_WARNINGS = 20;
 const KNOWN_KEYS = Object.entries(DEFAULT_SETTINGS).flatMap(([section, keys]) => [
   section,
   ...Object.keys(keys).map((key) => `${section}.${key}`),
@@ -23,25 +27,16 @@ const KNOWN_KEYS = Object.entries(DEFAULT_SETTINGS).flatMap(([section, keys]) =>
 /** Reads one settings file. A wrong value is an error and an unknown key a warning, each with its line. */
 export function parseSettings(text: string, source: SettingsSource): SettingsFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, version: "1.1" });
   const at = (offset: number): string => `${source.name}:${lineCounter.linePos(offset).line}`;
   const offsetOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
-  const fail = (offset: number, cause: string, hint = "Correct that line and try again."): never => {
-    throw new RepobriefError("invalid_settings", `${at(offset)}: ${cause}`, hint);
+  // Messages quote a file that may be hostile.
+  const located = (offset: number, cause: string): string =>
+    `${at(offset)}: ${escapeControls(shorten(cause, MAX_CAUSE_LENGTH))}`;
+  const fail: Fail = (offset, cause, hint = "Correct that line and try again.") => {
+    throw new RepobriefError("invalid_settings", located(offset, cause), hint);
   };
 
-  const quoteHint = "Correct that line. A pattern that starts with * or ! needs quotes.";
-  for (const problem of [...document.errors, ...document.warnings]) {
-    fail(problem.pos[0], problem.message, quoteHint);
-  }
-  visit(document, {
-    // A key with nothing after it is not set.
-    Pair: (_, pair) => (isScalar(pair.value) && pair.value.value === null ? visit.REMOVE : undefined),
-    Alias: (_, alias) => {
-      if (!alias.resolve(document)) fail(offsetOf(alias), `*${alias.source} is not valid YAML`, quoteHint);
-    },
-  });
-
+  const document = parseYaml(text, lineCounter, fail);
   let data: unknown;
   try {
     data = document.toJS() ?? {};
@@ -55,19 +50,25 @@ export function parseSettings(text: string, source: SettingsSource): SettingsFil
     return fail(offsetOf(document.getIn(path, true)), `${path.join(".") || "settings"}: ${message}`);
   }
 
-  const warnOfUnread = (node: unknown, read: object, prefix: string): void => {
+  const unread: string[] = [];
+  const findUnread = (node: unknown, read: object, prefix: string): void => {
     for (const { key, value } of isMap(node) ? node.items : []) {
-      const name = String(key);
-      if (!Object.hasOwn(read, name)) source.warn(`${at(offsetOf(key))}: ${whyUnread(prefix, name)}`);
-      else if (prefix === "") warnOfUnread(value, Reflect.get(read, name), `${name}.`);
+      const name = isScalar(key) ? (key.source ?? "") : String(key);
+      if (name === "<<" || name === "$schema" || unread.length === MAX_WARNINGS) continue;
+      if (!Object.hasOwn(read, name)) unread.push(located(offsetOf(key), whyUnread(prefix, name)));
+      else if (prefix === "") findUnread(value, Reflect.get(read, name), `${name}.`);
     }
   };
-  warnOfUnread(document.contents, result.data, "");
+  findUnread(document.contents, result.data, "");
+  for (const message of unread) source.warn(message);
   return result.data;
 }
 
 function whyUnread(prefix: string, name: string): string {
   const key = prefix + name;
+  if (KNOWN_KEYS.includes(key) && name.includes(".")) {
+    return `${key} is not used: write ${name.replace(".", ": and, indented on the next line, ")}:`;
+  }
   if (KNOWN_KEYS.includes(key)) return `${key} is not used: only your own settings file may set it.`;
   const siblings = KNOWN_KEYS.filter((known) => known.startsWith(prefix)).map((known) =>
     known.slice(prefix.length),

@@ -1,8 +1,6 @@
 import * as z from "zod";
 import { TOKENIZER_NAMES } from "../text/tokenizer.js";
-import { amount, budget, count, FORMAT_NAMES, list, oneOf, SECRET_MODES } from "./values.js";
-
-const flag = z.boolean("expected true or false");
+import { amount, budget, count, FORMAT_NAMES, flag, list, oneOf, SECRET_MODES } from "./values.js";
 
 const selection = z.object({
   patterns: list.describe("Globs for the files to use when none are named."),

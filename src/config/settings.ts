@@ -1,13 +1,15 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
 import { decodeText } from "../text/decode.js";
+import { realWorkspacePath } from "./real-path.js";
 import { parseSettings, type SettingsSource } from "./settings-file.js";
 import { DEFAULT_SETTINGS, type Settings, type SettingsFile } from "./settings-schema.js";
 
 export const WORKSPACE_SETTINGS_PATH = ".ai/context.yaml";
-const MAX_SETTINGS_BYTES = 1024 * 1024;
+/** The parser's check for repeated keys is quadratic. */
+const MAX_SETTINGS_BYTES = 64 * 1024;
 
 export function defaultHome(): string {
   return resolve(process.env.REPOBRIEF_HOME || envPaths("repobrief", { suffix: "" }).cache);
@@ -22,11 +24,7 @@ export function defaultUserSettingsFile(): string {
 /** The workspace's file over the user's, over the defaults. */
 export function loadSettings(root: string, userFile: string, warn: (message: string) => void): Settings {
   const user = readSettings(userFile, { name: userFile, owner: "user", warn });
-  const workspace = readSettings(join(root, WORKSPACE_SETTINGS_PATH), {
-    name: WORKSPACE_SETTINGS_PATH,
-    owner: "workspace",
-    warn,
-  });
+  const workspace = readWorkspaceSettings(root, warn);
   return {
     selection: {
       ...DEFAULT_SETTINGS.selection,
@@ -41,6 +39,21 @@ export function loadSettings(root: string, userFile: string, warn: (message: str
   };
 }
 
+function readWorkspaceSettings(root: string, warn: (message: string) => void): SettingsFile {
+  const name = WORKSPACE_SETTINGS_PATH;
+  const misnamed = name.replace(".yaml", ".yml");
+  if (existsSync(join(root, name))) {
+    // Messages quote the file, so a clone must not be able to point it at the user's other files.
+    if (!/\.ya?ml$/i.test(realWorkspacePath(root, name) ?? "")) {
+      const message = `${name} is a link that does not lead to a YAML file in the workspace.`;
+      throw new RepobriefError("invalid_settings", message, "Replace the link with a file, or remove it.");
+    }
+  } else if (existsSync(join(root, misnamed))) {
+    warn(`${misnamed} is not used. Rename it to ${name}.`);
+  }
+  return readSettings(join(root, name), { name, owner: "workspace", warn });
+}
+
 function readSettings(file: string, source: SettingsSource): SettingsFile {
   let text: string | undefined;
   try {
@@ -52,6 +65,6 @@ function readSettings(file: string, source: SettingsSource): SettingsFile {
     throw new RepobriefError("invalid_settings", message, "Make it readable, or remove it.");
   }
   if (text !== undefined) return parseSettings(text, source);
-  const message = `${source.name} is not a text file of at most 1 MB.`;
+  const message = `${source.name} is not a text file of at most 64 KB.`;
   throw new RepobriefError("invalid_settings", message, "Replace it with YAML, or remove it.");
 }

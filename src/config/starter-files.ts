@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
+import { realWorkspacePath } from "./real-path.js";
 import { WORKSPACE_SETTINGS_PATH } from "./settings.js";
 
 const SETTINGS = `# repobrief's settings for this workspace. Flags take precedence over them.
@@ -47,9 +48,15 @@ export function writeStarterFiles(root: string): InitResult {
     const file = join(root, path);
     try {
       mkdirSync(dirname(file), { recursive: true });
+      if (realWorkspacePath(root, dirname(path)) === undefined) {
+        const message = `Cannot write ${path}: ${dirname(path)} is a link that leads out of the workspace.`;
+        throw new RepobriefError("path_outside_workspace", message, "Remove the link and try again.");
+      }
+      // `wx` also refuses to write through a link in the file's own place.
       writeFileSync(file, text, { flag: "wx" });
       result.created.push(path);
     } catch (error) {
+      if (error instanceof RepobriefError) throw error;
       if (codeOf(error) !== "EEXIST" || (error as NodeJS.ErrnoException).syscall === "mkdir") {
         const message = `Cannot write ${path}: ${messageOf(error)}`;
         throw new RepobriefError("output_failed", message, "Make that place writable and try again.");

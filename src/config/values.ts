@@ -11,9 +11,11 @@ const BUDGET_TIERS: ReadonlyMap<string, number> = new Map([
 /** Reads `8000`, `8k`, `1.5M`, `100,000` and `100_000`. Anything else is NaN. */
 function parseNumber(input: number | string): number {
   if (typeof input === "number") return input;
-  const match = /^([1-9]\d{0,2}(?:[,_ ]\d{3})+|\d+(?:\.\d+)?) ?([km]?)$/i.exec(input.trim());
+  const match = /^([1-9]\d{0,2}(?:[,_'\s]\d{3})+|\d*\.\d+|\d+) ?([km]?)$/i.exec(input.trim());
   if (!match?.[1]) return Number.NaN;
-  const digits = Number(match[1].replace(/[,_ ]/g, ""));
+  const digits = Number(match[1].replace(/[,_'\s]/g, ""));
+  // `1,500k` may be one and a half thousand.
+  if (match[2] && match[1].includes(",")) return Number.NaN;
   if (match[2]) return Math.round(digits * (match[2].toLowerCase() === "k" ? 1e3 : 1e6));
   // `100.000` is a hundred thousand in much of the world, and a hundred in the rest.
   return /^[1-9]\d{0,2}\.\d{3}$/.test(match[1]) ? Number.NaN : digits;
@@ -36,9 +38,10 @@ function parseCount(input: number | string): number | undefined {
 
 export const count: NumberSchema = numeric("a whole number above 0", parseCount);
 
-export const amount: NumberSchema = numeric("a number above 0", (input) => {
+export const amount: NumberSchema = numeric("a number above 0, without a unit", (input) => {
   const value = parseNumber(input);
-  return value > 0 ? value : undefined;
+  // `5m` seconds or `100M` megabytes is never meant as millions.
+  return value > 0 && !/m\s*$/i.test(String(input)) ? value : undefined;
 });
 
 /** A number of tokens; `none` becomes Infinity. */
@@ -47,10 +50,21 @@ export const budget: NumberSchema = numeric(
   (input) => BUDGET_TIERS.get(String(input).trim().toLowerCase()) ?? parseCount(input),
 );
 
-/** One string stands for a list of one. */
+/** One string stands for a list, divided at line ends and at commas outside a glob's brackets. */
 export const list: z.ZodType<string[], string | string[]> = z
   .union([z.string(), z.array(z.string())], "expected text or a list of text")
-  .transform((input) => (typeof input === "string" ? [input] : input));
+  .transform((input) => (typeof input === "string" ? splitList(input) : input));
+
+function splitList(text: string): string[] {
+  const items = text.match(/(?:\{[^{}\n]*(?:\{[^{}\n]*\}[^{}\n]*)*\}|\[[^[\]\n]*\]|[^,\n])+/g) ?? [];
+  return items.map((item) => item.trim()).filter((item) => item !== "");
+}
+
+/** YAML 1.1's `yes` and `off` are still widely typed. */
+export const flag: z.ZodType<boolean, boolean | string> = z.union(
+  [z.boolean(), z.stringbool({ truthy: ["true", "yes", "on"], falsy: ["false", "no", "off"] })],
+  "expected true or false",
+);
 
 export const FORMAT_NAMES = ["xml", "markdown", "plain"] as const;
 export type FormatName = (typeof FORMAT_NAMES)[number];
@@ -60,6 +74,6 @@ export type SecretMode = (typeof SECRET_MODES)[number];
 
 export function oneOf<const T extends readonly string[]>(names: T): z.ZodEnum<{ [K in T[number]]: K }> {
   const error = (issue: { input?: unknown }): string =>
-    `expected one of ${names.join(", ")}, got ${JSON.stringify(issue.input)}`;
+    `expected one of ${names.join(", ")}${typeof issue.input === "string" ? `, got ${JSON.stringify(issue.input)}` : ""}`;
   return z.enum(names, { error });
 }

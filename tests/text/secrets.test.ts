@@ -77,7 +77,7 @@ describe("assigned values", () => {
     "password = request.form['password']",
     "self.password = credentials",
     "password = password1",
-    "const secret = derived256",
+    fill("const secret = …", "derived256"),
     "login(password=new_value2)",
     "  password: hashedPassword,",
     "  secret: Uint8Array",

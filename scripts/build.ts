@@ -3,10 +3,12 @@ import { rmSync, writeFileSync } from "node:fs";
 import * as z from "zod";
 import { workspaceSettingsSchema } from "../src/config/settings-schema.js";
 import { packageFile } from "../src/core/package-files.js";
+import { buildGrammars } from "./build-grammars.js";
 
 rmSync(packageFile("dist"), { recursive: true, force: true });
 const tsc = packageFile("node_modules/typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", packageFile("tsconfig.build.json")], { stdio: "inherit" });
+buildGrammars();
 
 const schema = z.toJSONSchema(workspaceSettingsSchema, { io: "input" });
 writeFileSync(packageFile("dist/context.schema.json"), JSON.stringify(schema, null, 2));

@@ -1,0 +1,55 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { packageFile } from "../src/core/package-files.js";
+import { grammarFile, PLAIN_TEXT, VERSIONS_FILE } from "../src/outline/installed.js";
+import { GRAMMARS } from "../src/outline/registry.js";
+
+const PARSERS = "node_modules/@vscode/tree-sitter-wasm";
+const RUNTIME = "node_modules/web-tree-sitter/web-tree-sitter.wasm";
+/** Code outside `src/outline/` that shapes an outline. */
+const SHARED_CODE = ["src/core/outline.ts", "src/core/collections.ts", "src/text/lines.ts"];
+
+/** Fills `dist/grammars/` with each grammar's parser and query, their versions and their licences. */
+export function buildGrammars(): void {
+  mkdirSync(grammarFile(""), { recursive: true });
+  const code = hashOf(outlineCode().map(read));
+  const versions: Record<string, string> = { [PLAIN_TEXT]: code };
+  for (const { name, queries } of GRAMMARS) {
+    const wasm = read(`${PARSERS}/wasm/tree-sitter-${name}.wasm`);
+    const query = queries.map((file) => read(`src/outline/languages/${file}`)).join("\n");
+    writeFileSync(grammarFile(`${name}.wasm`), wasm);
+    writeFileSync(grammarFile(`${name}.scm`), query);
+    versions[name] = hashOf([code, read(RUNTIME), wasm, query]);
+  }
+  writeFileSync(grammarFile(VERSIONS_FILE), `${JSON.stringify(versions, null, 2)}\n`);
+  writeFileSync(grammarFile("LICENSE"), licenceNotice());
+}
+
+function outlineCode(): string[] {
+  const files = readdirSync(packageFile("src/outline"), { recursive: true, encoding: "utf8" });
+  const own = files.filter((file) => file.endsWith(".ts")).map((file) => file.replaceAll("\\", "/"));
+  return [...own.sort().map((file) => `src/outline/${file}`), ...SHARED_CODE];
+}
+
+function licenceNotice(): string {
+  return [
+    "The .wasm files in this folder are tree-sitter grammars, each under the MIT License:",
+    "",
+    ...GRAMMARS.map(({ name, copyright }) => `    ${name}.wasm: Copyright (c) ${copyright}`),
+    "",
+    "They were compiled for @vscode/tree-sitter-wasm, whose licence follows. Its permission notice",
+    "and disclaimer are also those of each grammar.",
+    "",
+    read(`${PARSERS}/LICENSE`),
+  ].join("\n");
+}
+
+function hashOf(parts: readonly (string | Buffer)[]): string {
+  const hash = createHash("sha256");
+  for (const part of parts) hash.update(part).update("\0");
+  return hash.digest("hex").slice(0, 12);
+}
+
+function read(path: string): Buffer {
+  return readFileSync(packageFile(path));
+}

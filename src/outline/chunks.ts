@@ -1,0 +1,52 @@
+import type { LineRange } from "../core/outline.js";
+import type { Lines } from "../text/lines.js";
+import { type Breaks, LAYOUT, SECTION } from "./breaks.js";
+
+/** Sizes in characters. Anything below the minimum joins a neighbour, even if that passes the maximum. */
+const MIN_SIZE = 300;
+const MAX_SIZE = 2000;
+/** Paragraphs and statements are gathered up to this size, since they say less alone than a symbol does. */
+const GATHERED_SIZE = 900;
+
+/** Splits a text at its cheapest breaks, then joins the small pieces. Every line is in one chunk. */
+export function chunkLines(lines: Lines, breaks: Breaks): LineRange[] {
+  const end = lines.all.endLine + 1;
+  const sizeOf = (from: number, to: number): number => lines.offsetOf(to) - lines.offsetOf(from);
+  const costAt = (line: number): number => (line === 1 || line === end ? SECTION : (breaks[line] ?? SECTION));
+  const chunks: LineRange[] = [];
+
+  const belongsTo = (chunk: LineRange, from: number, to: number): boolean => {
+    const before = sizeOf(chunk.startLine, from);
+    const size = sizeOf(from, to);
+    const cost = costAt(from);
+    if (before + size > MAX_SIZE + (Math.min(before, size) < MIN_SIZE ? MIN_SIZE : 0)) return false;
+    // The last part of a split symbol does not run on into the next symbol.
+    if (cost < LAYOUT && costAt(chunk.startLine) >= LAYOUT) return false;
+    if (before < MIN_SIZE) return true;
+    // The first part of something that was split opens a chunk, and a small last part closes one.
+    if (costAt(to) > cost) return false;
+    if (size < MIN_SIZE && (costAt(to) < cost || to === end)) return true;
+    return cost >= LAYOUT && before < GATHERED_SIZE && costAt(chunk.startLine) <= cost;
+  };
+
+  // Each level of this recursion splits at a higher cost, and costs are few.
+  const split = (from: number, to: number, cost: number): void => {
+    let start = from;
+    for (let line = from + 1; line <= to; line++) {
+      if (line < to && breaks[line] !== cost) continue;
+      const last = chunks.at(-1);
+      if (line - start > 1 && sizeOf(start, line) > MAX_SIZE)
+        split(start, line, cheapest(breaks, start, line));
+      else if (last && belongsTo(last, start, line)) last.endLine = line - 1;
+      else chunks.push({ startLine: start, endLine: line - 1 });
+      start = line;
+    }
+  };
+
+  split(1, end, SECTION);
+  return chunks;
+}
+
+function cheapest(breaks: Breaks, from: number, to: number): number {
+  return breaks.subarray(from + 1, to).reduce((least, cost) => Math.min(least, cost));
+}

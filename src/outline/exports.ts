@@ -1,0 +1,49 @@
+import type { Node } from "web-tree-sitter";
+import type { Export } from "../core/outline.js";
+import type { LanguageRules } from "./grammar.js";
+import type { FoundSymbol } from "./symbols.js";
+
+/** Sets `exported` on each symbol, and returns the names that other files can import from this one. */
+export function settleExports(
+  found: readonly FoundSymbol[],
+  exportLists: readonly Node[],
+  rules: LanguageRules,
+): Export[] {
+  const exports = exportLists.flatMap((node) => rules.readExports?.(node) ?? []);
+  const listed = new Set(exports.flatMap(({ name, local, source }) => (source ? [] : [local ?? name])));
+  const hasExportList = exportLists.length > 0;
+  // Members that are defined outside their type, as in `Cart.prototype.add = …`, follow it.
+  const exportedNames = new Set(listed);
+
+  for (const { symbol, visibility } of found) {
+    const { name, kind, parent, signature, line } = symbol;
+    const container = found[symbol.container ?? -1]?.symbol;
+    if (kind === "block") continue;
+    const isOwnerExported = container?.exported ?? (parent !== undefined && exportedNames.has(parent));
+    const isDeclared = rules.isExported({
+      name,
+      parent,
+      signature,
+      visibility,
+      container,
+      isOwnerExported,
+      hasExportList,
+    });
+    symbol.exported = isDeclared || (parent === undefined && listed.has(name));
+    if (symbol.exported && container?.kind === "block") container.exported = true;
+    if (isDeclared && parent === undefined) {
+      exportedNames.add(name);
+      exports.push({ name, line });
+    }
+  }
+  return firstOfEach(exports.sort((a, b) => a.line - b.line));
+}
+
+/** Overloads and conditional definitions export one name several times. */
+function firstOfEach(exports: readonly Export[]): Export[] {
+  const seen = new Set<string>();
+  return exports.filter(({ name, source = "" }) => {
+    const key = `${name}\n${source}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}

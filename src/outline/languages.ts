@@ -1,0 +1,82 @@
+import { baseName, extensionOf, stemOf } from "../core/paths.js";
+import { GRAMMARS } from "./registry.js";
+
+/** Languages without a grammar, by extension or whole file name. Each is a valid Markdown info string. */
+const UNPARSED: Record<string, string> = {
+  astro: ".astro",
+  batch: ".bat .cmd",
+  c: ".c .h",
+  clojure: ".clj .cljs .cljc .edn",
+  cmake: ".cmake cmakelists.txt",
+  cpp: ".cc .cpp .cxx .hh .hpp .hxx",
+  csharp: ".cs",
+  css: ".css",
+  csv: ".csv .tsv",
+  dart: ".dart",
+  diff: ".diff .patch",
+  dockerfile: ".dockerfile dockerfile containerfile",
+  elixir: ".ex .exs",
+  erlang: ".erl .hrl",
+  graphql: ".graphql .gql",
+  groovy: ".groovy .gradle jenkinsfile",
+  haskell: ".hs",
+  hcl: ".hcl .tf .tfvars",
+  html: ".html .htm",
+  ini: ".ini .cfg .properties .editorconfig",
+  json: ".json .jsonc .json5 .jsonl .ipynb",
+  julia: ".jl",
+  kotlin: ".kt .kts",
+  latex: ".tex",
+  less: ".less",
+  lua: ".lua",
+  makefile: ".mk makefile gnumakefile",
+  markdown: ".md .mdx .markdown",
+  nix: ".nix",
+  ocaml: ".ml .mli",
+  perl: ".pl .pm",
+  php: ".php",
+  powershell: ".ps1 .psm1",
+  prisma: ".prisma",
+  protobuf: ".proto",
+  r: ".r",
+  rst: ".rst",
+  ruby: ".rb .rake .gemspec gemfile rakefile",
+  scala: ".scala .sbt",
+  scss: ".scss .sass",
+  shell: ".sh .bash .zsh .bashrc .zshrc",
+  sql: ".sql",
+  svelte: ".svelte",
+  swift: ".swift",
+  toml: ".toml",
+  vue: ".vue",
+  xml: ".xml .xsd .svg .csproj .plist",
+  yaml: ".yaml .yml",
+  zig: ".zig",
+};
+
+const UNPARSED_BY_KEY = new Map(
+  Object.entries(UNPARSED).flatMap(([language, keys]) => keys.split(" ").map((key) => [key, language])),
+);
+const GRAMMAR_BY_EXTENSION = new Map(
+  GRAMMARS.flatMap((grammar) => grammar.extensions.map((extension) => [extension, grammar])),
+);
+
+/** The names from `languageOf` that have a grammar. */
+export const PARSED_LANGUAGES: readonly string[] = [...new Set(GRAMMARS.map(({ language }) => language))];
+
+/** The language of any file, or "text". */
+export function languageOf(path: string): string {
+  const extension = extensionOf(path);
+  return (
+    GRAMMAR_BY_EXTENSION.get(extension)?.language ??
+    UNPARSED_BY_KEY.get(baseName(path).toLowerCase()) ??
+    UNPARSED_BY_KEY.get(extension) ??
+    // Variants such as `Dockerfile.dev` and `Makefile.am`.
+    UNPARSED_BY_KEY.get(stemOf(path).toLowerCase()) ??
+    "text"
+  );
+}
+
+export function grammarOf(path: string): string | undefined {
+  return GRAMMAR_BY_EXTENSION.get(extensionOf(path))?.name;
+}

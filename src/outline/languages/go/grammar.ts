@@ -1,0 +1,31 @@
+import type { Node } from "web-tree-sitter";
+import type { Import } from "../../../core/outline.js";
+import type { Grammar } from "../../grammar.js";
+import { fieldText, importAt, importedName, unquote } from "../nodes.js";
+
+export const go: Grammar = {
+  name: "go",
+  language: "go",
+  extensions: [".go"],
+  queries: ["go/outline.scm"],
+  copyright: "2014 Max Brunsfeld",
+  rules: {
+    isExported: ({ name }) => /^\p{Lu}/u.test(name),
+    readImports,
+    ownerName: (receiver) => /[\p{L}_][\p{L}\p{N}_]*/u.exec(receiver)?.[0],
+  },
+};
+
+function readImports(node: Node): Import[] {
+  const source = unquote(fieldText(node, "path") ?? "");
+  // By convention a package is named after its folder, without a major version.
+  const alias =
+    fieldText(node, "name") ??
+    source
+      .replace(/[/.]v\d+$/, "")
+      .split("/")
+      .at(-1);
+  return [
+    importAt(node, source, alias === "_" ? [] : [importedName("*", alias === "." ? undefined : alias)]),
+  ];
+}

@@ -1,0 +1,31 @@
+(function_declaration) @definition.function
+(method_declaration receiver: (parameter_list (parameter_declaration type: (_) @owner))) @definition.method
+
+(type_spec type: (struct_type (field_declaration_list) @body @transparent)) @definition.class
+(type_spec type: (interface_type "{" @body) @transparent) @definition.interface
+[(type_spec type: (_) @value) (type_alias type: (_) @value)] @definition.type
+
+(field_declaration name: (_) @name) @definition.property
+(field_declaration
+  !name
+  type: [
+    (type_identifier) @name
+    (qualified_type name: (_) @name)
+    (generic_type type: [(type_identifier) @name (qualified_type name: (_) @name)])
+  ]) @definition.property
+(method_elem) @definition.method
+(interface_type (type_elem) @name @definition.property)
+
+(var_spec name: (_) @name value: (expression_list . (func_literal) .)) @definition.function
+(var_spec name: (_) @name) @definition.variable
+(const_spec (identifier) @name) @definition.variable
+(source_file [(const_declaration) (var_declaration) (type_declaration)] @statement)
+
+(func_literal body: (_) @local)
+(field_declaration_list) @local
+(interface_type) @hidden
+
+(import_spec) @import
+(comment) @comment
+
+[(if_statement) (for_statement) (expression_case) (type_case) (communication_case) "&&" "||"] @branch

@@ -1,0 +1,44 @@
+import type { Node } from "web-tree-sitter";
+import type { Export } from "../../../core/outline.js";
+import { childOfType, exportAt, fieldText, reexports, unquote } from "../nodes.js";
+import { namesOf, readImports } from "./imports.js";
+
+/** Reads an `export` statement or an assignment to `exports`. Exported declarations are found as symbols. */
+export function readExports(node: Node): Export[] {
+  if (node.type === "assignment_expression") return readCommonJs(node);
+  if (node.childForFieldName("source")) return readImports(node).flatMap(reexports);
+  const list = childOfType(node, "export_clause");
+  if (list) return namesOf(list).map(({ name, alias }) => exportAt(node, alias ?? name, name));
+  // TypeScript's `export = value` is its way to write `module.exports = value`.
+  if (!node.children.some(({ type }) => type === "default" || type === "=")) return [];
+  return [exportAt(node, "default", nameOf(node.childForFieldName("declaration") ?? node.lastNamedChild))];
+}
+
+function readCommonJs(assignment: Node): Export[] {
+  const target = fieldText(assignment, "left") ?? "";
+  let value = assignment.childForFieldName("right");
+  while (value?.type === "assignment_expression") value = value.childForFieldName("right");
+  // Compilers declare each export as `void 0` before they assign it.
+  if (value?.text === "void 0") return [];
+  if (target !== "module.exports") {
+    const local = value?.type === "identifier" ? value.text : undefined;
+    return [exportAt(assignment, target.slice(target.lastIndexOf(".") + 1), local)];
+  }
+  if (value?.type === "object") return value.namedChildren.flatMap(readProperty);
+  if (value?.type === "call_expression" && fieldText(value, "function") === "require") {
+    return readImports(value).map(({ source, line }) => ({ name: "*", source, line }));
+  }
+  return [exportAt(assignment, "default", nameOf(value) ?? target)];
+}
+
+function readProperty(property: Node): Export[] {
+  if (property.type === "shorthand_property_identifier") return [exportAt(property, property.text)];
+  const name = fieldText(property, "key") ?? fieldText(property, "name");
+  const value = property.childForFieldName("value");
+  const local = value?.type === "identifier" ? value.text : undefined;
+  return name === undefined ? [] : [exportAt(property, unquote(name), local)];
+}
+
+function nameOf(value: Node | null): string | undefined {
+  return value?.type === "identifier" ? value.text : (value?.childForFieldName("name")?.text ?? undefined);
+}

@@ -1,0 +1,25 @@
+import type { Declared, Grammar } from "../../grammar.js";
+import { readExports } from "./exports.js";
+import { readImports } from "./imports.js";
+
+export const javascript: Grammar = {
+  name: "javascript",
+  language: "javascript",
+  extensions: [".js", ".jsx", ".mjs", ".cjs"],
+  queries: ["javascript/shared.scm", "javascript/outline.scm"],
+  copyright: "2014 Max Brunsfeld",
+  rules: { isExported, readImports, readExports, ownerName },
+};
+
+function isExported({ name, parent, visibility, container, isOwnerExported }: Declared): boolean {
+  // A default export goes by another name, so it is read as an export list.
+  if (parent === undefined) return visibility === "export";
+  if (!isOwnerExported) return false;
+  if (container?.kind === "module") return visibility === "export" || /\bdeclare /.test(container.signature);
+  return visibility !== "private" && !name.startsWith("#");
+}
+
+function ownerName(target: string): string | undefined {
+  const owner = target.replace(/^(module\.)?exports(\.|$)/, "").replace(/(^|\.)prototype$/, "");
+  return /^[\w$.]+$/.test(owner) && !/^(this|window|global|globalThis|self)$/.test(owner) ? owner : undefined;
+}

@@ -1,0 +1,39 @@
+import type { Node } from "web-tree-sitter";
+import type { Export, Import, ImportedName } from "../../../core/outline.js";
+import type { Declared, Grammar } from "../../grammar.js";
+import { childOfType, exportAt, fieldText, importAt, importedName } from "../nodes.js";
+
+export const python: Grammar = {
+  name: "python",
+  language: "python",
+  extensions: [".py", ".pyi", ".pyw"],
+  queries: ["python/outline.scm"],
+  copyright: "2016 Max Brunsfeld",
+  rules: { isExported, readImports, readExports },
+};
+
+function isExported({ name, parent, isOwnerExported, hasExportList }: Declared): boolean {
+  if (parent === undefined) return !hasExportList && !name.startsWith("_");
+  return isOwnerExported && (!name.startsWith("_") || /^__\w+__$/.test(name));
+}
+
+function readImports(node: Node): Import[] {
+  const names = node.childrenForFieldName("name").map(nameOf);
+  if (node.type === "import_statement") {
+    return names.map(({ name, alias }) => importAt(node, name, [importedName("*", alias ?? name)]));
+  }
+  if (childOfType(node, "wildcard_import")) names.push(importedName("*"));
+  return [importAt(node, fieldText(node, "module_name") ?? "__future__", names)];
+}
+
+function nameOf(node: Node): ImportedName {
+  return importedName(fieldText(node, "name") ?? node.text, fieldText(node, "alias"));
+}
+
+/** The names that a statement adds to `__all__`. One string may hold several, to be split at run time. */
+function readExports(node: Node): Export[] {
+  return node.descendantsOfType("string_content").flatMap((content) => {
+    const names = content.text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? [];
+    return names.map((name) => exportAt(content, name));
+  });
+}

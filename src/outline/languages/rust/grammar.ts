@@ -1,0 +1,25 @@
+import type { Declared, Grammar } from "../../grammar.js";
+import { reexports } from "../nodes.js";
+import { readImports } from "./imports.js";
+
+export const rust: Grammar = {
+  name: "rust",
+  language: "rust",
+  extensions: [".rs"],
+  queries: ["rust/outline.scm"],
+  copyright: "2017 Maxim Sokolov",
+  rules: { isExported, readImports, readExports: (node) => readImports(node).flatMap(reexports), ownerName },
+};
+
+function isExported({ visibility, container, isOwnerExported }: Declared): boolean {
+  if (container?.kind === "interface" || container?.kind === "enum") return isOwnerExported;
+  // The methods of a trait's implementation take no `pub`: they go wherever the trait does.
+  if (container?.kind === "block" && /\bimpl\b.* for [^<]/.test(container.signature)) return true;
+  return visibility !== undefined && visibility !== "pub(self)";
+}
+
+/** `View` in `&'a mut ui::View<'a>`. A tuple or a slice goes by its whole text. */
+function ownerName(type: string): string {
+  const path = /^(?:[&*\s]|'\w+|(?:mut|const|dyn)\b)*([\p{L}\p{N}_:]+)/u.exec(type)?.[1];
+  return path?.split("::").at(-1) ?? type.replace(/\s+/g, " ");
+}

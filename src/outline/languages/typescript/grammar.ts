@@ -1,0 +1,14 @@
+import type { Grammar } from "../../grammar.js";
+import { javascript } from "../javascript/grammar.js";
+
+export const typescript: Grammar = {
+  name: "typescript",
+  language: "typescript",
+  extensions: [".ts", ".mts", ".cts"],
+  queries: ["javascript/shared.scm", "typescript/outline.scm"],
+  copyright: "2017 Max Brunsfeld",
+  rules: javascript.rules,
+};
+
+/** A parser of its own, because `<T>value` is a cast in one dialect and a tag in the other. */
+export const tsx: Grammar = { ...typescript, name: "tsx", extensions: [".tsx"] };

@@ -1,0 +1,24 @@
+; What TypeScript and TSX add to the patterns that they share with JavaScript.
+
+(function_signature) @definition.function
+(abstract_class_declaration) @definition.class
+(interface_declaration) @definition.interface
+(enum_declaration) @definition.enum
+[(internal_module) (module)] @definition.module
+(ambient_declaration "global" @name (statement_block) @body) @definition.module
+
+(type_alias_declaration value: (object_type) @body @transparent) @definition.type
+(type_alias_declaration) @definition.type
+
+(public_field_definition value: [(arrow_function) (function_expression)]) @definition.method
+[(public_field_definition) (property_signature) (enum_assignment)] @definition.property
+(enum_body name: (_) @name @definition.property)
+(index_signature name: (_)) @definition.property
+[(method_signature) (abstract_method_signature)] @definition.method
+(construct_signature "new" @name) @definition.method
+
+; The members of a type that has no name of its own are part of a signature.
+(object_type) @hidden
+
+(ambient_declaration "declare" @prefix)
+(accessibility_modifier) @visibility

@@ -1,0 +1,52 @@
+import type { Outline } from "../core/outline.js";
+import { Lines } from "../text/lines.js";
+import { codeBreaks } from "./breaks.js";
+import { sortCaptures } from "./captures.js";
+import { chunkLines } from "./chunks.js";
+import { findDefinitions } from "./definitions.js";
+import { withEmbedded } from "./embedded.js";
+import { settleExports } from "./exports.js";
+import type { LanguageRules } from "./grammar.js";
+import { loadGrammar } from "./load.js";
+import { DeadlineError, firstErrorLine, Parse } from "./parse.js";
+import { plainOutline } from "./plain.js";
+import { buildSymbols } from "./symbols.js";
+
+/**
+ * Outlines a text with `\n` line ends. Broken source gives what could be recovered, and a parse that
+ * outlasts the deadline gives chunks alone; both set `problem`. Loading the grammar is not timed.
+ */
+export async function outlineText(
+  text: string,
+  grammar: string | undefined,
+  deadlineMs: number,
+): Promise<Outline> {
+  if (grammar === undefined) return plainOutline(text);
+  const loaded = await loadGrammar(grammar);
+  const parse = new Parse(loaded, text, deadlineMs);
+  try {
+    return readOutline(parse, loaded.rules);
+  } catch (error) {
+    if (error instanceof DeadlineError) return plainOutline(text, `not parsed within ${deadlineMs} ms`);
+    throw error;
+  } finally {
+    parse.free();
+  }
+}
+
+function readOutline(parse: Parse, rules: LanguageRules): Outline {
+  const root = parse.root();
+  const lines = new Lines(parse.text);
+  const captures = sortCaptures(withEmbedded(parse, parse.matches(root)), parse.text);
+  const exportLists = captures.exports.filter((node) => !captures.hidden.covers(node.startIndex));
+  const found = buildSymbols(findDefinitions(captures, parse.text), captures, lines, rules);
+  const symbols = found.map(({ symbol }) => symbol);
+  const outline: Outline = {
+    symbols,
+    imports: captures.imports.flatMap((node) => rules.readImports(node)),
+    exports: settleExports(found, exportLists, rules),
+    chunks: chunkLines(lines, codeBreaks(lines, symbols)),
+  };
+  if (root.hasError) outline.problem = `syntax error at line ${firstErrorLine(root)}`;
+  return outline;
+}

@@ -1,0 +1,56 @@
+import type { Node, QueryMatch, Range, Tree } from "web-tree-sitter";
+import type { LoadedGrammar } from "./load.js";
+
+/** A query's work at each node grows with the depth, and only generated code nests deeper than this. */
+const MAX_DEPTH = 400;
+
+export class DeadlineError extends Error {}
+
+/** The trees made from one text, under one deadline. Their nodes are valid until `free`. */
+export class Parse {
+  readonly #trees: Tree[] = [];
+  readonly #isLate: () => boolean;
+
+  constructor(
+    private readonly grammar: LoadedGrammar,
+    readonly text: string,
+    deadlineMs: number,
+  ) {
+    const deadline = performance.now() + deadlineMs;
+    this.#isLate = () => performance.now() >= deadline;
+  }
+
+  /** Parses the text, or one range of it as if that were the whole file. */
+  root(range?: Range): Node {
+    const { parser } = this.grammar;
+    const options = { progressCallback: this.#isLate, includedRanges: range ? [range] : undefined };
+    const tree = this.#isLate() ? null : parser.parse(this.text, null, options);
+    if (!tree) {
+      // Otherwise the parser would resume this text when given the next one.
+      parser.reset();
+      throw new DeadlineError();
+    }
+    this.#trees.push(tree);
+    return tree.rootNode;
+  }
+
+  matches(root: Node): QueryMatch[] {
+    const options = { progressCallback: this.#isLate, maxStartDepth: MAX_DEPTH };
+    const matches = this.grammar.query.matches(root, options);
+    // A cancelled query returns what it has found so far, with no other sign.
+    if (this.#isLate()) throw new DeadlineError();
+    return matches;
+  }
+
+  free(): void {
+    for (const tree of this.#trees.splice(0)) tree.delete();
+  }
+}
+
+export function firstErrorLine(root: Node): number {
+  let innermost = root;
+  for (let node: Node | undefined = root; node; node = node.children.find((child) => child.hasError)) {
+    innermost = node;
+  }
+  return innermost.startPosition.row + 1;
+}

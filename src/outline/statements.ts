@@ -1,0 +1,32 @@
+import type { Node } from "web-tree-sitter";
+
+/** A statement that can declare several names, as `const a = 1, b = 2` does. */
+export interface Statement {
+  start: number;
+  /** Where the words that they share end. */
+  headEnd: number;
+  /** Whether the names stand in brackets, as in Go's `const (`. */
+  isGroup: boolean;
+}
+
+const DECLARATOR = /_(declarator|spec|alias)$/;
+
+/** Maps the id of each declarator to the statement that holds it. */
+export function readStatements(nodes: readonly Node[]): Map<number, Statement> {
+  const statements = new Map<number, Statement>();
+  for (const node of nodes) {
+    // Some grammars put a group in a node of its own.
+    const children = node.children.flatMap((child) =>
+      child.type.endsWith("_list") ? child.children : child,
+    );
+    let statement: Statement | undefined;
+    for (const child of children) {
+      const { type } = child;
+      const isGroup = type === "(";
+      if (!isGroup && !DECLARATOR.test(type)) continue;
+      statement ??= { start: node.startIndex, headEnd: child.startIndex, isGroup };
+      statements.set(child.id, statement);
+    }
+  }
+  return statements;
+}

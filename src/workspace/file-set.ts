@@ -1,0 +1,59 @@
+import { createHash } from "node:crypto";
+import type { PathVerdict, Skip } from "../core/corpus.js";
+import { detectEncoding } from "../text/decode.js";
+
+export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+
+export interface Content {
+  /** SHA-256 of the bytes. */
+  hash: string;
+  size: number;
+  /** Null when it is binary, or too large to read. */
+  encoding: string | null;
+}
+
+export interface FileRecord extends Content {
+  path: string;
+}
+
+/** The files that the rules allow, in the working tree or in a commit, at one moment. */
+export interface FileSet {
+  /** Sorted by path. Binary and oversized files are here too, since they can change. */
+  records: readonly FileRecord[];
+  /** What has no record, or one without text. */
+  skipped: readonly Skip[];
+  /** The bytes that the record describes, or a `FileChangedError`. */
+  read(record: FileRecord): Promise<Buffer>;
+  /** What the rules say of a file or folder that is not in `skipped`, nor below anything there. */
+  explain(path: string): Promise<PathVerdict>;
+  close(): void;
+}
+
+/** A file is no longer what it was when the request began. The request starts over. */
+export class FileChangedError extends Error {
+  constructor(
+    readonly path: string,
+    options?: ErrorOptions,
+  ) {
+    super(`${path} changed while it was being read.`, options);
+  }
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+export function describeContent(bytes: Buffer): Content {
+  return { hash: sha256(bytes), size: bytes.length, encoding: detectEncoding(bytes) ?? null };
+}
+
+/** Such a file is never read, so only a change of size shows. */
+export function oversizedContent(size: number): Content {
+  return { hash: sha256(`\0oversized ${size}`), size, encoding: null };
+}
+
+export function skipsAmong(records: readonly FileRecord[]): Skip[] {
+  return records
+    .filter((record) => record.encoding === null)
+    .map(({ path, size }) => ({ path, reason: size > MAX_FILE_BYTES ? "too large (over 10 MB)" : "binary" }));
+}

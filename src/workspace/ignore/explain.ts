@@ -1,0 +1,18 @@
+import type { PathVerdict } from "../../core/corpus.js";
+import type { Rule } from "./rule-list.js";
+import type { Verdict } from "./scope.js";
+
+/** Puts the rules' verdict on an entry that exists into words. */
+export function explainVerdict(path: string, verdict: Verdict): PathVerdict {
+  const { excludedBy, includedBy = verdict.unignoredBy } = verdict;
+  if (excludedBy) {
+    return { path, status: "ignored", reason: `ignored by ${cite(excludedBy.rule)}`, rule: excludedBy.rule };
+  }
+  if (!includedBy) return { path, status: "included", reason: "included: no rule excludes it" };
+  return { path, status: "included", reason: `included by ${cite(includedBy)}`, rule: includedBy };
+}
+
+function cite({ source, line, pattern }: Rule): string {
+  if (line !== undefined) return `${source}:${line} (${pattern})`;
+  return `${source.startsWith("built-in") ? "the " : ""}${source} (${pattern})`;
+}

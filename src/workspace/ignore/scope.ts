@@ -1,0 +1,122 @@
+import { joinPath } from "../../core/paths.js";
+import type { Repository } from "../git/repository.js";
+import type { Match, Rule, RuleList } from "./rule-list.js";
+
+export interface Verdict {
+  /** The rule that keeps the entry out. */
+  excludedBy?: Exclusion;
+  /** Git's rule against a folder. It holds for the untracked content only. */
+  untrackedExcludedBy?: Exclusion;
+  /** The `!` line that brought the entry back. */
+  includedBy?: Rule;
+  /** The user's own pattern that brought the entry, or a folder above it, back. */
+  unignoredBy?: Rule;
+}
+
+interface Exclusion {
+  rule: Rule;
+  /** For a line of an `.aiignore`, its precedence among all such lines. */
+  rank?: number;
+}
+
+export interface AiRules {
+  list: RuleList;
+  /** False in an excluded folder, which must not be able to bring itself back. */
+  mayInclude: boolean;
+}
+
+/** The rules in force in one folder. Paths are relative to the top of the outermost repository. */
+export interface Scope {
+  path: string;
+  /** What was decided about the folder itself. */
+  verdict: Verdict;
+  /** The innermost repository, and where its top is. */
+  repository?: Repository & { top: string };
+  /** Weakest first, as are `ai`. */
+  git: readonly RuleList[];
+  ai: readonly AiRules[];
+  /** Absent above the workspace's root, so that a root inside `node_modules` can be packed. */
+  own?: { defaults: RuleList; sensitive: RuleList; unignore: RuleList };
+}
+
+export interface Entry {
+  name: string;
+  isFolder: boolean;
+  /** It comes from a commit, so it counts as tracked whatever the index says. */
+  committed?: boolean;
+}
+
+const GIT_FOLDER: Verdict = { excludedBy: { rule: { source: "built-in defaults", pattern: ".git" } } };
+const MAX_LINES = 2 ** 24;
+
+/** The one predicate: whether an entry of a folder belongs to the workspace, and why. */
+export function judge(scope: Scope, entry: Entry): Verdict {
+  if (entry.name === ".git" || scope.verdict === GIT_FOLDER) return GIT_FOLDER;
+  const { isFolder } = entry;
+  const path = joinPath(scope.path, entry.name);
+  const isTracked = entry.committed || scope.repository?.tracked.has(inRepository(scope, path)) === true;
+  const gitHolds = isFolder || !isTracked;
+  const above = scope.verdict.excludedBy ?? (gitHolds ? scope.verdict.untrackedExcludedBy : undefined);
+
+  const own = scope.own?.unignore.match(path, isFolder);
+  const unignoredBy = own && (own.anchored || !above) ? own.rule : scope.verdict.unignoredBy;
+  if (unignoredBy) return { unignoredBy };
+
+  const ai = matchAi(scope.ai, path, isFolder);
+  if (ai && !ai.negated) return { excludedBy: { rule: ai.rule, rank: ai.rank } };
+  const includedBy = ai && bringsBack(ai, above) ? ai.rule : undefined;
+  if (!includedBy && scope.verdict.excludedBy) return { excludedBy: scope.verdict.excludedBy };
+
+  // A cloned repository may show its own dotenv file, but never the one that the user added to it.
+  const sensitive =
+    isFolder || (includedBy && isTracked) ? undefined : scope.own?.sensitive.match(path, false);
+  if (sensitive && !sensitive.negated) return { excludedBy: { rule: sensitive.rule } };
+  if (includedBy) return { includedBy };
+
+  const byGit = gitHolds ? (above ?? matchGit(scope.git, path, isFolder)) : undefined;
+  if (byGit && !isTracked) return { excludedBy: byGit };
+  const byDefault = scope.own?.defaults.match(path, isFolder);
+  return byDefault ? { excludedBy: { rule: byDefault.rule } } : { untrackedExcludedBy: byGit };
+}
+
+/** Whether anything inside an excluded folder could be brought back, so that it must be listed. */
+export function mayHoldIncluded(scope: Scope, name: string): boolean {
+  const path = joinPath(scope.path, name);
+  if (name === ".git") return false;
+  if (scope.own?.unignore.mayReachInto(path)) return true;
+  return scope.ai.some(({ list, mayInclude }) => mayInclude && list.mayReachInto(path));
+}
+
+export function isSubmodule(scope: Scope, name: string): boolean {
+  return scope.repository?.submodules.has(inRepository(scope, joinPath(scope.path, name))) === true;
+}
+
+function inRepository({ repository }: Scope, path: string): string {
+  return repository?.top ? path.slice(repository.top.length + 1) : path;
+}
+
+type AiMatch = Match & { rank: number; mayInclude: boolean };
+
+function matchAi(files: readonly AiRules[], path: string, isFolder: boolean): AiMatch | undefined {
+  for (let depth = files.length - 1; depth >= 0; depth--) {
+    const { list, mayInclude } = files[depth] as AiRules;
+    const match = list.match(path, isFolder);
+    if (match) return { ...match, mayInclude, rank: depth * MAX_LINES + (match.rule.line ?? 0) };
+  }
+  return undefined;
+}
+
+function bringsBack(match: AiMatch, above: Exclusion | undefined): boolean {
+  // The `!*/` of an allow-list cancels the `*` above it. It does not ask for `node_modules`.
+  if (!match.mayInclude || /^![*/]+$/.test(match.rule.pattern)) return false;
+  // After `!src/**`, a later `src/private/` still holds.
+  return !above || (match.anchored && match.rank > (above.rank ?? -1));
+}
+
+function matchGit(lists: readonly RuleList[], path: string, isFolder: boolean): Exclusion | undefined {
+  for (let depth = lists.length - 1; depth >= 0; depth--) {
+    const match = lists[depth]?.match(path, isFolder);
+    if (match) return match.negated ? undefined : { rule: match.rule };
+  }
+  return undefined;
+}

@@ -1,0 +1,93 @@
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf, RepobriefError } from "../core/errors.js";
+import { Connection } from "./sqlite.js";
+import { isCorruption } from "./storage-error.js";
+
+const BUSY_TIMEOUT_MS = 60_000;
+const WAL_LIMIT_BYTES = 16 * 1024 * 1024;
+
+/** Opens a database that `prepareDatabase` has made. */
+export function openDatabase(file: string): Connection {
+  return new Connection(file, { busyTimeoutMs: BUSY_TIMEOUT_MS, create: false });
+}
+
+export function withDatabase<T>(file: string, action: (database: Connection) => T): T {
+  const database = openDatabase(file);
+  try {
+    return action(database);
+  } finally {
+    database.close();
+  }
+}
+
+export function writeDatabase<T>(file: string, action: (database: Connection) => T): T {
+  return withDatabase(file, (database) => {
+    // With a write-ahead log this can lose the last commits in a power cut, but cannot corrupt.
+    database.exec(`PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES}`);
+    return database.write(() => action(database));
+  });
+}
+
+/** Creates a file, and the folders above it, that only their owner can read. */
+export function createPrivateFile(file: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  // Closing any descriptor of a file drops this process's locks on it, so never open one that is in use.
+  if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
+}
+
+/** Creates the database or migrates it forward. One from a later release is left untouched. */
+export function prepareDatabase(file: string, migrations: readonly string[]): void {
+  createPrivateFile(file);
+  const isCurrent = withDatabase(file, (database) => {
+    const version = Number(database.pragma("user_version"));
+    if (version > migrations.length) {
+      const message = `${file} was written by a newer version of repobrief.`;
+      throw new RepobriefError(
+        "storage_failed",
+        message,
+        "Upgrade repobrief, or set REPOBRIEF_HOME to another folder.",
+      );
+    }
+    if (version === 0) initialise(database);
+    return version === migrations.length;
+  });
+  if (isCurrent) return;
+  writeDatabase(file, (database) => {
+    // Another process may have got here first.
+    for (const sql of migrations.slice(Number(database.pragma("user_version")))) database.exec(sql);
+    database.exec(`PRAGMA user_version = ${migrations.length}`);
+  });
+}
+
+function initialise(database: Connection): void {
+  for (let waitedMs = 0; ; waitedMs += 20) {
+    try {
+      database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+      return;
+    } catch (error) {
+      // A change of journal mode does not wait for other processes, as other statements do.
+      if (codeOf(error) !== "SQLITE_BUSY" || waitedMs > BUSY_TIMEOUT_MS) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    }
+  }
+}
+
+/** Returns the space of deleted rows to the file system. */
+export function releaseFreePages(database: Connection): void {
+  database.exec("PRAGMA incremental_vacuum");
+}
+
+/** Renames the database if it is damaged, so that a new one can take its place. */
+export function setAsideIfCorrupt(file: string): string | undefined {
+  try {
+    if (!existsSync(file) || withDatabase(file, (database) => database.pragma("quick_check")) === "ok") {
+      return undefined;
+    }
+  } catch (error) {
+    if (!isCorruption(error)) throw error;
+  }
+  renameSync(file, `${file}.corrupt`);
+  for (const suffix of ["-wal", "-shm"]) rmSync(file + suffix, { force: true });
+  return `${file}.corrupt`;
+}

@@ -1,0 +1,64 @@
+import { rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { sum } from "../core/collections.js";
+import { codeOf, isMissingFile } from "../core/errors.js";
+import { releaseFreePages, withDatabase, writeDatabase } from "./database.js";
+import { bytesOnDisk, type Layout, listIndexes } from "./layout.js";
+import type { Connection } from "./sqlite.js";
+
+/** Evicting a little more than is needed spares the next few requests from doing it again. */
+const TARGET_SHARE = 0.9;
+
+/** Removes the indexes of folders that are gone, then evicts unused artifacts down to the cap. */
+export function tidyHome(layout: Layout, maxBytes: number): void {
+  for (const index of listIndexes(layout.home)) {
+    const root = peek(index, (database) =>
+      database.get<{ value: string }>("SELECT value FROM facts WHERE name = 'root'"),
+    )?.value;
+    if (root !== undefined && isGone(root)) rmSync(dirname(index), { recursive: true, force: true });
+  }
+
+  const indexes = listIndexes(layout.home);
+  writeDatabase(layout.artifacts, (artifacts) => {
+    // The file's own size lags behind its log.
+    const artifactBytes = Number(artifacts.pragma("page_count")) * Number(artifacts.pragma("page_size"));
+    const bytes = artifactBytes + sum(indexes, bytesOnDisk);
+    if (bytes > maxBytes) evict(artifacts, indexes, bytes - maxBytes * TARGET_SHARE);
+  });
+}
+
+function evict(artifacts: Connection, indexes: readonly string[], excessBytes: number): void {
+  const inUse = new Set<string>();
+  for (const index of indexes) {
+    const rows = peek(index, (database) => database.all<{ key: string }>("SELECT key FROM contents"));
+    for (const { key } of rows ?? []) inUse.add(key);
+  }
+  let freed = 0;
+  const sql = "SELECT key, length(data) + 2 * length(key) AS bytes FROM file_cache ORDER BY used_at";
+  for (const { key, bytes } of artifacts.all<{ key: string; bytes: number }>(sql)) {
+    if (freed >= excessBytes) break;
+    if (inUse.has(key)) continue;
+    artifacts.run("DELETE FROM file_cache WHERE key = ?", key);
+    freed += bytes;
+  }
+  releaseFreePages(artifacts);
+}
+
+/** Another workspace's index may be half made or damaged. That is reported when it is next used. */
+function peek<T>(index: string, read: (database: Connection) => T): T | undefined {
+  try {
+    return withDatabase(index, read);
+  } catch (error) {
+    if (codeOf(error)?.startsWith("SQLITE_")) return undefined;
+    throw error;
+  }
+}
+
+/** A folder that we merely cannot reach is not gone. */
+function isGone(folder: string): boolean {
+  try {
+    return !statSync(folder).isDirectory();
+  } catch (error) {
+    return isMissingFile(error);
+  }
+}

@@ -1,0 +1,37 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { sum } from "../core/collections.js";
+import type { DatabaseKind } from "./schema.js";
+
+/** Where one workspace's data lies under the home folder. */
+export interface Layout extends Record<DatabaseKind, string> {
+  home: string;
+  root: string;
+  lock: string;
+}
+
+export function layoutOf(home: string, root: string): Layout {
+  const folder = join(home, "indexes", createHash("sha256").update(root).digest("hex").slice(0, 24));
+  return {
+    home,
+    root,
+    artifacts: join(home, "artifacts.db"),
+    user: join(home, "user.db"),
+    index: join(folder, "index.db"),
+    lock: join(folder, "writer.lock"),
+  };
+}
+
+/** The index of every workspace. */
+export function listIndexes(home: string): string[] {
+  const folder = join(home, "indexes");
+  return readdirSync(folder)
+    .map((name) => join(folder, name, "index.db"))
+    .filter((file) => existsSync(file));
+}
+
+/** With its write-ahead log. */
+export function bytesOnDisk(database: string): number {
+  return sum([database, `${database}-wal`], (file) => statSync(file, { throwIfNoEntry: false })?.size ?? 0);
+}

@@ -1,0 +1,61 @@
+/**
+ * Each database's migrations, oldest first. Its version is the number of them that have run.
+ * Add to a list; never edit a migration that has been released.
+ */
+export const MIGRATIONS = {
+  /** Shared by all workspaces. */
+  artifacts: [
+    `CREATE TABLE file_cache (
+       key TEXT PRIMARY KEY, -- the content's hash, and the version of what made the artifact
+       used_at INTEGER NOT NULL,
+       data BLOB NOT NULL
+     );
+     CREATE INDEX file_cache_by_use ON file_cache (used_at);`,
+  ],
+  /** One for each workspace. */
+  index: [
+    `CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+     CREATE TABLE stat_cache (
+       path TEXT PRIMARY KEY,
+       stamp TEXT NOT NULL,
+       hash TEXT NOT NULL,
+       size INTEGER NOT NULL,
+       encoding TEXT
+     ) WITHOUT ROWID;
+     CREATE TABLE merkle_cache (
+       key TEXT PRIMARY KEY, -- the commit, and the folder within it
+       created_at INTEGER NOT NULL,
+       tree_data BLOB NOT NULL
+     );
+     CREATE TABLE contents (
+       id INTEGER PRIMARY KEY AUTOINCREMENT, -- never reused, as dead postings may still name it
+       key TEXT NOT NULL UNIQUE, -- the key of its outline in file_cache
+       segment INTEGER NOT NULL,
+       posting_count INTEGER NOT NULL,
+       name_length INTEGER NOT NULL,
+       chunk_lengths BLOB NOT NULL,
+       problem TEXT, -- why its outline may lack symbols
+       live INTEGER NOT NULL DEFAULT 0, -- whether the working tree has it
+       kept_until INTEGER NOT NULL DEFAULT 0 -- a reprieve, when a commit or other rules needed it
+     );
+     CREATE TABLE segments (id INTEGER PRIMARY KEY AUTOINCREMENT, posting_count INTEGER NOT NULL);
+     CREATE TABLE postings (
+       id INTEGER PRIMARY KEY,
+       segment INTEGER NOT NULL,
+       first_term INTEGER NOT NULL,
+       block BLOB NOT NULL
+     );
+     CREATE UNIQUE INDEX postings_by_term ON postings (segment, first_term);`,
+  ],
+  /** What cannot be derived again. It is never evicted or cleared. */
+  user: [
+    `CREATE TABLE cache_metrics (
+       workspace TEXT NOT NULL,
+       name TEXT NOT NULL,
+       total REAL NOT NULL,
+       PRIMARY KEY (workspace, name)
+     ) WITHOUT ROWID;`,
+  ],
+} as const;
+
+export type DatabaseKind = keyof typeof MIGRATIONS;

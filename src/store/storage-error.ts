@@ -1,0 +1,19 @@
+import { codeOf } from "../core/errors.js";
+
+/** A failure of our own storage. `code` is SQLite's or the operating system's. */
+export class StorageError extends Error {
+  constructor(
+    message: string,
+    readonly code: string | undefined,
+  ) {
+    super(message);
+  }
+}
+
+export function isStorageFailure(error: unknown): boolean {
+  return error instanceof StorageError || (codeOf(error)?.startsWith("SQLITE_") ?? false);
+}
+
+export function isCorruption(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? "");
+}

@@ -1,0 +1,116 @@
+import type { Clock } from "../core/clock.js";
+import type { TermQuery } from "../core/corpus.js";
+import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
+import { packageFile } from "../core/package-files.js";
+import { Thread } from "../core/thread.js";
+import type { Snapshot, SnapshotCache } from "../workspace/git/snapshot.js";
+import type { StampedRecord } from "../workspace/working-tree.js";
+import { openDatabase, withDatabase } from "./database.js";
+import type { Layout } from "./layout.js";
+import { packJson, unpackJson } from "./packed-json.js";
+import { type ContentScores, searchContents } from "./postings/search.js";
+import type { Connection } from "./sqlite.js";
+import { StorageError } from "./storage-error.js";
+import type { WRITES, WriteJob, WriteName } from "./writes.js";
+
+export type Writer = Thread<WriteJob, unknown>;
+
+export function createWriter(): Writer {
+  return new Thread(packageFile("dist/store/writer-thread.js"));
+}
+
+export interface ContentState {
+  live: number;
+  keptUntil: number;
+  problem: string | null;
+}
+
+type WriteValues<Name extends WriteName> = (typeof WRITES)[Name] extends (
+  layout: Layout,
+  ...values: infer V
+) => unknown
+  ? V
+  : never;
+
+/** One request's access to what is stored for a workspace. It reads here, and writes in the writer thread. */
+export class Store {
+  #index: Connection | undefined;
+  #artifacts: Connection | undefined;
+
+  constructor(
+    readonly layout: Layout,
+    readonly clock: Clock,
+    private readonly writer: Writer,
+  ) {}
+
+  /** `write("prepare")` comes before any other use. */
+  write<Name extends WriteName>(
+    name: Name,
+    ...values: WriteValues<Name>
+  ): Promise<ReturnType<(typeof WRITES)[Name]>> {
+    const job = { name, values: [this.layout, ...values] };
+    const reply = this.writer.run(job).catch((error: unknown) => {
+      throw error instanceof RepobriefError ? error : new StorageError(messageOf(error), codeOf(error));
+    });
+    return reply as Promise<ReturnType<(typeof WRITES)[Name]>>;
+  }
+
+  stats(): Map<string, StampedRecord> {
+    const records = this.#indexDatabase.all<StampedRecord>("SELECT * FROM stat_cache");
+    return new Map(records.map((record) => [record.path, record]));
+  }
+
+  /** What the search index holds, by key. */
+  contents(): Map<string, ContentState> {
+    const sql = "SELECT key, live, kept_until AS keptUntil, problem FROM contents";
+    return new Map(this.#indexDatabase.all<ContentState & { key: string }>(sql).map((row) => [row.key, row]));
+  }
+
+  search(keys: ReadonlySet<string>, query: TermQuery): Map<string, ContentScores> | undefined {
+    return this.#indexDatabase.read(() => searchContents(this.#indexDatabase, keys, query));
+  }
+
+  artifact(key: string): { data: Uint8Array; usedAt: number } | undefined {
+    this.#artifacts ??= openDatabase(this.layout.artifacts);
+    return this.#artifacts.get("SELECT data, used_at AS usedAt FROM file_cache WHERE key = ?", key);
+  }
+
+  get snapshots(): SnapshotCache {
+    const load = (condition: string, ...values: string[]): Snapshot[] =>
+      this.#indexDatabase
+        .all<{ data: Uint8Array }>(`SELECT tree_data AS data FROM merkle_cache ${condition}`, ...values)
+        .map(({ data }) => unpackJson<Snapshot>(data).value);
+    return {
+      get: (key) => load("WHERE key = ?", key)[0],
+      recent: () => load("ORDER BY rowid DESC LIMIT 2"),
+      put: (key, snapshot) => this.write("saveSnapshot", { key, data: packJson(snapshot) }, this.clock.now()),
+    };
+  }
+
+  /** When the search index last changed. */
+  updatedAt(): number | undefined {
+    const row = this.#indexDatabase.get<{ value: string }>(
+      "SELECT value FROM facts WHERE name = 'updatedAt'",
+    );
+    return row && Number(row.value);
+  }
+
+  metrics(): Map<string, number> {
+    const sql = "SELECT name, total FROM cache_metrics WHERE workspace = ?";
+    const rows = withDatabase(this.layout.user, (user) =>
+      user.all<{ name: string; total: number }>(sql, this.layout.root),
+    );
+    return new Map(rows.map(({ name, total }) => [name, total]));
+  }
+
+  close(): void {
+    this.#index?.close();
+    this.#artifacts?.close();
+    this.#index = this.#artifacts = undefined;
+  }
+
+  get #indexDatabase(): Connection {
+    this.#index ??= openDatabase(this.layout.index);
+    return this.#index;
+  }
+}

@@ -1,0 +1,36 @@
+import { setTimeout } from "node:timers/promises";
+import { codeOf } from "../core/errors.js";
+import type { Run } from "../core/run.js";
+import { createPrivateFile } from "./database.js";
+import { Connection } from "./sqlite.js";
+
+const POLL_MS = 25;
+
+/**
+ * Runs `action` while no other request, in any process, holds this lock. The lock is an open
+ * transaction on an empty database, so the operating system ends it when its holder dies.
+ */
+export async function withWriterLock<T>(file: string, run: Run, action: () => Promise<T>): Promise<T> {
+  createPrivateFile(file);
+  const lock = new Connection(file, { busyTimeoutMs: 0, create: true });
+  try {
+    while (!tryToLock(lock)) {
+      run.progress("waiting", 0, 1);
+      await setTimeout(POLL_MS);
+      run.signal?.throwIfAborted();
+    }
+    return await action();
+  } finally {
+    lock.close();
+  }
+}
+
+function tryToLock(lock: Connection): boolean {
+  try {
+    lock.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "SQLITE_BUSY") return false;
+    throw error;
+  }
+}

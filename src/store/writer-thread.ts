@@ -1,0 +1,4 @@
+import { serveJobs } from "../core/thread.js";
+import { applyWrite } from "./writes.js";
+
+serveJobs(applyWrite);

@@ -1,0 +1,132 @@
+import type { StampedRecord } from "../workspace/working-tree.js";
+import {
+  prepareDatabase,
+  releaseFreePages,
+  setAsideIfCorrupt,
+  withDatabase,
+  writeDatabase,
+} from "./database.js";
+import { tidyHome } from "./eviction.js";
+import type { Layout } from "./layout.js";
+import { addSegment, compactSegments, type IndexedContent } from "./postings/segments.js";
+import { type DatabaseKind, MIGRATIONS } from "./schema.js";
+
+export interface Artifact {
+  key: string;
+  data: Uint8Array;
+}
+
+/** Which contents are needed, as changes to what the index says. */
+export interface Retention {
+  live: readonly string[];
+  dead: readonly string[];
+  reprieved: readonly string[];
+  keptUntil: number;
+  now: number;
+}
+
+const KINDS = Object.keys(MIGRATIONS) as DatabaseKind[];
+const SNAPSHOTS_KEPT = 16;
+
+/** Every change to a database. Each runs in the writer thread, as one transaction that is safe to repeat. */
+export const WRITES = {
+  /** `textVersion` names the code that detects encodings, whose findings the stat cache and snapshots hold. */
+  prepare(layout: Layout, textVersion: string): void {
+    for (const kind of KINDS) prepareDatabase(layout[kind], MIGRATIONS[kind]);
+    // Looking first keeps a request that changes nothing from waiting for another process's write.
+    const sql = "SELECT 1 FROM facts WHERE name = 'textVersion' AND value = ?";
+    if (withDatabase(layout.index, (index) => index.get(sql, textVersion))) return;
+    writeDatabase(layout.index, (index) => {
+      index.exec("DELETE FROM stat_cache; DELETE FROM merkle_cache");
+      index.run("REPLACE INTO facts VALUES ('root', ?), ('textVersion', ?)", layout.root, textVersion);
+    });
+  },
+
+  /** Gives the new names of the databases that were damaged. */
+  setAsideCorrupt: (layout: Layout): string[] =>
+    KINDS.flatMap((kind) => setAsideIfCorrupt(layout[kind]) ?? []),
+
+  saveStats(layout: Layout, changed: readonly StampedRecord[], removed: readonly string[]): void {
+    writeDatabase(layout.index, (index) => {
+      for (const path of removed) index.run("DELETE FROM stat_cache WHERE path = ?", path);
+      for (const { path, stamp, hash, size, encoding } of changed) {
+        index.run("REPLACE INTO stat_cache VALUES (?, ?, ?, ?, ?)", path, stamp, hash, size, encoding);
+      }
+    });
+  },
+
+  saveSnapshot(layout: Layout, { key, data }: Artifact, now: number): void {
+    writeDatabase(layout.index, (index) => {
+      index.run("REPLACE INTO merkle_cache VALUES (?, ?, ?)", key, now, data);
+      const newest = "SELECT rowid FROM merkle_cache ORDER BY rowid DESC LIMIT ?";
+      index.run(`DELETE FROM merkle_cache WHERE rowid NOT IN (${newest})`, SNAPSHOTS_KEPT);
+    });
+  },
+
+  saveArtifacts(layout: Layout, made: readonly Artifact[], used: readonly string[], now: number): void {
+    writeDatabase(layout.artifacts, (artifacts) => {
+      for (const { key, data } of made)
+        artifacts.run("REPLACE INTO file_cache VALUES (?, ?, ?)", key, now, data);
+      for (const key of used) artifacts.run("UPDATE file_cache SET used_at = ? WHERE key = ?", now, key);
+    });
+  },
+
+  addContents(layout: Layout, contents: readonly IndexedContent[], keptUntil: number): void {
+    writeDatabase(layout.index, (index) => addSegment(index, contents, keptUntil));
+  },
+
+  dropContents(layout: Layout, keys: readonly string[]): void {
+    writeDatabase(layout.index, (index) => {
+      for (const key of keys) index.run("DELETE FROM contents WHERE key = ?", key);
+    });
+  },
+
+  /** Records what is needed, and drops what no longer is. */
+  retain(layout: Layout, { live, dead, reprieved, keptUntil, now }: Retention): void {
+    writeDatabase(layout.index, (index) => {
+      for (const key of live) index.run("UPDATE contents SET live = 1 WHERE key = ?", key);
+      for (const key of dead) index.run("UPDATE contents SET live = 0 WHERE key = ?", key);
+      for (const key of reprieved)
+        index.run("UPDATE contents SET kept_until = ? WHERE key = ?", keptUntil, key);
+      index.run("DELETE FROM contents WHERE NOT live AND kept_until <= ?", now);
+      index.run("REPLACE INTO facts VALUES ('updatedAt', ?)", String(now));
+      compactSegments(index);
+      releaseFreePages(index);
+    });
+  },
+
+  addMetrics(layout: Layout, amounts: Readonly<Record<string, number>>): void {
+    writeDatabase(layout.user, (user) => {
+      const sql =
+        "INSERT INTO cache_metrics VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total";
+      for (const [name, amount] of Object.entries(amounts)) user.run(sql, layout.root, name, amount);
+    });
+  },
+
+  /** Deletes rows and not files, so that another process's open connection stays sound. */
+  clear(layout: Layout, artifactsToo: boolean): void {
+    writeDatabase(layout.index, (index) => {
+      index.exec(`DELETE FROM stat_cache; DELETE FROM merkle_cache; DELETE FROM contents; DELETE FROM segments;
+                  DELETE FROM postings; DELETE FROM facts WHERE name = 'updatedAt'`);
+      releaseFreePages(index);
+    });
+    if (!artifactsToo) return;
+    writeDatabase(layout.artifacts, (artifacts) => {
+      artifacts.exec("DELETE FROM file_cache");
+      releaseFreePages(artifacts);
+    });
+  },
+
+  tidy: tidyHome,
+};
+
+export type WriteName = keyof typeof WRITES;
+
+export interface WriteJob {
+  name: WriteName;
+  values: unknown[];
+}
+
+export function applyWrite({ name, values }: WriteJob): unknown {
+  return Reflect.apply(WRITES[name], undefined, values);
+}

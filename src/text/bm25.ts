@@ -1,0 +1,13 @@
+const SATURATION = 1.2;
+const LENGTH_PENALTY = 0.75;
+
+/** How telling a term is that `matching` of `total` documents hold. */
+export function inverseFrequency(matching: number, total: number): number {
+  return Math.log(1 + (total - matching + 0.5) / (matching + 0.5));
+}
+
+/** The worth of `count` occurrences in a document that is `relativeLength` times the average length. */
+export function bm25(count: number, relativeLength: number): number {
+  const damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * relativeLength);
+  return (count * (SATURATION + 1)) / (count + damping);
+}

@@ -23,3 +23,16 @@ export function coversLine(ranges: readonly LineRange[], line: number): boolean 
 export function formatRange({ startLine, endLine }: LineRange): string {
   return `${startLine}-${endLine}`;
 }
+
+/** The pieces of `range` that the sorted, disjoint `ranges` leave uncovered. */
+export function subtractRanges(range: LineRange, ranges: readonly LineRange[]): LineRange[] {
+  const pieces: LineRange[] = [];
+  let startLine = range.startLine;
+  for (const other of ranges) {
+    if (!overlaps(other, range)) continue;
+    if (other.startLine > startLine) pieces.push({ startLine, endLine: other.startLine - 1 });
+    startLine = other.endLine + 1;
+  }
+  if (startLine <= range.endLine) pieces.push({ startLine, endLine: range.endLine });
+  return pieces;
+}

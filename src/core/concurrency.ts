@@ -1,0 +1,39 @@
+export interface Limits<T> {
+  count: number;
+  /** An item above this still runs, alone. */
+  weight: number;
+  weightOf(item: T): number;
+}
+
+/** Starts the items in order, within the limits. After a failure it lets the started ones end, then rejects. */
+export async function forEachLimited<T>(
+  items: Iterable<T>,
+  limits: Limits<T>,
+  action: (item: T) => Promise<void>,
+): Promise<void> {
+  const failures: unknown[] = [];
+  let count = 0;
+  let weight = 0;
+  let wake: (() => void) | undefined;
+  const oneEnds = (): Promise<void> =>
+    new Promise((resolve) => {
+      wake = resolve;
+    });
+
+  for (const item of items) {
+    const itemWeight = limits.weightOf(item);
+    while (count >= limits.count || (count > 0 && weight + itemWeight > limits.weight)) await oneEnds();
+    if (failures.length > 0) break;
+    count++;
+    weight += itemWeight;
+    void action(item)
+      .catch((error: unknown) => failures.push(error))
+      .then(() => {
+        count--;
+        weight -= itemWeight;
+        wake?.();
+      });
+  }
+  while (count > 0) await oneEnds();
+  if (failures.length > 0) throw failures[0];
+}

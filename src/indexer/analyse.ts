@@ -1,0 +1,43 @@
+import type { Outline } from "../core/outline.js";
+import { outlineText } from "../outline/outliner.js";
+import { plainOutline } from "../outline/plain.js";
+import { packJson, unpackJson } from "../store/packed-json.js";
+import { decodeAs } from "../text/decode.js";
+import { type ContentTerms, termsOfContent } from "./content-terms.js";
+
+export interface AnalysisJob {
+  bytes: Uint8Array;
+  encoding: string;
+  grammar: string | undefined;
+  deadlineMs: number;
+  /** The stored outline, where there is one. */
+  outline?: Uint8Array;
+  /** Why an earlier attempt failed. The file is then taken as plain text. */
+  problem?: string;
+  wantTerms: boolean;
+}
+
+export interface Analysis {
+  /** Packed for the store. Absent when the job had one. */
+  outline?: Uint8Array;
+  parseTimeMs: number;
+  terms?: ContentTerms;
+}
+
+/** All the work on one file's text. It runs in a worker thread. */
+export async function analyse(job: AnalysisJob): Promise<Analysis> {
+  const text = decodeAs(Buffer.from(job.bytes.buffer, job.bytes.byteOffset, job.bytes.length), job.encoding);
+  const start = performance.now();
+  const outline = await outlineFor(job, text);
+  return {
+    parseTimeMs: performance.now() - start,
+    outline: job.outline ? undefined : packJson(outline),
+    terms: job.wantTerms ? termsOfContent(text, outline) : undefined,
+  };
+}
+
+async function outlineFor(job: AnalysisJob, text: string): Promise<Outline> {
+  if (job.outline) return unpackJson<Outline>(job.outline).value;
+  if (job.problem) return plainOutline(text, job.problem);
+  return outlineText(text, job.grammar, job.deadlineMs);
+}

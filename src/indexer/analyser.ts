@@ -1,0 +1,93 @@
+import { required } from "../core/collections.js";
+import { forEachLimited } from "../core/concurrency.js";
+import type { Outline } from "../core/outline.js";
+import type { Progress, Run } from "../core/run.js";
+import type { IndexedContent } from "../store/postings/segments.js";
+import type { FileSet } from "../workspace/file-set.js";
+import type { Analysis } from "./analyse.js";
+import type { AnalysisPool } from "./analysis-pool.js";
+import type { ArtifactCache } from "./artifact-cache.js";
+import { distinct, type Source } from "./source.js";
+
+const BYTES_IN_FLIGHT = 8 * 1024 * 1024;
+
+/** Gets outlines and postings for the files of one file set, parsing only what was never seen. */
+export class Analyser {
+  constructor(
+    private readonly files: FileSet,
+    private readonly artifacts: ArtifactCache,
+    private readonly pool: AnalysisPool,
+    private readonly run: Run,
+  ) {}
+
+  async outlines(sources: readonly Source[]): Promise<Outline[]> {
+    const outlines = new Map<string, Outline>();
+    const missing: Source[] = [];
+    for (const source of distinct(sources)) {
+      await this.run.pause();
+      const outline = this.artifacts.get<Outline>(source.key);
+      if (outline) outlines.set(source.key, outline);
+      else missing.push(source);
+    }
+    await this.#forEach(missing, "parsing", async (source) => {
+      const { outline } = await this.#analyse(source, undefined, false);
+      outlines.set(source.key, this.artifacts.remember(source.key, required(outline, "an outline")));
+    });
+    return sources.map(({ key }) => required(outlines.get(key), "an outline"));
+  }
+
+  /** Hands over each source's postings as they are ready. `force` parses even what is cached. */
+  postings(
+    sources: readonly Source[],
+    force: boolean,
+    take: (content: IndexedContent) => Promise<void>,
+  ): Promise<void> {
+    return this.#forEach(sources, "indexing", async (source) => {
+      const { key } = source;
+      const { outline, terms } = await this.#analyse(
+        source,
+        force ? undefined : this.artifacts.getPacked(key),
+        true,
+      );
+      // The outline in memory must be the one that the postings were made from.
+      if (force && outline) this.artifacts.remember(key, outline);
+      await take({ key, ...required(terms, "the terms") });
+    });
+  }
+
+  async #forEach(
+    sources: readonly Source[],
+    stage: Progress["stage"],
+    action: (source: Source) => Promise<void>,
+  ): Promise<void> {
+    const limits = {
+      count: this.pool.capacity,
+      weight: BYTES_IN_FLIGHT,
+      weightOf: ({ record }: Source): number => record.size,
+    };
+    let done = 0;
+    try {
+      await forEachLimited(sources, limits, async (source) => {
+        this.run.signal?.throwIfAborted();
+        await action(source);
+        this.run.progress(stage, ++done, sources.length);
+      });
+    } finally {
+      // What was parsed before a failure or an abort need not be parsed again.
+      await this.artifacts.flush();
+    }
+  }
+
+  async #analyse(source: Source, outline: Uint8Array | undefined, wantTerms: boolean): Promise<Analysis> {
+    const { record, encoding, grammar, key } = source;
+    // A copy, since the bytes may be a view of a larger buffer, all of which would cross threads.
+    const bytes = new Uint8Array(await this.files.read(record));
+    const analysis = await this.pool.analyse({ bytes, encoding, grammar, outline, wantTerms });
+    if (analysis.outline) {
+      this.run.counts.parsed++;
+      this.run.counts.parseTimeMs += analysis.parseTimeMs;
+      await this.artifacts.put(key, analysis.outline);
+    }
+    return analysis;
+  }
+}

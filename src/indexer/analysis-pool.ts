@@ -1,0 +1,58 @@
+import { availableParallelism } from "node:os";
+import { messageOf, RepobriefError } from "../core/errors.js";
+import { packageFile } from "../core/package-files.js";
+import { Thread, ThreadLostError } from "../core/thread.js";
+import type { Analysis, AnalysisJob } from "./analyse.js";
+
+/** Each thread holds its own grammars and heap, and beyond this the reader cannot feed them. */
+const MAX_THREADS = 8;
+/** A thread takes about as long to start as this many ordinary files take to parse. */
+const QUEUE_PER_THREAD = 16;
+
+export interface PoolOptions {
+  script?: string;
+  /** How long the parser may take over a file of this many bytes. */
+  deadlineMs?: (bytes: number) => number;
+}
+
+/** Worker threads, started as the queue grows. A file that hangs or kills one is taken as plain text. */
+export class AnalysisPool {
+  readonly #threads: Thread<AnalysisJob, Analysis>[];
+  readonly #deadlineMs: (bytes: number) => number;
+
+  constructor({ script = packageFile("dist/indexer/analysis-thread.js"), deadlineMs }: PoolOptions = {}) {
+    this.#threads = Array.from(
+      { length: Math.min(availableParallelism(), MAX_THREADS) },
+      () => new Thread(script),
+    );
+    // Far above what sound source needs, so that a busy machine gives the same outlines as an idle one.
+    this.#deadlineMs = deadlineMs ?? ((bytes): number => 10_000 + bytes / 200);
+  }
+
+  /** How many jobs to keep in flight. */
+  get capacity(): number {
+    return this.#threads.length * QUEUE_PER_THREAD * 2;
+  }
+
+  async analyse(request: Omit<AnalysisJob, "deadlineMs">): Promise<Analysis> {
+    const job = { ...request, deadlineMs: this.#deadlineMs(request.bytes.length) };
+    try {
+      // The parser stops by itself at its deadline. This one is for when it cannot.
+      return await this.#pick().run(job, job.deadlineMs * 2);
+    } catch (error) {
+      if (error instanceof RepobriefError) throw error;
+      const cause = error instanceof ThreadLostError ? error.message : `failed (${messageOf(error)})`;
+      return this.#pick().run({ ...job, outline: undefined, problem: `the parser ${cause}` });
+    }
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.#threads.map((thread) => thread.stop()));
+  }
+
+  /** The first thread with room in its queue, or else the least busy. */
+  #pick(): Thread<AnalysisJob, Analysis> {
+    const roomy = this.#threads.find((thread) => thread.load < QUEUE_PER_THREAD);
+    return roomy ?? this.#threads.reduce((best, thread) => (thread.load < best.load ? thread : best));
+  }
+}

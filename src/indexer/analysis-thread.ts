@@ -1,0 +1,4 @@
+import { serveJobs } from "../core/thread.js";
+import { analyse } from "./analyse.js";
+
+serveJobs(analyse);

@@ -1,0 +1,68 @@
+import type { Run } from "../core/run.js";
+import type { MemoryCache } from "../store/memory-cache.js";
+import { unpackJson } from "../store/packed-json.js";
+import type { Store } from "../store/store.js";
+import type { Artifact } from "../store/writes.js";
+
+/** Eviction needs only a rough order, and a read should not usually cost a write. */
+const USE_PRECISION_MS = 60 * 60 * 1000;
+const BATCH_BYTES = 2 * 1024 * 1024;
+
+/** One request's use of the artifact cache: memory, then disk, with writes in batches. */
+export class ArtifactCache {
+  /** Whether this request has added to the disk cache. */
+  grew = false;
+  #made: Artifact[] = [];
+  #used: string[] = [];
+  #pendingBytes = 0;
+  /** A key counts as a hit or a miss once in a request. */
+  readonly #counted = new Set<string>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly memory: MemoryCache,
+    private readonly run: Run,
+  ) {}
+
+  get<T>(key: string): T | undefined {
+    const remembered = this.memory.get<T>(key);
+    if (remembered !== undefined) {
+      this.count(key, true);
+      return remembered;
+    }
+    const data = this.getPacked(key);
+    return data && this.remember<T>(key, data);
+  }
+
+  getPacked(key: string): Uint8Array | undefined {
+    const row = this.store.artifact(key);
+    this.count(key, row !== undefined);
+    if (row && this.store.clock.now() - row.usedAt > USE_PRECISION_MS) this.#used.push(key);
+    return row?.data;
+  }
+
+  remember<T>(key: string, data: Uint8Array): T {
+    const { value, bytes } = unpackJson<T>(data);
+    return this.memory.set(key, value, bytes);
+  }
+
+  async put(key: string, data: Uint8Array): Promise<void> {
+    this.grew = true;
+    this.#made.push({ key, data });
+    this.#pendingBytes += data.length + key.length;
+    if (this.#pendingBytes > BATCH_BYTES) await this.flush();
+  }
+
+  async flush(): Promise<void> {
+    const [made, used] = [this.#made, this.#used];
+    [this.#made, this.#used, this.#pendingBytes] = [[], [], 0];
+    if (made.length + used.length > 0)
+      await this.store.write("saveArtifacts", made, used, this.store.clock.now());
+  }
+
+  count(key: string, isHit: boolean): void {
+    if (this.#counted.has(key)) return;
+    this.#counted.add(key);
+    this.run.counts[isHit ? "cacheHits" : "cacheMisses"]++;
+  }
+}

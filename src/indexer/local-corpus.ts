@@ -1,0 +1,126 @@
+import { required } from "../core/collections.js";
+import type { Candidate, Corpus, CorpusFile, FileRef, PathVerdict, Skip, TermQuery } from "../core/corpus.js";
+import type { Outline } from "../core/outline.js";
+import { isWithin } from "../core/paths.js";
+import type { Run } from "../core/run.js";
+import type { MemoryCache } from "../store/memory-cache.js";
+import { packJson } from "../store/packed-json.js";
+import type { Store } from "../store/store.js";
+import { decodeAs } from "../text/decode.js";
+import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
+import type { FileSet } from "../workspace/file-set.js";
+import { Analyser } from "./analyser.js";
+import type { AnalysisPool } from "./analysis-pool.js";
+import type { ArtifactCache } from "./artifact-cache.js";
+import { SearchIndex, type View } from "./search-index.js";
+import type { Source } from "./source.js";
+
+/** What one request works with. */
+export interface Resources {
+  store: Store;
+  memory: MemoryCache;
+  artifacts: ArtifactCache;
+  pool: AnalysisPool;
+  run: Run;
+}
+
+/** The working tree or a commit. Files are parsed and indexed only when a call needs them. */
+export class LocalCorpus implements Corpus {
+  readonly #files: readonly CorpusFile[];
+  readonly #analyser: Analyser;
+
+  constructor(
+    readonly fileSet: FileSet,
+    private readonly view: View,
+    private readonly resources: Resources,
+  ) {
+    this.#files = Array.from(view.sources.values(), ({ file }) => file);
+    this.#analyser = new Analyser(fileSet, resources.artifacts, resources.pool, resources.run);
+  }
+
+  async files(): Promise<readonly CorpusFile[]> {
+    return this.#files;
+  }
+
+  async skipped(): Promise<readonly Skip[]> {
+    return this.fileSet.skipped;
+  }
+
+  async explain({ path }: FileRef): Promise<PathVerdict> {
+    const skip = this.fileSet.skipped.find((each) => isWithin(path, each.path));
+    if (!skip) return this.fileSet.explain(path);
+    const subject = skip.path === path ? "" : `${skip.path} is `;
+    return { path, status: "skipped", reason: `${subject}skipped: ${skip.reason}` };
+  }
+
+  async text(file: FileRef): Promise<string> {
+    const { record, encoding } = this.#sourceOf(file);
+    const key = `text ${record.hash}`;
+    const remembered = this.resources.memory.get<string>(key);
+    if (remembered !== undefined) return remembered;
+    const text = decodeAs(await this.fileSet.read(record), encoding);
+    return this.resources.memory.set(key, text, text.length * 2);
+  }
+
+  outlines(files: readonly FileRef[]): Promise<Outline[]> {
+    return this.#analyser.outlines(files.map((file) => this.#sourceOf(file)));
+  }
+
+  async candidates(query: TermQuery): Promise<Candidate[]> {
+    const scores = await this.#searchIndex().search(query);
+    const candidates: Candidate[] = [];
+    for (const { file, key } of this.view.sources.values()) {
+      const found = scores.get(key);
+      if (!found) continue;
+      const { chunkScores, textScore, nameScore, definitionScore } = found;
+      candidates.push({ file, chunkScores, textScore, nameScore, definitionScore });
+    }
+    return candidates;
+  }
+
+  /** Makes these files searchable now, not when a task first needs them. */
+  index(files: readonly FileRef[], force: boolean): Promise<void> {
+    return this.#searchIndex().update(
+      files.map((file) => this.#sourceOf(file)),
+      force,
+    );
+  }
+
+  /** The files that a search would have to index first, and the indexed ones that did not parse cleanly. */
+  health(): { pending: number; partlyParsed: Skip[] } {
+    const stored = this.resources.store.contents();
+    const health = { pending: 0, partlyParsed: [] as Skip[] };
+    for (const { file, key } of this.view.sources.values()) {
+      const state = stored.get(key);
+      if (!state) health.pending++;
+      else if (state.problem) health.partlyParsed.push({ path: file.path, reason: state.problem });
+    }
+    return health;
+  }
+
+  async tokenCounts(files: readonly CorpusFile[], tokenizer: TokenizerName): Promise<Map<string, number>> {
+    const { artifacts, run } = this.resources;
+    const counts = new Map<string, number>();
+    for (const file of files) {
+      await run.pause();
+      run.progress("counting", counts.size, files.length);
+      // The source's key also names the version of the decoder.
+      const key = `${this.#sourceOf(file).key} ${tokenizer}`;
+      let count = artifacts.get<number>(key);
+      if (count === undefined) {
+        count = (await loadTokenizer(tokenizer)).count(await this.text(file));
+        await artifacts.put(key, packJson(count));
+      }
+      counts.set(file.path, count);
+    }
+    return counts;
+  }
+
+  #searchIndex(): SearchIndex {
+    return new SearchIndex(this.view, this.resources.store, this.#analyser, this.resources.run);
+  }
+
+  #sourceOf({ path }: FileRef): Source {
+    return required(this.view.sources.get(path), path);
+  }
+}

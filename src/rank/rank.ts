@@ -1,0 +1,51 @@
+import { maxOf, sum } from "../core/collections.js";
+import { roleOf } from "../core/file-role.js";
+import { byPath } from "../core/paths.js";
+import type { Match } from "../retrieve/keyword.js";
+import type { Query } from "../retrieve/query.js";
+import { SIGNALS } from "./signals.js";
+
+export interface Signal {
+  name: string;
+  /** What it adds to the score. */
+  value: number;
+}
+
+export interface RankedFile {
+  match: Match;
+  score: number;
+  signals: Signal[];
+}
+
+/** A signal that adds less than this is not worth giving as a reason. */
+const NOTABLE = 0.5;
+
+/** The best `limit` matches, best first. Each score is the sum of its signals. */
+export function rankFiles(matches: readonly Match[], query: Query, limit: number): RankedFile[] {
+  const subjects = matches.map((match) => ({ match, query, role: roleOf(match.file.path) }));
+  const columns = SIGNALS.map(({ name, weights, relative, measure }) => {
+    const values = subjects.map(measure);
+    const rivals = values.filter((_, index) => query.wantsTests || subjects[index]?.role !== "test");
+    // Where the code barely matches, measuring against it would blow up a test's value.
+    const best = relative ? Math.max(maxOf(rivals), maxOf(values) / 1.25) || 1 : 1;
+    const weight = weights[query.isLong ? 1 : 0] / best;
+    return { name, values: values.map((value) => value * weight) };
+  });
+  return matches
+    .map((match, index) => ({ match, index, score: sum(columns, ({ values }) => values[index] ?? 0) }))
+    .sort((a, b) => b.score - a.score || byPath(a.match.file, b.match.file))
+    .slice(0, limit)
+    .map(({ match, index, score }) => {
+      const signals = columns.map(({ name, values }) => ({ name, value: values[index] ?? 0 }));
+      return { match, score, signals: signals.filter(({ value }) => value !== 0) };
+    });
+}
+
+/** Its strongest signals, in words. */
+export function reasonsFor({ signals }: RankedFile): string[] {
+  const reasons = signals
+    .toSorted((a, b) => b.value - a.value)
+    .filter(({ value }) => value >= NOTABLE)
+    .flatMap(({ name }) => SIGNALS.find((signal) => signal.name === name)?.reason ?? []);
+  return reasons.length > 0 ? reasons : ["matches the task weakly"];
+}

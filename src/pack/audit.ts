@@ -1,0 +1,56 @@
+import { required } from "../core/collections.js";
+import type { Corpus, CorpusFile } from "../core/corpus.js";
+import { coversLine } from "../core/ranges.js";
+import type { Run } from "../core/run.js";
+import { listSome, printablePath } from "../text/wording.js";
+import type { MappedFile } from "./code-map.js";
+import type { Entry } from "./plan/plan.js";
+import { shownSignatures } from "./plan/signatures.js";
+import type { SecretGuard } from "./secret-guard.js";
+
+const PATHS_NAMED = 5;
+
+/** Checks all that the entries show for secrets, warns of what may mislead, and gives the symbols shown. */
+export async function auditEntries(
+  entries: readonly Entry[],
+  { corpus, guard, run }: { corpus: Corpus; guard: SecretGuard; run: Run },
+): Promise<MappedFile[]> {
+  const originals = await corpus.outlines(entries.map(({ sheet }) => sheet.file));
+  const mapped: MappedFile[] = [];
+  for (const [index, entry] of entries.entries()) {
+    await run.pause();
+    const { file, outline } = entry.sheet;
+    const signatures = new Set(shownSignatures(entry));
+    const symbols = outline.symbols.filter(
+      (symbol) => signatures.has(symbol) || coversLine(entry.ranges, symbol.line),
+    );
+    if (entry.ranges.length > 0) guard.checkText(file.path, await corpus.text(file), entry.ranges);
+    guard.checkOutline(file.path, required(originals[index], "an outline"), symbols);
+    mapped.push({ file, outline, symbols });
+  }
+
+  // A file that is shown whole loses nothing by a parser's trouble.
+  const partial = entries.filter(({ sheet, ranges }) => sheet.outline.problem && !sheet.isWhole(ranges));
+  warnOfFiles(
+    run,
+    "Partly parsed, so symbols may be missing",
+    partial.map(({ sheet }) => [sheet.file, sheet.outline.problem]),
+  );
+  // A byte-order mark settles the wide encodings. The others are guesses.
+  const guessed = mapped.filter(({ file }) => file.encoding && !file.encoding.startsWith("utf-"));
+  warnOfFiles(
+    run,
+    "Not UTF-8, so the encoding was guessed",
+    guessed.map(({ file }) => [file, file.encoding]),
+  );
+  return mapped;
+}
+
+export function warnOfFiles(
+  run: Run,
+  what: string,
+  files: readonly (readonly [CorpusFile, string?])[],
+): void {
+  const names = files.map(([{ path }, note]) => printablePath(path) + (note ? ` (${note})` : ""));
+  if (names.length > 0) run.warn(`${what}: ${listSome(names, PATHS_NAMED)}.`);
+}

@@ -1,0 +1,72 @@
+import { byPath } from "../core/paths.js";
+import { formatRange, mergeRanges } from "../core/ranges.js";
+import { largestFitting } from "../text/fitting.js";
+import type { Tokenizer } from "../text/tokenizer.js";
+import { plural, printablePath } from "../text/wording.js";
+import { renderFileMap, type TreeView } from "./file-map.js";
+import { type FileTree, revealOrder } from "./file-tree.js";
+import type { Prompt } from "./formats/format.js";
+import type { Omission, Plan } from "./plan/plan.js";
+import { signatureBlock } from "./plan/signatures.js";
+
+const FILE_MAP_SHARE = 0.07;
+const MAX_FILE_MAP_TOKENS = 3000;
+const OMITTED_SHARE = 0.015;
+const MAX_OMITTED_TOKENS = 400;
+
+/** The tokens set aside for the file map and for the list of what is left out. */
+export function mapShares(room: number): { fileMap: number; omitted: number } {
+  if (room === Number.POSITIVE_INFINITY) return { fileMap: room, omitted: MAX_OMITTED_TOKENS };
+  return {
+    // A small budget still has to show where its few files are.
+    fileMap: Math.min(room * FILE_MAP_SHARE + Math.min(room * 0.1, 100), MAX_FILE_MAP_TOKENS),
+    omitted: Math.min(room * OMITTED_SHARE + Math.min(room * 0.05, 30), MAX_OMITTED_TOKENS),
+  };
+}
+
+/** Turns a plan into the parts of a prompt. The file map and the omissions take what the plan has left. */
+export function compose(
+  plan: Plan,
+  tree: FileTree,
+  tokenizer: Tokenizer,
+): { parts: Omit<Prompt, "task">; view: TreeView } {
+  const entries = [...plan.entries.values()];
+  const shares = mapShares(plan.room);
+  const left = plan.room - plan.used;
+  const omitted = listOmissions([...plan.omitted.values()], Math.min(shares.omitted, left / 2), tokenizer);
+
+  const marks = new Map(entries.map(({ sheet, ranges }) => [sheet.file.path, ranges.length > 0 ? "*" : "+"]));
+  const order = revealOrder(tree, [...marks.keys()]);
+  const viewOf = (count: number): TreeView => {
+    const visible = new Set(order.slice(0, count + 1));
+    return { tree, marks, isVisible: (node) => visible.has(node) };
+  };
+  const allowance = Math.min(shares.fileMap, left - tokenizer.count(omitted));
+  const fits = (count: number): boolean => tokenizer.count(renderFileMap(viewOf(count))) <= allowance;
+  const view = viewOf(Number.isFinite(allowance) ? largestFitting(order.length - 1, fits) : order.length);
+
+  const inPathOrder = entries.sort((a, b) => byPath(a.sheet.file, b.sheet.file));
+  const parts = {
+    fileMap: renderFileMap(view),
+    codeMap: inPathOrder.flatMap((entry) => signatureBlock(entry) ?? []),
+    files: inPathOrder.flatMap(({ sheet, ranges }) => ranges.map((range) => sheet.sourceBlock(range))),
+    omitted,
+  };
+  return { parts, view };
+}
+
+/** In the syntax that names a part of a file, so that a reader can ask for it. */
+function listOmissions(omissions: readonly Omission[], allowance: number, tokenizer: Tokenizer): string {
+  const lines = omissions.flatMap(({ path, ranges }) =>
+    ranges
+      ? mergeRanges(ranges).map((range) => `${printablePath(path)}:${formatRange(range)}`)
+      : printablePath(path),
+  );
+  const first = (count: number): string =>
+    [
+      ...lines.slice(0, count),
+      ...(count < lines.length ? [`… ${plural(lines.length - count, "other")}`] : []),
+    ].join("\n");
+  const count = largestFitting(lines.length, (each) => tokenizer.count(first(each)) <= allowance);
+  return count === 0 ? "" : first(count);
+}

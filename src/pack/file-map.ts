@@ -1,0 +1,117 @@
+import { sum } from "../core/collections.js";
+import type { CorpusFile, Skip } from "../core/corpus.js";
+import { compareText } from "../core/paths.js";
+import { plural, printablePath } from "../text/wording.js";
+import type { FileTree, TreeNode } from "./file-tree.js";
+
+export interface FileNode {
+  name: string;
+  path: string;
+  type: "file" | "directory";
+  /** For a folder, whether any file below it is. */
+  selected: boolean;
+  /** In bytes; for a folder, of all that is below it. */
+  size: number;
+  language?: string;
+  /** Set when the file is not UTF-8. */
+  encoding?: string;
+  tokens?: number;
+  /** The files below a folder, listed or not. */
+  fileCount?: number;
+  children?: FileNode[];
+}
+
+export interface FileMap {
+  structure: FileNode[];
+  totalFiles: number;
+  selectedFiles: number;
+  languages: Record<string, number>;
+  sizeBytes: number;
+  skipped: Skip[];
+}
+
+/** How much of a tree to show, and what to say beside each entry. */
+export interface TreeView {
+  tree: FileTree;
+  isVisible(node: TreeNode): boolean;
+  /** By path: `*` or `+`. */
+  marks?: ReadonlyMap<string, string>;
+  /** For files and folders. */
+  tokens?: ReadonlyMap<TreeNode, number>;
+}
+
+/** An indented listing. What is not listed is counted, so nothing seems not to exist. */
+export function renderFileMap({ tree, isVisible, marks, tokens }: TreeView): string {
+  const lines: string[] = [];
+  const noted = (label: string, node: TreeNode, isClosed: boolean): string => {
+    const notes = [
+      isClosed && plural(node.fileCount, "file"),
+      tokens && plural(tokens.get(node) ?? 0, "token"),
+    ];
+    return notes.some(Boolean) ? `${label} (${notes.filter(Boolean).join(", ")})` : label;
+  };
+  const list = (folder: TreeNode, indent: string): void => {
+    const shown = folder.children.filter(isVisible);
+    for (let node of shown) {
+      let label = node.name;
+      for (
+        let [only] = node.children;
+        only && node.children.length === 1 && !only.file && isVisible(only);
+        [only] = node.children
+      ) {
+        label += `/${only.name}`;
+        node = only;
+      }
+      const isOpen = node.children.some(isVisible);
+      const mark = marks?.get(node.path);
+      const text = noted(printablePath(label) + (node.file ? "" : "/"), node, !node.file && !isOpen);
+      lines.push(indent + text + (mark ? ` ${mark}` : ""));
+      if (isOpen) list(node, `${indent}  `);
+    }
+    const hidden = folder.fileCount - sum(shown, (node) => node.fileCount);
+    if (hidden > 0) lines.push(`${indent}… ${plural(hidden, shown.length > 0 ? "more file" : "file")}`);
+  };
+  list(tree.root, "");
+  return lines.length > 0 ? `${lines.join("\n")}\n` : "(no files)\n";
+}
+
+export function describeFileMap(
+  view: TreeView,
+  selected: ReadonlySet<TreeNode>,
+  skipped: readonly Skip[],
+): FileMap {
+  const describe = (node: TreeNode): FileNode => {
+    const { name, path, file, size, fileCount } = node;
+    const common = {
+      name,
+      path,
+      selected: selected.has(node),
+      size,
+      ...(view.tokens && { tokens: view.tokens.get(node) }),
+    };
+    if (!file) return { ...common, type: "directory", fileCount, children: childrenOf(node) };
+    return {
+      ...common,
+      type: "file",
+      language: file.language,
+      ...(file.encoding && { encoding: file.encoding }),
+    };
+  };
+  const childrenOf = (node: TreeNode): FileNode[] => node.children.filter(view.isVisible).map(describe);
+  const { root, byPath } = view.tree;
+  return {
+    structure: childrenOf(root),
+    totalFiles: root.fileCount,
+    selectedFiles: sum(selected, (node) => Number(Boolean(node.file))),
+    languages: countLanguages([...byPath.values()].flatMap((node) => node.file ?? [])),
+    sizeBytes: root.size,
+    skipped: [...skipped],
+  };
+}
+
+/** The commonest first. */
+export function countLanguages(files: readonly CorpusFile[]): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const { language } of files) counts.set(language, (counts.get(language) ?? 0) + 1);
+  return Object.fromEntries([...counts].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])));
+}

@@ -1,0 +1,43 @@
+import { maxOf } from "../../core/collections.js";
+import { printablePath } from "../../text/wording.js";
+import { type Block, describeSlice, endLine, type Format, NOTES } from "./format.js";
+
+/** More backticks than any run in the text, so that the text cannot close them. */
+function backticks(text: string, least: number): string {
+  const longest = maxOf(Array.from(text.matchAll(/`+/g), ([run]) => run.length));
+  return "`".repeat(Math.max(least, longest + 1));
+}
+
+function fenced(text: string, language = ""): string {
+  const fence = backticks(text, 3);
+  return `${fence}${language}\n${endLine(text)}${fence}\n`;
+}
+
+function codeSpan(name: string): string {
+  const text = printablePath(name);
+  const mark = backticks(text, 1);
+  const padding = /^[` ]|[` ]$/.test(text) ? " " : "";
+  return mark + padding + text + padding + mark;
+}
+
+function block(each: Block): string {
+  return `### ${codeSpan(each.path)}${describeSlice(each, codeSpan)}\n\n${fenced(each.body, each.language)}`;
+}
+
+function section(title: string, parts: readonly string[]): string[] {
+  return parts.length === 0 ? [] : [`## ${title}\n`, ...parts];
+}
+
+export const markdown: Format = {
+  block: (each) => `${block(each)}\n`,
+  render: ({ fileMap, codeMap, files, omitted, task }) =>
+    [
+      section(`File map (${NOTES.fileMap})`, [fenced(fileMap)]),
+      section(`Code map (${NOTES.codeMap})`, codeMap.map(block)),
+      section("Files", files.map(block)),
+      section(`Omitted (${NOTES.omitted})`, omitted ? [fenced(omitted)] : []),
+      section("Task", task ? [fenced(task)] : []),
+    ]
+      .flat()
+      .join("\n"),
+};

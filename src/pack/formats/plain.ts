@@ -1,0 +1,33 @@
+import { printablePath } from "../../text/wording.js";
+import { type Block, describeSlice, endLine, type Format, NOTES } from "./format.js";
+
+type Part = readonly [heading: string, body: string];
+
+/** The shortest run of `=` that no line of the content starts with, so content cannot pass for a heading. */
+function ruleFor(parts: readonly Part[]): string {
+  const taken = new Set(parts.flatMap(([, body]) => body.match(/^={4,}(?= )/gm) ?? []));
+  let rule = "====";
+  while (taken.has(rule)) rule += "=";
+  return rule;
+}
+
+function join(parts: readonly Part[]): string {
+  const rule = ruleFor(parts);
+  return parts.map(([heading, body]) => `${rule} ${heading} ${rule}\n${endLine(body)}`).join("\n");
+}
+
+function partFor(kind: string, block: Block): Part {
+  return [`${kind}: ${printablePath(block.path)}${describeSlice(block, printablePath)}`, block.body];
+}
+
+export const plain: Format = {
+  block: (block) => `${join([partFor("File", block)])}\n`,
+  render: ({ fileMap, codeMap, files, omitted, task }) =>
+    join([
+      [`File map (${NOTES.fileMap})`, fileMap],
+      ...codeMap.map((block) => partFor("Signatures", block)),
+      ...files.map((block) => partFor("File", block)),
+      ...(omitted ? [[`Omitted (${NOTES.omitted})`, omitted] as const] : []),
+      ...(task ? [["Task", task] as const] : []),
+    ]),
+};

@@ -1,0 +1,62 @@
+import { type Block, endLine, type Format, NOTES } from "./format.js";
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: XML 1.0 has no way to write these.
+const ILLEGAL = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
+const CONTROL_PICTURES = 0x2400;
+
+/** A control character becomes its picture, such as ␛, which still says what was there. */
+function legal(text: string): string {
+  return text.replace(ILLEGAL, (character) => {
+    const code = character.charCodeAt(0);
+    return code < 0x20 ? String.fromCharCode(CONTROL_PICTURES + code) : "\ufffd";
+  });
+}
+
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+
+function attributes(values: Record<string, string | undefined>): string {
+  const quote = (value: string): string =>
+    legal(value).replace(
+      /[&<>"\t\n\r]/g,
+      (character) => ENTITIES[character] ?? `&#${character.charCodeAt(0)};`,
+    );
+  return Object.entries(values)
+    .map(([name, value]) => (value === undefined ? "" : ` ${name}="${quote(value)}"`))
+    .join("");
+}
+
+/** CDATA, where it is needed, keeps code as it was written: a model would copy `&lt;` into its answer. */
+function leaf(tag: string, values: Record<string, string | undefined>, text: string): string {
+  const body = `\n${endLine(legal(text))}`;
+  const content = /[<&]|]]>/.test(body) ? `<![CDATA[${body.replaceAll("]]>", "]]]]><![CDATA[>")}]]>` : body;
+  return `<${tag}${attributes(values)}>${content}</${tag}>\n`;
+}
+
+function element(tag: string, { path, lines, within, body }: Block): string {
+  return leaf(tag, { path, lines, in: within }, body);
+}
+
+function group(tag: string, note: string | undefined, children: readonly string[]): string {
+  return children.length === 0 ? "" : `<${tag}${attributes({ note })}>\n${children.join("")}</${tag}>\n`;
+}
+
+export const xml: Format = {
+  block: (block) => element("file", block),
+  alters: (text) => text.search(ILLEGAL) >= 0,
+  render: ({ fileMap, codeMap, files, omitted, task }) =>
+    group("context", undefined, [
+      leaf("file_map", { note: NOTES.fileMap }, fileMap),
+      group(
+        "code_map",
+        NOTES.codeMap,
+        codeMap.map((block) => element("signatures", block)),
+      ),
+      group(
+        "files",
+        undefined,
+        files.map((block) => element("file", block)),
+      ),
+      omitted && leaf("omitted", { note: NOTES.omitted }, omitted),
+      task && leaf("task", {}, task),
+    ]),
+};

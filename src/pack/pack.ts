@@ -1,0 +1,149 @@
+import type { FormatName, SecretMode } from "../config/values.js";
+import type { Corpus, Skip } from "../core/corpus.js";
+import type { LineRange } from "../core/outline.js";
+import { byPath } from "../core/paths.js";
+import type { Run } from "../core/run.js";
+import type { Signal } from "../rank/rank.js";
+import { largestFitting } from "../text/fitting.js";
+import { shorten } from "../text/lines.js";
+import type { Tokenizer } from "../text/tokenizer.js";
+import { formatNumber } from "../text/wording.js";
+import { auditEntries, warnOfFiles } from "./audit.js";
+import { type CodeMap, describeCodeMap } from "./code-map.js";
+import { compose, mapShares } from "./compose.js";
+import { describeFileMap, type FileMap } from "./file-map.js";
+import { buildFileTree, lineageOf } from "./file-tree.js";
+import { fitToBudget } from "./fit.js";
+import { FORMATS } from "./formats/registry.js";
+import { type Entry, type Omission, Plan } from "./plan/plan.js";
+import { Sheets } from "./plan/sheet.js";
+import { chooseStrategy, type Strategy } from "./plan/strategy.js";
+import { type SecretFinding, SecretGuard } from "./secret-guard.js";
+import { type SelectionRequest, select } from "./select/selection.js";
+
+export interface PackRequest {
+  selection: SelectionRequest;
+  task: string;
+  budget: number;
+  maxFiles: number;
+  format: FormatName;
+  tokenizer: Tokenizer;
+  secrets: SecretMode;
+  lineNumbers: boolean;
+}
+
+export interface SelectedFile {
+  path: string;
+  /** The lines of `ranges`, one range after another. */
+  content: string;
+  language: string;
+  tokens: number;
+  ranges: LineRange[];
+  /** Whether `ranges` is all of the file. */
+  whole: boolean;
+  reasons: string[];
+}
+
+export interface FileRanking {
+  path: string;
+  /** The sum of its signals. */
+  score: number;
+  signals: Signal[];
+}
+
+export interface Pack {
+  text: string;
+  tokens: number;
+  fileMap: FileMap;
+  codeMap: CodeMap;
+  selectedFiles: SelectedFile[];
+  omitted: Omission[];
+  skipped: Skip[];
+  secrets: SecretFinding[];
+  ranking: FileRanking[];
+}
+
+/** Below this a task is never cut. Above it, the task may take half of the budget. */
+const LEAST_FRAME_TOKENS = 128;
+
+export async function pack(corpus: Corpus, request: PackRequest, run: Run): Promise<Pack> {
+  const { budget, tokenizer, lineNumbers } = request;
+  const format = FORMATS[request.format];
+  const guard = new SecretGuard(request.secrets);
+  const selection = await select(corpus, request.selection, run);
+  const sheets = new Sheets(guard.cleaned(corpus), { format, tokenizer, lineNumbers });
+  const tree = buildFileTree(selection.scope);
+
+  const emptyParts = compose(new Plan(0, 0), tree, tokenizer).parts;
+  const frameCost = (task: string): number => tokenizer.count(format.render({ ...emptyParts, task }));
+  const task = fitTask(
+    guard.clean(request.task),
+    (text) => frameCost(text) <= Math.max(LEAST_FRAME_TOKENS, budget / 2),
+    run,
+  );
+
+  let strategy: Strategy | undefined;
+  const draft = await fitToBudget(budget, frameCost(task), async (room) => {
+    await run.pause();
+    strategy ??= await chooseStrategy({ corpus, sheets, selection, task: request.task, run });
+    const plan = new Plan(room, request.maxFiles);
+    const { fileMap, omitted } = mapShares(room);
+    const outcome = await strategy(plan, Number.isFinite(room) ? room - fileMap - omitted : room);
+    const { parts, view } = compose(plan, tree, tokenizer);
+    const text = format.render({ ...parts, task });
+    return { plan, outcome, view, text, tokens: tokenizer.count(text) };
+  });
+
+  const ranked = [...draft.plan.entries.values()];
+  const entries = ranked.toSorted((a, b) => byPath(a.sheet.file, b.sheet.file));
+  for (const warning of draft.outcome.warnings) run.warn(warning);
+  if (entries.length === 0 && draft.plan.omitted.size > 0) run.warn("No code fits in this budget.");
+  const selectedFiles = ranked
+    .filter(({ ranges }) => ranges.length > 0)
+    .map((entry) => describeEntry(entry, tokenizer));
+  const altered = entries.filter(({ sheet, ranges }) =>
+    ranges.some((range) => format.alters?.(sheet.lines.slice(range))),
+  );
+  warnOfFiles(
+    run,
+    "XML cannot hold control characters, so they are shown as symbols",
+    altered.map(({ sheet }) => [sheet.file]),
+  );
+  guard.checkText("(task)", request.task);
+  const codeMap = describeCodeMap(await auditEntries(entries, { corpus, guard, run }));
+  const selected = new Set(
+    entries.flatMap(({ sheet }) => lineageOf(tree.byPath.get(sheet.file.path) ?? tree.root)),
+  );
+  const skipped = [...(await corpus.skipped())];
+  return {
+    text: draft.text,
+    tokens: draft.tokens,
+    fileMap: describeFileMap(draft.view, selected, skipped),
+    codeMap,
+    selectedFiles,
+    omitted: [...selection.refused, ...draft.plan.omitted.values()],
+    skipped,
+    secrets: guard.report(run),
+    ranking: draft.outcome.ranking.map(({ match, score, signals }) => ({
+      path: match.file.path,
+      score,
+      signals,
+    })),
+  };
+}
+
+function fitTask(task: string, fits: (text: string) => boolean, run: Run): string {
+  const length = largestFitting(task.length, (each) => fits(shorten(task, each)));
+  if (length === task.length) return task;
+  run.warn(
+    `The task is long for this budget, so only its first ${formatNumber(length)} characters are shown.`,
+  );
+  return shorten(task, length);
+}
+
+function describeEntry({ sheet, ranges, reasons }: Entry, tokenizer: Tokenizer): SelectedFile {
+  const { path, language } = sheet.file;
+  const content = ranges.map((range) => sheet.lines.slice(range)).join("");
+  const whole = sheet.isWhole(ranges);
+  return { path, content, language, tokens: tokenizer.count(content), ranges, whole, reasons: [...reasons] };
+}

@@ -1,0 +1,112 @@
+import { getOrCreate, required } from "../../core/collections.js";
+import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import { type CodeSymbol, type LineRange, type Outline, qualifiedName } from "../../core/outline.js";
+import { formatRange } from "../../core/ranges.js";
+import { Lines } from "../../text/lines.js";
+import type { Tokenizer } from "../../text/tokenizer.js";
+import type { Block, Format } from "../formats/format.js";
+
+/** How text is written and counted. */
+export interface Style {
+  format: Pick<Format, "block">;
+  tokenizer: Tokenizer;
+  lineNumbers: boolean;
+}
+
+/** One file's material for a pack, and what each piece of it costs. Costs are counted once. */
+export class Sheet {
+  readonly #costs = new Map<string, number>();
+
+  constructor(
+    readonly file: CorpusFile,
+    readonly outline: Outline,
+    private readonly style: Style,
+    /** Absent while only signatures are wanted. */
+    public text?: Lines,
+  ) {}
+
+  get lines(): Lines {
+    return required(this.text, `the text of ${this.file.path}`);
+  }
+
+  isWhole(ranges: readonly LineRange[]): boolean {
+    return ranges[0]?.startLine === 1 && ranges[0].endLine >= this.lines.all.endLine;
+  }
+
+  sourceBlock(range: LineRange): Block {
+    const { path, language } = this.file;
+    const body = this.#body(range);
+    if (this.isWhole([range])) return { path, language, body };
+    const { startLine } = range;
+    const owner = this.outline.symbols.findLast(
+      ({ line, endLine }) => line < startLine && startLine <= endLine,
+    );
+    return { path, language, body, lines: formatRange(range), within: owner && qualifiedName(owner) };
+  }
+
+  /** The symbol, then each one that it lies inside. */
+  lineage(symbol: CodeSymbol): CodeSymbol[] {
+    const container = this.outline.symbols[symbol.container ?? -1];
+    return container ? [symbol, ...this.lineage(container)] : [symbol];
+  }
+
+  signatureLine(symbol: CodeSymbol): string {
+    return `${"  ".repeat(this.lineage(symbol).length - 1)}${symbol.line}: ${symbol.signature}\n`;
+  }
+
+  /** With its label. */
+  get wholeCost(): number {
+    return this.#cost("whole", () => this.style.format.block(this.sourceBlock(this.lines.all)));
+  }
+
+  /** What a block costs beyond its body. */
+  get labelCost(): number {
+    const { path, language } = this.file;
+    return this.#cost("label", () =>
+      this.style.format.block({ path, language, lines: "100-200", body: "<" }),
+    );
+  }
+
+  linesCost(range: LineRange): number {
+    return this.#cost(formatRange(range), () => this.#body(range));
+  }
+
+  signatureCost(symbol: CodeSymbol): number {
+    return this.#cost(`${symbol.line}:${symbol.column} ${symbol.name}`, () => this.signatureLine(symbol));
+  }
+
+  #cost(key: string, text: () => string): number {
+    return getOrCreate(this.#costs, key, () => this.style.tokenizer.count(text()));
+  }
+
+  #body(range: LineRange): string {
+    const text = this.lines.slice(range);
+    let line = range.startLine;
+    return this.style.lineNumbers ? text.replace(/[^\n]*\n|[^\n]+/g, (each) => `${line++}| ${each}`) : text;
+  }
+}
+
+/** Loads each file's sheet once. */
+export class Sheets {
+  readonly #sheets = new Map<string, Sheet>();
+
+  constructor(
+    private readonly corpus: Corpus,
+    private readonly style: Style,
+  ) {}
+
+  async withOutlines(files: readonly CorpusFile[]): Promise<Sheet[]> {
+    const missing = files.filter(({ path }) => !this.#sheets.has(path));
+    const outlines = await this.corpus.outlines(missing);
+    for (const [index, file] of missing.entries()) {
+      this.#sheets.set(file.path, new Sheet(file, required(outlines[index], "an outline"), this.style));
+    }
+    return files.map(({ path }) => required(this.#sheets.get(path), path));
+  }
+
+  async withText(files: readonly CorpusFile[]): Promise<Sheet[]> {
+    const sheets = await this.withOutlines(files);
+    for (const sheet of sheets) sheet.text ??= new Lines(await this.corpus.text(sheet.file));
+    return sheets;
+  }
+}

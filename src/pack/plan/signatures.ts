@@ -1,0 +1,83 @@
+import { sum } from "../../core/collections.js";
+import type { CorpusFile } from "../../core/corpus.js";
+import type { CodeSymbol, LineRange } from "../../core/outline.js";
+import { byPath } from "../../core/paths.js";
+import { coversLine, overlaps } from "../../core/ranges.js";
+import { fileImportance, symbolImportance } from "../../rank/importance.js";
+import { plural } from "../../text/wording.js";
+import type { Block } from "../formats/format.js";
+import type { Entry, Plan, Wish } from "./plan.js";
+
+export interface SignatureWish extends Wish {
+  /** The file's weight against the others. */
+  weight: number;
+  /** Scales a symbol's importance. Zero leaves it out. */
+  interest?: (symbol: CodeSymbol) => number;
+}
+
+/** Each further symbol of a file is worth this much less, so that one large file cannot take it all. */
+const CROWDING = 0.1;
+/** A file's signatures seldom cost less than this. */
+const LEAST_FILE_COST = 40;
+/** After this many in a row have not fitted, what is left is too small to matter. */
+const MAX_MISSES = 200;
+
+/** Adds the most telling signatures of these files, up to the limit. */
+export function addSignatures(plan: Plan, wishes: readonly SignatureWish[], limit: number): void {
+  const candidates = wishes.flatMap((wish) =>
+    wish.sheet.outline.symbols
+      .map((symbol) => ({ symbol, value: symbolImportance(symbol) * (wish.interest?.(symbol) ?? 1) }))
+      .filter(({ value }) => value > 0)
+      .sort((a, b) => b.value - a.value)
+      .map(({ symbol, value }, rank) => ({
+        wish,
+        symbol,
+        value: (value * wish.weight) / (1 + rank * CROWDING),
+      })),
+  );
+  let misses = 0;
+  for (const { wish, symbol } of candidates.sort((a, b) => b.value - a.value)) {
+    if (!plan.admits(wish.sheet.file.path)) continue;
+    misses = plan.addSignature(wish, symbol, limit) ? 0 : misses + 1;
+    if (misses > MAX_MISSES) return;
+  }
+}
+
+/** An interest in the symbols that reach into these parts of a file, or in all of them. */
+export function withinParts(parts: readonly LineRange[] | undefined): (symbol: CodeSymbol) => number {
+  return ({ line, endLine }) =>
+    Number(parts?.some((part) => overlaps(part, { startLine: line, endLine })) ?? true);
+}
+
+/** The files worth parsing for this many tokens of signatures, the most important first. */
+export function worthMapping(files: readonly CorpusFile[], tokens: number): CorpusFile[] {
+  return files
+    .map((file) => ({ file, weight: fileImportance(file) }))
+    .sort((a, b) => b.weight - a.weight || byPath(a.file, b.file))
+    .slice(0, Math.max(50, tokens / LEAST_FILE_COST))
+    .map(({ file }) => file);
+}
+
+/** The chosen signatures that no source shows already, with what they lie inside, in source order. */
+export function shownSignatures({ sheet, ranges, signatures }: Entry): CodeSymbol[] {
+  const needed = [...signatures].filter(({ line }) => !coversLine(ranges, line));
+  const shown = new Set(needed.flatMap((symbol) => sheet.lineage(symbol)));
+  return sheet.outline.symbols.filter((symbol) => shown.has(symbol));
+}
+
+/** The number of the file's symbols that neither its source nor its signatures show. */
+export function hiddenSymbolCount({ sheet, ranges, signatures }: Entry): number {
+  return sum(sheet.outline.symbols, (symbol) =>
+    Number(!signatures.has(symbol) && !coversLine(ranges, symbol.line)),
+  );
+}
+
+export function signatureBlock(entry: Entry): Block | undefined {
+  const { sheet } = entry;
+  const lines = shownSignatures(entry).map((symbol) => sheet.signatureLine(symbol));
+  if (lines.length === 0) return undefined;
+  const hidden = hiddenSymbolCount(entry);
+  if (hidden > 0) lines.push(`… ${plural(hidden, "more symbol")}\n`);
+  if (sheet.outline.problem) lines.push(`… partial: ${sheet.outline.problem}\n`);
+  return { path: sheet.file.path, language: sheet.file.language, body: lines.join("") };
+}

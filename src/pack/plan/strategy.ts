@@ -1,0 +1,135 @@
+import { sum } from "../../core/collections.js";
+import type { Corpus } from "../../core/corpus.js";
+import type { Run } from "../../core/run.js";
+import { type RankedFile, rankFiles, reasonsFor } from "../../rank/rank.js";
+import { findMatches } from "../../retrieve/keyword.js";
+import { parseQuery } from "../../retrieve/query.js";
+import type { Named, Selection } from "../select/selection.js";
+import { addMapped, addOverflow, addWholeFiles, allFit, reportNamed, shortfall } from "./named.js";
+import { addOverview } from "./overview.js";
+import type { Plan } from "./plan.js";
+import { addRelevant, LEAST_VALUE, type Relevant } from "./relevant.js";
+import type { Sheets } from "./sheet.js";
+
+export interface Brief {
+  corpus: Corpus;
+  sheets: Sheets;
+  selection: Selection;
+  task: string;
+  run: Run;
+}
+
+export interface Outcome {
+  ranking: RankedFile[];
+  warnings: string[];
+}
+
+/** Fills a plan. All but named files stay below `limit`, which leaves the maps their share. */
+export type Strategy = (plan: Plan, limit: number) => Promise<Outcome>;
+
+/** How fast relevance falls with score. */
+const TEMPERATURE = 1.3;
+const MAX_RANKED_FILES = 300;
+
+/** Does the work that no budget affects, so that a plan can be redone cheaply. */
+export async function chooseStrategy(brief: Brief): Promise<Strategy> {
+  const { corpus, selection, task, run } = brief;
+  if (task === "") return (plan, limit) => planWithoutTask(brief, plan, limit);
+
+  const query = parseQuery(task);
+  const matches = await findMatches(corpus, selection.scope, query, run);
+  if (matches.length === 0) {
+    run.warn("No file matches the task's words. Try the names that the code would use.");
+    return (plan, limit) => planWithoutTask(brief, plan, limit);
+  }
+  const ranking = rankFiles(matches, query, MAX_RANKED_FILES);
+  return async (plan, limit) => {
+    const { sheets } = brief;
+    const warnings: string[] = [];
+    const overflow = await addWholeFiles(
+      plan,
+      sheets,
+      selection.named.filter(({ literal }) => literal),
+    );
+    const grouped = selection.named.filter(({ literal }) => !literal);
+    // Of a folder that does not fit, the task's files are worth more than its smallest.
+    if (await allFit(plan, sheets, grouped)) await addWholeFiles(plan, sheets, grouped);
+    else overflow.push(...grouped);
+    await addMapped(plan, sheets, selection.mapped, plan.used + (limit - plan.used) * 0.3);
+
+    const within = new Set(overflow.map(({ file }) => file.path));
+    const inside = matches.filter(({ file }) => within.has(file.path));
+    const used = inside.length > 0 ? rankFiles(inside, query, MAX_RANKED_FILES) : ranking;
+    if (inside.length > 0) warnings.push("The named files exceed the limits, so the task chose among them.");
+    await addOverflow(
+      plan,
+      sheets,
+      overflow.filter(({ literal }) => literal),
+      plan.used + (limit - plan.used) * 0.4,
+    );
+    addRelevant(plan, await loadRelevant(brief, used), limit);
+    reportNamed(plan, selection.named);
+    return { ranking: used, warnings };
+  };
+}
+
+async function loadRelevant(
+  { sheets, selection }: Brief,
+  ranking: readonly RankedFile[],
+): Promise<Relevant[]> {
+  const best = ranking[0]?.score ?? 0;
+  const relevanceOf = ({ score }: RankedFile): number => Math.exp((score - best) / TEMPERATURE);
+  // What was asked for as a part, or as signatures, stays that way; and one copy of a file is enough.
+  const fixed = new Set([
+    ...selection.mapped,
+    ...selection.named.filter(({ parts }) => parts).map(({ file }) => file),
+  ]);
+  const hashes = new Set<string>();
+  const wanted = ranking.filter((ranked) => {
+    const { file } = ranked.match;
+    return (
+      relevanceOf(ranked) >= LEAST_VALUE * 0.6 &&
+      !fixed.has(file) &&
+      !hashes.has(file.hash) &&
+      hashes.add(file.hash)
+    );
+  });
+  const loaded = await sheets.withText(wanted.map(({ match }) => match.file));
+  return loaded.map((sheet, index) => {
+    const ranked = wanted[index] as RankedFile;
+    return {
+      sheet,
+      reasons: reasonsFor(ranked),
+      relevance: relevanceOf(ranked),
+      chunkScores: ranked.match.chunkScores,
+    };
+  });
+}
+
+async function planWithoutTask({ sheets, selection }: Brief, plan: Plan, limit: number): Promise<Outcome> {
+  const { isExplicit, scope, mapped } = selection;
+  const named = isExplicit
+    ? selection.named
+    : scope.map((file): Named => ({ file, literal: false, reason: "in the workspace" }));
+  const isVast = sum(scope, ({ size }) => size) > plan.room * 16;
+  if (isExplicit || (!isVast && (await allFit(plan, sheets, named)))) {
+    const overflow = await addWholeFiles(plan, sheets, named);
+    // Named files may have eaten into the maps' share. The rest of them still come first.
+    const rest = Math.max(limit, plan.used + (plan.room - plan.used) * 0.9);
+    await addOverflow(plan, sheets, overflow, mapped.length > 0 ? (plan.used + rest) / 2 : rest);
+    await addMapped(plan, sheets, mapped, rest);
+    reportNamed(plan, named);
+    const count = `${overflow.length} of the ${named.length} chosen files`;
+    const advice = "Raise the limits, or give a task to choose by.";
+    return { ranking: [], warnings: overflow.length > 0 ? [`${count} did not fit whole. ${advice}`] : [] };
+  }
+  await addOverview(plan, sheets, scope, limit);
+  for (const { path } of scope) {
+    const entry = plan.entries.get(path);
+    if (!entry?.sheet.isWhole(entry.ranges)) plan.omitted.set(path, shortfall(plan, path));
+  }
+  return {
+    ranking: [],
+    warnings: ["The workspace does not fit, so this is an overview. Give a task or name paths to see code."],
+  };
+}

@@ -1,0 +1,113 @@
+import type { SecretMode } from "../config/values.js";
+import type { Corpus } from "../core/corpus.js";
+import { RepobriefError } from "../core/errors.js";
+import type { CodeSymbol, LineRange, Outline } from "../core/outline.js";
+import { byPath } from "../core/paths.js";
+import { overlaps } from "../core/ranges.js";
+import type { Run } from "../core/run.js";
+import { findSecrets, redactSecrets } from "../text/secrets.js";
+import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
+
+/** Never the value. */
+export interface SecretFinding {
+  path: string;
+  line: number;
+  kind: string;
+}
+
+const MAX_WARNINGS = 20;
+
+/**
+ * Stands between a corpus and an answer. The answer is made from `cleaned`, and each part that it shows
+ * is then passed to a `check`, so only secrets that would really leave are reported.
+ */
+export class SecretGuard {
+  readonly #findings = new Map<string, SecretFinding>();
+
+  constructor(private readonly mode: SecretMode) {}
+
+  clean(text: string): string {
+    return this.mode === "redact" ? redactSecrets(text) : text;
+  }
+
+  /** Redaction keeps line numbers, so outlines and chunks still hold. */
+  cleaned(corpus: Corpus): Corpus {
+    if (this.mode !== "redact") return corpus;
+    return {
+      files: () => corpus.files(),
+      skipped: () => corpus.skipped(),
+      explain: (file) => corpus.explain(file),
+      candidates: (query) => corpus.candidates(query),
+      text: async (file) => redactSecrets(await corpus.text(file)),
+      outlines: async (files) => (await corpus.outlines(files)).map(redactOutline),
+    };
+  }
+
+  /** `text` is the whole of the original, since a slice can start in the middle of a key. */
+  checkText(path: string, text: string, shown?: readonly LineRange[]): void {
+    for (const { kind, line, endLine } of findSecrets(text)) {
+      if (shown?.some((range) => overlaps(range, { startLine: line, endLine })) ?? true)
+        this.#add({ path, line, kind });
+    }
+  }
+
+  /** `outline` is the original, and `shown` may be of its cleaned copy. */
+  checkOutline(path: string, outline: Outline, shown: readonly CodeSymbol[]): void {
+    const lines = new Set(shown.map(({ line }) => line));
+    for (const symbol of outline.symbols) {
+      if (!lines.has(symbol.line)) continue;
+      this.checkLine(path, symbol.line, symbol.signature);
+      if (symbol.doc) this.checkLine(path, symbol.docLine ?? symbol.line, symbol.doc);
+    }
+    for (const { source, line } of [...outline.imports, ...outline.exports])
+      this.checkLine(path, line, source ?? "");
+  }
+
+  checkLine(path: string, line: number, text: string): void {
+    for (const { kind } of findSecrets(text)) this.#add({ path, line, kind });
+  }
+
+  /** Warns of what the checks found or, in `fail` mode, throws. */
+  report(run: Run): SecretFinding[] {
+    const findings = [...this.#findings.values()].sort((a, b) => byPath(a, b) || a.line - b.line);
+    const place = ({ path, line }: SecretFinding): string => `${printablePath(path)}:${line}`;
+    if (this.mode === "fail" && findings.length > 0) {
+      const places = listSome(
+        findings.map((each) => `${place(each)} (${each.kind})`),
+        MAX_WARNINGS,
+      );
+      const hint = "Remove them, add those files to .aiignore, or use --secrets redact.";
+      throw new RepobriefError(
+        "secrets_found",
+        `Found ${plural(findings.length, "possible secret")}: ${places}.`,
+        hint,
+      );
+    }
+    const outcome = this.mode === "redact" ? "is redacted" : "is in the output. --secrets redact hides it";
+    for (const each of findings.slice(0, MAX_WARNINGS))
+      run.warn(`${place(each)}: a possible secret (${each.kind}) ${outcome}.`);
+    if (findings.length > MAX_WARNINGS) {
+      run.warn(`There are ${formatNumber(findings.length)} possible secrets in all. --json lists them.`);
+    }
+    return findings;
+  }
+
+  #add(finding: SecretFinding): void {
+    this.#findings.set(`${finding.path}\0${finding.line}\0${finding.kind}`, finding);
+  }
+}
+
+function redactOutline(outline: Outline): Outline {
+  return {
+    ...outline,
+    symbols: outline.symbols.map((symbol) => ({
+      ...symbol,
+      signature: redactSecrets(symbol.signature),
+      ...(symbol.doc && { doc: redactSecrets(symbol.doc) }),
+    })),
+    imports: outline.imports.map((each) => ({ ...each, source: redactSecrets(each.source) })),
+    exports: outline.exports.map((each) =>
+      each.source ? { ...each, source: redactSecrets(each.source) } : each,
+    ),
+  };
+}

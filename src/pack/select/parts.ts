@@ -1,0 +1,51 @@
+import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import { RepobriefError } from "../../core/errors.js";
+import { type LineRange, qualifiedName, rangeOf } from "../../core/outline.js";
+import { Lines } from "../../text/lines.js";
+import { listSome, nearest, plural } from "../../text/wording.js";
+
+/** The ways to read `a.ts:10-80` or `a.ts#Symbol` as a path and a part. A path may hold `#` too. */
+export function splitPart(target: string): { path: string; part: string }[] {
+  return Array.from(target.matchAll(/#(?=.)|:(?=\d+(-\d*)?$)/g), ({ index }) => ({
+    path: target.slice(0, index),
+    part: target.slice(index),
+  }));
+}
+
+/** `part` starts with its `:` or `#`. */
+export async function resolvePart(corpus: Corpus, file: CorpusFile, part: string): Promise<LineRange[]> {
+  return part.startsWith("#")
+    ? findSymbol(corpus, file, part.slice(1))
+    : [await findLines(corpus, file, part)];
+}
+
+async function findLines(corpus: Corpus, file: CorpusFile, part: string): Promise<LineRange> {
+  const last = new Lines(await corpus.text(file)).all.endLine;
+  const [start = "", end = start] = part.slice(1).split("-");
+  const [startLine, endLine] = [Number(start), end === "" ? last : Number(end)];
+  if (startLine >= 1 && startLine <= Math.min(endLine, last))
+    return { startLine, endLine: Math.min(endLine, last) };
+  const message = `${file.path}${part} is not a range of that file, which has ${plural(last, "line")}.`;
+  throw new RepobriefError(
+    "invalid_request",
+    message,
+    `Give the first line, then the last: ${file.path}:1-${last}`,
+  );
+}
+
+/** Every overload, and for `Type` in Rust its `impl` blocks too. */
+async function findSymbol(corpus: Corpus, file: CorpusFile, wanted: string): Promise<LineRange[]> {
+  const [outline] = await corpus.outlines([file]);
+  const symbols = outline?.symbols ?? [];
+  const name = wanted.replaceAll("::", ".");
+  const exact = symbols.filter((symbol) => qualifiedName(symbol) === name);
+  const found = exact.length > 0 ? exact : symbols.filter((symbol) => symbol.name === name);
+  if (found.length > 0) return found.map(rangeOf);
+
+  const names = [...new Set(symbols.map(qualifiedName))];
+  const guess = nearest(name, [...names, ...symbols.map((symbol) => symbol.name)]);
+  const known =
+    names.length > 0 ? `It has: ${listSome(names, 12)}.` : `Name lines instead: ${file.path}:1-40`;
+  const hint = guess ? `Did you mean ${file.path}#${guess}?` : known;
+  throw new RepobriefError("symbol_not_found", `${file.path} has no symbol named ${wanted}.`, hint);
+}

@@ -1,0 +1,49 @@
+import picomatch from "picomatch";
+import type { CorpusFile } from "../../core/corpus.js";
+import { isWithin } from "../../core/paths.js";
+
+export function looksLikeGlob(text: string): boolean {
+  return /[*?]|\[.+\]|\{.*,.*\}/.test(text);
+}
+
+/**
+ * The files that one pattern matches. The syntax is gitignore's, plus `{a,b}`: a pattern without an
+ * inner slash matches at any depth, and one that matches a folder matches all that is in it.
+ */
+export function matchPattern<T extends { path: string }>(files: readonly T[], pattern: string): T[] {
+  const rooted = pattern.replace(/^\.\//, "/");
+  const body = rooted.replace(/^\/|\/$/g, "");
+  if (body === "" || body === ".") return pattern === "" ? [] : [...files];
+  const isAnchored = rooted.slice(0, -1).includes("/");
+  if (looksLikeGlob(body)) {
+    // `app/[id]` is a real folder before it is a choice between `i` and `d`.
+    const literal = files.filter(({ path }) => isWithin(path, body));
+    if (literal.length > 0) return literal;
+  }
+  // To picomatch these would be regular-expression syntax. In paths, as in `app/(shop)/`, they are text.
+  const glob =
+    (isAnchored ? "" : "**/") +
+    body.replace(/\\.|[()|+!"]/g, (text) => (text.length > 1 ? text : `\\${text}`));
+  const globs = rooted.endsWith("/") ? [`${glob}/**/*`] : [glob, `${glob}/**/*`];
+  const matches = picomatch(globs, { dot: true, windows: false });
+  return files.filter(({ path }) => matches(path));
+}
+
+/** Applies patterns in order, where one that starts with `!` takes files back out. */
+export function matchPatterns(
+  files: readonly CorpusFile[],
+  patterns: readonly string[],
+  onUnmatched?: (pattern: string) => void,
+): Set<CorpusFile> {
+  const matched = new Set(patterns[0]?.startsWith("!") ? files : []);
+  for (const pattern of patterns) {
+    const isNegated = pattern.startsWith("!");
+    const found = matchPattern(files, isNegated ? pattern.slice(1) : pattern);
+    if (found.length === 0) onUnmatched?.(pattern);
+    for (const file of found) {
+      if (isNegated) matched.delete(file);
+      else matched.add(file);
+    }
+  }
+  return matched;
+}

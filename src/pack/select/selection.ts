@@ -1,0 +1,131 @@
+import type { Corpus, CorpusFile, PathVerdict, Skip } from "../../core/corpus.js";
+import type { LineRange } from "../../core/outline.js";
+import { byPath } from "../../core/paths.js";
+import type { Run } from "../../core/run.js";
+import { matchPattern, matchPatterns } from "./patterns.js";
+import { resolveTarget, unusablePath } from "./targets.js";
+
+export interface SelectionRequest {
+  /** Files, folders, parts and globs, relative to the root. */
+  targets: readonly string[];
+  patterns: readonly string[];
+  include: readonly string[];
+  exclude: readonly string[];
+  map: readonly string[];
+  /** From the settings. They give way to what the request names. */
+  defaults: { patterns: readonly string[]; exclude: readonly string[] };
+  hasTask: boolean;
+}
+
+export interface Named {
+  file: CorpusFile;
+  /** Absent for the whole file. */
+  parts?: LineRange[];
+  /** Named by itself, and not through a folder or a pattern. */
+  literal: boolean;
+  reason: string;
+}
+
+export interface Selection {
+  /** Whether the request chose files at all. If so, and there is no task, nothing else is shown. */
+  isExplicit: boolean;
+  named: Named[];
+  /** To be shown as signatures only. */
+  mapped: CorpusFile[];
+  /** What a task searches and the file map lists, sorted by path. It has the named files too. */
+  scope: CorpusFile[];
+  /** Named, but ignored or skipped. */
+  refused: Skip[];
+}
+
+export async function select(corpus: Corpus, request: SelectionRequest, run: Run): Promise<Selection> {
+  const files = await corpus.files();
+  if (files.length === 0)
+    run.warn("The workspace has no usable files. `repobrief tree --why PATH` says why one is out.");
+  const unmatched = (kind: string, pattern: string): void =>
+    run.warn(`${kind} ${JSON.stringify(pattern)} matches no file.`);
+  const matching = (kind: string, patterns: readonly string[]): Set<CorpusFile> =>
+    matchPatterns(files, patterns, (pattern) => unmatched(kind, pattern));
+  const excluded = matching("The exclude pattern", request.exclude);
+  const included = request.include.length > 0 ? matching("The include pattern", request.include) : undefined;
+  const outByDefault = matchPatterns(files, request.defaults.exclude);
+  /** The settings' excludes thin a group, but cannot empty one that was asked for. */
+  const thinned = (group: readonly CorpusFile[]): readonly CorpusFile[] => {
+    const kept = group.filter((file) => !outByDefault.has(file));
+    return kept.length > 0 ? kept : group;
+  };
+
+  const named = new Map<CorpusFile, Named>();
+  const refused: PathVerdict[] = [];
+  let hasGroup = false;
+  const addGroup = (group: readonly CorpusFile[], reason: string): void => {
+    hasGroup = true;
+    for (const file of thinned(group)) {
+      if (!named.has(file) && included?.has(file) !== false)
+        named.set(file, { file, literal: false, reason });
+    }
+  };
+  const addMatches = (group: readonly CorpusFile[], pattern: string): void => {
+    if (group.length === 0) unmatched("The pattern", pattern);
+    addGroup(group, `matches ${pattern}`);
+  };
+  for (const text of new Set(request.targets)) {
+    await run.pause();
+    const target = await resolveTarget(corpus, text);
+    if (target.kind === "unusable") refused.push(target.verdict);
+    else if (target.kind === "file") named.set(target.file, nameFile(target, named.get(target.file)));
+    else if (target.kind === "glob") addMatches(target.files, text);
+    else {
+      if (target.files.length === 0) run.warn(`The folder ${text || "."} has no usable files.`);
+      addGroup(target.files, `in the folder ${text || "."}`);
+    }
+  }
+  for (const pattern of request.patterns) addMatches(matchPattern(files, pattern), pattern);
+  if (refused[0] && refused.length === new Set(request.targets).size && !hasGroup)
+    throw unusablePath(refused[0]);
+  for (const { path, reason } of refused) run.warn(`${path} is left out: ${reason}.`);
+
+  const namesNothing = request.targets.length + request.patterns.length + request.map.length === 0;
+  const usesDefaults = request.defaults.patterns.length > 0 && (namesNothing || request.hasTask);
+  const narrowed =
+    included ?? (usesDefaults ? matching("The settings' pattern", request.defaults.patterns) : undefined);
+  const pool = narrowed ? thinned([...narrowed]) : files.filter((file) => !outByDefault.has(file));
+  if (narrowed && !hasGroup && !request.hasTask) addGroup(pool, "matches an include pattern");
+
+  const mapped = thinned([...matching("The map pattern", request.map)]).filter(
+    (file) => !named.get(file)?.literal,
+  );
+  for (const file of mapped) named.delete(file);
+  for (const file of excluded) {
+    if (named.get(file)?.literal) run.warn(`${file.path} is left out: an exclude pattern matches it.`);
+    named.delete(file);
+  }
+  const wanted = (file: CorpusFile): boolean => !excluded.has(file);
+  const scope = [...new Set([...pool, ...named.keys(), ...mapped])].filter(wanted).sort(byPath);
+  return {
+    isExplicit: !namesNothing || hasGroup,
+    named: [...named.values()],
+    mapped: mapped.filter(wanted),
+    scope,
+    refused: refused.map(({ path, reason }) => ({ path, reason })),
+  };
+}
+
+/** A file named twice gets both parts, or all of it. */
+function nameFile(
+  { file, parts }: { file: CorpusFile; parts?: LineRange[] },
+  earlier: Named | undefined,
+): Named {
+  const isWhole = !parts || (earlier?.literal && !earlier.parts);
+  return {
+    file,
+    literal: true,
+    reason: "named",
+    parts: isWhole ? undefined : [...(earlier?.parts ?? []), ...parts],
+  };
+}
+
+/** The files that a command without a task works on. */
+export function chosenFiles({ isExplicit, named, mapped, scope }: Selection): CorpusFile[] {
+  return isExplicit ? [...named.map(({ file }) => file), ...mapped].sort(byPath) : scope;
+}

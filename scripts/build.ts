@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import * as z from "zod";
 import { workspaceSettingsSchema } from "../src/config/settings-schema.js";
 import { packageFile } from "../src/core/package-files.js";
@@ -9,6 +9,7 @@ rmSync(packageFile("dist"), { recursive: true, force: true });
 const tsc = packageFile("node_modules/typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", packageFile("tsconfig.build.json")], { stdio: "inherit" });
 buildGrammars();
+chmodSync(packageFile("dist/cli/main.js"), 0o755);
 
 const schema = z.toJSONSchema(workspaceSettingsSchema, { io: "input" });
 writeFileSync(packageFile("dist/context.schema.json"), JSON.stringify(schema, null, 2));

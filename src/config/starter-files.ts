@@ -11,7 +11,7 @@ selection:
   # Left out unless named, in gitignore syntax.
   # exclude: ["*.snap", "fixtures/"]
   # maxFiles: 100
-  maxTokens: 32000
+  # maxTokens: 32000
 
 # cache:
 #   maxMemoryMB: 100

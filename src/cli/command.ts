@@ -1,0 +1,106 @@
+import { type Command, Option } from "commander";
+import type { CallOptions } from "../core/run.js";
+import type { ContextService } from "../service/context-service.js";
+import type { Streams } from "./terminal.js";
+
+/** What a command has to work with. */
+export interface Invocation {
+  service: ContextService;
+  workspace: string;
+  call: CallOptions;
+  stdin: Streams["stdin"];
+}
+
+/** What a command has to show. */
+export interface Outcome {
+  /** The service's reply, for `--json`. */
+  reply: unknown;
+  text: string;
+  summary: readonly string[];
+  warnings: readonly string[];
+}
+
+export interface CommandDefinition {
+  /** Adds the command, with its arguments and flags, to the program. */
+  declare(program: Command): Command;
+  run(invocation: Invocation, command: Command): Promise<Outcome>;
+}
+
+export interface RuleFlags {
+  gitignore: boolean;
+  aiignore: boolean;
+  unignore?: string[];
+}
+
+export interface SelectionFlags extends RuleFlags {
+  include?: string[];
+  exclude?: string[];
+  ref?: string;
+}
+
+export function repeatable(flags: string, description: string): Option {
+  const collect = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value];
+  return new Option(flags, `${description} (repeatable)`).argParser(collect);
+}
+
+export function addRuleFlags(command: Command): Command {
+  return command
+    .optionsGroup("Ignore rules:")
+    .addOption(repeatable("--unignore <pattern>", "bring back files that any rule ignores"))
+    .option("--no-gitignore", "do not apply git's ignore rules")
+    .option("--no-aiignore", "do not apply .aiignore files");
+}
+
+export function addSelectionFlags(command: Command): Command {
+  return command
+    .optionsGroup("Which files:")
+    .addOption(repeatable("--include <pattern>", "use only the files that match, in gitignore syntax"))
+    .addOption(repeatable("--exclude <pattern>", "leave out the files that match"))
+    .option("--ref <rev>", "read a commit, not the working tree");
+}
+
+export const FLAGS = {
+  budget: (fallback: string): Option =>
+    new Option(
+      "-b, --budget <tokens>",
+      `8000, 8k, none, or a tier: minimal (4k), standard (16k), extended (64k), maximum (128k) (default: ${fallback})`,
+    ),
+  tokenizer: (): Option => new Option("--tokenizer <name>", "o200k_base (default), cl100k_base or estimate"),
+  secrets: (): Option =>
+    new Option("--secrets <mode>", "on a possible secret: warn (default), redact or fail"),
+};
+
+/** A `--no-` flag that is not given leaves the choice to the settings. */
+export function ruleRequest(flags: RuleFlags): {
+  useGitignore?: boolean;
+  useAiIgnore?: boolean;
+  unignore?: string[];
+} {
+  return {
+    useGitignore: flags.gitignore && undefined,
+    useAiIgnore: flags.aiignore && undefined,
+    unignore: flags.unignore,
+  };
+}
+
+export function selectionRequest(
+  files: readonly string[],
+  flags: SelectionFlags,
+): ReturnType<typeof ruleRequest> & {
+  files: readonly string[];
+  include?: string[];
+  excludePatterns?: string[];
+  ref?: string;
+} {
+  return {
+    ...ruleRequest(flags),
+    files,
+    include: flags.include,
+    excludePatterns: flags.exclude,
+    ref: flags.ref,
+  };
+}
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}\n`).join("")}`;
+}

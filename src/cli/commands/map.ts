@@ -1,0 +1,53 @@
+import type { Command } from "commander";
+import type { Request } from "../../service/requests.js";
+import { plural } from "../../text/wording.js";
+import {
+  addRuleFlags,
+  addSelectionFlags,
+  type CommandDefinition,
+  examples,
+  FLAGS,
+  type Outcome,
+  type SelectionFlags,
+  selectionRequest,
+} from "../command.js";
+import { describeSkips } from "../summaries.js";
+
+type MapFlags = SelectionFlags & Pick<Request<"codeMap">, "tokenizer" | "secrets"> & { budget?: string };
+
+export const map: CommandDefinition = {
+  declare(program): Command {
+    const command = program
+      .command("map")
+      .summary("list signatures, without their bodies")
+      .description(
+        "Print the code map: each file's signatures by line. With a budget, the most telling that fit.",
+      )
+      .argument("[paths...]", "files, folders, globs or parts")
+      .addOption(FLAGS.budget("none"))
+      .addOption(FLAGS.tokenizer())
+      .addOption(FLAGS.secrets());
+    return addRuleFlags(addSelectionFlags(command)).addHelpText(
+      "after",
+      examples("repobrief map src/upload", "repobrief map --budget 4k --ref v2.0.0"),
+    );
+  },
+
+  async run({ service, workspace, call }, command): Promise<Outcome> {
+    const flags = command.opts<MapFlags>();
+    const { budget: maxTokens, tokenizer, secrets } = flags;
+    const reply = await service.getCodeMap(
+      workspace,
+      { ...selectionRequest(command.args, flags), maxTokens, tokenizer, secrets },
+      call,
+    );
+    const files = Object.values(reply.byFile).filter((symbols) => symbols.length > 0).length;
+    const cut =
+      reply.omitted.length > 0 ? ` Not shown in full: ${plural(reply.omitted.length, "file")}.` : "";
+    const summary = [
+      `${plural(reply.totalSymbols, "symbol")} from ${plural(files, "file")}, ${plural(reply.totalTokens, "token")}.${cut}`,
+      ...describeSkips("Skipped", reply.skipped),
+    ];
+    return { reply, text: reply.text, summary, warnings: reply.warnings };
+  },
+};

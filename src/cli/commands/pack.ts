@@ -1,0 +1,82 @@
+import type { Command } from "commander";
+import { RepobriefError } from "../../core/errors.js";
+import type { Request } from "../../service/requests.js";
+import {
+  addRuleFlags,
+  addSelectionFlags,
+  type CommandDefinition,
+  examples,
+  FLAGS,
+  type Outcome,
+  repeatable,
+  type SelectionFlags,
+  selectionRequest,
+} from "../command.js";
+import { readPaths, readTask } from "../input.js";
+import { describePack } from "../summaries.js";
+
+type Passed = "task" | "format" | "maxFiles" | "tokenizer" | "secrets" | "lineNumbers" | "explain";
+
+interface PackFlags extends SelectionFlags, Pick<Request<"context">, Passed> {
+  budget?: string;
+  map?: string[];
+  stdin?: boolean;
+  output?: string;
+}
+
+export const pack: CommandDefinition = {
+  declare(program): Command {
+    const command = program
+      .command("pack")
+      .summary("pack the code that a task needs into a prompt")
+      .description(
+        "Pack code into a prompt that fits a token budget. With a task, the relevant code is found for you, and named paths are pinned. Without one, just the named paths are packed.",
+      )
+      .argument("[paths...]", "files, folders, globs, or parts: a.ts:10-80, a.ts#Symbol")
+      .option("-t, --task <text>", "what the code is for; - reads it from stdin")
+      .addOption(FLAGS.budget("32k"));
+    addSelectionFlags(command)
+      .addOption(repeatable("--map <pattern>", "show the files that match as signatures only"))
+      .option("--stdin", "read paths from stdin, one a line")
+      .option("--max-files <count>", "show at most this many files")
+      .optionsGroup("Output:")
+      .option("-f, --format <name>", "xml (default), markdown or plain")
+      .option("-o, --output <file>", "write to a file, not to stdout")
+      .option("--copy", "copy to the clipboard, not to stdout")
+      .option("--line-numbers", "number each line of source")
+      .addOption(FLAGS.tokenizer())
+      .addOption(FLAGS.secrets())
+      .option("--explain", "say why each file is there, and how the scores add up");
+    return addRuleFlags(command).addHelpText(
+      "after",
+      examples(
+        'repobrief pack --task "retry failed uploads" --budget 16k',
+        "repobrief pack src/upload.ts 'src/queue.ts#Queue' --map 'src/**' --copy",
+        "git diff --name-only --diff-filter=d | repobrief pack --stdin -f markdown",
+      ),
+    );
+  },
+
+  async run({ service, workspace, call, stdin }, command): Promise<Outcome> {
+    const flags = command.opts<PackFlags>();
+    if (flags.stdin && flags.task === "-") {
+      const hint = "Give the task or the paths on the command line.";
+      throw new RepobriefError(
+        "invalid_request",
+        "--stdin and --task - cannot both read standard input.",
+        hint,
+      );
+    }
+    const { format, maxFiles, tokenizer, secrets, lineNumbers, explain } = flags;
+    const request = {
+      ...selectionRequest([...command.args, ...(flags.stdin ? await readPaths(stdin) : [])], flags),
+      ...{ format, maxFiles, tokenizer, secrets, lineNumbers, explain },
+      task: flags.task === "-" ? await readTask(stdin) : flags.task,
+      maxTokens: flags.budget,
+      mapPatterns: flags.map,
+      outputFile: flags.output,
+    };
+    const reply = await service.generateContext(workspace, request, call);
+    return { reply, text: reply.text, summary: describePack(reply), warnings: reply.metadata.warnings };
+  },
+};

@@ -1,0 +1,99 @@
+import type { Status } from "../../service/upkeep.js";
+import { formatNumber, listSome, plural } from "../../text/wording.js";
+import type { CommandDefinition, Outcome } from "../command.js";
+import { describeSkips, formatBytes } from "../summaries.js";
+
+export const index: CommandDefinition = {
+  declare: (program) =>
+    program
+      .command("index")
+      .summary("bring the index up to date")
+      .description("Bring the index up to date now. Other commands do so by themselves when they need it.")
+      .argument("[paths...]", "index only these files, folders or globs")
+      .option("--force", "parse every file again, even if it is cached"),
+
+  async run({ service, workspace, call }, command): Promise<Outcome> {
+    const reply = await service.index(
+      workspace,
+      { files: command.args, ...command.opts<{ force?: boolean }>() },
+      call,
+    );
+    const { files, parsed, reused, durationMs, warnings } = reply;
+    const counts = `${formatNumber(parsed)} parsed, ${formatNumber(reused)} reused`;
+    const text = `Indexed ${plural(files, "file")} in ${(durationMs / 1000).toFixed(2)} s: ${counts}.\n`;
+    const summary = [
+      ...describeSkips("Skipped", reply.skipped),
+      ...describeSkips("Partly read", reply.partlyParsed),
+    ];
+    return { reply, text, summary, warnings };
+  },
+};
+
+function describeStatus(status: Status): string {
+  const { storage, metrics, pending } = status;
+  const states = {
+    empty: "not built yet. `repobrief index`, or the first task, builds it",
+    stale: `${plural(pending, "file")} behind. \`repobrief index\`, or the next task, updates it`,
+    current: "up to date",
+  };
+  const languages = Object.entries(status.languages).map(([name, count]) => `${name} ${formatNumber(count)}`);
+  const rows = [
+    ["Workspace", status.workspace],
+    ["Commit", status.commitSha?.slice(0, 12) ?? "none"],
+    ["Index", states[status.state]],
+    ["Files", `${formatNumber(status.files)} (${formatBytes(status.sizeBytes)})`],
+    ["Languages", listSome(languages, 6) || "none"],
+    [
+      "Storage",
+      `${formatBytes(storage.indexBytes)} index, ${formatBytes(storage.cacheBytes)} shared cache, in ${storage.home}`,
+    ],
+    [
+      "Cache",
+      `${Math.round(metrics.cacheHitRate * 100)}% hits, of ${plural(metrics.cacheHits + metrics.cacheMisses, "lookup")}`,
+    ],
+    ["Parsed", `${plural(metrics.filesParsed, "file")}, ${metrics.avgParseTime.toFixed(1)} ms each`],
+    ["Packs", formatNumber(metrics.totalContextsGenerated)],
+  ];
+  const problems = [
+    ...describeSkips("Skipped", status.skipped),
+    ...describeSkips("Partly read", status.partlyParsed),
+  ];
+  return [...rows.map(([name = "", value]) => name.padEnd(11) + value), ...problems, ""].join("\n");
+}
+
+export const status: CommandDefinition = {
+  declare: (program) => program.command("status").description("show the state and health of the index"),
+
+  async run({ service, workspace, call }): Promise<Outcome> {
+    const reply = await service.getStatus(workspace, call);
+    return { reply, text: describeStatus(reply), summary: [], warnings: reply.warnings };
+  },
+};
+
+export const clear: CommandDefinition = {
+  declare: (program) =>
+    program
+      .command("clear")
+      .description("drop this workspace's index")
+      .option("--all", "also empty the cache of outlines that all workspaces share"),
+
+  async run({ service, workspace, call }, command): Promise<Outcome> {
+    const { all } = command.opts<{ all?: boolean }>();
+    const reply = await service.clear(workspace, { all }, call);
+    const summary = [`Dropped the index of ${reply.workspace}${all ? ", and the shared cache" : ""}.`];
+    return { reply, text: "", summary, warnings: reply.warnings };
+  },
+};
+
+export const init: CommandDefinition = {
+  declare: (program) => program.command("init").description("write starter settings and an .aiignore"),
+
+  async run({ service, workspace }): Promise<Outcome> {
+    const reply = await service.init(workspace);
+    const lines = [
+      ...reply.created.map((path) => `Created ${path}\n`),
+      ...reply.kept.map((path) => `Kept ${path} as it is\n`),
+    ];
+    return { reply, text: lines.join(""), summary: [], warnings: [] };
+  },
+};

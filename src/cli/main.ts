@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+import { codeOf } from "../core/errors.js";
+import { runCli } from "./program.js";
+
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error) => {
+    // The reader has what it wanted, as `head` does.
+    if (codeOf(error) === "EPIPE") return;
+    if (stream === process.stdout) process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
+    process.exit(1);
+  });
+}
+
+process.exitCode = await runCli(process.argv.slice(2), process);

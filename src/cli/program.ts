@@ -1,0 +1,113 @@
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { messageOf, RepobriefError } from "../core/errors.js";
+import { packageFile } from "../core/package-files.js";
+import { type CommandDefinition, examples } from "./command.js";
+import { changes } from "./commands/changes.js";
+import { map } from "./commands/map.js";
+import { pack } from "./commands/pack.js";
+import { tree } from "./commands/tree.js";
+import { clear, index, init, status } from "./commands/upkeep.js";
+import { type Destination, deliver } from "./deliver.js";
+import { type Streams, Terminal } from "./terminal.js";
+
+interface GlobalFlags {
+  directory?: string;
+  json?: boolean;
+  quiet?: boolean;
+}
+
+const COMMANDS = [pack, tree, map, changes, index, status, clear, init];
+const FAILURE = 1;
+const MISUSE = 2;
+
+/** The service's errors name its own fields. */
+const FLAG_NAMES: Record<string, string> = {
+  maxTokens: "--budget",
+  maxFiles: "--max-files",
+  excludePatterns: "--exclude",
+  mapPatterns: "--map",
+  outputFile: "--output",
+  path: "--why",
+  files: "A path",
+  from: "FROM",
+  to: "TO",
+};
+
+/** Runs one command line, and gives its exit code. */
+export async function runCli(args: readonly string[], streams: Streams): Promise<number> {
+  const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+  const program = new Command("repobrief")
+    .description(description)
+    .option("-C, --directory <dir>", "the workspace (default: the current folder)")
+    .option("--json", "print the full reply as JSON")
+    .option("-q, --quiet", "show no progress or summary")
+    .version(version)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      writeOut: (text) => streams.stdout.write(text),
+      writeErr: (text) => streams.stderr.write(text),
+    })
+    .showHelpAfterError("hint: Add --help to see the usage.")
+    .addHelpText(
+      "after",
+      examples('repobrief pack --task "retry failed uploads" --budget 16k', "repobrief pack --help"),
+    )
+    .exitOverride();
+  for (const definition of COMMANDS) {
+    const command = definition.declare(program);
+    command.action(() => execute(definition, command, streams));
+  }
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return 0;
+  } catch (error) {
+    return report(error, program.opts(), streams);
+  }
+}
+
+async function execute(definition: CommandDefinition, command: Command, streams: Streams): Promise<void> {
+  const flags = command.optsWithGlobals<GlobalFlags & Destination>();
+  const terminal = new Terminal(streams, flags.quiet ?? false);
+  const workspace = flags.directory ?? ".";
+  // Imported late, so that --help needs no database.
+  const { ContextService } = await import("../service/context-service.js");
+  const service = new ContextService({ roots: [workspace] });
+  try {
+    const call = { onProgress: terminal.progress.bind(terminal) };
+    const outcome = await definition.run({ service, workspace, call, stdin: streams.stdin }, command);
+    terminal.clearProgress();
+    const text = flags.json ? `${JSON.stringify(outcome.reply, null, 2)}\n` : outcome.text;
+    terminal.summary([...outcome.summary, ...(await deliver(text, flags, streams.stdout))]);
+    for (const warning of outcome.warnings) terminal.warning(warning);
+  } finally {
+    terminal.clearProgress();
+    await service.close();
+  }
+}
+
+function report(error: unknown, flags: GlobalFlags, streams: Streams): number {
+  const printJson = (code: string, message: string, hint: string): void => {
+    if (flags.json) streams.stdout.write(`${JSON.stringify({ error: { code, message, hint } }, null, 2)}\n`);
+  };
+  if (error instanceof CommanderError) {
+    // Commander has said what is wrong already.
+    if (error.exitCode !== 0)
+      printJson("invalid_request", error.message.replace(/^error: /, ""), "Add --help to see the usage.");
+    return error.exitCode === 0 ? 0 : MISUSE;
+  }
+  const unexpected = {
+    code: "internal_error",
+    hint: "This is a bug in repobrief. REPOBRIEF_DEBUG=1 shows where it is.",
+  };
+  const { code, hint } = error instanceof RepobriefError ? error : unexpected;
+  const isMisuse = code === "invalid_request";
+  const message = messageOf(error).replace(
+    /^\w+(?=: expected)/,
+    (field) => FLAG_NAMES[field] ?? `--${field}`,
+  );
+  printJson(code, message, hint);
+  new Terminal(streams, false).error(message, hint);
+  if (streams.env.REPOBRIEF_DEBUG && error instanceof Error) streams.stderr.write(`${error.stack}\n`);
+  return isMisuse ? MISUSE : FAILURE;
+}

@@ -1,0 +1,62 @@
+import { groupBy } from "../core/collections.js";
+import type { Skip } from "../core/corpus.js";
+import { formatRange } from "../core/ranges.js";
+import type { SelectedFile } from "../pack/pack.js";
+import type { GeneratedContext } from "../service/context.js";
+import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
+
+const FILES_LISTED = 15;
+const RANKS_EXPLAINED = 30;
+
+/** One line for each reason. */
+export function describeSkips(verb: string, skips: readonly Skip[]): string[] {
+  const byReason = groupBy(skips, ({ reason }) => reason.replace(/ at line \d+/, ""));
+  return Array.from(byReason, ([reason, group]) => {
+    const paths = group.map(({ path }) => printablePath(path));
+    return `${verb} ${plural(group.length, "file")}, ${reason}: ${listSome(paths, 2)}`;
+  });
+}
+
+export function formatBytes(bytes: number): string {
+  return bytes < 1024 * 1024 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 1024 / 1024).toFixed(1)} MB`;
+}
+
+export function describePack({ selectedFiles, fileMap, metadata }: GeneratedContext): string[] {
+  const { ranking, totalTokens, maxTokens, tokenizer } = metadata;
+  const listed = ranking ? selectedFiles : selectedFiles.slice(0, FILES_LISTED);
+  const rest = selectedFiles.slice(listed.length);
+  const row = (tokens: number, text: string): string => `${formatNumber(tokens).padStart(8)}  ${text}`;
+  const why = (file: SelectedFile): string => (ranking ? `  (${file.reasons.join("; ")})` : "");
+  const budget = maxTokens === undefined ? "" : ` of ${formatNumber(maxTokens)}`;
+  return [
+    ...explainRanking(ranking ?? []),
+    ...listed.map((file) => row(file.tokens, labelOf(file) + why(file))),
+    ...(rest.length > 0
+      ? [
+          row(
+            rest.reduce((total, file) => total + file.tokens, 0),
+            plural(rest.length, "more file"),
+          ),
+        ]
+      : []),
+    `Packed ${formatNumber(totalTokens)}${budget} tokens (${tokenizer}): source from ${plural(selectedFiles.length, "file")}, ` +
+      `signatures from ${formatNumber(fileMap.selectedFiles - selectedFiles.length)} more, of ${formatNumber(fileMap.totalFiles)} in all.`,
+    ...describeSkips("Skipped", metadata.skipped),
+  ];
+}
+
+function labelOf({ path, whole, ranges }: SelectedFile): string {
+  return printablePath(path) + (whole ? "" : `:${listSome(ranges.map(formatRange), 4)}`);
+}
+
+function explainRanking(ranking: NonNullable<GeneratedContext["metadata"]["ranking"]>): string[] {
+  return ranking.slice(0, RANKS_EXPLAINED).flatMap(({ path, score, signals }) => {
+    const terms = signals.map(
+      ({ name, value }) => `${value < 0 ? "-" : "+"} ${Math.abs(value).toFixed(2)} ${name}`,
+    );
+    return [
+      `${score.toFixed(2).padStart(8)}  ${printablePath(path)}`,
+      `          = ${terms.join(" ").replace(/^\+ /, "")}`,
+    ];
+  });
+}

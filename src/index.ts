@@ -1,0 +1,14 @@
+import type { Request } from "./service/requests.js";
+
+export type { PathVerdict } from "./core/corpus.js";
+export { type ErrorCode, RepobriefError } from "./core/errors.js";
+export type { CallOptions, Progress } from "./core/run.js";
+export type { CodeMap, SymbolSummary } from "./pack/code-map.js";
+export type { FileMap, FileNode } from "./pack/file-map.js";
+export type { SelectedFile } from "./pack/pack.js";
+export type { Changes } from "./service/changes.js";
+export type { ContextMetadata, GeneratedContext } from "./service/context.js";
+export { ContextService, type ServiceOptions } from "./service/context-service.js";
+export type { IndexResult, Metrics, Status } from "./service/upkeep.js";
+
+export type ContextRequest = Request<"context">;

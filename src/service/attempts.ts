@@ -1,0 +1,67 @@
+import { messageOf, RepobriefError } from "../core/errors.js";
+import type { Run } from "../core/run.js";
+import { isCorruption, isStorageFailure } from "../store/storage-error.js";
+import { FileChangedError } from "../workspace/file-set.js";
+import { RequestContext } from "./request-context.js";
+import type { Runtime } from "./runtime.js";
+
+const MAX_ATTEMPTS = 5;
+
+/** Runs a request, and starts it over when a file changes under it or its storage fails. */
+export async function attempt<T>(
+  { root, run, runtime }: { root: string; run: Run; runtime: Runtime },
+  action: (context: RequestContext) => Promise<T>,
+): Promise<T> {
+  const distrusted = new Set<string>();
+  let storageFailures = 0;
+  for (let count = 1; ; count++) {
+    run.signal?.throwIfAborted();
+    if (runtime.homeWarning) run.warn(runtime.homeWarning);
+    const context = new RequestContext(root, run, runtime, distrusted);
+    try {
+      await context.open();
+      const result = await action(context);
+      await context.finish();
+      return result;
+    } catch (error) {
+      context.close();
+      if (count === MAX_ATTEMPTS) throw givingUp(error, runtime);
+      if (error instanceof FileChangedError) distrusted.add(error.path);
+      else if (!isStorageFailure(error)) throw error;
+      // A home folder that was deleted is simply made again, so one failure proves nothing.
+      else await recover(error, context, ++storageFailures > 1 ? runtime : undefined);
+    } finally {
+      context.close();
+    }
+  }
+}
+
+/** With `runtime`, also gives up on the home folder. */
+async function recover(
+  error: unknown,
+  { resources, run }: RequestContext,
+  runtime: Runtime | undefined,
+): Promise<void> {
+  try {
+    const damaged = isCorruption(error) ? await resources.store.write("setAsideCorrupt") : [];
+    if (damaged.length > 0)
+      run.warn(`A damaged database was set aside as ${damaged.join(" and ")}, and made anew.`);
+    else runtime?.useTemporaryHome(messageOf(error));
+  } catch (cause) {
+    // The next attempt fails the same way, and then leaves this home folder.
+    if (!runtime) return run.warn(`A damaged database could not be set aside: ${messageOf(cause)}.`);
+    if (!isStorageFailure(cause)) throw givingUp(error, runtime);
+    runtime.useTemporaryHome(messageOf(error));
+  }
+}
+
+function givingUp(error: unknown, runtime: Runtime): unknown {
+  if (error instanceof FileChangedError) {
+    const hint = "Try again when the files have settled, or add it to .aiignore.";
+    return new RepobriefError("workspace_unstable", error.message, hint, { cause: error });
+  }
+  if (!isStorageFailure(error)) return error;
+  const message = `The index in ${runtime.home} cannot be used: ${messageOf(error)}.`;
+  const hint = "Free some disk space, or set REPOBRIEF_HOME to a writable folder.";
+  return new RepobriefError("storage_failed", message, hint, { cause: error });
+}

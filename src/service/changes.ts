@@ -1,0 +1,61 @@
+import type { Skip } from "../core/corpus.js";
+import { byPath, folderOf } from "../core/paths.js";
+import type { LocalCorpus } from "../indexer/local-corpus.js";
+import { merkleTreeOf } from "../indexer/merkle-trees.js";
+import { changedSymbols, type SymbolChange } from "../pack/changes.js";
+import type { SecretFinding } from "../pack/secret-guard.js";
+import { diffTrees, type MerkleNode, type TreeDiff } from "../workspace/merkle.js";
+import type { RequestContext } from "./request-context.js";
+import type { Parsed } from "./requests.js";
+
+export interface Changes extends TreeDiff {
+  /** The two commits. `to` is absent for the working tree. */
+  from: string;
+  to?: string;
+  symbols: SymbolChange[];
+  /** What could not be compared, or only by its size. */
+  skipped: Skip[];
+  secrets: SecretFinding[];
+}
+
+export async function getChanges(context: RequestContext, request: Parsed<"changes">): Promise<Changes> {
+  const { root, run, resources, settings } = context;
+  const before = await context.corpus({ ...request, ref: request.from });
+  const after = await context.corpus({ ...request, ref: request.to });
+  const treeOf = ({ fileSet }: LocalCorpus): MerkleNode =>
+    merkleTreeOf(fileSet.records, root, resources.memory);
+  const diff = diffTrees(treeOf(before.corpus), treeOf(after.corpus));
+  if (request.to === undefined) await dropLineEndChanges(diff, before.corpus, after.corpus);
+
+  const skips = [...(await before.corpus.skipped()), ...(await after.corpus.skipped())];
+  const skipped = new Map(skips.filter(({ reason }) => reason !== "binary").map((skip) => [skip.path, skip]));
+  const isUnreadable = (path: string): boolean =>
+    path !== "" && (skipped.get(path)?.reason.startsWith("unreadable") || isUnreadable(folderOf(path)));
+  diff.deleted = diff.deleted.filter((path) => !isUnreadable(path));
+
+  const paths = [...diff.added, ...diff.modified, ...diff.deleted].sort();
+  const secrets = request.secrets ?? settings.output.secrets;
+  const symbols = await changedSymbols([before.corpus, after.corpus], paths, { secrets, run });
+  return {
+    from: before.commit ?? "",
+    to: after.commit,
+    ...diff,
+    ...symbols,
+    skipped: [...skipped.values()].sort(byPath),
+  };
+}
+
+/** Git may store `\n` and check out `\r\n`, which is no change by the user. */
+async function dropLineEndChanges(diff: TreeDiff, commit: LocalCorpus, working: LocalCorpus): Promise<void> {
+  const sizesIn = async (corpus: LocalCorpus): Promise<Map<string, number>> =>
+    new Map((await corpus.files()).map(({ path, size }) => [path, size]));
+  const [stored, checkedOut] = [await sizesIn(commit), await sizesIn(working)];
+  const modified: string[] = [];
+  for (const path of diff.modified) {
+    const file = { repo: "", path };
+    const grew = (checkedOut.get(path) ?? 0) > (stored.get(path) ?? Number.POSITIVE_INFINITY);
+    if (grew && (await commit.text(file)) === (await working.text(file))) diff.unchanged++;
+    else modified.push(path);
+  }
+  diff.modified = modified;
+}

@@ -1,0 +1,164 @@
+import { resolve } from "node:path";
+import { defaultHome, defaultUserSettingsFile } from "../config/settings.js";
+import { type InitResult, writeStarterFiles } from "../config/starter-files.js";
+import { type Clock, systemClock } from "../core/clock.js";
+import type { PathVerdict } from "../core/corpus.js";
+import { RepobriefError } from "../core/errors.js";
+import { type CallOptions, Run } from "../core/run.js";
+import type { RenderedCodeMap } from "../pack/map.js";
+import type { RenderedFileMap } from "../pack/tree.js";
+import { withWriterLock } from "../store/writer-lock.js";
+import { attempt } from "./attempts.js";
+import { type Changes, getChanges } from "./changes.js";
+import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
+import { resolveWorkspace } from "./locations.js";
+import type { RequestContext } from "./request-context.js";
+import { parseRequest, type Request } from "./requests.js";
+import { Runtime } from "./runtime.js";
+import { getMetrics, getStatus, type IndexResult, type Metrics, type Status, updateIndex } from "./upkeep.js";
+
+export interface ServiceOptions {
+  /** The folders that requests may name, with all below them. Default: the current folder. */
+  roots?: readonly string[];
+  /** Where indexes and caches live. Default: `REPOBRIEF_HOME`, or the platform's cache folder. */
+  home?: string;
+  /** The user's own settings file. Default: `REPOBRIEF_SETTINGS`, or the platform's usual place. */
+  settingsFile?: string;
+  clock?: Clock;
+}
+
+type Reply<T> = Promise<T & { warnings: string[] }>;
+
+/** The one entry to repobrief. Each call looks at the files as they are at that moment. */
+export class ContextService {
+  readonly #roots: readonly string[];
+  readonly #runtime: Runtime;
+  /** The requests in flight, and how to abort each. */
+  readonly #active = new Map<Promise<unknown>, AbortController>();
+  #isClosed = false;
+
+  constructor({ roots = ["."], home, settingsFile, clock = systemClock }: ServiceOptions = {}) {
+    this.#roots = roots.map((root) => resolve(root));
+    const settings = resolve(settingsFile ?? defaultUserSettingsFile());
+    this.#runtime = new Runtime(resolve(home ?? defaultHome()), settings, clock);
+  }
+
+  /** The code for a task, or the named files, within a token budget. */
+  async generateContext(
+    workspace: string,
+    request: Request<"context"> = {},
+    options?: CallOptions,
+  ): Promise<GeneratedContext> {
+    const parsed = parseRequest("context", request);
+    return this.#run(workspace, options, (context) => generateContext(context, parsed));
+  }
+
+  async getFileMap(
+    workspace: string,
+    request: Request<"fileMap"> = {},
+    options?: CallOptions,
+  ): Reply<RenderedFileMap> {
+    const parsed = parseRequest("fileMap", request);
+    return this.#reply(workspace, options, (context) => getFileMap(context, parsed));
+  }
+
+  async getCodeMap(
+    workspace: string,
+    request: Request<"codeMap"> = {},
+    options?: CallOptions,
+  ): Reply<RenderedCodeMap> {
+    const parsed = parseRequest("codeMap", request);
+    return this.#reply(workspace, options, (context) => getCodeMap(context, parsed));
+  }
+
+  /** Whether a path is part of the workspace, and which rule decides that. */
+  async explainPath(workspace: string, request: Request<"path">, options?: CallOptions): Reply<PathVerdict> {
+    const parsed = parseRequest("path", request);
+    return this.#reply(workspace, options, (context) => explainPath(context, parsed));
+  }
+
+  /** The files and symbols that differ between two commits, or between one and the working tree. */
+  async getChanges(workspace: string, request: Request<"changes">, options?: CallOptions): Reply<Changes> {
+    const parsed = parseRequest("changes", request);
+    return this.#reply(workspace, options, (context) => getChanges(context, parsed));
+  }
+
+  /** Brings the index up to date now. No other call needs this to have been done. */
+  async index(workspace: string, request: Request<"index"> = {}, options?: CallOptions): Reply<IndexResult> {
+    const parsed = parseRequest("index", request);
+    return this.#reply(workspace, options, (context) => updateIndex(context, parsed));
+  }
+
+  async getStatus(workspace: string, options?: CallOptions): Reply<Status> {
+    return this.#reply(workspace, options, getStatus);
+  }
+
+  /** Totals for the workspace, which outlast the process and `clear`. */
+  async getMetrics(workspace: string): Promise<Metrics> {
+    return this.#run(workspace, {}, async (context) => getMetrics(context));
+  }
+
+  /** Drops the workspace's index and, with `all`, the cache that all workspaces share. */
+  async clear(
+    workspace: string,
+    request: Request<"clear"> = {},
+    options?: CallOptions,
+  ): Reply<{ workspace: string }> {
+    const { all = false } = parseRequest("clear", request);
+    return this.#reply(workspace, options, async ({ root, run, resources: { store } }) => {
+      await withWriterLock(store.layout.lock, run, () => store.write("clear", all));
+      this.#runtime.forgetMemory();
+      return { workspace: root };
+    });
+  }
+
+  /** Writes starter settings and an `.aiignore`, where the workspace has none. */
+  async init(workspace: string): Promise<InitResult> {
+    return writeStarterFiles(this.#resolve(workspace));
+  }
+
+  /** Aborts the requests in flight, and ends the service's threads. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    for (const controller of this.#active.values()) controller.abort(closedError());
+    await Promise.allSettled(this.#active.keys());
+    await this.#runtime.close();
+  }
+
+  #reply<T>(
+    workspace: string,
+    options: CallOptions | undefined,
+    action: (context: RequestContext) => Promise<T>,
+  ): Reply<T> {
+    return this.#run(workspace, options, async (context) => ({
+      ...(await action(context)),
+      warnings: context.run.warnings,
+    }));
+  }
+
+  async #run<T>(
+    workspace: string,
+    options: CallOptions | undefined,
+    action: (context: RequestContext) => Promise<T>,
+  ): Promise<T> {
+    const root = this.#resolve(workspace);
+    const controller = new AbortController();
+    const signal = options?.signal ? AbortSignal.any([options.signal, controller.signal]) : controller.signal;
+    const result = attempt({ root, run: new Run({ ...options, signal }), runtime: this.#runtime }, action);
+    this.#active.set(result, controller);
+    try {
+      return await result;
+    } finally {
+      this.#active.delete(result);
+    }
+  }
+
+  #resolve(workspace: string): string {
+    if (this.#isClosed) throw closedError();
+    return resolveWorkspace(workspace, this.#roots);
+  }
+}
+
+function closedError(): RepobriefError {
+  return new RepobriefError("service_closed", "The service is closed.", "Create a new ContextService.");
+}

@@ -1,0 +1,142 @@
+import type { PathVerdict, Skip } from "../core/corpus.js";
+import { RepobriefError } from "../core/errors.js";
+import type { CodeMap } from "../pack/code-map.js";
+import type { FileMap } from "../pack/file-map.js";
+import { mapCode, type RenderedCodeMap } from "../pack/map.js";
+import { type FileRanking, pack, type SelectedFile } from "../pack/pack.js";
+import type { Omission } from "../pack/plan/plan.js";
+import type { SecretFinding } from "../pack/secret-guard.js";
+import { matchPatterns } from "../pack/select/patterns.js";
+import { mapFiles, type RenderedFileMap } from "../pack/tree.js";
+import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
+import { findCommit, findTop } from "../workspace/git/repository.js";
+import { toTarget } from "./locations.js";
+import type { RequestContext } from "./request-context.js";
+import type { Parsed } from "./requests.js";
+
+export interface ContextMetadata {
+  workspace: string;
+  timestamp: number;
+  /** The commit that was read, or the one that the working tree is on. */
+  commitSha?: string;
+  /** The count of `text`. */
+  totalTokens: number;
+  /** Absent when there is no budget. */
+  maxTokens?: number;
+  tokenizer: TokenizerName;
+  /** The files with source in `text`. */
+  fileCount: number;
+  symbolCount: number;
+  parseTimeMs: number;
+  cacheHits: number;
+  cacheMisses: number;
+  /** Whether the answer had all the files to go by. */
+  index: "complete" | "partial";
+  omitted: Omission[];
+  skipped: Skip[];
+  secrets: SecretFinding[];
+  warnings: string[];
+  /** With `explain`: the best files for the task, and how each score adds up. */
+  ranking?: FileRanking[];
+}
+
+export interface GeneratedContext {
+  /** The rendered prompt. */
+  text: string;
+  fileMap: FileMap;
+  codeMap: CodeMap;
+  selectedFiles: SelectedFile[];
+  metadata: ContextMetadata;
+}
+
+export async function generateContext(
+  context: RequestContext,
+  request: Parsed<"context">,
+): Promise<GeneratedContext> {
+  const { root, run, settings } = context;
+  const { maxTokens = settings.selection.maxTokens, maxFiles = settings.selection.maxFiles } = request;
+  const { format = settings.output.format, secrets = settings.output.secrets, lineNumbers = false } = request;
+  const selection = context.selection(request);
+  const { corpus, commit } = await context.corpus(request);
+  const [tokenizer, commitSha] = await Promise.all([
+    loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
+    commit ?? headOf(context),
+  ]);
+  const task = request.task?.trim().toWellFormed() ?? "";
+  const options = { selection, task, budget: maxTokens, maxFiles, format, tokenizer, secrets, lineNumbers };
+  const { text, fileMap, codeMap, selectedFiles, tokens, ranking, ...reports } = await pack(
+    corpus,
+    options,
+    run,
+  );
+  run.counts.contexts = 1;
+  const metadata: ContextMetadata = {
+    workspace: root,
+    timestamp: context.resources.store.clock.now(),
+    commitSha,
+    totalTokens: tokens,
+    ...(Number.isFinite(maxTokens) && { maxTokens }),
+    tokenizer: tokenizer.name,
+    fileCount: selectedFiles.length,
+    symbolCount: codeMap.totalSymbols,
+    parseTimeMs: Math.round(run.counts.parseTimeMs),
+    cacheHits: run.counts.cacheHits,
+    cacheMisses: run.counts.cacheMisses,
+    index: "complete",
+    ...reports,
+    warnings: run.warnings,
+    ...(request.explain && { ranking }),
+  };
+  return { text, fileMap, codeMap, selectedFiles, metadata };
+}
+
+/** Undefined outside git, and before the first commit. */
+export async function headOf({ root, run }: RequestContext): Promise<string | undefined> {
+  try {
+    return findTop(root) && (await findCommit(root, "HEAD"));
+  } catch (error) {
+    if (!(error instanceof RepobriefError)) throw error;
+    // Reading the ignore rules will have met the same failure, and said so.
+    if (!run.warnings.some((warning) => warning.includes("git"))) run.warn(error.message);
+    return undefined;
+  }
+}
+
+export async function getFileMap(
+  context: RequestContext,
+  request: Parsed<"fileMap">,
+): Promise<RenderedFileMap> {
+  const { tokenizer = context.settings.output.tokenizer, depth = Number.POSITIVE_INFINITY } = request;
+  const selection = context.selection(request);
+  const { corpus } = await context.corpus(request);
+  if (!request.tokens) return mapFiles(corpus, { selection, depth }, context.run);
+  return mapFiles(
+    corpus,
+    { selection, depth, countTokens: (files) => corpus.tokenCounts(files, tokenizer) },
+    context.run,
+  );
+}
+
+export async function getCodeMap(
+  context: RequestContext,
+  request: Parsed<"codeMap">,
+): Promise<RenderedCodeMap> {
+  const { output } = context.settings;
+  const { maxTokens: budget = Number.POSITIVE_INFINITY, secrets = output.secrets } = request;
+  const selection = context.selection(request);
+  const { corpus } = await context.corpus(request);
+  const tokenizer = await loadTokenizer(request.tokenizer ?? output.tokenizer);
+  return mapCode(corpus, { selection, budget, tokenizer, secrets }, context.run);
+}
+
+export async function explainPath(context: RequestContext, request: Parsed<"path">): Promise<PathVerdict> {
+  const path = toTarget(context.root, request.path);
+  const { corpus } = await context.corpus(request);
+  const verdict = await corpus.explain({ repo: "", path });
+  const file = (await corpus.files()).filter((each) => each.path === path);
+  const { patterns, exclude } = context.settings.selection;
+  const isOutside = patterns.length > 0 && matchPatterns(file, patterns).size < file.length;
+  const setting = matchPatterns(file, exclude).size > 0 ? "exclude" : isOutside && "patterns";
+  if (!setting) return verdict;
+  return { ...verdict, reason: `included only when named, because of the setting selection.${setting}` };
+}

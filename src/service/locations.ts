@@ -1,0 +1,53 @@
+import { realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
+import { toWorkspacePath } from "../core/paths.js";
+
+/** One spelling for one folder, so that it has one index. */
+export function resolveFolder(folder: string): string {
+  let cause = "is not a folder";
+  try {
+    const real = realpathSync.native(folder);
+    if (statSync(real).isDirectory()) return real;
+  } catch (error) {
+    cause = isMissingFile(error) ? "does not exist" : `cannot be opened: ${messageOf(error)}`;
+  }
+  throw new RepobriefError(
+    "workspace_not_found",
+    `The workspace ${folder} ${cause}.`,
+    "Name a folder that holds code.",
+  );
+}
+
+/** Links are resolved first, so that none leads out of the roots. */
+export function resolveWorkspace(workspace: string, roots: readonly string[]): string {
+  const root = resolveFolder(workspace);
+  if (roots.some((allowed) => toWorkspacePath(resolveLinks(allowed), root) !== undefined)) return root;
+  const hint = "Add it to `roots` when you create the service.";
+  throw new RepobriefError("workspace_not_allowed", `${root} is outside the service's roots.`, hint);
+}
+
+/** Resolves the links in as much of an absolute path as can be reached. */
+export function resolveLinks(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (dirname(path) === path) throw error;
+    return join(resolveLinks(dirname(path)), basename(path));
+  }
+}
+
+/** A named path, however it is spelt, as a path from the root. */
+export function toTarget(root: string, named: string): string {
+  const absolute = resolve(root, named);
+  const path =
+    toWorkspacePath(root, absolute) ??
+    toWorkspacePath(root, join(resolveLinks(dirname(absolute)), basename(absolute))) ??
+    (resolveLinks(absolute) === root ? "" : undefined);
+  if (path === undefined) {
+    const hint = "Choose a workspace that holds it, with -C DIR.";
+    throw new RepobriefError("path_outside_workspace", `${named} is outside the workspace ${root}.`, hint);
+  }
+  // Without its `./`, a glob would match at any depth.
+  return /^\.\/[^/]*[*?][^/]*$/.test(named) ? `./${path}` : path;
+}

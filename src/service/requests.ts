@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { budget, count, FORMAT_NAMES, oneOf, SECRET_MODES } from "../config/values.js";
+import { RepobriefError } from "../core/errors.js";
+import { TOKENIZER_NAMES } from "../text/tokenizer.js";
+import { nearest } from "../text/wording.js";
+
+const flag = z.boolean("expected true or false");
+const text = z.string("expected text");
+const name = text.min(1, "expected text that is not empty").regex(/^[^\0]*$/, "expected text without NUL");
+const names = z.array(name, "expected a list of text").readonly();
+const secrets = oneOf(SECRET_MODES);
+const tokenizer = oneOf(TOKENIZER_NAMES);
+
+const rules = z.strictObject({ useGitignore: flag, useAiIgnore: flag, unignore: names });
+
+const selection = rules.extend({
+  files: names,
+  folders: names,
+  patterns: names,
+  include: names,
+  excludePatterns: names,
+  ref: name,
+});
+
+/** A budget of `none` is Infinity, which callers may also pass. */
+const maxTokens = z.preprocess((input: number | string) => (input === Infinity ? "none" : input), budget);
+
+export const REQUESTS = {
+  context: selection
+    .extend({
+      task: text,
+      maxTokens,
+      maxFiles: count,
+      mapPatterns: names,
+      format: oneOf(FORMAT_NAMES),
+      tokenizer,
+      secrets,
+      lineNumbers: flag,
+      explain: flag,
+      outputFile: name,
+    })
+    .partial(),
+  fileMap: selection.extend({ depth: count, tokens: flag, tokenizer }).partial(),
+  codeMap: selection.extend({ maxTokens, tokenizer, secrets }).partial(),
+  path: rules.extend({ ref: name }).partial().extend({ path: name }),
+  changes: rules.extend({ to: name, secrets }).partial().extend({ from: name }),
+  index: z.strictObject({ files: names, force: flag }).partial(),
+  clear: z.strictObject({ all: flag }).partial(),
+};
+
+export type RequestKind = keyof typeof REQUESTS;
+export type Request<Kind extends RequestKind> = z.input<(typeof REQUESTS)[Kind]>;
+export type Parsed<Kind extends RequestKind> = z.output<(typeof REQUESTS)[Kind]>;
+
+export function parseRequest<Kind extends RequestKind>(kind: Kind, input: unknown): Parsed<Kind> {
+  const schema = REQUESTS[kind];
+  const result = schema.safeParse(input);
+  if (result.success) return result.data as Parsed<Kind>;
+  const [issue] = result.error.issues;
+  if (issue?.code !== "unrecognized_keys") {
+    const message = `${String(issue?.path[0] ?? "The request")}: ${issue?.message}.`;
+    throw new RepobriefError("invalid_request", message, "Correct that value and try again.");
+  }
+  const [key = ""] = issue.keys;
+  const known = Object.keys(schema.shape);
+  const guess = nearest(key, known);
+  const hint = guess ? `Did you mean ${guess}?` : `The options are: ${known.join(", ")}.`;
+  throw new RepobriefError("invalid_request", `${key} is not an option of this request.`, hint);
+}

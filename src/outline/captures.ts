@@ -1,6 +1,7 @@
 import type { Node, QueryCapture, QueryMatch } from "web-tree-sitter";
+import { getOrCreate } from "../core/collections.js";
 import { SYMBOL_KINDS, type SymbolKind } from "../core/outline.js";
-import { type Span, Spans, skipSpaceBefore, spanOf } from "./spans.js";
+import { coverageOf, type Span, skipSpaceBefore, sortSpans, spanOf } from "./spans.js";
 
 /** A match with a `@definition.<kind>` capture. */
 export interface DefinitionMatch {
@@ -8,6 +9,8 @@ export interface DefinitionMatch {
   kind: SymbolKind;
   pattern: number;
   parts: QueryCapture[];
+  /** From `#set! name`, for a definition that has none in the source. */
+  fixedName: string | undefined;
 }
 
 /** Text that a signature leaves out or shortens. */
@@ -15,19 +18,18 @@ export interface Cut extends Span {
   role: "comment" | "prefix" | "local";
 }
 
-/** A query's results by meaning. `docs/languages.md` describes each capture. */
+/** A query's results by meaning, sorted by offset. `docs/languages.md` describes each capture. */
 export interface Captures {
   definitions: DefinitionMatch[];
   statements: Node[];
-  /** Where definitions are not listed. */
-  hidden: Spans;
-  cuts: Spans<Cut>;
+  /** Whether a definition at this offset goes unlisted. */
+  isHidden(offset: number): boolean;
+  cuts: Cut[];
   /** Comments and prefixes, by the offset at which they end. */
   leaders: Map<number, Cut>;
-  visibilities: Spans;
+  visibilities: Span[];
   /** By the offset at which they start. */
   docstrings: Map<number, Span>;
-  /** Sorted offsets. */
   branches: number[];
   imports: Node[];
   exports: Node[];
@@ -38,11 +40,11 @@ const KINDS = new Map(SYMBOL_KINDS.map((kind) => [`definition.${kind}`, kind]));
 export function sortCaptures(matches: readonly QueryMatch[], text: string): Captures {
   const definitions: DefinitionMatch[] = [];
   const nodes = new Map<string, Node[]>();
-  for (const { patternIndex: pattern, captures: parts } of matches) {
+  for (const { patternIndex: pattern, captures: parts, setProperties } of matches) {
     for (const { name, node } of parts) {
       const kind = KINDS.get(name);
-      if (kind) definitions.push({ node, kind, pattern, parts });
-      else if (!nodes.get(name)?.push(node)) nodes.set(name, [node]);
+      if (kind) definitions.push({ node, kind, pattern, parts, fixedName: setProperties?.name ?? undefined });
+      else getOrCreate(nodes, name, () => []).push(node);
     }
   }
   const all = (name: string): Node[] => nodes.get(name) ?? [];
@@ -56,12 +58,12 @@ export function sortCaptures(matches: readonly QueryMatch[], text: string): Capt
   const transparent = new Set(all("transparent").map((node) => node.startIndex));
   const hidden = all("hidden").map(spanOf).concat(locals);
   return {
-    definitions,
-    statements: all("statement"),
-    hidden: new Spans(hidden.filter(({ start }) => !transparent.has(start))),
-    cuts: new Spans(leaders.concat(locals)),
+    definitions: definitions.sort((a, b) => a.node.startIndex - b.node.startIndex || a.pattern - b.pattern),
+    statements: inOrder("statement"),
+    isHidden: coverageOf(hidden.filter(({ start }) => !transparent.has(start))),
+    cuts: sortSpans(leaders.concat(locals)),
     leaders: new Map(leaders.map((cut) => [cut.end, cut])),
-    visibilities: new Spans(all("visibility").map(spanOf)),
+    visibilities: sortSpans(all("visibility").map(spanOf)),
     docstrings: new Map(all("docstring").map((node) => [node.startIndex, spanOf(node)])),
     branches: inOrder("branch").map((node) => node.startIndex),
     imports: inOrder("import"),

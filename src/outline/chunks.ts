@@ -22,9 +22,10 @@ export function chunkLines(lines: Lines, breaks: Breaks): LineRange[] {
     if (before + size > MAX_SIZE + (Math.min(before, size) < MIN_SIZE ? MIN_SIZE : 0)) return false;
     // The last part of a split symbol does not run on into the next symbol.
     if (cost < LAYOUT && costAt(chunk.startLine) >= LAYOUT) return false;
-    if (before < MIN_SIZE) return true;
     // The first part of something that was split opens a chunk, and a small last part closes one.
-    if (costAt(to) > cost) return false;
+    const opens = costAt(to) > cost;
+    if (before < MIN_SIZE) return !opens || cost >= LAYOUT || costAt(chunk.startLine) < cost;
+    if (opens) return false;
     if (size < MIN_SIZE && (costAt(to) < cost || to === end)) return true;
     return cost >= LAYOUT && before < GATHERED_SIZE && costAt(chunk.startLine) <= cost;
   };

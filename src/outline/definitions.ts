@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { SymbolKind } from "../core/outline.js";
+import { shorten } from "../text/lines.js";
 import type { Captures, DefinitionMatch } from "./captures.js";
 import { type Span, skipSpaceBefore, spanOf } from "./spans.js";
 import { readStatements, type Statement } from "./statements.js";
@@ -7,56 +8,80 @@ import { readStatements, type Statement } from "./statements.js";
 /** Where the parts of one definition lie in the text. */
 export interface Definition extends Span {
   kind: SymbolKind;
-  name: Span;
+  name: string;
+  nameStart: number;
   bodyStart: number | undefined;
   value: Span | undefined;
-  owner: Span | undefined;
+  owner: string | undefined;
   statement: Statement | undefined;
 }
+
+export const MAX_NAME = 200;
 
 /** Whatever is defined inside one of these is its own business. */
 const CLOSED_KINDS: ReadonlySet<SymbolKind> = new Set(["function", "method", "property", "macro"]);
 
 /** The definitions to list, in source order. Hidden ones are dropped before any of their nodes is read. */
 export function findDefinitions(captures: Captures, text: string): Definition[] {
-  const { definitions: matches, hidden } = captures;
+  const { definitions: matches, isHidden } = captures;
   const definitions: Definition[] = [];
-  const statements = readStatements(captures.statements.filter((node) => !hidden.covers(node.startIndex)));
-  const sorted = matches.toSorted((a, b) => a.node.startIndex - b.node.startIndex || a.pattern - b.pattern);
+  const statements = readStatements(captures.statements.filter((node) => !isHidden(node.startIndex)));
+  const textOf = (node: Node): string => shorten(text.slice(node.startIndex, node.endIndex), MAX_NAME);
   let winner: DefinitionMatch | undefined;
   let closedUntil = 0;
-  for (const match of sorted) {
+  for (const match of matches) {
     const start = match.node.startIndex;
     // The first pattern that matches a node wins. It matches once for each name that it captures.
     const isRepeat = winner?.node.startIndex === start;
-    if (isRepeat ? winner?.pattern !== match.pattern : start < closedUntil || hidden.covers(start)) continue;
+    if (isRepeat ? winner?.pattern !== match.pattern : start < closedUntil || isHidden(start)) continue;
     winner = match;
     const end = skipSpaceBefore(text, match.node.endIndex);
     if (CLOSED_KINDS.has(match.kind)) closedUntil = end;
-    const name = partOf(match, "name") ?? match.node.childForFieldName("name");
-    // Error recovery can make up an empty name.
-    if (!name || name.endIndex === name.startIndex) continue;
-    const owner = partOf(match, "owner");
-    definitions.push({
-      start,
-      end,
-      kind: match.kind,
-      name: spanOf(name),
-      ...contentOf(match),
-      owner: owner && spanOf(owner),
-      statement: statements.get(match.node.id),
-    });
+    const { kind } = match;
+    const { bodyStart, value } = contentOf(match);
+    const ownerNode = partOf(match, "owner");
+    const owner = ownerNode && textOf(ownerNode);
+    const statement = statements.get(match.node.id);
+    for (const node of nameNodesOf(match)) {
+      const name = match.fixedName ?? textOf(node).replace(/^(["'])(.+)\1$/, "$2");
+      // Error recovery can make up an empty name.
+      if (name === "") continue;
+      definitions.push({
+        start,
+        end,
+        kind,
+        name,
+        nameStart: node.startIndex,
+        bodyStart,
+        value,
+        owner,
+        statement,
+      });
+    }
   }
   return definitions;
 }
 
+function nameNodesOf(match: DefinitionMatch): Node[] {
+  const captured = match.fixedName === undefined ? partOf(match, "name") : match.node;
+  if (captured) return [captured];
+  const nodes = match.node.childrenForFieldName("name");
+  // Where one declaration has several names, the field can take in what stands between them.
+  return nodes.length > 1 ? nodes.filter((node) => node.isNamed && !node.isExtra) : nodes;
+}
+
 function contentOf(match: DefinitionMatch): Pick<Definition, "bodyStart" | "value"> {
+  const { node, kind } = match;
   if (partOf(match, "whole")) return { bodyStart: undefined, value: undefined };
-  const body = partOf(match, "body") ?? match.node.childForFieldName("body");
-  // A function's value is its parameters, which are never too long to show.
-  const hasValue = !body && match.kind !== "function" && match.kind !== "method";
-  const value = hasValue ? (partOf(match, "value") ?? match.node.childForFieldName("value")) : null;
-  return { bodyStart: body?.startIndex, value: value ? spanOf(value) : undefined };
+  const body = partOf(match, "body") ?? node.childForFieldName("body");
+  // A function that is a variable's value is shown however long its parameters are.
+  if (body || isCallable(kind)) return { bodyStart: body?.startIndex, value: undefined };
+  const value = partOf(match, "value") ?? node.childForFieldName("value") ?? node.childForFieldName("right");
+  return { bodyStart: undefined, value: value ? spanOf(value) : undefined };
+}
+
+export function isCallable(kind: SymbolKind): boolean {
+  return kind === "function" || kind === "method";
 }
 
 function partOf(match: DefinitionMatch, name: string): Node | undefined {

@@ -16,19 +16,12 @@ export function settleExports(
   const exportedNames = new Set(listed);
 
   for (const { symbol, visibility } of found) {
-    const { name, kind, parent, signature, line } = symbol;
+    const { name, kind, parent, line } = symbol;
     const container = found[symbol.container ?? -1]?.symbol;
     if (kind === "block") continue;
-    const isOwnerExported = container?.exported ?? (parent !== undefined && exportedNames.has(parent));
-    const isDeclared = rules.isExported({
-      name,
-      parent,
-      signature,
-      visibility,
-      container,
-      isOwnerExported,
-      hasExportList,
-    });
+    const isOwnerExported =
+      container && container.kind !== "block" ? container.exported : exportedNames.has(parent ?? "");
+    const isDeclared = rules.isExported(symbol, { visibility, container, isOwnerExported, hasExportList });
     symbol.exported = isDeclared || (parent === undefined && listed.has(name));
     if (symbol.exported && container?.kind === "block") container.exported = true;
     if (isDeclared && parent === undefined) {

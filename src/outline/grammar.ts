@@ -1,15 +1,12 @@
 import type { Node } from "web-tree-sitter";
 import type { CodeSymbol, Export, Import } from "../core/outline.js";
 
-/** What a language's rule for `exported` can go by. */
+/** What a language's rule for `exported` can go by, besides the symbol itself. */
 export interface Declared {
-  name: string;
-  parent: string | undefined;
-  signature: string;
   /** The text of the last `@visibility` capture before the name. */
   visibility: string | undefined;
   container: CodeSymbol | undefined;
-  /** Whether the container, or else the symbol that `parent` names, is exported. */
+  /** Whether the symbol that `parent` names is exported. */
   isOwnerExported: boolean;
   /** Whether the file has an `@export` capture. */
   hasExportList: boolean;
@@ -18,7 +15,7 @@ export interface Declared {
 /** The parts of a language that a query cannot express. */
 export interface LanguageRules {
   /** Whether the declaration itself makes a name public. Names in export lists are added to these. */
-  isExported(declared: Declared): boolean;
+  isExported(symbol: CodeSymbol, declared: Declared): boolean;
   /** Reads an `@import` capture. */
   readImports(node: Node): Import[];
   /** Reads an `@export` capture. */

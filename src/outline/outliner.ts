@@ -3,12 +3,13 @@ import { Lines } from "../text/lines.js";
 import { codeBreaks } from "./breaks.js";
 import { sortCaptures } from "./captures.js";
 import { chunkLines } from "./chunks.js";
+import { firstErrorLine } from "./damage.js";
 import { findDefinitions } from "./definitions.js";
 import { withEmbedded } from "./embedded.js";
 import { settleExports } from "./exports.js";
 import type { LanguageRules } from "./grammar.js";
 import { loadGrammar } from "./load.js";
-import { DeadlineError, firstErrorLine, Parse } from "./parse.js";
+import { DeadlineError, Parse } from "./parse.js";
 import { plainOutline } from "./plain.js";
 import { buildSymbols } from "./symbols.js";
 
@@ -38,7 +39,7 @@ function readOutline(parse: Parse, rules: LanguageRules): Outline {
   const root = parse.root();
   const lines = new Lines(parse.text);
   const captures = sortCaptures(withEmbedded(parse, parse.matches(root)), parse.text);
-  const exportLists = captures.exports.filter((node) => !captures.hidden.covers(node.startIndex));
+  const exportLists = captures.exports.filter((node) => !captures.isHidden(node.startIndex));
   const found = buildSymbols(findDefinitions(captures, parse.text), captures, lines, rules);
   const symbols = found.map(({ symbol }) => symbol);
   const outline: Outline = {

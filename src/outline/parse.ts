@@ -1,4 +1,5 @@
 import type { Node, QueryMatch, Range, Tree } from "web-tree-sitter";
+import { startOfDebris } from "./damage.js";
 import type { LoadedGrammar } from "./load.js";
 
 /** A query's work at each node grows with the depth, and only generated code nests deeper than this. */
@@ -35,7 +36,11 @@ export class Parse {
   }
 
   matches(root: Node): QueryMatch[] {
-    const options = { progressCallback: this.#isLate, maxStartDepth: MAX_DEPTH };
+    const options = {
+      progressCallback: this.#isLate,
+      maxStartDepth: MAX_DEPTH,
+      endContainingPosition: startOfDebris(root),
+    };
     const matches = this.grammar.query.matches(root, options);
     // A cancelled query returns what it has found so far, with no other sign.
     if (this.#isLate()) throw new DeadlineError();
@@ -45,12 +50,4 @@ export class Parse {
   free(): void {
     for (const tree of this.#trees.splice(0)) tree.delete();
   }
-}
-
-export function firstErrorLine(root: Node): number {
-  let innermost = root;
-  for (let node: Node | undefined = root; node; node = node.children.find((child) => child.hasError)) {
-    innermost = node;
-  }
-  return innermost.startPosition.row + 1;
 }

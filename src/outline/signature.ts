@@ -1,9 +1,10 @@
 import { shorten } from "../text/lines.js";
 import type { Cut } from "./captures.js";
-import type { Definition } from "./definitions.js";
-import type { Span, Spans } from "./spans.js";
+import { type Definition, isCallable } from "./definitions.js";
+import { type Span, spanFrom } from "./spans.js";
 
 const MAX_SIGNATURE = 500;
+const MAX_DATA_SIGNATURE = 240;
 const MAX_PREFIX = 80;
 const MAX_VALUE = 60;
 /** The value of a type alias is all there is to know about it. */
@@ -16,51 +17,56 @@ const MAX_CUTS = 100;
 export class Signatures {
   constructor(
     private readonly text: string,
-    private readonly cuts: Spans<Cut>,
+    private readonly cuts: readonly Cut[],
   ) {}
 
   /** `head` is what precedes the definition's node: decorators, `export`, or a statement's keywords. */
   of(definition: Definition, head: Span): string {
-    const { start, end, bodyStart, value, kind, statement } = definition;
-    let source = this.#excerpt(head);
-    if (statement?.isGroup) source = `${source} `;
-    source += this.#excerpt({ start, end: bodyStart ?? value?.start ?? end });
+    const { kind, name } = definition;
+    const limit = kind === "variable" || kind === "property" ? MAX_DATA_SIGNATURE : MAX_SIGNATURE;
+    const signature = shorten(this.#write(definition, head, true), limit);
+    const isCrowdedOut = signature.endsWith("…") && /^[@#]/.test(signature) && !signature.includes(name);
+    return isCrowdedOut ? shorten(this.#write(definition, head, false), limit) : signature;
+  }
+
+  #write(
+    { start, end, bodyStart, value, kind, statement }: Definition,
+    head: Span,
+    decorated: boolean,
+  ): string {
+    let source = this.#excerpt(head, decorated) + (statement?.isGroup ? " " : "");
+    source += this.#excerpt({ start, end: bodyStart ?? value?.start ?? end }, decorated);
     if (value) {
-      const shown = oneLine(this.#excerpt(value));
+      const shown = oneLine(this.#excerpt(value, decorated));
       source += shown.length <= (kind === "type" ? MAX_TYPE_VALUE : MAX_VALUE) ? shown : "…";
     }
-    let signature = oneLine(source).replace(/ ?[;,:=]$/, "");
-    if (kind === "function" || kind === "method") signature = signature.replace(/ ?(\{…?\}|(?<==> )…)$/, "");
-    return shorten(signature, MAX_SIGNATURE);
+    const signature = oneLine(source).replace(/ ?[;,:=]$/, "");
+    return isCallable(kind) ? signature.replace(/ ?(\{…\}|(?<=(=>|\)) ?)\{\}|(?<==> )…)$/, "") : signature;
   }
 
-  #excerpt(span: Span): string {
-    const cuts = this.cuts.within(span, MAX_CUTS);
+  #excerpt({ start, end }: Span, decorated: boolean): string {
     let source = "";
-    let offset = span.start;
-    for (const cut of cuts) {
-      if (source.length + cut.start - offset > MAX_SOURCE) break;
-      source += this.text.slice(offset, cut.start) + this.#replacementOf(cut);
+    let offset = start;
+    for (let count = 0; count < MAX_CUTS && source.length < MAX_SOURCE; count++) {
+      const cut = spanFrom(this.cuts, offset);
+      const isLast = !cut || cut.start >= end;
+      source += shorten(this.text.slice(offset, isLast ? end : cut.start), MAX_SOURCE);
+      if (isLast) return source;
+      source += replacementOf(cut.role, this.text.slice(cut.start, cut.end), decorated);
       offset = cut.end;
     }
-    // Past the last cut that was looked at, the text may hold anything.
-    if (cuts.length === MAX_CUTS || offset < (cuts.at(-1)?.end ?? 0)) {
-      const next = cuts.find((cut) => cut.start >= offset)?.start ?? offset;
-      return `${shorten(source + this.text.slice(offset, next), MAX_SOURCE)}…`;
-    }
-    return source + shorten(this.text.slice(offset, span.end), MAX_SOURCE);
+    return `${source}…`;
   }
+}
 
-  #replacementOf({ start, end, role }: Cut): string {
-    if (role === "comment") return " ";
-    const source = this.text.slice(start, end);
-    if (role === "local") return source === "{}" ? source : source.startsWith("{") ? "{…}" : "…";
-    if (source.length <= MAX_PREFIX && !source.includes("\n")) return source;
-    // Long arguments of a decorator would crowd out what it decorates.
-    const open = source.slice(0, MAX_PREFIX).indexOf("(");
-    const close = source.endsWith("]") ? ")]" : ")";
-    return open < 0 ? shorten(source, MAX_PREFIX) : `${source.slice(0, open + 1)}…${close}`;
-  }
+function replacementOf(role: Cut["role"], source: string, decorated: boolean): string {
+  if (role === "comment") return "\n";
+  if (role === "local") return source === "{}" ? source : source.startsWith("{") ? "{…}" : "…";
+  if (!decorated && /^[@#]/.test(source)) return "";
+  if (source.length <= MAX_PREFIX && !source.includes("\n")) return source;
+  const open = source.slice(0, MAX_PREFIX).indexOf("(");
+  const close = source.endsWith("]") ? ")]" : ")";
+  return open < 0 ? shorten(source, MAX_PREFIX) : `${source.slice(0, open + 1)}…${close}`;
 }
 
 /** Joins lines the way a formatter would, had they fitted on one. */
@@ -68,6 +74,7 @@ function oneLine(source: string): string {
   if (!source.includes("\n")) return source.replace(/\s+/g, " ").trim();
   return source
     .replace(/(?:\s|\\\n)+/g, (space) => (space.includes("\n") ? "\n" : " "))
+    .replace(/(?<=^|[=:,(<]\n)\| (?=\S)/g, "")
     .replace(/(?<=[([<])\n|,?\n(?=[)\]>])|\n(?=\.\w)|[,;](?=\n\})/g, "")
     .replaceAll("\n", " ")
     .trim();

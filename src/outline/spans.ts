@@ -18,35 +18,25 @@ export function skipSpaceBefore(text: string, offset: number): number {
   return start;
 }
 
-/** Sorted spans that do not overlap: of those that nest, only the outermost is kept. */
-export class Spans<T extends Span = Span> {
-  readonly #spans: T[] = [];
+/** Sorts in place, an outer span before those inside it. */
+export function sortSpans<T extends Span>(spans: T[]): T[] {
+  return spans.sort((a, b) => a.start - b.start || b.end - a.end);
+}
 
-  constructor(spans: readonly T[]) {
-    let end = 0;
-    for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-      if (span.start < end) continue;
-      this.#spans.push(span);
-      end = span.end;
-    }
-  }
+/** Of sorted spans, the first that starts at or after an offset. */
+export function spanFrom<T extends Span>(spans: readonly T[], offset: number): T | undefined {
+  return spans[countLeading(spans, ({ start }) => start < offset)];
+}
 
-  /** The last span that starts before the offset. */
-  before(offset: number): T | undefined {
-    return this.#spans[this.#countBefore(offset) - 1];
-  }
+/** Of sorted spans, the last that starts inside another. */
+export function lastSpanIn(spans: readonly Span[], outer: Span): Span | undefined {
+  const last = spans[countLeading(spans, ({ start }) => start < outer.end) - 1];
+  return last && last.start >= outer.start ? last : undefined;
+}
 
-  covers(offset: number): boolean {
-    return offset < (this.before(offset + 1)?.end ?? 0);
-  }
-
-  /** The first `limit` spans that start inside another. */
-  within({ start, end }: Span, limit: number): T[] {
-    const first = this.#countBefore(start);
-    return this.#spans.slice(first, Math.min(first + limit, this.#countBefore(end)));
-  }
-
-  #countBefore(offset: number): number {
-    return countLeading(this.#spans, (span) => span.start < offset);
-  }
+/** A test of whether an offset lies in any of the spans. */
+export function coverageOf(spans: Span[]): (offset: number) => boolean {
+  const outermost: Span[] = [];
+  for (const span of sortSpans(spans)) if (span.start >= (outermost.at(-1)?.end ?? 0)) outermost.push(span);
+  return (offset) => offset < (lastSpanIn(outermost, { start: 0, end: offset + 1 })?.end ?? 0);
 }

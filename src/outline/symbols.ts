@@ -2,14 +2,12 @@ import { countLeading } from "../core/collections.js";
 import { type CodeSymbol, qualifiedName, type SymbolKind } from "../core/outline.js";
 import { type Lines, shorten } from "../text/lines.js";
 import type { Captures } from "./captures.js";
-import type { Definition } from "./definitions.js";
+import { type Definition, MAX_NAME } from "./definitions.js";
 import { docOf } from "./doc.js";
 import { extentsOf } from "./extents.js";
 import type { LanguageRules } from "./grammar.js";
 import { Signatures } from "./signature.js";
-import type { Span } from "./spans.js";
-
-const MAX_NAME = 200;
+import { lastSpanIn, type Span } from "./spans.js";
 
 /** A symbol, with what the rule for `exported` needs to know about it. */
 export interface FoundSymbol {
@@ -35,7 +33,6 @@ export function buildSymbols(
 ): FoundSymbol[] {
   const { text } = lines;
   const signatures = new Signatures(text, captures.cuts);
-  const textOf = ({ start, end }: Span): string => shorten(text.slice(start, end), MAX_NAME);
   const branchesBefore = (offset: number): number => countLeading(captures.branches, (at) => at < offset);
   const scopes: Scope[] = [];
 
@@ -47,13 +44,14 @@ export function buildSymbols(
     while (isOutside(scopes.at(-1))) scopes.pop();
     const scope = scopes.at(-1);
     const isBlock = definition.kind === "block";
-    const owner = definition.owner && rules.ownerName?.(textOf(definition.owner));
+    const owner = definition.owner && rules.ownerName?.(definition.owner);
     const parent = isBlock ? undefined : (owner ?? scope?.owner);
+    const belongsToType = owner !== undefined || scope?.isType === true;
     const line = lineAt(lines, start);
     const endLine = lineAt(lines, end - 1);
     const symbol: CodeSymbol = {
-      name: (isBlock && owner) || textOf(definition.name).replace(/^(["'])(.+)\1$/, "$2"),
-      kind: kindOf(definition.kind, parent, owner !== undefined || scope?.isType === true),
+      name: (isBlock && owner) || definition.name,
+      kind: kindOf(definition.kind, parent, belongsToType),
       signature: signatures.of(definition, head),
       line,
       column: start - lines.offsetOf(line) + 1,
@@ -74,13 +72,11 @@ export function buildSymbols(
       end: definition.end,
       index,
       owner: isBlock ? (owner ?? scope?.owner) : shorten(qualifiedName(symbol), MAX_NAME),
-      isType: isBlock ? owner !== undefined || scope?.isType === true : TYPE_KINDS.has(symbol.kind),
+      isType: isBlock ? belongsToType : TYPE_KINDS.has(symbol.kind),
     });
-    const [modifier] = [{ start: definition.start, end: definition.name.start }, head].flatMap((span) => {
-      const last = captures.visibilities.before(span.end);
-      return last && last.start >= span.start ? [last] : [];
-    });
-    return { symbol, visibility: modifier && textOf(modifier) };
+    const beforeName = { start: definition.start, end: definition.nameStart };
+    const modifier = lastSpanIn(captures.visibilities, beforeName) ?? lastSpanIn(captures.visibilities, head);
+    return { symbol, visibility: modifier && text.slice(modifier.start, modifier.end) };
   });
 }
 

@@ -5,7 +5,6 @@
 (type_spec type: (interface_type "{" @body) @transparent) @definition.interface
 [(type_spec type: (_) @value) (type_alias type: (_) @value)] @definition.type
 
-(field_declaration name: (_) @name) @definition.property
 (field_declaration
   !name
   type: [
@@ -13,15 +12,17 @@
     (qualified_type name: (_) @name)
     (generic_type type: [(type_identifier) @name (qualified_type name: (_) @name)])
   ]) @definition.property
+(field_declaration) @definition.property
 (method_elem) @definition.method
+(interface_type (type_elem . (qualified_type name: (_) @name) .) @definition.property)
 (interface_type (type_elem) @name @definition.property)
 
-(var_spec name: (_) @name value: (expression_list . (func_literal) .)) @definition.function
-(var_spec name: (_) @name) @definition.variable
-(const_spec (identifier) @name) @definition.variable
+(var_spec value: (expression_list . (func_literal) .)) @definition.function
+[(var_spec) (const_spec)] @definition.variable
 (source_file [(const_declaration) (var_declaration) (type_declaration)] @statement)
 
 (func_literal body: (_) @local)
+; The members of a type that has no name of its own are not listed.
 (field_declaration_list) @local
 (interface_type) @hidden
 

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Import } from "../../../core/outline.js";
+import type { CodeSymbol, Import } from "../../../core/outline.js";
 import type { Declared, Grammar } from "../../grammar.js";
 import { childOfType, fieldText, importAt, importedName } from "../nodes.js";
 
@@ -12,7 +12,8 @@ export const java: Grammar = {
   rules: { isExported, readImports },
 };
 
-function isExported({ name, signature, visibility, container, isOwnerExported }: Declared): boolean {
+function isExported({ name, signature }: CodeSymbol, declared: Declared): boolean {
+  const { visibility, container, isOwnerExported } = declared;
   if (container && !isOwnerExported) return false;
   if (visibility !== undefined) return visibility !== "private";
   if (container?.kind !== "enum") return container?.kind === "interface";

@@ -16,10 +16,10 @@ export function readExports(node: Node): Export[] {
 
 function readCommonJs(assignment: Node): Export[] {
   const target = fieldText(assignment, "left") ?? "";
-  let value = assignment.childForFieldName("right");
-  while (value?.type === "assignment_expression") value = value.childForFieldName("right");
   // Compilers declare each export as `void 0` before they assign it.
-  if (value?.text === "void 0") return [];
+  if (assignment.text.endsWith("= void 0")) return [];
+  let value = assignment.childForFieldName("right");
+  if (value?.type === "assignment_expression") value = value.childForFieldName("right");
   if (target !== "module.exports") {
     const local = value?.type === "identifier" ? value.text : undefined;
     return [exportAt(assignment, target.slice(target.lastIndexOf(".") + 1), local)];
@@ -40,5 +40,5 @@ function readProperty(property: Node): Export[] {
 }
 
 function nameOf(value: Node | null): string | undefined {
-  return value?.type === "identifier" ? value.text : (value?.childForFieldName("name")?.text ?? undefined);
+  return value?.type === "identifier" ? value.text : value?.childForFieldName("name")?.text;
 }

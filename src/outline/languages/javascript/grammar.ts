@@ -1,3 +1,4 @@
+import type { CodeSymbol } from "../../../core/outline.js";
 import type { Declared, Grammar } from "../../grammar.js";
 import { readExports } from "./exports.js";
 import { readImports } from "./imports.js";
@@ -11,12 +12,15 @@ export const javascript: Grammar = {
   rules: { isExported, readImports, readExports, ownerName },
 };
 
-function isExported({ name, parent, visibility, container, isOwnerExported }: Declared): boolean {
+function isExported({ name, kind, parent }: CodeSymbol, declared: Declared): boolean {
+  const { visibility, container, isOwnerExported } = declared;
   // A default export goes by another name, so it is read as an export list.
   if (parent === undefined) return visibility === "export";
   if (!isOwnerExported) return false;
   if (container?.kind === "module") return visibility === "export" || /\bdeclare /.test(container.signature);
-  return visibility !== "private" && !name.startsWith("#");
+  // A variable can also contain the locals of a function that computes it.
+  const isMember = kind === "method" || kind === "property";
+  return isMember && visibility !== "private" && !name.startsWith("#");
 }
 
 function ownerName(target: string): string | undefined {

@@ -4,6 +4,10 @@
 (class_declaration) @definition.class
 (method_definition) @definition.method
 (pair key: (_) @name value: [(arrow_function) (function_expression)]) @definition.method
+; A handler that is built by a call, as the routes of a router are.
+(pair
+  key: (_) @name
+  value: (call_expression arguments: (arguments . [(arrow_function) (function_expression)]))) @definition.property
 
 ; Variables. One that holds a function or a class is listed as such.
 

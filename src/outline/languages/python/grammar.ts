@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Export, Import, ImportedName } from "../../../core/outline.js";
+import type { CodeSymbol, Export, Import, ImportedName } from "../../../core/outline.js";
 import type { Declared, Grammar } from "../../grammar.js";
 import { childOfType, exportAt, fieldText, importAt, importedName } from "../nodes.js";
 
@@ -12,7 +12,7 @@ export const python: Grammar = {
   rules: { isExported, readImports, readExports },
 };
 
-function isExported({ name, parent, isOwnerExported, hasExportList }: Declared): boolean {
+function isExported({ name, parent }: CodeSymbol, { isOwnerExported, hasExportList }: Declared): boolean {
   if (parent === undefined) return !hasExportList && !name.startsWith("_");
   return isOwnerExported && (!name.startsWith("_") || /^__\w+__$/.test(name));
 }

@@ -8,8 +8,7 @@
 (expression_statement
   (assignment
     left: [(identifier) @name (pattern_list (identifier) @name) (tuple_pattern (identifier) @name)]
-    right: (_) @value) @definition.variable)
-(assignment left: (identifier) @name !right) @definition.variable
+  ) @definition.variable)
 
 (lambda body: (_) @local)
 [(for_statement) (while_statement)] @hidden
@@ -18,7 +17,10 @@
   (#match? @_test "^__name__ *== *.__main__.$"))
 
 [(import_statement) (import_from_statement) (future_import_statement)] @import
-(assignment left: (identifier) @_list (#eq? @_list "__all__")) @export
+
+; A comprehension does not say which names it gives, so it is not an export list.
+(assignment left: (identifier) @_list right: [(list) (tuple) (expression_list) (binary_operator) (call)]
+  (#eq? @_list "__all__")) @export
 (augmented_assignment left: (identifier) @_list (#eq? @_list "__all__")) @export
 (expression_statement
   (call function: (attribute) @_add (#any-of? @_add "__all__.append" "__all__.extend")) @export)

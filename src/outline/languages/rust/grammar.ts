@@ -1,3 +1,4 @@
+import type { CodeSymbol } from "../../../core/outline.js";
 import type { Declared, Grammar } from "../../grammar.js";
 import { reexports } from "../nodes.js";
 import { readImports } from "./imports.js";
@@ -11,7 +12,7 @@ export const rust: Grammar = {
   rules: { isExported, readImports, readExports: (node) => readImports(node).flatMap(reexports), ownerName },
 };
 
-function isExported({ visibility, container, isOwnerExported }: Declared): boolean {
+function isExported(_symbol: CodeSymbol, { visibility, container, isOwnerExported }: Declared): boolean {
   if (container?.kind === "interface" || container?.kind === "enum") return isOwnerExported;
   // The methods of a trait's implementation take no `pub`: they go wherever the trait does.
   if (container?.kind === "block" && /\bimpl\b.* for [^<]/.test(container.signature)) return true;

@@ -16,8 +16,9 @@
 (foreign_mod_item (extern_modifier) @name) @definition.block
 
 ; A macro call among items may declare some. Its braces are parsed again, as a file.
-(source_file (macro_invocation macro: (_) @name (token_tree . "{") @embedded @value) @definition.block)
-(declaration_list (macro_invocation macro: (_) @name (token_tree . "{") @embedded @value) @definition.block)
+(source_file (macro_invocation (token_tree . "{") @embedded @local @transparent))
+(declaration_list (macro_invocation (token_tree . "{") @embedded @local @transparent))
+(source_file (macro_invocation macro: (_) @name (token_tree) @value) @definition.block)
 (source_file (expression_statement (macro_invocation macro: (_) @name (token_tree) @value) @definition.block))
 (declaration_list (macro_invocation macro: (_) @name (token_tree) @value) @definition.block)
 

@@ -13,8 +13,9 @@
 (public_field_definition value: [(arrow_function) (function_expression)]) @definition.method
 [(public_field_definition) (property_signature) (enum_assignment)] @definition.property
 (enum_body name: (_) @name @definition.property)
-(index_signature name: (_)) @definition.property
+((index_signature) @definition.property (#set! name "[]"))
 [(method_signature) (abstract_method_signature)] @definition.method
+((call_signature) @definition.method (#set! name "()"))
 (construct_signature "new" @name) @definition.method
 
 ; The members of a type that has no name of its own are part of a signature.

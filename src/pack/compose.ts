@@ -11,6 +11,7 @@ import { signatureBlock } from "./plan/signatures.js";
 
 const FILE_MAP_SHARE = 0.07;
 const MAX_FILE_MAP_TOKENS = 3000;
+const TOP_FOLDERS = 20;
 const OMITTED_SHARE = 0.015;
 const MAX_OMITTED_TOKENS = 400;
 
@@ -36,7 +37,11 @@ export function compose(
   const omitted = listOmissions([...plan.omitted.values()], Math.min(shares.omitted, left / 2), tokenizer);
 
   const marks = new Map(entries.map(({ sheet, ranges }) => [sheet.file.path, ranges.length > 0 ? "*" : "+"]));
-  const order = revealOrder(tree, [...marks.keys()]);
+  const marked = (mark: string): string[] => [...marks.keys()].filter((path) => marks.get(path) === mark);
+  const topFolders = tree.root.children
+    .filter(({ file, name }) => !file && !name.startsWith("."))
+    .slice(0, TOP_FOLDERS);
+  const order = revealOrder(tree, [...marked("*"), ...topFolders.map(({ path }) => path), ...marked("+")]);
   const viewOf = (count: number): TreeView => {
     const visible = new Set(order.slice(0, count + 1));
     return { tree, marks, isVisible: (node) => visible.has(node) };

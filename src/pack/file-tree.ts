@@ -58,13 +58,17 @@ export function revealOrder({ root, byPath }: FileTree, paths: readonly string[]
   const first = new Set([root]);
   for (const path of paths) for (const node of lineageOf(byPath.get(path) ?? root).reverse()) first.add(node);
 
+  const near = new Set([...first].map((node) => node.parent ?? root));
   const distances = new Map([[root, 0]]);
   for (const [node, distance] of distances) {
     // A folder with one child shares its line with it.
     const step = node.children.length === 1 ? 0 : 1;
-    const base = first.has(node) ? Number(node !== root) : distance + (node.name.startsWith(".") ? 2 : 0.5);
+    const base = near.has(node) ? Number(node !== root) : distance + (node.name.startsWith(".") ? 2 : 0.5);
     for (const [index, child] of node.children.entries()) {
-      distances.set(child, base + step + index / (node === root ? 40 : 12));
+      // Far from the code that is shown, a folder's name tells more than a file's.
+      const isNear = near.has(node);
+      const place = child.file && node !== root ? index / 15 + (isNear ? 0 : 1.5) : index / 50;
+      distances.set(child, base + step + place);
     }
   }
   const rest = [...distances].filter(([node]) => !first.has(node)).sort((a, b) => a[1] - b[1]);

@@ -5,14 +5,15 @@ import type { Run } from "../core/run.js";
 import { fileImportance } from "../rank/importance.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import { plural, printablePath } from "../text/wording.js";
-import { auditEntries } from "./audit.js";
+import { auditEntries, warnOfFiles } from "./audit.js";
 import { type CodeMap, describeCodeMap } from "./code-map.js";
+import { countLanguages } from "./file-map.js";
 import { fitToBudget } from "./fit.js";
 import type { Block } from "./formats/format.js";
 import { shortfall } from "./plan/named.js";
 import { type Omission, Plan } from "./plan/plan.js";
 import { Sheets } from "./plan/sheet.js";
-import { addSignatures, signatureBlock, withinParts, worthMapping } from "./plan/signatures.js";
+import { addSignatures, hasParser, signatureBlock, withinParts, worthMapping } from "./plan/signatures.js";
 import { type SecretFinding, SecretGuard } from "./secret-guard.js";
 import { chosenFiles, type SelectionRequest, select } from "./select/selection.js";
 
@@ -26,6 +27,8 @@ export interface MapRequest {
 export interface RenderedCodeMap extends CodeMap {
   text: string;
   totalTokens: number;
+  /** The chosen files that have no parser, by language. */
+  unparsedLanguages: Record<string, number>;
   /** Files with symbols that the budget left out. */
   omitted: Omission[];
   skipped: Skip[];
@@ -45,7 +48,8 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
   const { budget, tokenizer } = request;
   const guard = new SecretGuard(request.secrets);
   const selection = await select(corpus, request.selection, run);
-  const files = chosenFiles(selection);
+  const chosen = chosenFiles(selection);
+  const files = chosen.filter(hasParser);
   const parts = new Map(selection.named.map((named) => [named.file, named.parts]));
   const sheets = new Sheets(guard.cleaned(corpus), { format: { block }, tokenizer, lineNumbers: false });
   const loaded = await sheets.withOutlines(worthMapping(files, budget));
@@ -87,11 +91,18 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
   const cut = mappable.filter(
     (file) => (plan.entries.get(file.path)?.signatures.size ?? 0) < (wanted.get(file)?.length ?? 1),
   );
-  if (mappable.length === 0 && files.length > 0)
+  const unparsed = selection.named.filter(({ file, literal }) => literal && !hasParser(file));
+  warnOfFiles(
+    run,
+    "No parser for the language, so no signatures",
+    unparsed.map(({ file }) => [file]),
+  );
+  if (mappable.length === 0 && chosen.length > unparsed.length)
     run.warn("These files have no symbols that repobrief can read.");
   return {
     text,
     totalTokens: tokens,
+    unparsedLanguages: countLanguages(chosen.filter((file) => !hasParser(file))),
     ...describeCodeMap(mapped),
     omitted: [...selection.refused, ...cut.map(({ path }) => shortfall(plan, path))],
     skipped: [...(await corpus.skipped())],

@@ -121,7 +121,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     fileMap: describeFileMap(draft.view, selected, skipped),
     codeMap,
     selectedFiles,
-    omitted: [...selection.refused, ...draft.plan.omitted.values()],
+    omitted: [...selection.refused, ...draft.plan.omitted.values(), ...(draft.outcome.unlisted ?? [])],
     skipped,
     secrets: guard.report(run),
     ranking: draft.outcome.ranking.map(({ match, score, signals }) => ({

@@ -10,7 +10,7 @@ import type { Query } from "./query.js";
 export interface Match extends Candidate {
   /** BM25 of the last three parts of its path. */
   pathScore: number;
-  /** The share of its name's words that the query has. */
+  /** The share of its name's words that the query has, from 0 to 1. */
   stemShare: number;
   /** 1 when the query names this file, and less when other files end the same way. */
   namedShare: number;
@@ -58,16 +58,24 @@ export async function findMatches(
     const namedShare = named.get(file.path) ?? 0;
     if (!content && pathScore === 0 && namedShare === 0) return [];
     const stem = stemOf(file.path);
-    const stemTerms = termsOf(FOLDER_FILES.test(stem) ? baseName(folderOf(file.path)) : stem);
-    return { ...(content ?? NO_CONTENT), file, pathScore, namedShare, stemShare: shareIn(stemTerms, query) };
+    const name = FOLDER_FILES.test(stem) ? baseName(folderOf(file.path)) : stem;
+    return {
+      ...(content ?? NO_CONTENT),
+      file,
+      pathScore,
+      namedShare,
+      stemShare: shareIn(termsOf(name.replaceAll("-", "_")), query),
+    };
   });
 }
 
 /** A compound name's last term is the whole of it, which a query in prose does not have. */
 function shareIn(terms: readonly string[], query: Query): number {
-  if (query.terms.has(terms.at(-1) ?? "")) return 1;
-  const parts = terms.slice(0, -1);
-  return parts.filter((term) => query.terms.has(term)).length / Math.max(1, parts.length);
+  const parts = terms.length > 1 ? terms.slice(0, -1) : terms;
+  const found = query.terms.has(terms.at(-1) ?? "") ? parts : parts.filter((term) => query.terms.has(term));
+  // One word in common says less the more words the query has.
+  const weight = Math.min(1, Math.sqrt((found.length * 3) / query.terms.size));
+  return found.length === 0 ? 0 : (weight * found.length) / parts.length;
 }
 
 /** A mention may have more in front than the path, as in a stack trace, or less. */

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Request } from "../../service/requests.js";
-import { plural } from "../../text/wording.js";
+import { formatNumber, listSome, plural } from "../../text/wording.js";
 import {
   addRuleFlags,
   addSelectionFlags,
@@ -44,8 +44,12 @@ export const map: CommandDefinition = {
     const files = Object.values(reply.byFile).filter((symbols) => symbols.length > 0).length;
     const cut =
       reply.omitted.length > 0 ? ` Not shown in full: ${plural(reply.omitted.length, "file")}.` : "";
+    const unparsed = Object.entries(reply.unparsedLanguages).map(
+      ([name, count]) => `${name} ${formatNumber(count)}`,
+    );
     const summary = [
       `${plural(reply.totalSymbols, "symbol")} from ${plural(files, "file")}, ${plural(reply.totalTokens, "token")}.${cut}`,
+      ...(unparsed.length > 0 ? [`Files without a parser: ${listSome(unparsed, 5)}`] : []),
       ...describeSkips("Skipped", reply.skipped),
     ];
     return { reply, text: reply.text, summary, warnings: reply.warnings };

@@ -3,6 +3,7 @@ import type { CorpusFile } from "../../core/corpus.js";
 import type { CodeSymbol, LineRange } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import { coversLine, overlaps } from "../../core/ranges.js";
+import { grammarOf } from "../../outline/languages.js";
 import { fileImportance, symbolImportance } from "../../rank/importance.js";
 import { plural } from "../../text/wording.js";
 import type { Block } from "../formats/format.js";
@@ -16,7 +17,7 @@ export interface SignatureWish extends Wish {
 }
 
 /** Each further symbol of a file is worth this much less, so that one large file cannot take it all. */
-const CROWDING = 0.1;
+const CROWDING = 0.04;
 /** A file's signatures seldom cost less than this. */
 const LEAST_FILE_COST = 40;
 /** After this many in a row have not fitted, what is left is too small to matter. */
@@ -49,10 +50,14 @@ export function withinParts(parts: readonly LineRange[] | undefined): (symbol: C
     Number(parts?.some((part) => overlaps(part, { startLine: line, endLine })) ?? true);
 }
 
+export function hasParser({ path }: CorpusFile): boolean {
+  return grammarOf(path) !== undefined;
+}
+
 /** The files worth parsing for this many tokens of signatures, the most important first. */
 export function worthMapping(files: readonly CorpusFile[], tokens: number): CorpusFile[] {
   return files
-    .map((file) => ({ file, weight: fileImportance(file) }))
+    .map((file) => ({ file, weight: fileImportance(file) * (hasParser(file) ? 1 : 0.1) }))
     .sort((a, b) => b.weight - a.weight || byPath(a.file, b.file))
     .slice(0, Math.max(50, tokens / LEAST_FILE_COST))
     .map(({ file }) => file);
@@ -74,7 +79,8 @@ export function hiddenSymbolCount({ sheet, ranges, signatures }: Entry): number 
 
 export function signatureBlock(entry: Entry): Block | undefined {
   const { sheet } = entry;
-  const lines = shownSignatures(entry).map((symbol) => sheet.signatureLine(symbol));
+  // The names of one declaration, as in `a, b int`, share a line.
+  const lines = [...new Set(shownSignatures(entry).map((symbol) => sheet.signatureLine(symbol)))];
   if (lines.length === 0) return undefined;
   const hidden = hiddenSymbolCount(entry);
   if (hidden > 0) lines.push(`… ${plural(hidden, "more symbol")}\n`);

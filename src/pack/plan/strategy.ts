@@ -1,14 +1,15 @@
 import { sum } from "../../core/collections.js";
 import type { Corpus } from "../../core/corpus.js";
 import type { Run } from "../../core/run.js";
-import { type RankedFile, rankFiles, reasonsFor } from "../../rank/rank.js";
+import { type RankedFile, rankFiles } from "../../rank/rank.js";
 import { findMatches } from "../../retrieve/keyword.js";
 import { parseQuery } from "../../retrieve/query.js";
 import type { Named, Selection } from "../select/selection.js";
 import { addMapped, addOverflow, addWholeFiles, allFit, reportNamed, shortfall } from "./named.js";
 import { addOverview } from "./overview.js";
-import type { Plan } from "./plan.js";
-import { addRelevant, LEAST_VALUE, type Relevant } from "./relevant.js";
+import type { Entry, Omission, Plan } from "./plan.js";
+import { loadRelevant } from "./relevance.js";
+import { addRelevant } from "./relevant-code.js";
 import type { Sheets } from "./sheet.js";
 
 export interface Brief {
@@ -22,13 +23,13 @@ export interface Brief {
 export interface Outcome {
   ranking: RankedFile[];
   warnings: string[];
+  /** Left out like the plan's own omissions, but not worth a line of the prompt. */
+  unlisted?: Omission[];
 }
 
 /** Fills a plan. All but named files stay below `limit`, which leaves the maps their share. */
 export type Strategy = (plan: Plan, limit: number) => Promise<Outcome>;
 
-/** How fast relevance falls with score. */
-const TEMPERATURE = 1.3;
 const MAX_RANKED_FILES = 300;
 
 /** Does the work that no budget affects, so that a plan can be redone cheaply. */
@@ -67,43 +68,10 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
       overflow.filter(({ literal }) => literal),
       plan.used + (limit - plan.used) * 0.4,
     );
-    addRelevant(plan, await loadRelevant(brief, used), limit);
+    addRelevant(plan, await loadRelevant(sheets, selection, used), limit);
     reportNamed(plan, selection.named);
     return { ranking: used, warnings };
   };
-}
-
-async function loadRelevant(
-  { sheets, selection }: Brief,
-  ranking: readonly RankedFile[],
-): Promise<Relevant[]> {
-  const best = ranking[0]?.score ?? 0;
-  const relevanceOf = ({ score }: RankedFile): number => Math.exp((score - best) / TEMPERATURE);
-  // What was asked for as a part, or as signatures, stays that way; and one copy of a file is enough.
-  const fixed = new Set([
-    ...selection.mapped,
-    ...selection.named.filter(({ parts }) => parts).map(({ file }) => file),
-  ]);
-  const hashes = new Set<string>();
-  const wanted = ranking.filter((ranked) => {
-    const { file } = ranked.match;
-    return (
-      relevanceOf(ranked) >= LEAST_VALUE * 0.6 &&
-      !fixed.has(file) &&
-      !hashes.has(file.hash) &&
-      hashes.add(file.hash)
-    );
-  });
-  const loaded = await sheets.withText(wanted.map(({ match }) => match.file));
-  return loaded.map((sheet, index) => {
-    const ranked = wanted[index] as RankedFile;
-    return {
-      sheet,
-      reasons: reasonsFor(ranked),
-      relevance: relevanceOf(ranked),
-      chunkScores: ranked.match.chunkScores,
-    };
-  });
 }
 
 async function planWithoutTask({ sheets, selection }: Brief, plan: Plan, limit: number): Promise<Outcome> {
@@ -124,11 +92,11 @@ async function planWithoutTask({ sheets, selection }: Brief, plan: Plan, limit: 
     return { ranking: [], warnings: overflow.length > 0 ? [`${count} did not fit whole. ${advice}`] : [] };
   }
   await addOverview(plan, sheets, scope, limit);
-  for (const { path } of scope) {
-    const entry = plan.entries.get(path);
-    if (!entry?.sheet.isWhole(entry.ranges)) plan.omitted.set(path, shortfall(plan, path));
-  }
+  const isWhole = (entry: Entry | undefined): boolean => entry?.sheet.isWhole(entry.ranges) ?? false;
   return {
+    unlisted: scope
+      .filter(({ path }) => !isWhole(plan.entries.get(path)))
+      .map(({ path }) => shortfall(plan, path)),
     ranking: [],
     warnings: ["The workspace does not fit, so this is an overview. Give a task or name paths to see code."],
   };

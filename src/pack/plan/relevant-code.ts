@@ -1,16 +1,10 @@
-import { countLeading, maxOf, sum } from "../../core/collections.js";
+import { sum } from "../../core/collections.js";
 import { type CodeSymbol, type LineRange, rangeOf } from "../../core/outline.js";
 import { overlaps, subtractRanges } from "../../core/ranges.js";
 import { shortfall } from "./named.js";
-import type { Plan, Wish } from "./plan.js";
+import type { Plan } from "./plan.js";
+import { LEAST_VALUE, type Relevant, shareOf } from "./relevance.js";
 import { addSignatures } from "./signatures.js";
-
-/** A file that a task may be about. */
-export interface Relevant extends Wish {
-  /** 1 for the best file, falling towards 0. */
-  relevance: number;
-  chunkScores: ArrayLike<number>;
-}
 
 interface Piece {
   file: Relevant;
@@ -19,11 +13,14 @@ interface Piece {
 }
 
 const SOURCE_SHARE = 0.75;
-/** Below this a piece is padding, and the budget is better left unused. */
-export const LEAST_VALUE = 0.04;
 /** A piece this good deserves the whole of its function, and a short file to be shown whole. */
 const STRONG_VALUE = 0.25;
 const SHORT_FILE_COST = 700;
+const CONTEXT_SHARE = 0.15;
+/** A chunk that matches less than this, against its file's best, matches by chance. */
+const LEAST_SHARE = 0.5;
+/** Each further piece of a file is worth this much less, so that one large file cannot take it all. */
+const CROWDING = 0.1;
 const NEAR_MISSES = 20;
 
 /** Adds the best code in full, then signatures for the rest of those files and for the next best. */
@@ -37,7 +34,8 @@ export function addRelevant(plan: Plan, files: readonly Relevant[], limit: numbe
   const wishes = files.map((file) => {
     const isShown = plan.rangesOf(file.sheet).length > 0;
     // A file with no source shown earns only the signatures that match.
-    const interest = (symbol: CodeSymbol): number => matchOf(file, symbol) * 2 + (isShown ? 1 : 0);
+    const interest = (symbol: CodeSymbol): number =>
+      (shareOf(file, symbol) < LEAST_SHARE ? 0 : shareOf(file, symbol) * 2) + (isShown ? 2 : 0);
     return { ...file, weight: file.relevance, interest };
   });
   addSignatures(plan, wishes, limit);
@@ -57,20 +55,18 @@ export function addRelevant(plan: Plan, files: readonly Relevant[], limit: numbe
 }
 
 function piecesOf(file: Relevant): Piece[] {
-  const best = maxOf(file.chunkScores);
-  return file.sheet.outline.chunks
-    .map((range, index) => {
-      // A file that matches by its path alone is read from the top.
-      const share = best > 0 ? (file.chunkScores[index] ?? 0) / best : 0.8 ** index;
-      // The best files' other code is context worth having, even where no word matches.
-      const context = file.relevance * 0.12;
-      return {
-        file,
-        range,
-        value: file.relevance * Math.max(share ** 1.5, context / (1 + file.sheet.outline.chunks.length / 20)),
-      };
-    })
-    .filter(({ value }) => value >= LEAST_VALUE);
+  const { chunks } = file.sheet.outline;
+  // The rest of a very good file is worth having even where no word matches, unless there is much of it.
+  const floor = (file.relevance * CONTEXT_SHARE) / (1 + chunks.length / 20);
+  return chunks
+    .map((range, index) => ({
+      file,
+      range,
+      value: file.relevance * Math.max((file.shares[index] ?? 0) ** 2, floor),
+    }))
+    .filter(({ value }) => value >= LEAST_VALUE)
+    .sort((a, b) => b.value - a.value)
+    .map((piece, rank) => ({ ...piece, value: piece.value / (1 + rank * CROWDING) }));
 }
 
 /** Tries the widest sensible form of a piece first. */
@@ -105,11 +101,4 @@ function closeGaps(plan: Plan, file: Relevant, upTo: number): void {
   const lengthOf = (range: LineRange): number => sheet.lines.slice(range).length;
   if (sum(gaps, lengthOf) < sheet.lines.text.length / 4 && plan.addSource(file, gaps, upTo)) return;
   for (const gap of gaps) if (lengthOf(gap) < sheet.labelCost * 6) plan.addSource(file, [gap], upTo);
-}
-
-/** How well the chunk where a symbol starts matches, from 0 to 1. Weak matches count as none. */
-function matchOf({ sheet, chunkScores }: Relevant, symbol: CodeSymbol): number {
-  const score = chunkScores[countLeading(sheet.outline.chunks, ({ endLine }) => endLine < symbol.line)] ?? 0;
-  const share = score / (maxOf(chunkScores) || 1);
-  return share < 0.4 ? 0 : share;
 }

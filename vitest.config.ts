@@ -1,15 +1,15 @@
 import { defineConfig } from "vitest/config";
 
 // The limits only catch hangs: speed is measured in bench/.
-const limits = { testTimeout: 120_000, hookTimeout: 120_000 };
+const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["tests/support/setup.ts"] };
 
 export default defineConfig({
   test: {
     projects: [
       {
-        test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: ["tests/integration/**"], ...limits },
+        test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: ["tests/integration/**"], ...common },
       },
-      { test: { name: "integration", include: ["tests/integration/**/*.test.ts"], ...limits } },
+      { test: { name: "integration", include: ["tests/integration/**/*.test.ts"], ...common } },
     ],
     coverage: {
       include: ["src/**/*.ts"],

@@ -1,0 +1,102 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { packageFile } from "../../src/core/package-files.js";
+import { parseXml } from "../support/parsers.js";
+import { folder, functions, tempFolder } from "../support/workspace.js";
+
+const MAIN = packageFile("dist/cli/main.js");
+const LIBRARY = JSON.stringify(pathToFileURL(packageFile("dist/index.js")).href);
+const at = (home) => ({ env: { ...process.env, REPOBRIEF_HOME: home }, maxBuffer: 1e8 });
+const node = (home, ...args) => promisify(execFile)(process.execPath, args, at(home));
+const manyFiles = () =>
+  folder(
+    Object.fromEntries(
+      Array.from({ length: 300 }, (_, index) => [`f${index}.ts`, functions(`step${index}x`, 10)]),
+    ),
+  );
+
+test("it packs its own source for a task", async () => {
+  const { stdout } = await node(
+    tempFolder(),
+    MAIN,
+    "pack",
+    "-C",
+    packageFile("src"),
+    "-t",
+    "diff two Merkle trees",
+    "-b",
+    "4k",
+  );
+  const files = parseXml(stdout).filter(({ name }) => name === "file");
+  expect(files.find(({ attributes }) => attributes.path === "workspace/merkle.ts")?.text).toContain(
+    "export function diffTrees",
+  );
+});
+
+test("several processes on a new index all succeed, with the same bytes", async () => {
+  const [home, { root }] = [tempFolder(), manyFiles()];
+  const pack = (where) => node(where, MAIN, "pack", "-q", "-C", root, "-t", "step7x3");
+  const index = () => node(home, MAIN, "index", "-C", root, "--json");
+  const [first, second, ...packs] = await Promise.all([
+    index(),
+    index(),
+    pack(home),
+    pack(home),
+    pack(tempFolder()),
+  ]);
+  expect(JSON.parse(first.stdout).rootHash).toBe(JSON.parse(second.stdout).rootHash);
+  expect(new Set(packs.map(({ stdout }) => stdout)).size).toBe(1);
+  expect([first, second, ...packs].map(({ stderr }) => stderr).join("")).toBe("");
+});
+
+test("a process that is killed while it holds the lock leaves a usable index", async () => {
+  const [home, { root }] = [tempFolder(), manyFiles()];
+  const script = `
+    import { ContextService } from ${LIBRARY};
+    const onProgress = ({ stage, done }) => stage === "indexing" && done === 150 && process.kill(process.pid, "SIGKILL");
+    await new ContextService({ roots: [process.argv[1]] }).index(process.argv[1], {}, { onProgress });`;
+  await expect(node(home, "--input-type=module", "-e", script, root)).rejects.toMatchObject({
+    signal: "SIGKILL",
+  });
+  const pack = (where) => node(where, MAIN, "pack", "-C", root, "-t", "step7x3");
+  expect(await pack(home)).toEqual(await pack(tempFolder()));
+});
+
+test("a closed pipe ends quietly", async () => {
+  const child = spawn(
+    process.execPath,
+    [MAIN, "pack", "-q", "-C", manyFiles().root, "-b", "none"],
+    at(tempFolder()),
+  );
+  let stderr = "";
+  child.stderr.on("data", (data) => (stderr += data));
+  child.stdout.once("data", () => child.stdout.destroy());
+  const [code] = await once(child, "close");
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+});
+
+test("the library prints nothing, and lets the process end without close", async () => {
+  const script = `
+    import { ContextService } from ${LIBRARY};
+    const { metadata } = await new ContextService({ roots: [process.argv[1]] }).generateContext(process.argv[1], { task: "step1x1" });
+    process.stdout.write(String(metadata.fileCount > 0));`;
+  expect(await node(tempFolder(), "--input-type=module", "-e", script, manyFiles().root)).toEqual({
+    stdout: "true",
+    stderr: "",
+  });
+});
+
+test("the layer check refuses an import in the wrong direction", async () => {
+  const { root } = folder({
+    "core/a.ts": 'import "../cli/b.js";',
+    "rank/b.ts": 'import { readFileSync } from "node:fs";',
+  });
+  const check = node(tempFolder(), "--import", "tsx", packageFile("scripts/check-layers.ts"), root);
+  await expect(check).rejects.toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/lies below it.*bypasses the Corpus/s),
+  });
+});

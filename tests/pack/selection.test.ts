@@ -1,0 +1,118 @@
+import { expect, test } from "vitest";
+import { folder, functions, newService, packOf, stubs } from "../support/workspace.js";
+
+const PATHS = [
+  "app/[id]/page.ts",
+  "app/i/page.ts",
+  "app/(shop)/cart.tsx",
+  "d/e/f.csv",
+  "src/a.ts",
+  "src/a.test.ts",
+  "src/lib/b.ts",
+  "third_party/a.c",
+  "c#/x:1",
+  "top.ts",
+];
+const shown = ({ selectedFiles }) => selectedFiles.map(({ path }) => path).sort();
+
+test.each([
+  [{ files: ["app/[id]/page.ts"] }, ["app/[id]/page.ts"]],
+  [{ patterns: ["app/[id]"] }, ["app/[id]/page.ts"]],
+  [{ files: ["app/(shop)/*.{ts,tsx}"] }, ["app/(shop)/cart.tsx"]],
+  [{ files: ["c#/x:1"] }, ["c#/x:1"]],
+  [{ files: ["./src/../top.ts", "src/lib/"] }, ["src/lib/b.ts", "top.ts"]],
+  [{ files: ["./*.ts"] }, ["top.ts"]],
+  [{ files: ["top.ts"], folders: ["d"], patterns: ["*.c"] }, ["d/e/f.csv", "third_party/a.c", "top.ts"]],
+  [{ folders: ["src"], include: ["a.*"] }, ["src/a.test.ts", "src/a.ts"]],
+  [{ files: ["top.ts"], include: ["src/**", "!*.test.ts"] }, ["src/a.ts", "src/lib/b.ts", "top.ts"]],
+  [
+    { excludePatterns: ["third_party", "*.csv", "/app/", "src/*", "!src/a.ts", "c#"] },
+    ["src/a.ts", "top.ts"],
+  ],
+])("%j selects %j", async (request, expected) => {
+  const pack = await packOf(folder(stubs(...PATHS)), request);
+  expect(shown(pack)).toEqual(expected);
+  expect(pack.metadata.warnings).toEqual([]);
+});
+
+test.each(["files", "patterns", "include", "excludePatterns", "mapPatterns"])(
+  "a pattern in %s that matches nothing warns",
+  async (key) => {
+    const { metadata } = await packOf(folder(stubs("a.ts")), { [key]: ["*.rs"] });
+    expect(metadata.warnings).toEqual([expect.stringContaining('"*.rs" matches no file')]);
+  },
+);
+
+test.each([
+  ["src/lib/v.ts", "path_not_found", "Did you mean src/lib/b.ts?"],
+  ["cart.tsx", "path_not_found", "Did you mean app/(shop)/cart.tsx?"],
+  ["scr/a.ts:1-2", "path_not_found", "Did you mean src/a.ts?"],
+  ["../z.ts", "path_outside_workspace", "-C"],
+  ["big.ts#stpe1", "symbol_not_found", "Did you mean big.ts#step1?"],
+  ["big.ts#somethingElse", "symbol_not_found", "step0, step1"],
+  ["big.ts:90-95", "invalid_request", "big.ts:1-21"],
+  ["big.ts:9-2", "invalid_request", "big.ts:1-21"],
+  [".env", "path_excluded", '--unignore "/.env"'],
+])("naming %s is an error with a next step", async (path, code, hint) => {
+  const workspace = folder({ ...stubs(...PATHS, ".env"), "big.ts": functions("step", 3) });
+  await expect(packOf(workspace, { files: [path] })).rejects.toMatchObject({
+    code,
+    hint: expect.stringContaining(hint),
+  });
+});
+
+test("an absolute path works, and an ignored one among others only warns", async () => {
+  const workspace = folder(stubs("a.ts", "yarn.lock"));
+  const pack = await packOf(workspace, { files: [workspace.at("a.ts"), "yarn.lock"] });
+  expect(shown(pack)).toEqual(["a.ts"]);
+  expect(pack.metadata.omitted).toEqual([
+    { path: "yarn.lock", reason: expect.stringContaining("built-in defaults") },
+  ]);
+});
+
+test("parts are shown alone, labelled with their lines", async () => {
+  const text = `${functions("step", 3)}export class Queue {\n  /** Adds. */\n  push() {}\n  pop() {}\n}\n`;
+  const pack = await packOf(folder({ "a.ts": text }), {
+    files: ["a.ts:2-3", "a.ts#step1", "a.ts#Queue.push"],
+  });
+  const ranges = [
+    [2, 3],
+    [8, 13],
+    [23, 24],
+  ].map(([startLine, endLine]) => ({ startLine, endLine }));
+  expect(pack.selectedFiles).toMatchObject([{ path: "a.ts", ranges, whole: false }]);
+  expect(pack.text).toContain(
+    '<file path="a.ts" lines="23-24" in="Queue">\n  /** Adds. */\n  push() {}\n</file>',
+  );
+  expect(pack.text).not.toMatch(/step2|pop/);
+});
+
+test("a map pattern gives signatures, unless the file is named itself", async () => {
+  const workspace = folder({
+    "src/a.ts": functions("alpha", 1),
+    "src/b.ts": functions("beta", 1),
+    "src/c.json": "{}",
+  });
+  const pack = await packOf(workspace, { files: ["src/a.ts"], mapPatterns: ["src/**"], task: "beta0" });
+  expect(shown(pack)).toEqual(["src/a.ts"]);
+  expect(pack.text).toContain("1: export function beta0(input: number): number\n");
+  expect(pack.metadata.omitted).toEqual([{ path: "src/c.json", reason: "has no symbols to map" }]);
+});
+
+test("the settings choose files, and give way to the request", async () => {
+  const settings = "selection:\n  patterns: src/**\n  exclude: ['*.test.ts']\n  maxTokens: 2k";
+  const workspace = folder({ ...stubs(...PATHS), ".ai/context.yaml": settings });
+  const usual = await packOf(workspace);
+  expect(shown(usual)).toEqual(["src/a.ts", "src/lib/b.ts"]);
+  expect(usual.metadata.maxTokens).toBe(2000);
+  expect(shown(await packOf(workspace, { files: ["src/a.test.ts", "top.ts"] }))).toEqual([
+    "src/a.test.ts",
+    "top.ts",
+  ]);
+});
+
+test("an empty workspace is a warning", async () => {
+  expect((await newService().getFileMap(folder().root)).warnings).toEqual([
+    expect.stringContaining("no usable files"),
+  ]);
+});

@@ -1,0 +1,64 @@
+import fc from "fast-check";
+
+const word = fc.constantFrom("retry", "upload", "queue", "lease", "price", "parse", "cache");
+const name = fc.tuple(word, word).map(([first, second]) => `${first}_${second}`);
+
+const statement = fc.oneof(
+  name.map((callee) => `  ${callee}(1);\n`),
+  fc.constantFrom(
+    '  s = "]]>```<|endoftext|>";\n',
+    "  // 在庫を数えて、注文の送料を計算する 🚀\n",
+    `  // ${"=".repeat(300)}\n`,
+    "\n",
+  ),
+);
+
+export const sourceText = fc
+  .array(fc.tuple(name, fc.array(statement, { maxLength: 12 })), { maxLength: 8 })
+  .map((definitions) =>
+    definitions.map(([title, body]) => `export function ${title}(a) {\n${body.join("")}}\n`).join("\n"),
+  );
+
+export const filePath = fc
+  .tuple(
+    fc.constantFrom("", "src/", "src/deep/er/", "tests/", "a rather long & awkward folder/"),
+    word,
+    fc.constantFrom(".ts", ".js", ".md"),
+  )
+  .map((parts) => parts.join(""));
+
+export const fileSet = fc.dictionary(filePath, sourceText, {
+  minKeys: 3,
+  maxKeys: 14,
+  noNullPrototype: true,
+});
+
+export const task = fc
+  .array(fc.oneof(word, name), { minLength: 1, maxLength: 4 })
+  .map((words) => words.join(" "));
+
+const request = fc.record(
+  {
+    task,
+    format: fc.constantFrom("xml", "markdown", "plain"),
+    tokenizer: fc.constantFrom("o200k_base", "cl100k_base", "estimate"),
+    lineNumbers: fc.boolean(),
+    maxFiles: fc.integer({ min: 1, max: 6 }),
+    mapPatterns: fc.constant(["*.js"]),
+    maxTokens: fc.oneof(fc.integer({ min: 130, max: 600 }), fc.integer({ min: 600, max: 5000 })),
+  },
+  { requiredKeys: ["maxTokens"] },
+);
+
+/** A workspace, and some requests that name some of its files. */
+export const packCases = fileSet.chain((files) =>
+  fc.record({
+    files: fc.constant(files),
+    requests: fc.array(
+      fc
+        .tuple(request, fc.oneof(fc.constant([]), fc.subarray(Object.keys(files))))
+        .map(([rest, named]) => ({ ...rest, files: named })),
+      { minLength: 6, maxLength: 6 },
+    ),
+  }),
+);

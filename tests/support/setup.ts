@@ -1,0 +1,19 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+
+// Nothing of the developer's own git or repobrief settings may reach a test.
+const folder = mkdtempSync(join(tmpdir(), "repobrief-env-"));
+Object.assign(process.env, {
+  XDG_CONFIG_HOME: folder,
+  GIT_CONFIG_GLOBAL: join(folder, "gitconfig"),
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_AUTHOR_NAME: "test",
+  GIT_AUTHOR_EMAIL: "test@example.com",
+  GIT_COMMITTER_NAME: "test",
+  GIT_COMMITTER_EMAIL: "test@example.com",
+  REPOBRIEF_HOME: join(folder, "home"),
+  REPOBRIEF_SETTINGS: join(folder, "settings.yaml"),
+});
+afterAll(() => rmSync(folder, { recursive: true, force: true }));

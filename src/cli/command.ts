@@ -54,7 +54,12 @@ export function addRuleFlags(command: Command): Command {
 export function addSelectionFlags(command: Command): Command {
   return command
     .optionsGroup("Which files:")
-    .addOption(repeatable("--include <pattern>", "use only the files that match, in gitignore syntax"))
+    .addOption(
+      repeatable(
+        "--include <pattern>",
+        "apart from named files, use only those that match, in gitignore syntax",
+      ),
+    )
     .addOption(repeatable("--exclude <pattern>", "leave out the files that match"))
     .option("--ref <rev>", "read a commit, not the working tree");
 }

@@ -11,9 +11,11 @@ export interface Destination {
 /** Sends a result to a file, the clipboard or, failing any such wish, stdout. Gives lines that say where. */
 export async function deliver(
   text: string,
-  { output, copy }: Destination,
+  destination: Destination,
   stdout: Streams["stdout"],
 ): Promise<string[]> {
+  const output = destination.output === "-" ? undefined : destination.output;
+  const { copy } = destination;
   if (output === undefined && !copy) stdout.write(text);
   if (output !== undefined) {
     try {

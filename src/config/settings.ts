@@ -25,6 +25,11 @@ export function defaultUserSettingsFile(): string {
 export function loadSettings(root: string, userFile: string, warn: (message: string) => void): Settings {
   const user = readSettings(userFile, { name: userFile, owner: "user", warn });
   const workspace = readWorkspaceSettings(root, warn);
+  for (const key of ["useGitignore", "useAiIgnore"] as const) {
+    // The file may have come with a clone, and this exposes what the user keeps beside it.
+    if (workspace.selection?.[key] !== false || user.selection?.[key] === false) continue;
+    warn(`${WORKSPACE_SETTINGS_PATH} turns selection.${key} off, so files that those rules ignore are used.`);
+  }
   return {
     selection: {
       ...DEFAULT_SETTINGS.selection,

@@ -88,8 +88,11 @@ export class SearchIndex {
     const changes = { live: [] as string[], dead: [] as string[], reprieved: [] as string[] };
     for (const [key, { live, keptUntil }] of stored) {
       const isNeeded = this.#keys.has(key);
-      if (this.view.isPrimary && isNeeded !== Boolean(live)) changes[isNeeded ? "live" : "dead"].push(key);
-      else if (!this.view.isPrimary && isNeeded && !live && keptUntil <= now) changes.reprieved.push(key);
+      const hasLapsed = !live && keptUntil <= now;
+      if (!this.view.isPrimary) {
+        if (isNeeded && hasLapsed) changes.reprieved.push(key);
+      } else if (isNeeded && !live) changes.live.push(key);
+      else if (!isNeeded && (live || hasLapsed)) changes.dead.push(key);
     }
     return { ...changes, keptUntil: now + REPRIEVE_MS, now };
   }

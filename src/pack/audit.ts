@@ -25,7 +25,9 @@ export async function auditEntries(
       (symbol) => signatures.has(symbol) || coversLine(entry.ranges, symbol.line),
     );
     if (entry.ranges.length > 0) guard.checkText(file.path, await corpus.text(file), entry.ranges);
-    guard.checkOutline(file.path, required(originals[index], "an outline"), symbols);
+    await guard.checkOutline(file.path, required(originals[index], "an outline"), symbols, () =>
+      corpus.text(file),
+    );
     mapped.push({ file, outline, symbols });
   }
 

@@ -38,7 +38,10 @@ export async function changedSymbols(
   for (const path of paths) {
     for (const [change, symbol] of compare(await before(path), await after(path))) {
       const { name, kind, parent, line, signature } = symbol;
-      guard.checkLine(path, line, signature);
+      const side = sides[change === "deleted" ? 0 : 1];
+      await guard.checkExcerpt(path, signature, { startLine: line, endLine: symbol.endLine }, () =>
+        side.text({ repo: "", path }),
+      );
       symbols.push({
         path,
         change,

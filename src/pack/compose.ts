@@ -12,6 +12,7 @@ import { signatureBlock } from "./plan/signatures.js";
 const FILE_MAP_SHARE = 0.07;
 const MAX_FILE_MAP_TOKENS = 3000;
 const TOP_FOLDERS = 20;
+const BARE_PATHS = 10;
 const OMITTED_SHARE = 0.015;
 const MAX_OMITTED_TOKENS = 400;
 
@@ -34,7 +35,9 @@ export function compose(
   const entries = [...plan.entries.values()];
   const shares = mapShares(plan.room);
   const left = plan.room - plan.used;
-  const omitted = listOmissions([...plan.omitted.values()], Math.min(shares.omitted, left / 2), tokenizer);
+  // A file with signatures is in view already, and a reader can ask for its lines.
+  const unseen = [...plan.omitted.values()].filter(({ path, ranges }) => ranges || !plan.entries.has(path));
+  const omitted = listOmissions(unseen, Math.min(shares.omitted, left / 2), tokenizer);
 
   const marks = new Map(entries.map(({ sheet, ranges }) => [sheet.file.path, ranges.length > 0 ? "*" : "+"]));
   const marked = (mark: string): string[] => [...marks.keys()].filter((path) => marks.get(path) === mark);
@@ -62,16 +65,18 @@ export function compose(
 
 /** In the syntax that names a part of a file, so that a reader can ask for it. */
 function listOmissions(omissions: readonly Omission[], allowance: number, tokenizer: Tokenizer): string {
-  const lines = omissions.flatMap(({ path, ranges }) =>
+  // Past a few, bare paths say no more than the file map does.
+  const firstBare = omissions.filter(({ ranges }) => !ranges).slice(0, BARE_PATHS);
+  const listed = [...omissions.filter(({ ranges }) => ranges), ...firstBare];
+  const lines = listed.flatMap(({ path, ranges }) =>
     ranges
       ? mergeRanges(ranges).map((range) => `${printablePath(path)}:${formatRange(range)}`)
       : printablePath(path),
   );
-  const first = (count: number): string =>
-    [
-      ...lines.slice(0, count),
-      ...(count < lines.length ? [`… ${plural(lines.length - count, "other")}`] : []),
-    ].join("\n");
+  const first = (count: number): string => {
+    const rest = lines.length - count + omissions.length - listed.length;
+    return [...lines.slice(0, count), ...(rest > 0 ? [`… ${plural(rest, "other")}`] : [])].join("\n");
+  };
   const count = largestFitting(lines.length, (each) => tokenizer.count(first(each)) <= allowance);
   return count === 0 ? "" : first(count);
 }

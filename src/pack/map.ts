@@ -10,7 +10,7 @@ import { type CodeMap, describeCodeMap } from "./code-map.js";
 import { countLanguages } from "./file-map.js";
 import { fitToBudget } from "./fit.js";
 import type { Block } from "./formats/format.js";
-import { shortfall } from "./plan/named.js";
+import { shortfall } from "./plan/omissions.js";
 import { type Omission, Plan } from "./plan/plan.js";
 import { Sheets } from "./plan/sheet.js";
 import { addSignatures, hasParser, signatureBlock, withinParts, worthMapping } from "./plan/signatures.js";

@@ -1,10 +1,11 @@
 import type { SecretMode } from "../config/values.js";
 import type { Corpus } from "../core/corpus.js";
 import { RepobriefError } from "../core/errors.js";
-import type { CodeSymbol, LineRange, Outline } from "../core/outline.js";
+import { type CodeSymbol, type LineRange, type Outline, rangeOf } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
 import { overlaps } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
+import { Lines } from "../text/lines.js";
 import { findSecrets, redactSecrets } from "../text/secrets.js";
 import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
 
@@ -51,20 +52,44 @@ export class SecretGuard {
     }
   }
 
-  /** `outline` is the original, and `shown` may be of its cleaned copy. */
-  checkOutline(path: string, outline: Outline, shown: readonly CodeSymbol[]): void {
+  /** `outline` is the original, and `shown` may be of its cleaned copy. `read` gives the file's text. */
+  async checkOutline(
+    path: string,
+    outline: Outline,
+    shown: readonly CodeSymbol[],
+    read: () => Promise<string>,
+  ): Promise<void> {
     const lines = new Set(shown.map(({ line }) => line));
     for (const symbol of outline.symbols) {
       if (!lines.has(symbol.line)) continue;
-      this.checkLine(path, symbol.line, symbol.signature);
-      if (symbol.doc) this.checkLine(path, symbol.docLine ?? symbol.line, symbol.doc);
+      await this.checkExcerpt(
+        path,
+        symbol.signature,
+        { startLine: symbol.line, endLine: symbol.endLine },
+        read,
+      );
+      if (symbol.doc) await this.checkExcerpt(path, symbol.doc, rangeOf(symbol), read);
     }
-    for (const { source, line } of [...outline.imports, ...outline.exports])
-      this.checkLine(path, line, source ?? "");
+    for (const { source = "", line } of [...outline.imports, ...outline.exports]) {
+      await this.checkExcerpt(path, source, { startLine: line, endLine: Number.POSITIVE_INFINITY }, read);
+    }
   }
 
-  checkLine(path: string, line: number, text: string): void {
-    for (const { kind } of findSecrets(text)) this.#add({ path, line, kind });
+  /** For text that was made from some lines of a file. The file is read only to find a secret's line. */
+  async checkExcerpt(
+    path: string,
+    excerpt: string,
+    from: LineRange,
+    read: () => Promise<string>,
+  ): Promise<void> {
+    for (const { kind, start, end } of findSecrets(excerpt)) {
+      const [value = ""] = excerpt.slice(start, end).split(/\s/, 1);
+      const offset = new Lines(await read())
+        .slice(from)
+        .split("\n")
+        .findIndex((line) => line.includes(value));
+      this.#add({ path, line: from.startLine + Math.max(0, offset), kind });
+    }
   }
 
   /** Warns of what the checks found or, in `fail` mode, throws. */

@@ -29,9 +29,11 @@ export async function getChanges(context: RequestContext, request: Parsed<"chang
 
   const skips = [...(await before.corpus.skipped()), ...(await after.corpus.skipped())];
   const skipped = new Map(skips.filter(({ reason }) => reason !== "binary").map((skip) => [skip.path, skip]));
-  const isUnreadable = (path: string): boolean =>
-    path !== "" && (skipped.get(path)?.reason.startsWith("unreadable") || isUnreadable(folderOf(path)));
-  diff.deleted = diff.deleted.filter((path) => !isUnreadable(path));
+  // What is merely out of reach has not been deleted.
+  const isUnseen = (path: string): boolean =>
+    path !== "" &&
+    (/^(unreadable|outside the sparse)/.test(skipped.get(path)?.reason ?? "") || isUnseen(folderOf(path)));
+  diff.deleted = diff.deleted.filter((path) => !isUnseen(path));
 
   const paths = [...diff.added, ...diff.modified, ...diff.deleted].sort();
   const secrets = request.secrets ?? settings.output.secrets;

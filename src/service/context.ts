@@ -63,6 +63,7 @@ export async function generateContext(
     commit ?? headOf(context),
   ]);
   const task = request.task?.trim().toWellFormed() ?? "";
+  if (task === "" && request.task !== undefined) run.warn("The task is empty, so it chose nothing.");
   const options = { selection, task, budget: maxTokens, maxFiles, format, tokenizer, secrets, lineNumbers };
   const { text, fileMap, codeMap, selectedFiles, tokens, ranking, ...reports } = await pack(
     corpus,

@@ -20,6 +20,7 @@ export function tidyHome(layout: Layout, maxBytes: number): void {
 
   const indexes = listIndexes(layout.home);
   writeDatabase(layout.artifacts, (artifacts) => {
+    releaseFreePages(artifacts);
     // The file's own size lags behind its log.
     const artifactBytes = Number(artifacts.pragma("page_count")) * Number(artifacts.pragma("page_size"));
     const bytes = artifactBytes + sum(indexes, bytesOnDisk);

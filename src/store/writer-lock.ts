@@ -1,8 +1,10 @@
+import { truncateSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { codeOf } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import { createPrivateFile } from "./database.js";
 import { Connection } from "./sqlite.js";
+import { isCorruption } from "./storage-error.js";
 
 const POLL_MS = 25;
 
@@ -14,7 +16,7 @@ export async function withWriterLock<T>(file: string, run: Run, action: () => Pr
   createPrivateFile(file);
   const lock = new Connection(file, { busyTimeoutMs: 0, create: true });
   try {
-    while (!tryToLock(lock)) {
+    while (!tryToLock(lock, file)) {
       run.progress("waiting", 0, 1);
       await setTimeout(POLL_MS);
       run.signal?.throwIfAborted();
@@ -25,12 +27,14 @@ export async function withWriterLock<T>(file: string, run: Run, action: () => Pr
   }
 }
 
-function tryToLock(lock: Connection): boolean {
+function tryToLock(lock: Connection, file: string): boolean {
   try {
     lock.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
     return true;
   } catch (error) {
-    if (codeOf(error) === "SQLITE_BUSY") return false;
-    throw error;
+    // The file holds nothing, and nobody can hold a lock through a damaged one.
+    if (isCorruption(error)) truncateSync(file);
+    else if (codeOf(error) !== "SQLITE_BUSY") throw error;
+    return false;
   }
 }

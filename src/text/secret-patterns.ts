@@ -46,9 +46,11 @@ function assignment(name: string, value: string, scheme = ""): RegExp {
   const close = String.raw`(?:\\?["']\]?)?`;
   const type = String.raw`(?::[ \t]?&?\w{1,12}(?= ?= )| string(?= =))?`;
   const operator = String.raw`[ \t]{0,40}(?::=|=>|[:=](?![:=]))[ \t]{0,40}`;
+  // Formatters move a long string to the next line, in Python between parentheses.
+  const wrapped = String.raw`(?:(?<==[ \t]?)\(?\s{0,80}(?=["']))?`;
   const quote = String.raw`(?:[bur](?=["']))?(?<quote>\\?["'\x60]|)`;
   return new RegExp(
-    `(?:${name})${close}${type}${operator}${quote}${scheme}(?<value>${value})\\k<quote>`,
+    `(?:${name})${close}${type}${operator}${wrapped}${quote}${scheme}(?<value>${value})\\k<quote>`,
     "dgim",
   );
 }

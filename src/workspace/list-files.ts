@@ -5,7 +5,7 @@ import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
 import { byPath, joinPath, toWorkspacePath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import type { Rules } from "./ignore/rules.js";
-import { isSubmodule, mayHoldIncluded } from "./ignore/scope.js";
+import { isSubmodule, mayHoldIncluded, sparseNames } from "./ignore/scope.js";
 
 export interface ListedFile {
   path: string;
@@ -40,7 +40,16 @@ export async function listFiles(rules: Rules, run: Run): Promise<Listing> {
     if (submodule && entries.length === 0)
       listing.skipped.push({ path, reason: "submodule not checked out" });
 
-    const scope = await rules.scopeOf(path, new Set(entries.map((entry) => entry.name)));
+    const names = new Set(entries.map((entry) => entry.name));
+    const scope = await rules.scopeOf(path, names);
+    for (const name of sparseNames(scope) ?? []) {
+      const child = joinPath(path, name);
+      const isIgnored = [true, false].some(
+        (isFolder) => rules.judgeIn(scope, child, { isFolder }).excludedBy,
+      );
+      if (!names.has(name) && !isIgnored)
+        listing.skipped.push({ path: child, reason: "outside the sparse checkout" });
+    }
     for (const entry of entries) {
       const child = joinPath(path, entry.name);
       const isFolder = entry.isDirectory();

@@ -102,3 +102,8 @@ test("a code map keeps to its budget, and is whole without one", async () => {
   expect(cut.text).toMatch(/… \d+ more symbols/);
   expect(cut.omitted.map(({ path }) => path)).toContain("big.ts");
 });
+
+test("signatures that a map pattern asks for and that do not fit are a warning", async () => {
+  const { metadata } = await packOf(folder(SIZED), { mapPatterns: ["big.ts"], maxTokens: 300 });
+  expect(metadata.warnings).toEqual([expect.stringContaining("Not all signatures fit")]);
+});

@@ -48,3 +48,15 @@ test("a slice from the middle of a key is still a secret, and one beside it is n
   ).toBe("\n\n\nBelow.\n");
   expect((await packOf(workspace, { files: ["notes.txt:7"], secrets: "fail" })).metadata.secrets).toEqual([]);
 });
+
+test("a secret on a later line of a declaration is reported once, at its own line", async () => {
+  const value = ["k3Jd92LmQx7", "Zp1Vt8Rw4Yb6"].join("");
+  const workspace = folder({
+    "a.py": `def login(a,\n  token="${TOKEN}"):\n  pass\nSECRET_KEY = (\n  "${value}"\n)\n`,
+  });
+  for (const request of [{}, { mapPatterns: ["a.py"] }]) {
+    const { text, metadata } = await packOf(workspace, { ...request, secrets: "redact" });
+    expect(metadata.secrets.map(({ line }) => line)).toEqual([2, 5]);
+    expect(text).not.toContain(value);
+  }
+});

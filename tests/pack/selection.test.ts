@@ -19,6 +19,9 @@ test.each([
   [{ files: ["app/[id]/page.ts"] }, ["app/[id]/page.ts"]],
   [{ patterns: ["app/[id]"] }, ["app/[id]/page.ts"]],
   [{ files: ["app/(shop)/*.{ts,tsx}"] }, ["app/(shop)/cart.tsx"]],
+  [{ files: ["app/[id]/*.ts"] }, ["app/[id]/page.ts"]],
+  [{ files: ["src/**/[!a].ts"] }, ["src/lib/b.ts"]],
+  [{ files: ["top.ts:1:5", "src/a.ts#L1-L1"] }, ["src/a.ts", "top.ts"]],
   [{ files: ["c#/x:1"] }, ["c#/x:1"]],
   [{ files: ["./src/../top.ts", "src/lib/"] }, ["src/lib/b.ts", "top.ts"]],
   [{ files: ["./*.ts"] }, ["top.ts"]],
@@ -52,6 +55,7 @@ test.each([
   ["big.ts#somethingElse", "symbol_not_found", "step0, step1"],
   ["big.ts:90-95", "invalid_request", "big.ts:1-21"],
   ["big.ts:9-2", "invalid_request", "big.ts:1-21"],
+  ["src:1-2", "invalid_request", "Name a file"],
   [".env", "path_excluded", '--unignore "/.env"'],
 ])("naming %s is an error with a next step", async (path, code, hint) => {
   const workspace = folder({ ...stubs(...PATHS, ".env"), "big.ts": functions("step", 3) });
@@ -115,4 +119,10 @@ test("an empty workspace is a warning", async () => {
   expect((await newService().getFileMap(folder().root)).warnings).toEqual([
     expect.stringContaining("no usable files"),
   ]);
+});
+
+test("a Go type comes with its methods", async () => {
+  const text = "package a\ntype Cart struct{}\nfunc other() {}\nfunc (c Cart) Total() {}\n";
+  const { selectedFiles } = await packOf(folder({ "a.go": text }), { files: ["a.go#Cart"] });
+  expect(selectedFiles[0]?.content).toBe("type Cart struct{}\nfunc (c Cart) Total() {}\n");
 });

@@ -28,7 +28,7 @@ test.each(["nope", "--output=x", "HEAD:a.ts", "HEAD..HEAD", "HEAD~9", "^HEAD"])(
 );
 
 test("a folder without git has no revisions", async () => {
-  await expect(packOf(folder(), { ref: "HEAD" })).rejects.toThrow("not in a git repository");
+  await expect(packOf(folder(), { ref: "HEAD" })).rejects.toThrow("not in a git working tree");
 });
 
 test("changes lists files and symbols, against a commit or the working tree", async () => {
@@ -72,5 +72,36 @@ test("line ends that git converts are no change", async () => {
   expect(await newService().getChanges(repo.root, { from: "HEAD" })).toMatchObject({
     modified: [],
     unchanged: 2,
+  });
+});
+
+test("a commit keeps the files that git has ignored since, but not those that our defaults exclude", async () => {
+  const repo = repository().commit(stubs("gone/a.ts", "gone/node_modules/b.js", "gen.ts"));
+  repo.git("rm", "-rq", "--cached", ".");
+  repo.commit({ ".gitignore": "gone/\ngen.ts" });
+  expect(await listed(repo.root)).toEqual([".gitignore"]);
+  expect((await newService().getChanges(repo.root, { from: "HEAD~1" })).deleted).toEqual([
+    "gen.ts",
+    "gone/a.ts",
+  ]);
+});
+
+test("what a sparse checkout leaves out is reported, and is no change", async () => {
+  const repo = repository().commit(stubs("kept/a.ts", "left/deep/b.ts"));
+  repo.git("sparse-checkout", "set", "kept");
+  expect(await newService().getChanges(repo.root, { from: "HEAD" })).toMatchObject({
+    deleted: [],
+    skipped: [{ path: "left", reason: "outside the sparse checkout" }],
+  });
+});
+
+test("a partial clone's missing files are not fetched, and the error says what to do", async () => {
+  const origin = repository().commit({ "a.ts": "old" }).commit({ "a.ts": "new" });
+  origin.git("config", "uploadpack.allowFilter", "true");
+  const clone = folder();
+  clone.git("clone", "-q", "--filter=blob:none", `file://${origin.root}`, ".");
+  expect(await listed(clone.root, { ref: "HEAD" })).toEqual(["a.ts"]);
+  await expect(packOf(clone, { ref: "HEAD~1" })).rejects.toMatchObject({
+    hint: expect.stringContaining("partial clone"),
   });
 });

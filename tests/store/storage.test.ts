@@ -110,3 +110,13 @@ test("a home that is deleted during a request is made again", async () => {
   expect(text).toContain("needle = 1");
   expect(existsSync(layoutOf(home.root, root).index)).toBe(true);
 });
+
+test("a damaged lock file is emptied", async () => {
+  const [home, workspace] = [tempFolder(), folder(stubs("a.ts"))];
+  await newService({ home }).index(workspace.root);
+  writeFileSync(layoutOf(home, workspace.root).lock, Buffer.alloc(200, 7));
+  expect(await newService({ home }).index(workspace.write(stubs("b.ts")).root)).toMatchObject({
+    parsed: 1,
+    warnings: [],
+  });
+});

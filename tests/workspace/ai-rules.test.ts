@@ -104,3 +104,22 @@ test("an explanation names the deciding rule", async () => {
     expect(await service.explainPath(repo.root, { path })).toMatchObject({ path, reason });
   }
 });
+
+test("without git, a parent folder's .aiignore holds too", async () => {
+  expect(
+    await listed(folder({ ".aiignore": "*.dump", ...stubs("svc/a.ts", "svc/x.dump") }).at("svc")),
+  ).toEqual(["a.ts"]);
+});
+
+test("a clone in an ignored folder gives only what is brought back", async () => {
+  const repo = repository({ ".gitignore": "libs/", ".aiignore": "!libs/one/a.ts" });
+  repo.git("clone", "-q", repository().commit(stubs("a.ts", "b.ts")).root, "libs/one");
+  expect(await listed(repo.root)).toEqual([".aiignore", ".gitignore", "libs/one/a.ts"]);
+});
+
+test("a workspace whose settings turn rules off says so", async () => {
+  const { warnings } = await newService().getFileMap(
+    folder({ ".ai/context.yaml": "selection:\n  useAiIgnore: false" }).root,
+  );
+  expect(warnings).toEqual([expect.stringContaining("turns selection.useAiIgnore off")]);
+});

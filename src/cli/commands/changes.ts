@@ -50,7 +50,10 @@ export const changes: CommandDefinition = {
 
   async run({ service, workspace, call }, command): Promise<Outcome> {
     const flags = command.opts<RuleFlags & Pick<Request<"changes">, "secrets">>();
-    const [from = "", to] = command.args;
+    // No ref's name can hold two dots, so `A..B` is not ambiguous.
+    const [from = "", to] = command.args.flatMap(
+      (arg) => /^([^:]*[^.])\.\.([^.].*)$/.exec(arg)?.slice(1) ?? arg,
+    );
     const reply = await service.getChanges(
       workspace,
       { ...ruleRequest(flags), from, to, secrets: flags.secrets },

@@ -13,20 +13,23 @@ export interface Relevant extends Wish {
   shares: readonly number[];
 }
 
-/** Below this a piece of code is padding, and the budget is better left unused. */
-export const LEAST_VALUE = 0.04;
-/** Signatures are cheap, so they reach further down. */
-const LEAST_RELEVANCE = 0.025;
+/** Signatures are cheap, so they reach further down than code does. */
+const SIGNATURE_REACH = 0.6;
 /** How fast relevance falls with score. */
 const TEMPERATURE = 1.3;
 /** Imports repeat the names that matter, without being the code that does. */
 const HEADER_WEIGHT = 0.5;
 
+/** Below this value a piece of code is padding. Whoever gives a larger budget wants a wider view. */
+export function leastValue(tokens: number): number {
+  return Math.min(0.05, Math.max(0.01, 0.03 * Math.sqrt(8000 / Math.max(1, tokens))));
+}
+
 /** The ranked files that are worth showing anything of. */
 export async function loadRelevant(
-  sheets: Sheets,
-  selection: Selection,
+  { sheets, selection }: { sheets: Sheets; selection: Selection },
   ranking: readonly RankedFile[],
+  least: number,
 ): Promise<Relevant[]> {
   // What was asked for as a part, or as signatures, stays that way.
   const fixed = new Set([
@@ -48,7 +51,7 @@ export async function loadRelevant(
     const relevance = (weights[index] ?? 0) / best;
     const { hash } = ranked.match.file;
     // One copy of a file is enough.
-    if (relevance < LEAST_RELEVANCE || hashes.has(hash)) return [];
+    if (relevance < least * SIGNATURE_REACH || hashes.has(hash)) return [];
     hashes.add(hash);
     return { ranked, relevance };
   });

@@ -1,9 +1,9 @@
 import { sum } from "../../core/collections.js";
 import { type CodeSymbol, type LineRange, rangeOf } from "../../core/outline.js";
 import { overlaps, subtractRanges } from "../../core/ranges.js";
-import { shortfall } from "./named.js";
+import { shortfall } from "./omissions.js";
 import type { Plan } from "./plan.js";
-import { LEAST_VALUE, type Relevant, shareOf } from "./relevance.js";
+import { leastValue, type Relevant, shareOf } from "./relevance.js";
 import { addSignatures } from "./signatures.js";
 
 interface Piece {
@@ -25,7 +25,7 @@ const NEAR_MISSES = 20;
 
 /** Adds the best code in full, then signatures for the rest of those files and for the next best. */
 export function addRelevant(plan: Plan, files: readonly Relevant[], limit: number): void {
-  const pieces = files.flatMap(piecesOf).sort((a, b) => b.value - a.value);
+  const pieces = files.flatMap((file) => piecesOf(file, leastValue(limit))).sort((a, b) => b.value - a.value);
   const addPieces = (upTo: number): void => {
     for (const piece of pieces) addPiece(plan, piece, upTo, limit);
     for (const file of files) closeGaps(plan, file, upTo);
@@ -54,7 +54,7 @@ export function addRelevant(plan: Plan, files: readonly Relevant[], limit: numbe
   }
 }
 
-function piecesOf(file: Relevant): Piece[] {
+function piecesOf(file: Relevant, least: number): Piece[] {
   const { chunks } = file.sheet.outline;
   // The rest of a very good file is worth having even where no word matches, unless there is much of it.
   const floor = (file.relevance * CONTEXT_SHARE) / (1 + chunks.length / 20);
@@ -64,7 +64,7 @@ function piecesOf(file: Relevant): Piece[] {
       range,
       value: file.relevance * Math.max((file.shares[index] ?? 0) ** 2, floor),
     }))
-    .filter(({ value }) => value >= LEAST_VALUE)
+    .filter(({ value }) => value >= least)
     .sort((a, b) => b.value - a.value)
     .map((piece, rank) => ({ ...piece, value: piece.value / (1 + rank * CROWDING) }));
 }

@@ -4,11 +4,14 @@ import type { Run } from "../../core/run.js";
 import { type RankedFile, rankFiles } from "../../rank/rank.js";
 import { findMatches } from "../../retrieve/keyword.js";
 import { parseQuery } from "../../retrieve/query.js";
+import { formatNumber, plural } from "../../text/wording.js";
 import type { Named, Selection } from "../select/selection.js";
-import { addMapped, addOverflow, addWholeFiles, allFit, reportNamed, shortfall } from "./named.js";
+import { addWholeFiles, allFit } from "./named.js";
+import { reportNamed, shortfall } from "./omissions.js";
+import { addMapped, addOverflow } from "./overflow.js";
 import { addOverview } from "./overview.js";
 import type { Entry, Omission, Plan } from "./plan.js";
-import { loadRelevant } from "./relevance.js";
+import { leastValue, loadRelevant } from "./relevance.js";
 import { addRelevant } from "./relevant-code.js";
 import type { Sheets } from "./sheet.js";
 
@@ -46,7 +49,6 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
   const ranking = rankFiles(matches, query, MAX_RANKED_FILES);
   return async (plan, limit) => {
     const { sheets } = brief;
-    const warnings: string[] = [];
     const overflow = await addWholeFiles(
       plan,
       sheets,
@@ -56,7 +58,9 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
     // Of a folder that does not fit, the task's files are worth more than its smallest.
     if (await allFit(plan, sheets, grouped)) await addWholeFiles(plan, sheets, grouped);
     else overflow.push(...grouped);
-    await addMapped(plan, sheets, selection.mapped, plan.used + (limit - plan.used) * 0.3);
+    const warnings = mapWarnings(
+      await addMapped(plan, sheets, selection.mapped, plan.used + (limit - plan.used) * 0.3),
+    );
 
     const within = new Set(overflow.map(({ file }) => file.path));
     const inside = matches.filter(({ file }) => within.has(file.path));
@@ -68,7 +72,7 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
       overflow.filter(({ literal }) => literal),
       plan.used + (limit - plan.used) * 0.4,
     );
-    addRelevant(plan, await loadRelevant(sheets, selection, used), limit);
+    addRelevant(plan, await loadRelevant(brief, used, leastValue(limit)), limit);
     reportNamed(plan, selection.named);
     return { ranking: used, warnings };
   };
@@ -85,11 +89,12 @@ async function planWithoutTask({ sheets, selection }: Brief, plan: Plan, limit: 
     // Named files may have eaten into the maps' share. The rest of them still come first.
     const rest = Math.max(limit, plan.used + (plan.room - plan.used) * 0.9);
     await addOverflow(plan, sheets, overflow, mapped.length > 0 ? (plan.used + rest) / 2 : rest);
-    await addMapped(plan, sheets, mapped, rest);
+    const warnings = mapWarnings(await addMapped(plan, sheets, mapped, rest));
     reportNamed(plan, named);
-    const count = `${overflow.length} of the ${named.length} chosen files`;
+    const count = `${formatNumber(overflow.length)} of ${plural(named.length, "chosen file")}`;
     const advice = "Raise the limits, or give a task to choose by.";
-    return { ranking: [], warnings: overflow.length > 0 ? [`${count} did not fit whole. ${advice}`] : [] };
+    if (overflow.length > 0) warnings.unshift(`${count} did not fit whole. ${advice}`);
+    return { ranking: [], warnings };
   }
   await addOverview(plan, sheets, scope, limit);
   const isWhole = (entry: Entry | undefined): boolean => entry?.sheet.isWhole(entry.ranges) ?? false;
@@ -100,4 +105,8 @@ async function planWithoutTask({ sheets, selection }: Brief, plan: Plan, limit: 
     ranking: [],
     warnings: ["The workspace does not fit, so this is an overview. Give a task or name paths to see code."],
   };
+}
+
+function mapWarnings(cut: number): string[] {
+  return cut > 0 ? [`Not all signatures fit for ${plural(cut, "file")} that a map pattern matches.`] : [];
 }

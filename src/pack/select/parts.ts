@@ -6,7 +6,7 @@ import { listSome, nearest, plural } from "../../text/wording.js";
 
 /** The ways to read `a.ts:10-80` or `a.ts#Symbol` as a path and a part. A path may hold `#` too. */
 export function splitPart(target: string): { path: string; part: string }[] {
-  return Array.from(target.matchAll(/#(?=.)|:(?=\d+(-\d*)?$)/g), ({ index }) => ({
+  return Array.from(target.matchAll(/#(?=.)|:(?=\d+(-\d*|:\d+)?$)/g), ({ index }) => ({
     path: target.slice(0, index),
     part: target.slice(index),
   }));
@@ -14,9 +14,11 @@ export function splitPart(target: string): { path: string; part: string }[] {
 
 /** `part` starts with its `:` or `#`. */
 export async function resolvePart(corpus: Corpus, file: CorpusFile, part: string): Promise<LineRange[]> {
-  return part.startsWith("#")
+  // Lines may also be written as in a link, `#L2-L4`, or as a compiler writes them, with a column.
+  const lines = part.replace(/^#L(\d+)-L(\d+)$/, ":$1-$2").replace(/^(:\d+):\d+$/, "$1");
+  return lines.startsWith("#")
     ? findSymbol(corpus, file, part.slice(1))
-    : [await findLines(corpus, file, part)];
+    : [await findLines(corpus, file, lines)];
 }
 
 async function findLines(corpus: Corpus, file: CorpusFile, part: string): Promise<LineRange> {
@@ -33,14 +35,14 @@ async function findLines(corpus: Corpus, file: CorpusFile, part: string): Promis
   );
 }
 
-/** Every overload, and for `Type` in Rust its `impl` blocks too. */
+/** Every overload; and with a type its methods, which in Go and Rust lie outside it. */
 async function findSymbol(corpus: Corpus, file: CorpusFile, wanted: string): Promise<LineRange[]> {
   const [outline] = await corpus.outlines([file]);
   const symbols = outline?.symbols ?? [];
   const name = wanted.replaceAll("::", ".");
   const exact = symbols.filter((symbol) => qualifiedName(symbol) === name);
   const found = exact.length > 0 ? exact : symbols.filter((symbol) => symbol.name === name);
-  if (found.length > 0) return found.map(rangeOf);
+  if (found.length > 0) return [...found, ...symbols.filter(({ parent }) => parent === name)].map(rangeOf);
 
   const names = [...new Set(symbols.map(qualifiedName))];
   const guess = nearest(name, [...names, ...symbols.map((symbol) => symbol.name)]);

@@ -1,6 +1,5 @@
 import picomatch from "picomatch";
 import type { CorpusFile } from "../../core/corpus.js";
-import { isWithin } from "../../core/paths.js";
 
 export function looksLikeGlob(text: string): boolean {
   return /[*?]|\[.+\]|\{.*,.*\}/.test(text);
@@ -15,18 +14,23 @@ export function matchPattern<T extends { path: string }>(files: readonly T[], pa
   const body = rooted.replace(/^\/|\/$/g, "");
   if (body === "" || body === ".") return pattern === "" ? [] : [...files];
   const isAnchored = rooted.slice(0, -1).includes("/");
-  if (looksLikeGlob(body)) {
-    // `app/[id]` is a real folder before it is a choice between `i` and `d`.
-    const literal = files.filter(({ path }) => isWithin(path, body));
-    if (literal.length > 0) return literal;
-  }
-  // To picomatch these would be regular-expression syntax. In paths, as in `app/(shop)/`, they are text.
   const glob =
     (isAnchored ? "" : "**/") +
-    body.replace(/\\.|[()|+!"]/g, (text) => (text.length > 1 ? text : `\\${text}`));
+    body
+      .split("/")
+      .map((part) => escapePart(part, files))
+      .join("/");
   const globs = rooted.endsWith("/") ? [`${glob}/**/*`] : [glob, `${glob}/**/*`];
   const matches = picomatch(globs, { dot: true, windows: false });
   return files.filter(({ path }) => matches(path));
+}
+
+function escapePart(part: string, files: readonly { path: string }[]): string {
+  // `[id]` is a real folder before it is a choice between `i` and `d`.
+  const isName = /[[{]/.test(part) && files.some(({ path }) => `/${path}/`.includes(`/${part}/`));
+  if (isName) return part.replace(/[[\]{}()|+!"*?\\]/g, "\\$&");
+  // To picomatch these would be regular-expression syntax. In paths, as in `app/(shop)/`, they are text.
+  return part.replace(/\\.|\[!|[()|+!"]/g, (text) => (text === "[!" ? "[^" : text.padStart(2, "\\")));
 }
 
 /** Applies patterns in order, where one that starts with `!` takes files back out. */

@@ -33,7 +33,14 @@ export async function resolveTarget(corpus: Corpus, target: string): Promise<Tar
 
   for (const path of [target, ...readings.map((reading) => reading.path)]) {
     const verdict = await corpus.explain({ repo: "", path });
-    if (verdict.status === "included") return { kind: "folder", files: [] };
+    if (verdict.status === "included" && path === target) return { kind: "folder", files: [] };
+    if (verdict.status === "included") {
+      throw new RepobriefError(
+        "invalid_request",
+        `${path} is a folder, so it has no part to name.`,
+        "Name a file in it.",
+      );
+    }
     if (verdict.status !== "missing") return { kind: "unusable", verdict };
   }
   if (looksLikeGlob(target)) return { kind: "glob", files: matchPattern(files, target) };
@@ -60,10 +67,10 @@ export function missingPath({ path, reason }: PathVerdict, files: readonly Corpu
 }
 
 export function unusablePath({ path, status, reason, rule }: PathVerdict): RepobriefError {
-  const isOurs = rule?.pattern === ".git" || rule?.source === "REPOBRIEF_HOME" || rule?.source === "--output";
-  const hint =
-    status === "ignored" && !isOurs
-      ? `To use it anyway, add --unignore ${JSON.stringify(`/${path}`)}.`
-      : "Name a text file of the workspace instead.";
+  const isOurs = rule?.pattern === ".git" || rule?.source === "REPOBRIEF_HOME";
+  let hint = "Name a text file of the workspace instead.";
+  if (rule?.source === "--output") hint = "Write the output to another file, or it would replace this one.";
+  else if (status === "ignored" && !isOurs)
+    hint = `To use it anyway, add --unignore ${JSON.stringify(`/${path}`)}.`;
   return new RepobriefError("path_excluded", `${path}: ${reason}.`, hint);
 }

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { getOrCreate } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
-import { folderOf, toWorkspacePath } from "../../core/paths.js";
+import { baseName, folderOf, toWorkspacePath } from "../../core/paths.js";
 import { gitFailure, runGit, tryGit } from "./run-git.js";
 
 /** What git knows that the ignore rules need. Paths are relative to the repository's top. */
@@ -13,9 +14,12 @@ export interface Repository {
   /** Tracked files, and the folders that hold them. */
   tracked: Set<string>;
   submodules: Set<string>;
+  /** By folder, the names that lead to files which git does not check out. */
+  sparse: Map<string, Set<string>>;
 }
 
 const SUBMODULE_MODE = "160000";
+const SKIPPED_TAG = "S";
 
 /** The nearest folder, from `folder` upwards, that has a `.git`. */
 export function findTop(folder: string): string | undefined {
@@ -29,7 +33,7 @@ export async function readRepository(top: string, folder: string): Promise<Repos
     runGit(top, ["rev-parse", "--git-path", "info/exclude", "--show-toplevel"]),
     readConfig(top, "path", "core.excludesFile"),
     readConfig(top, "bool", "core.ignoreCase"),
-    runGit(folder, ["ls-files", "--stage", "--full-name", "-z"]),
+    runGit(folder, ["ls-files", "--stage", "-t", "--full-name", "-z"]),
   ]);
   const [infoExclude = "", reportedTop = ""] = places.split("\n");
   if (!existsSync(reportedTop) || toWorkspacePath(top, realpathSync.native(reportedTop)) !== "") {
@@ -38,14 +42,18 @@ export async function readRepository(top: string, folder: string): Promise<Repos
 
   const tracked = new Set<string>();
   const submodules = new Set<string>();
+  const sparse = new Map<string, Set<string>>();
   for (const entry of listing.split("\0").slice(0, -1)) {
     const path = entry.slice(entry.indexOf("\t") + 1);
-    if (entry.startsWith(SUBMODULE_MODE)) submodules.add(path);
+    if (entry.startsWith(SUBMODULE_MODE, 2)) submodules.add(path);
+    for (let part = entry.startsWith(SKIPPED_TAG) ? path : ""; part !== ""; part = folderOf(part)) {
+      getOrCreate(sparse, folderOf(part), () => new Set()).add(baseName(part));
+    }
     for (let part = path; part !== "" && !tracked.has(part); part = folderOf(part)) tracked.add(part);
   }
   const defaultExcludes = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
   const excludeFiles = [excludesFile ?? defaultExcludes, infoExclude].map((file) => resolve(top, file));
-  return { excludeFiles, ignoreCase: ignoreCase === "true", tracked, submodules };
+  return { excludeFiles, ignoreCase: ignoreCase === "true", tracked, submodules, sparse };
 }
 
 async function readConfig(top: string, type: string, key: string): Promise<string | undefined> {
@@ -72,11 +80,12 @@ async function verify(folder: string, revision: string): Promise<string | undefi
 
 export async function resolveCommit(root: string, revision: string): Promise<string> {
   if (findTop(root) === undefined) {
-    const message = `${root} is not in a git repository, so it has no revision ${JSON.stringify(revision)}.`;
+    const message = `${root} is not in a git working tree, so it has no revision ${JSON.stringify(revision)}.`;
     throw new RepobriefError("unknown_revision", message, "Use a folder that git tracks.");
   }
   const commit = await findCommit(root, revision);
   if (commit !== undefined) return commit;
-  const hint = "Name a commit, branch or tag that `git log` knows. Fetch it first if it is remote.";
+  const hint =
+    "Name one commit, branch or tag that `git log` shows. A remote one, or one beyond a shallow clone, needs `git fetch` first.";
   throw new RepobriefError("unknown_revision", `No commit is named ${JSON.stringify(revision)}.`, hint);
 }

@@ -57,7 +57,10 @@ export function gitFailure(command: string, stderr: string): RepobriefError {
   const lines = stderr.trim().split("\n");
   const cause = lines.find((line) => line.startsWith("fatal:")) ?? lines[0];
   const message = `git ${command} failed: ${cause?.replace(/^fatal: /, "") || "it gave no reason"}`;
-  return new RepobriefError("git_failed", message, "Check that `git status` works in this folder.");
+  const hint = /promisor|lazy fetch/.test(stderr)
+    ? "This partial clone lacks files of that commit, and repobrief never fetches. Check the commit out once."
+    : "Check that `git status` works in this folder.";
+  return new RepobriefError("git_failed", message, hint);
 }
 
 export function cannotStartGit(error: unknown): RepobriefError {

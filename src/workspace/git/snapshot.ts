@@ -1,7 +1,7 @@
 import type { Run } from "../../core/run.js";
 import { type Content, describeContent, MAX_FILE_BYTES, oversizedContent } from "../file-set.js";
 import type { BlobReader } from "./blob-reader.js";
-import { runGit } from "./run-git.js";
+import { gitFailure, runGit } from "./run-git.js";
 
 type Place = { path: string; objectId: string };
 
@@ -44,6 +44,9 @@ export async function loadSnapshot(
   const toEntry = async (line: string): Promise<SnapshotEntry> => {
     const [, mode, objectId = "", length, path = ""] = TREE_LINE.exec(line) ?? [];
     const read = (): Promise<Buffer> => request.blobs().read(objectId);
+    // Some versions of git give no size, and no error, for a blob that a partial clone lacks.
+    if (length === "BAD")
+      throw gitFailure("ls-tree", `the promisor remote has ${path}, and this clone does not`);
     if (mode === "160000") return { type: "submodule", path, objectId };
     const isOversized = Number(length) > MAX_FILE_BYTES;
     if (mode === "120000")

@@ -10,7 +10,7 @@ const DEFAULTS = `
   *.min.js *.min.mjs *.min.css *.js.map *.mjs.map *.css.map`;
 
 const SENSITIVE = `
-  .env .env.* .env-* *.env .envrc !*.example !*.sample !*.template !*.dist !.env.d.ts
+  *.env .env .env.* .env-* .envrc !*.example !*.sample !*.template !*.dist !.env.d.ts
   id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk *.pem *.key *.ppk *.p8 *.p12 *.pfx *.jks`;
 
 function builtIn(patterns: string, source: string, ignoreCase: boolean): RuleList {

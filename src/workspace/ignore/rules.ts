@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { getOrCreate } from "../../core/collections.js";
 import { isMissingFile, messageOf, RepobriefError } from "../../core/errors.js";
 import { baseName, folderOf, isWithin, joinPath, toWorkspacePath } from "../../core/paths.js";
@@ -33,7 +33,7 @@ export class Rules {
     private readonly options: RuleOptions,
     private readonly run: Run,
   ) {
-    this.#top = findTop(root) ?? root;
+    this.#top = findTop(root) ?? outermostWithRules(root) ?? root;
     this.#prefix = toWorkspacePath(this.#top, root) ?? "";
     for (const [source, place] of Object.entries(options.ownPlaces)) {
       const pattern = toWorkspacePath(root, place);
@@ -57,10 +57,13 @@ export class Rules {
 
   #scopeAt(path: string, names?: ReadonlySet<string>): Promise<Scope> {
     return getOrCreate(this.#scopes, path, async () => {
-      if (path === "") return this.#enter({ path, verdict: {}, git: [], ai: [] }, names);
+      if (path === "") return this.#enter({ path, verdict: {}, isOut: false, git: [], ai: [] }, names);
       const parent = await this.#scopeAt(folderOf(path));
-      const verdict = judge(parent, { name: baseName(path), isFolder: true });
-      return this.#enter({ ...parent, path, verdict }, names);
+      const entry = { name: baseName(path), isFolder: true };
+      // A commit may have files here that the index no longer has, so git's rules are left to each entry.
+      const verdict = judge(parent, { ...entry, committed: true });
+      const isOut = judge(parent, entry).excludedBy !== undefined;
+      return this.#enter({ ...parent, path, verdict, isOut }, names);
     });
   }
 
@@ -69,13 +72,13 @@ export class Rules {
     const folder = join(this.#top, scope.path);
     const has = (name: string): boolean => names?.has(name) ?? existsSync(join(folder, name));
     if (scope.path === this.#prefix) this.#enterRoot(scope);
-    if (has(".git")) await this.#enterRepository(scope, folder);
+    if (has(".git") && !scope.isOut) await this.#enterRepository(scope, folder);
     if (this.options.useGitignore && has(".gitignore")) {
       scope.git = [...scope.git, this.#read(join(folder, ".gitignore"), scope)];
     }
     if (this.options.useAiIgnore && has(".aiignore")) {
       const list = this.#read(join(folder, ".aiignore"), scope);
-      scope.ai = [...scope.ai, { list, mayInclude: !scope.verdict.excludedBy }];
+      scope.ai = [...scope.ai, { list, mayInclude: !scope.isOut }];
     }
     return scope;
   }
@@ -90,8 +93,9 @@ export class Rules {
     });
     scope.own = { defaults: defaultRules(), sensitive: sensitiveRules(), unignore };
     // The user chose a folder that git ignores, as a project inside a repository of dotfiles is.
-    const { excludedBy } = scope.verdict;
-    if (excludedBy && excludedBy.rank === undefined) Object.assign(scope, { verdict: {}, git: [] });
+    if (scope.isOut && scope.verdict.excludedBy?.rank === undefined) {
+      Object.assign(scope, { verdict: {}, isOut: false, git: [] });
+    }
   }
 
   async #enterRepository(scope: Scope, folder: string): Promise<void> {
@@ -131,6 +135,12 @@ export class Rules {
       });
     }
   }
+}
+
+/** Without git there is no top, but a folder's .aiignore must hold for a root below it. */
+function outermostWithRules(folder: string): string | undefined {
+  const above = dirname(folder) === folder ? undefined : outermostWithRules(dirname(folder));
+  return above ?? (existsSync(join(folder, ".aiignore")) ? folder : undefined);
 }
 
 function readLines(file: string): string[] {

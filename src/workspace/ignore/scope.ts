@@ -28,8 +28,10 @@ export interface AiRules {
 /** The rules in force in one folder. Paths are relative to the top of the outermost repository. */
 export interface Scope {
   path: string;
-  /** What was decided about the folder itself. */
+  /** What was decided about the folder itself, had it a tracked file. */
   verdict: Verdict;
+  /** Whether it is excluded as things are, and entered only for what a `!` line or a commit has in it. */
+  isOut: boolean;
   /** The innermost repository, and where its top is. */
   repository?: Repository & { top: string };
   /** Weakest first, as are `ai`. */
@@ -89,6 +91,11 @@ export function mayHoldIncluded(scope: Scope, name: string): boolean {
 
 export function isSubmodule(scope: Scope, name: string): boolean {
   return scope.repository?.submodules.has(inRepository(scope, joinPath(scope.path, name))) === true;
+}
+
+/** The folder's entries that a sparse checkout keeps off the disk, in whole or in part. */
+export function sparseNames(scope: Scope): ReadonlySet<string> | undefined {
+  return scope.repository?.sparse.get(inRepository(scope, scope.path));
 }
 
 function inRepository({ repository }: Scope, path: string): string {

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { PathVerdict, Skip } from "../core/corpus.js";
 import { RepobriefError } from "../core/errors.js";
 import type { CodeMap } from "../pack/code-map.js";
@@ -62,7 +63,10 @@ export async function generateContext(
     loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
     commit ?? headOf(context),
   ]);
-  const task = request.task?.trim().toWellFormed() ?? "";
+  // A task is often a tool's output, with its colour codes.
+  const task = stripVTControlCharacters(request.task ?? "")
+    .trim()
+    .toWellFormed();
   if (task === "" && request.task !== undefined) run.warn("The task is empty, so it chose nothing.");
   const options = { selection, task, budget: maxTokens, maxFiles, format, tokenizer, secrets, lineNumbers };
   const { text, fileMap, codeMap, selectedFiles, tokens, ranking, ...reports } = await pack(

@@ -73,10 +73,10 @@ test.each([
   expect(JSON.parse(stdout).selectedFiles.map(({ path }) => path)).toEqual(["src/upload.ts", "src/é.ts"]);
 });
 
-test("--task - reads the task from stdin", async () => {
-  expect((await run(folder(FILES), ["pack", "--task", "-"], { input: "retry\nit\n" })).stdout).toContain(
-    "<task>\nretry\nit\n</task>",
-  );
+test("--task - reads the task from stdin, without colour codes", async () => {
+  expect(
+    (await run(folder(FILES), ["pack", "--task", "-"], { input: "\x1b[31mretry\x1b[0m\r\nit\r\n" })).stdout,
+  ).toContain("<task>\nretry\nit\n</task>");
 });
 
 test("-o writes a file that the next run does not pack", async () => {

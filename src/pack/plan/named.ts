@@ -1,4 +1,5 @@
 import { sum } from "../../core/collections.js";
+import { RepobriefError } from "../../core/errors.js";
 import type { LineRange } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import { mergeRanges } from "../../core/ranges.js";
@@ -16,11 +17,17 @@ interface Sized extends Wish {
 const MAP_RESERVE = 40;
 const MAX_RESERVE_SHARE = 0.3;
 const BATCH = 128;
+/** A pack is one string, and with its markup this is near the most that a string can hold. */
+const MAX_PACK_BYTES = 200 * 1024 * 1024;
 
 /** The smallest of the named files with their costs, cheapest first: more than can fit, but not all. */
 async function measure(plan: Plan, sheets: Sheets, named: readonly Named[]): Promise<Sized[]> {
   const bytesOf = ({ file, parts }: Named): number => (parts ? 0 : file.size);
   const bySize = named.toSorted((a, b) => bytesOf(a) - bytesOf(b) || byPath(a.file, b.file));
+  if (Math.min(sum(named, bytesOf), plan.room * 4) > MAX_PACK_BYTES) {
+    const hint = "Set a budget, give a task, or name fewer files.";
+    throw new RepobriefError("invalid_request", "These files make a pack of over 200 MB.", hint);
+  }
   const sized: Sized[] = [];
   for (let total = 0; sized.length < bySize.length && total <= plan.room * 2; ) {
     const batch = bySize.slice(sized.length, sized.length + BATCH);

@@ -21,6 +21,7 @@ const CONTEXT_SHARE = 0.15;
 const LEAST_SHARE = 0.5;
 /** Each further piece of a file is worth this much less, so that one large file cannot take it all. */
 const CROWDING = 0.1;
+const MAX_PIECES_A_FILE = 300;
 const NEAR_MISSES = 20;
 
 /** Adds the best code in full, then signatures for the rest of those files and for the next best. */
@@ -66,6 +67,7 @@ function piecesOf(file: Relevant, least: number): Piece[] {
     }))
     .filter(({ value }) => value >= least)
     .sort((a, b) => b.value - a.value)
+    .slice(0, MAX_PIECES_A_FILE)
     .map((piece, rank) => ({ ...piece, value: piece.value / (1 + rank * CROWDING) }));
 }
 

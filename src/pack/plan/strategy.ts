@@ -57,7 +57,7 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
     const grouped = selection.named.filter(({ literal }) => !literal);
     // Of a folder that does not fit, the task's files are worth more than its smallest.
     if (await allFit(plan, sheets, grouped)) await addWholeFiles(plan, sheets, grouped);
-    else overflow.push(...grouped);
+    else for (const named of grouped) overflow.push(named);
     const warnings = mapWarnings(
       await addMapped(plan, sheets, selection.mapped, plan.used + (limit - plan.used) * 0.3),
     );

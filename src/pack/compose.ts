@@ -44,12 +44,14 @@ export function compose(
   const topFolders = tree.root.children
     .filter(({ file, name }) => !file && !name.startsWith("."))
     .slice(0, TOP_FOLDERS);
-  const order = revealOrder(tree, [...marked("*"), ...topFolders.map(({ path }) => path), ...marked("+")]);
+  const allowance = Math.min(shares.fileMap, left - tokenizer.count(omitted));
+  const paths = [...marked("*"), ...topFolders.map(({ path }) => path), ...marked("+")];
+  // No entry costs less than a token.
+  const order = revealOrder(tree, paths, allowance);
   const viewOf = (count: number): TreeView => {
     const visible = new Set(order.slice(0, count + 1));
     return { tree, marks, isVisible: (node) => visible.has(node) };
   };
-  const allowance = Math.min(shares.fileMap, left - tokenizer.count(omitted));
   const fits = (count: number): boolean => tokenizer.count(renderFileMap(viewOf(count))) <= allowance;
   const view = viewOf(Number.isFinite(allowance) ? largestFitting(order.length - 1, fits) : order.length);
 

@@ -77,7 +77,7 @@ export function renderFileMap({ tree, isVisible, marks, tokens }: TreeView): str
 
 export function describeFileMap(
   view: TreeView,
-  selected: ReadonlySet<TreeNode>,
+  selected: ReadonlySet<TreeNode> | "all",
   skipped: readonly Skip[],
 ): FileMap {
   const describe = (node: TreeNode): FileNode => {
@@ -85,7 +85,7 @@ export function describeFileMap(
     const common = {
       name,
       path,
-      selected: selected.has(node),
+      selected: selected === "all" || selected.has(node),
       size,
       ...(view.tokens && { tokens: view.tokens.get(node) }),
     };
@@ -98,12 +98,12 @@ export function describeFileMap(
     };
   };
   const childrenOf = (node: TreeNode): FileNode[] => node.children.filter(view.isVisible).map(describe);
-  const { root, byPath } = view.tree;
+  const { root, files } = view.tree;
   return {
     structure: childrenOf(root),
     totalFiles: root.fileCount,
-    selectedFiles: sum(selected, (node) => Number(Boolean(node.file))),
-    languages: countLanguages([...byPath.values()].flatMap((node) => node.file ?? [])),
+    selectedFiles: selected === "all" ? files.length : sum(selected, (node) => Number(Boolean(node.file))),
+    languages: countLanguages(files),
     sizeBytes: root.size,
     skipped: [...skipped],
   };

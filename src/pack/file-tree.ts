@@ -1,4 +1,4 @@
-import { getOrCreate } from "../core/collections.js";
+import { countLeading, getOrCreate, sum } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { baseName, compareText, folderOf } from "../core/paths.js";
 
@@ -16,31 +16,52 @@ export interface TreeNode {
 
 export interface FileTree {
   root: TreeNode;
-  byPath: ReadonlyMap<string, TreeNode>;
+  files: readonly CorpusFile[];
+  find(path: string): TreeNode | undefined;
 }
+
+const NO_CHILDREN: TreeNode[] = [];
 
 export function buildFileTree(files: readonly CorpusFile[]): FileTree {
   const root: TreeNode = { name: "", path: "", children: [], fileCount: 0, size: 0 };
-  const byPath = new Map([["", root]]);
-  const nodeAt = (path: string): TreeNode =>
-    getOrCreate(byPath, path, () => {
-      const parent = nodeAt(folderOf(path));
+  const folders = new Map([["", root]]);
+  const folderAt = (path: string): TreeNode =>
+    getOrCreate(folders, path, () => {
+      const parent = folderAt(folderOf(path));
       const node = { name: baseName(path), path, parent, children: [], fileCount: 0, size: 0 };
       parent.children.push(node);
       return node;
     });
   for (const file of files) {
-    const leaf = nodeAt(file.path);
-    leaf.file = file;
-    for (const node of lineageOf(leaf)) {
-      node.fileCount++;
-      node.size += file.size;
-    }
+    const { path, size } = file;
+    const parent = folderAt(folderOf(path));
+    parent.children.push({
+      name: baseName(path),
+      path,
+      parent,
+      file,
+      children: NO_CHILDREN,
+      fileCount: 1,
+      size,
+    });
   }
-  for (const { children } of byPath.values()) {
-    children.sort((a, b) => Number(Boolean(a.file)) - Number(Boolean(b.file)) || compareText(a.name, b.name));
+  // Each folder was made after its parent, so going backwards finishes it first.
+  for (const folder of [...folders.values()].reverse()) {
+    folder.children.sort(inListingOrder);
+    folder.fileCount = sum(folder.children, ({ fileCount }) => fileCount);
+    folder.size = sum(folder.children, ({ size }) => size);
   }
-  return { root, byPath };
+  const find = (path: string): TreeNode | undefined => {
+    const siblings = folders.get(folderOf(path))?.children ?? [];
+    const name = baseName(path);
+    const file = siblings[countLeading(siblings, (node) => !node.file || node.name < name)];
+    return folders.get(path) ?? (file?.name === name ? file : undefined);
+  };
+  return { root, files, find };
+}
+
+function inListingOrder(a: TreeNode, b: TreeNode): number {
+  return Number(Boolean(a.file)) - Number(Boolean(b.file)) || compareText(a.name, b.name);
 }
 
 /** The node, then each folder above it. */
@@ -50,27 +71,37 @@ export function lineageOf(start: TreeNode): TreeNode[] {
   return lineage;
 }
 
-/**
- * Every node, in the order in which a growing file map should show them: the way to the given files,
- * then what lies near them or near the top. A long listing gives way to other folders' first entries.
- */
-export function revealOrder({ root, byPath }: FileTree, paths: readonly string[]): TreeNode[] {
-  const first = new Set([root]);
-  for (const path of paths) for (const node of lineageOf(byPath.get(path) ?? root).reverse()) first.add(node);
+/** The nodes at these paths, each after the folders above it. */
+export function waysTo({ root, find }: FileTree, paths: readonly string[]): Set<TreeNode> {
+  return new Set([root, ...paths.flatMap((path) => lineageOf(find(path) ?? root).reverse())]);
+}
 
+/**
+ * At least `count` nodes, if there are so many, in the order in which a growing file map should show
+ * them: the way to the given paths, then what lies near them or near the top. A long listing gives way
+ * to other folders' first entries.
+ */
+export function revealOrder(tree: FileTree, paths: readonly string[], count: number): TreeNode[] {
+  const { root } = tree;
+  const first = waysTo(tree, paths);
   const near = new Set([...first].map((node) => node.parent ?? root));
-  const distances = new Map([[root, 0]]);
-  for (const [node, distance] of distances) {
-    // A folder with one child shares its line with it.
-    const step = node.children.length === 1 ? 0 : 1;
-    const base = near.has(node) ? Number(node !== root) : distance + (node.name.startsWith(".") ? 2 : 0.5);
-    for (const [index, child] of node.children.entries()) {
-      // Far from the code that is shown, a folder's name tells more than a file's.
+  for (let reach = 3; ; reach *= 1.3) {
+    const distances = new Map([...near].map((node) => [node, 0]));
+    let isComplete = true;
+    for (const [node, distance] of distances) {
       const isNear = near.has(node);
-      const place = child.file && node !== root ? index / 15 + (isNear ? 0 : 1.5) : index / 50;
-      distances.set(child, base + step + place);
+      const base = isNear ? Number(node !== root) : distance + (node.name.startsWith(".") ? 2 : 0.5);
+      // A folder with one child shares its line with it.
+      const step = node.children.length === 1 ? 0 : 1;
+      for (const [index, child] of node.children.entries()) {
+        // Far from the code that is shown, a folder's name tells more than a file's.
+        const place = child.file && node !== root ? index / 15 + (isNear ? 0 : 1.5) : index / 50;
+        if (base + step + place <= reach) distances.set(child, base + step + place);
+        else isComplete = false;
+      }
     }
+    if (!isComplete && distances.size < count) continue;
+    const rest = [...distances].filter(([node]) => !first.has(node)).sort((a, b) => a[1] - b[1]);
+    return [...first, ...rest.map(([node]) => node)];
   }
-  const rest = [...distances].filter(([node]) => !first.has(node)).sort((a, b) => a[1] - b[1]);
-  return [...first, ...rest.map(([node]) => node)];
 }

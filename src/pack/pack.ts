@@ -12,7 +12,7 @@ import { auditEntries, warnOfFiles } from "./audit.js";
 import { type CodeMap, describeCodeMap } from "./code-map.js";
 import { compose, mapShares } from "./compose.js";
 import { describeFileMap, type FileMap } from "./file-map.js";
-import { buildFileTree, lineageOf } from "./file-tree.js";
+import { buildFileTree, waysTo } from "./file-tree.js";
 import { fitToBudget } from "./fit.js";
 import { FORMATS } from "./formats/registry.js";
 import { type Entry, type Omission, Plan } from "./plan/plan.js";
@@ -111,9 +111,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   );
   guard.checkText("(task)", request.task);
   const codeMap = describeCodeMap(await auditEntries(entries, { corpus, guard, run }));
-  const selected = new Set(
-    entries.flatMap(({ sheet }) => lineageOf(tree.byPath.get(sheet.file.path) ?? tree.root)),
-  );
+  const selected = waysTo(tree, [...draft.plan.entries.keys()]);
   const skipped = [...(await corpus.skipped())];
   return {
     text: draft.text,

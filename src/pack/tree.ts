@@ -2,7 +2,7 @@ import type { Corpus, CorpusFile } from "../core/corpus.js";
 import { isWithin } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { describeFileMap, type FileMap, renderFileMap } from "./file-map.js";
-import { buildFileTree, lineageOf, type TreeNode } from "./file-tree.js";
+import { buildFileTree, lineageOf, type TreeNode, waysTo } from "./file-tree.js";
 import { matchPattern } from "./select/patterns.js";
 import { chosenFiles, type SelectionRequest, select } from "./select/selection.js";
 
@@ -22,28 +22,26 @@ export async function mapFiles(corpus: Corpus, request: TreeRequest, run: Run): 
   const { targets } = request.selection;
   const files = chosenFiles(await select(corpus, request.selection, run));
   const tree = buildFileTree(files);
-  const starts = new Set(targets.flatMap((path) => lineageOf(tree.byPath.get(path) ?? tree.root))).add(
-    tree.root,
-  );
-  const named = new Set([tree.root, ...targets.map((path) => tree.byPath.get(path))]);
+  const starts = waysTo(tree, targets);
+  const named = new Set([tree.root, ...targets.map((path) => tree.find(path))]);
   const isVisible = (node: TreeNode): boolean =>
     starts.has(node) || lineageOf(node).findIndex((each) => named.has(each)) <= request.depth;
 
   const counts = await request.countTokens?.(files);
   const tokens = counts && new Map<TreeNode, number>();
   for (const [path, count] of counts ?? []) {
-    for (const node of lineageOf(tree.byPath.get(path) ?? tree.root))
+    for (const node of lineageOf(tree.find(path) ?? tree.root))
       tokens?.set(node, (tokens.get(node) ?? 0) + count);
   }
 
   const skips = await corpus.skipped();
   const matched = new Set(
-    targets.filter((target) => !tree.byPath.has(target)).flatMap((glob) => matchPattern(skips, glob)),
+    targets.filter((target) => !tree.find(target)).flatMap((glob) => matchPattern(skips, glob)),
   );
   const skipped = skips.filter(
     (skip) =>
       targets.length === 0 || matched.has(skip) || targets.some((target) => isWithin(skip.path, target)),
   );
   const view = { tree, isVisible, tokens };
-  return { text: renderFileMap(view), ...describeFileMap(view, new Set(tree.byPath.values()), skipped) };
+  return { text: renderFileMap(view), ...describeFileMap(view, "all", skipped) };
 }

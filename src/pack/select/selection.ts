@@ -101,7 +101,10 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
     named.delete(file);
   }
   const wanted = (file: CorpusFile): boolean => !excluded.has(file);
-  const scope = [...new Set([...pool, ...named.keys(), ...mapped])].filter(wanted).sort(byPath);
+  const isEverything = pool.length === files.length;
+  const scope = (isEverything ? pool : [...new Set([...pool, ...named.keys(), ...mapped])])
+    .filter(wanted)
+    .sort(byPath);
   return {
     isExplicit: !namesNothing || hasGroup,
     named: [...named.values()],

@@ -1,4 +1,4 @@
-import { groupBy } from "../core/collections.js";
+import { groupBy, sum } from "../core/collections.js";
 import type { Skip } from "../core/corpus.js";
 import { formatRange } from "../core/ranges.js";
 import type { SelectedFile } from "../pack/pack.js";
@@ -15,6 +15,14 @@ export function describeSkips(verb: string, skips: readonly Skip[]): string[] {
     const paths = group.map(({ path }) => printablePath(path));
     return `${verb} ${plural(group.length, "file")}, ${reason}: ${listSome(paths, 2)}`;
   });
+}
+
+/** `go 8,906, c 154 and 3 more`. */
+export function listLanguages(counts: Readonly<Record<string, number>>, limit: number): string {
+  return listSome(
+    Object.entries(counts).map(([name, count]) => `${name} ${formatNumber(count)}`),
+    limit,
+  );
 }
 
 export function formatBytes(bytes: number): string {
@@ -34,7 +42,7 @@ export function describePack({ selectedFiles, fileMap, metadata }: GeneratedCont
     ...(rest.length > 0
       ? [
           row(
-            rest.reduce((total, file) => total + file.tokens, 0),
+            sum(rest, ({ tokens }) => tokens),
             plural(rest.length, "more file"),
           ),
         ]

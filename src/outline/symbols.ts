@@ -47,8 +47,8 @@ export function buildSymbols(
     const owner = definition.owner && rules.ownerName?.(definition.owner);
     const parent = isBlock ? undefined : (owner ?? scope?.owner);
     const belongsToType = owner !== undefined || scope?.isType === true;
-    const line = lineAt(lines, start);
-    const endLine = lineAt(lines, end - 1);
+    const line = lines.lineAt(start);
+    const endLine = lines.lineAt(end - 1);
     const symbol: CodeSymbol = {
       name: (isBlock && owner) || definition.name,
       kind: kindOf(definition.kind, parent, belongsToType),
@@ -64,7 +64,7 @@ export function buildSymbols(
     if (scope) symbol.container = scope.index;
     const doc = docOf(text, comments, captures.docstrings.get(definition.bodyStart ?? -1));
     if (doc !== undefined) symbol.doc = doc;
-    const docLine = comments[0] ? lineAt(lines, comments[0].start) : line;
+    const docLine = comments[0] ? lines.lineAt(comments[0].start) : line;
     if (docLine < line) symbol.docLine = docLine;
 
     scopes.push({
@@ -85,15 +85,4 @@ function kindOf(kind: SymbolKind, parent: string | undefined, belongsToType: boo
   if (kind === "function" && belongsToType) return "method";
   if (kind === "variable" && belongsToType) return "property";
   return kind === "method" && parent === undefined ? "function" : kind;
-}
-
-function lineAt(lines: Lines, offset: number): number {
-  let low = 1;
-  let high = lines.count;
-  while (low < high) {
-    const middle = (low + high + 1) >>> 1;
-    if (lines.offsetOf(middle) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }

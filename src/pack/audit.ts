@@ -32,11 +32,9 @@ export async function auditEntries(
   }
 
   // A file that is shown whole loses nothing by a parser's trouble.
-  const partial = entries.filter(({ sheet, ranges }) => sheet.outline.problem && !sheet.isWhole(ranges));
-  warnOfFiles(
+  warnOfProblems(
     run,
-    "Partly parsed, so symbols may be missing",
-    partial.map(({ sheet }) => [sheet.file, sheet.outline.problem]),
+    entries.filter(({ sheet, ranges }) => !sheet.isWhole(ranges)).map(({ sheet }) => sheet),
   );
   // A byte-order mark settles the wide encodings. The others are guesses.
   const guessed = mapped.filter(({ file }) => file.encoding && !file.encoding.startsWith("utf-"));
@@ -46,6 +44,15 @@ export async function auditEntries(
     guessed.map(({ file }) => [file, file.encoding]),
   );
   return mapped;
+}
+
+export function warnOfProblems(run: Run, files: readonly Pick<MappedFile, "file" | "outline">[]): void {
+  const partial = files.filter(({ outline }) => outline.problem);
+  warnOfFiles(
+    run,
+    "Partly parsed, so symbols may be missing",
+    partial.map(({ file, outline }) => [file, outline.problem]),
+  );
 }
 
 export function warnOfFiles(

@@ -5,7 +5,7 @@ import { type CodeSymbol, qualifiedName, rangeOf, type SymbolKind } from "../cor
 import { mergeRanges, subtractRanges } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
 import { Lines } from "../text/lines.js";
-import { warnOfFiles } from "./audit.js";
+import { warnOfProblems } from "./audit.js";
 import { type SecretFinding, SecretGuard } from "./secret-guard.js";
 
 export interface SymbolChange {
@@ -66,12 +66,7 @@ async function versionsIn(
   const files = (await corpus.files()).filter(({ path }) => wanted.has(path));
   const outlines = await corpus.outlines(files);
   const parsed = files.map((file, index) => ({ file, outline: required(outlines[index], "an outline") }));
-  const partial = parsed.filter(({ outline }) => outline.problem);
-  warnOfFiles(
-    run,
-    "Partly parsed, so symbols may be missing",
-    partial.map(({ file, outline }) => [file, outline.problem]),
-  );
+  warnOfProblems(run, parsed);
 
   const byPath = new Map(parsed.map((each) => [each.file.path, each]));
   return async (path) => {

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sum } from "../core/collections.js";
+import { sha256 } from "../workspace/file-set.js";
 import type { DatabaseKind } from "./schema.js";
 
 /** Where one workspace's data lies under the home folder. */
@@ -12,7 +12,7 @@ export interface Layout extends Record<DatabaseKind, string> {
 }
 
 export function layoutOf(home: string, root: string): Layout {
-  const folder = join(home, "indexes", createHash("sha256").update(root).digest("hex").slice(0, 24));
+  const folder = join(home, "indexes", sha256(root).slice(0, 24));
   return {
     home,
     root,

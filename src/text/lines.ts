@@ -1,3 +1,4 @@
+import { countLeading } from "../core/collections.js";
 import type { LineRange } from "../core/outline.js";
 
 /** A text that can be addressed by line. A final `\n` ends the last line and starts no new one. */
@@ -21,6 +22,14 @@ export class Lines {
   /** Where a line starts; past the last line, the text's length. */
   offsetOf(line: number): number {
     return this.#starts[line - 1] ?? this.text.length;
+  }
+
+  /** The line that an offset lies on. */
+  lineAt(offset: number): number {
+    return Math.max(
+      1,
+      countLeading(this.#starts, (start) => start <= offset),
+    );
   }
 
   /** With the last line's `\n`, if it has one. */

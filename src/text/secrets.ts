@@ -1,4 +1,5 @@
 import { getOrCreate } from "../core/collections.js";
+import { Lines } from "./lines.js";
 import { SECRET_PATTERNS } from "./secret-patterns.js";
 
 /** Where a secret's value lies in a text. */
@@ -23,18 +24,19 @@ export function findSecrets(text: string): SecretMatch[] {
       if (span && (accept?.(match) ?? true)) spans.push({ kind, start: span[0], end: span[1] });
     }
   }
+  if (spans.length === 0) return [];
   // The sort is stable, so where two patterns agree the earlier, more specific one names the kind.
   spans.sort((a, b) => a.start - b.start);
 
-  const lineAt = lineCounter(text);
+  const lines = new Lines(text);
   const matches: SecretMatch[] = [];
   for (const span of spans) {
     const last = matches.at(-1);
     if (!last || span.start >= last.end) {
-      matches.push({ ...span, line: lineAt(span.start), endLine: lineAt(span.end - 1) });
+      matches.push({ ...span, line: lines.lineAt(span.start), endLine: lines.lineAt(span.end - 1) });
     } else if (span.end > last.end) {
       last.end = span.end;
-      last.endLine = lineAt(span.end - 1);
+      last.endLine = lines.lineAt(span.end - 1);
     }
   }
   return matches;
@@ -50,14 +52,4 @@ export function redactSecrets(text: string): string {
   }
   // A marker changes what its neighbours look like, which can expose one more.
   return position === 0 ? text : redactSecrets(result + text.slice(position));
-}
-
-/** Gives the line of each of a rising series of offsets. */
-function lineCounter(text: string): (offset: number) => number {
-  let line = 1;
-  let position = 0;
-  return (offset) => {
-    for (; position < offset; position++) if (text.charCodeAt(position) === 10) line++;
-    return line;
-  };
 }

@@ -1,19 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { mkdirSync } from "node:fs";
 import { loadSettings } from "../../src/config/settings.js";
+import { folder } from "../support/workspace.js";
 
 /** A folder with a workspace in `repo/`, whose user's settings are `user.yaml`. */
 export function scratch(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "repobrief-settings-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const at = (path) => join(folder, path);
-  mkdirSync(at("repo"));
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(at(path)), { recursive: true });
-    writeFileSync(at(path), content);
-  }
+  const { at } = folder(files);
+  mkdirSync(at("repo"), { recursive: true });
   const load = (root = "repo") => {
     const warnings = [];
     return {

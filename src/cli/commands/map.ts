@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Request } from "../../service/requests.js";
-import { formatNumber, listSome, plural } from "../../text/wording.js";
+import { plural } from "../../text/wording.js";
 import {
   addRuleFlags,
   addSelectionFlags,
@@ -11,7 +11,7 @@ import {
   type SelectionFlags,
   selectionRequest,
 } from "../command.js";
-import { describeSkips } from "../summaries.js";
+import { describeSkips, listLanguages } from "../summaries.js";
 
 type MapFlags = SelectionFlags & Pick<Request<"codeMap">, "tokenizer" | "secrets"> & { budget?: string };
 
@@ -44,12 +44,10 @@ export const map: CommandDefinition = {
     const files = Object.values(reply.byFile).filter((symbols) => symbols.length > 0).length;
     const cut =
       reply.omitted.length > 0 ? ` Not shown in full: ${plural(reply.omitted.length, "file")}.` : "";
-    const unparsed = Object.entries(reply.unparsedLanguages).map(
-      ([name, count]) => `${name} ${formatNumber(count)}`,
-    );
+    const unparsed = listLanguages(reply.unparsedLanguages, 5);
     const summary = [
       `${plural(reply.totalSymbols, "symbol")} from ${plural(files, "file")}, ${plural(reply.totalTokens, "token")}.${cut}`,
-      ...(unparsed.length > 0 ? [`Files without a parser: ${listSome(unparsed, 5)}`] : []),
+      ...(unparsed ? [`Files without a parser: ${unparsed}`] : []),
       ...describeSkips("Skipped", reply.skipped),
     ];
     return { reply, text: reply.text, summary, warnings: reply.warnings };

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { sum } from "../../core/collections.js";
 import type { Request } from "../../service/requests.js";
 import { plural, printablePath } from "../../text/wording.js";
 import {
@@ -48,7 +49,7 @@ export const tree: CommandDefinition = {
     }
     const request = { ...selectionRequest(command.args, flags), depth, tokens, tokenizer };
     const reply = await service.getFileMap(workspace, request, call);
-    const counted = reply.structure.reduce((total, node) => total + (node.tokens ?? 0), 0);
+    const counted = sum(reply.structure, (node) => node.tokens ?? 0);
     const totals = [
       plural(reply.totalFiles, "file"),
       formatBytes(reply.sizeBytes),

@@ -1,7 +1,7 @@
 import type { Status } from "../../service/upkeep.js";
-import { formatNumber, listSome, plural } from "../../text/wording.js";
+import { formatNumber, plural } from "../../text/wording.js";
 import type { CommandDefinition, Outcome } from "../command.js";
-import { describeSkips, formatBytes } from "../summaries.js";
+import { describeSkips, formatBytes, listLanguages } from "../summaries.js";
 
 export const index: CommandDefinition = {
   declare: (program) =>
@@ -36,13 +36,12 @@ function describeStatus(status: Status): string {
     stale: `${plural(pending, "file")} behind. \`repobrief index\`, or the next task, updates it`,
     current: "up to date",
   };
-  const languages = Object.entries(status.languages).map(([name, count]) => `${name} ${formatNumber(count)}`);
   const rows = [
     ["Workspace", status.workspace],
     ["Commit", status.commitSha?.slice(0, 12) ?? "none"],
     ["Index", states[status.state]],
     ["Files", `${formatNumber(status.files)} (${formatBytes(status.sizeBytes)})`],
-    ["Languages", listSome(languages, 6) || "none"],
+    ["Languages", listLanguages(status.languages, 6) || "none"],
     [
       "Storage",
       `${formatBytes(storage.indexBytes)} index, ${formatBytes(storage.cacheBytes)} shared cache, in ${storage.home}`,

@@ -4,7 +4,14 @@ import type { Named } from "../select/selection.js";
 import { shortfall } from "./omissions.js";
 import type { Plan } from "./plan.js";
 import type { Sheets } from "./sheet.js";
-import { addSignatures, hasParser, hiddenSymbolCount, withinParts, worthMapping } from "./signatures.js";
+import {
+  addMainSignatures,
+  addSignatures,
+  hasParser,
+  hiddenSymbolCount,
+  withinParts,
+  worthMapping,
+} from "./signatures.js";
 
 /** Fewer tokens than this buy too few lines to be of use. */
 const LEAST_EXCERPT = 80;
@@ -56,15 +63,8 @@ export async function addMapped(
   files: readonly CorpusFile[],
   limit: number,
 ): Promise<number> {
-  const loaded = await sheets.withOutlines(
-    worthMapping(files.filter(hasParser), Math.min(limit, plan.room) - plan.used),
-  );
-  const reasons = ["matches a map pattern"];
-  addSignatures(
-    plan,
-    loaded.map((sheet) => ({ sheet, reasons, weight: fileImportance(sheet.file) })),
-    limit,
-  );
+  const wanted = { files: files.filter(hasParser), reasons: ["matches a map pattern"] };
+  const loaded = await addMainSignatures(plan, sheets, wanted, limit);
   const symbolFree = new Set(
     loaded.filter(({ outline }) => outline.symbols.length === 0).map(({ file }) => file),
   );

@@ -1,8 +1,7 @@
 import type { CorpusFile } from "../../core/corpus.js";
-import { fileImportance } from "../../rank/importance.js";
 import type { Plan } from "./plan.js";
 import type { Sheets } from "./sheet.js";
-import { addSignatures, worthMapping } from "./signatures.js";
+import { addMainSignatures } from "./signatures.js";
 
 const README = /^readme(\.(md|rst|txt|adoc))?$/i;
 const MANIFEST = /^(package\.json|pyproject\.toml|Cargo\.toml|go\.mod)$/;
@@ -26,10 +25,5 @@ export async function addOverview(
     }
   }
   const reasons = ["a main file of the project"];
-  const loaded = await sheets.withOutlines(worthMapping(files, limit - plan.used));
-  addSignatures(
-    plan,
-    loaded.map((sheet) => ({ sheet, reasons, weight: fileImportance(sheet.file) })),
-    limit,
-  );
+  await addMainSignatures(plan, sheets, { files, reasons }, limit);
 }

@@ -8,6 +8,7 @@ import { fileImportance, symbolImportance } from "../../rank/importance.js";
 import { plural } from "../../text/wording.js";
 import type { Block } from "../formats/format.js";
 import type { Entry, Plan, Wish } from "./plan.js";
+import type { Sheet, Sheets } from "./sheet.js";
 
 export interface SignatureWish extends Wish {
   /** The file's weight against the others. */
@@ -42,6 +43,22 @@ export function addSignatures(plan: Plan, wishes: readonly SignatureWish[], limi
     misses = plan.addSignature(wish, symbol, limit) ? 0 : misses + 1;
     if (misses > MAX_MISSES) return;
   }
+}
+
+/** With nothing else to go by, adds the signatures of the most important files. Gives the sheets it read. */
+export async function addMainSignatures(
+  plan: Plan,
+  sheets: Sheets,
+  { files, reasons }: { files: readonly CorpusFile[]; reasons: readonly string[] },
+  limit: number,
+): Promise<Sheet[]> {
+  const loaded = await sheets.withOutlines(worthMapping(files, Math.min(limit, plan.room) - plan.used));
+  addSignatures(
+    plan,
+    loaded.map((sheet) => ({ sheet, reasons, weight: fileImportance(sheet.file) })),
+    limit,
+  );
+  return loaded;
 }
 
 /** An interest in the symbols that reach into these parts of a file, or in all of them. */

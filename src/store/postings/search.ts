@@ -1,3 +1,4 @@
+import { sum } from "../../core/collections.js";
 import type { Candidate, TermQuery } from "../../core/corpus.js";
 import { bm25, inverseFrequency } from "../../text/bm25.js";
 import type { Connection } from "../sqlite.js";
@@ -53,7 +54,7 @@ export function searchContents(
   for (const [term, weight] of query.terms) {
     const hits = hitsOf("text", term);
     const inFiles = weight * inverseFrequency(hits.length, documents.size);
-    const chunksHit = hits.reduce((count, hit) => count + hit.chunks.length / 2, 0);
+    const chunksHit = sum(hits, ({ chunks }) => chunks.length / 2);
     const inChunks = weight * inverseFrequency(chunksHit, totals.chunks);
     for (const { document, total, chunks } of hits) {
       document.textScore += inFiles * bm25(total, (document.textLength * documents.size) / totals.text);

@@ -9,7 +9,7 @@ interface Output {
 
 /** The part of `process` that the commands use. */
 export interface Streams {
-  stdin: AsyncIterable<Buffer | string> & { isTTY?: boolean };
+  stdin: AsyncIterable<Buffer | string>;
   stdout: Output;
   stderr: Output;
   env: Readonly<Record<string, string | undefined>>;

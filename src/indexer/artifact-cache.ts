@@ -10,7 +10,7 @@ const BATCH_BYTES = 2 * 1024 * 1024;
 
 /** One request's use of the artifact cache: memory, then disk, with writes in batches. */
 export class ArtifactCache {
-  /** Whether this request has added to the disk cache. */
+  /** Whether this request has added to the disk cache since it was last tidied. */
   grew = false;
   #made: Artifact[] = [];
   #used: string[] = [];
@@ -27,7 +27,7 @@ export class ArtifactCache {
   get<T>(key: string): T | undefined {
     const remembered = this.memory.get<T>(key);
     if (remembered !== undefined) {
-      this.count(key, true);
+      this.#count(key, true);
       return remembered;
     }
     const data = this.getPacked(key);
@@ -36,7 +36,7 @@ export class ArtifactCache {
 
   getPacked(key: string): Uint8Array | undefined {
     const row = this.store.artifact(key);
-    this.count(key, row !== undefined);
+    this.#count(key, row !== undefined);
     if (row && this.store.clock.now() - row.usedAt > USE_PRECISION_MS) this.#used.push(key);
     return row?.data;
   }
@@ -60,7 +60,7 @@ export class ArtifactCache {
       await this.store.write("saveArtifacts", made, used, this.store.clock.now());
   }
 
-  count(key: string, isHit: boolean): void {
+  #count(key: string, isHit: boolean): void {
     if (this.#counted.has(key)) return;
     this.#counted.add(key);
     this.run.counts[isHit ? "cacheHits" : "cacheMisses"]++;

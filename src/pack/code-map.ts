@@ -1,4 +1,4 @@
-import { getOrCreate, groupBy } from "../core/collections.js";
+import { groupBy } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import type { CodeSymbol, Export, Import, Outline, SymbolKind } from "../core/outline.js";
 import { countLanguages } from "./file-map.js";
@@ -50,9 +50,7 @@ export function describeCodeMap(files: readonly MappedFile[]): CodeMap {
   const withMembers = (kind: SymbolKind): TypeWithMembers[] =>
     (byKind.get(kind) ?? []).map((type) => {
       const signatures = (memberKind: SymbolKind): string[] =>
-        getOrCreate(members, `${type.file}\0${type.name}\0${memberKind}`, () => []).map(
-          (each) => each.signature,
-        );
+        (members.get(`${type.file}\0${type.name}\0${memberKind}`) ?? []).map((each) => each.signature);
       return { ...type, methods: signatures("method"), properties: signatures("property") };
     });
   return {

@@ -23,12 +23,10 @@ const NOTABLE = 0.5;
 /** The best `limit` matches, best first. Each score is the sum of its signals. */
 export function rankFiles(matches: readonly Match[], query: Query, limit: number): RankedFile[] {
   const subjects = matches.map((match) => ({ match, query, role: roleOf(match.file.path) }));
+  const isRival = subjects.map(({ role }) => query.wantsTests || role !== "test");
   const columns = SIGNALS.map(({ name, weights, relative, measure }) => {
     const values = subjects.map(measure);
-    const rivals = values.filter((_, index) => query.wantsTests || subjects[index]?.role !== "test");
-    // Where the code barely matches, measuring against it would blow up a test's value.
-    const best = relative ? Math.max(maxOf(rivals), maxOf(values) / 1.25) || 1 : 1;
-    const weight = weights[query.isLong ? 1 : 0] / best;
+    const weight = weights[query.isLong ? 1 : 0] / (relative ? bestOf(values, isRival) : 1);
     return { name, values: values.map((value) => value * weight) };
   });
   return matches
@@ -39,6 +37,12 @@ export function rankFiles(matches: readonly Match[], query: Query, limit: number
       const signals = columns.map(({ name, values }) => ({ name, value: values[index] ?? 0 }));
       return { match, score, signals: signals.filter(({ value }) => value !== 0) };
     });
+}
+
+/** What a relative signal is divided by. */
+function bestOf(values: readonly number[], isRival: readonly boolean[]): number {
+  // Where the code barely matches, measuring against it would blow up a test's value.
+  return Math.max(maxOf(values.filter((_, index) => isRival[index])), maxOf(values) / 1.25) || 1;
 }
 
 /** Its strongest signals, in words. */

@@ -105,6 +105,7 @@ export class RequestContext {
   }
 
   tidy(): Promise<void> {
+    this.resources.artifacts.grew = false;
     return this.resources.store.write("tidy", this.settings.cache.maxDiskGB * 1024 ** 3);
   }
 

@@ -43,12 +43,12 @@ export async function listFiles(rules: Rules, run: Run): Promise<Listing> {
     const names = new Set(entries.map((entry) => entry.name));
     const scope = await rules.scopeOf(path, names);
     for (const name of sparseNames(scope) ?? []) {
+      if (names.has(name)) continue;
       const child = joinPath(path, name);
       const isIgnored = [true, false].some(
         (isFolder) => rules.judgeIn(scope, child, { isFolder }).excludedBy,
       );
-      if (!names.has(name) && !isIgnored)
-        listing.skipped.push({ path: child, reason: "outside the sparse checkout" });
+      if (!isIgnored) listing.skipped.push({ path: child, reason: "outside the sparse checkout" });
     }
     for (const entry of entries) {
       const child = joinPath(path, entry.name);

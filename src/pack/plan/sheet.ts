@@ -15,14 +15,14 @@ export interface Style {
 
 /** One file's material for a pack, and what each piece of it costs. Costs are counted once. */
 export class Sheet {
+  /** Absent while only signatures are wanted. */
+  text: Lines | undefined;
   readonly #costs = new Map<string, number>();
 
   constructor(
     readonly file: CorpusFile,
     readonly outline: Outline,
     private readonly style: Style,
-    /** Absent while only signatures are wanted. */
-    public text?: Lines,
   ) {}
 
   get lines(): Lines {

@@ -47,7 +47,7 @@ export async function resolveTarget(corpus: Corpus, target: string): Promise<Tar
   throw missingPath(await corpus.explain({ repo: "", path: readings[0]?.path ?? target }), files);
 }
 
-export function missingPath({ path, reason }: PathVerdict, files: readonly CorpusFile[]): RepobriefError {
+function missingPath({ path, reason }: PathVerdict, files: readonly CorpusFile[]): RepobriefError {
   const paths = new Set<string>();
   for (const file of files) {
     for (let part = file.path; part !== "" && !paths.has(part); part = folderOf(part)) paths.add(part);

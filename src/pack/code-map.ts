@@ -1,6 +1,13 @@
 import { groupBy } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
-import type { CodeSymbol, Export, Import, Outline, SymbolKind } from "../core/outline.js";
+import {
+  type CodeSymbol,
+  type Export,
+  type Import,
+  type Outline,
+  qualifiedName,
+  type SymbolKind,
+} from "../core/outline.js";
 import { countLanguages } from "./file-map.js";
 
 export interface SymbolSummary extends Omit<CodeSymbol, "container" | "docLine"> {
@@ -50,7 +57,9 @@ export function describeCodeMap(files: readonly MappedFile[]): CodeMap {
   const withMembers = (kind: SymbolKind): TypeWithMembers[] =>
     (byKind.get(kind) ?? []).map((type) => {
       const signatures = (memberKind: SymbolKind): string[] =>
-        (members.get(`${type.file}\0${type.name}\0${memberKind}`) ?? []).map((each) => each.signature);
+        (members.get(`${type.file}\0${qualifiedName(type)}\0${memberKind}`) ?? []).map(
+          (each) => each.signature,
+        );
       return { ...type, methods: signatures("method"), properties: signatures("property") };
     });
   return {

@@ -82,3 +82,11 @@ test("the file map lists to a depth, and counts tokens", async () => {
   );
   expect(await textOf({ depth: 1, folders: ["a/b"] })).toBe("a/b/\n  c/ (1 file)\n  two.txt\n");
 });
+
+test("a nested type lists its own members", async () => {
+  const { root } = folder({ "Geo.java": "class Geo { class Span { int lo; int length() { return 0; } } }" });
+  expect((await newService().getCodeMap(root)).classes).toMatchObject([
+    { name: "Geo", methods: [], properties: [] },
+    { name: "Span", methods: ["int length()"], properties: ["int lo"] },
+  ]);
+});

@@ -21,7 +21,7 @@ const parsing = z.object({
   languages: list.describe("The languages to parse. Other files are treated as plain text."),
 });
 
-/** `.ai/context.yaml`. It arrives with a clone, so it holds nothing that could expose the user's data. */
+/** `.ai/context.yaml`. It arrives with a clone, so it cannot set `unignore` or `output`. */
 export const workspaceSettingsSchema = z
   .object({ selection: selection.partial(), cache: cache.partial(), parsing: parsing.partial() })
   .partial();

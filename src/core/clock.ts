@@ -1,4 +1,4 @@
-/** The only source of the date, so that hosts and tests can control ageing and staleness. */
+/** The date for timestamps and the ageing of caches, so that hosts and tests can control both. */
 export interface Clock {
   /** Milliseconds since the epoch. */
   now(): number;

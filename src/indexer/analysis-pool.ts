@@ -6,7 +6,7 @@ import type { Analysis, AnalysisJob } from "./analyse.js";
 
 /** Each thread holds its own grammars and heap, and beyond this the reader cannot feed them. */
 const MAX_THREADS = 8;
-/** A thread takes about as long to start as this many ordinary files take to parse. */
+/** A thread is slow to start, so the next one starts only when this many jobs wait. */
 const QUEUE_PER_THREAD = 16;
 
 export interface PoolOptions {

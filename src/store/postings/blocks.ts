@@ -112,7 +112,7 @@ export function decodeBlock(
   }
 }
 
-/** A stable radix sort of posting numbers by one field: several times faster than a comparison sort. */
+/** A stable radix sort of posting numbers by one field, in linear time. */
 function sortedBy(postings: Uint32Array, offset: number, initial: Uint32Array): Uint32Array {
   let order = initial;
   for (const shift of [0, 16]) {

@@ -1,0 +1,42 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { decodeText } from "../src/text/decode.js";
+import { findSecrets } from "../src/text/secrets.js";
+import { formatNumber } from "../src/text/wording.js";
+
+const MEGABYTE = 1024 * 1024;
+
+/** No ignore rule applies: dependency folders are good places to look for false alarms. */
+function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory() && entry.name !== ".git") return filesUnder(path);
+    return entry.isFile() && statSync(path).size <= MEGABYTE ? path : [];
+  });
+}
+
+const folders = process.argv.slice(2).map((folder) => resolve(process.env.INIT_CWD ?? ".", folder));
+const totals = { files: 0, bytes: 0, findings: 0, ms: 0 };
+for (const file of folders.flatMap(filesUnder)) {
+  const bytes = readFileSync(file);
+  const text = decodeText(bytes)?.text;
+  if (text === undefined) continue;
+  const start = performance.now();
+  const findings = findSecrets(text);
+  totals.ms += performance.now() - start;
+  totals.files++;
+  totals.bytes += bytes.length;
+  totals.findings += findings.length;
+  for (const { line, kind } of findings) console.log(`${file}:${line} ${kind}`);
+}
+
+if (totals.files === 0) {
+  console.error("There are no text files to scan.\nUsage: npm run bench:secrets -- FOLDER...");
+  process.exitCode = 1;
+} else {
+  const megabytes = totals.bytes / MEGABYTE;
+  const size = `${formatNumber(totals.files)} files, ${formatNumber(megabytes)} MB`;
+  console.log(
+    `${size}: ${totals.findings} findings, at ${formatNumber((megabytes * 1000) / totals.ms)} MB/s`,
+  );
+}

@@ -1,26 +1,37 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { packageFile } from "../src/core/package-files.js";
+import { isGrammar } from "../src/outline/grammar.js";
 import { grammarFile, PLAIN_TEXT, VERSIONS_FILE } from "../src/outline/installed.js";
 import { GRAMMARS } from "../src/outline/registry.js";
 
 const PARSERS = "node_modules/@vscode/tree-sitter-wasm";
 const RUNTIME = "node_modules/web-tree-sitter/web-tree-sitter.wasm";
 /** Code outside `src/outline/` that shapes an outline. */
-const SHARED_CODE = ["src/core/outline.ts", "src/core/collections.ts", "src/text/lines.ts"];
+const SHARED_CODE = [
+  "src/core/outline.ts",
+  "src/core/uses.ts",
+  "src/core/collections.ts",
+  "src/text/lines.ts",
+];
+
+const PARSED = GRAMMARS.filter(isGrammar);
 
 /** Fills `dist/grammars/` with each grammar's parser and query, their versions and their licences. */
 export function buildGrammars(): void {
   mkdirSync(grammarFile(""), { recursive: true });
   const code = hashOf(outlineCode().map(read));
   const versions: Record<string, string> = { [PLAIN_TEXT]: code };
-  for (const { name, queries } of GRAMMARS) {
-    const wasm = read(`${PARSERS}/wasm/tree-sitter-${name}.wasm`);
+  for (const { name, queries, parser } of PARSED) {
+    const wasm = read(parser ?? `${PARSERS}/wasm/tree-sitter-${name}.wasm`);
     const query = queries.map((file) => read(`src/outline/languages/${file}`)).join("\n");
     writeFileSync(grammarFile(`${name}.wasm`), wasm);
     writeFileSync(grammarFile(`${name}.scm`), query);
     versions[name] = hashOf([code, read(RUNTIME), wasm, query]);
   }
+  // A reader can hand its text to any grammar.
+  const all = hashOf(Object.values(versions));
+  for (const { name } of GRAMMARS) versions[name] ??= hashOf([all, name]);
   writeFileSync(grammarFile(VERSIONS_FILE), `${JSON.stringify(versions, null, 2)}\n`);
   writeFileSync(grammarFile("LICENSE"), licenceNotice());
 }
@@ -33,14 +44,17 @@ function outlineCode(): string[] {
 
 function licenceNotice(): string {
   return [
-    "The .wasm files in this folder are tree-sitter grammars, each under the MIT License:",
+    "The .wasm files in this folder are tree-sitter grammars:",
     "",
-    ...GRAMMARS.map(({ name, copyright }) => `    ${name}.wasm: Copyright (c) ${copyright}`),
+    ...PARSED.map(({ name, copyright }) => `    ${name}.wasm: Copyright (c) ${copyright}`),
     "",
-    "They were compiled for @vscode/tree-sitter-wasm, whose licence follows. Its permission notice",
-    "and disclaimer are also those of each grammar.",
+    "Most were compiled for @vscode/tree-sitter-wasm, whose MIT licence follows. Its permission notice",
+    "and disclaimer are also those of each grammar that has no licence of its own further below.",
     "",
     read(`${PARSERS}/LICENSE`),
+    ...PARSED.flatMap(({ name, licence }) =>
+      licence ? [`The licence of ${name}.wasm:`, "", read(licence)] : [],
+    ),
   ].join("\n");
 }
 

@@ -8,6 +8,7 @@ const LAYERS = [
   "config",
   "workspace",
   "outline",
+  "graph",
   "store",
   "indexer",
   "retrieve",
@@ -18,7 +19,7 @@ const LAYERS = [
 ];
 
 /** These read through a `Corpus`, never from the disk or the database. */
-const CORPUS_READERS = ["retrieve", "rank", "pack"];
+const CORPUS_READERS = ["graph", "retrieve", "rank", "pack"];
 const STORAGE = /^(workspace|store|indexer|node:(fs|child_process|net|http)\b.*)$/;
 const SPECIFIER = /(?:\bfrom|\bimport)\s*\(?\s*"([^"]+)"/g;
 

@@ -1,3 +1,5 @@
+import type { Uses } from "./uses.js";
+
 /** Lines count from 1, and the end is inclusive. */
 export interface LineRange {
   startLine: number;
@@ -36,6 +38,13 @@ export interface CodeSymbol {
   exported: boolean;
   /** One plus the number of branches inside it. */
   complexity: number;
+  async?: true;
+  generator?: true;
+  /** The declared type of a variable or property, or what a function is declared to return. */
+  type?: string;
+  /** Supertypes, as they are written. */
+  extends?: string[];
+  implements?: string[];
   doc?: string;
   /** Where the comment above it starts. */
   docLine?: number;
@@ -68,6 +77,9 @@ export interface Outline {
   symbols: CodeSymbol[];
   imports: Import[];
   exports: Export[];
+  /** The package that the file declares itself to be in. */
+  namespace?: string;
+  uses?: Uses;
   /** The units of search. Together they cover every line once. */
   chunks: LineRange[];
   /** Why symbols may be missing. */
@@ -77,6 +89,15 @@ export interface Outline {
 /** The lines that a symbol takes up, with the comment above it. */
 export function rangeOf(symbol: CodeSymbol): LineRange {
   return { startLine: symbol.docLine ?? symbol.line, endLine: symbol.endLine };
+}
+
+export function isCallable(kind: SymbolKind): boolean {
+  return kind === "function" || kind === "method";
+}
+
+/** Whether functions and variables inside a symbol of this kind are its methods and properties. */
+export function isTypeWithMembers(kind: SymbolKind): boolean {
+  return kind === "class" || kind === "interface" || kind === "enum";
 }
 
 export function qualifiedName(symbol: CodeSymbol): string {

@@ -18,6 +18,15 @@ export interface Cut extends Span {
   role: "comment" | "prefix" | "local";
 }
 
+/** A match that declares a name, and says what it holds. */
+export interface BindingMatch {
+  /** `outer` belongs to the scope around the one that it stands in, and `field` to the instance. */
+  role: "local" | "outer" | "field";
+  name: Span;
+  type: Span | undefined;
+  value: Span | undefined;
+}
+
 /** A query's results by meaning, sorted by offset. `docs/languages.md` describes each capture. */
 export interface Captures {
   definitions: DefinitionMatch[];
@@ -33,17 +42,31 @@ export interface Captures {
   branches: number[];
   imports: Node[];
   exports: Node[];
+  bindings: BindingMatch[];
+  /** The nodes of any other capture. */
+  named(name: string): Node[];
 }
+
+const BINDING_ROLES = new Map<string, BindingMatch["role"]>([
+  ["binding", "local"],
+  ["binding.outer", "outer"],
+  ["binding.field", "field"],
+]);
 
 const KINDS = new Map(SYMBOL_KINDS.map((kind) => [`definition.${kind}`, kind]));
 
 export function sortCaptures(matches: readonly QueryMatch[], text: string): Captures {
   const definitions: DefinitionMatch[] = [];
+  const bindings: BindingMatch[] = [];
   const nodes = new Map<string, Node[]>();
   for (const { patternIndex: pattern, captures: parts, setProperties } of matches) {
     for (const { name, node } of parts) {
       const kind = KINDS.get(name);
-      if (kind) definitions.push({ node, kind, pattern, parts, fixedName: setProperties?.name ?? undefined });
+      const role = BINDING_ROLES.get(name);
+      if (role) bindings.push(bindingOf(role, node, parts));
+      else if (name === "bindings") addBindingsIn(node, bindings);
+      else if (kind)
+        definitions.push({ node, kind, pattern, parts, fixedName: setProperties?.name ?? undefined });
       else getOrCreate(nodes, name, () => []).push(node);
     }
   }
@@ -68,5 +91,24 @@ export function sortCaptures(matches: readonly QueryMatch[], text: string): Capt
     branches: inOrder("branch").map((node) => node.startIndex),
     imports: inOrder("import"),
     exports: inOrder("export"),
+    bindings: bindings.sort((a, b) => a.name.start - b.name.start),
+    named: inOrder,
   };
+}
+
+/** A pattern that paired each of many names with their one type would take more than linear time. */
+function addBindingsIn(declaration: Node, bindings: BindingMatch[]): void {
+  const typeNode = declaration.childForFieldName("type");
+  const type = typeNode ? spanOf(typeNode) : undefined;
+  for (const name of declaration.childrenForFieldName("name")) {
+    if (name.isNamed) bindings.push({ role: "local", name: spanOf(name), type, value: undefined });
+  }
+}
+
+function bindingOf(role: BindingMatch["role"], node: Node, parts: readonly QueryCapture[]): BindingMatch {
+  const spanNamed = (name: string): Span | undefined => {
+    const part = parts.find((each) => each.name === name);
+    return part && spanOf(part.node);
+  };
+  return { role, name: spanOf(node), type: spanNamed("binding.type"), value: spanNamed("binding.value") };
 }

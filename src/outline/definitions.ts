@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { SymbolKind } from "../core/outline.js";
+import { isCallable, type SymbolKind } from "../core/outline.js";
 import { shorten } from "../text/lines.js";
 import type { Captures, DefinitionMatch } from "./captures.js";
 import { type Span, skipSpaceBefore, spanOf } from "./spans.js";
@@ -78,10 +78,6 @@ function contentOf(match: DefinitionMatch): Pick<Definition, "bodyStart" | "valu
   if (body || isCallable(kind)) return { bodyStart: body?.startIndex, value: undefined };
   const value = partOf(match, "value") ?? node.childForFieldName("value") ?? node.childForFieldName("right");
   return { bodyStart: undefined, value: value ? spanOf(value) : undefined };
-}
-
-export function isCallable(kind: SymbolKind): boolean {
-  return kind === "function" || kind === "method";
 }
 
 function partOf(match: DefinitionMatch, name: string): Node | undefined {

@@ -1,5 +1,7 @@
 import type { Node } from "web-tree-sitter";
-import type { CodeSymbol, Export, Import } from "../core/outline.js";
+import type { CodeSymbol, Export, Import, Outline } from "../core/outline.js";
+import type { Notation } from "./notation.js";
+import type { Syntax } from "./uses/syntax.js";
 
 /** What a language's rule for `exported` can go by, besides the symbol itself. */
 export interface Declared {
@@ -22,18 +24,43 @@ export interface LanguageRules {
   readExports?(node: Node): Export[];
   /** The type that the text of an `@owner` capture names, if it names one. */
   ownerName?(text: string): string | undefined;
+  /** Hides from the parser what it would stumble on. The result has the same length and line breaks. */
+  mask?(text: string): string;
+  /** How names are spelt and chained, where that is not the usual way. */
+  syntax?: Partial<Syntax>;
 }
 
-/** One parser and how to read its trees. Descriptors may import only types from web-tree-sitter. */
-export interface Grammar {
-  /** As in `tree-sitter-<name>.wasm`. */
+interface Dialect {
+  /** Unique. It is part of the key of stored outlines. */
   name: string;
   /** What users call it. Dialects share one. */
   language: string;
+  /** In lower case. One without a leading dot is a whole file name, such as `gemfile`. */
   extensions: readonly string[];
+  notation: Notation;
+}
+
+/** One parser and how to read its trees. Descriptors may import only types from web-tree-sitter. */
+export interface Grammar extends Dialect {
+  /** The `.wasm` file, from the project's root. The default is the one of this name that VS Code builds. */
+  parser?: string;
+  /** The parser's licence file, from the project's root, unless that is MIT. */
+  licence?: string;
+  /** The parser's copyright line. */
+  copyright: string;
   /** Files under `languages/`, which the build joins into one query. */
   queries: readonly string[];
-  /** The copyright line of the parser's MIT licence. */
-  copyright: string;
   rules: LanguageRules;
+}
+
+/** A language that is read by code of ours, or that wraps text in another language. */
+export interface Reader extends Dialect {
+  /** `outlineAs` outlines a text with the grammar of that name. */
+  read(text: string, outlineAs: (text: string, grammar: string) => Promise<Outline>): Promise<Outline>;
+}
+
+export type Descriptor = Grammar | Reader;
+
+export function isGrammar(descriptor: Descriptor): descriptor is Grammar {
+  return "queries" in descriptor;
 }

@@ -1,4 +1,5 @@
 import { baseName, extensionOf, stemOf } from "../core/paths.js";
+import type { Descriptor } from "./grammar.js";
 import { GRAMMARS } from "./registry.js";
 
 /** Languages without a grammar, by extension or whole file name. Each is a valid Markdown info string. */
@@ -66,17 +67,20 @@ export const PARSED_LANGUAGES: readonly string[] = [...new Set(GRAMMARS.map(({ l
 
 /** The language of any file, or "text". */
 export function languageOf(path: string): string {
-  const extension = extensionOf(path);
   return (
-    GRAMMAR_BY_EXTENSION.get(extension)?.language ??
+    descriptorOf(path)?.language ??
     UNPARSED_BY_KEY.get(baseName(path).toLowerCase()) ??
-    UNPARSED_BY_KEY.get(extension) ??
+    UNPARSED_BY_KEY.get(extensionOf(path)) ??
     // Variants such as `Dockerfile.dev` and `Makefile.am`.
     UNPARSED_BY_KEY.get(stemOf(path).toLowerCase()) ??
     "text"
   );
 }
 
+export function descriptorOf(path: string): Descriptor | undefined {
+  return GRAMMAR_BY_EXTENSION.get(extensionOf(path) || baseName(path).toLowerCase());
+}
+
 export function grammarOf(path: string): string | undefined {
-  return GRAMMAR_BY_EXTENSION.get(extensionOf(path))?.name;
+  return descriptorOf(path)?.name;
 }

@@ -1,14 +1,16 @@
 import { readFile } from "node:fs/promises";
 import { Language, Parser, Query } from "web-tree-sitter";
 import { getOrCreate } from "../core/collections.js";
-import type { LanguageRules } from "./grammar.js";
+import { isGrammar, type LanguageRules } from "./grammar.js";
 import { brokenInstall, grammarFile } from "./installed.js";
-import { GRAMMARS } from "./registry.js";
+import { descriptorNamed } from "./registry.js";
 
 export interface LoadedGrammar {
   parser: Parser;
   query: Query;
   rules: LanguageRules;
+  /** The words that the grammar spells out. */
+  keywords: ReadonlySet<string>;
 }
 
 let runtime: Promise<void> | undefined;
@@ -21,8 +23,8 @@ export function loadGrammar(name: string): Promise<LoadedGrammar> {
 
 async function load(name: string): Promise<LoadedGrammar> {
   try {
-    const grammar = GRAMMARS.find((candidate) => candidate.name === name);
-    if (!grammar) throw new Error("there is no such grammar.");
+    const grammar = descriptorNamed(name);
+    if (!grammar || !isGrammar(grammar)) throw new Error("there is no such grammar.");
     runtime ??= Parser.init();
     const [wasm, source] = await Promise.all([
       readFile(grammarFile(`${name}.wasm`)),
@@ -31,7 +33,8 @@ async function load(name: string): Promise<LoadedGrammar> {
     ]);
     const language = await Language.load(wasm);
     const query = new Query(language, source);
-    return { parser: new Parser().setLanguage(language), query, rules: grammar.rules };
+    const keywords = new Set(language.types.filter((type, id) => type && !language.nodeTypeIsNamed(id)));
+    return { parser: new Parser().setLanguage(language), query, rules: grammar.rules, keywords };
   } catch (error) {
     throw brokenInstall(`the ${name} grammar`, error);
   }

@@ -7,11 +7,15 @@ import { firstErrorLine } from "./damage.js";
 import { findDefinitions } from "./definitions.js";
 import { withEmbedded } from "./embedded.js";
 import { settleExports } from "./exports.js";
-import type { LanguageRules } from "./grammar.js";
+import { isGrammar } from "./grammar.js";
+import { Layout } from "./layout.js";
 import { loadGrammar } from "./load.js";
 import { DeadlineError, Parse } from "./parse.js";
 import { plainOutline } from "./plain.js";
+import { descriptorNamed } from "./registry.js";
 import { buildSymbols } from "./symbols.js";
+import { addTraits } from "./traits.js";
+import { findUses } from "./uses/uses.js";
 
 /**
  * Outlines a text with `\n` line ends. Broken source gives what could be recovered, and a parse that
@@ -23,10 +27,13 @@ export async function outlineText(
   deadlineMs: number,
 ): Promise<Outline> {
   if (grammar === undefined) return plainOutline(text);
+  const descriptor = descriptorNamed(grammar);
+  if (descriptor && !isGrammar(descriptor))
+    return descriptor.read(text, (inner, name) => outlineText(inner, name, deadlineMs));
   const loaded = await loadGrammar(grammar);
   const parse = new Parse(loaded, text, deadlineMs);
   try {
-    return readOutline(parse, loaded.rules);
+    return readOutline(parse);
   } catch (error) {
     if (error instanceof DeadlineError) return plainOutline(text, `not parsed within ${deadlineMs} ms`);
     throw error;
@@ -35,7 +42,8 @@ export async function outlineText(
   }
 }
 
-function readOutline(parse: Parse, rules: LanguageRules): Outline {
+function readOutline(parse: Parse): Outline {
+  const { rules } = parse.grammar;
   const root = parse.root();
   const lines = new Lines(parse.text);
   const captures = sortCaptures(withEmbedded(parse, parse.matches(root)), parse.text);
@@ -48,6 +56,11 @@ function readOutline(parse: Parse, rules: LanguageRules): Outline {
     exports: settleExports(found, exportLists, rules),
     chunks: chunkLines(lines, codeBreaks(lines, symbols)),
   };
+  const layout = new Layout(found, captures);
+  const supertypes = addTraits(layout, captures, parse.text);
+  outline.uses = findUses({ outline, layout, captures, supertypes, lines, grammar: parse.grammar });
+  const [namespace] = captures.named("namespace");
+  if (namespace) outline.namespace = namespace.text;
   if (root.hasError) outline.problem = `syntax error at line ${firstErrorLine(root)}`;
   return outline;
 }

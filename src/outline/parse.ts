@@ -11,12 +11,14 @@ export class DeadlineError extends Error {}
 export class Parse {
   readonly #trees: Tree[] = [];
   readonly #isLate: () => boolean;
+  readonly #masked: string;
 
   constructor(
-    private readonly grammar: LoadedGrammar,
+    readonly grammar: LoadedGrammar,
     readonly text: string,
     deadlineMs: number,
   ) {
+    this.#masked = grammar.rules.mask?.(text) ?? text;
     const deadline = performance.now() + deadlineMs;
     this.#isLate = () => performance.now() >= deadline;
   }
@@ -25,7 +27,7 @@ export class Parse {
   root(range?: Range): Node {
     const { parser } = this.grammar;
     const options = { progressCallback: this.#isLate, includedRanges: range ? [range] : undefined };
-    const tree = this.#isLate() ? null : parser.parse(this.text, null, options);
+    const tree = this.#isLate() ? null : parser.parse(this.#masked, null, options);
     if (!tree) {
       // Otherwise the parser would resume this text when given the next one.
       parser.reset();

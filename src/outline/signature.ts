@@ -1,6 +1,7 @@
+import { isCallable } from "../core/outline.js";
 import { shorten } from "../text/lines.js";
 import type { Cut } from "./captures.js";
-import { type Definition, isCallable } from "./definitions.js";
+import type { Definition } from "./definitions.js";
 import { type Span, spanFrom } from "./spans.js";
 
 const MAX_SIGNATURE = 500;
@@ -70,7 +71,7 @@ function replacementOf(role: Cut["role"], source: string, decorated: boolean): s
 }
 
 /** Joins lines the way a formatter would, had they fitted on one. */
-function oneLine(source: string): string {
+export function oneLine(source: string): string {
   if (!source.includes("\n")) return source.replace(/\s+/g, " ").trim();
   return source
     .replace(/(?:\s|\\\n)+/g, (space) => (space.includes("\n") ? "\n" : " "))

@@ -34,6 +34,36 @@ export function lastSpanIn(spans: readonly Span[], outer: Span): Span | undefine
   return last && last.start >= outer.start ? last : undefined;
 }
 
+/** Spans that lie inside one another or apart, sorted. */
+export class Nesting<T extends Span> {
+  readonly #parents = new Map<T, T | undefined>();
+
+  constructor(private readonly spans: readonly T[]) {
+    let previous: T | undefined;
+    for (const span of spans) {
+      // Spans that start and end together are not inside each other, which keeps the chains short.
+      const isTwin = previous?.start === span.start && previous.end === span.end;
+      this.#parents.set(span, isTwin ? this.around(previous) : this.#outwards(previous, span.start));
+      previous = span;
+    }
+  }
+
+  /** The innermost that holds this offset. */
+  at(offset: number): T | undefined {
+    return this.#outwards(this.spans[countLeading(this.spans, ({ start }) => start <= offset) - 1], offset);
+  }
+
+  around(span: T | undefined): T | undefined {
+    return span && this.#parents.get(span);
+  }
+
+  #outwards(from: T | undefined, offset: number): T | undefined {
+    let span = from;
+    while (span && span.end <= offset) span = this.around(span);
+    return span;
+  }
+}
+
 /** A test of whether an offset lies in any of the spans. */
 export function coverageOf(spans: Span[]): (offset: number) => boolean {
   const outermost: Span[] = [];

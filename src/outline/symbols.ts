@@ -1,5 +1,5 @@
 import { countLeading } from "../core/collections.js";
-import { type CodeSymbol, qualifiedName, type SymbolKind } from "../core/outline.js";
+import { type CodeSymbol, isTypeWithMembers, qualifiedName, type SymbolKind } from "../core/outline.js";
 import { type Lines, shorten } from "../text/lines.js";
 import type { Captures } from "./captures.js";
 import { type Definition, MAX_NAME } from "./definitions.js";
@@ -9,9 +9,12 @@ import type { LanguageRules } from "./grammar.js";
 import { Signatures } from "./signature.js";
 import { lastSpanIn, type Span } from "./spans.js";
 
-/** A symbol, with what the rule for `exported` needs to know about it. */
+/** A symbol, with what later steps need to know about it. */
 export interface FoundSymbol {
   symbol: CodeSymbol;
+  definition: Definition;
+  /** The `parent` that its members would have. */
+  owner: string | undefined;
   visibility: string | undefined;
 }
 
@@ -22,8 +25,6 @@ interface Scope extends Span {
   owner: string | undefined;
   isType: boolean;
 }
-
-const TYPE_KINDS: ReadonlySet<SymbolKind> = new Set(["class", "interface", "enum"]);
 
 export function buildSymbols(
   definitions: readonly Definition[],
@@ -67,16 +68,18 @@ export function buildSymbols(
     const docLine = comments[0] ? lines.lineAt(comments[0].start) : line;
     if (docLine < line) symbol.docLine = docLine;
 
+    const memberOwner = isBlock ? (owner ?? scope?.owner) : shorten(qualifiedName(symbol), MAX_NAME);
     scopes.push({
       start: definition.start,
       end: definition.end,
       index,
-      owner: isBlock ? (owner ?? scope?.owner) : shorten(qualifiedName(symbol), MAX_NAME),
-      isType: isBlock ? belongsToType : TYPE_KINDS.has(symbol.kind),
+      owner: memberOwner,
+      isType: isBlock ? belongsToType : isTypeWithMembers(symbol.kind),
     });
     const beforeName = { start: definition.start, end: definition.nameStart };
     const modifier = lastSpanIn(captures.visibilities, beforeName) ?? lastSpanIn(captures.visibilities, head);
-    return { symbol, visibility: modifier && text.slice(modifier.start, modifier.end) };
+    const visibility = modifier && text.slice(modifier.start, modifier.end);
+    return { symbol, definition, owner: memberOwner, visibility };
   });
 }
 

@@ -36,7 +36,7 @@ export interface RenderedCodeMap extends CodeMap {
 }
 
 function block({ path, body }: Block): string {
-  return `${printablePath(path)}\n${body.replace(/[^\n]+/g, "  $&")}\n`;
+  return `${printablePath(path)}\n${body}\n`;
 }
 
 function footer(files: number): string {

@@ -128,6 +128,9 @@ function redactOutline(outline: Outline): Outline {
     symbols: outline.symbols.map((symbol) => ({
       ...symbol,
       signature: redactSecrets(symbol.signature),
+      ...(symbol.type && { type: redactSecrets(symbol.type) }),
+      ...(symbol.extends && { extends: symbol.extends.map((each) => redactSecrets(each)) }),
+      ...(symbol.implements && { implements: symbol.implements.map((each) => redactSecrets(each)) }),
       ...(symbol.doc && { doc: redactSecrets(symbol.doc) }),
     })),
     imports: outline.imports.map((each) => ({ ...each, source: redactSecrets(each.source) })),

@@ -119,7 +119,7 @@ test("the other commands print their results", async () => {
   const expected = [
     [["tree"], "src/\n  upload.ts\n  é.ts\n"],
     [["tree", "--why", "logo.png"], "logo.png: skipped: binary\n"],
-    [["map", "src/upload.ts", "--ref", "HEAD"], "src/upload.ts\n  1: export function retryUpload()\n"],
+    [["map", "src/upload.ts", "--ref", "HEAD"], "src/upload.ts\n1| export function retryUpload();\n"],
     [
       ["changes", "HEAD"],
       "M src/upload.ts\n    + 1: export function upload()\n    - 1: export function retryUpload()\n",

@@ -1,6 +1,8 @@
 import { qualifiedName } from "../../src/core/outline.js";
+import { BARE, BASE, SELF, UNKNOWN, unpackSites } from "../../src/core/uses.js";
 import { grammarOf } from "../../src/outline/languages.js";
 import { outlineText } from "../../src/outline/outliner.js";
+import { Skeleton } from "../../src/pack/skeleton.js";
 
 /** Outlines a fixture, without the line break after its opening quote and without its indentation. */
 export async function outline(path, fixture, deadlineMs = 100_000) {
@@ -9,6 +11,11 @@ export async function outline(path, fixture, deadlineMs = 100_000) {
   const result = await outlineText(text, grammarOf(path), deadlineMs);
   const { symbols } = result;
   const depthOf = ({ container }) => (container === undefined ? 0 : 1 + depthOf(symbols[container]));
+  const spell = (term) => {
+    if (term < 0) return { [UNKNOWN]: "?", [SELF]: "this", [BASE]: "super" }[term];
+    const [name, receiver] = result.uses.terms[term];
+    return receiver === BARE ? name : [spell(receiver), name].filter(Boolean).join(".");
+  };
   return {
     ...result,
     /** One line for each symbol, indented under its container. */
@@ -18,6 +25,12 @@ export async function outline(path, fixture, deadlineMs = 100_000) {
     imported: result.imports.map(({ source, names }) =>
       [source, ...names.map(({ name, alias }) => (alias ? `${name} as ${alias}` : name))].join(", "),
     ),
+    /** What the code mentions, such as `call Cart.add`. `?` is a value of unknown type. */
+    get mentions() {
+      return unpackSites(result.uses?.sites ?? []).map(({ term, role }) => `${role} ${spell(term)}`);
+    },
+    /** The code map's text. */
+    text: new Skeleton({ path }, result).write(symbols, 0),
     symbol: (name) => symbols.find((symbol) => qualifiedName(symbol) === name),
   };
 }

@@ -99,7 +99,7 @@ test("a map pattern gives signatures, unless the file is named itself", async ()
   });
   const pack = await packOf(workspace, { files: ["src/a.ts"], mapPatterns: ["src/**"], task: "beta0" });
   expect(shown(pack)).toEqual(["src/a.ts"]);
-  expect(pack.text).toContain("1: export function beta0(input: number): number\n");
+  expect(pack.text).toContain("1| export function beta0(input: number): number;\n");
   expect(pack.metadata.omitted).toEqual([{ path: "src/c.json", reason: "has no symbols to map" }]);
 });
 

@@ -57,7 +57,7 @@ test("a large file gives its relevant code in full, and the rest as signatures",
   });
   expect(selectedFiles).toMatchObject([{ whole: false, content: expect.stringContaining(RETRY.trim()) }]);
   expect(codeMap.totalSymbols).toBeGreaterThan(30);
-  expect(text).toMatch(/<signatures path="a.ts">\n\d+: export function before/);
+  expect(text).toMatch(/<signatures path="a.ts">\n\d+\| export function before/);
 });
 
 test("named files are pinned beside what the task finds", async () => {

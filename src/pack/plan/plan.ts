@@ -77,7 +77,7 @@ export class Plan {
     const { sheet } = wish;
     if (coversLine(this.rangesOf(sheet), symbol.line)) return true;
     const shown = this.entries.get(sheet.file.path)?.signatures;
-    const added = sheet.lineage(symbol).filter((each) => !shown?.has(each));
+    const added = sheet.skeleton.lineage(symbol).filter((each) => !shown?.has(each));
     const cost = (shown?.size ? 0 : sheet.labelCost) + sum(added, (each) => sheet.signatureCost(each));
     const entry = this.#spend(wish, cost, limit);
     for (const each of added) entry?.signatures.add(each);

@@ -5,6 +5,7 @@ import { formatRange } from "../../core/ranges.js";
 import { Lines } from "../../text/lines.js";
 import type { Tokenizer } from "../../text/tokenizer.js";
 import type { Block, Format } from "../formats/format.js";
+import { Skeleton } from "../skeleton.js";
 
 /** How text is written and counted. */
 export interface Style {
@@ -17,6 +18,7 @@ export interface Style {
 export class Sheet {
   /** Absent while only signatures are wanted. */
   text: Lines | undefined;
+  #skeleton: Skeleton | undefined;
   readonly #costs = new Map<string, number>();
 
   constructor(
@@ -44,14 +46,9 @@ export class Sheet {
     return { path, language, body, lines: formatRange(range), within: owner && qualifiedName(owner) };
   }
 
-  /** The symbol, then each one that it lies inside. */
-  lineage(symbol: CodeSymbol): CodeSymbol[] {
-    const container = this.outline.symbols[symbol.container ?? -1];
-    return container ? [symbol, ...this.lineage(container)] : [symbol];
-  }
-
-  signatureLine(symbol: CodeSymbol): string {
-    return `${"  ".repeat(this.lineage(symbol).length - 1)}${symbol.line}: ${symbol.signature}\n`;
+  get skeleton(): Skeleton {
+    this.#skeleton ??= new Skeleton(this.file, this.outline);
+    return this.#skeleton;
   }
 
   /** With its label. */
@@ -72,7 +69,7 @@ export class Sheet {
   }
 
   signatureCost(symbol: CodeSymbol): number {
-    return this.#cost(`${symbol.line}:${symbol.column} ${symbol.name}`, () => this.signatureLine(symbol));
+    return this.#cost(`${symbol.line}:${symbol.column} ${symbol.name}`, () => this.skeleton.linesOf(symbol));
   }
 
   #cost(key: string, text: () => string): number {

@@ -5,7 +5,6 @@ import { byPath } from "../../core/paths.js";
 import { coversLine, overlaps } from "../../core/ranges.js";
 import { grammarOf } from "../../outline/languages.js";
 import { fileImportance, symbolImportance } from "../../rank/importance.js";
-import { plural } from "../../text/wording.js";
 import type { Block } from "../formats/format.js";
 import type { Entry, Plan, Wish } from "./plan.js";
 import type { Sheet, Sheets } from "./sheet.js";
@@ -83,7 +82,7 @@ export function worthMapping(files: readonly CorpusFile[], tokens: number): Corp
 /** The chosen signatures that no source shows already, with what they lie inside, in source order. */
 export function shownSignatures({ sheet, ranges, signatures }: Entry): CodeSymbol[] {
   const needed = [...signatures].filter(({ line }) => !coversLine(ranges, line));
-  const shown = new Set(needed.flatMap((symbol) => sheet.lineage(symbol)));
+  const shown = new Set(needed.flatMap((symbol) => sheet.skeleton.lineage(symbol)));
   return sheet.outline.symbols.filter((symbol) => shown.has(symbol));
 }
 
@@ -96,11 +95,8 @@ export function hiddenSymbolCount({ sheet, ranges, signatures }: Entry): number 
 
 export function signatureBlock(entry: Entry): Block | undefined {
   const { sheet } = entry;
-  // The names of one declaration, as in `a, b int`, share a line.
-  const lines = [...new Set(shownSignatures(entry).map((symbol) => sheet.signatureLine(symbol)))];
-  if (lines.length === 0) return undefined;
-  const hidden = hiddenSymbolCount(entry);
-  if (hidden > 0) lines.push(`… ${plural(hidden, "more symbol")}\n`);
-  if (sheet.outline.problem) lines.push(`… partial: ${sheet.outline.problem}\n`);
-  return { path: sheet.file.path, language: sheet.file.language, body: lines.join("") };
+  const shown = shownSignatures(entry);
+  if (shown.length === 0) return undefined;
+  const body = sheet.skeleton.write(shown, hiddenSymbolCount(entry));
+  return { path: sheet.file.path, language: sheet.file.language, body };
 }

@@ -1,17 +1,24 @@
 import type { Node } from "web-tree-sitter";
 import type { Import } from "../../../core/outline.js";
 import type { Grammar } from "../../grammar.js";
+import { braces } from "../../notation.js";
 import { fieldText, importAt, importedName, unquote } from "../nodes.js";
 
 export const go: Grammar = {
   name: "go",
   language: "go",
   extensions: [".go"],
-  queries: ["go/outline.scm"],
+  queries: ["go/outline.scm", "go/uses.scm"],
   copyright: "2014 Max Brunsfeld",
+  notation: braces({ end: "", isWhole: ({ signature }) => signature.endsWith("}") }),
   rules: {
     isExported: ({ name }) => /^\p{Lu}/u.test(name),
     readImports,
+    syntax: {
+      self: [],
+      base: [],
+      lead: /(?:[*&(\s]|\[[^\]\n]*\]|<-|\.\.\.|(?:map|chan)\b|(?:new|make)\()*/y,
+    },
     ownerName: (receiver) => /[\p{L}_][\p{L}\p{N}_]*/u.exec(receiver)?.[0],
   },
 };

@@ -1,24 +1,29 @@
 import type { Node } from "web-tree-sitter";
 import type { CodeSymbol, Import } from "../../../core/outline.js";
 import type { Declared, Grammar } from "../../grammar.js";
+import { braces } from "../../notation.js";
 import { childOfType, fieldText, importAt, importedName } from "../nodes.js";
 
 export const java: Grammar = {
   name: "java",
   language: "java",
   extensions: [".java"],
-  queries: ["java/outline.scm"],
+  queries: ["java/outline.scm", "java/uses.scm"],
   copyright: "2017 Ayman Nadeem",
-  rules: { isExported, readImports },
+  notation: braces({ isListed: isEnumConstant }),
+  rules: { isExported, readImports, syntax: { accessor: /\.(?!\.)|::/y, lead: /(?:[(\s]|new\b)*/y } },
 };
 
-function isExported({ name, signature }: CodeSymbol, declared: Declared): boolean {
-  const { visibility, container, isOwnerExported } = declared;
+function isExported(symbol: CodeSymbol, { visibility, container, isOwnerExported }: Declared): boolean {
   if (container && !isOwnerExported) return false;
   if (visibility !== undefined) return visibility !== "private";
-  if (container?.kind !== "enum") return container?.kind === "interface";
-  // Of an enum's members, only its constants and constructors have no type before the name.
-  return name !== container.name && signature.replace(/^(@[\w.]+(\([^)]*\))? )+/, "").startsWith(name);
+  return container?.kind === "interface" || isEnumConstant(symbol, container);
+}
+
+/** Of an enum's members, only its constants and constructors have no type before the name. */
+function isEnumConstant({ name, signature }: CodeSymbol, container: CodeSymbol | undefined): boolean {
+  if (container?.kind !== "enum" || name === container.name) return false;
+  return signature.replace(/^(@[\w.]+(\([^)]*\))? )+/, "").startsWith(name);
 }
 
 function readImports(node: Node): Import[] {

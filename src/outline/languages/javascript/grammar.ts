@@ -1,5 +1,6 @@
 import type { CodeSymbol } from "../../../core/outline.js";
 import type { Declared, Grammar } from "../../grammar.js";
+import { braces } from "../../notation.js";
 import { readExports } from "./exports.js";
 import { readImports } from "./imports.js";
 
@@ -7,9 +8,23 @@ export const javascript: Grammar = {
   name: "javascript",
   language: "javascript",
   extensions: [".js", ".jsx", ".mjs", ".cjs"],
-  queries: ["javascript/shared.scm", "javascript/outline.scm"],
+  queries: ["javascript/shared.scm", "javascript/uses.scm", "javascript/outline.scm", "javascript/jsx.scm"],
   copyright: "2014 Max Brunsfeld",
-  rules: { isExported, readImports, readExports, ownerName },
+  notation: braces({
+    isListed: (_symbol, container) => ["enum", "variable", "block"].includes(container?.kind ?? ""),
+    isWhole: ({ kind, signature }) => kind === "module" && signature.endsWith('"'),
+  }),
+  rules: {
+    isExported,
+    readImports,
+    readExports,
+    ownerName,
+    syntax: {
+      word: /[#\p{L}_$][\p{L}\p{N}_$]*/uy,
+      hoists: true,
+      lead: /(?:[:(|\s]|(?:new|await|readonly|typeof)\b|(?:Promise|Readonly|Partial|Required|NonNullable|(?:Readonly)?Array)<)*/y,
+    },
+  },
 };
 
 function isExported({ name, kind, parent }: CodeSymbol, declared: Declared): boolean {

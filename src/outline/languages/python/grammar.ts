@@ -7,9 +7,26 @@ export const python: Grammar = {
   name: "python",
   language: "python",
   extensions: [".py", ".pyi", ".pyw"],
-  queries: ["python/outline.scm"],
+  queries: ["python/outline.scm", "python/uses.scm"],
   copyright: "2016 Max Brunsfeld",
-  rules: { isExported, readImports, readExports },
+  notation: {
+    comment: (text) => `# ${text}`,
+    line: ({ signature }, { members }) => {
+      if (!/(^| )(def|class) [^\s=]/.test(signature)) return signature;
+      return members === "shown" ? `${signature}:` : `${signature}: ...`;
+    },
+    close: () => undefined,
+  },
+  rules: {
+    isExported,
+    readImports,
+    readExports,
+    syntax: {
+      self: ["self", "cls"],
+      hoists: true,
+      lead: /(?:[(\s]|await\b|(?:\w+\.)?(?:Optional|Type|type|Final|ClassVar)\[)*/y,
+    },
+  },
 };
 
 function isExported({ name, parent }: CodeSymbol, { isOwnerExported, hasExportList }: Declared): boolean {

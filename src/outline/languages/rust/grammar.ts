@@ -1,5 +1,6 @@
 import type { CodeSymbol } from "../../../core/outline.js";
 import type { Declared, Grammar } from "../../grammar.js";
+import { braces } from "../../notation.js";
 import { reexports } from "../nodes.js";
 import { readImports } from "./imports.js";
 
@@ -7,9 +8,28 @@ export const rust: Grammar = {
   name: "rust",
   language: "rust",
   extensions: [".rs"],
-  queries: ["rust/outline.scm"],
+  queries: ["rust/outline.scm", "rust/uses.scm"],
   copyright: "2017 Maxim Sokolov",
-  rules: { isExported, readImports, readExports: (node) => readImports(node).flatMap(reexports), ownerName },
+  notation: braces({
+    isListed: ({ kind }, container) =>
+      kind === "property" && (container?.kind === "class" || container?.kind === "enum"),
+    // `struct Id(u32);`, `mod walk;` and a macro call that declares nothing.
+    isWhole: ({ kind, signature }) =>
+      kind === "class" || kind === "module" || (kind === "block" && /^[\w:]+!/.test(signature)),
+  }),
+  rules: {
+    isExported,
+    readImports,
+    readExports: (node) => readImports(node).flatMap(reexports),
+    ownerName,
+    syntax: {
+      accessor: /\.(?!\.)|::(?!<)/y,
+      self: ["self", "Self"],
+      base: [],
+      lead: /(?:[&*(\s]|'\w+|(?:mut|const|dyn|impl)\b|(?:[\w:]*Result|Option|Box|Arc|Rc)<)*/y,
+      passing: ["await", "unwrap", "expect", "clone", "as_ref", "as_mut"],
+    },
+  },
 };
 
 function isExported(_symbol: CodeSymbol, { visibility, container, isOwnerExported }: Declared): boolean {

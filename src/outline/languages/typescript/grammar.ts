@@ -5,10 +5,16 @@ export const typescript: Grammar = {
   name: "typescript",
   language: "typescript",
   extensions: [".ts", ".mts", ".cts"],
-  queries: ["javascript/shared.scm", "typescript/outline.scm"],
+  queries: ["javascript/shared.scm", "javascript/uses.scm", "typescript/outline.scm", "typescript/uses.scm"],
+  notation: javascript.notation,
   copyright: "2017 Max Brunsfeld",
   rules: javascript.rules,
 };
 
 /** A parser of its own, because `<T>value` is a cast in one dialect and a tag in the other. */
-export const tsx: Grammar = { ...typescript, name: "tsx", extensions: [".tsx"] };
+export const tsx: Grammar = {
+  ...typescript,
+  name: "tsx",
+  extensions: [".tsx"],
+  queries: [...typescript.queries, "javascript/jsx.scm"],
+};

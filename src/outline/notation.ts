@@ -1,0 +1,54 @@
+import { type CodeSymbol, isCallable, isTypeWithMembers } from "../core/outline.js";
+
+export interface Setting {
+  container: CodeSymbol | undefined;
+  /** `hidden` when it has members and the map shows none of them. */
+  members: "shown" | "hidden" | "none";
+}
+
+/** How a code map is made to look like code of one language. */
+export interface Notation {
+  comment(text: string): string;
+  /** The signature, with what opens or stands in for its body. */
+  line(symbol: CodeSymbol, setting: Setting): string;
+  /** The line after its members. */
+  close(symbol: CodeSymbol): string | undefined;
+}
+
+export interface BraceStyle {
+  /** What ends a declaration. */
+  end?: string;
+  /** Whether it is an item of a list, and so ends with a comma. */
+  isListed?(symbol: CodeSymbol, container: CodeSymbol | undefined): boolean;
+  /** Whether a type, module or block without members needs no empty braces. */
+  isWhole?(symbol: CodeSymbol): boolean;
+}
+
+const isEnumMember: BraceStyle["isListed"] = ({ kind }, container) =>
+  kind === "property" && container?.kind === "enum";
+
+/** The notation of the C family. */
+export function braces({ end = ";", isListed = isEnumMember, isWhole }: BraceStyle = {}): Notation {
+  return {
+    comment: (text) => `// ${text}`,
+    line: (symbol, { container, members }) => {
+      const { kind, signature } = symbol;
+      const hasBody = isTypeWithMembers(kind) || kind === "module" || kind === "block";
+      if (members === "shown" || (members === "hidden" && kind === "type")) {
+        const head = hasBody ? signature.replace(/ ?(\{…\}|…)$/, "") : headOfValue(signature);
+        return `${head} {${members === "shown" ? "" : "…}"}`;
+      }
+      if (hasBody && members === "hidden") return `${signature} {…}`;
+      if (hasBody && !isWhole?.(symbol)) return `${signature} {}`;
+      const body = isCallable(kind) && signature.endsWith("=>") ? " …" : "";
+      return signature + body + (isListed?.(symbol, container) ? "," : end);
+    },
+    close: () => "}",
+  };
+}
+
+/** `const routes =`, for a variable or an alias whose value is shown as its members. */
+function headOfValue(signature: string): string {
+  const head = signature.replace(/ = (?:…|[^=]*\{.*)$/, "");
+  return `${head} =`;
+}

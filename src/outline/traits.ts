@@ -1,0 +1,55 @@
+import { isCallable, isTypeWithMembers } from "../core/outline.js";
+import { shorten } from "../text/lines.js";
+import type { Captures } from "./captures.js";
+import { MAX_NAME } from "./definitions.js";
+import type { Layout, PlacedSymbol } from "./layout.js";
+import { oneLine } from "./signature.js";
+import { type Span, spanOf } from "./spans.js";
+
+export interface Supertype extends Span {
+  role: "extends" | "implements";
+  /** Absent for a type that is not listed, such as a function's own class. */
+  symbol: number | undefined;
+}
+
+/** Sets `async`, `generator`, `type`, `extends` and `implements`, and gives where the supertypes stand. */
+export function addTraits(layout: Layout, captures: Captures, text: string): Supertype[] {
+  const textOf = ({ start, end }: Span): string =>
+    shorten(oneLine(shorten(text.slice(start, end), 2 * MAX_NAME)), MAX_NAME);
+  for (const trait of ["async", "generator"] as const) {
+    for (const { startIndex } of captures.named(trait)) {
+      const owner = layout.symbols.at(startIndex);
+      if (owner && isCallable(owner.symbol.kind) && isOwnCode(layout, owner, startIndex))
+        owner.symbol[trait] = true;
+    }
+  }
+  for (const { name, type } of captures.bindings) {
+    const symbol = layout.declared.get(name.start)?.symbol;
+    if (symbol && type) symbol.type ??= textOf(type).replace(/^: ?/, "");
+  }
+  return (["extends", "implements"] as const).flatMap((role) =>
+    captures.named(role).map((node) => {
+      const span = spanOf(node);
+      const heir = captures.isHidden(span.start) ? undefined : heirAt(layout, span.start);
+      if (heir) {
+        heir.symbol[role] ??= [];
+        heir.symbol[role].push(textOf(span));
+      }
+      return { ...span, role, symbol: heir?.index };
+    }),
+  );
+}
+
+/** Whether an offset belongs to the function itself, and not to one inside it. */
+function isOwnCode(layout: Layout, { definition }: PlacedSymbol, offset: number): boolean {
+  const around = layout.scopes.around(layout.scopes.at(offset));
+  return around === undefined || around.start < definition.start;
+}
+
+function heirAt(layout: Layout, offset: number): PlacedSymbol | undefined {
+  const inner = layout.symbols.at(offset);
+  // Go names a supertype as a field.
+  const heir = inner?.symbol.kind === "property" ? layout.symbols.around(inner) : inner;
+  const kind = heir?.symbol.kind;
+  return kind && (isTypeWithMembers(kind) || kind === "block" || kind === "module") ? heir : undefined;
+}

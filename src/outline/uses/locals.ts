@@ -1,0 +1,57 @@
+import { countLeading, getOrCreate } from "../../core/collections.js";
+import type { BindingMatch } from "../captures.js";
+import type { Layout } from "../layout.js";
+import type { Span } from "../spans.js";
+
+export interface Binding {
+  role: BindingMatch["role"];
+  name: Span;
+  /** Its type or, failing that, its value. */
+  source: Span | undefined;
+  /** Where its declaration ends. In `x := x + 1` the second `x` is an earlier one. */
+  visibleFrom: number;
+}
+
+/** One binding for each declared name, from all the patterns that matched it. */
+export function mergeBindings(matches: readonly BindingMatch[]): Map<number, Binding> {
+  const bindings = new Map<number, Binding>();
+  for (const { role, name, type, value } of matches) {
+    const binding = getOrCreate(bindings, name.start, () => ({ role, name, source: value, visibleFrom: 0 }));
+    if (role !== "local") binding.role = role;
+    binding.source = type ?? binding.source ?? value;
+    binding.visibleFrom = Math.max(binding.visibleFrom, name.end, type?.end ?? 0, value?.end ?? 0);
+  }
+  return bindings;
+}
+
+/** The variables and parameters of a text, by scope. */
+export class Locals {
+  readonly #byName = new Map<string, Map<Span | undefined, Binding[]>>();
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly hoists: boolean,
+  ) {}
+
+  /** In source order. */
+  add(name: string, binding: Binding): void {
+    const { scopes } = this.layout;
+    const inner = scopes.at(binding.name.start);
+    const byScope = getOrCreate(this.#byName, name, () => new Map<Span | undefined, Binding[]>());
+    getOrCreate(byScope, binding.role === "outer" ? scopes.around(inner) : inner, () => []).push(binding);
+  }
+
+  /** The one that a name means at an offset. */
+  find(name: string, offset: number): Binding | undefined {
+    const byScope = this.#byName.get(name);
+    if (!byScope) return undefined;
+    const { scopes } = this.layout;
+    for (let scope = scopes.at(offset); ; scope = scopes.around(scope)) {
+      const bindings = byScope.get(scope) ?? [];
+      const isVisible = (each: Binding): boolean => each.role === "outer" || each.visibleFrom <= offset;
+      const found =
+        bindings[countLeading(bindings, isVisible) - 1] ?? (this.hoists ? bindings[0] : undefined);
+      if (found || !scope) return found;
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import { getOrCreate } from "../../core/collections.js";
+import { isCallable } from "../../core/outline.js";
+import { BARE, BASE, SELF, type Term, UNKNOWN } from "../../core/uses.js";
+import type { Layout } from "../layout.js";
+import type { Span } from "../spans.js";
+import { type Binding, Locals } from "./locals.js";
+import { matchEnd, type Syntax } from "./syntax.js";
+import type { Word } from "./words.js";
+
+/** How far one variable may be traced through others that are declared later. */
+const MAX_DEPTH = 40;
+
+/** Turns a text's words into terms, putting what a local variable holds in its place. */
+export class Terms {
+  readonly list: Term[] = [];
+  readonly #ids = new Map<string, number>();
+  /** By the offset of the word. */
+  readonly #values = new Map<number, number>();
+  readonly #words = new Map<number, Word>();
+  readonly #declarations = new Map<number, Binding>();
+  readonly #locals: Locals;
+  /** Attributes that are declared through the instance, by owner and name. */
+  readonly #fields = new Map<string, Binding>();
+
+  constructor(
+    private readonly text: string,
+    words: readonly Word[],
+    private readonly layout: Layout,
+    private readonly syntax: Syntax,
+  ) {
+    for (const word of words) this.#words.set(word.start, word);
+    this.#locals = new Locals(layout, syntax.hoists);
+  }
+
+  declare(binding: Binding): void {
+    const name = this.text.slice(binding.name.start, binding.name.end);
+    this.#declarations.set(binding.name.start, binding);
+    if (binding.role === "field") {
+      const key = `${this.#ownerAt(binding.name.start)} ${name}`;
+      if (!this.#fields.get(key)?.source) this.#fields.set(key, binding);
+    }
+    // A constructor's parameter can be a field too, but `self.x = …` declares no `x`.
+    if (this.#words.get(binding.name.start)?.receiver === undefined) this.#locals.add(name, binding);
+  }
+
+  /** What a word refers to, unless that is local. Words must come in source order. */
+  mentionOf(word: Word): number | undefined {
+    const term = this.#termOf(word, 0);
+    // Keeps a long chain from being followed back from its end.
+    this.#valueOf(word, 0);
+    return term;
+  }
+
+  /** The last word of the chain that a type or a value starts with. */
+  headOf({ start, end }: Span): Word | undefined {
+    let word = this.#words.get(matchEnd(this.syntax.lead, this.text, start));
+    while (word?.member && word.member.start < end) word = word.member;
+    return word && word.start < end ? word : undefined;
+  }
+
+  valueIn(span: Span | undefined, depth = 0): number {
+    const word = span && this.headOf(span);
+    return word ? this.#valueOf(word, depth + 1) : UNKNOWN;
+  }
+
+  #termOf({ name, start, receiver }: Word, depth: number): number | undefined {
+    if (receiver === null) return this.#intern(name, UNKNOWN);
+    if (receiver) return this.#intern(name, this.#valueOf(receiver, depth + 1));
+    if (this.#selfReceiver(name) !== undefined || this.#locals.find(name, start)) return undefined;
+    return this.#intern(name, BARE, this.#ownerAt(start));
+  }
+
+  /** The term that the word's members are looked up in. */
+  #valueOf(word: Word, depth: number): number {
+    const known = this.#values.get(word.start);
+    if (known !== undefined || depth > MAX_DEPTH) return known ?? UNKNOWN;
+    // A variable can be computed from itself.
+    this.#values.set(word.start, UNKNOWN);
+    const value = this.#evaluate(word, depth);
+    this.#values.set(word.start, value);
+    return value;
+  }
+
+  #evaluate(word: Word, depth: number): number {
+    const { name, start, receiver } = word;
+    if (receiver === undefined) {
+      const self = this.#selfReceiver(name);
+      if (self !== undefined) return this.#intern("", self, this.#ownerAt(start));
+      // As in Go's `func open() (file *File)`.
+      const declared = this.#declarations.get(start);
+      if (declared) return this.valueIn(declared.source, depth);
+      return this.#termOf(word, depth) ?? this.valueIn(this.#locals.find(name, start)?.source, depth);
+    }
+    if (receiver && this.syntax.passing.includes(name)) return this.#valueOf(receiver, depth + 1);
+    const isOfSelf =
+      receiver && receiver.receiver === undefined && this.#selfReceiver(receiver.name) === SELF;
+    const field = isOfSelf ? this.#fields.get(`${this.#ownerAt(start)} ${name}`) : undefined;
+    const held = this.valueIn(field?.source, depth);
+    return held === UNKNOWN ? (this.#termOf(word, depth) ?? UNKNOWN) : held;
+  }
+
+  #selfReceiver(name: string): number | undefined {
+    if (this.syntax.self.includes(name)) return SELF;
+    return this.syntax.base.includes(name) ? BASE : undefined;
+  }
+
+  #ownerAt(offset: number): string | undefined {
+    const inner = this.layout.symbols.at(offset);
+    if (!inner) return undefined;
+    const { kind, parent } = inner.symbol;
+    return isCallable(kind) || kind === "property" || kind === "variable" || kind === "macro"
+      ? parent
+      : inner.owner;
+  }
+
+  #intern(name: string, receiver: number, owner?: string): number {
+    return getOrCreate(
+      this.#ids,
+      `${name} ${receiver} ${owner ?? ""}`,
+      () => this.list.push(owner === undefined ? [name, receiver] : [name, receiver, owner]) - 1,
+    );
+  }
+}

@@ -1,0 +1,93 @@
+import type { Outline } from "../../core/outline.js";
+import { packSites, type Role, type Site, UNKNOWN, type Uses } from "../../core/uses.js";
+import type { Lines } from "../../text/lines.js";
+import type { Captures } from "../captures.js";
+import type { Layout } from "../layout.js";
+import type { LoadedGrammar } from "../load.js";
+import { sortSpans, spanOf } from "../spans.js";
+import type { Supertype } from "../traits.js";
+import { mergeBindings } from "./locals.js";
+import { USUAL_SYNTAX } from "./syntax.js";
+import { Terms } from "./terms.js";
+import { type Gap, scanWords } from "./words.js";
+
+export interface Parsed {
+  outline: Outline;
+  layout: Layout;
+  captures: Captures;
+  supertypes: readonly Supertype[];
+  lines: Lines;
+  grammar: LoadedGrammar;
+}
+
+/** The names that a file's code mentions, apart from its local variables. */
+export function findUses({ outline, layout, captures, supertypes, lines, grammar }: Parsed): Uses {
+  const { text } = lines;
+  const syntax = { ...USUAL_SYNTAX, ...grammar.rules.syntax };
+  const bindings = mergeBindings(captures.bindings);
+  const imported = new Set(
+    outline.imports.flatMap(({ names }) => names.map(({ name, alias }) => alias ?? name)),
+  );
+  // Many keywords are reserved only in some places.
+  const known = new Set([
+    ...imported,
+    ...syntax.self,
+    ...syntax.base,
+    ...outline.symbols.map(({ name }) => name),
+  ]);
+  const isKeyword = (name: string): boolean => grammar.keywords.has(name) && !known.has(name);
+  const words = scanWords(text, gapsOf(captures), syntax, isKeyword);
+  const terms = new Terms(text, words, layout, syntax);
+
+  const importLines = new Set(outline.imports.map(({ line }) => line));
+  for (const binding of bindings.values()) {
+    const { start, end } = binding.name;
+    // `const fs = require("fs")` is an import, though it reads as a variable.
+    const isImport =
+      imported.has(text.slice(start, end)) && importLines.has(lines.lineAt(binding.visibleFrom - 1));
+    if (!layout.declared.has(start) && !isImport) terms.declare(binding);
+  }
+
+  const roles = new Map<number, Role>(captures.named("call").map((node) => [node.startIndex, "call"]));
+  for (const supertype of supertypes) roles.set(terms.headOf(supertype)?.start ?? -1, supertype.role);
+  const sites: Site[] = [];
+  const seen = new Set<number>();
+  let line = 1;
+  for (const word of words) {
+    for (; word.start >= lines.offsetOf(line + 1); line++) if (seen.size > 0) seen.clear();
+    const role = roles.get(word.start);
+    const declared = layout.declared.get(word.start);
+    const isDeclaration = declared ? declared.symbol.kind !== "block" : bindings.has(word.start);
+    const term = isDeclaration && !role && word.receiver === undefined ? undefined : terms.mentionOf(word);
+    if (term === undefined || (declared && isDeclaration && !role) || seen.has(term)) continue;
+    seen.add(term);
+    sites.push({ term, line, role: role ?? (word.isCalled ? "call" : "use") });
+  }
+
+  const types = Array.from(bindings.values()).flatMap(({ name, source }): Uses["types"] => {
+    const symbol = layout.declared.get(name.start);
+    return symbol ? [[symbol.index, terms.valueIn(source)]] : [];
+  });
+  const heritage = supertypes.flatMap((each): Uses["supertypes"] =>
+    each.symbol === undefined ? [] : [[each.symbol, terms.valueIn(each)]],
+  );
+  const isKnown = ([, term]: [number, number]): boolean => term !== UNKNOWN;
+  return {
+    terms: terms.list,
+    sites: packSites(sites),
+    types: types.filter(isKnown),
+    supertypes: heritage.filter(isKnown),
+  };
+}
+
+/** The text that is not code. Imports are left out too, since the outline lists their names. */
+function gapsOf(captures: Captures): Gap[] {
+  const gaps: Gap[] = [];
+  for (const { start, end, role } of captures.cuts)
+    if (role === "comment") gaps.push({ start, end, isBlank: true });
+  for (const node of captures.named("literal").concat(captures.imports)) {
+    const { start, end } = spanOf(node);
+    gaps.push({ start, end, isBlank: false });
+  }
+  return sortSpans(gaps);
+}

@@ -1,0 +1,76 @@
+import { required } from "../core/collections.js";
+import type { CodeSymbol, Outline } from "../core/outline.js";
+import { descriptorOf } from "../outline/languages.js";
+import type { Notation, Setting } from "../outline/notation.js";
+import { plural } from "../text/wording.js";
+
+/** Writes a file's signatures as code of its own language, each line after its number in the source. */
+export class Skeleton {
+  readonly #containers: ReadonlySet<CodeSymbol | undefined>;
+
+  constructor(
+    private readonly file: { path: string },
+    private readonly outline: Outline,
+  ) {
+    this.#containers = new Set(outline.symbols.map((symbol) => this.#containerOf(symbol)));
+  }
+
+  /** The symbol, then each one that it lies inside. */
+  lineage(symbol: CodeSymbol): CodeSymbol[] {
+    const container = this.#containerOf(symbol);
+    return container ? [symbol, ...this.lineage(container)] : [symbol];
+  }
+
+  /** All that one symbol can add to the text. */
+  linesOf(symbol: CodeSymbol): string {
+    if (!this.#containers.has(symbol)) return this.#opening(symbol, "none");
+    return this.#opening(symbol, "shown") + this.#closing(symbol);
+  }
+
+  /** `shown` is in source order, and has every symbol's container. `hidden` counts those left out. */
+  write(shown: readonly CodeSymbol[], hidden: number): string {
+    const lines: string[] = [];
+    const open: CodeSymbol[] = [];
+    const closeUpTo = (container: CodeSymbol | undefined): void => {
+      while (open.length > 0 && open.at(-1) !== container)
+        lines.push(this.#closing(open.pop() as CodeSymbol));
+    };
+    for (const [index, symbol] of shown.entries()) {
+      closeUpTo(this.#containerOf(symbol));
+      const next = shown[index + 1];
+      const isOpen = next !== undefined && this.#containerOf(next) === symbol;
+      if (isOpen) open.push(symbol);
+      const line = this.#opening(symbol, isOpen ? "shown" : this.#containers.has(symbol) ? "hidden" : "none");
+      // The names of one declaration, as in `a, b int`, share a line.
+      if (line !== lines.at(-1)) lines.push(line);
+    }
+    closeUpTo(undefined);
+    const notes = [
+      hidden > 0 && `… ${plural(hidden, "more symbol")}`,
+      this.outline.problem && `partial: ${this.outline.problem}`,
+    ];
+    return lines.concat(notes.flatMap((note) => (note ? `${this.#notation.comment(note)}\n` : []))).join("");
+  }
+
+  get #notation(): Notation {
+    return required(descriptorOf(this.file.path), `the language of ${this.file.path}`).notation;
+  }
+
+  #containerOf({ container }: CodeSymbol): CodeSymbol | undefined {
+    return this.outline.symbols[container ?? -1];
+  }
+
+  #opening(symbol: CodeSymbol, members: Setting["members"]): string {
+    const code = this.#notation.line(symbol, { container: this.#containerOf(symbol), members });
+    return this.#numbered(symbol.line, symbol, code);
+  }
+
+  #closing(symbol: CodeSymbol): string {
+    const code = this.#notation.close(symbol);
+    return code === undefined ? "" : this.#numbered(symbol.endLine, symbol, code);
+  }
+
+  #numbered(line: number, symbol: CodeSymbol, code: string): string {
+    return `${line}| ${"  ".repeat(this.lineage(symbol).length - 1)}${code}\n`;
+  }
+}

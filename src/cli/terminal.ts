@@ -19,6 +19,7 @@ const STAGES: Record<Progress["stage"], string> = {
   reading: "Reading",
   parsing: "Parsing",
   indexing: "Indexing",
+  linking: "Linking",
   counting: "Counting tokens",
   waiting: "Waiting for another repobrief to finish indexing",
 };

@@ -1,3 +1,4 @@
+import type { Graph } from "./graph.js";
 import type { Outline } from "./outline.js";
 
 export interface FileRef {
@@ -51,6 +52,13 @@ export interface Candidate {
   definitionScore: number;
 }
 
+/** For an answer that should not wait for a large repository to be parsed. */
+export interface GraphOptions {
+  /** The files that the graph is limited to when more than `maxParseBytes` would have to be parsed. */
+  focus?: readonly FileRef[];
+  maxParseBytes?: number;
+}
+
 /**
  * A fixed set of files that retrieval and packing read through, so that they know nothing of disks,
  * git or SQL. Ignored files are not in it.
@@ -65,4 +73,5 @@ export interface Corpus {
   /** One outline for each file, in the same order. */
   outlines(files: readonly FileRef[]): Promise<Outline[]>;
   candidates(query: TermQuery): Promise<Candidate[]>;
+  graph(options?: GraphOptions): Promise<Graph>;
 }

@@ -21,6 +21,21 @@ export interface Mention {
 export interface ResolvedImport {
   paths: string[];
   confidence: Confidence;
+  /** It points into the corpus, and there is no such file. */
+  isBroken?: boolean;
+}
+
+export interface Mentioners {
+  /** `path` is the file that the mention stands in. */
+  mentions: (Mention & { path: string })[];
+  /** Further mentions of the names, which too many other symbols could be meant by. */
+  unplaced: number;
+}
+
+/** How often a symbol is mentioned, and whether a test does so. Of overloads, the first has all the mentions. */
+export interface Usage {
+  references: number;
+  isTested: boolean;
 }
 
 /** One file's dependence on another. */
@@ -38,11 +53,14 @@ export interface Graph {
   /** One for each of the outline's imports. */
   importsOf(path: string): Promise<ResolvedImport[]>;
   mentionsIn(path: string): Promise<Mention[]>;
+  mentionsOf(places: readonly Place[]): Promise<Mentioners>;
+  /** The symbols whose names end in the same last part. */
+  definitionsNamed(name: string): Promise<Place[]>;
   /** The other files that this one imports or whose symbols it uses, the heaviest first. */
   dependenciesOf(path: string): Link[];
   dependentsOf(path: string): Link[];
-  /** For each of the outline's symbols, how often it is mentioned, and whether a test does so. */
-  usageOf(path: string): { references: number; isTested: boolean }[];
+  /** One for each of the outline's symbols. A graph that is not complete has none for other files. */
+  usageOf(path: string): Usage[];
   /** The file's PageRank. The average is 1. */
   centralityOf(path: string): number;
 }

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 
 export interface Progress {
-  stage: "reading" | "parsing" | "indexing" | "counting" | "waiting";
+  stage: "reading" | "parsing" | "indexing" | "linking" | "counting" | "waiting";
   done: number;
   total: number;
 }

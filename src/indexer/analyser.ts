@@ -36,6 +36,14 @@ export class Analyser {
     return sources.map(({ key }) => required(outlines.get(key), "an outline"));
   }
 
+  /** Parses those that never were, and keeps none in memory. */
+  parse(sources: readonly Source[]): Promise<void> {
+    const missing = distinct(sources).filter(({ key }) => !this.artifacts.has(key));
+    return this.#forEach(missing, "parsing", async (source) => {
+      await this.#analyse(source, undefined, false);
+    });
+  }
+
   /** Hands over each source's postings as they are ready. `force` parses even what is cached. */
   postings(
     sources: readonly Source[],

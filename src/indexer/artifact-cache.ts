@@ -34,6 +34,12 @@ export class ArtifactCache {
     return data && this.remember<T>(key, data);
   }
 
+  has(key: string): boolean {
+    const isStored = this.store.hasArtifact(key);
+    if (!isStored) this.#count(key, false);
+    return isStored;
+  }
+
   getPacked(key: string): Uint8Array | undefined {
     const row = this.store.artifact(key);
     this.#count(key, row !== undefined);

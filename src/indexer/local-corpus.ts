@@ -1,5 +1,15 @@
-import { required } from "../core/collections.js";
-import type { Candidate, Corpus, CorpusFile, FileRef, PathVerdict, Skip, TermQuery } from "../core/corpus.js";
+import { required, sum } from "../core/collections.js";
+import type {
+  Candidate,
+  Corpus,
+  CorpusFile,
+  FileRef,
+  GraphOptions,
+  PathVerdict,
+  Skip,
+  TermQuery,
+} from "../core/corpus.js";
+import type { Graph } from "../core/graph.js";
 import type { Outline } from "../core/outline.js";
 import { isWithin } from "../core/paths.js";
 import type { Run } from "../core/run.js";
@@ -12,6 +22,7 @@ import type { FileSet } from "../workspace/file-set.js";
 import { Analyser } from "./analyser.js";
 import type { AnalysisPool } from "./analysis-pool.js";
 import type { ArtifactCache } from "./artifact-cache.js";
+import { GraphIndex } from "./graph-index.js";
 import { SearchIndex, type View } from "./search-index.js";
 import type { Source } from "./source.js";
 
@@ -28,6 +39,7 @@ export interface Resources {
 export class LocalCorpus implements Corpus {
   readonly #files: readonly CorpusFile[];
   readonly #analyser: Analyser;
+  readonly #graphs: GraphIndex;
 
   constructor(
     readonly fileSet: FileSet,
@@ -36,6 +48,7 @@ export class LocalCorpus implements Corpus {
   ) {
     this.#files = Array.from(view.sources.values(), ({ file }) => file);
     this.#analyser = new Analyser(fileSet, resources.artifacts, resources.pool, resources.run);
+    this.#graphs = new GraphIndex(this, view, resources.store, this.#analyser, resources.run);
   }
 
   async files(): Promise<readonly CorpusFile[]> {
@@ -76,6 +89,19 @@ export class LocalCorpus implements Corpus {
       candidates.push({ file, chunkScores, textScore, nameScore, definitionScore });
     }
     return candidates;
+  }
+
+  graph(options: GraphOptions = {}): Promise<Graph> {
+    return this.#graphs.graph(options);
+  }
+
+  /** Brings the stored graph up to date, and counts the imports that lead to a file and the broken ones. */
+  async link(force: boolean): Promise<{ resolved: number; unresolved: number }> {
+    const { links } = await (force ? this.#graphs.rebuild() : this.#graphs.graph({}));
+    return {
+      resolved: sum(links, (each) => each.importCounts[0]),
+      unresolved: sum(links, (each) => each.importCounts[1]),
+    };
   }
 
   /** Makes these files searchable now, not when a task first needs them. */

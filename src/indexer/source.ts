@@ -3,7 +3,7 @@ import { grammarOf, languageOf } from "../outline/languages.js";
 import { outlineVersion } from "../outline/version.js";
 import { UTF8 } from "../text/decode.js";
 import type { FileRecord } from "../workspace/file-set.js";
-import { textVersion } from "./text-version.js";
+import { textVersion } from "./code-versions.js";
 
 /** A text file, and how it is to be analysed. */
 export interface Source {

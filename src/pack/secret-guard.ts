@@ -39,6 +39,7 @@ export class SecretGuard {
       skipped: () => corpus.skipped(),
       explain: (file) => corpus.explain(file),
       candidates: (query) => corpus.candidates(query),
+      graph: (options) => corpus.graph(options),
       text: async (file) => redactSecrets(await corpus.text(file)),
       outlines: async (files) => (await corpus.outlines(files)).map(redactOutline),
     };

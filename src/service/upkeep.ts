@@ -18,6 +18,8 @@ export interface IndexResult {
   reused: number;
   /** Chunks that were given a vector. Keyword search needs none. */
   embedded: number;
+  /** Imports that point into the workspace, by whether a file is there. Absent when only some files were named. */
+  imports?: { resolved: number; unresolved: number };
   skipped: Skip[];
   partlyParsed: Skip[];
   durationMs: number;
@@ -58,6 +60,9 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
   const { corpus } = await context.corpus({});
   const files = chosenFiles(await select(corpus, selection, run));
   await corpus.index(files, request.force ?? false);
+  // Linking needs every file, so it waits when only some are named.
+  const isWhole = files.length === (await corpus.files()).length;
+  const imports = isWhole ? await corpus.link(request.force ?? false) : undefined;
   await context.tidy();
   return {
     rootHash: merkleTreeOf(corpus.fileSet.records, root, resources.memory).hash,
@@ -65,6 +70,7 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
     parsed: run.counts.parsed,
     reused: Math.max(0, files.length - run.counts.parsed),
     embedded: 0,
+    imports,
     skipped: [...(await corpus.skipped())],
     partlyParsed: corpus.health().partlyParsed,
     durationMs: Math.round(performance.now() - start),

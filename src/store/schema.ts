@@ -46,6 +46,13 @@ export const MIGRATIONS = {
        block BLOB NOT NULL
      );
      CREATE UNIQUE INDEX postings_by_term ON postings (segment, first_term);`,
+    `CREATE TABLE links (
+       id INTEGER PRIMARY KEY,
+       path TEXT NOT NULL,
+       key TEXT NOT NULL, -- the key of its outline in file_cache
+       surface TEXT NOT NULL,
+       data BLOB NOT NULL
+     );`,
   ],
   /** What cannot be derived again. It is never evicted or cleared. */
   user: [

@@ -7,6 +7,7 @@ import type { Snapshot, SnapshotCache } from "../workspace/git/snapshot.js";
 import type { StampedRecord } from "../workspace/working-tree.js";
 import { openDatabase, withDatabase } from "./database.js";
 import type { Layout } from "./layout.js";
+import { readLinks, type StoredLinks } from "./links.js";
 import { packJson, unpackJson } from "./packed-json.js";
 import { type ContentScores, searchContents } from "./postings/search.js";
 import type { Connection } from "./sqlite.js";
@@ -70,9 +71,16 @@ export class Store {
     return this.#indexDatabase.read(() => searchContents(this.#indexDatabase, keys, query));
   }
 
+  links(version: string): StoredLinks {
+    return this.#indexDatabase.read(() => readLinks(this.#indexDatabase, version));
+  }
+
+  hasArtifact(key: string): boolean {
+    return this.#artifactDatabase.get("SELECT 1 FROM file_cache WHERE key = ?", key) !== undefined;
+  }
+
   artifact(key: string): { data: Uint8Array; usedAt: number } | undefined {
-    this.#artifacts ??= openDatabase(this.layout.artifacts);
-    return this.#artifacts.get("SELECT data, used_at AS usedAt FROM file_cache WHERE key = ?", key);
+    return this.#artifactDatabase.get("SELECT data, used_at AS usedAt FROM file_cache WHERE key = ?", key);
   }
 
   get snapshots(): SnapshotCache {
@@ -107,6 +115,11 @@ export class Store {
     this.#index?.close();
     this.#artifacts?.close();
     this.#index = this.#artifacts = undefined;
+  }
+
+  get #artifactDatabase(): Connection {
+    this.#artifacts ??= openDatabase(this.layout.artifacts);
+    return this.#artifacts;
   }
 
   get #indexDatabase(): Connection {

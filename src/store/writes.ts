@@ -8,6 +8,7 @@ import {
 } from "./database.js";
 import { tidyHome } from "./eviction.js";
 import type { Layout } from "./layout.js";
+import { type LinkChange, writeLinks } from "./links.js";
 import { addSegment, compactSegments, type IndexedContent } from "./postings/segments.js";
 import { type DatabaseKind, MIGRATIONS } from "./schema.js";
 
@@ -95,6 +96,10 @@ export const WRITES = {
     });
   },
 
+  saveLinks(layout: Layout, change: LinkChange, generation: string, version: string): void {
+    writeDatabase(layout.index, (index) => writeLinks(index, change, generation, version));
+  },
+
   addMetrics(layout: Layout, amounts: Readonly<Record<string, number>>): void {
     writeDatabase(layout.user, (user) => {
       const sql =
@@ -107,7 +112,7 @@ export const WRITES = {
   clear(layout: Layout, artifactsToo: boolean): void {
     writeDatabase(layout.index, (index) => {
       index.exec(`DELETE FROM stat_cache; DELETE FROM merkle_cache; DELETE FROM contents; DELETE FROM segments;
-                  DELETE FROM postings; DELETE FROM facts WHERE name = 'updatedAt'`);
+                  DELETE FROM postings; DELETE FROM links; DELETE FROM facts WHERE name IN ('updatedAt', 'links')`);
       releaseFreePages(index);
     });
     if (!artifactsToo) return;

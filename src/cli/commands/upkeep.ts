@@ -21,7 +21,12 @@ export const index: CommandDefinition = {
     const { files, parsed, reused, durationMs, warnings } = reply;
     const counts = `${formatNumber(parsed)} parsed, ${formatNumber(reused)} reused`;
     const text = `Indexed ${plural(files, "file")} in ${(durationMs / 1000).toFixed(2)} s: ${counts}.\n`;
+    const { resolved = 0, unresolved = 0 } = reply.imports ?? {};
+    const share = `${formatNumber(unresolved)} of ${plural(resolved + unresolved, "import")}`;
     const summary = [
+      ...(unresolved > 0
+        ? [`No file was found for ${share} within the workspace. \`map --json\` marks them.`]
+        : []),
       ...describeSkips("Skipped", reply.skipped),
       ...describeSkips("Partly read", reply.partlyParsed),
     ];

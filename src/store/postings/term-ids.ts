@@ -1,3 +1,5 @@
+import { hash32 } from "../../core/hash.js";
+
 /** Where a term occurs: in the text, among the words of defined names, or as a whole defined name. */
 export type Field = "text" | "name" | "definition";
 
@@ -8,7 +10,5 @@ const SEEDS: Record<Field, number> = { text: 0x811c9dc5, name: 0x9e3779b9, defin
  * terms about one in a thousand shares its id, which adds a stray match and never hides one.
  */
 export function termId(field: Field, term: string): number {
-  let hash = SEEDS[field];
-  for (let i = 0; i < term.length; i++) hash = Math.imul(hash ^ term.charCodeAt(i), 0x01000193);
-  return hash >>> 0;
+  return hash32(term, SEEDS[field]);
 }

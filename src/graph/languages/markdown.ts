@@ -1,0 +1,19 @@
+import { baseName, folderOf } from "../../core/paths.js";
+import { type Linker, type Meaning, OUTSIDE_MODULE } from "../linker.js";
+import { pathFrom, plainModule } from "../locations.js";
+
+/** A document's imports are its links, and the paths that it quotes. */
+export const markdown: Linker = {
+  locate({ project }, unit, { source }): Meaning {
+    const written = source.replace(/^\/+/, "");
+    const exact = [pathFrom(folderOf(unit.path), written), pathFrom("", written)].find((path) =>
+      project.has(path),
+    );
+    if (exact !== undefined) return plainModule(exact, false);
+    const [only, another] = project
+      .filesNamed(baseName(written))
+      .filter((path) => path.endsWith(`/${written}`));
+    // Most paths in prose are examples, so one that names no file is no broken import.
+    return only === undefined || another !== undefined ? OUTSIDE_MODULE : plainModule(only, true);
+  },
+};

@@ -1,0 +1,83 @@
+import { folderOf, joinPath } from "../../core/paths.js";
+import { type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
+import { nearestTo, pathFrom, upwardsFrom } from "../locations.js";
+import type { Project } from "../project.js";
+import type { Resolver } from "../resolver.js";
+import type { Unit } from "../unit.js";
+
+const SPELLINGS = ["/__init__.py", "/__init__.pyi", ".py", ".pyi"];
+const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
+const SOURCE_FOLDERS = ["", "src", "lib"];
+
+export const python: Linker = {
+  locate: (resolver, unit, { source, names }) =>
+    moduleAt(
+      resolver,
+      unit,
+      source,
+      names.map(({ name }) => name),
+    ),
+  ambient: (resolver, unit, name) => {
+    // `import os.path` binds `os`.
+    const dotted = [...unit.aliases.keys()].find((alias) => alias.startsWith(`${name}.`));
+    if (dotted === undefined) return unit.wildcards.length > 0 ? undefined : OUTSIDE;
+    return moduleAt(resolver, unit, name, [dotted.slice(name.length + 1).replaceAll(".", "/")]);
+  },
+  needsSelf: true,
+  importsModules: true,
+};
+
+/** `inside` are names that the import takes from it, by which a package without `__init__.py` is known. */
+function moduleAt(
+  resolver: Resolver,
+  unit: Unit,
+  source: string,
+  inside: readonly string[],
+): Meaning | undefined {
+  const { project } = resolver;
+  const folder = folderOf(unit.path);
+  const dots = /^\.*/.exec(source)?.[0].length ?? 0;
+  const relative = source.slice(dots).replaceAll(".", "/");
+  const roots =
+    dots > 0
+      ? [pathFrom(folder, "../".repeat(dots - 1))]
+      : project.memo(`python roots ${folder}`, () => rootsOf(project, folder));
+  const places = roots.map((root) => joinPath(root, relative));
+  const place =
+    places.find((each) => fileAt(project, each)) ??
+    places.find((each) => inside.some((name) => fileAt(project, joinPath(each, name))));
+  if (place !== undefined) return packageAt(resolver, place);
+  const [top = ""] = relative.split("/");
+  const isInside = dots > 0 || roots.some((root) => fileAt(project, joinPath(root, top)));
+  return isInside ? undefined : OUTSIDE_MODULE;
+}
+
+function packageAt(resolver: Resolver, place: string): Module {
+  const { project } = resolver;
+  const path = fileAt(project, place);
+  return {
+    paths: path ? [path] : [],
+    member: (name) => {
+      const own = path ? resolver.topLevel(project.unit(path), name) : undefined;
+      const inner = joinPath(place, name);
+      if (own && own !== OUTSIDE) return own;
+      // A folder without `__init__.py` can hold more such folders.
+      return fileAt(project, inner) || (!path && project.filesIn(inner).length > 0)
+        ? packageAt(resolver, inner)
+        : own;
+    },
+  };
+}
+
+function fileAt(project: Project, place: string): string | undefined {
+  return SPELLINGS.map((each) => (place + each).replace(/^\//, "")).find((path) => project.has(path));
+}
+
+/** What `sys.path` is likely to hold. A package's own folder never is, so `shop/json.py` is not `json`. */
+function rootsOf(project: Project, folder: string): string[] {
+  const projects = MANIFESTS.flatMap((name) => project.filesNamed(name));
+  const near = nearestTo(joinPath(folder, "_"), projects);
+  const homes = [...upwardsFrom(folder), ...near.map(folderOf), ...projects.map(folderOf)];
+  const roots = new Set(homes.flatMap((home) => SOURCE_FOLDERS.map((each) => joinPath(home, each))));
+  return [...roots].filter((root) => root === "" || !project.has(joinPath(root, "__init__.py")));
+}

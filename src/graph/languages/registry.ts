@@ -1,0 +1,33 @@
+import type { CorpusFile } from "../../core/corpus.js";
+import type { Linker } from "../linker.js";
+import { byName } from "./by-name.js";
+import { c } from "./c.js";
+import { go } from "./go.js";
+import { java } from "./java.js";
+import { javascript } from "./javascript.js";
+import { markdown } from "./markdown.js";
+import { python } from "./python.js";
+import { rust } from "./rust.js";
+
+/** Languages that can refer to one another's symbols go by one name. */
+const FAMILIES = new Map([
+  ["typescript", "javascript"],
+  ["vue", "javascript"],
+  ["svelte", "javascript"],
+  ["notebook", "python"],
+  ["cpp", "c"],
+  ["kotlin", "jvm"],
+  ["scala", "jvm"],
+  ["java", "jvm"],
+]);
+
+const LINKERS = new Map(Object.entries({ javascript, python, go, rust, java, c, markdown }));
+
+export function familyOf({ language }: CorpusFile): string {
+  return FAMILIES.get(language) ?? language;
+}
+
+/** A language that is not listed here is linked by name. */
+export function linkerOf(file: CorpusFile): Linker {
+  return LINKERS.get(file.language) ?? LINKERS.get(familyOf(file)) ?? byName;
+}

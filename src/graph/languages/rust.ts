@@ -1,0 +1,116 @@
+import type { Import } from "../../core/outline.js";
+import { qualifiedName } from "../../core/outline.js";
+import { baseName, folderOf, joinPath, stemOf } from "../../core/paths.js";
+import { type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
+import { pathFrom } from "../locations.js";
+import { crateRootOf } from "../manifests/cargo.js";
+import type { Project } from "../project.js";
+import type { Resolver } from "../resolver.js";
+import { lastName, outerName, symbolsOf, type Unit } from "../unit.js";
+
+const OWNS_ITS_FOLDER = /^(mod|lib|main)\.rs$/;
+/** `#[path]` attributes can make a file its own ancestor. */
+const MAX_LEVELS = 32;
+
+export const rust: Linker = {
+  locate(resolver, unit, from): Meaning | undefined {
+    const around = unit.moduleAround(from.line);
+    const inline = around ? qualifiedName(around) : "";
+    const declared = declaredModule(from);
+    if (declared !== undefined) return childOf(resolver, unit, inline, declared);
+    const [first = "", ...rest] = from.source.replace(/^::/, "").split("::");
+    let scope = { unit, inline };
+    let segments = [first, ...rest];
+    for (; segments[0] === "super" || segments[0] === "self"; segments = segments.slice(1)) {
+      if (segments[0] === "self") continue;
+      const parent = scope.inline === "" ? parentOf(resolver.project, scope.unit) : scope.unit;
+      if (!parent) return undefined;
+      scope = { unit: parent, inline: outerName(scope.inline) };
+    }
+    const here = moduleOf(resolver, scope.unit, scope.inline);
+    const isRelative = segments.length <= rest.length;
+    const start = isRelative
+      ? here
+      : (here.member(first) ?? rootNamed(resolver, unit, first) ?? OUTSIDE_MODULE);
+    return (isRelative ? segments : rest).reduce<Meaning | undefined>(
+      (owner, name) =>
+        owner === OUTSIDE_MODULE || owner === OUTSIDE ? OUTSIDE_MODULE : resolver.member(owner, name),
+      start,
+    );
+  },
+  // Macros are in scope without an import, and so is whatever an outside `*` brings.
+  ambient: (resolver, unit, name) =>
+    rootNamed(resolver, unit, name) ?? (name.includes("_") ? undefined : OUTSIDE),
+  memberElsewhere: (_resolver, type, name, user) => {
+    const key = `${lastName(type.name)}.${name}`;
+    return (
+      type.unit.entities.get(key) ??
+      (user.entities.has(lastName(type.name)) ? undefined : user.entities.get(key))
+    );
+  },
+  needsSelf: true,
+  importsModules: true,
+};
+
+/** `walk`, for the import that `mod walk;` stands for. */
+function declaredModule({ source, names: [first] }: Import): string | undefined {
+  return first?.name === "*" && source === `self::${first.alias}` ? first.alias : undefined;
+}
+
+function moduleOf(resolver: Resolver, unit: Unit, inline = ""): Module {
+  return {
+    paths: [unit.path],
+    member: (name) =>
+      (inline === "" ? undefined : unit.entities.get(`${inline}.${name}`)) ?? resolver.topLevel(unit, name),
+  };
+}
+
+function rootNamed(resolver: Resolver, unit: Unit, name: string): Module | undefined {
+  const { project } = resolver;
+  if (name === "self" || name === "super") {
+    const target = name === "self" ? unit : parentOf(project, unit);
+    return target && moduleOf(resolver, target);
+  }
+  if (name !== "crate") {
+    const path = crateRootOf(project, unit.path, name);
+    return path === undefined ? undefined : moduleOf(resolver, project.unit(path));
+  }
+  let root = unit;
+  for (let level = 0; level < MAX_LEVELS; level++) root = parentOf(project, root) ?? root;
+  return moduleOf(resolver, root);
+}
+
+function childOf(resolver: Resolver, unit: Unit, inline: string, name: string): Module | undefined {
+  const { project } = resolver;
+  const folder = folderOf(unit.path);
+  const declaration = unit.entities.get(inline === "" ? name : `${inline}.${name}`);
+  const given = (declaration ? symbolsOf(declaration) : []).flatMap(
+    ({ signature }) => /\bpath ?= ?"([^"]+)"/.exec(signature)?.[1] ?? [],
+  );
+  // Any file can be the root of a test or a program, and a root owns its folder.
+  const homes = OWNS_ITS_FOLDER.test(baseName(unit.path))
+    ? [folder]
+    : [joinPath(folder, stemOf(unit.path)), folder];
+  const places = homes.map((home) => pathFrom(home, ...inline.split("."), name.replace(/^r#/, "")));
+  const path = [
+    ...given.map((each) => pathFrom(folder, each)),
+    ...places.flatMap((place) => [`${place}.rs`, `${place}/mod.rs`]),
+  ].find((each) => project.has(each));
+  return path === undefined ? undefined : moduleOf(resolver, project.unit(path));
+}
+
+/** The file with this one's `mod` line. A crate's root has none. */
+function parentOf(project: Project, { path }: Unit): Unit | undefined {
+  return project.memo(`rust parent ${path}`, () => {
+    if (/^(lib|main)\.rs$/.test(baseName(path))) return undefined;
+    const place = baseName(path) === "mod.rs" ? folderOf(path) : path.slice(0, -".rs".length);
+    const folder = folderOf(place);
+    const usual = [`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((name) => joinPath(folder, name))];
+    const declares = (each: Unit): boolean =>
+      each.path !== path && each.outline.imports.some((from) => declaredModule(from) === baseName(place));
+    const present = usual.filter((each) => project.has(each)).map((each) => project.unit(each));
+    const others = (): Unit[] =>
+      project.units(project.filesIn(folder).filter((each) => each.endsWith(".rs")));
+    return present.find(declares) ?? others().find(declares) ?? present[0];
+  });
+}

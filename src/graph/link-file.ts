@@ -1,0 +1,121 @@
+import type { Mention, Place, ResolvedImport } from "../core/graph.js";
+import { type Import, isTypeWithMembers } from "../core/outline.js";
+import { BARE, type Role, unpackSites } from "../core/uses.js";
+import { linkerOf } from "./languages/registry.js";
+import { isEntity, isModule, type Meaning } from "./linker.js";
+import type { Project } from "./project.js";
+import { Resolver } from "./resolver.js";
+import { type Entity, symbolsOf, type Unit } from "./unit.js";
+
+/** A mention that only its name can place. */
+export interface Loose {
+  line: number;
+  role: Role | "import";
+  name: string;
+  isMember: boolean;
+  /** The name before its accessor, which may be its owner's. */
+  qualifier: string | undefined;
+}
+
+export interface LinkedFile {
+  unit: Unit;
+  imports: ResolvedImport[];
+  mentions: Mention[];
+  loose: Loose[];
+}
+
+/** Resolves one file's imports and mentions. Call it inside `Project.settle`. */
+export function linkFile(project: Project, path: string): LinkedFile {
+  const unit = project.unit(path);
+  const resolver = new Resolver(project, unit);
+  const linked = linkImports(project, path, resolver);
+  const { terms = [], sites = [] } = unit.outline.uses ?? {};
+  const meanings: (Meaning | undefined)[] = [];
+  // In order, so that each receiver is known before its members are asked for.
+  for (const index of terms.keys()) {
+    project.attempt(() => {
+      meanings[index] = resolver.term(unit, index);
+    });
+  }
+  for (const { term, line, role } of unpackSites(sites)) {
+    let meaning = meanings[term];
+    if (isModule(meaning) && role !== "use") meaning = meaning.callee?.() ?? meaning;
+    if (isEntity(meaning)) addMentions(linked, meaning, line, role);
+    else if (meaning === undefined) {
+      const [name = "", receiver = BARE] = terms[term] ?? [];
+      linked.loose.push({ line, role, name, isMember: receiver !== BARE, qualifier: terms[receiver]?.[0] });
+    }
+  }
+  linked.mentions = distinctMentions(linked.mentions);
+  return linked;
+}
+
+export function linkImports(
+  project: Project,
+  path: string,
+  resolver = new Resolver(project, project.unit(path)),
+): LinkedFile {
+  const unit = project.unit(path);
+  const linked: LinkedFile = { unit, imports: [], mentions: [], loose: [] };
+  for (const from of unit.outline.imports) project.attempt(() => linkImport(resolver, linked, from));
+  return linked;
+}
+
+function linkImport(resolver: Resolver, linked: LinkedFile, from: Import): void {
+  const { unit } = linked;
+  const { line } = from;
+  const module = resolver.locate(unit, from);
+  const paths = new Set(pathsOf(module));
+  const hasOwnFiles = paths.size > 0;
+  for (const { name } of from.names) {
+    if (name === "*") continue;
+    const meaning = resolver.imported(unit, { from, name });
+    if (isEntity(meaning)) addMentions(linked, meaning, line, "import");
+    else if (meaning === undefined)
+      linked.loose.push({ line, role: "import", name, isMember: false, qualifier: undefined });
+    const isOwnFile = isModule(meaning) ? linkerOf(unit.file).importsModules : !hasOwnFiles;
+    if (isOwnFile) for (const path of pathsOf(meaning)) paths.add(path);
+  }
+  paths.delete(unit.path);
+  const confidence = isModule(module) && module.isGuessed ? "guessed" : "resolved";
+  linked.imports.push({ paths: [...paths], confidence, ...(module === undefined && { isBroken: true }) });
+  // Of a package of many files, those whose symbols are used are the ones that matter.
+  if (isModule(module) && module.paths.length > 1 && from.names.length > 0) return;
+  for (const path of paths) linked.mentions.push({ line, kind: "import", confidence, target: { path } });
+}
+
+function pathsOf(meaning: Meaning | undefined): readonly string[] {
+  if (isEntity(meaning)) return [meaning.unit.path];
+  return isModule(meaning) ? meaning.paths : [];
+}
+
+function addMentions({ mentions }: LinkedFile, entity: Entity, line: number, role: Loose["role"]): void {
+  mentions.push(mentionOf(entity, line, role, "resolved"));
+  for (const variant of entity.variants ?? []) mentions.push(mentionOf(variant, line, role, "guessed"));
+}
+
+export function mentionOf(
+  entity: Entity,
+  line: number,
+  role: Loose["role"],
+  confidence: Mention["confidence"],
+): Mention {
+  const isType =
+    role === "use" && symbolsOf(entity).every(({ kind }) => kind === "type" || isTypeWithMembers(kind));
+  return { line, kind: isType ? "type" : role, confidence, target: placeOf(entity) };
+}
+
+export function placeOf({ unit, symbols }: Entity): Place {
+  return { path: unit.path, symbol: symbols[0] };
+}
+
+/** One for each line and target, in the order of the lines. */
+export function distinctMentions(mentions: readonly Mention[]): Mention[] {
+  const seen = new Set<string>();
+  return mentions
+    .filter(({ line, target }) => {
+      const key = `${line} ${target.symbol} ${target.path}`;
+      return !seen.has(key) && seen.add(key);
+    })
+    .sort((a, b) => a.line - b.line);
+}

@@ -1,0 +1,45 @@
+import type { Import } from "../core/outline.js";
+import type { Resolver } from "./resolver.js";
+import type { Entity, Unit } from "./unit.js";
+
+/** What an import names: a file, a package or the like. */
+export interface Module {
+  paths: readonly string[];
+  /** Set when the paths were found by their names alone. */
+  isGuessed?: boolean;
+  member(name: string): Meaning | undefined;
+  /** What calling the module itself calls, as with `module.exports = Cart`. */
+  callee?(): Meaning | undefined;
+}
+
+/** Something that the corpus does not define, and a member of such a thing, whose type could be anything. */
+export const OUTSIDE = "outside";
+export const OPAQUE = "opaque";
+
+/** What a name stands for. Where that is not known, a guess by name is in order. */
+export type Meaning = Entity | Module | typeof OUTSIDE | typeof OPAQUE;
+
+/** A dependency or the standard library. */
+export const OUTSIDE_MODULE: Module = { paths: [], member: () => OUTSIDE };
+
+export function isEntity(meaning: Meaning | undefined): meaning is Entity {
+  return typeof meaning === "object" && "unit" in meaning;
+}
+
+export function isModule(meaning: Meaning | undefined): meaning is Module {
+  return typeof meaning === "object" && "paths" in meaning;
+}
+
+/** How one family of languages finds what a file does not define itself. */
+export interface Linker {
+  /** Undefined for an import that points into the corpus and finds nothing there. */
+  locate(resolver: Resolver, unit: Unit, from: Import): Meaning | undefined;
+  /** A name that the file neither defines nor imports. */
+  ambient?(resolver: Resolver, unit: Unit, name: string): Meaning | undefined;
+  /** A member that is defined outside its type's file. `user` is the file that asks. */
+  memberElsewhere?(resolver: Resolver, type: Entity, name: string, user: Unit): Entity | undefined;
+  /** Whether members must be named through `this` or the like. */
+  needsSelf?: boolean;
+  /** Whether an imported name can be a module with a file of its own. */
+  importsModules?: boolean;
+}

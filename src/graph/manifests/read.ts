@@ -1,0 +1,61 @@
+import { type ParseError, parse as parseJsonc, printParseErrorCode } from "jsonc-parser";
+import { parse as parseToml, TomlError } from "smol-toml";
+import { printablePath } from "../../text/wording.js";
+import type { Project } from "../project.js";
+
+/** A manifest's fields. They come from a stranger's file, so each is checked where it is used. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function fieldsOf(value: unknown): Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Fields) : {};
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+/** A list, or one value in the place of a list. */
+export function listOf(value: unknown): unknown[] {
+  return value === undefined ? [] : [value].flat();
+}
+
+export function textsOf(value: unknown): string[] {
+  return listOf(value).filter((each) => typeof each === "string");
+}
+
+/** A JSON or TOML file, which may hold comments. A broken one gives what could be read, and a warning. */
+export function parseManifest(path: string, text: string, warn: (message: string) => void): Fields {
+  const report = (line: number, cause: string): void =>
+    warn(
+      `${printablePath(path)}:${line} cannot be read in full (${cause}), so some imports may be unresolved.`,
+    );
+  try {
+    if (path.endsWith(".toml")) return parseToml(text);
+    const errors: ParseError[] = [];
+    const value = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (errors[0])
+      report(text.slice(0, errors[0].offset).split("\n").length, printParseErrorCode(errors[0].error));
+    return fieldsOf(value);
+  } catch (error) {
+    if (error instanceof TomlError) report(error.line, "invalid TOML");
+    else if (error instanceof RangeError) report(1, "nested too deeply");
+    else throw error;
+    return {};
+  }
+}
+
+/** Undefined where there is no such file. */
+export function manifestAt(project: Project, path: string): Fields | undefined {
+  return project.memo(`manifest ${path}`, () =>
+    project.has(path) ? parseManifest(path, project.texts([path])[0] ?? "", project.warn) : undefined,
+  );
+}
+
+/** Every file of this name, by path. */
+export function manifestsNamed(project: Project, name: string): Map<string, Fields> {
+  return project.memo(`manifests ${name}`, () => {
+    const paths = project.filesNamed(name);
+    const texts = project.texts(paths);
+    return new Map(paths.map((path, index) => [path, parseManifest(path, texts[index] ?? "", project.warn)]));
+  });
+}

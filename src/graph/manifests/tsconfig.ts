@@ -1,0 +1,83 @@
+import { folderOf, joinPath } from "../../core/paths.js";
+import { pathFrom, upwardsFrom } from "../locations.js";
+import type { Project } from "../project.js";
+import { mapped } from "./package-json.js";
+import { type Fields, fieldsOf, listOf, manifestAt, textOf, textsOf } from "./read.js";
+import { workspacePackage } from "./workspaces.js";
+
+/** An option, and the folder of the file that set it. */
+interface Setting<T> {
+  value: T;
+  folder: string;
+}
+
+interface Options {
+  baseUrl?: Setting<string>;
+  paths?: Setting<Fields>;
+}
+
+export interface Aliases {
+  /** Where `paths` and `baseUrl` say to look, in order. */
+  candidates: string[];
+  /** Whether an entry of `paths` other than `*` claims the specifier. */
+  isClaimed: boolean;
+}
+
+const NAMES = ["tsconfig.json", "jsconfig.json"];
+const CONFIG_DIR = /^\$\{configDir\}\/?/;
+
+/** What the config nearest to a folder makes of a bare specifier. */
+export function aliasesOf(project: Project, folder: string, specifier: string): Aliases {
+  const aliases: Aliases = { candidates: [], isClaimed: false };
+  for (const { value: options, folder: home } of project.memo(`tsconfig ${folder}`, () =>
+    configsFor(project, folder),
+  )) {
+    const place = (base: string, path: string): string =>
+      CONFIG_DIR.test(path) ? pathFrom(home, path.replace(CONFIG_DIR, "")) : pathFrom(base, path);
+    const baseUrl = options.baseUrl && place(options.baseUrl.folder, options.baseUrl.value);
+    const { value: paths = {}, folder: pathsFolder = "" } = options.paths ?? {};
+    const targets = mapped(paths, specifier, textsOf);
+    aliases.candidates.push(...(targets ?? []).map((target) => place(baseUrl ?? pathsFolder, target)));
+    if (baseUrl !== undefined) aliases.candidates.push(pathFrom(baseUrl, specifier));
+    aliases.isClaimed ||= targets !== undefined && !Object.hasOwn(paths, "*");
+  }
+  return aliases;
+}
+
+/** The nearest config. One that only refers to others beside it, as Vite's does, brings those along. */
+function configsFor(project: Project, folder: string): Setting<Options>[] {
+  const path = upwardsFrom(folder)
+    .flatMap((each) => NAMES.map((name) => joinPath(each, name)))
+    .find((each) => project.has(each));
+  if (path === undefined) return [];
+  const home = folderOf(path);
+  const siblings = listOf(manifestAt(project, path)?.references)
+    .map((reference) => pathFrom(home, textOf(fieldsOf(reference).path) ?? ""))
+    .filter((each) => each.endsWith(".json") && folderOf(each) === home);
+  return [path, ...siblings].map((each) => ({ value: optionsOf(project, each, new Set()), folder: home }));
+}
+
+function optionsOf(project: Project, path: string, seen: Set<string>): Options {
+  const config = seen.has(path) ? undefined : manifestAt(project, path);
+  if (!config) return {};
+  seen.add(path);
+  const folder = folderOf(path);
+  const options: Options = {};
+  for (const base of textsOf(config.extends)) {
+    const found = baseConfigs(project, path, base).find((each) => project.has(each));
+    if (found) Object.assign(options, optionsOf(project, found, seen));
+  }
+  const { baseUrl, paths } = fieldsOf(config.compilerOptions);
+  if (typeof baseUrl === "string") options.baseUrl = { value: baseUrl, folder };
+  if (paths !== undefined) options.paths = { value: fieldsOf(paths), folder };
+  return options;
+}
+
+function baseConfigs(project: Project, config: string, base: string): string[] {
+  const home = base.startsWith(".")
+    ? { folder: folderOf(config), subpath: base }
+    : workspacePackage(project, config, base);
+  if (!home) return [];
+  const path = pathFrom(home.folder, home.subpath);
+  return [path, `${path}.json`, joinPath(path, "tsconfig.json")];
+}

@@ -1,0 +1,95 @@
+import { groupBy } from "../core/collections.js";
+import type { Mention, Mentioners, Place } from "../core/graph.js";
+import type { Run } from "../core/run.js";
+import type { Edges } from "./edges.js";
+import { nameHash } from "./file-links.js";
+import { canMention, likeliest, MAX_CANDIDATES } from "./guesses.js";
+import { distinctMentions, type LinkedFile, linkFile, mentionOf, placeOf } from "./link-file.js";
+import type { Project } from "./project.js";
+import { type Entity, lastName } from "./unit.js";
+
+type Namesakes = ReadonlyMap<string, Entity[]>;
+
+/** Finds mentions with their lines, by linking again the few files that the edges point to. */
+export class MentionFinder {
+  constructor(
+    private readonly project: Project,
+    private readonly edges: Edges,
+    private readonly run: Run,
+  ) {}
+
+  async within(path: string): Promise<Mention[]> {
+    const linked = await this.#link(path);
+    return this.#withGuesses(linked, await this.entitiesNamed(linked.loose.map(({ name }) => name))).mentions;
+  }
+
+  async of(places: readonly Place[]): Promise<Mentioners> {
+    const byPath = groupBy(places, ({ path }) => path);
+    const wanted = new Map(
+      Array.from(byPath, ([path, inside]) => [path, new Set(inside.map(({ symbol }) => symbol ?? -1))]),
+    );
+    const isWanted = ({ path, symbol = -1 }: Place): boolean => wanted.get(path)?.has(symbol) ?? false;
+    const units = await this.project.settle(() => this.project.units([...byPath.keys()]));
+    const names = units.flatMap(({ path, outline }) =>
+      outline.symbols.filter((_, symbol) => isWanted({ path, symbol })).map(({ name }) => name),
+    );
+    const hashes = new Set(names.map(nameHash));
+    const namesakes = await this.entitiesNamed(names);
+    const { files, links } = this.edges;
+
+    const found: Mentioners = { mentions: [], unplaced: 0 };
+    for (const [index, file] of files.entries()) {
+      let isUser =
+        links[index]?.loose.some((hash) => hashes.has(hash)) &&
+        units.some((unit) => canMention(file, unit.file));
+      this.edges.storedFrom(index, (to, symbol) => {
+        isUser ||= isWanted({ path: files[to]?.path ?? "", symbol });
+      });
+      if (!isUser) continue;
+      const { mentions, vague } = this.#withGuesses(await this.#link(file.path), namesakes);
+      for (const mention of mentions)
+        if (isWanted(mention.target)) found.mentions.push({ ...mention, path: file.path });
+      found.unplaced += vague.filter((candidates) =>
+        candidates.some((each) => isWanted(placeOf(each))),
+      ).length;
+    }
+    return found;
+  }
+
+  /** By their last names. */
+  async entitiesNamed(names: readonly string[]): Promise<Namesakes> {
+    const wanted = new Set(names.map(lastName));
+    const paths = this.edges.definersOf(new Set(names.map(nameHash))).map(({ path }) => path);
+    const units = await this.project.settle(() => this.project.units(paths));
+    const entities = units.flatMap(({ entities }) =>
+      [...entities.values()].filter(({ name }) => wanted.has(lastName(name))),
+    );
+    return groupBy(entities, ({ name }) => lastName(name));
+  }
+
+  async #link(path: string): Promise<LinkedFile> {
+    await this.run.pause();
+    return this.project.settle(() => linkFile(this.project, path));
+  }
+
+  /** `vague` has the candidates of each mention that has too many. */
+  #withGuesses(
+    { unit, mentions, loose }: LinkedFile,
+    namesakes: Namesakes,
+  ): { mentions: Mention[]; vague: Entity[][] } {
+    const near = new Set([unit.path, ...mentions.map(({ target }) => target.path)]);
+    // Where imports name no files, a type that is mentioned brings its members near.
+    for (const each of loose) {
+      const [only, another] = each.isMember ? [] : this.edges.definitionsOf(nameHash(each.name));
+      if (only && !another) near.add(only.path);
+    }
+    const all = [...mentions];
+    const vague: Entity[][] = [];
+    for (const each of loose) {
+      const candidates = likeliest(each, unit.file, namesakes.get(each.name) ?? [], (path) => near.has(path));
+      if (candidates.length > MAX_CANDIDATES) vague.push(candidates);
+      else for (const entity of candidates) all.push(mentionOf(entity, each.line, each.role, "guessed"));
+    }
+    return { mentions: distinctMentions(all), vague };
+  }
+}

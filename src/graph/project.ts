@@ -1,0 +1,147 @@
+import { groupBy, required } from "../core/collections.js";
+import type { Corpus, CorpusFile } from "../core/corpus.js";
+import type { Outline } from "../core/outline.js";
+import { baseName, folderOf } from "../core/paths.js";
+import { probeOf } from "./probes.js";
+import { Unit } from "./unit.js";
+
+/** Thrown when something has yet to be read. There is one, since its stack is of no use and costs time. */
+const PENDING = new Error("Internal error: a file was needed outside Project.settle.");
+const EMPTY: Outline = { symbols: [], imports: [], exports: [], chunks: [] };
+/** Symbols and terms. Files come in path order, so few have to be read twice. */
+const MAX_WEIGHT = 400_000;
+
+export type Files = Pick<Corpus, "outlines" | "text">;
+
+/**
+ * A corpus as linking sees it. Its calls are synchronous: one that needs something unread gives up, and
+ * `settle` reads what was wanted and starts again. Everything that is looked at is noted in `probes`.
+ */
+export class Project {
+  probes = new Set<number>();
+  readonly #files: ReadonlyMap<string, CorpusFile>;
+  readonly #units = new Map<string, Unit>();
+  readonly #texts = new Map<string, string>();
+  readonly #memos = new Map<string, { value: unknown; probes: Set<number> }>();
+  readonly #wanted = { units: new Set<CorpusFile>(), texts: new Set<CorpusFile>() };
+  #byFolder: Map<string, string[]> | undefined;
+  #byName: Map<string, string[]> | undefined;
+  #weight = 0;
+
+  constructor(
+    private readonly corpus: Files,
+    readonly files: readonly CorpusFile[],
+    /** Whether a file's outline is to be had. The others are taken as empty. */
+    readonly isOutlined: (file: CorpusFile) => boolean,
+    readonly warn: (message: string) => void,
+  ) {
+    this.#files = new Map(files.map((file) => [file.path, file]));
+  }
+
+  file(path: string): CorpusFile {
+    return required(this.#files.get(path), path);
+  }
+
+  has(path: string): boolean {
+    this.probes.add(probeOf.file(path));
+    return this.#files.has(path);
+  }
+
+  /** The files directly in a folder. */
+  filesIn(folder: string): readonly string[] {
+    this.probes.add(probeOf.folder(folder));
+    this.#byFolder ??= groupBy(this.#files.keys(), folderOf);
+    return this.#byFolder.get(folder) ?? [];
+  }
+
+  filesNamed(name: string): readonly string[] {
+    this.probes.add(probeOf.name(name));
+    this.#byName ??= groupBy(this.#files.keys(), baseName);
+    return this.#byName.get(name) ?? [];
+  }
+
+  unit(path: string): Unit {
+    this.probes.add(probeOf.file(path));
+    return this.#units.get(path) ?? (this.units([path])[0] as Unit);
+  }
+
+  /** For paths from `filesIn` or `filesNamed`, whose probes cover them. */
+  units(paths: readonly string[]): Unit[] {
+    for (const path of paths) {
+      const file = this.file(path);
+      if (!this.#units.has(path) && !this.isOutlined(file)) this.#units.set(path, new Unit(file, EMPTY));
+    }
+    return this.#read(paths, this.#units, this.#wanted.units);
+  }
+
+  /** For paths that `has`, `filesIn` or `filesNamed` has given. */
+  texts(paths: readonly string[]): string[] {
+    return this.#read(paths, this.#texts, this.#wanted.texts);
+  }
+
+  /** Computes a value once. Whoever uses it depends on all that it looked at. The key decides the type. */
+  memo<T>(key: string, compute: () => T): T {
+    const outer = this.probes;
+    let memo = this.#memos.get(key);
+    if (!memo) {
+      this.probes = new Set();
+      try {
+        memo = { value: compute(), probes: this.probes };
+      } finally {
+        this.probes = outer;
+      }
+      this.#memos.set(key, memo);
+    }
+    for (const probe of memo.probes) outer.add(probe);
+    return memo.value as T;
+  }
+
+  /** Inside `settle`: goes on past something unread, so that one round finds all that is wanted. */
+  attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      if (error !== PENDING) throw error;
+    }
+  }
+
+  /** Runs `compute` until it has all that it needs. `probes` are then those of its last run. */
+  async settle<T>(compute: () => T): Promise<T> {
+    if (this.#weight > MAX_WEIGHT) this.#forget();
+    for (;;) {
+      this.probes = new Set();
+      let result: T | undefined;
+      this.attempt(() => {
+        result = compute();
+      });
+      if (this.#wanted.units.size + this.#wanted.texts.size === 0) return result as T;
+      await this.#load();
+    }
+  }
+
+  #read<T>(paths: readonly string[], loaded: ReadonlyMap<string, T>, wanted: Set<CorpusFile>): T[] {
+    const missing = paths.filter((path) => !loaded.has(path));
+    if (missing.length === 0) return paths.map((path) => loaded.get(path) as T);
+    for (const path of missing) wanted.add(this.file(path));
+    throw PENDING;
+  }
+
+  async #load(): Promise<void> {
+    const { units, texts } = this.#wanted;
+    const outlined = [...units];
+    for (const [index, outline] of (await this.corpus.outlines(outlined)).entries()) {
+      const file = outlined[index] as CorpusFile;
+      this.#units.set(file.path, new Unit(file, outline));
+      this.#weight += outline.symbols.length + (outline.uses?.terms.length ?? 0);
+    }
+    for (const file of texts) this.#texts.set(file.path, await this.corpus.text(file));
+    units.clear();
+    texts.clear();
+  }
+
+  #forget(): void {
+    this.#units.clear();
+    this.#memos.clear();
+    this.#weight = 0;
+  }
+}

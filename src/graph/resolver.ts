@@ -1,0 +1,135 @@
+import type { Import } from "../core/outline.js";
+import { BARE, BASE, SELF, UNKNOWN } from "../core/uses.js";
+import { linkerOf } from "./languages/registry.js";
+import { isEntity, isModule, type Meaning, OPAQUE, OUTSIDE, OUTSIDE_MODULE } from "./linker.js";
+import type { Project } from "./project.js";
+import { type Alias, type Entity, lastName, outerName, symbolsOf, type Unit } from "./unit.js";
+
+/** Far more steps than real code needs, and far fewer than overflow the stack. */
+const MAX_DEPTH = 150;
+
+/**
+ * Finds what names mean, on behalf of one file. Nothing is shared between files but the project, so a
+ * file's links never depend on the order in which files are linked.
+ */
+export class Resolver {
+  readonly #known = new Map<object, Map<string | number, Meaning | undefined>>();
+  #depth = 0;
+
+  constructor(
+    readonly project: Project,
+    private readonly user: Unit,
+  ) {}
+
+  term(unit: Unit, index: number): Meaning | undefined {
+    return this.once(unit, index, () => {
+      const [name, receiver, owner = ""] = unit.outline.uses?.terms[index] ?? ["", UNKNOWN];
+      if (receiver === UNKNOWN) return undefined;
+      if (receiver === BARE) return this.#bare(unit, name, owner);
+      if (receiver === SELF) return this.#self(unit, owner);
+      if (receiver !== BASE) return this.member(this.term(unit, receiver), name);
+      const self = this.#self(unit, owner);
+      return isEntity(self) ? { paths: [], member: (each) => this.#inherited(self, each) } : undefined;
+    });
+  }
+
+  member(owner: Meaning | undefined, name: string): Meaning | undefined {
+    if (owner === OUTSIDE) return OPAQUE;
+    if (!isEntity(owner)) return isModule(owner) ? owner.member(name) : undefined;
+    return this.once(owner, name, () => {
+      const { unit } = owner;
+      // A type's own name means the type, and not its constructor.
+      if (
+        name === lastName(owner.name) &&
+        symbolsOf(owner).some(({ kind }) => kind === "class" || kind === "enum") &&
+        !linkerOf(unit.file).needsSelf
+      )
+        return owner;
+      return (
+        unit.entities.get(`${owner.name}.${name}`) ??
+        linkerOf(unit.file).memberElsewhere?.(this, owner, name, this.user) ??
+        this.#inherited(owner, name) ??
+        firstOf(owner.types, (term) => this.member(this.term(unit, term), name))
+      );
+    });
+  }
+
+  /** A name at the top of a file, whether defined there or imported. */
+  topLevel(unit: Unit, name: string): Meaning | undefined {
+    return this.once(unit, name, () => {
+      const own = unit.entities.get(name);
+      const aliases = unit.aliases.get(name);
+      // Rust's `mod walk;` is a symbol that stands for an import.
+      if (own && !(aliases && symbolsOf(own)[0]?.kind === "module")) return own;
+      if (aliases) return firstOf(aliases, (alias) => this.imported(unit, alias)) ?? own;
+      return firstOf(unit.wildcards, (from) => {
+        const module = this.locate(unit, from);
+        return module === OUTSIDE_MODULE || module === OUTSIDE ? undefined : this.member(module, name);
+      });
+    });
+  }
+
+  imported(unit: Unit, { from, name }: Alias): Meaning | undefined {
+    const module = this.locate(unit, from);
+    return name === "*" ? module : this.member(module, name);
+  }
+
+  locate(unit: Unit, from: Import): Meaning | undefined {
+    return this.once(from, unit.path, () => linkerOf(unit.file).locate(this, unit, from));
+  }
+
+  /** Remembers a lookup. One that comes back to itself finds nothing the second time. */
+  once(subject: object, key: string | number, find: () => Meaning | undefined): Meaning | undefined {
+    let known = this.#known.get(subject);
+    if (known?.has(key) || this.#depth >= MAX_DEPTH) return known?.get(key);
+    known ??= new Map();
+    this.#known.set(subject, known.set(key, undefined));
+    this.#depth++;
+    try {
+      const meaning = find();
+      known.set(key, meaning);
+      return meaning;
+    } finally {
+      this.#depth--;
+    }
+  }
+
+  #bare(unit: Unit, name: string, owner: string): Meaning | undefined {
+    const linker = linkerOf(unit.file);
+    for (let scope = owner; scope !== ""; scope = outerName(scope)) {
+      const found = linker.needsSelf
+        ? unit.entities.get(`${scope}.${name}`)
+        : this.member(this.#self(unit, scope), name);
+      if (isEntity(found) && !(linker.needsSelf && isMember(found))) return found;
+    }
+    return this.topLevel(unit, name) ?? linker.ambient?.(this, unit, name);
+  }
+
+  /** Go, Rust and C++ define members away from their type. */
+  #self(unit: Unit, owner: string): Meaning | undefined {
+    return owner === "" ? undefined : (unit.entities.get(owner) ?? this.#bare(unit, lastName(owner), ""));
+  }
+
+  #inherited({ unit, name: heir, supertypes }: Entity, name: string): Entity | undefined {
+    for (const term of supertypes.concat(unit.addedSupertypes.get(lastName(heir)) ?? [])) {
+      const found = this.member(this.term(unit, term), name);
+      if (isEntity(found)) return found;
+    }
+    return undefined;
+  }
+}
+
+function isMember(entity: Entity): boolean {
+  return symbolsOf(entity).every(({ kind }) => kind === "method" || kind === "property");
+}
+
+/** The first meaning inside the corpus or, without one, the first outside it. */
+export function firstOf<T>(items: Iterable<T>, find: (item: T) => Meaning | undefined): Meaning | undefined {
+  let outside: Meaning | undefined;
+  for (const item of items) {
+    const meaning = find(item);
+    if (typeof meaning === "object" && meaning !== OUTSIDE_MODULE) return meaning;
+    outside ??= meaning;
+  }
+  return outside;
+}

@@ -6,6 +6,7 @@ export type { CallOptions, Progress } from "./core/run.js";
 export type { CodeMap, SymbolSummary } from "./pack/code-map.js";
 export type { FileMap, FileNode } from "./pack/file-map.js";
 export type { SelectedFile } from "./pack/pack.js";
+export type { References } from "./pack/refs/refs.js";
 export type { Changes } from "./service/changes.js";
 export type { ContextMetadata, GeneratedContext } from "./service/context.js";
 export { ContextService, type ServiceOptions } from "./service/context-service.js";

@@ -6,6 +6,7 @@ import { type CommandDefinition, examples } from "./command.js";
 import { changes } from "./commands/changes.js";
 import { map } from "./commands/map.js";
 import { pack } from "./commands/pack.js";
+import { refs } from "./commands/refs.js";
 import { tree } from "./commands/tree.js";
 import { clear, index, init, status } from "./commands/upkeep.js";
 import { type Destination, deliver } from "./deliver.js";
@@ -17,7 +18,7 @@ interface GlobalFlags {
   quiet?: boolean;
 }
 
-const COMMANDS = [pack, tree, map, changes, index, status, clear, init];
+const COMMANDS = [pack, tree, map, refs, changes, index, status, clear, init];
 const FAILURE = 1;
 const MISUSE = 2;
 

@@ -6,12 +6,14 @@ import type { PathVerdict } from "../core/corpus.js";
 import { RepobriefError } from "../core/errors.js";
 import { type CallOptions, Run } from "../core/run.js";
 import type { RenderedCodeMap } from "../pack/map.js";
+import type { References } from "../pack/refs/refs.js";
 import type { RenderedFileMap } from "../pack/tree.js";
 import { withWriterLock } from "../store/writer-lock.js";
 import { attempt } from "./attempts.js";
 import { type Changes, getChanges } from "./changes.js";
 import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
 import { resolveWorkspace } from "./locations.js";
+import { getReferences } from "./refs.js";
 import type { RequestContext } from "./request-context.js";
 import { parseRequest, type Request } from "./requests.js";
 import { Runtime } from "./runtime.js";
@@ -69,6 +71,12 @@ export class ContextService {
   ): Reply<RenderedCodeMap> {
     const parsed = parseRequest("codeMap", request);
     return this.#reply(workspace, options, (context) => getCodeMap(context, parsed));
+  }
+
+  /** Where a symbol or a file is defined, and who uses it or what it uses. */
+  async getReferences(workspace: string, request: Request<"refs">, options?: CallOptions): Reply<References> {
+    const parsed = parseRequest("refs", request);
+    return this.#reply(workspace, options, (context) => getReferences(context, parsed));
   }
 
   /** Whether a path is part of the workspace, and which rule decides that. */

@@ -43,6 +43,10 @@ export const REQUESTS = {
   fileMap: selection.extend({ depth: count, tokens: flag, tokenizer }).partial(),
   codeMap: selection.extend({ maxTokens, tokenizer, secrets }).partial(),
   path: rules.extend({ ref: name }).partial().extend({ path: name }),
+  refs: rules
+    .extend({ uses: flag, tests: flag, depth: count, ref: name, secrets })
+    .partial()
+    .extend({ target: name }),
   changes: rules.extend({ to: name, secrets }).partial().extend({ from: name }),
   index: z.strictObject({ files: names, force: flag }).partial(),
   clear: z.strictObject({ all: flag }).partial(),

@@ -1,0 +1,63 @@
+import type { CorpusFile } from "../../core/corpus.js";
+import { roleOf } from "../../core/file-role.js";
+import type { Confidence, Graph, Place } from "../../core/graph.js";
+import { byPath } from "../../core/paths.js";
+import { companionsOf, isNamedAsTest } from "../../graph/companions.js";
+import { isDocument } from "../../graph/guesses.js";
+import type { Step } from "./reach.js";
+import type { Symbols } from "./symbols.js";
+
+/** A test or a document. One that only its name ties to the subject is `guessed`. */
+export interface RelatedFile {
+  path: string;
+  /** The number of mentions between it and the subject. */
+  depth: number;
+  confidence: Confidence;
+}
+
+const TEST_ATTRIBUTE = /#\[(cfg\(test\)|(\w+::)?test\b)/;
+
+/** The tests and documents that the steps lead to, and those named after the subjects' files. Nearest first. */
+export function relatedFiles(
+  paths: readonly string[],
+  steps: readonly Step[],
+  { files, graph, symbols }: { files: ReadonlyMap<string, CorpusFile>; graph: Graph; symbols: Symbols },
+): { tests: RelatedFile[]; docs: RelatedFile[] } {
+  const all = [...files.values()];
+  const named = paths.map((path) => companionsOf(files.get(path) as CorpusFile, all));
+  // Helpers and fixtures lie among the tests too, and are known by being used.
+  const isRunnable = (path: string): boolean =>
+    roleOf(path) === "test" && (isNamedAsTest(path) || graph.dependentsOf(path).length === 0);
+  const isInlineTest = (place: Place): boolean => {
+    const symbol = symbols.at(place);
+    if (!symbol) return false;
+    return (
+      TEST_ATTRIBUTE.test(symbol.signature) || isInlineTest({ path: place.path, symbol: symbol.container })
+    );
+  };
+  const runnable = new Set([...new Set(steps.map(({ within }) => within.path))].filter(isRunnable));
+  return {
+    tests: nearestFirst(
+      steps.filter(({ within }) => runnable.has(within.path) || isInlineTest(within)),
+      named.flatMap(({ tests }) => tests).filter(isRunnable),
+    ),
+    docs: nearestFirst(
+      steps.filter(({ within, depth }) => depth === 1 && isDocument(files.get(within.path) as CorpusFile)),
+      named.flatMap(({ docs }) => docs),
+    ),
+  };
+}
+
+function nearestFirst(steps: readonly Step[], named: readonly string[]): RelatedFile[] {
+  const found = [
+    ...steps.map(({ within: { path }, depth, confidence }) => ({ path, depth, confidence })),
+    ...named.map((path): RelatedFile => ({ path, depth: 1, confidence: "guessed" })),
+  ].sort(
+    (a, b) =>
+      a.depth - b.depth ||
+      Number(a.confidence === "guessed") - Number(b.confidence === "guessed") ||
+      byPath(a, b),
+  );
+  const seen = new Set<string>();
+  return found.filter(({ path }) => !seen.has(path) && seen.add(path));
+}

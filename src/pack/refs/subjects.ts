@@ -1,0 +1,124 @@
+import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import { RepobriefError } from "../../core/errors.js";
+import type { Graph, Place } from "../../core/graph.js";
+import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
+import { folderOf } from "../../core/paths.js";
+import { resolveTarget, unusablePath } from "../select/targets.js";
+import type { Symbols } from "./symbols.js";
+
+/** One thing that a target may mean. */
+export interface Subject {
+  /** A file, or the first of a symbol's overloads. */
+  place: Place;
+  /** With it, all that lies in it or belongs to it. */
+  places: Place[];
+}
+
+export interface Subjects {
+  subjects: Subject[];
+  isAmbiguous: boolean;
+}
+
+interface Sources {
+  corpus: Corpus;
+  graph: Graph;
+  symbols: Symbols;
+}
+
+const NAME = /^[^/\\\s]+$/;
+
+/** A file goes before a symbol of the same name, and a symbol before a folder. */
+export async function findSubjects(target: string, sources: Sources): Promise<Subjects> {
+  const files = await sources.corpus.files();
+  const mayBeName =
+    NAME.test(target) &&
+    !files.some(
+      ({ path }) => target === path || (/^[#:]/.test(target.slice(path.length)) && target.startsWith(path)),
+    );
+  const named = mayBeName ? await placesNamed(target, sources) : [];
+  if (named.length > 0) return subjectsAt(named, sources);
+  const found = await resolveTarget(sources.corpus, target).catch((error: unknown) => {
+    const isMissing = error instanceof RepobriefError && error.code === "path_not_found";
+    throw isMissing && mayBeName ? unknownName(target, error) : error;
+  });
+  if (found.kind === "unusable") throw unusablePath(found.verdict);
+  if (found.kind !== "file") return filesAsSubjects(found.files, sources);
+  if (!found.parts) return filesAsSubjects([found.file], sources);
+
+  const { path } = found.file;
+  const symbols = await sources.symbols.of(path);
+  const name = /#(?!L\d)([^#]+)$/.exec(target.slice(path.length))?.[1]?.replaceAll("::", ".");
+  const exact = symbols.filter((symbol) => qualifiedName(symbol) === name);
+  const chosen = name ? (exact.length > 0 ? exact : symbols.filter((symbol) => symbol.name === name)) : [];
+  const places = name
+    ? chosen
+        .filter(({ kind }) => kind !== "block")
+        .map((symbol) => sources.symbols.placeOf(path, symbols, symbol))
+    : [await sources.symbols.around(path, found.parts[0]?.startLine ?? 1)];
+  return subjectsAt(places, sources);
+}
+
+/** `charge`, `Cart.add`, `Cart::add()`, or with the module that it is in, `shop.cart.add`. */
+async function placesNamed(target: string, { graph, symbols }: Sources): Promise<Place[]> {
+  const name = target.replace(/\(\)$/, "").replace(/::|(?<=\w)#/g, ".");
+  const places = await graph.definitionsNamed(name);
+  await symbols.load(places.map(({ path }) => path));
+  const endsWithName = (prefixOf: (path: string) => string): Place[] =>
+    places.filter((place) =>
+      `.${prefixOf(place.path)}.${qualifiedName(symbols.at(place) as CodeSymbol)}`.endsWith(`.${name}`),
+    );
+  const dotted = (path: string): string => path.replaceAll("/", ".");
+  const readings = [
+    (): string => "",
+    (path: string): string => dotted(path.replace(/\.\w+$/, "")),
+    (path: string): string => dotted(folderOf(path)),
+  ];
+  return readings.map(endsWithName).find((found) => found.length > 0) ?? [];
+}
+
+async function subjectsAt(found: readonly Place[], sources: Sources): Promise<Subjects> {
+  const { symbols } = sources;
+  const distinct = [...new Map(found.map((place) => [`${place.symbol} ${place.path}`, place])).values()];
+  // A constructor goes by the name of its class, and is one of its members.
+  const owners = new Set(distinct.map((place) => `${place.path} ${symbols.nameOf(place)}`));
+  const places = distinct.filter((place) => !owners.has(`${place.path} ${symbols.at(place)?.parent}`));
+  const subjects: Subject[] = [];
+  for (const place of places) subjects.push({ place, places: [place, ...(await membersOf(place, sources))] });
+  return { subjects, isAmbiguous: subjects.length > 1 };
+}
+
+async function filesAsSubjects(files: readonly CorpusFile[], sources: Sources): Promise<Subjects> {
+  await sources.symbols.load(files.map(({ path }) => path));
+  const { subjects } = await subjectsAt(
+    files.map(({ path }) => ({ path })),
+    sources,
+  );
+  return { subjects, isAmbiguous: false };
+}
+
+async function membersOf(place: Place, { graph, symbols }: Sources): Promise<Place[]> {
+  const own = await symbols.of(place.path);
+  const name = symbols.nameOf(place);
+  if (name === undefined) return own.map((_, symbol) => ({ path: place.path, symbol }));
+  // Go, Rust and C++ define a type's methods in the files around it too.
+  const neighbours = graph
+    .dependentsOf(place.path)
+    .filter(({ path }) => folderOf(path) === folderOf(place.path));
+  const members: Place[] = [];
+  for (const { path } of [place, ...neighbours]) {
+    const inside = await symbols.of(path);
+    if (path !== place.path && inside.some((each) => each.kind !== "block" && qualifiedName(each) === name))
+      continue;
+    for (const [symbol, { parent }] of inside.entries()) {
+      if (`${parent}.`.startsWith(`${name}.`)) members.push({ path, symbol });
+    }
+  }
+  return members;
+}
+
+function unknownName(target: string, asPath: RepobriefError): RepobriefError {
+  const usual =
+    "Names are case-sensitive, and those local to a function are not known. `repobrief map` lists the others.";
+  const hint = asPath.hint.startsWith("Did you mean") ? asPath.hint : usual;
+  return new RepobriefError("symbol_not_found", `No symbol or file is named ${target}.`, hint);
+}

@@ -34,8 +34,8 @@ export function isModule(meaning: Meaning | undefined): meaning is Module {
 export interface Linker {
   /** Undefined for an import that points into the corpus and finds nothing there. */
   locate(resolver: Resolver, unit: Unit, from: Import): Meaning | undefined;
-  /** A name that the file neither defines nor imports. */
-  ambient?(resolver: Resolver, unit: Unit, name: string): Meaning | undefined;
+  /** A name that the file neither defines nor imports. `owner` is the type or module that it stands in. */
+  ambient?(resolver: Resolver, unit: Unit, name: string, owner: string): Meaning | undefined;
   /** A member that is defined outside its type's file. `user` is the file that asks. */
   memberElsewhere?(resolver: Resolver, type: Entity, name: string, user: Unit): Entity | undefined;
   /** Whether members must be named through `this` or the like. */

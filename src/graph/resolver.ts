@@ -102,7 +102,7 @@ export class Resolver {
         : this.member(this.#self(unit, scope), name);
       if (isEntity(found) && !(linker.needsSelf && isMember(found))) return found;
     }
-    return this.topLevel(unit, name) ?? linker.ambient?.(this, unit, name);
+    return this.topLevel(unit, name) ?? linker.ambient?.(this, unit, name, owner);
   }
 
   /** Go, Rust and C++ define members away from their type. */

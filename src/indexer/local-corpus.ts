@@ -9,10 +9,10 @@ import type {
   Skip,
   TermQuery,
 } from "../core/corpus.js";
-import type { Graph } from "../core/graph.js";
 import type { Outline } from "../core/outline.js";
 import { isWithin } from "../core/paths.js";
 import type { Run } from "../core/run.js";
+import type { LinkGraph } from "../graph/link-graph.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import { packJson } from "../store/packed-json.js";
 import type { Store } from "../store/store.js";
@@ -91,7 +91,7 @@ export class LocalCorpus implements Corpus {
     return candidates;
   }
 
-  graph(options: GraphOptions = {}): Promise<Graph> {
+  graph(options: GraphOptions = {}): Promise<LinkGraph> {
     return this.#graphs.graph(options);
   }
 

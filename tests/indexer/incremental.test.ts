@@ -93,7 +93,7 @@ test("a file with a syntax error is reported, and still mapped", async () => {
     { path: "bad.ts", reason: "syntax error at line 2" },
   ]);
   const { text, warnings } = await service.getCodeMap(root);
-  expect(text).toMatch(/function fine\(\)\n.*partial: syntax error at line 2/);
+  expect(text).toMatch(/function fine\(\);\n.*partial: syntax error at line 2/);
   expect(warnings).toEqual([expect.stringContaining("bad.ts (syntax error at line 2)")]);
 });
 

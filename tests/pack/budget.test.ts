@@ -17,7 +17,7 @@ test("named files that exceed the budget are kept smallest first, and the rest a
     { path: "mid.ts", whole: true },
   ]);
   expect(codeMap.byFile["big.ts"]).toHaveLength(30);
-  expect(text).toContain("export function big29(input: number): number\n");
+  expect(text).toContain("export function big29(input: number): number;\n");
   expect(metadata.omitted).toEqual([{ path: "big.ts", reason: "over the budget: signatures only" }]);
 });
 

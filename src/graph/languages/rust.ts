@@ -19,28 +19,21 @@ export const rust: Linker = {
     const declared = declaredModule(from);
     if (declared !== undefined) return childOf(resolver, unit, inline, declared);
     const [first = "", ...rest] = from.source.replace(/^::/, "").split("::");
-    let scope = { unit, inline };
-    let segments = [first, ...rest];
-    for (; segments[0] === "super" || segments[0] === "self"; segments = segments.slice(1)) {
-      if (segments[0] === "self") continue;
-      const parent = scope.inline === "" ? parentOf(resolver.project, scope.unit) : scope.unit;
-      if (!parent) return undefined;
-      scope = { unit: parent, inline: outerName(scope.inline) };
-    }
-    const here = moduleOf(resolver, scope.unit, scope.inline);
-    const isRelative = segments.length <= rest.length;
-    const start = isRelative
-      ? here
-      : (here.member(first) ?? rootNamed(resolver, unit, first) ?? OUTSIDE_MODULE);
-    return (isRelative ? segments : rest).reduce<Meaning | undefined>(
+    const start = moduleOf(resolver, unit, inline).member(first) ?? crateNamed(resolver, unit, first);
+    return rest.reduce(
       (owner, name) =>
         owner === OUTSIDE_MODULE || owner === OUTSIDE ? OUTSIDE_MODULE : resolver.member(owner, name),
-      start,
+      start ?? (first === "super" ? undefined : OUTSIDE_MODULE),
     );
   },
-  // Macros are in scope without an import, and so is whatever an outside `*` brings.
-  ambient: (resolver, unit, name) =>
-    rootNamed(resolver, unit, name) ?? (name.includes("_") ? undefined : OUTSIDE),
+  ambient(resolver, unit, name, owner): Meaning | undefined {
+    const isInline = unit.entities
+      .get(owner)
+      ?.symbols.some((index) => unit.outline.symbols[index]?.kind === "module");
+    if (name === "super") return moduleOf(resolver, unit, isInline ? owner : "").member(name);
+    // Macros are in scope without an import.
+    return crateNamed(resolver, unit, name) ?? (name.includes("_") ? undefined : OUTSIDE);
+  },
   memberElsewhere: (_resolver, type, name, user) => {
     const key = `${lastName(type.name)}.${name}`;
     return (
@@ -57,20 +50,20 @@ function declaredModule({ source, names: [first] }: Import): string | undefined 
   return first?.name === "*" && source === `self::${first.alias}` ? first.alias : undefined;
 }
 
+/** A file or, with `inline`, a module that is written out in it. */
 function moduleOf(resolver: Resolver, unit: Unit, inline = ""): Module {
-  return {
-    paths: [unit.path],
-    member: (name) =>
-      (inline === "" ? undefined : unit.entities.get(`${inline}.${name}`)) ?? resolver.topLevel(unit, name),
+  const member = (name: string): Meaning | undefined => {
+    if (name === "self") return module;
+    if (name !== "super") return unit.entities.get(`${inline}.${name}`) ?? resolver.topLevel(unit, name);
+    const parent = inline === "" ? parentOf(resolver.project, unit) : unit;
+    return parent && moduleOf(resolver, parent, outerName(inline));
   };
+  const module = { paths: [unit.path], member };
+  return module;
 }
 
-function rootNamed(resolver: Resolver, unit: Unit, name: string): Module | undefined {
+function crateNamed(resolver: Resolver, unit: Unit, name: string): Module | undefined {
   const { project } = resolver;
-  if (name === "self" || name === "super") {
-    const target = name === "self" ? unit : parentOf(project, unit);
-    return target && moduleOf(resolver, target);
-  }
   if (name !== "crate") {
     const path = crateRootOf(project, unit.path, name);
     return path === undefined ? undefined : moduleOf(resolver, project.unit(path));

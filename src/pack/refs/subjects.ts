@@ -81,7 +81,7 @@ async function subjectsAt(found: readonly Place[], sources: Sources): Promise<Su
   const distinct = [...new Map(found.map((place) => [`${place.symbol} ${place.path}`, place])).values()];
   // A constructor goes by the name of its class, and is one of its members.
   const owners = new Set(distinct.map((place) => `${place.path} ${symbols.nameOf(place)}`));
-  const places = distinct.filter((place) => !owners.has(`${place.path} ${symbols.at(place)?.parent}`));
+  const places = distinct.filter((place) => !owners.has(`${place.path} ${symbols.at(place)?.parent ?? ""}`));
   const subjects: Subject[] = [];
   for (const place of places) subjects.push({ place, places: [place, ...(await membersOf(place, sources))] });
   return { subjects, isAmbiguous: subjects.length > 1 };

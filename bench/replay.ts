@@ -1,0 +1,91 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { systemClock } from "../src/core/clock.js";
+import { qualifiedName } from "../src/core/outline.js";
+import { Run } from "../src/core/run.js";
+import { Edges } from "../src/graph/edges.js";
+import { attempt } from "../src/service/attempts.js";
+import type { RequestContext } from "../src/service/request-context.js";
+import { Runtime } from "../src/service/runtime.js";
+import { formatNumber } from "../src/text/wording.js";
+import { median } from "./measure.js";
+
+const USAGE = "Usage: npm run bench:replay -- CLONE [--commits 200] [--every 10]";
+
+/** Every symbol, and every edge with its target, count and confidence, as text. */
+async function factsOf(context: RequestContext): Promise<Set<string>> {
+  const { corpus } = await context.corpus({});
+  const files = await corpus.files();
+  const graph = await corpus.graph();
+  const edges = new Edges(files, graph.links);
+  const outlines = await corpus.outlines(files);
+  const facts = new Set<string>();
+  for (const [index, { path }] of files.entries()) {
+    for (const symbol of outlines[index]?.symbols ?? [])
+      facts.add(`symbol ${path}:${symbol.line} ${qualifiedName(symbol)} ${symbol.signature}`);
+    edges.from(index, (to, ...rest) => facts.add(`edge ${path} ${files[to]?.path} ${rest.join(" ")}`));
+  }
+  return facts;
+}
+
+async function replay(clone: string, scratch: string, count: number, every: number): Promise<number> {
+  const root = join(scratch, "checkout");
+  const git = (...args: string[]): string => execFileSync("git", ["-C", root, ...args], { encoding: "utf8" });
+  execFileSync("git", ["clone", "--quiet", "--shared", "--", clone, root]);
+  const commits = git("rev-list", "--first-parent", "--reverse", `-${count + 1}`, "HEAD")
+    .trim()
+    .split("\n");
+  const runtimeAt = (home: string): Runtime =>
+    new Runtime(join(scratch, home), join(scratch, "none.yaml"), systemClock);
+  const kept = runtimeAt("kept");
+  const linkedCounts: number[] = [];
+  let [checks, differences, size] = [0, 0, 0];
+  for (const [step, commit] of commits.entries()) {
+    git("checkout", "--quiet", "--force", commit);
+    let linked = 0;
+    const run = new Run({
+      onProgress: ({ stage }) => {
+        if (stage === "linking") linked++;
+      },
+    });
+    await attempt({ root, run, runtime: kept }, async (context) => (await context.corpus({})).corpus.graph());
+    if (step > 0) linkedCounts.push(linked);
+    if (step === 0 || (step % every !== 0 && step < commits.length - 1)) continue;
+
+    const fresh = runtimeAt("fresh");
+    const replayed = await attempt({ root, run: new Run(), runtime: kept }, factsOf);
+    const expected = await attempt({ root, run: new Run(), runtime: fresh }, factsOf);
+    await fresh.close();
+    rmSync(fresh.home, { recursive: true });
+    const wrong = [...replayed]
+      .filter((fact) => !expected.has(fact))
+      .concat([...expected].filter((fact) => !replayed.has(fact)));
+    for (const fact of wrong.slice(0, 5)) console.error(`${commit}: ${fact}`);
+    [checks, differences, size] = [checks + 1, differences + wrong.length, expected.size];
+  }
+  await kept.close();
+  console.log(
+    `${commits.length - 1} commits up to ${commits.at(-1)?.slice(0, 7)}, ${checks} comparisons with an empty cache: ${differences} differences. ` +
+      `The last had ${formatNumber(size)} symbols and edges. Files linked for a commit: median ${median(linkedCounts)}, most ${formatNumber(Math.max(...linkedCounts))}.`,
+  );
+  return differences;
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { commits: { type: "string", default: "200" }, every: { type: "string", default: "10" } },
+});
+const [count, every] = [Number(values.commits), Number(values.every)];
+if (positionals.length !== 1 || !(count >= 1 && every >= 1)) {
+  console.error(USAGE);
+  process.exit(2);
+}
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "repobrief-replay-")));
+try {
+  process.exitCode = (await replay(resolve(positionals[0] ?? ""), scratch, count, every)) > 0 ? 1 : 0;
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

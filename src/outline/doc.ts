@@ -1,5 +1,6 @@
 import { shorten } from "../text/lines.js";
-import type { Span } from "./spans.js";
+import type { Captures } from "./captures.js";
+import { Nesting, type Span, spanOf } from "./spans.js";
 
 const MAX_DOC = 500;
 /** Enough source to fill a doc, markers and indentation included. */
@@ -7,9 +8,18 @@ const MAX_SOURCE = 2 * MAX_DOC;
 const MAX_COMMENTS = 40;
 
 const MARKER = /^(?:\/\/[/!]?|\/\*+!?|\*+(?=\s|\/|$)\/?|#+:?)/;
+/** What opens and closes the comments that do not start with a marker. Their lines have none to strip. */
+const FENCES: readonly (readonly [open: RegExp, close: RegExp])[] = [
+  [/^--\[=*\[-*/, /(?:--)?\]={0,9}\]$/],
+  [/^--+/, /$/],
+  [/^=begin.*/, /^=end.*/m],
+  [/^@\w+[ (]+(?:~[a-zA-Z])?(?:"""|'''|["'])/, /(?:"""|'''|["'])\)?$/],
+  // An attribute that holds no text, such as `@doc false`.
+  [/^@.*/s, /$/],
+];
 /** Lines meant for a tool, and ruled lines. */
 const NOISE =
-  /^(?:go:\w|eslint-|@ts-|(?:biome|prettier)-ignore|(?:istanbul|c8|v8) ignore|nolint|noqa|pylint:|type: ignore|[-=*#/~_]{4,}$)/;
+  /^(?:go:\w|eslint-|@ts-|(?:biome|prettier)-ignore|(?:istanbul|c8|v8) ignore|nolint|noqa|pylint:|type: ignore|!\/|shellcheck |rubocop:|frozen_string_literal:|luacheck:|@diagnostic |phpcs:|[-=*#/~_]{4,}$)/;
 
 /** The prose of a definition's docstring, or else of the comments above it. */
 export function docOf(
@@ -19,23 +29,33 @@ export function docOf(
 ): string | undefined {
   if (docstring) return cleanDocstring(text.slice(docstring.start, docstring.end));
   if (comments.length === 0) return undefined;
-  const sources = comments
+  const lines = comments
     .slice(0, MAX_COMMENTS)
-    .map(({ start, end }) => shorten(text.slice(start, end), MAX_SOURCE));
-  return cleanComments(sources.join("\n"));
+    .flatMap(({ start, end }) => linesOf(shorten(text.slice(start, end), MAX_SOURCE)));
+  return joinProse(lines.filter((line) => !NOISE.test(line)));
 }
 
-function cleanComments(source: string): string | undefined {
-  const lines = shorten(source, MAX_SOURCE)
-    .split("\n")
-    .map((line) =>
-      line
-        .trim()
-        .replace(MARKER, "")
-        .replace(/\*?\*\/$/, "")
-        .trim(),
-    );
-  return joinProse(lines.filter((line) => !NOISE.test(line)));
+/** For each definition, the first `@comment.inner` directly inside it, such as Elixir's `@moduledoc`. */
+export function innerDocs(definitions: readonly Span[], captures: Captures): Map<Span | undefined, Span> {
+  const nesting = new Nesting(definitions);
+  const comments = captures.named("comment.inner").map(spanOf);
+  const listed = comments.filter(({ start }) => !captures.isHidden(start));
+  return new Map(listed.reverse().map((comment) => [nesting.at(comment.start), comment]));
+}
+
+function linesOf(comment: string): string[] {
+  const fence = FENCES.find(([open]) => open.test(comment));
+  if (fence) {
+    const content = comment.replace(fence[0], "").replace(fence[1], "");
+    return content.split("\n").map((line) => line.trim());
+  }
+  return comment.split("\n").map((line) =>
+    line
+      .trim()
+      .replace(MARKER, "")
+      .replace(/\*?\*\/$/, "")
+      .trim(),
+  );
 }
 
 function cleanDocstring(literal: string): string | undefined {

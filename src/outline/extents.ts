@@ -47,7 +47,11 @@ function leadingOf(offset: number, text: string, leaders: ReadonlyMap<number, Cu
     const leader = leaders.get(skipSpaceBefore(text, next));
     if (!leader || leader.start >= next) break;
     if (leader.role === "prefix") start = leader.start;
-    else if (!isDocComplete) {
+    // An attribute such as Elixir's `@doc` holds for the next definition, however far above it stands.
+    else if (text[leader.start] === "@") {
+      comments.push(leader);
+      isDocComplete = true;
+    } else if (!isDocComplete) {
       const gap = text.slice(leader.end, next);
       isDocComplete = gap.indexOf("\n") !== gap.lastIndexOf("\n") || !startsLine(text, leader.start);
       if (!isDocComplete) comments.push(leader);

@@ -1,8 +1,13 @@
 import type { Descriptor } from "./grammar.js";
+import { bash } from "./languages/bash/grammar.js";
+import { elixir } from "./languages/elixir/grammar.js";
 import { go } from "./languages/go/grammar.js";
 import { java } from "./languages/java/grammar.js";
 import { javascript } from "./languages/javascript/grammar.js";
+import { lua } from "./languages/lua/grammar.js";
+import { php } from "./languages/php/grammar.js";
 import { python } from "./languages/python/grammar.js";
+import { ruby } from "./languages/ruby/grammar.js";
 import { rust } from "./languages/rust/grammar.js";
 import { tsx, typescript } from "./languages/typescript/grammar.js";
 
@@ -15,6 +20,11 @@ export const GRAMMARS: readonly Descriptor[] = [
   rust,
   go,
   java,
+  ruby,
+  php,
+  elixir,
+  lua,
+  bash,
 ];
 
 export function descriptorNamed(name: string | undefined): Descriptor | undefined {

@@ -3,11 +3,13 @@ import { type CodeSymbol, isTypeWithMembers, qualifiedName, type SymbolKind } fr
 import { type Lines, shorten } from "../text/lines.js";
 import type { Captures } from "./captures.js";
 import { type Definition, MAX_NAME } from "./definitions.js";
-import { docOf } from "./doc.js";
+import { docOf, innerDocs } from "./doc.js";
 import { extentsOf } from "./extents.js";
 import type { LanguageRules } from "./grammar.js";
+import { joinRepeats } from "./repeats.js";
 import { Signatures } from "./signature.js";
-import { lastSpanIn, type Span } from "./spans.js";
+import type { Span } from "./spans.js";
+import { Visibilities } from "./visibility.js";
 
 /** A symbol, with what later steps need to know about it. */
 export interface FoundSymbol {
@@ -27,12 +29,16 @@ interface Scope extends Span {
 }
 
 export function buildSymbols(
-  definitions: readonly Definition[],
+  found: readonly Definition[],
   captures: Captures,
   lines: Lines,
   rules: LanguageRules,
 ): FoundSymbol[] {
   const { text } = lines;
+  const definitions = joinRepeats(found, captures, text);
+  const visibilities = new Visibilities(definitions, captures, text);
+  const ownDocs = innerDocs(definitions, captures);
+  const paths = new Set(captures.named("name.path").map((node) => node.startIndex));
   const signatures = new Signatures(text, captures.cuts);
   const branchesBefore = (offset: number): number => countLeading(captures.branches, (at) => at < offset);
   const scopes: Scope[] = [];
@@ -46,12 +52,13 @@ export function buildSymbols(
     const scope = scopes.at(-1);
     const isBlock = definition.kind === "block";
     const owner = definition.owner && rules.ownerName?.(definition.owner);
-    const parent = isBlock ? undefined : (owner ?? scope?.owner);
+    const place = { name: definition.name, parent: isBlock ? undefined : (owner ?? scope?.owner) };
+    const { name, parent } = paths.has(definition.nameStart) ? followPath(place) : place;
     const belongsToType = owner !== undefined || scope?.isType === true;
     const line = lines.lineAt(start);
     const endLine = lines.lineAt(end - 1);
     const symbol: CodeSymbol = {
-      name: (isBlock && owner) || definition.name,
+      name: (isBlock && owner) || name,
       kind: kindOf(definition.kind, parent, belongsToType),
       signature: signatures.of(definition, head),
       line,
@@ -59,11 +66,16 @@ export function buildSymbols(
       endLine,
       endColumn: end - lines.offsetOf(endLine) + 1,
       exported: false,
-      complexity: 1 + branchesBefore(end) - branchesBefore(start),
+      complexity: 1 + branchesBefore(end) - branchesBefore(start) + (definitions[index]?.furtherClauses ?? 0),
     };
     if (parent !== undefined) symbol.parent = parent;
     if (scope) symbol.container = scope.index;
-    const doc = docOf(text, comments, captures.docstrings.get(definition.bodyStart ?? -1));
+    const ownDoc = ownDocs.get(definition);
+    const doc = docOf(
+      text,
+      ownDoc ? [ownDoc] : comments,
+      captures.docstrings.get(definition.bodyStart ?? -1),
+    );
     if (doc !== undefined) symbol.doc = doc;
     const docLine = comments[0] ? lines.lineAt(comments[0].start) : line;
     if (docLine < line) symbol.docLine = docLine;
@@ -76,11 +88,22 @@ export function buildSymbols(
       owner: memberOwner,
       isType: isBlock ? belongsToType : isTypeWithMembers(symbol.kind),
     });
-    const beforeName = { start: definition.start, end: definition.nameStart };
-    const modifier = lastSpanIn(captures.visibilities, beforeName) ?? lastSpanIn(captures.visibilities, head);
-    const visibility = modifier && text.slice(modifier.start, modifier.end);
+    const visibility = visibilities.of(definition, name, head, definitions[scope?.index ?? -1]);
     return { symbol, definition, owner: memberOwner, visibility };
   });
+}
+
+interface Place {
+  name: string;
+  parent: string | undefined;
+}
+
+/** `A::B` and `A.B` name a `B` inside `A`. A leading `::` starts from the top, and `:a` is just `a`. */
+function followPath({ name: path, parent }: Place): Place {
+  const pieces = path.split(/[.:\s]+/).filter((piece) => piece !== "");
+  const name = pieces.pop() ?? path;
+  if (parent !== undefined && !path.startsWith("::")) pieces.unshift(parent);
+  return { name, parent: shorten(pieces.join("."), MAX_NAME) || undefined };
 }
 
 /** Many grammars spell a member and a free definition alike. */

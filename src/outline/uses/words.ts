@@ -59,7 +59,7 @@ export function scanWords(
     if (end > at) {
       const name = text.slice(at, end);
       const isName = name.length <= MAX_NAME && (isMember || !isKeyword(name));
-      const receiver: Word | null | undefined = isMember ? last : undefined;
+      const receiver: Word | null | undefined = isMember ? last : impliedReceiver(name, at, syntax);
       last = isName ? { name, start: at, receiver, member: undefined, isCalled: false } : null;
       if (last) {
         words.push(last);
@@ -84,4 +84,12 @@ export function scanWords(
     at = end;
   }
   return words;
+}
+
+/** A sigil that is among the words for the instance makes a name its member, as in Ruby's `@total`. */
+function impliedReceiver(name: string, start: number, { self }: Syntax): Word | undefined {
+  const sigil = name.charAt(0);
+  if (name.length < 2 || !self.includes(sigil)) return undefined;
+  // Words are told apart by their offsets, and no other starts inside this one.
+  return { name: sigil, start: start + 1, receiver: undefined, member: undefined, isCalled: false };
 }

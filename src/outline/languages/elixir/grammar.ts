@@ -1,0 +1,37 @@
+import type { CodeSymbol } from "../../../core/outline.js";
+import type { Grammar } from "../../grammar.js";
+import type { Setting } from "../../notation.js";
+import { exportAt } from "../nodes.js";
+import { readImports } from "./imports.js";
+
+export const elixir: Grammar = {
+  name: "elixir",
+  language: "elixir",
+  extensions: [".ex", ".exs"],
+  parser: "node_modules/tree-sitter-elixir/tree-sitter-elixir.wasm",
+  licence: "node_modules/tree-sitter-elixir/LICENSE",
+  queries: ["elixir/outline.scm", "elixir/uses.scm"],
+  copyright: "2021 The Elixir Team; 2018-2021 Max Brunsfeld",
+  notation: { comment: (text) => `# ${text}`, line, close: () => "end" },
+  rules: {
+    isExported: (_symbol, { visibility }) => visibility === undefined,
+    readImports,
+    // `A.B` is a member of `A` by its name alone, and other files know it by the whole.
+    readExports: (name) => [exportAt(name, name.text)],
+    ownerName: (text) => (text.startsWith("__MODULE__") ? undefined : text),
+    syntax: {
+      word: /[\p{L}_][\p{L}\p{N}_]*(?:[?!](?!=))?/uy,
+      self: ["__MODULE__"],
+      base: [],
+    },
+  },
+};
+
+/** A function's head is valid without a body. The attributes before it are statements of their own. */
+function line({ kind, signature }: CodeSymbol, { members }: Setting): string {
+  const code = signature
+    .replace(/@spec \S+\(…\) /g, "")
+    .replace(/(?<=\S) (?=def[a-z]* |@(?:spec|impl) )/g, "; ");
+  if (kind !== "module" && kind !== "interface" && kind !== "block") return code;
+  return code + { shown: " do", hidden: " do … end", none: " do end" }[members];
+}

@@ -1,0 +1,30 @@
+import type { CodeSymbol } from "../../../core/outline.js";
+import type { Declared, Grammar } from "../../grammar.js";
+import { braces } from "../../notation.js";
+import { readImports } from "./imports.js";
+
+export const php: Grammar = {
+  name: "php",
+  language: "php",
+  extensions: [".php"],
+  queries: ["php/outline.scm", "php/uses.scm"],
+  copyright: "2017 Josh Vera, GitHub; 2019 Max Brunsfeld, Amaan Qureshi, Christian Frøystad, Caleb White",
+  notation: braces({ isListed: () => false }),
+  rules: {
+    isExported,
+    readImports,
+    syntax: {
+      // A variable keeps its `$`, so that it hides no function or class.
+      word: /\$?[\p{L}_][\p{L}\p{N}_]*/uy,
+      accessor: /->(?!\$)|::\$?|(?<=\w)\\/y,
+      self: ["$this", "self", "static"],
+      base: ["parent"],
+      lead: /(?:[(\s?\\]|(?:new|clone)\b)*/y,
+      hoists: true,
+    },
+  },
+};
+
+function isExported(_symbol: CodeSymbol, { visibility }: Declared): boolean {
+  return visibility?.toLowerCase() !== "private";
+}

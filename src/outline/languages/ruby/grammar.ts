@@ -1,0 +1,56 @@
+import type { Node } from "web-tree-sitter";
+import type { CodeSymbol, Import } from "../../../core/outline.js";
+import type { Declared, Grammar } from "../../grammar.js";
+import type { Setting } from "../../notation.js";
+import { fieldText, importAt, importedName, unquote } from "../nodes.js";
+
+export const ruby: Grammar = {
+  name: "ruby",
+  language: "ruby",
+  extensions: [".rb", ".rake", ".gemspec", "gemfile", "rakefile"],
+  queries: ["ruby/outline.scm", "ruby/uses.scm"],
+  copyright: "2016 Rob Rix",
+  notation: { comment: (text) => `# ${text}`, line, close: () => "end" },
+  rules: {
+    isExported,
+    readImports,
+    ownerName: (text) => text.replace(/^::/, "").replaceAll("::", "."),
+    syntax: {
+      word: /(?:@@?|\$)?[\p{L}_][\p{L}\p{N}_]*(?:[?!](?![=\w@]))?/uy,
+      accessor: /&?\.(?!\.)|(?<=[\w)])::/y,
+      self: ["self", "@"],
+      lead: /(?:[(\s]|::)*/y,
+      passing: ["new", "freeze", "dup", "clone", "class"],
+    },
+  },
+};
+
+/** A definition that `end` closes, and that needs no `do`. It may follow words such as `private`. */
+const KEYWORD = /^(?:\w+ )*(?:def|class|module) /;
+
+function line({ signature }: CodeSymbol, { members }: Setting): string {
+  if (KEYWORD.test(signature)) return signature + { shown: "", hidden: "; … end", none: "; end" }[members];
+  return signature + { shown: " do", hidden: " do … end", none: "" }[members];
+}
+
+function isExported({ kind, signature }: CodeSymbol, { visibility, container }: Declared): boolean {
+  if (container && container.kind !== "block" && !container.exported) return false;
+  if (/^(?:task|multitask|namespace)\b/.test(signature)) return false;
+  const isOfClass = /^(?:\w+ )*def \w+\.|^define_singleton_method/.test(signature);
+  if (visibility === "private_class_method") return !isOfClass;
+  // `private` leaves constants, classes and the methods of the class itself as they are.
+  const isOfInstance = !isOfClass && (kind === "method" || /^(?:\w+ )*attr/.test(signature));
+  return visibility === "private" ? !isOfInstance : visibility !== "private_constant";
+}
+
+/** Whatever a file defines is in scope once it is loaded. `autoload` says which constant that is. */
+function readImports(call: Node): Import[] {
+  const [first, second] = call.childForFieldName("arguments")?.namedChildren ?? [];
+  const method = fieldText(call, "method");
+  if (!first) return [];
+  if (method === "autoload" && second)
+    return [importAt(call, unquote(second.text), [importedName(first.text.slice(1))])];
+  const path = unquote(first.text);
+  const isBare = method === "require_relative" && !/^\.{0,2}\//.test(path);
+  return [importAt(call, isBare ? `./${path}` : path, [importedName("*")])];
+}

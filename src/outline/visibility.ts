@@ -1,0 +1,54 @@
+import { getOrCreate } from "../core/collections.js";
+import type { Captures } from "./captures.js";
+import type { Definition } from "./definitions.js";
+import { lastSpanIn, Nesting, type Span, spanOf } from "./spans.js";
+
+/** What the statements directly inside one container say about its members. */
+interface Statements {
+  sections: Span[];
+  byName: Map<string, Span>;
+}
+
+/** Finds the word that says who may see a definition. */
+export class Visibilities {
+  readonly #byContainer = new Map<Definition | undefined, Statements>();
+
+  constructor(
+    definitions: readonly Definition[],
+    private readonly captures: Captures,
+    private readonly text: string,
+  ) {
+    const nesting = new Nesting(definitions);
+    const statementsAt = (offset: number): Statements =>
+      getOrCreate(this.#byContainer, nesting.at(offset), () => ({ sections: [], byName: new Map() }));
+    const listed = (name: string): Span[] =>
+      captures
+        .named(name)
+        .map(spanOf)
+        .filter(({ start }) => !captures.isHidden(start));
+
+    for (const section of listed("visibility.section")) statementsAt(section.start).sections.push(section);
+    for (const { start, end } of listed("visibility.of")) {
+      const word = lastSpanIn(captures.visibilities, { start: 0, end: start });
+      if (word) statementsAt(start).byName.set(text.slice(start, end).replace(/^:/, ""), word);
+    }
+  }
+
+  /** Its own modifier, else that of a statement that names it or its owner, else that of its section. */
+  of(
+    definition: Definition,
+    name: string,
+    head: Span,
+    container: Definition | undefined,
+  ): string | undefined {
+    const { start, nameStart, owner } = definition;
+    const { visibilities } = this.captures;
+    const statements = this.#byContainer.get(container);
+    const word =
+      lastSpanIn(visibilities, { start, end: nameStart }) ??
+      lastSpanIn(visibilities, head) ??
+      statements?.byName.get(owner?.split(".")[0] ?? name) ??
+      lastSpanIn(statements?.sections ?? [], { start: 0, end: start });
+    return word && this.text.slice(word.start, word.end);
+  }
+}

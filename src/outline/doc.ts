@@ -19,7 +19,7 @@ const FENCES: readonly (readonly [open: RegExp, close: RegExp])[] = [
 ];
 /** Lines meant for a tool, and ruled lines. */
 const NOISE =
-  /^(?:go:\w|eslint-|@ts-|(?:biome|prettier)-ignore|(?:istanbul|c8|v8) ignore|nolint|noqa|pylint:|type: ignore|!\/|shellcheck |rubocop:|frozen_string_literal:|luacheck:|@diagnostic |phpcs:|[-=*#/~_]{4,}$)/;
+  /^(?:go:\w|eslint-|@ts-|(?:biome|prettier)-ignore|(?:istanbul|c8|v8) ignore|nolint|noqa|pylint:|type: ignore|! ?\/|shellcheck |rubocop:|frozen_string_literal:|luacheck:|@diagnostic |phpcs:|[-=*#/~_]{4,}$)/;
 
 /** The prose of a definition's docstring, or else of the comments above it. */
 export function docOf(
@@ -28,9 +28,10 @@ export function docOf(
   docstring: Span | undefined,
 ): string | undefined {
   if (docstring) return cleanDocstring(text.slice(docstring.start, docstring.end));
-  if (comments.length === 0) return undefined;
+  const limit = (comments[0]?.start ?? 0) + MAX_SOURCE;
   const lines = comments
     .slice(0, MAX_COMMENTS)
+    .filter(({ start }) => start < limit)
     .flatMap(({ start, end }) => linesOf(shorten(text.slice(start, end), MAX_SOURCE)));
   return joinProse(lines.filter((line) => !NOISE.test(line)));
 }

@@ -19,18 +19,19 @@ export class Visibilities {
     private readonly text: string,
   ) {
     const nesting = new Nesting(definitions);
-    const statementsAt = (offset: number): Statements =>
-      getOrCreate(this.#byContainer, nesting.at(offset), () => ({ sections: [], byName: new Map() }));
-    const listed = (name: string): Span[] =>
-      captures
-        .named(name)
-        .map(spanOf)
-        .filter(({ start }) => !captures.isHidden(start));
+    const statementsAt = (offset: number): Statements => {
+      const inner = nesting.at(offset);
+      // The statement can be a definition itself, as Lua's `local M = {}` is.
+      const container = inner && offset < (inner.bodyStart ?? inner.end) ? nesting.around(inner) : inner;
+      return getOrCreate(this.#byContainer, container, () => ({ sections: [], byName: new Map() }));
+    };
 
-    for (const section of listed("visibility.section")) statementsAt(section.start).sections.push(section);
-    for (const { start, end } of listed("visibility.of")) {
+    for (const section of captures.named("visibility.section").map(spanOf))
+      if (!captures.isHidden(section.start)) statementsAt(section.start).sections.push(section);
+    for (const { start, end } of captures.named("visibility.of").map(spanOf)) {
       const word = lastSpanIn(captures.visibilities, { start: 0, end: start });
-      if (word) statementsAt(start).byName.set(text.slice(start, end).replace(/^:/, ""), word);
+      if (word && !captures.isHidden(word.start))
+        statementsAt(start).byName.set(text.slice(start, end).replace(/^:/, ""), word);
     }
   }
 

@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { Import } from "../../../core/outline.js";
 import type { Grammar } from "../../grammar.js";
 import { fieldText, importAt, importedName } from "../nodes.js";
+import { mask } from "./mask.js";
 
 export const bash: Grammar = {
   name: "bash",
@@ -18,6 +19,7 @@ export const bash: Grammar = {
     // A script that sources this one sees all that it defines.
     isExported: () => true,
     readImports,
+    mask,
     syntax: {
       // The name of a command can hold punctuation, which ends that of a variable.
       word: /(?<=\$|\$\{[#!]?)[A-Za-z_]\w*|[\p{L}_][\p{L}\p{N}_]*(?:[-:.]{1,2}[\p{L}\p{N}_]+)*/uy,

@@ -1,8 +1,7 @@
 [
   (string_content) (raw_string) (ansi_c_string) (regex) (extglob_pattern) (test_operator) (heredoc_start)
-  (heredoc_content) (heredoc_end) (special_variable_name)
+  (heredoc_body) (heredoc_end) (special_variable_name)
 ] @literal
-((heredoc_body) @literal (#not-match? @literal "[$`]"))
 
 ; A bare word is text, unless it is the command or one that the command is told to run.
 (command

@@ -27,11 +27,14 @@ export const elixir: Grammar = {
   },
 };
 
-/** A function's head is valid without a body. The attributes before it are statements of their own. */
+/** A specification so long that the signature has only its name. */
+const EMPTY_SPEC = /@spec [\w?!]+\(…\) /g;
+/** The space between an attribute and the next statement. */
+const JOINT = / (?=(?:def(?:p|macrop?|guardp?|delegate)?|@spec|@impl|@deprecated|@callback) )/g;
+
+/** A function's head is valid without a body. */
 function line({ kind, signature }: CodeSymbol, { members }: Setting): string {
-  const code = signature
-    .replace(/@spec \S+\(…\) /g, "")
-    .replace(/(?<=\S) (?=def[a-z]* |@(?:spec|impl) )/g, "; ");
+  const code = signature.replace(EMPTY_SPEC, "").replace(JOINT, "; ");
   if (kind !== "module" && kind !== "interface" && kind !== "block") return code;
   return code + { shown: " do", hidden: " do … end", none: " do end" }[members];
 }

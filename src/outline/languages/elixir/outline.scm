@@ -50,7 +50,11 @@
   target: (identifier) @_macro
   (arguments
     .
-    [(binary_operator operator: _ @name) (binary_operator left: (binary_operator operator: _ @name) "when")]
+    [
+      (unary_operator operator: _ @name)
+      (binary_operator operator: _ @name)
+      (binary_operator left: (binary_operator operator: _ @name) "when")
+    ]
     (keywords)? @body)
   (do_block)? @body
   (#any-of? @_macro "def" "defp" "defmacro" "defmacrop")

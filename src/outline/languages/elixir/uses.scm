@@ -27,9 +27,12 @@
 ; Macros that are the language's keywords, and the attributes that it reads.
 (call
   target: (identifier) @literal
-  (#match? @literal "^(def(p|module|protocol|impl|macrop?|guardp?|delegate|struct|exception|overridable)?|alias|import|use|require|if|unless|case|cond|with|for|try|receive|raise|quote|unquote(_splicing)?)$"))
+  (#any-of? @literal
+    "def" "defp" "defmodule" "defprotocol" "defimpl" "defmacro" "defmacrop" "defguard" "defguardp" "defdelegate"
+    "defstruct" "defexception" "defoverridable" "alias" "import" "use" "require" "if" "unless" "case" "cond"
+    "with" "for" "try" "receive" "raise" "quote" "unquote" "unquote_splicing"))
 (unary_operator "@" operand: (call target: (identifier) @literal))
-; What is being declared: a module, a function's clause, or its specification.
+; What is being declared: a module, a function's clause, a type or a specification.
 (call
   target: (identifier) @_macro
   (arguments
@@ -40,11 +43,34 @@
       (binary_operator
         left: [(call target: (identifier) @literal) (binary_operator left: (call target: (identifier) @literal))])
     ])
-  (#any-of? @_macro "defmodule" "defprotocol" "def" "defp" "defmacro" "defmacrop" "spec"))
+  (#any-of? @_macro
+    "defmodule" "defprotocol" "def" "defp" "defmacro" "defmacrop" "defguard" "defguardp" "defdelegate" "spec"
+    "type" "typep" "opaque" "callback" "macrocallback"))
 
-(call target: (identifier) @call (arguments) @_arguments (#not-match? @_arguments "^[(]"))
+(call target: (identifier) @call)
 (call target: (dot left: (alias) right: (identifier) @call))
 (binary_operator "|>" right: (identifier) @call)
+
+; A function's type is the result in the `@spec` directly above it.
+(
+  (unary_operator
+    operand: (call
+      target: (identifier) @_attribute
+      (arguments
+        [
+          (binary_operator "::" right: (_) @binding.type)
+          (binary_operator left: (binary_operator "::" right: (_) @binding.type) "when")
+        ])))
+  .
+  (call
+    (arguments
+      .
+      [
+        (identifier) @binding
+        (call target: (identifier) @binding)
+        (binary_operator left: (call target: (identifier) @binding))
+      ])) @scope
+  (#eq? @_attribute "spec"))
 
 (call
   target: (identifier) @_macro

@@ -21,18 +21,38 @@ function namesBoundTo(call: Node): ImportedName[] {
   return [importedName((member && fieldText(member, "field")) ?? "*", variable.text)];
 }
 
-/** The value that a file returns is its `default`, and each key of a table written in place is a name. */
+/** The value that a file returns is its `default`, and each of its keys is a name. */
 export function readExports(returned: Node): Export[] {
-  const value =
-    fieldText(returned, "name") === "setmetatable"
-      ? returned.childForFieldName("arguments")?.firstNamedChild
-      : returned;
-  if (value?.type !== "table_constructor")
-    return [exportAt(returned, "default", value?.type === "identifier" ? value.text : undefined)];
-  return value.namedChildren.flatMap((field) => {
+  const isWrapped = fieldText(returned, "name") === "setmetatable";
+  const value = isWrapped ? returned.childForFieldName("arguments")?.firstNamedChild : returned;
+  if (value?.type === "table_constructor") return keysOf(value);
+  if (value?.type !== "identifier") return [exportAt(returned, "default")];
+  const table = value.text;
+  const statements = returned.tree.rootNode.namedChildren;
+  return [exportAt(returned, "default", table), ...statements.flatMap((each) => keysSetBy(each, table))];
+}
+
+function keysOf(constructed: Node, table?: string): Export[] {
+  return constructed.namedChildren.flatMap((field) => {
     const key = field.firstChild?.type === "identifier" ? fieldText(field, "name") : undefined;
-    const held = field.childForFieldName("value");
-    const isName = held?.type === "identifier" || held?.type === "dot_index_expression";
-    return key === undefined ? [] : [exportAt(field, key, isName ? held.text : undefined)];
+    return key === undefined ? [] : [keyAt(field, key, field.childForFieldName("value"), table)];
   });
+}
+
+/** A key stands for the variable that it is set to, or else for its own definition. */
+function keyAt(node: Node, key: string, value: Node | null | undefined, table?: string): Export {
+  const isVariable = value?.type === "identifier" && value.text !== table;
+  return exportAt(node, key, isVariable ? value.text : table && `${table}.${key}`);
+}
+
+/** Reads `function M.f()`, `M.f = …` and `local M = { f = … }`. */
+function keysSetBy(statement: Node, table: string): Export[] {
+  const node = childOfType(statement, "assignment_statement") ?? statement;
+  const target = (childOfType(node, "variable_list") ?? node).childForFieldName("name");
+  const value = childOfType(node, "expression_list")?.firstNamedChild;
+  if (!target || node.type === "function_call") return [];
+  if (target.text === table) return value?.type === "table_constructor" ? keysOf(value, table) : [];
+  const key = target.lastChild;
+  const isKey = key?.type === "identifier" && fieldText(target, "table") === table;
+  return isKey ? [keyAt(node, key.text, value, table)] : [];
 }

@@ -23,24 +23,33 @@
     ]
     .)
   (expression_list . (function_definition (parameters) . _ @body) .)) @definition.function
-(field
-  .
-  [(identifier) (string)] @name
-  value: (function_definition (parameters) . _ @body)) @definition.function
+(field name: (string) @name value: (function_definition (parameters) . _ @body)) @definition.method
+((field name: (identifier) @name value: (function_definition (parameters) . _ @body)) @definition.method
+  (#not-match? @definition.method "^[[]"))
 
 (chunk
   (variable_declaration
-    [
-      (variable_list name: (_) @name)
-      (assignment_statement (variable_list name: (_) @name) (expression_list) @value)
-    ]) @definition.variable)
+    (assignment_statement (variable_list . name: (_) @name .) (expression_list) @value)) @definition.variable)
+(chunk
+  (variable_declaration
+    [(variable_list name: (_) @name) (assignment_statement (variable_list name: (_) @name))]) @definition.variable)
+(assignment_statement
+  (variable_list
+    .
+    name: [
+      (identifier) @name
+      (dot_index_expression table: [(identifier) (dot_index_expression)] @owner field: (_) @name)
+    ]
+    .)
+  (expression_list) @value) @definition.variable @assignment
 (assignment_statement
   (variable_list
     name: [
       (identifier) @name
       (dot_index_expression table: [(identifier) (dot_index_expression)] @owner field: (_) @name)
-    ])
-  (expression_list) @value) @definition.variable @assignment
+    ])) @definition.variable @assignment
+; Several names share their text, so a long value is cut where it stands.
+(assignment_statement (variable_list . (_) . (_)) (expression_list) @local (#match? @local "^[^]{61}"))
 (chunk
   (return_statement (expression_list . (table_constructor) @value .) (#set! name "return")) @definition.block)
 

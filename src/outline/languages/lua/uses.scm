@@ -2,7 +2,7 @@
   (string) (number) (nil) (true) (false) (attribute) (break_statement) (label_statement) (goto_statement)
   (hash_bang_line)
 ] @literal
-(field . name: (identifier) @literal . "=")
+((field name: (identifier) @literal) @_field (#not-match? @_field "^[[]"))
 
 [(function_declaration) (function_definition) (for_statement) (do_statement) (while_statement)] @scope
 (if_statement consequence: (_) @scope)

@@ -2,12 +2,12 @@
 [
   (text) (php_tag) (string) (string_content) (escape_sequence) (nowdoc) (heredoc_start) (heredoc_end)
   (primitive_type) (bottom_type) (cast_type) (boolean) (null) (var_modifier) (operation)
-  (named_label_statement) (goto_statement) (declare_directive)
+  (use_list) (named_label_statement) (goto_statement) (declare_directive)
 ] @literal
 (argument name: (_) @literal)
 (property_element name: (_) @literal)
 (property_hook . (name) @literal)
-(method_declaration name: (_) @literal)
+[(function_definition name: (_) @literal) (method_declaration name: (_) @literal)]
 (class_constant_access_expression (name) @literal . (#eq? @literal "class"))
 
 [(function_definition) (method_declaration) (anonymous_function) (arrow_function) (property_hook)] @scope

@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { CodeSymbol, Import } from "../../../core/outline.js";
 import type { Declared, Grammar } from "../../grammar.js";
 import type { Setting } from "../../notation.js";
-import { fieldText, importAt, importedName, unquote } from "../nodes.js";
+import { childOfType, fieldText, importAt, importedName } from "../nodes.js";
 
 export const ruby: Grammar = {
   name: "ruby",
@@ -45,12 +45,10 @@ function isExported({ kind, signature }: CodeSymbol, { visibility, container }: 
 
 /** Whatever a file defines is in scope once it is loaded. `autoload` says which constant that is. */
 function readImports(call: Node): Import[] {
-  const [first, second] = call.childForFieldName("arguments")?.namedChildren ?? [];
+  const values = call.childForFieldName("arguments");
   const method = fieldText(call, "method");
-  if (!first) return [];
-  if (method === "autoload" && second)
-    return [importAt(call, unquote(second.text), [importedName(first.text.slice(1))])];
-  const path = unquote(first.text);
+  const path = values?.lastNamedChild?.firstNamedChild?.text ?? "";
+  const constant = values && childOfType(values, "simple_symbol")?.text.slice(1);
   const isBare = method === "require_relative" && !/^\.{0,2}\//.test(path);
-  return [importAt(call, isBare ? `./${path}` : path, [importedName("*")])];
+  return [importAt(call, isBare ? `./${path}` : path, [importedName(constant ?? "*")])];
 }

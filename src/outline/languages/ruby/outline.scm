@@ -58,43 +58,30 @@
 
 ; These blocks are the body of a class. Any other is a function.
 (call
-  receiver: [(constant) (scope_resolution)] @owner
+  receiver: [(constant) (scope_resolution)]? @owner
   method: (identifier) @name
   block: (_) @body @transparent
-  (#any-of? @name "class_eval" "module_eval" "class_exec")) @definition.block
-(call
-  !receiver
-  method: (identifier) @name
-  block: (_) @body @transparent
-  (#any-of? @name "class_eval" "module_eval" "refine" "included" "class_methods" "helpers")) @definition.block
+  (#any-of? @name
+    "class_eval" "module_eval" "class_exec" "refine" "included" "class_methods" "helpers")) @definition.block
 [(block) (do_block)] @local
 [(while) (until) (for)] @hidden
 
 (call
   !receiver
   method: (identifier) @_load
-  arguments: (argument_list . (string . (string_content) .) @_path)
-  (#any-of? @_load "require" "require_relative" "load")
-  (#match? @_path "^[\"']")) @import
-(call
-  method: (identifier) @_load
-  arguments: (argument_list . (simple_symbol) . (string . (string_content) .) .)
-  (#eq? @_load "autoload")) @import
+  arguments: (argument_list (string . (string_content) .) .)
+  (#any-of? @_load "require" "require_relative" "load" "autoload")) @import
 
 (body_statement
   (identifier) @visibility.section @literal
   (#any-of? @visibility.section "public" "protected" "private" "module_function"))
 (call
   !receiver
-  method: (identifier) @visibility @literal
+  method: (identifier) @visibility @prefix @literal
   arguments: (argument_list [(simple_symbol) @visibility.of (call) (method) (singleton_method)])
   (#match? @visibility "^(public|protected|private)(_class_method|_constant)?$"))
+; As in `memoize def total`.
 (call !receiver method: (identifier) @prefix arguments: (argument_list . [(method) (singleton_method)]))
-(call
-  !receiver
-  method: (identifier) @prefix
-  arguments: (argument_list . (call))
-  (#any-of? @prefix "public" "protected" "private"))
 (comment) @comment
 
 [

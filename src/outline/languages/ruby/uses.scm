@@ -11,8 +11,7 @@
 [(method name: (_) @literal) (singleton_method name: (_) @literal) (alias name: (_) @literal)]
 [(class name: (_) @literal) (module name: (_) @literal)]
 
-[(method) (singleton_method) (class) (module) (lambda) (do_block)] @scope
-(call block: (block) @scope)
+[(method) (singleton_method) (class) (module) (lambda) (block) (do_block)] @scope
 
 [(optional_parameter) (keyword_parameter) (splat_parameter) (hash_splat_parameter) (block_parameter)] @bindings
 (method_parameters (identifier) @binding)

@@ -81,7 +81,7 @@ export function summarise(
   };
 }
 
-/** Never 0. Elixir's `Shop.Cart` is one name, and is mentioned by its last part. */
+/** Never 0. A dotted name is mentioned by its last part. */
 export function nameHash(name: string): number {
   return hash32(lastName(name)) || 1;
 }

@@ -20,7 +20,7 @@ export function isTelling({ name, isMember }: Loose, user: CorpusFile): boolean 
   if (/[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]/.test(name)) return true;
   if (isMember || name.length < 3) return false;
   // Where imports are followed, a bare name that none explains is most likely built in.
-  return /^[A-Z]/.test(name) ? !linkerOf(user).needsSelf : !isDocument(user) && !linkerOf(user).ambient;
+  return !linkerOf(user).needsSelf && (/^[A-Z]/.test(name) || !isDocument(user));
 }
 
 /** Of all the symbols with a mention's name, the likeliest. `isNear` says which files the user depends on. */

@@ -89,8 +89,14 @@ function pathsOf(meaning: Meaning | undefined): readonly string[] {
   return isModule(meaning) ? meaning.paths : [];
 }
 
-function addMentions({ mentions }: LinkedFile, entity: Entity, line: number, role: Loose["role"]): void {
-  mentions.push(mentionOf(entity, line, role, "resolved"));
+function addMentions(
+  { unit, mentions }: LinkedFile,
+  entity: Entity,
+  line: number,
+  role: Loose["role"],
+): void {
+  const isGuessed = entity.unit !== unit && linkerOf(unit.file).isGuesswork;
+  mentions.push(mentionOf(entity, line, role, isGuessed ? "guessed" : "resolved"));
   for (const variant of entity.variants ?? []) mentions.push(mentionOf(variant, line, role, "guessed"));
 }
 

@@ -38,6 +38,8 @@ export interface Linker {
   ambient?(resolver: Resolver, unit: Unit, name: string, owner: string): Meaning | undefined;
   /** A member that is defined outside its type's file. `user` is the file that asks. */
   memberElsewhere?(resolver: Resolver, type: Entity, name: string, user: Unit): Entity | undefined;
+  /** Whether all that it finds in other files is `guessed`. */
+  isGuesswork?: boolean;
   /** Whether members must be named through `this` or the like. */
   needsSelf?: boolean;
   /** Whether an imported name can be a module with a file of its own. */

@@ -78,7 +78,7 @@ export class MentionFinder {
     namesakes: Namesakes,
   ): { mentions: Mention[]; vague: Entity[][] } {
     const near = new Set([unit.path, ...mentions.map(({ target }) => target.path)]);
-    // Where imports name no files, a type that is mentioned brings its members near.
+    // A type that only a guess can place brings its members near too.
     for (const each of loose) {
       const [only, another] = each.isMember ? [] : this.edges.definitionsOf(nameHash(each.name));
       if (only && !another) near.add(only.path);

@@ -3,7 +3,7 @@ import { BARE, BASE, SELF, UNKNOWN } from "../core/uses.js";
 import { linkerOf } from "./languages/registry.js";
 import { isEntity, isModule, type Meaning, OPAQUE, OUTSIDE, OUTSIDE_MODULE } from "./linker.js";
 import type { Project } from "./project.js";
-import { type Alias, type Entity, lastName, outerName, symbolsOf, type Unit } from "./unit.js";
+import { type Alias, type Entity, isMember, lastName, outerName, symbolsOf, type Unit } from "./unit.js";
 
 /** Far more steps than real code needs, and far fewer than overflow the stack. */
 const MAX_DEPTH = 150;
@@ -117,10 +117,6 @@ export class Resolver {
     }
     return undefined;
   }
-}
-
-function isMember(entity: Entity): boolean {
-  return symbolsOf(entity).every(({ kind }) => kind === "method" || kind === "property");
 }
 
 /** The first meaning inside the corpus or, without one, the first outside it. */

@@ -1,4 +1,4 @@
-import { getOrCreate } from "../core/collections.js";
+import { getOrCreate, groupBy } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { type CodeSymbol, type Import, type Outline, qualifiedName } from "../core/outline.js";
 
@@ -31,6 +31,7 @@ export class Unit {
   /** Supertypes that a block gives to a type, which may be defined elsewhere. By the type's name. */
   readonly addedSupertypes = new Map<string, number[]>();
 
+  #byLastName: Map<string, Entity[]> | undefined;
   #modules: CodeSymbol[] | undefined;
 
   constructor(
@@ -50,6 +51,12 @@ export class Unit {
         else getOrCreate(this.aliases, alias ?? name, () => []).push({ from, name });
       }
     }
+  }
+
+  /** The entities of this name, whatever their owners. */
+  endingIn(name: string): Entity[] {
+    this.#byLastName ??= groupBy(this.entities.values(), (entity) => lastName(entity.name));
+    return this.#byLastName.get(name) ?? [];
   }
 
   /** The module that is written out in this file around a line, as Rust's `mod tests { … }` is. */
@@ -80,6 +87,10 @@ export function isNameable({ kind }: CodeSymbol): boolean {
 
 export function symbolsOf({ unit, symbols }: Entity): CodeSymbol[] {
   return symbols.flatMap((index) => unit.outline.symbols[index] ?? []);
+}
+
+export function isMember(entity: Entity): boolean {
+  return symbolsOf(entity).every(({ kind }) => kind === "method" || kind === "property");
 }
 
 /** `Span` of `Geo.Span`. */

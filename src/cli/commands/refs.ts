@@ -66,7 +66,9 @@ function summarise({ ambiguous, definitions, references, tests }: References, fl
   const counts = `${plural(references.length, "reference")} in ${plural(files, "file")}, ${formatNumber(guessed)} guessed.`;
   const [first] = definitions;
   return [
-    flags.tests ? `${plural(tests.length, "test file")}.` : counts,
+    ...(ambiguous && references.length === 0
+      ? []
+      : [flags.tests ? `${plural(tests.length, "test file")}.` : counts]),
     ...(ambiguous && first
       ? [
           `The name is ambiguous. Choose one, as in: repobrief refs ${printablePath(`${first.path}#${first.name}`)}`,

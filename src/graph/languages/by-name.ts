@@ -2,20 +2,48 @@ import { baseName, extensionOf, folderOf } from "../../core/paths.js";
 import type { Linker, Module } from "../linker.js";
 import { nearestTo, pathFrom } from "../locations.js";
 import type { Project } from "../project.js";
-import type { Unit } from "../unit.js";
+import { type Entity, isMember, type Unit } from "../unit.js";
 
 /** Folders that languages search by convention. */
 const LOAD_PATH = /^(lib|src|lua|app|)$/;
 
-/** For languages without rules of their own. An import is matched to a file by its name, as a guess. */
+const TYPE_NAME = /^\p{Lu}/u;
+
+/** For languages without rules of their own. Imports and types are matched to files by their names. */
 export const byName: Linker = {
   locate({ project }, unit, { source, names }): Module {
     const sources = names.flatMap(({ name }) => (name === "*" ? [] : `${source}.${name}`));
     const named = sources.flatMap((each) => fileFor(project, unit, each) ?? []);
     const paths = named.length > 0 ? named : [fileFor(project, unit, source) ?? []].flat();
-    return { paths, isGuessed: true, member: () => undefined };
+    const isWildcard = names.some(({ name, alias }) => name === "*" && alias === undefined);
+    const member = (name: string): Entity | undefined =>
+      paths
+        .flatMap((path) => project.unit(path).endingIn(name))
+        .find((entity) => !(isWildcard && isMember(entity)));
+    return { paths, isGuessed: true, member };
   },
+  ambient({ project }, unit, name): Entity | undefined {
+    const types = unitsNamedAfter(project, unit, name).flatMap((each) => each.endingIn(name).slice(0, 1));
+    const neighbours = types.filter((type) => folderOf(type.unit.path) === folderOf(unit.path));
+    return [types, neighbours].find(({ length }) => length === 1)?.[0];
+  },
+  // A module is opened again in the file of each of its types.
+  memberElsewhere: ({ project }, owner, name) =>
+    unitsNamedAfter(project, owner.unit, name)
+      .map(({ entities }) => entities.get(`${owner.name}.${name}`))
+      .find(Boolean),
+  isGuesswork: true,
 };
+
+function unitsNamedAfter(project: Project, user: Unit, name: string): Unit[] {
+  return TYPE_NAME.test(name) ? project.units(filesNamedAfter(project, name, extensionOf(user.path))) : [];
+}
+
+/** `OrderLine` lies in `OrderLine.kt` or `order_line.rb`. */
+function filesNamedAfter(project: Project, name: string, extension: string): string[] {
+  const snakeCase = name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toLowerCase();
+  return [...new Set([name, snakeCase])].flatMap((each) => project.filesNamed(each + extension));
+}
 
 function fileFor(project: Project, { path: importer }: Unit, source: string): string | undefined {
   const extension = extensionOf(importer);
@@ -31,10 +59,7 @@ function fileFor(project: Project, { path: importer }: Unit, source: string): st
     .split(isFile ? "/" : /[.:\\]+/)
     .reverse();
   const [name = ""] = parts;
-  const snakeCase = name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toLowerCase();
-  const candidates = [...new Set([name, snakeCase])].flatMap((each) =>
-    project.filesNamed(each + (suffix || extension)),
-  );
+  const candidates = filesNamedAfter(project, name, suffix || extension);
   const fits = (path: string): boolean => {
     const folder = baseName(folderOf(path));
     if (parts.length === 1) return LOAD_PATH.test(folder);

@@ -19,6 +19,8 @@ export const SYMBOL_KINDS = [
   "macro",
   // Groups members without declaring a name of its own, as Rust's `impl` does.
   "block",
+  // A section of a document.
+  "heading",
 ] as const;
 
 export type SymbolKind = (typeof SYMBOL_KINDS)[number];

@@ -1,4 +1,4 @@
-import type { Outline } from "../core/outline.js";
+import type { Outline, SymbolKind } from "../core/outline.js";
 import type { IndexedContent } from "../store/postings/segments.js";
 import { termId } from "../store/postings/term-ids.js";
 import { Lines } from "../text/lines.js";
@@ -6,6 +6,9 @@ import { isEarlierPack } from "../text/pack-mark.js";
 import { foldName, forEachWord, termsOfText, termsOfWord } from "../text/terms.js";
 
 export type ContentTerms = Omit<IndexedContent, "key">;
+
+/** A file is not found by these names: a section that is titled `Cart` does not define it. */
+const UNNAMED_KINDS: ReadonlySet<SymbolKind> = new Set(["block", "property", "heading"]);
 
 /** Splitting and stemming is the slow part, and code repeats its words. */
 const idsByWord = new Map<string, number[]>();
@@ -55,7 +58,7 @@ export function termsOfContent(text: string, outline: Outline): ContentTerms {
     return flush(chunk);
   });
 
-  const names = outline.symbols.filter(({ kind }) => kind !== "block" && kind !== "property");
+  const names = outline.symbols.filter(({ kind }) => !UNNAMED_KINDS.has(kind));
   for (const { name } of names) for (const term of termsOfText(name)) count(termId("name", term));
   const nameLength = flush(0);
   for (const { name } of names) count(termId("definition", foldName(name)));

@@ -1,4 +1,4 @@
-import { type CodeSymbol, rangeOf } from "../core/outline.js";
+import { type CodeSymbol, type LineRange, rangeOf } from "../core/outline.js";
 import type { Lines } from "../text/lines.js";
 
 /** For each line, by its number, the cost of starting a chunk there. */
@@ -44,11 +44,25 @@ export function textBreaks(lines: Lines): Breaks {
   for (let line = 1; line < breaks.length; line++) {
     const start = lines.offsetOf(line);
     const cost = breaks[line] ?? BLANK;
-    if (isFenced) breaks[line] = Math.max(cost, Math.min(MID_STATEMENT, cost + MAX_INDENT));
+    if (isFenced) breaks[line] = fencedCost(cost);
     else if (cost === LAYOUT && matchesAt(HEADING, lines.text, start)) breaks[line] = SECTION;
     if (matchesAt(FENCE, lines.text, start)) isFenced = !isFenced;
   }
   return breaks;
+}
+
+/** For a document whose headings and code blocks are known. */
+export function proseBreaks(lines: Lines, headings: readonly number[], fenced: readonly LineRange[]): Breaks {
+  const breaks = layoutBreaks(lines);
+  for (const { startLine, endLine } of fenced) {
+    for (let line = startLine + 1; line <= endLine; line++) breaks[line] = fencedCost(breaks[line] ?? BLANK);
+  }
+  for (const line of headings) breaks[line] = SECTION;
+  return breaks;
+}
+
+function fencedCost(cost: number): number {
+  return Math.max(cost, Math.min(MID_STATEMENT, cost + MAX_INDENT));
 }
 
 /** Indentation finds the statements of any language, and the cases in a file of tests. */

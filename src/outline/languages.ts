@@ -31,7 +31,6 @@ const UNPARSED: Record<string, string> = {
   less: ".less",
   lua: ".lua",
   makefile: ".mk makefile gnumakefile",
-  markdown: ".md .mdx .markdown",
   nix: ".nix",
   ocaml: ".ml .mli",
   perl: ".pl .pm",

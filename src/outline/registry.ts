@@ -5,6 +5,7 @@ import { go } from "./languages/go/grammar.js";
 import { java } from "./languages/java/grammar.js";
 import { javascript } from "./languages/javascript/grammar.js";
 import { lua } from "./languages/lua/grammar.js";
+import { markdown } from "./languages/markdown/grammar.js";
 import { php } from "./languages/php/grammar.js";
 import { python } from "./languages/python/grammar.js";
 import { ruby } from "./languages/ruby/grammar.js";
@@ -25,6 +26,7 @@ export const GRAMMARS: readonly Descriptor[] = [
   elixir,
   lua,
   bash,
+  markdown,
 ];
 
 export function descriptorNamed(name: string | undefined): Descriptor | undefined {

@@ -73,6 +73,27 @@ export interface Export {
   line: number;
 }
 
+export const CHUNK_TYPES = [
+  "function",
+  "class",
+  "interface",
+  "schema",
+  "component",
+  "config",
+  "route",
+  "test",
+  "doc",
+  // Imports, constants, loose statements and data.
+  "other",
+] as const;
+
+export type ChunkType = (typeof CHUNK_TYPES)[number];
+
+export interface Chunk extends LineRange {
+  /** What the text shows, where it shows anything. `chunkTypeOf` adds what the path does. */
+  type?: ChunkType;
+}
+
 /** What one file's text declares. It depends on the text and the grammar alone, never on the path. */
 export interface Outline {
   /** In source order, containers before their members. */
@@ -83,7 +104,7 @@ export interface Outline {
   namespace?: string;
   uses?: Uses;
   /** The units of search. Together they cover every line once. */
-  chunks: LineRange[];
+  chunks: Chunk[];
   /** Why symbols may be missing. */
   problem?: string;
 }

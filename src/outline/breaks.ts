@@ -1,4 +1,5 @@
-import { type CodeSymbol, type LineRange, rangeOf } from "../core/outline.js";
+import type { LineRange } from "../core/outline.js";
+import { mergeRanges } from "../core/ranges.js";
 import type { Lines } from "../text/lines.js";
 
 /** For each line, by its number, the cost of starting a chunk there. */
@@ -9,33 +10,52 @@ export const SECTION = 0;
 /** Costs from here on come from the layout alone: one step for a missing blank line, two for each indent. */
 export const LAYOUT = 8;
 const MAX_INDENT = 32;
-const MID_STATEMENT = LAYOUT + 2 * MAX_INDENT + 2;
+export const MID_STATEMENT = LAYOUT + 2 * MAX_INDENT + 2;
 const BLANK = MID_STATEMENT + 1;
 
-const CONTINUATION = /[)\]}.?:|&>{]|<\/|\*[ /\n]|(?:else|elif|except|finally|catch)\b/y;
-/** Comments and decorators, which belong to the line below them. */
-const LEAD_IN = /\/[/*]|[#@]|\*[ /\n]/y;
+const CONTINUATION = /[)\]}.?:|&>{]|<\/|\*[ /\n]|(?:else|elif|elsif|elseif|except|finally|catch|rescue)\b/y;
+/** The same in languages that close a block with a word, which elsewhere can be a variable's name. */
+const CLOSING_WORD =
+  /(?:end|ensure|after|then|do|fi|done|esac)(?:$|[),;]| (?:[<>|#]|--|(?:if|unless)\b))|end\.|until /imy;
+/** Comments and decorators, which belong to the line below them. Ruby's `@total = 0` is neither. */
+const LEAD_IN = /\/[/*]|#|@(?!\w+ (?:[-+|]*=|<<))|\*[ /\n]|--[- \n]/y;
 const HEADING = /#{1,6} |.+\n(?:={3,}|-{3,}|~{4,})$/my;
 const FENCE = / {0,3}(?:```|~~~(?!~))/y;
 
-export function codeBreaks(lines: Lines, symbols: readonly CodeSymbol[]): Breaks {
-  const breaks = layoutBreaks(lines);
-  const afterSymbol = new Uint8Array(breaks.length + 1).fill(BLANK);
-  const depths: number[] = [];
-  const starts = symbols.map((symbol) => {
-    const depth = Math.min(LAYOUT - 1, (depths[symbol.container ?? -1] ?? SECTION - 1) + 1);
-    depths.push(depth);
-    lower(afterSymbol, symbol.endLine + 1, depth);
-    return rangeOf(symbol).startLine;
-  });
-  // Blank lines and closing brackets stay with the symbol before them.
+/** A definition, or what a chunk should treat as one. */
+export interface Unit extends LineRange {
+  /** How many others it lies inside. */
+  depth: number;
+}
+
+/** Makes it cheap to break before and after each unit. */
+export function addUnits(breaks: Breaks, units: readonly Unit[]): void {
+  const costOf = ({ depth }: Unit): number => Math.min(LAYOUT - 1, SECTION + depth);
+  const afterUnit = new Uint8Array(breaks.length + 1).fill(BLANK);
+  for (const unit of units) lower(afterUnit, unit.endLine + 1, costOf(unit));
+  // Blank lines and closing brackets stay with the unit before them.
   for (let line = 1; line < breaks.length; line++) {
-    const cost = afterSymbol[line] ?? BLANK;
-    if ((breaks[line] ?? BLANK) >= MID_STATEMENT) lower(afterSymbol, line + 1, cost);
+    const cost = afterUnit[line] ?? BLANK;
+    if ((breaks[line] ?? BLANK) >= MID_STATEMENT) lower(afterUnit, line + 1, cost);
     else lower(breaks, line, cost);
   }
-  for (const [index, line] of starts.entries()) lower(breaks, line, depths[index] ?? SECTION);
-  return breaks;
+  for (const unit of units) lower(breaks, unit.startLine, costOf(unit));
+}
+
+/** Within a string or a code block, indentation says little about the text around it. */
+export function addVerbatim(breaks: Breaks, ranges: readonly LineRange[]): void {
+  for (const line of innerLines(ranges)) breaks[line] = fencedCost(breaks[line] ?? BLANK);
+}
+
+/** Keeps the lines of each range together for as long as they fit. */
+export function addUnbroken(breaks: Breaks, ranges: readonly LineRange[]): void {
+  for (const line of innerLines(ranges)) breaks[line] = Math.max(MID_STATEMENT, breaks[line] ?? BLANK);
+}
+
+/** The lines that follow the first of some range, each once. */
+function* innerLines(ranges: readonly LineRange[]): Generator<number> {
+  const inner = mergeRanges(ranges.map(({ startLine, endLine }) => ({ startLine: startLine + 1, endLine })));
+  for (const { startLine, endLine } of inner) for (let line = startLine; line <= endLine; line++) yield line;
 }
 
 export function textBreaks(lines: Lines): Breaks {
@@ -51,36 +71,33 @@ export function textBreaks(lines: Lines): Breaks {
   return breaks;
 }
 
-/** For a document whose headings and code blocks are known. */
-export function proseBreaks(lines: Lines, headings: readonly number[], fenced: readonly LineRange[]): Breaks {
-  const breaks = layoutBreaks(lines);
-  for (const { startLine, endLine } of fenced) {
-    for (let line = startLine + 1; line <= endLine; line++) breaks[line] = fencedCost(breaks[line] ?? BLANK);
-  }
-  for (const line of headings) breaks[line] = SECTION;
-  return breaks;
-}
-
 function fencedCost(cost: number): number {
   return Math.max(cost, Math.min(MID_STATEMENT, cost + MAX_INDENT));
 }
 
 /** Indentation finds the statements of any language, and the cases in a file of tests. */
-function layoutBreaks(lines: Lines): Breaks {
+export function layoutBreaks(lines: Lines): Breaks {
   const { text } = lines;
   const breaks = new Uint8Array(lines.count + 1).fill(BLANK);
   let followsLeadIn = false;
   for (let line = 1; line <= lines.count; line++) {
     const start = lines.offsetOf(line);
-    let first = start;
-    while (text[first] === " " || text[first] === "\t") first++;
+    const first = start + indentOf(lines, line);
     if (first < text.length && text[first] !== "\n") {
       const cost = LAYOUT + 2 * Math.min(first - start, MAX_INDENT) + (breaks[line - 1] === BLANK ? 0 : 1);
-      breaks[line] = followsLeadIn || matchesAt(CONTINUATION, text, first) ? MID_STATEMENT : cost;
+      const continues = matchesAt(CONTINUATION, text, first) || matchesAt(CLOSING_WORD, text, first);
+      breaks[line] = followsLeadIn || continues ? MID_STATEMENT : cost;
     }
     followsLeadIn = matchesAt(LEAD_IN, text, first);
   }
   return breaks;
+}
+
+export function indentOf(lines: Lines, line: number): number {
+  const start = lines.offsetOf(line);
+  let first = start;
+  while (lines.text[first] === " " || lines.text[first] === "\t") first++;
+  return first - start;
 }
 
 function lower(costs: Uint8Array, line: number, cost: number): void {

@@ -3,13 +3,17 @@ import type { Lines } from "../text/lines.js";
 import { type Breaks, LAYOUT, SECTION } from "./breaks.js";
 
 /** Sizes in characters. Anything below the minimum joins a neighbour, even if that passes the maximum. */
-const MIN_SIZE = 300;
-const MAX_SIZE = 2000;
+export const MIN_SIZE = 300;
+export const MAX_SIZE = 2000;
 /** Paragraphs and statements are gathered up to this size, since they say less alone than a symbol does. */
 const GATHERED_SIZE = 900;
 
 /** Splits a text at its cheapest breaks, then joins the small pieces. Every line is in one chunk. */
-export function chunkLines(lines: Lines, breaks: Breaks): LineRange[] {
+export function chunkLines(
+  lines: Lines,
+  breaks: Breaks,
+  mayJoin: (chunk: LineRange, next: LineRange) => boolean = () => true,
+): LineRange[] {
   const end = lines.all.endLine + 1;
   const sizeOf = (from: number, to: number): number => lines.offsetOf(to) - lines.offsetOf(from);
   const costAt = (line: number): number => (line === 1 || line === end ? SECTION : (breaks[line] ?? SECTION));
@@ -36,10 +40,11 @@ export function chunkLines(lines: Lines, breaks: Breaks): LineRange[] {
     for (let line = from + 1; line <= to; line++) {
       if (line < to && breaks[line] !== cost) continue;
       const last = chunks.at(-1);
+      const piece = { startLine: start, endLine: line - 1 };
       if (line - start > 1 && sizeOf(start, line) > MAX_SIZE)
         split(start, line, cheapest(breaks, start, line));
-      else if (last && belongsTo(last, start, line)) last.endLine = line - 1;
-      else chunks.push({ startLine: start, endLine: line - 1 });
+      else if (last && belongsTo(last, start, line) && mayJoin(last, piece)) last.endLine = line - 1;
+      else chunks.push(piece);
       start = line;
     }
   };

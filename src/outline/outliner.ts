@@ -1,8 +1,8 @@
 import type { Outline } from "../core/outline.js";
 import { Lines } from "../text/lines.js";
-import { codeBreaks } from "./breaks.js";
 import { sortCaptures } from "./captures.js";
-import { chunkLines } from "./chunks.js";
+import { hintsOf } from "./chunk-hints.js";
+import { chunkCode } from "./code-chunks.js";
 import { firstErrorLine } from "./damage.js";
 import { findDefinitions } from "./definitions.js";
 import { withEmbedded } from "./embedded.js";
@@ -54,7 +54,7 @@ function readOutline(parse: Parse): Outline {
     symbols,
     imports: captures.imports.flatMap((node) => rules.readImports(node)),
     exports: settleExports(found, exportLists, rules),
-    chunks: chunkLines(lines, codeBreaks(lines, symbols)),
+    chunks: chunkCode(lines, symbols, hintsOf(captures, symbols, lines)),
   };
   const layout = new Layout(found, captures);
   const supertypes = addTraits(layout, captures, parse.text);

@@ -8,7 +8,7 @@ export const go: Grammar = {
   name: "go",
   language: "go",
   extensions: [".go"],
-  queries: ["go/outline.scm", "go/uses.scm"],
+  queries: ["go/outline.scm", "go/uses.scm", "go/chunks.scm"],
   copyright: "2014 Max Brunsfeld",
   notation: braces({ end: "", isWhole: ({ signature }) => signature.endsWith("}") }),
   rules: {

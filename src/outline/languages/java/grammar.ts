@@ -8,7 +8,7 @@ export const java: Grammar = {
   name: "java",
   language: "java",
   extensions: [".java"],
-  queries: ["java/outline.scm", "java/uses.scm"],
+  queries: ["java/outline.scm", "java/uses.scm", "java/chunks.scm"],
   copyright: "2017 Ayman Nadeem",
   notation: braces({ isListed: isEnumConstant }),
   rules: { isExported, readImports, syntax: { accessor: /\.(?!\.)|::/y, lead: /(?:[(\s]|new\b)*/y } },

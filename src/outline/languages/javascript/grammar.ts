@@ -8,7 +8,14 @@ export const javascript: Grammar = {
   name: "javascript",
   language: "javascript",
   extensions: [".js", ".jsx", ".mjs", ".cjs"],
-  queries: ["javascript/shared.scm", "javascript/uses.scm", "javascript/outline.scm", "javascript/jsx.scm"],
+  queries: [
+    "javascript/shared.scm",
+    "javascript/uses.scm",
+    "javascript/outline.scm",
+    "javascript/jsx.scm",
+    "javascript/chunks.scm",
+    "javascript/jsx-chunks.scm",
+  ],
   copyright: "2014 Max Brunsfeld",
   notation: braces({
     isListed: (_symbol, container) => ["enum", "variable", "block"].includes(container?.kind ?? ""),

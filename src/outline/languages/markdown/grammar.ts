@@ -1,6 +1,6 @@
-import type { CodeSymbol, Outline } from "../../../core/outline.js";
+import type { Chunk, CodeSymbol, Outline } from "../../../core/outline.js";
 import { Lines, shorten } from "../../../text/lines.js";
-import { proseBreaks } from "../../breaks.js";
+import { addVerbatim, layoutBreaks, SECTION } from "../../breaks.js";
 import { chunkLines } from "../../chunks.js";
 import { MAX_NAME } from "../../definitions.js";
 import type { Reader } from "../../grammar.js";
@@ -25,8 +25,10 @@ function readMarkdown(lines: Lines): Outline {
   const { headings, prose, verbatim } = readBlocks(lines);
   const { imports, mentions } = readReferences(lines, prose);
   const symbols = sectionsOf(lines, headings);
-  const starts = symbols.map(({ line }) => line);
-  const chunks = chunkLines(lines, proseBreaks(lines, starts, verbatim));
+  const breaks = layoutBreaks(lines);
+  addVerbatim(breaks, verbatim);
+  for (const { line } of symbols) breaks[line] = SECTION;
+  const chunks = chunkLines(lines, breaks).map((range): Chunk => ({ ...range, type: "doc" }));
   return { symbols, imports, exports: [], uses: usesOf(mentions), chunks };
 }
 

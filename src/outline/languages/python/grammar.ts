@@ -7,7 +7,7 @@ export const python: Grammar = {
   name: "python",
   language: "python",
   extensions: [".py", ".pyi", ".pyw"],
-  queries: ["python/outline.scm", "python/uses.scm"],
+  queries: ["python/outline.scm", "python/uses.scm", "python/chunks.scm"],
   copyright: "2016 Max Brunsfeld",
   notation: {
     comment: (text) => `# ${text}`,

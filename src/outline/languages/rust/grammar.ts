@@ -8,7 +8,7 @@ export const rust: Grammar = {
   name: "rust",
   language: "rust",
   extensions: [".rs"],
-  queries: ["rust/outline.scm", "rust/uses.scm"],
+  queries: ["rust/outline.scm", "rust/uses.scm", "rust/chunks.scm"],
   copyright: "2017 Maxim Sokolov",
   notation: braces({
     isListed: ({ kind }, container) =>

@@ -5,7 +5,13 @@ export const typescript: Grammar = {
   name: "typescript",
   language: "typescript",
   extensions: [".ts", ".mts", ".cts"],
-  queries: ["javascript/shared.scm", "javascript/uses.scm", "typescript/outline.scm", "typescript/uses.scm"],
+  queries: [
+    "javascript/shared.scm",
+    "javascript/uses.scm",
+    "typescript/outline.scm",
+    "typescript/uses.scm",
+    "javascript/chunks.scm",
+  ],
   notation: javascript.notation,
   copyright: "2017 Max Brunsfeld",
   rules: javascript.rules,
@@ -16,5 +22,5 @@ export const tsx: Grammar = {
   ...typescript,
   name: "tsx",
   extensions: [".tsx"],
-  queries: [...typescript.queries, "javascript/jsx.scm"],
+  queries: [...typescript.queries, "javascript/jsx.scm", "javascript/jsx-chunks.scm"],
 };

@@ -1,0 +1,71 @@
+import { roleOf } from "./file-role.js";
+import type { Chunk, ChunkType } from "./outline.js";
+
+/** A file whose path matches gives this type to those of its chunks whose text shows one of `from`. */
+interface PathRule {
+  type: ChunkType;
+  from: readonly ChunkType[];
+  paths: readonly RegExp[];
+}
+
+const RULES: readonly PathRule[] = [
+  {
+    type: "route",
+    from: ["function", "other"],
+    paths: [
+      /^(?=(?:.*\/)?app\/).*\/route\.[jt]sx?$/,
+      /^(?=(?:.*\/)?pages\/api\/).*\.[jt]sx?$/,
+      /(^|\/)(\+server\.[jt]s|urls\.py)$/,
+    ],
+  },
+  {
+    type: "route",
+    from: ["component"],
+    paths: [
+      /^(?=(?:.*\/)?app\/).*\/page\.[jt]sx?$/,
+      /^(?=(?:.*\/)?pages\/).*\/[^_/][^/]*$/,
+      /(^|\/)\+page\.svelte$/,
+    ],
+  },
+  {
+    type: "config",
+    from: ["function", "class", "other"],
+    paths: [
+      /(^|\/)middlewares?(\/|\.\w+$)|\.middleware\.\w+$/i,
+      /(\.conf(ig)?|(^|\/)\.[\w-]+rc)\.[cm]?[jt]s$/,
+    ],
+  },
+  {
+    type: "config",
+    from: ["other"],
+    paths: [
+      /\.(ya?ml|toml|ini|cfg|conf|properties|env|tf|tfvars|gradle|gradle\.kts|csproj|plist)$/i,
+      /(^|\/)(\.[^/]+|(Docker|Container|Make|Proc|Gem|Jenkins)file(\.\w+)?|go\.mod|pom\.xml|CMakeLists\.txt)$/,
+      /(^|\/)(package|composer|deno|biome|turbo|vercel|lerna|nx)\.jsonc?$|(config|settings)(\.\w+)?\.jsonc?$/,
+      /(^|\/)(config|settings)\/|(^|\/)(conf|config|settings|setup)\.\w+$/,
+    ],
+  },
+];
+
+/** A chunk's type, from what its text shows and what the path of its file does. */
+export function chunkTypeOf(path: string, { type = "other" }: Pick<Chunk, "type">): ChunkType {
+  if (type === "doc") return type;
+  const role = roleOf(path);
+  if (role === "test") return role;
+  const rule = RULES.find(({ from, paths }) => from.includes(type) && paths.some((each) => each.test(path)));
+  return rule?.type ?? (role === "doc" && type === "other" ? role : type);
+}
+
+/**
+ * Whether a chunk passes a filter. `config` also passes routes. What is a route or configuration by its
+ * path alone still passes as what its text shows, so a page is found as a `component` too.
+ */
+export function isChunkOfType(
+  path: string,
+  chunk: Pick<Chunk, "type">,
+  filter: readonly ChunkType[],
+): boolean {
+  const type = chunkTypeOf(path, chunk);
+  if (filter.includes(type) || (type === "route" && filter.includes("config"))) return true;
+  return type !== "test" && chunk.type !== undefined && filter.includes(chunk.type);
+}

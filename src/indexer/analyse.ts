@@ -2,8 +2,8 @@ import type { Outline } from "../core/outline.js";
 import { outlineText } from "../outline/outliner.js";
 import { plainOutline } from "../outline/plain.js";
 import { packJson, unpackJson } from "../store/packed-json.js";
-import { decodeAs } from "../text/decode.js";
 import { type ContentTerms, termsOfContent } from "./content-terms.js";
+import { sourceText } from "./source-text.js";
 
 export interface AnalysisJob {
   bytes: Uint8Array;
@@ -26,9 +26,10 @@ export interface Analysis {
 
 /** All the work on one file's text. It runs in a worker thread. */
 export async function analyse(job: AnalysisJob): Promise<Analysis> {
-  const text = decodeAs(Buffer.from(job.bytes.buffer, job.bytes.byteOffset, job.bytes.length), job.encoding);
+  const bytes = Buffer.from(job.bytes.buffer, job.bytes.byteOffset, job.bytes.length);
+  const { text, problem = job.problem } = sourceText(bytes, job.encoding, job.grammar);
   const start = performance.now();
-  const outline = await outlineFor(job, text);
+  const outline = await outlineFor({ ...job, problem }, text);
   return {
     parseTimeMs: performance.now() - start,
     outline: job.outline ? undefined : packJson(outline),

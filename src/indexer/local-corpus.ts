@@ -16,7 +16,6 @@ import type { LinkGraph } from "../graph/link-graph.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import { packJson } from "../store/packed-json.js";
 import type { Store } from "../store/store.js";
-import { decodeAs } from "../text/decode.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { Analyser } from "./analyser.js";
@@ -25,6 +24,7 @@ import type { ArtifactCache } from "./artifact-cache.js";
 import { GraphIndex } from "./graph-index.js";
 import { SearchIndex, type View } from "./search-index.js";
 import type { Source } from "./source.js";
+import { sourceText } from "./source-text.js";
 
 /** What one request works with. */
 export interface Resources {
@@ -67,11 +67,12 @@ export class LocalCorpus implements Corpus {
   }
 
   async text(file: FileRef): Promise<string> {
-    const { record, encoding } = this.#sourceOf(file);
-    const key = `text ${record.hash}`;
+    const { record, encoding, grammar } = this.#sourceOf(file);
+    // The same bytes can be a notebook under one name, and JSON under another.
+    const key = `text ${record.hash} ${grammar ?? ""}`;
     const remembered = this.resources.memory.get<string>(key);
     if (remembered !== undefined) return remembered;
-    const text = decodeAs(await this.fileSet.read(record), encoding);
+    const { text } = sourceText(await this.fileSet.read(record), encoding, grammar);
     return this.resources.memory.set(key, text, text.length * 2);
   }
 

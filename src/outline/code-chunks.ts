@@ -30,7 +30,9 @@ export function chunkCode(lines: Lines, symbols: readonly CodeSymbol[], hints: H
   const owners = innermostByLine(lines, units);
   const marks = widenMarks(hints.marks ?? [], { lines, breaks, units });
   // A break at a mark further in would cut the statement around it. There the layout decides.
-  const outermost = marks.filter(({ startLine }) => owners[startLine] === -1 && indentOf(lines, startLine) === 0);
+  const outermost = marks.filter(
+    ({ startLine }) => owners[startLine] === -1 && indentOf(lines, startLine) === 0,
+  );
   addUnits(breaks, units.concat(outermost.map((mark) => ({ ...mark, depth: 0 }))));
   for (const line of hints.sections ?? []) breaks[line] = SECTION;
 

@@ -30,6 +30,15 @@ export interface LanguageRules {
   syntax?: Partial<Syntax>;
 }
 
+/** What is shown of a file in place of its own text. With a `problem`, it is not outlined. */
+export interface Rendering {
+  text: string;
+  problem?: string;
+}
+
+/** Outlines a text with the grammar of that name. */
+export type OutlineAs = (text: string, grammar: string) => Promise<Outline>;
+
 interface Dialect {
   /** Unique. It is part of the key of stored outlines. */
   name: string;
@@ -38,6 +47,8 @@ interface Dialect {
   /** In lower case. One without a leading dot is a whole file name, such as `gemfile`. */
   extensions: readonly string[];
   notation: Notation;
+  /** For a format that is not meant to be read as it is stored. All that comes later sees only the result. */
+  render?(text: string): Rendering;
 }
 
 /** One parser and how to read its trees. Descriptors may import only types from web-tree-sitter. */
@@ -55,8 +66,7 @@ export interface Grammar extends Dialect {
 
 /** A language that is read by code of ours, or that wraps text in another language. */
 export interface Reader extends Dialect {
-  /** `outlineAs` outlines a text with the grammar of that name. */
-  read(text: string, outlineAs: (text: string, grammar: string) => Promise<Outline>): Promise<Outline>;
+  read(text: string, outlineAs: OutlineAs): Promise<Outline>;
 }
 
 export type Descriptor = Grammar | Reader;

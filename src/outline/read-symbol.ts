@@ -1,6 +1,8 @@
 import type { CodeSymbol } from "../core/outline.js";
 import { type Lines, shorten } from "../text/lines.js";
+import { indentOf } from "./breaks.js";
 import { MAX_NAME } from "./definitions.js";
+import { docOf } from "./doc.js";
 import { oneLine } from "./signature.js";
 import { type Span, skipSpaceBefore } from "./spans.js";
 
@@ -23,4 +25,20 @@ export function symbolAt(lines: Lines, span: Span, declaration: Declaration): Co
     endColumn: end - lines.offsetOf(endLine) + 1,
     complexity: 1,
   };
+}
+
+/** Of the comments before a symbol, those that stand directly above it on lines of their own are its doc. */
+export function addDoc(symbol: CodeSymbol, lines: Lines, comments: readonly Span[]): CodeSymbol {
+  const above: Span[] = [];
+  let next = symbol.line;
+  for (const { start, end } of comments.toReversed()) {
+    const line = lines.lineAt(start);
+    if (lines.lineAt(end - 1) !== next - 1 || start > lines.offsetOf(line) + indentOf(lines, line)) break;
+    above.push({ start: lines.text.startsWith("--", start) ? start + 2 : start, end });
+    next = line;
+  }
+  const doc = docOf(lines.text, above.reverse(), undefined);
+  if (doc !== undefined) symbol.doc = doc;
+  if (next < symbol.line) symbol.docLine = next;
+  return symbol;
 }

@@ -6,11 +6,15 @@ import { java } from "./languages/java/grammar.js";
 import { javascript } from "./languages/javascript/grammar.js";
 import { lua } from "./languages/lua/grammar.js";
 import { markdown } from "./languages/markdown/grammar.js";
+import { notebook } from "./languages/notebook/grammar.js";
 import { php } from "./languages/php/grammar.js";
+import { prisma } from "./languages/prisma/grammar.js";
 import { python } from "./languages/python/grammar.js";
 import { ruby } from "./languages/ruby/grammar.js";
 import { rust } from "./languages/rust/grammar.js";
+import { sql } from "./languages/sql/grammar.js";
 import { tsx, typescript } from "./languages/typescript/grammar.js";
+import { svelte, vue } from "./languages/vue/grammar.js";
 
 export const GRAMMARS: readonly Descriptor[] = [
   // One line for each dialect.
@@ -27,6 +31,11 @@ export const GRAMMARS: readonly Descriptor[] = [
   lua,
   bash,
   markdown,
+  vue,
+  svelte,
+  sql,
+  prisma,
+  notebook,
 ];
 
 export function descriptorNamed(name: string | undefined): Descriptor | undefined {

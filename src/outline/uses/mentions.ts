@@ -1,5 +1,5 @@
 import { getOrCreate } from "../../core/collections.js";
-import { BARE, packSites, type Role, type Site, type Term, type Uses } from "../../core/uses.js";
+import { BARE, packSites, type Role, type Site, type Term, type Uses, unpackSites } from "../../core/uses.js";
 
 /** A chain of names that a reader found, such as `Cart.add`. The role is that of its last name. */
 export interface Mention {
@@ -8,19 +8,20 @@ export interface Mention {
   role: Role;
 }
 
-/** The mentions in the form in which a parser's are stored. */
-export function usesOf(mentions: readonly Mention[]): Uses {
-  const terms: Term[] = [];
+/** The mentions in the form in which a parser's are stored, added to those that a parser found. */
+export function usesOf(mentions: readonly Mention[], parsed?: Uses): Uses {
+  const terms: Term[] = [...(parsed?.terms ?? [])];
   const known = new Map<string, number>();
-  const sites = new Map<string, Site>();
-  for (const { names, line, role } of mentions.toSorted((a, b) => a.line - b.line)) {
+  const added = new Map<string, Site>();
+  for (const { names, line, role } of mentions) {
     let term = BARE;
     for (const [index, name] of names.entries()) {
       const receiver = term;
       term = getOrCreate(known, `${receiver} ${name}`, () => terms.push([name, receiver]) - 1);
       const site: Site = { term, line, role: index === names.length - 1 ? role : "use" };
-      getOrCreate(sites, `${line} ${term}`, () => site);
+      getOrCreate(added, `${line} ${term}`, () => site);
     }
   }
-  return { terms, sites: packSites([...sites.values()]), types: [], supertypes: [] };
+  const sites = [...unpackSites(parsed?.sites ?? []), ...added.values()].sort((a, b) => a.line - b.line);
+  return { types: [], supertypes: [], ...parsed, terms, sites: packSites(sites) };
 }

@@ -1,0 +1,73 @@
+import { countLeading } from "../../../core/collections.js";
+import type { Chunk, LineRange, Outline } from "../../../core/outline.js";
+import { Lines } from "../../../text/lines.js";
+import { chunkCode } from "../../code-chunks.js";
+import type { OutlineAs, Reader } from "../../grammar.js";
+import { python } from "../python/grammar.js";
+import { CELL, KERNEL, renderNotebook } from "./render.js";
+
+/** A dialect of Python, since that is what its rendering is. */
+export const notebook: Reader = {
+  name: "notebook",
+  language: "python",
+  extensions: [".ipynb"],
+  notation: python.notation,
+  render: renderNotebook,
+  read: readNotebook,
+};
+
+interface Cell extends LineRange {
+  isCode: boolean;
+}
+
+const MARKER = new RegExp(String.raw`^${CELL}(?: \[(?:markdown|raw)\])?$`, "gm");
+/** A cell magic hands its cell to another language, apart from these. */
+const FOREIGN_CELL = /^\s*%%(?!(?:time|timeit|capture|prun|debug)\b)/;
+/** `%magic`, `!command` or `name?`, with the lines that continue it and after any `files = `. */
+const MAGIC = /^([ \t]*(?:\w[\w, ]{0,80}= ?)?)((?:%%?[a-z]|!(?!=)|\?)(?:\\\n|[^\n])*|[\w.*]+\?\??$)/gm;
+
+async function readNotebook(text: string, outlineAs: OutlineAs): Promise<Outline> {
+  const lines = new Lines(text);
+  const starts = Array.from(text.matchAll(MARKER), ({ 0: marker, index }) => ({
+    startLine: lines.lineAt(index),
+    isCode: marker === CELL,
+  }));
+  const cells = starts.map(
+    (start, index): Cell => ({ ...start, endLine: (starts[index + 1]?.startLine ?? lines.count + 1) - 1 }),
+  );
+  const code = text.startsWith(KERNEL) ? "" : onlyPython(lines, cells);
+  const outline = await outlineAs(code, python.name);
+
+  const cellAt = (line: number): number => countLeading(cells, ({ endLine }) => endLine < line);
+  const isProse = ({ startLine, endLine }: LineRange): boolean =>
+    !cells.slice(cellAt(startLine), cellAt(endLine) + 1).some(({ isCode }) => isCode);
+  // A cell's marker stays with a definition that follows it.
+  const markers = new Set(cells.map(({ startLine }) => startLine));
+  const symbols = outline.symbols.map((symbol) => {
+    const above = (symbol.docLine ?? symbol.line) - 1;
+    return markers.has(above) ? { ...symbol, docLine: above } : symbol;
+  });
+  outline.chunks = chunkCode(lines, symbols, { sections: [...markers] }).map(
+    (chunk): Chunk => (isProse(chunk) ? { ...chunk, type: "doc" } : chunk),
+  );
+  return outline;
+}
+
+/** The code of the cells on its own lines. Markers and prose would be taken for the comments of symbols. */
+function onlyPython(lines: Lines, cells: readonly Cell[]): string {
+  const parts = cells.map(({ startLine, endLine, isCode }) => {
+    const source = lines.slice({ startLine: startLine + 1, endLine });
+    return `\n${isCode && !FOREIGN_CELL.test(source) ? source.replace(MAGIC, hideMagic) : lineBreaksOf(source)}`;
+  });
+  return "\n".repeat((cells[0]?.startLine ?? 1) - 1) + parts.join("");
+}
+
+/** An expression takes its place, since it may be all that a block holds. */
+function hideMagic(whole: string, before: string, magic: string): string {
+  // A line of a long string can start with `%s`.
+  return /"""|'''/.test(magic) ? whole : `${before}...${lineBreaksOf(magic)}`;
+}
+
+function lineBreaksOf(text: string): string {
+  return text.replace(/[^\n]+/g, "");
+}

@@ -1,0 +1,54 @@
+import type { Rendering } from "../../grammar.js";
+
+export const CELL = "# %%";
+/** Stands before the first cell, unless the kernel is Python's. */
+export const KERNEL = "# kernel: ";
+
+/** An image that was pasted into the text of a cell. */
+const DATA_URL = /(data:[\w/+.-]{1,40};base64,)[A-Za-z\d+/=]{100}[A-Za-z\d+/=]*/g;
+
+/** A notebook's cells in the percent format, without outputs, attachments or metadata. */
+export function renderNotebook(json: string): Rendering {
+  let notebook: unknown;
+  try {
+    notebook = JSON.parse(json);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    // The message would quote the file.
+    return { text: json, problem: "not valid JSON, so it is shown as it is stored" };
+  }
+  // Up to version 3 of the format, cells stood in a worksheet.
+  const cells = field(notebook, "cells") ?? field(notebook, "worksheets", "0", "cells");
+  if (!Array.isArray(cells))
+    return { text: json, problem: "no list of cells, so it is shown as it is stored" };
+  const language =
+    field(notebook, "metadata", "language_info", "name") ??
+    field(notebook, "metadata", "kernelspec", "language");
+  const isOther = typeof language === "string" && /^(?!i?python)[\w#+ .-]{1,40}$/i.test(language);
+  const header = isOther ? [`${KERNEL}${language}\n`] : [];
+  return { text: header.concat(cells.flatMap(renderCell)).join("\n").toWellFormed() };
+}
+
+function renderCell(cell: unknown): string[] {
+  const source = [field(cell, "source") ?? field(cell, "input")]
+    .flat()
+    .filter((part) => typeof part === "string")
+    .join("")
+    .replace(/\r\n?/g, "\n")
+    .trimEnd();
+  if (source === "") return [];
+  const type = field(cell, "cell_type");
+  if (type === "code") return [`${CELL}\n${source}\n`];
+  const comments = source
+    .replace(DATA_URL, "$1…")
+    .split("\n")
+    .map((line) => (line === "" ? "#" : `# ${line}`));
+  return [`${CELL} [${type === "raw" ? "raw" : "markdown"}]\n${comments.join("\n")}\n`];
+}
+
+function field(value: unknown, ...path: string[]): unknown {
+  return path.reduce(
+    (outer, key) => (typeof outer === "object" && outer !== null ? Reflect.get(outer, key) : undefined),
+    value,
+  );
+}

@@ -1,0 +1,126 @@
+import type { SymbolKind } from "../../../core/outline.js";
+import type { Phrase } from "./phrase.js";
+import { MAX_MODIFIERS } from "./statements.js";
+
+export interface Definition {
+  name: string;
+  kind: SymbolKind;
+  whole: Phrase;
+  signature: string;
+  /** The declared type of a column. */
+  type?: Phrase;
+  members?: Definition[];
+  /** The table that `ALTER TABLE` adds it to. */
+  table?: string;
+}
+
+const KINDS = new Map<string, SymbolKind>([
+  ["TABLE", "class"],
+  ["VIEW", "class"],
+  ["INDEX", "variable"],
+  ["SEQUENCE", "variable"],
+  ["FUNCTION", "function"],
+  ["PROCEDURE", "function"],
+  ["PROC", "function"],
+  ["AGGREGATE", "function"],
+  ["TRIGGER", "function"],
+  ["TYPE", "type"],
+  ["DOMAIN", "type"],
+]);
+/** Their statements can mention a table or a function, but define none. */
+const UNLISTED =
+  /^(?:POLICY|RULE|PUBLICATION|OPERATOR|CAST|SCHEMA|DATABASE|EXTENSION|ROLE|SERVER|ON|FOR|\()$/;
+const BODY = /^(?:AS|IS|BEGIN|DECLARE|RETURN|SELECT|INSERT|UPDATE|DELETE|REPLACE|SET|CALL|IF|:)$/;
+const CONSTRAINT = /^(?:CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|EXCLUDE|FULLTEXT|SPATIAL|LIKE|PARTITION)$/;
+const AFTER_TYPE =
+  /^(?:NOT|NULL|DEFAULT|PRIMARY|UNIQUE|CHECK|REFERENCES|CONSTRAINT|COLLATE|GENERATED|AS|AUTO_?INCREMENT|IDENTITY|COMMENT|ON)$/;
+
+/** What a `CREATE` or an `ALTER TABLE` defines. */
+export function definitionsIn(whole: Phrase): Definition[] {
+  if (whole.key(0) === "ALTER") return whole.key(1) === "TABLE" ? addedColumns(whole) : [];
+  const at = whole.find(1, (key) => KINDS.has(key) || UNLISTED.test(key));
+  const object = whole.key(at);
+  const kind = KINDS.get(object);
+  const found = whole.nameAt(at + 1);
+  // An index need not have a name.
+  if (
+    whole.key(0) !== "CREATE" ||
+    at > MAX_MODIFIERS ||
+    !kind ||
+    !found ||
+    whole.key(found.next - 1) === "ON"
+  )
+    return [];
+  const { name, next } = found;
+  if (kind === "function")
+    return [{ name, kind, whole, signature: whole.slice(0, startOfBody(whole, object, next)).source }];
+  if (kind !== "class") {
+    const isEnum = kind === "type" && whole.key(next + 1) === "ENUM";
+    return [{ name, kind: isEnum ? "enum" : kind, whole, signature: whole.source }];
+  }
+  const query = whole.find(next, (key) => key === "AS");
+  if (object === "VIEW" || whole.key(next) !== "(")
+    return [{ name, kind, whole, signature: whole.slice(0, query).source }];
+  return [
+    {
+      name,
+      kind,
+      whole,
+      signature: whole.slice(0, next).source,
+      members: whole.items(next + 1).flatMap(memberOf),
+    },
+  ];
+}
+
+function startOfBody(whole: Phrase, object: string, afterName: number): number {
+  // The events of a trigger are spelt like statements.
+  const on = object === "TRIGGER" ? whole.find(afterName, (key) => key === "ON") : afterName;
+  return whole.find(on, (key, at) => {
+    const before = whole.key(at - 1);
+    // SQL Server names the events after the table.
+    if (/^(?:AFTER|FOR|OF|,|CHARACTER|\.)$/.test(before)) return false;
+    // Oracle's `RETURN NUMBER IS` is a type, and so is the `AS` of `@id AS int`.
+    if (key === "RETURN" && whole.slice(at, at + 5).tokens.some((each) => /^[AI]S$/.test(each.key)))
+      return false;
+    return BODY.test(key) && !(key === "AS" && before.startsWith("@"));
+  });
+}
+
+/** A column, or a key or another constraint, which defines no name that code could use. */
+function memberOf(whole: Phrase): Definition[] {
+  const found = whole.nameAt(0);
+  if (!found) return [];
+  const { name, next } = found;
+  if (isConstraint(whole)) return [{ name, kind: "block", whole, signature: whole.source }];
+  const type = whole.slice(
+    next,
+    whole.find(next, (key) => AFTER_TYPE.test(key)),
+  );
+  return [{ name, kind: "property", whole, signature: whole.source, type }];
+}
+
+function isConstraint(item: Phrase): boolean {
+  if (CONSTRAINT.test(item.key(0))) return true;
+  // `KEY by_name (name)` is an index, and `key varchar(20)` a column.
+  const open = item.find(1, (key) => key === "(");
+  return (
+    /^(?:KEY|INDEX)$/.test(item.key(0)) &&
+    open <= 2 &&
+    open < item.length &&
+    !/^\d|^MAX$/.test(item.key(open + 1))
+  );
+}
+
+function addedColumns(statement: Phrase): Definition[] {
+  const table = statement.nameAt(2);
+  if (!table) return [];
+  const head = statement.slice(0, table.next).source;
+  return statement.items(table.next).flatMap((action) => {
+    if (action.key(0) !== "ADD") return [];
+    const columns = memberOf(action.slice(action.key(1) === "COLUMN" ? 2 : 1));
+    const signature = `${head} ${action.source}`;
+    return columns
+      .filter(({ kind }) => kind === "property")
+      .map((each) => ({ ...each, whole: action, signature, table: table.name }));
+  });
+}

@@ -1,0 +1,85 @@
+import type { Chunk, Outline } from "../../../core/outline.js";
+import { Lines } from "../../../text/lines.js";
+import { chunkCode } from "../../code-chunks.js";
+import type { OutlineAs, Reader } from "../../grammar.js";
+import { type Mention, usesOf } from "../../uses/mentions.js";
+import { javascript } from "../javascript/grammar.js";
+import { type Markup, readMarkup, type Script } from "./markup.js";
+
+export const vue: Reader = {
+  name: "vue",
+  language: "vue",
+  extensions: [".vue"],
+  notation: javascript.notation,
+  read: (text, outlineAs) => readComponent(text, outlineAs, pascalCase),
+};
+
+export const svelte: Reader = {
+  ...vue,
+  name: "svelte",
+  language: "svelte",
+  extensions: [".svelte"],
+  read: (text, outlineAs) => readComponent(text, outlineAs, (tag) => tag),
+};
+
+/** By the value of `lang`. Where two blocks differ, the first of these reads both. */
+const GRAMMARS = new Map([
+  ["tsx", "tsx"],
+  ["ts", "typescript"],
+  ["typescript", "typescript"],
+  ["jsx", "javascript"],
+  ["js", "javascript"],
+]);
+
+async function readComponent(
+  text: string,
+  outlineAs: OutlineAs,
+  nameOf: (tag: string) => string,
+): Promise<Outline> {
+  const lines = new Lines(text);
+  const markup = readMarkup(text);
+  const scripts = markup.scripts.filter(({ lang = "js" }) => GRAMMARS.has(lang));
+  const grammar = [...GRAMMARS].find(([lang]) => scripts.some((each) => each.lang === lang))?.[1];
+  const outline = await outlineAs(onlyScripts(text, scripts), grammar ?? "javascript");
+
+  for (const { src, tagStart } of markup.scripts)
+    if (src) outline.imports.push({ source: src, names: [], line: lines.lineAt(tagStart) });
+  // The file itself is what an importer gets.
+  if (!outline.exports.some(({ name }) => name === "default"))
+    outline.exports.unshift({ name: "default", line: 1 });
+  const components = markup.tags.flatMap(({ name, start }): Mention[] => {
+    const names = nameOf(name).split(".");
+    const isComponent = names.length > 1 || /^[A-Z]/.test(nameOf(name));
+    return isComponent ? [{ names, line: lines.lineAt(start), role: "call" }] : [];
+  });
+  outline.uses = usesOf(components, outline.uses);
+  const sections = markup.blocks.map((start) => lines.lineAt(start));
+  outline.chunks = chunkCode(lines, outline.symbols, { sections }).map(
+    (chunk): Chunk => ({ ...chunk, type: "component" }),
+  );
+  const problem = problemOf(markup, lines);
+  if (problem) outline.problem = problem;
+  return outline;
+}
+
+/** Blanks all else, so that the blocks are parsed as one module and keep their lines and columns. */
+function onlyScripts(text: string, scripts: readonly Script[]): string {
+  let result = "";
+  for (const { start, end } of scripts) {
+    const blanks = text.slice(result.length, start).replace(/[^\n]+/g, (line) => " ".repeat(line.length));
+    // The last statement of one block does not run on into the next.
+    result += (result === "" ? blanks : `${blanks.slice(0, -1)};`) + text.slice(start, end);
+  }
+  return result;
+}
+
+function problemOf({ scripts, unclosed }: Markup, lines: Lines): string | undefined {
+  if (unclosed !== undefined) return `syntax error at line ${lines.lineAt(unclosed)}`;
+  const unread = scripts.find(({ lang = "js" }) => !GRAMMARS.has(lang));
+  return unread && `no parser for the script at line ${lines.lineAt(unread.tagStart)}`;
+}
+
+/** Vue takes `<cart-row>` for `CartRow`. */
+function pascalCase(tag: string): string {
+  return tag.includes("-") ? tag.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase()) : tag;
+}

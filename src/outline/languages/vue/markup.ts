@@ -1,0 +1,82 @@
+import type { Span } from "../../spans.js";
+import { matchEnd } from "../../uses/syntax.js";
+
+export interface Script extends Span {
+  /** Where its opening tag starts. The span is what lies between the tags. */
+  tagStart: number;
+  lang: string | undefined;
+  src: string | undefined;
+}
+
+export interface Markup {
+  scripts: Script[];
+  /** Where each outermost script, template and style starts. */
+  blocks: number[];
+  /** The opening tags outside scripts, styles and comments. */
+  tags: { name: string; start: number }[];
+  /** Where a tag, a comment, a script or a style starts that never ends. */
+  unclosed?: number;
+}
+
+const TAG = /<!--|<(\/?)([A-Za-z][\w.:-]*)/g;
+const REST_OF_TAG = /[^"'>]*(?:(?:"[^"]*"|'[^']*')[^"'>]*)*>/y;
+const ATTRIBUTE = /([^\s="'>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?/g;
+/** A script in one of these is part of the page, and not of the component. */
+const WRAPPERS = ["template", "svelte:head"];
+const RAW_ENDS = new Map([
+  ["script", /<\/script\s*>/g],
+  ["style", /<\/style\s*>/g],
+]);
+
+/** Finds the blocks of a single-file component. Other tags are not read to their ends, which hold code. */
+export function readMarkup(text: string): Markup {
+  const markup: Markup = { scripts: [], blocks: [], tags: [] };
+  let depth = 0;
+  TAG.lastIndex = 0;
+  for (let match = TAG.exec(text); match; match = TAG.exec(text)) {
+    const { 1: slash, 2: name, index: tagStart } = match;
+    if (name === undefined) {
+      TAG.lastIndex = text.indexOf("-->", tagStart + 2) + 1;
+      if (TAG.lastIndex === 0) return { ...markup, unclosed: tagStart };
+      continue;
+    }
+    const rawEnd = RAW_ENDS.get(name);
+    // In Svelte's markup, a tag can also stand in a string.
+    if (/["'`]/.test(text[tagStart - 1] ?? "") && rawEnd) continue;
+    if (slash) {
+      if (WRAPPERS.includes(name)) depth = Math.max(0, depth - 1);
+    } else if (!rawEnd && !WRAPPERS.includes(name)) {
+      markup.tags.push({ name, start: tagStart });
+    } else {
+      const start = matchEnd(REST_OF_TAG, text, TAG.lastIndex);
+      if (start < 0) return { ...markup, unclosed: tagStart };
+      const attributes = attributesOf(text.slice(TAG.lastIndex, start));
+      const isEmpty = text[start - 2] === "/";
+      const after = rawEnd && !isEmpty ? matchEnd(rawEnd, text, start) : start;
+      if (depth === 0) markup.blocks.push(tagStart);
+      if (depth === 0 && name === "script") {
+        const end = after < 0 ? text.length : Math.max(start, text.lastIndexOf("<", after - 1));
+        markup.scripts.push({
+          tagStart,
+          start,
+          end,
+          lang: attributes.get("lang"),
+          src: attributes.get("src"),
+        });
+      }
+      if (after < 0) return { ...markup, unclosed: tagStart };
+      if (!rawEnd && !isEmpty) depth++;
+      TAG.lastIndex = after;
+    }
+  }
+  return markup;
+}
+
+function attributesOf(source: string): Map<string | undefined, string | undefined> {
+  return new Map(
+    Array.from(source.matchAll(ATTRIBUTE), ([, name, double, single, bare]) => [
+      name,
+      double ?? single ?? bare,
+    ]),
+  );
+}

@@ -13,7 +13,8 @@ const MAX_INDENT = 32;
 export const MID_STATEMENT = LAYOUT + 2 * MAX_INDENT + 2;
 const BLANK = MID_STATEMENT + 1;
 
-const CONTINUATION = /[)\]}.?:|&>{]|<\/|\*[ /\n]|(?:else|elif|elsif|elseif|except|finally|catch|rescue)\b/y;
+const CONTINUATION =
+  /[)\]}.?:|&>{]|<\/|\*[ /\n]|"{3}|'{3}|`[;,)\n]|(?:else|elif|elsif|elseif|except|finally|catch|rescue)\b/y;
 /** The same in languages that close a block with a word, which elsewhere can be a variable's name. */
 const CLOSING_WORD =
   /(?:end|ensure|after|then|do|fi|done|esac)(?:$|[),;]| (?:[<>|#]|--|(?:if|unless)\b))|end\.|until /imy;

@@ -18,7 +18,7 @@ export function symbolAt(lines: Lines, span: Span, declaration: Declaration): Co
   return {
     ...declaration,
     name: shorten(declaration.name, MAX_NAME),
-    signature: shorten(oneLine(declaration.signature), MAX_SIGNATURE),
+    signature: shorten(oneLine(shorten(declaration.signature, 4 * MAX_SIGNATURE)), MAX_SIGNATURE),
     line,
     column: span.start - lines.offsetOf(line) + 1,
     endLine,

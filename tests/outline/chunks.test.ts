@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { layoutBreaks, MID_STATEMENT } from "../../src/outline/breaks.js";
 import { outlineText } from "../../src/outline/outliner.js";
 import { plainOutline } from "../../src/outline/plain.js";
 import { GRAMMARS } from "../../src/outline/registry.js";
@@ -59,7 +60,31 @@ test("a file of tests is split between its cases", async () => {
 test("text is split at headings, but not at a comment in a code block", async () => {
   const prose = `${"word ".repeat(70)}\n\n`;
   const text = `# One\n\n${prose}\`\`\`sh\nls\n\n# comment\n${prose}\`\`\`\n\n## Two\n\n${prose}Three\n-----\n${prose}`;
-  expect(await firstLines("a.md", text)).toEqual(["# One", "## Two", "Three"]);
+  for (const path of ["a.md", "a.txt"])
+    expect(await firstLines(path, text)).toEqual(["# One", "## Two", "Three"]);
+});
+
+test("a large function is not split inside a string, nor after its decorators", async () => {
+  const options = repeat(30, (i) => `    option_${i}="some value",\n`);
+  const query = `    query = """\n${"select a from b\n\n".repeat(20)}"""\n`;
+  const text = `@job(\n${options})\ndef run():\n${statements(20, "    ")}\n${query}${statements(30, "    ")}`;
+  expect(await firstLines("a.py", text)).toEqual(["@job(", '    query = """']);
+});
+
+test.each(["end", "end)", "end.freeze", "fi", "done < list", "esac", "elsif ready", "rescue Timeout"])(
+  "no chunk starts at `%s`",
+  async (closer) => {
+    const text = repeat(4, (i) => `open ${i}\n${statements(20, "  ")}\n${closer}\n`);
+    expect(await firstLines("script", text)).toEqual(["open 0", "open 2"]);
+  },
+);
+
+test.each([
+  ["-- Step.", true],
+  ["@step", true],
+  ["@total ||= 0", false],
+])("`%s` holds on to the line below it: %s", (line, holds) => {
+  expect(layoutBreaks(new Lines(`${line}\nrun\n`))[2] === MID_STATEMENT).toBe(holds);
 });
 
 test("text without headings is split at blank lines", async () => {
@@ -93,6 +118,8 @@ test("chunks cover every line once, and symbols lie inside the text and their co
       "int a, b;",
       "import a",
       "use a::{",
+      ...['app.get("/", h);', "app.use(h)\n", "#[test]\n", "function A() { return <a/> }", "# %%\n", "%a\n"],
+      ...["CREATE TABLE a (b int,", "ALTER TABLE a ADD b int", "model A {\n", "<script>", "</script>"],
       statements(20, "  "),
       "x".repeat(2500),
     ],

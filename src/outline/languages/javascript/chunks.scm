@@ -23,6 +23,7 @@
   (#match? @_path "^.[/*]")) @chunk.route
 (call_expression
   function: (member_expression object: (identifier) @_server property: (_) @_method)
+  arguments: (arguments . [(string) (object)])
   (#eq? @_method "route")
   (#match? @_server "^(app|api|server|router|routes?|fastify|hono)$|(App|Server|Router|Routes?)$")) @chunk.route
 
@@ -40,24 +41,21 @@
       (call_expression function: (member_expression property: (_) @_procedure))
     ]
     property: (_) @_method)
+  arguments: (arguments . [(arrow_function) (function_expression) (generator_function) (identifier)] .)
   (#any-of? @_method "query" "mutation" "subscription")
-  (#match? @_procedure "[pP]rocedure$|^(input|output|use|meta)$")
-  ) @chunk.route
+  (#match? @_procedure "[pP]rocedure$|^(input|output|use|meta)$")) @chunk.route
 
 ; Middleware and a server's settings.
 
-(call_expression
-  function: (member_expression
-    object: [(identifier) @_server (member_expression property: (_) @_server)]
-    property: (_) @_method)
-  (#any-of? @_method "use" "register" "addHook" "onError" "engine" "set" "enable" "disable")
-  (#match? @_server "^(app|server|router|fastify|hono|procedure)$|(App|Server|Router|Procedure)$")) @chunk.config
 (expression_statement
-  (call_expression function: (member_expression object: (identifier) property: (_) @_method))
-  (#eq? @_method "use")) @chunk.config
+  (call_expression
+    function: (member_expression object: [(identifier) (member_expression object: (this))]) @_callee)
+  (#match? @_callee "[.]use$|(^|[.])(app|server|fastify)[.](register|addHook|onError|engine|set|enable|disable)$")
+) @chunk.config
 (variable_declarator
-  value: (call_expression function: [(identifier) @_factory (member_expression property: (_) @_factory)])
-  (#any-of? @_factory "middleware" "createMiddleware")) @chunk.config
+  value: (call_expression
+    function: [(identifier) (member_expression object: [(identifier) (member_expression object: (identifier))])] @_factory)
+  (#match? @_factory "^createMiddleware$|[.]middleware$|^middleware$|[pP]rocedure[.]use$")) @chunk.config
 
 ; Tables of Drizzle, and the models of Mongoose and TypeORM.
 

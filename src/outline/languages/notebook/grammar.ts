@@ -20,17 +20,18 @@ interface Cell extends LineRange {
   isCode: boolean;
 }
 
-const MARKER = new RegExp(String.raw`^${CELL}(?: \[(?:markdown|raw)\])?$`, "gm");
+const MARKER = new RegExp(String.raw`(?<![^\n])${CELL}(?: \[(?:markdown|raw)\])?\n`, "g");
 /** A cell magic hands its cell to another language, apart from these. */
 const FOREIGN_CELL = /^\s*%%(?!(?:time|timeit|capture|prun|debug)\b)/;
 /** `%magic`, `!command` or `name?`, with the lines that continue it and after any `files = `. */
-const MAGIC = /^([ \t]*(?:\w[\w, ]{0,80}= ?)?)((?:%%?[a-z]|!(?!=)|\?)(?:\\\n|[^\n])*|[\w.*]+\?\??$)/gm;
+const MAGIC =
+  /^([ \t]*(?:\w[\w, ]{0,80}= ?)?)((?:%%?[a-z]|!(?!=)|\?)(?:[^\n]*[\\,(]\n)*[^\n]*|[\w.*]+\?\??$)/gm;
 
 async function readNotebook(text: string, outlineAs: OutlineAs): Promise<Outline> {
   const lines = new Lines(text);
   const starts = Array.from(text.matchAll(MARKER), ({ 0: marker, index }) => ({
     startLine: lines.lineAt(index),
-    isCode: marker === CELL,
+    isCode: marker.trimEnd() === CELL,
   }));
   const cells = starts.map(
     (start, index): Cell => ({ ...start, endLine: (starts[index + 1]?.startLine ?? lines.count + 1) - 1 }),

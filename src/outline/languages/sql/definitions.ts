@@ -1,4 +1,6 @@
 import type { SymbolKind } from "../../../core/outline.js";
+import { shorten } from "../../../text/lines.js";
+import { MAX_NAME } from "../../definitions.js";
 import type { Phrase } from "./phrase.js";
 import { MAX_MODIFIERS } from "./statements.js";
 
@@ -29,8 +31,10 @@ const KINDS = new Map<string, SymbolKind>([
 ]);
 /** Their statements can mention a table or a function, but define none. */
 const UNLISTED =
-  /^(?:POLICY|RULE|PUBLICATION|OPERATOR|CAST|SCHEMA|DATABASE|EXTENSION|ROLE|SERVER|ON|FOR|\()$/;
-const BODY = /^(?:AS|IS|BEGIN|DECLARE|RETURN|SELECT|INSERT|UPDATE|DELETE|REPLACE|SET|CALL|IF|:)$/;
+  /^(?:POLICY|RULE|PUBLICATION|OPERATOR|CAST|SCHEMA|DATABASE|EXTENSION|ROLE|SERVER|PACKAGE|ON|FOR|\()$/;
+const BODY = /^(?:AS|BEGIN|DECLARE|SELECT|INSERT|UPDATE|DELETE|REPLACE|SET|CALL|IF|:)$/;
+/** As in `AFTER INSERT, UPDATE`, `REFERENCING NEW AS n`, `CHARACTER SET` and `@id AS int`. */
+const BEFORE_NO_BODY = /^(?:AFTER|FOR|OF|NEW|OLD|TABLE|CHARACTER|[,.]|@.*)$/;
 const CONSTRAINT = /^(?:CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|EXCLUDE|FULLTEXT|SPATIAL|LIKE|PARTITION)$/;
 const AFTER_TYPE =
   /^(?:NOT|NULL|DEFAULT|PRIMARY|UNIQUE|CHECK|REFERENCES|CONSTRAINT|COLLATE|GENERATED|AS|AUTO_?INCREMENT|IDENTITY|COMMENT|ON)$/;
@@ -73,16 +77,15 @@ export function definitionsIn(whole: Phrase): Definition[] {
 }
 
 function startOfBody(whole: Phrase, object: string, afterName: number): number {
+  const isTrigger = object === "TRIGGER";
   // The events of a trigger are spelt like statements.
-  const on = object === "TRIGGER" ? whole.find(afterName, (key) => key === "ON") : afterName;
-  return whole.find(on, (key, at) => {
-    const before = whole.key(at - 1);
-    // SQL Server names the events after the table.
-    if (/^(?:AFTER|FOR|OF|,|CHARACTER|\.)$/.test(before)) return false;
-    // Oracle's `RETURN NUMBER IS` is a type, and so is the `AS` of `@id AS int`.
-    if (key === "RETURN" && whole.slice(at, at + 5).tokens.some((each) => /^[AI]S$/.test(each.key)))
-      return false;
-    return BODY.test(key) && !(key === "AS" && before.startsWith("@"));
+  const from = isTrigger ? whole.find(afterName, (key) => key === "ON") : afterName;
+  // Without `RETURNS`, as in Oracle, `RETURN` gives the type.
+  const hasReturns = whole.find(afterName, (key) => key === "RETURNS") < whole.length;
+  return whole.find(from, (key, at) => {
+    if (BEFORE_NO_BODY.test(whole.key(at - 1))) return false;
+    if (key === "RETURN") return hasReturns;
+    return key === "IS" ? !isTrigger : BODY.test(key);
   });
 }
 
@@ -114,7 +117,7 @@ function isConstraint(item: Phrase): boolean {
 function addedColumns(statement: Phrase): Definition[] {
   const table = statement.nameAt(2);
   if (!table) return [];
-  const head = statement.slice(0, table.next).source;
+  const head = shorten(statement.slice(0, table.next).source, MAX_NAME);
   return statement.items(table.next).flatMap((action) => {
     if (action.key(0) !== "ADD") return [];
     const columns = memberOf(action.slice(action.key(1) === "COLUMN" ? 2 : 1));

@@ -67,10 +67,14 @@ function onlyScripts(text: string, scripts: readonly Script[]): string {
   let result = "";
   for (const { start, end } of scripts) {
     const blanks = text.slice(result.length, start).replace(/[^\n]+/g, (line) => " ".repeat(line.length));
-    // The last statement of one block does not run on into the next.
-    result += (result === "" ? blanks : `${blanks.slice(0, -1)};`) + text.slice(start, end);
+    result += (result === "" ? blanks : withDivider(blanks)) + text.slice(start, end);
   }
   return result;
+}
+
+/** Keeps one block's last statement from running on. A `;` on a later line would be part of that statement. */
+function withDivider(blanks: string): string {
+  return blanks.includes("\n  ") ? blanks.replace("\n  ", "\n{}") : blanks.replace(" ", ";");
 }
 
 function problemOf({ scripts, unclosed }: Markup, lines: Lines): string | undefined {

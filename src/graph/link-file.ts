@@ -41,7 +41,11 @@ export function linkFile(project: Project, path: string): LinkedFile {
     let meaning = meanings[term];
     if (isModule(meaning) && role !== "use") meaning = meaning.callee?.() ?? meaning;
     if (isEntity(meaning)) addMentions(linked, meaning, line, role);
-    else if (meaning === undefined) {
+    else if (isModule(meaning) && role === "call" && meaning.callee) {
+      // A single-file component is what it exports.
+      for (const each of meaning.paths)
+        linked.mentions.push({ line, kind: role, confidence: "resolved", target: { path: each } });
+    } else if (meaning === undefined) {
       const [name = "", receiver = BARE] = terms[term] ?? [];
       linked.loose.push({ line, role, name, isMember: receiver !== BARE, qualifier: terms[receiver]?.[0] });
     }

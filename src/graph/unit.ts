@@ -82,7 +82,7 @@ export class Unit {
 
 /** Whether code can refer to it. */
 export function isNameable({ kind }: CodeSymbol): boolean {
-  return !["block", "heading"].includes(kind);
+  return kind !== "block" && kind !== "heading";
 }
 
 export function symbolsOf({ unit, symbols }: Entity): CodeSymbol[] {

@@ -149,3 +149,32 @@ test("indexing counts the imports that find no file", async () => {
   const { root } = folder({ "a.ts": "import './b'; import './gone'; import 'react';", "b.ts": "" });
   expect((await newService().index(root)).imports).toEqual({ resolved: 1, unresolved: 1 });
 });
+
+test("a file's docs link to it, quote it or its symbols, or are named after it", async () => {
+  const docs = {
+    "README.md": "See [the cart](src/cart.ts#L3).\n",
+    "docs/api.md": "# API\n\nCall `Cart.total()`.\n",
+    "docs/cart.md": "# Carts\n",
+    "docs/other.md": "The `total` is in `src/pay.ts`.\n",
+    "src/README.md": "# Source\n",
+  };
+  const reply = await refs({ ...SHOP, ...docs }, { target: "src/cart.ts" });
+  expect(reply.docs.map(({ path, confidence }) => `${path} ${confidence}`)).toEqual([
+    "README.md resolved",
+    "docs/api.md guessed",
+    "docs/cart.md guessed",
+    "src/README.md guessed",
+  ]);
+});
+
+test("a single-file component is used by the templates that hold it", async () => {
+  const files = {
+    "CartRow.vue": "<template><li /></template>\n",
+    "App.vue":
+      "<script setup>\nimport CartRow from './CartRow.vue';\n</script>\n<template>\n<cart-row />\n</template>\n",
+  };
+  expect(brief(await refs(files, { target: "CartRow.vue" }))).toEqual([
+    "1 App.vue:2 import",
+    "1 App.vue:5 call",
+  ]);
+});

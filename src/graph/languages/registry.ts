@@ -14,7 +14,6 @@ const FAMILIES = new Map([
   ["typescript", "javascript"],
   ["vue", "javascript"],
   ["svelte", "javascript"],
-  ["notebook", "python"],
   ["cpp", "c"],
   ["kotlin", "jvm"],
   ["scala", "jvm"],

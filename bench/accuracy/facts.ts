@@ -1,0 +1,34 @@
+import type { Confidence } from "../../src/core/graph.js";
+import type { LineRange } from "../../src/core/outline.js";
+
+/** A declaration, by its file and qualified name. It stands for all the overloads. */
+export interface Target {
+  path: string;
+  name: string;
+}
+
+/** What an oracle prints for one file. `targets` is null where the compiler has no answer. */
+export interface Expected {
+  /** Why the compiler rejects the file. There is nothing else then. */
+  error?: string;
+  /** `line` holds the name. */
+  declarations?: { name: string; line: number }[];
+  imports?: { line: number; source: string; targets: string[] | null }[];
+  /** Absent for a file that was not type-checked. A name with several targets refers to each of them. */
+  references?: { line: number; name: string; targets: Target[] | null }[];
+}
+
+/** What repobrief says of one file. */
+export interface Actual {
+  declarations: (LineRange & { name: string })[];
+  imports: { line: number; source: string; targets: string[] }[];
+  references: { line: number; target: Target; confidence: Confidence }[];
+  /** Why its outline is partial. */
+  problem?: string;
+}
+
+export interface FileFacts {
+  path: string;
+  expected: Expected;
+  actual: Actual;
+}

@@ -1,0 +1,95 @@
+import { sum } from "../../src/core/collections.js";
+import { formatNumber } from "../../src/text/wording.js";
+import type { Comparison } from "./compare.js";
+import type { Language } from "./oracle.js";
+import { BUDGET_SHARE } from "./ours.js";
+import {
+  count,
+  judgeDeclarations,
+  judgeImports,
+  judgeReferences,
+  precision,
+  recall,
+  type Verdict,
+} from "./score.js";
+
+/** A number is a count. A share may have a target. */
+export type Cell = number | { share: number; atLeast?: number; atMost?: number };
+
+/** One table of the report. */
+export interface Measure {
+  name: string;
+  /** Default: all of them. */
+  languages?: readonly Language[];
+  take(comparison: Comparison): { cells: Record<string, Cell>; verdicts: Verdict[] };
+}
+
+function unanswered(answers: readonly { targets: unknown }[] = []): number {
+  return sum(answers, ({ targets }) => Number(targets === null));
+}
+
+export const MEASURES: readonly Measure[] = [
+  {
+    name: "Declarations",
+    take: ({ files, leftOut }) => {
+      const verdicts = files.flatMap(judgeDeclarations);
+      const cells = {
+        Files: files.length,
+        "Left out": leftOut.length,
+        Partial: sum(files, ({ actual }) => Number(actual.problem !== undefined)),
+        Declarations: count(verdicts, "found", "missed"),
+        Missed: count(verdicts, "missed"),
+        Wrong: count(verdicts, "wrong"),
+        Recall: { share: recall(verdicts), atLeast: 0.99 },
+        Precision: { share: precision(verdicts), atLeast: 0.99 },
+      };
+      return { cells, verdicts };
+    },
+  },
+  {
+    name: "Imports",
+    languages: ["typescript", "python", "go"],
+    take: ({ files }) => {
+      const verdicts = files.flatMap(judgeImports);
+      const cells = {
+        Edges: count(verdicts, "found", "missed"),
+        Recall: { share: recall(verdicts), atLeast: 0.98 },
+        Precision: { share: precision(verdicts), atLeast: 0.98 },
+        "Imports with no answer": sum(files, ({ expected }) => unanswered(expected.imports)),
+        "Our edges for those": count(verdicts, "unjudged"),
+      };
+      return { cells, verdicts };
+    },
+  },
+  {
+    name: "References",
+    languages: ["typescript", "go"],
+    take: ({ files }) => {
+      const verdicts = files.flatMap((file) => judgeReferences(file, ["resolved"]));
+      const withGuesses = files.flatMap((file) => judgeReferences(file, ["resolved", "guessed"]));
+      const cells = {
+        References: count(verdicts, "found", "missed"),
+        Precision: { share: precision(verdicts), atLeast: 0.97 },
+        Recall: { share: recall(verdicts) },
+        "Precision with guesses": { share: precision(withGuesses) },
+        "Recall with guesses": { share: recall(withGuesses) },
+        "Ours, unjudged": count(verdicts, "unjudged"),
+        "Files not checked": sum(files, ({ expected }) => Number(!expected.references)),
+      };
+      return { cells, verdicts };
+    },
+  },
+  {
+    name: "Size",
+    take: ({ sizes: { sourceTokens, whole, budgeted } }) => {
+      const cells = {
+        "Source tokens": sourceTokens,
+        "Whole map": { share: whole.tokens / sourceTokens, atMost: 0.2 },
+        [`At a budget of ${formatNumber(BUDGET_SHARE * 100)}%`]: { share: budgeted.tokens / sourceTokens },
+        "Exported symbols": whole.exported,
+        "Shown at that budget": budgeted.exported,
+      };
+      return { cells, verdicts: [] };
+    },
+  },
+];

@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import { systemClock } from "../../src/core/clock.js";
+import { sum } from "../../src/core/collections.js";
+import type { Corpus } from "../../src/core/corpus.js";
+import { qualifiedName } from "../../src/core/outline.js";
+import { Run } from "../../src/core/run.js";
+import { ContextService } from "../../src/index.js";
+import type { RenderedCodeMap } from "../../src/pack/map.js";
+import { attempt } from "../../src/service/attempts.js";
+import { Runtime } from "../../src/service/runtime.js";
+import { loadTokenizer } from "../../src/text/tokenizer.js";
+import type { Actual } from "./facts.js";
+import { type Language, ORACLES } from "./oracle.js";
+
+export const BUDGET_SHARE = 0.05;
+const TOKENIZER = "o200k_base";
+
+export interface MapSize {
+  tokens: number;
+  /** The exported top-level symbols that it shows. */
+  exported: number;
+}
+
+export interface Sizes {
+  sourceTokens: number;
+  whole: MapSize;
+  budgeted: MapSize;
+}
+
+function sizeOf({ totalTokens, byFile }: RenderedCodeMap): MapSize {
+  const symbols = Object.values(byFile).flat();
+  const exported = sum(symbols, (symbol) => Number(symbol.exported && symbol.parent === undefined));
+  return { tokens: totalTokens, exported };
+}
+
+/** What repobrief says of those of `paths` that it reads, with a new index and no settings of the user's. */
+export async function askRepobrief(
+  language: Language,
+  { root, home, paths }: { root: string; home: string; paths: readonly string[] },
+): Promise<{ files: Map<string, Actual>; sizes: Sizes }> {
+  const settingsFile = join(home, "no-settings.json");
+  const runtime = new Runtime(home, settingsFile, systemClock);
+  const service = new ContextService({ roots: [root], home, settingsFile });
+  try {
+    const { files, sourceTokens } = await attempt({ root, run: new Run(), runtime }, async (context) =>
+      readCorpus((await context.corpus({})).corpus, new Set(paths)),
+    );
+    const whole = await service.getCodeMap(root, { files: [...files.keys()], tokenizer: TOKENIZER });
+    const budgeted = await service.getCodeMap(root, {
+      include: ORACLES[language].extensions.map((extension) => `*${extension}`),
+      maxTokens: Math.floor(sourceTokens * BUDGET_SHARE),
+      tokenizer: TOKENIZER,
+    });
+    for (const [path, actual] of files) {
+      actual.declarations = (whole.byFile[path] ?? []).map((symbol) => ({
+        name: qualifiedName(symbol),
+        startLine: symbol.line,
+        endLine: symbol.endLine,
+      }));
+    }
+    return { files, sizes: { sourceTokens, whole: sizeOf(whole), budgeted: sizeOf(budgeted) } };
+  } finally {
+    await Promise.all([service.close(), runtime.close()]);
+  }
+}
+
+async function readCorpus(
+  corpus: Corpus,
+  wanted: ReadonlySet<string>,
+): Promise<{ files: Map<string, Actual>; sourceTokens: number }> {
+  const all = await corpus.files();
+  const outlines = new Map((await corpus.outlines(all)).map((outline, index) => [all[index]?.path, outline]));
+  const tokenizer = await loadTokenizer(TOKENIZER);
+  const files = new Map<string, Actual>();
+  let sourceTokens = 0;
+  for (const file of all.filter(({ path }) => wanted.has(path))) {
+    sourceTokens += tokenizer.count(await corpus.text(file));
+    files.set(file.path, {
+      declarations: [],
+      imports: [],
+      references: [],
+      problem: outlines.get(file.path)?.problem,
+    });
+  }
+  return { files, sourceTokens };
+}

@@ -92,3 +92,27 @@ test("reads imports", async () => {
   );
   expect(imported).toEqual(["net/http, * as http", "a, * as x", "b, *", "c", "d/e/v2, * as e"]);
 });
+
+test("the blank identifier declares nothing", async () => {
+  const { names } = await outline(
+    "a.go",
+    `
+    package a
+    var _ Store = (*Pool)(nil)
+    const (
+      _ = iota
+      _low
+      _
+    )
+    type Pool struct { _ [0]func() }
+    func _() {}
+    `,
+  );
+  expect(names).toEqual(["_low", "Pool"]);
+});
+
+test("reads a generic alias", async () => {
+  const { map, problem } = await outline("a.go", "package a\ntype Set[T comparable] = map[T]bool\n");
+  expect(map).toEqual(["type Set: type Set[T comparable] = map[T]bool"]);
+  expect(problem).toBeUndefined();
+});

@@ -62,3 +62,10 @@ test("reads imports", async () => {
   const { imported } = await outline("A.java", "import a.b.C; import a.d.*; import static a.E.max;");
   expect(imported).toEqual(["a.b, C", "a.d, *", "a.E, max"]);
 });
+
+// Wrong on purpose: `Span.lo` is a field.
+test("a record's components are only in its signature", async () => {
+  expect((await outline("Span.java", "record Span(int lo) {}")).map).toEqual([
+    "class Span: record Span(int lo)",
+  ]);
+});

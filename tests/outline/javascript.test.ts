@@ -80,3 +80,10 @@ test("a prototype's methods are exported with their class, and a wrapper's local
   expect(names).toContain("id.next");
   expect(exported).toEqual(["Tab", "Tab", "Tab.close", "id", "id.take"]);
 });
+
+test("an export may be named after a keyword, and JSX may hold a bare &", async () => {
+  const source = 'const a = <a href="?b&c">R&D</a>;\nexport { a as null, a as plain, a as default };';
+  const { exports, problem } = await outline("a.js", source);
+  expect(exports.map(({ name }) => name)).toEqual(["null", "plain", "default"]);
+  expect(problem).toBeUndefined();
+});

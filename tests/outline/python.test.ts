@@ -96,3 +96,10 @@ test("reads imports, relative and late ones included", async () => {
     "shop, *",
   ]);
 });
+
+test("a chain of assignments declares its names", async () => {
+  const { map } = await outline("a.py", "class A:\n    get = pop = fail\n");
+  expect(map.slice(1)).toEqual(["  property A.get: get = pop = fail", "  property A.pop: get = pop = fail"]);
+  // Wrong on purpose: a query cannot follow a chain of any length.
+  expect((await outline("a.py", "a = b = c = d = 0\n")).names).toEqual(["a", "b", "c"]);
+});

@@ -101,3 +101,16 @@ test("flattens use trees, and passes on the public ones", async () => {
   ]);
   expect(exports).toEqual([{ name: "Walker", local: "Walk", source: "crate::walk", line: 2 }]);
 });
+
+test("a reference to a slice is the slice, and `const _` declares nothing", async () => {
+  const { names } = await outline("a.rs", "impl Read for &'a mut [u8] { fn read() {} }\nconst _: () = ();");
+  expect(names).toEqual(["[u8]", "[u8].read"]);
+});
+
+test("reads valid code that the grammar rejects", async () => {
+  const source = 'impl<> Waiter { fn wake() {} }\nunsafe extern "C" { pub safe fn abs(n: i32) -> i32; }';
+  const { symbol, problem } = await outline("a.rs", source);
+  expect(symbol("Waiter.wake").kind).toBe("method");
+  expect(symbol("abs").signature).toBe("pub safe fn abs(n: i32) -> i32");
+  expect(problem).toBeUndefined();
+});

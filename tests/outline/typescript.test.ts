@@ -214,6 +214,8 @@ test("reads every form of export", async () => {
 test.each([
   ["export default function (a) { b() }", "function default: export default function (a)"],
   ["export default class extends B {}", "class default: export default class extends B"],
+  ["export default { a: 1 } satisfies B;", "variable default: export default { a: 1 } satisfies B"],
+  ["export default a as B;", "variable default: export default a as B"],
   ["export default define({ a: 1 });", "variable default: export default define({ a: 1 })"],
 ])("names a nameless default export: %s", async (source, line) => {
   expect(await outline("a.ts", source)).toMatchObject({ map: [line], exported: ["default"] });
@@ -225,10 +227,53 @@ test("a cast in angle brackets parses in .ts", async () => {
   expect(problem).toBeUndefined();
 });
 
-test("a gap in the TSX grammar loses no symbol, and is reported", async () => {
-  const source = 'const Link = () => <a href="/p?a=1&b=2">x</a>;\nfunction after() {}';
-  expect(await outline("b.tsx", source)).toMatchObject({
-    names: ["Link", "after"],
+test.each([
+  ["a.tsx", `const Link = () => <a href="/p?a=1&b=2" title='R&D'>{b && c} Q&A & more</a>;`, ["Link"]],
+  ["a.ts", "export type * from './a'; export type * as b from './b';", []],
+  ["a.ts", "interface Box<in out A, out B = A,\n  /** C. */ in C extends A,\n  out D\n> {}", ["Box"]],
+  ["a.ts", "abstract class A { abstract override b: string }", ["A", "A.b"]],
+])("reads valid code that the grammar rejects: %s %s", async (path, source, declared) => {
+  const { names, problem } = await outline(path, `${source}\nfunction after() {}`);
+  expect({ names, problem }).toEqual({ names: [...declared, "after"], problem: undefined });
+});
+
+test("what is masked for the parser stays in signatures and exports", async () => {
+  const { map, exports } = await outline("a.ts", "export type * from './a';\ninterface Box<out A> {}");
+  expect(map).toEqual(["interface Box: interface Box<out A>"]);
+  expect(exports).toEqual([{ name: "*", source: "./a", line: 1 }]);
+});
+
+// Wrong on purpose: this is valid.
+test("a gap in the grammar loses no symbol, and is reported", async () => {
+  expect(await outline("a.ts", 'type A = import("a").B<string>[];\nfunction after() {}')).toMatchObject({
+    names: ["A", "after"],
     problem: "syntax error at line 1",
   });
+});
+
+test("a mapped type has no members", async () => {
+  const { map } = await outline("a.ts", "type Flags<T> = { [K in keyof T]: boolean };");
+  expect(map).toEqual(["type Flags: type Flags<T> = { [K in keyof T]: boolean }"]);
+});
+
+test("generators in an object are members, like other functions", async () => {
+  const source = "const api = router({ a: function* () {}, b: base.subscription(async function* () {}) });";
+  expect((await outline("a.ts", source)).names).toEqual(["api", "api.a", "api.b"]);
+});
+
+test.each([
+  ["serve({ fetch() {} });", []],
+  ["if (a) await run({ step: () => 1 });", []],
+  ["void (async () => { const local = 1 })();", []],
+  ["const a = (() => { const local = 1 })();", ["a"]],
+  ["const a = [link({ enabled: () => true })];", ["a"]],
+  ["const { a, b } = setUp({ session() {} });", ["a", "b"]],
+])("a function that no name leads to is not listed: %s", async (source, names) => {
+  expect((await outline("a.ts", source)).names).toEqual(names);
+});
+
+// Wrong on purpose: `A.size` is a property.
+test("a parameter property is only in its constructor's signature", async () => {
+  const { map } = await outline("a.ts", "class A { constructor(private size: number) {} }");
+  expect(map.slice(1)).toEqual(["  method A.constructor: constructor(private size: number)"]);
 });

@@ -14,6 +14,8 @@ export const go: Grammar = {
   rules: {
     isExported: ({ name }) => /^\p{Lu}/u.test(name),
     readImports,
+    // The grammar has no generic aliases, and reads one without its `=` as a type of its own.
+    mask: (text) => text.replace(/^(type \w+\[[^\n=]*\] )=/gm, "$1 "),
     syntax: {
       self: [],
       base: [],

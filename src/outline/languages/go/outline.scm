@@ -25,6 +25,9 @@
 ; The members of a type that has no name of its own are not listed.
 (field_declaration_list) @local
 (interface_type) @hidden
+; The blank identifier declares nothing.
+([(var_spec) (const_spec) (field_declaration)] @hidden (#match? @hidden "^_(\\s|$)"))
+(function_declaration name: (_) @_name (#eq? @_name "_")) @hidden
 
 (import_spec) @import
 (comment) @comment

@@ -3,6 +3,7 @@ import type { Declared, Grammar } from "../../grammar.js";
 import { braces } from "../../notation.js";
 import { readExports } from "./exports.js";
 import { readImports } from "./imports.js";
+import { maskAliases, maskJsx } from "./masks.js";
 
 export const javascript: Grammar = {
   name: "javascript",
@@ -26,6 +27,7 @@ export const javascript: Grammar = {
     readImports,
     readExports,
     ownerName,
+    mask: (text) => maskAliases(maskJsx(text)),
     syntax: {
       word: /[#\p{L}_$][\p{L}\p{N}_$]*/uy,
       hoists: true,

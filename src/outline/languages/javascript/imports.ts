@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Import, ImportedName } from "../../../core/outline.js";
 import { childOfType, fieldText, importAt, importedName, unquote } from "../nodes.js";
+import { unmaskAlias } from "./masks.js";
 
 /** Reads an `import` or `export … from` statement, or a call of `require` or `import`. */
 export function readImports(node: Node): Import[] {
@@ -30,7 +31,7 @@ export function namesOf(clause: Node): ImportedName[] {
       return clause.namedChildren.flatMap((specifier) => {
         const name = fieldText(specifier, "name");
         const alias = fieldText(specifier, "alias");
-        return name === undefined ? [] : [importedName(unquote(name), alias && unquote(alias))];
+        return name === undefined ? [] : [importedName(unquote(name), alias && unquote(unmaskAlias(alias)))];
       });
     default:
       return [];

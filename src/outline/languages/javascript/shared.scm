@@ -3,11 +3,12 @@
 [(function_declaration) (generator_function_declaration)] @definition.function
 (class_declaration) @definition.class
 (method_definition) @definition.method
-(pair key: (_) @name value: [(arrow_function) (function_expression)]) @definition.method
+(pair key: (_) @name value: [(arrow_function) (function_expression) (generator_function)]) @definition.method
 ; A handler that is built by a call, as the routes of a router are.
 (pair
   key: (_) @name
-  value: (call_expression arguments: (arguments . [(arrow_function) (function_expression)]))) @definition.property
+  value: (call_expression
+    arguments: (arguments . [(arrow_function) (function_expression) (generator_function)]))) @definition.property
 
 ; Variables. One that holds a function or a class is listed as such.
 
@@ -80,7 +81,9 @@
 (method_definition body: (_) @local)
 (class_static_block body: (_) @local)
 [(for_statement) (for_in_statement) (while_statement) (do_statement) (switch_body)] @hidden
-(array (object) @hidden)
+; What an array holds has no name, and a value that is taken apart belongs to none of its parts.
+(array) @hidden
+(variable_declarator name: [(object_pattern) (array_pattern)] value: (_) @hidden)
 
 ; Wrappers around a whole module: a function that is called at once, and the factory of UMD or AMD.
 

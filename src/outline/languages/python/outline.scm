@@ -6,9 +6,12 @@
 
 (assignment left: (identifier) @name right: (lambda)) @definition.function
 (expression_statement
-  (assignment
-    left: [(identifier) @name (pattern_list (identifier) @name) (tuple_pattern (identifier) @name)]
-  ) @definition.variable)
+  [
+    (assignment left: [(identifier) @name (pattern_list (identifier) @name) (tuple_pattern (identifier) @name)])
+    ; `a = b = c = 0` nests to the right.
+    (assignment right: (assignment left: (identifier) @name))
+    (assignment right: (assignment right: (assignment left: (identifier) @name)))
+  ] @definition.variable)
 
 (lambda body: (_) @local)
 [(for_statement) (while_statement)] @hidden

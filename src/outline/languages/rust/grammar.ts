@@ -22,6 +22,8 @@ export const rust: Grammar = {
     readImports,
     readExports: (node) => readImports(node).flatMap(reexports),
     ownerName,
+    // The grammar knows neither `impl<>` nor the `safe` items of an `unsafe extern` block.
+    mask: (text) => text.replace(/(?<=\bimpl)<>|\bsafe(?= fn | static )/g, (word) => " ".repeat(word.length)),
     syntax: {
       accessor: /\.(?!\.)|::(?!<)/y,
       self: ["self", "Self"],
@@ -41,6 +43,6 @@ function isExported(_symbol: CodeSymbol, { visibility, container, isOwnerExporte
 
 /** `View` in `&'a mut ui::View<'a>`. A tuple or a slice goes by its whole text. */
 function ownerName(type: string): string {
-  const path = /^(?:[&*\s]|'\w+|(?:mut|const|dyn)\b)*([\p{L}\p{N}_:]+)/u.exec(type)?.[1];
-  return path?.split("::").at(-1) ?? type.replace(/\s+/g, " ");
+  const pointee = type.replace(/^(?:[&*\s]|'\w+|(?:mut|const|dyn)\b)*/, "");
+  return /^[\p{L}\p{N}_:]+/u.exec(pointee)?.[0].split("::").at(-1) ?? pointee.replace(/\s+/g, " ");
 }

@@ -25,6 +25,8 @@
 (closure_expression body: (_) @local)
 (const_item value: (block) @local)
 (static_item value: (block) @local)
+; `const _` declares nothing.
+(const_item name: (_) @_name (#eq? @_name "_")) @hidden
 
 [(use_declaration) (extern_crate_declaration) (mod_item !body)] @import
 (source_file (use_declaration (visibility_modifier)) @export)

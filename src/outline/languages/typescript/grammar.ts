@@ -1,5 +1,6 @@
 import type { Grammar } from "../../grammar.js";
 import { javascript } from "../javascript/grammar.js";
+import { maskJsx, maskTypeScript } from "../javascript/masks.js";
 
 export const typescript: Grammar = {
   name: "typescript",
@@ -14,7 +15,7 @@ export const typescript: Grammar = {
   ],
   notation: javascript.notation,
   copyright: "2017 Max Brunsfeld",
-  rules: javascript.rules,
+  rules: { ...javascript.rules, mask: maskTypeScript },
 };
 
 /** A parser of its own, because `<T>value` is a cast in one dialect and a tag in the other. */
@@ -23,4 +24,5 @@ export const tsx: Grammar = {
   name: "tsx",
   extensions: [".tsx"],
   queries: [...typescript.queries, "javascript/jsx.scm", "javascript/jsx-chunks.scm"],
+  rules: { ...typescript.rules, mask: (text) => maskTypeScript(maskJsx(text)) },
 };

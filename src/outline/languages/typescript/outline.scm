@@ -7,6 +7,10 @@
 [(internal_module) (module)] @definition.module
 (ambient_declaration "global" @name (statement_block) @body) @definition.module
 
+(export_statement "default" @name value: [(as_expression) (satisfies_expression)]) @definition.variable
+
+; A mapped type looks like an object type, but has no members.
+(type_alias_declaration value: (object_type (index_signature (mapped_type_clause)) @hidden)) @definition.type
 (type_alias_declaration value: (object_type) @body @transparent) @definition.type
 (type_alias_declaration) @definition.type
 
@@ -20,6 +24,9 @@
 
 ; The members of a type that has no name of its own are part of a signature.
 (object_type) @hidden
+; JavaScript builds modules and classes by calls, but here a call declares nothing.
+(expression_statement [(call_expression) (new_expression) (await_expression) (unary_expression)] @hidden)
+(call_expression function: (parenthesized_expression) @hidden)
 
 (ambient_declaration "declare" @prefix)
 (accessibility_modifier) @visibility

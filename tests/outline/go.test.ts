@@ -109,6 +109,8 @@ test("the blank identifier declares nothing", async () => {
     `,
   );
   expect(names).toEqual(["_low", "Pool"]);
+  // Wrong on purpose: a query hides a whole declaration or none of it.
+  expect((await outline("a.go", "package a\nvar a, _ = f()\n")).names).toEqual(["a", "_"]);
 });
 
 test("reads a generic alias", async () => {

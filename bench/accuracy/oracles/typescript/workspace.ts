@@ -19,24 +19,26 @@ const manifests = execFileSync("git", ["ls-files", "-z", ":(glob)**/package.json
 
 const folders = new Map(manifests.map(({ name, folder }) => [name, folder]));
 
-/** Links each of the repository's packages to those that depend on it, as a package manager would. */
+/** Links the repository's packages into `node_modules`, as a package manager would. */
 export function linkPackages(): void {
-  for (const { folder, dependencies } of manifests) {
-    for (const name of dependencies) {
-      const target = folders.get(name);
-      if (target === undefined) continue;
-      const link = join(folder, "node_modules", name);
-      mkdirSync(dirname(link), { recursive: true });
-      symlinkSync(target, link, "junction");
-    }
+  for (const [name, folder] of folders) {
+    if (name === undefined) continue;
+    const link = join("node_modules", name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(folder, link, "junction");
   }
+}
+
+function packageOf(source: string): string {
+  return source.split("/", source.startsWith("@") ? 2 : 1).join("/");
 }
 
 /** Whether an import names a module of Node, or a declared dependency that is not in the repository. */
 export function isExternal(source: string, file: string): boolean {
-  const name = source.split("/", source.startsWith("@") ? 2 : 1).join("/");
+  const name = packageOf(source);
   const isDeclared = manifests.some(
-    ({ folder, dependencies }) => file.startsWith(`${folder}/`) && dependencies.has(name),
+    ({ folder, dependencies }) =>
+      file.startsWith(`${folder}/`) && (dependencies.has(name) || dependencies.has(`@types/${name}`)),
   );
   return isBuiltin(source) || (isDeclared && !folders.has(name));
 }
@@ -60,10 +62,17 @@ export function resolveImport(
   cache: ts.ModuleResolutionCache,
 ): ts.ResolvedModuleFull | undefined {
   const mode = ts.getModeForUsageLocation(file, literal, options);
-  const found = ts.resolveModuleName(literal.text, file.fileName, options, host, cache, undefined, mode);
-  if (!found.resolvedModule) return undefined;
-  const resolvedFileName = realpathSync(sourceOf(found.resolvedModule.resolvedFileName));
-  return { ...found.resolvedModule, resolvedFileName, isExternalLibraryImport: false };
+  const [source, from] = [literal.text, file.fileName];
+  let found = ts.resolveModuleName(source, from, options, host, cache, undefined, mode).resolvedModule;
+  if (!found && folders.has(packageOf(source))) {
+    // This project sees only what the package's build writes. The root's conditions lead to its sources.
+    const { customConditions } = configIn(process.cwd())?.options ?? {};
+    const bundler = { moduleResolution: ts.ModuleResolutionKind.Bundler, customConditions };
+    found = ts.resolveModuleName(source, from, bundler, host).resolvedModule;
+  }
+  if (!found) return undefined;
+  const resolvedFileName = realpathSync(sourceOf(found.resolvedFileName));
+  return { ...found, resolvedFileName, isExternalLibraryImport: false };
 }
 
 const configs = new Map<string, ts.ParsedCommandLine | undefined>();

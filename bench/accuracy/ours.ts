@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { systemClock } from "../../src/core/clock.js";
-import { sum } from "../../src/core/collections.js";
+import { required, sum } from "../../src/core/collections.js";
 import type { Corpus } from "../../src/core/corpus.js";
-import { qualifiedName } from "../../src/core/outline.js";
+import { type Outline, qualifiedName } from "../../src/core/outline.js";
+import { folderOf } from "../../src/core/paths.js";
 import { Run } from "../../src/core/run.js";
 import { ContextService } from "../../src/index.js";
 import type { RenderedCodeMap } from "../../src/pack/map.js";
@@ -43,7 +44,7 @@ export async function askRepobrief(
   const service = new ContextService({ roots: [root], home, settingsFile });
   try {
     const { files, sourceTokens } = await attempt({ root, run: new Run(), runtime }, async (context) =>
-      readCorpus((await context.corpus({})).corpus, new Set(paths)),
+      readCorpus((await context.corpus({})).corpus, new Set(paths), language),
     );
     const whole = await service.getCodeMap(root, { files: [...files.keys()], tokenizer: TOKENIZER });
     const budgeted = await service.getCodeMap(root, {
@@ -67,20 +68,30 @@ export async function askRepobrief(
 async function readCorpus(
   corpus: Corpus,
   wanted: ReadonlySet<string>,
+  language: Language,
 ): Promise<{ files: Map<string, Actual>; sourceTokens: number }> {
   const all = await corpus.files();
   const outlines = new Map((await corpus.outlines(all)).map((outline, index) => [all[index]?.path, outline]));
+  const outlineOf = (path: string): Outline => required(outlines.get(path), `the outline of ${path}`);
+  const graph = await corpus.graph();
   const tokenizer = await loadTokenizer(TOKENIZER);
+  // Go imports a package, which is a folder.
+  const targetOf = (path: string): string => (language === "go" ? folderOf(path) || "." : path);
+
   const files = new Map<string, Actual>();
   let sourceTokens = 0;
   for (const file of all.filter(({ path }) => wanted.has(path))) {
-    sourceTokens += tokenizer.count(await corpus.text(file));
-    files.set(file.path, {
-      declarations: [],
-      imports: [],
-      references: [],
-      problem: outlines.get(file.path)?.problem,
+    const { imports: written, problem } = outlineOf(file.path);
+    const resolved = await graph.importsOf(file.path);
+    const imports = written.map(({ line, source }, index) => {
+      return { line, source, targets: resolved[index]?.paths.map(targetOf) ?? [] };
     });
+    const references = (await graph.mentionsIn(file.path)).flatMap(({ line, confidence, target }) => {
+      const symbol = outlineOf(target.path).symbols[target.symbol ?? -1];
+      return symbol ? { line, confidence, target: { path: target.path, name: qualifiedName(symbol) } } : [];
+    });
+    files.set(file.path, { declarations: [], imports, references, problem });
+    sourceTokens += tokenizer.count(await corpus.text(file));
   }
   return { files, sourceTokens };
 }

@@ -32,6 +32,8 @@ export function referencesIn(file: ts.SourceFile, program: ts.Program): Referenc
     if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
     const declarations = symbol?.declarations ?? [];
     if (declarations.length === 0) return [{ ...site, targets: null }];
+    // `z` in `import * as z` is a file, even if some `declare module` adds to it.
+    if (declarations.some(ts.isSourceFile)) return [];
     const targets = declarations.flatMap((declaration) => {
       const source = declaration.getSourceFile();
       const name = program.isSourceFileDefaultLibrary(source)

@@ -69,16 +69,18 @@ function linkImport(resolver: Resolver, linked: LinkedFile, from: Import): void 
   const { unit } = linked;
   const { line } = from;
   const module = resolver.locate(unit, from);
-  const paths = new Set(pathsOf(module));
-  const hasOwnFiles = paths.size > 0;
+  const own = pathsOf(module);
+  const paths = new Set(from.names.length === 0 ? own : []);
   for (const { name } of from.names) {
-    if (name === "*") continue;
     const meaning = resolver.imported(unit, { from, name });
+    // `from shop import cart` is about the module `cart`, and a Java package has no file but its types'.
+    const hasOwnFile =
+      isModule(meaning) && meaning.paths.length > 0 ? linkerOf(unit.file).importsModules : own.length === 0;
+    for (const path of hasOwnFile ? pathsOf(meaning) : own) paths.add(path);
+    if (name === "*") continue;
     if (isEntity(meaning)) addMentions(linked, meaning, line, "import");
     else if (meaning === undefined)
       linked.loose.push({ line, role: "import", name, isMember: false, qualifier: undefined });
-    const isOwnFile = isModule(meaning) ? linkerOf(unit.file).importsModules : !hasOwnFiles;
-    if (isOwnFile) for (const path of pathsOf(meaning)) paths.add(path);
   }
   paths.delete(unit.path);
   const confidence = isModule(module) && module.isGuessed ? "guessed" : "resolved";

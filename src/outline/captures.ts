@@ -43,6 +43,8 @@ export interface Captures {
   imports: Node[];
   exports: Node[];
   bindings: BindingMatch[];
+  /** Keys that are mentions after all, by their offsets, with the type whose field each is. */
+  keys: Map<number, Span | undefined>;
   /** The nodes of any other capture. */
   named(name: string): Node[];
 }
@@ -58,6 +60,7 @@ const KINDS = new Map(SYMBOL_KINDS.map((kind) => [`definition.${kind}`, kind]));
 export function sortCaptures(matches: readonly QueryMatch[], text: string): Captures {
   const definitions: DefinitionMatch[] = [];
   const bindings: BindingMatch[] = [];
+  const keys = new Map<number, Span | undefined>();
   const nodes = new Map<string, Node[]>();
   for (const { patternIndex: pattern, captures: parts, setProperties } of matches) {
     for (const { name, node } of parts) {
@@ -65,6 +68,7 @@ export function sortCaptures(matches: readonly QueryMatch[], text: string): Capt
       const role = BINDING_ROLES.get(name);
       if (role) bindings.push(bindingOf(role, node, parts));
       else if (name === "bindings") addBindingsIn(node, bindings);
+      else if (name === "key") keys.set(node.startIndex, spanNamed(parts, "key.of"));
       else if (kind)
         definitions.push({ node, kind, pattern, parts, fixedName: setProperties?.name ?? undefined });
       else getOrCreate(nodes, name, () => []).push(node);
@@ -92,6 +96,7 @@ export function sortCaptures(matches: readonly QueryMatch[], text: string): Capt
     imports: inOrder("import"),
     exports: inOrder("export"),
     bindings: bindings.sort((a, b) => a.name.start - b.name.start),
+    keys,
     named: inOrder,
   };
 }
@@ -106,9 +111,15 @@ function addBindingsIn(declaration: Node, bindings: BindingMatch[]): void {
 }
 
 function bindingOf(role: BindingMatch["role"], node: Node, parts: readonly QueryCapture[]): BindingMatch {
-  const spanNamed = (name: string): Span | undefined => {
-    const part = parts.find((each) => each.name === name);
-    return part && spanOf(part.node);
+  return {
+    role,
+    name: spanOf(node),
+    type: spanNamed(parts, "binding.type"),
+    value: spanNamed(parts, "binding.value"),
   };
-  return { role, name: spanOf(node), type: spanNamed("binding.type"), value: spanNamed("binding.value") };
+}
+
+function spanNamed(parts: readonly QueryCapture[], name: string): Span | undefined {
+  const part = parts.find((each) => each.name === name);
+  return part && spanOf(part.node);
 }

@@ -13,11 +13,7 @@ test("Python: relative imports, a src layout and a package's re-exports", async 
   });
   expect(await imports("src/shop/__init__.py")).toEqual(["src/shop/json.py", "src/shop/cart.py"]);
   expect(await imports("src/shop/json.py")).toEqual(["outside"]);
-  expect(await imports("src/shop/api/v1.py")).toEqual([
-    "src/shop/__init__.py src/shop/cart.py",
-    "src/shop/__init__.py",
-    "broken",
-  ]);
+  expect(await imports("src/shop/api/v1.py")).toEqual(["src/shop/cart.py", "src/shop/__init__.py", "broken"]);
   expect(await mentions("src/shop/api/v1.py")).toEqual([
     "call src/shop/cart.py#add",
     "call src/shop/json.py#Codec",

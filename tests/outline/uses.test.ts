@@ -71,6 +71,7 @@ test("in Go a variable is in scope only after its declaration", async () => {
     "call cart.Add",
     "use Item.Price",
     "use Line",
+    "use Line.Total",
   ]);
 });
 

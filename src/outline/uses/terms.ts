@@ -43,6 +43,12 @@ export class Terms {
     if (this.#words.get(binding.name.start)?.receiver === undefined) this.#locals.add(name, binding);
   }
 
+  /** Takes the word at an offset for a member of a type, as `Total` is in `Line{Total: 1}`. */
+  makeMember(offset: number, type: Span): void {
+    const word = this.#words.get(offset);
+    if (word) word.receiver = this.headOf(type) ?? null;
+  }
+
   /** What a word refers to, unless that is local. Words must come in source order. */
   mentionOf(word: Word): number | undefined {
     const term = this.#termOf(word, 0);

@@ -48,6 +48,8 @@ export function findUses({ outline, layout, captures, supertypes, lines, grammar
     if (!layout.declared.has(start) && !isImport) terms.declare(binding);
   }
 
+  for (const [key, type] of captures.keys) if (type) terms.makeMember(key, type);
+
   const roles = new Map<number, Role>(captures.named("call").map((node) => [node.startIndex, "call"]));
   for (const supertype of supertypes) roles.set(terms.headOf(supertype)?.start ?? -1, supertype.role);
   const sites: Site[] = [];
@@ -87,7 +89,7 @@ function gapsOf(captures: Captures): Gap[] {
     if (role === "comment") gaps.push({ start, end, isBlank: true });
   for (const node of captures.named("literal").concat(captures.imports)) {
     const { start, end } = spanOf(node);
-    gaps.push({ start, end, isBlank: false });
+    if (!captures.keys.has(start)) gaps.push({ start, end, isBlank: false });
   }
   return sortSpans(gaps);
 }

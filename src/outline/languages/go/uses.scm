@@ -1,7 +1,14 @@
 (package_clause (package_identifier) @namespace @literal)
 [(interpreted_string_literal) (raw_string_literal) (rune_literal) (label_name)] @literal
-; A key that is a bare name is nearly always a field of a struct.
+; A key that is a bare name is a field of a struct, unless the literal is a map.
 (keyed_element . (literal_element (identifier) @literal))
+(composite_literal
+  type: [(type_identifier) (qualified_type) (generic_type)] @key.of
+  body: (literal_value (keyed_element . (literal_element (identifier) @key))))
+(composite_literal
+  type: (slice_type element: [(type_identifier) (qualified_type) (pointer_type)] @key.of)
+  body: (literal_value (literal_element (literal_value (keyed_element . (literal_element (identifier) @key))))))
+(composite_literal type: (map_type) body: (literal_value (keyed_element . (literal_element (identifier) @key))))
 
 [
   (function_declaration) (method_declaration) (func_literal) (function_type) (method_elem) (block)

@@ -3,6 +3,7 @@
   (line_comment inner: (_)) (block_comment inner: (_)) (attribute_item) (inner_attribute_item) (metavariable)
 ] @literal
 (field_initializer field: (_) @literal)
+(struct_expression name: (_) @key.of body: (_ (field_initializer field: (_) @key)))
 (field_pattern name: (field_identifier) @literal)
 (type_binding name: (_) @literal)
 (macro_invocation macro: [(identifier) @call (scoped_identifier name: (_) @call)])

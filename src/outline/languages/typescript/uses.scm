@@ -5,7 +5,7 @@
 (public_field_definition name: (property_identifier) @literal)
 (required_parameter name: (identifier) @literal)
 (optional_parameter name: (identifier) @literal)
-(predefined_type) @literal
+[(predefined_type) "keyof" "readonly" "infer"] @literal
 
 [
   (function_signature) (method_signature) (abstract_method_signature) (call_signature) (construct_signature)
@@ -24,6 +24,7 @@
 (mapped_type_clause name: (_) @binding)
 (infer_type . (type_identifier) @binding)
 
+(assignment_expression "using" left: (identifier) @binding right: (_) @binding.value)
 (variable_declarator name: (identifier) @binding type: (_) @binding.type)
 (variable_declarator name: (identifier) @binding value: (as_expression (_) (_) @binding.value))
 (variable_declarator name: (identifier) @binding value: (arrow_function return_type: (_) @binding.type))

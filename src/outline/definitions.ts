@@ -35,19 +35,18 @@ export function findDefinitions(captures: Captures, text: string): Definition[] 
     const isRepeat = winner?.node.startIndex === start;
     if (isRepeat ? winner?.pattern !== match.pattern : start < closedUntil || isHidden(start)) continue;
     winner = match;
-    const end = skipSpaceBefore(text, match.node.endIndex);
+    const end = skipSpaceBefore(text, (partOf(match, "last") ?? match.node).endIndex);
     if (CLOSED_KINDS.has(match.kind)) closedUntil = end;
     const { kind } = match;
     const { bodyStart, value } = contentOf(match);
-    const ownerNode = partOf(match, "owner");
-    const owner = ownerNode && textOf(ownerNode);
+    const owner = ownerOf(match, textOf);
     const statement = statements.get(match.node.id);
     for (const node of nameNodesOf(match)) {
       const name = match.fixedName ?? textOf(node).replace(/^(["'])(.+)\1$/, "$2");
       // Error recovery can make up an empty name.
       if (name === "") continue;
       definitions.push({
-        start,
+        start: partOf(match, "first")?.startIndex ?? start,
         end,
         kind,
         name,
@@ -62,8 +61,14 @@ export function findDefinitions(captures: Captures, text: string): Definition[] 
   return definitions;
 }
 
+/** Several `@owner` captures are the parts of one dotted name. */
+function ownerOf({ parts }: DefinitionMatch, textOf: (node: Node) => string): string | undefined {
+  const names = parts.filter(({ name }) => name === "owner").map(({ node }) => textOf(node));
+  return names.length > 0 ? shorten(names.join("."), MAX_NAME) : undefined;
+}
+
 function nameNodesOf(match: DefinitionMatch): Node[] {
-  const captured = match.fixedName === undefined ? partOf(match, "name") : match.node;
+  const captured = partOf(match, "name") ?? (match.fixedName === undefined ? undefined : match.node);
   if (captured) return [captured];
   const nodes = match.node.childrenForFieldName("name");
   // Where one declaration has several names, the field can take in what stands between them.

@@ -19,11 +19,13 @@ export function readStatements(nodes: readonly Node[]): Map<number, Statement> {
     const children = node.children.flatMap((child) =>
       child.type.endsWith("_list") ? child.children : child,
     );
+    // In C a declarator can be a bare name.
+    const declarators = new Set(node.childrenForFieldName("declarator").map(({ id }) => id));
     let statement: Statement | undefined;
     for (const child of children) {
       const { type } = child;
       const isGroup = type === "(";
-      if (!isGroup && !DECLARATOR.test(type)) continue;
+      if (!isGroup && !DECLARATOR.test(type) && !declarators.has(child.id)) continue;
       statement ??= { start: node.startIndex, headEnd: child.startIndex, isGroup };
       statements.set(child.id, statement);
     }

@@ -1,5 +1,7 @@
 import type { Descriptor } from "./grammar.js";
 import { bash } from "./languages/bash/grammar.js";
+import { c, cHeader } from "./languages/c/grammar.js";
+import { cpp } from "./languages/cpp/grammar.js";
 import { elixir } from "./languages/elixir/grammar.js";
 import { go } from "./languages/go/grammar.js";
 import { java } from "./languages/java/grammar.js";
@@ -25,6 +27,9 @@ export const GRAMMARS: readonly Descriptor[] = [
   rust,
   go,
   java,
+  c,
+  cHeader,
+  cpp,
   ruby,
   php,
   elixir,

@@ -1,0 +1,47 @@
+import type { Node, QueryMatch } from "web-tree-sitter";
+import { matchOf, type Parts } from "./matches.js";
+
+/** A namespace, a type's body or a part of it under an access label. */
+export interface Region {
+  end: number;
+  /** The names that a member's `parent` is made of, as far as they are namespaces. */
+  spaces: readonly Node[];
+  /** Whether other files can reach what is declared here. */
+  isOpen: boolean;
+}
+
+const FILE: Region = { end: Infinity, spaces: [], isOpen: true };
+
+/** The state of one pass over a file's matches, which come in source order. */
+export class Reading {
+  readonly matches: QueryMatch[] = [];
+  /** Where the outermost function's declaration ends. What starts before that is local. */
+  localUntil = 0;
+  /** The outermost `template <…>`, `friend` or `extern "C"` that leads a declaration, by where that starts. */
+  readonly wrappers = new Map<number, Node>();
+  /** What names or leads a struct, by the id of its node: a typedef, or a variable of its type. */
+  readonly holders = new Map<number, { declaration: Node; isListed: boolean }>();
+  readonly #regions: Region[] = [];
+
+  constructor(
+    readonly text: string,
+    readonly isCpp: boolean,
+  ) {}
+
+  add(parts: Parts, name?: string): void {
+    this.matches.push(matchOf(parts, name));
+  }
+
+  textOf(node: Node): string {
+    return this.text.slice(node.startIndex, node.endIndex);
+  }
+
+  regionAt({ startIndex }: Node): Region {
+    while ((this.#regions.at(-1) ?? FILE).end <= startIndex) this.#regions.pop();
+    return this.#regions.at(-1) ?? FILE;
+  }
+
+  enter(region: Region): void {
+    this.#regions.push(region);
+  }
+}

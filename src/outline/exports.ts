@@ -19,8 +19,10 @@ export function settleExports(
     const { name, kind, parent, line } = symbol;
     const container = found[symbol.container ?? -1]?.symbol;
     if (kind === "block") continue;
+    // A block has no visibility of its own, so its members follow what it lies in.
+    const owner = container?.kind === "block" ? found[container.container ?? -1]?.symbol : container;
     const isOwnerExported =
-      container && container.kind !== "block" ? container.exported : exportedNames.has(parent ?? "");
+      owner && owner.kind !== "block" ? owner.exported : exportedNames.has(parent ?? "");
     const isDeclared = rules.isExported(symbol, { visibility, container, isOwnerExported, hasExportList });
     symbol.exported = isDeclared || (parent === undefined && listed.has(name));
     if (symbol.exported && container?.kind === "block") container.exported = true;

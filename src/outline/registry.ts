@@ -2,6 +2,7 @@ import type { Descriptor } from "./grammar.js";
 import { bash } from "./languages/bash/grammar.js";
 import { c, cHeader } from "./languages/c/grammar.js";
 import { cpp } from "./languages/cpp/grammar.js";
+import { csharp } from "./languages/csharp/grammar.js";
 import { elixir } from "./languages/elixir/grammar.js";
 import { go } from "./languages/go/grammar.js";
 import { java } from "./languages/java/grammar.js";
@@ -41,6 +42,7 @@ export const GRAMMARS: readonly Descriptor[] = [
   sql,
   prisma,
   notebook,
+  csharp,
 ];
 
 export function descriptorNamed(name: string | undefined): Descriptor | undefined {

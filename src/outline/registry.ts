@@ -7,6 +7,7 @@ import { elixir } from "./languages/elixir/grammar.js";
 import { go } from "./languages/go/grammar.js";
 import { java } from "./languages/java/grammar.js";
 import { javascript } from "./languages/javascript/grammar.js";
+import { kotlin } from "./languages/kotlin/grammar.js";
 import { lua } from "./languages/lua/grammar.js";
 import { markdown } from "./languages/markdown/grammar.js";
 import { notebook } from "./languages/notebook/grammar.js";
@@ -43,6 +44,7 @@ export const GRAMMARS: readonly Descriptor[] = [
   prisma,
   notebook,
   csharp,
+  kotlin,
 ];
 
 export function descriptorNamed(name: string | undefined): Descriptor | undefined {

@@ -1,0 +1,68 @@
+import { type Disguise, disguise, padded } from "../masks.js";
+
+const asName: Disguise[1] = (word) => word.toUpperCase();
+
+/** Valid Kotlin that the grammar rejects or misreads. */
+const DISGUISES: readonly Disguise[] = [
+  // Soft keywords that stand as names. Imports and functions keep theirs, which are read from the tree.
+  [/(?<![\w.]|\bfun )(?:where\b(?!\s{1,80}\w+ ?:)|dynamic\b|suspend(?= \{))/g, asName],
+  [/(?<![\w.@]|\bfun )get(?= [\w{(]|\((?!\)))/g, asName],
+  [/(?<![\w.@]|\bfun )set(?= [\w{]|\((?![\w @]{1,80}(?::[^\n]{1,200})?\)\s{0,80}[{=:]))/g, asName],
+  // What may start a line with an accessor or a primary constructor, as a modifier that the grammar expects.
+  [/@[\w.]{3,80}(?:\([^\n"]{0,200}\))?(?=\s{1,80}(?:\w+ )?[gs]et(?:\(|\n))/g, padded("open")],
+  [/^@[\w.]{3,80}(?:\(.{0,200}\))?(?=\s(?:\w+ ){0,2}constructor\()/gm, padded("open")],
+  [/\b(?:actual|expect)(?= constructor\()/g, padded("open")],
+  // A guard in `when`, as one more condition.
+  [/\bif(?<=\n[ \t]{0,80}!?is [\w.<>*?, ]{1,200} if)\b/g, padded(",")],
+  // Context parameters, as an annotation.
+  [/(?<![\w.]|\bfun )context\((?:\w+: |[A-Z])[\w.,:<>*? ]{0,200}\)(?=\s{1,80}[\w@(])/g, padded("@", "a")],
+  [/^.*\{$/gm, hideDelegate],
+  // In a string with a prefix of dollars, a single one starts no template.
+  [/\$\$(?:"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)+")/g, (literal) => literal.replaceAll("$", " ")],
+  // Quotes that are the last characters of a raw string.
+  [/(?<=[^\s"(])"{5}(?!")/g, () => '  """'],
+  // The backslash as a character.
+  [/'\\\\'/g, () => "'\\n'"],
+  [/\{ .*/g, endMembers],
+  [/^@(?!file:)\w.*/gm, detachAnnotations],
+];
+
+export function mask(text: string): string {
+  const masked = disguise(text, DISGUISES);
+  // The grammar's scanner never returns from an annotation that the end of the text cuts off.
+  return masked.includes("@", masked.lastIndexOf("\n")) ? `${masked}\n` : masked;
+}
+
+/** The body of a class would be read as a lambda that is passed to the delegate before it. */
+function hideDelegate(line: string): string {
+  const start = line.indexOf(" by ");
+  const isProperty = /^(?:(?:[@\w:]+ ){0,8}va[lr]|by) /.test(line.trimStart());
+  if (start < 0 || isProperty || /["`{}/]/.test(line.slice(start, -1))) return line;
+  return `${line.slice(0, start).padEnd(line.length - 1)}{`;
+}
+
+/** The last member of a body needs a line break or a semicolon after it. */
+function endMembers(line: string): string {
+  const holdsMembers: boolean[] = [];
+  return line.replace(/"(?:[^"\\]|\\.)*"?|; \}| ?\}|\{|(?<= )(?:fun|val|var|class|object)\b/g, (token) => {
+    if (token === "{") holdsMembers.push(false);
+    else if (/^\w/.test(token)) holdsMembers.fill(true, -1);
+    else if (!token.startsWith('"') && holdsMembers.pop() && token === " }") return ";}";
+    return token;
+  });
+}
+
+/**
+ * At the top level, the grammar can read an annotated class as an expression, and report no error.
+ * So each annotation there becomes a statement, which the query knows by its first letter.
+ */
+function detachAnnotations(line: string): string {
+  let depth = 0;
+  let isPast = false;
+  return line.replace(/"(?:[^"\\]|\\.)*"?|[()]| ?@[\w.:]+| /g, (token) => {
+    if (token === "(" || token === ")") depth += token === "(" ? 1 : -1;
+    if (depth > 0 || isPast || !/^[ @]/.test(token)) return token;
+    isPast = token === " ";
+    return token.replace(" ", ";").replace("@", "ª").replace(":", "_");
+  });
+}

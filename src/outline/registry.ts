@@ -16,6 +16,7 @@ import { prisma } from "./languages/prisma/grammar.js";
 import { python } from "./languages/python/grammar.js";
 import { ruby } from "./languages/ruby/grammar.js";
 import { rust } from "./languages/rust/grammar.js";
+import { scala } from "./languages/scala/grammar.js";
 import { sql } from "./languages/sql/grammar.js";
 import { tsx, typescript } from "./languages/typescript/grammar.js";
 import { svelte, vue } from "./languages/vue/grammar.js";
@@ -45,6 +46,7 @@ export const GRAMMARS: readonly Descriptor[] = [
   notebook,
   csharp,
   kotlin,
+  scala,
 ];
 
 export function descriptorNamed(name: string | undefined): Descriptor | undefined {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { packageFile } from "../src/core/package-files.js";
 import { isGrammar } from "../src/outline/grammar.js";
 import { grammarFile, PLAIN_TEXT, VERSIONS_FILE } from "../src/outline/installed.js";
@@ -23,7 +24,7 @@ export function buildGrammars(): void {
   const code = hashOf(outlineCode().map(read));
   const versions: Record<string, string> = { [PLAIN_TEXT]: code };
   for (const { name, queries, parser } of PARSED) {
-    const wasm = read(parser ?? `${PARSERS}/wasm/tree-sitter-${name}.wasm`);
+    const wasm = readParser(parser ?? `${PARSERS}/wasm/tree-sitter-${name}.wasm`);
     const query = queries.map((file) => read(`src/outline/languages/${file}`)).join("\n");
     writeFileSync(grammarFile(`${name}.wasm`), wasm);
     writeFileSync(grammarFile(`${name}.scm`), query);
@@ -62,6 +63,10 @@ function hashOf(parts: readonly (string | Buffer)[]): string {
   const hash = createHash("sha256");
   for (const part of parts) hash.update(part).update("\0");
   return hash.digest("hex").slice(0, 12);
+}
+
+function readParser(path: string): Buffer {
+  return path.endsWith(".gz") ? gunzipSync(read(path)) : read(path);
 }
 
 function read(path: string): Buffer {

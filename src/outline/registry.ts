@@ -18,6 +18,7 @@ import { ruby } from "./languages/ruby/grammar.js";
 import { rust } from "./languages/rust/grammar.js";
 import { scala } from "./languages/scala/grammar.js";
 import { sql } from "./languages/sql/grammar.js";
+import { swift } from "./languages/swift/grammar.js";
 import { tsx, typescript } from "./languages/typescript/grammar.js";
 import { svelte, vue } from "./languages/vue/grammar.js";
 
@@ -47,6 +48,7 @@ export const GRAMMARS: readonly Descriptor[] = [
   csharp,
   kotlin,
   scala,
+  swift,
 ];
 
 export function descriptorNamed(name: string | undefined): Descriptor | undefined {

@@ -174,6 +174,11 @@ test("reads conditionals inside declarations, and newer syntax than the grammar'
   expect(symbol("A.Run").doc).toBe("Runs it.");
 });
 
+test("a conditional may hold the `else` of a statement before it", async () => {
+  const source = "class A { void F() {\nif (a) {}\n#if NET\nelse if (b) {}\n#endif\nelse {}\n} }";
+  expect((await outline("A.cs", source)).problem).toBeUndefined();
+});
+
 test("writes the map as C#", async () => {
   const { text } = await outline(
     "A.cs",

@@ -154,6 +154,7 @@ test.each([
   "actual class A\nactual constructor(val b: Int)",
   "context(scope: Scope)\nfun f(g: context(Scope) () -> Unit) {}",
   'val a = $$"${" + """b=""""" + \'\\\\\'',
+  "class A {\n  // }\n  fun f() = '{'\n  fun g() {} }",
   "class A {\n  fun `sorted by name`() {\n  }\n}",
 ])("reads valid code that the grammar rejects: %j", async (source) => {
   const { problem, names } = await outline("A.kt", `${source}\nclass Last\n`);

@@ -41,7 +41,9 @@ function maskConditionals(text: string): string {
     const directive = DIRECTIVE.exec(line)?.[1];
     const current = open.at(-1);
     if (directive === "if") {
-      open.push({ directives: [index], startsWhole: isAtBoundary, isWhole: isAtBoundary, depth });
+      const startsWhole: boolean =
+        isAtBoundary && !/^\s*(?:else|catch|finally)\b/.test(lines[index + 1] ?? "");
+      open.push({ directives: [index], startsWhole, isWhole: startsWhole, depth });
     } else if (directive && current) {
       current.directives.push(index);
       current.isWhole &&= isAtBoundary && depth === current.depth;

@@ -23,12 +23,16 @@ const DISGUISES: readonly Disguise[] = [
   [/(?<=[^\s"(])"{5}(?!")/g, () => '  """'],
   // The backslash as a character.
   [/'\\\\'/g, () => "'\\n'"],
-  [/\{ .*/g, endMembers],
   [/^@(?!file:)\w.*/gm, detachAnnotations],
 ];
 
+const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
+const LITERAL = /"""[\s\S]*?(?:"""|$)|"(?:[^"\\\n]|\\.)*"?|'\\?.'|`[^`\n]*`?/;
+const BRACE_OR_MEMBER = /(?<=[^\s;]) \}|[{}]|(?<=\s)(?:fun|val|var|class|object|interface)\b/;
+const BODY_TOKEN = new RegExp([COMMENT, LITERAL, BRACE_OR_MEMBER].map(({ source }) => source).join("|"), "g");
+
 export function mask(text: string): string {
-  const masked = disguise(text, DISGUISES);
+  const masked = endMembers(disguise(text, DISGUISES));
   // The grammar's scanner never returns from an annotation that the end of the text cuts off.
   return masked.includes("@", masked.lastIndexOf("\n")) ? `${masked}\n` : masked;
 }
@@ -42,12 +46,12 @@ function hideDelegate(line: string): string {
 }
 
 /** The last member of a body needs a line break or a semicolon after it. */
-function endMembers(line: string): string {
+function endMembers(text: string): string {
   const holdsMembers: boolean[] = [];
-  return line.replace(/"(?:[^"\\]|\\.)*"?|; \}| ?\}|\{|(?<= )(?:fun|val|var|class|object)\b/g, (token) => {
+  return text.replace(BODY_TOKEN, (token) => {
     if (token === "{") holdsMembers.push(false);
     else if (/^\w/.test(token)) holdsMembers.fill(true, -1);
-    else if (!token.startsWith('"') && holdsMembers.pop() && token === " }") return ";}";
+    else if (/^ ?\}/.test(token) && holdsMembers.pop() && token === " }") return ";}";
     return token;
   });
 }

@@ -105,6 +105,7 @@ export function surfaceOf(unit: Unit): string {
       qualifiedName(symbol),
       symbol.name,
       symbol.kind,
+      symbol.container,
       symbol.kind === "module" && symbol.signature,
     ]),
     imports.map(({ source, names, line }) => [source, names, unit.moduleAround(line)?.name]),

@@ -35,7 +35,7 @@ export function findDefinitions(captures: Captures, text: string): Definition[] 
     const isRepeat = winner?.node.startIndex === start;
     if (isRepeat ? winner?.pattern !== match.pattern : start < closedUntil || isHidden(start)) continue;
     winner = match;
-    const end = skipSpaceBefore(text, (partOf(match, "last") ?? match.node).endIndex);
+    const end = endOf(match, captures, text);
     if (CLOSED_KINDS.has(match.kind)) closedUntil = end;
     const { kind } = match;
     const { bodyStart, value } = contentOf(match);
@@ -59,6 +59,14 @@ export function findDefinitions(captures: Captures, text: string): Definition[] 
     }
   }
   return definitions;
+}
+
+function endOf(match: DefinitionMatch, { leaders }: Captures, text: string): number {
+  const end = skipSpaceBefore(text, (partOf(match, "last") ?? match.node).endIndex);
+  // An indented body can run on over the doc comment of the next definition.
+  const last = leaders.get(end);
+  const isNextDoc = last && last.start > match.node.startIndex && text.startsWith("/**", last.start);
+  return isNextDoc ? skipSpaceBefore(text, last.start) : end;
 }
 
 /** Several `@owner` captures are the parts of one dotted name. */

@@ -55,6 +55,7 @@ function linesOf(comment: string): string[] {
       .trim()
       .replace(MARKER, "")
       .replace(/\*?\*\/$/, "")
+      .replace(/<\/?(?:summary|remarks)>/g, "")
       .trim(),
   );
 }

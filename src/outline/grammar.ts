@@ -1,4 +1,4 @@
-import type { Node } from "web-tree-sitter";
+import type { Node, QueryMatch } from "web-tree-sitter";
 import type { CodeSymbol, Export, Import, Outline } from "../core/outline.js";
 import type { Notation } from "./notation.js";
 import type { Syntax } from "./uses/syntax.js";
@@ -26,6 +26,8 @@ export interface LanguageRules {
   ownerName?(text: string): string | undefined;
   /** Hides from the parser what it would stumble on. The result has the same length and line breaks. */
   mask?(text: string): string;
+  /** Rewrites the query's matches, for captures that no pattern can give, or none cheaply. */
+  refine?(matches: readonly QueryMatch[], text: string): QueryMatch[];
   /** How names are spelt and chained, where that is not the usual way. */
   syntax?: Partial<Syntax>;
 }

@@ -6,17 +6,13 @@ import { GRAMMARS } from "./registry.js";
 const UNPARSED: Record<string, string> = {
   astro: ".astro",
   batch: ".bat .cmd",
-  c: ".c .h",
   clojure: ".clj .cljs .cljc .edn",
   cmake: ".cmake cmakelists.txt",
-  cpp: ".cc .cpp .cxx .hh .hpp .hxx",
-  csharp: ".cs",
   css: ".css",
   csv: ".csv .tsv",
   dart: ".dart",
   diff: ".diff .patch",
   dockerfile: ".dockerfile dockerfile containerfile",
-  elixir: ".ex .exs",
   erlang: ".erl .hrl",
   graphql: ".graphql .gql",
   groovy: ".groovy .gradle jenkinsfile",
@@ -26,24 +22,17 @@ const UNPARSED: Record<string, string> = {
   ini: ".ini .cfg .properties .editorconfig",
   json: ".json .jsonc .json5 .jsonl",
   julia: ".jl",
-  kotlin: ".kt .kts",
   latex: ".tex",
   less: ".less",
-  lua: ".lua",
   makefile: ".mk makefile gnumakefile",
   nix: ".nix",
   ocaml: ".ml .mli",
   perl: ".pl .pm",
-  php: ".php",
   powershell: ".ps1 .psm1",
   protobuf: ".proto",
   r: ".r",
   rst: ".rst",
-  ruby: ".rb .rake .gemspec gemfile rakefile",
-  scala: ".scala .sbt",
   scss: ".scss .sass",
-  shell: ".sh .bash .zsh .bashrc .zshrc",
-  swift: ".swift",
   toml: ".toml",
   xml: ".xml .xsd .svg .csproj .plist",
   yaml: ".yaml .yml",
@@ -58,7 +47,9 @@ const GRAMMAR_BY_EXTENSION = new Map(
 );
 
 /** The names from `languageOf` that have a grammar. */
-export const PARSED_LANGUAGES: readonly string[] = [...new Set(GRAMMARS.map(({ language }) => language))];
+export const PARSED_LANGUAGES: readonly string[] = [
+  ...new Set(GRAMMARS.map(({ language }) => language)),
+].sort();
 
 /** The language of any file, or "text". */
 export function languageOf(path: string): string {

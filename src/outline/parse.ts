@@ -1,7 +1,7 @@
 import type { Node, QueryMatch, Range, Tree } from "web-tree-sitter";
 import { startOfDebris } from "./damage.js";
 import type { LoadedGrammar } from "./load.js";
-import { type ParseRules, withoutErased } from "./masking.js";
+import { withoutErased } from "./masking.js";
 
 /** A query's work at each node grows with the depth, and only generated code nests deeper than this. */
 const MAX_DEPTH = 400;
@@ -11,7 +11,6 @@ export class DeadlineError extends Error {}
 /** The trees made from one text, under one deadline. Their nodes are valid until `free`. */
 export class Parse {
   readonly text: string;
-  readonly #rules: ParseRules;
   readonly #trees: Tree[] = [];
   readonly #isLate: () => boolean;
   readonly #masked: string;
@@ -21,8 +20,7 @@ export class Parse {
     source: string,
     deadlineMs: number,
   ) {
-    this.#rules = grammar.rules;
-    this.#masked = this.#rules.mask?.(source) ?? source;
+    this.#masked = grammar.rules.mask?.(source) ?? source;
     this.text = withoutErased(source, this.#masked);
     const deadline = performance.now() + deadlineMs;
     this.#isLate = () => performance.now() >= deadline;
@@ -51,7 +49,7 @@ export class Parse {
     const matches = this.grammar.query.matches(root, options);
     // A cancelled query returns what it has found so far, with no other sign.
     if (this.#isLate()) throw new DeadlineError();
-    return this.#rules.refine?.(matches, this.text) ?? matches;
+    return this.grammar.rules.refine?.(matches, this.text) ?? matches;
   }
 
   free(): void {

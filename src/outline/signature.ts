@@ -41,7 +41,7 @@ export class Signatures {
       const shown = oneLine(this.#excerpt(value, decorated));
       source += shown.length <= (kind === "type" ? MAX_TYPE_VALUE : MAX_VALUE) ? shown : "…";
     }
-    const signature = oneLine(source).replace(/ ?[;,:=]$/, "");
+    const signature = oneLine(source).replace(/ ?[;,:]$| ?(?<![=!])=$/, "");
     return isCallable(kind) ? signature.replace(/ ?(\{…\}|(?<=(=>|\)) ?)\{\}|(?<==> )…)$/, "") : signature;
   }
 

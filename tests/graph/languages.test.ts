@@ -150,3 +150,36 @@ test("other languages find types by the names of their files, and all across fil
   expect(await mentions("lib/shop/cart.rb")).toContain("call lib/shop/order_line.rb#Shop.OrderLine.total?");
   expect(await mentions("lua/shop/init.lua")).toEqual(["call lua/shop/tax.lua#M.rate?"]);
 });
+
+test("C and C++: includes, and the names in the included headers", async () => {
+  const { imports, mentions } = await link({
+    "include/shop/cart.h":
+      "enum state { OPEN };\nstruct cart { int total; };\nint cart_add(struct cart *cart);\n",
+    "include/shop/tax.hpp": "namespace shop { class Tax { public: int rate(); }; int round(int); }\n",
+    "platform/posix/clock.h": "int clock_now(void);\n",
+    "src/util.h": "#define TWICE(x) (2 * (x))\n",
+    "src/main.c":
+      '#include <shop/cart.h>\n#include "util.h"\n#include "posix/clock.h"\n#include <stdio.h>\nvoid run(struct cart *cart) {\n cart_add(cart);\n cart->total = OPEN;\n TWICE(1);\n clock_now();\n}\n',
+    "src/tax.cpp":
+      '#include "shop/tax.hpp"\nnamespace shop {\nint sum(Tax tax) {\n return round(tax.rate());\n}\n}\n',
+  });
+  expect(await imports("src/main.c")).toEqual([
+    "include/shop/cart.h",
+    "src/util.h",
+    "platform/posix/clock.h?",
+    "outside",
+  ]);
+  expect(await mentions("src/main.c")).toEqual([
+    "type include/shop/cart.h#cart",
+    "call include/shop/cart.h#cart_add",
+    "use include/shop/cart.h#cart.total",
+    "use include/shop/cart.h#state.OPEN",
+    "call src/util.h#TWICE",
+    "call platform/posix/clock.h#clock_now?",
+  ]);
+  expect(await mentions("src/tax.cpp")).toEqual([
+    "type include/shop/tax.hpp#shop.Tax",
+    "call include/shop/tax.hpp#shop.round",
+    "call include/shop/tax.hpp#shop.Tax.rate",
+  ]);
+});

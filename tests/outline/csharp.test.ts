@@ -207,7 +207,7 @@ test("writes the map as C#", async () => {
   ]);
 });
 
-// Wrong on purpose: the other part may say `public`, a file has one namespace, and docs keep their tags.
+// Wrong on purpose: the other part may say `public`, and a file has one namespace.
 test("knows only what one part of a class and the first namespace say", async () => {
   const { exported, namespace, symbol } = await outline(
     "A.cs",
@@ -217,5 +217,5 @@ test("knows only what one part of a class and the first namespace say", async ()
       partial class A { public int b; }
     } }`,
   );
-  expect([exported, namespace, symbol("A").doc]).toEqual([[], "Shop", "<summary>A cart.</summary>"]);
+  expect([exported, namespace, symbol("A").doc]).toEqual([[], "Shop", "A cart."]);
 });

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
+import { isGrammar } from "../../src/outline/grammar.js";
 import { grammarOf, languageOf, PARSED_LANGUAGES } from "../../src/outline/languages.js";
 import { GRAMMARS } from "../../src/outline/registry.js";
 import { outlineVersion } from "../../src/outline/version.js";
@@ -26,7 +27,9 @@ test.each([
   ["a.jsx", "javascript", "javascript"],
   ["a.pyi", "python", "python"],
   ["dockerfile.go", "go", "go"],
-  ["README.md", "markdown", undefined],
+  ["README.md", "markdown", "markdown"],
+  ["Gemfile", "ruby", "ruby"],
+  ["cart.h", "c", "c-header"],
   ["ci/Dockerfile.dev", "dockerfile", undefined],
   ["Makefile", "makefile", undefined],
   ["CMakeLists.txt", "cmake", undefined],
@@ -36,7 +39,11 @@ test.each([
 });
 
 test("names each parsed language once", () => {
-  expect(PARSED_LANGUAGES).toEqual(["typescript", "javascript", "python", "rust", "go", "java"]);
+  expect(PARSED_LANGUAGES.filter((name) => /script|^c$/.test(name))).toEqual([
+    "c",
+    "javascript",
+    "typescript",
+  ]);
 });
 
 test("names, versions and plain outlines do not load the parser", async () => {
@@ -54,7 +61,7 @@ test("every grammar has a version of its own and a licence", () => {
   const versions = [undefined, ...GRAMMARS.map(({ name }) => name)].map(outlineVersion);
   expect(new Set(versions).size).toBe(GRAMMARS.length + 1);
   const notice = readFileSync(packageFile("dist/grammars/LICENSE"), "utf8");
-  for (const { name } of GRAMMARS) expect(notice).toContain(`${name}.wasm: Copyright`);
+  for (const { name } of GRAMMARS.filter(isGrammar)) expect(notice).toContain(`${name}.wasm: Copyright`);
 });
 
 test("a query changes its grammar's version, and code changes them all", async () => {
@@ -67,7 +74,9 @@ test("a query changes its grammar's version, and code changes them all", async (
     const versions = JSON.parse(readFileSync(join(root, "dist/grammars/versions.json"), "utf8"));
     return Object.keys(versions).filter((name) => versions[name] !== outlineVersion(name));
   };
-  expect(changedBy("languages/go/outline.scm")).toEqual(["go"]);
+  // A reader can hand its text to any grammar.
+  const readers = GRAMMARS.filter((each) => !isGrammar(each)).map(({ name }) => name);
+  expect(changedBy("languages/go/outline.scm")).toEqual(["go", ...readers]);
   expect(changedBy("chunks.ts")).toHaveLength(GRAMMARS.length + 1);
 });
 

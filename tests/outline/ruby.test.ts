@@ -206,9 +206,8 @@ test("keeps thousands of sections apart", async () => {
   expect((await outline("a.rb", `class A\n${members}end`)).exported).toHaveLength(2001);
 });
 
-// Wrong on purpose: a signature loses a last `=`, as if a value had been cut off after it.
-test("shortens an alias of `==`", async () => {
-  expect((await outline("a.rb", "alias eql? ==")).map).toEqual(["function eql?: alias eql? ="]);
+test("keeps the whole of an operator that ends a signature", async () => {
+  expect((await outline("a.rb", "alias eql? ==")).map).toEqual(["function eql?: alias eql? =="]);
 });
 
 // Wrong on purpose: the macros of libraries are not known.

@@ -162,8 +162,8 @@ test("writes the map with braces, and each property once", async () => {
   ]);
 });
 
-// Wrong on purpose: the grammar ends an indented body after the next comment, and marks no text in a template.
-test("an indented body takes in the comment after it, and interpolations are not read", async () => {
+// Wrong on purpose: the grammar marks no text in a template.
+test("an indented body ends before the next doc comment, but its interpolations are not read", async () => {
   const { symbol, mentions } = await outline(
     "A.scala",
     `
@@ -173,5 +173,5 @@ test("an indented body takes in the comment after it, and interpolations are not
     /** Next. */
     def b = 2`,
   );
-  expect([symbol("a").endLine, symbol("b").doc, mentions]).toEqual([4, "Next.", []]);
+  expect([symbol("a").endLine, symbol("b").doc, mentions]).toEqual([2, "Next.", []]);
 });

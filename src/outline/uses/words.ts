@@ -19,7 +19,7 @@ export interface Gap extends Span {
 }
 
 /** Type arguments between a name and its call, as in `parse<Item[]>(` and `parse::<u8>(`. */
-const TYPE_ARGUMENTS = /(?:::)?<[\w\s.,:'"<>[\]{}?*]{0,200}?>(?=\()/y;
+const TYPE_ARGUMENTS = /(?:::)?<(?:[\w\s.,:'"<[\]{}?*]|>(?! ?\w)){0,200}?>(?=\()/y;
 const NUMBER = /\d\w*/y;
 
 /**

@@ -1,6 +1,5 @@
 import type { CodeSymbol } from "../../../core/outline.js";
 import type { Declared, LanguageRules } from "../../grammar.js";
-import type { ParseRules } from "../../masking.js";
 import { USUAL_SYNTAX } from "../../uses/syntax.js";
 import { CLOSED } from "./containers.js";
 import { mask } from "./mask/mask.js";
@@ -13,7 +12,7 @@ const C_WORDS =
   "define|struct|union|enum";
 const CPP_WORDS = `${C_WORDS}|class|public|protected|private|(?:static|dynamic|const|reinterpret)_cast`;
 
-export function rulesOf(isCpp: boolean): LanguageRules & ParseRules {
+export function rulesOf(isCpp: boolean): LanguageRules {
   return {
     isExported,
     readImports,

@@ -1,0 +1,23 @@
+// One line for each language.
+export { bash } from "./bash/grammar.js";
+export { c, cHeader } from "./c/grammar.js";
+export { cpp } from "./cpp/grammar.js";
+export { csharp } from "./csharp/grammar.js";
+export { elixir } from "./elixir/grammar.js";
+export { go } from "./go/grammar.js";
+export { java } from "./java/grammar.js";
+export { javascript } from "./javascript/grammar.js";
+export { kotlin } from "./kotlin/grammar.js";
+export { lua } from "./lua/grammar.js";
+export { markdown } from "./markdown/grammar.js";
+export { notebook } from "./notebook/grammar.js";
+export { php } from "./php/grammar.js";
+export { prisma } from "./prisma/grammar.js";
+export { python } from "./python/grammar.js";
+export { ruby } from "./ruby/grammar.js";
+export { rust } from "./rust/grammar.js";
+export { scala } from "./scala/grammar.js";
+export { sql } from "./sql/grammar.js";
+export { swift } from "./swift/grammar.js";
+export { tsx, typescript } from "./typescript/grammar.js";
+export { svelte, vue } from "./vue/grammar.js";

@@ -1,7 +1,10 @@
 /** The map's value for `key`, which `create` supplies the first time. */
 export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => V): V {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key) as V;
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as V;
+  const value = create();
+  map.set(key, value);
+  return value;
 }
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {

@@ -86,7 +86,7 @@ export function isNameable({ kind }: CodeSymbol): boolean {
 }
 
 export function symbolsOf({ unit, symbols }: Entity): CodeSymbol[] {
-  return symbols.flatMap((index) => unit.outline.symbols[index] ?? []);
+  return symbols.map((index) => unit.outline.symbols[index] as CodeSymbol);
 }
 
 export function isMember(entity: Entity): boolean {

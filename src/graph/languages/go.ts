@@ -15,14 +15,14 @@ interface GoPackage extends Module {
 const OTHER_PLATFORM =
   /_(windows|darwin|ios|android|plan9|js|wasm|wasip1|aix|solaris|illumos|zos|\w*bsd|dragonfly|386|arm\w*|mips\w*|ppc\w*|s390x|riscv64|loong64|nonlinux|nonunix|others?|stubs?)[_.]/;
 
+const PREDECLARED =
+  /^(_|any|append|bool|byte|cap|close|copy|delete|error|false|float\d+|u?int\d*|len|make|new|nil|panic|rune|string|true|uintptr)$/;
+
 export const go: Linker = {
   locate: ({ project }, unit, { source }) => packageAt(project, unit, source) ?? OUTSIDE_MODULE,
   ambient: ({ project }, unit, name) =>
     packageOf(project, unit).member(name) ??
-    // A package need not be named after its folder.
-    unit.outline.imports
-      .map(({ source }) => packageAt(project, unit, source))
-      .find((each) => each?.name === name) ??
+    (PREDECLARED.test(name) ? undefined : packageNamed(project, unit, name)) ??
     OUTSIDE,
   memberElsewhere: ({ project }, type, name, user) => {
     const isNeighbour = folderOf(user.path) === folderOf(type.unit.path) && isTest(user.path);
@@ -39,6 +39,13 @@ function isTest(path: string): boolean {
 
 function packageOf(project: Project, { path, outline }: Unit): GoPackage {
   return packageIn(project, folderOf(path), outline.namespace, isTest(path));
+}
+
+/** A package need not be named after its folder, which is all that an outline can go by. */
+function packageNamed(project: Project, unit: Unit, name: string): GoPackage | undefined {
+  return unit.outline.imports
+    .map(({ source }) => packageAt(project, unit, source))
+    .find((each) => each?.name === name);
 }
 
 function packageAt(project: Project, unit: Unit, source: string): GoPackage | undefined {

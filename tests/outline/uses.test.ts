@@ -50,6 +50,16 @@ test("knows the fields that a constructor declares", async () => {
   );
 });
 
+test("a destructured name is a member of what it is taken from", async () => {
+  const text = "function Row({ cart }: Props) { const { items } = cart;\n items.clear(); }";
+  expect(await mentionsOf("a.ts", text)).toEqual([
+    "use Props.cart",
+    "use Props",
+    "use Props.cart.items",
+    "call Props.cart.items.clear",
+  ]);
+});
+
 test("a tag calls its component, and an attribute names nothing", async () => {
   const text = "const Page = () => <div title={heading}><Card size='s'>Card text</Card></div>;";
   expect(await mentionsOf("a.tsx", text)).toEqual(["use heading", "call Card"]);

@@ -46,7 +46,7 @@ export class Terms {
   /** Takes the word at an offset for a member of a type, as `Total` is in `Line{Total: 1}`. */
   makeMember(offset: number, type: Span): void {
     const word = this.#words.get(offset);
-    if (word) word.receiver = this.headOf(type) ?? null;
+    if (word) word.receiver = this.headOf(type);
   }
 
   /** What a word refers to, unless that is local. Words must come in source order. */

@@ -20,6 +20,9 @@
 (catch_clause parameter: (identifier) @binding)
 (arrow_function parameter: (identifier) @binding)
 (shorthand_property_identifier_pattern) @binding
+(variable_declarator
+  name: (object_pattern (shorthand_property_identifier_pattern) @key @binding @binding.value)
+  value: [(identifier) (member_expression) (this) (call_expression) (await_expression)] @key.of)
 (pair_pattern value: (identifier) @binding)
 (array_pattern (identifier) @binding)
 (rest_pattern (identifier) @binding)

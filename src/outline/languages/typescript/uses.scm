@@ -17,6 +17,9 @@
 (optional_parameter pattern: (identifier) @binding)
 (required_parameter pattern: (identifier) @binding type: (_) @binding.type)
 (optional_parameter pattern: (identifier) @binding type: (_) @binding.type)
+(required_parameter
+  pattern: (object_pattern (shorthand_property_identifier_pattern) @key @binding @binding.value)
+  type: (_) @key.of)
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @binding.field)
 (index_signature name: (_) @binding)
 (type_parameter name: (_) @binding)

@@ -1,3 +1,4 @@
+import { groupBy } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { roleOf } from "../core/file-role.js";
 import { baseName, folderOf, stemOf } from "../core/paths.js";
@@ -13,35 +14,47 @@ export function isNamedAsTest(path: string): boolean {
   return TEST_AFFIX.test(baseName(path).replace(/(-d)?\.\w+$/, ""));
 }
 
-/**
- * The tests and documents that belong to a file by their names: `cart.test.ts` and `docs/cart.md` to
- * `cart.ts`, unless another `cart` is nearer to them. A folder's README belongs to the files in it.
- */
-export function companionsOf(
-  file: CorpusFile,
-  files: readonly CorpusFile[],
-): { tests: string[]; docs: string[] } {
-  const subject = subjectOf(file.path);
-  const namesakes = files.filter(({ path }) => subjectOf(path) === subject && path !== file.path);
-  const rivals = [
-    file,
-    ...namesakes.filter((each) => roleOf(each.path) === "source" && familyOf(each) === familyOf(file)),
-  ];
-  const isOwn = ({ path }: CorpusFile): boolean =>
-    closestRivals(
-      path,
-      rivals.map((each) => each.path),
-    ).includes(file.path);
-  const isReadme = ({ path }: CorpusFile): boolean =>
-    folderOf(path) === folderOf(file.path) && /^readme\b/i.test(baseName(path));
-  const tests = namesakes.filter(
-    (each) => roleOf(each.path) === "test" && familyOf(each) === familyOf(file) && isOwn(each),
-  );
-  const docs = [...namesakes.filter((each) => isDocument(each) && isOwn(each)), ...files.filter(isReadme)];
-  return {
-    tests: tests.map(({ path }) => path),
-    docs: [...new Set(docs.map(({ path }) => path))].filter((path) => path !== file.path),
-  };
+/** The tests and documents that belong to a file by their names. */
+export class Companions {
+  readonly #bySubject: Map<string, CorpusFile[]>;
+  readonly #readmes: Map<string, CorpusFile[]>;
+
+  constructor(files: readonly CorpusFile[]) {
+    this.#bySubject = groupBy(files, ({ path }) => subjectOf(path));
+    const readmes = files.filter(({ path }) => /^readme\b/i.test(baseName(path)));
+    this.#readmes = groupBy(readmes, ({ path }) => folderOf(path));
+  }
+
+  /** `cart.test.ts` for `cart.ts`. */
+  testsOf(file: CorpusFile): string[] {
+    return this.#namedAfter(
+      file,
+      (each) => roleOf(each.path) === "test" && familyOf(each) === familyOf(file),
+    );
+  }
+
+  /** `docs/cart.md` for `cart.ts`, and the README of its folder. */
+  docsOf(file: CorpusFile): string[] {
+    const readmes = (this.#readmes.get(folderOf(file.path)) ?? []).map(({ path }) => path);
+    return [...new Set([...this.#namedAfter(file, isDocument), ...readmes])].filter(
+      (path) => path !== file.path,
+    );
+  }
+
+  /** Those that are not nearer to another source file of that name. */
+  #namedAfter(file: CorpusFile, isWanted: (each: CorpusFile) => boolean): string[] {
+    const namesakes = (this.#bySubject.get(subjectOf(file.path)) ?? []).filter(
+      ({ path }) => path !== file.path,
+    );
+    const rivals = namesakes.filter(
+      (each) => roleOf(each.path) === "source" && familyOf(each) === familyOf(file),
+    );
+    const paths = [file, ...rivals].map(({ path }) => path);
+    return namesakes
+      .filter(isWanted)
+      .map(({ path }) => path)
+      .filter((path) => closestRivals(path, paths).includes(file.path));
+  }
 }
 
 /** Test folders often mirror the source's, so the folders just above a file count before the leading ones. */

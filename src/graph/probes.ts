@@ -14,5 +14,11 @@ export const probeOf = {
 
 /** All that a file touches when it comes, goes, or changes what it offers. */
 export function probesTouchedBy(path: string): number[] {
-  return [probeOf.file(path), probeOf.folder(folderOf(path)), probeOf.name(baseName(path))];
+  return [probeOf.file(path), probeOf.folder(folderOf(path)), ...namesOf(path).map(probeOf.name)];
+}
+
+/** What a file is looked up by: its name and, where that stands for its folder, `shop/__init__.py`. */
+export function namesOf(path: string): string[] {
+  const name = baseName(path);
+  return name.startsWith("__init__.") ? [name, `${baseName(folderOf(path))}/${name}`] : [name];
 }

@@ -1,8 +1,8 @@
-import { groupBy, required } from "../core/collections.js";
+import { getOrCreate, groupBy, required } from "../core/collections.js";
 import type { Corpus, CorpusFile } from "../core/corpus.js";
 import type { Outline } from "../core/outline.js";
-import { baseName, folderOf } from "../core/paths.js";
-import { probeOf } from "./probes.js";
+import { folderOf } from "../core/paths.js";
+import { namesOf, probeOf } from "./probes.js";
 import { Unit } from "./unit.js";
 
 /** Thrown when something has yet to be read. There is one, since its stack is of no use and costs time. */
@@ -56,7 +56,11 @@ export class Project {
 
   filesNamed(name: string): readonly string[] {
     this.probes.add(probeOf.name(name));
-    this.#byName ??= groupBy(this.#files.keys(), baseName);
+    if (!this.#byName) {
+      this.#byName = new Map();
+      for (const path of this.#files.keys())
+        for (const each of namesOf(path)) getOrCreate(this.#byName, each, () => []).push(path);
+    }
     return this.#byName.get(name) ?? [];
   }
 

@@ -1,4 +1,4 @@
-import { folderOf, joinPath } from "../../core/paths.js";
+import { baseName, folderOf, joinPath } from "../../core/paths.js";
 import { type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
 import { nearestTo, pathFrom, upwardsFrom } from "../locations.js";
 import type { Project } from "../project.js";
@@ -38,18 +38,16 @@ function moduleAt(
   const folder = folderOf(unit.path);
   const dots = /^\.*/.exec(source)?.[0].length ?? 0;
   const relative = source.slice(dots).replaceAll(".", "/");
-  const roots =
-    dots > 0
-      ? [pathFrom(folder, "../".repeat(dots - 1))]
-      : project.memo(`python roots ${folder}`, () => rootsOf(project, folder));
-  const places = roots.map((root) => joinPath(root, relative));
-  const place =
-    places.find((each) => fileAt(project, each)) ??
-    places.find((each) => inside.some((name) => fileAt(project, joinPath(each, name))));
-  if (place !== undefined) return packageAt(resolver, place);
-  const [top = ""] = relative.split("/");
-  const isInside = dots > 0 || roots.some((root) => fileAt(project, joinPath(root, top)));
-  return isInside ? undefined : OUTSIDE_MODULE;
+  const find = (module: string): string | undefined => {
+    if (dots === 0) return project.memo(`python ${folder}\0${module}`, () => rootOf(project, folder, module));
+    const root = pathFrom(folder, "../".repeat(dots - 1));
+    return fileAt(project, joinPath(root, module)) && root;
+  };
+  for (const module of [relative, ...inside.map((name) => joinPath(relative, name))]) {
+    const root = find(module);
+    if (root !== undefined) return packageAt(resolver, joinPath(root, relative));
+  }
+  return dots > 0 || find(relative.split("/")[0] ?? "") !== undefined ? undefined : OUTSIDE_MODULE;
 }
 
 function packageAt(resolver: Resolver, place: string): Module {
@@ -73,11 +71,22 @@ function fileAt(project: Project, place: string): string | undefined {
   return SPELLINGS.map((each) => (place + each).replace(/^\//, "")).find((path) => project.has(path));
 }
 
-/** What `sys.path` is likely to hold. A package's own folder never is, so `shop/json.py` is not `json`. */
-function rootsOf(project: Project, folder: string): string[] {
+/**
+ * The folder on `sys.path` that holds a module. That is likely to be one above the importer or a project's,
+ * or their `src`. A package's own folder never is, so `shop/json.py` is not `json`.
+ */
+function rootOf(project: Project, folder: string, module: string): string | undefined {
+  const holders = SPELLINGS.flatMap((spelling) =>
+    project
+      .filesNamed(baseName(module) + spelling)
+      .filter((path) => `/${path}`.endsWith(`/${module}${spelling}`))
+      .map((path) => path.slice(0, Math.max(0, path.length - module.length - spelling.length - 1))),
+  );
+  const roots = new Set(holders.filter((root) => root === "" || !project.has(joinPath(root, "__init__.py"))));
+  if (roots.size === 0) return undefined;
   const projects = MANIFESTS.flatMap((name) => project.filesNamed(name));
   const near = nearestTo(joinPath(folder, "_"), projects);
-  const homes = [...upwardsFrom(folder), ...near.map(folderOf), ...projects.map(folderOf)];
-  const roots = new Set(homes.flatMap((home) => SOURCE_FOLDERS.map((each) => joinPath(home, each))));
-  return [...roots].filter((root) => root === "" || !project.has(joinPath(root, "__init__.py")));
+  return [...upwardsFrom(folder), ...[...near, ...projects].map(folderOf)]
+    .flatMap((home) => SOURCE_FOLDERS.map((each) => joinPath(home, each)))
+    .find((root) => roots.has(root));
 }

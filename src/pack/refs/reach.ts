@@ -40,7 +40,7 @@ export async function reach(
     const current = new Set(frontier.map(keyOf));
     const next = new Map<string, Place>();
     for (const { path, ...mention } of mentions) {
-      const within = await symbols.around(path, mention.line);
+      const within = symbols.around(path, mention.line);
       const [from, to] = isForward ? [within, mention.target] : [mention.target, within];
       if (!current.has(keyOf(from)) || inner.has(keyOf(to))) continue;
       const confidence = reached.get(keyOf(from)) === "guessed" ? "guessed" : mention.confidence;

@@ -62,7 +62,8 @@ const MAX_TEXT = 160;
 /** Who uses a symbol or a file, or what it uses. */
 export async function findReferences(corpus: Corpus, request: RefsRequest, run: Run): Promise<References> {
   const guard = new SecretGuard(request.secrets);
-  const symbols = new Symbols(corpus);
+  const files = new Map((await corpus.files()).map((file) => [file.path, file]));
+  const symbols = new Symbols(corpus, files);
   const graph = await corpus.graph();
   const { subjects, isAmbiguous } = await findSubjects(request.target, { corpus, graph, symbols });
   const followed = isAmbiguous && subjects.length > MAX_CANDIDATES ? [] : subjects;
@@ -77,7 +78,6 @@ export async function findReferences(corpus: Corpus, request: RefsRequest, run: 
       `Left out: ${plural(unplaced, "mention")} by name alone, where over ${MAX_CANDIDATES} symbols could be meant.`,
     );
 
-  const files = new Map((await corpus.files()).map((file) => [file.path, file]));
   const paths = [...new Set(followed.map(({ place }) => place.path))];
   const related = request.uses
     ? { tests: [], docs: [] }

@@ -2,7 +2,7 @@ import type { CorpusFile } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
 import type { Confidence, Graph, Place } from "../../core/graph.js";
 import { byPath } from "../../core/paths.js";
-import { companionsOf, isNamedAsTest } from "../../graph/companions.js";
+import { Companions, isNamedAsTest } from "../../graph/companions.js";
 import { isDocument } from "../../graph/guesses.js";
 import type { Step } from "./reach.js";
 import type { Symbols } from "./symbols.js";
@@ -23,8 +23,8 @@ export function relatedFiles(
   steps: readonly Step[],
   { files, graph, symbols }: { files: ReadonlyMap<string, CorpusFile>; graph: Graph; symbols: Symbols },
 ): { tests: RelatedFile[]; docs: RelatedFile[] } {
-  const all = [...files.values()];
-  const named = paths.map((path) => companionsOf(files.get(path) as CorpusFile, all));
+  const companions = new Companions([...files.values()]);
+  const own = paths.map((path) => files.get(path) as CorpusFile);
   // Helpers and fixtures lie among the tests too, and are known by being used.
   const isRunnable = (path: string): boolean =>
     roleOf(path) === "test" && (isNamedAsTest(path) || graph.dependentsOf(path).length === 0);
@@ -39,11 +39,11 @@ export function relatedFiles(
   return {
     tests: nearestFirst(
       steps.filter(({ within }) => runnable.has(within.path) || isInlineTest(within)),
-      named.flatMap(({ tests }) => tests).filter(isRunnable),
+      own.flatMap((file) => companions.testsOf(file)).filter(isRunnable),
     ),
     docs: nearestFirst(
       steps.filter(({ within, depth }) => depth === 1 && isDocument(files.get(within.path) as CorpusFile)),
-      named.flatMap(({ docs }) => docs),
+      own.flatMap((file) => companions.docsOf(file)),
     ),
   };
 }

@@ -3,6 +3,7 @@ import { RepobriefError } from "../../core/errors.js";
 import type { Graph, Place } from "../../core/graph.js";
 import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
 import { folderOf } from "../../core/paths.js";
+import { placeOf } from "../../graph/link-file.js";
 import { resolveTarget, unusablePath } from "../select/targets.js";
 import type { Symbols } from "./symbols.js";
 
@@ -46,16 +47,14 @@ export async function findSubjects(target: string, sources: Sources): Promise<Su
   if (!found.parts) return filesAsSubjects([found.file], sources);
 
   const { path } = found.file;
-  const symbols = await sources.symbols.of(path);
-  const name = /#(?!L\d)([^#]+)$/.exec(target.slice(path.length))?.[1]?.replaceAll("::", ".");
-  const exact = symbols.filter((symbol) => qualifiedName(symbol) === name);
-  const chosen = name ? (exact.length > 0 ? exact : symbols.filter((symbol) => symbol.name === name)) : [];
-  const places = name
-    ? chosen
-        .filter(({ kind }) => kind !== "block")
-        .map((symbol) => sources.symbols.placeOf(path, symbols, symbol))
-    : [await sources.symbols.around(path, found.parts[0]?.startLine ?? 1)];
-  return subjectsAt(places, sources);
+  const { symbols } = sources;
+  await symbols.load([path]);
+  const name = /^#(?!L\d+-L)(.+)/.exec(target.slice(path.length))?.[1]?.replaceAll("::", ".");
+  if (name === undefined) return subjectsAt([symbols.around(path, found.parts[0]?.startLine ?? 1)], sources);
+  const exact = symbols.unit(path).entities.get(name);
+  const entities = exact ? [exact] : symbols.unit(path).endingIn(name);
+  // A heading or a block is no target, so its file stands in for it.
+  return subjectsAt(entities.length > 0 ? entities.map(placeOf) : [{ path }], sources);
 }
 
 /** `charge`, `Cart.add`, `Cart::add()`, or with the module that it is in, `shop.cart.add`. */
@@ -78,10 +77,9 @@ async function placesNamed(target: string, { graph, symbols }: Sources): Promise
 
 async function subjectsAt(found: readonly Place[], sources: Sources): Promise<Subjects> {
   const { symbols } = sources;
-  const distinct = [...new Map(found.map((place) => [`${place.symbol} ${place.path}`, place])).values()];
   // A constructor goes by the name of its class, and is one of its members.
-  const owners = new Set(distinct.map((place) => `${place.path} ${symbols.nameOf(place)}`));
-  const places = distinct.filter((place) => !owners.has(`${place.path} ${symbols.at(place)?.parent ?? ""}`));
+  const owners = new Set(found.map((place) => `${place.path} ${symbols.nameOf(place)}`));
+  const places = found.filter((place) => !owners.has(`${place.path} ${symbols.at(place)?.parent ?? ""}`));
   const subjects: Subject[] = [];
   for (const place of places) subjects.push({ place, places: [place, ...(await membersOf(place, sources))] });
   return { subjects, isAmbiguous: subjects.length > 1 };
@@ -97,23 +95,19 @@ async function filesAsSubjects(files: readonly CorpusFile[], sources: Sources): 
 }
 
 async function membersOf(place: Place, { graph, symbols }: Sources): Promise<Place[]> {
-  const own = await symbols.of(place.path);
   const name = symbols.nameOf(place);
-  if (name === undefined) return own.map((_, symbol) => ({ path: place.path, symbol }));
+  if (name === undefined) return Array.from(symbols.unit(place.path).entities.values(), placeOf);
+  if (symbols.allAt(place).every(({ kind }) => kind === "method" || kind === "property")) return [];
   // Go, Rust and C++ define a type's methods in the files around it too.
   const neighbours = graph
     .dependentsOf(place.path)
-    .filter(({ path }) => folderOf(path) === folderOf(place.path));
-  const members: Place[] = [];
-  for (const { path } of [place, ...neighbours]) {
-    const inside = await symbols.of(path);
-    if (path !== place.path && inside.some((each) => each.kind !== "block" && qualifiedName(each) === name))
-      continue;
-    for (const [symbol, { parent }] of inside.entries()) {
-      if (`${parent}.`.startsWith(`${name}.`)) members.push({ path, symbol });
-    }
-  }
-  return members;
+    .map(({ path }) => path)
+    .filter((path) => folderOf(path) === folderOf(place.path));
+  await symbols.load(neighbours);
+  return [place.path, ...neighbours.filter((path) => !symbols.unit(path).entities.has(name))]
+    .flatMap((path) => [...symbols.unit(path).entities.values()])
+    .filter((entity) => entity.name.startsWith(`${name}.`))
+    .map(placeOf);
 }
 
 function unknownName(target: string, asPath: RepobriefError): RepobriefError {

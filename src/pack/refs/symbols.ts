@@ -1,27 +1,35 @@
-import type { Corpus } from "../../core/corpus.js";
+import { countLeading, required } from "../../core/collections.js";
+import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import type { Place } from "../../core/graph.js";
 import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
-import { isNameable } from "../../graph/unit.js";
+import { placeOf } from "../../graph/link-file.js";
+import { type Entity, isNameable, symbolsOf, Unit } from "../../graph/unit.js";
 
-/** The symbols behind the graph's places. `at` and `nameOf` are for files that have been loaded. */
+/** The symbols behind the graph's places. All but `load` are for files that have been loaded. */
 export class Symbols {
-  readonly #byPath = new Map<string, readonly CodeSymbol[]>();
+  readonly #units = new Map<string, Unit>();
 
-  constructor(private readonly corpus: Corpus) {}
+  constructor(
+    private readonly corpus: Corpus,
+    private readonly files: ReadonlyMap<string, CorpusFile>,
+  ) {}
 
   async load(paths: readonly string[]): Promise<void> {
-    const missing = [...new Set(paths)].filter((path) => !this.#byPath.has(path));
-    const outlines = await this.corpus.outlines(missing.map((path) => ({ repo: "", path })));
-    for (const [index, path] of missing.entries()) this.#byPath.set(path, outlines[index]?.symbols ?? []);
+    const missing = [...new Set(paths)]
+      .filter((path) => !this.#units.has(path))
+      .map((path) => required(this.files.get(path), path));
+    for (const [index, outline] of (await this.corpus.outlines(missing)).entries()) {
+      const file = missing[index] as CorpusFile;
+      this.#units.set(file.path, new Unit(file, outline));
+    }
   }
 
-  async of(path: string): Promise<readonly CodeSymbol[]> {
-    if (!this.#byPath.has(path)) await this.load([path]);
-    return this.#byPath.get(path) ?? [];
+  unit(path: string): Unit {
+    return required(this.#units.get(path), path);
   }
 
   at({ path, symbol = -1 }: Place): CodeSymbol | undefined {
-    return this.#byPath.get(path)?.[symbol];
+    return this.unit(path).outline.symbols[symbol];
   }
 
   nameOf(place: Place): string | undefined {
@@ -31,22 +39,21 @@ export class Symbols {
 
   /** The symbol with its overloads. */
   allAt(place: Place): CodeSymbol[] {
-    const name = this.nameOf(place);
-    return (this.#byPath.get(place.path) ?? []).filter(
-      (each) => isNameable(each) && qualifiedName(each) === name,
-    );
-  }
-
-  placeOf(path: string, symbols: readonly CodeSymbol[], symbol: CodeSymbol): Place {
-    const isSame = (each: CodeSymbol): boolean =>
-      isNameable(each) && each.name === symbol.name && each.parent === symbol.parent;
-    return { path, symbol: symbols.findIndex(isSame) };
+    const entity = this.#entityAt(place);
+    return entity ? symbolsOf(entity) : [];
   }
 
   /** The innermost symbol on a line, or else the file. */
-  async around(path: string, line: number): Promise<Place> {
-    const symbols = await this.of(path);
-    const inner = symbols.findLast((each) => isNameable(each) && each.line <= line && line <= each.endLine);
-    return inner ? this.placeOf(path, symbols, inner) : { path };
+  around(path: string, line: number): Place {
+    const { symbols } = this.unit(path).outline;
+    let index = countLeading(symbols, (each) => each.line <= line) - 1;
+    for (let each = symbols[index]; each && (each.endLine < line || !isNameable(each)); each = symbols[index])
+      index = each.container ?? -1;
+    const entity = this.#entityAt({ path, symbol: index });
+    return entity ? placeOf(entity) : { path };
+  }
+
+  #entityAt(place: Place): Entity | undefined {
+    return this.unit(place.path).entities.get(this.nameOf(place) ?? "");
   }
 }

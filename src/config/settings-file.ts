@@ -19,10 +19,18 @@ export interface SettingsSource {
 
 const MAX_CAUSE_LENGTH = 240;
 const MAX_WARNINGS = 20;
-const KNOWN_KEYS = Object.entries(DEFAULT_SETTINGS).flatMap(([section, keys]) => [
-  section,
-  ...Object.keys(keys).map((key) => `${section}.${key}`),
-]);
+const KNOWN_KEYS = keysOf(DEFAULT_SETTINGS);
+
+function isSection(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function keysOf(section: object): string[] {
+  return Object.entries(section).flatMap(([name, value]) => [
+    name,
+    ...(isSection(value) ? keysOf(value).map((key) => `${name}.${key}`) : []),
+  ]);
+}
 
 /** Reads one settings file. A wrong value is an error and an unknown key a warning, each with its line. */
 export function parseSettings(text: string, source: SettingsSource): SettingsFile {
@@ -56,7 +64,8 @@ export function parseSettings(text: string, source: SettingsSource): SettingsFil
       const name = isScalar(key) ? (key.source ?? "") : String(key);
       if (name === "<<" || name === "$schema" || unread.length === MAX_WARNINGS) continue;
       if (!Object.hasOwn(read, name)) unread.push(located(offsetOf(key), whyUnread(prefix, name)));
-      else if (prefix === "") findUnread(value, Reflect.get(read, name), `${name}.`);
+      else if (isSection(Reflect.get(read, name)))
+        findUnread(value, Reflect.get(read, name), `${prefix}${name}.`);
     }
   };
   findUnread(document.contents, result.data, "");

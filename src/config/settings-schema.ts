@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { TOKENIZER_NAMES } from "../text/tokenizer.js";
-import { amount, budget, count, FORMAT_NAMES, flag, list, oneOf, SECRET_MODES } from "./values.js";
+import { amount, budget, count, FORMAT_NAMES, flag, list, oneOf, SECRET_MODES, weight } from "./values.js";
 
 const selection = z.object({
   patterns: list.describe("Globs for the files to use when none are named."),
@@ -21,9 +21,34 @@ const parsing = z.object({
   languages: list.describe("The languages to parse. Other files are treated as plain text."),
 });
 
+const priorityWeights = z.object({
+  exported: weight.describe("Points for a symbol that is exported."),
+  recent: weight.describe("Points for a symbol whose file changed in the last hour. They fade over a week."),
+  complex: weight.describe("Points for a symbol whose complexity is over 10."),
+  referenced: weight.describe("The most points for being referred to, at 2 a reference."),
+  hasTests: weight.describe("Points for a symbol that a test refers to."),
+  documented: weight.describe("Points for a symbol with a comment or docstring."),
+  entryPoint: weight.describe("Points for a symbol that an entry point defines or passes on."),
+});
+
+const ranking = z.object({
+  priorityWeights: priorityWeights.partial(),
+  workingSetBoost: weight.describe("Points for a symbol whose file is open or has just changed."),
+  recencyDecay: weight.describe("How fast the points for recency fade: 2 is twice as fast, and 0 is never."),
+});
+
+export type RankingSettings = Omit<z.output<typeof ranking>, "priorityWeights"> & {
+  priorityWeights: z.output<typeof priorityWeights>;
+};
+
 /** `.ai/context.yaml`. It arrives with a clone, so it cannot set `unignore` or `output`. */
 export const workspaceSettingsSchema = z
-  .object({ selection: selection.partial(), cache: cache.partial(), parsing: parsing.partial() })
+  .object({
+    selection: selection.partial(),
+    cache: cache.partial(),
+    parsing: parsing.partial(),
+    ranking: ranking.partial(),
+  })
   .partial();
 
 export const userSettingsSchema = workspaceSettingsSchema
@@ -41,7 +66,9 @@ export const userSettingsSchema = workspaceSettingsSchema
 
 export type SettingsFile = z.output<typeof userSettingsSchema>;
 
-export type Settings = { [Section in keyof SettingsFile]-?: Required<NonNullable<SettingsFile[Section]>> };
+export type Settings = { [Section in keyof SettingsFile]-?: Required<NonNullable<SettingsFile[Section]>> } & {
+  ranking: RankingSettings;
+};
 
 export const DEFAULT_SETTINGS: Settings = {
   selection: {
@@ -56,5 +83,18 @@ export const DEFAULT_SETTINGS: Settings = {
   cache: { maxMemoryMB: 100, maxDiskGB: 1, ttlSeconds: 3600 },
   // An empty list means every language that has a grammar.
   parsing: { languages: [] },
+  ranking: {
+    priorityWeights: {
+      exported: 20,
+      recent: 15,
+      complex: 10,
+      referenced: 10,
+      hasTests: 5,
+      documented: 5,
+      entryPoint: 25,
+    },
+    workingSetBoost: 20,
+    recencyDecay: 1,
+  },
   output: { format: "xml", tokenizer: "o200k_base", secrets: "warn" },
 };

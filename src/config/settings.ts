@@ -40,6 +40,16 @@ export function loadSettings(root: string, userFile: string, warn: (message: str
     },
     cache: { ...DEFAULT_SETTINGS.cache, ...user.cache, ...workspace.cache },
     parsing: { ...DEFAULT_SETTINGS.parsing, ...user.parsing, ...workspace.parsing },
+    ranking: {
+      ...DEFAULT_SETTINGS.ranking,
+      ...user.ranking,
+      ...workspace.ranking,
+      priorityWeights: {
+        ...DEFAULT_SETTINGS.ranking.priorityWeights,
+        ...user.ranking?.priorityWeights,
+        ...workspace.ranking?.priorityWeights,
+      },
+    },
     output: { ...DEFAULT_SETTINGS.output, ...user.output },
   };
 }

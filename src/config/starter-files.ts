@@ -20,6 +20,11 @@ selection:
 
 # parsing:
 #   languages: [typescript, javascript, python, rust, go, java]
+
+# ranking:
+#   priorityWeights: { exported: 20, recent: 15, entryPoint: 25 }
+#   workingSetBoost: 20
+#   recencyDecay: 1
 `;
 
 const AI_IGNORE = `# What a language model must never see, in gitignore syntax.

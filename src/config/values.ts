@@ -44,6 +44,11 @@ export const amount: NumberSchema = numeric("a number above 0, without a unit", 
   return value > 0 && !/m\s*$/i.test(String(input)) ? value : undefined;
 });
 
+export const weight: NumberSchema = numeric("a number from 0 to 1,000", (input) => {
+  const value = parseNumber(input);
+  return value >= 0 && value <= 1000 ? value : undefined;
+});
+
 /** A number of tokens; `none` becomes Infinity. */
 export const budget: NumberSchema = numeric(
   `a number of tokens (8000, 8k) or one of ${[...BUDGET_TIERS.keys()].join(", ")}`,

@@ -1,3 +1,5 @@
+import type { Activity } from "./activity.js";
+import { countLeading } from "./collections.js";
 import type { Graph } from "./graph.js";
 import type { Outline } from "./outline.js";
 
@@ -74,4 +76,11 @@ export interface Corpus {
   outlines(files: readonly FileRef[]): Promise<Outline[]>;
   candidates(query: TermQuery): Promise<Candidate[]>;
   graph(options?: GraphOptions): Promise<Graph>;
+  activity(files: readonly FileRef[]): Promise<Activity>;
+}
+
+/** `files` are sorted by path. */
+export function findFile(files: readonly CorpusFile[], path: string): CorpusFile | undefined {
+  const file = files[countLeading(files, (each) => each.path < path)];
+  return file?.path === path ? file : undefined;
 }

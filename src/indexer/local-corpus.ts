@@ -1,3 +1,4 @@
+import type { Activity } from "../core/activity.js";
 import { required, sum } from "../core/collections.js";
 import type {
   Candidate,
@@ -14,9 +15,11 @@ import { isWithin } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import type { LinkGraph } from "../graph/link-graph.js";
 import type { MemoryCache } from "../store/memory-cache.js";
+import { notebookOf } from "../store/notebook.js";
 import { packJson } from "../store/packed-json.js";
 import type { Store } from "../store/store.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
+import { readActivity } from "../workspace/activity.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { Analyser } from "./analyser.js";
 import type { AnalysisPool } from "./analysis-pool.js";
@@ -94,6 +97,12 @@ export class LocalCorpus implements Corpus {
 
   graph(options: GraphOptions = {}): Promise<LinkGraph> {
     return this.#graphs.graph(options);
+  }
+
+  activity(files: readonly FileRef[]): Promise<Activity> {
+    const { store, run } = this.resources;
+    const records = files.map((file) => this.#sourceOf(file).record);
+    return readActivity(this.fileSet, records, { notebook: notebookOf(store), now: store.clock.now(), run });
   }
 
   /** Brings the stored graph up to date, and counts the imports that lead to a file and the broken ones. */

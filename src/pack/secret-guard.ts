@@ -37,6 +37,7 @@ export class SecretGuard {
     return {
       files: () => corpus.files(),
       skipped: () => corpus.skipped(),
+      activity: (files) => corpus.activity(files),
       explain: (file) => corpus.explain(file),
       candidates: (query) => corpus.candidates(query),
       graph: (options) => corpus.graph(options),
@@ -63,12 +64,11 @@ export class SecretGuard {
     const lines = new Set(shown.map(({ line }) => line));
     for (const symbol of outline.symbols) {
       if (!lines.has(symbol.line)) continue;
-      await this.checkExcerpt(
-        path,
-        symbol.signature,
-        { startLine: symbol.line, endLine: symbol.endLine },
-        read,
-      );
+      // A type can reach past the point where a long signature is cut.
+      const { signature, type = [], extends: bases = [], implements: traits = [] } = symbol;
+      const further = [type, bases, traits].flat().filter((text) => !signature.includes(text));
+      for (const text of [signature, ...further])
+        await this.checkExcerpt(path, text, { startLine: symbol.line, endLine: symbol.endLine }, read);
       if (symbol.doc) await this.checkExcerpt(path, symbol.doc, rangeOf(symbol), read);
     }
     for (const { source = "", line } of [...outline.imports, ...outline.exports]) {

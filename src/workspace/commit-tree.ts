@@ -27,8 +27,12 @@ export class CommitTree implements FileSet {
 
   private constructor(
     private readonly rules: Rules,
-    private readonly commit: string,
+    readonly commit: string,
   ) {}
+
+  get root(): string {
+    return this.rules.root;
+  }
 
   static async load(rules: Rules, commit: string, cache: SnapshotCache, run: Run): Promise<CommitTree> {
     const tree = new CommitTree(rules, commit);

@@ -16,8 +16,18 @@ export interface FileRecord extends Content {
   path: string;
 }
 
+export interface FileTimes {
+  mtimeMs: number;
+  ctimeMs: number;
+}
+
 /** The files that the rules allow, in the working tree or in a commit, at one moment. */
 export interface FileSet {
+  root: string;
+  /** Absent for the working tree. */
+  commit?: string;
+  /** Absent for a commit. */
+  timesOf?(path: string): FileTimes | undefined;
   /** Sorted by path. Binary and oversized files are here too, since they can change. */
   records: readonly FileRecord[];
   /** What has no record, or one without text. */

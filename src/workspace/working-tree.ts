@@ -9,6 +9,7 @@ import {
   FileChangedError,
   type FileRecord,
   type FileSet,
+  type FileTimes,
   MAX_FILE_BYTES,
   oversizedContent,
   sha256,
@@ -32,7 +33,7 @@ const COARSEST_TICK_MS = 2500;
 const MAX_HELD_BYTES = 32 * 1024 * 1024;
 
 /** A second write within one tick of the first leaves the stamp as it was, so a young stamp proves nothing. */
-export function canTrustStamp(file: Pick<ListedFile, "mtimeMs" | "ctimeMs">, now: number): boolean {
+export function canTrustStamp(file: FileTimes, now: number): boolean {
   return now - file.ctimeMs > COARSEST_TICK_MS && Math.abs(now - file.mtimeMs) > COARSEST_TICK_MS;
 }
 
@@ -46,14 +47,14 @@ export async function scanWorkingTree(
   const startedAt = Date.now();
   const { files, skipped } = await listFiles(rules, run);
   const records: StampedRecord[] = [];
-  const locations = new Map<string, string>();
+  const listed = new Map<string, ListedFile>();
   // A file that was just written may be written again before we need it, as a log is.
   const held = new Map<string, Buffer>();
   let heldBytes = 0;
 
   for (const [index, file] of files.entries()) {
     const { path, location } = file;
-    locations.set(path, location);
+    listed.set(path, file);
     const cached = known.get(path);
     if (cached?.stamp === file.stamp) {
       records.push(cached);
@@ -75,9 +76,12 @@ export async function scanWorkingTree(
   }
 
   return {
+    root: rules.root,
+    timesOf: (path) => listed.get(path),
     records,
     skipped: [...skipped, ...skipsAmong(records)].sort(byPath),
-    read: async (record) => held.get(record.path) ?? readRecord(record, locations.get(record.path) ?? ""),
+    read: async (record) =>
+      held.get(record.path) ?? readRecord(record, listed.get(record.path)?.location ?? ""),
     explain: (path) => explainPath(rules, path),
     close: () => held.clear(),
   };

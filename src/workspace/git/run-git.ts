@@ -11,8 +11,9 @@ const SAFE_FLAGS = [
   ["-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`],
 ].flat();
 
-/** Set inside git hooks, where they would point every command at the hook's repository. */
-const REDIRECTS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX)$/;
+/** Set inside git hooks, where they would point every command at the hook's repository, or bend its paths. */
+const REDIRECTS =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX|[A-Z]+_PATHSPECS)$/;
 
 export interface GitResult {
   exitCode: number | null;

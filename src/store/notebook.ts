@@ -1,0 +1,21 @@
+import type { Notebook } from "../workspace/git/history.js";
+import { packJson, unpackJson } from "./packed-json.js";
+import type { Store } from "./store.js";
+
+/** One workspace's notes on git. They are artifacts, and so are evicted as artifacts are. */
+export function notebookOf(store: Store): Notebook {
+  const keyOf = (name: string): string => `git ${store.layout.root} ${name}`;
+  return {
+    get: <T>(name: string): T | undefined => {
+      const row = store.artifact(keyOf(name));
+      return row && unpackJson<T>(row.data).value;
+    },
+    put: (entries) => {
+      const made = Object.entries(entries).map(([name, value]) => ({
+        key: keyOf(name),
+        data: packJson(value),
+      }));
+      return store.write("saveArtifacts", made, [], store.clock.now());
+    },
+  };
+}

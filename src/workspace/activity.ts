@@ -1,0 +1,84 @@
+import { resolve } from "node:path";
+import type { Activity } from "../core/activity.js";
+import { RepobriefError } from "../core/errors.js";
+import type { Run } from "../core/run.js";
+import type { FileRecord, FileSet } from "./file-set.js";
+import { type Commit, loadHistory, type Notebook } from "./git/history.js";
+import { findCommit, findTop } from "./git/repository.js";
+import { runGit, tryGit } from "./git/run-git.js";
+import { findUncommitted } from "./git/uncommitted.js";
+
+export interface ActivityContext {
+  notebook: Notebook;
+  now: number;
+  run: Run;
+}
+
+interface GitFacts {
+  /** Empty before the first commit. */
+  history: Commit[];
+  uncommitted: string[];
+  branch?: string;
+}
+
+/** Files that were written this soon after a folder's oldest arrived with it, as a copy or a download. */
+const COPYING_MS = 2 * 60 * 1000;
+/** A commit of this many files is ordinary work, however small the repository. */
+const ORDINARY_COMMIT = 20;
+
+/** A clean file is as old as its last commit. A changed one, or one outside git, goes by its own time. */
+export async function readActivity(
+  files: FileSet,
+  records: readonly FileRecord[],
+  context: ActivityContext,
+): Promise<Activity> {
+  const { history = [], uncommitted = [], branch } = (await askGit(files, records, context)) ?? {};
+  const writtenAt = (path: string): number => files.timesOf?.(path)?.mtimeMs ?? 0;
+  const times = new Map<string, number>();
+  if (history.length > 0) {
+    const most = Math.max(ORDINARY_COMMIT, files.records.length / 2);
+    for (const { time, paths } of history.toReversed())
+      for (const path of paths.length > most ? [] : paths) times.set(path, time);
+    for (const path of uncommitted) times.set(path, writtenAt(path));
+  } else {
+    const oldest = files.records.reduce((time, { path }) => Math.min(time, writtenAt(path)), Infinity);
+    for (const { path } of records)
+      if (writtenAt(path) > oldest + COPYING_MS) times.set(path, writtenAt(path));
+  }
+
+  const ages = new Map<string, number>();
+  for (const { path } of records) {
+    const time = times.get(path);
+    if (time !== undefined) ages.set(path, Math.max(0, context.now - time));
+  }
+  return { ages, uncommitted: uncommitted.sort(), ...(branch && { branch }) };
+}
+
+async function askGit(
+  files: FileSet,
+  records: readonly FileRecord[],
+  { notebook, run }: ActivityContext,
+): Promise<GitFacts | undefined> {
+  const { root, commit } = files;
+  if (!findTop(root)) return undefined;
+  try {
+    const [places, head, branch] = await Promise.all([
+      runGit(root, ["rev-parse", "--git-path", "shallow", "--git-path", "index"]),
+      commit ?? findCommit(root, "HEAD"),
+      commit ? undefined : tryGit(root, ["symbolic-ref", "--quiet", "HEAD"]),
+    ]);
+    const [shallowFile = "", indexFile = ""] = places.split("\n").map((path) => resolve(root, path));
+    const history = head ? await loadHistory({ folder: root, commit: head, shallowFile }, notebook) : [];
+    const isFixed = commit !== undefined || records.length === 0;
+    const uncommitted = isFixed
+      ? []
+      : await findUncommitted({ files, records, head, indexFile }, notebook, run);
+    return { history, uncommitted, branch: branch?.stdout.trim().replace(/^refs\/heads\//, "") };
+  } catch (error) {
+    if (!(error instanceof RepobriefError && error.code === "git_failed")) throw error;
+    // Reading the ignore rules may have met the same failure, and said so.
+    if (!run.warnings.some((warning) => warning.includes("git")))
+      run.warn(`Recency goes by the files' own times, because ${error.message}.`);
+    return undefined;
+  }
+}

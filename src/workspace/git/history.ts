@@ -1,0 +1,73 @@
+import { existsSync, readFileSync } from "node:fs";
+import { sha256 } from "../file-set.js";
+import { gitFailure, tryGit } from "./run-git.js";
+
+export interface Commit {
+  id: string;
+  parent?: string;
+  /** When it was committed, in milliseconds. */
+  time: number;
+  /** What it changed below the folder, against its first parent. */
+  paths: string[];
+}
+
+/** Somewhere to keep what git is slow to tell. It may forget. */
+export interface Notebook {
+  get<T>(key: string): T | undefined;
+  put(entries: Readonly<Record<string, unknown>>): Promise<void>;
+}
+
+export interface HistoryRequest {
+  folder: string;
+  commit: string;
+  /** Where git lists the commits at which a shallow clone ends. */
+  shallowFile: string;
+}
+
+const MAX_COMMITS = 500;
+/** A commit that changes more is an import or a sweep, and says nothing of any one file. */
+const MAX_PATHS = 1000;
+const LOG = [
+  // A first commit, and the oldest of a shallow clone, only seem to have written every file.
+  ["-c", "log.showRoot=false", "-c", "log.diffMerges=separate", "log", "--first-parent", "-m"],
+  ["--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-notes", "--no-color"],
+  ["--name-only", "--relative", "-z", "--encoding=UTF-8", `--max-count=${MAX_COMMITS}`],
+  // No path starts with a slash.
+  ["--format=/%ct %H %P"],
+].flat();
+
+/**
+ * The last commits that lead to this one, newest first. Only first parents are followed: they form a
+ * chain, so a stored history plus the commits since is exactly what git would list afresh.
+ */
+export async function loadHistory(request: HistoryRequest, notebook: Notebook): Promise<Commit[]> {
+  const { folder, commit, shallowFile } = request;
+  const lastKey = `history ${existsSync(shallowFile) ? sha256(readFileSync(shallowFile)) : "full"}`;
+  const stored = notebook.get<Commit[]>(`${lastKey} ${commit}`);
+  if (stored) return stored;
+
+  const last = notebook.get<string>(lastKey);
+  const earlier = last && notebook.get<Commit[]>(`${lastKey} ${last}`);
+  // The earlier commit may have been pruned since.
+  const added = earlier ? await readLog(folder, ["--ignore-missing", commit, `^${last}`]) : [];
+  const history =
+    earlier && added.at(-1)?.parent === last
+      ? [...added, ...earlier].slice(0, MAX_COMMITS)
+      : await readLog(folder, [commit]);
+  await notebook.put({ [`${lastKey} ${commit}`]: history, [lastKey]: commit });
+  return history;
+}
+
+async function readLog(folder: string, revisions: readonly string[]): Promise<Commit[]> {
+  const { exitCode, stdout, stderr } = await tryGit(folder, [...LOG, ...revisions, "--"]);
+  if (exitCode !== 0) throw gitFailure("log", stderr);
+  const commits: Commit[] = [];
+  for (const field of stdout.split("\0")) {
+    const paths = commits.at(-1)?.paths;
+    if (field.startsWith("/")) {
+      const [time, id = "", parent] = field.slice(1).split(" ");
+      commits.push({ id, ...(parent && { parent }), time: Number(time) * 1000, paths: [] });
+    } else if (field !== "") paths?.push(paths.length === 0 ? field.replace(/^\n/, "") : field);
+  }
+  return commits.map((commit) => (commit.paths.length > MAX_PATHS ? { ...commit, paths: [] } : commit));
+}

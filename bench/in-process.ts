@@ -53,7 +53,7 @@ async function measureStages(context: RequestContext): Promise<{ rows: Row[]; fi
 
   const files = chosen.map(({ path }) => path);
   const request = {
-    selection: context.selection({ files }),
+    ...context.survey({ files }),
     tokenizer: await loadTokenizer("o200k_base"),
     task: "",
     budget: BUDGET,

@@ -70,6 +70,8 @@ export const FLAGS = {
       "-b, --budget <tokens>",
       `8000, 8k, none, or a tier: minimal (4k), standard (16k), extended (64k), maximum (128k) (default: ${fallback})`,
     ),
+  open: (): Option =>
+    repeatable("--open <file[:line]>", "a file that you have open, which then counts for more"),
   tokenizer: (): Option => new Option("--tokenizer <name>", "o200k_base (default), cl100k_base or estimate"),
   secrets: (): Option =>
     new Option("--secrets <mode>", "on a possible secret: warn (default), redact or fail"),

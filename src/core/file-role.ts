@@ -1,7 +1,9 @@
 export type FileRole = "source" | "test" | "example" | "doc" | "vendored" | "data";
 
+const VENDORED = /(^|\/)(_?vendor(ed)?|third[_-]?party|node_modules)\//i;
+
 const ROLES: readonly (readonly [FileRole, RegExp])[] = [
-  ["vendored", /(^|\/)(_?vendor(ed)?|third[_-]?party|node_modules)\//i],
+  ["vendored", VENDORED],
   ["test", /(^|\/)(tests?|__(tests?|mocks|snapshots|fixtures)__|e2e|test[_-]?data|fixtures?)\//i],
   ["test", /[._-](tests?|spec|unittest|cy)(-d)?\.\w+$/i],
   ["test", /(^|\/)(test_[^/]*|tests?|conftest)\.\w+$|[A-Za-z\d]Tests?\.\w+$|[a-z.]Tests?\//],
@@ -11,10 +13,15 @@ const ROLES: readonly (readonly [FileRole, RegExp])[] = [
   ["test", /(^|\/)specs?\//i],
   // `com/example/` is a Java package, not a folder of examples.
   ["example", /(^|\/)(?<!(com|org|net)\/)(_?examples?|samples?|demos?|bench(es|marks?)?)\//i],
+  ["example", /[a-z]Benchmark\.\w+$/],
   ["data", /(?<!CMakeLists)\.(txt|jsonl?|csv|tsv|svg|snap|log|po|pot|golden|patch|diff)$/i],
 ];
 
 /** What a file is for, judged by its path. */
 export function roleOf(path: string): FileRole {
   return ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? "source";
+}
+
+export function isVendored(path: string): boolean {
+  return VENDORED.test(path);
 }

@@ -123,6 +123,6 @@ export function isTypeWithMembers(kind: SymbolKind): boolean {
   return kind === "class" || kind === "interface" || kind === "enum";
 }
 
-export function qualifiedName(symbol: CodeSymbol): string {
+export function qualifiedName(symbol: Pick<CodeSymbol, "name" | "parent">): string {
   return symbol.parent === undefined ? symbol.name : `${symbol.parent}.${symbol.name}`;
 }

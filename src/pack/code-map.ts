@@ -1,39 +1,45 @@
-import { groupBy } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
-import {
-  type CodeSymbol,
-  type Export,
-  type Import,
-  type Outline,
-  qualifiedName,
-  type SymbolKind,
-} from "../core/outline.js";
+import { groupBy, required } from "../core/collections.js";
+import type { CorpusFile, Skip } from "../core/corpus.js";
+import type { Confidence } from "../core/graph.js";
+import type { CodeSymbol, Export, Import, Outline } from "../core/outline.js";
+import type { Scorer } from "../rank/scorer.js";
 import { countLanguages } from "./file-map.js";
+import {
+  type ClassSummary,
+  type InterfaceSummary,
+  type SymbolSummary,
+  TypeSummaries,
+  type TypeSummary,
+} from "./summaries.js";
 
-export interface SymbolSummary extends Omit<CodeSymbol, "container" | "docLine"> {
+export interface ImportSummary extends Import {
   file: string;
+  /** The files that it leads to. There are none for what lies outside the workspace. */
+  paths: string[];
+  /** Absent where there are no `paths`. */
+  confidence?: Confidence;
 }
 
-export interface TypeWithMembers extends SymbolSummary {
-  /** The signatures of the members that the map shows. */
-  methods: string[];
-  properties: string[];
+export interface ExportSummary extends Export {
+  file: string;
 }
 
 export interface CodeMap {
   functions: SymbolSummary[];
-  classes: TypeWithMembers[];
-  interfaces: TypeWithMembers[];
+  classes: ClassSummary[];
+  interfaces: InterfaceSummary[];
   /** Aliases and enums. */
-  types: SymbolSummary[];
-  imports: (Import & { file: string })[];
-  exports: (Export & { file: string })[];
+  types: TypeSummary[];
+  imports: ImportSummary[];
+  exports: ExportSummary[];
   /** Members are entries too. */
   byFile: Record<string, SymbolSummary[]>;
   byKind: Record<string, SymbolSummary[]>;
   totalSymbols: number;
   /** Files, by language. */
   languages: Record<string, number>;
+  /** Files that may lack symbols, as those with syntax errors do. */
+  partial: Skip[];
 }
 
 export interface MappedFile {
@@ -43,37 +49,51 @@ export interface MappedFile {
   symbols: readonly CodeSymbol[];
 }
 
+/** Whether a file's summaries need a scorer. */
+export function hasSummaries({ outline, symbols }: MappedFile): boolean {
+  return symbols.length + outline.imports.length > 0;
+}
+
 /** The result shares nothing with the outlines, which are cached, so a caller may change it. */
-export function describeCodeMap(files: readonly MappedFile[]): CodeMap {
-  const byFile = files.map(({ file, symbols }): [string, SymbolSummary[]] => [
-    file.path,
-    symbols
-      .filter(({ kind }) => kind !== "block")
-      .map(({ container: _container, docLine: _docLine, ...symbol }) => ({ ...symbol, file: file.path })),
-  ]);
+export async function describeCodeMap(
+  files: readonly MappedFile[],
+  scorer: Scorer | undefined,
+): Promise<CodeMap> {
+  const byFile: [string, SymbolSummary[]][] = [];
+  const map: Pick<CodeMap, "classes" | "interfaces" | "types" | "imports"> = {
+    classes: [],
+    interfaces: [],
+    types: [],
+    imports: [],
+  };
+  for (const mapped of files) {
+    const { file, outline, symbols } = mapped;
+    const summaries = hasSummaries(mapped) ? describeSymbols(mapped, required(scorer, "a scorer")) : [];
+    byFile.push([file.path, summaries]);
+    const types = new TypeSummaries(outline.symbols, symbols);
+    for (const summary of summaries) {
+      if (summary.kind === "class") map.classes.push(types.ofClass(summary));
+      else if (summary.kind === "interface") map.interfaces.push(types.ofInterface(summary));
+      else if (summary.kind === "type" || summary.kind === "enum") map.types.push(types.ofAlias(summary));
+    }
+    const resolved = outline.imports.length > 0 ? await scorer?.graph.importsOf(file.path) : [];
+    for (const [index, each] of outline.imports.entries()) {
+      const { paths = [], confidence } = resolved?.[index] ?? {};
+      const names = each.names.map((name) => ({ ...name }));
+      map.imports.push({
+        ...each,
+        names,
+        file: file.path,
+        paths: [...paths],
+        ...(paths.length > 0 && { confidence }),
+      });
+    }
+  }
   const all = byFile.flatMap(([, symbols]) => symbols);
   const byKind = groupBy(all, ({ kind }) => kind);
-  const members = groupBy(all, ({ file, parent, kind }) => `${file}\0${parent}\0${kind}`);
-  const withMembers = (kind: SymbolKind): TypeWithMembers[] =>
-    (byKind.get(kind) ?? []).map((type) => {
-      const signatures = (memberKind: SymbolKind): string[] =>
-        (members.get(`${type.file}\0${qualifiedName(type)}\0${memberKind}`) ?? []).map(
-          (each) => each.signature,
-        );
-      return { ...type, methods: signatures("method"), properties: signatures("property") };
-    });
   return {
     functions: byKind.get("function") ?? [],
-    classes: withMembers("class"),
-    interfaces: withMembers("interface"),
-    types: all.filter(({ kind }) => kind === "type" || kind === "enum"),
-    imports: files.flatMap(({ file, outline }) =>
-      outline.imports.map((each) => ({
-        ...each,
-        names: each.names.map((name) => ({ ...name })),
-        file: file.path,
-      })),
-    ),
+    ...map,
     exports: files.flatMap(({ file, outline }) =>
       outline.exports.map((each) => ({ ...each, file: file.path })),
     ),
@@ -81,5 +101,28 @@ export function describeCodeMap(files: readonly MappedFile[]): CodeMap {
     byKind: Object.fromEntries(byKind),
     totalSymbols: all.length,
     languages: countLanguages(files.map(({ file }) => file)),
+    partial: files.flatMap(({ file, outline }) =>
+      outline.problem ? { path: file.path, reason: outline.problem } : [],
+    ),
   };
+}
+
+function describeSymbols({ file, outline, symbols }: MappedFile, scorer: Scorer): SymbolSummary[] {
+  const shown = new Set(symbols);
+  const scores = scorer.scoresOf(file.path, outline);
+  return outline.symbols.flatMap((symbol, index) => {
+    if (!shown.has(symbol) || symbol.kind === "block") return [];
+    const { container: _container, docLine: _docLine, async = false, generator = false, ...fields } = symbol;
+    const { references, importanceScore } = required(scores[index], "a score");
+    return {
+      ...fields,
+      ...(fields.extends && { extends: [...fields.extends] }),
+      ...(fields.implements && { implements: [...fields.implements] }),
+      file: file.path,
+      async,
+      generator,
+      references,
+      importanceScore,
+    };
+  });
 }

@@ -3,10 +3,12 @@ import { formatRange, mergeRanges } from "../core/ranges.js";
 import { largestFitting } from "../text/fitting.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import { plural, printablePath } from "../text/wording.js";
+import type { Collapser } from "./collapse/collapser.js";
+import { foldingOf } from "./collapse/folding.js";
 import { renderFileMap, type TreeView } from "./file-map.js";
 import { type FileTree, revealOrder } from "./file-tree.js";
-import type { Prompt } from "./formats/format.js";
-import type { Omission, Plan } from "./plan/plan.js";
+import type { Block, Prompt } from "./formats/format.js";
+import type { Entry, Omission, Plan } from "./plan/plan.js";
 import { signatureBlock } from "./plan/signatures.js";
 
 const FILE_MAP_SHARE = 0.07;
@@ -31,6 +33,7 @@ export function compose(
   plan: Plan,
   tree: FileTree,
   tokenizer: Tokenizer,
+  collapser: Collapser,
 ): { parts: Omit<Prompt, "task">; view: TreeView } {
   const entries = [...plan.entries.values()];
   const shares = mapShares(plan.room);
@@ -45,24 +48,36 @@ export function compose(
     .filter(({ file, name }) => !file && !name.startsWith("."))
     .slice(0, TOP_FOLDERS);
   const allowance = Math.min(shares.fileMap, left - tokenizer.count(omitted));
-  const paths = [...marked("*"), ...topFolders.map(({ path }) => path), ...marked("+")];
+  // An overview's signatures have their paths beside them, so its map can go to the shape of the whole.
+  const paths = [
+    ...marked("*"),
+    ...topFolders.map(({ path }) => path),
+    ...(plan.table?.folders ?? marked("+")),
+  ];
   // No entry costs less than a token.
-  const order = revealOrder(tree, paths, allowance);
+  const folding = foldingOf(collapser);
+  const order = revealOrder(tree, paths, allowance, folding);
   const viewOf = (count: number): TreeView => {
     const visible = new Set(order.slice(0, count + 1));
-    return { tree, marks, isVisible: (node) => visible.has(node) };
+    return { tree, marks, folding, isVisible: (node) => visible.has(node) };
   };
   const fits = (count: number): boolean => tokenizer.count(renderFileMap(viewOf(count))) <= allowance;
   const view = viewOf(Number.isFinite(allowance) ? largestFitting(order.length - 1, fits) : order.length);
 
-  const inPathOrder = entries.sort((a, b) => byPath(a.sheet.file, b.sheet.file));
+  const inPathOrder = entries.toSorted((a, b) => byPath(a.sheet.file, b.sheet.file));
   const parts = {
     fileMap: renderFileMap(view),
+    about: entries.filter(({ sheet }) => plan.documents.has(sheet)).flatMap(sourceBlocks),
+    packages: plan.table?.text ?? "",
     codeMap: inPathOrder.flatMap((entry) => signatureBlock(entry) ?? []),
-    files: inPathOrder.flatMap(({ sheet, ranges }) => ranges.map((range) => sheet.sourceBlock(range))),
+    files: inPathOrder.filter(({ sheet }) => !plan.documents.has(sheet)).flatMap(sourceBlocks),
     omitted,
   };
   return { parts, view };
+}
+
+function sourceBlocks({ sheet, ranges }: Entry): Block[] {
+  return ranges.map((range) => sheet.sourceBlock(range));
 }
 
 /** In the syntax that names a part of a file, so that a reader can ask for it. */

@@ -1,8 +1,8 @@
-import { sum } from "../core/collections.js";
+import { groupBy, sum } from "../core/collections.js";
 import type { CorpusFile, Skip } from "../core/corpus.js";
 import { compareText } from "../core/paths.js";
 import { plural, printablePath } from "../text/wording.js";
-import type { FileTree, TreeNode } from "./file-tree.js";
+import type { FileTree, Folding, TreeNode } from "./file-tree.js";
 
 export interface FileNode {
   name: string;
@@ -36,16 +36,22 @@ export interface TreeView {
   isVisible(node: TreeNode): boolean;
   /** By path: `*` or `+`. */
   marks?: ReadonlyMap<string, string>;
+  folding?: Folding;
   /** For files and folders. */
   tokens?: ReadonlyMap<TreeNode, number>;
 }
 
+/** `12 files`, or `12 generated files`. */
+export function countFiles(count: number, kind?: string): string {
+  return plural(count, kind ? `${kind} file` : "file");
+}
+
 /** An indented listing. What is not listed is counted, so nothing seems not to exist. */
-export function renderFileMap({ tree, isVisible, marks, tokens }: TreeView): string {
+export function renderFileMap({ tree, isVisible, marks, folding, tokens }: TreeView): string {
   const lines: string[] = [];
   const noted = (label: string, node: TreeNode, isClosed: boolean): string => {
     const notes = [
-      isClosed && plural(node.fileCount, "file"),
+      isClosed && countFiles(node.fileCount, folding?.(node)),
       tokens && plural(tokens.get(node) ?? 0, "token"),
     ];
     return notes.some(Boolean) ? `${label} (${notes.filter(Boolean).join(", ")})` : label;
@@ -68,7 +74,16 @@ export function renderFileMap({ tree, isVisible, marks, tokens }: TreeView): str
       lines.push(indent + text + (mark ? ` ${mark}` : ""));
       if (isOpen) list(node, `${indent}  `);
     }
-    const hidden = folder.fileCount - sum(shown, (node) => node.fileCount);
+    const folded =
+      shown.length > 0 && folding ? folder.children.filter((node) => !isVisible(node) && folding(node)) : [];
+    for (const [reason, nodes] of groupBy(folded, (node) => folding?.(node)))
+      lines.push(
+        `${indent}… ${countFiles(
+          sum(nodes, (node) => node.fileCount),
+          reason,
+        )}`,
+      );
+    const hidden = folder.fileCount - sum([...shown, ...folded], (node) => node.fileCount);
     if (hidden > 0) lines.push(`${indent}… ${plural(hidden, shown.length > 0 ? "more file" : "file")}`);
   };
   list(tree.root, "");

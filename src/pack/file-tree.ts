@@ -20,6 +20,9 @@ export interface FileTree {
   find(path: string): TreeNode | undefined;
 }
 
+/** Why a file, or all that is in a folder, gets no line of its own. */
+export type Folding = (node: TreeNode) => string | undefined;
+
 const NO_CHILDREN: TreeNode[] = [];
 
 export function buildFileTree(files: readonly CorpusFile[]): FileTree {
@@ -81,7 +84,12 @@ export function waysTo({ root, find }: FileTree, paths: readonly string[]): Set<
  * them: the way to the given paths, then what lies near them or near the top. A long listing gives way
  * to other folders' first entries.
  */
-export function revealOrder(tree: FileTree, paths: readonly string[], count: number): TreeNode[] {
+export function revealOrder(
+  tree: FileTree,
+  paths: readonly string[],
+  count: number,
+  folding: Folding,
+): TreeNode[] {
   const { root } = tree;
   const first = waysTo(tree, paths);
   const near = new Set([...first].map((node) => node.parent ?? root));
@@ -89,13 +97,16 @@ export function revealOrder(tree: FileTree, paths: readonly string[], count: num
     const distances = new Map([...near].map((node) => [node, 0]));
     let isComplete = true;
     for (const [node, distance] of distances) {
+      if (node !== root && folding(node)) continue;
       const isNear = near.has(node);
       const base = isNear ? Number(node !== root) : distance + (node.name.startsWith(".") ? 2 : 0.5);
       // A folder with one child shares its line with it.
       const step = node.children.length === 1 ? 0 : 1;
       for (const [index, child] of node.children.entries()) {
+        if (child.file && folding(child)) continue;
         // Far from the code that is shown, a folder's name tells more than a file's.
-        const place = child.file && node !== root ? index / 15 + (isNear ? 0 : 1.5) : index / 50;
+        const order = child.file && node !== root ? index / 15 + (isNear ? 0 : 1.5) : index / 50;
+        const place = order + Number(child.name.startsWith("."));
         if (base + step + place <= reach) distances.set(child, base + step + place);
         else isComplete = false;
       }

@@ -2,23 +2,27 @@ import type { SecretMode } from "../config/values.js";
 import type { Corpus, Skip } from "../core/corpus.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
-import { fileImportance } from "../rank/importance.js";
+import type { WorkingSet } from "../rank/working-set.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import { plural, printablePath } from "../text/wording.js";
 import { auditEntries, warnOfFiles } from "./audit.js";
 import { type CodeMap, describeCodeMap } from "./code-map.js";
+import { countCollapsed, reportCollapsed } from "./collapse/thin.js";
 import { countLanguages } from "./file-map.js";
 import { fitToBudget } from "./fit.js";
 import type { Block } from "./formats/format.js";
+import { chooseSignatures } from "./map-choice.js";
+import { addOpenings, addSteps } from "./overview/shares.js";
+import { PARTIAL_WARNING } from "./overview/survey.js";
 import { shortfall } from "./plan/omissions.js";
 import { type Omission, Plan } from "./plan/plan.js";
 import { Sheets } from "./plan/sheet.js";
-import { addSignatures, hasParser, signatureBlock, withinParts, worthMapping } from "./plan/signatures.js";
+import { hasParser, signatureBlock } from "./plan/signatures.js";
 import { type SecretFinding, SecretGuard } from "./secret-guard.js";
-import { chosenFiles, type SelectionRequest, select } from "./select/selection.js";
+import { chosenFiles } from "./select/selection.js";
+import { createSurveyor, type SurveyRequest } from "./surveyor.js";
 
-export interface MapRequest {
-  selection: SelectionRequest;
+export interface MapRequest extends SurveyRequest {
   budget: number;
   tokenizer: Tokenizer;
   secrets: SecretMode;
@@ -29,48 +33,45 @@ export interface RenderedCodeMap extends CodeMap {
   totalTokens: number;
   /** The chosen files that have no parser, by language. */
   unparsedLanguages: Record<string, number>;
-  /** Files with symbols that the budget left out. */
+  /** Files with symbols that the budget left out, and collapsed files. */
   omitted: Omission[];
   skipped: Skip[];
   secrets: SecretFinding[];
+  /** Whether the references and scores had all the files to go by. */
+  index: "complete" | "partial";
+  workingSet: WorkingSet;
 }
 
 function block({ path, body }: Block): string {
   return `${printablePath(path)}\n${body}\n`;
 }
 
-function footer(files: number): string {
-  return files > 0 ? `… ${plural(files, "more file")}\n` : "";
-}
-
 /** The signatures of the chosen files: all of them, or the most telling that fit. */
 export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Promise<RenderedCodeMap> {
   const { budget, tokenizer } = request;
   const guard = new SecretGuard(request.secrets);
-  const selection = await select(corpus, request.selection, run);
-  const chosen = chosenFiles(selection);
-  const files = chosen.filter(hasParser);
-  const parts = new Map(selection.named.map((named) => [named.file, named.parts]));
   const sheets = new Sheets(guard.cleaned(corpus), { format: { block }, tokenizer, lineNumbers: false });
-  const loaded = await sheets.withOutlines(worthMapping(files, budget));
-  const wishes = loaded.map((sheet) => ({
-    sheet,
-    reasons: [],
-    weight: fileImportance(sheet.file),
-    interest: withinParts(parts.get(sheet.file)),
-  }));
-  const wanted = new Map(
-    wishes.map(({ sheet, interest }) => [sheet.file, sheet.outline.symbols.filter(interest)]),
-  );
+  const surveyor = await createSurveyor(corpus, request, sheets, run);
+  const { selection, collapser } = surveyor;
+  const chosen = chosenFiles(selection);
+  const { wanted, order, scorer } = await chooseSignatures(surveyor, collapser.keep(chosen), budget);
+  const collapsed = reportCollapsed(collapser, chosen.filter(hasParser), run);
+  const counts = new Map(Array.from(wanted, ([{ file }, { length }]) => [file, length]));
   // A file that was not parsed may have symbols.
-  const mappable = files.filter((file) => wanted.get(file)?.length !== 0);
+  const mappable = collapser.keep(chosen).filter((file) => hasParser(file) && counts.get(file) !== 0);
+  const collapsedCounts = countCollapsed(collapsed.map(({ reason }) => reason));
+  const footer = (files: number): string =>
+    [...(files > 0 ? [plural(files, "more file")] : []), ...collapsedCounts]
+      .map((line) => `… ${line}\n`)
+      .join("");
 
   const { plan, entries, text, tokens } = await fitToBudget(
     budget,
     tokenizer.count(footer(mappable.length)),
     async (room) => {
       const plan = new Plan(room, Number.POSITIVE_INFINITY);
-      addSignatures(plan, wishes, room);
+      addOpenings(plan, order.openings, [], room);
+      [order.offered, order.internal, order.side].every((steps) => addSteps(plan, steps, [], room));
       const entries = [...plan.entries.values()].sort((a, b) => byPath(a.sheet.file, b.sheet.file));
       const blocks = entries.flatMap((entry) => signatureBlock(entry) ?? []);
       const text = blocks.map(block).join("") + footer(mappable.length - entries.length);
@@ -79,7 +80,7 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
   );
 
   // A file without symbols can still import, export, or have failed to parse.
-  const bare = loaded.filter(({ file }) => wanted.get(file)?.length === 0);
+  const bare = [...wanted.keys()].filter(({ file }) => counts.get(file) === 0);
   const all = [
     ...entries,
     ...bare.map((sheet) => ({ sheet, ranges: [], signatures: new Set<never>(), reasons: [] })),
@@ -89,7 +90,7 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
     { corpus, guard, run },
   );
   const cut = mappable.filter(
-    (file) => (plan.entries.get(file.path)?.signatures.size ?? 0) < (wanted.get(file)?.length ?? 1),
+    (file) => (plan.entries.get(file.path)?.signatures.size ?? 0) < (counts.get(file) ?? 1),
   );
   const unparsed = selection.named.filter(({ file, literal }) => literal && !hasParser(file));
   warnOfFiles(
@@ -97,15 +98,18 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
     "No parser for the language, so no signatures",
     unparsed.map(({ file }) => [file]),
   );
-  if (mappable.length === 0 && chosen.length > unparsed.length)
+  if (mappable.length + collapsed.length === 0 && chosen.length > unparsed.length)
     run.warn("These files have no symbols that repobrief can read.");
+  if (cut.length > 0 && !scorer.graph.isComplete) run.warn(PARTIAL_WARNING);
   return {
     text,
     totalTokens: tokens,
     unparsedLanguages: countLanguages(chosen.filter((file) => !hasParser(file))),
-    ...describeCodeMap(mapped),
-    omitted: [...selection.refused, ...cut.map(({ path }) => shortfall(plan, path))],
+    ...(await describeCodeMap(mapped, scorer)),
+    omitted: [...selection.refused, ...cut.map(({ path }) => shortfall(plan, path)), ...collapsed],
     skipped: [...(await corpus.skipped())],
     secrets: guard.report(run),
+    index: scorer.graph.isComplete ? "complete" : "partial",
+    workingSet: surveyor.attention.workingSet,
   };
 }

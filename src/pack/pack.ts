@@ -4,25 +4,29 @@ import type { LineRange } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import type { Signal } from "../rank/rank.js";
+import { loadScorer, PARSE_BYTES } from "../rank/scorer.js";
+import type { WorkingSet } from "../rank/working-set.js";
 import { largestFitting } from "../text/fitting.js";
 import { shorten } from "../text/lines.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import { formatNumber } from "../text/wording.js";
 import { auditEntries, warnOfFiles } from "./audit.js";
-import { type CodeMap, describeCodeMap } from "./code-map.js";
+import { type CodeMap, describeCodeMap, hasSummaries } from "./code-map.js";
+import { reportCollapsed } from "./collapse/thin.js";
 import { compose, mapShares } from "./compose.js";
 import { describeFileMap, type FileMap } from "./file-map.js";
 import { buildFileTree, waysTo } from "./file-tree.js";
 import { fitToBudget } from "./fit.js";
 import { FORMATS } from "./formats/registry.js";
+import type { Strategy } from "./plan/brief.js";
 import { type Entry, type Omission, Plan } from "./plan/plan.js";
 import { Sheets } from "./plan/sheet.js";
-import { chooseStrategy, type Strategy } from "./plan/strategy.js";
+import { chooseStrategy } from "./plan/strategy.js";
 import { type SecretFinding, SecretGuard } from "./secret-guard.js";
-import { type SelectionRequest, select } from "./select/selection.js";
+import { chosenFiles } from "./select/selection.js";
+import { createSurveyor, type SurveyRequest } from "./surveyor.js";
 
-export interface PackRequest {
-  selection: SelectionRequest;
+export interface PackRequest extends SurveyRequest {
   task: string;
   budget: number;
   maxFiles: number;
@@ -61,6 +65,8 @@ export interface Pack {
   skipped: Skip[];
   secrets: SecretFinding[];
   ranking: FileRanking[];
+  index: "complete" | "partial";
+  workingSet: WorkingSet;
 }
 
 /** Below this a task is never cut. Above it, the task may take half of the budget. */
@@ -70,11 +76,12 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   const { budget, tokenizer, lineNumbers } = request;
   const format = FORMATS[request.format];
   const guard = new SecretGuard(request.secrets);
-  const selection = await select(corpus, request.selection, run);
   const sheets = new Sheets(guard.cleaned(corpus), { format, tokenizer, lineNumbers });
+  const surveyor = await createSurveyor(corpus, request, sheets, run);
+  const { selection, collapser } = surveyor;
   const tree = buildFileTree(selection.scope);
 
-  const emptyParts = compose(new Plan(0, 0), tree, tokenizer).parts;
+  const emptyParts = compose(new Plan(0, 0), tree, tokenizer, collapser).parts;
   const frameCost = (task: string): number => tokenizer.count(format.render({ ...emptyParts, task }));
   const task = fitTask(
     guard.clean(request.task),
@@ -85,11 +92,17 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   let strategy: Strategy | undefined;
   const draft = await fitToBudget(budget, frameCost(task), async (room) => {
     await run.pause();
-    strategy ??= await chooseStrategy({ corpus, sheets, selection, task: request.task, run });
+    strategy ??= await chooseStrategy({
+      ...surveyor,
+      task: request.task,
+      budget,
+      tokenizer,
+      clean: (text) => guard.clean(text),
+    });
     const plan = new Plan(room, request.maxFiles);
     const { fileMap, omitted } = mapShares(room);
     const outcome = await strategy(plan, Number.isFinite(room) ? room - fileMap - omitted : room);
-    const { parts, view } = compose(plan, tree, tokenizer);
+    const { parts, view } = compose(plan, tree, tokenizer, collapser);
     const text = format.render({ ...parts, task });
     return { plan, outcome, view, text, tokens: tokenizer.count(text) };
   });
@@ -110,7 +123,22 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     altered.map(({ sheet }) => [sheet.file]),
   );
   guard.checkText("(task)", request.task);
-  const codeMap = describeCodeMap(await auditEntries(entries, { corpus, guard, run }));
+  for (const { text, file } of draft.plan.table?.quotations ?? [])
+    await guard.checkExcerpt(file.path, text, { startLine: 1, endLine: Infinity }, () => corpus.text(file));
+  const mapped = await auditEntries(entries, { corpus, guard, run });
+  const scored = mapped.filter(hasSummaries).map(({ file }) => file);
+  const scorer =
+    draft.outcome.scorer ??
+    (scored.length > 0 ? await loadScorer(surveyor, scored, PARSE_BYTES.fewFiles) : undefined);
+  await scorer?.cover(scored);
+  const codeMap = await describeCodeMap(mapped, scorer);
+  // A task searches all the files, and only ranks the collapsed ones low.
+  const wanted = selection.isExplicit || draft.outcome.ranking.length === 0 ? chosenFiles(selection) : [];
+  const collapsed = reportCollapsed(
+    collapser,
+    wanted.filter(({ path }) => !draft.plan.entries.has(path)),
+    run,
+  );
   const selected = waysTo(tree, [...draft.plan.entries.keys()]);
   const skipped = [...(await corpus.skipped())];
   return {
@@ -119,7 +147,14 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     fileMap: describeFileMap(draft.view, selected, skipped),
     codeMap,
     selectedFiles,
-    omitted: [...selection.refused, ...draft.plan.omitted.values(), ...(draft.outcome.unlisted ?? [])],
+    omitted: [
+      ...selection.refused,
+      ...draft.plan.omitted.values(),
+      ...(draft.outcome.unlisted ?? []),
+      ...collapsed,
+    ],
+    index: scorer?.graph.isComplete === false ? "partial" : "complete",
+    workingSet: surveyor.attention.workingSet,
     skipped,
     secrets: guard.report(run),
     ranking: draft.outcome.ranking.map(({ match, score, signals }) => ({

@@ -17,6 +17,7 @@ const KIND_WEIGHTS: Partial<Record<SymbolKind, number>> = {
   variable: 0.5,
   property: 0.3,
   block: 0.3,
+  heading: 0.3,
 };
 
 /** How much a file tells of a repository when there is no task to go by. Between 0 and about 2. */

@@ -3,7 +3,7 @@ import { roleOf } from "../core/file-role.js";
 import { byPath } from "../core/paths.js";
 import type { Match } from "../retrieve/keyword.js";
 import type { Query } from "../retrieve/query.js";
-import { SIGNALS } from "./signals.js";
+import { SIGNALS, type Standing } from "./signals.js";
 
 export interface Signal {
   name: string;
@@ -21,8 +21,13 @@ export interface RankedFile {
 const NOTABLE = 0.5;
 
 /** The best `limit` matches, best first. Each score is the sum of its signals. */
-export function rankFiles(matches: readonly Match[], query: Query, limit: number): RankedFile[] {
-  const subjects = matches.map((match) => ({ match, query, role: roleOf(match.file.path) }));
+export function rankFiles(
+  matches: readonly Match[],
+  query: Query,
+  standing: Standing,
+  limit: number,
+): RankedFile[] {
+  const subjects = matches.map((match) => ({ match, query, standing, role: roleOf(match.file.path) }));
   const isRival = subjects.map(({ role }) => query.wantsTests || role !== "test");
   const columns = SIGNALS.map(({ name, weights, relative, measure }) => {
     const values = subjects.map(measure);

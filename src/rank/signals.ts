@@ -1,12 +1,22 @@
 import { maxOf } from "../core/collections.js";
+import type { CorpusFile } from "../core/corpus.js";
 import type { FileRole } from "../core/file-role.js";
 import type { Match } from "../retrieve/keyword.js";
 import type { Query } from "../retrieve/query.js";
+import type { Attention } from "./working-set.js";
+
+/** What is known of files apart from the task. */
+export interface Standing {
+  attention: Attention;
+  /** Generated, vendored or an old copy of the docs, and not named. */
+  isCollapsed(file: CorpusFile): boolean;
+}
 
 export interface Subject {
   match: Match;
   role: FileRole;
   query: Query;
+  standing: Standing;
 }
 
 export interface SignalDefinition {
@@ -64,9 +74,17 @@ export const SIGNALS: readonly SignalDefinition[] = [
     weights: [-1.9, -1.9],
     measure: ({ role, query }) => Number((role === "doc" || role === "example") && !query.wantsDocs),
   },
+  { name: "data", weights: [-1.9, -1.9], measure: ({ role }) => Number(role === "data") },
   {
-    name: "vendored-or-data",
-    weights: [-1.9, -1.9],
-    measure: ({ role }) => Number(role === "vendored" || role === "data"),
+    name: "collapsed",
+    weights: [-3, -3],
+    measure: ({ match, standing }) => Number(standing.isCollapsed(match.file)),
+  },
+  {
+    name: "working-set",
+    reason: "is open or has just changed",
+    // For each point of `workingSetBoost`.
+    weights: [0.05, 0.05],
+    measure: ({ match, standing }) => standing.attention.taskBoostFor(match.file.path),
   },
 ];

@@ -9,6 +9,7 @@ import type { Omission } from "../pack/plan/plan.js";
 import type { SecretFinding } from "../pack/secret-guard.js";
 import { matchPatterns } from "../pack/select/patterns.js";
 import { mapFiles, type RenderedFileMap } from "../pack/tree.js";
+import type { WorkingSet } from "../rank/working-set.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
 import { findCommit, findTop } from "../workspace/git/repository.js";
 import { toTarget } from "./locations.js";
@@ -33,6 +34,8 @@ export interface ContextMetadata {
   cacheMisses: number;
   /** Whether the answer had all the files to go by. */
   index: "complete" | "partial";
+  /** Among the files that the request could choose from. */
+  workingSet: WorkingSet;
   omitted: Omission[];
   skipped: Skip[];
   secrets: SecretFinding[];
@@ -57,7 +60,7 @@ export async function generateContext(
   const { root, run, settings } = context;
   const { maxTokens = settings.selection.maxTokens, maxFiles = settings.selection.maxFiles } = request;
   const { format = settings.output.format, secrets = settings.output.secrets, lineNumbers = false } = request;
-  const selection = context.selection(request);
+  const survey = context.survey(request);
   const { corpus, commit } = await context.corpus(request);
   const [tokenizer, commitSha] = await Promise.all([
     loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
@@ -68,7 +71,7 @@ export async function generateContext(
     .trim()
     .toWellFormed();
   if (task === "" && request.task !== undefined) run.warn("The task is empty, so it chose nothing.");
-  const options = { selection, task, budget: maxTokens, maxFiles, format, tokenizer, secrets, lineNumbers };
+  const options = { ...survey, task, budget: maxTokens, maxFiles, format, tokenizer, secrets, lineNumbers };
   const { text, fileMap, codeMap, selectedFiles, tokens, ranking, ...reports } = await pack(
     corpus,
     options,
@@ -87,7 +90,6 @@ export async function generateContext(
     parseTimeMs: Math.round(run.counts.parseTimeMs),
     cacheHits: run.counts.cacheHits,
     cacheMisses: run.counts.cacheMisses,
-    index: "complete",
     ...reports,
     warnings: run.warnings,
     ...(request.explain && { ranking }),
@@ -128,10 +130,10 @@ export async function getCodeMap(
 ): Promise<RenderedCodeMap> {
   const { output } = context.settings;
   const { maxTokens: budget = Number.POSITIVE_INFINITY, secrets = output.secrets } = request;
-  const selection = context.selection(request);
+  const survey = context.survey(request);
   const { corpus } = await context.corpus(request);
   const tokenizer = await loadTokenizer(request.tokenizer ?? output.tokenizer);
-  return mapCode(corpus, { selection, budget, tokenizer, secrets }, context.run);
+  return mapCode(corpus, { ...survey, budget, tokenizer, secrets }, context.run);
 }
 
 export async function explainPath(context: RequestContext, request: Parsed<"path">): Promise<PathVerdict> {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { loadSettings } from "../config/settings.js";
 import type { Settings } from "../config/settings-schema.js";
+import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
 import { textVersion } from "../indexer/code-versions.js";
@@ -8,6 +9,7 @@ import { LocalCorpus, type Resources } from "../indexer/local-corpus.js";
 import { sourcesOf } from "../indexer/source.js";
 import { PARSED_LANGUAGES } from "../outline/languages.js";
 import type { SelectionRequest } from "../pack/select/selection.js";
+import type { SurveyRequest } from "../pack/surveyor.js";
 import { layoutOf } from "../store/layout.js";
 import { Store } from "../store/store.js";
 import { CommitTree } from "../workspace/commit-tree.js";
@@ -94,6 +96,19 @@ export class RequestContext {
       defaults: this.settings.selection,
       hasTask: Boolean(request.task?.trim()),
     };
+  }
+
+  survey(request: Scoping): SurveyRequest {
+    const openFiles = (request.openFiles ?? []).map((path) => {
+      try {
+        return toTarget(this.root, path);
+      } catch (error) {
+        // It then matches no file of the workspace, which is a warning.
+        if (error instanceof RepobriefError && error.code === "path_outside_workspace") return path;
+        throw error;
+      }
+    });
+    return { selection: this.selection(request), openFiles, ranking: this.settings.ranking };
   }
 
   /** Saves what the request has learnt. */

@@ -32,6 +32,7 @@ export const REQUESTS = {
       maxTokens,
       maxFiles: count,
       mapPatterns: names,
+      openFiles: names,
       format: oneOf(FORMAT_NAMES),
       tokenizer,
       secrets,
@@ -41,7 +42,7 @@ export const REQUESTS = {
     })
     .partial(),
   fileMap: selection.extend({ depth: count, tokens: flag, tokenizer }).partial(),
-  codeMap: selection.extend({ maxTokens, tokenizer, secrets }).partial(),
+  codeMap: selection.extend({ maxTokens, openFiles: names, tokenizer, secrets }).partial(),
   path: rules.extend({ ref: name }).partial().extend({ path: name }),
   refs: rules
     .extend({ uses: flag, tests: flag, depth: count, ref: name, secrets })

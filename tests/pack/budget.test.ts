@@ -75,7 +75,7 @@ test("a workspace that does not fit, with no task, gives an overview", async () 
   const { selectedFiles, text, metadata } = await packOf(folder({ ...SIZED, "README.md": "# Sizes\n" }), {
     maxTokens: 900,
   });
-  expect(selectedFiles.map(({ path }) => path)).toEqual(["README.md"]);
+  expect(selectedFiles.map(({ path }) => path)).toEqual(["README.md", "small.ts"]);
   expect(text).toContain("export function big0(");
   expect(metadata.warnings).toEqual([expect.stringContaining("overview")]);
 });
@@ -91,11 +91,11 @@ test("a long task is cut to half of the budget, with a warning", async () => {
 });
 
 test("a code map keeps to its budget, and is whole without one", async () => {
-  const [service, { root }] = [newService(), folder({ ...SIZED, "a.c": "int main() {}" })];
+  const [service, { root }] = [newService(), folder({ ...SIZED, "a.zig": "pub fn main() void {}" })];
   expect(await service.getCodeMap(root)).toMatchObject({
     totalSymbols: 40,
     omitted: [],
-    unparsedLanguages: { c: 1 },
+    unparsedLanguages: { zig: 1 },
   });
   const cut = await service.getCodeMap(root, { maxTokens: 200 });
   expect(cut.totalTokens).toBeLessThanOrEqual(200);

@@ -38,7 +38,15 @@ function check(format, assertion) {
   const property = fc.property(prompts, ({ path, body, task }) => {
     const block = { path, language: "typescript", body };
     assertion(
-      FORMATS[format].render({ fileMap: body, codeMap: [block], files: [block], omitted: body, task }),
+      FORMATS[format].render({
+        fileMap: body,
+        about: [],
+        packages: "",
+        codeMap: [block],
+        files: [block],
+        omitted: body,
+        task,
+      }),
       { path, body, task },
     );
   });

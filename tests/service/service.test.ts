@@ -58,7 +58,7 @@ test("the code map has each kind of summary, and changing a reply changes no lat
   expect(map).toMatchObject({
     functions: [{ name: "step0", file: "cart.ts", line: 5, complexity: 2, exported: true }],
     classes: [{ name: "Cart", methods: ["total(): number"], properties: ["size = 0"] }],
-    interfaces: [{ name: "Item", exported: false, properties: ["id: string"] }],
+    interfaces: [{ name: "Item", exported: false, properties: [{ signature: "id: string" }] }],
     types: [{ name: "Id" }],
     imports: [{ source: "./a", file: "cart.ts" }],
     exports: [{ name: "Cart" }, { name: "step0" }],

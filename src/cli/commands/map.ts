@@ -13,7 +13,8 @@ import {
 } from "../command.js";
 import { describeSkips, listLanguages } from "../summaries.js";
 
-type MapFlags = SelectionFlags & Pick<Request<"codeMap">, "tokenizer" | "secrets"> & { budget?: string };
+type MapFlags = SelectionFlags &
+  Pick<Request<"codeMap">, "tokenizer" | "secrets"> & { budget?: string; open?: string[] };
 
 export const map: CommandDefinition = {
   declare(program): Command {
@@ -25,6 +26,7 @@ export const map: CommandDefinition = {
       )
       .argument("[paths...]", "files, folders, globs or parts")
       .addOption(FLAGS.budget("none"))
+      .addOption(FLAGS.open())
       .addOption(FLAGS.tokenizer())
       .addOption(FLAGS.secrets());
     return addRuleFlags(addSelectionFlags(command)).addHelpText(
@@ -35,10 +37,10 @@ export const map: CommandDefinition = {
 
   async run({ service, workspace, call }, command): Promise<Outcome> {
     const flags = command.opts<MapFlags>();
-    const { budget: maxTokens, tokenizer, secrets } = flags;
+    const { budget: maxTokens, open: openFiles, tokenizer, secrets } = flags;
     const reply = await service.getCodeMap(
       workspace,
-      { ...selectionRequest(command.args, flags), maxTokens, tokenizer, secrets },
+      { ...selectionRequest(command.args, flags), maxTokens, openFiles, tokenizer, secrets },
       call,
     );
     const files = Object.values(reply.byFile).filter((symbols) => symbols.length > 0).length;

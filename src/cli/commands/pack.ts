@@ -20,6 +20,7 @@ type Passed = "task" | "format" | "maxFiles" | "tokenizer" | "secrets" | "lineNu
 interface PackFlags extends SelectionFlags, Pick<Request<"context">, Passed> {
   budget?: string;
   map?: string[];
+  open?: string[];
   stdin?: boolean;
   output?: string;
 }
@@ -30,13 +31,14 @@ export const pack: CommandDefinition = {
       .command("pack")
       .summary("pack the code that a task needs into a prompt")
       .description(
-        "Pack code into a prompt that fits a token budget. With a task, the relevant code is found for you, and named paths are pinned. Without one, just the named paths are packed.",
+        "Pack code into a prompt that fits a token budget. With a task, the relevant code is found for you, and named paths are pinned. Without one, just the named paths are packed. With neither, a repository that does not fit gets an overview.",
       )
       .argument("[paths...]", "files, folders, globs, or parts: a.ts:10-80, a.ts#Symbol")
       .option("-t, --task <text>", "what the code is for; - reads it from stdin")
       .addOption(FLAGS.budget("32k"));
     addSelectionFlags(command)
       .addOption(repeatable("--map <pattern>", "show the files that match as signatures only"))
+      .addOption(FLAGS.open())
       .option("--stdin", "read paths from stdin, one a line")
       .option("--max-files <count>", "show at most this many files")
       .optionsGroup("Output:")
@@ -74,6 +76,7 @@ export const pack: CommandDefinition = {
       task: flags.task === "-" ? await readTask(stdin) : flags.task,
       maxTokens: flags.budget,
       mapPatterns: flags.map,
+      openFiles: flags.open,
       outputFile: flags.output,
     };
     const reply = await service.generateContext(workspace, request, call);

@@ -14,6 +14,9 @@ export interface Block {
 /** What a pack shows. An empty part is left out. */
 export interface Prompt {
   fileMap: string;
+  /** In an overview: what the repository says of itself, and the table of its packages. */
+  about: readonly Block[];
+  packages: string;
   codeMap: readonly Block[];
   files: readonly Block[];
   omitted: string;

@@ -30,9 +30,11 @@ function section(title: string, parts: readonly string[]): string[] {
 
 export const markdown: Format = {
   block: (each) => `${block(each)}\n`,
-  render: ({ fileMap, codeMap, files, omitted, task }) =>
+  render: ({ fileMap, about, packages, codeMap, files, omitted, task }) =>
     [
       section(`File map (${NOTES.fileMap})`, [fenced(fileMap)]),
+      section("About", about.map(block)),
+      section("Packages", packages ? [fenced(packages)] : []),
       section(`Code map (${NOTES.codeMap})`, codeMap.map(block)),
       section("Files", files.map(block)),
       section(`Omitted (${NOTES.omitted})`, omitted ? [fenced(omitted)] : []),

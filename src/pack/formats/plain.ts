@@ -22,9 +22,11 @@ function partFor(kind: string, block: Block): Part {
 
 export const plain: Format = {
   block: (block) => `${join([partFor("File", block)])}\n`,
-  render: ({ fileMap, codeMap, files, omitted, task }) =>
+  render: ({ fileMap, about, packages, codeMap, files, omitted, task }) =>
     join([
       [`File map (${NOTES.fileMap})`, fileMap],
+      ...about.map((block) => partFor("File", block)),
+      ...(packages ? [["Packages", packages] as const] : []),
       ...codeMap.map((block) => partFor("Signatures", block)),
       ...files.map((block) => partFor("File", block)),
       ...(omitted ? [[`Omitted (${NOTES.omitted})`, omitted] as const] : []),

@@ -43,9 +43,15 @@ function group(tag: string, note: string | undefined, children: readonly string[
 export const xml: Format = {
   block: (block) => element("file", block),
   alters: (text) => text.search(ILLEGAL) >= 0,
-  render: ({ fileMap, codeMap, files, omitted, task }) =>
+  render: ({ fileMap, about, packages, codeMap, files, omitted, task }) =>
     group("context", undefined, [
       leaf("file_map", { note: NOTES.fileMap }, fileMap),
+      group(
+        "about",
+        undefined,
+        about.map((block) => element("file", block)),
+      ),
+      packages && leaf("packages", {}, packages),
       group(
         "code_map",
         NOTES.codeMap,

@@ -1,5 +1,6 @@
 import type { CorpusFile } from "../../core/corpus.js";
 import { fileImportance } from "../../rank/importance.js";
+import { plural } from "../../text/wording.js";
 import type { Named } from "../select/selection.js";
 import { shortfall } from "./omissions.js";
 import type { Plan } from "./plan.js";
@@ -79,4 +80,8 @@ export async function addMapped(
     }
   }
   return cut;
+}
+
+export function mapWarnings(cut: number): string[] {
+  return cut > 0 ? [`Not all signatures fit for ${plural(cut, "file")} that a map pattern matches.`] : [];
 }

@@ -2,6 +2,7 @@ import { getOrCreate, sum } from "../../core/collections.js";
 import type { CodeSymbol, LineRange } from "../../core/outline.js";
 import { coversLine, mergeRanges, subtractRanges } from "../../core/ranges.js";
 import { largestFitting } from "../../text/fitting.js";
+import type { PackageTable } from "../overview/package-table.js";
 import type { Sheet } from "./sheet.js";
 
 /** What is shown of one file. */
@@ -33,6 +34,9 @@ export interface Wish {
 export class Plan {
   readonly entries = new Map<string, Entry>();
   readonly omitted = new Map<string, Omission>();
+  /** The files whose source explains the repository, and so goes before the code. */
+  readonly documents = new Set<Sheet>();
+  table: PackageTable | undefined;
   used = 0;
 
   constructor(
@@ -72,12 +76,15 @@ export class Plan {
     if (count > 0) this.addSource(wish, first(count), limit);
   }
 
-  /** A member brings the signatures of what it lies inside. */
-  addSignature(wish: Wish, symbol: CodeSymbol, limit: number): boolean {
+  /** All of them or none. A member brings the signatures of what it lies inside. */
+  addSignatures(wish: Wish, symbols: readonly CodeSymbol[], limit: number): boolean {
     const { sheet } = wish;
-    if (coversLine(this.rangesOf(sheet), symbol.line)) return true;
+    const wanted = symbols.filter(({ line }) => !coversLine(this.rangesOf(sheet), line));
+    if (wanted.length === 0) return true;
     const shown = this.entries.get(sheet.file.path)?.signatures;
-    const added = sheet.skeleton.lineage(symbol).filter((each) => !shown?.has(each));
+    const added = [...new Set(wanted.flatMap((symbol) => sheet.skeleton.lineage(symbol)))].filter(
+      (each) => !shown?.has(each),
+    );
     const cost = (shown?.size ? 0 : sheet.labelCost) + sum(added, (each) => sheet.signatureCost(each));
     const entry = this.#spend(wish, cost, limit);
     for (const each of added) entry?.signatures.add(each);

@@ -39,7 +39,7 @@ export function addSignatures(plan: Plan, wishes: readonly SignatureWish[], limi
   let misses = 0;
   for (const { wish, symbol } of candidates.sort((a, b) => b.value - a.value)) {
     if (!plan.admits(wish.sheet.file.path)) continue;
-    misses = plan.addSignature(wish, symbol, limit) ? 0 : misses + 1;
+    misses = plan.addSignatures(wish, [symbol], limit) ? 0 : misses + 1;
     if (misses > MAX_MISSES) return;
   }
 }

@@ -34,6 +34,8 @@ export interface Selection {
   mapped: CorpusFile[];
   /** What a task searches and the file map lists, sorted by path. It has the named files too. */
   scope: CorpusFile[];
+  /** What each folder and pattern of the request reaches. */
+  groups: (readonly CorpusFile[])[];
   /** Named, but ignored or skipped. */
   refused: Skip[];
 }
@@ -57,9 +59,9 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
 
   const named = new Map<CorpusFile, Named>();
   const refused: PathVerdict[] = [];
-  let hasGroup = false;
+  const groups: Selection["groups"] = [];
   const addGroup = (group: readonly CorpusFile[], reason: string): void => {
-    hasGroup = true;
+    groups.push(included ? group.filter((file) => included.has(file)) : group);
     for (const file of thinned(group)) {
       if (!named.has(file) && included?.has(file) !== false)
         named.set(file, { file, literal: false, reason });
@@ -81,7 +83,7 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
     }
   }
   for (const pattern of request.patterns) addMatches(matchPattern(files, pattern), pattern);
-  if (refused[0] && refused.length === new Set(request.targets).size && !hasGroup)
+  if (refused[0] && refused.length === new Set(request.targets).size && groups.length === 0)
     throw unusablePath(refused[0]);
   for (const { path, reason } of refused) run.warn(`${path} is left out: ${reason}.`);
 
@@ -90,7 +92,7 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
   const narrowed =
     included ?? (usesDefaults ? matching("The settings' pattern", request.defaults.patterns) : undefined);
   const pool = narrowed ? thinned([...narrowed]) : files.filter((file) => !outByDefault.has(file));
-  if (narrowed && !hasGroup && !request.hasTask) addGroup(pool, "matches an include pattern");
+  if (narrowed && groups.length === 0 && !request.hasTask) addGroup(pool, "matches an include pattern");
 
   const mapped = thinned([...matching("The map pattern", request.map)]).filter(
     (file) => !named.get(file)?.literal,
@@ -106,10 +108,14 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
     .filter(wanted)
     .sort(byPath);
   return {
-    isExplicit: !namesNothing || hasGroup,
+    isExplicit: !namesNothing || groups.length > 0,
     named: [...named.values()],
     mapped: mapped.filter(wanted),
     scope,
+    groups: [
+      ...groups,
+      ...[...request.include, ...request.map].map((pattern) => matchPattern(files, pattern)),
+    ],
     refused: refused.map(({ path, reason }) => ({ path, reason })),
   };
 }

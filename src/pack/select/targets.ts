@@ -1,5 +1,5 @@
 import { countLeading } from "../../core/collections.js";
-import type { Corpus, CorpusFile, PathVerdict } from "../../core/corpus.js";
+import { type Corpus, type CorpusFile, findFile, type PathVerdict } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
 import type { LineRange } from "../../core/outline.js";
 import { baseName, folderOf } from "../../core/paths.js";
@@ -17,17 +17,15 @@ export type Target =
 export async function resolveTarget(corpus: Corpus, target: string): Promise<Target> {
   const files = await corpus.files();
   const indexOf = (path: string): number => countLeading(files, (file) => file.path < path);
-  const fileAt = (path: string): CorpusFile | undefined =>
-    files[indexOf(path)]?.path === path ? files[indexOf(path)] : undefined;
 
-  const file = fileAt(target);
+  const file = findFile(files, target);
   if (file) return { kind: "file", file };
   // Files are sorted, and "0" is the character after "/".
   const inside = target === "" ? files : files.slice(indexOf(`${target}/`), indexOf(`${target}0`));
   if (inside.length > 0) return { kind: "folder", files: inside };
   const readings = splitPart(target);
   for (const { path, part } of readings) {
-    const owner = fileAt(path);
+    const owner = findFile(files, path);
     if (owner) return { kind: "file", file: owner, parts: await resolvePart(corpus, owner, part) };
   }
 

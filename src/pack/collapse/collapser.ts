@@ -1,0 +1,74 @@
+import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import { isVendored } from "../../core/file-role.js";
+import type { Run } from "../../core/run.js";
+import type { Selection } from "../select/selection.js";
+import { type AttributeLookup, readAttributes } from "./attributes.js";
+import { hasGeneratedHeader, hasGeneratedName } from "./generated.js";
+import { oldDocsAmong } from "./old-docs.js";
+
+export type CollapseReason = "generated" | "vendored" | "old documentation";
+
+/**
+ * Tells the files that nobody wrote for this repository as it is now, unless the request names them.
+ * A header counts only once `inspect` has read it, which is done for files that are about to be shown.
+ */
+export class Collapser {
+  readonly #named = new Set<CorpusFile>();
+  readonly #headers = new Map<CorpusFile, boolean>();
+  readonly #byPath = new Map<CorpusFile, CollapseReason | undefined>();
+
+  private constructor(
+    private readonly source: { corpus: Corpus; run: Run },
+    private readonly attribute: AttributeLookup,
+    private readonly isOldDoc: (path: string) => boolean,
+  ) {}
+
+  static async load(corpus: Corpus, { named, groups }: Selection, run: Run): Promise<Collapser> {
+    const collapser = new Collapser(
+      { corpus, run },
+      await readAttributes(corpus),
+      oldDocsAmong(await corpus.files()),
+    );
+    const pointedAt: (readonly CorpusFile[])[] = [
+      named.filter(({ literal }) => literal).map(({ file }) => file),
+    ];
+    for (const group of groups) if (await collapser.#collapsesAll(group)) pointedAt.push(group);
+    for (const file of pointedAt.flat()) collapser.#named.add(file);
+    return collapser;
+  }
+
+  reasonFor(file: CorpusFile): CollapseReason | undefined {
+    if (this.#named.has(file)) return undefined;
+    if (!this.#byPath.has(file)) this.#byPath.set(file, this.#judgePath(file.path));
+    return this.#byPath.get(file) ?? (this.#headers.get(file) ? "generated" : undefined);
+  }
+
+  /** Reads these files' headers, and gives the files that are not collapsed. */
+  async inspect(files: readonly CorpusFile[]): Promise<CorpusFile[]> {
+    const { corpus, run } = this.source;
+    for (const file of files) {
+      if (this.#named.has(file) || this.#headers.has(file) || this.reasonFor(file)) continue;
+      await run.pause();
+      const isCleared = this.attribute("generated", file.path) === false;
+      this.#headers.set(file, !isCleared && hasGeneratedHeader(await corpus.text(file)));
+    }
+    return this.keep(files);
+  }
+
+  /** The files that are not known to be collapsed. */
+  keep(files: readonly CorpusFile[]): CorpusFile[] {
+    return files.filter((file) => !this.reasonFor(file));
+  }
+
+  /** A folder or a pattern that has nothing else was meant to reach them. */
+  async #collapsesAll(group: readonly CorpusFile[]): Promise<boolean> {
+    for (const file of group) if ((await this.inspect([file])).length > 0) return false;
+    return true;
+  }
+
+  #judgePath(path: string): CollapseReason | undefined {
+    if (this.attribute("vendored", path) ?? isVendored(path)) return "vendored";
+    if (this.attribute("generated", path) ?? hasGeneratedName(path)) return "generated";
+    return this.isOldDoc(path) ? "old documentation" : undefined;
+  }
+}

@@ -1,0 +1,33 @@
+import type { CorpusFile } from "../../core/corpus.js";
+
+const SNAPSHOTS = /(^|[/_])versioned_(docs|sidebars)\//;
+const DOCS = /(^|\/)(docs?|documentation)\//i;
+/** A bare number is more often a year or a chapter. */
+const VERSION = /\/(?:(?:v|version-)(\d[\d.x]{0,12})|(\d{1,3}\.[\d.x]{1,10}))\//;
+
+const byVersion = new Intl.Collator("en", { numeric: true }).compare;
+
+function versionOf(path: string): { parent: string; version: string } | undefined {
+  const match = VERSION.exec(path);
+  const parent = match && path.slice(0, match.index + 1);
+  return parent && DOCS.test(parent) ? { parent, version: match[1] ?? match[2] ?? "" } : undefined;
+}
+
+/** Tells the copies of the docs that are kept for earlier releases: of `docs/v1` and `docs/v2`, the first. */
+export function oldDocsAmong(files: readonly CorpusFile[]): (path: string) => boolean {
+  let newest: Map<string, string> | undefined;
+  return (path) => {
+    if (SNAPSHOTS.test(path)) return true;
+    const found = versionOf(path);
+    if (!found) return false;
+    newest ??= newestVersions(files);
+    return found.version !== newest.get(found.parent);
+  };
+}
+
+function newestVersions(files: readonly CorpusFile[]): Map<string, string> {
+  const newest = new Map<string, string>();
+  for (const { parent, version } of files.flatMap(({ path }) => versionOf(path) ?? []))
+    if (byVersion(version, newest.get(parent) ?? "") > 0) newest.set(parent, version);
+  return newest;
+}

@@ -1,0 +1,52 @@
+import { groupBy } from "../../core/collections.js";
+import type { CorpusFile, Skip } from "../../core/corpus.js";
+import { byPath } from "../../core/paths.js";
+import type { Run } from "../../core/run.js";
+import { listSome, printablePath } from "../../text/wording.js";
+import { countFiles } from "../file-map.js";
+import { worthMapping } from "../plan/signatures.js";
+import type { Collapser } from "./collapser.js";
+
+/** Source seldom has more bytes to a token. */
+export const MAX_BYTES_A_TOKEN = 16;
+
+/** Reads the headers of the files that could be shown, whole or as signatures, and gives the uncollapsed. */
+export async function thin(
+  collapser: Collapser,
+  files: readonly CorpusFile[],
+  tokens: number,
+): Promise<CorpusFile[]> {
+  let bytes = 0;
+  for (const file of collapser.keep(files).sort((a, b) => a.size - b.size || byPath(a, b))) {
+    if (bytes > tokens * MAX_BYTES_A_TOKEN) break;
+    if ((await collapser.inspect([file])).length > 0) bytes += file.size;
+  }
+  // Each round can bring in further files, in the place of those that it finds generated.
+  for (let round = 0, isSettled = false; round < 3 && !isSettled; round++) {
+    const likely = worthMapping(collapser.keep(files), tokens);
+    isSettled = (await collapser.inspect(likely)).length === likely.length;
+  }
+  return collapser.keep(files);
+}
+
+/** `12 generated files`, for each reason. */
+export function countCollapsed(reasons: Iterable<string>): string[] {
+  return Array.from(groupBy(reasons, String), ([reason, { length }]) => countFiles(length, reason));
+}
+
+/** Those of the wanted files that are collapsed, with a warning that says how to get them. */
+export function reportCollapsed(collapser: Collapser, wanted: readonly CorpusFile[], run: Run): Skip[] {
+  const collapsed = wanted.flatMap((file) => {
+    const reason = collapser.reasonFor(file);
+    return reason ? { path: file.path, reason } : [];
+  });
+  if (collapsed.length > 0) {
+    const counts = countCollapsed(collapsed.map(({ reason }) => reason)).join(", ");
+    const paths = listSome(
+      collapsed.map(({ path }) => printablePath(path)),
+      2,
+    );
+    run.warn(`Left out unless named: ${counts} (${paths}).`);
+  }
+  return collapsed;
+}

@@ -1,0 +1,104 @@
+import type { CorpusFile } from "../../core/corpus.js";
+import { roleOf } from "../../core/file-role.js";
+import { byPath, depthOf } from "../../core/paths.js";
+import type { Plan, Wish } from "../plan/plan.js";
+import type { Sheets } from "../plan/sheet.js";
+import { type Heading, isReadable, type Passage, passagesOf } from "./prose.js";
+
+export const README = /^readme(\.(mdx?|markdown|rst|txt|adoc))?$/i;
+const ARCHITECTURE_FILE = /(^|\/)(architecture|^design)(\/(readme|index))?\.(mdx?|rst|txt|adoc)$/i;
+const ARCHITECTURE_TITLE =
+  /\b(architecture|internals|code ?map|how (it|this) works|(project|repo|repository|code|source|directory|folder) (structure|layout|organi[sz]ation))\b|^(design|layout|structure)$/i;
+/** Sections about the project's people, upkeep and distribution, not about what it is. */
+const ASIDE =
+  /sponsor|backer|contribut|licen[cs]e|change ?log|release|available|news|install|compar|benchmark|quick ?start|getting started|download|prerequisite|requirement|contents|links|badge|star history|donat|support|communit|team|thanks|acknowledg|author|conduct|security|building|testing|running tests|screenshot|translation|disclaimer|who.s using|users/i;
+const WELCOME = /\b(intro(duction)?|about|overview|features?|goals|why|usage|examples?|hello)\b/i;
+const LICENCE_NOTE = /^.{0,40}licensed under/i;
+const RULE = /^(-{3,}|\*{3,}|_{3,})\s*$/;
+
+const NAME_LINES = 20;
+
+const SHARES = { introduction: 0.1, architecture: 0.14 };
+const MOST_TOKENS = { introduction: 1500, architecture: 5000 };
+/** A small budget still has to say what the project is. */
+const LEAST_INTRODUCTION = 120;
+
+/** Adds the README's introduction, and what it or a document of its own says of the architecture. */
+export async function addDocuments(
+  plan: Plan,
+  sheets: Sheets,
+  files: readonly CorpusFile[],
+  limit: number,
+): Promise<void> {
+  const allowance = (part: keyof typeof SHARES): number => Math.min(limit * SHARES[part], MOST_TOKENS[part]);
+  const readmes = ["", ".github/", "docs/"].flatMap((folder) =>
+    files.filter(({ path }) => path.startsWith(folder) && README.test(path.slice(folder.length))),
+  );
+  let architecture = allowance("architecture");
+  for (const sheet of await sheets.withText(readmes.slice(0, 1))) {
+    const wish = { sheet, reasons: ["the project's README"] };
+    const passages = passagesOf(sheet.lines);
+    const isStructural = ({ headings }: Passage): boolean =>
+      headings.some(({ title }) => ARCHITECTURE_TITLE.test(title));
+    const extra = Math.min(limit * 0.1, LEAST_INTRODUCTION);
+    addPassages(
+      plan,
+      wish,
+      introductionOf(passages).filter((each) => !isStructural(each)),
+      allowance("introduction") + extra,
+    );
+    if (passages.length === 0) plan.addSource(wish, [sheet.lines.all], plan.used + extra);
+    architecture -= addPassages(plan, wish, passages.filter(isStructural), architecture);
+  }
+
+  const documents = files
+    .filter(({ path }) => ARCHITECTURE_FILE.test(path) && roleOf(path) === "doc")
+    .sort((a, b) => depthOf(a.path) - depthOf(b.path) || byPath(a, b));
+  for (const sheet of await sheets.withText(documents.slice(0, 1)))
+    addPassages(
+      plan,
+      { sheet, reasons: ["describes the architecture"] },
+      passagesOf(sheet.lines),
+      architecture,
+    );
+}
+
+/** What comes before the first aside, and after it only sections whose titles promise more of the same. */
+function introductionOf(passages: readonly Passage[]): Passage[] {
+  // A heading at the very top is the project's name, whatever its words.
+  const name = passages.find(({ headings }) => headings.length > 0)?.headings[0];
+  const isAside = (heading: Heading): boolean =>
+    (heading !== name || heading.startLine > NAME_LINES) && ASIDE.test(heading.title);
+  const introduction: Passage[] = [];
+  let ruledOff: Heading[] | undefined;
+  let isOver = false;
+  for (const passage of passages) {
+    const { headings, text } = passage;
+    // A rule ends an announcement that stands above the introduction.
+    if (RULE.test(text) && introduction.length === 0) ruledOff = headings;
+    if (!isReadable(passage) || LICENCE_NOTE.test(text)) continue;
+    if (ruledOff === headings) introduction.push({ ...passage, headings: [] });
+    else if (headings.some(isAside)) isOver = introduction.length > 0;
+    else if (!isOver || WELCOME.test(headings.at(-1)?.title ?? "")) introduction.push(passage);
+  }
+  return introduction;
+}
+
+/** Adds readable passages from the top, each with its heading, until one does not fit. Gives their cost. */
+function addPassages(plan: Plan, wish: Wish, passages: readonly Passage[], allowance: number): number {
+  const start = plan.used;
+  const readable = passages.filter(isReadable);
+  for (const [index, passage] of readable.entries()) {
+    const next = readable[index + 1];
+    // A line that announces a list or an example is nothing without it.
+    const isLeadIn = /:\**$/.test(passage.text.trimEnd());
+    const follows = next?.startLine === passage.endLine + 1;
+    if (isLeadIn && !follows && index > 0) continue;
+    const ranges = [...passage.headings.slice(-1), passage];
+    if (plan.addSource(wish, isLeadIn && follows ? [...ranges, next] : ranges, start + allowance)) continue;
+    if (plan.used === start) plan.addLeadingLines(wish, passage, start + allowance);
+    break;
+  }
+  if (plan.used > start) plan.documents.add(wish.sheet);
+  return plan.used - start;
+}

@@ -1,0 +1,87 @@
+import { getOrCreate, groupBy } from "../../core/collections.js";
+import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import { roleOf } from "../../core/file-role.js";
+import type { Graph } from "../../core/graph.js";
+import { baseName, folderOf } from "../../core/paths.js";
+import { READERS } from "../../rank/packages/readers.js";
+import { escapeControls, listSome } from "../../text/wording.js";
+import { type Area, isBackstage } from "./areas.js";
+import { purposeOf, type Quotation } from "./purposes.js";
+import type { Survey } from "./survey.js";
+
+export interface Row {
+  area: Area;
+  name: string;
+  uses: string[];
+  purpose: Quotation | undefined;
+}
+
+/** The rows, the most needed first, and what no row stands for. */
+export interface PackageList {
+  rows: Row[];
+  count: number;
+  sideLine: string;
+}
+
+const LEAST_ROW_TOKENS = 6;
+
+export function isPublished({ isPackage, owner }: Area): boolean {
+  return isPackage && owner?.isPrivate === false;
+}
+
+export async function listPackages(
+  corpus: Corpus,
+  { areas, scorer }: Survey,
+  { files, tokens }: { files: readonly CorpusFile[]; tokens: number },
+): Promise<PackageList> {
+  const isUpkeep = ({ owner, folder }: Area): boolean => owner?.isPrivate === true && isBackstage(folder);
+  const hasRow = (area: Area): boolean =>
+    isPublished(area) || (area.files.length > 0 && (area.isPackage || area.folder !== ""));
+  const listed = areas.filter((area) => hasRow(area) && !isUpkeep(area));
+  const upkeep = areas.filter((area) => area.isPackage && isUpkeep(area)).map(({ folder }) => folder);
+  const wanted = listed
+    .toSorted((a, b) => Number(isPublished(b)) - Number(isPublished(a)) || b.weight - a.weight)
+    .slice(0, tokens / LEAST_ROW_TOKENS);
+  const packageNames = new Set(areas.map(({ owner }) => owner?.name));
+  const homes = new Map(listed.flatMap((area) => area.files.map(({ path }) => [path, area])));
+  const rows: Row[] = [];
+  for (const area of wanted) {
+    const declared = area.owner?.dependencies.filter((name) => packageNames.has(name));
+    const uses = [...new Set(area.isPackage ? declared : []), ...usedFolders(area, homes, scorer.graph)];
+    rows.push({ area, name: nameOf(area), uses, purpose: await purposeOf(area, corpus) });
+  }
+  return { rows, count: listed.length, sideLine: describeSidePackages(files, upkeep) };
+}
+
+function nameOf({ isPackage, owner, folder }: Area): string {
+  return isPackage && owner ? owner.name : `${baseName(folder)}/`;
+}
+
+/** The other folders of its package that it depends on, the most used first. */
+function usedFolders(area: Area, homes: ReadonlyMap<string, Area>, graph: Graph): string[] {
+  const weights = new Map<Area, number>();
+  for (const { path, weight, confidence } of area.files.flatMap((file) => graph.dependenciesOf(file.path))) {
+    const home = homes.get(path);
+    if (home && home !== area && home.owner === area.owner && confidence === "resolved")
+      weights.set(home, getOrCreate(weights, home, () => 0) + weight);
+  }
+  return [...weights]
+    .sort((a, b) => b[1] - a[1])
+    .map(([home]) => (home.isPackage ? baseName(nameOf(home)) : nameOf(home)));
+}
+
+/** One line for the packages that are examples, tests or private tools, by the folder that makes them so. */
+function describeSidePackages(files: readonly CorpusFile[], upkeep: readonly string[]): string {
+  const isSide = (folder: string): boolean => folder !== "" && roleOf(`${folder}/x`) !== "source";
+  const topOf = (folder: string): string => (isSide(folderOf(folder)) ? topOf(folderOf(folder)) : folder);
+  const folders = new Set(
+    files.filter(({ path }) => READERS.has(baseName(path))).map(({ path }) => folderOf(path)),
+  );
+  const groups = [...groupBy([...[...folders].filter(isSide), ...upkeep], topOf)].sort(
+    (a, b) => b[1].length - a[1].length,
+  );
+  const counts = groups.map(([folder, held]) =>
+    held.length > 1 ? `${held.length} in ${folder}/` : `${folder}/`,
+  );
+  return counts.length > 0 ? `… examples, tests and tools: ${escapeControls(listSome(counts, 5))}\n` : "";
+}

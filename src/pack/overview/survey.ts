@@ -1,0 +1,81 @@
+import { sum } from "../../core/collections.js";
+import type { CorpusFile } from "../../core/corpus.js";
+import { byPath } from "../../core/paths.js";
+import { fileImportance } from "../../rank/importance.js";
+import { loadScorer, type Scorer } from "../../rank/scorer.js";
+import type { Sheet } from "../plan/sheet.js";
+import { hasParser } from "../plan/signatures.js";
+import type { Surveyor } from "../surveyor.js";
+import { type Area, findAreas, isSource } from "./areas.js";
+
+/** What there is to choose signatures from. It holds for any room up to the one it was made for. */
+export interface Survey {
+  scorer: Scorer;
+  areas: Area[];
+  /** The files that could earn a place. Tests, examples and documents have no area. */
+  candidates: { sheet: Sheet; area: Area | undefined }[];
+}
+
+export const PARTIAL_WARNING =
+  "Only part of the repository is indexed, so signatures were chosen without knowing what uses them. `repobrief index` completes it.";
+
+const LEAST_CANDIDATES = 250;
+const TOKENS_A_CANDIDATE = 25;
+/** The weight of all that is not source, against that of all the areas. */
+const SIDE_WEIGHT = 0.02;
+
+/** Reads no more outlines than the tokens could use, however many files there are. */
+export async function survey(
+  surveyor: Surveyor,
+  files: readonly CorpusFile[],
+  { tokens, maxParseBytes }: { tokens: number; maxParseBytes: number },
+): Promise<Survey> {
+  const { packages, attention, sheets, collapser } = surveyor;
+  const sources = new Set(files.filter(isSource));
+  const areas = await findAreas([...sources], packages);
+  const total = sum(areas, ({ weight }) => weight);
+  const groups = [
+    ...areas.map((area) => ({ area, weight: area.weight / total, files: area.files })),
+    { area: undefined, weight: SIDE_WEIGHT, files: files.filter((file) => !sources.has(file)) },
+  ].map((group) => ({
+    ...group,
+    files: group.files.filter(hasParser).map((file) => {
+      const isEntry = group.area?.owner?.entries[0] === file.path;
+      return {
+        file,
+        prior: fileImportance(file) * (isEntry ? 100 : 1) * (1 + attention.pointsFor(file.path) / 20),
+      };
+    }),
+  }));
+
+  // Each group's next file is worth its weight divided by its turn, which shares the places by weight.
+  const pick = async (boost: (path: string) => number): Promise<Map<CorpusFile, Area | undefined>> => {
+    const turns = groups.flatMap(({ area, weight, files }) =>
+      files
+        .map(({ file, prior }) => ({ file, prior: prior * boost(file.path) }))
+        .sort((a, b) => b.prior - a.prior || byPath(a.file, b.file))
+        .map(({ file }, turn) => ({
+          file,
+          area,
+          value: weight / (turn + 1) + Number(turn === 0 && area?.isPackage === true),
+        })),
+    );
+    const best = turns
+      .sort((a, b) => b.value - a.value)
+      .slice(0, Math.max(LEAST_CANDIDATES, tokens / TOKENS_A_CANDIDATE));
+    const kept = new Set(await collapser.inspect(best.map(({ file }) => file)));
+    return new Map(best.filter(({ file }) => kept.has(file)).map(({ file, area }) => [file, area]));
+  };
+
+  let picked = await pick(() => 1);
+  const scorer = await loadScorer(surveyor, [...picked.keys()], maxParseBytes);
+  const { graph } = scorer;
+  if (graph.isComplete) {
+    picked = await pick(
+      (path) => Math.sqrt(graph.centralityOf(path)) * (scorer.surface.namesIn(path) ? 3 : 1),
+    );
+    await scorer.cover([...picked.keys()]);
+  }
+  const loaded = await sheets.withOutlines([...picked.keys()]);
+  return { scorer, areas, candidates: loaded.map((sheet) => ({ sheet, area: picked.get(sheet.file) })) };
+}

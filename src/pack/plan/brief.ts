@@ -1,0 +1,22 @@
+import type { RankedFile } from "../../rank/rank.js";
+import type { Scorer } from "../../rank/scorer.js";
+import type { TableStyle } from "../overview/package-table.js";
+import type { Surveyor } from "../surveyor.js";
+import type { Omission, Plan } from "./plan.js";
+
+export interface Brief extends Surveyor, TableStyle {
+  task: string;
+  budget: number;
+}
+
+export interface Outcome {
+  ranking: RankedFile[];
+  warnings: string[];
+  /** Left out like the plan's own omissions, but not worth a line of the prompt. */
+  unlisted?: Omission[];
+  /** Where the choice needed one. */
+  scorer?: Scorer;
+}
+
+/** Fills a plan. All but named files stay below `limit`, which leaves the maps their share. */
+export type Strategy = (plan: Plan, limit: number) => Promise<Outcome>;

@@ -1,0 +1,56 @@
+import type { RankingSettings } from "../config/settings-schema.js";
+import { type Corpus, findFile } from "../core/corpus.js";
+import type { Run } from "../core/run.js";
+import { Packages } from "../rank/packages/packages.js";
+import type { Evidence } from "../rank/scorer.js";
+import { Attention, type OpenFile } from "../rank/working-set.js";
+import { printablePath } from "../text/wording.js";
+import { Collapser } from "./collapse/collapser.js";
+import type { Sheets } from "./plan/sheet.js";
+import { chosenFiles, type Selection, type SelectionRequest, select } from "./select/selection.js";
+
+/** What a pack and a code map are both asked. */
+export interface SurveyRequest {
+  selection: SelectionRequest;
+  /** From the root. Each may end in `:LINE`. */
+  openFiles: readonly string[];
+  ranking: RankingSettings;
+}
+
+/** What a pack or a code map goes by when it judges files. */
+export interface Surveyor extends Evidence {
+  selection: Selection;
+  sheets: Sheets;
+  collapser: Collapser;
+  run: Run;
+}
+
+export async function createSurveyor(
+  corpus: Corpus,
+  request: SurveyRequest,
+  sheets: Sheets,
+  run: Run,
+): Promise<Surveyor> {
+  const selection = await select(corpus, request.selection, run);
+  const collapser = await Collapser.load(corpus, selection, run);
+  // A request for a few files does not pay for what git knows of all the others.
+  const activity = await corpus.activity(
+    request.selection.hasTask ? selection.scope : chosenFiles(selection),
+  );
+  const attention = new Attention(activity, await findOpen(corpus, request.openFiles, run), request.ranking);
+  return { corpus, selection, sheets, collapser, attention, packages: new Packages(corpus, run), run };
+}
+
+/** An editor has all sorts of files open, so one that cannot be used is no error. */
+async function findOpen(corpus: Corpus, names: readonly string[], run: Run): Promise<OpenFile[]> {
+  const files = await corpus.files();
+  return names.flatMap((name) => {
+    if (findFile(files, name)) return { path: name };
+    const [, path = name, line] = /^(.+?):(\d{1,9})(?::\d{1,9})?$/s.exec(name) ?? [];
+    if (findFile(files, path)) return { path, line: Number(line) };
+    run.warn(
+      `The open file ${printablePath(path || ".")} is not one of the workspace's files, so it counts for nothing.`,
+    );
+    return [];
+  });
+}

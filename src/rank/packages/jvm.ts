@@ -1,0 +1,48 @@
+import { getOrCreate } from "../../core/collections.js";
+import { baseName } from "../../core/paths.js";
+import type { ManifestReader } from "./declared.js";
+
+const TOKEN = /<!--[\s\S]*?(?:-->|$)|<(\/?)([\w.:-]+)(?=[\s/>])([^<>]*)>|[^<]+/g;
+/** Nothing that we want lies deeper. */
+const MAX_DEPTH = 6;
+
+/** The texts of a POM's elements, by their path. Each `dependency` gets its number, as in `dependency[2]`. */
+function textsOf(xml: string): Map<string, string[]> {
+  const texts = new Map<string, string[]>();
+  const open: string[] = [];
+  let dependencies = 0;
+  for (const [token, closing, name, attributes] of xml.matchAll(TOKEN)) {
+    if (closing) open.pop();
+    else if (name && !attributes?.endsWith("/"))
+      open.push(name === "dependency" ? `${name}[${dependencies++}]` : name);
+    else if (!token.startsWith("<") && open.length <= MAX_DEPTH)
+      getOrCreate(texts, open.join("/"), () => []).push(token.trim());
+  }
+  return texts;
+}
+
+export const readPom: ManifestReader = ({ text }) => {
+  const texts = textsOf(text);
+  const at = (path: string): string | undefined => texts.get(`project/${path}`)?.[0] || undefined;
+  const dependencies = [...texts.keys()]
+    .flatMap((path) => /^project\/(dependencies\/[^/]+)\/artifactId$/.exec(path)?.[1] ?? [])
+    .filter((dependency) => at(`${dependency}/scope`) !== "test");
+  return {
+    name: at("artifactId"),
+    purpose: [at("description"), at("name")].find((each) => each?.includes(" ") && !each.includes("${")),
+    entries: [],
+    dependencies: dependencies.flatMap((dependency) => at(`${dependency}/artifactId`) ?? []),
+    isPrivate: at("properties/maven.deploy.skip") === "true" || at("properties/skipPublishing") === "true",
+  };
+};
+
+export const readGradle: ManifestReader = ({ text, folder }) => ({
+  name: baseName(folder) || undefined,
+  purpose: /^description ?= ?["']([^"'\n]+)/m.exec(text)?.[1],
+  entries: [],
+  dependencies: Array.from(
+    text.matchAll(/\b(?:api|implementation|compile|compileOnly)[ (]project\(["']([\w:.-]+)/g),
+    ([, path = ""]) => path.slice(path.lastIndexOf(":") + 1),
+  ),
+  isPrivate: false,
+});

@@ -1,0 +1,102 @@
+import { getOrCreate } from "../core/collections.js";
+import type { Corpus, CorpusFile } from "../core/corpus.js";
+import type { Graph } from "../core/graph.js";
+import { type Outline, qualifiedName } from "../core/outline.js";
+import { folderOf, stemOf } from "../core/paths.js";
+import type { Package, Packages } from "./packages/packages.js";
+import { type Exposure, Surface } from "./surface.js";
+import type { Attention } from "./working-set.js";
+
+export interface SymbolScore {
+  references: number;
+  importanceScore: number;
+  /** Set when a package's entry gives the symbol out. */
+  exposure?: Exposure;
+}
+
+/** What scores are made from, apart from the graph. */
+export interface Evidence {
+  corpus: Corpus;
+  packages: Packages;
+  attention: Attention;
+}
+
+/** How much unparsed source a request waits for, to have the whole graph and not that of its own files. */
+export const PARSE_BYTES = { fewFiles: 1024 * 1024, wholeRepository: 30 * 1024 * 1024 };
+
+const COMPLEX = 10;
+const POINTS_A_REFERENCE = 2;
+
+function hasEntryName(path: string): boolean {
+  return /^(index|main|__init__|__main__)$/i.test(stemOf(path)) || /(^|\/)lib\.rs$/.test(path);
+}
+
+/** Gives each symbol the sum of the points that the settings allow for what is true of it. */
+export class Scorer {
+  readonly surface: Surface;
+  readonly #covered = new Set<Package>();
+  readonly #entries = new Set<string>();
+
+  constructor(
+    private readonly evidence: Evidence,
+    readonly graph: Graph,
+  ) {
+    this.surface = new Surface(evidence.corpus, graph);
+  }
+
+  /** Learns what these files' packages give out. It comes before any question about them. */
+  async cover(files: readonly CorpusFile[]): Promise<void> {
+    for (const folder of new Set(files.map(({ path }) => folderOf(path)))) {
+      const owner = await this.evidence.packages.ownerOf(folder);
+      if (!owner || this.#covered.has(owner)) continue;
+      this.#covered.add(owner);
+      for (const entry of owner.entries) this.#entries.add(entry);
+      await this.surface.add(owner);
+    }
+  }
+
+  isDeclaredEntry(path: string): boolean {
+    return this.#entries.has(path);
+  }
+
+  /** One for each of the outline's symbols. */
+  scoresOf(path: string, { symbols }: Outline): SymbolScore[] {
+    const { attention } = this.evidence;
+    const weights = attention.settings.priorityWeights;
+    const [usage, exposed] = [this.graph.usageOf(path), this.surface.namesIn(path)];
+    const [isEntry, filePoints] = [
+      this.isDeclaredEntry(path) || hasEntryName(path),
+      attention.pointsFor(path),
+    ];
+    // The graph counts the mentions of overloads at the first.
+    const firsts = new Map<string, number>();
+    return symbols.map((symbol, index) => {
+      const name = qualifiedName(symbol);
+      const first = getOrCreate(firsts, `${symbol.kind} ${name}`, () => index);
+      const { references = 0, isTested = false } = usage[first] ?? {};
+      const [topName = ""] = name.split(".");
+      const exposure = symbol.exported ? exposed?.get(topName) : undefined;
+      const points = [
+        symbol.exported && weights.exported,
+        symbol.complexity > COMPLEX && weights.complex,
+        Math.min(references * POINTS_A_REFERENCE, weights.referenced),
+        isTested && weights.hasTests,
+        Boolean(symbol.doc) && weights.documented,
+        (isEntry || exposure !== undefined) && weights.entryPoint,
+      ];
+      const total = points.reduce<number>((sum, each) => sum + Number(each), filePoints);
+      return { references, importanceScore: Math.round(total * 100) / 100, ...(exposure && { exposure }) };
+    });
+  }
+}
+
+/** For these files, by the whole graph unless more than `maxParseBytes` would have to be parsed for it. */
+export async function loadScorer(
+  evidence: Evidence,
+  focus: readonly CorpusFile[],
+  maxParseBytes: number,
+): Promise<Scorer> {
+  const scorer = new Scorer(evidence, await evidence.corpus.graph({ focus, maxParseBytes }));
+  await scorer.cover(focus);
+  return scorer;
+}

@@ -1,0 +1,93 @@
+import { getOrCreate, groupBy, required } from "../core/collections.js";
+import type { Corpus } from "../core/corpus.js";
+import type { Graph } from "../core/graph.js";
+import type { Export, Outline } from "../core/outline.js";
+import { baseName, isWithin } from "../core/paths.js";
+import type { Package } from "./packages/packages.js";
+
+/** A package's main entry gives it out, or only another one does, as `pkg/testing` might. */
+export type Exposure = "main" | "other";
+
+const ALL = "*";
+
+interface Module {
+  outline: Outline;
+  exports: Map<string, Export[]>;
+  /** The files behind each import's source. */
+  sources: Map<string, string[]>;
+  /** For each imported name, where it comes from and what it is called there. */
+  bindings: Map<string, { source: string; name: string }>;
+}
+
+/** The top-level names that a package's entries give out, through any chain of re-exports. */
+export class Surface {
+  readonly #names = new Map<string, Map<string, Exposure>>();
+  readonly #modules = new Map<string, Promise<Module>>();
+
+  constructor(
+    private readonly corpus: Corpus,
+    private readonly graph: Graph,
+  ) {}
+
+  /** By the name that each has in the file. */
+  namesIn(path: string): ReadonlyMap<string, Exposure> | undefined {
+    return this.#names.get(path);
+  }
+
+  async add({ entries, folder }: Package): Promise<void> {
+    const seen = new Set<string>();
+    for (const entry of entries) {
+      const exposure = entry === entries[0] ? "main" : "other";
+      const wanted = [{ path: entry, name: ALL }];
+      for (const { path, name } of wanted) {
+        if (!isWithin(path, folder) || seen.has(`${path}\0${name}`)) continue;
+        seen.add(`${path}\0${name}`);
+        const module = await getOrCreate(this.#modules, path, () => this.#load(path));
+        for (const { source, local } of originsOf(module, name)) {
+          if (source !== undefined) {
+            for (const next of module.sources.get(source) ?? []) wanted.push({ path: next, name: local });
+            continue;
+          }
+          const names = getOrCreate(this.#names, path, () => new Map());
+          if (!names.has(local)) names.set(local, exposure);
+        }
+      }
+    }
+  }
+
+  async #load(path: string): Promise<Module> {
+    const outline = required((await this.corpus.outlines([{ repo: "", path }]))[0], "an outline");
+    const resolved = await this.graph.importsOf(path);
+    const sources: Module["sources"] = new Map();
+    const bindings: Module["bindings"] = new Map();
+    for (const [index, { source, names }] of outline.imports.entries()) {
+      getOrCreate(sources, source, () => []).push(...(resolved[index]?.paths ?? []));
+      for (const { name, alias = name } of names) bindings.set(alias, { source, name });
+    }
+    const exports = [...outline.exports, ...implicitExports(path, outline)];
+    return { outline, sources, bindings, exports: groupBy(exports, ({ name }) => name) };
+  }
+}
+
+/** What a Python package imports is how it passes names on. */
+function implicitExports(path: string, { imports }: Outline): Export[] {
+  if (baseName(path) !== "__init__.py") return [];
+  return imports.flatMap(({ source, names, line }) =>
+    names
+      .filter(({ name, alias }) => (name === ALL ? !alias : !(alias ?? name).startsWith("_")))
+      .map(({ name, alias = name }) => ({ name: alias, local: name, source, line })),
+  );
+}
+
+/** Where an exported name comes from: another module, or with no `source` this one. */
+function originsOf({ exports, bindings }: Module, wanted: string): { source?: string; local: string }[] {
+  const named = wanted === ALL ? [...exports.values()].flat() : exports.get(wanted);
+  if (!named) return (exports.get(ALL) ?? []).map(({ source }) => ({ source, local: wanted }));
+  return named.flatMap(({ name, local = name, source }) => {
+    if (source !== undefined) return { source, local };
+    const imported = bindings.get(local);
+    if (!imported) return { local };
+    // Rust's `pub mod walk;` imports the module, and gives out all that is public in it.
+    return { source: imported.source, local: imported.name };
+  });
+}

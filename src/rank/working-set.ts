@@ -1,0 +1,68 @@
+import type { RankingSettings } from "../config/settings-schema.js";
+import type { Activity } from "../core/activity.js";
+
+export interface OpenFile {
+  path: string;
+  /** Where the cursor is. */
+  line?: number;
+}
+
+/** What the user is working on. */
+export interface WorkingSet {
+  openFiles: string[];
+  /** Changed in the last hour. */
+  recentlyModified: string[];
+  /** Untracked, staged or edited. */
+  gitChanges: string[];
+  /** Absent outside git, on a detached head, and for a commit. */
+  currentBranch?: string;
+}
+
+const HOUR_MS = 60 * 60 * 1000;
+/** The share of the points for recency that a file keeps until it is this many hours old. */
+const FADING = [
+  { hours: 1, share: 1 },
+  { hours: 24, share: 0.5 },
+  { hours: 168, share: 0.2 },
+];
+
+/** The points that a file's symbols get for where the user is, and for what has lately changed. */
+export class Attention {
+  readonly workingSet: WorkingSet;
+  readonly #members: ReadonlySet<string>;
+
+  constructor(
+    private readonly activity: Activity,
+    readonly open: readonly OpenFile[],
+    readonly settings: RankingSettings,
+  ) {
+    const { ages, uncommitted, branch } = activity;
+    const openFiles = [...new Set(open.map(({ path }) => path))];
+    const recentlyModified = [...ages].flatMap(([path, age]) => (age < HOUR_MS ? path : [])).sort();
+    this.workingSet = {
+      openFiles,
+      recentlyModified,
+      gitChanges: [...uncommitted],
+      ...(branch && { currentBranch: branch }),
+    };
+    this.#members = new Set([...openFiles, ...recentlyModified, ...uncommitted]);
+  }
+
+  isInWorkingSet(path: string): boolean {
+    return this.#members.has(path);
+  }
+
+  /** A task is more likely to be about a file that is open than about one that has merely changed. */
+  taskBoostFor(path: string): number {
+    if (!this.isInWorkingSet(path)) return 0;
+    return this.settings.workingSetBoost * (this.workingSet.openFiles.includes(path) ? 1 : 0.4);
+  }
+
+  pointsFor(path: string): number {
+    const { priorityWeights, recencyDecay, workingSetBoost } = this.settings;
+    const age = this.activity.ages.get(path);
+    const step =
+      age === undefined ? undefined : FADING.find(({ hours }) => age * recencyDecay < hours * HOUR_MS);
+    return priorityWeights.recent * (step?.share ?? 0) + (this.isInWorkingSet(path) ? workingSetBoost : 0);
+  }
+}

@@ -45,9 +45,9 @@ export async function changedSymbols(
       symbols.push({
         path,
         change,
-        name,
+        name: guard.clean(name),
         kind,
-        ...(parent && { parent }),
+        ...(parent && { parent: guard.clean(parent) }),
         line,
         signature: guard.clean(signature),
       });

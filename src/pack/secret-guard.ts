@@ -128,6 +128,9 @@ function redactOutline(outline: Outline): Outline {
     ...outline,
     symbols: outline.symbols.map((symbol) => ({
       ...symbol,
+      // A heading, or a key in quotes, can be any text.
+      name: redactSecrets(symbol.name),
+      ...(symbol.parent && { parent: redactSecrets(symbol.parent) }),
       signature: redactSecrets(symbol.signature),
       ...(symbol.type && { type: redactSecrets(symbol.type) }),
       ...(symbol.extends && { extends: symbol.extends.map((each) => redactSecrets(each)) }),

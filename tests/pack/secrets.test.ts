@@ -60,3 +60,20 @@ test("a secret on a later line of a declaration is reported once, at its own lin
     expect(text).not.toContain(value);
   }
 });
+
+test("a secret that is a symbol's name is redacted too", async () => {
+  const workspace = repository()
+    .commit()
+    .write({
+      "notes.md": `# Use ${TOKEN}\n`,
+      "keys.js": `export const keys = { "${TOKEN}": () => f() };\nfunction f() {}\n`,
+    });
+  const service = newService();
+  const replies = [
+    await service.getCodeMap(workspace.root, { secrets: "redact" }),
+    await service.getChanges(workspace.root, { from: "HEAD", secrets: "redact" }),
+    await service.getReferences(workspace.root, { target: "f", secrets: "redact" }),
+  ];
+  for (const reply of replies)
+    expect([reply.secrets.length > 0, JSON.stringify(reply).includes(TOKEN)]).toEqual([true, false]);
+});

@@ -97,7 +97,11 @@ export async function findReferences(corpus: Corpus, request: RefsRequest, run: 
     return guard.clean(text);
   };
   for (const each of request.uses ? references : []) each.text = await clean(each.text, each);
-  for (const each of definitions) each.signature &&= await clean(each.signature, each);
+  for (const each of references) [each.from, each.to] = [guard.clean(each.from), guard.clean(each.to)];
+  for (const each of definitions) {
+    each.signature &&= await clean(each.signature, each);
+    each.name &&= guard.clean(each.name);
+  }
   return {
     ambiguous: isAmbiguous,
     definitions,

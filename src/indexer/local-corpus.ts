@@ -14,8 +14,8 @@ import type { Outline } from "../core/outline.js";
 import { isWithin } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import type { LinkGraph } from "../graph/link-graph.js";
+import { gitNotesOf } from "../store/git-notes.js";
 import type { MemoryCache } from "../store/memory-cache.js";
-import { notebookOf } from "../store/notebook.js";
 import { packJson } from "../store/packed-json.js";
 import type { Store } from "../store/store.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
@@ -102,7 +102,7 @@ export class LocalCorpus implements Corpus {
   activity(files: readonly FileRef[]): Promise<Activity> {
     const { store, run } = this.resources;
     const records = files.map((file) => this.#sourceOf(file).record);
-    return readActivity(this.fileSet, records, { notebook: notebookOf(store), now: store.clock.now(), run });
+    return readActivity(this.fileSet, records, { notes: gitNotesOf(store), now: store.clock.now(), run });
   }
 
   /** Brings the stored graph up to date, and counts the imports that lead to a file and the broken ones. */

@@ -75,7 +75,7 @@ export function oneLine(source: string): string {
   if (!source.includes("\n")) return source.replace(/\s+/g, " ").trim();
   return source
     .replace(/(?:\s|\\\n)+/g, (space) => (space.includes("\n") ? "\n" : " "))
-    .replace(/(?<=^|[=:,(<]\n)\| (?=\S)/g, "")
+    .replace(/(?<=^|(?:[=:,(<]|extends)\n)\| (?=\S)/g, "")
     .replace(/(?<=[([<])\n|,?\n(?=[)\]>])|\n(?=\.\w)|[,;](?=\n\})/g, "")
     .replaceAll("\n", " ")
     .trim();

@@ -18,6 +18,8 @@ export interface ImportSummary extends Import {
   paths: string[];
   /** Absent where there are no `paths`. */
   confidence?: Confidence;
+  /** Set when it points into the workspace, and no file is there. */
+  unresolved?: true;
 }
 
 export interface ExportSummary extends Export {
@@ -78,7 +80,7 @@ export async function describeCodeMap(
     }
     const resolved = outline.imports.length > 0 ? await scorer?.graph.importsOf(file.path) : [];
     for (const [index, each] of outline.imports.entries()) {
-      const { paths = [], confidence } = resolved?.[index] ?? {};
+      const { paths = [], confidence, isBroken } = resolved?.[index] ?? {};
       const names = each.names.map((name) => ({ ...name }));
       map.imports.push({
         ...each,
@@ -86,6 +88,7 @@ export async function describeCodeMap(
         file: file.path,
         paths: [...paths],
         ...(paths.length > 0 && { confidence }),
+        ...(isBroken && { unresolved: true }),
       });
     }
   }

@@ -1,5 +1,6 @@
 import type { RankingSettings } from "../config/settings-schema.js";
 import { type Corpus, findFile } from "../core/corpus.js";
+import type { ChunkType } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import { Packages } from "../rank/packages/packages.js";
 import type { Evidence } from "../rank/scorer.js";
@@ -7,6 +8,7 @@ import { Attention, type OpenFile } from "../rank/working-set.js";
 import { printablePath } from "../text/wording.js";
 import { Collapser } from "./collapse/collapser.js";
 import type { Sheets } from "./plan/sheet.js";
+import { narrowToChunks } from "./select/kinds.js";
 import { chosenFiles, type Selection, type SelectionRequest, select } from "./select/selection.js";
 
 /** What a pack and a code map are both asked. */
@@ -14,6 +16,7 @@ export interface SurveyRequest {
   selection: SelectionRequest;
   /** From the root. Each may end in `:LINE`. */
   openFiles: readonly string[];
+  chunkTypes: readonly ChunkType[];
   ranking: RankingSettings;
 }
 
@@ -31,7 +34,8 @@ export async function createSurveyor(
   sheets: Sheets,
   run: Run,
 ): Promise<Surveyor> {
-  const selection = await select(corpus, request.selection, run);
+  const chosen = await select(corpus, request.selection, run);
+  const selection = await narrowToChunks(corpus, chosen, request.chunkTypes, run);
   const collapser = await Collapser.load(corpus, selection, run);
   // A request for a few files does not pay for what git knows of all the others.
   const activity = await corpus.activity(

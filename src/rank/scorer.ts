@@ -3,6 +3,7 @@ import type { Corpus, CorpusFile } from "../core/corpus.js";
 import type { Graph } from "../core/graph.js";
 import { type Outline, qualifiedName } from "../core/outline.js";
 import { folderOf, stemOf } from "../core/paths.js";
+import { isNameable } from "../graph/unit.js";
 import type { Package, Packages } from "./packages/packages.js";
 import { type Exposure, Surface } from "./surface.js";
 import type { Attention } from "./working-set.js";
@@ -72,7 +73,7 @@ export class Scorer {
     const firsts = new Map<string, number>();
     return symbols.map((symbol, index) => {
       const name = qualifiedName(symbol);
-      const first = getOrCreate(firsts, `${symbol.kind} ${name}`, () => index);
+      const first = isNameable(symbol) ? getOrCreate(firsts, name, () => index) : index;
       const { references = 0, isTested = false } = usage[first] ?? {};
       const [topName = ""] = name.split(".");
       const exposure = symbol.exported ? exposed?.get(topName) : undefined;

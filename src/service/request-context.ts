@@ -108,7 +108,12 @@ export class RequestContext {
         throw error;
       }
     });
-    return { selection: this.selection(request), openFiles, ranking: this.settings.ranking };
+    return {
+      selection: this.selection(request),
+      openFiles,
+      chunkTypes: request.chunkTypes ?? [],
+      ranking: this.settings.ranking,
+    };
   }
 
   /** Saves what the request has learnt. */

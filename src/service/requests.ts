@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { budget, count, FORMAT_NAMES, oneOf, SECRET_MODES } from "../config/values.js";
 import { RepobriefError } from "../core/errors.js";
+import { CHUNK_TYPES } from "../core/outline.js";
 import { TOKENIZER_NAMES } from "../text/tokenizer.js";
 import { nearest } from "../text/wording.js";
 
@@ -32,6 +33,7 @@ export const REQUESTS = {
       maxTokens,
       maxFiles: count,
       mapPatterns: names,
+      chunkTypes: z.array(oneOf(CHUNK_TYPES), "expected a list of chunk types").readonly(),
       openFiles: names,
       format: oneOf(FORMAT_NAMES),
       tokenizer,

@@ -1,9 +1,9 @@
-import type { Notebook } from "../workspace/git/history.js";
+import type { GitNotes } from "../workspace/git/history.js";
 import { packJson, unpackJson } from "./packed-json.js";
 import type { Store } from "./store.js";
 
 /** One workspace's notes on git. They are artifacts, and so are evicted as artifacts are. */
-export function notebookOf(store: Store): Notebook {
+export function gitNotesOf(store: Store): GitNotes {
   const keyOf = (name: string): string => `git ${store.layout.root} ${name}`;
   return {
     get: <T>(name: string): T | undefined => {

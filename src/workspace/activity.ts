@@ -3,13 +3,13 @@ import type { Activity } from "../core/activity.js";
 import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import type { FileRecord, FileSet } from "./file-set.js";
-import { type Commit, loadHistory, type Notebook } from "./git/history.js";
+import { type Commit, type GitNotes, loadHistory } from "./git/history.js";
 import { findCommit, findTop } from "./git/repository.js";
 import { runGit, tryGit } from "./git/run-git.js";
 import { findUncommitted } from "./git/uncommitted.js";
 
 export interface ActivityContext {
-  notebook: Notebook;
+  notes: GitNotes;
   now: number;
   run: Run;
 }
@@ -57,7 +57,7 @@ export async function readActivity(
 async function askGit(
   files: FileSet,
   records: readonly FileRecord[],
-  { notebook, run }: ActivityContext,
+  { notes, run }: ActivityContext,
 ): Promise<GitFacts | undefined> {
   const { root, commit } = files;
   if (!findTop(root)) return undefined;
@@ -68,11 +68,9 @@ async function askGit(
       commit ? undefined : tryGit(root, ["symbolic-ref", "--quiet", "HEAD"]),
     ]);
     const [shallowFile = "", indexFile = ""] = places.split("\n").map((path) => resolve(root, path));
-    const history = head ? await loadHistory({ folder: root, commit: head, shallowFile }, notebook) : [];
+    const history = head ? await loadHistory({ folder: root, commit: head, shallowFile }, notes) : [];
     const isFixed = commit !== undefined || records.length === 0;
-    const uncommitted = isFixed
-      ? []
-      : await findUncommitted({ files, records, head, indexFile }, notebook, run);
+    const uncommitted = isFixed ? [] : await findUncommitted({ files, records, head, indexFile }, notes, run);
     return { history, uncommitted, branch: branch?.stdout.trim().replace(/^refs\/heads\//, "") };
   } catch (error) {
     if (!(error instanceof RepobriefError && error.code === "git_failed")) throw error;

@@ -158,3 +158,24 @@ test("a terminal gets a bar on long work, and colour unless NO_COLOR is set", ()
   expect(shown({ isTTY: true, env: { NO_COLOR: "1" } })).toBe(`${bar}warning: a\\x1b[2J\n`);
   expect(shown({})).toBe("warning: a\\x1b[2J\n");
 });
+
+test("refs prints places, candidates, or just the tests", async () => {
+  const repo = repository({
+    "pay.ts": "export function charge() {}\nexport function refund() {\n  charge();\n}\n",
+    "till.py": "def refund(): pass\n",
+    "pay.test.ts": "import { refund } from './pay';\nrefund();\n",
+  });
+  const printed = async (...args) => (await run(repo, ["refs", ...args])).stdout;
+  expect(await printed("charge", "--depth", "2")).toBe(
+    "Defined at:\n  pay.ts:1: export function charge()\n\nUsed by:\n  pay.ts:3: [call in refund] charge();\n\n" +
+      "Used by, 2 steps away:\n  pay.test.ts:1: [import] import { refund } from './pay';\n  pay.test.ts:2: [call] refund();\n\n" +
+      "Tests:\n  pay.test.ts\n",
+  );
+  expect(await printed("charge", "--tests")).toBe("pay.test.ts\n");
+  expect(await printed("pay.ts#refund", "--uses")).toContain(
+    "Uses:\n  pay.ts:1: [call] export function charge()\n",
+  );
+  expect(await printed("refund")).toContain(
+    "Candidates:\n  pay.ts#refund  (line 2: export function refund())\n  till.py#refund",
+  );
+});

@@ -126,3 +126,25 @@ test("a Go type comes with its methods", async () => {
   const { selectedFiles } = await packOf(folder({ "a.go": text }), { files: ["a.go#Cart"] });
   expect(selectedFiles[0]?.content).toBe("type Cart struct{}\nfunc (c Cart) Total() {}\n");
 });
+
+test("chunk types narrow the files to those parts, and config takes in routes", async () => {
+  const workspace = folder({
+    "server.ts": `${functions("helper", 8)}app.get("/carts", (request, reply) => reply.send(carts));\n`,
+    "schema.sql": "CREATE TABLE carts (id int);\n",
+    "other.ts": functions("other", 2),
+  });
+  const shown = async (request) =>
+    (await packOf(workspace, request)).selectedFiles
+      .map(({ path, content }) => `${path} ${content.slice(0, 12)}`)
+      .sort();
+  expect(await shown({ chunkTypes: ["config", "schema"] })).toEqual([
+    "schema.sql CREATE TABLE",
+    'server.ts app.get("/ca',
+  ]);
+  expect(await shown({ chunkTypes: ["route", "schema"], files: ["schema.sql", "other.ts"] })).toEqual([
+    "schema.sql CREATE TABLE",
+  ]);
+  expect((await packOf(workspace, { chunkTypes: ["component"] })).metadata.warnings).toContain(
+    "No chosen file holds chunks of type component.",
+  );
+});

@@ -13,11 +13,20 @@ const statement = fc.oneof(
   ),
 );
 
-export const sourceText = fc
+const definitionsText = fc
   .array(fc.tuple(name, fc.array(statement, { maxLength: 12 })), { maxLength: 8 })
   .map((definitions) =>
     definitions.map(([title, body]) => `export function ${title}(a) {\n${body.join("")}}\n`).join("\n"),
   );
+
+const importLine = fc.oneof(
+  word.map((file) => `export * from "./${file}";\n`),
+  fc.tuple(name, word).map(([callee, file]) => `import { ${callee} } from "./${file}";\n`),
+);
+
+export const sourceText = fc
+  .tuple(fc.array(importLine, { maxLength: 4 }), definitionsText)
+  .map(([imports, definitions]) => imports.join("") + definitions);
 
 export const filePath = fc
   .tuple(

@@ -31,6 +31,7 @@ test("ignored and outside content is in no answer, even from a commit or an inde
       () => service.generateContext(repo.root, { ref, task: words, explain: true }),
       () => service.generateContext(repo.root, { ref, maxTokens: "none" }),
       () => service.getCodeMap(repo.root, { ref, patterns: ["**"] }),
+      () => service.getReferences(repo.root, { ref, target: "**", depth: 2 }),
       () => service.getChanges(repo.root, { from: "HEAD~1", to: ref }),
       ...[path, `${path}:1`, `${path}#x`, "inside.ts", "outside.ts", "outside/x.ts"].map(
         (name) => () =>

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { RepobriefError } from "../../core/errors.js";
+import { CHUNK_TYPES, type ChunkType } from "../../core/outline.js";
 import type { Request } from "../../service/requests.js";
 import {
   addRuleFlags,
@@ -20,6 +21,7 @@ type Passed = "task" | "format" | "maxFiles" | "tokenizer" | "secrets" | "lineNu
 interface PackFlags extends SelectionFlags, Pick<Request<"context">, Passed> {
   budget?: string;
   map?: string[];
+  kind?: string[];
   open?: string[];
   stdin?: boolean;
   output?: string;
@@ -38,6 +40,7 @@ export const pack: CommandDefinition = {
       .addOption(FLAGS.budget("32k"));
     addSelectionFlags(command)
       .addOption(repeatable("--map <pattern>", "show the files that match as signatures only"))
+      .addOption(repeatable("--kind <types>", `only chunks of these types: ${CHUNK_TYPES.join(", ")}`))
       .addOption(FLAGS.open())
       .option("--stdin", "read paths from stdin, one a line")
       .option("--max-files <count>", "show at most this many files")
@@ -76,6 +79,8 @@ export const pack: CommandDefinition = {
       task: flags.task === "-" ? await readTask(stdin) : flags.task,
       maxTokens: flags.budget,
       mapPatterns: flags.map,
+      // The service checks the names.
+      chunkTypes: flags.kind?.flatMap((each) => each.trim().split(/\s*,\s*/)) as ChunkType[] | undefined,
       openFiles: flags.open,
       outputFile: flags.output,
     };

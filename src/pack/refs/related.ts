@@ -1,3 +1,4 @@
+import { getOrCreate } from "../../core/collections.js";
 import type { CorpusFile } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
 import type { Confidence, Graph, Place } from "../../core/graph.js";
@@ -49,15 +50,18 @@ export function relatedFiles(
 }
 
 function nearestFirst(steps: readonly Step[], named: readonly string[]): RelatedFile[] {
-  const found = [
-    ...steps.map(({ within: { path }, depth, confidence }) => ({ path, depth, confidence })),
-    ...named.map((path): RelatedFile => ({ path, depth: 1, confidence: "guessed" })),
-  ].sort(
-    (a, b) =>
-      a.depth - b.depth ||
-      Number(a.confidence === "guessed") - Number(b.confidence === "guessed") ||
-      byPath(a, b),
+  const found = new Map(
+    named.map((path): [string, RelatedFile] => [path, { path, depth: 1, confidence: "guessed" }]),
   );
-  const seen = new Set<string>();
-  return found.filter(({ path }) => !seen.has(path) && seen.add(path));
+  for (const {
+    within: { path },
+    depth,
+    confidence,
+  } of steps) {
+    // Steps come in the order of their depth.
+    const file = getOrCreate(found, path, () => ({ path, depth, confidence }));
+    if (confidence === "resolved") file.confidence = confidence;
+  }
+  const isGuessed = ({ confidence }: RelatedFile): number => Number(confidence === "guessed");
+  return [...found.values()].sort((a, b) => a.depth - b.depth || isGuessed(a) - isGuessed(b) || byPath(a, b));
 }

@@ -12,7 +12,7 @@ export interface Commit {
 }
 
 /** Somewhere to keep what git is slow to tell. It may forget. */
-export interface Notebook {
+export interface GitNotes {
   get<T>(key: string): T | undefined;
   put(entries: Readonly<Record<string, unknown>>): Promise<void>;
 }
@@ -40,21 +40,21 @@ const LOG = [
  * The last commits that lead to this one, newest first. Only first parents are followed: they form a
  * chain, so a stored history plus the commits since is exactly what git would list afresh.
  */
-export async function loadHistory(request: HistoryRequest, notebook: Notebook): Promise<Commit[]> {
+export async function loadHistory(request: HistoryRequest, notes: GitNotes): Promise<Commit[]> {
   const { folder, commit, shallowFile } = request;
   const lastKey = `history ${existsSync(shallowFile) ? sha256(readFileSync(shallowFile)) : "full"}`;
-  const stored = notebook.get<Commit[]>(`${lastKey} ${commit}`);
+  const stored = notes.get<Commit[]>(`${lastKey} ${commit}`);
   if (stored) return stored;
 
-  const last = notebook.get<string>(lastKey);
-  const earlier = last && notebook.get<Commit[]>(`${lastKey} ${last}`);
+  const last = notes.get<string>(lastKey);
+  const earlier = last && notes.get<Commit[]>(`${lastKey} ${last}`);
   // The earlier commit may have been pruned since.
   const added = earlier ? await readLog(folder, ["--ignore-missing", commit, `^${last}`]) : [];
   const history =
     earlier && added.at(-1)?.parent === last
       ? [...added, ...earlier].slice(0, MAX_COMMITS)
       : await readLog(folder, [commit]);
-  await notebook.put({ [`${lastKey} ${commit}`]: history, [lastKey]: commit });
+  await notes.put({ [`${lastKey} ${commit}`]: history, [lastKey]: commit });
   return history;
 }
 

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { folderOf } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import type { FileRecord, FileSet, FileTimes } from "../file-set.js";
-import type { Notebook } from "./history.js";
+import type { GitNotes } from "./history.js";
 import { gitFailure, runGit } from "./run-git.js";
 
 export interface ChangesRequest {
@@ -30,11 +30,7 @@ const VERDICTS = "same as in git";
  * The records that are untracked, staged or edited. `git status` would run the repository's filters,
  * so this does the same by itself: it trusts the times in git's index, and hashes where they differ.
  */
-export async function findUncommitted(
-  request: ChangesRequest,
-  notebook: Notebook,
-  run: Run,
-): Promise<string[]> {
+export async function findUncommitted(request: ChangesRequest, notes: GitNotes, run: Run): Promise<string[]> {
   const { files, records, head, indexFile } = request;
   if (!head) return records.map(({ path }) => path);
   const only = records.length > MAX_PATHSPECS ? [] : pathspecsOf(records);
@@ -56,7 +52,7 @@ export async function findUncommitted(
   const staged = new Set(staging.split("\0"));
   const indexedAt = statSync(indexFile, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   // In a copied repository no times match, and every file would be read on every request.
-  const known = new Map(notebook.get<[string, boolean][]>(VERDICTS));
+  const known = new Map(notes.get<[string, boolean][]>(VERDICTS));
   const verdicts = new Map<string, boolean>();
 
   const changed: string[] = [];
@@ -72,7 +68,7 @@ export async function findUncommitted(
     }
   }
   if (only.length === 0 && [...verdicts.keys()].some((key) => !known.has(key)))
-    await notebook.put({ [VERDICTS]: [...verdicts] });
+    await notes.put({ [VERDICTS]: [...verdicts] });
   return changed;
 }
 

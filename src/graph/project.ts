@@ -4,12 +4,11 @@ import type { Outline } from "../core/outline.js";
 import { folderOf } from "../core/paths.js";
 import { namesOf, probeOf } from "./probes.js";
 import { Unit } from "./unit.js";
+import { UnitCache } from "./unit-cache.js";
 
 /** Thrown when something has yet to be read. There is one, since its stack is of no use and costs time. */
 const PENDING = new Error("Internal error: a file was needed outside Project.settle.");
 const EMPTY: Outline = { symbols: [], imports: [], exports: [], chunks: [] };
-/** Symbols and terms. Files come in path order, so few have to be read twice. */
-const MAX_WEIGHT = 400_000;
 
 export type Files = Pick<Corpus, "outlines" | "text">;
 
@@ -20,13 +19,12 @@ export type Files = Pick<Corpus, "outlines" | "text">;
 export class Project {
   probes = new Set<number>();
   readonly #files: ReadonlyMap<string, CorpusFile>;
-  readonly #units = new Map<string, Unit>();
+  readonly #units = new UnitCache();
   readonly #texts = new Map<string, string>();
   readonly #memos = new Map<string, { value: unknown; probes: Set<number> }>();
   readonly #wanted = { units: new Set<CorpusFile>(), texts: new Set<CorpusFile>() };
   #byFolder: Map<string, string[]> | undefined;
   #byName: Map<string, string[]> | undefined;
-  #weight = 0;
 
   constructor(
     private readonly corpus: Files,
@@ -71,16 +69,14 @@ export class Project {
 
   /** For paths from `filesIn` or `filesNamed`, whose probes cover them. */
   units(paths: readonly string[]): Unit[] {
-    for (const path of paths) {
-      const file = this.file(path);
-      if (!this.#units.has(path) && !this.isOutlined(file)) this.#units.set(path, new Unit(file, EMPTY));
-    }
-    return this.#read(paths, this.#units, this.#wanted.units);
+    const blank = (file: CorpusFile): Unit | undefined =>
+      this.isOutlined(file) ? undefined : this.#units.add(new Unit(file, EMPTY));
+    return this.#read(paths, (path) => this.#units.get(path) ?? blank(this.file(path)), this.#wanted.units);
   }
 
   /** For paths that `has`, `filesIn` or `filesNamed` has given. */
   texts(paths: readonly string[]): string[] {
-    return this.#read(paths, this.#texts, this.#wanted.texts);
+    return this.#read(paths, (path) => this.#texts.get(path), this.#wanted.texts);
   }
 
   /** Computes a value once. Whoever uses it depends on all that it looked at. The key decides the type. */
@@ -111,7 +107,8 @@ export class Project {
 
   /** Runs `compute` until it has all that it needs. `probes` are then those of its last run. */
   async settle<T>(compute: () => T): Promise<T> {
-    if (this.#weight > MAX_WEIGHT) this.#forget();
+    // A memo would keep its units alive.
+    if (this.#units.nextTurn()) this.#memos.clear();
     for (;;) {
       this.probes = new Set();
       let result: T | undefined;
@@ -123,29 +120,20 @@ export class Project {
     }
   }
 
-  #read<T>(paths: readonly string[], loaded: ReadonlyMap<string, T>, wanted: Set<CorpusFile>): T[] {
-    const missing = paths.filter((path) => !loaded.has(path));
-    if (missing.length === 0) return paths.map((path) => loaded.get(path) as T);
-    for (const path of missing) wanted.add(this.file(path));
+  #read<T>(paths: readonly string[], find: (path: string) => T | undefined, wanted: Set<CorpusFile>): T[] {
+    const found = paths.map(find);
+    if (!found.includes(undefined)) return found as T[];
+    for (const [index, path] of paths.entries()) if (found[index] === undefined) wanted.add(this.file(path));
     throw PENDING;
   }
 
   async #load(): Promise<void> {
     const { units, texts } = this.#wanted;
     const outlined = [...units];
-    for (const [index, outline] of (await this.corpus.outlines(outlined)).entries()) {
-      const file = outlined[index] as CorpusFile;
-      this.#units.set(file.path, new Unit(file, outline));
-      this.#weight += outline.symbols.length + (outline.uses?.terms.length ?? 0);
-    }
+    for (const [index, outline] of (await this.corpus.outlines(outlined)).entries())
+      this.#units.add(new Unit(outlined[index] as CorpusFile, outline));
     for (const file of texts) this.#texts.set(file.path, await this.corpus.text(file));
     units.clear();
     texts.clear();
-  }
-
-  #forget(): void {
-    this.#units.clear();
-    this.#memos.clear();
-    this.#weight = 0;
   }
 }

@@ -31,7 +31,7 @@ export class Unit {
   /** Supertypes that a block gives to a type, which may be defined elsewhere. By the type's name. */
   readonly addedSupertypes = new Map<string, number[]>();
 
-  #byLastName: Map<string, Entity[]> | undefined;
+  #owned: Map<string, Entity[]> | undefined;
   #modules: CodeSymbol[] | undefined;
 
   constructor(
@@ -55,8 +55,12 @@ export class Unit {
 
   /** The entities of this name, whatever their owners. */
   endingIn(name: string): Entity[] {
-    this.#byLastName ??= groupBy(this.entities.values(), (entity) => lastName(entity.name));
-    return this.#byLastName.get(name) ?? [];
+    this.#owned ??= groupBy(
+      [...this.entities.values()].filter((entity) => entity.name.includes(".")),
+      (entity) => lastName(entity.name),
+    );
+    const [free, owned = []] = [this.entities.get(name), this.#owned.get(name)];
+    return free ? [free, ...owned] : owned;
   }
 
   /** The module that is written out in this file around a line, as Rust's `mod tests { … }` is. */

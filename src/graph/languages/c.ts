@@ -1,3 +1,4 @@
+import { getOrCreate } from "../../core/collections.js";
 import { baseName, folderOf } from "../../core/paths.js";
 import { isModule, type Linker, type Meaning, OUTSIDE_MODULE } from "../linker.js";
 import { nearestTo, pathFrom, plainModule, upwardsFrom } from "../locations.js";
@@ -8,15 +9,15 @@ import { type Entity, outerName, symbolsOf, type Unit } from "../unit.js";
 /** Where builds usually tell the compiler to look. */
 const INCLUDE_FOLDERS = ["", "include", "inc", "src", "lib"];
 
+/** Asked for by nearly every name. */
+const VISIBLE = new WeakMap<Resolver, Map<Unit, Unit[]>>();
+
 export const c: Linker = {
   locate({ project }, unit, { source }): Meaning {
     const found = project.memo(`include ${folderOf(unit.path)}\0${source}`, () =>
       findHeader(project, unit.path, source),
     );
-    if (!found) return OUTSIDE_MODULE;
-    if (found.isGuessed) return plainModule(found.path, true);
-    // What the header includes in turn is left to guesses: in a large tree that is thousands of files.
-    return { paths: [found.path], member: (name) => project.unit(found.path).entities.get(name) };
+    return found ? plainModule(found.path, found.isGuessed) : OUTSIDE_MODULE;
   },
   ambient(resolver, unit, name, owner): Entity | undefined {
     const units = withHeaders(resolver, unit);
@@ -24,21 +25,22 @@ export const c: Linker = {
       const found = definedIn(units, `${scope}.${name}`);
       if (found) return found;
     }
-    return units.flatMap((each) => each.endingIn(name)).find(isUnscoped);
+    return definedIn(units, name) ?? units.flatMap((each) => each.endingIn(name)).find(isUnscoped);
   },
   // A namespace is opened again in every file.
   memberElsewhere: (resolver, { name: owner }, name, user) =>
     definedIn(withHeaders(resolver, user), `${owner}.${name}`),
 };
 
+/** What the headers include in turn is left to guesses: in a large tree that is thousands of files. */
 function withHeaders(resolver: Resolver, unit: Unit): Unit[] {
-  const headers = unit.wildcards.map((from) => resolver.locate(unit, from));
-  return [
-    unit,
-    ...headers
-      .flatMap((each) => (isModule(each) && !each.isGuessed ? each.paths : []))
-      .map((path) => resolver.project.unit(path)),
-  ];
+  const known = VISIBLE.get(resolver) ?? new Map<Unit, Unit[]>();
+  VISIBLE.set(resolver, known);
+  return getOrCreate(known, unit, () => {
+    const headers = unit.wildcards.map((from) => resolver.locate(unit, from));
+    const paths = headers.flatMap((each) => (isModule(each) && !each.isGuessed ? each.paths : []));
+    return [unit, ...resolver.project.units(paths)];
+  });
 }
 
 function definedIn(units: readonly Unit[], name: string): Entity | undefined {

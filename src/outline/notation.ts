@@ -33,22 +33,31 @@ export function braces({ end = ";", isListed = isEnumMember, isWhole }: BraceSty
     comment: (text) => `// ${text}`,
     line: (symbol, { container, members }) => {
       const { kind, signature } = symbol;
-      const hasBody = isTypeWithMembers(kind) || kind === "module" || kind === "block";
+      const hasBody = isBodied(symbol);
       if (members === "shown" || (members === "hidden" && kind === "type")) {
-        const head = hasBody ? signature.replace(/ ?(\{…\}|…)$/, "") : headOfValue(signature);
-        return `${head} {${members === "shown" ? "" : "…}"}`;
+        const head = hasBody ? `${signature.replace(/ ?(\{…\}|…)$/, "")} ` : headOfValue(signature);
+        return `${head}{${members === "shown" ? "" : "…}"}`;
       }
       if (hasBody && members === "hidden") return `${signature} {…}`;
       if (hasBody && !isWhole?.(symbol)) return `${signature} {}`;
       const body = isCallable(kind) && signature.endsWith("=>") ? " …" : "";
       return signature + body + (isListed?.(symbol, container) ? "," : end);
     },
-    close: () => "}",
+    close: (symbol) => {
+      const head = isBodied(symbol) ? "" : headOfValue(symbol.signature);
+      return `}${")".repeat(Math.max(0, head.split("(").length - head.split(")").length))}`;
+    },
   };
 }
 
-/** `const routes =`, for a variable or an alias whose value is shown as its members. */
+function isBodied({ kind }: CodeSymbol): boolean {
+  return isTypeWithMembers(kind) || kind === "module" || kind === "block";
+}
+
+/** All before the brace of a value that is shown as its members: `const routes = router(`, or `type Cart = `. */
 function headOfValue(signature: string): string {
-  const head = signature.replace(/ = (?:…|[^=]*\{.*)$/, "");
-  return `${head} =`;
+  const start = /^export default | = (?!.* = )/.exec(signature);
+  const valueStart = start ? start.index + start[0].length : signature.length;
+  const cut = signature.slice(valueStart).search(/[{…]/);
+  return cut < 0 ? `${signature} = ` : signature.slice(0, valueStart + cut);
 }

@@ -3,7 +3,6 @@ import { Lines } from "../text/lines.js";
 import { sortCaptures } from "./captures.js";
 import { hintsOf } from "./chunk-hints.js";
 import { chunkCode } from "./code-chunks.js";
-import { firstErrorLine } from "./damage.js";
 import { findDefinitions } from "./definitions.js";
 import { withEmbedded } from "./embedded.js";
 import { settleExports } from "./exports.js";
@@ -12,6 +11,7 @@ import { Layout } from "./layout.js";
 import { loadGrammar } from "./load.js";
 import { DeadlineError, Parse } from "./parse.js";
 import { plainOutline } from "./plain.js";
+import { readTolerantly } from "./recovery.js";
 import { descriptorNamed } from "./registry.js";
 import { buildSymbols } from "./symbols.js";
 import { addTraits } from "./traits.js";
@@ -44,9 +44,9 @@ export async function outlineText(
 
 function readOutline(parse: Parse): Outline {
   const { rules } = parse.grammar;
-  const root = parse.root();
+  const { matches, errorLine } = readTolerantly(parse);
   const lines = new Lines(parse.text);
-  const captures = sortCaptures(withEmbedded(parse, parse.matches(root)), parse.text);
+  const captures = sortCaptures(withEmbedded(parse, matches), parse.text);
   const exportLists = captures.exports.filter((node) => !captures.isHidden(node.startIndex));
   const found = buildSymbols(findDefinitions(captures, parse.text), captures, lines, rules);
   const symbols = found.map(({ symbol }) => symbol);
@@ -61,6 +61,6 @@ function readOutline(parse: Parse): Outline {
   outline.uses = findUses({ outline, layout, captures, supertypes, lines, grammar: parse.grammar });
   const [namespace] = captures.named("namespace");
   if (namespace) outline.namespace = namespace.text;
-  if (root.hasError) outline.problem = `syntax error at line ${firstErrorLine(root)}`;
+  if (errorLine !== undefined) outline.problem = `syntax error at line ${errorLine}`;
   return outline;
 }

@@ -26,11 +26,12 @@ export class Parse {
     this.#isLate = () => performance.now() >= deadline;
   }
 
-  /** Parses the text, or one range of it as if that were the whole file. */
-  root(range?: Range): Node {
+  /** Parses the text, or one range of it as if that were the whole file. `last` replaces its last character. */
+  root(range?: Range, last?: string): Node {
+    const text = range && last ? this.#masked.slice(0, range.endIndex - 1) + last : this.#masked;
     const { parser } = this.grammar;
     const options = { progressCallback: this.#isLate, includedRanges: range ? [range] : undefined };
-    const tree = this.#isLate() ? null : parser.parse(this.#masked, null, options);
+    const tree = this.#isLate() ? null : parser.parse(text, null, options);
     if (!tree) {
       // Otherwise the parser would resume this text when given the next one.
       parser.reset();

@@ -2,7 +2,7 @@ import { isCallable } from "../core/outline.js";
 import { shorten } from "../text/lines.js";
 import type { Cut } from "./captures.js";
 import type { Definition } from "./definitions.js";
-import { type Span, spanFrom } from "./spans.js";
+import { lastSpanIn, type Span, spanFrom } from "./spans.js";
 
 const MAX_SIGNATURE = 500;
 const MAX_DATA_SIGNATURE = 240;
@@ -39,7 +39,7 @@ export class Signatures {
     source += this.#excerpt({ start, end: bodyStart ?? value?.start ?? end }, decorated);
     if (value) {
       const shown = oneLine(this.#excerpt(value, decorated));
-      source += shown.length <= (kind === "type" ? MAX_TYPE_VALUE : MAX_VALUE) ? shown : "…";
+      source += shown.length <= (kind === "type" ? MAX_TYPE_VALUE : MAX_VALUE) ? shown : elided(shown);
     }
     const signature = oneLine(source).replace(/ ?[;,:]$| ?(?<![=!])=$/, "");
     return isCallable(kind) ? signature.replace(/ ?(\{…\}|(?<=(=>|\)) ?)\{\}|(?<==> )…)$/, "") : signature;
@@ -53,11 +53,22 @@ export class Signatures {
       const isLast = !cut || cut.start >= end;
       source += shorten(this.text.slice(offset, isLast ? end : cut.start), MAX_SOURCE);
       if (isLast) return source;
-      source += replacementOf(cut.role, this.text.slice(cut.start, cut.end), decorated);
+      // Python's decorators take in the comment at the end of their line.
+      const inner = cut.role === "prefix" ? lastSpanIn(this.cuts, cut) : undefined;
+      const cutEnd = inner && inner.start > cut.start && inner.end === cut.end ? inner.start : cut.end;
+      source += replacementOf(cut.role, this.text.slice(cut.start, cutEnd), decorated);
       offset = cut.end;
     }
     return `${source}…`;
   }
+}
+
+/** A long value. Of a call, the callee and a short first string say what it makes: `pgTable("carts", …)`. */
+function elided(value: string): string {
+  const [, callee, label] =
+    /^((?:new )?[\w$.]{1,40}(?:\(["'][^"']{0,40}["']\)(?=\())?)\((["'][^"']{0,40}["'],)?/.exec(value) ?? [];
+  if (callee === undefined || !/[)…]$/.test(value)) return "…";
+  return `${callee}(${label ? `${label} ` : ""}…)`;
 }
 
 function replacementOf(role: Cut["role"], source: string, decorated: boolean): string {
@@ -70,6 +81,9 @@ function replacementOf(role: Cut["role"], source: string, decorated: boolean): s
   return open < 0 ? shorten(source, MAX_PREFIX) : `${source.slice(0, open + 1)}…${close}`;
 }
 
+/** A line break that is all that divides two members of a type. */
+const UNSEPARATED = /(?<=[\w\])>"'])(?<!=>)\n(?=(?:readonly )?[\w$]+\??[:(])/g;
+
 /** Joins lines the way a formatter would, had they fitted on one. */
 export function oneLine(source: string): string {
   if (!source.includes("\n")) return source.replace(/\s+/g, " ").trim();
@@ -77,6 +91,7 @@ export function oneLine(source: string): string {
     .replace(/(?:\s|\\\n)+/g, (space) => (space.includes("\n") ? "\n" : " "))
     .replace(/(?<=^|(?:[=:,(<]|extends)\n)\| (?=\S)/g, "")
     .replace(/(?<=[([<])\n|,?\n(?=[)\]>])|\n(?=\.\w)|[,;](?=\n\})/g, "")
+    .replace(/\{[^{}]*\}/g, (members) => members.replace(UNSEPARATED, "; "))
     .replaceAll("\n", " ")
     .trim();
 }

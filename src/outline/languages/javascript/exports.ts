@@ -25,13 +25,17 @@ function readCommonJs(assignment: Node): Export[] {
     return [exportAt(assignment, target.slice(target.lastIndexOf(".") + 1), local)];
   }
   if (value?.type === "object") return value.namedChildren.flatMap(readProperty);
-  if (value?.type === "call_expression" && fieldText(value, "function") === "require") {
-    return readImports(value).map(({ source, line }) => ({ name: "*", source, line }));
-  }
-  return [exportAt(assignment, "default", nameOf(value) ?? target)];
+  return passedOn(value) ?? [exportAt(assignment, "default", nameOf(value) ?? target)];
+}
+
+/** All the exports of another module, if the value is a call of `require`. */
+function passedOn(value: Node | null): Export[] | undefined {
+  if (value?.type !== "call_expression" || fieldText(value, "function") !== "require") return undefined;
+  return readImports(value).map(({ source, line }) => ({ name: "*", source, line }));
 }
 
 function readProperty(property: Node): Export[] {
+  if (property.type === "spread_element") return passedOn(property.firstNamedChild) ?? [];
   if (property.type === "shorthand_property_identifier") return [exportAt(property, property.text)];
   const name = fieldText(property, "key") ?? fieldText(property, "name");
   const value = property.childForFieldName("value");

@@ -45,8 +45,8 @@ function namesBoundTo(call: Node): ImportedName[] {
   if (member !== undefined || user?.type === "await_expression") user = user?.parent ?? null;
   const target = user?.type === "variable_declarator" ? user.childForFieldName("name") : null;
   if (target?.type === "identifier") return [importedName(member ?? "*", target.text)];
+  if (member !== undefined) return fieldText(call, "function") === "require" ? [importedName(member)] : [];
   if (target?.type !== "object_pattern") return [];
-  if (member !== undefined) return [importedName(member)];
   return target.namedChildren.flatMap((property) => {
     if (property.type === "shorthand_property_identifier_pattern") return [importedName(property.text)];
     const name = fieldText(property, "key") ?? fieldText(property, "left");

@@ -60,6 +60,17 @@
 (assignment_expression
   left: (member_expression object: (_) @owner property: (_) @name)
   right: [(arrow_function) (function_expression) (generator_function)]) @definition.function
+; Two names for one function, as in `res.set = res.header = function () {}`.
+([
+  (assignment_expression
+    left: (member_expression object: (_) @owner property: (_) @name)
+    right: (assignment_expression left: (member_expression) right: [(arrow_function) (function_expression)]))
+  (assignment_expression
+    left: (member_expression)
+    right: (assignment_expression
+      left: (member_expression object: (_) @owner property: (_) @name)
+      right: [(arrow_function) (function_expression)]))
+] @definition.function (#not-eq? @owner "module"))
 (assignment_expression
   left: (member_expression object: (_) @owner property: (_) @name)
   right: (class body: (_) @body)) @definition.class

@@ -25,6 +25,7 @@ export const rust: Grammar = {
     // The grammar knows neither `impl<>` nor the `safe` items of an `unsafe extern` block.
     mask: (text) => text.replace(/(?<=\bimpl)<>|\bsafe(?= fn | static )/g, (word) => " ".repeat(word.length)),
     syntax: {
+      word: /(?:r#)?[\p{L}_][\p{L}\p{N}_]*/uy,
       accessor: /\.(?!\.)|::(?!<)/y,
       self: ["self", "Self"],
       base: [],

@@ -27,6 +27,7 @@
 (class_definition "case" [(type_parameters) (access_modifier)] . (class_parameters (class_parameter default_value: (_)? @value) @definition.property))
 
 [(block) (indented_block) (case_block) (indented_cases)] @local
+(lambda_expression "=>" . (_) @local)
 (instance_expression (template_body) @local)
 [(structural_type) (refinement) (full_enum_case)] @hidden
 

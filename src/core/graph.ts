@@ -9,6 +9,10 @@ export interface Place {
   symbol?: number;
 }
 
+export function keyOf({ path, symbol }: Place): string {
+  return `${symbol} ${path}`;
+}
+
 /** One mention, in one file, of something that the corpus defines. */
 export interface Mention {
   line: number;

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { getOrCreate } from "../core/collections.js";
+import { keyOf } from "../core/graph.js";
 import { hash32 } from "../core/hash.js";
 import { qualifiedName } from "../core/outline.js";
 import { isTelling } from "./guesses.js";
@@ -54,7 +55,7 @@ export function summarise(
 ): Omit<FileLinks, "id" | "path" | "key" | "surface" | "probes"> {
   const targets = new Map<string, [number, number, number]>();
   for (const { target, confidence } of mentions) {
-    const row = getOrCreate(targets, `${target.symbol} ${target.path}`, (): [number, number, number] => [
+    const row = getOrCreate(targets, keyOf(target), (): [number, number, number] => [
       idOf(target.path),
       (target.symbol ?? -1) + 1,
       0,

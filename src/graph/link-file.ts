@@ -1,4 +1,4 @@
-import type { Mention, Place, ResolvedImport } from "../core/graph.js";
+import { keyOf, type Mention, type Place, type ResolvedImport } from "../core/graph.js";
 import { type Import, isTypeWithMembers } from "../core/outline.js";
 import { BARE, type Role, unpackSites } from "../core/uses.js";
 import { linkerOf } from "./languages/registry.js";
@@ -126,7 +126,7 @@ export function distinctMentions(mentions: readonly Mention[]): Mention[] {
   const seen = new Set<string>();
   return mentions
     .filter(({ line, target }) => {
-      const key = `${line} ${target.symbol} ${target.path}`;
+      const key = `${line} ${keyOf(target)}`;
       return !seen.has(key) && seen.add(key);
     })
     .sort((a, b) => a.line - b.line);

@@ -188,3 +188,17 @@ test("members are found through declared types, results, fields and supertypes",
     "call decoy.ts#Decoy.purgeStaleRows?",
   ]);
 });
+
+test("a member taken straight from require, and a spread of it, are followed", async () => {
+  const { graph, mentions } = await link({
+    "lib.js": "exports.one = () => 1;",
+    "all.js": "module.exports = { ...require('./lib') };",
+    "a.js": "const all = require('./all');\nall.one();",
+    "b.js": "const x = require('./lib').one();",
+  });
+  expect(await mentions("a.js")).toEqual(["call lib.js#one"]);
+  expect((await graph.mentionsOf([{ path: "lib.js", symbol: 0 }])).mentions.map(({ path }) => path)).toEqual([
+    "a.js",
+    "b.js",
+  ]);
+});

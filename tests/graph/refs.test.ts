@@ -178,3 +178,46 @@ test("a single-file component is used by the templates that hold it", async () =
     "1 App.vue:5 call",
   ]);
 });
+
+test("the users of a C function are those of its prototype", async () => {
+  const files = {
+    "a.h": "int add(int);\nint twice(int);\n",
+    "a.c": '#include "a.h"\nint add(int n) { return n; }\nint twice(int n) { return add(n); }\n',
+    "tests/test_m.c": '#include "../a.h"\nvoid check(void) { twice(1); }\n',
+  };
+  expect((await refs(files, { target: "a.c#add", tests: true })).tests).toMatchObject([
+    { path: "tests/test_m.c", depth: 2 },
+  ]);
+  expect(await refs(files, { target: "twice" })).toMatchObject({
+    ambiguous: false,
+    definitions: [{ path: "a.c" }, { path: "a.h" }],
+    references: [{ path: "tests/test_m.c", confidence: "resolved" }],
+  });
+});
+
+test("tests that leave no mention are guessed: through a fixture, or by importing an untyped method", async () => {
+  const files = {
+    "cart.py": "def total(): pass\n",
+    "tests/unit/conftest.py": "import cart\ndef amount(): return cart.total()\n",
+    "tests/unit/test_a.py": "def test_a(amount): pass\n",
+    "tests/test_b.py": "def test_b(): pass\n",
+    "lib/view.js": "function View() {}\nView.prototype.render = function () {};\nmodule.exports = View;\n",
+    "index.js": "exports.View = require('./lib/view');\n",
+    "test/render.js": "const app = require('..');\n",
+    "test/other.js": "check();\n",
+  };
+  const testsOf = async (target) =>
+    (await refs(files, { target, tests: true })).tests.map(({ path, confidence }) => `${path} ${confidence}`);
+  expect(await testsOf("total")).toEqual(["tests/unit/test_a.py guessed"]);
+  expect(await testsOf("View.render")).toEqual(["test/render.js guessed"]);
+});
+
+test.each([
+  ["s.sh", "log::info() { :; }\nlog::info\n", ["log::info", "s.sh#log::info"]],
+  ["a.rs", "fn r#match() {}\nfn b() { r#match(); }\n", ["r#match"]],
+  ["m.lua", "local M = {} function M:h() end\nM:h()\nreturn M\n", ["M:h", "m.lua#M:h"]],
+  ["U.php", "<?php namespace App\\Models; class U {}\nnew U();\n", ["App\\Models\\U"]],
+])("a name in %s can be given as its language writes it", async (path, text, targets) => {
+  for (const target of targets)
+    expect((await refs({ [path]: text }, { target })).references).toMatchObject([{ line: 2 }]);
+});

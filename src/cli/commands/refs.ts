@@ -61,14 +61,15 @@ function listReferences(
 }
 
 function summarise({ ambiguous, definitions, references, tests }: References, flags: RefsFlags): string[] {
-  const guessed = references.filter(({ confidence }) => confidence === "guessed").length;
+  const guessedIn = (items: readonly { confidence: string }[]): string =>
+    formatNumber(items.filter(({ confidence }) => confidence === "guessed").length);
   const files = new Set(references.map(({ path }) => path)).size;
-  const counts = `${plural(references.length, "reference")} in ${plural(files, "file")}, ${formatNumber(guessed)} guessed.`;
+  const counts = `${plural(references.length, "reference")} in ${plural(files, "file")}, ${guessedIn(references)} guessed.`;
   const [first] = definitions;
   return [
     ...(ambiguous && references.length === 0
       ? []
-      : [flags.tests ? `${plural(tests.length, "test file")}.` : counts]),
+      : [flags.tests ? `${plural(tests.length, "test file")}, ${guessedIn(tests)} guessed.` : counts]),
     ...(ambiguous && first
       ? [
           `The name is ambiguous. Choose one, as in: repobrief refs ${printablePath(`${first.path}#${first.name}`)}`,

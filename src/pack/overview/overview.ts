@@ -102,9 +102,11 @@ async function addOpenFiles(
   { sheets, attention, files }: { sheets: Sheets; attention: Attention; files: readonly CorpusFile[] },
   upTo: number,
 ): Promise<void> {
-  for (const { path, line = 0 } of attention.open) {
+  for (const { path, line: cursor = 0 } of attention.open) {
     const file = findFile(files, path);
     for (const sheet of await sheets.withText(file ? [file] : [])) {
+      // An editor's text can be longer than what is saved.
+      const line = Math.min(cursor, sheet.lines.all.endLine);
       const around = sheet.outline.symbols
         .filter((symbol) => symbol.line <= line && line <= symbol.endLine)
         .map(rangeOf);

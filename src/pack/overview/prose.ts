@@ -16,6 +16,8 @@ export interface Heading extends LineRange {
 
 const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 const UNDERLINE = /^(={3,}|-{3,}|~{3,}|\*{3,})$/;
+/** A list that starts with two links into the document itself. */
+const CONTENTS = /^(?: *(?:[-*+]|\d+\.) \[[^\]\n]*\]\(#[^)\n]*\) *\n){2}/;
 const MARKED = /^(#{1,6}|={1,6}) +(\S.*)/;
 
 /** Reads Markdown, reStructuredText and AsciiDoc alike, as far as finding their sections goes. */
@@ -70,6 +72,7 @@ export function visibleText(text: string): string {
 /** False for badges, logos, rules, link lists and tables of sponsors, which are mostly markup. */
 export function isReadable({ text, isCode }: Passage): boolean {
   if (isCode) return true;
+  if (CONTENTS.test(text)) return false;
   const visible = visibleText(text);
   return /\p{L}/u.test(visible) && visible.length >= text.trim().length * 0.45 && !text.startsWith("<!--");
 }

@@ -1,5 +1,6 @@
-import type { Confidence, Graph, Mention, Place } from "../../core/graph.js";
+import { type Confidence, type Graph, keyOf, type Mention, type Place } from "../../core/graph.js";
 import { extensionOf } from "../../core/paths.js";
+import { prototypesOf } from "./prototypes.js";
 import type { Symbols } from "./symbols.js";
 
 /** A mention on the way out from a subject. It is `guessed` if any mention before it on that way is. */
@@ -15,10 +16,6 @@ export interface Reach {
 }
 
 const CONSTRUCTOR = /^(constructor|__init__|__construct|initialize|init)$/;
-
-function keyOf({ path, symbol }: Place): string {
-  return `${symbol} ${path}`;
-}
 
 /** Follows mentions outwards: to those who use the places or, with `isForward`, to what they use. */
 export async function reach(
@@ -52,6 +49,12 @@ export async function reach(
         if (!reached.has(key)) next.set(key, place);
         if (next.has(key) && reached.get(key) !== "resolved") reached.set(key, confidence);
       }
+    }
+    const prototypes =
+      isForward || depth === maxDepth ? [] : await prototypesOf([...next.values()], graph, symbols);
+    for (const place of prototypes.filter((each) => !reached.has(keyOf(each)))) {
+      next.set(keyOf(place), place);
+      reached.set(keyOf(place), "resolved");
     }
     frontier = [...next.values()];
   }

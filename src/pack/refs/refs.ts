@@ -1,7 +1,7 @@
 import type { SecretMode } from "../../config/values.js";
 import { groupBy } from "../../core/collections.js";
 import type { Corpus, Skip } from "../../core/corpus.js";
-import type { Confidence, Mention, Place } from "../../core/graph.js";
+import { type Confidence, keyOf, type Mention, type Place } from "../../core/graph.js";
 import { qualifiedName, type SymbolKind } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
@@ -67,21 +67,17 @@ export async function findReferences(corpus: Corpus, request: RefsRequest, run: 
   const graph = await corpus.graph();
   const { subjects, isAmbiguous } = await findSubjects(request.target, { corpus, graph, symbols });
   const followed = isAmbiguous && subjects.length > MAX_CANDIDATES ? [] : subjects;
+  const start = followed.flatMap(({ places }) => places);
   const options = { maxDepth: request.depth, isForward: request.uses };
-  const { steps, unplaced } = await reach(
-    followed.flatMap(({ places }) => places),
-    { graph, symbols },
-    options,
-  );
+  const { steps, unplaced } = await reach(start, { graph, symbols }, options);
   if (unplaced > 0)
     run.warn(
       `Left out: ${plural(unplaced, "mention")} by name alone, where over ${MAX_CANDIDATES} symbols could be meant.`,
     );
 
-  const paths = [...new Set(followed.map(({ place }) => place.path))];
   const related = request.uses
     ? { tests: [], docs: [] }
-    : relatedFiles(paths, steps, { files, graph, symbols });
+    : relatedFiles(start, steps, { files, graph, symbols }, request.tests);
   const testPaths = new Set(related.tests.map(({ path }) => path));
   const shown = steps.filter(({ within }) => !request.tests || testPaths.has(within.path));
   const references = request.uses ? describeUses(shown, symbols) : describeUsers(shown, symbols);
@@ -134,9 +130,9 @@ function describe(
 
 /** An import of a file and of names from it is given once, by the names. */
 function withoutCoveredImports(steps: readonly Step[]): Step[] {
-  const keyOf = ({ within, line, target }: Step): string => `${line} ${within.path}\0${target.path}`;
-  const covered = new Set(steps.filter(({ target }) => target.symbol !== undefined).map(keyOf));
-  return steps.filter((step) => step.target.symbol !== undefined || !covered.has(keyOf(step)));
+  const siteOf = ({ within, line, target }: Step): string => `${line} ${within.path}\0${target.path}`;
+  const covered = new Set(steps.filter(({ target }) => target.symbol !== undefined).map(siteOf));
+  return steps.filter((step) => step.target.symbol !== undefined || !covered.has(siteOf(step)));
 }
 
 function describeUsers(steps: readonly Step[], symbols: Symbols): Reference[] {
@@ -152,7 +148,7 @@ function describeUsers(steps: readonly Step[], symbols: Symbols): Reference[] {
 function describeUses(steps: readonly Step[], symbols: Symbols): Reference[] {
   const rank = ({ depth, confidence, kind }: Step): number =>
     4 * depth + 2 * Number(confidence === "guessed") + Number(kind === "import");
-  const byTarget = groupBy(withoutCoveredImports(steps), ({ target }) => `${target.symbol} ${target.path}`);
+  const byTarget = groupBy(withoutCoveredImports(steps), ({ target }) => keyOf(target));
   return Array.from(byTarget.values(), (group) => {
     const step = group.reduce((best, each) => (rank(each) < rank(best) ? each : best));
     const { line = 1, signature = "" } = symbols.at(step.target) ?? {};

@@ -1,10 +1,12 @@
 import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
-import type { Graph, Place } from "../../core/graph.js";
+import { type Graph, keyOf, type Place } from "../../core/graph.js";
 import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
 import { folderOf } from "../../core/paths.js";
 import { placeOf } from "../../graph/link-file.js";
+import { dottedName } from "../select/parts.js";
 import { resolveTarget, unusablePath } from "../select/targets.js";
+import { prototypesOf } from "./prototypes.js";
 import type { Symbols } from "./symbols.js";
 
 /** One thing that a target may mean. */
@@ -26,7 +28,7 @@ interface Sources {
   symbols: Symbols;
 }
 
-const NAME = /^[^/\\\s]+$/;
+const NAME = /^[^/\s]+$/;
 
 /** A file goes before a symbol of the same name, and a symbol before a folder. */
 export async function findSubjects(target: string, sources: Sources): Promise<Subjects> {
@@ -36,8 +38,11 @@ export async function findSubjects(target: string, sources: Sources): Promise<Su
     !files.some(
       ({ path }) => target === path || (/^[#:]/.test(target.slice(path.length)) && target.startsWith(path)),
     );
-  const named = mayBeName ? await placesNamed(target, sources) : [];
-  if (named.length > 0) return subjectsAt(named, sources);
+  const bare = target.replace(/\(\)$/, "");
+  for (const name of new Set(mayBeName ? [bare, dottedName(bare)] : [])) {
+    const named = await placesNamed(name, sources);
+    if (named.length > 0) return subjectsAt(named, sources);
+  }
   const found = await resolveTarget(sources.corpus, target).catch((error: unknown) => {
     const isMissing = error instanceof RepobriefError && error.code === "path_not_found";
     throw isMissing && mayBeName ? unknownName(target, error) : error;
@@ -49,17 +54,17 @@ export async function findSubjects(target: string, sources: Sources): Promise<Su
   const { path } = found.file;
   const { symbols } = sources;
   await symbols.load([path]);
-  const name = /^#(?!L\d+-L)(.+)/.exec(target.slice(path.length))?.[1]?.replaceAll("::", ".");
+  const name = /^#(?!L\d+-L)(.+)/.exec(target.slice(path.length))?.[1];
   if (name === undefined) return subjectsAt([symbols.around(path, found.parts[0]?.startLine ?? 1)], sources);
-  const exact = symbols.unit(path).entities.get(name);
-  const entities = exact ? [exact] : symbols.unit(path).endingIn(name);
+  const unit = symbols.unit(path);
+  const exact = unit.entities.get(name) ?? unit.entities.get(dottedName(name));
+  const entities = exact ? [exact] : unit.endingIn(name);
   // A heading or a block is no target, so its file stands in for it.
   return subjectsAt(entities.length > 0 ? entities.map(placeOf) : [{ path }], sources);
 }
 
-/** `charge`, `Cart.add`, `Cart::add()`, or with the module that it is in, `shop.cart.add`. */
-async function placesNamed(target: string, { graph, symbols }: Sources): Promise<Place[]> {
-  const name = target.replace(/\(\)$/, "").replace(/::|(?<=\w)#/g, ".");
+/** `charge`, `Cart.add`, or with the module that it is in, `shop.cart.add`. */
+async function placesNamed(name: string, { graph, symbols }: Sources): Promise<Place[]> {
   const places = await graph.definitionsNamed(name);
   await symbols.load(places.map(({ path }) => path));
   const endsWithName = (prefixOf: (path: string) => string): Place[] =>
@@ -69,6 +74,7 @@ async function placesNamed(target: string, { graph, symbols }: Sources): Promise
   const dotted = (path: string): string => path.replaceAll("/", ".");
   const readings = [
     (): string => "",
+    (path: string): string => dottedName(symbols.unit(path).outline.namespace ?? ""),
     (path: string): string => dotted(path.replace(/\.\w+$/, "")),
     (path: string): string => dotted(folderOf(path)),
   ];
@@ -81,8 +87,16 @@ async function subjectsAt(found: readonly Place[], sources: Sources): Promise<Su
   const owners = new Set(found.map((place) => `${place.path} ${symbols.nameOf(place)}`));
   const places = found.filter((place) => !owners.has(`${place.path} ${symbols.at(place)?.parent ?? ""}`));
   const subjects: Subject[] = [];
-  for (const place of places) subjects.push({ place, places: [place, ...(await membersOf(place, sources))] });
-  return { subjects, isAmbiguous: subjects.length > 1 };
+  const declarations = new Set<string>();
+  for (const place of places) {
+    const own = [place, ...(await membersOf(place, sources))];
+    const prototypes = await prototypesOf(own, sources.graph, symbols);
+    for (const each of prototypes) declarations.add(keyOf(each));
+    subjects.push({ place, places: [...own, ...prototypes] });
+  }
+  // A prototype and its definition are one candidate.
+  const meanings = subjects.filter(({ place }) => !declarations.has(keyOf(place)));
+  return { subjects, isAmbiguous: meanings.length > 1 };
 }
 
 async function filesAsSubjects(files: readonly CorpusFile[], sources: Sources): Promise<Subjects> {

@@ -35,11 +35,16 @@ async function findLines(corpus: Corpus, file: CorpusFile, part: string): Promis
   );
 }
 
+/** `Cart.add`, however its language writes it: `Cart::add`, `Cart:add`, `Cart#add` or `Shop\\Cart`. */
+export function dottedName(name: string): string {
+  return name.replace(/(?<=\w)(?:::?|[#\\])/g, ".");
+}
+
 /** Every overload; and with a type its methods, which in Go and Rust lie outside it. */
 async function findSymbol(corpus: Corpus, file: CorpusFile, wanted: string): Promise<LineRange[]> {
   const [outline] = await corpus.outlines([file]);
   const symbols = outline?.symbols ?? [];
-  const name = wanted.replaceAll("::", ".");
+  const name = symbols.some((symbol) => symbol.name === wanted) ? wanted : dottedName(wanted);
   const exact = symbols.filter((symbol) => qualifiedName(symbol) === name);
   const found = exact.length > 0 ? exact : symbols.filter((symbol) => symbol.name === name);
   if (found.length > 0) return [...found, ...symbols.filter(({ parent }) => parent === name)].map(rangeOf);

@@ -2,7 +2,9 @@ import { getOrCreate } from "../../core/collections.js";
 import { baseName } from "../../core/paths.js";
 import type { ManifestReader } from "./declared.js";
 
-const TOKEN = /<!--[\s\S]*?(?:-->|$)|<(\/?)([\w.:-]+)(?=[\s/>])([^<>]*)>|[^<]+/g;
+const TOKEN =
+  /<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)|<(\/?)([\w.:-]+)(?=[\s/>])([^<>]*)>|[^<]+/g;
+const ENTITIES = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" }));
 /** Nothing that we want lies deeper. */
 const MAX_DEPTH = 6;
 
@@ -11,12 +13,14 @@ function textsOf(xml: string): Map<string, string[]> {
   const texts = new Map<string, string[]>();
   const open: string[] = [];
   let dependencies = 0;
-  for (const [token, closing, name, attributes] of xml.matchAll(TOKEN)) {
+  for (const [token, data, closing, name, attributes] of xml.matchAll(TOKEN)) {
     if (closing) open.pop();
     else if (name && !attributes?.endsWith("/"))
       open.push(name === "dependency" ? `${name}[${dependencies++}]` : name);
-    else if (!token.startsWith("<") && open.length <= MAX_DEPTH)
-      getOrCreate(texts, open.join("/"), () => []).push(token.trim());
+    else if ((data ?? (token.startsWith("<") ? "" : token)).trim() !== "" && open.length <= MAX_DEPTH) {
+      const text = data ?? token.replace(/&(\w+);/g, (entity, key: string) => ENTITIES.get(key) ?? entity);
+      getOrCreate(texts, open.join("/"), () => []).push(text.trim());
+    }
   }
   return texts;
 }

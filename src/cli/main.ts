@@ -1,6 +1,10 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { codeOf } from "../core/errors.js";
 import { runCli } from "./program.js";
+
+// Linking reads and drops many outlines, and by default the heap grows to four times what is in use.
+setFlagsFromString("--heap-growing-percent=50");
 
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error) => {

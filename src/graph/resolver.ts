@@ -1,7 +1,7 @@
 import type { Import } from "../core/outline.js";
 import { BARE, BASE, SELF, UNKNOWN } from "../core/uses.js";
 import { linkerOf } from "./languages/registry.js";
-import { isEntity, isModule, type Meaning, OPAQUE, OUTSIDE, OUTSIDE_MODULE } from "./linker.js";
+import { isEntity, type Meaning, OPAQUE, OUTSIDE, OUTSIDE_MODULE } from "./linker.js";
 import type { Project } from "./project.js";
 import { type Alias, type Entity, isMember, lastName, outerName, symbolsOf, type Unit } from "./unit.js";
 
@@ -35,8 +35,9 @@ export class Resolver {
 
   member(owner: Meaning | undefined, name: string): Meaning | undefined {
     if (owner === OUTSIDE) return OPAQUE;
-    if (!isEntity(owner)) return isModule(owner) ? owner.member(name) : undefined;
+    if (typeof owner !== "object") return undefined;
     return this.once(owner, name, () => {
+      if (!isEntity(owner)) return owner.member(name);
       const { unit } = owner;
       // A type's own name means the type, and not its constructor.
       if (

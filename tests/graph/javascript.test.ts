@@ -202,3 +202,11 @@ test("a member taken straight from require, and a spread of it, are followed", a
     "b.js",
   ]);
 });
+
+test("modules that are each other's default export end the search", async () => {
+  const { mentions } = await link({
+    "a.ts": "import b from './b';\nexport default b;\nb.go();",
+    "b.ts": "import a from './a';\nexport default a;",
+  });
+  expect(await mentions("a.ts")).toEqual([]);
+});

@@ -221,3 +221,11 @@ test.each([
   for (const target of targets)
     expect((await refs({ [path]: text }, { target })).references).toMatchObject([{ line: 2 }]);
 });
+
+test("one candidate's use of another is shown", async () => {
+  const files = {
+    "a.ts": "export function pay() {}\n",
+    "b.ts": "import * as a from './a';\nclass Till {\n  pay() { a.pay(); }\n}\n",
+  };
+  expect(brief(await refs(files, { target: "pay" }))).toEqual(["1 b.ts:3 call"]);
+});

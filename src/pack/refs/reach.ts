@@ -1,5 +1,5 @@
 import { type Confidence, type Graph, keyOf, type Mention, type Place } from "../../core/graph.js";
-import { extensionOf } from "../../core/paths.js";
+import { isDocument } from "../../graph/guesses.js";
 import { prototypesOf } from "./prototypes.js";
 import type { Symbols } from "./symbols.js";
 
@@ -19,13 +19,18 @@ const CONSTRUCTOR = /^(constructor|__init__|__construct|initialize|init)$/;
 
 /** Follows mentions outwards: to those who use the places or, with `isForward`, to what they use. */
 export async function reach(
-  start: readonly Place[],
+  groups: readonly (readonly Place[])[],
   { graph, symbols }: { graph: Graph; symbols: Symbols },
   { maxDepth, isForward }: { maxDepth: number; isForward: boolean },
 ): Promise<Reach> {
+  const start = groups.flat();
   const reached = new Map(start.map((place): [string, Confidence] => [keyOf(place), "resolved"]));
   // What a type or a file does with its own members is no news. A function that calls itself is.
-  const inner = new Set(start.length > 1 ? reached.keys() : []);
+  const groupOf = new Map(groups.flatMap((group) => group.map((place) => [keyOf(place), group])));
+  const isInner = (from: Place, to: Place): boolean => {
+    const group = groupOf.get(keyOf(to));
+    return group !== undefined && group.length > 1 && (groupOf.get(keyOf(from)) ?? group) === group;
+  };
   const found: Reach = { steps: [], unplaced: 0 };
   let frontier = start;
   for (let depth = 1; depth <= maxDepth && frontier.length > 0; depth++) {
@@ -39,11 +44,11 @@ export async function reach(
     for (const { path, ...mention } of mentions) {
       const within = symbols.around(path, mention.line);
       const [from, to] = isForward ? [within, mention.target] : [mention.target, within];
-      if (!current.has(keyOf(from)) || inner.has(keyOf(to))) continue;
+      if (!current.has(keyOf(from)) || isInner(from, to)) continue;
       const confidence = reached.get(keyOf(from)) === "guessed" ? "guessed" : mention.confidence;
       found.steps.push({ ...mention, confidence, within, depth });
       // An import runs nothing, and nothing is built on a document.
-      if (mention.kind === "import" || /^\.mdx?$/.test(extensionOf(to.path))) continue;
+      if (mention.kind === "import" || isDocument(symbols.unit(to.path).file)) continue;
       for (const place of isForward ? [to] : affectedBy(to, symbols)) {
         const key = keyOf(place);
         if (!reached.has(key)) next.set(key, place);

@@ -69,7 +69,11 @@ export async function findReferences(corpus: Corpus, request: RefsRequest, run: 
   const followed = isAmbiguous && subjects.length > MAX_CANDIDATES ? [] : subjects;
   const start = followed.flatMap(({ places }) => places);
   const options = { maxDepth: request.depth, isForward: request.uses };
-  const { steps, unplaced } = await reach(start, { graph, symbols }, options);
+  const { steps, unplaced } = await reach(
+    isAmbiguous ? followed.map(({ places }) => places) : [start],
+    { graph, symbols },
+    options,
+  );
   if (unplaced > 0)
     run.warn(
       `Left out: ${plural(unplaced, "mention")} by name alone, where over ${MAX_CANDIDATES} symbols could be meant.`,

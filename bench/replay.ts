@@ -26,6 +26,7 @@ async function factsOf(context: RequestContext): Promise<Set<string>> {
   for (const [index, { path }] of files.entries()) {
     for (const symbol of outlines[index]?.symbols ?? [])
       facts.add(`symbol ${path}:${symbol.line} ${qualifiedName(symbol)} ${symbol.signature}`);
+    facts.add(`imports ${path} ${JSON.stringify(graph.importsOf(path))}`);
     edges.from(index, (to, ...rest) => facts.add(`edge ${path} ${files[to]?.path} ${rest.join(" ")}`));
   }
   return facts;
@@ -69,7 +70,7 @@ async function replay(clone: string, scratch: string, count: number, every: numb
   await kept.close();
   console.log(
     `${commits.length - 1} commits up to ${commits.at(-1)?.slice(0, 7)}, ${checks} comparisons with an empty cache: ${differences} differences. ` +
-      `The last had ${formatNumber(size)} symbols and edges. Files linked for a commit: median ${median(linkedCounts)}, most ${formatNumber(Math.max(...linkedCounts))}.`,
+      `The last had ${formatNumber(size)} symbols, edges and lists of imports. Files linked for a commit: median ${median(linkedCounts)}, most ${formatNumber(Math.max(...linkedCounts))}.`,
   );
   return differences;
 }

@@ -82,7 +82,7 @@ async function readCorpus(
   let sourceTokens = 0;
   for (const file of all.filter(({ path }) => wanted.has(path))) {
     const { imports: written, problem } = outlineOf(file.path);
-    const resolved = await graph.importsOf(file.path);
+    const resolved = graph.importsOf(file.path);
     const imports = written.map(({ line, source }, index) => {
       return { line, source, targets: resolved[index]?.paths.map(targetOf) ?? [] };
     });

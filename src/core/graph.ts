@@ -55,7 +55,7 @@ export interface Graph {
   /** False when it covers only the files that were asked about. */
   readonly isComplete: boolean;
   /** One for each of the outline's imports. */
-  importsOf(path: string): Promise<ResolvedImport[]>;
+  importsOf(path: string): ResolvedImport[];
   mentionsIn(path: string): Promise<Mention[]>;
   mentionsOf(places: readonly Place[]): Promise<Mentioners>;
   /** The symbols whose names end in the same last part. */

@@ -1,4 +1,4 @@
-import { getOrCreate } from "../core/collections.js";
+import { getOrCreate, required } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { type FileLinks, TARGET_WIDTH, tally } from "./file-links.js";
 import { canMention } from "./guesses.js";
@@ -21,13 +21,17 @@ export class Edges {
     for (const [index, { id }] of links.entries()) this.#indexById.set(id, index);
   }
 
+  indexOf(id: number): number {
+    return required(this.#indexById.get(id), "a linked file");
+  }
+
   /** Without the guesses. */
   storedFrom(file: number, visit: EdgeVisitor): void {
     const { targets } = this.links[file] as FileLinks;
     for (let at = 0; at < targets.length; at += TARGET_WIDTH) {
       const total = targets[at + 2] ?? 0;
       visit(
-        this.#indexById.get(targets[at] ?? 0) ?? file,
+        this.indexOf(targets[at] ?? 0),
         (targets[at + 1] ?? 0) - 1,
         tally.count(total),
         tally.isResolved(total),

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { getOrCreate } from "../core/collections.js";
-import { keyOf } from "../core/graph.js";
+import { keyOf, type ResolvedImport } from "../core/graph.js";
 import { hash32 } from "../core/hash.js";
 import { qualifiedName } from "../core/outline.js";
 import { isTelling } from "./guesses.js";
@@ -16,8 +16,8 @@ export interface FileLinks {
   key: string;
   /** A hash of all that other files' links can depend on. An edit inside a function seldom changes it. */
   surface: string;
-  /** How many of its imports lead to a file, and how many should and do not. */
-  importCounts: [resolved: number, broken: number];
+  /** See `packImports`. */
+  imports: Uint32Array;
   probes: Uint32Array;
   /** Three numbers for each target: its file's id, its symbol plus one or else 0, and its `tally`. */
   targets: Uint32Array;
@@ -34,7 +34,7 @@ const NONE = new Uint32Array(0);
 
 /** Those of a file without an outline. */
 export const NO_LINKS: Omit<FileLinks, "id" | "path" | "key" | "surface"> = {
-  importCounts: [0, 0],
+  imports: NONE,
   probes: NONE,
   targets: NONE,
   defined: NONE,
@@ -71,15 +71,39 @@ export function summarise(
   } of unit.entities.values())
     defined[first] = nameHash(unit.outline.symbols[first]?.name ?? "");
   return {
-    importCounts: [
-      imports.filter(({ paths }) => paths.length > 0).length,
-      imports.filter(({ isBroken }) => isBroken).length,
-    ],
+    imports: packImports(imports, idOf),
     targets: Uint32Array.from([...targets.values()].flat()),
     defined,
     loose: Uint32Array.from(counts.keys(), nameHash),
     looseCounts: Uint8Array.from(counts.values(), (count) => Math.min(count, 255)),
   };
+}
+
+const [GUESSED, BROKEN, FLAG_BITS] = [1, 2, 2];
+
+/** For each import, the number of its files above two flags, and then their ids. */
+function packImports(imports: readonly ResolvedImport[], idOf: (path: string) => number): Uint32Array {
+  return Uint32Array.from(
+    imports.flatMap(({ paths, confidence, isBroken }) => [
+      (paths.length << FLAG_BITS) | (confidence === "guessed" ? GUESSED : 0) | (isBroken ? BROKEN : 0),
+      ...paths.map(idOf),
+    ]),
+  );
+}
+
+export function unpackImports(packed: Uint32Array, pathOf: (id: number) => string): ResolvedImport[] {
+  const imports: ResolvedImport[] = [];
+  for (let at = 0; at < packed.length; ) {
+    const head = packed[at++] ?? 0;
+    const paths = Array.from(packed.subarray(at, at + (head >>> FLAG_BITS)), pathOf);
+    imports.push({
+      paths,
+      confidence: head & GUESSED ? "guessed" : "resolved",
+      ...(head & BROKEN ? { isBroken: true } : {}),
+    });
+    at += paths.length;
+  }
+  return imports;
 }
 
 /** Never 0. A dotted name is mentioned by its last part. */

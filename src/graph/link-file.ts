@@ -28,7 +28,9 @@ export interface LinkedFile {
 export function linkFile(project: Project, path: string): LinkedFile {
   const unit = project.unit(path);
   const resolver = new Resolver(project, unit);
-  const linked = linkImports(project, path, resolver);
+  const linked: LinkedFile = { unit, imports: [], mentions: [], loose: [] };
+  for (const from of unit.outline.imports) project.attempt(() => linkImport(resolver, linked, from));
+
   const { terms = [], sites = [] } = unit.outline.uses ?? {};
   const meanings: (Meaning | undefined)[] = [];
   // In order, so that each receiver is known before its members are asked for.
@@ -51,17 +53,6 @@ export function linkFile(project: Project, path: string): LinkedFile {
     }
   }
   linked.mentions = distinctMentions(linked.mentions);
-  return linked;
-}
-
-export function linkImports(
-  project: Project,
-  path: string,
-  resolver = new Resolver(project, project.unit(path)),
-): LinkedFile {
-  const unit = project.unit(path);
-  const linked: LinkedFile = { unit, imports: [], mentions: [], loose: [] };
-  for (const from of unit.outline.imports) project.attempt(() => linkImport(resolver, linked, from));
   return linked;
 }
 

@@ -4,8 +4,8 @@ import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { pageRank } from "./centrality.js";
 import { Edges } from "./edges.js";
-import type { FileLinks } from "./file-links.js";
-import { linkImports, placeOf } from "./link-file.js";
+import { type FileLinks, unpackImports } from "./file-links.js";
+import { placeOf } from "./link-file.js";
 import { MentionFinder } from "./mention-finder.js";
 import type { Project } from "./project.js";
 import { type Totals, totalsOf } from "./totals.js";
@@ -20,7 +20,7 @@ export class LinkGraph implements Graph {
   #ranks: Float64Array | undefined;
 
   constructor(
-    private readonly project: Project,
+    project: Project,
     readonly links: readonly FileLinks[],
     readonly isComplete: boolean,
     run: Run,
@@ -30,8 +30,9 @@ export class LinkGraph implements Graph {
     this.#indexes = new Map(links.map(({ path }, index) => [path, index]));
   }
 
-  importsOf(path: string): Promise<ResolvedImport[]> {
-    return this.project.settle(() => linkImports(this.project, path).imports);
+  importsOf(path: string): ResolvedImport[] {
+    const { imports } = required(this.links[this.#indexOf(path)], path);
+    return unpackImports(imports, (id) => this.#pathAt(this.#edges.indexOf(id)));
   }
 
   mentionsIn(path: string): Promise<Mention[]> {

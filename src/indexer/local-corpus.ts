@@ -1,5 +1,5 @@
 import type { Activity } from "../core/activity.js";
-import { required, sum } from "../core/collections.js";
+import { required } from "../core/collections.js";
 import type {
   Candidate,
   Corpus,
@@ -107,11 +107,15 @@ export class LocalCorpus implements Corpus {
 
   /** Brings the stored graph up to date, and counts the imports that lead to a file and the broken ones. */
   async link(force: boolean): Promise<{ resolved: number; unresolved: number }> {
-    const { links } = await (force ? this.#graphs.rebuild() : this.#graphs.graph({}));
-    return {
-      resolved: sum(links, (each) => each.importCounts[0]),
-      unresolved: sum(links, (each) => each.importCounts[1]),
-    };
+    const graph = await (force ? this.#graphs.rebuild() : this.#graphs.graph({}));
+    const counts = { resolved: 0, unresolved: 0 };
+    for (const { path } of this.#files) {
+      for (const { paths, isBroken } of graph.importsOf(path)) {
+        if (isBroken) counts.unresolved++;
+        else if (paths.length > 0) counts.resolved++;
+      }
+    }
+    return counts;
   }
 
   /** Makes these files searchable now, not when a task first needs them. */

@@ -57,10 +57,7 @@ export function hasSummaries({ outline, symbols }: MappedFile): boolean {
 }
 
 /** The result shares nothing with the outlines, which are cached, so a caller may change it. */
-export async function describeCodeMap(
-  files: readonly MappedFile[],
-  scorer: Scorer | undefined,
-): Promise<CodeMap> {
+export function describeCodeMap(files: readonly MappedFile[], scorer: Scorer | undefined): CodeMap {
   const byFile: [string, SymbolSummary[]][] = [];
   const map: Pick<CodeMap, "classes" | "interfaces" | "types" | "imports"> = {
     classes: [],
@@ -78,7 +75,7 @@ export async function describeCodeMap(
       else if (summary.kind === "interface") map.interfaces.push(types.ofInterface(summary));
       else if (summary.kind === "type" || summary.kind === "enum") map.types.push(types.ofAlias(summary));
     }
-    const resolved = outline.imports.length > 0 ? await scorer?.graph.importsOf(file.path) : [];
+    const resolved = outline.imports.length > 0 ? scorer?.graph.importsOf(file.path) : [];
     for (const [index, each] of outline.imports.entries()) {
       const { paths = [], confidence, isBroken } = resolved?.[index] ?? {};
       const names = each.names.map((name) => ({ ...name }));

@@ -105,7 +105,7 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
     text,
     totalTokens: tokens,
     unparsedLanguages: countLanguages(chosen.filter((file) => !hasParser(file))),
-    ...(await describeCodeMap(mapped, scorer)),
+    ...describeCodeMap(mapped, scorer),
     omitted: [...selection.refused, ...cut.map(({ path }) => shortfall(plan, path)), ...collapsed],
     skipped: [...(await corpus.skipped())],
     secrets: guard.report(run),

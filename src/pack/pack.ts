@@ -131,7 +131,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     draft.outcome.scorer ??
     (scored.length > 0 ? await loadScorer(surveyor, scored, PARSE_BYTES.fewFiles) : undefined);
   await scorer?.cover(scored);
-  const codeMap = await describeCodeMap(mapped, scorer);
+  const codeMap = describeCodeMap(mapped, scorer);
   // A task searches all the files, and only ranks the collapsed ones low.
   const wanted = selection.isExplicit || draft.outcome.ranking.length === 0 ? chosenFiles(selection) : [];
   const collapsed = reportCollapsed(

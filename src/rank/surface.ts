@@ -57,7 +57,7 @@ export class Surface {
 
   async #load(path: string): Promise<Module> {
     const outline = required((await this.corpus.outlines([{ repo: "", path }]))[0], "an outline");
-    const resolved = await this.graph.importsOf(path);
+    const resolved = this.graph.importsOf(path);
     const sources: Module["sources"] = new Map();
     const bindings: Module["bindings"] = new Map();
     for (const [index, { source, names }] of outline.imports.entries()) {

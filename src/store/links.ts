@@ -17,8 +17,8 @@ export interface LinkChange {
 
 type Row = Pick<FileLinks, "id" | "path" | "key" | "surface"> & { data: Uint8Array };
 
-/** The two counts of imports, and the lengths of the four lists of words. */
-const HEADER = 6;
+/** The lengths of the five lists of words. */
+const HEADER = 5;
 
 /** Links that other code made are not given. Call it inside one read. */
 export function readLinks(index: Connection, version: string): StoredLinks {
@@ -48,9 +48,9 @@ function generationOf(index: Connection): string {
   return index.get<{ value: string }>("SELECT value FROM facts WHERE name = 'links'")?.value ?? "";
 }
 
-function encode({ importCounts, probes, targets, defined, loose, looseCounts }: FileLinks): Uint8Array {
-  const lists = [probes, targets, defined, loose];
-  const header = Uint32Array.from([...importCounts, ...lists.map(({ length }) => length)]);
+function encode({ imports, probes, targets, defined, loose, looseCounts }: FileLinks): Uint8Array {
+  const lists = [imports, probes, targets, defined, loose];
+  const header = Uint32Array.from(lists, ({ length }) => length);
   return Buffer.concat(
     [header, ...lists, looseCounts].map(
       (each) => new Uint8Array(each.buffer, each.byteOffset, each.byteLength),
@@ -65,17 +65,16 @@ function decode({ id, path, key, surface, data }: Row): FileLinks {
   let end = HEADER;
   const next = (list: number): Uint32Array => {
     const start = end;
-    end += words[2 + list] ?? 0;
+    end += words[list] ?? 0;
     return words.subarray(start, end);
   };
-  const [probes, targets, defined, loose] = [next(0), next(1), next(2), next(3)];
-  const importCounts: FileLinks["importCounts"] = [words[0] ?? 0, words[1] ?? 0];
+  const [imports, probes, targets, defined, loose] = [next(0), next(1), next(2), next(3), next(4)];
   return {
     id,
     path,
     key,
     surface,
-    importCounts,
+    imports,
     probes,
     targets,
     defined,

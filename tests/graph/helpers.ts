@@ -45,13 +45,15 @@ export async function link(texts: Record<string, string>, earlier = []) {
     relinked: relinked.map(({ path }) => path).sort(),
     /** For each import its files, `outside` or `broken`. A guess ends in `?`. */
     imports: async (path) =>
-      (await graph.importsOf(path)).map(({ paths, confidence, isBroken }) =>
-        paths.length > 0
-          ? paths.join(" ") + (confidence === "guessed" ? "?" : "")
-          : isBroken
-            ? "broken"
-            : "outside",
-      ),
+      graph
+        .importsOf(path)
+        .map(({ paths, confidence, isBroken }) =>
+          paths.length > 0
+            ? paths.join(" ") + (confidence === "guessed" ? "?" : "")
+            : isBroken
+              ? "broken"
+              : "outside",
+        ),
     /** Each mention of a symbol outside the imports, as `kind path#Name`. */
     mentions: async (path) => {
       const found = (await graph.mentionsIn(path)).filter(({ kind }) => kind !== "import");

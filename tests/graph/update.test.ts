@@ -87,10 +87,11 @@ test("after any edits, the links equal those made from nothing", async () => {
   const edit = fc
     .constantFrom(...paths)
     .chain((path) => fc.tuple(fc.constant(path), fc.nat(VERSIONS[path].length)));
-  const comparable = ({ links }) => {
+  const comparable = ({ links, graph }) => {
     const pathOf = new Map(links.map(({ id, path }) => [id, path]));
-    return links.map(({ id: _id, targets, probes, ...rest }) => ({
+    return links.map(({ id: _id, imports: _imports, targets, probes, ...rest }) => ({
       ...rest,
+      imports: graph.importsOf(rest.path),
       probes: [...probes].sort(),
       targets: Array.from(targets, (value, at) => (at % 3 === 0 ? pathOf.get(value) : value)),
     }));

@@ -13,7 +13,7 @@ export async function prototypesOf(
   const prototypes: Place[] = [];
   for (const [path, inside] of groupBy(places, (place) => place.path)) {
     if (familyOf(symbols.unit(path).file) !== "c") continue;
-    const headers = (await graph.importsOf(path)).flatMap(({ paths }) => paths);
+    const headers = graph.importsOf(path).flatMap(({ paths }) => paths);
     await symbols.load(headers);
     for (const place of inside.filter((each) => symbols.at(each)?.exported)) {
       const twins = headers.flatMap(

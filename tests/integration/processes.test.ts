@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
+import { PARSED_LANGUAGES } from "../../src/outline/languages.js";
 import { parseXml } from "../support/parsers.js";
 import { folder, functions, tempFolder } from "../support/workspace.js";
 
@@ -99,4 +100,43 @@ test("the layer check refuses an import in the wrong direction", async () => {
     code: 1,
     stderr: expect.stringMatching(/lies below it.*bypasses the Corpus/s),
   });
+});
+
+test("the built command maps a definition in every parsed language", async () => {
+  const sources = {
+    "a.c": "int probe(void) { return 1; }",
+    "a.cpp": "template <class T> T probe() { return {}; }",
+    "a.cs": "class probe {}",
+    "a.ex": "defmodule A do\n  def probe, do: 1\nend",
+    "a.go": "package a\nfunc probe() {}",
+    "a.ipynb": JSON.stringify({
+      cells: [{ cell_type: "code", source: ["def probe(): pass"] }],
+      metadata: {},
+    }),
+    "a.java": "class probe {}",
+    "a.js": "function probe() {}",
+    "a.kt": "fun probe() {}",
+    "a.lua": "function probe() end",
+    "a.md": "# probe",
+    "a.php": "<?php function probe() {}",
+    "a.prisma": "model probe {\n  id Int @id\n}",
+    "a.py": "def probe(): pass",
+    "a.rb": "def probe; end",
+    "a.rs": "fn probe() {}",
+    "a.scala": "def probe() = 1",
+    "a.sh": "probe() { :; }",
+    "a.sql": "CREATE TABLE probe (id int);",
+    "a.svelte": "<script>function probe() {}</script>",
+    "a.swift": "func probe() {}",
+    "a.ts": "function probe(): void {}",
+    "a.tsx": "const probe = () => <p />;",
+    "a.vue": "<script>function probe() {}</script>",
+  };
+  const { stdout } = await node(tempFolder(), MAIN, "map", "--json", "-C", folder(sources).root);
+  const { byFile, partial, languages } = JSON.parse(stdout);
+  expect(Object.keys(byFile).filter((path) => byFile[path].some(({ name }) => name === "probe"))).toEqual(
+    Object.keys(sources),
+  );
+  expect(Object.keys(languages).sort()).toEqual(PARSED_LANGUAGES);
+  expect(partial).toEqual([]);
 });

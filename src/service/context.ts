@@ -11,7 +11,7 @@ import { matchPatterns } from "../pack/select/patterns.js";
 import { mapFiles, type RenderedFileMap } from "../pack/tree.js";
 import type { WorkingSet } from "../rank/working-set.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
-import { findCommit, findTop } from "../workspace/git/repository.js";
+import { findHead, findTop } from "../workspace/git/repository.js";
 import { toTarget } from "./locations.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
@@ -100,7 +100,7 @@ export async function generateContext(
 /** Undefined outside git, and before the first commit. */
 export async function headOf({ root, run }: RequestContext): Promise<string | undefined> {
   try {
-    return findTop(root) && (await findCommit(root, "HEAD"));
+    return findTop(root) && (await findHead(root));
   } catch (error) {
     if (!(error instanceof RepobriefError)) throw error;
     // Reading the ignore rules will have met the same failure, and said so.

@@ -4,7 +4,7 @@ import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import type { FileRecord, FileSet } from "./file-set.js";
 import { type Commit, type GitNotes, loadHistory } from "./git/history.js";
-import { findCommit, findTop } from "./git/repository.js";
+import { findHead, findTop } from "./git/repository.js";
 import { runGit, tryGit } from "./git/run-git.js";
 import { findUncommitted } from "./git/uncommitted.js";
 
@@ -64,7 +64,7 @@ async function askGit(
   try {
     const [places, head, branch] = await Promise.all([
       runGit(root, ["rev-parse", "--git-path", "shallow", "--git-path", "index"]),
-      commit ?? findCommit(root, "HEAD"),
+      commit ?? findHead(root),
       commit ? undefined : tryGit(root, ["symbolic-ref", "--quiet", "HEAD"]),
     ]);
     const [shallowFile = "", indexFile = ""] = places.split("\n").map((path) => resolve(root, path));

@@ -70,10 +70,10 @@ export class Plan {
 
   /** Adds as many of the range's first lines as fit. */
   addLeadingLines(wish: Wish, { startLine, endLine }: LineRange, limit: number): void {
-    const first = (count: number): LineRange[] => [{ startLine, endLine: startLine + count - 1 }];
-    const fits = (count: number): boolean => this.used + this.sourceCost(wish.sheet, first(count)) <= limit;
-    const count = largestFitting(endLine - startLine + 1, fits);
-    if (count > 0) this.addSource(wish, first(count), limit);
+    // What fits is added at once, so each try counts only the lines beyond it.
+    largestFitting(endLine - startLine + 1, (count) =>
+      this.addSource(wish, [{ startLine, endLine: startLine + count - 1 }], limit),
+    );
   }
 
   /** All of them or none. A member brings the signatures of what it lies inside. */

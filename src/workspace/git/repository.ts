@@ -70,6 +70,11 @@ export async function findCommit(folder: string, revision: string): Promise<stri
   return object && verify(folder, `${object}^{commit}`);
 }
 
+/** Undefined before the first commit. It takes one process where `findCommit` takes two. */
+export function findHead(folder: string): Promise<string | undefined> {
+  return verify(folder, "HEAD^{commit}");
+}
+
 async function verify(folder: string, revision: string): Promise<string | undefined> {
   if (/^[-^]|\0/.test(revision)) return undefined;
   const { exitCode, stdout, stderr } = await tryGit(folder, ["rev-parse", "--verify", "--quiet", revision]);

@@ -63,8 +63,8 @@ export interface Graph {
   /** The other files that this one imports or whose symbols it uses, the heaviest first. */
   dependenciesOf(path: string): Link[];
   dependentsOf(path: string): Link[];
-  /** One for each of the outline's symbols. A graph that is not complete has none for other files. */
-  usageOf(path: string): Usage[];
+  /** For each file, one for each of its outline's symbols. A call reads every edge, so ask for all at once. */
+  usagesOf(paths: readonly string[]): Usage[][];
   /** The file's PageRank. The average is 1. */
   centralityOf(path: string): number;
 }

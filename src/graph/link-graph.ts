@@ -10,6 +10,7 @@ import { MentionFinder } from "./mention-finder.js";
 import type { Project } from "./project.js";
 import { type Totals, totalsOf } from "./totals.js";
 import { lastName } from "./unit.js";
+import { usagesOf } from "./usage.js";
 
 /** The graph that the links of a project's files make. Each total is counted when it is first asked for. */
 export class LinkGraph implements Graph {
@@ -53,7 +54,7 @@ export class LinkGraph implements Graph {
 
   dependentsOf(path: string): Link[] {
     const to = this.#indexOf(path);
-    const users = this.#counted().incoming.get(to)?.users ?? [];
+    const users = this.#counted().users.get(to) ?? [];
     return heaviestFirst(
       users.map((from) => ({
         ...required(this.#linksFrom(from).get(to), "a link"),
@@ -62,13 +63,13 @@ export class LinkGraph implements Graph {
     );
   }
 
-  usageOf(path: string): Usage[] {
-    const index = this.#indexOf(path);
-    const incoming = this.#counted().incoming.get(index);
-    return Array.from(this.links[index]?.defined ?? [], (_, symbol) => ({
-      references: incoming?.references[symbol] ?? 0,
-      isTested: incoming?.isTested[symbol] === 1,
-    }));
+  usagesOf(paths: readonly string[]): Usage[][] {
+    return paths.length === 0
+      ? []
+      : usagesOf(
+          this.#edges,
+          paths.map((path) => this.#indexOf(path)),
+        );
   }
 
   centralityOf(path: string): number {

@@ -1,6 +1,6 @@
-import { getOrCreate } from "../core/collections.js";
+import { getOrCreate, required } from "../core/collections.js";
 import type { Corpus, CorpusFile } from "../core/corpus.js";
-import type { Graph } from "../core/graph.js";
+import type { Graph, Usage } from "../core/graph.js";
 import { type Outline, qualifiedName } from "../core/outline.js";
 import { folderOf, stemOf } from "../core/paths.js";
 import { isNameable } from "../graph/unit.js";
@@ -36,6 +36,7 @@ function hasEntryName(path: string): boolean {
 export class Scorer {
   readonly surface: Surface;
   readonly #covered = new Set<Package>();
+  readonly #usages = new Map<string, Usage[]>();
   readonly #entries = new Set<string>();
 
   constructor(
@@ -45,8 +46,11 @@ export class Scorer {
     this.surface = new Surface(evidence.corpus, graph);
   }
 
-  /** Learns what these files' packages give out. It comes before any question about them. */
+  /** Learns how these files are used, and what their packages give out. It comes before any question about them. */
   async cover(files: readonly CorpusFile[]): Promise<void> {
+    const paths = files.map(({ path }) => path).filter((path) => !this.#usages.has(path));
+    for (const [index, usage] of this.graph.usagesOf(paths).entries())
+      this.#usages.set(paths[index] ?? "", usage);
     for (const folder of new Set(files.map(({ path }) => folderOf(path)))) {
       const owner = await this.evidence.packages.ownerOf(folder);
       if (!owner || this.#covered.has(owner)) continue;
@@ -64,7 +68,10 @@ export class Scorer {
   scoresOf(path: string, { symbols }: Outline): SymbolScore[] {
     const { attention } = this.evidence;
     const weights = attention.settings.priorityWeights;
-    const [usage, exposed] = [this.graph.usageOf(path), this.surface.namesIn(path)];
+    const [usage, exposed] = [
+      required(this.#usages.get(path), `the usage of ${path}`),
+      this.surface.namesIn(path),
+    ];
     const [isEntry, filePoints] = [
       this.isDeclaredEntry(path) || hasEntryName(path),
       attention.pointsFor(path),

@@ -45,7 +45,7 @@ test("a graph that would take too much parsing covers its focus alone, and is no
   const request = requests(folder(FILES));
   const focused = async (corpus) => {
     const graph = await corpus.graph({ focus: [{ path: "a.ts" }, { path: "c.ts" }], maxParseBytes: 10 });
-    return [graph.isComplete, graph.usageOf("a.ts")[0].references];
+    return [graph.isComplete, graph.usagesOf(["a.ts"])[0][0].references];
   };
   expect((await request(focused)).result).toEqual([false, 1]);
   await request(usersOfA);

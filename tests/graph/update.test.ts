@@ -15,7 +15,7 @@ test("an edit inside a function links one file, and keeps the edges into it", as
     links,
   );
   expect(after.relinked).toEqual(["rates.ts"]);
-  expect(after.graph.usageOf("rates.ts")).toEqual([{ references: 2, isTested: false }]);
+  expect(after.graph.usagesOf(["rates.ts"])[0]).toEqual([{ references: 2, isTested: false }]);
 });
 
 test("a new definition links the files that were waiting for it", async () => {

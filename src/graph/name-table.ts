@@ -3,7 +3,7 @@ import type { FileLinks } from "./file-links.js";
 /** A declaration and its definition. A name that more symbols have is placed in none. */
 export const MAX_DEFINERS = 2;
 
-const FILTER_BITS = 22;
+const FILTER_BITS = 20;
 const FILTER_MASK = (1 << FILTER_BITS) - 1;
 
 /** Where some names are defined, by their hashes. Most lookups are of other names, and end at the filter. */

@@ -4,7 +4,7 @@ import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import type { FileRecord, FileSet } from "./file-set.js";
 import { type Commit, type GitNotes, loadHistory } from "./git/history.js";
-import { findHead, findTop } from "./git/repository.js";
+import { findTop } from "./git/repository.js";
 import { runGit, tryGit } from "./git/run-git.js";
 import { findUncommitted } from "./git/uncommitted.js";
 
@@ -62,16 +62,11 @@ async function askGit(
   const { root, commit } = files;
   if (!findTop(root)) return undefined;
   try {
-    const [places, head, branch] = await Promise.all([
-      runGit(root, ["rev-parse", "--git-path", "shallow", "--git-path", "index"]),
-      commit ?? findHead(root),
-      commit ? undefined : tryGit(root, ["symbolic-ref", "--quiet", "HEAD"]),
-    ]);
-    const [shallowFile = "", indexFile = ""] = places.split("\n").map((path) => resolve(root, path));
+    const { shallowFile, indexFile, head, branch } = await locateHead(root, commit);
     const history = head ? await loadHistory({ folder: root, commit: head, shallowFile }, notes) : [];
     const isFixed = commit !== undefined || records.length === 0;
     const uncommitted = isFixed ? [] : await findUncommitted({ files, records, head, indexFile }, notes, run);
-    return { history, uncommitted, branch: branch?.stdout.trim().replace(/^refs\/heads\//, "") };
+    return { history, uncommitted, branch };
   } catch (error) {
     if (!(error instanceof RepobriefError && error.code === "git_failed")) throw error;
     // Reading the ignore rules may have met the same failure, and said so.
@@ -79,4 +74,30 @@ async function askGit(
       run.warn(`Recency goes by the files' own times, because ${error.message}.`);
     return undefined;
   }
+}
+
+/** In one process where it can, since each takes as long to start as a small pack takes to make. */
+async function locateHead(
+  root: string,
+  commit: string | undefined,
+): Promise<{ shallowFile: string; indexFile: string; head?: string; branch?: string }> {
+  const places = ["rev-parse", "--git-path", "shallow", "--git-path", "index"];
+  const all = await tryGit(root, [
+    ...places,
+    `${commit ?? "HEAD"}^{commit}`,
+    "--symbolic-full-name",
+    commit ?? "HEAD",
+  ]);
+  // Before the first commit, HEAD names a branch and nothing else.
+  const unborn = async (): Promise<string> =>
+    `${await runGit(root, places)}\n${(await tryGit(root, ["symbolic-ref", "--quiet", "HEAD"])).stdout}`;
+  const [shallow = "", index = "", head, name = ""] = (
+    all.exitCode === 0 ? all.stdout : await unborn()
+  ).split("\n");
+  return {
+    shallowFile: resolve(root, shallow),
+    indexFile: resolve(root, index),
+    head: head || undefined,
+    branch: /^refs\/heads\/(.+)/.exec(name)?.[1],
+  };
 }

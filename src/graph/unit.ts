@@ -94,7 +94,11 @@ export function symbolsOf({ unit, symbols }: Entity): CodeSymbol[] {
 }
 
 export function isMember(entity: Entity): boolean {
-  return symbolsOf(entity).every(({ kind }) => kind === "method" || kind === "property");
+  return areMembers(symbolsOf(entity));
+}
+
+export function areMembers(symbols: readonly CodeSymbol[]): boolean {
+  return symbols.every(({ kind }) => kind === "method" || kind === "property");
 }
 
 /** `Span` of `Geo.Span`. */

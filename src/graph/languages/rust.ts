@@ -27,10 +27,11 @@ export const rust: Linker = {
     );
   },
   ambient(resolver, unit, name, owner): Meaning | undefined {
-    const isInline = unit.entities
-      .get(owner)
-      ?.symbols.some((index) => unit.outline.symbols[index]?.kind === "module");
-    if (name === "super") return moduleOf(resolver, unit, isInline ? owner : "").member(name);
+    if (name === "super") {
+      const around = unit.entities.get(owner);
+      const isInline = around && symbolsOf(around).some(({ kind }) => kind === "module");
+      return moduleOf(resolver, unit, isInline ? owner : "").member(name);
+    }
     // Macros are in scope without an import.
     return crateNamed(resolver, unit, name) ?? (name.includes("_") ? undefined : OUTSIDE);
   },

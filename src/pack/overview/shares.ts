@@ -1,6 +1,7 @@
 import { groupBy, sum } from "../../core/collections.js";
 import { roleOf } from "../../core/file-role.js";
 import type { CodeSymbol } from "../../core/outline.js";
+import { isDocument } from "../../graph/guesses.js";
 import type { Plan } from "../plan/plan.js";
 import type { Sheet } from "../plan/sheet.js";
 import { type Area, isBackstage } from "./areas.js";
@@ -47,7 +48,7 @@ export function orderSignatures(
     );
   };
   const isProse = ({ sheet }: Listing): boolean =>
-    roleOf(sheet.file.path) === "doc" || sheet.file.language === "markdown";
+    roleOf(sheet.file.path) === "doc" || isDocument(sheet.file);
   const offered = queuesOf(({ area }, { isPublic }) => area !== undefined && isPublic);
   const internal = queuesOf(({ area }, { isPublic }) => area !== undefined && !isPublic);
 

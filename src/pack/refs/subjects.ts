@@ -4,6 +4,7 @@ import { type Graph, keyOf, type Place } from "../../core/graph.js";
 import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
 import { folderOf } from "../../core/paths.js";
 import { placeOf } from "../../graph/link-file.js";
+import { areMembers } from "../../graph/unit.js";
 import { dottedName } from "../select/parts.js";
 import { resolveTarget, unusablePath } from "../select/targets.js";
 import { prototypesOf } from "./prototypes.js";
@@ -111,7 +112,7 @@ async function filesAsSubjects(files: readonly CorpusFile[], sources: Sources): 
 async function membersOf(place: Place, { graph, symbols }: Sources): Promise<Place[]> {
   const name = symbols.nameOf(place);
   if (name === undefined) return Array.from(symbols.unit(place.path).entities.values(), placeOf);
-  if (symbols.allAt(place).every(({ kind }) => kind === "method" || kind === "property")) return [];
+  if (areMembers(symbols.allAt(place))) return [];
   // Go, Rust and C++ define a type's methods in the files around it too.
   const neighbours = graph
     .dependentsOf(place.path)

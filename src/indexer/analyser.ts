@@ -59,7 +59,7 @@ export class Analyser {
       );
       // The outline in memory must be the one that the postings were made from.
       if (force && outline) this.artifacts.remember(key, outline);
-      await take({ key, ...required(terms, "the terms") });
+      await take({ key: source.searchKey, ...required(terms, "the terms") });
     });
   }
 

@@ -2,12 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { packageFile } from "../core/package-files.js";
 import { sha256 } from "../workspace/file-set.js";
 
-/** The code that turns bytes into text, and text into postings. */
-const TEXT_MODULES = [
+/** The code that turns bytes into text. */
+const TEXT_MODULES = ["text/decode", "text/legacy-encoding", "text/lines"];
+/** The code that turns text into postings. */
+const TERM_MODULES = [
   "core/hash",
-  "text/decode",
-  "text/legacy-encoding",
-  "text/lines",
   "text/pack-mark",
   "text/terms",
   "indexer/content-terms",
@@ -16,12 +15,19 @@ const TEXT_MODULES = [
 ];
 
 let text: string | undefined;
+let terms: string | undefined;
 let graph: string | undefined;
 
 /** Part of every cache key. It is a hash of the code, so that nobody can forget to raise it. */
 export function textVersion(): string {
   text ??= hashOf(TEXT_MODULES.map((name) => `${name}.js`));
   return text;
+}
+
+/** The same for postings, so that new search terms need no new parse. */
+export function termsVersion(): string {
+  terms ??= hashOf(TERM_MODULES.map((name) => `${name}.js`));
+  return terms;
 }
 
 /** The same for the code that makes and stores links. */

@@ -86,8 +86,8 @@ export class LocalCorpus implements Corpus {
   async candidates(query: TermQuery): Promise<Candidate[]> {
     const scores = await this.#searchIndex().search(query);
     const candidates: Candidate[] = [];
-    for (const { file, key } of this.view.sources.values()) {
-      const found = scores.get(key);
+    for (const { file, searchKey } of this.view.sources.values()) {
+      const found = scores.get(searchKey);
       if (!found) continue;
       const { chunkScores, textScore, nameScore, definitionScore } = found;
       candidates.push({ file, chunkScores, textScore, nameScore, definitionScore });
@@ -130,8 +130,8 @@ export class LocalCorpus implements Corpus {
   health(): { pending: number; partlyParsed: Skip[] } {
     const stored = this.resources.store.contents();
     const health = { pending: 0, partlyParsed: [] as Skip[] };
-    for (const { file, key } of this.view.sources.values()) {
-      const state = stored.get(key);
+    for (const { file, searchKey } of this.view.sources.values()) {
+      const state = stored.get(searchKey);
       if (!state) health.pending++;
       else if (state.problem) health.partlyParsed.push({ path: file.path, reason: state.problem });
     }

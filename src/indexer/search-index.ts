@@ -30,7 +30,7 @@ export class SearchIndex {
     private readonly analyser: Analyser,
     private readonly run: Run,
   ) {
-    this.#keys = new Set(Array.from(view.sources.values(), ({ key }) => key));
+    this.#keys = new Set(Array.from(view.sources.values(), ({ searchKey }) => searchKey));
   }
 
   async search(query: TermQuery): Promise<Map<string, ContentScores>> {
@@ -53,7 +53,7 @@ export class SearchIndex {
 
   #isCurrent(sources: readonly Source[]): boolean {
     const stored = this.store.contents();
-    if (sources.some(({ key }) => !stored.has(key))) return false;
+    if (sources.some(({ searchKey }) => !stored.has(searchKey))) return false;
     const { live, dead, reprieved } = this.#retention(stored);
     return live.length + dead.length + reprieved.length === 0;
   }
@@ -62,7 +62,7 @@ export class SearchIndex {
     if (force)
       await this.store.write(
         "dropContents",
-        sources.map(({ key }) => key),
+        sources.map(({ searchKey }) => searchKey),
       );
     const stored = this.store.contents();
     const keptUntil = this.view.isPrimary ? 0 : this.store.clock.now() + REPRIEVE_MS;
@@ -73,7 +73,7 @@ export class SearchIndex {
       [batch, postings] = [[], 0];
       if (contents.length > 0) await this.store.write("addContents", contents, keptUntil);
     };
-    const missing = distinct(sources.filter(({ key }) => !stored.has(key)));
+    const missing = distinct(sources.filter(({ searchKey }) => !stored.has(searchKey)));
     await this.analyser.postings(missing, force, async (content) => {
       batch.push(content);
       postings += content.postings.length / POSTING_WIDTH;

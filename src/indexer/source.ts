@@ -3,7 +3,7 @@ import { grammarOf, languageOf } from "../outline/languages.js";
 import { outlineVersion } from "../outline/version.js";
 import { UTF8 } from "../text/decode.js";
 import type { FileRecord } from "../workspace/file-set.js";
-import { textVersion } from "./code-versions.js";
+import { termsVersion, textVersion } from "./code-versions.js";
 
 /** A text file, and how it is to be analysed. */
 export interface Source {
@@ -11,8 +11,10 @@ export interface Source {
   record: FileRecord;
   encoding: string;
   grammar: string | undefined;
-  /** All that its outline and postings depend on. Files that differ only in path share it. */
+  /** All that its outline depends on. Files that differ only in path share it. */
   key: string;
+  /** The same for what the search index holds of it. */
+  searchKey: string;
 }
 
 /** `languages` limits parsing to those it names, unless it is empty. */
@@ -26,7 +28,7 @@ export function sourcesOf(records: readonly FileRecord[], languages: readonly st
     const file: CorpusFile = { repo: "", path, hash, size, language };
     if (encoding !== UTF8) file.encoding = encoding;
     const key = `${hash} ${grammar ?? "text"} ${outlineVersion(grammar)} ${textVersion()}`;
-    sources.set(path, { file, record, encoding, grammar, key });
+    sources.set(path, { file, record, encoding, grammar, key, searchKey: `${key} ${termsVersion()}` });
   }
   return sources;
 }

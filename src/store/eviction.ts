@@ -32,7 +32,8 @@ function evict(artifacts: Connection, indexes: readonly string[], excessBytes: n
   const inUse = new Set<string>();
   for (const index of indexes) {
     const rows = peek(index, (database) => database.all<{ key: string }>("SELECT key FROM contents"));
-    for (const { key } of rows ?? []) inUse.add(key);
+    // A content's key is its outline's, and one more word.
+    for (const { key } of rows ?? []) inUse.add(key.slice(0, key.lastIndexOf(" ")));
   }
   let freed = 0;
   const sql = "SELECT key, length(data) + 2 * length(key) AS bytes FROM file_cache ORDER BY used_at";

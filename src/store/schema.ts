@@ -29,7 +29,7 @@ export const MIGRATIONS = {
      );
      CREATE TABLE contents (
        id INTEGER PRIMARY KEY AUTOINCREMENT, -- never reused, as dead postings may still name it
-       key TEXT NOT NULL UNIQUE, -- the key of its outline in file_cache
+       key TEXT NOT NULL UNIQUE, -- the key of its outline in file_cache, and the version of its terms
        segment INTEGER NOT NULL,
        posting_count INTEGER NOT NULL,
        name_length INTEGER NOT NULL,

@@ -31,13 +31,35 @@ const priorityWeights = z.object({
   entryPoint: weight.describe("Points for a symbol that an entry point defines or passes on."),
 });
 
+const modifiers = z.object({
+  recent: weight.describe("The gain, in percent, for a file that changed in the last week."),
+  sameFolder: weight.describe("The gain for a file in the folder of one that is named or open."),
+  imported: weight.describe(
+    "The gain for a file that imports one that is named or open, or is imported by it.",
+  ),
+  test: weight.describe("The gain for the test of a file that is named or open."),
+  docs: weight.describe("The gain for the document of a file that is named or open."),
+});
+
+const signed = z.number("expected a number").min(-100).max(100);
+const signalWeight = z.union(
+  [signed, z.tuple([signed, signed]).readonly()],
+  "expected a number from -100 to 100, or a list of two",
+);
+
+/** One for all queries, or one for a question and one for a report. */
+export type SignalWeight = z.output<typeof signalWeight>;
+
 const ranking = z.object({
+  modifiers: modifiers.partial(),
+  weights: z.record(z.string(), signalWeight).describe("Weights that replace the fitted ones, by signal."),
   priorityWeights: priorityWeights.partial(),
   workingSetBoost: weight.describe("Points for a symbol whose file is open or has just changed."),
   recencyDecay: weight.describe("How fast the points for recency fade: 2 is twice as fast, and 0 is never."),
 });
 
-export type RankingSettings = Omit<z.output<typeof ranking>, "priorityWeights"> & {
+export type RankingSettings = Omit<z.output<typeof ranking>, "priorityWeights" | "modifiers"> & {
+  modifiers: z.output<typeof modifiers>;
   priorityWeights: z.output<typeof priorityWeights>;
 };
 
@@ -84,6 +106,8 @@ export const DEFAULT_SETTINGS: Settings = {
   // An empty list means every language that has a grammar.
   parsing: { languages: [] },
   ranking: {
+    modifiers: { recent: 20, sameFolder: 15, imported: 25, test: 30, docs: 20 },
+    weights: {},
     priorityWeights: {
       exported: 20,
       recent: 15,

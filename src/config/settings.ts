@@ -44,6 +44,12 @@ export function loadSettings(root: string, userFile: string, warn: (message: str
       ...DEFAULT_SETTINGS.ranking,
       ...user.ranking,
       ...workspace.ranking,
+      modifiers: {
+        ...DEFAULT_SETTINGS.ranking.modifiers,
+        ...user.ranking?.modifiers,
+        ...workspace.ranking?.modifiers,
+      },
+      weights: { ...user.ranking?.weights, ...workspace.ranking?.weights },
       priorityWeights: {
         ...DEFAULT_SETTINGS.ranking.priorityWeights,
         ...user.ranking?.priorityWeights,

@@ -77,6 +77,9 @@ export type FormatName = (typeof FORMAT_NAMES)[number];
 export const SECRET_MODES = ["warn", "redact", "fail"] as const;
 export type SecretMode = (typeof SECRET_MODES)[number];
 
+export const RETRIEVER_NAMES = ["keyword", "graph", "local", "history"] as const;
+export type RetrieverName = (typeof RETRIEVER_NAMES)[number];
+
 export function oneOf<const T extends readonly string[]>(names: T): z.ZodEnum<{ [K in T[number]]: K }> {
   const error = (issue: { input?: unknown }): string =>
     `expected one of ${names.join(", ")}${typeof issue.input === "string" ? `, got ${JSON.stringify(issue.input)}` : ""}`;

@@ -6,3 +6,16 @@ export interface Activity {
   uncommitted: readonly string[];
   branch?: string;
 }
+
+/** A commit, and the files that it changed. */
+export interface Change {
+  id: string;
+  /** When it was committed, in milliseconds. */
+  time: number;
+  author: string;
+  subject: string;
+  /** The start of the rest of its message. */
+  body: string;
+  /** By the names they have now. Some may be gone, or ignored. */
+  paths: readonly string[];
+}

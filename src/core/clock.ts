@@ -5,3 +5,5 @@ export interface Clock {
 }
 
 export const systemClock: Clock = { now: () => Date.now() };
+
+export const HOUR_MS = 60 * 60 * 1000;

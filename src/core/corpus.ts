@@ -1,4 +1,4 @@
-import type { Activity } from "./activity.js";
+import type { Activity, Change } from "./activity.js";
 import { countLeading } from "./collections.js";
 import type { Graph } from "./graph.js";
 import type { Outline } from "./outline.js";
@@ -34,24 +34,37 @@ export interface PathVerdict {
   rule?: { source: string; line?: number; pattern: string };
 }
 
+/** Several readings of one query, such as all of it and its first line, which are scored in one pass. */
 export interface TermQuery {
-  /** Search terms and their weights. */
-  terms: ReadonlyMap<string, number>;
-  /** Words that may be the exact name of a symbol, lower-cased, and their weights. */
-  names: ReadonlyMap<string, number>;
+  /** For each reading, its search terms and their weights. */
+  readings: readonly ReadonlyMap<string, number>[];
+  /** Words that may be the exact name of a symbol, folded by `foldName`. */
+  names: readonly string[];
 }
 
-/** A file that matches a query. Scores are raw, and comparable only within one query. */
+/** How a file matches one reading. Scores are raw, and comparable only within that reading. */
+export interface TermScores {
+  /** BM25 of each of the outline's chunks. Empty when none matches. */
+  chunks: ArrayLike<number>;
+  /** BM25 of the file as one document. */
+  text: number;
+  /** BM25 of the names it defines. */
+  names: number;
+}
+
+/** A file that matches a query. */
 export interface Candidate {
   file: CorpusFile;
-  /** BM25 of each of the outline's chunks. */
-  chunkScores: ArrayLike<number>;
-  /** BM25 of the file as one document. */
-  textScore: number;
-  /** BM25 of the names it defines. */
-  nameScore: number;
-  /** For each query name it defines, that name's weight divided by the number of files defining it. */
-  definitionScore: number;
+  /** One for each reading. */
+  scores: readonly TermScores[];
+  /** Those of the query's names that it defines. */
+  defines: readonly string[];
+}
+
+export interface TermMatches {
+  candidates: Candidate[];
+  /** For each term that some file has, its inverse frequency among chunks. */
+  rarity: ReadonlyMap<string, number>;
 }
 
 /** For an answer that should not wait for a large repository to be parsed. */
@@ -74,9 +87,13 @@ export interface Corpus {
   text(file: FileRef): Promise<string>;
   /** One outline for each file, in the same order. */
   outlines(files: readonly FileRef[]): Promise<Outline[]>;
-  candidates(query: TermQuery): Promise<Candidate[]>;
+  candidates(query: TermQuery): Promise<TermMatches>;
+  /** In path order, the files that may hold all of these, in any case. None that does is left out. */
+  mayContain(literals: readonly string[]): Promise<CorpusFile[]>;
   graph(options?: GraphOptions): Promise<Graph>;
   activity(files: readonly FileRef[]): Promise<Activity>;
+  /** The latest commits that lead to these files, newest first, without merges. Empty outside git. */
+  history(): Promise<readonly Change[]>;
 }
 
 /** `files` are sorted by path. */

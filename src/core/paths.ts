@@ -26,6 +26,16 @@ export function stemOf(path: string): string {
   return dot < 0 ? name : name.slice(0, dot);
 }
 
+/** Whether the file stands for its folder, as `index.ts` does. */
+export function isFolderFile(path: string): boolean {
+  return /^(index|mod|lib|main|init|__init__)$/.test(stemOf(path));
+}
+
+/** What a file is known by: its stem, or its folder's name. */
+export function subjectNameOf(path: string): string {
+  return isFolderFile(path) ? baseName(folderOf(path)) : stemOf(path);
+}
+
 export function depthOf(path: string): number {
   return path === "" ? 0 : path.split("/").length;
 }

@@ -1,4 +1,4 @@
-import type { Activity } from "../core/activity.js";
+import type { Activity, Change } from "../core/activity.js";
 import { required } from "../core/collections.js";
 import type {
   Candidate,
@@ -8,6 +8,7 @@ import type {
   GraphOptions,
   PathVerdict,
   Skip,
+  TermMatches,
   TermQuery,
 } from "../core/corpus.js";
 import type { Outline } from "../core/outline.js";
@@ -19,7 +20,7 @@ import type { MemoryCache } from "../store/memory-cache.js";
 import { packJson } from "../store/packed-json.js";
 import type { Store } from "../store/store.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
-import { readActivity } from "../workspace/activity.js";
+import { readActivity, readChanges } from "../workspace/activity.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { Analyser } from "./analyser.js";
 import type { AnalysisPool } from "./analysis-pool.js";
@@ -83,16 +84,18 @@ export class LocalCorpus implements Corpus {
     return this.#analyser.outlines(files.map((file) => this.#sourceOf(file)));
   }
 
-  async candidates(query: TermQuery): Promise<Candidate[]> {
-    const scores = await this.#searchIndex().search(query);
+  async candidates(query: TermQuery): Promise<TermMatches> {
+    const { contents, rarity } = await this.#searchIndex().search(query);
     const candidates: Candidate[] = [];
     for (const { file, searchKey } of this.view.sources.values()) {
-      const found = scores.get(searchKey);
-      if (!found) continue;
-      const { chunkScores, textScore, nameScore, definitionScore } = found;
-      candidates.push({ file, chunkScores, textScore, nameScore, definitionScore });
+      const found = contents.get(searchKey);
+      if (found) candidates.push({ file, scores: found.scores, defines: found.defines });
     }
-    return candidates;
+    return { candidates, rarity };
+  }
+
+  async mayContain(): Promise<CorpusFile[]> {
+    return [...this.#files];
   }
 
   graph(options: GraphOptions = {}): Promise<LinkGraph> {
@@ -103,6 +106,11 @@ export class LocalCorpus implements Corpus {
     const { store, run } = this.resources;
     const records = files.map((file) => this.#sourceOf(file).record);
     return readActivity(this.fileSet, records, { notes: gitNotesOf(store), now: store.clock.now(), run });
+  }
+
+  history(): Promise<readonly Change[]> {
+    const { store, memory, run } = this.resources;
+    return readChanges(this.fileSet, { notes: gitNotesOf(store), memory, run });
   }
 
   /** Brings the stored graph up to date, and counts the imports that lead to a file and the broken ones. */

@@ -1,7 +1,7 @@
 import type { TermQuery } from "../core/corpus.js";
 import type { Run } from "../core/run.js";
 import { POSTING_WIDTH } from "../store/postings/blocks.js";
-import type { ContentScores } from "../store/postings/search.js";
+import type { ContentMatches } from "../store/postings/scoring.js";
 import { type IndexedContent, SEGMENT_POSTINGS } from "../store/postings/segments.js";
 import { StorageError } from "../store/storage-error.js";
 import type { Store } from "../store/store.js";
@@ -33,7 +33,7 @@ export class SearchIndex {
     this.#keys = new Set(Array.from(view.sources.values(), ({ searchKey }) => searchKey));
   }
 
-  async search(query: TermQuery): Promise<Map<string, ContentScores>> {
+  async search(query: TermQuery): Promise<ContentMatches> {
     const sources = [...this.view.sources.values()];
     const scores = this.#isCurrent(sources) ? this.store.search(this.#keys, query) : undefined;
     if (scores) return scores;

@@ -3,8 +3,8 @@ import type { Corpus, Skip } from "../core/corpus.js";
 import type { LineRange } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
-import type { Signal } from "../rank/rank.js";
 import { loadScorer, PARSE_BYTES } from "../rank/scorer.js";
+import type { Signal } from "../rank/weights.js";
 import type { WorkingSet } from "../rank/working-set.js";
 import { largestFitting } from "../text/fitting.js";
 import { shorten } from "../text/lines.js";
@@ -157,8 +157,8 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     workingSet: surveyor.attention.workingSet,
     skipped,
     secrets: guard.report(run),
-    ranking: draft.outcome.ranking.map(({ match, score, signals }) => ({
-      path: match.file.path,
+    ranking: draft.outcome.ranking.map(({ file, score, signals }) => ({
+      path: file.path,
       score,
       signals,
     })),

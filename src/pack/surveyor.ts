@@ -1,10 +1,13 @@
 import type { RankingSettings } from "../config/settings-schema.js";
+import type { RetrieverName } from "../config/values.js";
 import { type Corpus, findFile } from "../core/corpus.js";
 import type { ChunkType } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import { Packages } from "../rank/packages/packages.js";
+import { Ranker } from "../rank/ranker.js";
 import type { Evidence } from "../rank/scorer.js";
-import { Attention, type OpenFile } from "../rank/working-set.js";
+import { Attention } from "../rank/working-set.js";
+import type { OpenFile } from "../retrieve/retriever.js";
 import { printablePath } from "../text/wording.js";
 import { Collapser } from "./collapse/collapser.js";
 import type { Sheets } from "./plan/sheet.js";
@@ -17,6 +20,7 @@ export interface SurveyRequest {
   /** From the root. Each may end in `:LINE`. */
   openFiles: readonly string[];
   chunkTypes: readonly ChunkType[];
+  retrievers: readonly RetrieverName[];
   ranking: RankingSettings;
 }
 
@@ -25,6 +29,7 @@ export interface Surveyor extends Evidence {
   selection: Selection;
   sheets: Sheets;
   collapser: Collapser;
+  retrievers: readonly RetrieverName[];
   run: Run;
 }
 
@@ -42,7 +47,23 @@ export async function createSurveyor(
     request.selection.hasTask ? selection.scope : chosenFiles(selection),
   );
   const attention = new Attention(activity, await findOpen(corpus, request.openFiles, run), request.ranking);
-  return { corpus, selection, sheets, collapser, attention, packages: new Packages(corpus, run), run };
+  const { retrievers } = request;
+  return {
+    corpus,
+    selection,
+    sheets,
+    collapser,
+    attention,
+    retrievers,
+    packages: new Packages(corpus, run),
+    run,
+  };
+}
+
+export function startRanker(surveyor: Surveyor, task: string): Promise<Ranker> {
+  const { scope, named } = surveyor.selection;
+  const pinned = named.filter(({ literal }) => literal).map(({ file }) => file.path);
+  return Ranker.start({ ...surveyor, task, scope, pinned });
 }
 
 /** An editor has all sorts of files open, so one that cannot be used is no error. */

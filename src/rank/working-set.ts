@@ -1,11 +1,7 @@
 import type { RankingSettings } from "../config/settings-schema.js";
 import type { Activity } from "../core/activity.js";
-
-export interface OpenFile {
-  path: string;
-  /** Where the cursor is. */
-  line?: number;
-}
+import { HOUR_MS } from "../core/clock.js";
+import type { OpenFile } from "../retrieve/retriever.js";
 
 /** What the user is working on. */
 export interface WorkingSet {
@@ -18,7 +14,6 @@ export interface WorkingSet {
   currentBranch?: string;
 }
 
-const HOUR_MS = 60 * 60 * 1000;
 /** The share of the points for recency that a file keeps until it is this many hours old. */
 const FADING = [
   { hours: 1, share: 1 },
@@ -32,7 +27,7 @@ export class Attention {
   readonly #members: ReadonlySet<string>;
 
   constructor(
-    private readonly activity: Activity,
+    readonly activity: Activity,
     readonly open: readonly OpenFile[],
     readonly settings: RankingSettings,
   ) {
@@ -50,12 +45,6 @@ export class Attention {
 
   isInWorkingSet(path: string): boolean {
     return this.#members.has(path);
-  }
-
-  /** A task is more likely to be about a file that is open than about one that has merely changed. */
-  taskBoostFor(path: string): number {
-    if (!this.isInWorkingSet(path)) return 0;
-    return this.settings.workingSetBoost * (this.workingSet.openFiles.includes(path) ? 1 : 0.4);
   }
 
   pointsFor(path: string): number {

@@ -17,6 +17,7 @@ import { getReferences } from "./refs.js";
 import type { RequestContext } from "./request-context.js";
 import { parseRequest, type Request } from "./requests.js";
 import { Runtime } from "./runtime.js";
+import { type SearchReply, searchCode } from "./search.js";
 import { getMetrics, getStatus, type IndexResult, type Metrics, type Status, updateIndex } from "./upkeep.js";
 
 export interface ServiceOptions {
@@ -53,6 +54,12 @@ export class ContextService {
   ): Promise<GeneratedContext> {
     const parsed = parseRequest("context", request);
     return this.#run(workspace, options, (context) => generateContext(context, parsed));
+  }
+
+  /** The chunks that best answer a query, best first. */
+  async search(workspace: string, request: Request<"search">, options?: CallOptions): Reply<SearchReply> {
+    const parsed = parseRequest("search", request);
+    return this.#reply(workspace, options, (context) => searchCode(context, parsed));
   }
 
   async getFileMap(

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { loadSettings } from "../config/settings.js";
 import type { Settings } from "../config/settings-schema.js";
+import { RETRIEVER_NAMES } from "../config/values.js";
 import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
@@ -112,6 +113,7 @@ export class RequestContext {
       selection: this.selection(request),
       openFiles,
       chunkTypes: request.chunkTypes ?? [],
+      retrievers: request.retrievers ?? RETRIEVER_NAMES,
       ranking: this.settings.ranking,
     };
   }

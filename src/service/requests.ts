@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { budget, count, FORMAT_NAMES, oneOf, SECRET_MODES } from "../config/values.js";
+import { budget, count, FORMAT_NAMES, oneOf, RETRIEVER_NAMES, SECRET_MODES } from "../config/values.js";
 import { RepobriefError } from "../core/errors.js";
 import { CHUNK_TYPES } from "../core/outline.js";
 import { TOKENIZER_NAMES } from "../text/tokenizer.js";
@@ -11,6 +11,11 @@ const name = text.min(1, "expected text that is not empty").regex(/^[^\0]*$/, "e
 const names = z.array(name, "expected a list of text").readonly();
 const secrets = oneOf(SECRET_MODES);
 const tokenizer = oneOf(TOKENIZER_NAMES);
+const chunkTypes = z.array(oneOf(CHUNK_TYPES), "expected a list of chunk types").readonly();
+const retrievers = z
+  .array(oneOf(RETRIEVER_NAMES), "expected a list of retrievers")
+  .min(1, "expected at least one retriever")
+  .readonly();
 
 const rules = z.strictObject({ useGitignore: flag, useAiIgnore: flag, unignore: names });
 
@@ -33,7 +38,8 @@ export const REQUESTS = {
       maxTokens,
       maxFiles: count,
       mapPatterns: names,
-      chunkTypes: z.array(oneOf(CHUNK_TYPES), "expected a list of chunk types").readonly(),
+      chunkTypes,
+      retrievers,
       openFiles: names,
       format: oneOf(FORMAT_NAMES),
       tokenizer,
@@ -43,6 +49,19 @@ export const REQUESTS = {
       outputFile: name,
     })
     .partial(),
+  search: rules
+    .extend({
+      limit: count,
+      tokenBudget: maxTokens,
+      filters: z.strictObject({ chunkTypes }).partial(),
+      openFiles: names,
+      retrievers,
+      ref: name,
+      tokenizer,
+      secrets,
+    })
+    .partial()
+    .extend({ query: text }),
   fileMap: selection.extend({ depth: count, tokens: flag, tokenizer }).partial(),
   codeMap: selection.extend({ maxTokens, openFiles: names, tokenizer, secrets }).partial(),
   path: rules.extend({ ref: name }).partial().extend({ path: name }),

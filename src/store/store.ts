@@ -9,7 +9,8 @@ import { openDatabase, withDatabase } from "./database.js";
 import type { Layout } from "./layout.js";
 import { readLinks, type StoredLinks } from "./links.js";
 import { packJson, unpackJson } from "./packed-json.js";
-import { type ContentScores, searchContents } from "./postings/search.js";
+import type { ContentMatches } from "./postings/scoring.js";
+import { searchContents } from "./postings/search.js";
 import type { Connection } from "./sqlite.js";
 import { StorageError } from "./storage-error.js";
 import type { WRITES, WriteJob, WriteName } from "./writes.js";
@@ -67,7 +68,7 @@ export class Store {
     return new Map(this.#indexDatabase.all<ContentState & { key: string }>(sql).map((row) => [row.key, row]));
   }
 
-  search(keys: ReadonlySet<string>, query: TermQuery): Map<string, ContentScores> | undefined {
+  search(keys: ReadonlySet<string>, query: TermQuery): ContentMatches | undefined {
     return this.#indexDatabase.read(() => searchContents(this.#indexDatabase, keys, query));
   }
 

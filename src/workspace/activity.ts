@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
-import type { Activity } from "../core/activity.js";
+import type { Activity, Change } from "../core/activity.js";
+import { required } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import type { FileRecord, FileSet } from "./file-set.js";
-import { type Commit, type GitNotes, loadHistory } from "./git/history.js";
+import { loadChanges } from "./git/changes.js";
+import { type Commit, depthKey, type GitNotes, loadHistory } from "./git/history.js";
 import { findTop } from "./git/repository.js";
 import { runGit, tryGit } from "./git/run-git.js";
 import { findUncommitted } from "./git/uncommitted.js";
@@ -20,6 +22,24 @@ interface GitFacts {
   uncommitted: string[];
   branch?: string;
 }
+
+interface Head {
+  shallowFile: string;
+  indexFile: string;
+  /** Absent before the first commit. */
+  head?: string;
+  branch?: string;
+}
+
+interface Memory {
+  get<T>(key: string): T | undefined;
+  set<T>(key: string, value: T, bytes: number): T;
+}
+
+/** A file set lasts one request, in which git is asked for its head once. */
+const heads = new WeakMap<FileSet, Promise<Head>>();
+/** With the search terms that are later kept beside it. */
+const BYTES_A_CHANGE = 1500;
 
 /** Files that were written this soon after a folder's oldest arrived with it, as a copy or a download. */
 const COPYING_MS = 2 * 60 * 1000;
@@ -54,33 +74,59 @@ export async function readActivity(
   return { ages, uncommitted: uncommitted.sort(), ...(branch && { branch }) };
 }
 
-async function askGit(
+/** The commits whose messages a search reads. The same head gives the same array while `memory` holds it. */
+export async function readChanges(
+  files: FileSet,
+  { notes, memory, run }: Omit<ActivityContext, "now"> & { memory: Memory },
+): Promise<readonly Change[]> {
+  const changes = await withHead(files, "The history is not searched", run, async ({ head, shallowFile }) => {
+    if (!head) return [];
+    const request = { folder: files.root, commit: head, shallowFile };
+    const key = `changes ${files.root} ${head} ${depthKey(request)}`;
+    const remembered = memory.get<Change[]>(key);
+    if (remembered) return remembered;
+    const loaded = await loadChanges(request, notes);
+    return memory.set(key, loaded, loaded.length * BYTES_A_CHANGE);
+  });
+  return changes ?? [];
+}
+
+function askGit(
   files: FileSet,
   records: readonly FileRecord[],
   { notes, run }: ActivityContext,
 ): Promise<GitFacts | undefined> {
-  const { root, commit } = files;
-  if (!findTop(root)) return undefined;
-  try {
-    const { shallowFile, indexFile, head, branch } = await locateHead(root, commit);
-    const history = head ? await loadHistory({ folder: root, commit: head, shallowFile }, notes) : [];
-    const isFixed = commit !== undefined || records.length === 0;
+  return withHead(files, "Recency goes by the files' own times", run, async (found) => {
+    const { shallowFile, indexFile, head, branch } = found;
+    const history = head ? await loadHistory({ folder: files.root, commit: head, shallowFile }, notes) : [];
+    const isFixed = files.commit !== undefined || records.length === 0;
     const uncommitted = isFixed ? [] : await findUncommitted({ files, records, head, indexFile }, notes, run);
     return { history, uncommitted, branch };
+  });
+}
+
+/** Undefined outside git, and when git fails, which is then a warning that starts with `outcome`. */
+async function withHead<T>(
+  files: FileSet,
+  outcome: string,
+  run: Run,
+  read: (head: Head) => Promise<T>,
+): Promise<T | undefined> {
+  if (!findTop(files.root)) return undefined;
+  try {
+    if (!heads.has(files)) heads.set(files, locateHead(files.root, files.commit));
+    return await read(await required(heads.get(files), "the head"));
   } catch (error) {
     if (!(error instanceof RepobriefError && error.code === "git_failed")) throw error;
     // Reading the ignore rules may have met the same failure, and said so.
     if (!run.warnings.some((warning) => warning.includes("git")))
-      run.warn(`Recency goes by the files' own times, because ${error.message}.`);
+      run.warn(`${outcome}, because ${error.message}.`);
     return undefined;
   }
 }
 
 /** In one process where it can, since each takes as long to start as a small pack takes to make. */
-async function locateHead(
-  root: string,
-  commit: string | undefined,
-): Promise<{ shallowFile: string; indexFile: string; head?: string; branch?: string }> {
+async function locateHead(root: string, commit: string | undefined): Promise<Head> {
   const places = ["rev-parse", "--git-path", "shallow", "--git-path", "index"];
   const all = await tryGit(root, [
     ...places,

@@ -1,4 +1,4 @@
-import type { RankedFile } from "../../rank/rank.js";
+import type { RankedFile } from "../../rank/ranker.js";
 import type { Scorer } from "../../rank/scorer.js";
 import type { TableStyle } from "../overview/package-table.js";
 import type { Surveyor } from "../surveyor.js";

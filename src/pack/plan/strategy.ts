@@ -1,9 +1,6 @@
-import type { CorpusFile } from "../../core/corpus.js";
-import { type RankedFile, rankFiles } from "../../rank/rank.js";
-import { findMatches, type Match } from "../../retrieve/keyword.js";
-import { parseQuery, type Query } from "../../retrieve/query.js";
 import { thin } from "../collapse/thin.js";
 import { chosenFiles, type Selection } from "../select/selection.js";
+import { startRanker } from "../surveyor.js";
 import type { Brief, Strategy } from "./brief.js";
 import { addWholeFiles, allFit } from "./named.js";
 import { reportNamed } from "./omissions.js";
@@ -12,21 +9,20 @@ import { leastValue, loadRelevant } from "./relevance.js";
 import { addRelevant } from "./relevant-code.js";
 import { withoutTask } from "./without-task.js";
 
-const MAX_RANKED_FILES = 300;
+const MAX_RANKED_FILES = 50;
 
 /** Does the work that no budget affects, so that a plan can be redone cheaply. */
 export async function chooseStrategy(brief: Brief): Promise<Strategy> {
-  const { corpus, task, run } = brief;
+  const { task, run } = brief;
   const selection = await thinSelection(brief);
   if (task === "") return withoutTask(brief, selection);
 
-  const query = parseQuery(task);
-  const matches = await findMatches(corpus, selection.scope, query, run);
-  if (matches.length === 0) {
+  const ranker = await startRanker(brief, task);
+  const ranking = await ranker.best({ limit: MAX_RANKED_FILES });
+  if (ranking.length === 0) {
     run.warn("No file matches the task's words. Try the names that the code would use.");
     return withoutTask(brief, selection);
   }
-  const ranking = await rank(brief, matches, query);
   return async (plan, limit) => {
     const { sheets } = brief;
     const overflow = await addWholeFiles(
@@ -43,8 +39,11 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
     );
 
     const within = new Set(overflow.map(({ file }) => file.path));
-    const inside = matches.filter(({ file }) => within.has(file.path));
-    const used = inside.length > 0 ? await rank(brief, inside, query) : ranking;
+    const inside =
+      within.size > 0
+        ? await ranker.best({ limit: MAX_RANKED_FILES, acceptsFile: ({ path }) => within.has(path) })
+        : [];
+    const used = inside.length > 0 ? inside : ranking;
     if (inside.length > 0) warnings.push("The named files exceed the limits, so the task chose among them.");
     await addOverflow(
       plan,
@@ -56,22 +55,6 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
     reportNamed(plan, selection.named);
     return { ranking: used, warnings };
   };
-}
-
-/** Only the best matches' headers are read, so a ranking that they change is made again. */
-async function rank(
-  { attention, collapser }: Brief,
-  matches: readonly Match[],
-  query: Query,
-): Promise<RankedFile[]> {
-  const standing = {
-    attention,
-    isCollapsed: (file: CorpusFile): boolean => collapser.reasonFor(file) !== undefined,
-  };
-  const ranking = rankFiles(matches, query, standing, MAX_RANKED_FILES);
-  const trusted = collapser.keep(ranking.map(({ match }) => match.file));
-  const isSound = (await collapser.inspect(trusted)).length === trusted.length;
-  return isSound ? ranking : rankFiles(matches, query, standing, MAX_RANKED_FILES);
 }
 
 /** The selection without the collapsed files that its folders and patterns reach. */

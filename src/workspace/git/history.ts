@@ -27,22 +27,32 @@ export interface HistoryRequest {
 const MAX_COMMITS = 500;
 /** A commit that changes more is an import or a sweep, and says nothing of any one file. */
 const MAX_PATHS = 1000;
-const LOG = [
+/** `git log`, with nothing that a repository's settings could add to it. */
+export const PLAIN_LOG = [
   // A first commit, and the oldest of a shallow clone, only seem to have written every file.
-  ["-c", "log.showRoot=false", "-c", "log.diffMerges=separate", "log", "--first-parent", "-m"],
-  ["--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-notes", "--no-color"],
-  ["--name-only", "--relative", "-z", "--encoding=UTF-8", `--max-count=${MAX_COMMITS}`],
+  ["-c", "log.showRoot=false", "-c", "log.diffMerges=separate", "log"],
+  ["--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-notes", "--no-color"],
+  ["--relative", "-z", "--encoding=UTF-8"],
+].flat();
+const LOG = [
+  PLAIN_LOG,
+  ["--first-parent", "-m", "--no-renames", "--name-only", `--max-count=${MAX_COMMITS}`],
   // No path starts with a slash.
   ["--format=/%ct %H %P"],
 ].flat();
+
+/** Changes when a shallow clone is deepened, which changes what its commits seem to have done. */
+export function depthKey({ shallowFile }: HistoryRequest): string {
+  return existsSync(shallowFile) ? sha256(readFileSync(shallowFile)) : "full";
+}
 
 /**
  * The last commits that lead to this one, newest first. Only first parents are followed: they form a
  * chain, so a stored history plus the commits since is exactly what git would list afresh.
  */
 export async function loadHistory(request: HistoryRequest, notes: GitNotes): Promise<Commit[]> {
-  const { folder, commit, shallowFile } = request;
-  const lastKey = `history ${existsSync(shallowFile) ? sha256(readFileSync(shallowFile)) : "full"}`;
+  const { folder, commit } = request;
+  const lastKey = `history ${depthKey(request)}`;
   const stored = notes.get<Commit[]>(`${lastKey} ${commit}`);
   if (stored) return stored;
 

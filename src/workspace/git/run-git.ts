@@ -30,12 +30,17 @@ export function spawnGit(folder: string, args: readonly string[]): ChildProcessW
 }
 
 /** Rejects only when git cannot be started. */
-export function tryGit(folder: string, args: readonly string[]): Promise<GitResult> {
+export function tryGit(folder: string, args: readonly string[], input?: string): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const child = spawnGit(folder, args);
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.on("error", (error) => reject(cannotStartGit(error)));
+    if (input !== undefined) {
+      // When git ends before it has read all, its exit code says why.
+      child.stdin.on("error", (error) => codeOf(error) !== "EPIPE" && reject(cannotStartGit(error)));
+      child.stdin.end(input);
+    }
     child.stdout.on("data", (data: Buffer) => stdout.push(data));
     child.stderr.on("data", (data: Buffer) => stderr.push(data));
     child.on("close", (exitCode) =>

@@ -1,0 +1,47 @@
+import type { RankingSettings } from "../config/settings-schema.js";
+import { HOUR_MS } from "../core/clock.js";
+import { findFile } from "../core/corpus.js";
+import { folderOf } from "../core/paths.js";
+import { Companions } from "../graph/companions.js";
+import type { Search } from "../retrieve/retriever.js";
+import type { FileSignal } from "../retrieve/signals.js";
+
+type Modifier = keyof RankingSettings["modifiers"];
+
+const SIGNAL_OF: Record<Modifier, FileSignal> = {
+  recent: "recent",
+  sameFolder: "target-folder",
+  imported: "target-import",
+  test: "target-test",
+  docs: "target-doc",
+};
+const RECENT_MS = 7 * 24 * HOUR_MS;
+
+/** A score is a logarithm, so a gain of 20% adds ln 1.2. */
+export function modifierWeights({ modifiers, workingSetBoost }: RankingSettings): [FileSignal, number][] {
+  const names = Object.keys(SIGNAL_OF) as Modifier[];
+  return [
+    ...names.map((name): [FileSignal, number] => [SIGNAL_OF[name], Math.log1p(modifiers[name] / 100)]),
+    // A task is more likely to be about a file that is open than about one that has merely changed.
+    ["open", workingSetBoost / 20],
+    ["changed", workingSetBoost / 50],
+  ];
+}
+
+/** Marks what has changed lately, and what belongs with the targets: the files that are named or open. */
+export async function measureModifiers(search: Search, targets: readonly string[]): Promise<void> {
+  const { findings, activity, corpus } = search;
+  for (const [path, age] of activity.ages) if (age < RECENT_MS) findings.measure("recent", path, 1);
+  if (targets.length === 0) return;
+  const [graph, files] = [await search.graph(), await corpus.files()];
+  const companions = new Companions(files);
+  const folders = new Set(targets.map(folderOf));
+  for (const { path } of findings.files)
+    if (folders.has(folderOf(path)) && !targets.includes(path)) findings.measure("target-folder", path, 1);
+  for (const file of targets.flatMap((path) => findFile(files, path) ?? [])) {
+    for (const { path } of [...graph.dependenciesOf(file.path), ...graph.dependentsOf(file.path)])
+      findings.find("target-import", path, 1);
+    for (const path of companions.testsOf(file)) findings.find("target-test", path, 1);
+    for (const path of companions.docsOf(file)) findings.find("target-doc", path, 1);
+  }
+}

@@ -1,0 +1,38 @@
+import type { SignalWeight } from "../config/settings-schema.js";
+import { SIGNALS } from "../retrieve/signals.js";
+import { FITTED } from "./fitted.js";
+
+/** One term of a score. */
+export interface Signal {
+  name: string;
+  measure: number;
+  weight: number;
+  /** The measure times the weight, which is what it adds to the score. */
+  value: number;
+}
+
+export function signalOf(name: string, measure: number, weight: number): Signal {
+  return { name, measure, weight, value: measure * weight };
+}
+
+/** Each signal's weight for a query of this length, where 0 is a question and 1 is a report. */
+export function weightsFor(
+  length: number,
+  overrides: Readonly<Record<string, SignalWeight>>,
+): Map<string, number> {
+  return new Map(
+    Object.entries(SIGNALS).map(([name, { weight }]) => {
+      const given = overrides[name] ?? weight ?? FITTED[name] ?? 0;
+      const [short, long] = typeof given === "number" ? [given, given] : given;
+      return [name, short + (long - short) * length];
+    }),
+  );
+}
+
+/** Scores are log-odds, so these are the chances that each is the one wanted. */
+export function chancesOf(scores: readonly number[]): number[] {
+  const best = scores.reduce((most, score) => Math.max(most, score), Number.NEGATIVE_INFINITY);
+  const odds = scores.map((score) => Math.exp(score - best));
+  const total = odds.reduce((all, each) => all + each, 0);
+  return odds.map((each) => each / total);
+}

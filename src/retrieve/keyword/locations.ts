@@ -1,0 +1,114 @@
+import { getOrCreate, groupBy, maxOf } from "../../core/collections.js";
+import { isCallable, rangeOf } from "../../core/outline.js";
+import { baseName, extensionOf, folderOf, subjectNameOf } from "../../core/paths.js";
+import type { Page } from "../page.js";
+import type { Location } from "../query/locations.js";
+import type { Search } from "../retriever.js";
+
+/** The files that the query's paths, links, modules and stack frames point at. */
+export function matchLocations({ findings, query }: Search): (page: Page) => void {
+  const words = new Set(query.locations.flatMap(({ parts }) => parts));
+  const paths = findings.files.map(({ path }) => path);
+  const byName = groupBy(
+    paths.filter((path) => words.has(bareName(path))),
+    bareName,
+  );
+  const bySubject = groupBy(
+    paths.filter((path) => words.has(subjectNameOf(path))),
+    subjectNameOf,
+  );
+  const pointers = new Map<string, Location[]>();
+  const frames: { depth: number; meant: string[] }[] = [];
+  for (const location of query.locations) {
+    const { extension, line, depth } = location;
+    const meant = extension ? filesMeant(location, byName) : modulesMeant(location, bySubject);
+    for (const path of meant) getOrCreate(pointers, path, () => []).push(location);
+    if (depth !== undefined && meant.length > 0) frames.push({ depth, meant });
+    const signal =
+      depth !== undefined ? "in-trace" : !extension ? "named-module" : line ? "named-line" : "named";
+    for (const path of meant) findings.find(signal, path, 1 / meant.length);
+  }
+  // Frames in other people's code do not count, nor a second one in the same file.
+  const reached = new Set<string>();
+  for (const { meant } of frames.sort((a, b) => a.depth - b.depth)) {
+    for (const path of meant) findings.measure("trace-depth", path, 1 / (1 + reached.size) / meant.length);
+    reached.add(meant.join());
+  }
+  const pairs = new Set(
+    query.locations.flatMap(({ parts }) => parts.map((part, at) => `${parts[at - 1]}/${part}`)),
+  );
+  for (const path of pairs.size > 0 ? paths : [])
+    if (pairs.has(folderOf(path).split("/").slice(-2).join("/"))) findings.measure("named-folder", path, 1);
+
+  return (page) => {
+    const pointing = pointers.get(page.file.path) ?? [];
+    for (const [rank, { line, within, depth }] of pointing
+      .toSorted((a, b) => (a.depth ?? 0) - (b.depth ?? 0))
+      .entries()) {
+      const weight = depth === undefined ? 1 : 1 / Math.sqrt(1 + rank);
+      if (line) page.measure("chunk-line", line, weight);
+      // The trace may be from another version of the file, so a function's name is surer than its line.
+      const named = page.outline.symbols.filter(({ name, kind }) => name === within && isCallable(kind));
+      const distances = named.map((symbol) => Math.abs(symbol.line - (line ?? 0)));
+      const nearest = named[distances.indexOf(Math.min(...distances))];
+      if (nearest) page.measure("chunk-frame", rangeOf(nearest), weight);
+    }
+  };
+}
+
+function bareName(path: string): string {
+  const name = baseName(path);
+  return name.slice(0, name.length - extensionOf(path).length);
+}
+
+/** A mention may have more in front than the path, as in a stack trace, or less. */
+function filesMeant(
+  { parts, extension = "", depth }: Location,
+  byName: ReadonlyMap<string, string[]>,
+): string[] {
+  const namesakes = (byName.get(parts.at(-1) ?? "") ?? []).filter(
+    (path) => extensionOf(path) === extension.toLowerCase(),
+  );
+  const depths = namesakes.map((path) => {
+    const folders = folderOf(path).split("/").filter(Boolean);
+    const shared = sharedEnd(folders, parts.slice(0, -1));
+    // Where the folders differ, it is a file of the same name in some other project.
+    const isWhole = shared === Math.min(folders.length, parts.length - 1);
+    return isWhole || shared > 0 ? shared + 1 : depth === undefined ? 0.5 : 0;
+  });
+  return best(namesakes, depths);
+}
+
+/** `shop.cart.Cart.add` means `shop/cart.py`: the longest run of its parts that ends a path. */
+function modulesMeant({ parts }: Location, bySubject: ReadonlyMap<string, string[]>): string[] {
+  const found = parts.flatMap((part, at) =>
+    (at === 0 ? [] : (bySubject.get(part) ?? [])).map((path) => {
+      const folders = path.split("/").slice(0, bareName(path).startsWith(part) ? -1 : -2);
+      const shared = sharedEnd(
+        folders.filter((folder) => folder !== "src"),
+        parts.slice(0, at),
+      );
+      return { path, depth: shared === 0 ? 0 : shared + at / 100 };
+    }),
+  );
+  return best(
+    found.map(({ path }) => path),
+    found.map(({ depth }) => depth),
+  );
+}
+
+function sharedEnd(folders: readonly string[], parts: readonly string[]): number {
+  const fold = (name: string | undefined): string | undefined => name?.replaceAll("-", "_");
+  let count = 0;
+  while (
+    count < Math.min(folders.length, parts.length) &&
+    fold(folders.at(-1 - count)) === fold(parts.at(-1 - count))
+  )
+    count++;
+  return count;
+}
+
+function best(paths: readonly string[], depths: readonly number[]): string[] {
+  const most = maxOf(depths);
+  return paths.filter((_, index) => most > 0 && depths[index] === most);
+}

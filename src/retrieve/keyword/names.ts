@@ -1,0 +1,99 @@
+import { getOrCreate, sum } from "../../core/collections.js";
+import type { TermMatches } from "../../core/corpus.js";
+import { roleOf } from "../../core/file-role.js";
+import { type CodeSymbol, isCallable, isTypeWithMembers, rangeOf } from "../../core/outline.js";
+import { foldName, termsOfText } from "../../text/terms.js";
+import { Tally } from "../findings.js";
+import type { Page } from "../page.js";
+import type { Name } from "../query/names.js";
+import type { Search } from "../retriever.js";
+import type { FileSignal } from "../signals.js";
+
+/** Which of the query's names each of these signals counts. A plain word may be a symbol's name by chance. */
+const KINDS_OF_NAME: readonly (readonly [FileSignal, (name: Name) => boolean])[] = [
+  ["defines", ({ isCode }) => isCode],
+  ["defines-title", ({ isCode, isInTitle }) => isCode && isInTitle],
+  ["defines-prose", ({ isCode, isInProse }) => isCode && isInProse],
+  ["defines-word", ({ isCode }) => !isCode],
+  ["defines-title-word", ({ isCode, isInTitle }) => !isCode && isInTitle],
+];
+
+/** Which files, and which of their symbols, the query names. A name counts for less the more files define it. */
+export function matchNames(search: Search, { candidates, rarity }: TermMatches): (page: Page) => void {
+  const { findings, query } = search;
+  const definers = candidates.filter(({ defines }) => defines.length > 0);
+  const counts = new Tally();
+  for (const { file, defines } of definers)
+    for (const name of defines) counts.add(name, roleOf(file.path) === "test" ? 0.1 : 1);
+  const worthOf = (name: string): number => 1 / Math.max(1, counts.get(name) ?? 1);
+  for (const { file, defines } of definers) {
+    for (const [signal, counted] of KINDS_OF_NAME) {
+      const total = sum(defines, (name) => (counted(query.names.get(name) as Name) ? worthOf(name) : 0));
+      findings.find(signal, file.path, Math.log1p(total));
+    }
+  }
+
+  const titleWorth = sum(query.terms.title.keys(), (term) => rarity.get(term) ?? 0) || 1;
+  const shares = new Map<string, number>();
+  /** How much of the title these words hold. */
+  const shareOfTitle = (words: string): number =>
+    getOrCreate(
+      shares,
+      words,
+      () =>
+        sum(new Set(termsOfText(words)), (term) =>
+          query.terms.title.has(term) ? (rarity.get(term) ?? 0) : 0,
+        ) / titleWorth,
+    );
+
+  return (page) => {
+    const { path } = page.file;
+    for (const symbol of page.outline.symbols) {
+      if (symbol.kind === "heading" || symbol.kind === "block") continue;
+      const key = foldName(symbol.name);
+      const name = query.names.get(key);
+      const owner = query.names.get(foldName(symbol.parent?.split(".").at(-1) ?? ""));
+      if (name) measureNamed(search, page, { symbol, name, owner, worth: worthOf(key) });
+      const share = shareOfTitle(symbol.name);
+      const ownerShare = shareOfTitle(symbol.parent ?? "");
+      findings.measure("symbol-words", path, Math.min(1, share + ownerShare));
+      page.measure("chunk-symbol-words", ownLines(symbol), share);
+      page.measure("chunk-owner-words", ownLines(symbol), ownerShare);
+      if (owner) page.measure("chunk-owner", ownLines(symbol), owner.isInTitle ? 1 : 0.5);
+      if (symbol.doc && symbol.container === undefined)
+        findings.measure("doc-words", path, shareOfTitle(`${symbol.name} ${symbol.doc}`));
+    }
+  };
+}
+
+function measureNamed(
+  { findings }: Search,
+  page: Page,
+  { symbol, name, owner, worth }: { symbol: CodeSymbol; name: Name; owner: Name | undefined; worth: number },
+): void {
+  const { path } = page.file;
+  const lines = ownLines(symbol);
+  const weight = (name.isInTitle ? 1 : name.isInProse ? 0.6 : 0.3) * Math.sqrt(worth);
+  if (
+    name.isCode &&
+    name.spellings.has(symbol.name) &&
+    symbol.kind !== "property" &&
+    symbol.kind !== "module"
+  ) {
+    findings.measure("defines-exactly", path, weight);
+    if (isTypeWithMembers(symbol.kind)) findings.measure("defines-type", path, weight);
+  }
+  if (owner && owner !== name) {
+    const sureness = name.owners.has(foldName(owner.text)) ? 1 : name.isCode ? 0.5 : 0.2;
+    findings.measure("defines-member", path, sureness);
+    page.measure("chunk-defines-member", lines, sureness);
+  }
+  if (symbol.kind === "property") return;
+  page.measure(name.isCode ? "chunk-defines" : "chunk-defines-word", lines, name.isInProse ? 1 : 0.5);
+  if (name.isInTitle) page.measure("chunk-defines-title", lines, name.isCode ? 1 : 0.5);
+}
+
+/** A type's members speak for themselves, so its name stands for its first line only. */
+function ownLines(symbol: CodeSymbol): Parameters<Page["measure"]>[1] {
+  return isCallable(symbol.kind) || symbol.kind === "variable" ? rangeOf(symbol) : symbol.line;
+}

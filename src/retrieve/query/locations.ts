@@ -1,0 +1,66 @@
+/** Something in the query that may point at a file: a path, a link, a module's name or a stack frame. */
+export interface Location {
+  /** Its folders and its name, without an extension. A module's may run on into the name of a symbol. */
+  parts: readonly string[];
+  /** With its dot. Absent for a module. */
+  extension?: string;
+  line?: number;
+  /** For a frame of a stack trace: 0 is where it failed, 1 its caller, and so on. */
+  depth?: number;
+  /** The function that a frame is in. */
+  within?: string;
+}
+
+const MAX_LOCATIONS = 400;
+const MAX_LINE_LENGTH = 1000;
+const WORD = /[\p{L}\p{N}_@$+~./\\-]+(?:::[\p{L}\p{N}_]+)*/gu;
+const FILE = /^(.*[^/.])(\.[A-Za-z][A-Za-z\d]{0,9})$/;
+/** `:12`, `#L12`, `(12,`, `", line 12`. */
+const LINE = /^(?::(?:line )?|#L|\(|"?,? (?:on )?line )(\d{1,7})/;
+/** Python's, in the forms of the interpreter, IPython and pytest. They list the failing frame last. */
+const OUTER_FIRST = /\.py[a-z]?"?(?:, line \d+,|:\d+[,:])? in (?:[\w.]+\.)?(<?\w+>?)|^\s*File ".*", line \d/;
+/** JavaScript's, Java's, C#'s, Rust's, gdb's, Go's, Ruby's, and compilers' messages. */
+const INNER_FIRST =
+  /^\s*(?:at |#\d+ |from |-->)|panicked at|\.go:\d+( \+0x|$)|:\d+:in |[:(]\d+[:,)]\S* +(?:fatal )?(?:error|warning|note|required|in inst)/i;
+const FUNCTION = /(?:\bat |\bin [`']?)(?:async |new )?(?:[\w$<>/]+(?:\.|::|#))*([\w$]+)(?= ?\(|')/;
+/** `at shop.cart.Cart.add(Cart.java:12)` holds the file's folders too. */
+const JAVA_FRAME = /\bat (?:\S+\/)?((?:[a-z_]\w*\.)+)[\w$]+\.[\w$<>]+\((?=\w+\.\w+:)/;
+
+export function locationsIn(body: string): Location[] {
+  const locations: Location[] = [];
+  const outerFirst: Location[] = [];
+  let depth = 0;
+  for (const whole of body.split("\n")) {
+    const text = whole.slice(0, MAX_LINE_LENGTH);
+    const found = locationsOnLine(text);
+    const python = OUTER_FIRST.exec(text);
+    const frame = found.find(({ line, extension }) => (python ? extension?.startsWith(".py") : line));
+    if (frame && python) outerFirst.push(Object.assign(frame, { within: python[1] }));
+    else if (frame && INNER_FIRST.test(text)) {
+      const folders = JAVA_FRAME.exec(text)?.[1]?.split(".").filter(Boolean) ?? [];
+      const parts = [...folders, ...frame.parts];
+      Object.assign(frame, { parts, depth: depth++, within: FUNCTION.exec(text)?.[1] });
+    }
+    // IPython gives the line further down, beside an arrow.
+    const [last, arrow] = [outerFirst.at(-1), /^-+> +(\d{1,7}) /.exec(text)];
+    if (last && arrow) last.line ??= Number(arrow[1]);
+    locations.push(...(frame && (python || frame.depth !== undefined) ? [frame] : found));
+  }
+  for (const [index, frame] of outerFirst.entries()) frame.depth = outerFirst.length - 1 - index;
+  const half = MAX_LOCATIONS / 2;
+  return locations.filter((_, index) => index < half || index >= locations.length - half);
+}
+
+/** `cart.ts` may be a file, and `shop.cart` a module. Only the corpus can tell, so both readings are given. */
+function locationsOnLine(text: string): Location[] {
+  return [...text.matchAll(WORD)].flatMap((match): Location[] => {
+    const word = match[0].replaceAll("\\", "/").replace(/\.+$/, "");
+    const [, path, extension] = FILE.exec(word) ?? [];
+    const line = Number(LINE.exec(text.slice(match.index + match[0].length))?.[1]) || undefined;
+    const parts = word.split(/[./]|::/).filter(Boolean);
+    const asFile = path
+      ? [{ parts: path.split("/").filter((part) => /[^.]/.test(part)), extension, line }]
+      : [];
+    return parts.length > 1 && !line ? [...asFile, { parts }] : asFile;
+  });
+}

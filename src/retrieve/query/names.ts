@@ -1,0 +1,63 @@
+import { getOrCreate } from "../../core/collections.js";
+import { foldName } from "../../text/terms.js";
+import { wordsOf } from "./report.js";
+
+/** A word of the query that may be the name of a symbol. */
+export interface Name {
+  /** As it is first written. */
+  text: string;
+  spellings: Set<string>;
+  count: number;
+  /** Written as only code is: `retryUpload`, `upload()`, `queue.add`, or between backticks. */
+  isCode: boolean;
+  isInTitle: boolean;
+  isInProse: boolean;
+  /** The folded names that it is written after, as `add` is after `cart` in `Cart.add`. */
+  owners: Set<string>;
+}
+
+const MAX_NAMES = 400;
+const COMPOUND = /_|.\p{Lu}\p{Ll}|\p{Ll}\p{Lu}/u;
+const MARKED = [
+  /`(\w{1,80})[^`\s]{0,80}`/g,
+  /\b(\w{1,80})\(/g,
+  // A capital in the middle of a sentence.
+  /\p{Ll},? (\p{Lu}\p{Ll}\w{1,80})/gu,
+];
+const MEMBER = /\b([A-Za-z_]\w{0,80})(?:\(\))?(?:\.|::|#|->)(?=([A-Za-z_]\w{0,80}))/g;
+
+export function namesIn({
+  title,
+  body,
+  prose,
+}: Record<"title" | "body" | "prose", string>): Map<string, Name> {
+  const text = body.replace(/https?:\/\/\S+/g, " ");
+  const words = wordsOf(text);
+  const names = new Map<string, Name>();
+  for (const word of words) {
+    const key = foldName(word);
+    if (key === "" || /^\d/.test(key) || (names.size >= MAX_NAMES && !names.has(key))) continue;
+    const name = getOrCreate(names, key, () => unmarked(word));
+    name.spellings.add(word);
+    name.count++;
+    name.isCode ||= COMPOUND.test(word) || words.length === 1;
+  }
+  const mark = (word: string | undefined, flag: "isCode" | "isInTitle" | "isInProse"): void => {
+    const name = names.get(foldName(word ?? ""));
+    if (name) name[flag] = true;
+  };
+  for (const word of wordsOf(title)) mark(word, "isInTitle");
+  for (const word of wordsOf(prose)) mark(word, "isInProse");
+  for (const pattern of MARKED) for (const [, word] of text.matchAll(pattern)) mark(word, "isCode");
+  for (const [, owner = "", member = ""] of text.matchAll(MEMBER)) {
+    mark(member, "isCode");
+    if (/^\p{Lu}/u.test(owner)) mark(owner, "isCode");
+    names.get(foldName(member))?.owners.add(foldName(owner));
+  }
+  return names;
+}
+
+function unmarked(text: string): Name {
+  const flags = { isCode: false, isInTitle: false, isInProse: false };
+  return { text, spellings: new Set(), count: 0, ...flags, owners: new Set() };
+}

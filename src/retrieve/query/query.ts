@@ -1,0 +1,68 @@
+import { termsOfWord } from "../../text/terms.js";
+import { type Intent, intentOf } from "./intent.js";
+import { type Location, locationsIn } from "./locations.js";
+import { type Name, namesIn } from "./names.js";
+import { pastedLinesIn, quotesIn } from "./quotes.js";
+import { proseOf, splitReport, wordsOf } from "./report.js";
+
+/** `all` is the text as it stands, `title` its first line, `prose` its sentences and `code` its identifiers. */
+export const READINGS = ["all", "title", "prose", "code"] as const;
+
+export type Reading = (typeof READINGS)[number];
+
+/** What a task, a question or a report is understood to say. Punctuation only separates words: it has no syntax. */
+export interface Query extends Intent {
+  text: string;
+  title: string;
+  /** Search terms and their weights. */
+  terms: Record<Reading, ReadonlyMap<string, number>>;
+  /** By folded name. */
+  names: ReadonlyMap<string, Name>;
+  locations: readonly Location[];
+  /** Text that the code may hold word for word. */
+  quotes: readonly string[];
+  /** Lines that may have been copied from the code, trimmed. */
+  pasted: ReadonlySet<string>;
+  /** 0 for a question or a one-line task, 1 for a report, and between the two for what lies between. */
+  length: number;
+}
+
+/** These bound the cost of a pasted log. */
+const MAX_CHARACTERS = 100_000;
+const MAX_TERMS = 256;
+const [SHORT_WORDS, LONG_WORDS] = [12, 30];
+
+export function parseQuery(task: string): Query {
+  // A log's last lines say as much as its first.
+  const half = MAX_CHARACTERS / 2;
+  const text = task.length > MAX_CHARACTERS ? `${task.slice(0, half)}\n${task.slice(-half)}` : task;
+  const { title, body } = splitReport(text);
+  const words = wordsOf(text);
+  const prose = proseOf(body);
+  const names = namesIn({ title, body, prose });
+  const identifiers = [...names.values()].filter(({ isCode }) => isCode).map(({ text }) => text);
+  const length = (words.length - SHORT_WORDS) / (LONG_WORDS - SHORT_WORDS);
+  return {
+    ...intentOf(title),
+    text,
+    title,
+    terms: {
+      all: weigh(words),
+      title: weigh(wordsOf(title)),
+      prose: weigh(wordsOf(prose)),
+      code: weigh(identifiers),
+    },
+    names,
+    locations: locationsIn(body),
+    quotes: quotesIn(body),
+    pasted: pastedLinesIn(body),
+    length: Math.min(1, Math.max(0, length)),
+  };
+}
+
+function weigh(words: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const term of words.flatMap(termsOfWord)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const weighted = Array.from(counts, ([term, count]): [string, number] => [term, 1 + Math.log(count)]);
+  return new Map(weighted.sort((a, b) => b[1] - a[1]).slice(0, MAX_TERMS));
+}

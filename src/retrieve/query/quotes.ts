@@ -1,0 +1,32 @@
+const MAX_QUOTES = 20;
+const MAX_PASTED_LINES = 500;
+const LEAST_QUOTE_LENGTH = 12;
+const LEAST_PASTED_LENGTH = 20;
+const QUOTED = /"([^"\n]{3,300})"|“([^”\n]{3,300})”|`([^`\n]{3,300})`|(?<!\w)'([^'\n]{3,300})'(?!\w)/g;
+const MESSAGE = /(?:error|exception|warning|panic|fatal|failed)\]?: +(.{10,300})/gi;
+/** What a program fills into a message: quoted values, numbers, paths and anything in brackets. */
+const FILLED_IN = /'[^']*'|"[^"]*"|`[^`]*`|<[^>]*>|\([^)]*\)|\[[^\]]*\]|\{[^}]*\}|\S*[\d/\\_]\S*|[:;]|\. /;
+
+/** Quoted strings, and the fixed parts of error messages, which the code that prints them holds word for word. */
+export function quotesIn(body: string): string[] {
+  const quoted = Array.from(body.matchAll(QUOTED), (match) => match.slice(1).find(Boolean) ?? "");
+  // On one line, quotes are there to ask for that very text, however short.
+  const asked = body.includes("\n") ? [] : quoted.filter((text) => text.trim() !== "");
+  const messages = Array.from(body.matchAll(MESSAGE), ([, message = ""]) => message);
+  const fixed = [...messages, ...quoted]
+    .flatMap((text) => text.split(FILLED_IN))
+    .map((text) => text.trim().replace(/[.,!]$/, ""))
+    .filter((text) => text.length >= LEAST_QUOTE_LENGTH && /\S \S+ \S|\P{ASCII}/u.test(text));
+  return [...new Set([...asked, ...fixed])].slice(0, MAX_QUOTES);
+}
+
+/** Without what a diff or a listing puts in front of them. */
+export function pastedLinesIn(body: string): Set<string> {
+  const lines = body
+    .split("\n")
+    .map((line) => line.replace(/^(?:-*>? *\d+ (?:\| )?|[-+>] )/, "").trim())
+    .filter(
+      (line) => line.length >= LEAST_PASTED_LENGTH && !/^(import|from|use|using|#include)\b/.test(line),
+    );
+  return new Set(lines.slice(0, MAX_PASTED_LINES));
+}

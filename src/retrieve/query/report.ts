@@ -1,0 +1,48 @@
+import { forEachWord } from "../../text/terms.js";
+
+const STOP_WORDS = new Set(
+  `a an and are as at be been but by can could did do does for from had has have how i if in into is it its me
+   my of on or our should so than that the their them then there these they this those to us was we were what
+   when where which while who why will with would you your please`.split(/\s+/),
+);
+const MAX_TITLE_LENGTH = 300;
+const FENCE = /^\s*(```|~~~)/;
+/** Headings and check boxes, which an issue template supplies. */
+const TEMPLATE_LINE = /^\s*(#{2,6} |[-*] \[[ xX]\]|\*\*[^*]+\*\*:?\s*$|<\/?(details|summary))/;
+const LEAST_SENTENCE_WORDS = 4;
+
+/** `body` is all of the text, with its title, less what its author did not mean to be read. */
+export function splitReport(text: string): { title: string; body: string } {
+  const pieces = text.replaceAll("\r", "").split("<!--");
+  const shown = pieces.map((piece, index) => {
+    const end = index === 0 ? -1 : piece.indexOf("-->");
+    return end < 0 ? piece : piece.slice(end + "-->".length);
+  });
+  const body = shown.join("").trim() || text;
+  const [title = ""] = body.split("\n", 1);
+  return { title: title.slice(0, MAX_TITLE_LENGTH), body };
+}
+
+/** The lines that are sentences, and not code, output or a form's own words. */
+export function proseOf(body: string): string {
+  let isFenced = false;
+  const sentences = body.split("\n").filter((line, index) => {
+    if (FENCE.test(line)) isFenced = !isFenced;
+    return index === 0 || (!isFenced && !TEMPLATE_LINE.test(line) && isSentence(line));
+  });
+  return sentences.join("\n").replace(/https?:\/\/\S+/g, "");
+}
+
+function isSentence(line: string): boolean {
+  const pieces = line.trim().split(/\s+/);
+  const plain = pieces.filter((piece) => /^[\p{L}']+[.,:?!]?$/u.test(piece));
+  return plain.length >= LEAST_SENTENCE_WORDS && plain.length * 2 > pieces.length && !/^\s*File "/.test(line);
+}
+
+/** Without stop words, unless nothing else is there. */
+export function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  forEachWord(text, (word) => words.push(word));
+  const telling = words.filter((word) => !STOP_WORDS.has(word.toLowerCase()));
+  return telling.length > 0 ? telling : words;
+}

@@ -1,0 +1,8 @@
+import type { RetrieverName } from "../config/values.js";
+import { graph } from "./graph.js";
+import { history } from "./history.js";
+import { keyword } from "./keyword.js";
+import { local } from "./local.js";
+import type { Retriever } from "./retriever.js";
+
+export const RETRIEVERS: Record<RetrieverName, Retriever> = { keyword, graph, local, history };

@@ -1,0 +1,57 @@
+import type { Activity, Change } from "../core/activity.js";
+import type { Corpus, CorpusFile } from "../core/corpus.js";
+import type { Graph } from "../core/graph.js";
+import type { Run } from "../core/run.js";
+import type { Findings } from "./findings.js";
+import type { Page } from "./page.js";
+import type { Query } from "./query/query.js";
+
+export interface OpenFile {
+  path: string;
+  /** Where the cursor is. */
+  line?: number;
+}
+
+/** What a retriever has to work with. */
+export interface Search {
+  corpus: Corpus;
+  query: Query;
+  findings: Findings;
+  activity: Activity;
+  open: readonly OpenFile[];
+  /** Whether no other retriever runs. */
+  isAlone: boolean;
+  graph(): Promise<Graph>;
+  run: Run;
+}
+
+/** One of the best files so far. */
+export interface Lead {
+  file: CorpusFile;
+  /** Its share of the belief that the search has placed in files, from 0 to 1. */
+  chance: number;
+}
+
+/** The best files, and apart from them the tests that match best. */
+export interface Leads {
+  files: readonly Lead[];
+  tests: readonly Lead[];
+}
+
+export interface ScoredChange extends Change {
+  /** BM25 of its message, where the best has 1. */
+  score: number;
+}
+
+/** The later steps of a retriever's search. */
+export interface Retrieval {
+  /** Measures a file that has ranked well, from its text and outline. */
+  read?(page: Page): void;
+  /** Finds and measures what the best files lead to. */
+  follow?(leads: Leads): Promise<void>;
+  /** Best first, each with only those of its paths that are in scope. */
+  commits?: readonly ScoredChange[];
+}
+
+/** Records in `search.findings` the files that the query leads to, and what it measures of them. */
+export type Retriever = (search: Search) => Promise<Retrieval>;

@@ -37,3 +37,9 @@ export async function forEachLimited<T>(
   while (count > 0) await oneEnds();
   if (failures.length > 0) throw failures[0];
 }
+
+/** Like `Promise.all`, but after a failure it lets the other one end, so that nothing outlives its request. */
+export async function both<A, B>(first: Promise<A>, second: Promise<B>): Promise<[A, B]> {
+  await Promise.allSettled([first, second]);
+  return [await first, await second];
+}

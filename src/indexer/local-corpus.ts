@@ -1,5 +1,6 @@
 import type { Activity, Change } from "../core/activity.js";
 import { required } from "../core/collections.js";
+import { both } from "../core/concurrency.js";
 import type {
   Candidate,
   Corpus,
@@ -29,6 +30,7 @@ import { GraphIndex } from "./graph-index.js";
 import { SearchIndex, type View } from "./search-index.js";
 import type { Source } from "./source.js";
 import { sourceText } from "./source-text.js";
+import { TrigramIndex } from "./trigram-index.js";
 
 /** What one request works with. */
 export interface Resources {
@@ -44,6 +46,7 @@ export class LocalCorpus implements Corpus {
   readonly #files: readonly CorpusFile[];
   readonly #analyser: Analyser;
   readonly #graphs: GraphIndex;
+  readonly #trigrams: TrigramIndex;
 
   constructor(
     readonly fileSet: FileSet,
@@ -53,6 +56,7 @@ export class LocalCorpus implements Corpus {
     this.#files = Array.from(view.sources.values(), ({ file }) => file);
     this.#analyser = new Analyser(fileSet, resources.artifacts, resources.pool, resources.run);
     this.#graphs = new GraphIndex(this, view, resources.store, this.#analyser, resources.run);
+    this.#trigrams = new TrigramIndex(view, fileSet, resources.store, resources.run);
   }
 
   async files(): Promise<readonly CorpusFile[]> {
@@ -85,7 +89,11 @@ export class LocalCorpus implements Corpus {
   }
 
   async candidates(query: TermQuery): Promise<TermMatches> {
-    const { contents, rarity } = await this.#searchIndex().search(query);
+    // What gets postings gets trigrams meanwhile, or each of a task's quotations would read every file.
+    const [{ contents, rarity }] = await both(
+      this.#searchIndex().search(query),
+      this.#trigrams.update([...this.view.sources.values()], false),
+    );
     const candidates: Candidate[] = [];
     for (const { file, searchKey } of this.view.sources.values()) {
       const found = contents.get(searchKey);
@@ -94,8 +102,8 @@ export class LocalCorpus implements Corpus {
     return { candidates, rarity };
   }
 
-  async mayContain(): Promise<CorpusFile[]> {
-    return [...this.#files];
+  mayContain(literals: readonly string[]): Promise<CorpusFile[]> {
+    return this.#trigrams.mayContain(literals);
   }
 
   graph(options: GraphOptions = {}): Promise<LinkGraph> {
@@ -127,11 +135,9 @@ export class LocalCorpus implements Corpus {
   }
 
   /** Makes these files searchable now, not when a task first needs them. */
-  index(files: readonly FileRef[], force: boolean): Promise<void> {
-    return this.#searchIndex().update(
-      files.map((file) => this.#sourceOf(file)),
-      force,
-    );
+  async index(files: readonly FileRef[], force: boolean): Promise<void> {
+    const sources = files.map((file) => this.#sourceOf(file));
+    await both(this.#searchIndex().update(sources, force), this.#trigrams.update(sources, force));
   }
 
   /** The files that a search would have to index first, and the indexed ones that did not parse cleanly. */

@@ -53,6 +53,13 @@ export const MIGRATIONS = {
        surface TEXT NOT NULL,
        data BLOB NOT NULL
      );`,
+    `CREATE TABLE trigram_contents (
+       id INTEGER PRIMARY KEY AUTOINCREMENT, -- its row in trigrams; never reused, as a reader may hold it
+       key TEXT NOT NULL UNIQUE -- the key of its outline in file_cache, which also fixes its text
+     );
+     CREATE VIRTUAL TABLE trigrams USING fts5(
+       text, tokenize = 'trigram', detail = none, content = '', contentless_delete = 1
+     );`,
   ],
   /** What cannot be derived again. It is never evicted or cleared. */
   user: [

@@ -13,6 +13,7 @@ import type { ContentMatches } from "./postings/scoring.js";
 import { searchContents } from "./postings/search.js";
 import type { Connection } from "./sqlite.js";
 import { StorageError } from "./storage-error.js";
+import { matchTrigrams, readTrigramRows, type TrigramMatch, type TrigramRows } from "./trigrams.js";
 import type { WRITES, WriteJob, WriteName } from "./writes.js";
 
 export type Writer = Thread<WriteJob, unknown>;
@@ -74,6 +75,14 @@ export class Store {
 
   links(version: string): StoredLinks {
     return this.#indexDatabase.read(() => readLinks(this.#indexDatabase, version));
+  }
+
+  trigramRows(): TrigramRows {
+    return readTrigramRows(this.#indexDatabase);
+  }
+
+  matchTrigrams(known: TrigramRows, query: string): TrigramMatch {
+    return this.#indexDatabase.read(() => matchTrigrams(this.#indexDatabase, known, query));
   }
 
   hasArtifact(key: string): boolean {

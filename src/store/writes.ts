@@ -11,6 +11,7 @@ import type { Layout } from "./layout.js";
 import { type LinkChange, writeLinks } from "./links.js";
 import { addSegment, compactSegments, type IndexedContent } from "./postings/segments.js";
 import { type DatabaseKind, MIGRATIONS } from "./schema.js";
+import { addTrigrams, clearTrigrams, dropTrigrams, type TrigramContent } from "./trigrams.js";
 
 export interface Artifact {
   key: string;
@@ -100,6 +101,14 @@ export const WRITES = {
     writeDatabase(layout.index, (index) => writeLinks(index, change, generation, version));
   },
 
+  addTrigrams(layout: Layout, contents: readonly TrigramContent[]): void {
+    writeDatabase(layout.index, (index) => addTrigrams(index, contents));
+  },
+
+  dropTrigrams(layout: Layout, keys: readonly string[]): void {
+    writeDatabase(layout.index, (index) => dropTrigrams(index, keys));
+  },
+
   addMetrics(layout: Layout, amounts: Readonly<Record<string, number>>): void {
     writeDatabase(layout.user, (user) => {
       const sql =
@@ -113,6 +122,7 @@ export const WRITES = {
     writeDatabase(layout.index, (index) => {
       index.exec(`DELETE FROM stat_cache; DELETE FROM merkle_cache; DELETE FROM contents; DELETE FROM segments;
                   DELETE FROM postings; DELETE FROM links; DELETE FROM facts WHERE name IN ('updatedAt', 'links')`);
+      clearTrigrams(index);
       releaseFreePages(index);
     });
     if (!artifactsToo) return;

@@ -18,9 +18,13 @@ export interface Outcome {
   text: string;
   summary: readonly string[];
   warnings: readonly string[];
+  /** Default: 0. */
+  exitCode?: number;
 }
 
 export interface CommandDefinition {
+  /** The exit code of a failure that is not misuse. Default: 1. */
+  failureCode?: number;
   /** Adds the command, with its arguments and flags, to the program. */
   declare(program: Command): Command;
   run(invocation: Invocation, command: Command): Promise<Outcome>;

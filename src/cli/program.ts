@@ -4,6 +4,7 @@ import { messageOf, RepobriefError } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
 import { type CommandDefinition, examples } from "./command.js";
 import { changes } from "./commands/changes.js";
+import { grep } from "./commands/grep.js";
 import { map } from "./commands/map.js";
 import { pack } from "./commands/pack.js";
 import { refs } from "./commands/refs.js";
@@ -18,7 +19,7 @@ interface GlobalFlags {
   quiet?: boolean;
 }
 
-const COMMANDS = [pack, tree, map, refs, changes, index, status, clear, init];
+const COMMANDS = [pack, grep, tree, map, refs, changes, index, status, clear, init];
 const FAILURE = 1;
 const MISUSE = 2;
 
@@ -58,19 +59,24 @@ export async function runCli(args: readonly string[], streams: Streams): Promise
       examples('repobrief pack --task "retry failed uploads" --budget 16k', "repobrief pack --help"),
     )
     .exitOverride();
+  let exitCode = 0;
   for (const definition of COMMANDS) {
     const command = definition.declare(program);
-    command.action(() => execute(definition, command, streams));
+    command.action(async () => {
+      exitCode = await execute(definition, command, streams).catch((error: unknown) =>
+        report(error, program.opts(), streams, definition.failureCode),
+      );
+    });
   }
   try {
     await program.parseAsync(args, { from: "user" });
-    return 0;
+    return exitCode;
   } catch (error) {
     return report(error, program.opts(), streams);
   }
 }
 
-async function execute(definition: CommandDefinition, command: Command, streams: Streams): Promise<void> {
+async function execute(definition: CommandDefinition, command: Command, streams: Streams): Promise<number> {
   const flags = command.optsWithGlobals<GlobalFlags & Destination>();
   const terminal = new Terminal(streams, flags.quiet ?? false);
   const workspace = flags.directory ?? ".";
@@ -84,13 +90,14 @@ async function execute(definition: CommandDefinition, command: Command, streams:
     const text = flags.json ? `${JSON.stringify(outcome.reply, null, 2)}\n` : outcome.text;
     terminal.summary([...outcome.summary, ...(await deliver(text, flags, streams.stdout))]);
     for (const warning of outcome.warnings) terminal.warning(warning);
+    return outcome.exitCode ?? 0;
   } finally {
     terminal.clearProgress();
     await service.close();
   }
 }
 
-function report(error: unknown, flags: GlobalFlags, streams: Streams): number {
+function report(error: unknown, flags: GlobalFlags, streams: Streams, failureCode = FAILURE): number {
   const printJson = (code: string, message: string, hint: string): void => {
     if (flags.json) streams.stdout.write(`${JSON.stringify({ error: { code, message, hint } }, null, 2)}\n`);
   };
@@ -113,5 +120,5 @@ function report(error: unknown, flags: GlobalFlags, streams: Streams): number {
   printJson(code, message, hint);
   new Terminal(streams, false).error(message, hint);
   if (streams.env.REPOBRIEF_DEBUG && error instanceof Error) streams.stderr.write(`${error.stack}\n`);
-  return isMisuse ? MISUSE : FAILURE;
+  return isMisuse ? MISUSE : failureCode;
 }

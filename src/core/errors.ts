@@ -11,6 +11,7 @@ export type ErrorCode =
   | "unknown_revision"
   | "git_failed"
   | "budget_too_small"
+  | "search_failed"
   | "secrets_found"
   | "storage_failed"
   | "broken_install"

@@ -1,10 +1,9 @@
 import type { Corpus, CorpusFile } from "../core/corpus.js";
-import { isWithin } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { describeFileMap, type FileMap, renderFileMap } from "./file-map.js";
 import { buildFileTree, lineageOf, type TreeNode, waysTo } from "./file-tree.js";
-import { matchPattern } from "./select/patterns.js";
 import { chosenFiles, type SelectionRequest, select } from "./select/selection.js";
+import { skipsWithin } from "./select/skips.js";
 
 export interface TreeRequest {
   selection: SelectionRequest;
@@ -34,14 +33,7 @@ export async function mapFiles(corpus: Corpus, request: TreeRequest, run: Run): 
       tokens?.set(node, (tokens.get(node) ?? 0) + count);
   }
 
-  const skips = await corpus.skipped();
-  const matched = new Set(
-    targets.filter((target) => !tree.find(target)).flatMap((glob) => matchPattern(skips, glob)),
-  );
-  const skipped = skips.filter(
-    (skip) =>
-      targets.length === 0 || matched.has(skip) || targets.some((target) => isWithin(skip.path, target)),
-  );
+  const skipped = skipsWithin(await corpus.skipped(), targets, (target) => Boolean(tree.find(target)));
   const view = { tree, isVisible, tokens };
   return { text: renderFileMap(view), ...describeFileMap(view, "all", skipped) };
 }

@@ -5,6 +5,7 @@ import { type Clock, systemClock } from "../core/clock.js";
 import type { PathVerdict } from "../core/corpus.js";
 import { RepobriefError } from "../core/errors.js";
 import { type CallOptions, Run } from "../core/run.js";
+import type { GrepResult } from "../pack/grep.js";
 import type { RenderedCodeMap } from "../pack/map.js";
 import type { References } from "../pack/refs/refs.js";
 import type { RenderedFileMap } from "../pack/tree.js";
@@ -12,6 +13,7 @@ import { withWriterLock } from "../store/writer-lock.js";
 import { attempt } from "./attempts.js";
 import { type Changes, getChanges } from "./changes.js";
 import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
+import { grep } from "./grep.js";
 import { resolveWorkspace } from "./locations.js";
 import { getReferences } from "./refs.js";
 import type { RequestContext } from "./request-context.js";
@@ -84,6 +86,12 @@ export class ContextService {
   async getReferences(workspace: string, request: Request<"refs">, options?: CallOptions): Reply<References> {
     const parsed = parseRequest("refs", request);
     return this.#reply(workspace, options, (context) => getReferences(context, parsed));
+  }
+
+  /** Every line that holds a text, or matches a regular expression. */
+  async grep(workspace: string, request: Request<"grep">, options?: CallOptions): Reply<GrepResult> {
+    const parsed = parseRequest("grep", request);
+    return this.#reply(workspace, options, (context) => grep(context, parsed));
   }
 
   /** Whether a path is part of the workspace, and which rule decides that. */

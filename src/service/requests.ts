@@ -69,6 +69,10 @@ export const REQUESTS = {
     .extend({ uses: flag, tests: flag, depth: count, ref: name, secrets })
     .partial()
     .extend({ target: name }),
+  grep: selection
+    .extend({ regex: flag, ignoreCase: flag, filesOnly: flag, limit: count, secrets })
+    .partial()
+    .extend({ pattern: text }),
   changes: rules.extend({ to: name, secrets }).partial().extend({ from: name }),
   index: z.strictObject({ files: names, force: flag }).partial(),
   clear: z.strictObject({ all: flag }).partial(),

@@ -1,0 +1,80 @@
+import type { Command } from "commander";
+import type { Request } from "../../service/requests.js";
+import { formatNumber, plural, printablePath } from "../../text/wording.js";
+import {
+  addRuleFlags,
+  addSelectionFlags,
+  type CommandDefinition,
+  examples,
+  FLAGS,
+  type Outcome,
+  type SelectionFlags,
+  selectionRequest,
+} from "../command.js";
+import { describeSkips } from "../summaries.js";
+
+type GrepFlags = SelectionFlags &
+  Pick<Request<"grep">, "regex" | "ignoreCase" | "limit" | "secrets"> & { filesWithMatches?: boolean };
+
+/** grep's own exit codes. */
+const NO_MATCH = 1;
+const TROUBLE = 2;
+
+export const grep: CommandDefinition = {
+  failureCode: TROUBLE,
+
+  declare(program): Command {
+    const command = program
+      .command("grep")
+      .summary("print every line that holds a text or matches a regex")
+      .description(
+        "Print every matching line as path:line:text. Exits 0 on a match, 1 on none and 2 on an error.",
+      )
+      .argument("<pattern>", "the text to find; put -- before one that starts with -")
+      .argument("[paths...]", "files, folders, parts or patterns to search (default: all files)")
+      .option("--regex", "read the pattern as a regular expression, in ripgrep's syntax")
+      .option("-i, --ignore-case", "match upper and lower case alike")
+      .option("-l, --files-with-matches", "print only the paths of the files that match")
+      .option("--limit <lines>", "stop, with a warning, after this many lines (default: 250000)")
+      .addOption(FLAGS.secrets());
+    return addRuleFlags(addSelectionFlags(command)).addHelpText(
+      "after",
+      examples(
+        "repobrief grep 'retry(' src",
+        "repobrief grep --regex -i 'todo|fixme' -l",
+        "repobrief grep -- --force",
+      ),
+    );
+  },
+
+  async run({ service, workspace, call }, command): Promise<Outcome> {
+    const flags = command.opts<GrepFlags>();
+    const { regex, ignoreCase, filesWithMatches: filesOnly, limit, secrets } = flags;
+    const [pattern = "", ...paths] = command.args;
+    const request = {
+      ...selectionRequest(paths, flags),
+      pattern,
+      regex,
+      ignoreCase,
+      filesOnly,
+      limit,
+      secrets,
+    };
+    const reply = await service.grep(workspace, request, call);
+    const { matches, files, totalFiles } = reply;
+    const lines = filesOnly
+      ? files.map((path) => `${printablePath(path)}\n`)
+      : matches.map(({ path, line, text }) => `${printablePath(path)}:${line}:${text}\n`);
+    const found = filesOnly ? "Matches" : plural(matches.length, "matching line");
+    return {
+      reply,
+      text: lines.join(""),
+      summary: [
+        `${found} in ${formatNumber(files.length)} of ${plural(totalFiles, "file")}.`,
+        ...describeSkips("Skipped", reply.skipped),
+      ],
+      warnings: reply.warnings,
+      exitCode: files.length > 0 ? 0 : NO_MATCH,
+    };
+  },
+};

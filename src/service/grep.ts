@@ -1,0 +1,23 @@
+import { type GrepResult, grepFiles } from "../pack/grep.js";
+import { createMatcher } from "../retrieve/grep/matcher.js";
+import type { RequestContext } from "./request-context.js";
+import type { Parsed } from "./requests.js";
+
+const DEFAULT_LIMIT = 250_000;
+
+export async function grep(context: RequestContext, request: Parsed<"grep">): Promise<GrepResult> {
+  const { run, settings } = context;
+  const { regex = false, ignoreCase = false, filesOnly = false } = request;
+  const { limit = DEFAULT_LIMIT, secrets = settings.output.secrets } = request;
+  const selection = context.selection(request);
+  const matcher = createMatcher({ text: request.pattern.toWellFormed(), regex, ignoreCase }, run.signal);
+  try {
+    // The engine loads while the files are listed. If one fails, the other must still end first.
+    const steps = [matcher.compile(), context.corpus(request)] as const;
+    await Promise.allSettled(steps);
+    const [required, { corpus }] = await Promise.all(steps);
+    return await grepFiles(corpus, { selection, matcher, required, filesOnly, limit, secrets }, run);
+  } finally {
+    await matcher.close();
+  }
+}

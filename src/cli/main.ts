@@ -6,13 +6,16 @@ import { runCli } from "./program.js";
 // Linking reads and drops many outlines, and by default the heap grows to four times what is in use.
 setFlagsFromString("--heap-growing-percent=50");
 
+let failureCode: number | undefined;
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error) => {
     // The reader has what it wanted, as `head` does.
     if (codeOf(error) === "EPIPE") return;
     if (stream === process.stdout) process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
-    process.exit(1);
+    process.exit(failureCode ?? 1);
   });
 }
 
-process.exitCode = await runCli(process.argv.slice(2), process);
+process.exitCode = await runCli(process.argv.slice(2), process, (command) => {
+  failureCode = command.failureCode;
+});

@@ -39,8 +39,12 @@ const FLAG_NAMES: Record<string, string> = {
   to: "TO",
 };
 
-/** Runs one command line, and gives its exit code. */
-export async function runCli(args: readonly string[], streams: Streams): Promise<number> {
+/** Runs one command line, and gives its exit code. `onStart` learns which command it is. */
+export async function runCli(
+  args: readonly string[],
+  streams: Streams,
+  onStart?: (command: CommandDefinition) => void,
+): Promise<number> {
   const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
   const program = new Command("repobrief")
     .description(description)
@@ -63,6 +67,7 @@ export async function runCli(args: readonly string[], streams: Streams): Promise
   for (const definition of COMMANDS) {
     const command = definition.declare(program);
     command.action(async () => {
+      onStart?.(definition);
       exitCode = await execute(definition, command, streams).catch((error: unknown) =>
         report(error, program.opts(), streams, definition.failureCode),
       );

@@ -36,7 +36,8 @@ export const grep: CommandDefinition = {
       .option("-i, --ignore-case", "match upper and lower case alike")
       .option("-l, --files-with-matches", "print only the paths of the files that match")
       .option("--limit <lines>", "stop, with a warning, after this many lines (default: 250000)")
-      .addOption(FLAGS.secrets());
+      .addOption(FLAGS.secrets())
+      .showHelpAfterError("hint: Put -- before a pattern that starts with -. Add --help to see the usage.");
     return addRuleFlags(addSelectionFlags(command)).addHelpText(
       "after",
       examples(

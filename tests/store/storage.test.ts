@@ -44,7 +44,7 @@ test("the disk cap evicts the least recently used, and spares what an index uses
   const none = new Uint32Array(0);
   WRITES.addContents(
     layout,
-    [{ key: "in use", postings: none, chunkLengths: none, nameLength: 0, problem: null }],
+    [{ key: "in use terms", postings: none, chunkLengths: none, nameLength: 0, problem: null }],
     0,
   );
   const keptUnder = (bytes) => {

@@ -1,3 +1,4 @@
+import { both } from "../core/concurrency.js";
 import { type GrepResult, grepFiles } from "../pack/grep.js";
 import { createMatcher } from "../retrieve/grep/matcher.js";
 import type { RequestContext } from "./request-context.js";
@@ -12,10 +13,8 @@ export async function grep(context: RequestContext, request: Parsed<"grep">): Pr
   const selection = context.selection(request);
   const matcher = createMatcher({ text: request.pattern.toWellFormed(), regex, ignoreCase }, run.signal);
   try {
-    // The engine loads while the files are listed. If one fails, the other must still end first.
-    const steps = [matcher.compile(), context.corpus(request)] as const;
-    await Promise.allSettled(steps);
-    const [required, { corpus }] = await Promise.all(steps);
+    // The engine loads while the files are listed.
+    const [required, { corpus }] = await both(matcher.compile(), context.corpus(request));
     return await grepFiles(corpus, { selection, matcher, required, filesOnly, limit, secrets }, run);
   } finally {
     await matcher.close();

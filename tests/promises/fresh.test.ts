@@ -20,7 +20,8 @@ test("after any edits, renames and switches, answers are those of an index built
       explain: true,
     });
     const [{ rootHash }, map] = [await source.index(root), await source.getCodeMap(root)];
-    return { text, ranking: metadata.ranking, rootHash, map };
+    const { results, commits } = await source.search(root, { query: `"${words}"` });
+    return { text, ranking: metadata.ranking, rootHash, map, results, commits };
   };
 
   const property = fc.asyncProperty(
@@ -47,7 +48,7 @@ test("after any edits, renames and switches, answers are those of an index built
         if (action === "rename" || action === "delete") repo.remove(target);
         if (action === "switch") {
           branches = branches.toReversed();
-          repo.commit().git("switch", "-q", branches[0]);
+          repo.commit({}, words).git("switch", "-q", branches[0]);
         }
       }
       await fresh.clear(repo.root, { all: true });

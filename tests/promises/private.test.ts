@@ -20,7 +20,7 @@ test("ignored and outside content is in no answer, even from a commit or an inde
     symlinkSync(path, repo.at("inside.ts"));
     symlinkSync(folder({ "x.ts": HIDDEN }).root, repo.at("outside"));
     symlinkSync("outside/x.ts", repo.at("outside.ts"));
-    repo.commit({ [path]: `${HIDDEN}const edited_${MARKER} = 1;\n` });
+    repo.commit({ [path]: `${HIDDEN}const edited_${MARKER} = 1;\n` }, `${words} ${MARKER}`);
     expect((await service.generateContext(repo.root, { task: MARKER, ref: "HEAD" })).text).toContain(
       "edited_",
     );
@@ -30,6 +30,7 @@ test("ignored and outside content is in no answer, even from a commit or an inde
     const calls = [undefined, "HEAD", "HEAD~1"].flatMap((ref) => [
       () => service.generateContext(repo.root, { ref, task: words, explain: true }),
       () => service.generateContext(repo.root, { ref, maxTokens: "none" }),
+      () => service.search(repo.root, { ref, query: `${words} "queue lease price"` }),
       () => service.getCodeMap(repo.root, { ref, patterns: ["**"] }),
       () => service.getReferences(repo.root, { ref, target: "**", depth: 2 }),
       () => service.getChanges(repo.root, { from: "HEAD~1", to: ref }),

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyse } from "../../src/indexer/analyse.js";
-import { parseQuery } from "../../src/retrieve/query.js";
+import { parseQuery } from "../../src/retrieve/query/query.js";
 import { withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
 import { decodeBlock, encodeBlocks } from "../../src/store/postings/blocks.js";
@@ -22,7 +22,7 @@ function newIndex() {
     },
     retain: (live, dead) => WRITES.retain(layout, { live, dead, reprieved: [], keptUntil: 0, now: 1 }),
     search: (keys, task) =>
-      withDatabase(layout.index, (index) => searchContents(index, new Set(keys), parseQuery(task))),
+      withDatabase(layout.index, (index) => searchContents(index, new Set(keys), { readings: [parseQuery(task).terms.all], names: [] })?.contents),
     segments: () => withDatabase(layout.index, (index) => index.all("SELECT * FROM segments").length),
   };
 }
@@ -51,8 +51,8 @@ test("a score is BM25, worked out by hand", async () => {
   const texts = ["// apple apple pear", "// pear"];
   await index.add(texts);
   // One of two documents matches, twice, and its length is 1.5 times the average.
-  const expected = 2 * Math.log(2) * ((2 * 2.2) / (2 + 1.2 * (0.25 + 0.75 * 1.5)));
-  expect(index.search(texts, "apple")?.get(texts[0])?.textScore).toBeCloseTo(expected, 10);
+  const expected = Math.log(2) * ((2 * 2.2) / (2 + 1.2 * (0.25 + 0.75 * 1.5)));
+  expect(index.search(texts, "apple")?.get(texts[0])?.scores[0]?.text).toBeCloseTo(expected, 10);
 });
 
 test("after many replacements the scores are a new index's, in few segments", async () => {

@@ -31,9 +31,9 @@ export function workspaceAt(root: string) {
         encoding: "utf8",
         stdio: "pipe",
       }),
-    commit(files: Files = {}) {
+    commit(files: Files = {}, message = "A change", ...flags: string[]) {
       workspace.write(files).git("add", "-A");
-      workspace.git("commit", "-q", "--allow-empty", "-m", "A change");
+      workspace.git("commit", "-q", "--allow-empty", "-m", message, ...flags);
       return workspace;
     },
   };

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { DEFAULT_SETTINGS } from "../../src/config/settings-schema.js";
+import { roleOf } from "../../src/core/file-role.js";
+import { SIGNALS } from "../../src/retrieve/signals.js";
+import { decodeText } from "../../src/text/decode.js";
+import { loadTokenizer } from "../../src/text/tokenizer.js";
+import type { Case } from "./cases.js";
+import { type Engine, type EngineOptions, PACK_BUDGET } from "./engine.js";
+import { distinctFiles, editSiteRecall, type Scores, scoreRanking, wholeFile } from "./metrics.js";
+
+function zeros(named: object): Record<string, number> {
+  return Object.fromEntries(Object.keys(named).map((name) => [name, 0]));
+}
+
+/** Leaves only the BM25 score of the whole file. */
+export const BM25_RANKING: EngineOptions["ranking"] = {
+  weights: { ...zeros(SIGNALS), "file-all": 1 },
+  modifiers: zeros(DEFAULT_SETTINGS.ranking.modifiers),
+  workingSetBoost: 0,
+};
+
+/** The files that fit the budget, taken in order. One that is too large is skipped. */
+export function fillBudget(
+  files: readonly string[],
+  tokensOf: (path: string) => number,
+  budget: number,
+): string[] {
+  let left = budget;
+  return files.filter((path) => {
+    const tokens = tokensOf(path);
+    if (tokens > left) return false;
+    left -= tokens;
+    return true;
+  });
+}
+
+/** Scores whole code files in BM25 order. `engine` must rank by `BM25_RANKING`. */
+export async function scoreBaseline(engine: Engine, labels: Case, withPack: boolean): Promise<Scores> {
+  const { results } = await engine.search(labels, { retrievers: ["keyword"] });
+  // Roles are judged within the workspace, as the service judges them.
+  const files = distinctFiles(results).filter(
+    (path) => !["doc", "data"].includes(roleOf(posix.relative(labels.root ?? ".", path))),
+  );
+  // A whole file would overlap all of its functions.
+  const scores = scoreRanking(files.map(wholeFile), { ...labels, gold_functions: [] });
+  if (!withPack) return scores;
+  const tokenizer = await loadTokenizer("o200k_base");
+  const tokensOf = (path: string): number => {
+    const decoded = decodeText(readFileSync(join(engine.folder, path)));
+    return decoded ? tokenizer.count(decoded.text) : Number.POSITIVE_INFINITY;
+  };
+  const shown = fillBudget(files, tokensOf, PACK_BUDGET).map(wholeFile);
+  return { ...scores, "Edit-site recall": editSiteRecall(shown, labels.gold_spans ?? []) };
+}

@@ -1,0 +1,44 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { runProgram } from "../accuracy/programs.js";
+import type { Case } from "./cases.js";
+
+/** A working folder that borrows a clone's objects, so that the clone itself is only read. */
+export class Checkout {
+  #commit: string | undefined;
+
+  constructor(
+    clone: string,
+    readonly folder: string,
+  ) {
+    if (existsSync(join(folder, ".git"))) return;
+    mkdirSync(folder, { recursive: true });
+    runProgram(["git", "clone", "--quiet", "--shared", "--no-checkout", "--", clone, "."], folder);
+  }
+
+  moveTo({ commit, missing_blobs: doubtful = [] }: Case): void {
+    if (commit === this.#commit) return;
+    this.#commit = undefined;
+    // A sparse checkout never asks for the blobs that the clone lacks, so any failure is a real one.
+    const absent = this.#absent(commit, doubtful).map((path) => `!/${path.replace(/[\\*?[ ]/g, "\\$&")}\n`);
+    mkdirSync(join(this.folder, ".git/info"), { recursive: true });
+    writeFileSync(join(this.folder, ".git/info/sparse-checkout"), `/*\n${absent.join("")}`);
+    const settings = ["core.sparseCheckout=true", "core.sparseCheckoutCone=false", "core.autocrlf=false"];
+    const overrides = settings.flatMap((setting) => ["-c", setting]);
+    this.#git([...overrides, "checkout", "--quiet", "--force", "--detach", commit]);
+    this.#git(["clean", "--quiet", "-ffdx"]);
+    this.#commit = commit;
+  }
+
+  #absent(commit: string, paths: readonly string[]): string[] {
+    if (paths.length === 0) return [];
+    const asked = paths.map((path) => `${commit}:${path}\n`).join("");
+    const answers = this.#git(["cat-file", "--batch-check"], asked).split("\n");
+    return paths.filter((_, index) => answers[index]?.endsWith(" missing"));
+  }
+
+  #git(args: readonly string[], input?: string): string {
+    // Left to search, git would take a repository further up if this one were damaged.
+    return runProgram(["git", "--git-dir=.git", "--work-tree=.", ...args], this.folder, input);
+  }
+}

@@ -1,0 +1,70 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { SettingsFile } from "../../src/config/settings-schema.js";
+import { packageFile } from "../../src/core/package-files.js";
+import type { ContextService } from "../../src/index.js";
+import type { Request } from "../../src/service/requests.js";
+import type { Case } from "./cases.js";
+import type { Place } from "./metrics.js";
+import type { Result } from "./samples.js";
+
+export const PACK_BUDGET = 16_000;
+
+/** Every search is made with this. Add `explain: true` here once the request takes it. */
+const SEARCH = { limit: 5000, tokenBudget: "none", tokenizer: "estimate" } as const;
+
+const built: typeof import("../../src/index.js") = await import(
+  pathToFileURL(packageFile("dist/index.js")).href
+);
+
+export interface EngineOptions {
+  /** The working folder. */
+  folder: string;
+  home: string;
+  /** Written here, and read in place of the user's own. */
+  settingsFile: string;
+  ranking: NonNullable<SettingsFile["ranking"]>;
+}
+
+/** The built service, asked about cases. It answers with paths that are relative to the repository. */
+export class Engine {
+  readonly folder: string;
+  readonly #service: ContextService;
+
+  constructor({ folder, home, settingsFile, ranking }: EngineOptions) {
+    // Room for every repository, so that no time goes on parsing evicted files again.
+    const settings: SettingsFile = { cache: { maxDiskGB: 50 }, ranking };
+    mkdirSync(dirname(settingsFile), { recursive: true });
+    writeFileSync(settingsFile, JSON.stringify(settings, null, 2));
+    this.folder = folder;
+    this.#service = new built.ContextService({ roots: [folder], home, settingsFile });
+  }
+
+  async search(
+    { root = "", query }: Case,
+    options: Pick<Request<"search">, "retrievers"> = {},
+  ): Promise<{ results: Result[]; warnings: string[] }> {
+    const reply = await this.#service.search(join(this.folder, root), { ...SEARCH, ...options, query });
+    const results = reply.results.map(({ path, startLine, endLine, signals }) => ({
+      path: posix.join(root, path),
+      startLine,
+      endLine,
+      signals,
+    }));
+    return { results, warnings: reply.warnings };
+  }
+
+  /** The lines that a pack shows as source. */
+  async pack({ root = "", query }: Case): Promise<Place[]> {
+    const request = { task: query, maxTokens: PACK_BUDGET };
+    const { selectedFiles } = await this.#service.generateContext(join(this.folder, root), request);
+    return selectedFiles.flatMap(({ path, ranges }) =>
+      ranges.map((range) => ({ ...range, path: posix.join(root, path) })),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#service.close();
+  }
+}

@@ -1,0 +1,46 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { forEachLimited } from "../../src/core/concurrency.js";
+import type { Parts } from "./measure-case.js";
+import { failureOf, type Outcome } from "./outcome.js";
+import type { Shard } from "./plan.js";
+import type { Sample } from "./samples.js";
+import type { Weights } from "./weights.js";
+
+export interface Job {
+  shard: Shard;
+  work: string;
+  home: string;
+  weights?: Weights;
+  parts: Parts;
+}
+
+export interface JobMessage {
+  outcome: Outcome;
+  samples: Sample[];
+}
+
+type Listener = (message: JobMessage) => void;
+
+async function runInChild(job: Job, listener: Listener): Promise<void> {
+  const child = fork(new URL("job.ts", import.meta.url), { stdio: ["ignore", "ignore", "inherit", "ipc"] });
+  let answered = 0;
+  child.on("message", (message: JobMessage | "ready") => {
+    if (message === "ready") child.send(job);
+    else {
+      answered++;
+      listener(message);
+    }
+  });
+  const [code, signal] = await once(child, "close");
+  const error = `The process for ${job.shard.name} ended early, with ${signal ?? `status ${code}`}.`;
+  for (const each of job.shard.cases.slice(answered))
+    listener({ outcome: failureOf(each, error), samples: [] });
+}
+
+/** Runs each job in a process of its own, `count` at a time. The listener hears of every case once. */
+export function runJobs(jobs: readonly Job[], count: number, listener: Listener): Promise<void> {
+  return forEachLimited(jobs, { count, weight: count, weightOf: () => 1 }, (job) =>
+    runInChild(job, listener),
+  );
+}

@@ -1,0 +1,40 @@
+import type { SetCase } from "./cases.js";
+import type { Scores } from "./metrics.js";
+
+interface Identity {
+  set: string;
+  id: string;
+  repo: string;
+}
+
+export interface Measured extends Identity {
+  /** The query's first line. */
+  title: string;
+  scores: Scores;
+  baseline?: Scores;
+  /** By ablation. One that is left out changes nothing. */
+  ablated?: Record<string, Scores>;
+  /** Targets are ranked among chunks, and gold files among files. Rank 0 means not returned. */
+  gold: { place: string; rank: number }[];
+  /** The first five chunks or files. */
+  top: string[];
+  /** It includes bringing the index up to date. */
+  latencyMs: number;
+  /** Whether the same process had just searched this workspace at this commit. */
+  isWarm: boolean;
+  warnings: string[];
+}
+
+export interface Failure extends Identity {
+  error: string;
+}
+
+export type Outcome = Measured | Failure;
+
+export function failureOf({ set, case: { id, repo } }: SetCase, error: string): Failure {
+  return { set, id, repo, error };
+}
+
+export function isMeasured(outcome: Outcome): outcome is Measured {
+  return "scores" in outcome;
+}

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { TOKENIZER_NAMES } from "../text/tokenizer.js";
-import { amount, budget, count, FORMAT_NAMES, flag, list, oneOf, SECRET_MODES, weight } from "./values.js";
+import { amount, budget, count, FORMAT_NAMES, flag, list, oneOf, SECRET_MODES, signed, weight } from "./values.js";
 
 const selection = z.object({
   patterns: list.describe("Globs for the files to use when none are named."),
@@ -41,7 +41,6 @@ const modifiers = z.object({
   docs: weight.describe("The gain for the document of a file that is named or open."),
 });
 
-const signed = z.number("expected a number").min(-100).max(100);
 const signalWeight = z.union(
   [signed, z.tuple([signed, signed]).readonly()],
   "expected a number from -100 to 100, or a list of two",

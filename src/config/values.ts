@@ -49,6 +49,11 @@ export const weight: NumberSchema = numeric("a number from 0 to 1,000", (input) 
   return value >= 0 && value <= 1000 ? value : undefined;
 });
 
+export const signed: NumberSchema = numeric("a number from -100 to 100", (input) => {
+  const value = String(input).trim() === "" ? Number.NaN : Number(input);
+  return Math.abs(value) <= 100 ? value : undefined;
+});
+
 /** A number of tokens; `none` becomes Infinity. */
 export const budget: NumberSchema = numeric(
   `a number of tokens (8000, 8k) or one of ${[...BUDGET_TIERS.keys()].join(", ")}`,

@@ -39,7 +39,7 @@ export function compose(
   const shares = mapShares(plan.room);
   const left = plan.room - plan.used;
   // A file with signatures is in view already, and a reader can ask for its lines.
-  const unseen = [...plan.omitted.values()].filter(({ path, ranges }) => ranges || !plan.entries.has(path));
+  const unseen = [...plan.omitted.values()].filter((each) => isPrecise(each) || !plan.entries.has(each.path));
   const omitted = listOmissions(unseen, Math.min(shares.omitted, left / 2), tokenizer);
 
   const marks = new Map(entries.map(({ sheet, ranges }) => [sheet.file.path, ranges.length > 0 ? "*" : "+"]));
@@ -51,8 +51,10 @@ export function compose(
   // An overview's signatures have their paths beside them, so its map can go to the shape of the whole.
   const paths = [
     ...marked("*"),
+    ...plan.tests,
     ...topFolders.map(({ path }) => path),
     ...(plan.table?.folders ?? marked("+")),
+    ...plan.runnersUp,
   ];
   // No entry costs less than a token.
   const folding = foldingOf(collapser);
@@ -80,15 +82,19 @@ function sourceBlocks({ sheet, ranges }: Entry): Block[] {
   return ranges.map((range) => sheet.sourceBlock(range));
 }
 
+function isPrecise({ ranges, target }: Omission): boolean {
+  return ranges !== undefined || target !== undefined;
+}
+
 /** In the syntax that names a part of a file, so that a reader can ask for it. */
 function listOmissions(omissions: readonly Omission[], allowance: number, tokenizer: Tokenizer): string {
   // Past a few, bare paths say no more than the file map does.
-  const firstBare = omissions.filter(({ ranges }) => !ranges).slice(0, BARE_PATHS);
-  const listed = [...omissions.filter(({ ranges }) => ranges), ...firstBare];
-  const lines = listed.flatMap(({ path, ranges }) =>
-    ranges
+  const firstBare = omissions.filter((each) => !isPrecise(each)).slice(0, BARE_PATHS);
+  const listed = [...omissions.filter(isPrecise), ...firstBare];
+  const lines = listed.flatMap(({ path, ranges, target }) =>
+    ranges && !target
       ? mergeRanges(ranges).map((range) => `${printablePath(path)}:${formatRange(range)}`)
-      : printablePath(path),
+      : printablePath(target ?? path),
   );
   const first = (count: number): string => {
     const rest = lines.length - count + omissions.length - listed.length;

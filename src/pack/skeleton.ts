@@ -27,20 +27,27 @@ export class Skeleton {
     return this.#opening(symbol, "shown") + this.#closing(symbol);
   }
 
-  /** `shown` is in source order, and has every symbol's container. `hidden` counts those left out. */
-  write(shown: readonly CodeSymbol[], hidden: number): string {
+  /**
+   * `shown` is in source order, and has every symbol's container. `hidden` counts those left out.
+   * A container whose first line is shown as source is only named, so that no text appears twice.
+   */
+  write(shown: readonly CodeSymbol[], hidden: number, isInSource?: (symbol: CodeSymbol) => boolean): string {
     const lines: string[] = [];
     const open: CodeSymbol[] = [];
     const closeUpTo = (container: CodeSymbol | undefined): void => {
-      while (open.length > 0 && open.at(-1) !== container)
-        lines.push(this.#closing(open.pop() as CodeSymbol));
+      while (open.length > 0 && open.at(-1) !== container) {
+        const symbol = open.pop() as CodeSymbol;
+        if (!isInSource?.(symbol)) lines.push(this.#closing(symbol));
+      }
     };
     for (const [index, symbol] of shown.entries()) {
       closeUpTo(this.#containerOf(symbol));
       const next = shown[index + 1];
       const isOpen = next !== undefined && this.#containerOf(next) === symbol;
       if (isOpen) open.push(symbol);
-      const line = this.#opening(symbol, isOpen ? "shown" : this.#containers.has(symbol) ? "hidden" : "none");
+      const line = isInSource?.(symbol)
+        ? this.#numbered(symbol.line, symbol, this.#notation.comment(`in ${symbol.name}`))
+        : this.#opening(symbol, isOpen ? "shown" : this.#containers.has(symbol) ? "hidden" : "none");
       // The names of one declaration, as in `a, b int`, share a line.
       if (line !== lines.at(-1)) lines.push(line);
     }

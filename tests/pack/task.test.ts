@@ -78,7 +78,7 @@ test("the task chooses within a named folder that does not fit", async () => {
   expect(selectedFiles).toMatchObject([
     { path: "lib/a.ts", content: expect.stringContaining("retryUpload") },
   ]);
-  expect(metadata.omitted.map(({ path }) => path).sort()).toEqual(["lib/a.ts", "lib/tiny.ts"]);
+  expect(new Set(metadata.omitted.map(({ path }) => path))).toEqual(new Set(["lib/a.ts", "lib/tiny.ts"]));
 });
 
 test("near misses are listed in a syntax that can be asked for", async () => {

@@ -19,6 +19,8 @@ export interface Omission {
   reason: string;
   /** The lines that came nearest to being shown. */
   ranges?: LineRange[];
+  /** For a near miss, the path argument that selects it: `a.ts`, `a.ts:10-80` or `a.ts#Symbol`. */
+  target?: string;
 }
 
 /** Something to show, and why. */
@@ -33,9 +35,13 @@ export interface Wish {
  */
 export class Plan {
   readonly entries = new Map<string, Entry>();
+  /** By path, or for a near miss by its target. */
   readonly omitted = new Map<string, Omission>();
   /** The files whose source explains the repository, and so goes before the code. */
   readonly documents = new Set<Sheet>();
+  /** Paths for the file map to show: the best files' tests, and good files that got nothing else. */
+  readonly tests: string[] = [];
+  readonly runnersUp: string[] = [];
   table: PackageTable | undefined;
   used = 0;
 
@@ -64,8 +70,11 @@ export class Plan {
 
   addSource(wish: Wish, wanted: readonly LineRange[], limit: number): boolean {
     const entry = this.#spend(wish, this.sourceCost(wish.sheet, wanted), limit);
-    if (entry) entry.ranges = mergeRanges([...entry.ranges, ...wanted]);
-    return entry !== undefined;
+    if (!entry) return false;
+    const before = entry.ranges;
+    entry.ranges = mergeRanges([...before, ...wanted]);
+    this.#refund(entry, before);
+    return true;
   }
 
   /** Adds as many of the range's first lines as fit. */
@@ -76,19 +85,43 @@ export class Plan {
     );
   }
 
+  signaturesCost(sheet: Sheet, symbols: readonly CodeSymbol[]): number {
+    const added = this.#lacking(sheet, symbols);
+    const isNew = added.length > 0 && !this.entries.get(sheet.file.path)?.signatures.size;
+    return (isNew ? sheet.labelCost : 0) + sum(added, (each) => sheet.signatureCost(each));
+  }
+
   /** All of them or none. A member brings the signatures of what it lies inside. */
   addSignatures(wish: Wish, symbols: readonly CodeSymbol[], limit: number): boolean {
-    const { sheet } = wish;
-    const wanted = symbols.filter(({ line }) => !coversLine(this.rangesOf(sheet), line));
-    if (wanted.length === 0) return true;
-    const shown = this.entries.get(sheet.file.path)?.signatures;
-    const added = [...new Set(wanted.flatMap((symbol) => sheet.skeleton.lineage(symbol)))].filter(
-      (each) => !shown?.has(each),
-    );
-    const cost = (shown?.size ? 0 : sheet.labelCost) + sum(added, (each) => sheet.signatureCost(each));
-    const entry = this.#spend(wish, cost, limit);
+    const added = this.#lacking(wish.sheet, symbols);
+    if (added.length === 0) return true;
+    const entry = this.#spend(wish, this.signaturesCost(wish.sheet, symbols), limit);
     for (const each of added) entry?.signatures.add(each);
     return entry !== undefined;
+  }
+
+  /** For a file that is in the plan for other reasons already. */
+  addReasons({ sheet, reasons }: Wish): void {
+    const entry = this.entries.get(sheet.file.path);
+    if (entry) entry.reasons = [...new Set([...entry.reasons, ...reasons])];
+  }
+
+  /** The signatures that showing these symbols would add. */
+  #lacking(sheet: Sheet, symbols: readonly CodeSymbol[]): CodeSymbol[] {
+    const wanted = symbols.filter(({ line }) => !coversLine(this.rangesOf(sheet), line));
+    const shown = this.entries.get(sheet.file.path)?.signatures;
+    return [...new Set(wanted.flatMap((symbol) => sheet.skeleton.lineage(symbol)))].filter(
+      (each) => !shown?.has(each),
+    );
+  }
+
+  /** Gives back the cost of the signatures that new source has taken the place of. */
+  #refund({ sheet, ranges, signatures }: Entry, before: readonly LineRange[]): void {
+    const covered = [...signatures].filter(({ line }) => coversLine(ranges, line));
+    this.used -= sum(covered, (each) => (coversLine(before, each.line) ? 0 : sheet.signatureCost(each)));
+    if (covered.length === 0 || covered.length < signatures.size) return;
+    this.used -= sheet.labelCost;
+    signatures.clear();
   }
 
   #spend({ sheet, reasons }: Wish, cost: number, limit: number): Entry | undefined {

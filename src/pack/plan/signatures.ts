@@ -97,6 +97,8 @@ export function signatureBlock(entry: Entry): Block | undefined {
   const { sheet } = entry;
   const shown = shownSignatures(entry);
   if (shown.length === 0) return undefined;
-  const body = sheet.skeleton.write(shown, hiddenSymbolCount(entry));
+  const body = sheet.skeleton.write(shown, hiddenSymbolCount(entry), ({ line }) =>
+    coversLine(entry.ranges, line),
+  );
   return { path: sheet.file.path, language: sheet.file.language, body };
 }

@@ -2,14 +2,11 @@ import { thin } from "../collapse/thin.js";
 import { chosenFiles, type Selection } from "../select/selection.js";
 import { startRanker } from "../surveyor.js";
 import type { Brief, Strategy } from "./brief.js";
+import { Knapsack } from "./knapsack/knapsack.js";
 import { addWholeFiles, allFit } from "./named.js";
 import { reportNamed } from "./omissions.js";
 import { addMapped, addOverflow, mapWarnings } from "./overflow.js";
-import { leastValue, loadRelevant } from "./relevance.js";
-import { addRelevant } from "./relevant-code.js";
 import { withoutTask } from "./without-task.js";
-
-const MAX_RANKED_FILES = 50;
 
 /** Does the work that no budget affects, so that a plan can be redone cheaply. */
 export async function chooseStrategy(brief: Brief): Promise<Strategy> {
@@ -18,7 +15,8 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
   if (task === "") return withoutTask(brief, selection);
 
   const ranker = await startRanker(brief, task);
-  const ranking = await ranker.best({ limit: MAX_RANKED_FILES });
+  const knapsack = await Knapsack.start(brief, ranker);
+  const ranking = await knapsack.rank();
   if (ranking.length === 0) {
     run.warn("No file matches the task's words. Try the names that the code would use.");
     return withoutTask(brief, selection);
@@ -41,7 +39,7 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
     const within = new Set(overflow.map(({ file }) => file.path));
     const inside =
       within.size > 0
-        ? await ranker.best({ limit: MAX_RANKED_FILES, acceptsFile: ({ path }) => within.has(path) })
+        ? await ranker.best({ limit: knapsack.reach, acceptsFile: ({ path }) => within.has(path) })
         : [];
     const used = inside.length > 0 ? inside : ranking;
     if (inside.length > 0) warnings.push("The named files exceed the limits, so the task chose among them.");
@@ -51,7 +49,7 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
       overflow.filter(({ literal }) => literal),
       plan.used + (limit - plan.used) * 0.4,
     );
-    addRelevant(plan, await loadRelevant(brief, used, leastValue(limit)), limit);
+    warnings.push(...(await knapsack.fill(plan, used, limit)));
     reportNamed(plan, selection.named);
     return { ranking: used, warnings };
   };

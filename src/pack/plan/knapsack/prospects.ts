@@ -1,0 +1,106 @@
+import { countLeading, groupBy, required } from "../../../core/collections.js";
+import type { CorpusFile } from "../../../core/corpus.js";
+import type { LineRange } from "../../../core/outline.js";
+import type { RankedChunk } from "../../../rank/chunk-scores.js";
+import { reasonsFor } from "../../../rank/hits.js";
+import type { RankedFile } from "../../../rank/ranker.js";
+import type { Selection } from "../../select/selection.js";
+import type { Surveyor } from "../../surveyor.js";
+import type { Wish } from "../plan.js";
+import { type Area, areaOf } from "./areas.js";
+import type { Tuning } from "./tuning.js";
+import { chunkShares, toShares } from "./values.js";
+
+/** A chunk that is wanted for another reason than its match. Its file need not be in the ranking. */
+export interface Extra {
+  ranked: RankedFile;
+  chunk: RankedChunk;
+  reason: string;
+  /** The least that it is worth, on the scale of a file's chance times a chunk's. */
+  value: number;
+}
+
+/** One chunk, as something that may be shown. */
+export interface Piece extends LineRange {
+  chunk: RankedChunk;
+  value: number;
+  /** What an extra asks for it. More of the same does not lower that. */
+  floor: number;
+  /** An estimate. */
+  tokens: number;
+}
+
+/** A file that the task may need. */
+export interface Prospect extends Wish {
+  area: Area;
+  /** Both are 0 for a file that only extras ask for. */
+  chance: number;
+  value: number;
+  /** In source order. Together they cover every line once. */
+  pieces: Piece[];
+}
+
+/** The files that were asked for as parts or as signatures, and that stay that way. */
+export function fixedFiles({ mapped, named }: Selection): Set<CorpusFile> {
+  return new Set([...mapped, ...named.filter(({ parts }) => parts).map(({ file }) => file)]);
+}
+
+/** In the ranking's order, and then the files of the extras. */
+export async function loadProspects(
+  { sheets, selection, packages }: Surveyor,
+  ranking: readonly RankedFile[],
+  extras: readonly Extra[],
+  tuning: Tuning,
+): Promise<Prospect[]> {
+  const fixed = fixedFiles(selection);
+  const extrasOf = groupBy(extras, ({ ranked }) => ranked.file.path);
+  const files = new Map(ranking.map((ranked) => [ranked.file.path, ranked]));
+  const rankedPaths = new Set(files.keys());
+  for (const { ranked } of extras)
+    if (!files.has(ranked.file.path)) files.set(ranked.file.path, { ...ranked, chance: 0 });
+  const free = [...files.values()].filter(({ file }) => !fixed.has(file));
+  const values = toShares(free.map(({ chance }) => chance ** tuning.fileTemper));
+
+  const prospects: Prospect[] = [];
+  for (const [index, sheet] of (await sheets.withText(free.map(({ file }) => file))).entries()) {
+    const [ranked, value] = [required(free[index], "a ranked file"), values[index] ?? 0];
+    const wanted = extrasOf.get(sheet.file.path) ?? [];
+    const sizes = ranked.chunks.map((chunk) => sheet.lines.slice(chunk).length / tuning.charactersAToken);
+    const shares = chunkShares(ranked, sizes, tuning);
+    const pieces = ranked.chunks.map((chunk, at): Piece => {
+      const { startLine, endLine } = chunk;
+      return {
+        startLine,
+        endLine,
+        chunk,
+        value: value * (shares[at] ?? 0),
+        floor: 0,
+        tokens: sizes[at] ?? 0,
+      };
+    });
+    for (const extra of wanted) {
+      const piece = pieces[pieceAt(pieces, extra.chunk.startLine)];
+      if (piece) piece.floor = Math.max(piece.floor, extra.value);
+    }
+    const matched = rankedPaths.has(sheet.file.path) ? reasonsFor(ranked) : [];
+    const reasons = [...new Set([...matched, ...wanted.map(({ reason }) => reason)])];
+    const area = await areaOf(packages, sheet.file);
+    prospects.push({ sheet, reasons, area, chance: ranked.chance, value, pieces });
+  }
+  return prospects;
+}
+
+/** The index of the piece that a line lies in. */
+export function pieceAt(pieces: readonly Piece[], line: number): number {
+  return countLeading(pieces, ({ endLine }) => endLine < line);
+}
+
+/** What a piece is worth before anything is chosen. */
+export function plainValue({ value, floor }: Piece): number {
+  return Math.max(value, floor);
+}
+
+/** The same for each token, as a slice of its own. */
+export function plainRate(piece: Piece, tuning: Tuning): number {
+  return plainValue(piece) / (piece.tokens + tuning.sliceTokens);
+}

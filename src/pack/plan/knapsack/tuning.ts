@@ -1,0 +1,89 @@
+/**
+ * Every number that steers a task's pack. A pair holds one for a question and one for a report.
+ * Values are on the scale of chances: all the ranked code together is worth about 1.
+ */
+export const TUNING = {
+  /** Files are ranked one for so many tokens of the budget, within these bounds. */
+  tokensARankedFile: 640,
+  leastRankedFiles: 50,
+  mostRankedFiles: 200,
+
+  /** Exponents on the chances. Below 1 they favour the runners-up, since a task often needs several. */
+  fileTemper: [0.7, 0.8],
+  chunkTemper: [0.8, 0.75],
+  /** Scales a chunk that nothing in the task points at. */
+  unmatched: [0.1, 1],
+  /** The shares of a file's value that go to all of it evenly, to its imports, and to each chunk's neighbours. */
+  evenShare: [0.01, 0.08],
+  importShare: [0, 0.04],
+  neighbourShare: [0.02, 0.12],
+  /** What completing a function or a file adds, as a share of the value of all of it. */
+  functionBonus: [0.5, 0.4],
+  fileBonus: [0.04, 0.25],
+
+  /** For estimates. Only what is about to be shown is counted. */
+  charactersAToken: 4,
+  /** What a further slice and a further file cost beyond their lines: labels, signatures, attention. */
+  sliceTokens: [120, 50],
+  fileTokens: [150, 60],
+  /** Code that is worth less than this for 1,000 tokens is padding, at a budget of 16,000. */
+  leastRate: [0.007, 0.001],
+  /** That rate falls with the budget to this power. */
+  reach: 0.6,
+  /** A gap between slices, or at an end of a file, is closed if it is no longer than this. */
+  gapTokens: [50, 120],
+
+  /** An area's code is worth 1 / (1 + crowding × the value already taken from it). */
+  crowding: [0.6, 0.2],
+  /** So many of a file's best chunks may gain by being different. */
+  leadsAFile: 2,
+  /** The exponent on their chance against the best. It is low, so that far weaker matches keep a say. */
+  leadTemper: 0.25,
+  /** The gain for all of the title's terms, where nothing chosen has them. */
+  newTerms: [0.3, 0.05],
+  /** The gain for the first code of another package or language, and of a package that the task names. */
+  newArea: [0.08, 0.02],
+  namedArea: [0.3, 0.03],
+  /** The files fetched for each package that the title names and that the ranking lacks. */
+  filesANamedPackage: 3,
+
+  /** Shares of the room. Source goes first, and again last to take what the signatures leave. */
+  sourceShare: [0.85, 0.92],
+  usedShare: [0.1, 0.05],
+  outlineShare: 0.3,
+  /** So many of the files that are shown bring the signatures of what they use. */
+  usingFiles: 6,
+  /** A type that is used brings its fields, if it has no more than this. */
+  mostFields: 8,
+  /** A file of this value that is shown in part gets signatures for all the rest. */
+  outlinedValue: 0.1,
+  /** A chunk that is not shown earns signatures, a near miss or its file's path at these shares of the least rate. */
+  signatureRate: 1,
+  nearMissRate: 0.5,
+  pathRate: 0.1,
+  nearMisses: 20,
+  nearMissesAFile: 3,
+  /** The file map shows the tests of so many of the best files, and so many files that got nothing else. */
+  testedFiles: 2,
+  testsAFile: 3,
+  runnersUp: 8,
+  /** Shorter text is the same by chance, and not a copy. */
+  leastCopyCharacters: 120,
+};
+
+export type Tuning = Record<keyof typeof TUNING, number>;
+
+const STANDARD_BUDGET = 16_000;
+/** Outside these, a budget's size says no more about how wide a view is wanted. */
+const [LEAST_BUDGET, MOST_BUDGET] = [4000, 256_000];
+
+/** `length` is the query's. In the result, `leastRate` is for one token at this budget. */
+export function tuningFor(length: number, budget: number): Tuning {
+  const entries = Object.entries(TUNING).map(([name, given]) => {
+    const [short = 0, long = short] = [given].flat();
+    return [name, short + (long - short) * length];
+  });
+  const tuning = Object.fromEntries(entries) as Tuning;
+  const scale = STANDARD_BUDGET / Math.min(MOST_BUDGET, Math.max(LEAST_BUDGET, budget));
+  return { ...tuning, leastRate: (tuning.leastRate / 1000) * scale ** tuning.reach };
+}

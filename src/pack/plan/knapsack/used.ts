@@ -1,0 +1,80 @@
+import { getOrCreate } from "../../../core/collections.js";
+import { type CorpusFile, findFile } from "../../../core/corpus.js";
+import { isVendored, roleOf } from "../../../core/file-role.js";
+import { keyOf, type Mention } from "../../../core/graph.js";
+import { coversLine } from "../../../core/ranges.js";
+import type { Surveyor } from "../../surveyor.js";
+import type { Plan } from "../plan.js";
+import type { Tuning } from "./tuning.js";
+
+/** A symbol that the chosen lines mention. */
+interface Use {
+  file: CorpusFile;
+  symbol: number;
+  /** The best of the files that mention it. */
+  user: string;
+  weight: number;
+}
+
+/** Adds the signatures of the types and functions that a plan's source uses. */
+export class UsedSignatures {
+  /** A plan may be made several times, and linking a file is the slow part. */
+  readonly #mentions = new Map<string, Promise<Mention[]>>();
+
+  constructor(
+    private readonly surveyor: Surveyor,
+    private readonly tuning: Tuning,
+  ) {}
+
+  async add(plan: Plan, limit: number): Promise<void> {
+    const { sheets, retrievers } = this.surveyor;
+    if (!retrievers.includes("graph")) return;
+    const uses = await this.#find(plan);
+    await sheets.withOutlines([...new Set(uses.map(({ file }) => file))]);
+    for (const { file, symbol, user } of uses) {
+      if (plan.used >= limit) return;
+      const [sheet] = await sheets.withOutlines([file]);
+      const used = sheet?.outline.symbols[symbol];
+      if (!sheet || !used || used.kind === "module" || coversLine(plan.rangesOf(sheet), used.line)) continue;
+      // A type's name alone tells nothing that its mention did not.
+      const fields = sheet.outline.symbols.filter(
+        ({ container, kind }) => container === symbol && (kind === "property" || used.kind === "interface"),
+      );
+      const wish = { sheet, reasons: [`used by ${user}`] };
+      const isAdded =
+        (fields.length <= this.tuning.mostFields && plan.addSignatures(wish, [used, ...fields], limit)) ||
+        plan.addSignatures(wish, [used], limit);
+      if (isAdded && user !== file.path) plan.addReasons(wish);
+    }
+  }
+
+  /** Other files' symbols first, and then the most used. */
+  async #find(plan: Plan): Promise<Use[]> {
+    const { corpus, selection, collapser, run } = this.surveyor;
+    const users = [...plan.entries.values()].filter(({ ranges }) => ranges.length > 0);
+    const uses = new Map<string, Use>();
+    for (const [rank, { sheet, ranges }] of users.slice(0, this.tuning.usingFiles).entries()) {
+      await run.pause();
+      const user = sheet.file.path;
+      const mentions = getOrCreate(this.#mentions, user, async () => (await corpus.graph()).mentionsIn(user));
+      for (const { line, kind, confidence, target } of await mentions) {
+        const { path, symbol } = target;
+        if (symbol === undefined || kind === "import" || confidence !== "resolved") continue;
+        const file = coversLine(ranges, line) ? findFile(selection.scope, path) : undefined;
+        // What the better files use counts for more.
+        if (file)
+          getOrCreate(uses, keyOf(target), () => ({ file, symbol, user, weight: 0 })).weight +=
+            1 / (1 + rank);
+      }
+    }
+    const inParts = new Set(selection.named.filter(({ parts }) => parts).map(({ file }) => file));
+    const files = [...new Set(Array.from(uses.values(), ({ file }) => file))].filter(
+      (file) => !inParts.has(file) && roleOf(file.path) !== "test" && !isVendored(file.path),
+    );
+    const allowed = new Set(collapser.keep(files));
+    const isOwn = ({ file, user }: Use): number => Number(file.path === user);
+    return [...uses.values()]
+      .filter(({ file }) => allowed.has(file))
+      .sort((a, b) => isOwn(a) - isOwn(b) || b.weight - a.weight);
+  }
+}

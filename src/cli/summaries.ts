@@ -47,6 +47,9 @@ export function describePack({ selectedFiles, fileMap, metadata }: GeneratedCont
           ),
         ]
       : []),
+    ...(ranking ? metadata.signatureFiles : []).map(
+      ({ path, reasons }) => `${"+".padStart(8)}  ${printablePath(path)}  (${reasons.join("; ")})`,
+    ),
     `Packed ${formatNumber(totalTokens)}${budget} tokens (${tokenizer}): source from ${plural(selectedFiles.length, "file")}, ` +
       `signatures from ${formatNumber(fileMap.selectedFiles - selectedFiles.length)} more, of ${formatNumber(fileMap.totalFiles)} in all.`,
     ...describeSkips("Skipped", metadata.skipped),

@@ -48,6 +48,12 @@ export interface SelectedFile {
   reasons: string[];
 }
 
+/** A file of which only signatures are shown. */
+export interface SignatureFile {
+  path: string;
+  reasons: string[];
+}
+
 export interface FileRanking {
   path: string;
   /** The sum of its signals. */
@@ -61,6 +67,7 @@ export interface Pack {
   fileMap: FileMap;
   codeMap: CodeMap;
   selectedFiles: SelectedFile[];
+  signatureFiles: SignatureFile[];
   omitted: Omission[];
   skipped: Skip[];
   secrets: SecretFinding[];
@@ -147,6 +154,9 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     fileMap: describeFileMap(draft.view, selected, skipped),
     codeMap,
     selectedFiles,
+    signatureFiles: ranked
+      .filter(({ ranges }) => ranges.length === 0)
+      .map(({ sheet, reasons }) => ({ path: sheet.file.path, reasons: [...reasons] })),
     omitted: [
       ...selection.refused,
       ...draft.plan.omitted.values(),

@@ -4,7 +4,7 @@ import { RepobriefError } from "../core/errors.js";
 import type { CodeMap } from "../pack/code-map.js";
 import type { FileMap } from "../pack/file-map.js";
 import { mapCode, type RenderedCodeMap } from "../pack/map.js";
-import { type FileRanking, pack, type SelectedFile } from "../pack/pack.js";
+import { type FileRanking, pack, type SelectedFile, type SignatureFile } from "../pack/pack.js";
 import type { Omission } from "../pack/plan/plan.js";
 import type { SecretFinding } from "../pack/secret-guard.js";
 import { matchPatterns } from "../pack/select/patterns.js";
@@ -36,6 +36,8 @@ export interface ContextMetadata {
   index: "complete" | "partial";
   /** Among the files that the request could choose from. */
   workingSet: WorkingSet;
+  /** The files with only signatures in `text`, and why each is there. */
+  signatureFiles: SignatureFile[];
   omitted: Omission[];
   skipped: Skip[];
   secrets: SecretFinding[];

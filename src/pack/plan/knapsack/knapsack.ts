@@ -1,4 +1,5 @@
 import { getOrCreate } from "../../../core/collections.js";
+import { roleOf } from "../../../core/file-role.js";
 import { isWithin } from "../../../core/paths.js";
 import type { RankedFile, Ranker } from "../../../rank/ranker.js";
 import type { Brief } from "../brief.js";
@@ -53,7 +54,8 @@ export class Knapsack {
     const [best] = ranking;
     if (!best || ranking.length < this.reach) return ranking;
     for (const { owner, word } of this.named) {
-      const acceptsFile = ({ path }: { path: string }): boolean => isWithin(path, owner.folder);
+      const acceptsFile = ({ path }: { path: string }): boolean =>
+        isWithin(path, owner.folder) && roleOf(path) === "source";
       if (!hasWord(this.ranker.query.title, word) || ranking.some(({ file }) => acceptsFile(file))) continue;
       const inside = await this.ranker.best({ limit: this.#tuning.filesANamedPackage, acceptsFile });
       // Chances compare only the files of one answer, but scores hold across answers.

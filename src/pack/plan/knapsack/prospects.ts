@@ -1,4 +1,4 @@
-import { countLeading, groupBy, required } from "../../../core/collections.js";
+import { countLeading, groupBy, maxOf, required, sum } from "../../../core/collections.js";
 import type { CorpusFile } from "../../../core/corpus.js";
 import type { LineRange } from "../../../core/outline.js";
 import type { RankedChunk } from "../../../rank/chunk-scores.js";
@@ -9,7 +9,7 @@ import type { Surveyor } from "../../surveyor.js";
 import type { Wish } from "../plan.js";
 import { type Area, areaOf } from "./areas.js";
 import type { Tuning } from "./tuning.js";
-import { chunkShares, toShares } from "./values.js";
+import { chunkShares } from "./values.js";
 
 /** A chunk that is wanted for another reason than its match. Its file need not be in the ranking. */
 export interface Extra {
@@ -59,11 +59,15 @@ export async function loadProspects(
   for (const { ranked } of extras)
     if (!files.has(ranked.file.path)) files.set(ranked.file.path, { ...ranked, chance: 0 });
   const free = [...files.values()].filter(({ file }) => !fixed.has(file));
-  const values = toShares(free.map(({ chance }) => chance ** tuning.fileTemper));
+  const least = maxOf(ranking.map(({ chance }) => chance)) * tuning.leastOdds;
+  const weightOf = ({ chance }: RankedFile): number => (chance < least ? 0 : chance ** tuning.fileTemper);
+  // The fixed files keep their share, or what is left beside them would seem better than it is.
+  const total = sum(ranking, weightOf) || 1;
 
   const prospects: Prospect[] = [];
   for (const [index, sheet] of (await sheets.withText(free.map(({ file }) => file))).entries()) {
-    const [ranked, value] = [required(free[index], "a ranked file"), values[index] ?? 0];
+    const ranked = required(free[index], "a ranked file");
+    const value = weightOf(ranked) / total;
     const wanted = extrasOf.get(sheet.file.path) ?? [];
     const sizes = ranked.chunks.map((chunk) => sheet.lines.slice(chunk).length / tuning.charactersAToken);
     const shares = chunkShares(ranked, sizes, tuning);

@@ -3,7 +3,7 @@ import { mergeRanges, overlaps, subtractRanges } from "../../../core/ranges.js";
 import type { Plan } from "../plan.js";
 import { Copies } from "./copies.js";
 import { addSlices, enclosingOf, type Form, formsOf } from "./forms.js";
-import { type Piece, type Prospect, plainValue } from "./prospects.js";
+import { type Piece, type Prospect, plainRate, plainValue } from "./prospects.js";
 import type { Tuning } from "./tuning.js";
 import type { Variety } from "./variety.js";
 
@@ -43,7 +43,9 @@ export class SourceChoice {
     const { plan } = this;
     const [prospect] = this.prospects;
     const [best] = prospect?.pieces.toSorted((a, b) => plainValue(b) - plainValue(a)) ?? [];
-    if (!prospect || !best || this.#take(prospect, [best], limit)) return;
+    if (!prospect || !best) return;
+    const isPadding = plan.entries.size > 0 && plainRate(best, this.tuning) < this.tuning.leastRate;
+    if (isPadding || this.#take(prospect, [best], limit)) return;
     plan.addSignatures(prospect, enclosingOf(prospect, [best]), (plan.used + limit) / 2);
     plan.addLeadingLines(prospect, best, limit);
     for (const range of plan.rangesOf(prospect.sheet)) this.copies.note(prospect.sheet, range);

@@ -28,7 +28,9 @@ export const TUNING = {
   fileTokens: [150, 60],
   /** Code that is worth less than this for 1,000 tokens is padding, at a budget of 16,000. */
   leastRate: [0.007, 0.001],
-  /** That rate falls with the budget to this power. */
+  /** A file this unlikely beside the best is padding too, however cheap, unless it is different. */
+  leastOdds: [0.004, 0.0005],
+  /** Both fall with the budget to this power. */
   reach: 0.6,
   /** A gap between slices, or at an end of a file, is closed if it is no longer than this. */
   gapTokens: [50, 120],
@@ -77,7 +79,7 @@ const STANDARD_BUDGET = 16_000;
 /** Outside these, a budget's size says no more about how wide a view is wanted. */
 const [LEAST_BUDGET, MOST_BUDGET] = [4000, 256_000];
 
-/** `length` is the query's. In the result, `leastRate` is for one token at this budget. */
+/** `length` is the query's. In the result, the least values are for this budget, and the rate is for one token. */
 export function tuningFor(length: number, budget: number): Tuning {
   const entries = Object.entries(TUNING).map(([name, given]) => {
     const [short = 0, long = short] = [given].flat();
@@ -85,5 +87,10 @@ export function tuningFor(length: number, budget: number): Tuning {
   });
   const tuning = Object.fromEntries(entries) as Tuning;
   const scale = STANDARD_BUDGET / Math.min(MOST_BUDGET, Math.max(LEAST_BUDGET, budget));
-  return { ...tuning, leastRate: (tuning.leastRate / 1000) * scale ** tuning.reach };
+  const strictness = scale ** tuning.reach;
+  return {
+    ...tuning,
+    leastRate: (tuning.leastRate / 1000) * strictness,
+    leastOdds: tuning.leastOdds * strictness,
+  };
 }

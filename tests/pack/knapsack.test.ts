@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Knapsack } from "../../src/pack/plan/knapsack/knapsack.js";
 import { folder, functions, newService, packOf, stubs } from "../support/workspace.js";
 
 const RETRY = `/** Sends a failed upload again, waiting twice as long each time. */
@@ -15,6 +16,19 @@ const pathsOf = ({ selectedFiles }) => selectedFiles.map(({ path }) => path);
 const timesIn = (text, part) => text.split(part).length - 1;
 const methods = (name, count) => functions(name, count).replaceAll("export function ", "");
 const filesOf = (count, fileAt) => Object.fromEntries(Array.from({ length: count }, (_, i) => fileAt(i)));
+
+/** Sets the files' odds, so that a test does not hang on the ranking's weights. */
+function withOdds(oddsOf) {
+  const { rank } = Knapsack.prototype;
+  const spy = vi.spyOn(Knapsack.prototype, "rank").mockImplementation(async function () {
+    const ranking = await rank.call(this);
+    const total = ranking.reduce((all, { file }) => all + oddsOf(file.path), 0);
+    return ranking
+      .map((each) => ({ ...each, chance: oddsOf(each.file.path) / total }))
+      .sort((a, b) => b.chance - a.chance);
+  });
+  onTestFinished(() => spy.mockRestore());
+}
 
 test("a likely file that is cheap is whole", async () => {
   const workspace = folder({
@@ -56,22 +70,20 @@ const invoices = (i) =>
     "body of",
     `export invoice csv ${i}`,
   );
-// Among so few files, the server's words would not be rare.
-const FILLER = { "server/sums.ts": functions("sum", 600).replaceAll("export ", "") };
 const BUTTON = 'export function render() {\n  return button("Download", () => open("/invoice"));\n}\n';
 
 test.each([
   ["folders", {}],
   ["packages", { "server/package.json": '{"name":"api"}', "client/package.json": '{"name":"web"}' }],
 ])("a task that spans two %s gets both halves, though one matches far better", async (_, manifests) => {
+  withOdds((path) => (path.startsWith("server/") ? 500 : 1));
   const workspace = folder({
     ...manifests,
-    ...FILLER,
     ...filesOf(20, (i) => [`server/export-invoice-csv-${i}.ts`, invoices(i)]),
     "client/toolbar.ts": BUTTON,
   });
   const pack = await packOf(workspace, {
-    task: "exportInvoiceCsv: export an invoice as csv with a button",
+    task: "export an invoice as csv with a button",
     maxTokens: 2500,
   });
   expect(pathsOf(pack)[0]).toMatch(/^server/);
@@ -145,6 +157,7 @@ test("chosen code brings the signatures of what it uses, but not from tests or b
 });
 
 test("one obvious answer leaves the budget unspent, and its tests are in the file map", async () => {
+  withOdds((path) => (path === "src/wire.ts" ? 1000 : 1));
   const workspace = folder({
     ...filesOf(60, (i) => [`src/part${i}.ts`, functions(`part${i}x`, 10).replace("body of", "upload")]),
     ...stubs(...Array.from({ length: 300 }, (_, i) => `tests/unit/a${i}.test.ts`), "tests/unit/wire.test.ts"),

@@ -6,7 +6,6 @@ export type { CallOptions, Progress } from "./core/run.js";
 export type { CodeMap } from "./pack/code-map.js";
 export type { FileMap, FileNode } from "./pack/file-map.js";
 export type { GrepResult } from "./pack/grep.js";
-export type { SelectedFile } from "./pack/pack.js";
 export type { SelectedFile, SignatureFile } from "./pack/pack.js";
 export type { References } from "./pack/refs/refs.js";
 export type { SymbolSummary } from "./pack/summaries.js";

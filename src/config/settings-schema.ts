@@ -1,6 +1,17 @@
 import * as z from "zod";
 import { TOKENIZER_NAMES } from "../text/tokenizer.js";
-import { amount, budget, count, FORMAT_NAMES, flag, list, oneOf, SECRET_MODES, signed, weight } from "./values.js";
+import {
+  amount,
+  budget,
+  count,
+  FORMAT_NAMES,
+  flag,
+  list,
+  oneOf,
+  SECRET_MODES,
+  signed,
+  weight,
+} from "./values.js";
 
 const selection = z.object({
   patterns: list.describe("Globs for the files to use when none are named."),

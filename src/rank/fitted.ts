@@ -1,359 +1,126 @@
 /** Each signal's weight for a question and for a report. */
 export const FITTED: Readonly<Record<string, readonly [number, number]>> = {
- "beside-best": [
-  0.34,
-  0.08
- ],
- "best-chunk-all": [
-  0.68,
-  0.17
- ],
- "best-chunk-code": [
-  0.72,
-  0.84
- ],
- "best-chunk-prose": [
-  0.93,
-  0.83
- ],
- "best-chunk-title": [
-  0.78,
-  0.29
- ],
- "central": [
-  -0.01,
-  -0.06
- ],
- "churn": [
-  -0.31,
-  -1.29
- ],
- "co-change": [
-  0.63,
-  0.75
- ],
- "commit-words-all": [
-  0.22,
-  0.6
- ],
- "commit-words-title": [
-  -0.03,
-  0.36
- ],
- "data": [
-  -0.57,
-  -0.36
- ],
- "defines": [
-  0.36,
-  -0.28
- ],
- "defines-exactly": [
-  0.36,
-  0.79
- ],
- "defines-member": [
-  0.76,
-  0.39
- ],
- "defines-prose": [
-  0.5,
-  -0.07
- ],
- "defines-title": [
-  0.64,
-  0.23
- ],
- "defines-title-word": [
-  0.9,
-  1.29
- ],
- "defines-type": [
-  0.69,
-  0.21
- ],
- "defines-word": [
-  -0.29,
-  -0.48
- ],
- "depth": [
-  -0.21,
-  0.03
- ],
- "doc": [
-  -4.22,
-  -4.45
- ],
- "doc-words": [
-  1.46,
-  0.45
- ],
- "example": [
-  -2.14,
-  -1.81
- ],
- "file-all": [
-  0.56,
-  0.43
- ],
- "file-code": [
-  0.09,
-  0.61
- ],
- "file-name": [
-  -0.46,
-  -0.43
- ],
- "file-name-exact": [
-  0.88,
-  0.24
- ],
- "file-name-prefix": [
-  1.33,
-  0.3
- ],
- "file-prose": [
-  0.35,
-  0.39
- ],
- "file-title": [
-  0.61,
-  0.78
- ],
- "folder-file": [
-  0.18,
-  -0.04
- ],
- "in-trace": [
-  0.5,
-  1.0
- ],
- "internal": [
-  0.0,
-  0.63
- ],
- "like-commits-all": [
-  0.5,
-  0.68
- ],
- "like-commits-title": [
-  0.87,
-  1.12
- ],
- "named": [
-  0.79,
-  1.57
- ],
- "named-folder": [
-  0.15,
-  0.31
- ],
- "named-line": [
-  0.9,
-  1.74
- ],
- "named-module": [
-  0.23,
-  0.17
- ],
- "names-all": [
-  0.6,
-  0.45
- ],
- "names-code": [
-  -0.14,
-  -0.09
- ],
- "names-prose": [
-  0.23,
-  0.18
- ],
- "names-title": [
-  0.12,
-  0.33
- ],
- "namesake-of-best": [
-  -0.31,
-  -0.06
- ],
- "no-symbols": [
-  -0.56,
-  -0.85
- ],
- "not-code": [
-  -1.78,
-  -1.58
- ],
- "pasted": [
-  0.08,
-  0.17
- ],
- "path-all": [
-  1.03,
-  1.29
- ],
- "path-code": [
-  -0.49,
-  -0.3
- ],
- "path-prose": [
-  0.26,
-  0.19
- ],
- "path-title": [
-  0.63,
-  0.09
- ],
- "quoted": [
-  -0.29,
-  0.73
- ],
- "recent-churn": [
-  0.5,
-  1.33
- ],
- "size": [
-  0.55,
-  0.34
- ],
- "symbol-words": [
-  0.07,
-  0.03
- ],
- "test": [
-  -4.18,
-  -5.06
- ],
- "tested-by-best": [
-  -0.1,
-  0.22
- ],
- "tiny": [
-  -0.33,
-  -0.6
- ],
- "top-chunks-all": [
-  -0.16,
-  -0.27
- ],
- "top-chunks-code": [
-  0.28,
-  0.12
- ],
- "top-chunks-prose": [
-  0.28,
-  0.53
- ],
- "top-chunks-title": [
-  0.37,
-  0.31
- ],
- "trace-depth": [
-  0.37,
-  0.73
- ],
- "used-by-best": [
-  1.32,
-  1.31
- ],
- "uses-best": [
-  0.79,
-  0.55
- ],
- "wanted-doc": [
-  -1.14,
-  -1.0
- ],
- "wanted-test": [
-  -1.41,
-  -1.77
- ],
- "chunk-all": [
-  1.45,
-  1.82
- ],
- "chunk-branches": [
-  0.6,
-  0.63
- ],
- "chunk-code": [
-  0.14,
-  0.8
- ],
- "chunk-comment": [
-  -1.15,
-  -1.94
- ],
- "chunk-constructor": [
-  0.31,
-  -0.05
- ],
- "chunk-defines": [
-  0.36,
-  0.44
- ],
- "chunk-defines-member": [
-  1.53,
-  1.48
- ],
- "chunk-defines-title": [
-  0.04,
-  0.06
- ],
- "chunk-defines-word": [
-  0.36,
-  0.15
- ],
- "chunk-frame": [
-  0.39,
-  0.45
- ],
- "chunk-function": [
-  -0.05,
-  0.16
- ],
- "chunk-header": [
-  0.68,
-  1.07
- ],
- "chunk-line": [
-  1.6,
-  1.86
- ],
- "chunk-owner": [
-  0.47,
-  0.32
- ],
- "chunk-owner-words": [
-  1.41,
-  1.45
- ],
- "chunk-pasted": [
-  1.03,
-  1.2
- ],
- "chunk-prose": [
-  0.96,
-  1.2
- ],
- "chunk-quoted": [
-  0.23,
-  0.57
- ],
- "chunk-size": [
-  1.21,
-  0.7
- ],
- "chunk-symbol-words": [
-  1.96,
-  2.14
- ],
- "chunk-test": [
-  -0.57,
-  -0.64
- ],
- "chunk-title": [
-  0.26,
-  0.48
- ]
+  "beside-best": [0.33, 0.09],
+  "best-chunk-all": [0.9, 0.42],
+  "best-chunk-code": [0.57, 0.79],
+  "best-chunk-joined": [0.11, 0.04],
+  "best-chunk-prose": [0.62, 0.47],
+  "best-chunk-title": [0.48, 0.24],
+  branches: [0.66, 0.57],
+  "called-by-best": [-0.1, -0.2],
+  "called-by-test": [0.5, 0.01],
+  "calls-best": [-0.35, 1.12],
+  central: [-0.05, -0.14],
+  churn: [-0.45, -0.85],
+  cited: [1.06, 1.68],
+  "co-change": [0.39, 0.27],
+  "co-change-lift": [0.93, 0.88],
+  "co-change-top": [-0.77, -0.71],
+  commented: [0.41, -1.24],
+  "commit-words-all": [0.2, 0.49],
+  "commit-words-title": [-0.23, 0.28],
+  data: [-0.79, -0.93],
+  declarations: [-1.19, -1.42],
+  defines: [0.3, -0.31],
+  "defines-exactly": [0.38, 1.2],
+  "defines-member": [0.89, 0.48],
+  "defines-prose": [0.39, -0.15],
+  "defines-same": [-0.01, -0.46],
+  "defines-title": [0.6, 0.21],
+  "defines-title-word": [0.84, 1.13],
+  "defines-type": [0.91, 0.25],
+  "defines-word": [-0.23, -0.47],
+  depth: [-0.33, -0.12],
+  doc: [-3.72, -3.92],
+  "doc-words": [1.53, 0.59],
+  "ever-changed": [-0.08, -0.43],
+  example: [-2.23, -1.8],
+  "fan-out": [0.87, 0.56],
+  "file-all": [0.44, 0.29],
+  "file-code": [0.03, 0.35],
+  "file-joined": [0.83, -0.02],
+  "file-name": [-0.63, -0.91],
+  "file-name-exact": [0.9, 0.33],
+  "file-name-prefix": [1.37, 0.68],
+  "file-prose": [0.57, 0.71],
+  "file-title": [0.78, 0.92],
+  "folder-file": [0.17, -0.17],
+  "in-trace": [0.43, 0.86],
+  internal: [-0.29, 0.04],
+  "latest-churn": [-0.77, 0.57],
+  "like-best": [0.63, 0.77],
+  "like-commits-all": [0.45, 0.33],
+  "like-commits-title": [0.69, 0.97],
+  "like-recent": [0.65, 0.58],
+  "like-test": [1.45, 1.54],
+  named: [0.71, 1.34],
+  "named-folder": [0.06, 0.17],
+  "named-line": [0.89, 1.71],
+  "named-module": [0.21, 0.08],
+  "names-all": [0.48, 0.56],
+  "names-code": [-0.1, -0.06],
+  "names-joined": [-0.4, -0.11],
+  "names-prose": [0.17, 0.06],
+  "names-title": [0.11, 0.32],
+  "namesake-of-best": [-0.11, 0.06],
+  "no-symbols": [-0.15, -0.77],
+  "not-code": [-1.26, -1.18],
+  pasted: [0.1, 0.21],
+  "path-all": [1.09, 0.93],
+  "path-code": [-0.47, -0.01],
+  "path-joined": [1.0, 0.68],
+  "path-prose": [0.21, 0.3],
+  "path-title": [0.59, 0.18],
+  quoted: [-0.27, 0.64],
+  "recent-churn": [0.8, 0.86],
+  size: [-0.79, -1.58],
+  "symbol-words": [0.26, 0.08],
+  test: [-3.76, -4.43],
+  "tested-by-best": [-0.55, 0.02],
+  tiny: [-0.28, -0.42],
+  tooling: [-1.92, -2.4],
+  "top-chunks-all": [0.23, -0.01],
+  "top-chunks-code": [0.29, -0.04],
+  "top-chunks-joined": [0.09, 0.39],
+  "top-chunks-prose": [0.06, 0.5],
+  "top-chunks-title": [0.09, 0.1],
+  "trace-depth": [0.45, 0.91],
+  "used-by-best": [1.37, 1.52],
+  "uses-best": [0.38, 0.12],
+  "wanted-doc": [-0.62, -0.58],
+  "wanted-test": [-1.46, -1.66],
+  "chunk-all": [0.56, 0.82],
+  "chunk-branches": [0.31, 0.38],
+  "chunk-called": [0.71, 0.97],
+  "chunk-calls-best": [0.22, 0.15],
+  "chunk-code": [0.01, 0.51],
+  "chunk-comment": [-1.0, -1.76],
+  "chunk-constructor": [0.2, -0.11],
+  "chunk-defines": [0.1, 0.15],
+  "chunk-defines-member": [1.37, 1.41],
+  "chunk-defines-title": [0.15, 0.2],
+  "chunk-defines-word": [0.22, -0.01],
+  "chunk-docstring": [-1.67, -1.8],
+  "chunk-first": [-0.01, 0.21],
+  "chunk-frame": [0.4, 0.46],
+  "chunk-function": [-0.75, -0.76],
+  "chunk-function-all": [0.67, 1.03],
+  "chunk-function-size": [-0.0, -0.18],
+  "chunk-header": [0.68, 0.92],
+  "chunk-joined": [0.47, 0.41],
+  "chunk-last": [0.11, 0.43],
+  "chunk-like-best": [0.96, 0.86],
+  "chunk-line": [1.28, 1.49],
+  "chunk-near": [1.25, 1.04],
+  "chunk-owner": [0.38, 0.28],
+  "chunk-owner-words": [0.9, 0.89],
+  "chunk-pasted": [0.96, 1.12],
+  "chunk-private": [0.34, 0.32],
+  "chunk-prose": [1.1, 1.4],
+  "chunk-quoted": [0.12, 0.45],
+  "chunk-same": [1.9, 2.04],
+  "chunk-size": [1.56, 1.16],
+  "chunk-symbol-words": [1.66, 1.76],
+  "chunk-test": [-0.63, -0.7],
+  "chunk-title": [0.02, 0.17],
 };

@@ -1,3 +1,4 @@
+import { maxOf, sum } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { type FileRole, roleOf } from "../core/file-role.js";
 import { isCallable, rangeOf } from "../core/outline.js";
@@ -10,6 +11,7 @@ import type { FileSignal } from "../retrieve/signals.js";
 
 const NOT_CODE = /^(text|json|yaml|toml|xml|ini|html|css|scss|less|cmake|makefile|dockerfile|latex|batch)$/;
 const INTERNAL = /(^|\/)(_?internals?|private|detail|impl|compat|legacy|deprecated)\//i;
+const TOOLING = /^(scripts?|tools?|build|dist|ci|contrib|\.[^/]+)\//;
 const CONSTRUCTOR = /^(__init__|__new__|constructor|new|init|initialize|__construct)$/;
 const COMMENT_LINE = /^\s*(\/\/|\/?\*|#(?![a-z[])|--|>>>)/;
 const TINY_BYTES = 1000;
@@ -25,6 +27,8 @@ export function measureFile(findings: Findings, file: CorpusFile, query: Query):
   findings.measure("tiny", path, 1 - size / TINY_BYTES);
   findings.measure("depth", path, Math.log(depthOf(path)));
   findings.measure("folder-file", path, Number(isFolderFile(path)));
+  findings.measure("tooling", path, Number(role === "source" && TOOLING.test(path)));
+  findings.measure("declarations", path, Number(/\.(d\.[cm]?ts|pyi)$/.test(path)));
   findings.measure("internal", path, Number(INTERNAL.test(path)));
 }
 
@@ -39,9 +43,28 @@ export function measureChunks(findings: Findings, page: Page): void {
   const { outline, lines, file } = page;
   const { chunks, symbols, imports } = outline;
   findings.measure("no-symbols", file.path, Number(symbols.length === 0));
+  const words = page.column("chunk-all");
+  const bestWords = maxOf(words) || 1;
+  findings.measure(
+    "branches",
+    file.path,
+    Math.log1p(sum(symbols, ({ kind, complexity }) => (isCallable(kind) ? complexity - 1 : 0))) / 5,
+  );
+  page.measure("chunk-first", 1, 1);
+  page.measure("chunk-last", lines.count, 1);
+  for (const [at, chunk] of chunks.entries())
+    page.measure("chunk-near", chunk, ((words[at - 1] ?? 0) + (words[at + 1] ?? 0)) / 2 / bestWords);
+  let isInString = false;
+  let [comments, total] = [0, 0];
   for (const symbol of symbols.filter(({ kind }) => isCallable(kind))) {
     page.measure("chunk-function", symbol.line === symbol.endLine ? symbol.line : rangeOf(symbol), 1);
     page.measure("chunk-branches", rangeOf(symbol), Math.log(symbol.complexity) / 3);
+    page.measure("chunk-function-size", rangeOf(symbol), Math.log1p(symbol.endLine - symbol.line) / 4);
+    page.measure("chunk-private", rangeOf(symbol), Number(!symbol.exported));
+    const own = page
+      .column("chunk-all")
+      .subarray(page.chunkAt(rangeOf(symbol).startLine), page.chunkAt(symbol.endLine) + 1);
+    page.measure("chunk-function-all", rangeOf(symbol), maxOf(own) / bestWords);
     page.measure("chunk-constructor", rangeOf(symbol), Number(CONSTRUCTOR.test(symbol.name)));
   }
   const first = imports[0];
@@ -51,6 +74,15 @@ export function measureChunks(findings: Findings, page: Page): void {
     page.measure("chunk-header", chunk, Number(first !== undefined && coversLine([chunk], first.line)));
     page.measure("chunk-test", chunk, Number(chunk.type === "test"));
     const all = text.split("\n");
-    page.measure("chunk-comment", chunk, all.filter((line) => COMMENT_LINE.test(line)).length / all.length);
+    const quoted = all.filter((line) => {
+      if (line.split('"""').length === 2) isInString = !isInString;
+      return isInString;
+    }).length;
+    const commented = all.filter((line) => COMMENT_LINE.test(line)).length;
+    page.measure("chunk-docstring", chunk, quoted / all.length);
+    page.measure("chunk-comment", chunk, commented / all.length);
+    comments += commented + quoted;
+    total += all.length;
   }
+  findings.measure("commented", file.path, comments / total);
 }

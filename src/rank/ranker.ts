@@ -9,7 +9,7 @@ import { Findings } from "../retrieve/findings.js";
 import { Page } from "../retrieve/page.js";
 import { parseQuery, type Query } from "../retrieve/query/query.js";
 import { RETRIEVERS } from "../retrieve/registry.js";
-import type { Lead, Retrieval, ScoredChange, Search } from "../retrieve/retriever.js";
+import type { Lead, Reader, Retrieval, ScoredChange, Search } from "../retrieve/retriever.js";
 import { Lines } from "../text/lines.js";
 import { type RankedChunk, rankChunks } from "./chunk-scores.js";
 import { FileScores } from "./file-scores.js";
@@ -56,11 +56,12 @@ export interface Choice {
 
 /** How many files are read before the best are chosen from them. */
 export const SHORTLIST = 50;
-const LEADS = 8;
+const [LEADS, TEST_LEADS, LEAD_CHUNKS] = [8, 3, 3];
 
 /** Retrieves for one task, and ranks what it finds: all of it roughly, and the best again after reading them. */
 export class Ranker {
   readonly #pages = new Map<number, Page>();
+  readonly #readers: Reader[] = [];
 
   private constructor(
     private readonly request: RankRequest,
@@ -106,9 +107,15 @@ export class Ranker {
 
   /** Best first. Each call may narrow the choice in its own way, and none retrieves again. */
   async best(choice: Choice): Promise<RankedFile[]> {
-    const shortlist = await this.#shortlist(choice);
+    return this.#rank(
+      await this.#shortlist({ ...choice, limit: Math.max(choice.limit, SHORTLIST) }),
+      choice.limit,
+    );
+  }
+
+  #rank(shortlist: readonly number[], limit: number): RankedFile[] {
     const explained = shortlist.map((index) => ({ index, ...this.scores.explain(index) }));
-    const kept = explained.sort((a, b) => b.score - a.score || a.index - b.index).slice(0, choice.limit);
+    const kept = explained.sort((a, b) => b.score - a.score || a.index - b.index).slice(0, limit);
     const chances = chancesOf(kept.map(({ score }) => score));
     return kept.map(({ index, score, signals }, rank) => {
       const page = required(this.#pages.get(index), "a page");
@@ -125,23 +132,39 @@ export class Ranker {
   }
 
   async #follow(): Promise<void> {
-    const shortlist = new Set(await this.#shortlist({ limit: SHORTLIST }));
-    const order = this.scores.order();
-    const leadsOf = (ranked: typeof order): Lead[] => {
-      const chances = chancesOf(ranked.slice(0, LEADS).map(({ score }) => score));
-      return chances.map((chance, rank) => ({ file: this.#fileAt(ranked[rank]?.index ?? 0), chance }));
-    };
+    const acceptsFile = ({ path }: CorpusFile): boolean => roleOf(path) === "test";
     const leads = {
-      files: leadsOf(order.filter(({ index }) => shortlist.has(index))),
-      tests: leadsOf(order.filter(({ index }) => roleOf(this.#fileAt(index).path) === "test")),
+      files: this.#leadsOf(await this.best({ limit: LEADS })),
+      tests: this.#leadsOf(this.#rank(await this.#shortlist({ limit: TEST_LEADS, acceptsFile }), TEST_LEADS)),
     };
-    for (const retrieval of this.retrievals) await retrieval.follow?.(leads);
+    for (const retrieval of this.retrievals) {
+      const read = await retrieval.follow?.(leads);
+      if (!read) continue;
+      this.#readers.push(read);
+      for (const page of this.#pages.values()) read(page);
+    }
+  }
+
+  #leadsOf(files: readonly RankedFile[]): Lead[] {
+    return files.map(({ file, chance, chunks }) => {
+      const best = chunks
+        .map((chunk, index) => ({ index, score: chunk.score }))
+        .sort((a, b) => b.score - a.score)
+        .slice(0, LEAD_CHUNKS);
+      const chances = chancesOf(best.map(({ score }) => score));
+      const page = required(this.#pages.get(this.search.findings.indexOf(file.path) ?? -1), "a page");
+      return {
+        file,
+        chance,
+        page,
+        chunks: best.map(({ index }, rank) => ({ index, chance: chances[rank] ?? 0 })),
+      };
+    });
   }
 
   /** The indexes of the best files that the choice accepts, each of them read. */
-  async #shortlist({ limit, acceptsFile, acceptsChunk }: Choice): Promise<number[]> {
+  async #shortlist({ limit: wanted, acceptsFile, acceptsChunk }: Choice): Promise<number[]> {
     const { corpus } = this.request;
-    const wanted = Math.max(limit, SHORTLIST);
     const order = this.scores
       .order()
       .flatMap(({ index }) => (acceptsFile?.(this.#fileAt(index)) === false ? [] : index));
@@ -170,6 +193,7 @@ export class Ranker {
     this.scores.noteCollapsed(file);
     const page = new Page(file, outline, new Lines(await corpus.text(file)));
     for (const retrieval of this.retrievals) retrieval.read?.(page);
+    for (const read of this.#readers) read(page);
     measureChunks(this.search.findings, page);
     return page;
   }

@@ -1,7 +1,7 @@
 import type { Change } from "../core/activity.js";
 import { getOrCreate, sum } from "../core/collections.js";
 import { bm25, inverseFrequency } from "../text/bm25.js";
-import { forEachWord, termsOfWord } from "../text/terms.js";
+import { knownTerms } from "../text/known-terms.js";
 import { Tally } from "./findings.js";
 
 type Terms = ReadonlyMap<string, number>;
@@ -28,17 +28,15 @@ export class CommitIndex {
   }
 
   private constructor(private readonly changes: readonly Change[]) {
-    const known = new Map<string, string[]>();
     this.#lengths = changes.map(({ subject, body }, at) => {
       let length = 0;
-      const add = (text: string, weight: number): void =>
-        forEachWord(text, (word) => {
-          for (const term of getOrCreate(known, word, () => termsOfWord(word))) {
-            const counts = getOrCreate(this.#postings, term, () => new Map<number, number>());
-            counts.set(at, (counts.get(at) ?? 0) + weight);
-            length += weight;
-          }
-        });
+      const add = (text: string, weight: number): void => {
+        for (const term of knownTerms(text)) {
+          const counts = getOrCreate(this.#postings, term, () => new Map<number, number>());
+          counts.set(at, (counts.get(at) ?? 0) + weight);
+          length += weight;
+        }
+      };
       add(subject, 1);
       add(body, BODY_WEIGHT);
       for (const path of this.#pathsOf(at)) this.#fileLengths.add(path, length);

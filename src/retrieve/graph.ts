@@ -34,11 +34,12 @@ export const graph: Retriever = async (search) => {
   return {
     read(page): void {
       const { path } = page.file;
+      findings.measure("fan-out", path, Math.log1p(edges.dependenciesOf(path).length) / 3);
       findings.measure("central", path, Math.log1p(edges.centralityOf(path)) / 3);
       for (const { lines, sureness } of byPath.get(path) ?? [])
         if (lines) page.measure("chunk-related", lines, sureness);
     },
-    async follow({ files, tests }): Promise<void> {
+    async follow({ files, tests }): Promise<undefined> {
       spread(search, "used-by-best", files, (path) => edges.dependenciesOf(path));
       spread(search, "uses-best", files, (path) => edges.dependentsOf(path));
       spread(search, "tested-by-best", tests, (path) => edges.dependenciesOf(path));

@@ -1,3 +1,4 @@
+import { followNames } from "./keyword/follow.js";
 import { matchLocations } from "./keyword/locations.js";
 import { matchNames } from "./keyword/names.js";
 import { matchPaths } from "./keyword/paths.js";
@@ -24,5 +25,6 @@ export const keyword: Retriever = async (search) => {
     read(page): void {
       for (const read of readers) read(page);
     },
+    follow: (leads) => followNames(search, leads),
   };
 };

@@ -28,6 +28,9 @@ export interface Search {
 /** One of the best files so far. */
 export interface Lead {
   file: CorpusFile;
+  page: Page;
+  /** Its best chunks, each with its index and its chance against the others. */
+  chunks: readonly { index: number; chance: number }[];
   /** Its share of the belief that the search has placed in files, from 0 to 1. */
   chance: number;
 }
@@ -43,12 +46,14 @@ export interface ScoredChange extends Change {
   score: number;
 }
 
+export type Reader = (page: Page) => void;
+
 /** The later steps of a retriever's search. */
 export interface Retrieval {
   /** Measures a file that has ranked well, from its text and outline. */
-  read?(page: Page): void;
-  /** Finds and measures what the best files lead to. */
-  follow?(leads: Leads): Promise<void>;
+  read?: Reader;
+  /** Finds and measures what the best files lead to. It may give one more step to take on each file that is read. */
+  follow?(leads: Leads): Promise<Reader | undefined>;
   /** Best first, each with only those of its paths that are in scope. */
   commits?: readonly ScoredChange[];
 }

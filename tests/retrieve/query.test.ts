@@ -6,7 +6,9 @@ const frames = (text) =>
   parseQuery(text)
     .locations.filter(({ depth }) => depth !== undefined)
     .sort((a, b) => a.depth - b.depth)
-    .map(({ parts, extension, line, within }) => `${parts.join("/")}${extension}:${line} ${within ?? ""}`.trim());
+    .map(({ parts, extension, line, within }) =>
+      `${parts.join("/")}${extension}:${line} ${within ?? ""}`.trim(),
+    );
 
 test.each([
   [
@@ -15,7 +17,11 @@ test.each([
     ["app/shop/pay.py:3 charge", "app/shop/api.py:9 post"],
   ],
   ["IPython", "~/shop/pay.py in charge(card)\n      2 x = 1\n----> 3 fail()", ["~/shop/pay.py:3 charge"]],
-  ["pytest", "shop/api.py:9: in post\nshop/pay.py:3: in charge", ["shop/pay.py:3 charge", "shop/api.py:9 post"]],
+  [
+    "pytest",
+    "shop/api.py:9: in post\nshop/pay.py:3: in charge",
+    ["shop/pay.py:3 charge", "shop/api.py:9 post"],
+  ],
   [
     "JavaScript",
     "Error\n    at Cart.add (/app/src/cart.ts:12:5)\n    at async post (file:///app/src/api.js:4:1)",
@@ -37,17 +43,18 @@ test("a link keeps its line, and is no frame", () => {
 });
 
 test("names that are written as code are told from plain words", () => {
-  const { names } = parseQuery("Totals are wrong\nCalling `total` or add() on cart.items breaks roundPrice here");
+  const { names } = parseQuery(
+    "Totals are wrong\nCalling `total` or add() on cart.items breaks roundPrice here",
+  );
   const code = [...names.values()].filter(({ isCode }) => isCode).map(({ text }) => text);
   expect(code).toEqual(["total", "add", "items", "roundPrice"]);
   expect(names.get("items")?.owners).toEqual(new Set(["cart"]));
 });
 
 test("an error's fixed words are quoted without what was filled in", () => {
-  expect(parseQuery("It fails\nValueError: no price is known for 'apple' in the list of goods").quotes).toEqual([
-    "no price is known for",
-    "in the list of goods",
-  ]);
+  expect(
+    parseQuery("It fails\nValueError: no price is known for 'apple' in the list of goods").quotes,
+  ).toEqual(["no price is known for", "in the list of goods"]);
 });
 
 test("a template's comments, and code, are not the report's prose", () => {
@@ -70,15 +77,29 @@ test.each([
 });
 
 test("any text is a query", () => {
-  const piece = fc.constantFrom(..."\"'`()[]{}*:./\\\n".split(""), "at ", "File ", "NOT ", "a.py", "运", "<!--", "```", "\ud800");
+  const piece = fc.constantFrom(
+    ..."\"'`()[]{}*:./\\\n".split(""),
+    "at ",
+    "File ",
+    "NOT ",
+    "a.py",
+    "运",
+    "<!--",
+    "```",
+    "\ud800",
+  );
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 40 }), (pieces) => {
-      for (const weight of parseQuery(pieces.join("")).terms.all.values()) expect(weight).toBeGreaterThanOrEqual(1);
+      for (const weight of parseQuery(pieces.join("")).terms.all.values())
+        expect(weight).toBeGreaterThanOrEqual(1);
     }),
     { seed: 3, numRuns: 300 },
   );
 });
 
-test.each(["a", "a.", "'", "(", "at a.", "<!--", "error: ", " ", "a/", "`a"])("a long run of %j is bounded", (piece) => {
-  expect(parseQuery(piece.repeat(300_000)).locations.length).toBeLessThanOrEqual(400);
-});
+test.each(["a", "a.", "'", "(", "at a.", "<!--", "error: ", " ", "a/", "`a"])(
+  "a long run of %j is bounded",
+  (piece) => {
+    expect(parseQuery(piece.repeat(300_000)).locations.length).toBeLessThanOrEqual(400);
+  },
+);

@@ -7,17 +7,24 @@ const signalOf = ({ results }, path, name) =>
   results.find((each) => each.path === path)?.signals.find((each) => each.name === name);
 
 const SHOP = {
-  "src/reviews.ts": 'import { save } from "./db";\nexport class ReviewService {\n  add() {\n    save();\n  }\n}\n',
+  "src/reviews.ts":
+    'import { save } from "./db";\nexport class ReviewService {\n  add() {\n    save();\n  }\n}\n',
   "src/db.ts": "export function save() {}\n",
   "src/index.ts": 'export { ReviewService as Ratings } from "./reviews";\n',
   "src/page.ts": `import { Ratings } from "./index";\n${functions("pad", 8)}export function show() {\n  return new Ratings();\n}\n`,
-  "src/notes.ts": "// What calls ReviewService? ReviewService is called by nothing here.\nexport const note = 1;\n",
+  "src/notes.ts":
+    "// What calls ReviewService? ReviewService is called by nothing here.\nexport const note = 1;\n",
 };
 
 test("what calls a symbol is answered from edges, through a rename", async () => {
   const found = await search(folder(SHOP), "what calls ReviewService");
-  expect(found.results[0]).toMatchObject({ path: "src/page.ts", content: expect.stringContaining("new Ratings") });
-  expect(pathsOf(await search(folder(SHOP), "what calls ReviewService", { retrievers: ["keyword"] }))).not.toContain("src/page.ts");
+  expect(found.results[0]).toMatchObject({
+    path: "src/page.ts",
+    content: expect.stringContaining("new Ratings"),
+  });
+  expect(
+    pathsOf(await search(folder(SHOP), "what calls ReviewService", { retrievers: ["keyword"] })),
+  ).not.toContain("src/page.ts");
 });
 
 test.each(["what does ReviewService call", "what does reviews.ts import"])("%s is too", async (query) => {
@@ -40,11 +47,18 @@ test("a stack trace leads to the failing function, and not to another project's 
     "shop/api.py": "def post():\n    pass\n",
     "shop/base.py": "def run():\n    pass\n",
   });
-  const trace = [["flask/base", "go"], ["shop/api", "post"], ["shop/pay", "charge"]]
+  const trace = [
+    ["flask/base", "go"],
+    ["shop/api", "post"],
+    ["shop/pay", "charge"],
+  ]
     .map(([path, name]) => `  File "/site-packages/${path}.py", line 1, in ${name}`)
     .join("\n");
   const found = await search(workspace, `It crashes\nTraceback (most recent call last):\n${trace}`);
-  expect(found.results[0]).toMatchObject({ path: "shop/pay.py", symbols: expect.arrayContaining(["charge"]) });
+  expect(found.results[0]).toMatchObject({
+    path: "shop/pay.py",
+    symbols: expect.arrayContaining(["charge"]),
+  });
   expect(signalOf(found, "shop/pay.py", "trace-depth").measure).toBe(1);
   expect(signalOf(found, "shop/api.py", "trace-depth").measure).toBe(0.5);
   expect(signalOf(found, "shop/base.py", "in-trace")).toBeUndefined();
@@ -124,7 +138,8 @@ test.each([
   ["docs", "docs/cart.md", "target-doc", 1.2],
 ])("the modifier %s multiplies the odds, and can be set", async (setting, path, signal, factor) => {
   const repo = repository().commit(stubs("a.txt")).commit(MODIFIED);
-  const valueNow = async () => signalOf(await search(repo, "total", { openFiles: ["src/cart.ts"] }), path, signal).value;
+  const valueNow = async () =>
+    signalOf(await search(repo, "total", { openFiles: ["src/cart.ts"] }), path, signal).value;
   expect(await valueNow()).toBeCloseTo(Math.log(factor), 10);
   repo.write({ ".ai/context.yaml": `ranking:\n  modifiers:\n    ${setting}: 100\n` });
   expect(await valueNow()).toBeCloseTo(Math.log(2), 10);
@@ -135,5 +150,8 @@ test("a score is the sum of measures times weights, and a weight can be set", as
   const found = await search(workspace, "save reviews");
   expect(signalOf(found, "src/db.ts", "size").weight).toBe(7);
   for (const { score, signals } of found.results)
-    expect(signals.reduce((total, { measure, weight }) => total + measure * weight, 0)).toBeCloseTo(score, 10);
+    expect(signals.reduce((total, { measure, weight }) => total + measure * weight, 0)).toBeCloseTo(
+      score,
+      10,
+    );
 });

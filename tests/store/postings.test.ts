@@ -22,7 +22,12 @@ function newIndex() {
     },
     retain: (live, dead) => WRITES.retain(layout, { live, dead, reprieved: [], keptUntil: 0, now: 1 }),
     search: (keys, task) =>
-      withDatabase(layout.index, (index) => searchContents(index, new Set(keys), { readings: [parseQuery(task).terms.all], names: [] })?.contents),
+      withDatabase(
+        layout.index,
+        (index) =>
+          searchContents(index, new Set(keys), { readings: [parseQuery(task).terms.all], names: [] })
+            ?.contents,
+      ),
     segments: () => withDatabase(layout.index, (index) => index.all("SELECT * FROM segments").length),
   };
 }

@@ -2,7 +2,8 @@ import { getOrCreate, sum } from "../../core/collections.js";
 import type { TermMatches } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
 import { type CodeSymbol, isCallable, isTypeWithMembers, rangeOf } from "../../core/outline.js";
-import { foldName, termsOfText } from "../../text/terms.js";
+import { knownTerms } from "../../text/known-terms.js";
+import { foldName } from "../../text/terms.js";
 import { Tally } from "../findings.js";
 import type { Page } from "../page.js";
 import type { Name } from "../query/names.js";
@@ -41,7 +42,7 @@ export function matchNames(search: Search, { candidates, rarity }: TermMatches):
       shares,
       words,
       () =>
-        sum(new Set(termsOfText(words)), (term) =>
+        sum(new Set(knownTerms(words)), (term) =>
           query.terms.title.has(term) ? (rarity.get(term) ?? 0) : 0,
         ) / titleWorth,
     );

@@ -1,7 +1,8 @@
 import { getOrCreate, sum } from "../../core/collections.js";
 import { extensionOf, subjectNameOf } from "../../core/paths.js";
 import { bm25, inverseFrequency } from "../../text/bm25.js";
-import { foldName, termsOfText } from "../../text/terms.js";
+import { knownTerms } from "../../text/known-terms.js";
+import { foldName } from "../../text/terms.js";
 import { Tally } from "../findings.js";
 import { type Query, READINGS } from "../query/query.js";
 import type { Search } from "../retriever.js";
@@ -11,7 +12,7 @@ const LEAST_PREFIX = 3;
 /** BM25 of the last three parts of each path, and how much of each file's name the query has. */
 export async function matchPaths({ findings, query, run }: Search): Promise<void> {
   const known = new Map<string, string[]>();
-  const termsOf = (part: string): string[] => getOrCreate(known, part, () => termsOfText(part));
+  const termsOf = (part: string): string[] => getOrCreate(known, part, () => knownTerms(part));
   const matched = new Map<string, string[]>();
   const frequencies = new Tally();
   const titleTerms = [...query.terms.title.keys()];

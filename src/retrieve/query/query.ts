@@ -3,10 +3,10 @@ import { type Intent, intentOf } from "./intent.js";
 import { type Location, locationsIn } from "./locations.js";
 import { type Name, namesIn } from "./names.js";
 import { pastedLinesIn, quotesIn } from "./quotes.js";
-import { proseOf, splitReport, wordsOf } from "./report.js";
+import { isFiller, joinedWordsOf, proseOf, splitReport, wordsOf } from "./report.js";
 
 /** `all` is the text as it stands, `title` its first line, `prose` its sentences and `code` its identifiers. */
-export const READINGS = ["all", "title", "prose", "code"] as const;
+export const READINGS = ["all", "title", "prose", "code", "joined"] as const;
 
 export type Reading = (typeof READINGS)[number];
 
@@ -30,6 +30,7 @@ export interface Query extends Intent {
 /** These bound the cost of a pasted log. */
 const MAX_CHARACTERS = 100_000;
 const MAX_TERMS = 256;
+const FILLER_WEIGHT = 0.3;
 const [SHORT_WORDS, LONG_WORDS] = [12, 30];
 
 export function parseQuery(task: string): Query {
@@ -48,8 +49,9 @@ export function parseQuery(task: string): Query {
     title,
     terms: {
       all: weigh(words),
-      title: weigh(wordsOf(title)),
-      prose: weigh(wordsOf(prose)),
+      title: weigh(wordsOf(title), FILLER_WEIGHT),
+      prose: weigh(wordsOf(prose), FILLER_WEIGHT),
+      joined: weigh(joinedWordsOf(`${title}\n${prose}`)),
       code: weigh(identifiers),
     },
     names,
@@ -60,9 +62,12 @@ export function parseQuery(task: string): Query {
   };
 }
 
-function weigh(words: readonly string[]): Map<string, number> {
+function weigh(words: readonly string[], fillerWeight = 1): Map<string, number> {
   const counts = new Map<string, number>();
   for (const term of words.flatMap(termsOfWord)) counts.set(term, (counts.get(term) ?? 0) + 1);
-  const weighted = Array.from(counts, ([term, count]): [string, number] => [term, 1 + Math.log(count)]);
+  const weighted = Array.from(counts, ([term, count]): [string, number] => [
+    term,
+    (1 + Math.log(count)) * (isFiller(term) ? fillerWeight : 1),
+  ]);
   return new Map(weighted.sort((a, b) => b[1] - a[1]).slice(0, MAX_TERMS));
 }

@@ -1,9 +1,19 @@
-import { forEachWord } from "../../text/terms.js";
+import { forEachWord, termsOfText } from "../../text/terms.js";
 
 const STOP_WORDS = new Set(
   `a an and are as at be been but by can could did do does for from had has have how i if in into is it its me
    my of on or our should so than that the their them then there these they this those to us was we were what
    when where which while who why will with would you your please`.split(/\s+/),
+);
+/** What reports on any project say, whatever they are about. */
+const FILLER = new Set(
+  termsOfText(`not no use version expect bug code issue like get work reproduce behavior behaviour example follow
+    describe description see result other some instead case only same make problem actual additional also step
+    current here need more seem fix because doesn don possible way want think happen just cause try however
+    without something after let help look consider related such solution since sure even ve about thank still
+    suggest wrong below above now probably alternative screenshot feature request information environment
+    github any all please clear concise currently maybe really good nice great idea know should thing
+    python linux mac os windows platform install minimal sample correct incorrect fine last modified`),
 );
 const MAX_TITLE_LENGTH = 300;
 const FENCE = /^\s*(```|~~~)/;
@@ -45,4 +55,20 @@ export function wordsOf(text: string): string[] {
   forEachWord(text, (word) => words.push(word));
   const telling = words.filter((word) => !STOP_WORDS.has(word.toLowerCase()));
   return telling.length > 0 ? telling : words;
+}
+
+export function isFiller(term: string): boolean {
+  return FILLER.has(term);
+}
+
+/** `foreign key` and `--max-count` as the identifiers that code would make of them. */
+export function joinedWordsOf(text: string): string[] {
+  const pairs = Array.from(
+    text.matchAll(/\b([A-Za-z]{2,20})[ -](?=([A-Za-z]{2,20})\b)/g),
+    ([, a = "", b = ""]) => [a, b],
+  );
+  const runs = Array.from(text.matchAll(/\b[a-z]{2,20}(?:-[a-z]{2,20}){2,5}\b/g), ([run]) => run.split("-"));
+  return [...pairs.filter((pair) => !pair.some((word) => STOP_WORDS.has(word.toLowerCase()))), ...runs].map(
+    (words) => words.join("").toLowerCase(),
+  );
 }

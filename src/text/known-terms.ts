@@ -1,0 +1,25 @@
+import { forEachWord, termsOfWord } from "./terms.js";
+
+/** Splitting and stemming is the slow part of reading names and messages, and they repeat their words. */
+const termsByWord = new Map<string, readonly string[]>();
+const MAX_REMEMBERED_WORDS = 50_000;
+const MAX_REMEMBERED_LENGTH = 64;
+
+/** As `termsOfText`, remembering the words that it meets. */
+export function knownTerms(text: string): string[] {
+  const terms: string[] = [];
+  forEachWord(text, (word) => {
+    for (const term of termsByWord.get(word) ?? remember(word)) terms.push(term);
+  });
+  return terms;
+}
+
+function remember(word: string): readonly string[] {
+  if (word.length > MAX_REMEMBERED_LENGTH) return termsOfWord(word);
+  if (termsByWord.size >= MAX_REMEMBERED_WORDS) termsByWord.clear();
+  // A copy, since a slice would keep the whole of its file alive.
+  const copy = Buffer.from(word).toString();
+  const terms = termsOfWord(copy);
+  termsByWord.set(copy, terms);
+  return terms;
+}

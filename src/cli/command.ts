@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { PHASE_NAMES, RETRIEVER_NAMES } from "../config/values.js";
 import type { CallOptions } from "../core/run.js";
 import type { ContextService } from "../service/context-service.js";
 import type { Streams } from "./terminal.js";
@@ -47,6 +48,11 @@ export function repeatable(flags: string, description: string): Option {
   return new Option(flags, `${description} (repeatable)`).argParser(collect);
 }
 
+/** The names in a repeatable flag, each of which may be a list. The service checks them. */
+export function commaList<Name extends string>(values: readonly string[] | undefined): Name[] | undefined {
+  return values?.flatMap((each) => each.trim().split(/\s*,\s*/)) as Name[] | undefined;
+}
+
 export function addRuleFlags(command: Command): Command {
   return command
     .optionsGroup("Ignore rules:")
@@ -76,6 +82,10 @@ export const FLAGS = {
     ),
   open: (): Option =>
     repeatable("--open <file[:line]>", "a file that you have open, which then counts for more"),
+  phase: (): Option =>
+    new Option("--phase <name>", `add what a step of planning needs: ${PHASE_NAMES.join(", ")}`),
+  retrievers: (): Option =>
+    repeatable("--retrievers <list>", `use only these of ${RETRIEVER_NAMES.join(", ")}`),
   tokenizer: (): Option => new Option("--tokenizer <name>", "o200k_base (default), cl100k_base or estimate"),
   secrets: (): Option =>
     new Option("--secrets <mode>", "on a possible secret: warn (default), redact or fail"),

@@ -23,9 +23,9 @@ async function readAll(stdin: Streams["stdin"], flag: string): Promise<Buffer> {
   return Buffer.concat(pieces);
 }
 
-export async function readTask(stdin: Streams["stdin"]): Promise<string> {
-  const text = decodeText(await readAll(stdin, "--task -"))?.text;
-  if (!text?.trim()) throw unusable("--task -", text === undefined ? "is not text" : "is empty");
+export async function readTask(stdin: Streams["stdin"], flag = "--task -"): Promise<string> {
+  const text = decodeText(await readAll(stdin, flag))?.text;
+  if (!text?.trim()) throw unusable(flag, text === undefined ? "is not text" : "is empty");
   return text;
 }
 

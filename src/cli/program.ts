@@ -8,6 +8,7 @@ import { grep } from "./commands/grep.js";
 import { map } from "./commands/map.js";
 import { pack } from "./commands/pack.js";
 import { refs } from "./commands/refs.js";
+import { search } from "./commands/search.js";
 import { tree } from "./commands/tree.js";
 import { clear, index, init, status } from "./commands/upkeep.js";
 import { type Destination, deliver } from "./deliver.js";
@@ -19,13 +20,16 @@ interface GlobalFlags {
   quiet?: boolean;
 }
 
-const COMMANDS = [pack, grep, tree, map, refs, changes, index, status, clear, init];
+const COMMANDS = [pack, search, grep, tree, map, refs, changes, index, status, clear, init];
 const FAILURE = 1;
 const MISUSE = 2;
 
 /** The service's errors name its own fields. */
 const FLAG_NAMES: Record<string, string> = {
   maxTokens: "--budget",
+  tokenBudget: "--budget",
+  fileTypes: "--type",
+  directories: "--dir",
   maxFiles: "--max-files",
   excludePatterns: "--exclude",
   mapPatterns: "--map",

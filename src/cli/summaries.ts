@@ -4,9 +4,10 @@ import { formatRange } from "../core/ranges.js";
 import type { SelectedFile } from "../pack/pack.js";
 import type { GeneratedContext } from "../service/context.js";
 import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
+import { explainScore } from "./scores.js";
 
 const FILES_LISTED = 15;
-const RANKS_EXPLAINED = 30;
+const RANKS_EXPLAINED = 10;
 
 /** One line for each reason. */
 export function describeSkips(verb: string, skips: readonly Skip[]): string[] {
@@ -61,13 +62,7 @@ function labelOf({ path, whole, ranges }: SelectedFile): string {
 }
 
 function explainRanking(ranking: NonNullable<GeneratedContext["metadata"]["ranking"]>): string[] {
-  return ranking.slice(0, RANKS_EXPLAINED).flatMap(({ path, score, signals }) => {
-    const terms = signals.map(
-      ({ name, value }) => `${value < 0 ? "-" : "+"} ${Math.abs(value).toFixed(2)} ${name}`,
-    );
-    return [
-      `${score.toFixed(2).padStart(8)}  ${printablePath(path)}`,
-      `          = ${terms.join(" ").replace(/^\+ /, "")}`,
-    ];
-  });
+  return ranking
+    .slice(0, RANKS_EXPLAINED)
+    .flatMap(({ path, score, signals }) => [printablePath(path), ...explainScore(score, signals)]);
 }

@@ -7,6 +7,13 @@ export interface Activity {
   branch?: string;
 }
 
+/** What a commit did to one file. */
+export interface LineCount {
+  path: string;
+  added: number;
+  removed: number;
+}
+
 /** A commit, and the files that it changed. */
 export interface Change {
   id: string;

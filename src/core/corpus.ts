@@ -1,4 +1,4 @@
-import type { Activity, Change } from "./activity.js";
+import type { Activity, Change, LineCount } from "./activity.js";
 import { countLeading } from "./collections.js";
 import type { Graph } from "./graph.js";
 import type { Outline } from "./outline.js";
@@ -94,6 +94,8 @@ export interface Corpus {
   activity(files: readonly FileRef[]): Promise<Activity>;
   /** The latest commits that lead to these files, newest first, without merges. Empty outside git. */
   history(): Promise<readonly Change[]>;
+  /** For these commits of `history`, one count for each of their paths. A commit that cannot be read is absent. */
+  linesChanged(ids: readonly string[]): Promise<ReadonlyMap<string, readonly LineCount[]>>;
 }
 
 /** `files` are sorted by path. */

@@ -1,4 +1,4 @@
-import type { Activity, Change } from "../core/activity.js";
+import type { Activity, Change, LineCount } from "../core/activity.js";
 import { required } from "../core/collections.js";
 import { both } from "../core/concurrency.js";
 import type {
@@ -21,7 +21,7 @@ import type { MemoryCache } from "../store/memory-cache.js";
 import { packJson } from "../store/packed-json.js";
 import type { Store } from "../store/store.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
-import { readActivity, readChanges } from "../workspace/activity.js";
+import { readActivity, readChanges, readLineCounts } from "../workspace/activity.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { Analyser } from "./analyser.js";
 import type { AnalysisPool } from "./analysis-pool.js";
@@ -119,6 +119,11 @@ export class LocalCorpus implements Corpus {
   history(): Promise<readonly Change[]> {
     const { store, memory, run } = this.resources;
     return readChanges(this.fileSet, { notes: gitNotesOf(store), memory, run });
+  }
+
+  async linesChanged(ids: readonly string[]): Promise<ReadonlyMap<string, readonly LineCount[]>> {
+    const changes = ids.length > 0 ? (await this.history()).filter(({ id }) => ids.includes(id)) : [];
+    return readLineCounts(this.fileSet, changes, this.resources.run);
   }
 
   /** Brings the stored graph up to date, and counts the imports that lead to a file and the broken ones. */

@@ -31,6 +31,12 @@ export class SecretGuard {
     return this.mode === "redact" ? redactSecrets(text) : text;
   }
 
+  /** Checks and cleans a text that is shown whole. `label` stands for a path. */
+  pass(label: string, text: string): string {
+    this.checkText(label, text);
+    return this.clean(text);
+  }
+
   /** Redaction keeps line numbers, so outlines and chunks still hold. */
   cleaned(corpus: Corpus): Corpus {
     if (this.mode !== "redact") return corpus;
@@ -39,6 +45,7 @@ export class SecretGuard {
       skipped: () => corpus.skipped(),
       activity: (files) => corpus.activity(files),
       history: () => corpus.history(),
+      linesChanged: (ids) => corpus.linesChanged(ids),
       explain: (file) => corpus.explain(file),
       candidates: (query) => corpus.candidates(query),
       mayContain: (literals) => corpus.mayContain(literals),

@@ -15,6 +15,7 @@ import { type Changes, getChanges } from "./changes.js";
 import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
 import { grep } from "./grep.js";
 import { resolveWorkspace } from "./locations.js";
+import { getQueries, type QueryLog } from "./query-log.js";
 import { getReferences } from "./refs.js";
 import type { RequestContext } from "./request-context.js";
 import { parseRequest, type Request } from "./requests.js";
@@ -59,9 +60,9 @@ export class ContextService {
   }
 
   /** The chunks that best answer a query, best first. */
-  async search(workspace: string, request: Request<"search">, options?: CallOptions): Reply<SearchReply> {
+  async search(workspace: string, request: Request<"search">, options?: CallOptions): Promise<SearchReply> {
     const parsed = parseRequest("search", request);
-    return this.#reply(workspace, options, (context) => searchCode(context, parsed));
+    return this.#run(workspace, options, (context) => searchCode(context, parsed));
   }
 
   async getFileMap(
@@ -121,14 +122,29 @@ export class ContextService {
     return this.#run(workspace, {}, async (context) => getMetrics(context));
   }
 
-  /** Drops the workspace's index and, with `all`, the cache that all workspaces share. */
+  /** The workspace's latest searches and tasks. */
+  async getQueries(
+    workspace: string,
+    request: Request<"queries"> = {},
+    options?: CallOptions,
+  ): Reply<QueryLog> {
+    const parsed = parseRequest("queries", request);
+    return this.#reply(workspace, options, async (context) => getQueries(context, parsed));
+  }
+
+  /**
+   * Drops the workspace's index and, with `all`, the cache that all workspaces share.
+   * `queries` erases its query log, and by itself nothing else.
+   */
   async clear(
     workspace: string,
     request: Request<"clear"> = {},
     options?: CallOptions,
   ): Reply<{ workspace: string }> {
-    const { all = false } = parseRequest("clear", request);
+    const { all = false, queries = false } = parseRequest("clear", request);
     return this.#reply(workspace, options, async ({ root, run, resources: { store } }) => {
+      if (queries) await store.write("eraseQueries");
+      if (queries && !all) return { workspace: root };
       await withWriterLock(store.layout.lock, run, () => store.write("clear", all));
       this.#runtime.forgetMemory();
       return { workspace: root };

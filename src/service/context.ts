@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import type { PathVerdict, Skip } from "../core/corpus.js";
 import { RepobriefError } from "../core/errors.js";
 import type { CodeMap } from "../pack/code-map.js";
@@ -6,6 +5,7 @@ import type { FileMap } from "../pack/file-map.js";
 import { mapCode, type RenderedCodeMap } from "../pack/map.js";
 import { type FileRanking, pack, type SelectedFile, type SignatureFile } from "../pack/pack.js";
 import type { Omission } from "../pack/plan/plan.js";
+import { idOf } from "../pack/search/result.js";
 import type { SecretFinding } from "../pack/secret-guard.js";
 import { matchPatterns } from "../pack/select/patterns.js";
 import { mapFiles, type RenderedFileMap } from "../pack/tree.js";
@@ -13,8 +13,9 @@ import type { WorkingSet } from "../rank/working-set.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
 import { findHead, findTop } from "../workspace/git/repository.js";
 import { toTarget } from "./locations.js";
+import { logQuery } from "./query-log.js";
 import type { RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
+import { cleanTask, type Parsed } from "./requests.js";
 
 export interface ContextMetadata {
   workspace: string;
@@ -59,6 +60,7 @@ export async function generateContext(
   context: RequestContext,
   request: Parsed<"context">,
 ): Promise<GeneratedContext> {
+  const start = performance.now();
   const { root, run, settings } = context;
   const { maxTokens = settings.selection.maxTokens, maxFiles = settings.selection.maxFiles } = request;
   const { format = settings.output.format, secrets = settings.output.secrets, lineNumbers = false } = request;
@@ -68,10 +70,7 @@ export async function generateContext(
     loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
     commit ?? headOf(context),
   ]);
-  // A task is often a tool's output, with its colour codes.
-  const task = stripVTControlCharacters(request.task ?? "")
-    .trim()
-    .toWellFormed();
+  const task = cleanTask(request.task ?? "");
   if (task === "" && request.task !== undefined) run.warn("The task is empty, so it chose nothing.");
   const options = { ...survey, task, budget: maxTokens, maxFiles, format, tokenizer, secrets, lineNumbers };
   const { text, fileMap, codeMap, selectedFiles, tokens, ranking, ...reports } = await pack(
@@ -80,6 +79,13 @@ export async function generateContext(
     run,
   );
   run.counts.contexts = 1;
+  if (task !== "") {
+    const retrievedChunks = selectedFiles.flatMap(({ path, ranges }) =>
+      ranges.map((range) => idOf(path, range)),
+    );
+    const latencyMs = Math.round(performance.now() - start);
+    await logQuery(context, { query: task, retrievedChunks, tokenCount: tokens, latencyMs });
+  }
   const metadata: ContextMetadata = {
     workspace: root,
     timestamp: context.resources.store.clock.now(),

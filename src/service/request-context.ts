@@ -11,8 +11,10 @@ import { sourcesOf } from "../indexer/source.js";
 import { PARSED_LANGUAGES } from "../outline/languages.js";
 import type { SelectionRequest } from "../pack/select/selection.js";
 import type { SurveyRequest } from "../pack/surveyor.js";
+import { SIGNALS } from "../retrieve/signals.js";
 import { layoutOf } from "../store/layout.js";
 import { Store } from "../store/store.js";
+import { nearest } from "../text/wording.js";
 import { CommitTree } from "../workspace/commit-tree.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { resolveCommit } from "../workspace/git/repository.js";
@@ -43,6 +45,12 @@ export class RequestContext {
       run.warn(
         `parsing.languages: there is no parser for ${name}. The choices are ${PARSED_LANGUAGES.join(", ")}.`,
       );
+    }
+    for (const name of Object.keys(this.settings.ranking.weights)) {
+      if (Object.hasOwn(SIGNALS, name)) continue;
+      const guess = nearest(name, Object.keys(SIGNALS));
+      const hint = guess ? `Did you mean ${guess}?` : "`repobrief search --explain` shows their names.";
+      run.warn(`ranking.weights: there is no signal ${name}. ${hint}`);
     }
     const store = new Store(layoutOf(runtime.home, root), runtime.clock, runtime.writer);
     const memory = runtime.memoryFor(this.settings.cache);

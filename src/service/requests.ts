@@ -1,5 +1,14 @@
+import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
-import { budget, count, FORMAT_NAMES, oneOf, RETRIEVER_NAMES, SECRET_MODES } from "../config/values.js";
+import {
+  budget,
+  count,
+  FORMAT_NAMES,
+  oneOf,
+  PHASE_NAMES,
+  RETRIEVER_NAMES,
+  SECRET_MODES,
+} from "../config/values.js";
 import { RepobriefError } from "../core/errors.js";
 import { CHUNK_TYPES } from "../core/outline.js";
 import { TOKENIZER_NAMES } from "../text/tokenizer.js";
@@ -11,11 +20,14 @@ const name = text.min(1, "expected text that is not empty").regex(/^[^\0]*$/, "e
 const names = z.array(name, "expected a list of text").readonly();
 const secrets = oneOf(SECRET_MODES);
 const tokenizer = oneOf(TOKENIZER_NAMES);
+const phase = oneOf(PHASE_NAMES);
 const chunkTypes = z.array(oneOf(CHUNK_TYPES), "expected a list of chunk types").readonly();
 const retrievers = z
   .array(oneOf(RETRIEVER_NAMES), "expected a list of retrievers")
   .min(1, "expected at least one retriever")
   .readonly();
+
+const filters = z.strictObject({ fileTypes: names, directories: names, chunkTypes }).partial();
 
 const rules = z.strictObject({ useGitignore: flag, useAiIgnore: flag, unignore: names });
 
@@ -53,7 +65,12 @@ export const REQUESTS = {
     .extend({
       limit: count,
       tokenBudget: maxTokens,
-      filters: z.strictObject({ chunkTypes }).partial(),
+      phase,
+      filters,
+      include: names,
+      excludePatterns: names,
+      // Every result has its signals. This is taken so that one set of options serves a search and a pack.
+      explain: flag,
       openFiles: names,
       retrievers,
       ref: name,
@@ -75,12 +92,18 @@ export const REQUESTS = {
     .extend({ pattern: text }),
   changes: rules.extend({ to: name, secrets }).partial().extend({ from: name }),
   index: z.strictObject({ files: names, force: flag }).partial(),
-  clear: z.strictObject({ all: flag }).partial(),
+  clear: z.strictObject({ all: flag, queries: flag }).partial(),
+  queries: z.strictObject({ limit: count }).partial(),
 };
 
 export type RequestKind = keyof typeof REQUESTS;
 export type Request<Kind extends RequestKind> = z.input<(typeof REQUESTS)[Kind]>;
 export type Parsed<Kind extends RequestKind> = z.output<(typeof REQUESTS)[Kind]>;
+
+/** A task or a query is often a tool's output, with its colour codes. */
+export function cleanTask(text: string): string {
+  return stripVTControlCharacters(text).trim().toWellFormed();
+}
 
 export function parseRequest<Kind extends RequestKind>(kind: Kind, input: unknown): Parsed<Kind> {
   const schema = REQUESTS[kind];
@@ -88,11 +111,12 @@ export function parseRequest<Kind extends RequestKind>(kind: Kind, input: unknow
   if (result.success) return result.data as Parsed<Kind>;
   const [issue] = result.error.issues;
   if (issue?.code !== "unrecognized_keys") {
-    const message = `${String(issue?.path[0] ?? "The request")}: ${issue?.message}.`;
+    const field = issue?.path.findLast((key) => typeof key === "string");
+    const message = `${field ?? "The request"}: ${issue?.message}.`;
     throw new RepobriefError("invalid_request", message, "Correct that value and try again.");
   }
   const [key = ""] = issue.keys;
-  const known = Object.keys(schema.shape);
+  const known = Object.keys(issue.path[0] === "filters" ? filters.shape : schema.shape);
   const guess = nearest(key, known);
   const hint = guess ? `Did you mean ${guess}?` : `The options are: ${known.join(", ")}.`;
   throw new RepobriefError("invalid_request", `${key} is not an option of this request.`, hint);

@@ -1,21 +1,44 @@
+import { RepobriefError } from "../core/errors.js";
 import { type Found, search } from "../pack/search/search.js";
 import { loadTokenizer } from "../text/tokenizer.js";
+import { toTarget } from "./locations.js";
+import { logQuery } from "./query-log.js";
 import type { RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
+import { cleanTask, type Parsed } from "./requests.js";
 
 export interface SearchReply extends Found {
+  /** No issue tracker is searched yet. */
   issues: never[];
   latencyMs: number;
   index: "complete" | "partial";
+  warnings: string[];
 }
+
+const DEFAULT_LIMIT = 20;
+/** The `standard` tier. */
+const DEFAULT_BUDGET = 16_000;
 
 export async function searchCode(context: RequestContext, request: Parsed<"search">): Promise<SearchReply> {
   const start = performance.now();
-  const { output } = context.settings;
-  const { query, limit = 20, tokenBudget: budget = 16_000, secrets = output.secrets } = request;
-  const survey = context.survey({ ...request, task: query, chunkTypes: request.filters?.chunkTypes });
-  const { corpus } = await context.corpus(request);
-  const tokenizer = await loadTokenizer(request.tokenizer ?? output.tokenizer);
-  const found = await search(corpus, { ...survey, query, limit, budget, tokenizer, secrets }, context.run);
-  return { ...found, issues: [], latencyMs: Math.round(performance.now() - start), index: "complete" };
+  const { root, run, settings } = context;
+  const query = cleanTask(request.query);
+  if (query === "") {
+    const hint = 'Say what to look for, as in "where are uploads retried".';
+    throw new RepobriefError("invalid_request", "The query is empty.", hint);
+  }
+  const { phase, limit = DEFAULT_LIMIT, tokenBudget: budget = DEFAULT_BUDGET } = request;
+  const { secrets = settings.output.secrets } = request;
+  const { fileTypes = [], directories = [], chunkTypes = [] } = request.filters ?? {};
+  const filters = { fileTypes, chunkTypes, directories: directories.map((path) => toTarget(root, path)) };
+  const survey = context.survey({ ...request, task: query });
+  const [{ corpus }, tokenizer] = await Promise.all([
+    context.corpus(request),
+    loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
+  ]);
+  const options = { ...survey, query, phase, filters, limit, budget, tokenizer, secrets };
+  const found = await search(corpus, options, run);
+  const latencyMs = Math.round(performance.now() - start);
+  const retrievedChunks = found.results.map(({ id }) => id);
+  await logQuery(context, { query, phase, retrievedChunks, tokenCount: found.tokenCount, latencyMs });
+  return { ...found, issues: [], latencyMs, index: "complete", warnings: run.warnings };
 }

@@ -51,6 +51,8 @@ export interface Status {
   partlyParsed: Skip[];
   storage: { home: string; indexBytes: number; cacheBytes: number; memoryBytes: number };
   metrics: Metrics;
+  /** The searches and tasks in the query log. */
+  loggedQueries: number;
 }
 
 export async function updateIndex(context: RequestContext, request: Parsed<"index">): Promise<IndexResult> {
@@ -104,6 +106,7 @@ export async function getStatus(context: RequestContext): Promise<Status> {
       memoryBytes: memory.bytes,
     },
     metrics: getMetrics(context),
+    loggedQueries: store.queryCount(),
   };
 }
 

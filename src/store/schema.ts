@@ -61,7 +61,7 @@ export const MIGRATIONS = {
        text, tokenize = 'trigram', detail = none, content = '', contentless_delete = 1
      );`,
   ],
-  /** What cannot be derived again. It is never evicted or cleared. */
+  /** What cannot be derived again. It is never evicted, and `clear` leaves it. */
   user: [
     `CREATE TABLE cache_metrics (
        workspace TEXT NOT NULL,
@@ -69,6 +69,18 @@ export const MIGRATIONS = {
        total REAL NOT NULL,
        PRIMARY KEY (workspace, name)
      ) WITHOUT ROWID;`,
+    `CREATE TABLE context_queries (
+       id TEXT PRIMARY KEY,
+       workspace TEXT NOT NULL,
+       query_text TEXT NOT NULL,
+       query_embedding BLOB,
+       retrieved_chunks TEXT NOT NULL, -- a JSON array of ids
+       token_count INTEGER NOT NULL,
+       latency_ms INTEGER NOT NULL,
+       phase TEXT,
+       created_at INTEGER NOT NULL
+     );
+     CREATE INDEX context_queries_by_workspace ON context_queries (workspace);`,
   ],
 } as const;
 

@@ -11,6 +11,7 @@ import { readLinks, type StoredLinks } from "./links.js";
 import { packJson, unpackJson } from "./packed-json.js";
 import type { ContentMatches } from "./postings/scoring.js";
 import { searchContents } from "./postings/search.js";
+import { countQueries, type LoggedQuery, readQueries } from "./query-log.js";
 import type { Connection } from "./sqlite.js";
 import { StorageError } from "./storage-error.js";
 import { matchTrigrams, readTrigramRows, type TrigramMatch, type TrigramRows } from "./trigrams.js";
@@ -119,6 +120,15 @@ export class Store {
       user.all<{ name: string; total: number }>(sql, this.layout.root),
     );
     return new Map(rows.map(({ name, total }) => [name, total]));
+  }
+
+  /** Newest first. */
+  queries(limit: number): LoggedQuery[] {
+    return withDatabase(this.layout.user, (user) => readQueries(user, this.layout.root, limit));
+  }
+
+  queryCount(): number {
+    return withDatabase(this.layout.user, (user) => countQueries(user, this.layout.root));
   }
 
   close(): void {

@@ -10,6 +10,7 @@ import { tidyHome } from "./eviction.js";
 import type { Layout } from "./layout.js";
 import { type LinkChange, writeLinks } from "./links.js";
 import { addSegment, compactSegments, type IndexedContent } from "./postings/segments.js";
+import { addQuery, eraseQueries, type LoggedQuery } from "./query-log.js";
 import { type DatabaseKind, MIGRATIONS } from "./schema.js";
 import { addTrigrams, clearTrigrams, dropTrigrams, type TrigramContent } from "./trigrams.js";
 
@@ -115,6 +116,14 @@ export const WRITES = {
         "INSERT INTO cache_metrics VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total";
       for (const [name, amount] of Object.entries(amounts)) user.run(sql, layout.root, name, amount);
     });
+  },
+
+  addQuery(layout: Layout, entry: LoggedQuery): void {
+    writeDatabase(layout.user, (user) => addQuery(user, layout.root, entry));
+  },
+
+  eraseQueries(layout: Layout): void {
+    writeDatabase(layout.user, (user) => eraseQueries(user, layout.root));
   },
 
   /** Deletes rows and not files, so that another process's open connection stays sound. */

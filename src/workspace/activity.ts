@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
-import type { Activity, Change } from "../core/activity.js";
+import type { Activity, Change, LineCount } from "../core/activity.js";
 import { required } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import type { FileRecord, FileSet } from "./file-set.js";
 import { loadChanges } from "./git/changes.js";
 import { type Commit, depthKey, type GitNotes, loadHistory } from "./git/history.js";
+import { countLines } from "./git/line-counts.js";
 import { findTop } from "./git/repository.js";
 import { runGit, tryGit } from "./git/run-git.js";
 import { findUncommitted } from "./git/uncommitted.js";
@@ -89,6 +90,16 @@ export async function readChanges(
     return memory.set(key, loaded, loaded.length * BYTES_A_CHANGE);
   });
   return changes ?? [];
+}
+
+export async function readLineCounts(
+  files: FileSet,
+  changes: readonly Change[],
+  run: Run,
+): Promise<Map<string, LineCount[]>> {
+  if (changes.length === 0) return new Map();
+  const count = (): Promise<Map<string, LineCount[]>> => countLines(files.root, changes);
+  return (await withHead(files, "The lines of past changes are not counted", run, count)) ?? new Map();
 }
 
 function askGit(

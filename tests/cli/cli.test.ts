@@ -57,7 +57,7 @@ test("--json prints the reply, --quiet leaves only warnings, and --explain shows
   expect(JSON.parse(stdout).selectedFiles).toMatchObject([{ path: "src/upload.ts" }]);
   expect(stderr).toBe('warning: The exclude pattern "*.rs" matches no file.\n');
   expect((await run(folder(FILES), ["pack", "-t", "upload", "--explain"])).stderr).toMatch(
-    /= 3.40 best-chunk \+/,
+    /^src\/upload.ts\n +[\d.]+ = +[\d.]+ × +[\d.]+ {2}[\w-]+\n/,
   );
 });
 

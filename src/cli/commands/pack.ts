@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { RepobriefError } from "../../core/errors.js";
-import { CHUNK_TYPES, type ChunkType } from "../../core/outline.js";
+import { CHUNK_TYPES } from "../../core/outline.js";
 import type { Request } from "../../service/requests.js";
 import {
   addRuleFlags,
   addSelectionFlags,
   type CommandDefinition,
+  commaList,
   examples,
   FLAGS,
   type Outcome,
@@ -23,6 +24,7 @@ interface PackFlags extends SelectionFlags, Pick<Request<"context">, Passed> {
   map?: string[];
   kind?: string[];
   open?: string[];
+  retrievers?: string[];
   stdin?: boolean;
   output?: string;
 }
@@ -37,7 +39,8 @@ export const pack: CommandDefinition = {
       )
       .argument("[paths...]", "files, folders, globs, or parts: a.ts:10-80, a.ts#Symbol")
       .option("-t, --task <text>", "what the code is for; - reads it from stdin")
-      .addOption(FLAGS.budget("32k"));
+      .addOption(FLAGS.budget("32k"))
+      .addOption(FLAGS.retrievers());
     addSelectionFlags(command)
       .addOption(repeatable("--map <pattern>", "show the files that match as signatures only"))
       .addOption(repeatable("--kind <types>", `only chunks of these types: ${CHUNK_TYPES.join(", ")}`))
@@ -73,14 +76,14 @@ export const pack: CommandDefinition = {
       );
     }
     const { format, maxFiles, tokenizer, secrets, lineNumbers, explain } = flags;
-    const request = {
+    const request: Request<"context"> = {
       ...selectionRequest([...command.args, ...(flags.stdin ? await readPaths(stdin) : [])], flags),
       ...{ format, maxFiles, tokenizer, secrets, lineNumbers, explain },
       task: flags.task === "-" ? await readTask(stdin) : flags.task,
       maxTokens: flags.budget,
       mapPatterns: flags.map,
-      // The service checks the names.
-      chunkTypes: flags.kind?.flatMap((each) => each.trim().split(/\s*,\s*/)) as ChunkType[] | undefined,
+      chunkTypes: commaList(flags.kind),
+      retrievers: commaList(flags.retrievers),
       openFiles: flags.open,
       outputFile: flags.output,
     };

@@ -1,5 +1,7 @@
+import type { QueryLog } from "../../service/query-log.js";
 import type { Status } from "../../service/upkeep.js";
-import { formatNumber, plural } from "../../text/wording.js";
+import { shorten } from "../../text/lines.js";
+import { escapeControls, formatNumber, plural } from "../../text/wording.js";
 import type { CommandDefinition, Outcome } from "../command.js";
 import { describeSkips, formatBytes, listLanguages } from "../summaries.js";
 
@@ -57,6 +59,7 @@ function describeStatus(status: Status): string {
     ],
     ["Parsed", `${plural(metrics.filesParsed, "file")}, ${metrics.avgParseTime.toFixed(1)} ms each`],
     ["Packs", formatNumber(metrics.totalContextsGenerated)],
+    ["Queries", `${formatNumber(status.loggedQueries)} in the log`],
   ];
   const problems = [
     ...describeSkips("Skipped", status.skipped),
@@ -65,10 +68,34 @@ function describeStatus(status: Status): string {
   return [...rows.map(([name = "", value]) => name.padEnd(11) + value), ...problems, ""].join("\n");
 }
 
-export const status: CommandDefinition = {
-  declare: (program) => program.command("status").description("show the state and health of the index"),
+function describeQuery({
+  createdAt,
+  latencyMs,
+  tokenCount,
+  phase,
+  query,
+}: QueryLog["queries"][number]): string {
+  const time = `${new Date(createdAt).toISOString().slice(0, 19)}Z`;
+  const cost = `${formatNumber(latencyMs).padStart(6)} ms ${formatNumber(tokenCount).padStart(7)} tokens`;
+  const text = escapeControls(shorten(query.replace(/\s+/g, " "), 100));
+  return `${time} ${cost}  ${phase ? `[${phase}] ` : ""}${text}\n`;
+}
 
-  async run({ service, workspace, call }): Promise<Outcome> {
+export const status: CommandDefinition = {
+  declare: (program) =>
+    program
+      .command("status")
+      .description("show the state and health of the index")
+      .option("--queries", "list the latest searches and tasks instead")
+      .option("-n, --limit <count>", "with --queries, list this many (default: 20)"),
+
+  async run({ service, workspace, call }, command): Promise<Outcome> {
+    const { queries, limit } = command.opts<{ queries?: boolean; limit?: string }>();
+    if (queries) {
+      const log = await service.getQueries(workspace, { limit }, call);
+      const summary = [`${formatNumber(log.queries.length)} of ${formatNumber(log.total)} in the query log.`];
+      return { reply: log, text: log.queries.map(describeQuery).join(""), summary, warnings: log.warnings };
+    }
     const reply = await service.getStatus(workspace, call);
     return { reply, text: describeStatus(reply), summary: [], warnings: reply.warnings };
   },
@@ -79,12 +106,17 @@ export const clear: CommandDefinition = {
     program
       .command("clear")
       .description("drop this workspace's index")
-      .option("--all", "also empty the cache of outlines that all workspaces share"),
+      .option("--all", "also empty the cache of outlines that all workspaces share")
+      .option("--queries", "erase this workspace's query log, and keep the index unless --all is given"),
 
   async run({ service, workspace, call }, command): Promise<Outcome> {
-    const { all } = command.opts<{ all?: boolean }>();
-    const reply = await service.clear(workspace, { all }, call);
-    const summary = [`Dropped the index of ${reply.workspace}${all ? ", and the shared cache" : ""}.`];
+    const { all, queries } = command.opts<{ all?: boolean; queries?: boolean }>();
+    const reply = await service.clear(workspace, { all, queries }, call);
+    const dropped = `Dropped the index of ${reply.workspace}${all ? ", and the shared cache" : ""}.`;
+    const summary = [
+      ...(queries && !all ? [] : [dropped]),
+      ...(queries ? [`Erased the query log of ${reply.workspace}.`] : []),
+    ];
     return { reply, text: "", summary, warnings: reply.warnings };
   },
 };

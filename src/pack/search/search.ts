@@ -1,103 +1,92 @@
-import type { SecretMode } from "../../config/values.js";
-import { chunkTypeOf, isChunkOfType } from "../../core/chunk-type.js";
+import type { PhaseName, SecretMode } from "../../config/values.js";
+import { groupBy, sum } from "../../core/collections.js";
 import type { Corpus, Skip } from "../../core/corpus.js";
-import { type Chunk, type ChunkType, qualifiedName } from "../../core/outline.js";
-import { formatRange, overlaps } from "../../core/ranges.js";
 import type { Run } from "../../core/run.js";
-import { type Hit, orderHits } from "../../rank/hits.js";
+import { orderHits } from "../../rank/hits.js";
 import { SHORTLIST } from "../../rank/ranker.js";
-import type { Signal } from "../../rank/weights.js";
-import type { ScoredChange } from "../../retrieve/retriever.js";
 import type { Tokenizer } from "../../text/tokenizer.js";
 import { plain } from "../formats/plain.js";
-import { type Sheet, Sheets } from "../plan/sheet.js";
+import { explorePhase } from "../phases/explore.js";
+import type { PhasePlan } from "../phases/phase.js";
+import { guardPlan } from "../phases/plan-text.js";
+import type { Omission } from "../plan/plan.js";
+import { Sheets } from "../plan/sheet.js";
 import { type SecretFinding, SecretGuard } from "../secret-guard.js";
 import { createSurveyor, type SurveyRequest, startRanker } from "../surveyor.js";
+import { chooseHits, type Limits } from "./choose.js";
+import { chunkFilter, type Filters, filterFiles } from "./filters.js";
+import { KeyWords } from "./key-words.js";
+import { liftFacets } from "./lift.js";
+import { describeCommit, describeHit, type SearchResult, type SimilarCommit } from "./result.js";
 
-export interface SearchRequest extends SurveyRequest {
+export interface SearchRequest extends SurveyRequest, Limits {
   query: string;
-  limit: number;
-  budget: number;
+  phase?: PhaseName;
+  filters: Filters;
   tokenizer: Tokenizer;
   secrets: SecretMode;
 }
 
-export interface SearchResult {
-  /** `path:start-end`, which `pack` takes as a path. */
-  id: string;
-  path: string;
-  startLine: number;
-  endLine: number;
-  chunkType: ChunkType;
-  /** Those that it defines or lies inside. */
-  symbols: string[];
-  content: string;
-  tokens: number;
-  /** The sum of its signals. */
-  score: number;
-  signals: Signal[];
-}
-
 export interface Found {
+  /** Best first. */
   results: SearchResult[];
-  commits: ScoredChange[];
+  commits: SimilarCommit[];
+  /** With a phase: what it found out that is not a chunk. */
+  plan?: PhasePlan;
+  /** Of the results' content. */
   tokenCount: number;
+  omitted: Omission[];
   skipped: Skip[];
   secrets: SecretFinding[];
 }
 
 /** The best chunks for a query, within a number of results and of tokens. */
 export async function search(corpus: Corpus, request: SearchRequest, run: Run): Promise<Found> {
-  const { tokenizer, chunkTypes } = request;
+  const { tokenizer, filters, phase } = request;
   const guard = new SecretGuard(request.secrets);
   const sheets = new Sheets(guard.cleaned(corpus), { format: plain, tokenizer, lineNumbers: false });
-  const surveyor = await createSurveyor(corpus, { ...request, chunkTypes: [] }, sheets, run);
-  const ranker = await startRanker(surveyor, request.query);
-  const acceptsChunk =
-    chunkTypes.length > 0
-      ? (path: string, chunk: Chunk): boolean => isChunkOfType(path, chunk, chunkTypes)
-      : undefined;
+  const surveyor = await createSurveyor(corpus, request, sheets, run);
+  const scope = filterFiles(surveyor.selection.scope, filters, run);
+  const ranker = await startRanker(
+    { ...surveyor, selection: { ...surveyor.selection, scope } },
+    request.query,
+  );
+  const acceptsChunk = chunkFilter(filters);
   const files = await ranker.best({ limit: SHORTLIST, acceptsChunk });
+  const matches = orderHits(files, ranker.query.length, acceptsChunk);
+  if (matches.length === 0 && scope.length > 0) run.warn(noMatch(request));
 
+  const explored = phase && (await explorePhase(phase, { surveyor, ranker, files, scope, acceptsChunk }));
+  const hits = explored ? liftFacets(matches, explored.hits) : matches;
+  const chosen = await chooseHits(hits, request, sheets, run);
+  const words = KeyWords.of(ranker.query);
   const results: SearchResult[] = [];
-  let tokenCount = 0;
-  for (const hit of orderHits(files, ranker.query.length, acceptsChunk)) {
-    if (results.length === request.limit) break;
-    const [sheet] = await sheets.withText([hit.ranked.file]);
-    const result = describeHit(hit, sheet as Sheet);
-    if (tokenCount + result.tokens > request.budget) continue;
-    guard.checkText(result.path, await corpus.text(hit.ranked.file), [result]);
-    tokenCount += result.tokens;
-    results.push(result);
+  for (const { hit, sheet } of chosen.hits) {
+    const labelled = phase ? { facet: "match", ...hit } : hit;
+    results.push(await describeHit(labelled, sheet, { corpus, guard, words }));
+  }
+  for (const [file, shown] of groupBy(chosen.hits, ({ sheet }) => sheet.file)) {
+    const ranges = shown.map(({ hit }) => hit.chunk);
+    guard.checkText(file.path, await corpus.text(file), ranges);
   }
   return {
     results,
-    commits: ranker.commits,
-    tokenCount,
+    commits: ranker.commits.map((commit) => describeCommit(commit, guard)),
+    ...(explored && { plan: guardPlan(explored.plan, guard) }),
+    tokenCount: sum(results, ({ tokens }) => tokens),
+    omitted: chosen.omitted,
     skipped: [...(await corpus.skipped())],
     secrets: guard.report(run),
   };
 }
 
-function describeHit({ chunk, score, signals }: Hit, sheet: Sheet): SearchResult {
-  const { path } = sheet.file;
-  const { startLine, endLine } = chunk;
-  const symbols = sheet.outline.symbols
-    .filter(
-      (symbol) =>
-        symbol.kind !== "block" && overlaps(chunk, { startLine: symbol.line, endLine: symbol.endLine }),
-    )
-    .map(qualifiedName);
-  return {
-    id: `${path}:${formatRange(chunk)}`,
-    path,
-    startLine,
-    endLine,
-    chunkType: chunkTypeOf(path, chunk),
-    symbols: [...new Set(symbols)],
-    content: sheet.lines.slice(chunk),
-    tokens: sheet.linesCost(chunk),
-    score,
-    signals,
-  };
+function noMatch({ filters, retrievers }: SearchRequest): string {
+  const { chunkTypes, fileTypes, directories } = filters;
+  const subject = chunkTypes.length > 0 ? `No chunk of type ${chunkTypes.join(" or ")}` : "Nothing";
+  const steps = [
+    "Try the names that the code would use",
+    ...(chunkTypes.length + fileTypes.length + directories.length > 0 ? ["fewer filters"] : []),
+    ...(retrievers.includes("keyword") ? [] : ["the keyword retriever"]),
+  ];
+  return `${subject} matches the query. ${steps.join(", or ")}.`;
 }

@@ -1,0 +1,97 @@
+import type { Command } from "commander";
+import { CHUNK_TYPES } from "../../core/outline.js";
+import type { Request } from "../../service/requests.js";
+import type { SearchReply } from "../../service/search.js";
+import { formatNumber, plural } from "../../text/wording.js";
+import {
+  addRuleFlags,
+  addSelectionFlags,
+  type CommandDefinition,
+  commaList,
+  examples,
+  FLAGS,
+  type Outcome,
+  repeatable,
+  ruleRequest,
+  type SelectionFlags,
+} from "../command.js";
+import { readTask } from "../input.js";
+import { describeSearch, type SearchStyle } from "../search-text.js";
+import { describeSkips } from "../summaries.js";
+
+interface SearchFlags
+  extends SelectionFlags,
+    SearchStyle,
+    Pick<Request<"search">, "limit" | "phase" | "tokenizer" | "secrets"> {
+  budget?: string;
+  type?: string[];
+  dir?: string[];
+  kind?: string[];
+  open?: string[];
+  retrievers?: string[];
+}
+
+function summarise({ results, tokenCount, latencyMs, omitted, skipped }: SearchReply): string[] {
+  const files = new Set(results.map(({ path }) => path)).size;
+  const found = `${plural(results.length, "result")} in ${plural(files, "file")}`;
+  const rest = omitted.length > 0 ? ` ${formatNumber(omitted.length)} more did not fit the budget.` : "";
+  return [
+    `${found}, ${plural(tokenCount, "token")}, ${formatNumber(latencyMs)} ms.${rest}`,
+    ...describeSkips("Skipped", skipped),
+  ];
+}
+
+export const search: CommandDefinition = {
+  declare(program): Command {
+    const command = program
+      .command("search")
+      .summary("find the code that best answers a query")
+      .description("Rank chunks of code for a question, a name, an error or a whole issue, best first.")
+      .argument("<query...>", "what to look for; - reads it from stdin")
+      .option("-n, --limit <count>", "show at most this many results (default: 20)")
+      .addOption(FLAGS.budget("standard"))
+      .addOption(FLAGS.phase())
+      .addOption(FLAGS.retrievers());
+    addSelectionFlags(command)
+      .addOption(repeatable("--type <types>", "only files of these endings or languages: ts, d.ts, python"))
+      .addOption(repeatable("--dir <folder>", "only files in this folder"))
+      .addOption(repeatable("--kind <types>", `only chunks of these types: ${CHUNK_TYPES.join(", ")}`))
+      .addOption(FLAGS.open())
+      .optionsGroup("Output:")
+      .option("--full", "print whole chunks, not just their best lines")
+      .option("--explain", "show how each score adds up")
+      .addOption(FLAGS.tokenizer())
+      .addOption(FLAGS.secrets());
+    return addRuleFlags(command).addHelpText(
+      "after",
+      examples(
+        'repobrief search "where are failed uploads retried"',
+        "repobrief search invoice --kind schema,route --dir services/billing",
+        'repobrief search "let users edit a review" --phase tasks',
+        "npm test 2>&1 | repobrief search -",
+      ),
+    );
+  },
+
+  async run({ service, workspace, call, stdin }, command): Promise<Outcome> {
+    const flags = command.opts<SearchFlags>();
+    const { limit, phase, include, ref, tokenizer, secrets, explain } = flags;
+    const query = command.args.join(" ");
+    const request: Request<"search"> = {
+      ...ruleRequest(flags),
+      ...{ limit, phase, include, ref, tokenizer, secrets, explain },
+      query: query === "-" ? await readTask(stdin, "search -") : query,
+      tokenBudget: flags.budget,
+      filters: {
+        fileTypes: commaList(flags.type),
+        directories: flags.dir,
+        chunkTypes: commaList(flags.kind),
+      },
+      excludePatterns: flags.exclude,
+      openFiles: flags.open,
+      retrievers: commaList(flags.retrievers),
+    };
+    const reply = await service.search(workspace, request, call);
+    return { reply, text: describeSearch(reply, flags), summary: summarise(reply), warnings: reply.warnings };
+  },
+};

@@ -1,0 +1,65 @@
+import { describePlan } from "../pack/phases/plan-text.js";
+import type { SearchResult, SimilarCommit } from "../pack/search/result.js";
+import type { SearchReply } from "../service/search.js";
+import { shorten } from "../text/lines.js";
+import { escapeControls, listSome, plural, printablePath } from "../text/wording.js";
+import { explainScore } from "./scores.js";
+
+export interface SearchStyle {
+  full?: boolean;
+  explain?: boolean;
+}
+
+const SYMBOLS_LISTED = 4;
+const LINE_LENGTH = 160;
+
+/** The results, then a phase's facts, then the similar commits. */
+export function describeSearch({ results, plan, commits }: SearchReply, style: SearchStyle): string {
+  // A plan's past changes are these same commits.
+  const listed = plan?.pastChanges ? [] : commits;
+  return [
+    ...results.map((result) => describeResult(result, style)),
+    plan ? describePlan(plan) : "",
+    listed.length > 0 ? `Similar commits:\n${listed.map(describeCommit).join("")}` : "",
+  ]
+    .filter((part) => part !== "")
+    .join("\n");
+}
+
+function describeResult(result: SearchResult, { full, explain }: SearchStyle): string {
+  const { path, startLine, endLine, chunkType, facet } = result;
+  const heading = [
+    `${printablePath(path)}:${startLine}-${endLine}`,
+    facet && facet !== "match" ? `[${facet}]` : "",
+    chunkType,
+    shorten(listSome(mainSymbols(result), SYMBOLS_LISTED), LINE_LENGTH),
+  ];
+  const lines = result.content.replace(/\n$/, "").split("\n");
+  const numbered = (line: number, text: string): string => `${String(line).padStart(6)}: ${text}`.trimEnd();
+  const body = full
+    ? lines.map((text, index) => numbered(startLine + index, text))
+    : result.bestLines.map((line) =>
+        numbered(line, shorten(lines[line - startLine]?.trim() ?? "", LINE_LENGTH)),
+      );
+  const sum = explain ? explainScore(result.score, result.signals).map((line) => `    ${line}`) : [];
+  return [heading.filter(Boolean).join("  "), ...body, ...sum].map((line) => `${printable(line)}\n`).join("");
+}
+
+/** `Cart.total` says `Cart` too, and a type is better named without its members. */
+function mainSymbols({ symbols, chunkType }: SearchResult): string[] {
+  const isMember = (name: string, owner: string): boolean => name.startsWith(`${owner}.`);
+  const isType = ["class", "interface", "schema"].includes(chunkType);
+  return symbols.filter(
+    (name) => !symbols.some((other) => (isType ? isMember(name, other) : isMember(other, name))),
+  );
+}
+
+function describeCommit({ id, time, author, subject, paths }: SimilarCommit): string {
+  const day = new Date(time).toJSON()?.slice(0, 10) ?? "undated";
+  return `  ${printable(`${id.slice(0, 8)} ${day} ${subject} (${author}, ${plural(paths.length, "file")})`)}\n`;
+}
+
+/** Tabs are kept, since they are how some code is indented. */
+function printable(line: string): string {
+  return line.split("\t").map(escapeControls).join("\t");
+}

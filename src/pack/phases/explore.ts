@@ -1,0 +1,57 @@
+import type { PhaseName } from "../../config/values.js";
+import { groupBy } from "../../core/collections.js";
+import { roleOf } from "../../core/file-role.js";
+import { type Hit, orderHits } from "../../rank/hits.js";
+import { design } from "./design.js";
+import { isSource } from "./facets.js";
+import { FacetFinder } from "./finder.js";
+import { implement } from "./implement.js";
+import type { FacetHit, Phase, PhasePlan, Searched } from "./phase.js";
+import { specify } from "./specify.js";
+import { tasks } from "./tasks.js";
+import { Ties } from "./ties.js";
+import { Topic } from "./topic.js";
+
+const PHASES: Record<PhaseName, Phase> = { specify, design, tasks, implement };
+
+/** A file further than this below the best code is unlikely to be part of the task. */
+const LEAD_GAP = 3;
+const MAX_LEAD_FILES = 6;
+const LEADS_A_FILE = 2;
+
+/** Finds the kinds of context that a phase needs, around the best matches of a search. */
+export async function explorePhase(
+  phase: PhaseName,
+  searched: Searched,
+): Promise<{ hits: FacetHit[]; plan: PhasePlan }> {
+  const { surveyor, ranker, files, acceptsChunk } = searched;
+  const leads = leadsAmong(orderHits(files, ranker.query.length, acceptsChunk));
+  if (leads.length === 0) return { hits: [], plan: { phase } };
+  const graph = await surveyor.corpus.graph();
+  const leadFiles = [...new Set(leads.map(({ ranked }) => ranked.file))];
+  const isAboutExamples = leadFiles.some(({ path }) => isExample(path));
+  const isInPlay = (path: string): boolean => isAboutExamples || !isExample(path);
+  const ground = { ...searched, graph, leads, leadFiles, isInPlay, ties: await Ties.of(leads, graph) };
+  const { facets, facts } = await PHASES[phase](ground);
+  const finder = new FacetFinder(ground, await Topic.of(ground));
+  const hits: FacetHit[] = [];
+  for (const facet of facets) hits.push(...(await finder.find(facet)));
+  return { hits, plan: { phase, ...facts } };
+}
+
+function isExample(path: string): boolean {
+  return roleOf(path) === "example";
+}
+
+/** Code before tests and documents, and the project's own code before examples that match little better. */
+function leadsAmong(hits: readonly Hit[]): Hit[] {
+  const all = hits.filter(({ ranked }) => isSource(ranked.file));
+  const own = all.filter(({ ranked }) => !isExample(ranked.file.path));
+  const code = own[0] && own[0].score >= (all[0]?.score ?? 0) - LEAD_GAP ? own : all;
+  const pool = code.length > 0 ? code : hits;
+  const least = (pool[0]?.score ?? 0) - LEAD_GAP;
+  return [...groupBy(pool, ({ ranked }) => ranked.file.path).values()]
+    .filter(([first]) => first && first.score >= least)
+    .slice(0, MAX_LEAD_FILES)
+    .flatMap((chunks) => chunks.slice(0, LEADS_A_FILE));
+}

@@ -1,0 +1,59 @@
+import { type CorpusFile, findFile } from "../../../core/corpus.js";
+import { roleOf } from "../../../core/file-role.js";
+import { byPath } from "../../../core/paths.js";
+import { Companions, isNamedAsTest } from "../../../graph/companions.js";
+import { isDocument } from "../../../graph/guesses.js";
+import type { Ground } from "../phase.js";
+import { surest } from "./links.js";
+
+export interface AffectedTest {
+  path: string;
+  /** The file to touch that it is nearest to. */
+  subject: string;
+  /** `indirect` is through one other file. */
+  link: "name" | "direct" | "indirect";
+}
+
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?)\/[^/]+$/;
+const NEARNESS = { name: 3, direct: 1.5, indirect: 0 } as const;
+
+/** The tests that are named after these files or reach them, nearest first. */
+export function affectedTests(
+  touched: readonly CorpusFile[],
+  { surveyor, graph, ties, files }: Ground,
+): AffectedTest[] {
+  const { scope } = surveyor.selection;
+  const companions = new Companions(scope);
+  const usersOf = (path: string): string[] => surest(graph.dependentsOf(path)).map((link) => link.path);
+  const found = new Map<string, AffectedTest>();
+  const add = (link: AffectedTest["link"], reach: (file: CorpusFile) => string[]): void => {
+    for (const file of touched)
+      for (const path of reach(file))
+        if (!found.has(path)) found.set(path, { path, subject: file.path, link });
+  };
+  add("name", (file) => companions.testsOf(file));
+  add("direct", ({ path }) => usersOf(path));
+  add("indirect", ({ path }) => usersOf(path).flatMap(usersOf));
+
+  // Helpers and fixtures lie among the tests too, and are known by being used.
+  const isRunnable = ({ path }: AffectedTest): boolean => {
+    const file = findFile(scope, path);
+    if (!file || roleOf(path) !== "test" || isDocument(file)) return false;
+    const isKnownByFolder = TEST_FOLDER.test(path) && !/^(python|go)$/.test(file.language);
+    return isNamedAsTest(path) || (isKnownByFolder && graph.dependentsOf(path).length === 0);
+  };
+  // A much-used file reaches most tests, so those that use the very code, or match the query, go first.
+  const matching = files
+    .map(({ file }) => file.path)
+    .filter((path) => found.has(path) && roleOf(path) === "test");
+  const nearness = ({ path, link, subject }: AffectedTest): number =>
+    NEARNESS[link] +
+    ties.strengthOf(path) +
+    (matching.includes(path) ? 3 / (1 + matching.indexOf(path) / 2) : 0) -
+    touched.findIndex((file) => file.path === subject) / 4;
+  return [...found.values()]
+    .filter(isRunnable)
+    .map((test) => ({ test, nearness: nearness(test) }))
+    .sort((a, b) => b.nearness - a.nearness || byPath(a.test, b.test))
+    .map(({ test }) => test);
+}

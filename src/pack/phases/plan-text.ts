@@ -1,0 +1,67 @@
+import { escapeControls, formatNumber, listSome, plural } from "../../text/wording.js";
+import { commitLabel } from "../search/result.js";
+import type { SecretGuard } from "../secret-guard.js";
+import type { AffectedTest } from "./facts/affected-tests.js";
+import type { FileStep } from "./facts/file-order.js";
+import type { LinkedModule, ModuleLinks } from "./facts/modules.js";
+import type { PastChange } from "./facts/past-changes.js";
+import type { PhasePlan } from "./phase.js";
+
+const MODULES_LISTED = 6;
+const TEST_LINKS = { name: "named after", direct: "uses", indirect: "reaches" } as const;
+
+/** Commit messages are the only text in a plan that is not a name. */
+export function guardPlan(plan: PhasePlan, guard: Pick<SecretGuard, "pass">): PhasePlan {
+  const pastChanges = plan.pastChanges?.map((change) => ({
+    ...change,
+    subject: guard.pass(commitLabel(change.id), change.subject),
+  }));
+  return { ...plan, ...(pastChanges && { pastChanges }) };
+}
+
+/** A plan's facts, with at most `most` of each kind. Empty when it has none. */
+export function describePlan(plan: PhasePlan, most = Number.POSITIVE_INFINITY): string {
+  const { modules = [], files = [], tests = [], moreTests = 0, pastChanges = [] } = plan;
+  const section = (title: string, items: readonly string[][], unlisted = 0): string[] => {
+    const rest = Math.max(0, items.length - most) + unlisted;
+    const lines = [...items.slice(0, most).flat(), ...(rest > 0 ? [`… ${formatNumber(rest)} more`] : [])];
+    return items.length > 0 ? [`${title}:\n`, ...lines.map((line) => `  ${escapeControls(line)}\n`)] : [];
+  };
+  return [
+    ...section("Module dependencies", modules.map(describeModule)),
+    ...section("Files to touch, dependencies first", files.map(describeStep)),
+    ...section("Tests affected", tests.map(describeTest), moreTests),
+    ...section("Size of similar past changes", pastChanges.map(describeChange)),
+  ].join("");
+}
+
+function describeModule({ folder, dependsOn, usedBy }: ModuleLinks): string[] {
+  const line = (verb: string, modules: readonly LinkedModule[]): string[] => {
+    const names = modules.map((each) => `${each.package ?? each.folder} (${plural(each.files, "file")})`);
+    return names.length > 0 ? [`  ${verb} ${listSome(names, MODULES_LISTED)}`] : [];
+  };
+  return [folder, ...line("depends on", dependsOn), ...line("is used by", usedBy)];
+}
+
+function describeStep(
+  { path, dependsOn, cycle = [] }: FileStep,
+  index: number,
+  all: readonly FileStep[],
+): string[] {
+  const note = (words: string, paths: readonly string[]): string[] => {
+    const numbers = all.flatMap((step, at) => (paths.includes(step.path) ? at + 1 : []));
+    return numbers.length > 0 ? [`${words} ${numbers.join(", ")}`] : [];
+  };
+  const earlier = dependsOn.filter((other) => !cycle.includes(other));
+  const notes = [...note("after", earlier), ...note("in a cycle with", cycle)];
+  return [`${index + 1}. ${path}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`];
+}
+
+function describeTest({ path, subject, link }: AffectedTest): string[] {
+  return [`${path} (${TEST_LINKS[link]} ${subject})`];
+}
+
+function describeChange({ id, subject, files, added, removed = 0 }: PastChange): string[] {
+  const lines = added === undefined ? "" : `, +${formatNumber(added)} -${formatNumber(removed)} lines`;
+  return [`${id.slice(0, 8)} ${plural(files, "file")}${lines}: ${subject}`];
+}

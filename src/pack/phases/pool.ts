@@ -1,0 +1,53 @@
+import { required } from "../../core/collections.js";
+import { type CorpusFile, findFile } from "../../core/corpus.js";
+import type { RankedChunk } from "../../rank/chunk-scores.js";
+import { type Hit, orderHits } from "../../rank/hits.js";
+import type { RankedFile } from "../../rank/ranker.js";
+import type { Facet, Ground } from "./phase.js";
+
+/** Of each kind: those that the query's words find, and those that the graph does. */
+const MAX_FILES = 30;
+
+/** The files in which a facet looks. */
+export async function poolOf(facet: Facet, ground: Ground): Promise<RankedFile[]> {
+  const { ranker, ties, scope, isInPlay } = ground;
+  const { acceptsChunk } = facet;
+  const acceptsFile = (file: CorpusFile): boolean =>
+    isInPlay(file.path) && (facet.acceptsFile?.(file) ?? true);
+  const given = (facet.files?.map(({ path }) => path) ?? ties.paths)
+    .flatMap((path) => findFile(scope, path) ?? [])
+    .filter(acceptsFile)
+    .slice(0, MAX_FILES);
+  const byWords = facet.files ? [] : await ranker.best({ limit: MAX_FILES, acceptsFile, acceptsChunk });
+  const all = [...(await rank(given, ground)), ...byWords];
+  return [...new Map(all.map((ranked) => [ranked.file.path, ranked])).values()];
+}
+
+/** In the same order. A file that no retriever found has no signals. */
+async function rank(files: readonly CorpusFile[], { ranker, surveyor }: Ground): Promise<RankedFile[]> {
+  const paths = new Set(files.map(({ path }) => path));
+  const found = await ranker.best({ limit: files.length, acceptsFile: ({ path }) => paths.has(path) });
+  const outlines = await surveyor.corpus.outlines(files);
+  return files.map((file, index) => {
+    const outline = required(outlines[index], "an outline");
+    const blank = { score: 0, signals: [], chance: 1 / outline.chunks.length, isMatch: false };
+    const chunks = outline.chunks.map((chunk) => ({ ...chunk, ...blank }));
+    const unranked = { file, outline, score: 0, signals: [], chance: 0, chunks };
+    return found.find((ranked) => ranked.file.path === file.path) ?? unranked;
+  });
+}
+
+/** A chunk's score among those of all files, as if the query pointed at it. */
+export function hitOf(ranked: RankedFile, chunk: RankedChunk, { ranker }: Ground): Hit {
+  const isIt = ({ startLine }: { startLine: number }): boolean => startLine === chunk.startLine;
+  const chunks = ranked.chunks.map((each) => (isIt(each) ? { ...each, isMatch: true } : each));
+  const hits = orderHits([{ ...ranked, chunks }], ranker.query.length);
+  return {
+    ...required(
+      hits.find((hit) => isIt(hit.chunk)),
+      "a hit",
+    ),
+    ranked,
+    chunk,
+  };
+}

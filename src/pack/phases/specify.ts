@@ -1,0 +1,49 @@
+import { chunkTypeOf } from "../../core/chunk-type.js";
+import { isCode, isMigration, isSource, ofType, similar, TESTS } from "./facets.js";
+import type { Facet, Phase } from "./phase.js";
+
+const MODEL_PATH = /(^|[/._-])(models?|schemas?|entit(y|ies)|dtos?)[/._-]/i;
+const MIDDLEWARE = /middleware|interceptor/i;
+
+const DATA_MODELS: Facet = {
+  label: "data model",
+  most: 4,
+  acceptsFile: isSource,
+  acceptsChunk: (path, chunk) =>
+    ofType("schema", "interface")(path, chunk) || (chunk.type === "class" && MODEL_PATH.test(path)),
+  // A migration shows one step, and the schema where the steps have led.
+  fit: ({ path, symbols }) => {
+    if (isMigration({ path })) return 0.5;
+    return symbols.length > 0 && symbols.every(({ name }) => /(Props|Options|Opts)$/.test(name)) ? 0.6 : 1;
+  },
+};
+
+const ROUTES: Facet = {
+  label: "route",
+  acceptsFile: isSource,
+  acceptsChunk: (path, chunk) => chunkTypeOf(path, chunk) === "route",
+};
+
+const MIDDLEWARES: Facet = {
+  label: "middleware",
+  most: 2,
+  acceptsFile: isCode,
+  acceptsChunk: ofType("function", "class", "config"),
+  fit: ({ path, symbols, text }) =>
+    Number(
+      symbols.some(
+        ({ name, signature }) => MIDDLEWARE.test(`${path} ${name}`) || /\bre[sq]\b.*, next\b/.test(signature),
+      ) || /^\s*(app|router|server)\.use\(|^\s*@\w+\.(before|after)_request\b/m.test(text),
+    ),
+};
+
+/** What is there already: the data, the ways in, how such things are tested, and features like this one. */
+export const specify: Phase = async () => ({
+  facets: [
+    DATA_MODELS,
+    ROUTES,
+    MIDDLEWARES,
+    TESTS,
+    similar("similar feature", "function", "class", "component"),
+  ],
+});

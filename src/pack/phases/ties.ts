@@ -1,0 +1,103 @@
+import { getOrCreate } from "../../core/collections.js";
+import type { Graph } from "../../core/graph.js";
+import { isCallable, type LineRange } from "../../core/outline.js";
+import { coversLine, overlaps } from "../../core/ranges.js";
+import type { Hit } from "../../rank/hits.js";
+import type { RankedFile } from "../../rank/ranker.js";
+
+/** How one chunk is linked to the leads. */
+export interface Tie {
+  /** From 0 for no link to 1. */
+  strength: number;
+  /** Where it mentions a lead of another file. */
+  usingLines: number[];
+}
+
+/** A line of a file that mentions a lead, or a symbol of it that a lead mentions. */
+interface End {
+  line?: number;
+  symbol?: number;
+  strength: number;
+  /** The lead's file. */
+  from: string;
+}
+
+/** An import says that the file uses a lead somewhere, and a guess may be of a namesake. */
+const [IMPORT_STRENGTH, GUESS_STRENGTH] = [0.1, 0.5];
+/** Each further lead file is less surely part of the task. */
+const FADING = 0.15;
+/** A name of several words is seldom used for two things. */
+const DISTINCTIVE = /^\w*[a-z](_[a-z]|[A-Z])\w+$/;
+
+/** What the leads use, and what uses them. */
+export class Ties {
+  readonly #ends = new Map<string, End[]>();
+  /** For each lead file, calls of its leads' methods. The graph misses those on a value of unknown type. */
+  readonly #calls: [from: string, call: RegExp][] = [];
+
+  static async of(leads: readonly Hit[], graph: Graph): Promise<Ties> {
+    const ties = new Ties();
+    const paths = [...new Set(leads.map(({ ranked }) => ranked.file.path))];
+    for (const lead of leads)
+      await ties.#follow(lead, 1 / (1 + paths.indexOf(lead.ranked.file.path) * FADING), graph);
+    return ties;
+  }
+
+  /** The most strongly linked first. */
+  get paths(): string[] {
+    return [...this.#ends.keys()].sort((a, b) => this.strengthOf(b) - this.strengthOf(a));
+  }
+
+  strengthOf(path: string): number {
+    return strongest(this.#ends.get(path) ?? []);
+  }
+
+  to({ file: { path }, outline }: RankedFile, chunk: LineRange, text: string): Tie {
+    const known = this.#ends.get(path) ?? [];
+    const ends = known.filter(({ line, symbol = -1 }) =>
+      coversLine([chunk], line ?? outline.symbols[symbol]?.line ?? 0),
+    );
+    for (const [from, call] of this.#calls.filter(([, each]) => each.test(text)))
+      for (const line of linesMatching(call, chunk, text))
+        ends.push({ line, from, strength: GUESS_STRENGTH });
+    const usingLines = ends.flatMap(({ line, from }) => (from === path ? [] : (line ?? [])));
+    return { strength: strongest(ends), usingLines };
+  }
+
+  async #follow({ ranked, chunk }: Hit, sureness: number, graph: Graph): Promise<void> {
+    const from = ranked.file.path;
+    const add = (path: string, { strength, ...end }: Omit<End, "from">): unknown =>
+      getOrCreate(this.#ends, path, () => []).push({ ...end, from, strength: strength * sureness });
+    for (const { line, kind, target, confidence } of await graph.mentionsIn(from)) {
+      if (kind !== "import" && coversLine([chunk], line))
+        add(target.path, { symbol: target.symbol, strength: confidence === "guessed" ? GUESS_STRENGTH : 1 });
+    }
+    const { symbols } = ranked.outline;
+    const places = symbols.flatMap(({ line, endLine }, symbol) =>
+      overlaps(chunk, { startLine: line, endLine }) ? { path: from, symbol } : [],
+    );
+    const { mentions } = await graph.mentionsOf([{ path: from }, ...places]);
+    for (const { path, line, kind, confidence, target } of mentions) {
+      if (path === from && coversLine([chunk], line)) continue;
+      // Whoever uses a method's class may never call the method.
+      const symbol = symbols[target.symbol ?? -1];
+      const isOwn = symbol !== undefined && (isCallable(symbol.kind) || coversLine([chunk], symbol.line));
+      const strength = (confidence === "guessed" ? GUESS_STRENGTH : 1) * (isOwn ? 1 : 0.3);
+      add(path, { line, strength: kind === "import" ? IMPORT_STRENGTH : strength });
+    }
+    const methods = places
+      .flatMap(({ symbol }) => symbols[symbol] ?? [])
+      .filter(({ kind, name }) => kind === "method" && DISTINCTIVE.test(name));
+    if (methods.length > 0)
+      this.#calls.push([from, new RegExp(`\\.(${methods.map(({ name }) => name).join("|")})\\(`)]);
+  }
+}
+
+function strongest(ends: readonly End[]): number {
+  return ends.reduce((most, { strength }) => Math.max(most, strength), 0);
+}
+
+/** `text` is the chunk's. */
+export function linesMatching(pattern: RegExp, chunk: LineRange, text: string): number[] {
+  return text.split("\n").flatMap((line, at) => (pattern.test(line) ? chunk.startLine + at : []));
+}

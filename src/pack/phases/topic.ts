@@ -1,0 +1,48 @@
+import { maxOf } from "../../core/collections.js";
+import type { CodeSymbol } from "../../core/outline.js";
+import { coversLine } from "../../core/ranges.js";
+import { KeyWords } from "../search/key-words.js";
+import type { Ground } from "./phase.js";
+
+/** With less of the query's words than this, where the best lead has 1, a text may have them by chance. */
+const LEAST_SHARE = 0.75;
+
+/** Tells by words alone whether a chunk is about the same thing as the leads. */
+export class Topic {
+  private constructor(
+    private readonly words: KeyWords,
+    /** The query's words that the leads are named with: `review`, for `createReview` in `reviews.ts`. */
+    private readonly subject: KeyWords,
+    private readonly bestWeight: number,
+  ) {}
+
+  static async of({ ranker, surveyor, leads, leadFiles }: Ground): Promise<Topic> {
+    const { rarity } = await surveyor.corpus.candidates({ readings: [ranker.query.terms.all], names: [] });
+    const words = KeyWords.of(ranker.query, rarity);
+    const sheets = await surveyor.sheets.withText(leadFiles);
+    const weights = leads.map(({ ranked: { file }, chunk }) =>
+      words.weigh(`${file.path} ${sheets[leadFiles.indexOf(file)]?.lines.slice(chunk)}`),
+    );
+    const names = leads.map(({ ranked: { file, outline }, chunk }) =>
+      namesOf(
+        file.path,
+        outline.symbols.filter(({ line }) => coversLine([chunk], line)),
+      ),
+    );
+    return new Topic(words, words.foundIn(names.join(" ")), maxOf(weights) || 1);
+  }
+
+  /** From 0 to 1. */
+  shareOf(path: string, text: string): number {
+    return Math.min(1, this.words.weigh(`${path} ${text}`) / this.bestWeight);
+  }
+
+  covers(share: number, names: string): boolean {
+    return share >= LEAST_SHARE || this.subject.weigh(names) > 0;
+  }
+}
+
+/** What a chunk is called: its file, the folder of that, and what it defines. */
+export function namesOf(path: string, symbols: readonly CodeSymbol[]): string {
+  return [...path.split("/").slice(-2), ...symbols.map(({ name }) => name)].join(" ");
+}

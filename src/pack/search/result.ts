@@ -1,0 +1,125 @@
+import { chunkTypeOf } from "../../core/chunk-type.js";
+import type { Corpus } from "../../core/corpus.js";
+import { type ChunkType, type CodeSymbol, type LineRange, qualifiedName } from "../../core/outline.js";
+import { formatRange, overlaps } from "../../core/ranges.js";
+import type { Hit } from "../../rank/hits.js";
+import type { Signal } from "../../rank/weights.js";
+import type { ScoredChange } from "../../retrieve/retriever.js";
+import type { Sheet } from "../plan/sheet.js";
+import type { SecretGuard } from "../secret-guard.js";
+import type { KeyWords } from "./key-words.js";
+
+export interface SearchResult {
+  /** `path:start-end`, which `pack` takes as a path. */
+  id: string;
+  path: string;
+  startLine: number;
+  endLine: number;
+  chunkType: ChunkType;
+  /** With a phase: the kind of context that it is there as, or `match`. */
+  facet?: string;
+  /** Those that it defines or lies inside. */
+  symbols: string[];
+  content: string;
+  /** The few lines of the file that best show why it was found, in order. */
+  bestLines: number[];
+  tokens: number;
+  /** The sum of its signals. */
+  score: number;
+  signals: Signal[];
+}
+
+export interface SimilarCommit {
+  id: string;
+  /** In milliseconds. */
+  time: number;
+  author: string;
+  subject: string;
+  /** Those that were searched, by the names they have now. */
+  paths: string[];
+  /** From 0 to 1. */
+  score: number;
+}
+
+export interface LabelledHit extends Hit {
+  facet?: string;
+  /** Lines that tie it to the query without holding its words. */
+  lines?: readonly number[];
+}
+
+const BEST_LINES = 3;
+/** Less than a word, so these decide only among lines with the same words. */
+const [DEFINITION_BONUS, COMMENT_PENALTY] = [0.6, 0.3];
+const COMMENT = /^\s*(\/\/|\/?\*|# |--|import |from )/;
+
+export function idOf(path: string, range: LineRange): string {
+  return `${path}:${formatRange(range)}`;
+}
+
+/** `sheet` has the cleaned text, and `corpus` the original. */
+export async function describeHit(
+  hit: LabelledHit,
+  sheet: Sheet,
+  { corpus, guard, words }: { corpus: Corpus; guard: SecretGuard; words: KeyWords },
+): Promise<SearchResult> {
+  const { ranked, chunk, facet, score, signals } = hit;
+  const { file, outline } = ranked;
+  const symbols = outline.symbols.filter(
+    ({ kind, line, endLine }) => kind !== "block" && overlaps(chunk, { startLine: line, endLine }),
+  );
+  // A heading above the chunk is shown as a symbol, and can be any text.
+  for (const symbol of symbols.filter(({ line }) => line < chunk.startLine)) {
+    const from = { startLine: symbol.line, endLine: symbol.endLine };
+    await guard.checkExcerpt(file.path, qualifiedName(symbol), from, () => corpus.text(file));
+  }
+  const content = sheet.lines.slice(chunk);
+  return {
+    id: idOf(file.path, chunk),
+    path: file.path,
+    startLine: chunk.startLine,
+    endLine: chunk.endLine,
+    chunkType: chunkTypeOf(file.path, chunk),
+    ...(facet && { facet }),
+    symbols: [...new Set(symbols.map((symbol) => guard.clean(qualifiedName(symbol))))],
+    content,
+    bestLines: bestLinesOf(hit, content, symbols, words),
+    tokens: sheet.linesCost(chunk),
+    score,
+    signals,
+  };
+}
+
+function bestLinesOf(
+  hit: LabelledHit,
+  content: string,
+  symbols: readonly CodeSymbol[],
+  words: KeyWords,
+): number[] {
+  const defining = new Set(symbols.filter(({ kind }) => kind !== "property").map(({ line }) => line));
+  const lines = content.split("\n").flatMap((text, index) => {
+    const line = hit.chunk.startLine + index;
+    const match = words.weigh(text) + (hit.lines?.includes(line) ? 1.5 : 0);
+    const bonus = defining.has(line) ? DEFINITION_BONUS : -COMMENT_PENALTY * Number(COMMENT.test(text));
+    return text.trim() === "" ? [] : { line, match, worth: match + bonus };
+  });
+  const matching = lines.filter(({ match }) => match > 0);
+  return (matching.length > 0 ? matching : lines)
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, BEST_LINES)
+    .map(({ line }) => line)
+    .sort((a, b) => a - b);
+}
+
+export function describeCommit(change: ScoredChange, guard: SecretGuard): SimilarCommit {
+  const { id, time, paths, score } = change;
+  const [author, subject] = [
+    guard.pass(commitLabel(id), change.author),
+    guard.pass(commitLabel(id), change.subject),
+  ];
+  return { id, time, author, subject, paths: [...paths], score };
+}
+
+/** Stands for a path where a secret is found in a commit's message. */
+export function commitLabel(id: string): string {
+  return `(commit ${id.slice(0, 12)})`;
+}

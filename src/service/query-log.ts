@@ -1,0 +1,46 @@
+import { randomUUID } from "node:crypto";
+import { messageOf } from "../core/errors.js";
+import type { LoggedQuery } from "../store/query-log.js";
+import { largestFitting } from "../text/fitting.js";
+import { shorten } from "../text/lines.js";
+import { redactSecrets } from "../text/secrets.js";
+import type { RequestContext } from "./request-context.js";
+import type { Parsed } from "./requests.js";
+
+export interface QueryLog {
+  /** Newest first. */
+  queries: LoggedQuery[];
+  total: number;
+}
+
+const MAX_QUERY_BYTES = 2000;
+const MAX_CHUNK_BYTES = 2000;
+/** Far more than is kept, so that a secret which the cut would divide is still seen whole. */
+const SCANNED_CHARACTERS = 64_000;
+const QUERIES_LISTED = 20;
+
+/** The answer is worth more than its record, so a failure here is only a warning. */
+export async function logQuery(
+  { resources: { store }, run }: RequestContext,
+  { query, retrievedChunks, ...rest }: Omit<LoggedQuery, "id" | "createdAt">,
+): Promise<void> {
+  const text = redactSecrets(query.slice(0, SCANNED_CHARACTERS));
+  const length = largestFitting(
+    text.length,
+    (each) => Buffer.byteLength(shorten(text, each)) <= MAX_QUERY_BYTES,
+  );
+  const count = largestFitting(
+    retrievedChunks.length,
+    (each) => Buffer.byteLength(JSON.stringify(retrievedChunks.slice(0, each))) <= MAX_CHUNK_BYTES,
+  );
+  const kept = { query: shorten(text, length), retrievedChunks: retrievedChunks.slice(0, count) };
+  try {
+    await store.write("addQuery", { id: randomUUID(), ...kept, ...rest, createdAt: store.clock.now() });
+  } catch (error) {
+    run.warn(`The query could not be added to the query log: ${messageOf(error)}.`);
+  }
+}
+
+export function getQueries({ resources: { store } }: RequestContext, request: Parsed<"queries">): QueryLog {
+  return { queries: store.queries(request.limit ?? QUERIES_LISTED), total: store.queryCount() };
+}

@@ -1,0 +1,66 @@
+import type { PhaseName } from "../config/values.js";
+import { releaseFreePages } from "./database.js";
+import type { Connection } from "./sqlite.js";
+
+/** One search, or one pack with a task. */
+export interface LoggedQuery {
+  id: string;
+  /** Its start, with secrets redacted. */
+  query: string;
+  /** The first of what it gave, each as `path:start-end`. */
+  retrievedChunks: string[];
+  tokenCount: number;
+  latencyMs: number;
+  phase?: PhaseName;
+  createdAt: number;
+}
+
+const MAX_ROWS_A_WORKSPACE = 1000;
+/** This also ages out the rows of workspaces that are gone. */
+const MAX_ROWS = 10_000;
+
+export function addQuery(user: Connection, workspace: string, entry: LoggedQuery): void {
+  const { id, query, retrievedChunks, tokenCount, latencyMs, phase = null, createdAt } = entry;
+  const values = [
+    id,
+    workspace,
+    query,
+    JSON.stringify(retrievedChunks),
+    tokenCount,
+    latencyMs,
+    phase,
+    createdAt,
+  ];
+  user.run("REPLACE INTO context_queries VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?)", ...values);
+  const lastKept = (condition: string): string =>
+    `(SELECT rowid FROM context_queries ${condition} ORDER BY rowid DESC LIMIT 1 OFFSET ?)`;
+  const own = `workspace = ? AND rowid < ${lastKept("WHERE workspace = ?")}`;
+  user.exec("PRAGMA secure_delete = ON");
+  user.run(`DELETE FROM context_queries WHERE ${own}`, workspace, workspace, MAX_ROWS_A_WORKSPACE - 1);
+  user.run(`DELETE FROM context_queries WHERE rowid < ${lastKept("")}`, MAX_ROWS - 1);
+}
+
+/** Overwrites the rows, since a plain delete leaves their text in the file. */
+export function eraseQueries(user: Connection, workspace: string): void {
+  user.exec("PRAGMA secure_delete = ON");
+  user.run("DELETE FROM context_queries WHERE workspace = ?", workspace);
+  releaseFreePages(user);
+}
+
+export function countQueries(user: Connection, workspace: string): number {
+  const sql = "SELECT count(*) AS total FROM context_queries WHERE workspace = ?";
+  return user.get<{ total: number }>(sql, workspace)?.total ?? 0;
+}
+
+/** Newest first. */
+export function readQueries(user: Connection, workspace: string, limit: number): LoggedQuery[] {
+  type Row = Omit<LoggedQuery, "retrievedChunks" | "phase"> & { chunks: string; phase: PhaseName | null };
+  const sql = `SELECT id, query_text AS query, retrieved_chunks AS chunks, token_count AS tokenCount,
+                      latency_ms AS latencyMs, phase, created_at AS createdAt
+               FROM context_queries WHERE workspace = ? ORDER BY rowid DESC LIMIT ?`;
+  return user.all<Row>(sql, workspace, Math.min(limit, MAX_ROWS)).map(({ chunks, phase, ...row }) => ({
+    ...row,
+    retrievedChunks: JSON.parse(chunks) as string[],
+    ...(phase && { phase }),
+  }));
+}

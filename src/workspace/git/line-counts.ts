@@ -1,0 +1,31 @@
+import type { Change, LineCount } from "../../core/activity.js";
+import { PLAIN_LOG } from "./history.js";
+import { gitFailure, tryGit } from "./run-git.js";
+
+// With the flags that listed each commit's paths, git gives its files in the same order.
+const LOG = [...PLAIN_LOG, "--no-walk=unsorted", "--stdin", "--numstat", "-M100%", "--format=/%H"];
+
+/** By commit, and by the names that its files have now. A binary file has no lines. */
+export async function countLines(
+  folder: string,
+  changes: readonly Change[],
+): Promise<Map<string, LineCount[]>> {
+  const { exitCode, stdout, stderr } = await tryGit(folder, LOG, changes.map(({ id }) => `${id}\n`).join(""));
+  if (exitCode !== 0) throw gitFailure("log", stderr);
+  const counts = new Map<string, LineCount[]>();
+  const fields = stdout.split("\0");
+  for (let at = 0; fields[at]?.startsWith("/"); ) {
+    const id = (fields[at++] ?? "").slice(1);
+    const paths = changes.find((change) => change.id === id)?.paths ?? [];
+    const own: LineCount[] = [];
+    for (; /^\n?[\d-]/.test(fields[at] ?? ""); at++) {
+      const [, added, removed, name] = /^\n?(\S+)\t(\S+)\t(.*)$/s.exec(fields[at] ?? "") ?? [];
+      // A rename has its two names in the fields that follow.
+      if (name === "") at += 2;
+      else
+        own.push({ path: paths[own.length] ?? "", added: Number(added) || 0, removed: Number(removed) || 0 });
+    }
+    if (own.length === paths.length) counts.set(id, own);
+  }
+  return counts;
+}

@@ -74,6 +74,7 @@ export function compose(
     codeMap: inPathOrder.flatMap((entry) => signatureBlock(entry) ?? []),
     files: inPathOrder.filter(({ sheet }) => !plan.documents.has(sheet)).flatMap(sourceBlocks),
     omitted,
+    plan: plan.facts,
   };
   return { parts, view };
 }

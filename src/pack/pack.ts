@@ -1,4 +1,4 @@
-import type { FormatName, SecretMode } from "../config/values.js";
+import type { FormatName, PhaseName, SecretMode } from "../config/values.js";
 import type { Corpus, Skip } from "../core/corpus.js";
 import type { LineRange } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
@@ -18,6 +18,8 @@ import { describeFileMap, type FileMap } from "./file-map.js";
 import { buildFileTree, waysTo } from "./file-tree.js";
 import { fitToBudget } from "./fit.js";
 import { FORMATS } from "./formats/registry.js";
+import type { PhasePlan } from "./phases/phase.js";
+import { guardPlan } from "./phases/plan-text.js";
 import type { Strategy } from "./plan/brief.js";
 import { type Entry, type Omission, Plan } from "./plan/plan.js";
 import { Sheets } from "./plan/sheet.js";
@@ -28,6 +30,7 @@ import { createSurveyor, type SurveyRequest } from "./surveyor.js";
 
 export interface PackRequest extends SurveyRequest {
   task: string;
+  phase?: PhaseName;
   budget: number;
   maxFiles: number;
   format: FormatName;
@@ -72,6 +75,7 @@ export interface Pack {
   skipped: Skip[];
   secrets: SecretFinding[];
   ranking: FileRanking[];
+  plan?: PhasePlan;
   index: "complete" | "partial";
   workingSet: WorkingSet;
 }
@@ -102,6 +106,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     strategy ??= await chooseStrategy({
       ...surveyor,
       task: request.task,
+      phase: request.phase,
       budget,
       tokenizer,
       clean: (text) => guard.clean(text),
@@ -166,6 +171,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     index: scorer?.graph.isComplete === false ? "partial" : "complete",
     workingSet: surveyor.attention.workingSet,
     skipped,
+    ...(draft.outcome.facts && { plan: guardPlan(draft.outcome.facts, guard) }),
     secrets: guard.report(run),
     ranking: draft.outcome.ranking.map(({ file, score, signals }) => ({
       path: file.path,

@@ -4,6 +4,7 @@ import type { CodeMap } from "../pack/code-map.js";
 import type { FileMap } from "../pack/file-map.js";
 import { mapCode, type RenderedCodeMap } from "../pack/map.js";
 import { type FileRanking, pack, type SelectedFile, type SignatureFile } from "../pack/pack.js";
+import type { PhasePlan } from "../pack/phases/phase.js";
 import type { Omission } from "../pack/plan/plan.js";
 import { idOf } from "../pack/search/result.js";
 import type { SecretFinding } from "../pack/secret-guard.js";
@@ -43,6 +44,8 @@ export interface ContextMetadata {
   skipped: Skip[];
   secrets: SecretFinding[];
   warnings: string[];
+  /** With `phase`: what it found out. `text` shows as much of it as fits. */
+  plan?: PhasePlan;
   /** With `explain`: the best files for the task, and how each score adds up. */
   ranking?: FileRanking[];
 }
@@ -72,7 +75,19 @@ export async function generateContext(
   ]);
   const task = cleanTask(request.task ?? "");
   if (task === "" && request.task !== undefined) run.warn("The task is empty, so it chose nothing.");
-  const options = { ...survey, task, budget: maxTokens, maxFiles, format, tokenizer, secrets, lineNumbers };
+  const { phase } = request;
+  if (task === "" && phase) run.warn(`The ${phase} phase needs a task, so it added nothing.`);
+  const options = {
+    ...survey,
+    task,
+    phase,
+    budget: maxTokens,
+    maxFiles,
+    format,
+    tokenizer,
+    secrets,
+    lineNumbers,
+  };
   const { text, fileMap, codeMap, selectedFiles, tokens, ranking, ...reports } = await pack(
     corpus,
     options,
@@ -84,7 +99,7 @@ export async function generateContext(
       ranges.map((range) => idOf(path, range)),
     );
     const latencyMs = Math.round(performance.now() - start);
-    await logQuery(context, { query: task, retrievedChunks, tokenCount: tokens, latencyMs });
+    await logQuery(context, { query: task, phase, retrievedChunks, tokenCount: tokens, latencyMs });
   }
   const metadata: ContextMetadata = {
     workspace: root,

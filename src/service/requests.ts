@@ -47,6 +47,7 @@ export const REQUESTS = {
   context: selection
     .extend({
       task: text,
+      phase,
       maxTokens,
       maxFiles: count,
       mapPatterns: names,

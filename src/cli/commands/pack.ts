@@ -17,7 +17,7 @@ import {
 import { readPaths, readTask } from "../input.js";
 import { describePack } from "../summaries.js";
 
-type Passed = "task" | "format" | "maxFiles" | "tokenizer" | "secrets" | "lineNumbers" | "explain";
+type Passed = "task" | "phase" | "format" | "maxFiles" | "tokenizer" | "secrets" | "lineNumbers" | "explain";
 
 interface PackFlags extends SelectionFlags, Pick<Request<"context">, Passed> {
   budget?: string;
@@ -40,6 +40,7 @@ export const pack: CommandDefinition = {
       .argument("[paths...]", "files, folders, globs, or parts: a.ts:10-80, a.ts#Symbol")
       .option("-t, --task <text>", "what the code is for; - reads it from stdin")
       .addOption(FLAGS.budget("32k"))
+      .addOption(FLAGS.phase())
       .addOption(FLAGS.retrievers());
     addSelectionFlags(command)
       .addOption(repeatable("--map <pattern>", "show the files that match as signatures only"))
@@ -75,10 +76,10 @@ export const pack: CommandDefinition = {
         hint,
       );
     }
-    const { format, maxFiles, tokenizer, secrets, lineNumbers, explain } = flags;
+    const { phase, format, maxFiles, tokenizer, secrets, lineNumbers, explain } = flags;
     const request: Request<"context"> = {
       ...selectionRequest([...command.args, ...(flags.stdin ? await readPaths(stdin) : [])], flags),
-      ...{ format, maxFiles, tokenizer, secrets, lineNumbers, explain },
+      ...{ phase, format, maxFiles, tokenizer, secrets, lineNumbers, explain },
       task: flags.task === "-" ? await readTask(stdin) : flags.task,
       maxTokens: flags.budget,
       mapPatterns: flags.map,

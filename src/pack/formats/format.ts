@@ -20,6 +20,8 @@ export interface Prompt {
   codeMap: readonly Block[];
   files: readonly Block[];
   omitted: string;
+  /** What a phase found out. */
+  plan?: string;
   task: string;
 }
 
@@ -36,6 +38,7 @@ export const NOTES = {
   fileMap: FILE_MAP_LEGEND,
   codeMap: "signatures only, by line number",
   omitted: "not shown; ask for these by path",
+  plan: "estimated from the code and its history",
 } as const;
 
 export function endLine(text: string): string {

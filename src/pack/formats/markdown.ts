@@ -30,7 +30,7 @@ function section(title: string, parts: readonly string[]): string[] {
 
 export const markdown: Format = {
   block: (each) => `${block(each)}\n`,
-  render: ({ fileMap, about, packages, codeMap, files, omitted, task }) =>
+  render: ({ fileMap, about, packages, codeMap, files, omitted, plan, task }) =>
     [
       section(`File map (${NOTES.fileMap})`, [fenced(fileMap)]),
       section("About", about.map(block)),
@@ -38,6 +38,7 @@ export const markdown: Format = {
       section(`Code map (${NOTES.codeMap})`, codeMap.map(block)),
       section("Files", files.map(block)),
       section(`Omitted (${NOTES.omitted})`, omitted ? [fenced(omitted)] : []),
+      section(`Plan (${NOTES.plan})`, plan ? [fenced(plan)] : []),
       section("Task", task ? [fenced(task)] : []),
     ]
       .flat()

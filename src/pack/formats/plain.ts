@@ -22,7 +22,7 @@ function partFor(kind: string, block: Block): Part {
 
 export const plain: Format = {
   block: (block) => `${join([partFor("File", block)])}\n`,
-  render: ({ fileMap, about, packages, codeMap, files, omitted, task }) =>
+  render: ({ fileMap, about, packages, codeMap, files, omitted, plan, task }) =>
     join([
       [`File map (${NOTES.fileMap})`, fileMap],
       ...about.map((block) => partFor("File", block)),
@@ -30,6 +30,7 @@ export const plain: Format = {
       ...codeMap.map((block) => partFor("Signatures", block)),
       ...files.map((block) => partFor("File", block)),
       ...(omitted ? [[`Omitted (${NOTES.omitted})`, omitted] as const] : []),
+      ...(plan ? [[`Plan (${NOTES.plan})`, plan] as const] : []),
       ...(task ? [["Task", task] as const] : []),
     ]),
 };

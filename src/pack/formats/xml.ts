@@ -43,7 +43,7 @@ function group(tag: string, note: string | undefined, children: readonly string[
 export const xml: Format = {
   block: (block) => element("file", block),
   alters: (text) => text.search(ILLEGAL) >= 0,
-  render: ({ fileMap, about, packages, codeMap, files, omitted, task }) =>
+  render: ({ fileMap, about, packages, codeMap, files, omitted, plan, task }) =>
     group("context", undefined, [
       leaf("file_map", { note: NOTES.fileMap }, fileMap),
       group(
@@ -63,6 +63,7 @@ export const xml: Format = {
         files.map((block) => element("file", block)),
       ),
       omitted && leaf("omitted", { note: NOTES.omitted }, omitted),
+      plan ? leaf("plan", { note: NOTES.plan }, plan) : "",
       task && leaf("task", {}, task),
     ]),
 };

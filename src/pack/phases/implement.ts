@@ -37,25 +37,17 @@ const INTEGRATION_POINTS: Facet = {
   label: "integration point",
   most: 4,
   acceptsFile: isCode,
-  // A call shows more than an import or a field does.
-  fit: ({ usesLead, type }) =>
-    Number(usesLead) * (type === "function" || type === "route" || type === "component" ? 1 : 0.4),
+  fit: ({ usesLead, isLead, type }) => {
+    // Leads call each other, and only a route among them is a way in.
+    if (!usesLead || (isLead && type !== "route")) return 0;
+    // A call shows more than an import or a field does.
+    return type === "function" || type === "route" || type === "component" ? 1 : 0.4;
+  },
 };
 
+const IMPLEMENTATIONS = similar("similar implementation", "function", "class", "component", "route");
+
 /** What writing the code needs: how input is checked and failure handled, who will call it, and code like it. */
-export const implement: Phase = async ({ leads: [best] }) => {
-  // The best match is the thing to implement, even where it also calls another lead.
-  const notBest = (facet: Facet): Facet => ({
-    ...facet,
-    acceptsChunk: (path, { startLine }) =>
-      path !== best?.ranked.file.path || startLine !== best.chunk.startLine,
-  });
-  return {
-    facets: [
-      VALIDATORS,
-      notBest(INTEGRATION_POINTS),
-      ERROR_HANDLING,
-      similar("similar implementation", "function", "class", "component", "route"),
-    ],
-  };
-};
+export const implement: Phase = async () => ({
+  facets: [VALIDATORS, INTEGRATION_POINTS, ERROR_HANDLING, IMPLEMENTATIONS],
+});

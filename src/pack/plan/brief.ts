@@ -1,11 +1,14 @@
+import type { PhaseName } from "../../config/values.js";
 import type { RankedFile } from "../../rank/ranker.js";
 import type { Scorer } from "../../rank/scorer.js";
 import type { TableStyle } from "../overview/package-table.js";
+import type { PhasePlan } from "../phases/phase.js";
 import type { Surveyor } from "../surveyor.js";
 import type { Omission, Plan } from "./plan.js";
 
 export interface Brief extends Surveyor, TableStyle {
   task: string;
+  phase?: PhaseName;
   budget: number;
 }
 
@@ -14,6 +17,8 @@ export interface Outcome {
   warnings: string[];
   /** Left out like the plan's own omissions, but not worth a line of the prompt. */
   unlisted?: Omission[];
+  /** What the phase found out. */
+  facts?: PhasePlan;
   /** Where the choice needed one. */
   scorer?: Scorer;
 }

@@ -43,6 +43,8 @@ export class Plan {
   readonly tests: string[] = [];
   readonly runnersUp: string[] = [];
   table: PackageTable | undefined;
+  /** What a phase found out, as it is shown. */
+  facts = "";
   used = 0;
 
   constructor(

@@ -1,4 +1,5 @@
 import { thin } from "../collapse/thin.js";
+import { phaseParts } from "../phases/for-pack.js";
 import { chosenFiles, type Selection } from "../select/selection.js";
 import { startRanker } from "../surveyor.js";
 import type { Brief, Strategy } from "./brief.js";
@@ -15,7 +16,8 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
   if (task === "") return withoutTask(brief, selection);
 
   const ranker = await startRanker(brief, task);
-  const knapsack = await Knapsack.start(brief, ranker);
+  const phase = brief.phase && (await phaseParts(brief.phase, brief, ranker));
+  const knapsack = await Knapsack.start(brief, ranker, phase?.extras);
   const ranking = await knapsack.rank();
   if (ranking.length === 0) {
     run.warn("No file matches the task's words. Try the names that the code would use.");
@@ -49,9 +51,10 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
       overflow.filter(({ literal }) => literal),
       plan.used + (limit - plan.used) * 0.4,
     );
+    warnings.push(...(phase?.addFacts(plan, limit) ?? []));
     warnings.push(...(await knapsack.fill(plan, used, limit)));
     reportNamed(plan, selection.named);
-    return { ranking: used, warnings };
+    return { ranking: used, warnings, facts: phase?.facts };
   };
 }
 

@@ -1,0 +1,55 @@
+import type { PhaseName } from "../../config/values.js";
+import { type Ranker, SHORTLIST } from "../../rank/ranker.js";
+import { largestFitting } from "../../text/fitting.js";
+import type { Brief } from "../plan/brief.js";
+import type { Extra } from "../plan/knapsack/prospects.js";
+import type { Plan } from "../plan/plan.js";
+import { explorePhase } from "./explore.js";
+import type { PhasePlan } from "./phase.js";
+import { describePlan, guardPlan } from "./plan-text.js";
+
+/** What a phase adds to a pack. */
+export interface PhaseParts {
+  extras: Extra[];
+  /** Not yet checked for secrets. */
+  facts: PhasePlan;
+  /** Gives the plan as much of the facts as their share allows, and gives the warnings. */
+  addFacts(plan: Plan, limit: number): string[];
+}
+
+/** A facet's best chunk is worth as much as a good match, and each further one half of the one before. */
+const [FIRST_VALUE, FADING] = [0.1, 0.5];
+const FACTS_SHARE = 0.2;
+/** No list of facts is longer. */
+const MAX_FACTS = 10;
+/** For the section's heading and markup. */
+const FRAME_TOKENS = 20;
+
+export async function phaseParts(phase: PhaseName, brief: Brief, ranker: Ranker): Promise<PhaseParts> {
+  const { tokenizer, selection } = brief;
+  const files = await ranker.best({ limit: SHORTLIST });
+  const { hits, plan: facts } = await explorePhase(phase, {
+    surveyor: brief,
+    ranker,
+    files,
+    scope: selection.scope,
+  });
+  const extras = hits.map(({ ranked, chunk, facet, rank }) => ({
+    ranked,
+    chunk,
+    reason: `${phase} phase: ${facet}`,
+    value: FIRST_VALUE * FADING ** rank,
+  }));
+  const cleaned = guardPlan(facts, { pass: (_label, text) => brief.clean(text) });
+  const costOf = (most: number): number => tokenizer.count(describePlan(cleaned, most)) + FRAME_TOKENS;
+  const addFacts = (plan: Plan, limit: number): string[] => {
+    if (describePlan(cleaned) === "") return [];
+    const allowance = Math.min(limit * FACTS_SHARE, limit - plan.used);
+    const most = largestFitting(MAX_FACTS, (each) => costOf(each) <= allowance);
+    if (most === 0) return [`The budget has no room for the ${phase} phase's facts. --json lists them.`];
+    plan.facts = describePlan(cleaned, most);
+    plan.used += costOf(most);
+    return [];
+  };
+  return { extras, facts, addFacts };
+}

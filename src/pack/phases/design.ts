@@ -8,7 +8,7 @@ const SCHEMAS: Facet = { label: "schema", most: 2, acceptsFile: isSource, accept
 /** Where there is no user interface, a design's parts are its classes and functions. */
 const COMPONENTS: Facet = {
   ...similar("similar component", "component", "class", "function"),
-  fit: ({ type }) => (type === "component" ? 1 : 0.5),
+  fit: ({ type }) => (type === "component" ? 1 : 0.25),
 };
 
 /** What a design has to fit: the modules around it, the house rules, the database, and parts like it. */

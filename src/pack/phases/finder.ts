@@ -20,7 +20,7 @@ const HITS_A_FACET = 3;
 /** A file's second chunk has to be twice as good as another file's first. */
 const CROWDING = 0.5;
 /** Against the facet's best. */
-const LEAST_WORTH = 0.35;
+const LEAST_WORTH = 0.2;
 /** A file this far below the best lead has lost about two thirds of its standing. */
 const STANDING_SCALE = 4;
 

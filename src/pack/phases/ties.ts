@@ -77,10 +77,15 @@ export class Ties {
       overlaps(chunk, { startLine: line, endLine }) ? { path: from, symbol } : [],
     );
     const { mentions } = await graph.mentionsOf([{ path: from }, ...places]);
+    const importers = new Set(mentions.filter(({ kind }) => kind === "import").map(({ path }) => path));
     for (const { path, line, kind, confidence, target } of mentions) {
       if (path === from && coversLine([chunk], line)) continue;
-      // Whoever uses a method's class may never call the method.
       const symbol = symbols[target.symbol ?? -1];
+      // A guess at a field, or at a name like `parse`, is most often wrong, unless the file is imported too.
+      const isLikely =
+        importers.has(path) || (symbol && isCallable(symbol.kind) && DISTINCTIVE.test(symbol.name));
+      if (confidence === "guessed" && !isLikely) continue;
+      // Whoever uses a method's class may never call the method.
       const isOwn = symbol !== undefined && (isCallable(symbol.kind) || coversLine([chunk], symbol.line));
       const strength = (confidence === "guessed" ? GUESS_STRENGTH : 1) * (isOwn ? 1 : 0.3);
       add(path, { line, strength: kind === "import" ? IMPORT_STRENGTH : strength });

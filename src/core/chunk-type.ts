@@ -52,6 +52,7 @@ export function chunkTypeOf(path: string, { type = "other" }: Pick<Chunk, "type"
   if (type === "doc") return type;
   const role = roleOf(path);
   if (role === "test") return role;
+  if (role === "doc" && /\.(rst|adoc|txt)$/.test(path)) return role;
   const rule = RULES.find(({ from, paths }) => from.includes(type) && paths.some((each) => each.test(path)));
   return rule?.type ?? (role === "doc" && type === "other" ? role : type);
 }

@@ -50,6 +50,10 @@ export interface TermScores {
   text: number;
   /** BM25 of the names it defines. */
   names: number;
+  /** Like `text`, but with no limit to what a repeated term adds, and by the statistics of source files alone. */
+  density: number;
+  /** The sum, over the terms, of its share of all that term's occurrences in source files. */
+  share: number;
 }
 
 /** A file that matches a query. */

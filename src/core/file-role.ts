@@ -1,3 +1,5 @@
+import { getOrCreate } from "./collections.js";
+
 export type FileRole = "source" | "test" | "example" | "doc" | "vendored" | "data";
 
 const VENDORED = /(^|\/)(_?vendor(ed)?|third[_-]?party|node_modules)\//i;
@@ -5,6 +7,8 @@ const VENDORED = /(^|\/)(_?vendor(ed)?|third[_-]?party|node_modules)\//i;
 const ROLES: readonly (readonly [FileRole, RegExp])[] = [
   ["vendored", VENDORED],
   ["test", /(^|\/)(tests?|__(tests?|mocks|snapshots|fixtures)__|e2e|test[_-]?data|fixtures?)\//i],
+  // Deeper down, a `testing/` folder is a library for its users' tests.
+  ["test", /^testing\//],
   ["test", /[._-](tests?|spec|unittest|cy)(-d)?\.\w+$/i],
   ["test", /(^|\/)(test_[^/]*|tests?|conftest)\.\w+$|[A-Za-z\d]Tests?\.\w+$|[a-z.]Tests?\//],
   ["doc", /\.(mdx?|markdown|rst|adoc)$|(^|\/)(docs?|documentation)\//i],
@@ -17,9 +21,14 @@ const ROLES: readonly (readonly [FileRole, RegExp])[] = [
   ["data", /(?<!CMakeLists)\.(txt|jsonl?|csv|tsv|svg|snap|log|po|pot|golden|patch|diff)$/i],
 ];
 
+/** Ranking asks about each path many times. */
+const known = new Map<string, FileRole>();
+const MAX_REMEMBERED = 200_000;
+
 /** What a file is for, judged by its path. */
 export function roleOf(path: string): FileRole {
-  return ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? "source";
+  if (known.size >= MAX_REMEMBERED) known.clear();
+  return getOrCreate(known, path, () => ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? "source");
 }
 
 export function isVendored(path: string): boolean {

@@ -1,4 +1,5 @@
 import type { TermQuery } from "../core/corpus.js";
+import { roleOf } from "../core/file-role.js";
 import type { Run } from "../core/run.js";
 import { POSTING_WIDTH } from "../store/postings/blocks.js";
 import type { ContentMatches } from "../store/postings/scoring.js";
@@ -22,7 +23,7 @@ export interface View {
 
 /** Keeps the postings in step with a view. They are stored by content, so all views share them. */
 export class SearchIndex {
-  readonly #keys: ReadonlySet<string>;
+  readonly #keys = new Map<string, boolean>();
 
   constructor(
     private readonly view: View,
@@ -30,7 +31,8 @@ export class SearchIndex {
     private readonly analyser: Analyser,
     private readonly run: Run,
   ) {
-    this.#keys = new Set(Array.from(view.sources.values(), ({ searchKey }) => searchKey));
+    for (const { searchKey, file } of view.sources.values())
+      this.#keys.set(searchKey, this.#keys.get(searchKey) || roleOf(file.path) === "source");
   }
 
   async search(query: TermQuery): Promise<ContentMatches> {

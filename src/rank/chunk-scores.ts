@@ -19,6 +19,7 @@ const POINTERS: readonly ChunkSignal[] = [
   "chunk-line",
   "chunk-frame",
   "chunk-quoted",
+"chunk-quoted-exactly",
   "chunk-related",
   "chunk-cursor",
 ];

@@ -4,7 +4,7 @@ import { roleOf } from "../core/file-role.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Query } from "../retrieve/query/query.js";
 import { SIGNALS } from "../retrieve/signals.js";
-import { measureFile } from "./priors.js";
+import { measurePath } from "./priors.js";
 import { type Signal, signalOf } from "./weights.js";
 
 /** Adds up what has been measured of each file. */
@@ -72,7 +72,7 @@ export class FileScores {
     // The test and the document of a target are wanted, whatever the query's words.
     const wantsTests = query.wantsTests || Boolean(findings.columns.get("target-test")?.[index]);
     const wantsDocs = query.wantsDocs || Boolean(findings.columns.get("target-doc")?.[index]);
-    measureFile(findings, file, { ...query, wantsTests, wantsDocs });
+    measurePath(findings, file, { ...query, wantsTests, wantsDocs });
     this.noteCollapsed(file);
   }
 }

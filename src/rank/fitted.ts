@@ -1,126 +1,311 @@
 /** Each signal's weight for a question and for a report. */
 export const FITTED: Readonly<Record<string, readonly [number, number]>> = {
-  "beside-best": [0.33, 0.09],
-  "best-chunk-all": [0.9, 0.42],
-  "best-chunk-code": [0.57, 0.79],
-  "best-chunk-joined": [0.11, 0.04],
-  "best-chunk-prose": [0.62, 0.47],
-  "best-chunk-title": [0.48, 0.24],
-  branches: [0.66, 0.57],
-  "called-by-best": [-0.1, -0.2],
-  "called-by-test": [0.5, 0.01],
-  "calls-best": [-0.35, 1.12],
-  central: [-0.05, -0.14],
-  churn: [-0.45, -0.85],
-  cited: [1.06, 1.68],
-  "co-change": [0.39, 0.27],
-  "co-change-lift": [0.93, 0.88],
-  "co-change-top": [-0.77, -0.71],
-  commented: [0.41, -1.24],
-  "commit-words-all": [0.2, 0.49],
-  "commit-words-title": [-0.23, 0.28],
-  data: [-0.79, -0.93],
-  declarations: [-1.19, -1.42],
-  defines: [0.3, -0.31],
-  "defines-exactly": [0.38, 1.2],
-  "defines-member": [0.89, 0.48],
-  "defines-prose": [0.39, -0.15],
-  "defines-same": [-0.01, -0.46],
-  "defines-title": [0.6, 0.21],
-  "defines-title-word": [0.84, 1.13],
-  "defines-type": [0.91, 0.25],
-  "defines-word": [-0.23, -0.47],
-  depth: [-0.33, -0.12],
-  doc: [-3.72, -3.92],
-  "doc-words": [1.53, 0.59],
-  "ever-changed": [-0.08, -0.43],
-  example: [-2.23, -1.8],
-  "fan-out": [0.87, 0.56],
-  "file-all": [0.44, 0.29],
-  "file-code": [0.03, 0.35],
-  "file-joined": [0.83, -0.02],
-  "file-name": [-0.63, -0.91],
-  "file-name-exact": [0.9, 0.33],
-  "file-name-prefix": [1.37, 0.68],
-  "file-prose": [0.57, 0.71],
-  "file-title": [0.78, 0.92],
-  "folder-file": [0.17, -0.17],
-  "in-trace": [0.43, 0.86],
-  internal: [-0.29, 0.04],
-  "latest-churn": [-0.77, 0.57],
-  "like-best": [0.63, 0.77],
-  "like-commits-all": [0.45, 0.33],
-  "like-commits-title": [0.69, 0.97],
-  "like-recent": [0.65, 0.58],
-  "like-test": [1.45, 1.54],
-  named: [0.71, 1.34],
-  "named-folder": [0.06, 0.17],
-  "named-line": [0.89, 1.71],
-  "named-module": [0.21, 0.08],
-  "names-all": [0.48, 0.56],
-  "names-code": [-0.1, -0.06],
-  "names-joined": [-0.4, -0.11],
-  "names-prose": [0.17, 0.06],
-  "names-title": [0.11, 0.32],
-  "namesake-of-best": [-0.11, 0.06],
-  "no-symbols": [-0.15, -0.77],
-  "not-code": [-1.26, -1.18],
-  pasted: [0.1, 0.21],
-  "path-all": [1.09, 0.93],
-  "path-code": [-0.47, -0.01],
-  "path-joined": [1.0, 0.68],
-  "path-prose": [0.21, 0.3],
-  "path-title": [0.59, 0.18],
-  quoted: [-0.27, 0.64],
-  "recent-churn": [0.8, 0.86],
-  size: [-0.79, -1.58],
-  "symbol-words": [0.26, 0.08],
-  test: [-3.76, -4.43],
-  "tested-by-best": [-0.55, 0.02],
-  tiny: [-0.28, -0.42],
-  tooling: [-1.92, -2.4],
-  "top-chunks-all": [0.23, -0.01],
-  "top-chunks-code": [0.29, -0.04],
-  "top-chunks-joined": [0.09, 0.39],
-  "top-chunks-prose": [0.06, 0.5],
-  "top-chunks-title": [0.09, 0.1],
-  "trace-depth": [0.45, 0.91],
-  "used-by-best": [1.37, 1.52],
-  "uses-best": [0.38, 0.12],
-  "wanted-doc": [-0.62, -0.58],
-  "wanted-test": [-1.46, -1.66],
-  "chunk-all": [0.56, 0.82],
-  "chunk-branches": [0.31, 0.38],
-  "chunk-called": [0.71, 0.97],
-  "chunk-calls-best": [0.22, 0.15],
-  "chunk-code": [0.01, 0.51],
-  "chunk-comment": [-1.0, -1.76],
-  "chunk-constructor": [0.2, -0.11],
-  "chunk-defines": [0.1, 0.15],
-  "chunk-defines-member": [1.37, 1.41],
-  "chunk-defines-title": [0.15, 0.2],
-  "chunk-defines-word": [0.22, -0.01],
-  "chunk-docstring": [-1.67, -1.8],
-  "chunk-first": [-0.01, 0.21],
-  "chunk-frame": [0.4, 0.46],
-  "chunk-function": [-0.75, -0.76],
-  "chunk-function-all": [0.67, 1.03],
-  "chunk-function-size": [-0.0, -0.18],
-  "chunk-header": [0.68, 0.92],
-  "chunk-joined": [0.47, 0.41],
-  "chunk-last": [0.11, 0.43],
-  "chunk-like-best": [0.96, 0.86],
-  "chunk-line": [1.28, 1.49],
-  "chunk-near": [1.25, 1.04],
-  "chunk-owner": [0.38, 0.28],
-  "chunk-owner-words": [0.9, 0.89],
-  "chunk-pasted": [0.96, 1.12],
-  "chunk-private": [0.34, 0.32],
-  "chunk-prose": [1.1, 1.4],
-  "chunk-quoted": [0.12, 0.45],
-  "chunk-same": [1.9, 2.04],
-  "chunk-size": [1.56, 1.16],
-  "chunk-symbol-words": [1.66, 1.76],
-  "chunk-test": [-0.63, -0.7],
-  "chunk-title": [0.02, 0.17],
+ "beside-best": [
+  0.31,
+  0.16
+ ],
+ "best-chunk-all": [
+  1.42,
+  0.18
+ ],
+ "best-chunk-code": [
+  0.28,
+  0.64
+ ],
+ "best-logic-all": [
+  -0.06,
+  0.53
+ ],
+ "best-logic-code": [
+  0.14,
+  0.6
+ ],
+ "best-logic-prose": [
+  0.31,
+  0.58
+ ],
+ "best-logic-title": [
+  0.2,
+  0.53
+ ],
+ "branches": [
+  0.57,
+  0.12
+ ],
+ "calls-best": [
+  -0.36,
+  0.55
+ ],
+ "churn": [
+  -0.28,
+  -0.91
+ ],
+ "cited": [
+  1.02,
+  1.61
+ ],
+ "co-change": [
+  0.13,
+  0.27
+ ],
+ "co-change-test": [
+  1.02,
+  1.6
+ ],
+ "commented": [
+  0.77,
+  -0.71
+ ],
+ "commit-words": [
+  0.16,
+  0.69
+ ],
+ "declarations": [
+  -0.93,
+  -1.04
+ ],
+ "defines-exactly": [
+  0.27,
+  0.76
+ ],
+ "defines-member": [
+  1.09,
+  0.49
+ ],
+ "defines-title": [
+  1.11,
+  0.32
+ ],
+ "defines-type": [
+  0.58,
+  0.09
+ ],
+ "defines-word": [
+  0.43,
+  0.72
+ ],
+ "density": [
+  1.54,
+  1.08
+ ],
+ "doc": [
+  -3.31,
+  -3.19
+ ],
+ "doc-words": [
+  1.61,
+  0.6
+ ],
+ "example": [
+  -2.38,
+  -1.86
+ ],
+ "fan-out": [
+  1.05,
+  0.72
+ ],
+ "file-all": [
+  0.15,
+  0.31
+ ],
+ "file-joined": [
+  0.92,
+  0.15
+ ],
+ "file-prose": [
+  0.63,
+  0.85
+ ],
+ "in-trace": [
+  0.4,
+  0.81
+ ],
+ "latest-churn": [
+  -0.45,
+  0.94
+ ],
+ "like-best": [
+  0.95,
+  0.71
+ ],
+ "like-closest": [
+  0.14,
+  0.59
+ ],
+ "like-recent": [
+  0.76,
+  0.71
+ ],
+ "like-test": [
+  1.11,
+  0.8
+ ],
+ "like-title": [
+  0.84,
+  0.48
+ ],
+ "monopoly": [
+  1.03,
+  -0.25
+ ],
+ "name-as-code": [
+  0.32,
+  -0.03
+ ],
+ "name-in-text": [
+  1.46,
+  1.31
+ ],
+ "name-in-title": [
+  0.64,
+  1.32
+ ],
+ "name-parts": [
+  0.93,
+  -0.07
+ ],
+ "named": [
+  0.34,
+  0.97
+ ],
+ "named-line": [
+  0.84,
+  1.67
+ ],
+ "not-code": [
+  -1.76,
+  -1.68
+ ],
+ "path": [
+  1.29,
+  0.9
+ ],
+ "quoted": [
+  -0.37,
+  0.67
+ ],
+ "size": [
+  -0.09,
+  -0.2
+ ],
+ "symbol-names": [
+  0.62,
+  0.64
+ ],
+ "test": [
+  -3.57,
+  -4.24
+ ],
+ "tested-churn": [
+  0.31,
+  0.53
+ ],
+ "tooling": [
+  -1.74,
+  -2.13
+ ],
+ "trace-depth": [
+  0.45,
+  0.89
+ ],
+ "used-by-best": [
+  1.17,
+  1.4
+ ],
+ "chunk-all": [
+  0.9,
+  1.2
+ ],
+ "chunk-branches": [
+  0.38,
+  0.42
+ ],
+ "chunk-called": [
+  0.74,
+  0.96
+ ],
+ "chunk-code": [
+  0.08,
+  0.53
+ ],
+ "chunk-comment": [
+  -1.22,
+  -1.86
+ ],
+ "chunk-defines": [
+  0.19,
+  0.33
+ ],
+ "chunk-defines-member": [
+  1.35,
+  1.45
+ ],
+ "chunk-frame": [
+  0.41,
+  0.48
+ ],
+ "chunk-function-words": [
+  0.18,
+  0.46
+ ],
+ "chunk-header": [
+  -1.41,
+  -1.52
+ ],
+ "chunk-joined": [
+  0.37,
+  0.33
+ ],
+ "chunk-like-best": [
+  1.26,
+  0.97
+ ],
+ "chunk-line": [
+  1.27,
+  1.48
+ ],
+ "chunk-near": [
+  1.16,
+  1.03
+ ],
+ "chunk-owner": [
+  0.46,
+  0.34
+ ],
+ "chunk-owner-words": [
+  0.77,
+  0.77
+ ],
+ "chunk-pasted": [
+  0.97,
+  1.13
+ ],
+ "chunk-prose": [
+  1.12,
+  1.5
+ ],
+ "chunk-quoted": [
+  0.19,
+  0.42
+ ],
+ "chunk-rest": [
+  -0.02,
+  -0.16
+ ],
+ "chunk-same": [
+  1.57,
+  1.7
+ ],
+ "chunk-size": [
+  1.33,
+  0.9
+ ],
+ "chunk-symbol-words": [
+  1.89,
+  2.1
+ ],
+ "chunk-test": [
+  -0.48,
+  -0.53
+ ]
 };

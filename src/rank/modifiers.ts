@@ -18,14 +18,14 @@ const SIGNAL_OF: Record<Modifier, FileSignal> = {
 const RECENT_MS = 7 * 24 * HOUR_MS;
 
 /** A score is a logarithm, so a gain of 20% adds ln 1.2. */
-export function modifierWeights({ modifiers, workingSetBoost }: RankingSettings): [FileSignal, number][] {
+export function modifierWeights({ modifiers, workingSetBoost }: RankingSettings): Record<string, number> {
   const names = Object.keys(SIGNAL_OF) as Modifier[];
-  return [
+  return Object.fromEntries([
     ...names.map((name): [FileSignal, number] => [SIGNAL_OF[name], Math.log1p(modifiers[name] / 100)]),
     // A task is more likely to be about a file that is open than about one that has merely changed.
     ["open", workingSetBoost / 20],
     ["changed", workingSetBoost / 50],
-  ];
+  ]);
 }
 
 /** Marks what has changed lately, and what belongs with the targets: the files that are named or open. */

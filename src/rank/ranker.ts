@@ -14,7 +14,7 @@ import { Lines } from "../text/lines.js";
 import { type RankedChunk, rankChunks } from "./chunk-scores.js";
 import { FileScores } from "./file-scores.js";
 import { measureModifiers, modifierWeights } from "./modifiers.js";
-import { measureChunks } from "./priors.js";
+import { measureContent } from "./priors.js";
 import { chancesOf, type Signal, weightsFor } from "./weights.js";
 import type { Attention } from "./working-set.js";
 
@@ -56,12 +56,12 @@ export interface Choice {
 
 /** How many files are read before the best are chosen from them. */
 export const SHORTLIST = 50;
-const [LEADS, TEST_LEADS, LEAD_CHUNKS] = [8, 3, 3];
+const [LEADS, TEST_LEADS, LEAD_CHUNKS] = [8, 4, 3];
 
 /** Retrieves for one task, and ranks what it finds: all of it roughly, and the best again after reading them. */
 export class Ranker {
   readonly #pages = new Map<number, Page>();
-  readonly #readers: Reader[] = [];
+  readonly #readers: Reader[];
 
   private constructor(
     private readonly request: RankRequest,
@@ -69,7 +69,9 @@ export class Ranker {
     private readonly retrievals: readonly Retrieval[],
     private readonly weights: ReadonlyMap<string, number>,
     private readonly scores: FileScores,
-  ) {}
+  ) {
+    this.#readers = retrievals.flatMap(({ read }) => read ?? []);
+  }
 
   static async start(request: RankRequest): Promise<Ranker> {
     const { corpus, attention, collapser, run } = request;
@@ -84,7 +86,7 @@ export class Ranker {
     for (const name of names) retrievals.push(await RETRIEVERS[name](search));
     await measureModifiers(search, [...request.pinned, ...open.map(({ path }) => path)]);
 
-    const weights = new Map([...weightsFor(query.length, settings.weights), ...modifierWeights(settings)]);
+    const weights = weightsFor(query.length, { ...modifierWeights(settings), ...settings.weights });
     const scores = new FileScores(
       findings,
       query,
@@ -192,9 +194,8 @@ export class Ranker {
     await collapser.inspect([file]);
     this.scores.noteCollapsed(file);
     const page = new Page(file, outline, new Lines(await corpus.text(file)));
-    for (const retrieval of this.retrievals) retrieval.read?.(page);
+    measureContent(this.search.findings, page);
     for (const read of this.#readers) read(page);
-    measureChunks(this.search.findings, page);
     return page;
   }
 

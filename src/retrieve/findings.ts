@@ -28,6 +28,10 @@ export class Findings {
     if (index !== undefined) column[index] = Math.max(column[index] ?? 0, value);
   }
 
+  measureAll(signal: FileSignal, values: ReadonlyMap<string, number>, shape: (value: number) => number = Number): void {
+    for (const [path, value] of values) this.measure(signal, path, shape(value));
+  }
+
   /** Makes the file a candidate. */
   nominate(path: string): void {
     const index = this.indexOf(path);

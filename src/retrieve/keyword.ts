@@ -1,7 +1,7 @@
 import { followNames } from "./keyword/follow.js";
 import { matchLocations } from "./keyword/locations.js";
 import { matchNames } from "./keyword/names.js";
-import { matchPaths } from "./keyword/paths.js";
+import { matchFileNames, matchPaths } from "./keyword/paths.js";
 import { matchQuotes } from "./keyword/quotes.js";
 import { matchWords } from "./keyword/words.js";
 import { READINGS } from "./query/query.js";
@@ -21,6 +21,7 @@ export const keyword: Retriever = async (search) => {
     matchLocations(search),
     await matchQuotes(search),
   ];
+  matchFileNames(search, matches.rarity);
   return {
     read(page): void {
       for (const read of readers) read(page);

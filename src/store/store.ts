@@ -10,7 +10,7 @@ import type { Layout } from "./layout.js";
 import { readLinks, type StoredLinks } from "./links.js";
 import { packJson, unpackJson } from "./packed-json.js";
 import type { ContentMatches } from "./postings/scoring.js";
-import { searchContents } from "./postings/search.js";
+import { type Searched, searchContents } from "./postings/search.js";
 import { countQueries, type LoggedQuery, readQueries } from "./query-log.js";
 import type { Connection } from "./sqlite.js";
 import { StorageError } from "./storage-error.js";
@@ -70,7 +70,7 @@ export class Store {
     return new Map(this.#indexDatabase.all<ContentState & { key: string }>(sql).map((row) => [row.key, row]));
   }
 
-  search(keys: ReadonlySet<string>, query: TermQuery): ContentMatches | undefined {
+  search(keys: Searched, query: TermQuery): ContentMatches | undefined {
     return this.#indexDatabase.read(() => searchContents(this.#indexDatabase, keys, query));
   }
 

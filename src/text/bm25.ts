@@ -11,3 +11,8 @@ export function bm25(count: number, relativeLength: number): number {
   const damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * relativeLength);
   return (count * (SATURATION + 1)) / (count + damping);
 }
+
+/** The same without saturation, so that a file that is all about a term stands out from one that mentions it. */
+export function density(count: number, relativeLength: number): number {
+  return Math.log1p(count / (1 - LENGTH_PENALTY + LENGTH_PENALTY * relativeLength) / 2);
+}

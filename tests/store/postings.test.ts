@@ -25,7 +25,7 @@ function newIndex() {
       withDatabase(
         layout.index,
         (index) =>
-          searchContents(index, new Set(keys), { readings: [parseQuery(task).terms.all], names: [] })
+          searchContents(index, new Map(keys.map((key) => [key, true])), { readings: [parseQuery(task).terms.all], names: [] })
             ?.contents,
       ),
     segments: () => withDatabase(layout.index, (index) => index.all("SELECT * FROM segments").length),

@@ -1,4 +1,4 @@
-import { maxOf, required, sum } from "../../core/collections.js";
+import { getOrCreate, maxOf, required } from "../../core/collections.js";
 import type { Candidate } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
 import { isCallable, rangeOf } from "../../core/outline.js";
@@ -21,70 +21,51 @@ interface Clues {
 }
 
 const FILES_FOLLOWED = 4;
+/** A chunk is longer only when it is one long line. */
+const MAX_CHUNK_LENGTH = 4000;
 const CALLED = /\b([A-Za-z_]\w{2,60})(?=\()|\b([A-Z]\w{2,60})/g;
 
 /** Searches again with the names in the best chunks, for their callers, their callees and their siblings. */
 export async function followNames({ corpus, findings }: Search, leads: Leads): Promise<Reader> {
   const ofFiles = leads.files.slice(0, FILES_FOLLOWED).map(cluesIn);
-  const all = [...ofFiles, ...leads.tests.map(cluesIn)];
+  const trails = [
+    ...ofFiles.map(({ lead, terms }) => ({ signal: "like-best" as const, lead, terms })),
+    ...ofFiles.map(({ lead, definedTerms }) => ({ signal: "calls-best" as const, lead, terms: definedTerms })),
+    ...leads.tests.map(cluesIn).map(({ lead, terms }) => ({ signal: "like-test" as const, lead, terms })),
+  ];
   const { candidates } = await corpus.candidates({
-    readings: all.flatMap(({ terms, definedTerms }) => [terms, definedTerms]),
-    names: [...new Set(all.flatMap(({ defined, called }) => [...defined.keys(), ...called.keys()]))],
+    readings: trails.map(({ terms }) => terms),
+    names: [...new Set(ofFiles.flatMap(({ defined, called }) => [...defined.keys(), ...called.keys()]))],
   });
   const sources = candidates.filter(({ file }) => roleOf(file.path) === "source");
-  const definers = new Tally();
-  for (const { defines } of sources) for (const name of defines) definers.add(name, 1);
-  const worthOf = (names: Tally, name: string): number =>
-    (names.get(name) ?? 0) / Math.max(1, definers.get(name) ?? 1);
+  const bestChunk = ({ scores }: Candidate, trail: number): number => maxOf(scores[trail]?.chunks ?? []);
+  const scales = trails.map((_, trail) => maxOf(candidates.map((each) => bestChunk(each, trail))) || 1);
 
   const totals = new Map<FileSignal, Tally>();
-  const scales: number[] = [];
-  for (const [at, { lead, defined, called }] of all.entries()) {
-    const isTest = at >= ofFiles.length;
-    const bestChunk =
-      (reading: number) =>
-      ({ scores }: Candidate): number =>
-        maxOf(scores[reading]?.chunks ?? []);
-    const add = (signal: FileSignal, measure: (candidate: Candidate) => number): void => {
-      const total = totals.get(signal) ?? new Tally();
-      totals.set(signal, total);
-      for (const each of sources)
-        if (each.file.path !== lead.file.path) total.add(each.file.path, lead.chance * measure(each));
-    };
-    const like = maxOf(candidates.map(bestChunk(at * 2))) || 1;
-    const calls = maxOf(candidates.map(bestChunk(at * 2 + 1))) || 1;
-    scales.push(like, calls);
-    const spread = Math.sqrt(
-      Math.max(1, sources.filter((each) => bestChunk(at * 2 + 1)(each) > calls / 2).length / 3),
-    );
-    add(isTest ? "like-test" : "like-best", (each) => (bestChunk(at * 2)(each) / like) ** 2);
-    add(isTest ? "called-by-test" : "called-by-best", ({ defines }) =>
-      Math.min(1, sum(defines, (name) => worthOf(called, name)) / 2),
-    );
-    if (isTest) continue;
-    add("calls-best", (each) => (bestChunk(at * 2 + 1)(each) / calls) ** 2 / spread);
-    add("defines-same", ({ defines }) => Math.min(1, 2 * sum(defines, (name) => worthOf(defined, name))));
+  for (const [trail, { signal, lead }] of trails.entries()) {
+    const shares = sources.map((each) => bestChunk(each, trail) / (scales[trail] as number));
+    // Of a function with many callers, no one caller is likely to matter.
+    const crowd = signal === "calls-best" ? Math.max(1, shares.filter((share) => share > 0.5).length / 3) : 1;
+    const total = getOrCreate(totals, signal, () => new Tally());
+    for (const [at, { file }] of sources.entries())
+      if (file.path !== lead.file.path) total.add(file.path, (lead.chance * (shares[at] as number) ** 2) / Math.sqrt(crowd));
   }
-  for (const [signal, total] of totals)
-    for (const [path, value] of total) findings.measure(signal, path, Math.sqrt(value));
+  for (const [signal, total] of totals) findings.measureAll(signal, total, Math.sqrt);
 
+  const definers = new Tally();
+  for (const { defines } of sources) for (const name of defines) definers.add(name, 1);
   const byPath = new Map(candidates.map(({ file, scores }) => [file.path, scores]));
   return (page) => {
-    for (const [at, { lead, defined, called }] of ofFiles.entries()) {
-      for (const [offset, signal] of (["chunk-like-best", "chunk-calls-best"] as const).entries()) {
-        const [column, chunks] = [
-          page.column(signal),
-          byPath.get(page.file.path)?.[at * 2 + offset]?.chunks ?? [],
-        ];
-        for (let i = 0; i < chunks.length; i++)
-          (column[i] as number) +=
-            (lead.chance * (chunks[i] as number)) / (scales[at * 2 + offset] as number);
-      }
-      for (const symbol of page.outline.symbols.filter(({ kind }) => isCallable(kind))) {
+    const [column, functions] = [page.column("chunk-like-best"), page.outline.symbols.filter(({ kind }) => isCallable(kind))];
+    for (const [trail, { lead, defined, called }] of ofFiles.entries()) {
+      const chunks = byPath.get(page.file.path)?.[trail]?.chunks ?? [];
+      for (let i = 0; i < chunks.length; i++)
+        (column[i] as number) += (lead.chance * (chunks[i] as number)) / (scales[trail] as number);
+      for (const symbol of functions) {
         const name = foldName(symbol.name);
-        page.measure("chunk-called", rangeOf(symbol), Math.sqrt(lead.chance * worthOf(called, name)));
-        if (lead.page !== page)
-          page.measure("chunk-same", rangeOf(symbol), Math.sqrt(lead.chance * worthOf(defined, name)));
+        const worthIn = (names: Tally): number => Math.sqrt((lead.chance * (names.get(name) ?? 0)) / (definers.get(name) ?? 1));
+        page.measure("chunk-called", rangeOf(symbol), worthIn(called));
+        if (lead.page !== page) page.measure("chunk-same", rangeOf(symbol), worthIn(defined));
       }
     }
   };
@@ -101,7 +82,7 @@ function cluesIn(lead: Lead): Clues {
   };
   for (const { index, chance } of lead.chunks) {
     const chunk = required(outline.chunks[index], "a chunk");
-    const text = lines.slice(chunk).slice(0, 4000);
+    const text = lines.slice(chunk).slice(0, MAX_CHUNK_LENGTH);
     const own = new Set(
       outline.symbols
         .filter((each) => isCallable(each.kind) && overlaps(rangeOf(each), chunk))

@@ -5,6 +5,8 @@ import type { Page } from "../page.js";
 import type { Location } from "../query/locations.js";
 import type { Search } from "../retriever.js";
 
+const MODULE_WEIGHT = 0.25;
+
 /** The files that the query's paths, links, modules and stack frames point at. */
 export function matchLocations({ findings, query }: Search): (page: Page) => void {
   const words = new Set(query.locations.flatMap(({ parts }) => parts));
@@ -24,9 +26,11 @@ export function matchLocations({ findings, query }: Search): (page: Page) => voi
     const meant = extension ? filesMeant(location, byName) : modulesMeant(location, bySubject);
     for (const path of meant) getOrCreate(pointers, path, () => []).push(location);
     if (depth !== undefined && meant.length > 0) frames.push({ depth, meant });
-    const signal =
-      depth !== undefined ? "in-trace" : !extension ? "named-module" : line ? "named-line" : "named";
-    for (const path of meant) findings.find(signal, path, 1 / meant.length);
+    const signal = depth !== undefined ? "in-trace" : line ? "named-line" : "named";
+    // A report often names a module only to import from it.
+    for (const path of meant) findings.find(signal, path, (extension ? 1 : MODULE_WEIGHT) / meant.length);
+    // A short task names a file because it is about that file.
+    for (const path of extension ? meant : []) findings.measure("named-alone", path, (1 - query.length) / meant.length);
   }
   // Frames in other people's code do not count, nor a second one in the same file.
   const reached = new Set<string>();
@@ -34,11 +38,6 @@ export function matchLocations({ findings, query }: Search): (page: Page) => voi
     for (const path of meant) findings.measure("trace-depth", path, 1 / (1 + reached.size) / meant.length);
     reached.add(meant.join());
   }
-  const pairs = new Set(
-    query.locations.flatMap(({ parts }) => parts.map((part, at) => `${parts[at - 1]}/${part}`)),
-  );
-  for (const path of pairs.size > 0 ? paths : [])
-    if (pairs.has(folderOf(path).split("/").slice(-2).join("/"))) findings.measure("named-folder", path, 1);
 
   return (page) => {
     const pointing = pointers.get(page.file.path) ?? [];

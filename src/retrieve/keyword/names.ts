@@ -1,7 +1,7 @@
 import { getOrCreate, sum } from "../../core/collections.js";
 import type { TermMatches } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
-import { type CodeSymbol, isCallable, isTypeWithMembers, rangeOf } from "../../core/outline.js";
+import { type CodeSymbol, isCallable, isTypeWithMembers, qualifiedName, rangeOf } from "../../core/outline.js";
 import { knownTerms } from "../../text/known-terms.js";
 import { foldName } from "../../text/terms.js";
 import { Tally } from "../findings.js";
@@ -12,11 +12,8 @@ import type { FileSignal } from "../signals.js";
 
 /** Which of the query's names each of these signals counts. A plain word may be a symbol's name by chance. */
 const KINDS_OF_NAME: readonly (readonly [FileSignal, (name: Name) => boolean])[] = [
-  ["defines", ({ isCode }) => isCode],
-  ["defines-title", ({ isCode, isInTitle }) => isCode && isInTitle],
-  ["defines-prose", ({ isCode, isInProse }) => isCode && isInProse],
-  ["defines-word", ({ isCode }) => !isCode],
-  ["defines-title-word", ({ isCode, isInTitle }) => !isCode && isInTitle],
+  ["defines-title", ({ isCode, isInTitle }): boolean => isCode && isInTitle],
+  ["defines-word", ({ isCode, isInTitle }): boolean => !isCode && isInTitle],
 ];
 
 /** Which files, and which of their symbols, the query names. A name counts for less the more files define it. */
@@ -55,11 +52,8 @@ export function matchNames(search: Search, { candidates, rarity }: TermMatches):
       const name = query.names.get(key);
       const owner = query.names.get(foldName(symbol.parent?.split(".").at(-1) ?? ""));
       if (name) measureNamed(search, page, { symbol, name, owner, worth: worthOf(key) });
-      const share = shareOfTitle(symbol.name);
-      const ownerShare = shareOfTitle(symbol.parent ?? "");
-      findings.measure("symbol-words", path, Math.min(1, share + ownerShare));
-      page.measure("chunk-symbol-words", ownLines(symbol), share);
-      page.measure("chunk-owner-words", ownLines(symbol), ownerShare);
+      page.measure("chunk-symbol-words", ownLines(symbol), shareOfTitle(symbol.name));
+      page.measure("chunk-owner-words", ownLines(symbol), shareOfTitle(symbol.parent ?? ""));
       if (owner) page.measure("chunk-owner", ownLines(symbol), owner.isInTitle ? 1 : 0.5);
       if (symbol.doc && symbol.container === undefined)
         findings.measure("doc-words", path, shareOfTitle(`${symbol.name} ${symbol.doc}`));
@@ -68,7 +62,7 @@ export function matchNames(search: Search, { candidates, rarity }: TermMatches):
 }
 
 function measureNamed(
-  { findings }: Search,
+  { findings, query }: Search,
   page: Page,
   { symbol, name, owner, worth }: { symbol: CodeSymbol; name: Name; owner: Name | undefined; worth: number },
 ): void {
@@ -82,6 +76,12 @@ function measureNamed(
     symbol.kind !== "module"
   ) {
     findings.measure("defines-exactly", path, weight);
+    if ([symbol.name, qualifiedName(symbol)].includes(query.soleName ?? "")) {
+      // Of several, a type or a function is meant before a member.
+      const standing = symbol.parent === undefined || query.soleName !== symbol.name ? 1 : 0.5;
+      findings.measure("defines-query", path, standing);
+      page.measure("chunk-defines-query", symbol.line, standing);
+    }
     if (isTypeWithMembers(symbol.kind)) findings.measure("defines-type", path, weight);
   }
   if (owner && owner !== name) {
@@ -89,9 +89,7 @@ function measureNamed(
     findings.measure("defines-member", path, sureness);
     page.measure("chunk-defines-member", lines, sureness);
   }
-  if (symbol.kind === "property") return;
-  page.measure(name.isCode ? "chunk-defines" : "chunk-defines-word", lines, name.isInProse ? 1 : 0.5);
-  if (name.isInTitle) page.measure("chunk-defines-title", lines, name.isCode ? 1 : 0.5);
+  if (symbol.kind !== "property" && name.isCode) page.measure("chunk-defines", lines, name.isInTitle ? 1 : name.isInProse ? 0.7 : 0.35);
 }
 
 /** A type's members speak for themselves, so its name stands for its first line only. */

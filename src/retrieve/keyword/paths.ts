@@ -4,68 +4,56 @@ import { bm25, inverseFrequency } from "../../text/bm25.js";
 import { knownTerms } from "../../text/known-terms.js";
 import { foldName } from "../../text/terms.js";
 import { Tally } from "../findings.js";
-import { type Query, READINGS } from "../query/query.js";
 import type { Search } from "../retriever.js";
 
 const LEAST_PREFIX = 3;
+/** Inverse frequencies: that of a very rare term, and a guess for one that is in no file's text. */
+const [RARE, UNSEEN] = [8, 6];
 
-/** BM25 of the last three parts of each path, and how much of each file's name the query has. */
+/** BM25 of the last three parts of each path. */
 export async function matchPaths({ findings, query, run }: Search): Promise<void> {
-  const known = new Map<string, string[]>();
-  const termsOf = (part: string): string[] => getOrCreate(known, part, () => knownTerms(part));
   const matched = new Map<string, string[]>();
   const frequencies = new Tally();
-  const titleTerms = [...query.terms.title.keys()];
-  const prefixes = new Map<string, boolean>();
-  // `auth` for `authentication`, and `configuration` for `config`.
-  const isNear = (term: string): boolean =>
-    getOrCreate(prefixes, term, () =>
-      titleTerms.some(
-        (each) =>
-          Math.min(each.length, term.length) >= LEAST_PREFIX &&
-          (each.startsWith(term) || term.startsWith(each)),
-      ),
-    );
   let totalLength = 0;
   for (const [index, { path }] of findings.files.entries()) {
     if (index % 1000 === 0) await run.pause();
     const parts = path.slice(0, path.length - extensionOf(path).length).split("/");
-    const terms = parts.slice(-3).flatMap(termsOf);
+    const terms = parts.slice(-3).flatMap(knownTerms);
     totalLength += terms.length;
     const shared = terms.filter((term) => query.terms.all.has(term));
     if (shared.length > 0) matched.set(path, terms);
     for (const term of new Set(shared)) frequencies.add(term, 1);
-
-    const name = subjectNameOf(path).replaceAll("-", "_");
-    findings.measure(
-      "file-name",
-      path,
-      shareOf(termsOf(name), (term) => query.terms.title.has(term)),
-    );
-    findings.measure("file-name-prefix", path, shareOf(termsOf(name), isNear));
-    findings.measure("file-name-exact", path, exactness(name, query));
   }
   const count = findings.files.length;
   for (const [path, terms] of matched) {
-    const worths = Array.from(new Set(terms), (term): [string, number] => [
-      term,
+    const worthOf = (term: string): number =>
+      (query.terms.all.get(term) ?? 0) *
       inverseFrequency(frequencies.get(term) ?? 0, count) *
-        bm25(terms.filter((each) => each === term).length, (terms.length * count) / totalLength),
-    ]);
-    for (const reading of READINGS) {
-      const score = sum(worths, ([term, worth]) => worth * (query.terms[reading].get(term) ?? 0));
-      findings.find(`path-${reading}`, path, score);
-    }
+      bm25(terms.filter((each) => each === term).length, (terms.length * count) / totalLength);
+    findings.find("path", path, sum(new Set(terms), worthOf));
   }
 }
 
-/** A compound name's last term is the whole of it, which a query in prose does not have. */
-function shareOf(terms: readonly string[], isInQuery: (term: string) => boolean): number {
-  const parts = terms.length > 1 ? terms.slice(0, -1) : terms;
-  return parts.length === 0 ? 0 : parts.filter(isInQuery).length / parts.length;
-}
-
-function exactness(fileName: string, { names }: Query): number {
-  const name = names.get(foldName(fileName));
-  return name?.isCode ? (name.isInTitle ? 1 : 0.5) : 0;
+/** How much of each candidate's own name the query has. */
+export function matchFileNames({ findings, query }: Search, rarity: ReadonlyMap<string, number>): void {
+  const { all, title, joined } = query.terms;
+  const known = new Map<string, boolean>();
+  // `auth` for `authentication`, and `configuration` for `config`.
+  const areAkin = (a: string, b: string): boolean =>
+    a === b || (Math.min(a.length, b.length) >= LEAST_PREFIX && (a.startsWith(b) || b.startsWith(a)));
+  const isNearTitle = (term: string): boolean =>
+    getOrCreate(known, term, () => [...title.keys()].some((each) => areAkin(each, term)));
+  for (const index of findings.found) {
+    const { path = "" } = findings.files[index] ?? {};
+    const name = subjectNameOf(path).replaceAll("-", "_");
+    const terms = knownTerms(name);
+    // A compound name's last term is the whole of it.
+    const [whole = "", parts] = [terms.at(-1), terms.length > 1 ? terms.slice(0, -1) : terms];
+    findings.measure("name-parts", path, parts.filter(isNearTitle).length / (parts.length || 1));
+    const rareness = ((rarity.get(whole) ?? UNSEEN) / RARE) ** 2;
+    if (title.has(whole)) findings.measure("name-in-title", path, rareness);
+    if (all.has(whole) || joined.has(whole)) findings.measure("name-in-text", path, rareness);
+    const written = query.names.get(foldName(name));
+    if (written?.isCode) findings.measure("name-as-code", path, written.isInTitle ? 1 : 0.5);
+  }
 }

@@ -5,7 +5,10 @@ import { type Name, namesIn } from "./names.js";
 import { pastedLinesIn, quotesIn } from "./quotes.js";
 import { isFiller, joinedWordsOf, proseOf, splitReport, wordsOf } from "./report.js";
 
-/** `all` is the text as it stands, `title` its first line, `prose` its sentences and `code` its identifiers. */
+/**
+ * `all` is the text as it stands, `title` its first line, `prose` its sentences, `code` its
+ * identifiers, and `joined` its neighbouring words run together.
+ */
 export const READINGS = ["all", "title", "prose", "code", "joined"] as const;
 
 export type Reading = (typeof READINGS)[number];
@@ -18,6 +21,8 @@ export interface Query extends Intent {
   terms: Record<Reading, ReadonlyMap<string, number>>;
   /** By folded name. */
   names: ReadonlyMap<string, Name>;
+  /** Set when the query is nothing but one name, such as `Cart.add`. */
+  soleName?: string;
   locations: readonly Location[];
   /** Text that the code may hold word for word. */
   quotes: readonly string[];
@@ -55,6 +60,7 @@ export function parseQuery(task: string): Query {
       code: weigh(identifiers),
     },
     names,
+    soleName: /^["'`]?([\p{L}\p{N}_$.:#]+)(?:\(\))?["'`]?$/u.exec(body)?.[1]?.replace(/::|#/g, "."),
     locations: locationsIn(body),
     quotes: quotesIn(body),
     pasted: pastedLinesIn(body),

@@ -4,13 +4,16 @@ import { type Block, decodeBlock } from "./blocks.js";
 import { type ContentMatches, type Document, type Hit, scoreDocuments } from "./scoring.js";
 import { termId } from "./term-ids.js";
 
+/** The keys of some contents, and whether each is source code. */
+export type Searched = ReadonlyMap<string, boolean>;
+
 /**
  * Scores the contents that `keys` names. Only they count towards the statistics, so the scores are
  * those of an index that holds nothing else. Undefined when one of them is not in the index.
  */
 export function searchContents(
   database: Connection,
-  keys: ReadonlySet<string>,
+  keys: Searched,
   query: TermQuery,
 ): ContentMatches | undefined {
   const documents = loadDocuments(database, keys);
@@ -21,16 +24,17 @@ export function searchContents(
   );
 }
 
-function loadDocuments(database: Connection, keys: ReadonlySet<string>): Map<number, Document> {
+function loadDocuments(database: Connection, keys: Searched): Map<number, Document> {
   const rows = database.all<{ id: number; key: string; nameLength: number; lengths: Uint8Array }>(
     "SELECT id, key, name_length AS nameLength, chunk_lengths AS lengths FROM contents",
   );
   const documents = new Map<number, Document>();
   for (const { id, key, nameLength, lengths } of rows) {
-    if (!keys.has(key)) continue;
+    const isSource = keys.get(key);
+    if (isSource === undefined) continue;
     const chunkLengths = new Uint32Array(new Uint8Array(lengths).buffer);
     const textLength = chunkLengths.reduce((total, length) => total + length, 0);
-    documents.set(id, { key, chunkLengths, textLength, nameLength });
+    documents.set(id, { key, chunkLengths, textLength, nameLength, isSource });
   }
   return documents;
 }

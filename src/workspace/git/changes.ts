@@ -8,7 +8,7 @@ interface Logged extends Change {
   renames: [from: string, to: string][];
 }
 
-const MAX_COMMITS = 3000;
+const MAX_COMMITS = 12_000;
 /** A commit that changes more is an import or a sweep, and says nothing of any one file. */
 const MAX_PATHS = 50;
 const MAX_TEXT_LENGTH = 300;

@@ -1,8 +1,8 @@
-import type { Change } from "../core/activity.js";
-import { getOrCreate, sum } from "../core/collections.js";
-import { bm25, inverseFrequency } from "../text/bm25.js";
-import { knownTerms } from "../text/known-terms.js";
-import { Tally } from "./findings.js";
+import type { Change } from "../../core/activity.js";
+import { getOrCreate, sum } from "../../core/collections.js";
+import { bm25, inverseFrequency } from "../../text/bm25.js";
+import { knownTerms } from "../../text/known-terms.js";
+import { Tally } from "../findings.js";
 
 type Terms = ReadonlyMap<string, number>;
 

@@ -1,21 +1,18 @@
 import { groupBy, sum } from "../../src/core/collections.js";
 import { byPath } from "../../src/core/paths.js";
-import { CHUNK_SIGNALS, FILE_SIGNALS, SIGNALS } from "../../src/retrieve/signals.js";
+import { CHUNK_SIGNALS, FILE_SIGNALS, SIGNAL_GROUPS, SIGNALS } from "../../src/retrieve/signals.js";
 import type { Case } from "./cases.js";
 import { type Scores, scoreRanking } from "./metrics.js";
 import type { Result } from "./samples.js";
 
 const FURTHER = "further-chunk";
-const PART = /-(all|title|prose|code)$/;
 
-const families = groupBy(
-  Object.keys(SIGNALS).filter((name) => PART.test(name)),
-  (name) => name.replace(PART, "-*"),
-);
-
-/** The signals that each ablation removes: one, or all that differ only in the part of the query they read. */
+/** The signals that each ablation removes: one, or all of a group. */
 export const ABLATIONS: ReadonlyMap<string, readonly string[]> = new Map([
-  ...[...families].filter(([, names]) => names.length > 1),
+  ...Object.entries(SIGNAL_GROUPS).map(([name, group]): [string, string[]] => [
+    `all of ${name}`,
+    Object.keys(group),
+  ]),
   ...[...Object.keys(SIGNALS), FURTHER].map((name): [string, string[]] => [name, [name]]),
 ]);
 

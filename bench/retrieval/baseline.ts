@@ -13,9 +13,9 @@ function zeros(named: object): Record<string, number> {
   return Object.fromEntries(Object.keys(named).map((name) => [name, 0]));
 }
 
-/** Leaves only the BM25 score of the whole file. */
+/** Leaves only the BM25 score of the whole file, and keeps documents from filling the shortlist. */
 export const BM25_RANKING: EngineOptions["ranking"] = {
-  weights: { ...zeros(SIGNALS), "file-all": 1 },
+  weights: { ...zeros(SIGNALS), "file-all": 1, doc: -100 },
   modifiers: zeros(DEFAULT_SETTINGS.ranking.modifiers),
   workingSetBoost: 0,
 };

@@ -19,7 +19,7 @@ const target = z
     "expected both start and end, in order, or neither",
   );
 
-const caseSchema = z.looseObject({
+export const caseSchema = z.looseObject({
   id: z.string().min(1),
   repo: repoName,
   mirror: repoName.optional(),

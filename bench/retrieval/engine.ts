@@ -11,7 +11,7 @@ import type { Result } from "./samples.js";
 
 export const PACK_BUDGET = 16_000;
 
-/** Every search is made with this. Add `explain: true` here once the request takes it. */
+/** Every search is made with this. */
 const SEARCH = { limit: 5000, tokenBudget: "none", tokenizer: "estimate" } as const;
 
 const built: typeof import("../../src/index.js") = await import(

@@ -20,12 +20,12 @@ export interface Options {
   quick: boolean;
 }
 
-function toPath(text: string): string {
+export function toPath(text: string): string {
   // npm runs scripts in the package's folder, and says where it was called from.
   return resolve(process.env.INIT_CWD ?? ".", text);
 }
 
-function toCount(text: string): number {
+export function toCount(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number of at least 1.");
   return Number(text);
 }

@@ -1,7 +1,8 @@
+import * as z from "zod";
 import { groupBy } from "../../src/core/collections.js";
 import type { Signal } from "../../src/rank/weights.js";
 import { CHUNK_SIGNALS, FILE_SIGNALS } from "../../src/retrieve/signals.js";
-import type { SetCase } from "./cases.js";
+import { caseSchema, type SetCase } from "./cases.js";
 import type { Place } from "./metrics.js";
 
 /** A search result, with its path relative to the repository. */
@@ -10,26 +11,17 @@ export interface Result extends Place {
 }
 
 /** By signal. One that is left out measures 0. */
-export type Measures = Record<string, number>;
+const measures = z.record(z.string(), z.number());
+const chunk = z.object({ startLine: z.int(), endLine: z.int(), measures });
+/** Its chunks are those that the search returned, best first: none unless the file is gold or among the first. */
+const file = z.object({ path: z.string(), measures, chunks: z.array(chunk) });
+/** What was measured for one case, from which weights can be fitted without searching again. Files are best first. */
+export const sampleSchema = z.object({ case: caseSchema, set: z.string(), files: z.array(file) });
 
-export interface SampleChunk {
-  startLine: number;
-  endLine: number;
-  measures: Measures;
-}
-
-export interface SampleFile {
-  path: string;
-  measures: Measures;
-  /** Those that the search returned, best first. Empty unless the file is gold or among the first. */
-  chunks: SampleChunk[];
-}
-
-/** What was measured for one case, from which weights can be fitted without searching again. */
-export interface Sample extends SetCase {
-  /** Best first. */
-  files: SampleFile[];
-}
+export type Measures = z.output<typeof measures>;
+export type SampleChunk = z.output<typeof chunk>;
+export type SampleFile = z.output<typeof file>;
+export type Sample = z.output<typeof sampleSchema>;
 
 const FILES_WITH_CHUNKS = 10;
 

@@ -22,6 +22,7 @@ selection:
 #   languages: [typescript, javascript, python, rust, go, java]
 
 # ranking:
+#   modifiers: { recent: 20, sameFolder: 15, imported: 25, test: 30, docs: 20 }
 #   priorityWeights: { exported: 20, recent: 15, entryPoint: 25 }
 #   workingSetBoost: 20
 #   recencyDecay: 1

@@ -19,7 +19,7 @@ const POINTERS: readonly ChunkSignal[] = [
   "chunk-line",
   "chunk-frame",
   "chunk-quoted",
-"chunk-quoted-exactly",
+  "chunk-quoted-exactly",
   "chunk-related",
   "chunk-cursor",
 ];
@@ -39,5 +39,17 @@ export function rankChunks(page: Page, weights: ReadonlyMap<string, number>): Ra
     return { ...chunk, signals, score: sum(signals, ({ value }) => value), isMatch };
   });
   const chances = chancesOf(scored.map(({ score }) => score));
-  return scored.map((chunk, index) => ({ ...chunk, chance: chances[index] ?? 0 }));
+  // The rest of a function is as likely to be needed, but a list of results has pointed at it already.
+  const rest = new Set<number>();
+  for (const { from, to } of page.functions) {
+    const scores = scored.slice(from, to).map(({ score }) => score);
+    const best = from + scores.indexOf(Math.max(...scores));
+    for (let index = from; index < to; index++) if (index !== best) rest.add(index);
+  }
+  const penalty = signalOf("chunk-rest", 1, weights.get("chunk-rest") ?? 0);
+  return scored.map((chunk, index) => ({
+    ...chunk,
+    ...(rest.has(index) && { signals: [...chunk.signals, penalty], score: chunk.score + penalty.value }),
+    chance: chances[index] ?? 0,
+  }));
 }

@@ -7,6 +7,12 @@ import { SIGNALS } from "../retrieve/signals.js";
 import { measurePath } from "./priors.js";
 import { type Signal, signalOf } from "./weights.js";
 
+/** Tells generated and vendored files. Some are known as such only once `inspect` has read them. */
+export interface Collapsing {
+  reasonFor(file: CorpusFile): string | undefined;
+  inspect(files: readonly CorpusFile[]): Promise<unknown>;
+}
+
 /** Adds up what has been measured of each file. */
 export class FileScores {
   /** What each relative signal is divided by. */
@@ -17,7 +23,7 @@ export class FileScores {
     private readonly findings: Findings,
     private readonly query: Query,
     private readonly weights: ReadonlyMap<string, number>,
-    private readonly isCollapsed: (file: CorpusFile) => boolean,
+    private readonly collapser: Collapsing,
   ) {
     const { files, columns } = findings;
     const rivals = [...findings.found].filter((index) => {
@@ -38,8 +44,8 @@ export class FileScores {
     }
   }
 
-  /** The candidates, best first by what is known so far, as their indexes with their scores. */
-  order(): { index: number; score: number }[] {
+  /** The candidates, best first by what is known so far. */
+  order(): CorpusFile[] {
     const { findings } = this;
     for (const index of findings.found) this.#admit(index);
     const ranked = Array.from(findings.found, (index) => ({ index, score: 0 }));
@@ -47,11 +53,14 @@ export class FileScores {
       const weight = (this.weights.get(name) ?? 0) / (this.#scales.get(name) ?? 1);
       if (weight !== 0) for (const each of ranked) each.score += (column[each.index] as number) * weight;
     }
-    return ranked.sort((a, b) => b.score - a.score || a.index - b.index);
+    return ranked
+      .sort((a, b) => b.score - a.score || a.index - b.index)
+      .map(({ index }) => findings.files[index] as CorpusFile);
   }
 
   /** A file's score, made from its explanation. */
-  explain(index: number): { score: number; signals: Signal[] } {
+  explain({ path }: CorpusFile): { score: number; signals: Signal[] } {
+    const index = this.findings.indexOf(path) ?? -1;
     const signals = Object.keys(SIGNALS).flatMap((name) => {
       const raw = (this.findings.columns as ReadonlyMap<string, Float64Array>).get(name)?.[index];
       return raw ? signalOf(name, raw / (this.#scales.get(name) ?? 1), this.weights.get(name) ?? 0) : [];
@@ -59,9 +68,14 @@ export class FileScores {
     return { score: sum(signals, ({ value }) => value), signals };
   }
 
-  /** Call again once a file's header has been read, since that can show it to be generated. */
-  noteCollapsed(file: CorpusFile): void {
-    this.findings.measure("collapsed", file.path, Number(this.isCollapsed(file)));
+  /** A header can show a file to be generated. */
+  async readHeader(file: CorpusFile): Promise<void> {
+    await this.collapser.inspect([file]);
+    this.#noteCollapsed(file);
+  }
+
+  #noteCollapsed(file: CorpusFile): void {
+    if (this.collapser.reasonFor(file)) this.findings.measure("collapsed", file.path, 1);
   }
 
   #admit(index: number): void {
@@ -72,7 +86,7 @@ export class FileScores {
     // The test and the document of a target are wanted, whatever the query's words.
     const wantsTests = query.wantsTests || Boolean(findings.columns.get("target-test")?.[index]);
     const wantsDocs = query.wantsDocs || Boolean(findings.columns.get("target-doc")?.[index]);
-    measurePath(findings, file, { ...query, wantsTests, wantsDocs });
-    this.noteCollapsed(file);
+    measurePath(findings, file, { wantsTests, wantsDocs });
+    this.#noteCollapsed(file);
   }
 }

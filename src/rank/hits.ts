@@ -2,7 +2,8 @@ import { sum } from "../core/collections.js";
 import { byPath } from "../core/paths.js";
 import { SIGNALS } from "../retrieve/signals.js";
 import type { RankedChunk } from "./chunk-scores.js";
-import type { Choice, RankedFile } from "./ranker.js";
+import type { RankedFile } from "./ranker.js";
+import type { Choice } from "./shortlist.js";
 import { type Signal, signalOf } from "./weights.js";
 
 /** A chunk, scored against those of all files. */
@@ -15,7 +16,7 @@ export interface Hit {
 }
 
 /** For a question and for a report. A question is after files, and a report after the places in one or two. */
-const CROWDING = [-3, -0.5] as const;
+const CROWDING = [-3, -0.6] as const;
 /** A signal that adds less than this is not worth giving as a reason. */
 const NOTABLE = 0.5;
 

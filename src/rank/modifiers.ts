@@ -33,7 +33,7 @@ export async function measureModifiers(search: Search, targets: readonly string[
   const { findings, activity, corpus } = search;
   for (const [path, age] of activity.ages) if (age < RECENT_MS) findings.measure("recent", path, 1);
   if (targets.length === 0) return;
-  const [graph, files] = [await search.graph(), await corpus.files()];
+  const [graph, files] = [await corpus.graph(), await corpus.files()];
   const companions = new Companions(files);
   const folders = new Set(targets.map(folderOf));
   for (const { path } of findings.files)

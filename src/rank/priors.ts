@@ -1,7 +1,6 @@
 import { sum } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { type FileRole, roleOf } from "../core/file-role.js";
-import { isCallable, rangeOf } from "../core/outline.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Page } from "../retrieve/page.js";
 import type { Intent } from "../retrieve/query/intent.js";
@@ -12,19 +11,20 @@ const TOOLING = /^(scripts?|tools?|build|dist|ci|contrib|\.[^/]+)\//;
 const DECLARATIONS = /\.(d\.[cm]?ts|pyi)$/;
 const COMMENT_LINE = /^\s*(\/\/|\/?\*|#(?![a-z[])|--|>>>)/;
 
-/** What a file's path and size say. */
-export function measurePath(findings: Findings, { path, size, language }: CorpusFile, intent: Intent): void {
+type Wishes = Pick<Intent, "wantsTests" | "wantsDocs">;
+
+/** What a file's path says. */
+export function measurePath(findings: Findings, { path, language }: CorpusFile, intent: Wishes): void {
   const role = roleOf(path);
   const roleSignal = signalOfRole(role, intent);
   if (roleSignal) findings.measure(roleSignal, path, 1);
-  findings.measure("size", path, Math.log1p(size / 8) / 8);
   if (role !== "source") return;
   findings.measure("not-code", path, Number(NOT_CODE.test(language)));
   findings.measure("tooling", path, Number(TOOLING.test(path)));
   findings.measure("declarations", path, Number(DECLARATIONS.test(path)));
 }
 
-function signalOfRole(role: FileRole, { wantsTests, wantsDocs }: Intent): FileSignal | undefined {
+function signalOfRole(role: FileRole, { wantsTests, wantsDocs }: Wishes): FileSignal | undefined {
   if (role === "test") return wantsTests ? "wanted-test" : role;
   if (role === "doc" || role === "example") return wantsDocs ? "wanted-doc" : role;
   return role === "data" ? "not-code" : undefined;
@@ -32,12 +32,17 @@ function signalOfRole(role: FileRole, { wantsTests, wantsDocs }: Intent): FileSi
 
 /** What kind of code a file and its chunks are, whatever the query. */
 export function measureContent(findings: Findings, page: Page): void {
-  const { outline, lines, file } = page;
-  const functions = outline.symbols.filter(({ kind }) => isCallable(kind));
-  for (const symbol of functions) page.measure("chunk-branches", rangeOf(symbol), Math.log(symbol.complexity) / 3);
-  findings.measure("branches", file.path, Math.log1p(sum(functions, ({ complexity }) => complexity - 1)) / 5);
+  const { outline, lines, file, functions } = page;
+  for (const each of functions)
+    page.measure("chunk-branches", each.lines, Math.log(each.symbol.complexity) / 3);
+  findings.measure(
+    "branches",
+    file.path,
+    Math.log1p(sum(functions, ({ symbol }) => symbol.complexity - 1)) / 5,
+  );
   const [firstImport] = outline.imports;
-  if (firstImport && firstImport.line < (functions[0]?.line ?? Infinity)) page.measure("chunk-header", firstImport.line, 1);
+  if (firstImport && firstImport.line < (functions[0]?.symbol.line ?? Infinity))
+    page.measure("chunk-header", firstImport.line, 1);
 
   let isInDocstring = false;
   let comments = 0;

@@ -28,7 +28,11 @@ export class Findings {
     if (index !== undefined) column[index] = Math.max(column[index] ?? 0, value);
   }
 
-  measureAll(signal: FileSignal, values: ReadonlyMap<string, number>, shape: (value: number) => number = Number): void {
+  measureAll(
+    signal: FileSignal,
+    values: ReadonlyMap<string, number>,
+    shape: (value: number) => number = Number,
+  ): void {
     for (const [path, value] of values) this.measure(signal, path, shape(value));
   }
 

@@ -13,9 +13,10 @@ const FEW_LINKS = 8;
 /** Answers "what calls X" and "what does X use" from edges, and finds what the best files use. */
 export const graph: Retriever = async (search) => {
   const { corpus, findings, query } = search;
-  const edges = await search.graph();
+  const edges = await corpus.graph();
   // In a report, such words describe the fault and ask for nothing.
-  const answers = query.relation && query.length < 1 ? await answerRelation(query.relation, corpus, edges) : [];
+  const answers =
+    query.relation && query.length < 1 ? await answerRelation(query.relation, corpus, edges) : [];
   for (const { path, sureness } of answers) findings.find("related", path, sureness * (1 - query.length));
   // With no words to go by, the files that define the query's names are where to start.
   for (const { text, isCode } of search.isAlone && answers.length === 0 ? query.names.values() : []) {
@@ -27,7 +28,8 @@ export const graph: Retriever = async (search) => {
     read(page): void {
       const { path } = page.file;
       findings.measure("fan-out", path, Math.log1p(edges.dependenciesOf(path).length) / 3);
-      for (const { lines, sureness } of byPath.get(path) ?? []) if (lines) page.measure("chunk-related", lines, sureness);
+      for (const { lines, sureness } of byPath.get(path) ?? [])
+        if (lines) page.measure("chunk-related", lines, sureness);
     },
     async follow({ files }): Promise<undefined> {
       measureUsed(findings, files, edges);
@@ -52,6 +54,7 @@ function measureBeside(findings: Findings, leads: readonly Lead[]): void {
   const byFolder = groupBy(leads, ({ file }) => folderOf(file.path));
   const total = new Tally();
   for (const { path } of findings.files)
-    for (const { file, chance } of byFolder.get(folderOf(path)) ?? []) if (file.path !== path) total.add(path, chance);
+    for (const { file, chance } of byFolder.get(folderOf(path)) ?? [])
+      if (file.path !== path) total.add(path, chance);
   findings.measureAll("beside-best", total, Math.sqrt);
 }

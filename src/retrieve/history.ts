@@ -20,20 +20,41 @@ export const history: Retriever = async (search) => {
     const best = maxOf(log.map(({ age }) => scores[age] ?? 0)) || 1;
     return ({ age }) => (scores[age] ?? 0) / best;
   };
-  const [all, title, prose] = [likenessTo(query.terms.all), likenessTo(query.terms.title), likenessTo(query.terms.prose)];
+  const [all, title, prose] = [
+    likenessTo(query.terms.all),
+    likenessTo(query.terms.title),
+    likenessTo(query.terms.prose),
+  ];
   findings.measureAll("commit-words", index.scoreFiles(query.terms.title));
-  findings.measureAll("like-title", voteOn(log, (entry) => title(entry) ** 4), Math.sqrt);
-  findings.measureAll("like-closest", voteOn(log, (entry) => prose(entry) ** 8), Math.sqrt);
-  findings.measureAll("like-recent", voteOn(log, (entry) => all(entry) ** 2 * fading(entry, 200)), Math.sqrt);
+  findings.measureAll(
+    "like-title",
+    voteOn(log, (entry) => title(entry) ** 4),
+    Math.sqrt,
+  );
+  findings.measureAll(
+    "like-closest",
+    voteOn(log, (entry) => prose(entry) ** 8),
+    Math.sqrt,
+  );
+  findings.measureAll(
+    "like-recent",
+    voteOn(log, (entry) => all(entry) ** 2 * fading(entry, 200)),
+    Math.sqrt,
+  );
   measureChurn(search, log);
 
   const cited = citedIn(query.text, log);
-  for (const { paths } of cited) for (const path of paths) findings.find("cited", path, (paths.length * cited.length) ** -0.25);
+  for (const { paths } of cited)
+    for (const path of paths) findings.find("cited", path, (paths.length * cited.length) ** -0.25);
   const authored = byNamedAuthor(query.title, log);
-  for (const [rank, { paths }] of authored.entries()) for (const path of paths) findings.find("author", path, 0.5 + 0.5 / (1 + rank));
+  for (const [rank, { paths }] of authored.entries())
+    for (const path of paths) findings.find("author", path, 0.5 + 0.5 / (1 + rank));
 
   const scoreOf = (entry: Entry): number => (cited.includes(entry) ? 1 : (all(entry) + title(entry)) / 2);
-  const commits = bestOf(authored.length > 0 ? authored : log.filter((entry) => scoreOf(entry) >= LEAST_LIKENESS), scoreOf);
+  const commits = bestOf(
+    authored.length > 0 ? authored : log.filter((entry) => scoreOf(entry) >= LEAST_LIKENESS),
+    scoreOf,
+  );
   for (const { paths } of commits) for (const path of paths) findings.nominate(path);
   return { commits, follow: async (leads) => measureCoChange(findings, log, leads) };
 };
@@ -45,10 +66,22 @@ function fading({ age }: Entry, halfLife: number): number {
 
 function measureChurn({ findings }: Search, log: readonly Entry[]): void {
   const shape = (count: number): number => Math.log1p(count) / 2;
-  findings.measureAll("churn", voteOn(log, (entry) => fading(entry, 1500)), shape);
-  findings.measureAll("latest-churn", voteOn(log, (entry) => fading(entry, 15)), shape);
+  findings.measureAll(
+    "churn",
+    voteOn(log, (entry) => fading(entry, 1500)),
+    shape,
+  );
+  findings.measureAll(
+    "latest-churn",
+    voteOn(log, (entry) => fading(entry, 15)),
+    shape,
+  );
   // A commit that changes a test changes behaviour, as a task does.
-  findings.measureAll("tested-churn", voteOn(log, (entry) => Number(entry.hasTest) * fading(entry, 700)), shape);
+  findings.measureAll(
+    "tested-churn",
+    voteOn(log, (entry) => Number(entry.hasTest) * fading(entry, 700)),
+    shape,
+  );
 }
 
 /** A commit that was picked onto another branch says the same twice, so one for each subject. */
@@ -56,7 +89,8 @@ function bestOf(entries: readonly Entry[], scoreOf: (entry: Entry) => number): S
   const best = new Map<string, ScoredChange>();
   for (const entry of entries.toSorted((a, b) => scoreOf(b) - scoreOf(a))) {
     const { change, paths } = entry;
-    if (best.size < COMMITS_RETURNED && !best.has(change.subject)) best.set(change.subject, { ...change, paths, score: scoreOf(entry) });
+    if (best.size < COMMITS_RETURNED && !best.has(change.subject))
+      best.set(change.subject, { ...change, paths, score: scoreOf(entry) });
   }
   return [...best.values()];
 }

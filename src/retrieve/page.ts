@@ -1,18 +1,27 @@
 import { countLeading, getOrCreate } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
-import type { LineRange, Outline } from "../core/outline.js";
+import { type CodeSymbol, isCallable, type LineRange, type Outline, rangeOf } from "../core/outline.js";
 import type { Lines } from "../text/lines.js";
 import type { ChunkSignal } from "./signals.js";
 
 /** A file that has ranked well enough to be read, and what has been measured of its chunks. */
 export class Page {
   readonly columns = new Map<ChunkSignal, Float64Array>();
+  /** Its functions and methods, each with the indexes of its chunks. `to` is past the last. */
+  readonly functions: readonly { symbol: CodeSymbol; lines: LineRange; from: number; to: number }[];
 
   constructor(
     readonly file: CorpusFile,
     readonly outline: Outline,
     readonly lines: Lines,
-  ) {}
+  ) {
+    this.functions = outline.symbols
+      .filter(({ kind }) => isCallable(kind))
+      .map((symbol) => {
+        const lines = rangeOf(symbol);
+        return { symbol, lines, from: this.chunkAt(lines.startLine), to: this.chunkAt(lines.endLine) + 1 };
+      });
+  }
 
   column(signal: ChunkSignal): Float64Array {
     return getOrCreate(this.columns, signal, () => new Float64Array(this.outline.chunks.length));

@@ -1,6 +1,5 @@
 import type { Activity, Change } from "../core/activity.js";
 import type { Corpus, CorpusFile } from "../core/corpus.js";
-import type { Graph } from "../core/graph.js";
 import type { Run } from "../core/run.js";
 import type { Findings } from "./findings.js";
 import type { Page } from "./page.js";
@@ -21,7 +20,6 @@ export interface Search {
   open: readonly OpenFile[];
   /** Whether no other retriever runs. */
   isAlone: boolean;
-  graph(): Promise<Graph>;
   run: Run;
 }
 

@@ -1,12 +1,14 @@
 import type { SignalWeight } from "../config/settings-schema.js";
 
 export interface SignalDefinition {
-  /** Why a file that has much of it is shown. A signal with a reason never counts against a file. */
+  /** Why a file that has much of it is shown. */
   reason?: string;
   /** Whether it is divided by the best value among files that are not tests, or among its file's chunks. */
   relative?: true;
   /** Its weight, where no labelled case can tell it. The others' weights are fitted. */
   weight?: SignalWeight;
+  /** Whether it holds whatever the query. Only such a signal can be fitted a weight below 0. */
+  isPrior?: true;
   /** Whether a setting of its own gives its weight. */
   isSet?: true;
 }
@@ -16,14 +18,12 @@ const NAME = "its name is in the task";
 const DEFINES = "defines a name in the task";
 const ALIKE = "changed in commits like the task";
 
-/** What can be measured of a file. docs/ranking.md says how each is measured. */
-export const FILE_SIGNALS = {
+const KEYWORD = {
   "file-all": { relative: true, reason: WORDS },
   "file-prose": { relative: true, reason: WORDS },
   "file-joined": { relative: true, reason: WORDS },
   "best-chunk-all": { relative: true, reason: WORDS },
   "best-chunk-code": { relative: true, reason: WORDS },
-  "best-logic-all": { reason: WORDS },
   "best-logic-title": { reason: WORDS },
   "best-logic-prose": { reason: WORDS },
   "best-logic-code": { reason: WORDS },
@@ -35,7 +35,7 @@ export const FILE_SIGNALS = {
   "name-parts": { reason: NAME },
   "name-in-title": { reason: NAME },
   "name-in-text": { reason: NAME },
-  "name-as-code": { reason: NAME },
+  "folder-in-text": { reason: "its path matches" },
   "defines-title": { reason: DEFINES },
   "defines-word": { reason: DEFINES },
   "defines-exactly": { reason: DEFINES },
@@ -52,24 +52,30 @@ export const FILE_SIGNALS = {
   "like-best": { reason: "is like the best matches" },
   "calls-best": { reason: "uses the best matches" },
   "like-test": { reason: "is like the matching tests" },
+} as const satisfies Record<string, SignalDefinition>;
 
+const HISTORY = {
   "commit-words": { relative: true, reason: ALIKE },
   "like-title": { relative: true, reason: ALIKE },
   "like-closest": { relative: true, reason: ALIKE },
   "like-recent": { relative: true, reason: ALIKE },
   cited: { reason: "changed in a commit that the task cites" },
-  churn: {},
-  "tested-churn": {},
-  "latest-churn": {},
+  churn: { isPrior: true },
+  "tested-churn": { isPrior: true },
+  "latest-churn": { isPrior: true },
   "co-change": { reason: "changes together with the best matches" },
   "co-change-test": { reason: "changes together with the matching tests" },
   author: { weight: 6, reason: "the author whom the task names changed it" },
+} as const satisfies Record<string, SignalDefinition>;
 
+const GRAPH = {
   "used-by-best": { reason: "the best matches use it" },
   "beside-best": { reason: "lies beside the best matches" },
-  "fan-out": {},
+  "fan-out": { isPrior: true },
   related: { weight: 20, reason: "is linked to what the task asks about" },
+} as const satisfies Record<string, SignalDefinition>;
 
+const LOCAL = {
   open: { isSet: true, reason: "is open" },
   changed: { isSet: true, reason: "has just changed" },
   "asked-change": { weight: 8, reason: "has just changed" },
@@ -78,21 +84,26 @@ export const FILE_SIGNALS = {
   "target-import": { isSet: true },
   "target-test": { isSet: true },
   "target-doc": { isSet: true },
+} as const satisfies Record<string, SignalDefinition>;
 
-  size: {},
-  branches: {},
-  commented: {},
-  test: {},
-  doc: {},
-  example: {},
-  "not-code": {},
-  tooling: {},
-  declarations: {},
+const KIND = {
+  branches: { isPrior: true },
+  commented: { isPrior: true },
+  test: { isPrior: true },
+  doc: { isPrior: true },
+  example: { isPrior: true },
+  "not-code": { isPrior: true },
+  tooling: { isPrior: true },
+  declarations: { isPrior: true },
   // No labelled case asks for a test or a document. In a report's title those words seldom do.
   "wanted-test": { weight: [2, -3] },
   "wanted-doc": { weight: [2, -3] },
   collapsed: { weight: -3 },
 } as const satisfies Record<string, SignalDefinition>;
+
+/** What can be measured of a file, by where it comes from. docs/ranking.md says how each is measured. */
+export const SIGNAL_GROUPS = { keyword: KEYWORD, history: HISTORY, graph: GRAPH, local: LOCAL, kind: KIND };
+export const FILE_SIGNALS = { ...KEYWORD, ...HISTORY, ...GRAPH, ...LOCAL, ...KIND };
 
 /** What tells a file's chunks apart. */
 export const CHUNK_SIGNALS = {
@@ -102,7 +113,7 @@ export const CHUNK_SIGNALS = {
   "chunk-joined": { relative: true },
   "chunk-near": {},
   "chunk-function-words": {},
-  "chunk-rest": {},
+  "chunk-rest": { weight: -3 },
   "chunk-defines": {},
   "chunk-defines-member": {},
   "chunk-defines-query": { weight: 5 },
@@ -118,12 +129,12 @@ export const CHUNK_SIGNALS = {
   "chunk-called": {},
   "chunk-same": {},
   "chunk-related": { weight: 20 },
-  "chunk-cursor": { weight: 4 },
-  "chunk-size": {},
-  "chunk-branches": {},
-  "chunk-header": {},
-  "chunk-comment": {},
-  "chunk-test": {},
+  "chunk-cursor": { weight: 8 },
+  "chunk-size": { isPrior: true },
+  "chunk-branches": { isPrior: true },
+  "chunk-header": { isPrior: true },
+  "chunk-comment": { isPrior: true },
+  "chunk-test": { isPrior: true },
 } as const satisfies Record<string, SignalDefinition>;
 
 export type FileSignal = keyof typeof FILE_SIGNALS;

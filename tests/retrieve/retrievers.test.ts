@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { SIGNALS } from "../../src/retrieve/signals.js";
 import { folder, functions, newService, repository, stubs } from "../support/workspace.js";
 
 const search = (workspace, query, request = {}) => newService().search(workspace.root, { query, ...request });
@@ -146,12 +148,17 @@ test.each([
 });
 
 test("a score is the sum of measures times weights, and a weight can be set", async () => {
-  const workspace = folder({ ...SHOP, ".ai/context.yaml": "ranking:\n  weights:\n    size: [7, 0]\n" });
+  const workspace = folder({ ...SHOP, ".ai/context.yaml": "ranking:\n  weights:\n    density: [7, 0]\n" });
   const found = await search(workspace, "save reviews");
-  expect(signalOf(found, "src/db.ts", "size").weight).toBe(7);
+  expect(signalOf(found, "src/db.ts", "density").weight).toBe(7);
   for (const { score, signals } of found.results)
     expect(signals.reduce((total, { measure, weight }) => total + measure * weight, 0)).toBeCloseTo(
       score,
       10,
     );
+});
+
+test("the manual says what each signal measures", () => {
+  const manual = readFileSync("docs/ranking.md", "utf8");
+  expect(Object.keys(SIGNALS).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

@@ -25,8 +25,10 @@ function newIndex() {
       withDatabase(
         layout.index,
         (index) =>
-          searchContents(index, new Map(keys.map((key) => [key, true])), { readings: [parseQuery(task).terms.all], names: [] })
-            ?.contents,
+          searchContents(index, new Map(keys.map((key) => [key, true])), {
+            readings: [parseQuery(task).terms.all],
+            names: [],
+          })?.contents,
       ),
     segments: () => withDatabase(layout.index, (index) => index.all("SELECT * FROM segments").length),
   };

@@ -3,7 +3,7 @@ import type { CorpusFile } from "../../core/corpus.js";
 import type { ChunkType } from "../../core/outline.js";
 import { baseName, extensionOf, folderOf, isWithin } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
-import type { Choice } from "../../rank/ranker.js";
+import type { Choice } from "../../rank/shortlist.js";
 import { listSome, nearest, printablePath } from "../../text/wording.js";
 
 /** A result passes each list that is not empty, by any one of its entries. */

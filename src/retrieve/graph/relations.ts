@@ -22,12 +22,19 @@ export function surenessOf({ confidence }: Pick<Link, "confidence">): number {
 }
 
 /** The subject is a file where one is named so, and otherwise every symbol of that name. */
-export async function answerRelation({ direction, subject }: Relation, corpus: Corpus, graph: Graph): Promise<Answer[]> {
+export async function answerRelation(
+  { direction, subject }: Relation,
+  corpus: Corpus,
+  graph: Graph,
+): Promise<Answer[]> {
   const files = await corpus.files();
   const named = files.filter(({ path }) => `/${path}`.endsWith(`/${subject}`));
-  const linksOf = (path: string): Link[] => (direction === "users" ? graph.dependentsOf(path) : graph.dependenciesOf(path));
+  const linksOf = (path: string): Link[] =>
+    direction === "users" ? graph.dependentsOf(path) : graph.dependenciesOf(path);
   if (named.length > 0)
-    return named.flatMap(({ path }) => linksOf(path)).map((link) => ({ path: link.path, sureness: surenessOf(link) }));
+    return named
+      .flatMap(({ path }) => linksOf(path))
+      .map((link) => ({ path: link.path, sureness: surenessOf(link) }));
 
   const symbolAt = async ({ path, symbol = -1 }: Place): Promise<CodeSymbol | undefined> => {
     const file = findFile(files, path);
@@ -52,7 +59,12 @@ export async function answerRelation({ direction, subject }: Relation, corpus: C
   for (const [{ path }, symbol] of subjects) {
     for (const mention of await graph.mentionsIn(path)) {
       const used = coversLine([rangeOf(symbol)], mention.line) && (await symbolAt(mention.target));
-      if (used) answers.push({ path: mention.target.path, lines: { ...rangeOf(used), endLine: used.line }, sureness: surenessOf(mention) });
+      if (used)
+        answers.push({
+          path: mention.target.path,
+          lines: { ...rangeOf(used), endLine: used.line },
+          sureness: surenessOf(mention),
+        });
     }
   }
   return answers;

@@ -4,7 +4,8 @@ import type { Entry } from "./log.js";
 /** In a link to a file, a hash says only which version is meant. */
 const HASH = /(?<!blob\/|tree\/)\b([\da-f]{7})[\da-f]{0,57}\b/g;
 const TICKET = /(?:#|\/(?:issues|pull|ticket)\/|\bgh-)(\d{2,7})\b/g;
-const ASKED_AUTHOR = /\b(?:by|did|has|author:?) @?(\p{L}{2,})|(\p{L}{2,})['’]s (?:\w+ )?(?:commit|change|work)/u;
+const ASKED_AUTHOR =
+  /\b(?:by|did|has|author:?) @?(\p{L}{2,})|(\p{L}{2,})['’]s (?:\w+ )?(?:commit|change|work)/u;
 const ABOUT_WORK = /\b(chang|commit|touch|author|wr[io]t|work|edit|modif)/;
 
 function captures(text: string, pattern: RegExp): string[] {
@@ -27,7 +28,9 @@ export function byNamedAuthor(title: string, log: readonly Entry[]): Entry[] {
   const asked = ABOUT_WORK.test(lower) ? ASKED_AUTHOR.exec(lower) : null;
   const [term] = knownTerms(asked?.[1] ?? asked?.[2] ?? "");
   if (term === undefined) return [];
-  const named = [...new Set(log.map(({ change }) => change.author))].filter((author) => knownTerms(author).includes(term));
+  const named = [...new Set(log.map(({ change }) => change.author))].filter((author) =>
+    knownTerms(author).includes(term),
+  );
   const inFull = named.filter((author) => lower.includes(author.toLowerCase()));
   return log.filter(({ change }) => (inFull.length > 0 ? inFull : named).includes(change.author));
 }

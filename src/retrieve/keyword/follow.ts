@@ -1,8 +1,6 @@
 import { getOrCreate, maxOf, required } from "../../core/collections.js";
 import type { Candidate } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
-import { isCallable, rangeOf } from "../../core/outline.js";
-import { overlaps } from "../../core/ranges.js";
 import { knownTerms } from "../../text/known-terms.js";
 import { foldName, forEachWord } from "../../text/terms.js";
 import { Tally } from "../findings.js";
@@ -30,7 +28,11 @@ export async function followNames({ corpus, findings }: Search, leads: Leads): P
   const ofFiles = leads.files.slice(0, FILES_FOLLOWED).map(cluesIn);
   const trails = [
     ...ofFiles.map(({ lead, terms }) => ({ signal: "like-best" as const, lead, terms })),
-    ...ofFiles.map(({ lead, definedTerms }) => ({ signal: "calls-best" as const, lead, terms: definedTerms })),
+    ...ofFiles.map(({ lead, definedTerms }) => ({
+      signal: "calls-best" as const,
+      lead,
+      terms: definedTerms,
+    })),
     ...leads.tests.map(cluesIn).map(({ lead, terms }) => ({ signal: "like-test" as const, lead, terms })),
   ];
   const { candidates } = await corpus.candidates({
@@ -48,7 +50,8 @@ export async function followNames({ corpus, findings }: Search, leads: Leads): P
     const crowd = signal === "calls-best" ? Math.max(1, shares.filter((share) => share > 0.5).length / 3) : 1;
     const total = getOrCreate(totals, signal, () => new Tally());
     for (const [at, { file }] of sources.entries())
-      if (file.path !== lead.file.path) total.add(file.path, (lead.chance * (shares[at] as number) ** 2) / Math.sqrt(crowd));
+      if (file.path !== lead.file.path)
+        total.add(file.path, (lead.chance * (shares[at] as number) ** 2) / Math.sqrt(crowd));
   }
   for (const [signal, total] of totals) findings.measureAll(signal, total, Math.sqrt);
 
@@ -56,23 +59,24 @@ export async function followNames({ corpus, findings }: Search, leads: Leads): P
   for (const { defines } of sources) for (const name of defines) definers.add(name, 1);
   const byPath = new Map(candidates.map(({ file, scores }) => [file.path, scores]));
   return (page) => {
-    const [column, functions] = [page.column("chunk-like-best"), page.outline.symbols.filter(({ kind }) => isCallable(kind))];
+    const column = page.column("chunk-like-best");
     for (const [trail, { lead, defined, called }] of ofFiles.entries()) {
       const chunks = byPath.get(page.file.path)?.[trail]?.chunks ?? [];
       for (let i = 0; i < chunks.length; i++)
         (column[i] as number) += (lead.chance * (chunks[i] as number)) / (scales[trail] as number);
-      for (const symbol of functions) {
+      for (const { symbol, lines } of page.functions) {
         const name = foldName(symbol.name);
-        const worthIn = (names: Tally): number => Math.sqrt((lead.chance * (names.get(name) ?? 0)) / (definers.get(name) ?? 1));
-        page.measure("chunk-called", rangeOf(symbol), worthIn(called));
-        if (lead.page !== page) page.measure("chunk-same", rangeOf(symbol), worthIn(defined));
+        const worthIn = (names: Tally): number =>
+          Math.sqrt((lead.chance * (names.get(name) ?? 0)) / (definers.get(name) ?? 1));
+        page.measure("chunk-called", lines, worthIn(called));
+        if (lead.page !== page) page.measure("chunk-same", lines, worthIn(defined));
       }
     }
   };
 }
 
 function cluesIn(lead: Lead): Clues {
-  const { outline, lines } = lead.page;
+  const { outline, lines, functions } = lead.page;
   const clues = {
     lead,
     defined: new Tally(),
@@ -84,9 +88,7 @@ function cluesIn(lead: Lead): Clues {
     const chunk = required(outline.chunks[index], "a chunk");
     const text = lines.slice(chunk).slice(0, MAX_CHUNK_LENGTH);
     const own = new Set(
-      outline.symbols
-        .filter((each) => isCallable(each.kind) && overlaps(rangeOf(each), chunk))
-        .map(({ name }) => name),
+      functions.filter(({ from, to }) => from <= index && index < to).map(({ symbol }) => symbol.name),
     );
     for (const name of own) {
       clues.defined.add(foldName(name), chance / own.size);

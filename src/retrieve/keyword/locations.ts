@@ -1,14 +1,13 @@
 import { getOrCreate, groupBy, maxOf } from "../../core/collections.js";
-import { isCallable, rangeOf } from "../../core/outline.js";
+import type { LineRange } from "../../core/outline.js";
 import { baseName, extensionOf, folderOf, subjectNameOf } from "../../core/paths.js";
-import type { Page } from "../page.js";
 import type { Location } from "../query/locations.js";
-import type { Search } from "../retriever.js";
+import type { Reader, Search } from "../retriever.js";
 
 const MODULE_WEIGHT = 0.25;
 
 /** The files that the query's paths, links, modules and stack frames point at. */
-export function matchLocations({ findings, query }: Search): (page: Page) => void {
+export function matchLocations({ findings, query }: Search): Reader {
   const words = new Set(query.locations.flatMap(({ parts }) => parts));
   const paths = findings.files.map(({ path }) => path);
   const byName = groupBy(
@@ -30,7 +29,8 @@ export function matchLocations({ findings, query }: Search): (page: Page) => voi
     // A report often names a module only to import from it.
     for (const path of meant) findings.find(signal, path, (extension ? 1 : MODULE_WEIGHT) / meant.length);
     // A short task names a file because it is about that file.
-    for (const path of extension ? meant : []) findings.measure("named-alone", path, (1 - query.length) / meant.length);
+    for (const path of extension ? meant : [])
+      findings.measure("named-alone", path, (1 - query.length) / meant.length);
   }
   // Frames in other people's code do not count, nor a second one in the same file.
   const reached = new Set<string>();
@@ -47,10 +47,11 @@ export function matchLocations({ findings, query }: Search): (page: Page) => voi
       const weight = depth === undefined ? 1 : 1 / Math.sqrt(1 + rank);
       if (line) page.measure("chunk-line", line, weight);
       // The trace may be from another version of the file, so a function's name is surer than its line.
-      const named = page.outline.symbols.filter(({ name, kind }) => name === within && isCallable(kind));
-      const distances = named.map((symbol) => Math.abs(symbol.line - (line ?? 0)));
-      const nearest = named[distances.indexOf(Math.min(...distances))];
-      if (nearest) page.measure("chunk-frame", rangeOf(nearest), weight);
+      const distanceOf = ({ startLine, endLine }: LineRange): number =>
+        Math.max(0, startLine - (line ?? 0), (line ?? 0) - endLine);
+      const named = page.functions.filter(({ symbol }) => symbol.name === within).map(({ lines }) => lines);
+      const [nearest] = named.sort((a, b) => distanceOf(a) - distanceOf(b));
+      if (nearest) page.measure("chunk-frame", nearest, weight);
     }
   };
 }

@@ -1,13 +1,20 @@
 import { getOrCreate, sum } from "../../core/collections.js";
 import type { TermMatches } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
-import { type CodeSymbol, isCallable, isTypeWithMembers, qualifiedName, rangeOf } from "../../core/outline.js";
+import {
+  type CodeSymbol,
+  isCallable,
+  isTypeWithMembers,
+  type LineRange,
+  qualifiedName,
+  rangeOf,
+} from "../../core/outline.js";
 import { knownTerms } from "../../text/known-terms.js";
 import { foldName } from "../../text/terms.js";
 import { Tally } from "../findings.js";
 import type { Page } from "../page.js";
 import type { Name } from "../query/names.js";
-import type { Search } from "../retriever.js";
+import type { Reader, Search } from "../retriever.js";
 import type { FileSignal } from "../signals.js";
 
 /** Which of the query's names each of these signals counts. A plain word may be a symbol's name by chance. */
@@ -17,7 +24,7 @@ const KINDS_OF_NAME: readonly (readonly [FileSignal, (name: Name) => boolean])[]
 ];
 
 /** Which files, and which of their symbols, the query names. A name counts for less the more files define it. */
-export function matchNames(search: Search, { candidates, rarity }: TermMatches): (page: Page) => void {
+export function matchNames(search: Search, { candidates, rarity }: TermMatches): Reader {
   const { findings, query } = search;
   const definers = candidates.filter(({ defines }) => defines.length > 0);
   const counts = new Tally();
@@ -89,10 +96,11 @@ function measureNamed(
     findings.measure("defines-member", path, sureness);
     page.measure("chunk-defines-member", lines, sureness);
   }
-  if (symbol.kind !== "property" && name.isCode) page.measure("chunk-defines", lines, name.isInTitle ? 1 : name.isInProse ? 0.7 : 0.35);
+  if (symbol.kind !== "property" && name.isCode)
+    page.measure("chunk-defines", lines, name.isInTitle ? 1 : name.isInProse ? 0.7 : 0.35);
 }
 
 /** A type's members speak for themselves, so its name stands for its first line only. */
-function ownLines(symbol: CodeSymbol): Parameters<Page["measure"]>[1] {
+function ownLines(symbol: CodeSymbol): LineRange | number {
   return isCallable(symbol.kind) || symbol.kind === "variable" ? rangeOf(symbol) : symbol.line;
 }

@@ -2,7 +2,6 @@ import { getOrCreate, sum } from "../../core/collections.js";
 import { extensionOf, subjectNameOf } from "../../core/paths.js";
 import { bm25, inverseFrequency } from "../../text/bm25.js";
 import { knownTerms } from "../../text/known-terms.js";
-import { foldName } from "../../text/terms.js";
 import { Tally } from "../findings.js";
 import type { Search } from "../retriever.js";
 
@@ -37,6 +36,7 @@ export async function matchPaths({ findings, query, run }: Search): Promise<void
 /** How much of each candidate's own name the query has. */
 export function matchFileNames({ findings, query }: Search, rarity: ReadonlyMap<string, number>): void {
   const { all, title, joined } = query.terms;
+  const rarenessOf = (term: string): number => ((rarity.get(term) ?? UNSEEN) / RARE) ** 2;
   const known = new Map<string, boolean>();
   // `auth` for `authentication`, and `configuration` for `config`.
   const areAkin = (a: string, b: string): boolean =>
@@ -45,15 +45,19 @@ export function matchFileNames({ findings, query }: Search, rarity: ReadonlyMap<
     getOrCreate(known, term, () => [...title.keys()].some((each) => areAkin(each, term)));
   for (const index of findings.found) {
     const { path = "" } = findings.files[index] ?? {};
-    const name = subjectNameOf(path).replaceAll("-", "_");
-    const terms = knownTerms(name);
-    // A compound name's last term is the whole of it.
+    const terms = termsOfName(subjectNameOf(path));
     const [whole = "", parts] = [terms.at(-1), terms.length > 1 ? terms.slice(0, -1) : terms];
     findings.measure("name-parts", path, parts.filter(isNearTitle).length / (parts.length || 1));
-    const rareness = ((rarity.get(whole) ?? UNSEEN) / RARE) ** 2;
-    if (title.has(whole)) findings.measure("name-in-title", path, rareness);
-    if (all.has(whole) || joined.has(whole)) findings.measure("name-in-text", path, rareness);
-    const written = query.names.get(foldName(name));
-    if (written?.isCode) findings.measure("name-as-code", path, written.isInTitle ? 1 : 0.5);
+    if (title.has(whole)) findings.measure("name-in-title", path, rarenessOf(whole));
+    if (all.has(whole) || joined.has(whole)) findings.measure("name-in-text", path, rarenessOf(whole));
+    for (const folder of path.split("/").slice(-3, -1)) {
+      const term = termsOfName(folder).at(-1) ?? "";
+      if (all.has(term)) findings.measure("folder-in-text", path, rarenessOf(term));
+    }
   }
+}
+
+/** A compound name's last term is the whole of it. */
+function termsOfName(name: string): string[] {
+  return knownTerms(name.replaceAll("-", "_"));
 }

@@ -1,20 +1,21 @@
 import { Tally } from "../findings.js";
-import type { Page } from "../page.js";
-import type { Search } from "../retriever.js";
+import type { Reader, Search } from "../retriever.js";
 
 /** The files that hold the query's quotations word for word, and the lines that it was pasted from. */
-export async function matchQuotes({ corpus, findings, query, run }: Search): Promise<(page: Page) => void> {
+export async function matchQuotes({ corpus, findings, query, run }: Search): Promise<Reader> {
   const [worths, asked] = [new Tally(), new Tally()];
   /** Whether each quotation that some file holds is the very thing asked for. */
   const held = new Map<string, boolean>();
   for (const quote of query.quotes) {
+    const isAsked = query.length < 1 && query.title.includes(`"${quote}"`);
     const holders: string[] = [];
     for (const file of await corpus.mayContain([quote])) {
-      if (findings.indexOf(file.path) === undefined) continue;
+      const index = findings.indexOf(file.path);
+      // A sentence is in no file that lacks its words. What is asked for may be punctuation, or part of a word.
+      if (index === undefined || !(isAsked || findings.found.has(index))) continue;
       await run.pause();
       if ((await corpus.text(file)).includes(quote)) holders.push(file.path);
     }
-    const isAsked = query.length < 1 && query.title.includes(`"${quote}"`);
     for (const path of holders) {
       held.set(quote, isAsked);
       worths.add(path, 1 / Math.sqrt(holders.length));

@@ -32,7 +32,10 @@ const RELATIONS = (
 
 export function intentOf(title: string): Intent {
   return {
-    wantsTests: /\b(tests|tested|testing|specs?|fixtures?|(a|the|unit|failing|flaky) test|test (for|of|that|cases?))\b|\btest$/i.test(title),
+    wantsTests:
+      /\b(tests|tested|testing|specs?|fixtures?|(a|the|unit|failing|flaky) test|test (for|of|that|cases?))\b|\btest$/i.test(
+        title,
+      ),
     wantsDocs: /\b(docs?|documentation|readme|changelog|guide|tutorial|examples?)\b/i.test(title),
     wantsChanges: /\b(uncommitted|unstaged|staged|(my|current|local) (changes?|edits?|work))\b/i.test(title),
     relation: relationIn(title),

@@ -2,16 +2,17 @@ const MAX_QUOTES = 20;
 const MAX_PASTED_LINES = 500;
 const LEAST_QUOTE_LENGTH = 12;
 const LEAST_PASTED_LENGTH = 20;
-const QUOTED = /"([^"\n]{3,300})"|“([^”\n]{3,300})”|`([^`\n]{3,300})`|(?<!\w)'([^'\n]{3,300})'(?!\w)/g;
+const QUOTED = /"([^"\n]{1,300})"|“([^”\n]{3,300})”|`([^`\n]{3,300})`|(?<!\w)'([^'\n]{3,300})'(?!\w)/g;
 const MESSAGE = /(?:error|exception|warning|panic|fatal|failed)\]?: +(.{10,300})/gi;
 /** What a program fills into a message: quoted values, numbers, paths and anything in brackets. */
 const FILLED_IN = /'[^']*'|"[^"]*"|`[^`]*`|<[^>]*>|\([^)]*\)|\[[^\]]*\]|\{[^}]*\}|\S*[\d/\\_]\S*|[:;]|\. /;
 
 /** Quoted strings, and the fixed parts of error messages, which the code that prints them holds word for word. */
 export function quotesIn(body: string): string[] {
-  const quoted = Array.from(body.matchAll(QUOTED), (match) => match.slice(1).find(Boolean) ?? "");
-  // On one line, quotes are there to ask for that very text, however short.
-  const asked = body.includes("\n") ? [] : quoted.filter((text) => text.trim() !== "");
+  const matches = [...body.matchAll(QUOTED)];
+  const quoted = matches.map((match) => match.slice(1).find(Boolean) ?? "");
+  // On one line, double quotes are there to ask for that very text, however short.
+  const asked = body.includes("\n") ? [] : matches.flatMap(([, text]) => (text?.trim() ? text : []));
   const messages = Array.from(body.matchAll(MESSAGE), ([, message = ""]) => message);
   const fixed = [...messages, ...quoted]
     .flatMap((text) => text.split(FILLED_IN))

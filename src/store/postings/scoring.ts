@@ -41,7 +41,8 @@ export function scoreDocuments(
   const chunkCount = sum(documents, ({ chunkLengths }) => chunkLengths.length);
   const textLength = sum(documents, (document) => document.textLength);
   const nameLength = sum(documents, (document) => document.nameLength);
-  const sourceLength = sum(sources, (document) => document.textLength) / sources.length || textLength / documents.length;
+  const sourceLength =
+    sum(sources, (document) => document.textLength) / sources.length || textLength / documents.length;
   const contents = new Map<string, Tally>();
   const rarity = new Map<string, number>();
   const untouched = (): Tally => ({
@@ -53,18 +54,24 @@ export function scoreDocuments(
   for (const term of new Set(readings.flatMap((reading) => [...reading.keys()]))) {
     const hits = hitsOf("text", term);
     if (hits.length === 0) continue;
-    const weights = readings.flatMap((reading, at) => (reading.has(term) ? { at, weight: reading.get(term) ?? 0 } : []));
+    const weights = readings.flatMap((reading, at) =>
+      reading.has(term) ? { at, weight: reading.get(term) ?? 0 } : [],
+    );
     const inSource = hits.filter(({ document }) => document.isSource);
     const occurrences = sum(inSource, ({ total }) => total);
     const amongSources = inverseFrequency(inSource.length, sources.length);
     const amongFiles = inverseFrequency(hits.length, documents.length);
-    const amongChunks = inverseFrequency(sum(hits, ({ chunks }) => chunks.length / 2), chunkCount);
+    const amongChunks = inverseFrequency(
+      sum(hits, ({ chunks }) => chunks.length / 2),
+      chunkCount,
+    );
     rarity.set(term, amongChunks);
     for (const { document, total, chunks } of hits) {
       const tally = tallyOf(document);
       for (const { at, weight } of weights) {
         const scores = tally.scores[at] as Tally["scores"][number];
-        scores.text += weight * amongFiles * bm25(total, (document.textLength * documents.length) / textLength);
+        scores.text +=
+          weight * amongFiles * bm25(total, (document.textLength * documents.length) / textLength);
         scores.density += weight * amongSources * density(total, document.textLength / sourceLength);
         scores.share += weight * Math.min(1, total / (occurrences + 2));
         if (scores.chunks.length === 0) scores.chunks = new Array(document.chunkLengths.length).fill(0);
@@ -79,7 +86,8 @@ export function scoreDocuments(
     const amongNames = inverseFrequency(named.length, documents.length);
     for (const { document, total } of named) {
       const worth = amongNames * bm25(total, (document.nameLength * documents.length) / nameLength);
-      for (const { at, weight } of weights) (tallyOf(document).scores[at] as TermScores).names += weight * worth;
+      for (const { at, weight } of weights)
+        (tallyOf(document).scores[at] as TermScores).names += weight * worth;
     }
   }
   for (const name of names)

@@ -1,0 +1,54 @@
+import { groupBy } from "../../../src/core/collections.js";
+import { hash32 } from "../../../src/core/hash.js";
+import { compareText } from "../../../src/core/paths.js";
+import type { Sample } from "../samples.js";
+import { contestsOf, FITTED_NAMES, MODEL } from "./contests.js";
+import { fitWeights } from "./softmax.js";
+
+export type Table = Record<string, [number, number]>;
+
+export interface Fit {
+  /** Fitted on every case. */
+  weights: Table;
+  /** For each repository, fitted without the cases of its fold. */
+  heldOut: Record<string, Table>;
+}
+
+/** Past this many, each of a repository's cases counts for less, so that one project does not set the weights. */
+const FULL_CASES = 25;
+/** A report's title alone stands in for a one-line task, of which there are no labelled cases. */
+const TITLE_WEIGHT = 0.25;
+
+/** The same samples and seed give the same weights, in whatever order the samples come. */
+export function fit(samples: readonly Sample[], { folds, seed }: { folds: number; seed: number }): Fit {
+  const sorted = samples.toSorted((a, b) => compareText(a.set, b.set) || compareText(a.case.id, b.case.id));
+  const groups = [...groupBy(sorted, (sample) => `${sample.set} ${sample.case.repo}`).values()];
+  const contests = groups.flatMap((group) =>
+    group.flatMap((sample) => {
+      const weight =
+        Math.min(1, Math.sqrt(FULL_CASES / group.length)) *
+        (sample.set.endsWith("-titles") ? TITLE_WEIGHT : 1);
+      return contestsOf(sample, weight).map((contest) => ({ ...contest, repo: sample.case.repo }));
+    }),
+  );
+  const all = fitWeights(contests, MODEL);
+  const repos = [...new Set(sorted.map((sample) => sample.case.repo))].sort(
+    (a, b) => hash32(a, seed) - hash32(b, seed),
+  );
+  const heldOut = [...groupBy(repos, (repo) => repos.indexOf(repo) % folds).values()].flatMap((fold) => {
+    const table = tableOf(
+      fitWeights(
+        contests.filter(({ repo }) => !fold.includes(repo)),
+        MODEL,
+        all,
+      ),
+    );
+    return fold.map((repo) => [repo, table]);
+  });
+  return { weights: tableOf(all), heldOut: Object.fromEntries(heldOut) };
+}
+
+function tableOf(weights: readonly number[]): Table {
+  const rounded = (column: number): number => Math.round((weights[column] ?? 0) * 100) / 100 || 0;
+  return Object.fromEntries(FITTED_NAMES.map((name, at) => [name, [rounded(at * 2), rounded(at * 2 + 1)]]));
+}

@@ -1,0 +1,62 @@
+import { createReadStream, writeFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { Command } from "commander";
+import { messageOf } from "../../../src/core/errors.js";
+import { packageFile } from "../../../src/core/package-files.js";
+import { parseJson } from "../cases.js";
+import { toCount, toPath } from "../options.js";
+import { type Sample, sampleSchema } from "../samples.js";
+import { fit, type Table } from "./fit.js";
+
+interface Options {
+  dump: string;
+  folds: number;
+  seed: number;
+  heldOut?: string;
+  write: boolean;
+}
+
+const TARGET = "src/rank/fitted.ts";
+
+/** Line by line, since a dump can be longer than a string may be. */
+async function readSamples(file: string): Promise<Sample[]> {
+  const samples: Sample[] = [];
+  let line = 0;
+  for await (const text of createInterface({ input: createReadStream(file), crlfDelay: Infinity })) {
+    line++;
+    if (text.trim()) samples.push(parseJson(sampleSchema, text, `${file}:${line}`));
+  }
+  if (samples.length === 0) throw new Error(`${file} holds no samples.`);
+  return samples;
+}
+
+function sourceOf(weights: Table): string {
+  const keyOf = (name: string): string => (name.includes("-") ? `"${name}"` : name);
+  return [
+    "/** Each signal's weight for a question and for a report. `npm run bench:fit -- --write` sets them. */",
+    "export const FITTED: Readonly<Record<string, readonly [number, number]>> = {",
+    ...Object.entries(weights).map(([name, pair]) => `  ${keyOf(name)}: [${pair.join(", ")}],`),
+    "};\n",
+  ].join("\n");
+}
+
+const options = new Command("npm run bench:fit --")
+  .description("Fit the signals' weights to what bench:retrieval --dump wrote, and print them.")
+  .requiredOption("--dump <file>", "the samples", toPath)
+  .option("--folds <count>", "how many groups the repositories are divided into", toCount, 10)
+  .option("--seed <number>", "decides which repositories share a group", toCount, 1)
+  .option("--held-out <file>", "write the weights for bench:retrieval --weights", toPath)
+  .option("--write", `replace ${TARGET}`, false)
+  .showHelpAfterError()
+  .parse()
+  .opts<Options>();
+
+try {
+  const { weights, heldOut } = fit(await readSamples(options.dump), options);
+  if (options.heldOut) writeFileSync(options.heldOut, JSON.stringify(heldOut));
+  if (options.write) writeFileSync(packageFile(TARGET), sourceOf(weights));
+  process.stdout.write(sourceOf(weights));
+} catch (error) {
+  console.error(messageOf(error));
+  process.exitCode = 2;
+}

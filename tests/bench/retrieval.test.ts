@@ -54,14 +54,14 @@ test("an ablation chooses each file's best chunk again", () => {
   });
   const results = [
     result(at("a", 1), { "file-all": 5, "chunk-all": 4, "best-in-file": -4 }),
-    result(at("b", 1), { "path-all": 4.5 }),
+    result(at("b", 1), { path: 4.5 }),
     result(at("a", 7), { "file-all": 5, "chunk-size": 1, "best-in-file": -4, "further-chunk": -1 }),
   ];
   const without = (...names) => orderWithout(results, names).map((each) => each.path + each.startLine);
   expect(without()).toEqual(["a1", "b1", "a7"]);
   expect(without("file-all")).toEqual(["b1", "a1", "a7"]);
   expect(without("chunk-all")).toEqual(["a7", "b1", "a1"]);
-  expect(ABLATIONS.get("path-*")).toEqual(["path-all", "path-title", "path-prose", "path-code"]);
+  expect(ABLATIONS.get("all of graph")).toContain("used-by-best");
 });
 
 test("a large repository is split between jobs, in commit order", () => {

@@ -18,7 +18,7 @@ const FILE = /^(.*[^/.])(\.[A-Za-z][A-Za-z\d]{0,9})$/;
 /** `:12`, `#L12`, `(12,`, `", line 12`. */
 const LINE = /^(?::(?:line )?|#L|\(|"?,? (?:on )?line )(\d{1,7})/;
 /** Python's, in the forms of the interpreter, IPython and pytest. They list the failing frame last. */
-const OUTER_FIRST = /\.py[a-z]?"?(?:, line \d+,|:\d+[,:])? in (?:[\w.]+\.)?(<?\w+>?)|^\s*File ".*", line \d/;
+const OUTER_FIRST = /\.py[a-z]?"?(?:, line \d+,|:\d+[,:])? in (?:[\w.]+\.)?(<?\w+>?)|\.py[a-z]?", line \d/;
 /** JavaScript's, Java's, C#'s, Rust's, gdb's, Go's, Ruby's, and compilers' messages. */
 const INNER_FIRST =
   /^\s*(?:at |#\d+ |from |-->)|panicked at|\.go:\d+( \+0x|$)|:\d+:in |[:(]\d+[:,)]\S* +(?:fatal )?(?:error|warning|note|required|in inst)/i;

@@ -51,7 +51,8 @@ const RULES: readonly PathRule[] = [
 export function chunkTypeOf(path: string, { type = "other" }: Pick<Chunk, "type">): ChunkType {
   if (type === "doc") return type;
   const role = roleOf(path);
-  if (role === "test") return role;
+  // A workflow that runs the tests is often named after them.
+  if (role === "test" && !path.startsWith(".github/")) return role;
   if (role === "doc" && /\.(rst|adoc|txt)$/.test(path)) return role;
   const rule = RULES.find(({ from, paths }) => from.includes(type) && paths.some((each) => each.test(path)));
   return rule?.type ?? (role === "doc" && type === "other" ? role : type);

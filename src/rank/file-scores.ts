@@ -86,7 +86,7 @@ export class FileScores {
     // The test and the document of a target are wanted, whatever the query's words.
     const wantsTests = query.wantsTests || Boolean(findings.columns.get("target-test")?.[index]);
     const wantsDocs = query.wantsDocs || Boolean(findings.columns.get("target-doc")?.[index]);
-    measurePath(findings, file, { wantsTests, wantsDocs });
+    measurePath(findings, file, { wantsTests, wantsDocs, asksFor: query.asksFor });
     this.#noteCollapsed(file);
   }
 }

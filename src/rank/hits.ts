@@ -1,5 +1,6 @@
 import { sum } from "../core/collections.js";
 import { byPath } from "../core/paths.js";
+import type { Query } from "../retrieve/query/query.js";
 import { SIGNALS } from "../retrieve/signals.js";
 import type { RankedChunk } from "./chunk-scores.js";
 import type { RankedFile } from "./ranker.js";
@@ -23,7 +24,7 @@ const NOTABLE = 0.5;
 /** The files' chunks, best first. A file's best chunk has the file's score, and the others trail it. */
 export function orderHits(
   files: readonly RankedFile[],
-  length: number,
+  { length, relation }: Query,
   accepts?: Choice["acceptsChunk"],
 ): Hit[] {
   const crowding = CROWDING[0] + (CROWDING[1] - CROWDING[0]) * length;
@@ -43,7 +44,17 @@ export function orderHits(
       return { ranked, chunk, signals, score: sum(signals, ({ value }) => value) };
     });
   });
-  return hits.sort((a, b) => b.score - a.score || byPath(a.ranked.file, b.ranked.file));
+  return (relation?.isAll ? answersAmong(hits) : hits).sort(
+    (a, b) => b.score - a.score || byPath(a.ranked.file, b.ranked.file),
+  );
+}
+
+/** For "what calls X", since what merely has those words would pass for a caller. All of them, if no edge answers. */
+function answersAmong(hits: Hit[]): Hit[] {
+  const has = ({ signals }: Hit, signal: string): boolean => signals.some(({ name }) => name === signal);
+  const chunks = hits.filter((hit) => has(hit, "chunk-related"));
+  const files = hits.filter((hit) => has(hit, "related") && !has(hit, "further-chunk"));
+  return [chunks, files].find((some) => some.length > 0) ?? hits;
 }
 
 /** Its strongest signals, in words. */

@@ -1,3 +1,4 @@
+import { chunkTypeOf } from "../core/chunk-type.js";
 import { sum } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { type FileRole, roleOf } from "../core/file-role.js";
@@ -11,13 +12,19 @@ const TOOLING = /^(scripts?|tools?|build|dist|ci|contrib|\.[^/]+)\//;
 const DECLARATIONS = /\.(d\.[cm]?ts|pyi)$/;
 const COMMENT_LINE = /^\s*(\/\/|\/?\*|#(?![a-z[])|--|>>>)/;
 
-type Wishes = Pick<Intent, "wantsTests" | "wantsDocs">;
+type Wishes = Pick<Intent, "wantsTests" | "wantsDocs" | "asksFor">;
 
 /** What a file's path says. */
 export function measurePath(findings: Findings, { path, language }: CorpusFile, intent: Wishes): void {
   const role = roleOf(path);
   const roleSignal = signalOfRole(role, intent);
   if (roleSignal) findings.measure(roleSignal, path, 1);
+  if (
+    intent.asksFor &&
+    chunkTypeOf(path, {}) === intent.asksFor &&
+    (role === "doc" || NOT_CODE.test(language))
+  )
+    findings.measure(`asked-${intent.asksFor}`, path, 1);
   if (role !== "source") return;
   findings.measure("not-code", path, Number(NOT_CODE.test(language)));
   findings.measure("tooling", path, Number(TOOLING.test(path)));

@@ -18,6 +18,13 @@ export const graph: Retriever = async (search) => {
   const answers =
     query.relation && query.length < 1 ? await answerRelation(query.relation, corpus, edges) : [];
   for (const { path, sureness } of answers) findings.find("related", path, sureness * (1 - query.length));
+  if (query.relation?.isAll && answers.length === 0) {
+    const { subject, direction } = query.relation;
+    const lack = direction === "users" ? `nothing that uses ${subject}` : `nothing that ${subject} uses`;
+    search.run.warn(
+      `The graph has ${lack}, so only the query's words were searched for. \`repobrief refs\` checks a name.`,
+    );
+  }
   // With no words to go by, the files that define the query's names are where to start.
   for (const { text, isCode } of search.isAlone && answers.length === 0 ? query.names.values() : []) {
     const places = isCode ? await edges.definitionsNamed(text) : [];

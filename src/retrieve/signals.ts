@@ -47,6 +47,7 @@ const KEYWORD = {
   "named-alone": { weight: 3, reason: "the task names it" },
   "in-trace": { reason: "is in the stack trace" },
   "trace-depth": { reason: "is in the stack trace" },
+  "trace-alone": { weight: 5, reason: "is in the stack trace" },
   quoted: { reason: "holds text that the task quotes" },
   "quoted-exactly": { weight: 8, reason: "holds text that the task quotes" },
   "like-best": { reason: "is like the best matches" },
@@ -60,12 +61,13 @@ const HISTORY = {
   "like-closest": { relative: true, reason: ALIKE },
   "like-recent": { relative: true, reason: ALIKE },
   cited: { reason: "changed in a commit that the task cites" },
+  "cited-alone": { weight: 10, reason: "changed in a commit that the task cites" },
   churn: { isPrior: true },
   "tested-churn": { isPrior: true },
   "latest-churn": { isPrior: true },
   "co-change": { reason: "changes together with the best matches" },
   "co-change-test": { reason: "changes together with the matching tests" },
-  author: { weight: 6, reason: "the author whom the task names changed it" },
+  author: { weight: 10, reason: "the author whom the task names changed it" },
 } as const satisfies Record<string, SignalDefinition>;
 
 const GRAPH = {
@@ -98,6 +100,9 @@ const KIND = {
   // No labelled case asks for a test or a document. In a report's title those words seldom do.
   "wanted-test": { weight: [2, -3] },
   "wanted-doc": { weight: [2, -3] },
+  // These make up for all the signals that only code can have.
+  "asked-doc": { weight: 4 },
+  "asked-config": { weight: 8, reason: "is configuration" },
   collapsed: { weight: -3 },
 } as const satisfies Record<string, SignalDefinition>;
 

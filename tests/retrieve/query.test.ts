@@ -73,7 +73,7 @@ test.each([
   ["what does checkout call", "uses", "checkout"],
   ["dependencies of pay.ts", "uses", "pay.ts"],
 ])("%s asks the graph", (text, direction, subject) => {
-  expect(parseQuery(text).relation).toEqual({ direction, subject });
+  expect(parseQuery(text).relation).toEqual({ direction, subject, isAll: true });
 });
 
 test("any text is a query", () => {

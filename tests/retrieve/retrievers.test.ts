@@ -162,3 +162,38 @@ test("the manual says what each signal measures", () => {
   const manual = readFileSync("docs/ranking.md", "utf8");
   expect(Object.keys(SIGNALS).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
+
+test("a question for the graph gets only its answers, or a warning", async () => {
+  expect(pathsOf(await search(folder(SHOP), "what calls save"))).toEqual(["src/reviews.ts"]);
+  expect((await search(folder(SHOP), "what calls saveAll")).warnings).toEqual([
+    expect.stringContaining("nothing that uses saveAll"),
+  ]);
+});
+
+test.each([
+  ['"save the reviews"', {}, "No file holds"],
+  ["my changes to reviews", {}, "no uncommitted change"],
+  ["save", { openFiles: ["src/db.ts:99"] }, "has no line 99"],
+])("%s says what it could not go by", async (query, request, warning) => {
+  expect((await search(repository().commit(SHOP), query, request)).warnings).toEqual([
+    expect.stringContaining(warning),
+  ]);
+});
+
+test.each([
+  ["docs on versions", "docs/releases.md"],
+  ["bump the node version", ".github/workflows/tests.yaml"],
+  ["where is the version parsed", "src/version.ts"],
+])("%s finds %s first", async (query, path) => {
+  const workspace = folder({
+    "src/version.ts": "export function parseVersion(version) {\n  if (version) return version;\n}\n",
+    "docs/releases.md": "# Versions\n\nEach version is tagged.\n",
+    ".github/workflows/tests.yaml": "node-version: 20\n",
+  });
+  expect(pathsOf(await search(workspace, query))[0]).toBe(path);
+});
+
+test("a commit's hash finds its files", async () => {
+  const repo = storied();
+  expect(pathsOf(await search(repo, repo.git("rev-parse", "--short", "HEAD~2").trim()))[0]).toBe("a.ts");
+});

@@ -25,7 +25,7 @@ export async function explorePhase(
   searched: Searched,
 ): Promise<{ hits: FacetHit[]; plan: PhasePlan }> {
   const { surveyor, ranker, files, acceptsChunk } = searched;
-  const leads = leadsAmong(orderHits(files, ranker.query.length, acceptsChunk));
+  const leads = leadsAmong(orderHits(files, ranker.query, acceptsChunk));
   if (leads.length === 0) return { hits: [], plan: { phase } };
   const graph = await surveyor.corpus.graph();
   const leadFiles = [...new Set(leads.map(({ ranked }) => ranked.file))];

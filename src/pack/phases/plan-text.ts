@@ -8,7 +8,7 @@ import type { PastChange } from "./facts/past-changes.js";
 import type { PhasePlan } from "./phase.js";
 
 const MODULES_LISTED = 6;
-const TEST_LINKS = { name: "named after", direct: "uses", indirect: "reaches" } as const;
+const TEST_LINKS = { name: "named after", direct: "uses", indirect: "reaches", words: "may reach" } as const;
 
 /** Commit messages are the only text in a plan that is not a name. */
 export function guardPlan(plan: PhasePlan, guard: Pick<SecretGuard, "pass">): PhasePlan {

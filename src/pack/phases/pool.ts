@@ -41,7 +41,7 @@ async function rank(files: readonly CorpusFile[], { ranker, surveyor }: Ground):
 export function hitOf(ranked: RankedFile, chunk: RankedChunk, { ranker }: Ground): Hit {
   const isIt = ({ startLine }: { startLine: number }): boolean => startLine === chunk.startLine;
   const chunks = ranked.chunks.map((each) => (isIt(each) ? { ...each, isMatch: true } : each));
-  const hits = orderHits([{ ...ranked, chunks }], ranker.query.length);
+  const hits = orderHits([{ ...ranked, chunks }], ranker.query);
   return {
     ...required(
       hits.find((hit) => isIt(hit.chunk)),

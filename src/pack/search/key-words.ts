@@ -1,12 +1,7 @@
 import { sum } from "../../core/collections.js";
 import type { Query } from "../../retrieve/query/query.js";
-import { termsOfText } from "../../text/terms.js";
-
-/** Code has few of these, so their rarity alone would make them look telling. */
-const FILLER = new Set(
-  termsOfText(`a an and are as at be but by can do does for from has have how if in into is it its not of on or
-    our should so that the their then there this to was we what when where which who why will with would you`),
-);
+import { FILLER_WEIGHT, isFiller } from "../../retrieve/query/report.js";
+import { knownTerms } from "../../text/known-terms.js";
 
 /** Tells how much of a query a piece of text holds. */
 export class KeyWords {
@@ -14,19 +9,24 @@ export class KeyWords {
 
   /** Without `rarity`, all words are as rare as each other. */
   static of({ terms }: Query, rarity?: ReadonlyMap<string, number>): KeyWords {
-    const telling = [...terms.all].filter(([term]) => !FILLER.has(term));
-    const kept = telling.length > 0 ? telling : [...terms.all];
-    return new KeyWords(new Map(kept.map(([term, weight]) => [term, weight * (rarity?.get(term) ?? 1)])));
+    return new KeyWords(
+      new Map(
+        [...terms.all].map(([term, weight]) => [
+          term,
+          weight * (rarity?.get(term) ?? 1) * (isFiller(term) ? FILLER_WEIGHT : 1),
+        ]),
+      ),
+    );
   }
 
   /** Only those that the text has. */
   foundIn(text: string): KeyWords {
-    const terms = new Set(termsOfText(text));
+    const terms = new Set(knownTerms(text));
     return new KeyWords(new Map([...this.weights].filter(([term]) => terms.has(term))));
   }
 
   /** Each word counts once. */
   weigh(text: string): number {
-    return sum(new Set(termsOfText(text)), (term) => this.weights.get(term) ?? 0);
+    return sum(new Set(knownTerms(text)), (term) => this.weights.get(term) ?? 0);
   }
 }

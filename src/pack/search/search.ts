@@ -53,7 +53,7 @@ export async function search(corpus: Corpus, request: SearchRequest, run: Run): 
   );
   const acceptsChunk = chunkFilter(filters);
   const files = await ranker.best({ limit: SHORTLIST, acceptsChunk });
-  const matches = orderHits(files, ranker.query.length, acceptsChunk);
+  const matches = orderHits(files, ranker.query, acceptsChunk);
   if (matches.length === 0 && scope.length > 0) run.warn(noMatch(request));
 
   const explored = phase && (await explorePhase(phase, { surveyor, ranker, files, scope, acceptsChunk }));

@@ -1,4 +1,5 @@
 import { knownTerms } from "../../text/known-terms.js";
+import type { Query } from "../query/query.js";
 import type { Entry } from "./log.js";
 
 /** In a link to a file, a hash says only which version is meant. */
@@ -22,15 +23,24 @@ export function citedIn(text: string, log: readonly Entry[]): Entry[] {
   );
 }
 
-/** The commits of whoever a title asks about, by any part of the name, as in "what did NAME change". */
-export function byNamedAuthor(title: string, log: readonly Entry[]): Entry[] {
+/**
+ * The commits of whoever a query of one line asks about, by any part of the name, as in "what did NAME change".
+ * `topic` has the query's other terms.
+ */
+export function byNamedAuthor(
+  { title, isOneLine, terms }: Query,
+  log: readonly Entry[],
+): { entries: Entry[]; topic: Map<string, number> } {
   const lower = title.toLowerCase();
-  const asked = ABOUT_WORK.test(lower) ? ASKED_AUTHOR.exec(lower) : null;
+  const asked = isOneLine && ABOUT_WORK.test(lower) ? ASKED_AUTHOR.exec(lower) : null;
   const [term] = knownTerms(asked?.[1] ?? asked?.[2] ?? "");
-  if (term === undefined) return [];
-  const named = [...new Set(log.map(({ change }) => change.author))].filter((author) =>
-    knownTerms(author).includes(term),
-  );
+  const everyone = term === undefined ? [] : [...new Set(log.map(({ change }) => change.author))];
+  const named = everyone.filter((author) => knownTerms(author).includes(term ?? ""));
   const inFull = named.filter((author) => lower.includes(author.toLowerCase()));
-  return log.filter(({ change }) => (inFull.length > 0 ? inFull : named).includes(change.author));
+  const authors = inFull.length > 0 ? inFull : named;
+  const nameTerms = authors.flatMap(knownTerms);
+  return {
+    entries: log.filter(({ change }) => authors.includes(change.author)),
+    topic: new Map([...terms.title].filter(([each]) => !nameTerms.includes(each) && !ABOUT_WORK.test(each))),
+  };
 }

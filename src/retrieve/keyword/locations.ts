@@ -35,7 +35,10 @@ export function matchLocations({ findings, query }: Search): Reader {
   // Frames in other people's code do not count, nor a second one in the same file.
   const reached = new Set<string>();
   for (const { meant } of frames.sort((a, b) => a.depth - b.depth)) {
-    for (const path of meant) findings.measure("trace-depth", path, 1 / (1 + reached.size) / meant.length);
+    const nearness = 1 / (1 + reached.size) / meant.length;
+    for (const path of meant) findings.measure("trace-depth", path, nearness);
+    // With nothing else to go by, the place of the failure is what is wanted.
+    for (const path of query.isTraceAlone ? meant : []) findings.measure("trace-alone", path, nearness);
     reached.add(meant.join());
   }
 

@@ -16,6 +16,8 @@ export async function matchQuotes({ corpus, findings, query, run }: Search): Pro
       await run.pause();
       if ((await corpus.text(file)).includes(quote)) holders.push(file.path);
     }
+    if (isAsked && query.isOneLine && holders.length === 0)
+      run.warn(`No file holds ${JSON.stringify(quote)} exactly, so its words were searched for.`);
     for (const path of holders) {
       held.set(quote, isAsked);
       worths.add(path, 1 / Math.sqrt(holders.length));

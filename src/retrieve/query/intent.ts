@@ -3,12 +3,16 @@ export interface Relation {
   direction: "users" | "uses";
   /** A symbol's name, or a path. */
   subject: string;
+  /** Whether the query is just that question, so that nothing else answers it. */
+  isAll: boolean;
 }
 
 /** What the first line asks for, beyond its words. */
 export interface Intent {
   wantsTests: boolean;
   wantsDocs: boolean;
+  /** One line, which asks for documents or for configuration in so many words. */
+  asksFor?: "doc" | "config";
   /** It is about the work that is not yet committed. */
   wantsChanges: boolean;
   relation?: Relation;
@@ -30,22 +34,38 @@ const RELATIONS = (
   ] as const
 ).map(([direction, pattern]) => ({ direction, pattern: new RegExp(`\\b${pattern}`, "iu") }));
 
-export function intentOf(title: string): Intent {
+const ASKS = [
+  [
+    "doc",
+    /\b(docs|documentation|guide|tutorial) (on|for|about|of)\b|\b(the|our) (docs|documentation|readme|changelog)\b|^(readme|changelog)\b/i,
+  ],
+  [
+    "config",
+    /\b(ci|workflows?|github actions?|dockerfile|makefile|pre-commit|linter|dependabot|bump)\b|\b(upgrade|pin)\b.*\b(version|dependenc)/i,
+  ],
+] as const;
+
+export function intentOf(title: string, isOneLine: boolean): Intent {
   return {
+    asksFor: isOneLine ? ASKS.find(([, pattern]) => pattern.test(title))?.[0] : undefined,
     wantsTests:
       /\b(tests|tested|testing|specs?|fixtures?|(a|the|unit|failing|flaky) test|test (for|of|that|cases?))\b|\btest$/i.test(
         title,
       ),
     wantsDocs: /\b(docs?|documentation|readme|changelog|guide|tutorial|examples?)\b/i.test(title),
     wantsChanges: /\b(uncommitted|unstaged|staged|(my|current|local) (changes?|edits?|work))\b/i.test(title),
-    relation: relationIn(title),
+    relation: relationIn(title, isOneLine),
   };
 }
 
-function relationIn(title: string): Relation | undefined {
+function relationIn(title: string, isOneLine: boolean): Relation | undefined {
   for (const { direction, pattern } of RELATIONS) {
-    const subject = pattern.exec(title)?.[1]?.replace(/[.:]+$/, "");
-    if (subject) return { direction, subject };
+    const match = pattern.exec(title);
+    const subject = match?.[1]?.replace(/[.:]+$/, "");
+    const rest = title
+      .replace(pattern, "")
+      .replace(/^(find|list|show)( all)?( the)?|\b(function|method|class|type|on)\b/gi, "");
+    if (subject) return { direction, subject, isAll: isOneLine && !/\p{L}/u.test(rest) };
   }
   return undefined;
 }

@@ -3,7 +3,7 @@ import { type Intent, intentOf } from "./intent.js";
 import { type Location, locationsIn } from "./locations.js";
 import { type Name, namesIn } from "./names.js";
 import { pastedLinesIn, quotesIn } from "./quotes.js";
-import { isFiller, joinedWordsOf, proseOf, splitReport, wordsOf } from "./report.js";
+import { FILLER_WEIGHT, isFiller, joinedWordsOf, proseOf, splitReport, wordsOf } from "./report.js";
 
 /**
  * `all` is the text as it stands, `title` its first line, `prose` its sentences, `code` its
@@ -17,6 +17,9 @@ export type Reading = (typeof READINGS)[number];
 export interface Query extends Intent {
   text: string;
   title: string;
+  isOneLine: boolean;
+  /** It starts as a stack trace does, and no sentence follows. */
+  isTraceAlone: boolean;
   /** Search terms and their weights. */
   terms: Record<Reading, ReadonlyMap<string, number>>;
   /** By folded name. */
@@ -35,7 +38,6 @@ export interface Query extends Intent {
 /** These bound the cost of a pasted log. */
 const MAX_CHARACTERS = 100_000;
 const MAX_TERMS = 256;
-const FILLER_WEIGHT = 0.3;
 const [SHORT_WORDS, LONG_WORDS] = [12, 30];
 
 export function parseQuery(task: string): Query {
@@ -43,15 +45,19 @@ export function parseQuery(task: string): Query {
   const half = MAX_CHARACTERS / 2;
   const text = task.length > MAX_CHARACTERS ? `${task.slice(0, half)}\n${task.slice(-half)}` : task;
   const { title, body } = splitReport(text);
+  const isOneLine = !body.includes("\n");
   const words = wordsOf(text);
   const prose = proseOf(body);
   const names = namesIn({ title, body, prose });
   const identifiers = [...names.values()].filter(({ isCode }) => isCode).map(({ text }) => text);
   const length = (words.length - SHORT_WORDS) / (LONG_WORDS - SHORT_WORDS);
   return {
-    ...intentOf(title),
+    ...intentOf(title, isOneLine),
     text,
     title,
+    isOneLine,
+    isTraceAlone:
+      !prose.includes("\n") && /^\S*(Traceback|Error|Exception|panic)\b|^\s*(at |File ")/.test(title),
     terms: {
       all: weigh(words),
       title: weigh(wordsOf(title), FILLER_WEIGHT),

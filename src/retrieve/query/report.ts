@@ -15,6 +15,7 @@ const FILLER = new Set(
     github any all please clear concise currently maybe really good nice great idea know should thing
     python linux mac os windows platform install minimal sample correct incorrect fine last modified`),
 );
+export const FILLER_WEIGHT = 0.3;
 const MAX_TITLE_LENGTH = 300;
 const FENCE = /^\s*(```|~~~)/;
 /** Headings and check boxes, which an issue template supplies. */

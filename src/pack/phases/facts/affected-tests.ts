@@ -10,12 +10,13 @@ export interface AffectedTest {
   path: string;
   /** The file to touch that it is nearest to. */
   subject: string;
-  /** `indirect` is through one other file. */
-  link: "name" | "direct" | "indirect";
+  /** `indirect` is through one other file. `words` is a test that matches the query, however it reaches the code. */
+  link: "name" | "direct" | "indirect" | "words";
 }
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?)\/[^/]+$/;
-const NEARNESS = { name: 3, direct: 1.5, indirect: 0 } as const;
+const NEARNESS = { name: 3, direct: 1.5, indirect: 0, words: 0 } as const;
+const MOST_BY_WORDS = 3;
 
 /** The tests that are named after these files or reach them, nearest first. */
 export function affectedTests(
@@ -34,6 +35,11 @@ export function affectedTests(
   add("name", (file) => companions.testsOf(file));
   add("direct", ({ path }) => usersOf(path));
   add("indirect", ({ path }) => usersOf(path).flatMap(usersOf));
+  // A test that loads the whole package is further from the code than any limit on links would allow.
+  const matching = files
+    .filter(({ file, chunks }) => roleOf(file.path) === "test" && chunks.some(({ isMatch }) => isMatch))
+    .map(({ file }) => file.path);
+  add("words", () => matching.slice(0, MOST_BY_WORDS));
 
   // Helpers and fixtures lie among the tests too, and are known by being used.
   const isRunnable = ({ path }: AffectedTest): boolean => {
@@ -43,9 +49,6 @@ export function affectedTests(
     return isNamedAsTest(path) || (isKnownByFolder && graph.dependentsOf(path).length === 0);
   };
   // A much-used file reaches most tests, so those that use the very code, or match the query, go first.
-  const matching = files
-    .map(({ file }) => file.path)
-    .filter((path) => found.has(path) && roleOf(path) === "test");
   const nearness = ({ path, link, subject }: AffectedTest): number =>
     NEARNESS[link] +
     ties.strengthOf(path) +

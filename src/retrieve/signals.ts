@@ -103,7 +103,7 @@ const KIND = {
   // These make up for all the signals that only code can have.
   "asked-doc": { weight: 4 },
   "asked-config": { weight: 8, reason: "is configuration" },
-  collapsed: { weight: -3 },
+  collapsed: { weight: -4 },
 } as const satisfies Record<string, SignalDefinition>;
 
 /** What can be measured of a file, by where it comes from. docs/ranking.md says how each is measured. */

@@ -9,6 +9,8 @@ const LAYERS = [
   "workspace",
   "outline",
   "graph",
+  "remote",
+  "models",
   "store",
   "indexer",
   "retrieve",
@@ -20,7 +22,7 @@ const LAYERS = [
 
 /** These read through a `Corpus`, never from the disk or the database. */
 const CORPUS_READERS = ["graph", "retrieve", "rank", "pack"];
-const STORAGE = /^(workspace|store|indexer|node:(fs|child_process|net|http)\b.*)$/;
+const STORAGE = /^(workspace|remote|store|indexer|node:(fs|child_process|net|http)\b.*)$/;
 const SPECIFIER = /(?:\bfrom|\bimport)\s*\(?\s*"([^"]+)"/g;
 
 function problemWith(layer: string, target: string, isLocal: boolean): string | undefined {

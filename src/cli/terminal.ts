@@ -21,6 +21,9 @@ const STAGES: Record<Progress["stage"], string> = {
   indexing: "Indexing",
   linking: "Linking",
   counting: "Counting tokens",
+  downloading: "Downloading a model",
+  embedding: "Embedding",
+  sending: "Sending tokens",
   waiting: "Waiting for another repobrief to finish indexing",
 };
 /** Work that ends sooner than this shows no bar. */

@@ -12,6 +12,7 @@ export type ErrorCode =
   | "git_failed"
   | "budget_too_small"
   | "search_failed"
+  | "model_failed"
   | "secrets_found"
   | "storage_failed"
   | "broken_install"

@@ -1,7 +1,17 @@
 import { setImmediate } from "node:timers/promises";
 
 export interface Progress {
-  stage: "reading" | "parsing" | "indexing" | "linking" | "counting" | "waiting";
+  /** `downloading` counts a model's bytes, and `sending` the tokens that go to a remote embedder. */
+  stage:
+    | "reading"
+    | "parsing"
+    | "indexing"
+    | "linking"
+    | "counting"
+    | "waiting"
+    | "downloading"
+    | "embedding"
+    | "sending";
   done: number;
   total: number;
 }

@@ -1,0 +1,104 @@
+import * as z from "zod";
+import { RepobriefError } from "../core/errors.js";
+import { budget, count, flag } from "./values.js";
+
+export const DEFAULT_EMBEDDER = "local:Xenova/all-MiniLM-L6-v2#static";
+export const DEFAULT_RERANKER = "local:cross-encoder/ms-marco-MiniLM-L6-v2";
+
+function modelName(providers: readonly string[], others = ""): z.ZodString {
+  const expected = `expected ${others}provider:model, where the provider is one of ${providers.join(", ")}`;
+  return z
+    .string(expected)
+    .trim()
+    .regex(new RegExp(`^(${providers.join("|")}):\\S[^\\0\\r\\n]*$${others && "|^off$"}`), expected);
+}
+
+const url = z.url({ protocol: /^https?$/, error: "expected a URL that starts with http:// or https://" });
+const prefix = z.string("expected text");
+const isOff = (input: unknown): boolean => input === false || /^\s*off\s*$/i.test(String(input));
+
+export const embeddingSchema = z.object({
+  // YAML 1.1 reads a bare `off` as false.
+  embedder: z.preprocess(
+    (input) => (isOff(input) ? "off" : input),
+    modelName(["local", "gemini", "openai"], "off or "),
+  ),
+  url: url.optional(),
+  dimensions: count.optional(),
+  maxTokens: budget,
+  queryPrefix: prefix,
+  documentPrefix: prefix,
+});
+
+export const rerankingSchema = z.object({
+  reranker: modelName(["local", "http"]),
+  url: url.optional(),
+  always: flag,
+});
+
+export type EmbeddingSettings = z.output<typeof embeddingSchema>;
+export type RerankingSettings = z.output<typeof rerankingSchema>;
+
+export interface ModelSettings {
+  embedding: EmbeddingSettings;
+  reranking: RerankingSettings;
+}
+
+export const DEFAULT_MODEL_SETTINGS: ModelSettings = {
+  embedding: {
+    embedder: DEFAULT_EMBEDDER,
+    url: undefined,
+    dimensions: undefined,
+    maxTokens: 5_000_000,
+    queryPrefix: "",
+    documentPrefix: "",
+  },
+  reranking: { reranker: DEFAULT_RERANKER, url: undefined, always: false },
+};
+
+/** The environment, over the user's own file, over the defaults. A workspace has no say. */
+export function modelSettings(user: {
+  embedding?: Partial<EmbeddingSettings>;
+  reranking?: Partial<RerankingSettings>;
+}): ModelSettings {
+  const embedding = fromEnvironment(embeddingSchema, {
+    embedder: "REPOBRIEF_EMBEDDER",
+    url: "REPOBRIEF_EMBEDDER_URL",
+    dimensions: "REPOBRIEF_EMBEDDER_DIMENSIONS",
+    maxTokens: "REPOBRIEF_EMBEDDER_MAX_TOKENS",
+  });
+  const reranking = fromEnvironment(rerankingSchema, {
+    reranker: "REPOBRIEF_RERANKER",
+    url: "REPOBRIEF_RERANKER_URL",
+  });
+  // The file's address, size and prefixes belong to the file's model. The cap holds for any.
+  const { embedder, maxTokens } = user.embedding ?? {};
+  const isOther = embedder && embedding.embedder && embedder !== embedding.embedder;
+  const kept = isOther ? maxTokens !== undefined && { maxTokens } : user.embedding;
+  return {
+    embedding: { ...DEFAULT_MODEL_SETTINGS.embedding, ...kept, ...embedding },
+    reranking: { ...DEFAULT_MODEL_SETTINGS.reranking, ...user.reranking, ...reranking },
+  };
+}
+
+function fromEnvironment<Schema extends z.ZodObject>(
+  schema: Schema,
+  variables: Partial<Record<keyof z.output<Schema>, string>>,
+): Partial<z.output<Schema>> {
+  const names = new Map(Object.entries(variables) as [string, string][]);
+  const given = [...names].flatMap(([key, name]) => {
+    const value = process.env[name]?.trim();
+    return value ? [[key, value]] : [];
+  });
+  const result = schema.partial().safeParse(Object.fromEntries(given));
+  if (result.success) return result.data as Partial<z.output<Schema>>;
+  const [issue] = result.error.issues;
+  const message = `The variable ${names.get(String(issue?.path[0]))} is wrong: ${issue?.message}.`;
+  throw new RepobriefError("invalid_settings", message, "Correct it, or unset it.");
+}
+
+/** `openai:nomic-embed-text:latest` gives `openai` and `nomic-embed-text:latest`. */
+export function splitModelName(name: string): { provider: string; model: string } {
+  const colon = name.indexOf(":");
+  return { provider: name.slice(0, colon), model: name.slice(colon + 1) };
+}

@@ -1,0 +1,48 @@
+import { readFile } from "node:fs/promises";
+import type * as z from "zod";
+import { messageOf } from "../../core/errors.js";
+import type { Run } from "../../core/run.js";
+import { ModelError } from "../model.js";
+
+/** The files of one model, in a folder or on a hub. */
+export interface ModelFiles {
+  /** For messages. */
+  readonly name: string;
+  /** Differs when the files do. It needs no network, so it is undefined for a model that was never fetched. */
+  revision(): string | undefined;
+  /** Where a whole copy of the file lies, after fetching it if need be. Undefined if the model has no such file. */
+  find(file: string, run: Run): Promise<string | undefined>;
+}
+
+export function unusable({ name }: ModelFiles, cause: string): ModelError {
+  const hint =
+    "Choose a Model2Vec model, or a BERT model with tokenizer.json and ONNX or safetensors weights.";
+  return new ModelError(`The model ${name} cannot be used: ${cause}.`, hint);
+}
+
+/** Parses one of the model's files. Undefined if it has no such file. */
+export async function readModelFile<T>(
+  files: ModelFiles,
+  file: string,
+  run: Run,
+  parse: (bytes: Buffer) => T,
+): Promise<T | undefined> {
+  const path = await files.find(file, run);
+  try {
+    return path === undefined ? undefined : parse(await readFile(path, { signal: run.signal }));
+  } catch (error) {
+    run.signal?.throwIfAborted();
+    throw unusable(files, `${file} cannot be read (${messageOf(error).replace(/\s+/g, " ").slice(0, 200)})`);
+  }
+}
+
+export function readModelJson<T>(
+  files: ModelFiles,
+  file: string,
+  run: Run,
+  schema: z.ZodType<T>,
+): Promise<T | undefined> {
+  return readModelFile(files, file, run, (bytes) =>
+    schema.parse(JSON.parse(new TextDecoder().decode(bytes))),
+  );
+}

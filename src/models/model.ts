@@ -1,0 +1,41 @@
+import { RepobriefError } from "../core/errors.js";
+import type { Run } from "../core/run.js";
+
+/** What became of the text at `index`: its vector, or why the provider will not take it. */
+export type Embedded = { index: number; vector: Float32Array } | { index: number; refusal: string };
+
+/** Turns text into vectors of length 1, or into all zeros where a text has nothing that the model knows. */
+export interface Embedder {
+  /** By what a text costs: microseconds, tens of milliseconds, or money. */
+  readonly kind: "static" | "neural" | "remote";
+  /** Someone is waiting for this one, so a provider in trouble is soon given up on. */
+  embedQuery(text: string, run: Run): Promise<Float32Array>;
+  /**
+   * Hands over results as they are ready, in any order, and never two at once. When it cannot go on it
+   * throws a `ModelError`, and what it has handed over stands.
+   */
+  embedAll(texts: readonly string[], run: Run, take: (done: Embedded[]) => Promise<void>): Promise<void>;
+  close?(): Promise<void>;
+}
+
+export interface Reranker {
+  /** How well each text answers the query, as log-odds. */
+  score(query: string, texts: readonly string[], run: Run): Promise<number[]>;
+  close?(): Promise<void>;
+}
+
+/** A model that cannot be had or used. It fails no search, which goes on without the model. */
+export class ModelError extends RepobriefError {
+  constructor(message: string, hint: string, options?: ErrorOptions) {
+    super("model_failed", message, hint, options);
+  }
+}
+
+/** Scales a vector to length 1, in place. Zeros stay zeros. */
+export function normalise(vector: Float32Array): Float32Array {
+  let squares = 0;
+  for (let i = 0; i < vector.length; i++) squares += (vector[i] as number) ** 2;
+  const scale = squares > 0 ? 1 / Math.sqrt(squares) : 0;
+  for (let i = 0; i < vector.length; i++) vector[i] = (vector[i] as number) * scale;
+  return vector;
+}

@@ -4,11 +4,13 @@ import * as z from "zod";
 import { workspaceSettingsSchema } from "../src/config/settings-schema.js";
 import { packageFile } from "../src/core/package-files.js";
 import { buildGrammars } from "./build-grammars.js";
+import { buildOnnx } from "./build-onnx.js";
 
 rmSync(packageFile("dist"), { recursive: true, force: true });
 const tsc = packageFile("node_modules/typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", packageFile("tsconfig.build.json")], { stdio: "inherit" });
 buildGrammars();
+buildOnnx();
 chmodSync(packageFile("dist/cli/main.js"), 0o755);
 
 const schema = z.toJSONSchema(workspaceSettingsSchema, { io: "input" });

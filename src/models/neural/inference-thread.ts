@@ -1,0 +1,4 @@
+import { serveJobs } from "../../core/thread.js";
+import { inference } from "./inference.js";
+
+serveJobs(inference());

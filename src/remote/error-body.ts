@@ -1,0 +1,67 @@
+import * as z from "zod";
+
+export type ReplyHeaders = Readonly<Record<string, string | undefined>>;
+
+/** What a server says about a request that it did not serve. */
+export interface Complaint {
+  /** Its own words, which may hold secrets. */
+  text: string;
+  retryAfterMs: number | undefined;
+  isQuotaSpent: boolean;
+  isKeyInvalid: boolean;
+}
+
+const word = z.string().optional().catch(undefined);
+const violations = z.array(z.object({ quotaId: word })).catch([]);
+const googleDetail = z.object({ "@type": word, retryDelay: word, reason: word, violations });
+const fields = z.object({
+  message: word,
+  detail: word,
+  code: word,
+  type: word,
+  details: z.array(googleDetail).catch([]),
+});
+const errorBody = z.union([
+  z.object({ error: fields }).transform(({ error }) => error),
+  z.object({ error: z.string() }).transform(({ error }) => fields.parse({ message: error })),
+  fields,
+]);
+
+/** Reads the error shapes of OpenAI, Google, Ollama and the common web frameworks. */
+export function readComplaint(headers: ReplyHeaders, body: string): Complaint {
+  const error = errorBody.safeParse(parseJson(body)).data;
+  const details = error?.details ?? [];
+  const delay = details.find((detail) => detail["@type"]?.endsWith("google.rpc.RetryInfo"))?.retryDelay;
+  return {
+    text: error?.message ?? error?.detail ?? (body.trimStart().startsWith("<") ? "" : body),
+    retryAfterMs:
+      amount(headers["retry-after-ms"], 1) ??
+      amount(headers["retry-after"], 1000) ??
+      timeUntil(headers["retry-after"], headers.date) ??
+      amount(delay?.replace(/s$/, ""), 1000),
+    isQuotaSpent:
+      [error?.code, error?.type].includes("insufficient_quota") ||
+      details.some((detail) => detail.violations.some(({ quotaId }) => quotaId?.includes("PerDay"))),
+    isKeyInvalid: details.some(({ reason }) => reason === "API_KEY_INVALID"),
+  };
+}
+
+/** Undefined, which no JSON text stands for, if it is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+function amount(text: string | undefined, unitMs: number): number | undefined {
+  return text && /^\d+(\.\d+)?$/.test(text) ? Math.round(Number(text) * unitMs) : undefined;
+}
+
+/** By the server's clock where it shows it, since ours may differ. */
+function timeUntil(date: string | undefined, now = ""): number | undefined {
+  const then = date && /[a-z]/i.test(date) ? Date.parse(date) : Number.NaN;
+  return Number.isNaN(then) ? undefined : Math.max(0, then - (Date.parse(now) || Date.now()));
+}

@@ -1,0 +1,112 @@
+import { credentials, type Endpoint, subject } from "./endpoint.js";
+import { parseJson, type ReplyHeaders } from "./error-body.js";
+import { exchange, type Incoming } from "./exchange.js";
+import { malformed, statusFailure } from "./failures.js";
+import { RemoteError } from "./remote-error.js";
+import { within } from "./waiting.js";
+
+const REDIRECTS = [301, 302, 303, 307, 308];
+const MAX_REDIRECTS = 5;
+const MAX_JSON_BYTES = 64 * 2 ** 20;
+const MAX_ERROR_BYTES = 64 * 2 ** 10;
+
+export interface Request {
+  /** Nothing secret: these follow a redirect anywhere. */
+  headers?: Record<string, string>;
+  /** With one the request is a POST, and without a GET. */
+  body?: string;
+  /** Until the last reply's headers are in, connecting and redirects included. */
+  firstByteMs: number;
+  /** The longest silence within the body. */
+  stallMs: number;
+  signal: AbortSignal | undefined;
+}
+
+export interface Reply extends Incoming {
+  /** The headers of the redirects that led here, in order. */
+  redirects: ReplyHeaders[];
+}
+
+/** Follows redirects, and hands `read` the last reply, whatever its status. It tries once: see `withRetries`. */
+export function send<T>(
+  endpoint: Endpoint,
+  request: Request,
+  read: (reply: Reply) => Promise<T>,
+): Promise<T> {
+  return within(endpoint, request.firstByteMs, request.signal, async (signal, arrived) => {
+    const redirects: ReplyHeaders[] = [];
+    let { url } = endpoint;
+    let { body } = request;
+    let secrets = credentials(endpoint);
+    while (redirects.length <= MAX_REDIRECTS) {
+      const headers = {
+        "user-agent": "repobrief",
+        "accept-encoding": "identity",
+        ...request.headers,
+        ...secrets,
+      };
+      const outgoing = { url, headers, body, stallMs: request.stallMs, signal };
+      const outcome = await exchange(endpoint, outgoing, async (reply) => {
+        if (REDIRECTS.includes(reply.status)) return { redirect: reply };
+        arrived();
+        return { value: await read({ ...reply, redirects }) };
+      });
+      if (!outcome.redirect) return outcome.value;
+      redirects.push(outcome.redirect.headers);
+      url = redirected(endpoint, url, outcome.redirect.headers.location);
+      if (url.origin !== endpoint.url.origin) secrets = {};
+      if (outcome.redirect.status === 303) body = undefined;
+    }
+    throw badRedirect(endpoint, "too many times");
+  });
+}
+
+function redirected(endpoint: Endpoint, from: URL, location: string | undefined): URL {
+  const to = location && URL.canParse(location, from.href) ? new URL(location, from) : undefined;
+  if (!to) throw badRedirect(endpoint, "to no valid address");
+  if (to.protocol !== "https:" && to.protocol !== from.protocol)
+    throw badRedirect(endpoint, "to an address that is not https");
+  return to;
+}
+
+function badRedirect(endpoint: Endpoint, how: string): RemoteError {
+  return new RemoteError("misconfigured", `${subject(endpoint)} redirects ${how}.`, endpoint.hints.address);
+}
+
+/** Throws what went wrong, unless the status is 200. */
+export async function expectOk(endpoint: Endpoint, reply: Reply): Promise<void> {
+  if (reply.status !== 200) throw statusFailure(endpoint, reply, await readText(reply, MAX_ERROR_BYTES));
+}
+
+export async function readJson(endpoint: Endpoint, reply: Reply): Promise<unknown> {
+  await expectOk(endpoint, reply);
+  const value = parseJson(await readText(reply, MAX_JSON_BYTES));
+  if (value === undefined) throw malformed(endpoint, "it is not JSON");
+  return value;
+}
+
+/** `timeoutMs` is for the whole call. */
+export function postJson(
+  endpoint: Endpoint,
+  value: unknown,
+  timeoutMs: number,
+  outer: AbortSignal | undefined,
+): Promise<unknown> {
+  const headers = { "content-type": "application/json", accept: "application/json" };
+  const request = { headers, body: JSON.stringify(value), firstByteMs: timeoutMs, stallMs: timeoutMs };
+  return within(endpoint, timeoutMs, outer, (signal) =>
+    send(endpoint, { ...request, signal }, (reply) => readJson(endpoint, reply)),
+  );
+}
+
+/** Stops reading once past `limit` bytes. */
+async function readText({ body }: Reply, limit: number): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > limit) break;
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}

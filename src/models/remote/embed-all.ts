@@ -1,0 +1,64 @@
+import type { Run } from "../../core/run.js";
+import { formatNumber, plural } from "../../text/wording.js";
+import { type Embedded, ModelError } from "../model.js";
+import { type BatchLimits, batchesOf } from "./batch-limits.js";
+import { BatchSender } from "./batch-sender.js";
+import { Traffic } from "./traffic.js";
+import type { VectorClient } from "./vector-client.js";
+
+export interface Job {
+  client: VectorClient;
+  limits: BatchLimits;
+  textTokens: number;
+  countTokens(text: string): number;
+  take(done: Embedded[]): Promise<void>;
+}
+
+/** Keeps a few batches in flight. Whatever ends the call, nothing is sent or handed over afterwards. */
+export async function embedAll(texts: readonly string[], run: Run, job: Job): Promise<void> {
+  const { limits, countTokens } = job;
+  const traffic = new Traffic(job.client, run.signal);
+  let left = texts.length;
+  let taken = Promise.resolve();
+  const sender = new BatchSender({
+    traffic,
+    limits,
+    isTooLong: (text) => countTokens(text) > job.textTokens,
+    handOver(done): Promise<void> {
+      left -= done.length;
+      taken = taken.then(() => job.take(done));
+      return taken;
+    },
+  });
+
+  const inFlight = new Set<Promise<unknown>>();
+  const drain = async (): Promise<void> => {
+    await Promise.all(inFlight);
+    traffic.stopped.throwIfAborted();
+    await sender.judgeSuspects();
+  };
+  const follow = (): void => traffic.stop(run.signal?.reason);
+  run.signal?.addEventListener("abort", follow);
+  try {
+    for (const batch of batchesOf(texts, countTokens, limits)) {
+      await run.pause();
+      traffic.stopped.throwIfAborted();
+      const sent: Promise<unknown> = sender
+        .send(batch)
+        .catch((error: unknown) => traffic.stop(error))
+        .finally(() => inFlight.delete(sent));
+      inFlight.add(sent);
+      while (inFlight.size >= traffic.width) await Promise.race(inFlight);
+      if (sender.hasSuspects) await drain();
+    }
+    await drain();
+  } finally {
+    await Promise.all(inFlight);
+    run.signal?.removeEventListener("abort", follow);
+  }
+
+  if (left === 0) return;
+  const failure = sender.lastFailure;
+  const tally = `${formatNumber(left)} of ${plural(texts.length, "text")} could not be embedded.`;
+  throw new ModelError(failure ? `${failure.message} ${tally}` : tally, failure?.hint ?? "Try again later.");
+}

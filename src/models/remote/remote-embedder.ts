@@ -1,0 +1,48 @@
+import type { EmbeddingSettings } from "../../config/model-settings.js";
+import { QUICK_RETRIES, withRetries } from "../../remote/retry.js";
+import { within } from "../../remote/waiting.js";
+import { loadTokenizer } from "../../text/tokenizer.js";
+import type { Embedder } from "../model.js";
+import { BatchLimits } from "./batch-limits.js";
+import { embedAll } from "./embed-all.js";
+import { withModelErrors } from "./model-errors.js";
+import { embedInPieces } from "./pieces.js";
+import type { Provider } from "./provider.js";
+import { vectorClient } from "./vector-client.js";
+
+const QUERY_MS = 5_000;
+
+/** `describe` is called at each use, so a missing key fails the use and not the set-up. */
+export function remoteEmbedder(settings: EmbeddingSettings, describe: () => Provider): Embedder {
+  let limits: BatchLimits | undefined;
+  return {
+    kind: "remote",
+    embedQuery: (query, run) =>
+      withModelErrors(() => {
+        const provider = describe();
+        const client = vectorClient(provider, settings, "query");
+        return within(provider.endpoint, QUERY_MS, run.signal, (signal) => {
+          const embed = async (text: string): Promise<Float32Array> =>
+            (await withRetries(QUICK_RETRIES, signal, () => client([text], signal)))[0] as Float32Array;
+          // Loading a tokenizer would take longer than the request, so the server judges the length.
+          return embedInPieces(query, { embed, isTooLong: () => false });
+        });
+      }),
+    embedAll: (texts, run, take) =>
+      withModelErrors(async () => {
+        if (texts.length === 0) return;
+        const provider = describe();
+        const tokenizer = await loadTokenizer("o200k_base");
+        const prefixTokens = tokenizer.count(settings.documentPrefix);
+        limits ??= new BatchLimits(provider);
+        await embedAll(texts, run, {
+          client: vectorClient(provider, settings, "document"),
+          limits,
+          // Halving cannot make up for a huge prefix, and must not go on trying to.
+          textTokens: Math.max(provider.textTokens, 2 * prefixTokens),
+          countTokens: (text) => prefixTokens + tokenizer.count(text),
+          take,
+        });
+      }),
+  };
+}

@@ -1,0 +1,79 @@
+import * as z from "zod";
+import type { RerankingSettings } from "../../config/model-settings.js";
+import { type Endpoint, httpUrl, variable } from "../../remote/endpoint.js";
+import { malformed } from "../../remote/failures.js";
+import { postJson } from "../../remote/http.js";
+import { QUICK_RETRIES, withRetries } from "../../remote/retry.js";
+import { within } from "../../remote/waiting.js";
+import { redactSecrets } from "../../text/secrets.js";
+import { ModelError, type Reranker } from "../model.js";
+import { byIndex } from "./by-index.js";
+import { withModelErrors } from "./model-errors.js";
+
+const TIMEOUT_MS = 30_000;
+/** Keeps the log-odds of 0 and 1 finite. */
+const LEAST_CHANCE = 1e-9;
+
+const results = z.array(
+  z.union([
+    z
+      .object({ index: z.int(), relevance_score: z.number() })
+      .transform(({ index, relevance_score: score }) => ({ index, score })),
+    z.object({ index: z.int(), score: z.number() }),
+  ]),
+);
+const replySchema = z.union([
+  z.object({ results }).transform((reply) => reply.results),
+  z.object({ data: results }).transform((reply) => reply.data),
+  results,
+]);
+
+/** Any server with the common `POST /rerank`. */
+export function httpReranker(model: string, settings: RerankingSettings): Reranker {
+  return {
+    score: (query, texts, run) =>
+      withModelErrors(async () => {
+        const endpoint = rerankerEndpoint(model, settings.url);
+        if (texts.length === 0) return [];
+        const body = { model, query: sendable(query), documents: texts.map(sendable) };
+        const scores = await within(endpoint, TIMEOUT_MS, run.signal, (signal) =>
+          withRetries(QUICK_RETRIES, signal, async () => {
+            const found = replySchema.safeParse(await postJson(endpoint, body, TIMEOUT_MS, signal)).data;
+            if (!found) throw malformed(endpoint, "it is not a list of indexed scores");
+            return byIndex(endpoint, found, texts.length).map(({ score }) => score);
+          }),
+        );
+        // Hosted rerankers give probabilities, and llama.cpp gives log-odds already.
+        return scores.every((score) => score >= 0 && score <= 1) ? scores.map(logOdds) : scores;
+      }),
+  };
+}
+
+function rerankerEndpoint(model: string, base: string | undefined): Endpoint {
+  if (!base) {
+    const hint = "Set REPOBRIEF_RERANKER_URL, or reranking.url in your settings, to its server's address.";
+    throw new ModelError(`The reranker http:${model} has no URL.`, hint);
+  }
+  const url = httpUrl(base, "The reranker's URL");
+  const path = url.pathname.replace(/\/+$/, "");
+  url.pathname = /\/rerank(ing)?$/.test(path) ? path : `${path}/rerank`;
+  const value = variable("REPOBRIEF_RERANKER_KEY");
+  return {
+    name: "The reranker",
+    url,
+    key: value ? { value } : undefined,
+    hints: {
+      key: "Set REPOBRIEF_RERANKER_KEY to a key that the server accepts.",
+      address: "Check the reranker's URL and model, and that its server is running.",
+    },
+  };
+}
+
+function sendable(text: string): string {
+  return redactSecrets(text).toWellFormed();
+}
+
+function logOdds(score: number): number {
+  const chance = Math.min(Math.max(score, LEAST_CHANCE), 1 - LEAST_CHANCE);
+  return Math.log(chance / (1 - chance));
+}

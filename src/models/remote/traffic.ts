@@ -1,0 +1,88 @@
+import { isTrouble, RemoteError } from "../../remote/remote-error.js";
+import { type RetryPolicy, withRetries } from "../../remote/retry.js";
+import type { VectorClient } from "./vector-client.js";
+
+const IN_FLIGHT = 4;
+const FAILURES_IN_A_ROW = 3;
+/** Higher, because texts that break a server tend to lie side by side in one file. */
+const BAD_TEXTS_IN_A_ROW = 16;
+const PROBE = "hello";
+
+/** Three batches of four attempts give up on a dead server in about 9 s. Quotas per minute are waited out. */
+const RETRIES: RetryPolicy = { attempts: 4, firstWaitMs: 400, longestWaitMs: 90_000, patienceMs: 8_000 };
+
+/** The requests of one `embedAll`: how many may be in flight, and when to give up on the server. */
+export class Traffic {
+  readonly #stop = new AbortController();
+  #hasSucceeded = false;
+  #isProbed = false;
+  #isThrottled = false;
+  #lastSuccess = performance.now();
+  #failures = 0;
+  #badTexts = 0;
+
+  constructor(
+    private readonly client: VectorClient,
+    private readonly signal: AbortSignal | undefined,
+  ) {}
+
+  get width(): number {
+    return this.#hasSucceeded && !this.#isThrottled ? IN_FLIGHT : 1;
+  }
+
+  /** Whether the server has taken any text at all. */
+  get isProven(): boolean {
+    return this.#hasSucceeded || this.#isProbed;
+  }
+
+  get stopped(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  /** Nothing more is sent. Requests in flight are paid for, so they may end. The first reason stands. */
+  stop(reason: unknown): void {
+    this.#stop.abort(reason);
+  }
+
+  async embed(texts: readonly string[], attempts = RETRIES.attempts): Promise<Float32Array[]> {
+    const vectors = await this.#request(texts, attempts);
+    this.#hasSucceeded = true;
+    this.#lastSuccess = performance.now();
+    this.#failures = this.#badTexts = 0;
+    return vectors;
+  }
+
+  /** Tells a fault of the texts from a fault of the server: throws if even a tiny text fails. */
+  async probe(): Promise<void> {
+    try {
+      await this.#request([PROBE], 2);
+      this.#isProbed = true;
+    } catch (error) {
+      if (!isTrouble(error, "rejected")) throw error;
+      throw new RemoteError("misconfigured", `${error.message} It rejects even one short word.`, error.hint);
+    }
+  }
+
+  /** A batch has used up its attempts. */
+  noteFailure(error: RemoteError): void {
+    // Each silence takes long, so one is enough when nothing else has come back meanwhile.
+    const isDead = error.trouble === "silent" && performance.now() - this.#lastSuccess > RETRIES.patienceMs;
+    if (isDead || ++this.#failures >= FAILURES_IN_A_ROW) this.stop(error);
+  }
+
+  /** One text fails while the probe does not. If all do, the fault is the server's after all. */
+  noteBadText(error: RemoteError): void {
+    if (++this.#badTexts >= BAD_TEXTS_IN_A_ROW) this.stop(error);
+  }
+
+  #request(texts: readonly string[], attempts: number): Promise<Float32Array[]> {
+    return withRetries({ ...RETRIES, attempts }, this.stopped, async () => {
+      try {
+        return await this.client(texts, this.signal);
+      } catch (error) {
+        if (isTrouble(error, "throttled")) this.#isThrottled = true;
+        throw error;
+      }
+    });
+  }
+}

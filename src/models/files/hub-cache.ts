@@ -1,0 +1,99 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+import { HOUR_MS } from "../../core/clock.js";
+import { isMissingFile } from "../../core/errors.js";
+import { parseJson } from "../../remote/error-body.js";
+import type { Fingerprint } from "./hub-pins.js";
+
+const TEMPORARY = ".partial";
+const recordSchema = z.union([z.literal("absent"), z.object({ size: z.int(), hash: z.string() })]);
+
+/**
+ * One model on disk. Each fact has a file of its own that appears by a rename, so processes need no lock:
+ *
+ *     refs/<revision>/snapshot    the snapshot that a branch or tag was fixed to
+ *     <snapshot>/files/<file>
+ *     <snapshot>/records/<file>   its size and hash, or that the model has no such file
+ */
+export class HubCache {
+  constructor(readonly folder: string) {}
+
+  pathOf(snapshot: string, file: string): string {
+    return join(this.folder, snapshot, "files", file);
+  }
+
+  holds(snapshot: string, file: string, { size }: Fingerprint): boolean {
+    return statSync(this.pathOf(snapshot, file), { throwIfNoEntry: false })?.size === size;
+  }
+
+  snapshotOf(revision: string): string | undefined {
+    return readIfThere(join(this.#refOf(revision), "snapshot"))?.match(/^[\w-]+$/)?.[0];
+  }
+
+  /** Returns the snapshot that holds, which is another process's if that came first. */
+  async fix(revision: string, snapshot: string): Promise<string> {
+    const ref = this.#refOf(revision);
+    // What a power cut leaves of a ref would block the rename for good.
+    if (existsSync(ref) && !this.snapshotOf(revision)) await rm(ref, { recursive: true, force: true });
+    try {
+      // A folder, because renaming one never replaces another that has something in it.
+      await this.create(ref, async (temporary) => {
+        await mkdir(temporary, { mode: 0o700 });
+        await writeFile(join(temporary, "snapshot"), snapshot);
+      });
+    } catch (error) {
+      if (!this.snapshotOf(revision)) throw error;
+    }
+    return this.snapshotOf(revision) ?? snapshot;
+  }
+
+  /** A damaged record counts as none. */
+  recordOf(snapshot: string, file: string): Fingerprint | "absent" | undefined {
+    const text = readIfThere(join(this.folder, snapshot, "records", file));
+    return recordSchema.safeParse(parseJson(text ?? "")).data;
+  }
+
+  record(snapshot: string, file: string, record: Fingerprint | "absent"): Promise<void> {
+    const path = join(this.folder, snapshot, "records", file);
+    return this.create(path, (temporary) => writeFile(temporary, JSON.stringify(record)));
+  }
+
+  /** `path` appears only once `write` has succeeded. */
+  async create<T>(path: string, write: (temporary: string) => Promise<T>): Promise<T> {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    const temporary = join(this.folder, randomUUID() + TEMPORARY);
+    try {
+      const result = await write(temporary);
+      await rename(temporary, path);
+      return result;
+    } finally {
+      await rm(temporary, { recursive: true, force: true });
+    }
+  }
+
+  /** Removes what killed processes left. A download that is still going on keeps its file's time fresh. */
+  async sweep(): Promise<void> {
+    if (!existsSync(this.folder)) return;
+    for (const name of await readdir(this.folder)) {
+      const path = join(this.folder, name);
+      const stat = name.endsWith(TEMPORARY) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+      if (stat && Date.now() - stat.mtimeMs > HOUR_MS) await rm(path, { recursive: true, force: true });
+    }
+  }
+
+  #refOf(revision: string): string {
+    return join(this.folder, "refs", encodeURIComponent(revision));
+  }
+}
+
+function readIfThere(path: string): string | undefined {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    if (isMissingFile(error)) return undefined;
+    throw error;
+  }
+}

@@ -3,6 +3,7 @@ import type { Request } from "./service/requests.js";
 export type { PathVerdict } from "./core/corpus.js";
 export { type ErrorCode, RepobriefError } from "./core/errors.js";
 export type { CallOptions, Progress } from "./core/run.js";
+export type { VectorStatus } from "./indexer/vectors/vector-index.js";
 export type { CodeMap } from "./pack/code-map.js";
 export type { FileMap, FileNode } from "./pack/file-map.js";
 export type { GrepResult } from "./pack/grep.js";

@@ -3,7 +3,7 @@ import { dirname, join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { SettingsFile } from "../../src/config/settings-schema.js";
 import { packageFile } from "../../src/core/package-files.js";
-import type { ContextService } from "../../src/index.js";
+import type { ContextService, SearchReply } from "../../src/index.js";
 import type { Request } from "../../src/service/requests.js";
 import type { Case } from "./cases.js";
 import type { Place } from "./metrics.js";
@@ -25,6 +25,7 @@ export interface EngineOptions {
   /** Written here, and read in place of the user's own. */
   settingsFile: string;
   ranking: NonNullable<SettingsFile["ranking"]>;
+  rerank?: boolean;
 }
 
 /** The built service, asked about cases. It answers with paths that are relative to the repository. */
@@ -32,20 +33,29 @@ export class Engine {
   readonly folder: string;
   readonly #service: ContextService;
 
-  constructor({ folder, home, settingsFile, ranking }: EngineOptions) {
+  constructor({ folder, home, settingsFile, ranking, rerank = false }: EngineOptions) {
     // Room for every repository, so that no time goes on parsing evicted files again.
-    const settings: SettingsFile = { cache: { maxDiskGB: 50 }, ranking };
+    const settings: SettingsFile = { cache: { maxDiskGB: 50 }, ranking, reranking: { always: rerank } };
     mkdirSync(dirname(settingsFile), { recursive: true });
     writeFileSync(settingsFile, JSON.stringify(settings, null, 2));
     this.folder = folder;
-    this.#service = new built.ContextService({ roots: [folder], home, settingsFile });
+    this.#service = new built.ContextService({ roots: [folder], home, settingsFile, background: "off" });
   }
 
   async search(
     { root = "", query }: Case,
     options: Pick<Request<"search">, "retrievers"> = {},
   ): Promise<{ results: Result[]; warnings: string[] }> {
-    const reply = await this.#service.search(join(this.folder, root), { ...SEARCH, ...options, query });
+    const workspace = join(this.folder, root);
+    const ask = (): Promise<SearchReply> => this.#service.search(workspace, { ...SEARCH, ...options, query });
+    let reply = await ask();
+    if (reply.index === "partial") {
+      const { vectors } = await this.#service.index(workspace);
+      if (vectors.state !== "complete") throw new Error(`Vectors are missing. ${vectors.problem}`);
+      reply = await ask();
+    }
+    const failure = reply.warnings.find((warning) => /not reranked|without vectors/.test(warning));
+    if (failure) throw new Error(failure);
     const results = reply.results.map(({ path, startLine, endLine, signals }) => ({
       path: posix.join(root, path),
       startLine,

@@ -18,12 +18,12 @@ function send(message: JobMessage | "ready"): Promise<void> {
 
 async function runJob({ shard, work, home, weights = {}, parts }: Job): Promise<void> {
   const checkout = new Checkout(shard.clone, join(work, "checkouts", shard.name));
-  const open = (name: string, ranking: EngineOptions["ranking"]): Engine => {
+  const open = (name: string, ranking: EngineOptions["ranking"], rerank = false): Engine => {
     const settingsFile = join(work, "settings", `${shard.name}.${name}.yaml`);
-    return new Engine({ folder: checkout.folder, home, settingsFile, ranking });
+    return new Engine({ folder: checkout.folder, home, settingsFile, ranking, rerank });
   };
   const engines = {
-    ours: open("ours", { weights }),
+    ours: open("ours", { weights }, parts.rerank),
     bm25: parts.baseline ? open("bm25", BM25_RANKING) : undefined,
   };
   let searched: string | undefined;

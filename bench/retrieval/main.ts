@@ -33,9 +33,9 @@ async function measure(
   weights: Record<string, Weights>,
   options: Options,
 ): Promise<Outcome[]> {
-  const { baseline, pack, ablate, titles, dump } = options;
+  const { baseline, pack, ablate, titles, rerank, dump } = options;
   const work = workFolder(options.work);
-  const parts = { baseline, pack, ablate, titles, dump: dump !== undefined };
+  const parts = { baseline, pack, ablate, titles, rerank, dump: dump !== undefined };
   const common = { work, home: options.home ?? join(work, "home"), parts };
   const jobs = planShards(cases, options.jobs).map((shard) => ({
     ...common,

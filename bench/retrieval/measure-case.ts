@@ -14,6 +14,7 @@ export interface Parts {
   ablate: boolean;
   dump: boolean;
   titles: boolean;
+  rerank: boolean;
 }
 
 export interface Engines {

@@ -17,6 +17,7 @@ export interface Options {
   pack: boolean;
   ablate: boolean;
   titles: boolean;
+  rerank: boolean;
   quick: boolean;
 }
 
@@ -43,6 +44,7 @@ export function parseOptions(): Options {
     .option("--quick", "only the first few cases of each small repository", false)
     .option("--no-baseline", "skip the BM25 baseline")
     .option("--no-pack", "skip edit-site recall")
+    .option("--rerank", "search and pack with the reranker", false)
     .option("--ablate", "show how each metric changes without each signal", false)
     .option("--dump <file>", "write each case's signals, for fitting weights", toPath)
     .option("--titles", "also dump a search for the first line of each longer query", false)

@@ -86,6 +86,8 @@ export const FLAGS = {
     new Option("--phase <name>", `add what a step of planning needs: ${PHASE_NAMES.join(", ")}`),
   retrievers: (): Option =>
     repeatable("--retrievers <list>", `use only these of ${RETRIEVER_NAMES.join(", ")}`),
+  rerank: (): Option =>
+    new Option("--rerank", "have a transformer read the best matches, which takes a few seconds"),
   tokenizer: (): Option => new Option("--tokenizer <name>", "o200k_base (default), cl100k_base or estimate"),
   secrets: (): Option =>
     new Option("--secrets <mode>", "on a possible secret: warn (default), redact or fail"),

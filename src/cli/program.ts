@@ -91,7 +91,7 @@ async function execute(definition: CommandDefinition, command: Command, streams:
   const workspace = flags.directory ?? ".";
   // Imported late, so that --help needs no database.
   const { ContextService } = await import("../service/context-service.js");
-  const service = new ContextService({ roots: [workspace] });
+  const service = new ContextService({ roots: [workspace], background: "process" });
   try {
     const call = { onProgress: terminal.progress.bind(terminal) };
     const outcome = await definition.run({ service, workspace, call, stdin: streams.stdin }, command);

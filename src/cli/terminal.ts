@@ -1,5 +1,5 @@
 import type { Progress } from "../core/run.js";
-import { formatNumber } from "../text/wording.js";
+import { formatNumber, plural } from "../text/wording.js";
 
 interface Output {
   write(text: string): unknown;
@@ -26,6 +26,10 @@ const STAGES: Record<Progress["stage"], string> = {
   sending: "Sending tokens",
   waiting: "Waiting for another repobrief to finish indexing",
 };
+const NOTICES: Partial<Record<Progress["stage"], (total: number) => string>> = {
+  downloading: () => "Downloading a model. This happens once, and no code is sent.",
+  sending: (total) => `Sending about ${plural(total, "token")} to the remote embedder.`,
+};
 /** Work that ends sooner than this shows no bar. */
 const FIRST_DRAW_MS = 400;
 const REDRAW_MS = 80;
@@ -35,6 +39,7 @@ const BAR_WIDTH = 24;
 export class Terminal {
   #nextDraw = performance.now() + FIRST_DRAW_MS;
   #hasBar = false;
+  readonly #announced = new Set<Progress["stage"]>();
 
   constructor(
     private readonly streams: Streams,
@@ -43,9 +48,10 @@ export class Terminal {
 
   progress({ stage, done, total }: Progress): void {
     const { stderr, env } = this.streams;
+    this.#announce({ stage, done, total });
     if (this.isQuiet || !stderr.isTTY || env.TERM === "dumb" || performance.now() < this.#nextDraw) return;
     this.#nextDraw = performance.now() + REDRAW_MS;
-    const bar = "█".repeat(Math.round((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, "░");
+    const bar = "█".repeat(Math.round(BAR_WIDTH * Math.min(1, done / (total || 1)))).padEnd(BAR_WIDTH, "░");
     const detail = stage === "waiting" ? "…" : ` ${bar} ${formatNumber(done)}/${formatNumber(total)}`;
     stderr.write(`\r${(STAGES[stage] + detail).slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
     this.#hasBar = true;
@@ -68,6 +74,14 @@ export class Terminal {
   error(message: string, hint: string): void {
     this.#write(this.#label("error", 31), message);
     this.#write(this.#label("hint", 36), hint);
+  }
+
+  /** Use of the network is told even where no bar is drawn, and before it costs anything. */
+  #announce({ stage, total }: Progress): void {
+    const notice = NOTICES[stage];
+    if (!notice || this.#announced.has(stage)) return;
+    this.#announced.add(stage);
+    this.summary([notice(total)]);
   }
 
   #label(word: string, colour: number): string {

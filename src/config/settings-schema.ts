@@ -1,6 +1,12 @@
 import * as z from "zod";
 import { TOKENIZER_NAMES } from "../text/tokenizer.js";
 import {
+  DEFAULT_MODEL_SETTINGS,
+  embeddingSchema,
+  type ModelSettings,
+  rerankingSchema,
+} from "./model-settings.js";
+import {
   amount,
   budget,
   count,
@@ -73,7 +79,7 @@ export type RankingSettings = Omit<z.output<typeof ranking>, "priorityWeights" |
   priorityWeights: z.output<typeof priorityWeights>;
 };
 
-/** `.ai/context.yaml`. It arrives with a clone, so it cannot set `unignore` or `output`. */
+/** `.ai/context.yaml`. It arrives with a clone, so it cannot set `unignore`, `output` or a model. */
 export const workspaceSettingsSchema = z
   .object({
     selection: selection.partial(),
@@ -86,6 +92,8 @@ export const workspaceSettingsSchema = z
 export const userSettingsSchema = workspaceSettingsSchema
   .extend({
     selection: selection.extend({ unignore: list }).partial(),
+    embedding: embeddingSchema.partial(),
+    reranking: rerankingSchema.partial(),
     output: z
       .object({
         format: oneOf(FORMAT_NAMES),
@@ -98,9 +106,11 @@ export const userSettingsSchema = workspaceSettingsSchema
 
 export type SettingsFile = z.output<typeof userSettingsSchema>;
 
-export type Settings = { [Section in keyof SettingsFile]-?: Required<NonNullable<SettingsFile[Section]>> } & {
-  ranking: RankingSettings;
-};
+export type Settings = {
+  [Section in Exclude<keyof SettingsFile, keyof ModelSettings>]-?: Required<
+    NonNullable<SettingsFile[Section]>
+  >;
+} & ModelSettings & { ranking: RankingSettings };
 
 export const DEFAULT_SETTINGS: Settings = {
   selection: {
@@ -131,4 +141,5 @@ export const DEFAULT_SETTINGS: Settings = {
     recencyDecay: 1,
   },
   output: { format: "xml", tokenizer: "o200k_base", secrets: "warn" },
+  ...DEFAULT_MODEL_SETTINGS,
 };

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
 import { decodeText } from "../text/decode.js";
+import { modelSettings } from "./model-settings.js";
 import { realWorkspacePath } from "./real-path.js";
 import { parseSettings, type SettingsSource } from "./settings-file.js";
 import { DEFAULT_SETTINGS, type Settings, type SettingsFile } from "./settings-schema.js";
@@ -57,6 +58,7 @@ export function loadSettings(root: string, userFile: string, warn: (message: str
       },
     },
     output: { ...DEFAULT_SETTINGS.output, ...user.output },
+    ...modelSettings(user),
   };
 }
 

@@ -82,7 +82,7 @@ export type FormatName = (typeof FORMAT_NAMES)[number];
 export const SECRET_MODES = ["warn", "redact", "fail"] as const;
 export type SecretMode = (typeof SECRET_MODES)[number];
 
-export const RETRIEVER_NAMES = ["keyword", "graph", "local", "history"] as const;
+export const RETRIEVER_NAMES = ["keyword", "semantic", "graph", "local", "history"] as const;
 export type RetrieverName = (typeof RETRIEVER_NAMES)[number];
 
 export const PHASE_NAMES = ["specify", "design", "tasks", "implement"] as const;

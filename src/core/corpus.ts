@@ -1,6 +1,7 @@
 import type { Activity, Change, LineCount } from "./activity.js";
 import { countLeading } from "./collections.js";
 import type { Graph } from "./graph.js";
+import type { MeaningQuery, Nearness } from "./meaning.js";
 import type { Outline } from "./outline.js";
 
 export interface FileRef {
@@ -92,6 +93,8 @@ export interface Corpus {
   /** One outline for each file, in the same order. */
   outlines(files: readonly FileRef[]): Promise<Outline[]>;
   candidates(query: TermQuery): Promise<TermMatches>;
+  /** Undefined when there are no vectors to go by, which the corpus has warned of. */
+  nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined>;
   /** In path order, the files that may hold all of these, in any case. None that does is left out. */
   mayContain(literals: readonly string[]): Promise<CorpusFile[]>;
   graph(options?: GraphOptions): Promise<Graph>;

@@ -20,12 +20,13 @@ export class Analyser {
     private readonly run: Run,
   ) {}
 
-  async outlines(sources: readonly Source[]): Promise<Outline[]> {
+  /** A pass over many files turns `remember` off, so as not to push all else out of memory. */
+  async outlines(sources: readonly Source[], { remember = true } = {}): Promise<Outline[]> {
     const outlines = new Map<string, Outline>();
     const missing: Source[] = [];
     for (const source of distinct(sources)) {
       await this.run.pause();
-      const outline = this.artifacts.get<Outline>(source.key);
+      const outline = this.artifacts.get<Outline>(source.key, remember);
       if (outline) outlines.set(source.key, outline);
       else missing.push(source);
     }

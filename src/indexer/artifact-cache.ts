@@ -24,14 +24,14 @@ export class ArtifactCache {
     private readonly run: Run,
   ) {}
 
-  get<T>(key: string): T | undefined {
+  get<T>(key: string, remember = true): T | undefined {
     const remembered = this.memory.get<T>(key);
     if (remembered !== undefined) {
       this.#count(key, true);
       return remembered;
     }
     const data = this.getPacked(key);
-    return data && this.remember<T>(key, data);
+    return data && (remember ? this.remember<T>(key, data) : unpackJson<T>(data).value);
   }
 
   has(key: string): boolean {

@@ -12,6 +12,7 @@ import type {
   TermMatches,
   TermQuery,
 } from "../core/corpus.js";
+import type { MeaningQuery, Nearness } from "../core/meaning.js";
 import type { Outline } from "../core/outline.js";
 import { isWithin } from "../core/paths.js";
 import type { Run } from "../core/run.js";
@@ -31,6 +32,8 @@ import { SearchIndex, type View } from "./search-index.js";
 import type { Source } from "./source.js";
 import { sourceText } from "./source-text.js";
 import { TrigramIndex } from "./trigram-index.js";
+import type { Embedding } from "./vectors/ground.js";
+import { VectorIndex } from "./vectors/vector-index.js";
 
 /** What one request works with. */
 export interface Resources {
@@ -39,14 +42,20 @@ export interface Resources {
   artifacts: ArtifactCache;
   pool: AnalysisPool;
   run: Run;
+  /** Absent when embedding is off. */
+  embedding?: Embedding;
 }
 
 /** The working tree or a commit. Files are parsed and indexed only when a call needs them. */
 export class LocalCorpus implements Corpus {
+  /** Undefined when embedding is off. */
+  readonly vectors: VectorIndex | undefined;
   readonly #files: readonly CorpusFile[];
   readonly #analyser: Analyser;
   readonly #graphs: GraphIndex;
   readonly #trigrams: TrigramIndex;
+  /** Whether all its files are known to be in the search index. */
+  #isIndexed = false;
 
   constructor(
     readonly fileSet: FileSet,
@@ -57,6 +66,10 @@ export class LocalCorpus implements Corpus {
     this.#analyser = new Analyser(fileSet, resources.artifacts, resources.pool, resources.run);
     this.#graphs = new GraphIndex(this, view, resources.store, this.#analyser, resources.run);
     this.#trigrams = new TrigramIndex(view, fileSet, resources.store, resources.run);
+    const { embedding, ...shared } = resources;
+    this.vectors =
+      embedding &&
+      new VectorIndex({ ...embedding, ...shared, view, files: fileSet, analyser: this.#analyser });
   }
 
   async files(): Promise<readonly CorpusFile[]> {
@@ -94,12 +107,19 @@ export class LocalCorpus implements Corpus {
       this.#searchIndex().search(query),
       this.#trigrams.update([...this.view.sources.values()], false),
     );
+    this.#isIndexed = true;
     const candidates: Candidate[] = [];
     for (const { file, searchKey } of this.view.sources.values()) {
       const found = contents.get(searchKey);
       if (found) candidates.push({ file, scores: found.scores, defines: found.defines });
     }
     return { candidates, rarity };
+  }
+
+  async nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined> {
+    if (!this.vectors) return "off";
+    if (!this.#isIndexed) await this.#searchIndex().update([...this.view.sources.values()], false);
+    return this.vectors.nearest(query);
   }
 
   mayContain(literals: readonly string[]): Promise<CorpusFile[]> {

@@ -48,6 +48,7 @@ export class SecretGuard {
       linesChanged: (ids) => corpus.linesChanged(ids),
       explain: (file) => corpus.explain(file),
       candidates: (query) => corpus.candidates(query),
+      nearest: (query) => corpus.nearest(query),
       mayContain: (literals) => corpus.mayContain(literals),
       graph: (options) => corpus.graph(options),
       text: async (file) => redactSecrets(await corpus.text(file)),

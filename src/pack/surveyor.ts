@@ -5,7 +5,9 @@ import type { ChunkType } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import { Packages } from "../rank/packages/packages.js";
 import { Ranker } from "../rank/ranker.js";
+import type { Judge } from "../rank/rerank.js";
 import type { Evidence } from "../rank/scorer.js";
+import type { Choice } from "../rank/shortlist.js";
 import { Attention } from "../rank/working-set.js";
 import type { OpenFile } from "../retrieve/retriever.js";
 import { printablePath } from "../text/wording.js";
@@ -21,6 +23,7 @@ export interface SurveyRequest {
   openFiles: readonly string[];
   chunkTypes: readonly ChunkType[];
   retrievers: readonly RetrieverName[];
+  judge?: Judge;
   ranking: RankingSettings;
 }
 
@@ -30,6 +33,7 @@ export interface Surveyor extends Evidence {
   sheets: Sheets;
   collapser: Collapser;
   retrievers: readonly RetrieverName[];
+  judge?: Judge;
   run: Run;
 }
 
@@ -47,7 +51,7 @@ export async function createSurveyor(
     request.selection.hasTask ? selection.scope : chosenFiles(selection),
   );
   const attention = new Attention(activity, await findOpen(corpus, request.openFiles, run), request.ranking);
-  const { retrievers } = request;
+  const { retrievers, judge } = request;
   return {
     corpus,
     selection,
@@ -55,15 +59,20 @@ export async function createSurveyor(
     collapser,
     attention,
     retrievers,
+    judge,
     packages: new Packages(corpus, run),
     run,
   };
 }
 
-export function startRanker(surveyor: Surveyor, task: string): Promise<Ranker> {
+export function startRanker(
+  surveyor: Surveyor,
+  task: string,
+  acceptsChunk?: Choice["acceptsChunk"],
+): Promise<Ranker> {
   const { scope, named } = surveyor.selection;
   const pinned = named.filter(({ literal }) => literal).map(({ file }) => file.path);
-  return Ranker.start({ ...surveyor, task, scope, pinned });
+  return Ranker.start({ ...surveyor, task, scope, pinned, acceptsChunk });
 }
 
 /** An editor has all sorts of files open, so one that cannot be used is no error. */

@@ -20,6 +20,7 @@ const POINTERS: readonly ChunkSignal[] = [
   "chunk-frame",
   "chunk-quoted",
   "chunk-quoted-exactly",
+  "chunk-nearest",
   "chunk-related",
   "chunk-cursor",
 ];

@@ -13,6 +13,7 @@ import type { Lead, Retrieval, ScoredChange } from "../retrieve/retriever.js";
 import { type RankedChunk, rankChunks } from "./chunk-scores.js";
 import { type Collapsing, FileScores } from "./file-scores.js";
 import { measureModifiers, modifierWeights } from "./modifiers.js";
+import { type Judge, RERANKED_FILES, rerank } from "./rerank.js";
 import { type Choice, Shortlist } from "./shortlist.js";
 import { chancesOf, type Signal, weightsFor } from "./weights.js";
 import type { Attention } from "./working-set.js";
@@ -25,6 +26,9 @@ export interface RankRequest {
   /** The files that the request names one by one. */
   pinned: readonly string[];
   retrievers: readonly RetrieverName[];
+  acceptsChunk?: Choice["acceptsChunk"];
+  /** Given when the best are to be reranked. */
+  judge?: Judge;
   attention: Attention;
   collapser: Collapsing;
   run: Run;
@@ -59,14 +63,23 @@ export class Ranker {
   ) {}
 
   static async start(request: RankRequest): Promise<Ranker> {
-    const { corpus, attention, collapser, run } = request;
+    const { corpus, attention, collapser, acceptsChunk, judge, run } = request;
     const { activity, open, settings } = attention;
     const [query, findings] = [parseQuery(request.task), new Findings(request.scope)];
     // In the registry's order, so that the order of a request's list changes nothing.
     const chosen = Object.entries(RETRIEVERS).filter(([name]) =>
       request.retrievers.includes(name as RetrieverName),
     );
-    const search = { corpus, query, findings, activity, open, isAlone: chosen.length === 1, run };
+    const search = {
+      corpus,
+      query,
+      findings,
+      activity,
+      open,
+      acceptsChunk,
+      isAlone: chosen.length === 1,
+      run,
+    };
     const retrievals: Retrieval[] = [];
     for (const [, retriever] of chosen) retrievals.push(await retriever(search));
     await measureModifiers(search, [...request.pinned, ...open.map(({ path }) => path)]);
@@ -74,7 +87,7 @@ export class Ranker {
     const weights = weightsFor(query.length, { ...modifierWeights(settings), ...settings.weights });
     const scores = new FileScores(findings, query, weights, collapser);
     const shortlist = new Shortlist(search, scores);
-    for (const { read } of retrievals) shortlist.addReader(read);
+    for (const { read } of retrievals) await shortlist.addReader(read);
     const commits = retrievals.flatMap((each) => each.commits ?? []);
     const ranker = new Ranker(query, commits, weights, scores, shortlist);
 
@@ -84,7 +97,11 @@ export class Ranker {
       acceptsFile: ({ path }) => roleOf(path) === "test",
     });
     const leads = { files: ranker.#leadsOf(files), tests: ranker.#leadsOf(ranker.#rank(tests, TEST_LEADS)) };
-    for (const { follow } of retrievals) shortlist.addReader(await follow?.(leads));
+    for (const { follow } of retrievals) await shortlist.addReader(await follow?.(leads));
+    if (judge) {
+      const best = await ranker.best({ limit: RERANKED_FILES, acceptsChunk });
+      await rerank(search, ranker.#leadsOf(best), judge);
+    }
     return ranker;
   }
 

@@ -25,10 +25,10 @@ export class Shortlist {
   ) {}
 
   /** It also sees the files that were read before it came. */
-  addReader(read: Reader | undefined): void {
+  async addReader(read: Reader | undefined): Promise<void> {
     if (!read) return;
     this.#readers.push(read);
-    for (const page of this.#pages.values()) read(page);
+    for (const page of this.#pages.values()) await read(page);
   }
 
   pageOf({ path }: CorpusFile): Page {
@@ -57,7 +57,7 @@ export class Shortlist {
     await this.scores.readHeader(file);
     const page = new Page(file, outline, new Lines(await corpus.text(file)));
     measureContent(findings, page);
-    for (const read of this.#readers) read(page);
+    for (const read of this.#readers) await read(page);
     this.#pages.set(file.path, page);
     return page;
   }

@@ -23,8 +23,8 @@ export const keyword: Retriever = async (search) => {
   ];
   matchFileNames(search, matches.rarity);
   return {
-    read(page): void {
-      for (const read of readers) read(page);
+    async read(page): Promise<void> {
+      for (const read of readers) await read(page);
     },
     follow: (leads) => followNames(search, leads),
   };

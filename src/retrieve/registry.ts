@@ -4,5 +4,6 @@ import { history } from "./history.js";
 import { keyword } from "./keyword.js";
 import { local } from "./local.js";
 import type { Retriever } from "./retriever.js";
+import { semantic } from "./semantic.js";
 
-export const RETRIEVERS: Record<RetrieverName, Retriever> = { keyword, graph, local, history };
+export const RETRIEVERS: Record<RetrieverName, Retriever> = { keyword, semantic, graph, local, history };

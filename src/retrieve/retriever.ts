@@ -1,5 +1,6 @@
 import type { Activity, Change } from "../core/activity.js";
 import type { Corpus, CorpusFile } from "../core/corpus.js";
+import type { MeaningQuery } from "../core/meaning.js";
 import type { Run } from "../core/run.js";
 import type { Findings } from "./findings.js";
 import type { Page } from "./page.js";
@@ -18,6 +19,8 @@ export interface Search {
   findings: Findings;
   activity: Activity;
   open: readonly OpenFile[];
+  /** The request's filter on chunks. That on files has left `findings.files`. */
+  acceptsChunk?: MeaningQuery["acceptsChunk"];
   /** Whether no other retriever runs. */
   isAlone: boolean;
   run: Run;
@@ -44,7 +47,7 @@ export interface ScoredChange extends Change {
   score: number;
 }
 
-export type Reader = (page: Page) => void;
+export type Reader = (page: Page) => void | Promise<void>;
 
 /** The later steps of a retriever's search. */
 export interface Retrieval {

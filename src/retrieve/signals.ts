@@ -55,6 +55,17 @@ const KEYWORD = {
   "like-test": { reason: "is like the matching tests" },
 } as const satisfies Record<string, SignalDefinition>;
 
+const MEANS = "is near the task in meaning";
+
+const SEMANTIC = {
+  meaning: { reason: MEANS },
+  "meaning-file": { reason: MEANS },
+  "meaning-name": { reason: MEANS },
+  "meaning-unworded": { reason: MEANS },
+  "stray-words": { isPrior: true },
+  rerank: { weight: 2, reason: "the reranker judges it relevant" },
+} as const satisfies Record<string, SignalDefinition>;
+
 const HISTORY = {
   "commit-words": { relative: true, reason: ALIKE },
   "like-title": { relative: true, reason: ALIKE },
@@ -107,8 +118,15 @@ const KIND = {
 } as const satisfies Record<string, SignalDefinition>;
 
 /** What can be measured of a file, by where it comes from. docs/ranking.md says how each is measured. */
-export const SIGNAL_GROUPS = { keyword: KEYWORD, history: HISTORY, graph: GRAPH, local: LOCAL, kind: KIND };
-export const FILE_SIGNALS = { ...KEYWORD, ...HISTORY, ...GRAPH, ...LOCAL, ...KIND };
+export const SIGNAL_GROUPS = {
+  keyword: KEYWORD,
+  semantic: SEMANTIC,
+  history: HISTORY,
+  graph: GRAPH,
+  local: LOCAL,
+  kind: KIND,
+};
+export const FILE_SIGNALS = { ...KEYWORD, ...SEMANTIC, ...HISTORY, ...GRAPH, ...LOCAL, ...KIND };
 
 /** What tells a file's chunks apart. */
 export const CHUNK_SIGNALS = {
@@ -133,6 +151,9 @@ export const CHUNK_SIGNALS = {
   "chunk-like-best": {},
   "chunk-called": {},
   "chunk-same": {},
+  "chunk-meaning": {},
+  "chunk-nearest": {},
+  "chunk-rerank": { weight: 0.5 },
   "chunk-related": { weight: 20 },
   "chunk-cursor": { weight: 8 },
   "chunk-size": { isPrior: true },

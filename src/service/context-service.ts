@@ -11,6 +11,7 @@ import type { References } from "../pack/refs/refs.js";
 import type { RenderedFileMap } from "../pack/tree.js";
 import { withWriterLock } from "../store/writer-lock.js";
 import { attempt } from "./attempts.js";
+import { Background, type BackgroundMode } from "./background.js";
 import { type Changes, getChanges } from "./changes.js";
 import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
 import { grep } from "./grep.js";
@@ -22,6 +23,7 @@ import { parseRequest, type Request } from "./requests.js";
 import { Runtime } from "./runtime.js";
 import { type SearchReply, searchCode } from "./search.js";
 import { getMetrics, getStatus, type IndexResult, type Metrics, type Status, updateIndex } from "./upkeep.js";
+import { finishVectors } from "./vectors.js";
 
 export interface ServiceOptions {
   /** The folders that requests may name, with all below them. Default: the current folder. */
@@ -31,6 +33,11 @@ export interface ServiceOptions {
   /** The user's own settings file. Default: `REPOBRIEF_SETTINGS`, or the platform's usual place. */
   settingsFile?: string;
   clock?: Clock;
+  /**
+   * Where the vectors that a request did not wait for are made: in this service until it is closed (the default),
+   * in a low-priority process that outlives it, or nowhere. `REPOBRIEF_BACKGROUND=off` also turns this off.
+   */
+  background?: BackgroundMode;
 }
 
 type Reply<T> = Promise<T & { warnings: string[] }>;
@@ -43,10 +50,21 @@ export class ContextService {
   readonly #active = new Map<Promise<unknown>, AbortController>();
   #isClosed = false;
 
-  constructor({ roots = ["."], home, settingsFile, clock = systemClock }: ServiceOptions = {}) {
+  constructor({
+    roots = ["."],
+    home,
+    settingsFile,
+    clock = systemClock,
+    background = "service",
+  }: ServiceOptions = {}) {
     this.#roots = roots.map((root) => resolve(root));
     const settings = resolve(settingsFile ?? defaultUserSettingsFile());
     this.#runtime = new Runtime(resolve(home ?? defaultHome()), settings, clock);
+    const runtime = this.#runtime;
+    const worker = new Background(background, runtime, (root) =>
+      this.#track({}, (run) => finishVectors({ root, run, runtime })),
+    );
+    runtime.defer = async (root) => !this.#isClosed && worker.start(root);
   }
 
   /** The code for a task, or the named files, within a token budget. */
@@ -181,9 +199,14 @@ export class ContextService {
     action: (context: RequestContext) => Promise<T>,
   ): Promise<T> {
     const root = this.#resolve(workspace);
+    return this.#track(options, (run) => attempt({ root, run, runtime: this.#runtime }, action));
+  }
+
+  /** Runs work that `close` aborts and waits for. */
+  async #track<T>(options: CallOptions | undefined, work: (run: Run) => Promise<T>): Promise<T> {
     const controller = new AbortController();
     const signal = options?.signal ? AbortSignal.any([options.signal, controller.signal]) : controller.signal;
-    const result = attempt({ root, run: new Run({ ...options, signal }), runtime: this.#runtime }, action);
+    const result = work(new Run({ ...options, signal }));
     this.#active.set(result, controller);
     try {
       return await result;

@@ -34,7 +34,7 @@ export interface ContextMetadata {
   parseTimeMs: number;
   cacheHits: number;
   cacheMisses: number;
-  /** Whether the answer had all the files to go by. */
+  /** Whether the answer had all the files, and all their vectors, to go by. */
   index: "complete" | "partial";
   /** Among the files that the request could choose from. */
   workingSet: WorkingSet;
@@ -99,7 +99,8 @@ export async function generateContext(
       ranges.map((range) => idOf(path, range)),
     );
     const latencyMs = Math.round(performance.now() - start);
-    await logQuery(context, { query: task, phase, retrievedChunks, tokenCount: tokens, latencyMs });
+    const entry = { query: task, phase, retrievedChunks, tokenCount: tokens, latencyMs };
+    await logQuery(context, entry, corpus.vectors?.queryVector);
   }
   const metadata: ContextMetadata = {
     workspace: root,
@@ -114,6 +115,7 @@ export async function generateContext(
     cacheHits: run.counts.cacheHits,
     cacheMisses: run.counts.cacheMisses,
     ...reports,
+    ...(corpus.vectors?.isPartial && { index: "partial" }),
     warnings: run.warnings,
     ...(request.explain && { ranking }),
   };

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../core/errors.js";
 import type { LoggedQuery } from "../store/query-log.js";
+import { encodeVector } from "../store/vectors/codec.js";
 import { largestFitting } from "../text/fitting.js";
 import { shorten } from "../text/lines.js";
 import { redactSecrets } from "../text/secrets.js";
@@ -23,6 +24,7 @@ const QUERIES_LISTED = 20;
 export async function logQuery(
   { resources: { store }, run }: RequestContext,
   { query, retrievedChunks, ...rest }: Omit<LoggedQuery, "id" | "createdAt">,
+  vector: Float32Array | undefined,
 ): Promise<void> {
   const text = redactSecrets(query.slice(0, SCANNED_CHARACTERS));
   const length = largestFitting(
@@ -35,7 +37,8 @@ export async function logQuery(
   );
   const kept = { query: shorten(text, length), retrievedChunks: retrievedChunks.slice(0, count) };
   try {
-    await store.write("addQuery", { id: randomUUID(), ...kept, ...rest, createdAt: store.clock.now() });
+    const entry = { id: randomUUID(), ...kept, ...rest, createdAt: store.clock.now() };
+    await store.write("addQuery", entry, vector && encodeVector(vector));
   } catch (error) {
     run.warn(`The query could not be added to the query log: ${messageOf(error)}.`);
   }

@@ -8,9 +8,11 @@ import { ArtifactCache } from "../indexer/artifact-cache.js";
 import { textVersion } from "../indexer/code-versions.js";
 import { LocalCorpus, type Resources } from "../indexer/local-corpus.js";
 import { sourcesOf } from "../indexer/source.js";
+import { ModelError } from "../models/model.js";
 import { PARSED_LANGUAGES } from "../outline/languages.js";
 import type { SelectionRequest } from "../pack/select/selection.js";
 import type { SurveyRequest } from "../pack/surveyor.js";
+import type { Judge } from "../rank/rerank.js";
 import { SIGNALS } from "../retrieve/signals.js";
 import { layoutOf } from "../store/layout.js";
 import { Store } from "../store/store.js";
@@ -54,12 +56,14 @@ export class RequestContext {
     }
     const store = new Store(layoutOf(runtime.home, root), runtime.clock, runtime.writer);
     const memory = runtime.memoryFor(this.settings.cache);
+    const choice = runtime.models.embedder(this.settings.embedding);
     this.resources = {
       store,
       memory,
       run,
       pool: runtime.pool,
       artifacts: new ArtifactCache(store, memory, run),
+      embedding: choice && { choice, settings: this.settings.embedding, defer: () => runtime.defer(root) },
     };
   }
 
@@ -122,6 +126,7 @@ export class RequestContext {
       openFiles,
       chunkTypes: request.chunkTypes ?? [],
       retrievers: request.retrievers ?? RETRIEVER_NAMES,
+      judge: (request.rerank ?? this.settings.reranking.always) ? this.#judge : undefined,
       ranking: this.settings.ranking,
     };
   }
@@ -143,6 +148,17 @@ export class RequestContext {
     for (const fileSet of this.#fileSets) fileSet.close();
     this.resources.store.close();
   }
+
+  readonly #judge: Judge = async (query, texts) => {
+    try {
+      const reranker = await this.runtime.models.reranker(this.settings.reranking, this.run);
+      return await reranker.score(query, texts, this.run);
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      this.run.warn(`The results are not reranked. ${error.message} ${error.hint}`);
+      return undefined;
+    }
+  };
 
   async #scan(rules: Rules, isPrimary: boolean): Promise<FileSet> {
     const { store } = this.resources;

@@ -5,6 +5,7 @@ import type { Settings } from "../config/settings-schema.js";
 import type { Clock } from "../core/clock.js";
 import { getOrCreate } from "../core/collections.js";
 import { AnalysisPool } from "../indexer/analysis-pool.js";
+import { Models } from "../models/models.js";
 import { MemoryCache } from "../store/memory-cache.js";
 import { createWriter } from "../store/store.js";
 
@@ -12,6 +13,9 @@ import { createWriter } from "../store/store.js";
 export class Runtime {
   readonly writer = createWriter();
   readonly pool = new AnalysisPool();
+  readonly models = new Models(() => this.home);
+  /** Has a workspace's vectors finished after the request, and tells whether they will be. */
+  defer = async (_root: string): Promise<boolean> => false;
   readonly #memories = new Map<string, MemoryCache>();
   #fallback: { home: string; warning: string } | undefined;
 
@@ -47,7 +51,7 @@ export class Runtime {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.pool.stop(), this.writer.stop()]);
+    await Promise.all([this.pool.stop(), this.writer.stop(), this.models.close()]);
     this.forgetMemory();
     if (this.#fallback) rmSync(this.#fallback.home, { recursive: true, force: true });
   }

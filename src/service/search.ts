@@ -39,6 +39,17 @@ export async function searchCode(context: RequestContext, request: Parsed<"searc
   const found = await search(corpus, options, run);
   const latencyMs = Math.round(performance.now() - start);
   const retrievedChunks = found.results.map(({ id }) => id);
-  await logQuery(context, { query, phase, retrievedChunks, tokenCount: found.tokenCount, latencyMs });
-  return { ...found, issues: [], latencyMs, index: "complete", warnings: run.warnings };
+  const { queryVector, isPartial } = corpus.vectors ?? {};
+  await logQuery(
+    context,
+    { query, phase, retrievedChunks, tokenCount: found.tokenCount, latencyMs },
+    queryVector,
+  );
+  return {
+    ...found,
+    issues: [],
+    latencyMs,
+    index: isPartial ? "partial" : "complete",
+    warnings: run.warnings,
+  };
 }

@@ -1,6 +1,7 @@
 import { sum } from "../core/collections.js";
 import type { Skip } from "../core/corpus.js";
 import { merkleTreeOf } from "../indexer/merkle-trees.js";
+import { NO_VECTORS, type VectorStatus } from "../indexer/vectors/vector-index.js";
 import { countLanguages } from "../pack/file-map.js";
 import { chosenFiles, select } from "../pack/select/selection.js";
 import { bytesOnDisk } from "../store/layout.js";
@@ -16,8 +17,12 @@ export interface IndexResult {
   parsed: number;
   /** The other files. */
   reused: number;
-  /** Chunks that were given a vector. Keyword search needs none. */
+  /** Chunks that the model was asked to embed. A text that it has seen before does not count. */
   embedded: number;
+  /** About how many tokens went to a remote embedder. */
+  sentTokens: number;
+  /** Of the whole workspace, after this run. */
+  vectors: VectorStatus;
   /** Imports that point into the workspace, by whether a file is there. Absent when only some files were named. */
   imports?: { resolved: number; unresolved: number };
   skipped: Skip[];
@@ -44,6 +49,7 @@ export interface Status {
   files: number;
   /** The files that the next task or `index` will have to index. */
   pending: number;
+  vectors: VectorStatus;
   updatedAt?: number;
   sizeBytes: number;
   languages: Record<string, number>;
@@ -65,13 +71,24 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
   // Linking needs every file, so it waits when only some are named.
   const isWhole = files.length === (await corpus.files()).length;
   const imports = isWhole ? await corpus.link(request.force ?? false) : undefined;
+  const {
+    embedded = 0,
+    sentTokens = 0,
+    problem,
+  } = (await corpus.vectors?.complete(files, request.force ?? false)) ?? {};
+  if (problem)
+    run.warn(
+      `Vectors are missing, so search goes by words alone where they are. ${problem.message} ${problem.hint}`,
+    );
   await context.tidy();
   return {
     rootHash: merkleTreeOf(corpus.fileSet.records, root, resources.memory).hash,
     files: files.length,
     parsed: run.counts.parsed,
     reused: Math.max(0, files.length - run.counts.parsed),
-    embedded: 0,
+    embedded,
+    sentTokens,
+    vectors: corpus.vectors?.status() ?? NO_VECTORS,
     imports,
     skipped: [...(await corpus.skipped())],
     partlyParsed: corpus.health().partlyParsed,
@@ -94,6 +111,7 @@ export async function getStatus(context: RequestContext): Promise<Status> {
     state: pending > 0 ? behind : "current",
     files: files.length,
     pending,
+    vectors: corpus.vectors?.status() ?? NO_VECTORS,
     updatedAt,
     sizeBytes: sum(files, ({ size }) => size),
     languages: countLanguages(files),

@@ -5,6 +5,7 @@ import { codeOf, isMissingFile } from "../core/errors.js";
 import { releaseFreePages, withDatabase, writeDatabase } from "./database.js";
 import { bytesOnDisk, type Layout, listIndexes } from "./layout.js";
 import type { Connection } from "./sqlite.js";
+import { evictVectors } from "./vectors/by-text.js";
 
 /** Evicting a little more than is needed spares the next few requests from doing it again. */
 const TARGET_SHARE = 0.9;
@@ -43,6 +44,8 @@ function evict(artifacts: Connection, indexes: readonly string[], excessBytes: n
     artifacts.run("DELETE FROM file_cache WHERE key = ?", key);
     freed += bytes;
   }
+  // Last, as some took a transformer to make. An index has its own copy of those that it uses.
+  if (freed < excessBytes) evictVectors(artifacts, excessBytes - freed);
   releaseFreePages(artifacts);
 }
 

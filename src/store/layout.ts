@@ -9,6 +9,8 @@ export interface Layout extends Record<DatabaseKind, string> {
   home: string;
   root: string;
   lock: string;
+  /** Held while embedding, which can take hours and must not hold up indexing. */
+  vectorLock: string;
 }
 
 export function layoutOf(home: string, root: string): Layout {
@@ -20,6 +22,7 @@ export function layoutOf(home: string, root: string): Layout {
     user: join(home, "user.db"),
     index: join(folder, "index.db"),
     lock: join(folder, "writer.lock"),
+    vectorLock: join(folder, "vectors.lock"),
   };
 }
 

@@ -19,19 +19,21 @@ const MAX_ROWS_A_WORKSPACE = 1000;
 /** This also ages out the rows of workspaces that are gone. */
 const MAX_ROWS = 10_000;
 
-export function addQuery(user: Connection, workspace: string, entry: LoggedQuery): void {
+/** `vector` is laid out as in `vectors/codec.ts`. */
+export function addQuery(user: Connection, workspace: string, entry: LoggedQuery, vector?: Uint8Array): void {
   const { id, query, retrievedChunks, tokenCount, latencyMs, phase = null, createdAt } = entry;
   const values = [
     id,
     workspace,
     query,
+    vector ?? null,
     JSON.stringify(retrievedChunks),
     tokenCount,
     latencyMs,
     phase,
     createdAt,
   ];
-  user.run("REPLACE INTO context_queries VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?)", ...values);
+  user.run("REPLACE INTO context_queries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", ...values);
   const lastKept = (condition: string): string =>
     `(SELECT rowid FROM context_queries ${condition} ORDER BY rowid DESC LIMIT 1 OFFSET ?)`;
   const own = `workspace = ? AND rowid < ${lastKept("WHERE workspace = ?")}`;

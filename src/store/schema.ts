@@ -1,3 +1,15 @@
+/** Vectors by their text, so that none is made twice. */
+const TEXT_VECTORS = `
+  CREATE TABLE vector_sizes (
+    embedder TEXT PRIMARY KEY,
+    dimensions INTEGER NOT NULL,
+    settled INTEGER NOT NULL -- whether a whole run has ended well with this size
+  ) WITHOUT ROWID;
+  CREATE TABLE text_vectors (
+    key BLOB NOT NULL UNIQUE, -- a hash of the provider, the model, the dimensions and the text
+    data BLOB NOT NULL
+  );`;
+
 /**
  * Each database's migrations, oldest first. Its version is the number of them that have run.
  * Add to a list; never edit a migration that has been released.
@@ -11,6 +23,7 @@ export const MIGRATIONS = {
        data BLOB NOT NULL
      );
      CREATE INDEX file_cache_by_use ON file_cache (used_at);`,
+    TEXT_VECTORS,
   ],
   /** One for each workspace. */
   index: [
@@ -60,6 +73,28 @@ export const MIGRATIONS = {
      CREATE VIRTUAL TABLE trigrams USING fts5(
        text, tokenize = 'trigram', detail = none, content = '', contentless_delete = 1
      );`,
+    `CREATE TABLE vector_spaces (
+       id INTEGER PRIMARY KEY, -- random, so that a reader can tell when the index was made anew
+       embedder TEXT NOT NULL,
+       dimensions INTEGER NOT NULL,
+       centre BLOB NOT NULL,
+       UNIQUE (embedder, dimensions)
+     );
+     CREATE TABLE vector_sketches (
+       id INTEGER PRIMARY KEY AUTOINCREMENT, -- never reused, as readers load only the rows past their last
+       space INTEGER NOT NULL,
+       key TEXT NOT NULL, -- its key in contents
+       missing INTEGER NOT NULL, -- how many of its chunks have no vector
+       sketches BLOB NOT NULL,
+       UNIQUE (key, space)
+     );
+     CREATE INDEX vector_sketches_by_space ON vector_sketches (space);
+     CREATE TABLE vectors (id INTEGER PRIMARY KEY, data BLOB NOT NULL); -- apart, so that a scan skips them
+     CREATE TABLE vector_notes (model TEXT PRIMARY KEY, notes TEXT NOT NULL) WITHOUT ROWID;
+     CREATE TRIGGER purge_sketches AFTER DELETE ON contents
+       BEGIN DELETE FROM vector_sketches WHERE key = old.key; END;
+     CREATE TRIGGER purge_vectors AFTER DELETE ON vector_sketches
+       BEGIN DELETE FROM vectors WHERE id = old.id; END;`,
   ],
   /** What cannot be derived again. It is never evicted, and `clear` leaves it. */
   user: [
@@ -81,6 +116,7 @@ export const MIGRATIONS = {
        created_at INTEGER NOT NULL
      );
      CREATE INDEX context_queries_by_workspace ON context_queries (workspace);`,
+    TEXT_VECTORS,
   ],
 } as const;
 

@@ -5,7 +5,7 @@ import { packageFile } from "../core/package-files.js";
 import { Thread } from "../core/thread.js";
 import type { Snapshot, SnapshotCache } from "../workspace/git/snapshot.js";
 import type { StampedRecord } from "../workspace/working-tree.js";
-import { openDatabase, withDatabase } from "./database.js";
+import { openDatabase } from "./database.js";
 import type { Layout } from "./layout.js";
 import { readLinks, type StoredLinks } from "./links.js";
 import { packJson, unpackJson } from "./packed-json.js";
@@ -15,6 +15,11 @@ import { countQueries, type LoggedQuery, readQueries } from "./query-log.js";
 import type { Connection } from "./sqlite.js";
 import { StorageError } from "./storage-error.js";
 import { matchTrigrams, readTrigramRows, type TrigramMatch, type TrigramRows } from "./trigrams.js";
+import { readKept, readSize, type Shelf, type VectorSize } from "./vectors/by-text.js";
+import type { Vectors } from "./vectors/codec.js";
+import { readNotes, type VectorNotes } from "./vectors/notes.js";
+import { readVectors } from "./vectors/rows.js";
+import type { VectorRow, VectorTable } from "./vectors/table.js";
 import type { WRITES, WriteJob, WriteName } from "./writes.js";
 
 export type Writer = Thread<WriteJob, unknown>;
@@ -27,6 +32,7 @@ export interface ContentState {
   live: number;
   keptUntil: number;
   problem: string | null;
+  chunks: number;
 }
 
 type WriteValues<Name extends WriteName> = (typeof WRITES)[Name] extends (
@@ -40,6 +46,7 @@ type WriteValues<Name extends WriteName> = (typeof WRITES)[Name] extends (
 export class Store {
   #index: Connection | undefined;
   #artifacts: Connection | undefined;
+  #user: Connection | undefined;
 
   constructor(
     readonly layout: Layout,
@@ -66,7 +73,8 @@ export class Store {
 
   /** What the search index holds, by key. */
   contents(): Map<string, ContentState> {
-    const sql = "SELECT key, live, kept_until AS keptUntil, problem FROM contents";
+    const sql =
+      "SELECT key, live, kept_until AS keptUntil, problem, length(chunk_lengths) / 4 AS chunks FROM contents";
     return new Map(this.#indexDatabase.all<ContentState & { key: string }>(sql).map((row) => [row.key, row]));
   }
 
@@ -84,6 +92,27 @@ export class Store {
 
   matchTrigrams(known: TrigramRows, query: string): TrigramMatch {
     return this.#indexDatabase.read(() => matchTrigrams(this.#indexDatabase, known, query));
+  }
+
+  refreshVectors(table: VectorTable): void {
+    this.#indexDatabase.read(() => table.refresh(this.#indexDatabase));
+  }
+
+  /** Undefined if the row has been purged since the table was read. */
+  vectors({ id }: VectorRow, dimensions: number): Vectors | undefined {
+    return readVectors(this.#indexDatabase, id, dimensions);
+  }
+
+  vectorNotes(model: string): VectorNotes {
+    return readNotes(this.#indexDatabase, model);
+  }
+
+  keptVector(shelf: Shelf, key: Uint8Array): Uint8Array | undefined {
+    return readKept(this.#shelf(shelf), key);
+  }
+
+  vectorSize(shelf: Shelf, embedder: string): VectorSize | undefined {
+    return readSize(this.#shelf(shelf), embedder);
   }
 
   hasArtifact(key: string): boolean {
@@ -116,25 +145,33 @@ export class Store {
 
   metrics(): Map<string, number> {
     const sql = "SELECT name, total FROM cache_metrics WHERE workspace = ?";
-    const rows = withDatabase(this.layout.user, (user) =>
-      user.all<{ name: string; total: number }>(sql, this.layout.root),
-    );
+    const rows = this.#userDatabase.all<{ name: string; total: number }>(sql, this.layout.root);
     return new Map(rows.map(({ name, total }) => [name, total]));
   }
 
   /** Newest first. */
   queries(limit: number): LoggedQuery[] {
-    return withDatabase(this.layout.user, (user) => readQueries(user, this.layout.root, limit));
+    return readQueries(this.#userDatabase, this.layout.root, limit);
   }
 
   queryCount(): number {
-    return withDatabase(this.layout.user, (user) => countQueries(user, this.layout.root));
+    return countQueries(this.#userDatabase, this.layout.root);
   }
 
   close(): void {
     this.#index?.close();
     this.#artifacts?.close();
-    this.#index = this.#artifacts = undefined;
+    this.#user?.close();
+    this.#index = this.#artifacts = this.#user = undefined;
+  }
+
+  #shelf(shelf: Shelf): Connection {
+    return shelf === "user" ? this.#userDatabase : this.#artifactDatabase;
+  }
+
+  get #userDatabase(): Connection {
+    this.#user ??= openDatabase(this.layout.user);
+    return this.#user;
   }
 
   get #artifactDatabase(): Connection {

@@ -27,6 +27,17 @@ export async function withWriterLock<T>(file: string, run: Run, action: () => Pr
   }
 }
 
+/** The same, but gives undefined at once if someone else holds the lock. */
+export async function withFreeLock<T>(file: string, action: () => Promise<T>): Promise<T | undefined> {
+  createPrivateFile(file);
+  const lock = new Connection(file, { busyTimeoutMs: 0, create: true });
+  try {
+    return tryToLock(lock, file) ? await action() : undefined;
+  } finally {
+    lock.close();
+  }
+}
+
 function tryToLock(lock: Connection, file: string): boolean {
   try {
     lock.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");

@@ -13,6 +13,9 @@ import { addSegment, compactSegments, type IndexedContent } from "./postings/seg
 import { addQuery, eraseQueries, type LoggedQuery } from "./query-log.js";
 import { type DatabaseKind, MIGRATIONS } from "./schema.js";
 import { addTrigrams, clearTrigrams, dropTrigrams, type TrigramContent } from "./trigrams.js";
+import { keepVectors, type Shelf, saveSize, type TextVector, type VectorSize } from "./vectors/by-text.js";
+import { saveNotes, type VectorNotes } from "./vectors/notes.js";
+import { addVectors, type ContentVectors, type Space } from "./vectors/rows.js";
 
 export interface Artifact {
   key: string;
@@ -110,6 +113,22 @@ export const WRITES = {
     writeDatabase(layout.index, (index) => dropTrigrams(index, keys));
   },
 
+  addVectors(layout: Layout, space: Space, contents: readonly ContentVectors[]): void {
+    writeDatabase(layout.index, (index) => addVectors(index, space, contents));
+  },
+
+  keepVectors(layout: Layout, shelf: Shelf, vectors: readonly TextVector[]): void {
+    writeDatabase(layout[shelf], (database) => keepVectors(database, vectors));
+  },
+
+  saveVectorSize(layout: Layout, shelf: Shelf, embedder: string, size: VectorSize): void {
+    writeDatabase(layout[shelf], (database) => saveSize(database, embedder, size));
+  },
+
+  saveVectorNotes(layout: Layout, model: string, notes: VectorNotes): void {
+    writeDatabase(layout.index, (index) => saveNotes(index, model, notes));
+  },
+
   addMetrics(layout: Layout, amounts: Readonly<Record<string, number>>): void {
     writeDatabase(layout.user, (user) => {
       const sql =
@@ -118,8 +137,8 @@ export const WRITES = {
     });
   },
 
-  addQuery(layout: Layout, entry: LoggedQuery): void {
-    writeDatabase(layout.user, (user) => addQuery(user, layout.root, entry));
+  addQuery(layout: Layout, entry: LoggedQuery, vector: Uint8Array | undefined): void {
+    writeDatabase(layout.user, (user) => addQuery(user, layout.root, entry, vector));
   },
 
   eraseQueries(layout: Layout): void {
@@ -131,12 +150,13 @@ export const WRITES = {
     writeDatabase(layout.index, (index) => {
       index.exec(`DELETE FROM stat_cache; DELETE FROM merkle_cache; DELETE FROM contents; DELETE FROM segments;
                   DELETE FROM postings; DELETE FROM links; DELETE FROM facts WHERE name IN ('updatedAt', 'links')`);
+      index.exec("DELETE FROM vector_spaces; DELETE FROM vector_notes");
       clearTrigrams(index);
       releaseFreePages(index);
     });
     if (!artifactsToo) return;
     writeDatabase(layout.artifacts, (artifacts) => {
-      artifacts.exec("DELETE FROM file_cache");
+      artifacts.exec("DELETE FROM file_cache; DELETE FROM text_vectors");
       releaseFreePages(artifacts);
     });
   },

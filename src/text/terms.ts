@@ -52,9 +52,14 @@ export function termsOfText(text: string): string[] {
   return terms;
 }
 
+/** The words that an identifier is made of, as they are written. */
+export function partsOfWord(word: string): string[] {
+  return word.match(PART) ?? [];
+}
+
 function identifierTerms(identifier: string): string[] {
   if (identifier.length > MAX_SENTENCE_NAME_LENGTH) return [];
-  const parts = identifier.match(PART) ?? [];
+  const parts = partsOfWord(identifier);
   const partLength = identifier.length / parts.length;
   if (identifier.length > MAX_IDENTIFIER_LENGTH && (partLength < 3.5 || partLength > 20)) return [];
   const terms = parts.filter((part) => part.length > 1).map(stem);

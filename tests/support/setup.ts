@@ -13,6 +13,9 @@ Object.assign(process.env, {
   GIT_AUTHOR_EMAIL: "test@example.com",
   GIT_COMMITTER_NAME: "test",
   GIT_COMMITTER_EMAIL: "test@example.com",
+  // A test that wants a model names one.
+  REPOBRIEF_EMBEDDER: "off",
+  REPOBRIEF_BACKGROUND: "off",
   REPOBRIEF_HOME: join(folder, "home"),
   REPOBRIEF_SETTINGS: join(folder, "settings.yaml"),
 });

@@ -25,6 +25,7 @@ interface PackFlags extends SelectionFlags, Pick<Request<"context">, Passed> {
   kind?: string[];
   open?: string[];
   retrievers?: string[];
+  rerank?: boolean;
   stdin?: boolean;
   output?: string;
 }
@@ -41,7 +42,8 @@ export const pack: CommandDefinition = {
       .option("-t, --task <text>", "what the code is for; - reads it from stdin")
       .addOption(FLAGS.budget("32k"))
       .addOption(FLAGS.phase())
-      .addOption(FLAGS.retrievers());
+      .addOption(FLAGS.retrievers())
+      .addOption(FLAGS.rerank());
     addSelectionFlags(command)
       .addOption(repeatable("--map <pattern>", "show the files that match as signatures only"))
       .addOption(repeatable("--kind <types>", `only chunks of these types: ${CHUNK_TYPES.join(", ")}`))
@@ -76,10 +78,10 @@ export const pack: CommandDefinition = {
         hint,
       );
     }
-    const { phase, format, maxFiles, tokenizer, secrets, lineNumbers, explain } = flags;
+    const { phase, format, maxFiles, tokenizer, secrets, lineNumbers, explain, rerank } = flags;
     const request: Request<"context"> = {
       ...selectionRequest([...command.args, ...(flags.stdin ? await readPaths(stdin) : [])], flags),
-      ...{ phase, format, maxFiles, tokenizer, secrets, lineNumbers, explain },
+      ...{ phase, format, maxFiles, tokenizer, secrets, lineNumbers, explain, rerank },
       task: flags.task === "-" ? await readTask(stdin) : flags.task,
       maxTokens: flags.budget,
       mapPatterns: flags.map,

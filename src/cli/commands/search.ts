@@ -29,6 +29,7 @@ interface SearchFlags
   kind?: string[];
   open?: string[];
   retrievers?: string[];
+  rerank?: boolean;
 }
 
 function summarise({ results, tokenCount, latencyMs, omitted, skipped }: SearchReply): string[] {
@@ -51,7 +52,8 @@ export const search: CommandDefinition = {
       .option("-n, --limit <count>", "show at most this many results (default: 20)")
       .addOption(FLAGS.budget("standard"))
       .addOption(FLAGS.phase())
-      .addOption(FLAGS.retrievers());
+      .addOption(FLAGS.retrievers())
+      .addOption(FLAGS.rerank());
     addSelectionFlags(command)
       .addOption(repeatable("--type <types>", "only files of these endings or languages: ts, d.ts, python"))
       .addOption(repeatable("--dir <folder>", "only files in this folder"))
@@ -75,11 +77,11 @@ export const search: CommandDefinition = {
 
   async run({ service, workspace, call, stdin }, command): Promise<Outcome> {
     const flags = command.opts<SearchFlags>();
-    const { limit, phase, include, ref, tokenizer, secrets, explain } = flags;
+    const { limit, phase, include, ref, tokenizer, secrets, explain, rerank } = flags;
     const query = command.args.join(" ");
     const request: Request<"search"> = {
       ...ruleRequest(flags),
-      ...{ limit, phase, include, ref, tokenizer, secrets, explain },
+      ...{ limit, phase, include, ref, tokenizer, secrets, explain, rerank },
       query: query === "-" ? await readTask(stdin, "search -") : query,
       tokenBudget: flags.budget,
       filters: {

@@ -1,3 +1,4 @@
+import { DEFAULT_EMBEDDER } from "../../config/model-settings.js";
 import type { QueryLog } from "../../service/query-log.js";
 import type { Status } from "../../service/upkeep.js";
 import { shorten } from "../../text/lines.js";
@@ -20,9 +21,10 @@ export const index: CommandDefinition = {
       { files: command.args, ...command.opts<{ force?: boolean }>() },
       call,
     );
-    const { files, parsed, reused, durationMs, warnings } = reply;
+    const { files, parsed, reused, embedded, vectors, durationMs, warnings } = reply;
     const counts = `${formatNumber(parsed)} parsed, ${formatNumber(reused)} reused`;
-    const text = `Indexed ${plural(files, "file")} in ${(durationMs / 1000).toFixed(2)} s: ${counts}.\n`;
+    const made = vectors.state === "off" ? "" : `, ${plural(embedded, "chunk")} embedded`;
+    const text = `Indexed ${plural(files, "file")} in ${(durationMs / 1000).toFixed(2)} s: ${counts}${made}.\n`;
     const { resolved = 0, unresolved = 0 } = reply.imports ?? {};
     const share = `${formatNumber(unresolved)} of ${plural(resolved + unresolved, "import")}`;
     const summary = [
@@ -32,9 +34,21 @@ export const index: CommandDefinition = {
       ...describeSkips("Skipped", reply.skipped),
       ...describeSkips("Partly read", reply.partlyParsed),
     ];
-    return { reply, text, summary, warnings };
+    // Working offline is no failure for someone who never chose a model.
+    const hasFailed = vectors.problem !== undefined && vectors.embedder !== DEFAULT_EMBEDDER;
+    return { reply, text, summary, warnings, exitCode: hasFailed ? 1 : 0 };
   },
 };
+
+function describeVectors({ state, embedder, embedded, missing, problem }: Status["vectors"]): string {
+  if (state === "off") return "off";
+  const share =
+    missing > 0
+      ? `${formatNumber(embedded)} of ${plural(embedded + missing, "chunk")}`
+      : plural(embedded, "chunk");
+  const next = state === "complete" ? "" : `. ${problem ?? "`repobrief index` makes the rest"}`;
+  return escapeControls(`${state}: ${share}, by ${embedder}${next}`);
+}
 
 function describeStatus(status: Status): string {
   const { storage, metrics, pending } = status;
@@ -47,6 +61,7 @@ function describeStatus(status: Status): string {
     ["Workspace", status.workspace],
     ["Commit", status.commitSha?.slice(0, 12) ?? "none"],
     ["Index", states[status.state]],
+    ["Vectors", describeVectors(status.vectors)],
     ["Files", `${formatNumber(status.files)} (${formatBytes(status.sizeBytes)})`],
     ["Languages", listLanguages(status.languages, 6) || "none"],
     [
@@ -106,7 +121,7 @@ export const clear: CommandDefinition = {
     program
       .command("clear")
       .description("drop this workspace's index")
-      .option("--all", "also empty the cache of outlines that all workspaces share")
+      .option("--all", "also empty the cache of outlines and local vectors that all workspaces share")
       .option("--queries", "erase this workspace's query log, and keep the index unless --all is given"),
 
   async run({ service, workspace, call }, command): Promise<Outcome> {

@@ -21,6 +21,8 @@ const HITS_A_FACET = 3;
 const CROWDING = 0.5;
 /** Against the facet's best. */
 const LEAST_WORTH = 0.2;
+/** A chunk that is this near the query in meaning, where the best code has 1, needs none of its words. */
+const ON_TOPIC = 0.75;
 /** A file this far below the best lead has lost about two thirds of its standing. */
 const STANDING_SCALE = 4;
 
@@ -82,10 +84,11 @@ export class FacetFinder {
     const share = this.topic.shareOf(path, text);
     // A schema is nothing but names.
     const names = `${namesOf(path, symbols)} ${chunk.type === "schema" ? text : ""}`;
-    if (!isGiven && !this.topic.covers(share, names)) return undefined;
+    const nearness = chunk.signals.find(({ name }) => name === "chunk-nearest")?.measure ?? 0;
+    if (!isGiven && nearness < ON_TOPIC && !this.topic.covers(share, names)) return undefined;
     const standing = Math.exp(Math.min(0, ranked.score - (leads[0]?.score ?? 0)) / STANDING_SCALE);
     const link = isLead || facet.files ? 1 + strength / 2 : strength;
-    const worth = fit * (2 * share + link + standing * (0.5 + chunk.chance));
+    const worth = fit * (2 * Math.max(share, nearness) + link + standing * (0.5 + chunk.chance));
     const lines = facet.telltale ? linesMatching(facet.telltale, chunk, text) : usingLines;
     return { ranked, chunk, worth, lines };
   }

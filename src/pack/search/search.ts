@@ -47,11 +47,12 @@ export async function search(corpus: Corpus, request: SearchRequest, run: Run): 
   const sheets = new Sheets(guard.cleaned(corpus), { format: plain, tokenizer, lineNumbers: false });
   const surveyor = await createSurveyor(corpus, request, sheets, run);
   const scope = filterFiles(surveyor.selection.scope, filters, run);
+  const acceptsChunk = chunkFilter(filters);
   const ranker = await startRanker(
     { ...surveyor, selection: { ...surveyor.selection, scope } },
     request.query,
+    acceptsChunk,
   );
-  const acceptsChunk = chunkFilter(filters);
   const files = await ranker.best({ limit: SHORTLIST, acceptsChunk });
   const matches = orderHits(files, ranker.query, acceptsChunk);
   if (matches.length === 0 && scope.length > 0) run.warn(noMatch(request));

@@ -17,6 +17,8 @@ export type Reading = (typeof READINGS)[number];
 export interface Query extends Intent {
   text: string;
   title: string;
+  /** The telling words of its title and its sentences. */
+  gist: string;
   isOneLine: boolean;
   /** It starts as a stack trace does, and no sentence follows. */
   isTraceAlone: boolean;
@@ -55,6 +57,7 @@ export function parseQuery(task: string): Query {
     ...intentOf(title, isOneLine),
     text,
     title,
+    gist: isOneLine ? gistOf(body, "") : gistOf(title, prose),
     isOneLine,
     isTraceAlone:
       !prose.includes("\n") && /^\S*(Traceback|Error|Exception|panic)\b|^\s*(at |File ")/.test(title),
@@ -72,6 +75,13 @@ export function parseQuery(task: string): Query {
     pasted: pastedLinesIn(body),
     length: Math.min(1, Math.max(0, length)),
   };
+}
+
+/** The title comes several times, since a word counts for more the more often it does. */
+function gistOf(title: string, prose: string): string {
+  const words = wordsOf(prose ? `${title} ${title} ${prose}` : title);
+  const telling = words.filter((word) => !termsOfWord(word).every(isFiller));
+  return (prose && telling.length > 0 ? telling : words).join(" ");
 }
 
 function weigh(words: readonly string[], fillerWeight = 1): Map<string, number> {

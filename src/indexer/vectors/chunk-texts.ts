@@ -1,0 +1,39 @@
+import { inBatches } from "../../core/batches.js";
+import { required } from "../../core/collections.js";
+import { Lines, shorten } from "../../text/lines.js";
+import { redactSecrets } from "../../text/secrets.js";
+import type { Source } from "../source.js";
+import { sourceText } from "../source-text.js";
+import type { Ground } from "./ground.js";
+
+export interface ChunkTexts {
+  source: Source;
+  /** One for each chunk. That of a blank chunk is empty. */
+  texts: string[];
+}
+
+/** Only a chunk of very long lines has more, and its start says what it is. */
+const MAX_CHARACTERS = 8000;
+const BATCH_BYTES = 1024 * 1024;
+
+/** What is embedded of some files, a batch at a time. It holds no path, so that a rename costs nothing. */
+export async function* chunkTexts(ground: Ground, sources: readonly Source[]): AsyncGenerator<ChunkTexts[]> {
+  const { analyser, files, choice, run } = ground;
+  for (const batch of inBatches(sources, BATCH_BYTES, ({ record }) => record.size)) {
+    const outlines = await analyser.outlines(batch, { remember: false });
+    const read: ChunkTexts[] = [];
+    for (const [at, source] of batch.entries()) {
+      await run.pause();
+      const { text } = sourceText(await files.read(source.record), source.encoding, source.grammar);
+      // The whole file at once, since a private key may span chunks.
+      const lines = new Lines(choice.isRemote ? redactSecrets(text) : text);
+      const { chunks } = required(outlines[at], "an outline");
+      read.push({ source, texts: chunks.map((chunk) => clip(lines.slice(chunk))) });
+    }
+    yield read;
+  }
+}
+
+export function clip(text: string): string {
+  return shorten(text.trim(), MAX_CHARACTERS).toWellFormed();
+}

@@ -1,0 +1,156 @@
+import { required, sum } from "../../core/collections.js";
+import { type Embedded, type Embedder, ModelError } from "../../models/model.js";
+import { textKey } from "../../store/vectors/by-text.js";
+import { encodeVector, widthOf } from "../../store/vectors/codec.js";
+import type { ContentVectors, Space } from "../../store/vectors/rows.js";
+import { printablePath } from "../../text/wording.js";
+import type { Source } from "../source.js";
+import { type ChunkTexts, chunkTexts } from "./chunk-texts.js";
+import type { Ground } from "./ground.js";
+import { knownSpace, shelfOf } from "./stock.js";
+
+/** The model's vectors are not the size that was on record, so what was stored or counted no longer holds. */
+export class ResizedError extends Error {}
+
+/** Gives files their vectors: from what is kept by text, and otherwise from the model. */
+export class Filler {
+  /** How many texts the model has embedded. */
+  embedded = 0;
+  /** Why it would not take some, by path. */
+  readonly refusals = new Map<string, string>();
+  #space: Space | undefined;
+  #mayResize: boolean;
+
+  /** `force` accepts a new size of vector even from a model that has worked well with another. */
+  constructor(
+    private readonly ground: Ground,
+    private readonly embedder: Embedder,
+    force = false,
+  ) {
+    const known = knownSpace(ground);
+    this.#space = known && { embedder: known.embedder, dimensions: known.dimensions };
+    this.#mayResize = force || !known?.isSettled;
+  }
+
+  /** The texts that the model would be asked for, each once, a batch at a time. */
+  async *unknown(sources: readonly Source[]): AsyncGenerator<string[]> {
+    const seen = new Set<string>();
+    const isNew = (text: string): boolean =>
+      seen.size < seen.add(textKey({ embedder: "", dimensions: 0 }, text).toString("latin1")).size;
+    for await (const batch of chunkTexts(this.ground, sources))
+      yield this.#lookUp(batch).wanted.filter(isNew);
+  }
+
+  /** With `ask` off, only what is kept is used. Whatever was embedded before a failure is stored. */
+  async fill(
+    sources: readonly Source[],
+    ask: boolean,
+    onEmbedded?: (texts: string[]) => void,
+  ): Promise<void> {
+    const { run, choice, store } = this.ground;
+    let done = 0;
+    for await (const batch of chunkTexts(this.ground, sources)) {
+      const { found, wanted } = this.#lookUp(batch);
+      const take = async (results: Embedded[]): Promise<void> => {
+        await this.#take(results, wanted, found, batch);
+        onEmbedded?.(results.map(({ index }) => wanted[index] ?? ""));
+        if (this.embedder.kind === "neural")
+          run.progress(
+            "embedding",
+            done + Math.floor((batch.length * found.size) / sum(batch, ({ texts }) => texts.length)),
+            sources.length,
+          );
+      };
+      try {
+        if (ask && wanted.length > 0) await this.embedder.embedAll(wanted, run, take);
+      } finally {
+        const space = this.#space;
+        const rows = space ? batch.map((each) => rowOf(each, found, space)) : [];
+        if (space) await store.write("addVectors", space, rows);
+      }
+      done += batch.length;
+      if (!choice.isRemote) run.progress("embedding", done, sources.length);
+    }
+  }
+
+  /** Throws unless the vector belongs with those that are stored. */
+  async check({ length }: Float32Array): Promise<void> {
+    const { store, choice } = this.ground;
+    const [earlier, mayResize] = [this.#space, this.#mayResize];
+    this.#mayResize = false;
+    if (earlier?.dimensions === length) return;
+    if (earlier && !mayResize) throw wrongSize(choice.name, length, earlier.dimensions);
+    this.#space = { embedder: required(choice.id(), "the model's id"), dimensions: length };
+    await store.write("saveVectorSize", shelfOf(this.ground), this.#space.embedder, {
+      dimensions: length,
+      isSettled: false,
+    });
+    if (earlier) throw new ResizedError();
+  }
+
+  async #take(
+    results: readonly Embedded[],
+    wanted: readonly string[],
+    found: Map<string, Uint8Array>,
+    batch: readonly ChunkTexts[],
+  ): Promise<void> {
+    const made: { text: string; data: Uint8Array }[] = [];
+    for (const result of results) {
+      const text = required(wanted[result.index], "a text");
+      if ("refusal" in result) {
+        const path = batch.find(({ texts }) => texts.includes(text))?.source.file.path ?? "";
+        this.refusals.set(printablePath(path), result.refusal);
+        continue;
+      }
+      try {
+        await this.check(result.vector);
+      } catch (error) {
+        // They are of the old size.
+        if (error instanceof ResizedError) found.clear();
+        throw error;
+      }
+      made.push({ text, data: encodeVector(result.vector) });
+    }
+    const space = this.#space;
+    if (!space) return;
+    const kept = made.map(({ text, data }) => ({ key: new Uint8Array(textKey(space, text)), data }));
+    await this.ground.store.write("keepVectors", shelfOf(this.ground), kept);
+    for (const { text, data } of made) found.set(text, data);
+    this.embedded += made.length;
+    this.ground.artifacts.grew = true;
+  }
+
+  #lookUp(batch: readonly ChunkTexts[]): { found: Map<string, Uint8Array>; wanted: string[] } {
+    const [found, wanted] = [new Map<string, Uint8Array>(), [] as string[]];
+    for (const text of new Set(batch.flatMap(({ texts }) => texts))) {
+      if (text === "") continue;
+      const data =
+        this.#space && this.ground.store.keptVector(shelfOf(this.ground), textKey(this.#space, text));
+      if (data) found.set(text, data);
+      else wanted.push(text);
+    }
+    return { found, wanted };
+  }
+}
+
+export function wrongSize(model: string, given: number, stored: number): ModelError {
+  return new ModelError(
+    `${model} gave a vector of ${given} dimensions, and those that are stored have ${stored}.`,
+    "If the model behind that name has changed, run `repobrief index --force`.",
+  );
+}
+
+function rowOf(
+  { source, texts }: ChunkTexts,
+  found: ReadonlyMap<string, Uint8Array>,
+  space: Space,
+): ContentVectors {
+  const width = widthOf(space.dimensions);
+  const row = { key: source.searchKey, data: new Uint8Array(texts.length * width), missing: 0 };
+  for (const [at, text] of texts.entries()) {
+    const data = found.get(text);
+    if (data) row.data.set(data, at * width);
+    else if (text !== "") row.missing++;
+  }
+  return row;
+}

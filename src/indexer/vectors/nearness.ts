@@ -1,0 +1,54 @@
+import { required } from "../../core/collections.js";
+import type { CorpusFile } from "../../core/corpus.js";
+import type { MeaningQuery, NearFile, Nearness } from "../../core/meaning.js";
+import { byPath } from "../../core/paths.js";
+import { dot, normalise } from "../../models/model.js";
+import type { Vectors } from "../../store/vectors/codec.js";
+import { likeliest } from "../../store/vectors/nearest.js";
+import type { VectorRow, VectorTable } from "../../store/vectors/table.js";
+import type { Source } from "../source.js";
+import type { Ground } from "./ground.js";
+
+/** Finds the nearest of the files that the query's filters leave. */
+export async function findNearest(
+  { view, store, analyser, run }: Pick<Ground, "view" | "store" | "analyser" | "run">,
+  table: VectorTable,
+  vector: Float32Array,
+  { scope, limit, acceptsChunk }: Pick<MeaningQuery, "scope" | "limit" | "acceptsChunk">,
+): Promise<Omit<Nearness, "coverage">> {
+  const rowOf = (source: Source | undefined): VectorRow | undefined =>
+    source && table.rows.get(source.searchKey);
+  const read = (row: VectorRow | undefined): Vectors | undefined => row && store.vectors(row, vector.length);
+  const [sources, rows]: [Source[], VectorRow[]] = [[], []];
+  for (const { path } of scope) {
+    const source = view.sources.get(path);
+    const row = rowOf(source);
+    if (!source || !row || row.missing === row.chunks) continue;
+    sources.push(source);
+    rows.push(row);
+  }
+
+  const found: { file: CorpusFile; best: number; vectors: Vectors }[] = [];
+  for (const round of likeliest(rows, vector)) {
+    const some = round.map((at) => required(sources[at], "a source"));
+    const outlines = acceptsChunk && (await analyser.outlines(some, { remember: false }));
+    for (const [at, source] of some.entries()) {
+      if (at % 64 === 0) await run.pause();
+      const [{ file }, vectors] = [source, read(rowOf(source))];
+      let best = Number.NEGATIVE_INFINITY;
+      for (const [index, cosine] of vectors?.cosines(vector).entries() ?? []) {
+        const chunk = outlines?.[at]?.chunks[index];
+        if (cosine > best && (!chunk || acceptsChunk?.(file.path, chunk))) best = cosine;
+      }
+      if (vectors && Number.isFinite(best)) found.push({ file, best, vectors });
+    }
+    if (found.length >= limit) break;
+  }
+  const files = found
+    .sort((a, b) => b.best - a.best || byPath(a.file, b.file))
+    .slice(0, limit)
+    .map(
+      ({ file, best, vectors }): NearFile => ({ file, best, whole: dot(normalise(vectors.total()), vector) }),
+    );
+  return { files, chunksOf: async ({ path }) => read(rowOf(view.sources.get(path)))?.cosines(vector) ?? [] };
+}

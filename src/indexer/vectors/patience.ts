@@ -1,0 +1,43 @@
+import { Run } from "../../core/run.js";
+import { ModelError } from "../../models/model.js";
+
+/** A download that takes longer is left to the background. */
+const DOWNLOAD_MS = 8000;
+/** For a hub that did not answer last time. */
+const DOUBTED_MS = 1500;
+
+export class TooSlowError extends ModelError {
+  constructor(name: string) {
+    super(`The model of ${name} is not downloaded yet.`, "`repobrief index` waits for it.");
+  }
+}
+
+/** Loads a model for a search, which does not wait long for a download. */
+export async function loadInTime<T>(
+  { name, run, isDoubted }: { name: string; run: Run; isDoubted: boolean },
+  load: (run: Run) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  const giveUpIn = (ms: number): NodeJS.Timeout => setTimeout(() => controller.abort(), ms);
+  let timer = isDoubted ? giveUpIn(DOUBTED_MS) : undefined;
+  let isDownloading = false;
+  const limited = new Run({
+    signal: AbortSignal.any([controller.signal, ...(run.signal ? [run.signal] : [])]),
+    onProgress({ stage, done, total }): void {
+      run.progress(stage, done, total);
+      if (isDownloading) return;
+      isDownloading = true;
+      clearTimeout(timer);
+      timer = giveUpIn(DOWNLOAD_MS);
+    },
+  });
+  try {
+    return await load(limited);
+  } catch (error) {
+    run.signal?.throwIfAborted();
+    throw controller.signal.aborted ? new TooSlowError(name) : error;
+  } finally {
+    clearTimeout(timer);
+    for (const warning of limited.warnings) run.warn(warning);
+  }
+}

@@ -1,0 +1,124 @@
+import { homedir } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+import * as z from "zod";
+import { type EmbeddingSettings, type RerankingSettings, splitModelName } from "../config/model-settings.js";
+import type { Run } from "../core/run.js";
+import { sha256 } from "../workspace/file-set.js";
+import { folderFiles } from "./files/folder-files.js";
+import { hubFiles } from "./files/hub-files.js";
+import { type ModelFiles, readModelJson } from "./files/model-files.js";
+import type { Embedder, Reranker } from "./model.js";
+import { loadCrossEncoder, loadTransformer } from "./neural/transformer.js";
+import { geminiEmbedder } from "./remote/gemini.js";
+import { openAiEmbedder } from "./remote/openai.js";
+import { httpReranker } from "./remote/reranker.js";
+import { loadModel2Vec } from "./static/model2vec.js";
+import { staticEmbedder } from "./static/static-embedder.js";
+import { WORD_BAG_VERSION, WordBag } from "./static/word-bag.js";
+
+/** The embedder that the settings name. Nothing is loaded or fetched before `load`. */
+export interface EmbedderChoice {
+  name: string;
+  isRemote: boolean;
+  /** Names all that shapes its vectors. Undefined for a model that was never fetched. */
+  id(): string | undefined;
+  load(run: Run): Promise<Embedder>;
+}
+
+const REMOTE: Readonly<Record<string, (model: string, settings: EmbeddingSettings) => Embedder>> = {
+  openai: openAiEmbedder,
+  gemini: geminiEmbedder,
+};
+/** After a transformer's name, this asks for its table of words alone. */
+const STATIC_MARK = /#static$/;
+const layers = z.object({ num_hidden_layers: z.number(), n_layers: z.number() }).partial();
+
+/** A service's models. A local one is loaded once, and then kept. */
+export class Models {
+  readonly #embedders = new Map<string, Embedder>();
+  readonly #rerankers = new Map<string, Reranker>();
+
+  constructor(private readonly home: () => string) {}
+
+  /** Undefined when embedding is off. */
+  embedder(settings: EmbeddingSettings): EmbedderChoice | undefined {
+    const { embedder: name, dimensions, queryPrefix, documentPrefix } = settings;
+    if (name === "off") return undefined;
+    const { provider, model } = splitModelName(name);
+    const idOf = (...more: unknown[]): string => sha256(JSON.stringify([name, ...more])).slice(0, 16);
+    const remote = REMOTE[provider];
+    // Not its address: a server that moves must not cost a second run.
+    if (remote)
+      return {
+        name,
+        isRemote: true,
+        id: () => idOf(dimensions, documentPrefix),
+        load: async () => remote(model, settings),
+      };
+
+    const isWordBag = STATIC_MARK.test(model);
+    const files = (): ModelFiles => this.#files(model.replace(STATIC_MARK, ""));
+    const id = (): string | undefined => {
+      const revision = files().revision();
+      return revision && idOf(revision, isWordBag ? WORD_BAG_VERSION : documentPrefix);
+    };
+    const create = async (run: Run): Promise<Embedder> => {
+      if (!isWordBag) return loadLocal(files(), settings, run);
+      const bag = await WordBag.load(files(), run);
+      return staticEmbedder((text) => bag.embed(text));
+    };
+    const load = (run: Run): Promise<Embedder> =>
+      keep(
+        this.#embedders,
+        () => `${id()} ${queryPrefix}`,
+        () => create(run),
+      );
+    return { name, isRemote: false, id, load };
+  }
+
+  async reranker(settings: RerankingSettings, run: Run): Promise<Reranker> {
+    const { provider, model } = splitModelName(settings.reranker);
+    if (provider === "http") return httpReranker(model, settings);
+    const files = this.#files(model);
+    return keep(
+      this.#rerankers,
+      () => `${model} ${files.revision()}`,
+      () => loadCrossEncoder(files, run),
+    );
+  }
+
+  async close(): Promise<void> {
+    const all = [...this.#embedders.values(), ...this.#rerankers.values()];
+    this.#embedders.clear();
+    this.#rerankers.clear();
+    await Promise.all(all.map((model) => model.close?.()));
+  }
+
+  /** A folder is told from a name on the hub by how it starts. */
+  #files(model: string): ModelFiles {
+    if (/^~[/\\]/.test(model)) return folderFiles(join(homedir(), model.slice(2)));
+    if (isAbsolute(model) || model.startsWith(".")) return folderFiles(resolve(model));
+    return hubFiles(model, join(this.home(), "models"));
+  }
+}
+
+async function loadLocal(files: ModelFiles, settings: EmbeddingSettings, run: Run): Promise<Embedder> {
+  const config = await readModelJson(files, "config.json", run, layers);
+  if (config?.num_hidden_layers ?? config?.n_layers) return loadTransformer(files, settings, run);
+  return staticEmbedder(await loadModel2Vec(files, run));
+}
+
+/** Requests do not share a load in progress, since one of them may be aborted. A first load changes the key. */
+async function keep<Model extends Embedder | Reranker>(
+  kept: Map<string, Model>,
+  keyOf: () => string,
+  create: () => Promise<Model>,
+): Promise<Model> {
+  const known = kept.get(keyOf());
+  if (known) return known;
+  const model = await create();
+  const rival = kept.get(keyOf());
+  if (rival) await model.close?.();
+  else kept.set(keyOf(), model);
+  return rival ?? model;
+}

@@ -1,0 +1,92 @@
+import type { Run } from "../../core/run.js";
+import { forEachWord, partsOfWord } from "../../text/terms.js";
+import { type ModelFiles, unusable } from "../files/model-files.js";
+import { type ModelTokenizer, readTokenizer } from "../files/tokenizer-file.js";
+import { normalise } from "../model.js";
+import { addScaled, WordTable } from "./word-table.js";
+
+/** Part of the name under which vectors are stored. Raise it with any change to the vector that a text gets. */
+export const WORD_BAG_VERSION = 1;
+
+/** A word at this place in the vocabulary, which lists the common ones first, counts half. */
+const HALF_WEIGHT_RANK = 100;
+/** Rare in English, and in code everywhere. */
+const SYNTAX = new Set(
+  `const let var def fn func function self this return import export from public private protected static final
+   void null nil none true false int str string bool class new if else elif end pub mut impl struct val local`.split(
+    /\s+/,
+  ),
+);
+const SYNTAX_WEIGHT = 0.15;
+/** A word that the vocabulary has only in pieces is often jargon, whose pieces mean something else. */
+const PIECED_WEIGHT = 0.7;
+const MAX_WORD_LENGTH = 64;
+const MAX_REMEMBERED_WORDS = 100_000;
+
+/** One plain word, such as `header` in `siteHeader`. */
+interface Part {
+  ids: readonly number[];
+  /** Of each of its tokens. */
+  weight: number;
+  /** In the text at hand. */
+  count: number;
+}
+
+/** Embeds a text as the weighted sum of its words' rows, with identifiers split into words. */
+export class WordBag {
+  readonly #words = new Map<string, readonly Part[]>();
+  readonly #parts = new Map<string, Part>();
+  /** The id of the commonest word. Markers and single characters come before it. */
+  readonly #firstWord: number;
+
+  private constructor(
+    private readonly table: WordTable,
+    private readonly tokenizer: ModelTokenizer,
+  ) {
+    this.#firstWord = Math.max(0, tokenizer.model.vocab.indexOf("the"));
+  }
+
+  static async load(files: ModelFiles, run: Run): Promise<WordBag> {
+    const [tokenizer, table] = [await readTokenizer(files, run), await WordTable.read(files, run)];
+    if (tokenizer.model.vocab.length > table.size) throw unusable(files, "its tokenizer is another model's");
+    return new WordBag(table, tokenizer);
+  }
+
+  embed(text: string): Float32Array {
+    if (this.#words.size >= MAX_REMEMBERED_WORDS)
+      for (const known of [this.#words, this.#parts]) known.clear();
+    const found: Part[] = [];
+    forEachWord(text, (word) => {
+      if (word.length > MAX_WORD_LENGTH) return;
+      for (const part of this.#words.get(word) ?? this.#learn(word)) if (part.count++ === 0) found.push(part);
+    });
+    const vector = new Float32Array(this.table.dimensions);
+    for (const part of found) {
+      for (const id of part.ids) addScaled(vector, this.table.row(id), part.weight * Math.sqrt(part.count));
+      part.count = 0;
+    }
+    return normalise(vector);
+  }
+
+  #learn(slice: string): Part[] {
+    // A copy, since a slice would keep the whole of its file alive.
+    const word = Buffer.from(slice).toString();
+    const names = partsOfWord(word).filter((part) => !/^(\d+|\w)$/.test(part));
+    const parts = names.map((name) => this.#partOf(name.toLowerCase()));
+    this.#words.set(word, parts);
+    return parts;
+  }
+
+  #partOf(name: string): Part {
+    const known = this.#parts.get(name);
+    if (known) return known;
+    const { ids: all } = this.tokenizer.encode(name, { add_special_tokens: false });
+    const ids = all.filter((id) => id !== this.tokenizer.model.unk_token_id);
+    const rank = ids.length === 1 ? (ids[0] as number) - this.#firstWord : -1;
+    const rarity = rank < 0 ? PIECED_WEIGHT : rank / (rank + HALF_WEIGHT_RANK);
+    const weight = (SYNTAX.has(name) ? SYNTAX_WEIGHT * rarity : rarity) / Math.sqrt(ids.length);
+    const part = { ids, weight, count: 0 };
+    this.#parts.set(name, part);
+    return part;
+  }
+}

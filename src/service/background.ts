@@ -1,0 +1,58 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { codeOf } from "../core/errors.js";
+import { packageFile } from "../core/package-files.js";
+import { layoutOf } from "../store/layout.js";
+import { withFreeLock } from "../store/writer-lock.js";
+import type { Runtime } from "./runtime.js";
+
+export type BackgroundMode = "service" | "process" | "off";
+
+/** Sees to the vectors that a request did not wait for. */
+export class Background {
+  readonly #running = new Set<string>();
+  /** The roots whose last run could not even store why it failed. Their next request points to `index`, which tells. */
+  readonly #failed = new Set<string>();
+
+  constructor(
+    private readonly mode: BackgroundMode,
+    private readonly runtime: Runtime,
+    private readonly finish: (root: string) => Promise<void>,
+  ) {}
+
+  /** Whether they are now being made. */
+  async start(root: string): Promise<boolean> {
+    const { home, settingsFile, homeWarning } = this.runtime;
+    const isFree = await withFreeLock(layoutOf(home, root).vectorLock, async () => true);
+    if (!isFree || this.#running.has(root)) return true;
+    const isOff =
+      this.mode === "off" || /^(off|false|no|0)$/i.test(process.env.REPOBRIEF_BACKGROUND?.trim() ?? "");
+    if (isOff) return false;
+    // A temporary home ends with this process.
+    if (this.mode === "process") return homeWarning === undefined && startProcess([root, home, settingsFile]);
+    if (this.#failed.delete(root)) return false;
+    this.#running.add(root);
+    void this.finish(root)
+      .catch(() => this.#failed.add(root))
+      .finally(() => this.#running.delete(root));
+    return true;
+  }
+}
+
+async function startProcess(args: readonly string[]): Promise<boolean> {
+  const child = spawn(process.execPath, [packageFile("dist/service/background-main.js"), ...args], {
+    // Whoever reads this process's output would otherwise wait for that one too.
+    stdio: "ignore",
+    detached: true,
+    windowsHide: true,
+  });
+  try {
+    await once(child, "spawn");
+  } catch (error) {
+    // The system has no room for a process. The caller then says how to make them.
+    if (codeOf(error) !== undefined) return false;
+    throw error;
+  }
+  child.unref();
+  return true;
+}

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
@@ -8,7 +9,7 @@ import { folder, tempFolder } from "../support/workspace.js";
 const built = (path: string) => JSON.stringify(pathToFileURL(packageFile(`dist/${path}`)).href);
 
 /** Embeds each text in a process that never closes its model, and that finds `native` as onnxruntime-node. */
-function embedInProcess(texts: string[], native?: string) {
+function embedInProcess(texts: string[], native?: string, afterwards = "") {
   const modules = folder(native === undefined ? {} : { "onnxruntime-node/index.js": native });
   const script = `
     import { Run } from ${built("core/run.js")};
@@ -20,7 +21,8 @@ function embedInProcess(texts: string[], native?: string) {
     const results = [];
     for (const text of ${JSON.stringify(texts)})
       results.push(await embedder.embedQuery(text, run).then((vector) => [...vector], (error) => error.message));
-    console.log(JSON.stringify({ results, warnings: run.warnings }));`;
+    console.log(JSON.stringify({ results, warnings: run.warnings }));
+    ${afterwards}`;
   const { status, stdout, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", script], {
     env: { ...process.env, NODE_PATH: modules.root },
     encoding: "utf8",
@@ -61,4 +63,23 @@ test.each([
 test("a lost thread fails one text, and the next loads the model again", () => {
   const { results } = embedInProcess(["a b", "a"], STAND_IN);
   expect(results).toEqual([expect.stringContaining("exited with code 7"), [0, 1]]);
+});
+
+test("an exit waits for the native call in progress", () => {
+  const marks = folder();
+  const [began, ended] = ["began", "ended"].map((name) => JSON.stringify(marks.at(name)));
+  const slow = STAND_IN.replace(
+    "process.exit(7);",
+    `{
+      require("node:fs").writeFileSync(${began}, "");
+      await require("node:timers/promises").setTimeout(300);
+      require("node:fs").writeFileSync(${ended}, "");
+    }`,
+  );
+  const exit = `
+    const { existsSync } = await import("node:fs");
+    embedder.embedQuery("a b", run);
+    setInterval(() => existsSync(${began}) && process.exit(0), 5);`;
+  embedInProcess([], slow, exit);
+  expect(existsSync(marks.at("ended"))).toBe(true);
 });

@@ -5,6 +5,7 @@ import { Thread, ThreadLostError } from "../../core/thread.js";
 import { type ModelFiles, unusable } from "../files/model-files.js";
 import { ModelError } from "../model.js";
 import { differenceFromBert } from "./bert-graph.js";
+import { guardExit } from "./exit-guard.js";
 import type { InferenceJob, InferenceReply, Result } from "./inference.js";
 import type { ModelConfig } from "./model-config.js";
 import type { Sequence } from "./sequences.js";
@@ -48,6 +49,7 @@ export class Network {
 
   /** Runs a sample, so that a model that cannot work fails now rather than in the middle of a search. */
   async start(sample: Sequence, run: Run): Promise<void> {
+    guardExit();
     try {
       await this.infer(sample, run);
     } catch (error) {

@@ -6,6 +6,7 @@ import { gunzipSync } from "node:zlib";
 import { codeOf, messageOf } from "../../core/errors.js";
 import { packageFile } from "../../core/package-files.js";
 import { ModelError } from "../model.js";
+import { nativeCall } from "./exit-guard.js";
 import type { Sequence } from "./sequences.js";
 
 export interface Output {
@@ -48,7 +49,10 @@ const require = createRequire(import.meta.url);
 export async function openSession(model: Uint8Array): Promise<Session> {
   let warning: string | undefined;
   try {
-    if (isInstalled(NATIVE)) return await sessionOf(require(NATIVE), model);
+    if (isInstalled(NATIVE)) {
+      const session = await nativeCall(() => sessionOf(require(NATIVE), model));
+      return { run: (sequence) => nativeCall(() => session.run(sequence)) };
+    }
   } catch (error) {
     const [cause] = messageOf(error).split("\n");
     warning = `${NATIVE} failed to load (${cause}), so models run more slowly, in WebAssembly. Reinstall or remove it.`;

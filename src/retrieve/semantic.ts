@@ -6,7 +6,8 @@ import { knownTerms } from "../text/known-terms.js";
 import type { Page } from "./page.js";
 import type { Lead, Retriever, Search } from "./retriever.js";
 
-const NEAREST = 300;
+/** How many files are asked for. */
+export const NEAREST = 300;
 /** Where there are fewer files than that, the one this far down the order stands for "not near". */
 const BACKGROUND_SHARE = 0.75;
 /** From here up, on a scale where the best code has 1, a file is a candidate and a chunk a match. */

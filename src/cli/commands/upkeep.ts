@@ -46,7 +46,8 @@ function describeVectors({ state, embedder, embedded, missing, problem }: Status
     missing > 0
       ? `${formatNumber(embedded)} of ${plural(embedded + missing, "chunk")}`
       : plural(embedded, "chunk");
-  const next = state === "complete" ? "" : `. ${problem ?? "`repobrief index` makes the rest"}`;
+  const note = problem ?? (state === "complete" ? "" : "`repobrief index` makes the rest");
+  const next = note && `. ${note}`;
   return escapeControls(`${state}: ${share}, by ${embedder}${next}`);
 }
 

@@ -1,11 +1,12 @@
 import { sum } from "../../core/collections.js";
-import type { Embedder } from "../../models/model.js";
+import { type Embedder, ModelError } from "../../models/model.js";
 import { withFreeLock } from "../../store/writer-lock.js";
 import { formatNumber, plural } from "../../text/wording.js";
 import type { Source } from "../source.js";
 import { noteProblem, refusalProblem } from "./complete.js";
 import { Filler, ResizedError } from "./filler.js";
 import type { Ground } from "./ground.js";
+import { impatient } from "./patience.js";
 import { knownSpace, type Stock, takeStock } from "./stock.js";
 
 /** What a search reads for itself, which takes less time than parsing it did. More is left for later. */
@@ -16,18 +17,20 @@ const INLINE_TEXTS = 8;
 const REST_MS = 15 * 60 * 1000;
 
 /** Embeds what a search can afford to wait for. */
-export async function catchUp(ground: Ground, embedder: Embedder): Promise<Stock> {
-  const stock = takeStock(ground);
+export async function catchUp(ground: Ground, embedder: Embedder, stock: Stock): Promise<Stock> {
   const { untried } = stock;
   if (untried.length === 0 || sum(untried, ({ record }) => record.size) > INLINE_BYTES) return stock;
-  const filler = new Filler(ground, embedder);
   try {
-    if (embedder.kind === "static") await filler.fill(untried, true);
-    // Under the lock, so that two processes do not both pay for one text.
-    else await withFreeLock(ground.store.layout.vectorLock, () => catchUpSlowly(ground, filler, untried));
+    if (embedder.kind === "static") await new Filler(ground, embedder).fill(untried, true);
+    else {
+      const filler = new Filler(ground, ground.choice.isRemote ? impatient(embedder) : embedder);
+      // Under the lock, so that two processes do not both pay for one text.
+      await withFreeLock(ground.store.layout.vectorLock, () => catchUpSlowly(ground, filler, untried));
+    }
   } catch (error) {
-    // All is then pending, which the stock shows.
-    if (!(error instanceof ResizedError)) throw error;
+    if (error instanceof ModelError) await noteProblem(ground, error, true);
+    // After a change of size all is pending, which the stock shows.
+    else if (!(error instanceof ResizedError)) throw error;
   }
   return takeStock(ground);
 }

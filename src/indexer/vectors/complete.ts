@@ -26,10 +26,11 @@ export async function completeVectors(
   const completion: Completion = { embedded: 0, sentTokens: 0 };
   let filler: Filler | undefined;
   try {
-    if (force || takeStock(ground, sources).pending.length > 0) {
+    const isDoubted = force || (store.vectorNotes(choice.name).problem?.isOfSearch ?? false);
+    if (isDoubted || takeStock(ground, sources).pending.length > 0) {
       const embedder = await choice.load(run);
       filler = new Filler(ground, embedder, force);
-      await fillAll(ground, { embedder, filler, sources, force }, completion);
+      await fillAll(ground, { embedder, filler, sources, isDoubted }, completion);
     }
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
@@ -48,21 +49,22 @@ interface Work {
   embedder: Embedder;
   filler: Filler;
   sources: readonly Source[];
-  force: boolean;
+  /** Whether to ask the model for a vector even if none is missing. */
+  isDoubted: boolean;
 }
 
 async function fillAll(ground: Ground, work: Work, completion: Completion): Promise<void> {
-  const { embedder, filler, sources, force } = work;
+  const { embedder, filler, sources, isDoubted } = work;
   try {
     // All may be kept already, and then only asking shows whether the model is still the same.
-    if (force && knownSpace(ground)) await filler.check(await embedder.embedQuery("size", ground.run));
+    if (isDoubted && knownSpace(ground)) await filler.check(await embedder.embedQuery("size", ground.run));
     const { pending } = takeStock(ground, sources);
     if (ground.choice.isRemote) await send(ground, filler, pending, completion);
     else await filler.fill(pending, true);
   } catch (error) {
     // This happens once at most.
     if (!(error instanceof ResizedError)) throw error;
-    await fillAll(ground, { ...work, force: false }, completion);
+    await fillAll(ground, { ...work, isDoubted: false }, completion);
   }
 }
 
@@ -105,8 +107,12 @@ export function refusalProblem({ choice }: Ground, { refusals }: Filler): ModelE
 }
 
 /** Records it for `status` and for later searches, or that there is none. */
-export async function noteProblem({ store, choice }: Ground, error: ModelError | undefined): Promise<void> {
+export async function noteProblem(
+  { store, choice }: Ground,
+  error: ModelError | undefined,
+  isOfSearch = false,
+): Promise<void> {
   if (!error && !store.vectorNotes(choice.name).problem) return;
-  const problem = error && { message: error.message, hint: error.hint, time: store.clock.now() };
+  const problem = error && { message: error.message, hint: error.hint, time: store.clock.now(), isOfSearch };
   await store.write("saveVectorNotes", choice.name, { problem });
 }

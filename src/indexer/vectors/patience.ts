@@ -1,10 +1,32 @@
 import { Run } from "../../core/run.js";
-import { ModelError } from "../../models/model.js";
+import { type Embedder, ModelError } from "../../models/model.js";
 
 /** A download that takes longer is left to the background. */
 const DOWNLOAD_MS = 8000;
 /** For a hub that did not answer last time. */
 const DOUBTED_MS = 1500;
+/** For the chunks of an edit. A provider's retry hints can add up to minutes. */
+const EDIT_MS = 5000;
+
+/** Leaves without a vector whatever the provider has not embedded in a few seconds. */
+export function impatient(embedder: Embedder): Embedder {
+  return {
+    ...embedder,
+    async embedAll(texts, run, take): Promise<void> {
+      const deadline = AbortSignal.timeout(EDIT_MS);
+      try {
+        await embedder.embedAll(texts, new Run({ signal: either(deadline, run) }), take);
+      } catch (error) {
+        run.signal?.throwIfAborted();
+        if (!deadline.aborted) throw error;
+      }
+    },
+  };
+}
+
+function either(signal: AbortSignal, run: Run): AbortSignal {
+  return run.signal ? AbortSignal.any([signal, run.signal]) : signal;
+}
 
 export class TooSlowError extends ModelError {
   constructor(name: string) {
@@ -22,7 +44,7 @@ export async function loadInTime<T>(
   let timer = isDoubted ? giveUpIn(DOUBTED_MS) : undefined;
   let isDownloading = false;
   const limited = new Run({
-    signal: AbortSignal.any([controller.signal, ...(run.signal ? [run.signal] : [])]),
+    signal: either(controller.signal, run),
     onProgress({ stage, done, total }): void {
       run.progress(stage, done, total);
       if (isDownloading) return;

@@ -12,7 +12,7 @@ import { wrongSize } from "./filler.js";
 import type { Ground } from "./ground.js";
 import { findNearest } from "./nearness.js";
 import { loadInTime, TooSlowError } from "./patience.js";
-import { takeStock } from "./stock.js";
+import { type Stock, takeStock } from "./stock.js";
 
 export interface VectorStatus {
   /** As the settings name it, or `off`. */
@@ -24,7 +24,7 @@ export interface VectorStatus {
   embedded: number;
   /** Chunks without one, apart from those of files that are not indexed yet. */
   missing: number;
-  /** Why the last run left some missing, and the next step. */
+  /** What last went wrong, and the next step. */
   problem?: string;
 }
 
@@ -43,9 +43,9 @@ export class VectorIndex {
     const { choice, store } = this.ground;
     const { table, embedded, missing, pending } = takeStock(this.ground);
     const counts = { embedder: choice.name, dimensions: table?.space.dimensions, embedded, missing };
-    if (pending.length === 0) return { ...counts, state: "complete" };
     const { problem } = store.vectorNotes(choice.name);
-    const state = embedded > 0 ? "partial" : problem ? "failed" : "empty";
+    const lacking = embedded > 0 ? "partial" : problem ? "failed" : "empty";
+    const state = pending.length === 0 ? "complete" : lacking;
     return { ...counts, state, ...(problem && { problem: `${problem.message} ${problem.hint}` }) };
   }
 
@@ -78,29 +78,26 @@ export class VectorIndex {
       if (earlier && choice.name === DEFAULT_EMBEDDER) return undefined;
       const next = isDeferred ? "The download goes on in the background." : error.hint;
       run.warn(`Searching by words alone, without vectors. ${error.message} ${next}`);
-      await noteProblem(this.ground, error);
+      await noteProblem(this.ground, error, true);
       return undefined;
     }
   }
 
   async #search(embedder: Embedder, query: MeaningQuery): Promise<Nearness | undefined> {
-    const { choice, run } = this.ground;
+    const { run } = this.ground;
+    const before = takeStock(this.ground);
     // The query comes first, since it is the quickest way to learn that a provider is down.
-    const isStocked = embedder.kind === "static" || takeStock(this.ground).embedded > 0;
-    const early = isStocked ? await this.#embed(embedder, query) : undefined;
-    // With the model at hand, no earlier failure to fetch it holds.
-    if (embedder.kind === "static") await noteProblem(this.ground, undefined);
-    const stock = await catchUp(this.ground, embedder);
+    const isUseful = embedder.kind === "static" || before.embedded > 0;
+    const early = isUseful ? await this.#embed(embedder, query, before) : undefined;
+    const stock = await catchUp(this.ground, embedder, before);
     const { table, embedded, missing } = stock;
     if (missing > 0) {
       this.isPartial = true;
       run.warn(await describeLack(this.ground, stock));
     }
     if (!table || embedded === 0) return undefined;
-    const vector = early ?? (await this.#embed(embedder, query));
-    if (vector.length !== table.space.dimensions)
-      throw wrongSize(choice.name, vector.length, table.space.dimensions);
-    this.#remember(embedder, query, vector);
+    const vector =
+      early?.length === table.space.dimensions ? early : await this.#embed(embedder, query, stock);
     this.queryVector = vector;
     if (dot(vector, vector) === 0) return undefined;
     const cosineOf = async (text: string): Promise<number> =>
@@ -112,19 +109,14 @@ export class VectorIndex {
     };
   }
 
-  async #embed(embedder: Embedder, query: MeaningQuery): Promise<Float32Array> {
-    const { memory, choice, run } = this.ground;
-    if (embedder.kind === "static") return embedder.embedQuery(query.gist, run);
-    const text = clip(choice.isRemote ? redactSecrets(query.text) : query.text);
-    return memory.get<Float32Array>(this.#keyOf(query)) ?? embedder.embedQuery(text, run);
-  }
-
-  #remember({ kind }: Embedder, query: MeaningQuery, vector: Float32Array): void {
-    if (kind !== "static") this.ground.memory.set(this.#keyOf(query), vector, vector.byteLength);
-  }
-
-  #keyOf({ text }: MeaningQuery): string {
-    const { choice, settings } = this.ground;
-    return `query ${choice.id()} ${sha256(settings.queryPrefix + text)}`;
+  async #embed(embedder: Embedder, { text, gist }: MeaningQuery, { table }: Stock): Promise<Float32Array> {
+    const { memory, choice, settings, store, run } = this.ground;
+    const asked = embedder.kind === "static" ? gist : clip(choice.isRemote ? redactSecrets(text) : text);
+    const dimensions = table?.space.dimensions;
+    const key = `query ${choice.id()} ${dimensions} ${sha256(settings.queryPrefix + asked)}`;
+    const vector = memory.get<Float32Array>(key) ?? (await embedder.embedQuery(asked, run));
+    if (dimensions && vector.length !== dimensions) throw wrongSize(choice.name, vector.length, dimensions);
+    if (store.vectorNotes(choice.name).problem?.isOfSearch) await noteProblem(this.ground, undefined);
+    return memory.set(key, vector, vector.byteLength);
   }
 }

@@ -5,6 +5,8 @@ export interface VectorProblem {
   hint: string;
   /** When it last happened. */
   time: number;
+  /** Set when a search met it, so that the next one to reach the model can forget it. */
+  isOfSearch?: boolean;
 }
 
 /** What a workspace remembers of one model, apart from its vectors. */

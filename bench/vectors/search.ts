@@ -1,0 +1,61 @@
+import { systemClock } from "../../src/core/clock.js";
+import { sum } from "../../src/core/collections.js";
+import { Run } from "../../src/core/run.js";
+import type { Analyser } from "../../src/indexer/analyser.js";
+import type { Source } from "../../src/indexer/source.js";
+import { findNearest } from "../../src/indexer/vectors/nearness.js";
+import { NEAREST } from "../../src/retrieve/semantic.js";
+import type { Layout } from "../../src/store/layout.js";
+import { createWriter, Store } from "../../src/store/store.js";
+import { VectorTable } from "../../src/store/vectors/table.js";
+import { formatNumber } from "../../src/text/wording.js";
+import { median } from "../measure.js";
+import { percentile } from "../retrieval/averages.js";
+import { EMBEDDER, type Filled } from "./fill.js";
+
+const TOP = 10;
+
+/** Times the search that the semantic retriever makes, and compares its nearest chunks with exact search's. */
+export async function search(
+  { dimensions, chunks, keys, queries }: Filled,
+  layout: Layout,
+): Promise<string[][]> {
+  const scope = keys.map((key) => ({ repo: "", path: key, hash: key, size: 0, language: "text" }));
+  const sources = new Map(scope.map((file) => [file.path, { file, searchKey: file.path } as Source]));
+  const store = new Store(layout, systemClock, createWriter());
+  // Outlines are read only for a filter on chunks.
+  const ground = { view: { sources, isPrimary: true }, store, analyser: {} as Analyser, run: new Run() };
+  const table = new VectorTable({ embedder: EMBEDDER, dimensions });
+  const loadStart = performance.now();
+  store.refreshVectors(table);
+  const loadMs = performance.now() - loadStart;
+
+  const [times, recalls]: [number[], number[]] = [[], []];
+  for (const { vector, best } of queries) {
+    const start = performance.now();
+    store.refreshVectors(table);
+    const { files, chunksOf } = await findNearest(ground, table, Float32Array.from(vector), {
+      scope,
+      limit: NEAREST,
+    });
+    times.push(performance.now() - start);
+    const found: [number, string][] = [];
+    for (const { file } of files.slice(0, TOP))
+      for (const [index, cosine] of Array.from(await chunksOf(file)).entries())
+        found.push([cosine, `${file.path}:${index}`]);
+    const top = found.sort((a, b) => b[0] - a[0]).slice(0, TOP);
+    recalls.push(top.filter(([, id]) => best.includes(id)).length / TOP);
+  }
+  store.close();
+  return [
+    ["Chunks, in files", `${formatNumber(chunks)}, ${formatNumber(keys.length)}`],
+    [
+      "A query: median, 95th percentile",
+      `${formatNumber(median(times))} ms, ${formatNumber(percentile(times, 0.95))} ms`,
+    ],
+    ["Of exact search's top 10", `${((sum(recalls, Number) / recalls.length) * 100).toFixed(1)}%`],
+    ["Loading the sketches", `${formatNumber(loadMs)} ms`],
+    ["Sketches in memory", `${formatNumber(table.bytes / 1e6)} MB`],
+    ["Peak memory of the process", `${formatNumber(process.resourceUsage().maxRSS / 1e3)} MB`],
+  ];
+}

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { newService, repository } from "../support/workspace.js";
+import { useEnvironment } from "../semantic/helpers.js";
+import { writeTinyBert } from "../support/tiny-models.js";
+import { newService, repository, tempFolder } from "../support/workspace.js";
 import { filePath, fileSet, sourceText, task } from "./arbitraries.js";
 
 const step = fc.record({
@@ -12,6 +14,7 @@ const step = fc.record({
 });
 
 test("after any edits, renames and switches, answers are those of an index built from nothing", async () => {
+  useEnvironment({ REPOBRIEF_EMBEDDER: `local:${writeTinyBert(tempFolder())}#static` });
   const [service, fresh] = [newService(), newService()];
   const answers = async (source, root, words) => {
     const { text, metadata } = await source.generateContext(root, {

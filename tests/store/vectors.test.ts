@@ -1,0 +1,85 @@
+import { expect, test } from "vitest";
+import { dot, normalise } from "../../src/models/model.js";
+import { withDatabase } from "../../src/store/database.js";
+import { layoutOf } from "../../src/store/layout.js";
+import { encodeVector, Vectors } from "../../src/store/vectors/codec.js";
+import { likeliest } from "../../src/store/vectors/nearest.js";
+import { SKETCH_BYTES, sketchesOf } from "../../src/store/vectors/sketch.js";
+import { VectorTable } from "../../src/store/vectors/table.js";
+import { WRITES } from "../../src/store/writes.js";
+import { seeded } from "../support/tiny-models.js";
+import { tempFolder } from "../support/workspace.js";
+
+const random = seeded(7);
+const randomVector = (length: number) => normalise(Float32Array.from({ length }, random));
+
+test.each([3, 384, 1537])("quantising %i dimensions keeps a cosine to a hundredth", (length) => {
+  const [a, b] = [randomVector(length), randomVector(length)];
+  const stored = Buffer.concat([new Uint8Array(1), encodeVector(a), encodeVector(new Float32Array(length))]);
+  const cosines = new Vectors(stored.subarray(1), length).cosines(b);
+  expect(Math.abs(cosines[0] - dot(a, b))).toBeLessThan(0.01);
+  expect(cosines[1]).toBe(0);
+});
+
+test("among many chunks the first round holds the nearest, and the rounds hold each row once", () => {
+  const [count, dimensions] = [24_000, 48];
+  const data = Buffer.concat(Array.from({ length: count }, () => encodeVector(randomVector(dimensions))));
+  const vectors = new Vectors(data, dimensions);
+  const slab = sketchesOf(vectors, new Float32Array(dimensions));
+  const rows = Array.from({ length: count / 4 }, (_, id) => ({
+    id,
+    chunks: 4,
+    missing: 0,
+    slab,
+    start: id * 4 * SKETCH_BYTES,
+  }));
+  const query = randomVector(dimensions);
+  const cosines = vectors.cosines(query);
+  const nearest = [...cosines.keys()].sort((a, b) => cosines[b] - cosines[a]).slice(0, 10);
+  const rounds = [...likeliest(rows, query)];
+  expect(rounds[0].length).toBeLessThan(rows.length / 4);
+  expect(rounds[0]).toEqual(expect.arrayContaining(nearest.map((chunk) => Math.floor(chunk / 4))));
+  expect(rounds.flat().sort((a, b) => a - b)).toEqual([...rows.keys()]);
+});
+
+test("a table in memory follows what other connections add, replace and drop", () => {
+  const [layout, space] = [layoutOf(tempFolder(), tempFolder()), { embedder: "e", dimensions: 4 }];
+  const none = new Uint32Array(0);
+  const add = (key: string, missing = 0) => {
+    WRITES.addContents(
+      layout,
+      [{ key, postings: none, chunkLengths: none, nameLength: 0, problem: null }],
+      0,
+    );
+    WRITES.addVectors(layout, space, [{ key, missing, data: encodeVector(randomVector(4)) }]);
+  };
+  const table = new VectorTable(space);
+  const seen = () => {
+    withDatabase(layout.index, (index) => table.refresh(index));
+    return Array.from(table.rows, ([key, { missing }]) => `${key}${missing}`).sort();
+  };
+  WRITES.prepare(layout, "");
+  for (const key of "abcde") add(key, 1);
+  expect(seen()).toHaveLength(5);
+  add("a");
+  add("a", 1);
+  WRITES.dropContents(layout, ["b"]);
+  expect(seen()).toEqual(["a0", "c1", "d1", "e1"]);
+  WRITES.clear(layout, false);
+  add("f");
+  expect(seen()).toEqual(["f0"]);
+});
+
+test("over the cap, local vectors are evicted and paid ones are not", () => {
+  const layout = layoutOf(tempFolder(), tempFolder());
+  const vectors = Array.from({ length: 200 }, (_, at) => ({
+    key: Uint8Array.of(at),
+    data: new Uint8Array(400),
+  }));
+  WRITES.prepare(layout, "");
+  for (const shelf of ["artifacts", "user"]) WRITES.keepVectors(layout, shelf, vectors);
+  WRITES.tidy(layout, 1);
+  const count = (file) =>
+    withDatabase(file, (database) => database.all("SELECT key FROM text_vectors").length);
+  expect([count(layout.artifacts), count(layout.user)]).toEqual([0, 200]);
+});

@@ -3,7 +3,7 @@ import { forEachWord, partsOfWord } from "../../text/terms.js";
 import { type ModelFiles, unusable } from "../files/model-files.js";
 import { type ModelTokenizer, readTokenizer } from "../files/tokenizer-file.js";
 import { normalise } from "../model.js";
-import { addScaled, WordTable } from "./word-table.js";
+import { WordTable } from "./word-table.js";
 
 /** Part of the name under which vectors are stored. Raise it with any change to the vector that a text gets. */
 export const WORD_BAG_VERSION = 1;
@@ -60,12 +60,15 @@ export class WordBag {
       if (word.length > MAX_WORD_LENGTH) return;
       for (const part of this.#words.get(word) ?? this.#learn(word)) if (part.count++ === 0) found.push(part);
     });
-    const vector = new Float32Array(this.table.dimensions);
+    const [ids, weights]: [number[], number[]] = [[], []];
     for (const part of found) {
-      for (const id of part.ids) addScaled(vector, this.table.row(id), part.weight * Math.sqrt(part.count));
+      for (const id of part.ids) {
+        ids.push(id);
+        weights.push(part.weight * Math.sqrt(part.count));
+      }
       part.count = 0;
     }
-    return normalise(vector);
+    return normalise(this.table.sum(ids, weights));
   }
 
   #learn(slice: string): Part[] {

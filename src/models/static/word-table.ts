@@ -17,11 +17,12 @@ const SAMPLED_ROWS = 2000;
 export class WordTable {
   readonly dimensions: number;
   readonly #centre: Float32Array;
-  readonly #rows = new Map<number, Float32Array>();
+  readonly #rows: (Float32Array | undefined)[];
 
   private constructor(private readonly tensor: Tensor) {
     const [count = 0, dimensions = 0] = tensor.shape;
     this.dimensions = dimensions;
+    this.#rows = new Array(count);
     this.#centre = new Float32Array(dimensions);
     const samples = Math.min(count, SAMPLED_ROWS);
     for (let sample = 0; sample < samples; sample++)
@@ -47,13 +48,29 @@ export class WordTable {
     return this.tensor.shape[0] ?? 0;
   }
 
-  row(id: number): Float32Array {
-    let row = this.#rows.get(id);
-    if (!row) {
-      row = normalise(addScaled(this.#raw(id), this.#centre, -1));
-      this.#rows.set(id, row);
+  /** The sum of these rows, each times its weight. */
+  sum(ids: readonly number[], weights: readonly number[]): Float32Array {
+    const total = new Float32Array(this.dimensions);
+    const row = (at: number): Float32Array => this.#row(ids[at] ?? 0);
+    // Four rows at a time: embedding spends its time here, much of it on reading and writing the total.
+    for (let at = 0; at < ids.length; at += 4) {
+      const [a, b, c, d] = [row(at), row(at + 1), row(at + 2), row(at + 3)];
+      const [p, q, r, s] = [
+        weights[at] ?? 0,
+        weights[at + 1] ?? 0,
+        weights[at + 2] ?? 0,
+        weights[at + 3] ?? 0,
+      ];
+      for (let i = 0; i < total.length; i++)
+        (total[i] as number) +=
+          (a[i] as number) * p + (b[i] as number) * q + ((c[i] as number) * r + (d[i] as number) * s);
     }
-    return row;
+    return total;
+  }
+
+  #row(id: number): Float32Array {
+    this.#rows[id] ??= normalise(addScaled(this.#raw(id), this.#centre, -1));
+    return this.#rows[id];
   }
 
   #raw(id: number): Float32Array {
@@ -61,7 +78,7 @@ export class WordTable {
   }
 }
 
-export function addScaled(total: Float32Array, vector: Float32Array, scale: number): Float32Array {
+function addScaled(total: Float32Array, vector: Float32Array, scale: number): Float32Array {
   for (let i = 0; i < total.length; i++) total[i] = (total[i] as number) + (vector[i] as number) * scale;
   return total;
 }

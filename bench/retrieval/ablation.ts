@@ -5,7 +5,7 @@ import type { Case } from "./cases.js";
 import { type Scores, scoreRanking } from "./metrics.js";
 import type { Result } from "./samples.js";
 
-const FURTHER = "further-chunk";
+export const FURTHER = "further-chunk";
 
 /** The signals that each ablation removes: one, or all of a group. */
 export const ABLATIONS: ReadonlyMap<string, readonly string[]> = new Map([

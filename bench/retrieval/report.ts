@@ -7,7 +7,7 @@ import { areWithin, METRICS, type Metric } from "./metrics.js";
 import { isMeasured, type Measured, type Outcome } from "./outcome.js";
 
 /** The first row is the heading, and all but the first column are figures. */
-function table(rows: readonly string[][]): string {
+export function table(rows: readonly string[][]): string {
   const rule = (rows[0] ?? []).map((_, column) => (column === 0 ? "---" : "---:"));
   return rows
     .toSpliced(1, 0, rule)
@@ -15,7 +15,7 @@ function table(rows: readonly string[][]): string {
     .join("\n");
 }
 
-function spell(metric: Metric, value: number | undefined): string {
+export function spell(metric: Metric, value: number | undefined): string {
   if (value === undefined) return "n/a";
   return metric === "NDCG@10" ? value.toFixed(3) : `${(value * 100).toFixed(1)}%`;
 }

@@ -21,13 +21,18 @@ const CROWDING = [-3, -0.6] as const;
 /** A signal that adds less than this is not worth giving as a reason. */
 const NOTABLE = 0.5;
 
+/** The weight of `further-chunk` for a query of this length. */
+export function crowdingFor(length: number): number {
+  return CROWDING[0] + (CROWDING[1] - CROWDING[0]) * length;
+}
+
 /** The files' chunks, best first. A file's best chunk has the file's score, and the others trail it. */
 export function orderHits(
   files: readonly RankedFile[],
   { length, relation }: Query,
   accepts?: Choice["acceptsChunk"],
 ): Hit[] {
-  const crowding = CROWDING[0] + (CROWDING[1] - CROWDING[0]) * length;
+  const crowding = crowdingFor(length);
   const hits = files.flatMap((ranked) => {
     const chunks = ranked.chunks.toSorted((a, b) => b.score - a.score);
     const matches = chunks.filter(({ isMatch }) => isMatch);

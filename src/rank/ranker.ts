@@ -131,14 +131,20 @@ export class Ranker {
   }
 
   #leadsOf(files: readonly RankedFile[]): Lead[] {
-    return files.map(({ file, chance, chunks }) => {
+    return files.map(({ file, chance, signals, chunks }) => {
       const best = chunks
         .map((chunk, index) => ({ index, chance: chunk.chance }))
         .sort((a, b) => b.chance - a.chance)
         .slice(0, LEAD_CHUNKS);
       const total = sum(best, (each) => each.chance);
       const page = this.shortlist.pageOf(file);
-      return { file, chance, page, chunks: best.map((each) => ({ ...each, chance: each.chance / total })) };
+      return {
+        file,
+        chance,
+        signals,
+        page,
+        chunks: best.map((each) => ({ ...each, chance: each.chance / total })),
+      };
     });
   }
 }

@@ -32,6 +32,8 @@ export interface Lead {
   page: Page;
   /** Its best chunks, each with its index and its chance against the others. */
   chunks: readonly { index: number; chance: number }[];
+  /** What each signal adds to its score so far. */
+  signals: readonly { name: string; value: number }[];
   /** Its share of the belief that the search has placed in files, from 0 to 1. */
   chance: number;
 }

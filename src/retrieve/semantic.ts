@@ -1,10 +1,10 @@
-import { maxOf, sum } from "../core/collections.js";
+import { maxOf } from "../core/collections.js";
 import { roleOf } from "../core/file-role.js";
 import type { NearFile, Nearness } from "../core/meaning.js";
 import { extensionOf } from "../core/paths.js";
-import { knownTerms } from "../text/known-terms.js";
 import type { Page } from "./page.js";
-import type { Lead, Retriever, Search } from "./retriever.js";
+import type { Retriever, Search } from "./retriever.js";
+import { measureUnworded } from "./unworded.js";
 
 /** How many files are asked for. */
 export const NEAREST = 300;
@@ -37,7 +37,7 @@ export const semantic: Retriever = async (search) => {
   return {
     read: (page) => measurePage(search, page, nearness, best),
     async follow({ files: leads }): Promise<undefined> {
-      measureUnworded(search, leads, coverage);
+      measureUnworded(search, leads, nearness);
     },
   };
 };
@@ -77,26 +77,4 @@ async function measureName({ findings }: Search, path: string, { cosineOf }: Nea
   const value = 2 * (await cosineOf(name));
   findings.measure("meaning-name", path, value);
   return value;
-}
-
-/** Where even the best matches have few of the query's words, words say less and meaning more. */
-function measureUnworded({ findings, query }: Search, leads: readonly Lead[], coverage: number): void {
-  const terms = query.terms.title;
-  const shareOf = (text: string): number =>
-    sum(new Set(knownTerms(text)), (term) => terms.get(term) ?? 0) / (sum(terms.values(), Number) || 1);
-  const shares = leads.flatMap(({ file, page, chunks }) =>
-    chunks.flatMap(({ index }) => {
-      const chunk = page.outline.chunks[index];
-      return chunk ? shareOf(`${file.path} ${page.lines.slice(chunk)}`) : [];
-    }),
-  );
-  const lack = 1 - maxOf(shares);
-  const [near, whole, words] = [
-    findings.column("meaning"),
-    findings.column("meaning-file"),
-    findings.column("best-chunk-all"),
-  ];
-  const bestWords = maxOf(words) || 1;
-  findings.column("meaning-unworded").set(near.map((value, at) => (lack * (value + (whole[at] ?? 0))) / 2));
-  findings.column("stray-words").set(words.map((value) => (lack * coverage * value) / bestWords));
 }

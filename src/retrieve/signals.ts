@@ -9,6 +9,8 @@ export interface SignalDefinition {
   weight?: SignalWeight;
   /** Whether it holds whatever the query. Only such a signal can be fitted a weight below 0. */
   isPrior?: true;
+  /** Whether it is 0 unless the query's words find little. */
+  isGated?: true;
   /** Whether a setting of its own gives its weight. */
   isSet?: true;
 }
@@ -61,8 +63,9 @@ const SEMANTIC = {
   meaning: { reason: MEANS },
   "meaning-file": { reason: MEANS },
   "meaning-name": { reason: MEANS },
-  "meaning-unworded": { reason: MEANS },
-  "stray-words": { isPrior: true },
+  "meaning-unworded": { isGated: true, reason: MEANS },
+  "stray-words": { isGated: true, isPrior: true },
+  "stray-names": { isGated: true, isPrior: true },
   rerank: { weight: 2, reason: "the reranker judges it relevant" },
 } as const satisfies Record<string, SignalDefinition>;
 
@@ -162,6 +165,13 @@ export const CHUNK_SIGNALS = {
   "chunk-comment": { isPrior: true },
   "chunk-test": { isPrior: true },
 } as const satisfies Record<string, SignalDefinition>;
+
+/** These are all 0 when the embedder is off. */
+export const NEEDS_VECTORS: readonly string[] = [
+  ...Object.keys(SEMANTIC).filter((name) => name !== "rerank"),
+  "chunk-meaning",
+  "chunk-nearest",
+];
 
 export type FileSignal = keyof typeof FILE_SIGNALS;
 export type ChunkSignal = keyof typeof CHUNK_SIGNALS;

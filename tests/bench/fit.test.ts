@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { FITTED_NAMES } from "../../bench/retrieval/fit/contests.js";
 import { fit } from "../../bench/retrieval/fit/fit.js";
+import { reportHeldOut } from "../../bench/retrieval/fit/held-out.js";
 import { fitWeights } from "../../bench/retrieval/fit/softmax.js";
 import { FITTED } from "../../src/rank/fitted.js";
 
@@ -39,4 +40,29 @@ test("held-out weights know nothing of their own repository, and the order of sa
 
 test("the built-in weights are for today's signals", () => {
   expect(Object.keys(FITTED)).toEqual(FITTED_NAMES);
+});
+
+test("vectors and paraphrases leave the weights of words as they were, and the held-out figures show their gain", () => {
+  const samplesOf = (set, measures) =>
+    ["a/a", "b/b"].map((repo) => ({
+      set,
+      case: { id: repo, repo, query: "cart", gold_files: ["gold"] },
+      files: [
+        { path: "first", measures: {}, chunks: [] },
+        { path: "gold", measures, chunks: [] },
+      ],
+    }));
+  const options = { folds: 2, seed: 1 };
+  const samples = [
+    ...samplesOf("asks", { path: 1, meaning: 1 }),
+    ...samplesOf("paraphrases", { meaning: 1, density: 1 }),
+  ];
+  const { weights, heldOut } = fit(samples, options);
+  expect(weights).toEqual({
+    ...fit(samplesOf("asks", { path: 1 }), options).weights,
+    meaning: weights.meaning,
+  });
+  expect(reportHeldOut(samples, heldOut)).toMatch(
+    /paraphrases \| n\/a \| 100.0%.*\n.*without vectors \| n\/a \| 0.0%/,
+  );
 });

@@ -1,12 +1,12 @@
 import { overlaps } from "../../../src/core/ranges.js";
 import { weightsFor } from "../../../src/rank/weights.js";
 import { parseQuery } from "../../../src/retrieve/query/query.js";
-import { SIGNALS } from "../../../src/retrieve/signals.js";
+import { NEEDS_VECTORS, SIGNALS } from "../../../src/retrieve/signals.js";
 import type { Measures, Sample, SampleChunk } from "../samples.js";
 import type { Column, Contest, Row } from "./surface.js";
 
-/** A prior has few examples that contradict it, and needs a large weight. */
-const STIFFNESS = { match: 2, prior: 0.25 };
+/** A prior, or a signal that most queries lack, has few examples and needs a large weight. */
+const STIFFNESS = { match: 2, rare: 0.25 };
 /** A case with several answers counts for more than a case with one, but not for as many as it has. */
 const SHARING = 0.7;
 
@@ -14,11 +14,16 @@ export const FITTED_NAMES: readonly string[] = Object.entries(SIGNALS).flatMap((
   weight === undefined && !isSet ? name : [],
 );
 
-export const MODEL: readonly Column[] = FITTED_NAMES.flatMap((name) => {
-  const isPrior = SIGNALS[name]?.isPrior ?? false;
-  const column = { isPositive: !isPrior, stiffness: isPrior ? STIFFNESS.prior : STIFFNESS.match };
-  return [column, column];
-});
+/** Fits either the signals that need vectors or the others, and holds the rest. */
+export function modelOf(stage: "words" | "meaning"): Column[] {
+  return FITTED_NAMES.flatMap((name) => {
+    const { isPrior = false, isGated = false } = SIGNALS[name] ?? {};
+    const stiffness = isPrior || isGated ? STIFFNESS.rare : STIFFNESS.match;
+    const isHeld = NEEDS_VECTORS.includes(name) !== (stage === "meaning");
+    const column = { isPositive: !isPrior, stiffness, isHeld };
+    return [column, column];
+  });
+}
 
 /** One among a case's files, and one among the chunks of each file whose wanted lines are known. */
 export function contestsOf({ case: labels, files }: Sample, weight: number): Contest[] {

@@ -2,7 +2,7 @@ import { groupBy } from "../../../src/core/collections.js";
 import { hash32 } from "../../../src/core/hash.js";
 import { compareText } from "../../../src/core/paths.js";
 import type { Sample } from "../samples.js";
-import { contestsOf, FITTED_NAMES, MODEL } from "./contests.js";
+import { contestsOf, FITTED_NAMES, modelOf } from "./contests.js";
 import { fitWeights } from "./softmax.js";
 
 export type Table = Record<string, [number, number]>;
@@ -18,6 +18,8 @@ export interface Fit {
 const FULL_CASES = 25;
 /** A report's title alone stands in for a one-line task, of which there are no labelled cases. */
 const TITLE_WEIGHT = 0.25;
+/** Cases that avoid the code's words on purpose. They are rarer in use than among the cases, and teach nothing of words. */
+const PARAPHRASES = { set: "paraphrases", weight: 0.5 };
 
 /** The same samples and seed give the same weights, in whatever order the samples come. */
 export function fit(samples: readonly Sample[], { folds, seed }: { folds: number; seed: number }): Fit {
@@ -27,25 +29,27 @@ export function fit(samples: readonly Sample[], { folds, seed }: { folds: number
     group.flatMap((sample) => {
       const weight =
         Math.min(1, Math.sqrt(FULL_CASES / group.length)) *
-        (sample.set.endsWith("-titles") ? TITLE_WEIGHT : 1);
-      return contestsOf(sample, weight).map((contest) => ({ ...contest, repo: sample.case.repo }));
+        (sample.set.endsWith("-titles") ? TITLE_WEIGHT : 1) *
+        (sample.set === PARAPHRASES.set ? PARAPHRASES.weight : 1);
+      return contestsOf(sample, weight).map((contest) => ({ ...contest, sample }));
     }),
   );
-  const all = fitWeights(contests, MODEL);
+  // Words come first and alone, so that a search without vectors is as good as it can be.
+  const fitBoth = (some: typeof contests, start?: number[]): { words: number[]; both: number[] } => {
+    const worded = some.filter(({ sample }) => sample.set !== PARAPHRASES.set);
+    const words = fitWeights(worded, modelOf("words"), start);
+    return { words, both: fitWeights(some, modelOf("meaning"), words) };
+  };
+  const all = fitBoth(contests);
   const repos = [...new Set(sorted.map((sample) => sample.case.repo))].sort(
     (a, b) => hash32(a, seed) - hash32(b, seed),
   );
   const heldOut = [...groupBy(repos, (repo) => repos.indexOf(repo) % folds).values()].flatMap((fold) => {
-    const table = tableOf(
-      fitWeights(
-        contests.filter(({ repo }) => !fold.includes(repo)),
-        MODEL,
-        all,
-      ),
-    );
+    const others = contests.filter(({ sample }) => !fold.includes(sample.case.repo));
+    const table = tableOf(fitBoth(others, all.words).both);
     return fold.map((repo) => [repo, table]);
   });
-  return { weights: tableOf(all), heldOut: Object.fromEntries(heldOut) };
+  return { weights: tableOf(all.both), heldOut: Object.fromEntries(heldOut) };
 }
 
 function tableOf(weights: readonly number[]): Table {

@@ -7,6 +7,7 @@ import { parseJson } from "../cases.js";
 import { toCount, toPath } from "../options.js";
 import { type Sample, sampleSchema } from "../samples.js";
 import { fit, type Table } from "./fit.js";
+import { reportHeldOut } from "./held-out.js";
 
 interface Options {
   dump: string;
@@ -41,7 +42,9 @@ function sourceOf(weights: Table): string {
 }
 
 const options = new Command("npm run bench:fit --")
-  .description("Fit the signals' weights to what bench:retrieval --dump wrote, and print them.")
+  .description(
+    "Fit the signals' weights to what bench:retrieval --dump wrote, and print them with their held-out figures.",
+  )
   .requiredOption("--dump <file>", "the samples", toPath)
   .option("--folds <count>", "how many groups the repositories are divided into", toCount, 10)
   .option("--seed <number>", "decides which repositories share a group", toCount, 1)
@@ -52,10 +55,11 @@ const options = new Command("npm run bench:fit --")
   .opts<Options>();
 
 try {
-  const { weights, heldOut } = fit(await readSamples(options.dump), options);
+  const samples = await readSamples(options.dump);
+  const { weights, heldOut } = fit(samples, options);
   if (options.heldOut) writeFileSync(options.heldOut, JSON.stringify(heldOut));
   if (options.write) writeFileSync(packageFile(TARGET), sourceOf(weights));
-  process.stdout.write(sourceOf(weights));
+  process.stdout.write(`${sourceOf(weights)}\n${reportHeldOut(samples, heldOut)}\n`);
 } catch (error) {
   console.error(messageOf(error));
   process.exitCode = 2;

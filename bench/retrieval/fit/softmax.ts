@@ -4,7 +4,7 @@ import { type Column, type Contest, Surface } from "./surface.js";
 const MAX_STEPS = 40;
 const LEAST_GAIN = 0.01;
 
-/** The weights with the least softmax loss, by Newton's method. The loss is convex, so `start` only saves time. */
+/** The weights with the least softmax loss, by Newton's method. The loss is convex, so `start` only saves time, and gives those that are held. */
 export function fitWeights(
   contests: readonly Contest[],
   model: readonly Column[],
@@ -16,7 +16,7 @@ export function fitWeights(
     const { slope, curvature } = here;
     // A weight at its bound stays there while the slope pushes it outwards.
     const free = [...weights.keys()].filter(
-      (i) => !(model[i]?.isPositive && weights[i] === 0 && (slope[i] as number) > 0),
+      (i) => !model[i]?.isHeld && !(model[i]?.isPositive && weights[i] === 0 && (slope[i] as number) > 0),
     );
     const direction = solve(
       free.map((i) => free.map((j) => curvature[i * model.length + j] as number)),

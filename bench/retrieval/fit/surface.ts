@@ -19,6 +19,8 @@ export interface Contest {
 /** One weight. They come in pairs: a signal's weight for a question, then for a report. */
 export interface Column {
   isPositive: boolean;
+  /** Whether it keeps the value that it starts with. */
+  isHeld?: boolean;
   /** How hard it is pulled towards 0, and towards the other of its pair. */
   stiffness: number;
 }

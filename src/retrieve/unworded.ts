@@ -1,0 +1,68 @@
+import { maxOf, sum } from "../core/collections.js";
+import type { Nearness } from "../core/meaning.js";
+import { knownTerms } from "../text/known-terms.js";
+import type { Lead, Search } from "./retriever.js";
+import { type FileSignal, NEEDS_VECTORS } from "./signals.js";
+
+/** Each pair is where doubt of the words begins, and where it is whole. */
+const DOUBTED = { lack: [1 / 3, 1 / 2], score: [9, 6] } as const;
+const NAME_SIGNALS = [
+  "name-parts",
+  "name-in-title",
+  "name-in-text",
+  "defines-word",
+  "defines-title",
+] as const;
+
+/**
+ * Words are the better guide when they find something, and mislead when they do not. So as far as they are in
+ * doubt, this adds to what is near in meaning, and takes back what words gave.
+ */
+export function measureUnworded(search: Search, leads: readonly Lead[], nearness: Nearness): void {
+  const { findings } = search;
+  const doubt = doubtOf(search, leads);
+  if (doubt === 0) return;
+  const add = (signal: FileSignal, from: FileSignal, share: number): void => {
+    const target = findings.column(signal);
+    for (const [at, value] of findings.columns.get(from)?.entries() ?? [])
+      (target[at] as number) += doubt * share * value;
+  };
+  const parts = nearness.cosineOf ? 4.5 : 3;
+  add("meaning-unworded", "meaning", 1 / parts);
+  add("meaning-unworded", "meaning-file", 2 / parts);
+  add("meaning-unworded", "meaning-name", 1.5 / parts);
+
+  // With few vectors, there is little to put in the words' place.
+  const { coverage } = nearness;
+  const bestOf = (signal: FileSignal): number => {
+    const column = findings.columns.get(signal) ?? [];
+    const ofLeads = leads.map(({ file }) => column[findings.indexOf(file.path) ?? -1] ?? 0);
+    return Math.max(maxOf(ofLeads), maxOf(column) / 1.25) || 1;
+  };
+  add("stray-words", "best-chunk-all", (coverage * 2) / 3 / bestOf("best-chunk-all"));
+  add("stray-words", "file-all", coverage / 3 / bestOf("file-all"));
+  add("stray-names", "path", coverage / 2 / bestOf("path"));
+  for (const signal of NAME_SIGNALS) add("stray-names", signal, coverage / 2);
+}
+
+/** From 0 to 1. It takes both: the best chunks lack much of the title, and no file scores well without vectors. */
+function doubtOf({ query, isAlone }: Search, leads: readonly Lead[]): number {
+  if (isAlone) return 1;
+  const terms = query.terms.title;
+  const shareOf = (text: string): number =>
+    sum(new Set(knownTerms(text)), (term) => terms.get(term) ?? 0) / (sum(terms.values(), Number) || 1);
+  const shares = leads.flatMap(({ file, page, chunks }) =>
+    chunks.flatMap(({ index }) => {
+      const chunk = page.outline.chunks[index];
+      return chunk ? shareOf(`${file.path} ${page.lines.slice(chunk)}`) : [];
+    }),
+  );
+  const scores = leads.map(({ signals }) =>
+    sum(signals, ({ name, value }) => (NEEDS_VECTORS.includes(name) ? 0 : value)),
+  );
+  return ramp(1 - maxOf(shares), DOUBTED.lack) * ramp(maxOf(scores), DOUBTED.score);
+}
+
+function ramp(value: number, [from, to]: readonly [number, number]): number {
+  return Math.min(1, Math.max(0, (value - from) / (to - from)));
+}

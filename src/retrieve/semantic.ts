@@ -29,6 +29,9 @@ export const semantic: Retriever = async (search) => {
     // The nearest of a few may be far, so an unfinished index has less say.
     findings.measure("meaning", path, best(near.best) * coverage);
     findings.measure("meaning-file", path, whole(near.whole) * coverage);
+    // A model that reads words in their order is worth hearing even where they match.
+    if (!nearness.cosineOf)
+      findings.measure("meaning-deep", path, ((best(near.best) + whole(near.whole)) / 2) * coverage);
     const value = Math.max(best(near.best), whole(near.whole), await measureName(search, path, nearness));
     if (isAlone || value >= NEAR) findings.nominate(path);
   }

@@ -63,6 +63,8 @@ const SEMANTIC = {
   meaning: { reason: MEANS },
   "meaning-file": { reason: MEANS },
   "meaning-name": { reason: MEANS },
+  // The default embedder never has it, so the fit cannot tell its weight.
+  "meaning-deep": { weight: [3.5, 1], reason: MEANS },
   "meaning-unworded": { isGated: true, reason: MEANS },
   "stray-words": { isGated: true, isPrior: true },
   "stray-names": { isGated: true, isPrior: true },

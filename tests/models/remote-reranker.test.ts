@@ -74,3 +74,15 @@ test("needs a URL, and no request for no texts", async () => {
   expect(await score(server.url, [])).toEqual([]);
   expect(server.received).toEqual([]);
 });
+
+test("halves texts that the server rejects, until they are too short to be the cause", async () => {
+  const server = await rerankStandIn();
+  const texts = ["log out", "cart ".repeat(200)];
+  const lengths = () => server.received.splice(0).map(({ body }) => body.documents[1].length);
+  server.next(400);
+  expect(await score(server.url, texts)).toHaveLength(2);
+  expect(lengths()).toEqual([1000, 500]);
+  server.always(400);
+  expect(await failureOf(score(server.url, texts))).toBeInstanceOf(ModelError);
+  expect(lengths()).toEqual([1000, 500, 250]);
+});

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import type { RerankingSettings } from "../../config/model-settings.js";
+import { maxOf } from "../../core/collections.js";
 import { type Endpoint, httpUrl, variable } from "../../remote/endpoint.js";
 import { malformed } from "../../remote/failures.js";
 import { postJson } from "../../remote/http.js";
+import { isTrouble } from "../../remote/remote-error.js";
 import { QUICK_RETRIES, withRetries } from "../../remote/retry.js";
 import { within } from "../../remote/waiting.js";
 import { redactSecrets } from "../../text/secrets.js";
@@ -13,6 +15,14 @@ import { withModelErrors } from "./model-errors.js";
 const TIMEOUT_MS = 30_000;
 /** Keeps the log-odds of 0 and 1 finite. */
 const LEAST_CHANCE = 1e-9;
+/** In characters. A text as short as this was rejected for another reason. */
+const SHORTEST_CUT = 200;
+
+interface Body {
+  model: string;
+  query: string;
+  documents: string[];
+}
 
 const results = z.array(
   z.union([
@@ -35,18 +45,30 @@ export function httpReranker(model: string, settings: RerankingSettings): Rerank
       withModelErrors(async () => {
         const endpoint = rerankerEndpoint(model, settings.url);
         if (texts.length === 0) return [];
-        const body = { model, query: sendable(query), documents: texts.map(sendable) };
         const scores = await within(endpoint, TIMEOUT_MS, run.signal, (signal) =>
-          withRetries(QUICK_RETRIES, signal, async () => {
-            const found = replySchema.safeParse(await postJson(endpoint, body, TIMEOUT_MS, signal)).data;
-            if (!found) throw malformed(endpoint, "it is not a list of indexed scores");
-            return byIndex(endpoint, found, texts.length).map(({ score }) => score);
-          }),
+          ask(endpoint, { model, query: sendable(query), documents: texts.map(sendable) }, signal),
         );
         // Hosted rerankers give probabilities, and llama.cpp gives log-odds already.
         return scores.every((score) => score >= 0 && score <= 1) ? scores.map(logOdds) : scores;
       }),
   };
+}
+
+/** Some servers reject a pair that is too long for their model, where others cut it. So we cut, and ask again. */
+async function ask(endpoint: Endpoint, body: Body, signal: AbortSignal): Promise<number[]> {
+  const { model, query, documents } = body;
+  try {
+    return await withRetries(QUICK_RETRIES, signal, async () => {
+      const found = replySchema.safeParse(await postJson(endpoint, body, TIMEOUT_MS, signal)).data;
+      if (!found) throw malformed(endpoint, "it is not a list of indexed scores");
+      return byIndex(endpoint, found, documents.length).map(({ score }) => score);
+    });
+  } catch (error) {
+    const half = Math.floor(maxOf([query, ...documents].map(({ length }) => length)) / 2);
+    if (!isTrouble(error, "rejected") || half < SHORTEST_CUT) throw error;
+    const cut = (text: string): string => text.slice(0, half).toWellFormed();
+    return ask(endpoint, { model, query: cut(query), documents: documents.map(cut) }, signal);
+  }
 }
 
 function rerankerEndpoint(model: string, base: string | undefined): Endpoint {

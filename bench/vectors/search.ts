@@ -20,7 +20,7 @@ export async function search(
   { dimensions, chunks, keys, queries }: Filled,
   layout: Layout,
 ): Promise<string[][]> {
-  const scope = keys.map((key) => ({ repo: "", path: key, hash: key, size: 0, language: "text" }));
+  const scope = keys.toSorted().map((key) => ({ repo: "", path: key, hash: key, size: 0, language: "text" }));
   const sources = new Map(scope.map((file) => [file.path, { file, searchKey: file.path } as Source]));
   const store = new Store(layout, systemClock, createWriter());
   // Outlines are read only for a filter on chunks.

@@ -5,7 +5,7 @@ export interface MeaningQuery {
   text: string;
   /** Its telling words alone, for a model that cannot tell which those are. */
   gist: string;
-  /** The files to choose from. */
+  /** The files to choose from, sorted by path. */
   scope: readonly CorpusFile[];
   /** A file is as near as the nearest of its chunks that this accepts. */
   acceptsChunk?(path: string, chunk: Chunk): boolean;

@@ -1,7 +1,11 @@
 import { expect, test } from "vitest";
+import { systemClock } from "../../src/core/clock.js";
+import { Run } from "../../src/core/run.js";
+import { findNearest } from "../../src/indexer/vectors/nearness.js";
 import { dot, normalise } from "../../src/models/model.js";
 import { withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
+import { createWriter, Store } from "../../src/store/store.js";
 import { encodeVector, Vectors } from "../../src/store/vectors/codec.js";
 import { likeliest } from "../../src/store/vectors/nearest.js";
 import { SKETCH_BYTES, sketchesOf } from "../../src/store/vectors/sketch.js";
@@ -36,10 +40,46 @@ test("among many chunks the first round holds the nearest, and the rounds hold e
   const query = randomVector(dimensions);
   const cosines = vectors.cosines(query);
   const nearest = [...cosines.keys()].sort((a, b) => cosines[b] - cosines[a]).slice(0, 10);
-  const rounds = [...likeliest(rows, query)];
+  const rounds = Array.from(likeliest(rows, query), (round) => round.map(({ id }) => id));
   expect(rounds[0].length).toBeLessThan(rows.length / 4);
   expect(rounds[0]).toEqual(expect.arrayContaining(nearest.map((chunk) => Math.floor(chunk / 4))));
   expect(rounds.flat().sort((a, b) => a - b)).toEqual([...rows.keys()]);
+});
+
+test("among many chunks a filter applies before the cut-off", async () => {
+  const [layout, space] = [layoutOf(tempFolder(), tempFolder()), { embedder: "e", dimensions: 16 }];
+  const query = randomVector(16);
+  const none = new Uint32Array(0);
+  // The first 1,000 files are the nearest, and the filter leaves them out.
+  const rows = Array.from({ length: 3200 }, (_, at) => {
+    const vectors = Array.from({ length: 10 }, () => randomVector(16));
+    if (at < 1000) vectors[0] = query;
+    return { key: String(at).padStart(4, "0"), missing: 0, data: Buffer.concat(vectors.map(encodeVector)) };
+  });
+  WRITES.prepare(layout, "");
+  const contents = rows.map(({ key }) => ({
+    key,
+    postings: none,
+    chunkLengths: none,
+    nameLength: 0,
+    problem: null,
+  }));
+  WRITES.addContents(layout, contents, 0);
+  WRITES.addVectors(layout, space, rows);
+  const [store, table] = [new Store(layout, systemClock, createWriter()), new VectorTable(space)];
+  store.refreshVectors(table);
+  const sources = new Map(rows.map(({ key }) => [key, { file: { path: key }, searchKey: key }]));
+  const scope = rows.slice(1000).map(({ key }) => ({ path: key }));
+  const ground = { view: { sources }, store, run: new Run() };
+  const { files } = await findNearest(ground, table, query, { scope, limit: 300 });
+  store.close();
+  const bestOf = ({ data }) => Math.max(...new Vectors(data, 16).cosines(query));
+  const exact = rows.slice(1000).sort((a, b) => bestOf(b) - bestOf(a));
+  expect(files).toHaveLength(300);
+  const paths = files.map(({ file }) => file.path);
+  expect(paths.filter((path) => path < "1000")).toEqual([]);
+  // The sketches are rough, so one may be missed.
+  expect(exact.slice(0, 10).filter(({ key }) => paths.includes(key)).length).toBeGreaterThanOrEqual(9);
 });
 
 test("a table in memory follows what other connections add, replace and drop", () => {

@@ -6,15 +6,15 @@ import type { Vectors } from "./codec.js";
  * fixed rotation, and a byte for that offset's length. These numbers are part of the stored format.
  */
 const SIGN_BYTES = 47;
-const BITS = SIGN_BYTES * 8;
+export const SKETCH_BITS = SIGN_BYTES * 8;
 export const SKETCH_BYTES = SIGN_BYTES + 1;
 const LENGTH_UNIT = 2 / 255;
 
 const flips = new Map<number, Float32Array>();
 
 /** Spreads every dimension over all the others, by fixed sign flips and a Hadamard transform, so that each bit tells as much. */
-function rotate(vector: Float32Array): Float32Array {
-  const size = 2 ** Math.ceil(Math.log2(Math.max(BITS, vector.length)));
+export function rotate(vector: Float32Array): Float32Array {
+  const size = 2 ** Math.ceil(Math.log2(Math.max(SKETCH_BITS, vector.length)));
   let signs = flips.get(size);
   if (!signs) {
     signs = Float32Array.from({ length: size }, (_, i) => (hash32(`${i} flip`) & 0x10000 ? 1 : -1));
@@ -51,33 +51,4 @@ export function sketchesOf(vectors: Vectors, centre: Float32Array): Uint8Array {
     sketches[start + SIGN_BYTES] = Math.round(Math.sqrt(squares) / LENGTH_UNIT);
   }
   return sketches;
-}
-
-/** Gives, for a run of sketches, a score that orders runs about as their best cosines with the query would. */
-export function sketchScorer(
-  query: Float32Array,
-): (sketches: Uint8Array, start: number, end: number) => number {
-  const rotated = rotate(query);
-  // What each value of each byte adds.
-  const table = new Float32Array(SIGN_BYTES * 256);
-  for (let at = 0; at < table.length; at++) {
-    let total = 0;
-    for (let bit = 0; bit < 8; bit++)
-      total += (rotated[(at >> 8) * 8 + bit] as number) * ((at >> bit) & 1 ? 1 : -1);
-    table[at] = total;
-  }
-  return (sketches, start, end) => {
-    let best = Number.NEGATIVE_INFINITY;
-    for (let at = start; at < end; at += SKETCH_BYTES) {
-      let a = table[sketches[at] as number] as number;
-      let b = 0;
-      for (let byte = 1; byte < SIGN_BYTES; byte += 2) {
-        a += table[(byte << 8) | (sketches[at + byte] as number)] as number;
-        b += table[((byte + 1) << 8) | (sketches[at + byte + 1] as number)] as number;
-      }
-      const score = (a + b) * (sketches[at + SIGN_BYTES] as number);
-      if (score > best) best = score;
-    }
-    return best;
-  };
 }

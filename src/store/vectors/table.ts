@@ -1,15 +1,13 @@
 import type { Connection } from "../sqlite.js";
 import { findSpace, type Space } from "./rows.js";
+import type { SketchRun } from "./scan.js";
 import { SKETCH_BYTES } from "./sketch.js";
 
-export interface VectorRow {
+export interface VectorRow extends SketchRun {
   id: number;
-  chunks: number;
+  key: string;
   /** How many of its chunks have no vector. */
   missing: number;
-  /** Its sketches lie in here, from `start`. */
-  slab: Uint8Array;
-  start: number;
 }
 
 const ROWS_A_READ = 2000;
@@ -17,7 +15,7 @@ const BYTES_A_ROW = 250;
 
 /** What one index holds of one space, in memory: a sketch for each chunk. It lasts from request to request. */
 export class VectorTable {
-  /** By content key. */
+  /** By content key, with the rows of each slab together. */
   readonly rows = new Map<string, VectorRow>();
   bytes = 0;
   #lastId = 0;
@@ -63,7 +61,7 @@ export class VectorTable {
     let start = 0;
     for (const { id, key, missing, sketches } of rows) {
       slab.set(sketches, start);
-      this.rows.set(key, { id, chunks: sketches.length / SKETCH_BYTES, missing, slab, start });
+      this.rows.set(key, { id, key, chunks: sketches.length / SKETCH_BYTES, missing, slab, start });
       start += sketches.length;
       this.#lastId = id;
     }

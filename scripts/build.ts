@@ -4,15 +4,15 @@ import * as z from "zod";
 import { workspaceSettingsSchema } from "../src/config/settings-schema.js";
 import { packageFile } from "../src/core/package-files.js";
 import { buildGrammars } from "./build-grammars.js";
+import { buildKernels } from "./build-kernels.js";
 import { buildOnnx } from "./build-onnx.js";
-import { buildScan } from "./build-scan.js";
 
 rmSync(packageFile("dist"), { recursive: true, force: true });
 const tsc = packageFile("node_modules/typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", packageFile("tsconfig.build.json")], { stdio: "inherit" });
 buildGrammars();
 buildOnnx();
-await buildScan();
+await buildKernels();
 chmodSync(packageFile("dist/cli/main.js"), 0o755);
 
 const schema = z.toJSONSchema(workspaceSettingsSchema, { io: "input" });

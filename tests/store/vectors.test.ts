@@ -6,7 +6,7 @@ import { dot, normalise } from "../../src/models/model.js";
 import { withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
 import { createWriter, Store } from "../../src/store/store.js";
-import { encodeVector, Vectors } from "../../src/store/vectors/codec.js";
+import { encodeVector, Probe, Vectors } from "../../src/store/vectors/codec.js";
 import { likeliest } from "../../src/store/vectors/nearest.js";
 import { SKETCH_BYTES, sketchesOf } from "../../src/store/vectors/sketch.js";
 import { VectorTable } from "../../src/store/vectors/table.js";
@@ -20,7 +20,9 @@ const randomVector = (length: number) => normalise(Float32Array.from({ length },
 test.each([3, 384, 1537])("quantising %i dimensions keeps a cosine to a hundredth", (length) => {
   const [a, b] = [randomVector(length), randomVector(length)];
   const stored = Buffer.concat([new Uint8Array(1), encodeVector(a), encodeVector(new Float32Array(length))]);
-  const cosines = new Vectors(stored.subarray(1), length).cosines(b);
+  const vectors = new Vectors(stored.subarray(1), length);
+  const cosines = vectors.cosines(new Probe(b));
+  expect(dot(vectors.total(), a)).toBeCloseTo(1, 2);
   expect(Math.abs(cosines[0] - dot(a, b))).toBeLessThan(0.01);
   expect(cosines[1]).toBe(0);
 });
@@ -38,7 +40,7 @@ test("among many chunks the first round holds the nearest, and the rounds hold e
     start: id * 4 * SKETCH_BYTES,
   }));
   const query = randomVector(dimensions);
-  const cosines = vectors.cosines(query);
+  const cosines = vectors.cosines(new Probe(query));
   const nearest = [...cosines.keys()].sort((a, b) => cosines[b] - cosines[a]).slice(0, 10);
   const rounds = Array.from(likeliest(rows, query), (round) => round.map(({ id }) => id));
   expect(rounds[0].length).toBeLessThan(rows.length / 4);
@@ -73,7 +75,7 @@ test("among many chunks a filter applies before the cut-off", async () => {
   const ground = { view: { sources }, store, run: new Run() };
   const { files } = await findNearest(ground, table, query, { scope, limit: 300 });
   store.close();
-  const bestOf = ({ data }) => Math.max(...new Vectors(data, 16).cosines(query));
+  const bestOf = ({ data }) => Math.max(...new Vectors(data, 16).cosines(new Probe(query)));
   const exact = rows.slice(1000).sort((a, b) => bestOf(b) - bestOf(a));
   expect(files).toHaveLength(300);
   const paths = files.map(({ file }) => file.path);

@@ -2,7 +2,7 @@ import { type CorpusFile, findFile } from "../../core/corpus.js";
 import type { MeaningQuery, NearFile, Nearness } from "../../core/meaning.js";
 import { byPath } from "../../core/paths.js";
 import { dot, normalise } from "../../models/model.js";
-import type { Vectors } from "../../store/vectors/codec.js";
+import { Probe, type Vectors } from "../../store/vectors/codec.js";
 import { likeliest } from "../../store/vectors/nearest.js";
 import type { VectorRow, VectorTable } from "../../store/vectors/table.js";
 import type { Source } from "../source.js";
@@ -21,6 +21,7 @@ export async function findNearest(
   const rowOf = (source: Source | undefined): VectorRow | undefined =>
     source && table.rows.get(source.searchKey);
   const read = (row: VectorRow | undefined): Vectors | undefined => row && store.vectors(row, vector.length);
+  const probe = new Probe(vector);
   const found: { file: CorpusFile; best: number; vectors: Vectors }[] = [];
   for (const some of roundsToRead(view.sources, scope, table, vector)) {
     const outlines = acceptsChunk && (await analyser.outlines(some, { remember: false }));
@@ -28,7 +29,9 @@ export async function findNearest(
       if (at % 64 === 0) await run.pause();
       const [{ file }, vectors] = [source, read(rowOf(source))];
       let best = Number.NEGATIVE_INFINITY;
-      for (const [index, cosine] of vectors?.cosines(vector).entries() ?? []) {
+      const cosines = vectors?.cosines(probe) ?? [];
+      for (let index = 0; index < cosines.length; index++) {
+        const cosine = cosines[index] as number;
         const chunk = outlines?.[at]?.chunks[index];
         if (cosine > best && (!chunk || acceptsChunk?.(file.path, chunk))) best = cosine;
       }
@@ -42,7 +45,7 @@ export async function findNearest(
     .map(
       ({ file, best, vectors }): NearFile => ({ file, best, whole: dot(normalise(vectors.total()), vector) }),
     );
-  return { files, chunksOf: async ({ path }) => read(rowOf(view.sources.get(path)))?.cosines(vector) ?? [] };
+  return { files, chunksOf: async ({ path }) => read(rowOf(view.sources.get(path)))?.cosines(probe) ?? [] };
 }
 
 function* roundsToRead(

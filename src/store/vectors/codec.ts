@@ -1,5 +1,10 @@
+import { loadKernels } from "./kernels.js";
+
 /** A stored vector is its scale, as a little-endian float, and then a signed byte for each dimension. */
 const SCALE_BYTES = 4;
+/** The kernels take up to this many dimensions at a time. */
+const PADDING = 8;
+const PROBE_SCALE = 32_000;
 
 export function widthOf(dimensions: number): number {
   return SCALE_BYTES + dimensions;
@@ -28,7 +33,7 @@ export class Vectors {
   readonly #view: DataView;
 
   constructor(
-    bytes: Uint8Array,
+    private readonly bytes: Uint8Array,
     readonly dimensions: number,
   ) {
     this.count = bytes.length / widthOf(dimensions);
@@ -46,26 +51,30 @@ export class Vectors {
   }
 
   total(): Float32Array {
-    const total = new Float32Array(this.dimensions);
-    for (let index = 0; index < this.count; index++) this.addTo(total, index);
-    return total;
+    const { dimensions, bytes } = this;
+    const zeros = new Float32Array(dimensions + PADDING);
+    const { add, memory } = loadKernels(zeros, bytes);
+    for (let at = 0; at < bytes.length; at += widthOf(dimensions)) add(zeros.byteLength + at, dimensions);
+    return new Float32Array(memory.buffer, 0, dimensions).slice();
   }
 
-  /** The cosine of each with a vector of length 1. */
-  cosines(query: Float32Array): Float32Array {
-    const [values, { dimensions }] = [this.#values, this];
+  /** The cosine of each with the query. */
+  cosines({ values }: Probe): Float32Array {
+    const { dimensions, bytes } = this;
+    const { dot } = loadKernels(values, bytes);
     const cosines = new Float32Array(this.count);
-    for (let index = 0; index < this.count; index++) {
-      const start = index * widthOf(dimensions);
-      // Separate sums, so that one addition need not wait for the last.
-      let [a, b, i, at] = [0, 0, 0, start + SCALE_BYTES];
-      for (; i + 1 < dimensions; i += 2, at += 2) {
-        a += (query[i] as number) * (values[at] as number);
-        b += (query[i + 1] as number) * (values[at + 1] as number);
-      }
-      if (i < dimensions) a += (query[i] as number) * (values[at] as number);
-      cosines[index] = (a + b) * this.#view.getFloat32(start, true);
-    }
+    for (let index = 0; index < cosines.length; index++)
+      cosines[index] = dot(values.byteLength + index * widthOf(dimensions), dimensions) / PROBE_SCALE;
     return cosines;
+  }
+}
+
+/** A query of length 1, made ready to be compared with many stored vectors. */
+export class Probe {
+  readonly values: Int16Array;
+
+  constructor(query: Float32Array) {
+    this.values = new Int16Array(query.length + PADDING);
+    this.values.set(query.map((value) => Math.round(value * PROBE_SCALE)));
   }
 }

@@ -1,7 +1,7 @@
 import { type SketchRun, scoreRuns } from "./scan.js";
 
 /** How many rows the sketches choose at first. */
-const FIRST_ROUND = 400;
+const FIRST_ROUND = 800;
 
 /** The rows in rounds of growing size, with those likeliest to hold a near chunk in the first. */
 export function* likeliest<Row extends SketchRun>(
@@ -13,7 +13,10 @@ export function* likeliest<Row extends SketchRun>(
   let above = Number.POSITIVE_INFINITY;
   for (let taken = FIRST_ROUND; above > Number.NEGATIVE_INFINITY; taken *= 2) {
     const least = sorted[rows.length - taken] ?? Number.NEGATIVE_INFINITY;
-    yield rows.filter((_, at) => (scores[at] as number) >= least && (scores[at] as number) < above);
+    const round: Row[] = [];
+    for (let at = 0; at < rows.length; at++)
+      if ((scores[at] as number) >= least && (scores[at] as number) < above) round.push(rows[at] as Row);
+    yield round;
     above = least;
   }
 }

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import loadWabt from "wabt";
 import { packageFile } from "../src/core/package-files.js";
-import { SCAN_BINARY } from "../src/store/vectors/scan.js";
+import { KERNELS_BINARY } from "../src/store/vectors/kernels.js";
 
-const SOURCE = "src/store/vectors/scan.wat";
+const SOURCE = "src/store/vectors/kernels.wat";
 
-export async function buildScan(): Promise<void> {
+export async function buildKernels(): Promise<void> {
   const module = (await loadWabt()).parseWat(SOURCE, readFileSync(packageFile(SOURCE), "utf8"));
   module.validate();
-  writeFileSync(packageFile(SCAN_BINARY), module.toBinary({}).buffer);
+  writeFileSync(packageFile(KERNELS_BINARY), module.toBinary({}).buffer);
 }

@@ -103,3 +103,10 @@ test.each(["a", "a.", "'", "(", "at a.", "<!--", "error: ", " ", "a/", "`a"])(
     expect(parseQuery(piece.repeat(300_000)).locations.length).toBeLessThanOrEqual(400);
   },
 );
+
+test.each([
+  ["Update the top navigation", "top navigation"],
+  ["update checker", "update checker"],
+])("the gist of '%s' ends in '%s', without a verb that only asks for a change", (text, gist) => {
+  expect(parseQuery(text).gist.replace(/^the /, "")).toBe(gist);
+});

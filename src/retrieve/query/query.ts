@@ -41,6 +41,9 @@ export interface Query extends Intent {
 const MAX_CHARACTERS = 100_000;
 const MAX_TERMS = 256;
 const [SHORT_WORDS, LONG_WORDS] = [12, 30];
+/** Such an opening says that code is to change, and nothing of which. */
+const ASKS_FOR_CHANGE =
+  /^(update|change|modify|edit|fix|adjust|tweak|improve|redesign|refactor|rework)\s+(?=(the|an?|our|my|this|how)\s)/i;
 
 export function parseQuery(task: string): Query {
   // A log's last lines say as much as its first.
@@ -57,7 +60,7 @@ export function parseQuery(task: string): Query {
     ...intentOf(title, isOneLine),
     text,
     title,
-    gist: isOneLine ? gistOf(body, "") : gistOf(title, prose),
+    gist: isOneLine ? gistOf(body.replace(ASKS_FOR_CHANGE, ""), "") : gistOf(title, prose),
     isOneLine,
     isTraceAlone:
       !prose.includes("\n") && /^\S*(Traceback|Error|Exception|panic)\b|^\s*(at |File ")/.test(title),

@@ -68,7 +68,8 @@ const SEMANTIC = {
   "meaning-unworded": { isGated: true, reason: MEANS },
   "stray-words": { isGated: true, isPrior: true },
   "stray-names": { isGated: true, isPrior: true },
-  rerank: { weight: 2, reason: "the reranker judges it relevant" },
+  // Any more, and the default reranker does harm.
+  rerank: { weight: 1, reason: "the reranker judges it relevant" },
 } as const satisfies Record<string, SignalDefinition>;
 
 const HISTORY = {

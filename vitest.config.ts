@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // The limits only catch hangs: speed is measured in bench/.
@@ -5,6 +6,8 @@ const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["tests
 
 export default defineConfig({
   test: {
+    // The default leaves a core free, which is half of a small machine.
+    maxWorkers: availableParallelism(),
     projects: [
       {
         test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: ["tests/integration/**"], ...common },

@@ -2,6 +2,9 @@ import { mkdirSync } from "node:fs";
 import { loadSettings } from "../../src/config/settings.js";
 import { folder } from "../support/workspace.js";
 
+// The other tests turn the embedder off, which would hide its default. No model is loaded here.
+delete process.env.REPOBRIEF_EMBEDDER;
+
 /** A folder with a workspace in `repo/`, whose user's settings are `user.yaml`. */
 export function scratch(files = {}) {
   const { at } = folder(files);

@@ -78,7 +78,7 @@ export async function expectOk(endpoint: Endpoint, reply: Reply): Promise<void> 
   if (reply.status !== 200) throw statusFailure(endpoint, reply, await readText(reply, MAX_ERROR_BYTES));
 }
 
-export async function readJson(endpoint: Endpoint, reply: Reply): Promise<unknown> {
+async function readJson(endpoint: Endpoint, reply: Reply): Promise<unknown> {
   await expectOk(endpoint, reply);
   const value = parseJson(await readText(reply, MAX_JSON_BYTES));
   if (value === undefined) throw malformed(endpoint, "it is not JSON");

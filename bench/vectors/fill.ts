@@ -5,7 +5,7 @@ import { Run } from "../../src/core/run.js";
 import { dot, type Embedder } from "../../src/models/model.js";
 import type { Layout } from "../../src/store/layout.js";
 import { encodeVector } from "../../src/store/vectors/codec.js";
-import type { ContentVectors } from "../../src/store/vectors/rows.js";
+import type { ContentVectors, Space } from "../../src/store/vectors/rows.js";
 import { WRITES } from "../../src/store/writes.js";
 import { decodeText } from "../../src/text/decode.js";
 import { sha256 } from "../../src/workspace/file-set.js";
@@ -32,6 +32,20 @@ function* textsUnder(folder: string): Generator<string> {
   }
 }
 
+/** Gives each a content without words, since vectors are kept only for contents that the index has. */
+export function storeVectors(layout: Layout, space: Space, rows: readonly ContentVectors[]): void {
+  const none = new Uint32Array(0);
+  const contents = rows.map(({ key }) => ({
+    key,
+    postings: none,
+    chunkLengths: none,
+    nameLength: 0,
+    problem: null,
+  }));
+  WRITES.addContents(layout, contents, 0);
+  WRITES.addVectors(layout, space, rows);
+}
+
 /** Embeds a folder's text into an index. Chunks are cut by size, which spares parsing it. */
 export async function fill(
   { folder, most, questions }: { folder: string; most: number; questions: readonly string[] },
@@ -48,18 +62,7 @@ export async function fill(
   const dimensions = required(queries[0], "a query").vector.length;
   const keys = new Set<string>();
   const rows: ContentVectors[] = [];
-  const flush = (): void => {
-    const none = new Uint32Array(0);
-    const contents = rows.map(({ key }) => ({
-      key,
-      postings: none,
-      chunkLengths: none,
-      nameLength: 0,
-      problem: null,
-    }));
-    WRITES.addContents(layout, contents, 0);
-    WRITES.addVectors(layout, { embedder: EMBEDDER, dimensions }, rows.splice(0));
-  };
+  const flush = (): void => storeVectors(layout, { embedder: EMBEDDER, dimensions }, rows.splice(0));
   WRITES.prepare(layout, "");
   let chunks = 0;
   for (const text of textsUnder(folder)) {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { storeVectors } from "../../bench/vectors/fill.js";
 import { systemClock } from "../../src/core/clock.js";
 import { Run } from "../../src/core/run.js";
 import { findNearest } from "../../src/indexer/vectors/nearness.js";
@@ -51,7 +52,6 @@ test("among many chunks the first round holds the nearest, and the rounds hold e
 test("among many chunks a filter applies before the cut-off", async () => {
   const [layout, space] = [layoutOf(tempFolder(), tempFolder()), { embedder: "e", dimensions: 16 }];
   const query = randomVector(16);
-  const none = new Uint32Array(0);
   // The first 1,000 files are the nearest, and the filter leaves them out.
   const rows = Array.from({ length: 3200 }, (_, at) => {
     const vectors = Array.from({ length: 10 }, () => randomVector(16));
@@ -59,15 +59,7 @@ test("among many chunks a filter applies before the cut-off", async () => {
     return { key: String(at).padStart(4, "0"), missing: 0, data: Buffer.concat(vectors.map(encodeVector)) };
   });
   WRITES.prepare(layout, "");
-  const contents = rows.map(({ key }) => ({
-    key,
-    postings: none,
-    chunkLengths: none,
-    nameLength: 0,
-    problem: null,
-  }));
-  WRITES.addContents(layout, contents, 0);
-  WRITES.addVectors(layout, space, rows);
+  storeVectors(layout, space, rows);
   const [store, table] = [new Store(layout, systemClock, createWriter()), new VectorTable(space)];
   store.refreshVectors(table);
   const sources = new Map(rows.map(({ key }) => [key, { file: { path: key }, searchKey: key }]));
@@ -86,15 +78,8 @@ test("among many chunks a filter applies before the cut-off", async () => {
 
 test("a table in memory follows what other connections add, replace and drop", () => {
   const [layout, space] = [layoutOf(tempFolder(), tempFolder()), { embedder: "e", dimensions: 4 }];
-  const none = new Uint32Array(0);
-  const add = (key: string, missing = 0) => {
-    WRITES.addContents(
-      layout,
-      [{ key, postings: none, chunkLengths: none, nameLength: 0, problem: null }],
-      0,
-    );
-    WRITES.addVectors(layout, space, [{ key, missing, data: encodeVector(randomVector(4)) }]);
-  };
+  const add = (key: string, missing = 0) =>
+    storeVectors(layout, space, [{ key, missing, data: encodeVector(randomVector(4)) }]);
   const table = new VectorTable(space);
   const seen = () => {
     withDatabase(layout.index, (index) => table.refresh(index));

@@ -1,4 +1,4 @@
-;; The inner loops of vector search, 128 bits at a time. JavaScript has no such instructions, and takes ten times as long.
+;; The inner loops of vector search, 128 bits at a time. JavaScript has no such instructions.
 (module
   (memory (export "memory") 1)
 

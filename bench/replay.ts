@@ -20,7 +20,7 @@ async function factsOf(context: RequestContext): Promise<Set<string>> {
   const { corpus } = await context.corpus({});
   const files = await corpus.files();
   const graph = await corpus.graph();
-  const edges = new Edges(files, graph.links);
+  const edges = new Edges(files, graph.set);
   const outlines = await corpus.outlines(files);
   const facts = new Set<string>();
   for (const [index, { path }] of files.entries()) {

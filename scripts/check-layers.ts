@@ -17,6 +17,8 @@ const LAYERS = [
   "rank",
   "pack",
   "service",
+  "relay",
+  "http",
   "cli",
 ];
 

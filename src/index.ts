@@ -22,3 +22,4 @@ export type { IndexResult, Metrics, Status } from "./service/upkeep.js";
 
 export type ContextRequest = Request<"context">;
 export type SearchRequest = Request<"search">;
+export type { ContextUpdate } from "./service/keeper.js";

@@ -42,7 +42,7 @@ export function storeVectors(layout: Layout, space: Space, rows: readonly Conten
     nameLength: 0,
     problem: null,
   }));
-  WRITES.addContents(layout, contents, 0);
+  WRITES.addContents(layout, contents, 0, 0);
   WRITES.addVectors(layout, space, rows);
 }
 

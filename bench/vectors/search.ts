@@ -6,8 +6,8 @@ import type { Source } from "../../src/indexer/source.js";
 import { findNearest } from "../../src/indexer/vectors/nearness.js";
 import { NEAREST } from "../../src/retrieve/semantic.js";
 import type { Layout } from "../../src/store/layout.js";
-import { createWriter, Store } from "../../src/store/store.js";
-import { VectorTable } from "../../src/store/vectors/table.js";
+import { Store } from "../../src/store/store.js";
+import { Writers } from "../../src/store/writers.js";
 import { formatNumber } from "../../src/text/wording.js";
 import { median } from "../measure.js";
 import { percentile } from "../retrieval/averages.js";
@@ -21,19 +21,20 @@ export async function search(
   layout: Layout,
 ): Promise<string[][]> {
   const scope = keys.toSorted().map((key) => ({ repo: "", path: key, hash: key, size: 0, language: "text" }));
-  const sources = new Map(scope.map((file) => [file.path, { file, searchKey: file.path } as Source]));
-  const store = new Store(layout, systemClock, createWriter());
+  const sources = scope.map((file) => ({ path: file.path, file, searchKey: file.path }) as Source);
+  const view = { sources, files: scope, serial: 0, isPrimary: true, siblings: () => [] };
+  const [store, run] = [new Store(layout, systemClock, new Writers()), new Run()];
   // Outlines are read only for a filter on chunks.
-  const ground = { view: { sources, isPrimary: true }, store, analyser: {} as Analyser, run: new Run() };
-  const table = new VectorTable({ embedder: EMBEDDER, dimensions });
+  const ground = { view, store, analyser: {} as Analyser, run };
+  const table = store.vectorTable({ embedder: EMBEDDER, dimensions });
   const loadStart = performance.now();
-  store.refreshVectors(table);
+  await store.follow(table, run);
   const loadMs = performance.now() - loadStart;
 
   const [times, recalls]: [number[], number[]] = [[], []];
   for (const { vector, best } of queries) {
     const start = performance.now();
-    store.refreshVectors(table);
+    await store.follow(table, run);
     const { files, chunksOf } = await findNearest(ground, table, Float32Array.from(vector), {
       scope,
       limit: NEAREST,
@@ -55,7 +56,7 @@ export async function search(
     ],
     ["Of exact search's top 10", `${((sum(recalls, Number) / recalls.length) * 100).toFixed(1)}%`],
     ["Loading the sketches", `${formatNumber(loadMs)} ms`],
-    ["Sketches in memory", `${formatNumber(table.bytes / 1e6)} MB`],
+    ["Sketches in memory", `${formatNumber(table.kept.bytes / 1e6)} MB`],
     ["Peak memory of the process", `${formatNumber(process.resourceUsage().maxRSS / 1e3)} MB`],
   ];
 }

@@ -1,15 +1,18 @@
 import { type Command, Option } from "commander";
 import { PHASE_NAMES, RETRIEVER_NAMES } from "../config/values.js";
 import type { CallOptions } from "../core/run.js";
-import type { ContextService } from "../service/context-service.js";
-import type { Streams } from "./terminal.js";
+import type { CommandService } from "../relay/guest.js";
+import type { Streams, Terminal } from "./terminal.js";
 
 /** What a command has to work with. */
 export interface Invocation {
-  service: ContextService;
+  service: CommandService;
   workspace: string;
   call: CallOptions;
   stdin: Streams["stdin"];
+  /** These two are for a command that has things to say before it ends. */
+  streams: Streams;
+  terminal: Terminal;
 }
 
 /** What a command has to show. */
@@ -28,7 +31,8 @@ export interface CommandDefinition {
   failureCode?: number;
   /** Adds the command, with its arguments and flags, to the program. */
   declare(program: Command): Command;
-  run(invocation: Invocation, command: Command): Promise<Outcome>;
+  /** Undefined when it has said all that there is. */
+  run(invocation: Invocation, command: Command): Promise<Outcome | undefined>;
 }
 
 export interface RuleFlags {

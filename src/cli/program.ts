@@ -9,6 +9,7 @@ import { map } from "./commands/map.js";
 import { pack } from "./commands/pack.js";
 import { refs } from "./commands/refs.js";
 import { search } from "./commands/search.js";
+import { serve } from "./commands/serve.js";
 import { tree } from "./commands/tree.js";
 import { clear, index, init, status } from "./commands/upkeep.js";
 import { type Destination, deliver } from "./deliver.js";
@@ -20,7 +21,7 @@ interface GlobalFlags {
   quiet?: boolean;
 }
 
-const COMMANDS = [pack, search, grep, tree, map, refs, changes, index, status, clear, init];
+const COMMANDS = [pack, search, grep, tree, map, refs, changes, serve, index, status, clear, init];
 const FAILURE = 1;
 const MISUSE = 2;
 
@@ -89,13 +90,17 @@ async function execute(definition: CommandDefinition, command: Command, streams:
   const flags = command.optsWithGlobals<GlobalFlags & Destination>();
   const terminal = new Terminal(streams, flags.quiet ?? false);
   const workspace = flags.directory ?? ".";
-  // Imported late, so that --help needs no database.
-  const { ContextService } = await import("../service/context-service.js");
-  const service = new ContextService({ roots: [workspace], background: "process" });
+  // Imported late, so that --help loads little.
+  const { commandService } = await import("../relay/guest.js");
+  const service = commandService(workspace);
   try {
     const call = { onProgress: terminal.progress.bind(terminal) };
-    const outcome = await definition.run({ service, workspace, call, stdin: streams.stdin }, command);
+    const outcome = await definition.run(
+      { service, workspace, call, stdin: streams.stdin, streams, terminal },
+      command,
+    );
     terminal.clearProgress();
+    if (!outcome) return 0;
     const text = flags.json ? `${JSON.stringify(outcome.reply, null, 2)}\n` : outcome.text;
     terminal.summary([...outcome.summary, ...(await deliver(text, flags, streams.stdout))]);
     for (const warning of outcome.warnings) terminal.warning(warning);

@@ -27,7 +27,7 @@ export function maxOf(values: ArrayLike<number>): number {
 }
 
 /** How many leading items pass a test that, once it fails, fails for all the rest. */
-export function countLeading<T>(items: readonly T[], test: (item: T) => boolean): number {
+export function countLeading<T>(items: ArrayLike<T>, test: (item: T) => boolean): number {
   let low = 0;
   let high = items.length;
   while (low < high) {

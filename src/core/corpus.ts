@@ -1,5 +1,4 @@
 import type { Activity, Change, LineCount } from "./activity.js";
-import { countLeading } from "./collections.js";
 import type { Graph } from "./graph.js";
 import type { MeaningQuery, Nearness } from "./meaning.js";
 import type { Outline } from "./outline.js";
@@ -41,33 +40,30 @@ export interface TermQuery {
   readings: readonly ReadonlyMap<string, number>[];
   /** Words that may be the exact name of a symbol, folded by `foldName`. */
   names: readonly string[];
+  /** Set when the `names` measure will not be asked for. */
+  isTextOnly?: boolean;
 }
 
-/** How a file matches one reading. Scores are raw, and comparable only within that reading. */
-export interface TermScores {
-  /** BM25 of each of the outline's chunks. Empty when none matches. */
-  chunks: ArrayLike<number>;
-  /** BM25 of the file as one document. */
-  text: number;
-  /** BM25 of the names it defines. */
-  names: number;
-  /** Like `text`, but with no limit to what a repeated term adds, and by the statistics of source files alone. */
-  density: number;
-  /** The sum, over the terms, of its share of all that term's occurrences in source files. */
-  share: number;
-}
+/**
+ * How a file can match one reading. Scores are raw, and comparable only within that reading.
+ *
+ * - `bestChunk`, `text` and `names` are BM25: of its best chunk, of all its text, and of the names it defines.
+ * - `density` is like `text`, but with no limit to what a repeated term adds, and by source files alone.
+ * - `share` is the sum, over the terms, of its share of all that term's occurrences in source files.
+ */
+export type TermMeasure = "bestChunk" | "text" | "names" | "density" | "share";
 
-/** A file that matches a query. */
-export interface Candidate {
-  file: CorpusFile;
-  /** One for each reading. */
-  scores: readonly TermScores[];
-  /** Those of the query's names that it defines. */
-  defines: readonly string[];
-}
-
+/** In columns, since a common word matches most of 100,000 files. */
 export interface TermMatches {
-  candidates: Candidate[];
+  /** All the corpus's files, and in order the indexes of those that match. */
+  files: readonly CorpusFile[];
+  matched: Int32Array;
+  /** One score for each of `matched`. They must not be changed. */
+  scores(reading: number, measure: TermMeasure): Float64Array;
+  /** BM25 of each of the outline's chunks. Empty when none matches. */
+  chunksOf(file: FileRef, reading: number): ArrayLike<number>;
+  /** For each of the query's names, the indexes of the files that define it. */
+  definers: ReadonlyMap<string, readonly number[]>;
   /** For each term that some file has, its inverse frequency among chunks. */
   rarity: ReadonlyMap<string, number>;
 }
@@ -96,17 +92,12 @@ export interface Corpus {
   /** Undefined when there are no vectors to go by, which the corpus has warned of. */
   nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined>;
   /** In path order, the files that may hold all of these, in any case. None that does is left out. */
-  mayContain(literals: readonly string[]): Promise<CorpusFile[]>;
+  mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]>;
   graph(options?: GraphOptions): Promise<Graph>;
+  /** `files` are sorted by path. */
   activity(files: readonly FileRef[]): Promise<Activity>;
   /** The latest commits that lead to these files, newest first, without merges. Empty outside git. */
   history(): Promise<readonly Change[]>;
   /** For these commits of `history`, one count for each of their paths. A commit that cannot be read is absent. */
   linesChanged(ids: readonly string[]): Promise<ReadonlyMap<string, readonly LineCount[]>>;
-}
-
-/** `files` are sorted by path. */
-export function findFile(files: readonly CorpusFile[], path: string): CorpusFile | undefined {
-  const file = files[countLeading(files, (each) => each.path < path)];
-  return file?.path === path ? file : undefined;
 }

@@ -17,7 +17,16 @@ export type ErrorCode =
   | "storage_failed"
   | "broken_install"
   | "output_failed"
-  | "service_closed";
+  | "service_closed"
+  | "listen_failed"
+  | "unauthorized"
+  | "host_not_allowed"
+  | "origin_not_allowed"
+  | "route_not_found"
+  | "method_not_allowed"
+  | "unsupported_media_type"
+  | "request_too_large"
+  | "too_busy";
 
 /** A failure the user can act on: `message` names the cause and `hint` the next step. */
 export class RepobriefError extends Error {

@@ -1,6 +1,9 @@
 import { getOrCreate } from "./collections.js";
+import { pathColumn } from "./columns.js";
 
-export type FileRole = "source" | "test" | "example" | "doc" | "vendored" | "data";
+export const FILE_ROLES = ["source", "test", "example", "doc", "vendored", "data"] as const;
+
+export type FileRole = (typeof FILE_ROLES)[number];
 
 const VENDORED = /(^|\/)(_?vendor(ed)?|third[_-]?party|node_modules)\//i;
 
@@ -23,13 +26,22 @@ const ROLES: readonly (readonly [FileRole, RegExp])[] = [
 
 /** Ranking asks about each path many times. */
 const known = new Map<string, FileRole>();
-const MAX_REMEMBERED = 200_000;
+const MAX_REMEMBERED = 50_000;
 
 /** What a file is for, judged by its path. */
 export function roleOf(path: string): FileRole {
   if (known.size >= MAX_REMEMBERED) known.clear();
-  return getOrCreate(known, path, () => ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? "source");
+  return getOrCreate(known, path, () => judge(path));
 }
+
+function judge(path: string): FileRole {
+  return ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? "source";
+}
+
+/** For each file of a list, its role's index in `FILE_ROLES`. */
+export const rolesOf = pathColumn(({ path }) => FILE_ROLES.indexOf(judge(path)));
+
+export const SOURCE = FILE_ROLES.indexOf("source");
 
 export function isVendored(path: string): boolean {
   return VENDORED.test(path);

@@ -63,7 +63,7 @@ export interface Graph {
   /** The other files that this one imports or whose symbols it uses, the heaviest first. */
   dependenciesOf(path: string): Link[];
   dependentsOf(path: string): Link[];
-  /** For each file, one for each of its outline's symbols. A call reads every edge, so ask for all at once. */
+  /** For each file, one for each of its outline's symbols. */
   usagesOf(paths: readonly string[]): Usage[][];
   /** The file's PageRank. The average is 1. */
   centralityOf(path: string): number;

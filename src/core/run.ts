@@ -26,7 +26,17 @@ const SLICE_MS = 10;
 /** One request in flight: its cancellation, its progress and what it has to tell the user. */
 export class Run {
   readonly signal: AbortSignal | undefined;
-  readonly counts = { parsed: 0, parseTimeMs: 0, cacheHits: 0, cacheMisses: 0, contexts: 0 };
+  readonly counts = {
+    parsed: 0,
+    parseTimeMs: 0,
+    cacheHits: 0,
+    cacheMisses: 0,
+    contexts: 0,
+    contextTimeMs: 0,
+    contextTokens: 0,
+    searches: 0,
+    searchTimeMs: 0,
+  };
   readonly #onProgress: CallOptions["onProgress"];
   readonly #warnings = new Set<string>();
   #sliceStart = performance.now();

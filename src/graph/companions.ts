@@ -1,6 +1,7 @@
-import { groupBy } from "../core/collections.js";
+import { pathLookup } from "../core/columns.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { roleOf } from "../core/file-role.js";
+import { entriesIn } from "../core/lists.js";
 import { baseName, folderOf, stemOf } from "../core/paths.js";
 import { isDocument } from "./guesses.js";
 import { familyOf } from "./languages/registry.js";
@@ -9,6 +10,8 @@ import { nearestTo } from "./locations.js";
 const TEST_AFFIX = /^tests?_|[._-](tests?|spec|unittest)$|(?<=[a-z\d])(Tests?|Spec|Suite|IT)$/;
 const STANDS_FOR_FOLDER = /^(index|mod|lib|main|__init__)$/;
 
+const bySubject = pathLookup(subjectOf);
+
 /** Whether a test runner would pick the file up by its name. */
 export function isNamedAsTest(path: string): boolean {
   return TEST_AFFIX.test(baseName(path).replace(/(-d)?\.\w+$/, ""));
@@ -16,13 +19,11 @@ export function isNamedAsTest(path: string): boolean {
 
 /** The tests and documents that belong to a file by their names. */
 export class Companions {
-  readonly #bySubject: Map<string, CorpusFile[]>;
-  readonly #readmes: Map<string, CorpusFile[]>;
+  readonly #withSubject: (subject: string) => CorpusFile[];
 
-  constructor(files: readonly CorpusFile[]) {
-    this.#bySubject = groupBy(files, ({ path }) => subjectOf(path));
-    const readmes = files.filter(({ path }) => /^readme\b/i.test(baseName(path)));
-    this.#readmes = groupBy(readmes, ({ path }) => folderOf(path));
+  /** `files` are sorted by path. */
+  constructor(private readonly files: readonly CorpusFile[]) {
+    this.#withSubject = bySubject(files);
   }
 
   /** `cart.test.ts` for `cart.ts`. */
@@ -35,7 +36,9 @@ export class Companions {
 
   /** `docs/cart.md` for `cart.ts`, and the README of its folder. */
   docsOf(file: CorpusFile): string[] {
-    const readmes = (this.#readmes.get(folderOf(file.path)) ?? []).map(({ path }) => path);
+    const readmes = entriesIn(this.files, folderOf(file.path))
+      .files.map(({ path }) => path)
+      .filter((path) => /^readme\b/i.test(baseName(path)));
     return [...new Set([...this.#namedAfter(file, isDocument), ...readmes])].filter(
       (path) => path !== file.path,
     );
@@ -43,9 +46,7 @@ export class Companions {
 
   /** Those that are not nearer to another source file of that name. */
   #namedAfter(file: CorpusFile, isWanted: (each: CorpusFile) => boolean): string[] {
-    const namesakes = (this.#bySubject.get(subjectOf(file.path)) ?? []).filter(
-      ({ path }) => path !== file.path,
-    );
+    const namesakes = this.#withSubject(subjectOf(file.path)).filter(({ path }) => path !== file.path);
     const rivals = namesakes.filter(
       (each) => roleOf(each.path) === "source" && familyOf(each) === familyOf(file),
     );

@@ -1,97 +1,134 @@
-import { required } from "../core/collections.js";
+import { getOrCreate, required } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
-import { type FileLinks, TARGET_WIDTH, tally } from "./file-links.js";
+import { type FileLinks, symbolsByMark, TARGET_WIDTH, tally } from "./file-links.js";
 import { canMention } from "./guesses.js";
-import { MAX_DEFINERS, NameTable } from "./name-table.js";
+import type { LinkSet } from "./link-set.js";
 
-/** Files go by their index in the corpus. `symbol` is -1 for the file itself. */
-export type EdgeVisitor = (to: number, symbol: number, count: number, isResolved: boolean) => void;
+/** Files go by their index in the corpus. */
+export type EdgeVisitor = (to: number, count: number, isResolved: boolean) => void;
+
+export interface Edge {
+  from: number;
+  to: number;
+  /** -1 for the file itself. */
+  symbol: number;
+  count: number;
+  isResolved: boolean;
+}
+
+/** A declaration and its definition. A name that more symbols have is placed in none. */
+const MAX_DEFINERS = 2;
 
 /** The edges that the stored links stand for, guesses included. Those are made here, so none goes stale. */
 export class Edges {
-  readonly #indexById: number[] = [];
-  #guessed: NameTable | undefined;
+  /** By a name's hash, the file and the symbol of each of its definitions. Empty if it has too many. */
+  readonly #places = new Map<number, readonly (readonly [file: number, symbol: number])[]>();
 
   constructor(
     readonly files: readonly CorpusFile[],
-    readonly links: readonly FileLinks[],
-  ) {
-    for (const [index, { id }] of links.entries()) this.#indexById[id] = index;
+    readonly set: LinkSet,
+  ) {}
+
+  linksOf(file: number): FileLinks {
+    return this.set.links[file] as FileLinks;
   }
 
   indexOf(id: number): number {
-    return required(this.#indexById[id], "a linked file");
-  }
-
-  /** Without the guesses. */
-  storedFrom(file: number, visit: EdgeVisitor): void {
-    const { targets } = this.links[file] as FileLinks;
-    for (let at = 0; at < targets.length; at += TARGET_WIDTH) {
-      const total = targets[at + 2] ?? 0;
-      visit(
-        this.indexOf(targets[at] ?? 0),
-        (targets[at + 1] ?? 0) - 1,
-        tally.count(total),
-        tally.isResolved(total),
-      );
-    }
+    return required(this.set.indexOf(id), "a linked file");
   }
 
   from(file: number, visit: EdgeVisitor): void {
-    this.storedFrom(file, visit);
-    this.#guessedFrom(file, this.#guessedNames(), visit);
-  }
-
-  /** The edges into a few files, for far less than it takes to make them all. */
-  into(files: readonly number[], visit: (from: number, ...edge: Parameters<EdgeVisitor>) => void): void {
-    const isWanted = new Uint8Array(this.links.length);
-    for (const file of files) isWanted[file] = 1;
-    const names = new NameTable(
-      this.links,
-      files.flatMap((file) => Array.from(this.links[file]?.defined ?? [])),
-    );
-    for (const from of this.links.keys()) {
-      const keep: EdgeVisitor = (to, symbol, count, isResolved) => {
-        if (isWanted[to]) visit(from, to, symbol, count, isResolved);
-      };
-      this.storedFrom(from, keep);
-      this.#guessedFrom(from, names, keep);
+    const { targets, loose, looseCounts } = this.linksOf(file);
+    for (let at = 0; at < targets.length; at += TARGET_WIDTH) {
+      const total = targets[at + 2] as number;
+      visit(this.indexOf(targets[at] as number), tally.count(total), tally.isResolved(total));
+    }
+    for (let at = 0; at < loose.length; at++) {
+      if (!looseCounts[at]) continue;
+      for (const [to] of this.#placesOf(loose[at] as number))
+        if (this.#canMention(file, to)) visit(to, looseCounts[at] as number, false);
     }
   }
 
-  /** The first few files that define a name, if some mention of it is telling. */
-  definitionsOf(hash: number): CorpusFile[] {
-    const places = this.#guessedNames().placesOf(hash) ?? [];
-    return [...new Set(places.filter((_, at) => at % 2 === 0))].map((file) => this.files[file] as CorpusFile);
-  }
-
-  /** The files that define a name with any of these hashes. */
-  definersOf(hashes: ReadonlySet<number>): CorpusFile[] {
-    return this.files.filter((_, index) => this.links[index]?.defined.some((hash) => hashes.has(hash)));
-  }
-
-  #guessedFrom(file: number, names: NameTable, visit: EdgeVisitor): void {
-    const { loose, looseCounts } = this.links[file] as FileLinks;
-    const user = this.files[file] as CorpusFile;
-    for (let at = 0; at < loose.length; at++) {
-      const count = looseCounts[at] ?? 0;
-      const places = count > 0 ? names.placesOf(loose[at] ?? 0) : undefined;
-      for (let each = 0; places && places.length <= 2 * MAX_DEFINERS && each < places.length; each += 2) {
-        const to = places[each] ?? 0;
-        if (canMention(user, this.files[to] as CorpusFile)) visit(to, places[each + 1] ?? 0, count, false);
+  /** The edges into some files, without the guesses, in the order of their users. */
+  storedInto(files: readonly number[], visit: (edge: Edge) => void): void {
+    const wanted = new Map(files.map((to) => [this.linksOf(to).id, to]));
+    const marks = new Map<number, Map<number, number>>();
+    for (const from of this.set.holdersOf("targets", wanted.keys())) {
+      const { targets } = this.linksOf(from);
+      for (let at = 0; at < targets.length; at += TARGET_WIDTH) {
+        const to = wanted.get(targets[at] as number);
+        if (to === undefined) continue;
+        const symbols = getOrCreate(marks, to, () => symbolsByMark(this.linksOf(to)));
+        const [symbol, total] = [symbols.get(targets[at + 1] as number) ?? -1, targets[at + 2] as number];
+        visit({ from, to, symbol, count: tally.count(total), isResolved: tally.isResolved(total) });
       }
     }
   }
 
-  /** Every name that some telling mention has. */
-  #guessedNames(): NameTable {
-    this.#guessed ??= new NameTable(this.links, tellingNamesIn(this.links));
-    return this.#guessed;
+  into(files: readonly number[], visit: (edge: Edge) => void): void {
+    this.storedInto(files, visit);
+    for (const to of new Set(files)) {
+      for (const [symbol, hash] of this.linksOf(to).defined.entries()) {
+        if (hash === 0) continue;
+        this.set.forEachHolder("loose", hash, (from) => {
+          const count = this.#tellingIn(from, hash);
+          if (count === 0) return true;
+          if (this.#placesOf(hash).length === 0) return false;
+          if (this.#canMention(from, to)) visit({ from, to, symbol, count, isResolved: false });
+          return true;
+        });
+      }
+    }
   }
-}
 
-function* tellingNamesIn(links: readonly FileLinks[]): Generator<number> {
-  for (const { loose, looseCounts } of links) {
-    for (let at = 0; at < loose.length; at++) if (looseCounts[at]) yield loose[at] ?? 0;
+  /** The one file that defines a name, if some mention of it is telling. */
+  soleDefinerOf(hash: number): CorpusFile | undefined {
+    const [only, another] = this.#definersOf(hash, 2);
+    let isTelling = false;
+    if (only === undefined || another !== undefined) return undefined;
+    this.set.forEachHolder("loose", hash, (file) => {
+      isTelling = this.#tellingIn(file, hash) > 0;
+      return !isTelling;
+    });
+    return isTelling ? this.files[only] : undefined;
+  }
+
+  /** In order, the files that define a name with any of these hashes, or that mention one which is not resolved. */
+  filesWith(list: "defined" | "loose", hashes: ReadonlySet<number>): number[] {
+    return this.set
+      .holdersOf(list, hashes)
+      .filter((file) => this.linksOf(file)[list].some((hash) => hashes.has(hash)));
+  }
+
+  #definersOf(hash: number, most: number): number[] {
+    const files: number[] = [];
+    this.set.forEachHolder(
+      "defined",
+      hash,
+      (file) => !this.linksOf(file).defined.includes(hash) || files.push(file) < most,
+    );
+    return files.sort((a, b) => a - b);
+  }
+
+  #placesOf(hash: number): readonly (readonly [file: number, symbol: number])[] {
+    return getOrCreate(this.#places, hash, () => {
+      const places: [number, number][] = [];
+      for (const file of this.#definersOf(hash, MAX_DEFINERS + 1)) {
+        const { defined } = this.linksOf(file);
+        for (let at = defined.indexOf(hash); at >= 0; at = defined.indexOf(hash, at + 1))
+          if (places.push([file, at]) > MAX_DEFINERS) return [];
+      }
+      return places;
+    });
+  }
+
+  #tellingIn(file: number, hash: number): number {
+    const { loose, looseCounts } = this.linksOf(file);
+    return looseCounts[loose.indexOf(hash)] ?? 0;
+  }
+
+  #canMention(user: number, definer: number): boolean {
+    return canMention(this.files[user] as CorpusFile, this.files[definer] as CorpusFile);
   }
 }

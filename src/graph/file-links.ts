@@ -1,14 +1,11 @@
-import { createHash } from "node:crypto";
 import { getOrCreate } from "../core/collections.js";
-import { keyOf, type ResolvedImport } from "../core/graph.js";
+import { keyOf, type Place, type ResolvedImport } from "../core/graph.js";
 import { hash32 } from "../core/hash.js";
-import { qualifiedName } from "../core/outline.js";
 import { isTelling } from "./guesses.js";
 import type { LinkedFile } from "./link-file.js";
 import { lastName, type Unit } from "./unit.js";
 
-/** What is kept of one file's links. Lines are not: linking the file again gives them. */
-export interface FileLinks {
+export interface LinkIdentity {
   /** Stays with a path for as long as it exists. */
   id: number;
   path: string;
@@ -16,31 +13,99 @@ export interface FileLinks {
   key: string;
   /** A hash of all that other files' links can depend on. An edit inside a function seldom changes it. */
   surface: string;
-  /** See `packImports`. */
-  imports: Uint32Array;
-  probes: Uint32Array;
-  /** Three numbers for each target: its file's id, its symbol plus one or else 0, and its `tally`. */
-  targets: Uint32Array;
-  /** For each symbol the hash of its name, or 0 for one that is no target. */
-  defined: Uint32Array;
-  /** The hashes of the names that only a guess can place, and how many mentions of each are telling. */
-  loose: Uint32Array;
-  looseCounts: Uint8Array;
 }
 
+const LISTS = ["imports", "probes", "targets", "defined", "loose"] as const;
+/** The end of each of the lists, and the number of words. */
+const HEADER = LISTS.length + 1;
 export const TARGET_WIDTH = 3;
 
-const NONE = new Uint32Array(0);
+type Lists = Record<(typeof LISTS)[number] | "words" | "looseCounts", ArrayLike<number>>;
+
+/** What is kept of one file's links, in one array. Lines are not: linking the file again gives them. */
+export class FileLinks implements LinkIdentity {
+  readonly id: number;
+  readonly path: string;
+  readonly key: string;
+  readonly surface: string;
+
+  constructor(
+    identity: LinkIdentity,
+    readonly data: Uint32Array,
+  ) {
+    ({ id: this.id, path: this.path, key: this.key, surface: this.surface } = identity);
+  }
+
+  /** See `packImports`. */
+  get imports(): Uint32Array {
+    return this.#list(0);
+  }
+
+  get probes(): Uint32Array {
+    return this.#list(1);
+  }
+
+  /** Three numbers for each target: its file's id, its symbol's mark or else 0, and its `tally`. */
+  get targets(): Uint32Array {
+    return this.#list(2);
+  }
+
+  /** For each symbol the hash of its name, or 0 for one that is no target. */
+  get defined(): Uint32Array {
+    return this.#list(3);
+  }
+
+  /** The hashes of the names that only a guess can place. */
+  get loose(): Uint32Array {
+    return this.#list(4);
+  }
+
+  /** `wordOf` each name that linking looked up, in any file. */
+  get words(): Uint16Array {
+    return new Uint16Array(this.data.buffer, this.#tail, this.data[LISTS.length]);
+  }
+
+  /** How many mentions of each of `loose` are telling. */
+  get looseCounts(): Uint8Array {
+    const { data } = this;
+    const length = (data[4] as number) - (data[3] as number);
+    return new Uint8Array(data.buffer, this.#tail + 2 * (data[LISTS.length] as number), length);
+  }
+
+  get #tail(): number {
+    return this.data.byteOffset + 4 * (this.data[LISTS.length - 1] as number);
+  }
+
+  #list(place: number): Uint32Array {
+    return this.data.subarray(place === 0 ? HEADER : this.data[place - 1], this.data[place]);
+  }
+}
+
+function pack(lists: Lists): Uint32Array {
+  const { words, looseCounts } = lists;
+  const end = LISTS.reduce((total, name) => total + lists[name].length, HEADER);
+  const data = new Uint32Array(end + Math.ceil(words.length / 2 + looseCounts.length / 4));
+  let start = HEADER;
+  for (const [place, name] of LISTS.entries()) {
+    data.set(lists[name], start);
+    data[place] = start += lists[name].length;
+  }
+  data[LISTS.length] = words.length;
+  new Uint16Array(data.buffer, end * 4, words.length).set(words);
+  new Uint8Array(data.buffer, end * 4 + words.length * 2, looseCounts.length).set(looseCounts);
+  return data;
+}
 
 /** Those of a file without an outline. */
-export const NO_LINKS: Omit<FileLinks, "id" | "path" | "key" | "surface"> = {
-  imports: NONE,
-  probes: NONE,
-  targets: NONE,
-  defined: NONE,
-  loose: NONE,
-  looseCounts: new Uint8Array(0),
-};
+export const NO_LINKS = pack({
+  imports: [],
+  probes: [],
+  targets: [],
+  defined: [],
+  loose: [],
+  words: [],
+  looseCounts: [],
+});
 
 /** A count of mentions, with the lowest bit set if any of them is resolved. */
 export const tally = {
@@ -50,14 +115,17 @@ export const tally = {
 };
 
 export function summarise(
-  { unit, imports, mentions, loose }: LinkedFile,
-  idOf: (path: string) => number,
-): Omit<FileLinks, "id" | "path" | "key" | "surface" | "probes"> {
+  { unit, imports, mentions, loose, names }: LinkedFile,
+  probes: ReadonlySet<number>,
+  { idOf, unitOf }: { idOf: (path: string) => number; unitOf: (path: string) => Unit },
+): Uint32Array {
+  const markOf = ({ path, symbol }: Place): number =>
+    symbol === undefined ? 0 : markIn(unitOf(path), symbol);
   const targets = new Map<string, [number, number, number]>();
   for (const { target, confidence } of mentions) {
     const row = getOrCreate(targets, keyOf(target), (): [number, number, number] => [
       idOf(target.path),
-      (target.symbol ?? -1) + 1,
+      markOf(target),
       0,
     ]);
     row[2] = tally.add(row[2], confidence === "resolved");
@@ -66,29 +134,49 @@ export function summarise(
   for (const each of loose)
     counts.set(each.name, (counts.get(each.name) ?? 0) + Number(isTelling(each, unit.file)));
   const defined = new Uint32Array(unit.outline.symbols.length);
-  for (const {
-    symbols: [first = 0],
-  } of unit.entities.values())
-    defined[first] = nameHash(unit.outline.symbols[first]?.name ?? "");
-  return {
+  for (const { name, symbols } of unit.entities.values()) defined[symbols[0] ?? 0] = nameHash(name);
+  return pack({
     imports: packImports(imports, idOf),
-    targets: Uint32Array.from([...targets.values()].flat()),
+    probes: [...probes],
+    targets: [...targets.values()].flat(),
     defined,
-    loose: Uint32Array.from(counts.keys(), nameHash),
-    looseCounts: Uint8Array.from(counts.values(), (count) => Math.min(count, 255)),
-  };
+    loose: Array.from(counts.keys(), nameHash),
+    words: [...new Set(Array.from(names, wordOf))],
+    looseCounts: Array.from(counts.values(), (count) => Math.min(count, 255)),
+  });
+}
+
+/** Names a symbol by its name's hash and its place among its namesakes, which other symbols' edits leave alone. */
+function mark(hash: number, place: number): number {
+  return (hash + Math.imul(place, 0x9e3779b9)) >>> 0 || 1;
+}
+
+function markIn(unit: Unit, symbol: number): number {
+  const name = lastName(unit.outline.symbols[symbol]?.name ?? "");
+  const earlier = unit.endingIn(name).filter(({ symbols: [first = 0] }) => first < symbol);
+  return mark(nameHash(name), earlier.length);
+}
+
+/** By its mark, the index of each symbol that can be a target. */
+export function symbolsByMark({ defined }: FileLinks): Map<number, number> {
+  const [symbols, seen] = [new Map<number, number>(), new Map<number, number>()];
+  for (const [symbol, hash] of defined.entries()) {
+    if (hash === 0) continue;
+    const place = seen.get(hash) ?? 0;
+    seen.set(hash, place + 1);
+    symbols.set(mark(hash, place), symbol);
+  }
+  return symbols;
 }
 
 const [GUESSED, BROKEN, FLAG_BITS] = [1, 2, 2];
 
 /** For each import, the number of its files above two flags, and then their ids. */
-function packImports(imports: readonly ResolvedImport[], idOf: (path: string) => number): Uint32Array {
-  return Uint32Array.from(
-    imports.flatMap(({ paths, confidence, isBroken }) => [
-      (paths.length << FLAG_BITS) | (confidence === "guessed" ? GUESSED : 0) | (isBroken ? BROKEN : 0),
-      ...paths.map(idOf),
-    ]),
-  );
+function packImports(imports: readonly ResolvedImport[], idOf: (path: string) => number): number[] {
+  return imports.flatMap(({ paths, confidence, isBroken }) => [
+    (paths.length << FLAG_BITS) | (confidence === "guessed" ? GUESSED : 0) | (isBroken ? BROKEN : 0),
+    ...paths.map(idOf),
+  ]);
 }
 
 export function unpackImports(packed: Uint32Array, pathOf: (id: number) => string): ResolvedImport[] {
@@ -111,32 +199,7 @@ export function nameHash(name: string): number {
   return hash32(lastName(name)) || 1;
 }
 
-export function surfaceOf(unit: Unit): string {
-  const { symbols, imports, exports, namespace, uses } = unit.outline;
-  const { terms = [], types = [], supertypes = [] } = uses ?? {};
-  const spell = ([symbol, first]: [number, number]): unknown[] => {
-    const parts: unknown[] = [symbol];
-    let index = first;
-    for (let term = terms[index]; term; term = terms[index]) {
-      parts.push(term[0], term[2]);
-      index = term[1];
-    }
-    return [...parts, index];
-  };
-  const surface = [
-    namespace,
-    // A module's attributes can name its file.
-    symbols.map((symbol) => [
-      qualifiedName(symbol),
-      symbol.name,
-      symbol.kind,
-      symbol.container,
-      symbol.kind === "module" && symbol.signature,
-    ]),
-    imports.map(({ source, names, line }) => [source, names, unit.moduleAround(line)?.name]),
-    exports.map(({ name, local, source }) => [name, local, source]),
-    types.map(spell),
-    supertypes.map(spell),
-  ];
-  return createHash("sha1").update(JSON.stringify(surface)).digest("base64").slice(0, 16);
+/** Short, since a clash costs some needless linking and nothing else. */
+export function wordOf(name: string): number {
+  return nameHash(name) >>> 16;
 }

@@ -22,13 +22,15 @@ export interface LinkedFile {
   imports: ResolvedImport[];
   mentions: Mention[];
   loose: Loose[];
+  /** The names that were looked up. */
+  names: ReadonlySet<string>;
 }
 
 /** Resolves one file's imports and mentions. Call it inside `Project.settle`. */
 export function linkFile(project: Project, path: string): LinkedFile {
   const unit = project.unit(path);
   const resolver = new Resolver(project, unit);
-  const linked: LinkedFile = { unit, imports: [], mentions: [], loose: [] };
+  const linked: LinkedFile = { unit, imports: [], mentions: [], loose: [], names: resolver.names };
   for (const from of unit.outline.imports) project.attempt(() => linkImport(resolver, linked, from));
 
   const { terms = [], sites = [] } = unit.outline.uses ?? {};

@@ -1,38 +1,37 @@
 import { getOrCreate, required } from "../core/collections.js";
 import type { Graph, Link, Mention, Mentioners, Place, ResolvedImport, Usage } from "../core/graph.js";
+import { indexOfPath } from "../core/lists.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { pageRank } from "./centrality.js";
-import { Edges } from "./edges.js";
-import { type FileLinks, unpackImports } from "./file-links.js";
+import { Edges, type EdgeVisitor } from "./edges.js";
+import { unpackImports } from "./file-links.js";
 import { placeOf } from "./link-file.js";
+import type { LinkSet } from "./link-set.js";
 import { MentionFinder } from "./mention-finder.js";
+import { outgoingOf } from "./outgoing.js";
 import type { Project } from "./project.js";
-import { type Totals, totalsOf } from "./totals.js";
 import { lastName } from "./unit.js";
 import { usagesOf } from "./usage.js";
 
-/** The graph that the links of a project's files make. Each total is counted when it is first asked for. */
+/** The graph that the links of a project's files make. */
 export class LinkGraph implements Graph {
   readonly #edges: Edges;
   readonly #finder: MentionFinder;
-  readonly #indexes: ReadonlyMap<string, number>;
-  #totals: Totals | undefined;
   #ranks: Float64Array | undefined;
 
   constructor(
     project: Project,
-    readonly links: readonly FileLinks[],
+    readonly set: LinkSet,
     readonly isComplete: boolean,
     run: Run,
   ) {
-    this.#edges = new Edges(project.files, links);
+    this.#edges = new Edges(project.files, set);
     this.#finder = new MentionFinder(project, this.#edges, run);
-    this.#indexes = new Map(links.map(({ path }, index) => [path, index]));
   }
 
   importsOf(path: string): ResolvedImport[] {
-    const { imports } = required(this.links[this.#indexOf(path)], path);
+    const { imports } = this.#edges.linksOf(this.#indexOf(path));
     return unpackImports(imports, (id) => this.#pathAt(this.#edges.indexOf(id)));
   }
 
@@ -49,17 +48,12 @@ export class LinkGraph implements Graph {
   }
 
   dependenciesOf(path: string): Link[] {
-    return heaviestFirst([...this.#linksFrom(this.#indexOf(path)).values()]);
+    return this.#linksOf(path, (file, visit) => this.#edges.from(file, visit));
   }
 
   dependentsOf(path: string): Link[] {
-    const to = this.#indexOf(path);
-    const users = this.#counted().users.get(to) ?? [];
-    return heaviestFirst(
-      users.map((from) => ({
-        ...required(this.#linksFrom(from).get(to), "a link"),
-        path: this.#pathAt(from),
-      })),
+    return this.#linksOf(path, (file, visit) =>
+      this.#edges.into([file], ({ from, count, isResolved }) => visit(from, count, isResolved)),
     );
   }
 
@@ -73,39 +67,31 @@ export class LinkGraph implements Graph {
   }
 
   centralityOf(path: string): number {
-    this.#ranks ??= pageRank(this.#counted().outgoing);
+    this.#ranks ??= pageRank(outgoingOf(this.#edges));
     return this.#ranks[this.#indexOf(path)] ?? 0;
   }
 
-  #counted(): Totals {
-    this.#totals ??= totalsOf(this.#edges);
-    return this.#totals;
-  }
-
-  #linksFrom(from: number): Map<number, Link> {
-    const links = new Map<number, Link>();
-    this.#edges.from(from, (to, _symbol, count, isResolved) => {
-      if (to === from) return;
+  /** One for each other file that `walk` visits, the heaviest first. */
+  #linksOf(path: string, walk: (file: number, visit: EdgeVisitor) => void): Link[] {
+    const [file, links] = [this.#indexOf(path), new Map<number, Link>()];
+    walk(file, (other, count, isResolved) => {
+      if (other === file) return;
       const link = getOrCreate(
         links,
-        to,
-        (): Link => ({ path: this.#pathAt(to), weight: 0, confidence: "guessed" }),
+        other,
+        (): Link => ({ path: this.#pathAt(other), weight: 0, confidence: "guessed" }),
       );
       link.weight += count;
       if (isResolved) link.confidence = "resolved";
     });
-    return links;
+    return [...links.values()].sort((a, b) => b.weight - a.weight || byPath(a, b));
   }
 
   #indexOf(path: string): number {
-    return required(this.#indexes.get(path), path);
+    return required(indexOfPath(this.set.links, path), path);
   }
 
   #pathAt(index: number): string {
-    return required(this.links[index], "a file").path;
+    return this.#edges.linksOf(index).path;
   }
-}
-
-function heaviestFirst(links: Link[]): Link[] {
-  return links.sort((a, b) => b.weight - a.weight || byPath(a, b));
 }

@@ -1,5 +1,7 @@
 import { groupBy } from "../core/collections.js";
+import type { CorpusFile } from "../core/corpus.js";
 import type { Mention, Mentioners, Place } from "../core/graph.js";
+import { indexOfPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
 import type { Edges } from "./edges.js";
 import { nameHash } from "./file-links.js";
@@ -35,17 +37,20 @@ export class MentionFinder {
     );
     const hashes = new Set(names.map(nameHash));
     const namesakes = await this.entitiesNamed(names);
-    const { files, links } = this.edges;
+    const { files } = this.edges;
+    const fileAt = (index: number): CorpusFile => files[index] as CorpusFile;
+    const users = new Set(
+      this.edges
+        .filesWith("loose", hashes)
+        .filter((user) => units.some((unit) => canMention(fileAt(user), unit.file))),
+    );
+    this.edges.storedInto(
+      units.flatMap(({ path }) => indexOfPath(files, path) ?? []),
+      ({ from, to, symbol }) => isWanted({ path: fileAt(to).path, symbol }) && users.add(from),
+    );
 
     const found: Mentioners = { mentions: [], unplaced: 0 };
-    for (const [index, file] of files.entries()) {
-      let isUser =
-        links[index]?.loose.some((hash) => hashes.has(hash)) &&
-        units.some((unit) => canMention(file, unit.file));
-      this.edges.storedFrom(index, (to, symbol) => {
-        isUser ||= isWanted({ path: files[to]?.path ?? "", symbol });
-      });
-      if (!isUser) continue;
+    for (const file of [...users].sort((a, b) => a - b).map(fileAt)) {
       const { mentions, vague } = this.#withGuesses(await this.#link(file.path), namesakes);
       for (const mention of mentions)
         if (isWanted(mention.target)) found.mentions.push({ ...mention, path: file.path });
@@ -59,7 +64,9 @@ export class MentionFinder {
   /** By their last names. */
   async entitiesNamed(names: readonly string[]): Promise<Namesakes> {
     const wanted = new Set(names.map(lastName));
-    const paths = this.edges.definersOf(new Set(names.map(nameHash))).map(({ path }) => path);
+    const paths = this.edges
+      .filesWith("defined", new Set(names.map(nameHash)))
+      .map((file) => this.edges.linksOf(file).path);
     const units = await this.project.settle(() => this.project.units(paths));
     const entities = units.flatMap(({ entities }) =>
       [...entities.values()].filter(({ name }) => wanted.has(lastName(name))),
@@ -80,8 +87,8 @@ export class MentionFinder {
     const near = new Set([unit.path, ...mentions.map(({ target }) => target.path)]);
     // A type that only a guess can place brings its members near too.
     for (const each of loose) {
-      const [only, another] = each.isMember ? [] : this.edges.definitionsOf(nameHash(each.name));
-      if (only && !another) near.add(only.path);
+      const only = each.isMember ? undefined : this.edges.soleDefinerOf(nameHash(each.name));
+      if (only) near.add(only.path);
     }
     const all = [...mentions];
     const vague: Entity[][] = [];

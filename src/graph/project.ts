@@ -1,7 +1,9 @@
-import { getOrCreate, groupBy, required } from "../core/collections.js";
+import { getOrCreate, required } from "../core/collections.js";
+import { pathLookup } from "../core/columns.js";
 import type { Corpus, CorpusFile } from "../core/corpus.js";
+import { entriesIn, findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
-import { folderOf } from "../core/paths.js";
+import { baseName } from "../core/paths.js";
 import { namesOf, probeOf } from "./probes.js";
 import { Unit } from "./unit.js";
 import { UnitCache } from "./unit-cache.js";
@@ -9,6 +11,9 @@ import { UnitCache } from "./unit-cache.js";
 /** Thrown when something has yet to be read. There is one, since its stack is of no use and costs time. */
 const PENDING = new Error("Internal error: a file was needed outside Project.settle.");
 const EMPTY: Outline = { symbols: [], imports: [], exports: [], chunks: [] };
+
+const byName = pathLookup(baseName);
+const byLongName = pathLookup((path) => namesOf(path).at(-1) ?? "");
 
 export type Files = Pick<Corpus, "outlines" | "text">;
 
@@ -18,13 +23,13 @@ export type Files = Pick<Corpus, "outlines" | "text">;
  */
 export class Project {
   probes = new Set<number>();
-  readonly #files: ReadonlyMap<string, CorpusFile>;
   readonly #units = new UnitCache();
   readonly #texts = new Map<string, string>();
   readonly #memos = new Map<string, { value: unknown; probes: Set<number> }>();
   readonly #wanted = { units: new Set<CorpusFile>(), texts: new Set<CorpusFile>() };
-  #byFolder: Map<string, string[]> | undefined;
-  #byName: Map<string, string[]> | undefined;
+  readonly #byFolder = new Map<string, string[]>();
+  readonly #byName = new Map<string, string[]>();
+  readonly #lookups = new Map<unknown, (name: string) => CorpusFile[]>();
 
   constructor(
     private readonly corpus: Files,
@@ -32,34 +37,36 @@ export class Project {
     /** Whether a file's outline is to be had. The others are taken as empty. */
     readonly isOutlined: (file: CorpusFile) => boolean,
     readonly warn: (message: string) => void,
-  ) {
-    this.#files = new Map(files.map((file) => [file.path, file]));
-  }
+  ) {}
 
   file(path: string): CorpusFile {
-    return required(this.#files.get(path), path);
+    return required(findPath(this.files, path), path);
   }
 
   has(path: string): boolean {
     this.probes.add(probeOf.file(path));
-    return this.#files.has(path);
+    return findPath(this.files, path) !== undefined;
   }
 
   /** The files directly in a folder. */
   filesIn(folder: string): readonly string[] {
     this.probes.add(probeOf.folder(folder));
-    this.#byFolder ??= groupBy(this.#files.keys(), folderOf);
-    return this.#byFolder.get(folder) ?? [];
+    return getOrCreate(this.#byFolder, folder, () =>
+      entriesIn(this.files, folder).files.map(({ path }) => path),
+    );
   }
 
   filesNamed(name: string): readonly string[] {
     this.probes.add(probeOf.name(name));
-    if (!this.#byName) {
-      this.#byName = new Map();
-      for (const path of this.#files.keys())
-        for (const each of namesOf(path)) getOrCreate(this.#byName, each, () => []).push(path);
-    }
-    return this.#byName.get(name) ?? [];
+    return getOrCreate(this.#byName, name, () => {
+      const lookup = name.includes("/") ? byLongName : byName;
+      return getOrCreate(this.#lookups, lookup, () => lookup(this.files))(name).map(({ path }) => path);
+    });
+  }
+
+  /** One that the last `settle` has used. */
+  unitAtHand(path: string): Unit {
+    return required(this.#units.get(path), `the unit of ${path}`);
   }
 
   unit(path: string): Unit {

@@ -13,6 +13,8 @@ const MAX_DEPTH = 150;
  * file's links never depend on the order in which files are linked.
  */
 export class Resolver {
+  /** All that it has looked up. A change to any other name, in whatever file, leaves its findings as they are. */
+  readonly names = new Set<string>();
   readonly #known = new Map<object, Map<string | number, Meaning | undefined>>();
   #depth = 0;
 
@@ -36,6 +38,7 @@ export class Resolver {
   member(owner: Meaning | undefined, name: string): Meaning | undefined {
     if (owner === OUTSIDE) return OPAQUE;
     if (typeof owner !== "object") return undefined;
+    this.names.add(name);
     return this.once(owner, name, () => {
       if (!isEntity(owner)) return owner.member(name);
       const { unit } = owner;
@@ -57,6 +60,7 @@ export class Resolver {
 
   /** A name at the top of a file, whether defined there or imported. */
   topLevel(unit: Unit, name: string): Meaning | undefined {
+    this.names.add(name);
     return this.once(unit, name, () => {
       const own = unit.entities.get(name);
       const aliases = unit.aliases.get(name);
@@ -97,6 +101,7 @@ export class Resolver {
 
   #bare(unit: Unit, name: string, owner: string): Meaning | undefined {
     const linker = linkerOf(unit.file);
+    this.names.add(name);
     for (let scope = owner; scope !== ""; scope = outerName(scope)) {
       const found = linker.needsSelf
         ? unit.entities.get(`${scope}.${name}`)
@@ -108,6 +113,7 @@ export class Resolver {
 
   /** Go, Rust and C++ define members away from their type. */
   #self(unit: Unit, owner: string): Meaning | undefined {
+    this.names.add(owner);
     return owner === "" ? undefined : (unit.entities.get(owner) ?? this.#bare(unit, lastName(owner), ""));
   }
 

@@ -10,11 +10,11 @@ export function usagesOf(edges: Edges, files: readonly number[]): Usage[][] {
   const usages = new Map(
     files.map((file) => [
       file,
-      Array.from(edges.links[file]?.defined ?? [], (): Usage => ({ references: 0, isTested: false })),
+      Array.from(edges.linksOf(file).defined, (): Usage => ({ references: 0, isTested: false })),
     ]),
   );
   const tests = new Map<number, boolean>();
-  edges.into(files, (from, to, symbol, count) => {
+  edges.into(files, ({ from, to, symbol, count }) => {
     const user = edges.files[from] as CorpusFile;
     const usage = usages.get(to)?.[symbol];
     if (!usage || isDocument(user)) return;

@@ -38,9 +38,13 @@ export class Analyser {
   }
 
   /** Parses those that never were, and keeps none in memory. */
-  parse(sources: readonly Source[]): Promise<void> {
-    const missing = distinct(sources).filter(({ key }) => !this.artifacts.has(key));
-    return this.#forEach(missing, "parsing", async (source) => {
+  async parse(sources: readonly Source[]): Promise<void> {
+    const missing: Source[] = [];
+    for (const source of sources) {
+      await this.run.pause();
+      if (!this.artifacts.has(source.key)) missing.push(source);
+    }
+    await this.#forEach(distinct(missing), "parsing", async (source) => {
       await this.#analyse(source, undefined, false);
     });
   }

@@ -1,19 +1,19 @@
 import { required } from "../core/collections.js";
 import type { Corpus, CorpusFile, GraphOptions } from "../core/corpus.js";
-import type { Run } from "../core/run.js";
+import { findPath } from "../core/lists.js";
+import type { Outline } from "../core/outline.js";
 import { LinkGraph } from "../graph/link-graph.js";
+import { LinkSet } from "../graph/link-set.js";
 import { Project } from "../graph/project.js";
-import { updateLinks } from "../graph/update.js";
-import type { StoredLinks } from "../store/links.js";
-import type { Store } from "../store/store.js";
+import { unlinkedFiles, updateLinks } from "../graph/update.js";
 import type { Analyser } from "./analyser.js";
-import { graphVersion } from "./code-versions.js";
-import type { View } from "./search-index.js";
+import type { Resources } from "./resources.js";
 import type { Source } from "./source.js";
+import type { View } from "./view.js";
 
 /**
- * The graph of a view. The stored links are those of the working tree. A commit, or other rules, start
- * from them too, and what differs is linked in memory.
+ * The graph of a view. The links that are kept are those of the working tree. A commit, or other rules,
+ * start from them too, and what differs is linked for the one request.
  */
 export class GraphIndex {
   #whole: Promise<LinkGraph> | undefined;
@@ -21,71 +21,90 @@ export class GraphIndex {
   constructor(
     private readonly corpus: Corpus,
     private readonly view: View,
-    private readonly store: Store,
     private readonly analyser: Analyser,
-    private readonly run: Run,
+    private readonly resources: Resources,
   ) {}
 
   async graph({ focus, maxParseBytes = Number.POSITIVE_INFINITY }: GraphOptions): Promise<LinkGraph> {
-    if (this.#whole) return this.#whole;
-    const stored = this.store.links(graphVersion());
-    const keys = new Set(stored.links.map(({ key }) => key));
-    const unlinked = [...this.view.sources.values()].filter(({ key, grammar }) => grammar && !keys.has(key));
-    if (focus && this.#exceeds(unlinked, maxParseBytes))
-      return this.#partial(new Set(focus.map(({ path }) => path)));
-    this.#whole = this.#update(stored, unlinked);
+    const { links, run } = this.resources;
+    if (focus && !this.#whole) {
+      // A turn may be minutes away, and a set that is somewhat behind will do for an estimate.
+      const known = links.turns.isTaken ? links.set : undefined;
+      const set = known ?? (await links.turns.take(run.signal, () => links.load(run)));
+      if (await this.#exceeds(this.#unlinked(set), maxParseBytes)) return this.#partial(focus);
+    }
+    this.#whole ??= this.#update(false);
     return this.#whole;
   }
 
   /** Links every file again. */
   rebuild(): Promise<LinkGraph> {
-    this.#whole = this.#update({ ...this.store.links(graphVersion()), links: [] }, []);
+    this.#whole = this.#update(true);
     return this.#whole;
   }
 
-  async #update(
-    { links: earlier, generation }: StoredLinks,
-    unlinked: readonly Source[],
-  ): Promise<LinkGraph> {
-    const { run } = this;
-    // All at once, since linking asks for a few files at a time and would leave the workers idle.
-    await this.analyser.parse(unlinked);
-    const project = await this.#project(() => true);
-    const keyOf = ({ path }: CorpusFile): string => this.#sourceOf(path).key;
-    const { links, relinked, removed } = await updateLinks(project, earlier, { keyOf, run });
-    if (this.view.isPrimary && relinked.length + removed.length > 0) {
-      const change = { relinked, removed: removed.map(({ id }) => id), isFromScratch: earlier.length === 0 };
-      await this.store.write("saveLinks", change, generation, graphVersion());
-    }
-    return new LinkGraph(project, links, true, run);
+  async #update(force: boolean): Promise<LinkGraph> {
+    const { view } = this;
+    const { links, artifacts, run } = this.resources;
+    const project = this.#project(() => true);
+    const outlineOf = (key: string): Outline | undefined => artifacts.get(key, false);
+    let isUnsaved = false;
+    const link = async (earlier: LinkSet): Promise<LinkSet> => {
+      if (earlier.files === view.files) return earlier;
+      // All at once, since linking asks for a few files at a time and would leave the workers idle.
+      await this.analyser.parse(this.#unlinked(earlier));
+      const update = await updateLinks(project, earlier, { keyOf: this.#keyOf, outlineOf, run });
+      isUnsaved = view.isPrimary && links.keep(update, earlier, view.serial);
+      return update.set;
+    };
+    // In a turn of its own, so that those who only wait for the loading do not wait for the linking too.
+    const loaded = await links.turns.take(run.signal, () => links.load(run));
+    const set = view.isPrimary
+      ? await links.turns.take(run.signal, () => link(force ? new LinkSet() : (links.set ?? loaded)))
+      : await link(loaded);
+    if (isUnsaved && view.leaveUpkeep) view.leaveUpkeep();
+    else if (isUnsaved) await links.save();
+    return new LinkGraph(project, set, true, run);
   }
 
-  async #partial(focus: ReadonlySet<string>): Promise<LinkGraph> {
-    const project = await this.#project((path) => focus.has(path));
-    await this.analyser.parse(
-      project.files.filter(project.isOutlined).map(({ path }) => this.#sourceOf(path)),
+  async #partial(focus: NonNullable<GraphOptions["focus"]>): Promise<LinkGraph> {
+    const { run } = this.resources;
+    const paths = new Set(focus.map(({ path }) => path));
+    const project = this.#project((path) => paths.has(path));
+    await this.analyser.parse(project.files.filter(project.isOutlined).map(this.#sourceOf));
+    const { set } = await updateLinks(project, new LinkSet(), { keyOf: () => "", run });
+    return new LinkGraph(project, set, false, run);
+  }
+
+  #project(isWanted: (path: string) => boolean): Project {
+    const isOutlined = (file: CorpusFile): boolean =>
+      isWanted(file.path) && this.#sourceOf(file).grammar !== undefined;
+    return new Project(this.corpus, this.view.files, isOutlined, (message) =>
+      this.resources.run.warn(message),
     );
-    const { links } = await updateLinks(project, [], { keyOf: () => "", run: this.run });
-    return new LinkGraph(project, links, false, this.run);
   }
 
-  async #project(isWanted: (path: string) => boolean): Promise<Project> {
-    const isOutlined = ({ path }: CorpusFile): boolean =>
-      this.#sourceOf(path).grammar !== undefined && isWanted(path);
-    return new Project(this.corpus, await this.corpus.files(), isOutlined, (message) =>
-      this.run.warn(message),
-    );
+  #unlinked(set: LinkSet): Source[] {
+    const { sources, files } = this.view;
+    // The first time that is all of them, and 100,000 lookups would hold up everything else.
+    const unlinked =
+      set.links.length === 0 ? sources : unlinkedFiles(files, set, this.#keyOf).map(this.#sourceOf);
+    return unlinked.filter(({ grammar }) => grammar);
   }
 
-  #exceeds(sources: readonly Source[], maxBytes: number): boolean {
+  async #exceeds(sources: readonly Source[], maxBytes: number): Promise<boolean> {
+    const { store, run } = this.resources;
     let bytes = 0;
-    return sources.some(({ key, file }) => {
-      if (!this.store.hasArtifact(key)) bytes += file.size;
-      return bytes > maxBytes;
-    });
+    for (const { key, file } of sources) {
+      await run.pause();
+      // What the background is about to link is not worth waiting for, even if it is parsed.
+      if (this.view.leaveUpkeep || !store.hasArtifact(key)) bytes += file.size;
+      if (bytes > maxBytes) return true;
+    }
+    return false;
   }
 
-  #sourceOf(path: string): Source {
-    return required(this.view.sources.get(path), path);
-  }
+  readonly #sourceOf = ({ path }: CorpusFile): Source => required(findPath(this.view.sources, path), path);
+
+  readonly #keyOf = (file: CorpusFile): string => this.#sourceOf(file).key;
 }

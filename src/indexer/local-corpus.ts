@@ -2,7 +2,6 @@ import type { Activity, Change, LineCount } from "../core/activity.js";
 import { required } from "../core/collections.js";
 import { both } from "../core/concurrency.js";
 import type {
-  Candidate,
   Corpus,
   CorpusFile,
   FileRef,
@@ -12,59 +11,45 @@ import type {
   TermMatches,
   TermQuery,
 } from "../core/corpus.js";
+import { findPath, indexOfPath } from "../core/lists.js";
 import type { MeaningQuery, Nearness } from "../core/meaning.js";
 import type { Outline } from "../core/outline.js";
 import { isWithin } from "../core/paths.js";
-import type { Run } from "../core/run.js";
 import type { LinkGraph } from "../graph/link-graph.js";
 import { gitNotesOf } from "../store/git-notes.js";
-import type { MemoryCache } from "../store/memory-cache.js";
 import { packJson } from "../store/packed-json.js";
-import type { Store } from "../store/store.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
 import { readActivity, readChanges, readLineCounts } from "../workspace/activity.js";
-import type { FileSet } from "../workspace/file-set.js";
+import type { FileRecord, FileSet } from "../workspace/file-set.js";
 import { Analyser } from "./analyser.js";
-import type { AnalysisPool } from "./analysis-pool.js";
-import type { ArtifactCache } from "./artifact-cache.js";
 import { GraphIndex } from "./graph-index.js";
-import { SearchIndex, type View } from "./search-index.js";
+import type { Resources } from "./resources.js";
+import { SearchIndex } from "./search-index.js";
 import type { Source } from "./source.js";
 import { sourceText } from "./source-text.js";
 import { TrigramIndex } from "./trigram-index.js";
-import type { Embedding } from "./vectors/ground.js";
 import { VectorIndex } from "./vectors/vector-index.js";
-
-/** What one request works with. */
-export interface Resources {
-  store: Store;
-  memory: MemoryCache;
-  artifacts: ArtifactCache;
-  pool: AnalysisPool;
-  run: Run;
-  /** Absent when embedding is off. */
-  embedding?: Embedding;
-}
+import { sourcesFor, type View } from "./view.js";
 
 /** The working tree or a commit. Files are parsed and indexed only when a call needs them. */
 export class LocalCorpus implements Corpus {
   /** Undefined when embedding is off. */
   readonly vectors: VectorIndex | undefined;
-  readonly #files: readonly CorpusFile[];
   readonly #analyser: Analyser;
   readonly #graphs: GraphIndex;
   readonly #trigrams: TrigramIndex;
-  /** Whether all its files are known to be in the search index. */
-  #isIndexed = false;
+  readonly #postings: SearchIndex;
+  /** The files whose text came from memory, and so was not checked against the disk. */
+  readonly recalled = new Set<FileRecord>();
 
   constructor(
     readonly fileSet: FileSet,
     private readonly view: View,
     private readonly resources: Resources,
   ) {
-    this.#files = Array.from(view.sources.values(), ({ file }) => file);
     this.#analyser = new Analyser(fileSet, resources.artifacts, resources.pool, resources.run);
-    this.#graphs = new GraphIndex(this, view, resources.store, this.#analyser, resources.run);
+    this.#postings = new SearchIndex(view, resources.store, this.#analyser, resources.run);
+    this.#graphs = new GraphIndex(this, view, this.#analyser, resources);
     this.#trigrams = new TrigramIndex(view, fileSet, resources.store, resources.run);
     const { embedding, ...shared } = resources;
     this.vectors =
@@ -73,7 +58,7 @@ export class LocalCorpus implements Corpus {
   }
 
   async files(): Promise<readonly CorpusFile[]> {
-    return this.#files;
+    return this.view.files;
   }
 
   async skipped(): Promise<readonly Skip[]> {
@@ -92,7 +77,10 @@ export class LocalCorpus implements Corpus {
     // The same bytes can be a notebook under one name, and JSON under another.
     const key = `text ${record.hash} ${grammar ?? ""}`;
     const remembered = this.resources.memory.get<string>(key);
-    if (remembered !== undefined) return remembered;
+    if (remembered !== undefined) {
+      this.recalled.add(record);
+      return remembered;
+    }
     const { text } = sourceText(await this.fileSet.read(record), encoding, grammar);
     return this.resources.memory.set(key, text, text.length * 2);
   }
@@ -103,26 +91,28 @@ export class LocalCorpus implements Corpus {
 
   async candidates(query: TermQuery): Promise<TermMatches> {
     // What gets postings gets trigrams meanwhile, or each of a task's quotations would read every file.
-    const [{ contents, rarity }] = await both(
-      this.#searchIndex().search(query),
-      this.#trigrams.update([...this.view.sources.values()], false),
+    const [matches] = await both(
+      this.#postings.search(query),
+      this.#trigrams.catchUp(Number.POSITIVE_INFINITY),
     );
-    this.#isIndexed = true;
-    const candidates: Candidate[] = [];
-    for (const { file, searchKey } of this.view.sources.values()) {
-      const found = contents.get(searchKey);
-      if (found) candidates.push({ file, scores: found.scores, defines: found.defines });
-    }
-    return { candidates, rarity };
+    const { files } = this.view;
+    return {
+      files,
+      matched: matches.matched,
+      definers: matches.definers,
+      rarity: matches.rarity,
+      scores: (reading, measure) => matches.scores(reading, measure),
+      chunksOf: ({ path }, reading) => matches.chunksOf(required(indexOfPath(files, path), path), reading),
+    };
   }
 
   async nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined> {
     if (!this.vectors) return "off";
-    if (!this.#isIndexed) await this.#searchIndex().update([...this.view.sources.values()], false);
+    await this.#postings.update(this.view.sources, false);
     return this.vectors.nearest(query);
   }
 
-  mayContain(literals: readonly string[]): Promise<CorpusFile[]> {
+  mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]> {
     return this.#trigrams.mayContain(literals);
   }
 
@@ -131,26 +121,26 @@ export class LocalCorpus implements Corpus {
   }
 
   activity(files: readonly FileRef[]): Promise<Activity> {
-    const { store, run } = this.resources;
-    const records = files.map((file) => this.#sourceOf(file).record);
-    return readActivity(this.fileSet, records, { notes: gitNotesOf(store), now: store.clock.now(), run });
+    const { store, git, run } = this.resources;
+    return readActivity(this.fileSet, files, { git, notes: gitNotesOf(store), now: store.clock.now(), run });
   }
 
   history(): Promise<readonly Change[]> {
-    const { store, memory, run } = this.resources;
-    return readChanges(this.fileSet, { notes: gitNotesOf(store), memory, run });
+    const { store, git, memory, run } = this.resources;
+    return readChanges(this.fileSet, { git, notes: gitNotesOf(store), memory, run });
   }
 
   async linesChanged(ids: readonly string[]): Promise<ReadonlyMap<string, readonly LineCount[]>> {
     const changes = ids.length > 0 ? (await this.history()).filter(({ id }) => ids.includes(id)) : [];
-    return readLineCounts(this.fileSet, changes, this.resources.run);
+    return readLineCounts(this.fileSet, changes, this.resources);
   }
 
   /** Brings the stored graph up to date, and counts the imports that lead to a file and the broken ones. */
   async link(force: boolean): Promise<{ resolved: number; unresolved: number }> {
     const graph = await (force ? this.#graphs.rebuild() : this.#graphs.graph({}));
     const counts = { resolved: 0, unresolved: 0 };
-    for (const { path } of this.#files) {
+    for (const { path } of this.view.files) {
+      await this.resources.run.pause();
       for (const { paths, isBroken } of graph.importsOf(path)) {
         if (isBroken) counts.unresolved++;
         else if (paths.length > 0) counts.resolved++;
@@ -161,20 +151,21 @@ export class LocalCorpus implements Corpus {
 
   /** Makes these files searchable now, not when a task first needs them. */
   async index(files: readonly FileRef[], force: boolean): Promise<void> {
-    const sources = files.map((file) => this.#sourceOf(file));
-    await both(this.#searchIndex().update(sources, force), this.#trigrams.update(sources, force));
+    const sources = sourcesFor(this.view, files);
+    await both(this.#postings.update(sources, force), this.#trigrams.update(sources, force));
   }
 
-  /** The files that a search would have to index first, and the indexed ones that did not parse cleanly. */
-  health(): { pending: number; partlyParsed: Skip[] } {
-    const stored = this.resources.store.contents();
-    const health = { pending: 0, partlyParsed: [] as Skip[] };
-    for (const { file, searchKey } of this.view.sources.values()) {
-      const state = stored.get(searchKey);
-      if (!state) health.pending++;
-      else if (state.problem) health.partlyParsed.push({ path: file.path, reason: state.problem });
-    }
-    return health;
+  /** Does all that requests leave to the background, apart from vectors. */
+  async keepUp(): Promise<void> {
+    this.view.leaveUpkeep = undefined;
+    await this.index(this.view.files, false);
+    await this.graph();
+    await this.resources.links.save();
+    await this.#postings.compact();
+  }
+
+  health(): ReturnType<SearchIndex["health"]> {
+    return this.#postings.health();
   }
 
   async tokenCounts(files: readonly CorpusFile[], tokenizer: TokenizerName): Promise<Map<string, number>> {
@@ -195,11 +186,7 @@ export class LocalCorpus implements Corpus {
     return counts;
   }
 
-  #searchIndex(): SearchIndex {
-    return new SearchIndex(this.view, this.resources.store, this.#analyser, this.resources.run);
-  }
-
   #sourceOf({ path }: FileRef): Source {
-    return required(this.view.sources.get(path), path);
+    return required(findPath(this.view.sources, path), path);
   }
 }

@@ -1,22 +1,29 @@
-import type { MemoryCache } from "../store/memory-cache.js";
+import { derive, deriveInSteps, isDerived, type Recipe } from "../core/derived.js";
+import { findPath } from "../core/lists.js";
+import type { Run } from "../core/run.js";
 import type { FileRecord } from "../workspace/file-set.js";
-import { buildTree, type FileChange, type MerkleNode, updateTree } from "../workspace/merkle.js";
+import { buildTree, type MerkleNode, updateTree } from "../workspace/merkle.js";
 
-interface Remembered {
-  hashes: ReadonlyMap<string, string>;
+interface Hashed {
   tree: MerkleNode;
+  records: readonly FileRecord[];
 }
 
-const BYTES_PER_FILE = 300;
+const TREE: Recipe<FileRecord, Hashed> = {
+  make: (records) => ({ tree: buildTree(records), records }),
+  update(earlier, { added, removed }, records): Hashed {
+    const gone = removed
+      .map((index) => ({ path: (earlier.records[index] as FileRecord).path, hash: undefined }))
+      .filter(({ path }) => !findPath(records, path));
+    return {
+      tree: updateTree(earlier.tree, [...gone, ...added.map((index) => records[index] as FileRecord)]),
+      records,
+    };
+  },
+};
 
-/** The records' Merkle tree. Where the workspace's last tree is in memory, only what differs is hashed. */
-export function merkleTreeOf(records: readonly FileRecord[], root: string, memory: MemoryCache): MerkleNode {
-  const key = `tree ${root}`;
-  const last = memory.get<Remembered>(key) ?? { hashes: new Map<string, string>(), tree: buildTree([]) };
-  const hashes = new Map(records.map(({ path, hash }) => [path, hash]));
-  const changes: FileChange[] = [];
-  for (const path of last.hashes.keys()) if (!hashes.has(path)) changes.push({ path, hash: undefined });
-  for (const record of records) if (last.hashes.get(record.path) !== record.hash) changes.push(record);
-  return memory.set(key, { hashes, tree: updateTree(last.tree, changes) }, records.length * BYTES_PER_FILE)
-    .tree;
+/** The records' Merkle tree. Of a later state of a list, only what differs is hashed. */
+export async function merkleTreeOf(records: readonly FileRecord[], run: Run): Promise<MerkleNode> {
+  if (!isDerived(records, TREE)) await deriveInSteps(records, run, (part) => derive(part, TREE, TREE));
+  return derive(records, TREE, TREE).tree;
 }

@@ -1,29 +1,26 @@
-import type { TermQuery } from "../core/corpus.js";
-import { roleOf } from "../core/file-role.js";
+import type { Skip, TermQuery } from "../core/corpus.js";
+import { rolesOf } from "../core/file-role.js";
 import type { Run } from "../core/run.js";
 import { POSTING_WIDTH } from "../store/postings/blocks.js";
-import type { ContentMatches } from "../store/postings/scoring.js";
+import type { Matches } from "../store/postings/scoring.js";
 import { type IndexedContent, SEGMENT_POSTINGS } from "../store/postings/segments.js";
 import { StorageError } from "../store/storage-error.js";
 import type { Store } from "../store/store.js";
 import { withWriterLock } from "../store/writer-lock.js";
 import type { Retention } from "../store/writes.js";
 import type { Analyser } from "./analyser.js";
-import { distinct, type Source } from "./source.js";
+import { Holdings } from "./holdings.js";
+import type { Source } from "./source.js";
+import type { View } from "./view.js";
 
 /** How long the index keeps what only a commit, or a request's own rules, needed. */
 const REPRIEVE_MS = 24 * 60 * 60 * 1000;
 
-/** The files that a search is over. */
-export interface View {
-  sources: ReadonlyMap<string, Source>;
-  /** The working tree under its usual rules. What it lacks is purged, unless another view needed it lately. */
-  isPrimary: boolean;
-}
-
 /** Keeps the postings in step with a view. They are stored by content, so all views share them. */
 export class SearchIndex {
-  readonly #keys = new Map<string, boolean>();
+  readonly #holdings: Holdings;
+  /** Whether this request has seen to all the view's files. */
+  #isWhole = false;
 
   constructor(
     private readonly view: View,
@@ -31,71 +28,99 @@ export class SearchIndex {
     private readonly analyser: Analyser,
     private readonly run: Run,
   ) {
-    for (const { searchKey, file } of view.sources.values())
-      this.#keys.set(searchKey, this.#keys.get(searchKey) || roleOf(file.path) === "source");
+    this.#holdings = new Holdings(store.catalog, "searchKey");
   }
 
-  async search(query: TermQuery): Promise<ContentMatches> {
-    const sources = [...this.view.sources.values()];
-    const scores = this.#isCurrent(sources) ? this.store.search(this.#keys, query) : undefined;
-    if (scores) return scores;
-    // Searching under the lock, since another process with other files could purge ours.
-    return withWriterLock(this.store.layout.lock, this.run, async () => {
-      await this.#update(sources, false);
-      const found = this.store.search(this.#keys, query);
-      if (found) return found;
-      throw new StorageError("the index was removed while in use", "ENOENT");
-    });
+  async search(query: TermQuery): Promise<Matches> {
+    const { store, view, run } = this;
+    const search = (): Matches | undefined =>
+      store.search(
+        () => ({ slots: this.#holdings.slotsOf(view.sources), roles: rolesOf(view.files) }),
+        query,
+      );
+    await this.update(view.sources, false);
+    // Again under the lock, since another process with other files has purged some of ours.
+    const found =
+      search() ?? (await withWriterLock(store.layout.lock, run, () => this.#add(view.sources).then(search)));
+    if (found) return found;
+    throw new StorageError("the index was removed while in use", "ENOENT");
   }
 
   async update(sources: readonly Source[], force: boolean): Promise<void> {
-    if (!force && this.#isCurrent(sources)) return;
-    await withWriterLock(this.store.layout.lock, this.run, () => this.#update(sources, force));
+    const { store, view, run } = this;
+    if (this.#isWhole && !force) return;
+    await store.follow(store.catalog, run);
+    if (force || this.#holdings.slotsOf(sources).includes(0) || this.#retention()) {
+      await withWriterLock(store.layout.lock, run, async () => {
+        if (force)
+          await store.write(
+            "dropContents",
+            sources.map(({ searchKey }) => searchKey),
+          );
+        await this.#add(sources, force);
+        const retention = this.#retention();
+        if (retention) await store.write("retain", retention);
+      });
+      if (view.leaveUpkeep) view.leaveUpkeep();
+      else await this.compact();
+    }
+    this.#isWhole ||= sources === view.sources;
   }
 
-  #isCurrent(sources: readonly Source[]): boolean {
-    const stored = this.store.contents();
-    if (sources.some(({ searchKey }) => !stored.has(searchKey))) return false;
-    const { live, dead, reprieved } = this.#retention(stored);
-    return live.length + dead.length + reprieved.length === 0;
+  /** It changes no answer, and so needs no lock. */
+  async compact(): Promise<void> {
+    while (await this.store.write("mergeSegments")) await this.run.pause();
   }
 
-  async #update(sources: readonly Source[], force: boolean): Promise<void> {
-    if (force)
-      await this.store.write(
-        "dropContents",
-        sources.map(({ searchKey }) => searchKey),
-      );
-    const stored = this.store.contents();
-    const keptUntil = this.view.isPrimary ? 0 : this.store.clock.now() + REPRIEVE_MS;
+  /** The files that a search would have to index first, and the indexed ones that did not parse cleanly. */
+  async health(): Promise<{ pending: number; partlyParsed: Skip[] }> {
+    const { store, view, run } = this;
+    await store.follow(store.catalog, run);
+    const health = { pending: 0, partlyParsed: [] as Skip[] };
+    this.#holdings.slotsOf(view.sources).forEach((slot, index) => {
+      const reason = store.catalog.kept.problems.get(slot);
+      if (slot === 0) health.pending++;
+      else if (reason) health.partlyParsed.push({ path: (view.sources[index] as Source).path, reason });
+    });
+    return health;
+  }
+
+  /** The caller holds the lock. */
+  async #add(sources: readonly Source[], force = false): Promise<void> {
+    const { store, run } = this;
+    const keptUntil = this.view.isPrimary ? 0 : store.clock.now() + REPRIEVE_MS;
     let batch: IndexedContent[] = [];
     let postings = 0;
     const flush = async (): Promise<void> => {
       const contents = batch;
       [batch, postings] = [[], 0];
-      if (contents.length > 0) await this.store.write("addContents", contents, keptUntil);
+      if (contents.length > 0) await store.write("addContents", contents, keptUntil, store.clock.now());
     };
-    const missing = distinct(sources.filter(({ searchKey }) => !stored.has(searchKey)));
+    await store.follow(store.catalog, run);
+    const missing = this.#holdings.lacking(sources);
     await this.analyser.postings(missing, force, async (content) => {
       batch.push(content);
       postings += content.postings.length / POSTING_WIDTH;
       if (postings >= SEGMENT_POSTINGS) await flush();
     });
     await flush();
-    await this.store.write("retain", this.#retention(this.store.contents()));
+    await store.follow(store.catalog, run);
   }
 
-  #retention(stored: ReturnType<Store["contents"]>): Retention {
-    const now = this.store.clock.now();
-    const changes = { live: [] as string[], dead: [] as string[], reprieved: [] as string[] };
-    for (const [key, { live, keptUntil }] of stored) {
-      const isNeeded = this.#keys.has(key);
-      const hasLapsed = !live && keptUntil <= now;
-      if (!this.view.isPrimary) {
-        if (isNeeded && hasLapsed) changes.reprieved.push(key);
-      } else if (isNeeded && !live) changes.live.push(key);
-      else if (!isNeeded && (live || hasLapsed)) changes.dead.push(key);
-    }
-    return { ...changes, keptUntil: now + REPRIEVE_MS, now };
+  /** Undefined if there is nothing to record, or someone else will record it. */
+  #retention(): Retention | undefined {
+    const { store, view } = this;
+    if (view.leaveUpkeep) return undefined;
+    const [now, unneeded, reprieves] = [store.clock.now(), this.#holdings.unneeded(view), store.reprieves()];
+    const needed = [...reprieves].filter(([key]) => !unneeded.has(key));
+    const changes = view.isPrimary
+      ? {
+          live: needed.map(([key]) => key),
+          dead: [...unneeded].filter((key) => (reprieves.get(key) ?? now) <= now),
+          reprieved: [],
+        }
+      : { live: [], dead: [], reprieved: needed.flatMap(([key, until]) => (until <= now ? key : [])) };
+    const isNews = Object.values(changes).some((keys) => keys.length > 0);
+    return isNews ? { ...changes, keptUntil: now + REPRIEVE_MS, now } : undefined;
   }
 }

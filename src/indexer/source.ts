@@ -7,6 +7,7 @@ import { termsVersion, textVersion } from "./code-versions.js";
 
 /** A text file, and how it is to be analysed. */
 export interface Source {
+  path: string;
   file: CorpusFile;
   record: FileRecord;
   encoding: string;
@@ -17,23 +18,32 @@ export interface Source {
   searchKey: string;
 }
 
-/** `languages` limits parsing to those it names, unless it is empty. */
-export function sourcesOf(records: readonly FileRecord[], languages: readonly string[]): Map<string, Source> {
-  const sources = new Map<string, Source>();
-  for (const record of records) {
-    const { path, hash, size, encoding } = record;
-    if (encoding === null) continue;
-    const language = languageOf(path);
-    const grammar = languages.length === 0 || languages.includes(language) ? grammarOf(path) : undefined;
-    const file: CorpusFile = { repo: "", path, hash, size, language };
-    if (encoding !== UTF8) file.encoding = encoding;
-    const key = `${hash} ${grammar ?? "text"} ${outlineVersion(grammar)} ${textVersion()}`;
-    sources.set(path, { file, record, encoding, grammar, key, searchKey: `${key} ${termsVersion()}` });
-  }
-  return sources;
+/** Undefined unless it is text. `languages` limits parsing to those it names, unless it is empty. */
+export function sourceOf(record: FileRecord, languages: readonly string[]): Source | undefined {
+  const { path, hash, size, encoding } = record;
+  if (encoding === null) return undefined;
+  const language = languageOf(path);
+  const grammar = languages.length === 0 || languages.includes(language) ? grammarOf(path) : undefined;
+  const file: CorpusFile = { repo: "", path, hash, size, language };
+  if (encoding !== UTF8) file.encoding = encoding;
+  // Joined, since a concatenation would stay a tree of its parts until it is first hashed.
+  const searchKey = [hash, grammar ?? "text", outlineVersion(grammar), textVersion(), termsVersion()].join(
+    " ",
+  );
+  return {
+    path,
+    file,
+    record,
+    encoding,
+    grammar,
+    key: searchKey.slice(0, searchKey.lastIndexOf(" ")),
+    searchKey,
+  };
 }
 
 /** One source for each key. */
 export function distinct(sources: Iterable<Source>): Source[] {
-  return [...new Map(Array.from(sources, (source) => [source.key, source])).values()];
+  const byKey = new Map<string, Source>();
+  for (const source of sources) byKey.set(source.key, source);
+  return [...byKey.values()];
 }

@@ -3,11 +3,12 @@ import { sum } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import type { Run } from "../core/run.js";
 import type { Store } from "../store/store.js";
-import { type TrigramContent, type TrigramRows, trigramQuery } from "../store/trigrams.js";
+import { type TrigramContent, trigramQuery } from "../store/trigrams.js";
 import type { FileSet } from "../workspace/file-set.js";
-import type { View } from "./search-index.js";
+import { Holdings } from "./holdings.js";
 import { distinct, type Source } from "./source.js";
 import { sourceText } from "./source-text.js";
+import type { View } from "./view.js";
 
 const BATCH_BYTES = 4 * 1024 * 1024;
 /** Indexing a file costs several scans of it, so a lookup adds rows only when few are missing. */
@@ -20,61 +21,63 @@ const sizeOf = ({ record }: Source): number => record.size;
  * of the index may be missing. Every view reads it, and only the primary one writes.
  */
 export class TrigramIndex {
-  #rows: Promise<TrigramRows> | undefined;
+  readonly #holdings: Holdings;
+  #caughtUp: Promise<void> | undefined;
 
   constructor(
     private readonly view: View,
     private readonly files: FileSet,
     private readonly store: Store,
     private readonly run: Run,
-  ) {}
+  ) {
+    this.#holdings = new Holdings(store.trigramRows, "key");
+  }
 
-  async mayContain(literals: readonly string[]): Promise<CorpusFile[]> {
+  async mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]> {
+    const { sources, files } = this.view;
     const query = trigramQuery(literals);
-    this.#rows ??= this.#catchUp();
-    const known = await this.#rows;
-    if (query === undefined) return Array.from(this.view.sources.values(), ({ file }) => file);
-    const { rows, matching } = this.store.matchTrigrams(known, query);
-    this.#rows = Promise.resolve(rows);
-    const files: CorpusFile[] = [];
-    for (const { file, key } of this.view.sources.values()) {
-      const id = rows.ids.get(key);
-      if (id === undefined || matching.has(id)) files.push(file);
-    }
-    return files;
+    await this.catchUp(CATCH_UP_BYTES);
+    if (query === undefined) return files;
+    const matches = this.store.matchTrigrams(query);
+    const slots = this.#holdings.slotsOf(sources);
+    return files.filter((_, index) => slots[index] === 0 || matches[slots[index] as number]);
   }
 
   /** Gives each of these a row, however long that takes, and drops the rows of what has left the view. */
   async update(sources: readonly Source[], force: boolean): Promise<void> {
     if (!this.view.isPrimary) return;
-    const rows = this.store.trigramRows();
-    const added = distinct(sources.filter(({ key }) => force || !rows.ids.has(key)));
-    this.#rows = Promise.resolve(await this.#write(rows, added));
+    await this.store.follow(this.store.trigramRows, this.run);
+    await this.#write(force ? distinct(sources) : this.#holdings.lacking(sources), force);
   }
 
-  /** The same for the whole view, but it adds nothing if much is missing. */
-  async #catchUp(): Promise<TrigramRows> {
-    const rows = this.store.trigramRows();
-    if (!this.view.isPrimary) return rows;
-    const missing = distinct([...this.view.sources.values()].filter(({ key }) => !rows.ids.has(key)));
-    return this.#write(rows, sum(missing, sizeOf) <= CATCH_UP_BYTES ? missing : []);
+  /** The same for the whole view, once in a request, but it adds nothing if more than `maxBytes` are missing. */
+  catchUp(maxBytes: number): Promise<void> {
+    this.#caughtUp ??= this.#catchUp(maxBytes);
+    return this.#caughtUp;
   }
 
-  /** Gives the rows as they are afterwards. */
-  async #write(rows: TrigramRows, added: readonly Source[]): Promise<TrigramRows> {
-    const dropped = new Set(rows.ids.keys());
-    for (const { key } of this.view.sources.values()) dropped.delete(key);
-    for (const { key } of added) if (rows.ids.has(key)) dropped.add(key);
-    if (added.length + dropped.size === 0) return rows;
-    if (dropped.size > 0) await this.store.write("dropTrigrams", [...dropped]);
+  async #catchUp(maxBytes: number): Promise<void> {
+    const { view, store, run } = this;
+    await store.follow(store.trigramRows, run);
+    if (!view.isPrimary || view.leaveUpkeep) return;
+    const missing = this.#holdings.lacking(view.sources);
+    await this.#write(sum(missing, sizeOf) <= maxBytes ? missing : [], false);
+  }
+
+  async #write(added: readonly Source[], isReplacing: boolean): Promise<void> {
+    let dropped = [
+      ...this.#holdings.unneeded(this.view),
+      ...(isReplacing ? added.map(({ key }) => key) : []),
+    ];
     for (const batch of inBatches(added, BATCH_BYTES, sizeOf)) {
       const contents: TrigramContent[] = [];
       for (const { key, record, encoding, grammar } of batch) {
         await this.run.pause();
         contents.push({ key, text: sourceText(await this.files.read(record), encoding, grammar).text });
       }
-      await this.store.write("addTrigrams", contents);
+      await this.store.write("replaceTrigrams", dropped, contents);
+      dropped = [];
     }
-    return this.store.trigramRows();
+    if (dropped.length > 0) await this.store.write("replaceTrigrams", dropped, []);
   }
 }

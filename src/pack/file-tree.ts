@@ -1,17 +1,20 @@
-import { countLeading, getOrCreate, sum } from "../core/collections.js";
+import { countLeading } from "../core/collections.js";
+import { numbersOf } from "../core/columns.js";
 import type { CorpusFile } from "../core/corpus.js";
+import { derive } from "../core/derived.js";
+import { entriesIn, rangeBelow } from "../core/lists.js";
 import { baseName, compareText, folderOf } from "../core/paths.js";
 
 export interface TreeNode {
-  name: string;
-  path: string;
-  parent?: TreeNode;
+  readonly name: string;
+  readonly path: string;
+  readonly parent?: TreeNode;
   /** Absent for a folder. */
-  file?: CorpusFile;
+  readonly file?: CorpusFile;
   /** Folders first, then by name. */
-  children: TreeNode[];
-  fileCount: number;
-  size: number;
+  readonly children: readonly TreeNode[];
+  readonly fileCount: number;
+  readonly size: number;
 }
 
 export interface FileTree {
@@ -23,48 +26,60 @@ export interface FileTree {
 /** Why a file, or all that is in a folder, gets no line of its own. */
 export type Folding = (node: TreeNode) => string | undefined;
 
-const NO_CHILDREN: TreeNode[] = [];
+const NO_CHILDREN: readonly TreeNode[] = [];
+const SIZES = numbersOf(({ size }: CorpusFile) => size, { isByPath: false });
 
-export function buildFileTree(files: readonly CorpusFile[]): FileTree {
-  const root: TreeNode = { name: "", path: "", children: [], fileCount: 0, size: 0 };
-  const folders = new Map([["", root]]);
-  const folderAt = (path: string): TreeNode =>
-    getOrCreate(folders, path, () => {
-      const parent = folderAt(folderOf(path));
-      const node = { name: baseName(path), path, parent, children: [], fileCount: 0, size: 0 };
-      parent.children.push(node);
-      return node;
-    });
-  for (const file of files) {
-    const { path, size } = file;
-    const parent = folderAt(folderOf(path));
-    parent.children.push({
-      name: baseName(path),
-      path,
-      parent,
-      file,
-      children: NO_CHILDREN,
-      fileCount: 1,
-      size,
-    });
+/** A map shows a few hundred entries of what may be 100,000, so a folder is listed only when it is looked into. */
+class Folder implements TreeNode {
+  readonly name: string;
+  readonly fileCount: number;
+  readonly #start: number;
+  #children: readonly TreeNode[] | undefined;
+
+  constructor(
+    private readonly files: readonly CorpusFile[],
+    readonly path: string,
+    readonly parent?: TreeNode,
+  ) {
+    const [start, end] = rangeBelow(files, path);
+    [this.name, this.fileCount, this.#start] = [baseName(path), end - start, start];
   }
-  // Each folder was made after its parent, so going backwards finishes it first.
-  for (const folder of [...folders.values()].reverse()) {
-    folder.children.sort(inListingOrder);
-    folder.fileCount = sum(folder.children, ({ fileCount }) => fileCount);
-    folder.size = sum(folder.children, ({ size }) => size);
+
+  get children(): readonly TreeNode[] {
+    this.#children ??= this.#list();
+    return this.#children;
   }
-  const find = (path: string): TreeNode | undefined => {
-    const siblings = folders.get(folderOf(path))?.children ?? [];
-    const name = baseName(path);
-    const file = siblings[countLeading(siblings, (node) => !node.file || node.name < name)];
-    return folders.get(path) ?? (file?.name === name ? file : undefined);
-  };
-  return { root, files, find };
+
+  get size(): number {
+    const sizes = derive(this.files, SIZES, SIZES);
+    let size = 0;
+    for (let at = 0; at < this.fileCount; at++) size += sizes[this.#start + at] as number;
+    return size;
+  }
+
+  #list(): TreeNode[] {
+    const { folders, files } = entriesIn(this.files, this.path);
+    return [
+      ...folders.sort(compareText).map((path) => new Folder(this.files, path, this)),
+      ...files.map((file) => {
+        const { path, size } = file;
+        return { name: baseName(path), path, parent: this, file, children: NO_CHILDREN, fileCount: 1, size };
+      }),
+    ];
+  }
 }
 
-function inListingOrder(a: TreeNode, b: TreeNode): number {
-  return Number(Boolean(a.file)) - Number(Boolean(b.file)) || compareText(a.name, b.name);
+/** `files` are sorted by path. */
+export function buildFileTree(files: readonly CorpusFile[]): FileTree {
+  const root = new Folder(files, "");
+  const find = (path: string): TreeNode | undefined => {
+    if (path === "") return root;
+    const [siblings, name] = [find(folderOf(path))?.children ?? [], baseName(path)];
+    const folder = siblings[countLeading(siblings, (node) => !node.file && node.name < name)];
+    const file = siblings[countLeading(siblings, (node) => !node.file || node.name < name)];
+    return [folder, file].find((node) => node?.path === path);
+  };
+  return { root, files, find };
 }
 
 /** The node, then each folder above it. */

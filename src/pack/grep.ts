@@ -84,9 +84,7 @@ async function narrow(
   files: readonly CorpusFile[],
   required: RequiredLiterals,
 ): Promise<CorpusFile[]> {
-  const possible = new Set<string>();
-  for (const literals of required) {
-    for (const { path } of await corpus.mayContain(literals)) possible.add(path);
-  }
-  return files.filter(({ path }) => possible.has(path));
+  const possible = new Set<CorpusFile>();
+  for (const literals of required) for (const file of await corpus.mayContain(literals)) possible.add(file);
+  return files.filter((file) => possible.has(file));
 }

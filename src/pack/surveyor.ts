@@ -1,6 +1,7 @@
 import type { RankingSettings } from "../config/settings-schema.js";
 import type { RetrieverName } from "../config/values.js";
-import { type Corpus, findFile } from "../core/corpus.js";
+import type { Corpus } from "../core/corpus.js";
+import { findPath } from "../core/lists.js";
 import type { ChunkType } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import { Packages } from "../rank/packages/packages.js";
@@ -79,9 +80,9 @@ export function startRanker(
 async function findOpen(corpus: Corpus, names: readonly string[], run: Run): Promise<OpenFile[]> {
   const files = await corpus.files();
   return names.flatMap((name) => {
-    if (findFile(files, name)) return { path: name };
+    if (findPath(files, name)) return { path: name };
     const [, path = name, line] = /^(.+?):(\d{1,9})(?::\d{1,9})?$/s.exec(name) ?? [];
-    if (findFile(files, path)) return { path, line: Number(line) };
+    if (findPath(files, path)) return { path, line: Number(line) };
     run.warn(
       `The open file ${printablePath(path || ".")} is not one of the workspace's files, so it counts for nothing.`,
     );

@@ -1,15 +1,18 @@
 import { sum } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
-import { roleOf } from "../core/file-role.js";
+import { FILE_ROLES, type FileRole, rolesOf } from "../core/file-role.js";
+import { bestFirst } from "../core/numbers.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Query } from "../retrieve/query/query.js";
-import { SIGNALS } from "../retrieve/signals.js";
-import { measurePath } from "./priors.js";
+import { type FileSignal, SIGNALS } from "../retrieve/signals.js";
+import { measurePaths } from "./priors.js";
 import { type Signal, signalOf } from "./weights.js";
 
 /** Tells generated and vendored files. Some are known as such only once `inspect` has read them. */
 export interface Collapsing {
   reasonFor(file: CorpusFile): string | undefined;
+  /** The indexes of those that have a reason. `files` are sorted by path. */
+  among(files: readonly CorpusFile[]): number[];
   inspect(files: readonly CorpusFile[]): Promise<unknown>;
 }
 
@@ -17,7 +20,8 @@ export interface Collapsing {
 export class FileScores {
   /** What each relative signal is divided by. */
   readonly #scales = new Map<string, number>();
-  readonly #admitted = new Set<number>();
+  /** How many of the candidates have had their paths measured. */
+  #admitted = 0;
 
   constructor(
     private readonly findings: Findings,
@@ -25,44 +29,45 @@ export class FileScores {
     private readonly weights: ReadonlyMap<string, number>,
     private readonly collapser: Collapsing,
   ) {
-    const { files, columns } = findings;
-    const rivals = [...findings.found].filter((index) => {
-      const role = roleOf((files[index] as CorpusFile).path);
-      return (
-        role === "source" || (role === "test" && query.wantsTests) || (role === "doc" && query.wantsDocs)
-      );
-    });
+    const { files, columns, isFound } = findings;
+    const isRivalRole = FILE_ROLES.map((role) =>
+      Number(
+        role === "source" || (role === "test" && query.wantsTests) || (role === "doc" && query.wantsDocs),
+      ),
+    );
+    const [roles, isRival] = [rolesOf(files), new Uint8Array(files.length)];
+    for (const index of findings.found.filled) isRival[index] = isRivalRole[roles[index] as number] as number;
     for (const [name, column] of columns) {
-      if (!SIGNALS[name]?.relative) continue;
-      const bestOf = (indexes: Iterable<number>): number => {
-        let best = 0;
-        for (const index of indexes) best = Math.max(best, column[index] as number);
-        return best;
-      };
       // Where the code barely matches, measuring against it would blow up a test's value.
-      this.#scales.set(name, Math.max(bestOf(rivals), bestOf(findings.found) / 1.25) || 1);
+      if (SIGNALS[name]?.relative)
+        this.#scales.set(name, Math.max(column.max(isRival), column.max(isFound) / 1.25) || 1);
     }
+    for (const index of collapser.among(files)) findings.column("collapsed").set(index, 1);
   }
 
-  /** The candidates, best first by what is known so far. */
-  order(): CorpusFile[] {
+  /** The candidates, best first by what is known now. */
+  *order(role?: FileRole): Generator<CorpusFile, void> {
     const { findings } = this;
-    for (const index of findings.found) this.#admit(index);
-    const ranked = Array.from(findings.found, (index) => ({ index, score: 0 }));
+    const found = findings.found.filled;
+    measurePaths(findings, found.subarray(this.#admitted), this.query);
+    this.#admitted = found.length;
+    const scores = new Float64Array(findings.files.length);
     for (const [name, column] of findings.columns) {
       const weight = (this.weights.get(name) ?? 0) / (this.#scales.get(name) ?? 1);
-      if (weight !== 0) for (const each of ranked) each.score += (column[each.index] as number) * weight;
+      if (weight !== 0) column.addTo(scores, weight);
     }
-    return ranked
-      .sort((a, b) => b.score - a.score || a.index - b.index)
-      .map(({ index }) => findings.files[index] as CorpusFile);
+    const roles = rolesOf(findings.files);
+    const chosen = role
+      ? found.filter((index) => FILE_ROLES[roles[index] as number] === role)
+      : found.slice();
+    for (const index of bestFirst(chosen, scores)) yield findings.files[index] as CorpusFile;
   }
 
   /** A file's score, made from its explanation. */
   explain({ path }: CorpusFile): { score: number; signals: Signal[] } {
     const index = this.findings.indexOf(path) ?? -1;
     const signals = Object.keys(SIGNALS).flatMap((name) => {
-      const raw = (this.findings.columns as ReadonlyMap<string, Float64Array>).get(name)?.[index];
+      const raw = this.findings.columns.get(name as FileSignal)?.at(index);
       return raw ? signalOf(name, raw / (this.#scales.get(name) ?? 1), this.weights.get(name) ?? 0) : [];
     });
     return { score: sum(signals, ({ value }) => value), signals };
@@ -71,22 +76,6 @@ export class FileScores {
   /** A header can show a file to be generated. */
   async readHeader(file: CorpusFile): Promise<void> {
     await this.collapser.inspect([file]);
-    this.#noteCollapsed(file);
-  }
-
-  #noteCollapsed(file: CorpusFile): void {
     if (this.collapser.reasonFor(file)) this.findings.measure("collapsed", file.path, 1);
-  }
-
-  #admit(index: number): void {
-    if (this.#admitted.has(index)) return;
-    this.#admitted.add(index);
-    const { findings, query } = this;
-    const file = findings.files[index] as CorpusFile;
-    // The test and the document of a target are wanted, whatever the query's words.
-    const wantsTests = query.wantsTests || Boolean(findings.columns.get("target-test")?.[index]);
-    const wantsDocs = query.wantsDocs || Boolean(findings.columns.get("target-doc")?.[index]);
-    measurePath(findings, file, { wantsTests, wantsDocs, asksFor: query.asksFor });
-    this.#noteCollapsed(file);
   }
 }

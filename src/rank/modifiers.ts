@@ -1,6 +1,6 @@
 import type { RankingSettings } from "../config/settings-schema.js";
 import { HOUR_MS } from "../core/clock.js";
-import { findFile } from "../core/corpus.js";
+import { entriesIn, findPath } from "../core/lists.js";
 import { folderOf } from "../core/paths.js";
 import { Companions } from "../graph/companions.js";
 import type { Search } from "../retrieve/retriever.js";
@@ -35,10 +35,10 @@ export async function measureModifiers(search: Search, targets: readonly string[
   if (targets.length === 0) return;
   const [graph, files] = [await corpus.graph(), await corpus.files()];
   const companions = new Companions(files);
-  const folders = new Set(targets.map(folderOf));
-  for (const { path } of findings.files)
-    if (folders.has(folderOf(path)) && !targets.includes(path)) findings.measure("target-folder", path, 1);
-  for (const file of targets.flatMap((path) => findFile(files, path) ?? [])) {
+  for (const folder of new Set(targets.map(folderOf)))
+    for (const { path } of entriesIn(findings.files, folder).files)
+      if (!targets.includes(path)) findings.measure("target-folder", path, 1);
+  for (const file of targets.flatMap((path) => findPath(files, path) ?? [])) {
     for (const { path } of [...graph.dependenciesOf(file.path), ...graph.dependentsOf(file.path)])
       findings.find("target-import", path, 1);
     for (const path of companions.testsOf(file)) findings.find("target-test", path, 1);

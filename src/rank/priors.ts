@@ -1,7 +1,9 @@
 import { chunkTypeOf } from "../core/chunk-type.js";
 import { sum } from "../core/collections.js";
+import { pathColumn } from "../core/columns.js";
 import type { CorpusFile } from "../core/corpus.js";
-import { type FileRole, roleOf } from "../core/file-role.js";
+import { FILE_ROLES, type FileRole, roleOf, rolesOf } from "../core/file-role.js";
+import { CHUNK_TYPES } from "../core/outline.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Page } from "../retrieve/page.js";
 import type { Intent } from "../retrieve/query/intent.js";
@@ -14,24 +16,57 @@ const COMMENT_LINE = /^\s*(\/\/|\/?\*|#(?![a-z[])|--|>>>)/;
 
 type Wishes = Pick<Intent, "wantsTests" | "wantsDocs" | "asksFor">;
 
-/** What a file's path says. */
-export function measurePath(findings: Findings, { path, language }: CorpusFile, intent: Wishes): void {
-  const role = roleOf(path);
-  const roleSignal = signalOfRole(role, intent);
-  if (roleSignal) findings.measure(roleSignal, path, 1);
-  if (
-    intent.asksFor &&
-    chunkTypeOf(path, {}) === intent.asksFor &&
-    (role === "doc" || NOT_CODE.test(language))
-  )
-    findings.measure(`asked-${intent.asksFor}`, path, 1);
-  if (role !== "source") return;
-  findings.measure("not-code", path, Number(NOT_CODE.test(language)));
-  findings.measure("tooling", path, Number(TOOLING.test(path)));
-  findings.measure("declarations", path, Number(DECLARATIONS.test(path)));
+const PATH_SIGNALS = [
+  ["not-code", ({ language }: CorpusFile): boolean => NOT_CODE.test(language)],
+  ["tooling", ({ path }: CorpusFile): boolean => TOOLING.test(path)],
+  ["declarations", ({ path }: CorpusFile): boolean => DECLARATIONS.test(path)],
+] as const;
+
+/** A bit for each of `PATH_SIGNALS`. */
+const traitsOf = pathColumn((file: CorpusFile) =>
+  PATH_SIGNALS.reduce((bits, [, has], at) => bits | (Number(has(file)) << at), 0),
+);
+
+/** For a file that is not code, the index of its type. */
+const typesOf = pathColumn(({ path, language }: CorpusFile) =>
+  roleOf(path) === "doc" || NOT_CODE.test(language) ? CHUNK_TYPES.indexOf(chunkTypeOf(path, {})) : -1,
+);
+
+/** What the paths of these files say. */
+export function measurePaths(
+  findings: Findings,
+  indexes: Int32Array,
+  { wantsTests, wantsDocs, asksFor }: Wishes,
+): void {
+  const [roles, traits, types] = [
+    rolesOf(findings.files),
+    traitsOf(findings.files),
+    asksFor && typesOf(findings.files),
+  ];
+  const [targetTests, targetDocs] = [findings.column("target-test"), findings.column("target-doc")];
+  for (let at = 0; at < indexes.length; at++) {
+    const index = indexes[at] as number;
+    const role = FILE_ROLES[roles[index] as number] as FileRole;
+    if (asksFor && CHUNK_TYPES[types?.[index] ?? -1] === asksFor)
+      findings.column(`asked-${asksFor}`).set(index, 1);
+    if (role === "source") {
+      for (let bits = traits[index] as number, bit = 0; bits > 0; bits >>= 1, bit++)
+        if (bits & 1) findings.column((PATH_SIGNALS[bit] as (typeof PATH_SIGNALS)[number])[0]).set(index, 1);
+      continue;
+    }
+    // The test and the document of a target are wanted, whatever the query's words.
+    const signal = signalOfRole(role, {
+      wantsTests: wantsTests || targetTests.at(index) > 0,
+      wantsDocs: wantsDocs || targetDocs.at(index) > 0,
+    });
+    if (signal) findings.column(signal).set(index, 1);
+  }
 }
 
-function signalOfRole(role: FileRole, { wantsTests, wantsDocs }: Wishes): FileSignal | undefined {
+function signalOfRole(
+  role: FileRole,
+  { wantsTests, wantsDocs }: Omit<Wishes, "asksFor">,
+): FileSignal | undefined {
   if (role === "test") return wantsTests ? "wanted-test" : role;
   if (role === "doc" || role === "example") return wantsDocs ? "wanted-doc" : role;
   return role === "data" ? "not-code" : undefined;

@@ -1,7 +1,6 @@
 import type { RetrieverName } from "../config/values.js";
 import { sum } from "../core/collections.js";
 import type { Corpus, CorpusFile } from "../core/corpus.js";
-import { roleOf } from "../core/file-role.js";
 import type { Outline } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
@@ -94,7 +93,7 @@ export class Ranker {
     const files = await ranker.best({ limit: LEADS });
     const tests = await shortlist.choose({
       limit: TEST_LEADS,
-      acceptsFile: ({ path }) => roleOf(path) === "test",
+      role: "test",
     });
     const leads = { files: ranker.#leadsOf(files), tests: ranker.#leadsOf(ranker.#rank(tests, TEST_LEADS)) };
     for (const { follow } of retrievals) await shortlist.addReader(await follow?.(leads));

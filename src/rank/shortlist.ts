@@ -1,5 +1,7 @@
 import { required } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
+import type { FileRole } from "../core/file-role.js";
+import { take } from "../core/numbers.js";
 import type { Chunk, Outline } from "../core/outline.js";
 import { Page } from "../retrieve/page.js";
 import type { Reader, Search } from "../retrieve/retriever.js";
@@ -9,6 +11,7 @@ import { measureContent } from "./priors.js";
 
 export interface Choice {
   limit: number;
+  role?: FileRole;
   acceptsFile?(file: CorpusFile): boolean;
   /** A file needs one chunk that this accepts. */
   acceptsChunk?(path: string, chunk: Chunk): boolean;
@@ -36,11 +39,12 @@ export class Shortlist {
   }
 
   /** The best files that the choice accepts. */
-  async choose({ limit, acceptsFile, acceptsChunk }: Choice): Promise<Page[]> {
-    const order = this.scores.order().filter((file) => acceptsFile?.(file) ?? true);
+  async choose({ limit, role, acceptsFile, acceptsChunk }: Choice): Promise<Page[]> {
+    const order = accepted(this.scores.order(role), acceptsFile);
     const chosen: Page[] = [];
-    for (let at = 0; at < order.length && chosen.length < limit; at += limit) {
-      const batch = order.slice(at, at + limit);
+    while (chosen.length < limit) {
+      const batch = take(order, limit);
+      if (batch.length === 0) break;
       for (const [index, outline] of (await this.search.corpus.outlines(batch)).entries()) {
         const file = required(batch[index], "a file");
         const isAccepted = !acceptsChunk || outline.chunks.some((chunk) => acceptsChunk(file.path, chunk));
@@ -61,4 +65,8 @@ export class Shortlist {
     this.#pages.set(file.path, page);
     return page;
   }
+}
+
+function* accepted(files: Iterable<CorpusFile>, accepts: Choice["acceptsFile"]): Generator<CorpusFile, void> {
+  for (const file of files) if (accepts?.(file) ?? true) yield file;
 }

@@ -1,31 +1,36 @@
 import { getOrCreate } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
+import type { CorpusFile, TermMatches } from "../core/corpus.js";
+import { indexOfPath, placesIn } from "../core/lists.js";
+import { NumberList } from "../core/numbers.js";
+import { Column } from "./column.js";
 import type { FileSignal } from "./signals.js";
 
-/** What the retrievers have measured of the files in scope. A column for each signal, since there may be 100,000. */
+/** What the retrievers have measured of the files in scope, which go by their indexes. */
 export class Findings {
-  readonly columns = new Map<FileSignal, Float64Array>();
-  /** The indexes of the files that are candidates. A signal alone does not make one. */
-  readonly found = new Set<number>();
-  readonly #indexes: ReadonlyMap<string, number>;
+  readonly columns = new Map<FileSignal, Column>();
+  /** The candidates, in the order in which they were found. A signal alone does not make one. */
+  readonly found = new NumberList();
+  readonly isFound: Uint8Array;
+  readonly #indexes = new Map<string, number | undefined>();
 
+  /** `files` are sorted by path. */
   constructor(readonly files: readonly CorpusFile[]) {
-    this.#indexes = new Map(files.map(({ path }, index) => [path, index]));
+    this.isFound = new Uint8Array(files.length);
   }
 
   /** Undefined for a path that is out of scope. */
   indexOf(path: string): number | undefined {
-    return this.#indexes.get(path);
+    return this.#indexes.get(path) ?? getOrCreate(this.#indexes, path, () => indexOfPath(this.files, path));
   }
 
-  column(signal: FileSignal): Float64Array {
-    return getOrCreate(this.columns, signal, () => new Float64Array(this.files.length));
+  column(signal: FileSignal): Column {
+    return this.columns.get(signal) ?? getOrCreate(this.columns, signal, () => new Column(this.files.length));
   }
 
   /** Records the largest value that the file is given. */
   measure(signal: FileSignal, path: string, value: number): void {
     const [index, column] = [this.indexOf(path), this.column(signal)];
-    if (index !== undefined) column[index] = Math.max(column[index] ?? 0, value);
+    if (index !== undefined) column.raise(index, value);
   }
 
   measureAll(
@@ -36,10 +41,30 @@ export class Findings {
     for (const [path, value] of values) this.measure(signal, path, shape(value));
   }
 
+  /** Records a value for the file at each of `indexes`, apart from those that are -1. */
+  measureEach(signal: FileSignal, indexes: ArrayLike<number>, values: ArrayLike<number>): void {
+    const column = this.column(signal);
+    for (let at = 0; at < indexes.length; at++)
+      if ((values[at] as number) > 0 && (indexes[at] as number) >= 0)
+        column.raise(indexes[at] as number, values[at] as number);
+  }
+
+  /** Where the files that match are among these, or -1 for those that are out of scope. */
+  indexesOf({ files, matched }: TermMatches): Int32Array {
+    if (files === this.files) return matched;
+    const places = placesIn(files, this.files);
+    return matched.map((file) => places[file] as number);
+  }
+
   /** Makes the file a candidate. */
   nominate(path: string): void {
-    const index = this.indexOf(path);
-    if (index !== undefined) this.found.add(index);
+    this.nominateAt(this.indexOf(path) ?? -1);
+  }
+
+  nominateAt(index: number): void {
+    if (index < 0 || this.isFound[index]) return;
+    this.isFound[index] = 1;
+    this.found.push(index);
   }
 
   /** Measures and nominates. */

@@ -1,5 +1,6 @@
 import { groupBy, maxOf } from "../core/collections.js";
 import type { Graph } from "../core/graph.js";
+import { entriesIn } from "../core/lists.js";
 import { folderOf } from "../core/paths.js";
 import { type Findings, Tally } from "./findings.js";
 import { answerRelation, surenessOf } from "./graph/relations.js";
@@ -58,10 +59,9 @@ function measureUsed(findings: Findings, leads: readonly Lead[], edges: Graph): 
 }
 
 function measureBeside(findings: Findings, leads: readonly Lead[]): void {
-  const byFolder = groupBy(leads, ({ file }) => folderOf(file.path));
   const total = new Tally();
-  for (const { path } of findings.files)
-    for (const { file, chance } of byFolder.get(folderOf(path)) ?? [])
-      if (file.path !== path) total.add(path, chance);
+  for (const [folder, inside] of groupBy(leads, ({ file }) => folderOf(file.path)))
+    for (const { path } of entriesIn(findings.files, folder).files)
+      for (const { file, chance } of inside) if (file.path !== path) total.add(path, chance);
   findings.measureAll("beside-best", total, Math.sqrt);
 }

@@ -14,7 +14,7 @@ export const keyword: Retriever = async (search) => {
     readings: READINGS.map((reading) => query.terms[reading]),
     names: [...query.names.keys()],
   });
-  await matchPaths(search);
+  matchPaths(search);
   const readers = [
     matchWords(search, matches),
     matchNames(search, matches),

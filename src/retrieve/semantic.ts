@@ -23,7 +23,7 @@ export const semantic: Retriever = async (search) => {
   if (!nearness || nearness === "off") return {};
   const { files, coverage } = nearness;
   const [best, whole] = [scaleOf(files, "best"), scaleOf(files, "whole")];
-  const hasWordMatch = findings.found.size > 0;
+  const hasWordMatch = findings.found.length > 0;
   for (const near of files) {
     const { path } = near.file;
     // The nearest of a few may be far, so an unfinished index has less say.
@@ -35,7 +35,7 @@ export const semantic: Retriever = async (search) => {
     const value = Math.max(best(near.best), whole(near.whole), await measureName(search, path, nearness));
     if (isAlone || value >= NEAR) findings.nominate(path);
   }
-  if (!isAlone && !hasWordMatch && findings.found.size > 0)
+  if (!isAlone && !hasWordMatch && findings.found.length > 0)
     run.warn("No file has any of the query's words, so these are only the nearest in meaning.");
   return {
     read: (page) => measurePage(search, page, nearness, best),

@@ -1,6 +1,7 @@
-import { maxOf, sum } from "../core/collections.js";
+import { getOrCreate, maxOf, sum } from "../core/collections.js";
 import type { Nearness } from "../core/meaning.js";
 import { knownTerms } from "../text/known-terms.js";
+import { Column } from "./column.js";
 import type { Lead, Search } from "./retriever.js";
 import { type FileSignal, NEEDS_VECTORS } from "./signals.js";
 
@@ -22,11 +23,12 @@ export function measureUnworded(search: Search, leads: readonly Lead[], nearness
   const { findings } = search;
   const doubt = doubtOf(search, leads);
   if (doubt === 0) return;
-  const add = (signal: FileSignal, from: FileSignal, share: number): void => {
-    const target = findings.column(signal);
-    for (const [at, value] of findings.columns.get(from)?.entries() ?? [])
-      (target[at] as number) += doubt * share * value;
-  };
+  const totals = new Map<FileSignal, Float64Array>();
+  const add = (signal: FileSignal, from: FileSignal, share: number): void =>
+    findings.column(from).addTo(
+      getOrCreate(totals, signal, () => new Float64Array(findings.files.length)),
+      doubt * share,
+    );
   const parts = nearness.cosineOf ? 4.5 : 3;
   add("meaning-unworded", "meaning", 1 / parts);
   add("meaning-unworded", "meaning-file", 2 / parts);
@@ -35,14 +37,15 @@ export function measureUnworded(search: Search, leads: readonly Lead[], nearness
   // With few vectors, there is little to put in the words' place.
   const { coverage } = nearness;
   const bestOf = (signal: FileSignal): number => {
-    const column = findings.columns.get(signal) ?? [];
-    const ofLeads = leads.map(({ file }) => column[findings.indexOf(file.path) ?? -1] ?? 0);
-    return Math.max(maxOf(ofLeads), maxOf(column) / 1.25) || 1;
+    const column = findings.column(signal);
+    const ofLeads = leads.map(({ file }) => column.at(findings.indexOf(file.path) ?? -1));
+    return Math.max(maxOf(ofLeads), column.max() / 1.25) || 1;
   };
   add("stray-words", "best-chunk-all", (coverage * 2) / 3 / bestOf("best-chunk-all"));
   add("stray-words", "file-all", coverage / 3 / bestOf("file-all"));
   add("stray-names", "path", coverage / 2 / bestOf("path"));
   for (const signal of NAME_SIGNALS) add("stray-names", signal, coverage / 2);
+  for (const [signal, values] of totals) findings.columns.set(signal, new Column(values.length, values));
 }
 
 /** From 0 to 1. It takes both: the best chunks lack much of the title, and no file scores well without vectors. */

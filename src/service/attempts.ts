@@ -19,14 +19,15 @@ export async function attempt<T>(
     if (runtime.homeWarning) run.warn(runtime.homeWarning);
     const context = new RequestContext(root, run, runtime, distrusted);
     try {
-      await context.open();
+      await context.workspace.prepare();
       const result = await action(context);
       await context.finish();
       return result;
     } catch (error) {
+      if (isStorageFailure(error)) context.workspace.retire();
       context.close();
       if (count === MAX_ATTEMPTS) throw givingUp(error, runtime);
-      if (error instanceof FileChangedError) distrusted.add(error.path);
+      if (error instanceof FileChangedError) context.workspace.tree.distrust(distrusted.add(error.path));
       else if (!isStorageFailure(error)) throw error;
       // A home folder that was deleted is simply made again, so one failure proves nothing.
       else await recover(error, context, ++storageFailures > 1 ? runtime : undefined);

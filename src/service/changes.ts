@@ -19,12 +19,11 @@ export interface Changes extends TreeDiff {
 }
 
 export async function getChanges(context: RequestContext, request: Parsed<"changes">): Promise<Changes> {
-  const { root, run, resources, settings } = context;
+  const { run, settings } = context;
   const before = await context.corpus({ ...request, ref: request.from });
   const after = await context.corpus({ ...request, ref: request.to });
-  const treeOf = ({ fileSet }: LocalCorpus): MerkleNode =>
-    merkleTreeOf(fileSet.records, root, resources.memory);
-  const diff = diffTrees(treeOf(before.corpus), treeOf(after.corpus));
+  const treeOf = ({ fileSet }: LocalCorpus): Promise<MerkleNode> => merkleTreeOf(fileSet.records, run);
+  const diff = diffTrees(await treeOf(before.corpus), await treeOf(after.corpus));
   if (request.to === undefined) await dropLineEndChanges(diff, before.corpus, after.corpus);
 
   const skips = [...(await before.corpus.skipped()), ...(await after.corpus.skipped())];

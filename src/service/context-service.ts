@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { resolve } from "node:path";
 import { defaultHome, defaultUserSettingsFile } from "../config/settings.js";
 import { type InitResult, writeStarterFiles } from "../config/starter-files.js";
@@ -14,7 +15,10 @@ import { attempt } from "./attempts.js";
 import { Background, type BackgroundMode } from "./background.js";
 import { type Changes, getChanges } from "./changes.js";
 import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
+import { type EditorReply, setWorkingSet } from "./editor.js";
 import { grep } from "./grep.js";
+import type { ContextUpdate, ServiceWarning } from "./keeper.js";
+import { Keepers } from "./keepers.js";
 import { resolveWorkspace } from "./locations.js";
 import { getQueries, type QueryLog } from "./query-log.js";
 import { getReferences } from "./refs.js";
@@ -22,7 +26,16 @@ import type { RequestContext } from "./request-context.js";
 import { parseRequest, type Request } from "./requests.js";
 import { Runtime } from "./runtime.js";
 import { type SearchReply, searchCode } from "./search.js";
-import { getMetrics, getStatus, type IndexResult, type Metrics, type Status, updateIndex } from "./upkeep.js";
+import {
+  getMetrics,
+  getStatus,
+  type IndexResult,
+  type Invalidated,
+  invalidate,
+  type Metrics,
+  type Status,
+  updateIndex,
+} from "./upkeep.js";
 import { finishVectors } from "./vectors.js";
 
 export interface ServiceOptions {
@@ -38,13 +51,24 @@ export interface ServiceOptions {
    * in a low-priority process that outlives it, or nowhere. `REPOBRIEF_BACKGROUND=off` also turns this off.
    */
   background?: BackgroundMode;
+  /** Whether to watch each workspace from its first request on (the default). Otherwise every request scans it. */
+  watch?: boolean;
 }
 
-type Reply<T> = Promise<T & { warnings: string[] }>;
+export interface ServiceEvents {
+  "context-updated": [ContextUpdate];
+  /** Of something that went wrong between requests. */
+  warning: [ServiceWarning];
+  close: [];
+}
+
+type Reply<T> = Promise<T & { unsavedFiles?: string[]; warnings: string[] }>;
 
 /** The one entry to repobrief. Each call looks at the files as they are at that moment. */
-export class ContextService {
-  readonly #roots: readonly string[];
+export class ContextService extends EventEmitter<ServiceEvents> {
+  /** As absolute paths. */
+  readonly roots: readonly string[];
+  readonly #keepers: Keepers;
   readonly #runtime: Runtime;
   /** The requests in flight, and how to abort each. */
   readonly #active = new Map<Promise<unknown>, AbortController>();
@@ -56,8 +80,10 @@ export class ContextService {
     settingsFile,
     clock = systemClock,
     background = "service",
+    watch = true,
   }: ServiceOptions = {}) {
-    this.#roots = roots.map((root) => resolve(root));
+    super();
+    this.roots = roots.map((root) => resolve(root));
     const settings = resolve(settingsFile ?? defaultUserSettingsFile());
     this.#runtime = new Runtime(resolve(home ?? defaultHome()), settings, clock);
     const runtime = this.#runtime;
@@ -65,6 +91,21 @@ export class ContextService {
       this.#track({}, (run) => finishVectors({ root, run, runtime })),
     );
     runtime.defer = async (root) => !this.#isClosed && worker.start(root);
+    runtime.caretaker = this.#keepers = new Keepers(
+      {
+        runtime,
+        track: (signal, work) => this.#track({ signal }, work),
+        hasListeners: () => this.listenerCount("context-updated") > 0,
+        announce: (update) => this.emit("context-updated", update),
+        warn: (warning) => this.emit("warning", warning),
+      },
+      watch,
+    );
+  }
+
+  /** The workspaces that it holds in memory now. */
+  get openWorkspaces(): string[] {
+    return [...this.#runtime.openWorkspaces.keys()];
   }
 
   /** The code for a task, or the named files, within a token budget. */
@@ -132,12 +173,19 @@ export class ContextService {
   }
 
   async getStatus(workspace: string, options?: CallOptions): Reply<Status> {
-    return this.#reply(workspace, options, getStatus);
+    return this.#reply(workspace, options, (context) =>
+      getStatus(context, this.#keepers.isIndexing(context.root)),
+    );
   }
 
   /** Totals for the workspace, which outlast the process and `clear`. */
   async getMetrics(workspace: string): Promise<Metrics> {
-    return this.#run(workspace, {}, async (context) => getMetrics(context));
+    const root = this.#resolve(workspace);
+    // A monitor asks all day, which must not keep an idle workspace open.
+    this.#keepers.keep(root);
+    return this.#track({}, (run) =>
+      attempt({ root, run, runtime: this.#runtime }, async (context) => getMetrics(context)),
+    );
   }
 
   /** The workspace's latest searches and tasks. */
@@ -160,13 +208,46 @@ export class ContextService {
     options?: CallOptions,
   ): Reply<{ workspace: string }> {
     const { all = false, queries = false } = parseRequest("clear", request);
-    return this.#reply(workspace, options, async ({ root, run, resources: { store } }) => {
+    return this.#reply(workspace, options, async (context) => {
+      const { root, run } = context;
+      const { store } = context.resources;
       if (queries) await store.write("eraseQueries");
       if (queries && !all) return { workspace: root };
       await withWriterLock(store.layout.lock, run, () => store.write("clear", all));
+      context.workspace.forgetStats();
       this.#runtime.forgetMemory();
       return { workspace: root };
     });
+  }
+
+  /** Reads files and folders again, or all of them. No call needs this unless a change has left no trace. */
+  async invalidate(
+    workspace: string,
+    request: Request<"invalidate"> = {},
+    options?: CallOptions,
+  ): Reply<Invalidated> {
+    const parsed = parseRequest("invalidate", request);
+    return this.#reply(workspace, options, (context) => invalidate(context, parsed));
+  }
+
+  /** Tells later requests what an editor has open, where its cursor is, and what it has yet to save. */
+  async setWorkingSet(
+    workspace: string,
+    request: Request<"workingSet">,
+    options?: CallOptions,
+  ): Reply<EditorReply> {
+    const parsed = parseRequest("workingSet", request);
+    return this.#reply(workspace, options, (context) => setWorkingSet(context, parsed, this.#runtime));
+  }
+
+  /**
+   * Indexes the workspace and its changes in the background, and keeps it open, until the function that it gives
+   * is called. Every change after it has resolved is told of by `context-updated`.
+   */
+  async watch(workspace: string, options?: CallOptions): Promise<() => void> {
+    const root = this.#resolve(workspace);
+    await this.#run(root, options, (context) => context.workingTree());
+    return this.#keepers.pin(this.#resolve(root));
   }
 
   /** Writes starter settings and an `.aiignore`, where the workspace has none. */
@@ -177,6 +258,8 @@ export class ContextService {
   /** Aborts the requests in flight, and ends the service's threads. */
   async close(): Promise<void> {
     this.#isClosed = true;
+    this.#keepers.stop();
+    this.emit("close");
     for (const controller of this.#active.values()) controller.abort(closedError());
     await Promise.allSettled(this.#active.keys());
     await this.#runtime.close();
@@ -189,6 +272,7 @@ export class ContextService {
   ): Reply<T> {
     return this.#run(workspace, options, async (context) => ({
       ...(await action(context)),
+      ...context.unsaved,
       warnings: context.run.warnings,
     }));
   }
@@ -199,6 +283,7 @@ export class ContextService {
     action: (context: RequestContext) => Promise<T>,
   ): Promise<T> {
     const root = this.#resolve(workspace);
+    this.#keepers.use(root);
     return this.#track(options, (run) => attempt({ root, run, runtime: this.#runtime }, action));
   }
 
@@ -217,10 +302,10 @@ export class ContextService {
 
   #resolve(workspace: string): string {
     if (this.#isClosed) throw closedError();
-    return resolveWorkspace(workspace, this.#roots);
+    return resolveWorkspace(workspace, this.roots);
   }
 }
 
-function closedError(): RepobriefError {
+export function closedError(): RepobriefError {
   return new RepobriefError("service_closed", "The service is closed.", "Create a new ContextService.");
 }

@@ -1,5 +1,4 @@
 import type { PathVerdict, Skip } from "../core/corpus.js";
-import { RepobriefError } from "../core/errors.js";
 import type { CodeMap } from "../pack/code-map.js";
 import type { FileMap } from "../pack/file-map.js";
 import { mapCode, type RenderedCodeMap } from "../pack/map.js";
@@ -12,7 +11,7 @@ import { matchPatterns } from "../pack/select/patterns.js";
 import { mapFiles, type RenderedFileMap } from "../pack/tree.js";
 import type { WorkingSet } from "../rank/working-set.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
-import { findHead, findTop } from "../workspace/git/repository.js";
+import { readHead } from "../workspace/activity.js";
 import { toTarget } from "./locations.js";
 import { logQuery } from "./query-log.js";
 import type { RequestContext } from "./request-context.js";
@@ -43,6 +42,8 @@ export interface ContextMetadata {
   omitted: Omission[];
   skipped: Skip[];
   secrets: SecretFinding[];
+  /** The files whose text was the editor's, if there were any. */
+  unsavedFiles?: string[];
   warnings: string[];
   /** With `phase`: what it found out. `text` shows as much of it as fits. */
   plan?: PhasePlan;
@@ -71,7 +72,7 @@ export async function generateContext(
   const { corpus, commit } = await context.corpus(request);
   const [tokenizer, commitSha] = await Promise.all([
     loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
-    commit ?? headOf(context),
+    commit ?? readHead(root, context.resources),
   ]);
   const task = cleanTask(request.task ?? "");
   if (task === "" && request.task !== undefined) run.warn("The task is empty, so it chose nothing.");
@@ -93,7 +94,7 @@ export async function generateContext(
     options,
     run,
   );
-  run.counts.contexts = 1;
+  Object.assign(run.counts, { contexts: 1, contextTimeMs: performance.now() - start, contextTokens: tokens });
   if (task !== "") {
     const retrievedChunks = selectedFiles.flatMap(({ path, ranges }) =>
       ranges.map((range) => idOf(path, range)),
@@ -116,22 +117,11 @@ export async function generateContext(
     cacheMisses: run.counts.cacheMisses,
     ...reports,
     ...(corpus.vectors?.isPartial && { index: "partial" }),
+    ...context.unsaved,
     warnings: run.warnings,
     ...(request.explain && { ranking }),
   };
   return { text, fileMap, codeMap, selectedFiles, metadata };
-}
-
-/** Undefined outside git, and before the first commit. */
-export async function headOf({ root, run }: RequestContext): Promise<string | undefined> {
-  try {
-    return findTop(root) && (await findHead(root));
-  } catch (error) {
-    if (!(error instanceof RepobriefError)) throw error;
-    // Reading the ignore rules will have met the same failure, and said so.
-    if (!run.warnings.some((warning) => warning.includes("git"))) run.warn(error.message);
-    return undefined;
-  }
 }
 
 export async function getFileMap(

@@ -21,10 +21,13 @@ export function resolveFolder(folder: string): string {
 
 /** Links are resolved first, so that none leads out of the roots. */
 export function resolveWorkspace(workspace: string, roots: readonly string[]): string {
-  const root = resolveFolder(workspace);
-  if (roots.some((allowed) => toWorkspacePath(resolveLinks(allowed), root) !== undefined)) return root;
-  const hint = "Add it to `roots` when you create the service.";
-  throw new RepobriefError("workspace_not_allowed", `${root} is outside the service's roots.`, hint);
+  const isAllowed = (path: string): boolean =>
+    roots.some((root) => toWorkspacePath(resolveLinks(root), path) !== undefined);
+  // Before the folder is looked for, so that a refusal tells nothing of what is outside.
+  const root = isAllowed(resolveLinks(resolve(workspace))) ? resolveFolder(workspace) : undefined;
+  if (root && isAllowed(root)) return root;
+  const hint = "Name one of the roots, or add it to those that the service or the server starts with.";
+  throw new RepobriefError("workspace_not_allowed", `${workspace} is outside the service's roots.`, hint);
 }
 
 /** Resolves the links in as much of an absolute path as can be reached. */

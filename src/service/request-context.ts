@@ -1,46 +1,44 @@
-import { resolve } from "node:path";
 import { loadSettings } from "../config/settings.js";
 import type { Settings } from "../config/settings-schema.js";
 import { RETRIEVER_NAMES } from "../config/values.js";
 import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
-import { textVersion } from "../indexer/code-versions.js";
-import { LocalCorpus, type Resources } from "../indexer/local-corpus.js";
-import { sourcesOf } from "../indexer/source.js";
+import type { LocalCorpus } from "../indexer/local-corpus.js";
+import type { Resources } from "../indexer/resources.js";
 import { ModelError } from "../models/model.js";
 import { PARSED_LANGUAGES } from "../outline/languages.js";
 import type { SelectionRequest } from "../pack/select/selection.js";
 import type { SurveyRequest } from "../pack/surveyor.js";
 import type { Judge } from "../rank/rerank.js";
 import { SIGNALS } from "../retrieve/signals.js";
-import { layoutOf } from "../store/layout.js";
-import { Store } from "../store/store.js";
 import { nearest } from "../text/wording.js";
-import { CommitTree } from "../workspace/commit-tree.js";
-import type { FileSet } from "../workspace/file-set.js";
-import { resolveCommit } from "../workspace/git/repository.js";
-import { Rules } from "../workspace/ignore/rules.js";
-import { scanWorkingTree } from "../workspace/working-tree.js";
-import { resolveLinks, toTarget } from "./locations.js";
-import type { Parsed } from "./requests.js";
+import type { WorkingTree } from "../workspace/working-tree.js";
+import { Corpora, type Scoping } from "./corpora.js";
+import { toTarget } from "./locations.js";
+import type { OpenWorkspace } from "./open-workspace.js";
 import type { Runtime } from "./runtime.js";
 
-/** The parts of any request that say which files it is about. */
-type Scoping = Parsed<"context">;
+/** The working tree without what an editor has yet to save. */
+export const ON_DISK: Scoping = { useWorkingSet: false };
+
+/** Looking at every index takes longer than an edit does, so after a few files it waits this long. */
+const TIDY = { afterMs: 60_000, afterFiles: 100 };
 
 /** One attempt at one request on one workspace. */
 export class RequestContext {
   readonly settings: Settings;
   readonly resources: Resources;
-  readonly #fileSets: FileSet[] = [];
+  readonly workspace: OpenWorkspace;
+  readonly #corpora: Corpora;
+  #release: (() => void) | undefined;
 
   constructor(
     readonly root: string,
     readonly run: Run,
     private readonly runtime: Runtime,
     /** Paths whose entries in the stat cache have proved wrong. */
-    private readonly distrusted: ReadonlySet<string>,
+    distrusted: ReadonlySet<string>,
   ) {
     this.settings = loadSettings(root, runtime.settingsFile, (message) => run.warn(message));
     for (const name of this.settings.parsing.languages.filter((each) => !PARSED_LANGUAGES.includes(each))) {
@@ -54,47 +52,39 @@ export class RequestContext {
       const hint = guess ? `Did you mean ${guess}?` : "`repobrief search --explain` shows their names.";
       run.warn(`ranking.weights: there is no signal ${name}. ${hint}`);
     }
-    const store = new Store(layoutOf(runtime.home, root), runtime.clock, runtime.writer);
     const memory = runtime.memoryFor(this.settings.cache);
     const choice = runtime.models.embedder(this.settings.embedding);
+    this.workspace = runtime.workspace(root);
+    const { store, git, links } = this.workspace;
     this.resources = {
       store,
+      git,
+      links,
       memory,
       run,
       pool: runtime.pool,
       artifacts: new ArtifactCache(store, memory, run),
       embedding: choice && { choice, settings: this.settings.embedding, defer: () => runtime.defer(root) },
     };
-  }
-
-  open(): Promise<void> {
-    return this.resources.store.write("prepare", textVersion());
+    const { workspace, settings, resources } = this;
+    this.#corpora = new Corpora({ root, workspace, settings, resources, runtime, distrusted });
+    this.#release = workspace.lease();
   }
 
   /** The working tree as it is now, or the commit that `ref` names. */
-  async corpus(request: Scoping): Promise<{ corpus: LocalCorpus; commit?: string }> {
-    const { selection, parsing } = this.settings;
-    const {
-      useGitignore = selection.useGitignore,
-      useAiIgnore = selection.useAiIgnore,
-      unignore = [],
-    } = request;
-    const ownPlaces = {
-      REPOBRIEF_HOME: resolveLinks(this.runtime.home),
-      ...(request.outputFile && { "--output": resolveLinks(resolve(request.outputFile)) }),
-    };
-    const options = { useGitignore, useAiIgnore, unignore: [...selection.unignore, ...unignore], ownPlaces };
-    const rules = new Rules(this.root, options, this.run);
-    const hasUsualRules = useGitignore === selection.useGitignore && useAiIgnore === selection.useAiIgnore;
-    const isPrimary = hasUsualRules && unignore.length === 0 && request.ref === undefined;
+  corpus(request: Scoping): Promise<{ corpus: LocalCorpus; commit?: string }> {
+    return this.#corpora.open(request);
+  }
 
-    const commit = request.ref && (await resolveCommit(this.root, request.ref));
-    const fileSet = commit
-      ? await CommitTree.load(rules, commit, this.resources.store.snapshots, this.run)
-      : await this.#scan(rules, isPrimary);
-    this.#fileSets.push(fileSet);
-    const view = { sources: sourcesOf(fileSet.records, parsing.languages), isPrimary };
-    return { corpus: new LocalCorpus(fileSet, view, this.resources), commit };
+  /** As it is on disk, under the usual rules. */
+  workingTree(): Promise<WorkingTree> {
+    return this.#corpora.workingTree();
+  }
+
+  /** For a reply: the files whose text was the editor's, if there were any. */
+  get unsaved(): { unsavedFiles?: string[] } {
+    const { unsavedFiles } = this.#corpora;
+    return unsavedFiles.length > 0 ? { unsavedFiles } : {};
   }
 
   selection(request: Scoping): SelectionRequest {
@@ -112,7 +102,8 @@ export class RequestContext {
   }
 
   survey(request: Scoping): SurveyRequest {
-    const openFiles = (request.openFiles ?? []).map((path) => {
+    const inEditor = this.#corpora.editorFor(request)?.openFiles ?? [];
+    const openFiles = [...new Set([...(request.openFiles ?? []), ...inEditor])].map((path) => {
       try {
         return toTarget(this.root, path);
       } catch (error) {
@@ -134,19 +125,24 @@ export class RequestContext {
   /** Saves what the request has learnt. */
   async finish(): Promise<void> {
     const { store, artifacts } = this.resources;
+    this.#corpora.check();
     await artifacts.flush();
     if (Object.values(this.run.counts).some(Boolean)) await store.write("addMetrics", this.run.counts);
-    if (artifacts.grew) await this.tidy();
+    const { tidiedAt = Number.NEGATIVE_INFINITY } = this.workspace;
+    const isDue = store.clock.now() - tidiedAt > TIDY.afterMs || this.run.counts.parsed > TIDY.afterFiles;
+    if (artifacts.grew && isDue) await this.tidy();
   }
 
   tidy(): Promise<void> {
     this.resources.artifacts.grew = false;
+    this.workspace.tidiedAt = this.runtime.clock.now();
     return this.resources.store.write("tidy", this.settings.cache.maxDiskGB * 1024 ** 3);
   }
 
   close(): void {
-    for (const fileSet of this.#fileSets) fileSet.close();
-    this.resources.store.close();
+    this.#corpora.close();
+    this.#release?.();
+    this.#release = undefined;
   }
 
   readonly #judge: Judge = async (query, texts) => {
@@ -159,16 +155,4 @@ export class RequestContext {
       return undefined;
     }
   };
-
-  async #scan(rules: Rules, isPrimary: boolean): Promise<FileSet> {
-    const { store } = this.resources;
-    const known = store.stats();
-    for (const path of this.distrusted) known.delete(path);
-    const tree = await scanWorkingTree(rules, known, this.run);
-    if (!isPrimary) return tree;
-    const changed = tree.records.filter((record) => known.get(record.path) !== record);
-    for (const { path } of tree.records) known.delete(path);
-    if (changed.length + known.size > 0) await store.write("saveStats", changed, [...known.keys()]);
-    return tree;
-  }
 }

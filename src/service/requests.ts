@@ -16,7 +16,9 @@ import { nearest } from "../text/wording.js";
 
 const flag = z.boolean("expected true or false");
 const text = z.string("expected text");
-const name = text.min(1, "expected text that is not empty").regex(/^[^\0]*$/, "expected text without NUL");
+export const name = text
+  .min(1, "expected text that is not empty")
+  .regex(/^[^\0]*$/, "expected text without NUL");
 const names = z.array(name, "expected a list of text").readonly();
 const secrets = oneOf(SECRET_MODES);
 const tokenizer = oneOf(TOKENIZER_NAMES);
@@ -29,7 +31,14 @@ const retrievers = z
 
 const filters = z.strictObject({ fileTypes: names, directories: names, chunkTypes }).partial();
 
-const rules = z.strictObject({ useGitignore: flag, useAiIgnore: flag, unignore: names });
+const cursor = z.strictObject(
+  { path: name, line: count, column: count.optional() },
+  "expected a path and a line",
+);
+const unsaved = z.strictObject({ path: name, text }, "expected a path and a text");
+const NESTED = new Map<unknown, z.ZodObject>(Object.entries({ filters, cursor, unsaved }));
+
+const rules = z.strictObject({ useGitignore: flag, useAiIgnore: flag, unignore: names, useWorkingSet: flag });
 
 const selection = rules.extend({
   files: names,
@@ -97,6 +106,14 @@ export const REQUESTS = {
   index: z.strictObject({ files: names, force: flag }).partial(),
   clear: z.strictObject({ all: flag, queries: flag }).partial(),
   queries: z.strictObject({ limit: count }).partial(),
+  invalidate: z.strictObject({ files: names }).partial(),
+  workingSet: z
+    .strictObject({
+      openFiles: names,
+      cursor,
+      unsaved: z.array(unsaved, "expected a list of files").readonly(),
+    })
+    .partial(),
 };
 
 export type RequestKind = keyof typeof REQUESTS;
@@ -109,9 +126,12 @@ export function cleanTask(text: string): string {
 }
 
 export function parseRequest<Kind extends RequestKind>(kind: Kind, input: unknown): Parsed<Kind> {
-  const schema = REQUESTS[kind];
+  return parseWith(REQUESTS[kind], input) as Parsed<Kind>;
+}
+
+export function parseWith<Schema extends z.ZodObject>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
-  if (result.success) return result.data as Parsed<Kind>;
+  if (result.success) return result.data;
   const [issue] = result.error.issues;
   if (issue?.code !== "unrecognized_keys") {
     const field = issue?.path.findLast((key) => typeof key === "string");
@@ -119,7 +139,7 @@ export function parseRequest<Kind extends RequestKind>(kind: Kind, input: unknow
     throw new RepobriefError("invalid_request", message, "Correct that value and try again.");
   }
   const [key = ""] = issue.keys;
-  const known = Object.keys(issue.path[0] === "filters" ? filters.shape : schema.shape);
+  const known = Object.keys((NESTED.get(issue.path[0]) ?? schema).shape);
   const guess = nearest(key, known);
   const hint = guess ? `Did you mean ${guess}?` : `The options are: ${known.join(", ")}.`;
   throw new RepobriefError("invalid_request", `${key} is not an option of this request.`, hint);

@@ -6,16 +6,34 @@ import type { Clock } from "../core/clock.js";
 import { getOrCreate } from "../core/collections.js";
 import { AnalysisPool } from "../indexer/analysis-pool.js";
 import { Models } from "../models/models.js";
+import { layoutOf } from "../store/layout.js";
 import { MemoryCache } from "../store/memory-cache.js";
-import { createWriter } from "../store/store.js";
+import { Store } from "../store/store.js";
+import { Writers } from "../store/writers.js";
+import type { WorkingTree } from "../workspace/working-tree.js";
+import type { EditorState } from "./editor.js";
+import { OpenWorkspace } from "./open-workspace.js";
+
+/** Whoever looks after workspaces between requests. */
+export interface Caretaker {
+  readonly isWatching: boolean;
+  hint(root: string): void;
+  saw(tree: WorkingTree): void;
+  /** Undefined unless it keeps this workspace's index tidy. The function tells it that there is work. */
+  upkeepOf(root: string): (() => void) | undefined;
+}
 
 /** What all of a service's requests share. Threads start when they are first needed. */
 export class Runtime {
-  readonly writer = createWriter();
+  readonly writers = new Writers();
   readonly pool = new AnalysisPool();
   readonly models = new Models(() => this.home);
   /** Has a workspace's vectors finished after the request, and tells whether they will be. */
   defer = async (_root: string): Promise<boolean> => false;
+  caretaker: Caretaker | undefined;
+  /** By root. They outlast their workspaces' release, since nothing could make them again. */
+  readonly editors = new Map<string, EditorState>();
+  readonly #workspaces = new Map<string, OpenWorkspace>();
   readonly #memories = new Map<string, MemoryCache>();
   #fallback: { home: string; warning: string } | undefined;
 
@@ -40,6 +58,33 @@ export class Runtime {
     this.#fallback ??= { home: mkdtempSync(join(tmpdir(), "repobrief-")), warning };
   }
 
+  storeFor(root: string): Store {
+    return new Store(layoutOf(this.home, root), this.clock, this.writers);
+  }
+
+  /** The one that is open, unless its databases have gone or failed. */
+  workspace(root: string): OpenWorkspace {
+    const open = this.#workspaces.get(root);
+    if (open?.isUsable && open.store.layout.home === this.home) return open;
+    open?.retire();
+    const { caretaker } = this;
+    const workspace = new OpenWorkspace(this.storeFor(root), {
+      onHint: caretaker?.isWatching ? (): void => caretaker.hint(root) : undefined,
+      onTree: (tree) => caretaker?.saw(tree),
+    });
+    this.#workspaces.set(root, workspace);
+    return workspace;
+  }
+
+  get openWorkspaces(): ReadonlyMap<string, OpenWorkspace> {
+    return this.#workspaces;
+  }
+
+  release(root: string): void {
+    this.#workspaces.get(root)?.retire();
+    this.#workspaces.delete(root);
+  }
+
   /** Workspaces with the same limits share one cache. */
   memoryFor({ maxMemoryMB, ttlSeconds }: Settings["cache"]): MemoryCache {
     const create = (): MemoryCache => new MemoryCache({ maxMemoryMB, ttlSeconds }, this.clock);
@@ -51,7 +96,8 @@ export class Runtime {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.pool.stop(), this.writer.stop(), this.models.close()]);
+    for (const root of this.#workspaces.keys()) this.release(root);
+    await Promise.all([this.pool.stop(), this.writers.stop(), this.models.close()]);
     this.forgetMemory();
     if (this.#fallback) rmSync(this.#fallback.home, { recursive: true, force: true });
   }

@@ -11,6 +11,8 @@ export interface SearchReply extends Found {
   issues: never[];
   latencyMs: number;
   index: "complete" | "partial";
+  /** The files whose text was the editor's, if there were any. */
+  unsavedFiles?: string[];
   warnings: string[];
 }
 
@@ -38,6 +40,7 @@ export async function searchCode(context: RequestContext, request: Parsed<"searc
   const options = { ...survey, query, phase, filters, limit, budget, tokenizer, secrets };
   const found = await search(corpus, options, run);
   const latencyMs = Math.round(performance.now() - start);
+  Object.assign(run.counts, { searches: 1, searchTimeMs: performance.now() - start });
   const retrievedChunks = found.results.map(({ id }) => id);
   const { queryVector, isPartial } = corpus.vectors ?? {};
   await logQuery(
@@ -50,6 +53,7 @@ export async function searchCode(context: RequestContext, request: Parsed<"searc
     issues: [],
     latencyMs,
     index: isPartial ? "partial" : "complete",
+    ...context.unsaved,
     warnings: run.warnings,
   };
 }

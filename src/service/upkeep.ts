@@ -1,12 +1,15 @@
 import { sum } from "../core/collections.js";
 import type { Skip } from "../core/corpus.js";
+import { indexOfPath, rangeBelow } from "../core/lists.js";
 import { merkleTreeOf } from "../indexer/merkle-trees.js";
 import { NO_VECTORS, type VectorStatus } from "../indexer/vectors/vector-index.js";
 import { countLanguages } from "../pack/file-map.js";
 import { chosenFiles, select } from "../pack/select/selection.js";
 import { bytesOnDisk } from "../store/layout.js";
-import { headOf } from "./context.js";
-import type { RequestContext } from "./request-context.js";
+import { readHead } from "../workspace/activity.js";
+import { describePolling } from "./keeper.js";
+import { toTarget } from "./locations.js";
+import { ON_DISK, type RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 
 export interface IndexResult {
@@ -30,6 +33,12 @@ export interface IndexResult {
   durationMs: number;
 }
 
+export interface Invalidated {
+  workspace: string;
+  /** How many were read again. */
+  files: number;
+}
+
 export interface Metrics {
   /** From 0 to 1, over lookups of outlines and token counts. */
   cacheHitRate: number;
@@ -39,6 +48,12 @@ export interface Metrics {
   avgParseTime: number;
   filesParsed: number;
   totalContextsGenerated: number;
+  /** In all the packs' texts. */
+  totalTokensPacked: number;
+  totalSearches: number;
+  /** Milliseconds a request. */
+  avgContextTime: number;
+  avgSearchTime: number;
 }
 
 export interface Status {
@@ -59,13 +74,15 @@ export interface Status {
   metrics: Metrics;
   /** The searches and tasks in the query log. */
   loggedQueries: number;
+  /** Where no folder is watched, each request scans them all. `isIndexing` is about the background. */
+  watch: { folders: number; isIndexing: boolean; problem?: string };
 }
 
 export async function updateIndex(context: RequestContext, request: Parsed<"index">): Promise<IndexResult> {
-  const { root, run, resources } = context;
+  const { run } = context;
   const start = performance.now();
   const selection = { ...context.selection(request), defaults: { patterns: [], exclude: [] } };
-  const { corpus } = await context.corpus({});
+  const { corpus } = await context.corpus(ON_DISK);
   const files = chosenFiles(await select(corpus, selection, run));
   await corpus.index(files, request.force ?? false);
   // Linking needs every file, so it waits when only some are named.
@@ -82,36 +99,37 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
     );
   await context.tidy();
   return {
-    rootHash: merkleTreeOf(corpus.fileSet.records, root, resources.memory).hash,
+    rootHash: (await merkleTreeOf(corpus.fileSet.records, run)).hash,
     files: files.length,
     parsed: run.counts.parsed,
     reused: Math.max(0, files.length - run.counts.parsed),
     embedded,
     sentTokens,
-    vectors: corpus.vectors?.status() ?? NO_VECTORS,
+    vectors: (await corpus.vectors?.status()) ?? NO_VECTORS,
     imports,
     skipped: [...(await corpus.skipped())],
-    partlyParsed: corpus.health().partlyParsed,
+    partlyParsed: (await corpus.health()).partlyParsed,
     durationMs: Math.round(performance.now() - start),
   };
 }
 
-export async function getStatus(context: RequestContext): Promise<Status> {
+export async function getStatus(context: RequestContext, isIndexing: boolean): Promise<Status> {
   const { store, memory } = context.resources;
-  const { corpus } = await context.corpus({});
+  const { corpus } = await context.corpus(ON_DISK);
   const files = await corpus.files();
-  const { pending, partlyParsed } = corpus.health();
+  const { pending, partlyParsed } = await corpus.health();
   const updatedAt = store.updatedAt();
   const { home, index, artifacts } = store.layout;
+  const { watchedFolders, watchProblem } = context.workspace.tree;
   const behind = updatedAt === undefined ? "empty" : "stale";
   return {
     workspace: context.root,
-    commitSha: await headOf(context),
-    rootHash: merkleTreeOf(corpus.fileSet.records, context.root, memory).hash,
+    commitSha: await readHead(context.root, context.resources),
+    rootHash: (await merkleTreeOf(corpus.fileSet.records, context.run)).hash,
     state: pending > 0 ? behind : "current",
     files: files.length,
     pending,
-    vectors: corpus.vectors?.status() ?? NO_VECTORS,
+    vectors: (await corpus.vectors?.status()) ?? NO_VECTORS,
     updatedAt,
     sizeBytes: sum(files, ({ size }) => size),
     languages: countLanguages(files),
@@ -125,7 +143,26 @@ export async function getStatus(context: RequestContext): Promise<Status> {
     },
     metrics: getMetrics(context),
     loggedQueries: store.queryCount(),
+    watch: {
+      folders: watchedFolders ?? 0,
+      isIndexing,
+      ...(watchProblem && { problem: describePolling(watchProblem) }),
+    },
   };
+}
+
+/** Reads these files and folders again, or all of them, whatever their times say. */
+export async function invalidate(
+  context: RequestContext,
+  { files = [""] }: Parsed<"invalidate">,
+): Promise<Invalidated> {
+  const paths = files.map((path) => toTarget(context.root, path));
+  context.workspace.tree.distrust(paths);
+  const { records } = await context.workingTree();
+  const isWithinPaths = new Uint8Array(records.length);
+  for (const path of paths)
+    isWithinPaths.fill(1, ...rangeBelow(records, path))[indexOfPath(records, path) ?? -1] = 1;
+  return { workspace: context.root, files: sum(isWithinPaths, Number) };
 }
 
 export function getMetrics({ resources }: RequestContext): Metrics {
@@ -138,5 +175,9 @@ export function getMetrics({ resources }: RequestContext): Metrics {
     avgParseTime: total("parseTimeMs") / (total("parsed") || 1),
     filesParsed: total("parsed"),
     totalContextsGenerated: total("contexts"),
+    totalTokensPacked: total("contextTokens"),
+    totalSearches: total("searches"),
+    avgContextTime: total("contextTimeMs") / (total("contexts") || 1),
+    avgSearchTime: total("searchTimeMs") / (total("searches") || 1),
   };
 }

@@ -1,7 +1,5 @@
 import { messageOf } from "../core/errors.js";
 import type { Run } from "../core/run.js";
-import { layoutOf } from "../store/layout.js";
-import { Store } from "../store/store.js";
 import { attempt } from "./attempts.js";
 import type { Runtime } from "./runtime.js";
 
@@ -19,7 +17,7 @@ export async function finishVectors(job: { root: string; run: Run; runtime: Runt
   } catch (error) {
     // The next request is told of wrong settings itself.
     if (run.signal?.aborted || model === undefined) return;
-    const store = new Store(layoutOf(runtime.home, root), runtime.clock, runtime.writer);
+    const store = runtime.storeFor(root);
     const message = `Embedding in the background failed: ${messageOf(error)}`;
     const problem = { message, hint: "Run `repobrief index`.", time: runtime.clock.now() };
     await store.write("saveVectorNotes", model, { problem });

@@ -1,11 +1,21 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, RepobriefError } from "../core/errors.js";
+import { KeptOpen } from "./kept-open.js";
 import { Connection } from "./sqlite.js";
 import { isCorruption } from "./storage-error.js";
 
 const BUSY_TIMEOUT_MS = 60_000;
 const WAL_LIMIT_BYTES = 16 * 1024 * 1024;
+const PAGE_BYTES = 4096;
+/**
+ * With a write-ahead log, `NORMAL` can lose the last commits in a power cut, but cannot corrupt.
+ * A checkpoint waits for the disk, so it is left to an idle moment unless the log is at its limit.
+ */
+const WRITER_SETTINGS = `PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES};
+                         PRAGMA wal_autocheckpoint = ${WAL_LIMIT_BYTES / PAGE_BYTES}`;
+
+let keptOpen: KeptOpen | undefined;
 
 /** Opens a database that `prepareDatabase` has made. */
 export function openDatabase(file: string): Connection {
@@ -21,12 +31,28 @@ export function withDatabase<T>(file: string, action: (database: Connection) => 
   }
 }
 
+/** From now on, this thread keeps open the databases that it writes to. */
+export function keepConnections(): void {
+  keptOpen ??= new KeptOpen();
+}
+
 export function writeDatabase<T>(file: string, action: (database: Connection) => T): T {
-  return withDatabase(file, (database) => {
-    // With a write-ahead log this can lose the last commits in a power cut, but cannot corrupt.
-    database.exec(`PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES}`);
+  const open = (): Connection => {
+    const database = openDatabase(file);
+    try {
+      database.exec(WRITER_SETTINGS);
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+    return database;
+  };
+  const database = keptOpen?.get(file, open) ?? open();
+  try {
     return database.write(() => action(database));
-  });
+  } finally {
+    if (!keptOpen) database.close();
+  }
 }
 
 /** Creates a file, and the folders above it, that only their owner can read. */
@@ -80,6 +106,7 @@ export function releaseFreePages(database: Connection): void {
 
 /** Renames the database if it is damaged, so that a new one can take its place. */
 export function setAsideIfCorrupt(file: string): string | undefined {
+  keptOpen?.close(file);
   try {
     if (!existsSync(file) || withDatabase(file, (database) => database.pragma("quick_check")) === "ok") {
       return undefined;

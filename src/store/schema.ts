@@ -95,6 +95,25 @@ export const MIGRATIONS = {
        BEGIN DELETE FROM vector_sketches WHERE key = old.key; END;
      CREATE TRIGGER purge_vectors AFTER DELETE ON vector_sketches
        BEGIN DELETE FROM vectors WHERE id = old.id; END;`,
+    `ALTER TABLE segments ADD COLUMN alive INTEGER NOT NULL DEFAULT 0; -- the postings of contents that are left
+     CREATE INDEX contents_by_segment ON contents (segment);
+     CREATE INDEX contents_not_live ON contents (kept_until) WHERE NOT live;
+     UPDATE segments SET alive = (SELECT total(posting_count) FROM contents WHERE segment = segments.id);
+     CREATE TRIGGER count_dead AFTER DELETE ON contents
+       BEGIN UPDATE segments SET alive = alive - old.posting_count WHERE id = old.segment; END;
+     CREATE TABLE deletions ( -- the latest, for those who hold a table in memory
+       seq INTEGER PRIMARY KEY AUTOINCREMENT,
+       source TEXT NOT NULL,
+       row INTEGER NOT NULL
+     );
+     CREATE TRIGGER trim_deletions AFTER INSERT ON deletions
+       BEGIN DELETE FROM deletions WHERE seq = new.seq - 10000; END;
+     CREATE TRIGGER note_contents AFTER DELETE ON contents
+       BEGIN INSERT INTO deletions (source, row) VALUES ('contents', old.id); END;
+     CREATE TRIGGER note_trigram_contents AFTER DELETE ON trigram_contents
+       BEGIN INSERT INTO deletions (source, row) VALUES ('trigram_contents', old.id); END;
+     CREATE TRIGGER note_vector_sketches AFTER DELETE ON vector_sketches
+       BEGIN INSERT INTO deletions (source, row) VALUES ('vector_sketches', old.id); END;`,
   ],
   /** What cannot be derived again. It is never evicted, and `clear` leaves it. */
   user: [

@@ -1,15 +1,40 @@
-import Database from "better-sqlite3";
+import { createRequire } from "node:module";
 import { getOrCreate } from "../core/collections.js";
 
 export type SqlValue = string | number | Uint8Array | null;
 
+/** What better-sqlite3 and `bun:sqlite` have in common. */
+interface Binding {
+  readonly inTransaction: boolean;
+  exec(sql: string): unknown;
+  prepare(sql: string): Statement;
+  close(): unknown;
+}
+
+interface Statement {
+  run(...values: SqlValue[]): { lastInsertRowid: number | bigint };
+  get(...values: SqlValue[]): unknown;
+  all(...values: SqlValue[]): unknown[];
+  /** Bun's. Until each has had it, the connection stays open. */
+  finalize?(): void;
+}
+
+const require = createRequire(import.meta.url);
+
+function open(file: string, create: boolean): Binding {
+  // Bun cannot load better-sqlite3.
+  if (process.versions.bun) return new (require("bun:sqlite").Database)(file, { readwrite: true, create });
+  return new (require("better-sqlite3"))(file, { fileMustExist: !create });
+}
+
 /** The only file that knows which SQLite binding we use. Values always go in as parameters. */
 export class Connection {
-  readonly #database: Database.Database;
-  readonly #statements = new Map<string, Database.Statement<SqlValue[]>>();
+  readonly #database: Binding;
+  readonly #statements = new Map<string, Statement>();
 
   constructor(file: string, options: { busyTimeoutMs: number; create: boolean }) {
-    this.#database = new Database(file, { timeout: options.busyTimeoutMs, fileMustExist: !options.create });
+    this.#database = open(file, options.create);
+    this.exec(`PRAGMA busy_timeout = ${options.busyTimeoutMs}`);
   }
 
   /** For statements without parameters. */
@@ -23,7 +48,7 @@ export class Connection {
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
-    return this.#prepare(sql).get(...values) as Row | undefined;
+    return (this.#prepare(sql).get(...values) ?? undefined) as Row | undefined;
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
@@ -31,24 +56,37 @@ export class Connection {
   }
 
   pragma(name: string): unknown {
-    return this.#database.pragma(name, { simple: true });
+    return Object.values(this.all<object>(`PRAGMA ${name}`)[0] ?? {})[0];
   }
 
   /** Everything read inside comes from one state of the database. */
   read<T>(action: () => T): T {
-    return this.#database.transaction(action).deferred();
+    return this.#transaction("BEGIN", action);
   }
 
   /** Takes the write lock at once: upgrading a read later fails whatever the timeout. */
   write<T>(action: () => T): T {
-    return this.#database.transaction(action).immediate();
+    return this.#transaction("BEGIN IMMEDIATE", action);
   }
 
   close(): void {
+    for (const statement of this.#statements.values()) statement.finalize?.();
+    this.#statements.clear();
     this.#database.close();
   }
 
-  #prepare(sql: string): Database.Statement<SqlValue[]> {
-    return getOrCreate(this.#statements, sql, () => this.#database.prepare<SqlValue[]>(sql));
+  #transaction<T>(begin: string, action: () => T): T {
+    this.run(begin);
+    try {
+      const result = action();
+      this.run("COMMIT");
+      return result;
+    } finally {
+      if (this.#database.inTransaction) this.run("ROLLBACK");
+    }
+  }
+
+  #prepare(sql: string): Statement {
+    return getOrCreate(this.#statements, sql, () => this.#database.prepare(sql));
   }
 }

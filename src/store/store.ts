@@ -1,39 +1,33 @@
 import type { Clock } from "../core/clock.js";
+import { getOrCreate } from "../core/collections.js";
 import type { TermQuery } from "../core/corpus.js";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
-import { packageFile } from "../core/package-files.js";
-import { Thread } from "../core/thread.js";
+import type { Run } from "../core/run.js";
+import type { FileLinks } from "../graph/file-links.js";
 import type { Snapshot, SnapshotCache } from "../workspace/git/snapshot.js";
-import type { StampedRecord } from "../workspace/working-tree.js";
+import type { StampedRecord } from "../workspace/scan.js";
 import { openDatabase } from "./database.js";
+import { identityOf } from "./kept-open.js";
 import type { Layout } from "./layout.js";
-import { readLinks, type StoredLinks } from "./links.js";
+import { linkGeneration, readLinks } from "./links.js";
+import type { Follower } from "./mirror.js";
 import { packJson, unpackJson } from "./packed-json.js";
-import type { ContentMatches } from "./postings/scoring.js";
+import { createCatalog } from "./postings/catalog.js";
+import type { Matches } from "./postings/scoring.js";
 import { type Searched, searchContents } from "./postings/search.js";
+import { SegmentReader } from "./postings/segment-reader.js";
 import { countQueries, type LoggedQuery, readQueries } from "./query-log.js";
+import type { DatabaseKind } from "./schema.js";
 import type { Connection } from "./sqlite.js";
 import { StorageError } from "./storage-error.js";
-import { matchTrigrams, readTrigramRows, type TrigramMatch, type TrigramRows } from "./trigrams.js";
+import { createTrigramRows, matchTrigrams } from "./trigrams.js";
 import { readKept, readSize, type Shelf, type VectorSize } from "./vectors/by-text.js";
 import type { Vectors } from "./vectors/codec.js";
 import { readNotes, type VectorNotes } from "./vectors/notes.js";
-import { readVectors } from "./vectors/rows.js";
-import type { VectorRow, VectorTable } from "./vectors/table.js";
-import type { WRITES, WriteJob, WriteName } from "./writes.js";
-
-export type Writer = Thread<WriteJob, unknown>;
-
-export function createWriter(): Writer {
-  return new Thread(packageFile("dist/store/writer-thread.js"));
-}
-
-export interface ContentState {
-  live: number;
-  keptUntil: number;
-  problem: string | null;
-  chunks: number;
-}
+import { findSpace, readVectors, type Space } from "./vectors/rows.js";
+import { type VectorRow, VectorTable } from "./vectors/table.js";
+import type { Writers } from "./writers.js";
+import { databaseOf, type WRITES, type WriteName } from "./writes.js";
 
 type WriteValues<Name extends WriteName> = (typeof WRITES)[Name] extends (
   layout: Layout,
@@ -42,60 +36,96 @@ type WriteValues<Name extends WriteName> = (typeof WRITES)[Name] extends (
   ? V
   : never;
 
-/** One request's access to what is stored for a workspace. It reads here, and writes in the writer thread. */
+const STATS_A_READ = 2000;
+
+/** What is stored for a workspace. It reads here, and writes in a writer thread. */
 export class Store {
-  #index: Connection | undefined;
-  #artifacts: Connection | undefined;
-  #user: Connection | undefined;
+  /** These two are as `follow` last left them. */
+  readonly catalog = createCatalog();
+  readonly trigramRows = createTrigramRows();
+  readonly #segments = new SegmentReader();
+  readonly #open = new Map<DatabaseKind, { database: Connection; identity: string | undefined }>();
+  #vectorTable: VectorTable | undefined;
 
   constructor(
     readonly layout: Layout,
     readonly clock: Clock,
-    private readonly writer: Writer,
+    private readonly writers: Writers,
   ) {}
 
-  /** `write("prepare")` comes before any other use. */
+  /** False once a database that it has open has been deleted or replaced. */
+  get isIntact(): boolean {
+    return [...this.#open].every(([kind, { identity }]) => identityOf(this.layout[kind]) === identity);
+  }
+
+  /** Makes or migrates the databases. It comes before any read. */
+  async prepare(textVersion: string): Promise<void> {
+    await this.write("prepare", textVersion);
+    for (const kind of ["index", "artifacts", "user"] as const) this.#database(kind);
+  }
+
   write<Name extends WriteName>(
     name: Name,
     ...values: WriteValues<Name>
   ): Promise<ReturnType<(typeof WRITES)[Name]>> {
     const job = { name, values: [this.layout, ...values] };
-    const reply = this.writer.run(job).catch((error: unknown) => {
+    const reply = this.writers.run(this.layout[databaseOf(name)], job).catch((error: unknown) => {
       throw error instanceof RepobriefError ? error : new StorageError(messageOf(error), codeOf(error));
     });
     return reply as Promise<ReturnType<(typeof WRITES)[Name]>>;
   }
 
-  stats(): Map<string, StampedRecord> {
-    const records = this.#indexDatabase.all<StampedRecord>("SELECT * FROM stat_cache");
-    return new Map(records.map((record) => [record.path, record]));
+  async stats(run: Run): Promise<Map<string, StampedRecord>> {
+    const stats = new Map<string, StampedRecord>();
+    const sql = `SELECT * FROM stat_cache WHERE path > ? ORDER BY path LIMIT ${STATS_A_READ}`;
+    for (let last: string | undefined = ""; last !== undefined; await run.pause()) {
+      const records: StampedRecord[] = this.#indexDatabase.all(sql, last);
+      for (const record of records) stats.set(record.path, record);
+      last = records[STATS_A_READ - 1]?.path;
+    }
+    return stats;
   }
 
-  /** What the search index holds, by key. */
-  contents(): Map<string, ContentState> {
-    const sql =
-      "SELECT key, live, kept_until AS keptUntil, problem, length(chunk_lengths) / 4 AS chunks FROM contents";
-    return new Map(this.#indexDatabase.all<ContentState & { key: string }>(sql).map((row) => [row.key, row]));
+  /** Brings a mirror up to date, a few rows at a time. */
+  async follow(mirror: Follower, run: Run): Promise<void> {
+    while (!this.#indexDatabase.read(() => mirror.step(this.#indexDatabase))) await run.pause();
   }
 
-  search(keys: Searched, query: TermQuery): ContentMatches | undefined {
-    return this.#indexDatabase.read(() => searchContents(this.#indexDatabase, keys, query));
+  /** The contents that the working tree has not, by key, each with the time until which it is kept. */
+  reprieves(): Map<string, number> {
+    const sql = "SELECT key, kept_until AS keptUntil FROM contents WHERE NOT live";
+    const rows = this.#indexDatabase.all<{ key: string; keptUntil: number }>(sql);
+    return new Map(rows.map(({ key, keptUntil }) => [key, keptUntil]));
   }
 
-  links(version: string): StoredLinks {
-    return this.#indexDatabase.read(() => readLinks(this.#indexDatabase, version));
+  /** `locate` is asked once the catalog is up to date. Undefined if a file is not in it. */
+  search(locate: () => Searched, query: TermQuery): Matches | undefined {
+    return this.#readWith(this.catalog, (index) => {
+      const files = locate();
+      if (files.slots.includes(0)) return undefined;
+      return searchContents(index, { catalog: this.catalog, segments: this.#segments }, files, query);
+    });
   }
 
-  trigramRows(): TrigramRows {
-    return readTrigramRows(this.#indexDatabase);
+  linkGeneration(): string {
+    return linkGeneration(this.#indexDatabase);
   }
 
-  matchTrigrams(known: TrigramRows, query: string): TrigramMatch {
-    return this.#indexDatabase.read(() => matchTrigrams(this.#indexDatabase, known, query));
+  linksAfter(lastId: number): FileLinks[] {
+    return readLinks(this.#indexDatabase, lastId);
   }
 
-  refreshVectors(table: VectorTable): void {
-    this.#indexDatabase.read(() => table.refresh(this.#indexDatabase));
+  /** By the slots of `trigramRows`, as they are when this returns. */
+  matchTrigrams(query: string): Uint8Array {
+    return this.#readWith(this.trigramRows, (index) => matchTrigrams(index, this.trigramRows, query));
+  }
+
+  /** It has yet to be followed. */
+  vectorTable(space: Space): VectorTable {
+    const spaceId = findSpace(this.#indexDatabase, space)?.id ?? 0;
+    if (spaceId === 0 || this.#vectorTable?.spaceId !== spaceId)
+      this.#vectorTable = new VectorTable(space, spaceId);
+    return this.#vectorTable;
   }
 
   /** Undefined if the row has been purged since the table was read. */
@@ -108,19 +138,22 @@ export class Store {
   }
 
   keptVector(shelf: Shelf, key: Uint8Array): Uint8Array | undefined {
-    return readKept(this.#shelf(shelf), key);
+    return readKept(this.#database(shelf), key);
   }
 
   vectorSize(shelf: Shelf, embedder: string): VectorSize | undefined {
-    return readSize(this.#shelf(shelf), embedder);
+    return readSize(this.#database(shelf), embedder);
   }
 
   hasArtifact(key: string): boolean {
-    return this.#artifactDatabase.get("SELECT 1 FROM file_cache WHERE key = ?", key) !== undefined;
+    return this.#database("artifacts").get("SELECT 1 FROM file_cache WHERE key = ?", key) !== undefined;
   }
 
   artifact(key: string): { data: Uint8Array; usedAt: number } | undefined {
-    return this.#artifactDatabase.get("SELECT data, used_at AS usedAt FROM file_cache WHERE key = ?", key);
+    return this.#database("artifacts").get(
+      "SELECT data, used_at AS usedAt FROM file_cache WHERE key = ?",
+      key,
+    );
   }
 
   get snapshots(): SnapshotCache {
@@ -145,42 +178,40 @@ export class Store {
 
   metrics(): Map<string, number> {
     const sql = "SELECT name, total FROM cache_metrics WHERE workspace = ?";
-    const rows = this.#userDatabase.all<{ name: string; total: number }>(sql, this.layout.root);
+    const rows = this.#database("user").all<{ name: string; total: number }>(sql, this.layout.root);
     return new Map(rows.map(({ name, total }) => [name, total]));
   }
 
   /** Newest first. */
   queries(limit: number): LoggedQuery[] {
-    return readQueries(this.#userDatabase, this.layout.root, limit);
+    return readQueries(this.#database("user"), this.layout.root, limit);
   }
 
   queryCount(): number {
-    return countQueries(this.#userDatabase, this.layout.root);
+    return countQueries(this.#database("user"), this.layout.root);
   }
 
   close(): void {
-    this.#index?.close();
-    this.#artifacts?.close();
-    this.#user?.close();
-    this.#index = this.#artifacts = this.#user = undefined;
+    for (const { database } of this.#open.values()) database.close();
+    this.#open.clear();
   }
 
-  #shelf(shelf: Shelf): Connection {
-    return shelf === "user" ? this.#userDatabase : this.#artifactDatabase;
+  /** Reads one state of the index, which the mirror then also shows. */
+  #readWith<T>(mirror: Follower, read: (index: Connection) => T): T {
+    const index = this.#indexDatabase;
+    return index.read(() => {
+      while (!mirror.step(index));
+      return read(index);
+    });
   }
 
-  get #userDatabase(): Connection {
-    this.#user ??= openDatabase(this.layout.user);
-    return this.#user;
-  }
-
-  get #artifactDatabase(): Connection {
-    this.#artifacts ??= openDatabase(this.layout.artifacts);
-    return this.#artifacts;
+  #database(kind: DatabaseKind): Connection {
+    const file = this.layout[kind];
+    return getOrCreate(this.#open, kind, () => ({ identity: identityOf(file), database: openDatabase(file) }))
+      .database;
   }
 
   get #indexDatabase(): Connection {
-    this.#index ??= openDatabase(this.layout.index);
-    return this.#index;
+    return this.#database("index");
   }
 }

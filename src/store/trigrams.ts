@@ -1,3 +1,4 @@
+import { type Contents, Mirror, type MirroredRow } from "./mirror.js";
 import type { Connection } from "./sqlite.js";
 
 export interface TrigramContent {
@@ -5,17 +6,8 @@ export interface TrigramContent {
   text: string;
 }
 
-/** The contents that had a row at one moment. */
-export interface TrigramRows {
-  ids: ReadonlyMap<string, number>;
-  lastId: number;
-}
-
-export interface TrigramMatch {
-  rows: TrigramRows;
-  /** The ids of those that match. */
-  matching: ReadonlySet<number>;
-}
+/** The contents that have a row. */
+export type TrigramRows = Mirror<MirroredRow, Contents<MirroredRow>>;
 
 /** Printable ASCII and letters without case. SQLite folds other letters by an older Unicode than ours. */
 const RELIABLE_RUN = /[\t -~\p{Lo}]{3,}/gu;
@@ -35,17 +27,19 @@ export function trigramQuery(literals: readonly string[]): string | undefined {
   return Array.from(trigrams, (trigram) => `"${trigram.replaceAll('"', '""')}"`).join(" AND ");
 }
 
-export function readTrigramRows(index: Connection): TrigramRows {
-  const rows = index.all<{ id: number; key: string }>("SELECT id, key FROM trigram_contents ORDER BY id");
-  return { ids: new Map(rows.map(({ id, key }) => [key, id])), lastId: rows.at(-1)?.id ?? 0 };
+export function createTrigramRows(): TrigramRows {
+  return new Mirror({ table: "trigram_contents", columns: [] }, () => ({ add: (): void => undefined }));
 }
 
-/** The rows are read again if one of `known` was deleted since, as its content would seem not to match. */
-export function matchTrigrams(index: Connection, known: TrigramRows, query: string): TrigramMatch {
-  const sql = "SELECT count(*) AS count FROM trigram_contents WHERE id <= ?";
-  const isIntact = index.get<{ count: number }>(sql, known.lastId)?.count === known.ids.size;
-  const found = index.all<{ id: number }>("SELECT rowid AS id FROM trigrams WHERE trigrams MATCH ?", query);
-  return { rows: isIntact ? known : readTrigramRows(index), matching: new Set(found.map(({ id }) => id)) };
+/** By slot, 1 for the contents that match. Call it inside the read that brought `rows` up to date. */
+export function matchTrigrams(index: Connection, { slots }: TrigramRows, query: string): Uint8Array {
+  const matches = new Uint8Array(slots.end);
+  for (const { id } of index.all<{ id: number }>(
+    "SELECT rowid AS id FROM trigrams WHERE trigrams MATCH ?",
+    query,
+  ))
+    matches[slots.byId[id] ?? 0] = 1;
+  return matches;
 }
 
 export function dropTrigrams(index: Connection, keys: readonly string[]): void {

@@ -1,4 +1,4 @@
-import type { StampedRecord } from "../workspace/working-tree.js";
+import type { StampedRecord } from "../workspace/scan.js";
 import {
   prepareDatabase,
   releaseFreePages,
@@ -9,9 +9,11 @@ import {
 import { tidyHome } from "./eviction.js";
 import type { Layout } from "./layout.js";
 import { type LinkChange, writeLinks } from "./links.js";
-import { addSegment, compactSegments, type IndexedContent } from "./postings/segments.js";
+import { mergeSegments } from "./postings/merging.js";
+import { addSegment, type IndexedContent } from "./postings/segments.js";
 import { addQuery, eraseQueries, type LoggedQuery } from "./query-log.js";
 import { type DatabaseKind, MIGRATIONS } from "./schema.js";
+import type { Connection } from "./sqlite.js";
 import { addTrigrams, clearTrigrams, dropTrigrams, type TrigramContent } from "./trigrams.js";
 import { keepVectors, type Shelf, saveSize, type TextVector, type VectorSize } from "./vectors/by-text.js";
 import { saveNotes, type VectorNotes } from "./vectors/notes.js";
@@ -77,8 +79,11 @@ export const WRITES = {
     });
   },
 
-  addContents(layout: Layout, contents: readonly IndexedContent[], keptUntil: number): void {
-    writeDatabase(layout.index, (index) => addSegment(index, contents, keptUntil));
+  addContents(layout: Layout, contents: readonly IndexedContent[], keptUntil: number, now: number): void {
+    writeDatabase(layout.index, (index) => {
+      addSegment(index, contents, keptUntil);
+      noteUpdate(index, now);
+    });
   },
 
   dropContents(layout: Layout, keys: readonly string[]): void {
@@ -95,22 +100,26 @@ export const WRITES = {
       for (const key of reprieved)
         index.run("UPDATE contents SET kept_until = ? WHERE key = ?", keptUntil, key);
       index.run("DELETE FROM contents WHERE NOT live AND kept_until <= ?", now);
-      index.run("REPLACE INTO facts VALUES ('updatedAt', ?)", String(now));
-      compactSegments(index);
-      releaseFreePages(index);
+      noteUpdate(index, now);
     });
   },
 
-  saveLinks(layout: Layout, change: LinkChange, generation: string, version: string): void {
-    writeDatabase(layout.index, (index) => writeLinks(index, change, generation, version));
-  },
+  /** One step of tidying the postings. False if there was no need. */
+  mergeSegments: (layout: Layout): boolean =>
+    writeDatabase(layout.index, (index) => {
+      const hasMerged = mergeSegments(index);
+      if (!hasMerged) releaseFreePages(index);
+      return hasMerged;
+    }),
 
-  addTrigrams(layout: Layout, contents: readonly TrigramContent[]): void {
-    writeDatabase(layout.index, (index) => addTrigrams(index, contents));
-  },
+  saveLinks: (layout: Layout, change: LinkChange, generation: string, version: string): string | undefined =>
+    writeDatabase(layout.index, (index) => writeLinks(index, change, generation, version)),
 
-  dropTrigrams(layout: Layout, keys: readonly string[]): void {
-    writeDatabase(layout.index, (index) => dropTrigrams(index, keys));
+  replaceTrigrams(layout: Layout, dropped: readonly string[], added: readonly TrigramContent[]): void {
+    writeDatabase(layout.index, (index) => {
+      dropTrigrams(index, dropped);
+      addTrigrams(index, added);
+    });
   },
 
   addVectors(layout: Layout, space: Space, contents: readonly ContentVectors[]): void {
@@ -143,6 +152,8 @@ export const WRITES = {
 
   eraseQueries(layout: Layout): void {
     writeDatabase(layout.user, (user) => eraseQueries(user, layout.root));
+    // The log still has the pages as they were.
+    withDatabase(layout.user, (user) => user.exec("PRAGMA wal_checkpoint(TRUNCATE)"));
   },
 
   /** Deletes rows and not files, so that another process's open connection stays sound. */
@@ -164,7 +175,25 @@ export const WRITES = {
   tidy: tidyHome,
 };
 
+function noteUpdate(index: Connection, now: number): void {
+  index.run("REPLACE INTO facts VALUES ('updatedAt', ?)", String(now));
+}
+
 export type WriteName = keyof typeof WRITES;
+
+const SHARED: Partial<Record<WriteName, DatabaseKind>> = {
+  saveArtifacts: "artifacts",
+  keepVectors: "artifacts",
+  tidy: "artifacts",
+  addMetrics: "user",
+  addQuery: "user",
+  eraseQueries: "user",
+};
+
+/** The database that a write mostly goes to. */
+export function databaseOf(name: WriteName): DatabaseKind {
+  return SHARED[name] ?? "index";
+}
 
 export interface WriteJob {
   name: WriteName;

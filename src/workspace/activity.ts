@@ -1,26 +1,32 @@
 import { resolve } from "node:path";
 import type { Activity, Change, LineCount } from "../core/activity.js";
-import { required } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
+import { findPath, type Listed } from "../core/lists.js";
 import type { Run } from "../core/run.js";
 import type { FileRecord, FileSet } from "./file-set.js";
 import { loadChanges } from "./git/changes.js";
+import { headStamp, indexStamp } from "./git/git-folder.js";
+import type { GitMemory } from "./git/git-memory.js";
 import { type Commit, depthKey, type GitNotes, loadHistory } from "./git/history.js";
 import { countLines } from "./git/line-counts.js";
 import { findTop } from "./git/repository.js";
 import { runGit, tryGit } from "./git/run-git.js";
-import { findUncommitted } from "./git/uncommitted.js";
+import { MAX_PATHSPECS, Uncommitted } from "./git/uncommitted.js";
 
 export interface ActivityContext {
+  git: GitMemory;
   notes: GitNotes;
   now: number;
   run: Run;
 }
 
+type Asking = Pick<ActivityContext, "git" | "run">;
+
 interface GitFacts {
   /** Empty before the first commit. */
   history: Commit[];
-  uncommitted: string[];
+  /** It may have files that were not asked about. */
+  uncommitted: Iterable<string>;
   branch?: string;
 }
 
@@ -37,8 +43,6 @@ interface Memory {
   set<T>(key: string, value: T, bytes: number): T;
 }
 
-/** A file set lasts one request, in which git is asked for its head once. */
-const heads = new WeakMap<FileSet, Promise<Head>>();
 /** With the search terms that are later kept beside it. */
 const BYTES_A_CHANGE = 1500;
 
@@ -50,83 +54,106 @@ const ORDINARY_COMMIT = 20;
 /** A clean file is as old as its last commit. A changed one, or one outside git, goes by its own time. */
 export async function readActivity(
   files: FileSet,
-  records: readonly FileRecord[],
+  chosen: readonly Listed[],
   context: ActivityContext,
 ): Promise<Activity> {
-  const { history = [], uncommitted = [], branch } = (await askGit(files, records, context)) ?? {};
-  const writtenAt = (path: string): number => files.timesOf?.(path)?.mtimeMs ?? 0;
+  const { history = [], uncommitted: all = [], branch } = (await askGit(files, chosen, context)) ?? {};
+  const uncommitted = [...all].filter((path) => findPath(chosen, path)).sort();
   const times = new Map<string, number>();
   if (history.length > 0) {
     const most = Math.max(ORDINARY_COMMIT, files.records.length / 2);
     for (const { time, paths } of history.toReversed())
       for (const path of paths.length > most ? [] : paths) times.set(path, time);
-    for (const path of uncommitted) times.set(path, writtenAt(path));
+    for (const path of uncommitted) times.set(path, findPath(files.records, path)?.mtimeMs ?? 0);
   } else {
-    const oldest = files.records.reduce((time, { path }) => Math.min(time, writtenAt(path)), Infinity);
-    for (const { path } of records)
-      if (writtenAt(path) > oldest + COPYING_MS) times.set(path, writtenAt(path));
+    const oldest = files.records.reduce((time, { mtimeMs = 0 }) => Math.min(time, mtimeMs), Infinity);
+    for (const { path, mtimeMs = 0 } of files.records)
+      if (mtimeMs > oldest + COPYING_MS) times.set(path, mtimeMs);
   }
 
   const ages = new Map<string, number>();
-  for (const { path } of records) {
-    const time = times.get(path);
-    if (time !== undefined) ages.set(path, Math.max(0, context.now - time));
-  }
-  return { ages, uncommitted: uncommitted.sort(), ...(branch && { branch }) };
+  for (const [path, time] of times)
+    if (findPath(chosen, path)) ages.set(path, Math.max(0, context.now - time));
+  return { ages, uncommitted, ...(branch && { branch }) };
+}
+
+/** The commit that the working tree is on. Undefined outside git, and before the first commit. */
+export function readHead(root: string, context: Asking): Promise<string | undefined> {
+  return withHead({ root }, "The current commit is unknown", context, async ({ head }) => head);
 }
 
 /** The commits whose messages a search reads. The same head gives the same array while `memory` holds it. */
 export async function readChanges(
   files: FileSet,
-  { notes, memory, run }: Omit<ActivityContext, "now"> & { memory: Memory },
+  context: Omit<ActivityContext, "now"> & { memory: Memory },
 ): Promise<readonly Change[]> {
-  const changes = await withHead(files, "The history is not searched", run, async ({ head, shallowFile }) => {
-    if (!head) return [];
-    const request = { folder: files.root, commit: head, shallowFile };
-    const key = `changes ${files.root} ${head} ${depthKey(request)}`;
-    const remembered = memory.get<Change[]>(key);
-    if (remembered) return remembered;
-    const loaded = await loadChanges(request, notes);
-    return memory.set(key, loaded, loaded.length * BYTES_A_CHANGE);
-  });
+  const { notes, memory } = context;
+  const changes = await withHead(
+    files,
+    "The history is not searched",
+    context,
+    async ({ head, shallowFile }) => {
+      if (!head) return [];
+      const request = { folder: files.root, commit: head, shallowFile };
+      const key = `changes ${files.root} ${head} ${depthKey(request)}`;
+      const remembered = memory.get<Change[]>(key);
+      if (remembered) return remembered;
+      const loaded = await loadChanges(request, notes);
+      return memory.set(key, loaded, loaded.length * BYTES_A_CHANGE);
+    },
+  );
   return changes ?? [];
 }
 
 export async function readLineCounts(
   files: FileSet,
   changes: readonly Change[],
-  run: Run,
+  context: Asking,
 ): Promise<Map<string, LineCount[]>> {
   if (changes.length === 0) return new Map();
   const count = (): Promise<Map<string, LineCount[]>> => countLines(files.root, changes);
-  return (await withHead(files, "The lines of past changes are not counted", run, count)) ?? new Map();
+  return (await withHead(files, "The lines of past changes are not counted", context, count)) ?? new Map();
 }
 
 function askGit(
   files: FileSet,
-  records: readonly FileRecord[],
-  { notes, run }: ActivityContext,
+  chosen: readonly Listed[],
+  context: ActivityContext,
 ): Promise<GitFacts | undefined> {
-  return withHead(files, "Recency goes by the files' own times", run, async (found) => {
+  const { git, notes, run } = context;
+  return withHead(files, "Recency goes by the files' own times", context, async (found, top) => {
     const { shallowFile, indexFile, head, branch } = found;
-    const history = head ? await loadHistory({ folder: files.root, commit: head, shallowFile }, notes) : [];
-    const isFixed = files.commit !== undefined || records.length === 0;
-    const uncommitted = isFixed ? [] : await findUncommitted({ files, records, head, indexFile }, notes, run);
-    return { history, uncommitted, branch };
+    const isFixed = files.commit !== undefined || chosen.length === 0;
+    if (!head) return { history: [], uncommitted: isFixed ? [] : chosen.map(({ path }) => path), branch };
+    const request = { folder: files.root, commit: head, shallowFile };
+    const history = await git.recall("history", `${head} ${depthKey(request)}`, () =>
+      loadHistory(request, notes),
+    );
+    if (isFixed) return { history, uncommitted: [], branch };
+
+    const read = (only?: readonly Listed[]): Promise<Uncommitted> =>
+      Uncommitted.read(files.root, { head, indexFile }, only);
+    const isFew = !git.isLasting && chosen.length <= MAX_PATHSPECS;
+    const index = await (isFew ? read(chosen) : git.recall("index", `${head} ${indexStamp(top)}`, read));
+    const records = isFew
+      ? chosen.flatMap(({ path }): FileRecord | [] => findPath(files.records, path) ?? [])
+      : files.records;
+    return { history, uncommitted: await index.among(records, files, notes, run), branch };
   });
 }
 
 /** Undefined outside git, and when git fails, which is then a warning that starts with `outcome`. */
 async function withHead<T>(
-  files: FileSet,
+  { root, commit }: Pick<FileSet, "root" | "commit">,
   outcome: string,
-  run: Run,
-  read: (head: Head) => Promise<T>,
+  { git, run }: Asking,
+  read: (head: Head, top: string) => Promise<T>,
 ): Promise<T | undefined> {
-  if (!findTop(files.root)) return undefined;
+  const top = findTop(root);
+  if (!top) return undefined;
   try {
-    if (!heads.has(files)) heads.set(files, locateHead(files.root, files.commit));
-    return await read(await required(heads.get(files), "the head"));
+    const [key, stamp] = commit ? ["commit", commit] : ["head", `${top} ${headStamp(top)}`];
+    return await read(await git.recall(key, stamp, () => locateHead(root, commit)), top);
   } catch (error) {
     if (!(error instanceof RepobriefError && error.code === "git_failed")) throw error;
     // Reading the ignore rules may have met the same failure, and said so.

@@ -12,8 +12,13 @@ export interface Content {
   encoding: string | null;
 }
 
-export interface FileRecord extends Content {
+/** A commit's records have no times. */
+export interface FileRecord extends Content, Partial<FileTimes> {
   path: string;
+  /** For a link in the working tree, the path of the file that it leads to. */
+  target?: string;
+  /** Set for an editor's text. */
+  isUnsaved?: boolean;
 }
 
 export interface FileTimes {
@@ -26,8 +31,6 @@ export interface FileSet {
   root: string;
   /** Absent for the working tree. */
   commit?: string;
-  /** Absent for a commit. */
-  timesOf?(path: string): FileTimes | undefined;
   /** Sorted by path. Binary and oversized files are here too, since they can change. */
   records: readonly FileRecord[];
   /** What has no record, or one without text. */
@@ -36,7 +39,6 @@ export interface FileSet {
   read(record: FileRecord): Promise<Buffer>;
   /** What the rules say of a file or folder that is not in `skipped`, nor below anything there. */
   explain(path: string): Promise<PathVerdict>;
-  close(): void;
 }
 
 /** A file is no longer what it was when the request began. The request starts over. */

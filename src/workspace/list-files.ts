@@ -1,16 +1,18 @@
 import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats } from "node:fs";
 import { join, sep } from "node:path";
+import { groupBy } from "../core/collections.js";
 import type { Skip } from "../core/corpus.js";
 import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
-import { byPath, joinPath, toWorkspacePath } from "../core/paths.js";
+import type { Listed } from "../core/lists.js";
+import { baseName, byPath, compareText, folderOf, joinPath, toWorkspacePath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import type { Rules } from "./ignore/rules.js";
 import { isSubmodule, mayHoldIncluded, sparseNames } from "./ignore/scope.js";
 
 export interface ListedFile {
   path: string;
-  /** Where its bytes are, once links are resolved. */
-  location: string;
+  /** For a link, the path of the file that it leads to. */
+  target: string | undefined;
   size: number;
   /** Changes whenever the file does, short of two writes in one tick of the file system's clock. */
   stamp: string;
@@ -18,53 +20,84 @@ export interface ListedFile {
   ctimeMs: number;
 }
 
+/** Each list is sorted by path. */
 export interface Listing {
   files: ListedFile[];
   skipped: Skip[];
+  links: Listed[];
+}
+
+export interface ListOptions {
+  /** Only these entries, with all below them. Their folders must be ones that a whole listing enters. */
+  paths?: readonly string[];
+  /** Called before a folder is first read. */
+  onFolder?(folder: string): void;
+}
+
+interface Walk extends ListOptions {
+  rules: Rules;
+  run: Run;
+  listing: Listing;
 }
 
 /** Walks the working tree. It follows no link to a folder, so it cannot loop or leave the root. */
-export async function listFiles(rules: Rules, run: Run): Promise<Listing> {
-  const listing: Listing = { files: [], skipped: [] };
-  const folders = [{ path: "", submodule: false }];
-  for (const { path, submodule } of folders) {
-    await run.pause();
-    const location = join(rules.root, path);
-    let entries: Dirent[];
-    try {
-      entries = readdirSync(location, { withFileTypes: true });
-    } catch (error) {
-      reportUnreadable(listing.skipped, path || ".", error);
-      continue;
-    }
-    if (submodule && entries.length === 0)
-      listing.skipped.push({ path, reason: "submodule not checked out" });
-
-    const names = new Set(entries.map((entry) => entry.name));
-    const scope = await rules.scopeOf(path, names);
-    for (const name of sparseNames(scope) ?? []) {
-      if (names.has(name)) continue;
-      const child = joinPath(path, name);
-      const isIgnored = [true, false].some(
-        (isFolder) => rules.judgeIn(scope, child, { isFolder }).excludedBy,
-      );
-      if (!isIgnored) listing.skipped.push({ path: child, reason: "outside the sparse checkout" });
-    }
-    for (const entry of entries) {
-      const child = joinPath(path, entry.name);
-      const isFolder = entry.isDirectory();
-      const { excludedBy } = rules.judgeIn(scope, child, { isFolder });
-      if (isFolder && (!excludedBy || mayHoldIncluded(scope, entry.name))) {
-        folders.push({ path: child, submodule: !excludedBy && isSubmodule(scope, entry.name) });
-      } else if (!excludedBy && entry.isSymbolicLink()) await addLink(listing, child, rules);
-      else if (!excludedBy) addFile(listing, child, location + sep + entry.name);
-    }
+export async function listFiles(rules: Rules, run: Run, options: ListOptions = {}): Promise<Listing> {
+  const { paths = [""], onFolder } = options;
+  const listing: Listing = { files: [], skipped: [], links: [] };
+  const walk = { rules, run, listing, onFolder };
+  if (paths.includes("")) await listFolder(walk, "", {});
+  else {
+    for (const path of paths) rules.forget(path);
+    for (const [folder, inside] of groupBy(paths, folderOf))
+      await listFolder(walk, folder, { only: new Set(inside.map(baseName)) });
   }
-  listing.files.sort(byPath);
+  for (const list of [listing.files, listing.skipped, listing.links]) list.sort(byPath);
   return listing;
 }
 
-function addFile({ files, skipped }: Listing, path: string, location: string): void {
+async function listFolder(
+  walk: Walk,
+  path: string,
+  { only, isModule }: { only?: ReadonlySet<string>; isModule?: boolean },
+): Promise<void> {
+  const { rules, run, listing } = walk;
+  await run.pause();
+  if (!only) walk.onFolder?.(path);
+  const location = join(rules.root, path);
+  let entries: Dirent[];
+  try {
+    entries = readdirSync(location, { withFileTypes: true });
+  } catch (error) {
+    return reportUnreadable(listing.skipped, path || ".", error);
+  }
+  if (isModule && entries.length === 0) listing.skipped.push({ path, reason: "submodule not checked out" });
+
+  const names = new Set(entries.map((entry) => entry.name));
+  const scope = await rules.scopeOf(path, names);
+  for (const name of sparseNames(scope) ?? []) {
+    if (names.has(name) || only?.has(name) === false) continue;
+    const child = joinPath(path, name);
+    const isIgnored = [true, false].some((isFolder) => rules.judgeIn(scope, child, { isFolder }).excludedBy);
+    if (!isIgnored) listing.skipped.push({ path: child, reason: "outside the sparse checkout" });
+  }
+  // In the order of the paths, so that sorting them all takes one pass.
+  const keyOf = (entry: Dirent): string => (entry.isDirectory() ? `${entry.name}/` : entry.name);
+  const chosen = entries
+    .filter(({ name }) => only?.has(name) ?? true)
+    .sort((a, b) => compareText(keyOf(a), keyOf(b)));
+  for (const [index, entry] of chosen.entries()) {
+    if (index % 256 === 255) await run.pause();
+    const child = joinPath(path, entry.name);
+    const isFolder = entry.isDirectory();
+    const { excludedBy } = rules.judgeIn(scope, child, { isFolder });
+    if (isFolder && (!excludedBy || mayHoldIncluded(scope, entry.name)))
+      await listFolder(walk, child, { isModule: !excludedBy && isSubmodule(scope, entry.name) });
+    else if (!excludedBy && entry.isSymbolicLink()) await addLink(listing, child, rules);
+    else if (!excludedBy) addFile(listing, child, location + sep + entry.name);
+  }
+}
+
+function addFile({ files, skipped }: Listing, path: string, location: string, target?: string): void {
   let stat: Stats;
   try {
     stat = lstatSync(location);
@@ -75,10 +108,11 @@ function addFile({ files, skipped }: Listing, path: string, location: string): v
   const { size, mtimeMs, ctimeMs, ino } = stat;
   if (stat.isDirectory()) skipped.push({ path, reason: "symlink to a folder" });
   else if (!stat.isFile()) skipped.push({ path, reason: "not a regular file" });
-  else files.push({ path, location, size, mtimeMs, ctimeMs, stamp: `${size} ${mtimeMs} ${ctimeMs} ${ino}` });
+  else files.push({ path, target, size, mtimeMs, ctimeMs, stamp: [size, mtimeMs, ctimeMs, ino].join(" ") });
 }
 
 async function addLink(listing: Listing, path: string, rules: Rules): Promise<void> {
+  listing.links.push({ path });
   let location: string;
   try {
     location = realpathSync.native(join(rules.root, path));
@@ -92,7 +126,7 @@ async function addLink(listing: Listing, path: string, rules: Rules): Promise<vo
   if (target === undefined) listing.skipped.push({ path, reason: "symlink that leaves the workspace" });
   else if (target !== "" && (await rules.judge(target, { isFolder: false })).excludedBy) {
     listing.skipped.push({ path, reason: "symlink to an ignored path" });
-  } else addFile(listing, path, location);
+  } else addFile(listing, path, location, target);
 }
 
 /** An entry that has just been deleted needs no report: it is not there. */

@@ -1,123 +1,109 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { PathVerdict } from "../core/corpus.js";
-import { isMissingFile } from "../core/errors.js";
-import { byPath } from "../core/paths.js";
-import type { Run } from "../core/run.js";
-import {
-  describeContent,
-  FileChangedError,
-  type FileRecord,
-  type FileSet,
-  type FileTimes,
-  MAX_FILE_BYTES,
-  oversizedContent,
-  sha256,
-  skipsAmong,
-} from "./file-set.js";
+import type { PathVerdict, Skip } from "../core/corpus.js";
+import { succeeding } from "../core/derived.js";
+import { codeOf, isMissingFile } from "../core/errors.js";
+import { type Listed, replaceIn } from "../core/lists.js";
+import { FileChangedError, type FileRecord, type FileSet, MAX_FILE_BYTES, sha256 } from "./file-set.js";
 import { explainVerdict } from "./ignore/explain.js";
 import type { Rules } from "./ignore/rules.js";
-import { type ListedFile, listFiles, reportUnreadable } from "./list-files.js";
 
-/** An entry of the stat cache. An empty stamp matches no file, so that file is hashed again. */
-export interface StampedRecord extends FileRecord {
+export interface TreeRecord extends FileRecord {
+  mtimeMs: number;
+  ctimeMs: number;
   stamp: string;
+  /** For a link, the path of the file that it leads to. */
+  target: string | undefined;
 }
 
-export interface WorkingTree extends FileSet {
-  records: readonly StampedRecord[];
+interface Entries {
+  records: readonly TreeRecord[];
+  skipped: readonly Skip[];
+  /** Every link that the rules allow, whether it leads to a file or not. */
+  links: readonly Listed[];
 }
 
-/** FAT's two seconds, and a margin. */
-const COARSEST_TICK_MS = 2500;
-const MAX_HELD_BYTES = 32 * 1024 * 1024;
+/** The working tree as one scan found it. */
+export class WorkingTree implements FileSet {
+  readonly root: string;
+  readonly records: Entries["records"];
+  readonly skipped: Entries["skipped"];
+  readonly links: Entries["links"];
 
-/** A second write within one tick of the first leaves the stamp as it was, so a young stamp proves nothing. */
-export function canTrustStamp(file: FileTimes, now: number): boolean {
-  return now - file.ctimeMs > COARSEST_TICK_MS && Math.abs(now - file.mtimeMs) > COARSEST_TICK_MS;
-}
-
-/** Lists the working tree, and hashes the files for which `known` has no matching stamp. */
-export async function scanWorkingTree(
-  rules: Rules,
-  known: ReadonlyMap<string, StampedRecord>,
-  run: Run,
-): Promise<WorkingTree> {
-  // Not the injected clock: this is compared with the file system's.
-  const startedAt = Date.now();
-  const { files, skipped } = await listFiles(rules, run);
-  const records: StampedRecord[] = [];
-  const listed = new Map<string, ListedFile>();
-  // A file that was just written may be written again before we need it, as a log is.
-  const held = new Map<string, Buffer>();
-  let heldBytes = 0;
-
-  for (const [index, file] of files.entries()) {
-    const { path, location } = file;
-    listed.set(path, file);
-    const cached = known.get(path);
-    if (cached?.stamp === file.stamp) {
-      records.push(cached);
-      continue;
-    }
-    await run.pause();
-    run.progress("reading", index, files.length);
-    try {
-      const bytes = file.size > MAX_FILE_BYTES ? undefined : readBounded(location);
-      const stamp = canTrustStamp(file, startedAt) ? file.stamp : "";
-      records.push({ path, stamp, ...(bytes ? describeContent(bytes) : oversizedContent(file.size)) });
-      if (bytes && stamp === "" && heldBytes + bytes.length <= MAX_HELD_BYTES) {
-        held.set(path, bytes);
-        heldBytes += bytes.length;
-      }
-    } catch (error) {
-      reportUnreadable(skipped, path, error);
-    }
+  /** `held` has the bytes of some files, by path. */
+  constructor(
+    readonly rules: Rules,
+    entries: Entries,
+    readonly held: ReadonlyMap<string, Buffer>,
+  ) {
+    this.root = rules.root;
+    ({ records: this.records, skipped: this.skipped, links: this.links } = entries);
   }
 
-  return {
-    root: rules.root,
-    timesOf: (path) => listed.get(path),
-    records,
-    skipped: [...skipped, ...skipsAmong(records)].sort(byPath),
-    read: async (record) =>
-      held.get(record.path) ?? readRecord(record, listed.get(record.path)?.location ?? ""),
-    explain: (path) => explainPath(rules, path),
-    close: () => held.clear(),
-  };
+  async read(record: FileRecord): Promise<Buffer> {
+    const held = this.held.get(record.path);
+    if (held && sha256(held) === record.hash) return held;
+    let bytes: Buffer;
+    try {
+      bytes = readBounded(this.root, record);
+    } catch (error) {
+      // The next scan finds out what became of it, and reports that.
+      throw new FileChangedError(record.path, { cause: error });
+    }
+    if (sha256(bytes) !== record.hash) throw new FileChangedError(record.path);
+    return bytes;
+  }
+
+  /** As `rules` have it, which leave out this one path more. */
+  without(path: string, rules: Rules): WorkingTree {
+    const records = succeeding(this.records, replaceIn(this.records, [path], []));
+    return new WorkingTree(
+      rules,
+      { records, skipped: replaceIn(this.skipped, [path], []), links: this.links },
+      this.held,
+    );
+  }
+
+  /** Throws if the file had changed by then, which only a lost event can have kept from the record. */
+  checkAsOf(record: FileRecord, time: number): void {
+    const { path, target = path, ctimeMs, isUnsaved } = record;
+    if (isUnsaved) return;
+    try {
+      const now = lstatSync(join(this.root, target)).ctimeMs;
+      if (now === ctimeMs || now > time) return;
+    } catch (error) {
+      if (codeOf(error) === undefined) throw error;
+    }
+    throw new FileChangedError(path);
+  }
+
+  async explain(path: string): Promise<PathVerdict> {
+    const { rules } = this;
+    try {
+      const isFolder = lstatSync(join(rules.root, path)).isDirectory();
+      const verdict = path === "" ? (await rules.scopeOf("")).verdict : await rules.judge(path, { isFolder });
+      return explainVerdict(path, verdict);
+    } catch (error) {
+      if (!isMissingFile(error)) throw error;
+      return { path, status: "missing", reason: "does not exist" };
+    }
+  }
 }
 
 /** The flags keep a file that was swapped for a link or a pipe from being followed or waited on. */
-function readBounded(location: string): Buffer {
-  const descriptor = openSync(location, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+export function readBounded(
+  root: string,
+  { path, target = path }: Pick<FileRecord, "path" | "target">,
+): Buffer {
+  const descriptor = openSync(
+    join(root, target),
+    constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK,
+  );
   try {
     const stat = fstatSync(descriptor);
     if (!stat.isFile() || stat.size > MAX_FILE_BYTES) throw new Error("it changed while being read");
     return readFileSync(descriptor);
   } finally {
     closeSync(descriptor);
-  }
-}
-
-function readRecord(record: FileRecord, location: string): Buffer {
-  let bytes: Buffer;
-  try {
-    bytes = readBounded(location);
-  } catch (error) {
-    // The next scan finds out what became of it, and reports that.
-    throw new FileChangedError(record.path, { cause: error });
-  }
-  if (sha256(bytes) !== record.hash) throw new FileChangedError(record.path);
-  return bytes;
-}
-
-async function explainPath(rules: Rules, path: string): Promise<PathVerdict> {
-  try {
-    const isFolder = lstatSync(join(rules.root, path)).isDirectory();
-    const verdict = path === "" ? (await rules.scopeOf("")).verdict : await rules.judge(path, { isFolder });
-    return explainVerdict(path, verdict);
-  } catch (error) {
-    if (!isMissingFile(error)) throw error;
-    return { path, status: "missing", reason: "does not exist" };
   }
 }

@@ -1,6 +1,7 @@
 import { qualifiedName } from "../../src/core/outline.js";
 import { Run } from "../../src/core/run.js";
 import { LinkGraph } from "../../src/graph/link-graph.js";
+import { LinkSet } from "../../src/graph/link-set.js";
 import { Project } from "../../src/graph/project.js";
 import { updateLinks } from "../../src/graph/update.js";
 import { grammarOf, languageOf } from "../../src/outline/languages.js";
@@ -10,7 +11,7 @@ import { sha256 } from "../../src/workspace/file-set.js";
 const outlines = new Map();
 
 /** Links a small repository that is held in memory, on top of `earlier` links if there are any. */
-export async function link(texts: Record<string, string>, earlier = []) {
+export async function link(texts: Record<string, string>, earlier = new LinkSet()) {
   const files = Object.keys(texts)
     .sort()
     .map((path) => ({
@@ -21,7 +22,7 @@ export async function link(texts: Record<string, string>, earlier = []) {
       language: languageOf(path),
     }));
   const outlineOf = async (path) => {
-    const key = `${grammarOf(path)} ${texts[path]}`;
+    const key = `${grammarOf(path)} ${sha256(texts[path])}`;
     if (!outlines.has(key)) outlines.set(key, await outlineText(texts[path], grammarOf(path), 100_000));
     return outlines.get(key);
   };
@@ -36,7 +37,12 @@ export async function link(texts: Record<string, string>, earlier = []) {
     ({ path }) => grammarOf(path) !== undefined,
     (message) => run.warn(message),
   );
-  const { links, relinked } = await updateLinks(project, earlier, { keyOf: ({ hash }) => hash, run });
+  const keyOf = ({ path, hash }) => `${grammarOf(path)} ${hash}`;
+  const { set: links, relinked } = await updateLinks(project, earlier, {
+    keyOf,
+    outlineOf: (key) => outlines.get(key),
+    run,
+  });
   const graph = new LinkGraph(project, links, true, run);
   return {
     graph,

@@ -15,8 +15,7 @@ const FILES = {
 };
 
 /** Runs each action as a request of its own, and gives its result with the number of files that it linked. */
-function requests({ root }) {
-  const home = tempFolder();
+function requests({ root }, home = tempFolder()) {
   const runtime = new Runtime(home, join(home, "none.yaml"), systemClock);
   onTestFinished(() => runtime.close());
   return async (action) => {
@@ -52,9 +51,9 @@ test("a graph that would take too much parsing covers its focus alone, and is no
   expect((await request(focused)).result).toEqual([true, 3]);
 });
 
-test("of two requests that link at once, the later write does not mix with the earlier", async () => {
-  const workspace = folder(FILES);
-  const request = requests(workspace);
+test("of two services that link at once, the later write does not mix with the earlier", async () => {
+  const [workspace, home] = [folder(FILES), tempFolder()];
+  const [request, otherRequest] = [requests(workspace, home), requests(workspace, home)];
   await request(usersOfA);
   workspace.write({ "d.ts": "export const d = 1;\n", "b.ts": "import './d';\n" });
   await request(async (corpus) => {
@@ -64,7 +63,7 @@ test("of two requests that link at once, the later write does not mix with the e
     let other = null;
     fileSet.read = async (record) => {
       workspace.write({ "0.ts": "import './a';\n" });
-      other ??= request(usersOfA);
+      other ??= otherRequest(usersOfA);
       await other;
       return read(record);
     };

@@ -87,11 +87,11 @@ test("after any edits, the links equal those made from nothing", async () => {
   const edit = fc
     .constantFrom(...paths)
     .chain((path) => fc.tuple(fc.constant(path), fc.nat(VERSIONS[path].length)));
-  const comparable = ({ links, graph }) => {
+  const comparable = ({ links: { links }, graph }) => {
     const pathOf = new Map(links.map(({ id, path }) => [id, path]));
-    return links.map(({ id: _id, imports: _imports, targets, probes, ...rest }) => ({
-      ...rest,
-      imports: graph.importsOf(rest.path),
+    return links.map(({ path, key, surface, targets, probes, defined, loose, looseCounts }) => ({
+      ...{ path, key, surface, defined, loose, looseCounts },
+      imports: graph.importsOf(path),
       probes: [...probes].sort(),
       targets: Array.from(targets, (value, at) => (at % 3 === 0 ? pathOf.get(value) : value)),
     }));

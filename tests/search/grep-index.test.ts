@@ -57,7 +57,7 @@ test.each([
   const service = newService({ home });
   await service.index(workspace.root);
   const { store } = await openCorpus(workspace.root, home);
-  const rowsWithIt = () => store.matchTrigrams(store.trigramRows(), '"zqx"').matching.size;
+  const rowsWithIt = () => store.matchTrigrams('"zqx"').filter(Boolean).length;
   expect(rowsWithIt()).toBe(1);
   await service[method](workspace.write({ ".aiignore": "/a" }).root, request);
   expect(rowsWithIt()).toBe(0);
@@ -156,6 +156,6 @@ test("after any edits, a narrowed search equals a plain scan, and the index equa
   ];
   for (const literal of fc.sample(word, { seed: 7, numRuns: 50 }))
     expect(await edited.mayContain(literal)).toEqual(await fresh.mayContain(literal));
-  const keysOf = ({ store }) => [...store.trigramRows().ids.keys()].sort();
+  const keysOf = ({ store }) => [...store.trigramRows.slots.byKey.keys()].sort();
   expect(keysOf(edited)).toEqual(keysOf(fresh));
 });

@@ -18,7 +18,7 @@ export async function openCorpus(root: string, home: string) {
     context.close();
     return runtime.close();
   });
-  await context.open();
+  await context.workspace.prepare();
   const { corpus } = await context.corpus({});
   const mayContain = async (...literals: string[]) =>
     (await corpus.mayContain(literals)).map(({ path }) => path);

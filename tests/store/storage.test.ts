@@ -46,6 +46,7 @@ test("the disk cap evicts the least recently used, and spares what an index uses
     layout,
     [{ key: "in use terms", postings: none, chunkLengths: none, nameLength: 0, problem: null }],
     0,
+    0,
   );
   const keptUnder = (bytes) => {
     WRITES.tidy(layout, bytes);
@@ -81,7 +82,9 @@ test.each(["index", "artifacts", "user"])(
   "a damaged %s database is set aside, with one warning",
   async (kind) => {
     const [home, { root }] = [tempFolder(), folder({ "a.ts": "export const needle = 1;" })];
-    await newService({ home }).index(root);
+    const earlier = newService({ home });
+    await earlier.index(root);
+    await earlier.close();
     const file = layoutOf(home, root)[kind];
     writeFileSync(file, readFileSync(file).fill(7, 0, 100));
     const { text, metadata } = await newService({ home }).generateContext(root, { task: "needle" });

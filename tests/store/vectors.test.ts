@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { storeVectors } from "../../bench/vectors/fill.js";
 import { systemClock } from "../../src/core/clock.js";
 import { Run } from "../../src/core/run.js";
@@ -6,11 +6,11 @@ import { findNearest } from "../../src/indexer/vectors/nearness.js";
 import { dot, normalise } from "../../src/models/model.js";
 import { withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
-import { createWriter, Store } from "../../src/store/store.js";
+import { Store } from "../../src/store/store.js";
 import { encodeVector, Probe, Vectors } from "../../src/store/vectors/codec.js";
 import { likeliest } from "../../src/store/vectors/nearest.js";
 import { SKETCH_BYTES, sketchesOf } from "../../src/store/vectors/sketch.js";
-import { VectorTable } from "../../src/store/vectors/table.js";
+import { Writers } from "../../src/store/writers.js";
 import { WRITES } from "../../src/store/writes.js";
 import { seeded } from "../support/tiny-models.js";
 import { tempFolder } from "../support/workspace.js";
@@ -43,7 +43,7 @@ test("among many chunks the first round holds the nearest, and the rounds hold e
   const query = randomVector(dimensions);
   const cosines = vectors.cosines(new Probe(query));
   const nearest = [...cosines.keys()].sort((a, b) => cosines[b] - cosines[a]).slice(0, 10);
-  const rounds = Array.from(likeliest(rows, query), (round) => round.map(({ id }) => id));
+  const rounds = [...likeliest(rows, Int32Array.from(rows.keys()), query)];
   expect(rounds[0].length).toBeLessThan(rows.length / 4);
   expect(rounds[0]).toEqual(expect.arrayContaining(nearest.map((chunk) => Math.floor(chunk / 4))));
   expect(rounds.flat().sort((a, b) => a - b)).toEqual([...rows.keys()]);
@@ -60,11 +60,12 @@ test("among many chunks a filter applies before the cut-off", async () => {
   });
   WRITES.prepare(layout, "");
   storeVectors(layout, space, rows);
-  const [store, table] = [new Store(layout, systemClock, createWriter()), new VectorTable(space)];
-  store.refreshVectors(table);
-  const sources = new Map(rows.map(({ key }) => [key, { file: { path: key }, searchKey: key }]));
-  const scope = rows.slice(1000).map(({ key }) => ({ path: key }));
-  const ground = { view: { sources }, store, run: new Run() };
+  const [store, run] = [new Store(layout, systemClock, new Writers()), new Run()];
+  const table = store.vectorTable(space);
+  await store.follow(table, run);
+  const sources = rows.map(({ key }) => ({ path: key, file: { path: key }, searchKey: key }));
+  const view = { sources, files: sources.map(({ file }) => file) };
+  const [scope, ground] = [view.files.slice(1000), { view, store, run }];
   const { files } = await findNearest(ground, table, query, { scope, limit: 300 });
   store.close();
   const bestOf = ({ data }) => Math.max(...new Vectors(data, 16).cosines(new Probe(query)));
@@ -76,25 +77,27 @@ test("among many chunks a filter applies before the cut-off", async () => {
   expect(exact.slice(0, 10).filter(({ key }) => paths.includes(key)).length).toBeGreaterThanOrEqual(9);
 });
 
-test("a table in memory follows what other connections add, replace and drop", () => {
+test("a table in memory follows what other connections add, replace and drop", async () => {
   const [layout, space] = [layoutOf(tempFolder(), tempFolder()), { embedder: "e", dimensions: 4 }];
   const add = (key: string, missing = 0) =>
     storeVectors(layout, space, [{ key, missing, data: encodeVector(randomVector(4)) }]);
-  const table = new VectorTable(space);
-  const seen = () => {
-    withDatabase(layout.index, (index) => table.refresh(index));
-    return Array.from(table.rows, ([key, { missing }]) => `${key}${missing}`).sort();
+  const store = new Store(layout, systemClock, new Writers());
+  onTestFinished(() => store.close());
+  const seen = async () => {
+    const table = store.vectorTable(space);
+    await store.follow(table, new Run());
+    return Array.from(table.slots.byKey.keys(), (key) => key + table.rowOf(key).missing).sort();
   };
   WRITES.prepare(layout, "");
   for (const key of "abcde") add(key, 1);
-  expect(seen()).toHaveLength(5);
+  expect(await seen()).toHaveLength(5);
   add("a");
   add("a", 1);
   WRITES.dropContents(layout, ["b"]);
-  expect(seen()).toEqual(["a0", "c1", "d1", "e1"]);
+  expect(await seen()).toEqual(["a0", "c1", "d1", "e1"]);
   WRITES.clear(layout, false);
   add("f");
-  expect(seen()).toEqual(["f0"]);
+  expect(await seen()).toEqual(["f0"]);
 });
 
 test("over the cap, local vectors are evicted and paid ones are not", () => {

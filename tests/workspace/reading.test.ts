@@ -5,13 +5,13 @@ import { expect, test, vi } from "vitest";
 import { Run } from "../../src/core/run.js";
 import { sha256 } from "../../src/workspace/file-set.js";
 import { Rules } from "../../src/workspace/ignore/rules.js";
-import { canTrustStamp, scanWorkingTree } from "../../src/workspace/working-tree.js";
+import { canTrustStamp, scanWorkingTree } from "../../src/workspace/scan.js";
 import { folder, newService, packOf, repository, stubs } from "../support/workspace.js";
 
 function scan(root, known = []) {
   const run = new Run();
-  const rules = new Rules(root, { useGitignore: true, useAiIgnore: true, unignore: [], ownPlaces: {} }, run);
-  return scanWorkingTree(rules, new Map(known.map((record) => [record.path, record])), run);
+  const rules = new Rules(root, { useGitignore: true, useAiIgnore: true, unignore: [], ownPlaces: {} });
+  return scanWorkingTree(rules, { known: (path) => known.find((record) => record.path === path) }, run);
 }
 
 /** As if the files had been written a minute ago. */

@@ -52,7 +52,7 @@ function describeVectors({ state, embedder, embedded, missing, problem }: Status
 }
 
 function describeStatus(status: Status): string {
-  const { storage, metrics, pending } = status;
+  const { storage, metrics, pending, watch } = status;
   const states = {
     empty: "not built yet. `repobrief index`, or the first task, builds it",
     stale: `${plural(pending, "file")} behind. \`repobrief index\`, or the next task, updates it`,
@@ -62,6 +62,15 @@ function describeStatus(status: Status): string {
     ["Workspace", status.workspace],
     ["Commit", status.commitSha?.slice(0, 12) ?? "none"],
     ["Index", states[status.state]],
+    ...(watch.folders > 0 || watch.problem
+      ? [
+          [
+            "Server",
+            watch.problem ??
+              `watching ${plural(watch.folders, "folder")}${watch.isIndexing ? ", and indexing" : ""}`,
+          ],
+        ]
+      : []),
     ["Vectors", describeVectors(status.vectors)],
     ["Files", `${formatNumber(status.files)} (${formatBytes(status.sizeBytes)})`],
     ["Languages", listLanguages(status.languages, 6) || "none"],

@@ -55,6 +55,7 @@ function declaredModule({ source, names: [first] }: Import): string | undefined 
 function moduleOf(resolver: Resolver, unit: Unit, inline = ""): Module {
   const member = (name: string): Meaning | undefined => {
     if (name === "self") return module;
+    resolver.names.add(name);
     if (name !== "super") return unit.entities.get(`${inline}.${name}`) ?? resolver.topLevel(unit, name);
     const parent = inline === "" ? parentOf(resolver.project, unit) : unit;
     return parent && moduleOf(resolver, parent, outerName(inline));

@@ -27,7 +27,7 @@ export async function completeVectors(
   let filler: Filler | undefined;
   try {
     const isDoubted = force || (store.vectorNotes(choice.name).problem?.isOfSearch ?? false);
-    if (isDoubted || takeStock(ground, sources).pending.length > 0) {
+    if (isDoubted || (await takeStock(ground, sources)).pending.length > 0) {
       const embedder = await choice.load(run);
       filler = new Filler(ground, embedder, force);
       await fillAll(ground, { embedder, filler, sources, isDoubted }, completion);
@@ -58,7 +58,7 @@ async function fillAll(ground: Ground, work: Work, completion: Completion): Prom
   try {
     // All may be kept already, and then only asking shows whether the model is still the same.
     if (isDoubted && knownSpace(ground)) await filler.check(await embedder.embedQuery("size", ground.run));
-    const { pending } = takeStock(ground, sources);
+    const { pending } = await takeStock(ground, sources);
     if (ground.choice.isRemote) await send(ground, filler, pending, completion);
     else await filler.fill(pending, true);
   } catch (error) {

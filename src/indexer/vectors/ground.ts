@@ -6,7 +6,7 @@ import type { Store } from "../../store/store.js";
 import type { FileSet } from "../../workspace/file-set.js";
 import type { Analyser } from "../analyser.js";
 import type { ArtifactCache } from "../artifact-cache.js";
-import type { View } from "../search-index.js";
+import type { View } from "../view.js";
 
 /** How a request comes by vectors. */
 export interface Embedding {

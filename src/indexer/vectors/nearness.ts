@@ -1,11 +1,15 @@
-import { type CorpusFile, findFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/corpus.js";
+import { findPath, placesIn } from "../../core/lists.js";
 import type { MeaningQuery, NearFile, Nearness } from "../../core/meaning.js";
+import { NumberList } from "../../core/numbers.js";
 import { byPath } from "../../core/paths.js";
 import { dot, normalise } from "../../models/model.js";
 import { Probe, type Vectors } from "../../store/vectors/codec.js";
 import { likeliest } from "../../store/vectors/nearest.js";
 import type { VectorRow, VectorTable } from "../../store/vectors/table.js";
+import { Holdings } from "../holdings.js";
 import type { Source } from "../source.js";
+import type { View } from "../view.js";
 import type { Ground } from "./ground.js";
 
 /** Up to this many chunks, every vector is read. Beyond that, the sketches choose which. */
@@ -19,11 +23,11 @@ export async function findNearest(
   { scope, limit, acceptsChunk }: Pick<MeaningQuery, "scope" | "limit" | "acceptsChunk">,
 ): Promise<Omit<Nearness, "coverage">> {
   const rowOf = (source: Source | undefined): VectorRow | undefined =>
-    source && table.rows.get(source.searchKey);
+    source && table.rowOf(source.searchKey);
   const read = (row: VectorRow | undefined): Vectors | undefined => row && store.vectors(row, vector.length);
   const probe = new Probe(vector);
   const found: { file: CorpusFile; best: number; vectors: Vectors }[] = [];
-  for (const some of roundsToRead(view.sources, scope, table, vector)) {
+  for (const some of roundsToRead(view, scope, table, vector)) {
     const outlines = acceptsChunk && (await analyser.outlines(some, { remember: false }));
     for (const [at, source] of some.entries()) {
       if (at % 64 === 0) await run.pause();
@@ -45,33 +49,39 @@ export async function findNearest(
     .map(
       ({ file, best, vectors }): NearFile => ({ file, best, whole: dot(normalise(vectors.total()), vector) }),
     );
-  return { files, chunksOf: async ({ path }) => read(rowOf(view.sources.get(path)))?.cosines(probe) ?? [] };
+  return {
+    files,
+    chunksOf: async ({ path }) => read(rowOf(findPath(view.sources, path)))?.cosines(probe) ?? [],
+  };
 }
 
 function* roundsToRead(
-  sources: ReadonlyMap<string, Source>,
+  { sources, files }: View,
   scope: readonly CorpusFile[],
   table: VectorTable,
   vector: Float32Array,
 ): Generator<Source[]> {
-  const hasVectors = (row: VectorRow | undefined): row is VectorRow => !!row && row.missing < row.chunks;
-  const few: Source[] = [];
+  // A copy, since the table may move on between rounds.
+  const [{ rows }, slots] = [table.kept, new Holdings(table, "searchKey").slotsOf(sources).slice()];
+  const inScope = placesIn(files, scope);
+  const [isSeen, usable] = [new Uint8Array(rows.length), new NumberList()];
   let chunks = 0;
-  for (const { path } of scope) {
-    const source = sources.get(path);
-    const row = source && table.rows.get(source.searchKey);
-    if (!source || !hasVectors(row)) continue;
-    few.push(source);
+  for (let at = 0; at < slots.length; at++) {
+    const slot = slots[at] as number;
+    const row = rows[slot] as VectorRow;
+    if (inScope[at] === -1 || row.missing >= row.chunks) {
+      slots[at] = 0;
+      continue;
+    }
     chunks += row.chunks;
-    if (chunks > EXACT_CHUNKS) break;
+    if (!isSeen[slot]) usable.push(slot);
+    isSeen[slot] = 1;
   }
-  if (chunks <= EXACT_CHUNKS) return yield few;
-  // Scanning every row takes less time than finding those of the scope.
-  for (const round of likeliest([...table.rows.values()], vector)) {
-    const keys = new Set(round.filter(hasVectors).map(({ key }) => key));
-    const some: Source[] = [];
-    for (const source of sources.values())
-      if (keys.has(source.searchKey) && findFile(scope, source.file.path)) some.push(source);
+  for (const round of chunks <= EXACT_CHUNKS ? [usable.filled] : likeliest(rows, usable.filled, vector)) {
+    const [isChosen, some] = [new Uint8Array(isSeen.length), [] as Source[]];
+    for (const slot of round) isChosen[slot] = 1;
+    for (let at = 0; at < slots.length; at++)
+      if (isChosen[slots[at] as number]) some.push(sources[at] as Source);
     yield some;
   }
 }

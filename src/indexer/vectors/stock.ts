@@ -1,6 +1,7 @@
 import type { Shelf, VectorSize } from "../../store/vectors/by-text.js";
 import type { Space } from "../../store/vectors/rows.js";
-import { VectorTable } from "../../store/vectors/table.js";
+import type { VectorTable } from "../../store/vectors/table.js";
+import { Holdings } from "../holdings.js";
 import { distinct, type Source } from "../source.js";
 import type { Ground } from "./ground.js";
 
@@ -27,35 +28,31 @@ export function knownSpace(ground: Ground): (Space & VectorSize) | undefined {
 }
 
 /** Counts stored rows. Nothing else is ever taken as a sign that vectors are there. */
-export function takeStock(ground: Ground, sources: Iterable<Source> = ground.view.sources.values()): Stock {
-  const table = loadTable(ground);
-  const stock: Stock = { table, embedded: 0, missing: 0, pending: [], untried: [] };
-  let contents: ReturnType<Ground["store"]["contents"]> | undefined;
-  for (const source of distinct(sources)) {
-    const row = table?.rows.get(source.searchKey);
-    if (row) {
-      stock.embedded += row.chunks - row.missing;
-      stock.missing += row.missing;
-      if (row.missing > 0) stock.pending.push(source);
-      continue;
-    }
-    contents ??= ground.store.contents();
-    const chunks = contents.get(source.searchKey)?.chunks;
-    // An earlier pack is not searched.
-    if (chunks === 0) continue;
-    stock.missing += chunks ?? 0;
-    stock.pending.push(source);
-    stock.untried.push(source);
-  }
-  return stock;
-}
-
-function loadTable(ground: Ground): VectorTable | undefined {
-  const { store, memory } = ground;
+export async function takeStock(ground: Ground, sources = ground.view.sources): Promise<Stock> {
+  const { store, run } = ground;
   const space = knownSpace(ground);
-  if (!space) return undefined;
-  const key = `vectors ${store.layout.index} ${space.embedder} ${space.dimensions}`;
-  const table = memory.get<VectorTable>(key) ?? new VectorTable(space);
-  store.refreshVectors(table);
-  return memory.set(key, table, table.bytes);
+  const table = space && store.vectorTable(space);
+  if (table) await store.follow(table, run);
+  await store.follow(store.catalog, run);
+  const stock: Stock = { table, embedded: 0, missing: 0, pending: [], untried: [] };
+  const contents = new Holdings(store.catalog, "searchKey").slotsOf(sources);
+  const rows = table && new Holdings(table, "searchKey").slotsOf(sources);
+  const [isCounted, unindexed] = [new Uint8Array(store.catalog.slots.end), [] as Source[]];
+  for (let at = 0; at < sources.length; at++) {
+    const content = contents[at] as number;
+    if (content === 0) unindexed.push(sources[at] as Source);
+    if (content === 0 || isCounted[content]) continue;
+    isCounted[content] = 1;
+    const row = rows?.[at] ? table?.kept.rows[rows[at] as number] : undefined;
+    // An earlier pack is not searched, and has no chunks.
+    const missing = row ? row.missing : store.catalog.kept.chunkCount(content);
+    if (row) stock.embedded += row.chunks - missing;
+    if (missing === 0) continue;
+    stock.missing += missing;
+    stock.pending.push(sources[at] as Source);
+    if (!row) stock.untried.push(sources[at] as Source);
+  }
+  for (const source of distinct(unindexed))
+    for (const list of [stock.pending, stock.untried]) list.push(source);
+  return stock;
 }

@@ -5,6 +5,7 @@ import { dot, type Embedder, ModelError } from "../../models/model.js";
 import { withFreeLock, withWriterLock } from "../../store/writer-lock.js";
 import { redactSecrets } from "../../text/secrets.js";
 import { sha256 } from "../../workspace/file-set.js";
+import { sourcesFor } from "../view.js";
 import { catchUp, deferRest, describeLack } from "./catch-up.js";
 import { clip } from "./chunk-texts.js";
 import { type Completion, completeVectors, noteProblem } from "./complete.js";
@@ -39,9 +40,9 @@ export class VectorIndex {
 
   constructor(private readonly ground: Ground) {}
 
-  status(): VectorStatus {
+  async status(): Promise<VectorStatus> {
     const { choice, store } = this.ground;
-    const { table, embedded, missing, pending } = takeStock(this.ground);
+    const { table, embedded, missing, pending } = await takeStock(this.ground);
     const counts = { embedder: choice.name, dimensions: table?.space.dimensions, embedded, missing };
     const { problem } = store.vectorNotes(choice.name);
     const lacking = embedded > 0 ? "partial" : problem ? "failed" : "empty";
@@ -51,16 +52,20 @@ export class VectorIndex {
 
   complete(files: readonly FileRef[], force: boolean): Promise<Completion> {
     const { store, run, view } = this.ground;
-    const sources = files.flatMap(({ path }) => view.sources.get(path) ?? []);
+    const sources = sourcesFor(view, files);
     return withWriterLock(store.layout.vectorLock, run, () => completeVectors(this.ground, sources, force));
   }
 
   /** The same for all files, unless someone else is at it. */
   async completeIfFree(): Promise<void> {
     const { store, view } = this.ground;
-    await withFreeLock(store.layout.vectorLock, () =>
-      completeVectors(this.ground, [...view.sources.values()], false),
-    );
+    await withFreeLock(store.layout.vectorLock, () => completeVectors(this.ground, view.sources, false));
+  }
+
+  /** Has a local model's missing vectors made in the background. A remote one's wait for a search to need them. */
+  async keepUp(): Promise<void> {
+    if (!this.ground.choice.isRemote && (await takeStock(this.ground)).untried.length > 0)
+      await deferRest(this.ground);
   }
 
   /** Undefined when there is nothing to go by. A model's failure is a warning. */
@@ -85,7 +90,7 @@ export class VectorIndex {
 
   async #search(embedder: Embedder, query: MeaningQuery): Promise<Nearness | undefined> {
     const { run } = this.ground;
-    const before = takeStock(this.ground);
+    const before = await takeStock(this.ground);
     // The query comes first, since it is the quickest way to learn that a provider is down.
     const isUseful = embedder.kind === "static" || before.embedded > 0;
     const early = isUseful ? await this.#embed(embedder, query, before) : undefined;

@@ -1,7 +1,8 @@
 import ignore, { type Ignore } from "ignore";
 import { getOrCreate } from "../../core/collections.js";
-import type { Corpus } from "../../core/corpus.js";
-import { folderOf } from "../../core/paths.js";
+import { indexesWhere } from "../../core/columns.js";
+import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import { baseName, folderOf } from "../../core/paths.js";
 
 export type Attribute = "generated" | "vendored";
 
@@ -10,11 +11,15 @@ export type AttributeLookup = (attribute: Attribute, path: string) => boolean | 
 
 const SETTING = /^([-!]?)linguist-(generated|vendored)(?:=(\w+))?$/;
 
-/** What the `.gitattributes` files say. The nearest file that has a matching line decides, by its last. */
-export async function readAttributes(corpus: Corpus): Promise<AttributeLookup> {
+export function attributeFilesAmong(files: readonly CorpusFile[]): CorpusFile[] {
+  const isOne = (path: string): boolean => baseName(path) === ".gitattributes";
+  return indexesWhere(files, "attribute files", isOne).map((index) => files[index] as CorpusFile);
+}
+
+/** What these `.gitattributes` files say. The nearest file that has a matching line decides, by its last. */
+export async function readAttributes(corpus: Corpus, files: readonly CorpusFile[]): Promise<AttributeLookup> {
   const matchers = { generated: new Map<string, Ignore>(), vendored: new Map<string, Ignore>() };
-  for (const file of await corpus.files()) {
-    if (file.path !== ".gitattributes" && !file.path.endsWith("/.gitattributes")) continue;
+  for (const file of files) {
     for (const line of (await corpus.text(file)).split("\n")) {
       const [, quoted, bare, rest = ""] = /^(?:"([^"]+)"|([^\s#!]\S*))\s(.*)/.exec(line.trim()) ?? [];
       for (const setting of rest.split(/\s+/)) {

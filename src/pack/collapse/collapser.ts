@@ -1,10 +1,12 @@
+import { indexesWhere } from "../../core/columns.js";
 import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import { isVendored } from "../../core/file-role.js";
+import { indexOfPath } from "../../core/lists.js";
 import type { Run } from "../../core/run.js";
 import type { Selection } from "../select/selection.js";
-import { type AttributeLookup, readAttributes } from "./attributes.js";
+import { type AttributeLookup, attributeFilesAmong, readAttributes } from "./attributes.js";
 import { hasGeneratedHeader, hasGeneratedName } from "./generated.js";
-import { oldDocsAmong } from "./old-docs.js";
+import { isOldDoc, newestVersions } from "./old-docs.js";
 
 export type CollapseReason = "generated" | "vendored" | "old documentation";
 
@@ -20,14 +22,20 @@ export class Collapser {
   private constructor(
     private readonly source: { corpus: Corpus; run: Run },
     private readonly attribute: AttributeLookup,
-    private readonly isOldDoc: (path: string) => boolean,
+    private readonly newestDocs: ReadonlyMap<string, string>,
+    /** Names all that a path's verdict depends on. */
+    private readonly key: string,
   ) {}
 
   static async load(corpus: Corpus, { named, groups }: Selection, run: Run): Promise<Collapser> {
+    const files = await corpus.files();
+    const [attributeFiles, newestDocs] = [attributeFilesAmong(files), newestVersions(files)];
+    const key = JSON.stringify([attributeFiles.map(({ path, hash }) => [path, hash]), ...newestDocs]);
     const collapser = new Collapser(
       { corpus, run },
-      await readAttributes(corpus),
-      oldDocsAmong(await corpus.files()),
+      await readAttributes(corpus, attributeFiles),
+      newestDocs,
+      key,
     );
     const pointedAt: (readonly CorpusFile[])[] = [
       named.filter(({ literal }) => literal).map(({ file }) => file),
@@ -41,6 +49,15 @@ export class Collapser {
     if (this.#named.has(file)) return undefined;
     if (!this.#byPath.has(file)) this.#byPath.set(file, this.#judgePath(file.path));
     return this.#byPath.get(file) ?? (this.#headers.get(file) ? "generated" : undefined);
+  }
+
+  /** The indexes of the files that are known to be collapsed. `files` are sorted by path. */
+  among(files: readonly CorpusFile[]): number[] {
+    const byPath = indexesWhere(files, this.key, (path) => this.#judgePath(path) !== undefined);
+    const byHeader = [...this.#headers].flatMap(([{ path }, isGenerated]) =>
+      isGenerated ? (indexOfPath(files, path) ?? []) : [],
+    );
+    return [...byPath, ...byHeader].filter((index) => !this.#named.has(files[index] as CorpusFile));
   }
 
   /** Reads these files' headers, and gives the files that are not collapsed. */
@@ -69,6 +86,6 @@ export class Collapser {
   #judgePath(path: string): CollapseReason | undefined {
     if (this.attribute("vendored", path) ?? isVendored(path)) return "vendored";
     if (this.attribute("generated", path) ?? hasGeneratedName(path)) return "generated";
-    return this.isOldDoc(path) ? "old documentation" : undefined;
+    return isOldDoc(path, this.newestDocs) ? "old documentation" : undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { indexesWhere } from "../../core/columns.js";
 import type { CorpusFile } from "../../core/corpus.js";
 
 const SNAPSHOTS = /(^|[/_])versioned_(docs|sidebars)\//;
@@ -14,20 +15,16 @@ function versionOf(path: string): { parent: string; version: string } | undefine
 }
 
 /** Tells the copies of the docs that are kept for earlier releases: of `docs/v1` and `docs/v2`, the first. */
-export function oldDocsAmong(files: readonly CorpusFile[]): (path: string) => boolean {
-  let newest: Map<string, string> | undefined;
-  return (path) => {
-    if (SNAPSHOTS.test(path)) return true;
-    const found = versionOf(path);
-    if (!found) return false;
-    newest ??= newestVersions(files);
-    return found.version !== newest.get(found.parent);
-  };
+export function isOldDoc(path: string, newest: ReadonlyMap<string, string>): boolean {
+  const found = versionOf(path);
+  return SNAPSHOTS.test(path) || (found !== undefined && found.version !== newest.get(found.parent));
 }
 
-function newestVersions(files: readonly CorpusFile[]): Map<string, string> {
+/** By the folder that holds the versions. */
+export function newestVersions(files: readonly CorpusFile[]): Map<string, string> {
   const newest = new Map<string, string>();
-  for (const { parent, version } of files.flatMap(({ path }) => versionOf(path) ?? []))
+  const versioned = indexesWhere(files, "versioned docs", (path) => versionOf(path) !== undefined);
+  for (const { parent, version } of versioned.flatMap((index) => versionOf(files[index]?.path ?? "") ?? []))
     if (byVersion(version, newest.get(parent) ?? "") > 0) newest.set(parent, version);
   return newest;
 }

@@ -1,4 +1,5 @@
-import { type CorpusFile, findFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/corpus.js";
+import { findPath } from "../../core/lists.js";
 import { rangeOf } from "../../core/outline.js";
 import { PARSE_BYTES, type Scorer } from "../../rank/scorer.js";
 import type { Attention } from "../../rank/working-set.js";
@@ -57,7 +58,7 @@ export class Overview {
     const addWhole = async (paths: readonly string[], reason: string, share: number): Promise<void> => {
       const isShort = ({ size }: CorpusFile): boolean => size <= limit * share * MAX_BYTES_A_TOKEN;
       const files = await collapser.inspect(
-        paths.flatMap((path) => findFile(this.files, path) ?? []).filter(isShort),
+        paths.flatMap((path) => findPath(this.files, path) ?? []).filter(isShort),
       );
       await addInFull(share, async (upTo) => {
         for (const sheet of await sheets.withText(files))
@@ -103,7 +104,7 @@ async function addOpenFiles(
   upTo: number,
 ): Promise<void> {
   for (const { path, line: cursor = 0 } of attention.open) {
-    const file = findFile(files, path);
+    const file = findPath(files, path);
     for (const sheet of await sheets.withText(file ? [file] : [])) {
       // An editor's text can be longer than what is saved.
       const line = Math.min(cursor, sheet.lines.all.endLine);

@@ -1,4 +1,5 @@
-import { type Corpus, type CorpusFile, findFile } from "../../core/corpus.js";
+import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import { findPath } from "../../core/lists.js";
 import { baseName, folderOf, joinPath } from "../../core/paths.js";
 import { Lines } from "../../text/lines.js";
 import type { Area } from "./areas.js";
@@ -28,7 +29,7 @@ export async function purposeOf(
   if (isPackage && owner?.purpose) return { text: owner.purpose.slice(0, HEAD_LENGTH), file: owner.manifest };
   const all = await corpus.files();
   const inFolder = (...names: string[]): CorpusFile[] =>
-    names.flatMap((name) => findFile(all, joinPath(folder, name)) ?? []);
+    names.flatMap((name) => findPath(all, joinPath(folder, name)) ?? []);
   const goFiles = files.filter(({ path }) => path.endsWith(".go") && folderOf(path) === folder).slice(0, 3);
   const documented = inFolder(
     "doc.go",

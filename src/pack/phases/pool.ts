@@ -1,5 +1,6 @@
 import { required } from "../../core/collections.js";
-import { type CorpusFile, findFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/corpus.js";
+import { findPath } from "../../core/lists.js";
 import type { RankedChunk } from "../../rank/chunk-scores.js";
 import { type Hit, orderHits } from "../../rank/hits.js";
 import type { RankedFile } from "../../rank/ranker.js";
@@ -15,7 +16,7 @@ export async function poolOf(facet: Facet, ground: Ground): Promise<RankedFile[]
   const acceptsFile = (file: CorpusFile): boolean =>
     isInPlay(file.path) && (facet.acceptsFile?.(file) ?? true);
   const given = (facet.files?.map(({ path }) => path) ?? ties.paths)
-    .flatMap((path) => findFile(scope, path) ?? [])
+    .flatMap((path) => findPath(scope, path) ?? [])
     .filter(acceptsFile)
     .slice(0, MAX_FILES);
   const byWords = facet.files ? [] : await ranker.best({ limit: MAX_FILES, acceptsFile, acceptsChunk });

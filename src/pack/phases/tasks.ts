@@ -1,4 +1,5 @@
-import { type CorpusFile, findFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/corpus.js";
+import { findPath } from "../../core/lists.js";
 import { isSource, TESTS } from "./facets.js";
 import { affectedTests } from "./facts/affected-tests.js";
 import { orderFiles } from "./facts/file-order.js";
@@ -15,7 +16,7 @@ export const tasks: Phase = async (ground) => {
   const files = filesToTouch(ground);
   const affected = affectedTests(files, ground);
   const tests = affected.slice(0, TESTS_LISTED);
-  const testFiles = tests.flatMap(({ path }) => findFile(ground.scope, path) ?? []);
+  const testFiles = tests.flatMap(({ path }) => findPath(ground.scope, path) ?? []);
   const facets: Facet[] = [
     { label: "file to touch", files, most: files.length, fit: ({ isLead }) => (isLead ? 1 : 0.2) },
     { label: "affected test", files: testFiles, fit: TESTS.fit },

@@ -17,7 +17,11 @@ export class Topic {
   ) {}
 
   static async of({ ranker, surveyor, leads, leadFiles }: Ground): Promise<Topic> {
-    const { rarity } = await surveyor.corpus.candidates({ readings: [ranker.query.terms.all], names: [] });
+    const { rarity } = await surveyor.corpus.candidates({
+      readings: [ranker.query.terms.all],
+      names: [],
+      isTextOnly: true,
+    });
     const words = KeyWords.of(ranker.query, rarity);
     const sheets = await surveyor.sheets.withText(leadFiles);
     const weights = leads.map(({ ranked: { file }, chunk }) =>

@@ -1,5 +1,6 @@
 import { isChunkOfType } from "../../core/chunk-type.js";
 import type { CorpusFile } from "../../core/corpus.js";
+import { narrowed } from "../../core/derived.js";
 import type { ChunkType } from "../../core/outline.js";
 import { baseName, extensionOf, folderOf, isWithin } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
@@ -19,7 +20,7 @@ type FileTest = (file: CorpusFile) => boolean;
 const TYPES_LISTED = 10;
 
 /** The files that pass. A filter that matches none of `files` is a warning. */
-export function filterFiles(files: readonly CorpusFile[], filters: Filters, run: Run): CorpusFile[] {
+export function filterFiles(files: readonly CorpusFile[], filters: Filters, run: Run): readonly CorpusFile[] {
   const types = filters.fileTypes.map((type) => {
     const test = isOfType(type);
     if (!files.some(test)) run.warn(`No file has the type ${JSON.stringify(type)}. ${typeHint(type, files)}`);
@@ -32,7 +33,8 @@ export function filterFiles(files: readonly CorpusFile[], filters: Filters, run:
     return test;
   });
   const lists = [types, folders].filter((tests) => tests.length > 0);
-  const passed = files.filter((file) => lists.every((tests) => tests.some((test) => test(file))));
+  if (lists.length === 0) return files;
+  const passed = narrowed(files, (file) => lists.every((tests) => tests.some((test) => test(file))));
   if (
     passed.length === 0 &&
     lists.length === 2 &&

@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { indexesWhere } from "../../core/columns.js";
 import type { CorpusFile } from "../../core/corpus.js";
 
 export function looksLikeGlob(text: string): boolean {
@@ -22,7 +23,7 @@ export function matchPattern<T extends { path: string }>(files: readonly T[], pa
       .join("/");
   const globs = rooted.endsWith("/") ? [`${glob}/**/*`] : [glob, `${glob}/**/*`];
   const matches = picomatch(globs, { dot: true, windows: false });
-  return files.filter(({ path }) => matches(path));
+  return indexesWhere(files, `glob ${globs.join("\0")}`, matches).map((index) => files[index] as T);
 }
 
 function escapePart(part: string, files: readonly { path: string }[]): string {

@@ -1,4 +1,5 @@
 import type { Corpus, CorpusFile, PathVerdict, Skip } from "../../core/corpus.js";
+import { narrowed } from "../../core/derived.js";
 import type { LineRange } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
@@ -33,7 +34,7 @@ export interface Selection {
   /** To be shown as signatures only. */
   mapped: CorpusFile[];
   /** What a task searches and the file map lists, sorted by path. It has the named files too. */
-  scope: CorpusFile[];
+  scope: readonly CorpusFile[];
   /** What each folder and pattern of the request reaches. */
   groups: (readonly CorpusFile[])[];
   /** Named, but ignored or skipped. */
@@ -89,10 +90,10 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
 
   const namesNothing = request.targets.length + request.patterns.length + request.map.length === 0;
   const usesDefaults = request.defaults.patterns.length > 0 && (namesNothing || request.hasTask);
-  const narrowed =
+  const limited =
     included ?? (usesDefaults ? matching("The settings' pattern", request.defaults.patterns) : undefined);
-  const pool = narrowed ? thinned([...narrowed]) : files.filter((file) => !outByDefault.has(file));
-  if (narrowed && groups.length === 0 && !request.hasTask) addGroup(pool, "matches an include pattern");
+  const pool = limited && new Set(thinned([...limited]));
+  if (pool && groups.length === 0 && !request.hasTask) addGroup([...pool], "matches an include pattern");
 
   const mapped = thinned([...matching("The map pattern", request.map)]).filter(
     (file) => !named.get(file)?.literal,
@@ -103,10 +104,10 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
     named.delete(file);
   }
   const wanted = (file: CorpusFile): boolean => !excluded.has(file);
-  const isEverything = pool.length === files.length;
-  const scope = (isEverything ? pool : [...new Set([...pool, ...named.keys(), ...mapped])])
-    .filter(wanted)
-    .sort(byPath);
+  const isMapped = new Set(mapped);
+  const isInScope = (file: CorpusFile): boolean =>
+    wanted(file) && ((pool?.has(file) ?? !outByDefault.has(file)) || named.has(file) || isMapped.has(file));
+  const scope = pool || outByDefault.size + excluded.size > 0 ? narrowed(files, isInScope) : files;
   return {
     isExplicit: !namesNothing || groups.length > 0,
     named: [...named.values()],
@@ -135,6 +136,6 @@ function nameFile(
 }
 
 /** The files that a command without a task works on. */
-export function chosenFiles({ isExplicit, named, mapped, scope }: Selection): CorpusFile[] {
+export function chosenFiles({ isExplicit, named, mapped, scope }: Selection): readonly CorpusFile[] {
   return isExplicit ? [...named.map(({ file }) => file), ...mapped].sort(byPath) : scope;
 }

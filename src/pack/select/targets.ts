@@ -1,6 +1,7 @@
 import { countLeading } from "../../core/collections.js";
-import { type Corpus, type CorpusFile, findFile, type PathVerdict } from "../../core/corpus.js";
+import type { Corpus, CorpusFile, PathVerdict } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
+import { findPath } from "../../core/lists.js";
 import type { LineRange } from "../../core/outline.js";
 import { baseName, folderOf } from "../../core/paths.js";
 import { nearest } from "../../text/wording.js";
@@ -18,14 +19,14 @@ export async function resolveTarget(corpus: Corpus, target: string): Promise<Tar
   const files = await corpus.files();
   const indexOf = (path: string): number => countLeading(files, (file) => file.path < path);
 
-  const file = findFile(files, target);
+  const file = findPath(files, target);
   if (file) return { kind: "file", file };
   // Files are sorted, and "0" is the character after "/".
   const inside = target === "" ? files : files.slice(indexOf(`${target}/`), indexOf(`${target}0`));
   if (inside.length > 0) return { kind: "folder", files: inside };
   const readings = splitPart(target);
   for (const { path, part } of readings) {
-    const owner = findFile(files, path);
+    const owner = findPath(files, path);
     if (owner) return { kind: "file", file: owner, parts: await resolvePart(corpus, owner, part) };
   }
 

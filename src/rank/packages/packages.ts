@@ -1,5 +1,6 @@
 import { getOrCreate } from "../../core/collections.js";
-import { type Corpus, type CorpusFile, findFile } from "../../core/corpus.js";
+import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import { findPath } from "../../core/lists.js";
 import { folderOf, joinPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import { type Fields, parseManifest } from "../../graph/manifests/read.js";
@@ -35,10 +36,10 @@ export class Packages {
   async #declaredIn(folder: string): Promise<Package | undefined> {
     await this.run.pause();
     const files = await this.corpus.files();
-    const exists = (path: string): boolean => findFile(files, path) !== undefined;
+    const exists = (path: string): boolean => findPath(files, path) !== undefined;
     const found: Package[] = [];
     for (const [fileName, read] of READERS) {
-      const manifest = findFile(files, joinPath(folder, fileName));
+      const manifest = findPath(files, joinPath(folder, fileName));
       if (!manifest) continue;
       const text = await this.corpus.text(manifest);
       const fields = (): Fields => parseManifest(manifest.path, text, (message) => this.run.warn(message));

@@ -1,6 +1,9 @@
-import { type Corpus, findFile } from "../../core/corpus.js";
+import { pathLookup } from "../../core/columns.js";
+import type { Corpus } from "../../core/corpus.js";
 import type { Graph, Link, Place } from "../../core/graph.js";
+import { findPath } from "../../core/lists.js";
 import { type CodeSymbol, type LineRange, qualifiedName, rangeOf } from "../../core/outline.js";
+import { baseName } from "../../core/paths.js";
 import { coversLine } from "../../core/ranges.js";
 import type { Relation } from "../query/intent.js";
 
@@ -12,6 +15,8 @@ export interface Answer {
   /** From 0 to 1. */
   sureness: number;
 }
+
+const withName = pathLookup(baseName);
 
 const GUESS_WEIGHT = 0.6;
 /** An import shows that a name is used, but not how. */
@@ -28,7 +33,7 @@ export async function answerRelation(
   graph: Graph,
 ): Promise<Answer[]> {
   const files = await corpus.files();
-  const named = files.filter(({ path }) => `/${path}`.endsWith(`/${subject}`));
+  const named = withName(files)(baseName(subject)).filter(({ path }) => `/${path}`.endsWith(`/${subject}`));
   const linksOf = (path: string): Link[] =>
     direction === "users" ? graph.dependentsOf(path) : graph.dependenciesOf(path);
   if (named.length > 0)
@@ -37,7 +42,7 @@ export async function answerRelation(
       .map((link) => ({ path: link.path, sureness: surenessOf(link) }));
 
   const symbolAt = async ({ path, symbol = -1 }: Place): Promise<CodeSymbol | undefined> => {
-    const file = findFile(files, path);
+    const file = findPath(files, path);
     return file && (await corpus.outlines([file]))[0]?.symbols[symbol];
   };
   const name = subject.replace(/::|#/g, ".");

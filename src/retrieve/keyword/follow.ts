@@ -1,6 +1,6 @@
-import { getOrCreate, maxOf, required } from "../../core/collections.js";
-import type { Candidate } from "../../core/corpus.js";
-import { roleOf } from "../../core/file-role.js";
+import { getOrCreate, maxOf, required, sum } from "../../core/collections.js";
+import { rolesOf, SOURCE } from "../../core/file-role.js";
+import { indexOfPath } from "../../core/lists.js";
 import { knownTerms } from "../../text/known-terms.js";
 import { foldName, forEachWord } from "../../text/terms.js";
 import { Tally } from "../findings.js";
@@ -35,33 +35,43 @@ export async function followNames({ corpus, findings }: Search, leads: Leads): P
     })),
     ...leads.tests.map(cluesIn).map(({ lead, terms }) => ({ signal: "like-test" as const, lead, terms })),
   ];
-  const { candidates } = await corpus.candidates({
+  const matches = await corpus.candidates({
     readings: trails.map(({ terms }) => terms),
     names: [...new Set(ofFiles.flatMap(({ defined, called }) => [...defined.keys(), ...called.keys()]))],
+    isTextOnly: true,
   });
-  const sources = candidates.filter(({ file }) => roleOf(file.path) === "source");
-  const bestChunk = ({ scores }: Candidate, trail: number): number => maxOf(scores[trail]?.chunks ?? []);
-  const scales = trails.map((_, trail) => maxOf(candidates.map((each) => bestChunk(each, trail))) || 1);
-
-  const totals = new Map<FileSignal, Tally>();
-  for (const [trail, { signal, lead }] of trails.entries()) {
-    const shares = sources.map((each) => bestChunk(each, trail) / (scales[trail] as number));
+  const { files, matched } = matches;
+  const roles = rolesOf(files);
+  const totals = new Map<FileSignal, Float64Array>();
+  const scales = trails.map(({ signal, lead }, trail) => {
+    const scores = matches.scores(trail, "bestChunk");
+    const [scale, own] = [maxOf(scores) || 1, indexOfPath(files, lead.file.path)];
     // Of a function with many callers, no one caller is likely to matter.
-    const crowd = signal === "calls-best" ? Math.max(1, shares.filter((share) => share > 0.5).length / 3) : 1;
-    const total = getOrCreate(totals, signal, () => new Tally());
-    for (const [at, { file }] of sources.entries())
-      if (file.path !== lead.file.path)
-        total.add(file.path, (lead.chance * (shares[at] as number) ** 2) / Math.sqrt(crowd));
-  }
-  for (const [signal, total] of totals) findings.measureAll(signal, total, Math.sqrt);
+    let callers = 0;
+    for (let at = 0; signal === "calls-best" && at < scores.length; at++)
+      if ((scores[at] as number) / scale > 0.5 && roles[matched[at] as number] === SOURCE) callers++;
+    const crowd = Math.sqrt(Math.max(1, callers / 3));
+    const total = getOrCreate(totals, signal, () => new Float64Array(scores.length));
+    for (let at = 0; at < scores.length; at++) {
+      const share = (scores[at] as number) / scale;
+      if (share > 0 && roles[matched[at] as number] === SOURCE && matched[at] !== own)
+        (total[at] as number) += (lead.chance * share * share) / crowd;
+    }
+    return scale;
+  });
+  const indexes = findings.indexesOf(matches);
+  for (const [signal, total] of totals) findings.measureEach(signal, indexes, total.map(Math.sqrt));
 
-  const definers = new Tally();
-  for (const { defines } of sources) for (const name of defines) definers.add(name, 1);
-  const byPath = new Map(candidates.map(({ file, scores }) => [file.path, scores]));
+  const definers = new Map(
+    Array.from(matches.definers, ([name, all]) => [
+      name,
+      sum(all, (index) => Number(roles[index] === SOURCE)) || 1,
+    ]),
+  );
   return (page) => {
     const column = page.column("chunk-like-best");
     for (const [trail, { lead, defined, called }] of ofFiles.entries()) {
-      const chunks = byPath.get(page.file.path)?.[trail]?.chunks ?? [];
+      const chunks = matches.chunksOf(page.file, trail);
       for (let i = 0; i < chunks.length; i++)
         (column[i] as number) += (lead.chance * (chunks[i] as number)) / (scales[trail] as number);
       for (const { symbol, lines } of page.functions) {

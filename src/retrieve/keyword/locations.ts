@@ -1,23 +1,24 @@
-import { getOrCreate, groupBy, maxOf } from "../../core/collections.js";
+import { getOrCreate, maxOf } from "../../core/collections.js";
+import { pathLookup } from "../../core/columns.js";
 import type { LineRange } from "../../core/outline.js";
 import { baseName, extensionOf, folderOf, subjectNameOf } from "../../core/paths.js";
 import type { Location } from "../query/locations.js";
 import type { Reader, Search } from "../retriever.js";
 
+type PathsOf = (key: string) => string[];
+
 const MODULE_WEIGHT = 0.25;
+
+const withName = pathLookup(bareName);
+const withSubject = pathLookup(subjectNameOf);
 
 /** The files that the query's paths, links, modules and stack frames point at. */
 export function matchLocations({ findings, query }: Search): Reader {
-  const words = new Set(query.locations.flatMap(({ parts }) => parts));
-  const paths = findings.files.map(({ path }) => path);
-  const byName = groupBy(
-    paths.filter((path) => words.has(bareName(path))),
-    bareName,
-  );
-  const bySubject = groupBy(
-    paths.filter((path) => words.has(subjectNameOf(path))),
-    subjectNameOf,
-  );
+  const finder =
+    (lookup: typeof withName): PathsOf =>
+    (key) =>
+      lookup(findings.files)(key).map(({ path }) => path);
+  const [byName, bySubject] = [finder(withName), finder(withSubject)];
   const pointers = new Map<string, Location[]>();
   const frames: { depth: number; meant: string[] }[] = [];
   for (const location of query.locations) {
@@ -65,11 +66,8 @@ function bareName(path: string): string {
 }
 
 /** A mention may have more in front than the path, as in a stack trace, or less. */
-function filesMeant(
-  { parts, extension = "", depth }: Location,
-  byName: ReadonlyMap<string, string[]>,
-): string[] {
-  const namesakes = (byName.get(parts.at(-1) ?? "") ?? []).filter(
+function filesMeant({ parts, extension = "", depth }: Location, byName: PathsOf): string[] {
+  const namesakes = byName(parts.at(-1) ?? "").filter(
     (path) => extensionOf(path) === extension.toLowerCase(),
   );
   const depths = namesakes.map((path) => {
@@ -83,9 +81,9 @@ function filesMeant(
 }
 
 /** `shop.cart.Cart.add` means `shop/cart.py`: the longest run of its parts that ends a path. */
-function modulesMeant({ parts }: Location, bySubject: ReadonlyMap<string, string[]>): string[] {
+function modulesMeant({ parts }: Location, bySubject: PathsOf): string[] {
   const found = parts.flatMap((part, at) =>
-    (at === 0 ? [] : (bySubject.get(part) ?? [])).map((path) => {
+    (at === 0 ? [] : bySubject(part)).map((path) => {
       const folders = path.split("/").slice(0, bareName(path).startsWith(part) ? -1 : -2);
       const shared = sharedEnd(
         folders.filter((folder) => folder !== "src"),

@@ -1,6 +1,6 @@
 import { getOrCreate, sum } from "../../core/collections.js";
-import type { TermMatches } from "../../core/corpus.js";
-import { roleOf } from "../../core/file-role.js";
+import type { CorpusFile, TermMatches } from "../../core/corpus.js";
+import { FILE_ROLES, rolesOf } from "../../core/file-role.js";
 import {
   type CodeSymbol,
   isCallable,
@@ -24,18 +24,22 @@ const KINDS_OF_NAME: readonly (readonly [FileSignal, (name: Name) => boolean])[]
 ];
 
 /** Which files, and which of their symbols, the query names. A name counts for less the more files define it. */
-export function matchNames(search: Search, { candidates, rarity }: TermMatches): Reader {
+export function matchNames(search: Search, { files, definers, rarity }: TermMatches): Reader {
   const { findings, query } = search;
-  const definers = candidates.filter(({ defines }) => defines.length > 0);
-  const counts = new Tally();
-  for (const { file, defines } of definers)
-    for (const name of defines) counts.add(name, roleOf(file.path) === "test" ? 0.1 : 1);
+  const roles = rolesOf(files);
+  const counts = new Map(
+    Array.from(definers, ([name, indexes]) => [
+      name,
+      sum(indexes, (index) => (FILE_ROLES[roles[index] as number] === "test" ? 0.1 : 1)),
+    ]),
+  );
   const worthOf = (name: string): number => 1 / Math.max(1, counts.get(name) ?? 1);
-  for (const { file, defines } of definers) {
-    for (const [signal, counted] of KINDS_OF_NAME) {
-      const total = sum(defines, (name) => (counted(query.names.get(name) as Name) ? worthOf(name) : 0));
-      findings.find(signal, file.path, Math.log1p(total));
-    }
+  for (const [signal, isCounted] of KINDS_OF_NAME) {
+    const totals = new Tally();
+    for (const [name, indexes] of definers)
+      for (const index of isCounted(query.names.get(name) as Name) ? indexes : [])
+        totals.add((files[index] as CorpusFile).path, worthOf(name));
+    for (const [path, total] of totals) findings.find(signal, path, Math.log1p(total));
   }
 
   const titleWorth = sum(query.terms.title.keys(), (term) => rarity.get(term) ?? 0) || 1;

@@ -12,7 +12,7 @@ export async function matchQuotes({ corpus, findings, query, run }: Search): Pro
     for (const file of await corpus.mayContain([quote])) {
       const index = findings.indexOf(file.path);
       // A sentence is in no file that lacks its words. What is asked for may be punctuation, or part of a word.
-      if (index === undefined || !(isAsked || findings.found.has(index))) continue;
+      if (index === undefined || !(isAsked || findings.isFound[index])) continue;
       await run.pause();
       if ((await corpus.text(file)).includes(quote)) holders.push(file.path);
     }

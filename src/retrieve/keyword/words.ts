@@ -1,50 +1,53 @@
 import { maxOf } from "../../core/collections.js";
-import type { Candidate, TermMatches, TermScores } from "../../core/corpus.js";
-import { roleOf } from "../../core/file-role.js";
+import type { TermMatches, TermMeasure } from "../../core/corpus.js";
+import { rolesOf, SOURCE } from "../../core/file-role.js";
 import type { Page } from "../page.js";
 import { READINGS, type Reading } from "../query/query.js";
 import type { Reader, Search } from "../retriever.js";
 import type { FileSignal } from "../signals.js";
 
-const bestChunk = ({ chunks }: TermScores): number => maxOf(chunks);
-
-const MEASURES: readonly (readonly [FileSignal, Reading, (scores: TermScores) => number])[] = [
-  ["file-all", "all", ({ text }): number => text],
-  ["file-prose", "prose", ({ text }): number => text],
-  ["file-joined", "joined", ({ text }): number => text],
-  ["best-chunk-all", "all", bestChunk],
-  ["best-chunk-code", "code", bestChunk],
-  ["symbol-names", "all", ({ names }): number => names],
-  ["density", "title", ({ density }): number => density],
-  ["monopoly", "code", ({ share }): number => Math.log1p(share)],
+const MEASURES: readonly (readonly [FileSignal, Reading, TermMeasure])[] = [
+  ["file-all", "all", "text"],
+  ["file-prose", "prose", "text"],
+  ["file-joined", "joined", "text"],
+  ["best-chunk-all", "all", "bestChunk"],
+  ["best-chunk-code", "code", "bestChunk"],
+  ["symbol-names", "all", "names"],
+  ["density", "title", "density"],
+  ["monopoly", "code", "share"],
 ];
 /** What a match keeps of its score in code that has no branches. */
 const FLAT_SHARE = 0.6;
 
 /** How well each file, and each chunk of those that are read, matches the query's words. */
-export function matchWords({ findings }: Search, { candidates }: TermMatches): Reader {
-  const inScope = candidates.filter(({ file }) => findings.indexOf(file.path) !== undefined);
-  const scoresOf = ({ scores }: Candidate, reading: Reading): TermScores =>
-    scores[READINGS.indexOf(reading)] as TermScores;
-  for (const candidate of inScope) findings.nominate(candidate.file.path);
-  for (const [signal, reading, measure] of MEASURES)
-    for (const each of inScope) findings.measure(signal, each.file.path, measure(scoresOf(each, reading)));
+export function matchWords({ findings }: Search, matches: TermMatches): Reader {
+  const [indexes, roles] = [findings.indexesOf(matches), rolesOf(findings.files)];
+  for (let at = 0; at < indexes.length; at++) findings.nominateAt(indexes[at] as number);
+  for (const [signal, reading, measure] of MEASURES) {
+    const scores = matches.scores(READINGS.indexOf(reading), measure);
+    findings.measureEach(signal, indexes, measure === "share" ? scores.map(Math.log1p) : scores);
+  }
 
-  const sources = inScope.filter(({ file }) => roleOf(file.path) === "source");
-  const bests = (["title", "prose", "code"] as const).map(
-    (reading) => [reading, maxOf(sources.map((each) => bestChunk(scoresOf(each, reading)))) || 1] as const,
-  );
-  const byPath = new Map(inScope.map((each) => [each.file.path, each]));
+  const bests = (["title", "prose", "code"] as const).map((reading) => {
+    const scores = matches.scores(READINGS.indexOf(reading), "bestChunk");
+    let best = 0;
+    for (let at = 0; at < scores.length; at++)
+      if ((scores[at] as number) > best && roles[indexes[at] as number] === SOURCE)
+        best = scores[at] as number;
+    return [reading, best || 1] as const;
+  });
   return (page) => {
-    const candidate = byPath.get(page.file.path);
-    if (!candidate) return;
+    const chunksOf = (reading: Reading): ArrayLike<number> =>
+      matches.chunksOf(page.file, READINGS.indexOf(reading));
     for (const reading of ["all", "prose", "code", "joined"] as const)
-      page.column(`chunk-${reading}`).set(scoresOf(candidate, reading).chunks);
+      page.column(`chunk-${reading}`).set(chunksOf(reading));
     measureSurroundings(page);
-    for (const [reading, best] of bests) {
-      const logic = bestLogic(page, scoresOf(candidate, reading).chunks);
-      findings.measure(`best-logic-${reading}`, page.file.path, Math.min(1, logic / best));
-    }
+    for (const [reading, best] of bests)
+      findings.measure(
+        `best-logic-${reading}`,
+        page.file.path,
+        Math.min(1, bestLogic(page, chunksOf(reading)) / best),
+      );
   };
 }
 

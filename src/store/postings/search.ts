@@ -1,70 +1,67 @@
 import type { TermQuery } from "../../core/corpus.js";
+import { SOURCE } from "../../core/file-role.js";
 import type { Connection } from "../sqlite.js";
-import { type Block, decodeBlock } from "./blocks.js";
-import { type ContentMatches, type Document, type Hit, scoreDocuments } from "./scoring.js";
-import { termId } from "./term-ids.js";
+import type { Catalog } from "./catalog.js";
+import { Hits, type TermHits } from "./hits.js";
+import { type Collection, Matches } from "./scoring.js";
+import type { SegmentReader } from "./segment-reader.js";
+import { type Field, termId } from "./term-ids.js";
 
-/** The keys of some contents, and whether each is source code. */
-export type Searched = ReadonlyMap<string, boolean>;
+/** For each file of a search, its content's slot in the catalog and its role. */
+export interface Searched {
+  slots: Int32Array;
+  roles: Int32Array;
+}
 
 /**
- * Scores the contents that `keys` names. Only they count towards the statistics, so the scores are
- * those of an index that holds nothing else. Undefined when one of them is not in the index.
+ * Reads the query's postings in these files. Only they count towards the statistics, so the scores are
+ * those of an index that holds nothing else. Call it inside the read that brought the catalog up to date.
  */
 export function searchContents(
-  database: Connection,
-  keys: Searched,
+  index: Connection,
+  { catalog, segments }: { catalog: Catalog; segments: SegmentReader },
+  files: Searched,
   query: TermQuery,
-): ContentMatches | undefined {
-  const documents = loadDocuments(database, keys);
-  if (documents.size < keys.size) return undefined;
-  const segments = database.all<{ id: number }>("SELECT id FROM segments").map(({ id }) => id);
-  return scoreDocuments([...documents.values()], query, (field, term) =>
-    findHits(database, segments, termId(field, term), documents),
-  );
+): Matches {
+  const collection = collectionOf(catalog, files);
+  const slotsById = new Int32Array(catalog.slots.byId.length);
+  const ids = catalog.slots.ids.values;
+  for (let file = 0; file < files.slots.length; file++) {
+    const slot = files.slots[file] as number;
+    slotsById[ids[slot] as number] = slot;
+  }
+  const [hits, listsOf] = [new Hits(slotsById), segments.open(index)];
+  const read = (field: Field, terms: Iterable<string>): Map<string, TermHits> => {
+    const found = Array.from(terms, (term) => [term, hits.add(listsOf(termId(field, term)))] as const);
+    return new Map(found.filter(([, { start, end }]) => end > start));
+  };
+  const text = read("text", new Set(query.readings.flatMap((reading) => [...reading.keys()])));
+  const fields = {
+    text,
+    name: read("name", query.isTextOnly ? [] : text.keys()),
+    definition: read("definition", new Set(query.names)),
+  };
+  return new Matches(collection, hits, fields, query.readings);
 }
 
-function loadDocuments(database: Connection, keys: Searched): Map<number, Document> {
-  const rows = database.all<{ id: number; key: string; nameLength: number; lengths: Uint8Array }>(
-    "SELECT id, key, name_length AS nameLength, chunk_lengths AS lengths FROM contents",
-  );
-  const documents = new Map<number, Document>();
-  for (const { id, key, nameLength, lengths } of rows) {
-    const isSource = keys.get(key);
-    if (isSource === undefined) continue;
-    const chunkLengths = new Uint32Array(new Uint8Array(lengths).buffer);
-    const textLength = chunkLengths.reduce((total, length) => total + length, 0);
-    documents.set(id, { key, chunkLengths, textLength, nameLength, isSource });
+function collectionOf({ slots: { end }, kept: lengths }: Catalog, { slots, roles }: Searched): Collection {
+  // Identical files count once, and as source code if any of them is.
+  const [isIn, isSource] = [new Uint8Array(end), new Uint8Array(end)];
+  for (let file = 0; file < slots.length; file++) {
+    isIn[slots[file] as number] = 1;
+    if (roles[file] === SOURCE) isSource[slots[file] as number] = 1;
   }
-  return documents;
-}
-
-function findHits(
-  database: Connection,
-  segments: readonly number[],
-  term: number,
-  documents: ReadonlyMap<number, Document>,
-): Hit[] {
-  const hits: Hit[] = [];
-  let hit: Hit | undefined;
-  for (const segment of segments) {
-    const block = database.get<Block>(
-      `SELECT first_term AS firstTerm, block AS bytes FROM postings
-       WHERE segment = ? AND first_term <= ? ORDER BY first_term DESC LIMIT 1`,
-      segment,
-      term,
-    );
-    if (!block) continue;
-    decodeBlock(block, term, (_term, content, chunk, count) => {
-      const document = documents.get(content);
-      if (!document) return;
-      if (hit?.document !== document) {
-        hit = { document, total: 0, chunks: [] };
-        hits.push(hit);
-      }
-      hit.total += count;
-      hit.chunks.push(chunk, count);
-    });
+  const totals = { documents: 0, sources: 0, chunks: 0, text: 0, sourceText: 0, names: 0 };
+  const [texts, names] = [lengths.texts.values, lengths.names.values];
+  for (let slot = 1; slot < end; slot++) {
+    if (!isIn[slot]) continue;
+    totals.documents++;
+    totals.chunks += lengths.chunkCount(slot);
+    totals.text += texts[slot] as number;
+    totals.names += names[slot] as number;
+    totals.sources += isSource[slot] as number;
+    if (isSource[slot]) totals.sourceText += texts[slot] as number;
   }
-  return hits;
+  // A copy, since the caller's slots follow the index.
+  return { slots: slots.slice(), isSource, lengths, totals };
 }

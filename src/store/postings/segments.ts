@@ -1,11 +1,9 @@
-import { groupBy, sum } from "../../core/collections.js";
+import { sum } from "../../core/collections.js";
 import type { Connection } from "../sqlite.js";
-import { type Block, decodeBlock, encodeBlocks, POSTING_WIDTH } from "./blocks.js";
+import { encodeBlocks, POSTING_WIDTH } from "./blocks.js";
 
 /** The most postings that are held in memory to be sorted. */
 export const SEGMENT_POSTINGS = 1_000_000;
-/** This many segments of about one size are merged into one. */
-const MERGE_WIDTH = 8;
 
 /** One distinct file content, ready to be searched. */
 export interface IndexedContent {
@@ -20,13 +18,7 @@ export interface IndexedContent {
   problem: string | null;
 }
 
-interface Segment {
-  id: number;
-  stored: number;
-  alive: number;
-}
-
-/** Adds contents as one new segment. Those that are there already are passed over. */
+/** Adds contents as one new segment, unless they are there already. If `keptUntil` is 0, the working tree has them. */
 export function addSegment(
   database: Connection,
   contents: readonly IndexedContent[],
@@ -34,18 +26,19 @@ export function addSegment(
 ): void {
   const fresh = contents.filter(({ key }) => !database.get("SELECT 1 FROM contents WHERE key = ?", key));
   const all = new Uint32Array(sum(fresh, (content) => content.postings.length));
-  const segment = createSegment(database, all);
+  const segment = createSegment(database, all.length / POSTING_WIDTH);
   let end = 0;
   for (const { key, postings, chunkLengths, nameLength, problem } of fresh) {
     const id = database.run(
-      `INSERT INTO contents (key, segment, posting_count, name_length, chunk_lengths, problem, kept_until)
-       VALUES (?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO contents (key, segment, posting_count, name_length, chunk_lengths, problem, live, kept_until)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
       key,
       segment,
       postings.length / POSTING_WIDTH,
       nameLength,
       new Uint8Array(chunkLengths.buffer, chunkLengths.byteOffset, chunkLengths.byteLength),
       problem,
+      Number(keptUntil === 0),
       keptUntil,
     );
     all.set(postings, end);
@@ -54,54 +47,13 @@ export function addSegment(
   insertBlocks(database, segment, all);
 }
 
-/** Rewrites segments that are mostly dead, and merges the small ones that edits leave. */
-export function compactSegments(database: Connection): void {
-  for (;;) {
-    const segments = database.all<Segment>(
-      `SELECT id, posting_count AS stored, coalesce(alive, 0) AS alive FROM segments
-       LEFT JOIN (SELECT segment, sum(posting_count) AS alive FROM contents GROUP BY segment) ON segment = id`,
-    );
-    const wasteful = segments.find(({ stored, alive }) => alive * 2 < stored);
-    const small = segments.filter(({ alive }) => alive * MERGE_WIDTH <= SEGMENT_POSTINGS);
-    const tiers = groupBy(small, ({ alive }) => Math.floor(Math.log(alive + 512) / Math.log(MERGE_WIDTH)));
-    const crowded = [...tiers.values()].find((tier) => tier.length >= MERGE_WIDTH);
-    if (wasteful) merge(database, [wasteful]);
-    else if (crowded) merge(database, crowded.slice(0, MERGE_WIDTH));
-    else return;
-  }
-}
-
-function merge(database: Connection, segments: readonly Segment[]): void {
-  const postings = new Uint32Array(sum(segments, ({ alive }) => alive) * POSTING_WIDTH);
-  const target = createSegment(database, postings);
-  let end = 0;
-  for (const { id } of segments) {
-    const rows = database.all<{ id: number }>("SELECT id FROM contents WHERE segment = ?", id);
-    const alive = new Set(rows.map((row) => row.id));
-    const sql = "SELECT first_term AS firstTerm, block AS bytes FROM postings WHERE segment = ?";
-    for (const block of alive.size > 0 ? database.all<Block>(sql, id) : []) {
-      decodeBlock(block, "all", (term, content, chunk, count) => {
-        if (!alive.has(content)) return;
-        postings[end++] = term;
-        postings[end++] = content;
-        postings[end++] = chunk;
-        postings[end++] = count;
-      });
-    }
-    database.run("UPDATE contents SET segment = ? WHERE segment = ?", target, id);
-    database.run("DELETE FROM postings WHERE segment = ?", id);
-    database.run("DELETE FROM segments WHERE id = ?", id);
-  }
-  insertBlocks(database, target, postings);
-}
-
 /** Contents without a single term belong to segment 0, which is never stored. */
-function createSegment(database: Connection, postings: Uint32Array): number {
-  const count = postings.length / POSTING_WIDTH;
-  return count === 0 ? 0 : database.run("INSERT INTO segments (posting_count) VALUES (?)", count);
+export function createSegment(database: Connection, postings: number): number {
+  const sql = "INSERT INTO segments (posting_count, alive) VALUES (?, ?)";
+  return postings === 0 ? 0 : database.run(sql, postings, postings);
 }
 
-function insertBlocks(database: Connection, segment: number, postings: Uint32Array): void {
+export function insertBlocks(database: Connection, segment: number, postings: Uint32Array): void {
   for (const { firstTerm, bytes } of encodeBlocks(postings)) {
     database.run(
       "INSERT INTO postings (segment, first_term, block) VALUES (?, ?, ?)",

@@ -1,22 +1,16 @@
+import { bestFirst, take } from "../../core/numbers.js";
 import { type SketchRun, scoreRuns } from "./scan.js";
 
 /** How many rows the sketches choose at first. */
 const FIRST_ROUND = 800;
 
-/** The rows in rounds of growing size, with those likeliest to hold a near chunk in the first. */
-export function* likeliest<Row extends SketchRun>(
-  rows: readonly Row[],
+/** Some of the rows' indexes in rounds of growing size, with those likeliest to hold a near chunk in the first. */
+export function* likeliest(
+  rows: readonly SketchRun[],
+  among: Int32Array,
   query: Float32Array,
-): Generator<Row[]> {
-  const scores = scoreRuns(rows, query);
-  const sorted = scores.toSorted();
-  let above = Number.POSITIVE_INFINITY;
-  for (let taken = FIRST_ROUND; above > Number.NEGATIVE_INFINITY; taken *= 2) {
-    const least = sorted[rows.length - taken] ?? Number.NEGATIVE_INFINITY;
-    const round: Row[] = [];
-    for (let at = 0; at < rows.length; at++)
-      if ((scores[at] as number) >= least && (scores[at] as number) < above) round.push(rows[at] as Row);
-    yield round;
-    above = least;
-  }
+): Generator<number[]> {
+  const order = bestFirst(among, scoreRuns(rows, query));
+  for (let taken = 0; taken < among.length; taken += Math.max(taken, FIRST_ROUND))
+    yield take(order, Math.max(taken, FIRST_ROUND));
 }

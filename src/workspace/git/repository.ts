@@ -1,10 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { getOrCreate } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
 import { baseName, folderOf, toWorkspacePath } from "../../core/paths.js";
-import { gitFailure, runGit, tryGit } from "./run-git.js";
+import { forEachMatch, gitFailure, runGit, tryGit } from "./run-git.js";
 
 /** What git knows that the ignore rules need. Paths are relative to the repository's top. */
 export interface Repository {
@@ -18,6 +19,7 @@ export interface Repository {
   sparse: Map<string, Set<string>>;
 }
 
+const ENTRY = /(.) (\d+) [^\t]*\t([^\0]*)\0/gy;
 const SUBMODULE_MODE = "160000";
 const SKIPPED_TAG = "S";
 
@@ -43,17 +45,30 @@ export async function readRepository(top: string, folder: string): Promise<Repos
   const tracked = new Set<string>();
   const submodules = new Set<string>();
   const sparse = new Map<string, Set<string>>();
-  for (const entry of listing.split("\0").slice(0, -1)) {
-    const path = entry.slice(entry.indexOf("\t") + 1);
-    if (entry.startsWith(SUBMODULE_MODE, 2)) submodules.add(path);
-    for (let part = entry.startsWith(SKIPPED_TAG) ? path : ""; part !== ""; part = folderOf(part)) {
+  await forEachMatch(listing, ENTRY, ([, tag, mode, path = ""]) => {
+    if (mode === SUBMODULE_MODE) submodules.add(path);
+    for (let part = tag === SKIPPED_TAG ? path : ""; part !== ""; part = folderOf(part)) {
       getOrCreate(sparse, folderOf(part), () => new Set()).add(baseName(part));
     }
     for (let part = path; part !== "" && !tracked.has(part); part = folderOf(part)) tracked.add(part);
-  }
+  });
   const defaultExcludes = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
   const excludeFiles = [excludesFile ?? defaultExcludes, infoExclude].map((file) => resolve(top, file));
   return { excludeFiles, ignoreCase: ignoreCase === "true", tracked, submodules, sparse };
+}
+
+/** The paths that only one of the two tracks. Undefined if they differ in more than that. */
+export function retrackedBetween(before: Repository, after: Repository): string[] | undefined {
+  const rest = ({ excludeFiles, ignoreCase, submodules, sparse }: Repository): unknown[] => [
+    excludeFiles,
+    ignoreCase,
+    submodules,
+    sparse,
+  ];
+  if (!isDeepStrictEqual(rest(before), rest(after))) return undefined;
+  const lacking = ({ tracked }: Repository, other: Repository): string[] =>
+    [...tracked].filter((path) => !other.tracked.has(path));
+  return [...lacking(before, after), ...lacking(after, before)];
 }
 
 async function readConfig(top: string, type: string, key: string): Promise<string | undefined> {
@@ -68,11 +83,6 @@ export async function findCommit(folder: string, revision: string): Promise<stri
   // Two steps, since a suffix would become part of a revision such as `:/fix typo`.
   const object = await verify(folder, revision);
   return object && verify(folder, `${object}^{commit}`);
-}
-
-/** Undefined before the first commit. It takes one process where `findCommit` takes two. */
-export function findHead(folder: string): Promise<string | undefined> {
-  return verify(folder, "HEAD^{commit}");
 }
 
 async function verify(folder: string, revision: string): Promise<string | undefined> {

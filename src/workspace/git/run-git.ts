@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { devNull } from "node:os";
 import { codeOf, messageOf, RepobriefError } from "../../core/errors.js";
+import { Run } from "../../core/run.js";
 
 /**
  * A repository's config can name programs for git to run. These settings disarm the ones that our
@@ -57,6 +58,20 @@ export async function runGit(folder: string, args: readonly string[]): Promise<s
   const { exitCode, stdout, stderr } = await tryGit(folder, args);
   if (exitCode !== 0) throw gitFailure(args[0] ?? "", stderr);
   return stdout;
+}
+
+/** For an output with an entry for each of 100,000 files. It lets other work in between. */
+export async function forEachMatch(
+  output: string,
+  entry: RegExp,
+  visit: (match: RegExpExecArray) => void,
+): Promise<void> {
+  const run = new Run();
+  let count = 0;
+  for (const match of output.matchAll(entry)) {
+    visit(match);
+    if (++count % 1000 === 0) await run.pause();
+  }
 }
 
 export function gitFailure(command: string, stderr: string): RepobriefError {

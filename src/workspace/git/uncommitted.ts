@@ -1,18 +1,11 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
+import { compareLists, type Listed } from "../../core/lists.js";
 import { folderOf } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import type { FileRecord, FileSet, FileTimes } from "../file-set.js";
 import type { GitNotes } from "./history.js";
-import { gitFailure, runGit } from "./run-git.js";
-
-export interface ChangesRequest {
-  files: FileSet;
-  records: readonly FileRecord[];
-  /** Absent before the first commit. */
-  head: string | undefined;
-  indexFile: string;
-}
+import { forEachMatch, gitFailure, runGit } from "./run-git.js";
 
 interface IndexEntry extends FileTimes {
   mode: string;
@@ -23,57 +16,86 @@ interface IndexEntry extends FileTimes {
 const ENTRY =
   /(\d+) (\w+) \d\t([^\0]*)\0 +ctime: (\d+):(\d+)\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+).*\n/gy;
 /** Up to this many files are named to git, which then skips the rest of its index. */
-const MAX_PATHSPECS = 50;
+export const MAX_PATHSPECS = 50;
 const VERDICTS = "same as in git";
 
 /**
- * The records that are untracked, staged or edited. `git status` would run the repository's filters,
+ * Tells the files that are untracked, staged or edited. `git status` would run the repository's filters,
  * so this does the same by itself: it trusts the times in git's index, and hashes where they differ.
  */
-export async function findUncommitted(request: ChangesRequest, notes: GitNotes, run: Run): Promise<string[]> {
-  const { files, records, head, indexFile } = request;
-  if (!head) return records.map(({ path }) => path);
-  const only = records.length > MAX_PATHSPECS ? [] : pathspecsOf(records);
-  const [listing, staging] = await Promise.all([
-    runGit(files.root, ["ls-files", "--stage", "--debug", "-z", "--", ...only]),
-    runGit(files.root, [
-      "diff-index",
-      "--cached",
-      "--no-renames",
-      "--name-only",
-      "--relative",
-      "-z",
-      head,
-      "--",
-      ...only,
-    ]),
-  ]);
-  const entries = readEntries(listing);
-  const staged = new Set(staging.split("\0"));
-  const indexedAt = statSync(indexFile, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  // In a copied repository no times match, and every file would be read on every request.
-  const known = new Map(notes.get<[string, boolean][]>(VERDICTS));
-  const verdicts = new Map<string, boolean>();
+export class Uncommitted {
+  #last: { records: readonly FileRecord[]; changed: ReadonlySet<string> } = {
+    records: [],
+    changed: new Set(),
+  };
 
-  const changed: string[] = [];
-  for (const record of records) {
-    const { path } = record;
-    const entry = entries.get(path);
-    if (entry ? staged.has(path) : !isInSubmodule(path, entries)) changed.push(path);
-    else if (entry?.mode.startsWith("100") && !isUntouched(entry, record, files.timesOf?.(path), indexedAt)) {
-      await run.pause();
-      const key = `${record.hash} ${entry.objectId}`;
-      verdicts.set(key, known.get(key) ?? isBlob(await files.read(record), entry.objectId));
-      if (!verdicts.get(key)) changed.push(path);
-    }
+  private constructor(
+    private readonly index: {
+      entries: ReadonlyMap<string, IndexEntry>;
+      staged: ReadonlySet<string>;
+      writtenAt: number;
+    },
+    private readonly isWhole: boolean,
+  ) {}
+
+  /** With `only`, it knows just those files. */
+  static async read(
+    root: string,
+    { head, indexFile }: { head: string; indexFile: string },
+    only?: readonly Listed[],
+  ): Promise<Uncommitted> {
+    const specs = only ? pathspecsOf(only) : [];
+    const writtenAt = statSync(indexFile, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const compare = ["diff-index", "--cached", "--no-renames", "--name-only", "--relative", "-z", head];
+    const [listing, staging] = await Promise.all([
+      runGit(root, ["ls-files", "--stage", "--debug", "-z", "--", ...specs]),
+      runGit(root, [...compare, "--", ...specs]),
+    ]);
+    return new Uncommitted(
+      { entries: await readEntries(listing), staged: new Set(staging.split("\0")), writtenAt },
+      !only,
+    );
   }
-  if (only.length === 0 && [...verdicts.keys()].some((key) => !known.has(key)))
-    await notes.put({ [VERDICTS]: [...verdicts] });
-  return changed;
+
+  /** Of a list that is much like the last one, only what differs is looked at. */
+  async among(
+    records: readonly FileRecord[],
+    files: FileSet,
+    notes: GitNotes,
+    run: Run,
+  ): Promise<ReadonlySet<string>> {
+    const last = this.#last;
+    if (last.records === records) return last.changed;
+    const { added, removed } = compareLists(last.records, records);
+    const changed = new Set(last.changed);
+    for (const index of removed) changed.delete(last.records[index]?.path ?? "");
+    // In a copied repository no times match, and every file would be read by every process.
+    const isFirst = this.isWhole && last.records.length === 0;
+    const known = new Map(last.records.length === 0 ? notes.get<[string, boolean][]>(VERDICTS) : []);
+    const verdicts = new Map<string, boolean>();
+    const { entries, staged, writtenAt } = this.index;
+    for (const index of added) {
+      const record = records[index] as FileRecord;
+      const { path } = record;
+      const entry = entries.get(path);
+      if (index % 1000 === 0) await run.pause();
+      if (entry ? staged.has(path) : !isInSubmodule(path, entries)) changed.add(path);
+      else if (entry?.mode.startsWith("100") && !isUntouched(entry, record, writtenAt)) {
+        await run.pause();
+        const key = `${record.hash} ${entry.objectId}`;
+        verdicts.set(key, known.get(key) ?? isBlob(await files.read(record), entry.objectId));
+        if (!verdicts.get(key)) changed.add(path);
+      }
+    }
+    if (isFirst && [...verdicts.keys()].some((key) => !known.has(key)))
+      await notes.put({ [VERDICTS]: [...verdicts] });
+    this.#last = { records, changed };
+    return changed;
+  }
 }
 
 /** Each file and, as a folder, each submodule that it may lie in. */
-function pathspecsOf(records: readonly FileRecord[]): string[] {
+function pathspecsOf(records: readonly Listed[]): string[] {
   const specs = new Set<string>();
   for (const { path } of records) {
     specs.add(`:(literal)${path}`);
@@ -84,12 +106,12 @@ function pathspecsOf(records: readonly FileRecord[]): string[] {
   return [...specs];
 }
 
-function readEntries(listing: string): Map<string, IndexEntry> {
+async function readEntries(listing: string): Promise<Map<string, IndexEntry>> {
   const entries = new Map<string, IndexEntry>();
-  for (const [, mode = "", objectId = "", path = "", cs, cn, ms, mn, size] of listing.matchAll(ENTRY)) {
+  await forEachMatch(listing, ENTRY, ([, mode = "", objectId = "", path = "", cs, cn, ms, mn, size]) => {
     const [ctimeMs, mtimeMs] = [Number(cs) * 1e3 + Number(cn) / 1e6, Number(ms) * 1e3 + Number(mn) / 1e6];
     entries.set(path, { mode, objectId, ctimeMs, mtimeMs, size: Number(size) });
-  }
+  });
   if (entries.size === 0 && listing !== "") throw gitFailure("ls-files", "its listing has an unknown form");
   return entries;
 }
@@ -101,13 +123,12 @@ function isInSubmodule(path: string, entries: ReadonlyMap<string, IndexEntry>): 
 
 function isUntouched(
   entry: IndexEntry,
-  { size }: FileRecord,
-  times: FileTimes | undefined,
+  { size, mtimeMs = 0, ctimeMs = 0 }: FileRecord,
   indexedAt: number,
 ): boolean {
   // A file as young as the index may have been written again within the same tick.
-  if (!times || size !== entry.size || times.mtimeMs >= indexedAt) return false;
-  return Math.abs(times.mtimeMs - entry.mtimeMs) + Math.abs(times.ctimeMs - entry.ctimeMs) < 0.01;
+  if (size !== entry.size || mtimeMs >= indexedAt) return false;
+  return Math.abs(mtimeMs - entry.mtimeMs) + Math.abs(ctimeMs - entry.ctimeMs) < 0.01;
 }
 
 /** Git may store `\n` and check out `\r\n`, which is no change by the user. */

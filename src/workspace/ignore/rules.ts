@@ -1,14 +1,14 @@
-import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { getOrCreate } from "../../core/collections.js";
-import { isMissingFile, messageOf, RepobriefError } from "../../core/errors.js";
+import { messageOf, RepobriefError } from "../../core/errors.js";
 import { baseName, folderOf, isWithin, joinPath, toWorkspacePath } from "../../core/paths.js";
-import type { Run } from "../../core/run.js";
-import { decodeText } from "../../text/decode.js";
-import { MAX_FILE_BYTES } from "../file-set.js";
-import { findTop, readRepository } from "../git/repository.js";
+import { indexStamp } from "../git/git-folder.js";
+import { findTop, type Repository, readRepository, retrackedBetween } from "../git/repository.js";
 import { defaultRules, sensitiveRules } from "./built-in.js";
 import { type Rule, RuleList } from "./rule-list.js";
+import { RuleSources, readRuleText } from "./rule-sources.js";
 import { type Entry, judge, type Scope, type Verdict } from "./scope.js";
 
 export interface RuleOptions {
@@ -20,25 +20,65 @@ export interface RuleOptions {
   ownPlaces: Readonly<Record<string, string>>;
 }
 
+interface KnownRepository {
+  stamp: string;
+  /** Undefined if git cannot read it. */
+  repository: Repository | undefined;
+}
+
 /** A workspace's ignore rules as they stand now, read folder by folder as they are needed. */
 export class Rules {
+  readonly warnings = new Set<string>();
   readonly #top: string;
   /** The root's path below the top. */
   readonly #prefix: string;
   readonly #ownPlaces: Rule[] = [];
   readonly #scopes = new Map<string, Promise<Scope>>();
+  readonly #sources = new RuleSources();
+  /** By the path of its top. */
+  readonly #repositories = new Map<string, KnownRepository>();
 
   constructor(
     readonly root: string,
-    private readonly options: RuleOptions,
-    private readonly run: Run,
+    readonly options: RuleOptions,
   ) {
-    this.#top = findTop(root) ?? outermostWithRules(root) ?? root;
+    this.#top = this.#sources.note("top", () => findTop(root) ?? outermostWithRules(root) ?? root);
+    // A watch follows its folder, and not the name.
+    this.#sources.note("root", () => statSync(root, { throwIfNoEntry: false })?.ino);
     this.#prefix = toWorkspacePath(this.#top, root) ?? "";
     for (const [source, place] of Object.entries(options.ownPlaces)) {
       const pattern = toWorkspacePath(root, place);
       if (pattern) this.#ownPlaces.push({ source, pattern });
     }
+  }
+
+  follows(options: RuleOptions): boolean {
+    return isDeepStrictEqual(this.options, options);
+  }
+
+  /** Takes in what git has begun or ceased to track, and gives those paths. Undefined if more than that has changed. */
+  async refresh(): Promise<string[] | undefined> {
+    if (this.#sources.haveChanged) return undefined;
+    const paths: string[] = [];
+    for (const [top, { stamp, repository: before }] of this.#repositories) {
+      if (indexStamp(join(this.#top, top)) === stamp) continue;
+      const { repository: after } = await this.#readRepository(top);
+      const changed = before && after && retrackedBetween(before, after);
+      if (!changed) return undefined;
+      this.#scopes.clear();
+      for (const path of changed.map((each) => joinPath(top, each))) {
+        if (!isWithin(path, this.#prefix) || path === this.#prefix) return undefined;
+        paths.push(this.#prefix === "" ? path : path.slice(this.#prefix.length + 1));
+      }
+    }
+    return paths;
+  }
+
+  /** Another folder may have taken the place of this one. */
+  forget(folder: string): void {
+    const top = joinPath(this.#prefix, folder);
+    if (!this.#scopes.has(top)) return;
+    for (const path of this.#scopes.keys()) if (isWithin(path, top)) this.#scopes.delete(path);
   }
 
   /** `names` lists the folder, where the caller has done so already. */
@@ -70,9 +110,11 @@ export class Rules {
   /** Adds the folder's own rules to those it inherits. */
   async #enter(scope: Scope, names: ReadonlySet<string> | undefined): Promise<Scope> {
     const folder = join(this.#top, scope.path);
-    const has = (name: string): boolean => names?.has(name) ?? existsSync(join(folder, name));
+    const isTop = isWithin(this.#prefix, scope.path);
+    const has = (name: string): boolean =>
+      isTop ? this.#sources.exists(join(folder, name)) : (names?.has(name) ?? existsSync(join(folder, name)));
     if (scope.path === this.#prefix) this.#enterRoot(scope);
-    if (has(".git") && !scope.isOut) await this.#enterRepository(scope, folder);
+    if (has(".git") && !scope.isOut) await this.#enterRepository(scope);
     if (this.options.useGitignore && has(".gitignore")) {
       scope.git = [...scope.git, this.#read(join(folder, ".gitignore"), scope)];
     }
@@ -98,15 +140,23 @@ export class Rules {
     }
   }
 
-  async #enterRepository(scope: Scope, folder: string): Promise<void> {
+  async #readRepository(top: string): Promise<KnownRepository> {
+    const folder = join(this.#top, top);
+    const known: KnownRepository = { stamp: indexStamp(folder), repository: undefined };
     try {
-      const repository = await readRepository(folder, scope.path === "" ? this.root : folder);
-      scope.repository = { ...repository, top: scope.path };
+      known.repository = await readRepository(folder, top === "" ? this.root : folder);
     } catch (error) {
       if (!(error instanceof RepobriefError)) throw error;
-      this.run.warn(`${folder} is read as a plain folder, with its .gitignore files: ${error.message}.`);
-      return;
+      this.warnings.add(`${folder} is read as a plain folder, with its .gitignore files: ${error.message}.`);
     }
+    this.#repositories.set(top, known);
+    return known;
+  }
+
+  async #enterRepository(scope: Scope): Promise<void> {
+    const { repository } = this.#repositories.get(scope.path) ?? (await this.#readRepository(scope.path));
+    if (!repository) return;
+    scope.repository = { ...repository, top: scope.path };
     scope.verdict = { ...scope.verdict, untrackedExcludedBy: undefined };
     const files = this.options.useGitignore ? scope.repository.excludeFiles : [];
     scope.git = files.map((file) => this.#read(file, scope));
@@ -121,13 +171,16 @@ export class Rules {
       ignoreCase: scope.repository?.ignoreCase ?? false,
       isFile: true,
     };
+    // Events tell of the .gitignore files below the root, which may be hundreds.
+    if (!file.endsWith(`${sep}.gitignore`) || isWithin(this.#prefix, scope.path))
+      this.#sources.noteText(file);
     try {
-      return new RuleList(readLines(file), options);
+      return new RuleList(readRuleText(file).split("\n"), options);
     } catch (error) {
       // What an unreadable .aiignore protects is unknown, so it protects everything.
       const protects = file.endsWith(".aiignore");
       const outcome = protects ? "everything in its folder is left out" : "its rules do not apply";
-      this.run.warn(`${source} cannot be read (${messageOf(error)}), so ${outcome}.`);
+      this.warnings.add(`${source} cannot be read (${messageOf(error)}), so ${outcome}.`);
       return new RuleList(protects ? ["*"] : [], {
         ...options,
         source: `${source} (unreadable)`,
@@ -141,18 +194,4 @@ export class Rules {
 function outermostWithRules(folder: string): string | undefined {
   const above = dirname(folder) === folder ? undefined : outermostWithRules(dirname(folder));
   return above ?? (existsSync(join(folder, ".aiignore")) ? folder : undefined);
-}
-
-function readLines(file: string): string[] {
-  try {
-    // Git does not follow a link named .gitignore either.
-    const stat = file.endsWith(`${sep}.gitignore`) ? lstatSync(file) : statSync(file);
-    if (!stat.isFile()) return [];
-    const decoded = stat.size <= MAX_FILE_BYTES ? decodeText(readFileSync(file)) : undefined;
-    if (!decoded) throw new Error("not a text file of at most 10 MB");
-    return decoded.text.split("\n");
-  } catch (error) {
-    if (isMissingFile(error)) return [];
-    throw error;
-  }
 }

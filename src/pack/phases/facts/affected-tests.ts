@@ -1,5 +1,6 @@
-import { type CorpusFile, findFile } from "../../../core/corpus.js";
+import type { CorpusFile } from "../../../core/corpus.js";
 import { roleOf } from "../../../core/file-role.js";
+import { findPath } from "../../../core/lists.js";
 import { byPath } from "../../../core/paths.js";
 import { Companions, isNamedAsTest } from "../../../graph/companions.js";
 import { isDocument } from "../../../graph/guesses.js";
@@ -43,7 +44,7 @@ export function affectedTests(
 
   // Helpers and fixtures lie among the tests too, and are known by being used.
   const isRunnable = ({ path }: AffectedTest): boolean => {
-    const file = findFile(scope, path);
+    const file = findPath(scope, path);
     if (!file || roleOf(path) !== "test" || isDocument(file)) return false;
     const isKnownByFolder = TEST_FOLDER.test(path) && !/^(python|go)$/.test(file.language);
     return isNamedAsTest(path) || (isKnownByFolder && graph.dependentsOf(path).length === 0);

@@ -1,6 +1,6 @@
 import { groupBy } from "../../../core/collections.js";
-import { findFile } from "../../../core/corpus.js";
 import type { Link } from "../../../core/graph.js";
+import { findPath } from "../../../core/lists.js";
 import { compareText, folderOf } from "../../../core/paths.js";
 import { isSource } from "../facets.js";
 import type { Ground } from "../phase.js";
@@ -51,7 +51,7 @@ async function modulesOf(
   const homePackage = await packages.ownerOf(home);
   const modules = new Map<string, LinkedModule>();
   for (const path of new Set(links.map((link) => link.path))) {
-    if (folderOf(path) === home || !isSource({ path }) || !isInPlay(path) || !findFile(selection.scope, path))
+    if (folderOf(path) === home || !isSource({ path }) || !isInPlay(path) || !findPath(selection.scope, path))
       continue;
     const owner = await packages.ownerOf(folderOf(path));
     const other = owner?.folder === homePackage?.folder ? undefined : owner;

@@ -1,5 +1,4 @@
 import type { CorpusFile } from "../../../core/corpus.js";
-import { subjectNameOf } from "../../../core/paths.js";
 import { Companions } from "../../../graph/companions.js";
 import type { Plan } from "../plan.js";
 import { type Prospect, plainRate } from "./prospects.js";
@@ -12,17 +11,11 @@ export function addPaths(
   scope: readonly CorpusFile[],
 ): void {
   for (const { sheet } of prospects.slice(0, tuning.testedFiles))
-    plan.tests.push(...testsOf(sheet.file, scope).slice(0, tuning.testsAFile));
+    plan.tests.push(...new Companions(scope).testsOf(sheet.file).slice(0, tuning.testsAFile));
   const runnersUp = prospects.filter(
     ({ sheet, pieces }) =>
       !plan.entries.has(sheet.file.path) &&
       pieces.some((piece) => plainRate(piece, tuning) >= tuning.leastRate * tuning.pathRate),
   );
   plan.runnersUp.push(...runnersUp.slice(0, tuning.runnersUp).map(({ sheet }) => sheet.file.path));
-}
-
-function testsOf(file: CorpusFile, scope: readonly CorpusFile[]): string[] {
-  // Only namesakes matter, and grouping all of a large repository takes longer than the rest of the choice.
-  const namesake = new RegExp((subjectNameOf(file.path).match(/[a-z\d]/gi) ?? []).join("[^/]?"), "i");
-  return new Companions(scope.filter(({ path }) => namesake.test(path))).testsOf(file);
 }

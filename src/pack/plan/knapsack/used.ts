@@ -1,7 +1,8 @@
 import { getOrCreate } from "../../../core/collections.js";
-import { type CorpusFile, findFile } from "../../../core/corpus.js";
+import type { CorpusFile } from "../../../core/corpus.js";
 import { isVendored, roleOf } from "../../../core/file-role.js";
 import { keyOf, type Mention } from "../../../core/graph.js";
+import { findPath } from "../../../core/lists.js";
 import { coversLine } from "../../../core/ranges.js";
 import type { Surveyor } from "../../surveyor.js";
 import type { Plan } from "../plan.js";
@@ -60,7 +61,7 @@ export class UsedSignatures {
       for (const { line, kind, confidence, target } of await mentions) {
         const { path, symbol } = target;
         if (symbol === undefined || kind === "import" || confidence !== "resolved") continue;
-        const file = coversLine(ranges, line) ? findFile(selection.scope, path) : undefined;
+        const file = coversLine(ranges, line) ? findPath(selection.scope, path) : undefined;
         // What the better files use counts for more.
         if (file)
           getOrCreate(uses, keyOf(target), () => ({ file, symbol, user, weight: 0 })).weight +=

@@ -1,0 +1,79 @@
+import { resolve } from "node:path";
+import { InvalidArgumentError } from "commander";
+import { type CommandDefinition, examples, repeatable } from "../command.js";
+
+interface ServeFlags {
+  port?: number;
+  host?: string;
+  poll?: boolean;
+  allowHost?: string[];
+  allowOrigin?: string[];
+  json?: boolean;
+}
+
+const STOP_SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
+
+function parsePort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) < 65_536) return Number(text);
+  throw new InvalidArgumentError("Give a number from 0 to 65535.");
+}
+
+/** After the first, a second signal ends the process at once. */
+function stopSignal(): Promise<void> {
+  return new Promise((done) => {
+    const hear = (): void => {
+      for (const signal of STOP_SIGNALS) process.off(signal, hear);
+      done();
+    };
+    for (const signal of STOP_SIGNALS) process.on(signal, hear);
+  });
+}
+
+export const serve: CommandDefinition = {
+  declare: (program) =>
+    program
+      .command("serve")
+      .summary("watch workspaces and serve the HTTP API")
+      .description(
+        "Watch workspaces, keep their indexes current, and serve REST and tRPC. Other commands use the server while it runs. Its token is REPOBRIEF_TOKEN, or else a new one.",
+      )
+      .argument(
+        "[roots...]",
+        "the folders that requests may name, with all below them (default: the workspace)",
+      )
+      .option(
+        "-p, --port <port>",
+        "0 takes any free one (default: 7373, or a free one if that is taken)",
+        parsePort,
+      )
+      .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
+      .addOption(repeatable("--allow-host <name>", "also answer to this name, as behind a proxy"))
+      .addOption(repeatable("--allow-origin <origin>", "let the pages of this site call the server"))
+      .option("--poll", "scan for changes, where the file system does not tell of them")
+      .addHelpText(
+        "after",
+        examples("repobrief serve", "repobrief serve ~/code/api ~/code/web --port 0 --json"),
+      ),
+
+  async run({ workspace, streams, terminal }, command): Promise<undefined> {
+    const { port, host, poll, allowHost, allowOrigin, json } = command.optsWithGlobals<ServeFlags>();
+    const stopped = stopSignal();
+    const { startServer } = await import("../../http/standalone.js");
+    const given = streams.env.REPOBRIEF_TOKEN?.trim() || undefined;
+    const { url, token, roots, stop } = await startServer({
+      roots: command.args.length > 0 ? command.args.map((root) => resolve(workspace, root)) : [workspace],
+      host: host || undefined,
+      ...{ port, poll, token: given, allowedHosts: allowHost, allowedOrigins: allowOrigin },
+      warn: (message) => terminal.warning(message),
+    });
+    // Whoever set the token has it, and may not want it in a log.
+    streams.stdout.write(
+      json
+        ? `${JSON.stringify({ url, token })}\n`
+        : `URL    ${url}\nToken  ${given ? "as in REPOBRIEF_TOKEN" : token}\n`,
+    );
+    terminal.summary([`Serving ${roots.join(", ")}. Ctrl-C stops it.`]);
+    await stopped;
+    await stop();
+  },
+};

@@ -1,0 +1,52 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import { RepobriefError } from "../core/errors.js";
+
+export interface AccessOptions {
+  /** Lets the request in by giving anything truthy. A `Response` is sent as it is, and lets nothing in. */
+  authenticate(request: Request): unknown;
+  /** The names, without ports, that the `Host` header may have. Default: any, as the host's server sees fit. */
+  allowedHosts?: readonly string[];
+  /** The other sites whose pages may call, as `https://ide.example`. A page of the same host always may. */
+  allowedOrigins?: readonly string[];
+}
+
+/** An `authenticate` that wants `Authorization: Bearer TOKEN`. */
+export function bearerToken(token: string): (request: Request) => boolean {
+  if (!/^[!-~]+$/.test(token)) {
+    const message = "The token is empty, or has characters that a header cannot carry.";
+    throw new RepobriefError("invalid_settings", message, "Use printable ASCII without spaces.");
+  }
+  // Digests are equally long, so not even the token's length shows in the time taken.
+  const digestOf = (text: string): Buffer => createHash("sha256").update(text).digest();
+  const expected = digestOf(token);
+  return ({ headers }) =>
+    timingSafeEqual(
+      digestOf(/^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? ""),
+      expected,
+    );
+}
+
+/**
+ * Refuses a name that was pointed at this server to get round a browser's rules, and a page of another site.
+ * Gives the origin that needs CORS headers, if there is one.
+ */
+export function checkSite(
+  { headers, url }: Request,
+  { allowedHosts, allowedOrigins }: AccessOptions,
+): string | undefined {
+  const host = (headers.get("host") ?? new URL(url).host).toLowerCase();
+  if (allowedHosts && !allowedHosts.some((name) => name.toLowerCase() === host.replace(/:\d+$/, ""))) {
+    const hint = "Use the server's own address, or add this name with --allow-host or `allowedHosts`.";
+    throw new RepobriefError("host_not_allowed", `The server does not answer to the name ${host}.`, hint);
+  }
+  const origin = headers.get("origin");
+  if (origin === null || origin.toLowerCase().replace(/^https?:\/\//, "") === host) return undefined;
+  if (allowedOrigins?.includes(origin)) return origin;
+  const hint = "If you trust that site, add it with --allow-origin or `allowedOrigins`.";
+  throw new RepobriefError("origin_not_allowed", `Pages of ${origin} may not call this server.`, hint);
+}
+
+export function unauthorized(): RepobriefError {
+  const hint = "For `repobrief serve`, send the token that it printed, as `Authorization: Bearer TOKEN`.";
+  return new RepobriefError("unauthorized", "The request has no valid credentials.", hint);
+}

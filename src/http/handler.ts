@@ -1,0 +1,108 @@
+import { RepobriefError } from "../core/errors.js";
+import type { ContextService } from "../service/context-service.js";
+import { nearest } from "../text/wording.js";
+import { type AccessOptions, checkSite, unauthorized } from "./access.js";
+import { type Failure, failureOf } from "./errors.js";
+import { DEFAULT_LIMITS, type Limits, tooLarge } from "./limits.js";
+import { Meter } from "./prometheus.js";
+import { createRoutes, TRPC_PATH } from "./routes.js";
+import { trpcFailure } from "./trpc.js";
+
+export interface HandlerOptions extends AccessOptions {
+  /** What the host's paths have in front of ours, unless it takes that off itself. */
+  basePath?: string;
+  limits?: Partial<Limits>;
+  /** Hears of failures that are not the caller's fault. The caller is told only that there was one. */
+  onError?(error: unknown, request: Request): void;
+}
+
+/** What some servers log for a client that has left. Nobody receives it. */
+const CLIENT_LEFT = 499;
+
+const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+const HEADERS_BY_STATUS: Readonly<Record<number, Record<string, string>>> = {
+  401: { "www-authenticate": "Bearer" },
+  // The rest of the body is not read.
+  413: { connection: "close" },
+  429: { "retry-after": "1" },
+};
+
+/** REST, tRPC, events and metrics, as one function that any server of web requests can mount. It never throws. */
+export function createContextHandler(
+  service: ContextService,
+  options: HandlerOptions,
+): (request: Request) => Promise<Response> {
+  if (typeof options?.authenticate !== "function") {
+    const message =
+      "createContextHandler needs `authenticate`, since its callers can read all the code under the roots.";
+    throw new RepobriefError("invalid_settings", message, "Pass your own check, or `bearerToken(token)`.");
+  }
+  const base = options.basePath?.replace(/^\/?/, "/").replace(/\/$/, "") ?? "";
+  const [limits, meter] = [{ ...DEFAULT_LIMITS, ...options.limits }, new Meter()];
+  const report = (error: unknown, request: Request): void => {
+    if (!request.signal.aborted) options.onError?.(error, request);
+  };
+  const routes = createRoutes({ service, limits, meter, report });
+
+  const answer = async (request: Request, url: URL, path: string, headers: Headers): Promise<Response> => {
+    const [route, origin] = [routes.get(path), checkSite(request, options)];
+    if (origin)
+      for (const [name, value] of Object.entries(corsHeaders(origin, request))) headers.set(name, value);
+    if (origin && request.method === "OPTIONS") return new Response(null, { status: 204 });
+    const verdict = route?.isOpen || (await options.authenticate(request));
+    if (verdict instanceof Response) return verdict;
+    if (!verdict) throw unauthorized();
+    if (request.url.length > limits.urlLength)
+      throw tooLarge("The URL", limits.urlLength, "characters", "Send the options by POST.");
+    if (!route) throw noSuchRoute(path, [...routes.keys()]);
+    if (route.methods.includes(request.method)) return route.answer(request, url);
+    headers.set("allow", route.methods.join(", "));
+    throw new RepobriefError(
+      "method_not_allowed",
+      `${path} does not take ${request.method}.`,
+      `Use ${route.methods.join(" or ")}.`,
+    );
+  };
+
+  return async (request) => {
+    const [start, url, headers] = [performance.now(), new URL(request.url), new Headers(HEADERS)];
+    if (url.pathname.startsWith(`${base}/`)) url.pathname = url.pathname.slice(base.length);
+    const path = url.pathname.startsWith(`${TRPC_PATH}/`) ? TRPC_PATH : url.pathname;
+    const response = await answer(request, url, path, headers).catch((error: unknown) => {
+      const failure = failureOf(error);
+      if (failure.status === 500) report(error, request);
+      return refusal(request.signal.aborted ? { ...failure, status: CLIENT_LEFT } : failure, path);
+    });
+    meter.record(routes.has(path) ? path : "other", response.status, (performance.now() - start) / 1000);
+    // A new one, since the headers of a host's redirect cannot be changed.
+    const all = new Headers(response.headers);
+    for (const [name, value] of headers) all.append(name, value);
+    return new Response(response.body, { status: response.status, headers: all });
+  };
+}
+
+function refusal(failure: Failure, path: string): Response {
+  const { status, ...error } = failure;
+  return Response.json(path === TRPC_PATH ? trpcFailure(failure) : { error }, {
+    status,
+    headers: HEADERS_BY_STATUS[status],
+  });
+}
+
+function corsHeaders(origin: string, request: Request): Record<string, string> {
+  return {
+    "access-control-allow-origin": origin,
+    "access-control-allow-credentials": "true",
+    "access-control-allow-methods": "GET, POST, PUT",
+    "access-control-allow-headers": request.headers.get("access-control-request-headers") ?? "",
+    vary: "origin",
+  };
+}
+
+function noSuchRoute(path: string, known: readonly string[]): RepobriefError {
+  const suffix = known.find((each) => path.endsWith(each));
+  const guess = suffix ?? nearest(path, known);
+  const advice = suffix ? " If the handler is mounted below a path, give it that as `basePath`." : "";
+  const hint = guess ? `Did you mean ${guess}?${advice}` : "/openapi.json lists the routes.";
+  return new RepobriefError("route_not_found", `There is no route ${path}.`, hint);
+}

@@ -1,0 +1,97 @@
+import { resolve } from "node:path";
+import * as z from "zod";
+import { RepobriefError } from "../core/errors.js";
+import type { CallOptions } from "../core/run.js";
+import type { ContextService } from "../service/context-service.js";
+import { name, parseWith, REQUESTS } from "../service/requests.js";
+
+/** One of the service's calls as REST and tRPC both take it: one object, which may name the workspace. */
+export interface Operation<Input = never, Reply = unknown> {
+  summary: string;
+  schema: z.ZodObject;
+  call(service: ContextService, workspace: string, request: Input, options: CallOptions): Promise<Reply>;
+}
+
+export type WithWorkspace<Input> = Input & { workspace?: string };
+
+export const NO_OPTIONS = z.strictObject({ workspace: name.optional() });
+
+function operation<Schema extends z.ZodObject, Reply>(
+  summary: string,
+  schema: Schema,
+  call: Operation<z.input<Schema>, Reply>["call"],
+): Operation<z.input<Schema>, Reply> {
+  return { summary, schema: schema.extend({ workspace: name.optional() }), call };
+}
+
+export const OPERATIONS = {
+  generate: operation(
+    "The code for a task, or the named files, within a token budget",
+    REQUESTS.context,
+    (service, ...rest) => service.generateContext(...rest),
+  ),
+  search: operation("The chunks that best answer a query", REQUESTS.search, (service, ...rest) =>
+    service.search(...rest),
+  ),
+  grep: operation(
+    "Every line that holds a text or matches a regular expression",
+    REQUESTS.grep,
+    (service, ...rest) => service.grep(...rest),
+  ),
+  fileMap: operation("The file map", REQUESTS.fileMap, (service, ...rest) => service.getFileMap(...rest)),
+  codeMap: operation("The code map", REQUESTS.codeMap, (service, ...rest) => service.getCodeMap(...rest)),
+  refs: operation("Where a symbol or a file is defined, and who uses it", REQUESTS.refs, (service, ...rest) =>
+    service.getReferences(...rest),
+  ),
+  invalidate: operation(
+    "Read files again, whatever their times say",
+    REQUESTS.invalidate,
+    (service, ...rest) => service.invalidate(...rest),
+  ),
+  workingSet: operation(
+    "Replace what an editor has open and unsaved",
+    REQUESTS.workingSet,
+    (service, ...rest) => service.setWorkingSet(...rest),
+  ),
+  status: operation("The state and health of the index", NO_OPTIONS, (service, workspace, _, options) =>
+    service.getStatus(workspace, options),
+  ),
+  metrics: operation("The workspace's totals, which outlast a restart", NO_OPTIONS, (service, workspace) =>
+    service.getMetrics(workspace),
+  ),
+  indexFiles: operation(
+    "Index these files and folders now, or with none all of them",
+    z.strictObject({ paths: REQUESTS.index.shape.files, force: REQUESTS.index.shape.force }),
+    (service, workspace, { paths, force }, options) =>
+      service.index(workspace, { files: paths, force }, options),
+  ),
+  clearIndex: operation("Drop the workspace's index", NO_OPTIONS, (service, workspace, _, options) =>
+    service.clear(workspace, {}, options),
+  ),
+};
+
+/** Throws unless it fits the schema. The service reads the values themselves, so they are left as they came. */
+export function checked<Input>(
+  { schema }: Pick<Operation<Input>, "schema">,
+  input: unknown = {},
+): WithWorkspace<Input> {
+  if (typeof input !== "object" || input === null || Object.getPrototypeOf(input) !== Object.prototype)
+    throw new RepobriefError(
+      "invalid_request",
+      "The request is not a JSON object.",
+      "Send its options as {…}.",
+    );
+  parseWith(schema, input);
+  return input as WithWorkspace<Input>;
+}
+
+/** A client knows nothing of the server's current folder, so a relative path starts at the first root. */
+export function workspaceFor({ roots }: ContextService, named: string | undefined): string {
+  if (named !== undefined || roots.length === 1) return resolve(roots[0] ?? "", named ?? "");
+  const message = `The request names no workspace, and the server has ${roots.length} roots.`;
+  throw new RepobriefError(
+    "invalid_request",
+    message,
+    `Add \`workspace\`. The roots are: ${roots.join(", ")}.`,
+  );
+}

@@ -1,0 +1,113 @@
+import { getOrCreate } from "../core/collections.js";
+import { RepobriefError } from "../core/errors.js";
+import type { ContextService } from "../service/context-service.js";
+import { resolveLinks } from "../service/locations.js";
+import type { Metrics } from "../service/upkeep.js";
+
+type Labels = Record<string, string | number>;
+type Sample = [labels: Labels, value: number, suffix?: string];
+
+const BUCKETS = [0.01, 0.05, 0.1, 0.25, 1, 5, 30, Number.POSITIVE_INFINITY];
+
+const TOTALS: readonly [name: string, help: string, valueIn: (metrics: Metrics) => number][] = [
+  ["cache_hits", "Outlines and token counts that were found in a cache.", (each): number => each.cacheHits],
+  ["cache_misses", "Those that were not.", (each): number => each.cacheMisses],
+  ["files_parsed", "Files that were parsed.", (each): number => each.filesParsed],
+  ["parse_seconds", "Time spent parsing.", (each): number => (each.avgParseTime * each.filesParsed) / 1000],
+  ["contexts_generated", "Packs.", (each): number => each.totalContextsGenerated],
+  ["tokens_packed", "Tokens in those packs.", (each): number => each.totalTokensPacked],
+  ["searches", "Searches.", (each): number => each.totalSearches],
+];
+
+/** Counts one handler's requests, and writes all that is measured in Prometheus's text format. */
+export class Meter {
+  readonly #routes = new Map<string, { statuses: Map<number, number>; buckets: number[]; seconds: number }>();
+
+  /** `route` is one of a fixed few, so that no client can make the list grow. */
+  record(route: string, status: number, seconds: number): void {
+    const known = getOrCreate(this.#routes, route, () => ({
+      statuses: new Map(),
+      buckets: BUCKETS.map(() => 0),
+      seconds: 0,
+    }));
+    known.statuses.set(status, (known.statuses.get(status) ?? 0) + 1);
+    known.buckets = known.buckets.map((count, at) => count + Number(seconds <= (BUCKETS[at] as number)));
+    known.seconds += seconds;
+  }
+
+  async render(service: ContextService, now: { calls: number; streams: number }): Promise<string> {
+    const [open, totals, routes] = [
+      service.openWorkspaces.length,
+      await totalsOf(service),
+      [...this.#routes],
+    ];
+    const { rss, heapUsed } = process.memoryUsage();
+    const gauge = (name: string, help: string, value: number): string =>
+      family(name, "gauge", help, [[{}, value]]);
+    return [
+      ...TOTALS.map(([name, help, valueIn]) =>
+        family(
+          `repobrief_${name}_total`,
+          "counter",
+          help,
+          totals.flatMap(([workspace, each]): Sample[] => (each ? [[{ workspace }, valueIn(each)]] : [])),
+        ),
+      ),
+      family(
+        "repobrief_workspace_up",
+        "gauge",
+        "0 where the workspace or its settings cannot be read.",
+        totals.map(([workspace, each]) => [{ workspace }, each ? 1 : 0]),
+      ),
+      family(
+        "repobrief_http_requests_total",
+        "counter",
+        "Requests since the start.",
+        routes.flatMap(([route, { statuses }]) =>
+          Array.from(statuses, ([status, count]): Sample => [{ route, status }, count]),
+        ),
+      ),
+      family(
+        "repobrief_http_request_seconds",
+        "histogram",
+        "Time until the response began.",
+        routes.flatMap(([route, { buckets, seconds }]): Sample[] => [
+          ...buckets.map(
+            (count, at): Sample => [
+              { route, le: String(BUCKETS[at]).replace("Infinity", "+Inf") },
+              count,
+              "_bucket",
+            ],
+          ),
+          [{ route }, seconds, "_sum"],
+          [{ route }, buckets.at(-1) ?? 0, "_count"],
+        ]),
+      ),
+      gauge("repobrief_calls_at_work", "Calls that have not ended.", now.calls),
+      gauge("repobrief_event_streams", "Clients that listen for events.", now.streams),
+      gauge("repobrief_open_workspaces", "Workspaces that are held in memory.", open),
+      gauge("process_resident_memory_bytes", "Memory of the whole process.", rss),
+      gauge("nodejs_heap_size_used_bytes", "Heap of the main thread.", heapUsed),
+    ].join("");
+  }
+}
+
+async function totalsOf(service: ContextService): Promise<[string, Metrics | undefined][]> {
+  const workspaces = new Set([...service.roots.map(resolveLinks), ...service.openWorkspaces]);
+  const read = (workspace: string): Promise<Metrics | undefined> =>
+    service.getMetrics(workspace).catch((error: unknown) => {
+      if (error instanceof RepobriefError) return undefined;
+      throw error;
+    });
+  return Promise.all(Array.from(workspaces, async (workspace) => [workspace, await read(workspace)]));
+}
+
+function family(name: string, type: string, help: string, samples: readonly Sample[]): string {
+  const lines = samples.map(([labels, value, suffix = ""]) => {
+    const pairs = Object.entries(labels).map(
+      ([key, text]) => `${key}="${String(text).replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`,
+    );
+    return `${name}${suffix}${pairs.length > 0 ? `{${pairs.join(",")}}` : ""} ${value}\n`;
+  });
+  return `# HELP ${name} ${help}\n# TYPE ${name} ${type}\n${lines.join("")}`;
+}

@@ -1,0 +1,141 @@
+import * as z from "zod";
+import type { OPERATIONS } from "./operations.js";
+
+// They name the main fields of each reply. Later releases may add to any object.
+const [text, number, flag, object] = [z.string(), z.number(), z.boolean(), z.looseObject];
+const texts = z.array(text);
+const lines = { startLine: number, endLine: number };
+const skipped = z.array(object({ path: text, reason: text }));
+const told = { warnings: texts, unsavedFiles: texts.optional() };
+const index = z.enum(["complete", "partial"]);
+const languages = z.record(text, number);
+
+const fileMap = {
+  structure: z.array(
+    object({
+      name: text,
+      path: text,
+      type: z.enum(["file", "directory"]),
+      selected: flag,
+      size: number,
+      children: z.array(object({})).optional(),
+    }),
+  ),
+  totalFiles: number,
+  selectedFiles: number,
+  languages,
+  sizeBytes: number,
+  skipped,
+};
+
+const symbol = object({
+  name: text,
+  kind: text,
+  signature: text,
+  line: number,
+  endLine: number,
+  exported: flag,
+});
+const codeMap = { byFile: z.record(text, z.array(symbol)), totalSymbols: number };
+
+const metrics = object({
+  cacheHitRate: number,
+  cacheHits: number,
+  cacheMisses: number,
+  avgParseTime: number,
+  filesParsed: number,
+  totalContextsGenerated: number,
+  totalTokensPacked: number,
+  totalSearches: number,
+  avgContextTime: number,
+  avgSearchTime: number,
+});
+
+export const REPLIES = {
+  generate: object({
+    text,
+    fileMap: object(fileMap),
+    codeMap: object(codeMap),
+    selectedFiles: z.array(
+      object({
+        path: text,
+        content: text,
+        language: text,
+        tokens: number,
+        ranges: z.array(object(lines)),
+        reasons: texts,
+      }),
+    ),
+    metadata: object({
+      workspace: text,
+      timestamp: number,
+      totalTokens: number,
+      tokenizer: text,
+      index,
+      omitted: skipped,
+      skipped,
+      ...told,
+    }),
+  }),
+  search: object({
+    results: z.array(
+      object({
+        id: text,
+        path: text,
+        ...lines,
+        chunkType: text,
+        content: text,
+        tokens: number,
+        score: number,
+      }),
+    ),
+    commits: z.array(object({})),
+    tokenCount: number,
+    latencyMs: number,
+    index,
+    ...told,
+  }),
+  grep: object({
+    matches: z.array(object({ path: text, line: number, text })),
+    files: texts,
+    truncated: flag,
+    skipped,
+    ...told,
+  }),
+  fileMap: object({ text, ...fileMap, ...told }),
+  codeMap: object({ text, ...codeMap, ...told }),
+  refs: object({
+    definitions: z.array(object({ path: text, line: number })),
+    references: z.array(
+      object({ path: text, line: number, kind: text, confidence: z.enum(["resolved", "guessed"]) }),
+    ),
+    ...told,
+  }),
+  invalidate: object({ workspace: text, files: number, warnings: texts }),
+  workingSet: object({ workspace: text, openFiles: texts, unsavedFiles: texts, warnings: texts }),
+  status: object({
+    workspace: text,
+    rootHash: text,
+    state: z.enum(["empty", "stale", "current"]),
+    files: number,
+    pending: number,
+    languages,
+    metrics,
+    watch: object({ folders: number, isIndexing: flag, problem: text.optional() }),
+    warnings: texts,
+  }),
+  metrics,
+  indexFiles: object({
+    rootHash: text,
+    files: number,
+    parsed: number,
+    reused: number,
+    embedded: number,
+    skipped,
+    durationMs: number,
+    warnings: texts,
+  }),
+  clearIndex: object({ workspace: text, warnings: texts }),
+} satisfies Record<keyof typeof OPERATIONS, z.ZodObject>;
+
+export const ERROR = object({ error: object({ code: text, message: text, hint: text }) });

@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { list } from "../config/values.js";
+import { messageOf, RepobriefError } from "../core/errors.js";
+import { readBody } from "./limits.js";
+import type { OPERATIONS } from "./operations.js";
+
+export const REST_PREFIX = "/api/context/";
+
+/** A route that reads also takes POST, for options that are too long or too odd for a URL. */
+export const ROUTES: ReadonlyMap<string, { name: keyof typeof OPERATIONS; methods: readonly string[] }> =
+  new Map([
+    ["generate", { name: "generate", methods: ["POST"] }],
+    ["search", { name: "search", methods: ["POST"] }],
+    ["grep", { name: "grep", methods: ["POST"] }],
+    ["file-map", { name: "fileMap", methods: ["GET", "POST"] }],
+    ["code-map", { name: "codeMap", methods: ["GET", "POST"] }],
+    ["refs", { name: "refs", methods: ["GET", "POST"] }],
+    ["status", { name: "status", methods: ["GET"] }],
+    ["metrics", { name: "metrics", methods: ["GET"] }],
+    ["invalidate", { name: "invalidate", methods: ["POST"] }],
+    ["working-set", { name: "workingSet", methods: ["PUT"] }],
+  ]);
+
+const jsonSchemas = new WeakMap<z.ZodObject, z.core.JSONSchema.JSONSchema>();
+
+export function jsonSchemaOf(schema: z.ZodObject): z.core.JSONSchema.JSONSchema {
+  const { $schema: _, ...known } = jsonSchemas.get(schema) ?? z.toJSONSchema(schema, { io: "input" });
+  jsonSchemas.set(schema, known);
+  return known;
+}
+
+/** A request's options: those of its query string, and over them those of its body. */
+export async function inputOf(
+  request: Request,
+  url: URL,
+  schema: z.ZodObject,
+  maxBytes: number,
+): Promise<unknown> {
+  const body =
+    request.method === "GET" ? "" : (await readBody(request, maxBytes)).toString().replace(/^\ufeff/, "");
+  const fromUrl = parametersOf(url.searchParams, schema);
+  if (body.trim() === "") return fromUrl;
+  let fromBody: unknown;
+  try {
+    fromBody = JSON.parse(body);
+  } catch (error) {
+    throw new RepobriefError(
+      "invalid_request",
+      `The body is not JSON: ${messageOf(error)}.`,
+      "Send its options as {…}.",
+    );
+  }
+  return typeof fromBody === "object" && fromBody !== null && !Array.isArray(fromBody)
+    ? { ...fromUrl, ...fromBody }
+    : fromBody;
+}
+
+/** What is not understood stays text, for the schema to refuse by name. */
+function parametersOf(parameters: URLSearchParams, schema: z.ZodObject): Record<string, unknown> {
+  const { properties = {} } = parameters.size > 0 ? jsonSchemaOf(schema) : {};
+  const valueFor = (key: string): unknown => {
+    const [property, values] = [properties[key], parameters.getAll(key)];
+    const [type, last = ""] = [typeof property === "object" && property.type, values.at(-1)];
+    if (type === "array") return values.flatMap((value) => list.parse(value));
+    if (type === "boolean" && /^(true|false|1|0|)$/.test(last)) return last !== "false" && last !== "0";
+    return last;
+  };
+  return Object.fromEntries(Array.from(parameters.keys(), (key) => [key, valueFor(key)]));
+}

@@ -1,0 +1,21 @@
+import type { Run } from "../core/run.js";
+import type { MemoryCache } from "../store/memory-cache.js";
+import type { Store } from "../store/store.js";
+import type { GitMemory } from "../workspace/git/git-memory.js";
+import type { AnalysisPool } from "./analysis-pool.js";
+import type { ArtifactCache } from "./artifact-cache.js";
+import type { LinkMemory } from "./link-memory.js";
+import type { Embedding } from "./vectors/ground.js";
+
+/** What one request works with. */
+export interface Resources {
+  store: Store;
+  links: LinkMemory;
+  git: GitMemory;
+  memory: MemoryCache;
+  artifacts: ArtifactCache;
+  pool: AnalysisPool;
+  run: Run;
+  /** Absent when embedding is off. */
+  embedding?: Embedding;
+}

@@ -1,0 +1,55 @@
+import { RepobriefError } from "../core/errors.js";
+import { UnsavedTexts } from "../workspace/unsaved.js";
+import { toTarget } from "./locations.js";
+import type { RequestContext } from "./request-context.js";
+import type { Parsed } from "./requests.js";
+import type { Runtime } from "./runtime.js";
+
+/** What an editor last said of a workspace. */
+export interface EditorState {
+  /** From the root. That with the cursor ends in `:LINE`. */
+  openFiles: readonly string[];
+  unsaved: UnsavedTexts;
+}
+
+export interface EditorReply {
+  workspace: string;
+  /** From the root. That with the cursor ends in `:LINE`. */
+  openFiles: string[];
+  /** The files whose text now comes from the editor. */
+  unsavedFiles: string[];
+}
+
+/** Replaces all that the editor said before. */
+export async function setWorkingSet(
+  context: RequestContext,
+  request: Parsed<"workingSet">,
+  runtime: Runtime,
+): Promise<EditorReply> {
+  const { root, run } = context;
+  const { openFiles = [], cursor, unsaved = [] } = request;
+  const tree = await context.workingTree();
+  const inside = (named: string): string[] => {
+    try {
+      return [toTarget(root, named)];
+    } catch (error) {
+      // An editor has all sorts of files open.
+      if (!(error instanceof RepobriefError && error.code === "path_outside_workspace")) throw error;
+      run.warn(`${error.message} It counts for nothing.`);
+      return [];
+    }
+  };
+  const texts = new Map(
+    unsaved.flatMap(({ path, text }) => inside(path).map((each) => [each, text] as const)),
+  );
+  const drafts = new UnsavedTexts(texts, tree, runtime.clock.now());
+  const overlaid = await drafts.over(tree);
+  for (const warning of overlaid.warnings) run.warn(warning);
+  const focused = cursor ? inside(cursor.path) : [];
+  const others = new Set(
+    [...openFiles.flatMap(inside), ...overlaid.paths].filter((path) => !focused.includes(path)),
+  );
+  const open = [...focused.map((path) => `${path}:${cursor?.line}`), ...others];
+  runtime.editors.set(root, { openFiles: open, unsaved: drafts });
+  return { workspace: root, openFiles: open, unsavedFiles: overlaid.paths };
+}

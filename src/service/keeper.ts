@@ -1,0 +1,155 @@
+import { messageOf, RepobriefError } from "../core/errors.js";
+import { compareLists, findPath } from "../core/lists.js";
+import type { Run } from "../core/run.js";
+import type { FileRecord } from "../workspace/file-set.js";
+import { headStamp } from "../workspace/git/git-folder.js";
+import { findTop } from "../workspace/git/repository.js";
+import { attempt } from "./attempts.js";
+import { Chore } from "./chore.js";
+import type { RequestContext } from "./request-context.js";
+import type { Runtime } from "./runtime.js";
+import { warmUp } from "./warm-up.js";
+
+export interface ContextUpdate {
+  workspace: string;
+  /** Added, modified and deleted, in order. Empty when only the commit or the branch has changed. */
+  changedFiles: string[];
+  timestamp: number;
+}
+
+export interface ServiceWarning {
+  workspace: string;
+  message: string;
+}
+
+/** What a keeper needs of the service. */
+export interface Host {
+  runtime: Runtime;
+  /** Runs work that closing the service aborts and waits for. */
+  track(signal: AbortSignal, work: (run: Run) => Promise<void>): Promise<void>;
+  hasListeners(): boolean;
+  announce(update: ContextUpdate): void;
+  warn(warning: ServiceWarning): void;
+}
+
+const RECONCILE_MS = 5 * 60 * 1000;
+/** Polling waits at least this long, and takes at most this share of the time. */
+const POLLING = { leastMs: 2000, share: 0.1 };
+
+/** Looks after one workspace between requests: tells of its changes and, while it is pinned, indexes them. */
+export class Keeper {
+  /** How many callers of `watch` have not let go. */
+  pins = 0;
+  usedAt: number;
+  readonly #stopper = new AbortController();
+  readonly #announcing = this.#chore("Looking for changes", (context) => this.#announce(context));
+  readonly #indexing = this.#chore("Indexing", (context) => this.#index(context));
+  readonly #reconciling = this.#chore("Looking for lost changes", ({ workspace, run }) =>
+    workspace.tree.reconcile(run),
+  );
+  /** What listeners have been told of. */
+  #told: { records: readonly FileRecord[]; head: string } | undefined;
+  /** By chore, so that a lasting failure is told once. */
+  readonly #warnings = new Map<string, string>();
+  #reconciledAt: number;
+  #nextPollAt = 0;
+  #isWarm = false;
+
+  constructor(
+    private readonly root: string,
+    private readonly host: Host,
+  ) {
+    this.usedAt = this.#reconciledAt = host.runtime.clock.now();
+  }
+
+  get isIndexing(): boolean {
+    return this.#indexing.isBusy;
+  }
+
+  /** A request has found the working tree like this. */
+  saw(records: readonly FileRecord[]): void {
+    this.#told ??= { records, head: this.#head() };
+    if (records !== this.#told.records) this.hint();
+  }
+
+  hint(): void {
+    if (this.pins > 0 || this.host.hasListeners()) this.#announcing.ask();
+  }
+
+  readonly keepUp = (): void => this.#indexing.ask();
+
+  /** Call it every second or so. */
+  tick(): void {
+    const { runtime } = this.host;
+    const [now, workspace] = [runtime.clock.now(), runtime.openWorkspaces.get(this.root)];
+    if (workspace?.tree.watchedFolders === undefined || !workspace.isUsable) {
+      if (performance.now() >= this.#nextPollAt && !this.#announcing.isBusy) this.hint();
+    } else if (now - this.#reconciledAt >= RECONCILE_MS) {
+      this.#reconciledAt = now;
+      this.#reconciling.ask();
+    }
+  }
+
+  stop(): void {
+    this.#stopper.abort();
+    for (const chore of [this.#announcing, this.#indexing, this.#reconciling]) chore.cancel();
+  }
+
+  async #announce(context: RequestContext): Promise<void> {
+    const start = performance.now();
+    this.#nextPollAt = start + POLLING.leastMs;
+    const [head, { records }] = [this.#head(), await context.workingTree()];
+    this.#nextPollAt = Math.max(this.#nextPollAt, start + (performance.now() - start) / POLLING.share);
+    const { watchProblem } = context.workspace.tree;
+    this.#warn("watching", watchProblem && describePolling(watchProblem));
+    const told = this.#told ?? { records, head };
+    this.#told = { records, head };
+    const changedFiles = changesBetween(told.records, records);
+    if (changedFiles.length > 0 && this.pins > 0) this.keepUp();
+    if (changedFiles.length > 0 || head !== told.head)
+      this.host.announce({ workspace: this.root, changedFiles, timestamp: this.host.runtime.clock.now() });
+  }
+
+  async #index(context: RequestContext): Promise<void> {
+    const { corpus } = await context.corpus({});
+    await corpus.keepUp();
+    await corpus.vectors?.keepUp();
+    if (!this.#isWarm) await warmUp(context);
+    this.#isWarm = true;
+  }
+
+  #head(): string {
+    const top = findTop(this.root);
+    return top ? headStamp(top) : "";
+  }
+
+  #chore(name: string, action: (context: RequestContext) => Promise<void>): Chore {
+    return new Chore(async () => {
+      const { root, host } = this;
+      const { signal } = this.#stopper;
+      try {
+        await host.track(signal, (run) => attempt({ root, run, runtime: host.runtime }, action));
+        this.#warn(name, undefined);
+      } catch (error) {
+        const hint = error instanceof RepobriefError ? ` ${error.hint}` : "";
+        if (!signal.aborted) this.#warn(name, `${name} in the background failed: ${messageOf(error)}${hint}`);
+      }
+    });
+  }
+
+  #warn(subject: string, message: string | undefined): void {
+    if (message && message !== this.#warnings.get(subject)) this.host.warn({ workspace: this.root, message });
+    this.#warnings.set(subject, message ?? "");
+  }
+}
+
+export function describePolling(cause: string): string {
+  return `The workspace is not watched, because ${cause}. It is scanned for each request and every few seconds instead.`;
+}
+
+function changesBetween(before: readonly FileRecord[], after: readonly FileRecord[]): string[] {
+  const { added, removed } = compareLists(before, after);
+  const touched = [...added.map((index) => after[index]), ...removed.map((index) => before[index])];
+  const paths = new Set(touched.map((record) => (record as FileRecord).path));
+  return [...paths].filter((path) => findPath(before, path)?.hash !== findPath(after, path)?.hash).sort();
+}

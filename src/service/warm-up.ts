@@ -1,0 +1,23 @@
+import { search } from "../pack/search/search.js";
+import { loadTokenizer } from "../text/tokenizer.js";
+import type { RequestContext } from "./request-context.js";
+
+/** Searches once for nobody, so that the first real request finds the tokenizer, the model and the tables loaded. */
+export async function warmUp(context: RequestContext): Promise<void> {
+  const { settings, run } = context;
+  const query = "read the main file in src/main.c";
+  // A remote model is paid by the query.
+  const isRemote = context.resources.embedding?.choice.isRemote;
+  const survey = context.survey({
+    task: query,
+    rerank: false,
+    ...(isRemote && { retrievers: ["keyword", "graph", "history"] }),
+  });
+  const [{ corpus }, tokenizer] = [await context.corpus({}), await loadTokenizer(settings.output.tokenizer)];
+  const filters = { fileTypes: [], chunkTypes: [], directories: [] };
+  await search(
+    corpus,
+    { ...survey, query, filters, limit: 1, budget: 1000, tokenizer, secrets: "warn" },
+    run,
+  );
+}

@@ -1,0 +1,75 @@
+import { succeeding } from "../core/derived.js";
+import { findPath, rangeBelow, replaceIn } from "../core/lists.js";
+import { byPath, folderOf } from "../core/paths.js";
+import { printablePath } from "../text/wording.js";
+import { describeContent, skipsAmong } from "./file-set.js";
+import { type TreeRecord, WorkingTree } from "./working-tree.js";
+
+interface Draft {
+  record: TreeRecord;
+  bytes: Buffer;
+  /** The hash of the file when the editor sent the text, if there was one. */
+  savedHash: string | undefined;
+}
+
+export interface Overlaid {
+  tree: WorkingTree;
+  /** The files whose text is the editor's. */
+  paths: string[];
+  warnings: string[];
+}
+
+/** Texts that an editor has and the disk has not. One lapses when its file is next written, so none can go stale. */
+export class UnsavedTexts {
+  readonly #drafts = new Set<Draft>();
+  readonly #results = new WeakMap<WorkingTree, Overlaid>();
+
+  constructor(texts: ReadonlyMap<string, string>, { records }: WorkingTree, now: number) {
+    for (const [path, text] of texts) {
+      const bytes = Buffer.from(text.toWellFormed());
+      const times = { stamp: "", mtimeMs: now, ctimeMs: now };
+      const record = { path, target: undefined, ...describeContent(bytes), ...times, isUnsaved: true };
+      const savedHash = findPath(records, path)?.hash;
+      if (savedHash !== record.hash) this.#drafts.add({ record, bytes, savedHash });
+    }
+  }
+
+  /** The tree with these texts in place of its files. They obey the rules, as the files do. */
+  async over(tree: WorkingTree): Promise<Overlaid> {
+    const known = this.#results.get(tree);
+    if (known) return known;
+    const [drafts, warnings] = [[] as Draft[], [] as string[]];
+    for (const draft of this.#drafts) {
+      const { path } = draft.record;
+      const saved = findPath(tree.records, path);
+      const refusal = saved ? undefined : await refusalOf(tree, path);
+      if (refusal)
+        warnings.push(`The unsaved text of ${printablePath(path || ".")} is not used: ${refusal}.`);
+      else if (saved?.hash === draft.savedHash) drafts.push(draft);
+      else this.#drafts.delete(draft);
+    }
+    const records = drafts.map(({ record }) => record).sort(byPath);
+    const paths = records.map(({ path }) => path);
+    const entries = {
+      records: succeeding(tree.records, replaceIn(tree.records, paths, records)),
+      skipped: replaceIn(tree.skipped, paths, skipsAmong(records)),
+      links: tree.links,
+    };
+    const held = new Map([...tree.held, ...drafts.map(({ record, bytes }) => [record.path, bytes] as const)]);
+    const result = { tree: new WorkingTree(tree.rules, entries, held), paths, warnings };
+    this.#results.set(tree, result);
+    return result;
+  }
+}
+
+/** Why a file that the tree lacks could not be in it. */
+async function refusalOf(
+  { rules, records, skipped }: WorkingTree,
+  path: string,
+): Promise<string | undefined> {
+  const [start, end] = rangeBelow(records, path);
+  if (end > start || path === "") return "it is a folder";
+  for (let above = path; above !== ""; above = folderOf(above))
+    if (findPath(skipped, above) ?? findPath(records, above)) return `${printablePath(above)} is in its way`;
+  return (await rules.judge(path, { isFolder: false })).excludedBy && "the ignore rules leave it out";
+}

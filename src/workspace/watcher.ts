@@ -1,0 +1,179 @@
+import { randomUUID } from "node:crypto";
+import { type FSWatcher, mkdirSync, rmSync, statfsSync, watch, writeFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
+import { isWithin, joinPath } from "../core/paths.js";
+
+export interface WatchListener {
+  /** Something has happened at or below a path. */
+  hint(path: string): void;
+  /** Events may have been lost. */
+  doubt(): void;
+  /** There will be no more events. */
+  fail(cause: string): void;
+}
+
+/** Linux watches one folder at a time. Elsewhere a whole tree takes one handle. */
+const IS_RECURSIVE = process.platform === "darwin" || process.platform === "win32";
+/** Linux drops events without a word once 16,384 are waiting, and those that wait arrive together. */
+const SUSPECT_BURST = 4096;
+const COOKIE_WAIT_MS = 2000;
+/** By Linux's magic numbers: the file systems on which another machine's writes raise no event. */
+const SHARED_FILE_SYSTEMS = new Map([
+  [0x6969, "NFS"],
+  [0x517b, "SMB"],
+  [0xff534d42, "SMB"],
+  [0xfe534d42, "SMB"],
+  [0x01021997, "9P"],
+  [0x786f4256, "a VirtualBox share"],
+  [0x65735546, "FUSE"],
+]);
+
+/** Tells of changes in the folders that it is given. It keeps no process alive. */
+export class Watcher {
+  /** Each folder's handle, and the scan that last asked for it. */
+  readonly #folders = new Map<string, { handle: FSWatcher | undefined; scan: number }>();
+  readonly #cookies = new Map<string, () => void>();
+  #cookieHandle: FSWatcher | undefined;
+  #gitHandle: FSWatcher | undefined;
+  #scan = 0;
+  #burst = 0;
+  #isClosed = false;
+
+  constructor(
+    private readonly root: string,
+    private readonly cookieFolder: string,
+    private readonly listener: WatchListener,
+  ) {}
+
+  get folderCount(): number {
+    return this.#folders.size;
+  }
+
+  has(folder: string): boolean {
+    return this.#folders.has(folder);
+  }
+
+  /** Call it before the folder is listed. A folder of the same name may be another one, so the watch is renewed. */
+  add(folder: string): void {
+    if (folder === "") this.#checkFileSystem();
+    const earlier = this.#folders.get(folder)?.handle;
+    const isCovered = IS_RECURSIVE && folder !== "";
+    const handle = isCovered
+      ? undefined
+      : this.#watch(join(this.root, folder), IS_RECURSIVE, (name, type) => this.#heard(folder, name, type));
+    earlier?.close();
+    if (!this.#isClosed) this.#folders.set(folder, { handle, scan: this.#scan });
+  }
+
+  /** A commit changes no file of the workspace. */
+  addGitFolder(location: string): void {
+    const earlier = this.#gitHandle;
+    this.#gitHandle = this.#watch(location, false, () => this.listener.hint(".git/"));
+    earlier?.close();
+  }
+
+  /** Runs a scan of these paths, and then drops the folders among them that it did not add. */
+  async scanning<T>(paths: readonly string[], scan: () => Promise<T>): Promise<T> {
+    const current = ++this.#scan;
+    const result = await scan();
+    const tops = paths.filter((path) => this.#folders.has(path));
+    for (const [folder, { handle, scan }] of tops.length > 0 ? this.#folders : []) {
+      if (scan === current || !tops.some((top) => isWithin(folder, top))) continue;
+      handle?.close();
+      this.#folders.delete(folder);
+    }
+    return result;
+  }
+
+  /** Waits for the events of all that has happened so far, by causing one more. False if that one never came. */
+  async flush(): Promise<boolean> {
+    const name = randomUUID();
+    let timer: NodeJS.Timeout | undefined;
+    const arrival = new Promise<boolean>((resolve) => {
+      this.#cookies.set(name, () => resolve(true));
+      // If this thread was the busy one, the event is already waiting: let it in first.
+      timer = setTimeout(() => setImmediate(resolve, false), COOKIE_WAIT_MS);
+    });
+    try {
+      const hasArrived = this.#dropCookie(name) && (await arrival);
+      if (!hasArrived) this.#forgetCookieFolder();
+      return hasArrived && !this.#isClosed;
+    } finally {
+      clearTimeout(timer);
+      this.#cookies.delete(name);
+    }
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const { handle } of this.#folders.values()) handle?.close();
+    this.#folders.clear();
+    this.#gitHandle?.close();
+    this.#forgetCookieFolder();
+    for (const arrive of this.#cookies.values()) arrive();
+  }
+
+  #heard(folder: string, name: string | null, type: string): void {
+    if (this.#burst++ === 0) setImmediate(() => (this.#burst = 0));
+    const path = joinPath(folder, name?.split(sep).join("/") ?? "");
+    if (name === null || this.#burst === SUSPECT_BURST) this.listener.doubt();
+    // Windows tells of a folder whenever it tells of something in it.
+    else if (!(IS_RECURSIVE && type === "change" && this.has(path))) this.listener.hint(path);
+  }
+
+  #dropCookie(name: string): boolean {
+    try {
+      if (!this.#cookieHandle) mkdirSync(this.cookieFolder, { recursive: true, mode: 0o700 });
+      this.#cookieHandle ??= this.#watch(this.cookieFolder, false, (each) =>
+        this.#cookies.get(each ?? "")?.(),
+      );
+      writeFileSync(join(this.cookieFolder, name), "", { mode: 0o600 });
+      rmSync(join(this.cookieFolder, name));
+      return this.#cookieHandle !== undefined;
+    } catch (error) {
+      if (!isMissingFile(error))
+        this.#fail(`${this.cookieFolder} cannot be written to (${messageOf(error)})`);
+      return false;
+    }
+  }
+
+  #forgetCookieFolder(): void {
+    this.#cookieHandle?.close();
+    this.#cookieHandle = undefined;
+  }
+
+  #watch(
+    location: string,
+    recursive: boolean,
+    hear: (name: string | null, type: string) => void,
+  ): FSWatcher | undefined {
+    if (this.#isClosed) return undefined;
+    try {
+      const handle = watch(location, { persistent: false, recursive }, (type, name) => hear(name, type));
+      return handle.on("error", () => this.listener.doubt());
+    } catch (error) {
+      // The scan reports such a folder, and its parent's watch tells when that changes.
+      if (isMissingFile(error) || codeOf(error) === "EACCES") return undefined;
+      const limit = { ENOSPC: "max_user_watches", EMFILE: "max_user_instances" }[codeOf(error) ?? ""];
+      const setting = process.platform === "linux" ? ` (raise fs.inotify.${limit})` : "";
+      this.#fail(limit ? `the system has run out of file watches${setting}` : messageOf(error));
+      return undefined;
+    }
+  }
+
+  #checkFileSystem(): void {
+    try {
+      const name = process.platform === "linux" && SHARED_FILE_SYSTEMS.get(statfsSync(this.root).type);
+      if (name) this.#fail(`it is on ${name}, which may not tell of changes`);
+    } catch (error) {
+      if (!isMissingFile(error)) this.#fail(messageOf(error));
+    }
+  }
+
+  /** Closing gives the watches back, which other programs are then short of too. */
+  #fail(cause: string): void {
+    this.close();
+    this.listener.fail(cause);
+  }
+}

@@ -36,7 +36,6 @@ export async function measureInProcess(root: string, home: string, edit: () => v
         name: "The same as a whole request",
         value: whole,
         unit: "ms",
-        note: "checks every file for changes first",
       },
       { name: "One-file update, open service", value: update, unit: "ms" },
     ];

@@ -4,33 +4,14 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { systemClock } from "../src/core/clock.js";
-import { qualifiedName } from "../src/core/outline.js";
 import { Run } from "../src/core/run.js";
-import { Edges } from "../src/graph/edges.js";
 import { attempt } from "../src/service/attempts.js";
-import type { RequestContext } from "../src/service/request-context.js";
 import { Runtime } from "../src/service/runtime.js";
 import { formatNumber } from "../src/text/wording.js";
+import { differing, graphFacts } from "./index-facts.js";
 import { median } from "./measure.js";
 
 const USAGE = "Usage: npm run bench:replay -- CLONE [--commits 200] [--every 10]";
-
-/** Every symbol, and every edge with its target, count and confidence, as text. */
-async function factsOf(context: RequestContext): Promise<Set<string>> {
-  const { corpus } = await context.corpus({});
-  const files = await corpus.files();
-  const graph = await corpus.graph();
-  const edges = new Edges(files, graph.set);
-  const outlines = await corpus.outlines(files);
-  const facts = new Set<string>();
-  for (const [index, { path }] of files.entries()) {
-    for (const symbol of outlines[index]?.symbols ?? [])
-      facts.add(`symbol ${path}:${symbol.line} ${qualifiedName(symbol)} ${symbol.signature}`);
-    facts.add(`imports ${path} ${JSON.stringify(graph.importsOf(path))}`);
-    edges.from(index, (to, ...rest) => facts.add(`edge ${path} ${files[to]?.path} ${rest.join(" ")}`));
-  }
-  return facts;
-}
 
 async function replay(clone: string, scratch: string, count: number, every: number): Promise<number> {
   const root = join(scratch, "checkout");
@@ -57,13 +38,11 @@ async function replay(clone: string, scratch: string, count: number, every: numb
     if (step === 0 || (step % every !== 0 && step < commits.length - 1)) continue;
 
     const fresh = runtimeAt("fresh");
-    const replayed = await attempt({ root, run: new Run(), runtime: kept }, factsOf);
-    const expected = await attempt({ root, run: new Run(), runtime: fresh }, factsOf);
+    const replayed = await attempt({ root, run: new Run(), runtime: kept }, graphFacts);
+    const expected = await attempt({ root, run: new Run(), runtime: fresh }, graphFacts);
     await fresh.close();
     rmSync(fresh.home, { recursive: true });
-    const wrong = [...replayed]
-      .filter((fact) => !expected.has(fact))
-      .concat([...expected].filter((fact) => !replayed.has(fact)));
+    const wrong = differing(replayed, expected);
     for (const fact of wrong.slice(0, 5)) console.error(`${commit}: ${fact}`);
     [checks, differences, size] = [checks + 1, differences + wrong.length, expected.size];
   }

@@ -90,6 +90,7 @@ function fromEnvironment<Schema extends z.ZodObject>(
     const value = process.env[name]?.trim();
     return value ? [[key, value]] : [];
   });
+  if (given.length === 0) return {};
   const result = schema.partial().safeParse(Object.fromEntries(given));
   if (result.success) return result.data as Partial<z.output<Schema>>;
   const [issue] = result.error.issues;

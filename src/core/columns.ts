@@ -1,6 +1,7 @@
-import { derive, type Recipe } from "./derived.js";
+import { derive, deriveInSteps, isDerived, type Recipe } from "./derived.js";
 import { hash32 } from "./hash.js";
 import { forEachRun, type Listed } from "./lists.js";
+import type { Run } from "./run.js";
 
 /** One number for each item. With `isByPath` the number depends on the path alone, so edits cost nothing. */
 export function numbersOf<Item extends Listed>(
@@ -31,26 +32,20 @@ export function pathColumn<Item extends Listed>(
   return (list) => derive(list, recipe, recipe);
 }
 
-/** The indexes of a column's numbers that are not 0. */
-function indexesIn(column: Int32Array): number[] {
-  const indexes: number[] = [];
-  for (let index = 0; index < column.length; index++) if (column[index] !== 0) indexes.push(index);
-  return indexes;
-}
-
 /** The indexes of the items whose paths pass a test. `key` names all that the test depends on. */
 export function indexesWhere(
   list: readonly Listed[],
   key: unknown,
   passes: (path: string) => boolean,
 ): number[] {
-  return indexesIn(
-    derive(
-      list,
-      key,
-      numbersOf(({ path }) => Number(passes(path)), { isByPath: true }),
-    ),
+  const column = derive(
+    list,
+    key,
+    numbersOf(({ path }) => Number(passes(path)), { isByPath: true }),
   );
+  const indexes: number[] = [];
+  for (let index = column.indexOf(1); index >= 0; index = column.indexOf(1, index + 1)) indexes.push(index);
+  return indexes;
 }
 
 /** The rows lie end to end in `values`. Each reaches from its start to that of the next. */
@@ -60,7 +55,9 @@ export interface Rows {
 }
 
 /** For each item of a list, any number of numbers that its path decides. */
-export function pathRows(rowOf: (path: string) => readonly number[]): (list: readonly Listed[]) => Rows {
+export function pathRows(
+  rowOf: (path: string) => readonly number[],
+): (list: readonly Listed[], run: Run) => Promise<Rows> {
   const recipe: Recipe<Listed, Rows> = {
     make(list): Rows {
       const [starts, values] = [new Int32Array(list.length + 1), [] as number[]];
@@ -85,7 +82,10 @@ export function pathRows(rowOf: (path: string) => readonly number[]): (list: rea
       return { starts, values };
     },
   };
-  return (list) => derive(list, recipe, recipe);
+  return async (list, run) => {
+    if (!isDerived(list, recipe)) await deriveInSteps(list, run, (part) => derive(part, recipe, recipe));
+    return derive(list, recipe, recipe);
+  };
 }
 
 /** Finds a list's items, in its order, by something that their paths decide. */

@@ -99,5 +99,6 @@ export async function deriveInSteps<Item extends Listed>(
 }
 
 export function isDerived(list: readonly Listed[], key: unknown): boolean {
-  return families.get(list)?.has(key) ?? false;
+  const whole = wholes.get(list);
+  return families.get(list)?.has(key) || (whole !== undefined && isDerived(whole, key));
 }

@@ -72,6 +72,10 @@ export function carryOver<T>(values: readonly T[], change: ListChange, valueAt: 
 /** For each item of one list, its index in another, or -1. */
 export function placesIn(list: readonly Listed[], other: readonly Listed[]): Int32Array {
   const places = new Int32Array(list.length).fill(-1);
+  if (other.length * 32 < list.length) {
+    for (const [at, { path }] of other.entries()) places[indexOfPath(list, path) ?? -1] = at;
+    return places;
+  }
   const change = list === other ? { kept: [0, 0, list.length] } : compareLists(list, other);
   forEachRun(change, (from, to, length) => {
     for (let at = 0; at < length; at++) places[from + at] = to + at;

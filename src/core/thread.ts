@@ -2,10 +2,11 @@ import { parentPort, Worker } from "node:worker_threads";
 import { codeOf, type ErrorCode, messageOf, RepobriefError } from "./errors.js";
 
 /** An error's own fields do not survive the trip between threads. */
-interface Failure {
+export interface Failure {
   message: string;
   code: string | undefined;
   hint: string | undefined;
+  stack?: string;
 }
 
 type Message<Reply> = { ready: true } | { reply: Reply } | { failure: Failure };
@@ -120,9 +121,19 @@ export class Thread<Job, Reply> {
   }
 }
 
-function errorFrom({ message, code, hint }: Failure): Error {
+export function failureFrom(error: unknown): Failure {
+  const hint = error instanceof RepobriefError ? error.hint : undefined;
+  return {
+    message: messageOf(error),
+    code: codeOf(error),
+    hint,
+    stack: error instanceof Error ? error.stack : undefined,
+  };
+}
+
+export function errorFrom({ message, code, hint, stack }: Failure): Error {
   if (hint !== undefined) return new RepobriefError(code as ErrorCode, message, hint);
-  return Object.assign(new Error(message), { code });
+  return Object.assign(new Error(message), { code }, stack && { stack });
 }
 
 /** The worker's side of a `Thread`. */
@@ -134,8 +145,7 @@ export function serveJobs<Job, Reply>(handle: (job: Job) => Reply | Promise<Repl
     } catch (error) {
       // After a WebAssembly trap its memory cannot be trusted: die, and be replaced.
       if (error instanceof Error && error.name === "RuntimeError") throw error;
-      const hint = error instanceof RepobriefError ? error.hint : undefined;
-      send({ failure: { message: messageOf(error), code: codeOf(error), hint } });
+      send({ failure: failureFrom(error) });
     }
   };
   let previous = Promise.resolve();

@@ -15,7 +15,10 @@ const EMPTY: Outline = { symbols: [], imports: [], exports: [], chunks: [] };
 const byName = pathLookup(baseName);
 const byLongName = pathLookup((path) => namesOf(path).at(-1) ?? "");
 
-export type Files = Pick<Corpus, "outlines" | "text">;
+export interface Files extends Pick<Corpus, "outlines" | "text"> {
+  /** Keeps units from one project to the next, since an edited file needs the same ones each time. */
+  shelf?: { get(file: CorpusFile): Unit | undefined; put(unit: Unit): void };
+}
 
 /**
  * A corpus as linking sees it. Its calls are synchronous: one that needs something unread gives up, and
@@ -76,9 +79,11 @@ export class Project {
 
   /** For paths from `filesIn` or `filesNamed`, whose probes cover them. */
   units(paths: readonly string[]): Unit[] {
-    const blank = (file: CorpusFile): Unit | undefined =>
-      this.isOutlined(file) ? undefined : this.#units.add(new Unit(file, EMPTY));
-    return this.#read(paths, (path) => this.#units.get(path) ?? blank(this.file(path)), this.#wanted.units);
+    const known = (file: CorpusFile): Unit | undefined => {
+      const unit = this.isOutlined(file) ? this.corpus.shelf?.get(file) : new Unit(file, EMPTY);
+      return unit && this.#units.add(unit);
+    };
+    return this.#read(paths, (path) => this.#units.get(path) ?? known(this.file(path)), this.#wanted.units);
   }
 
   /** For paths that `has`, `filesIn` or `filesNamed` has given. */
@@ -137,8 +142,10 @@ export class Project {
   async #load(): Promise<void> {
     const { units, texts } = this.#wanted;
     const outlined = [...units];
-    for (const [index, outline] of (await this.corpus.outlines(outlined)).entries())
-      this.#units.add(new Unit(outlined[index] as CorpusFile, outline));
+    for (const [index, outline] of (await this.corpus.outlines(outlined)).entries()) {
+      const unit = this.#units.add(new Unit(outlined[index] as CorpusFile, outline));
+      this.corpus.shelf?.put(unit);
+    }
     for (const file of texts) this.#texts.set(file.path, await this.corpus.text(file));
     units.clear();
     texts.clear();

@@ -1,6 +1,5 @@
 import type { Unit } from "./unit.js";
 
-/** Symbols and terms, each of which takes some hundreds of bytes. */
 const MAX_WEIGHT = 300_000;
 
 interface Entry {
@@ -22,7 +21,7 @@ export class UnitCache {
   }
 
   add(unit: Unit): Unit {
-    const weight = unit.outline.symbols.length + (unit.outline.uses?.terms.length ?? 0);
+    const { weight } = unit;
     this.#weight += weight - (this.#entries.get(unit.path)?.weight ?? 0);
     this.#entries.set(unit.path, { unit, weight, usedIn: this.#turn });
     return unit;

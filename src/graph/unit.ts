@@ -53,6 +53,11 @@ export class Unit {
     }
   }
 
+  /** Its symbols and terms, each of which takes some hundreds of bytes. */
+  get weight(): number {
+    return this.outline.symbols.length + (this.outline.uses?.terms.length ?? 0);
+  }
+
   /** The entities of this name, whatever their owners. */
   endingIn(name: string): Entity[] {
     this.#owned ??= groupBy(

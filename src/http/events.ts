@@ -1,5 +1,5 @@
 import { RepobriefError } from "../core/errors.js";
-import type { ContextService } from "../service/context-service.js";
+import type { ServedService } from "../service/callable.js";
 import { resolveWorkspace } from "../service/locations.js";
 
 /** Under the ten seconds after which some servers end a silent response. */
@@ -21,7 +21,7 @@ export class EventStreams {
   #unlisten: (() => void) | undefined;
 
   constructor(
-    private readonly service: ContextService,
+    private readonly service: ServedService,
     private readonly limit: number,
   ) {}
 

@@ -1,5 +1,5 @@
 import { RepobriefError } from "../core/errors.js";
-import type { ContextService } from "../service/context-service.js";
+import type { ServedService } from "../service/callable.js";
 import { nearest } from "../text/wording.js";
 import { type AccessOptions, checkSite, unauthorized } from "./access.js";
 import { type Failure, failureOf } from "./errors.js";
@@ -29,7 +29,7 @@ const HEADERS_BY_STATUS: Readonly<Record<number, Record<string, string>>> = {
 
 /** REST, tRPC, events and metrics, as one function that any server of web requests can mount. It never throws. */
 export function createContextHandler(
-  service: ContextService,
+  service: ServedService,
   options: HandlerOptions,
 ): (request: Request) => Promise<Response> {
   if (typeof options?.authenticate !== "function") {

@@ -2,14 +2,14 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import { RepobriefError } from "../core/errors.js";
 import type { CallOptions } from "../core/run.js";
-import type { ContextService } from "../service/context-service.js";
+import type { ServedService } from "../service/callable.js";
 import { name, parseWith, REQUESTS } from "../service/requests.js";
 
 /** One of the service's calls as REST and tRPC both take it: one object, which may name the workspace. */
 export interface Operation<Input = never, Reply = unknown> {
   summary: string;
   schema: z.ZodObject;
-  call(service: ContextService, workspace: string, request: Input, options: CallOptions): Promise<Reply>;
+  call(service: ServedService, workspace: string, request: Input, options: CallOptions): Promise<Reply>;
 }
 
 export type WithWorkspace<Input> = Input & { workspace?: string };
@@ -86,7 +86,7 @@ export function checked<Input>(
 }
 
 /** A client knows nothing of the server's current folder, so a relative path starts at the first root. */
-export function workspaceFor({ roots }: ContextService, named: string | undefined): string {
+export function workspaceFor({ roots }: ServedService, named: string | undefined): string {
   if (named !== undefined || roots.length === 1) return resolve(roots[0] ?? "", named ?? "");
   const message = `The request names no workspace, and the server has ${roots.length} roots.`;
   throw new RepobriefError(

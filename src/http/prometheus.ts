@@ -1,6 +1,6 @@
 import { getOrCreate } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
-import type { ContextService } from "../service/context-service.js";
+import type { ServedService } from "../service/callable.js";
 import { resolveLinks } from "../service/locations.js";
 import type { Metrics } from "../service/upkeep.js";
 
@@ -35,13 +35,9 @@ export class Meter {
     known.seconds += seconds;
   }
 
-  async render(service: ContextService, now: { calls: number; streams: number }): Promise<string> {
-    const [open, totals, routes] = [
-      service.openWorkspaces.length,
-      await totalsOf(service),
-      [...this.#routes],
-    ];
-    const { rss, heapUsed } = process.memoryUsage();
+  async render(service: ServedService, now: { calls: number; streams: number }): Promise<string> {
+    const { workspaces, heapBytes } = await service.getUsage();
+    const [totals, routes] = [await totalsOf(service, workspaces), [...this.#routes]];
     const gauge = (name: string, help: string, value: number): string =>
       family(name, "gauge", help, [[{}, value]]);
     return [
@@ -85,15 +81,18 @@ export class Meter {
       ),
       gauge("repobrief_calls_at_work", "Calls that have not ended.", now.calls),
       gauge("repobrief_event_streams", "Clients that listen for events.", now.streams),
-      gauge("repobrief_open_workspaces", "Workspaces that are held in memory.", open),
-      gauge("process_resident_memory_bytes", "Memory of the whole process.", rss),
-      gauge("nodejs_heap_size_used_bytes", "Heap of the main thread.", heapUsed),
+      gauge("repobrief_open_workspaces", "Workspaces that are held in memory.", workspaces.length),
+      gauge("process_resident_memory_bytes", "Memory of the whole process.", process.memoryUsage.rss()),
+      gauge("repobrief_heap_bytes", "Heap of the thread that the service runs in.", heapBytes),
     ].join("");
   }
 }
 
-async function totalsOf(service: ContextService): Promise<[string, Metrics | undefined][]> {
-  const workspaces = new Set([...service.roots.map(resolveLinks), ...service.openWorkspaces]);
+async function totalsOf(
+  service: ServedService,
+  open: readonly string[],
+): Promise<[string, Metrics | undefined][]> {
+  const workspaces = new Set([...service.roots.map(resolveLinks), ...open]);
   const read = (workspace: string): Promise<Metrics | undefined> =>
     service.getMetrics(workspace).catch((error: unknown) => {
       if (error instanceof RepobriefError) return undefined;

@@ -1,6 +1,6 @@
 import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import { RepobriefError } from "../core/errors.js";
-import type { ContextService } from "../service/context-service.js";
+import type { ServedService } from "../service/callable.js";
 import { EventStreams } from "./events.js";
 import { Gate, type Limits, readBody, tooLarge } from "./limits.js";
 import { openApiDocument } from "./openapi.js";
@@ -18,7 +18,7 @@ export interface Route {
 }
 
 interface Ground {
-  service: ContextService;
+  service: ServedService;
   limits: Limits;
   meter: Meter;
   report(error: unknown, request: Request): void;

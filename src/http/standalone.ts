@@ -7,9 +7,8 @@ import { setTimeout } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import { hostCommands } from "../relay/host.js";
-import { ContextService } from "../service/context-service.js";
+import { startThreadedService } from "../relay/threaded-service.js";
 import { resolveFolder } from "../service/locations.js";
-import { loadTokenizer } from "../text/tokenizer.js";
 import { bearerToken } from "./access.js";
 import { createContextHandler } from "./handler.js";
 import { DEFAULT_LIMITS } from "./limits.js";
@@ -31,6 +30,8 @@ export interface RunningServer {
   url: string;
   token: string;
   roots: readonly string[];
+  /** Rejects if the service dies, as when it runs out of memory. */
+  lost: Promise<never>;
   stop(): Promise<void>;
 }
 
@@ -43,7 +44,7 @@ const GRACE_MS = 2000;
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { host = "127.0.0.1", token = randomBytes(24).toString("base64url"), warn } = options;
   const [authenticate, roots] = [bearerToken(token), [...new Set(options.roots.map(resolveFolder))]];
-  const service = new ContextService({ roots, watch: !options.poll });
+  const { service, lost } = startThreadedService({ roots, watch: !options.poll });
   service.on("warning", ({ workspace, message }) => warn(`${workspace}: ${message}`));
   const handle = createContextHandler(service, {
     authenticate,
@@ -64,8 +65,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     getRequestListener(tracked, { overrideGlobalObjects: false }),
   );
   try {
-    // Wrong settings are told now. The tokenizer loads in one piece, which would hold up a request later.
-    await Promise.all([...roots.map((root) => service.getMetrics(root)), loadTokenizer("o200k_base")]);
+    // Wrong settings are told now, and not to each request.
+    await Promise.race([lost, Promise.all(roots.map((root) => service.getMetrics(root)))]);
     await listen(server, host, options.port);
   } catch (error) {
     await service.close();
@@ -95,7 +96,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     server.closeAllConnections();
   };
   const shown = /^(0\.0\.0\.0|::)$/.test(host) ? "127.0.0.1" : asUrlHost(host);
-  return { url: `http://${shown}:${(server.address() as AddressInfo).port}`, token, roots, stop };
+  return { url: `http://${shown}:${(server.address() as AddressInfo).port}`, token, roots, lost, stop };
 }
 
 async function listen(server: Server, host: string, port: number | undefined): Promise<void> {

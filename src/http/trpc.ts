@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from "@trpc/server";
 import { TRPC_ERROR_CODES_BY_KEY } from "@trpc/server/rpc";
 import { RepobriefError } from "../core/errors.js";
-import type { ContextService } from "../service/context-service.js";
+import type { ServedService } from "../service/callable.js";
 import { resolveWorkspace } from "../service/locations.js";
 import { type Failure, failureOf } from "./errors.js";
 import { DEFAULT_LIMITS, Gate } from "./limits.js";
@@ -10,14 +10,14 @@ import { checked, OPERATIONS, type Operation, type WithWorkspace, workspaceFor }
 
 /** What a host's `createContext` gives the procedures, once it has authenticated the caller. */
 export interface RouterContext {
-  service: ContextService;
+  service: ServedService;
   /** The caller's workspace. Calls can then name no other, but for folders inside it. */
   workspace?: string;
 }
 
 /** The handler's own context shares its limits with REST. */
 export const GATE = Symbol("gate");
-const gates = new WeakMap<ContextService, Gate>();
+const gates = new WeakMap<ServedService, Gate>();
 
 const CODE_OF: Readonly<Record<number, TRPC_ERROR_CODE_KEY>> = {
   400: "BAD_REQUEST",
@@ -37,7 +37,8 @@ const CODE_OF: Readonly<Record<number, TRPC_ERROR_CODE_KEY>> = {
 const t = initTRPC.context<RouterContext>().create({
   isDev: false,
   errorFormatter({ shape, error: { cause } }) {
-    const own = cause instanceof RepobriefError ? cause : undefined;
+    // What an input's parser throws is wrapped once more.
+    const own = [cause, cause?.cause].find((each) => each instanceof RepobriefError);
     return { ...shape, data: { ...shape.data, reason: own?.code, hint: own?.hint } };
   },
 });

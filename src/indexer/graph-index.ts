@@ -4,12 +4,14 @@ import { findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
 import { LinkGraph } from "../graph/link-graph.js";
 import { LinkSet } from "../graph/link-set.js";
-import { Project } from "../graph/project.js";
+import { type Files, Project } from "../graph/project.js";
 import { unlinkedFiles, updateLinks } from "../graph/update.js";
 import type { Analyser } from "./analyser.js";
 import type { Resources } from "./resources.js";
 import type { Source } from "./source.js";
 import type { View } from "./view.js";
+
+const BYTES_A_WEIGHT = 250;
 
 /**
  * The graph of a view. The links that are kept are those of the working tree. A commit, or other rules,
@@ -79,9 +81,20 @@ export class GraphIndex {
   #project(isWanted: (path: string) => boolean): Project {
     const isOutlined = (file: CorpusFile): boolean =>
       isWanted(file.path) && this.#sourceOf(file).grammar !== undefined;
-    return new Project(this.corpus, this.view.files, isOutlined, (message) =>
-      this.resources.run.warn(message),
-    );
+    const {
+      corpus,
+      resources: { memory },
+    } = this;
+    const keyOf = (file: CorpusFile): string => `unit ${this.#keyOf(file)} ${file.path}`;
+    const files: Files = {
+      outlines: (some) => corpus.outlines(some),
+      text: (file) => corpus.text(file),
+      shelf: {
+        get: (file) => memory.get(keyOf(file)),
+        put: (unit) => memory.set(keyOf(unit.file), unit, unit.weight * BYTES_A_WEIGHT),
+      },
+    };
+    return new Project(files, this.view.files, isOutlined, (message) => this.resources.run.warn(message));
   }
 
   #unlinked(set: LinkSet): Source[] {

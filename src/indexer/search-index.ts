@@ -91,6 +91,7 @@ export class SearchIndex {
     const keptUntil = this.view.isPrimary ? 0 : store.clock.now() + REPRIEVE_MS;
     let batch: IndexedContent[] = [];
     let postings = 0;
+    let writing: Promise<void> | undefined;
     const flush = async (): Promise<void> => {
       const contents = batch;
       [batch, postings] = [[], 0];
@@ -101,7 +102,11 @@ export class SearchIndex {
     await this.analyser.postings(missing, force, async (content) => {
       batch.push(content);
       postings += content.postings.length / POSTING_WIDTH;
-      if (postings >= SEGMENT_POSTINGS) await flush();
+      // Behind a slow writer, batches would otherwise pile up in memory.
+      if (postings >= SEGMENT_POSTINGS) await writing;
+      if (postings < SEGMENT_POSTINGS) return;
+      writing = flush();
+      await writing;
     });
     await flush();
     await store.follow(store.catalog, run);

@@ -6,13 +6,15 @@ import type { Store } from "../store/store.js";
 import { type TrigramContent, trigramQuery } from "../store/trigrams.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { Holdings } from "./holdings.js";
-import { distinct, type Source } from "./source.js";
+import type { Source } from "./source.js";
 import { sourceText } from "./source-text.js";
 import type { View } from "./view.js";
 
 const BATCH_BYTES = 4 * 1024 * 1024;
 /** Indexing a file costs several scans of it, so a lookup adds rows only when few are missing. */
 const CATCH_UP_BYTES = 512 * 1024;
+
+const DROPS_A_WRITE = 500;
 
 const sizeOf = ({ record }: Source): number => record.size;
 
@@ -46,8 +48,8 @@ export class TrigramIndex {
   /** Gives each of these a row, however long that takes, and drops the rows of what has left the view. */
   async update(sources: readonly Source[], force: boolean): Promise<void> {
     if (!this.view.isPrimary) return;
-    await this.store.follow(this.store.trigramRows, this.run);
-    await this.#write(force ? distinct(sources) : this.#holdings.lacking(sources), force);
+    await this.#purge(force ? sources.map(({ key }) => key) : []);
+    await this.#add(this.#holdings.lacking(sources));
   }
 
   /** The same for the whole view, once in a request, but it adds nothing if more than `maxBytes` are missing. */
@@ -58,26 +60,33 @@ export class TrigramIndex {
 
   async #catchUp(maxBytes: number): Promise<void> {
     const { view, store, run } = this;
-    await store.follow(store.trigramRows, run);
-    if (!view.isPrimary || view.leaveUpkeep) return;
+    if (!view.isPrimary || view.leaveUpkeep) return store.follow(store.trigramRows, run);
+    await this.#purge([]);
     const missing = this.#holdings.lacking(view.sources);
-    await this.#write(sum(missing, sizeOf) <= maxBytes ? missing : [], false);
+    if (sum(missing, sizeOf) <= maxBytes) await this.#add(missing);
   }
 
-  async #write(added: readonly Source[], isReplacing: boolean): Promise<void> {
-    let dropped = [
-      ...this.#holdings.unneeded(this.view),
-      ...(isReplacing ? added.map(({ key }) => key) : []),
-    ];
-    for (const batch of inBatches(added, BATCH_BYTES, sizeOf)) {
+  /** Drops the rows that are not needed, and these. */
+  async #purge(keys: readonly string[]): Promise<void> {
+    const { view, store, run } = this;
+    await store.follow(store.trigramRows, run);
+    const dropped = [...this.#holdings.unneeded(view), ...keys];
+    // As after an upgrade. Dropping so many one by one takes longer than making all the rest again.
+    if (dropped.length > Math.max(DROPS_A_WRITE, store.trigramRows.slots.byKey.size / 2))
+      await store.write("clearTrigrams");
+    else
+      for (const some of inBatches(dropped, DROPS_A_WRITE, () => 1)) await store.write("dropTrigrams", some);
+    await store.follow(store.trigramRows, run);
+  }
+
+  async #add(sources: readonly Source[]): Promise<void> {
+    for (const batch of inBatches(sources, BATCH_BYTES, sizeOf)) {
       const contents: TrigramContent[] = [];
       for (const { key, record, encoding, grammar } of batch) {
         await this.run.pause();
         contents.push({ key, text: sourceText(await this.files.read(record), encoding, grammar).text });
       }
-      await this.store.write("replaceTrigrams", dropped, contents);
-      dropped = [];
+      await this.store.write("addTrigrams", contents);
     }
-    if (dropped.length > 0) await this.store.write("replaceTrigrams", dropped, []);
   }
 }

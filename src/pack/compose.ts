@@ -6,7 +6,7 @@ import { plural, printablePath } from "../text/wording.js";
 import type { Collapser } from "./collapse/collapser.js";
 import { foldingOf } from "./collapse/folding.js";
 import { renderFileMap, type TreeView } from "./file-map.js";
-import { type FileTree, revealOrder } from "./file-tree.js";
+import { byFolder, type FileTree, revealOrder } from "./file-tree.js";
 import type { Block, Prompt } from "./formats/format.js";
 import type { Entry, Omission, Plan } from "./plan/plan.js";
 import { signatureBlock } from "./plan/signatures.js";
@@ -56,13 +56,16 @@ export function compose(
     ...(plan.table?.folders ?? marked("+")),
     ...plan.runnersUp,
   ];
-  // No entry costs less than a token.
-  const folding = foldingOf(collapser);
-  const order = revealOrder(tree, paths, allowance, folding);
-  const viewOf = (count: number): TreeView => {
-    const visible = new Set(order.slice(0, count + 1));
-    return { tree, marks, folding, isVisible: (node) => visible.has(node) };
-  };
+  const folding = foldingOf(collapser, tree);
+  // An entry costs a token for its name, and one for its line's end.
+  const order = revealOrder(tree, paths, allowance / 2, folding);
+  const [ranks, children] = [new Map(order.map((node, rank) => [node, rank])), byFolder(order)];
+  const viewOf = (count: number): TreeView => ({
+    tree,
+    marks,
+    folding,
+    shownIn: (folder) => children.get(folder)?.filter((node) => (ranks.get(node) as number) <= count) ?? [],
+  });
   const fits = (count: number): boolean => tokenizer.count(renderFileMap(viewOf(count))) <= allowance;
   const view = viewOf(Number.isFinite(allowance) ? largestFitting(order.length - 1, fits) : order.length);
 

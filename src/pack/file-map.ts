@@ -34,7 +34,8 @@ export interface FileMap {
 /** How much of a tree to show, and what to say beside each entry. */
 export interface TreeView {
   tree: FileTree;
-  isVisible(node: TreeNode): boolean;
+  /** Those of a folder's children that are listed, in their order. */
+  shownIn(folder: TreeNode): readonly TreeNode[];
   /** By path: `*` or `+`. */
   marks?: ReadonlyMap<string, string>;
   folding?: Folding;
@@ -48,36 +49,36 @@ export function countFiles(count: number, kind?: string): string {
 }
 
 /** An indented listing. What is not listed is counted, so nothing seems not to exist. */
-export function renderFileMap({ tree, isVisible, marks, folding, tokens }: TreeView): string {
+export function renderFileMap({ tree, shownIn, marks, folding, tokens }: TreeView): string {
   const lines: string[] = [];
   const noted = (label: string, node: TreeNode, isClosed: boolean): string => {
     const notes = [
-      isClosed && countFiles(node.fileCount, folding?.(node)),
+      isClosed && countFiles(node.fileCount, folding?.reasonFor(node)),
       tokens && plural(tokens.get(node) ?? 0, "token"),
     ];
     return notes.some(Boolean) ? `${label} (${notes.filter(Boolean).join(", ")})` : label;
   };
   const list = (folder: TreeNode, indent: string): void => {
-    const shown = folder.children.filter(isVisible);
+    const shown = shownIn(folder);
     for (let node of shown) {
       let label = node.name;
       for (
-        let [only] = node.children;
-        only && node.children.length === 1 && !only.file && isVisible(only);
-        [only] = node.children
+        let [only] = shownIn(node);
+        only && !only.file && node.children.length === 1;
+        [only] = shownIn(node)
       ) {
         label += `/${only.name}`;
         node = only;
       }
-      const isOpen = node.children.some(isVisible);
+      const isOpen = shownIn(node).length > 0;
       const mark = marks?.get(node.path);
       const text = noted(printablePath(label) + (node.file ? "" : "/"), node, !node.file && !isOpen);
       lines.push(indent + text + (mark ? ` ${mark}` : ""));
       if (isOpen) list(node, `${indent}  `);
     }
     const folded =
-      shown.length > 0 && folding ? folder.children.filter((node) => !isVisible(node) && folding(node)) : [];
-    for (const [reason, nodes] of groupBy(folded, (node) => folding?.(node)))
+      shown.length > 0 && folding ? folding.within(folder).filter((node) => !shown.includes(node)) : [];
+    for (const [reason, nodes] of groupBy(folded, (node) => folding?.reasonFor(node)))
       lines.push(
         `${indent}… ${countFiles(
           sum(nodes, (node) => node.fileCount),
@@ -113,7 +114,7 @@ export function describeFileMap(
       ...(file.encoding && { encoding: file.encoding }),
     };
   };
-  const childrenOf = (node: TreeNode): FileNode[] => node.children.filter(view.isVisible).map(describe);
+  const childrenOf = (node: TreeNode): FileNode[] => view.shownIn(node).map(describe);
   const { root, files } = view.tree;
   return {
     structure: childrenOf(root),

@@ -1,4 +1,4 @@
-import { countLeading } from "../core/collections.js";
+import { countLeading, groupBy } from "../core/collections.js";
 import { numbersOf } from "../core/columns.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { derive } from "../core/derived.js";
@@ -23,8 +23,12 @@ export interface FileTree {
   find(path: string): TreeNode | undefined;
 }
 
-/** Why a file, or all that is in a folder, gets no line of its own. */
-export type Folding = (node: TreeNode) => string | undefined;
+export interface Folding {
+  /** Why a file, or all that is in a folder, gets no line of its own. */
+  reasonFor(node: TreeNode): string | undefined;
+  /** The children that have a reason. */
+  within(folder: TreeNode): readonly TreeNode[];
+}
 
 const NO_CHILDREN: readonly TreeNode[] = [];
 const SIZES = numbersOf(({ size }: CorpusFile) => size, { isByPath: false });
@@ -82,6 +86,14 @@ export function buildFileTree(files: readonly CorpusFile[]): FileTree {
   return { root, files, find };
 }
 
+/** By folder, those of the nodes that are in it, in the order of its children. */
+export function byFolder(nodes: readonly TreeNode[]): Map<TreeNode | undefined, TreeNode[]> {
+  const groups = groupBy(nodes, ({ parent }) => parent);
+  for (const group of groups.values())
+    group.sort((a, b) => Number(Boolean(a.file)) - Number(Boolean(b.file)) || compareText(a.name, b.name));
+  return groups;
+}
+
 /** The node, then each folder above it. */
 export function lineageOf(start: TreeNode): TreeNode[] {
   const lineage: TreeNode[] = [];
@@ -112,15 +124,17 @@ export function revealOrder(
     const distances = new Map([...near].map((node) => [node, 0]));
     let isComplete = true;
     for (const [node, distance] of distances) {
-      if (node !== root && folding(node)) continue;
+      if (node.file) continue;
       const isNear = near.has(node);
       const base = isNear ? Number(node !== root) : distance + (node.name.startsWith(".") ? 2 : 0.5);
+      if ((!isComplete && base > reach) || (node !== root && folding.reasonFor(node))) continue;
       // A folder with one child shares its line with it.
       const step = node.children.length === 1 ? 0 : 1;
       for (const [index, child] of node.children.entries()) {
-        if (child.file && folding(child)) continue;
         // Far from the code that is shown, a folder's name tells more than a file's.
         const order = child.file && node !== root ? index / 15 + (isNear ? 0 : 1.5) : index / 50;
+        if (!isComplete && base + step + order > reach) break;
+        if (child.file && folding.reasonFor(child)) continue;
         const place = order + Number(child.name.startsWith("."));
         if (base + step + place <= reach) distances.set(child, base + step + place);
         else isComplete = false;

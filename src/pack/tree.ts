@@ -34,6 +34,6 @@ export async function mapFiles(corpus: Corpus, request: TreeRequest, run: Run): 
   }
 
   const skipped = skipsWithin(await corpus.skipped(), targets, (target) => Boolean(tree.find(target)));
-  const view = { tree, isVisible, tokens };
+  const view = { tree, shownIn: (folder: TreeNode) => folder.children.filter(isVisible), tokens };
   return { text: renderFileMap(view), ...describeFileMap(view, "all", skipped) };
 }

@@ -11,8 +11,7 @@ import { type Signal, signalOf } from "./weights.js";
 /** Tells generated and vendored files. Some are known as such only once `inspect` has read them. */
 export interface Collapsing {
   reasonFor(file: CorpusFile): string | undefined;
-  /** The indexes of those that have a reason. `files` are sorted by path. */
-  among(files: readonly CorpusFile[]): number[];
+  reasonsAmong(files: readonly CorpusFile[]): (index: number) => string | undefined;
   inspect(files: readonly CorpusFile[]): Promise<unknown>;
 }
 
@@ -42,7 +41,9 @@ export class FileScores {
       if (SIGNALS[name]?.relative)
         this.#scales.set(name, Math.max(column.max(isRival), column.max(isFound) / 1.25) || 1);
     }
-    for (const index of collapser.among(files)) findings.column("collapsed").set(index, 1);
+    const reasonAt = collapser.reasonsAmong(files);
+    for (let index = 0; index < files.length; index++)
+      if (reasonAt(index)) findings.column("collapsed").set(index, 1);
   }
 
   /** The candidates, best first by what is known now. */

@@ -3,21 +3,14 @@ import { resolve } from "node:path";
 import { codeOf, RepobriefError } from "../core/errors.js";
 import { toWorkspacePath } from "../core/paths.js";
 import type { CallOptions } from "../core/run.js";
+import { errorFrom } from "../core/thread.js";
+import { type Call, type Calls, callsThrough, perform, SCOPED_CALLS } from "../service/callable.js";
 import type { ContextService } from "../service/context-service.js";
 import { resolveFolder } from "../service/locations.js";
 import { currentSetup, isOwn, readNotes, removeNote } from "./notes.js";
-import {
-  type Call,
-  HEARTBEAT_MS,
-  type Message,
-  RELAYED,
-  type Relayed,
-  receive,
-  SCOPED,
-  send,
-} from "./protocol.js";
+import { HEARTBEAT_MS, type Message, receive, send } from "./protocol.js";
 
-export type CommandService = Pick<ContextService, Relayed | "init" | "close">;
+export type CommandService = Calls & Pick<ContextService, "init" | "close">;
 
 /** A server that has been silent for this long is taken to have hung. */
 const PATIENCE_MS = 5 * HEARTBEAT_MS;
@@ -32,39 +25,24 @@ export function commandService(root: string): CommandService {
     );
     return started;
   };
-  const relay =
-    (method: Relayed) =>
-    async (workspace: string, ...rest: unknown[]): Promise<unknown> => {
-      const [request, options] = (method === "getStatus" ? [undefined, ...rest] : rest) as [
-        object?,
-        CallOptions?,
-      ];
-      const served = await askServers(
-        { method, workspace: resolveFolder(workspace), request: portable(method, request) },
-        options,
-      );
-      if (served) return served.reply;
-      const service = await local();
-      return Reflect.apply(service[method], service, [workspace, ...rest]);
-    };
   return {
-    ...(Object.fromEntries(RELAYED.map((method) => [method, relay(method)])) as Pick<
-      ContextService,
-      Relayed
-    >),
+    ...callsThrough(async (call, options) => {
+      const served = await askServers(portable(call), options);
+      return served ? served.reply : perform(await local(), call, options);
+    }),
     init: async (workspace) => (await local()).init(workspace),
     close: async () => (await started)?.close(),
   };
 }
 
 /** So that it means to the server what it would mean here. */
-function portable(method: Relayed, request: { outputFile?: string } | undefined): object | undefined {
-  if (!SCOPED.some((each) => each === method)) return request;
-  return {
-    ...request,
+function portable({ method, workspace, request }: Call): Call {
+  const { outputFile } = (request ?? {}) as { outputFile?: string };
+  const own = SCOPED_CALLS.some((each) => each === method) && {
     useWorkingSet: false,
-    ...(request?.outputFile && { outputFile: resolve(request.outputFile) }),
+    outputFile: outputFile && resolve(outputFile),
   };
+  return { method, workspace: resolveFolder(workspace), request: { ...request, ...own } };
 }
 
 async function askServers(call: Call, options: CallOptions | undefined): Promise<Message | undefined> {
@@ -87,11 +65,11 @@ async function ask(path: string, call: Call, options: CallOptions | undefined): 
   const socket = connect(path).setTimeout(PATIENCE_MS, () => socket.destroy());
   try {
     send(socket, call);
-    for await (const { progress, reply, error } of receive<Message>(socket)) {
+    for await (const { progress, reply, failure } of receive<Message>(socket)) {
       if (progress) options?.onProgress?.(progress);
       if (reply) return { reply };
-      if (error?.code === "service_closed") break;
-      if (error) throw new RepobriefError(error.code, error.message, error.hint);
+      if (failure?.code === "service_closed") break;
+      if (failure) throw errorFrom(failure);
     }
     return undefined;
   } finally {

@@ -5,16 +5,14 @@ import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf, RepobriefError } from "../core/errors.js";
-import type { CallOptions, Progress } from "../core/run.js";
-import type { ContextService } from "../service/context-service.js";
+import { failureFrom } from "../core/thread.js";
+import { type Call, perform, type ServedService } from "../service/callable.js";
 import { currentSetup, HAS_PIPES, notesFolder, removeNote, SOCKET_PREFIX } from "./notes.js";
-import { type Call, HEARTBEAT_MS, RELAYED, receive, send } from "./protocol.js";
-
-const PROGRESS_MS = 50;
+import { HEARTBEAT_MS, receive, send, throttled } from "./protocol.js";
 
 /** Answers this user's commands from the service, until the function that it gives is called. */
 export async function hostCommands(
-  service: ContextService,
+  service: ServedService,
   warn: (message: string) => void,
 ): Promise<() => void> {
   const [id, sockets] = [randomUUID(), new Set<Socket>()];
@@ -47,33 +45,20 @@ export async function hostCommands(
   return stop;
 }
 
-async function answer(service: ContextService, socket: Socket): Promise<void> {
+async function answer(service: ServedService, socket: Socket): Promise<void> {
   const left = new AbortController();
   const heartbeat = setInterval(() => send(socket, {}), HEARTBEAT_MS);
   socket.on("close", () => {
     clearInterval(heartbeat);
     left.abort();
   });
-  let last = { stage: "", time: 0 };
-  const onProgress = (progress: Progress): void => {
-    if (progress.stage === last.stage && performance.now() - last.time < PROGRESS_MS) return;
-    last = { stage: progress.stage, time: performance.now() };
-    send(socket, { progress });
-  };
-  const options: CallOptions = { signal: left.signal, onProgress };
-  for await (const { method, workspace, request } of receive<Call>(socket)) {
-    if (!RELAYED.includes(method)) throw new Error(`${method} is not relayed.`);
+  const onProgress = throttled((progress) => send(socket, { progress }));
+  for await (const call of receive<Call>(socket)) {
     try {
-      send(socket, {
-        reply: await Reflect.apply(service[method], service, [
-          workspace,
-          ...(request ? [request] : []),
-          options,
-        ]),
-      });
+      send(socket, { reply: await perform(service, call, { signal: left.signal, onProgress }) });
     } catch (error) {
       if (!(error instanceof RepobriefError)) throw error;
-      send(socket, { error: { code: error.code, message: error.message, hint: error.hint } });
+      send(socket, { failure: failureFrom(error) });
     }
   }
 }

@@ -1,39 +1,29 @@
 import type { Socket } from "node:net";
-import type { ErrorCode } from "../core/errors.js";
 import type { Progress } from "../core/run.js";
+import type { Failure } from "../core/thread.js";
+import type { Call } from "../service/callable.js";
 
 // Both ends are the same build, so none of this is a stable interface. A connection carries one call.
-
-/** The calls that choose files, and so could be swayed by an editor's working set. */
-export const SCOPED = [
-  "generateContext",
-  "search",
-  "grep",
-  "getFileMap",
-  "getCodeMap",
-  "getReferences",
-  "explainPath",
-  "getChanges",
-] as const;
-export const RELAYED = [...SCOPED, "index", "clear", "getQueries", "getStatus"] as const;
-
-export type Relayed = (typeof RELAYED)[number];
-
-export interface Call {
-  method: Relayed;
-  workspace: string;
-  /** Absent for `getStatus`. */
-  request?: object;
-}
 
 /** An empty one says that the server is still there. */
 export interface Message {
   progress?: Progress;
   reply?: unknown;
-  error?: { code: ErrorCode; message: string; hint: string };
+  failure?: Failure;
 }
 
 export const HEARTBEAT_MS = 1000;
+const PROGRESS_MS = 50;
+
+/** Passes on the start of each stage, and then as much as a progress bar can show. */
+export function throttled(tell: (progress: Progress) => void): (progress: Progress) => void {
+  let last = { stage: "", time: 0 };
+  return (progress) => {
+    if (progress.stage === last.stage && performance.now() - last.time < PROGRESS_MS) return;
+    last = { stage: progress.stage, time: performance.now() };
+    tell(progress);
+  };
+}
 
 export function send(socket: Socket, value: Call | Message): void {
   if (socket.writable) socket.write(`${JSON.stringify(value)}\n`);

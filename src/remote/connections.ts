@@ -22,8 +22,8 @@ export async function borrowConnection(url: URL, proxy: URL | undefined): Promis
   const spare = spares.pop();
   if (spare) return spare;
 
-  // Commands that use no network should not pay for loading this.
-  const { Agent, Pool, ProxyAgent } = await import("undici");
+  // Commands that use no network should not pay for loading this. By its bare name, Bun would give a stub.
+  const { Agent, Pool, ProxyAgent } = await import("undici/index.js");
   const sockets = new AbortController();
   // Older Node 20 keeps the listener of a closed socket, and would warn after ten reconnections.
   setMaxListeners(0, sockets.signal);

@@ -14,14 +14,14 @@ export const keyword: Retriever = async (search) => {
     readings: READINGS.map((reading) => query.terms[reading]),
     names: [...query.names.keys()],
   });
-  matchPaths(search);
+  await matchPaths(search);
   const readers = [
     matchWords(search, matches),
     matchNames(search, matches),
     matchLocations(search),
     await matchQuotes(search),
   ];
-  matchFileNames(search, matches.rarity);
+  await matchFileNames(search, matches.rarity);
   return {
     async read(page): Promise<void> {
       for (const read of readers) await read(page);

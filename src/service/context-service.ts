@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import { resolve } from "node:path";
+import { getHeapStatistics } from "node:v8";
 import { defaultHome, defaultUserSettingsFile } from "../config/settings.js";
 import { type InitResult, writeStarterFiles } from "../config/starter-files.js";
 import { type Clock, systemClock } from "../core/clock.js";
@@ -103,9 +104,12 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     );
   }
 
-  /** The workspaces that it holds in memory now. */
-  get openWorkspaces(): string[] {
-    return [...this.#runtime.openWorkspaces.keys()];
+  /** The workspaces that it holds in memory now, and the heap of the thread that it runs in. */
+  async getUsage(): Promise<{ workspaces: string[]; heapBytes: number }> {
+    return {
+      workspaces: [...this.#runtime.openWorkspaces.keys()],
+      heapBytes: getHeapStatistics().used_heap_size,
+    };
   }
 
   /** The code for a task, or the named files, within a token budget. */
@@ -306,6 +310,6 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   }
 }
 
-export function closedError(): RepobriefError {
+function closedError(): RepobriefError {
   return new RepobriefError("service_closed", "The service is closed.", "Create a new ContextService.");
 }

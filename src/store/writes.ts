@@ -115,12 +115,15 @@ export const WRITES = {
   saveLinks: (layout: Layout, change: LinkChange, generation: string, version: string): string | undefined =>
     writeDatabase(layout.index, (index) => writeLinks(index, change, generation, version)),
 
-  replaceTrigrams(layout: Layout, dropped: readonly string[], added: readonly TrigramContent[]): void {
-    writeDatabase(layout.index, (index) => {
-      dropTrigrams(index, dropped);
-      addTrigrams(index, added);
-    });
+  addTrigrams(layout: Layout, contents: readonly TrigramContent[]): void {
+    writeDatabase(layout.index, (index) => addTrigrams(index, contents));
   },
+
+  dropTrigrams(layout: Layout, keys: readonly string[]): void {
+    writeDatabase(layout.index, (index) => dropTrigrams(index, keys));
+  },
+
+  clearTrigrams: (layout: Layout): void => writeDatabase(layout.index, clearTrigrams),
 
   addVectors(layout: Layout, space: Space, contents: readonly ContentVectors[]): void {
     writeDatabase(layout.index, (index) => addVectors(index, space, contents));

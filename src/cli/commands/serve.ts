@@ -60,7 +60,7 @@ export const serve: CommandDefinition = {
     const stopped = stopSignal();
     const { startServer } = await import("../../http/standalone.js");
     const given = streams.env.REPOBRIEF_TOKEN?.trim() || undefined;
-    const { url, token, roots, stop } = await startServer({
+    const { url, token, roots, lost, stop } = await startServer({
       roots: command.args.length > 0 ? command.args.map((root) => resolve(workspace, root)) : [workspace],
       host: host || undefined,
       ...{ port, poll, token: given, allowedHosts: allowHost, allowedOrigins: allowOrigin },
@@ -73,7 +73,6 @@ export const serve: CommandDefinition = {
         : `URL    ${url}\nToken  ${given ? "as in REPOBRIEF_TOKEN" : token}\n`,
     );
     terminal.summary([`Serving ${roots.join(", ")}. Ctrl-C stops it.`]);
-    await stopped;
-    await stop();
+    await Promise.race([stopped, lost]).finally(stop);
   },
 };

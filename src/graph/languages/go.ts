@@ -1,4 +1,4 @@
-import { groupBy } from "../../core/collections.js";
+import { getOrCreate } from "../../core/collections.js";
 import { baseName, folderOf } from "../../core/paths.js";
 import { type Linker, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
 import { pathFrom } from "../locations.js";
@@ -84,18 +84,17 @@ function packageIn(
         (a, b) =>
           Number(OTHER_PLATFORM.test(baseName(a.path))) - Number(OTHER_PLATFORM.test(baseName(b.path))),
       );
-    const namesakes = groupBy(
-      units.flatMap(({ entities }) => [...entities.values()]),
-      (entity) => entity.name,
-    );
-    const entities = new Map<string, Entity>();
-    for (const [key, [first, ...variants]] of namesakes) {
-      if (first) entities.set(key, variants.length > 0 ? { ...first, variants } : first);
-    }
+    const members = new Map<string, Entity | undefined>();
+    const find = (member: string): Entity | undefined => {
+      const [first, ...variants] = units
+        .filter(({ entities }) => entities.has(member))
+        .map(({ entities }) => entities.get(member) as Entity);
+      return first && variants.length > 0 ? { ...first, variants } : first;
+    };
     const paths = units
       .map(({ path }) => path)
       .filter((path) => !isTest(path))
       .sort();
-    return { name, paths, member: (member) => entities.get(member) };
+    return { name, paths, member: (member) => getOrCreate(members, member, () => find(member)) };
   });
 }

@@ -1,5 +1,6 @@
-import { indexesWhere } from "../../core/columns.js";
+import { numbersOf } from "../../core/columns.js";
 import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import { derive } from "../../core/derived.js";
 import { isVendored } from "../../core/file-role.js";
 import { indexOfPath } from "../../core/lists.js";
 import type { Run } from "../../core/run.js";
@@ -9,6 +10,13 @@ import { hasGeneratedHeader, hasGeneratedName } from "./generated.js";
 import { isOldDoc, newestVersions } from "./old-docs.js";
 
 export type CollapseReason = "generated" | "vendored" | "old documentation";
+
+const REASONS: readonly (CollapseReason | undefined)[] = [
+  undefined,
+  "generated",
+  "vendored",
+  "old documentation",
+];
 
 /**
  * Tells the files that nobody wrote for this repository as it is now, unless the request names them.
@@ -51,13 +59,15 @@ export class Collapser {
     return this.#byPath.get(file) ?? (this.#headers.get(file) ? "generated" : undefined);
   }
 
-  /** The indexes of the files that are known to be collapsed. `files` are sorted by path. */
-  among(files: readonly CorpusFile[]): number[] {
-    const byPath = indexesWhere(files, this.key, (path) => this.#judgePath(path) !== undefined);
-    const byHeader = [...this.#headers].flatMap(([{ path }, isGenerated]) =>
-      isGenerated ? (indexOfPath(files, path) ?? []) : [],
-    );
-    return [...byPath, ...byHeader].filter((index) => !this.#named.has(files[index] as CorpusFile));
+  /** `reasonFor` by a file's index, for a pass over many. `files` are sorted by path. */
+  reasonsAmong(files: readonly CorpusFile[]): (index: number) => CollapseReason | undefined {
+    const judge = ({ path }: CorpusFile): number => REASONS.indexOf(this.#judgePath(path));
+    const byPath = derive(files, this.key, numbersOf(judge, { isByPath: true }));
+    const known = [...this.#named, ...this.#headers.keys()];
+    const exceptions = new Map(known.map((file) => [indexOfPath(files, file.path), this.reasonFor(file)]));
+    const isException = new Uint8Array(files.length);
+    for (const index of exceptions.keys()) isException[index ?? -1] = 1;
+    return (index) => (isException[index] ? exceptions.get(index) : REASONS[byPath[index] as number]);
   }
 
   /** Reads these files' headers, and gives the files that are not collapsed. */

@@ -21,7 +21,7 @@ const PADDING_GAP = 9;
 /** The best can be wrong, so this many files are shown however far they trail it. */
 const LEAST_FILES = 10;
 /** Whoever asks for this many wants the whole ranking. */
-const EVERYTHING = 1000;
+export const EVERYTHING = 1000;
 
 /** The best hits that fit. `hits` are best first. */
 export async function chooseHits(

@@ -1,4 +1,4 @@
-import type { PhaseName, SecretMode } from "../../config/values.js";
+import { type PhaseName, RETRIEVER_NAMES, type SecretMode } from "../../config/values.js";
 import { groupBy, sum } from "../../core/collections.js";
 import type { Corpus, Skip } from "../../core/corpus.js";
 import type { Run } from "../../core/run.js";
@@ -13,10 +13,11 @@ import type { Omission } from "../plan/plan.js";
 import { Sheets } from "../plan/sheet.js";
 import { type SecretFinding, SecretGuard } from "../secret-guard.js";
 import { createSurveyor, type SurveyRequest, startRanker } from "../surveyor.js";
-import { chooseHits, type Limits } from "./choose.js";
+import { chooseHits, EVERYTHING, type Limits } from "./choose.js";
 import { chunkFilter, type Filters, filterFiles } from "./filters.js";
 import { KeyWords } from "./key-words.js";
 import { liftFacets } from "./lift.js";
+import { holdersOfName, LOOKUP_RETRIEVERS } from "./lookup.js";
 import { describeCommit, describeHit, type SearchResult, type SimilarCommit } from "./result.js";
 
 export interface SearchRequest extends SurveyRequest, Limits {
@@ -46,10 +47,16 @@ export async function search(corpus: Corpus, request: SearchRequest, run: Run): 
   const guard = new SecretGuard(request.secrets);
   const sheets = new Sheets(guard.cleaned(corpus), { format: plain, tokenizer, lineNumbers: false });
   const surveyor = await createSurveyor(corpus, request, sheets, run);
-  const scope = filterFiles(surveyor.selection.scope, filters, run);
+  const filtered = filterFiles(surveyor.selection.scope, filters, run);
+  const isPlain =
+    !phase &&
+    request.limit < EVERYTHING &&
+    RETRIEVER_NAMES.every((name) => request.retrievers.includes(name));
+  const holders = isPlain ? await holdersOfName(corpus, filtered, request.query) : undefined;
+  const [scope, retrievers] = holders ? [holders, LOOKUP_RETRIEVERS] : [filtered, request.retrievers];
   const acceptsChunk = chunkFilter(filters);
   const ranker = await startRanker(
-    { ...surveyor, selection: { ...surveyor.selection, scope } },
+    { ...surveyor, retrievers, selection: { ...surveyor.selection, scope } },
     request.query,
     acceptsChunk,
   );

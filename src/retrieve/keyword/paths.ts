@@ -44,8 +44,8 @@ function sieveOf(terms: Iterable<string>): (hash: number | undefined) => string 
 }
 
 /** BM25 of the last three parts of each path. */
-export function matchPaths({ findings, query }: Search): void {
-  const { starts, values } = pathTerms(findings.files);
+export async function matchPaths({ findings, query, run }: Search): Promise<void> {
+  const { starts, values } = await pathTerms(findings.files, run);
   const [termOf, count] = [sieveOf(query.terms.all.keys()), findings.files.length];
   /** For each term, its files in order, each as often as it has the term. */
   const holders = new Map<string, number[]>();
@@ -71,7 +71,10 @@ export function matchPaths({ findings, query }: Search): void {
 }
 
 /** How much of each candidate's own name the query has. */
-export function matchFileNames({ findings, query }: Search, rarity: ReadonlyMap<string, number>): void {
+export async function matchFileNames(
+  { findings, query, run }: Search,
+  rarity: ReadonlyMap<string, number>,
+): Promise<void> {
   const { all, title, joined } = query.terms;
   const rarenessOf = (term: string): number => ((rarity.get(term) ?? UNSEEN) / RARE) ** 2;
   const known = new Map<string, boolean>();
@@ -82,7 +85,7 @@ export function matchFileNames({ findings, query }: Search, rarity: ReadonlyMap<
     getOrCreate(known, term, () => [...title.keys()].some((each) => areAkin(each, term)));
   const termOf = sieveOf([...title.keys(), ...all.keys(), ...joined.keys()]);
   const titleHeadOf = sieveOf(Array.from(title.keys(), headOf));
-  const { starts, values } = nameTerms(findings.files);
+  const { starts, values } = await nameTerms(findings.files, run);
   for (const index of findings.found.filled) {
     const start = starts[index] as number;
     const whole = termOf(values[start]);

@@ -1,0 +1,106 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { maxOf } from "../../src/core/collections.js";
+import type { GeneratedContext, SearchReply } from "../../src/index.js";
+import { formatNumber } from "../../src/text/wording.js";
+import { median, type Row } from "../measure.js";
+import { percentile } from "../retrieval/averages.js";
+import { type Editable, newName, randomNumbers, withDefinition } from "./edits.js";
+import type { Server } from "./server.js";
+
+export const SAVES = 200;
+const NAMED_FILES = 5;
+/** The pause before a save is up to this long, so that saves meet the background at every stage of its work. */
+const MAX_PAUSE_MS = 300;
+const QUESTIONS = [
+  "retry a request when the connection is closed",
+  "where is the hash table resized",
+  "how are timers scheduled and cancelled",
+  "parse the header of a compressed file",
+  "check permissions before opening a file",
+];
+
+function rowOf(name: string, times: readonly number[]): Row {
+  const note = `95th percentile of ${formatNumber(times.length)}; median ${formatNumber(median(times))}, most ${formatNumber(maxOf(times))}`;
+  return { name, value: percentile(times, 0.95), unit: "ms", note };
+}
+
+/** Asks for /healthz fifty times a second, from the server's start until it has indexed everything. */
+export async function measureHealth(server: Server): Promise<Row[]> {
+  // The first request of this process is slow for its own reasons.
+  await fetch("data:,");
+  const [start, times] = [performance.now(), [] as number[]];
+  let isSettled = false;
+  const settling = server.settled().finally(() => {
+    isSettled = true;
+  });
+  const polling = async (): Promise<void> => {
+    for (; !isSettled; await setTimeout(20)) {
+      const asked = performance.now();
+      await (await server.fetch("/healthz")).text();
+      times.push(performance.now() - asked);
+    }
+  };
+  const [{ metrics }] = await Promise.all([settling, polling()]);
+  const slow = `${formatNumber(times.filter((ms) => ms > 50).length)} of ${formatNumber(times.length)} over 50 ms`;
+  return [
+    {
+      name: "Server, until all is indexed",
+      value: performance.now() - start,
+      unit: "ms",
+      note: `${formatNumber(metrics.filesParsed)} parsed so far`,
+    },
+    {
+      name: "/healthz meanwhile",
+      value: percentile(times, 0.99),
+      unit: "ms",
+      note: `99th percentile; most ${formatNumber(maxOf(times))}, ${slow}`,
+    },
+  ];
+}
+
+/** From just before a file is written until the reply that shows its new definition has been read. */
+export async function measureSaves(server: Server, root: string, files: readonly Editable[]): Promise<Row[]> {
+  const random = randomNumbers(Date.now());
+  const timeSaves = async (
+    among: readonly Editable[],
+    shows: (name: string, path: string) => Promise<boolean>,
+  ): Promise<number[]> => {
+    const times: number[] = [];
+    for (let save = 0; save < SAVES; save++) {
+      await setTimeout(random(MAX_PAUSE_MS));
+      const [file, name] = [among[save % among.length] as Editable, newName(random)];
+      const start = performance.now();
+      writeFileSync(join(root, file.path), withDefinition(file, name));
+      if (!(await shows(name, file.path)))
+        throw new Error(`The reply after saving ${file.path} lacks ${name}.`);
+      times.push(performance.now() - start);
+    }
+    return times;
+  };
+  const named = files.slice(0, NAMED_FILES);
+  const pack = (): Promise<GeneratedContext> =>
+    server.call("generate", { files: named.map(({ path }) => path), maxTokens: "64k" });
+  try {
+    const searches = await timeSaves(files, async (query, saved) => {
+      const { results } = await server.call<SearchReply>("search", { query });
+      return results.some(({ path, content }) => path === saved && content.includes(query));
+    });
+    const { metadata } = await pack();
+    const packs = await timeSaves(named, async (name) => (await pack()).text.includes(name));
+    const questions: number[] = [];
+    for (const query of Array.from({ length: 8 }, () => QUESTIONS).flat()) {
+      const start = performance.now();
+      await server.call("search", { query });
+      questions.push(performance.now() - start);
+    }
+    return [
+      rowOf("Save, then search for the name", searches),
+      rowOf(`Save, then pack ${named.length} files (${formatNumber(metadata.totalTokens / 1000)}k)`, packs),
+      rowOf("Search for a question", questions),
+    ];
+  } finally {
+    for (const { path, text } of files) writeFileSync(join(root, path), text);
+  }
+}

@@ -1,0 +1,61 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
+import { packageFile } from "../../src/core/package-files.js";
+import type { Status } from "../../src/index.js";
+
+/** The built `repobrief serve`, in a process of its own, as a client sees it. */
+export class Server {
+  private constructor(
+    private readonly child: ChildProcess,
+    readonly url: string,
+    private readonly token: string,
+  ) {}
+
+  static async start(root: string, home: string): Promise<Server> {
+    const child = spawn(
+      process.execPath,
+      [packageFile("dist/cli/main.js"), "serve", root, "--port", "0", "--json", "--quiet"],
+      {
+        env: { ...process.env, REPOBRIEF_HOME: home },
+        stdio: ["ignore", "pipe", "inherit"],
+      },
+    );
+    for await (const line of createInterface(child.stdout)) {
+      const { url, token, error } = JSON.parse(line);
+      if (error) throw new Error(error.message);
+      return new Server(child, url, token);
+    }
+    throw new Error("The server ended before it listened.");
+  }
+
+  async fetch(path: string, body?: object): Promise<Response> {
+    const response = await fetch(this.url + path, {
+      method: body ? "POST" : "GET",
+      headers: { authorization: `Bearer ${this.token}` },
+      body: body && JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${path} gave ${response.status}: ${await response.text()}`);
+    return response;
+  }
+
+  async call<Reply>(route: string, body?: object): Promise<Reply> {
+    return (await (await this.fetch(`/api/context/${route}`, body)).json()) as Reply;
+  }
+
+  /** Waits until the background has nothing left to do. */
+  async settled(): Promise<Status> {
+    for (;;) {
+      await setTimeout(1500);
+      const status = await this.call<Status>("status");
+      const { state, watch, vectors } = status;
+      if (vectors.problem) throw new Error(vectors.problem);
+      if (state === "current" && !watch.isIndexing && /^(off|complete)$/.test(vectors.state)) return status;
+    }
+  }
+
+  async stop(): Promise<void> {
+    if (this.child.kill()) await once(this.child, "exit");
+  }
+}

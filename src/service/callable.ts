@@ -1,0 +1,69 @@
+import type { EventEmitter } from "node:events";
+import type { CallOptions } from "../core/run.js";
+import type { ContextService, ServiceEvents } from "./context-service.js";
+
+/** The calls that choose files, and so can be swayed by an editor's working set. */
+export const SCOPED_CALLS = [
+  "generateContext",
+  "search",
+  "grep",
+  "getFileMap",
+  "getCodeMap",
+  "getReferences",
+  "explainPath",
+  "getChanges",
+] as const;
+const CALLS_WITH_REQUEST = [
+  ...SCOPED_CALLS,
+  "index",
+  "clear",
+  "getQueries",
+  "invalidate",
+  "setWorkingSet",
+] as const;
+const CALLS = [...CALLS_WITH_REQUEST, "getStatus", "getMetrics", "getUsage"] as const;
+
+export type CallName = (typeof CALLS)[number];
+export type Calls = Pick<ContextService, CallName>;
+
+/** A service as a server uses it, which may be in another thread. */
+export type ServedService = Calls &
+  Pick<ContextService, "roots" | "watch" | "close"> &
+  Pick<EventEmitter<ServiceEvents>, "on" | "off">;
+
+/** A call of the service as plain data, so that it can cross to another thread or process. */
+export interface Call {
+  method: CallName;
+  workspace: string;
+  request?: object;
+}
+
+function takesRequest(method: CallName): boolean {
+  return CALLS_WITH_REQUEST.some((each) => each === method);
+}
+
+/** Methods like the service's, which hand each call to `carry`. */
+export function callsThrough(
+  carry: (call: Call, options: CallOptions | undefined) => Promise<unknown>,
+): Calls {
+  const methodOf =
+    (method: CallName) =>
+    (workspace: string, ...rest: (object | undefined)[]): Promise<unknown> => {
+      const [request, options] = takesRequest(method) ? rest : [undefined, ...rest];
+      return carry({ method, workspace, request }, options);
+    };
+  return Object.fromEntries(CALLS.map((method) => [method, methodOf(method)])) as unknown as Calls;
+}
+
+export function perform(
+  service: Calls,
+  { method, workspace, request }: Call,
+  options: CallOptions | undefined,
+): Promise<unknown> {
+  if (!CALLS.includes(method)) throw new Error(`The service has no call named ${method}.`);
+  return Reflect.apply(service[method], service, [
+    workspace,
+    ...(takesRequest(method) ? [request] : []),
+    options,
+  ]);
+}

@@ -1,0 +1,44 @@
+import { randomInt } from "node:crypto";
+
+const SLOTS = 2 ** 16;
+const [TAB, NEWLINE, SPACE, SLASH, DELETE] = [9, 10, 32, 47, 127];
+
+/**
+ * Counts a text a few lines at a time, and remembers each count. A pack counts the same lines again and again, and
+ * so does the next pack. It is exact for OpenAI's vocabularies, none of whose tokens crosses the places where it cuts.
+ */
+export function countingByLines(count: (text: string) => number): (text: string) => number {
+  // Two hashes and a count in each slot. A slice as a key would keep the whole of its file alive.
+  const known = new Int32Array(SLOTS * 3);
+  const [firstSeed, secondSeed] = [randomInt(2 ** 31), randomInt(2 ** 31)];
+  return (text) => {
+    let total = 0;
+    for (let start = 0, end = 0; start < text.length; start = end) {
+      let first = firstSeed;
+      let second = secondSeed;
+      for (let code = 0; end < text.length && !(code === NEWLINE && startsAfresh(text, end)); ) {
+        code = text.charCodeAt(end++);
+        first = Math.imul(first ^ code, 0x9e3779b1);
+        first ^= first >>> 15;
+        second = Math.imul(second ^ code, 0x85ebca77);
+        second ^= second >>> 13;
+      }
+      const slot = (first & (SLOTS - 1)) * 3;
+      if (known[slot] !== first || known[slot + 1] !== second) {
+        known[slot + 2] = count(text.slice(start, end));
+        known[slot] = first;
+        known[slot + 1] = second;
+      }
+      total += known[slot + 2] as number;
+    }
+    return total;
+  };
+}
+
+/** The token with a line's end also takes in blank lines, and slashes that follow it at once. */
+function startsAfresh(text: string, start: number): boolean {
+  let at = start;
+  while (text.charCodeAt(at) === SPACE || text.charCodeAt(at) === TAB) at++;
+  const code = text.charCodeAt(at);
+  return code > SPACE && code < DELETE && (at > start || code !== SLASH);
+}

@@ -10,7 +10,8 @@ export type BackgroundMode = "service" | "process" | "off";
 
 /** Sees to the vectors that a request did not wait for. */
 export class Background {
-  readonly #running = new Set<string>();
+  /** By root, whether more was asked for since its run listed the files. */
+  readonly #running = new Map<string, boolean>();
   /** The roots whose last run could not even store why it failed. Their next request points to `index`, which tells. */
   readonly #failed = new Set<string>();
 
@@ -24,6 +25,7 @@ export class Background {
   async start(root: string): Promise<boolean> {
     const { home, settingsFile, homeWarning } = this.runtime;
     const isFree = await withFreeLock(layoutOf(home, root).vectorLock, async () => true);
+    if (this.#running.has(root)) this.#running.set(root, true);
     if (!isFree || this.#running.has(root)) return true;
     const isOff =
       this.mode === "off" || /^(off|false|no|0)$/i.test(process.env.REPOBRIEF_BACKGROUND?.trim() ?? "");
@@ -31,11 +33,21 @@ export class Background {
     // A temporary home ends with this process.
     if (this.mode === "process") return homeWarning === undefined && startProcess([root, home, settingsFile]);
     if (this.#failed.delete(root)) return false;
-    this.#running.add(root);
-    void this.finish(root)
-      .catch(() => this.#failed.add(root))
-      .finally(() => this.#running.delete(root));
+    void this.#run(root);
     return true;
+  }
+
+  async #run(root: string): Promise<void> {
+    try {
+      do {
+        this.#running.set(root, false);
+        await this.finish(root);
+      } while (this.#running.get(root));
+    } catch {
+      this.#failed.add(root);
+    } finally {
+      this.#running.delete(root);
+    }
   }
 }
 

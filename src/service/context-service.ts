@@ -89,7 +89,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     this.#runtime = new Runtime(resolve(home ?? defaultHome()), settings, clock);
     const runtime = this.#runtime;
     const worker = new Background(background, runtime, (root) =>
-      this.#track({}, (run) => finishVectors({ root, run, runtime })),
+      this.#isClosed ? Promise.resolve() : this.#track({}, (run) => finishVectors({ root, run, runtime })),
     );
     runtime.defer = async (root) => !this.#isClosed && worker.start(root);
     runtime.caretaker = this.#keepers = new Keepers(

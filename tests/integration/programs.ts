@@ -1,0 +1,45 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { promisify } from "node:util";
+import { onTestFinished } from "vitest";
+import { packageFile } from "../../src/core/package-files.js";
+import { tempFolder } from "../support/workspace.js";
+
+const MAIN = packageFile("dist/cli/main.js");
+
+export const execute = promisify(execFile);
+
+/** A process that is ended with the test. */
+export function launch(program: string, args: string[], options) {
+  const child = spawn(program, args, options);
+  const said = { stderr: "" };
+  child.stderr.on("data", (text) => {
+    said.stderr += text;
+  });
+  const exit = once(child, "close");
+  onTestFinished(async () => {
+    child.kill("SIGKILL");
+    await exit;
+  });
+  return { child, said, exit };
+}
+
+/** The built `repobrief serve`, and the built command in the same environment. */
+export async function serve(root: string, variables = {}) {
+  const env = { ...process.env, REPOBRIEF_HOME: tempFolder(), TMPDIR: tempFolder(), ...variables };
+  const server = launch(process.execPath, [MAIN, "serve", "--port", "0", "--json", "--quiet"], {
+    env,
+    cwd: root,
+  });
+  const { url, token } = JSON.parse((await once(createInterface(server.child.stdout), "line"))[0]);
+  const headers = { authorization: `Bearer ${token}` };
+  return {
+    ...server,
+    ...{ url, token, headers, env },
+    send: (path, body?, init = {}) =>
+      fetch(url + path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), ...init }),
+    command: async (...args) =>
+      JSON.parse((await execute(process.execPath, [MAIN, ...args, "--json"], { env, cwd: root })).stdout),
+  };
+}

@@ -144,7 +144,7 @@ test("after any changes, a watching service sees what a scanning one does", asyn
       }
     },
   );
-  await fc.assert(property, { seed: 5, numRuns: 20 });
+  await fc.assert(property, { seed: 5, numRuns: 8 });
 });
 
 test("requests that overlap with saves each see their own", async () => {

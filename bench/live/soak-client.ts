@@ -42,7 +42,7 @@ export class SoakClient {
     if (way < 3 && file.path) {
       const { selectedFiles } = await this.server.call<GeneratedContext>("generate", {
         files: [file.path],
-        maxTokens: "none",
+        maxTokens: "128k",
       });
       const isCurrent =
         selectedFiles[0]?.content === withDefinition(file.original, query).replaceAll("\r\n", "\n");
@@ -62,15 +62,15 @@ export class SoakClient {
   /** Mostly a save, plain or by renaming. Otherwise a deletion, a move into a new folder, or a move of that folder. */
   #change(file: Owned): void {
     const [kind, at] = [this.#random(100), (path: string): string => join(this.root, path)];
-    if (kind < 6 && file.path && file.name) {
+    if (kind < 2 && file.path && file.name) {
       rmSync(at(file.path));
       [file.path, file.name] = [undefined, undefined];
-    } else if (kind < 12 && file.path && file.name) {
+    } else if (kind < 4 && file.path && file.name) {
       const path = `${this.#folder}/${newName(this.#random)}/${baseName(file.path)}`;
       mkdirSync(dirname(at(path)), { recursive: true });
       renameSync(at(file.path), at(path));
       file.path = path;
-    } else if (kind < 14 && file.path?.startsWith(`${this.#folder}/`)) {
+    } else if (kind < 10 && file.path?.startsWith(`${this.#folder}/`)) {
       const folder = `soak-${this.id}/${newName(this.#random)}`;
       renameSync(at(this.#folder), at(folder));
       for (const each of this.#files) each.path = each.path?.replace(`${this.#folder}/`, `${folder}/`);

@@ -1,6 +1,7 @@
 import { derive, deriveInSteps, isDerived, type Recipe } from "./derived.js";
 import { hash32 } from "./hash.js";
-import { forEachRun, type Listed } from "./lists.js";
+import { forEachRun } from "./list-changes.js";
+import type { Listed } from "./lists.js";
 import type { Run } from "./run.js";
 
 /** One number for each item. With `isByPath` the number depends on the path alone, so edits cost nothing. */

@@ -1,4 +1,5 @@
-import { carryOver, compareLists, type ListChange, type Listed } from "./lists.js";
+import { compareLists, editList, type ListChange } from "./list-changes.js";
+import { indexOfPath, type Listed } from "./lists.js";
 import type { Run } from "./run.js";
 
 /** How to get a value from a list, and how to get it for less from that of a list which is much the same. */
@@ -32,15 +33,18 @@ export function succeeding<List extends readonly Listed[]>(earlier: readonly Lis
   return list;
 }
 
-/** The items that pass. What is derived from them is taken from the whole list's. */
+/** Some of a list's items, in its order. What is derived from them is taken from the whole list's. */
+export function partOf<Item extends Listed>(whole: readonly Item[], part: readonly Item[]): readonly Item[] {
+  if (part.length === whole.length) return whole;
+  wholes.set(part, whole);
+  return part;
+}
+
 export function narrowed<Item extends Listed>(
   whole: readonly Item[],
   passes: (item: Item) => boolean,
 ): readonly Item[] {
-  const part = whole.filter(passes);
-  if (part.length === whole.length) return whole;
-  wholes.set(part, whole);
-  return part;
+  return partOf(whole, whole.filter(passes));
 }
 
 /** The value of a list, which is remembered under `key`. The key decides the type. */
@@ -64,22 +68,26 @@ export function derive<Item extends Listed, Value>(
   return value;
 }
 
-/** What `convert` makes of each item, where it makes anything. An item that stays is converted once. */
+/** What `convert` makes of each item, where it makes anything, with the same path. An item that stays is converted once. */
 export function mapList<Item extends Listed, Mapped extends Listed>(
   list: readonly Item[],
   key: unknown,
   convert: (item: Item) => Mapped | undefined,
 ): readonly Mapped[] {
-  const present = (all: readonly (Mapped | undefined)[]): readonly Mapped[] =>
-    (all.includes(undefined) ? all.filter((each) => each !== undefined) : all) as readonly Mapped[];
-  return derive(list, key, {
-    make(items) {
-      const all = items.map((item) => convert(item));
-      return { all, mapped: present(all) };
-    },
-    update(earlier, change, items) {
-      const all = carryOver(earlier.all, change, (index) => convert(items[index] as Item));
-      return { all, mapped: succeeding(earlier.mapped, present(all)) };
+  const convertAll = (items: readonly Item[]): Mapped[] =>
+    items.map((item) => convert(item)).filter((each) => each !== undefined);
+  return derive<Item, { items: readonly Item[]; mapped: readonly Mapped[] }>(list, key, {
+    make: (items) => ({ items, mapped: convertAll(items) }),
+    update(
+      { items: before, mapped: earlier },
+      { added, removed },
+      items,
+    ): { items: readonly Item[]; mapped: readonly Mapped[] } {
+      const dropped = new Set(
+        removed.map((index) => indexOfPath(earlier, (before[index] as Item).path) ?? -1),
+      );
+      const mapped = editList(earlier, dropped, convertAll(added.map((index) => items[index] as Item)));
+      return { items, mapped: succeeding(earlier, mapped) };
     },
   }).mapped;
 }

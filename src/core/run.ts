@@ -21,7 +21,13 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-const SLICE_MS = 10;
+/** How long a run works at a stretch, and how it then lets others in. */
+export interface Pace {
+  sliceMs: number;
+  giveWay(): Promise<unknown>;
+}
+
+const USUAL_PACE: Pace = { sliceMs: 10, giveWay: () => setImmediate() };
 
 /** One request in flight: its cancellation, its progress and what it has to tell the user. */
 export class Run {
@@ -41,7 +47,10 @@ export class Run {
   readonly #warnings = new Set<string>();
   #sliceStart = performance.now();
 
-  constructor(options: CallOptions = {}) {
+  constructor(
+    options: CallOptions = {},
+    private readonly pace: Pace = USUAL_PACE,
+  ) {
     this.signal = options.signal;
     this.#onProgress = options.onProgress;
   }
@@ -60,8 +69,8 @@ export class Run {
 
   /** Call between steps of synchronous work, so that a host's other requests and aborts get through. */
   async pause(): Promise<void> {
-    if (performance.now() - this.#sliceStart >= SLICE_MS) {
-      await setImmediate();
+    if (performance.now() - this.#sliceStart >= this.pace.sliceMs) {
+      await this.pace.giveWay();
       this.#sliceStart = performance.now();
     }
     this.signal?.throwIfAborted();

@@ -1,5 +1,7 @@
 /** Lets actions run one at a time, in the order of asking. */
 export class Turns {
+  /** How many wait for a turn at anything, in this thread. */
+  static waiters = 0;
   readonly #waiting = new Set<() => void>();
   #isTaken = false;
 
@@ -24,11 +26,13 @@ export class Turns {
   #wait(signal: AbortSignal | undefined): Promise<void> {
     return new Promise((resolve, reject) => {
       const leave = (): void => {
+        Turns.waiters--;
         this.#waiting.delete(leave);
         signal?.removeEventListener("abort", leave);
         if (signal?.aborted) reject(signal.reason);
         else resolve();
       };
+      Turns.waiters++;
       this.#waiting.add(leave);
       signal?.addEventListener("abort", leave);
     });

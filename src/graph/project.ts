@@ -18,6 +18,7 @@ const byLongName = pathLookup((path) => namesOf(path).at(-1) ?? "");
 export interface Files extends Pick<Corpus, "outlines" | "text"> {
   /** Keeps units from one project to the next, since an edited file needs the same ones each time. */
   shelf?: { get(file: CorpusFile): Unit | undefined; put(unit: Unit): void };
+  pause?(): Promise<void>;
 }
 
 /**
@@ -145,6 +146,7 @@ export class Project {
     for (const [index, outline] of (await this.corpus.outlines(outlined)).entries()) {
       const unit = this.#units.add(new Unit(outlined[index] as CorpusFile, outline));
       this.corpus.shelf?.put(unit);
+      await this.corpus.pause?.();
     }
     for (const file of texts) this.#texts.set(file.path, await this.corpus.text(file));
     units.clear();

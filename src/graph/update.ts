@@ -1,6 +1,7 @@
 import { getOrCreate, required } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
-import { carryOver, compareLists, findPath, indexOfPath } from "../core/lists.js";
+import { carryOver, compareLists } from "../core/list-changes.js";
+import { findPath, indexOfPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import { FileLinks, NO_LINKS, summarise } from "./file-links.js";

@@ -81,8 +81,10 @@ export function checked<Input>(
       "The request is not a JSON object.",
       "Send its options as {…}.",
     );
-  parseWith(schema, input);
-  return input as WithWorkspace<Input>;
+  // Many languages' clients write an option that is not set as null.
+  const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+  parseWith(schema, given);
+  return given as WithWorkspace<Input>;
 }
 
 /** A client knows nothing of the server's current folder, so a relative path starts at the first root. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import * as z from "zod";
 import { list } from "../config/values.js";
 import { messageOf, RepobriefError } from "../core/errors.js";
@@ -36,8 +37,10 @@ export async function inputOf(
   schema: z.ZodObject,
   maxBytes: number,
 ): Promise<unknown> {
-  const body =
-    request.method === "GET" ? "" : (await readBody(request, maxBytes)).toString().replace(/^\ufeff/, "");
+  const bytes = request.method === "GET" ? Buffer.alloc(0) : await readBody(request, maxBytes);
+  if (!isUtf8(bytes))
+    throw new RepobriefError("invalid_request", "The body is not UTF-8.", "Encode it so, as JSON requires.");
+  const body = new TextDecoder().decode(bytes);
   const fromUrl = parametersOf(url.searchParams, schema);
   if (body.trim() === "") return fromUrl;
   let fromBody: unknown;

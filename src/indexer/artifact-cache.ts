@@ -34,6 +34,13 @@ export class ArtifactCache {
     return data && (remember ? this.remember<T>(key, data) : unpackJson<T>(data).value);
   }
 
+  /** What was made of an artifact, if it is in memory. It spares the lookup of the artifact, and counts as that. */
+  getDerived<T>(key: string, derivedKey: string): T | undefined {
+    const derived = this.memory.get<T>(derivedKey);
+    if (derived !== undefined) this.#count(key, true);
+    return derived;
+  }
+
   has(key: string): boolean {
     const isStored = this.store.hasArtifact(key);
     if (!isStored) this.#count(key, false);

@@ -2,6 +2,7 @@ import { required } from "../core/collections.js";
 import type { Corpus, CorpusFile, GraphOptions } from "../core/corpus.js";
 import { findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
+import { Run } from "../core/run.js";
 import { LinkGraph } from "../graph/link-graph.js";
 import { LinkSet } from "../graph/link-set.js";
 import { type Files, Project } from "../graph/project.js";
@@ -12,6 +13,8 @@ import type { Source } from "./source.js";
 import type { View } from "./view.js";
 
 const BYTES_A_WEIGHT = 250;
+/** About how fast source is parsed, which turns a limit on that into one on waiting. */
+const BYTES_A_MS = 1000;
 
 /**
  * The graph of a view. The links that are kept are those of the working tree. A commit, or other rules,
@@ -34,6 +37,8 @@ export class GraphIndex {
       const known = links.turns.isTaken ? links.set : undefined;
       const set = known ?? (await links.turns.take(run.signal, () => links.load(run)));
       if (await this.#exceeds(this.#unlinked(set), maxParseBytes)) return this.#partial(focus);
+      if (this.view.leaveUpkeep && Number.isFinite(maxParseBytes))
+        return (await this.#within(maxParseBytes / BYTES_A_MS)) ?? this.#partial(focus);
     }
     this.#whole ??= this.#update(false);
     return this.#whole;
@@ -45,9 +50,26 @@ export class GraphIndex {
     return this.#whole;
   }
 
-  async #update(force: boolean): Promise<LinkGraph> {
+  /** One new file can mean linking thousands again. If that takes too long, it is left to the background. */
+  async #within(ms: number): Promise<LinkGraph | undefined> {
+    const [{ signal }, deadline] = [this.resources.run, AbortSignal.timeout(Math.ceil(ms))];
+    try {
+      const graph = await this.#update(
+        false,
+        new Run({ signal: AbortSignal.any([deadline, ...(signal ? [signal] : [])]) }),
+      );
+      this.#whole = Promise.resolve(graph);
+      return graph;
+    } catch (error) {
+      if (error !== deadline.reason) throw error;
+      this.view.leaveUpkeep?.();
+      return undefined;
+    }
+  }
+
+  async #update(force: boolean, run = this.resources.run): Promise<LinkGraph> {
     const { view } = this;
-    const { links, artifacts, run } = this.resources;
+    const { links, artifacts } = this.resources;
     const project = this.#project(() => true);
     const outlineOf = (key: string): Outline | undefined => artifacts.get(key, false);
     let isUnsaved = false;
@@ -66,7 +88,7 @@ export class GraphIndex {
       : await link(loaded);
     if (isUnsaved && view.leaveUpkeep) view.leaveUpkeep();
     else if (isUnsaved) await links.save();
-    return new LinkGraph(project, set, true, run);
+    return new LinkGraph(project, set, true, this.resources.run);
   }
 
   async #partial(focus: NonNullable<GraphOptions["focus"]>): Promise<LinkGraph> {
@@ -83,14 +105,15 @@ export class GraphIndex {
       isWanted(file.path) && this.#sourceOf(file).grammar !== undefined;
     const {
       corpus,
-      resources: { memory },
+      resources: { memory, artifacts },
     } = this;
     const keyOf = (file: CorpusFile): string => `unit ${this.#keyOf(file)} ${file.path}`;
     const files: Files = {
       outlines: (some) => corpus.outlines(some),
       text: (file) => corpus.text(file),
+      pause: () => this.resources.run.pause(),
       shelf: {
-        get: (file) => memory.get(keyOf(file)),
+        get: (file) => artifacts.getDerived(this.#keyOf(file), keyOf(file)),
         put: (unit) => memory.set(keyOf(unit.file), unit, unit.weight * BYTES_A_WEIGHT),
       },
     };

@@ -1,6 +1,6 @@
 import { numbersOf } from "../core/columns.js";
 import { derive, type Recipe } from "../core/derived.js";
-import { compareLists } from "../core/lists.js";
+import { compareLists } from "../core/list-changes.js";
 import type { Follower, Slots } from "../store/mirror.js";
 import { distinct, type Source } from "./source.js";
 import type { View } from "./view.js";
@@ -36,10 +36,7 @@ export class Holdings {
     const { values } = column;
     if (column.owner !== slots) values.fill(0);
     else if (column.version === slots.version) return values;
-    const isAlive = slots.isAlive.values;
-    for (let at = 0; at < values.length; at++)
-      if (!isAlive[values[at] as number])
-        values[at] = slots.byKey.get((sources[at] as Source)[this.key]) ?? 0;
+    fillIn(values, slots, (at) => (sources[at] as Source)[this.key]);
     [column.owner, column.version] = [slots, slots.version];
     return values;
   }
@@ -64,4 +61,13 @@ export class Holdings {
         unneeded.delete((others[index] as Source)[this.key]);
     return unneeded;
   }
+}
+
+function fillIn(
+  values: Int32Array,
+  { isAlive: { values: isAlive }, byKey }: Slots,
+  keyAt: (at: number) => string,
+): void {
+  for (let at = 0; at < values.length; at++)
+    if (isAlive[values[at] as number] === 0) values[at] = byKey.get(keyAt(at)) ?? 0;
 }

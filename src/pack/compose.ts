@@ -4,10 +4,10 @@ import { largestFitting } from "../text/fitting.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import { plural, printablePath } from "../text/wording.js";
 import type { Collapser } from "./collapse/collapser.js";
-import { foldingOf } from "./collapse/folding.js";
-import { renderFileMap, type TreeView } from "./file-map.js";
-import { byFolder, type FileTree, revealOrder } from "./file-tree.js";
+import type { TreeView } from "./file-map.js";
+import type { FileTree } from "./file-tree.js";
 import type { Block, Prompt } from "./formats/format.js";
+import { layOutMap } from "./map-layout.js";
 import type { Entry, Omission, Plan } from "./plan/plan.js";
 import { signatureBlock } from "./plan/signatures.js";
 
@@ -56,22 +56,11 @@ export function compose(
     ...(plan.table?.folders ?? marked("+")),
     ...plan.runnersUp,
   ];
-  const folding = foldingOf(collapser, tree);
-  // An entry costs a token for its name, and one for its line's end.
-  const order = revealOrder(tree, paths, allowance / 2, folding);
-  const [ranks, children] = [new Map(order.map((node, rank) => [node, rank])), byFolder(order)];
-  const viewOf = (count: number): TreeView => ({
-    tree,
-    marks,
-    folding,
-    shownIn: (folder) => children.get(folder)?.filter((node) => (ranks.get(node) as number) <= count) ?? [],
-  });
-  const fits = (count: number): boolean => tokenizer.count(renderFileMap(viewOf(count))) <= allowance;
-  const view = viewOf(Number.isFinite(allowance) ? largestFitting(order.length - 1, fits) : order.length);
+  const { view, text: fileMap } = layOutMap({ tree, marks, paths, allowance }, tokenizer, collapser);
 
   const inPathOrder = entries.toSorted((a, b) => byPath(a.sheet.file, b.sheet.file));
   const parts = {
-    fileMap: renderFileMap(view),
+    fileMap,
     about: entries.filter(({ sheet }) => plan.documents.has(sheet)).flatMap(sourceBlocks),
     packages: plan.table?.text ?? "",
     codeMap: inPathOrder.flatMap((entry) => signatureBlock(entry) ?? []),

@@ -62,11 +62,7 @@ export function renderFileMap({ tree, shownIn, marks, folding, tokens }: TreeVie
     const shown = shownIn(folder);
     for (let node of shown) {
       let label = node.name;
-      for (
-        let [only] = shownIn(node);
-        only && !only.file && node.children.length === 1;
-        [only] = shownIn(node)
-      ) {
+      for (let [only] = shownIn(node); only && !only.file && node.hasOneChild; [only] = shownIn(node)) {
         label += `/${only.name}`;
         node = only;
       }

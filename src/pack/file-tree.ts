@@ -1,8 +1,8 @@
-import { countLeading, groupBy } from "../core/collections.js";
+import { countLeading, getOrCreate, groupBy } from "../core/collections.js";
 import { numbersOf } from "../core/columns.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { derive } from "../core/derived.js";
-import { entriesIn, rangeBelow } from "../core/lists.js";
+import { placeOf } from "../core/lists.js";
 import { baseName, compareText, folderOf } from "../core/paths.js";
 
 export interface TreeNode {
@@ -13,8 +13,12 @@ export interface TreeNode {
   readonly file?: CorpusFile;
   /** Folders first, then by name. */
   readonly children: readonly TreeNode[];
+  /** The index of its first file among the tree's. */
+  readonly start: number;
   readonly fileCount: number;
   readonly size: number;
+  /** It is told without listing them. */
+  readonly hasOneChild: boolean;
 }
 
 export interface FileTree {
@@ -35,18 +39,25 @@ const SIZES = numbersOf(({ size }: CorpusFile) => size, { isByPath: false });
 
 /** A map shows a few hundred entries of what may be 100,000, so a folder is listed only when it is looked into. */
 class Folder implements TreeNode {
-  readonly name: string;
+  readonly start: number;
   readonly fileCount: number;
-  readonly #start: number;
   #children: readonly TreeNode[] | undefined;
 
   constructor(
     private readonly files: readonly CorpusFile[],
     readonly path: string,
+    [start, end]: readonly [number, number],
     readonly parent?: TreeNode,
+    readonly name = baseName(path),
   ) {
-    const [start, end] = rangeBelow(files, path);
-    [this.name, this.fileCount, this.#start] = [baseName(path), end - start, start];
+    this.start = start;
+    this.fileCount = end - start;
+  }
+
+  get hasOneChild(): boolean {
+    const [first, last] = [this.start, this.start + this.fileCount - 1];
+    const folder = this.#folderAt(first);
+    return first === last || (folder !== undefined && folder === this.#folderAt(last));
   }
 
   get children(): readonly TreeNode[] {
@@ -57,28 +68,62 @@ class Folder implements TreeNode {
   get size(): number {
     const sizes = derive(this.files, SIZES, SIZES);
     let size = 0;
-    for (let at = 0; at < this.fileCount; at++) size += sizes[this.#start + at] as number;
+    for (let at = this.start, end = at + this.fileCount; at < end; at++) size += sizes[at] as number;
     return size;
   }
 
+  /** The child that holds a file, unless that is the file itself. */
+  #folderAt(index: number): string | undefined {
+    const path = this.files[index]?.path ?? "";
+    const slash = path.indexOf("/", this.path.length + 1);
+    return slash < 0 ? undefined : path.slice(0, slash);
+  }
+
   #list(): TreeNode[] {
-    const { folders, files } = entriesIn(this.files, this.path);
-    return [
-      ...folders.sort(compareText).map((path) => new Folder(this.files, path, this)),
-      ...files.map((file) => {
-        const { path, size } = file;
-        return { name: baseName(path), path, parent: this, file, children: NO_CHILDREN, fileCount: 1, size };
-      }),
-    ];
+    const [folders, leaves] = [[] as TreeNode[], [] as TreeNode[]];
+    for (let at = this.start, end = at + this.fileCount; at < end; ) {
+      const [start, folder] = [at, this.#folderAt(at)];
+      // "0" is the character after "/".
+      at = folder === undefined ? at + 1 : placeOf(this.files, `${folder}0`, start, end);
+      if (folder === undefined) leaves.push(new Leaf(this.files[start] as CorpusFile, start, this));
+      else folders.push(new Folder(this.files, folder, [start, at], this));
+    }
+    return folders.sort((a, b) => compareText(a.name, b.name)).concat(leaves);
+  }
+}
+
+class Leaf implements TreeNode {
+  readonly children = NO_CHILDREN;
+  readonly fileCount = 1;
+  readonly hasOneChild = false;
+
+  constructor(
+    readonly file: CorpusFile,
+    readonly start: number,
+    readonly parent: TreeNode,
+  ) {}
+
+  get path(): string {
+    return this.file.path;
+  }
+
+  get name(): string {
+    return baseName(this.file.path);
+  }
+
+  get size(): number {
+    return this.file.size;
   }
 }
 
 /** `files` are sorted by path. */
 export function buildFileTree(files: readonly CorpusFile[]): FileTree {
-  const root = new Folder(files, "");
+  const root = new Folder(files, "", [0, files.length]);
+  const folders = new Map<string, TreeNode | undefined>();
   const find = (path: string): TreeNode | undefined => {
     if (path === "") return root;
-    const [siblings, name] = [find(folderOf(path))?.children ?? [], baseName(path)];
+    const above = folderOf(path);
+    const [siblings, name] = [getOrCreate(folders, above, () => find(above))?.children ?? [], baseName(path)];
     const folder = siblings[countLeading(siblings, (node) => !node.file && node.name < name)];
     const file = siblings[countLeading(siblings, (node) => !node.file || node.name < name)];
     return [folder, file].find((node) => node?.path === path);
@@ -127,9 +172,9 @@ export function revealOrder(
       if (node.file) continue;
       const isNear = near.has(node);
       const base = isNear ? Number(node !== root) : distance + (node.name.startsWith(".") ? 2 : 0.5);
-      if ((!isComplete && base > reach) || (node !== root && folding.reasonFor(node))) continue;
       // A folder with one child shares its line with it.
-      const step = node.children.length === 1 ? 0 : 1;
+      const step = node.hasOneChild ? 0 : 1;
+      if ((!isComplete && base + step > reach) || (node !== root && folding.reasonFor(node))) continue;
       for (const [index, child] of node.children.entries()) {
         // Far from the code that is shown, a folder's name tells more than a file's.
         const order = child.file && node !== root ? index / 15 + (isNear ? 0 : 1.5) : index / 50;

@@ -5,7 +5,7 @@ import { findPath } from "../core/lists.js";
 import type { ChunkType } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import { Packages } from "../rank/packages/packages.js";
-import { Ranker } from "../rank/ranker.js";
+import { Ranker, type RankRequest } from "../rank/ranker.js";
 import type { Judge } from "../rank/rerank.js";
 import type { Evidence } from "../rank/scorer.js";
 import type { Choice } from "../rank/shortlist.js";
@@ -67,7 +67,7 @@ export async function createSurveyor(
 }
 
 export function startRanker(
-  surveyor: Surveyor,
+  surveyor: Surveyor & Pick<RankRequest, "isLookup">,
   task: string,
   acceptsChunk?: Choice["acceptsChunk"],
 ): Promise<Ranker> {

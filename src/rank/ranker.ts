@@ -6,7 +6,7 @@ import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { Findings } from "../retrieve/findings.js";
 import type { Page } from "../retrieve/page.js";
-import { parseQuery, type Query } from "../retrieve/query/query.js";
+import { asLookup, parseQuery, type Query } from "../retrieve/query/query.js";
 import { RETRIEVERS } from "../retrieve/registry.js";
 import type { Lead, Retrieval, ScoredChange } from "../retrieve/retriever.js";
 import { type RankedChunk, rankChunks } from "./chunk-scores.js";
@@ -25,6 +25,8 @@ export interface RankRequest {
   /** The files that the request names one by one. */
   pinned: readonly string[];
   retrievers: readonly RetrieverName[];
+  /** Set when the task is one name, and the scope is the files that have it. Nothing is then followed. */
+  isLookup?: boolean;
   acceptsChunk?: Choice["acceptsChunk"];
   /** Given when the best are to be reranked. */
   judge?: Judge;
@@ -64,7 +66,8 @@ export class Ranker {
   static async start(request: RankRequest): Promise<Ranker> {
     const { corpus, attention, collapser, acceptsChunk, judge, run } = request;
     const { activity, open, settings } = attention;
-    const [query, findings] = [parseQuery(request.task), new Findings(request.scope)];
+    const parsed = parseQuery(request.task);
+    const [query, findings] = [request.isLookup ? asLookup(parsed) : parsed, new Findings(request.scope)];
     // In the registry's order, so that the order of a request's list changes nothing.
     const chosen = Object.entries(RETRIEVERS).filter(([name]) =>
       request.retrievers.includes(name as RetrieverName),
@@ -90,13 +93,7 @@ export class Ranker {
     const commits = retrievals.flatMap((each) => each.commits ?? []);
     const ranker = new Ranker(query, commits, weights, scores, shortlist);
 
-    const files = await ranker.best({ limit: LEADS });
-    const tests = await shortlist.choose({
-      limit: TEST_LEADS,
-      role: "test",
-    });
-    const leads = { files: ranker.#leadsOf(files), tests: ranker.#leadsOf(ranker.#rank(tests, TEST_LEADS)) };
-    for (const { follow } of retrievals) await shortlist.addReader(await follow?.(leads));
+    if (!request.isLookup) await ranker.#follow(retrievals);
     if (judge) {
       const best = await ranker.best({ limit: RERANKED_FILES, acceptsChunk });
       await rerank(search, ranker.#leadsOf(best), judge);
@@ -108,6 +105,13 @@ export class Ranker {
   async best(choice: Choice): Promise<RankedFile[]> {
     const pages = await this.shortlist.choose({ ...choice, limit: Math.max(choice.limit, SHORTLIST) });
     return this.#rank(pages, choice.limit);
+  }
+
+  async #follow(retrievals: readonly Retrieval[]): Promise<void> {
+    const files = await this.best({ limit: LEADS });
+    const tests = await this.shortlist.choose({ limit: TEST_LEADS, role: "test" });
+    const leads = { files: this.#leadsOf(files), tests: this.#leadsOf(this.#rank(tests, TEST_LEADS)) };
+    for (const { follow } of retrievals) await this.shortlist.addReader(await follow?.(leads));
   }
 
   #rank(pages: readonly Page[], limit: number): RankedFile[] {

@@ -1,6 +1,7 @@
 import { getOrCreate } from "../core/collections.js";
 import type { CorpusFile, TermMatches } from "../core/corpus.js";
-import { indexOfPath, placesIn } from "../core/lists.js";
+import { placesIn } from "../core/list-changes.js";
+import { indexOfPath } from "../core/lists.js";
 import { NumberList } from "../core/numbers.js";
 import { Column } from "./column.js";
 import type { FileSignal } from "./signals.js";

@@ -21,6 +21,7 @@ import { grep } from "./grep.js";
 import type { ContextUpdate, ServiceWarning } from "./keeper.js";
 import { Keepers } from "./keepers.js";
 import { resolveWorkspace } from "./locations.js";
+import { backgroundPace } from "./pace.js";
 import { getQueries, type QueryLog } from "./query-log.js";
 import { getReferences } from "./refs.js";
 import type { RequestContext } from "./request-context.js";
@@ -73,6 +74,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   readonly #runtime: Runtime;
   /** The requests in flight, and how to abort each. */
   readonly #active = new Map<Promise<unknown>, AbortController>();
+  #requestCount = 0;
   #isClosed = false;
 
   constructor({
@@ -89,13 +91,15 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     this.#runtime = new Runtime(resolve(home ?? defaultHome()), settings, clock);
     const runtime = this.#runtime;
     const worker = new Background(background, runtime, (root) =>
-      this.#isClosed ? Promise.resolve() : this.#track({}, (run) => finishVectors({ root, run, runtime })),
+      this.#isClosed
+        ? Promise.resolve()
+        : this.#track({}, (run) => finishVectors({ root, run, runtime }), true),
     );
     runtime.defer = async (root) => !this.#isClosed && worker.start(root);
     runtime.caretaker = this.#keepers = new Keepers(
       {
         runtime,
-        track: (signal, work) => this.#track({ signal }, work),
+        track: (signal, work) => this.#track({ signal }, work, true),
         hasListeners: () => this.listenerCount("context-updated") > 0,
         announce: (update) => this.emit("context-updated", update),
         warn: (warning) => this.emit("warning", warning),
@@ -292,15 +296,22 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   }
 
   /** Runs work that `close` aborts and waits for. */
-  async #track<T>(options: CallOptions | undefined, work: (run: Run) => Promise<T>): Promise<T> {
+  async #track<T>(
+    options: CallOptions | undefined,
+    work: (run: Run) => Promise<T>,
+    isBackground = false,
+  ): Promise<T> {
     const controller = new AbortController();
     const signal = options?.signal ? AbortSignal.any([options.signal, controller.signal]) : controller.signal;
-    const result = work(new Run({ ...options, signal }));
+    const pace = isBackground ? backgroundPace(() => this.#requestCount > 0) : undefined;
+    const result = work(new Run({ ...options, signal }, pace));
+    if (!isBackground) this.#requestCount++;
     this.#active.set(result, controller);
     try {
       return await result;
     } finally {
       this.#active.delete(result);
+      if (!isBackground) this.#requestCount--;
     }
   }
 

@@ -1,5 +1,6 @@
 import { messageOf, RepobriefError } from "../core/errors.js";
-import { compareLists, findPath } from "../core/lists.js";
+import { compareLists } from "../core/list-changes.js";
+import { findPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
 import type { FileRecord } from "../workspace/file-set.js";
 import { headStamp } from "../workspace/git/git-folder.js";

@@ -1,5 +1,6 @@
 import { inBatches } from "../core/batches.js";
-import { compareLists, findPath } from "../core/lists.js";
+import { compareLists } from "../core/list-changes.js";
+import { findPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
 import { textVersion } from "../indexer/code-versions.js";
 import { LinkMemory } from "../indexer/link-memory.js";

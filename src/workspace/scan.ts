@@ -1,5 +1,6 @@
 import { succeeding } from "../core/derived.js";
-import { findPath, replaceIn } from "../core/lists.js";
+import { replaceIn } from "../core/list-changes.js";
+import { findPath } from "../core/lists.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import {

@@ -1,5 +1,6 @@
 import { succeeding } from "../core/derived.js";
-import { findPath, rangeBelow, replaceIn } from "../core/lists.js";
+import { replaceIn } from "../core/list-changes.js";
+import { findPath, rangeBelow } from "../core/lists.js";
 import { byPath, folderOf } from "../core/paths.js";
 import { printablePath } from "../text/wording.js";
 import { describeContent, skipsAmong } from "./file-set.js";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { indexesWhere, pathColumn, pathLookup, pathRows } from "../../src/core/columns.js";
 import { mapList, narrowed, succeeding } from "../../src/core/derived.js";
-import { placesIn, replaceIn } from "../../src/core/lists.js";
+import { placesIn, replaceIn } from "../../src/core/list-changes.js";
 import { bestFirst } from "../../src/core/numbers.js";
 import { baseName, byPath, isWithin } from "../../src/core/paths.js";
 import { Run } from "../../src/core/run.js";

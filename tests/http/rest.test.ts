@@ -76,6 +76,14 @@ test.each([
   expect(Object.keys(error)).toEqual(["code", "message", "hint"]);
 });
 
+test("null is an option left out, and a body must be UTF-8", async () => {
+  const { outcome } = served();
+  expect(await outcome("POST search", { query: "upload", workspace: null, limit: null })).toBe("200");
+  expect(await outcome("POST grep", undefined, { body: Buffer.from('{"pattern":"é"}', "latin1") })).toBe(
+    "400 invalid_request",
+  );
+});
+
 test("with several roots a request names its own", async () => {
   const [one, two] = [folder(stubs("a.ts")), folder(stubs("b.ts", "c.ts"))];
   const { json } = served({ roots: [one.root, two.root] });

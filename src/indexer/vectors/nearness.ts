@@ -1,5 +1,6 @@
 import type { CorpusFile } from "../../core/corpus.js";
-import { findPath, placesIn } from "../../core/lists.js";
+import { placesIn } from "../../core/list-changes.js";
+import { findPath } from "../../core/lists.js";
 import type { MeaningQuery, NearFile, Nearness } from "../../core/meaning.js";
 import { NumberList } from "../../core/numbers.js";
 import { byPath } from "../../core/paths.js";

@@ -59,6 +59,12 @@ export class Collapser {
     return this.#byPath.get(file) ?? (this.#headers.get(file) ? "generated" : undefined);
   }
 
+  /** Names all that its verdicts so far depend on, besides the paths. */
+  get state(): string {
+    const generated = [...this.#headers].flatMap(([{ path }, isGenerated]) => (isGenerated ? path : []));
+    return JSON.stringify([this.key, Array.from(this.#named, ({ path }) => path), generated]);
+  }
+
   /** `reasonFor` by a file's index, for a pass over many. `files` are sorted by path. */
   reasonsAmong(files: readonly CorpusFile[]): (index: number) => CollapseReason | undefined {
     const judge = ({ path }: CorpusFile): number => REASONS.indexOf(this.#judgePath(path));

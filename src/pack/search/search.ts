@@ -56,7 +56,7 @@ export async function search(corpus: Corpus, request: SearchRequest, run: Run): 
   const [scope, retrievers] = holders ? [holders, LOOKUP_RETRIEVERS] : [filtered, request.retrievers];
   const acceptsChunk = chunkFilter(filters);
   const ranker = await startRanker(
-    { ...surveyor, retrievers, selection: { ...surveyor.selection, scope } },
+    { ...surveyor, retrievers, isLookup: holders !== undefined, selection: { ...surveyor.selection, scope } },
     request.query,
     acceptsChunk,
   );

@@ -1,4 +1,4 @@
-import { termsOfWord } from "../../text/terms.js";
+import { termsOfText, termsOfWord } from "../../text/terms.js";
 import { type Intent, intentOf } from "./intent.js";
 import { type Location, locationsIn } from "./locations.js";
 import { type Name, namesIn } from "./names.js";
@@ -95,4 +95,19 @@ function weigh(words: readonly string[], fillerWeight = 1): Map<string, number> 
     (1 + Math.log(count)) * (isFiller(term) ? fillerWeight : 1),
   ]);
   return new Map(weighted.sort((a, b) => b[1] - a[1]).slice(0, MAX_TERMS));
+}
+
+/** For a query that is one compound name, the search term for all of it. */
+export function wholeTermOf({ soleName = "" }: Query): string | undefined {
+  const terms = /^\w+$/.test(soleName) ? termsOfText(soleName) : [];
+  return terms.length > 1 ? terms.at(-1) : undefined;
+}
+
+/** The query without the terms for its name's parts. */
+export function asLookup(query: Query): Query {
+  const whole = (reading: Reading): [Reading, Map<string, number>] => [
+    reading,
+    new Map([...query.terms[reading]].filter(([term]) => term === wholeTermOf(query))),
+  ];
+  return { ...query, terms: Object.fromEntries(READINGS.map(whole)) as Record<Reading, Map<string, number>> };
 }

@@ -1,7 +1,7 @@
 import type { TermQuery } from "../../core/corpus.js";
 import { SOURCE } from "../../core/file-role.js";
 import type { Connection } from "../sqlite.js";
-import type { Catalog } from "./catalog.js";
+import type { Catalog, Lengths } from "./catalog.js";
 import { Hits, type TermHits } from "./hits.js";
 import { type Collection, Matches } from "./scoring.js";
 import type { SegmentReader } from "./segment-reader.js";
@@ -13,6 +13,15 @@ export interface Searched {
   roles: Int32Array;
 }
 
+interface Collected {
+  collection: Collection;
+  /** 0 for the contents that are not in it. */
+  slotsById: Int32Array;
+}
+
+/** A request searches the same files several times, and so does the next. */
+const collections = new WeakMap<Int32Array, Collected & { lengths: Lengths; version: number }>();
+
 /**
  * Reads the query's postings in these files. Only they count towards the statistics, so the scores are
  * those of an index that holds nothing else. Call it inside the read that brought the catalog up to date.
@@ -23,13 +32,11 @@ export function searchContents(
   files: Searched,
   query: TermQuery,
 ): Matches {
-  const collection = collectionOf(catalog, files);
-  const slotsById = new Int32Array(catalog.slots.byId.length);
-  const ids = catalog.slots.ids.values;
-  for (let file = 0; file < files.slots.length; file++) {
-    const slot = files.slots[file] as number;
-    slotsById[ids[slot] as number] = slot;
-  }
+  const known = collections.get(files.slots);
+  const { version } = catalog.slots;
+  const { collection, slotsById } =
+    known?.lengths === catalog.kept && known.version === version ? known : collect(catalog, files);
+  collections.set(files.slots, { collection, slotsById, lengths: catalog.kept, version });
   const [hits, listsOf] = [new Hits(slotsById), segments.open(index)];
   const read = (field: Field, terms: Iterable<string>): Map<string, TermHits> => {
     const found = Array.from(terms, (term) => [term, hits.add(listsOf(termId(field, term)))] as const);
@@ -44,24 +51,32 @@ export function searchContents(
   return new Matches(collection, hits, fields, query.readings);
 }
 
-function collectionOf({ slots: { end }, kept: lengths }: Catalog, { slots, roles }: Searched): Collection {
+function collect({ slots: { end, ids }, kept: lengths }: Catalog, { slots, roles }: Searched): Collected {
   // Identical files count once, and as source code if any of them is.
-  const [isIn, isSource] = [new Uint8Array(end), new Uint8Array(end)];
+  const [isSource, idOf] = [new Uint8Array(end), ids.values];
+  const slotsById = new Int32Array((idOf[end - 1] as number) + 1);
+  const [texts, names, firstChunks] = [
+    lengths.texts.values,
+    lengths.names.values,
+    lengths.firstChunks.values,
+  ];
+  const sums = new Float64Array(6);
   for (let file = 0; file < slots.length; file++) {
-    isIn[slots[file] as number] = 1;
-    if (roles[file] === SOURCE) isSource[slots[file] as number] = 1;
+    const slot = slots[file] as number;
+    if (roles[file] === SOURCE && !isSource[slot]) {
+      isSource[slot] = 1;
+      (sums[0] as number)++;
+      (sums[1] as number) += texts[slot] as number;
+    }
+    if (slotsById[idOf[slot] as number]) continue;
+    slotsById[idOf[slot] as number] = slot;
+    (sums[2] as number)++;
+    (sums[3] as number) += texts[slot] as number;
+    (sums[4] as number) += names[slot] as number;
+    (sums[5] as number) += (firstChunks[slot + 1] as number) - (firstChunks[slot] as number);
   }
-  const totals = { documents: 0, sources: 0, chunks: 0, text: 0, sourceText: 0, names: 0 };
-  const [texts, names] = [lengths.texts.values, lengths.names.values];
-  for (let slot = 1; slot < end; slot++) {
-    if (!isIn[slot]) continue;
-    totals.documents++;
-    totals.chunks += lengths.chunkCount(slot);
-    totals.text += texts[slot] as number;
-    totals.names += names[slot] as number;
-    totals.sources += isSource[slot] as number;
-    if (isSource[slot]) totals.sourceText += texts[slot] as number;
-  }
+  const [sources = 0, sourceText = 0, documents = 0, text = 0, nameLength = 0, chunks = 0] = sums;
+  const totals = { sources, sourceText, documents, text, names: nameLength, chunks };
   // A copy, since the caller's slots follow the index.
-  return { slots: slots.slice(), isSource, lengths, totals };
+  return { collection: { slots: slots.slice(), isSource, lengths, totals }, slotsById };
 }

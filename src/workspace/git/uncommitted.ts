@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
-import { compareLists, type Listed } from "../../core/lists.js";
+import { compareLists } from "../../core/list-changes.js";
+import type { Listed } from "../../core/lists.js";
 import { folderOf } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import type { FileRecord, FileSet, FileTimes } from "../file-set.js";

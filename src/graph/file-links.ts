@@ -15,12 +15,12 @@ export interface LinkIdentity {
   surface: string;
 }
 
-const LISTS = ["imports", "probes", "targets", "defined", "loose"] as const;
-/** The end of each of the lists, and the number of words. */
-const HEADER = LISTS.length + 1;
+const LISTS = ["imports", "probes", "targets", "defined", "loose", "words"] as const;
+/** The end of each of the lists. */
+const HEADER: number = LISTS.length;
 export const TARGET_WIDTH = 3;
 
-type Lists = Record<(typeof LISTS)[number] | "words" | "looseCounts", ArrayLike<number>>;
+type Lists = Record<(typeof LISTS)[number] | "looseCounts", ArrayLike<number>>;
 
 /** What is kept of one file's links, in one array. Lines are not: linking the file again gives them. */
 export class FileLinks implements LinkIdentity {
@@ -60,20 +60,16 @@ export class FileLinks implements LinkIdentity {
     return this.#list(4);
   }
 
-  /** `wordOf` each name that linking looked up, in any file. */
-  get words(): Uint16Array {
-    return new Uint16Array(this.data.buffer, this.#tail, this.data[LISTS.length]);
+  /** The hashes of the names that linking looked up, in any file. */
+  get words(): Uint32Array {
+    return this.#list(5);
   }
 
   /** How many mentions of each of `loose` are telling. */
   get looseCounts(): Uint8Array {
     const { data } = this;
     const length = (data[4] as number) - (data[3] as number);
-    return new Uint8Array(data.buffer, this.#tail + 2 * (data[LISTS.length] as number), length);
-  }
-
-  get #tail(): number {
-    return this.data.byteOffset + 4 * (this.data[LISTS.length - 1] as number);
+    return new Uint8Array(data.buffer, data.byteOffset + 4 * (data[HEADER - 1] as number), length);
   }
 
   #list(place: number): Uint32Array {
@@ -82,17 +78,15 @@ export class FileLinks implements LinkIdentity {
 }
 
 function pack(lists: Lists): Uint32Array {
-  const { words, looseCounts } = lists;
+  const { looseCounts } = lists;
   const end = LISTS.reduce((total, name) => total + lists[name].length, HEADER);
-  const data = new Uint32Array(end + Math.ceil(words.length / 2 + looseCounts.length / 4));
+  const data = new Uint32Array(end + Math.ceil(looseCounts.length / 4));
   let start = HEADER;
   for (const [place, name] of LISTS.entries()) {
     data.set(lists[name], start);
     data[place] = start += lists[name].length;
   }
-  data[LISTS.length] = words.length;
-  new Uint16Array(data.buffer, end * 4, words.length).set(words);
-  new Uint8Array(data.buffer, end * 4 + words.length * 2, looseCounts.length).set(looseCounts);
+  new Uint8Array(data.buffer, end * 4, looseCounts.length).set(looseCounts);
   return data;
 }
 
@@ -141,7 +135,7 @@ export function summarise(
     targets: [...targets.values()].flat(),
     defined,
     loose: Array.from(counts.keys(), nameHash),
-    words: [...new Set(Array.from(names, wordOf))],
+    words: [...new Set(Array.from(names, nameHash))],
     looseCounts: Array.from(counts.values(), (count) => Math.min(count, 255)),
   });
 }
@@ -197,9 +191,4 @@ export function unpackImports(packed: Uint32Array, pathOf: (id: number) => strin
 /** Never 0. A dotted name is mentioned by its last part. */
 export function nameHash(name: string): number {
   return hash32(lastName(name)) || 1;
-}
-
-/** Short, since a clash costs some needless linking and nothing else. */
-export function wordOf(name: string): number {
-  return nameHash(name) >>> 16;
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { qualifiedName } from "../core/outline.js";
-import { wordOf } from "./file-links.js";
+import { nameHash } from "./file-links.js";
 import { lastName, type Unit } from "./unit.js";
 
 /** All of a file that other files' links can depend on. */
@@ -66,7 +66,7 @@ export function surfaceOf({ frame, names }: Offer): string {
 export function changedWords(before: Offer, after: Offer): Set<number> | undefined {
   if (before.frame !== after.frame) return undefined;
   const all = [...before.names.keys(), ...after.names.keys()];
-  return new Set(all.filter((name) => before.names.get(name) !== after.names.get(name)).map(wordOf));
+  return new Set(all.filter((name) => before.names.get(name) !== after.names.get(name)).map(nameHash));
 }
 
 function digest(text: string): string {

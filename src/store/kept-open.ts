@@ -4,6 +4,8 @@ import type { Connection } from "./sqlite.js";
 
 /** After this long without a write, the logs are copied into their databases, and the connections closed. */
 const IDLE_MS = 1000;
+/** The first does the slow part, which holds up no other writer. Neither waits for a reader. */
+const CHECKPOINT = "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)";
 
 /** Tells one file from another that has taken its name. While a file is open, no other can have its inode. */
 export function identityOf(file: string): string | undefined {
@@ -40,8 +42,7 @@ export class KeptOpen {
   #rest(): void {
     for (const [file, { database, identity }] of this.#open) {
       try {
-        if (identityOf(file) === identity)
-          database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+        if (identityOf(file) === identity) database.exec(CHECKPOINT);
       } catch (error) {
         // Nothing is lost, and the next write meets the same fault with someone to tell.
         if (codeOf(error) === undefined) throw error;

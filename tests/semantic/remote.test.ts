@@ -28,7 +28,7 @@ describe.each(["openai", "gemini"])("%s", (provider) => {
       expect(first.vectors).toMatchObject({ state: "partial", embedded: done, missing: 130 - done });
       expect(first.warnings).toEqual([expect.stringContaining("Vectors are missing")]);
       expect((await service.getStatus(root)).vectors).toEqual(first.vectors);
-      const reply = await service.search(root, { query: "step77" });
+      const reply = await service.search(root, { query: "function step77" });
       expect(reply).toMatchObject({ index: "partial", warnings: [expect.stringMatching(/vectors/i)] });
       expect(pathsOf(reply)[0]).toBe("f77.ts");
 
@@ -207,7 +207,7 @@ test("a large change is finished in the background while the search answers", as
   site.write(distinctFiles(40));
   const held = [];
   server.always(({ texts }) => (texts.length > 1 ? new Promise((resolve) => held.push(resolve)) : undefined));
-  const reply = await service.search(site.root, { query: "step7" });
+  const reply = await service.search(site.root, { query: "function step7" });
   expect(reply).toMatchObject({ index: "partial", warnings: [expect.stringContaining("in the background")] });
   server.always();
   for (const release of held) release(undefined);

@@ -68,6 +68,16 @@ export class Analyser {
     });
   }
 
+  /** Has the parser load the source's grammar and warm up. Nothing is kept or counted. */
+  async rehearse({ record, encoding, grammar }: Source): Promise<void> {
+    await this.pool.analyse({
+      bytes: new Uint8Array(await this.files.read(record)),
+      encoding,
+      grammar,
+      wantTerms: true,
+    });
+  }
+
   async #forEach(
     sources: readonly Source[],
     stage: Progress["stage"],

@@ -16,10 +16,12 @@ const UNKNOWN = numbersOf<Source>(() => 0, { isByPath: false });
 
 const COLUMN: Recipe<Source, Column> = {
   make: (sources) => ({ values: new Int32Array(sources.length) }),
-  update: ({ values, owner }, change, sources) => ({
-    values: UNKNOWN.update(values, change, sources),
-    owner,
-  }),
+  update({ values, owner }, change, sources): Column {
+    if (!change.hasSamePaths) return { values: UNKNOWN.update(values, change, sources), owner };
+    // In place, since nobody keeps a column. A new one for each edit would soon force a full collection.
+    for (const index of change.added) values[index] = 0;
+    return { values: values.subarray(), owner };
+  },
 };
 
 /** Which sources one table of the index has a row for, as its mirror last saw it. */
@@ -29,7 +31,7 @@ export class Holdings {
     private readonly key: "key" | "searchKey",
   ) {}
 
-  /** For each source the slot of its row, or 0. It holds until the mirror's next step. */
+  /** For each source the slot of its row, or 0. It holds until the next call, or the mirror's next step. */
   slotsOf(sources: readonly Source[]): Int32Array {
     const { slots, source } = this.mirror;
     const column = derive(sources, source.table, COLUMN);

@@ -31,6 +31,8 @@ import { TrigramIndex } from "./trigram-index.js";
 import { VectorIndex } from "./vectors/vector-index.js";
 import { sourcesFor, type View } from "./view.js";
 
+const REHEARSED = { files: 40, bytes: 32 * 1024 };
+
 /** The working tree or a commit. Files are parsed and indexed only when a call needs them. */
 export class LocalCorpus implements Corpus {
   /** Undefined when embedding is off. */
@@ -108,7 +110,7 @@ export class LocalCorpus implements Corpus {
 
   async nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined> {
     if (!this.vectors) return "off";
-    await this.#postings.update(this.view.sources, false);
+    await this.indexWords();
     return this.vectors.nearest(query);
   }
 
@@ -149,19 +151,40 @@ export class LocalCorpus implements Corpus {
     return counts;
   }
 
+  /** Only the postings, which is all that vectors need. */
+  indexWords(): Promise<void> {
+    return this.#postings.update(this.view.sources, false);
+  }
+
   /** Makes these files searchable now, not when a task first needs them. */
   async index(files: readonly FileRef[], force: boolean): Promise<void> {
     const sources = sourcesFor(this.view, files);
     await both(this.#postings.update(sources, force), this.#trigrams.update(sources, force));
   }
 
-  /** Does all that requests leave to the background, apart from vectors. */
+  /** Does all that requests leave to the background, apart from vectors and trigrams. */
   async keepUp(): Promise<void> {
     this.view.leaveUpkeep = undefined;
-    await this.index(this.view.files, false);
+    await this.indexWords();
     await this.graph();
     await this.resources.links.save();
     await this.#postings.compact();
+  }
+
+  keepUpTrigrams(): Promise<void> {
+    return this.#trigrams.update(this.view.sources, false);
+  }
+
+  /** Parses a few files for nothing, so that the first edit does not wait for the parser to start. */
+  async warmUp(): Promise<void> {
+    const { sources } = this.view;
+    const step = Math.ceil(sources.length / REHEARSED.files);
+    for (const source of sources.filter(
+      ({ record }, at) => at % step === 0 && record.size <= REHEARSED.bytes,
+    )) {
+      await this.resources.run.pause();
+      await this.#analyser.rehearse(source);
+    }
   }
 
   health(): ReturnType<SearchIndex["health"]> {

@@ -1,5 +1,8 @@
-/** A job starts once it has not been asked for in this long, or has waited for that long in all. */
-const DELAY_MS = { quiet: 100, most: 1000 };
+/** A job starts once it has not been asked for in `quietMs`, or has waited for `mostMs` in all. */
+export interface Delay {
+  quietMs: number;
+  mostMs: number;
+}
 
 /** A job that is done once for a burst of reasons, and never twice at a time. It keeps no process alive. */
 export class Chore {
@@ -8,7 +11,10 @@ export class Chore {
   #isRunning = false;
 
   /** `job` deals with its own failures. */
-  constructor(private readonly job: () => Promise<void>) {}
+  constructor(
+    private readonly delay: Delay,
+    private readonly job: () => Promise<void>,
+  ) {}
 
   get isBusy(): boolean {
     return this.#isRunning || this.#askedAt !== undefined;
@@ -17,8 +23,9 @@ export class Chore {
   ask(): void {
     this.#askedAt ??= performance.now();
     if (this.#isRunning) return;
-    if (!this.#timer) this.#timer = setTimeout(() => void this.#run(), DELAY_MS.quiet).unref();
-    else if (performance.now() - this.#askedAt < DELAY_MS.most - DELAY_MS.quiet) this.#timer.refresh();
+    if (!this.#timer) this.#timer = setTimeout(() => void this.#run(), this.delay.quietMs).unref();
+    else if (performance.now() - this.#askedAt < this.delay.mostMs - this.delay.quietMs)
+      this.#timer.refresh();
   }
 
   cancel(): void {

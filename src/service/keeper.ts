@@ -6,7 +6,7 @@ import type { FileRecord } from "../workspace/file-set.js";
 import { headStamp } from "../workspace/git/git-folder.js";
 import { findTop } from "../workspace/git/repository.js";
 import { attempt } from "./attempts.js";
-import { Chore } from "./chore.js";
+import { Chore, type Delay } from "./chore.js";
 import type { RequestContext } from "./request-context.js";
 import type { Runtime } from "./runtime.js";
 import { warmUp } from "./warm-up.js";
@@ -33,6 +33,9 @@ export interface Host {
   warn(warning: ServiceWarning): void;
 }
 
+const SOON: Delay = { quietMs: 100, mostMs: 1000 };
+/** A write of trigrams can hold up a search for 150 ms, and `grep` simply reads the few files that have none. */
+const LATER: Delay = { quietMs: 2000, mostMs: 30_000 };
 const RECONCILE_MS = 5 * 60 * 1000;
 /** Polling waits at least this long, and takes at most this share of the time. */
 const POLLING = { leastMs: 2000, share: 0.1 };
@@ -45,9 +48,15 @@ export class Keeper {
   readonly #stopper = new AbortController();
   readonly #announcing = this.#chore("Looking for changes", (context) => this.#announce(context));
   readonly #indexing = this.#chore("Indexing", (context) => this.#index(context));
-  readonly #reconciling = this.#chore("Looking for lost changes", ({ workspace, run }) =>
-    workspace.tree.reconcile(run),
+  readonly #trigrams = this.#chore(
+    "Indexing for grep",
+    async (context) => (await context.corpus({})).corpus.keepUpTrigrams(),
+    LATER,
   );
+  readonly #reconciling = this.#chore("Looking for lost changes", async (context) => {
+    await context.workspace.tree.reconcile(context.run);
+    if (this.pins > 0) await context.tidy();
+  });
   /** What listeners have been told of. */
   #told: { records: readonly FileRecord[]; head: string } | undefined;
   /** By chore, so that a lasting failure is told once. */
@@ -64,7 +73,7 @@ export class Keeper {
   }
 
   get isIndexing(): boolean {
-    return this.#indexing.isBusy;
+    return this.#indexing.isBusy || this.#trigrams.isBusy;
   }
 
   /** A request has found the working tree like this. */
@@ -77,15 +86,18 @@ export class Keeper {
     if (this.pins > 0 || this.host.hasListeners()) this.#announcing.ask();
   }
 
-  readonly keepUp = (): void => this.#indexing.ask();
+  readonly keepUp = (): void => {
+    this.#indexing.ask();
+    this.#trigrams.ask();
+  };
 
   /** Call it every second or so. */
   tick(): void {
     const { runtime } = this.host;
     const [now, workspace] = [runtime.clock.now(), runtime.openWorkspaces.get(this.root)];
-    if (workspace?.tree.watchedFolders === undefined || !workspace.isUsable) {
-      if (performance.now() >= this.#nextPollAt && !this.#announcing.isBusy) this.hint();
-    } else if (now - this.#reconciledAt >= RECONCILE_MS) {
+    const isPolled = workspace?.tree.watchedFolders === undefined || !workspace.isUsable;
+    if (isPolled && performance.now() >= this.#nextPollAt && !this.#announcing.isBusy) this.hint();
+    if (now - this.#reconciledAt >= RECONCILE_MS) {
       this.#reconciledAt = now;
       this.#reconciling.ask();
     }
@@ -93,7 +105,7 @@ export class Keeper {
 
   stop(): void {
     this.#stopper.abort();
-    for (const chore of [this.#announcing, this.#indexing, this.#reconciling]) chore.cancel();
+    for (const chore of [this.#announcing, this.#indexing, this.#trigrams, this.#reconciling]) chore.cancel();
   }
 
   async #announce(context: RequestContext): Promise<void> {
@@ -124,8 +136,8 @@ export class Keeper {
     return top ? headStamp(top) : "";
   }
 
-  #chore(name: string, action: (context: RequestContext) => Promise<void>): Chore {
-    return new Chore(async () => {
+  #chore(name: string, action: (context: RequestContext) => Promise<void>, delay = SOON): Chore {
+    return new Chore(delay, async () => {
       const { root, host } = this;
       const { signal } = this.#stopper;
       try {

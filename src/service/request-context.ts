@@ -22,8 +22,8 @@ import type { Runtime } from "./runtime.js";
 /** The working tree without what an editor has yet to save. */
 export const ON_DISK: Scoping = { useWorkingSet: false };
 
-/** Looking at every index takes longer than an edit does, so after a few files it waits this long. */
-const TIDY = { afterMs: 60_000, afterFiles: 100 };
+/** Looking at every index can take seconds, so after a few files it waits this long. */
+const TIDY = { afterMs: 10 * 60_000, afterFiles: 100 };
 
 /** One attempt at one request on one workspace. */
 export class RequestContext {
@@ -130,7 +130,8 @@ export class RequestContext {
     if (Object.values(this.run.counts).some(Boolean)) await store.write("addMetrics", this.run.counts);
     const { tidiedAt = Number.NEGATIVE_INFINITY } = this.workspace;
     const isDue = store.clock.now() - tidiedAt > TIDY.afterMs || this.run.counts.parsed > TIDY.afterFiles;
-    if (artifacts.grew && isDue) await this.tidy();
+    const isLeft = this.run.counts.parsed <= TIDY.afterFiles && this.runtime.caretaker?.upkeepOf(this.root);
+    if (artifacts.grew && isDue && !isLeft) await this.tidy();
   }
 
   tidy(): Promise<void> {

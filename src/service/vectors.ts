@@ -11,7 +11,7 @@ export async function finishVectors(job: { root: string; run: Run; runtime: Runt
     await attempt(job, async (context) => {
       model = context.settings.embedding.embedder;
       const { corpus } = await context.corpus({});
-      await corpus.index(await corpus.files(), false);
+      await corpus.indexWords();
       await corpus.vectors?.completeIfFree();
     });
   } catch (error) {

@@ -20,6 +20,7 @@ export async function warmUp(context: RequestContext): Promise<void> {
     { ...survey, query, filters, limit: 1, budget: 1000, tokenizer, secrets: "warn" },
     run,
   );
+  await corpus.warmUp();
   const [first] = await corpus.files();
   if (first) (await corpus.graph()).usagesOf([first.path]);
 }

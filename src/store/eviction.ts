@@ -20,33 +20,46 @@ export function tidyHome(layout: Layout, maxBytes: number): void {
   }
 
   const indexes = listIndexes(layout.home);
-  writeDatabase(layout.artifacts, (artifacts) => {
+  const bytes = writeDatabase(layout.artifacts, (artifacts) => {
     releaseFreePages(artifacts);
     // The file's own size lags behind its log.
-    const artifactBytes = Number(artifacts.pragma("page_count")) * Number(artifacts.pragma("page_size"));
-    const bytes = artifactBytes + sum(indexes, bytesOnDisk);
-    if (bytes > maxBytes) evict(artifacts, indexes, bytes - maxBytes * TARGET_SHARE);
+    return (
+      Number(artifacts.pragma("page_count")) * Number(artifacts.pragma("page_size")) +
+      sum(indexes, bytesOnDisk)
+    );
+  });
+  if (bytes <= maxBytes) return;
+  const excessBytes = bytes - maxBytes * TARGET_SHARE;
+  // Choosing takes seconds in a large home, so it is done without the write lock.
+  const unused = withDatabase(layout.artifacts, (artifacts) => leastUsed(artifacts, indexes, excessBytes));
+  writeDatabase(layout.artifacts, (artifacts) => {
+    for (const key of unused.keys) artifacts.run("DELETE FROM file_cache WHERE key = ?", key);
+    // Last, as some took a transformer to make. An index has its own copy of those that it uses.
+    if (unused.bytes < excessBytes) evictVectors(artifacts, excessBytes - unused.bytes);
+    releaseFreePages(artifacts);
   });
 }
 
-function evict(artifacts: Connection, indexes: readonly string[], excessBytes: number): void {
+function leastUsed(
+  artifacts: Connection,
+  indexes: readonly string[],
+  excessBytes: number,
+): { keys: string[]; bytes: number } {
   const inUse = new Set<string>();
   for (const index of indexes) {
     const rows = peek(index, (database) => database.all<{ key: string }>("SELECT key FROM contents"));
     // A content's key is its outline's, and one more word.
     for (const { key } of rows ?? []) inUse.add(key.slice(0, key.lastIndexOf(" ")));
   }
-  let freed = 0;
+  const unused = { keys: [] as string[], bytes: 0 };
   const sql = "SELECT key, length(data) + 2 * length(key) AS bytes FROM file_cache ORDER BY used_at";
   for (const { key, bytes } of artifacts.all<{ key: string; bytes: number }>(sql)) {
-    if (freed >= excessBytes) break;
+    if (unused.bytes >= excessBytes) break;
     if (inUse.has(key)) continue;
-    artifacts.run("DELETE FROM file_cache WHERE key = ?", key);
-    freed += bytes;
+    unused.keys.push(key);
+    unused.bytes += bytes;
   }
-  // Last, as some took a transformer to make. An index has its own copy of those that it uses.
-  if (freed < excessBytes) evictVectors(artifacts, excessBytes - freed);
-  releaseFreePages(artifacts);
+  return unused;
 }
 
 /** Another workspace's index may be half made or damaged. That is reported when it is next used. */

@@ -184,17 +184,17 @@ function noteUpdate(index: Connection, now: number): void {
 
 export type WriteName = keyof typeof WRITES;
 
-const SHARED: Partial<Record<WriteName, DatabaseKind>> = {
+const SHARED: Partial<Record<WriteName, DatabaseKind | "home">> = {
   saveArtifacts: "artifacts",
   keepVectors: "artifacts",
-  tidy: "artifacts",
+  tidy: "home",
   addMetrics: "user",
   addQuery: "user",
   eraseQueries: "user",
 };
 
-/** The database that a write mostly goes to. */
-export function databaseOf(name: WriteName): DatabaseKind {
+/** What a write mostly works on. */
+export function databaseOf(name: WriteName): DatabaseKind | "home" {
   return SHARED[name] ?? "index";
 }
 

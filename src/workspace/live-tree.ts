@@ -87,7 +87,7 @@ export class LiveTree {
   /** Looks for what the events have missed, without holding up requests. The next refresh applies it. */
   async reconcile(run: Run): Promise<void> {
     const state = this.#state;
-    if (!state) return;
+    if (!state || !this.#watcher) return;
     const rules = new Rules(this.root, state.rules.options);
     const { files, skipped } = await listFiles(rules, run, {
       onFolder: (folder) => this.#watcher?.add(folder),

@@ -60,7 +60,7 @@ export const serve: CommandDefinition = {
     const { port, host, poll, allowHost, allowOrigin, json } = command.optsWithGlobals<ServeFlags>();
     const stopped = stopSignal();
     // At 100,000 files a full collection slows requests for half a second, so it is worth some memory to have few.
-    setFlagsFromString("--heap-growing-percent=120");
+    setFlagsFromString("--heap-growing-percent=100");
     const { startServer } = await import("../../http/standalone.js");
     const given = streams.env.REPOBRIEF_TOKEN?.trim() || undefined;
     const { url, token, roots, lost, stop } = await startServer({

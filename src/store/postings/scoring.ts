@@ -1,4 +1,4 @@
-import { getOrCreate } from "../../core/collections.js";
+import { getOrCreate, maxOf } from "../../core/collections.js";
 import type { TermMeasure, TermQuery } from "../../core/corpus.js";
 import { NumberList } from "../../core/numbers.js";
 import { bm25, density, inverseFrequency } from "../../text/bm25.js";
@@ -15,6 +15,9 @@ export interface Collection {
   lengths: Lengths;
   totals: Record<"documents" | "sources" | "chunks" | "text" | "sourceText" | "names", number>;
 }
+
+/** Up to this many, each file's chunks are scored by themselves. */
+const FEW_FILES = 16;
 
 /** A score for every chunk of the index, all 0 between uses. It is too large to make for each reading. */
 let sharedScores: WeakRef<Float64Array> | undefined;
@@ -136,6 +139,10 @@ export class Matches {
   }
 
   #scoreBestChunks(reading: number, bests: Float64Array): void {
+    if (bests.length <= FEW_FILES) {
+      for (const [place, file] of this.matched.entries()) bests[place] = maxOf(this.chunksOf(file, reading));
+      return;
+    }
     const { lengths } = this.collection;
     let scores = sharedScores?.deref();
     if (!scores || scores.length < lengths.chunks.length)

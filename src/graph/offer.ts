@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { qualifiedName } from "../core/outline.js";
+import { getOrCreate } from "../core/collections.js";
+import { type CodeSymbol, qualifiedName } from "../core/outline.js";
 import { nameHash } from "./file-links.js";
-import { lastName, type Unit } from "./unit.js";
+import { areMembers, lastName, type Unit } from "./unit.js";
 
 /** All of a file that other files' links can depend on. */
 export interface Offer {
@@ -9,22 +10,30 @@ export interface Offer {
   frame: string;
   /** By name, what only a lookup of that name can. */
   names: Map<string, string>;
+  /** The same by the type whose methods and properties they are, or else under the empty string. */
+  byOwner: Map<string, Map<string, string>>;
 }
 
 export function offerOf(unit: Unit): Offer {
   const { symbols, imports, exports, namespace, uses } = unit.outline;
   const { terms = [], types = [], supertypes = [] } = uses ?? {};
   const [frame, names] = [[namespace] as unknown[], new Map<string, string>()];
-  const add = (name: string, ...facts: unknown[]): void => {
-    const key = lastName(name);
-    names.set(key, (names.get(key) ?? "") + JSON.stringify(facts));
+  const byOwner: Offer["byOwner"] = new Map();
+  const add = (subject: string | CodeSymbol, ...facts: unknown[]): void => {
+    const [key, text] = [
+      lastName(typeof subject === "string" ? subject : subject.name),
+      JSON.stringify(facts),
+    ];
+    const owner = typeof subject !== "string" && areMembers([subject]) ? lastName(subject.parent ?? "") : "";
+    for (const map of [names, getOrCreate(byOwner, owner, () => new Map())])
+      map.set(key, (map.get(key) ?? "") + text);
   };
 
   for (const symbol of symbols) {
     const { name, kind, container = -1, signature } = symbol;
     // A module's attributes can name its file.
     if (kind === "module") frame.push([qualifiedName(symbol), signature]);
-    add(name, qualifiedName(symbol), name, kind, symbols[container]?.kind);
+    add(symbol, qualifiedName(symbol), name, kind, symbols[container]?.kind);
   }
   const spelt = imports.map(({ source, names, line }) => ({
     source,
@@ -52,10 +61,10 @@ export function offerOf(unit: Unit): Offer {
         parts.push(term[0], term[2]);
         index = term[1];
       }
-      if (owner) add(owner.name, role, qualifiedName(owner), owner.kind, parts, index, scope);
+      if (owner) add(owner, role, qualifiedName(owner), owner.kind, parts, index, scope);
     }
   }
-  return { frame: JSON.stringify(frame), names };
+  return { frame: JSON.stringify(frame), names, byOwner };
 }
 
 export function surfaceOf({ frame, names }: Offer): string {
@@ -65,8 +74,18 @@ export function surfaceOf({ frame, names }: Offer): string {
 /** The words whose lookups could now end otherwise. Undefined if any could. */
 export function changedWords(before: Offer, after: Offer): Set<number> | undefined {
   if (before.frame !== after.frame) return undefined;
-  const all = [...before.names.keys(), ...after.names.keys()];
-  return new Set(all.filter((name) => before.names.get(name) !== after.names.get(name)).map(nameHash));
+  const words = new Set<number>();
+  for (const owner of new Set([...before.byOwner.keys(), ...after.byOwner.keys()])) {
+    // The members of a type that came or went are reached only through its name.
+    if (owner !== "" && before.names.has(owner) !== after.names.has(owner)) {
+      words.add(nameHash(owner));
+      continue;
+    }
+    const [old, now] = [before.byOwner.get(owner), after.byOwner.get(owner)];
+    for (const name of [...(old?.keys() ?? []), ...(now?.keys() ?? [])])
+      if (old?.get(name) !== now?.get(name)) words.add(nameHash(name));
+  }
+  return words;
 }
 
 function digest(text: string): string {

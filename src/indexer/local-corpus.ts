@@ -22,6 +22,7 @@ import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
 import { readActivity, readChanges, readLineCounts } from "../workspace/activity.js";
 import type { FileRecord, FileSet } from "../workspace/file-set.js";
 import { Analyser } from "./analyser.js";
+import { textVersion } from "./code-versions.js";
 import { GraphIndex } from "./graph-index.js";
 import type { Resources } from "./resources.js";
 import { SearchIndex } from "./search-index.js";
@@ -175,8 +176,9 @@ export class LocalCorpus implements Corpus {
     return this.#trigrams.update(this.view.sources, false);
   }
 
-  /** Parses a few files for nothing, so that the first edit does not wait for the parser to start. */
+  /** Parses a few files for nothing, so that the first edit does not wait for a parser or a writer to start. */
   async warmUp(): Promise<void> {
+    await this.resources.store.startSpareWriter(textVersion());
     const { sources } = this.view;
     const step = Math.ceil(sources.length / REHEARSED.files);
     for (const source of sources.filter(

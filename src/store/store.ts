@@ -75,6 +75,10 @@ export class Store {
     return reply as Promise<ReturnType<(typeof WRITES)[Name]>>;
   }
 
+  startSpareWriter(textVersion: string): Promise<void> {
+    return this.writers.startSpare({ name: "prepare", values: [this.layout, textVersion] });
+  }
+
   async stats(run: Run): Promise<Map<string, StampedRecord>> {
     const stats = new Map<string, StampedRecord>();
     const sql = `SELECT * FROM stat_cache WHERE path > ? ORDER BY path LIMIT ${STATS_A_READ}`;

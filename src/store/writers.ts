@@ -29,6 +29,11 @@ export class Writers {
     }
   }
 
+  /** Starts a second thread with a job that changes nothing, so that no request will have to wait for its start. */
+  async startSpare(job: WriteJob): Promise<void> {
+    if (this.#lanes.length < 2) await this.#addLane().thread.run(job);
+  }
+
   async stop(): Promise<void> {
     await Promise.all(this.#lanes.map(({ thread }) => thread.stop()));
   }
@@ -41,12 +46,13 @@ export class Writers {
       lanes.findLast(({ since }) => performance.now() - since < SLOW_MS) ??
       lanes[MAX_THREADS - 1];
     if (found) return found;
-    const lane = {
-      thread: new Thread<WriteJob, unknown>(packageFile("dist/store/writer-thread.js")),
-      databases: [],
-      since: 0,
-    };
-    lanes.push(lane);
+    return this.#addLane();
+  }
+
+  #addLane(): Lane {
+    const thread = new Thread<WriteJob, unknown>(packageFile("dist/store/writer-thread.js"));
+    const lane = { thread, databases: [], since: 0 };
+    this.#lanes.push(lane);
     return lane;
   }
 }

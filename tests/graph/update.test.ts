@@ -18,6 +18,18 @@ test("an edit inside a function links one file, and keeps the edges into it", as
   expect(after.graph.usagesOf(["rates.ts"])[0]).toEqual([{ references: 2, isTested: false }]);
 });
 
+test("a new type links no file that only uses its members' names", async () => {
+  const files = {
+    "a.ts": "export class A { next() {} }\n",
+    "b.ts": "import { A } from './a';\nnew A().next();\n",
+  };
+  const { links } = await link(files);
+  expect((await link({ ...files, "a.ts": `${files["a.ts"]}class B { next() {} }` }, links)).relinked).toEqual(
+    ["a.ts"],
+  );
+  expect((await link({ ...files, "a.ts": "export class A {}" }, links)).relinked).toEqual(["a.ts", "b.ts"]);
+});
+
 test("a new definition links the files that were waiting for it", async () => {
   const { links } = await link(START);
   const after = await link(

@@ -48,6 +48,7 @@ export class SoakClient {
         selectedFiles[0]?.content === withDefinition(file.original, query).replaceAll("\r\n", "\n");
       return isCurrent ? undefined : `The pack of ${file.path} is not its text.`;
     }
+    if (way === 9) return this.#ask(file, before.name);
     const found = way < 5 ? await this.#grep(query) : await this.#search(query);
     return found.join() === expected.join()
       ? undefined
@@ -81,6 +82,19 @@ export class SoakClient {
       writeFileSync(written, withDefinition(file.original, file.name));
       renameSync(written, at(file.path));
     }
+  }
+
+  /** A question in words need not find the file, but must show nothing that it had before. */
+  async #ask({ path, name }: Owned, earlier: string | undefined): Promise<string | undefined> {
+    const query = `what does ${name ?? earlier} do to the count, and ${earlier ?? "why"}`;
+    const { results } = await this.server.call<SearchReply>("search", { query });
+    const isStale = ({ content, path: found }: SearchReply["results"][number]): boolean =>
+      name !== undefined && content.includes(name)
+        ? found !== path
+        : earlier !== undefined && content.includes(earlier);
+    return results.some(isStale)
+      ? `A question about ${name ?? earlier} showed what was there before.`
+      : undefined;
   }
 
   async #grep(pattern: string): Promise<string[]> {

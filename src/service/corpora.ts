@@ -96,7 +96,14 @@ export class Corpora {
 
   close(): void {
     for (const commit of this.#commits) commit.close();
-    for (const corpus of this.#opened) this.ground.workspace.views.delete(corpus);
+    const { root, runtime, workspace } = this.ground;
+    for (const corpus of this.#opened) {
+      const view = workspace.views.get(corpus);
+      workspace.views.delete(corpus);
+      // What was spared for its sake can now be purged.
+      if (view && view.serial < (workspace.views.get("saved")?.serial ?? 0))
+        runtime.caretaker?.upkeepOf(root)?.();
+    }
   }
 
   async #withUnsaved(saved: WorkingTree, request: Scoping): Promise<WorkingTree> {

@@ -1,10 +1,10 @@
 import { qualifiedName } from "../src/core/outline.js";
+import { sha256 } from "../src/core/sha256.js";
 import { Edges } from "../src/graph/edges.js";
 import type { RequestContext } from "../src/service/request-context.js";
 import { withDatabase } from "../src/store/database.js";
 import { type Block, decodeBlock } from "../src/store/postings/blocks.js";
 import type { Connection } from "../src/store/sqlite.js";
-import { sha256 } from "../src/workspace/file-set.js";
 
 /** Every symbol, and every edge with its target, count and confidence, as text. */
 export async function graphFacts(context: RequestContext): Promise<Set<string>> {

@@ -1,5 +1,5 @@
+import { sha256 } from "../src/core/sha256.js";
 import { formatNumber } from "../src/text/wording.js";
-import { sha256 } from "../src/workspace/file-set.js";
 import { buildTree, diffTrees } from "../src/workspace/merkle.js";
 import { type Row, time } from "./measure.js";
 

@@ -2,13 +2,13 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { required } from "../../src/core/collections.js";
 import { Run } from "../../src/core/run.js";
+import { sha256 } from "../../src/core/sha256.js";
 import { dot, type Embedder } from "../../src/models/model.js";
 import type { Layout } from "../../src/store/layout.js";
 import { encodeVector } from "../../src/store/vectors/codec.js";
 import type { ContentVectors, Space } from "../../src/store/vectors/rows.js";
 import { WRITES } from "../../src/store/writes.js";
 import { decodeText } from "../../src/text/decode.js";
-import { sha256 } from "../../src/workspace/file-set.js";
 
 /** What the search needs to know of the stored vectors, and what exact search finds among them. */
 export interface Filled {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { packageFile } from "../core/package-files.js";
-import { sha256 } from "../workspace/file-set.js";
+import { sha256 } from "../core/sha256.js";
 
 /** The code that turns bytes into text. */
 const TEXT_MODULES = ["text/decode", "text/legacy-encoding", "text/lines"];

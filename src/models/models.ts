@@ -3,7 +3,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod";
 import { type EmbeddingSettings, type RerankingSettings, splitModelName } from "../config/model-settings.js";
 import type { Run } from "../core/run.js";
-import { sha256 } from "../workspace/file-set.js";
+import { sha256 } from "../core/sha256.js";
 import { folderFiles } from "./files/folder-files.js";
 import { hubFiles } from "./files/hub-files.js";
 import { type ModelFiles, readModelJson } from "./files/model-files.js";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sum } from "../core/collections.js";
-import { sha256 } from "../workspace/file-set.js";
+import { sha256 } from "../core/sha256.js";
 import type { DatabaseKind } from "./schema.js";
 
 /** Where one workspace's data lies under the home folder. */

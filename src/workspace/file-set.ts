@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { PathVerdict, Skip } from "../core/corpus.js";
+import { sha256 } from "../core/sha256.js";
 import { detectEncoding } from "../text/decode.js";
 
 export const MAX_FILE_BYTES = 10 * 1024 * 1024;
@@ -49,10 +49,6 @@ export class FileChangedError extends Error {
   ) {
     super(`${path} changed while it was being read.`, options);
   }
-}
-
-export function sha256(data: string | Uint8Array): string {
-  return createHash("sha256").update(data).digest("hex");
 }
 
 export function describeContent(bytes: Buffer): Content {

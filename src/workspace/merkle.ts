@@ -1,6 +1,6 @@
 import { getOrCreate, sum } from "../core/collections.js";
 import { baseName, compareText, folderOf, joinPath } from "../core/paths.js";
-import { sha256 } from "./file-set.js";
+import { sha256 } from "../core/sha256.js";
 
 /** Immutable, so trees share the subtrees they have in common. */
 export interface MerkleNode {

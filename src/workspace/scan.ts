@@ -28,7 +28,7 @@ export interface ScanOptions extends ListOptions {
 
 /** FAT's two seconds, and a margin. */
 const COARSEST_TICK_MS = 2500;
-const MAX_HELD = { bytes: 32 * 1024 * 1024, files: 1000 };
+const MAX_HELD = { bytes: 32 * 1024 * 1024, files: 4000 };
 
 /** A second write within one tick of the first leaves the stamp as it was, so a young stamp proves nothing. */
 export function canTrustStamp(file: FileTimes, now: number): boolean {
@@ -56,7 +56,7 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
         const bytes = file.size > MAX_FILE_BYTES ? undefined : readBounded(rules.root, file);
         const stamp = canTrustStamp(file, startedAt) ? file.stamp : "";
         content = { path, stamp, ...(bytes ? describeContent(bytes) : oversizedContent(file.size)) };
-        held.set(path, stamp === "" ? bytes : undefined);
+        held.set(path, earlier || stamp === "" ? bytes : undefined);
       } catch (error) {
         reportUnreadable(skipped, path, error);
         continue;
@@ -82,7 +82,7 @@ function isSame(a: TreeRecord, b: TreeRecord): boolean {
   return a.hash === b.hash && a.stamp === b.stamp && a.ctimeMs === b.ctimeMs && a.target === b.target;
 }
 
-/** A file that was just written may be written again before we need it, as a log is. The latest are kept. */
+/** A file that has just changed may change again before we need it, as a log is. The latest are kept. */
 class HeldBytes {
   readonly files: Map<string, Buffer>;
   #bytes = 0;

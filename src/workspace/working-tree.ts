@@ -1,11 +1,13 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { PathVerdict, Skip } from "../core/corpus.js";
 import { succeeding } from "../core/derived.js";
 import { codeOf, isMissingFile } from "../core/errors.js";
 import { replaceIn } from "../core/list-changes.js";
 import type { Listed } from "../core/lists.js";
-import { FileChangedError, type FileRecord, type FileSet, MAX_FILE_BYTES, sha256 } from "./file-set.js";
+import { sha256 } from "../core/sha256.js";
+import { FileChangedError, type FileRecord, type FileSet, MAX_FILE_BYTES } from "./file-set.js";
+import { readStaged } from "./git/blob-reader.js";
 import { explainVerdict } from "./ignore/explain.js";
 import type { Rules } from "./ignore/rules.js";
 
@@ -44,15 +46,18 @@ export class WorkingTree implements FileSet {
   async read(record: FileRecord): Promise<Buffer> {
     const held = this.held.get(record.path);
     if (held && sha256(held) === record.hash) return held;
-    let bytes: Buffer;
+    let cause: unknown;
     try {
-      bytes = readBounded(this.root, record);
+      const bytes = readBounded(this.root, record);
+      if (sha256(bytes) === record.hash) return bytes;
     } catch (error) {
       // The next scan finds out what became of it, and reports that.
-      throw new FileChangedError(record.path, { cause: error });
+      cause = error;
     }
-    if (sha256(bytes) !== record.hash) throw new FileChangedError(record.path);
-    return bytes;
+    // Where files keep changing, starting over would only lead to the next one that has.
+    const staged = await readStaged(this.root, record.target ?? record.path);
+    if (staged && sha256(staged) === record.hash) return staged;
+    throw new FileChangedError(record.path, { cause });
   }
 
   /** As `rules` have it, which leave out this one path more. */
@@ -69,13 +74,8 @@ export class WorkingTree implements FileSet {
   checkAsOf(record: FileRecord, time: number): void {
     const { path, target = path, ctimeMs, isUnsaved } = record;
     if (isUnsaved) return;
-    try {
-      const now = lstatSync(join(this.root, target)).ctimeMs;
-      if (now === ctimeMs || now > time) return;
-    } catch (error) {
-      if (codeOf(error) === undefined) throw error;
-    }
-    throw new FileChangedError(path);
+    const now = changedAt(join(this.root, target));
+    if (now !== ctimeMs && now <= time) throw new FileChangedError(path);
   }
 
   async explain(path: string): Promise<PathVerdict> {
@@ -88,6 +88,16 @@ export class WorkingTree implements FileSet {
       if (!isMissingFile(error)) throw error;
       return { path, status: "missing", reason: "does not exist" };
     }
+  }
+}
+
+/** For a file that is gone, the time of the folder that it has left. */
+function changedAt(file: string): number {
+  try {
+    return lstatSync(file).ctimeMs;
+  } catch (error) {
+    if (codeOf(error) === undefined || dirname(file) === file) throw error;
+    return changedAt(dirname(file));
   }
 }
 

@@ -1,12 +1,12 @@
 import { qualifiedName } from "../../src/core/outline.js";
 import { Run } from "../../src/core/run.js";
+import { sha256 } from "../../src/core/sha256.js";
 import { LinkGraph } from "../../src/graph/link-graph.js";
 import { LinkSet } from "../../src/graph/link-set.js";
 import { Project } from "../../src/graph/project.js";
 import { updateLinks } from "../../src/graph/update.js";
 import { grammarOf, languageOf } from "../../src/outline/languages.js";
 import { outlineText } from "../../src/outline/outliner.js";
-import { sha256 } from "../../src/workspace/file-set.js";
 
 const outlines = new Map();
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sha256 } from "../../src/workspace/file-set.js";
+import { sha256 } from "../../src/core/sha256.js";
 import { buildTree, diffTrees, updateTree } from "../../src/workspace/merkle.js";
 
 const treeOf = (files) =>

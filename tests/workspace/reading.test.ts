@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, statSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
 import iconv from "iconv-lite";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Run } from "../../src/core/run.js";
-import { sha256 } from "../../src/workspace/file-set.js";
+import { sha256 } from "../../src/core/sha256.js";
 import { Rules } from "../../src/workspace/ignore/rules.js";
 import { canTrustStamp, scanWorkingTree } from "../../src/workspace/scan.js";
 import { folder, newService, packOf, repository, stubs } from "../support/workspace.js";
@@ -126,4 +126,30 @@ test("a file that changes during a request makes the request start over", async 
     .generateContext(workspace.root, { task: "newName" }, { onProgress })
     .finally(() => now.mockRestore());
   expect(text).toContain("newName = 22");
+});
+
+test("a file that changes after the scan is still read as it was, if git or an earlier change has its bytes", async () => {
+  const repo = repository().commit({ "app/clean.ts": "clean", "app/busy.ts": "first" });
+  repo.write({ "app/untracked.ts": "untracked" });
+  // Old enough for their stamps to be trusted, so the first scan holds none of them.
+  const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 60_000);
+  onTestFinished(() => now.mockRestore());
+  const options = { useGitignore: true, useAiIgnore: true, unignore: [], ownPlaces: {} };
+  const scan = (earlier?) =>
+    scanWorkingTree(
+      new Rules(repo.at("app"), options),
+      { earlier, known: (path) => earlier?.records.find((each) => each.path === path) },
+      new Run(),
+    );
+  const first = await scan();
+  repo.write({ "app/busy.ts": "second" });
+  const tree = await scan(first);
+  repo.write({ "app/busy.ts": "third", "app/untracked.ts": "changed" }).remove("app/clean.ts");
+
+  const [busy, clean, untracked] = tree.records;
+  expect(`${await tree.read(busy)} ${await tree.read(clean)}`).toBe("second clean");
+  await expect(tree.read(untracked)).rejects.toThrow("untracked.ts changed");
+  // A file that went after the request began tells of no lost event.
+  expect(() => tree.checkAsOf(clean, clean.ctimeMs)).not.toThrow();
+  expect(() => tree.checkAsOf(clean, Date.now())).toThrow("clean.ts changed");
 });

@@ -1,10 +1,10 @@
 import { DEFAULT_EMBEDDER } from "../../config/model-settings.js";
 import type { FileRef } from "../../core/corpus.js";
 import type { MeaningQuery, Nearness } from "../../core/meaning.js";
+import { sha256 } from "../../core/sha256.js";
 import { dot, type Embedder, ModelError } from "../../models/model.js";
 import { withFreeLock, withWriterLock } from "../../store/writer-lock.js";
 import { redactSecrets } from "../../text/secrets.js";
-import { sha256 } from "../../workspace/file-set.js";
 import { sourcesFor } from "../view.js";
 import { catchUp, deferRest, describeLack } from "./catch-up.js";
 import { clip } from "./chunk-texts.js";

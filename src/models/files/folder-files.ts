@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "../../workspace/file-set.js";
+import { sha256 } from "../../core/sha256.js";
 import { ModelError } from "../model.js";
 import type { ModelFiles } from "./model-files.js";
 

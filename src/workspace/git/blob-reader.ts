@@ -1,4 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { RepobriefError } from "../../core/errors.js";
 import { cannotStartGit, gitFailure, spawnGit } from "./run-git.js";
 
 interface Request {
@@ -64,7 +65,7 @@ export class BlobReader {
   }
 
   #readHeader(header: string): void {
-    const size = header.split(" ")[2];
+    const size = /^[0-9a-f]+ \w+ (\d+)$/.exec(header)?.[1];
     if (size === undefined) this.#requests.shift()?.reject(gitFailure("cat-file", header));
     else this.#size = Number(size);
   }
@@ -72,5 +73,19 @@ export class BlobReader {
   #fail(error: Error): void {
     this.#failure ??= error;
     for (const request of this.#requests.splice(0)) request.reject(this.#failure);
+  }
+}
+
+/** A file as git's index has it. Undefined if git has no such file, or cannot be asked. */
+export async function readStaged(folder: string, path: string): Promise<Buffer | undefined> {
+  if (/[\r\n]/.test(path)) return undefined;
+  const reader = new BlobReader(folder);
+  try {
+    return await reader.read(`:0:./${path}`);
+  } catch (error) {
+    if (error instanceof RepobriefError) return undefined;
+    throw error;
+  } finally {
+    reader.close();
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { sha256 } from "../file-set.js";
+import { sha256 } from "../../core/sha256.js";
 import { gitFailure, tryGit } from "./run-git.js";
 
 export interface Commit {

@@ -9,9 +9,8 @@ export interface Invocation {
   service: CommandService;
   workspace: string;
   call: CallOptions;
-  stdin: Streams["stdin"];
-  /** These two are for a command that has things to say before it ends. */
   streams: Streams;
+  /** For a command that has things to say before it ends. */
   terminal: Terminal;
 }
 

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { messageOf, RepobriefError } from "../core/errors.js";
-import { packageFile } from "../core/package-files.js";
+import { packageManifest } from "../core/package-files.js";
 import { type CommandDefinition, examples } from "./command.js";
 import { changes } from "./commands/changes.js";
 import { grep } from "./commands/grep.js";
@@ -50,7 +49,7 @@ export async function runCli(
   streams: Streams,
   onStart?: (command: CommandDefinition) => void,
 ): Promise<number> {
-  const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+  const { version, description } = packageManifest();
   const program = new Command("repobrief")
     .description(description)
     .option("-C, --directory <dir>", "the workspace (default: the current folder)")
@@ -95,10 +94,7 @@ async function execute(definition: CommandDefinition, command: Command, streams:
   const service = commandService(workspace);
   try {
     const call = { onProgress: terminal.progress.bind(terminal) };
-    const outcome = await definition.run(
-      { service, workspace, call, stdin: streams.stdin, streams, terminal },
-      command,
-    );
+    const outcome = await definition.run({ service, workspace, call, streams, terminal }, command);
     terminal.clearProgress();
     if (!outcome) return 0;
     const text = flags.json ? `${JSON.stringify(outcome.reply, null, 2)}\n` : outcome.text;

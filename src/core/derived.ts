@@ -5,7 +5,7 @@ import type { Run } from "./run.js";
 /** How to get a value from a list, and how to get it for less from that of a list which is much the same. */
 export interface Recipe<Item, Value> {
   make(list: readonly Item[]): Value;
-  /** It must leave `earlier` fit for use, since a request in flight may hold it. */
+  /** It must leave `earlier` fit for use, unless no caller holds a value while other requests run. */
   update(earlier: Value, change: ListChange, list: readonly Item[]): Value;
 }
 

@@ -120,8 +120,7 @@ export function placesIn(list: readonly Listed[], other: readonly Listed[]): Int
     for (const [at, { path }] of other.entries()) places[indexOfPath(list, path) ?? -1] = at;
     return places;
   }
-  const change = list === other ? { kept: [0, 0, list.length] } : compareLists(list, other);
-  forEachRun(change, (from, to, length) => {
+  forEachRun(compareLists(list, other), (from, to, length) => {
     for (let at = 0; at < length; at++) places[from + at] = to + at;
   });
   return places;

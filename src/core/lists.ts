@@ -30,18 +30,14 @@ export function rangeBelow(list: readonly Listed[], folder: string): [start: num
   return folder === "" ? [0, list.length] : [placeOf(list, `${folder}/`), placeOf(list, `${folder}0`)];
 }
 
-/** What lies directly in a folder. */
-export function entriesIn<T extends Listed>(
-  list: readonly T[],
-  folder: string,
-): { files: T[]; folders: string[] } {
-  const entries = { files: [] as T[], folders: [] as string[] };
+/** The files directly in a folder. */
+export function filesIn<T extends Listed>(list: readonly T[], folder: string): T[] {
+  const files: T[] = [];
   for (let [at, end] = rangeBelow(list, folder); at < end; ) {
     const item = list[at] as T;
     const slash = item.path.indexOf("/", folder === "" ? 0 : folder.length + 1);
-    if (slash < 0) entries.files.push(item);
-    else entries.folders.push(item.path.slice(0, slash));
+    if (slash < 0) files.push(item);
     at = slash < 0 ? at + 1 : placeOf(list, `${item.path.slice(0, slash)}0`);
   }
-  return entries;
+  return files;
 }

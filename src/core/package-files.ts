@@ -6,6 +6,6 @@ export function packageFile(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }
 
-export function packageVersion(): string {
-  return JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version;
+export function packageManifest(): { version: string; description: string } {
+  return JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
 }

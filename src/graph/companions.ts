@@ -1,7 +1,7 @@
 import { pathLookup } from "../core/columns.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { roleOf } from "../core/file-role.js";
-import { entriesIn } from "../core/lists.js";
+import { filesIn } from "../core/lists.js";
 import { baseName, folderOf, stemOf } from "../core/paths.js";
 import { isDocument } from "./guesses.js";
 import { familyOf } from "./languages/registry.js";
@@ -36,8 +36,8 @@ export class Companions {
 
   /** `docs/cart.md` for `cart.ts`, and the README of its folder. */
   docsOf(file: CorpusFile): string[] {
-    const readmes = entriesIn(this.files, folderOf(file.path))
-      .files.map(({ path }) => path)
+    const readmes = filesIn(this.files, folderOf(file.path))
+      .map(({ path }) => path)
       .filter((path) => /^readme\b/i.test(baseName(path)));
     return [...new Set([...this.#namedAfter(file, isDocument), ...readmes])].filter(
       (path) => path !== file.path,

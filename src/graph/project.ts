@@ -1,7 +1,7 @@
 import { getOrCreate, required } from "../core/collections.js";
 import { pathLookup } from "../core/columns.js";
 import type { Corpus, CorpusFile } from "../core/corpus.js";
-import { entriesIn, findPath } from "../core/lists.js";
+import { filesIn, findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
 import { baseName } from "../core/paths.js";
 import { namesOf, probeOf } from "./probes.js";
@@ -55,9 +55,7 @@ export class Project {
   /** The files directly in a folder. */
   filesIn(folder: string): readonly string[] {
     this.probes.add(probeOf.folder(folder));
-    return getOrCreate(this.#byFolder, folder, () =>
-      entriesIn(this.files, folder).files.map(({ path }) => path),
-    );
+    return getOrCreate(this.#byFolder, folder, () => filesIn(this.files, folder).map(({ path }) => path));
   }
 
   filesNamed(name: string): readonly string[] {

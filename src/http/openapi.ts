@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { packageVersion } from "../core/package-files.js";
+import { packageManifest } from "../core/package-files.js";
 import { NO_OPTIONS, OPERATIONS } from "./operations.js";
 import { ERROR, REPLIES } from "./replies.js";
 import { jsonSchemaOf, REST_PREFIX, ROUTES } from "./rest.js";
@@ -46,7 +46,7 @@ export function openApiDocument(): object {
   const events = "`context-updated` and `warning` events";
   return {
     openapi: "3.1.0",
-    info: { title: "repobrief", version: packageVersion() },
+    info: { title: "repobrief", version: packageManifest().version },
     // Beside this document, wherever a host has mounted it.
     servers: [{ url: "." }],
     security: [{ bearer: [] }],

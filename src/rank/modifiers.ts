@@ -1,6 +1,6 @@
 import type { RankingSettings } from "../config/settings-schema.js";
 import { HOUR_MS } from "../core/clock.js";
-import { entriesIn, findPath } from "../core/lists.js";
+import { filesIn, findPath } from "../core/lists.js";
 import { folderOf } from "../core/paths.js";
 import { Companions } from "../graph/companions.js";
 import type { Search } from "../retrieve/retriever.js";
@@ -36,7 +36,7 @@ export async function measureModifiers(search: Search, targets: readonly string[
   const [graph, files] = [await corpus.graph(), await corpus.files()];
   const companions = new Companions(files);
   for (const folder of new Set(targets.map(folderOf)))
-    for (const { path } of entriesIn(findings.files, folder).files)
+    for (const { path } of filesIn(findings.files, folder))
       if (!targets.includes(path)) findings.measure("target-folder", path, 1);
   for (const file of targets.flatMap((path) => findPath(files, path) ?? [])) {
     for (const { path } of [...graph.dependenciesOf(file.path), ...graph.dependentsOf(file.path)])

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { defaultHome, defaultUserSettingsFile } from "../config/settings.js";
 import { codeOf } from "../core/errors.js";
-import { packageFile, packageVersion } from "../core/package-files.js";
+import { packageFile, packageManifest } from "../core/package-files.js";
+import { sha256 } from "../core/sha256.js";
 
 /** How commands find a running server. It lies in the home folder, which only its owner can read. */
 export interface ServerNote {
@@ -28,10 +28,8 @@ export function currentSetup(): string {
   const variables = Object.entries(process.env)
     .filter(([name, value]) => value && SETUP.test(name))
     .sort();
-  const build = [packageVersion(), statSync(packageFile("dist/index.js")).mtimeMs];
-  return createHash("sha256")
-    .update(JSON.stringify([build, defaultUserSettingsFile(), variables]))
-    .digest("hex");
+  const build = [packageManifest().version, statSync(packageFile("dist/index.js")).mtimeMs];
+  return sha256(JSON.stringify([build, defaultUserSettingsFile(), variables]));
 }
 
 /** By file. What cannot be read is no server to use, and the command then does the work itself. */

@@ -1,6 +1,6 @@
 import { groupBy, maxOf } from "../core/collections.js";
 import type { Graph } from "../core/graph.js";
-import { entriesIn } from "../core/lists.js";
+import { filesIn } from "../core/lists.js";
 import { folderOf } from "../core/paths.js";
 import { type Findings, Tally } from "./findings.js";
 import { answerRelation, surenessOf } from "./graph/relations.js";
@@ -61,7 +61,7 @@ function measureUsed(findings: Findings, leads: readonly Lead[], edges: Graph): 
 function measureBeside(findings: Findings, leads: readonly Lead[]): void {
   const total = new Tally();
   for (const [folder, inside] of groupBy(leads, ({ file }) => folderOf(file.path)))
-    for (const { path } of entriesIn(findings.files, folder).files)
+    for (const { path } of filesIn(findings.files, folder))
       for (const { file, chance } of inside) if (file.path !== path) total.add(path, chance);
   findings.measureAll("beside-best", total, Math.sqrt);
 }

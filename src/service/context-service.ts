@@ -6,7 +6,7 @@ import { type InitResult, writeStarterFiles } from "../config/starter-files.js";
 import { type Clock, systemClock } from "../core/clock.js";
 import type { PathVerdict } from "../core/corpus.js";
 import { RepobriefError } from "../core/errors.js";
-import { type CallOptions, Run } from "../core/run.js";
+import type { CallOptions } from "../core/run.js";
 import type { GrepResult } from "../pack/grep.js";
 import type { RenderedCodeMap } from "../pack/map.js";
 import type { References } from "../pack/refs/refs.js";
@@ -18,10 +18,10 @@ import { type Changes, getChanges } from "./changes.js";
 import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
 import { type EditorReply, setWorkingSet } from "./editor.js";
 import { grep } from "./grep.js";
+import { Jobs } from "./jobs.js";
 import type { ContextUpdate, ServiceWarning } from "./keeper.js";
 import { Keepers } from "./keepers.js";
 import { resolveWorkspace } from "./locations.js";
-import { backgroundPace } from "./pace.js";
 import { getQueries, type QueryLog } from "./query-log.js";
 import { getReferences } from "./refs.js";
 import type { RequestContext } from "./request-context.js";
@@ -72,9 +72,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   readonly roots: readonly string[];
   readonly #keepers: Keepers;
   readonly #runtime: Runtime;
-  /** The requests in flight, and how to abort each. */
-  readonly #active = new Map<Promise<unknown>, AbortController>();
-  #requestCount = 0;
+  readonly #jobs = new Jobs();
   #isClosed = false;
 
   constructor({
@@ -93,13 +91,13 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     const worker = new Background(background, runtime, (root) =>
       this.#isClosed
         ? Promise.resolve()
-        : this.#track({}, (run) => finishVectors({ root, run, runtime }), true),
+        : this.#jobs.inBackground(undefined, (run) => finishVectors({ root, run, runtime })),
     );
     runtime.defer = async (root) => !this.#isClosed && worker.start(root);
     runtime.caretaker = this.#keepers = new Keepers(
       {
         runtime,
-        track: (signal, work) => this.#track({ signal }, work, true),
+        track: (signal, work) => this.#jobs.inBackground(signal, work),
         hasListeners: () => this.listenerCount("context-updated") > 0,
         announce: (update) => this.emit("context-updated", update),
         warn: (warning) => this.emit("warning", warning),
@@ -191,7 +189,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     const root = this.#resolve(workspace);
     // A monitor asks all day, which must not keep an idle workspace open.
     this.#keepers.keep(root);
-    return this.#track({}, (run) =>
+    return this.#jobs.request({}, (run) =>
       attempt({ root, run, runtime: this.#runtime }, async (context) => getMetrics(context)),
     );
   }
@@ -268,8 +266,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     this.#isClosed = true;
     this.#keepers.stop();
     this.emit("close");
-    for (const controller of this.#active.values()) controller.abort(closedError());
-    await Promise.allSettled(this.#active.keys());
+    await this.#jobs.abortAll(closedError());
     await this.#runtime.close();
   }
 
@@ -292,27 +289,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   ): Promise<T> {
     const root = this.#resolve(workspace);
     this.#keepers.use(root);
-    return this.#track(options, (run) => attempt({ root, run, runtime: this.#runtime }, action));
-  }
-
-  /** Runs work that `close` aborts and waits for. */
-  async #track<T>(
-    options: CallOptions | undefined,
-    work: (run: Run) => Promise<T>,
-    isBackground = false,
-  ): Promise<T> {
-    const controller = new AbortController();
-    const signal = options?.signal ? AbortSignal.any([options.signal, controller.signal]) : controller.signal;
-    const pace = isBackground ? backgroundPace(() => this.#requestCount > 0) : undefined;
-    const result = work(new Run({ ...options, signal }, pace));
-    if (!isBackground) this.#requestCount++;
-    this.#active.set(result, controller);
-    try {
-      return await result;
-    } finally {
-      this.#active.delete(result);
-      if (!isBackground) this.#requestCount--;
-    }
+    return this.#jobs.request(options, (run) => attempt({ root, run, runtime: this.#runtime }, action));
   }
 
   #resolve(workspace: string): string {

@@ -62,14 +62,12 @@ export class Corpora {
       useGitignore === usual.useGitignore && useAiIgnore === usual.useAiIgnore && unignore.length === 0;
 
     if (hasUsualRules && request.ref === undefined) {
-      const saved = await this.workingTree();
+      const saved = await workspace.current(usual, run);
       const edited = await this.#withUnsaved(saved, request);
-      for (const [use, { records }] of [
-        ["saved", saved],
-        ["edited", edited],
-      ] as const)
-        if (use === "saved" || this.editorFor(request))
-          workspace.views.set(use, await sourcesOf(records, settings.parsing.languages, run));
+      const { languages } = settings.parsing;
+      workspace.views.set("saved", await sourcesOf(saved.records, languages, run));
+      if (this.editorFor(request))
+        workspace.views.set("edited", await sourcesOf(edited.records, languages, run));
       const outputPath = output && toWorkspacePath(root, output);
       return {
         corpus: await this.#corpusOf(outputPath ? edited.without(outputPath, rules()) : edited, true),
@@ -97,13 +95,7 @@ export class Corpora {
   close(): void {
     for (const commit of this.#commits) commit.close();
     const { root, runtime, workspace } = this.ground;
-    for (const corpus of this.#opened) {
-      const view = workspace.views.get(corpus);
-      workspace.views.delete(corpus);
-      // What was spared for its sake can now be purged.
-      if (view && view.serial < (workspace.views.get("saved")?.serial ?? 0))
-        runtime.caretaker?.upkeepOf(root)?.();
-    }
+    for (const corpus of this.#opened) if (workspace.dropView(corpus)) runtime.caretaker?.upkeepOf(root)?.();
   }
 
   async #withUnsaved(saved: WorkingTree, request: Scoping): Promise<WorkingTree> {

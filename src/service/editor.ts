@@ -1,6 +1,5 @@
-import { RepobriefError } from "../core/errors.js";
 import { UnsavedTexts } from "../workspace/unsaved.js";
-import { toTarget } from "./locations.js";
+import { targetInside } from "./locations.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 import type { Runtime } from "./runtime.js";
@@ -30,14 +29,10 @@ export async function setWorkingSet(
   const { openFiles = [], cursor, unsaved = [] } = request;
   const tree = await context.workingTree();
   const inside = (named: string): string[] => {
-    try {
-      return [toTarget(root, named)];
-    } catch (error) {
-      // An editor has all sorts of files open.
-      if (!(error instanceof RepobriefError && error.code === "path_outside_workspace")) throw error;
-      run.warn(`${error.message} It counts for nothing.`);
-      return [];
-    }
+    const path = targetInside(root, named);
+    // An editor has all sorts of files open.
+    if (path === undefined) run.warn(`${named} is outside the workspace ${root}. It counts for nothing.`);
+    return path === undefined ? [] : [path];
   };
   const texts = new Map(
     unsaved.flatMap(({ path, text }) => inside(path).map((each) => [each, text] as const)),

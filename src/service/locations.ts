@@ -40,17 +40,20 @@ export function resolveLinks(path: string): string {
   }
 }
 
-/** A named path, however it is spelt, as a path from the root. */
-export function toTarget(root: string, named: string): string {
+/** A named path, however it is spelt, as a path from the root. Undefined if it lies outside. */
+export function targetInside(root: string, named: string): string | undefined {
   const absolute = resolve(root, named);
   const path =
     toWorkspacePath(root, absolute) ??
     toWorkspacePath(root, join(resolveLinks(dirname(absolute)), basename(absolute))) ??
     (resolveLinks(absolute) === root ? "" : undefined);
-  if (path === undefined) {
-    const hint = "Choose a workspace that holds it, with -C DIR.";
-    throw new RepobriefError("path_outside_workspace", `${named} is outside the workspace ${root}.`, hint);
-  }
   // Without its `./`, a glob would match at any depth.
-  return /^\.\/[^/]*[*?][^/]*$/.test(named) ? `./${path}` : path;
+  return path !== undefined && /^\.\/[^/]*[*?][^/]*$/.test(named) ? `./${path}` : path;
+}
+
+export function toTarget(root: string, named: string): string {
+  const path = targetInside(root, named);
+  if (path !== undefined) return path;
+  const hint = "Choose a workspace that holds it, with -C DIR.";
+  throw new RepobriefError("path_outside_workspace", `${named} is outside the workspace ${root}.`, hint);
 }

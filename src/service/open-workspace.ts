@@ -80,6 +80,13 @@ export class OpenWorkspace {
     return scanWorkingTree(rules, { known }, run);
   }
 
+  /** Tells whether that state was an old one, so that what was spared for its sake can now be purged. */
+  dropView(user: unknown): boolean {
+    const view = this.views.get(user);
+    this.views.delete(user);
+    return view !== undefined && view.serial < (this.views.get("saved")?.serial ?? 0);
+  }
+
   /** For after the stat cache was emptied. */
   forgetStats(): void {
     this.#saved = [];

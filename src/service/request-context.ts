@@ -1,7 +1,6 @@
 import { loadSettings } from "../config/settings.js";
 import type { Settings } from "../config/settings-schema.js";
 import { RETRIEVER_NAMES } from "../config/values.js";
-import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
@@ -15,7 +14,7 @@ import { SIGNALS } from "../retrieve/signals.js";
 import { nearest } from "../text/wording.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
 import { Corpora, type Scoping } from "./corpora.js";
-import { toTarget } from "./locations.js";
+import { targetInside, toTarget } from "./locations.js";
 import type { OpenWorkspace } from "./open-workspace.js";
 import type { Runtime } from "./runtime.js";
 
@@ -103,15 +102,10 @@ export class RequestContext {
 
   survey(request: Scoping): SurveyRequest {
     const inEditor = this.#corpora.editorFor(request)?.openFiles ?? [];
-    const openFiles = [...new Set([...(request.openFiles ?? []), ...inEditor])].map((path) => {
-      try {
-        return toTarget(this.root, path);
-      } catch (error) {
-        // It then matches no file of the workspace, which is a warning.
-        if (error instanceof RepobriefError && error.code === "path_outside_workspace") return path;
-        throw error;
-      }
-    });
+    // One outside then matches no file of the workspace, which is a warning.
+    const openFiles = [...new Set([...(request.openFiles ?? []), ...inEditor])].map(
+      (path) => targetInside(this.root, path) ?? path,
+    );
     return {
       selection: this.selection(request),
       openFiles,

@@ -68,7 +68,7 @@ export const pack: CommandDefinition = {
     );
   },
 
-  async run({ service, workspace, call, stdin }, command): Promise<Outcome> {
+  async run({ service, workspace, call, streams: { stdin } }, command): Promise<Outcome> {
     const flags = command.opts<PackFlags>();
     if (flags.stdin && flags.task === "-") {
       const hint = "Give the task or the paths on the command line.";

@@ -75,7 +75,7 @@ export const search: CommandDefinition = {
     );
   },
 
-  async run({ service, workspace, call, stdin }, command): Promise<Outcome> {
+  async run({ service, workspace, call, streams: { stdin } }, command): Promise<Outcome> {
     const flags = command.opts<SearchFlags>();
     const { limit, phase, include, ref, tokenizer, secrets, explain, rerank } = flags;
     const query = command.args.join(" ");

@@ -41,7 +41,7 @@ export class SegmentReader {
 }
 
 /** Visits a block's terms for as long as `visit` asks for more. */
-export function forEachList(
+function forEachList(
   { firstTerm, bytes }: Block,
   visit: (term: number, start: number, end: number) => boolean,
 ): void {

@@ -7,6 +7,7 @@ const LAYERS = [
   "text",
   "config",
   "workspace",
+  "builders",
   "outline",
   "graph",
   "remote",
@@ -16,6 +17,7 @@ const LAYERS = [
   "retrieve",
   "rank",
   "pack",
+  "briefs",
   "service",
   "relay",
   "http",
@@ -23,7 +25,7 @@ const LAYERS = [
 ];
 
 /** These read through a `Corpus`, never from the disk or the database. */
-const CORPUS_READERS = ["graph", "retrieve", "rank", "pack"];
+const CORPUS_READERS = ["graph", "retrieve", "rank", "pack", "briefs"];
 const STORAGE = /^(workspace|remote|store|indexer|node:(fs|child_process|net|http)\b.*)$/;
 const SPECIFIER = /(?:\bfrom|\bimport)\s*\(?\s*"([^"]+)"/g;
 

@@ -1,8 +1,53 @@
-import { realpathSync } from "node:fs";
-import { join } from "node:path";
+import { realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
 import { toWorkspacePath } from "../core/paths.js";
 
 /** Where an existing workspace path leads once links are followed; undefined when that is outside. */
 export function realWorkspacePath(root: string, path: string): string | undefined {
   return toWorkspacePath(realpathSync(root), realpathSync(join(root, path)));
+}
+
+/** Resolves the links in as much of an absolute path as can be reached. */
+export function resolveLinks(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (dirname(path) === path) throw error;
+    return join(resolveLinks(dirname(path)), basename(path));
+  }
+}
+
+/** A named path, however it is spelt, as a path from the root. Undefined if it lies outside. */
+export function targetInside(root: string, named: string): string | undefined {
+  const absolute = resolve(root, named);
+  const path =
+    toWorkspacePath(root, absolute) ??
+    toWorkspacePath(root, join(resolveLinks(dirname(absolute)), basename(absolute))) ??
+    (resolveLinks(absolute) === root ? "" : undefined);
+  // Without its `./`, a glob would match at any depth.
+  return path !== undefined && /^\.\/[^/]*[*?][^/]*$/.test(named) ? `./${path}` : path;
+}
+
+export function toTarget(root: string, named: string): string {
+  const path = targetInside(root, named);
+  if (path !== undefined) return path;
+  const hint = "Choose a workspace that holds it, with -C DIR.";
+  throw new RepobriefError("path_outside_workspace", `${named} is outside the workspace ${root}.`, hint);
+}
+
+/** One spelling for one folder, so that it has one index. */
+export function resolveFolder(folder: string): string {
+  let cause = "is not a folder";
+  try {
+    const real = realpathSync.native(folder);
+    if (statSync(real).isDirectory()) return real;
+  } catch (error) {
+    cause = isMissingFile(error) ? "does not exist" : `cannot be opened: ${messageOf(error)}`;
+  }
+  throw new RepobriefError(
+    "workspace_not_found",
+    `The workspace ${folder} ${cause}.`,
+    "Name a folder that holds code.",
+  );
 }

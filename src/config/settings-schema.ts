@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { SECRET_MODES } from "../text/secret-guard.js";
 import { TOKENIZER_NAMES } from "../text/tokenizer.js";
 import {
   DEFAULT_MODEL_SETTINGS,
@@ -6,18 +7,7 @@ import {
   type ModelSettings,
   rerankingSchema,
 } from "./model-settings.js";
-import {
-  amount,
-  budget,
-  count,
-  FORMAT_NAMES,
-  flag,
-  list,
-  oneOf,
-  SECRET_MODES,
-  signed,
-  weight,
-} from "./values.js";
+import { amount, budget, count, FORMAT_NAMES, flag, list, oneOf, signed, weight } from "./values.js";
 
 const selection = z.object({
   patterns: list.describe("Globs for the files to use when none are named."),

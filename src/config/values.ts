@@ -79,9 +79,6 @@ export const flag: z.ZodType<boolean, boolean | string> = z.union(
 export const FORMAT_NAMES = ["xml", "markdown", "plain"] as const;
 export type FormatName = (typeof FORMAT_NAMES)[number];
 
-export const SECRET_MODES = ["warn", "redact", "fail"] as const;
-export type SecretMode = (typeof SECRET_MODES)[number];
-
 export const RETRIEVER_NAMES = ["keyword", "semantic", "graph", "local", "history"] as const;
 export type RetrieverName = (typeof RETRIEVER_NAMES)[number];
 

@@ -1,7 +1,7 @@
+import { resolveLinks } from "../config/real-path.js";
 import { getOrCreate } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
 import type { ServedService } from "../service/callable.js";
-import { resolveLinks } from "../service/locations.js";
 import type { Metrics } from "../service/upkeep.js";
 
 type Labels = Record<string, string | number>;

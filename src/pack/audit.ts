@@ -2,11 +2,11 @@ import { required } from "../core/collections.js";
 import type { Corpus, CorpusFile } from "../core/corpus.js";
 import { coversLine } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
+import type { SecretGuard } from "../text/secret-guard.js";
 import { listSome, printablePath } from "../text/wording.js";
 import type { MappedFile } from "./code-map.js";
 import type { Entry } from "./plan/plan.js";
 import { shownSignatures } from "./plan/signatures.js";
-import type { SecretGuard } from "./secret-guard.js";
 
 const PATHS_NAMED = 5;
 

@@ -1,12 +1,12 @@
-import type { SecretMode } from "../config/values.js";
 import { groupBy, required } from "../core/collections.js";
 import type { Corpus } from "../core/corpus.js";
 import { type CodeSymbol, qualifiedName, rangeOf, type SymbolKind } from "../core/outline.js";
 import { mergeRanges, subtractRanges } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
 import { Lines } from "../text/lines.js";
+import type { SecretMode } from "../text/secret-guard.js";
+import { type SecretFinding, SecretGuard } from "../text/secret-guard.js";
 import { warnOfProblems } from "./audit.js";
-import { type SecretFinding, SecretGuard } from "./secret-guard.js";
 
 export interface SymbolChange {
   path: string;

@@ -1,4 +1,3 @@
-import type { SecretMode } from "../config/values.js";
 import { inBatches } from "../core/batches.js";
 import type { Corpus, CorpusFile, Skip } from "../core/corpus.js";
 import { isWithin } from "../core/paths.js";
@@ -6,8 +5,9 @@ import type { Run } from "../core/run.js";
 import type { Matcher } from "../retrieve/grep/matcher.js";
 import type { Haystack } from "../retrieve/grep/matching-lines.js";
 import type { RequiredLiterals } from "../retrieve/grep/required-literals.js";
+import type { SecretMode } from "../text/secret-guard.js";
+import { type SecretFinding, SecretGuard } from "../text/secret-guard.js";
 import { type GrepMatch, MatchList } from "./match-list.js";
-import { type SecretFinding, SecretGuard } from "./secret-guard.js";
 import { chosenFiles, type SelectionRequest, select } from "./select/selection.js";
 import { skipsWithin } from "./select/skips.js";
 

@@ -1,8 +1,9 @@
-import type { SecretMode } from "../config/values.js";
 import type { Corpus, Skip } from "../core/corpus.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import type { WorkingSet } from "../rank/working-set.js";
+import type { SecretMode } from "../text/secret-guard.js";
+import { type SecretFinding, SecretGuard } from "../text/secret-guard.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import { plural, printablePath } from "../text/wording.js";
 import { auditEntries, warnOfFiles } from "./audit.js";
@@ -18,7 +19,6 @@ import { shortfall } from "./plan/omissions.js";
 import { type Omission, Plan } from "./plan/plan.js";
 import { Sheets } from "./plan/sheet.js";
 import { hasParser, signatureBlock } from "./plan/signatures.js";
-import { type SecretFinding, SecretGuard } from "./secret-guard.js";
 import { chosenFiles } from "./select/selection.js";
 import { createSurveyor, type SurveyRequest } from "./surveyor.js";
 

@@ -1,8 +1,8 @@
 import type { LineRange } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import { Lines } from "../text/lines.js";
+import type { SecretGuard } from "../text/secret-guard.js";
 import { plural, printablePath } from "../text/wording.js";
-import type { SecretGuard } from "./secret-guard.js";
 
 export interface GrepMatch {
   path: string;

@@ -1,4 +1,4 @@
-import type { FormatName, PhaseName, SecretMode } from "../config/values.js";
+import type { FormatName, PhaseName } from "../config/values.js";
 import type { Corpus, Skip } from "../core/corpus.js";
 import type { LineRange } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
@@ -8,6 +8,8 @@ import type { Signal } from "../rank/weights.js";
 import type { WorkingSet } from "../rank/working-set.js";
 import { largestFitting } from "../text/fitting.js";
 import { shorten } from "../text/lines.js";
+import type { SecretMode } from "../text/secret-guard.js";
+import { type SecretFinding, SecretGuard } from "../text/secret-guard.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import { formatNumber } from "../text/wording.js";
 import { auditEntries, warnOfFiles } from "./audit.js";
@@ -24,7 +26,6 @@ import type { Strategy } from "./plan/brief.js";
 import { type Entry, type Omission, Plan } from "./plan/plan.js";
 import { Sheets } from "./plan/sheet.js";
 import { chooseStrategy } from "./plan/strategy.js";
-import { type SecretFinding, SecretGuard } from "./secret-guard.js";
 import { chosenFiles } from "./select/selection.js";
 import { createSurveyor, type SurveyRequest } from "./surveyor.js";
 

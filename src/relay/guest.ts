@@ -1,12 +1,12 @@
 import { connect } from "node:net";
 import { resolve } from "node:path";
+import { resolveFolder } from "../config/real-path.js";
 import { codeOf, RepobriefError } from "../core/errors.js";
 import { toWorkspacePath } from "../core/paths.js";
 import type { CallOptions } from "../core/run.js";
 import { errorFrom } from "../core/thread.js";
 import { type Call, type Calls, callsThrough, perform, SCOPED_CALLS } from "../service/callable.js";
 import type { ContextService } from "../service/context-service.js";
-import { resolveFolder } from "../service/locations.js";
 import { currentSetup, isOwn, readNotes, removeNote } from "./notes.js";
 import { HEARTBEAT_MS, type Message, receive, send } from "./protocol.js";
 

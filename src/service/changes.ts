@@ -3,7 +3,7 @@ import { byPath, folderOf } from "../core/paths.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import { merkleTreeOf } from "../indexer/merkle-trees.js";
 import { changedSymbols, type SymbolChange } from "../pack/changes.js";
-import type { SecretFinding } from "../pack/secret-guard.js";
+import type { SecretFinding } from "../text/secret-guard.js";
 import { diffTrees, type MerkleNode, type TreeDiff } from "../workspace/merkle.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";

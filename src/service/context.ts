@@ -1,3 +1,4 @@
+import { toTarget } from "../config/real-path.js";
 import type { PathVerdict, Skip } from "../core/corpus.js";
 import type { CodeMap } from "../pack/code-map.js";
 import type { FileMap } from "../pack/file-map.js";
@@ -6,13 +7,12 @@ import { type FileRanking, pack, type SelectedFile, type SignatureFile } from ".
 import type { PhasePlan } from "../pack/phases/phase.js";
 import type { Omission } from "../pack/plan/plan.js";
 import { idOf } from "../pack/search/result.js";
-import type { SecretFinding } from "../pack/secret-guard.js";
 import { matchPatterns } from "../pack/select/patterns.js";
 import { mapFiles, type RenderedFileMap } from "../pack/tree.js";
 import type { WorkingSet } from "../rank/working-set.js";
+import type { SecretFinding } from "../text/secret-guard.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
 import { readHead } from "../workspace/activity.js";
-import { toTarget } from "./locations.js";
 import { logQuery } from "./query-log.js";
 import type { RequestContext } from "./request-context.js";
 import { cleanTask, type Parsed } from "./requests.js";

@@ -1,16 +1,18 @@
 import { resolve } from "node:path";
+import { resolveLinks } from "../config/real-path.js";
 import type { Settings } from "../config/settings-schema.js";
 import { toWorkspacePath } from "../core/paths.js";
+import { runLater } from "../core/steps.js";
 import { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
 import { sourcesOf } from "../indexer/view.js";
 import { CommitTree } from "../workspace/commit-tree.js";
 import type { FileSet } from "../workspace/file-set.js";
-import { resolveCommit } from "../workspace/git/repository.js";
-import { type RuleOptions, Rules } from "../workspace/ignore/rules.js";
+import { resolveCommit } from "../workspace/git/revisions.js";
+import { Rules } from "../workspace/ignore/rules.js";
+import { usualRules } from "../workspace/ignore/usual.js";
 import { WorkingTree } from "../workspace/working-tree.js";
 import type { EditorState } from "./editor.js";
-import { resolveLinks } from "./locations.js";
 import type { OpenWorkspace } from "./open-workspace.js";
 import type { Parsed } from "./requests.js";
 import type { Runtime } from "./runtime.js";
@@ -74,7 +76,7 @@ export class Corpora {
       };
     }
     const own = rules();
-    const commit = request.ref && (await resolveCommit(root, request.ref));
+    const commit = request.ref && (await runLater(resolveCommit(root, request.ref), run));
     const fileSet = commit
       ? await CommitTree.load(own, commit, resources.store.snapshots, run)
       : await this.#withUnsaved(await workspace.scan(own, distrusted, run), request);
@@ -122,11 +124,4 @@ export class Corpora {
     this.#opened.push(corpus);
     return corpus;
   }
-}
-
-function usualRules(
-  { selection: { useGitignore, useAiIgnore, unignore } }: Settings,
-  home: string,
-): RuleOptions {
-  return { useGitignore, useAiIgnore, unignore, ownPlaces: { REPOBRIEF_HOME: resolveLinks(home) } };
 }

@@ -1,5 +1,5 @@
+import { targetInside } from "../config/real-path.js";
 import { UnsavedTexts } from "../workspace/unsaved.js";
-import { targetInside } from "./locations.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 import type { Runtime } from "./runtime.js";

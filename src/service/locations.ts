@@ -1,23 +1,7 @@
-import { realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
+import { resolve } from "node:path";
+import { resolveFolder, resolveLinks } from "../config/real-path.js";
+import { RepobriefError } from "../core/errors.js";
 import { toWorkspacePath } from "../core/paths.js";
-
-/** One spelling for one folder, so that it has one index. */
-export function resolveFolder(folder: string): string {
-  let cause = "is not a folder";
-  try {
-    const real = realpathSync.native(folder);
-    if (statSync(real).isDirectory()) return real;
-  } catch (error) {
-    cause = isMissingFile(error) ? "does not exist" : `cannot be opened: ${messageOf(error)}`;
-  }
-  throw new RepobriefError(
-    "workspace_not_found",
-    `The workspace ${folder} ${cause}.`,
-    "Name a folder that holds code.",
-  );
-}
 
 /** Links are resolved first, so that none leads out of the roots. */
 export function resolveWorkspace(workspace: string, roots: readonly string[]): string {
@@ -28,32 +12,4 @@ export function resolveWorkspace(workspace: string, roots: readonly string[]): s
   if (root && isAllowed(root)) return root;
   const hint = "Name one of the roots, or add it to those that the service or the server starts with.";
   throw new RepobriefError("workspace_not_allowed", `${workspace} is outside the service's roots.`, hint);
-}
-
-/** Resolves the links in as much of an absolute path as can be reached. */
-export function resolveLinks(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch (error) {
-    if (dirname(path) === path) throw error;
-    return join(resolveLinks(dirname(path)), basename(path));
-  }
-}
-
-/** A named path, however it is spelt, as a path from the root. Undefined if it lies outside. */
-export function targetInside(root: string, named: string): string | undefined {
-  const absolute = resolve(root, named);
-  const path =
-    toWorkspacePath(root, absolute) ??
-    toWorkspacePath(root, join(resolveLinks(dirname(absolute)), basename(absolute))) ??
-    (resolveLinks(absolute) === root ? "" : undefined);
-  // Without its `./`, a glob would match at any depth.
-  return path !== undefined && /^\.\/[^/]*[*?][^/]*$/.test(named) ? `./${path}` : path;
-}
-
-export function toTarget(root: string, named: string): string {
-  const path = targetInside(root, named);
-  if (path !== undefined) return path;
-  const hint = "Choose a workspace that holds it, with -C DIR.";
-  throw new RepobriefError("path_outside_workspace", `${named} is outside the workspace ${root}.`, hint);
 }

@@ -1,3 +1,4 @@
+import { targetInside, toTarget } from "../config/real-path.js";
 import { loadSettings } from "../config/settings.js";
 import type { Settings } from "../config/settings-schema.js";
 import { RETRIEVER_NAMES } from "../config/values.js";
@@ -14,7 +15,6 @@ import { SIGNALS } from "../retrieve/signals.js";
 import { nearest } from "../text/wording.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
 import { Corpora, type Scoping } from "./corpora.js";
-import { targetInside, toTarget } from "./locations.js";
 import type { OpenWorkspace } from "./open-workspace.js";
 import type { Runtime } from "./runtime.js";
 

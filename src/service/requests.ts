@@ -1,16 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
-import {
-  budget,
-  count,
-  FORMAT_NAMES,
-  oneOf,
-  PHASE_NAMES,
-  RETRIEVER_NAMES,
-  SECRET_MODES,
-} from "../config/values.js";
+import { budget, count, FORMAT_NAMES, oneOf, PHASE_NAMES, RETRIEVER_NAMES } from "../config/values.js";
 import { RepobriefError } from "../core/errors.js";
 import { CHUNK_TYPES } from "../core/outline.js";
+import { SECRET_MODES } from "../text/secret-guard.js";
 import { TOKENIZER_NAMES } from "../text/tokenizer.js";
 import { nearest } from "../text/wording.js";
 

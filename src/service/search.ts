@@ -1,7 +1,7 @@
+import { toTarget } from "../config/real-path.js";
 import { RepobriefError } from "../core/errors.js";
 import { type Found, search } from "../pack/search/search.js";
 import { loadTokenizer } from "../text/tokenizer.js";
-import { toTarget } from "./locations.js";
 import { logQuery } from "./query-log.js";
 import type { RequestContext } from "./request-context.js";
 import { cleanTask, type Parsed } from "./requests.js";

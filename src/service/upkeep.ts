@@ -1,3 +1,4 @@
+import { toTarget } from "../config/real-path.js";
 import { sum } from "../core/collections.js";
 import type { Skip } from "../core/corpus.js";
 import { indexOfPath, rangeBelow } from "../core/lists.js";
@@ -8,7 +9,6 @@ import { chosenFiles, select } from "../pack/select/selection.js";
 import { bytesOnDisk } from "../store/layout.js";
 import { readHead } from "../workspace/activity.js";
 import { describePolling } from "./keeper.js";
-import { toTarget } from "./locations.js";
 import { ON_DISK, type RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 

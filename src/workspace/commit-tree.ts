@@ -4,9 +4,10 @@ import { getOrCreate, required } from "../core/collections.js";
 import type { PathVerdict, Skip } from "../core/corpus.js";
 import { byPath, folderOf, isWithin, joinPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
+import { runLater } from "../core/steps.js";
 import { type FileRecord, type FileSet, skipsAmong } from "./file-set.js";
 import { BlobReader } from "./git/blob-reader.js";
-import { findCommit } from "./git/repository.js";
+import { findCommit } from "./git/revisions.js";
 import { loadSnapshot, type SnapshotCache, type SnapshotEntry } from "./git/snapshot.js";
 import { explainVerdict } from "./ignore/explain.js";
 import type { Rules } from "./ignore/rules.js";
@@ -76,16 +77,16 @@ export class CommitTree implements FileSet {
       const path = joinPath(prefix, entry.path);
       // Git stores whatever names a crafted tree has.
       if (/(^|\/)\.{0,2}(\/|$)/.test(path)) this.skipped.push({ path, reason: "invalid path" });
-      else if (entry.type === "submodule" && (await this.#hasCommit(path, entry.objectId))) {
+      else if (entry.type === "submodule" && (await this.#hasCommit(path, entry.objectId, run))) {
         await this.#collect(path, entry.objectId, cache, run);
       } else this.#entries.set(path, { ...entry, path, folder });
     }
   }
 
-  async #hasCommit(submodule: string, commit: string): Promise<boolean> {
+  async #hasCommit(submodule: string, commit: string, run: Run): Promise<boolean> {
     const folder = join(this.rules.root, submodule);
     if (!existsSync(join(folder, ".git")) || realpathSync.native(folder) !== folder) return false;
-    return (await findCommit(folder, commit)) !== undefined;
+    return (await runLater(findCommit(folder, commit), run)) !== undefined;
   }
 
   async #allows({ path, type }: Located): Promise<boolean> {

@@ -1,4 +1,3 @@
-import type { SecretMode } from "../../config/values.js";
 import { groupBy } from "../../core/collections.js";
 import type { Corpus, Skip } from "../../core/corpus.js";
 import { type Confidence, keyOf, type Mention, type Place } from "../../core/graph.js";
@@ -7,8 +6,9 @@ import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import { MAX_CANDIDATES } from "../../graph/guesses.js";
 import { Lines, shorten } from "../../text/lines.js";
+import type { SecretMode } from "../../text/secret-guard.js";
+import { type SecretFinding, SecretGuard } from "../../text/secret-guard.js";
 import { plural } from "../../text/wording.js";
-import { type SecretFinding, SecretGuard } from "../secret-guard.js";
 import { reach, type Step } from "./reach.js";
 import { type RelatedFile, relatedFiles } from "./related.js";
 import { findSubjects } from "./subjects.js";

@@ -5,8 +5,8 @@ import { formatRange, overlaps } from "../../core/ranges.js";
 import type { Hit } from "../../rank/hits.js";
 import type { Signal } from "../../rank/weights.js";
 import type { ScoredChange } from "../../retrieve/retriever.js";
+import type { SecretGuard } from "../../text/secret-guard.js";
 import type { Sheet } from "../plan/sheet.js";
-import type { SecretGuard } from "../secret-guard.js";
 import type { KeyWords } from "./key-words.js";
 
 export interface SearchResult {

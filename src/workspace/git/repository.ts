@@ -3,9 +3,9 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { getOrCreate } from "../../core/collections.js";
-import { RepobriefError } from "../../core/errors.js";
 import { baseName, folderOf, toWorkspacePath } from "../../core/paths.js";
-import { forEachMatch, gitFailure, runGit, tryGit } from "./run-git.js";
+import { type Steps, together } from "../../core/steps.js";
+import { forEachMatch, type GitResult, gitFailure, gitStep, outputOf } from "./run-git.js";
 
 /** What git knows that the ignore rules need. Paths are relative to the repository's top. */
 export interface Repository {
@@ -30,13 +30,17 @@ export function findTop(folder: string): string | undefined {
 }
 
 /** Asks git about the repository at `top`, listing only what is tracked below `folder`. */
-export async function readRepository(top: string, folder: string): Promise<Repository> {
-  const [places, excludesFile, ignoreCase, listing] = await Promise.all([
-    runGit(top, ["rev-parse", "--git-path", "info/exclude", "--show-toplevel"]),
-    readConfig(top, "path", "core.excludesFile"),
-    readConfig(top, "bool", "core.ignoreCase"),
-    runGit(folder, ["ls-files", "--stage", "-t", "--full-name", "-z"]),
+export function* readRepository(top: string, folder: string): Steps<Repository> {
+  const config = (type: string, key: string): string[] => ["config", `--type=${type}`, "-z", "--get", key];
+  const results = yield* together([
+    gitStep(top, ["rev-parse", "--git-path", "info/exclude", "--show-toplevel"]),
+    gitStep(top, config("path", "core.excludesFile")),
+    gitStep(top, config("bool", "core.ignoreCase")),
+    gitStep(folder, ["ls-files", "--stage", "-t", "--full-name", "-z"]),
   ]);
+  const [found, excludes, cases, listed] = results as [GitResult, GitResult, GitResult, GitResult];
+  const [places, listing] = [outputOf(["rev-parse"], found), outputOf(["ls-files"], listed)];
+  const [excludesFile, ignoreCase] = [settingIn(excludes), settingIn(cases)];
   const [infoExclude = "", reportedTop = ""] = places.split("\n");
   if (!existsSync(reportedTop) || toWorkspacePath(top, realpathSync.native(reportedTop)) !== "") {
     throw gitFailure("rev-parse", "its .git does not describe this folder");
@@ -45,7 +49,7 @@ export async function readRepository(top: string, folder: string): Promise<Repos
   const tracked = new Set<string>();
   const submodules = new Set<string>();
   const sparse = new Map<string, Set<string>>();
-  await forEachMatch(listing, ENTRY, ([, tag, mode, path = ""]) => {
+  yield* forEachMatch(listing, ENTRY, ([, tag, mode, path = ""]) => {
     if (mode === SUBMODULE_MODE) submodules.add(path);
     for (let part = tag === SKIPPED_TAG ? path : ""; part !== ""; part = folderOf(part)) {
       getOrCreate(sparse, folderOf(part), () => new Set()).add(baseName(part));
@@ -71,36 +75,6 @@ export function retrackedBetween(before: Repository, after: Repository): string[
   return [...lacking(before, after), ...lacking(after, before)];
 }
 
-async function readConfig(top: string, type: string, key: string): Promise<string | undefined> {
-  const { exitCode, stdout, stderr } = await tryGit(top, ["config", `--type=${type}`, "-z", "--get", key]);
-  if (exitCode === 1) return undefined;
-  if (exitCode !== 0) throw gitFailure("config", stderr);
-  return stdout.slice(0, -1);
-}
-
-/** The commit that a revision names, or undefined when it names none. */
-export async function findCommit(folder: string, revision: string): Promise<string | undefined> {
-  // Two steps, since a suffix would become part of a revision such as `:/fix typo`.
-  const object = await verify(folder, revision);
-  return object && verify(folder, `${object}^{commit}`);
-}
-
-async function verify(folder: string, revision: string): Promise<string | undefined> {
-  if (/^[-^]|\0/.test(revision)) return undefined;
-  const { exitCode, stdout, stderr } = await tryGit(folder, ["rev-parse", "--verify", "--quiet", revision]);
-  if (exitCode === 0) return stdout.trim();
-  if (exitCode === 1 || stderr === "") return undefined;
-  throw gitFailure("rev-parse", stderr);
-}
-
-export async function resolveCommit(root: string, revision: string): Promise<string> {
-  if (findTop(root) === undefined) {
-    const message = `${root} is not in a git working tree, so it has no revision ${JSON.stringify(revision)}.`;
-    throw new RepobriefError("unknown_revision", message, "Use a folder that git tracks.");
-  }
-  const commit = await findCommit(root, revision);
-  if (commit !== undefined) return commit;
-  const hint =
-    "Name one commit, branch or tag that `git log` shows. A remote one, or one beyond a shallow clone, needs `git fetch` first.";
-  throw new RepobriefError("unknown_revision", `No commit is named ${JSON.stringify(revision)}.`, hint);
+function settingIn(result: GitResult): string | undefined {
+  return result.exitCode === 1 ? undefined : outputOf(["config"], result).slice(0, -1);
 }

@@ -1,11 +1,12 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, type StdioOptions, spawn, spawnSync } from "node:child_process";
 import { devNull } from "node:os";
+import { join } from "node:path";
 import { codeOf, messageOf, RepobriefError } from "../../core/errors.js";
-import { Run } from "../../core/run.js";
+import { type Step, type Steps, take } from "../../core/steps.js";
 
 /**
  * A repository's config can name programs for git to run. These settings disarm the ones that our
- * commands could reach. Never run `status`, `diff` or `hash-object`: their filters have no off switch.
+ * commands could reach. Never run `status`, `diff` or `hash-object` in it: their filters have no off switch.
  */
 const SAFE_FLAGS = [
   ["--no-pager", "--no-optional-locks", "--no-replace-objects"],
@@ -22,55 +23,91 @@ export interface GitResult {
   stderr: string;
 }
 
-export function spawnGit(folder: string, args: readonly string[]): ChildProcessWithoutNullStreams {
+/** The arguments and the environment for one run of git. */
+function gitInvocation(folder: string, args: readonly string[]): { argv: string[]; env: NodeJS.ProcessEnv } {
   const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name));
   // A partial clone would fetch missing objects through whatever transport its config names.
   const offline = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_TERMINAL_PROMPT: "0" };
   const env = { ...Object.fromEntries(inherited), ...offline, LC_ALL: "C" };
-  return spawn("git", ["-C", folder, ...SAFE_FLAGS, ...args], { env, windowsHide: true });
+  return { argv: ["-C", folder, ...SAFE_FLAGS, ...args], env };
 }
 
-/** Rejects only when git cannot be started. */
-export function tryGit(folder: string, args: readonly string[], input?: string): Promise<GitResult> {
-  return new Promise((resolve, reject) => {
-    const child = spawnGit(folder, args);
-    const stdout: Buffer[] = [];
-    const stderr: Buffer[] = [];
-    child.on("error", (error) => reject(cannotStartGit(error)));
-    if (input !== undefined) {
+export function spawnGit(folder: string, args: readonly string[]): ChildProcessWithoutNullStreams {
+  const { argv, env } = gitInvocation(folder, args);
+  return spawn("git", argv, { env, windowsHide: true });
+}
+
+export interface GitCall {
+  input?: string;
+  /** A file descriptor, for an output that may be too large to hold. */
+  output?: number;
+  /** Has git read no settings at all, and find no repository. */
+  isIsolated?: boolean;
+}
+
+/** It fails only when git cannot be started. */
+export function gitStep(folder: string, args: readonly string[], call: GitCall = {}): Step<GitResult> {
+  const { argv, env } = gitInvocation(folder, args);
+  const { input, output = "pipe", isIsolated } = call;
+  const stdio: StdioOptions = [input === undefined ? "ignore" : "pipe", output, "pipe"];
+  const options = { env: isIsolated ? isolated(env, folder) : env, stdio, windowsHide: true };
+  return {
+    now(): GitResult {
+      const result = spawnSync("git", argv, { ...options, input, maxBuffer: Number.POSITIVE_INFINITY });
       // When git ends before it has read all, its exit code says why.
-      child.stdin.on("error", (error) => codeOf(error) !== "EPIPE" && reject(cannotStartGit(error)));
-      child.stdin.end(input);
-    }
-    child.stdout.on("data", (data: Buffer) => stdout.push(data));
-    child.stderr.on("data", (data: Buffer) => stderr.push(data));
-    child.on("close", (exitCode) =>
-      resolve({
-        exitCode,
-        stdout: Buffer.concat(stdout).toString(),
-        stderr: Buffer.concat(stderr).toString(),
+      if (result.error && codeOf(result.error) !== "EPIPE") throw cannotStartGit(result.error);
+      return { exitCode: result.status, stdout: `${result.stdout ?? ""}`, stderr: `${result.stderr}` };
+    },
+    later: (signal) =>
+      new Promise((resolve, reject) => {
+        const child = spawn("git", argv, { ...options, signal });
+        const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+        child.on("error", (error) => reject(signal?.aborted ? signal.reason : cannotStartGit(error)));
+        child.stdin?.on("error", (error) => codeOf(error) !== "EPIPE" && reject(cannotStartGit(error)));
+        child.stdin?.end(input);
+        child.stdout?.on("data", (data: Buffer) => stdout.push(data));
+        child.stderr?.on("data", (data: Buffer) => stderr.push(data));
+        child.on("close", (exitCode) =>
+          resolve({ exitCode, stdout: `${Buffer.concat(stdout)}`, stderr: `${Buffer.concat(stderr)}` }),
+        );
       }),
-    );
-  });
+  };
+}
+
+function isolated(env: NodeJS.ProcessEnv, folder: string): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).filter(([name]) => !name.startsWith("GIT_"));
+  const nowhere = { HOME: folder, XDG_CONFIG_HOME: folder, GIT_DIR: join(folder, "no-repository") };
+  return { ...Object.fromEntries(kept), ...nowhere, GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
+}
+
+export function tryGit(folder: string, args: readonly string[], input?: string): Promise<GitResult> {
+  return gitStep(folder, args, { input }).later(undefined);
 }
 
 export async function runGit(folder: string, args: readonly string[]): Promise<string> {
-  const { exitCode, stdout, stderr } = await tryGit(folder, args);
-  if (exitCode !== 0) throw gitFailure(args[0] ?? "", stderr);
-  return stdout;
+  return outputOf(args, await tryGit(folder, args));
+}
+
+/** As `runGit`, in steps. */
+export function* git(folder: string, args: readonly string[], call?: GitCall): Steps<string> {
+  return outputOf(args, yield* take(gitStep(folder, args, call)));
+}
+
+export function outputOf(args: readonly string[], { exitCode, stdout, stderr }: GitResult): string {
+  if (exitCode === 0) return stdout;
+  throw gitFailure(args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? "", stderr);
 }
 
 /** For an output with an entry for each of 100,000 files. It lets other work in between. */
-export async function forEachMatch(
+export function* forEachMatch(
   output: string,
   entry: RegExp,
   visit: (match: RegExpExecArray) => void,
-): Promise<void> {
-  const run = new Run();
+): Steps<void> {
   let count = 0;
   for (const match of output.matchAll(entry)) {
     visit(match);
-    if (++count % 1000 === 0) await run.pause();
+    if (++count % 1000 === 0) yield;
   }
 }
 

@@ -1,21 +1,14 @@
-import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { compareLists } from "../../core/list-changes.js";
 import type { Listed } from "../../core/lists.js";
 import { folderOf } from "../../core/paths.js";
-import type { Run } from "../../core/run.js";
-import type { FileRecord, FileSet, FileTimes } from "../file-set.js";
+import { Run } from "../../core/run.js";
+import { runLater } from "../../core/steps.js";
+import type { FileRecord, FileSet } from "../file-set.js";
 import type { GitNotes } from "./history.js";
-import { forEachMatch, gitFailure, runGit } from "./run-git.js";
+import { type IndexEntry, isBlob, isUntouched, readIndex } from "./index-entries.js";
+import { runGit } from "./run-git.js";
 
-interface IndexEntry extends FileTimes {
-  mode: string;
-  objectId: string;
-  size: number;
-}
-
-const ENTRY =
-  /(\d+) (\w+) \d\t([^\0]*)\0 +ctime: (\d+):(\d+)\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+).*\n/gy;
 /** Up to this many files are named to git, which then skips the rest of its index. */
 export const MAX_PATHSPECS = 50;
 const VERDICTS = "same as in git";
@@ -48,14 +41,11 @@ export class Uncommitted {
     const specs = only ? pathspecsOf(only) : [];
     const writtenAt = statSync(indexFile, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const compare = ["diff-index", "--cached", "--no-renames", "--name-only", "--relative", "-z", head];
-    const [listing, staging] = await Promise.all([
-      runGit(root, ["ls-files", "--stage", "--debug", "-z", "--", ...specs]),
+    const [entries, staging] = await Promise.all([
+      runLater(readIndex(root, specs), new Run()),
       runGit(root, [...compare, "--", ...specs]),
     ]);
-    return new Uncommitted(
-      { entries: await readEntries(listing), staged: new Set(staging.split("\0")), writtenAt },
-      !only,
-    );
+    return new Uncommitted({ entries, staged: new Set(staging.split("\0")), writtenAt }, !only);
   }
 
   /** Of a list that is much like the last one, only what differs is looked at. */
@@ -107,37 +97,7 @@ function pathspecsOf(records: readonly Listed[]): string[] {
   return [...specs];
 }
 
-async function readEntries(listing: string): Promise<Map<string, IndexEntry>> {
-  const entries = new Map<string, IndexEntry>();
-  await forEachMatch(listing, ENTRY, ([, mode = "", objectId = "", path = "", cs, cn, ms, mn, size]) => {
-    const [ctimeMs, mtimeMs] = [Number(cs) * 1e3 + Number(cn) / 1e6, Number(ms) * 1e3 + Number(mn) / 1e6];
-    entries.set(path, { mode, objectId, ctimeMs, mtimeMs, size: Number(size) });
-  });
-  if (entries.size === 0 && listing !== "") throw gitFailure("ls-files", "its listing has an unknown form");
-  return entries;
-}
-
 function isInSubmodule(path: string, entries: ReadonlyMap<string, IndexEntry>): boolean {
   const folder = folderOf(path);
   return folder !== "" && (entries.get(folder)?.mode === "160000" || isInSubmodule(folder, entries));
-}
-
-function isUntouched(
-  entry: IndexEntry,
-  { size, mtimeMs = 0, ctimeMs = 0 }: FileRecord,
-  indexedAt: number,
-): boolean {
-  // A file as young as the index may have been written again within the same tick.
-  if (size !== entry.size || mtimeMs >= indexedAt) return false;
-  return Math.abs(mtimeMs - entry.mtimeMs) + Math.abs(ctimeMs - entry.ctimeMs) < 0.01;
-}
-
-/** Git may store `\n` and check out `\r\n`, which is no change by the user. */
-function isBlob(bytes: Buffer, objectId: string): boolean {
-  const matches = (data: Buffer): boolean =>
-    createHash(objectId.length > 40 ? "sha256" : "sha1")
-      .update(`blob ${data.length}\0`)
-      .update(data)
-      .digest("hex") === objectId;
-  return matches(bytes) || matches(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }

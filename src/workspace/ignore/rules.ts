@@ -1,9 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { getOrCreate } from "../../core/collections.js";
 import { messageOf, RepobriefError } from "../../core/errors.js";
 import { baseName, folderOf, isWithin, joinPath, toWorkspacePath } from "../../core/paths.js";
+import { Run } from "../../core/run.js";
+import { runLater, type Steps } from "../../core/steps.js";
 import { indexStamp } from "../git/git-folder.js";
 import { findTop, type Repository, readRepository, retrackedBetween } from "../git/repository.js";
 import { defaultRules, sensitiveRules } from "./built-in.js";
@@ -33,7 +34,7 @@ export class Rules {
   /** The root's path below the top. */
   readonly #prefix: string;
   readonly #ownPlaces: Rule[] = [];
-  readonly #scopes = new Map<string, Promise<Scope>>();
+  readonly #scopes = new Map<string, Scope>();
   readonly #sources = new RuleSources();
   /** By the path of its top. */
   readonly #repositories = new Map<string, KnownRepository>();
@@ -62,7 +63,7 @@ export class Rules {
     const paths: string[] = [];
     for (const [top, { stamp, repository: before }] of this.#repositories) {
       if (indexStamp(join(this.#top, top)) === stamp) continue;
-      const { repository: after } = await this.#readRepository(top);
+      const { repository: after } = await runLater(this.#readRepository(top), new Run());
       const changed = before && after && retrackedBetween(before, after);
       if (!changed) return undefined;
       this.#scopes.clear();
@@ -82,12 +83,18 @@ export class Rules {
   }
 
   /** `names` lists the folder, where the caller has done so already. */
-  scopeOf(folder: string, names?: ReadonlySet<string>): Promise<Scope> {
-    return this.#scopeAt(joinPath(this.#prefix, folder), names);
+  async scopeOf(folder: string, names?: ReadonlySet<string>): Promise<Scope> {
+    const path = joinPath(this.#prefix, folder);
+    return this.#scopes.get(path) ?? runLater(this.#scopeAt(path, names), new Run());
   }
 
   async judge(path: string, entry: Omit<Entry, "name">): Promise<Verdict> {
     return this.judgeIn(await this.scopeOf(folderOf(path)), path, entry);
+  }
+
+  /** As `judge`, in steps. */
+  *verdictOn(path: string, entry: Omit<Entry, "name">): Steps<Verdict> {
+    return this.judgeIn(yield* this.#scopeAt(joinPath(this.#prefix, folderOf(path))), path, entry);
   }
 
   judgeIn(scope: Scope, path: string, entry: Omit<Entry, "name">): Verdict {
@@ -95,26 +102,29 @@ export class Rules {
     return judge(scope, { name: baseName(path), isFolder: entry.isFolder, committed: entry.committed });
   }
 
-  #scopeAt(path: string, names?: ReadonlySet<string>): Promise<Scope> {
-    return getOrCreate(this.#scopes, path, async () => {
-      if (path === "") return this.#enter({ path, verdict: {}, isOut: false, git: [], ai: [] }, names);
-      const parent = await this.#scopeAt(folderOf(path));
+  *#scopeAt(path: string, names?: ReadonlySet<string>): Steps<Scope> {
+    const known = this.#scopes.get(path);
+    if (known) return known;
+    let scope: Scope = { path, verdict: {}, isOut: false, git: [], ai: [] };
+    if (path !== "") {
+      const parent = yield* this.#scopeAt(folderOf(path));
       const entry = { name: baseName(path), isFolder: true };
       // A commit may have files here that the index no longer has, so git's rules are left to each entry.
       const verdict = judge(parent, { ...entry, committed: true });
-      const isOut = judge(parent, entry).excludedBy !== undefined;
-      return this.#enter({ ...parent, path, verdict, isOut }, names);
-    });
+      scope = { ...parent, path, verdict, isOut: judge(parent, entry).excludedBy !== undefined };
+    }
+    this.#scopes.set(path, yield* this.#enter(scope, names));
+    return scope;
   }
 
   /** Adds the folder's own rules to those it inherits. */
-  async #enter(scope: Scope, names: ReadonlySet<string> | undefined): Promise<Scope> {
+  *#enter(scope: Scope, names: ReadonlySet<string> | undefined): Steps<Scope> {
     const folder = join(this.#top, scope.path);
     const isTop = isWithin(this.#prefix, scope.path);
     const has = (name: string): boolean =>
       isTop ? this.#sources.exists(join(folder, name)) : (names?.has(name) ?? existsSync(join(folder, name)));
     if (scope.path === this.#prefix) this.#enterRoot(scope);
-    if (has(".git") && !scope.isOut) await this.#enterRepository(scope);
+    if (has(".git") && !scope.isOut) yield* this.#enterRepository(scope);
     if (this.options.useGitignore && has(".gitignore")) {
       scope.git = [...scope.git, this.#read(join(folder, ".gitignore"), scope)];
     }
@@ -140,11 +150,11 @@ export class Rules {
     }
   }
 
-  async #readRepository(top: string): Promise<KnownRepository> {
+  *#readRepository(top: string): Steps<KnownRepository> {
     const folder = join(this.#top, top);
     const known: KnownRepository = { stamp: indexStamp(folder), repository: undefined };
     try {
-      known.repository = await readRepository(folder, top === "" ? this.root : folder);
+      known.repository = yield* readRepository(folder, top === "" ? this.root : folder);
     } catch (error) {
       if (!(error instanceof RepobriefError)) throw error;
       this.warnings.add(`${folder} is read as a plain folder, with its .gitignore files: ${error.message}.`);
@@ -153,8 +163,8 @@ export class Rules {
     return known;
   }
 
-  async #enterRepository(scope: Scope): Promise<void> {
-    const { repository } = this.#repositories.get(scope.path) ?? (await this.#readRepository(scope.path));
+  *#enterRepository(scope: Scope): Steps<void> {
+    const { repository } = this.#repositories.get(scope.path) ?? (yield* this.#readRepository(scope.path));
     if (!repository) return;
     scope.repository = { ...repository, top: scope.path };
     scope.verdict = { ...scope.verdict, untrackedExcludedBy: undefined };

@@ -1,13 +1,15 @@
-import type { SecretMode } from "../config/values.js";
 import type { Corpus } from "../core/corpus.js";
 import { RepobriefError } from "../core/errors.js";
 import { type CodeSymbol, type LineRange, type Outline, rangeOf } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
 import { overlaps } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
-import { Lines } from "../text/lines.js";
-import { findSecrets, redactSecrets } from "../text/secrets.js";
-import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
+import { Lines } from "./lines.js";
+import { findSecrets, redactSecrets } from "./secrets.js";
+import { formatNumber, listSome, plural, printablePath } from "./wording.js";
+
+export const SECRET_MODES = ["warn", "redact", "fail"] as const;
+export type SecretMode = (typeof SECRET_MODES)[number];
 
 /** Never the value. */
 export interface SecretFinding {
@@ -25,7 +27,7 @@ const MAX_WARNINGS = 20;
 export class SecretGuard {
   readonly #findings = new Map<string, SecretFinding>();
 
-  constructor(private readonly mode: SecretMode) {}
+  constructor(readonly mode: SecretMode) {}
 
   clean(text: string): string {
     return this.mode === "redact" ? redactSecrets(text) : text;
@@ -60,7 +62,7 @@ export class SecretGuard {
   checkText(path: string, text: string, shown?: readonly LineRange[]): void {
     for (const { kind, line, endLine } of findSecrets(text)) {
       if (shown?.some((range) => overlaps(range, { startLine: line, endLine })) ?? true)
-        this.#add({ path, line, kind });
+        this.add({ path, line, kind });
     }
   }
 
@@ -99,7 +101,7 @@ export class SecretGuard {
         .slice(from)
         .split("\n")
         .findIndex((line) => line.includes(value));
-      this.#add({ path, line: from.startLine + Math.max(0, offset), kind });
+      this.add({ path, line: from.startLine + Math.max(0, offset), kind });
     }
   }
 
@@ -128,7 +130,7 @@ export class SecretGuard {
     return findings;
   }
 
-  #add(finding: SecretFinding): void {
+  add(finding: SecretFinding): void {
     this.#findings.set(`${finding.path}\0${finding.line}\0${finding.kind}`, finding);
   }
 }

@@ -1,0 +1,9 @@
+import { resolveLinks } from "../../config/real-path.js";
+import type { Settings } from "../../config/settings-schema.js";
+import type { RuleOptions } from "./rules.js";
+
+/** What holds unless a request says otherwise. */
+export function usualRules({ selection }: Settings, home: string): RuleOptions {
+  const { useGitignore, useAiIgnore, unignore } = selection;
+  return { useGitignore, useAiIgnore, unignore, ownPlaces: { REPOBRIEF_HOME: resolveLinks(home) } };
+}

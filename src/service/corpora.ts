@@ -18,7 +18,12 @@ import type { Parsed } from "./requests.js";
 import type { Runtime } from "./runtime.js";
 
 /** The parts of any request that say which files it is about. */
-export type Scoping = Parsed<"context">;
+export type Scoping = Parsed<"context"> & {
+  /** The staged files, in place of those of `ref`, which they follow. */
+  isStaged?: boolean;
+  /** Of `ref`, only these files. */
+  only?: readonly string[];
+};
 
 interface Ground {
   root: string;
@@ -63,7 +68,7 @@ export class Corpora {
     const hasUsualRules =
       useGitignore === usual.useGitignore && useAiIgnore === usual.useAiIgnore && unignore.length === 0;
 
-    if (hasUsualRules && request.ref === undefined) {
+    if (hasUsualRules && request.ref === undefined && !request.isStaged) {
       const saved = await workspace.current(usual, run);
       const edited = await this.#withUnsaved(saved, request);
       const { languages } = settings.parsing;
@@ -77,9 +82,15 @@ export class Corpora {
     }
     const own = rules();
     const commit = request.ref && (await runLater(resolveCommit(root, request.ref), run));
-    const fileSet = commit
-      ? await CommitTree.load(own, commit, resources.store.snapshots, run)
-      : await this.#withUnsaved(await workspace.scan(own, distrusted, run), request);
+    const fileSet =
+      commit || request.isStaged
+        ? await CommitTree.load(
+            own,
+            { commit, isStaged: request.isStaged, only: request.only },
+            resources.store.snapshots,
+            run,
+          )
+        : await this.#withUnsaved(await workspace.scan(own, distrusted, run), request);
     if (fileSet instanceof CommitTree) this.#commits.push(fileSet);
     for (const warning of own.warnings) run.warn(warning);
     return { corpus: await this.#corpusOf(fileSet, false), commit };

@@ -8,7 +8,12 @@ import { runLater } from "../core/steps.js";
 import { type FileRecord, type FileSet, skipsAmong } from "./file-set.js";
 import { BlobReader } from "./git/blob-reader.js";
 import { findCommit } from "./git/revisions.js";
-import { loadSnapshot, type SnapshotCache, type SnapshotEntry } from "./git/snapshot.js";
+import {
+  loadSnapshot,
+  type SnapshotCache,
+  type SnapshotEntry,
+  type SnapshotRequest,
+} from "./git/snapshot.js";
 import { explainVerdict } from "./ignore/explain.js";
 import type { Rules } from "./ignore/rules.js";
 
@@ -17,7 +22,7 @@ type Located = SnapshotEntry & { folder: string };
 
 const MAX_LINK_HOPS = 8;
 
-/** A commit's files under today's ignore rules, read from git's objects. */
+/** A commit's files, or the staged ones, under today's ignore rules, read from git's objects. */
 export class CommitTree implements FileSet {
   readonly records: FileRecord[] = [];
   readonly skipped: Skip[] = [];
@@ -27,18 +32,24 @@ export class CommitTree implements FileSet {
   readonly #readers = new Map<string, BlobReader>();
 
   private constructor(
-    private readonly rules: Rules,
-    readonly commit: string,
+    readonly rules: Rules,
+    /** For the staged files, the commit that they follow, if there is one. */
+    readonly commit: string | undefined,
   ) {}
 
   get root(): string {
     return this.rules.root;
   }
 
-  static async load(rules: Rules, commit: string, cache: SnapshotCache, run: Run): Promise<CommitTree> {
+  static async load(
+    rules: Rules,
+    { commit, isStaged, only }: { commit?: string; isStaged?: boolean; only?: readonly string[] },
+    cache: SnapshotCache,
+    run: Run,
+  ): Promise<CommitTree> {
     const tree = new CommitTree(rules, commit);
     try {
-      await tree.#collect("", commit, cache, run);
+      await tree.#collect("", { commit: isStaged ? undefined : commit, only }, cache, run);
       for (const entry of [...tree.#entries.values()].sort(byPath)) {
         await run.pause();
         if (await tree.#allows(entry)) await tree.#add(entry);
@@ -60,7 +71,7 @@ export class CommitTree implements FileSet {
   async explain(path: string): Promise<PathVerdict> {
     const isFolder = !this.#entries.has(path);
     if (isFolder && !this.#hasFolder(path)) {
-      return { path, status: "missing", reason: `does not exist in commit ${this.commit.slice(0, 12)}` };
+      return { path, status: "missing", reason: `does not exist in commit ${this.commit?.slice(0, 12)}` };
     }
     return explainVerdict(path, await this.rules.judge(path, { isFolder, committed: true }));
   }
@@ -70,15 +81,20 @@ export class CommitTree implements FileSet {
     this.#readers.clear();
   }
 
-  async #collect(prefix: string, commit: string, cache: SnapshotCache, run: Run): Promise<void> {
+  async #collect(
+    prefix: string,
+    source: Pick<SnapshotRequest, "commit" | "only">,
+    cache: SnapshotCache,
+    run: Run,
+  ): Promise<void> {
     const folder = join(this.rules.root, prefix);
     const blobs = (): BlobReader => this.#readerIn(folder);
-    for (const entry of await loadSnapshot({ folder, commit, blobs }, cache, run)) {
+    for (const entry of await loadSnapshot({ folder, ...source, blobs }, cache, run)) {
       const path = joinPath(prefix, entry.path);
       // Git stores whatever names a crafted tree has.
       if (/(^|\/)\.{0,2}(\/|$)/.test(path)) this.skipped.push({ path, reason: "invalid path" });
       else if (entry.type === "submodule" && (await this.#hasCommit(path, entry.objectId, run))) {
-        await this.#collect(path, entry.objectId, cache, run);
+        await this.#collect(path, { commit: entry.objectId }, cache, run);
       } else this.#entries.set(path, { ...entry, path, folder });
     }
   }

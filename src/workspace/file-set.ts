@@ -1,6 +1,7 @@
 import type { PathVerdict, Skip } from "../core/corpus.js";
 import { sha256 } from "../core/sha256.js";
 import { detectEncoding } from "../text/decode.js";
+import type { Rules } from "./ignore/rules.js";
 
 export const MAX_FILE_BYTES = 10 * 1024 * 1024;
 
@@ -29,6 +30,7 @@ export interface FileTimes {
 /** The files that the rules allow, in the working tree or in a commit, at one moment. */
 export interface FileSet {
   root: string;
+  rules: Rules;
   /** Absent for the working tree. */
   commit?: string;
   /** Sorted by path. Binary and oversized files are here too, since they can change. */

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from "node:fs";
+import { closeSync, fstatSync, lstatSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { PathVerdict, Skip } from "../core/corpus.js";
 import { succeeding } from "../core/derived.js";
@@ -6,6 +6,7 @@ import { codeOf, isMissingFile } from "../core/errors.js";
 import { replaceIn } from "../core/list-changes.js";
 import type { Listed } from "../core/lists.js";
 import { sha256 } from "../core/sha256.js";
+import { openPlainFile } from "./chunks.js";
 import { FileChangedError, type FileRecord, type FileSet, MAX_FILE_BYTES } from "./file-set.js";
 import { readStaged } from "./git/blob-reader.js";
 import { explainVerdict } from "./ignore/explain.js";
@@ -101,15 +102,11 @@ function changedAt(file: string): number {
   }
 }
 
-/** The flags keep a file that was swapped for a link or a pipe from being followed or waited on. */
 export function readBounded(
   root: string,
   { path, target = path }: Pick<FileRecord, "path" | "target">,
 ): Buffer {
-  const descriptor = openSync(
-    join(root, target),
-    constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK,
-  );
+  const descriptor = openPlainFile(join(root, target));
   try {
     const stat = fstatSync(descriptor);
     if (!stat.isFile() || stat.size > MAX_FILE_BYTES) throw new Error("it changed while being read");

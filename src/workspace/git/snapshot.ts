@@ -1,7 +1,10 @@
 import type { Run } from "../../core/run.js";
+import { sha256 } from "../../core/sha256.js";
+import { runLater } from "../../core/steps.js";
 import { type Content, describeContent, MAX_FILE_BYTES, oversizedContent } from "../file-set.js";
 import type { BlobReader } from "./blob-reader.js";
-import { gitFailure, runGit } from "./run-git.js";
+import { readIndex } from "./index-entries.js";
+import { git, gitFailure, runGit } from "./run-git.js";
 
 type Place = { path: string; objectId: string };
 
@@ -22,7 +25,10 @@ export interface SnapshotCache {
 
 export interface SnapshotRequest {
   folder: string;
-  commit: string;
+  /** Absent for what is staged. */
+  commit?: string;
+  /** With these, it has no other file, and is not stored. */
+  only?: readonly string[];
   blobs(): BlobReader;
 }
 
@@ -35,12 +41,15 @@ export async function loadSnapshot(
   cache: SnapshotCache,
   run: Run,
 ): Promise<Snapshot> {
-  const key = `${request.commit} ${request.folder}`;
-  const cached = cache.get(key);
+  const { folder, commit, only } = request;
+  const staged = commit === undefined ? await listStaged(folder, run) : undefined;
+  const key = `${commit ?? sha256(staged?.join("\0") ?? "")} ${folder}`;
+  const cached = only ? undefined : cache.get(key);
   if (cached) return cached;
 
   const known = new Map<string, Content>();
-  for (const entry of cache.recent().flat()) if (entry.type === "file") known.set(entry.objectId, entry);
+  for (const entry of only ? [] : cache.recent().flat())
+    if (entry.type === "file") known.set(entry.objectId, entry);
   const toEntry = async (line: string): Promise<SnapshotEntry> => {
     const [, mode, objectId = "", length, path = ""] = TREE_LINE.exec(line) ?? [];
     const read = (): Promise<Buffer> => request.blobs().read(objectId);
@@ -57,14 +66,29 @@ export async function loadSnapshot(
     return { type: "file", path, objectId, hash, size, encoding };
   };
 
-  const lines = (await runGit(request.folder, ["ls-tree", "-r", "-l", "-z", request.commit])).split("\0");
-  lines.pop();
+  const specs = only ? ["--", ...only.map((path) => `:(literal)${path}`)] : [];
+  const lines =
+    staged ??
+    (await runGit(folder, ["ls-tree", "-r", "-l", "-z", `${commit}`, ...specs])).split("\0").slice(0, -1);
   const snapshot: SnapshotEntry[] = [];
   for (let start = 0; start < lines.length; start += READ_AHEAD) {
     await run.pause();
     run.progress("reading", start, lines.length);
     snapshot.push(...(await Promise.all(lines.slice(start, start + READ_AHEAD).map(toEntry))));
   }
-  await cache.put(key, snapshot);
+  if (!only) await cache.put(key, snapshot);
   return snapshot;
+}
+
+/** Git's index, in the lines that `ls-tree` would give for it. */
+async function listStaged(folder: string, run: Run): Promise<string[]> {
+  const entries = [...(await runLater(readIndex(folder), run))].filter(
+    ([, { state }]) => state !== "unsettled",
+  );
+  const input = entries.map(([, { objectId }]) => `${objectId}\n`).join("");
+  const answers = (await runLater(git(folder, ["cat-file", "--batch-check"], { input }), run)).split("\n");
+  return entries.map(([path, { mode, objectId }], at) => {
+    const size = mode === "160000" ? "-" : (answers[at]?.split(" ")[2] ?? "BAD");
+    return `${mode} object ${objectId} ${size}\t${path}`;
+  });
 }

@@ -1,0 +1,13 @@
+export type { BuildOptions, ContextFile } from "./builders/assembly.js";
+export { fitToBudget } from "./builders/budget.js";
+export type { ValidationError, ValidationOutput } from "./builders/errors/failure.js";
+export { buildFixContext, type FixContext } from "./builders/fix.js";
+export { type GitOperations, openGit } from "./builders/git-operations.js";
+export { buildImplementationContext, type ImplementationContext } from "./builders/implementation.js";
+export { buildIssueContext, type IssueContext } from "./builders/issue.js";
+export { estimateTokens } from "./builders/metadata.js";
+export { readFileSafely } from "./builders/read-file.js";
+export { buildReviewContext, type ReviewContext } from "./builders/review.js";
+export { truncateFile } from "./builders/truncate.js";
+export { RepobriefError } from "./core/errors.js";
+export type { GitHubIssue } from "./core/issue.js";

@@ -1,0 +1,215 @@
+import { resolveFolder } from "../config/real-path.js";
+import { sum } from "../core/collections.js";
+import type { CommitInfo } from "../core/diff.js";
+import { RepobriefError } from "../core/errors.js";
+import type { LineRange } from "../core/outline.js";
+import { Run } from "../core/run.js";
+import { sha256 } from "../core/sha256.js";
+import { largestFitting } from "../text/fitting.js";
+import { Lines } from "../text/lines.js";
+import { SECRET_MODES, SecretGuard, type SecretMode } from "../text/secret-guard.js";
+import { type Count, countLines, windowsOf } from "../text/truncation.js";
+import { formatNumber, plural, printablePath } from "../text/wording.js";
+import { DEFAULT_BUDGET, fitToBudget } from "./budget.js";
+import { checkCount } from "./checks.js";
+import { applies, findGuides } from "./conventions.js";
+import { FileFinder } from "./file-finder.js";
+import {
+  estimateTokens,
+  type TokenOptions,
+  type Truncation,
+  type WithMetadata,
+  withMetadata,
+} from "./metadata.js";
+import { Project, rulesOf } from "./project.js";
+import { type FileText, MAX_LINES } from "./read-file.js";
+import { truncateFile } from "./truncate.js";
+
+export interface BuildOptions extends TokenOptions {
+  /** Default: 32,000 tokens. */
+  budget?: number;
+  /** What to do about a possible secret. Default: `warn`. */
+  secrets?: SecretMode;
+}
+
+export interface ContextFile {
+  path: string;
+  content: string;
+  /** The file's lines that `content` was made from. The budget may have cut its end. */
+  ranges: LineRange[];
+}
+
+/** Of the budget, for each list. */
+const LIST_SHARE = 0.25;
+/** These bound the memory. */
+const MAX_HELD = { files: 50, characters: 8_000_000 };
+
+/** One builder's result as it is put together: what it reads, what it cuts and what it warns of. */
+export class Assembly {
+  readonly project: Project;
+  readonly guard: SecretGuard;
+  readonly run = new Run();
+  readonly truncations: Truncation[] = [];
+  readonly budget: number;
+  readonly count: Count;
+  /** The texts that share what the rest leaves of the budget, and how to put each back. */
+  readonly #texts: { section: string; text: string; set(text: string): void; isKept?: boolean }[] = [];
+
+  constructor(
+    root: string,
+    { budget = DEFAULT_BUDGET, secrets = "warn", tokenizer = estimateTokens }: BuildOptions,
+  ) {
+    checkCount("budget", budget);
+    if (!SECRET_MODES.includes(secrets))
+      throw new RepobriefError(
+        "invalid_request",
+        `secrets: expected one of ${SECRET_MODES.join(", ")}.`,
+        "Correct that value and try again.",
+      );
+    [this.budget, this.count, this.guard] = [budget, tokenizer, new SecretGuard(secrets)];
+    this.project = new Project(rulesOf(resolveFolder(root)));
+  }
+
+  finderFor(text: string): FileFinder {
+    return new FileFinder(this.project.rules.root, this.project, text);
+  }
+
+  /** The tokens that `result` leaves of the budget, if its shared texts keep `share` of it. */
+  left(result: object, share: number): number {
+    const texts = sum(this.#texts, ({ text }) => this.count(text));
+    const fixed = this.count(JSON.stringify(result, (key, value) => (key === "content" ? "" : value)));
+    return Math.max(0, this.budget - fixed - Math.min(texts, Math.floor(this.budget * share)));
+  }
+
+  /** Has `holder[key]` cut along with the other texts. One that `isKept` has been fitted already. */
+  share<Key extends string>(section: string, holder: Record<Key, string>, key: Key, isKept = false): void {
+    this.#texts.push({
+      section,
+      text: holder[key],
+      set: (text) => Object.assign(holder, { [key]: text }),
+      isKept,
+    });
+  }
+
+  /** As many of the first items as a list's share of the budget holds. */
+  list<T>(section: string, items: readonly T[], total = items.length): T[] {
+    const fits = (length: number): boolean =>
+      this.count(JSON.stringify(items.slice(0, length))) <= this.budget * LIST_SHARE;
+    const kept = items.slice(0, largestFitting(items.length, fits));
+    if (kept.length < total)
+      this.truncations.push({
+        section,
+        reason: `${formatNumber(kept.length)} of ${formatNumber(total)} kept`,
+      });
+    return kept;
+  }
+
+  commits(commits: readonly CommitInfo[], total = commits.length): CommitInfo[] {
+    return this.list("commits", commits, total).map((commit) => guardCommit(commit, this.guard));
+  }
+
+  /** The windows around its lines or, with none, its first `maxLines`. `text` is for a file that has been read. */
+  file(
+    path: string,
+    {
+      around = [],
+      maxLines = MAX_LINES,
+      contextLines,
+      text = this.project.read(path),
+    }: { around?: readonly number[]; maxLines?: number; contextLines?: number; text?: FileText },
+  ): ContextFile {
+    if (text.note) this.run.warn(`${printablePath(path)} ${text.note}.`);
+    if (text.isCut) this.truncations.push({ section: path, reason: `it ${text.note}` });
+    const lineCount = new Lines(text.content).count;
+    const wanted =
+      around.length > 0 && contextLines !== undefined
+        ? countLines(windowsOf(lineCount, lineCount - 1, around, contextLines))
+        : maxLines;
+    const most = wanted >= lineCount - 2 ? lineCount : wanted;
+    const { content, kept, _metadata } = truncateFile(
+      this.guard.clean(text.content),
+      Math.min(most, maxLines),
+      around,
+      { contextLines },
+    );
+    this.guard.checkText(path, text.content, kept);
+    for (const each of _metadata.truncations) this.truncations.push({ ...each, section: path });
+    for (const warning of text.note ? [] : _metadata.warnings)
+      this.run.warn(`${printablePath(path)}: ${warning}`);
+    // A copy, since a slice would keep the whole of its file alive.
+    const file = { path, content: Buffer.from(content).toString(), ranges: kept };
+    this.share(path, file, "content");
+    return file;
+  }
+
+  /** Each by `file`, up to a limit. */
+  files(
+    section: string,
+    lines: ReadonlyMap<string, readonly number[]>,
+    options: { maxLines?: number; contextLines?: number },
+  ): ContextFile[] {
+    const files: ContextFile[] = [];
+    const most = Math.min(MAX_HELD.files, Math.ceil(this.budget / 200));
+    for (const [path, around] of lines) {
+      if (files.length >= most || sum(files, ({ content }) => content.length) > MAX_HELD.characters) break;
+      files.push(this.file(path, { ...options, around }));
+    }
+    if (files.length < lines.size)
+      this.truncations.push({
+        section,
+        reason: `${formatNumber(files.length)} of ${plural(lines.size, "file")} kept`,
+      });
+    return files;
+  }
+
+  /** The project's rules for work on these files. */
+  conventions(paths: readonly string[]): ContextFile[] {
+    const [seen, chosen] = [new Set<string>(), new Map<string, number[]>()];
+    for (const guide of findGuides(paths, (folder, isDeep) => this.project.list(folder, isDeep))) {
+      const { content, note } = this.project.read(guide.path);
+      if (note) this.run.warn(`${printablePath(guide.path)} ${note}.`);
+      // CLAUDE.md is often a link to AGENTS.md.
+      const key = sha256(content);
+      if (!seen.has(key) && applies(guide, content, paths) && seen.add(key)) chosen.set(guide.path, []);
+    }
+    return this.files("conventions", chosen, {});
+  }
+
+  /** Cuts the shared texts to what the rest of `result`, as JSON, leaves of the budget. */
+  finish<T extends object>(result: T): WithMetadata<T> {
+    for (const { set } of this.#texts) set("");
+    const [kept, texts] = [
+      this.#texts.filter(({ isKept }) => isKept),
+      this.#texts.filter(({ isKept }) => !isKept),
+    ];
+    const fixed = this.count(JSON.stringify(result)) + sum(kept, ({ text }) => this.count(text));
+    for (const { text, set } of kept) set(text);
+    if (fixed > this.budget) {
+      const message = `A budget of ${plural(this.budget, "token")} is too small: the minimum is about ${formatNumber(fixed)}.`;
+      throw new RepobriefError("budget_too_small", message, "Raise the budget.");
+    }
+    const { _metadata, ...fitted } = fitToBudget(
+      Object.fromEntries(texts.map(({ text }, at) => [at, text])),
+      this.budget - fixed,
+      { tokenizer: this.count },
+    );
+    for (const [at, { set }] of texts.entries()) set(fitted[at] ?? "");
+    const cuts = _metadata.truncations.map((cut) => ({
+      ...cut,
+      section: texts[Number(cut.section)]?.section ?? "",
+    }));
+    for (const warning of this.project.rules.warnings) this.run.warn(warning);
+    this.guard.report(this.run);
+    const { warnings } = this.run;
+    return withMetadata(result, {
+      estimatedTokens: fixed + _metadata.estimatedTokens,
+      truncations: [...this.truncations, ...cuts],
+      warnings,
+    });
+  }
+}
+
+export function guardCommit(commit: CommitInfo, guard: SecretGuard): CommitInfo {
+  const pass = (text: string): string => guard.pass(`(commit ${commit.id.slice(0, 8)})`, text);
+  return { ...commit, subject: pass(commit.subject), body: pass(commit.body) };
+}

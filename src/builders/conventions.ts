@@ -1,0 +1,69 @@
+import picomatch from "picomatch";
+import { list } from "../config/values.js";
+import { baseName, folderOf, joinPath } from "../core/paths.js";
+
+/** The paths of the files in a folder or, with `isDeep`, below it. */
+export type ListFolder = (folder: string, isDeep: boolean) => readonly string[];
+
+/** A file that may hold conventions, and the folder that it speaks for. */
+export interface Guide {
+  path: string;
+  folder: string;
+}
+
+/** In order of weight: the folder that each lies in, and its name. A rule's own header says when it holds. */
+const PLACES: readonly { inside: string; name: RegExp; isRule?: boolean }[] = [
+  { inside: "", name: /^agents\.md$/i },
+  { inside: "", name: /^claude\.md$/i },
+  { inside: ".claude", name: /^claude\.md$/i },
+  { inside: ".github", name: /^copilot-instructions\.md$/i },
+  { inside: ".github/instructions", name: /\.instructions\.md$/i, isRule: true },
+  { inside: "", name: /^\.cursorrules$/ },
+  { inside: ".cursor/rules", name: /\.mdc?$/i, isRule: true },
+  ...["", ".github", "docs"].map((inside) => ({ inside, name: /^contributing(\.(md|rst|txt|adoc))?$/i })),
+];
+const RULE = /(^|\/)\.(cursor\/rules|github\/instructions)\//;
+const HEADER = /^\s*---[ \t]*\n((?:.*\n)*?)---/;
+
+/** Those of the root, and of each folder above one of the paths. */
+export function findGuides(paths: readonly string[], listFolder: ListFolder): Guide[] {
+  const folders = new Set([""]);
+  for (const path of paths)
+    for (let above = folderOf(path); !folders.has(above); above = folderOf(above)) folders.add(above);
+  const guides = PLACES.flatMap(({ inside, name, isRule = false }) =>
+    [...folders].sort().flatMap((folder) =>
+      listFolder(joinPath(folder, inside), isRule)
+        .filter((path) => name.test(baseName(path)))
+        .map((path) => ({ path, folder })),
+    ),
+  );
+  return [...new Map(guides.map((guide) => [guide.path, guide])).values()];
+}
+
+/** Whether a guide holds for work on these files. */
+export function applies({ path, folder }: Guide, text: string, paths: readonly string[]): boolean {
+  if (text.trim() === "") return false;
+  if (!RULE.test(path)) return true;
+  // Cursor writes `globs: *.ts`, which is not YAML.
+  const header = HEADER.exec(text.slice(0, 10_000))?.[1] ?? "";
+  if (/^alwaysApply:\s*["']?true/im.test(header)) return true;
+  const value = /^(?:globs|applyTo):(.*(?:\n[ \t-].*)*)/m.exec(header)?.[1] ?? "";
+  const globs = list
+    .parse(
+      value
+        .replace(/[ \t]#.*/g, "")
+        .replace(/^\s*\[(.*)\]\s*$/s, "$1")
+        .replace(/^\s*- /gm, "")
+        .replace(/["']/g, ""),
+    )
+    .map((glob) => glob.replace(/^\.?\//, "").replace(/\/$/, "/**"))
+    .filter((glob) => glob !== "" && !glob.startsWith("!"));
+  const matches = picomatch(
+    globs.map((glob) => (glob.includes("/") ? glob : `**/${glob}`)),
+    { dot: true },
+  );
+  const prefix = folder && `${folder}/`;
+  return paths.some(
+    (each) => each.startsWith(prefix) && (matches(each.slice(prefix.length)) || matches(each)),
+  );
+}

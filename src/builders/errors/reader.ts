@@ -1,0 +1,106 @@
+/** A place as a tool names it. */
+export interface Frame {
+  file: string;
+  line?: number;
+  column?: number;
+}
+
+export interface ParsedError {
+  tool: string;
+  severity: "error" | "warning";
+  message: string;
+  /** Such as `TS2322`, or a rule's name. */
+  code?: string;
+  /** The test that failed. */
+  test?: string;
+  /** Where it happened, and then its callers or the other places that the tool points at. */
+  frames: Frame[];
+}
+
+/** A tool's output, line by line. */
+export class Reader {
+  /** The index of the next line. */
+  at = 0;
+
+  constructor(private readonly lines: readonly string[]) {}
+
+  get isAtEnd(): boolean {
+    return this.at >= this.lines.length;
+  }
+
+  peek(ahead = 0): string {
+    return this.lines[this.at + ahead] ?? "";
+  }
+
+  next(): string {
+    return this.lines[this.at++] ?? "";
+  }
+
+  /** Moves past the next line if it matches, and gives its named groups. */
+  take(pattern: RegExp): Groups | undefined {
+    const match = this.isAtEnd ? null : pattern.exec(this.peek());
+    if (match) this.at++;
+    return match ? (match.groups ?? {}) : undefined;
+  }
+
+  takeWhile(pattern: RegExp): string[] {
+    return this.#takeAs(pattern, true);
+  }
+
+  takeUntil(pattern: RegExp): string[] {
+    return this.#takeAs(pattern, false);
+  }
+
+  #takeAs(pattern: RegExp, matches: boolean): string[] {
+    const start = this.at;
+    while (!this.isAtEnd && pattern.test(this.peek()) === matches) this.at++;
+    return this.lines.slice(start, this.at);
+  }
+}
+
+export type Groups = Readonly<Record<string, string | undefined>>;
+
+/** Reads what starts at the next line. If that is not its tool's, it gives undefined and moves nowhere. */
+export type Parser = (reader: Reader) => ParsedError[] | undefined;
+
+/** For building patterns. */
+export const PLACE = String.raw`(?<file>\S.*?):(?<line>\d+)(?::(?<column>\d+))?`;
+
+export function pattern(strings: TemplateStringsArray, ...parts: string[]): RegExp {
+  return new RegExp(String.raw(strings, ...parts));
+}
+
+/** How rustc and ruff point at a place. */
+export const ARROW = pattern`^\s*(?:-->|:::) ${PLACE}$`;
+
+/** The place in a match's groups, if it has one. */
+export function frameOf({ file, line, column }: Groups = {}): Frame[] {
+  return file
+    ? [{ file, ...(line && { line: Number(line) }), ...(column && { column: Number(column) }) }]
+    : [];
+}
+
+export function framesIn(lines: readonly string[], place: RegExp): Frame[] {
+  return lines.flatMap((line) => frameOf(place.exec(line)?.groups));
+}
+
+/** An error from a match's groups. `more` are the further lines of its message. */
+export function errorOf(
+  tool: string,
+  groups: Groups,
+  more: readonly string[] = [],
+  frames: Frame[] = [],
+): ParsedError {
+  const { severity = "", message = "", code, test } = groups;
+  return {
+    tool,
+    severity: /^warn/i.test(severity) ? "warning" : "error",
+    message: [message, ...more]
+      .map((line) => line.trim())
+      .filter(Boolean)
+      .join("\n"),
+    ...(code && { code }),
+    ...(test && { test }),
+    frames: [...frameOf(groups), ...frames],
+  };
+}

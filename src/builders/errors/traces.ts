@@ -1,0 +1,46 @@
+import { errorOf, frameOf, framesIn, type Parser } from "./reader.js";
+
+/** V8's. */
+export const STACK_FRAME =
+  /^\s+at (?:async )?(?:[^(]* \()?(?<file>\S.*?):(?<line>\d+):(?<column>\d+)\)?(?: \{)?$/;
+const JAVA_FRAME = /^\s+at (?:\S+\/)?(?<owner>[\w.$]+)\.[\w$<>]+\((?<name>\w+\.\w+):(?<line>\d+)\)/;
+const ANY_FRAME = /^\s+(at \S|\.\.\. \d+ )/;
+const THROWN =
+  /^\s*(?:Exception in thread ".*" |Caused by: |Uncaught |\[cause\]: )?(?<message>(?:[\w$]+\.)*[\w$]*(?:Error|Exception)\b(?: \[\w+\])?(?::.*)?)$/;
+/** A message can go on for this many lines before its trace. */
+const MAX_MESSAGE_LINES = 30;
+
+/** What Node or a JVM prints for an error that nothing caught. */
+export const stackTrace: Parser = (reader) => {
+  // Node first quotes the line, which for a syntax error is the only mention of its file.
+  const quoted = /^\s*\^+$/.test(reader.peek(2))
+    ? /^(?<file>\S.*):(?<line>\d+)$/.exec(reader.peek())?.groups
+    : undefined;
+  const start = quoted ? 3 + Number(reader.peek(3) === "") : 0;
+  const head = THROWN.exec(reader.peek(start))?.groups;
+  if (!head) return undefined;
+  let end = start + 1;
+  while (end < MAX_MESSAGE_LINES && !ANY_FRAME.test(reader.peek(end)) && !THROWN.test(reader.peek(end)))
+    end++;
+  if (!ANY_FRAME.test(reader.peek(end))) return undefined;
+  const more = Array.from({ length: end }, () => reader.next()).slice(start + 1);
+  const trace = reader.takeWhile(ANY_FRAME);
+  const inJava = trace.flatMap((text) => {
+    const { owner = "", name, line } = JAVA_FRAME.exec(text)?.groups ?? {};
+    return frameOf({ file: name && [...owner.split(".").slice(0, -1), name].join("/"), line });
+  });
+  if (inJava.length > 0) return [errorOf("java", head, more, inJava)];
+  const frames = framesIn(trace, STACK_FRAME);
+  const isTraced = frames.some(({ file, line }) => file === quoted?.file && line === Number(quoted.line));
+  return [errorOf("node", head, more, isTraced ? frames : [...frameOf(quoted), ...frames])];
+};
+
+export const PYTHON_FRAME = /^(?:E)?\s+File "(?<file>.+)", line (?<line>\d+)/;
+
+/** It starts at the first frame, since a syntax error has no "Traceback" line. */
+export const traceback: Parser = (reader) => {
+  if (!PYTHON_FRAME.test(reader.peek())) return undefined;
+  const depth = reader.peek().search(/File/);
+  const frames = framesIn(reader.takeWhile(new RegExp(`^(E|\\s)\\s{${depth - 1}}`)), PYTHON_FRAME).reverse();
+  return [errorOf("python", { message: reader.next() }, [], frames)];
+};

@@ -1,0 +1,59 @@
+import { excerptOf } from "../text/excerpt.js";
+import { CONTEXT_LINES } from "../text/truncation.js";
+import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
+import { checkCount, checkText } from "./checks.js";
+import {
+  type Failure,
+  linesAtFault,
+  readableOutput,
+  understand,
+  type ValidationError,
+  type ValidationOutput,
+} from "./errors/failure.js";
+import type { WithMetadata } from "./metadata.js";
+
+export interface FixOptions extends BuildOptions {
+  /** The workspace. Default: the current folder. */
+  root?: string;
+  /** The lines to show on each side of an error. Default: 10. */
+  contextLines?: number;
+}
+
+export type FixContext = WithMetadata<{
+  status: Failure["status"];
+  errors: ValidationError[];
+  files: ContextFile[];
+  /** Without its colours. */
+  output: string;
+}>;
+
+/** Of the budget, against an output that would take it all. */
+const SOURCE_SHARE = 0.5;
+const MAX_FILE_LINES = 500;
+
+/** The errors in a tool's output, and the source around each. */
+export function buildFixContext(validation: ValidationOutput, options: FixOptions = {}): FixContext {
+  const { root = ".", contextLines = CONTEXT_LINES } = options;
+  checkText("output", validation?.output);
+  checkCount("contextLines", contextLines);
+  const assembly = new Assembly(root, options);
+  const { run, guard, truncations } = assembly;
+  const readable = readableOutput(validation.output, (reason) =>
+    truncations.push({ section: "output", reason }),
+  );
+  const output = guard.pass("(output)", readable);
+  const { status, errors, warnings } = understand({ ...validation, output }, assembly.finderFor(output));
+  for (const warning of warnings) run.warn(warning);
+  const listed = assembly.list("errors", errors);
+  const files = assembly.files("files", linesAtFault(listed), { contextLines, maxLines: MAX_FILE_LINES });
+  const result = { status, errors: listed, files, output: "" };
+  result.output = excerptOf(
+    output,
+    errors.map(({ outputLine }) => outputLine),
+    assembly.left(result, SOURCE_SHARE),
+    assembly.count,
+  );
+  if (result.output !== output) truncations.push({ section: "output", reason: "over the budget" });
+  assembly.share("output", result, "output", true);
+  return assembly.finish(result);
+}

@@ -1,0 +1,36 @@
+import { targetInside } from "../config/real-path.js";
+import type { CommitInfo } from "../core/diff.js";
+import { runNow } from "../core/steps.js";
+import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
+import { checkText } from "./checks.js";
+import { type GitOperations, openGit, RECENT_COMMITS } from "./git-operations.js";
+import { mentionedFiles } from "./mentions.js";
+import type { WithMetadata } from "./metadata.js";
+import { readNamedFile } from "./task-file.js";
+
+export type ImplementationContext = WithMetadata<{
+  task: ContextFile;
+  conventions: ContextFile[];
+  branch?: string;
+  commits: CommitInfo[];
+}>;
+
+/** A task, the conventions for the files that it names, and where the work stands. `taskFile` is from the root, or absolute. */
+export function buildImplementationContext(
+  taskFile: string,
+  git: GitOperations = openGit(),
+  options: BuildOptions = {},
+): ImplementationContext {
+  checkText("taskFile", taskFile);
+  const assembly = new Assembly(git.root, options);
+  const { rules } = assembly.project;
+  const text = runNow(readNamedFile(rules, taskFile));
+  return assembly.finish({
+    task: assembly.file(targetInside(rules.root, taskFile) ?? taskFile, { text }),
+    conventions: assembly.conventions([
+      ...mentionedFiles(text.content, assembly.finderFor(text.content)).keys(),
+    ]),
+    branch: git.currentBranch(),
+    commits: assembly.commits(git.recentCommits(RECENT_COMMITS)),
+  });
+}

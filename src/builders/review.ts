@@ -1,0 +1,58 @@
+import type { ChangedFile, CommitInfo, DiffStats, ReviewTarget } from "../core/diff.js";
+import { runNow } from "../core/steps.js";
+import { guardDiff, statsOf, withoutHunks, writeDiff } from "../text/unified-diff.js";
+import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
+import { fitDiff, lineCountOf, shortfalls } from "./fit-diff.js";
+import { type GitOperations, openGit } from "./git-operations.js";
+import type { WithMetadata } from "./metadata.js";
+
+export type ReviewContext = WithMetadata<{
+  /** What was compared. */
+  description: string;
+  commits: CommitInfo[];
+  diff: string;
+  changedFiles: ChangedFile[];
+  /** Of all the changes, whatever was cut. */
+  stats: DiffStats;
+  conventions: ContextFile[];
+}>;
+
+/** Of the budget, against a diff that would take it all. */
+const CONVENTIONS_SHARE = 0.15;
+
+/** The changes since the merge base with a branch, uncommitted work included. `target` can ask for others. */
+export function buildReviewContext(
+  git: GitOperations = openGit(),
+  target: string | ReviewTarget = {},
+  options: BuildOptions = {},
+): ReviewContext {
+  const assembly = new Assembly(git.root, options);
+  const changes = git.changes(typeof target === "string" ? { base: target } : target);
+  for (const warning of changes.warnings) assembly.run.warn(warning);
+  // A host's own git knows nothing of the rules.
+  const isAllowed = (path: string): boolean =>
+    !runNow(assembly.project.rules.verdictOn(path, { isFolder: false, committed: true })).excludedBy;
+  const files = changes.files.filter(({ path, oldPath = path }) => isAllowed(path) && isAllowed(oldPath));
+  if (files.length < changes.files.length)
+    assembly.run.warn("Changed files that the ignore rules leave out are not in the diff.");
+  const result = {
+    description: changes.description,
+    commits: assembly.commits(changes.commits, changes.commitCount),
+    diff: "",
+    changedFiles: assembly.list("changedFiles", files.map(withoutHunks)),
+    stats: statsOf(files),
+    conventions: assembly.conventions(files.map(({ path }) => path)),
+  };
+  const guarded = new Map(files.map((file) => [file.path, guardDiff(file, assembly.guard)]));
+  const shown = fitDiff(
+    Array.from(guarded.values(), ({ file }) => file),
+    assembly.left(result, CONVENTIONS_SHARE),
+    assembly.count,
+  );
+  for (const file of shown) guarded.get(file.path)?.check(lineCountOf(file));
+  for (const { path, reason } of shortfalls(files, shown))
+    assembly.truncations.push({ section: "diff", reason: `${path}: ${reason}` });
+  result.diff = shown.map((file) => writeDiff(file)).join("");
+  assembly.share("diff", result, "diff", true);
+  return assembly.finish(result);
+}

@@ -1,0 +1,20 @@
+/** Colours and cursor moves, links, and choices of a character set. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed.
+const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>78c])/g;
+/** GitHub Actions' logs. */
+const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]+Z (?:##\[(?:error|warning)\])?/gm;
+
+/** A program's output as a terminal would leave it. Of a line that was written over, the last state stays. */
+export function plainOutput(output: string): string {
+  const text = output
+    .replace(ESCAPES, "")
+    .replace(TIMESTAMP, "")
+    .replace(/^\ufeff/, "")
+    .toWellFormed();
+  if (!text.includes("\r")) return text;
+  if (!text.includes("\n")) return text.replaceAll("\r", "\n");
+  return text
+    .split("\n")
+    .map((line) => line.split("\r").findLast(Boolean) ?? "")
+    .join("\n");
+}

@@ -1,0 +1,56 @@
+import type { Comparison } from "../../../core/diff.js";
+import type { Steps } from "../../../core/steps.js";
+import { forEachMatch, git } from "../run-git.js";
+
+/** One version of a file. */
+export interface Side {
+  mode: string;
+  objectId: string;
+  /** Set when its bytes are in the working tree, and not among git's objects. */
+  size?: number;
+}
+
+export interface PathChange {
+  path: string;
+  oldPath?: string;
+  before?: Side;
+  after?: Side;
+  /** Why it cannot be compared. */
+  problem?: string;
+}
+
+export const [SUBMODULE, LINK] = ["160000", "120000"];
+const RAW = /:(\d+) (\d+) (\w+) (\w+) (\w)\d*\0([^\0]*)\0/gy;
+const FLAGS = ["--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--ignore-submodules=none"];
+
+/** The id of a tree with nothing in it, which git knows without storing it. */
+export function* emptyTree(root: string): Steps<string> {
+  return (yield* git(root, ["hash-object", "-t", "tree", "--no-filters", "--stdin"], { input: "" })).trim();
+}
+
+/** By path, what differs between a tree and a commit or git's index. It reads no file's content. */
+export function* storedChanges(
+  root: string,
+  from: string,
+  { to, head = "" }: Comparison,
+): Steps<Map<string, PathChange>> {
+  const args =
+    to === "commit"
+      ? ["diff-tree", "-r", ...FLAGS, from, head]
+      : ["diff-index", "--cached", "--ita-invisible-in-index", ...FLAGS, from];
+  const changes = new Map<string, PathChange>();
+  const sideOf = (mode = "", objectId = ""): Side | undefined =>
+    Number(mode) > 0 ? { mode, objectId } : undefined;
+  yield* forEachMatch(
+    yield* git(root, [...args, "--"]),
+    RAW,
+    ([, oldMode, mode, oldId, id, status, path = ""]) => {
+      const [before, after] = [sideOf(oldMode, oldId), sideOf(mode, id)];
+      changes.set(
+        path,
+        status === "U" ? { path, before, after: before, problem: "has conflicts" } : { path, before, after },
+      );
+    },
+  );
+  return changes;
+}

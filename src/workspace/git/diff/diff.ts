@@ -1,0 +1,160 @@
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { groupBy } from "../../../core/collections.js";
+import type { Comparison, Diff, DiffSecret, FileDiff, Hunk } from "../../../core/diff.js";
+import { baseName, byPath } from "../../../core/paths.js";
+import { type Steps, take } from "../../../core/steps.js";
+import { equalShares } from "../../../text/truncation.js";
+import { secretsShown } from "../../../text/unified-diff.js";
+import { listSome, plural, printablePath } from "../../../text/wording.js";
+import type { Rules } from "../../ignore/rules.js";
+import { gitFailure, gitStep } from "../run-git.js";
+import { emptyTree, type PathChange, SUBMODULE, storedChanges } from "./changed-paths.js";
+import { BINARY, copySides, FOLDERS, MAX_DECODED_BYTES } from "./copies.js";
+import { type PatchPart, readHunks, surveyPatch, weightOf } from "./patch-file.js";
+import { addWorkingChanges } from "./working-changes.js";
+
+/** Of hunks, in memory. The counts of lines are complete whatever is kept. */
+export const KEPT_BYTES = 4 * 1024 * 1024;
+/** Where there are too many files for each to have this much, the later ones have none. */
+const LEAST_SHARE = 8 * 1024;
+const DIFF = ["diff", "--no-index", "--no-color", "--no-ext-diff", "--text", "-M"];
+
+/**
+ * The changes to the files that the rules allow. Git compares copies of them outside the repository, so no
+ * setting can change the result or run a program, and no ignored file can be the source of a rename.
+ */
+export function* readDiff(rules: Rules, comparison: Comparison, keptBytes = KEPT_BYTES): Steps<Diff> {
+  const { root } = rules;
+  const from = comparison.from ?? (yield* emptyTree(root));
+  const changes = yield* storedChanges(root, from, comparison);
+  if (comparison.to === "working tree") {
+    const allows = function* (path: string): Steps<boolean> {
+      return !(yield* rules.verdictOn(path, { isFolder: false })).excludedBy;
+    };
+    yield* addWorkingChanges(changes, { root, sampleId: from, allows });
+  }
+
+  const [allowed, sources]: [PathChange[], string[]] = [[], []];
+  for (const change of [...changes.values()].sort(byPath)) {
+    const isFolder = (change.after ?? change.before ?? { mode: SUBMODULE }).mode === SUBMODULE;
+    // What a commit has is tracked. What it deletes may have been taken out of git to be ignored.
+    const committed = comparison.to === "commit" && change.after !== undefined;
+    const { excludedBy } = yield* rules.verdictOn(change.path, { isFolder, committed });
+    if (excludedBy) sources.push(excludedBy.rule.source);
+    else allowed.push(change);
+  }
+  const paired = pairMoves(allowed);
+  const files = yield* compare(root, paired, keptBytes);
+  const troubled = paired.filter(({ problem }) => problem && problem !== BINARY);
+  const warnings = [
+    ...Array.from(
+      groupBy(sources, String),
+      ([source, { length }]) =>
+        `Left out of the diff: ${plural(length, "changed file")}, ignored by ${source.replace(/^built-in/, "the $&")}.`,
+    ),
+    ...Array.from(
+      groupBy(troubled, ({ problem }) => problem),
+      ([problem, group]) =>
+        `Not compared, as it ${problem}: ${listSome(
+          group.map(({ path }) => printablePath(path)),
+          5,
+        )}.`,
+    ),
+  ];
+  return { files, ignored: sources.length, warnings };
+}
+
+/** Joins each deleted file with an added one of the same bytes, one of the same name if there is one. */
+function pairMoves(changes: readonly PathChange[]): PathChange[] {
+  const left = new Set(changes);
+  for (const nameOf of [baseName, (): string => ""]) {
+    const deleted = [...left].filter(({ before, after }) => before && !after);
+    const sources = groupBy(deleted, ({ before, path }) => `${before?.objectId} ${nameOf(path)}`);
+    for (const change of left) {
+      const { before, after, path } = change;
+      const source = after && !before ? sources.get(`${after.objectId} ${nameOf(path)}`)?.pop() : undefined;
+      if (source && left.delete(source))
+        Object.assign(change, { oldPath: source.path, before: source.before });
+    }
+  }
+  return [...left];
+}
+
+function* compare(root: string, changes: readonly PathChange[], keptBytes: number): Steps<FileDiff[]> {
+  const differing = changes.filter(({ before, after }) => before?.objectId !== after?.objectId);
+  const scratch = mkdtempSync(join(tmpdir(), "repobrief-diff-"));
+  try {
+    yield* copySides(root, differing, scratch);
+    const patch = join(scratch, "patch");
+    const parts = yield* writePatch(scratch, patch);
+    const weights = parts.map(weightOf);
+    let left = keptBytes;
+    const shares = equalShares(weights, keptBytes).map((share, at) => {
+      const raised = Math.min(left, Math.max(share, Math.min(weights[at] as number, LEAST_SHARE)));
+      left -= raised;
+      return raised;
+    });
+    const diffs = new Map(changes.map((change) => [change, describe(change)]));
+    for (const [at, part] of parts.entries()) {
+      yield;
+      const [source, change] = [differing[part.oldIndex] as PathChange, differing[part.index] as PathChange];
+      const hunks = readHunks(patch, part, shares[at] as number);
+      const moved = source !== change &&
+        diffs.delete(source) && { oldPath: source.path, before: source.before };
+      const { additions, deletions } = part;
+      const file = describe({ ...change, ...moved }, additions + deletions > 0);
+      diffs.set(change, { ...file, additions, deletions, hunks, secrets: secretsIn(scratch, part, hunks) });
+    }
+    return [...diffs.values()];
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function* writePatch(scratch: string, file: string): Steps<PatchPart[]> {
+  const output = openSync(file, "w");
+  try {
+    const args = [...DIFF, FOLDERS.before, FOLDERS.after];
+    const { exitCode, stderr } = yield* take(gitStep(scratch, args, { output, isIsolated: true }));
+    // 1 says that they differ.
+    if ((exitCode !== 0 && exitCode !== 1) || /^(error|fatal):/m.test(stderr))
+      throw gitFailure("diff", stderr);
+  } finally {
+    closeSync(output);
+  }
+  return yield* surveyPatch(file);
+}
+
+function describe({ path, oldPath, before, after, problem }: PathChange, hasLines = false): FileDiff {
+  const status = oldPath ? "renamed" : !before ? "added" : after ? "modified" : "deleted";
+  const isRecoded = before && after && before.objectId !== after.objectId && !hasLines && !problem;
+  const note = [
+    problem && problem !== BINARY && problem.replace(/^is /, ""),
+    before && after && before.mode !== after.mode && `mode ${before.mode} to ${after.mode}`,
+    isRecoded && "only its line ends or its encoding changed",
+  ]
+    .filter(Boolean)
+    .join("; ");
+  const counts = { additions: 0, deletions: 0, binary: problem === BINARY };
+  return { path, ...(oldPath && { oldPath }), status, ...counts, ...(note && { note }), hunks: [] };
+}
+
+/** Undefined if a version is too large to search whole. */
+function secretsIn(
+  scratch: string,
+  { oldIndex, index }: PatchPart,
+  hunks: readonly Hunk[],
+): DiffSecret[] | undefined {
+  const secrets: DiffSecret[][] = [];
+  for (const [side, file] of [
+    ["oldLine", join(scratch, FOLDERS.before, `${oldIndex}`)],
+    ["newLine", join(scratch, FOLDERS.after, `${index}`)],
+  ] as const) {
+    const size = hunks.length === 0 ? 0 : (statSync(file, { throwIfNoEntry: false })?.size ?? 0);
+    if (size > MAX_DECODED_BYTES) return undefined;
+    if (size > 0) secrets.push(secretsShown(hunks, side, readFileSync(file, "utf8")));
+  }
+  return secrets.flat();
+}

@@ -1,0 +1,71 @@
+import type { Hunk } from "../../../core/diff.js";
+import type { Steps } from "../../../core/steps.js";
+import { MAX_LINE_LENGTH } from "../../../text/truncation.js";
+import { parseHunks } from "../../../text/unified-diff.js";
+import { chunksOf, openPlainFile, readPart } from "../../chunks.js";
+
+/** One file's part of a patch, whose files are named by numbers. */
+export interface PatchPart {
+  /** They differ where git found a rename. */
+  oldIndex: number;
+  index: number;
+  start: number;
+  end: number;
+  additions: number;
+  deletions: number;
+  lineCount: number;
+}
+
+const [NEWLINE, PLUS, MINUS, AT, D] = Buffer.from("\n+-@d");
+const HEADER = /^diff --git \D+(\d+) \D+(\d+)\n/;
+/** What a line costs in memory beyond its characters. */
+const LINE_OVERHEAD = 30;
+
+/** Counts a patch of any size, and holds none of it. */
+export function* surveyPatch(file: string): Steps<PatchPart[]> {
+  const parts: PatchPart[] = [];
+  let [offset, isLineStart, isInHunk] = [0, true, false];
+  for (const chunk of chunksOf(openPlainFile(file))) {
+    for (let at = 0; at < chunk.length; ) {
+      const first = isLineStart ? chunk[at] : undefined;
+      const header = first === D && HEADER.exec(readPart(file, offset + at, 64).toString());
+      if (header) {
+        const [oldIndex, index, start] = [Number(header[1]), Number(header[2]), offset + at];
+        parts.push({ oldIndex, index, start, end: start, additions: 0, deletions: 0, lineCount: 0 });
+      }
+      isInHunk = !header && (isInHunk || first === AT);
+      const lineEnd = chunk.indexOf(NEWLINE as number, at);
+      [isLineStart, at] = lineEnd < 0 ? [false, chunk.length] : [true, lineEnd + 1];
+      const part = parts.at(-1);
+      if (!part) continue;
+      part.end = offset + at;
+      if (isInHunk && first !== undefined) part.lineCount++;
+      if (isInHunk && first === PLUS) part.additions++;
+      if (isInHunk && first === MINUS) part.deletions++;
+    }
+    offset += chunk.length;
+    yield;
+  }
+  return parts;
+}
+
+/** About the bytes that its hunks would take in memory. */
+export function weightOf({ start, end, lineCount }: PatchPart): number {
+  return end - start + lineCount * LINE_OVERHEAD;
+}
+
+/** The part's hunks, as far as they fit in that weight. */
+export function readHunks(file: string, part: PatchPart, weight: number): Hunk[] {
+  const text = readPart(file, part.start, Math.min(part.end - part.start, weight)).toString();
+  function* lines(): Generator<string> {
+    for (let at = 0, left = weight + 10 * LINE_OVERHEAD; at < text.length && left > 0; ) {
+      const end = text.indexOf("\n", at);
+      // A long line will be cut anyway, so its start will do.
+      if (end < 0 && text.length - at <= MAX_LINE_LENGTH) return;
+      const line = text.slice(at, end < 0 ? undefined : end);
+      yield line;
+      [at, left] = [at + line.length + 1, left - line.length - LINE_OVERHEAD];
+    }
+  }
+  return parseHunks(lines());
+}

@@ -1,0 +1,212 @@
+import { readdirSync, readFileSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseErrors } from "../../src/builders/errors/parse.js";
+import { buildFixContext } from "../../src/builders.js";
+import { folder, stubs } from "../support/workspace.js";
+import { PROJECTS } from "./broken-projects.js";
+
+const CAPTURED = new URL("captured/", import.meta.url);
+const captured = (name) => readFileSync(new URL(name, CAPTURED), "utf8");
+
+/** Each error as its place and its trace, its code or test, and the start of its message. */
+const EXPECTED = {
+  tsc: [
+    "src/my app/main.ts:3 TS2322 Type 'number' is not",
+    "src/my app/main.ts:4 TS2741 Property 'price'",
+    "src/my app/main.ts:6 TS2345 Argument of type",
+  ],
+  "tsc-options": ["undefined:undefined TS5025 Unknown compiler option"],
+  eslint: [
+    "src/a.js:3 no-undef 'missing' is not defined",
+    "src/b.js:1 Parsing error",
+    "src/a.js:1 no-unused-vars 'unused'",
+  ],
+  biome: [
+    "src/a.js:2 lint/suspicious/noDebugger This is an",
+    "src/a.js:undefined format Formatter",
+    "src/a.js:1 lint/correctness/noUnusedVariables This variable",
+  ],
+  vitest: [
+    "src/broken.test.ts:1 Error: Cannot find module",
+    "src/cart.test.ts:5 total > adds prices AssertionError: expected -2",
+    "src/cart.ts:6 total > is zero when empty RangeError",
+  ],
+  jest: [
+    "src/cart.test.js:5 total › adds prices expect(received)",
+    "src/cart.js:2 total › is zero when empty RangeError",
+    "src/broken.test.js:1 Cannot find module",
+  ],
+  node: ["src/cart.js:2 RangeError: the cart is empty"],
+  "node-syntax": ["src/syntax.js:2 SyntaxError"],
+  "node-test": ["src/checks.js:4 adds prices Expected values"],
+  python: ["shop/cart.py:6 ValueError: the cart", "main.py:6 RuntimeError"],
+  "python-syntax": ["syntax.py:1 SyntaxError"],
+  pytest: [
+    "tests/test_cart.py:5 test_adds_prices assert -2 == 2",
+    "shop/cart.py:6 TestEmpty.test_is_zero ValueError",
+  ],
+  "pytest-short": [
+    "tests/test_cart.py:5 test_adds_prices assert -2 == 2",
+    "shop/cart.py:6 TestEmpty.test_is_zero ValueError",
+  ],
+  "pytest-summary": [
+    "tests/test_cart.py:undefined test_adds_prices assert",
+    "tests/test_cart.py:undefined TestEmpty::test_is_zero ValueError",
+  ],
+  "pytest-collect": ["broken/test_import.py:1 ModuleNotFoundError"],
+  mypy: [
+    'shop/cart.py:11 list-item List item 0 has incompatible type "str"; expected "int"',
+    'shop/cart.py:11 name-defined Name "missing"',
+  ],
+  ruff: ["shop/cart.py:1 F401 `os` imported", "shop/cart.py:11 F821 Undefined name"],
+  "ruff-concise": [
+    "shop/cart.py:1 F401 `os` imported",
+    "shop/cart.py:11 F821 Undefined name",
+    "syntax.py:1 invalid-syntax Expected a",
+    "syntax.py:1 invalid-syntax Expected `)`",
+  ],
+  "go-build": ["broken/broken.go:4 undefined: missing", "broken/broken.go:5 cannot use"],
+  "go-vet": ["broken/broken.go:4 undefined: missing", "vetted/vetted.go:6 fmt.Printf format"],
+  "go-test": ["cart/cart_test.go:11 TestAdds/one got -2", "cart/cart.go:4 TestEmpty panic: runtime error"],
+  "go-test-verbose": [
+    "cart/cart_test.go:11 TestAdds/one got -2",
+    "cart/cart.go:4 TestEmpty panic: runtime error",
+  ],
+  cargo: [
+    "examples/broken.rs:2 E0308 mismatched types\nexpected `&[i32]`",
+    "examples/broken.rs:3 E0425 cannot find",
+    "src/lib.rs:2 unused variable",
+  ],
+  "cargo-test": [
+    "src/lib.rs:8 adds_prices assertion `left == right` failed\nleft: -2",
+    "src/lib.rs:2 unused variable",
+  ],
+  javac: ["src/shop/Broken.java:4 incompatible types", "src/shop/Broken.java:5 cannot find symbol\nsymbol:"],
+  java: ["src/shop/Cart.java:5 java.lang.ArrayIndexOutOfBoundsException"],
+  gcc: [
+    "main.c:5 too many arguments",
+    "main.c:5 ‘missing’ undeclared",
+    "main.c:4 -Wunused-variable unused variable",
+  ],
+  "gcc-link": ["unlinked.c:4 undefined reference"],
+};
+
+function fixOf(file, change = (output) => output) {
+  const name = file.replace(/(\.colour)?\.txt$/, "");
+  const { root } = folder(Object.values(PROJECTS).find(({ commands }) => name in commands).files);
+  return { name, ...buildFixContext({ output: change(captured(file), root) }, { root }) };
+}
+
+test.each(readdirSync(CAPTURED))("%s is understood, here or on another machine, and with CRLF", (file) => {
+  const here = (output, root) => output.replaceAll("/project", root).replaceAll("\n", "\r\n");
+  for (const { name, status, errors, files, output } of [fixOf(file), fixOf(file, here)]) {
+    const told = errors.map(({ file, line, code, test, message }) =>
+      [`${file}:${line}`, code ?? test, message].filter(Boolean).join(" "),
+    );
+    expect(told.map((each, at) => each.slice(0, EXPECTED[name][at]?.length))).toEqual(EXPECTED[name]);
+    expect(status).toBe("failed");
+    expect(files.map(({ path }) => path)).toEqual(
+      expect.arrayContaining(errors.flatMap(({ file }) => file ?? [])),
+    );
+    expect(output).not.toContain("\x1b");
+  }
+  if (file.includes(".colour")) expect(captured(file)).toContain("\x1b[");
+});
+
+test("a trace keeps the workspace's frames, innermost first", () => {
+  const traceOf = (file) =>
+    fixOf(file)
+      .errors.at(-1)
+      .trace.map(({ file, line }) => `${file}:${line}`);
+  expect(["node.txt", "vitest.txt", "pytest.txt", "go-test.txt", "java.txt"].map(traceOf)).toEqual([
+    ["src/main.mjs:3"],
+    ["src/cart.test.ts:8"],
+    ["tests/test_cart.py:10"],
+    ["cart/cart_test.go:16"],
+    ["src/shop/Cart.java:9"],
+  ]);
+});
+
+test("the prefixes of a CI log and of a task runner are passed over", () => {
+  for (const prefix of ["2026-01-02T03:04:05.1234567Z ", "@shop/web:test: "])
+    expect(fixOf("jest.txt", (output) => output.replace(/^/gm, prefix)).errors).toEqual(
+      fixOf("jest.txt").errors,
+    );
+});
+
+test("what is not understood is passed on whole, and never shown as clean", () => {
+  const [{ root }, output] = [folder(), `Segmentation fault\n${"x".repeat(5000)}\n`];
+  for (const [exitCode, status] of [
+    [139, "failed"],
+    [null, "failed"],
+    [undefined, "unknown"],
+  ])
+    expect(buildFixContext({ output, exitCode }, { root })).toMatchObject({
+      status,
+      output,
+      errors: [],
+      _metadata: { warnings: [expect.stringContaining("passed on")] },
+    });
+  expect(buildFixContext({ output: "", exitCode: 0 }, { root }).status).toBe("passed");
+  const long = buildFixContext(
+    { output: `first\n${"noise\n".repeat(1e6)}last\n`, exitCode: 1 },
+    { root, budget: 500 },
+  );
+  expect(long.output).toMatch(/^first\n.*\.\.\..*last$/s);
+  expect(long._metadata).toMatchObject({
+    truncated: true,
+    estimatedTokens: expect.toSatisfy((tokens) => tokens <= 500),
+  });
+});
+
+test("a path is found from a package's folder, but not in a library, outside, or where it is ignored", () => {
+  const outside = folder({ "far.ts": "outside text" });
+  const { root } = folder({
+    ...stubs("web/src/a.ts", "api/src/a.ts", "src/index.js", "C/b.ts"),
+    ".aiignore": "private/",
+    "private/p.ts": "private text",
+  });
+  const paths = [
+    "src/a.ts",
+    "/x/node_modules/lib/src/index.js",
+    "D:\\ci\\C\\b.ts",
+    "private/p.ts",
+    outside.at("far.ts"),
+  ];
+  const output = `> cd ${root}/web\n${paths.map((path) => `${path}(1,1): error TS1: no\n`).join("")}`;
+  const result = buildFixContext({ output }, { root });
+  expect(result.errors.map(({ inWorkspace }) => inWorkspace)).toEqual([true, false, true, false, false]);
+  expect(result.files.map(({ path }) => path)).toEqual(["web/src/a.ts", "C/b.ts"]);
+  expect(JSON.stringify(result)).not.toMatch(/(private|outside) text/);
+});
+
+test("the source is ten lines each side of an error", () => {
+  const { root } = folder({ "a.ts": "line\n".repeat(100) });
+  const { files } = buildFixContext(
+    { output: "a.ts(50,1): error TS1: no\na.ts(95,1): error TS1: no" },
+    { root },
+  );
+  expect(files[0].ranges).toEqual([
+    { startLine: 40, endLine: 60 },
+    { startLine: 85, endLine: 100 },
+  ]);
+});
+
+test("no mixture of cut and shuffled outputs makes a parser fail", () => {
+  const lines = readdirSync(CAPTURED)
+    .filter((file) => !file.includes("colour"))
+    .flatMap((file) => captured(file).split("\n"));
+  const run = fc.tuple(fc.nat(lines.length), fc.nat(8), fc.nat(200)).map(([at, count, length]) =>
+    lines
+      .slice(at, at + count)
+      .join("\n")
+      .slice(0, length * 5),
+  );
+  const property = fc.property(fc.array(run, { maxLength: 20 }), (runs) => {
+    const output = runs.join("\n");
+    for (const { outputLine } of parseErrors(output))
+      expect(outputLine).toBeLessThanOrEqual(output.split("\n").length);
+  });
+  fc.assert(property, { seed: 5, numRuns: 1000 });
+});

@@ -22,4 +22,9 @@ export type { IndexResult, Metrics, Status } from "./service/upkeep.js";
 
 export type ContextRequest = Request<"context">;
 export type SearchRequest = Request<"search">;
+export type ImplementRequest = Request<"implement">;
+export type ReviewRequest = Request<"review">;
+export type FixRequest = Request<"fix">;
+export type IssueRequest = Request<"issue">;
+export type { BuiltContext } from "./service/briefs.js";
 export type { ContextUpdate } from "./service/keeper.js";

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { PHASE_NAMES, RETRIEVER_NAMES } from "../config/values.js";
 import type { CallOptions } from "../core/run.js";
 import type { CommandService } from "../relay/guest.js";
+import type { Request } from "../service/requests.js";
 import type { Streams, Terminal } from "./terminal.js";
 
 /** What a command has to work with. */
@@ -95,6 +96,44 @@ export const FLAGS = {
   secrets: (): Option =>
     new Option("--secrets <mode>", "on a possible secret: warn (default), redact or fail"),
 };
+
+type Passed = Pick<
+  Request<"context">,
+  "task" | "format" | "tokenizer" | "secrets" | "lineNumbers" | "explain" | "conventions"
+>;
+
+export interface OutputFlags extends Passed {
+  budget?: string;
+  output?: string;
+}
+
+/** Those of every command that makes a prompt. */
+export function addOutputFlags(command: Command): Command {
+  return command
+    .optionsGroup("Output:")
+    .option("-f, --format <name>", "xml (default), markdown or plain")
+    .option("-o, --output <file>", "write to a file, not to stdout")
+    .option("--copy", "copy to the clipboard, not to stdout")
+    .option("--line-numbers", "number each line of source")
+    .addOption(FLAGS.tokenizer())
+    .addOption(FLAGS.secrets())
+    .option("--explain", "say why each file is there, and how the scores add up");
+}
+
+export function outputRequest(flags: OutputFlags): Passed & { maxTokens?: string; outputFile?: string } {
+  const { task, format, tokenizer, secrets, lineNumbers, explain, conventions, budget, output } = flags;
+  return {
+    task,
+    format,
+    tokenizer,
+    secrets,
+    lineNumbers,
+    explain,
+    conventions,
+    maxTokens: budget,
+    outputFile: output,
+  };
+}
 
 /** A `--no-` flag that is not given leaves the choice to the settings. */
 export function ruleRequest(flags: RuleFlags): {

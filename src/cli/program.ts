@@ -2,8 +2,10 @@ import { Command, CommanderError } from "commander";
 import { messageOf, RepobriefError } from "../core/errors.js";
 import { packageManifest } from "../core/package-files.js";
 import { type CommandDefinition, examples } from "./command.js";
+import { fix, implement, issue, review } from "./commands/briefs.js";
 import { changes } from "./commands/changes.js";
 import { grep } from "./commands/grep.js";
+import { issues } from "./commands/issues.js";
 import { map } from "./commands/map.js";
 import { pack } from "./commands/pack.js";
 import { refs } from "./commands/refs.js";
@@ -20,7 +22,25 @@ interface GlobalFlags {
   quiet?: boolean;
 }
 
-const COMMANDS = [pack, search, grep, tree, map, refs, changes, serve, index, status, clear, init];
+const COMMANDS = [
+  pack,
+  implement,
+  review,
+  fix,
+  issue,
+  search,
+  grep,
+  tree,
+  map,
+  refs,
+  changes,
+  serve,
+  issues,
+  index,
+  status,
+  clear,
+  init,
+];
 const FAILURE = 1;
 const MISUSE = 2;
 
@@ -39,6 +59,9 @@ const FLAG_NAMES: Record<string, string> = {
   outputFile: "--output",
   path: "--why",
   files: "A path",
+  issue: "The issue",
+  repository: "The repository",
+  base: "The base",
   from: "FROM",
   to: "TO",
 };

@@ -1,6 +1,7 @@
 import { describePlan } from "../pack/phases/plan-text.js";
 import type { SearchResult, SimilarCommit } from "../pack/search/result.js";
 import type { SearchReply } from "../service/search.js";
+import { issueLine } from "../text/issue-text.js";
 import { shorten } from "../text/lines.js";
 import { escapeControls, listSome, plural, printablePath } from "../text/wording.js";
 import { explainScore } from "./scores.js";
@@ -13,14 +14,17 @@ export interface SearchStyle {
 const SYMBOLS_LISTED = 4;
 const LINE_LENGTH = 160;
 
-/** The results, then a phase's facts, then the similar commits. */
-export function describeSearch({ results, plan, commits }: SearchReply, style: SearchStyle): string {
+/** The results, then a phase's facts, then the similar commits and the related issues. */
+export function describeSearch({ results, plan, commits, issues }: SearchReply, style: SearchStyle): string {
   // A plan's past changes are these same commits.
   const listed = plan?.pastChanges ? [] : commits;
   return [
     ...results.map((result) => describeResult(result, style)),
     plan ? describePlan(plan) : "",
     listed.length > 0 ? `Similar commits:\n${listed.map(describeCommit).join("")}` : "",
+    issues.length > 0
+      ? `Related issues:\n${issues.map((issue) => `  ${printable(issueLine(issue))}\n`).join("")}`
+      : "",
   ]
     .filter((part) => part !== "")
     .join("\n");

@@ -9,7 +9,7 @@ interface Output {
 
 /** The part of `process` that the commands use. */
 export interface Streams {
-  stdin: AsyncIterable<Buffer | string>;
+  stdin: AsyncIterable<Buffer | string> & { isTTY?: boolean };
   stdout: Output;
   stderr: Output;
   env: Readonly<Record<string, string | undefined>>;
@@ -24,6 +24,7 @@ const STAGES: Record<Progress["stage"], string> = {
   downloading: "Downloading a model",
   embedding: "Embedding",
   sending: "Sending tokens",
+  syncing: "Syncing issues",
   waiting: "Waiting for another repobrief to finish indexing",
 };
 const NOTICES: Partial<Record<Progress["stage"], (total: number) => string>> = {

@@ -13,6 +13,7 @@ export type ErrorCode =
   | "budget_too_small"
   | "search_failed"
   | "model_failed"
+  | "tracker_failed"
   | "secrets_found"
   | "storage_failed"
   | "broken_install"

@@ -11,7 +11,8 @@ export interface Progress {
     | "waiting"
     | "downloading"
     | "embedding"
-    | "sending";
+    | "sending"
+    | "syncing";
   done: number;
   total: number;
 }

@@ -36,6 +36,7 @@ const STATUS_OF: Record<ErrorCode, number> = {
   output_failed: 500,
   listen_failed: 500,
   model_failed: 502,
+  tracker_failed: 502,
   service_closed: 503,
 };
 

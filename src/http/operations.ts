@@ -33,6 +33,22 @@ export const OPERATIONS = {
   search: operation("The chunks that best answer a query", REQUESTS.search, (service, ...rest) =>
     service.search(...rest),
   ),
+  buildImplementation: operation(
+    "The context for implementing a task",
+    REQUESTS.implement,
+    (service, ...rest) => service.buildImplementation(...rest),
+  ),
+  buildReview: operation("The context for reviewing a change", REQUESTS.review, (service, ...rest) =>
+    service.buildReview(...rest),
+  ),
+  buildFix: operation(
+    "The context for fixing the errors in a tool's output",
+    REQUESTS.fix,
+    (service, ...rest) => service.buildFix(...rest),
+  ),
+  buildIssue: operation("The context for working on an issue", REQUESTS.issue, (service, ...rest) =>
+    service.buildIssue(...rest),
+  ),
   grep: operation(
     "Every line that holds a text or matches a regular expression",
     REQUESTS.grep,

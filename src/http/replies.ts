@@ -51,32 +51,63 @@ const metrics = object({
   avgSearchTime: number,
 });
 
+const generated = object({
+  text,
+  fileMap: object(fileMap),
+  codeMap: object(codeMap),
+  selectedFiles: z.array(
+    object({
+      path: text,
+      content: text,
+      language: text,
+      tokens: number,
+      ranges: z.array(object(lines)),
+      reasons: texts,
+    }),
+  ),
+  metadata: object({
+    workspace: text,
+    timestamp: number,
+    totalTokens: number,
+    tokenizer: text,
+    index,
+    omitted: skipped,
+    skipped,
+    ...told,
+  }),
+});
+const built = (details: z.ZodRawShape): z.ZodObject => generated.extend({ details: object(details) });
+const commits = z.array(object({ id: text, author: text, date: text, subject: text, body: text }));
+const issue = object({ number, title: text, labels: texts });
+const work = { branch: text.optional(), commits, mentioned: texts };
+
 export const REPLIES = {
-  generate: object({
-    text,
-    fileMap: object(fileMap),
-    codeMap: object(codeMap),
-    selectedFiles: z.array(
+  generate: generated,
+  buildImplementation: built(work),
+  buildReview: built({
+    description: text,
+    commits,
+    changedFiles: z.array(
+      object({ path: text, status: text, additions: number, deletions: number, binary: flag }),
+    ),
+    stats: object({ files: number, additions: number, deletions: number }),
+    callers: z.array(object({ path: text, line: number, uses: text })),
+    tests: z.array(object({ path: text })),
+    forgotten: skipped,
+  }),
+  buildFix: built({
+    status: z.enum(["failed", "passed", "unknown"]),
+    errors: z.array(
       object({
-        path: text,
-        content: text,
-        language: text,
-        tokens: number,
-        ranges: z.array(object(lines)),
-        reasons: texts,
+        tool: text,
+        severity: z.enum(["error", "warning"]),
+        message: text,
+        file: text.optional(),
+        line: number.optional(),
       }),
     ),
-    metadata: object({
-      workspace: text,
-      timestamp: number,
-      totalTokens: number,
-      tokenizer: text,
-      index,
-      omitted: skipped,
-      skipped,
-      ...told,
-    }),
   }),
+  buildIssue: built({ ...work, issue, related: z.array(issue) }),
   search: object({
     results: z.array(
       object({
@@ -90,6 +121,7 @@ export const REPLIES = {
       }),
     ),
     commits: z.array(object({})),
+    issues: z.array(issue),
     tokenCount: number,
     latencyMs: number,
     index,

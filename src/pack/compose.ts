@@ -47,7 +47,7 @@ export function compose(
   const topFolders = tree.root.children
     .filter(({ file, name }) => !file && !name.startsWith("."))
     .slice(0, TOP_FOLDERS);
-  const allowance = Math.min(shares.fileMap, left - tokenizer.count(omitted));
+  const allowance = Math.min(shares.fileMap, plan.mapLimit, left - tokenizer.count(omitted));
   // An overview's signatures have their paths beside them, so its map can go to the shape of the whole.
   const paths = [
     ...marked("*"),
@@ -60,11 +60,19 @@ export function compose(
 
   const inPathOrder = entries.toSorted((a, b) => byPath(a.sheet.file, b.sheet.file));
   const parts = {
+    sections: plan.sections,
+    conventions: [...plan.conventions].flatMap((sheet) =>
+      plan.rangesOf(sheet).map((range) => sheet.sourceBlock(range)),
+    ),
     fileMap,
-    about: entries.filter(({ sheet }) => plan.documents.has(sheet)).flatMap(sourceBlocks),
+    about: entries
+      .filter(({ sheet }) => plan.documents.has(sheet) && !plan.conventions.has(sheet))
+      .flatMap(sourceBlocks),
     packages: plan.table?.text ?? "",
     codeMap: inPathOrder.flatMap((entry) => signatureBlock(entry) ?? []),
-    files: inPathOrder.filter(({ sheet }) => !plan.documents.has(sheet)).flatMap(sourceBlocks),
+    files: inPathOrder
+      .filter(({ sheet }) => !plan.documents.has(sheet) && !plan.conventions.has(sheet))
+      .flatMap(sourceBlocks),
     omitted,
     plan: plan.facts,
   };

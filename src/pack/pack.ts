@@ -24,12 +24,12 @@ import type { PhasePlan } from "./phases/phase.js";
 import { guardPlan } from "./phases/plan-text.js";
 import type { Strategy } from "./plan/brief.js";
 import { type Entry, type Omission, Plan } from "./plan/plan.js";
+import { type Additions, strategyWith } from "./plan/preface.js";
 import { Sheets } from "./plan/sheet.js";
-import { chooseStrategy } from "./plan/strategy.js";
 import { chosenFiles } from "./select/selection.js";
 import { createSurveyor, type SurveyRequest } from "./surveyor.js";
 
-export interface PackRequest extends SurveyRequest {
+export interface PackRequest extends SurveyRequest, Additions {
   task: string;
   phase?: PhaseName;
   budget: number;
@@ -104,8 +104,10 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   let strategy: Strategy | undefined;
   const draft = await fitToBudget(budget, frameCost(task), async (room) => {
     await run.pause();
-    strategy ??= await chooseStrategy({
+    strategy ??= await strategyWith(request, {
       ...surveyor,
+      guard,
+      format,
       task: request.task,
       phase: request.phase,
       budget,
@@ -123,7 +125,8 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   const ranked = [...draft.plan.entries.values()];
   const entries = ranked.toSorted((a, b) => byPath(a.sheet.file, b.sheet.file));
   for (const warning of draft.outcome.warnings) run.warn(warning);
-  if (entries.length === 0 && draft.plan.omitted.size > 0) run.warn("No code fits in this budget.");
+  if (entries.length + draft.plan.sections.length === 0 && draft.plan.omitted.size > 0)
+    run.warn("No code fits in this budget.");
   const selectedFiles = ranked
     .filter(({ ranges }) => ranges.length > 0)
     .map((entry) => describeEntry(entry, tokenizer));
@@ -135,6 +138,9 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     "XML cannot hold control characters, so they are shown as symbols",
     altered.map(({ sheet }) => [sheet.file]),
   );
+  for (const section of draft.plan.sections) await section.audit?.();
+  if (draft.plan.sections.some(({ body }) => format.alters?.(body)))
+    run.warn("XML cannot hold control characters, so they are shown as symbols.");
   guard.checkText("(task)", request.task);
   for (const { text, file } of draft.plan.table?.quotations ?? [])
     await guard.checkExcerpt(file.path, text, { startLine: 1, endLine: Infinity }, () => corpus.text(file));
@@ -146,7 +152,8 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   await scorer?.cover(scored);
   const codeMap = describeCodeMap(mapped, scorer);
   // A task searches all the files, and only ranks the collapsed ones low.
-  const wanted = selection.isExplicit || draft.outcome.ranking.length === 0 ? chosenFiles(selection) : [];
+  const isSurvey = draft.outcome.ranking.length === 0 && !request.preface;
+  const wanted = selection.isExplicit || isSurvey ? chosenFiles(selection) : [];
   const collapsed = reportCollapsed(
     collapser,
     wanted.filter(({ path }) => !draft.plan.entries.has(path)),

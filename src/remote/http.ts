@@ -8,7 +8,7 @@ import { within } from "./waiting.js";
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 5;
 const MAX_JSON_BYTES = 64 * 2 ** 20;
-const MAX_ERROR_BYTES = 64 * 2 ** 10;
+export const MAX_ERROR_BYTES = 64 * 2 ** 10;
 
 export interface Request {
   /** Nothing secret: these follow a redirect anywhere. */
@@ -78,7 +78,7 @@ export async function expectOk(endpoint: Endpoint, reply: Reply): Promise<void> 
   if (reply.status !== 200) throw statusFailure(endpoint, reply, await readText(reply, MAX_ERROR_BYTES));
 }
 
-async function readJson(endpoint: Endpoint, reply: Reply): Promise<unknown> {
+export async function readJson(endpoint: Endpoint, reply: Reply): Promise<unknown> {
   await expectOk(endpoint, reply);
   const value = parseJson(await readText(reply, MAX_JSON_BYTES));
   if (value === undefined) throw malformed(endpoint, "it is not JSON");
@@ -100,7 +100,7 @@ export function postJson(
 }
 
 /** Stops reading once past `limit` bytes. */
-async function readText({ body }: Reply, limit: number): Promise<string> {
+export async function readText({ body }: Reply, limit: number): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body) {

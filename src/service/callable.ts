@@ -5,6 +5,10 @@ import type { ContextService, ServiceEvents } from "./context-service.js";
 /** The calls that choose files, and so can be swayed by an editor's working set. */
 export const SCOPED_CALLS = [
   "generateContext",
+  "buildImplementation",
+  "buildReview",
+  "buildFix",
+  "buildIssue",
   "search",
   "grep",
   "getFileMap",
@@ -18,6 +22,7 @@ const CALLS_WITH_REQUEST = [
   "index",
   "clear",
   "getQueries",
+  "manageIssues",
   "invalidate",
   "setWorkingSet",
 ] as const;

@@ -1,6 +1,9 @@
 import { EventEmitter } from "node:events";
 import { resolve } from "node:path";
 import { getHeapStatistics } from "node:v8";
+import type { FixDetails } from "../briefs/fix/fix.js";
+import type { ReviewDetails } from "../briefs/review/review.js";
+import type { ImplementDetails, IssueDetails } from "../briefs/work.js";
 import { defaultHome, defaultUserSettingsFile } from "../config/settings.js";
 import { type InitResult, writeStarterFiles } from "../config/starter-files.js";
 import { type Clock, systemClock } from "../core/clock.js";
@@ -14,10 +17,12 @@ import type { RenderedFileMap } from "../pack/tree.js";
 import { withWriterLock } from "../store/writer-lock.js";
 import { attempt } from "./attempts.js";
 import { Background, type BackgroundMode } from "./background.js";
+import { type BuiltContext, buildFix, buildImplement, buildIssue, buildReview } from "./briefs.js";
 import { type Changes, getChanges } from "./changes.js";
 import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
 import { type EditorReply, setWorkingSet } from "./editor.js";
 import { grep } from "./grep.js";
+import { type IssuesReply, manageIssues } from "./issue-sync.js";
 import { Jobs } from "./jobs.js";
 import type { ContextUpdate, ServiceWarning } from "./keeper.js";
 import { Keepers } from "./keepers.js";
@@ -128,6 +133,56 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   async search(workspace: string, request: Request<"search">, options?: CallOptions): Promise<SearchReply> {
     const parsed = parseRequest("search", request);
     return this.#run(workspace, options, (context) => searchCode(context, parsed));
+  }
+
+  /** A task, with its code, the project's conventions and the last commits. */
+  async buildImplementation(
+    workspace: string,
+    request: Request<"implement">,
+    options?: CallOptions,
+  ): Promise<BuiltContext<ImplementDetails>> {
+    const parsed = parseRequest("implement", request);
+    return this.#run(workspace, options, (context) => buildImplement(context, parsed));
+  }
+
+  /** A change, with the code around it, its callers, its tests and what it may have forgotten. */
+  async buildReview(
+    workspace: string,
+    request: Request<"review"> = {},
+    options?: CallOptions,
+  ): Promise<BuiltContext<ReviewDetails>> {
+    const parsed = parseRequest("review", request);
+    return this.#run(workspace, options, (context) => buildReview(context, parsed));
+  }
+
+  /** The errors in a tool's output, with their source and the definitions that they name. */
+  async buildFix(
+    workspace: string,
+    request: Request<"fix">,
+    options?: CallOptions,
+  ): Promise<BuiltContext<FixDetails>> {
+    const parsed = parseRequest("fix", request);
+    return this.#run(workspace, options, (context) => buildFix(context, parsed));
+  }
+
+  /** An issue, with its code. */
+  async buildIssue(
+    workspace: string,
+    request: Request<"issue">,
+    options?: CallOptions,
+  ): Promise<BuiltContext<IssueDetails>> {
+    const parsed = parseRequest("issue", request);
+    return this.#run(workspace, options, (context) => buildIssue(context, parsed));
+  }
+
+  /** Syncs, imports, counts or erases the issues that a search also looks through. */
+  async manageIssues(
+    workspace: string,
+    request: Request<"issues"> = {},
+    options?: CallOptions,
+  ): Reply<IssuesReply> {
+    const parsed = parseRequest("issues", request);
+    return this.#reply(workspace, options, (context) => manageIssues(context, parsed));
   }
 
   async getFileMap(

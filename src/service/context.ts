@@ -1,11 +1,13 @@
 import { toTarget } from "../config/real-path.js";
 import type { PathVerdict, Skip } from "../core/corpus.js";
+import type { LocalCorpus } from "../indexer/local-corpus.js";
 import type { CodeMap } from "../pack/code-map.js";
 import type { FileMap } from "../pack/file-map.js";
 import { mapCode, type RenderedCodeMap } from "../pack/map.js";
 import { type FileRanking, pack, type SelectedFile, type SignatureFile } from "../pack/pack.js";
 import type { PhasePlan } from "../pack/phases/phase.js";
 import type { Omission } from "../pack/plan/plan.js";
+import type { Additions } from "../pack/plan/preface.js";
 import { idOf } from "../pack/search/result.js";
 import { matchPatterns } from "../pack/select/patterns.js";
 import { mapFiles, type RenderedFileMap } from "../pack/tree.js";
@@ -60,16 +62,24 @@ export interface GeneratedContext {
   metadata: ContextMetadata;
 }
 
+/** For a pack that is made for something: the files that it is over, and what comes first. */
+export interface Basis extends Pick<Additions, "preface"> {
+  corpus: LocalCorpus;
+  commit?: string;
+}
+
 export async function generateContext(
   context: RequestContext,
   request: Parsed<"context">,
+  basis?: Basis,
 ): Promise<GeneratedContext> {
   const start = performance.now();
   const { root, run, settings } = context;
   const { maxTokens = settings.selection.maxTokens, maxFiles = settings.selection.maxFiles } = request;
   const { format = settings.output.format, secrets = settings.output.secrets, lineNumbers = false } = request;
   const survey = context.survey(request);
-  const { corpus, commit } = await context.corpus(request);
+  if (basis) survey.selection.hasTask = true;
+  const { corpus, commit, preface }: Basis = basis ?? (await context.corpus(request));
   const [tokenizer, commitSha] = await Promise.all([
     loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
     commit ?? readHead(root, context.resources),
@@ -77,7 +87,7 @@ export async function generateContext(
   const task = cleanTask(request.task ?? "");
   if (task === "" && request.task !== undefined) run.warn("The task is empty, so it chose nothing.");
   const { phase } = request;
-  if (task === "" && phase) run.warn(`The ${phase} phase needs a task, so it added nothing.`);
+  if (task === "" && phase && !basis) run.warn(`The ${phase} phase needs a task, so it added nothing.`);
   const options = {
     ...survey,
     task,
@@ -88,6 +98,8 @@ export async function generateContext(
     tokenizer,
     secrets,
     lineNumbers,
+    preface,
+    conventions: request.conventions,
   };
   const { text, fileMap, codeMap, selectedFiles, tokens, ranking, ...reports } = await pack(
     corpus,

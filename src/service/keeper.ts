@@ -7,6 +7,7 @@ import { headStamp } from "../workspace/git/git-folder.js";
 import { findTop } from "../workspace/git/repository.js";
 import { attempt } from "./attempts.js";
 import { Chore, type Delay } from "./chore.js";
+import { refreshIssues } from "./issue-sync.js";
 import type { RequestContext } from "./request-context.js";
 import type { Runtime } from "./runtime.js";
 import { warmUp } from "./warm-up.js";
@@ -37,6 +38,8 @@ const SOON: Delay = { quietMs: 100, mostMs: 1000 };
 /** A write of trigrams can hold up a search for 150 ms, and `grep` simply reads the few files that have none. */
 const LATER: Delay = { quietMs: 2000, mostMs: 30_000 };
 const RECONCILE_MS = 5 * 60 * 1000;
+/** How often it looks whether the issues are due to be synced. */
+const SYNC_CHECK_MS = 60 * 1000;
 /** Polling waits at least this long, and takes at most this share of the time. */
 const POLLING = { leastMs: 2000, share: 0.1 };
 
@@ -57,12 +60,14 @@ export class Keeper {
     await context.workspace.tree.reconcile(context.run);
     if (this.pins > 0) await context.tidy();
   });
+  readonly #syncing = this.#chore("Syncing issues", refreshIssues);
   /** What listeners have been told of. */
   #told: { records: readonly FileRecord[]; head: string } | undefined;
   /** By chore, so that a lasting failure is told once. */
   readonly #warnings = new Map<string, string>();
   #reconciledAt: number;
   #nextPollAt = 0;
+  #nextSyncAt = 0;
   #isWarm = false;
 
   constructor(
@@ -97,6 +102,10 @@ export class Keeper {
     const [now, workspace] = [runtime.clock.now(), runtime.openWorkspaces.get(this.root)];
     const isPolled = workspace?.tree.watchedFolders === undefined || !workspace.isUsable;
     if (isPolled && performance.now() >= this.#nextPollAt && !this.#announcing.isBusy) this.hint();
+    if (this.pins > 0 && now >= this.#nextSyncAt && !this.#syncing.isBusy) {
+      this.#nextSyncAt = now + SYNC_CHECK_MS;
+      this.#syncing.ask();
+    }
     if (now - this.#reconciledAt >= RECONCILE_MS) {
       this.#reconciledAt = now;
       this.#reconciling.ask();
@@ -105,7 +114,8 @@ export class Keeper {
 
   stop(): void {
     this.#stopper.abort();
-    for (const chore of [this.#announcing, this.#indexing, this.#trigrams, this.#reconciling]) chore.cancel();
+    for (const chore of [this.#announcing, this.#indexing, this.#trigrams, this.#reconciling, this.#syncing])
+      chore.cancel();
   }
 
   async #announce(context: RequestContext): Promise<void> {

@@ -45,7 +45,44 @@ const selection = rules.extend({
 /** A budget of `none` is Infinity, which callers may also pass. */
 const maxTokens = z.preprocess((input: number | string) => (input === Infinity ? "none" : input), budget);
 
+const built = rules
+  .extend({
+    task: text,
+    maxTokens,
+    format: oneOf(FORMAT_NAMES),
+    tokenizer,
+    secrets,
+    lineNumbers: flag,
+    explain: flag,
+    conventions: flag,
+    outputFile: name,
+  })
+  .partial();
+const retrieving = built
+  .extend({ phase, include: names, excludePatterns: names, openFiles: names, rerank: flag })
+  .partial();
+
 export const REQUESTS = {
+  implement: retrieving.extend({ taskFile: name }).partial(),
+  review: built.extend({ base: name, commit: name, staged: flag }).partial(),
+  fix: built
+    .extend({ exitCode: z.int("expected a whole number").nullable(), command: text })
+    .partial()
+    .extend({ output: text }),
+  issue: retrieving
+    .extend({
+      issue: z.union([name, z.int(), z.looseObject({})], "expected a number, a URL or an issue"),
+      issueFile: name,
+    })
+    .partial(),
+  issues: z
+    .strictObject({
+      action: oneOf(["status", "sync", "import", "clear"]),
+      repository: name,
+      full: flag,
+      issues: z.array(z.unknown(), "expected a list of issues").readonly(),
+    })
+    .partial(),
   context: selection
     .extend({
       task: text,
@@ -62,6 +99,7 @@ export const REQUESTS = {
       secrets,
       lineNumbers: flag,
       explain: flag,
+      conventions: flag,
       outputFile: name,
     })
     .partial(),

@@ -1,14 +1,13 @@
 import { toTarget } from "../config/real-path.js";
 import { RepobriefError } from "../core/errors.js";
 import { type Found, search } from "../pack/search/search.js";
+import { relatedIssues } from "../retrieve/issues.js";
 import { loadTokenizer } from "../text/tokenizer.js";
 import { logQuery } from "./query-log.js";
 import type { RequestContext } from "./request-context.js";
 import { cleanTask, type Parsed } from "./requests.js";
 
 export interface SearchReply extends Found {
-  /** No issue tracker is searched yet. */
-  issues: never[];
   latencyMs: number;
   index: "complete" | "partial";
   /** The files whose text was the editor's, if there were any. */
@@ -37,7 +36,8 @@ export async function searchCode(context: RequestContext, request: Parsed<"searc
     context.corpus(request),
     loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
   ]);
-  const options = { ...survey, query, phase, filters, limit, budget, tokenizer, secrets };
+  const issues = relatedIssues(context.resources.store.issues, query);
+  const options = { ...survey, query, phase, filters, limit, budget, tokenizer, secrets, issues };
   const found = await search(corpus, options, run);
   const latencyMs = Math.round(performance.now() - start);
   Object.assign(run.counts, { searches: 1, searchTimeMs: performance.now() - start });
@@ -50,7 +50,6 @@ export async function searchCode(context: RequestContext, request: Parsed<"searc
   );
   return {
     ...found,
-    issues: [],
     latencyMs,
     index: isPartial ? "partial" : "complete",
     ...context.unsaved,

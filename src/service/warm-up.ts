@@ -17,7 +17,7 @@ export async function warmUp(context: RequestContext): Promise<void> {
   const filters = { fileTypes: [], chunkTypes: [], directories: [] };
   await search(
     corpus,
-    { ...survey, query, filters, limit: 1, budget: 1000, tokenizer, secrets: "warn" },
+    { ...survey, query, filters, limit: 1, budget: 1000, tokenizer, secrets: "warn", issues: [] },
     run,
   );
   await corpus.warmUp();

@@ -136,6 +136,20 @@ export const MIGRATIONS = {
      );
      CREATE INDEX context_queries_by_workspace ON context_queries (workspace);`,
     TEXT_VECTORS,
+    `CREATE TABLE issue_sources (workspace TEXT PRIMARY KEY, source TEXT NOT NULL) WITHOUT ROWID; -- as JSON
+     CREATE TABLE issues (
+       id INTEGER PRIMARY KEY,
+       workspace TEXT NOT NULL,
+       number INTEGER NOT NULL,
+       seen_at INTEGER NOT NULL, -- when the sync or import that last had it began
+       issue TEXT NOT NULL, -- as JSON
+       UNIQUE (workspace, number)
+     );
+     CREATE VIRTUAL TABLE issue_terms USING fts5(
+       title, body, tokenize = 'ascii', detail = column, content = '', contentless_delete = 1
+     );
+     CREATE TRIGGER purge_issue_terms AFTER DELETE ON issues
+       BEGIN DELETE FROM issue_terms WHERE rowid = old.id; END;`,
   ],
 } as const;
 

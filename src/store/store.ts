@@ -7,6 +7,7 @@ import type { FileLinks } from "../graph/file-links.js";
 import type { Snapshot, SnapshotCache } from "../workspace/git/snapshot.js";
 import type { StampedRecord } from "../workspace/scan.js";
 import { openDatabase } from "./database.js";
+import { IssueReader } from "./issues.js";
 import { identityOf } from "./kept-open.js";
 import type { Layout } from "./layout.js";
 import { linkGeneration, readLinks } from "./links.js";
@@ -189,6 +190,10 @@ export class Store {
   /** Newest first. */
   queries(limit: number): LoggedQuery[] {
     return readQueries(this.#database("user"), this.layout.root, limit);
+  }
+
+  get issues(): IssueReader {
+    return new IssueReader(this.#database("user"), this.layout.root);
   }
 
   queryCount(): number {

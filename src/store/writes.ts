@@ -7,6 +7,7 @@ import {
   writeDatabase,
 } from "./database.js";
 import { tidyHome } from "./eviction.js";
+import { eraseIssues, type IssueChange, saveIssues } from "./issues.js";
 import type { Layout } from "./layout.js";
 import { type LinkChange, writeLinks } from "./links.js";
 import { mergeSegments } from "./postings/merging.js";
@@ -153,6 +154,14 @@ export const WRITES = {
     writeDatabase(layout.user, (user) => addQuery(user, layout.root, entry, vector));
   },
 
+  saveIssues(layout: Layout, change: IssueChange): void {
+    writeDatabase(layout.user, (user) => saveIssues(user, layout.root, change));
+  },
+
+  eraseIssues(layout: Layout): void {
+    writeDatabase(layout.user, (user) => eraseIssues(user, layout.root));
+  },
+
   eraseQueries(layout: Layout): void {
     writeDatabase(layout.user, (user) => eraseQueries(user, layout.root));
     // The log still has the pages as they were.
@@ -191,6 +200,8 @@ const SHARED: Partial<Record<WriteName, DatabaseKind | "home">> = {
   addMetrics: "user",
   addQuery: "user",
   eraseQueries: "user",
+  saveIssues: "user",
+  eraseIssues: "user",
 };
 
 /** What a write mostly works on. */

@@ -1,27 +1,8 @@
 import { readFileSync } from "node:fs";
-import { Readable } from "node:stream";
 import { expect, test, vi } from "vitest";
-import { runCli } from "../../src/cli/program.js";
 import { Terminal } from "../../src/cli/terminal.js";
 import { folder, functions, repository, stubs } from "../support/workspace.js";
-
-function streams({ input = "", isTTY = false, env = {} } = {}) {
-  const written = { stdout: "", stderr: "" };
-  const output = (name) => ({ isTTY, write: (text) => (written[name] += text) });
-  return {
-    written,
-    stdin: Readable.from([Buffer.from(input)]),
-    stdout: output("stdout"),
-    stderr: output("stderr"),
-    env,
-  };
-}
-
-async function run(workspace, args, options?) {
-  const io = streams(options);
-  const code = await runCli([...args, "-C", workspace.root], io);
-  return { code, ...io.written };
-}
+import { run, streams } from "./helpers.js";
 
 const FILES = {
   "src/upload.ts": "export function retryUpload() {}\n",

@@ -3,6 +3,7 @@ import { RepobriefError } from "../../core/errors.js";
 import { CHUNK_TYPES } from "../../core/outline.js";
 import type { Request } from "../../service/requests.js";
 import {
+  addOutputFlags,
   addRuleFlags,
   addSelectionFlags,
   type CommandDefinition,
@@ -10,6 +11,8 @@ import {
   examples,
   FLAGS,
   type Outcome,
+  type OutputFlags,
+  outputRequest,
   repeatable,
   type SelectionFlags,
   selectionRequest,
@@ -17,17 +20,13 @@ import {
 import { readPaths, readTask } from "../input.js";
 import { describePack } from "../summaries.js";
 
-type Passed = "task" | "phase" | "format" | "maxFiles" | "tokenizer" | "secrets" | "lineNumbers" | "explain";
-
-interface PackFlags extends SelectionFlags, Pick<Request<"context">, Passed> {
-  budget?: string;
+interface PackFlags extends SelectionFlags, OutputFlags, Pick<Request<"context">, "phase" | "maxFiles"> {
   map?: string[];
   kind?: string[];
   open?: string[];
   retrievers?: string[];
   rerank?: boolean;
   stdin?: boolean;
-  output?: string;
 }
 
 export const pack: CommandDefinition = {
@@ -50,14 +49,8 @@ export const pack: CommandDefinition = {
       .addOption(FLAGS.open())
       .option("--stdin", "read paths from stdin, one a line")
       .option("--max-files <count>", "show at most this many files")
-      .optionsGroup("Output:")
-      .option("-f, --format <name>", "xml (default), markdown or plain")
-      .option("-o, --output <file>", "write to a file, not to stdout")
-      .option("--copy", "copy to the clipboard, not to stdout")
-      .option("--line-numbers", "number each line of source")
-      .addOption(FLAGS.tokenizer())
-      .addOption(FLAGS.secrets())
-      .option("--explain", "say why each file is there, and how the scores add up");
+      .option("--conventions", "add AGENTS.md, CONTRIBUTING.md and the like, where they apply");
+    addOutputFlags(command);
     return addRuleFlags(command).addHelpText(
       "after",
       examples(
@@ -78,17 +71,16 @@ export const pack: CommandDefinition = {
         hint,
       );
     }
-    const { phase, format, maxFiles, tokenizer, secrets, lineNumbers, explain, rerank } = flags;
+    const { phase, maxFiles, rerank } = flags;
     const request: Request<"context"> = {
       ...selectionRequest([...command.args, ...(flags.stdin ? await readPaths(stdin) : [])], flags),
-      ...{ phase, format, maxFiles, tokenizer, secrets, lineNumbers, explain, rerank },
+      ...outputRequest(flags),
+      ...{ phase, maxFiles, rerank },
       task: flags.task === "-" ? await readTask(stdin) : flags.task,
-      maxTokens: flags.budget,
       mapPatterns: flags.map,
       chunkTypes: commaList(flags.kind),
       retrievers: commaList(flags.retrievers),
       openFiles: flags.open,
-      outputFile: flags.output,
     };
     const reply = await service.generateContext(workspace, request, call);
     return { reply, text: reply.text, summary: describePack(reply), warnings: reply.metadata.warnings };

@@ -11,12 +11,24 @@ export interface Block {
   body: string;
 }
 
+/** A text that comes before the code, such as a diff. */
+export interface Section {
+  /** Lower-case words. */
+  name: string;
+  /** What a reader needs to be told. It is our own wording, never a user's. */
+  note?: string;
+  language?: string;
+  body: string;
+}
+
 /** What a pack shows. An empty part is left out. */
 export interface Prompt {
+  sections: readonly Section[];
   fileMap: string;
   /** In an overview: what the repository says of itself, and the table of its packages. */
   about: readonly Block[];
   packages: string;
+  conventions: readonly Block[];
   codeMap: readonly Block[];
   files: readonly Block[];
   omitted: string;
@@ -29,6 +41,7 @@ export interface Format {
   render(prompt: Prompt): string;
   /** One block by itself, for estimating its cost. */
   block(block: Block): string;
+  section(section: Section): string;
   /** Whether rendering has to replace characters of this text. */
   alters?(text: string): boolean;
 }
@@ -36,6 +49,7 @@ export interface Format {
 /** What a reader needs to be told about each part. */
 export const NOTES = {
   fileMap: FILE_MAP_LEGEND,
+  conventions: "the project's own rules",
   codeMap: "signatures only, by line number",
   omitted: "not shown; ask for these by path",
   plan: "estimated from the code and its history",
@@ -48,4 +62,8 @@ export function endLine(text: string): string {
 /** What follows a block's path in a heading. */
 export function describeSlice({ lines, within }: Block, quote: (name: string) => string): string {
   return lines === undefined ? "" : ` (lines ${lines}${within === undefined ? "" : `, in ${quote(within)}`})`;
+}
+
+export function headingOf({ name, note }: Section): string {
+  return `${name.charAt(0).toUpperCase()}${name.slice(1)}${note ? ` (${note})` : ""}`;
 }

@@ -1,6 +1,6 @@
 import { maxOf } from "../../core/collections.js";
 import { printablePath } from "../../text/wording.js";
-import { type Block, describeSlice, endLine, type Format, NOTES } from "./format.js";
+import { type Block, describeSlice, endLine, type Format, headingOf, NOTES, type Section } from "./format.js";
 
 /** More backticks than any run in the text, so that the text cannot close them. */
 function backticks(text: string, least: number): string {
@@ -28,13 +28,20 @@ function section(title: string, parts: readonly string[]): string[] {
   return parts.length === 0 ? [] : [`## ${title}\n`, ...parts];
 }
 
+function leading(each: Section): string[] {
+  return section(headingOf(each), [fenced(each.body, each.language)]);
+}
+
 export const markdown: Format = {
+  section: (each) => `${leading(each).join("\n")}\n`,
   block: (each) => `${block(each)}\n`,
-  render: ({ fileMap, about, packages, codeMap, files, omitted, plan, task }) =>
+  render: ({ sections, fileMap, about, packages, conventions, codeMap, files, omitted, plan, task }) =>
     [
+      ...sections.map(leading),
       section(`File map (${NOTES.fileMap})`, [fenced(fileMap)]),
       section("About", about.map(block)),
       section("Packages", packages ? [fenced(packages)] : []),
+      section(`Conventions (${NOTES.conventions})`, conventions.map(block)),
       section(`Code map (${NOTES.codeMap})`, codeMap.map(block)),
       section("Files", files.map(block)),
       section(`Omitted (${NOTES.omitted})`, omitted ? [fenced(omitted)] : []),

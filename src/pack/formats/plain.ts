@@ -1,5 +1,5 @@
 import { printablePath } from "../../text/wording.js";
-import { type Block, describeSlice, endLine, type Format, NOTES } from "./format.js";
+import { type Block, describeSlice, endLine, type Format, headingOf, NOTES } from "./format.js";
 
 type Part = readonly [heading: string, body: string];
 
@@ -21,12 +21,15 @@ function partFor(kind: string, block: Block): Part {
 }
 
 export const plain: Format = {
+  section: (section) => `${join([[headingOf(section), section.body]])}\n`,
   block: (block) => `${join([partFor("File", block)])}\n`,
-  render: ({ fileMap, about, packages, codeMap, files, omitted, plan, task }) =>
+  render: ({ sections, fileMap, about, packages, conventions, codeMap, files, omitted, plan, task }) =>
     join([
+      ...sections.map((section): Part => [headingOf(section), section.body]),
       [`File map (${NOTES.fileMap})`, fileMap],
       ...about.map((block) => partFor("File", block)),
       ...(packages ? [["Packages", packages] as const] : []),
+      ...conventions.map((block) => partFor("Conventions", block)),
       ...codeMap.map((block) => partFor("Signatures", block)),
       ...files.map((block) => partFor("File", block)),
       ...(omitted ? [[`Omitted (${NOTES.omitted})`, omitted] as const] : []),

@@ -1,4 +1,4 @@
-import { type Block, endLine, type Format, NOTES } from "./format.js";
+import { type Block, endLine, type Format, NOTES, type Section } from "./format.js";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: XML 1.0 has no way to write these.
 const ILLEGAL = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
@@ -40,11 +40,17 @@ function group(tag: string, note: string | undefined, children: readonly string[
   return children.length === 0 ? "" : `<${tag}${attributes({ note })}>\n${children.join("")}</${tag}>\n`;
 }
 
+function section({ name, note, body }: Section): string {
+  return leaf(name.replaceAll(" ", "_"), { note }, body);
+}
+
 export const xml: Format = {
+  section,
   block: (block) => element("file", block),
   alters: (text) => text.search(ILLEGAL) >= 0,
-  render: ({ fileMap, about, packages, codeMap, files, omitted, plan, task }) =>
+  render: ({ sections, fileMap, about, packages, conventions, codeMap, files, omitted, plan, task }) =>
     group("context", undefined, [
+      ...sections.map(section),
       leaf("file_map", { note: NOTES.fileMap }, fileMap),
       group(
         "about",
@@ -52,6 +58,11 @@ export const xml: Format = {
         about.map((block) => element("file", block)),
       ),
       packages && leaf("packages", {}, packages),
+      group(
+        "conventions",
+        NOTES.conventions,
+        conventions.map((block) => element("file", block)),
+      ),
       group(
         "code_map",
         NOTES.codeMap,

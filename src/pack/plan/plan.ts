@@ -2,6 +2,7 @@ import { getOrCreate, sum } from "../../core/collections.js";
 import type { CodeSymbol, LineRange } from "../../core/outline.js";
 import { coversLine, mergeRanges, subtractRanges } from "../../core/ranges.js";
 import { largestFitting } from "../../text/fitting.js";
+import type { Section } from "../formats/format.js";
 import type { PackageTable } from "../overview/package-table.js";
 import type { Sheet } from "./sheet.js";
 
@@ -39,12 +40,18 @@ export class Plan {
   readonly omitted = new Map<string, Omission>();
   /** The files whose source explains the repository, and so goes before the code. */
   readonly documents = new Set<Sheet>();
+  /** The files that hold the project's rules. */
+  readonly conventions = new Set<Sheet>();
+  /** What comes before the code. `audit` tells the guard of the secrets in one that is shown. */
+  readonly sections: (Section & { audit?(): void | Promise<void> })[] = [];
   /** Paths for the file map to show: the best files' tests, and good files that got nothing else. */
   readonly tests: string[] = [];
   readonly runnersUp: string[] = [];
   table: PackageTable | undefined;
   /** What a phase found out, as it is shown. */
   facts = "";
+  /** The most that the file map may cost, where its usual share would be more than it is worth. */
+  mapLimit = Number.POSITIVE_INFINITY;
   used = 0;
 
   constructor(

@@ -1,9 +1,11 @@
 import { type PhaseName, RETRIEVER_NAMES } from "../../config/values.js";
 import { groupBy, sum } from "../../core/collections.js";
 import type { Corpus, Skip } from "../../core/corpus.js";
+import type { RelatedIssue } from "../../core/issue.js";
 import type { Run } from "../../core/run.js";
 import { orderHits } from "../../rank/hits.js";
 import { SHORTLIST } from "../../rank/ranker.js";
+import { guardRelated } from "../../text/issue-text.js";
 import { type SecretFinding, SecretGuard, type SecretMode } from "../../text/secret-guard.js";
 import type { Tokenizer } from "../../text/tokenizer.js";
 import { plain } from "../formats/plain.js";
@@ -26,12 +28,15 @@ export interface SearchRequest extends SurveyRequest, Limits {
   filters: Filters;
   tokenizer: Tokenizer;
   secrets: SecretMode;
+  issues: readonly RelatedIssue[];
 }
 
 export interface Found {
   /** Best first. */
   results: SearchResult[];
   commits: SimilarCommit[];
+  /** From those that were synced or imported. */
+  issues: RelatedIssue[];
   /** With a phase: what it found out that is not a chunk. */
   plan?: PhasePlan;
   /** Of the results' content. */
@@ -80,6 +85,7 @@ export async function search(corpus: Corpus, request: SearchRequest, run: Run): 
   return {
     results,
     commits: ranker.commits.map((commit) => describeCommit(commit, guard)),
+    issues: request.issues.map((issue) => guardRelated(issue, guard)),
     ...(explored && { plan: guardPlan(explored.plan, guard) }),
     tokenCount: sum(results, ({ tokens }) => tokens),
     omitted: chosen.omitted,

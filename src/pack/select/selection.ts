@@ -37,6 +37,8 @@ export interface Selection {
   scope: readonly CorpusFile[];
   /** What each folder and pattern of the request reaches. */
   groups: (readonly CorpusFile[])[];
+  /** What the request itself leaves out. */
+  excluded: ReadonlySet<CorpusFile>;
   /** Named, but ignored or skipped. */
   refused: Skip[];
 }
@@ -113,6 +115,7 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
     named: [...named.values()],
     mapped: mapped.filter(wanted),
     scope,
+    excluded,
     groups: [
       ...groups,
       ...[...request.include, ...request.map].map((pattern) => matchPattern(files, pattern)),

@@ -1,0 +1,75 @@
+import { FileFinder } from "../builders/file-finder.js";
+import { required } from "../core/collections.js";
+import type { CorpusFile } from "../core/corpus.js";
+import { roleOf } from "../core/file-role.js";
+import { findPath } from "../core/lists.js";
+import { isCallable, type LineRange, rangeOf } from "../core/outline.js";
+import { coversLine } from "../core/ranges.js";
+import type { PrefaceTools } from "../pack/plan/preface.js";
+import type { Sheet } from "../pack/plan/sheet.js";
+import { CONTEXT_LINES } from "../text/truncation.js";
+
+/** A longer function is shown as a window. */
+export const MAX_ENCLOSING_LINES = 150;
+/** `test("adds", () => {` and its kin, which outlines do not list. */
+const TEST_CALL = /^(\s*)(?:it|test|specify|t\.Run)(?:\.\w+)*[( ]/;
+
+export function lengthOf({ startLine, endLine }: LineRange): number {
+  return endLine - startLine + 1;
+}
+
+export function windowAt({ lines }: Sheet, line: number, radius = CONTEXT_LINES): LineRange {
+  const last = lines.all.endLine;
+  return { startLine: Math.min(last, Math.max(1, line - radius)), endLine: Math.min(last, line + radius) };
+}
+
+/** The innermost function or test that a line lies in, or a window if that is long. Undefined outside any. */
+export function enclosingAt(sheet: Sheet, line: number): LineRange | undefined {
+  const around = sheet.outline.symbols.filter((symbol) => coversLine([rangeOf(symbol)], line));
+  const callable = around.findLast(({ kind }) => isCallable(kind));
+  // A type or a table is worth seeing whole too, if it is short.
+  const other = around.findLast(
+    (symbol) =>
+      symbol.kind !== "heading" &&
+      lengthOf(rangeOf(symbol)) > 1 &&
+      lengthOf(rangeOf(symbol)) <= 4 * CONTEXT_LINES,
+  );
+  const symbol = callable ?? other;
+  const test = roleOf(sheet.file.path) === "test" ? testAround(sheet, line) : undefined;
+  const range = test && test.startLine > (symbol?.line ?? 0) ? test : symbol && rangeOf(symbol);
+  if (!range || lengthOf(range) <= MAX_ENCLOSING_LINES) return range;
+  const window = windowAt(sheet, line);
+  return {
+    startLine: Math.max(range.startLine, window.startLine),
+    endLine: Math.min(range.endLine, window.endLine),
+  };
+}
+
+/** By indentation: it ends at the first later line that closes something and is no deeper. */
+function testAround({ lines }: Sheet, line: number): LineRange | undefined {
+  const textAt = (at: number): string => lines.slice({ startLine: at, endLine: at }).trimEnd();
+  for (let startLine = line; startLine >= Math.max(1, line - MAX_ENCLOSING_LINES); startLine--) {
+    const indent = TEST_CALL.exec(textAt(startLine))?.[1]?.length;
+    if (indent === undefined) continue;
+    const isInside = (text: string): boolean =>
+      text === "" || text.search(/\S/) > indent || /^\s*[\])}`].*[{([>,]$/.test(text);
+    let endLine = startLine;
+    while (endLine < lines.count && isInside(textAt(endLine + 1))) endLine++;
+    if (/^\s*([\])}]|end\b)/.test(textAt(endLine + 1))) endLine++;
+    return line <= endLine ? { startLine, endLine } : undefined;
+  }
+  return undefined;
+}
+
+export async function sheetAt({ corpus, sheets }: PrefaceTools, path: string): Promise<Sheet> {
+  const [sheet] = await sheets.withText([required(findPath(await corpus.files(), path), path)]);
+  return required(sheet, path);
+}
+
+export function finderOver(files: readonly CorpusFile[], root: string, text: string): FileFinder {
+  return new FileFinder(
+    root,
+    { has: (path) => findPath(files, path) !== undefined, all: () => files.map(({ path }) => path) },
+    text,
+  );
+}

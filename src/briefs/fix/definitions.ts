@@ -1,0 +1,109 @@
+import type { ValidationError } from "../../builders/errors/failure.js";
+import { getOrCreate } from "../../core/collections.js";
+import { roleOf } from "../../core/file-role.js";
+import { keyOf, type Mention, type Place } from "../../core/graph.js";
+import { findPath } from "../../core/lists.js";
+import { isCallable, rangeOf } from "../../core/outline.js";
+import { coversLine } from "../../core/ranges.js";
+import { MAX_CANDIDATES } from "../../graph/guesses.js";
+import { familyOf } from "../../graph/languages/registry.js";
+import { nearestTo } from "../../graph/locations.js";
+import type { PrefaceTools } from "../../pack/plan/preface.js";
+import { enclosingAt, sheetAt } from "../excerpts.js";
+
+export interface Definition extends Place {
+  reason: string;
+}
+
+/** What tools quote, and what Go, javac and Node name without quotes. */
+const NAMED = [
+  /['"`‘]([^'"`‘’\n]{1,200})['"`’]/g,
+  /(?:undefined:|has no field or method|\(type|in argument to|in call to|of type|symbol: +\w+|location: +\w+) +([\w.*[\]]+)/g,
+  /([\w$.]+) (?:is not (?:a function|a constructor|defined)|undefined|does not implement)/g,
+  /^([A-Z]\w+(?:Error|Exception)):|([\w.]+)\(\) (?:takes|missing|got)/g,
+];
+const MAX = { errors: 40, namesAnError: 8, followed: 6, further: 12 };
+
+function namesIn(message: string): string[] {
+  const parts = NAMED.flatMap((pattern) =>
+    Array.from(message.matchAll(pattern), (match) => match[1] ?? match[2] ?? ""),
+  );
+  return [...new Set(parts.flatMap((part) => part.match(/[A-Za-z_$][\w$]+/g) ?? []))].slice(
+    0,
+    MAX.namesAnError,
+  );
+}
+
+/** What the errors name, then what their lines use, and then what a failed test uses before its line. */
+export async function findDefinitions(
+  errors: readonly ValidationError[],
+  tools: PrefaceTools,
+): Promise<Definition[]> {
+  const [graph, files] = [await tools.corpus.graph(), await tools.corpus.files()];
+  const mentions = new Map<string, Promise<Mention[]>>();
+  const mentionsIn = (path: string): Promise<Mention[]> =>
+    getOrCreate(mentions, path, () => graph.mentionsIn(path));
+  const hasFailedTests = errors.some(({ test }) => test !== undefined);
+  const [named, used, tested] = [[] as Definition[], [] as Definition[], [] as Definition[]];
+  for (const { message, file = "", line, inWorkspace, trace } of errors.slice(0, MAX.errors)) {
+    const own = inWorkspace ? findPath(files, file) : undefined;
+    const isKin = ({ path }: Place): boolean =>
+      !own || familyOf(findPath(files, path) ?? own) === familyOf(own);
+    const inFile = own ? await mentionsIn(file) : [];
+    for (const name of namesIn(message)) {
+      const places = (await graph.definitionsNamed(name)).filter(isKin);
+      for (const place of meant(places, { file, name, inFile }))
+        named.push({ ...place, reason: `an error names ${name}` });
+    }
+    for (const frame of own ? [{ file, line }, ...trace.slice(0, 3)] : []) {
+      const at = frame.line ?? 0;
+      const around =
+        roleOf(frame.file) === "test" ? enclosingAt(await sheetAt(tools, frame.file), at) : undefined;
+      for (const { target, kind, confidence, line: where } of await mentionsIn(frame.file)) {
+        // A guess at a field is most often wrong.
+        if (target.symbol === undefined || (confidence === "guessed" && kind !== "call")) continue;
+        if (where === at && frame.file === file)
+          used.push({ ...target, reason: `used at ${frame.file}:${at}` });
+        else if (around && kind === "call" && where <= at && coversLine([around], where))
+          tested.push({ ...target, reason: "a failed test calls it" });
+      }
+    }
+  }
+  // A failed assertion has no trace into the code, and the fault may lie a call further on.
+  const further: Definition[] = [];
+  for (const { path, symbol = -1 } of [...used, ...tested].slice(0, hasFailedTests ? MAX.followed : 0)) {
+    const caller = (await sheetAt(tools, path)).outline.symbols[symbol];
+    if (!caller || !isCallable(caller.kind)) continue;
+    for (const { target, kind, confidence, line } of await mentionsIn(path))
+      if (kind === "call" && confidence === "resolved" && coversLine([rangeOf(caller)], line))
+        further.push({ ...target, reason: `${caller.name} calls it` });
+  }
+  const first = new Map<string, Definition>();
+  for (const each of [...named, ...used, ...tested, ...further.slice(0, MAX.further)])
+    getOrCreate(first, keyOf(each), () => each);
+  return [...first.values()];
+}
+
+/** Of namesakes, those that the file uses or lies with. Failing that, the nearest of a name that is rare and telling. */
+function meant(
+  places: readonly Place[],
+  { file, name, inFile }: { file: string; name: string; inFile: readonly Mention[] },
+): Place[] {
+  const [targets, reached] = [
+    new Set(inFile.map(({ target }) => keyOf(target))),
+    new Set([file, ...inFile.map(({ target }) => target.path)]),
+  ];
+  const isTelling = /[A-Z_]/.test(name) && places.length <= MAX_CANDIDATES;
+  const nearest = isTelling
+    ? nearestTo(
+        file,
+        places.map(({ path }) => path),
+      )
+    : [];
+  const choices = [
+    places.filter((place) => targets.has(keyOf(place))),
+    places.filter(({ path }) => reached.has(path)),
+    places.filter(({ path }) => nearest.includes(path)),
+  ];
+  return (choices.find(({ length }) => length > 0) ?? []).slice(0, 2);
+}

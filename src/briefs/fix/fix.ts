@@ -1,0 +1,179 @@
+import {
+  describeStatus,
+  type Failure,
+  linesAtFault,
+  readableOutput,
+  understand,
+  type ValidationError,
+  type ValidationOutput,
+} from "../../builders/errors/failure.js";
+import { rangeOf } from "../../core/outline.js";
+import { coversLine } from "../../core/ranges.js";
+import type { Plan } from "../../pack/plan/plan.js";
+import type { PrefaceTools } from "../../pack/plan/preface.js";
+import type { Sheet } from "../../pack/plan/sheet.js";
+import { excerptOf } from "../../text/excerpt.js";
+import { listSome, plural, printablePath } from "../../text/wording.js";
+import { enclosingAt, finderOver, lengthOf, MAX_ENCLOSING_LINES, sheetAt, windowAt } from "../excerpts.js";
+import type { Prepared } from "../prepared.js";
+import { indented, SectionWriter } from "../sections.js";
+import { type Definition, findDefinitions } from "./definitions.js";
+
+export type FixDetails = Pick<Failure, "status" | "errors">;
+
+/** Of the budget. An output that was not understood has nearly all. */
+const SHARES = { errors: 0.2, output: 0.25, lostOutput: 0.9, windows: 0.7 };
+const MAX = { errors: 200, files: 100, linesAFile: 30, wholeLines: 60 };
+
+export async function prepareFix(
+  given: ValidationOutput,
+  root: string,
+  tools: PrefaceTools,
+): Promise<Prepared<FixDetails>> {
+  const { guard, run, corpus, tokenizer, task } = tools;
+  const output = guard.pass(
+    "(output)",
+    readableOutput(given.output, (message) => run.warn(message)),
+  );
+  const validation = { ...given, output, command: given.command && guard.pass("(command)", given.command) };
+  const failure = understand(validation, finderOver(await corpus.files(), root, output));
+  const { status, errors } = failure;
+  for (const warning of failure.warnings) run.warn(warning);
+  // Beside a failure, the warnings are in the list and need no source.
+  const worst = errors.filter(({ severity }) => severity === errors[0]?.severity).slice(0, MAX.errors);
+  const strays = [
+    ...new Set(worst.flatMap(({ file, inWorkspace }) => (file && !inWorkspace ? printablePath(file) : []))),
+  ];
+  if (strays.length > 0)
+    run.warn(`No source is shown for what is ignored or outside the workspace: ${listSome(strays, 3)}.`);
+  const faults: [Sheet, number[]][] = [];
+  for (const [path, lines] of [...linesAtFault(worst)].slice(0, MAX.files))
+    faults.push([await sheetAt(tools, path), [...new Set(lines)].slice(0, MAX.linesAFile)]);
+  const definitions = worst.length > 0 ? await findDefinitions(worst, tools) : [];
+  const isUnderstood = failure.warnings.length === 0;
+
+  const fill = async (plan: Plan, limit: number): Promise<string[]> => {
+    const writer = new SectionWriter(plan, tools, limit);
+    const intro = [
+      `${describeStatus(failure, validation)}${errors.length > 0 ? ` It reports ${countErrors(errors)}.` : ""}`,
+    ];
+    writer.list(
+      { name: "failure" },
+      errors.slice(0, MAX.errors).map(describeError),
+      writer.share(SHARES.errors, 150),
+      { intro, total: errors.length },
+    );
+    const starts = isUnderstood ? errors.map(({ outputLine }) => outputLine).slice(0, MAX.errors) : [];
+    const tokens = writer.share(isUnderstood ? SHARES.output : SHARES.lostOutput);
+    if (status !== "passed" || errors.length > 0)
+      writer.text({ name: "output" }, output, tokens, (room) =>
+        excerptOf(output, starts, room, tokenizer.count),
+      );
+    addFaults(writer, faults, (sheet, line) => windowAt(sheet, line, 3), limit);
+    addFaults(
+      writer,
+      faults,
+      (sheet, line) => enclosingAt(sheet, line) ?? windowAt(sheet, line),
+      plan.used + writer.left * SHARES.windows,
+    );
+    for (const definition of definitions) await addDefinition(writer, definition, tools);
+    addFaults(writer, faults, windowAt, limit);
+    const unseen = faults.filter(([sheet, lines]) =>
+      lines.some((line) => line <= sheet.lines.count && !coversLine(plan.rangesOf(sheet), line)),
+    );
+    for (const [
+      {
+        file: { path },
+      },
+    ] of unseen)
+      plan.omitted.set(path, { path, reason: "over the budget: not every error's line is shown" });
+    return [
+      ...writer.warnings,
+      ...(unseen.length > 0
+        ? [`The budget has no room for all the errors' source in ${plural(unseen.length, "file")}.`]
+        : []),
+    ];
+  };
+  // With no place to go by, the words of the output are the best lead.
+  const needsSearch = status !== "passed" && (faults.length === 0 || !isUnderstood);
+  const lead = errors.length > 0 && isUnderstood ? worst.slice(0, 10).map(describeError).join("\n") : output;
+  return {
+    query: [task, needsSearch || task ? lead : ""].join("\n").trim(),
+    fill,
+    details: { status, errors },
+  };
+}
+
+export function countErrors(errors: readonly ValidationError[]): string {
+  const counts = (["error", "warning"] as const).map(
+    (severity) => [errors.filter((each) => each.severity === severity).length, severity] as const,
+  );
+  return counts
+    .filter(([count]) => count > 0)
+    .map(([count, noun]) => plural(count, noun))
+    .join(" and ");
+}
+
+function describeError({
+  file,
+  line,
+  column,
+  severity,
+  code,
+  test,
+  message,
+  trace,
+}: ValidationError): string {
+  const place = file && [printablePath(file), line, column].filter(Boolean).join(":");
+  const [first, ...more] = message.split("\n");
+  const others = trace.map((frame) => [printablePath(frame.file), frame.line].filter(Boolean).join(":"));
+  const below = [
+    ...more,
+    ...(test ? [`in the test ${test}`] : []),
+    ...(others.length > 0 ? [`see ${listSome(others, 5)}`] : []),
+  ];
+  return [`${[place, severity, code].filter(Boolean).join(" ")}: ${first}`, ...below.map(indented)].join(
+    "\n",
+  );
+}
+
+function addFaults(
+  { plan }: SectionWriter,
+  faults: readonly [Sheet, number[]][],
+  rangeAt: typeof windowAt,
+  limit: number,
+): void {
+  for (const [sheet, lines] of faults) {
+    const wish = { sheet, reasons: ["an error points here"] };
+    for (const line of lines) plan.addSource(wish, [rangeAt(sheet, line)], limit);
+    // An error of a whole file, as a formatter's is.
+    if (lines.length === 0) plan.addSource(wish, [windowAt(sheet, 1, MAX.wholeLines)], limit);
+  }
+}
+
+/** A function whole, if it is not too long. A large type by its members' signatures. */
+async function addDefinition(
+  { plan, limit }: SectionWriter,
+  { path, symbol: index = -1, reason }: Definition,
+  tools: PrefaceTools,
+): Promise<void> {
+  const sheet = await sheetAt(tools, path);
+  const symbol = sheet.outline.symbols[index];
+  if (!symbol) return;
+  const [wish, members] = [
+    { sheet, reasons: [reason] },
+    sheet.outline.symbols.filter(({ container }) => container === index),
+  ];
+  const isShort = lengthOf(rangeOf(symbol)) <= (members.length > 0 ? MAX.wholeLines : MAX_ENCLOSING_LINES);
+  const isAdded =
+    (isShort && plan.addSource(wish, [rangeOf(symbol)], limit)) ||
+    plan.addSignatures(wish, [symbol, ...members], limit) ||
+    plan.addSignatures(wish, [symbol], limit);
+  if (isAdded) plan.addReasons(wish);
+  else
+    plan.omitted.set(`${path}#${symbol.name}`, {
+      path,
+      reason: "over the budget",
+      target: `${path}#${symbol.name}`,
+    });
+}

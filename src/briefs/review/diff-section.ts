@@ -1,0 +1,92 @@
+import { fitDiff, lineCountOf, shortfalls } from "../../builders/fit-diff.js";
+import type { FileDiff, Hunk } from "../../core/diff.js";
+import { findPath } from "../../core/lists.js";
+import { type LineRange, qualifiedName } from "../../core/outline.js";
+import type { PrefaceTools } from "../../pack/plan/preface.js";
+import { isChange, missingChanges, writeDiff } from "../../text/unified-diff.js";
+import { formatNumber, plural } from "../../text/wording.js";
+import type { SectionWriter } from "../sections.js";
+import type { ChangedCode } from "./changed-code.js";
+import { shownLines, widen } from "./widen.js";
+
+const HEADING = { name: "diff", note: "with the functions that the changes lie in", language: "diff" };
+/** For the names in the hunks' headings. */
+const NAMES_SHARE = 0.03;
+
+export interface DiffSource {
+  files: readonly FileDiff[];
+  code: ReadonlyMap<string, ChangedCode>;
+  /** Tells the guard how many of a file's lines are shown. */
+  check(path: string, shownLines: number): void;
+}
+
+/** Adds the diff within `most` tokens, and widens it as far as `widest`. Gives the lines that it shows of each file. */
+export async function addDiff(
+  writer: SectionWriter,
+  { files, code, check }: DiffSource,
+  tools: PrefaceTools,
+  { most, widest }: { most: number; widest: number },
+): Promise<Map<string, LineRange[]>> {
+  const { count } = tools.tokenizer;
+  const all = await tools.corpus.files();
+  const isGenerated = (path: string): boolean => {
+    const file = findPath(all, path);
+    return file !== undefined && tools.collapser.reasonFor(file) !== undefined;
+  };
+  const frame = writer.costOf({ ...HEADING, body: "<" });
+  const narrow = fitDiff(
+    files,
+    Math.max(0, Math.floor(most * (1 - NAMES_SHARE) - frame)),
+    count,
+    isGenerated,
+  );
+  const write = (file: FileDiff): string => writeDiff(file, (hunk) => ownerOf(hunk, code.get(file.path)));
+
+  let left = widest - frame - count(narrow.map(write).join(""));
+  const shown = new Map(narrow.map((file) => [file.path, file]));
+  const wider = narrow.flatMap((file) => {
+    const own = missingChanges(file) === 0 ? code.get(file.path) : undefined;
+    const wide = own && widen(file, own.sheet.lines, own.enclosing);
+    return wide && lineCountOf(wide) > lineCountOf(file)
+      ? { wide, cost: count(write(wide)) - count(write(file)) }
+      : [];
+  });
+  const taken = wider
+    .toSorted((a, b) => a.cost - b.cost)
+    .filter(({ cost }) => {
+      left -= cost;
+      return left >= 0;
+    });
+  for (const { wide } of taken) shown.set(wide.path, wide);
+
+  const audit = async (): Promise<void> => {
+    for (const file of narrow) check(file.path, lineCountOf(file));
+    for (const { wide } of taken)
+      tools.guard.checkText(
+        wide.path,
+        await tools.corpus.text({ repo: "", path: wide.path }),
+        shownLines(wide),
+      );
+  };
+  writer.add({ ...HEADING, body: [...shown.values()].map(write).join(""), audit });
+  const cut = shortfalls(files, [...shown.values()]);
+  for (const each of cut) writer.plan.omitted.set(each.path, each);
+  if (cut.length > 0)
+    writer.warnings.push(
+      `The diff of ${formatNumber(cut.length)} of ${plural(files.length, "file")} is cut. Raise the budget, or review fewer commits.`,
+    );
+  else if (taken.length < wider.length)
+    writer.warnings.push(
+      `The budget has no room for the enclosing functions of ${plural(wider.length - taken.length, "file")}.`,
+    );
+  return new Map(Array.from(shown, ([path, file]) => [path, shownLines(file)]));
+}
+
+/** What its first change lies in, if that starts above it. */
+function ownerOf(hunk: Hunk, code: ChangedCode | undefined): string | undefined {
+  const first = hunk.newStart + hunk.lines.findIndex(isChange);
+  const owner = code?.sheet.outline.symbols.findLast(
+    ({ line, endLine }) => line < hunk.newStart && first <= endLine,
+  );
+  return owner && qualifiedName(owner).replace(/\s+/g, " ");
+}

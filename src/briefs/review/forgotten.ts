@@ -1,0 +1,108 @@
+import type { ChangeSet } from "../../builders/git-operations.js";
+import { getOrCreate } from "../../core/collections.js";
+import type { Corpus } from "../../core/corpus.js";
+import { roleOf } from "../../core/file-role.js";
+import { findPath } from "../../core/lists.js";
+import { baseName } from "../../core/paths.js";
+import { Lines } from "../../text/lines.js";
+import { listSome } from "../../text/wording.js";
+
+/** An unchanged file that may have had to change too. */
+export interface Forgotten {
+  path: string;
+  line?: number;
+  reason: string;
+}
+
+const HABIT = { commitsRead: 50, leastShared: 3, leastShare: 0.5, maxPaths: 20 };
+const MAX_NAMES = 60;
+/** A name that more files mention is a common word. */
+const MAX_MENTIONING = 20;
+/** They tell of the past, and are right to keep an old name. */
+const HISTORIES = /^(change|history|news|release)/i;
+/** A name of several words is seldom anything else. */
+const DISTINCTIVE = /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]/;
+
+/** The files that were in most of the commits that changed one of these. The strongest habit first. */
+export async function usualCompanions(corpus: Corpus, { files, commits }: ChangeSet): Promise<Forgotten[]> {
+  const [present, own] = [await corpus.files(), new Set(commits.map(({ id }) => id))];
+  const changed = new Map(
+    files.flatMap(
+      ({ path, oldPath = path }) =>
+        [
+          [path, path],
+          [oldPath, path],
+        ] as const,
+    ),
+  );
+  const pasts = new Map<string, (readonly string[])[]>();
+  for (const { id, paths } of await corpus.history())
+    for (const path of own.has(id) || paths.length > HABIT.maxPaths ? [] : paths) {
+      const name = changed.get(path);
+      if (name !== undefined) getOrCreate(pasts, name, () => []).push(paths);
+    }
+  const best = new Map<string, Forgotten & { strength: number }>();
+  for (const [source, all] of pasts) {
+    const [past, counts] = [all.slice(0, HABIT.commitsRead), new Map<string, number>()];
+    for (const path of past.flat()) counts.set(path, (counts.get(path) ?? 0) + 1);
+    for (const [path, shared] of counts) {
+      // As if there had been one more commit without it, so that three of three count for less than nine of ten.
+      const strength = shared / (past.length + 1);
+      const isHabit = shared >= HABIT.leastShared && strength >= HABIT.leastShare;
+      if (
+        isHabit &&
+        !changed.has(path) &&
+        findPath(present, path) &&
+        strength > (best.get(path)?.strength ?? 0)
+      )
+        best.set(path, {
+          path,
+          reason: `changed in ${shared} of the last ${past.length} commits to ${source}`,
+          strength,
+        });
+    }
+  }
+  return [...best.values()]
+    .sort((a, b) => b.strength - a.strength)
+    .map(({ path, reason }) => ({ path, reason }));
+}
+
+/** Unchanged documents that mention a changed name, and any unchanged file that mentions a removed one. */
+export async function staleMentions(
+  corpus: Corpus,
+  names: { changed: readonly string[]; removed: readonly string[] },
+  isChanged: (path: string) => boolean,
+): Promise<Forgotten[]> {
+  const found = new Map<string, { line: number; changed: string[]; removed: string[] }>();
+  for (const kind of ["removed", "changed"] as const) {
+    for (const name of [...new Set(names[kind])]
+      .filter((each) => /^[\w$]{3,}$/.test(each))
+      .slice(0, MAX_NAMES)) {
+      const isWanted = (path: string): boolean =>
+        !isChanged(path) &&
+        !HISTORIES.test(baseName(path)) &&
+        (roleOf(path) === "doc" ||
+          (kind === "removed" && DISTINCTIVE.test(name) && !/vendored|data/.test(roleOf(path))));
+      const word = name.replaceAll("$", "\\$");
+      // A plain word counts only where it is written as code.
+      const pattern = new RegExp(
+        DISTINCTIVE.test(name)
+          ? `(?<![\\w$])${word}(?![\\w$])`
+          : `\`(\\w+\\.)?${word}[\`(]|(?<![\\w$.])${word}\\(`,
+      );
+      const hits: [path: string, line: number][] = [];
+      for (const file of (await corpus.mayContain([name])).filter(({ path }) => isWanted(path))) {
+        const text = await corpus.text(file);
+        const at = text.search(pattern);
+        if (at >= 0 && hits.push([file.path, new Lines(text).lineAt(at)]) > MAX_MENTIONING) break;
+      }
+      for (const [path, line] of hits.length > MAX_MENTIONING && !DISTINCTIVE.test(name) ? [] : hits)
+        getOrCreate(found, path, () => ({ line, changed: [], removed: [] }))[kind].push(name);
+    }
+  }
+  return Array.from(found, ([path, { line, changed, removed }]) => ({
+    path,
+    line,
+    reason: `mentions ${listSome([...removed.map((name) => `the removed ${name}`), ...changed], 5)}`,
+  }));
+}

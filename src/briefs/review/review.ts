@@ -1,0 +1,203 @@
+import { guardCommit } from "../../builders/assembly.js";
+import type { ChangeSet } from "../../builders/git-operations.js";
+import { groupBy } from "../../core/collections.js";
+import type { ChangedFile, CommitInfo, DiffStats } from "../../core/diff.js";
+import type { LineRange } from "../../core/outline.js";
+import { coversLine, subtractRanges } from "../../core/ranges.js";
+import { addConventions } from "../../pack/plan/conventions.js";
+import type { Plan } from "../../pack/plan/plan.js";
+import type { PrefaceTools } from "../../pack/plan/preface.js";
+import type { RelatedFile } from "../../pack/refs/related.js";
+import { largestFitting } from "../../text/fitting.js";
+import { guardDiff, statsOf, withoutHunks } from "../../text/unified-diff.js";
+import { formatNumber, plural, printablePath } from "../../text/wording.js";
+import { enclosingAt, sheetAt, windowAt } from "../excerpts.js";
+import type { Prepared } from "../prepared.js";
+import { commitLine, indented, SectionWriter } from "../sections.js";
+import { addDiff } from "./diff-section.js";
+import type { Forgotten } from "./forgotten.js";
+import { type NamesBefore, type Study, study } from "./study.js";
+import type { Caller } from "./users.js";
+
+export interface ReviewDetails {
+  /** What was compared. */
+  description: string;
+  /** Newest first, and at most 100. */
+  commits: CommitInfo[];
+  /** Of all the changes that the rules allow, whatever was cut. */
+  changedFiles: ChangedFile[];
+  stats: DiffStats;
+  callers: Caller[];
+  tests: RelatedFile[];
+  forgotten: Forgotten[];
+}
+
+/** Of the budget. The diff has all that the first two leave, but for `lists`, and widens until `extras` are left. */
+const SHARES = { summary: 0.08, commits: 0.1, lists: 0.04, extras: 0.15, callers: 0.1, testSource: 0.15 };
+const MAX_SHOWN = { callers: 60, tests: 50, testsASymbol: 2, testSources: 12 };
+const MARKS = { added: "A", modified: "M", deleted: "D", renamed: "R" };
+
+export async function prepareReview(
+  {
+    changes: given,
+    namesBefore,
+    hasConventions,
+  }: { changes: ChangeSet; namesBefore: NamesBefore; hasConventions: boolean },
+  tools: PrefaceTools,
+): Promise<Prepared<ReviewDetails>> {
+  const { guard, run } = tools;
+  const guarded = new Map(given.files.map((file) => [file.path, guardDiff(file, guard)]));
+  const files = Array.from(guarded.values(), ({ file }) => file);
+  for (const warning of given.warnings) run.warn(warning);
+  if (files.length + given.ignored === 0)
+    run.warn(
+      "There are no changes to review. Name a base branch, a range A..B, or one commit, as in --commit HEAD.",
+    );
+  const known = await study({ ...given, files }, namesBefore, tools);
+  const details: ReviewDetails = {
+    description: given.description,
+    commits: given.commits.map((commit) => guardCommit(commit, guard)),
+    changedFiles: files.map(withoutHunks),
+    stats: statsOf(files),
+    callers: known.callers.map(({ within: _, signature, ...caller }) => ({
+      ...caller,
+      signature: signature && guard.clean(signature),
+    })),
+    tests: known.tests,
+    forgotten: known.forgotten,
+  };
+  const source = {
+    files,
+    code: known.code,
+    check: (path: string, lines: number) => guarded.get(path)?.check(lines),
+  };
+  const paths = files.map(({ path }) => path);
+
+  const fill = async (plan: Plan, limit: number): Promise<string[]> => {
+    const writer = new SectionWriter(plan, tools, limit);
+    writer.list({ name: "review" }, details.changedFiles.map(fileLine), writer.share(SHARES.summary, 120), {
+      intro: summaryOf(details, given.ignored),
+    });
+    addCommits(writer, details.commits, given.commitCount);
+    const [most, widest] = [
+      writer.left - writer.share(SHARES.lists),
+      writer.left - writer.share(SHARES.extras),
+    ];
+    const shown = await addDiff(
+      writer,
+      source,
+      tools,
+      limit === Infinity ? { most: limit, widest: limit } : { most, widest },
+    );
+    const shownIn = (path: string): LineRange[] => shown.get(path) ?? [];
+    addCallers(writer, known, shownIn, tools);
+    const tests = details.tests.map(
+      ({ path, depth, confidence }) =>
+        `${printablePath(path)}${depth > 1 ? " (indirectly)" : confidence === "guessed" ? " (by name)" : ""}`,
+    );
+    writer.list(
+      { name: "tests", note: "they reach the changed code" },
+      tests.slice(0, MAX_SHOWN.tests),
+      writer.left / 3,
+      { total: tests.length },
+    );
+    const forgotten = details.forgotten.map(
+      ({ path, line, reason }) => `${printablePath(path)}${line ? `:${line}` : ""} ${reason}`,
+    );
+    writer.list({ name: "maybe forgotten", note: "these have not changed" }, forgotten, writer.left / 2);
+    const warnings = hasConventions
+      ? await addConventions(plan, tools, { paths, limit, shown: shownIn })
+      : [];
+    await addTestSource(writer, known, shownIn, tools);
+    plan.tests.push(...paths.slice(0, 100));
+    return [...writer.warnings, ...warnings];
+  };
+  return { query: "", fill, details };
+}
+
+function summaryOf({ description, stats }: ReviewDetails, ignored: number): string[] {
+  const counts = `${plural(stats.files, "file")} changed, +${formatNumber(stats.additions)} -${formatNumber(stats.deletions)}`;
+  return [
+    `${description}: ${counts}.${ignored > 0 ? ` The ignore rules leave out ${formatNumber(ignored)} more.` : ""}`,
+  ];
+}
+
+function fileLine({ path, oldPath, status, additions, deletions, binary, note }: ChangedFile): string {
+  const facts = [additions + deletions > 0 && `+${additions} -${deletions}`, binary && "binary", note].filter(
+    Boolean,
+  );
+  return `${MARKS[status]} ${oldPath ? `${printablePath(oldPath)} -> ` : ""}${printablePath(path)}${facts.length > 0 ? ` (${facts.join("; ")})` : ""}`;
+}
+
+/** With their whole messages if those fit, and otherwise by their subjects. */
+function addCommits(writer: SectionWriter, commits: readonly CommitInfo[], total: number): void {
+  const [heading, tokens] = [{ name: "commits", note: "newest first" }, writer.share(SHARES.commits, 100)];
+  const whole = commits.map((commit) =>
+    [commitLine(commit), indented(commit.body)].filter(Boolean).join("\n"),
+  );
+  if (commits.length === total && writer.costOf({ ...heading, body: whole.join("\n") }) <= tokens)
+    writer.list(heading, whole, tokens);
+  else if (total === 1) writer.text(heading, whole.join(), tokens);
+  else {
+    writer.list(heading, commits.map(commitLine), tokens, { total });
+    writer.warnings.push("Only the commits' subjects fit.");
+  }
+}
+
+function addCallers(
+  writer: SectionWriter,
+  { callers, symbols }: Study,
+  shownIn: (path: string) => LineRange[],
+  { guard, corpus }: PrefaceTools,
+): void {
+  const unseen = callers.filter(
+    ({ path, line, within }) => !coversLine(shownIn(path), symbols.at(within)?.line ?? line),
+  );
+  const lineOf = ({ path, line, signature = "(top level)", confidence }: Caller): string =>
+    `  ${printablePath(path)}:${line}${confidence === "guessed" ? "?" : ""} ${guard.clean(signature)}`;
+  const heading = {
+    name: "callers",
+    note: "of the changed symbols, with the line of the use; ? is a guess by name",
+  };
+  const bodyOf = (count: number): string =>
+    [
+      ...Array.from(
+        groupBy(unseen.slice(0, count), ({ uses }) => uses),
+        ([uses, group]) => [printablePath(uses), ...group.map(lineOf)],
+      ).flat(),
+      ...(count < unseen.length ? [`... and ${formatNumber(unseen.length - count)} more`] : []),
+    ].join("\n");
+  const tokens = Math.min(writer.share(SHARES.callers), writer.left / 2);
+  const count = largestFitting(
+    Math.min(unseen.length, MAX_SHOWN.callers),
+    (each) => writer.costOf({ ...heading, body: bodyOf(each) }) <= tokens,
+  );
+  const audit = async (): Promise<void> => {
+    for (const { path, within, signature = "" } of unseen.slice(0, count)) {
+      const from = { startLine: symbols.at(within)?.line ?? 1, endLine: Infinity };
+      await guard.checkExcerpt(path, signature, from, () => corpus.text({ repo: "", path }));
+    }
+  };
+  if (count > 0) writer.add({ ...heading, body: bodyOf(count), audit });
+  else if (unseen.length > 0)
+    writer.warnings.push("The budget has no room for the callers. --json lists them.");
+}
+
+async function addTestSource(
+  writer: SectionWriter,
+  { testLines }: Study,
+  shownIn: (path: string) => LineRange[],
+  tools: PrefaceTools,
+): Promise<void> {
+  const { plan } = writer;
+  const limit = plan.used + writer.share(SHARES.testSource, 500);
+  const chosen = [...groupBy(testLines, ({ uses }) => uses).values()].flatMap((lines) =>
+    lines.slice(0, MAX_SHOWN.testsASymbol),
+  );
+  for (const { path, line, uses } of chosen.slice(0, MAX_SHOWN.testSources)) {
+    const sheet = await sheetAt(tools, path);
+    const unseen = subtractRanges(enclosingAt(sheet, line) ?? windowAt(sheet, line, 3), shownIn(path));
+    if (unseen.length > 0 && !coversLine(shownIn(path), line))
+      plan.addSource({ sheet, reasons: [`tests ${uses}`] }, unseen, limit);
+  }
+}

@@ -1,0 +1,90 @@
+import type { ChangeSet } from "../../builders/git-operations.js";
+import type { FileDiff } from "../../core/diff.js";
+import { roleOf } from "../../core/file-role.js";
+import type { Graph } from "../../core/graph.js";
+import type { PrefaceTools } from "../../pack/plan/preface.js";
+import { Symbols } from "../../pack/refs/symbols.js";
+import { rowsOf } from "../../text/unified-diff.js";
+import { type ChangedCode, readChangedCode } from "./changed-code.js";
+import { type Forgotten, staleMentions, usualCompanions } from "./forgotten.js";
+import { findUsers, type Users } from "./users.js";
+
+/** What the index knows of a change. */
+export interface Study extends Users {
+  code: ReadonlyMap<string, ChangedCode>;
+  forgotten: Forgotten[];
+  symbols: Symbols;
+}
+
+/** The names that the older version of these files defined. */
+export type NamesBefore = (files: readonly FileDiff[]) => Promise<string[]>;
+
+export async function study(
+  changes: ChangeSet,
+  namesBefore: NamesBefore,
+  tools: PrefaceTools,
+): Promise<Study> {
+  const { corpus } = tools;
+  const files = new Map((await corpus.files()).map((file) => [file.path, file]));
+  const symbols = new Symbols(corpus, files);
+  const code = await readChangedCode(changes.files, tools, symbols);
+  if (changes.files.every(({ hunks }) => hunks.length === 0))
+    return {
+      code,
+      symbols,
+      callers: [],
+      tests: [],
+      testLines: [],
+      forgotten: await usualCompanions(corpus, changes),
+    };
+  const graph = await corpus.graph();
+  const places = [...code.values()]
+    .flatMap((each) => each.symbols)
+    .sort((a, b) => Number(b.isDeclarationChanged) - Number(a.isDeclarationChanged));
+  const added = new Map(
+    changes.files.map(({ path, hunks }) => [
+      path,
+      new Set(
+        hunks
+          .flatMap(rowsOf)
+          .filter(({ text }) => text[0] === "+")
+          .map(({ newLine }) => newLine),
+      ),
+    ]),
+  );
+  const users = await findUsers(
+    places,
+    { files, graph, symbols },
+    (path, line) => added.get(path)?.has(line) ?? false,
+  );
+
+  const isCode = ({ path }: { path: string }): boolean => roleOf(path) === "source";
+  const old = new Set(
+    await namesBefore(changes.files.filter((file) => isCode(file) && file.status !== "added")),
+  );
+  // What is new cannot have left a document behind.
+  const changed = places
+    .filter(isCode)
+    .flatMap((place) => symbols.at(place)?.name ?? [])
+    .filter((name) => old.has(name));
+  const names = { changed, removed: await undefinedAmong(old, code, graph) };
+  const forgotten = [
+    ...(await staleMentions(corpus, names, (path) => added.has(path))),
+    ...(await usualCompanions(corpus, changes)),
+  ];
+  return { ...users, code, forgotten, symbols };
+}
+
+async function undefinedAmong(
+  names: ReadonlySet<string>,
+  code: Study["code"],
+  graph: Graph,
+): Promise<string[]> {
+  const kept = new Set(
+    [...code.values()].flatMap(({ sheet }) => sheet.outline.symbols.map(({ name }) => name)),
+  );
+  const gone: string[] = [];
+  for (const name of names)
+    if (!kept.has(name) && (await graph.definitionsNamed(name)).length === 0) gone.push(name);
+  return gone;
+}

@@ -1,0 +1,111 @@
+import { getOrCreate } from "../../core/collections.js";
+import type { CorpusFile } from "../../core/corpus.js";
+import { roleOf } from "../../core/file-role.js";
+import { type Confidence, type Graph, keyOf, type Place } from "../../core/graph.js";
+import { compareText } from "../../core/paths.js";
+import { isDocument } from "../../graph/guesses.js";
+import { reach, type Step } from "../../pack/refs/reach.js";
+import { type RelatedFile, relatedFiles } from "../../pack/refs/related.js";
+import type { Symbols } from "../../pack/refs/symbols.js";
+
+/** Code that uses a changed symbol. */
+export interface Caller {
+  path: string;
+  /** Of the use. */
+  line: number;
+  /** Absent at the top level of a file. */
+  signature?: string;
+  /** The changed symbol, as `path#Name`. */
+  uses: string;
+  confidence: Confidence;
+}
+
+export interface Users {
+  /** Each symbol's first before any symbol's second. */
+  callers: (Caller & { within: Place })[];
+  tests: RelatedFile[];
+  /** Where tests use a changed symbol, or, if none does, something that uses one. */
+  testLines: { path: string; line: number; uses: string }[];
+}
+
+interface Sources {
+  files: ReadonlyMap<string, CorpusFile>;
+  graph: Graph;
+  symbols: Symbols;
+}
+
+const MAX_SYMBOLS = 200;
+/** Past so many direct users, theirs are not looked for. */
+const MAX_FOLLOWED_USERS = 300;
+const TEST_DEPTH = 3;
+
+/** Who uses the changed symbols, and which tests reach them. `isChanged` tells the lines that the diff has. */
+export async function findUsers(
+  places: readonly Place[],
+  sources: Sources,
+  isChanged: (path: string, line: number) => boolean,
+): Promise<Users> {
+  const { files, symbols } = sources;
+  const start = places.filter(({ path }) => roleOf(path) !== "test").slice(0, MAX_SYMBOLS);
+  const follow = async (maxDepth: number): Promise<Step[]> =>
+    (
+      await reach(
+        start.map((place) => [place]),
+        sources,
+        { maxDepth, isForward: false },
+      )
+    ).steps;
+  const direct = await follow(1);
+  const steps = direct.length > MAX_FOLLOWED_USERS ? direct : await follow(TEST_DEPTH);
+  const { tests } = relatedFiles(start, steps, sources, false);
+  const testPaths = new Set(tests.map(({ path }) => path));
+  const labelOf = (place: Place): string => `${place.path}#${symbols.nameOf(place)}`;
+  const isUse = ({ kind, within, line }: Step): boolean =>
+    kind !== "import" && !isChanged(within.path, line) && !isDocument(files.get(within.path) as CorpusFile);
+  const isInTest = ({ within: { path } }: Step): boolean => roleOf(path) === "test";
+  const surest = (a: Step, b: Step): number =>
+    a.depth - b.depth ||
+    compareText(b.confidence, a.confidence) ||
+    Number(a.kind !== "call") - Number(b.kind !== "call");
+
+  const [changed, bySymbol] = [
+    new Set(start.map(keyOf)),
+    new Map<string, Map<string, Users["callers"][number]>>(),
+  ];
+  for (const place of start) bySymbol.set(keyOf(place), new Map());
+  for (const step of direct.filter((each) => isUse(each) && !isInTest(each)).sort(surest)) {
+    const { within, line, target, confidence } = step;
+    const own = bySymbol.get(keyOf(target));
+    // A caller that has changed too is in the diff.
+    if (!own || changed.has(keyOf(within))) continue;
+    const { signature } = symbols.at(within) ?? {};
+    getOrCreate(own, keyOf(within), () => ({
+      path: within.path,
+      line,
+      signature,
+      uses: labelOf(target),
+      confidence,
+      within,
+    }));
+  }
+  const lists = Array.from(bySymbol.values(), (callers) => [...callers.values()]);
+  const inTests = steps
+    .filter(
+      (step) => isUse(step) && step.depth < TEST_DEPTH && isInTest(step) && testPaths.has(step.within.path),
+    )
+    .sort(surest);
+  return {
+    callers: lists
+      .flatMap((list) => list.map((caller, rank) => ({ caller, rank })))
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ caller }) => caller),
+    tests,
+    testLines: inTests
+      .filter(({ depth }) => depth === inTests[0]?.depth)
+      .map(({ within: { path }, line, target }) => ({
+        path,
+        line,
+        uses: symbols.nameOf(target) ?? target.path,
+      })),
+  };
+}

@@ -1,0 +1,83 @@
+import type { CommitInfo } from "../core/diff.js";
+import type { Section } from "../pack/formats/format.js";
+import type { Plan } from "../pack/plan/plan.js";
+import type { PrefaceTools } from "../pack/plan/preface.js";
+import { largestFitting } from "../text/fitting.js";
+import { cutToTokens } from "../text/truncation.js";
+import { formatNumber } from "../text/wording.js";
+
+type Heading = Omit<Plan["sections"][number], "body">;
+
+/** Writes sections into a plan, each within the tokens that it is given, and notes what it had to cut. */
+export class SectionWriter {
+  readonly warnings: string[] = [];
+
+  constructor(
+    readonly plan: Plan,
+    private readonly tools: PrefaceTools,
+    readonly limit: number,
+  ) {}
+
+  get left(): number {
+    return Math.max(0, this.limit - this.plan.used);
+  }
+
+  /** A share of the whole, as far as it is still there. */
+  share(part: number, least = 0): number {
+    return Math.min(this.left, Math.max(least, this.limit * part));
+  }
+
+  costOf(section: Section): number {
+    return this.tools.tokenizer.count(this.tools.format.section(section));
+  }
+
+  /** The caller has seen to it that it fits. */
+  add(section: Plan["sections"][number]): void {
+    if (section.body === "") return;
+    this.plan.sections.push(section);
+    this.plan.used += this.costOf(section);
+  }
+
+  /** `fit` gives the text within a number of tokens. By default it keeps the start. */
+  text(heading: Heading, text: string, tokens: number, fit?: (tokens: number) => string): void {
+    const { count } = this.tools.tokenizer;
+    const room = Math.max(0, Math.floor(tokens - this.costOf({ ...heading, body: "<" })));
+    const body =
+      fit?.(room) ??
+      (text.length <= room * 20 && count(text) <= room ? text : cutToTokens(text, room, count));
+    if (body !== text)
+      this.warnings.push(`The ${heading.name} is ${body ? "cut" : "left out"} to fit the budget.`);
+    this.add({ ...heading, body });
+  }
+
+  /** As many of the first items as fit, after `intro`. Gives their number. */
+  list(
+    heading: Heading,
+    items: readonly string[],
+    tokens: number,
+    { intro = [], total = items.length }: { intro?: string[]; total?: number } = {},
+  ): number {
+    const bodyOf = (count: number): string =>
+      [
+        ...intro,
+        ...items.slice(0, count),
+        ...(count < total ? [`... and ${formatNumber(total - count)} more`] : []),
+      ].join("\n");
+    const fits = (count: number): boolean => this.costOf({ ...heading, body: bodyOf(count) }) <= tokens;
+    const count = largestFitting(items.length, fits);
+    if (count > 0 || (intro.length > 0 && fits(0))) this.add({ ...heading, body: bodyOf(count) });
+    if (count < total)
+      this.warnings.push(
+        `Of the ${heading.name} section's ${formatNumber(total)} entries, ${formatNumber(count)} are shown.`,
+      );
+    return count;
+  }
+}
+
+export function commitLine({ id, date, subject, author }: CommitInfo): string {
+  return `${id.slice(0, 8)} ${date.slice(0, 10)} ${subject} (${author})`;
+}
+
+export function indented(text: string): string {
+  return text.replace(/^(?=.)/gm, "  ");
+}

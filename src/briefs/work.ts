@@ -1,0 +1,85 @@
+import { guardCommit } from "../builders/assembly.js";
+import { mentionedFiles } from "../builders/mentions.js";
+import type { CommitInfo } from "../core/diff.js";
+import type { Issue, RelatedIssue } from "../core/issue.js";
+import type { Plan } from "../pack/plan/plan.js";
+import type { PrefaceTools } from "../pack/plan/preface.js";
+import type { Sheet } from "../pack/plan/sheet.js";
+import { describeIssue, guardIssue, guardRelated, issueLine, textOfIssue } from "../text/issue-text.js";
+import { enclosingAt, finderOver, sheetAt, windowAt } from "./excerpts.js";
+import type { Prepared } from "./prepared.js";
+import { commitLine, SectionWriter } from "./sections.js";
+
+/** Where the work stands. */
+export interface Standing {
+  branch?: string;
+  /** The last ten, newest first. */
+  commits: CommitInfo[];
+}
+
+export interface ImplementDetails extends Standing {
+  /** The workspace's files that the text names. */
+  mentioned: string[];
+}
+
+export interface IssueDetails extends ImplementDetails {
+  issue: Issue;
+  /** From the synced or imported issues. */
+  related: RelatedIssue[];
+}
+
+/** Of the budget. A file that is named without a line is shown whole only if it is small, and else left to the ranking. */
+const SHARES = { issue: 0.35, standing: 0.04, related: 0.02, mentioned: 0.3, wholeFile: 0.1 };
+const MAX_MENTIONED = 20;
+
+export async function prepareImplement(
+  text: string,
+  given: Standing & { root: string },
+  tools: PrefaceTools,
+): Promise<Prepared<ImplementDetails>> {
+  const { root, branch } = given;
+  const commits = given.commits.map((commit) => guardCommit(commit, tools.guard));
+  const mentioned = mentionedFiles(text, finderOver(tools.selection.scope, root, text));
+  const pinned: [Sheet, number[]][] = [];
+  for (const [path, lines] of [...mentioned].slice(0, MAX_MENTIONED))
+    pinned.push([await sheetAt(tools, path), lines]);
+  const fill = async (plan: Plan, limit: number): Promise<string[]> => {
+    const writer = new SectionWriter(plan, tools, limit);
+    const intro = [
+      `${branch ? `On the branch ${branch}.` : "On no branch."}${commits.length > 0 ? " The last commits:" : ""}`,
+    ];
+    if (branch || commits.length > 0)
+      writer.list(
+        { name: "repository" },
+        commits.map(commitLine),
+        writer.share(SHARES.standing, Math.min(400, limit / 8)),
+        { intro },
+      );
+    const most = plan.used + writer.share(SHARES.mentioned);
+    for (const [sheet, lines] of pinned) {
+      const wish = { sheet, reasons: ["the text names it"] };
+      if (plan.addSource(wish, [sheet.lines.all], Math.min(most, plan.used + limit * SHARES.wholeFile)))
+        continue;
+      for (const line of lines)
+        plan.addSource(wish, [enclosingAt(sheet, line) ?? windowAt(sheet, line)], most);
+    }
+    return writer.warnings;
+  };
+  return { query: text, fill, details: { branch, commits, mentioned: [...mentioned.keys()] } };
+}
+
+export async function prepareIssue(
+  given: Standing & { root: string; issue: Issue; related: RelatedIssue[] },
+  tools: PrefaceTools,
+): Promise<Prepared<IssueDetails>> {
+  const issue = guardIssue(given.issue, tools.guard);
+  const related = given.related.map((each) => guardRelated(each, tools.guard));
+  const work = await prepareImplement([textOfIssue(issue), tools.task].join("\n\n").trim(), given, tools);
+  const fill = async (plan: Plan, limit: number): Promise<string[]> => {
+    const writer = new SectionWriter(plan, tools, limit);
+    writer.text({ name: "issue" }, describeIssue(issue), writer.share(SHARES.issue, 200));
+    writer.list({ name: "related issues" }, related.map(issueLine), writer.share(SHARES.related, 100));
+    return [...writer.warnings, ...(await work.fill(plan, limit))];
+  };
+  return { query: work.query, fill, details: { ...work.details, issue, related } };
+}

@@ -1,0 +1,242 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { resolveFolder, targetInside } from "../../config/real-path.js";
+import { RepobriefError } from "../../core/errors.js";
+import type { GeneratedContext } from "../../service/context.js";
+import type { Request } from "../../service/requests.js";
+import { formatNumber, plural } from "../../text/wording.js";
+import {
+  addOutputFlags,
+  addRuleFlags,
+  type CommandDefinition,
+  examples,
+  FLAGS,
+  type Invocation,
+  type Outcome,
+  type OutputFlags,
+  outputRequest,
+  type RuleFlags,
+  repeatable,
+  ruleRequest,
+} from "../command.js";
+import { readInput, readTask } from "../input.js";
+import { describePack } from "../summaries.js";
+
+interface BriefFlags
+  extends OutputFlags,
+    RuleFlags,
+    Pick<Request<"implement">, "phase" | "include" | "rerank"> {
+  exclude?: string[];
+  open?: string[];
+  commit?: string;
+  staged?: boolean;
+}
+
+/** The flags that all four have, and their examples. */
+function finish(
+  command: Command,
+  { task, hasConventions }: { task: string; hasConventions: boolean },
+  ...lines: string[]
+): Command {
+  command
+    .option("-t, --task <text>", task)
+    .addOption(FLAGS.budget("32k"))
+    .option(
+      hasConventions ? "--no-conventions" : "--conventions",
+      `${hasConventions ? "leave out" : "add"} AGENTS.md, CONTRIBUTING.md and the like`,
+    );
+  return addRuleFlags(addOutputFlags(command)).addHelpText("after", examples(...lines));
+}
+
+function addRetrievalFlags(command: Command): Command {
+  return command
+    .addOption(repeatable("--include <pattern>", "search only the files that match, in gitignore syntax"))
+    .addOption(repeatable("--exclude <pattern>", "leave out the files that match"))
+    .addOption(FLAGS.open())
+    .addOption(FLAGS.phase())
+    .addOption(FLAGS.rerank());
+}
+
+async function requestOf(
+  command: Command,
+  { streams }: Invocation,
+): Promise<Request<"implement"> & Request<"review">> {
+  const flags = command.opts<BriefFlags>();
+  const { phase, include, rerank, exclude, open, commit, staged } = flags;
+  const task = flags.task === "-" ? await readTask(streams.stdin) : flags.task;
+  // Each command has only some of these flags, and its request takes no others.
+  const own = Object.entries({
+    phase,
+    include,
+    rerank,
+    excludePatterns: exclude,
+    openFiles: open,
+    commit,
+    staged,
+  });
+  return {
+    ...ruleRequest(flags),
+    ...outputRequest(flags),
+    ...Object.fromEntries(own.filter(([, value]) => value !== undefined)),
+    task,
+  };
+}
+
+function outcomeOf(reply: GeneratedContext, ...lines: string[]): Outcome {
+  return {
+    reply,
+    text: reply.text,
+    summary: [...lines, ...describePack(reply)],
+    warnings: reply.metadata.warnings,
+  };
+}
+
+/** The service reads the workspace's files. One from elsewhere is the user's to hand over. */
+async function textFromOutside(
+  file: string,
+  { workspace, streams }: Invocation,
+  name: string,
+): Promise<string | undefined> {
+  const root = resolveFolder(workspace);
+  if (file !== "-" && targetInside(root, file) !== undefined) return undefined;
+  return readInput(file === "-" ? file : resolve(root, file), streams.stdin, name);
+}
+
+export const implement: CommandDefinition = {
+  declare: (program) =>
+    finish(
+      addRetrievalFlags(
+        program
+          .command("implement")
+          .summary("the context for implementing a task")
+          .description(
+            "Pack a task with its code, the project's conventions, the branch and the last commits.",
+          )
+          .argument("[task-file]", "the file that says what to do; - reads it from stdin"),
+      ),
+      { task: "the task, or more to it", hasConventions: true },
+      "repobrief implement tasks/retry-uploads.md --copy",
+      'repobrief implement --task "retry failed uploads"',
+    ),
+
+  async run(invocation, command): Promise<Outcome> {
+    const { service, workspace, call, streams } = invocation;
+    const request = await requestOf(command, invocation);
+    const [file = request.task === undefined && !streams.stdin.isTTY ? "-" : undefined] = command.args;
+    const text = file && (await textFromOutside(file, invocation, "implement"));
+    const source = text ? { task: [text, request.task].filter(Boolean).join("\n\n") } : { taskFile: file };
+    return outcomeOf(await service.buildImplementation(workspace, { ...request, ...source }, call));
+  },
+};
+
+export const review: CommandDefinition = {
+  declare: (program) =>
+    finish(
+      program
+        .command("review")
+        .summary("the context for reviewing a change")
+        .description(
+          "Pack a diff with the functions around it, their callers and tests, and what may have been forgotten. By default the diff is of this branch and its uncommitted work.",
+        )
+        .argument("[base]", "the branch to compare with (default: the nearest main branch), or a range A..B")
+        .option("--commit <rev>", "review one commit")
+        .option("--staged", "review what is staged"),
+      { task: "what to look for; it ends the prompt", hasConventions: true },
+      "repobrief review --copy",
+      "repobrief review v1.0.0..main --budget 64k",
+      'repobrief review --staged --task "check the error handling"',
+    ),
+
+  async run(invocation, command): Promise<Outcome> {
+    const { service, workspace, call } = invocation;
+    const reply = await service.buildReview(
+      workspace,
+      { ...(await requestOf(command, invocation)), base: command.args[0] },
+      call,
+    );
+    const { description, stats } = reply.details;
+    return outcomeOf(
+      reply,
+      `${description}: ${plural(stats.files, "file")}, +${formatNumber(stats.additions)} -${formatNumber(stats.deletions)}.`,
+    );
+  },
+};
+
+export const fix: CommandDefinition = {
+  declare: (program) =>
+    finish(
+      program
+        .command("fix")
+        .summary("the context for fixing a failed build, check or test")
+        .description(
+          "Run a command, or read its output from stdin, and pack its errors with their source and the definitions that they name.",
+        )
+        .usage("[options] [-- command...]")
+        .argument("[command...]", "what to run in the workspace")
+        .option("--no-line-numbers", "do not number the lines of source"),
+      { task: "what else to know; code is then also retrieved", hasConventions: false },
+      "repobrief fix -- npm test",
+      "cargo build 2>&1 | repobrief fix --copy",
+    ),
+
+  async run(invocation, command): Promise<Outcome> {
+    const { service, workspace, call, streams, terminal } = invocation;
+    const { readOutput, runCheck } = await import("../check-output.js");
+    const hint =
+      "Run `repobrief fix -- COMMAND`, or pipe in both its outputs: `COMMAND 2>&1 | repobrief fix`.";
+    const [isPiped, request] = [command.args.length === 0, await requestOf(command, invocation)];
+    // A wrong flag should show before a long run, and not after it.
+    (await import("../../service/requests.js")).parseRequest("fix", { ...request, output: "" });
+    if (!isPiped) terminal.summary([`Running ${command.args.join(" ")}`]);
+    else if (streams.stdin.isTTY)
+      throw new RepobriefError("invalid_request", "There is no command to run.", hint);
+    const { warnings, ...checked } = isPiped
+      ? await readOutput(streams.stdin)
+      : await runCheck(command.args, resolveFolder(workspace));
+    if (isPiped && checked.output.trim() === "")
+      throw new RepobriefError("invalid_request", "There is no output to read.", hint);
+    const reply = await service.buildFix(workspace, { ...request, ...checked }, call);
+    reply.metadata.warnings.unshift(...warnings);
+    const { status, errors } = reply.details;
+    const verdict = { passed: "It passed", failed: "It failed", unknown: "Whether it failed is not known" }[
+      status
+    ];
+    return outcomeOf(reply, `${verdict}; ${plural(errors.length, "problem")} understood.`);
+  },
+};
+
+export const issue: CommandDefinition = {
+  declare: (program) =>
+    finish(
+      addRetrievalFlags(
+        program
+          .command("issue")
+          .summary("the context for working on an issue")
+          .description(
+            "Pack a GitHub issue with its code and the last commits. For a private repository, set GH_TOKEN.",
+          )
+          .argument("<issue>", "its number, its URL, or a file of JSON or text; - reads that from stdin"),
+      ),
+      { task: "what to do about it", hasConventions: false },
+      "repobrief issue 123",
+      "gh issue view 123 --json number,title,body,comments | repobrief issue -",
+    ),
+
+  async run(invocation, command): Promise<Outcome> {
+    const { service, workspace, call } = invocation;
+    const [name = ""] = command.args;
+    const isFile =
+      !/^(#?\d+$|https?:\/\/)/.test(name) && (!/#\d+$/.test(name) || existsSync(resolve(workspace, name)));
+    const text = isFile ? await textFromOutside(name, invocation, "issue -") : undefined;
+    const { issueInFile } = await import("../../text/issue-file.js");
+    const source = text
+      ? { issue: issueInFile(text, name) as Record<string, unknown> }
+      : isFile
+        ? { issueFile: name }
+        : { issue: name };
+    return outcomeOf(
+      await service.buildIssue(workspace, { ...(await requestOf(command, invocation)), ...source }, call),
+    );
+  },
+};

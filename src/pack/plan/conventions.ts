@@ -1,0 +1,53 @@
+import { applies, findGuides, type Guide } from "../../builders/conventions.js";
+import type { CorpusFile } from "../../core/corpus.js";
+import { filesIn, findPath, rangeBelow } from "../../core/lists.js";
+import type { LineRange } from "../../core/outline.js";
+import { subtractRanges } from "../../core/ranges.js";
+import { equalShares } from "../../text/truncation.js";
+import { listSome, printablePath } from "../../text/wording.js";
+import type { Surveyor } from "../surveyor.js";
+import type { Plan } from "./plan.js";
+
+/** Of a plan's room. */
+const SHARE = 0.2;
+/** Fewer tokens than this show a heading and little else. */
+const LEAST_TOKENS = 80;
+const reasons = ["holds the project's conventions"];
+
+/** Adds the project's rules for work on these files, but for the lines that are `shown` already. Gives the warnings. */
+export async function addConventions(
+  plan: Plan,
+  { corpus, sheets, selection }: Surveyor,
+  { paths, limit, shown }: { paths: readonly string[]; limit: number; shown?: (path: string) => LineRange[] },
+): Promise<string[]> {
+  const files = await corpus.files();
+  const guides = findGuides(paths, (folder, isDeep) =>
+    (isDeep ? files.slice(...rangeBelow(files, folder)) : filesIn(files, folder)).map(({ path }) => path),
+  ).filter(({ path }) => !selection.excluded.has(findPath(files, path) as CorpusFile));
+  const loaded = await sheets.withText(guides.map(({ path }) => findPath(files, path) as CorpusFile));
+  // CLAUDE.md is often a link to AGENTS.md.
+  const seen = new Set<string>();
+  const wanted = loaded
+    .filter(
+      ({ file, lines }, at) =>
+        applies(guides[at] as Guide, lines.text, paths) && !seen.has(file.hash) && seen.add(file.hash),
+    )
+    .map((sheet) => ({ sheet, ranges: subtractRanges(sheet.lines.all, shown?.(sheet.file.path) ?? []) }));
+
+  const tokens = Math.max(0, Math.min(limit - plan.used, plan.room * SHARE));
+  const costs = wanted.map(({ sheet, ranges }) => plan.sourceCost(sheet, ranges));
+  const shares = equalShares(costs.slice(0, Math.max(1, tokens / LEAST_TOKENS)), tokens);
+  const cut: string[] = [];
+  for (const [at, { sheet, ranges }] of wanted.entries()) {
+    const { path } = sheet.file;
+    const shareLimit = plan.used + (shares[at] ?? 0);
+    if (ranges.length > 0 && !plan.addSource({ sheet, reasons }, ranges, shareLimit)) {
+      for (const range of ranges) plan.addLeadingLines({ sheet, reasons }, range, shareLimit);
+      const lacking = ranges.flatMap((range) => subtractRanges(range, plan.rangesOf(sheet)));
+      plan.omitted.set(path, { path, reason: "over the conventions' share of the budget", ranges: lacking });
+      cut.push(printablePath(path));
+    }
+    if (plan.rangesOf(sheet).length > 0) plan.conventions.add(sheet);
+  }
+  return cut.length > 0 ? [`Not all of the conventions fit: ${listSome(cut, 5)}.`] : [];
+}

@@ -1,0 +1,162 @@
+import { commentsSchema, toIssue } from "../config/issue-schema.js";
+import { messageOf } from "../core/errors.js";
+import type { Issue } from "../core/issue.js";
+import { type Endpoint, httpUrl, subject, variable } from "./endpoint.js";
+import { type ReplyHeaders, readComplaint } from "./error-body.js";
+import { malformed, statusFailure } from "./failures.js";
+import { MAX_ERROR_BYTES, type Reply, readJson, readText, send } from "./http.js";
+import { RemoteError } from "./remote-error.js";
+import { type RetryPolicy, withRetries } from "./retry.js";
+
+export interface IssuePage {
+  issues: Issue[];
+  /** Of pull requests too, which are otherwise left out. */
+  newestUpdate?: string;
+  next?: string;
+  etag?: string;
+}
+
+const PUBLIC_API = "https://api.github.com";
+const HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
+const TIMEOUT_MS = 30_000;
+/** What GitHub asks for when it names no time. */
+const LEAST_THROTTLE_MS = 60_000;
+const RETRIES: RetryPolicy = { attempts: 4, firstWaitMs: 500, longestWaitMs: 65_000, patienceMs: 5_000 };
+const MAX_COMMENT_PAGES = 3;
+
+/** The API that the environment names, without a last slash. */
+export function githubApi(): string {
+  const given = variable("REPOBRIEF_GITHUB_URL", "GITHUB_API_URL") ?? PUBLIC_API;
+  const { origin, pathname } = httpUrl(given, "REPOBRIEF_GITHUB_URL");
+  return origin + pathname.replace(/\/+$/, "");
+}
+
+/** Whether a repository at this host is one that the API serves. */
+export function isGithubHost(host: string): boolean {
+  const own = new URL(githubApi()).hostname.replace(/^api\./, "");
+  // A name of one's own in ssh's settings is often `github-work`, or `github.com-work`.
+  return host.toLowerCase() === own || /^(www\.|ssh\.)?github(\.com)?(-[\w-]+)?$/i.test(host);
+}
+
+/** One repository's issues. Its calls are made one at a time, as GitHub asks. */
+export class GitHub {
+  readonly #base: string;
+
+  constructor(
+    readonly repository: string,
+    private readonly signal: AbortSignal | undefined,
+  ) {
+    this.#base = `${githubApi()}/repos/${repository}/issues`;
+  }
+
+  /** The latest updates first, so that one made meanwhile can repeat an issue but not push one past a page's edge. */
+  firstPage(since: string | undefined): string {
+    return `${this.#base}?state=all&sort=updated&direction=desc&per_page=100${since ? `&since=${since}` : ""}`;
+  }
+
+  /** Undefined if it is as it was at that ETag. */
+  async page(url: string, etag?: string): Promise<IssuePage | undefined> {
+    const reply = await this.#get(url, etag);
+    if (!reply) return undefined;
+    if (!Array.isArray(reply.value)) throw malformed(this.#endpoint(url), "it is not a list of issues");
+    const all = reply.value.map((item) => ({
+      issue: this.#issueOf(item, url),
+      isPull: "pull_request" in item,
+    }));
+    return {
+      issues: all.filter(({ isPull }) => !isPull).map(({ issue }) => issue),
+      newestUpdate: all
+        .flatMap(({ issue }) => issue.updatedAt ?? [])
+        .sort()
+        .at(-1),
+      next: nextPage(reply.headers),
+      etag: reply.headers.etag,
+    };
+  }
+
+  /** With its first 300 comments. `isCut` says that there are more. */
+  async issue(number: number): Promise<{ issue: Issue; isCut: boolean }> {
+    const url = `${this.#base}/${number}`;
+    const { value } = (await this.#get(url)) ?? {};
+    const issue = this.#issueOf(value, url);
+    let next = (value as { comments?: unknown }).comments ? `${url}/comments?per_page=100` : undefined;
+    for (let page = 0; next && page < MAX_COMMENT_PAGES; page++) {
+      const reply = await this.#get(next);
+      const { data } = commentsSchema.safeParse(reply?.value);
+      if (!reply || !data) throw malformed(this.#endpoint(url), "it is not a list of comments");
+      issue.comments.push(...data);
+      next = nextPage(reply.headers);
+    }
+    return { issue, isCut: next !== undefined };
+  }
+
+  #issueOf(value: unknown, url: string): Issue {
+    try {
+      return toIssue(value, "an issue");
+    } catch (error) {
+      throw malformed(this.#endpoint(url), messageOf(error).replace(/\.$/, ""));
+    }
+  }
+
+  #endpoint(url: string): Endpoint {
+    const token = variable("GH_TOKEN", "GITHUB_TOKEN");
+    const key = "Set GH_TOKEN to a token that may read the repository's issues, as `gh auth token` gives.";
+    const hints = {
+      key,
+      address: `Check that ${this.repository} is right. For a private repository, set GH_TOKEN.`,
+    };
+    return {
+      name: "GitHub",
+      url: new URL(url, this.#base),
+      key: token ? { value: token } : undefined,
+      hints,
+    };
+  }
+
+  #get(url: string, etag?: string): Promise<{ value: unknown; headers: ReplyHeaders } | undefined> {
+    const endpoint = this.#endpoint(url);
+    // The token is for the API's own host alone.
+    if (endpoint.url.origin !== new URL(this.#base).origin)
+      throw malformed(this.#endpoint(this.#base), "its next page is on another host");
+    const headers = { ...HEADERS, ...(etag && { "if-none-match": etag }) };
+    const request = { headers, firstByteMs: TIMEOUT_MS, stallMs: TIMEOUT_MS, signal: this.signal };
+    return withRetries(RETRIES, this.signal, () =>
+      send(endpoint, request, async (reply) => {
+        if (reply.status === 304 && etag) return undefined;
+        if (reply.status === 403 || reply.status === 429) throw await refusal(endpoint, reply);
+        if (reply.status === 410)
+          throw new RemoteError(
+            "missing",
+            `${subject(endpoint)} says that it was deleted, or that issues are turned off.`,
+            endpoint.hints.address,
+          );
+        return { value: await readJson(endpoint, reply), headers: reply.headers };
+      }),
+    );
+  }
+}
+
+function nextPage({ link = "" }: ReplyHeaders): string | undefined {
+  return /<([^<>]+)>;\s*rel="next"/.exec(link)?.[1];
+}
+
+/** A 403 is a limit on the rate as often as it is a lack of rights. */
+async function refusal(endpoint: Endpoint, reply: Reply): Promise<RemoteError> {
+  const { status, headers } = reply;
+  const body = await readText(reply, MAX_ERROR_BYTES);
+  const { text, retryAfterMs: asked } = readComplaint(headers, body);
+  const isSpent = headers["x-ratelimit-remaining"] === "0";
+  if (status === 403 && !isSpent && asked === undefined && !/rate limit/i.test(text))
+    return statusFailure(endpoint, reply, body);
+  const untilReset =
+    Number(headers["x-ratelimit-reset"]) * 1000 - (Date.parse(headers.date ?? "") || Date.now());
+  const retryAfterMs =
+    asked ?? (isSpent && !Number.isNaN(untilReset) ? Math.max(0, untilReset) + 1000 : LEAST_THROTTLE_MS);
+  const more = endpoint.key ? "" : " With GH_TOKEN set, it allows many more.";
+  return new RemoteError(
+    "throttled",
+    `${subject(endpoint)} is limiting requests.${more}`,
+    "Try again later.",
+    { status, retryAfterMs },
+  );
+}

@@ -1,0 +1,196 @@
+import { type FixDetails, prepareFix } from "../briefs/fix/fix.js";
+import type { Prepared } from "../briefs/prepared.js";
+import { prepareReview, type ReviewDetails } from "../briefs/review/review.js";
+import {
+  type ImplementDetails,
+  type IssueDetails,
+  prepareImplement,
+  prepareIssue,
+  type Standing,
+} from "../briefs/work.js";
+import { branchOf, changeSet, RECENT_COMMITS, recentCommits } from "../builders/git-operations.js";
+import { readNamedFile } from "../builders/task-file.js";
+import { toIssue } from "../config/issue-schema.js";
+import { toTarget } from "../config/real-path.js";
+import { required } from "../core/collections.js";
+import type { FileDiff } from "../core/diff.js";
+import { RepobriefError } from "../core/errors.js";
+import type { Issue } from "../core/issue.js";
+import { findPath } from "../core/lists.js";
+import { runLater } from "../core/steps.js";
+import { isNameable } from "../graph/unit.js";
+import type { LocalCorpus } from "../indexer/local-corpus.js";
+import type { PrefaceTools } from "../pack/plan/preface.js";
+import { relatedIssues } from "../retrieve/issues.js";
+import { issueInFile } from "../text/issue-file.js";
+import { resolveComparison } from "../workspace/git/comparison.js";
+import { KEPT_BYTES, readDiff } from "../workspace/git/diff/diff.js";
+import { type Basis, type GeneratedContext, generateContext } from "./context.js";
+import { fetchIssue } from "./issue-source.js";
+import type { RequestContext } from "./request-context.js";
+import { cleanTask, type Parsed } from "./requests.js";
+
+/** A pack, and as data what it was made for. */
+export interface BuiltContext<Details> extends GeneratedContext {
+  details: Details;
+}
+
+/** Enough of a diff to fill any budget. */
+const KEPT = { bytesAToken: 16, most: 64 * 1024 * 1024 };
+const MAX_OLD_FILES = 300;
+
+export async function buildReview(
+  context: RequestContext,
+  request: Parsed<"review">,
+): Promise<BuiltContext<ReviewDetails>> {
+  const { root, run, settings } = context;
+  const comparison = await runLater(resolveComparison(root, request), run);
+  const { to, from, head } = comparison;
+  // What an editor has yet to save is in no diff.
+  const scoping = { ...request, useWorkingSet: false };
+  const basis = await context.corpus({
+    ...scoping,
+    ref: to === "working tree" ? undefined : head,
+    isStaged: to === "staged",
+  });
+  const keptBytes = Math.min(
+    KEPT.most,
+    Math.max(KEPT_BYTES, (request.maxTokens ?? settings.selection.maxTokens) * KEPT.bytesAToken),
+  );
+  const diff = await runLater(readDiff(basis.corpus.fileSet.rules, comparison, keptBytes), run);
+  const changes = await runLater(changeSet(root, comparison, diff), run);
+  const namesBefore = async (diffs: readonly FileDiff[]): Promise<string[]> => {
+    if (!from || diffs.length === 0) return [];
+    const paths = diffs.slice(0, MAX_OLD_FILES).map(({ path, oldPath = path }) => oldPath);
+    const { corpus } = await context.corpus({ ...scoping, ref: from, only: paths });
+    const outlines = await corpus.outlines(await corpus.files());
+    return outlines.flatMap(({ symbols }) => symbols.filter(isNameable).map(({ name }) => name));
+  };
+  const hasConventions = request.conventions ?? true;
+  return build(context, { ...scoping, conventions: false }, basis, (tools) =>
+    prepareReview({ changes, namesBefore, hasConventions }, tools),
+  );
+}
+
+export async function buildFix(
+  context: RequestContext,
+  request: Parsed<"fix">,
+): Promise<BuiltContext<FixDetails>> {
+  // The tool has read the files as they are on disk.
+  const scoping = { useWorkingSet: false, ...request, lineNumbers: request.lineNumbers ?? true };
+  return build(context, scoping, await context.corpus(scoping), (tools) =>
+    prepareFix(request, context.root, tools),
+  );
+}
+
+export async function buildImplement(
+  context: RequestContext,
+  request: Parsed<"implement">,
+): Promise<BuiltContext<ImplementDetails>> {
+  const { taskFile } = request;
+  const basis = await context.corpus(request);
+  const written = taskFile && (await readInput(context, basis.corpus, taskFile));
+  const task = cleanTask([written, request.task].filter(Boolean).join("\n\n"));
+  if (task === "")
+    throw new RepobriefError(
+      "invalid_request",
+      "There is no task.",
+      "Name a file that holds it, or give it as --task.",
+    );
+  const standing = await standingOf(context);
+  const own = { conventions: true, ...(await without(taskFile, request, context, basis.corpus)), task };
+  return build(context, own, basis, (tools) => prepareImplement(task, standing, tools));
+}
+
+export async function buildIssue(
+  context: RequestContext,
+  request: Parsed<"issue">,
+): Promise<BuiltContext<IssueDetails>> {
+  const basis = await context.corpus(request);
+  const issue = await issueOf(context, basis.corpus, request);
+  const related = relatedIssues(
+    context.resources.store.issues,
+    `${issue.title}\n${issue.body}`,
+    issue.number,
+  );
+  const given = { ...(await standingOf(context)), issue, related };
+  return build(context, await without(request.issueFile, request, context, basis.corpus), basis, (tools) =>
+    prepareIssue(given, tools),
+  );
+}
+
+async function build<Details>(
+  context: RequestContext,
+  request: Parsed<"context">,
+  basis: Basis,
+  prepare: (tools: PrefaceTools) => Promise<Prepared<Details>>,
+): Promise<BuiltContext<Details>> {
+  let prepared: Prepared<Details> | undefined;
+  const preface = async (tools: PrefaceTools): Promise<Prepared<Details>> => {
+    prepared = await prepare(tools);
+    return prepared;
+  };
+  const generated = await generateContext(context, request, { ...basis, preface });
+  return { ...generated, details: required(prepared, "the preface").details };
+}
+
+async function standingOf({ root, run }: RequestContext): Promise<Standing & { root: string }> {
+  try {
+    return {
+      root,
+      branch: await runLater(branchOf(root), run),
+      commits: await runLater(recentCommits(root, RECENT_COMMITS), run),
+    };
+  } catch (error) {
+    if (!(error instanceof RepobriefError && error.code === "git_failed")) throw error;
+    run.warn(`The branch and the last commits are left out, because ${error.message}.`);
+    return { root, commits: [] };
+  }
+}
+
+async function issueOf(
+  context: RequestContext,
+  corpus: LocalCorpus,
+  { issue, issueFile }: Parsed<"issue">,
+): Promise<Issue> {
+  if ((issue === undefined) === (issueFile === undefined))
+    throw new RepobriefError(
+      "invalid_request",
+      "The request needs either `issue` or `issueFile`.",
+      "Give one of them.",
+    );
+  if (issueFile)
+    return toIssue(issueInFile(await readInput(context, corpus, issueFile), issueFile), issueFile);
+  return typeof issue === "object" ? toIssue(issue, "The issue") : fetchIssue(context, `${issue}`);
+}
+
+async function readInput(
+  { root, run }: RequestContext,
+  { fileSet }: LocalCorpus,
+  named: string,
+): Promise<string> {
+  const { content, note, isCut } = await runLater(readNamedFile(fileSet.rules, toTarget(root, named)), run);
+  if (isCut) run.warn(`${named} ${note}.`);
+  if (content.trim() !== "") return content;
+  const code = note?.startsWith("is ignored") ? "path_excluded" : note ? "path_not_found" : "invalid_request";
+  throw new RepobriefError(
+    code,
+    `${named} ${note ?? "is empty"}.`,
+    "Name a text file that says what is to be done.",
+  );
+}
+
+/** A task's own file has all of its words, and would be the best match. */
+async function without<T extends Parsed<"context">>(
+  named: string | undefined,
+  request: T,
+  { root }: RequestContext,
+  corpus: LocalCorpus,
+): Promise<T> {
+  const path = named && toTarget(root, named);
+  if (!path || !findPath(await corpus.files(), path)) return request;
+  return {
+    ...request,
+    excludePatterns: [...(request.excludePatterns ?? []), `/${path.replace(/[\\*?[\]{}()! ]/g, "\\$&")}`],
+  };
+}

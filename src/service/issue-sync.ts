@@ -1,0 +1,132 @@
+import { toIssue } from "../config/issue-schema.js";
+import { inBatches } from "../core/batches.js";
+import { RepobriefError } from "../core/errors.js";
+import type { IssueSource } from "../core/issue.js";
+import { GitHub, githubApi } from "../remote/github.js";
+import { RemoteError } from "../remote/remote-error.js";
+import { fromRemote, ownRepository, repositoryIn } from "./issue-source.js";
+import type { RequestContext } from "./request-context.js";
+import type { Parsed } from "./requests.js";
+
+export interface IssuesReply {
+  /** How many the workspace now has. */
+  total: number;
+  /** How many this call brought, new or updated. */
+  received: number;
+  /** `owner/name`, if they are synced. */
+  repository?: string;
+  syncedAt?: number;
+}
+
+/** How often a server syncs. */
+const SYNC_INTERVAL_MS = 15 * 60 * 1000;
+/** An update can show in the list a little after later ones. */
+const OVERLAP_MS = 60_000;
+const ISSUES_A_WRITE = 500;
+
+export async function manageIssues(context: RequestContext, request: Parsed<"issues">): Promise<IssuesReply> {
+  const { store } = context.resources;
+  const { action = "status", issues } = request;
+  let received = 0;
+  if (action === "clear") await store.write("eraseIssues");
+  if (action === "import") received = await importIssues(context, issues);
+  if (action === "sync") {
+    const [earlier, api] = [store.issues.source(), await fromRemote(async () => githubApi())];
+    const repository = request.repository
+      ? repositoryIn(request.repository)
+      : (earlier?.repository ?? (await ownRepository(context)));
+    const isSame = earlier?.repository === repository && earlier.api === api && !request.full;
+    received = await sync(context, isSame ? earlier : { repository, api });
+  }
+  const { repository, syncedAt } = store.issues.source() ?? {};
+  return { total: store.issues.count(), received, repository, syncedAt };
+}
+
+/** For a server. It syncs only what the user has, and at the address where they did. */
+export async function refreshIssues(context: RequestContext): Promise<void> {
+  const { store } = context.resources;
+  const source = store.issues.source();
+  const dueAt = Math.max((source?.syncedAt ?? 0) + SYNC_INTERVAL_MS, source?.notBefore ?? 0);
+  if (source && store.clock.now() >= dueAt && source.api === githubApi()) await sync(context, source);
+}
+
+async function importIssues(
+  { resources: { store } }: RequestContext,
+  given: Parsed<"issues">["issues"],
+): Promise<number> {
+  if (!given)
+    throw new RepobriefError(
+      "invalid_request",
+      "An import needs `issues`.",
+      "Give the list that `gh issue list --json` writes.",
+    );
+  // All are read first, so that a bad one changes nothing. `gh api --slurp` gives a list of pages.
+  const issues = given
+    .flat()
+    .flatMap((item, at) =>
+      Object.hasOwn(Object(item), "pull_request") ? [] : toIssue(item, `Issue ${at + 1} of the list`),
+    );
+  if (issues.some(({ number }) => number === 0))
+    throw new RepobriefError(
+      "invalid_request",
+      "An issue of the list has no number.",
+      "Add `number` to the fields after --json.",
+    );
+  for (const some of inBatches(issues, ISSUES_A_WRITE, () => 1))
+    await store.write("saveIssues", { issues: some, seenAt: store.clock.now() });
+  return issues.length;
+}
+
+/** Each page is stored with the address of the next, so a sync that is cut short goes on from there. */
+async function sync({ resources: { store }, run }: RequestContext, start: IssueSource): Promise<number> {
+  const github = new GitHub(start.repository, run.signal);
+  const seenAt = start.pending?.startedAt ?? store.clock.now();
+  const { repository, api, since } = start;
+  let [source, received] = [start, 0];
+  const step = async (): Promise<void> => {
+    const { pending, etag } = source;
+    const page = await github.page(pending?.next ?? github.firstPage(since), pending ? undefined : etag);
+    const newest = Date.parse(page?.newestUpdate ?? "") - OVERLAP_MS;
+    const later = pending
+      ? pending.since
+      : Number.isNaN(newest)
+        ? since
+        : `${new Date(newest).toISOString().slice(0, 19)}Z`;
+    const keptEtag = later === since && !pending ? (page?.etag ?? etag) : undefined;
+    source = page?.next
+      ? {
+          repository,
+          api,
+          since,
+          syncedAt: start.syncedAt,
+          pending: { next: page.next, since: later, startedAt: seenAt },
+        }
+      : { repository, api, since: later, etag: keptEtag, syncedAt: store.clock.now() };
+    // A deleted issue leaves no sign, so only a sync of everything shows that it is gone.
+    await store.write("saveIssues", {
+      issues: page?.issues ?? [],
+      seenAt,
+      source,
+      isComplete: !since && !source.pending && page !== undefined,
+    });
+    received += page?.issues.length ?? 0;
+    run.progress("syncing", received, received + (source.pending ? 100 : 0));
+  };
+  await fromRemote(async () => {
+    try {
+      do await step();
+      while (source.pending);
+    } catch (error) {
+      if (!(error instanceof RemoteError)) throw error;
+      // A first sync that fails at once opts nobody in.
+      if (source === start && start.syncedAt === undefined && !start.pending) throw error;
+      const notBefore = store.clock.now() + Math.max(error.reply.retryAfterMs ?? 0, SYNC_INTERVAL_MS);
+      // An address that is refused would be refused each time.
+      const pending =
+        error.trouble === "rejected" || error.trouble === "malformed" ? undefined : source.pending;
+      await store.write("saveIssues", { issues: [], seenAt, source: { ...source, pending, notBefore } });
+      throw new RemoteError(error.trouble, error.message, `${error.hint} The issues so far are kept.`);
+    }
+  });
+  return received;
+}

@@ -17,6 +17,7 @@ import type { FileDiff } from "../core/diff.js";
 import { RepobriefError } from "../core/errors.js";
 import type { Issue } from "../core/issue.js";
 import { findPath } from "../core/lists.js";
+import { qualifiedName } from "../core/outline.js";
 import { runLater } from "../core/steps.js";
 import { isNameable } from "../graph/unit.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
@@ -64,7 +65,7 @@ export async function buildReview(
     const paths = diffs.slice(0, MAX_OLD_FILES).map(({ path, oldPath = path }) => oldPath);
     const { corpus } = await context.corpus({ ...scoping, ref: from, only: paths });
     const outlines = await corpus.outlines(await corpus.files());
-    return outlines.flatMap(({ symbols }) => symbols.filter(isNameable).map(({ name }) => name));
+    return outlines.flatMap(({ symbols }) => symbols.filter(isNameable).map(qualifiedName));
   };
   const hasConventions = request.conventions ?? true;
   return build(context, { ...scoping, conventions: false }, basis, (tools) =>

@@ -157,3 +157,16 @@ test("a huge diff is cut to the budget, and what is cut is told", async () => {
     reason: expect.stringMatching(/^599,\d+ changed lines not shown/),
   });
 });
+
+test("a plain name counts only in a document that has its type too", async () => {
+  const queue = (body) => `export class Queue {\n  close() {\n    ${body};\n  }\n}\n`;
+  const repo = repository().commit({
+    "queue.ts": queue(1),
+    "a.md": "Call `close()` on a Queue.",
+    "b.md": "Call `close()` on a file.",
+    "c.md": "A Queue is close by.",
+  });
+  expect(
+    (await reviewOf(repo.write({ "queue.ts": queue(2) }))).details.forgotten.map(({ path }) => path),
+  ).toEqual(["a.md"]);
+});

@@ -4,6 +4,7 @@ import type { Corpus } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
 import { findPath } from "../../core/lists.js";
 import { baseName } from "../../core/paths.js";
+import { lastName, outerName } from "../../graph/unit.js";
 import { Lines } from "../../text/lines.js";
 import { listSome } from "../../text/wording.js";
 
@@ -67,7 +68,7 @@ export async function usualCompanions(corpus: Corpus, { files, commits }: Change
     .map(({ path, reason }) => ({ path, reason }));
 }
 
-/** Unchanged documents that mention a changed name, and any unchanged file that mentions a removed one. */
+/** Unchanged documents that mention a changed name, and any unchanged file that mentions a removed one. Names come with their owners. */
 export async function staleMentions(
   corpus: Corpus,
   names: { changed: readonly string[]; removed: readonly string[] },
@@ -75,9 +76,12 @@ export async function staleMentions(
 ): Promise<Forgotten[]> {
   const found = new Map<string, { line: number; changed: string[]; removed: string[] }>();
   for (const kind of ["removed", "changed"] as const) {
-    for (const name of [...new Set(names[kind])]
-      .filter((each) => /^[\w$]{3,}$/.test(each))
+    for (const qualified of [...new Set(names[kind])]
+      .filter((each) => /(^|\.)[\w$]{3,}$/.test(each))
       .slice(0, MAX_NAMES)) {
+      const name = lastName(qualified);
+      // Any type can have a `close`, so its own must be named too.
+      const owner = DISTINCTIVE.test(name) ? "" : lastName(outerName(qualified));
       const isWanted = (path: string): boolean =>
         !isChanged(path) &&
         !HISTORIES.test(baseName(path)) &&
@@ -93,7 +97,7 @@ export async function staleMentions(
       const hits: [path: string, line: number][] = [];
       for (const file of (await corpus.mayContain([name])).filter(({ path }) => isWanted(path))) {
         const text = await corpus.text(file);
-        const at = text.search(pattern);
+        const at = text.includes(owner) ? text.search(pattern) : -1;
         if (at >= 0 && hits.push([file.path, new Lines(text).lineAt(at)]) > MAX_MENTIONING) break;
       }
       for (const [path, line] of hits.length > MAX_MENTIONING && !DISTINCTIVE.test(name) ? [] : hits)

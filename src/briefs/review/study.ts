@@ -2,6 +2,7 @@ import type { ChangeSet } from "../../builders/git-operations.js";
 import type { FileDiff } from "../../core/diff.js";
 import { roleOf } from "../../core/file-role.js";
 import type { Graph } from "../../core/graph.js";
+import { lastName } from "../../graph/unit.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
 import { Symbols } from "../../pack/refs/symbols.js";
 import { rowsOf } from "../../text/unified-diff.js";
@@ -16,7 +17,7 @@ export interface Study extends Users {
   symbols: Symbols;
 }
 
-/** The names that the older version of these files defined. */
+/** The qualified names that the older version of these files defined. */
 export type NamesBefore = (files: readonly FileDiff[]) => Promise<string[]>;
 
 export async function study(
@@ -65,7 +66,7 @@ export async function study(
   // What is new cannot have left a document behind.
   const changed = places
     .filter(isCode)
-    .flatMap((place) => symbols.at(place)?.name ?? [])
+    .flatMap((place) => symbols.nameOf(place) ?? [])
     .filter((name) => old.has(name));
   const names = { changed, removed: await undefinedAmong(old, code, graph) };
   const forgotten = [
@@ -85,6 +86,6 @@ async function undefinedAmong(
   );
   const gone: string[] = [];
   for (const name of names)
-    if (!kept.has(name) && (await graph.definitionsNamed(name)).length === 0) gone.push(name);
+    if (!kept.has(lastName(name)) && (await graph.definitionsNamed(name)).length === 0) gone.push(name);
   return gone;
 }

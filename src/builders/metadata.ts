@@ -1,5 +1,6 @@
 import type { LineRange } from "../core/outline.js";
 import type { Count } from "../text/truncation.js";
+import { checkText } from "./checks.js";
 
 /** One cut. */
 export interface Truncation {
@@ -28,6 +29,7 @@ export interface TokenOptions {
 
 /** Characters divided by four, rounded down. */
 export function estimateTokens(text: string): number {
+  checkText("text", text);
   return Math.floor(text.length / 4);
 }
 

@@ -127,6 +127,7 @@ test.each(["estimate", "o200k_base"])(
 test("wrong arguments are refused by name", () => {
   expect(() => fitToBudget({ a: "" }, Number.NaN)).toThrow("budget: expected a whole number");
   expect(() => fitToBudget({ files: [] })).toThrow("files: expected text");
+  expect(() => estimateTokens(["a"])).toThrow("text: expected text");
   expect(() => truncateFile("a", -1)).toThrow("maxLines: expected");
 });
 

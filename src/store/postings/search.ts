@@ -13,14 +13,18 @@ export interface Searched {
   roles: Int32Array;
 }
 
-interface Collected {
-  collection: Collection;
+interface Collected extends Pick<Collection, "isSource" | "totals"> {
+  /** What it was made from. */
+  slots: Int32Array;
+  version: number;
   /** 0 for the contents that are not in it. */
   slotsById: Int32Array;
 }
 
-/** A request searches the same files several times, and so does the next. */
-const collections = new WeakMap<Int32Array, Collected & { lengths: Lengths; version: number }>();
+/** The last for each catalog. A request searches the same files several times, and so does the next. */
+const collections = new WeakMap<Lengths, Collected>();
+/** Room for the ids of this many later contents. */
+const SPARE_IDS = 4096;
 
 /**
  * Reads the query's postings in these files. Only they count towards the statistics, so the scores are
@@ -32,11 +36,13 @@ export function searchContents(
   files: Searched,
   query: TermQuery,
 ): Matches {
-  const known = collections.get(files.slots);
-  const { version } = catalog.slots;
-  const { collection, slotsById } =
-    known?.lengths === catalog.kept && known.version === version ? known : collect(catalog, files);
-  collections.set(files.slots, { collection, slotsById, lengths: catalog.kept, version });
+  const known = collections.get(catalog.kept);
+  const isKnown = known?.slots === files.slots && known.version === catalog.slots.version;
+  const collected = isKnown ? known : collect(catalog, files, known?.slotsById);
+  collections.set(catalog.kept, collected);
+  const { isSource, totals, slotsById } = collected;
+  // A copy, since the caller's slots follow the index.
+  const collection = { slots: files.slots.slice(), isSource, lengths: catalog.kept, totals };
   const [hits, listsOf] = [new Hits(slotsById), segments.open(index)];
   const read = (field: Field, terms: Iterable<string>): Map<string, TermHits> => {
     const found = Array.from(terms, (term) => [term, hits.add(listsOf(termId(field, term)))] as const);
@@ -51,10 +57,16 @@ export function searchContents(
   return new Matches(collection, hits, fields, query.readings);
 }
 
-function collect({ slots: { end, ids }, kept: lengths }: Catalog, { slots, roles }: Searched): Collected {
+/** It writes over `spare`. Arrays that outlive a request are freed only by a full collection, and soon force one. */
+function collect(
+  { slots: { end, ids, version }, kept: lengths }: Catalog,
+  { slots, roles }: Searched,
+  spare: Int32Array | undefined,
+): Collected {
   // Identical files count once, and as source code if any of them is.
   const [isSource, idOf] = [new Uint8Array(end), ids.values];
-  const slotsById = new Int32Array((idOf[end - 1] as number) + 1);
+  const lastId = idOf[end - 1] as number;
+  const slotsById = spare && spare.length > lastId ? spare.fill(0) : new Int32Array(lastId + SPARE_IDS);
   const [texts, names, firstChunks] = [
     lengths.texts.values,
     lengths.names.values,
@@ -77,6 +89,5 @@ function collect({ slots: { end, ids }, kept: lengths }: Catalog, { slots, roles
   }
   const [sources = 0, sourceText = 0, documents = 0, text = 0, nameLength = 0, chunks = 0] = sums;
   const totals = { sources, sourceText, documents, text, names: nameLength, chunks };
-  // A copy, since the caller's slots follow the index.
-  return { collection: { slots: slots.slice(), isSource, lengths, totals }, slotsById };
+  return { slots, version, isSource, totals, slotsById };
 }

@@ -176,14 +176,15 @@ export class LocalCorpus implements Corpus {
     return this.#trigrams.update(this.view.sources, false);
   }
 
-  /** Parses a few files for nothing, so that the first edit does not wait for a parser or a writer to start. */
+  /** Parses a few files for nothing, so that the first edit does not wait for a grammar, a table or a writer. */
   async warmUp(): Promise<void> {
     await this.resources.store.startSpareWriter(textVersion());
-    const { sources } = this.view;
-    const step = Math.ceil(sources.length / REHEARSED.files);
-    for (const source of sources.filter(
-      ({ record }, at) => at % step === 0 && record.size <= REHEARSED.bytes,
-    )) {
+    // Whoever may have to be linked again after an edit is found through this table.
+    this.resources.links.set?.holders("probes");
+    const small = this.view.sources.filter(({ record }) => record.size <= REHEARSED.bytes);
+    const step = Math.ceil(small.length / REHEARSED.files);
+    const oneOfEach = new Map(small.map((source) => [source.grammar, source]));
+    for (const source of [...small.filter((_, at) => at % step === 0), ...oneOfEach.values()]) {
       await this.resources.run.pause();
       await this.#analyser.rehearse(source);
     }

@@ -23,7 +23,7 @@ function blocksIn(page: string, language: string) {
 
 /** Each program of the docs starts with its file's name. */
 const PROGRAMS = Object.fromEntries(
-  ["library", "http"]
+  ["library", "http", "builders"]
     .flatMap((page) => blocksIn(page, "js"))
     .map((code) => [/^\/\/ (\S+)/.exec(code)[1], code]),
 );
@@ -138,4 +138,14 @@ test("client.js and the curl lines work against `serve`", async () => {
   expect(lines.length).toBeGreaterThan(2);
   for (const line of lines)
     expect(JSON.parse((await execute("sh", ["-c", line], { env })).stdout), line).not.toHaveProperty("error");
+});
+
+test.each([
+  ["Node", NODE],
+  ["Bun", BUN],
+])("the builders' example runs on %s", async (_, program) => {
+  const { repo, args, options } = installed("builders.js");
+  repo.write({ "main.js": '\nthrow new Error("no");\n' });
+  const { stdout } = await execute(program, args, { ...options, env: { ...options.env, NO_COLOR: "1" } });
+  expect(stdout).toMatch(/files: 1,\s+additions: 2,.*failed main.js 2\n.*diff.*output/s);
 });

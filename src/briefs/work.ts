@@ -1,4 +1,4 @@
-import { guardCommit } from "../builders/assembly.js";
+import { guardCommit } from "../builders/commits.js";
 import { mentionedFiles } from "../builders/mentions.js";
 import type { CommitInfo } from "../core/diff.js";
 import type { Issue, RelatedIssue } from "../core/issue.js";

@@ -12,6 +12,7 @@ import { type Count, countLines, windowsOf } from "../text/truncation.js";
 import { formatNumber, plural, printablePath } from "../text/wording.js";
 import { DEFAULT_BUDGET, fitToBudget } from "./budget.js";
 import { checkCount } from "./checks.js";
+import { guardCommit } from "./commits.js";
 import { applies, findGuides } from "./conventions.js";
 import { FileFinder } from "./file-finder.js";
 import {
@@ -207,9 +208,4 @@ export class Assembly {
       warnings,
     });
   }
-}
-
-export function guardCommit(commit: CommitInfo, guard: SecretGuard): CommitInfo {
-  const pass = (text: string): string => guard.pass(`(commit ${commit.id.slice(0, 8)})`, text);
-  return { ...commit, subject: pass(commit.subject), body: pass(commit.body) };
 }

@@ -1,22 +1,19 @@
-import { guardCommit } from "../../builders/assembly.js";
+import { guardCommit } from "../../builders/commits.js";
 import type { ChangeSet } from "../../builders/git-operations.js";
-import { groupBy } from "../../core/collections.js";
 import type { ChangedFile, CommitInfo, DiffStats } from "../../core/diff.js";
 import type { LineRange } from "../../core/outline.js";
-import { coversLine, subtractRanges } from "../../core/ranges.js";
 import { addConventions } from "../../pack/plan/conventions.js";
 import type { Plan } from "../../pack/plan/plan.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
 import type { RelatedFile } from "../../pack/refs/related.js";
-import { largestFitting } from "../../text/fitting.js";
 import { guardDiff, statsOf, withoutHunks } from "../../text/unified-diff.js";
 import { formatNumber, plural, printablePath } from "../../text/wording.js";
-import { enclosingAt, sheetAt, windowAt } from "../excerpts.js";
 import type { Prepared } from "../prepared.js";
 import { commitLine, indented, SectionWriter } from "../sections.js";
 import { addDiff } from "./diff-section.js";
 import type { Forgotten } from "./forgotten.js";
-import { type NamesBefore, type Study, study } from "./study.js";
+import { type NamesBefore, study } from "./study.js";
+import { addCallers, addTestSource, addTests } from "./user-sections.js";
 import type { Caller } from "./users.js";
 
 export interface ReviewDetails {
@@ -33,8 +30,7 @@ export interface ReviewDetails {
 }
 
 /** Of the budget. The diff has all that the first two leave, but for `lists`, and widens until `extras` are left. */
-const SHARES = { summary: 0.08, commits: 0.1, lists: 0.04, extras: 0.15, callers: 0.1, testSource: 0.15 };
-const MAX_SHOWN = { callers: 60, tests: 50, testsASymbol: 2, testSources: 12 };
+const SHARES = { summary: 0.08, commits: 0.1, lists: 0.04, extras: 0.15 };
 const MARKS = { added: "A", modified: "M", deleted: "D", renamed: "R" };
 
 export async function prepareReview(
@@ -91,16 +87,7 @@ export async function prepareReview(
     );
     const shownIn = (path: string): LineRange[] => shown.get(path) ?? [];
     addCallers(writer, known, shownIn, tools);
-    const tests = details.tests.map(
-      ({ path, depth, confidence }) =>
-        `${printablePath(path)}${depth > 1 ? " (indirectly)" : confidence === "guessed" ? " (by name)" : ""}`,
-    );
-    writer.list(
-      { name: "tests", note: "they reach the changed code" },
-      tests.slice(0, MAX_SHOWN.tests),
-      writer.left / 3,
-      { total: tests.length },
-    );
+    addTests(writer, known);
     const forgotten = details.forgotten.map(
       ({ path, line, reason }) => `${printablePath(path)}${line ? `:${line}` : ""} ${reason}`,
     );
@@ -141,63 +128,5 @@ function addCommits(writer: SectionWriter, commits: readonly CommitInfo[], total
   else {
     writer.list(heading, commits.map(commitLine), tokens, { total });
     writer.warnings.push("Only the commits' subjects fit.");
-  }
-}
-
-function addCallers(
-  writer: SectionWriter,
-  { callers, symbols }: Study,
-  shownIn: (path: string) => LineRange[],
-  { guard, corpus }: PrefaceTools,
-): void {
-  const unseen = callers.filter(
-    ({ path, line, within }) => !coversLine(shownIn(path), symbols.at(within)?.line ?? line),
-  );
-  const lineOf = ({ path, line, signature = "(top level)", confidence }: Caller): string =>
-    `  ${printablePath(path)}:${line}${confidence === "guessed" ? "?" : ""} ${guard.clean(signature)}`;
-  const heading = {
-    name: "callers",
-    note: "of the changed symbols, with the line of the use; ? is a guess by name",
-  };
-  const bodyOf = (count: number): string =>
-    [
-      ...Array.from(
-        groupBy(unseen.slice(0, count), ({ uses }) => uses),
-        ([uses, group]) => [printablePath(uses), ...group.map(lineOf)],
-      ).flat(),
-      ...(count < unseen.length ? [`... and ${formatNumber(unseen.length - count)} more`] : []),
-    ].join("\n");
-  const tokens = Math.min(writer.share(SHARES.callers), writer.left / 2);
-  const count = largestFitting(
-    Math.min(unseen.length, MAX_SHOWN.callers),
-    (each) => writer.costOf({ ...heading, body: bodyOf(each) }) <= tokens,
-  );
-  const audit = async (): Promise<void> => {
-    for (const { path, within, signature = "" } of unseen.slice(0, count)) {
-      const from = { startLine: symbols.at(within)?.line ?? 1, endLine: Infinity };
-      await guard.checkExcerpt(path, signature, from, () => corpus.text({ repo: "", path }));
-    }
-  };
-  if (count > 0) writer.add({ ...heading, body: bodyOf(count), audit });
-  else if (unseen.length > 0)
-    writer.warnings.push("The budget has no room for the callers. --json lists them.");
-}
-
-async function addTestSource(
-  writer: SectionWriter,
-  { testLines }: Study,
-  shownIn: (path: string) => LineRange[],
-  tools: PrefaceTools,
-): Promise<void> {
-  const { plan } = writer;
-  const limit = plan.used + writer.share(SHARES.testSource, 500);
-  const chosen = [...groupBy(testLines, ({ uses }) => uses).values()].flatMap((lines) =>
-    lines.slice(0, MAX_SHOWN.testsASymbol),
-  );
-  for (const { path, line, uses } of chosen.slice(0, MAX_SHOWN.testSources)) {
-    const sheet = await sheetAt(tools, path);
-    const unseen = subtractRanges(enclosingAt(sheet, line) ?? windowAt(sheet, line, 3), shownIn(path));
-    if (unseen.length > 0 && !coversLine(shownIn(path), line))
-      plan.addSource({ sheet, reasons: [`tests ${uses}`] }, unseen, limit);
   }
 }

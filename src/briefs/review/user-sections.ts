@@ -1,0 +1,84 @@
+import { groupBy } from "../../core/collections.js";
+import type { LineRange } from "../../core/outline.js";
+import { coversLine, subtractRanges } from "../../core/ranges.js";
+import type { PrefaceTools } from "../../pack/plan/preface.js";
+import { largestFitting } from "../../text/fitting.js";
+import { formatNumber, printablePath } from "../../text/wording.js";
+import { enclosingAt, sheetAt, windowAt } from "../excerpts.js";
+import type { SectionWriter } from "../sections.js";
+import type { Study } from "./study.js";
+import type { Caller } from "./users.js";
+
+/** Of the budget. */
+const SHARES = { callers: 0.1, testSource: 0.15 };
+const MAX_SHOWN = { callers: 60, tests: 50, testsASymbol: 2, testSources: 12 };
+
+export function addCallers(
+  writer: SectionWriter,
+  { callers, symbols }: Study,
+  shownIn: (path: string) => LineRange[],
+  { guard, corpus }: PrefaceTools,
+): void {
+  const unseen = callers.filter(
+    ({ path, line, within }) => !coversLine(shownIn(path), symbols.at(within)?.line ?? line),
+  );
+  const lineOf = ({ path, line, signature = "(top level)", confidence }: Caller): string =>
+    `  ${printablePath(path)}:${line}${confidence === "guessed" ? "?" : ""} ${guard.clean(signature)}`;
+  const heading = {
+    name: "callers",
+    note: "of the changed symbols, with the line of the use; ? is a guess by name",
+  };
+  const bodyOf = (count: number): string =>
+    [
+      ...Array.from(
+        groupBy(unseen.slice(0, count), ({ uses }) => uses),
+        ([uses, group]) => [printablePath(uses), ...group.map(lineOf)],
+      ).flat(),
+      ...(count < unseen.length ? [`... and ${formatNumber(unseen.length - count)} more`] : []),
+    ].join("\n");
+  const tokens = Math.min(writer.share(SHARES.callers), writer.left / 2);
+  const count = largestFitting(
+    Math.min(unseen.length, MAX_SHOWN.callers),
+    (each) => writer.costOf({ ...heading, body: bodyOf(each) }) <= tokens,
+  );
+  const audit = async (): Promise<void> => {
+    for (const { path, within, signature = "" } of unseen.slice(0, count)) {
+      const from = { startLine: symbols.at(within)?.line ?? 1, endLine: Infinity };
+      await guard.checkExcerpt(path, signature, from, () => corpus.text({ repo: "", path }));
+    }
+  };
+  if (count > 0) writer.add({ ...heading, body: bodyOf(count), audit });
+  else if (unseen.length > 0)
+    writer.warnings.push("The budget has no room for the callers. --json lists them.");
+}
+
+export function addTests(writer: SectionWriter, { tests }: Study): void {
+  const lines = tests
+    .slice(0, MAX_SHOWN.tests)
+    .map(
+      ({ path, depth, confidence }) =>
+        `${printablePath(path)}${depth > 1 ? " (indirectly)" : confidence === "guessed" ? " (by name)" : ""}`,
+    );
+  writer.list({ name: "tests", note: "they reach the changed code" }, lines, writer.left / 3, {
+    total: tests.length,
+  });
+}
+
+export async function addTestSource(
+  writer: SectionWriter,
+  { testLines }: Study,
+  shownIn: (path: string) => LineRange[],
+  tools: PrefaceTools,
+): Promise<void> {
+  const { plan } = writer;
+  const limit = plan.used + writer.share(SHARES.testSource, 500);
+  const chosen = [...groupBy(testLines, ({ uses }) => uses).values()].flatMap((lines) =>
+    lines.slice(0, MAX_SHOWN.testsASymbol),
+  );
+  for (const { path, line, uses } of chosen.slice(0, MAX_SHOWN.testSources)) {
+    const sheet = await sheetAt(tools, path);
+    const unseen = subtractRanges(enclosingAt(sheet, line) ?? windowAt(sheet, line, 3), shownIn(path));
+    if (unseen.length > 0 && !coversLine(shownIn(path), line))
+      plan.addSource({ sheet, reasons: [`tests ${uses}`] }, unseen, limit);
+  }
+}

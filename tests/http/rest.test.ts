@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import * as z from "zod";
 import { eventsIn } from "../support/events.js";
-import { folder, stubs, tempFolder } from "../support/workspace.js";
+import { folder, repository, stubs, tempFolder } from "../support/workspace.js";
 import { FILES, served } from "./helpers.js";
 
 const CALLS = [
@@ -26,10 +26,26 @@ const CALLS = [
   ["GET metrics", undefined, { totalContextsGenerated: 1, totalSearches: 1, filesParsed: 2 }],
   ["POST invalidate", { files: ["src", "src/main.ts"] }, { files: 2 }],
   ["PUT working-set", { cursor: { path: "src/main.ts", line: 2 } }, { openFiles: ["src/main.ts:2"] }],
+  [
+    "POST build/implement",
+    { task: "retry upload" },
+    { text: expect.stringContaining("function retryUpload") },
+  ],
+  [
+    "POST build/fix",
+    { output: "src/upload.ts(1,1): error TS1005: ';' expected." },
+    { text: expect.stringContaining("TS1005") },
+  ],
+  [
+    "POST build/issue",
+    { issue: { number: 3, title: "retryUpload gives up", body: "" } },
+    { text: expect.stringContaining("gives up") },
+  ],
+  ["POST build/review", {}, { text: expect.stringContaining("+export") }],
 ];
 
 test("every documented route answers, as the OpenAPI document says", async () => {
-  const { json } = served();
+  const { json } = served({ workspace: repository(FILES) });
   const { paths } = await json("GET /openapi.json");
   const untried = new Set(
     Object.entries(paths).flatMap(([path, methods]) =>

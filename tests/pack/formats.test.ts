@@ -39,6 +39,8 @@ function check(format, assertion) {
     const block = { path, language: "typescript", body };
     assertion(
       FORMATS[format].render({
+        sections: [],
+        conventions: [],
         fileMap: body,
         about: [],
         packages: "",

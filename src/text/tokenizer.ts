@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
 import { getOrCreate } from "../core/collections.js";
+import { countTokens } from "./byte-pairs.js";
 import { countingByLines } from "./line-counts.js";
+import { Vocabulary, vocabularyFile } from "./vocabulary.js";
 
 export const TOKENIZER_NAMES = ["o200k_base", "cl100k_base", "estimate"] as const;
 
@@ -10,19 +13,17 @@ export interface Tokenizer {
   count(text: string): number;
 }
 
-// Source code that spells a control token is ordinary text.
-const AS_TEXT = { disallowedSpecial: new Set<string>() };
-
 const loaded = new Map<TokenizerName, Tokenizer>();
 
-/** A vocabulary takes a few hundred milliseconds to load, so only the one asked for is imported. */
+/** Source code that spells a control token is ordinary text. */
 export async function loadTokenizer(name: TokenizerName): Promise<Tokenizer> {
   if (name === "estimate") return { name, count: (text) => Math.ceil(text.length / 4) };
-  const { countTokens } = await (name === "o200k_base"
-    ? import("gpt-tokenizer/encoding/o200k_base")
-    : import("gpt-tokenizer/encoding/cl100k_base"));
-  return getOrCreate(loaded, name, () => ({
-    name,
-    count: countingByLines((text) => countTokens(text, AS_TEXT)),
-  }));
+  // The library's patterns hold to the version of Unicode that OpenAI's do, whichever Node has.
+  const patterns = await import("gpt-tokenizer/encodingParams/constants");
+  const pattern =
+    name === "o200k_base" ? patterns.O200K_TOKEN_SPLIT_REGEX : patterns.CL100K_TOKEN_SPLIT_REGEX;
+  return getOrCreate(loaded, name, () => {
+    const vocabulary = new Vocabulary(readFileSync(vocabularyFile(name)));
+    return { name, count: countingByLines((text) => countTokens(text, pattern, vocabulary)) };
+  });
 }

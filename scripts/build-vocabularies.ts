@@ -1,0 +1,24 @@
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { packageFile } from "../src/core/package-files.js";
+import { TOKENIZER_NAMES } from "../src/text/tokenizer.js";
+import { vocabularyFile } from "../src/text/vocabulary.js";
+
+const PACKAGE = "node_modules/gpt-tokenizer";
+
+/** Fills `dist/vocabularies/`. Each line of a source file is a token in base 64 and its rank, in the order of those. */
+export function buildVocabularies(): void {
+  const folder = dirname(vocabularyFile(""));
+  mkdirSync(folder, { recursive: true });
+  for (const name of TOKENIZER_NAMES.filter((each) => each !== "estimate")) {
+    const lines = readFileSync(packageFile(`${PACKAGE}/data/${name}.tiktoken`), "latin1")
+      .trim()
+      .split("\n");
+    const tokens = lines.map((line) => Buffer.from(line.slice(0, line.indexOf(" ")), "base64"));
+    writeFileSync(
+      vocabularyFile(name),
+      Buffer.concat(tokens.flatMap((token) => [Buffer.of(token.length), token])),
+    );
+  }
+  copyFileSync(packageFile(`${PACKAGE}/LICENSE`), join(folder, "LICENSE"));
+}

@@ -1,0 +1,34 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { packageFile } from "../../src/core/package-files.js";
+import { loadTokenizer } from "../../src/text/tokenizer.js";
+
+describe.each(["o200k_base", "cl100k_base"])("%s", async (name) => {
+  const { count } = await loadTokenizer(name);
+  const library = await import(`gpt-tokenizer/encoding/${name}`);
+  const expected = (text) => library.countTokens(text, { disallowedSpecial: new Set() });
+
+  test("counts any text as the library does", () => {
+    const fewLetters = fc.string({ unit: fc.constantFrom(..."aab =-\n1é世"), maxLength: 600, size: "max" });
+    const loneHalves = fc.string({ unit: fc.constantFrom("\ud83d", "\ude00", "x", "\ufeff") });
+    const texts = fc.oneof(
+      fc.string({ unit: "binary" }),
+      fc.string({ unit: "grapheme" }),
+      fewLetters,
+      loneHalves,
+    );
+    fc.assert(
+      fc.property(texts, (text) => void expect(count(text)).toBe(expected(text))),
+      { seed: 8, numRuns: 2000 },
+    );
+  });
+
+  test.each([
+    ["a lock file", readFileSync(packageFile("package-lock.json"), "utf8")],
+    ["prose", readFileSync(packageFile("docs/architecture.md"), "utf8")],
+    ["one long word", "ab".repeat(25_000)],
+    ["a long rule", "=".repeat(5001)],
+    ["a control token", "<|endoftext|>"],
+  ])("counts %s as the library does", (_, text) => expect(count(text)).toBe(expected(text)));
+});

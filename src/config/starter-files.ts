@@ -20,6 +20,7 @@ selection:
 
 # parsing:
 #   languages: [typescript, javascript, python, rust, go, java]
+#   waitForMB: 8
 
 # ranking:
 #   modifiers: { recent: 20, sameFolder: 15, imported: 25, test: 30, docs: 20 }

@@ -42,6 +42,11 @@ export interface TermQuery {
   names: readonly string[];
   /** Set when the `names` measure will not be asked for. */
   isTextOnly?: boolean;
+  /**
+   * Given with a request's own words: the files that it may choose from, and the paths that it names or has open.
+   * A corpus that is far from indexed may then answer this and all later calls from the likeliest files alone.
+   */
+  among?: { files: readonly CorpusFile[]; targets: readonly string[] };
 }
 
 /**
@@ -55,7 +60,7 @@ export type TermMeasure = "bestChunk" | "text" | "names" | "density" | "share";
 
 /** In columns, since a common word matches most of 100,000 files. */
 export interface TermMatches {
-  /** All the corpus's files, and in order the indexes of those that match. */
+  /** The files that were searched, and in order the indexes of those that match. */
   files: readonly CorpusFile[];
   matched: Int32Array;
   /** One score for each of `matched`. They must not be changed. */

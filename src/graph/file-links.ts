@@ -1,5 +1,5 @@
 import { getOrCreate } from "../core/collections.js";
-import { keyOf, type Place, type ResolvedImport } from "../core/graph.js";
+import type { ResolvedImport } from "../core/graph.js";
 import { hash32 } from "../core/hash.js";
 import { isTelling } from "./guesses.js";
 import type { LinkedFile } from "./link-file.js";
@@ -113,53 +113,62 @@ export function summarise(
   probes: ReadonlySet<number>,
   { idOf, unitOf }: { idOf: (path: string) => number; unitOf: (path: string) => Unit },
 ): Uint32Array {
-  const markOf = ({ path, symbol }: Place): number =>
-    symbol === undefined ? 0 : markIn(unitOf(path), symbol);
-  const targets = new Map<string, [number, number, number]>();
-  for (const { target, confidence } of mentions) {
-    const row = getOrCreate(targets, keyOf(target), (): [number, number, number] => [
-      idOf(target.path),
-      markOf(target),
-      0,
-    ]);
-    row[2] = tally.add(row[2], confidence === "resolved");
+  const targets: number[] = [];
+  const files = new Map<string, { id: number; rows: Map<number | undefined, number> }>();
+  for (const {
+    target: { path, symbol },
+    confidence,
+  } of mentions) {
+    const { id, rows } = getOrCreate(files, path, () => ({ id: idOf(path), rows: new Map() }));
+    let row = rows.get(symbol);
+    if (row === undefined) {
+      row = targets.push(id, symbol === undefined ? 0 : (marksIn(unitOf(path))[symbol] as number), 0) - 1;
+      rows.set(symbol, row);
+    }
+    targets[row] = tally.add(targets[row] as number, confidence === "resolved");
   }
   const counts = new Map<string, number>();
   for (const each of loose)
     counts.set(each.name, (counts.get(each.name) ?? 0) + Number(isTelling(each, unit.file)));
-  const defined = new Uint32Array(unit.outline.symbols.length);
-  for (const { name, symbols } of unit.entities.values()) defined[symbols[0] ?? 0] = nameHash(name);
   return pack({
     imports: packImports(imports, idOf),
     probes: [...probes],
-    targets: [...targets.values()].flat(),
-    defined,
+    targets,
+    defined: definedIn(unit),
     loose: Array.from(counts.keys(), nameHash),
     words: [...new Set(Array.from(names, nameHash))],
     looseCounts: Array.from(counts.values(), (count) => Math.min(count, 255)),
   });
 }
 
-/** Names a symbol by its name's hash and its place among its namesakes, which other symbols' edits leave alone. */
-function mark(hash: number, place: number): number {
-  return (hash + Math.imul(place, 0x9e3779b9)) >>> 0 || 1;
+function definedIn(unit: Unit): Uint32Array {
+  const defined = new Uint32Array(unit.outline.symbols.length);
+  for (const { name, symbols } of unit.entities.values()) defined[symbols[0] ?? 0] = nameHash(name);
+  return defined;
 }
 
-function markIn(unit: Unit, symbol: number): number {
-  const name = lastName(unit.outline.symbols[symbol]?.name ?? "");
-  const earlier = unit.endingIn(name).filter(({ symbols: [first = 0] }) => first < symbol);
-  return mark(nameHash(name), earlier.length);
+/** A mark names a symbol by its name's hash and its place among its namesakes, which other symbols' edits leave alone. */
+function marksOf(defined: Uint32Array): Uint32Array {
+  const seen = new Map<number, number>();
+  return defined.map((hash) => {
+    const place = seen.get(hash | 0) ?? 0;
+    seen.set(hash | 0, place + 1);
+    return hash && ((hash + Math.imul(place, 0x9e3779b9)) >>> 0 || 1);
+  });
+}
+
+const knownMarks = new WeakMap<Unit, Uint32Array>();
+
+function marksIn(unit: Unit): Uint32Array {
+  const marks = knownMarks.get(unit) ?? marksOf(definedIn(unit));
+  knownMarks.set(unit, marks);
+  return marks;
 }
 
 /** By its mark, the index of each symbol that can be a target. */
 export function symbolsByMark({ defined }: FileLinks): Map<number, number> {
-  const [symbols, seen] = [new Map<number, number>(), new Map<number, number>()];
-  for (const [symbol, hash] of defined.entries()) {
-    if (hash === 0) continue;
-    const place = seen.get(hash) ?? 0;
-    seen.set(hash, place + 1);
-    symbols.set(mark(hash, place), symbol);
-  }
+  const symbols = new Map<number, number>();
+  for (const [symbol, mark] of marksOf(defined).entries()) if (mark !== 0) symbols.set(mark, symbol);
   return symbols;
 }
 
@@ -186,6 +195,18 @@ export function unpackImports(packed: Uint32Array, pathOf: (id: number) => strin
     at += paths.length;
   }
   return imports;
+}
+
+export interface ImportCounts {
+  resolved: number;
+  unresolved: number;
+}
+
+export function addImports({ imports }: FileLinks, counts: ImportCounts): void {
+  for (let at = 0; at < imports.length; at += 1 + ((imports[at] as number) >>> FLAG_BITS)) {
+    if ((imports[at] as number) & BROKEN) counts.unresolved++;
+    else if ((imports[at] as number) >>> FLAG_BITS > 0) counts.resolved++;
+  }
 }
 
 /** Never 0. A dotted name is mentioned by its last part. */

@@ -116,11 +116,19 @@ export function placeOf({ unit, symbols }: Entity): Place {
 
 /** One for each line and target, in the order of the lines. */
 export function distinctMentions(mentions: readonly Mention[]): Mention[] {
-  const seen = new Set<string>();
-  return mentions
-    .filter(({ line, target }) => {
-      const key = `${line} ${keyOf(target)}`;
-      return !seen.has(key) && seen.add(key);
-    })
-    .sort((a, b) => a.line - b.line);
+  const distinct: Mention[] = [];
+  // Most lines have one, and then no key need be made.
+  let [first, seen] = [0, new Set<string>()];
+  for (const mention of mentions.toSorted((a, b) => a.line - b.line)) {
+    const earlier = distinct[first];
+    if (earlier?.line !== mention.line) {
+      first = distinct.length;
+      if (seen.size > 0) seen = new Set();
+    } else {
+      if (seen.size === 0) seen.add(keyOf(earlier.target));
+      if (seen.size === seen.add(keyOf(mention.target)).size) continue;
+    }
+    distinct.push(mention);
+  }
+  return distinct;
 }

@@ -5,7 +5,7 @@ import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { pageRank } from "./centrality.js";
 import { Edges, type EdgeVisitor } from "./edges.js";
-import { unpackImports } from "./file-links.js";
+import { addImports, type ImportCounts, unpackImports } from "./file-links.js";
 import { placeOf } from "./link-file.js";
 import type { LinkSet } from "./link-set.js";
 import { MentionFinder } from "./mention-finder.js";
@@ -33,6 +33,13 @@ export class LinkGraph implements Graph {
   importsOf(path: string): ResolvedImport[] {
     const { imports } = this.#edges.linksOf(this.#indexOf(path));
     return unpackImports(imports, (id) => this.#pathAt(this.#edges.indexOf(id)));
+  }
+
+  /** Those that lead to a file, and the broken ones. */
+  countImports(): ImportCounts {
+    const counts = { resolved: 0, unresolved: 0 };
+    for (const links of this.set.links) addImports(links, counts);
+    return counts;
   }
 
   mentionsIn(path: string): Promise<Mention[]> {

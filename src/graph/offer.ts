@@ -8,25 +8,18 @@ import { areMembers, lastName, type Unit } from "./unit.js";
 export interface Offer {
   /** What any lookup in the file may depend on. */
   frame: string;
-  /** By name, what only a lookup of that name can. */
-  names: Map<string, string>;
-  /** The same by the type whose methods and properties they are, or else under the empty string. */
-  byOwner: Map<string, Map<string, string>>;
+  /** What only a lookup of one name can. `owner` is the type whose method or property it is, or else empty. */
+  facts: { name: string; owner: string; text: string }[];
 }
 
 export function offerOf(unit: Unit): Offer {
   const { symbols, imports, exports, namespace, uses } = unit.outline;
   const { terms = [], types = [], supertypes = [] } = uses ?? {};
-  const [frame, names] = [[namespace] as unknown[], new Map<string, string>()];
-  const byOwner: Offer["byOwner"] = new Map();
-  const add = (subject: string | CodeSymbol, ...facts: unknown[]): void => {
-    const [key, text] = [
-      lastName(typeof subject === "string" ? subject : subject.name),
-      JSON.stringify(facts),
-    ];
+  const [frame, facts]: [unknown[], Offer["facts"]] = [[namespace], []];
+  const add = (subject: string | CodeSymbol, ...parts: unknown[]): void => {
+    const name = lastName(typeof subject === "string" ? subject : subject.name);
     const owner = typeof subject !== "string" && areMembers([subject]) ? lastName(subject.parent ?? "") : "";
-    for (const map of [names, getOrCreate(byOwner, owner, () => new Map())])
-      map.set(key, (map.get(key) ?? "") + text);
+    facts.push({ name, owner, text: parts.join("\0") });
   };
 
   for (const symbol of symbols) {
@@ -43,12 +36,12 @@ export function offerOf(unit: Unit): Offer {
   for (const each of spelt) {
     for (const { name, alias } of each.names) {
       if (name === "*" && alias === undefined) frame.push(each);
-      else add(alias ?? name, each);
+      else add(alias ?? name, JSON.stringify(each));
     }
   }
   for (const { name, local, source } of exports) {
     if (name === "*" || name === "default") frame.push([name, local, source]);
-    else add(name, name, local, source);
+    else add(name, JSON.stringify([name, local, source]));
   }
   // A type is looked up in its own file, where any import may decide what it means.
   const scope = digest(JSON.stringify([spelt, exports.length > 0]));
@@ -61,20 +54,20 @@ export function offerOf(unit: Unit): Offer {
         parts.push(term[0], term[2]);
         index = term[1];
       }
-      if (owner) add(owner, role, qualifiedName(owner), owner.kind, parts, index, scope);
+      if (owner) add(owner, role, qualifiedName(owner), owner.kind, parts.join("\0"), index, scope);
     }
   }
-  return { frame: JSON.stringify(frame), names, byOwner };
+  return { frame: JSON.stringify(frame), facts };
 }
 
-export function surfaceOf({ frame, names }: Offer): string {
-  return digest([frame, ...names.values()].join("\n"));
+export function surfaceOf({ frame, facts }: Offer): string {
+  return digest(`${frame}\n${facts.map(({ text }) => text).join("\n")}`);
 }
 
 /** The words whose lookups could now end otherwise. Undefined if any could. */
-export function changedWords(before: Offer, after: Offer): Set<number> | undefined {
-  if (before.frame !== after.frame) return undefined;
-  const words = new Set<number>();
+export function changedWords(earlier: Offer, later: Offer): Set<number> | undefined {
+  if (earlier.frame !== later.frame) return undefined;
+  const [before, after, words] = [arrange(earlier), arrange(later), new Set<number>()];
   for (const owner of new Set([...before.byOwner.keys(), ...after.byOwner.keys()])) {
     // The members of a type that came or went are reached only through its name.
     if (owner !== "" && before.names.has(owner) !== after.names.has(owner)) {
@@ -86,6 +79,15 @@ export function changedWords(before: Offer, after: Offer): Set<number> | undefin
       if (old?.get(name) !== now?.get(name)) words.add(nameHash(name));
   }
   return words;
+}
+
+function arrange({ facts }: Offer): { names: Set<string>; byOwner: Map<string, Map<string, string>> } {
+  const byOwner = new Map<string, Map<string, string>>();
+  for (const { name, owner, text } of facts) {
+    const texts = getOrCreate(byOwner, owner, () => new Map<string, string>());
+    texts.set(name, `${texts.get(name) ?? ""}${text}\n`);
+  }
+  return { names: new Set(facts.map(({ name }) => name)), byOwner };
 }
 
 function digest(text: string): string {

@@ -1,5 +1,5 @@
-import { required } from "../core/collections.js";
-import { forEachLimited } from "../core/concurrency.js";
+import { groupBy, required } from "../core/collections.js";
+import { both, forEachLimited, type Limits } from "../core/concurrency.js";
 import type { Outline } from "../core/outline.js";
 import type { Progress, Run } from "../core/run.js";
 import type { IndexedContent } from "../store/postings/segments.js";
@@ -13,6 +13,9 @@ const BYTES_IN_FLIGHT = 8 * 1024 * 1024;
 
 /** Gets outlines and postings for the files of one file set, parsing only what was never seen. */
 export class Analyser {
+  /** By key, what `postings` has yet to finish. Calling one starts it ahead of its turn, so nothing is parsed twice. */
+  readonly #due = new Map<string, () => Promise<void>>();
+
   constructor(
     private readonly files: FileSet,
     private readonly artifacts: ArtifactCache,
@@ -24,6 +27,7 @@ export class Analyser {
   async outlines(sources: readonly Source[], { remember = true } = {}): Promise<Outline[]> {
     const outlines = new Map<string, Outline>();
     const missing: Source[] = [];
+    if (this.#due.size > 0) await this.#hasten(sources);
     for (const source of distinct(sources)) {
       await this.run.pause();
       const outline = this.artifacts.get<Outline>(source.key, remember);
@@ -42,7 +46,7 @@ export class Analyser {
     const missing: Source[] = [];
     for (const source of sources) {
       await this.run.pause();
-      if (!this.artifacts.has(source.key)) missing.push(source);
+      if (!this.#due.has(source.key) && !this.artifacts.has(source.key)) missing.push(source);
     }
     await this.#forEach(distinct(missing), "parsing", async (source) => {
       await this.#analyse(source, undefined, false);
@@ -50,12 +54,12 @@ export class Analyser {
   }
 
   /** Hands over each source's postings as they are ready. `force` parses even what is cached. */
-  postings(
+  async postings(
     sources: readonly Source[],
     force: boolean,
     take: (content: IndexedContent) => Promise<void>,
   ): Promise<void> {
-    return this.#forEach(sources, "indexing", async (source) => {
+    const analyse = async (source: Source): Promise<void> => {
       const { key } = source;
       const { outline, terms } = await this.#analyse(
         source,
@@ -65,7 +69,17 @@ export class Analyser {
       // The outline in memory must be the one that the postings were made from.
       if (force && outline) this.artifacts.remember(key, outline);
       await take({ key: source.searchKey, ...required(terms, "the terms") });
-    });
+      this.#due.delete(key);
+    };
+    for (const source of sources) {
+      let started: Promise<void> | undefined;
+      this.#due.set(source.key, () => (started ??= analyse(source)));
+    }
+    try {
+      await this.#forEach(sources, "indexing", async ({ key }) => this.#due.get(key)?.());
+    } finally {
+      for (const { key } of sources) this.#due.delete(key);
+    }
   }
 
   /** Has the parser load the source's grammar and warm up. Nothing is kept or counted. */
@@ -78,19 +92,32 @@ export class Analyser {
     });
   }
 
+  /** Runs `work`, while the threads start and load the grammar that most of these files need. */
+  async whileStarting<T>(sources: readonly Source[], work: () => Promise<T>): Promise<T> {
+    const groups = groupBy(
+      sources.filter(({ grammar }) => grammar),
+      ({ grammar }) => grammar,
+    );
+    const [[grammar] = []] = [...groups].sort(([, a], [, b]) => b.length - a.length);
+    return (await both(this.pool.start(grammar), work()))[1];
+  }
+
+  async #hasten(sources: readonly Source[]): Promise<void> {
+    await forEachLimited(sources, this.#limits, async ({ key }) => this.#due.get(key)?.());
+  }
+
+  get #limits(): Limits<Source> {
+    return { count: this.pool.capacity, weight: BYTES_IN_FLIGHT, weightOf: ({ record }) => record.size };
+  }
+
   async #forEach(
     sources: readonly Source[],
     stage: Progress["stage"],
     action: (source: Source) => Promise<void>,
   ): Promise<void> {
-    const limits = {
-      count: this.pool.capacity,
-      weight: BYTES_IN_FLIGHT,
-      weightOf: ({ record }: Source): number => record.size,
-    };
     let done = 0;
     try {
-      await forEachLimited(sources, limits, async (source) => {
+      await forEachLimited(sources, this.#limits, async (source) => {
         this.run.signal?.throwIfAborted();
         await action(source);
         this.run.progress(stage, ++done, sources.length);

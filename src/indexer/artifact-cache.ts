@@ -14,6 +14,8 @@ export class ArtifactCache {
   grew = false;
   #made: Artifact[] = [];
   #used: string[] = [];
+  /** What was made, until it can be read from the store. */
+  readonly #unwritten = new Map<string, Uint8Array>();
   #pendingBytes = 0;
   /** A key counts as a hit or a miss once in a request. */
   readonly #counted = new Set<string>();
@@ -42,12 +44,14 @@ export class ArtifactCache {
   }
 
   has(key: string): boolean {
-    const isStored = this.store.hasArtifact(key);
+    const isStored = this.#unwritten.has(key) || this.store.hasArtifact(key);
     if (!isStored) this.#count(key, false);
     return isStored;
   }
 
   getPacked(key: string): Uint8Array | undefined {
+    const unwritten = this.#unwritten.get(key);
+    if (unwritten) return unwritten;
     const row = this.store.artifact(key);
     this.#count(key, row !== undefined);
     if (row && this.store.clock.now() - row.usedAt > USE_PRECISION_MS) this.#used.push(key);
@@ -62,6 +66,7 @@ export class ArtifactCache {
   async put(key: string, data: Uint8Array): Promise<void> {
     this.grew = true;
     this.#made.push({ key, data });
+    this.#unwritten.set(key, data);
     this.#pendingBytes += data.length + key.length;
     if (this.#pendingBytes > BATCH_BYTES) await this.flush();
   }
@@ -71,6 +76,7 @@ export class ArtifactCache {
     [this.#made, this.#used, this.#pendingBytes] = [[], [], 0];
     if (made.length + used.length > 0)
       await this.store.write("saveArtifacts", made, used, this.store.clock.now());
+    for (const { key } of made) this.#unwritten.delete(key);
   }
 
   #count(key: string, isHit: boolean): void {

@@ -2,14 +2,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { packageFile } from "../core/package-files.js";
 import { sha256 } from "../core/sha256.js";
 
-/** The code that turns bytes into text. */
-const TEXT_MODULES = ["text/decode", "text/legacy-encoding", "text/lines"];
+/** The code that turns bytes into text, and into its trigrams. */
+const TEXT_MODULES = ["text/decode", "text/legacy-encoding", "text/lines", "text/trigram-filter"];
 /** The code that turns text into postings. */
 const TERM_MODULES = [
   "core/hash",
   "text/pack-mark",
   "text/terms",
   "indexer/content-terms",
+  "indexer/term-tally",
   "store/postings/blocks",
   "store/postings/term-ids",
 ];

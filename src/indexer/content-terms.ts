@@ -1,28 +1,18 @@
+import { NumberList } from "../core/numbers.js";
 import type { Outline, SymbolKind } from "../core/outline.js";
 import type { IndexedContent } from "../store/postings/segments.js";
 import { termId } from "../store/postings/term-ids.js";
 import { Lines } from "../text/lines.js";
 import { isEarlierPack } from "../text/pack-mark.js";
-import { foldName, forEachWord, termsOfText, termsOfWord } from "../text/terms.js";
+import { foldName, termsOfText } from "../text/terms.js";
+import { TermTally } from "./term-tally.js";
 
 export type ContentTerms = Omit<IndexedContent, "key">;
 
 /** A file is not found by these names: a section that is titled `Cart` does not define it. */
 const UNNAMED_KINDS: ReadonlySet<SymbolKind> = new Set(["block", "property", "heading"]);
 
-/** Splitting and stemming is the slow part, and code repeats its words. */
-const idsByWord = new Map<string, number[]>();
-const MAX_REMEMBERED_WORDS = 100_000;
-
-function idsOf(word: string): number[] {
-  let ids = idsByWord.get(word);
-  if (ids) return ids;
-  ids = termsOfWord(word).map((term) => termId("text", term));
-  if (idsByWord.size >= MAX_REMEMBERED_WORDS) idsByWord.clear();
-  // A copy, since a slice would keep the whole of its file alive.
-  if (word.length <= 64) idsByWord.set(Buffer.from(word).toString(), ids);
-  return ids;
-}
+let tally: TermTally | undefined;
 
 /** The postings of one file: its words chunk by chunk, and the names it defines. */
 export function termsOfContent(text: string, outline: Outline): ContentTerms {
@@ -36,32 +26,23 @@ export function termsOfContent(text: string, outline: Outline): ContentTerms {
       problem: "an earlier pack, so it is not searched",
     };
   }
-  const postings: number[] = [];
-  const counts = new Map<number, number>();
-  const count = (id: number): unknown => counts.set(id, (counts.get(id) ?? 0) + 1);
-  /** Gives the number of terms that were counted. */
-  const flush = (chunk: number): number => {
-    let length = 0;
-    for (const [id, times] of counts) {
-      postings.push(id, 0, chunk, times);
-      length += times;
-    }
-    counts.clear();
-    return length;
-  };
-
-  const lines = new Lines(text);
-  const chunkLengths = Uint32Array.from(outline.chunks, (range, chunk) => {
-    forEachWord(lines.slice(range), (word) => {
-      for (const id of idsOf(word)) count(id);
-    });
-    return flush(chunk);
-  });
+  tally ??= new TermTally();
+  const [lines, postings] = [new Lines(text), new NumberList()];
+  const chunkLengths = new Uint32Array(outline.chunks.length);
+  for (const [chunk, { startLine, endLine }] of outline.chunks.entries()) {
+    tally.addText(text, lines.offsetOf(startLine), lines.offsetOf(endLine + 1));
+    chunkLengths[chunk] = tally.flush(chunk, postings);
+  }
 
   const names = outline.symbols.filter(({ kind }) => !UNNAMED_KINDS.has(kind));
-  for (const { name } of names) for (const term of termsOfText(name)) count(termId("name", term));
-  const nameLength = flush(0);
-  for (const { name } of names) count(termId("definition", foldName(name)));
-  flush(0);
-  return { postings: Uint32Array.from(postings), chunkLengths, nameLength, problem: outline.problem ?? null };
+  for (const { name } of names) for (const term of termsOfText(name)) tally.addId(termId("name", term));
+  const nameLength = tally.flush(0, postings);
+  for (const { name } of names) tally.addId(termId("definition", foldName(name)));
+  tally.flush(0, postings);
+  return {
+    postings: new Uint32Array(postings.filled),
+    chunkLengths,
+    nameLength,
+    problem: outline.problem ?? null,
+  };
 }

@@ -1,5 +1,5 @@
-import { required } from "../core/collections.js";
-import type { Corpus, CorpusFile, GraphOptions } from "../core/corpus.js";
+import { getOrCreate, required, sum } from "../core/collections.js";
+import type { Corpus, CorpusFile, FileRef, GraphOptions } from "../core/corpus.js";
 import { findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
 import { Run } from "../core/run.js";
@@ -22,6 +22,7 @@ const BYTES_A_MS = 1000;
  */
 export class GraphIndex {
   #whole: Promise<LinkGraph> | undefined;
+  readonly #limited = new Map<readonly FileRef[], Promise<LinkGraph>>();
 
   constructor(
     private readonly corpus: Corpus,
@@ -31,17 +32,22 @@ export class GraphIndex {
   ) {}
 
   async graph({ focus, maxParseBytes = Number.POSITIVE_INFINITY }: GraphOptions): Promise<LinkGraph> {
-    const { links, run } = this.resources;
     if (focus && !this.#whole) {
-      // A turn may be minutes away, and a set that is somewhat behind will do for an estimate.
-      const known = links.turns.isTaken ? links.set : undefined;
-      const set = known ?? (await links.turns.take(run.signal, () => links.load(run)));
-      if (await this.#exceeds(this.#unlinked(set), maxParseBytes)) return this.#partial(focus);
+      if (await this.#exceeds(await this.#backlog(), maxParseBytes)) return this.#partial(focus);
       if (this.view.leaveUpkeep && Number.isFinite(maxParseBytes))
         return (await this.#within(maxParseBytes / BYTES_A_MS)) ?? this.#partial(focus);
     }
     this.#whole ??= this.#update(false);
     return this.#whole;
+  }
+
+  /** That of these files alone, unless the request has the whole already. */
+  limitedTo(focus: readonly FileRef[]): Promise<LinkGraph> {
+    return this.#whole ?? getOrCreate(this.#limited, focus, () => this.#partial(focus));
+  }
+
+  async unlinkedBytes(): Promise<number> {
+    return this.#whole ? 0 : sum(await this.#backlog(), ({ file }) => file.size);
   }
 
   /** Links every file again. */
@@ -91,7 +97,7 @@ export class GraphIndex {
     return new LinkGraph(project, set, true, this.resources.run);
   }
 
-  async #partial(focus: NonNullable<GraphOptions["focus"]>): Promise<LinkGraph> {
+  async #partial(focus: readonly FileRef[]): Promise<LinkGraph> {
     const { run } = this.resources;
     const paths = new Set(focus.map(({ path }) => path));
     const project = this.#project((path) => paths.has(path));
@@ -118,6 +124,13 @@ export class GraphIndex {
       },
     };
     return new Project(files, this.view.files, isOutlined, (message) => this.resources.run.warn(message));
+  }
+
+  async #backlog(): Promise<Source[]> {
+    const { links, run } = this.resources;
+    // A turn may be minutes away, and a set that is somewhat behind will do for an estimate.
+    const known = links.turns.isTaken ? links.set : undefined;
+    return this.#unlinked(known ?? (await links.turns.take(run.signal, () => links.load(run))));
   }
 
   #unlinked(set: LinkSet): Source[] {

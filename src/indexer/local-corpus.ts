@@ -11,7 +11,7 @@ import type {
   TermMatches,
   TermQuery,
 } from "../core/corpus.js";
-import { findPath, indexOfPath } from "../core/lists.js";
+import { findPath } from "../core/lists.js";
 import type { MeaningQuery, Nearness } from "../core/meaning.js";
 import type { Outline } from "../core/outline.js";
 import { isWithin } from "../core/paths.js";
@@ -28,6 +28,8 @@ import type { Resources } from "./resources.js";
 import { SearchIndex } from "./search-index.js";
 import type { Source } from "./source.js";
 import { sourceText } from "./source-text.js";
+import { Stage } from "./staged/stage.js";
+import { termMatchesOf } from "./term-matches.js";
 import { TrigramIndex } from "./trigram-index.js";
 import { VectorIndex } from "./vectors/vector-index.js";
 import { sourcesFor, type View } from "./view.js";
@@ -42,6 +44,7 @@ export class LocalCorpus implements Corpus {
   readonly #graphs: GraphIndex;
   readonly #trigrams: TrigramIndex;
   readonly #postings: SearchIndex;
+  readonly #stage: Stage;
   /** The files whose text came from memory, and so was not checked against the disk. */
   readonly recalled = new Set<FileRecord>();
 
@@ -55,9 +58,9 @@ export class LocalCorpus implements Corpus {
     this.#graphs = new GraphIndex(this, view, this.#analyser, resources);
     this.#trigrams = new TrigramIndex(view, fileSet, resources.store, resources.run);
     const { embedding, ...shared } = resources;
-    this.vectors =
-      embedding &&
-      new VectorIndex({ ...embedding, ...shared, view, files: fileSet, analyser: this.#analyser });
+    const ground = { ...shared, view, files: fileSet, analyser: this.#analyser };
+    this.#stage = new Stage({ ...ground, postings: this.#postings, graphs: this.#graphs });
+    this.vectors = embedding && new VectorIndex({ ...embedding, ...ground });
   }
 
   async files(): Promise<readonly CorpusFile[]> {
@@ -92,27 +95,27 @@ export class LocalCorpus implements Corpus {
     return this.#analyser.outlines(files.map((file) => this.#sourceOf(file)));
   }
 
-  async candidates(query: TermQuery): Promise<TermMatches> {
-    // What gets postings gets trigrams meanwhile, or each of a task's quotations would read every file.
-    const [matches] = await both(
-      this.#postings.search(query),
-      this.#trigrams.catchUp(Number.POSITIVE_INFINITY),
-    );
-    const { files } = this.view;
-    return {
-      files,
-      matched: matches.matched,
-      definers: matches.definers,
-      rarity: matches.rarity,
-      scores: (reading, measure) => matches.scores(reading, measure),
-      chunksOf: ({ path }, reading) => matches.chunksOf(required(indexOfPath(files, path), path), reading),
-    };
+  candidates(query: TermQuery): Promise<TermMatches> {
+    return this.#stage.search(query, async () => {
+      // What gets postings gets trigrams meanwhile, or each of a task's quotations would read every file.
+      const [matches] = await both(
+        this.#postings.search(query),
+        this.#trigrams.catchUp(Number.POSITIVE_INFINITY),
+      );
+      return termMatchesOf(this.view.files, matches);
+    });
   }
 
   async nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined> {
     if (!this.vectors) return "off";
+    if (this.#stage.sample) return undefined;
     await this.indexWords();
     return this.vectors.nearest(query);
+  }
+
+  /** Call it once the answer is made. Tells whether that went without part of the index, which is then seen to. */
+  async conclude(): Promise<"complete" | "partial"> {
+    return (await this.#stage.conclude()) || this.vectors?.isPartial ? "partial" : "complete";
   }
 
   mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]> {
@@ -120,7 +123,8 @@ export class LocalCorpus implements Corpus {
   }
 
   graph(options: GraphOptions = {}): Promise<LinkGraph> {
-    return this.#graphs.graph(options);
+    const { focus } = this.#stage;
+    return focus ? this.#graphs.limitedTo(focus) : this.#graphs.graph(options);
   }
 
   activity(files: readonly FileRef[]): Promise<Activity> {
@@ -138,20 +142,6 @@ export class LocalCorpus implements Corpus {
     return readLineCounts(this.fileSet, changes, this.resources);
   }
 
-  /** Brings the stored graph up to date, and counts the imports that lead to a file and the broken ones. */
-  async link(force: boolean): Promise<{ resolved: number; unresolved: number }> {
-    const graph = await (force ? this.#graphs.rebuild() : this.#graphs.graph({}));
-    const counts = { resolved: 0, unresolved: 0 };
-    for (const { path } of this.view.files) {
-      await this.resources.run.pause();
-      for (const { paths, isBroken } of graph.importsOf(path)) {
-        if (isBroken) counts.unresolved++;
-        else if (paths.length > 0) counts.resolved++;
-      }
-    }
-    return counts;
-  }
-
   /** Only the postings, which is all that vectors need. */
   indexWords(): Promise<void> {
     return this.#postings.update(this.view.sources, false);
@@ -161,6 +151,23 @@ export class LocalCorpus implements Corpus {
   async index(files: readonly FileRef[], force: boolean): Promise<void> {
     const sources = sourcesFor(this.view, files);
     await both(this.#postings.update(sources, force), this.#trigrams.update(sources, force));
+  }
+
+  /** The same for all files, and their links. Linking is one thread's work, so it goes on while the others parse. */
+  async indexAll(force: boolean): Promise<LinkGraph> {
+    const { sources } = this.view;
+    let start = (): void => undefined;
+    const started = new Promise<void>((resolve) => {
+      start = resolve;
+    });
+    const indexing = both(
+      this.#postings.update(sources, force, start),
+      this.#trigrams.update(sources, force),
+    );
+    const linking = Promise.race([started, indexing]).then(() =>
+      force ? this.#graphs.rebuild() : this.#graphs.graph({}),
+    );
+    return (await both(indexing, linking))[1];
   }
 
   /** Does all that requests leave to the background, apart from vectors and trigrams. */

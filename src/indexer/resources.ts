@@ -16,6 +16,10 @@ export interface Resources {
   artifacts: ArtifactCache;
   pool: AnalysisPool;
   run: Run;
+  /** How much unindexed source a task waits for. */
+  waitForBytes: number;
+  /** Has the working tree's index finished after this request. False if nothing may run then. */
+  defer(): Promise<boolean>;
   /** Absent when embedding is off. */
   embedding?: Embedding;
 }

@@ -46,7 +46,8 @@ export class SearchIndex {
     throw new StorageError("the index was removed while in use", "ENOENT");
   }
 
-  async update(sources: readonly Source[], force: boolean): Promise<void> {
+  /** `onStart` is called once the analyser knows all that it is to parse. */
+  async update(sources: readonly Source[], force: boolean, onStart?: () => void): Promise<void> {
     const { store, view, run } = this;
     if (this.#isWhole && !force) return;
     await store.follow(store.catalog, run);
@@ -57,7 +58,7 @@ export class SearchIndex {
             "dropContents",
             sources.map(({ searchKey }) => searchKey),
           );
-        await this.#add(sources, force);
+        await this.#add(sources, force, onStart);
         const retention = this.#retention();
         if (retention) await store.write("retain", retention);
       });
@@ -65,6 +66,12 @@ export class SearchIndex {
       else await this.compact();
     }
     this.#isWhole ||= sources === view.sources;
+  }
+
+  /** What a search would have to index first. */
+  async lacking(): Promise<Source[]> {
+    await this.store.follow(this.store.catalog, this.run);
+    return this.#holdings.lacking(this.view.sources);
   }
 
   /** It changes no answer, and so needs no lock. */
@@ -86,7 +93,7 @@ export class SearchIndex {
   }
 
   /** The caller holds the lock. */
-  async #add(sources: readonly Source[], force = false): Promise<void> {
+  async #add(sources: readonly Source[], force = false, onStart?: () => void): Promise<void> {
     const { store, run } = this;
     const keptUntil = this.view.isPrimary ? 0 : store.clock.now() + REPRIEVE_MS;
     let batch: IndexedContent[] = [];
@@ -99,7 +106,7 @@ export class SearchIndex {
     };
     await store.follow(store.catalog, run);
     const missing = this.#holdings.lacking(sources);
-    await this.analyser.postings(missing, force, async (content) => {
+    const analysing = this.analyser.postings(missing, force, async (content) => {
       batch.push(content);
       postings += content.postings.length / POSTING_WIDTH;
       // Behind a slow writer, batches would otherwise pile up in memory.
@@ -108,6 +115,8 @@ export class SearchIndex {
       writing = flush();
       await writing;
     });
+    onStart?.();
+    await analysing;
     await flush();
     await store.follow(store.catalog, run);
   }

@@ -3,14 +3,15 @@ import { sum } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import type { Run } from "../core/run.js";
 import type { Store } from "../store/store.js";
-import { type TrigramContent, trigramQuery } from "../store/trigrams.js";
+import type { TrigramContent } from "../store/trigrams.js";
+import { filterOf, trigramsIn } from "../text/trigram-filter.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { Holdings } from "./holdings.js";
 import type { Source } from "./source.js";
 import { sourceText } from "./source-text.js";
 import type { View } from "./view.js";
 
-const BATCH_BYTES = 4 * 1024 * 1024;
+const BATCH_BYTES = 16 * 1024 * 1024;
 /** Indexing a file costs several scans of it, so a lookup adds rows only when few are missing. */
 const CATCH_UP_BYTES = 512 * 1024;
 
@@ -37,12 +38,17 @@ export class TrigramIndex {
 
   async mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]> {
     const { sources, files } = this.view;
-    const query = trigramQuery(literals);
+    const hashes = trigramsIn(literals);
     await this.catchUp(CATCH_UP_BYTES);
-    if (query === undefined) return files;
-    const matches = this.store.matchTrigrams(query);
+    if (hashes.length === 0) return files;
+    const matches = this.store.matchTrigrams(hashes);
     const slots = this.#holdings.slotsOf(sources);
-    return files.filter((_, index) => slots[index] === 0 || matches[slots[index] as number]);
+    // Slot 0 stands for no row.
+    matches[0] = 1;
+    const found: CorpusFile[] = [];
+    for (let at = 0; at < slots.length; at++)
+      if (matches[slots[at] as number]) found.push(files[at] as CorpusFile);
+    return found;
   }
 
   /** Gives each of these a row, however long that takes, and drops the rows of what has left the view. */
@@ -84,7 +90,8 @@ export class TrigramIndex {
       const contents: TrigramContent[] = [];
       for (const { key, record, encoding, grammar } of batch) {
         await this.run.pause();
-        contents.push({ key, text: sourceText(await this.files.read(record), encoding, grammar).text });
+        const { text } = sourceText(await this.files.read(record), encoding, grammar);
+        contents.push({ key, filter: filterOf(text) });
       }
       await this.store.write("addTrigrams", contents);
     }

@@ -1,6 +1,7 @@
 import { inBatches } from "../core/batches.js";
 import type { Corpus, CorpusFile, Skip } from "../core/corpus.js";
-import { isWithin } from "../core/paths.js";
+import { findPath } from "../core/lists.js";
+import { byPath, isWithin } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import type { Matcher } from "../retrieve/grep/matcher.js";
 import type { Haystack } from "../retrieve/grep/matching-lines.js";
@@ -83,8 +84,9 @@ async function narrow(
   corpus: Corpus,
   files: readonly CorpusFile[],
   required: RequiredLiterals,
-): Promise<CorpusFile[]> {
+): Promise<readonly CorpusFile[]> {
   const possible = new Set<CorpusFile>();
   for (const literals of required) for (const file of await corpus.mayContain(literals)) possible.add(file);
-  return files.filter((file) => possible.has(file));
+  if (possible.size * 32 > files.length) return files.filter((file) => possible.has(file));
+  return [...possible].filter(({ path }) => findPath(files, path)).sort(byPath);
 }

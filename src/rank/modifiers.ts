@@ -29,8 +29,7 @@ export function modifierWeights({ modifiers, workingSetBoost }: RankingSettings)
 }
 
 /** Marks what has changed lately, and what belongs with the targets: the files that are named or open. */
-export async function measureModifiers(search: Search, targets: readonly string[]): Promise<void> {
-  const { findings, activity, corpus } = search;
+export async function measureModifiers({ findings, activity, corpus, targets }: Search): Promise<void> {
   for (const [path, age] of activity.ages) if (age < RECENT_MS) findings.measure("recent", path, 1);
   if (targets.length === 0) return;
   const [graph, files] = [await corpus.graph(), await corpus.files()];

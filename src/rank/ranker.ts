@@ -78,13 +78,14 @@ export class Ranker {
       findings,
       activity,
       open,
+      targets: [...request.pinned, ...open.map(({ path }) => path)],
       acceptsChunk,
       isAlone: chosen.length === 1,
       run,
     };
     const retrievals: Retrieval[] = [];
     for (const [, retriever] of chosen) retrievals.push(await retriever(search));
-    await measureModifiers(search, [...request.pinned, ...open.map(({ path }) => path)]);
+    await measureModifiers(search);
 
     const weights = weightsFor(query.length, { ...modifierWeights(settings), ...settings.weights });
     const scores = new FileScores(findings, query, weights, collapser);

@@ -9,10 +9,11 @@ import type { Retriever } from "./retriever.js";
 
 /** Finds files by the query's words, and by the names, paths, stack frames and quotations in it. */
 export const keyword: Retriever = async (search) => {
-  const { corpus, query } = search;
+  const { corpus, query, findings, targets } = search;
   const matches = await corpus.candidates({
     readings: READINGS.map((reading) => query.terms[reading]),
     names: [...query.names.keys()],
+    among: { files: findings.files, targets },
   });
   await matchPaths(search);
   const readers = [

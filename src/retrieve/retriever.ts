@@ -19,6 +19,8 @@ export interface Search {
   findings: Findings;
   activity: Activity;
   open: readonly OpenFile[];
+  /** The paths that are named or open. */
+  targets: readonly string[];
   /** The request's filter on chunks. That on files has left `findings.files`. */
   acceptsChunk?: MeaningQuery["acceptsChunk"];
   /** Whether no other retriever runs. */

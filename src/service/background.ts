@@ -8,7 +8,7 @@ import type { Runtime } from "./runtime.js";
 
 export type BackgroundMode = "service" | "process" | "off";
 
-/** Sees to the vectors that a request did not wait for. */
+/** Sees to the indexing that a request did not wait for. */
 export class Background {
   /** By root, whether more was asked for since its run listed the files. */
   readonly #running = new Map<string, boolean>();
@@ -21,10 +21,11 @@ export class Background {
     private readonly finish: (root: string) => Promise<void>,
   ) {}
 
-  /** Whether they are now being made. */
+  /** Whether it is now under way. */
   async start(root: string): Promise<boolean> {
     const { home, settingsFile, homeWarning } = this.runtime;
-    const isFree = await withFreeLock(layoutOf(home, root).vectorLock, async () => true);
+    const { backgroundLock, vectorLock } = layoutOf(home, root);
+    const isFree = await withFreeLock(backgroundLock, () => withFreeLock(vectorLock, async () => true));
     if (this.#running.has(root)) this.#running.set(root, true);
     if (!isFree || this.#running.has(root)) return true;
     const isOff =
@@ -61,7 +62,7 @@ async function startProcess(args: readonly string[]): Promise<boolean> {
   try {
     await once(child, "spawn");
   } catch (error) {
-    // The system has no room for a process. The caller then says how to make them.
+    // The system has no room for a process. The caller then says how to finish it.
     if (codeOf(error) !== undefined) return false;
     throw error;
   }

@@ -21,6 +21,7 @@ import { type BuiltContext, buildFix, buildImplement, buildIssue, buildReview } 
 import { type Changes, getChanges } from "./changes.js";
 import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
 import { type EditorReply, setWorkingSet } from "./editor.js";
+import { finishIndex } from "./finish-index.js";
 import { grep } from "./grep.js";
 import { type IssuesReply, manageIssues } from "./issue-sync.js";
 import { Jobs } from "./jobs.js";
@@ -43,7 +44,6 @@ import {
   type Status,
   updateIndex,
 } from "./upkeep.js";
-import { finishVectors } from "./vectors.js";
 
 export interface ServiceOptions {
   /** The folders that requests may name, with all below them. Default: the current folder. */
@@ -54,7 +54,7 @@ export interface ServiceOptions {
   settingsFile?: string;
   clock?: Clock;
   /**
-   * Where the vectors that a request did not wait for are made: in this service until it is closed (the default),
+   * Where the indexing that a request did not wait for is done: in this service until it is closed (the default),
    * in a low-priority process that outlives it, or nowhere. `REPOBRIEF_BACKGROUND=off` also turns this off.
    */
   background?: BackgroundMode;
@@ -96,7 +96,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     const worker = new Background(background, runtime, (root) =>
       this.#isClosed
         ? Promise.resolve()
-        : this.#jobs.inBackground(undefined, (run) => finishVectors({ root, run, runtime })),
+        : this.#jobs.inBackground(undefined, (run) => finishIndex({ root, run, runtime })),
     );
     runtime.defer = async (root) => !this.#isClosed && worker.start(root);
     runtime.caretaker = this.#keepers = new Keepers(

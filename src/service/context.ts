@@ -128,7 +128,7 @@ export async function generateContext(
     cacheHits: run.counts.cacheHits,
     cacheMisses: run.counts.cacheMisses,
     ...reports,
-    ...(corpus.vectors?.isPartial && { index: "partial" }),
+    ...((await corpus.conclude()) === "partial" && { index: "partial" }),
     ...context.unsaved,
     warnings: run.warnings,
     ...(request.explain && { ranking }),

@@ -35,7 +35,7 @@ export interface Host {
 }
 
 const SOON: Delay = { quietMs: 100, mostMs: 1000 };
-/** A write of trigrams can hold up a search for 150 ms, and `grep` simply reads the few files that have none. */
+/** One file's trigrams cost as large a write as a thousand files' do, and `grep` simply reads the few files that have none. */
 const LATER: Delay = { quietMs: 2000, mostMs: 30_000 };
 const RECONCILE_MS = 5 * 60 * 1000;
 /** How often it looks whether the issues are due to be synced. */

@@ -63,7 +63,9 @@ export class RequestContext {
       run,
       pool: runtime.pool,
       artifacts: new ArtifactCache(store, memory, run),
-      embedding: choice && { choice, settings: this.settings.embedding, defer: () => runtime.defer(root) },
+      waitForBytes: this.settings.parsing.waitForMB * 1024 ** 2,
+      defer: () => runtime.defer(root),
+      embedding: choice && { choice, settings: this.settings.embedding },
     };
     const { workspace, settings, resources } = this;
     this.#corpora = new Corpora({ root, workspace, settings, resources, runtime, distrusted });

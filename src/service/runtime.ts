@@ -28,7 +28,7 @@ export class Runtime {
   readonly writers = new Writers();
   readonly pool = new AnalysisPool();
   readonly models = new Models(() => this.home);
-  /** Has a workspace's vectors finished after the request, and tells whether they will be. */
+  /** Has a workspace's index finished after the request, and tells whether it will be. */
   defer = async (_root: string): Promise<boolean> => false;
   caretaker: Caretaker | undefined;
   /** By root. They outlast their workspaces' release, since nothing could make them again. */

@@ -42,7 +42,7 @@ export async function searchCode(context: RequestContext, request: Parsed<"searc
   const latencyMs = Math.round(performance.now() - start);
   Object.assign(run.counts, { searches: 1, searchTimeMs: performance.now() - start });
   const retrievedChunks = found.results.map(({ id }) => id);
-  const { queryVector, isPartial } = corpus.vectors ?? {};
+  const queryVector = corpus.vectors?.queryVector;
   await logQuery(
     context,
     { query, phase, retrievedChunks, tokenCount: found.tokenCount, latencyMs },
@@ -51,7 +51,7 @@ export async function searchCode(context: RequestContext, request: Parsed<"searc
   return {
     ...found,
     latencyMs,
-    index: isPartial ? "partial" : "complete",
+    index: await corpus.conclude(),
     ...context.unsaved,
     warnings: run.warnings,
   };

@@ -84,10 +84,10 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
   const selection = { ...context.selection(request), defaults: { patterns: [], exclude: [] } };
   const { corpus } = await context.corpus(ON_DISK);
   const files = chosenFiles(await select(corpus, selection, run));
-  await corpus.index(files, request.force ?? false);
   // Linking needs every file, so it waits when only some are named.
   const isWhole = files.length === (await corpus.files()).length;
-  const imports = isWhole ? await corpus.link(request.force ?? false) : undefined;
+  const graph = isWhole ? await corpus.indexAll(request.force ?? false) : undefined;
+  if (!graph) await corpus.index(files, request.force ?? false);
   const {
     embedded = 0,
     sentTokens = 0,
@@ -106,7 +106,7 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
     embedded,
     sentTokens,
     vectors: (await corpus.vectors?.status()) ?? NO_VECTORS,
-    imports,
+    imports: graph?.countImports(),
     skipped: [...(await corpus.skipped())],
     partlyParsed: (await corpus.health()).partlyParsed,
     durationMs: Math.round(performance.now() - start),

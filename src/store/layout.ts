@@ -11,6 +11,8 @@ export interface Layout extends Record<DatabaseKind, string> {
   lock: string;
   /** Held while embedding, which can take hours and must not hold up indexing. */
   vectorLock: string;
+  /** Held by whoever finishes the index in the background, so that only one does. */
+  backgroundLock: string;
   /** Where a watcher writes a file to learn that all earlier events have arrived. */
   cookies: string;
 }
@@ -25,6 +27,7 @@ export function layoutOf(home: string, root: string): Layout {
     index: join(folder, "index.db"),
     lock: join(folder, "writer.lock"),
     vectorLock: join(folder, "vectors.lock"),
+    backgroundLock: join(folder, "background.lock"),
     cookies: join(folder, "cookies"),
   };
 }

@@ -2,7 +2,7 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 
 export function packJson(value: unknown): Uint8Array {
   // A copy, because the result is a view of a far larger buffer, all of which would cross threads.
-  return new Uint8Array(deflateRawSync(JSON.stringify(value), { level: 3 }));
+  return new Uint8Array(deflateRawSync(JSON.stringify(value), { level: 1 }));
 }
 
 /** `bytes` estimates what the value takes in memory. */

@@ -67,11 +67,8 @@ export const MIGRATIONS = {
        data BLOB NOT NULL
      );`,
     `CREATE TABLE trigram_contents (
-       id INTEGER PRIMARY KEY AUTOINCREMENT, -- its row in trigrams; never reused, as a reader may hold it
+       id INTEGER PRIMARY KEY AUTOINCREMENT, -- never reused, as a reader may hold it
        key TEXT NOT NULL UNIQUE -- the key of its outline in file_cache, which also fixes its text
-     );
-     CREATE VIRTUAL TABLE trigrams USING fts5(
-       text, tokenize = 'trigram', detail = none, content = '', contentless_delete = 1
      );`,
     `CREATE TABLE vector_spaces (
        id INTEGER PRIMARY KEY, -- random, so that a reader can tell when the index was made anew
@@ -114,6 +111,13 @@ export const MIGRATIONS = {
        BEGIN INSERT INTO deletions (source, row) VALUES ('trigram_contents', old.id); END;
      CREATE TRIGGER note_vector_sketches AFTER DELETE ON vector_sketches
        BEGIN INSERT INTO deletions (source, row) VALUES ('vector_sketches', old.id); END;`,
+    `DROP TABLE IF EXISTS trigrams;
+     DELETE FROM trigram_contents;
+     ALTER TABLE trigram_contents ADD COLUMN width INTEGER NOT NULL DEFAULT 0;
+     ALTER TABLE trigram_contents ADD COLUMN place INTEGER NOT NULL DEFAULT 0;
+     CREATE UNIQUE INDEX trigram_contents_by_place ON trigram_contents (width, place);
+     CREATE TABLE trigram_vacancies (width INTEGER, place INTEGER, PRIMARY KEY (width, place)) WITHOUT ROWID;
+     CREATE TABLE trigram_bands (id INTEGER PRIMARY KEY, bits BLOB NOT NULL);`,
   ],
   /** What cannot be derived again. It is never evicted, and `clear` leaves it. */
   user: [

@@ -108,7 +108,7 @@ export class Store {
     return this.#readWith(this.catalog, (index) => {
       const files = locate();
       if (files.slots.includes(0)) return undefined;
-      return searchContents(index, { catalog: this.catalog, segments: this.#segments }, files, query);
+      return searchContents({ catalog: this.catalog, listsOf: this.#segments.open(index) }, files, query);
     });
   }
 
@@ -121,8 +121,8 @@ export class Store {
   }
 
   /** By the slots of `trigramRows`, as they are when this returns. */
-  matchTrigrams(query: string): Uint8Array {
-    return this.#readWith(this.trigramRows, (index) => matchTrigrams(index, this.trigramRows, query));
+  matchTrigrams(hashes: readonly number[]): Uint8Array {
+    return this.#readWith(this.trigramRows, (index) => matchTrigrams(index, this.trigramRows, hashes));
   }
 
   /** It has yet to be followed. */

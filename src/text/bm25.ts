@@ -3,7 +3,7 @@ const LENGTH_PENALTY = 0.75;
 
 /** How telling a term is that `matching` of `total` documents hold. */
 export function inverseFrequency(matching: number, total: number): number {
-  return Math.log(1 + (total - matching + 0.5) / (matching + 0.5));
+  return Math.log(1 + (Math.max(0, total - matching) + 0.5) / (matching + 0.5));
 }
 
 /** The worth of `count` occurrences in a document that is `relativeLength` times the average length. */

@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { getOrCreate } from "../core/collections.js";
 
 const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
 const WORD_CHARACTER = /[\p{L}\p{M}\p{N}]/u;
@@ -9,10 +10,16 @@ const PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}
 const MAX_IDENTIFIER_LENGTH = 80;
 const MAX_SENTENCE_NAME_LENGTH = 250;
 
+/** Even new identifiers are made of old parts. */
+const stems = new Map<string, string>();
+const MAX_REMEMBERED_STEMS = 30_000;
+/** A longer string may be a slice, which would keep the whole of its file alive. */
+const MAX_REMEMBERED_LENGTH = 12;
+
 /** By code unit: 0 not yet known, 1 part of a word, 2 not. */
 const characterKinds = new Uint8Array(0x10000);
 
-function isWordCode(code: number): boolean {
+export function isWordCode(code: number): boolean {
   characterKinds[code] ||= code === 95 || WORD_CHARACTER.test(String.fromCharCode(code)) ? 1 : 2;
   return characterKinds[code] === 1;
 }
@@ -68,6 +75,12 @@ function identifierTerms(identifier: string): string[] {
 }
 
 function stem(word: string): string {
+  if (word.length > MAX_REMEMBERED_LENGTH) return stemAnew(word);
+  if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear();
+  return getOrCreate(stems, word, () => stemAnew(word));
+}
+
+function stemAnew(word: string): string {
   return /^[a-z]+$/i.test(word) ? stemmer(word) : word.toLowerCase();
 }
 

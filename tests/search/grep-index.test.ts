@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { RRegex } from "rregex";
 import { expect, test } from "vitest";
 import { createRegexEngine } from "../../src/retrieve/grep/regex-engine.js";
+import { trigramsIn } from "../../src/text/trigram-filter.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
 import { grepLines, openCorpus } from "./helpers.js";
 
@@ -57,7 +58,7 @@ test.each([
   const service = newService({ home });
   await service.index(workspace.root);
   const { store } = await openCorpus(workspace.root, home);
-  const rowsWithIt = () => store.matchTrigrams('"zqx"').filter(Boolean).length;
+  const rowsWithIt = () => store.matchTrigrams(trigramsIn(["zqx"])).filter(Boolean).length;
   expect(rowsWithIt()).toBe(1);
   await service[method](workspace.write({ ".aiignore": "/a" }).root, request);
   expect(rowsWithIt()).toBe(0);
@@ -158,4 +159,21 @@ test("after any edits, a narrowed search equals a plain scan, and the index equa
     expect(await edited.mayContain(literal)).toEqual(await fresh.mayContain(literal));
   const keysOf = ({ store }) => [...store.trigramRows.slots.byKey.keys()].sort();
   expect(keysOf(edited)).toEqual(keysOf(fresh));
+});
+
+test("filters of every width, on several sheets, miss nothing and rule out most, also in a vacated place", async () => {
+  const noise = (seed, length) =>
+    fc.sample(fc.stringMatching(/^[a-z]{9}$/), { seed, numRuns: length }).join(" ");
+  const lengths = [...Array(70).fill(1500), 900, 400, 200, 100, 50, 5];
+  const files = Object.fromEntries(
+    lengths.map((length, at) => [`f${at}`, `${noise(1, length)} MARK_${at}_0${at}$`]),
+  );
+  const [home, workspace] = [tempFolder(), folder(files)];
+  await newService({ home }).index(workspace.root);
+  await newService({ home }).index(workspace.write({ f3: `${noise(1, 1500)} 9+8=17` }).root);
+  const { mayContain } = await openCorpus(workspace.root, home);
+  for (const at of [0, 31, 32, 69, 70, 71, 72, 73, 74, 75])
+    expect(await mayContain(`mark_${at}_0${at}$`)).toEqual([`f${at}`]);
+  expect(await mayContain("MARK_3_03$")).toEqual([]);
+  expect(await mayContain("9+8=17")).toEqual(["f3"]);
 });

@@ -12,8 +12,6 @@ import type { View } from "../view.js";
 export interface Embedding {
   choice: EmbedderChoice;
   settings: EmbeddingSettings;
-  /** Has the working tree's vectors finished after this request. False if nothing may run then. */
-  defer(): Promise<boolean>;
 }
 
 /** What the parts of this folder work with. */
@@ -25,4 +23,6 @@ export interface Ground extends Embedding {
   memory: MemoryCache;
   run: Run;
   artifacts: ArtifactCache;
+  /** As in `Resources`. */
+  defer(): Promise<boolean>;
 }

@@ -23,6 +23,7 @@ export async function holdersOfName(
     readings: [new Map([[whole, 1]])],
     names: [],
     isTextOnly: true,
+    among: { files: scope, targets: [] },
   });
   const holders = Array.from(matched, (index) => files[index] as CorpusFile).filter(
     ({ path }) => scope === files || findPath(scope, path),

@@ -17,6 +17,9 @@ export type PostingVisitor = (term: number, content: number, chunk: number, coun
 
 /** Just under a page of the database. */
 const BLOCK_BYTES = 3600;
+const [TERM, CONTENT] = [0, 1];
+const DIGIT_BITS = 11;
+const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
 
 class ByteWriter {
   bytes = new Uint8Array(BLOCK_BYTES * 2);
@@ -42,20 +45,9 @@ class ByteWriter {
   }
 }
 
+/** It writes over `postings`. */
 export function encodeBlocks(postings: Uint32Array): Block[] {
-  const count = postings.length / POSTING_WIDTH;
-  const order = sortedBy(
-    postings,
-    0,
-    sortedBy(
-      postings,
-      1,
-      new Uint32Array(count).map((_, i) => i),
-    ),
-  );
-  const field = (position: number, offset: number): number =>
-    postings[(order[position] as number) * POSTING_WIDTH + offset] as number;
-
+  const sorted = sortedBy(isSortedBy(postings, CONTENT) ? postings : sortedBy(postings, CONTENT), TERM);
   const blocks: Block[] = [];
   const block = new ByteWriter();
   const list = new ByteWriter();
@@ -65,14 +57,14 @@ export function encodeBlocks(postings: Uint32Array): Block[] {
     if (block.length > 0) blocks.push({ firstTerm, bytes: block.bytes.slice(0, block.length) });
     block.length = 0;
   };
-  for (let position = 0; position < count; ) {
-    const term = field(position, 0);
+  for (let at = 0; at < sorted.length; ) {
+    const term = sorted[at] as number;
     list.length = 0;
-    for (let content = 0; position < count && field(position, 0) === term; position++) {
-      list.varint(field(position, 1) - content);
-      list.varint(field(position, 2));
-      list.varint(field(position, 3));
-      content = field(position, 1);
+    for (let content = 0; at < sorted.length && sorted[at] === term; at += POSTING_WIDTH) {
+      list.varint((sorted[at + CONTENT] as number) - content);
+      list.varint(sorted[at + 2] as number);
+      list.varint(sorted[at + 3] as number);
+      content = sorted[at + CONTENT] as number;
     }
     if (block.length + list.length > BLOCK_BYTES) flush();
     if (block.length === 0) firstTerm = previousTerm = term;
@@ -112,22 +104,32 @@ export function decodeBlock(
   }
 }
 
-/** A stable radix sort of posting numbers by one field, in linear time. */
-function sortedBy(postings: Uint32Array, offset: number, initial: Uint32Array): Uint32Array {
-  let order = initial;
-  for (const shift of [0, 16]) {
-    const digitOf = (index: number): number =>
-      ((postings[index * POSTING_WIDTH + offset] as number) >>> shift) & 0xffff;
-    const starts = new Uint32Array(0x10001);
-    for (let i = 0; i < order.length; i++) (starts[digitOf(i) + 1] as number)++;
+function isSortedBy(postings: Uint32Array, field: number): boolean {
+  for (let at = field + POSTING_WIDTH; at < postings.length; at += POSTING_WIDTH)
+    if ((postings[at] as number) < (postings[at - POSTING_WIDTH] as number)) return false;
+  return true;
+}
+
+/** A stable radix sort. It moves the postings themselves, as following their indexes would miss the cache each time. */
+function sortedBy(postings: Uint32Array, field: number): Uint32Array {
+  let from = new Int32Array(postings.buffer, postings.byteOffset, postings.length);
+  let to: Int32Array<ArrayBufferLike> = new Int32Array(from.length);
+  for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
+    const starts = new Int32Array(DIGIT_MASK + 2);
+    for (let at = field; at < from.length; at += POSTING_WIDTH)
+      (starts[(((from[at] as number) >>> shift) & DIGIT_MASK) + 1] as number) += POSTING_WIDTH;
     for (let digit = 1; digit < starts.length; digit++)
       (starts[digit] as number) += starts[digit - 1] as number;
-    const next = new Uint32Array(order.length);
-    for (let i = 0; i < order.length; i++) {
-      const index = order[i] as number;
-      next[(starts[digitOf(index)] as number)++] = index;
+    for (let at = 0; at < from.length; at += POSTING_WIDTH) {
+      const digit = ((from[at + field] as number) >>> shift) & DIGIT_MASK;
+      const place = starts[digit] as number;
+      starts[digit] = place + POSTING_WIDTH;
+      to[place] = from[at] as number;
+      to[place + 1] = from[at + 1] as number;
+      to[place + 2] = from[at + 2] as number;
+      to[place + 3] = from[at + 3] as number;
     }
-    order = next;
+    [from, to] = [to, from];
   }
-  return order;
+  return new Uint32Array(from.buffer, from.byteOffset, from.length);
 }

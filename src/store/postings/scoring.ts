@@ -14,7 +14,21 @@ export interface Collection {
   isSource: Uint8Array;
   lengths: Lengths;
   totals: Record<"documents" | "sources" | "chunks" | "text" | "sourceText" | "names", number>;
+  spread?: Spread;
 }
+
+/** How many times more there are in a whole repository than in a sample of it. */
+interface Factors {
+  documents: number;
+  words: number;
+}
+
+/** Of all the text, and of each term. */
+export interface Spread extends Factors {
+  terms: Map<string, Factors>;
+}
+
+const UNSAMPLED: Factors = { documents: 1, words: 1 };
 
 /** Up to this many, each file's chunks are scored by themselves. */
 const FEW_FILES = 16;
@@ -44,7 +58,7 @@ export class Matches {
     const firsts = hits.firsts.values;
     for (const [term, { start, end }] of fields.text) {
       const chunks = (firsts[end] as number) - (firsts[start] as number);
-      this.rarity.set(term, inverseFrequency(chunks, collection.totals.chunks));
+      this.rarity.set(term, inverseFrequency(chunks * this.#factorsOf(term).words, collection.totals.chunks));
     }
     for (const [name, { start, end }] of fields.definition) {
       const files: number[] = [];
@@ -69,7 +83,7 @@ export class Matches {
     else {
       for (const [term, weight] of this.readings[reading] ?? []) {
         const found = this.fields[measure === "names" ? "name" : "text"].get(term);
-        if (found) this.#scoreDocuments(measure, found, weight, scores);
+        if (found) this.#scoreDocuments(measure, { ...found, ...this.#factorsOf(term) }, weight, scores);
       }
     }
     for (const [place, copies] of this.#copies)
@@ -105,13 +119,17 @@ export class Matches {
     return matched.filled;
   }
 
+  #factorsOf(term: string): Factors {
+    return this.collection.spread?.terms.get(term) ?? UNSAMPLED;
+  }
+
   #placeOf(hit: number): number {
     return (this.#places[this.hits.slots.values[hit] as number] as number) - 1;
   }
 
   #scoreDocuments(
     measure: TermMeasure,
-    { start, end }: TermHits,
+    { start, end, documents, words }: TermHits & Factors,
     weight: number,
     scores: Float64Array,
   ): void {
@@ -125,13 +143,13 @@ export class Matches {
     const sizes = (measure === "names" ? lengths.names : lengths.texts).values;
     const average = (measure === "names" ? totals.names : totals.text) / totals.documents;
     const sourceAverage = totals.sourceText / totals.sources || average;
-    const amongAll = weight * inverseFrequency(end - start, totals.documents);
-    const amongSources = weight * inverseFrequency(inSource, totals.sources);
+    const amongAll = weight * inverseFrequency((end - start) * documents, totals.documents);
+    const amongSources = weight * inverseFrequency(inSource * documents, totals.sources);
     for (let hit = start; hit < end; hit++) {
       const count = counts[hit] as number;
       const size = sizes[slots[hit] as number] as number;
       let score: number;
-      if (measure === "share") score = weight * Math.min(1, count / (occurrences + 2));
+      if (measure === "share") score = weight * Math.min(1, count / (occurrences * words + 2));
       else if (measure === "density") score = amongSources * density(count, size / sourceAverage);
       else score = amongAll * bm25(count, size / average);
       (scores[this.#placeOf(hit)] as number) += score;

@@ -1,17 +1,19 @@
 import type { TermQuery } from "../../core/corpus.js";
 import { SOURCE } from "../../core/file-role.js";
-import type { Connection } from "../sqlite.js";
 import type { Catalog, Lengths } from "./catalog.js";
-import { Hits, type TermHits } from "./hits.js";
-import { type Collection, Matches } from "./scoring.js";
-import type { SegmentReader } from "./segment-reader.js";
+import { Hits, type PackedList, type TermHits } from "./hits.js";
+import { type Collection, Matches, type Spread } from "./scoring.js";
 import { type Field, termId } from "./term-ids.js";
 
 /** For each file of a search, its content's slot in the catalog and its role. */
 export interface Searched {
   slots: Int32Array;
   roles: Int32Array;
+  /** Given when they are a sample of more. */
+  spread?: Spread;
 }
+
+type Rows = Pick<Catalog, "slots" | "kept">;
 
 interface Collected extends Pick<Collection, "isSource" | "totals"> {
   /** What it was made from. */
@@ -31,8 +33,7 @@ const SPARE_IDS = 4096;
  * those of an index that holds nothing else. Call it inside the read that brought the catalog up to date.
  */
 export function searchContents(
-  index: Connection,
-  { catalog, segments }: { catalog: Catalog; segments: SegmentReader },
+  { catalog, listsOf }: { catalog: Rows; listsOf: (term: number) => PackedList[] },
   files: Searched,
   query: TermQuery,
 ): Matches {
@@ -40,10 +41,16 @@ export function searchContents(
   const isKnown = known?.slots === files.slots && known.version === catalog.slots.version;
   const collected = isKnown ? known : collect(catalog, files, known?.slotsById);
   collections.set(catalog.kept, collected);
-  const { isSource, totals, slotsById } = collected;
+  const [{ isSource, totals, slotsById }, { spread }] = [collected, files];
   // A copy, since the caller's slots follow the index.
-  const collection = { slots: files.slots.slice(), isSource, lengths: catalog.kept, totals };
-  const [hits, listsOf] = [new Hits(slotsById), segments.open(index)];
+  const collection = {
+    slots: files.slots.slice(),
+    isSource,
+    lengths: catalog.kept,
+    totals: spread ? enlarged(totals, spread) : totals,
+    spread,
+  };
+  const hits = new Hits(slotsById);
   const read = (field: Field, terms: Iterable<string>): Map<string, TermHits> => {
     const found = Array.from(terms, (term) => [term, hits.add(listsOf(termId(field, term)))] as const);
     return new Map(found.filter(([, { start, end }]) => end > start));
@@ -57,9 +64,20 @@ export function searchContents(
   return new Matches(collection, hits, fields, query.readings);
 }
 
+function enlarged(totals: Collection["totals"], { documents, words }: Spread): Collection["totals"] {
+  return {
+    documents: totals.documents * documents,
+    sources: totals.sources * documents,
+    chunks: totals.chunks * words,
+    text: totals.text * words,
+    sourceText: totals.sourceText * words,
+    names: totals.names * words,
+  };
+}
+
 /** It writes over `spare`. Arrays that outlive a request are freed only by a full collection, and soon force one. */
 function collect(
-  { slots: { end, ids, version }, kept: lengths }: Catalog,
+  { slots: { end, ids, version }, kept: lengths }: Rows,
   { slots, roles }: Searched,
   spare: Int32Array | undefined,
 ): Collected {

@@ -7,7 +7,7 @@ import { longNumber, type PackedList } from "./hits.js";
 const HELD_POSTINGS = 250_000;
 
 /** All of a small segment, with the place of each term's list. */
-interface Held {
+export interface Held {
   bytes: Uint8Array;
   terms: Uint32Array;
   /** A start and an end for each term. */
@@ -25,9 +25,9 @@ export class SegmentReader {
       "SELECT id, posting_count AS size FROM segments",
     );
     const earlier = this.#held;
-    const hold = (id: number, size: number): Held | undefined =>
+    const heldOf = (id: number, size: number): Held | undefined =>
       earlier.get(id) ?? (earlier.has(id) && size <= HELD_POSTINGS ? readWhole(index, id) : undefined);
-    const held = new Map(segments.map(({ id, size }) => [id, hold(id, size)]));
+    const held = new Map(segments.map(({ id, size }) => [id, heldOf(id, size)]));
     this.#held = held;
     return (term) => {
       const lists: PackedList[] = [];
@@ -71,7 +71,7 @@ function findStored(index: Connection, segment: number, wanted: number): PackedL
   return list;
 }
 
-function findHeld({ bytes, terms, places }: Held, term: number): PackedList | undefined {
+export function findHeld({ bytes, terms, places }: Held, term: number): PackedList | undefined {
   const at = countLeading(terms, (each) => each < term);
   return terms[at] === term
     ? { bytes, start: places[at * 2] as number, end: places[at * 2 + 1] as number }
@@ -81,7 +81,10 @@ function findHeld({ bytes, terms, places }: Held, term: number): PackedList | un
 function readWhole(index: Connection, segment: number): Held {
   const sql =
     "SELECT first_term AS firstTerm, block AS bytes FROM postings WHERE segment = ? ORDER BY first_term";
-  const blocks = index.all<Block>(sql, segment);
+  return hold(index.all<Block>(sql, segment));
+}
+
+export function hold(blocks: readonly Block[]): Held {
   const [terms, places] = [[] as number[], [] as number[]];
   let offset = 0;
   for (const block of blocks) {

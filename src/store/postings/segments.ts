@@ -25,10 +25,9 @@ export function addSegment(
   keptUntil: number,
 ): void {
   const fresh = contents.filter(({ key }) => !database.get("SELECT 1 FROM contents WHERE key = ?", key));
-  const all = new Uint32Array(sum(fresh, (content) => content.postings.length));
-  const segment = createSegment(database, all.length / POSTING_WIDTH);
-  let end = 0;
-  for (const { key, postings, chunkLengths, nameLength, problem } of fresh) {
+  const segment = createSegment(database, sum(fresh, ({ postings }) => postings.length) / POSTING_WIDTH);
+  const rows = fresh.map((content) => {
+    const { key, postings, nameLength, problem } = content;
     const id = database.run(
       `INSERT INTO contents (key, segment, posting_count, name_length, chunk_lengths, problem, live, kept_until)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -36,15 +35,29 @@ export function addSegment(
       segment,
       postings.length / POSTING_WIDTH,
       nameLength,
-      new Uint8Array(chunkLengths.buffer, chunkLengths.byteOffset, chunkLengths.byteLength),
+      storedLengths(content),
       problem,
       Number(keptUntil === 0),
       keptUntil,
     );
+    return { id, postings };
+  });
+  insertBlocks(database, segment, joinPostings(rows));
+}
+
+export function storedLengths({ chunkLengths }: IndexedContent): Uint8Array {
+  return new Uint8Array(chunkLengths.buffer, chunkLengths.byteOffset, chunkLengths.byteLength);
+}
+
+/** One after another, each with its content's id filled in. */
+export function joinPostings(contents: readonly { id: number; postings: Uint32Array }[]): Uint32Array {
+  const all = new Uint32Array(sum(contents, ({ postings }) => postings.length));
+  let end = 0;
+  for (const { id, postings } of contents) {
     all.set(postings, end);
     for (const last = end + postings.length; end < last; end += POSTING_WIDTH) all[end + 1] = id;
   }
-  insertBlocks(database, segment, all);
+  return all;
 }
 
 /** Contents without a single term belong to segment 0, which is never stored. */

@@ -1,4 +1,4 @@
-import { defaultUserSettingsFile } from "../src/config/settings.js";
+import { defaultUserSettingsFile } from "../src/config/places.js";
 import { systemClock } from "../src/core/clock.js";
 import type { CorpusFile } from "../src/core/corpus.js";
 import { Run } from "../src/core/run.js";

@@ -1,12 +1,14 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import loadWabt from "wabt";
 import { packageFile } from "../src/core/package-files.js";
-import { KERNELS_BINARY } from "../src/store/vectors/kernels.js";
 
-const SOURCE = "src/store/vectors/kernels.wat";
-
+/** Compiles each `.wat` file of `src/` to the same place in `dist/`. */
 export async function buildKernels(): Promise<void> {
-  const module = (await loadWabt()).parseWat(SOURCE, readFileSync(packageFile(SOURCE), "utf8"));
-  module.validate();
-  writeFileSync(packageFile(KERNELS_BINARY), module.toBinary({}).buffer);
+  const wabt = await loadWabt();
+  const files = readdirSync(packageFile("src"), { recursive: true, encoding: "utf8" });
+  for (const file of files.filter((each) => each.endsWith(".wat"))) {
+    const module = wabt.parseWat(file, readFileSync(packageFile(`src/${file}`), "utf8"));
+    module.validate();
+    writeFileSync(packageFile(`dist/${file.replace(/wat$/, "wasm")}`), module.toBinary({}).buffer);
+  }
 }

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { defaultUserSettingsFile } from "../../src/config/settings.js";
+import { defaultUserSettingsFile } from "../../src/config/places.js";
 import { systemClock } from "../../src/core/clock.js";
 import { maxOf, sum } from "../../src/core/collections.js";
 import { messageOf } from "../../src/core/errors.js";

@@ -26,19 +26,28 @@ export interface EngineOptions {
   settingsFile: string;
   ranking: NonNullable<SettingsFile["ranking"]>;
   rerank?: boolean;
+  /** Whether each answer is to be that of an empty index, however small the workspace. `home` must have none. */
+  firstAnswer?: boolean;
 }
 
 /** The built service, asked about cases. It answers with paths that are relative to the repository. */
 export class Engine {
   readonly folder: string;
   readonly #service: ContextService;
+  readonly #isFirst: boolean;
 
-  constructor({ folder, home, settingsFile, ranking, rerank = false }: EngineOptions) {
+  constructor({ folder, home, settingsFile, ranking, rerank = false, firstAnswer = false }: EngineOptions) {
     // Room for every repository, so that no time goes on parsing evicted files again.
-    const settings: SettingsFile = { cache: { maxDiskGB: 50 }, ranking, reranking: { always: rerank } };
+    const settings: SettingsFile = {
+      cache: { maxDiskGB: 50 },
+      parsing: { waitForMB: firstAnswer ? 0.001 : 100_000 },
+      ranking,
+      reranking: { always: rerank },
+    };
     mkdirSync(dirname(settingsFile), { recursive: true });
     writeFileSync(settingsFile, JSON.stringify(settings, null, 2));
     this.folder = folder;
+    this.#isFirst = firstAnswer;
     this.#service = new built.ContextService({ roots: [folder], home, settingsFile, background: "off" });
   }
 
@@ -49,7 +58,8 @@ export class Engine {
     const workspace = join(this.folder, root);
     const ask = (): Promise<SearchReply> => this.#service.search(workspace, { ...SEARCH, ...options, query });
     let reply = await ask();
-    if (reply.index === "partial") {
+    if (this.#isFirst && reply.index === "complete") throw new Error("The workspace is indexed already.");
+    if (!this.#isFirst && reply.index === "partial") {
       const { vectors } = await this.#service.index(workspace);
       if (vectors.state !== "complete") throw new Error(`Vectors are missing. ${vectors.problem}`);
       reply = await ask();

@@ -20,7 +20,14 @@ async function runJob({ shard, work, home, weights = {}, parts }: Job): Promise<
   const checkout = new Checkout(shard.clone, join(work, "checkouts", shard.name));
   const open = (name: string, ranking: EngineOptions["ranking"], rerank = false): Engine => {
     const settingsFile = join(work, "settings", `${shard.name}.${name}.yaml`);
-    return new Engine({ folder: checkout.folder, home, settingsFile, ranking, rerank });
+    return new Engine({
+      folder: checkout.folder,
+      home,
+      settingsFile,
+      ranking,
+      rerank,
+      firstAnswer: parts.firstAnswer,
+    });
   };
   const engines = {
     ours: open("ours", { weights }, parts.rerank),

@@ -33,10 +33,10 @@ async function measure(
   weights: Record<string, Weights>,
   options: Options,
 ): Promise<Outcome[]> {
-  const { baseline, pack, ablate, titles, rerank, dump } = options;
+  const { baseline, pack, ablate, titles, rerank, firstAnswer, dump } = options;
   const work = workFolder(options.work);
-  const parts = { baseline, pack, ablate, titles, rerank, dump: dump !== undefined };
-  const common = { work, home: options.home ?? join(work, "home"), parts };
+  const parts = { baseline, pack, ablate, titles, rerank, firstAnswer, dump: dump !== undefined };
+  const common = { work, home: options.home ?? join(work, firstAnswer ? "first-home" : "home"), parts };
   const jobs = planShards(cases, options.jobs).map((shard) => ({
     ...common,
     shard,

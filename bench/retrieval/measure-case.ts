@@ -15,6 +15,7 @@ export interface Parts {
   dump: boolean;
   titles: boolean;
   rerank: boolean;
+  firstAnswer: boolean;
 }
 
 export interface Engines {

@@ -19,6 +19,7 @@ export interface Options {
   titles: boolean;
   rerank: boolean;
   quick: boolean;
+  firstAnswer: boolean;
 }
 
 export function toPath(text: string): string {
@@ -42,6 +43,7 @@ export function parseOptions(): Options {
     .option("--weights <file>", "JSON with the signal weights for each repository", toPath)
     .option("--jobs <count>", "how many processes run at once", toCount, availableParallelism())
     .option("--quick", "only the first few cases of each small repository", false)
+    .option("--first-answer", "measure the answer that does not wait for the index", false)
     .option("--no-baseline", "skip the BM25 baseline")
     .option("--no-pack", "skip edit-site recall")
     .option("--rerank", "search and pack with the reranker", false)

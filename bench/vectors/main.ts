@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { modelSettings } from "../../src/config/model-settings.js";
-import { defaultHome } from "../../src/config/settings.js";
+import { defaultHome } from "../../src/config/places.js";
 import { required } from "../../src/core/collections.js";
 import { packageFile } from "../../src/core/package-files.js";
 import { Run } from "../../src/core/run.js";

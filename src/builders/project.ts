@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { defaultHome, defaultUserSettingsFile } from "../config/places.js";
 import { resolveLinks } from "../config/real-path.js";
-import { defaultHome, defaultUserSettingsFile, loadSettings } from "../config/settings.js";
+import { loadSettings } from "../config/settings.js";
 import { getOrCreate } from "../core/collections.js";
 import { codeOf } from "../core/errors.js";
 import { joinPath, toWorkspacePath } from "../core/paths.js";

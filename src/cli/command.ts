@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { PHASE_NAMES, RETRIEVER_NAMES } from "../config/values.js";
+import { PHASE_NAMES, RETRIEVER_NAMES } from "../config/names.js";
 import type { CallOptions } from "../core/run.js";
 import type { CommandService } from "../relay/guest.js";
 import type { Request } from "../service/requests.js";

@@ -1,10 +1,6 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
 import { codeOf } from "../core/errors.js";
 import { runCli } from "./program.js";
-
-// Linking reads and drops many outlines, and by default the heap grows to four times what is in use.
-setFlagsFromString("--heap-growing-percent=50");
 
 let failureCode: number | undefined;
 for (const stream of [process.stdout, process.stderr]) {
@@ -18,4 +14,6 @@ for (const stream of [process.stdout, process.stderr]) {
 
 process.exitCode = await runCli(process.argv.slice(2), process, (command) => {
   failureCode = command.failureCode;
+  // Linking reads and drops many outlines, and by default the heap grows to four times what is in use.
+  process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=50");
 });

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { RepobriefError } from "../core/errors.js";
+import { DEFAULT_EMBEDDER } from "./names.js";
 import { budget, count, flag } from "./values.js";
 
-export const DEFAULT_EMBEDDER = "local:Xenova/all-MiniLM-L6-v2#static";
 export const DEFAULT_RERANKER = "local:cross-encoder/ms-marco-MiniLM-L6-v2";
 
 function modelName(providers: readonly string[], others = ""): z.ZodString {

@@ -7,7 +7,8 @@ import {
   type ModelSettings,
   rerankingSchema,
 } from "./model-settings.js";
-import { amount, budget, count, FORMAT_NAMES, flag, list, oneOf, signed, weight } from "./values.js";
+import { FORMAT_NAMES } from "./names.js";
+import { amount, budget, count, flag, list, oneOf, signed, weight } from "./values.js";
 
 const selection = z.object({
   patterns: list.describe("Globs for the files to use when none are named."),

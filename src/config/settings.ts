@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import envPaths from "env-paths";
+import { join } from "node:path";
 import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
 import { decodeText } from "../text/decode.js";
 import { modelSettings } from "./model-settings.js";
@@ -11,16 +10,6 @@ import { DEFAULT_SETTINGS, type Settings, type SettingsFile } from "./settings-s
 export const WORKSPACE_SETTINGS_PATH = ".ai/context.yaml";
 /** The parser's check for repeated keys is quadratic. */
 const MAX_SETTINGS_BYTES = 64 * 1024;
-
-export function defaultHome(): string {
-  return resolve(process.env.REPOBRIEF_HOME || envPaths("repobrief", { suffix: "" }).cache);
-}
-
-export function defaultUserSettingsFile(): string {
-  return resolve(
-    process.env.REPOBRIEF_SETTINGS || join(envPaths("repobrief", { suffix: "" }).config, "settings.yaml"),
-  );
-}
 
 /** The workspace's file over the user's, over the defaults. */
 export function loadSettings(root: string, userFile: string, warn: (message: string) => void): Settings {

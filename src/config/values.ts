@@ -76,15 +76,6 @@ export const flag: z.ZodType<boolean, boolean | string> = z.union(
   "expected true or false",
 );
 
-export const FORMAT_NAMES = ["xml", "markdown", "plain"] as const;
-export type FormatName = (typeof FORMAT_NAMES)[number];
-
-export const RETRIEVER_NAMES = ["keyword", "semantic", "graph", "local", "history"] as const;
-export type RetrieverName = (typeof RETRIEVER_NAMES)[number];
-
-export const PHASE_NAMES = ["specify", "design", "tasks", "implement"] as const;
-export type PhaseName = (typeof PHASE_NAMES)[number];
-
 export function oneOf<const T extends readonly string[]>(names: T): z.ZodEnum<{ [K in T[number]]: K }> {
   const error = (issue: { input?: unknown }): string =>
     `expected one of ${names.join(", ")}${typeof issue.input === "string" ? `, got ${JSON.stringify(issue.input)}` : ""}`;

@@ -55,6 +55,13 @@ export class Thread<Job, Reply> {
     });
   }
 
+  /** Ahead of its first job. */
+  start(): void {
+    if (this.#worker) return;
+    this.#worker = this.#start();
+    this.#worker.unref();
+  }
+
   /** Ends the worker and fails what is queued. A later job starts a new one. */
   async stop(): Promise<void> {
     const worker = this.#worker;

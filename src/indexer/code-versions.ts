@@ -9,6 +9,7 @@ const TERM_MODULES = [
   "core/hash",
   "text/pack-mark",
   "text/terms",
+  "text/word-tally",
   "indexer/content-terms",
   "indexer/term-tally",
   "store/postings/blocks",

@@ -26,11 +26,11 @@ export function termsOfContent(text: string, outline: Outline): ContentTerms {
       problem: "an earlier pack, so it is not searched",
     };
   }
-  tally ??= new TermTally();
+  if (!tally || tally.words.isFull) tally = new TermTally();
   const [lines, postings] = [new Lines(text), new NumberList()];
   const chunkLengths = new Uint32Array(outline.chunks.length);
   for (const [chunk, { startLine, endLine }] of outline.chunks.entries()) {
-    tally.addText(text, lines.offsetOf(startLine), lines.offsetOf(endLine + 1));
+    tally.words.addText(text, lines.offsetOf(startLine), lines.offsetOf(endLine + 1));
     chunkLengths[chunk] = tally.flush(chunk, postings);
   }
 

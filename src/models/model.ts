@@ -34,7 +34,7 @@ export class ModelError extends RepobriefError {
 /** Scales a vector to length 1, in place. Zeros stay zeros. */
 export function normalise(vector: Float32Array): Float32Array {
   let squares = 0;
-  for (let i = 0; i < vector.length; i++) squares += (vector[i] as number) ** 2;
+  for (let i = 0; i < vector.length; i++) squares += (vector[i] as number) * (vector[i] as number);
   const scale = squares > 0 ? 1 / Math.sqrt(squares) : 0;
   for (let i = 0; i < vector.length; i++) vector[i] = (vector[i] as number) * scale;
   return vector;

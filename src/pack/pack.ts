@@ -1,4 +1,4 @@
-import type { FormatName, PhaseName } from "../config/values.js";
+import type { FormatName, PhaseName } from "../config/names.js";
 import type { Corpus, Skip } from "../core/corpus.js";
 import type { LineRange } from "../core/outline.js";
 import { byPath } from "../core/paths.js";

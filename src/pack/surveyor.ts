@@ -1,5 +1,5 @@
+import type { RetrieverName } from "../config/names.js";
 import type { RankingSettings } from "../config/settings-schema.js";
-import type { RetrieverName } from "../config/values.js";
 import type { Corpus } from "../core/corpus.js";
 import { findPath } from "../core/lists.js";
 import type { ChunkType } from "../core/outline.js";

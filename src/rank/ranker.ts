@@ -1,4 +1,4 @@
-import type { RetrieverName } from "../config/values.js";
+import type { RetrieverName } from "../config/names.js";
 import { sum } from "../core/collections.js";
 import type { Corpus, CorpusFile } from "../core/corpus.js";
 import type { Outline } from "../core/outline.js";

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { defaultHome, defaultUserSettingsFile } from "../config/settings.js";
+import { defaultHome, defaultUserSettingsFile } from "../config/places.js";
 import { codeOf } from "../core/errors.js";
 import { packageFile, packageManifest } from "../core/package-files.js";
 import { sha256 } from "../core/sha256.js";

@@ -1,4 +1,4 @@
-import type { RetrieverName } from "../config/values.js";
+import type { RetrieverName } from "../config/names.js";
 import { graph } from "./graph.js";
 import { history } from "./history.js";
 import { keyword } from "./keyword.js";

@@ -4,7 +4,7 @@ import { getHeapStatistics } from "node:v8";
 import type { FixDetails } from "../briefs/fix/fix.js";
 import type { ReviewDetails } from "../briefs/review/review.js";
 import type { ImplementDetails, IssueDetails } from "../briefs/work.js";
-import { defaultHome, defaultUserSettingsFile } from "../config/settings.js";
+import { defaultHome, defaultUserSettingsFile } from "../config/places.js";
 import { type InitResult, writeStarterFiles } from "../config/starter-files.js";
 import { type Clock, systemClock } from "../core/clock.js";
 import type { PathVerdict } from "../core/corpus.js";
@@ -103,6 +103,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
       {
         runtime,
         track: (signal, work) => this.#jobs.inBackground(signal, work),
+        isBusy: () => this.#jobs.isBusy,
         hasListeners: () => this.listenerCount("context-updated") > 0,
         announce: (update) => this.emit("context-updated", update),
         warn: (warning) => this.emit("warning", warning),

@@ -8,6 +8,10 @@ export class Jobs {
   readonly #active = new Map<Promise<unknown>, AbortController>();
   #requestCount = 0;
 
+  get isBusy(): boolean {
+    return this.#active.size > 0;
+  }
+
   async request<T>(options: CallOptions | undefined, work: Work<T>): Promise<T> {
     this.#requestCount++;
     try {

@@ -29,6 +29,7 @@ export interface Host {
   runtime: Runtime;
   /** Runs work that closing the service aborts and waits for. */
   track(signal: AbortSignal, work: (run: Run) => Promise<void>): Promise<void>;
+  isBusy(): boolean;
   hasListeners(): boolean;
   announce(update: ContextUpdate): void;
   warn(warning: ServiceWarning): void;
@@ -110,6 +111,11 @@ export class Keeper {
       this.#reconciledAt = now;
       this.#reconciling.ask();
     }
+  }
+
+  /** The service has let go of its threads and models, so the next change warms them up again. */
+  cool(): void {
+    this.#isWarm = false;
   }
 
   stop(): void {

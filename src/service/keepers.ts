@@ -1,4 +1,5 @@
 import { getOrCreate } from "../core/collections.js";
+import { messageOf } from "../core/errors.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
 import { type Host, Keeper } from "./keeper.js";
 import type { Caretaker } from "./runtime.js";
@@ -6,12 +7,16 @@ import type { Caretaker } from "./runtime.js";
 const TICK_MS = 1000;
 /** A workspace that is not pinned is released after this long without a request, or when so many newer ones are open. */
 const IDLE = { ms: 10 * 60 * 1000, workspaces: 8 };
+/** After this long without a request or a change, threads, models and the memory cache are let go. */
+const REST_MS = 2 * 60 * 1000;
 
 /** A keeper for each workspace that is open, and the one timer that drives them. */
 export class Keepers implements Caretaker {
   /** The one that was used last comes last. */
   readonly #keepers = new Map<string, Keeper>();
   #timer: NodeJS.Timeout | undefined;
+  /** Undefined while it rests. */
+  #activeAt: number | undefined;
 
   constructor(
     private readonly host: Host,
@@ -21,7 +26,7 @@ export class Keepers implements Caretaker {
   /** A request has come for this workspace. */
   use(root: string): Keeper {
     const keeper = this.keep(root);
-    keeper.usedAt = this.host.runtime.clock.now();
+    this.#activeAt = keeper.usedAt = this.host.runtime.clock.now();
     this.#keepers.delete(root);
     this.#keepers.set(root, keeper);
     return keeper;
@@ -80,6 +85,20 @@ export class Keepers implements Caretaker {
       this.#keepers.delete(root);
       runtime.release(root);
     }
+    this.#restIfIdle();
     for (const keeper of this.#keepers.values()) keeper.tick();
+  }
+
+  #restIfIdle(): void {
+    const [{ runtime }, keepers] = [this.host, [...this.#keepers.values()]];
+    const now = runtime.clock.now();
+    if (keepers.some(({ isIndexing }) => isIndexing)) this.#activeAt = now;
+    if (now - (this.#activeAt ?? now) < REST_MS || this.host.isBusy()) return;
+    this.#activeAt = undefined;
+    for (const keeper of keepers) keeper.cool();
+    runtime.rest().catch((error: unknown) => {
+      for (const workspace of this.#keepers.keys())
+        this.host.warn({ workspace, message: `Idle threads could not be ended: ${messageOf(error)}` });
+    });
   }
 }

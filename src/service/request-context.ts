@@ -1,7 +1,7 @@
+import { RETRIEVER_NAMES } from "../config/names.js";
 import { targetInside, toTarget } from "../config/real-path.js";
 import { loadSettings } from "../config/settings.js";
 import type { Settings } from "../config/settings-schema.js";
-import { RETRIEVER_NAMES } from "../config/values.js";
 import type { Run } from "../core/run.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";

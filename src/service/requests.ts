@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
-import { budget, count, FORMAT_NAMES, oneOf, PHASE_NAMES, RETRIEVER_NAMES } from "../config/values.js";
+import { FORMAT_NAMES, PHASE_NAMES, RETRIEVER_NAMES } from "../config/names.js";
+import { budget, count, oneOf } from "../config/values.js";
 import { RepobriefError } from "../core/errors.js";
 import { CHUNK_TYPES } from "../core/outline.js";
 import { SECRET_MODES } from "../text/secret-guard.js";

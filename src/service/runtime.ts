@@ -95,10 +95,15 @@ export class Runtime {
     for (const memory of this.#memories.values()) memory.clear();
   }
 
+  /** Lets go of what a request can make again. Call it only while none is in flight. */
+  async rest(): Promise<void> {
+    this.forgetMemory();
+    await Promise.all([this.pool.stop(), this.writers.stop(), this.models.close()]);
+  }
+
   async close(): Promise<void> {
     for (const root of this.#workspaces.keys()) this.release(root);
-    await Promise.all([this.pool.stop(), this.writers.stop(), this.models.close()]);
-    this.forgetMemory();
+    await this.rest();
     if (this.#fallback) rmSync(this.#fallback.home, { recursive: true, force: true });
   }
 }

@@ -1,4 +1,4 @@
-import type { PhaseName } from "../config/values.js";
+import type { PhaseName } from "../config/names.js";
 import { releaseFreePages } from "./database.js";
 import type { Connection } from "./sqlite.js";
 

@@ -158,3 +158,5 @@ export const MIGRATIONS = {
 } as const;
 
 export type DatabaseKind = keyof typeof MIGRATIONS;
+
+export const DATABASE_KINDS = Object.keys(MIGRATIONS) as DatabaseKind[];

@@ -17,6 +17,7 @@ import { createCatalog } from "./postings/catalog.js";
 import type { Matches } from "./postings/scoring.js";
 import { type Searched, searchContents } from "./postings/search.js";
 import { SegmentReader } from "./postings/segment-reader.js";
+import { isPrepared } from "./preparation.js";
 import { countQueries, type LoggedQuery, readQueries } from "./query-log.js";
 import type { DatabaseKind } from "./schema.js";
 import type { Connection } from "./sqlite.js";
@@ -61,7 +62,9 @@ export class Store {
 
   /** Makes or migrates the databases. It comes before any read. */
   async prepare(textVersion: string): Promise<void> {
-    await this.write("prepare", textVersion);
+    // The writer takes a while to start, which a request then spends on its own work.
+    if (isPrepared(this.layout, textVersion)) this.writers.start();
+    else await this.write("prepare", textVersion);
     for (const kind of ["index", "artifacts", "user"] as const) this.#database(kind);
   }
 

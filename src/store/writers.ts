@@ -29,6 +29,11 @@ export class Writers {
     }
   }
 
+  /** Has the first thread start now, and not with the first write. */
+  start(): void {
+    (this.#lanes[0] ?? this.#addLane()).thread.start();
+  }
+
   /** Starts a second thread with a job that changes nothing, so that no request will have to wait for its start. */
   async startSpare(job: WriteJob): Promise<void> {
     if (this.#lanes.length < 2) await this.#addLane().thread.run(job);

@@ -1,19 +1,14 @@
 import type { StampedRecord } from "../workspace/scan.js";
-import {
-  prepareDatabase,
-  releaseFreePages,
-  setAsideIfCorrupt,
-  withDatabase,
-  writeDatabase,
-} from "./database.js";
+import { releaseFreePages, setAsideIfCorrupt, withDatabase, writeDatabase } from "./database.js";
 import { tidyHome } from "./eviction.js";
 import { eraseIssues, type IssueChange, saveIssues } from "./issues.js";
 import type { Layout } from "./layout.js";
 import { type LinkChange, writeLinks } from "./links.js";
 import { mergeSegments } from "./postings/merging.js";
 import { addSegment, type IndexedContent } from "./postings/segments.js";
+import { prepare } from "./preparation.js";
 import { addQuery, eraseQueries, type LoggedQuery } from "./query-log.js";
-import { type DatabaseKind, MIGRATIONS } from "./schema.js";
+import { DATABASE_KINDS, type DatabaseKind } from "./schema.js";
 import type { Connection } from "./sqlite.js";
 import { addTrigrams, clearTrigrams, dropTrigrams, type TrigramContent } from "./trigrams.js";
 import { keepVectors, type Shelf, saveSize, type TextVector, type VectorSize } from "./vectors/by-text.js";
@@ -34,26 +29,15 @@ export interface Retention {
   now: number;
 }
 
-const KINDS = Object.keys(MIGRATIONS) as DatabaseKind[];
 const SNAPSHOTS_KEPT = 16;
 
 /** Every change to a database. Each runs in the writer thread, as one transaction that is safe to repeat. */
 export const WRITES = {
-  /** `textVersion` names the code that detects encodings, whose findings the stat cache and snapshots hold. */
-  prepare(layout: Layout, textVersion: string): void {
-    for (const kind of KINDS) prepareDatabase(layout[kind], MIGRATIONS[kind]);
-    // Looking first keeps a request that changes nothing from waiting for another process's write.
-    const sql = "SELECT 1 FROM facts WHERE name = 'textVersion' AND value = ?";
-    if (withDatabase(layout.index, (index) => index.get(sql, textVersion))) return;
-    writeDatabase(layout.index, (index) => {
-      index.exec("DELETE FROM stat_cache; DELETE FROM merkle_cache");
-      index.run("REPLACE INTO facts VALUES ('root', ?), ('textVersion', ?)", layout.root, textVersion);
-    });
-  },
+  prepare,
 
   /** Gives the new names of the databases that were damaged. */
   setAsideCorrupt: (layout: Layout): string[] =>
-    KINDS.flatMap((kind) => setAsideIfCorrupt(layout[kind]) ?? []),
+    DATABASE_KINDS.flatMap((kind) => setAsideIfCorrupt(layout[kind]) ?? []),
 
   saveStats(layout: Layout, changed: readonly StampedRecord[], removed: readonly string[]): void {
     writeDatabase(layout.index, (index) => {

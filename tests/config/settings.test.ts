@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { defaultHome, defaultUserSettingsFile } from "../../src/config/settings.js";
+import { defaultHome, defaultUserSettingsFile } from "../../src/config/places.js";
 import { DEFAULT_SETTINGS } from "../../src/config/settings-schema.js";
 import { loadWorkspace, scratch } from "./scratch.js";
 

@@ -1,4 +1,4 @@
-import { DEFAULT_EMBEDDER } from "../../config/model-settings.js";
+import { DEFAULT_EMBEDDER } from "../../config/names.js";
 import type { QueryLog } from "../../service/query-log.js";
 import type { Status } from "../../service/upkeep.js";
 import { shorten } from "../../text/lines.js";

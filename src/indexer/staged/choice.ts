@@ -12,7 +12,7 @@ import type { Census } from "./census.js";
 export type Among = NonNullable<TermQuery["among"]>;
 
 /** What a first answer parses, at most. */
-const CHOSEN = { bytes: 2 * 1024 * 1024, files: 200 };
+const CHOSEN = { bytes: 768 * 1024, files: 200 };
 /** A file takes no more than this share of the bytes that are left, so that a few huge ones cannot take all. */
 const LARGEST_SHARE = 0.25;
 /** So many of the best are taken whatever their size, up to that of all the rest. */

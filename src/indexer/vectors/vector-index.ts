@@ -1,4 +1,4 @@
-import { DEFAULT_EMBEDDER } from "../../config/model-settings.js";
+import { DEFAULT_EMBEDDER } from "../../config/names.js";
 import type { FileRef } from "../../core/corpus.js";
 import type { MeaningQuery, Nearness } from "../../core/meaning.js";
 import { sha256 } from "../../core/sha256.js";

@@ -1,5 +1,6 @@
 import type { Run } from "../../core/run.js";
-import { forEachWord, partsOfWord } from "../../text/terms.js";
+import { partsOfWord } from "../../text/terms.js";
+import { WordTally } from "../../text/word-tally.js";
 import { type ModelFiles, unusable } from "../files/model-files.js";
 import { type ModelTokenizer, readTokenizer } from "../files/tokenizer-file.js";
 import { normalise } from "../model.js";
@@ -21,21 +22,20 @@ const SYNTAX_WEIGHT = 0.15;
 /** A word that the vocabulary has only in pieces is often jargon, whose pieces mean something else. */
 const PIECED_WEIGHT = 0.7;
 const MAX_WORD_LENGTH = 64;
-const MAX_REMEMBERED_WORDS = 100_000;
 
 /** One plain word, such as `header` in `siteHeader`. */
 interface Part {
   ids: readonly number[];
   /** Of each of its tokens. */
   weight: number;
-  /** In the text at hand. */
-  count: number;
 }
 
 /** Embeds a text as the weighted sum of its words' rows, with identifiers split into words. */
 export class WordBag {
-  readonly #words = new Map<string, readonly Part[]>();
-  readonly #parts = new Map<string, Part>();
+  #tally: WordTally | undefined;
+  /** The tally's items, and by name their indexes. */
+  readonly #parts: Part[] = [];
+  readonly #indexes = new Map<string, number>();
   /** The id of the commonest word. Markers and single characters come before it. */
   readonly #firstWord: number;
 
@@ -53,43 +53,38 @@ export class WordBag {
   }
 
   embed(text: string): Float32Array {
-    if (this.#words.size >= MAX_REMEMBERED_WORDS)
-      for (const known of [this.#words, this.#parts]) known.clear();
-    const found: Part[] = [];
-    forEachWord(text, (word) => {
-      if (word.length > MAX_WORD_LENGTH) return;
-      for (const part of this.#words.get(word) ?? this.#learn(word)) if (part.count++ === 0) found.push(part);
-    });
+    if (!this.#tally || this.#tally.isFull) {
+      this.#tally = new WordTally((word) => this.#partsOf(word));
+      this.#parts.length = 0;
+      this.#indexes.clear();
+    }
     const [ids, weights]: [number[], number[]] = [[], []];
-    for (const part of found) {
+    this.#tally.addText(text, 0, text.length);
+    this.#tally.drain((index, count) => {
+      const part = this.#parts[index] as Part;
       for (const id of part.ids) {
         ids.push(id);
-        weights.push(part.weight * Math.sqrt(part.count));
+        weights.push(part.weight * Math.sqrt(count));
       }
-      part.count = 0;
-    }
+    });
     return normalise(this.table.sum(ids, weights));
   }
 
-  #learn(slice: string): Part[] {
-    // A copy, since a slice would keep the whole of its file alive.
-    const word = Buffer.from(slice).toString();
+  #partsOf(word: string): number[] {
+    if (word.length > MAX_WORD_LENGTH) return [];
     const names = partsOfWord(word).filter((part) => !/^(\d+|\w)$/.test(part));
-    const parts = names.map((name) => this.#partOf(name.toLowerCase()));
-    this.#words.set(word, parts);
-    return parts;
+    return names.map((part) => this.#indexes.get(part.toLowerCase()) ?? this.#learn(part.toLowerCase()));
   }
 
-  #partOf(name: string): Part {
-    const known = this.#parts.get(name);
-    if (known) return known;
+  #learn(slice: string): number {
+    // A copy, since a slice would keep the whole of its file alive.
+    const name = Buffer.from(slice).toString();
     const { ids: all } = this.tokenizer.encode(name, { add_special_tokens: false });
     const ids = all.filter((id) => id !== this.tokenizer.model.unk_token_id);
     const rank = ids.length === 1 ? (ids[0] as number) - this.#firstWord : -1;
     const rarity = rank < 0 ? PIECED_WEIGHT : rank / (rank + HALF_WEIGHT_RANK);
     const weight = (SYNTAX.has(name) ? SYNTAX_WEIGHT * rarity : rarity) / Math.sqrt(ids.length);
-    const part = { ids, weight, count: 0 };
-    this.#parts.set(name, part);
-    return part;
+    this.#indexes.set(name, this.#parts.length);
+    return this.#parts.push({ ids, weight }) - 1;
   }
 }

@@ -1,4 +1,5 @@
 import type { Run } from "../../core/run.js";
+import { growTo, instantiate, type WasmMemory } from "../../core/wasm.js";
 import { type ModelFiles, readModelFile, unusable } from "../files/model-files.js";
 import { readOnnxTensors } from "../files/onnx-tensors.js";
 import { readSafetensors } from "../files/safetensors.js";
@@ -10,6 +11,11 @@ const WEIGHT_FILES = ["onnx/model_quantized.onnx", "model.safetensors", "onnx/mo
 const TABLE_NAME = /word_embeddings\.weight(_quantized)?$/;
 const SAMPLED_ROWS = 2000;
 
+interface Kernel {
+  memory: WasmMemory;
+  add(row: number, weight: number, bytes: number): void;
+}
+
 /**
  * The first layer of a transformer: a vector for each token. Rows are centred and scaled to length 1,
  * which also undoes the offset and scale of a quantised table.
@@ -17,12 +23,19 @@ const SAMPLED_ROWS = 2000;
 export class WordTable {
   readonly dimensions: number;
   readonly #centre: Float32Array;
-  readonly #rows: (Float32Array | undefined)[];
+  /** Its memory has the total, and then the rows that have been used. */
+  readonly #kernel = instantiate<Kernel>("models/static/row-sum");
+  /** By id, where its row starts in that memory, or 0. */
+  readonly #starts: Int32Array;
+  readonly #rowBytes: number;
+  #end: number;
 
   private constructor(private readonly tensor: Tensor) {
     const [count = 0, dimensions = 0] = tensor.shape;
     this.dimensions = dimensions;
-    this.#rows = new Array(count);
+    this.#starts = new Int32Array(count);
+    this.#end = this.#rowBytes = Math.ceil(dimensions / 4) * 16;
+    growTo(this.#kernel.memory, this.#end);
     this.#centre = new Float32Array(dimensions);
     const samples = Math.min(count, SAMPLED_ROWS);
     for (let sample = 0; sample < samples; sample++)
@@ -50,27 +63,22 @@ export class WordTable {
 
   /** The sum of these rows, each times its weight. */
   sum(ids: readonly number[], weights: readonly number[]): Float32Array {
-    const total = new Float32Array(this.dimensions);
-    const row = (at: number): Float32Array => this.#row(ids[at] ?? 0);
-    // Four rows at a time: embedding spends its time here, much of it on reading and writing the total.
-    for (let at = 0; at < ids.length; at += 4) {
-      const [a, b, c, d] = [row(at), row(at + 1), row(at + 2), row(at + 3)];
-      const [p, q, r, s] = [
-        weights[at] ?? 0,
-        weights[at + 1] ?? 0,
-        weights[at + 2] ?? 0,
-        weights[at + 3] ?? 0,
-      ];
-      for (let i = 0; i < total.length; i++)
-        (total[i] as number) +=
-          (a[i] as number) * p + (b[i] as number) * q + ((c[i] as number) * r + (d[i] as number) * s);
+    const { add, memory } = this.#kernel;
+    new Float32Array(memory.buffer, 0, this.dimensions).fill(0);
+    for (let at = 0; at < ids.length; at++) {
+      const id = ids[at] as number;
+      add(this.#starts[id] || this.#place(id), weights[at] as number, this.#rowBytes);
     }
-    return total;
+    return new Float32Array(memory.buffer, 0, this.dimensions).slice();
   }
 
-  #row(id: number): Float32Array {
-    this.#rows[id] ??= normalise(addScaled(this.#raw(id), this.#centre, -1));
-    return this.#rows[id];
+  #place(id: number): number {
+    const [{ memory }, start] = [this.#kernel, this.#end];
+    this.#end += this.#rowBytes;
+    growTo(memory, this.#end);
+    new Float32Array(memory.buffer, start).set(normalise(addScaled(this.#raw(id), this.#centre, -1)));
+    this.#starts[id] = start;
+    return start;
   }
 
   #raw(id: number): Float32Array {

@@ -1,4 +1,4 @@
-import type { FormatName } from "../../config/values.js";
+import type { FormatName } from "../../config/names.js";
 import type { Format } from "./format.js";
 import { markdown } from "./markdown.js";
 import { plain } from "./plain.js";

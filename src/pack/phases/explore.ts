@@ -1,4 +1,4 @@
-import type { PhaseName } from "../../config/values.js";
+import type { PhaseName } from "../../config/names.js";
 import { groupBy } from "../../core/collections.js";
 import { roleOf } from "../../core/file-role.js";
 import { type Hit, orderHits } from "../../rank/hits.js";

@@ -1,4 +1,4 @@
-import type { PhaseName } from "../../config/values.js";
+import type { PhaseName } from "../../config/names.js";
 import { type Ranker, SHORTLIST } from "../../rank/ranker.js";
 import { largestFitting } from "../../text/fitting.js";
 import type { Brief } from "../plan/brief.js";

@@ -1,4 +1,4 @@
-import type { PhaseName } from "../../config/values.js";
+import type { PhaseName } from "../../config/names.js";
 import type { CorpusFile } from "../../core/corpus.js";
 import type { Graph } from "../../core/graph.js";
 import type { ChunkType, CodeSymbol } from "../../core/outline.js";

@@ -1,4 +1,4 @@
-import type { PhaseName } from "../../config/values.js";
+import type { PhaseName } from "../../config/names.js";
 import type { RankedFile } from "../../rank/ranker.js";
 import type { Scorer } from "../../rank/scorer.js";
 import type { TableStyle } from "../overview/package-table.js";

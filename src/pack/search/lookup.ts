@@ -1,4 +1,4 @@
-import type { RetrieverName } from "../../config/values.js";
+import type { RetrieverName } from "../../config/names.js";
 import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import { partOf } from "../../core/derived.js";
 import { findPath } from "../../core/lists.js";

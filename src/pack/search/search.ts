@@ -1,4 +1,4 @@
-import { type PhaseName, RETRIEVER_NAMES } from "../../config/values.js";
+import { type PhaseName, RETRIEVER_NAMES } from "../../config/names.js";
 import { groupBy, sum } from "../../core/collections.js";
 import type { Corpus, Skip } from "../../core/corpus.js";
 import type { RelatedIssue } from "../../core/issue.js";

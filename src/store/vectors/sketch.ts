@@ -47,7 +47,7 @@ export function sketchesOf(vectors: Vectors, centre: Float32Array): Uint8Array {
       sketches[start + byte] = bits;
     }
     let squares = 0;
-    for (let i = 0; i < offset.length; i++) squares += (offset[i] as number) ** 2;
+    for (let i = 0; i < offset.length; i++) squares += (offset[i] as number) * (offset[i] as number);
     sketches[start + SIGN_BYTES] = Math.round(Math.sqrt(squares) / LENGTH_UNIT);
   }
   return sketches;

@@ -1,0 +1,12 @@
+// Apart from the schemas, so that --help need not load them.
+
+export const FORMAT_NAMES = ["xml", "markdown", "plain"] as const;
+export type FormatName = (typeof FORMAT_NAMES)[number];
+
+export const RETRIEVER_NAMES = ["keyword", "semantic", "graph", "local", "history"] as const;
+export type RetrieverName = (typeof RETRIEVER_NAMES)[number];
+
+export const PHASE_NAMES = ["specify", "design", "tasks", "implement"] as const;
+export type PhaseName = (typeof PHASE_NAMES)[number];
+
+export const DEFAULT_EMBEDDER = "local:Xenova/all-MiniLM-L6-v2#static";

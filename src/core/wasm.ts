@@ -1,0 +1,26 @@
+import { readFileSync } from "node:fs";
+import { packageFile } from "./package-files.js";
+
+export interface WasmMemory {
+  buffer: ArrayBuffer;
+  grow(pages: number): void;
+}
+
+/** Node's types leave this out. */
+declare const WebAssembly: {
+  Module: new (binary: Uint8Array) => object;
+  Instance: new (module: object) => { exports: unknown };
+};
+
+const PAGE_BYTES = 65_536;
+
+/** A new instance of what the build makes of `src/NAME.wat`. */
+export function instantiate<Exports>(name: string): Exports {
+  return new WebAssembly.Instance(new WebAssembly.Module(readFileSync(packageFile(`dist/${name}.wasm`))))
+    .exports as Exports;
+}
+
+export function growTo(memory: WasmMemory, bytes: number): void {
+  const lacking = bytes - memory.buffer.byteLength;
+  if (lacking > 0) memory.grow(Math.ceil(lacking / PAGE_BYTES));
+}

@@ -35,11 +35,13 @@ export async function buildBundles(): Promise<void> {
     allowOverwrite: true,
     bundle: true,
     splitting: true,
+    // Bundling turns constants into variables, which slows inner loops unless their values are written in.
+    minifySyntax: true,
     format: "esm",
     platform: "node",
     target: "node20",
     external: EXTERNAL,
-    // The others would bring their own `require` calls, which cannot be followed.
+    // A package's UMD build makes `require` calls that cannot be followed.
     mainFields: ["module", "main"],
     banner: { js: REQUIRE },
     metafile: true,

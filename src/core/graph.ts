@@ -57,6 +57,8 @@ export interface Graph {
   /** One for each of the outline's imports. */
   importsOf(path: string): ResolvedImport[];
   mentionsIn(path: string): Promise<Mention[]>;
+  /** The same without guesses, for which every namesake in the corpus has to be read. */
+  resolvedIn(path: string): Promise<Mention[]>;
   mentionsOf(places: readonly Place[]): Promise<Mentioners>;
   /** The symbols whose names end in the same last part. */
   definitionsNamed(name: string): Promise<Place[]>;

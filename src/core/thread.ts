@@ -1,4 +1,4 @@
-import { parentPort, Worker } from "node:worker_threads";
+import { parentPort, type ResourceLimits, Worker } from "node:worker_threads";
 import { codeOf, type ErrorCode, messageOf, RepobriefError } from "./errors.js";
 
 /** An error's own fields do not survive the trip between threads. */
@@ -36,7 +36,10 @@ export class Thread<Job, Reply> {
   #timer: NodeJS.Timeout | undefined;
   readonly #calls: Call<Job, Reply>[] = [];
 
-  constructor(private readonly script: string) {}
+  constructor(
+    private readonly script: string,
+    private readonly limits?: ResourceLimits,
+  ) {}
 
   get load(): number {
     return this.#calls.length;
@@ -78,7 +81,7 @@ export class Thread<Job, Reply> {
 
   #start(): Worker {
     // The host's flags, such as --input-type or a loader, would break or slow the worker.
-    const worker = new Worker(this.script, { execArgv: [] });
+    const worker = new Worker(this.script, { execArgv: [], resourceLimits: this.limits });
     this.#isReady = false;
     worker.on("message", (message: Message<Reply>) => {
       if (worker !== this.#worker) return;

@@ -46,6 +46,10 @@ export class LinkGraph implements Graph {
     return this.#finder.within(path);
   }
 
+  resolvedIn(path: string): Promise<Mention[]> {
+    return this.#finder.resolvedWithin(path);
+  }
+
   mentionsOf(places: readonly Place[]): Promise<Mentioners> {
     return this.#finder.of(places);
   }

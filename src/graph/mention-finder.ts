@@ -25,6 +25,10 @@ export class MentionFinder {
     return this.#withGuesses(linked, await this.entitiesNamed(linked.loose.map(({ name }) => name))).mentions;
   }
 
+  async resolvedWithin(path: string): Promise<Mention[]> {
+    return (await this.#link(path)).mentions.filter(({ confidence }) => confidence === "resolved");
+  }
+
   async of(places: readonly Place[]): Promise<Mentioners> {
     const byPath = groupBy(places, ({ path }) => path);
     const wanted = new Map(

@@ -1,4 +1,4 @@
-import { groupBy, required } from "../core/collections.js";
+import { required } from "../core/collections.js";
 import { both, forEachLimited, type Limits } from "../core/concurrency.js";
 import type { Outline } from "../core/outline.js";
 import type { Progress, Run } from "../core/run.js";
@@ -92,14 +92,18 @@ export class Analyser {
     });
   }
 
-  /** Runs `work`, while the threads start and load the grammar that most of these files need. */
-  async whileStarting<T>(sources: readonly Source[], work: () => Promise<T>): Promise<T> {
-    const groups = groupBy(
-      sources.filter(({ grammar }) => grammar),
-      ({ grammar }) => grammar,
-    );
-    const [[grammar] = []] = [...groups].sort(([, a], [, b]) => b.length - a.length);
-    return (await both(this.pool.start(grammar), work()))[1];
+  /** Runs `work`, and meanwhile parses as many of these as one thread can. A parser is three times as slow at first. */
+  async whileParsing<T>(sources: readonly Source[], work: () => Promise<T>): Promise<T> {
+    let isOver = false;
+    const parsing = forEachLimited(sources, { ...this.#limits, count: 2 }, async (source) => {
+      if (isOver) return;
+      const outline = this.artifacts.getPacked(source.key);
+      await this.#analyse(source, outline, true);
+    });
+    const working = work().finally(() => {
+      isOver = true;
+    });
+    return (await both(parsing, working))[1];
   }
 
   async #hasten(sources: readonly Source[]): Promise<void> {

@@ -2,7 +2,6 @@ import { availableParallelism } from "node:os";
 import { messageOf, RepobriefError } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
 import { Thread, ThreadLostError } from "../core/thread.js";
-import { UTF8 } from "../text/decode.js";
 import type { Analysis, AnalysisJob } from "./analyse.js";
 
 /** Each thread holds its own grammars and heap, and beyond this the reader cannot feed them. */
@@ -45,19 +44,6 @@ export class AnalysisPool {
       const cause = error instanceof ThreadLostError ? error.message : `failed (${messageOf(error)})`;
       return this.#pick().run({ ...job, outline: undefined, problem: `the parser ${cause}` });
     }
-  }
-
-  /** Has every thread load a grammar now. */
-  async start(grammar: string | undefined): Promise<void> {
-    const job = {
-      bytes: new Uint8Array(0),
-      encoding: UTF8,
-      grammar,
-      wantTerms: false,
-      deadlineMs: this.#deadlineMs(0),
-    };
-    // Whatever goes wrong here goes wrong again with the first real file, and is then reported.
-    await Promise.allSettled(this.#threads.map((thread) => thread.run(job, job.deadlineMs * 2)));
   }
 
   async stop(): Promise<void> {

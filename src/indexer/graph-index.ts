@@ -10,9 +10,11 @@ import { unlinkedFiles, updateLinks } from "../graph/update.js";
 import type { Analyser } from "./analyser.js";
 import type { Resources } from "./resources.js";
 import type { Source } from "./source.js";
-import type { View } from "./view.js";
+import { sourcesFor, type View } from "./view.js";
 
 const BYTES_A_WEIGHT = 250;
+/** Linking more than this would only push all else out of the memory cache, and double the memory that it takes. */
+const BULK_BYTES = 16 * 1024 * 1024;
 /** About how fast source is parsed, which turns a limit on that into one on waiting. */
 const BYTES_A_MS = 1000;
 
@@ -82,8 +84,14 @@ export class GraphIndex {
     const link = async (earlier: LinkSet): Promise<LinkSet> => {
       if (earlier.files === view.files) return earlier;
       // All at once, since linking asks for a few files at a time and would leave the workers idle.
-      await this.analyser.parse(this.#unlinked(earlier));
-      const update = await updateLinks(project, earlier, { keyOf: this.#keyOf, outlineOf, run });
+      const unlinked = this.#unlinked(earlier);
+      await this.analyser.parse(unlinked);
+      const isBulk = sum(unlinked, ({ file }) => file.size) > BULK_BYTES;
+      const update = await updateLinks(isBulk ? this.#project(() => true, false) : project, earlier, {
+        keyOf: this.#keyOf,
+        outlineOf,
+        run,
+      });
       isUnsaved = view.isPrimary && links.keep(update, earlier, view.serial);
       return update.set;
     };
@@ -106,7 +114,7 @@ export class GraphIndex {
     return new LinkGraph(project, set, false, run);
   }
 
-  #project(isWanted: (path: string) => boolean): Project {
+  #project(isWanted: (path: string) => boolean, remember = true): Project {
     const isOutlined = (file: CorpusFile): boolean =>
       isWanted(file.path) && this.#sourceOf(file).grammar !== undefined;
     const {
@@ -115,12 +123,12 @@ export class GraphIndex {
     } = this;
     const keyOf = (file: CorpusFile): string => `unit ${this.#keyOf(file)} ${file.path}`;
     const files: Files = {
-      outlines: (some) => corpus.outlines(some),
+      outlines: (some) => this.analyser.outlines(sourcesFor(this.view, some), { remember }),
       text: (file) => corpus.text(file),
       pause: () => this.resources.run.pause(),
       shelf: {
         get: (file) => artifacts.getDerived(this.#keyOf(file), keyOf(file)),
-        put: (unit) => memory.set(keyOf(unit.file), unit, unit.weight * BYTES_A_WEIGHT),
+        put: (unit) => remember && memory.set(keyOf(unit.file), unit, unit.weight * BYTES_A_WEIGHT),
       },
     };
     return new Project(files, this.view.files, isOutlined, (message) => this.resources.run.warn(message));

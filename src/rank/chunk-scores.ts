@@ -1,4 +1,4 @@
-import { maxOf, sum } from "../core/collections.js";
+import { maxOf } from "../core/collections.js";
 import type { Chunk } from "../core/outline.js";
 import type { Page } from "../retrieve/page.js";
 import { type ChunkSignal, SIGNALS } from "../retrieve/signals.js";
@@ -31,13 +31,18 @@ export function rankChunks(page: Page, weights: ReadonlyMap<string, number>): Ra
     name,
     values,
     scale: SIGNALS[name]?.relative ? maxOf(values) : 1,
+    weight: weights.get(name) ?? 0,
+    isPointer: POINTERS.includes(name),
   }));
-  const scored = page.outline.chunks.map((chunk, index) => {
-    const signals = columns.flatMap(({ name, values, scale }) =>
-      values[index] ? signalOf(name, values[index] / scale, weights.get(name) ?? 0) : [],
-    );
-    const isMatch = POINTERS.some((name) => page.columns.get(name)?.[index]);
-    return { ...chunk, signals, score: sum(signals, ({ value }) => value), isMatch };
+  // Written out flat, since a search does this for thousands of chunks.
+  const scored = page.outline.chunks.map(({ startLine, endLine, type }, index) => {
+    const chunk: RankedChunk = { startLine, endLine, type, signals: [], score: 0, chance: 0, isMatch: false };
+    for (const { name, values, scale, weight, isPointer } of columns) {
+      if (!values[index]) continue;
+      add(chunk, signalOf(name, (values[index] as number) / scale, weight));
+      chunk.isMatch ||= isPointer;
+    }
+    return chunk;
   });
   const chances = chancesOf(scored.map(({ score }) => score));
   // The rest of a function is as likely to be needed, but a list of results has pointed at it already.
@@ -48,9 +53,14 @@ export function rankChunks(page: Page, weights: ReadonlyMap<string, number>): Ra
     for (let index = from; index < to; index++) if (index !== best) rest.add(index);
   }
   const penalty = signalOf("chunk-rest", 1, weights.get("chunk-rest") ?? 0);
-  return scored.map((chunk, index) => ({
-    ...chunk,
-    ...(rest.has(index) && { signals: [...chunk.signals, penalty], score: chunk.score + penalty.value }),
-    chance: chances[index] ?? 0,
-  }));
+  for (const [index, chunk] of scored.entries()) {
+    chunk.chance = chances[index] ?? 0;
+    if (rest.has(index)) add(chunk, penalty);
+  }
+  return scored;
+}
+
+function add(chunk: RankedChunk, signal: Signal): void {
+  chunk.signals.push(signal);
+  chunk.score += signal.value;
 }

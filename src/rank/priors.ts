@@ -3,7 +3,7 @@ import { sum } from "../core/collections.js";
 import { pathColumn } from "../core/columns.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { FILE_ROLES, type FileRole, roleOf, rolesOf } from "../core/file-role.js";
-import { CHUNK_TYPES } from "../core/outline.js";
+import { CHUNK_TYPES, type Outline } from "../core/outline.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Page } from "../retrieve/page.js";
 import type { Intent } from "../retrieve/query/intent.js";
@@ -86,19 +86,38 @@ export function measureContent(findings: Findings, page: Page): void {
   if (firstImport && firstImport.line < (functions[0]?.symbol.line ?? Infinity))
     page.measure("chunk-header", firstImport.line, 1);
 
-  let isInDocstring = false;
-  let comments = 0;
-  for (const chunk of outline.chunks) {
-    const text = lines.slice(chunk);
-    const all = text.split("\n");
+  const { comments, shares } = commentsOf(page);
+  const [commented, sizes] = [page.column("chunk-comment"), page.column("chunk-size")];
+  commented.set(shares);
+  for (const [at, chunk] of outline.chunks.entries()) {
+    sizes[at] = Math.log1p((lines.offsetOf(chunk.endLine + 1) - lines.offsetOf(chunk.startLine)) / 100) / 3;
+    page.measure("chunk-test", chunk, Number(chunk.type === "test"));
+  }
+  findings.measure("commented", file.path, comments / lines.all.endLine);
+}
+
+interface Comments {
+  /** In lines. */
+  comments: number;
+  /** By chunk. */
+  shares: number[];
+}
+
+const knownComments = new WeakMap<Outline, Comments>();
+
+function commentsOf({ outline, lines }: Page): Comments {
+  const known = knownComments.get(outline);
+  if (known) return known;
+  let [isInDocstring, comments] = [false, 0];
+  const shares = outline.chunks.map((chunk) => {
+    const all = lines.slice(chunk).split("\n");
     const commented = all.filter((line) => {
       if (line.includes('"""') && line.split('"""').length === 2) isInDocstring = !isInDocstring;
       return isInDocstring || COMMENT_LINE.test(line);
     });
     comments += commented.length;
-    page.measure("chunk-comment", chunk, commented.length / all.length);
-    page.measure("chunk-size", chunk, Math.log1p(text.length / 100) / 3);
-    page.measure("chunk-test", chunk, Number(chunk.type === "test"));
-  }
-  findings.measure("commented", file.path, comments / lines.all.endLine);
+    return commented.length / all.length;
+  });
+  knownComments.set(outline, { comments, shares });
+  return { comments, shares };
 }

@@ -55,7 +55,9 @@ export class Writers {
   }
 
   #addLane(): Lane {
-    const thread = new Thread<WriteJob, unknown>(packageFile("dist/store/writer-thread.js"));
+    const thread = new Thread<WriteJob, unknown>(packageFile("dist/store/writer-thread.js"), {
+      maxYoungGenerationSizeMb: 6,
+    });
     const lane = { thread, databases: [], since: 0 };
     this.#lanes.push(lane);
     return lane;

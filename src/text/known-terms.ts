@@ -1,4 +1,6 @@
+import { getOrCreate } from "../core/collections.js";
 import { forEachWord, termsOfWord } from "./terms.js";
+import { WordTally } from "./word-tally.js";
 
 /** Splitting and stemming is the slow part of reading names and messages, and they repeat their words. */
 const termsByWord = new Map<string, readonly string[]>();
@@ -22,4 +24,18 @@ function remember(word: string): readonly string[] {
   const terms = termsOfWord(copy);
   termsByWord.set(copy, terms);
   return terms;
+}
+
+let shared: { tally: WordTally; terms: string[] } | undefined;
+
+/** Visits each of a text's terms once. For long texts it is quicker than `knownTerms`. */
+export function forEachDistinctTerm(text: string, visit: (term: string) => void): void {
+  if (!shared || shared.tally.isFull) {
+    const [terms, items] = [[] as string[], new Map<string, number>()];
+    const itemOf = (term: string): number => getOrCreate(items, term, () => terms.push(term) - 1);
+    shared = { tally: new WordTally((word) => termsOfWord(Buffer.from(word).toString()).map(itemOf)), terms };
+  }
+  const { tally, terms } = shared;
+  tally.addText(text, 0, text.length);
+  tally.drain((item) => visit(terms[item] as string));
 }

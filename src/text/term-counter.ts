@@ -6,7 +6,7 @@ const KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
   const kind = [/[a-z]/, /[A-Z]/, /\d/, /_/].findIndex((pattern) => pattern.test(String.fromCharCode(byte)));
   return byte > 127 ? FOREIGN : kind + LOWER;
 });
-const WORD_BITS = 18;
+const WORD_BITS = 15;
 const HEAD_BITS = 16;
 const [SHORTEST_HEAD, LONGEST_HEAD] = [2, 6];
 const SEED = 0x811c9dc5 | 0;
@@ -39,17 +39,19 @@ export class TermCounter {
 
   /** Fills `counts`, and gives the number of words. */
   count(bytes: Buffer): number {
-    const { counts } = this;
-    const known = this.#words;
-    const lists = this.#lists;
+    // Locals, since this loop sees every byte of a repository.
+    const [{ counts }, known, lists, kinds, { length }] = [this, this.#words, this.#lists, KINDS, bytes];
     counts.fill(0);
     let words = 0;
-    for (let at = 0; at < bytes.length; at++) {
-      if (KINDS[bytes[at] as number] === OTHER) continue;
+    for (let at = 0; at < length; at++) {
+      if (kinds[bytes[at] as number] === OTHER) continue;
       const start = at;
-      let hash = SEED;
-      for (; at < bytes.length && KINDS[bytes[at] as number] !== OTHER; at++)
-        hash = mix(hash, bytes[at] as number);
+      let hash = 0;
+      for (; at < length; at++) {
+        const byte = bytes[at] as number;
+        if (kinds[byte] === OTHER) break;
+        hash = Math.imul(hash ^ byte, 0x01000193);
+      }
       words++;
       const slot = (Math.imul(hash, 0x9e3779b1) >>> (32 - WORD_BITS)) * 2;
       if (known[slot] !== hash) {

@@ -12,7 +12,7 @@ import { distinct, type Source } from "../source.js";
 import { termMatchesOf } from "../term-matches.js";
 import type { View } from "../view.js";
 import { type Census, takeCensus } from "./census.js";
-import { type Among, chooseFiles, scoreRoughly } from "./choice.js";
+import { type Among, chooseFiles, guessByName, namedBy, scoreRoughly } from "./choice.js";
 
 interface Ground {
   view: View;
@@ -32,10 +32,16 @@ export class Sample {
 
   static async take({ view, files, analyser, run }: Ground, query: TermQuery, among: Among): Promise<Sample> {
     const terms = new Set(query.readings.flatMap((reading) => [...reading.keys()]));
-    const census = await analyser.whileStarting(view.sources, () =>
+    const named = namedBy(view.files, terms);
+    const guesses = guessByName(view.files, named).map((index) => view.sources[index] as Source);
+    const census = await analyser.whileParsing(guesses, () =>
       takeCensus({ files, sources: view.sources }, [...terms], run),
     );
-    const chosen = chooseFiles(view.files, scoreRoughly(view.files, census, query.readings), among);
+    const chosen = chooseFiles(
+      view.files,
+      scoreRoughly(view.files, { ...census, named }, query.readings),
+      among,
+    );
     const sources = chosen.map((index) => view.sources[index] as Source);
     const contents: IndexedContent[] = [];
     // The largest first, so that the threads end together.

@@ -15,17 +15,25 @@ import type { Ground } from "./ground.js";
 
 /** Up to this many chunks, every vector is read. Beyond that, the sketches choose which. */
 const EXACT_CHUNKS = 20_000;
+/** A file with this many has a near chunk for most queries, so its vectors stay in memory. */
+const KEPT_CHUNKS = 24;
 
 /** Finds the nearest of the files that the query's filters leave. */
 export async function findNearest(
-  { view, store, analyser, run }: Pick<Ground, "view" | "store" | "analyser" | "run">,
+  { view, store, memory, analyser, run }: Pick<Ground, "view" | "store" | "memory" | "analyser" | "run">,
   table: VectorTable,
   vector: Float32Array,
   { scope, limit, acceptsChunk }: Pick<MeaningQuery, "scope" | "limit" | "acceptsChunk">,
 ): Promise<Omit<Nearness, "coverage">> {
   const rowOf = (source: Source | undefined): VectorRow | undefined =>
     source && table.rowOf(source.searchKey);
-  const read = (row: VectorRow | undefined): Vectors | undefined => row && store.vectors(row, vector.length);
+  const read = (row: VectorRow | undefined): Vectors | undefined => {
+    if (!row || row.chunks < KEPT_CHUNKS) return row && store.vectors(row, vector.length);
+    const key = `vectors ${table.spaceId} ${row.id}`;
+    const known = memory.get<Vectors>(key);
+    const vectors = known ?? store.vectors(row, vector.length);
+    return known ?? (vectors && memory.set(key, vectors, vectors.bytes.length));
+  };
   const probe = new Probe(vector);
   const found: { file: CorpusFile; best: number; vectors: Vectors }[] = [];
   for (const some of roundsToRead(view, scope, table, vector)) {

@@ -1,4 +1,4 @@
-import { getOrCreate, sum } from "../../core/collections.js";
+import { sum } from "../../core/collections.js";
 import type { CorpusFile, TermMatches } from "../../core/corpus.js";
 import { FILE_ROLES, rolesOf } from "../../core/file-role.js";
 import {
@@ -9,7 +9,8 @@ import {
   qualifiedName,
   rangeOf,
 } from "../../core/outline.js";
-import { knownTerms } from "../../text/known-terms.js";
+import { lastName } from "../../graph/unit.js";
+import { forEachDistinctTerm } from "../../text/known-terms.js";
 import { foldName } from "../../text/terms.js";
 import { Tally } from "../findings.js";
 import type { Page } from "../page.js";
@@ -43,17 +44,14 @@ export function matchNames(search: Search, { files, definers, rarity }: TermMatc
   }
 
   const titleWorth = sum(query.terms.title.keys(), (term) => rarity.get(term) ?? 0) || 1;
-  const shares = new Map<string, number>();
   /** How much of the title these words hold. */
-  const shareOfTitle = (words: string): number =>
-    getOrCreate(
-      shares,
-      words,
-      () =>
-        sum(new Set(knownTerms(words)), (term) =>
-          query.terms.title.has(term) ? (rarity.get(term) ?? 0) : 0,
-        ) / titleWorth,
-    );
+  const shareOfTitle = (words: string): number => {
+    let worth = 0;
+    forEachDistinctTerm(words, (term) => {
+      if (query.terms.title.has(term)) worth += rarity.get(term) ?? 0;
+    });
+    return worth / titleWorth;
+  };
 
   return (page) => {
     const { path } = page.file;
@@ -61,7 +59,7 @@ export function matchNames(search: Search, { files, definers, rarity }: TermMatc
       if (symbol.kind === "heading" || symbol.kind === "block") continue;
       const key = foldName(symbol.name);
       const name = query.names.get(key);
-      const owner = query.names.get(foldName(symbol.parent?.split(".").at(-1) ?? ""));
+      const owner = query.names.get(foldName(lastName(symbol.parent ?? "")));
       if (name) measureNamed(search, page, { symbol, name, owner, worth: worthOf(key) });
       page.measure("chunk-symbol-words", ownLines(symbol), shareOfTitle(symbol.name));
       page.measure("chunk-owner-words", ownLines(symbol), shareOfTitle(symbol.parent ?? ""));

@@ -1,6 +1,9 @@
 import { Tally } from "../findings.js";
 import type { Reader, Search } from "../retriever.js";
 
+/** Looking for so many in a text is quicker than splitting it. */
+const FEW_LINES = 8;
+
 /** The files that hold the query's quotations word for word, and the lines that it was pasted from. */
 export async function matchQuotes({ corpus, findings, query, run }: Search): Promise<Reader> {
   const [worths, asked] = [new Tally(), new Tally()];
@@ -33,7 +36,8 @@ export async function matchQuotes({ corpus, findings, query, run }: Search): Pro
       for (let at = lines.text.indexOf(quote); at >= 0; at = lines.text.indexOf(quote, at + quote.length))
         page.measure(isAsked ? "chunk-quoted-exactly" : "chunk-quoted", lines.lineAt(at), 1);
     }
-    if (query.pasted.size === 0) return;
+    const pasted = [...query.pasted];
+    if (pasted.length <= FEW_LINES && !pasted.some((line) => lines.text.includes(line))) return;
     for (const [index, line] of lines.text.split("\n").entries())
       if (query.pasted.has(line.trim())) page.measure("chunk-pasted", index + 1, 1);
   };

@@ -3,7 +3,7 @@ import type { Connection } from "../sqlite.js";
 import { encodeBlocks, POSTING_WIDTH } from "./blocks.js";
 
 /** The most postings that are held in memory to be sorted. */
-export const SEGMENT_POSTINGS = 1_000_000;
+export const SEGMENT_POSTINGS = 500_000;
 
 /** One distinct file content, ready to be searched. */
 export interface IndexedContent {

@@ -31,9 +31,10 @@ export class Vectors {
   readonly count: number;
   readonly #values: Int8Array;
   readonly #view: DataView;
+  #total: Float32Array | undefined;
 
   constructor(
-    private readonly bytes: Uint8Array,
+    readonly bytes: Uint8Array,
     readonly dimensions: number,
   ) {
     this.count = bytes.length / widthOf(dimensions);
@@ -50,7 +51,13 @@ export class Vectors {
     return total;
   }
 
+  /** The caller may change it. */
   total(): Float32Array {
+    this.#total ??= this.#add();
+    return this.#total.slice();
+  }
+
+  #add(): Float32Array {
     const { dimensions, bytes } = this;
     const zeros = new Float32Array(dimensions + PADDING);
     const { add, memory } = loadKernels(zeros, bytes);
@@ -63,8 +70,9 @@ export class Vectors {
     const { dimensions, bytes } = this;
     const { dot } = loadKernels(values, bytes);
     const cosines = new Float32Array(this.count);
+    const [start, width] = [values.byteLength, widthOf(dimensions)];
     for (let index = 0; index < cosines.length; index++)
-      cosines[index] = dot(values.byteLength + index * widthOf(dimensions), dimensions) / PROBE_SCALE;
+      cosines[index] = dot(start + index * width, dimensions) / PROBE_SCALE;
     return cosines;
   }
 }

@@ -12,13 +12,16 @@ interface Kernels {
 const SLACK = 16;
 
 let kernels: Kernels | undefined;
+let bytes = new Uint8Array(0);
 
 /** Copies `head` to the start of the kernels' memory, and `data` right after it. */
 export function loadKernels(head: ArrayBufferView, data: Uint8Array): Kernels {
   kernels ??= instantiate<Kernels>("store/vectors/kernels");
-  const { memory } = kernels;
-  growTo(memory, head.byteLength + data.length + SLACK);
-  const bytes = new Uint8Array(memory.buffer);
+  const needed = head.byteLength + data.length + SLACK;
+  if (needed > bytes.length) {
+    growTo(kernels.memory, needed);
+    bytes = new Uint8Array(kernels.memory.buffer);
+  }
   bytes.set(new Uint8Array(head.buffer, head.byteOffset, head.byteLength));
   bytes.set(data, head.byteLength);
   return kernels;

@@ -30,6 +30,10 @@ interface Group {
   anchored: boolean;
   files: Ignore;
   folders: Ignore;
+  /** For each line, some text that all it matches has. */
+  literals: string[];
+  /** Passes next to nothing that the lines do not match, and is many times quicker. */
+  sieve?: RegExp;
 }
 
 /**
@@ -56,7 +60,7 @@ export class RuleList {
       const anchored = name.includes("/");
       let [group] = this.#groups;
       if (group?.negated !== negated || group.anchored !== anchored) {
-        group = { negated, anchored, files: matcher(), folders: matcher() };
+        group = { negated, anchored, files: matcher(), folders: matcher(), literals: [] };
         this.#groups.unshift(group);
       }
       const mark = String(this.#matches.length);
@@ -65,6 +69,7 @@ export class RuleList {
         negated,
         anchored,
       });
+      group.literals.push(literalIn(name));
       group.folders.add({ pattern: name, mark });
       if (name === body) group.files.add({ pattern: name, mark });
       if (negated && anchored) this.#negatedPaths.push(name.toLowerCase().replace(/^\//, "").split("/"));
@@ -76,6 +81,8 @@ export class RuleList {
   match(path: string, isFolder: boolean): Match | undefined {
     for (const group of this.#groups) {
       const subject = group.anchored ? this.#relative(path) : baseName(path);
+      group.sieve ??= new RegExp(group.literals.join("|"), "i");
+      if (!group.sieve.test(subject)) continue;
       const { ignored, rule } = (isFolder ? group.folders : group.files).test(subject);
       if (ignored) return this.#matches[Number(rule?.mark)];
     }
@@ -98,6 +105,12 @@ export class RuleList {
   #relative(path: string): string {
     return this.base === "" ? path : path.slice(this.base.length + 1);
   }
+}
+
+/** The longest run of plain characters before any class or escape, as a regular expression. It may be empty. */
+function literalIn(pattern: string): string {
+  const runs = pattern.replace(/[[\\].*/s, "").match(/[\w.~-]+/g) ?? [];
+  return runs.reduce((best, run) => (run.length > best.length ? run : best), "").replaceAll(".", "\\.");
 }
 
 function withoutTrailingSpaces(line: string): string {

@@ -57,10 +57,10 @@ export class UsedSignatures {
     for (const [rank, { sheet, ranges }] of users.slice(0, this.tuning.usingFiles).entries()) {
       await run.pause();
       const user = sheet.file.path;
-      const mentions = getOrCreate(this.#mentions, user, async () => (await corpus.graph()).mentionsIn(user));
-      for (const { line, kind, confidence, target } of await mentions) {
+      const mentions = getOrCreate(this.#mentions, user, async () => (await corpus.graph()).resolvedIn(user));
+      for (const { line, kind, target } of await mentions) {
         const { path, symbol } = target;
-        if (symbol === undefined || kind === "import" || confidence !== "resolved") continue;
+        if (symbol === undefined || kind === "import") continue;
         const file = coversLine(ranges, line) ? findPath(selection.scope, path) : undefined;
         // What the better files use counts for more.
         if (file)

@@ -1,26 +1,65 @@
-import type { IndexResult } from "../src/index.js";
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import type { GeneratedContext, IndexResult } from "../src/index.js";
 import { formatNumber } from "../src/text/wording.js";
-import { median, type Row, runCommand, time } from "./measure.js";
+import { median, megabytesIn, type Row, runCommand, runTimed, TASK, time } from "./measure.js";
 
-const TASK = "retry a request when the connection is closed";
+export interface Subject {
+  root: string;
+  /** Empty at first, and indexed afterwards. */
+  home: string;
+  scratch: string;
+  edit(): void;
+}
+
+const RUNS = 3;
+const STARTS = 21;
 
 /** What a user at a terminal waits for, the start of the process included. */
-export async function measureCommands(root: string, home: string, edit: () => void): Promise<Row[]> {
-  let last = "";
-  const index = (): ReturnType<typeof runCommand> => {
-    const result = runCommand(home, ["index", "--json", "-C", root]);
-    last = `${formatNumber((JSON.parse(result.stdout) as IndexResult).parsed)} parsed`;
-    return result;
+export async function* measureCommands({ root, home, scratch, edit }: Subject): AsyncGenerator<Row> {
+  const pack = ["pack", "--task", TASK, "--json", "-C", root];
+  const firsts = Array.from({ length: RUNS }, () => runCommand(mkdtempSync(join(scratch, "home-")), pack));
+  const { metadata }: GeneratedContext = JSON.parse(firsts[0]?.stdout ?? "");
+  yield { name: "First pack", value: median(firsts.map(({ ms }) => ms)), unit: "ms", note: metadata.index };
+  yield { name: "First pack, memory", value: median(firsts.map(({ peakMB }) => peakMB)), unit: "MB" };
+
+  const index = ["index", "--json", "-C", root];
+  const cold = runCommand(home, index, { REPOBRIEF_EMBEDDER: "off" });
+  const { parsed }: IndexResult = JSON.parse(cold.stdout);
+  yield { name: "Index", value: cold.ms, unit: "ms", note: `${formatNumber(parsed)} parsed, no vectors` };
+  yield { name: "Index, memory", value: cold.peakMB, unit: "MB" };
+  yield { name: "Index, disk", value: megabytesIn(home), unit: "MB" };
+
+  const embedding = runCommand(home, index);
+  const { embedded, vectors }: IndexResult = JSON.parse(embedding.stdout);
+  if (vectors.problem) throw new Error(vectors.problem);
+  yield {
+    name: "Embedding",
+    value: embedding.ms,
+    unit: "ms",
+    note: `${formatNumber(embedded)} chunks, and the download`,
   };
-  const cold = index();
-  const rows: Row[] = [{ name: "Cold index", value: cold.ms, unit: "ms", note: last }];
-  rows.push({ name: "Warm index", value: await time(3, index), unit: "ms", note: last });
-  rows.push({ name: "One-file update", value: await time(3, index, edit), unit: "ms", note: last });
-  const packs = [1, 2, 3].map(() => runCommand(home, ["pack", "--task", TASK, "-C", root]));
-  return [
-    ...rows,
-    { name: "Pack for a task", value: median(packs.map(({ ms }) => ms)), unit: "ms", note: "32,000 tokens" },
-    { name: "Peak memory, cold index", value: cold.peakMB, unit: "MB" },
-    { name: "Peak memory, pack for a task", value: median(packs.map(({ peakMB }) => peakMB)), unit: "MB" },
-  ];
+  yield { name: "Embedding, disk in all", value: megabytesIn(home), unit: "MB", note: "with the model" };
+
+  yield {
+    name: "Index after one edit",
+    value: await time(RUNS, () => runCommand(home, index), edit),
+    unit: "ms",
+  };
+  yield {
+    name: "Search",
+    value: await time(RUNS, () => runCommand(home, ["search", TASK, "-C", root])),
+    unit: "ms",
+  };
+  yield { name: "Pack", value: await time(RUNS, () => runCommand(home, pack)), unit: "ms" };
+
+  const starts = Array.from({ length: STARTS }, () => [
+    runCommand(home, ["--help"]).ms,
+    runTimed([process.execPath, "-e", "0"]).ms,
+  ]);
+  yield {
+    name: "Help, beyond Node's start",
+    value: median(starts.map(([ours = 0, bare = 0]) => ours - bare)),
+    unit: "ms",
+  };
 }

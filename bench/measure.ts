@@ -1,4 +1,8 @@
 import { spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { sum } from "../src/core/collections.js";
 import { packageFile } from "../src/core/package-files.js";
 
 export interface Row {
@@ -7,6 +11,15 @@ export interface Row {
   unit: "ms" | "MB";
   note?: string;
 }
+
+export interface Finished {
+  stdout: string;
+  ms: number;
+  /** Of its largest process. Not a number without GNU `time`. */
+  peakMB: number;
+}
+
+export const TASK = "retry a request when the connection is closed";
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
@@ -28,25 +41,48 @@ export async function time(
   return median(times);
 }
 
-const REPORT_MEMORY = `process.on("exit", () => process.stderr.write("\\npeak " + process.resourceUsage().maxRSS))`;
+const HAS_GNU_TIME = spawnSync("time", ["-f", "%M", "true"]).status === 0;
 
-/** Runs the built command in a new process, as a user would. */
-export function runCommand(
-  home: string,
-  args: readonly string[],
-): { stdout: string; ms: number; peakMB: number } {
-  const hook = `data:text/javascript,${encodeURIComponent(REPORT_MEMORY)}`;
-  const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(
-    process.execPath,
-    ["--import", hook, packageFile("dist/cli/main.js"), ...args],
-    {
-      env: { ...process.env, REPOBRIEF_HOME: home },
+/** Runs a program to its end, and throws if it fails. */
+export function runTimed(
+  command: readonly string[],
+  options: { cwd?: string; env?: NodeJS.ProcessEnv; limitMs?: number } = {},
+): Finished {
+  const folder = mkdtempSync(join(tmpdir(), "repobrief-time-"));
+  const report = join(folder, "peak");
+  // `timeout` comes with GNU systems too. Ending only `time` would leave the program running.
+  const limit = options.limitMs ? ["timeout", "--signal=KILL", `${options.limitMs / 1000}`] : [];
+  const [program = "", ...args] = HAS_GNU_TIME
+    ? ["time", "-f", "%M", "-o", report, ...limit, ...command]
+    : command;
+  try {
+    const start = performance.now();
+    const { status, stdout, stderr, error } = spawnSync(program, args, {
+      cwd: options.cwd,
+      env: { ...process.env, ...options.env },
       encoding: "utf8",
       maxBuffer: 1024 ** 3,
-    },
-  );
-  const ms = performance.now() - start;
-  if (status !== 0) throw new Error(`repobrief ${args.join(" ")} failed: ${stderr}`);
-  return { stdout, ms, peakMB: Number(/peak (\d+)$/.exec(stderr)?.[1]) / 1024 };
+      timeout: HAS_GNU_TIME ? undefined : options.limitMs,
+    });
+    const ms = performance.now() - start;
+    if (ms >= (options.limitMs ?? Infinity))
+      throw new Error(`it was stopped after ${Math.round(ms / 1000)} s`);
+    if (status !== 0)
+      throw new Error(`${command.join(" ")} failed: ${error?.message ?? stderr.trim().slice(-300)}`);
+    return { stdout, ms, peakMB: HAS_GNU_TIME ? Number(readFileSync(report, "utf8")) / 1024 : Number.NaN };
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** Runs the built command in a new process, as a user would. It leaves nothing running, which would slow the next. */
+export function runCommand(home: string, args: readonly string[], env: NodeJS.ProcessEnv = {}): Finished {
+  return runTimed([process.execPath, packageFile("dist/cli/main.js"), ...args], {
+    env: { REPOBRIEF_HOME: home, REPOBRIEF_BACKGROUND: "off", ...env },
+  });
+}
+
+export function megabytesIn(folder: string): number {
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  return sum(files, (file) => statSync(join(folder, file)).size) / 1024 ** 2;
 }

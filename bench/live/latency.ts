@@ -13,15 +13,8 @@ export const SAVES = 200;
 const NAMED_FILES = 5;
 /** The pause before a save is up to this long, so that saves meet the background at every stage of its work. */
 const MAX_PAUSE_MS = 300;
-const QUESTIONS = [
-  "retry a request when the connection is closed",
-  "where is the hash table resized",
-  "how are timers scheduled and cancelled",
-  "parse the header of a compressed file",
-  "check permissions before opening a file",
-];
 
-function rowOf(name: string, times: readonly number[]): Row {
+export function rowOf(name: string, times: readonly number[]): Row {
   const note = `95th percentile of ${formatNumber(times.length)}; median ${formatNumber(median(times))}, most ${formatNumber(maxOf(times))}`;
   return { name, value: percentile(times, 0.95), unit: "ms", note };
 }
@@ -89,16 +82,9 @@ export async function measureSaves(server: Server, root: string, files: readonly
     });
     const { metadata } = await pack();
     const packs = await timeSaves(named, async (name) => (await pack()).text.includes(name));
-    const questions: number[] = [];
-    for (const query of Array.from({ length: 8 }, () => QUESTIONS).flat()) {
-      const start = performance.now();
-      await server.call("search", { query });
-      questions.push(performance.now() - start);
-    }
     return [
       rowOf("Save, then search for the name", searches),
       rowOf(`Save, then pack ${named.length} files (${formatNumber(metadata.totalTokens / 1000)}k)`, packs),
-      rowOf("Search for a question", questions),
     ];
   } finally {
     for (const { path, text } of files) writeFileSync(join(root, path), text);

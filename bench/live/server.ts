@@ -44,6 +44,17 @@ export class Server {
     return (await (await this.fetch(`/api/context/${route}`, body)).json()) as Reply;
   }
 
+  /** In megabytes. */
+  async memory(): Promise<{ process: number; heap: number }> {
+    const text = await (await this.fetch("/metrics")).text();
+    const megabytesOf = (name: string): number =>
+      Number(new RegExp(`^${name} (\\d+)`, "m").exec(text)?.[1]) / 1024 ** 2;
+    return {
+      process: megabytesOf("process_resident_memory_bytes"),
+      heap: megabytesOf("repobrief_heap_bytes"),
+    };
+  }
+
   /** Waits until the background has nothing left to do. */
   async settled(): Promise<Status> {
     for (;;) {

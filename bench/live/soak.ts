@@ -87,19 +87,12 @@ export async function soak(ground: Soak): Promise<{ lines: string[]; isSound: bo
 }
 
 async function sample({ server, root, home }: Soak): Promise<Sample> {
-  const text = await (await server.fetch("/metrics")).text();
-  const megabytesOf = (name: string): number =>
-    Number(new RegExp(`^${name} (\\d+)`, "m").exec(text)?.[1]) / 1e6;
   const { index, artifacts, user } = layoutOf(home, root);
   const log = sum(
     [index, artifacts, user],
     (file) => statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0,
   );
-  return {
-    process: megabytesOf("process_resident_memory_bytes"),
-    heap: megabytesOf("repobrief_heap_bytes"),
-    log: log / 1e6,
-  };
+  return { ...(await server.memory()), log: log / 1024 ** 2 };
 }
 
 /** What the server has stored, against what a new process makes of the same files from an empty cache. */

@@ -1,3 +1,4 @@
+import { DEFAULT_SETTINGS } from "../../src/config/settings-schema.js";
 import { systemClock } from "../../src/core/clock.js";
 import { sum } from "../../src/core/collections.js";
 import { Run } from "../../src/core/run.js";
@@ -6,6 +7,7 @@ import type { Source } from "../../src/indexer/source.js";
 import { findNearest } from "../../src/indexer/vectors/nearness.js";
 import { NEAREST } from "../../src/retrieve/semantic.js";
 import type { Layout } from "../../src/store/layout.js";
+import { MemoryCache } from "../../src/store/memory-cache.js";
 import { Store } from "../../src/store/store.js";
 import { Writers } from "../../src/store/writers.js";
 import { formatNumber } from "../../src/text/wording.js";
@@ -25,7 +27,13 @@ export async function search(
   const view = { sources, files: scope, serial: 0, isPrimary: true, siblings: () => [] };
   const [store, run] = [new Store(layout, systemClock, new Writers()), new Run()];
   // Outlines are read only for a filter on chunks.
-  const ground = { view, store, analyser: {} as Analyser, run };
+  const ground = {
+    view,
+    store,
+    memory: new MemoryCache(DEFAULT_SETTINGS.cache, systemClock),
+    analyser: {} as Analyser,
+    run,
+  };
   const table = store.vectorTable({ embedder: EMBEDDER, dimensions });
   const loadStart = performance.now();
   await store.follow(table, run);

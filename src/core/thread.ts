@@ -45,6 +45,10 @@ export class Thread<Job, Reply> {
     return this.#calls.length;
   }
 
+  get isStarted(): boolean {
+    return this.#worker !== undefined;
+  }
+
   run(job: Job, deadlineMs?: number): Promise<Reply> {
     return new Promise((resolve, reject) => {
       const wasIdle = this.#calls.length === 0;

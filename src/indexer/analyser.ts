@@ -1,5 +1,5 @@
 import { required } from "../core/collections.js";
-import { both, forEachLimited, type Limits } from "../core/concurrency.js";
+import { forEachLimited, type Limits } from "../core/concurrency.js";
 import type { Outline } from "../core/outline.js";
 import type { Progress, Run } from "../core/run.js";
 import type { IndexedContent } from "../store/postings/segments.js";
@@ -90,20 +90,6 @@ export class Analyser {
       grammar,
       wantTerms: true,
     });
-  }
-
-  /** Runs `work`, and meanwhile parses as many of these as one thread can. A parser is three times as slow at first. */
-  async whileParsing<T>(sources: readonly Source[], work: () => Promise<T>): Promise<T> {
-    let isOver = false;
-    const parsing = forEachLimited(sources, { ...this.#limits, count: 2 }, async (source) => {
-      if (isOver) return;
-      const outline = this.artifacts.getPacked(source.key);
-      await this.#analyse(source, outline, true);
-    });
-    const working = work().finally(() => {
-      isOver = true;
-    });
-    return (await both(parsing, working))[1];
   }
 
   async #hasten(sources: readonly Source[]): Promise<void> {

@@ -3,11 +3,15 @@ import { messageOf, RepobriefError } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
 import { Thread, ThreadLostError } from "../core/thread.js";
 import type { Analysis, AnalysisJob } from "./analyse.js";
+import type { CountJob, Counts } from "./staged/count-terms.js";
 
 /** Each thread holds its own grammars and heap, and beyond this the reader cannot feed them. */
 const MAX_THREADS = 8;
 /** A thread is slow to start, so the next one starts only when this many jobs wait. */
 const QUEUE_PER_THREAD = 16;
+
+/** Each kind of job has its own kind of reply. */
+type PoolThread = Thread<AnalysisJob | CountJob, Analysis | Counts>;
 
 export interface PoolOptions {
   script?: string;
@@ -17,7 +21,7 @@ export interface PoolOptions {
 
 /** Worker threads, started as the queue grows. A file that hangs or kills one is taken as plain text. */
 export class AnalysisPool {
-  readonly #threads: Thread<AnalysisJob, Analysis>[];
+  readonly #threads: PoolThread[];
   readonly #deadlineMs: (bytes: number) => number;
 
   constructor({ script = packageFile("dist/indexer/analysis-thread.js"), deadlineMs }: PoolOptions = {}) {
@@ -38,21 +42,34 @@ export class AnalysisPool {
     const job = { ...request, deadlineMs: this.#deadlineMs(request.bytes.length) };
     try {
       // The parser stops by itself at its deadline. This one is for when it cannot.
-      return await this.#pick().run(job, job.deadlineMs * 2);
+      return (await this.#pick().run(job, job.deadlineMs * 2)) as Analysis;
     } catch (error) {
       if (error instanceof RepobriefError) throw error;
       const cause = error instanceof ThreadLostError ? error.message : `failed (${messageOf(error)})`;
-      return this.#pick().run({ ...job, outline: undefined, problem: `the parser ${cause}` });
+      return this.#pick().run({
+        ...job,
+        outline: undefined,
+        problem: `the parser ${cause}`,
+      }) as Promise<Analysis>;
     }
+  }
+
+  /** There is always enough of this to be worth starting every thread. */
+  count(job: CountJob): Promise<Counts> {
+    return leastBusy(this.#threads).run(job) as Promise<Counts>;
   }
 
   async stop(): Promise<void> {
     await Promise.all(this.#threads.map((thread) => thread.stop()));
   }
 
-  /** The first thread with room in its queue, or else the least busy. */
-  #pick(): Thread<AnalysisJob, Analysis> {
-    const roomy = this.#threads.find((thread) => thread.load < QUEUE_PER_THREAD);
-    return roomy ?? this.#threads.reduce((best, thread) => (thread.load < best.load ? thread : best));
+  /** The least busy of those that run, unless all their queues are full. */
+  #pick(): PoolThread {
+    const running = this.#threads.filter(({ isStarted, load }) => isStarted && load < QUEUE_PER_THREAD);
+    return leastBusy(running.length > 0 ? running : this.#threads);
   }
+}
+
+function leastBusy(threads: readonly PoolThread[]): PoolThread {
+  return threads.reduce((best, thread) => (thread.load < best.load ? thread : best));
 }

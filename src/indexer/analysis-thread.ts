@@ -1,4 +1,5 @@
 import { serveJobs } from "../core/thread.js";
-import { analyse } from "./analyse.js";
+import { type AnalysisJob, analyse } from "./analyse.js";
+import { type CountJob, countTerms } from "./staged/count-terms.js";
 
-serveJobs(analyse);
+serveJobs((job: AnalysisJob | CountJob): unknown => ("terms" in job ? countTerms(job) : analyse(job)));

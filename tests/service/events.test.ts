@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { renameSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { afterEach, expect, test, vi } from "vitest";
 import { folder, listed, newService, repository, stubs } from "../support/workspace.js";
 
@@ -126,6 +127,24 @@ test("a failure in the background is a warning, and the next change is seen", as
   expect((await warning)[0].message).toContain(".ai/context.yaml:1");
   const { changedFiles } = await nextUpdate(service, () => workspace.write(stubs("b.ts")).remove(".ai"));
   expect(changedFiles).toEqual(["b.ts"]);
+});
+
+test("an idle service lets go of its cache, and then answers as before", async () => {
+  const { clock, service } = withClock();
+  const workspace = folder({ "a.ts": "export function retryUpload() {}\n" });
+  const found = async () => (await service.search(workspace.root, { query: "retry upload" })).results.length;
+  const held = async () => (await service.getStatus(workspace.root)).storage.memoryBytes;
+  expect(await found()).toBe(1);
+  expect(await held()).toBeGreaterThan(0);
+  // Asking is itself a request, so each look comes after a new pause.
+  const heldAfterPause = async () => {
+    clock.ahead += 3 * MINUTE;
+    await setTimeout(1100);
+    return held();
+  };
+  await vi.waitFor(async () => expect(await heldAfterPause()).toBe(0), SOON);
+  workspace.write({ "b.ts": "export function retryUploadLater() {}\n" });
+  expect(await found()).toBe(2);
 });
 
 test("idle and surplus workspaces are released, but not a watched one", async () => {

@@ -1,7 +1,9 @@
+import { inBatches } from "../../core/batches.js";
+import { forEachLimited } from "../../core/concurrency.js";
 import type { Run } from "../../core/run.js";
 import { decodeAs, UTF8 } from "../../text/decode.js";
-import { TermCounter } from "../../text/term-counter.js";
 import type { FileSet } from "../../workspace/file-set.js";
+import type { AnalysisPool } from "../analysis-pool.js";
 import type { Source } from "../source.js";
 
 /** Where some terms occur in a list of files, which go by their indexes. */
@@ -12,22 +14,39 @@ export interface Census {
   holders: Map<string, number[]>;
 }
 
+const BATCH_BYTES = 1024 * 1024;
+/** In batches. */
+const IN_FLIGHT = 8;
+
 /** Reads every file, and parses none. */
 export async function takeCensus(
-  { files, sources }: { files: FileSet; sources: readonly Source[] },
+  { files, sources, pool }: { files: FileSet; sources: readonly Source[]; pool: AnalysisPool },
   terms: readonly string[],
   run: Run,
 ): Promise<Census> {
-  const counter = new TermCounter(terms);
   const [lengths, lists] = [new Uint32Array(sources.length), terms.map((): number[] => [])];
-  for (const [file, { record, encoding }] of sources.entries()) {
-    await run.pause();
-    run.progress("reading", file, sources.length);
-    const bytes = await files.read(record);
-    lengths[file] = counter.count(encoding === UTF8 ? bytes : Buffer.from(decodeAs(bytes, encoding)));
-    const { counts } = counter;
-    for (let term = 0; term < counts.length; term++)
-      if (counts[term] !== 0) lists[term]?.push(file, counts[term] as number);
-  }
+  const batches = inBatches(
+    [...sources.keys()],
+    BATCH_BYTES,
+    (file) => (sources[file] as Source).record.size,
+  );
+  let done = 0;
+  await forEachLimited(batches, { count: IN_FLIGHT, weight: 0, weightOf: () => 0 }, async (batch) => {
+    const [texts, ends]: [Buffer[], number[]] = [[], []];
+    for (const { record, encoding } of batch.map((file) => sources[file] as Source)) {
+      await run.pause();
+      const bytes = await files.read(record);
+      const text = encoding === UTF8 ? bytes : Buffer.from(decodeAs(bytes, encoding));
+      texts.push(text);
+      ends.push((ends.at(-1) ?? 0) + text.length);
+    }
+    const { lengths: own, found } = await pool.count({ terms, bytes: Buffer.concat(texts), ends });
+    const [first = 0] = batch;
+    lengths.set(own, first);
+    for (let at = 0; at < found.length; at += 3)
+      lists[found[at + 1] as number]?.push(first + (found[at] as number), found[at + 2] as number);
+    done += batch.length;
+    run.progress("reading", done, sources.length);
+  });
   return { lengths, holders: new Map(terms.map((term, at) => [term, lists[at] as number[]])) };
 }

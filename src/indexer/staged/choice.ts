@@ -1,9 +1,9 @@
 import { maxOf, sum } from "../../core/collections.js";
 import type { CorpusFile, TermQuery } from "../../core/corpus.js";
-import { FILE_ROLES, type FileRole, rolesOf, SOURCE } from "../../core/file-role.js";
+import { FILE_ROLES, type FileRole, rolesOf } from "../../core/file-role.js";
 import { placesIn } from "../../core/list-changes.js";
 import { indexOfPath } from "../../core/lists.js";
-import { bestFirst, take } from "../../core/numbers.js";
+import { bestFirst } from "../../core/numbers.js";
 import { baseName, folderOf, stemOf } from "../../core/paths.js";
 import { bm25, density, inverseFrequency } from "../../text/bm25.js";
 import { knownTerms } from "../../text/known-terms.js";
@@ -11,13 +11,8 @@ import type { Census } from "./census.js";
 
 export type Among = NonNullable<TermQuery["among"]>;
 
-/** By term, the files whose paths have it, and what it is worth there. */
-type Named = Map<string, Map<number, number>>;
-
 /** What a first answer parses, at most. */
 const CHOSEN = { bytes: 768 * 1024, files: 200 };
-/** Each is small, since the chosen files wait for the one that is being parsed. */
-const GUESSED = { bytes: 40 * 1024, files: 100 };
 /** A file takes no more than this share of the bytes that are left, so that a few huge ones cannot take all. */
 const LARGEST_SHARE = 0.25;
 /** So many of the best are taken whatever their size, up to that of all the rest. */
@@ -36,12 +31,13 @@ const ROLE_WORTH: Record<FileRole, number> = {
 /** For each file, how likely it is to rank well, as far as counts of words and its path can tell. */
 export function scoreRoughly(
   files: readonly CorpusFile[],
-  { lengths, holders, named }: Census & { named: Named },
+  { lengths, holders }: Census,
   readings: TermQuery["readings"],
 ): Float64Array {
   const average = sum(lengths, Number) / files.length || 1;
   const rarityOf = (term: string): number =>
     inverseFrequency((holders.get(term)?.length ?? 0) / 2, files.length);
+  const named = namedBy(files, holders.keys());
   const total = new Float64Array(files.length);
   for (const reading of readings) {
     const scores = new Float64Array(files.length);
@@ -64,7 +60,8 @@ export function scoreRoughly(
   return total.map((score, file) => score * ROLE_WORTH[FILE_ROLES[roles[file] as number] as FileRole] ** 2);
 }
 
-export function namedBy(files: readonly CorpusFile[], terms: ReadonlySet<string>): Named {
+/** By term, the files whose paths have it, and what it is worth there. */
+function namedBy(files: readonly CorpusFile[], terms: Iterable<string>): Map<string, Map<number, number>> {
   const named = new Map(Array.from(terms, (term) => [term, new Map<number, number>()]));
   for (const [file, { path }] of files.entries()) {
     for (const term of knownTerms(baseName(folderOf(path)))) named.get(term)?.set(file, FOLDER_WORTH);
@@ -73,17 +70,6 @@ export function namedBy(files: readonly CorpusFile[], terms: ReadonlySet<string>
       named.get(term)?.set(file, at === parts.length - 1 ? NAME_WORTH : NAME_WORTH / parts.length);
   }
   return named;
-}
-
-/** Some source files to begin with while nothing is known but paths, the likeliest first. */
-export function guessByName(files: readonly CorpusFile[], named: Named): number[] {
-  const [scores, roles] = [new Float64Array(files.length), rolesOf(files)];
-  for (const holders of named.values())
-    for (const [file, worth] of holders)
-      (scores[file] as number) += worth * inverseFrequency(holders.size, files.length);
-  const isFit = (file: number): boolean =>
-    roles[file] === SOURCE && (files[file] as CorpusFile).size <= GUESSED.bytes;
-  return take(bestFirst(Int32Array.from(files.keys()).filter(isFit), scores), GUESSED.files);
 }
 
 /** The indexes, in order, of the request's targets and of as many of the best files as can be parsed at once. */

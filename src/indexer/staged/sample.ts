@@ -8,16 +8,18 @@ import type { Spread } from "../../store/postings/scoring.js";
 import type { IndexedContent } from "../../store/postings/segments.js";
 import type { FileSet } from "../../workspace/file-set.js";
 import type { Analyser } from "../analyser.js";
+import type { AnalysisPool } from "../analysis-pool.js";
 import { distinct, type Source } from "../source.js";
 import { termMatchesOf } from "../term-matches.js";
 import type { View } from "../view.js";
 import { type Census, takeCensus } from "./census.js";
-import { type Among, chooseFiles, guessByName, namedBy, scoreRoughly } from "./choice.js";
+import { type Among, chooseFiles, scoreRoughly } from "./choice.js";
 
 interface Ground {
   view: View;
   files: FileSet;
   analyser: Analyser;
+  pool: AnalysisPool;
   run: Run;
 }
 
@@ -30,18 +32,14 @@ export class Sample {
     private readonly spread: Spread,
   ) {}
 
-  static async take({ view, files, analyser, run }: Ground, query: TermQuery, among: Among): Promise<Sample> {
+  static async take(
+    { view, files, analyser, pool, run }: Ground,
+    query: TermQuery,
+    among: Among,
+  ): Promise<Sample> {
     const terms = new Set(query.readings.flatMap((reading) => [...reading.keys()]));
-    const named = namedBy(view.files, terms);
-    const guesses = guessByName(view.files, named).map((index) => view.sources[index] as Source);
-    const census = await analyser.whileParsing(guesses, () =>
-      takeCensus({ files, sources: view.sources }, [...terms], run),
-    );
-    const chosen = chooseFiles(
-      view.files,
-      scoreRoughly(view.files, { ...census, named }, query.readings),
-      among,
-    );
+    const census = await takeCensus({ files, sources: view.sources, pool }, [...terms], run);
+    const chosen = chooseFiles(view.files, scoreRoughly(view.files, census, query.readings), among);
     const sources = chosen.map((index) => view.sources[index] as Source);
     const contents: IndexedContent[] = [];
     // The largest first, so that the threads end together.

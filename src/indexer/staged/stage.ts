@@ -10,7 +10,7 @@ import type { View } from "../view.js";
 import { type Among, chooseFiles } from "./choice.js";
 import { Sample } from "./sample.js";
 
-interface Ground extends Pick<Resources, "run" | "waitForBytes" | "defer"> {
+interface Ground extends Pick<Resources, "run" | "pool" | "waitForBytes" | "defer"> {
   view: View;
   files: FileSet;
   analyser: Analyser;

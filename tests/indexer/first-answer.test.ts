@@ -1,0 +1,97 @@
+import { expect, test, vi } from "vitest";
+import { Run } from "../../src/core/run.js";
+import { layoutOf } from "../../src/store/layout.js";
+import { withWriterLock } from "../../src/store/writer-lock.js";
+import { folder, newService, tempFolder } from "../support/workspace.js";
+
+const TASK = "retry a failed upload";
+const FILES = {
+  ".ai/context.yaml": "parsing: { waitForMB: 0.001 }",
+  "src/send.ts": "import { backOff } from './wait';\nexport function retryUpload() {\n  backOff();\n}\n",
+  "src/wait.ts": "export function backOff() {\n  // Waits after a failed call.\n}\n",
+  "lib/old.ts": Buffer.from("\ufeff// Retries a failed upload, the old way.\n", "utf16le"),
+  ...Object.fromEntries(
+    Array.from({ length: 60 }, (_, at) => [
+      `other/part${at}.ts`,
+      `export const colour${at} = "shade ${at}";\n`,
+    ]),
+  ),
+};
+
+const idle = (options = {}) => newService({ background: "off", ...options });
+const pathsOf = ({ results }) => results.map(({ path }) => path);
+
+test("a first task parses only the likely files, says so, and ranks them as the whole index does", async () => {
+  const [service, { root }] = [idle(), folder(FILES)];
+  const first = await service.search(root, { query: TASK });
+  expect(first.index).toBe("partial");
+  expect(first.warnings).toEqual([
+    "The index is not complete, so this answer comes from the 3 likeliest of 64 files. `repobrief index` finishes it.",
+  ]);
+  expect((await service.getMetrics(root)).filesParsed).toBe(3);
+
+  await service.index(root);
+  const later = await service.search(root, { query: TASK });
+  expect([later.index, later.warnings]).toEqual(["complete", []]);
+  expect(pathsOf(first)).toEqual(pathsOf(later));
+  expect(pathsOf(first).toSorted()).toEqual(["lib/old.ts", "src/send.ts", "src/wait.ts"]);
+  expect(first.results[0].score).toBeCloseTo(later.results[0].score, 0);
+});
+
+test("a first pack keeps to its budget, follows imports, and has the named files", async () => {
+  const { text, metadata, selectedFiles } = await idle().generateContext(folder(FILES).root, {
+    task: TASK,
+    files: ["other/part7.ts"],
+    maxTokens: 600,
+  });
+  expect(metadata.index).toBe("partial");
+  expect(metadata.totalTokens).toBeLessThanOrEqual(600);
+  expect(selectedFiles.map(({ path }) => path)).toEqual(
+    expect.arrayContaining(["other/part7.ts", "src/send.ts"]),
+  );
+  expect(text).toContain("function backOff");
+});
+
+test.each([
+  [{ query: TASK, filters: { directories: ["lib"] } }, ["lib/old.ts"]],
+  [{ query: "retryUpload" }, ["src/send.ts"]],
+  [{ query: "colour17", phase: "implement" }, expect.arrayContaining(["other/part17.ts"])],
+  [{ query: "zzyzx" }, []],
+])("a first search for %j finds %j", async (request, paths) => {
+  expect(pathsOf(await idle().search(folder(FILES).root, request))).toEqual(paths);
+});
+
+test("it sees an edit and no ignored file, and does not wait for whoever is indexing", async () => {
+  const [home, workspace] = [tempFolder(), folder(FILES)];
+  const service = idle({ home });
+  await service.search(workspace.root, { query: TASK });
+  workspace
+    .write({ ".aiignore": "lib/", "other/part3.ts": "// Retry every failed upload.\n" })
+    .remove("src/wait.ts");
+  const reply = await withWriterLock(layoutOf(home, workspace.root).lock, new Run(), () =>
+    service.search(workspace.root, { query: TASK }),
+  );
+  expect(pathsOf(reply).toSorted()).toEqual(["other/part3.ts", "src/send.ts"]);
+});
+
+test("the background finishes the index", async () => {
+  const [service, { root }] = [newService(), folder(FILES)];
+  expect((await service.search(root, { query: TASK })).warnings.join()).toContain(
+    "being finished in the background",
+  );
+  await vi.waitFor(async () => expect((await service.search(root, { query: TASK })).index).toBe("complete"), {
+    timeout: 20_000,
+  });
+  expect((await service.getStatus(root)).state).toBe("current");
+});
+
+test("with the words indexed and the links not, only the best files are linked", async () => {
+  const [service, { root }] = [idle(), folder(FILES)];
+  await service.index(root, { files: ["other", "src", "lib"] });
+  expect((await service.search(root, { query: TASK })).warnings.join()).toContain(
+    "3 likeliest of 64 files were linked",
+  );
+  // Who uses a symbol is never answered in part.
+  expect((await service.getReferences(root, { target: "backOff" })).references).not.toEqual([]);
+  expect((await service.search(root, { query: TASK })).index).toBe("complete");
+});

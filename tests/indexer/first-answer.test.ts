@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Run } from "../../src/core/run.js";
 import { layoutOf } from "../../src/store/layout.js";
 import { withWriterLock } from "../../src/store/writer-lock.js";
@@ -6,7 +6,7 @@ import { folder, newService, tempFolder } from "../support/workspace.js";
 
 const TASK = "retry a failed upload";
 const FILES = {
-  ".ai/context.yaml": "parsing: { waitForMB: 0.001 }",
+  ".ai/context.yaml": "parsing: { waitForMB: 0.0001 }",
   "src/send.ts": "import { backOff } from './wait';\nexport function retryUpload() {\n  backOff();\n}\n",
   "src/wait.ts": "export function backOff() {\n  // Waits after a failed call.\n}\n",
   "lib/old.ts": Buffer.from("\ufeff// Retries a failed upload, the old way.\n", "utf16le"),
@@ -75,6 +75,8 @@ test("it sees an edit and no ignored file, and does not wait for whoever is inde
 });
 
 test("the background finishes the index", async () => {
+  vi.stubEnv("REPOBRIEF_BACKGROUND", "");
+  onTestFinished(() => void vi.unstubAllEnvs());
   const [service, { root }] = [newService(), folder(FILES)];
   expect((await service.search(root, { query: TASK })).warnings.join()).toContain(
     "being finished in the background",

@@ -115,7 +115,7 @@ test("a lost event never makes an answer quote old text", async () => {
   faults.isDeaf = true;
   workspace.write({ "a.ts": "// new\n" });
   // A change after the request began may be left out of it, and the two clocks differ a little.
-  await new Promise((resolve) => setTimeout(resolve, 50));
+  await setTimeout(50);
   expect((await service.generateContext(workspace.root)).text).toContain("// new");
 });
 

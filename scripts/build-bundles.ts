@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { packageFile } from "../src/core/package-files.js";
 
-/** Each is two folders deep, as are the shared parts, which `packageFile` relies on. */
+/** Each is two folders deep, as are the command's parts, which `packageFile` relies on. */
 const PROGRAMS = [
   "cli/main",
   "indexer/analysis-thread",
@@ -26,17 +26,23 @@ const REQUIRE =
 
 /** Replaces the programs in `dist/` by bundles. Node takes longer to find their hundreds of modules than to run them. */
 export async function buildBundles(): Promise<void> {
+  const inputs = (await Promise.all(PROGRAMS.map(bundle))).flat();
+  const folders = inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
+  writeFileSync(packageFile("dist/bundle/LICENSE"), [...new Set(folders)].sort().map(noticeOf).join("\n\n"));
+}
+
+/** By itself, since parts that programs shared would be many and small. Gives the files that went into it. */
+async function bundle(program: string): Promise<string[]> {
   const { metafile } = await build({
     absWorkingDir: packageFile(""),
-    entryPoints: PROGRAMS.map((name) => `dist/${name}.js`),
+    entryPoints: [`dist/${program}.js`],
     outdir: "dist",
     outbase: "dist",
     chunkNames: "bundle/[name]-[hash]",
     allowOverwrite: true,
     bundle: true,
-    splitting: true,
-    // Bundling turns constants into variables, which slows inner loops unless their values are written in.
-    minifySyntax: true,
+    // What the command imports late stays apart, so that --help need not read it.
+    splitting: program === "cli/main",
     format: "esm",
     platform: "node",
     target: "node20",
@@ -46,10 +52,7 @@ export async function buildBundles(): Promise<void> {
     banner: { js: REQUIRE },
     metafile: true,
   });
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
-  );
-  writeFileSync(packageFile("dist/bundle/LICENSE"), [...new Set(folders)].sort().map(noticeOf).join("\n\n"));
+  return Object.keys(metafile.inputs);
 }
 
 function noticeOf(folder: string): string {

@@ -22,7 +22,7 @@ export function sum<T>(items: Iterable<T>, valueFor: (item: T) => number): numbe
 /** The largest value, or 0. Unlike `Math.max(...values)` it takes any number of them. */
 export function maxOf(values: ArrayLike<number>): number {
   let max = 0;
-  for (let i = 0; i < values.length; i++) max = Math.max(max, values[i] ?? 0);
+  for (let i = 0; i < values.length; i++) if ((values[i] as number) > max) max = values[i] as number;
   return max;
 }
 

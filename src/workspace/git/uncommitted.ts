@@ -4,7 +4,7 @@ import type { Listed } from "../../core/lists.js";
 import { folderOf } from "../../core/paths.js";
 import { Run } from "../../core/run.js";
 import { runLater } from "../../core/steps.js";
-import type { FileRecord, FileSet } from "../file-set.js";
+import { type FileRecord, type FileSet, MAX_FILE_BYTES } from "../file-set.js";
 import type { GitNotes } from "./history.js";
 import { type IndexEntry, isBlob, isUntouched, readIndex } from "./index-entries.js";
 import { runGit } from "./run-git.js";
@@ -71,7 +71,10 @@ export class Uncommitted {
       const entry = entries.get(path);
       if (index % 1000 === 0) await run.pause();
       if (entry ? staged.has(path) : !isInSubmodule(path, entries)) changed.add(path);
-      else if (entry?.mode.startsWith("100") && !isUntouched(entry, record, writtenAt)) {
+      // It is never read, so only a change of size shows.
+      else if (entry && record.size > MAX_FILE_BYTES) {
+        if (record.size !== entry.size) changed.add(path);
+      } else if (entry?.mode.startsWith("100") && !isUntouched(entry, record, writtenAt)) {
         await run.pause();
         const key = `${record.hash} ${entry.objectId}`;
         verdicts.set(key, known.get(key) ?? isBlob(await files.read(record), entry.objectId));

@@ -40,7 +40,7 @@ function stepsOf(output: string, literal: string): Record<string, Step[]> {
       },
     ],
     rg: [{ name: "", args: ["--fixed-strings", "--", literal, "."], runs: 5 }],
-    ctags: [{ name: "", args: ["-R", "-f", output, "."] }],
+    ctags: [{ name: "", args: ["-R", "-f", `${output}.tags`, "."] }],
   };
 }
 

@@ -68,7 +68,7 @@ export class SectionWriter {
     if (count > 0 || (intro.length > 0 && fits(0))) this.add({ ...heading, body: bodyOf(count) });
     if (count < total)
       this.warnings.push(
-        `Of the ${heading.name} section's ${formatNumber(total)} entries, ${formatNumber(count)} are shown.`,
+        `The ${heading.name} section shows ${formatNumber(count)} of ${formatNumber(total)}.`,
       );
     return count;
   }

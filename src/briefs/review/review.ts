@@ -125,7 +125,7 @@ function addCommits(writer: SectionWriter, commits: readonly CommitInfo[], total
   if (commits.length === total && writer.costOf({ ...heading, body: whole.join("\n") }) <= tokens)
     writer.list(heading, whole, tokens);
   else if (total === 1) writer.text(heading, whole.join(), tokens);
-  else {
+  else if (total > 1) {
     writer.list(heading, commits.map(commitLine), tokens, { total });
     writer.warnings.push("Only the commits' subjects fit.");
   }

@@ -62,6 +62,7 @@ function clientAt(url: string, token = TOKEN) {
 
 test("the docs have no program that is not run here", () => {
   expect(Object.keys(PROGRAMS).sort()).toEqual([
+    "builders.js",
     "bun.js",
     "client.js",
     "editor.js",

@@ -148,22 +148,18 @@ export class LocalCorpus implements Corpus {
   }
 
   /** Makes these files searchable now, not when a task first needs them. */
-  async index(files: readonly FileRef[], force: boolean): Promise<void> {
+  async index(files: readonly FileRef[], force: boolean, onStart?: () => void): Promise<void> {
     const sources = sourcesFor(this.view, files);
-    await both(this.#postings.update(sources, force), this.#trigrams.update(sources, force));
+    await both(this.#postings.update(sources, force, onStart), this.#trigrams.update(sources, force));
   }
 
   /** The same for all files, and their links. Linking is one thread's work, so it goes on while the others parse. */
   async indexAll(force: boolean): Promise<LinkGraph> {
-    const { sources } = this.view;
     let start = (): void => undefined;
     const started = new Promise<void>((resolve) => {
       start = resolve;
     });
-    const indexing = both(
-      this.#postings.update(sources, force, start),
-      this.#trigrams.update(sources, force),
-    );
+    const indexing = this.index(this.view.files, force, start);
     const linking = Promise.race([started, indexing]).then(() =>
       force ? this.#graphs.rebuild() : this.#graphs.graph({}),
     );

@@ -9,7 +9,7 @@ export const NO_TOKEN = -1;
 /** Over twice as many as the largest vocabulary has tokens. */
 const SLOTS = 2 ** 19;
 
-/** Tokens by their bytes. As strings in a map they would take twenty times the memory, and the time to load. */
+/** Tokens by their bytes. As strings in a map they would take several times the memory, and the time to load. */
 export class Vocabulary {
   /** Where each token's length stands, plus one. The file is in the order of the ranks, so this serves as a rank. */
   readonly #places = new Int32Array(SLOTS);

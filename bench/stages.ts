@@ -8,7 +8,7 @@ import { loadGrammar } from "../src/outline/load.js";
 import { outlineText } from "../src/outline/outliner.js";
 import { Parse } from "../src/outline/parse.js";
 import { descriptorNamed } from "../src/outline/registry.js";
-import { packJson } from "../src/store/packed-json.js";
+import { packOutline } from "../src/store/packed-outline.js";
 import { filterOf } from "../src/text/trigram-filter.js";
 import type { Row } from "./measure.js";
 
@@ -44,7 +44,7 @@ export async function measureStages(
       parse.free();
     }
     const outline = await timed("outline, with those two", () => outlineText(text, grammar, DEADLINE_MS));
-    await timed("packing the outline", () => packJson(outline));
+    await timed("packing the outline", () => packOutline(outline));
     await timed("search terms", () => termsOfContent(text, outline));
     await timed("trigrams", () => filterOf(text));
   }

@@ -13,6 +13,7 @@ const SHARED_CODE = [
   "src/core/outline.ts",
   "src/core/uses.ts",
   "src/core/collections.ts",
+  "src/store/packed-outline.ts",
   "src/text/lines.ts",
 ];
 

@@ -1,7 +1,7 @@
 import type { Outline } from "../core/outline.js";
 import { outlineText } from "../outline/outliner.js";
 import { plainOutline } from "../outline/plain.js";
-import { packJson, unpackJson } from "../store/packed-json.js";
+import { packOutline, unpackOutline } from "../store/packed-outline.js";
 import { type ContentTerms, termsOfContent } from "./content-terms.js";
 import { sourceText } from "./source-text.js";
 
@@ -32,13 +32,13 @@ export async function analyse(job: AnalysisJob): Promise<Analysis> {
   const outline = await outlineFor({ ...job, problem }, text);
   return {
     parseTimeMs: performance.now() - start,
-    outline: job.outline ? undefined : packJson(outline),
+    outline: job.outline ? undefined : packOutline(outline),
     terms: job.wantTerms ? termsOfContent(text, outline) : undefined,
   };
 }
 
 async function outlineFor(job: AnalysisJob, text: string): Promise<Outline> {
-  if (job.outline) return unpackJson<Outline>(job.outline).value;
+  if (job.outline) return unpackOutline(job.outline).value;
   if (job.problem) return plainOutline(text, job.problem);
   return outlineText(text, job.grammar, job.deadlineMs);
 }

@@ -1,6 +1,8 @@
+import type { Outline } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import type { MemoryCache } from "../store/memory-cache.js";
-import { unpackJson } from "../store/packed-json.js";
+import { type Unpacked, unpackJson } from "../store/packed-json.js";
+import { unpackOutline } from "../store/packed-outline.js";
 import type { Store } from "../store/store.js";
 import type { Artifact } from "../store/writes.js";
 
@@ -26,14 +28,12 @@ export class ArtifactCache {
     private readonly run: Run,
   ) {}
 
-  get<T>(key: string, remember = true): T | undefined {
-    const remembered = this.memory.get<T>(key);
-    if (remembered !== undefined) {
-      this.#count(key, true);
-      return remembered;
-    }
-    const data = this.getPacked(key);
-    return data && (remember ? this.remember<T>(key, data) : unpackJson<T>(data).value);
+  outline(key: string, remember: boolean): Outline | undefined {
+    return this.#get(key, unpackOutline, remember);
+  }
+
+  tokenCount(key: string): number | undefined {
+    return this.#get(key, unpackJson<number>, true);
   }
 
   /** What was made of an artifact, if it is in memory. It spares the lookup of the artifact, and counts as that. */
@@ -58,8 +58,8 @@ export class ArtifactCache {
     return row?.data;
   }
 
-  remember<T>(key: string, data: Uint8Array): T {
-    const { value, bytes } = unpackJson<T>(data);
+  rememberOutline(key: string, data: Uint8Array): Outline {
+    const { value, bytes } = unpackOutline(data);
     return this.memory.set(key, value, bytes);
   }
 
@@ -77,6 +77,15 @@ export class ArtifactCache {
     if (made.length + used.length > 0)
       await this.store.write("saveArtifacts", made, used, this.store.clock.now());
     for (const { key } of made) this.#unwritten.delete(key);
+  }
+
+  #get<T>(key: string, unpack: (data: Uint8Array) => Unpacked<T>, remember: boolean): T | undefined {
+    const remembered = this.getDerived<T>(key, key);
+    if (remembered !== undefined) return remembered;
+    const data = this.getPacked(key);
+    if (!data) return undefined;
+    const { value, bytes } = unpack(data);
+    return remember ? this.memory.set(key, value, bytes) : value;
   }
 
   #count(key: string, isHit: boolean): void {

@@ -79,7 +79,7 @@ export class GraphIndex {
     const { view } = this;
     const { links, artifacts } = this.resources;
     const project = this.#project(() => true);
-    const outlineOf = (key: string): Outline | undefined => artifacts.get(key, false);
+    const outlineOf = (key: string): Outline | undefined => artifacts.outline(key, false);
     let isUnsaved = false;
     const link = async (earlier: LinkSet): Promise<LinkSet> => {
       if (earlier.files === view.files) return earlier;

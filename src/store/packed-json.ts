@@ -5,8 +5,13 @@ export function packJson(value: unknown): Uint8Array {
   return new Uint8Array(deflateRawSync(JSON.stringify(value), { level: 1 }));
 }
 
-/** `bytes` estimates what the value takes in memory. */
-export function unpackJson<T>(data: Uint8Array): { value: T; bytes: number } {
+export interface Unpacked<T> {
+  value: T;
+  /** About what it takes in memory. */
+  bytes: number;
+}
+
+export function unpackJson<T>(data: Uint8Array): Unpacked<T> {
   const json = inflateRawSync(data).toString();
   return { value: JSON.parse(json) as T, bytes: json.length * 2 };
 }

@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
 import { AnalysisPool } from "../../src/indexer/analysis-pool.js";
-import { unpackJson } from "../../src/store/packed-json.js";
+import { unpackOutline } from "../../src/store/packed-outline.js";
 import { folder } from "../support/workspace.js";
 
 const built = (name) => JSON.stringify(pathToFileURL(packageFile(`dist/${name}.js`)).href);
@@ -26,7 +26,7 @@ test("a file that hangs or kills the parser becomes plain text, and its neighbou
   const texts = ["function before() {}", "hang", "exit", "throw", "function after() {}"];
   const job = { encoding: "utf-8", grammar: "javascript", wantTerms: true };
   const results = await Promise.all(texts.map((text) => pool.analyse({ ...job, bytes: Buffer.from(text) })));
-  const outlines = results.map(({ outline }) => unpackJson(outline).value);
+  const outlines = results.map(({ outline }) => unpackOutline(outline).value);
   expect(outlines.map(({ symbols, problem }) => problem ?? symbols[0].name)).toEqual([
     "before",
     "the parser gave no answer in 1000 ms",

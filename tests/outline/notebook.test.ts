@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../src/indexer/analyse.js";
 import { renderNotebook } from "../../src/outline/languages/notebook/render.js";
-import { unpackJson } from "../../src/store/packed-json.js";
+import { unpackOutline } from "../../src/store/packed-outline.js";
 import { folder, packOf } from "../support/workspace.js";
 import { outline } from "./helpers.js";
 
@@ -65,5 +65,5 @@ test.each([
   const workspace = folder({ "a.ipynb": json });
   expect((await packOf(workspace)).text).toContain(json);
   const { outline } = await analyse({ bytes: Buffer.from(json), encoding: "utf-8", grammar: "notebook" });
-  expect(unpackJson(outline).value.problem).toContain(problem);
+  expect(unpackOutline(outline).value.problem).toContain(problem);
 });

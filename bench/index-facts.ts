@@ -5,6 +5,7 @@ import type { RequestContext } from "../src/service/request-context.js";
 import { withDatabase } from "../src/store/database.js";
 import { type Block, decodeBlock } from "../src/store/postings/blocks.js";
 import type { Connection } from "../src/store/sqlite.js";
+import { readPart } from "../src/store/vectors/parts.js";
 
 /** Every symbol, and every edge with its target, count and confidence, as text. */
 export async function graphFacts(context: RequestContext): Promise<Set<string>> {
@@ -29,14 +30,17 @@ export function storedFacts(file: string): Set<string> {
     const keysOf = (table: string): { id: number; key: string }[] =>
       index.all(`SELECT id, key FROM ${table}`);
     const sums = postingSums(index);
-    const vectorsOf = (id: number): string =>
-      sha256(index.get<{ data: Uint8Array }>("SELECT data FROM vectors WHERE id = ?", id)?.data ?? "");
+    const vectorsOf = (id: number): string => sha256(Buffer.concat([...partsOf(index, id)]));
     return new Set([
       ...keysOf("contents").map(({ id, key }) => `postings ${key} ${sums.get(id)}`),
       ...keysOf("trigram_contents").map(({ key }) => `trigrams ${key}`),
       ...keysOf("vector_sketches").map(({ id, key }) => `vectors ${key} ${vectorsOf(id)}`),
     ]);
   });
+}
+
+function* partsOf(index: Connection, row: number): Generator<Uint8Array> {
+  for (let part = 0, data = readPart(index, row, 0); data; data = readPart(index, row, ++part)) yield data;
 }
 
 /** By content. The order of the postings does not count. */

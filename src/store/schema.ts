@@ -118,6 +118,10 @@ export const MIGRATIONS = {
      CREATE UNIQUE INDEX trigram_contents_by_place ON trigram_contents (width, place);
      CREATE TABLE trigram_vacancies (width INTEGER, place INTEGER, PRIMARY KEY (width, place)) WITHOUT ROWID;
      CREATE TABLE trigram_bands (id INTEGER PRIMARY KEY, bits BLOB NOT NULL);`,
+    `DELETE FROM vector_sketches;
+     DROP TRIGGER purge_vectors;
+     CREATE TRIGGER purge_vectors AFTER DELETE ON vector_sketches -- a row's parts have 2^20 ids to themselves
+       BEGIN DELETE FROM vectors WHERE id >= old.id << 20 AND id < (old.id + 1) << 20; END;`,
   ],
   /** What cannot be derived again. It is never evicted, and `clear` leaves it. */
   user: [

@@ -6,6 +6,7 @@ import { findNearest } from "../../src/indexer/vectors/nearness.js";
 import { dot, normalise } from "../../src/models/model.js";
 import { withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
+import { MemoryCache } from "../../src/store/memory-cache.js";
 import { Store } from "../../src/store/store.js";
 import { encodeVector, Probe, Vectors } from "../../src/store/vectors/codec.js";
 import { likeliest } from "../../src/store/vectors/nearest.js";
@@ -75,6 +76,40 @@ test("among many chunks a filter applies before the cut-off", async () => {
   expect(paths.filter((path) => path < "1000")).toEqual([]);
   // The sketches are rough, so one may be missed.
   expect(exact.slice(0, 10).filter(({ key }) => paths.includes(key)).length).toBeGreaterThanOrEqual(9);
+});
+
+test("a large file is searched by its likeliest parts, and keeps its sum and every chunk's cosine", async () => {
+  const [layout, space] = [layoutOf(tempFolder(), tempFolder()), { embedder: "e", dimensions: 64 }];
+  const query = randomVector(64);
+  const rows = [0, 31, 32, 3333, 7000].map((nearest, at) => {
+    const vectors = Array.from({ length: 7001 }, () => randomVector(64));
+    vectors[nearest] = query;
+    return { key: `file${at}`, missing: 0, data: Buffer.concat(vectors.map(encodeVector)) };
+  });
+  WRITES.prepare(layout, "");
+  storeVectors(layout, space, rows);
+  const [store, run] = [new Store(layout, systemClock, new Writers()), new Run()];
+  onTestFinished(() => store.close());
+  const table = store.vectorTable(space);
+  await store.follow(table, run);
+  const sources = rows.map(({ key }) => ({ path: key, file: { path: key }, searchKey: key }));
+  const view = { sources, files: sources.map(({ file }) => file) };
+  const memory = new MemoryCache({ maxMemoryMB: 100, ttlSeconds: 100 }, systemClock);
+  const { files, chunksOf } = await findNearest({ view, store, run, memory }, table, query, {
+    scope: view.files,
+    limit: 5,
+  });
+  expect(memory.bytes).toBeLessThan(rows[0].data.length / 4);
+  expect(files).toHaveLength(5);
+  for (const { file, best, whole } of files) {
+    const vectors = new Vectors(rows.find(({ key }) => key === file.path).data, 64);
+    expect(best).toBeCloseTo(1, 2);
+    expect(whole).toBe(dot(normalise(vectors.total()), query));
+    expect(await chunksOf(file)).toEqual(vectors.cosines(new Probe(query)));
+  }
+  WRITES.dropContents(layout, ["file1"]);
+  const left = withDatabase(layout.index, (index) => index.all("SELECT id FROM vectors").length);
+  expect(left).toBe(4 * (Math.ceil(7001 / 32) + 1));
 });
 
 test("a table in memory follows what other connections add, replace and drop", async () => {

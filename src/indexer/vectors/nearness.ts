@@ -5,18 +5,16 @@ import type { MeaningQuery, NearFile, Nearness } from "../../core/meaning.js";
 import { NumberList } from "../../core/numbers.js";
 import { byPath } from "../../core/paths.js";
 import { dot, normalise } from "../../models/model.js";
-import { Probe, type Vectors } from "../../store/vectors/codec.js";
-import { likeliest } from "../../store/vectors/nearest.js";
+import { likeliest, likeliestParts } from "../../store/vectors/nearest.js";
 import type { VectorRow, VectorTable } from "../../store/vectors/table.js";
 import { Holdings } from "../holdings.js";
 import type { Source } from "../source.js";
 import type { View } from "../view.js";
 import type { Ground } from "./ground.js";
+import { RowReader } from "./row-reader.js";
 
 /** Up to this many chunks, every vector is read. Beyond that, the sketches choose which. */
 const EXACT_CHUNKS = 20_000;
-/** A file with this many has a near chunk for most queries, so its vectors stay in memory. */
-const KEPT_CHUNKS = 24;
 
 /** Finds the nearest of the files that the query's filters leave. */
 export async function findNearest(
@@ -25,43 +23,48 @@ export async function findNearest(
   vector: Float32Array,
   { scope, limit, acceptsChunk }: Pick<MeaningQuery, "scope" | "limit" | "acceptsChunk">,
 ): Promise<Omit<Nearness, "coverage">> {
-  const rowOf = (source: Source | undefined): VectorRow | undefined =>
-    source && table.rowOf(source.searchKey);
-  const read = (row: VectorRow | undefined): Vectors | undefined => {
-    if (!row || row.chunks < KEPT_CHUNKS) return row && store.vectors(row, vector.length);
-    const key = `vectors ${table.spaceId} ${row.id}`;
-    const known = memory.get<Vectors>(key);
-    const vectors = known ?? store.vectors(row, vector.length);
-    return known ?? (vectors && memory.set(key, vectors, vectors.bytes.length));
-  };
-  const probe = new Probe(vector);
-  const found: { file: CorpusFile; best: number; vectors: Vectors }[] = [];
-  for (const some of roundsToRead(view, scope, table, vector)) {
-    const outlines = acceptsChunk && (await analyser.outlines(some, { remember: false }));
-    for (const [at, source] of some.entries()) {
+  const reader = new RowReader({ store, memory }, table, vector);
+  const found: { file: CorpusFile; best: number; row: VectorRow }[] = [];
+  for (const { sources, rows, isExact } of roundsToRead(view, scope, table, vector)) {
+    const outlines = acceptsChunk && (await analyser.outlines(sources, { remember: false }));
+    // The sketches cannot tell which parts have a chunk that is accepted.
+    const parts = isExact || acceptsChunk ? [] : likeliestParts(rows, vector);
+    for (const [at, { file }] of sources.entries()) {
       if (at % 64 === 0) await run.pause();
-      const [{ file }, vectors] = [source, read(rowOf(source))];
+      const row = rows[at] as VectorRow;
       let best = Number.NEGATIVE_INFINITY;
-      const cosines = vectors?.cosines(probe) ?? [];
+      const cosines = reader.cosines(row, parts[at]);
       for (let index = 0; index < cosines.length; index++) {
         const cosine = cosines[index] as number;
         const chunk = outlines?.[at]?.chunks[index];
         if (cosine > best && (!chunk || acceptsChunk?.(file.path, chunk))) best = cosine;
       }
-      if (vectors && Number.isFinite(best)) found.push({ file, best, vectors });
+      if (Number.isFinite(best)) found.push({ file, best, row });
     }
     if (found.length >= limit) break;
   }
   const files = found
     .sort((a, b) => b.best - a.best || byPath(a.file, b.file))
     .slice(0, limit)
-    .map(
-      ({ file, best, vectors }): NearFile => ({ file, best, whole: dot(normalise(vectors.total()), vector) }),
-    );
+    .flatMap(({ file, best, row }): NearFile[] => {
+      const total = reader.total(row);
+      return total ? [{ file, best, whole: dot(normalise(total), vector) }] : [];
+    });
   return {
     files,
-    chunksOf: async ({ path }) => read(rowOf(findPath(view.sources, path)))?.cosines(probe) ?? [],
+    async chunksOf({ path }): Promise<ArrayLike<number>> {
+      const source = findPath(view.sources, path);
+      const row = source && table.rowOf(source.searchKey);
+      return row ? reader.cosines(row) : [];
+    },
   };
+}
+
+interface Round {
+  sources: Source[];
+  /** One for each source. */
+  rows: VectorRow[];
+  isExact: boolean;
 }
 
 function* roundsToRead(
@@ -69,7 +72,7 @@ function* roundsToRead(
   scope: readonly CorpusFile[],
   table: VectorTable,
   vector: Float32Array,
-): Generator<Source[]> {
+): Generator<Round> {
   // A copy, since the table may move on between rounds.
   const [{ rows }, slots] = [table.kept, new Holdings(table, "searchKey").slotsOf(sources).slice()];
   const inScope = placesIn(files, scope);
@@ -86,11 +89,18 @@ function* roundsToRead(
     if (!isSeen[slot]) usable.push(slot);
     isSeen[slot] = 1;
   }
-  for (const round of chunks <= EXACT_CHUNKS ? [usable.filled] : likeliest(rows, usable.filled, vector)) {
-    const [isChosen, some] = [new Uint8Array(isSeen.length), [] as Source[]];
-    for (const slot of round) isChosen[slot] = 1;
-    for (let at = 0; at < slots.length; at++)
-      if (isChosen[slots[at] as number]) some.push(sources[at] as Source);
-    yield some;
+  const isExact = chunks <= EXACT_CHUNKS;
+  for (const chosen of isExact ? [usable.filled] : likeliest(rows, usable.filled, vector)) {
+    const [isChosen, round]: [Uint8Array, Round] = [
+      new Uint8Array(isSeen.length),
+      { sources: [], rows: [], isExact },
+    ];
+    for (const slot of chosen) isChosen[slot] = 1;
+    for (let at = 0; at < slots.length; at++) {
+      if (!isChosen[slots[at] as number]) continue;
+      round.sources.push(sources[at] as Source);
+      round.rows.push(rows[slots[at] as number] as VectorRow);
+    }
+    yield round;
   }
 }

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import type { Connection } from "../sqlite.js";
 import { Vectors } from "./codec.js";
+import { addParts } from "./parts.js";
 import { sketchesOf } from "./sketch.js";
 
 /** Vectors can be compared only within one space. */
@@ -34,14 +35,15 @@ export function addVectors(index: Connection, space: Space, contents: readonly C
     const sql = "SELECT 1 FROM vector_sketches WHERE key = ? AND space = ? AND missing <= ?";
     if (index.get(sql, key, spaceId, missing)) continue;
     index.run("DELETE FROM vector_sketches WHERE key = ? AND space = ?", key, spaceId);
+    const vectors = new Vectors(data, space.dimensions);
     const id = index.run(
       "INSERT INTO vector_sketches (space, key, missing, sketches) VALUES (?, ?, ?, ?)",
       spaceId,
       key,
       missing,
-      sketchesOf(new Vectors(data, space.dimensions), centre),
+      sketchesOf(vectors, centre),
     );
-    index.run("INSERT INTO vectors VALUES (?, ?)", id, data);
+    addParts(index, id, vectors);
   }
 }
 
@@ -58,9 +60,4 @@ function addSpace(
   const centre = new Uint8Array(total.map((value) => value / (count || 1)).buffer);
   const sql = "INSERT INTO vector_spaces VALUES (?, ?, ?, ?)";
   return { id: index.run(sql, randomInt(1, 2 ** 30), embedder, dimensions, centre), centre };
-}
-
-export function readVectors(index: Connection, id: number, dimensions: number): Vectors | undefined {
-  const row = index.get<{ data: Uint8Array }>("SELECT data FROM vectors WHERE id = ?", id);
-  return row && new Vectors(row.data, dimensions);
 }

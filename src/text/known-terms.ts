@@ -39,3 +39,11 @@ export function forEachDistinctTerm(text: string, visit: (term: string) => void)
   tally.addText(text, 0, text.length);
   tally.drain((item) => visit(terms[item] as string));
 }
+
+/** Matches every text that has one of these terms, and few others. It is far quicker than finding a text's terms. */
+export function sieveOfTerms(terms: Iterable<string>): RegExp {
+  // Stemming cuts a word short, and may then end it in `e`, `i` or `bl`. A whole name's term lacks its underscores.
+  const starts = Array.from(terms, (term) => [...term.replace(/(?<=b)le?$|(?<=.)[ei]$/, "")].join("_*"));
+  // Other scripts are normalised first, which no pattern can follow.
+  return new RegExp([...starts.filter((start) => /^[\w*]+$/.test(start)), "[^\\0-\\x7f]"].join("|"), "i");
+}

@@ -10,7 +10,7 @@ import {
   rangeOf,
 } from "../../core/outline.js";
 import { lastName } from "../../graph/unit.js";
-import { forEachDistinctTerm } from "../../text/known-terms.js";
+import { forEachDistinctTerm, sieveOfTerms } from "../../text/known-terms.js";
 import { foldName } from "../../text/terms.js";
 import { Tally } from "../findings.js";
 import type { Page } from "../page.js";
@@ -44,8 +44,10 @@ export function matchNames(search: Search, { files, definers, rarity }: TermMatc
   }
 
   const titleWorth = sum(query.terms.title.keys(), (term) => rarity.get(term) ?? 0) || 1;
+  const sieve = sieveOfTerms(query.terms.title.keys());
   /** How much of the title these words hold. */
   const shareOfTitle = (words: string): number => {
+    if (!sieve.test(words)) return 0;
     let worth = 0;
     forEachDistinctTerm(words, (term) => {
       if (query.terms.title.has(term)) worth += rarity.get(term) ?? 0;

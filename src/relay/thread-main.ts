@@ -13,6 +13,13 @@ const stoppers = new Map<number, AbortController>();
 
 service.on("context-updated", (update) => report({ event: ["context-updated", update] }));
 service.on("warning", (warning) => report({ event: ["warning", warning] }));
+// V8 collects when it needs room, and so an idle thread would keep all that it has let go of.
+service.on("idle", () => {
+  if (!process.features.inspector) return;
+  const session = new (process.getBuiltinModule("node:inspector").Session)();
+  session.connect();
+  session.post("HeapProfiler.collectGarbage", () => setImmediate(() => session.disconnect()));
+});
 
 async function obey({ id, call, watch, wantsProgress }: Order, signal: AbortSignal): Promise<unknown> {
   const onProgress = wantsProgress ? throttled((progress) => report({ id, progress })) : undefined;

@@ -66,6 +66,8 @@ export interface ServiceEvents {
   "context-updated": [ContextUpdate];
   /** Of something that went wrong between requests. */
   warning: [ServiceWarning];
+  /** It has had nothing to do for a while, and has let go of its threads, models and memory cache. */
+  idle: [];
   close: [];
 }
 
@@ -107,6 +109,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
         hasListeners: () => this.listenerCount("context-updated") > 0,
         announce: (update) => this.emit("context-updated", update),
         warn: (warning) => this.emit("warning", warning),
+        onRest: () => this.emit("idle"),
       },
       watch,
     );

@@ -33,6 +33,7 @@ export interface Host {
   hasListeners(): boolean;
   announce(update: ContextUpdate): void;
   warn(warning: ServiceWarning): void;
+  onRest(): void;
 }
 
 const SOON: Delay = { quietMs: 100, mostMs: 1000 };

@@ -96,7 +96,7 @@ export class Keepers implements Caretaker {
     if (now - (this.#activeAt ?? now) < REST_MS || this.host.isBusy()) return;
     this.#activeAt = undefined;
     for (const keeper of keepers) keeper.cool();
-    runtime.rest().catch((error: unknown) => {
+    runtime.rest().then(this.host.onRest, (error: unknown) => {
       for (const workspace of this.#keepers.keys())
         this.host.warn({ workspace, message: `Idle threads could not be ended: ${messageOf(error)}` });
     });

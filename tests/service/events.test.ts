@@ -136,6 +136,8 @@ test("an idle service lets go of its cache, and then answers as before", async (
   const held = async () => (await service.getStatus(workspace.root)).storage.memoryBytes;
   expect(await found()).toBe(1);
   expect(await held()).toBeGreaterThan(0);
+  const onIdle = vi.fn();
+  service.on("idle", onIdle);
   // Asking is itself a request, so each look comes after a new pause.
   const heldAfterPause = async () => {
     clock.ahead += 3 * MINUTE;
@@ -143,6 +145,7 @@ test("an idle service lets go of its cache, and then answers as before", async (
     return held();
   };
   await vi.waitFor(async () => expect(await heldAfterPause()).toBe(0), SOON);
+  await vi.waitFor(() => expect(onIdle).toHaveBeenCalled(), SOON);
   workspace.write({ "b.ts": "export function retryUploadLater() {}\n" });
   expect(await found()).toBe(2);
 });

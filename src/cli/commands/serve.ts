@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { InvalidArgumentError } from "commander";
 import { type CommandDefinition, examples, repeatable } from "../command.js";
 
@@ -60,7 +59,7 @@ export const serve: CommandDefinition = {
     const { port, host, poll, allowHost, allowOrigin, json } = command.optsWithGlobals<ServeFlags>();
     const stopped = stopSignal();
     // At 100,000 files a full collection slows requests for half a second, so it is worth some memory to have few.
-    setFlagsFromString("--heap-growing-percent=100");
+    process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=100");
     const { startServer } = await import("../../http/standalone.js");
     const given = streams.env.REPOBRIEF_TOKEN?.trim() || undefined;
     const { url, token, roots, lost, stop } = await startServer({

@@ -30,13 +30,13 @@ export class Analyser {
     if (this.#due.size > 0) await this.#hasten(sources);
     for (const source of distinct(sources)) {
       await this.run.pause();
-      const outline = this.artifacts.get<Outline>(source.key, remember);
+      const outline = this.artifacts.outline(source.key, remember);
       if (outline) outlines.set(source.key, outline);
       else missing.push(source);
     }
     await this.#forEach(missing, "parsing", async (source) => {
       const { outline } = await this.#analyse(source, undefined, false);
-      outlines.set(source.key, this.artifacts.remember(source.key, required(outline, "an outline")));
+      outlines.set(source.key, this.artifacts.rememberOutline(source.key, required(outline, "an outline")));
     });
     return sources.map(({ key }) => required(outlines.get(key), "an outline"));
   }
@@ -53,21 +53,22 @@ export class Analyser {
     });
   }
 
-  /** Hands over each source's postings as they are ready. `force` parses even what is cached. */
+  /** Hands over each source's postings as they are ready. `force` parses even what is cached, and `givesWay` lets a first answer have the threads. */
   async postings(
     sources: readonly Source[],
-    force: boolean,
+    { force = false, givesWay = false },
     take: (content: IndexedContent) => Promise<void>,
   ): Promise<void> {
     const analyse = async (source: Source): Promise<void> => {
       const { key } = source;
+      if (givesWay) await this.pool.giveWay();
       const { outline, terms } = await this.#analyse(
         source,
         force ? undefined : this.artifacts.getPacked(key),
         true,
       );
       // The outline in memory must be the one that the postings were made from.
-      if (force && outline) this.artifacts.remember(key, outline);
+      if (force && outline) this.artifacts.rememberOutline(key, outline);
       await take({ key: source.searchKey, ...required(terms, "the terms") });
       this.#due.delete(key);
     };

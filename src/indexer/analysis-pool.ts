@@ -23,6 +23,7 @@ export interface PoolOptions {
 export class AnalysisPool {
   readonly #threads: PoolThread[];
   readonly #deadlineMs: (bytes: number) => number;
+  readonly #urgent = new Set<Promise<unknown>>();
 
   constructor({ script = packageFile("dist/indexer/analysis-thread.js"), deadlineMs }: PoolOptions = {}) {
     this.#threads = Array.from(
@@ -57,6 +58,18 @@ export class AnalysisPool {
   /** There is always enough of this to be worth starting every thread. */
   count(job: CountJob): Promise<Counts> {
     return leastBusy(this.#threads).run(job) as Promise<Counts>;
+  }
+
+  /** While this runs, those who call `giveWay` wait. So it must not wait for them. */
+  hurry<T>(work: Promise<T>): Promise<T> {
+    const ended: Promise<unknown> = Promise.allSettled([work]).then(() => this.#urgent.delete(ended));
+    this.#urgent.add(ended);
+    return work;
+  }
+
+  /** Only to those that are in a hurry now, or a stream of them would keep the index from ever being finished. */
+  async giveWay(): Promise<void> {
+    if (this.#urgent.size > 0) await Promise.all(this.#urgent);
   }
 
   async stop(): Promise<void> {

@@ -115,7 +115,10 @@ export class LocalCorpus implements Corpus {
 
   /** Call it once the answer is made. Tells whether that went without part of the index, which is then seen to. */
   async conclude(): Promise<"complete" | "partial"> {
-    return (await this.#stage.conclude()) || this.vectors?.isPartial ? "partial" : "complete";
+    if (!(await this.#stage.conclude()) && !this.vectors?.isPartial) return "complete";
+    const failure = this.resources.store.failure();
+    if (failure) this.resources.run.warn(failure);
+    return "partial";
   }
 
   mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]> {
@@ -153,26 +156,18 @@ export class LocalCorpus implements Corpus {
     await both(this.#postings.update(sources, force, onStart), this.#trigrams.update(sources, force));
   }
 
-  /** The same for all files, and their links. Linking is one thread's work, so it goes on while the others parse. */
-  async indexAll(force: boolean): Promise<LinkGraph> {
-    let start = (): void => undefined;
-    const started = new Promise<void>((resolve) => {
-      start = resolve;
-    });
-    const indexing = this.index(this.view.files, force, start);
-    const linking = Promise.race([started, indexing]).then(() =>
-      force ? this.#graphs.rebuild() : this.#graphs.graph({}),
-    );
-    return (await both(indexing, linking))[1];
+  /** The same for all files, and their links. */
+  indexAll(force: boolean): Promise<LinkGraph> {
+    return this.#linkBeside((onStart) => this.index(this.view.files, force, onStart), force);
   }
 
   /** Does all that requests leave to the background, apart from vectors and trigrams. */
   async keepUp(): Promise<void> {
     this.view.leaveUpkeep = undefined;
-    await this.indexWords();
-    await this.graph();
+    await this.#linkBeside((onStart) => this.#postings.update(this.view.sources, false, onStart), false);
     await this.resources.links.save();
     await this.#postings.compact();
+    await this.resources.store.forgetFailure();
   }
 
   keepUpTrigrams(): Promise<void> {
@@ -205,7 +200,7 @@ export class LocalCorpus implements Corpus {
       run.progress("counting", counts.size, files.length);
       // The source's key also names the version of the decoder.
       const key = `${this.#sourceOf(file).key} ${tokenizer}`;
-      let count = artifacts.get<number>(key);
+      let count = artifacts.tokenCount(key);
       if (count === undefined) {
         count = (await loadTokenizer(tokenizer)).count(await this.text(file));
         await artifacts.put(key, packJson(count));
@@ -213,6 +208,19 @@ export class LocalCorpus implements Corpus {
       counts.set(file.path, count);
     }
     return counts;
+  }
+
+  /** Linking is one thread's work, so it goes on while the others parse. */
+  async #linkBeside(index: (onStart: () => void) => Promise<void>, force: boolean): Promise<LinkGraph> {
+    let start = (): void => undefined;
+    const started = new Promise<void>((resolve) => {
+      start = resolve;
+    });
+    const indexing = index(start);
+    const linking = Promise.race([started, indexing]).then(() =>
+      force ? this.#graphs.rebuild() : this.#graphs.graph({}),
+    );
+    return (await both(indexing, linking))[1];
   }
 
   #sourceOf({ path }: FileRef): Source {

@@ -106,7 +106,7 @@ export class SearchIndex {
     };
     await store.follow(store.catalog, run);
     const missing = this.#holdings.lacking(sources);
-    const analysing = this.analyser.postings(missing, force, async (content) => {
+    const analysing = this.analyser.postings(missing, { force, givesWay: true }, async (content) => {
       batch.push(content);
       postings += content.postings.length / POSTING_WIDTH;
       // Behind a slow writer, batches would otherwise pile up in memory.

@@ -4,25 +4,25 @@ import { withFreeLock } from "../store/writer-lock.js";
 import { attempt } from "./attempts.js";
 import type { Runtime } from "./runtime.js";
 
-/** Does the indexing that requests did not wait for. Nobody is listening, so a failure is kept for `status`. */
+/** Does the indexing that requests did not wait for. Nobody is listening, so a failure is kept for `status` and the next partial answer. */
 export async function finishIndex(job: { root: string; run: Run; runtime: Runtime }): Promise<void> {
   const { root, run, runtime } = job;
-  let model: string | undefined;
+  let hasStarted = false;
   try {
     await attempt(job, async (context) => {
-      model = context.settings.embedding.embedder;
-      await withFreeLock(context.resources.store.layout.backgroundLock, async () => {
+      const { store } = context.resources;
+      hasStarted = true;
+      await withFreeLock(store.layout.backgroundLock, async () => {
         const { corpus } = await context.corpus({});
         await corpus.indexAll(false);
         await corpus.vectors?.completeIfFree();
+        await store.forgetFailure();
       });
     });
   } catch (error) {
     // The next request is told of wrong settings itself.
-    if (run.signal?.aborted || model === undefined) return;
-    const store = runtime.storeFor(root);
-    const message = `Indexing in the background failed: ${messageOf(error)}`;
-    const problem = { message, hint: "Run `repobrief index`.", time: runtime.clock.now() };
-    await store.write("saveVectorNotes", model, { problem });
+    if (run.signal?.aborted || !hasStarted) return;
+    const message = `Indexing in the background failed: ${messageOf(error).replace(/\.?$/, ".")} Run \`repobrief index\`.`;
+    await runtime.storeFor(root).write("noteFailure", message);
   }
 }

@@ -97,6 +97,7 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
     run.warn(
       `Vectors are missing, so search goes by words alone where they are. ${problem.message} ${problem.hint}`,
     );
+  if (isWhole) await context.resources.store.forgetFailure();
   await context.tidy();
   return {
     rootHash: (await merkleTreeOf(corpus.fileSet.records, run)).hash,
@@ -121,6 +122,8 @@ export async function getStatus(context: RequestContext, isIndexing: boolean): P
   const updatedAt = store.updatedAt();
   const { home, index, artifacts } = store.layout;
   const { watchedFolders, watchProblem } = context.workspace.tree;
+  const failure = store.failure();
+  if (failure) context.run.warn(failure);
   const behind = updatedAt === undefined ? "empty" : "stale";
   return {
     workspace: context.root,

@@ -24,9 +24,9 @@ import type { Connection } from "./sqlite.js";
 import { StorageError } from "./storage-error.js";
 import { createTrigramRows, matchTrigrams } from "./trigrams.js";
 import { readKept, readSize, type Shelf, type VectorSize } from "./vectors/by-text.js";
-import type { Vectors } from "./vectors/codec.js";
 import { readNotes, type VectorNotes } from "./vectors/notes.js";
-import { findSpace, readVectors, type Space } from "./vectors/rows.js";
+import { readPart } from "./vectors/parts.js";
+import { findSpace, type Space } from "./vectors/rows.js";
 import { type VectorRow, VectorTable } from "./vectors/table.js";
 import type { Writers } from "./writers.js";
 import { databaseOf, type WRITES, type WriteName } from "./writes.js";
@@ -115,6 +115,16 @@ export class Store {
     });
   }
 
+  /** Why the last run in the background failed, unless one has ended well since. */
+  failure(): string | undefined {
+    return this.#indexDatabase.get<{ value: string }>("SELECT value FROM facts WHERE name = 'failure'")
+      ?.value;
+  }
+
+  async forgetFailure(): Promise<void> {
+    if (this.failure() !== undefined) await this.write("noteFailure", undefined);
+  }
+
   linkGeneration(): string {
     return linkGeneration(this.#indexDatabase);
   }
@@ -137,8 +147,8 @@ export class Store {
   }
 
   /** Undefined if the row has been purged since the table was read. */
-  vectors({ id }: VectorRow, dimensions: number): Vectors | undefined {
-    return readVectors(this.#indexDatabase, id, dimensions);
+  vectorPart({ id }: VectorRow, part: number): Uint8Array | undefined {
+    return readPart(this.#indexDatabase, id, part);
   }
 
   vectorNotes(model: string): VectorNotes {

@@ -126,6 +126,14 @@ export const WRITES = {
     writeDatabase(layout.index, (index) => saveNotes(index, model, notes));
   },
 
+  /** Why the last run in the background failed. Undefined once a run has ended well. */
+  noteFailure(layout: Layout, message: string | undefined): void {
+    writeDatabase(layout.index, (index) => {
+      if (message === undefined) index.run("DELETE FROM facts WHERE name = 'failure'");
+      else index.run("REPLACE INTO facts VALUES ('failure', ?)", message);
+    });
+  },
+
   addMetrics(layout: Layout, amounts: Readonly<Record<string, number>>): void {
     writeDatabase(layout.user, (user) => {
       const sql =
@@ -156,7 +164,7 @@ export const WRITES = {
   clear(layout: Layout, artifactsToo: boolean): void {
     writeDatabase(layout.index, (index) => {
       index.exec(`DELETE FROM stat_cache; DELETE FROM merkle_cache; DELETE FROM contents; DELETE FROM segments;
-                  DELETE FROM postings; DELETE FROM links; DELETE FROM facts WHERE name IN ('updatedAt', 'links')`);
+                  DELETE FROM postings; DELETE FROM links; DELETE FROM facts WHERE name IN ('updatedAt', 'links', 'failure')`);
       index.exec("DELETE FROM vector_spaces; DELETE FROM vector_notes");
       clearTrigrams(index);
       releaseFreePages(index);

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Run } from "../../src/core/run.js";
+import { withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
 import { withWriterLock } from "../../src/store/writer-lock.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
@@ -85,6 +86,29 @@ test("the background finishes the index", async () => {
     timeout: 20_000,
   });
   expect((await service.getStatus(root)).state).toBe("current");
+});
+
+test("a failure in the background is told by status and by partial answers, until a run ends well", async () => {
+  vi.stubEnv("REPOBRIEF_BACKGROUND", "");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const [home, { root }] = [tempFolder(), folder(FILES)];
+  const service = newService({ home });
+  await service.index(root, { files: ["other/part1.ts"] });
+  // Only the linking of all files reads this outline.
+  const alter = (sql) => withDatabase(layoutOf(home, root).artifacts, (artifacts) => artifacts.exec(sql));
+  alter("UPDATE file_cache SET data = x'00'");
+  await service.search(root, { query: TASK });
+  const told = expect.arrayContaining([expect.stringMatching(/background failed: .* Run `repobrief index`/)]);
+  await vi.waitFor(async () => expect((await service.getStatus(root)).warnings).toEqual(told), {
+    timeout: 20_000,
+  });
+  await service.close();
+
+  const later = idle({ home });
+  expect((await later.search(root, { query: TASK })).warnings).toEqual(told);
+  alter("DELETE FROM file_cache WHERE data = x'00'");
+  await later.index(root);
+  expect((await later.getStatus(root)).warnings).toEqual([]);
 });
 
 test("with the words indexed and the links not, only the best files are linked", async () => {

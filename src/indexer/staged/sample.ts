@@ -44,7 +44,7 @@ export class Sample {
     const contents: IndexedContent[] = [];
     // The largest first, so that the threads end together.
     const bySize = distinct(sources).sort((a, b) => b.record.size - a.record.size);
-    await analyser.postings(bySize, false, async (content) => void contents.push(content));
+    await analyser.postings(bySize, {}, async (content) => void contents.push(content));
     return new Sample(
       partOf(
         view.files,

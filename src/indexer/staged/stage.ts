@@ -34,7 +34,7 @@ export class Stage {
   async search(query: TermQuery, searchAll: () => Promise<TermMatches>): Promise<TermMatches> {
     const among = this.ground.view.isPrimary ? query.among : undefined;
     if (among && !this.sample?.suits(query) && (this.sample || (await this.#isFarFromIndexed()))) {
-      this.sample = await Sample.take(this.ground, query, among);
+      this.sample = await this.ground.pool.hurry(Sample.take(this.ground, query, among));
       this.focus = this.sample.files;
     }
     if (this.sample) return this.sample.search(query);

@@ -1,5 +1,6 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { PHASE_NAMES, RETRIEVER_NAMES } from "../config/names.js";
+import { type Choice, MODES, parseChoice } from "../core/choices.js";
 import type { CallOptions } from "../core/run.js";
 import type { CommandService } from "../relay/guest.js";
 import type { Request } from "../service/requests.js";
@@ -86,6 +87,15 @@ export const FLAGS = {
     ),
   open: (): Option =>
     repeatable("--open <file[:line]>", "a file that you have open, which then counts for more"),
+  set: (): Option =>
+    new Option(
+      "--set <path=mode>",
+      `treat a file or folder as ${MODES.join(", ")}; the deepest holds (repeatable)`,
+    ).argParser((text: string, earlier: Choice[] = []): Choice[] => {
+      const choice = parseChoice(text);
+      if (choice) return [...earlier, choice];
+      throw new InvalidArgumentError(`Write a path, =, and one of ${MODES.join(", ")}, as in src/api=map.`);
+    }),
   phase: (): Option =>
     new Option("--phase <name>", `add what a step of planning needs: ${PHASE_NAMES.join(", ")}`),
   retrievers: (): Option =>

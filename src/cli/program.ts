@@ -10,6 +10,7 @@ import { map } from "./commands/map.js";
 import { pack } from "./commands/pack.js";
 import { refs } from "./commands/refs.js";
 import { search } from "./commands/search.js";
+import { selections } from "./commands/selections.js";
 import { serve } from "./commands/serve.js";
 import { tree } from "./commands/tree.js";
 import { clear, index, init, status } from "./commands/upkeep.js";
@@ -35,6 +36,7 @@ const COMMANDS = [
   refs,
   changes,
   serve,
+  selections,
   issues,
   index,
   status,

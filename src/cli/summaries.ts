@@ -26,10 +26,6 @@ export function listLanguages(counts: Readonly<Record<string, number>>, limit: n
   );
 }
 
-export function formatBytes(bytes: number): string {
-  return bytes < 1024 * 1024 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 1024 / 1024).toFixed(1)} MB`;
-}
-
 export function describePack({ selectedFiles, fileMap, metadata }: GeneratedContext): string[] {
   const { ranking, totalTokens, maxTokens, tokenizer } = metadata;
   const listed = ranking ? selectedFiles : selectedFiles.slice(0, FILES_LISTED);

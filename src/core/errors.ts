@@ -8,6 +8,7 @@ export type ErrorCode =
   | "path_excluded"
   | "path_outside_workspace"
   | "symbol_not_found"
+  | "selection_not_found"
   | "unknown_revision"
   | "git_failed"
   | "budget_too_small"

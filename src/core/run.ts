@@ -44,6 +44,8 @@ export class Run {
     searches: 0,
     searchTimeMs: 0,
   };
+  /** The steps that it has begun and not finished, each as far as it has come. */
+  readonly underWay = new Map<Progress["stage"], Progress>();
   readonly #onProgress: CallOptions["onProgress"];
   readonly #warnings = new Set<string>();
   #sliceStart = performance.now();
@@ -65,7 +67,11 @@ export class Run {
   }
 
   progress(stage: Progress["stage"], done: number, total: number): void {
-    this.#onProgress?.({ stage, done, total });
+    const progress = { stage, done, total };
+    // Some steps count from 0, and so never reach their total.
+    if (done + 1 < total) this.underWay.set(stage, progress);
+    else this.underWay.delete(stage);
+    this.#onProgress?.(progress);
   }
 
   /** Call between steps of synchronous work, so that a host's other requests and aborts get through. */

@@ -21,6 +21,7 @@ const STATUS_OF: Record<ErrorCode, number> = {
   workspace_not_found: 404,
   path_not_found: 404,
   symbol_not_found: 404,
+  selection_not_found: 404,
   unknown_revision: 404,
   method_not_allowed: 405,
   workspace_unstable: 409,

@@ -13,6 +13,7 @@ import { type SecretFinding, SecretGuard } from "../text/secret-guard.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import { formatNumber } from "../text/wording.js";
 import { auditEntries, warnOfFiles } from "./audit.js";
+import { type Breakdown, breakDown } from "./breakdown.js";
 import { type CodeMap, describeCodeMap, hasSummaries } from "./code-map.js";
 import { reportCollapsed } from "./collapse/thin.js";
 import { compose, mapShares } from "./compose.js";
@@ -38,6 +39,8 @@ export interface PackRequest extends SurveyRequest, Additions {
   tokenizer: Tokenizer;
   secrets: SecretMode;
   lineNumbers: boolean;
+  /** Whether to give the breakdown, which means counting the text again. */
+  explain?: boolean;
 }
 
 export interface SelectedFile {
@@ -76,6 +79,7 @@ export interface Pack {
   skipped: Skip[];
   secrets: SecretFinding[];
   ranking: FileRanking[];
+  breakdown?: Breakdown;
   plan?: PhasePlan;
   index: "complete" | "partial";
   workingSet: WorkingSet;
@@ -118,8 +122,9 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     const { fileMap, omitted } = mapShares(room);
     const outcome = await strategy(plan, Number.isFinite(room) ? room - fileMap - omitted : room);
     const { parts, view } = compose(plan, tree, tokenizer, collapser);
-    const text = format.render({ ...parts, task });
-    return { plan, outcome, view, text, tokens: tokenizer.count(text) };
+    const prompt = { ...parts, task };
+    const text = format.render(prompt);
+    return { plan, outcome, view, prompt, text, tokens: tokenizer.count(text) };
   });
 
   const ranked = [...draft.plan.entries.values()];
@@ -180,6 +185,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     workingSet: surveyor.attention.workingSet,
     skipped,
     ...(draft.outcome.facts && { plan: guardPlan(draft.outcome.facts, guard) }),
+    ...(request.explain && { breakdown: breakDown(draft, format, tokenizer) }),
     secrets: guard.report(run),
     ranking: draft.outcome.ranking.map(({ file, score, signals }) => ({
       path: file.path,

@@ -1,4 +1,4 @@
-import type { RetrieverName } from "../config/names.js";
+import { RETRIEVER_NAMES, type RetrieverName } from "../config/names.js";
 import { sum } from "../core/collections.js";
 import type { Corpus, CorpusFile } from "../core/corpus.js";
 import type { Outline } from "../core/outline.js";
@@ -41,11 +41,15 @@ export interface RankedFile {
   /** The sum of its signals. A difference of 1 means odds of about e to 1. */
   score: number;
   signals: Signal[];
+  /** Those that put it forward. */
+  retrievers: RetrieverName[];
   /** How likely it is to be the file wanted. The files of one answer add up to 1. */
   chance: number;
   /** One for each of the outline's chunks, in its order. */
   chunks: RankedChunk[];
 }
+
+type Retrieved = Retrieval & { name: RetrieverName };
 
 /** How many files are read before the best are chosen from them. */
 export const SHORTLIST = 50;
@@ -59,6 +63,7 @@ export class Ranker {
     /** Those most like the task, best first. */
     readonly commits: readonly ScoredChange[],
     private readonly weights: ReadonlyMap<string, number>,
+    private readonly findings: Findings,
     private readonly scores: FileScores,
     private readonly shortlist: Shortlist,
   ) {}
@@ -68,10 +73,8 @@ export class Ranker {
     const { activity, open, settings } = attention;
     const parsed = parseQuery(request.task);
     const [query, findings] = [request.isLookup ? asLookup(parsed) : parsed, new Findings(request.scope)];
-    // In the registry's order, so that the order of a request's list changes nothing.
-    const chosen = Object.entries(RETRIEVERS).filter(([name]) =>
-      request.retrievers.includes(name as RetrieverName),
-    );
+    // In a fixed order, so that the order of a request's list changes nothing.
+    const chosen = RETRIEVER_NAMES.filter((name) => request.retrievers.includes(name));
     const search = {
       corpus,
       query,
@@ -83,8 +86,9 @@ export class Ranker {
       isAlone: chosen.length === 1,
       run,
     };
-    const retrievals: Retrieval[] = [];
-    for (const [, retriever] of chosen) retrievals.push(await retriever(search));
+    const retrievals: Retrieved[] = [];
+    for (const name of chosen)
+      retrievals.push({ name, ...(await findings.as(name, () => RETRIEVERS[name](search))) });
     await measureModifiers(search);
 
     const weights = weightsFor(query.length, { ...modifierWeights(settings), ...settings.weights });
@@ -92,7 +96,7 @@ export class Ranker {
     const shortlist = new Shortlist(search, scores);
     for (const { read } of retrievals) await shortlist.addReader(read);
     const commits = retrievals.flatMap((each) => each.commits ?? []);
-    const ranker = new Ranker(query, commits, weights, scores, shortlist);
+    const ranker = new Ranker(query, commits, weights, findings, scores, shortlist);
 
     if (!request.isLookup) await ranker.#follow(retrievals);
     if (judge) {
@@ -108,11 +112,12 @@ export class Ranker {
     return this.#rank(pages, choice.limit);
   }
 
-  async #follow(retrievals: readonly Retrieval[]): Promise<void> {
+  async #follow(retrievals: readonly Retrieved[]): Promise<void> {
     const files = await this.best({ limit: LEADS });
     const tests = await this.shortlist.choose({ limit: TEST_LEADS, role: "test" });
     const leads = { files: this.#leadsOf(files), tests: this.#leadsOf(this.#rank(tests, TEST_LEADS)) };
-    for (const { follow } of retrievals) await this.shortlist.addReader(await follow?.(leads));
+    for (const { name, follow } of retrievals)
+      await this.shortlist.addReader(follow && (await this.findings.as(name, () => follow(leads))));
   }
 
   #rank(pages: readonly Page[], limit: number): RankedFile[] {
@@ -128,6 +133,7 @@ export class Ranker {
         outline,
         score,
         signals,
+        retrievers: this.findings.findersOf(file.path),
         chance: chances[rank] ?? 0,
         chunks: rankChunks(page, this.weights),
       };

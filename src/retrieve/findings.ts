@@ -1,3 +1,4 @@
+import { RETRIEVER_NAMES, type RetrieverName } from "../config/names.js";
 import { getOrCreate } from "../core/collections.js";
 import type { CorpusFile, TermMatches } from "../core/corpus.js";
 import { placesIn } from "../core/list-changes.js";
@@ -6,12 +7,17 @@ import { NumberList } from "../core/numbers.js";
 import { Column } from "./column.js";
 import type { FileSignal } from "./signals.js";
 
+/** Stands for whoever nominates outside a retriever's turn. */
+const UNNAMED = 1 << RETRIEVER_NAMES.length;
+
 /** What the retrievers have measured of the files in scope, which go by their indexes. */
 export class Findings {
   readonly columns = new Map<FileSignal, Column>();
   /** The candidates, in the order in which they were found. A signal alone does not make one. */
   readonly found = new NumberList();
+  /** Not 0 for a candidate: a bit for each retriever that found it. */
   readonly isFound: Uint8Array;
+  #finder = UNNAMED;
   readonly #indexes = new Map<string, number | undefined>();
 
   /** `files` are sorted by path. */
@@ -63,9 +69,24 @@ export class Findings {
   }
 
   nominateAt(index: number): void {
-    if (index < 0 || this.isFound[index]) return;
-    this.isFound[index] = 1;
-    this.found.push(index);
+    if (index < 0) return;
+    if (!this.isFound[index]) this.found.push(index);
+    this.isFound[index] = (this.isFound[index] as number) | this.#finder;
+  }
+
+  /** What is nominated during the step is put down to this retriever. */
+  async as<T>(retriever: RetrieverName, step: () => Promise<T>): Promise<T> {
+    this.#finder = 1 << RETRIEVER_NAMES.indexOf(retriever);
+    try {
+      return await step();
+    } finally {
+      this.#finder = UNNAMED;
+    }
+  }
+
+  findersOf(path: string): RetrieverName[] {
+    const bits = this.isFound[this.indexOf(path) ?? -1] ?? 0;
+    return RETRIEVER_NAMES.filter((_, at) => bits & (1 << at));
   }
 
   /** Measures and nominates. */

@@ -18,6 +18,7 @@ export async function attempt<T>(
     run.signal?.throwIfAborted();
     if (runtime.homeWarning) run.warn(runtime.homeWarning);
     const context = new RequestContext(root, run, runtime, distrusted);
+    runtime.runs.set(run, root);
     try {
       await context.workspace.prepare();
       const result = await action(context);
@@ -32,6 +33,7 @@ export async function attempt<T>(
       // A home folder that was deleted is simply made again, so one failure proves nothing.
       else await recover(error, context, ++storageFailures > 1 ? runtime : undefined);
     } finally {
+      runtime.runs.delete(run);
       context.close();
     }
   }

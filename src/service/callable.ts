@@ -25,8 +25,19 @@ const CALLS_WITH_REQUEST = [
   "manageIssues",
   "invalidate",
   "setWorkingSet",
+  "getFolder",
+  "getFile",
+  "saveSelection",
+  "deleteSelection",
 ] as const;
-const CALLS = [...CALLS_WITH_REQUEST, "getStatus", "getMetrics", "getUsage"] as const;
+const CALLS = [
+  ...CALLS_WITH_REQUEST,
+  "getSelections",
+  "getStatus",
+  "getProgress",
+  "getMetrics",
+  "getUsage",
+] as const;
 
 export type CallName = (typeof CALLS)[number];
 export type Calls = Pick<ContextService, CallName>;

@@ -10,6 +10,8 @@ import { type Clock, systemClock } from "../core/clock.js";
 import type { PathVerdict } from "../core/corpus.js";
 import { RepobriefError } from "../core/errors.js";
 import type { CallOptions } from "../core/run.js";
+import type { FileText } from "../pack/file.js";
+import type { Listing } from "../pack/folder.js";
 import type { GrepResult } from "../pack/grep.js";
 import type { RenderedCodeMap } from "../pack/map.js";
 import type { References } from "../pack/refs/refs.js";
@@ -18,6 +20,7 @@ import { withWriterLock } from "../store/writer-lock.js";
 import { attempt } from "./attempts.js";
 import { Background, type BackgroundMode } from "./background.js";
 import { type BuiltContext, buildFix, buildImplement, buildIssue, buildReview } from "./briefs.js";
+import { getFile, getFolder } from "./browse.js";
 import { type Changes, getChanges } from "./changes.js";
 import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
 import { type EditorReply, setWorkingSet } from "./editor.js";
@@ -28,12 +31,14 @@ import { Jobs } from "./jobs.js";
 import type { ContextUpdate, ServiceWarning } from "./keeper.js";
 import { Keepers } from "./keepers.js";
 import { resolveWorkspace } from "./locations.js";
+import { progressOf, type WorkUnderWay } from "./progress.js";
 import { getQueries, type QueryLog } from "./query-log.js";
 import { getReferences } from "./refs.js";
 import type { RequestContext } from "./request-context.js";
 import { parseRequest, type Request } from "./requests.js";
 import { Runtime } from "./runtime.js";
 import { type SearchReply, searchCode } from "./search.js";
+import { deleteSelection, type Selections, saveSelection } from "./selections.js";
 import {
   getMetrics,
   getStatus,
@@ -207,6 +212,43 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     return this.#reply(workspace, options, (context) => getCodeMap(context, parsed));
   }
 
+  /** One level of the tree with its tokens, or the files whose paths have some words. */
+  async getFolder(workspace: string, request: Request<"folder"> = {}, options?: CallOptions): Reply<Listing> {
+    const parsed = parseRequest("folder", request);
+    return this.#reply(workspace, options, (context) => getFolder(context, parsed));
+  }
+
+  /** One file's text and symbols. */
+  async getFile(workspace: string, request: Request<"file">, options?: CallOptions): Reply<FileText> {
+    const parsed = parseRequest("file", request);
+    return this.#reply(workspace, options, (context) => getFile(context, parsed));
+  }
+
+  async getSelections(workspace: string, options?: CallOptions): Reply<Selections> {
+    return this.#reply(workspace, options, async ({ resources }) => ({
+      selections: resources.store.selections(),
+    }));
+  }
+
+  /** Keeps choices under a name, for a pack's `selection`. It replaces any that has the name. */
+  async saveSelection(
+    workspace: string,
+    request: Request<"saveSelection">,
+    options?: CallOptions,
+  ): Reply<Selections> {
+    const parsed = parseRequest("saveSelection", request);
+    return this.#reply(workspace, options, ({ resources }) => saveSelection(resources.store, parsed));
+  }
+
+  async deleteSelection(
+    workspace: string,
+    request: Request<"deleteSelection">,
+    options?: CallOptions,
+  ): Reply<Selections> {
+    const parsed = parseRequest("deleteSelection", request);
+    return this.#reply(workspace, options, ({ resources }) => deleteSelection(resources.store, parsed));
+  }
+
   /** Where a symbol or a file is defined, and who uses it or what it uses. */
   async getReferences(workspace: string, request: Request<"refs">, options?: CallOptions): Reply<References> {
     const parsed = parseRequest("refs", request);
@@ -241,6 +283,12 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     return this.#reply(workspace, options, (context) =>
       getStatus(context, this.#keepers.isIndexing(context.root)),
     );
+  }
+
+  /** What is being done for the workspace. It touches no file and keeps nothing awake, so it can be asked often. */
+  async getProgress(workspace: string): Promise<WorkUnderWay> {
+    const root = this.#resolve(workspace);
+    return { isIndexing: this.#keepers.isIndexing(root), steps: progressOf(root, this.#runtime.runs) };
   }
 
   /** Totals for the workspace, which outlast the process and `clear`. */

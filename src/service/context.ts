@@ -1,6 +1,7 @@
 import { toTarget } from "../config/real-path.js";
 import type { PathVerdict, Skip } from "../core/corpus.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
+import type { Breakdown } from "../pack/breakdown.js";
 import type { CodeMap } from "../pack/code-map.js";
 import type { FileMap } from "../pack/file-map.js";
 import { mapCode, type RenderedCodeMap } from "../pack/map.js";
@@ -51,6 +52,8 @@ export interface ContextMetadata {
   plan?: PhasePlan;
   /** With `explain`: the best files for the task, and how each score adds up. */
   ranking?: FileRanking[];
+  /** With `explain`: where the tokens go. */
+  breakdown?: Breakdown;
 }
 
 export interface GeneratedContext {
@@ -100,6 +103,7 @@ export async function generateContext(
     lineNumbers,
     preface,
     conventions: request.conventions,
+    explain: request.explain,
   };
   const { text, fileMap, codeMap, selectedFiles, tokens, ranking, ...reports } = await pack(
     corpus,
@@ -112,7 +116,14 @@ export async function generateContext(
       ranges.map((range) => idOf(path, range)),
     );
     const latencyMs = Math.round(performance.now() - start);
-    const entry = { query: task, phase, retrievedChunks, tokenCount: tokens, latencyMs };
+    const entry = {
+      query: task,
+      queryId: request.queryId,
+      phase,
+      retrievedChunks,
+      tokenCount: tokens,
+      latencyMs,
+    };
     await logQuery(context, entry, corpus.vectors?.queryVector);
   }
   const metadata: ContextMetadata = {

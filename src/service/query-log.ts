@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../core/errors.js";
+import { sha256 } from "../core/sha256.js";
 import type { LoggedQuery } from "../store/query-log.js";
 import { encodeVector } from "../store/vectors/codec.js";
 import { largestFitting } from "../text/fitting.js";
@@ -23,7 +24,7 @@ const QUERIES_LISTED = 20;
 /** The answer is worth more than its record, so a failure here is only a warning. */
 export async function logQuery(
   { resources: { store }, run }: RequestContext,
-  { query, retrievedChunks, ...rest }: Omit<LoggedQuery, "id" | "createdAt">,
+  { query, queryId, retrievedChunks, ...rest }: Omit<LoggedQuery, "id" | "createdAt"> & { queryId?: string },
   vector: Float32Array | undefined,
 ): Promise<void> {
   const text = redactSecrets(query.slice(0, SCANNED_CHARACTERS));
@@ -37,7 +38,9 @@ export async function logQuery(
   );
   const kept = { query: shorten(text, length), retrievedChunks: retrievedChunks.slice(0, count) };
   try {
-    const entry = { id: randomUUID(), ...kept, ...rest, createdAt: store.clock.now() };
+    // With the root, so that no workspace can replace another's rows.
+    const id = queryId === undefined ? randomUUID() : sha256(`${store.layout.root}\0${queryId}`);
+    const entry = { id, ...kept, ...rest, createdAt: store.clock.now() };
     await store.write("addQuery", entry, vector && encodeVector(vector));
   } catch (error) {
     run.warn(`The query could not be added to the query log: ${messageOf(error)}.`);

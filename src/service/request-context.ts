@@ -17,6 +17,7 @@ import type { WorkingTree } from "../workspace/working-tree.js";
 import { Corpora, type Scoping } from "./corpora.js";
 import type { OpenWorkspace } from "./open-workspace.js";
 import type { Runtime } from "./runtime.js";
+import { choicesOf } from "./selections.js";
 
 /** The working tree without what an editor has yet to save. */
 export const ON_DISK: Scoping = { useWorkingSet: false };
@@ -97,6 +98,7 @@ export class RequestContext {
       include: request.include ?? [],
       exclude: request.excludePatterns ?? [],
       map: request.mapPatterns ?? [],
+      choices: choicesOf(this.resources.store, request),
       defaults: this.settings.selection,
       hasTask: Boolean(request.task?.trim()),
     };

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
 import { FORMAT_NAMES, PHASE_NAMES, RETRIEVER_NAMES } from "../config/names.js";
 import { budget, count, oneOf } from "../config/values.js";
+import { MODES } from "../core/choices.js";
 import { RepobriefError } from "../core/errors.js";
 import { CHUNK_TYPES } from "../core/outline.js";
 import { SECRET_MODES } from "../text/secret-guard.js";
@@ -30,7 +31,16 @@ const cursor = z.strictObject(
   "expected a path and a line",
 );
 const unsaved = z.strictObject({ path: name, text }, "expected a path and a text");
-const NESTED = new Map<unknown, z.ZodObject>(Object.entries({ filters, cursor, unsaved }));
+const choice = z.strictObject(
+  { path: name.or(z.literal("")), mode: oneOf(MODES) },
+  "expected a path and a mode",
+);
+const choices = z.array(choice, "expected a list of paths and modes").readonly();
+const label = text
+  .trim()
+  .normalize()
+  .regex(/^[^\p{Cc}\p{Cs}]{1,100}$/u, "expected one line of 1 to 100 characters");
+const NESTED = new Map<unknown, z.ZodObject>(Object.entries({ filters, cursor, unsaved, choices: choice }));
 
 const rules = z.strictObject({ useGitignore: flag, useAiIgnore: flag, unignore: names, useWorkingSet: flag });
 
@@ -91,6 +101,9 @@ export const REQUESTS = {
       maxTokens,
       maxFiles: count,
       mapPatterns: names,
+      choices,
+      selection: label,
+      queryId: label,
       chunkTypes,
       retrievers,
       rerank: flag,
@@ -108,6 +121,7 @@ export const REQUESTS = {
     .extend({
       limit: count,
       tokenBudget: maxTokens,
+      queryId: label,
       phase,
       filters,
       include: names,
@@ -138,6 +152,10 @@ export const REQUESTS = {
   index: z.strictObject({ files: names, force: flag }).partial(),
   clear: z.strictObject({ all: flag, queries: flag }).partial(),
   queries: z.strictObject({ limit: count }).partial(),
+  saveSelection: z.strictObject({ name: label, choices }),
+  deleteSelection: z.strictObject({ name: label }),
+  folder: z.strictObject({ path: text, find: text, tokenizer }).partial(),
+  file: z.strictObject({ useWorkingSet: flag, secrets }).partial().extend({ path: name }),
   invalidate: z.strictObject({ files: names }).partial(),
   workingSet: z
     .strictObject({

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Settings } from "../config/settings-schema.js";
 import type { Clock } from "../core/clock.js";
 import { getOrCreate } from "../core/collections.js";
+import type { Run } from "../core/run.js";
 import { AnalysisPool } from "../indexer/analysis-pool.js";
 import { Models } from "../models/models.js";
 import { layoutOf } from "../store/layout.js";
@@ -33,6 +34,8 @@ export class Runtime {
   caretaker: Caretaker | undefined;
   /** By root. They outlast their workspaces' release, since nothing could make them again. */
   readonly editors = new Map<string, EditorState>();
+  /** Those at work, each with its root. */
+  readonly runs = new Map<Run, string>();
   readonly #workspaces = new Map<string, OpenWorkspace>();
   readonly #memories = new Map<string, MemoryCache>();
   #fallback: { home: string; warning: string } | undefined;

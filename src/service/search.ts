@@ -45,7 +45,7 @@ export async function searchCode(context: RequestContext, request: Parsed<"searc
   const queryVector = corpus.vectors?.queryVector;
   await logQuery(
     context,
-    { query, phase, retrievedChunks, tokenCount: found.tokenCount, latencyMs },
+    { query, queryId: request.queryId, phase, retrievedChunks, tokenCount: found.tokenCount, latencyMs },
     queryVector,
   );
   return {

@@ -158,6 +158,13 @@ export const MIGRATIONS = {
      );
      CREATE TRIGGER purge_issue_terms AFTER DELETE ON issues
        BEGIN DELETE FROM issue_terms WHERE rowid = old.id; END;`,
+    `CREATE TABLE selections (
+       workspace TEXT NOT NULL,
+       name TEXT NOT NULL,
+       choices TEXT NOT NULL, -- a JSON array of {path, mode}
+       updated_at INTEGER NOT NULL,
+       PRIMARY KEY (workspace, name)
+     );`,
   ],
 } as const;
 

@@ -1,3 +1,4 @@
+import type { SavedSelection } from "../core/choices.js";
 import type { Clock } from "../core/clock.js";
 import { getOrCreate } from "../core/collections.js";
 import type { TermQuery } from "../core/corpus.js";
@@ -20,6 +21,7 @@ import { SegmentReader } from "./postings/segment-reader.js";
 import { isPrepared } from "./preparation.js";
 import { countQueries, type LoggedQuery, readQueries } from "./query-log.js";
 import type { DatabaseKind } from "./schema.js";
+import { readSelections } from "./selections.js";
 import type { Connection } from "./sqlite.js";
 import { StorageError } from "./storage-error.js";
 import { createTrigramRows, matchTrigrams } from "./trigrams.js";
@@ -203,6 +205,10 @@ export class Store {
   /** Newest first. */
   queries(limit: number): LoggedQuery[] {
     return readQueries(this.#database("user"), this.layout.root, limit);
+  }
+
+  selections(): SavedSelection[] {
+    return readSelections(this.#database("user"), this.layout.root);
   }
 
   get issues(): IssueReader {

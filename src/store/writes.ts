@@ -1,3 +1,4 @@
+import type { SavedSelection } from "../core/choices.js";
 import type { StampedRecord } from "../workspace/scan.js";
 import { releaseFreePages, setAsideIfCorrupt, withDatabase, writeDatabase } from "./database.js";
 import { tidyHome } from "./eviction.js";
@@ -9,6 +10,7 @@ import { addSegment, type IndexedContent } from "./postings/segments.js";
 import { prepare } from "./preparation.js";
 import { addQuery, eraseQueries, type LoggedQuery } from "./query-log.js";
 import { DATABASE_KINDS, type DatabaseKind } from "./schema.js";
+import { deleteSelection, saveSelection } from "./selections.js";
 import type { Connection } from "./sqlite.js";
 import { addTrigrams, clearTrigrams, dropTrigrams, type TrigramContent } from "./trigrams.js";
 import { keepVectors, type Shelf, saveSize, type TextVector, type VectorSize } from "./vectors/by-text.js";
@@ -154,6 +156,14 @@ export const WRITES = {
     writeDatabase(layout.user, (user) => eraseIssues(user, layout.root));
   },
 
+  saveSelection(layout: Layout, selection: SavedSelection): void {
+    writeDatabase(layout.user, (user) => saveSelection(user, layout.root, selection));
+  },
+
+  deleteSelection(layout: Layout, name: string): void {
+    writeDatabase(layout.user, (user) => deleteSelection(user, layout.root, name));
+  },
+
   eraseQueries(layout: Layout): void {
     writeDatabase(layout.user, (user) => eraseQueries(user, layout.root));
     // The log still has the pages as they were.
@@ -194,6 +204,8 @@ const SHARED: Partial<Record<WriteName, DatabaseKind | "home">> = {
   eraseQueries: "user",
   saveIssues: "user",
   eraseIssues: "user",
+  saveSelection: "user",
+  deleteSelection: "user",
 };
 
 /** What a write mostly works on. */

@@ -68,6 +68,8 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
     records.push(old && isSame(old, record) ? old : record);
   }
 
+  if (run.underWay.has("reading")) run.progress("reading", files.length, files.length);
+
   const found = { records, links, skipped: [...skipped, ...skipsAmong(records)].sort(byPath) };
   if (!earlier) return new WorkingTree(rules, found, held.files);
   const merged = {

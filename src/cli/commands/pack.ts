@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Choice } from "../../core/choices.js";
 import { RepobriefError } from "../../core/errors.js";
 import { CHUNK_TYPES } from "../../core/outline.js";
 import type { Request } from "../../service/requests.js";
@@ -20,7 +21,11 @@ import {
 import { readPaths, readTask } from "../input.js";
 import { describePack } from "../summaries.js";
 
-interface PackFlags extends SelectionFlags, OutputFlags, Pick<Request<"context">, "phase" | "maxFiles"> {
+interface PackFlags
+  extends SelectionFlags,
+    OutputFlags,
+    Pick<Request<"context">, "phase" | "maxFiles" | "selection"> {
+  set?: Choice[];
   map?: string[];
   kind?: string[];
   open?: string[];
@@ -45,6 +50,8 @@ export const pack: CommandDefinition = {
       .addOption(FLAGS.rerank());
     addSelectionFlags(command)
       .addOption(repeatable("--map <pattern>", "show the files that match as signatures only"))
+      .addOption(FLAGS.set())
+      .option("--selection <name>", "start from a saved selection")
       .addOption(repeatable("--kind <types>", `only chunks of these types: ${CHUNK_TYPES.join(", ")}`))
       .addOption(FLAGS.open())
       .option("--stdin", "read paths from stdin, one a line")
@@ -71,13 +78,14 @@ export const pack: CommandDefinition = {
         hint,
       );
     }
-    const { phase, maxFiles, rerank } = flags;
+    const { phase, maxFiles, rerank, selection } = flags;
     const request: Request<"context"> = {
       ...selectionRequest([...command.args, ...(flags.stdin ? await readPaths(stdin) : [])], flags),
       ...outputRequest(flags),
-      ...{ phase, maxFiles, rerank },
+      ...{ phase, maxFiles, rerank, selection },
       task: flags.task === "-" ? await readTask(stdin) : flags.task,
       mapPatterns: flags.map,
+      choices: flags.set,
       chunkTypes: commaList(flags.kind),
       retrievers: commaList(flags.retrievers),
       openFiles: flags.open,

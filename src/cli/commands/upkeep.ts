@@ -2,9 +2,9 @@ import { DEFAULT_EMBEDDER } from "../../config/names.js";
 import type { QueryLog } from "../../service/query-log.js";
 import type { Status } from "../../service/upkeep.js";
 import { shorten } from "../../text/lines.js";
-import { escapeControls, formatNumber, plural } from "../../text/wording.js";
+import { escapeControls, formatBytes, formatNumber, plural } from "../../text/wording.js";
 import type { CommandDefinition, Outcome } from "../command.js";
-import { describeSkips, formatBytes, listLanguages } from "../summaries.js";
+import { describeSkips, listLanguages } from "../summaries.js";
 
 export const index: CommandDefinition = {
   declare: (program) =>

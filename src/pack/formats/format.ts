@@ -41,6 +41,8 @@ export interface Format {
   render(prompt: Prompt): string;
   /** One block by itself, for estimating its cost. */
   block(block: Block): string;
+  /** The part of a block's heading that names it, as `render` writes it. */
+  label(block: Block): string;
   section(section: Section): string;
   /** Whether rendering has to replace characters of this text. */
   alters?(text: string): boolean;

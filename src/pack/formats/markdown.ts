@@ -20,8 +20,12 @@ function codeSpan(name: string): string {
   return mark + padding + text + padding + mark;
 }
 
+function label(each: Block): string {
+  return `### ${codeSpan(each.path)}${describeSlice(each, codeSpan)}`;
+}
+
 function block(each: Block): string {
-  return `### ${codeSpan(each.path)}${describeSlice(each, codeSpan)}\n\n${fenced(each.body, each.language)}`;
+  return `${label(each)}\n\n${fenced(each.body, each.language)}`;
 }
 
 function section(title: string, parts: readonly string[]): string[] {
@@ -33,6 +37,7 @@ function leading(each: Section): string[] {
 }
 
 export const markdown: Format = {
+  label,
   section: (each) => `${leading(each).join("\n")}\n`,
   block: (each) => `${block(each)}\n`,
   render: ({ sections, fileMap, about, packages, conventions, codeMap, files, omitted, plan, task }) =>

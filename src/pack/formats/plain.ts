@@ -16,11 +16,16 @@ function join(parts: readonly Part[]): string {
   return parts.map(([heading, body]) => `${rule} ${heading} ${rule}\n${endLine(body)}`).join("\n");
 }
 
+function label(block: Block): string {
+  return `: ${printablePath(block.path)}${describeSlice(block, printablePath)}`;
+}
+
 function partFor(kind: string, block: Block): Part {
-  return [`${kind}: ${printablePath(block.path)}${describeSlice(block, printablePath)}`, block.body];
+  return [kind + label(block), block.body];
 }
 
 export const plain: Format = {
+  label,
   section: (section) => `${join([[headingOf(section), section.body]])}\n`,
   block: (block) => `${join([partFor("File", block)])}\n`,
   render: ({ sections, fileMap, about, packages, conventions, codeMap, files, omitted, plan, task }) =>

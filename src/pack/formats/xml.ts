@@ -47,6 +47,7 @@ function section({ name, note, body }: Section): string {
 export const xml: Format = {
   section,
   block: (block) => element("file", block),
+  label: ({ path, lines, within }) => `${attributes({ path, lines, in: within })}>`,
   alters: (text) => text.search(ILLEGAL) >= 0,
   render: ({ sections, fileMap, about, packages, conventions, codeMap, files, omitted, plan, task }) =>
     group("context", undefined, [

@@ -33,7 +33,7 @@ async function rank(files: readonly CorpusFile[], { ranker, surveyor }: Ground):
     const outline = required(outlines[index], "an outline");
     const blank = { score: 0, signals: [], chance: 1 / outline.chunks.length, isMatch: false };
     const chunks = outline.chunks.map((chunk) => ({ ...chunk, ...blank }));
-    const unranked = { file, outline, score: 0, signals: [], chance: 0, chunks };
+    const unranked = { file, outline, score: 0, signals: [], retrievers: [], chance: 0, chunks };
     return found.find((ranked) => ranked.file.path === file.path) ?? unranked;
   });
 }

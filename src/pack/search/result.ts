@@ -1,3 +1,4 @@
+import type { RetrieverName } from "../../config/names.js";
 import { chunkTypeOf } from "../../core/chunk-type.js";
 import type { Corpus } from "../../core/corpus.js";
 import { type ChunkType, type CodeSymbol, type LineRange, qualifiedName } from "../../core/outline.js";
@@ -15,6 +16,7 @@ export interface SearchResult {
   path: string;
   startLine: number;
   endLine: number;
+  language: string;
   chunkType: ChunkType;
   /** With a phase: the kind of context that it is there as, or `match`. */
   facet?: string;
@@ -27,6 +29,8 @@ export interface SearchResult {
   /** The sum of its signals. */
   score: number;
   signals: Signal[];
+  /** Those that found its file. Empty if only a phase asked for it. */
+  retrievers: RetrieverName[];
 }
 
 export interface SimilarCommit {
@@ -78,6 +82,7 @@ export async function describeHit(
     path: file.path,
     startLine: chunk.startLine,
     endLine: chunk.endLine,
+    language: file.language,
     chunkType: chunkTypeOf(file.path, chunk),
     ...(facet && { facet }),
     symbols: [...new Set(symbols.map((symbol) => guard.clean(qualifiedName(symbol))))],
@@ -86,6 +91,7 @@ export async function describeHit(
     tokens: sheet.linesCost(chunk),
     score,
     signals,
+    retrievers: ranked.retrievers,
   };
 }
 

@@ -1,8 +1,10 @@
+import type { Choice, Mode } from "../../core/choices.js";
 import type { Corpus, CorpusFile, PathVerdict, Skip } from "../../core/corpus.js";
 import { narrowed } from "../../core/derived.js";
 import type { LineRange } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
+import { type Chosen, resolveChoices } from "./choices.js";
 import { matchPattern, matchPatterns } from "./patterns.js";
 import { resolveTarget, unusablePath } from "./targets.js";
 
@@ -13,6 +15,7 @@ export interface SelectionRequest {
   include: readonly string[];
   exclude: readonly string[];
   map: readonly string[];
+  choices: readonly Choice[];
   /** From the settings. They give way to what the request names. */
   defaults: { patterns: readonly string[]; exclude: readonly string[] };
   hasTask: boolean;
@@ -90,16 +93,26 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
     throw unusablePath(refused[0]);
   for (const { path, reason } of refused) run.warn(`${path} is left out: ${reason}.`);
 
-  const namesNothing = request.targets.length + request.patterns.length + request.map.length === 0;
+  const chosen = await resolveChoices(corpus, request.choices, run);
+  const chosenAs = (wanted: Mode): Chosen["groups"] => chosen.groups.filter(({ mode }) => mode === wanted);
+  for (const each of chosen.files) named.set(each.file, nameFile(each, named.get(each.file)));
+  for (const { path, files } of chosenAs("full")) addGroup(files, `in the folder ${path || "."}`);
+  for (const file of chosenAs("off").flatMap(({ files }) => files))
+    if (!named.get(file)?.literal) excluded.add(file);
+  const mapGroups = chosenAs("map").map(({ files }) => files);
+
+  const namesNothing =
+    request.targets.length + request.patterns.length + request.map.length === 0 &&
+    request.choices.every(({ mode }) => mode === "auto" || mode === "off");
   const usesDefaults = request.defaults.patterns.length > 0 && (namesNothing || request.hasTask);
   const limited =
     included ?? (usesDefaults ? matching("The settings' pattern", request.defaults.patterns) : undefined);
   const pool = limited && new Set(thinned([...limited]));
   if (pool && groups.length === 0 && !request.hasTask) addGroup([...pool], "matches an include pattern");
 
-  const mapped = thinned([...matching("The map pattern", request.map)]).filter(
-    (file) => !named.get(file)?.literal,
-  );
+  const mapped = [
+    ...new Set([[...matching("The map pattern", request.map)], ...mapGroups].flatMap(thinned)),
+  ].filter((file) => !named.get(file)?.literal);
   for (const file of mapped) named.delete(file);
   for (const file of excluded) {
     if (named.get(file)?.literal) run.warn(`${file.path} is left out: an exclude pattern matches it.`);
@@ -118,6 +131,7 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
     excluded,
     groups: [
       ...groups,
+      ...mapGroups,
       ...[...request.include, ...request.map].map((pattern) => matchPattern(files, pattern)),
     ],
     refused: refused.map(({ path, reason }) => ({ path, reason })),

@@ -1,0 +1,21 @@
+import { toTarget } from "../config/real-path.js";
+import { type FileText, readFile } from "../pack/file.js";
+import { type Listing, listFolder } from "../pack/folder.js";
+import { ON_DISK, type RequestContext } from "./request-context.js";
+import type { Parsed } from "./requests.js";
+
+export async function getFolder(context: RequestContext, request: Parsed<"folder">): Promise<Listing> {
+  const { path = "", find = "", tokenizer = context.settings.output.tokenizer } = request;
+  const { corpus } = await context.corpus(ON_DISK);
+  return listFolder(corpus, {
+    path: toTarget(context.root, path),
+    find,
+    countTokens: (files) => corpus.tokenCounts(files, tokenizer),
+  });
+}
+
+export async function getFile(context: RequestContext, request: Parsed<"file">): Promise<FileText> {
+  const { secrets = context.settings.output.secrets } = request;
+  const { corpus } = await context.corpus(request);
+  return readFile(corpus, toTarget(context.root, request.path), secrets, context.run);
+}

@@ -18,6 +18,7 @@ const EXTERNAL = [
   "undici",
   "onnxruntime-node",
   "tinyclip",
+  "open",
   "@huggingface/tokenizers",
 ];
 /** For CommonJS packages, which ask for Node's own modules by it. */

@@ -7,6 +7,7 @@ import { buildBundles } from "./build-bundles.js";
 import { buildGrammars } from "./build-grammars.js";
 import { buildKernels } from "./build-kernels.js";
 import { buildOnnx } from "./build-onnx.js";
+import { buildUi } from "./build-ui.js";
 import { buildVocabularies } from "./build-vocabularies.js";
 
 rmSync(packageFile("dist"), { recursive: true, force: true });
@@ -16,7 +17,7 @@ buildGrammars();
 buildOnnx();
 buildVocabularies();
 await buildKernels();
-await buildBundles();
+await Promise.all([buildBundles(), buildUi()]);
 chmodSync(packageFile("dist/cli/main.js"), 0o755);
 
 const schema = z.toJSONSchema(workspaceSettingsSchema, { io: "input" });

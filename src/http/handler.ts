@@ -4,14 +4,17 @@ import { nearest } from "../text/wording.js";
 import { type AccessOptions, checkSite, unauthorized } from "./access.js";
 import { type Failure, failureOf } from "./errors.js";
 import { DEFAULT_LIMITS, type Limits, tooLarge } from "./limits.js";
+import { pageRoutes } from "./page.js";
 import { Meter } from "./prometheus.js";
-import { createRoutes, TRPC_PATH } from "./routes.js";
+import { createRoutes, type Route, TRPC_PATH } from "./routes.js";
 import { trpcFailure } from "./trpc.js";
 
 export interface HandlerOptions extends AccessOptions {
   /** What the host's paths have in front of ours, unless it takes that off itself. */
   basePath?: string;
   limits?: Partial<Limits>;
+  /** Whether to serve the web page at `/`. Its files need no credentials, and its calls do. */
+  page?: boolean;
   /** Hears of failures that are not the caller's fault. The caller is told only that there was one. */
   onError?(error: unknown, request: Request): void;
 }
@@ -32,6 +35,15 @@ export function createContextHandler(
   service: ServedService,
   options: HandlerOptions,
 ): (request: Request) => Promise<Response> {
+  return handlerWith([], service, options);
+}
+
+/** The same, with some more routes. */
+export function handlerWith(
+  extra: readonly [string, Route][],
+  service: ServedService,
+  options: HandlerOptions,
+): (request: Request) => Promise<Response> {
   if (typeof options?.authenticate !== "function") {
     const message =
       "createContextHandler needs `authenticate`, since its callers can read all the code under the roots.";
@@ -42,7 +54,11 @@ export function createContextHandler(
   const report = (error: unknown, request: Request): void => {
     if (!request.signal.aborted) options.onError?.(error, request);
   };
-  const routes = createRoutes({ service, limits, meter, report });
+  const routes = new Map([
+    ...createRoutes({ service, limits, meter, report }),
+    ...(options.page ? pageRoutes() : []),
+    ...extra,
+  ]);
 
   const answer = async (request: Request, url: URL, path: string, headers: Headers): Promise<Response> => {
     const [route, origin] = [routes.get(path), checkSite(request, options)];
@@ -54,7 +70,11 @@ export function createContextHandler(
     if (!verdict) throw unauthorized();
     if (request.url.length > limits.urlLength)
       throw tooLarge("The URL", limits.urlLength, "characters", "Send the options by POST.");
-    if (!route) throw noSuchRoute(path, [...routes.keys()]);
+    if (!route)
+      throw noSuchRoute(
+        path,
+        [...routes.keys()].filter((each) => each !== "/"),
+      );
     if (route.methods.includes(request.method)) return route.answer(request, url);
     headers.set("allow", route.methods.join(", "));
     throw new RepobriefError(

@@ -16,7 +16,7 @@ export type WithWorkspace<Input> = Input & { workspace?: string };
 
 export const NO_OPTIONS = z.strictObject({ workspace: name.optional() });
 
-function operation<Schema extends z.ZodObject, Reply>(
+export function operation<Schema extends z.ZodObject, Reply>(
   summary: string,
   schema: Schema,
   call: Operation<z.input<Schema>, Reply>["call"],

@@ -10,8 +10,9 @@ import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import { hostCommands } from "../relay/host.js";
 import { startThreadedService } from "../relay/threaded-service.js";
 import { bearerToken } from "./access.js";
-import { createContextHandler } from "./handler.js";
+import { handlerWith } from "./handler.js";
 import { DEFAULT_LIMITS } from "./limits.js";
+import { SIGN_IN_PATH, SignIn } from "./sign-in.js";
 
 export interface ServerOptions {
   roots: readonly string[];
@@ -30,6 +31,8 @@ export interface RunningServer {
   url: string;
   token: string;
   roots: readonly string[];
+  /** A link to the web page that signs a browser in once, if it is followed soon. */
+  linkForOnce(): string;
   /** Rejects if the service dies, as when it runs out of memory. */
   lost: Promise<never>;
   stop(): Promise<void>;
@@ -46,8 +49,10 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const [authenticate, roots] = [bearerToken(token), [...new Set(options.roots.map(resolveFolder))]];
   const { service, lost } = startThreadedService({ roots, watch: !options.poll });
   service.on("warning", ({ workspace, message }) => warn(`${workspace}: ${message}`));
-  const handle = createContextHandler(service, {
+  const signIn = new SignIn(token);
+  const handle = handlerWith([[SIGN_IN_PATH, signIn.route]], service, {
     authenticate,
+    page: true,
     allowedHosts: [...namesOf(host), ...(options.allowedHosts ?? [])],
     allowedOrigins: options.allowedOrigins,
     onError: (error, { method, url }) =>
@@ -96,7 +101,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     server.closeAllConnections();
   };
   const shown = /^(0\.0\.0\.0|::)$/.test(host) ? "127.0.0.1" : asUrlHost(host);
-  return { url: `http://${shown}:${(server.address() as AddressInfo).port}`, token, roots, lost, stop };
+  const url = `http://${shown}:${(server.address() as AddressInfo).port}`;
+  return { url, token, roots, linkForOnce: () => `${url}/#code=${signIn.newCode()}`, lost, stop };
 }
 
 async function listen(server: Server, host: string, port: number | undefined): Promise<void> {

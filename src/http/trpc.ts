@@ -7,6 +7,7 @@ import { resolveWorkspace } from "../service/locations.js";
 import { type Failure, failureOf } from "./errors.js";
 import { DEFAULT_LIMITS, Gate } from "./limits.js";
 import { checked, OPERATIONS, type Operation, type WithWorkspace, workspaceFor } from "./operations.js";
+import { PAGE_OPERATIONS } from "./page-operations.js";
 
 /** What a host's `createContext` gives the procedures, once it has authenticated the caller. */
 export interface RouterContext {
@@ -100,7 +101,9 @@ function resolverOf<Input, Reply>(
   };
 }
 
-const { generate, search, status, indexFiles, clearIndex } = OPERATIONS;
+const { generate, search, refs, status, indexFiles, clearIndex } = OPERATIONS;
+const { preview, folder, file, queries, progress, selections, saveSelection, deleteSelection } =
+  PAGE_OPERATIONS;
 
 export const contextRouter = t.router({
   indexFiles: t.procedure.input(parserOf(indexFiles)).mutation(resolverOf(indexFiles)),
@@ -108,6 +111,18 @@ export const contextRouter = t.router({
   generate: t.procedure.input(parserOf(generate)).query(resolverOf(generate)),
   getStatus: t.procedure.input(parserOf(status)).query(resolverOf(status)),
   clearIndex: t.procedure.input(parserOf(clearIndex)).mutation(resolverOf(clearIndex)),
+  preview: t.procedure.input(parserOf(preview)).query(resolverOf(preview)),
+  getFolder: t.procedure.input(parserOf(folder)).query(resolverOf(folder)),
+  getFile: t.procedure.input(parserOf(file)).query(resolverOf(file)),
+  getReferences: t.procedure.input(parserOf(refs)).query(resolverOf(refs)),
+  getQueries: t.procedure.input(parserOf(queries)).query(resolverOf(queries)),
+  getProgress: t.procedure.input(parserOf(progress)).query(resolverOf(progress)),
+  getSelections: t.procedure.input(parserOf(selections)).query(resolverOf(selections)),
+  saveSelection: t.procedure.input(parserOf(saveSelection)).mutation(resolverOf(saveSelection)),
+  deleteSelection: t.procedure.input(parserOf(deleteSelection)).mutation(resolverOf(deleteSelection)),
+  getRoots: t.procedure.query(({ ctx }) =>
+    ctx.workspace === undefined ? [...ctx.service.roots] : [resolve(ctx.workspace)],
+  ),
 });
 
 export const appRouter = t.router({ context: contextRouter });

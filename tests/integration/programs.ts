@@ -6,7 +6,7 @@ import { onTestFinished } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
 import { tempFolder } from "../support/workspace.js";
 
-const MAIN = packageFile("dist/cli/main.js");
+export const MAIN = packageFile("dist/cli/main.js");
 
 export const execute = promisify(execFile);
 
@@ -26,9 +26,9 @@ export function launch(program: string, args: string[], options) {
 }
 
 /** The built `repobrief serve`, and the built command in the same environment. */
-export async function serve(root: string, variables = {}) {
+export async function serve(root: string, variables = {}, flags = ["--port", "0"]) {
   const env = { ...process.env, REPOBRIEF_HOME: tempFolder(), TMPDIR: tempFolder(), ...variables };
-  const server = launch(process.execPath, [MAIN, "serve", "--port", "0", "--json", "--quiet"], {
+  const server = launch(process.execPath, [MAIN, "serve", ...flags, "--json", "--quiet"], {
     env,
     cwd: root,
   });

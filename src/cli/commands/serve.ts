@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError } from "commander";
+import { openBrowser } from "../browser.js";
 import { type CommandDefinition, examples, repeatable } from "../command.js";
 
 interface ServeFlags {
   port?: number;
   host?: string;
   poll?: boolean;
+  open?: boolean;
   allowHost?: string[];
   allowOrigin?: string[];
   json?: boolean;
@@ -33,14 +35,15 @@ export const serve: CommandDefinition = {
   declare: (program) =>
     program
       .command("serve")
-      .summary("watch workspaces and serve the HTTP API")
+      .summary("watch workspaces and serve the web page and the HTTP API")
       .description(
-        "Watch workspaces, keep their indexes current, and serve REST and tRPC. Other commands use the server while it runs. Its token is REPOBRIEF_TOKEN, or else a new one.",
+        "Watch workspaces, keep their indexes current, and serve the web page, REST and tRPC. Other commands use the server while it runs. Its token is REPOBRIEF_TOKEN, or else a new one.",
       )
       .argument(
         "[roots...]",
         "the folders that requests may name, with all below them (default: the workspace)",
       )
+      .option("--open", "open the web page in a browser")
       .option(
         "-p, --port <port>",
         "0 takes any free one (default: 7373, or a free one if that is taken)",
@@ -52,17 +55,17 @@ export const serve: CommandDefinition = {
       .option("--poll", "scan for changes, where the file system does not tell of them")
       .addHelpText(
         "after",
-        examples("repobrief serve", "repobrief serve ~/code/api ~/code/web --port 0 --json"),
+        examples("repobrief serve --open", "repobrief serve ~/code/api ~/code/web --port 0 --json"),
       ),
 
   async run({ workspace, streams, terminal }, command): Promise<undefined> {
-    const { port, host, poll, allowHost, allowOrigin, json } = command.optsWithGlobals<ServeFlags>();
+    const { port, host, poll, open, allowHost, allowOrigin, json } = command.optsWithGlobals<ServeFlags>();
     const stopped = stopSignal();
     // At 100,000 files a full collection slows requests for half a second, so it is worth some memory to have few.
     process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=100");
     const { startServer } = await import("../../http/standalone.js");
     const given = streams.env.REPOBRIEF_TOKEN?.trim() || undefined;
-    const { url, token, roots, lost, stop } = await startServer({
+    const { url, token, roots, linkForOnce, lost, stop } = await startServer({
       roots: command.args.length > 0 ? command.args.map((root) => resolve(workspace, root)) : [workspace],
       host: host || undefined,
       ...{ port, poll, token: given, allowedHosts: allowHost, allowedOrigins: allowOrigin },
@@ -72,9 +75,10 @@ export const serve: CommandDefinition = {
     streams.stdout.write(
       json
         ? `${JSON.stringify({ url, token })}\n`
-        : `URL    ${url}\nToken  ${given ? "as in REPOBRIEF_TOKEN" : token}\n`,
+        : `Page   ${url}/${given ? "" : `#token=${token}`}\nURL    ${url}\nToken  ${given ? "as in REPOBRIEF_TOKEN" : token}\n`,
     );
     terminal.summary([`Serving ${roots.join(", ")}. Ctrl-C stops it.`]);
+    if (open) await openBrowser(linkForOnce(), (message) => terminal.warning(message));
     await Promise.race([stopped, lost]).finally(stop);
   },
 };

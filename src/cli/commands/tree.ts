@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { sum } from "../../core/collections.js";
 import type { Request } from "../../service/requests.js";
-import { plural, printablePath } from "../../text/wording.js";
+import { formatBytes, plural, printablePath } from "../../text/wording.js";
 import {
   addRuleFlags,
   addSelectionFlags,
@@ -13,7 +13,7 @@ import {
   type SelectionFlags,
   selectionRequest,
 } from "../command.js";
-import { describeSkips, formatBytes } from "../summaries.js";
+import { describeSkips } from "../summaries.js";
 
 type TreeFlags = SelectionFlags &
   Pick<Request<"fileMap">, "depth" | "tokens" | "tokenizer"> & { why?: string };

@@ -1,0 +1,105 @@
+import { once } from "node:events";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { folder, tempFolder } from "../../support/workspace.js";
+import { launch, MAIN, serve } from "../programs.js";
+import { button, FILES, opened, promptOf, row, soon, useBrowser, violationsOf, visit } from "./browser.js";
+
+useBrowser();
+
+test("the printed link and the one that --open follows both sign in, and leave no secret in the address", async () => {
+  const desk = folder({ browser: '#!/bin/sh\nprintf %s "$1" > "$0.link"\n' });
+  chmodSync(desk.at("browser"), 0o755);
+  // Without a desktop's variables, the opener runs BROWSER.
+  const env = {
+    PATH: process.env.PATH,
+    BROWSER: desk.at("browser"),
+    HOME: desk.root,
+    REPOBRIEF_EMBEDDER: "off",
+    REPOBRIEF_HOME: tempFolder(),
+    TMPDIR: tempFolder(),
+  };
+  const { child } = launch(process.execPath, [MAIN, "serve", "--open", "--port", "0"], {
+    env,
+    cwd: folder(FILES).root,
+  });
+  const [, printed, token] = /^Page +(\S+#token=(\S+))/.exec(String((await once(child.stdout, "data"))[0]));
+  const followed = () =>
+    existsSync(desk.at("browser.link")) ? readFileSync(desk.at("browser.link"), "utf8") : "";
+  await soon(followed).toContain("#code=");
+  expect(followed()).not.toContain(token);
+  for (const link of [printed, followed()]) {
+    const page = await visit(link);
+    await row(page, "src").waitFor();
+    expect(new URL(page.url()).hash).toBe("#/compose");
+  }
+  await (await visit(followed())).getByRole("heading", { name: "Sign in to repobrief" }).waitFor();
+});
+
+test("a wrong token, a lost server and a new token are each told, and the work is kept", async () => {
+  const repo = folder(FILES);
+  const first = await serve(repo.root);
+  const page = await visit(`${first.url}/#token=wrong`);
+  await page.getByText("The server refused the token").waitFor();
+  expect(await violationsOf(page)).toEqual([]);
+  await page.getByLabel("Token").fill(first.token);
+  await page.keyboard.press("Enter");
+  await page.getByLabel("Task", { exact: true }).fill("back off");
+  await soon(() => promptOf(page)).toContain("2 ** attempt");
+
+  const restart = async (server, base, variables) => {
+    server.child.kill("SIGKILL");
+    await server.exit;
+    await page.getByText("The server does not answer, so").waitFor();
+    expect(await violationsOf(page)).toEqual([]);
+    repo.write({ "src/wait.ts": FILES["src/wait.ts"].replace("2 **", `${base} **`) });
+    return serve(repo.root, variables, ["--port", new URL(first.url).port]);
+  };
+  const second = await restart(first, 3, { REPOBRIEF_TOKEN: first.token });
+  await soon(() => promptOf(page)).toContain("3 ** attempt");
+  expect(await page.getByRole("alert").count()).toBe(0);
+
+  const third = await restart(second, 4, {});
+  await page.getByText("The server refused the token").waitFor();
+  await page.goto(`${third.url}/#token=${third.token}`);
+  await soon(() => promptOf(page)).toContain("4 ** attempt");
+  expect(new URL(page.url()).hash).toBe("#/compose?task=back+off");
+});
+
+test("the status lists what is skipped and asked, and clears only when that is confirmed", async () => {
+  const { page, server } = await opened();
+  await server.command("search", "blend two colours");
+  await page.getByRole("link", { name: "Status" }).click();
+  await page.getByText("The index is up to date").waitFor();
+  const textOf = (name) => page.getByRole("region", { name }).textContent();
+  expect(await textOf("Skipped files")).toMatch(/binary.*logo\.bin/);
+  expect(await textOf("Languages")).toContain("typescript3");
+  await soon(() => textOf("Recent queries")).toMatch(/blend two colours.*\d (ms|s)/);
+  expect(await violationsOf(page)).toEqual([]);
+
+  await button(page, "Clear").click();
+  expect(await violationsOf(page)).toEqual([]);
+  await button(page, "Cancel").click();
+  expect((await server.command("status")).state).toBe("current");
+  await button(page, "Clear").click();
+  await button(page, "Clear the index").click();
+  await page.getByText("The index is not built yet").waitFor();
+  await button(page, "Reindex").click();
+  await page.getByText("Indexed 5 files").waitFor();
+  await page.getByText("The index is up to date").waitFor();
+});
+
+test("with several roots one is chosen, and the theme is kept", async () => {
+  const [a, b] = [folder({ "first.txt": "1\n" }), folder({ "second.txt": "2\n" })];
+  const server = await serve(a.root, {}, [a.root, b.root, "--port", "0"]);
+  const page = await visit(`${server.url}/#token=${server.token}`);
+  await row(page, "first.txt").waitFor();
+  await page.getByLabel("Workspace").selectOption(b.root);
+  await row(page, "second.txt").waitFor();
+  const background = () => page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+  const light = await background();
+  for (const name of [/Switch to light/, /Switch to dark/]) await page.getByRole("button", { name }).click();
+  await page.reload();
+  await row(page, "second.txt").waitFor();
+  expect(await background()).not.toBe(light);
+});

@@ -1,0 +1,46 @@
+import { QueryClient } from "@tanstack/react-query";
+import { createTRPCClient, httpLink, TRPCClientError } from "@trpc/client";
+import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
+import { createContext, useContext } from "react";
+import type { AppRouter } from "../../src/http/trpc.js";
+import { send, token, urlOf } from "./session.js";
+
+export type Inputs = inferRouterInputs<AppRouter>["context"];
+export type Replies = inferRouterOutputs<AppRouter>["context"];
+
+/** Not in batches, so that a slow call holds up no other and each can be cancelled. */
+export const api = createTRPCClient<AppRouter>({
+  links: [httpLink({ url: urlOf("trpc"), methodOverride: "POST", fetch: send })],
+}).context;
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // An answer holds until the server tells of a change. The server is there even when the internet is not.
+    queries: { staleTime: Number.POSITIVE_INFINITY, gcTime: 60_000, retry: false, networkMode: "always" },
+    mutations: { networkMode: "always" },
+  },
+});
+
+// Another token may be another server's.
+token.subscribe(() => queryClient.clear());
+
+export const WorkspaceContext = createContext("");
+
+export function useWorkspace(): string {
+  return useContext(WorkspaceContext);
+}
+
+/** Whether no answer came at all. */
+export function isUnreachable(error: unknown): boolean {
+  return error instanceof TRPCClientError && error.data === undefined;
+}
+
+/** Whether it is the request that has to change. */
+export function isMistake(error: unknown): boolean {
+  return error instanceof TRPCClientError && error.data?.code === "BAD_REQUEST";
+}
+
+export function describeError(error: unknown): string {
+  if (isUnreachable(error)) return "The server does not answer. This is tried again when it is back.";
+  return error instanceof Error ? error.message.replace(/^maxTokens:/, "Budget:") : String(error);
+}

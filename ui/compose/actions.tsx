@@ -1,0 +1,86 @@
+import { useMutation } from "@tanstack/react-query";
+import { Check, Copy, Download, Terminal } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { useWorkspace } from "../api/client.js";
+import { COMMAND_KEY, useKeys } from "../parts/keys.js";
+import { Failure } from "../parts/notices.js";
+import { currentRoute } from "../state/route.js";
+import { commandFor } from "./command.js";
+import type { PreviewState } from "./use-preview.js";
+
+const DONE_MS = 2000;
+const EXTENSIONS: Readonly<Record<string, string>> = { "<": "xml", "#": "md" };
+
+/** It takes a promise, since Safari lets a page write only while the click lasts. */
+async function copy(text: Promise<string>): Promise<void> {
+  if (isSecureContext) {
+    const blob = text.then((value) => new Blob([value], { type: "text/plain" }));
+    await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
+    return;
+  }
+  // Plain HTTP from another machine has only the old way.
+  const value = await text;
+  const fill = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData("text/plain", value);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  if (!isCopied) throw new Error("The browser did not let the page copy. Use Download instead.");
+}
+
+function download(text: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  link.download = `prompt.${EXTENSIONS[text.charAt(0)] ?? "txt"}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export function Actions({ state: { isWanted, text } }: { state: PreviewState }): ReactNode {
+  const workspace = useWorkspace();
+  const actions = {
+    prompt: () => copy(text()),
+    command: () => copy(Promise.resolve(commandFor(workspace, currentRoute()))),
+    download: async () => download(await text()),
+  };
+  const { mutate, reset, variables, isSuccess, error } = useMutation({
+    mutationFn: (name: keyof typeof actions) => actions[name](),
+  });
+  useEffect(() => {
+    const timer = isSuccess || error ? setTimeout(reset, error ? 4 * DONE_MS : DONE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [isSuccess, error, reset]);
+  useKeys(({ key, ctrlKey, metaKey }) => {
+    const isAsked = isWanted && key === "Enter" && (ctrlKey || metaKey);
+    if (isAsked) mutate("prompt");
+    return isAsked;
+  });
+  const done = isSuccess && variables;
+  return (
+    <>
+      <div className="actions">
+        <button type="button" disabled={!isWanted} onClick={() => mutate("command")}>
+          {done === "command" ? <Check /> : <Terminal />} Copy as command
+        </button>
+        <button type="button" disabled={!isWanted} onClick={() => mutate("download")}>
+          <Download /> <span className="roomy">Download</span>
+        </button>
+        <button
+          type="button"
+          className="primary"
+          disabled={!isWanted}
+          title={`${COMMAND_KEY}+Enter`}
+          onClick={() => mutate("prompt")}
+        >
+          {done === "prompt" ? <Check /> : <Copy />} Copy
+        </button>
+      </div>
+      <span className="unseen" role="status">
+        {done && done !== "download" && `Copied the ${done}.`}
+      </span>
+      <Failure error={error} />
+    </>
+  );
+}

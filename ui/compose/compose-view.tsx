@@ -1,0 +1,87 @@
+import { FileText } from "lucide-react";
+import { createElement, type ReactNode, useRef } from "react";
+import { MODES, type Mode } from "../../src/core/choices.js";
+import { Empty, Failure, Loading, Spinner, Warnings } from "../parts/notices.js";
+import { MODE_LABELS } from "../state/choices.js";
+import { edit } from "../state/route.js";
+import { Actions } from "./actions.js";
+import { Budget } from "./budget.js";
+import { Contents } from "./contents.js";
+import { Prompt, type PromptHandle } from "./prompt.js";
+import { SelectionBar } from "./selection-bar.js";
+import { TaskBox } from "./task-box.js";
+import { FileTree } from "./tree/file-tree.js";
+import { MODE_ICONS } from "./tree/tree-row.js";
+import { usePreview } from "./use-preview.js";
+
+export function ComposeView(): ReactNode {
+  const state = usePreview();
+  const { isWanted, preview, isBehind, error, retry } = state;
+  const prompt = useRef<PromptHandle>(null);
+  return (
+    <div className="compose">
+      <section className="pane task" aria-label="Task and budget">
+        <TaskBox usualBudget={preview?.maxTokens} />
+        <Failure error={error} retry={retry} />
+        {preview && <Budget preview={preview} />}
+      </section>
+
+      <section className="pane files" aria-label="Files">
+        <FileTree preview={preview} />
+        <SelectionBar />
+      </section>
+
+      <section className="pane contents" aria-label="What is in the prompt">
+        <Warnings warnings={preview?.warnings} />
+        {preview && <Contents preview={preview} onShow={(offset) => prompt.current?.show(offset)} />}
+        {!isWanted && <Guide />}
+      </section>
+
+      <section className="pane output" aria-label="Prompt" aria-busy={isBehind}>
+        <div className="pane-head">
+          <h2>Prompt</h2>
+          {isBehind && <Spinner />}
+          <Actions state={state} />
+        </div>
+        {preview && <Prompt ref={prompt} preview={preview} />}
+        {!preview && isWanted && !error && <Loading title="Choosing the code…" />}
+        {!preview && error && <Empty icon={FileText} title="No prompt could be made" />}
+        {!isWanted && (
+          <Empty icon={FileText} title="The prompt appears here">
+            <p>Describe a task, or choose some files. For a first look at the repository:</p>
+            <button type="button" onClick={() => edit({ overview: "1" })}>
+              Pack an overview
+            </button>
+          </Empty>
+        )}
+      </section>
+    </div>
+  );
+}
+
+const MEANINGS: Readonly<Record<Mode, string>> = {
+  auto: "There as far as the task needs it",
+  full: "There whole, if the budget allows",
+  map: "There as signatures only",
+  off: "Left out, even of the file map",
+};
+
+function Guide(): ReactNode {
+  return (
+    <div className="guide">
+      <h2 className="heading">In the tree, set any file or folder to</h2>
+      <dl className="facts">
+        {MODES.map((mode) => (
+          <div key={mode}>
+            <dt>
+              <span className={`tag ${mode}`}>
+                {createElement(MODE_ICONS[mode])} {MODE_LABELS[mode]}
+              </span>
+            </dt>
+            <dd>{MEANINGS[mode]}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}

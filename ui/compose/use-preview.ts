@@ -1,0 +1,63 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { api, type Inputs, queryClient, type Replies, useWorkspace } from "../api/client.js";
+import type { Route } from "../state/address.js";
+import { useRoute } from "../state/route.js";
+import { queryIds, useSettled } from "../state/typing.js";
+
+export type Preview = Replies["preview"];
+type Request = NonNullable<Inputs["preview"]>;
+
+export interface PreviewState {
+  /** False while there is nothing to make a prompt of. */
+  isWanted: boolean;
+  /** The latest, which may be for an earlier request. */
+  preview: Preview | undefined;
+  isBehind: boolean;
+  error: Error | null;
+  retry(): unknown;
+  /** For the request as it is now, even if that has only just been typed. */
+  text(): Promise<string>;
+}
+
+const TYPING_MS = 250;
+const idOf = queryIds();
+
+function requestOf(workspace: string, route: Route): Request | null {
+  const { phase, format, choices } = route;
+  const [task, maxTokens] = [route.task.trim(), route.budget.trim()];
+  const isChosen = choices.some(({ mode }) => mode === "full" || mode === "map");
+  if (task === "" && !isChosen && route.overview === "") return null;
+  // The server judges the values. Like the command, it goes by the files on disk.
+  const given = Object.entries({ task, phase, format, maxTokens }).filter(([, value]) => value !== "");
+  return { workspace, ...Object.fromEntries(given), choices, useWorkingSet: false };
+}
+
+function optionsFor(request: Request | null): {
+  queryKey: unknown[];
+  queryFn(call: { signal: AbortSignal }): Promise<Preview>;
+} {
+  return {
+    queryKey: ["preview", request],
+    queryFn: ({ signal }) =>
+      api.preview.query({ ...request, queryId: idOf(request?.task ?? "") }, { signal }),
+  };
+}
+
+export function usePreview(): PreviewState {
+  const request = requestOf(useWorkspace(), useRoute());
+  const settled = useSettled(request, TYPING_MS);
+  const { data, error, isFetching, refetch } = useQuery({
+    ...optionsFor(settled),
+    enabled: settled !== null,
+    placeholderData: settled ? keepPreviousData : undefined,
+  });
+  const isWanted = request !== null;
+  return {
+    isWanted,
+    preview: isWanted ? data : undefined,
+    isBehind: isWanted && (settled !== request || isFetching),
+    error: isWanted ? error : null,
+    retry: refetch,
+    text: async () => (await queryClient.fetchQuery(optionsFor(request))).text,
+  };
+}

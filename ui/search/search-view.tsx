@@ -1,0 +1,148 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { FileCode, Search, SearchX } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
+import { api, type Inputs, type Replies, useWorkspace } from "../api/client.js";
+import { patternOf } from "../parts/highlight.js";
+import { Empty, Failure, Loading, Spinner, Warnings } from "../parts/notices.js";
+import { formatDuration, plural } from "../parts/wording.js";
+import type { Route } from "../state/address.js";
+import { edit, useRoute } from "../state/route.js";
+import { queryIds, useSettled } from "../state/typing.js";
+import { FileView } from "./file-view.js";
+import { Filters, listOf } from "./filters.js";
+import { Hit } from "./hit.js";
+import { Related } from "./related.js";
+
+const TYPING_MS = 120;
+const [PAGE, MOST] = [20, 200];
+const idOf = queryIds();
+
+/** The server judges the values. */
+function requestOf(workspace: string, { q, type, dir, kind, retrievers }: Route): Inputs["search"] {
+  const filters = {
+    fileTypes: listOf(type),
+    directories: dir.trim() ? [dir.trim()] : [],
+    chunkTypes: listOf(kind),
+  };
+  const chosen = retrievers && { retrievers: listOf(retrievers) };
+  return {
+    workspace,
+    query: q.trim(),
+    filters,
+    ...chosen,
+    tokenBudget: "none",
+    useWorkingSet: false,
+  } as Inputs["search"];
+}
+
+export function SearchView(): ReactNode {
+  const route = useRoute();
+  const typed = requestOf(useWorkspace(), route);
+  const request = useSettled(typed, TYPING_MS);
+  const [more, setMore] = useState({ query: "", limit: PAGE });
+  const { query } = request;
+  const limit = more.query === query ? more.limit : PAGE;
+  const { data, error, isFetching, refetch } = useQuery({
+    queryKey: ["search", request, limit],
+    queryFn: ({ signal }) => api.search.query({ ...request, limit, queryId: idOf(query) }, { signal }),
+    enabled: query !== "",
+    placeholderData: query === "" ? undefined : keepPreviousData,
+  });
+  const isBehind = isFetching || typed !== request;
+  const marked = useMemo(() => patternOf(query), [query]);
+  const pane = useRef<HTMLElement>(null);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const stops = [...(pane.current?.querySelectorAll<HTMLElement>("#query, .hit-open") ?? [])];
+    const at = stops.indexOf(event.target as HTMLElement);
+    if (at < 0 || event.nativeEvent.isComposing) return;
+    if (at === 0 && event.key === "Enter" && !isBehind) stops[1]?.click();
+    if (!step) return;
+    event.preventDefault();
+    stops[at + step]?.focus({ preventScroll: true });
+    stops[at + step]?.closest("li")?.scrollIntoView({ block: "nearest" });
+  };
+  return (
+    <div className="search" data-has-file={route.file !== ""}>
+      <section ref={pane} className="pane finder" aria-label="Search" onKeyDown={onKeyDown}>
+        <search className="finder-head">
+          <div className="search-box large">
+            {isBehind ? <Spinner /> : <Search />}
+            <input
+              id="query"
+              type="search"
+              aria-label="Search the code"
+              placeholder="A question, a name or an error"
+              autoComplete="off"
+              spellCheck={false}
+              value={route.q}
+              onChange={({ target }) => edit({ q: target.value })}
+            />
+          </div>
+          <Filters />
+        </search>
+        <div className="results" aria-busy={isBehind}>
+          <Failure error={error} retry={refetch} />
+          {query === "" && <Suggestions />}
+          {query !== "" && !data && !error && <Loading title="Searching…" />}
+          {data && <Results reply={data} marked={marked} />}
+          {data?.results.length === limit && limit < MOST && (
+            <button type="button" onClick={() => setMore({ query, limit: limit + PAGE })}>
+              More results
+            </button>
+          )}
+        </div>
+      </section>
+      <section className="pane viewer" aria-label="File">
+        {route.file ? (
+          <FileView key={route.file} path={route.file} marked={marked} />
+        ) : (
+          <Empty icon={FileCode} title="No file is open">
+            <p>Open a result to see it in its file, with its callers and callees.</p>
+          </Empty>
+        )}
+      </section>
+    </div>
+  );
+}
+
+function Results({ reply, marked }: { reply: Replies["search"]; marked: RegExp | undefined }): ReactNode {
+  const { results, latencyMs, warnings } = reply;
+  const files = new Set(results.map(({ path }) => path)).size;
+  return (
+    <>
+      <p className="muted" role="status">
+        {files === 0 ? "No results" : `${plural(results.length, "result")} in ${plural(files, "file")}`} ·{" "}
+        {formatDuration(latencyMs)}
+      </p>
+      <Warnings warnings={warnings} />
+      {results.length === 0 && <Empty icon={SearchX} title="Nothing was found" />}
+      <ol className="hits" aria-label="Results">
+        {results.map((result) => (
+          <Hit key={result.id} result={result} marked={marked} />
+        ))}
+      </ol>
+      <Related reply={reply} />
+    </>
+  );
+}
+
+function Suggestions(): ReactNode {
+  return (
+    <Empty icon={Search} title="Search by words, by meaning and by use">
+      <dl className="facts">
+        {[
+          ["A question", "where are uploads retried"],
+          ["A name", "parseHeader"],
+          ["A relation", "what calls parseHeader"],
+          ["An error", "Paste its message or its stack trace"],
+        ].map(([kind, example]) => (
+          <div key={kind}>
+            <dt>{kind}</dt>
+            <dd>{example}</dd>
+          </div>
+        ))}
+      </dl>
+    </Empty>
+  );
+}

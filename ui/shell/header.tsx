@@ -1,0 +1,120 @@
+import { Keyboard, Moon, Sun, SunMoon } from "lucide-react";
+import { type MouseEvent, type ReactNode, useState } from "react";
+import { useWorkspace } from "../api/client.js";
+import { isAtWork, isLost, work } from "../api/live.js";
+import icon from "../icon.svg";
+import { IconButton } from "../parts/controls.js";
+import { Spinner } from "../parts/notices.js";
+import { percent } from "../parts/wording.js";
+import { hashOf, routeOf, VIEWS, type View } from "../state/address.js";
+import { go, useRoute } from "../state/route.js";
+import { keptStore, useStore } from "../state/store.js";
+import { STAGE_LABELS } from "../status/progress.js";
+import { ShortcutList, useShortcuts } from "./shortcuts.js";
+
+export const VIEW_LABELS: Readonly<Record<View, string>> = {
+  compose: "Compose",
+  search: "Search",
+  status: "Status",
+};
+
+const THEMES = [
+  { value: "", name: "the system's", icon: SunMoon },
+  { value: "light", name: "light", icon: Sun },
+  { value: "dark", name: "dark", icon: Moon },
+] as const;
+
+const theme = keptStore("theme");
+const applyTheme = (): void => document.documentElement.setAttribute("data-theme", theme.value);
+theme.subscribe(applyTheme);
+applyTheme();
+
+export function folderName(root: string): string {
+  return root.split(/[\\/]/).findLast(Boolean) ?? root;
+}
+
+export function Header({ roots }: { roots: readonly string[] }): ReactNode {
+  const [route, chosen] = [useRoute(), useStore(theme)];
+  const [showsKeys, setShowsKeys] = useState(false);
+  useShortcuts(() => setShowsKeys(true));
+  const at = Math.max(
+    0,
+    THEMES.findIndex(({ value }) => value === chosen),
+  );
+  const [now = THEMES[0], next = THEMES[0]] = THEMES.slice(at);
+  const follow = (event: MouseEvent, view: View): void => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go({ view });
+  };
+  return (
+    <header className="top">
+      <img src={icon} alt="repobrief" width={22} height={22} />
+      <WorkspaceName roots={roots} view={route.view} />
+      <nav aria-label="Views">
+        {VIEWS.map((view) => (
+          <a
+            key={view}
+            href={hashOf({ ...route, view })}
+            aria-current={view === route.view && "page"}
+            onClick={(event) => follow(event, view)}
+          >
+            {VIEW_LABELS[view]}
+          </a>
+        ))}
+      </nav>
+      <Pulse />
+      <IconButton
+        icon={now.icon}
+        label={`Theme: ${now.name}. Switch to ${next.name}`}
+        onClick={() => theme.set(next.value)}
+      />
+      <IconButton
+        icon={Keyboard}
+        label="Keyboard shortcuts"
+        className="icon wide-only"
+        onClick={() => setShowsKeys(true)}
+      />
+      {showsKeys && <ShortcutList onClose={() => setShowsKeys(false)} />}
+    </header>
+  );
+}
+
+function WorkspaceName({ roots, view }: { roots: readonly string[]; view: View }): ReactNode {
+  const workspace = useWorkspace();
+  const all = [...new Set([...roots, workspace])];
+  if (all.length === 1)
+    return (
+      <span className="workspace" title={workspace}>
+        {folderName(workspace)}
+      </span>
+    );
+  const hasNamesakes = new Set(all.map(folderName)).size < all.length;
+  return (
+    <select
+      className="workspace"
+      aria-label="Workspace"
+      value={workspace}
+      onChange={({ target }) => go({ ...routeOf(""), view, workspace: target.value })}
+    >
+      {all.map((root) => (
+        <option key={root} value={root}>
+          {hasNamesakes ? root : folderName(root)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Pulse(): ReactNode {
+  const [now, lost] = [useStore(work), useStore(isLost)];
+  const step = now.steps.find(({ stage }) => stage === "indexing") ?? now.steps[0];
+  const isBusy = isAtWork(now) && !lost;
+  const doing = step ? `${STAGE_LABELS[step.stage]} ${percent(step.done / step.total)}` : "Indexing";
+  return (
+    <span className="pulse">
+      {isBusy ? <Spinner /> : <span className={lost ? "dot lost" : "dot live"} />}
+      <span className="pulse-text">{isBusy ? doing : lost ? "No server" : "Live"}</span>
+    </span>
+  );
+}

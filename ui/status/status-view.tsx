@@ -1,0 +1,110 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { formatBytes } from "../../src/text/wording.js";
+import { api, type Replies, useWorkspace } from "../api/client.js";
+import { isAtWork, work } from "../api/live.js";
+import { Bar } from "../parts/controls.js";
+import { Failure, Loading, Message, Warnings } from "../parts/notices.js";
+import { formatDuration, formatNumber, percent, plural } from "../parts/wording.js";
+import { useStore } from "../state/store.js";
+import { IndexCard } from "./index-card.js";
+import { Languages, Skipped } from "./lists.js";
+import { Steps } from "./progress.js";
+import { RecentQueries } from "./recent-queries.js";
+
+type Status = Replies["getStatus"];
+
+export function StatusView(): ReactNode {
+  const [workspace, isBusy] = [useWorkspace(), isAtWork(useStore(work))];
+  const {
+    data: status,
+    error,
+    refetch,
+  } = useQuery({
+    queryKey: ["status", workspace],
+    queryFn: ({ signal }) => api.getStatus.query({ workspace }, { signal }),
+    staleTime: 0,
+    refetchInterval: isBusy ? 3000 : 10_000,
+  });
+  return (
+    <div className="status">
+      <Failure error={error} retry={refetch} />
+      {!status && !error && <Loading title="Looking at the workspace…" />}
+      {!status && <Steps />}
+      {status && (
+        <>
+          <Warnings warnings={status.warnings} />
+          <IndexCard status={status} />
+          <Figures status={status} />
+          <div className="columns">
+            <Languages counts={status.languages} />
+            <Skipped skipped={status.skipped} partlyParsed={status.partlyParsed} />
+          </div>
+          <RecentQueries />
+        </>
+      )}
+    </div>
+  );
+}
+
+function Figures({
+  status: { vectors, metrics, storage, files, pending, sizeBytes },
+}: {
+  status: Status;
+}): ReactNode {
+  const [chunks, lookups] = [vectors.embedded + vectors.missing, metrics.cacheHits + metrics.cacheMisses];
+  // Chunks are known only of the files that are indexed.
+  const indexed = files === 0 ? 1 : 1 - pending / files;
+  const coverage = vectors.state === "complete" ? 1 : (vectors.embedded / (chunks || 1)) * indexed;
+  const isOff = vectors.state === "off";
+  return (
+    <div className="figures">
+      <Figure title="Files indexed" value={formatNumber(files - pending)} share={indexed}>
+        of {formatNumber(files)}, with {formatBytes(sizeBytes)} of text
+      </Figure>
+      <Figure title="Vector coverage" value={isOff ? "Off" : percent(coverage)} share={isOff ? 0 : coverage}>
+        {isOff ? (
+          "Search goes by words, links and history"
+        ) : (
+          <Message text={vectors.problem ?? `${plural(vectors.embedded, "chunk")}, by ${vectors.embedder}`} />
+        )}
+      </Figure>
+      <Figure
+        title="Cache hit rate"
+        value={lookups > 0 ? percent(metrics.cacheHitRate) : "–"}
+        share={metrics.cacheHitRate}
+      >
+        of {plural(lookups, "lookup")}. {formatBytes(storage.memoryBytes)} is in memory
+      </Figure>
+      <Figure
+        title="Average search"
+        value={metrics.totalSearches > 0 ? formatDuration(metrics.avgSearchTime) : "–"}
+      >
+        {formatNumber(metrics.totalSearches)} so far
+        {metrics.totalContextsGenerated > 0 &&
+          `. An average pack takes ${formatDuration(metrics.avgContextTime)}`}
+      </Figure>
+    </div>
+  );
+}
+
+function Figure({
+  title,
+  value,
+  share,
+  children,
+}: {
+  title: string;
+  value: string;
+  share?: number;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="card figure" aria-label={title}>
+      <h2 className="heading">{title}</h2>
+      <p className="figure-value">{value}</p>
+      {share !== undefined && <Bar share={share} />}
+      <p className="muted">{children}</p>
+    </section>
+  );
+}

@@ -23,7 +23,8 @@ export interface PoolOptions {
 export class AnalysisPool {
   readonly #threads: PoolThread[];
   readonly #deadlineMs: (bytes: number) => number;
-  readonly #urgent = new Set<Promise<unknown>>();
+  #urgent: Promise<void> | undefined;
+  #owedUntil = 0;
 
   constructor({ script = packageFile("dist/indexer/analysis-thread.js"), deadlineMs }: PoolOptions = {}) {
     this.#threads = Array.from(
@@ -60,16 +61,22 @@ export class AnalysisPool {
     return leastBusy(this.#threads).run(job) as Promise<Counts>;
   }
 
-  /** While this runs, those who call `giveWay` wait. So it must not wait for them. */
+  /**
+   * While this runs, those who call `giveWay` wait, so it must not wait for them. They then get as long
+   * again without a pause, or a stream of first answers would keep the index from ever being finished.
+   */
   hurry<T>(work: Promise<T>): Promise<T> {
-    const ended: Promise<unknown> = Promise.allSettled([work]).then(() => this.#urgent.delete(ended));
-    this.#urgent.add(ended);
+    const start = performance.now();
+    if (this.#urgent || start < this.#owedUntil) return work;
+    this.#urgent = Promise.allSettled([work]).then(() => {
+      this.#owedUntil = 2 * performance.now() - start;
+      this.#urgent = undefined;
+    });
     return work;
   }
 
-  /** Only to those that are in a hurry now, or a stream of them would keep the index from ever being finished. */
   async giveWay(): Promise<void> {
-    if (this.#urgent.size > 0) await Promise.all(this.#urgent);
+    await this.#urgent;
   }
 
   async stop(): Promise<void> {

@@ -84,7 +84,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   readonly roots: readonly string[];
   readonly #keepers: Keepers;
   readonly #runtime: Runtime;
-  readonly #jobs = new Jobs();
+  readonly #jobs = new Jobs(() => this.#runtime.pool.giveWay());
   #isClosed = false;
 
   constructor({

@@ -8,6 +8,8 @@ export class Jobs {
   readonly #active = new Map<Promise<unknown>, AbortController>();
   #requestCount = 0;
 
+  constructor(private readonly awaitFirstAnswer: () => Promise<void>) {}
+
   get isBusy(): boolean {
     return this.#active.size > 0;
   }
@@ -26,7 +28,7 @@ export class Jobs {
     return this.#track(
       { signal },
       work,
-      backgroundPace(() => this.#requestCount > 0),
+      backgroundPace(() => this.#requestCount > 0, this.awaitFirstAnswer),
     );
   }
 

@@ -7,12 +7,13 @@ const PATIENCE_MS = 1000;
 const LOOK_MS = 2;
 
 /** For a job in the background. It stands aside for requests, unless one may be waiting for what the job holds. */
-export function backgroundPace(hasRequests: () => boolean): Pace {
+export function backgroundPace(hasRequests: () => boolean, awaitFirstAnswer: () => Promise<void>): Pace {
   let waitedMs = 0;
   return {
     sliceMs: 1,
     async giveWay(): Promise<void> {
       await setImmediate();
+      await awaitFirstAnswer();
       while (hasRequests() && Turns.waiters === 0 && waitedMs < PATIENCE_MS) {
         const start = performance.now();
         await setTimeout(LOOK_MS);

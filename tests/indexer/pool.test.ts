@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
@@ -35,4 +36,13 @@ test("a file that hangs or kills the parser becomes plain text, and its neighbou
     "after",
   ]);
   expect(results.every(({ terms }) => terms.postings.length > 0)).toBe(true);
+});
+
+test("the background waits for one first answer, and then not for the next", async () => {
+  const [pool, order] = [new AnalysisPool(), []];
+  const answer = (name) => pool.hurry(setTimeout(300).then(() => order.push(name)));
+  const background = () => pool.giveWay().then(() => order.push("background"));
+  await Promise.all([answer("first"), background()]);
+  await Promise.all([answer("second"), background()]);
+  expect(order).toEqual(["first", "background", "background", "second"]);
 });

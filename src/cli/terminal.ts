@@ -25,6 +25,7 @@ const STAGES: Record<Progress["stage"], string> = {
   embedding: "Embedding",
   sending: "Sending tokens",
   syncing: "Syncing issues",
+  pushing: "Pushing",
   waiting: "Waiting for another repobrief to finish indexing",
 };
 const NOTICES: Partial<Record<Progress["stage"], (total: number) => string>> = {

@@ -11,10 +11,14 @@ export const WORKSPACE_SETTINGS_PATH = ".ai/context.yaml";
 /** The parser's check for repeated keys is quadratic. */
 const MAX_SETTINGS_BYTES = 64 * 1024;
 
-/** The workspace's file over the user's, over the defaults. */
-export function loadSettings(root: string, userFile: string, warn: (message: string) => void): Settings {
+/** The workspace's file over the user's, over the defaults. A request to the team index may have no workspace. */
+export function loadSettings(
+  root: string | undefined,
+  userFile: string,
+  warn: (message: string) => void,
+): Settings {
   const user = readSettings(userFile, { name: userFile, owner: "user", warn });
-  const workspace = readWorkspaceSettings(root, warn);
+  const workspace = root === undefined ? {} : readWorkspaceSettings(root, warn);
   for (const key of ["useGitignore", "useAiIgnore"] as const) {
     // The file may have come with a clone, and this exposes what the user keeps beside it.
     if (workspace.selection?.[key] !== false || user.selection?.[key] === false) continue;

@@ -1,5 +1,6 @@
 import { roleOf } from "./file-role.js";
 import type { Chunk, ChunkType } from "./outline.js";
+import { ownPath } from "./team-paths.js";
 
 /** A file whose path matches gives this type to those of its chunks whose text shows one of `from`. */
 interface PathRule {
@@ -48,8 +49,9 @@ const RULES: readonly PathRule[] = [
 ];
 
 /** A chunk's type, from what its text shows and what the path of its file does. */
-export function chunkTypeOf(path: string, { type = "other" }: Pick<Chunk, "type">): ChunkType {
+export function chunkTypeOf(whole: string, { type = "other" }: Pick<Chunk, "type">): ChunkType {
   if (type === "doc") return type;
+  const path = ownPath(whole);
   const role = roleOf(path);
   // A workflow that runs the tests is often named after them.
   if (role === "test" && !path.startsWith(".github/")) return role;

@@ -43,3 +43,16 @@ export async function both<A, B>(first: Promise<A>, second: Promise<B>): Promise
   await Promise.allSettled([first, second]);
   return [await first, await second];
 }
+
+/** Like `Promise.all` over a map, with at most `count` at a time. */
+export async function mapLimited<T, R>(
+  items: readonly T[],
+  count: number,
+  action: (item: T) => Promise<R>,
+): Promise<R[]> {
+  const results: R[] = [];
+  await forEachLimited(items.entries(), { count, weight: 1, weightOf: () => 0 }, async ([at, item]) => {
+    results[at] = await action(item);
+  });
+  return results;
+}

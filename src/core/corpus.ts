@@ -6,7 +6,7 @@ import type { Outline } from "./outline.js";
 export interface FileRef {
   /** Which repository holds the file. Empty for the local workspace. */
   repo: string;
-  /** Relative to the root, with forward slashes. */
+  /** Relative to the root, with forward slashes. In the team index it starts with `repo`: see `teamPath`. */
   path: string;
 }
 

@@ -1,5 +1,6 @@
 import { getOrCreate } from "./collections.js";
 import { pathColumn } from "./columns.js";
+import { ownPath } from "./team-paths.js";
 
 export const FILE_ROLES = ["source", "test", "example", "doc", "vendored", "data"] as const;
 
@@ -35,7 +36,8 @@ export function roleOf(path: string): FileRole {
 }
 
 function judge(path: string): FileRole {
-  return ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? "source";
+  const own = ownPath(path);
+  return ROLES.find(([, pattern]) => pattern.test(own))?.[0] ?? "source";
 }
 
 /** For each file of a list, its role's index in `FILE_ROLES`. */
@@ -44,5 +46,5 @@ export const rolesOf = pathColumn(({ path }) => FILE_ROLES.indexOf(judge(path)))
 export const SOURCE = FILE_ROLES.indexOf("source");
 
 export function isVendored(path: string): boolean {
-  return VENDORED.test(path);
+  return VENDORED.test(ownPath(path));
 }

@@ -12,7 +12,8 @@ export interface Progress {
     | "downloading"
     | "embedding"
     | "sending"
-    | "syncing";
+    | "syncing"
+    | "pushing";
   done: number;
   total: number;
 }

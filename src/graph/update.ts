@@ -22,6 +22,8 @@ export interface LinkOptions {
   keyOf(file: CorpusFile): string;
   /** The outline that earlier links were made from, if it is still to be had. */
   outlineOf?(key: string): Outline | undefined;
+  /** Whether a file that has an outline is to be linked itself. Default: all are. */
+  isLinked?(file: CorpusFile): boolean;
   run: Run;
 }
 
@@ -50,7 +52,7 @@ export async function updateLinks(
   earlier: LinkSet,
   options: LinkOptions,
 ): Promise<LinkUpdate> {
-  const { keyOf, outlineOf, run } = options;
+  const { keyOf, outlineOf, isLinked, run } = options;
   const { files } = project;
   const change = compareLists(earlier.files, files);
   const before = (path: string): FileLinks | undefined => findPath(earlier.links, path);
@@ -67,7 +69,7 @@ export async function updateLinks(
   const linkOne = async (file: CorpusFile): Promise<FileLinks> => {
     const { path, hash } = file;
     const [identity, old] = [{ id: idOf(path), path, key: keyOf(file) }, before(path)];
-    if (!project.isOutlined(file)) {
+    if (isLinked?.(file) === false || !project.isOutlined(file)) {
       // Any change to such a file counts, since it may be a manifest.
       if (old?.surface !== hash.slice(0, 16)) altered.push({ path });
       return new FileLinks({ ...identity, surface: hash.slice(0, 16) }, NO_LINKS);

@@ -22,9 +22,11 @@ const STATUS_OF: Record<ErrorCode, number> = {
   path_not_found: 404,
   symbol_not_found: 404,
   selection_not_found: 404,
+  repository_not_found: 404,
   unknown_revision: 404,
   method_not_allowed: 405,
   workspace_unstable: 409,
+  push_conflict: 409,
   request_too_large: 413,
   unsupported_media_type: 415,
   invalid_settings: 422,
@@ -38,6 +40,8 @@ const STATUS_OF: Record<ErrorCode, number> = {
   listen_failed: 500,
   model_failed: 502,
   tracker_failed: 502,
+  team_failed: 502,
+  team_unreachable: 503,
   service_closed: 503,
 };
 

@@ -2,6 +2,7 @@ import type { Outline } from "../core/outline.js";
 import { outlineText } from "../outline/outliner.js";
 import { plainOutline } from "../outline/plain.js";
 import { packOutline, unpackOutline } from "../store/packed-outline.js";
+import { findSecrets, redactSecrets } from "../text/secrets.js";
 import { type ContentTerms, termsOfContent } from "./content-terms.js";
 import { sourceText } from "./source-text.js";
 
@@ -15,6 +16,8 @@ export interface AnalysisJob {
   /** Why an earlier attempt failed. The file is then taken as plain text. */
   problem?: string;
   wantTerms: boolean;
+  /** For a file that leaves the machine: all is then made from its text without secrets. */
+  redact?: boolean;
 }
 
 export interface Analysis {
@@ -22,18 +25,23 @@ export interface Analysis {
   outline?: Uint8Array;
   parseTimeMs: number;
   terms?: ContentTerms;
+  /** With `redact`: that text, and where the secrets were. */
+  redacted?: { text: string; secrets: { kind: string; line: number }[] };
 }
 
 /** All the work on one file's text. It runs in a worker thread. */
 export async function analyse(job: AnalysisJob): Promise<Analysis> {
   const bytes = Buffer.from(job.bytes.buffer, job.bytes.byteOffset, job.bytes.length);
-  const { text, problem = job.problem } = sourceText(bytes, job.encoding, job.grammar);
+  const { text: original, problem = job.problem } = sourceText(bytes, job.encoding, job.grammar);
+  const secrets = job.redact ? findSecrets(original).map(({ kind, line }) => ({ kind, line })) : [];
+  const text = secrets.length > 0 ? redactSecrets(original) : original;
   const start = performance.now();
   const outline = await outlineFor({ ...job, problem }, text);
   return {
     parseTimeMs: performance.now() - start,
     outline: job.outline ? undefined : packOutline(outline),
     terms: job.wantTerms ? termsOfContent(text, outline) : undefined,
+    redacted: job.redact ? { text, secrets } : undefined,
   };
 }
 

@@ -15,6 +15,7 @@ const TERM_MODULES = [
   "store/postings/blocks",
   "store/postings/term-ids",
 ];
+const SECRET_MODULES = ["secrets", "secret-patterns", "secret-values", "private-key-pattern"];
 
 let text: string | undefined;
 let terms: string | undefined;
@@ -43,6 +44,11 @@ export function graphVersion(): string {
     "store/links.js",
   ]);
   return graph;
+}
+
+/** The same for the code that finds secrets. */
+export function secretsVersion(): string {
+  return hashOf(SECRET_MODULES.map((name) => `text/${name}.js`));
 }
 
 function hashOf(files: readonly string[]): string {

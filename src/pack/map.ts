@@ -14,7 +14,7 @@ import { fitToBudget } from "./fit.js";
 import type { Block } from "./formats/format.js";
 import { chooseSignatures } from "./map-choice.js";
 import { addOpenings, addSteps } from "./overview/shares.js";
-import { PARTIAL_WARNING } from "./overview/survey.js";
+import { partialWarning } from "./overview/survey.js";
 import { shortfall } from "./plan/omissions.js";
 import { type Omission, Plan } from "./plan/plan.js";
 import { Sheets } from "./plan/sheet.js";
@@ -100,7 +100,7 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
   );
   if (mappable.length + collapsed.length === 0 && chosen.length > unparsed.length)
     run.warn("These files have no symbols that repobrief can read.");
-  if (cut.length > 0 && !scorer.graph.isComplete) run.warn(PARTIAL_WARNING);
+  if (cut.length > 0 && !scorer.graph.isComplete) run.warn(partialWarning(chosen));
   return {
     text,
     totalTokens: tokens,

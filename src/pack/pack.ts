@@ -44,6 +44,8 @@ export interface PackRequest extends SurveyRequest, Additions {
 }
 
 export interface SelectedFile {
+  /** From the team index. `path` is then from its top. */
+  repo?: string;
   path: string;
   /** The lines of `ranges`, one range after another. */
   content: string;

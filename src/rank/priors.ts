@@ -4,6 +4,7 @@ import { pathColumn } from "../core/columns.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { FILE_ROLES, type FileRole, roleOf, rolesOf } from "../core/file-role.js";
 import { CHUNK_TYPES, type Outline } from "../core/outline.js";
+import { ownPath } from "../core/team-paths.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Page } from "../retrieve/page.js";
 import type { Intent } from "../retrieve/query/intent.js";
@@ -18,7 +19,7 @@ type Wishes = Pick<Intent, "wantsTests" | "wantsDocs" | "asksFor">;
 
 const PATH_SIGNALS = [
   ["not-code", ({ language }: CorpusFile): boolean => NOT_CODE.test(language)],
-  ["tooling", ({ path }: CorpusFile): boolean => TOOLING.test(path)],
+  ["tooling", ({ path }: CorpusFile): boolean => TOOLING.test(ownPath(path))],
   ["declarations", ({ path }: CorpusFile): boolean => DECLARATIONS.test(path)],
 ] as const;
 

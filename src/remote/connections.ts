@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Dispatcher } from "undici";
 import { getOrCreate } from "../core/collections.js";
+import type { Endpoint } from "./endpoint.js";
 
 const CONNECT_MS = 5_000;
 
@@ -17,8 +18,12 @@ export interface Connection {
 
 const idle = new Map<string, Connection[]>();
 
-export async function borrowConnection(url: URL, proxy: URL | undefined): Promise<Connection> {
-  const spares = getOrCreate(idle, `${url.origin} ${proxy?.href}`, () => []);
+export async function borrowConnection(
+  url: URL,
+  proxy: URL | undefined,
+  tls?: Endpoint["tls"],
+): Promise<Connection> {
+  const spares = getOrCreate(idle, `${url.origin} ${proxy?.href} ${JSON.stringify(tls)}`, () => []);
   const spare = spares.pop();
   if (spare) return spare;
 
@@ -32,11 +37,12 @@ export async function borrowConnection(url: URL, proxy: URL | undefined): Promis
     ? new ProxyAgent({
         uri: proxy.href,
         proxyTls: connect,
+        requestTls: tls,
         // Many proxies tunnel to port 443 only.
         proxyTunnel: false,
         clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: CONNECT_MS }),
       })
-    : new Agent({ connect });
+    : new Agent({ connect: { ...connect, ...tls } });
   const connection: Connection = {
     dispatcher,
     release: () => void spares.push(connection),

@@ -10,6 +10,8 @@ export interface Endpoint {
   url: URL;
   /** Sent to the origin of `url` alone. Without a header's name it is a bearer token. */
   key?: { value: string; header?: string };
+  /** In PEM: whom to trust, in place of the usual issuers, and a client's certificate. */
+  tls?: { ca?: string; cert?: string; key?: string };
   /** The next step when the server refuses the key, and when the address or what it names is wrong. */
   hints: { key: string; address: string };
 }

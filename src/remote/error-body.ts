@@ -17,6 +17,7 @@ const googleDetail = z.object({ "@type": word, retryDelay: word, reason: word, v
 const fields = z.object({
   message: word,
   detail: word,
+  reason: word,
   code: word,
   type: word,
   details: z.array(googleDetail).catch([]),
@@ -27,13 +28,13 @@ const errorBody = z.union([
   fields,
 ]);
 
-/** Reads the error shapes of OpenAI, Google, Ollama and the common web frameworks. */
+/** Reads the error shapes of OpenAI, Google, Ollama, OpenSearch and the common web frameworks. */
 export function readComplaint(headers: ReplyHeaders, body: string): Complaint {
   const error = errorBody.safeParse(parseJson(body)).data;
   const details = error?.details ?? [];
   const delay = details.find((detail) => detail["@type"]?.endsWith("google.rpc.RetryInfo"))?.retryDelay;
   return {
-    text: error?.message ?? error?.detail ?? (body.trimStart().startsWith("<") ? "" : body),
+    text: error?.message ?? error?.detail ?? error?.reason ?? (body.trimStart().startsWith("<") ? "" : body),
     retryAfterMs:
       amount(headers["retry-after-ms"], 1) ??
       amount(headers["retry-after"], 1000) ??

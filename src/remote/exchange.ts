@@ -7,7 +7,7 @@ import { proxyFor } from "./proxy.js";
 export interface Outgoing {
   url: URL;
   headers: Record<string, string>;
-  /** With one the request is a POST, and without a GET. */
+  method: "GET" | "POST" | "PUT";
   body: string | undefined;
   stallMs: number;
   signal: AbortSignal;
@@ -22,11 +22,15 @@ export interface Incoming {
 /** One request and its reply. Whatever `read` leaves of the body is dropped. */
 export async function exchange<T>(
   endpoint: Endpoint,
-  { url, headers, body, stallMs, signal }: Outgoing,
+  { url, method, headers, body, stallMs, signal }: Outgoing,
   read: (reply: Incoming) => Promise<T>,
 ): Promise<T> {
   const proxy = proxyFor(url);
-  const connection = await borrowConnection(url, proxy);
+  const connection = await borrowConnection(
+    url,
+    proxy,
+    url.origin === endpoint.url.origin ? endpoint.tls : undefined,
+  );
   const fail = (error: unknown): never => {
     signal.throwIfAborted();
     throw networkFailure(endpoint, error, proxy);
@@ -49,7 +53,6 @@ export async function exchange<T>(
   try {
     signal.throwIfAborted();
     const target = { origin: url.origin, path: url.pathname + url.search };
-    const method = body === undefined ? "GET" : "POST";
     const reply = await connection.dispatcher
       .request({ ...target, method, headers, body, headersTimeout: 0, bodyTimeout: stallMs })
       .catch(fail);

@@ -7,14 +7,16 @@ import { within } from "./waiting.js";
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 5;
-const MAX_JSON_BYTES = 64 * 2 ** 20;
+export const MAX_JSON_BYTES = 64 * 2 ** 20;
 export const MAX_ERROR_BYTES = 64 * 2 ** 10;
 
 export interface Request {
   /** Nothing secret: these follow a redirect anywhere. */
   headers?: Record<string, string>;
-  /** With one the request is a POST, and without a GET. */
+  /** Without one the request is a GET. */
   body?: string;
+  /** For a request with a body. Default: POST. */
+  method?: "POST" | "PUT";
   /** Until the last reply's headers are in, connecting and redirects included. */
   firstByteMs: number;
   /** The longest silence within the body. */
@@ -45,7 +47,8 @@ export function send<T>(
         ...request.headers,
         ...secrets,
       };
-      const outgoing = { url, headers, body, stallMs: request.stallMs, signal };
+      const method = body === undefined ? "GET" : (request.method ?? "POST");
+      const outgoing = { url, method, headers, body, stallMs: request.stallMs, signal } as const;
       const outcome = await exchange(endpoint, outgoing, async (reply) => {
         if (REDIRECTS.includes(reply.status)) return { redirect: reply };
         arrived();

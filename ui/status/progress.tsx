@@ -15,6 +15,7 @@ export const STAGE_LABELS: Readonly<Record<Progress["stage"], string>> = {
   embedding: "Embedding",
   sending: "Sending to the embedder",
   syncing: "Syncing issues",
+  pushing: "Pushing to the team index",
 };
 
 export function Steps(): ReactNode {

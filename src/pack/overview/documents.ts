@@ -1,6 +1,7 @@
 import type { CorpusFile } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
 import { byPath, depthOf } from "../../core/paths.js";
+import { teamPath } from "../../core/team-paths.js";
 import type { Plan, Wish } from "../plan/plan.js";
 import type { Sheets } from "../plan/sheet.js";
 import { type Heading, isReadable, type Passage, passagesOf } from "./prose.js";
@@ -31,21 +32,28 @@ export async function addDocuments(
   limit: number,
 ): Promise<void> {
   const allowance = (part: keyof typeof SHARES): number => Math.min(limit * SHARES[part], MOST_TOKENS[part]);
-  const readmes = ["", ".github/", "docs/"].flatMap((folder) =>
-    files.filter(({ path }) => path.startsWith(folder) && README.test(path.slice(folder.length))),
+  const tops = [...new Set(files.map(({ repo }) => repo))].map((repo) => repo && `${teamPath(repo, "")}/`);
+  const readmes = tops.flatMap((top) =>
+    ["", ".github/", "docs/"]
+      .flatMap((folder) =>
+        files.filter(
+          ({ path }) => path.startsWith(top + folder) && README.test(path.slice(top.length + folder.length)),
+        ),
+      )
+      .slice(0, 1),
   );
   let architecture = allowance("architecture");
-  for (const sheet of await sheets.withText(readmes.slice(0, 1))) {
+  for (const sheet of await sheets.withText(readmes)) {
     const wish = { sheet, reasons: ["the project's README"] };
     const passages = passagesOf(sheet.lines);
     const isStructural = ({ headings }: Passage): boolean =>
       headings.some(({ title }) => ARCHITECTURE_TITLE.test(title));
-    const extra = Math.min(limit * 0.1, LEAST_INTRODUCTION);
+    const extra = Math.min((limit * 0.1) / readmes.length, LEAST_INTRODUCTION);
     addPassages(
       plan,
       wish,
       introductionOf(passages).filter((each) => !isStructural(each)),
-      allowance("introduction") + extra,
+      allowance("introduction") / readmes.length + extra,
     );
     if (passages.length === 0) plan.addSource(wish, [sheet.lines.all], plan.used + extra);
     architecture -= addPassages(plan, wish, passages.filter(isStructural), architecture);

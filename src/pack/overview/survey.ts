@@ -16,8 +16,12 @@ export interface Survey {
   candidates: { sheet: Sheet; area: Area | undefined }[];
 }
 
-export const PARTIAL_WARNING =
-  "Only part of the repository is indexed, so signatures were chosen without knowing what uses them. `repobrief index` completes it.";
+export function partialWarning([first]: readonly CorpusFile[]): string {
+  const outcome = "so signatures were chosen without knowing what uses them";
+  return first?.repo
+    ? `This is too much to link from the team index, ${outcome}.`
+    : `Only part of the repository is indexed, ${outcome}. \`repobrief index\` completes it.`;
+}
 
 const LEAST_CANDIDATES = 250;
 const TOKENS_A_CANDIDATE = 25;

@@ -2,7 +2,7 @@ import { sum } from "../../core/collections.js";
 import { formatNumber, plural } from "../../text/wording.js";
 import { MAX_BYTES_A_TOKEN } from "../collapse/thin.js";
 import { Overview } from "../overview/overview.js";
-import { PARTIAL_WARNING } from "../overview/survey.js";
+import { partialWarning } from "../overview/survey.js";
 import type { Named, Selection } from "../select/selection.js";
 import type { Brief, Outcome, Strategy } from "./brief.js";
 import { addWholeFiles, allFit } from "./named.js";
@@ -41,7 +41,7 @@ export function withoutTask(brief: Brief, selection: Selection): Strategy {
       scorer,
       warnings: [
         "The workspace does not fit, so this is an overview. Give a task or name paths to see code.",
-        ...(scorer.graph.isComplete ? [] : [PARTIAL_WARNING]),
+        ...(scorer.graph.isComplete ? [] : [partialWarning(files)]),
       ],
     };
   };

@@ -4,6 +4,7 @@ import { narrowed } from "../../core/derived.js";
 import type { ChunkType } from "../../core/outline.js";
 import { baseName, extensionOf, folderOf, isWithin } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
+import { ownPath } from "../../core/team-paths.js";
 import type { Choice } from "../../rank/shortlist.js";
 import { listSome, nearest, printablePath } from "../../text/wording.js";
 
@@ -27,7 +28,8 @@ export function filterFiles(files: readonly CorpusFile[], filters: Filters, run:
     return test;
   });
   const folders = filters.directories.map((folder) => {
-    const test: FileTest = ({ path }) => isWithin(path, folder);
+    const test: FileTest = ({ repo, path }) =>
+      isWithin(path, folder) || (repo !== "" && isWithin(ownPath(path), folder));
     if (!files.some(test))
       run.warn(`There is no file to search in ${printablePath(folder || ".")}. ${folderHint(folder, files)}`);
     return test;

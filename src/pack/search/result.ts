@@ -13,6 +13,8 @@ import type { KeyWords } from "./key-words.js";
 export interface SearchResult {
   /** `path:start-end`, which `pack` takes as a path. */
   id: string;
+  /** From the team index. `id` then starts with it, and `path` does not. */
+  repo?: string;
   path: string;
   startLine: number;
   endLine: number;

@@ -1,6 +1,7 @@
 import picomatch from "picomatch";
 import { indexesWhere } from "../../core/columns.js";
 import type { CorpusFile } from "../../core/corpus.js";
+import { ownPath } from "../../core/team-paths.js";
 
 export function looksLikeGlob(text: string): boolean {
   return /[*?]|\[.+\]|\{.*,.*\}/.test(text);
@@ -10,7 +11,10 @@ export function looksLikeGlob(text: string): boolean {
  * The files that one pattern matches. The syntax is gitignore's, plus `{a,b}`: a pattern without an
  * inner slash matches at any depth, and one that matches a folder matches all that is in it.
  */
-export function matchPattern<T extends { path: string }>(files: readonly T[], pattern: string): T[] {
+export function matchPattern<T extends { path: string; repo?: string }>(
+  files: readonly T[],
+  pattern: string,
+): T[] {
   const rooted = pattern.replace(/^\.\//, "/");
   const body = rooted.replace(/^\/|\/$/g, "");
   if (body === "" || body === ".") return pattern === "" ? [] : [...files];
@@ -22,7 +26,10 @@ export function matchPattern<T extends { path: string }>(files: readonly T[], pa
       .map((part) => escapePart(part, files))
       .join("/");
   const globs = rooted.endsWith("/") ? [`${glob}/**/*`] : [glob, `${glob}/**/*`];
-  const matches = picomatch(globs, { dot: true, windows: false });
+  const test = picomatch(globs, { dot: true, windows: false });
+  // In the team index it holds in each repository, unless it names one.
+  const isOwn = Boolean(files[0]?.repo) && !/:(\/|$)/.test(body);
+  const matches = (path: string): boolean => test(isOwn ? ownPath(path) : path);
   return indexesWhere(files, `glob ${globs.join("\0")}`, matches).map((index) => files[index] as T);
 }
 

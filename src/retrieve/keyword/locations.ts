@@ -2,6 +2,7 @@ import { getOrCreate, maxOf } from "../../core/collections.js";
 import { pathLookup } from "../../core/columns.js";
 import type { LineRange } from "../../core/outline.js";
 import { baseName, extensionOf, folderOf, subjectNameOf } from "../../core/paths.js";
+import { ownPath } from "../../core/team-paths.js";
 import type { Location } from "../query/locations.js";
 import type { Reader, Search } from "../retriever.js";
 
@@ -71,7 +72,7 @@ function filesMeant({ parts, extension = "", depth }: Location, byName: PathsOf)
     (path) => extensionOf(path) === extension.toLowerCase(),
   );
   const depths = namesakes.map((path) => {
-    const folders = folderOf(path).split("/").filter(Boolean);
+    const folders = folderOf(ownPath(path)).split("/").filter(Boolean);
     const shared = sharedEnd(folders, parts.slice(0, -1));
     // Where the folders differ, it is a file of the same name in some other project.
     const isWhole = shared === Math.min(folders.length, parts.length - 1);

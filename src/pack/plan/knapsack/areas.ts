@@ -1,6 +1,7 @@
 import type { CorpusFile } from "../../../core/corpus.js";
 import { roleOf } from "../../../core/file-role.js";
 import { baseName, folderOf, isWithin, joinPath } from "../../../core/paths.js";
+import { ownPath } from "../../../core/team-paths.js";
 import { familyOf } from "../../../graph/languages/registry.js";
 import type { Package, Packages } from "../../../rank/packages/packages.js";
 import { READERS } from "../../../rank/packages/readers.js";
@@ -24,8 +25,8 @@ export interface NamedPackage {
 export async function areaOf(packages: Packages, file: CorpusFile): Promise<Area> {
   const folder = folderOf(file.path);
   const owner = await packages.ownerOf(folder);
-  const top = /^(?:src\/)?[^/]*/.exec(folder)?.[0];
-  return { key: `${familyOf(file)} ${owner?.folder || top}`, owner };
+  const top = /^(?:[^:]+:\/?)?(?:src\/)?[^/]*/.exec(folder)?.[0];
+  return { key: `${familyOf(file)} ${(owner && ownPath(owner.folder) && owner.folder) || top}`, owner };
 }
 
 /** Whether the text has this name as a word, in any case. `tokio-util` does not name `tokio`. */

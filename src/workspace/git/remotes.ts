@@ -1,0 +1,15 @@
+import { tryGit } from "./run-git.js";
+
+export interface Remote {
+  name: string;
+  url: string;
+}
+
+/** In the order of the repository's settings. Empty outside git. */
+export async function readRemotes(folder: string): Promise<Remote[]> {
+  const { stdout } = await tryGit(folder, ["config", "--get-regexp", String.raw`^remote\..*\.url$`]);
+  return Array.from(stdout.matchAll(/^remote\.(.*)\.url (.*)$/gm), ([, name = "", url = ""]) => ({
+    name,
+    url,
+  }));
+}

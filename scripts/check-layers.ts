@@ -18,6 +18,7 @@ const LAYERS = [
   "rank",
   "pack",
   "briefs",
+  "team",
   "service",
   "relay",
   "http",

@@ -15,9 +15,11 @@ export type { SymbolSummary } from "./pack/summaries.js";
 export type { WorkingSet } from "./rank/working-set.js";
 export type { Changes } from "./service/changes.js";
 export type { ContextMetadata, GeneratedContext } from "./service/context.js";
-export { ContextService, type ServiceOptions } from "./service/context-service.js";
+export { ContextService } from "./service/context-service.js";
+export type { ServiceOptions } from "./service/options.js";
 export type { QueryLog } from "./service/query-log.js";
 export type { SearchReply } from "./service/search.js";
+export type { PushResult, TeamList } from "./service/team/upkeep.js";
 export type { IndexResult, Metrics, Status } from "./service/upkeep.js";
 
 export type ContextRequest = Request<"context">;

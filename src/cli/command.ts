@@ -79,6 +79,22 @@ export function addSelectionFlags(command: Command): Command {
     .option("--ref <rev>", "read a commit, not the working tree");
 }
 
+export interface TeamFlags {
+  team?: boolean;
+  repo?: string[];
+}
+
+export function addTeamFlags(command: Command): Command {
+  return command
+    .optionsGroup("Team index:")
+    .option("--team", "use all the repositories of the team index, with your working tree over its own")
+    .addOption(repeatable("--repo <name>", "use only this one of them"));
+}
+
+export function teamRequest({ team, repo }: TeamFlags): { team?: boolean; repos?: string[] } {
+  return { team, repos: commaList(repo) };
+}
+
 export const FLAGS = {
   budget: (fallback: string): Option =>
     new Option(

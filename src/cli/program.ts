@@ -12,6 +12,7 @@ import { refs } from "./commands/refs.js";
 import { search } from "./commands/search.js";
 import { selections } from "./commands/selections.js";
 import { serve } from "./commands/serve.js";
+import { team } from "./commands/team.js";
 import { tree } from "./commands/tree.js";
 import { clear, index, init, status } from "./commands/upkeep.js";
 import { type Destination, deliver } from "./deliver.js";
@@ -36,6 +37,7 @@ const COMMANDS = [
   refs,
   changes,
   serve,
+  team,
   selections,
   issues,
   index,
@@ -57,6 +59,7 @@ const FLAG_NAMES: Record<string, string> = {
   mapPatterns: "--map",
   chunkTypes: "--kind",
   openFiles: "--open",
+  repos: "--repo",
   target: "The target",
   outputFile: "--output",
   path: "--why",

@@ -1,3 +1,4 @@
+import { fullPath } from "../core/team-paths.js";
 import { describePlan } from "../pack/phases/plan-text.js";
 import type { SearchResult, SimilarCommit } from "../pack/search/result.js";
 import type { SearchReply } from "../service/search.js";
@@ -31,9 +32,9 @@ export function describeSearch({ results, plan, commits, issues }: SearchReply, 
 }
 
 function describeResult(result: SearchResult, { full, explain }: SearchStyle): string {
-  const { path, startLine, endLine, chunkType, facet } = result;
+  const { startLine, endLine, chunkType, facet } = result;
   const heading = [
-    `${printablePath(path)}:${startLine}-${endLine}`,
+    `${printablePath(fullPath(result))}:${startLine}-${endLine}`,
     facet && facet !== "match" ? `[${facet}]` : "",
     chunkType,
     shorten(listSome(mainSymbols(result), SYMBOLS_LISTED), LINE_LENGTH),

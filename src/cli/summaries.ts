@@ -1,8 +1,10 @@
 import { groupBy, sum } from "../core/collections.js";
 import type { Skip } from "../core/corpus.js";
 import { formatRange } from "../core/ranges.js";
+import { fullPath } from "../core/team-paths.js";
 import type { SelectedFile } from "../pack/pack.js";
 import type { GeneratedContext } from "../service/context.js";
+import type { SearchedRepo } from "../service/team/asking.js";
 import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
 import { explainScore } from "./scores.js";
 
@@ -16,6 +18,17 @@ export function describeSkips(verb: string, skips: readonly Skip[]): string[] {
     const paths = group.map(({ path }) => printablePath(path));
     return `${verb} ${plural(group.length, "file")}, ${reason}: ${listSome(paths, 2)}`;
   });
+}
+
+/** Which commits an answer from the team index shows. */
+export function describeRepos(
+  repos: readonly SearchedRepo[] = [],
+  shown: readonly { repo?: string }[],
+): string[] {
+  const used = repos
+    .filter(({ name }) => shown.some(({ repo }) => repo === name))
+    .map(({ name, commit, isLocal }) => `${name} (${isLocal ? "your files" : commit.slice(0, 8)})`);
+  return used.length > 0 ? [`From ${listSome(used, FILES_LISTED)}.`] : [];
 }
 
 /** `go 8,906, c 154 and 3 more`. */
@@ -49,12 +62,13 @@ export function describePack({ selectedFiles, fileMap, metadata }: GeneratedCont
     ),
     `Packed ${formatNumber(totalTokens)}${budget} tokens (${tokenizer}): source from ${plural(selectedFiles.length, "file")}, ` +
       `signatures from ${formatNumber(fileMap.selectedFiles - selectedFiles.length)} more, of ${formatNumber(fileMap.totalFiles)} in all.`,
+    ...describeRepos(metadata.repos, selectedFiles),
     ...describeSkips("Skipped", metadata.skipped),
   ];
 }
 
-function labelOf({ path, whole, ranges }: SelectedFile): string {
-  return printablePath(path) + (whole ? "" : `:${listSome(ranges.map(formatRange), 4)}`);
+function labelOf({ whole, ranges, ...file }: SelectedFile): string {
+  return printablePath(fullPath(file)) + (whole ? "" : `:${listSome(ranges.map(formatRange), 4)}`);
 }
 
 function explainRanking(ranking: NonNullable<GeneratedContext["metadata"]["ranking"]>): string[] {

@@ -75,6 +75,9 @@ export const OPERATIONS = {
   metrics: operation("The workspace's totals, which outlast a restart", NO_OPTIONS, (service, workspace) =>
     service.getMetrics(workspace),
   ),
+  team: operation("The repositories of the team index", NO_OPTIONS, (service, workspace, _, options) =>
+    service.getTeam(workspace, options),
+  ),
   indexFiles: operation(
     "Index these files and folders now, or with none all of them",
     z.strictObject({ paths: REQUESTS.index.shape.files, force: REQUESTS.index.shape.force }),
@@ -105,7 +108,7 @@ export function checked<Input>(
 
 /** A client knows nothing of the server's current folder, so a relative path starts at the first root. */
 export function workspaceFor({ roots }: ServedService, named: string | undefined): string {
-  if (named !== undefined || roots.length === 1) return resolve(roots[0] ?? "", named ?? "");
+  if (named !== undefined || roots.length <= 1) return resolve(roots[0] ?? "", named ?? "");
   const message = `The request names no workspace, and the server has ${roots.length} roots.`;
   throw new RepobriefError(
     "invalid_request",

@@ -1,3 +1,4 @@
+import { fullPath } from "../core/team-paths.js";
 import type { Breakdown } from "../pack/breakdown.js";
 import type { Omission } from "../pack/plan/plan.js";
 import type { GeneratedContext } from "../service/context.js";
@@ -26,7 +27,9 @@ function previewOf({ text, selectedFiles, metadata }: GeneratedContext): Preview
   const { totalTokens, maxTokens, tokenizer, index, breakdown, signatureFiles, omitted, warnings } = metadata;
   return {
     ...{ text, totalTokens, maxTokens, tokenizer, index, breakdown, warnings },
-    files: [...selectedFiles, ...signatureFiles].map(({ path, reasons }) => ({ path, reasons })),
+    files: [...selectedFiles.map((file) => ({ ...file, path: fullPath(file) })), ...signatureFiles].map(
+      ({ path, reasons }) => ({ path, reasons }),
+    ),
     omitted: omitted.slice(0, MAX_OMISSIONS),
     omittedCount: omitted.length,
   };

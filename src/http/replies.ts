@@ -8,6 +8,7 @@ const lines = { startLine: number, endLine: number };
 const skipped = z.array(object({ path: text, reason: text }));
 const told = { warnings: texts, unsavedFiles: texts.optional() };
 const index = z.enum(["complete", "partial"]);
+const repos = z.array(object({ name: text, commit: text, isLocal: flag }));
 const languages = z.record(text, number);
 
 const fileMap = {
@@ -57,6 +58,7 @@ const generated = object({
   codeMap: object(codeMap),
   selectedFiles: z.array(
     object({
+      repo: text.optional(),
       path: text,
       content: text,
       language: text,
@@ -71,6 +73,7 @@ const generated = object({
     totalTokens: number,
     tokenizer: text,
     index,
+    repos: repos.optional(),
     omitted: skipped,
     skipped,
     ...told,
@@ -112,6 +115,7 @@ export const REPLIES = {
     results: z.array(
       object({
         id: text,
+        repo: text.optional(),
         path: text,
         ...lines,
         chunkType: text,
@@ -124,6 +128,7 @@ export const REPLIES = {
     issues: z.array(issue),
     tokenCount: number,
     latencyMs: number,
+    repos: repos.optional(),
     index,
     ...told,
   }),
@@ -157,6 +162,7 @@ export const REPLIES = {
     warnings: texts,
   }),
   metrics,
+  team: object({ repos, hasKnn: flag, warnings: texts }),
   indexFiles: object({
     rootHash: text,
     files: number,

@@ -22,6 +22,7 @@ export const ROUTES: ReadonlyMap<string, { name: keyof typeof OPERATIONS; method
     ["refs", { name: "refs", methods: ["GET", "POST"] }],
     ["status", { name: "status", methods: ["GET"] }],
     ["metrics", { name: "metrics", methods: ["GET"] }],
+    ["team", { name: "team", methods: ["GET"] }],
     ["invalidate", { name: "invalidate", methods: ["POST"] }],
     ["working-set", { name: "workingSet", methods: ["PUT"] }],
   ]);

@@ -9,12 +9,14 @@ import { resolveFolder } from "../config/real-path.js";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import { hostCommands } from "../relay/host.js";
 import { startThreadedService } from "../relay/threaded-service.js";
+import type { ServedService } from "../service/callable.js";
 import { bearerToken } from "./access.js";
 import { handlerWith } from "./handler.js";
 import { DEFAULT_LIMITS } from "./limits.js";
 import { SIGN_IN_PATH, SignIn } from "./sign-in.js";
 
 export interface ServerOptions {
+  /** With none, it answers for the team index alone. */
   roots: readonly string[];
   host?: string;
   /** Default: the usual one, or any free one if that is taken. */
@@ -72,6 +74,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   try {
     // Wrong settings are told now, and not to each request.
     await Promise.race([lost, Promise.all(roots.map((root) => service.getMetrics(root)))]);
+    if (roots.length === 0) await Promise.race([lost, checkTeam(service, warn)]);
     await listen(server, host, options.port);
   } catch (error) {
     await service.close();
@@ -79,7 +82,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
   if (!isLoopback(host))
     warn("Other machines can reach the server, and its token and your code travel unencrypted.");
-  const stopRelay = await hostCommands(service, warn);
+  const stopRelay = roots.length > 0 ? await hostCommands(service, warn) : undefined;
   const stopping = new AbortController();
   for (const root of roots) {
     service.watch(root).catch((error: unknown) => {
@@ -89,7 +92,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
   const stop = async (): Promise<void> => {
     stopping.abort();
-    stopRelay();
+    stopRelay?.();
     const closed = new Promise((resolve) => server.close(resolve));
     const withinGrace = (end: Promise<unknown>): Promise<unknown> =>
       Promise.race([end, setTimeout(GRACE_MS, undefined, { ref: false })]);
@@ -103,6 +106,16 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const shown = /^(0\.0\.0\.0|::)$/.test(host) ? "127.0.0.1" : asUrlHost(host);
   const url = `http://${shown}:${(server.address() as AddressInfo).port}`;
   return { url, token, roots, linkForOnce: () => `${url}/#code=${signIn.newCode()}`, lost, stop };
+}
+
+/** A cluster that is down may be up by the first request, but wrong settings will not be right by then. */
+async function checkTeam(service: ServedService, warn: ServerOptions["warn"]): Promise<void> {
+  try {
+    for (const warning of (await service.getTeam("")).warnings) warn(warning);
+  } catch (error) {
+    if (!(error instanceof RepobriefError && error.code === "team_unreachable")) throw error;
+    warn(`${error.message} ${error.hint}`);
+  }
 }
 
 async function listen(server: Server, host: string, port: number | undefined): Promise<void> {

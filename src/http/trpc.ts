@@ -101,7 +101,7 @@ function resolverOf<Input, Reply>(
   };
 }
 
-const { generate, search, refs, status, indexFiles, clearIndex } = OPERATIONS;
+const { generate, search, refs, status, team, indexFiles, clearIndex } = OPERATIONS;
 const { preview, folder, file, queries, progress, selections, saveSelection, deleteSelection } =
   PAGE_OPERATIONS;
 
@@ -120,6 +120,8 @@ export const contextRouter = t.router({
   getSelections: t.procedure.input(parserOf(selections)).query(resolverOf(selections)),
   saveSelection: t.procedure.input(parserOf(saveSelection)).mutation(resolverOf(saveSelection)),
   deleteSelection: t.procedure.input(parserOf(deleteSelection)).mutation(resolverOf(deleteSelection)),
+  getTeam: t.procedure.input(parserOf(team)).query(resolverOf(team)),
+  hasTeam: t.procedure.query(({ ctx }) => ctx.service.hasTeam()),
   getRoots: t.procedure.query(({ ctx }) =>
     ctx.workspace === undefined ? [...ctx.service.roots] : [resolve(ctx.workspace)],
   ),

@@ -10,7 +10,7 @@ import type { ContextService } from "../service/context-service.js";
 import { currentSetup, isOwn, readNotes, removeNote } from "./notes.js";
 import { HEARTBEAT_MS, type Message, receive, send } from "./protocol.js";
 
-export type CommandService = Calls & Pick<ContextService, "init" | "close">;
+export type CommandService = Calls & Pick<ContextService, "init" | "pushToTeam" | "removeFromTeam" | "close">;
 
 /** A server that has been silent for this long is taken to have hung. */
 const PATIENCE_MS = 5 * HEARTBEAT_MS;
@@ -31,6 +31,8 @@ export function commandService(root: string): CommandService {
       return served ? served.reply : perform(await local(), call, options);
     }),
     init: async (workspace) => (await local()).init(workspace),
+    pushToTeam: async (...call) => (await local()).pushToTeam(...call),
+    removeFromTeam: async (...call) => (await local()).removeFromTeam(...call),
     close: async () => (await started)?.close(),
   };
 }

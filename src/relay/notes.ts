@@ -15,7 +15,7 @@ export interface ServerNote {
 
 /** The variables that can change an answer. */
 const SETUP =
-  /^(REPOBRIEF_(EMBEDDER|RERANKER|GITHUB)|(GH|GITHUB)_(TOKEN|API_URL)$|GIT_CONFIG|XDG_CONFIG_HOME$|HOME$)/;
+  /^(REPOBRIEF_(EMBEDDER|RERANKER|GITHUB|TEAM)|(GH|GITHUB)_(TOKEN|API_URL)$|GIT_CONFIG|XDG_CONFIG_HOME$|HOME$)/;
 
 export const SOCKET_PREFIX = "repobrief-server-";
 export const HAS_PIPES = process.platform === "win32";

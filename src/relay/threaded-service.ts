@@ -5,7 +5,7 @@ import { packageFile } from "../core/package-files.js";
 import type { CallOptions, Progress } from "../core/run.js";
 import { errorFrom, type Failure } from "../core/thread.js";
 import { type Call, callsThrough, type ServedService } from "../service/callable.js";
-import type { ServiceEvents } from "../service/context-service.js";
+import type { ServiceEvents } from "../service/options.js";
 
 /** A call, a workspace to watch until it is cancelled, or with neither the order to close. */
 export interface Order {

@@ -26,7 +26,7 @@ import { relatedIssues } from "../retrieve/issues.js";
 import { issueInFile } from "../text/issue-file.js";
 import { resolveComparison } from "../workspace/git/comparison.js";
 import { KEPT_BYTES, readDiff } from "../workspace/git/diff/diff.js";
-import { type Basis, type GeneratedContext, generateContext } from "./context.js";
+import { type GeneratedContext, generateContext } from "./context.js";
 import { fetchIssue } from "./issue-source.js";
 import type { RequestContext } from "./request-context.js";
 import { cleanTask, type Parsed } from "./requests.js";
@@ -123,7 +123,7 @@ export async function buildIssue(
 async function build<Details>(
   context: RequestContext,
   request: Parsed<"context">,
-  basis: Basis,
+  basis: { corpus: LocalCorpus; commit?: string },
   prepare: (tools: PrefaceTools) => Promise<Prepared<Details>>,
 ): Promise<BuiltContext<Details>> {
   let prepared: Prepared<Details> | undefined;
@@ -131,7 +131,7 @@ async function build<Details>(
     prepared = await prepare(tools);
     return prepared;
   };
-  const generated = await generateContext(context, request, { ...basis, preface });
+  const generated = await generateContext(context, request, { ...context.opened(basis), preface });
   return { ...generated, details: required(prepared, "the preface").details };
 }
 

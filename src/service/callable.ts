@@ -1,6 +1,7 @@
 import type { EventEmitter } from "node:events";
 import type { CallOptions } from "../core/run.js";
-import type { ContextService, ServiceEvents } from "./context-service.js";
+import type { ContextService } from "./context-service.js";
+import type { ServiceEvents } from "./options.js";
 
 /** The calls that choose files, and so can be swayed by an editor's working set. */
 export const SCOPED_CALLS = [
@@ -37,6 +38,8 @@ const CALLS = [
   "getProgress",
   "getMetrics",
   "getUsage",
+  "getTeam",
+  "hasTeam",
 ] as const;
 
 export type CallName = (typeof CALLS)[number];

@@ -6,7 +6,7 @@ import type { ReviewDetails } from "../briefs/review/review.js";
 import type { ImplementDetails, IssueDetails } from "../briefs/work.js";
 import { defaultHome, defaultUserSettingsFile } from "../config/places.js";
 import { type InitResult, writeStarterFiles } from "../config/starter-files.js";
-import { type Clock, systemClock } from "../core/clock.js";
+import { systemClock } from "../core/clock.js";
 import type { PathVerdict } from "../core/corpus.js";
 import { RepobriefError } from "../core/errors.js";
 import type { CallOptions } from "../core/run.js";
@@ -17,8 +17,9 @@ import type { RenderedCodeMap } from "../pack/map.js";
 import type { References } from "../pack/refs/refs.js";
 import type { RenderedFileMap } from "../pack/tree.js";
 import { withWriterLock } from "../store/writer-lock.js";
+import { hasTeam } from "../team/settings.js";
 import { attempt } from "./attempts.js";
-import { Background, type BackgroundMode } from "./background.js";
+import { Background } from "./background.js";
 import { type BuiltContext, buildFix, buildImplement, buildIssue, buildReview } from "./briefs.js";
 import { getFile, getFolder } from "./browse.js";
 import { type Changes, getChanges } from "./changes.js";
@@ -28,9 +29,9 @@ import { finishIndex } from "./finish-index.js";
 import { grep } from "./grep.js";
 import { type IssuesReply, manageIssues } from "./issue-sync.js";
 import { Jobs } from "./jobs.js";
-import type { ContextUpdate, ServiceWarning } from "./keeper.js";
 import { Keepers } from "./keepers.js";
 import { resolveWorkspace } from "./locations.js";
+import type { ServiceEvents, ServiceOptions } from "./options.js";
 import { progressOf, type WorkUnderWay } from "./progress.js";
 import { getQueries, type QueryLog } from "./query-log.js";
 import { getReferences } from "./refs.js";
@@ -39,6 +40,8 @@ import { parseRequest, type Request } from "./requests.js";
 import { Runtime } from "./runtime.js";
 import { type SearchReply, searchCode } from "./search.js";
 import { deleteSelection, type Selections, saveSelection } from "./selections.js";
+import type { TeamCall } from "./team/asking.js";
+import type { PushResult, TeamList } from "./team/upkeep.js";
 import {
   getMetrics,
   getStatus,
@@ -50,32 +53,7 @@ import {
   updateIndex,
 } from "./upkeep.js";
 
-export interface ServiceOptions {
-  /** The folders that requests may name, with all below them. Default: the current folder. */
-  roots?: readonly string[];
-  /** Where indexes and caches live. Default: `REPOBRIEF_HOME`, or the platform's cache folder. */
-  home?: string;
-  /** The user's own settings file. Default: `REPOBRIEF_SETTINGS`, or the platform's usual place. */
-  settingsFile?: string;
-  clock?: Clock;
-  /**
-   * Where the indexing that a request did not wait for is done: in this service until it is closed (the default),
-   * in a low-priority process that outlives it, or nowhere. `REPOBRIEF_BACKGROUND=off` also turns this off.
-   */
-  background?: BackgroundMode;
-  /** Whether to watch each workspace from its first request on (the default). Otherwise every request scans it. */
-  watch?: boolean;
-}
-
-export interface ServiceEvents {
-  "context-updated": [ContextUpdate];
-  /** Of something that went wrong between requests. */
-  warning: [ServiceWarning];
-  /** It has had nothing to do for a while, and has let go of its threads, models and memory cache. */
-  idle: [];
-  close: [];
-}
-
+type TeamCalls = typeof import("./team/calls.js");
 type Reply<T> = Promise<T & { unsavedFiles?: string[]; warnings: string[] }>;
 
 /** The one entry to repobrief. Each call looks at the files as they are at that moment. */
@@ -94,11 +72,12 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     clock = systemClock,
     background = "service",
     watch = true,
+    team,
   }: ServiceOptions = {}) {
     super();
     this.roots = roots.map((root) => resolve(root));
     const settings = resolve(settingsFile ?? defaultUserSettingsFile());
-    this.#runtime = new Runtime(resolve(home ?? defaultHome()), settings, clock);
+    this.#runtime = new Runtime(resolve(home ?? defaultHome()), settings, clock, team);
     const runtime = this.#runtime;
     const worker = new Background(background, runtime, (root) =>
       this.#isClosed
@@ -135,12 +114,16 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Promise<GeneratedContext> {
     const parsed = parseRequest("context", request);
+    if (this.#isForTeam(parsed))
+      return this.#team(workspace, options, (team, call) => team.packTeam(call, parsed));
     return this.#run(workspace, options, (context) => generateContext(context, parsed));
   }
 
   /** The chunks that best answer a query, best first. */
   async search(workspace: string, request: Request<"search">, options?: CallOptions): Promise<SearchReply> {
     const parsed = parseRequest("search", request);
+    if (this.#isForTeam(parsed))
+      return this.#team(workspace, options, (team, call) => team.searchTeam(call, parsed));
     return this.#run(workspace, options, (context) => searchCode(context, parsed));
   }
 
@@ -221,6 +204,8 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   /** One file's text and symbols. */
   async getFile(workspace: string, request: Request<"file">, options?: CallOptions): Reply<FileText> {
     const parsed = parseRequest("file", request);
+    if (this.#isForTeam(parsed))
+      return this.#team(workspace, options, (team, call) => team.readTeamFile(call, parsed));
     return this.#reply(workspace, options, (context) => getFile(context, parsed));
   }
 
@@ -363,6 +348,34 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     return this.#keepers.pin(this.#resolve(root));
   }
 
+  /** Whether the address of a team index is set. */
+  async hasTeam(): Promise<boolean> {
+    return hasTeam(this.#runtime.team);
+  }
+
+  /** The repositories of the team index. */
+  async getTeam(workspace: string, options?: CallOptions): Promise<TeamList> {
+    return this.#team(workspace, options, (team, call) => team.listTeam(call));
+  }
+
+  /** Sends a commit to the team index, where it takes the place of the repository's last. */
+  async pushToTeam(
+    workspace: string,
+    request: Request<"push"> = {},
+    options?: CallOptions,
+  ): Promise<PushResult> {
+    const [parsed, team] = [parseRequest("push", request), await import("./team/calls.js")];
+    return this.#run(workspace, options, (context) => team.pushToTeam(context, this.#runtime, parsed));
+  }
+
+  async removeFromTeam(
+    request: Request<"removal">,
+    options?: CallOptions,
+  ): Reply<{ repo: string; files: number }> {
+    const parsed = parseRequest("removal", request);
+    return this.#team(undefined, options, (team, call) => team.removeFromTeam(call, parsed));
+  }
+
   /** Writes starter settings and an `.aiignore`, where the workspace has none. */
   async init(workspace: string): Promise<InitResult> {
     return writeStarterFiles(this.#resolve(workspace));
@@ -397,6 +410,22 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     const root = this.#resolve(workspace);
     this.#keepers.use(root);
     return this.#jobs.request(options, (run) => attempt({ root, run, runtime: this.#runtime }, action));
+  }
+
+  #isForTeam({ team, repos = [] }: { team?: boolean; repos?: readonly string[] }): boolean {
+    return team === true || repos.length > 0 || this.roots.length === 0;
+  }
+
+  async #team<T>(
+    workspace: string | undefined,
+    options: CallOptions | undefined,
+    action: (team: TeamCalls, call: TeamCall) => Promise<T>,
+  ): Promise<T> {
+    const [runtime, team] = [this.#runtime, await import("./team/calls.js")];
+    if (workspace !== undefined && this.roots.length > 0)
+      return this.#run(workspace, options, (local) => action(team, { runtime, run: local.run, local }));
+    if (this.#isClosed) throw closedError();
+    return this.#jobs.request(options, (run) => action(team, { runtime, run }));
   }
 
   #resolve(workspace: string): string {

@@ -1,6 +1,5 @@
 import { toTarget } from "../config/real-path.js";
 import type { PathVerdict, Skip } from "../core/corpus.js";
-import type { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Breakdown } from "../pack/breakdown.js";
 import type { CodeMap } from "../pack/code-map.js";
 import type { FileMap } from "../pack/file-map.js";
@@ -15,10 +14,10 @@ import { mapFiles, type RenderedFileMap } from "../pack/tree.js";
 import type { WorkingSet } from "../rank/working-set.js";
 import type { SecretFinding } from "../text/secret-guard.js";
 import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
-import { readHead } from "../workspace/activity.js";
-import { logQuery } from "./query-log.js";
+import type { Asking, Opened } from "./asking.js";
 import type { RequestContext } from "./request-context.js";
 import { cleanTask, type Parsed } from "./requests.js";
+import type { SearchedRepo } from "./team/asking.js";
 
 export interface ContextMetadata {
   workspace: string;
@@ -48,6 +47,8 @@ export interface ContextMetadata {
   /** The files whose text was the editor's, if there were any. */
   unsavedFiles?: string[];
   warnings: string[];
+  /** From the team index: the repositories that it drew on. */
+  repos?: SearchedRepo[];
   /** With `phase`: what it found out. `text` shows as much of it as fits. */
   plan?: PhasePlan;
   /** With `explain`: the best files for the task, and how each score adds up. */
@@ -66,26 +67,22 @@ export interface GeneratedContext {
 }
 
 /** For a pack that is made for something: the files that it is over, and what comes first. */
-export interface Basis extends Pick<Additions, "preface"> {
-  corpus: LocalCorpus;
-  commit?: string;
-}
+export type Basis = Pick<Additions, "preface"> & Opened;
 
 export async function generateContext(
-  context: RequestContext,
+  context: Asking,
   request: Parsed<"context">,
   basis?: Basis,
 ): Promise<GeneratedContext> {
-  const start = performance.now();
-  const { root, run, settings } = context;
+  const { root, run, settings, startedAt: start } = context;
   const { maxTokens = settings.selection.maxTokens, maxFiles = settings.selection.maxFiles } = request;
   const { format = settings.output.format, secrets = settings.output.secrets, lineNumbers = false } = request;
   const survey = context.survey(request);
   if (basis) survey.selection.hasTask = true;
-  const { corpus, commit, preface }: Basis = basis ?? (await context.corpus(request));
+  const { corpus, commit, conclude, preface }: Basis = basis ?? (await context.open(request));
   const [tokenizer, commitSha] = await Promise.all([
     loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
-    commit ?? readHead(root, context.resources),
+    commit(),
   ]);
   const task = cleanTask(request.task ?? "");
   if (task === "" && request.task !== undefined) run.warn("The task is empty, so it chose nothing.");
@@ -111,24 +108,22 @@ export async function generateContext(
     run,
   );
   Object.assign(run.counts, { contexts: 1, contextTimeMs: performance.now() - start, contextTokens: tokens });
-  if (task !== "") {
-    const retrievedChunks = selectedFiles.flatMap(({ path, ranges }) =>
-      ranges.map((range) => idOf(path, range)),
-    );
-    const latencyMs = Math.round(performance.now() - start);
-    const entry = {
-      query: task,
-      queryId: request.queryId,
-      phase,
-      retrievedChunks,
-      tokenCount: tokens,
-      latencyMs,
-    };
-    await logQuery(context, entry, corpus.vectors?.queryVector);
-  }
+  const retrievedChunks = selectedFiles.flatMap(({ path, ranges }) =>
+    ranges.map((range) => idOf(path, range)),
+  );
+  const latencyMs = Math.round(performance.now() - start);
+  const entry = {
+    query: task,
+    queryId: request.queryId,
+    phase,
+    retrievedChunks,
+    tokenCount: tokens,
+    latencyMs,
+  };
+  const index = await conclude(task === "" ? undefined : entry);
   const metadata: ContextMetadata = {
     workspace: root,
-    timestamp: context.resources.store.clock.now(),
+    timestamp: context.now(),
     commitSha,
     totalTokens: tokens,
     ...(Number.isFinite(maxTokens) && { maxTokens }),
@@ -139,7 +134,7 @@ export async function generateContext(
     cacheHits: run.counts.cacheHits,
     cacheMisses: run.counts.cacheMisses,
     ...reports,
-    ...((await corpus.conclude()) === "partial" && { index: "partial" }),
+    ...(index === "partial" && { index }),
     ...context.unsaved,
     warnings: run.warnings,
     ...(request.explain && { ranking }),

@@ -2,7 +2,7 @@ import { RepobriefError } from "../core/errors.js";
 import type { Issue } from "../core/issue.js";
 import { GitHub, isGithubHost } from "../remote/github.js";
 import { RemoteError } from "../remote/remote-error.js";
-import { tryGit } from "../workspace/git/run-git.js";
+import { readRemotes } from "../workspace/git/remotes.js";
 import type { RequestContext } from "./request-context.js";
 
 const OWNER_AND_NAME = String.raw`([\w-]+/(?!\.+(?:[/#]|$))[\w.-]+?)(?:\.git)?`;
@@ -41,11 +41,7 @@ export function repositoryIn(text: string): string {
 
 /** A fork's issues are those of what it was forked from, so `upstream` goes first. */
 export async function ownRepository({ root }: RequestContext): Promise<string> {
-  const { stdout } = await tryGit(root, ["config", "--get-regexp", String.raw`^remote\..*\.url$`]);
-  const remotes = Array.from(stdout.matchAll(/^remote\.(.*)\.url (.*)$/gm), ([, name = "", url = ""]) => ({
-    name,
-    url,
-  }));
+  const remotes = await readRemotes(root);
   const rankOf = (name: string): number => ["origin", "upstream"].indexOf(name);
   const [repository] = remotes
     .sort((a, b) => rankOf(b.name) - rankOf(a.name))

@@ -5,6 +5,10 @@ import { toWorkspacePath } from "../core/paths.js";
 
 /** Links are resolved first, so that none leads out of the roots. */
 export function resolveWorkspace(workspace: string, roots: readonly string[]): string {
+  if (roots.length === 0) {
+    const hint = "It can search and pack the team index, and list its repositories.";
+    throw new RepobriefError("workspace_not_allowed", "The service has no workspace.", hint);
+  }
   const isAllowed = (path: string): boolean =>
     roots.some((root) => toWorkspacePath(resolveLinks(root), path) !== undefined);
   // Before the folder is looked for, so that a refusal tells nothing of what is outside.

@@ -15,6 +15,8 @@ export interface QueryLog {
   total: number;
 }
 
+export type QueryEntry = Omit<LoggedQuery, "id" | "createdAt"> & { queryId?: string };
+
 const MAX_QUERY_BYTES = 2000;
 const MAX_CHUNK_BYTES = 2000;
 /** Far more than is kept, so that a secret which the cut would divide is still seen whole. */
@@ -24,7 +26,7 @@ const QUERIES_LISTED = 20;
 /** The answer is worth more than its record, so a failure here is only a warning. */
 export async function logQuery(
   { resources: { store }, run }: RequestContext,
-  { query, queryId, retrievedChunks, ...rest }: Omit<LoggedQuery, "id" | "createdAt"> & { queryId?: string },
+  { query, queryId, retrievedChunks, ...rest }: QueryEntry,
   vector: Float32Array | undefined,
 ): Promise<void> {
   const text = redactSecrets(query.slice(0, SCANNED_CHARACTERS));

@@ -1,21 +1,23 @@
-import { RETRIEVER_NAMES } from "../config/names.js";
 import { targetInside, toTarget } from "../config/real-path.js";
 import { loadSettings } from "../config/settings.js";
 import type { Settings } from "../config/settings-schema.js";
+import type { RelatedIssue } from "../core/issue.js";
 import type { Run } from "../core/run.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
-import { ModelError } from "../models/model.js";
 import { PARSED_LANGUAGES } from "../outline/languages.js";
 import type { SelectionRequest } from "../pack/select/selection.js";
 import type { SurveyRequest } from "../pack/surveyor.js";
-import type { Judge } from "../rank/rerank.js";
+import { relatedIssues } from "../retrieve/issues.js";
 import { SIGNALS } from "../retrieve/signals.js";
 import { nearest } from "../text/wording.js";
+import { readHead } from "../workspace/activity.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
+import { type Asking, type Opened, selectionOf, surveyOf } from "./asking.js";
 import { Corpora, type Scoping } from "./corpora.js";
 import type { OpenWorkspace } from "./open-workspace.js";
+import { logQuery } from "./query-log.js";
 import type { Runtime } from "./runtime.js";
 import { choicesOf } from "./selections.js";
 
@@ -26,7 +28,8 @@ export const ON_DISK: Scoping = { useWorkingSet: false };
 const TIDY = { afterMs: 10 * 60_000, afterFiles: 100 };
 
 /** One attempt at one request on one workspace. */
-export class RequestContext {
+export class RequestContext implements Asking {
+  readonly startedAt = performance.now();
   readonly settings: Settings;
   readonly resources: Resources;
   readonly workspace: OpenWorkspace;
@@ -89,35 +92,55 @@ export class RequestContext {
     return unsavedFiles.length > 0 ? { unsavedFiles } : {};
   }
 
-  selection(request: Scoping): SelectionRequest {
+  async open(request: Scoping): Promise<Opened> {
+    return this.opened(await this.corpus(request));
+  }
+
+  opened({ corpus, commit }: { corpus: LocalCorpus; commit?: string }): Opened {
     return {
-      targets: [...(request.files ?? []), ...(request.folders ?? [])].map((path) =>
-        toTarget(this.root, path),
-      ),
-      patterns: request.patterns ?? [],
-      include: request.include ?? [],
-      exclude: request.excludePatterns ?? [],
-      map: request.mapPatterns ?? [],
-      choices: choicesOf(this.resources.store, request),
-      defaults: this.settings.selection,
-      hasTask: Boolean(request.task?.trim()),
+      corpus,
+      commit: async () => commit ?? readHead(this.root, this.resources),
+      conclude: async (query) => {
+        if (query) await logQuery(this, query, corpus.vectors?.queryVector);
+        return corpus.conclude();
+      },
     };
   }
 
-  survey(request: Scoping): SurveyRequest {
+  now(): number {
+    return this.runtime.clock.now();
+  }
+
+  folderNamed(path: string): string {
+    return toTarget(this.root, path);
+  }
+
+  issuesLike(query: string): RelatedIssue[] {
+    return relatedIssues(this.resources.store.issues, query);
+  }
+
+  selection(request: Scoping): SelectionRequest {
+    return selectionOf(request, {
+      targets: [...(request.files ?? []), ...(request.folders ?? [])].map((path) =>
+        toTarget(this.root, path),
+      ),
+      choices: choicesOf(this.resources.store, request),
+      defaults: this.settings.selection,
+    });
+  }
+
+  /** The request's and the editor's. One outside matches no file of the workspace, which is a warning. */
+  openFiles(request: Scoping): string[] {
     const inEditor = this.#corpora.editorFor(request)?.openFiles ?? [];
-    // One outside then matches no file of the workspace, which is a warning.
-    const openFiles = [...new Set([...(request.openFiles ?? []), ...inEditor])].map(
+    return [...new Set([...(request.openFiles ?? []), ...inEditor])].map(
       (path) => targetInside(this.root, path) ?? path,
     );
-    return {
-      selection: this.selection(request),
-      openFiles,
-      chunkTypes: request.chunkTypes ?? [],
-      retrievers: request.retrievers ?? RETRIEVER_NAMES,
-      judge: (request.rerank ?? this.settings.reranking.always) ? this.#judge : undefined,
-      ranking: this.settings.ranking,
-    };
+  }
+
+  survey(request: Scoping): SurveyRequest {
+    const { settings, run, runtime } = this;
+    const own = { selection: this.selection(request), openFiles: this.openFiles(request) };
+    return surveyOf(request, own, { settings, run, models: runtime.models });
   }
 
   /** Saves what the request has learnt. */
@@ -143,15 +166,4 @@ export class RequestContext {
     this.#release?.();
     this.#release = undefined;
   }
-
-  readonly #judge: Judge = async (query, texts) => {
-    try {
-      const reranker = await this.runtime.models.reranker(this.settings.reranking, this.run);
-      return await reranker.score(query, texts, this.run);
-    } catch (error) {
-      if (!(error instanceof ModelError)) throw error;
-      this.run.warn(`The results are not reranked. ${error.message} ${error.hint}`);
-      return undefined;
-    }
-  };
 }

@@ -40,6 +40,18 @@ const label = text
   .trim()
   .normalize()
   .regex(/^[^\p{Cc}\p{Cs}]{1,100}$/u, "expected one line of 1 to 100 characters");
+/** No part is only dots, and there is no colon or comma, so it is safe in a URL, a path and a list. */
+const repo = text
+  .trim()
+  .normalize()
+  .regex(
+    /^(?=.{1,200}$)(?!(.*\/)?\.+(\/|$))[\p{L}\p{N}_.@~+-]+(\/[\p{L}\p{N}_.@~+-]+)*$/u,
+    "expected a name such as acme/api, of letters, digits and . _ - + @ ~",
+  );
+const team = {
+  team: flag,
+  repos: z.array(repo, "expected a list of names").max(10_000, "expected at most 10,000 names").readonly(),
+};
 const NESTED = new Map<unknown, z.ZodObject>(Object.entries({ filters, cursor, unsaved, choices: choice }));
 
 const rules = z.strictObject({ useGitignore: flag, useAiIgnore: flag, unignore: names, useWorkingSet: flag });
@@ -96,6 +108,7 @@ export const REQUESTS = {
     .partial(),
   context: selection
     .extend({
+      ...team,
       task: text,
       phase,
       maxTokens,
@@ -119,6 +132,7 @@ export const REQUESTS = {
     .partial(),
   search: rules
     .extend({
+      ...team,
       limit: count,
       tokenBudget: maxTokens,
       queryId: label,
@@ -155,7 +169,9 @@ export const REQUESTS = {
   saveSelection: z.strictObject({ name: label, choices }),
   deleteSelection: z.strictObject({ name: label }),
   folder: z.strictObject({ path: text, find: text, tokenizer }).partial(),
-  file: z.strictObject({ useWorkingSet: flag, secrets }).partial().extend({ path: name }),
+  file: z.strictObject({ useWorkingSet: flag, secrets, team: flag }).partial().extend({ path: name }),
+  push: z.strictObject({ repo, ref: name, force: flag }).partial(),
+  removal: z.strictObject({ repo }),
   invalidate: z.strictObject({ files: names }).partial(),
   workingSet: z
     .strictObject({

@@ -11,6 +11,7 @@ import { layoutOf } from "../store/layout.js";
 import { MemoryCache } from "../store/memory-cache.js";
 import { Store } from "../store/store.js";
 import { Writers } from "../store/writers.js";
+import type { TeamOptions } from "../team/settings.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
 import type { EditorState } from "./editor.js";
 import { OpenWorkspace } from "./open-workspace.js";
@@ -44,6 +45,7 @@ export class Runtime {
     private readonly configuredHome: string,
     readonly settingsFile: string,
     readonly clock: Clock,
+    readonly team: TeamOptions = {},
   ) {}
 
   get home(): string {

@@ -63,6 +63,8 @@ test("every documented route answers, as the OpenAPI document says", async () =>
     untried.delete(`${method} /api/context/${name}`);
   }
   expect([...untried]).toEqual([
+    // It needs a cluster, and the integration tests have one.
+    "get /api/context/team",
     "get /api/context/events",
     "get /healthz",
     "get /metrics",

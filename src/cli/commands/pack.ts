@@ -7,6 +7,7 @@ import {
   addOutputFlags,
   addRuleFlags,
   addSelectionFlags,
+  addTeamFlags,
   type CommandDefinition,
   commaList,
   examples,
@@ -17,6 +18,8 @@ import {
   repeatable,
   type SelectionFlags,
   selectionRequest,
+  type TeamFlags,
+  teamRequest,
 } from "../command.js";
 import { readPaths, readTask } from "../input.js";
 import { describePack } from "../summaries.js";
@@ -24,6 +27,7 @@ import { describePack } from "../summaries.js";
 interface PackFlags
   extends SelectionFlags,
     OutputFlags,
+    TeamFlags,
     Pick<Request<"context">, "phase" | "maxFiles" | "selection"> {
   set?: Choice[];
   map?: string[];
@@ -58,7 +62,7 @@ export const pack: CommandDefinition = {
       .option("--max-files <count>", "show at most this many files")
       .option("--conventions", "add AGENTS.md, CONTRIBUTING.md and the like, where they apply");
     addOutputFlags(command);
-    return addRuleFlags(command).addHelpText(
+    return addTeamFlags(addRuleFlags(command)).addHelpText(
       "after",
       examples(
         'repobrief pack --task "retry failed uploads" --budget 16k',
@@ -82,6 +86,7 @@ export const pack: CommandDefinition = {
     const request: Request<"context"> = {
       ...selectionRequest([...command.args, ...(flags.stdin ? await readPaths(stdin) : [])], flags),
       ...outputRequest(flags),
+      ...teamRequest(flags),
       ...{ phase, maxFiles, rerank, selection },
       task: flags.task === "-" ? await readTask(stdin) : flags.task,
       mapPatterns: flags.map,

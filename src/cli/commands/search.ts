@@ -1,11 +1,13 @@
 import type { Command } from "commander";
 import { CHUNK_TYPES } from "../../core/outline.js";
+import { fullPath } from "../../core/team-paths.js";
 import type { Request } from "../../service/requests.js";
 import type { SearchReply } from "../../service/search.js";
 import { formatNumber, plural } from "../../text/wording.js";
 import {
   addRuleFlags,
   addSelectionFlags,
+  addTeamFlags,
   type CommandDefinition,
   commaList,
   examples,
@@ -14,14 +16,17 @@ import {
   repeatable,
   ruleRequest,
   type SelectionFlags,
+  type TeamFlags,
+  teamRequest,
 } from "../command.js";
 import { readTask } from "../input.js";
 import { describeSearch, type SearchStyle } from "../search-text.js";
-import { describeSkips } from "../summaries.js";
+import { describeRepos, describeSkips } from "../summaries.js";
 
 interface SearchFlags
   extends SelectionFlags,
     SearchStyle,
+    TeamFlags,
     Pick<Request<"search">, "limit" | "phase" | "tokenizer" | "secrets"> {
   budget?: string;
   type?: string[];
@@ -32,12 +37,13 @@ interface SearchFlags
   rerank?: boolean;
 }
 
-function summarise({ results, tokenCount, latencyMs, omitted, skipped }: SearchReply): string[] {
-  const files = new Set(results.map(({ path }) => path)).size;
+function summarise({ results, tokenCount, latencyMs, omitted, skipped, repos }: SearchReply): string[] {
+  const files = new Set(results.map(fullPath)).size;
   const found = `${plural(results.length, "result")} in ${plural(files, "file")}`;
   const rest = omitted.length > 0 ? ` ${formatNumber(omitted.length)} more did not fit the budget.` : "";
   return [
     `${found}, ${plural(tokenCount, "token")}, ${formatNumber(latencyMs)} ms.${rest}`,
+    ...describeRepos(repos, results),
     ...describeSkips("Skipped", skipped),
   ];
 }
@@ -64,12 +70,13 @@ export const search: CommandDefinition = {
       .option("--explain", "show how each score adds up")
       .addOption(FLAGS.tokenizer())
       .addOption(FLAGS.secrets());
-    return addRuleFlags(command).addHelpText(
+    return addTeamFlags(addRuleFlags(command)).addHelpText(
       "after",
       examples(
         'repobrief search "where are failed uploads retried"',
         "repobrief search invoice --kind schema,route --dir services/billing",
         'repobrief search "let users edit a review" --phase tasks',
+        'repobrief search "who validates a coupon" --team',
         "npm test 2>&1 | repobrief search -",
       ),
     );
@@ -81,6 +88,7 @@ export const search: CommandDefinition = {
     const query = command.args.join(" ");
     const request: Request<"search"> = {
       ...ruleRequest(flags),
+      ...teamRequest(flags),
       ...{ limit, phase, include, ref, tokenizer, secrets, explain, rerank },
       query: query === "-" ? await readTask(stdin, "search -") : query,
       tokenBudget: flags.budget,

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError } from "commander";
+import { RepobriefError } from "../../core/errors.js";
 import { openBrowser } from "../browser.js";
 import { type CommandDefinition, examples, repeatable } from "../command.js";
 
@@ -7,6 +8,7 @@ interface ServeFlags {
   port?: number;
   host?: string;
   poll?: boolean;
+  team?: boolean;
   open?: boolean;
   allowHost?: string[];
   allowOrigin?: string[];
@@ -52,6 +54,7 @@ export const serve: CommandDefinition = {
       .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
       .addOption(repeatable("--allow-host <name>", "also answer to this name, as behind a proxy"))
       .addOption(repeatable("--allow-origin <origin>", "let the pages of this site call the server"))
+      .option("--team", "have no workspace and no state, and answer for the team index alone")
       .option("--poll", "scan for changes, where the file system does not tell of them")
       .addHelpText(
         "after",
@@ -59,14 +62,20 @@ export const serve: CommandDefinition = {
       ),
 
   async run({ workspace, streams, terminal }, command): Promise<undefined> {
-    const { port, host, poll, open, allowHost, allowOrigin, json } = command.optsWithGlobals<ServeFlags>();
+    const { port, host, poll, team, open, allowHost, allowOrigin, json } =
+      command.optsWithGlobals<ServeFlags>();
+    if (team && command.args.length > 0) {
+      const hint = "Leave out --team. A server with roots answers for the team index too.";
+      throw new RepobriefError("invalid_request", "A server for the team index alone has no roots.", hint);
+    }
+    const named = command.args.map((root) => resolve(workspace, root));
     const stopped = stopSignal();
     // At 100,000 files a full collection slows requests for half a second, so it is worth some memory to have few.
     process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=100");
     const { startServer } = await import("../../http/standalone.js");
     const given = streams.env.REPOBRIEF_TOKEN?.trim() || undefined;
     const { url, token, roots, linkForOnce, lost, stop } = await startServer({
-      roots: command.args.length > 0 ? command.args.map((root) => resolve(workspace, root)) : [workspace],
+      roots: team || named.length > 0 ? named : [workspace],
       host: host || undefined,
       ...{ port, poll, token: given, allowedHosts: allowHost, allowedOrigins: allowOrigin },
       warn: (message) => terminal.warning(message),
@@ -77,7 +86,7 @@ export const serve: CommandDefinition = {
         ? `${JSON.stringify({ url, token })}\n`
         : `Page   ${url}/${given ? "" : `#token=${token}`}\nURL    ${url}\nToken  ${given ? "as in REPOBRIEF_TOKEN" : token}\n`,
     );
-    terminal.summary([`Serving ${roots.join(", ")}. Ctrl-C stops it.`]);
+    terminal.summary([`Serving ${roots.join(", ") || "the team index"}. Ctrl-C stops it.`]);
     if (open) await openBrowser(linkForOnce(), (message) => terminal.warning(message));
     await Promise.race([stopped, lost]).finally(stop);
   },

@@ -1,0 +1,76 @@
+import { RETRIEVER_NAMES } from "../config/names.js";
+import type { Settings } from "../config/settings-schema.js";
+import type { Corpus } from "../core/corpus.js";
+import type { RelatedIssue } from "../core/issue.js";
+import type { Run } from "../core/run.js";
+import { ModelError } from "../models/model.js";
+import type { Models } from "../models/models.js";
+import type { SelectionRequest } from "../pack/select/selection.js";
+import type { SurveyRequest } from "../pack/surveyor.js";
+import type { Judge } from "../rank/rerank.js";
+import type { Scoping } from "./corpora.js";
+import type { QueryEntry } from "./query-log.js";
+
+/** The files that an answer is made from. */
+export interface Opened {
+  corpus: Corpus;
+  /** The commit that was read, or the one that the working tree is on. */
+  commit(): Promise<string | undefined>;
+  /** Call it once the answer is made. It logs the query, if there was one, and tells whether the index was whole. */
+  conclude(query?: QueryEntry): Promise<"complete" | "partial">;
+}
+
+/** Where a search or a pack is asked: in one workspace, or of the team index. */
+export interface Asking {
+  /** Empty on a server that has no workspace. */
+  readonly root: string;
+  readonly run: Run;
+  readonly settings: Settings;
+  /** By `performance.now()`. */
+  readonly startedAt: number;
+  readonly unsaved: { unsavedFiles?: string[] };
+  now(): number;
+  open(request: Scoping): Promise<Opened>;
+  survey(request: Scoping): SurveyRequest;
+  /** A folder that a filter names, as the corpus has it. */
+  folderNamed(path: string): string;
+  issuesLike(query: string): RelatedIssue[];
+}
+
+/** `own` is what depends on where the request is asked. */
+export function selectionOf(
+  request: Scoping,
+  own: Pick<SelectionRequest, "targets" | "choices" | "defaults">,
+): SelectionRequest {
+  return {
+    ...own,
+    patterns: request.patterns ?? [],
+    include: request.include ?? [],
+    exclude: request.excludePatterns ?? [],
+    map: request.mapPatterns ?? [],
+    hasTask: Boolean(request.task?.trim()),
+  };
+}
+
+export function surveyOf(
+  request: Scoping,
+  own: Pick<SurveyRequest, "selection" | "openFiles">,
+  { settings, models, run }: { settings: Settings; models: Models; run: Run },
+): SurveyRequest {
+  const judge: Judge = async (query, texts) => {
+    try {
+      return await (await models.reranker(settings.reranking, run)).score(query, texts, run);
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      run.warn(`The results are not reranked. ${error.message} ${error.hint}`);
+      return undefined;
+    }
+  };
+  return {
+    ...own,
+    chunkTypes: request.chunkTypes ?? [],
+    retrievers: request.retrievers ?? RETRIEVER_NAMES,
+    judge: (request.rerank ?? settings.reranking.always) ? judge : undefined,
+    ranking: settings.ranking,
+  };
+}

@@ -1,0 +1,96 @@
+import { RepobriefError } from "../../core/errors.js";
+import { splitTeamPath } from "../../core/team-paths.js";
+import { type FileText, readFile } from "../../pack/file.js";
+import { readCheckout } from "../../team/checkout.js";
+import { type GeneratedContext, generateContext } from "../context.js";
+import type { RequestContext } from "../request-context.js";
+import type { Parsed } from "../requests.js";
+import { checkedQuery, type SearchReply, searchCode } from "../search.js";
+import { type TeamCall, tidied } from "./asking.js";
+import { askTeam } from "./open.js";
+
+/** The usual number of candidates serves this many results, or tokens. More get more, up to four times as many. */
+const USUAL = { results: 100, tokens: 48_000 };
+const MAX_BREADTH = 4;
+
+function breadthFor(share: number): number {
+  return Math.min(MAX_BREADTH, Math.max(1, share));
+}
+
+export async function searchTeam(call: TeamCall, request: Parsed<"search">): Promise<SearchReply> {
+  const asked = {
+    ...request,
+    task: checkedQuery(request),
+    breadth: breadthFor((request.limit ?? 0) / USUAL.results),
+  };
+  try {
+    return await askTeam(call, asked, async (asking) => {
+      const reply = await searchCode(asking, request);
+      return { ...reply, results: reply.results.map(withRepo), repos: asking.repos };
+    });
+  } catch (error) {
+    const reply = await searchCode(await standIn(call, request, error), request);
+    if (reply.results.length === 0) throw error;
+    return { ...reply, index: "partial" };
+  }
+}
+
+export async function packTeam(call: TeamCall, request: Parsed<"context">): Promise<GeneratedContext> {
+  try {
+    return await askTeam(
+      call,
+      { ...request, breadth: breadthFor((request.maxTokens ?? 0) / USUAL.tokens) },
+      async (asking) => {
+        const { metadata, selectedFiles, ...reply } = await generateContext(asking, request);
+        // Only candidates are ever linked, so that is no sign of an index that is behind.
+        const index = await (await asking.open()).conclude();
+        return {
+          ...reply,
+          selectedFiles: selectedFiles.map(withRepo),
+          metadata: { ...metadata, index, repos: asking.repos },
+        };
+      },
+    );
+  } catch (error) {
+    const { metadata, ...reply } = await generateContext(await standIn(call, request, error), request);
+    if (reply.selectedFiles.length === 0) throw error;
+    return { ...reply, metadata: { ...metadata, index: "partial" } };
+  }
+}
+
+export function readTeamFile(
+  call: TeamCall,
+  request: Parsed<"file">,
+): Promise<FileText & { warnings: string[] }> {
+  return askTeam(call, { ...request, files: [request.path], breadth: 1 }, async (asking) => {
+    const [{ corpus }, [path = ""]] = [await asking.open(), asking.survey({}).selection.targets];
+    const file = await readFile(
+      corpus,
+      tidied(path),
+      request.secrets ?? asking.settings.output.secrets,
+      call.run,
+    );
+    return { ...file, ...asking.unsaved, warnings: call.run.warnings };
+  });
+}
+
+function withRepo<T extends { path: string }>(item: T): T {
+  return { ...item, ...splitTeamPath(item.path) };
+}
+
+/** The workspace, if the cluster is down and it may be what the request is after. Otherwise this throws the error again. */
+async function standIn(
+  { local, run }: TeamCall,
+  request: Pick<Parsed<"context">, "repos" | "files" | "folders" | "choices">,
+  error: unknown,
+): Promise<RequestContext> {
+  if (!local || !(error instanceof RepobriefError) || error.code !== "team_unreachable") throw error;
+  const { repos = [], files = [], folders = [], choices = [] } = request;
+  // A folder outside git could be anything, such as all of a home folder.
+  const checkout = await readCheckout(local.root);
+  const isNamed = repos.length === 0 || repos.some((name) => `/${checkout?.usualName}`.endsWith(`/${name}`));
+  if (!checkout || !isNamed || [...files, ...folders, ...choices.map(({ path }) => path)].some(splitTeamPath))
+    throw error;
+  run.warn(`This answer is from the workspace alone. ${error.message} ${error.hint}`);
+  return local;
+}

@@ -1,0 +1,137 @@
+import { posix } from "node:path";
+import { toTarget } from "../../config/real-path.js";
+import type { Settings } from "../../config/settings-schema.js";
+import { RepobriefError } from "../../core/errors.js";
+import type { RelatedIssue } from "../../core/issue.js";
+import type { Run } from "../../core/run.js";
+import { splitTeamPath, teamPath } from "../../core/team-paths.js";
+import type { LocalCorpus } from "../../indexer/local-corpus.js";
+import type { SurveyRequest } from "../../pack/surveyor.js";
+import type { Mount } from "../../team/mount.js";
+import type { TeamCorpus } from "../../team/team-corpus.js";
+import { type Asking, type Opened, selectionOf, surveyOf } from "../asking.js";
+import type { Scoping } from "../corpora.js";
+import { logQuery } from "../query-log.js";
+import type { RequestContext } from "../request-context.js";
+import type { Runtime } from "../runtime.js";
+
+/** One call of the service that needs the team index. */
+export interface TeamCall {
+  runtime: Runtime;
+  run: Run;
+  /** Absent on a server that has no workspace. */
+  local?: RequestContext;
+}
+
+export interface SearchedRepo {
+  name: string;
+  /** As it was pushed. */
+  commit: string;
+  /** Whether the workspace's files took the place of those. */
+  isLocal: boolean;
+}
+
+export interface Ground extends TeamCall {
+  startedAt: number;
+  settings: Settings;
+  /** The user's own. Those of one workspace would hide the others' files. */
+  defaults: Settings["selection"];
+  corpus: TeamCorpus;
+  /** The workspace's, if it is one of the repositories. */
+  own?: LocalCorpus;
+  /** With all its paths as the team index has them. */
+  request: Scoping;
+}
+
+/** A search or a pack of repositories that have been opened. */
+export class TeamAsking implements Asking {
+  readonly root: string;
+  readonly run: Run;
+  readonly settings: Settings;
+  readonly startedAt: number;
+
+  constructor(private readonly ground: Ground) {
+    ({ run: this.run, settings: this.settings, startedAt: this.startedAt } = ground);
+    this.root = ground.local?.root ?? "";
+  }
+
+  get repos(): SearchedRepo[] {
+    const { heads, mounts } = this.ground.corpus.snapshot;
+    return heads.map(({ name, commit }) => ({
+      name,
+      commit,
+      isLocal: mounts.some(({ head }) => head.name === name),
+    }));
+  }
+
+  get unsaved(): Asking["unsaved"] {
+    const { local, corpus } = this.ground;
+    const paths =
+      local?.unsaved.unsavedFiles?.flatMap((path) => mounted(corpus.snapshot.mounts, path) ?? []) ?? [];
+    return paths.length > 0 ? { unsavedFiles: paths } : {};
+  }
+
+  now(): number {
+    return this.ground.runtime.clock.now();
+  }
+
+  async open(): Promise<Opened> {
+    const { corpus, own, local } = this.ground;
+    return {
+      corpus,
+      commit: async () => undefined,
+      async conclude(query): Promise<"complete" | "partial"> {
+        if (query && local) await logQuery(local, query, undefined);
+        return own ? own.conclude() : "complete";
+      },
+    };
+  }
+
+  survey({ task }: Scoping): SurveyRequest {
+    const { settings, run, runtime, defaults } = this.ground;
+    const request = { ...this.ground.request, task };
+    const selection = selectionOf(request, {
+      targets: request.files ?? [],
+      choices: request.choices ?? [],
+      defaults,
+    });
+    return surveyOf(
+      request,
+      { selection, openFiles: request.openFiles ?? [] },
+      { settings, run, models: runtime.models },
+    );
+  }
+
+  folderNamed(path: string): string {
+    return tidied(path);
+  }
+
+  issuesLike(query: string): RelatedIssue[] {
+    return this.ground.own ? (this.ground.local?.issuesLike(query) ?? []) : [];
+  }
+}
+
+/** Without `./` and a last slash. */
+export function tidied(path: string): string {
+  return posix.normalize(path).replace(/\/$/, "").replace(/^\.$/, "");
+}
+
+export function mounted(mounts: readonly Mount[], path: string): string | undefined {
+  return mounts.map((mount) => mount.teamPathOf(path)).find(Boolean);
+}
+
+/** A path that names no repository is the workspace's, or else of the only one that the request names. */
+export function toTeamPath(
+  path: string,
+  { root, mounts, repos }: { root?: string; mounts: readonly Mount[]; repos: readonly string[] },
+): string {
+  if (splitTeamPath(path)) return tidied(path);
+  const own = root !== undefined && mounts.length > 0 ? mounted(mounts, toTarget(root, path)) : undefined;
+  if (own) return own;
+  if (repos.length === 1) return teamPath(repos[0] as string, tidied(path));
+  throw new RepobriefError(
+    "invalid_request",
+    `${path || "."} does not say which repository it is in.`,
+    `Write it as NAME:/${path}.`,
+  );
+}

@@ -1,0 +1,152 @@
+import { loadSettings } from "../../config/settings.js";
+import { RepobriefError } from "../../core/errors.js";
+import { ownPath, splitTeamPath } from "../../core/team-paths.js";
+import { splitPart } from "../../pack/select/parts.js";
+import { parseQuery } from "../../retrieve/query/query.js";
+import { headsOf, readCheckout } from "../../team/checkout.js";
+import { chooseRepos, MAX_REPOS } from "../../team/choose-repos.js";
+import type { Cluster } from "../../team/cluster.js";
+import { type Head, readHeads } from "../../team/heads.js";
+import { Mount } from "../../team/mount.js";
+import { PUSH_HINT, unknownRepository } from "../../team/names.js";
+import type { Question } from "../../team/question.js";
+import { Snapshot } from "../../team/snapshot.js";
+import { whileSteady } from "../../team/steady.js";
+import { TeamCorpus } from "../../team/team-corpus.js";
+import type { Scoping } from "../corpora.js";
+import { cleanTask, type Parsed } from "../requests.js";
+import { choicesOf } from "../selections.js";
+import { type Ground, mounted, TeamAsking, type TeamCall, tidied, toTeamPath } from "./asking.js";
+import { meaningOf } from "./meaning.js";
+import { teamOf } from "./upkeep.js";
+
+export interface TeamRequest extends Scoping, Pick<Parsed<"search">, "filters"> {
+  /** As in `Question`. */
+  breadth: number;
+}
+
+/** Opens the repositories that a request is over, and has `answer` made from them. It starts over if one is pushed meanwhile. */
+export async function askTeam<T>(
+  call: TeamCall,
+  request: TeamRequest,
+  answer: (asking: TeamAsking) => Promise<T>,
+): Promise<T> {
+  const { runtime, run, local } = call;
+  const [startedAt, team] = [performance.now(), teamOf(runtime)];
+  const user = loadSettings(undefined, runtime.settingsFile, (message) => run.warn(message));
+  const [settings, cluster] = [local?.settings ?? user, team.connect("reading", run)];
+  const layout = await team.layout(cluster);
+  if (!layout)
+    throw new RepobriefError("repository_not_found", "Nothing has been pushed to the team index.", PUSH_HINT);
+  const query = parseQuery(cleanTask(request.task ?? ""));
+  const meaning = meaningOf(call, settings, query, request.retrievers?.includes("semantic") ?? true);
+  const { fileTypes = [], directories = [], chunkTypes = request.chunkTypes ?? [] } = request.filters ?? {};
+  const repos = [...new Set(request.repos)];
+
+  return whileSteady(cluster, async () => {
+    const { own, mounts } = await mountWorkspace(call, cluster, request);
+    const asked = inTeamPaths(call, request, mounts);
+    const named = [
+      ...(asked.files ?? []),
+      ...(asked.choices ?? []).flatMap(({ path, mode }) => (mode === "full" || mode === "map" ? path : [])),
+    ];
+    const targets = [...named, ...(asked.openFiles ?? [])].flatMap((path) => [
+      path,
+      ...splitPart(path).map((part) => part.path),
+    ]);
+    const question: Question = {
+      query,
+      meaning,
+      targets,
+      fileTypes,
+      chunkTypes,
+      breadth: request.breadth,
+      directories: directories.map(tidied),
+    };
+
+    const pointedAt = [...named, ...directories].flatMap((path) => splitTeamPath(path)?.repo ?? []);
+    const isFew = repos.length > 0 && (repos.length <= MAX_REPOS || query.text === "");
+    const likeliest =
+      isFew || query.text === ""
+        ? []
+        : await chooseRepos(cluster, layout, question, repos.length > 0 ? repos : undefined);
+    const wanted = [
+      ...pointedAt,
+      ...likeliest,
+      ...(isFew ? repos : []),
+      ...(query.text === "" ? [] : mounts.map(({ head }) => head.name)),
+    ];
+    if (query.text === "" && wanted.length === 0) throw nothingAsked();
+    const heads = await headsNamed(cluster, wanted, [...repos, ...pointedAt]);
+    const used = mounts.filter(({ head }) => heads.some(({ name }) => name === head.name));
+    const memory = runtime.memoryFor(settings.cache);
+    const snapshot = await Snapshot.take(cluster, memory, heads, used);
+    const corpus = new TeamCorpus(snapshot, { layout, question }, { memory, clock: runtime.clock });
+    return answer(
+      new TeamAsking({ ...call, startedAt, settings, defaults: user.selection, corpus, own, request: asked }),
+    );
+  });
+}
+
+async function mountWorkspace(
+  { local }: TeamCall,
+  cluster: Cluster,
+  request: Scoping,
+): Promise<Pick<Ground, "own"> & { mounts: Mount[] }> {
+  const checkout = local && (await readCheckout(local.root));
+  const { repos = [] } = request;
+  const heads = checkout
+    ? (await headsOf(cluster, checkout)).filter(({ name }) => repos.length === 0 || repos.includes(name))
+    : [];
+  if (!local || !checkout || heads.length === 0) {
+    if (request.ref !== undefined)
+      cluster.run.warn("A revision holds only for the workspace, which is not among these repositories.");
+    return { mounts: [] };
+  }
+  const { corpus } = await local.corpus(request);
+  // Other pushes of the same folder are of other branches.
+  const nearest = heads.filter(({ folder }, at) => heads.findIndex((head) => head.folder === folder) === at);
+  return { own: corpus, mounts: nearest.map((head) => new Mount(head, checkout.folder, corpus)) };
+}
+
+function inTeamPaths({ local }: TeamCall, request: Scoping, mounts: readonly Mount[]): Scoping {
+  if (request.selection !== undefined && !local)
+    throw new RepobriefError(
+      "selection_not_found",
+      "A server without a workspace has no saved selections.",
+      "Send the choices themselves.",
+    );
+  const pathOf = (path: string): string =>
+    toTeamPath(path, { root: local?.root, mounts, repos: request.repos ?? [] });
+  const saved = local ? choicesOf(local.resources.store, { selection: request.selection }) : [];
+  const choices = [...saved, ...(request.choices ?? [])].map(({ path, mode }) => ({
+    path: pathOf(path),
+    mode,
+  }));
+  const open = local?.openFiles(request) ?? request.openFiles ?? [];
+  return {
+    ...request,
+    files: [...(request.files ?? []), ...(request.folders ?? [])].map(pathOf),
+    choices: [...new Map(choices.map((choice) => [choice.path, choice])).values()],
+    openFiles: open.map((path) => (ownPath(path) === path && mounted(mounts, path)) || path),
+  };
+}
+
+/** It is an error if one of `needed` is missing. Any other was found by documents that no head names. */
+async function headsNamed(
+  cluster: Cluster,
+  wanted: readonly string[],
+  needed: readonly string[],
+): Promise<Head[]> {
+  const seen = await readHeads(cluster, [...new Set([...wanted, ...needed])]);
+  const headOf = (name: string): Head | undefined =>
+    seen.get(name)?.head.isRemoved ? undefined : seen.get(name)?.head;
+  const missing = needed.find((name) => !headOf(name));
+  if (missing !== undefined) throw await unknownRepository(cluster, missing);
+  return [...new Set(wanted)].flatMap((name) => headOf(name) ?? []);
+}
+
+function nothingAsked(): RepobriefError {
+  const hint = "Give a task, a repository with --repo NAME, or files as NAME:/PATH.";
+  return new RepobriefError("invalid_request", "The whole team index is too much to pack.", hint);
+}

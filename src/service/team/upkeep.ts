@@ -1,0 +1,156 @@
+import { sum } from "../../core/collections.js";
+import { RepobriefError } from "../../core/errors.js";
+import type { Source } from "../../indexer/source.js";
+import { sourceText } from "../../indexer/source-text.js";
+import { sourcesOf } from "../../indexer/view.js";
+import { ModelError } from "../../models/model.js";
+import { headsOf, readCheckout } from "../../team/checkout.js";
+import { listHeads } from "../../team/heads.js";
+import { remove } from "../../team/publish.js";
+import { type Pushed, push } from "../../team/push.js";
+import { TeamIndex } from "../../team/team-index.js";
+import { loadModel, type Model } from "../../team/vectors.js";
+import { loadTokenizer } from "../../text/tokenizer.js";
+import { formatNumber, plural } from "../../text/wording.js";
+import type { FileSet } from "../../workspace/file-set.js";
+import { runGit } from "../../workspace/git/run-git.js";
+import type { RequestContext } from "../request-context.js";
+import { type Parsed, parseRequest } from "../requests.js";
+import type { Runtime } from "../runtime.js";
+import type { TeamCall } from "./asking.js";
+
+export interface TeamRepo {
+  name: string;
+  commit: string;
+  /** In milliseconds. */
+  committedAt: number;
+  pushedAt: number;
+  files: number;
+  bytes: number;
+  /** Absent if it has no vectors. */
+  embedder?: string;
+  /** Whether the workspace is a checkout of it. */
+  isLocal: boolean;
+}
+
+export interface TeamList {
+  /** By name. */
+  repos: TeamRepo[];
+  /** Whether the cluster finds files by meaning too, and does not only rescore those that words find. */
+  hasKnn: boolean;
+  warnings: string[];
+}
+
+export interface PushResult extends Pushed {
+  durationMs: number;
+  warnings: string[];
+}
+
+const indexes = new WeakMap<Runtime, TeamIndex>();
+
+export function teamOf(runtime: Runtime): TeamIndex {
+  const team = indexes.get(runtime) ?? new TeamIndex(runtime.team, runtime.clock);
+  indexes.set(runtime, team);
+  return team;
+}
+
+export async function listTeam({ runtime, run, local }: TeamCall): Promise<TeamList> {
+  const cluster = teamOf(runtime).connect("reading", run);
+  const layout = await teamOf(runtime).layout(cluster);
+  const checkout = layout && local && (await readCheckout(local.root));
+  const own = new Set(checkout ? (await headsOf(cluster, checkout)).map(({ name }) => name) : []);
+  const repos = (layout ? await listHeads(cluster) : []).map(
+    ({ name, commit, committedAt, pushedAt, files, bytes, embedder }) => ({
+      ...{ name, commit, committedAt, pushedAt, files, bytes, embedder },
+      isLocal: own.has(name),
+    }),
+  );
+  return { repos, hasKnn: layout?.hasKnn ?? false, warnings: run.warnings };
+}
+
+export async function removeFromTeam(
+  { runtime, run }: TeamCall,
+  { repo }: Parsed<"removal">,
+): Promise<{ repo: string; files: number; warnings: string[] }> {
+  const { files } = await remove(teamOf(runtime).connect("writing", run), repo, runtime.clock.now());
+  return { repo, files, warnings: run.warnings };
+}
+
+export async function pushToTeam(
+  context: RequestContext,
+  runtime: Runtime,
+  request: Parsed<"push">,
+): Promise<PushResult> {
+  const { root, run, settings } = context;
+  const team = teamOf(runtime);
+  // A workspace's settings may turn the rules off for its user, but not for what everyone reads.
+  const { corpus, commit = "" } = await context.corpus({
+    ref: request.ref ?? "HEAD",
+    useGitignore: true,
+    useAiIgnore: true,
+  });
+  const { origins: [origin] = [], folder = "", usualName } = (await readCheckout(root)) ?? {};
+  const name = request.repo ?? parseRequest("push", { repo: usualName }).repo;
+  if (name === undefined)
+    throw new RepobriefError(
+      "invalid_request",
+      "The repository has no remote to be named after.",
+      "Name it with --repo NAME.",
+    );
+  const seconds = await runGit(root, ["rev-list", "--no-walk", "--timestamp", commit, "--"]);
+  const about = {
+    name,
+    commit,
+    origin,
+    folder,
+    committedAt: Number.parseInt(seconds, 10) * 1000,
+    pushedAt: context.now(),
+  };
+  const [files, model] = [corpus.fileSet, await modelFor(context)];
+  const pushed = await push(team.connect("writing", run), {
+    ...{ about, files, model, pool: runtime.pool, force: request.force ?? false },
+    sources: (await sourcesOf(files.records, settings.parsing.languages, run)).sources,
+    history: await corpus.history(),
+    approve: async (sources) =>
+      model?.embedder.kind === "remote" ? checkCost(context, model, files, sources) : undefined,
+  });
+  team.forgetLayout();
+  return { ...pushed, durationMs: Math.round(performance.now() - context.startedAt), warnings: run.warnings };
+}
+
+async function modelFor({ resources: { embedding }, run }: RequestContext): Promise<Model | undefined> {
+  try {
+    return embedding && (await loadModel(embedding.choice, run));
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    run.warn(
+      `Files are sent without vectors, which the next push with the model adds. ${error.message} ${error.hint}`,
+    );
+    return undefined;
+  }
+}
+
+/** A remote embedder is paid for, so this counts first, and nothing is sent if that is over the cap. */
+async function checkCost(
+  { settings, run }: RequestContext,
+  { name }: Model,
+  files: FileSet,
+  sources: readonly Source[],
+): Promise<void> {
+  const [{ count }, { maxTokens }, counts] = [
+    await loadTokenizer("o200k_base"),
+    settings.embedding,
+    [] as number[],
+  ];
+  for (const { record, encoding, grammar } of sources) {
+    await run.pause();
+    counts.push(count(sourceText(await files.read(record), encoding, grammar).text));
+  }
+  const total = sum(counts, Number);
+  if (total > maxTokens)
+    throw new ModelError(
+      `Embedding would send about ${plural(total, "token")} to ${name}, and the cap is ${formatNumber(maxTokens)}, so nothing was pushed.`,
+      "Raise REPOBRIEF_EMBEDDER_MAX_TOKENS, or leave files out with .aiignore.",
+    );
+  if (total > 0) run.progress("sending", 0, total);
+}

@@ -1,0 +1,97 @@
+import * as z from "zod";
+import { inBatches } from "../core/batches.js";
+import { RepobriefError } from "../core/errors.js";
+import { isTrouble } from "../remote/remote-error.js";
+import { wait } from "../remote/waiting.js";
+import { asLines, type Cluster } from "./cluster.js";
+import type { DocumentRef } from "./documents.js";
+
+/** One item of a bulk request. */
+export interface Action {
+  /** Names it in a message. */
+  label: string;
+  lines: string;
+}
+
+/** Half of what the smallest hosted clusters take. */
+const REQUEST_BYTES = 5 * 1024 * 1024;
+
+const outcome = z.object({
+  status: z.number(),
+  error: z.object({ reason: z.string().nullish(), type: z.string() }).optional(),
+});
+const item = z.union([
+  z.object({ index: outcome }).transform(({ index }) => index),
+  z.object({ delete: outcome }).transform((each) => each.delete),
+]);
+
+export function writing({ repo, id }: DocumentRef, label: string, fields: object): Action {
+  return { label, lines: asLines([{ index: { _id: id, routing: repo } }, { id, repo, ...fields }]) };
+}
+
+export function deleting({ repo, id }: DocumentRef): Action {
+  return { label: "the deletion of an old file", lines: asLines([{ delete: { _id: id, routing: repo } }]) };
+}
+
+/** Resolves once the cluster has taken every item, but for those that it gives, which are too large for it. */
+export async function sendAll(cluster: Cluster, actions: readonly Action[]): Promise<Action[]> {
+  const tooLarge: Action[] = [];
+  for (const batch of inBatches(actions, REQUEST_BYTES, ({ lines }) => lines.length))
+    tooLarge.push(...(await sendOrSplit(cluster, batch)));
+  return tooLarge;
+}
+
+async function sendOrSplit(cluster: Cluster, actions: readonly Action[]): Promise<readonly Action[]> {
+  try {
+    await sendUntilTaken(cluster, actions);
+    return [];
+  } catch (error) {
+    if (!(error instanceof Error && isTrouble(error.cause, "rejected") && error.cause.reply.status === 413))
+      throw error;
+    if (actions.length === 1) return actions;
+    const half = actions.length >> 1;
+    return [
+      ...(await sendOrSplit(cluster, actions.slice(0, half))),
+      ...(await sendOrSplit(cluster, actions.slice(half))),
+    ];
+  }
+}
+
+/** A bulk request succeeds even when its items fail. Those that may yet pass are sent again, after longer and longer waits. */
+async function sendUntilTaken(cluster: Cluster, actions: readonly Action[]): Promise<void> {
+  const { attempts, firstWaitMs } = cluster.patience;
+  let pending = actions;
+  for (let failures = 0; pending.length > 0; ) {
+    const { items } = await cluster.call({
+      // Without `require_alias`, a deleted index would be made again with no mapping.
+      path: `/${cluster.files}/_bulk?require_alias=true&filter_path=items.*.status,items.*.error`,
+      body: pending.map(({ lines }) => lines).join(""),
+      reply: z.object({ items: z.array(item).length(pending.length) }),
+    });
+    const refused = pending.flatMap((action, at) => {
+      const { status, error } = items[at] as z.output<typeof outcome>;
+      // What is deleted already has 404, and no error.
+      const isTaken = !error && (status < 300 || status === 404);
+      return isTaken
+        ? []
+        : {
+            action,
+            mayPass: status === 429 || status >= 500,
+            reason: error?.reason ?? error?.type ?? `HTTP ${status}`,
+          };
+    });
+    failures = refused.length < pending.length ? 1 : failures + 1;
+    const fatal = refused.find(({ mayPass }) => !mayPass || failures >= attempts);
+    if (fatal) {
+      const message = `The team index would not take ${fatal.action.label}: ${cluster.quote(fatal.reason)}.`;
+      throw new RepobriefError(
+        "team_failed",
+        message,
+        "Searches still see the last push. Check the cluster, and push again.",
+      );
+    }
+    pending = refused.map(({ action }) => action);
+    if (pending.length > 0)
+      await wait(firstWaitMs * 2 ** (failures - 1) * (0.75 + Math.random() / 2), cluster.run.signal);
+  }
+}

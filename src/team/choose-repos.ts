@@ -1,0 +1,54 @@
+import type { Cluster } from "./cluster.js";
+import { searchAll } from "./documents.js";
+import type { Layout } from "./layout.js";
+import {
+  byDefinitions,
+  byMeaning,
+  byQuote,
+  byWords,
+  filtersOf,
+  IS_SOURCE,
+  type Question,
+} from "./question.js";
+
+/** How many repositories one answer draws on, besides the workspace's and those whose files are named. */
+export const MAX_REPOS = 12;
+const MAX_QUOTES = 3;
+/** Many of the nearest files are in one repository. */
+const NEAREST = 50;
+
+/** Those with the best files for the question, among these or among all. */
+export async function chooseRepos(
+  cluster: Cluster,
+  layout: Layout,
+  question: Question,
+  among: readonly string[] | undefined,
+): Promise<string[]> {
+  const [{ query }, filter] = [
+    question,
+    [...filtersOf(question), ...(among ? [{ terms: { repo: among } }] : [])],
+  ];
+  const meaning = layout.models.length > 0 ? await question.meaning() : undefined;
+  const isKnown = typeof meaning === "object" && layout.models.includes(meaning.model.id);
+  const searches = [
+    ...query.quotes.slice(0, MAX_QUOTES).map((quote) => ({ query: byQuote(quote, filter), size: 4 })),
+    { query: byWords(query, [...filter, IS_SOURCE]), size: MAX_REPOS },
+    { query: byDefinitions(query, filter), size: 4 },
+    { query: byWords(query, filter), size: MAX_REPOS },
+    ...(isKnown ? [{ query: byMeaning(meaning, NEAREST, filter), size: 4 }] : []),
+  ];
+  const found = await searchAll(
+    cluster,
+    undefined,
+    searches.map((search) => ({ ...search, collapse: { field: "repo" } })),
+  );
+  return [...new Set(inTurns(found.map(({ hits }) => hits.map(({ repo }) => repo))))].slice(0, MAX_REPOS);
+}
+
+/** The first of each list, then the second of each, and so on. */
+export function inTurns<T>(lists: readonly (readonly T[])[]): T[] {
+  return lists
+    .flatMap((list) => list.map((item, rank) => ({ item, rank })))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+}

@@ -1,0 +1,134 @@
+import type * as z from "zod";
+import { RepobriefError } from "../core/errors.js";
+import type { Run } from "../core/run.js";
+import { type Endpoint, isLoopback, quotable } from "../remote/endpoint.js";
+import { parseJson } from "../remote/error-body.js";
+import { malformed, statusFailure } from "../remote/failures.js";
+import { MAX_JSON_BYTES, readText, send } from "../remote/http.js";
+import { isTrouble, RemoteError } from "../remote/remote-error.js";
+import { type RetryPolicy, withRetries } from "../remote/retry.js";
+import type { TeamSettings } from "./settings.js";
+
+/** Each outlasts the election of a new cluster manager. Nobody waits for a push, so it also outlasts a busy spell. */
+export const PATIENCE = {
+  reading: { attempts: 7, firstWaitMs: 150, longestWaitMs: 5_000, patienceMs: 700, timeoutMs: 15_000 },
+  writing: { attempts: 10, firstWaitMs: 250, longestWaitMs: 60_000, patienceMs: 5_000, timeoutMs: 120_000 },
+} satisfies Record<string, RetryPolicy & { timeoutMs: number }>;
+
+/** How many calls one request has in flight. */
+export const CALLS_AT_ONCE = 6;
+
+/** Every call must be safe to repeat. */
+export interface Call<Reply> {
+  path: string;
+  /** An object is sent as JSON, and a list as lines of it. Text is such lines already. */
+  body?: object | string;
+  method?: "PUT";
+  reply: z.ZodType<Reply>;
+  /** Statuses of failure that are an answer too. */
+  allows?: readonly number[];
+  /** Tells of a failure that the reply holds in spite of its status. The call is then made again. */
+  flawOf?(reply: Reply): string | undefined;
+}
+
+/** The nodes of a cluster, and which of them answered last. */
+export class Nodes {
+  /** At random, so that many clients share the load. */
+  first: number;
+
+  constructor(readonly settings: TeamSettings) {
+    this.first = Math.floor(Math.random() * settings.nodes.length);
+  }
+}
+
+/** One request's calls to OpenSearch. A call that one node fails goes to the next, and then round again after a wait. */
+export class Cluster {
+  /** The aliases. */
+  readonly repos: string;
+  readonly files: string;
+
+  constructor(
+    readonly nodes: Nodes,
+    readonly patience: (typeof PATIENCE)[keyof typeof PATIENCE],
+    readonly run: Run,
+  ) {
+    const { index, nodes: all } = nodes.settings;
+    [this.repos, this.files] = [`${index}-repos`, `${index}-files`];
+    if (all.some(({ url }) => url.protocol === "http:" && !isLoopback(url)))
+      run.warn("REPOBRIEF_TEAM_URL is not https, so code and credentials travel unencrypted.");
+  }
+
+  async call<Reply>(call: Call<Reply>): Promise<Reply> {
+    try {
+      return await withRetries(this.patience, this.run.signal, () => this.#askAny(call));
+    } catch (error) {
+      if (!(error instanceof RemoteError)) throw error;
+      const code = error.isTransient || error.trouble === "exhausted" ? "team_unreachable" : "team_failed";
+      throw new RepobriefError(code, error.message, error.hint, { cause: error });
+    }
+  }
+
+  /** Makes the cluster's own words fit for a message. */
+  quote(text: string): string {
+    return quotable(text, this.nodes.settings.nodes[0] as Endpoint);
+  }
+
+  async #askAny<Reply>(call: Call<Reply>): Promise<Reply> {
+    const [{ nodes }, { first }] = [this.nodes.settings, this.nodes];
+    let failure: RemoteError | undefined;
+    for (let step = 0; step < nodes.length; step++) {
+      const at = (first + step) % nodes.length;
+      try {
+        const reply = await this.#ask(nodes[at] as Endpoint, call);
+        this.nodes.first = at;
+        return reply;
+      } catch (error) {
+        // A cluster that is busy is so through every node.
+        if (!(error instanceof RemoteError) || !error.isTransient || error.trouble === "throttled")
+          throw error;
+        // What a live node says tells more than that another is down.
+        if (!failure || isTrouble(failure, "unreachable", "silent")) failure = error;
+      }
+    }
+    throw failure;
+  }
+
+  #ask<Reply>(
+    node: Endpoint,
+    { path, body, method, reply: schema, allows, flawOf }: Call<Reply>,
+  ): Promise<Reply> {
+    const url = new URL(node.url.pathname.replace(/\/$/, "") + path, node.url);
+    const endpoint = { ...node, url };
+    const text = Array.isArray(body) ? asLines(body) : typeof body === "string" ? body : undefined;
+    const request = {
+      headers: {
+        accept: "application/json",
+        "content-type": text ? "application/x-ndjson" : "application/json",
+      },
+      body: text ?? (body && JSON.stringify(body)),
+      method,
+      firstByteMs: this.patience.timeoutMs,
+      stallMs: this.patience.timeoutMs,
+      signal: this.run.signal,
+    };
+    return send(endpoint, request, async (reply) => {
+      const answer = await readText(reply, MAX_JSON_BYTES);
+      if (reply.status >= 300 && !allows?.includes(reply.status))
+        throw statusFailure(endpoint, reply, answer);
+      const { success, data } = schema.safeParse(parseJson(answer));
+      if (!success && reply.status >= 300) throw statusFailure(endpoint, reply, answer);
+      if (!success) {
+        const { message, hint } = malformed(endpoint, "it is not one of OpenSearch's");
+        throw new RemoteError("misconfigured", message, hint);
+      }
+      const flaw = flawOf?.(data);
+      if (flaw === undefined) return data;
+      const message = `The team index cannot answer in full (${this.quote(flaw)}).`;
+      throw new RemoteError("server", message, "Check the cluster's health, and try again.");
+    });
+  }
+}
+
+export function asLines(values: readonly object[]): string {
+  return values.map((value) => `${JSON.stringify(value)}\n`).join("");
+}

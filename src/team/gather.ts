@@ -1,0 +1,213 @@
+import { inBatches } from "../core/batches.js";
+import type { CorpusFile } from "../core/corpus.js";
+import { findPath } from "../core/lists.js";
+import { byPath } from "../core/paths.js";
+import { termsOfText } from "../text/terms.js";
+import { plural } from "../text/wording.js";
+import { inTurns } from "./choose-repos.js";
+import type { Contents } from "./contents.js";
+import type { Layout } from "./layout.js";
+import {
+  anyOf,
+  byDefinitions,
+  byMeaning,
+  byPathWords,
+  byQuote,
+  byWords,
+  filtersOf,
+  hasTerm,
+  IS_SOURCE,
+  type Question,
+} from "./question.js";
+import type { Snapshot, TeamFile } from "./snapshot.js";
+
+export interface Ground {
+  snapshot: Snapshot;
+  contents: Contents;
+  layout: Layout;
+  question: Question;
+}
+
+/** The cluster's candidates for a question. */
+export interface Gathered {
+  /** Sorted by path. */
+  files: TeamFile[];
+  /** For each of its terms, how many of the repositories' files have it. */
+  frequencies: Map<string, number>;
+  /** For each of its quotations, the likeliest of the files that may hold it. */
+  holders: Map<string, TeamFile[]>;
+}
+
+/** How many files each search brings, at a breadth of 1. */
+const SIZES = {
+  source: 70,
+  other: 25,
+  definers: 25,
+  paths: 15,
+  nearest: 30,
+  quoted: 10,
+  changed: 60,
+  users: 200,
+};
+/** How many files are read for a quotation that a short query asks for. */
+const ASKED = 60;
+/** Without the other searches' filler, a small repository would not fill the ranker's shortlist. */
+const LEAST_FILES = 60;
+const MAX_BYTES = 8 * 1024 * 1024;
+/** OpenSearch takes 65,536 values in one clause. */
+const IDS_A_CLAUSE = 50_000;
+
+export async function gather(ground: Ground, scope: readonly CorpusFile[]): Promise<Gathered> {
+  const { snapshot, layout, question } = ground;
+  const { query, breadth, targets } = question;
+  const inRepos = { terms: { repo: snapshot.repos } };
+  const filter = [
+    inRepos,
+    ...filtersOf({ ...question, fileTypes: [], directories: [] }),
+    ...narrowing(snapshot.files, scope),
+  ];
+  const hasVectors = layout.hasKnn && snapshot.heads.some(({ embedder }) => embedder);
+  const meaning = hasVectors ? await question.meaning() : undefined;
+  const isKnown = typeof meaning === "object" && layout.models.includes(meaning.model.id);
+  const sizeOf = (kind: keyof typeof SIZES): number => Math.round(SIZES[kind] * breadth);
+  const terms = [...new Set(Object.values(query.terms).flatMap((reading) => [...reading.keys()]))];
+  const counts = {
+    filters: { filters: Object.fromEntries(terms.map((term, at) => [at, hasTerm("text", term)])) },
+  };
+  const isAsked = (quote: string): boolean => query.isOneLine && query.title.includes(`"${quote}"`);
+
+  const found = await snapshot.search([
+    { query: inRepos, size: 0, ...(terms.length > 0 && { aggs: { counts } }) },
+    ...query.quotes.map((quote) => ({
+      query: byQuote(quote, filter),
+      size: isAsked(quote) ? ASKED : SIZES.quoted,
+      track_total_hits: isAsked(quote),
+    })),
+    {
+      query: byWords(query, [...filter, { bool: { must_not: IS_SOURCE } }]),
+      size: LEAST_FILES * Math.ceil(breadth),
+    },
+    { query: byWords(query, [...filter, IS_SOURCE]), size: sizeOf("source") },
+    { query: byDefinitions(query, filter), size: sizeOf("definers") },
+    { query: byPathWords(query, filter), size: sizeOf("paths") },
+    ...(isKnown ? [{ query: byMeaning(meaning, sizeOf("nearest"), filter), size: sizeOf("nearest") }] : []),
+  ]);
+  const [, ...lists] = found.map(({ hits }) => snapshot.filesOf(hits));
+  const quoted = lists.splice(0, query.quotes.length);
+  for (const [at, quote] of query.quotes.entries()) {
+    const total = found[at + 1]?.total ?? 0;
+    if (total > ASKED)
+      snapshot.cluster.run.warn(
+        `${plural(total, "file")} may hold ${JSON.stringify(quote)}, and only the likeliest ${ASKED} were read.`,
+      );
+  }
+  const [others = [], sources = [], ...more] = lists;
+  const otherCount =
+    query.wantsDocs || query.wantsTests || query.asksFor
+      ? others.length
+      : Math.max(sizeOf("other"), LEAST_FILES - sources.length);
+  const ranked = inTurns([
+    sources,
+    others.slice(0, otherCount),
+    ...more,
+    ...quoted.map((files) => files.slice(0, SIZES.quoted)),
+  ]);
+  const own = [
+    ...targets.flatMap((path) => findPath(snapshot.files, path) ?? []),
+    ...(await changedAmong(ground, scope)),
+  ];
+  const files = new Set<TeamFile>([
+    ...own,
+    ...withinBytes(ranked, MAX_BYTES * breadth),
+    ...(await usersOf(ground, filter)),
+  ]);
+  return {
+    files: [...files].sort(byPath),
+    frequencies: new Map(terms.map((term, at) => [term, found[0]?.counts[at]?.doc_count ?? 0])),
+    holders: new Map(query.quotes.map((quote, at) => [quote, quoted[at] ?? []])),
+  };
+}
+
+/** Limits a search to the scope, by the shorter of the two lists of ids. */
+function narrowing(all: readonly TeamFile[], scope: readonly TeamFile[]): object[] {
+  if (scope.length === all.length) return [];
+  const isSmall = scope.length * 2 <= all.length;
+  const ids = (isSmall ? scope : all.filter(({ path }) => !findPath(scope, path))).flatMap(
+    ({ id }) => id ?? [],
+  );
+  const clauses = Array.from(
+    inBatches(ids, IDS_A_CLAUSE, () => 1),
+    (id) => ({ terms: { id } }),
+  );
+  return [isSmall ? anyOf(clauses, []) : { bool: { must_not: clauses } }];
+}
+
+/** A huge file has most words, so far down the order it is not worth fetching. */
+function withinBytes(ranked: readonly TeamFile[], most: number): TeamFile[] {
+  let bytes = 0;
+  return [...new Set(ranked)].filter(({ size }, rank) => {
+    if (rank >= SIZES.quoted && bytes + size > most) return false;
+    bytes += size;
+    return true;
+  });
+}
+
+/** The cluster knows nothing of the files that the workspace has changed. Where they are many, its own index chooses. */
+async function changedAmong({ snapshot, question }: Ground, scope: readonly TeamFile[]): Promise<TeamFile[]> {
+  const changed = scope.filter(({ id }) => !id);
+  if (changed.length <= SIZES.changed) return changed;
+  const best: TeamFile[] = [];
+  for (const { head, corpus } of snapshot.mounts) {
+    const own = new Map(
+      changed.filter(({ repo }) => repo === head.name).map((file) => [file.localPath, file]),
+    );
+    const among = { files: (await corpus.files()).filter(({ path }) => own.has(path)), targets: [] };
+    const matches = await corpus.candidates({
+      readings: [question.query.terms.all],
+      names: [],
+      isTextOnly: true,
+      among,
+    });
+    const scores = matches.scores(0, "bestChunk");
+    const scored = Array.from(matches.matched).flatMap((index, at) => {
+      const file = own.get(matches.files[index]?.path);
+      return file ? { file, score: scores[at] ?? 0 } : [];
+    });
+    for (const { file } of scored
+      .sort((a, b) => b.score - a.score)
+      .slice(0, SIZES.changed * question.breadth))
+      best.push(file);
+  }
+  return best;
+}
+
+/** For "what calls X": the files that have that name, and then those with a name that one of them exports it under. */
+async function usersOf(
+  { snapshot, contents, question }: Ground,
+  filter: readonly object[],
+): Promise<TeamFile[]> {
+  const { relation, length } = question.query;
+  if (relation?.direction !== "users" || length >= 1) return [];
+  const holdersOf = async (names: readonly string[]): Promise<TeamFile[]> => {
+    const clauses = names.flatMap((name) => termsOfText(name).slice(-1)).map((term) => hasTerm("text", term));
+    const [found] = await snapshot.search([
+      { query: anyOf(clauses, filter), size: SIZES.users, track_total_hits: true },
+    ]);
+    if (found && found.total > SIZES.users)
+      snapshot.cluster.run.warn(
+        `${plural(found.total, "file")} have the name ${names.join(" or ")}, and only the likeliest ${SIZES.users} were linked.`,
+      );
+    return snapshot.filesOf(found?.hits ?? []);
+  };
+  const parts = relation.subject.split(/[./#]|::/);
+  const isFile = snapshot.files.some(({ path }) => path.endsWith(`/${relation.subject}`));
+  const name = parts.at(isFile && parts.length > 1 ? -2 : -1) ?? "";
+  const holders = await holdersOf([name]);
+  await contents.load(holders, ["outline"]);
+  const aliases = holders.flatMap((file) =>
+    contents.get(file, "outline").exports.filter((each) => each.local === name && each.name !== "default"),
+  );
+  return aliases.length === 0
+    ? holders
+    : [...holders, ...(await holdersOf([...new Set(aliases.map((each) => each.name))]))];
+}

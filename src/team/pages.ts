@@ -1,0 +1,98 @@
+import type { Change } from "../core/activity.js";
+import { hash32 } from "../core/hash.js";
+import { sha256 } from "../core/sha256.js";
+import { packJson, unpackJson } from "../store/packed-json.js";
+import { type Action, writing } from "./bulk.js";
+import type { Cluster } from "./cluster.js";
+import { documentId, readParts } from "./documents.js";
+import { type Head, MovedError, type PageRef } from "./heads.js";
+
+/** One file of a pushed commit. */
+export interface Entry {
+  path: string;
+  /** Its document. */
+  id: string;
+  /** Of its bytes or, where secrets were redacted, of what is left. The original's would let a weak password be guessed. */
+  hash: string;
+  size: number;
+  isRedacted?: true;
+  /** A hash of the code that made its document. */
+  maker: string;
+  /** The one that made its vectors. */
+  model?: string;
+}
+
+/** How many items a page has, on average. */
+const [ENTRIES, CHANGES] = [256, 64];
+export const MAX_CHANGES = 2000;
+const PAGES_AT_A_TIME = 200;
+
+/** Cuts a head's lists into pages, and writes only those that its last head did not have. */
+export class PageWriter {
+  readonly actions: Action[] = [];
+  readonly #known: Map<string, PageRef>;
+
+  constructor(
+    private readonly repo: string,
+    private readonly generation: number,
+    earlier: readonly PageRef[],
+  ) {
+    this.#known = new Map(earlier.map((page) => [page.hash, page]));
+  }
+
+  entries(entries: readonly Entry[]): PageRef[] {
+    return this.#add(entries, ({ path }) => hash32(path) % ENTRIES === 0);
+  }
+
+  history(changes: readonly Change[]): PageRef[] {
+    return this.#add(changes.slice(0, MAX_CHANGES), ({ id }) => hash32(id) % CHANGES === 0);
+  }
+
+  /** The items themselves say where a page ends, so that one more or less changes only its own page. */
+  #add<T>(items: readonly T[], isLast: (item: T) => boolean): PageRef[] {
+    const { repo, generation } = this;
+    const pages: PageRef[] = [];
+    for (let [start, end] = [0, 1]; end <= items.length; end++) {
+      if (end < items.length && !isLast(items[end - 1] as T)) continue;
+      const page = items.slice(start, end);
+      const hash = sha256(JSON.stringify(page)).slice(0, 24);
+      const { id } = this.#known.get(hash) ?? { id: documentId(repo, generation, hash) };
+      if (!this.#known.has(hash))
+        this.actions.push(
+          writing({ repo, id }, "the list of files", {
+            generation,
+            page: Buffer.from(packJson(page)).toString("base64"),
+          }),
+        );
+      pages.push({ id, hash });
+      start = end;
+    }
+    return pages;
+  }
+}
+
+/** Sorted by path. */
+export function readEntries(cluster: Cluster, { name, entries }: Head): Promise<Entry[]> {
+  return readPages(cluster, name, entries);
+}
+
+/** Newest first, and about as many as are asked for. */
+export function readHistory(cluster: Cluster, { name, history }: Head, count: number): Promise<Change[]> {
+  return readPages(
+    cluster,
+    name,
+    count >= MAX_CHANGES ? history : history.slice(0, Math.ceil(count / CHANGES)),
+  );
+}
+
+async function readPages<T>(cluster: Cluster, repo: string, pages: readonly PageRef[]): Promise<T[]> {
+  const lists: T[][] = [];
+  for (let at = 0; at < pages.length; at += PAGES_AT_A_TIME) {
+    const refs = pages.slice(at, at + PAGES_AT_A_TIME).map(({ id }) => ({ repo, id }));
+    for (const parts of await readParts(cluster, refs, ["page"])) {
+      if (!parts?.page) throw new MovedError(repo);
+      lists.push(unpackJson<T[]>(parts.page).value);
+    }
+  }
+  return lists.flat();
+}

@@ -1,0 +1,62 @@
+import type { Activity, Change } from "../core/activity.js";
+import { mapLimited } from "../core/concurrency.js";
+import type { FileRef } from "../core/corpus.js";
+import { findPath } from "../core/lists.js";
+import { sha256 } from "../core/sha256.js";
+import { teamPath } from "../core/team-paths.js";
+import type { MemoryCache } from "../store/memory-cache.js";
+import { CALLS_AT_ONCE } from "./cluster.js";
+import type { Head } from "./heads.js";
+import { MAX_CHANGES, readHistory } from "./pages.js";
+import type { Snapshot } from "./snapshot.js";
+
+/** With the search terms that are later kept beside it. */
+const BYTES_A_CHANGE = 1500;
+
+/** The latest commits of all the repositories, newest first. The workspace's own are newer than those that were pushed. */
+export async function historyOf(
+  { cluster, heads, mounts }: Snapshot,
+  memory: MemoryCache,
+): Promise<readonly Change[]> {
+  const whole = mounts.filter(({ isWhole }) => isWhole);
+  const local = (await whole[0]?.corpus.history()) ?? [];
+  const key = `team history ${sha256(JSON.stringify([heads.map(({ history }) => history), whole.map(({ head }) => head.name), local[0], local.length]))}`;
+  const known = memory.get<Change[]>(key);
+  if (known) return known;
+  const count = Math.ceil(MAX_CHANGES / (heads.length || 1));
+  const changesOf = async (head: Head): Promise<Change[]> => {
+    const mount = whole.find((each) => each.head.name === head.name);
+    const changes = mount ? local.slice(0, count) : await readHistory(cluster, head, count);
+    return changes.map((change) => ({
+      ...change,
+      paths: change.paths.flatMap(
+        (path) => (mount ? mount.teamPathOf(path) : teamPath(head.name, path)) ?? [],
+      ),
+    }));
+  };
+  const changes = (await mapLimited(heads, CALLS_AT_ONCE, changesOf)).flat();
+  if (heads.length > 1) changes.sort((a, b) => b.time - a.time);
+  return memory.set(key, changes, changes.length * BYTES_A_CHANGE);
+}
+
+/** A pushed file is as old as its last commit. Of its own files, the workspace knows better. */
+export async function activityOf(
+  { mounts }: Snapshot,
+  history: readonly Change[],
+  files: readonly FileRef[],
+  now: number,
+): Promise<Activity> {
+  const [ages, uncommitted] = [new Map<string, number>(), [] as string[]];
+  for (const { time, paths } of history)
+    for (const path of paths)
+      if (!ages.has(path) && findPath(files, path)) ages.set(path, Math.max(0, now - time));
+  for (const mount of mounts) {
+    const own = (await mount.corpus.files()).filter(({ path }) =>
+      findPath(files, mount.teamPathOf(path) ?? ""),
+    );
+    const activity = await mount.corpus.activity(own);
+    for (const [path, age] of activity.ages) ages.set(mount.teamPathOf(path) ?? "", age);
+    for (const path of activity.uncommitted) uncommitted.push(mount.teamPathOf(path) ?? "");
+  }
+  return { ages, uncommitted: uncommitted.sort() };
+}

@@ -1,0 +1,136 @@
+import type { Change } from "../core/activity.js";
+import { getOrCreate, required, sum } from "../core/collections.js";
+import type { Skip } from "../core/corpus.js";
+import { RepobriefError } from "../core/errors.js";
+import { findPath } from "../core/lists.js";
+import { byPath } from "../core/paths.js";
+import { sha256 } from "../core/sha256.js";
+import { secretsVersion } from "../indexer/code-versions.js";
+import type { Source } from "../indexer/source.js";
+import type { SecretFinding } from "../text/secret-guard.js";
+import { redactSecrets } from "../text/secrets.js";
+import { sendAll } from "./bulk.js";
+import type { Cluster } from "./cluster.js";
+import { differenceFrom } from "./difference.js";
+import { refresh } from "./documents.js";
+import type { Head } from "./heads.js";
+import { prepareLayout } from "./layout.js";
+import { checkOwnRules } from "./own-rules.js";
+import { type Entry, PageWriter } from "./pages.js";
+import { publish, readPushed, tidy } from "./publish.js";
+import { type Ground, Upload } from "./upload.js";
+
+/** A commit, and what is needed to send it. */
+export interface Offer extends Pick<Ground, "files" | "pool" | "model"> {
+  about: Pick<Head, "name" | "commit" | "committedAt" | "pushedAt" | "origin" | "folder">;
+  /** Sorted by path. */
+  sources: readonly Source[];
+  history: readonly Change[];
+  /** Sends every file, whatever the cluster has. */
+  force: boolean;
+  /** Sees the files that are about to be sent, and may throw. */
+  approve(sources: readonly Source[]): Promise<void>;
+}
+
+export interface Pushed {
+  repo: string;
+  commit: string;
+  /** The commit that it replaced. */
+  previous?: string;
+  /** False if the team index had it already. */
+  isNew: boolean;
+  files: number;
+  added: number;
+  modified: number;
+  deleted: number;
+  /** Those that were sent. */
+  chunks: number;
+  sentBytes: number;
+  /** Those that were redacted from the files that were sent. */
+  secrets: SecretFinding[];
+  skipped: Skip[];
+}
+
+/** Sends what differs as new documents, which searches pass over until one write of the head names them all. */
+export async function push(cluster: Cluster, offer: Offer): Promise<Pushed> {
+  const { about, sources, files, model, force } = offer;
+  await checkOwnRules(files);
+  const layout = await prepareLayout(cluster);
+  const earlier = await readPushed(cluster, about.name, { withoutEntries: force });
+  const last = earlier?.head.isRemoved ? undefined : earlier?.head;
+  const [before, generation] = [earlier?.entries ?? [], (earlier?.head.generation ?? 0) + 1];
+  const ground = { ...offer, cluster, layout, repo: about.name, generation, makerOf: makers() };
+  const { added, modified, deleted } = await differenceFrom(before, sources, ground, cluster.run);
+  const changed = [...added, ...modified].map((path) => required(findPath(sources, path), path));
+  await offer.approve(changed);
+  const upload = new Upload(ground);
+  await upload.send(changed);
+
+  const gone = new Set([...modified, ...deleted]);
+  const entries = [...before.filter(({ path }) => !gone.has(path)), ...upload.entries].sort(byPath);
+  const pages = new PageWriter(
+    about.name,
+    generation,
+    last && !force ? [...last.entries, ...last.history] : [],
+  );
+  const head: Head = {
+    ...about,
+    generation,
+    isRemoved: false,
+    files: entries.length,
+    bytes: sum(entries, ({ size }) => size),
+    embedder: model?.name ?? (entries.some((entry) => entry.model) ? last?.embedder : undefined),
+    entries: pages.entries(entries),
+    history: pages.history(sharedHistory(offer.history, entries)),
+  };
+  const isSame = last?.commit === head.commit && last.origin === head.origin && last.folder === head.folder;
+  let isNew = !isSame || gone.size + upload.entries.length + pages.actions.length > 0;
+  if (isNew) {
+    if ((await sendAll(cluster, pages.actions)).length > 0)
+      throw new RepobriefError(
+        "team_failed",
+        "The list of files is too large for the cluster.",
+        "Raise its http.max_content_length.",
+      );
+    await refresh(cluster);
+    isNew = await publish(cluster, earlier, { head, entries });
+  } else if (earlier) await tidy(cluster, earlier);
+  if (last && last.committedAt > head.committedAt)
+    cluster.run.warn(`The commit that this replaces, ${last.commit.slice(0, 12)}, is a newer one.`);
+  return {
+    repo: head.name,
+    commit: head.commit,
+    ...(last && { previous: last.commit }),
+    isNew,
+    files: head.files,
+    ...{ added: added.length, modified: modified.length, deleted: deleted.length },
+    chunks: upload.chunks,
+    sentBytes: upload.bytes + sum(pages.actions, ({ lines }) => lines.length),
+    secrets: upload.secrets.sort((a, b) => byPath(a, b) || a.line - b.line),
+    skipped: [...files.skipped, ...upload.skipped].sort(byPath),
+  };
+}
+
+function makers(): Ground["makerOf"] {
+  const [known, secrets] = [new Map<string, string>(), secretsVersion()];
+  return ({ searchKey, record }) => {
+    const versions = searchKey.slice(record.hash.length);
+    return getOrCreate(known, versions, () => sha256(versions + secrets).slice(0, 8));
+  };
+}
+
+/** Without secrets, and without a word of the files that are not pushed. */
+function sharedHistory(changes: readonly Change[], entries: readonly Entry[]): Change[] {
+  return changes.flatMap(({ id, time, author, subject, body, paths: all }) => {
+    const paths = all.filter((path) => findPath(entries, path));
+    if (paths.length === 0) return [];
+    return {
+      id,
+      time,
+      author: redactSecrets(author),
+      subject: redactSecrets(subject),
+      body: redactSecrets(body),
+      paths,
+    };
+  });
+}

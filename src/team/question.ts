@@ -1,0 +1,115 @@
+import type { ChunkType } from "../core/outline.js";
+import { splitTeamPath } from "../core/team-paths.js";
+import type { Query } from "../retrieve/query/query.js";
+import type { Field } from "../store/postings/term-ids.js";
+import { encodeVector } from "../store/vectors/codec.js";
+import { termsOfText } from "../text/terms.js";
+import { marksOf, tokenOf } from "./terms.js";
+import { knnVectors, type Model } from "./vectors.js";
+
+export interface Meaning {
+  model: Model;
+  vector: Float32Array;
+}
+
+/** What a request is after, in the forms that the cluster is asked for it. */
+export interface Question {
+  query: Query;
+  fileTypes: readonly string[];
+  directories: readonly string[];
+  chunkTypes: readonly ChunkType[];
+  /** 1 for the usual number of candidates. A large budget has room for more. */
+  breadth: number;
+  /** The paths that are named or open. */
+  targets: readonly string[];
+  /** The model is loaded only if this is called. Undefined if it fails, which is a warning. */
+  meaning(): Promise<Meaning | "off" | undefined>;
+}
+
+/** OpenSearch takes 1,024 clauses in all. */
+const MAX_TERMS = { all: 256, joined: 64, names: 100 };
+/** Of a term's weight, where it is that of two words run together, or is in a name that the file defines. */
+const [JOINED, NAMED] = [0.5, 0.5];
+
+export const IS_SOURCE = { term: { role: "source" } };
+
+export function hasTerm(field: Field, term: string, boost = 1): object {
+  return { term: { terms: { value: tokenOf(field, term), boost } } };
+}
+
+export function anyOf(should: readonly object[], filter: readonly object[]): object {
+  return {
+    bool: { should: should.length > 0 ? should : [{ match_none: {} }], minimum_should_match: 1, filter },
+  };
+}
+
+export function byWords({ terms: { all, joined, title, code } }: Query, filter: readonly object[]): object {
+  const clauses = (field: Field, terms: Iterable<[string, number]>, most: number, share: number): object[] =>
+    [...terms].slice(0, most).map(([term, weight]) => hasTerm(field, term, weight * share));
+  return anyOf(
+    [
+      ...clauses("text", all, MAX_TERMS.all, 1),
+      ...clauses("text", joined, MAX_TERMS.joined, JOINED),
+      ...clauses("name", new Map([...title, ...code]), MAX_TERMS.names, NAMED),
+    ],
+    filter,
+  );
+}
+
+/** A plain word may be a symbol's name by chance, so it counts only in the title, and for less. */
+export function byDefinitions({ names }: Query, filter: readonly object[]): object {
+  const telling = [...names]
+    .filter(([, { isCode, isInTitle }]) => isCode || isInTitle)
+    .slice(0, MAX_TERMS.names);
+  return anyOf(
+    telling.map(([name, { isCode }]) => hasTerm("definition", name, isCode ? 1 : 0.3)),
+    filter,
+  );
+}
+
+export function byPathWords({ terms }: Query, filter: readonly object[]): object {
+  const clauses = [...terms.all].map(([term, boost]) => ({
+    term: { pathTerms: { value: tokenOf("text", term), boost } },
+  }));
+  return anyOf(clauses, filter);
+}
+
+/** The files with a text's signs and words. Its first and last word may be parts of others, so only one of a few is needed. */
+export function byQuote(quote: string, filter: readonly object[]): object {
+  const clauses = (text: string): object[] =>
+    [...new Set(termsOfText(text))].map((term) => hasTerm("text", term));
+  const [should, must] = [
+    clauses(quote),
+    clauses(quote.replace(/^[\p{L}\p{M}\p{N}_]+|[\p{L}\p{M}\p{N}_]+$/gu, "")),
+  ];
+  const marks = marksOf(quote).map((mark) => ({ term: { marks: mark } }));
+  return {
+    bool: { should, must, minimum_should_match: Number(should.length > 0), filter: [...filter, ...marks] },
+  };
+}
+
+/** The files with the nearest chunks. It needs the k-NN plugin. */
+export function byMeaning({ model, vector }: Meaning, k: number, filter: readonly object[]): object {
+  const [bytes] = knnVectors(encodeVector(vector), vector.length, 1);
+  const knn = {
+    [`chunks.${model.id}`]: { vector: bytes, k, ...(filter.length > 0 && { filter: { bool: { filter } } }) },
+  };
+  return { nested: { path: "chunks", score_mode: "max", query: { knn } } };
+}
+
+/** The request's filters, as far as the cluster can apply them. */
+export function filtersOf({ fileTypes, directories, chunkTypes }: Question): object[] {
+  const lists = {
+    types: fileTypes.map((type) =>
+      type
+        .trim()
+        .toLowerCase()
+        .replace(/^\*?\./, ""),
+    ),
+    folders: directories.map((path) => splitTeamPath(path)?.path ?? path),
+    kinds: chunkTypes,
+  };
+  return Object.entries(lists).flatMap(([field, values]) =>
+    values.length === 0 || values.some((value) => value === "") ? [] : { terms: { [field]: values } },
+  );
+}

@@ -1,0 +1,120 @@
+import { sum } from "../core/collections.js";
+import type { TermMatches, TermQuery } from "../core/corpus.js";
+import { rolesOf } from "../core/file-role.js";
+import { findPath } from "../core/lists.js";
+import type { MeaningQuery, NearFile, Nearness } from "../core/meaning.js";
+import { NumberList } from "../core/numbers.js";
+import { byPath } from "../core/paths.js";
+import { termMatchesOf } from "../indexer/term-matches.js";
+import { dot, normalise } from "../models/model.js";
+import { POSTING_WIDTH } from "../store/postings/blocks.js";
+import { MemoryIndex } from "../store/postings/memory-index.js";
+import type { Spread } from "../store/postings/scoring.js";
+import { termId } from "../store/postings/term-ids.js";
+import { Probe, Vectors } from "../store/vectors/codec.js";
+import type { Gathered, Ground } from "./gather.js";
+import type { Meaning } from "./question.js";
+import type { TeamFile } from "./snapshot.js";
+import { embedFiles } from "./vectors.js";
+
+/** How often a file has a term, if it has it and is no candidate. */
+const USUAL_COUNT = 2;
+
+/** Scores the candidates' own postings as a local index would, with the cluster's word for how common each term is. */
+export function matchesAmong(
+  { snapshot, contents }: Ground,
+  { files, frequencies }: Gathered,
+  query: TermQuery,
+): TermMatches {
+  const terms = [...new Set(query.readings.flatMap((reading) => [...reading.keys()]))];
+  const ids = [
+    ...terms.flatMap((term) => [termId("text", term), termId("name", term)]),
+    ...query.names.map((name) => termId("definition", name)),
+  ];
+  // Signed, since a map boxes larger numbers.
+  const seen = new Map(ids.map((id) => [id | 0, { holders: 0, occurrences: 0, lastFile: -1 }]));
+  const indexed = files.map((file, index) => {
+    const [all, kept] = [contents.get(file, "postings"), new NumberList()];
+    for (let at = 0; at < all.postings.length; at += POSTING_WIDTH) {
+      const tally = seen.get((all.postings[at] as number) | 0);
+      if (!tally) continue;
+      for (let part = 0; part < POSTING_WIDTH; part++) kept.push(all.postings[at + part] as number);
+      tally.holders += Number(tally.lastFile !== index);
+      tally.occurrences += all.postings[at + 3] as number;
+      tally.lastFile = index;
+    }
+    return { ...all, key: file.path, postings: new Uint32Array(kept.filled) };
+  });
+
+  const bytesOf = (some: readonly TeamFile[]): number => sum(some, ({ size }) => size) || 1;
+  const spread: Spread = {
+    documents: snapshot.files.length / (files.length || 1),
+    words: bytesOf(snapshot.files) / bytesOf(files),
+    terms: new Map(),
+  };
+  for (const term of terms) {
+    const { holders = 0, occurrences = 0 } = seen.get(termId("text", term) | 0) ?? {};
+    const others = Math.max(0, (frequencies.get(term) ?? 0) - holders);
+    if (holders > 0)
+      spread.terms.set(term, {
+        documents: 1 + others / holders,
+        words: 1 + (others * USUAL_COUNT) / occurrences,
+      });
+  }
+  const keys = { keys: files.map(({ path }) => path), roles: rolesOf(files) };
+  const isCounted = terms.every((term) => frequencies.has(term));
+  return termMatchesOf(files, new MemoryIndex(indexed).search(keys, query, isCounted ? spread : undefined));
+}
+
+/** Compares the query with every vector of the candidates. Undefined if none of the scope has this model's. */
+export async function nearestAmong(
+  { snapshot, contents }: Ground,
+  { files }: Gathered,
+  { model, vector }: Meaning,
+  { scope, acceptsChunk, limit }: MeaningQuery,
+): Promise<Nearness | undefined> {
+  const [{ run }, { embedder }, probe] = [snapshot.cluster, model, new Probe(vector)];
+  const isStatic = embedder.kind === "static";
+  // Other models take too long, or cost money, to embed the workspace's changes for one request.
+  const isUsable = (file: TeamFile): boolean => (file.id ? file.model === model.id : isStatic);
+  const coverage = sum(scope, (file) => Number(isUsable(file))) / (scope.length || 1);
+  if (!scope.some((file: TeamFile) => file.model === model.id)) return undefined;
+  const vectorsOf = async (file: TeamFile): Promise<Vectors> => {
+    await contents.load([file], file.id ? ["vectors"] : ["text", "outline"]);
+    if (file.id) return new Vectors(contents.get(file, "vectors"), vector.length);
+    const { rows } = await embedFiles(
+      model,
+      [{ text: contents.get(file, "text"), chunks: contents.get(file, "outline").chunks }],
+      run,
+    );
+    return new Vectors(rows[0] as Uint8Array, vector.length);
+  };
+
+  const usable = files.filter((file) => isUsable(file) && findPath(scope, file.path));
+  await contents.load(usable, ["vectors"]);
+  const [near, known]: [NearFile[], Map<string, Float32Array>] = [[], new Map()];
+  for (const file of usable) {
+    await run.pause();
+    const [vectors, { chunks }] = [await vectorsOf(file), contents.get(file, "outline")];
+    const cosines = vectors.cosines(probe);
+    known.set(file.path, cosines);
+    const accepted = cosines.filter(
+      (_, at) => !chunks[at] || (acceptsChunk?.(file.path, chunks[at]) ?? true),
+    );
+    if (accepted.length > 0)
+      near.push({
+        file,
+        best: accepted.reduce((a, b) => Math.max(a, b)),
+        whole: dot(normalise(vectors.total()), vector),
+      });
+  }
+  return {
+    files: near.sort((a, b) => b.best - a.best || byPath(a.file, b.file)).slice(0, limit),
+    coverage,
+    chunksOf: async (file) =>
+      known.get(file.path) ?? (isUsable(file) ? (await vectorsOf(file)).cosines(probe) : []),
+    ...(isStatic && {
+      cosineOf: async (text: string): Promise<number> => dot(await embedder.embedQuery(text, run), vector),
+    }),
+  };
+}

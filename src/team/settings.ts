@@ -1,0 +1,101 @@
+import { readFileSync } from "node:fs";
+import { createSecureContext } from "node:tls";
+import { messageOf, RepobriefError } from "../core/errors.js";
+import { type Endpoint, variable } from "../remote/endpoint.js";
+
+/** Each has a variable of its own, which is its default. A workspace has no say. */
+export interface TeamOptions {
+  /** One node's address, or several with commas between. `REPOBRIEF_TEAM_URL`. */
+  url?: string;
+  /** What the names of the indexes start with. `REPOBRIEF_TEAM_INDEX`, or `repobrief`. */
+  index?: string;
+}
+
+export interface TeamSettings {
+  nodes: Endpoint[];
+  index: string;
+  /** For an index that is yet to be made. */
+  shards: number;
+}
+
+const HINTS = {
+  key: "Check REPOBRIEF_TEAM_USER and REPOBRIEF_TEAM_PASSWORD, or REPOBRIEF_TEAM_TOKEN, and that account's rights.",
+  address: "Check REPOBRIEF_TEAM_URL.",
+};
+const USUAL_SHARDS = "3";
+
+export function hasTeam({ url }: TeamOptions): boolean {
+  return (url ?? variable("REPOBRIEF_TEAM_URL")) !== undefined;
+}
+
+export function teamSettings(options: TeamOptions): TeamSettings {
+  const { url = variable("REPOBRIEF_TEAM_URL"), index = variable("REPOBRIEF_TEAM_INDEX") ?? "repobrief" } =
+    options;
+  const addresses = url?.match(/[^\s,]+/g);
+  if (!addresses) {
+    const hint = "Set REPOBRIEF_TEAM_URL to the address of your OpenSearch cluster.";
+    throw new RepobriefError("invalid_settings", "No team index is set.", hint);
+  }
+  if (!/^[a-z\d][a-z\d_-]{0,99}$/.test(index))
+    throw wrong("INDEX", "expected small letters, digits, - and _");
+  const shards = variable("REPOBRIEF_TEAM_SHARDS") ?? USUAL_SHARDS;
+  if (!/^[1-9]\d{0,2}$/.test(shards)) throw wrong("SHARDS", "expected a number from 1 to 999");
+  const access = { key: keyOf(), tls: tlsOf() };
+  const nodes = addresses.map((text) => ({
+    name: "The team index",
+    url: urlOf(text),
+    hints: HINTS,
+    ...access,
+  }));
+  return { nodes, index, shards: Number(shards) };
+}
+
+/** The text is never quoted, as it may hold a password. */
+function urlOf(text: string): URL {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  throw wrong("URL", "expected addresses that start with http:// or https://");
+}
+
+function keyOf(): Endpoint["key"] {
+  const [token, user] = [variable("REPOBRIEF_TEAM_TOKEN"), variable("REPOBRIEF_TEAM_USER")];
+  const password = process.env.REPOBRIEF_TEAM_PASSWORD || undefined;
+  if (token) return { value: token };
+  if (!user && !password) return undefined;
+  if (!user || !password) throw wrong(user ? "PASSWORD" : "USER", "a user and a password go together");
+  return { header: "authorization", value: `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}` };
+}
+
+function tlsOf(): Endpoint["tls"] {
+  const tls = { ca: pemOf("CA"), cert: pemOf("CERT"), key: pemOf("KEY") };
+  if (!tls.cert !== !tls.key) throw wrong(tls.cert ? "KEY" : "CERT", "a certificate and its key go together");
+  if (!tls.ca && !tls.cert) return undefined;
+  try {
+    createSecureContext(tls);
+  } catch (error) {
+    throw wrong("CERT", `it cannot be used with REPOBRIEF_TEAM_KEY (${messageOf(error)})`);
+  }
+  return tls;
+}
+
+/** CI systems hand out a secret as text more readily than as a file, so it may be either. */
+function pemOf(name: string): string | undefined {
+  const value = variable(`REPOBRIEF_TEAM_${name}`);
+  if (value === undefined || value.includes("-----BEGIN")) return value;
+  let text: string;
+  try {
+    text = readFileSync(value, "utf8");
+  } catch {
+    // The cause would quote the value, which may be a key that has lost its first line.
+    throw wrong(name, "it is neither PEM nor a file that can be read");
+  }
+  if (text.includes("-----BEGIN")) return text;
+  throw wrong(name, "the file that it names is not PEM");
+}
+
+function wrong(name: string, cause: string): RepobriefError {
+  return new RepobriefError(
+    "invalid_settings",
+    `The variable REPOBRIEF_TEAM_${name} is wrong: ${cause}.`,
+    "Correct it.",
+  );
+}

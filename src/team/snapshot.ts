@@ -1,0 +1,125 @@
+import { mapLimited } from "../core/concurrency.js";
+import type { CorpusFile } from "../core/corpus.js";
+import { findPath } from "../core/lists.js";
+import { byPath } from "../core/paths.js";
+import { sha256 } from "../core/sha256.js";
+import { ownPath, teamPath } from "../core/team-paths.js";
+import { languageOf } from "../outline/languages.js";
+import type { MemoryCache } from "../store/memory-cache.js";
+import { CALLS_AT_ONCE, type Cluster } from "./cluster.js";
+import { type DocumentRef, type Found, searchAll } from "./documents.js";
+import { type Head, MovedError, readHeads } from "./heads.js";
+import type { Mount } from "./mount.js";
+import { readEntries } from "./pages.js";
+
+/** It has `id` if it is the cluster's, and `localPath` if the workspace's differs from that. */
+export interface TeamFile extends CorpusFile {
+  id?: string;
+  localPath?: string;
+  /** The one that made its vectors. */
+  model?: string;
+}
+
+interface Listing {
+  /** Names its content. */
+  key: string;
+  files: readonly TeamFile[];
+  byId: ReadonlyMap<string, TeamFile>;
+}
+
+/** With the columns that ranking keeps beside a list. */
+const BYTES_A_FILE = 400;
+
+/** The files of some repositories, each at one commit, with the workspace's over its own. */
+export class Snapshot {
+  private constructor(
+    readonly cluster: Cluster,
+    readonly heads: readonly Head[],
+    readonly mounts: readonly Mount[],
+    /** Sorted by path. */
+    readonly files: readonly TeamFile[],
+    private readonly listings: ReadonlyMap<string, Listing>,
+  ) {}
+
+  static async take(
+    cluster: Cluster,
+    memory: MemoryCache,
+    chosen: readonly Head[],
+    mounts: readonly Mount[],
+  ): Promise<Snapshot> {
+    const topOf = ({ name }: Head): { path: string } => ({ path: teamPath(name, "") });
+    const heads = chosen.toSorted((a, b) => byPath(topOf(a), topOf(b)));
+    const shared = await mapLimited(heads, CALLS_AT_ONCE, (head) => listingOf(cluster, memory, head));
+    const listings = await mapLimited([...heads.entries()], 1, async ([at, { name }]) => {
+      const [listing, mount] = [shared[at] as Listing, mounts.find(({ head }) => head.name === name)];
+      return mount ? overlaid(listing, mount) : listing;
+    });
+    // The same list keeps what the ranker has derived from it.
+    const key = `team files ${sha256(listings.map((listing) => listing.key).join())}`;
+    const known = memory.get<TeamFile[]>(key);
+    const files = known ?? listings.flatMap((listing) => listing.files);
+    if (!known) memory.set(key, files, files.length * BYTES_A_FILE);
+    return new Snapshot(
+      cluster,
+      heads,
+      mounts,
+      files,
+      new Map(heads.map(({ name }, at) => [name, listings[at] as Listing])),
+    );
+  }
+
+  get repos(): string[] {
+    return this.heads.map(({ name }) => name);
+  }
+
+  /** Without the documents of other commits, and those that the workspace overrides. */
+  filesOf(hits: readonly DocumentRef[]): TeamFile[] {
+    return hits.flatMap(({ repo, id }) => {
+      const shared = this.listings.get(repo)?.byId.get(id);
+      const file: TeamFile | undefined = shared && findPath(this.files, shared.path);
+      return file?.id === id ? file : [];
+    });
+  }
+
+  /** A push deletes nothing before it has replaced the head. So if the heads still stand, the searches saw all their files. */
+  async search(searches: readonly object[]): Promise<Found[]> {
+    if (this.heads.length === 0) return searches.map(() => ({ hits: [], total: 0, counts: {} }));
+    const found = await searchAll(this.cluster, this.repos, searches);
+    const now = await readHeads(this.cluster, this.repos);
+    const moved = this.heads.find(({ name, generation }) => now.get(name)?.head.generation !== generation);
+    if (moved) throw new MovedError(moved.name);
+    return found;
+  }
+}
+
+async function listingOf(cluster: Cluster, memory: MemoryCache, head: Head): Promise<Listing> {
+  const key = `team listing ${sha256(head.entries.map(({ id }) => id).join())}`;
+  const known = memory.get<Listing>(key);
+  if (known) return known;
+  const files = (await readEntries(cluster, head)).map(({ path, id, hash, size, model }) => ({
+    ...{ repo: head.name, path: teamPath(head.name, path), language: languageOf(path) },
+    ...{ id, hash, size, model },
+  }));
+  return memory.set(
+    key,
+    { key, files, byId: new Map(files.map((file) => [file.id, file])) },
+    files.length * BYTES_A_FILE,
+  );
+}
+
+/** The cluster still serves the files that are the same, so the workspace needs no index of its own. */
+async function overlaid(shared: Listing, mount: Mount): Promise<Listing> {
+  const [same, changed]: [Set<TeamFile>, TeamFile[]] = [new Set(), []];
+  for (const local of await mount.corpus.files()) {
+    const path = mount.teamPathOf(local.path);
+    if (path === undefined) continue;
+    const pushed = findPath(shared.files, path);
+    if (pushed?.hash === local.hash) same.add(pushed);
+    else changed.push({ ...local, repo: mount.head.name, path, localPath: local.path });
+  }
+  const isKept = (file: TeamFile): boolean => same.has(file) || !mount.covers(ownPath(file.path));
+  const hidden = shared.files.filter((file) => !isKept(file)).map(({ id }) => id);
+  if (hidden.length + changed.length === 0) return shared;
+  const files = [...shared.files.filter(isKept), ...changed].sort(byPath);
+  return { key: sha256(JSON.stringify([shared.key, hidden, changed])), files, byId: shared.byId };
+}

@@ -1,0 +1,179 @@
+import type { Activity, Change, LineCount } from "../core/activity.js";
+import { inBatches } from "../core/batches.js";
+import type { Clock } from "../core/clock.js";
+import { required, sum } from "../core/collections.js";
+import type {
+  Corpus,
+  CorpusFile,
+  FileRef,
+  GraphOptions,
+  PathVerdict,
+  Skip,
+  TermMatches,
+  TermQuery,
+} from "../core/corpus.js";
+import type { Graph } from "../core/graph.js";
+import { findPath, rangeBelow } from "../core/lists.js";
+import type { MeaningQuery, Nearness } from "../core/meaning.js";
+import type { Outline } from "../core/outline.js";
+import { byPath } from "../core/paths.js";
+import type { MemoryCache } from "../store/memory-cache.js";
+import { listSome } from "../text/wording.js";
+import { Contents } from "./contents.js";
+import { type Gathered, type Ground, gather } from "./gather.js";
+import type { Layout } from "./layout.js";
+import { activityOf, historyOf } from "./past.js";
+import type { Question } from "./question.js";
+import { matchesAmong, nearestAmong } from "./rescoring.js";
+import type { Snapshot, TeamFile } from "./snapshot.js";
+import { TeamGraph } from "./team-graph.js";
+
+/** How much is linked for a request without a task. */
+const LINKED_BYTES = 16 * 1024 * 1024;
+/** How much text is fetched on the chance that it is read next. */
+const AHEAD_BYTES = 2 * 1024 * 1024;
+
+/** Some of the team's repositories as one set of files. The cluster chooses the candidates, once, and the rest is done here. */
+export class TeamCorpus implements Corpus {
+  readonly #ground: Ground;
+  #gathered: Promise<Gathered> | undefined;
+  #graph: Promise<Graph> | undefined;
+  #history: Promise<readonly Change[]> | undefined;
+  /** Whoever asks for a list of files mostly goes on to read them one by one. */
+  #likelyNext: readonly TeamFile[] = [];
+
+  constructor(
+    readonly snapshot: Snapshot,
+    { layout, question }: { layout: Layout; question: Question },
+    private readonly shared: { memory: MemoryCache; clock: Clock },
+  ) {
+    this.#ground = { snapshot, layout, question, contents: new Contents(snapshot, shared.memory) };
+  }
+
+  async files(): Promise<readonly CorpusFile[]> {
+    return this.snapshot.files;
+  }
+
+  /** What a push skips, that push tells of. */
+  async skipped(): Promise<readonly Skip[]> {
+    const skips: Skip[] = [];
+    for (const mount of this.snapshot.mounts) {
+      for (const { path: own, reason } of await mount.corpus.skipped()) {
+        const path = mount.teamPathOf(own);
+        if (path !== undefined) skips.push({ path, reason });
+      }
+    }
+    return skips;
+  }
+
+  async explain({ path }: FileRef): Promise<PathVerdict> {
+    const { files } = this.snapshot;
+    const [start, end] = rangeBelow(files, path);
+    return findPath(files, path) || end > start
+      ? { path, status: "included", reason: "in the team index" }
+      : { path, status: "missing", reason: "is not in the team index" };
+  }
+
+  async text(ref: FileRef): Promise<string> {
+    const [{ contents }, file] = [this.#ground, this.#fileOf(ref)];
+    if (!contents.has(file, "text")) {
+      const at = this.#likelyNext.indexOf(file);
+      const [ahead = []] =
+        at < 0 ? [] : inBatches(this.#likelyNext.slice(at), AHEAD_BYTES, ({ size }) => size);
+      await contents.load([file, ...ahead], ["text"]);
+    }
+    return contents.get(file, "text");
+  }
+
+  async outlines(refs: readonly FileRef[]): Promise<Outline[]> {
+    const [{ contents }, files] = [this.#ground, refs.map((ref) => this.#fileOf(ref))];
+    await contents.load(files, ["outline"]);
+    if (files.length > 1) this.#likelyNext = files;
+    return files.map((file) => contents.get(file, "outline"));
+  }
+
+  async candidates(query: TermQuery): Promise<TermMatches> {
+    return matchesAmong(this.#ground, await this.#gather(query.among?.files), query);
+  }
+
+  async nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined> {
+    const { heads, cluster } = this.snapshot;
+    if (heads.every(({ embedder }) => !embedder)) return "off";
+    const meaning = await this.#ground.question.meaning();
+    if (typeof meaning !== "object") return meaning;
+    const lacking = new Set(
+      query.scope.flatMap(({ id, model, repo }: TeamFile) => (id && model !== meaning.model.id ? repo : [])),
+    );
+    const models = new Set(
+      heads.flatMap(
+        ({ name, embedder }) => (lacking.has(name) && embedder !== meaning.model.name && embedder) || [],
+      ),
+    );
+    if (lacking.size > 0) {
+      const step =
+        models.size > 0
+          ? `Set REPOBRIEF_EMBEDDER to ${[...models].join(" or ")}, or push again.`
+          : "Push again with it.";
+      cluster.run.warn(
+        `Files of ${listSome([...lacking], 5)} have no vectors of ${meaning.model.name}, so they are found by words alone. ${step}`,
+      );
+    }
+    return nearestAmong(this.#ground, await this.#gather(query.scope), meaning, query);
+  }
+
+  /** Only for the question's own quotations, and only the likeliest files. */
+  async mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]> {
+    const { holders, files } = await this.#gather();
+    const found = [
+      ...literals.flatMap((literal) => required(holders.get(literal), "a quotation's files")),
+      ...files.filter(({ id }) => !id),
+    ];
+    this.#likelyNext = [...new Set(found)].sort(byPath);
+    return this.#likelyNext;
+  }
+
+  graph({ focus = [], maxParseBytes = 0 }: GraphOptions = {}): Promise<Graph> {
+    const { files: all, cluster } = this.snapshot;
+    const choose = async (): Promise<readonly TeamFile[]> => {
+      if (this.#ground.question.query.text !== "") return (await this.#gather()).files;
+      if (sum(all, ({ size }) => size) <= maxParseBytes) return all;
+      const [some = []] = inBatches(
+        focus.map((ref) => this.#fileOf(ref)),
+        LINKED_BYTES,
+        ({ size }) => size,
+      );
+      return some;
+    };
+    this.#graph ??= choose().then(async (files) => {
+      await this.#ground.contents.load(files, ["outline"]);
+      return TeamGraph.of({ corpus: this, files: all, run: cluster.run }, files);
+    });
+    return this.#graph;
+  }
+
+  async activity(files: readonly FileRef[]): Promise<Activity> {
+    return activityOf(this.snapshot, await this.history(), files, this.shared.clock.now());
+  }
+
+  history(): Promise<readonly Change[]> {
+    this.#history ??= historyOf(this.snapshot, this.shared.memory);
+    return this.#history;
+  }
+
+  /** They take git's objects to count. */
+  async linesChanged(): Promise<ReadonlyMap<string, readonly LineCount[]>> {
+    return new Map();
+  }
+
+  #gather(scope: readonly CorpusFile[] = this.snapshot.files): Promise<Gathered> {
+    this.#gathered ??= gather(this.#ground, scope).then(async (gathered) => {
+      await this.#ground.contents.load(gathered.files, ["postings", "outline", "vectors"]);
+      return gathered;
+    });
+    return this.#gathered;
+  }
+
+  #fileOf({ path }: FileRef): TeamFile {
+    return required(findPath(this.snapshot.files, path), path);
+  }
+}

@@ -1,0 +1,65 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { extensionOf } from "../core/paths.js";
+import type { ContentTerms } from "../indexer/content-terms.js";
+import { POSTING_WIDTH } from "../store/postings/blocks.js";
+import { type Field, termId } from "../store/postings/term-ids.js";
+import { termsOfText } from "../text/terms.js";
+
+const PUNCTUATION = /[!-/:-@[-^`{-~]{2,}/g;
+/** Minified code has every kind. */
+const MAX_MARKS = 2000;
+
+/** A term as the cluster has it: a number, so that no query can hold syntax. */
+export function tokenOf(field: Field, term: string): string {
+  return termId(field, term).toString(36);
+}
+
+/** A file's terms of all three kinds, each with its count. */
+export function countedTokens({ postings }: ContentTerms): string {
+  const counts = new Map<number, number>();
+  for (let at = 0; at < postings.length; at += POSTING_WIDTH) {
+    const id = postings[at] as number;
+    counts.set(id, (counts.get(id) ?? 0) + (postings[at + 3] as number));
+  }
+  return Array.from(counts, ([id, count]) => `${id.toString(36)}|${count}`).join(" ");
+}
+
+/** Those of the last three parts, as the ranker goes by. */
+export function pathTokens(path: string): string {
+  const parts = path
+    .slice(0, path.length - extensionOf(path).length)
+    .split("/")
+    .slice(-3);
+  return termsOfText(parts.join(" ").replaceAll("-", "_"))
+    .map((term) => tokenOf("text", term))
+    .join(" ");
+}
+
+/** Each two and three signs that stand together. They find a quotation that has no words, such as `<=>`. */
+export function marksOf(text: string): string[] {
+  const marks = new Set<string>();
+  for (const [run] of text.matchAll(PUNCTUATION))
+    for (let at = 0; at + 1 < run.length && marks.size < MAX_MARKS; at++)
+      marks.add(run.slice(at, at + 2)).add(run.slice(at, at + 3));
+  return [...marks];
+}
+
+/** The length of its names, the number of its chunks, their lengths and its postings, as 32-bit numbers, deflated. */
+export function packTerms({ nameLength, chunkLengths, postings }: ContentTerms): Buffer {
+  const numbers = new Uint32Array(2 + chunkLengths.length + postings.length);
+  numbers.set([nameLength, chunkLengths.length]);
+  numbers.set(chunkLengths, 2);
+  numbers.set(postings, 2 + chunkLengths.length);
+  return deflateRawSync(numbers, { level: 1 });
+}
+
+export function unpackTerms(data: Uint8Array): ContentTerms {
+  const numbers = new Uint32Array(new Uint8Array(inflateRawSync(data)).buffer);
+  const [nameLength = 0, chunks = 0] = numbers;
+  return {
+    nameLength,
+    chunkLengths: numbers.subarray(2, 2 + chunks),
+    postings: numbers.subarray(2 + chunks),
+    problem: null,
+  };
+}

@@ -1,0 +1,74 @@
+import { required } from "../core/collections.js";
+import type { Chunk } from "../core/outline.js";
+import type { Run } from "../core/run.js";
+import { clip } from "../indexer/vectors/chunk-texts.js";
+import type { Embedder } from "../models/model.js";
+import type { EmbedderChoice } from "../models/models.js";
+import { encodeVector, widthOf } from "../store/vectors/codec.js";
+import { Lines } from "../text/lines.js";
+
+/** A loaded embedder. Only vectors with the same `id` compare. */
+export interface Model {
+  id: string;
+  name: string;
+  embedder: Embedder;
+}
+
+export async function loadModel(choice: EmbedderChoice, run: Run): Promise<Model> {
+  const embedder = await choice.load(run);
+  return { id: required(choice.id(), "the model's id"), name: choice.name, embedder };
+}
+
+export interface Embeddings {
+  /** For each file, a stored vector for each chunk, end to end. That of a blank chunk is zeros. */
+  rows: Uint8Array[];
+  /** 0 if the model gave no vector. */
+  dimensions: number;
+  /** By the index of a file, why the model would not take part of it. */
+  refusals: Map<number, string>;
+}
+
+export async function embedFiles(
+  { embedder }: Model,
+  files: readonly { text: string; chunks: readonly Chunk[] }[],
+  run: Run,
+): Promise<Embeddings> {
+  const texts = files.map(({ text, chunks }) => {
+    const lines = new Lines(text);
+    return chunks.map((chunk) => clip(lines.slice(chunk)));
+  });
+  const wanted = [...new Set(texts.flat())].filter((text) => text !== "");
+  const [made, refusals] = [new Map<string, Uint8Array>(), new Map<number, string>()];
+  let dimensions = 0;
+  await embedder.embedAll(wanted, run, async (results) => {
+    for (const result of results) {
+      const text = required(wanted[result.index], "a text");
+      if ("refusal" in result)
+        refusals.set(
+          texts.findIndex((each) => each.includes(text)),
+          result.refusal,
+        );
+      else {
+        dimensions = result.vector.length;
+        made.set(text, encodeVector(result.vector));
+      }
+    }
+  });
+  const width = dimensions && widthOf(dimensions);
+  const rows = texts.map((chunks) => {
+    const row = new Uint8Array(chunks.length * width);
+    for (const [at, text] of chunks.entries()) row.set(made.get(text) ?? [], at * width);
+    return row;
+  });
+  return { rows, dimensions, refusals };
+}
+
+/** Stored vectors as the k-NN plugin takes them. It refuses one of zeros. */
+export function knnVectors(row: Uint8Array, dimensions: number, most: number): number[][] {
+  const [vectors, width]: [number[][], number] = [[], widthOf(dimensions)];
+  for (let end = width; end <= row.length && vectors.length < most; end += width) {
+    const values = new Int8Array(row.buffer, row.byteOffset + end - dimensions, dimensions);
+    if (values.some(Boolean)) vectors.push(Array.from(values));
+  }
+  return vectors;
+}

@@ -12,6 +12,7 @@ import "./styles/compose.css";
 import "./styles/tree.css";
 import "./styles/search.css";
 import "./styles/status.css";
+import "./styles/team.css";
 
 await followAddress(signInByLink);
 createRoot(document.getElementById("root") as HTMLElement).render(

@@ -24,7 +24,7 @@ export function useLiveUpdates(workspace: string): void {
       stopper.abort();
       stopper = new AbortController();
       if (!document.hidden) {
-        void listen(workspace, stopper.signal);
+        if (workspace !== "") void listen(workspace, stopper.signal);
         void poll(workspace, stopper.signal);
       }
     };
@@ -101,7 +101,10 @@ async function hear(body: NonNullable<Response["body"]>, silence: AbortControlle
 async function poll(workspace: string, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     try {
-      const { isIndexing, steps } = await api.getProgress.query({ workspace }, { signal });
+      // Without a workspace nothing is indexed, and any call shows whether the server is there.
+      const { isIndexing, steps } = await (workspace === ""
+        ? api.hasTeam.query(undefined, { signal }).then(() => work.value)
+        : api.getProgress.query({ workspace }, { signal }));
       if (isLost.value) void refresh();
       isLost.set(false);
       // Counting is the tree's own doing, and no news of the index.

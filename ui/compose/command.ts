@@ -1,5 +1,6 @@
 import { formatChoice } from "../../src/core/choices.js";
 import type { Route } from "../state/address.js";
+import { scopeOf } from "../team/request.js";
 
 /** For a POSIX shell. */
 function quoted(word: string): string {
@@ -8,10 +9,13 @@ function quoted(word: string): string {
 }
 
 /** The command that prints the same prompt. It spells the choices out, so it needs no saved selection. */
-export function commandFor(workspace: string, { task, phase, budget, format, choices }: Route): string {
+export function commandFor(workspace: string, route: Route): string {
+  const { task, phase, budget, format, choices } = route;
+  const { team, repos = [] } = scopeOf(workspace, route);
   const text = task.trim();
   const flags = [
     ["-C", workspace],
+    ...repos.map((name) => ["--repo", name]),
     // A dash alone would mean standard input, and the space is trimmed.
     ["--task", text === "-" ? " -" : text],
     ["--phase", phase],
@@ -22,6 +26,7 @@ export function commandFor(workspace: string, { task, phase, budget, format, cho
   return [
     "repobrief",
     "pack",
+    ...(team ? ["--team"] : []),
     ...flags
       .filter(([, value]) => value)
       .flat()

@@ -4,6 +4,8 @@ import { MODES, type Mode } from "../../src/core/choices.js";
 import { Empty, Failure, Loading, Spinner, Warnings } from "../parts/notices.js";
 import { MODE_LABELS } from "../state/choices.js";
 import { edit } from "../state/route.js";
+import { RepoPicker } from "../team/repo-picker.js";
+import { useIsOfTeam } from "../team/scope.js";
 import { Actions } from "./actions.js";
 import { Budget } from "./budget.js";
 import { Contents } from "./contents.js";
@@ -17,6 +19,7 @@ import { usePreview } from "./use-preview.js";
 export function ComposeView(): ReactNode {
   const state = usePreview();
   const { isWanted, preview, isBehind, error, retry } = state;
+  const isOfTeam = useIsOfTeam();
   const prompt = useRef<PromptHandle>(null);
   return (
     <div className="compose">
@@ -27,14 +30,14 @@ export function ComposeView(): ReactNode {
       </section>
 
       <section className="pane files" aria-label="Files">
-        <FileTree preview={preview} />
+        {isOfTeam ? <RepoPicker /> : <FileTree preview={preview} />}
         <SelectionBar />
       </section>
 
       <section className="pane contents" aria-label="What is in the prompt">
         <Warnings warnings={preview?.warnings} />
         {preview && <Contents preview={preview} onShow={(offset) => prompt.current?.show(offset)} />}
-        {!isWanted && <Guide />}
+        {!isWanted && !isOfTeam && <Guide />}
       </section>
 
       <section className="pane output" aria-label="Prompt" aria-busy={isBehind}>
@@ -48,7 +51,11 @@ export function ComposeView(): ReactNode {
         {!preview && error && <Empty icon={FileText} title="No prompt could be made" />}
         {!isWanted && (
           <Empty icon={FileText} title="The prompt appears here">
-            <p>Describe a task, or choose some files. For a first look at the repository:</p>
+            <p>
+              {isOfTeam
+                ? "Describe a task, to draw on all the repositories or on those that you tick. For a first look at those:"
+                : "Describe a task, or choose some files. For a first look at the repository:"}
+            </p>
             <button type="button" onClick={() => edit({ overview: "1" })}>
               Pack an overview
             </button>

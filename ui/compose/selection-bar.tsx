@@ -22,7 +22,12 @@ export function SelectionBar(): ReactNode {
   const [asking, setAsking] = useState<"name" | "delete">();
   const queryKey = ["selections", workspace];
   // The command can change them too, and no event tells of that.
-  const listing = useQuery({ queryKey, queryFn: () => api.getSelections.query({ workspace }), staleTime: 0 });
+  const listing = useQuery({
+    queryKey,
+    queryFn: () => api.getSelections.query({ workspace }),
+    staleTime: 0,
+    enabled: workspace !== "",
+  });
   const settle = (reply: Saved, name: string): void => {
     queryClient.setQueryData(queryKey, reply);
     edit({ selection: name });
@@ -64,7 +69,7 @@ export function SelectionBar(): ReactNode {
         ))}
       </ul>
       <Failure error={listing.error ?? deleting.error} />
-      <div className="saved">
+      <div className="saved" hidden={workspace === ""}>
         <select
           aria-label="Saved selections"
           value={current?.name ?? ""}

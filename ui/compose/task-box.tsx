@@ -3,6 +3,7 @@ import { FORMAT_NAMES, PHASE_NAMES } from "../../src/config/names.js";
 import { Picker, TextField } from "../parts/controls.js";
 import { compact } from "../parts/wording.js";
 import { edit, useRoute } from "../state/route.js";
+import { ScopeFields } from "../team/scope-fields.js";
 
 const BUDGETS = ["8k", "16k", "32k", "64k", "128k"];
 
@@ -22,6 +23,7 @@ export function TaskBox({ usualBudget }: { usualBudget: number | undefined }): R
         />
       </div>
       <div className="options">
+        <ScopeFields />
         <Picker
           label="Phase"
           blank="None"

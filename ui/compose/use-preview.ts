@@ -3,6 +3,8 @@ import { api, type Inputs, queryClient, type Replies, useWorkspace } from "../ap
 import type { Route } from "../state/address.js";
 import { useRoute } from "../state/route.js";
 import { queryIds, useSettled } from "../state/typing.js";
+import { scopeOf } from "../team/request.js";
+import { staleTimeOf } from "../team/scope.js";
 
 export type Preview = Replies["preview"];
 type Request = NonNullable<Inputs["preview"]>;
@@ -29,15 +31,17 @@ function requestOf(workspace: string, route: Route): Request | null {
   if (task === "" && !isChosen && route.overview === "") return null;
   // The server judges the values. Like the command, it goes by the files on disk.
   const given = Object.entries({ task, phase, format, maxTokens }).filter(([, value]) => value !== "");
-  return { workspace, ...Object.fromEntries(given), choices, useWorkingSet: false };
+  return { ...scopeOf(workspace, route), ...Object.fromEntries(given), choices, useWorkingSet: false };
 }
 
 function optionsFor(request: Request | null): {
   queryKey: unknown[];
+  staleTime: number;
   queryFn(call: { signal: AbortSignal }): Promise<Preview>;
 } {
   return {
     queryKey: ["preview", request],
+    staleTime: staleTimeOf(request),
     queryFn: ({ signal }) =>
       api.preview.query({ ...request, queryId: idOf(request?.task ?? "") }, { signal }),
   };

@@ -4,6 +4,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import type { LineRange } from "../../src/core/outline.js";
 import { formatRange } from "../../src/core/ranges.js";
+import { splitTeamPath } from "../../src/core/team-paths.js";
 import { api, isUnreachable, type Replies, useWorkspace } from "../api/client.js";
 import { CodeLine } from "../parts/code-line.js";
 import { IconButton } from "../parts/controls.js";
@@ -12,6 +13,7 @@ import { Failure, Loading, Warnings } from "../parts/notices.js";
 import { Path } from "../parts/path.js";
 import { escapeControls } from "../parts/wording.js";
 import { edit, go, useRoute } from "../state/route.js";
+import { staleTimeOf, useIsOfTeam } from "../team/scope.js";
 import { AddButton } from "./add-button.js";
 import { CallGraph } from "./call-graph.js";
 
@@ -41,9 +43,13 @@ function symbolAt(symbols: readonly FileSymbol[], { startLine, endLine }: LineRa
 
 export function FileView({ path, marked }: { path: string; marked: RegExp | undefined }): ReactNode {
   const [workspace, { lines }] = [useWorkspace(), useRoute()];
+  // A workspace may have a folder whose name ends in a colon.
+  const team = useIsOfTeam() && splitTeamPath(path) !== undefined;
   const { data, error, refetch } = useQuery({
-    queryKey: ["file", workspace, path],
-    queryFn: ({ signal }) => api.getFile.query({ workspace, path, useWorkingSet: false }, { signal }),
+    queryKey: ["file", workspace, path, team],
+    staleTime: staleTimeOf({ team }),
+    queryFn: ({ signal }) =>
+      api.getFile.query({ workspace: workspace || undefined, path, team, useWorkingSet: false }, { signal }),
   });
   // One that has been deleted or ignored leaves the view.
   const file = error && !isUnreachable(error) ? undefined : data;
@@ -63,12 +69,12 @@ export function FileView({ path, marked }: { path: string; marked: RegExp | unde
       {!file && !error && <Loading title="Reading the file…" />}
       {file && <Source file={file} range={range} marked={marked} />}
       {file && file.symbols.length > 0 && (
-        <section className="relations" aria-label="Callers and callees">
+        <section className="relations" aria-label={team ? "Symbols" : "Callers and callees"}>
           <div className="pane-head">
-            <SymbolPicker symbols={file.symbols} symbol={symbol} />
+            <SymbolPicker symbols={file.symbols} symbol={symbol} hasGraph={!team} />
             {symbol && <AddButton target={`${path}#${symbol.name}`} label="Add symbol" />}
           </div>
-          {symbol && <CallGraph key={symbol.name} path={path} name={symbol.name} />}
+          {symbol && !team && <CallGraph key={symbol.name} path={path} name={symbol.name} />}
         </section>
       )}
     </>
@@ -78,7 +84,9 @@ export function FileView({ path, marked }: { path: string; marked: RegExp | unde
 function SymbolPicker({
   symbols,
   symbol,
+  hasGraph,
 }: {
+  hasGraph: boolean;
   symbols: readonly FileSymbol[];
   symbol: FileSymbol | undefined;
 }): ReactNode {
@@ -93,7 +101,7 @@ function SymbolPicker({
       value={symbol ? listed.indexOf(symbol) : -1}
       onChange={({ target }) => choose(listed[Number(target.value)])}
     >
-      <option value={-1}>Choose a symbol to see its callers and callees</option>
+      <option value={-1}>Choose a symbol{hasGraph && " to see its callers and callees"}</option>
       {Array.from(listed.entries(), ([at, { name, kind }]) => (
         <option key={at} value={at}>
           {escapeControls(name)} ({kind})

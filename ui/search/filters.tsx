@@ -2,7 +2,9 @@ import type { ReactNode } from "react";
 import { RETRIEVER_NAMES, type RetrieverName } from "../../src/config/names.js";
 import { CHUNK_TYPES } from "../../src/core/outline.js";
 import { Picker, TextField } from "../parts/controls.js";
+import { listOf } from "../state/address.js";
 import { edit, useRoute } from "../state/route.js";
+import { ScopeFields } from "../team/scope-fields.js";
 
 export const RETRIEVER_NOTES: Readonly<Record<RetrieverName, string>> = {
   keyword: "By the query's words and names",
@@ -11,10 +13,6 @@ export const RETRIEVER_NOTES: Readonly<Record<RetrieverName, string>> = {
   local: "By what is open or uncommitted",
   history: "By commits that are like the query",
 };
-
-export function listOf(text: string): string[] {
-  return text.split(/[\s,]+/).filter(Boolean);
-}
 
 export function Filters(): ReactNode {
   const { type, dir, kind, retrievers } = useRoute();
@@ -26,6 +24,7 @@ export function Filters(): ReactNode {
   };
   return (
     <div className="filters">
+      <ScopeFields />
       <TextField
         label="File types"
         placeholder="ts, python"

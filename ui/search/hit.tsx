@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { formatRange } from "../../src/core/ranges.js";
+import { fullPath } from "../../src/core/team-paths.js";
 import type { Replies } from "../api/client.js";
 import { CodeLine } from "../parts/code-line.js";
 import { highlight } from "../parts/highlight.js";
@@ -18,7 +19,8 @@ type Result = Replies["search"]["results"][number];
 const SHORT = 8;
 
 export function Hit({ result, marked }: { result: Result; marked: RegExp | undefined }): ReactNode {
-  const { id, path, symbols, chunkType, tokens, score, retrievers } = result;
+  const path = fullPath(result);
+  const { id, symbols, chunkType, tokens, score, retrievers } = result;
   const [route, lines] = [useRoute(), formatRange(result)];
   const [isExplained, setExplained] = useState(false);
   const onKeyDown = (event: KeyboardEvent): void => {

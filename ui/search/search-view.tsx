@@ -1,15 +1,18 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { FileCode, Search, SearchX } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
+import { fullPath } from "../../src/core/team-paths.js";
 import { api, type Inputs, type Replies, useWorkspace } from "../api/client.js";
 import { patternOf } from "../parts/highlight.js";
 import { Empty, Failure, Loading, Spinner, Warnings } from "../parts/notices.js";
 import { formatDuration, plural } from "../parts/wording.js";
-import type { Route } from "../state/address.js";
+import { listOf, type Route } from "../state/address.js";
 import { edit, useRoute } from "../state/route.js";
 import { queryIds, useSettled } from "../state/typing.js";
+import { scopeOf } from "../team/request.js";
+import { staleTimeOf } from "../team/scope.js";
 import { FileView } from "./file-view.js";
-import { Filters, listOf } from "./filters.js";
+import { Filters } from "./filters.js";
 import { Hit } from "./hit.js";
 import { Related } from "./related.js";
 
@@ -18,7 +21,8 @@ const [PAGE, MOST] = [20, 200];
 const idOf = queryIds();
 
 /** The server judges the values. */
-function requestOf(workspace: string, { q, type, dir, kind, retrievers }: Route): Inputs["search"] {
+function requestOf(workspace: string, route: Route): Inputs["search"] {
+  const { q, type, dir, kind, retrievers } = route;
   const filters = {
     fileTypes: listOf(type),
     directories: dir.trim() ? [dir.trim()] : [],
@@ -26,7 +30,7 @@ function requestOf(workspace: string, { q, type, dir, kind, retrievers }: Route)
   };
   const chosen = retrievers && { retrievers: listOf(retrievers) };
   return {
-    workspace,
+    ...scopeOf(workspace, route),
     query: q.trim(),
     filters,
     ...chosen,
@@ -46,6 +50,7 @@ export function SearchView(): ReactNode {
     queryKey: ["search", request, limit],
     queryFn: ({ signal }) => api.search.query({ ...request, limit, queryId: idOf(query) }, { signal }),
     enabled: query !== "",
+    staleTime: staleTimeOf(request),
     placeholderData: query === "" ? undefined : keepPreviousData,
   });
   const isBehind = isFetching || typed !== request;
@@ -98,7 +103,7 @@ export function SearchView(): ReactNode {
           <FileView key={route.file} path={route.file} marked={marked} />
         ) : (
           <Empty icon={FileCode} title="No file is open">
-            <p>Open a result to see it in its file, with its callers and callees.</p>
+            <p>Open a result to see it in its file{!request.team && ", with its callers and callees"}.</p>
           </Empty>
         )}
       </section>
@@ -108,7 +113,7 @@ export function SearchView(): ReactNode {
 
 function Results({ reply, marked }: { reply: Replies["search"]; marked: RegExp | undefined }): ReactNode {
   const { results, latencyMs, warnings } = reply;
-  const files = new Set(results.map(({ path }) => path)).size;
+  const files = new Set(results.map(fullPath)).size;
   return (
     <>
       <p className="muted" role="status">

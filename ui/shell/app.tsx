@@ -31,8 +31,9 @@ function SignedIn(): ReactNode {
     queryFn: () => api.getRoots.query(),
     refetchInterval: ({ state }) => isUnreachable(state.error) && 2000,
   });
-  const workspace = named || roots?.[0];
-  if (roots && workspace) return <Workspace key={workspace} workspace={workspace} roots={roots} />;
+  // Empty on a server for the team index alone.
+  const workspace = roots?.length ? named || roots[0] || "" : "";
+  if (roots) return <Workspace key={workspace} workspace={workspace} roots={roots} />;
   return (
     <main className="alone">
       {error ? <Failure error={error} retry={refetch} /> : <Loading title="Connecting…" />}

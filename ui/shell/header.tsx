@@ -30,7 +30,7 @@ theme.subscribe(applyTheme);
 applyTheme();
 
 export function folderName(root: string): string {
-  return root.split(/[\\/]/).findLast(Boolean) ?? root;
+  return root.split(/[\\/]/).findLast(Boolean) ?? (root || "Team index");
 }
 
 export function Header({ roots }: { roots: readonly string[] }): ReactNode {

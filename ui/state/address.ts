@@ -6,6 +6,7 @@ export type View = (typeof VIEWS)[number];
 const FIELDS = [
   ...["workspace", "task", "phase", "budget", "format", "overview", "selection"],
   ...["q", "type", "dir", "kind", "retrievers", "file", "lines"],
+  ...["team", "repos"],
 ] as const;
 
 /** All that says what the page shows. Empty text is the default. */
@@ -32,4 +33,8 @@ export function routeOf(hash: string): Route {
     view: VIEWS.find((view) => view === name) ?? "compose",
     choices: parameters.getAll("set").flatMap((text) => parseChoice(text) ?? []),
   };
+}
+
+export function listOf(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
 }

@@ -7,6 +7,8 @@ import { Bar } from "../parts/controls.js";
 import { Failure, Loading, Message, Warnings } from "../parts/notices.js";
 import { formatDuration, formatNumber, percent, plural } from "../parts/wording.js";
 import { useStore } from "../state/store.js";
+import { useHasTeam } from "../team/scope.js";
+import { TeamCard } from "../team/team-card.js";
 import { IndexCard } from "./index-card.js";
 import { Languages, Skipped } from "./lists.js";
 import { Steps } from "./progress.js";
@@ -15,6 +17,16 @@ import { RecentQueries } from "./recent-queries.js";
 type Status = Replies["getStatus"];
 
 export function StatusView(): ReactNode {
+  const [workspace, hasTeam] = [useWorkspace(), useHasTeam()];
+  return (
+    <div className="status">
+      {workspace !== "" && <WorkspaceStatus />}
+      {hasTeam && <TeamCard />}
+    </div>
+  );
+}
+
+function WorkspaceStatus(): ReactNode {
   const [workspace, isBusy] = [useWorkspace(), isAtWork(useStore(work))];
   const {
     data: status,
@@ -27,7 +39,7 @@ export function StatusView(): ReactNode {
     refetchInterval: isBusy ? 3000 : 10_000,
   });
   return (
-    <div className="status">
+    <>
       <Failure error={error} retry={refetch} />
       {!status && !error && <Loading title="Looking at the workspace…" />}
       {!status && <Steps />}
@@ -43,7 +55,7 @@ export function StatusView(): ReactNode {
           <RecentQueries />
         </>
       )}
-    </div>
+    </>
   );
 }
 

@@ -12,7 +12,22 @@ export default defineConfig({
       {
         test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: ["tests/integration/**"], ...common },
       },
-      { test: { name: "integration", include: ["tests/integration/**/*.test.ts"], ...common } },
+      {
+        test: {
+          name: "integration",
+          include: ["tests/integration/**/*.test.ts"],
+          exclude: ["tests/integration/team/**"],
+          ...common,
+        },
+      },
+      {
+        test: {
+          name: "team",
+          include: ["tests/integration/team/**/*.test.ts"],
+          globalSetup: ["tests/integration/team/start.ts"],
+          ...common,
+        },
+      },
     ],
     coverage: {
       include: ["src/**/*.ts"],

@@ -5,6 +5,7 @@ import { afterAll } from "vitest";
 
 // Nothing of the developer's own git or repobrief settings may reach a test.
 const folder = mkdtempSync(join(tmpdir(), "repobrief-env-"));
+for (const name of Object.keys(process.env)) if (name.startsWith("REPOBRIEF_TEAM_")) delete process.env[name];
 Object.assign(process.env, {
   XDG_CONFIG_HOME: folder,
   GIT_CONFIG_GLOBAL: join(folder, "gitconfig"),

@@ -13,6 +13,7 @@ import type { ServedService } from "../service/callable.js";
 import { bearerToken } from "./access.js";
 import { handlerWith } from "./handler.js";
 import { DEFAULT_LIMITS } from "./limits.js";
+import { pageRoutes } from "./page.js";
 import { SIGN_IN_PATH, SignIn } from "./sign-in.js";
 
 export interface ServerOptions {
@@ -49,12 +50,13 @@ const GRACE_MS = 2000;
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { host = "127.0.0.1", token = randomBytes(24).toString("base64url"), warn } = options;
   const [authenticate, roots] = [bearerToken(token), [...new Set(options.roots.map(resolveFolder))]];
+  // Before the thread starts, which would keep a process with a broken install from ending.
+  const page = pageRoutes();
   const { service, lost } = startThreadedService({ roots, watch: !options.poll });
   service.on("warning", ({ workspace, message }) => warn(`${workspace}: ${message}`));
   const signIn = new SignIn(token);
-  const handle = handlerWith([[SIGN_IN_PATH, signIn.route]], service, {
+  const handle = handlerWith([...page, [SIGN_IN_PATH, signIn.route]], service, {
     authenticate,
-    page: true,
     allowedHosts: [...namesOf(host), ...(options.allowedHosts ?? [])],
     allowedOrigins: options.allowedOrigins,
     onError: (error, { method, url }) =>

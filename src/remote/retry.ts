@@ -41,10 +41,14 @@ export async function withRetries<T>(
       const isDead =
         isTrouble(error, "unreachable", "silent") && performance.now() - start > policy.patienceMs;
       if (isDead || attempt >= policy.attempts) throw error;
-      // The jitter keeps requests that failed together from returning together.
-      await wait(asked ?? policy.firstWaitMs * 2 ** (attempt - 1) * (0.75 + Math.random() / 2), signal);
+      await wait(asked ?? waitAfter(attempt, policy), signal);
     }
   }
+}
+
+/** In milliseconds. The jitter keeps requests that failed together from returning together. */
+export function waitAfter(failures: number, { firstWaitMs }: RetryPolicy): number {
+  return firstWaitMs * 2 ** (failures - 1) * (0.75 + Math.random() / 2);
 }
 
 function duration(ms: number): string {

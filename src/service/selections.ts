@@ -16,8 +16,11 @@ export function choicesOf(
   { selection, choices = [] }: Pick<Parsed<"context">, "selection" | "choices">,
 ): Choice[] {
   const own = choices.map(({ path, mode }) => ({ path: toTarget(store.layout.root, path), mode }));
-  const all = [...(selection === undefined ? [] : named(store, selection).choices), ...own];
-  return [...new Map(all.map((choice) => [choice.path, choice])).values()];
+  return lastOfEachPath([...(selection === undefined ? [] : named(store, selection).choices), ...own]);
+}
+
+export function lastOfEachPath(choices: readonly Choice[]): Choice[] {
+  return [...new Map(choices.map((choice) => [choice.path, choice])).values()];
 }
 
 export async function saveSelection(

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { inBatches } from "../core/batches.js";
 import { RepobriefError } from "../core/errors.js";
 import { isTrouble } from "../remote/remote-error.js";
+import { waitAfter } from "../remote/retry.js";
 import { wait } from "../remote/waiting.js";
 import { asLines, type Cluster } from "./cluster.js";
 import type { DocumentRef } from "./documents.js";
@@ -59,7 +60,7 @@ async function sendOrSplit(cluster: Cluster, actions: readonly Action[]): Promis
 
 /** A bulk request succeeds even when its items fail. Those that may yet pass are sent again, after longer and longer waits. */
 async function sendUntilTaken(cluster: Cluster, actions: readonly Action[]): Promise<void> {
-  const { attempts, firstWaitMs } = cluster.patience;
+  const { attempts } = cluster.patience;
   let pending = actions;
   for (let failures = 0; pending.length > 0; ) {
     const { items } = await cluster.call({
@@ -91,7 +92,6 @@ async function sendUntilTaken(cluster: Cluster, actions: readonly Action[]): Pro
       );
     }
     pending = refused.map(({ action }) => action);
-    if (pending.length > 0)
-      await wait(firstWaitMs * 2 ** (failures - 1) * (0.75 + Math.random() / 2), cluster.run.signal);
+    if (pending.length > 0) await wait(waitAfter(failures, cluster.patience), cluster.run.signal);
   }
 }

@@ -8,6 +8,7 @@ import {
   byWords,
   filtersOf,
   IS_SOURCE,
+  meaningForKnn,
   type Question,
 } from "./question.js";
 
@@ -28,14 +29,13 @@ export async function chooseRepos(
     question,
     [...filtersOf(question), ...(among ? [{ terms: { repo: among } }] : [])],
   ];
-  const meaning = layout.models.length > 0 ? await question.meaning() : undefined;
-  const isKnown = typeof meaning === "object" && layout.models.includes(meaning.model.id);
+  const meaning = await meaningForKnn(layout, question);
   const searches = [
     ...query.quotes.slice(0, MAX_QUOTES).map((quote) => ({ query: byQuote(quote, filter), size: 4 })),
     { query: byWords(query, [...filter, IS_SOURCE]), size: MAX_REPOS },
     { query: byDefinitions(query, filter), size: 4 },
     { query: byWords(query, filter), size: MAX_REPOS },
-    ...(isKnown ? [{ query: byMeaning(meaning, NEAREST, filter), size: 4 }] : []),
+    ...(meaning ? [{ query: byMeaning(meaning, NEAREST, filter), size: 4 }] : []),
   ];
   const found = await searchAll(
     cluster,

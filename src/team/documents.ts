@@ -25,7 +25,7 @@ export function documentId(repo: string, generation: number, ...content: string[
   return sha256(JSON.stringify([repo, generation, content])).slice(0, 24);
 }
 
-const failure = z.object({ error: z.object({ reason: z.string() }) });
+export const failure = z.object({ error: z.object({ reason: z.string() }) });
 const got = z.object({
   docs: z.array(
     z.union([

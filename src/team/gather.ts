@@ -17,6 +17,7 @@ import {
   filtersOf,
   hasTerm,
   IS_SOURCE,
+  meaningForKnn,
   type Question,
 } from "./question.js";
 import type { Snapshot, TeamFile } from "./snapshot.js";
@@ -66,9 +67,8 @@ export async function gather(ground: Ground, scope: readonly CorpusFile[]): Prom
     ...filtersOf({ ...question, fileTypes: [], directories: [] }),
     ...narrowing(snapshot.files, scope),
   ];
-  const hasVectors = layout.hasKnn && snapshot.heads.some(({ embedder }) => embedder);
-  const meaning = hasVectors ? await question.meaning() : undefined;
-  const isKnown = typeof meaning === "object" && layout.models.includes(meaning.model.id);
+  const hasVectors = snapshot.heads.some(({ embedder }) => embedder);
+  const meaning = hasVectors ? await meaningForKnn(layout, question) : undefined;
   const sizeOf = (kind: keyof typeof SIZES): number => Math.round(SIZES[kind] * breadth);
   const terms = [...new Set(Object.values(query.terms).flatMap((reading) => [...reading.keys()]))];
   const counts = {
@@ -90,7 +90,7 @@ export async function gather(ground: Ground, scope: readonly CorpusFile[]): Prom
     { query: byWords(query, [...filter, IS_SOURCE]), size: sizeOf("source") },
     { query: byDefinitions(query, filter), size: sizeOf("definers") },
     { query: byPathWords(query, filter), size: sizeOf("paths") },
-    ...(isKnown ? [{ query: byMeaning(meaning, sizeOf("nearest"), filter), size: sizeOf("nearest") }] : []),
+    ...(meaning ? [{ query: byMeaning(meaning, sizeOf("nearest"), filter), size: sizeOf("nearest") }] : []),
   ]);
   const [, ...lists] = found.map(({ hits }) => snapshot.filesOf(hits));
   const quoted = lists.splice(0, query.quotes.length);

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Cluster } from "./cluster.js";
-import { flawOfShards, shards } from "./documents.js";
+import { failure, flawOfShards, shards } from "./documents.js";
 
 const pages = z.array(z.object({ id: z.string(), hash: z.string() }));
 
@@ -39,13 +39,7 @@ export interface Seen {
 
 const found = z.object({ _source: head, _seq_no: z.number(), _primary_term: z.number() });
 const got = z.object({
-  docs: z.array(
-    z.union([
-      found,
-      z.object({ found: z.literal(false) }),
-      z.object({ error: z.object({ reason: z.string() }) }),
-    ]),
-  ),
+  docs: z.array(z.union([found, z.object({ found: z.literal(false) }), failure])),
 });
 const listed = z.object({ _shards: shards, hits: z.object({ hits: z.array(z.object({ _source: head })) }) });
 const LISTED_AT_A_TIME = 1000;

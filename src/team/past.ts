@@ -5,13 +5,11 @@ import { findPath } from "../core/lists.js";
 import { sha256 } from "../core/sha256.js";
 import { teamPath } from "../core/team-paths.js";
 import type { MemoryCache } from "../store/memory-cache.js";
+import { BYTES_A_CHANGE } from "../workspace/activity.js";
 import { CALLS_AT_ONCE } from "./cluster.js";
 import type { Head } from "./heads.js";
 import { MAX_CHANGES, readHistory } from "./pages.js";
 import type { Snapshot } from "./snapshot.js";
-
-/** With the search terms that are later kept beside it. */
-const BYTES_A_CHANGE = 1500;
 
 /** The latest commits of all the repositories, newest first. The workspace's own are newer than those that were pushed. */
 export async function historyOf(

@@ -1,9 +1,11 @@
 import type { ChunkType } from "../core/outline.js";
 import { splitTeamPath } from "../core/team-paths.js";
+import { endingOf } from "../pack/search/filters.js";
 import type { Query } from "../retrieve/query/query.js";
 import type { Field } from "../store/postings/term-ids.js";
 import { encodeVector } from "../store/vectors/codec.js";
 import { termsOfText } from "../text/terms.js";
+import type { Layout } from "./layout.js";
 import { marksOf, tokenOf } from "./terms.js";
 import { knnVectors, type Model } from "./vectors.js";
 
@@ -88,6 +90,12 @@ export function byQuote(quote: string, filter: readonly object[]): object {
   };
 }
 
+/** Undefined unless the cluster can search by it. */
+export async function meaningForKnn({ models }: Layout, question: Question): Promise<Meaning | undefined> {
+  const meaning = models.length > 0 ? await question.meaning() : undefined;
+  return typeof meaning === "object" && models.includes(meaning.model.id) ? meaning : undefined;
+}
+
 /** The files with the nearest chunks. It needs the k-NN plugin. */
 export function byMeaning({ model, vector }: Meaning, k: number, filter: readonly object[]): object {
   const [bytes] = knnVectors(encodeVector(vector), vector.length, 1);
@@ -100,12 +108,7 @@ export function byMeaning({ model, vector }: Meaning, k: number, filter: readonl
 /** The request's filters, as far as the cluster can apply them. */
 export function filtersOf({ fileTypes, directories, chunkTypes }: Question): object[] {
   const lists = {
-    types: fileTypes.map((type) =>
-      type
-        .trim()
-        .toLowerCase()
-        .replace(/^\*?\./, ""),
-    ),
+    types: fileTypes.map(endingOf),
     folders: directories.map((path) => splitTeamPath(path)?.path ?? path),
     kinds: chunkTypes,
   };

@@ -1,11 +1,10 @@
 import { required } from "../core/collections.js";
 import type { Chunk } from "../core/outline.js";
 import type { Run } from "../core/run.js";
-import { clip } from "../indexer/vectors/chunk-texts.js";
+import { textsOfChunks } from "../indexer/vectors/chunk-texts.js";
 import type { Embedder } from "../models/model.js";
 import type { EmbedderChoice } from "../models/models.js";
 import { encodeVector, widthOf } from "../store/vectors/codec.js";
-import { Lines } from "../text/lines.js";
 
 /** A loaded embedder. Only vectors with the same `id` compare. */
 export interface Model {
@@ -33,10 +32,7 @@ export async function embedFiles(
   files: readonly { text: string; chunks: readonly Chunk[] }[],
   run: Run,
 ): Promise<Embeddings> {
-  const texts = files.map(({ text, chunks }) => {
-    const lines = new Lines(text);
-    return chunks.map((chunk) => clip(lines.slice(chunk)));
-  });
+  const texts = files.map(({ text, chunks }) => textsOfChunks(text, chunks));
   const wanted = [...new Set(texts.flat())].filter((text) => text !== "");
   const [made, refusals] = [new Map<string, Uint8Array>(), new Map<number, string>()];
   let dimensions = 0;

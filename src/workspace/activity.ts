@@ -44,7 +44,7 @@ interface Memory {
 }
 
 /** With the search terms that are later kept beside it. */
-const BYTES_A_CHANGE = 1500;
+export const BYTES_A_CHANGE = 1500;
 
 /** Files that were written this soon after a folder's oldest arrived with it, as a copy or a download. */
 const COPYING_MS = 2 * 60 * 1000;

@@ -1,5 +1,9 @@
 import { inBatches } from "../../core/batches.js";
 import { required } from "../../core/collections.js";
+import type { MeaningQuery } from "../../core/meaning.js";
+import type { Chunk } from "../../core/outline.js";
+import type { Embedder } from "../../models/model.js";
+import type { EmbedderChoice } from "../../models/models.js";
 import { Lines, shorten } from "../../text/lines.js";
 import { redactSecrets } from "../../text/secrets.js";
 import type { Source } from "../source.js";
@@ -26,14 +30,27 @@ export async function* chunkTexts(ground: Ground, sources: readonly Source[]): A
       await run.pause();
       const { text } = sourceText(await files.read(source.record), source.encoding, source.grammar);
       // The whole file at once, since a private key may span chunks.
-      const lines = new Lines(choice.isRemote ? redactSecrets(text) : text);
-      const { chunks } = required(outlines[at], "an outline");
-      read.push({ source, texts: chunks.map((chunk) => clip(lines.slice(chunk))) });
+      const shown = choice.isRemote ? redactSecrets(text) : text;
+      read.push({ source, texts: textsOfChunks(shown, required(outlines[at], "an outline").chunks) });
     }
     yield read;
   }
 }
 
-export function clip(text: string): string {
+export function textsOfChunks(text: string, chunks: readonly Chunk[]): string[] {
+  const lines = new Lines(text);
+  return chunks.map((chunk) => clip(lines.slice(chunk)));
+}
+
+/** What is embedded of a query. */
+export function textOfQuery(
+  { kind }: Embedder,
+  { isRemote }: EmbedderChoice,
+  { text, gist }: Pick<MeaningQuery, "text" | "gist">,
+): string {
+  return kind === "static" ? gist : clip(isRemote ? redactSecrets(text) : text);
+}
+
+function clip(text: string): string {
   return shorten(text.trim(), MAX_CHARACTERS).toWellFormed();
 }

@@ -4,10 +4,9 @@ import type { MeaningQuery, Nearness } from "../../core/meaning.js";
 import { sha256 } from "../../core/sha256.js";
 import { dot, type Embedder, ModelError } from "../../models/model.js";
 import { withFreeLock, withWriterLock } from "../../store/writer-lock.js";
-import { redactSecrets } from "../../text/secrets.js";
 import { sourcesFor } from "../view.js";
 import { catchUp, deferRest, describeLack } from "./catch-up.js";
-import { clip } from "./chunk-texts.js";
+import { textOfQuery } from "./chunk-texts.js";
 import { type Completion, completeVectors, noteProblem } from "./complete.js";
 import { wrongSize } from "./filler.js";
 import type { Ground } from "./ground.js";
@@ -114,9 +113,9 @@ export class VectorIndex {
     };
   }
 
-  async #embed(embedder: Embedder, { text, gist }: MeaningQuery, { table }: Stock): Promise<Float32Array> {
+  async #embed(embedder: Embedder, query: MeaningQuery, { table }: Stock): Promise<Float32Array> {
     const { memory, choice, settings, store, run } = this.ground;
-    const asked = embedder.kind === "static" ? gist : clip(choice.isRemote ? redactSecrets(text) : text);
+    const asked = textOfQuery(embedder, choice, query);
     const dimensions = table?.space.dimensions;
     const key = `query ${choice.id()} ${dimensions} ${sha256(settings.queryPrefix + asked)}`;
     const vector = memory.get<Float32Array>(key) ?? (await embedder.embedQuery(asked, run));

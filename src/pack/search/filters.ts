@@ -50,10 +50,18 @@ export function chunkFilter({ chunkTypes }: Filters): Choice["acceptsChunk"] {
   return chunkTypes.length > 0 ? (path, chunk): boolean => isChunkOfType(path, chunk, chunkTypes) : undefined;
 }
 
-/** `ts`, `.ts` and `*.ts` are one ending. A bare word may also name a language or a whole file. */
+/** `ts`, `.ts` and `*.ts` are one ending. */
+export function endingOf(type: string): string {
+  return type
+    .trim()
+    .toLowerCase()
+    .replace(/^\*?\./, "");
+}
+
+/** A bare word may also name a language or a whole file. */
 function isOfType(type: string): FileTest {
   const given = type.trim().toLowerCase();
-  const ending = `.${given.replace(/^\*?\./, "")}`;
+  const ending = `.${endingOf(type)}`;
   return ({ path, language }) => {
     const name = baseName(path).toLowerCase();
     return name.endsWith(ending) || language === given || name === given;

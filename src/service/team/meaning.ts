@@ -1,17 +1,16 @@
 import type { Settings } from "../../config/settings-schema.js";
-import { clip } from "../../indexer/vectors/chunk-texts.js";
+import { textOfQuery } from "../../indexer/vectors/chunk-texts.js";
 import { dot, ModelError } from "../../models/model.js";
 import type { Query } from "../../retrieve/query/query.js";
 import type { Question } from "../../team/question.js";
 import { loadModel } from "../../team/vectors.js";
-import { redactSecrets } from "../../text/secrets.js";
 import type { TeamCall } from "./asking.js";
 
 /** Embeds the query when that is first needed, and only then. */
 export function meaningOf(
   { runtime, run }: TeamCall,
   settings: Settings,
-  { text, gist }: Query,
+  query: Query,
   isWanted: boolean,
 ): Question["meaning"] {
   const embed: Question["meaning"] = async () => {
@@ -19,9 +18,7 @@ export function meaningOf(
     if (!choice) return "off";
     try {
       const model = await loadModel(choice, run);
-      const asked =
-        model.embedder.kind === "static" ? gist : clip(choice.isRemote ? redactSecrets(text) : text);
-      const vector = await model.embedder.embedQuery(asked, run);
+      const vector = await model.embedder.embedQuery(textOfQuery(model.embedder, choice, query), run);
       return dot(vector, vector) === 0 ? undefined : { model, vector };
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;

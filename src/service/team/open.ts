@@ -15,7 +15,7 @@ import { whileSteady } from "../../team/steady.js";
 import { TeamCorpus } from "../../team/team-corpus.js";
 import type { Scoping } from "../corpora.js";
 import { cleanTask, type Parsed } from "../requests.js";
-import { choicesOf } from "../selections.js";
+import { choicesOf, lastOfEachPath } from "../selections.js";
 import { type Ground, mounted, TeamAsking, type TeamCall, tidied, toTeamPath } from "./asking.js";
 import { meaningOf } from "./meaning.js";
 import { teamOf } from "./upkeep.js";
@@ -127,7 +127,7 @@ function inTeamPaths({ local }: TeamCall, request: Scoping, mounts: readonly Mou
   return {
     ...request,
     files: [...(request.files ?? []), ...(request.folders ?? [])].map(pathOf),
-    choices: [...new Map(choices.map((choice) => [choice.path, choice])).values()],
+    choices: lastOfEachPath(choices),
     openFiles: open.map((path) => (ownPath(path) === path && mounted(mounts, path)) || path),
   };
 }

@@ -16,8 +16,11 @@ export interface Opened {
   corpus: Corpus;
   /** The commit that was read, or the one that the working tree is on. */
   commit(): Promise<string | undefined>;
-  /** Call it once the answer is made. It logs the query, if there was one, and tells whether the index was whole. */
-  conclude(query?: QueryEntry): Promise<"complete" | "partial">;
+  /**
+   * Call it once the answer is made. It logs the query, if there was one, and tells whether the index was whole.
+   * `links` says whether the answer's graph was.
+   */
+  conclude(query?: QueryEntry, links?: "complete" | "partial"): Promise<"complete" | "partial">;
 }
 
 /** Where a search or a pack is asked: in one workspace, or of the team index. */

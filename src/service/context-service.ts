@@ -17,7 +17,6 @@ import type { RenderedCodeMap } from "../pack/map.js";
 import type { References } from "../pack/refs/refs.js";
 import type { RenderedFileMap } from "../pack/tree.js";
 import { withWriterLock } from "../store/writer-lock.js";
-import { hasTeam } from "../team/settings.js";
 import { attempt } from "./attempts.js";
 import { Background } from "./background.js";
 import { type BuiltContext, buildFix, buildImplement, buildIssue, buildReview } from "./briefs.js";
@@ -350,7 +349,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
 
   /** Whether the address of a team index is set. */
   async hasTeam(): Promise<boolean> {
-    return hasTeam(this.#runtime.team);
+    return (await import("../team/settings.js")).hasTeam(this.#runtime.team);
   }
 
   /** The repositories of the team index. */

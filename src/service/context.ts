@@ -120,7 +120,7 @@ export async function generateContext(
     tokenCount: tokens,
     latencyMs,
   };
-  const index = await conclude(task === "" ? undefined : entry);
+  const index = await conclude(task === "" ? undefined : entry, reports.index);
   const metadata: ContextMetadata = {
     workspace: root,
     timestamp: context.now(),
@@ -134,7 +134,7 @@ export async function generateContext(
     cacheHits: run.counts.cacheHits,
     cacheMisses: run.counts.cacheMisses,
     ...reports,
-    ...(index === "partial" && { index }),
+    index,
     ...context.unsaved,
     warnings: run.warnings,
     ...(request.explain && { ranking }),

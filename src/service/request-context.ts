@@ -100,9 +100,9 @@ export class RequestContext implements Asking {
     return {
       corpus,
       commit: async () => commit ?? readHead(this.root, this.resources),
-      conclude: async (query) => {
+      conclude: async (query, links = "complete") => {
         if (query) await logQuery(this, query, corpus.vectors?.queryVector);
-        return corpus.conclude();
+        return (await corpus.conclude()) === "partial" ? "partial" : links;
       },
     };
   }

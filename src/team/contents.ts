@@ -60,6 +60,7 @@ export class Contents {
 
   /** In few calls, since the cluster may be far away. */
   async load(files: readonly TeamFile[], parts: readonly Part[]): Promise<void> {
+    // Every part is asked about, since `has` also takes hold of what the cache may drop.
     const lacking = [...new Set(files)].filter(
       (file) => parts.filter((part) => !this.has(file, part)).length > 0,
     );

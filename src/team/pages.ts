@@ -45,7 +45,7 @@ export class PageWriter {
   }
 
   history(changes: readonly Change[]): PageRef[] {
-    return this.#add(changes.slice(0, MAX_CHANGES), ({ id }) => hash32(id) % CHANGES === 0);
+    return this.#add(changes, ({ id }) => hash32(id) % CHANGES === 0);
   }
 
   /** The items themselves say where a page ends, so that one more or less changes only its own page. */

@@ -16,7 +16,7 @@ import { refresh } from "./documents.js";
 import type { Head } from "./heads.js";
 import { prepareLayout } from "./layout.js";
 import { checkOwnRules } from "./own-rules.js";
-import { type Entry, PageWriter } from "./pages.js";
+import { type Entry, MAX_CHANGES, PageWriter } from "./pages.js";
 import { publish, readPushed, tidy } from "./publish.js";
 import { type Ground, Upload } from "./upload.js";
 
@@ -119,18 +119,18 @@ function makers(): Ground["makerOf"] {
   };
 }
 
-/** Without secrets, and without a word of the files that are not pushed. */
+/** The latest, without secrets, and without a word of the files that are not pushed. */
 function sharedHistory(changes: readonly Change[], entries: readonly Entry[]): Change[] {
-  return changes.flatMap(({ id, time, author, subject, body, paths: all }) => {
-    const paths = all.filter((path) => findPath(entries, path));
-    if (paths.length === 0) return [];
-    return {
+  return changes
+    .map((change) => ({ ...change, paths: change.paths.filter((path) => findPath(entries, path)) }))
+    .filter(({ paths }) => paths.length > 0)
+    .slice(0, MAX_CHANGES)
+    .map(({ id, time, author, subject, body, paths }) => ({
       id,
       time,
       author: redactSecrets(author),
       subject: redactSecrets(subject),
       body: redactSecrets(body),
       paths,
-    };
-  });
+    }));
 }

@@ -49,10 +49,10 @@ export class Snapshot {
   ): Promise<Snapshot> {
     const topOf = ({ name }: Head): { path: string } => ({ path: teamPath(name, "") });
     const heads = chosen.toSorted((a, b) => byPath(topOf(a), topOf(b)));
-    const shared = await mapLimited(heads, CALLS_AT_ONCE, (head) => listingOf(cluster, memory, head));
-    const listings = await mapLimited([...heads.entries()], 1, async ([at, { name }]) => {
-      const [listing, mount] = [shared[at] as Listing, mounts.find(({ head }) => head.name === name)];
-      return mount ? overlaid(listing, mount) : listing;
+    const listings = await mapLimited(heads, CALLS_AT_ONCE, async (head) => {
+      const shared = await listingOf(cluster, memory, head);
+      const mount = mounts.find((each) => each.head.name === head.name);
+      return mount ? overlaid(shared, mount) : shared;
     });
     // The same list keeps what the ranker has derived from it.
     const key = `team files ${sha256(listings.map((listing) => listing.key).join())}`;

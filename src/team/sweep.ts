@@ -20,18 +20,16 @@ export async function sweep(
   { name: repo, generation }: Head,
   live: ReadonlySet<string>,
   replaced: Iterable<string> = [],
-): Promise<{ deleted: number; missing: number }> {
-  let deleted = 0;
+): Promise<{ missing: number }> {
   const erase = async (ids: Iterable<string>): Promise<void> => {
     const actions = [...ids].filter((id) => !live.has(id)).map((id) => deleting({ repo, id }));
-    deleted += actions.length;
     await sendAll(cluster, actions);
   };
   const query = { bool: { filter: [{ term: { repo } }, { range: { generation: { lte: generation } } }] } };
   await erase(replaced);
   await refresh(cluster);
   const [counted] = await searchAll(cluster, [repo], [{ query, size: 0, track_total_hits: true }]);
-  if (counted?.total === live.size) return { deleted, missing: 0 };
+  if (counted?.total === live.size) return { missing: 0 };
 
   let missing = live.size;
   for (let last = ""; ; ) {
@@ -47,5 +45,5 @@ export async function sweep(
     last = ids.at(-1) ?? "";
   }
   await refresh(cluster);
-  return { deleted, missing };
+  return { missing };
 }

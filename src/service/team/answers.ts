@@ -6,7 +6,7 @@ import { type GeneratedContext, generateContext } from "../context.js";
 import type { RequestContext } from "../request-context.js";
 import type { Parsed } from "../requests.js";
 import { checkedQuery, type SearchReply, searchCode } from "../search.js";
-import { type TeamCall, tidied } from "./asking.js";
+import type { TeamCall } from "./asking.js";
 import { askTeam } from "./open.js";
 
 /** The usual number of candidates serves this many results, or tokens. More get more, up to four times as many. */
@@ -42,12 +42,10 @@ export async function packTeam(call: TeamCall, request: Parsed<"context">): Prom
       { ...request, breadth: breadthFor((request.maxTokens ?? 0) / USUAL.tokens) },
       async (asking) => {
         const { metadata, selectedFiles, ...reply } = await generateContext(asking, request);
-        // Only candidates are ever linked, so that is no sign of an index that is behind.
-        const index = await (await asking.open()).conclude();
         return {
           ...reply,
           selectedFiles: selectedFiles.map(withRepo),
-          metadata: { ...metadata, index, repos: asking.repos },
+          metadata: { ...metadata, repos: asking.repos },
         };
       },
     );
@@ -64,12 +62,7 @@ export function readTeamFile(
 ): Promise<FileText & { warnings: string[] }> {
   return askTeam(call, { ...request, files: [request.path], breadth: 1 }, async (asking) => {
     const [{ corpus }, [path = ""]] = [await asking.open(), asking.survey({}).selection.targets];
-    const file = await readFile(
-      corpus,
-      tidied(path),
-      request.secrets ?? asking.settings.output.secrets,
-      call.run,
-    );
+    const file = await readFile(corpus, path, request.secrets ?? asking.settings.output.secrets, call.run);
     return { ...file, ...asking.unsaved, warnings: call.run.warnings };
   });
 }

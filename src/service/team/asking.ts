@@ -80,6 +80,7 @@ export class TeamAsking implements Asking {
     return {
       corpus,
       commit: async () => undefined,
+      // Only candidates are ever linked, so a graph that is not whole is no sign of an index that is behind.
       async conclude(query): Promise<"complete" | "partial"> {
         if (query && local) await logQuery(local, query, undefined);
         return own ? own.conclude() : "complete";

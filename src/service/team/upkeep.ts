@@ -1,4 +1,3 @@
-import { sum } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
 import type { Source } from "../../indexer/source.js";
 import { sourceText } from "../../indexer/source-text.js";
@@ -137,16 +136,12 @@ async function checkCost(
   files: FileSet,
   sources: readonly Source[],
 ): Promise<void> {
-  const [{ count }, { maxTokens }, counts] = [
-    await loadTokenizer("o200k_base"),
-    settings.embedding,
-    [] as number[],
-  ];
+  const [{ count }, { maxTokens }] = [await loadTokenizer("o200k_base"), settings.embedding];
+  let total = 0;
   for (const { record, encoding, grammar } of sources) {
     await run.pause();
-    counts.push(count(sourceText(await files.read(record), encoding, grammar).text));
+    total += count(sourceText(await files.read(record), encoding, grammar).text);
   }
-  const total = sum(counts, Number);
   if (total > maxTokens)
     throw new ModelError(
       `Embedding would send about ${plural(total, "token")} to ${name}, and the cap is ${formatNumber(maxTokens)}, so nothing was pushed.`,

@@ -25,8 +25,8 @@ export interface NamedPackage {
 export async function areaOf(packages: Packages, file: CorpusFile): Promise<Area> {
   const folder = folderOf(file.path);
   const owner = await packages.ownerOf(folder);
-  const top = /^(?:[^:]+:\/?)?(?:src\/)?[^/]*/.exec(folder)?.[0];
-  return { key: `${familyOf(file)} ${(owner && ownPath(owner.folder) && owner.folder) || top}`, owner };
+  const top = /^(?:src\/)?[^/]*/.exec(ownPath(folder))?.[0];
+  return { key: `${file.repo} ${familyOf(file)} ${ownPath(owner?.folder ?? "") || top}`, owner };
 }
 
 /** Whether the text has this name as a word, in any case. `tokio-util` does not name `tokio`. */

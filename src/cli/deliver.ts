@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, RepobriefError } from "../core/errors.js";
+import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import type { Streams } from "./terminal.js";
 
 export interface Destination {
@@ -20,10 +20,14 @@ export async function deliver(
   if (output !== undefined) {
     try {
       mkdirSync(dirname(output), { recursive: true });
-      writeFileSync(output, text);
+      replaceFile(output, text);
     } catch (error) {
       const message = `Cannot write ${output}: ${messageOf(error)}`;
-      throw new RepobriefError("output_failed", message, "Name a file in a writable folder.");
+      throw new RepobriefError(
+        "output_failed",
+        message,
+        "Name a file in a writable folder, on a disk with room.",
+      );
     }
   }
   if (copy) {
@@ -38,4 +42,23 @@ export async function deliver(
     ...(output === undefined ? [] : [`Wrote ${output}.`]),
     ...(copy ? ["Copied to the clipboard."] : []),
   ];
+}
+
+/** Through a second file, so that a full disk leaves no half a prompt in place of what was there. */
+function replaceFile(file: string, text: string): void {
+  const old = lstatSync(file, { throwIfNoEntry: false });
+  // A link, a pipe, a device or a read-only file must stay what it is.
+  if (!old || (old.isFile() && old.nlink === 1 && old.mode & 0o200)) {
+    const draft = `${file}.${process.pid}.part`;
+    try {
+      writeFileSync(draft, text, { mode: old?.mode, flag: "wx" });
+      renameSync(draft, file);
+      return;
+    } catch (error) {
+      if (existsSync(draft)) rmSync(draft);
+      // After any other failure the file itself may be writable. If it is not, the next write says so.
+      if (codeOf(error) === "ENOSPC" || codeOf(error) === "EDQUOT") throw error;
+    }
+  }
+  writeFileSync(file, text);
 }

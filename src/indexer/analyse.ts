@@ -1,6 +1,6 @@
-import type { Outline } from "../core/outline.js";
 import { outlineText } from "../outline/outliner.js";
 import { plainOutline } from "../outline/plain.js";
+import { unlessDamaged } from "../store/packed-json.js";
 import { packOutline, unpackOutline } from "../store/packed-outline.js";
 import { findSecrets, redactSecrets } from "../text/secrets.js";
 import { type ContentTerms, termsOfContent } from "./content-terms.js";
@@ -21,7 +21,7 @@ export interface AnalysisJob {
 }
 
 export interface Analysis {
-  /** Packed for the store. Absent when the job had one. */
+  /** Packed for the store. Absent when the job had a sound one. */
   outline?: Uint8Array;
   parseTimeMs: number;
   terms?: ContentTerms;
@@ -36,17 +36,13 @@ export async function analyse(job: AnalysisJob): Promise<Analysis> {
   const secrets = job.redact ? findSecrets(original).map(({ kind, line }) => ({ kind, line })) : [];
   const text = secrets.length > 0 ? redactSecrets(original) : original;
   const start = performance.now();
-  const outline = await outlineFor({ ...job, problem }, text);
+  const stored = job.outline && unlessDamaged(unpackOutline, job.outline)?.value;
+  const outline =
+    stored ?? (problem ? plainOutline(text, problem) : await outlineText(text, job.grammar, job.deadlineMs));
   return {
     parseTimeMs: performance.now() - start,
-    outline: job.outline ? undefined : packOutline(outline),
+    outline: stored ? undefined : packOutline(outline),
     terms: job.wantTerms ? termsOfContent(text, outline) : undefined,
     redacted: job.redact ? { text, secrets } : undefined,
   };
-}
-
-async function outlineFor(job: AnalysisJob, text: string): Promise<Outline> {
-  if (job.outline) return unpackOutline(job.outline).value;
-  if (job.problem) return plainOutline(text, job.problem);
-  return outlineText(text, job.grammar, job.deadlineMs);
 }

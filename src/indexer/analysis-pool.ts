@@ -58,7 +58,12 @@ export class AnalysisPool {
 
   /** There is always enough of this to be worth starting every thread. */
   count(job: CountJob): Promise<Counts> {
-    return leastBusy(this.#threads).run(job) as Promise<Counts>;
+    const run = (): Promise<Counts> =>
+      leastBusy(this.#threads).run(job, this.#deadlineMs(job.bytes.length) * 2) as Promise<Counts>;
+    // No text can break counting, so a thread that is lost was lost for another reason.
+    return run().catch((error: unknown) =>
+      error instanceof ThreadLostError ? run() : Promise.reject(error),
+    );
   }
 
   /**

@@ -1,4 +1,4 @@
-import { messageOf, RepobriefError } from "../core/errors.js";
+import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import { isCorruption, isStorageFailure } from "../store/storage-error.js";
 import { FileChangedError } from "../workspace/file-set.js";
@@ -31,7 +31,7 @@ export async function attempt<T>(
       if (error instanceof FileChangedError) context.workspace.tree.distrust(distrusted.add(error.path));
       else if (!isStorageFailure(error)) throw error;
       // A home folder that was deleted is simply made again, so one failure proves nothing.
-      else await recover(error, context, ++storageFailures > 1 ? runtime : undefined);
+      else await recover(error, context, { runtime, isRepeated: ++storageFailures > 1 });
     } finally {
       runtime.runs.delete(run);
       context.close();
@@ -39,23 +39,31 @@ export async function attempt<T>(
   }
 }
 
-/** With `runtime`, also gives up on the home folder. */
+/** Sets aside what is damaged. Failing that, with `isRepeated`, it gives up on the home folder. */
 async function recover(
   error: unknown,
-  { resources, run }: RequestContext,
-  runtime: Runtime | undefined,
+  { resources: { store }, run }: RequestContext,
+  { runtime, isRepeated }: { runtime: Runtime; isRepeated: boolean },
 ): Promise<void> {
   try {
-    const damaged = isCorruption(error) ? await resources.store.write("setAsideCorrupt") : [];
-    if (damaged.length > 0)
-      run.warn(`A damaged database was set aside as ${damaged.join(" and ")}, and made anew.`);
-    else runtime?.useTemporaryHome(messageOf(error));
+    const damaged = isCorruption(error) ? await store.write("setAsideCorrupt") : [];
+    if (damaged.length > 0) return run.warn(describeDamage(damaged, store.layout.user));
   } catch (cause) {
     // The next attempt fails the same way, and then leaves this home folder.
-    if (!runtime) return run.warn(`A damaged database could not be set aside: ${messageOf(cause)}.`);
-    if (!isStorageFailure(cause)) throw givingUp(error, runtime);
-    runtime.useTemporaryHome(messageOf(error));
+    if (!isRepeated) return run.warn(`A damaged database could not be set aside: ${messageOf(cause)}.`);
   }
+  try {
+    if (isRepeated) runtime.useTemporaryHome(messageOf(error));
+  } catch (cause) {
+    throw codeOf(cause) === undefined ? cause : givingUp(error, runtime);
+  }
+}
+
+function describeDamage(files: readonly string[], userDatabase: string): string {
+  const loss = files.some((file) => file.startsWith(userDatabase))
+    ? " It had the saved selections, the issues, the query log and the vectors of remote models. `sqlite3 FILE .recover` may bring them back."
+    : "";
+  return `A damaged database was set aside as ${files.join(" and ")}, and made anew.${loss}`;
 }
 
 function givingUp(error: unknown, runtime: Runtime): unknown {
@@ -64,7 +72,7 @@ function givingUp(error: unknown, runtime: Runtime): unknown {
     return new RepobriefError("workspace_unstable", error.message, hint, { cause: error });
   }
   if (!isStorageFailure(error)) return error;
-  const message = `The index in ${runtime.home} cannot be used: ${messageOf(error)}.`;
+  const message = `The index in ${runtime.configuredHome} cannot be used: ${messageOf(error)}.`;
   const hint = "Free some disk space, or set REPOBRIEF_HOME to a writable folder.";
   return new RepobriefError("storage_failed", message, hint, { cause: error });
 }

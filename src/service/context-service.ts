@@ -221,7 +221,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Reply<Selections> {
     const parsed = parseRequest("saveSelection", request);
-    return this.#reply(workspace, options, ({ resources }) => saveSelection(resources.store, parsed));
+    return this.#reply(workspace, options, (context) => saveSelection(context, parsed));
   }
 
   async deleteSelection(
@@ -230,7 +230,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Reply<Selections> {
     const parsed = parseRequest("deleteSelection", request);
-    return this.#reply(workspace, options, ({ resources }) => deleteSelection(resources.store, parsed));
+    return this.#reply(workspace, options, (context) => deleteSelection(context, parsed));
   }
 
   /** Where a symbol or a file is defined, and who uses it or what it uses. */

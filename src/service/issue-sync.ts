@@ -28,6 +28,7 @@ export async function manageIssues(context: RequestContext, request: Parsed<"iss
   const { store } = context.resources;
   const { action = "status", issues } = request;
   let received = 0;
+  if (action !== "status") context.requireLastingHome();
   if (action === "clear") await store.write("eraseIssues");
   if (action === "import") received = await importIssues(context, issues);
   if (action === "sync") {

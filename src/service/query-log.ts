@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { messageOf } from "../core/errors.js";
 import { sha256 } from "../core/sha256.js";
 import type { LoggedQuery } from "../store/query-log.js";
+import { isCorruption } from "../store/storage-error.js";
 import { encodeVector } from "../store/vectors/codec.js";
 import { largestFitting } from "../text/fitting.js";
 import { shorten } from "../text/lines.js";
@@ -45,6 +46,8 @@ export async function logQuery(
     const entry = { id, ...kept, ...rest, createdAt: store.clock.now() };
     await store.write("addQuery", entry, vector && encodeVector(vector));
   } catch (error) {
+    // The request starts over, once that database is set aside.
+    if (isCorruption(error)) throw error;
     run.warn(`The query could not be added to the query log: ${messageOf(error)}.`);
   }
 }

@@ -1,6 +1,7 @@
 import { targetInside, toTarget } from "../config/real-path.js";
 import { loadSettings } from "../config/settings.js";
 import type { Settings } from "../config/settings-schema.js";
+import { RepobriefError } from "../core/errors.js";
 import type { RelatedIssue } from "../core/issue.js";
 import type { Run } from "../core/run.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
@@ -141,6 +142,12 @@ export class RequestContext implements Asking {
     const { settings, run, runtime } = this;
     const own = { selection: this.selection(request), openFiles: this.openFiles(request) };
     return surveyOf(request, own, { settings, run, models: runtime.models });
+  }
+
+  /** Call it before saving what the user made. A temporary home would lose that. */
+  requireLastingHome(): void {
+    const { homeWarning } = this.runtime;
+    if (homeWarning) throw new RepobriefError("storage_failed", "Nothing was saved.", homeWarning);
   }
 
   /** Saves what the request has learnt. */

@@ -42,7 +42,7 @@ export class Runtime {
   #fallback: { home: string; warning: string } | undefined;
 
   constructor(
-    private readonly configuredHome: string,
+    readonly configuredHome: string,
     readonly settingsFile: string,
     readonly clock: Clock,
     readonly team: TeamOptions = {},

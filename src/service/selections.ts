@@ -3,6 +3,7 @@ import type { Choice, SavedSelection } from "../core/choices.js";
 import { RepobriefError } from "../core/errors.js";
 import type { Store } from "../store/store.js";
 import { listSome, nearest } from "../text/wording.js";
+import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 
 export interface Selections {
@@ -24,9 +25,11 @@ export function lastOfEachPath(choices: readonly Choice[]): Choice[] {
 }
 
 export async function saveSelection(
-  store: Store,
+  context: RequestContext,
   { name, choices }: Parsed<"saveSelection">,
 ): Promise<Selections> {
+  const { store } = context.resources;
+  context.requireLastingHome();
   await store.write("saveSelection", {
     name,
     choices: choicesOf(store, { choices }),
@@ -36,7 +39,7 @@ export async function saveSelection(
 }
 
 export async function deleteSelection(
-  store: Store,
+  { resources: { store } }: RequestContext,
   { name }: Parsed<"deleteSelection">,
 ): Promise<Selections> {
   await store.write("deleteSelection", named(store, name).name);

@@ -1,9 +1,9 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, RepobriefError } from "../core/errors.js";
-import { KeptOpen } from "./kept-open.js";
+import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
+import { identityOf, KeptOpen } from "./kept-open.js";
 import { Connection } from "./sqlite.js";
-import { isCorruption } from "./storage-error.js";
+import { isCorruption, StorageError } from "./storage-error.js";
 
 const BUSY_TIMEOUT_MS = 60_000;
 const WAL_LIMIT_BYTES = 16 * 1024 * 1024;
@@ -57,31 +57,44 @@ export function writeDatabase<T>(file: string, action: (database: Connection) =>
 
 /** Creates a file, and the folders above it, that only their owner can read. */
 export function createPrivateFile(file: string): void {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  // Closing any descriptor of a file drops this process's locks on it, so never open one that is in use.
-  if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    // Closing any descriptor of a file drops this process's locks on it, so never open one that is in use.
+    if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
+  } catch (error) {
+    throw new StorageError(messageOf(error), codeOf(error));
+  }
+}
+
+/** Throws if a later release wrote it. */
+export function checkVersion(file: string, version: number, migrations: readonly string[]): void {
+  if (version <= migrations.length) return;
+  throw new RepobriefError(
+    "storage_failed",
+    `${file} was written by a newer version of repobrief.`,
+    "Upgrade repobrief, or set REPOBRIEF_HOME to another folder.",
+  );
+}
+
+export function versionOf(database: Connection): number {
+  return Number(database.pragma("user_version"));
 }
 
 /** Creates the database or migrates it forward. One from a later release is left untouched. */
 export function prepareDatabase(file: string, migrations: readonly string[]): void {
   createPrivateFile(file);
   const isCurrent = withDatabase(file, (database) => {
-    const version = Number(database.pragma("user_version"));
-    if (version > migrations.length) {
-      const message = `${file} was written by a newer version of repobrief.`;
-      throw new RepobriefError(
-        "storage_failed",
-        message,
-        "Upgrade repobrief, or set REPOBRIEF_HOME to another folder.",
-      );
-    }
+    const version = versionOf(database);
+    checkVersion(file, version, migrations);
     if (version === 0) initialise(database);
     return version === migrations.length;
   });
   if (isCurrent) return;
   writeDatabase(file, (database) => {
     // Another process may have got here first.
-    for (const sql of migrations.slice(Number(database.pragma("user_version")))) database.exec(sql);
+    const version = versionOf(database);
+    checkVersion(file, version, migrations);
+    for (const sql of migrations.slice(version)) database.exec(sql);
     database.exec(`PRAGMA user_version = ${migrations.length}`);
   });
 }
@@ -104,17 +117,24 @@ export function releaseFreePages(database: Connection): void {
   database.exec("PRAGMA incremental_vacuum");
 }
 
-/** Renames the database if it is damaged, so that a new one can take its place. */
-export function setAsideIfCorrupt(file: string): string | undefined {
+/** Renames the database if it is damaged, so that a new one can take its place. Gives its new name. */
+export function setAsideIfCorrupt(file: string, { keepsEarlier = false } = {}): string | undefined {
   keptOpen?.close(file);
+  const identity = identityOf(file);
   try {
-    if (!existsSync(file) || withDatabase(file, (database) => database.pragma("quick_check")) === "ok") {
+    if (!identity || withDatabase(file, (database) => database.pragma("quick_check")) === "ok")
       return undefined;
-    }
   } catch (error) {
     if (!isCorruption(error)) throw error;
   }
-  renameSync(file, `${file}.corrupt`);
-  for (const suffix of ["-wal", "-shm"]) rmSync(file + suffix, { force: true });
-  return `${file}.corrupt`;
+  // Another process has put a sound one there meanwhile.
+  if (identityOf(file) !== identity) return undefined;
+  let aside = `${file}.corrupt`;
+  for (let count = 2; keepsEarlier && existsSync(aside); count++) aside = `${file}.corrupt-${count}`;
+  // The log has the last commits. It goes first, or it would be taken for the new database's.
+  rmSync(`${aside}-wal`, { force: true });
+  if (existsSync(`${file}-wal`)) renameSync(`${file}-wal`, `${aside}-wal`);
+  rmSync(`${file}-shm`, { force: true });
+  renameSync(file, aside);
+  return aside;
 }

@@ -1,5 +1,5 @@
 import type { GitNotes } from "../workspace/git/history.js";
-import { packJson, unpackJson } from "./packed-json.js";
+import { packJson, unlessDamaged, unpackJson } from "./packed-json.js";
 import type { Store } from "./store.js";
 
 /** One workspace's notes on git. They are artifacts, and so are evicted as artifacts are. */
@@ -8,7 +8,7 @@ export function gitNotesOf(store: Store): GitNotes {
   return {
     get: <T>(name: string): T | undefined => {
       const row = store.artifact(keyOf(name));
-      return row && unpackJson<T>(row.data).value;
+      return row && unlessDamaged(unpackJson<T>, row.data)?.value;
     },
     put: (entries) => {
       const made = Object.entries(entries).map(([name, value]) => ({

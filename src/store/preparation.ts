@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { codeOf } from "../core/errors.js";
-import { prepareDatabase, withDatabase, writeDatabase } from "./database.js";
+import { checkVersion, prepareDatabase, versionOf, withDatabase, writeDatabase } from "./database.js";
 import type { Layout } from "./layout.js";
 import { DATABASE_KINDS, MIGRATIONS } from "./schema.js";
 
 /** Makes or migrates the databases. `textVersion` names the code that detects encodings, whose findings the stat cache and snapshots hold. */
 export function prepare(layout: Layout, textVersion: string): void {
+  // None is changed if any is to be refused.
+  for (const kind of DATABASE_KINDS) checkVersion(layout[kind], versionAt(layout[kind]), MIGRATIONS[kind]);
   for (const kind of DATABASE_KINDS) prepareDatabase(layout[kind], MIGRATIONS[kind]);
   // Looking first keeps a request that changes nothing from waiting for another process's write.
   if (hasVersion(layout, textVersion)) return;
@@ -17,11 +19,9 @@ export function prepare(layout: Layout, textVersion: string): void {
 
 /** Whether `prepare` would do nothing. It writes nothing, so any thread may ask. */
 export function isPrepared(layout: Layout, textVersion: string): boolean {
-  const versionOf = (file: string): unknown =>
-    existsSync(file) && withDatabase(file, (database) => database.pragma("user_version"));
   try {
     return (
-      DATABASE_KINDS.every((kind) => versionOf(layout[kind]) === MIGRATIONS[kind].length) &&
+      DATABASE_KINDS.every((kind) => versionAt(layout[kind]) === MIGRATIONS[kind].length) &&
       hasVersion(layout, textVersion)
     );
   } catch (error) {
@@ -29,6 +29,10 @@ export function isPrepared(layout: Layout, textVersion: string): boolean {
     if (codeOf(error) === undefined) throw error;
     return false;
   }
+}
+
+function versionAt(file: string): number {
+  return existsSync(file) ? withDatabase(file, versionOf) : 0;
 }
 
 function hasVersion(layout: Layout, textVersion: string): boolean {

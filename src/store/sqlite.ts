@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
 import { getOrCreate } from "../core/collections.js";
+import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
+import { StorageError } from "./storage-error.js";
 
 export type SqlValue = string | number | Uint8Array | null;
 
@@ -24,7 +26,19 @@ const require = createRequire(import.meta.url);
 function open(file: string, create: boolean): Binding {
   // Bun cannot load better-sqlite3.
   if (process.versions.bun) return new (require("bun:sqlite").Database)(file, { readwrite: true, create });
-  return new (require("better-sqlite3"))(file, { fileMustExist: !create });
+  try {
+    return new (require("better-sqlite3"))(file, { fileMustExist: !create });
+  } catch (error) {
+    if (codeOf(error)?.startsWith("SQLITE_")) throw error;
+    // The binding looks for the folder itself, and that error has no code.
+    if (error instanceof TypeError) throw new StorageError(messageOf(error), "ENOENT");
+    throw new RepobriefError(
+      "broken_install",
+      `Could not load SQLite: ${messageOf(error).split("\n")[0]}`,
+      "Run `npm rebuild better-sqlite3` where repobrief is installed. A change of Node's version needs that, and so does an install that ran no scripts.",
+      { cause: error },
+    );
+  }
 }
 
 /** The only file that knows which SQLite binding we use. Values always go in as parameters. */

@@ -7,20 +7,20 @@ import type { Run } from "../core/run.js";
 import type { FileLinks } from "../graph/file-links.js";
 import type { Snapshot, SnapshotCache } from "../workspace/git/snapshot.js";
 import type { StampedRecord } from "../workspace/scan.js";
-import { openDatabase } from "./database.js";
+import { openDatabase, versionOf } from "./database.js";
 import { IssueReader } from "./issues.js";
 import { identityOf } from "./kept-open.js";
 import type { Layout } from "./layout.js";
 import { linkGeneration, readLinks } from "./links.js";
 import type { Follower } from "./mirror.js";
-import { packJson, unpackJson } from "./packed-json.js";
+import { packJson, unlessDamaged, unpackJson } from "./packed-json.js";
 import { createCatalog } from "./postings/catalog.js";
 import type { Matches } from "./postings/scoring.js";
 import { type Searched, searchContents } from "./postings/search.js";
 import { SegmentReader } from "./postings/segment-reader.js";
 import { isPrepared } from "./preparation.js";
 import { countQueries, type LoggedQuery, readQueries } from "./query-log.js";
-import type { DatabaseKind } from "./schema.js";
+import { type DatabaseKind, MIGRATIONS } from "./schema.js";
 import { readSelections } from "./selections.js";
 import type { Connection } from "./sqlite.js";
 import { StorageError } from "./storage-error.js";
@@ -57,9 +57,18 @@ export class Store {
     private readonly writers: Writers,
   ) {}
 
-  /** False once a database that it has open has been deleted or replaced. */
+  /** False once a database that it has open has been deleted, replaced, or migrated by a later release. */
   get isIntact(): boolean {
-    return [...this.#open].every(([kind, { identity }]) => identityOf(this.layout[kind]) === identity);
+    try {
+      return [...this.#open].every(
+        ([kind, { database, identity }]) =>
+          identityOf(this.layout[kind]) === identity && versionOf(database) === MIGRATIONS[kind].length,
+      );
+    } catch (error) {
+      // The store that takes its place meets the same fault, and reports it.
+      if (codeOf(error) === undefined) throw error;
+      return false;
+    }
   }
 
   /** Makes or migrates the databases. It comes before any read. */
@@ -180,7 +189,8 @@ export class Store {
     const load = (condition: string, ...values: string[]): Snapshot[] =>
       this.#indexDatabase
         .all<{ data: Uint8Array }>(`SELECT tree_data AS data FROM merkle_cache ${condition}`, ...values)
-        .map(({ data }) => unpackJson<Snapshot>(data).value);
+        .flatMap(({ data }) => unlessDamaged(unpackJson<Snapshot>, data) ?? [])
+        .map(({ value }) => value);
     return {
       get: (key) => load("WHERE key = ?", key)[0],
       recent: () => load("ORDER BY rowid DESC LIMIT 2"),

@@ -39,7 +39,9 @@ export const WRITES = {
 
   /** Gives the new names of the databases that were damaged. */
   setAsideCorrupt: (layout: Layout): string[] =>
-    DATABASE_KINDS.flatMap((kind) => setAsideIfCorrupt(layout[kind]) ?? []),
+    DATABASE_KINDS.flatMap(
+      (kind) => setAsideIfCorrupt(layout[kind], { keepsEarlier: kind === "user" }) ?? [],
+    ),
 
   saveStats(layout: Layout, changed: readonly StampedRecord[], removed: readonly string[]): void {
     writeDatabase(layout.index, (index) => {

@@ -1,0 +1,83 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { storedFacts } from "../../../bench/index-facts.js";
+import { ContextService } from "../../../src/index.js";
+import { withDatabase } from "../../../src/store/database.js";
+import { bytesOnDisk, layoutOf } from "../../../src/store/layout.js";
+import { useEnvironment } from "../../semantic/helpers.js";
+import { writeTinyBert } from "../../support/tiny-models.js";
+import { folder, tempFolder } from "../../support/workspace.js";
+import { command, modules, start } from "./helpers.js";
+
+const KILLS = 100;
+const FILES = 40;
+
+/** What a new service makes of the home folder as it is: all that it stores, and some answers. */
+async function nextRun(root: string, home: string) {
+  const service = new ContextService({ roots: [root], home, watch: false });
+  try {
+    const { rootHash, imports, vectors, warnings } = await service.index(root);
+    const { references } = await service.getReferences(root, { target: "entry_0", depth: 3 });
+    const { matches } = await service.grep(root, { pattern: "step_3_" });
+    const { index, artifacts, user } = layoutOf(home, root);
+    return {
+      ...{ rootHash, imports, vectors, warnings, references, matches },
+      stored: [...storedFacts(index)].sort(),
+      checks: [index, artifacts, user].map((file) =>
+        withDatabase(file, (each) => each.pragma("integrity_check")),
+      ),
+    };
+  } finally {
+    await service.close();
+  }
+}
+
+test("after a kill at any point of indexing, the next run gives a fresh index", {
+  timeout: 600_000,
+}, async () => {
+  useEnvironment({ REPOBRIEF_EMBEDDER: `local:${writeTinyBert(tempFolder())}#static` });
+  const [workspace, home] = [folder(), join(tempFolder(), "home")];
+  const { root } = workspace;
+  const checkOut = (edition: number) => {
+    workspace.remove("shop");
+    workspace.write(modules(FILES, edition));
+  };
+  const fresh = [];
+  for (const edition of [0, 1]) {
+    checkOut(edition);
+    fresh.push(await nextRun(root, tempFolder()));
+  }
+  expect(fresh[0].stored.length).toBe(3 * (FILES + 1));
+  expect(fresh[0].stored).not.toEqual(fresh[1].stored);
+
+  // From its first look at the home folder to its end, however fast this machine is.
+  const timeOf = async (...args) => {
+    const begun = performance.now();
+    await command(root, args);
+    return performance.now() - begun;
+  };
+  const [startMs, endMs] = [await timeOf("--version"), await timeOf("index")];
+  const round = fc.record({
+    share: fc.noBias(fc.nat(1000)),
+    from: fc.constantFrom("nothing", "edits", "force"),
+  });
+  let [kills, edition] = [0, 1];
+  for (const { share, from } of fc.sample(round, { seed: 11, numRuns: 5 * KILLS })) {
+    if (from === "nothing") rmSync(home, { recursive: true, force: true });
+    edition = 1 - edition;
+    checkOut(edition);
+    const { child, ended } = start(root, ["index", ...(from === "force" ? ["--force"] : [])], { home });
+    await Promise.race([setTimeout(startMs + ((endMs - startMs) * share) / 1000), ended]);
+    child.kill("SIGKILL");
+    const { code } = await ended;
+    expect([0, "SIGKILL"]).toContain(code);
+    if (code === 0) continue;
+    expect(await nextRun(root, home), `kill ${kills}, from ${from}`).toEqual(fresh[edition]);
+    expect(bytesOnDisk(layoutOf(home, root).index)).toBeLessThan(20e6);
+    if (++kills === KILLS) break;
+  }
+  expect(kills).toBe(KILLS);
+});

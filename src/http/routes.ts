@@ -7,7 +7,7 @@ import { openApiDocument } from "./openapi.js";
 import { checked, NO_OPTIONS, OPERATIONS, type Operation, workspaceFor } from "./operations.js";
 import type { Meter } from "./prometheus.js";
 import { inputOf, REST_PREFIX, ROUTES } from "./rest.js";
-import { appRouter, GATE } from "./trpc.js";
+import { GATE, handlerRouter } from "./trpc.js";
 
 export interface Route {
   methods: readonly string[];
@@ -86,7 +86,7 @@ async function answerTrpc(
   return fetchRequestHandler({
     endpoint: TRPC_PATH,
     req: new Request(url, { method, headers, signal, body }),
-    router: appRouter,
+    router: handlerRouter,
     // A long query does not fit in a URL.
     allowMethodOverride: true,
     createContext: () => ({ service, [GATE]: gate }),

@@ -111,23 +111,25 @@ export const contextRouter = t.router({
   generate: t.procedure.input(parserOf(generate)).query(resolverOf(generate)),
   getStatus: t.procedure.input(parserOf(status)).query(resolverOf(status)),
   clearIndex: t.procedure.input(parserOf(clearIndex)).mutation(resolverOf(clearIndex)),
+  getReferences: t.procedure.input(parserOf(refs)).query(resolverOf(refs)),
+  getTeam: t.procedure.input(parserOf(team)).query(resolverOf(team)),
+});
+
+/** Only for the web page of the same release, so they may change in any. */
+const pageRouter = t.router({
   preview: t.procedure.input(parserOf(preview)).query(resolverOf(preview)),
   getFolder: t.procedure.input(parserOf(folder)).query(resolverOf(folder)),
   getFile: t.procedure.input(parserOf(file)).query(resolverOf(file)),
-  getReferences: t.procedure.input(parserOf(refs)).query(resolverOf(refs)),
   getQueries: t.procedure.input(parserOf(queries)).query(resolverOf(queries)),
   getProgress: t.procedure.input(parserOf(progress)).query(resolverOf(progress)),
   getSelections: t.procedure.input(parserOf(selections)).query(resolverOf(selections)),
   saveSelection: t.procedure.input(parserOf(saveSelection)).mutation(resolverOf(saveSelection)),
   deleteSelection: t.procedure.input(parserOf(deleteSelection)).mutation(resolverOf(deleteSelection)),
-  getTeam: t.procedure.input(parserOf(team)).query(resolverOf(team)),
   hasTeam: t.procedure.query(({ ctx }) => ctx.service.hasTeam()),
-  getRoots: t.procedure.query(({ ctx }) =>
-    ctx.workspace === undefined ? [...ctx.service.roots] : [resolve(ctx.workspace)],
-  ),
+  getRoots: t.procedure.query(({ ctx }) => [...ctx.service.roots]),
 });
 
-export const appRouter = t.router({ context: contextRouter });
+export const handlerRouter = t.router({ context: contextRouter, page: pageRouter });
 
 /** The type to give `createTRPCClient` for the handler's `/trpc`. */
-export type AppRouter = typeof appRouter;
+export type AppRouter = ReturnType<typeof t.router<{ context: typeof contextRouter }>>;

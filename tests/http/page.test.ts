@@ -18,7 +18,7 @@ test("a host serves the page only on request, and then its files alone need no t
     "text/css",
     "text/javascript",
   ]);
-  for (const path of ["assets/..%2f..%2findex.js", "trpc/context.getRoots", "trpc/context.getFolder"])
+  for (const path of ["assets/..%2f..%2findex.js", "trpc/page.getRoots", "trpc/page.getFolder"])
     expect(await outcome(`GET /brief/${path}`, undefined, ANONYMOUS)).toBe("401 unauthorized");
 });
 

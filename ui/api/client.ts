@@ -2,16 +2,17 @@ import { QueryClient } from "@tanstack/react-query";
 import { createTRPCClient, httpLink, TRPCClientError } from "@trpc/client";
 import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
 import { createContext, useContext } from "react";
-import type { AppRouter } from "../../src/http/trpc.js";
+import type { handlerRouter } from "../../src/http/trpc.js";
 import { send, token, urlOf } from "./session.js";
 
-export type Inputs = inferRouterInputs<AppRouter>["context"];
-export type Replies = inferRouterOutputs<AppRouter>["context"];
+type Router = typeof handlerRouter;
+export type Inputs = inferRouterInputs<Router>["context"] & inferRouterInputs<Router>["page"];
+export type Replies = inferRouterOutputs<Router>["context"] & inferRouterOutputs<Router>["page"];
 
 /** Not in batches, so that a slow call holds up no other and each can be cancelled. */
-export const api = createTRPCClient<AppRouter>({
+export const api = createTRPCClient<Router>({
   links: [httpLink({ url: urlOf("trpc"), methodOverride: "POST", fetch: send })],
-}).context;
+});
 
 export const queryClient = new QueryClient({
   defaultOptions: {

@@ -103,8 +103,8 @@ async function poll(workspace: string, signal: AbortSignal): Promise<void> {
     try {
       // Without a workspace nothing is indexed, and any call shows whether the server is there.
       const { isIndexing, steps } = await (workspace === ""
-        ? api.hasTeam.query(undefined, { signal }).then(() => work.value)
-        : api.getProgress.query({ workspace }, { signal }));
+        ? api.page.hasTeam.query(undefined, { signal }).then(() => work.value)
+        : api.page.getProgress.query({ workspace }, { signal }));
       if (isLost.value) void refresh();
       isLost.set(false);
       // Counting is the tree's own doing, and no news of the index.

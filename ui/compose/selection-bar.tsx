@@ -24,7 +24,7 @@ export function SelectionBar(): ReactNode {
   // The command can change them too, and no event tells of that.
   const listing = useQuery({
     queryKey,
-    queryFn: () => api.getSelections.query({ workspace }),
+    queryFn: () => api.page.getSelections.query({ workspace }),
     staleTime: 0,
     enabled: workspace !== "",
   });
@@ -34,7 +34,7 @@ export function SelectionBar(): ReactNode {
     setAsking(undefined);
   };
   const deleting = useMutation({
-    mutationFn: () => api.deleteSelection.mutate({ workspace, name: selection }),
+    mutationFn: () => api.page.deleteSelection.mutate({ workspace, name: selection }),
     onSuccess: (reply) => settle(reply, ""),
   });
   const saved = listing.data?.selections ?? [];
@@ -124,7 +124,7 @@ function SaveDialog({
   const [text, setText] = useState(selection);
   const name = text.trim().normalize();
   const { mutate, error, isPending } = useMutation({
-    mutationFn: () => api.saveSelection.mutate({ workspace, name, choices }),
+    mutationFn: () => api.page.saveSelection.mutate({ workspace, name, choices }),
     onSuccess: (reply) => onSaved(reply, name),
   });
   const submit = (event: { preventDefault(): void }): void => {

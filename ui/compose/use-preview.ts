@@ -43,7 +43,7 @@ function optionsFor(request: Request | null): {
     queryKey: ["preview", request],
     staleTime: staleTimeOf(request),
     queryFn: ({ signal }) =>
-      api.preview.query({ ...request, queryId: idOf(request?.task ?? "") }, { signal }),
+      api.page.preview.query({ ...request, queryId: idOf(request?.task ?? "") }, { signal }),
   };
 }
 

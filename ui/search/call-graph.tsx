@@ -39,7 +39,7 @@ export function CallGraph({ path, name }: { path: string; name: string }): React
     queryKey: ["references", workspace, target],
     async queryFn({ signal }): Promise<{ callers: Neighbour[]; callees: Neighbour[]; warnings: string[] }> {
       const ask = (uses: boolean): Promise<Replies["getReferences"]> =>
-        api.getReferences.query({ workspace, target, uses, useWorkingSet: false }, { signal });
+        api.context.getReferences.query({ workspace, target, uses, useWorkingSet: false }, { signal });
       const [users, used] = await Promise.all([ask(false), ask(true)]);
       const warnings = [...new Set([...users.warnings, ...used.warnings])];
       return { callers: neighboursOf(users, "from"), callees: neighboursOf(used, "to"), warnings };

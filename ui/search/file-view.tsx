@@ -49,7 +49,10 @@ export function FileView({ path, marked }: { path: string; marked: RegExp | unde
     queryKey: ["file", workspace, path, team],
     staleTime: staleTimeOf({ team }),
     queryFn: ({ signal }) =>
-      api.getFile.query({ workspace: workspace || undefined, path, team, useWorkingSet: false }, { signal }),
+      api.page.getFile.query(
+        { workspace: workspace || undefined, path, team, useWorkingSet: false },
+        { signal },
+      ),
   });
   // One that has been deleted or ignored leaves the view.
   const file = error && !isUnreachable(error) ? undefined : data;

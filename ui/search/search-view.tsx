@@ -48,7 +48,8 @@ export function SearchView(): ReactNode {
   const limit = more.query === query ? more.limit : PAGE;
   const { data, error, isFetching, refetch } = useQuery({
     queryKey: ["search", request, limit],
-    queryFn: ({ signal }) => api.search.query({ ...request, limit, queryId: idOf(query) }, { signal }),
+    queryFn: ({ signal }) =>
+      api.context.search.query({ ...request, limit, queryId: idOf(query) }, { signal }),
     enabled: query !== "",
     staleTime: staleTimeOf(request),
     placeholderData: query === "" ? undefined : keepPreviousData,

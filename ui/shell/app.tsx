@@ -28,7 +28,7 @@ function SignedIn(): ReactNode {
     refetch,
   } = useQuery({
     queryKey: ["roots"],
-    queryFn: () => api.getRoots.query(),
+    queryFn: () => api.page.getRoots.query(),
     refetchInterval: ({ state }) => isUnreachable(state.error) && 2000,
   });
   // Empty on a server for the team index alone.

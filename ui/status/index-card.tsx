@@ -14,8 +14,8 @@ type Action = "update" | "reindex" | "clear";
 
 async function perform(workspace: string, action: Action): Promise<{ text: string; warnings: string[] }> {
   if (action === "clear")
-    return { ...(await api.clearIndex.mutate({ workspace })), text: "The index was cleared." };
-  const { files, durationMs, warnings } = await api.indexFiles.mutate({
+    return { ...(await api.context.clearIndex.mutate({ workspace })), text: "The index was cleared." };
+  const { files, durationMs, warnings } = await api.context.indexFiles.mutate({
     workspace,
     force: action === "reindex",
   });

@@ -10,7 +10,7 @@ export function RecentQueries(): ReactNode {
   const workspace = useWorkspace();
   const { data, error, refetch } = useQuery({
     queryKey: ["queries", workspace],
-    queryFn: ({ signal }) => api.getQueries.query({ workspace }, { signal }),
+    queryFn: ({ signal }) => api.page.getQueries.query({ workspace }, { signal }),
     staleTime: 0,
     refetchInterval: 3000,
   });

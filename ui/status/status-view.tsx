@@ -34,7 +34,7 @@ function WorkspaceStatus(): ReactNode {
     refetch,
   } = useQuery({
     queryKey: ["status", workspace],
-    queryFn: ({ signal }) => api.getStatus.query({ workspace }, { signal }),
+    queryFn: ({ signal }) => api.context.getStatus.query({ workspace }, { signal }),
     staleTime: 0,
     refetchInterval: isBusy ? 3000 : 10_000,
   });

@@ -11,7 +11,7 @@ export function staleTimeOf(request: { team?: boolean } | null): number {
 }
 
 export function useHasTeam(): boolean {
-  return useQuery({ queryKey: ["hasTeam"], queryFn: () => api.hasTeam.query() }).data ?? false;
+  return useQuery({ queryKey: ["hasTeam"], queryFn: () => api.page.hasTeam.query() }).data ?? false;
 }
 
 export function useIsOfTeam(): boolean {
@@ -22,7 +22,7 @@ export function useTeam(): UseQueryResult<Replies["getTeam"]> {
   const workspace = useWorkspace() || undefined;
   return useQuery({
     queryKey: ["team", workspace],
-    queryFn: ({ signal }) => api.getTeam.query({ workspace }, { signal }),
+    queryFn: ({ signal }) => api.context.getTeam.query({ workspace }, { signal }),
     staleTime: TEAM_STALE_MS,
   });
 }

@@ -51,13 +51,14 @@ export function useRows(find: string): Rows {
   const { listings, error } = useQueries({
     queries: open.map((path) => ({
       queryKey: ["folder", workspace, path],
-      queryFn: ({ signal }: { signal: AbortSignal }) => api.getFolder.query({ workspace, path }, { signal }),
+      queryFn: ({ signal }: { signal: AbortSignal }) =>
+        api.page.getFolder.query({ workspace, path }, { signal }),
     })),
     combine,
   });
   const finding = useQuery({
     queryKey: ["find", workspace, find],
-    queryFn: ({ signal }) => api.getFolder.query({ workspace, find }, { signal }),
+    queryFn: ({ signal }) => api.page.getFolder.query({ workspace, find }, { signal }),
     enabled: find !== "",
     placeholderData: find === "" ? undefined : keepPreviousData,
   });

@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, createReadStream, mkdtempSync, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -55,8 +54,9 @@ export async function runCheck(
   const file = join(folder, "output");
   const descriptor = openSync(file, "a");
   try {
-    // On Windows, npm and its kin are scripts that only the shell can start.
-    const shell = (args.length === 0 && /[\s|&;<>]/.test(program)) || process.platform === "win32";
+    const shell = args.length === 0 && /[\s|&;<>]/.test(program);
+    // On Windows, npm and its kin are scripts, which Node starts only through a shell and without quoting.
+    const { spawn } = (await import("cross-spawn")).default;
     const child = spawn(program, args, { cwd, shell, stdio: ["ignore", descriptor, descriptor] });
     const [exitCode] = await once(child, "exit").catch((error: unknown) => {
       const cause = codeOf(error) === "ENOENT" ? "it was not found" : codeOf(error);

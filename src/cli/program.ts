@@ -4,6 +4,7 @@ import { packageManifest } from "../core/package-files.js";
 import { type CommandDefinition, examples } from "./command.js";
 import { fix, implement, issue, review } from "./commands/briefs.js";
 import { changes } from "./commands/changes.js";
+import { completions } from "./commands/completions.js";
 import { grep } from "./commands/grep.js";
 import { issues } from "./commands/issues.js";
 import { map } from "./commands/map.js";
@@ -44,6 +45,7 @@ const COMMANDS = [
   status,
   clear,
   init,
+  completions,
 ];
 const FAILURE = 1;
 const MISUSE = 2;
@@ -71,12 +73,11 @@ const FLAG_NAMES: Record<string, string> = {
   to: "TO",
 };
 
-/** Runs one command line, and gives its exit code. `onStart` learns which command it is. */
-export async function runCli(
-  args: readonly string[],
+/** Every command and flag. `act` gets the command that a line names. */
+export function declareProgram(
   streams: Streams,
-  onStart?: (command: CommandDefinition) => void,
-): Promise<number> {
+  act?: (definition: CommandDefinition, command: Command) => Promise<void>,
+): Command {
   const { version, description } = packageManifest();
   const program = new Command("repobrief")
     .description(description)
@@ -95,16 +96,26 @@ export async function runCli(
       examples('repobrief pack --task "retry failed uploads" --budget 16k', "repobrief pack --help"),
     )
     .exitOverride();
-  let exitCode = 0;
   for (const definition of COMMANDS) {
     const command = definition.declare(program);
-    command.action(async () => {
-      onStart?.(definition);
-      exitCode = await execute(definition, command, streams).catch((error: unknown) =>
-        report(error, program.opts(), streams, definition.failureCode),
-      );
-    });
+    command.action(() => act?.(definition, command));
   }
+  return program;
+}
+
+/** Runs one command line, and gives its exit code. `onStart` learns which command it is. */
+export async function runCli(
+  args: readonly string[],
+  streams: Streams,
+  onStart?: (command: CommandDefinition) => void,
+): Promise<number> {
+  let exitCode = 0;
+  const program = declareProgram(streams, async (definition, command) => {
+    onStart?.(definition);
+    exitCode = await execute(definition, command, streams).catch((error: unknown) =>
+      report(error, program.opts(), streams, definition.failureCode),
+    );
+  });
   try {
     await program.parseAsync(args, { from: "user" });
     return exitCode;

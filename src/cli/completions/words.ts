@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import { FORMAT_NAMES, PHASE_NAMES, RETRIEVER_NAMES } from "../../config/names.js";
+import { CHUNK_TYPES } from "../../core/outline.js";
+import { SECRET_MODES } from "../../text/secret-guard.js";
+import { TOKENIZER_NAMES } from "../../text/tokenizer.js";
+
+export interface Flag {
+  /** With their dashes. */
+  names: string[];
+  summary: string;
+  /** Undefined for a switch. Empty where it takes any text, for which a shell offers paths. */
+  values: readonly string[] | undefined;
+}
+
+export interface CommandWords {
+  name: string;
+  summary: string;
+  flags: Flag[];
+  /** What its first argument may be. Empty where that is any text. */
+  actions: readonly string[];
+}
+
+/** The service checks these values, so the flags themselves do not know them. */
+const VALUES: Readonly<Record<string, readonly string[]>> = {
+  "--budget": ["minimal", "standard", "extended", "maximum", "none"],
+  "--format": FORMAT_NAMES,
+  "--kind": CHUNK_TYPES,
+  "--phase": PHASE_NAMES,
+  "--retrievers": RETRIEVER_NAMES,
+  "--secrets": SECRET_MODES,
+  "--tokenizer": TOKENIZER_NAMES,
+};
+
+/** What can be typed. The first is the program itself, which has no name and whose actions are the commands. */
+export function wordsOf(program: Command): [CommandWords, ...CommandWords[]] {
+  const help = program.createHelp();
+  const flagsOf = (command: Command): Flag[] =>
+    [...help.visibleOptions(command), ...help.visibleGlobalOptions(command)].map(
+      ({ short, long = "", required, description }) => ({
+        names: short ? [short, long] : [long],
+        summary: description,
+        values: required ? (VALUES[long] ?? []) : undefined,
+      }),
+    );
+  const commands = program.commands.map((command) => ({
+    name: command.name(),
+    summary: help.subcommandDescription(command),
+    flags: flagsOf(command),
+    actions: command.registeredArguments[0]?.argChoices ?? [],
+  }));
+  return [
+    { name: "", summary: "", flags: flagsOf(program), actions: commands.map(({ name }) => name) },
+    ...commands,
+  ];
+}

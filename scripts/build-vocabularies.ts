@@ -1,16 +1,21 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { CL100K_TOKEN_SPLIT_REGEX, O200K_TOKEN_SPLIT_REGEX } from "gpt-tokenizer/encodingParams/constants";
 import { packageFile } from "../src/core/package-files.js";
 import { TOKENIZER_NAMES } from "../src/text/tokenizer.js";
-import { vocabularyFile } from "../src/text/vocabulary.js";
+import { patternFile, vocabularyFile } from "../src/text/vocabulary.js";
 
 const PACKAGE = "node_modules/gpt-tokenizer";
+/** They hold to the version of Unicode that OpenAI's do, whichever Node has. */
+const PATTERNS = { o200k_base: O200K_TOKEN_SPLIT_REGEX, cl100k_base: CL100K_TOKEN_SPLIT_REGEX };
 
 /** Fills `dist/vocabularies/`. Each line of a source file is a token in base 64 and its rank, in the order of those. */
 export function buildVocabularies(): void {
   const folder = dirname(vocabularyFile(""));
   mkdirSync(folder, { recursive: true });
   for (const name of TOKENIZER_NAMES.filter((each) => each !== "estimate")) {
+    const { source, flags } = PATTERNS[name];
+    writeFileSync(patternFile(name), JSON.stringify({ source, flags }));
     const lines = readFileSync(packageFile(`${PACKAGE}/data/${name}.tiktoken`), "latin1")
       .trim()
       .split("\n");

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { getOrCreate } from "../core/collections.js";
 import { countTokens } from "./byte-pairs.js";
 import { countingByLines } from "./line-counts.js";
-import { Vocabulary, vocabularyFile } from "./vocabulary.js";
+import { patternFile, Vocabulary, vocabularyFile } from "./vocabulary.js";
 
 export const TOKENIZER_NAMES = ["o200k_base", "cl100k_base", "estimate"] as const;
 
@@ -18,11 +18,9 @@ const loaded = new Map<TokenizerName, Tokenizer>();
 /** Source code that spells a control token is ordinary text. */
 export async function loadTokenizer(name: TokenizerName): Promise<Tokenizer> {
   if (name === "estimate") return { name, count: (text) => Math.ceil(text.length / 4) };
-  // The library's patterns hold to the version of Unicode that OpenAI's do, whichever Node has.
-  const patterns = await import("gpt-tokenizer/encodingParams/constants");
-  const pattern =
-    name === "o200k_base" ? patterns.O200K_TOKEN_SPLIT_REGEX : patterns.CL100K_TOKEN_SPLIT_REGEX;
   return getOrCreate(loaded, name, () => {
+    const { source, flags } = JSON.parse(readFileSync(patternFile(name), "utf8"));
+    const pattern = new RegExp(source, flags);
     const vocabulary = new Vocabulary(readFileSync(vocabularyFile(name)));
     return { name, count: countingByLines((text) => countTokens(text, pattern, vocabulary)) };
   });

@@ -5,6 +5,11 @@ export function vocabularyFile(name: string): string {
   return packageFile(`dist/vocabularies/${name}.bin`);
 }
 
+/** And the expression that cuts a text into pieces, as its `source` and `flags`. */
+export function patternFile(name: string): string {
+  return packageFile(`dist/vocabularies/${name}.json`);
+}
+
 export const NO_TOKEN = -1;
 /** Over twice as many as the largest vocabulary has tokens. */
 const SLOTS = 2 ** 19;

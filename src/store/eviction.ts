@@ -16,7 +16,7 @@ export function tidyHome(layout: Layout, maxBytes: number): void {
     const root = peek(index, (database) =>
       database.get<{ value: string }>("SELECT value FROM facts WHERE name = 'root'"),
     )?.value;
-    if (root !== undefined && isGone(root)) rmSync(dirname(index), { recursive: true, force: true });
+    if (root !== undefined && isGone(root)) removeUnlessInUse(dirname(index));
   }
 
   const indexes = listIndexes(layout.home);
@@ -69,6 +69,15 @@ function peek<T>(index: string, read: (database: Connection) => T): T | undefine
   } catch (error) {
     if (codeOf(error)?.startsWith("SQLITE_")) return undefined;
     throw error;
+  }
+}
+
+/** Windows deletes no file that a process has open. A later tidying will. */
+function removeUnlessInUse(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    if (codeOf(error) !== "EBUSY" && codeOf(error) !== "EPERM") throw error;
   }
 }
 

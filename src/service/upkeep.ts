@@ -80,6 +80,8 @@ export interface Status {
 
 export async function updateIndex(context: RequestContext, request: Parsed<"index">): Promise<IndexResult> {
   const { run } = context;
+  // Its vectors would be paid for, and then thrown away.
+  if (context.resources.embedding?.choice.isRemote) context.requireLastingHome();
   const start = performance.now();
   const selection = { ...context.selection(request), defaults: { patterns: [], exclude: [] } };
   const { corpus } = await context.corpus(ON_DISK);

@@ -5,6 +5,7 @@ import { prepareDatabase, withDatabase, writeDatabase } from "../../src/store/da
 import { layoutOf } from "../../src/store/layout.js";
 import { MemoryCache } from "../../src/store/memory-cache.js";
 import { applyWrite, WRITES } from "../../src/store/writes.js";
+import { useRemote } from "../semantic/helpers.js";
 import { folder, newService, stubs, tempFolder } from "../support/workspace.js";
 
 test("a database migrates forward with its rows, and a newer one is left untouched", () => {
@@ -98,6 +99,13 @@ test("a home that cannot be written to gives way to a temporary one", async () =
   const { files, warnings } = await newService({ home }).index(folder(stubs("a.ts")).root);
   expect(files).toBe(1);
   expect(warnings).toEqual([expect.stringContaining("no index is kept")]);
+});
+
+test("no vector is paid for that a temporary home would lose", async () => {
+  const [server, home] = [await useRemote(), folder({ file: "" }).at("file/home")];
+  const indexing = newService({ home }).index(folder(stubs("a.ts")).root);
+  await expect(indexing).rejects.toMatchObject({ code: "storage_failed" });
+  expect(server.received).toEqual([]);
 });
 
 test("a home that is deleted during a request is made again", async () => {

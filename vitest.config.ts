@@ -32,7 +32,7 @@ export default defineConfig({
     coverage: {
       include: ["src/**/*.ts"],
       reporter: ["text-summary"],
-      thresholds: { lines: 80, statements: 80, functions: 80, branches: 80 },
+      thresholds: { lines: 90, statements: 80, functions: 80, branches: 80 },
     },
   },
 });

@@ -14,6 +14,7 @@ export interface Row {
 
 export interface Finished {
   stdout: string;
+  stderr: string;
   ms: number;
   /** Of its largest process. Not a number without GNU `time`. */
   peakMB: number;
@@ -43,10 +44,10 @@ export async function time(
 
 const HAS_GNU_TIME = spawnSync("time", ["-f", "%M", "true"]).status === 0;
 
-/** Runs a program to its end, and throws if it fails. */
+/** Runs a program to its end, and throws if it fails, unless it may. */
 export function runTimed(
   command: readonly string[],
-  options: { cwd?: string; env?: NodeJS.ProcessEnv; limitMs?: number } = {},
+  options: { cwd?: string; env?: NodeJS.ProcessEnv; limitMs?: number; input?: string; mayFail?: boolean } = {},
 ): Finished {
   const folder = mkdtempSync(join(tmpdir(), "repobrief-time-"));
   const report = join(folder, "peak");
@@ -60,6 +61,7 @@ export function runTimed(
     const { status, stdout, stderr, error } = spawnSync(program, args, {
       cwd: options.cwd,
       env: { ...process.env, ...options.env },
+      input: options.input,
       encoding: "utf8",
       maxBuffer: 1024 ** 3,
       timeout: HAS_GNU_TIME ? undefined : options.limitMs,
@@ -67,9 +69,11 @@ export function runTimed(
     const ms = performance.now() - start;
     if (ms >= (options.limitMs ?? Infinity))
       throw new Error(`it was stopped after ${Math.round(ms / 1000)} s`);
-    if (status !== 0)
+    if (status !== 0 && !options.mayFail)
       throw new Error(`${command.join(" ")} failed: ${error?.message ?? stderr.trim().slice(-300)}`);
-    return { stdout, ms, peakMB: HAS_GNU_TIME ? Number(readFileSync(report, "utf8")) / 1024 : Number.NaN };
+    // After a failure, a line that tells of it comes first.
+    const peakKB = HAS_GNU_TIME ? Number(/\d+(?=\s*$)/.exec(readFileSync(report, "utf8"))?.[0]) : Number.NaN;
+    return { stdout, stderr, ms, peakMB: peakKB / 1024 };
   } finally {
     rmSync(folder, { recursive: true });
   }

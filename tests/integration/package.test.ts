@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import spawn from "cross-spawn";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { packageFile, packageManifest } from "../../src/core/package-files.js";
 import { repository, tempFolder, workspaceAt } from "../support/workspace.js";
 import { useBrowser, visit } from "./page/browser.js";
@@ -28,7 +28,18 @@ function npm(cwd: string, ...args: string[]) {
   return stdout;
 }
 
+/** The checkout's SQLite binding, as the download that an install looks for. Offline it would be compiled again. */
+function offerPrebuiltBinding() {
+  const sqlite = packageFile("node_modules/better-sqlite3");
+  const { version } = JSON.parse(readFileSync(join(sqlite, "package.json"), "utf8"));
+  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
+  const args = ["-czf", name, "-C", sqlite, "build/Release/better_sqlite3.node"];
+  expect(spawn.sync("tar", args, { cwd: project.root }).status).toBe(0);
+  vi.stubEnv("npm_config_better_sqlite3_local_prebuilds", project.root);
+}
+
 beforeAll(() => {
+  offerPrebuiltBinding();
   const tarball = () =>
     project.at(
       npm(

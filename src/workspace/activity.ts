@@ -13,7 +13,7 @@ import { findTop } from "./git/repository.js";
 import { runGit, tryGit } from "./git/run-git.js";
 import { MAX_PATHSPECS, Uncommitted } from "./git/uncommitted.js";
 
-export interface ActivityContext {
+interface ActivityContext {
   git: GitMemory;
   notes: GitNotes;
   now: number;

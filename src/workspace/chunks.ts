@@ -1,8 +1,8 @@
-import { closeSync, constants, openSync, readSync } from "node:fs";
+import { closeSync, constants, openSync, readlinkSync, readSync } from "node:fs";
 
 const CHUNK_BYTES = 256 * 1024;
 
-/** The flags keep a file that was swapped for a link or a pipe from being followed or waited on. */
+/** The flags keep a file that was swapped for a link or a pipe from being followed or waited on. Windows has neither. */
 export function openPlainFile(file: string): number {
   return openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
 }
@@ -30,4 +30,11 @@ export function readPart(file: string, start: number, length: number): Buffer {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** A link's target as git stores it, which is with forward slashes. */
+export function readLink(file: string): Buffer {
+  return process.platform === "win32"
+    ? Buffer.from(readlinkSync(file).replaceAll("\\", "/"))
+    : readlinkSync(file, "buffer");
 }

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join, posix, win32 } from "node:path";
 import { getOrCreate, required } from "../core/collections.js";
 import type { PathVerdict, Skip } from "../core/corpus.js";
 import { byPath, folderOf, isWithin, joinPath } from "../core/paths.js";
@@ -27,6 +27,7 @@ export class CommitTree implements FileSet {
   readonly records: FileRecord[] = [];
   readonly skipped: Skip[] = [];
   readonly #entries = new Map<string, Located>();
+  readonly #folders = new Set([""]);
   /** For each record, the entry with its bytes: its own, or that of its link's target. */
   readonly #sources = new Map<string, Located>();
   readonly #readers = new Map<string, BlobReader>();
@@ -70,7 +71,7 @@ export class CommitTree implements FileSet {
 
   async explain(path: string): Promise<PathVerdict> {
     const isFolder = !this.#entries.has(path);
-    if (isFolder && !this.#hasFolder(path)) {
+    if (isFolder && !this.#folders.has(path)) {
       return { path, status: "missing", reason: `does not exist in commit ${this.commit?.slice(0, 12)}` };
     }
     return explainVerdict(path, await this.rules.judge(path, { isFolder, committed: true }));
@@ -95,7 +96,11 @@ export class CommitTree implements FileSet {
       if (/(^|\/)\.{0,2}(\/|$)/.test(path)) this.skipped.push({ path, reason: "invalid path" });
       else if (entry.type === "submodule" && (await this.#hasCommit(path, entry.objectId, run))) {
         await this.#collect(path, { commit: entry.objectId }, cache, run);
-      } else this.#entries.set(path, { ...entry, path, folder });
+      } else {
+        this.#entries.set(path, { ...entry, path, folder });
+        for (let above = folderOf(path); !this.#folders.has(above); above = folderOf(above))
+          this.#folders.add(above);
+      }
     }
   }
 
@@ -127,19 +132,15 @@ export class CommitTree implements FileSet {
     let entry = start;
     for (let hops = 0; entry.type === "link"; hops++) {
       const target = posix.join(folderOf(entry.path), entry.target).replace(/\/$/, "");
-      if (posix.isAbsolute(entry.target) || isWithin(target, ".."))
+      // By Windows' rule, since that takes in both `/etc` and `C:/Users`.
+      if (win32.isAbsolute(entry.target) || isWithin(target, ".."))
         return "symlink that leaves the workspace";
       const next = this.#entries.get(target);
-      if (!next && (target === "." || this.#hasFolder(target))) return "symlink to a folder";
+      if (!next && (target === "." || this.#folders.has(target))) return "symlink to a folder";
       if (!next || hops === MAX_LINK_HOPS) return "broken symlink";
       entry = next;
     }
     return entry;
-  }
-
-  #hasFolder(folder: string): boolean {
-    for (const path of this.#entries.keys()) if (isWithin(path, folder)) return true;
-    return false;
   }
 
   #readerIn(folder: string): BlobReader {

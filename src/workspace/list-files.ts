@@ -9,7 +9,7 @@ import type { Run } from "../core/run.js";
 import type { Rules } from "./ignore/rules.js";
 import { isSubmodule, mayHoldIncluded, sparseNames } from "./ignore/scope.js";
 
-export interface ListedFile {
+interface ListedFile {
   path: string;
   /** For a link, the path of the file that it leads to. */
   target: string | undefined;
@@ -88,12 +88,25 @@ async function listFolder(
   for (const [index, entry] of chosen.entries()) {
     if (index % 256 === 255) await run.pause();
     const child = joinPath(path, entry.name);
-    const isFolder = entry.isDirectory();
+    const kind = entry.isSymbolicLink() ? confirmedLink(entry, location) : entry;
+    const isFolder = kind.isDirectory();
     const { excludedBy } = rules.judgeIn(scope, child, { isFolder });
     if (isFolder && (!excludedBy || mayHoldIncluded(scope, entry.name)))
       await listFolder(walk, child, { isModule: !excludedBy && isSubmodule(scope, entry.name) });
-    else if (!excludedBy && entry.isSymbolicLink()) await addLink(listing, child, rules);
+    else if (!excludedBy && kind.isSymbolicLink()) await addLink(listing, child, rules);
     else if (!excludedBy) addFile(listing, child, location + sep + entry.name);
+  }
+}
+
+/** A listing on Windows takes every reparse point for a link, and OneDrive makes one of each file and folder. */
+function confirmedLink(entry: Dirent, folder: string): Dirent | Stats {
+  if (process.platform !== "win32") return entry;
+  try {
+    return lstatSync(join(folder, entry.name));
+  } catch (error) {
+    // Following it meets the same failure, and reports that.
+    if (codeOf(error) === undefined) throw error;
+    return entry;
   }
 }
 

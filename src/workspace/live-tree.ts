@@ -10,7 +10,7 @@ import { type StampedRecord, scanWorkingTree } from "./scan.js";
 import { Watcher } from "./watcher.js";
 import type { WorkingTree } from "./working-tree.js";
 
-export interface WatchOptions {
+interface WatchOptions {
   cookieFolder: string;
   /** Called when there may be something for `current` to find. */
   onHint(): void;

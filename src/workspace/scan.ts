@@ -20,7 +20,7 @@ export interface StampedRecord extends FileRecord {
   stamp: string;
 }
 
-export interface ScanOptions extends ListOptions {
+interface ScanOptions extends ListOptions {
   known(path: string): StampedRecord | undefined;
   /** What lies outside `paths` is taken from this, and so is every record that still holds. */
   earlier?: WorkingTree;
@@ -95,10 +95,16 @@ class HeldBytes {
   }
 
   set(path: string, bytes: Buffer | undefined): void {
-    this.#bytes += (bytes?.length ?? 0) - (this.files.get(path)?.length ?? 0);
+    this.#drop(path);
+    if (!bytes) return;
+    this.files.set(path, bytes);
+    this.#bytes += bytes.length;
+    while (this.#bytes > MAX_HELD.bytes || this.files.size > MAX_HELD.files)
+      this.#drop(this.files.keys().next().value ?? "");
+  }
+
+  #drop(path: string): void {
+    this.#bytes -= this.files.get(path)?.length ?? 0;
     this.files.delete(path);
-    if (bytes) this.files.set(path, bytes);
-    if (this.#bytes > MAX_HELD.bytes || this.files.size > MAX_HELD.files)
-      this.set(this.files.keys().next().value ?? "", undefined);
   }
 }

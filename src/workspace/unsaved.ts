@@ -13,7 +13,7 @@ interface Draft {
   savedHash: string | undefined;
 }
 
-export interface Overlaid {
+interface Overlaid {
   tree: WorkingTree;
   /** The files whose text is the editor's. */
   paths: string[];

@@ -4,7 +4,7 @@ import { join, sep } from "node:path";
 import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
 import { isWithin, joinPath } from "../core/paths.js";
 
-export interface WatchListener {
+interface WatchListener {
   /** Something has happened at or below a path. */
   hint(path: string): void;
   /** Events may have been lost. */
@@ -86,23 +86,10 @@ export class Watcher {
     return result;
   }
 
-  /** Waits for the events of all that has happened so far, by causing one more. False if that one never came. */
+  /** Waits for the events of all that has happened so far, by causing one more. False if it cannot be sure. */
   async flush(): Promise<boolean> {
-    const name = randomUUID();
-    let timer: NodeJS.Timeout | undefined;
-    const arrival = new Promise<boolean>((resolve) => {
-      this.#cookies.set(name, () => resolve(true));
-      // If this thread was the busy one, the event is already waiting: let it in first.
-      timer = setTimeout(() => setImmediate(resolve, false), COOKIE_WAIT_MS);
-    });
-    try {
-      const hasArrived = this.#dropCookie(name) && (await arrival);
-      if (!hasArrived) this.#forgetCookieFolder();
-      return hasArrived && !this.#isClosed;
-    } finally {
-      clearTimeout(timer);
-      this.#cookies.delete(name);
-    }
+    // Windows holds a watch's later events back until its first has been read, so one cookie can overtake them.
+    return (await this.#awaitCookie()) && (process.platform !== "win32" || (await this.#awaitCookie()));
   }
 
   close(): void {
@@ -120,6 +107,28 @@ export class Watcher {
     if (name === null || this.#burst === SUSPECT_BURST) this.listener.doubt();
     // Windows tells of a folder whenever it tells of something in it.
     else if (!(IS_RECURSIVE && type === "change" && this.has(path))) this.listener.hint(path);
+  }
+
+  async #awaitCookie(): Promise<boolean> {
+    // On macOS a watch starts some time after it is asked for, so a new one may never tell of this cookie.
+    const isTooSoon = process.platform === "darwin" && !this.#cookieHandle;
+    const name = randomUUID();
+    let timer: NodeJS.Timeout | undefined;
+    const arrival = new Promise<boolean>((resolve) => {
+      this.#cookies.set(name, () => resolve(true));
+      // If this thread was the busy one, the event is already waiting: let it in first.
+      timer = setTimeout(() => setImmediate(resolve, false), COOKIE_WAIT_MS);
+    });
+    try {
+      const isDropped = this.#dropCookie(name);
+      if (isDropped && isTooSoon) return false;
+      const hasArrived = isDropped && (await arrival);
+      if (!hasArrived) this.#forgetCookieFolder();
+      return hasArrived && !this.#isClosed;
+    } finally {
+      clearTimeout(timer);
+      this.#cookies.delete(name);
+    }
   }
 
   #dropCookie(name: string): boolean {

@@ -53,6 +53,14 @@ test("new, moved and replaced folders are watched all the way down", async () =>
   ]);
 });
 
+test("a rename that changes only the case is seen", async () => {
+  const workspace = folder(stubs("cart.ts", "ui/a.ts"));
+  const { files } = await watched(workspace);
+  renameSync(workspace.at("cart.ts"), workspace.at("Cart.ts"));
+  renameSync(workspace.at("ui"), workspace.at("UI"));
+  expect(await files()).toEqual(["Cart.ts", "UI/a.ts"]);
+});
+
 test("edits to rules and settings count at once, wherever the rules lie", async () => {
   const repo = repository(stubs("app/a.ts", "app/b.ts", "app/c.ts", "app/deep/d.ts", "app/e.ts"));
   const service = newService();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { folder, listed, newService, repository, stubs } from "../support/workspace.js";
+import { folder, listed, newService, packOf, repository, stubs } from "../support/workspace.js";
 
 const TREE = [
   "a.ts",
@@ -70,7 +70,7 @@ test("an .aiignore that cannot be read protects its whole folder", async () => {
   const workspace = folder({ "data/.aiignore": Buffer.from([1, 0, 0, 2, 3]), ...stubs("a.ts", "data/b.ts") });
   const { totalFiles, warnings } = await newService().getFileMap(workspace.root);
   expect(totalFiles).toBe(1);
-  expect(warnings).toEqual([expect.stringContaining("data/.aiignore cannot be read")]);
+  expect(warnings).toEqual([expect.stringContaining("data/.aiignore:1 cannot be read")]);
 });
 
 test("our own storage is left out when it lies in the workspace", async () => {
@@ -122,4 +122,43 @@ test("a workspace whose settings turn rules off says so", async () => {
     folder({ ".ai/context.yaml": "selection:\n  useAiIgnore: false" }).root,
   );
   expect(warnings).toEqual([expect.stringContaining("turns selection.useAiIgnore off")]);
+});
+
+test.each([
+  ["private\\notes.md", "only / divides folders, and \\ does not"],
+  ["private\\", "it ends in a backslash"],
+  ["private[0-9", "its [ is never closed"],
+])("the .aiignore line %s gets a warning, and the other lines hold", async (line, cause) => {
+  const workspace = folder({
+    ".aiignore": `.*\n${line}\nb.ts`,
+    ".gitignore": line,
+    ...stubs("a.ts", "b.ts"),
+  });
+  expect(await newService().getFileMap(workspace.root)).toMatchObject({
+    totalFiles: 1,
+    warnings: [`.aiignore:2 may not match what it is meant to: ${cause}.`],
+  });
+});
+
+test("an accent matches whether it is composed or not", async () => {
+  const [composed, apart] = ["NFC", "NFD"].map((form) => (text) => text.normalize(form));
+  const workspace = folder({
+    ".aiignore": `${composed("résumé/")}\n${apart("/café.md")}`,
+    ...stubs(apart("résumé/a.md"), composed("café.md")),
+  });
+  expect(await listed(workspace.root)).toEqual([".aiignore"]);
+});
+
+test("a workspace that the rules leave empty says so", async () => {
+  const { metadata } = await packOf(folder({ ".aiignore": "*", ...stubs("a.ts") }));
+  expect(metadata.warnings).toEqual([expect.stringContaining("tree --why")]);
+});
+
+test("one workspace's rules do not reach the next", async () => {
+  const [first, second] = [folder(stubs("data/rows.json")), folder(stubs("data/rows.json"))];
+  const service = newService();
+  expect(await listed(first.root, {}, service)).toEqual(["data/rows.json"]);
+  first.write({ ".aiignore": "data/", "data/rows.json": "[]" });
+  expect(await listed(first.root, {}, service)).toEqual([".aiignore"]);
+  expect(await listed(second.root, {}, service)).toEqual(["data/rows.json"]);
 });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
@@ -6,6 +6,7 @@ import {
   folder,
   listed,
   newService,
+  packOf,
   repository,
   stubs,
   tempFolder,
@@ -17,7 +18,9 @@ const sources = async (root, request?) =>
 
 test("the file set is git's, on generated repositories", async () => {
   const service = newService();
-  const folders = fc.array(fc.constantFrom("a", "b", "gen", "x y", "A"), { maxLength: 3 });
+  // On most other disks, `A` is the folder `a`.
+  const capital = process.platform === "linux" ? "A" : "C";
+  const folders = fc.array(fc.constantFrom("a", "b", "gen", "x y", capital), { maxLength: 3 });
   const name = fc.constantFrom("m.ts", "n.log", "gen.txt", "#h", "!i", "é.md", "[k].js", "out");
   const part = fc.constantFrom(
     "a",
@@ -90,11 +93,52 @@ test("a folder without git obeys .gitignore, and no other tool's file", async ()
 
 test.each([
   ["UTF-8 with a mark and CRLF", Buffer.from("\ufefftmp/\r\n")],
+  ["lines that end in CR", Buffer.from("# Output\rtmp/\r")],
   ["UTF-16", Buffer.from("\ufefftmp/\r\n", "utf16le")],
 ])("an ignore file saved as %s works", async (_name, bytes) => {
   expect(await sources(repository({ ".gitignore": bytes, ...stubs("tmp/a.ts", "src/b.ts") }).root)).toEqual([
     "src/b.ts",
   ]);
+});
+
+test("a line that PowerShell added in UTF-16 is reported, and the other lines hold", async () => {
+  const added = Buffer.from("b\r\n", "utf16le");
+  const bytes = Buffer.concat([Buffer.from(".gitignore\ntmp/\n"), added]);
+  expect(
+    await newService().getFileMap(folder({ ".gitignore": bytes, ...stubs("tmp/a", "b") }).root),
+  ).toMatchObject({
+    totalFiles: 1,
+    warnings: [expect.stringMatching(/^\.gitignore:3 cannot be read \(it has a NUL byte/)],
+  });
+});
+
+test("the user's own excludes may be a link named .gitignore, and a folder's may not", async () => {
+  const home = folder({ "dotfiles/ignore": "*.bak", "dotfiles/other": "*.ts" });
+  const repo = repository(stubs("a.ts", "b.bak", "c.log"));
+  symlinkSync(home.at("dotfiles/ignore"), home.at(".gitignore"));
+  symlinkSync(home.at("dotfiles/other"), repo.at(".gitignore"));
+  repo.git("config", "core.excludesFile", home.at(".gitignore"));
+  const service = newService();
+  expect(await listed(repo.root, {}, service)).toEqual(["a.ts", "c.log"]);
+  home.write({ "dotfiles/ignore": "*.log" });
+  expect(await listed(repo.root, {}, service)).toEqual(["a.ts", "b.bak"]);
+});
+
+test("where git ignores case, so do the rules, and a file stays tracked in another case", async () => {
+  const repo = repository().commit(stubs("out/Kept.ts"));
+  repo.git("config", "core.ignoreCase", "true");
+  repo.write({ ".gitignore": "OUT/", ".aiignore": "Vault/", ...stubs("out/new.ts", "vault/a.ts") });
+  renameSync(repo.at("out/Kept.ts"), repo.at("out/kept.ts"));
+  expect(await sources(repo.root)).toEqual(["out/kept.ts"]);
+});
+
+test("a tracked file is still tracked and unchanged when the disk spells its accent apart", async () => {
+  const [composed, apart] = ["NFC", "NFD"].map((form) => "out/é.ts".normalize(form));
+  const repo = repository().commit(stubs(composed)).write({ ".git/info/exclude": "out/" });
+  renameSync(repo.at(composed), repo.at(apart));
+  const { selectedFiles, metadata } = await packOf(repo, { files: ["out"] });
+  expect(selectedFiles.map(({ path }) => path)).toEqual([apart]);
+  expect(metadata.workingSet.gitChanges).toEqual([]);
 });
 
 test("a linked worktree obeys the common info/exclude and the global excludes", async () => {
@@ -146,7 +190,7 @@ test("no program that the repository's config names is run", async () => {
     .commit({ ".gitattributes": "* filter=f diff=f", ...stubs("a.ts") })
     .write({ "a.ts": "edited" });
   const marker = join(tempFolder(), "ran");
-  const command = `touch '${marker}'; cat`;
+  const command = `touch '${marker.replaceAll("\\", "/")}'; cat`;
   for (const key of [
     "core.fsmonitor",
     "core.pager",

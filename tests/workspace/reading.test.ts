@@ -1,12 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, statSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
+import { join, sep } from "node:path";
 import iconv from "iconv-lite";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Run } from "../../src/core/run.js";
 import { sha256 } from "../../src/core/sha256.js";
 import { Rules } from "../../src/workspace/ignore/rules.js";
 import { canTrustStamp, scanWorkingTree } from "../../src/workspace/scan.js";
-import { folder, newService, packOf, repository, stubs } from "../support/workspace.js";
+import { folder, listed, newService, packOf, repository, stubs, tempFolder } from "../support/workspace.js";
+
+const isWindows = process.platform === "win32";
 
 function scan(root, known = []) {
   const run = new Run();
@@ -45,22 +48,43 @@ test("links are followed only to allowed files, in the working tree and in a com
   }
 });
 
-test("huge, binary and special files are skipped with their reasons", async () => {
+test("huge and binary files are skipped with their reasons", async () => {
   const workspace = folder({
     "trace.txt": "",
     "clip.ts": Buffer.from([0x47, 0, 0x11, 0, 0, 0xb0, 0xff]),
+    "app.min.js": "x;".repeat(2_500_000),
     ...stubs("a.ts"),
   });
   truncateSync(workspace.at("trace.txt"), 1024 ** 3);
-  execFileSync("mkfifo", [workspace.at("pipe")]);
-  expect((await packOf(workspace)).metadata.skipped).toEqual([
+  const { selectedFiles, metadata } = await packOf(workspace);
+  expect(selectedFiles.map(({ path }) => path)).toEqual(["a.ts"]);
+  expect(metadata.skipped).toEqual([
     { path: "clip.ts", reason: "binary" },
-    { path: "pipe", reason: "not a regular file" },
     { path: "trace.txt", reason: "too large (over 10 MB)" },
   ]);
 });
 
-test("unreadable files and folders are reported, and the rest is read", async () => {
+test.skipIf(isWindows)("a pipe is skipped, and not waited on", async () => {
+  const workspace = folder();
+  execFileSync("mkfifo", [workspace.at("pipe")]);
+  expect((await scan(workspace.root)).skipped).toEqual([{ path: "pipe", reason: "not a regular file" }]);
+});
+
+test("every spelling of a folder has one index", async () => {
+  const workspace = folder(stubs("src/a.ts"));
+  const link = join(tempFolder(), "link");
+  symlinkSync(workspace.root, link, "junction");
+  const spellings = [link, workspace.root + sep, `${workspace.root}/src/..`];
+  if (isWindows) spellings.push(workspace.root.toLowerCase().replaceAll("\\", "/"));
+  const service = newService();
+  await service.index(workspace.root);
+  for (const root of spellings) {
+    expect(await service.getStatus(root)).toMatchObject({ state: "current", files: 1 });
+    expect(await listed(root, {}, service)).toEqual(["src/a.ts"]);
+  }
+});
+
+test.skipIf(isWindows)("unreadable files and folders are reported, and the rest is read", async () => {
   const workspace = folder(stubs("a.ts", "locked.ts", "vault/b.ts"));
   chmodSync(workspace.root, 0o755);
   for (const path of ["locked.ts", "vault"]) chmodSync(workspace.at(path), 0);

@@ -1,7 +1,7 @@
 import type { Change } from "../../core/activity.js";
 import { shorten } from "../../text/lines.js";
 import { depthKey, type GitNotes, type HistoryRequest, PLAIN_LOG } from "./history.js";
-import { gitFailure, runGit, tryGit } from "./run-git.js";
+import { runGit } from "./run-git.js";
 
 /** A commit as git tells it, with the paths of its own time. */
 interface Logged extends Change {
@@ -49,9 +49,7 @@ export async function loadChanges(request: HistoryRequest, notes: GitNotes): Pro
 
 async function readLog(folder: string, ids: readonly string[]): Promise<Logged[]> {
   if (ids.length === 0) return [];
-  const { exitCode, stdout, stderr } = await tryGit(folder, LOG, `${ids.join("\n")}\n`);
-  if (exitCode !== 0) throw gitFailure("log", stderr);
-  const fields = stdout.split("\0");
+  const fields = (await runGit(folder, LOG, `${ids.join("\n")}\n`)).split("\0");
   let at = 0;
   const next = (): string => fields[at++] ?? "";
   const log: Logged[] = [];

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { sha256 } from "../../core/sha256.js";
-import { gitFailure, tryGit } from "./run-git.js";
+import { runGit } from "./run-git.js";
 
 export interface Commit {
   id: string;
@@ -69,8 +69,7 @@ export async function loadHistory(request: HistoryRequest, notes: GitNotes): Pro
 }
 
 async function readLog(folder: string, revisions: readonly string[]): Promise<Commit[]> {
-  const { exitCode, stdout, stderr } = await tryGit(folder, [...LOG, ...revisions, "--"]);
-  if (exitCode !== 0) throw gitFailure("log", stderr);
+  const stdout = await runGit(folder, [...LOG, ...revisions, "--"]);
   const commits: Commit[] = [];
   for (const field of stdout.split("\0")) {
     const paths = commits.at(-1)?.paths;

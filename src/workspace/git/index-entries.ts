@@ -47,7 +47,9 @@ export function isUntouched(
 ): boolean {
   // A file as young as the index may have been written again within the same tick.
   if (size !== entry.size || mtimeMs >= indexedAt) return false;
-  return Math.abs(mtimeMs - entry.mtimeMs) + Math.abs(ctimeMs - entry.ctimeMs) < 0.01;
+  // On Windows, git's second time is that of the file's creation.
+  const ctimeGap = process.platform === "win32" ? 0 : Math.abs(ctimeMs - entry.ctimeMs);
+  return Math.abs(mtimeMs - entry.mtimeMs) + ctimeGap < 0.01;
 }
 
 /** Once it has been given the bytes, its digest is their id, in a repository whose ids are like `objectId`. */

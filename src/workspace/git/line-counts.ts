@@ -1,6 +1,6 @@
 import type { Change, LineCount } from "../../core/activity.js";
 import { PLAIN_LOG } from "./history.js";
-import { gitFailure, tryGit } from "./run-git.js";
+import { runGit } from "./run-git.js";
 
 // With the flags that listed each commit's paths, git gives its files in the same order.
 const LOG = [...PLAIN_LOG, "--no-walk=unsorted", "--stdin", "--numstat", "-M100%", "--format=/%H"];
@@ -10,8 +10,7 @@ export async function countLines(
   folder: string,
   changes: readonly Change[],
 ): Promise<Map<string, LineCount[]>> {
-  const { exitCode, stdout, stderr } = await tryGit(folder, LOG, changes.map(({ id }) => `${id}\n`).join(""));
-  if (exitCode !== 0) throw gitFailure("log", stderr);
+  const stdout = await runGit(folder, LOG, changes.map(({ id }) => `${id}\n`).join(""));
   const counts = new Map<string, LineCount[]>();
   const fields = stdout.split("\0");
   for (let at = 0; fields[at]?.startsWith("/"); ) {

@@ -1,6 +1,6 @@
 import { tryGit } from "./run-git.js";
 
-export interface Remote {
+interface Remote {
   name: string;
   url: string;
 }

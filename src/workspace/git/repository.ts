@@ -5,6 +5,8 @@ import { isDeepStrictEqual } from "node:util";
 import { getOrCreate } from "../../core/collections.js";
 import { baseName, folderOf, toWorkspacePath } from "../../core/paths.js";
 import { type Steps, together } from "../../core/steps.js";
+import { foldPath } from "../spelling.js";
+import { SUBMODULE } from "./modes.js";
 import { forEachMatch, type GitResult, gitFailure, gitStep, outputOf } from "./run-git.js";
 
 /** What git knows that the ignore rules need. Paths are relative to the repository's top. */
@@ -12,15 +14,14 @@ export interface Repository {
   /** The global excludes file and `info/exclude`, weakest first. */
   excludeFiles: string[];
   ignoreCase: boolean;
-  /** Tracked files, and the folders that hold them. */
-  tracked: Set<string>;
+  /** Tracked files, and the folders that hold them, by their folded paths. */
+  tracked: Map<string, string>;
   submodules: Set<string>;
   /** By folder, the names that lead to files which git does not check out. */
   sparse: Map<string, Set<string>>;
 }
 
 const ENTRY = /(.) (\d+) [^\t]*\t([^\0]*)\0/gy;
-const SUBMODULE_MODE = "160000";
 const SKIPPED_TAG = "S";
 
 /** The nearest folder, from `folder` upwards, that has a `.git`. */
@@ -40,25 +41,35 @@ export function* readRepository(top: string, folder: string): Steps<Repository> 
   ]);
   const [found, excludes, cases, listed] = results as [GitResult, GitResult, GitResult, GitResult];
   const [places, listing] = [outputOf(["rev-parse"], found), outputOf(["ls-files"], listed)];
-  const [excludesFile, ignoreCase] = [settingIn(excludes), settingIn(cases)];
+  const [excludesFile, ignoreCase] = [settingIn(excludes), settingIn(cases) === "true"];
   const [infoExclude = "", reportedTop = ""] = places.split("\n");
   if (!existsSync(reportedTop) || toWorkspacePath(top, realpathSync.native(reportedTop)) !== "") {
     throw gitFailure("rev-parse", "its .git does not describe this folder");
   }
 
-  const tracked = new Set<string>();
+  const tracked = new Map<string, string>();
   const submodules = new Set<string>();
   const sparse = new Map<string, Set<string>>();
   yield* forEachMatch(listing, ENTRY, ([, tag, mode, path = ""]) => {
-    if (mode === SUBMODULE_MODE) submodules.add(path);
+    if (mode === SUBMODULE) submodules.add(path);
     for (let part = tag === SKIPPED_TAG ? path : ""; part !== ""; part = folderOf(part)) {
       getOrCreate(sparse, folderOf(part), () => new Set()).add(baseName(part));
     }
-    for (let part = path; part !== "" && !tracked.has(part); part = folderOf(part)) tracked.add(part);
+    for (let part = path; part !== ""; part = folderOf(part)) {
+      const key = foldPath(part, ignoreCase);
+      if (tracked.has(key)) break;
+      tracked.set(key, part);
+    }
   });
-  const defaultExcludes = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
+  // Git for Windows goes by HOME where that is set, and Node does not.
+  const settings = process.env.XDG_CONFIG_HOME || join(process.env.HOME || homedir(), ".config");
+  const defaultExcludes = join(settings, "git", "ignore");
   const excludeFiles = [excludesFile ?? defaultExcludes, infoExclude].map((file) => resolve(top, file));
-  return { excludeFiles, ignoreCase: ignoreCase === "true", tracked, submodules, sparse };
+  return { excludeFiles, ignoreCase, tracked, submodules, sparse };
+}
+
+export function tracks({ tracked, ignoreCase }: Repository, path: string): boolean {
+  return tracked.has(foldPath(path, ignoreCase));
 }
 
 /** The paths that only one of the two tracks. Undefined if they differ in more than that. */
@@ -71,7 +82,7 @@ export function retrackedBetween(before: Repository, after: Repository): string[
   ];
   if (!isDeepStrictEqual(rest(before), rest(after))) return undefined;
   const lacking = ({ tracked }: Repository, other: Repository): string[] =>
-    [...tracked].filter((path) => !other.tracked.has(path));
+    [...tracked.values()].filter((path) => !tracks(other, path));
   return [...lacking(before, after), ...lacking(after, before)];
 }
 

@@ -1,6 +1,5 @@
 import { type ChildProcessWithoutNullStreams, type StdioOptions, spawn, spawnSync } from "node:child_process";
-import { devNull } from "node:os";
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { codeOf, messageOf, RepobriefError } from "../../core/errors.js";
 import { type Step, type Steps, take } from "../../core/steps.js";
 
@@ -10,12 +9,19 @@ import { type Step, type Steps, take } from "../../core/steps.js";
  */
 const SAFE_FLAGS = [
   ["--no-pager", "--no-optional-locks", "--no-replace-objects"],
-  ["-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`],
+  // Git knows this path on Windows too.
+  ["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"],
 ].flat();
 
 /** Set inside git hooks, where they would point every command at the hook's repository, or bend its paths. */
 const REDIRECTS =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX|[A-Z]+_PATHSPECS)$/;
+
+/** Windows looks for a program in the current folder first, where a repository could have a git.exe. */
+const SPAWNING = {
+  windowsHide: true,
+  cwd: process.platform === "win32" ? dirname(process.execPath) : undefined,
+};
 
 export interface GitResult {
   exitCode: number | null;
@@ -29,15 +35,15 @@ function gitInvocation(folder: string, args: readonly string[]): { argv: string[
   // A partial clone would fetch missing objects through whatever transport its config names.
   const offline = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_TERMINAL_PROMPT: "0" };
   const env = { ...Object.fromEntries(inherited), ...offline, LC_ALL: "C" };
-  return { argv: ["-C", folder, ...SAFE_FLAGS, ...args], env };
+  return { argv: ["-C", resolve(folder), ...SAFE_FLAGS, ...args], env };
 }
 
 export function spawnGit(folder: string, args: readonly string[]): ChildProcessWithoutNullStreams {
   const { argv, env } = gitInvocation(folder, args);
-  return spawn("git", argv, { env, windowsHide: true });
+  return spawn("git", argv, { ...SPAWNING, env });
 }
 
-export interface GitCall {
+interface GitCall {
   input?: string;
   /** A file descriptor, for an output that may be too large to hold. */
   output?: number;
@@ -50,12 +56,11 @@ export function gitStep(folder: string, args: readonly string[], call: GitCall =
   const { argv, env } = gitInvocation(folder, args);
   const { input, output = "pipe", isIsolated } = call;
   const stdio: StdioOptions = [input === undefined ? "ignore" : "pipe", output, "pipe"];
-  const options = { env: isIsolated ? isolated(env, folder) : env, stdio, windowsHide: true };
+  const options = { ...SPAWNING, env: isIsolated ? isolated(env, folder) : env, stdio };
   return {
     now(): GitResult {
       const result = spawnSync("git", argv, { ...options, input, maxBuffer: Number.POSITIVE_INFINITY });
-      // When git ends before it has read all, its exit code says why.
-      if (result.error && codeOf(result.error) !== "EPIPE") throw cannotStartGit(result.error);
+      if (result.error && !isClosedPipe(result.error)) throw cannotStartGit(result.error);
       return { exitCode: result.status, stdout: `${result.stdout ?? ""}`, stderr: `${result.stderr}` };
     },
     later: (signal) =>
@@ -63,7 +68,7 @@ export function gitStep(folder: string, args: readonly string[], call: GitCall =
         const child = spawn("git", argv, { ...options, signal });
         const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
         child.on("error", (error) => reject(signal?.aborted ? signal.reason : cannotStartGit(error)));
-        child.stdin?.on("error", (error) => codeOf(error) !== "EPIPE" && reject(cannotStartGit(error)));
+        child.stdin?.on("error", (error) => !isClosedPipe(error) && reject(cannotStartGit(error)));
         child.stdin?.end(input);
         child.stdout?.on("data", (data: Buffer) => stdout.push(data));
         child.stderr?.on("data", (data: Buffer) => stderr.push(data));
@@ -72,6 +77,11 @@ export function gitStep(folder: string, args: readonly string[], call: GitCall =
         );
       }),
   };
+}
+
+/** When git ends before it has read all, its exit code says why. `EOF` is what Windows calls that. */
+function isClosedPipe(error: Error): boolean {
+  return codeOf(error) === "EPIPE" || codeOf(error) === "EOF";
 }
 
 function isolated(env: NodeJS.ProcessEnv, folder: string): NodeJS.ProcessEnv {
@@ -84,8 +94,8 @@ export function tryGit(folder: string, args: readonly string[], input?: string):
   return gitStep(folder, args, { input }).later(undefined);
 }
 
-export async function runGit(folder: string, args: readonly string[]): Promise<string> {
-  return outputOf(args, await tryGit(folder, args));
+export async function runGit(folder: string, args: readonly string[], input?: string): Promise<string> {
+  return outputOf(args, await tryGit(folder, args, input));
 }
 
 /** As `runGit`, in steps. */

@@ -4,6 +4,7 @@ import { runLater } from "../../core/steps.js";
 import { type Content, describeContent, MAX_FILE_BYTES, oversizedContent } from "../file-set.js";
 import type { BlobReader } from "./blob-reader.js";
 import { readIndex } from "./index-entries.js";
+import { LINK, SUBMODULE } from "./modes.js";
 import { git, gitFailure, runGit } from "./run-git.js";
 
 type Place = { path: string; objectId: string };
@@ -56,10 +57,9 @@ export async function loadSnapshot(
     // Some versions of git give no size, and no error, for a blob that a partial clone lacks.
     if (length === "BAD")
       throw gitFailure("ls-tree", `the promisor remote has ${path}, and this clone does not`);
-    if (mode === "160000") return { type: "submodule", path, objectId };
+    if (mode === SUBMODULE) return { type: "submodule", path, objectId };
     const isOversized = Number(length) > MAX_FILE_BYTES;
-    if (mode === "120000")
-      return { type: "link", path, objectId, target: isOversized ? "" : `${await read()}` };
+    if (mode === LINK) return { type: "link", path, objectId, target: isOversized ? "" : `${await read()}` };
     const { hash, size, encoding } = isOversized
       ? oversizedContent(Number(length))
       : (known.get(objectId) ?? describeContent(await read()));
@@ -88,7 +88,7 @@ async function listStaged(folder: string, run: Run): Promise<string[]> {
   const input = entries.map(([, { objectId }]) => `${objectId}\n`).join("");
   const answers = (await runLater(git(folder, ["cat-file", "--batch-check"], { input }), run)).split("\n");
   return entries.map(([path, { mode, objectId }], at) => {
-    const size = mode === "160000" ? "-" : (answers[at]?.split(" ")[2] ?? "BAD");
+    const size = mode === SUBMODULE ? "-" : (answers[at]?.split(" ")[2] ?? "BAD");
     return `${mode} object ${objectId} ${size}\t${path}`;
   });
 }

@@ -5,8 +5,10 @@ import { folderOf } from "../../core/paths.js";
 import { Run } from "../../core/run.js";
 import { runLater } from "../../core/steps.js";
 import { type FileRecord, type FileSet, MAX_FILE_BYTES } from "../file-set.js";
+import { foldPath } from "../spelling.js";
 import type { GitNotes } from "./history.js";
 import { type IndexEntry, isBlob, isUntouched, readIndex } from "./index-entries.js";
+import { SUBMODULE } from "./modes.js";
 import { runGit } from "./run-git.js";
 
 /** Up to this many files are named to git, which then skips the rest of its index. */
@@ -68,9 +70,10 @@ export class Uncommitted {
     for (const index of added) {
       const record = records[index] as FileRecord;
       const { path } = record;
-      const entry = entries.get(path);
+      const inGit = entries.has(path) ? path : foldPath(path, false);
+      const entry = entries.get(inGit);
       if (index % 1000 === 0) await run.pause();
-      if (entry ? staged.has(path) : !isInSubmodule(path, entries)) changed.add(path);
+      if (entry ? staged.has(inGit) : !isInSubmodule(inGit, entries)) changed.add(path);
       // It is never read, so only a change of size shows.
       else if (entry && record.size > MAX_FILE_BYTES) {
         if (record.size !== entry.size) changed.add(path);
@@ -102,5 +105,5 @@ function pathspecsOf(records: readonly Listed[]): string[] {
 
 function isInSubmodule(path: string, entries: ReadonlyMap<string, IndexEntry>): boolean {
   const folder = folderOf(path);
-  return folder !== "" && (entries.get(folder)?.mode === "160000" || isInSubmodule(folder, entries));
+  return folder !== "" && (entries.get(folder)?.mode === SUBMODULE || isInSubmodule(folder, entries));
 }

@@ -1,5 +1,7 @@
-import ignore, { type Ignore } from "ignore";
+import { getOrCreate } from "../../core/collections.js";
 import { baseName } from "../../core/paths.js";
+import { foldToBytes } from "../spelling.js";
+import { Glob, keysOf } from "./glob.js";
 
 export interface Rule {
   /** A file, or the name of a built-in list. */
@@ -24,16 +26,11 @@ export interface RuleListOptions {
   isFile: boolean;
 }
 
-/** Neighbouring lines of one kind, tested together. */
-interface Group {
-  negated: boolean;
-  anchored: boolean;
-  files: Ignore;
-  folders: Ignore;
-  /** For each line, some text that all it matches has. */
-  literals: string[];
-  /** Passes next to nothing that the lines do not match, and is many times quicker. */
-  sieve?: RegExp;
+interface Line {
+  index: number;
+  match: Match;
+  glob: Glob;
+  needsFolder: boolean;
 }
 
 /**
@@ -41,80 +38,78 @@ interface Group {
  * entry's parents: what a folder's verdict means for its content is for the `Scope` to decide.
  */
 export class RuleList {
-  readonly base: string;
-  readonly #matches: Match[] = [];
-  /** The last lines first, since they win. */
-  readonly #groups: Group[] = [];
-  /** The parts of each anchored `!` pattern. */
-  readonly #negatedPaths: string[][] = [];
+  /** The lines that cannot mean what their writer did. */
+  readonly mistakes: { line: number; cause: string }[] = [];
+  /** By the keys of their globs, so that a path meets few of a long list's lines. */
+  readonly #lines = new Map<string, Line[]>();
+  /** Those of the anchored `!` lines. */
+  readonly #negatedPaths: Glob[] = [];
+  #hasAnchors = false;
 
-  constructor(lines: readonly string[], { source, base, ignoreCase, isFile }: RuleListOptions) {
-    this.base = base;
-    const matcher = (): Ignore => ignore({ ignoreCase, allowRelativePaths: true });
-    for (const [index, line] of lines.entries()) {
-      const pattern = withoutTrailingSpaces(line);
-      const negated = pattern.startsWith("!");
-      const body = negated ? pattern.slice(1).replace(/^[!#]/, "\\$&") : pattern;
-      const name = body.replace(/\/$/, "");
-      if (name === "" || pattern.startsWith("#")) continue;
-      const anchored = name.includes("/");
-      let [group] = this.#groups;
-      if (group?.negated !== negated || group.anchored !== anchored) {
-        group = { negated, anchored, files: matcher(), folders: matcher(), literals: [] };
-        this.#groups.unshift(group);
-      }
-      const mark = String(this.#matches.length);
-      this.#matches.push({
-        rule: { source, ...(isFile && { line: index + 1 }), pattern },
-        negated,
-        anchored,
-      });
-      group.literals.push(literalIn(name));
-      group.folders.add({ pattern: name, mark });
-      if (name === body) group.files.add({ pattern: name, mark });
-      if (negated && anchored) this.#negatedPaths.push(name.toLowerCase().replace(/^\//, "").split("/"));
-    }
-    // Folders are tested without their slash, so this only stops the library from judging parents.
-    for (const { files, folders } of this.#groups) for (const each of [files, folders]) each.add("!*/");
+  constructor(
+    lines: readonly string[],
+    private readonly options: RuleListOptions,
+  ) {
+    for (const [index, line] of lines.entries()) this.#add(withoutTrailingSpaces(line), index);
   }
 
+  /** The last line that matches. */
   match(path: string, isFolder: boolean): Match | undefined {
-    for (const group of this.#groups) {
-      const subject = group.anchored ? this.#relative(path) : baseName(path);
-      group.sieve ??= new RegExp(group.literals.join("|"), "i");
-      if (!group.sieve.test(subject)) continue;
-      const { ignored, rule } = (isFolder ? group.folders : group.files).test(subject);
-      if (ignored) return this.#matches[Number(rule?.mark)];
+    if (this.#lines.size === 0) return undefined;
+    const own = [foldToBytes(baseName(path), this.options.ignoreCase)];
+    const names = this.#hasAnchors ? this.#namesOf(path) : own;
+    let last: Line | undefined;
+    for (const key of keysOf(names)) {
+      const found = this.#lines
+        .get(key)
+        ?.findLast(
+          ({ match, glob, needsFolder }) =>
+            (isFolder || !needsFolder) && glob.matches(match.anchored ? names : own),
+        );
+      if (found && found.index > (last?.index ?? -1)) last = found;
     }
-    return undefined;
+    return last?.match;
   }
 
-  /** Whether an anchored `!` line could match something below the folder. It may err towards yes. */
+  /** Whether an anchored `!` line could match something below the folder. */
   mayReachInto(folder: string): boolean {
-    const names = this.#relative(folder).toLowerCase().split("/");
-    return this.#negatedPaths.some((parts) => {
-      for (const [depth, name] of names.entries()) {
-        const part = parts[depth];
-        if (part === "**") return true;
-        if (part === undefined || (part !== name && !/[*?[\\]/.test(part))) return false;
-      }
-      return parts.length > names.length;
-    });
+    const names = this.#namesOf(folder);
+    return this.#negatedPaths.some((glob) => glob.reachesInto(names));
   }
 
-  #relative(path: string): string {
-    return this.base === "" ? path : path.slice(this.base.length + 1);
+  #add(pattern: string, index: number): void {
+    const { source, ignoreCase, isFile } = this.options;
+    const negated = pattern.startsWith("!");
+    const needsFolder = pattern.endsWith("/");
+    const name = pattern.slice(Number(negated), pattern.length - Number(needsFolder));
+    if (name === "" || pattern.startsWith("#")) return;
+    const line = index + 1;
+    const glob = Glob.parse(foldToBytes(name.replace(/^\//, ""), ignoreCase), ignoreCase);
+    if (typeof glob === "string") {
+      this.mistakes.push({ line, cause: glob });
+      return;
+    }
+    if (/\\\w/.test(name)) this.mistakes.push({ line, cause: "only / divides folders, and \\ does not" });
+    const anchored = name.includes("/");
+    const match = { rule: { source, ...(isFile && { line }), pattern }, negated, anchored };
+    getOrCreate(this.#lines, glob.key, () => []).push({ index, match, glob, needsFolder });
+    this.#hasAnchors ||= anchored;
+    if (negated && anchored) this.#negatedPaths.push(glob);
+  }
+
+  #namesOf(path: string): string[] {
+    const { base, ignoreCase } = this.options;
+    return foldToBytes(base === "" ? path : path.slice(base.length + 1), ignoreCase).split("/");
   }
 }
 
-/** The longest run of plain characters before any class or escape, as a regular expression. It may be empty. */
-function literalIn(pattern: string): string {
-  const runs = pattern.replace(/[[\\].*/s, "").match(/[\w.~-]+/g) ?? [];
-  return runs.reduce((best, run) => (run.length > best.length ? run : best), "").replaceAll(".", "\\.");
-}
-
+/** A space after a backslash stays, unless that backslash is escaped itself. */
 function withoutTrailingSpaces(line: string): string {
-  let end = line.length;
-  while (line[end - 1] === " " && line[end - 2] !== "\\") end--;
+  let end = 0;
+  for (let at = 0; at < line.length; at++) {
+    if (line[at] === " ") continue;
+    if (line[at] === "\\") at++;
+    end = at + 1;
+  }
   return line.slice(0, end);
 }

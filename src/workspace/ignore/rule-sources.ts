@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
-import { sep } from "node:path";
 import { isMissingFile, messageOf } from "../../core/errors.js";
-import { decodeText } from "../../text/decode.js";
+import { decodeAs, decodeText, UTF8 } from "../../text/decode.js";
 import { MAX_FILE_BYTES } from "../file-set.js";
 
 /** What some rules were made from that no watch covers, or that a lost event must not hide. */
@@ -24,10 +23,10 @@ export class RuleSources {
   }
 
   /** Call it before the file is read for its rules, so that a change between the two shows. */
-  noteText(file: string): void {
+  noteText(file: string, followsLink: boolean): void {
     this.note(`text ${file}`, () => {
       try {
-        return readRuleText(file);
+        return readRuleText(file, followsLink);
       } catch (error) {
         return `\0${messageOf(error)}`;
       }
@@ -35,14 +34,16 @@ export class RuleSources {
   }
 }
 
-export function readRuleText(file: string): string {
+/** Empty where there is no such file. One that is not all text keeps its NUL bytes, which tell the lines that are not. */
+export function readRuleText(file: string, followsLink = true): string {
   try {
-    // Git does not follow a link named .gitignore either.
-    const stat = (file.endsWith(`${sep}.gitignore`) ? lstatSync : statSync)(file, { throwIfNoEntry: false });
+    const stat = (followsLink ? statSync : lstatSync)(file, { throwIfNoEntry: false });
     if (!stat?.isFile()) return "";
-    const decoded = stat.size <= MAX_FILE_BYTES ? decodeText(readFileSync(file)) : undefined;
-    if (!decoded) throw new Error("not a text file of at most 10 MB");
-    return decoded.text;
+    if (stat.size > MAX_FILE_BYTES) throw new Error("it is over 10 MB");
+    const bytes = readFileSync(file);
+    const decoded = decodeText(bytes);
+    if (!decoded && !bytes.includes(0)) throw new Error("it is not text");
+    return decoded?.text ?? decodeAs(bytes, UTF8);
   } catch (error) {
     if (isMissingFile(error)) return "";
     throw error;

@@ -1,15 +1,16 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { messageOf, RepobriefError } from "../../core/errors.js";
+import { RepobriefError } from "../../core/errors.js";
 import { baseName, folderOf, isWithin, joinPath, toWorkspacePath } from "../../core/paths.js";
 import { Run } from "../../core/run.js";
 import { runLater, type Steps } from "../../core/steps.js";
 import { indexStamp } from "../git/git-folder.js";
 import { findTop, type Repository, readRepository, retrackedBetween } from "../git/repository.js";
 import { defaultRules, sensitiveRules } from "./built-in.js";
+import { followsLink, type RuleFileKind, readRuleFile } from "./rule-files.js";
 import { type Rule, RuleList } from "./rule-list.js";
-import { RuleSources, readRuleText } from "./rule-sources.js";
+import { RuleSources } from "./rule-sources.js";
 import { type Entry, judge, type Scope, type Verdict } from "./scope.js";
 
 export interface RuleOptions {
@@ -26,6 +27,9 @@ interface KnownRepository {
   /** Undefined if git cannot read it. */
   repository: Repository | undefined;
 }
+
+/** For a folder without git, which would have asked the disk. */
+const USUALLY_IGNORES_CASE = process.platform === "darwin" || process.platform === "win32";
 
 /** A workspace's ignore rules as they stand now, read folder by folder as they are needed. */
 export class Rules {
@@ -126,10 +130,10 @@ export class Rules {
     if (scope.path === this.#prefix) this.#enterRoot(scope);
     if (has(".git") && !scope.isOut) yield* this.#enterRepository(scope);
     if (this.options.useGitignore && has(".gitignore")) {
-      scope.git = [...scope.git, this.#read(join(folder, ".gitignore"), scope)];
+      scope.git = [...scope.git, this.#read(join(folder, ".gitignore"), ".gitignore", scope)];
     }
     if (this.options.useAiIgnore && has(".aiignore")) {
-      const list = this.#read(join(folder, ".aiignore"), scope);
+      const list = this.#read(join(folder, ".aiignore"), ".aiignore", scope);
       scope.ai = [...scope.ai, { list, mayInclude: !scope.isOut }];
     }
     return scope;
@@ -169,34 +173,19 @@ export class Rules {
     scope.repository = { ...repository, top: scope.path };
     scope.verdict = { ...scope.verdict, untrackedExcludedBy: undefined };
     const files = this.options.useGitignore ? scope.repository.excludeFiles : [];
-    scope.git = files.map((file) => this.#read(file, scope));
+    scope.git = files.map((file) => this.#read(file, "excludes", scope));
   }
 
-  #read(file: string, scope: Scope): RuleList {
+  #read(file: string, kind: RuleFileKind, scope: Scope): RuleList {
     const isOurs = toWorkspacePath(this.#top, file) !== undefined;
     const source = isOurs ? relative(this.root, file).split(sep).join("/") : file;
-    const options = {
-      source,
-      base: scope.path,
-      ignoreCase: scope.repository?.ignoreCase ?? false,
-      isFile: true,
-    };
+    const ignoreCase = scope.repository?.ignoreCase ?? USUALLY_IGNORES_CASE;
     // Events tell of the .gitignore files below the root, which may be hundreds.
-    if (!file.endsWith(`${sep}.gitignore`) || isWithin(this.#prefix, scope.path))
-      this.#sources.noteText(file);
-    try {
-      return new RuleList(readRuleText(file).split("\n"), options);
-    } catch (error) {
-      // What an unreadable .aiignore protects is unknown, so it protects everything.
-      const protects = file.endsWith(".aiignore");
-      const outcome = protects ? "everything in its folder is left out" : "its rules do not apply";
-      this.warnings.add(`${source} cannot be read (${messageOf(error)}), so ${outcome}.`);
-      return new RuleList(protects ? ["*"] : [], {
-        ...options,
-        source: `${source} (unreadable)`,
-        isFile: false,
-      });
-    }
+    if (kind !== ".gitignore" || isWithin(this.#prefix, scope.path))
+      this.#sources.noteText(file, followsLink(kind));
+    return readRuleFile(file, kind, { source, base: scope.path, ignoreCase }, (message) =>
+      this.warnings.add(message),
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import { joinPath } from "../../core/paths.js";
-import type { Repository } from "../git/repository.js";
+import { type Repository, tracks } from "../git/repository.js";
 import type { Match, Rule, RuleList } from "./rule-list.js";
 
 export interface Verdict {
@@ -19,7 +19,7 @@ interface Exclusion {
   rank?: number;
 }
 
-export interface AiRules {
+interface AiRules {
   list: RuleList;
   /** False in an excluded folder, which must not be able to bring itself back. */
   mayInclude: boolean;
@@ -53,10 +53,11 @@ const MAX_LINES = 2 ** 24;
 
 /** The one predicate: whether an entry of a folder belongs to the workspace, and why. */
 export function judge(scope: Scope, entry: Entry): Verdict {
-  if (entry.name === ".git" || scope.verdict === GIT_FOLDER) return GIT_FOLDER;
+  if (isGitFolder(entry.name) || scope.verdict === GIT_FOLDER) return GIT_FOLDER;
   const { isFolder } = entry;
   const path = joinPath(scope.path, entry.name);
-  const isTracked = entry.committed || scope.repository?.tracked.has(inRepository(scope, path)) === true;
+  const isTracked =
+    entry.committed || (scope.repository && tracks(scope.repository, inRepository(scope, path)));
   const gitHolds = isFolder || !isTracked;
   const above = scope.verdict.excludedBy ?? (gitHolds ? scope.verdict.untrackedExcludedBy : undefined);
 
@@ -84,7 +85,7 @@ export function judge(scope: Scope, entry: Entry): Verdict {
 /** Whether anything inside an excluded folder could be brought back, so that it must be listed. */
 export function mayHoldIncluded(scope: Scope, name: string): boolean {
   const path = joinPath(scope.path, name);
-  if (name === ".git") return false;
+  if (isGitFolder(name)) return false;
   if (scope.own?.unignore.mayReachInto(path)) return true;
   return scope.ai.some(({ list, mayInclude }) => mayInclude && list.mayReachInto(path));
 }
@@ -96,6 +97,11 @@ export function isSubmodule(scope: Scope, name: string): boolean {
 /** The folder's entries that a sparse checkout keeps off the disk, in whole or in part. */
 export function sparseNames(scope: Scope): ReadonlySet<string> | undefined {
   return scope.repository?.sparse.get(inRepository(scope, scope.path));
+}
+
+/** In any case, since on most disks `.GIT/config` names the same file. */
+function isGitFolder(name: string): boolean {
+  return name.length === 4 && name.toLowerCase() === ".git";
 }
 
 function inRepository({ repository }: Scope, path: string): string {

@@ -19,7 +19,6 @@ export interface PathChange {
   problem?: string;
 }
 
-export const [SUBMODULE, LINK] = ["160000", "120000"];
 const RAW = /:(\d+) (\d+) (\w+) (\w+) (\w)\d*\0([^\0]*)\0/gy;
 const FLAGS = ["--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--ignore-submodules=none"];
 

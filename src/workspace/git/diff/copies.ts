@@ -1,11 +1,12 @@
-import { appendFileSync, closeSync, mkdirSync, openSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../../../core/errors.js";
 import type { Steps } from "../../../core/steps.js";
 import { decodeAs, detectEncoding, UTF8 } from "../../../text/decode.js";
-import { chunksOf, openPlainFile, readPart } from "../../chunks.js";
+import { chunksOf, openPlainFile, readLink, readPart } from "../../chunks.js";
+import { LINK, SUBMODULE } from "../modes.js";
 import { git } from "../run-git.js";
-import { LINK, type PathChange, type Side, SUBMODULE } from "./changed-paths.js";
+import type { PathChange, Side } from "./changed-paths.js";
 
 /** Where a version's bytes are. */
 type Place = { file: string; start: number; size: number } | Buffer;
@@ -41,9 +42,7 @@ export function* copySides(root: string, changes: readonly PathChange[], scratch
   const placeOf = ({ mode, objectId, size }: Side, path: string): Place => {
     if (mode === SUBMODULE) return Buffer.from(`Subproject commit ${objectId}\n`);
     if (size === undefined) return blobs.get(objectId) as Place;
-    return mode === LINK
-      ? Buffer.from(readlinkSync(join(root, path)))
-      : { file: join(root, path), start: 0, size };
+    return mode === LINK ? readLink(join(root, path)) : { file: join(root, path), start: 0, size };
   };
   for (const folder of Object.values(FOLDERS)) mkdirSync(join(scratch, folder));
   for (const [index, change] of changes.entries()) {

@@ -1,16 +1,17 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { getOrCreate } from "../../../core/collections.js";
 import { codeOf, isMissingFile } from "../../../core/errors.js";
 import { folderOf } from "../../../core/paths.js";
 import { type Steps, take } from "../../../core/steps.js";
-import { chunksOf, openPlainFile } from "../../chunks.js";
+import { chunksOf, openPlainFile, readLink } from "../../chunks.js";
 import { MAX_FILE_BYTES } from "../../file-set.js";
 import { readBounded } from "../../working-tree.js";
 import { blobHash, type IndexEntry, isBlob, isUntouched, readIndex } from "../index-entries.js";
+import { LINK, SUBMODULE } from "../modes.js";
 import { findCommit } from "../revisions.js";
 import { git, gitStep } from "../run-git.js";
-import { LINK, type PathChange, type Side, SUBMODULE } from "./changed-paths.js";
+import type { PathChange, Side } from "./changed-paths.js";
 
 interface Ground {
   root: string;
@@ -94,7 +95,7 @@ class SideReader {
       return { mode: SUBMODULE, objectId: head ?? entry.objectId };
     }
     if (stat.isSymbolicLink()) {
-      const target = readlinkSync(file, "buffer");
+      const target = readLink(file);
       return { mode: LINK, objectId: blobHash(target.length, sampleId).update(target).digest("hex"), size };
     }
     if (!stat.isFile()) return undefined;

@@ -1,0 +1,3 @@
+/** Git's modes for the entries that are not files. */
+export const SUBMODULE = "160000";
+export const LINK = "120000";

@@ -1,4 +1,4 @@
-import { getOrCreate, required } from "../core/collections.js";
+import { getOrCreate, groupBy, required } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { type FileLinks, symbolsByMark, TARGET_WIDTH, tally } from "./file-links.js";
 import { canMention } from "./guesses.js";
@@ -7,7 +7,7 @@ import type { LinkSet } from "./link-set.js";
 /** Files go by their index in the corpus. */
 export type EdgeVisitor = (to: number, count: number, isResolved: boolean) => void;
 
-export interface Edge {
+interface Edge {
   from: number;
   to: number;
   /** -1 for the file itself. */
@@ -18,11 +18,14 @@ export interface Edge {
 
 /** A declaration and its definition. A name that more symbols have is placed in none. */
 const MAX_DEFINERS = 2;
+/** A longer list of a file's names gets a table. Only generated code has one. */
+const MAX_SCANNED = 2000;
 
 /** The edges that the stored links stand for, guesses included. Those are made here, so none goes stale. */
 export class Edges {
   /** By a name's hash, the file and the symbol of each of its definitions. Empty if it has too many. */
   readonly #places = new Map<number, readonly (readonly [file: number, symbol: number])[]>();
+  readonly #tables = new Map<string, Map<number | undefined, number[]>>();
 
   constructor(
     readonly files: readonly CorpusFile[],
@@ -106,7 +109,7 @@ export class Edges {
     this.set.forEachHolder(
       "defined",
       hash,
-      (file) => !this.linksOf(file).defined.includes(hash) || files.push(file) < most,
+      (file) => this.#positionsOf(file, "defined", hash).length === 0 || files.push(file) < most,
     );
     return files.sort((a, b) => a - b);
   }
@@ -115,8 +118,7 @@ export class Edges {
     return getOrCreate(this.#places, hash, () => {
       const places: [number, number][] = [];
       for (const file of this.#definersOf(hash, MAX_DEFINERS + 1)) {
-        const { defined } = this.linksOf(file);
-        for (let at = defined.indexOf(hash); at >= 0; at = defined.indexOf(hash, at + 1))
+        for (const at of this.#positionsOf(file, "defined", hash))
           if (places.push([file, at]) > MAX_DEFINERS) return [];
       }
       return places;
@@ -124,8 +126,20 @@ export class Edges {
   }
 
   #tellingIn(file: number, hash: number): number {
-    const { loose, looseCounts } = this.linksOf(file);
-    return looseCounts[loose.indexOf(hash)] ?? 0;
+    return this.linksOf(file).looseCounts[this.#positionsOf(file, "loose", hash)[0] ?? -1] ?? 0;
+  }
+
+  #positionsOf(file: number, list: "defined" | "loose", hash: number): number[] {
+    const hashes = this.linksOf(file)[list];
+    if (hashes.length > MAX_SCANNED) {
+      const table = getOrCreate(this.#tables, `${list} ${file}`, () =>
+        groupBy(hashes.keys(), (at) => hashes[at]),
+      );
+      return table.get(hash) ?? [];
+    }
+    const positions: number[] = [];
+    for (let at = hashes.indexOf(hash); at >= 0; at = hashes.indexOf(hash, at + 1)) positions.push(at);
+    return positions;
   }
 
   #canMention(user: number, definer: number): boolean {

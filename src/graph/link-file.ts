@@ -1,11 +1,11 @@
 import { keyOf, type Mention, type Place, type ResolvedImport } from "../core/graph.js";
-import { type Import, isTypeWithMembers } from "../core/outline.js";
+import { type CodeSymbol, type Import, isTypeWithMembers } from "../core/outline.js";
 import { BARE, type Role, unpackSites } from "../core/uses.js";
 import { linkerOf } from "./languages/registry.js";
 import { isEntity, isModule, type Meaning } from "./linker.js";
 import type { Project } from "./project.js";
 import { Resolver } from "./resolver.js";
-import { type Entity, symbolsOf, type Unit } from "./unit.js";
+import type { Entity, Unit } from "./unit.js";
 
 /** A mention that only its name can place. */
 export interface Loose {
@@ -105,9 +105,12 @@ export function mentionOf(
   role: Loose["role"],
   confidence: Mention["confidence"],
 ): Mention {
-  const isType =
-    role === "use" && symbolsOf(entity).every(({ kind }) => kind === "type" || isTypeWithMembers(kind));
-  return { line, kind: isType ? "type" : role, confidence, target: placeOf(entity) };
+  const isType = (index: number): boolean => {
+    const { kind } = entity.unit.outline.symbols[index] as CodeSymbol;
+    return kind === "type" || isTypeWithMembers(kind);
+  };
+  const kind = role === "use" && entity.symbols.every(isType) ? "type" : role;
+  return { line, kind, confidence, target: placeOf(entity) };
 }
 
 export function placeOf({ unit, symbols }: Entity): Place {

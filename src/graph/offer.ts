@@ -34,9 +34,11 @@ export function offerOf(unit: Unit): Offer {
     module: unit.moduleAround(line)?.name,
   }));
   for (const each of spelt) {
+    // One name can decide where the others are found. A hash, since an import can have thousands.
+    const whole = digest(JSON.stringify(each));
     for (const { name, alias } of each.names) {
-      if (name === "*" && alias === undefined) frame.push(each);
-      else add(alias ?? name, JSON.stringify(each));
+      if (name === "*" && alias === undefined) frame.push(whole);
+      else add(alias ?? name, whole);
     }
   }
   for (const { name, local, source } of exports) {

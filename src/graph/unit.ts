@@ -1,6 +1,6 @@
-import { getOrCreate, groupBy } from "../core/collections.js";
+import { countLeading, getOrCreate, groupBy } from "../core/collections.js";
 import type { CorpusFile } from "../core/corpus.js";
-import { type CodeSymbol, type Import, type Outline, qualifiedName } from "../core/outline.js";
+import { type CodeSymbol, type Export, type Import, type Outline, qualifiedName } from "../core/outline.js";
 
 /** All of a file's symbols that have one qualified name: overloads, or a type and a value. */
 export interface Entity {
@@ -32,7 +32,7 @@ export class Unit {
   readonly addedSupertypes = new Map<string, number[]>();
 
   #owned: Map<string, Entity[]> | undefined;
-  #modules: CodeSymbol[] | undefined;
+  #exports: Map<string, Export[]> | undefined;
 
   constructor(
     readonly file: CorpusFile,
@@ -68,10 +68,18 @@ export class Unit {
     return free ? [free, ...owned] : owned;
   }
 
+  exportsNamed(name: string): Export[] {
+    this.#exports ??= groupBy(this.outline.exports, (each) => each.name);
+    return this.#exports.get(name) ?? [];
+  }
+
   /** The module that is written out in this file around a line, as Rust's `mod tests { … }` is. */
   moduleAround(line: number): CodeSymbol | undefined {
-    this.#modules ??= this.outline.symbols.filter(({ kind }) => kind === "module");
-    return this.#modules.findLast((each) => each.line < line && line < each.endLine);
+    const { symbols } = this.outline;
+    let symbol = symbols[countLeading(symbols, (each) => each.line < line) - 1];
+    while (symbol && !(symbol.kind === "module" && line < symbol.endLine))
+      symbol = symbols[symbol.container ?? -1];
+    return symbol;
   }
 
   #add(symbol: CodeSymbol, index: number): Entity | undefined {

@@ -18,7 +18,7 @@ export interface LinkUpdate {
   removed: FileLinks[];
 }
 
-export interface LinkOptions {
+interface LinkOptions {
   keyOf(file: CorpusFile): string;
   /** The outline that earlier links were made from, if it is still to be had. */
   outlineOf?(key: string): Outline | undefined;

@@ -123,6 +123,39 @@ test("a broken manifest is reported with its line, and the rest of it is used", 
   expect(warnings).toEqual([expect.stringMatching(/^tsconfig.json:2 cannot be read in full/)]);
 });
 
+test("a config's paths may have backslashes, and two bases may share one", async () => {
+  const { imports } = await link({
+    ...stubs("src/lib/cart.ts", "other/cart.ts"),
+    "tsconfig.json": json({ extends: [".\\config\\first.json", "./config/second.json"] }),
+    "config/first.json": json({ extends: "./base", compilerOptions: { paths: { "~/*": ["../other/*"] } } }),
+    "config/second.json": json({ extends: "./base" }),
+    "config/base.json": json({ compilerOptions: { baseUrl: "..\\src", paths: { "~/*": ["lib\\*"] } } }),
+    "a.ts": importing("~/cart"),
+  });
+  expect(await imports("a.ts")).toEqual(["src/lib/cart.ts"]);
+});
+
+test("a chain of configs that is too long ends with a warning", async () => {
+  const chain = Array.from({ length: 150 }, (_, at) => [`${at}.json`, json({ extends: `./${at + 1}` })]);
+  const { warnings } = await link({
+    ...Object.fromEntries(chain),
+    "tsconfig.json": json({ extends: "./0" }),
+    "a.ts": importing("b"),
+  });
+  expect(warnings).toEqual([expect.stringContaining("over 100 configs extend one another")]);
+});
+
+test("one import can have thousands of names", async () => {
+  const names = Array.from({ length: 5000 }, (_, at) => `iconNumber${at}`);
+  const { graph } = await link({
+    "a.ts": `import { ${names} } from "./icons";`,
+    "guessing.ts": "iconNumber4999();",
+    "icons.ts": names.map((name) => `export let ${name};\n`).join(""),
+  });
+  const [usages] = graph.usagesOf(["icons.ts"]);
+  expect([usages[0].references, usages[4999].references]).toEqual([1, 2]);
+});
+
 test("names are followed through renames, re-exports and namespaces, and not by their spelling", async () => {
   const { mentions } = await link({
     "pay.ts": "export function charge() {}\nexport default class Till {}\nexport function refund() {}",

@@ -1,4 +1,4 @@
-import { getOrCreate } from "../../core/collections.js";
+import { getOrCreate, groupBy } from "../../core/collections.js";
 import { baseName, folderOf } from "../../core/paths.js";
 import { type Linker, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
 import { pathFrom } from "../locations.js";
@@ -84,11 +84,13 @@ function packageIn(
         (a, b) =>
           Number(OTHER_PLATFORM.test(baseName(a.path))) - Number(OTHER_PLATFORM.test(baseName(b.path))),
       );
+    const byName = groupBy(
+      units.flatMap(({ entities }) => [...entities.values()]),
+      (entity) => entity.name,
+    );
     const members = new Map<string, Entity | undefined>();
     const find = (member: string): Entity | undefined => {
-      const [first, ...variants] = units
-        .filter(({ entities }) => entities.has(member))
-        .map(({ entities }) => entities.get(member) as Entity);
+      const [first, ...variants] = byName.get(member) ?? [];
       return first && variants.length > 0 ? { ...first, variants } : first;
     };
     const paths = units

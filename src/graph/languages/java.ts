@@ -1,4 +1,4 @@
-import { type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
+import { isModule, type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
 import { nearestTo } from "../locations.js";
 import type { Project } from "../project.js";
 import type { Entity, Unit } from "../unit.js";
@@ -15,8 +15,7 @@ export const java: Linker = {
         (owner, name) => resolver.member(owner, name),
         qualifier(resolver.project, unit, ""),
       );
-    const isPackage = typeof found === "object" && "paths" in found;
-    if (!isPackage) return typeof found === "string" ? OUTSIDE_MODULE : found;
+    if (!isModule(found)) return typeof found === "string" ? OUTSIDE_MODULE : found;
     const isWildcard = names[0]?.name === "*";
     return {
       paths: [],

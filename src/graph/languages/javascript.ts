@@ -1,5 +1,5 @@
 import { folderOf, joinPath } from "../../core/paths.js";
-import { type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
+import { isModule, type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
 import { pathFrom, upwardsFrom } from "../locations.js";
 import { packageFileAt, scriptAt } from "../manifests/package-json.js";
 import { manifestAt } from "../manifests/read.js";
@@ -75,17 +75,16 @@ function findFile(
 /** Follows re-exports to where a name is defined. */
 function exportOf(resolver: Resolver, unit: Unit, name: string): Meaning | undefined {
   return resolver.once(unit, `export ${name}`, () => {
-    const { exports } = unit.outline;
-    const entry = exports.find((each) => each.name === name);
+    const [entry] = unit.exportsNamed(name);
     if (entry && entry.source === undefined) return resolver.topLevel(unit, entry.local ?? name);
     if (entry?.source !== undefined) {
       const module = moduleAt(resolver, unit, entry.source);
       return entry.local === "*" ? module : resolver.member(module, entry.local ?? name);
     }
-    const passedOn = name === "default" ? [] : exports.filter((each) => each.name === "*");
+    const passedOn = name === "default" ? [] : unit.exportsNamed("*");
     return firstOf(passedOn, ({ source = "" }) => {
       const module = moduleAt(resolver, unit, source);
-      const path = typeof module === "object" && "paths" in module ? module.paths[0] : undefined;
+      const path = isModule(module) ? module.paths[0] : undefined;
       return path === undefined
         ? resolver.member(module, name)
         : exportOf(resolver, resolver.project.unit(path), name);

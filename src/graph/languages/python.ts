@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/collections.js";
 import { baseName, folderOf, joinPath } from "../../core/paths.js";
 import { type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
 import { nearestTo, pathFrom, upwardsFrom } from "../locations.js";
@@ -19,7 +20,10 @@ export const python: Linker = {
     ),
   ambient: (resolver, unit, name) => {
     // `import os.path` binds `os`.
-    const dotted = [...unit.aliases.keys()].find((alias) => alias.startsWith(`${name}.`));
+    const byFirstName = resolver.project.memo(`python aliases ${unit.path}`, () =>
+      groupBy(unit.aliases.keys(), (alias) => alias.slice(0, alias.indexOf(".") + 1)),
+    );
+    const dotted = byFirstName.get(`${name}.`)?.[0];
     if (dotted === undefined) return unit.wildcards.length > 0 ? undefined : OUTSIDE;
     return moduleAt(resolver, unit, name, [dotted.slice(name.length + 1).replaceAll(".", "/")]);
   },

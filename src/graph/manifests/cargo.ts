@@ -2,11 +2,11 @@ import { getOrCreate } from "../../core/collections.js";
 import { folderOf } from "../../core/paths.js";
 import { nearestTo, pathFrom } from "../locations.js";
 import type { Project } from "../project.js";
-import { type Fields, fieldsOf, manifestsNamed, textOf } from "./read.js";
+import { type Fields, fieldsOf, manifestsNamed, slashed, textOf } from "./read.js";
 
 /** The root file of a package's library. */
 export function libraryOf(folder: string, manifest: Fields): string {
-  return pathFrom(folder, textOf(fieldsOf(manifest.lib).path) ?? "src/lib.rs");
+  return pathFrom(folder, slashed(textOf(fieldsOf(manifest.lib).path) ?? "src/lib.rs"));
 }
 
 /** The root file of the library that code calls by this name, if it is in the repository. */

@@ -1,4 +1,5 @@
 import { pathFrom } from "../locations.js";
+import { mapped } from "./patterns.js";
 import { type Fields, fieldsOf, textOf, textsOf } from "./read.js";
 
 /** Whether a file is there. */
@@ -49,7 +50,7 @@ export function packageFileAt(
   const map = subpath.startsWith("#") ? fieldsOf(manifest.imports) : exportsOf(manifest);
   const fields = subpath === "." ? ["source", "types", "typings", "module", "main"] : [];
   const targets = [
-    ...(mapped(map, subpath, (value) => targetsIn(value)) ?? []),
+    ...(mapped(map, subpath, targetsIn) ?? []),
     ...fields.flatMap((field) => textsOf(manifest[field])),
   ];
   if (!subpath.startsWith("#")) targets.push(subpath, `dist/${subpath}`);
@@ -70,21 +71,6 @@ export function sourceEntriesOf(folder: string, manifest: Fields, exists: Exists
     if (path && !path.endsWith(".json")) entries.set(subpath, path);
   }
   return entries;
-}
-
-/** Looks a name up in `exports`, `imports` or tsconfig's `paths`: exactly, or by its longest pattern. */
-export function mapped(map: Fields, name: string, read: (value: unknown) => string[]): string[] | undefined {
-  if (Object.hasOwn(map, name)) return read(map[name]);
-  const patterns = Object.keys(map)
-    .map((key) => key.split("*"))
-    .filter(
-      ([before = "", after]) =>
-        after !== undefined && name.startsWith(before) && name.slice(before.length).endsWith(after),
-    );
-  const [before, after = ""] = patterns.sort(([a = ""], [b = ""]) => b.length - a.length)[0] ?? [];
-  if (before === undefined) return undefined;
-  const star = name.slice(before.length, name.length - after.length);
-  return read(map[`${before}*${after}`]).map((target) => target.split("*").join(star));
 }
 
 function exportsOf({ exports }: Fields): Fields {

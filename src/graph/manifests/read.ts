@@ -1,5 +1,6 @@
 import { type ParseError, parse as parseJsonc, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
+import { Lines } from "../../text/lines.js";
 import { printablePath } from "../../text/wording.js";
 import type { Project } from "../project.js";
 
@@ -23,25 +24,38 @@ export function textsOf(value: unknown): string[] {
   return listOf(value).filter((each) => typeof each === "string");
 }
 
+/** A path as a manifest has it, which on Windows may be with backslashes. */
+export function slashed(path: string): string {
+  return path.replaceAll("\\", "/");
+}
+
+export function brokenManifest(path: string, line: number, cause: string): string {
+  return `${printablePath(path)}:${line} cannot be read in full (${cause}), so some imports may be unresolved.`;
+}
+
 /** A JSON or TOML file, which may hold comments. A broken one gives what could be read, and a warning. */
 export function parseManifest(path: string, text: string, warn: (message: string) => void): Fields {
-  const report = (line: number, cause: string): void =>
-    warn(
-      `${printablePath(path)}:${line} cannot be read in full (${cause}), so some imports may be unresolved.`,
-    );
+  const report = (line: number, cause: string): void => warn(brokenManifest(path, line, cause));
   try {
     if (path.endsWith(".toml")) return parseToml(text);
     const errors: ParseError[] = [];
-    const value = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    if (errors[0])
-      report(text.slice(0, errors[0].offset).split("\n").length, printParseErrorCode(errors[0].error));
+    const value: unknown = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    const [first] = errors;
+    if (first) report(new Lines(text).lineAt(first.offset), inWords(printParseErrorCode(first.error)));
+    else if (value !== undefined && fieldsOf(value) !== value) report(1, "not an object");
     return fieldsOf(value);
   } catch (error) {
-    if (error instanceof TomlError) report(error.line, "invalid TOML");
+    // The rest of the message quotes the file.
+    if (error instanceof TomlError) report(error.line, /: (.+)/.exec(error.message)?.[1] ?? "invalid TOML");
     else if (error instanceof RangeError) report(1, "nested too deeply");
     else throw error;
     return {};
   }
+}
+
+/** `comma expected` for `CommaExpected`. */
+function inWords(code: string): string {
+  return code.replace(/\B(?=[A-Z])/g, " ").toLowerCase();
 }
 
 /** Undefined where there is no such file. */

@@ -1,8 +1,17 @@
 import { folderOf, joinPath } from "../../core/paths.js";
 import { pathFrom, upwardsFrom } from "../locations.js";
 import type { Project } from "../project.js";
-import { mapped } from "./package-json.js";
-import { type Fields, fieldsOf, listOf, manifestAt, textOf, textsOf } from "./read.js";
+import { mapped } from "./patterns.js";
+import {
+  brokenManifest,
+  type Fields,
+  fieldsOf,
+  listOf,
+  manifestAt,
+  slashed,
+  textOf,
+  textsOf,
+} from "./read.js";
 import { workspacePackage } from "./workspaces.js";
 
 /** An option, and the folder of the file that set it. */
@@ -24,6 +33,7 @@ export interface Aliases {
 }
 
 const NAMES = ["tsconfig.json", "jsconfig.json"];
+const MAX_EXTENDED = 100;
 const CONFIG_DIR = /^\$\{configDir\}\/?/;
 
 /** What the config nearest to a folder makes of a bare specifier. */
@@ -36,7 +46,7 @@ export function aliasesOf(project: Project, folder: string, specifier: string): 
       CONFIG_DIR.test(path) ? pathFrom(home, path.replace(CONFIG_DIR, "")) : pathFrom(base, path);
     const baseUrl = options.baseUrl && place(options.baseUrl.folder, options.baseUrl.value);
     const { value: paths = {}, folder: pathsFolder = "" } = options.paths ?? {};
-    const targets = mapped(paths, specifier, textsOf);
+    const targets = mapped(paths, specifier, (value) => textsOf(value).map(slashed));
     aliases.candidates.push(...(targets ?? []).map((target) => place(baseUrl ?? pathsFolder, target)));
     if (baseUrl !== undefined) aliases.candidates.push(pathFrom(baseUrl, specifier));
     aliases.isClaimed ||= targets !== undefined && !Object.hasOwn(paths, "*");
@@ -52,23 +62,28 @@ function configsFor(project: Project, folder: string): Setting<Options>[] {
   if (path === undefined) return [];
   const home = folderOf(path);
   const siblings = listOf(manifestAt(project, path)?.references)
-    .map((reference) => pathFrom(home, textOf(fieldsOf(reference).path) ?? ""))
+    .map((reference) => pathFrom(home, slashed(textOf(fieldsOf(reference).path) ?? "")))
     .filter((each) => each.endsWith(".json") && folderOf(each) === home);
-  return [path, ...siblings].map((each) => ({ value: optionsOf(project, each, new Set()), folder: home }));
+  return [path, ...siblings].map((each) => ({ value: optionsOf(project, each, new Map()), folder: home }));
 }
 
-function optionsOf(project: Project, path: string, seen: Set<string>): Options {
+/** `seen` has the configs that were met on the way, of which two can extend the same one. */
+function optionsOf(project: Project, path: string, seen: Map<string, Options>): Options {
   const config = seen.has(path) ? undefined : manifestAt(project, path);
-  if (!config) return {};
-  seen.add(path);
+  if (!config) return seen.get(path) ?? {};
+  if (seen.size > MAX_EXTENDED) {
+    project.warn(brokenManifest(path, 1, `over ${MAX_EXTENDED} configs extend one another`));
+    return {};
+  }
   const folder = folderOf(path);
   const options: Options = {};
-  for (const base of textsOf(config.extends)) {
+  seen.set(path, options);
+  for (const base of textsOf(config.extends).map(slashed)) {
     const found = baseConfigs(project, path, base).find((each) => project.has(each));
     if (found) Object.assign(options, optionsOf(project, found, seen));
   }
   const { baseUrl, paths } = fieldsOf(config.compilerOptions);
-  if (typeof baseUrl === "string") options.baseUrl = { value: baseUrl, folder };
+  if (typeof baseUrl === "string") options.baseUrl = { value: slashed(baseUrl), folder };
   if (paths !== undefined) options.paths = { value: fieldsOf(paths), folder };
   return options;
 }

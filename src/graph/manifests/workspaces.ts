@@ -5,7 +5,7 @@ import { nearestTo } from "../locations.js";
 import type { Project } from "../project.js";
 import { type Fields, fieldsOf, manifestsNamed, textOf } from "./read.js";
 
-export interface PackagePath {
+interface PackagePath {
   folder: string;
   manifest: Fields;
   /** `.` or `./client`. */

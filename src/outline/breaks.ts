@@ -1,6 +1,7 @@
 import type { LineRange } from "../core/outline.js";
 import { mergeRanges } from "../core/ranges.js";
 import type { Lines } from "../text/lines.js";
+import { matchEnd } from "./spans.js";
 
 /** For each line, by its number, the cost of starting a chunk there. */
 export type Breaks = Uint8Array;
@@ -106,6 +107,5 @@ function lower(costs: Uint8Array, line: number, cost: number): void {
 }
 
 function matchesAt(sticky: RegExp, text: string, offset: number): boolean {
-  sticky.lastIndex = offset;
-  return sticky.test(text);
+  return matchEnd(sticky, text, offset) >= 0;
 }

@@ -4,7 +4,7 @@ import type { Definition } from "./definitions.js";
 import { type Span, skipSpaceBefore } from "./spans.js";
 
 /** All the text that belongs to a definition, which is more than its node. */
-export interface Extent extends Span {
+interface Extent extends Span {
   definition: Definition;
   /** What its signature starts with: decorators, `export`, or the keywords of its statement. */
   head: Span;

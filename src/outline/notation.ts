@@ -15,7 +15,7 @@ export interface Notation {
   close(symbol: CodeSymbol): string | undefined;
 }
 
-export interface BraceStyle {
+interface BraceStyle {
   /** What ends a declaration. */
   end?: string;
   /** Whether it is an item of a list, and so ends with a comma. */

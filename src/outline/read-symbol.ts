@@ -3,10 +3,8 @@ import { type Lines, shorten } from "../text/lines.js";
 import { indentOf } from "./breaks.js";
 import { MAX_NAME } from "./definitions.js";
 import { docOf } from "./doc.js";
-import { oneLine } from "./signature.js";
+import { MAX_SIGNATURE, MAX_SOURCE, oneLine } from "./signature.js";
 import { type Span, skipSpaceBefore } from "./spans.js";
-
-const MAX_SIGNATURE = 500;
 
 type Declaration = Pick<CodeSymbol, "name" | "kind" | "signature" | "exported">;
 
@@ -18,7 +16,7 @@ export function symbolAt(lines: Lines, span: Span, declaration: Declaration): Co
   return {
     ...declaration,
     name: shorten(declaration.name, MAX_NAME),
-    signature: shorten(oneLine(shorten(declaration.signature, 4 * MAX_SIGNATURE)), MAX_SIGNATURE),
+    signature: shorten(oneLine(shorten(declaration.signature, MAX_SOURCE)), MAX_SIGNATURE),
     line,
     column: span.start - lines.offsetOf(line) + 1,
     endLine,

@@ -4,14 +4,14 @@ import type { Cut } from "./captures.js";
 import type { Definition } from "./definitions.js";
 import { lastSpanIn, type Span, spanFrom } from "./spans.js";
 
-const MAX_SIGNATURE = 500;
+export const MAX_SIGNATURE = 500;
 const MAX_DATA_SIGNATURE = 240;
 const MAX_PREFIX = 80;
 const MAX_VALUE = 60;
 /** The value of a type alias is all there is to know about it. */
 const MAX_TYPE_VALUE = 200;
 /** Bounds on what is read for one signature, so that many symbols in one statement stay linear. */
-const MAX_SOURCE = 4 * MAX_SIGNATURE;
+export const MAX_SOURCE = 4 * MAX_SIGNATURE;
 const MAX_CUTS = 100;
 
 /** Writes definitions as one line of their own source, without comments, bodies or long values. */

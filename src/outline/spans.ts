@@ -18,6 +18,12 @@ export function skipSpaceBefore(text: string, offset: number): number {
   return start;
 }
 
+/** Where a sticky pattern's match ends, or -1. */
+export function matchEnd(sticky: RegExp, text: string, offset: number): number {
+  sticky.lastIndex = offset;
+  return sticky.test(text) ? sticky.lastIndex : -1;
+}
+
 /** Sorts in place, an outer span before those inside it. */
 export function sortSpans<T extends Span>(spans: T[]): T[] {
   return spans.sort((a, b) => a.start - b.start || b.end - a.end);

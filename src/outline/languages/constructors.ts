@@ -2,7 +2,7 @@ import type { CodeSymbol } from "../../core/outline.js";
 import type { Notation } from "../notation.js";
 
 /** Whether a parameter of a type's first list declares a property. */
-export type PropertyTest = (parameter: string, type: CodeSymbol) => boolean;
+type PropertyTest = (parameter: string, type: CodeSymbol) => boolean;
 
 /** Strings, the operators that hold an angle bracket, brackets and separators. */
 const TOKEN = /"(?:[^"\\]|\\.)*"|[-=]>|<:| [<>=][<>:=%]* | extends |[()[\]<>{},:]/g;

@@ -23,9 +23,3 @@ export const USUAL_SYNTAX: Syntax = {
   passing: [],
   hoists: false,
 };
-
-/** Where a sticky pattern's match ends, or -1. */
-export function matchEnd(sticky: RegExp, text: string, offset: number): number {
-  sticky.lastIndex = offset;
-  return sticky.test(text) ? sticky.lastIndex : -1;
-}

@@ -2,9 +2,9 @@ import { getOrCreate } from "../../core/collections.js";
 import { isCallable } from "../../core/outline.js";
 import { BARE, BASE, SELF, type Term, UNKNOWN } from "../../core/uses.js";
 import type { Layout } from "../layout.js";
-import type { Span } from "../spans.js";
+import { matchEnd, type Span } from "../spans.js";
 import { type Binding, Locals } from "./locals.js";
-import { matchEnd, type Syntax } from "./syntax.js";
+import type { Syntax } from "./syntax.js";
 import type { Word } from "./words.js";
 
 /** How far one variable may be traced through others that are declared later. */

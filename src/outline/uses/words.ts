@@ -1,6 +1,6 @@
 import { MAX_NAME } from "../definitions.js";
-import type { Span } from "../spans.js";
-import { matchEnd, type Syntax } from "./syntax.js";
+import { matchEnd, type Span } from "../spans.js";
+import type { Syntax } from "./syntax.js";
 
 /** A name in code. */
 export interface Word {

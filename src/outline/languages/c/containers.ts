@@ -1,4 +1,6 @@
 import type { Node } from "web-tree-sitter";
+import { shorten } from "../../../text/lines.js";
+import { MAX_NAME } from "../../definitions.js";
 import { ownersOf } from "./declarations.js";
 import { readDeclarator } from "./declarators.js";
 import type { Reading } from "./reading.js";
@@ -60,6 +62,6 @@ export function readNamespace(node: Node, reading: Reading): void {
   if (!name) reading.add({ "definition.block": node }, CLOSED);
   else {
     const dotted = parts.map((part) => reading.textOf(part)).join(".");
-    reading.add({ "definition.module": node, name, literal: name }, dotted.slice(0, 200));
+    reading.add({ "definition.module": node, name, literal: name }, shorten(dotted, MAX_NAME));
   }
 }

@@ -2,7 +2,7 @@ import type { Node, QueryMatch } from "web-tree-sitter";
 import { matchOf, type Parts } from "./matches.js";
 
 /** A namespace, a type's body or a part of it under an access label. */
-export interface Region {
+interface Region {
   end: number;
   /** The names that a member's `parent` is made of, as far as they are namespaces. */
   spaces: readonly Node[];

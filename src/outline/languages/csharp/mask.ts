@@ -50,7 +50,7 @@ function maskConditionals(text: string): string {
       if (directive !== "endif") [isAtBoundary, depth] = [current.startsWhole, current.depth];
       else if (!open.pop()?.isWhole) hide(current, lines, hidden);
     } else {
-      const code = line.replace(/"(?:[^"\\]|\\.)*"?|'\\?.'|\/\/.*|^\s*[#*].*|\/\*.*/g, "").trim();
+      const code = line.replace(/"(?:[^"\\]+|\\.)*"?|'\\?.'|\/\/.*|^\s*[#*].*|\/\*.*/g, "").trim();
       if (code !== "") isAtBoundary = /[;{}]$/.test(code) || /^\[(?:assembly|module):.*\]$/.test(code);
       depth += code.split("{").length - code.split("}").length;
     }

@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { Import } from "../../../core/outline.js";
+import { importOfPath } from "../dotted.js";
 import { childOfType, fieldText, importAt, importedName } from "../nodes.js";
 
 /** Reads the first argument of `alias`, `import`, `use` or `require`. */
@@ -12,10 +13,7 @@ export function readImports(target: Node): Import[] {
   const chosen = only?.type === "list" ? [...pairsOf(childOfType(only, "keywords")).keys()] : ["*"];
 
   return modulesOf(target).map((path) => {
-    if (directive === "alias" || alias !== undefined) {
-      const dot = path.lastIndexOf(".");
-      return importAt(target, path.slice(0, Math.max(dot, 0)), [importedName(path.slice(dot + 1), alias)]);
-    }
+    if (directive === "alias" || alias !== undefined) return importOfPath(target, path, alias);
     return importAt(target, path, directive === "require" ? [] : chosen.map((name) => importedName(name)));
   });
 }

@@ -18,7 +18,7 @@ const DISGUISES: readonly Disguise[] = [
   [/(?<![\w.]|\bfun )context\((?:\w+: |[A-Z])[\w.,:<>*? ]{0,200}\)(?=\s{1,80}[\w@(])/g, padded("@", "a")],
   [/^.*\{$/gm, hideDelegate],
   // In a string with a prefix of dollars, a single one starts no template.
-  [/\$\$(?:"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)+")/g, (literal) => literal.replaceAll("$", " ")],
+  [/\$\$(?:"""[\s\S]*?"""|"(?!")[^"\\\n]*(?:\\.[^"\\\n]*)*")/g, (literal) => literal.replaceAll("$", " ")],
   // Quotes that are the last characters of a raw string.
   [/(?<=[^\s"(])"{5}(?!")/g, () => '  """'],
   // The backslash as a character.
@@ -27,7 +27,7 @@ const DISGUISES: readonly Disguise[] = [
 ];
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
-const LITERAL = /"""[\s\S]*?(?:"""|$)|"(?:[^"\\\n]|\\.)*"?|'\\?.'|`[^`\n]*`?/;
+const LITERAL = /"""[\s\S]*?(?:"""|$)|"(?:[^"\\\n]+|\\.)*"?|'\\?.'|`[^`\n]*`?/;
 const BRACE_OR_MEMBER = /(?<=[^\s;]) \}|[{}]|(?<=\s)(?:fun|val|var|class|object|interface)\b/;
 const BODY_TOKEN = new RegExp([COMMENT, LITERAL, BRACE_OR_MEMBER].map(({ source }) => source).join("|"), "g");
 
@@ -63,7 +63,7 @@ function endMembers(text: string): string {
 function detachAnnotations(line: string): string {
   let depth = 0;
   let isPast = false;
-  return line.replace(/"(?:[^"\\]|\\.)*"?|[()]| ?@[\w.:]+| /g, (token) => {
+  return line.replace(/"(?:[^"\\]+|\\.)*"?|[()]| ?@[\w.:]+| /g, (token) => {
     if (token === "(" || token === ")") depth += token === "(" ? 1 : -1;
     if (depth > 0 || isPast || !/^[ @]/.test(token)) return token;
     isPast = token === " ";

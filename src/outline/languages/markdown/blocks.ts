@@ -7,7 +7,7 @@ export interface Heading {
   title: string;
 }
 
-export interface Blocks {
+interface Blocks {
   headings: Heading[];
   /** Where links and code spans can stand: paragraphs, headings, list items, tables and HTML. */
   prose: LineRange[];

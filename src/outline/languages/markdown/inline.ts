@@ -1,6 +1,6 @@
 import { countLeading, groupBy } from "../../../core/collections.js";
 
-export interface Inline {
+interface Inline {
   kind: "code" | "link";
   /** A code span's content, or where a link leads. */
   text: string;

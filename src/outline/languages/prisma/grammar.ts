@@ -28,7 +28,7 @@ const KINDS: Record<string, SymbolKind> = {
 const HEADER = new RegExp(String.raw`^(${Object.keys(KINDS).join("|")})\s+([\p{L}\p{N}_-]+)\s*\{`, "u");
 const MEMBER = /^(@@[\w.]+|[\p{L}\p{N}_]+)(?:\s+(([\p{L}\p{N}_]+)(?:\[\]|\?)?))?/u;
 const SCALAR = /^(?:String|Boolean|Int|BigInt|Float|Decimal|DateTime|Json|Bytes|Unsupported)$/;
-const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
+const STRING_OR_COMMENT = /"(?:[^"\\\n]+|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 
 /** One line without its comments. Prisma allows a single declaration on each. */
 interface Row extends Span {

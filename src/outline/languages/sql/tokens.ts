@@ -1,5 +1,4 @@
-import type { Span } from "../../spans.js";
-import { matchEnd } from "../../uses/syntax.js";
+import { matchEnd, type Span } from "../../spans.js";
 
 export interface Token extends Span {
   /** `name` is a quoted one. `end` is a delimiter, or a line that is meant for the client. */

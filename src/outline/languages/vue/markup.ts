@@ -1,5 +1,4 @@
-import type { Span } from "../../spans.js";
-import { matchEnd } from "../../uses/syntax.js";
+import { matchEnd, type Span } from "../../spans.js";
 
 export interface Script extends Span {
   /** Where its opening tag starts. The span is what lies between the tags. */

@@ -2,7 +2,7 @@ import { type Directive, lex, type Token } from "./lexer.js";
 import type { Sheet } from "./sheet.js";
 
 /** The code that is left once the conditionals are resolved, without comments. */
-export interface LiveCode {
+interface LiveCode {
   tokens: Token[];
   directives: Directive[];
 }

@@ -1,5 +1,4 @@
-import type { Span } from "../../../spans.js";
-import { matchEnd } from "../../../uses/syntax.js";
+import { matchEnd, type Span } from "../../../spans.js";
 
 export interface Token extends Span {
   kind: "word" | "literal" | "comment" | "number" | "sign";

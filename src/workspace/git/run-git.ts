@@ -5,7 +5,7 @@ import { type Step, type Steps, take } from "../../core/steps.js";
 
 /**
  * A repository's config can name programs for git to run. These settings disarm the ones that our
- * commands could reach. Never run `status`, `diff` or `hash-object` in it: their filters have no off switch.
+ * commands could reach. Never run `status` or `diff` in it: their filters have no off switch.
  */
 const SAFE_FLAGS = [
   ["--no-pager", "--no-optional-locks", "--no-replace-objects"],

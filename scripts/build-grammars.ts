@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { packageFile } from "../src/core/package-files.js";
 import { isGrammar } from "../src/outline/grammar.js";
 import { grammarFile, PLAIN_TEXT, VERSIONS_FILE } from "../src/outline/installed.js";
@@ -27,7 +27,8 @@ export function buildGrammars(): void {
   for (const { name, queries, parser } of PARSED) {
     const wasm = readParser(parser ?? `${PARSERS}/wasm/tree-sitter-${name}.wasm`);
     const query = queries.map((file) => read(`src/outline/languages/${file}`)).join("\n");
-    writeFileSync(grammarFile(`${name}.wasm`), wasm);
+    // Parse tables shrink to a tenth, and unpacking one takes far less time than compiling it.
+    writeFileSync(grammarFile(`${name}.wasm.gz`), gzipSync(wasm));
     writeFileSync(grammarFile(`${name}.scm`), query);
     versions[name] = hashOf([code, read(RUNTIME), wasm, query]);
   }
@@ -46,7 +47,7 @@ function outlineCode(): string[] {
 
 function licenceNotice(): string {
   return [
-    "The .wasm files in this folder are tree-sitter grammars:",
+    "The .wasm.gz files in this folder are tree-sitter grammars:",
     "",
     ...PARSED.map(({ name, copyright }) => `    ${name}.wasm: Copyright (c) ${copyright}`),
     "",

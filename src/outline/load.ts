@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { gunzipSync } from "node:zlib";
 import { Language, Parser, Query } from "web-tree-sitter";
 import { getOrCreate } from "../core/collections.js";
 import { isGrammar, type LanguageRules } from "./grammar.js";
@@ -27,11 +28,11 @@ async function load(name: string): Promise<LoadedGrammar> {
     if (!grammar || !isGrammar(grammar)) throw new Error("there is no such grammar.");
     runtime ??= Parser.init();
     const [wasm, source] = await Promise.all([
-      readFile(grammarFile(`${name}.wasm`)),
+      readFile(grammarFile(`${name}.wasm.gz`)),
       readFile(grammarFile(`${name}.scm`), "utf8"),
       runtime,
     ]);
-    const language = await Language.load(wasm);
+    const language = await Language.load(gunzipSync(wasm));
     const query = new Query(language, source);
     const keywords = new Set(language.types.filter((type, id) => type && !language.nodeTypeIsNamed(id)));
     return { parser: new Parser().setLanguage(language), query, rules: grammar.rules, keywords };

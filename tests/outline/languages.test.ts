@@ -87,7 +87,7 @@ test("missing versions are a broken install", async () => {
 });
 
 test("a grammar that does not load is named, and the others still work", async () => {
-  writeFileSync(join(installCopy("dist/grammars"), "dist/grammars/rust.wasm"), "damaged");
+  writeFileSync(join(installCopy("dist/grammars"), "dist/grammars/rust.wasm.gz"), "damaged");
   const { outlineText } = await import("../../src/outline/outliner.js");
   await expect(outlineText("fn a() {}", "rust", 100_000)).rejects.toMatchObject({
     code: "broken_install",

@@ -2,6 +2,8 @@ import type { Node, Point } from "web-tree-sitter";
 
 /** A query takes quadratic time over a run of bare tokens, such as brackets that never close. */
 const MAX_TOKEN_RUN = 1000;
+/** A query's work at each node grows with the depth, and only generated code nests deeper than this. */
+export const MAX_DEPTH = 400;
 
 export function firstErrorLine(root: Node): number {
   let innermost = root;
@@ -9,6 +11,19 @@ export function firstErrorLine(root: Node): number {
     innermost = node;
   }
   return innermost.startPosition.row + 1;
+}
+
+/** The first line of what lies too deep for a query, if anything does. */
+export function firstTooDeepLine(root: Node): number | undefined {
+  const pending = [{ node: root, depth: 0 }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { node, depth } = next;
+    if (depth > MAX_DEPTH) return node.startPosition.row + 1;
+    // A node reaches no deeper than it has descendants, which rules out nearly all.
+    if (depth + node.descendantCount > MAX_DEPTH)
+      for (const child of node.namedChildren.toReversed()) pending.push({ node: child, depth: depth + 1 });
+  }
+  return undefined;
 }
 
 /** Where a broken tree turns into a long run of bare tokens, if it does. */

@@ -62,5 +62,6 @@ function readOutline(parse: Parse): Outline {
   const [namespace] = captures.named("namespace");
   if (namespace) outline.namespace = namespace.text;
   if (errorLine !== undefined) outline.problem = `syntax error at line ${errorLine}`;
+  else if (parse.tooDeepLine) outline.problem = `nested too deeply at line ${parse.tooDeepLine}`;
   return outline;
 }

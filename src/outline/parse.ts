@@ -1,16 +1,15 @@
 import type { Node, QueryMatch, Range, Tree } from "web-tree-sitter";
-import { startOfDebris } from "./damage.js";
+import { firstTooDeepLine, MAX_DEPTH, startOfDebris } from "./damage.js";
 import type { LoadedGrammar } from "./load.js";
 import { withoutErased } from "./masking.js";
-
-/** A query's work at each node grows with the depth, and only generated code nests deeper than this. */
-const MAX_DEPTH = 400;
 
 export class DeadlineError extends Error {}
 
 /** The trees made from one text, under one deadline. Their nodes are valid until `free`. */
 export class Parse {
   readonly text: string;
+  /** Where `matches` first had to leave out what is nested too deeply. */
+  tooDeepLine: number | undefined;
   readonly #trees: Tree[] = [];
   readonly #isLate: () => boolean;
   readonly #masked: string;
@@ -50,6 +49,7 @@ export class Parse {
     const matches = this.grammar.query.matches(root, options);
     // A cancelled query returns what it has found so far, with no other sign.
     if (this.#isLate()) throw new DeadlineError();
+    this.tooDeepLine ??= firstTooDeepLine(root);
     return this.grammar.rules.refine?.(matches, this.text) ?? matches;
   }
 

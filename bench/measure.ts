@@ -47,7 +47,13 @@ const HAS_GNU_TIME = spawnSync("time", ["-f", "%M", "true"]).status === 0;
 /** Runs a program to its end, and throws if it fails, unless it may. */
 export function runTimed(
   command: readonly string[],
-  options: { cwd?: string; env?: NodeJS.ProcessEnv; limitMs?: number; input?: string; mayFail?: boolean } = {},
+  options: {
+    cwd?: string;
+    env?: NodeJS.ProcessEnv;
+    limitMs?: number;
+    input?: string;
+    mayFail?: boolean;
+  } = {},
 ): Finished {
   const folder = mkdtempSync(join(tmpdir(), "repobrief-time-"));
   const report = join(folder, "peak");

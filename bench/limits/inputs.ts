@@ -9,7 +9,8 @@ export interface Input {
   stdin?: string;
 }
 
-const times = (count: number, make: (at: number) => string): string[] => Array.from({ length: count }, (_, at) => make(at));
+const times = (count: number, make: (at: number) => string): string[] =>
+  Array.from({ length: count }, (_, at) => make(at));
 const source = (at: number): string =>
   `export function price${at}(order: Order): number {\n  return order.lines.length * ${at} + price${at >> 1}(order);\n}\n`;
 const sources = (count: number, pathOf: (at: number) => string): Record<string, string> =>
@@ -21,28 +22,48 @@ const SMALL = sources(20, (at) => `f${at}.ts`);
 
 /** Each with the size at which it is run, and then at ten times that. */
 export const GROWTH: Record<string, [number, (size: number) => Input]> = {
-  "Functions in one file": [8000, (size) => ({ args: PACK, files: { "a.ts": times(size, source).join("") } })],
+  "Functions in one file": [
+    8000,
+    (size) => ({ args: PACK, files: { "a.ts": times(size, source).join("") } }),
+  ],
   "Characters in one line": [
     900_000,
-    (size) => ({ args: PACK, files: { "a.ts": `export const price7 = "${words(size / 20).slice(0, size)}";\n` } }),
+    (size) => ({
+      args: PACK,
+      files: { "a.ts": `export const price7 = "${words(size / 20).slice(0, size)}";\n` },
+    }),
   ],
   "Nested blocks": [
     5000,
-    (size) => ({ args: PACK, files: { "a.ts": `function price7() ${"{ if (a) ".repeat(size)}b();${"}".repeat(size)}` } }),
+    (size) => ({
+      args: PACK,
+      files: { "a.ts": `function price7() ${"{ if (a) ".repeat(size)}b();${"}".repeat(size)}` },
+    }),
   ],
-  "Nested folders": [
-    100,
-    (size) => ({ args: PACK, files: sources(size, (at) => `${"d/".repeat(at)}a.ts`) }),
-  ],
+  "Nested folders": [100, (size) => ({ args: PACK, files: sources(size, (at) => `${"d/".repeat(at)}a.ts`) })],
   "Files in one folder": [2000, (size) => ({ args: PACK, files: sources(size, (at) => `f${at}.ts`) })],
   "Named paths": [
     1000,
-    (size) => ({ args: ["pack", "--stdin", "-b", "none"], files: sources(size, (at) => `d${at % 50}/f${at}.ts`), stdin: times(size, (at) => `d${at % 50}/f${at}.ts\n`).join("") }),
+    (size) => ({
+      args: ["pack", "--stdin", "-b", "none"],
+      files: sources(size, (at) => `d${at % 50}/f${at}.ts`),
+      stdin: times(size, (at) => `d${at % 50}/f${at}.ts\n`).join(""),
+    }),
   ],
-  "Characters in a query": [10_000, (size) => ({ args: ["search", "-"], files: SMALL, stdin: words(size).slice(0, size) })],
+  "Characters in a query": [
+    10_000,
+    (size) => ({ args: ["search", "-"], files: SMALL, stdin: words(size).slice(0, size) }),
+  ],
   "Errors in a tool's output": [
     4000,
-    (size) => ({ args: ["fix"], files: SMALL, stdin: times(size, (at) => `f${at % 20}.ts(2,${at}): error TS2304: Cannot find name 'price${at}'.\n`).join("") }),
+    (size) => ({
+      args: ["fix"],
+      files: SMALL,
+      stdin: times(
+        size,
+        (at) => `f${at % 20}.ts(2,${at}): error TS2304: Cannot find name 'price${at}'.\n`,
+      ).join(""),
+    }),
   ],
 };
 
@@ -58,12 +79,30 @@ export function excesses(fileLimit: number): Record<string, [RegExp, () => Input
     ],
     "More files than the limit": [
       /has more than [\d,]+ files/,
-      () => beside({ ...limited, ...Object.fromEntries(times(fileLimit * 1.1, (at) => `d${at % 1000}/${at}`).map((path) => [path, 0])) }),
+      () =>
+        beside({
+          ...limited,
+          ...Object.fromEntries(
+            times(fileLimit * 1.1, (at) => `d${at % 1000}/${at}`).map((path) => [path, 0]),
+          ),
+        }),
     ],
-    "A task of 30 MB": [/budget|characters/, () => ({ args: ["pack", "--task", "-"], files: SMALL, stdin: words(1.2e6) })],
-    "A query of 30 MB": [/100,000 characters/, () => ({ args: ["search", "-"], files: SMALL, stdin: words(1.2e6) })],
-    "100 MB of standard input": [/more than 32 MB/, () => ({ args: ["pack", "--task", "-"], files: SMALL, stdin: "a ".repeat(50e6) })],
-    "100 MB of a tool's output": [/from its middle were not read/, () => ({ args: ["fix"], files: SMALL, stdin: "Building.\n".repeat(10e6) })],
+    "A task of 30 MB": [
+      /budget|characters/,
+      () => ({ args: ["pack", "--task", "-"], files: SMALL, stdin: words(1.2e6) }),
+    ],
+    "A query of 30 MB": [
+      /100,000 characters/,
+      () => ({ args: ["search", "-"], files: SMALL, stdin: words(1.2e6) }),
+    ],
+    "100 MB of standard input": [
+      /more than 32 MB/,
+      () => ({ args: ["pack", "--task", "-"], files: SMALL, stdin: "a ".repeat(50e6) }),
+    ],
+    "100 MB of a tool's output": [
+      /from its middle were not read/,
+      () => ({ args: ["fix"], files: SMALL, stdin: "Building.\n".repeat(10e6) }),
+    ],
     "Settings of 1 GB": [/context.yaml.*64 KB/, () => beside({ ".ai/context.yaml": 1e9 })],
     "An ignore file of 1 GB": [/\.aiignore/, () => beside({ ".aiignore": 1e9 })],
   };

@@ -28,16 +28,21 @@ function run({ args, files, stdin }: Input, caps?: typeof CAPS): Finished {
 
 const chosen = <T>(rows: Record<string, T>): [string, T][] =>
   Object.entries(rows).filter(([name]) => name.includes(process.argv[2] ?? ""));
-const cost = ({ ms, peakMB }: Finished): string => `${(ms / 1000).toFixed(1)} s, ${formatNumber(Math.round(peakMB))} MB`;
+const cost = ({ ms, peakMB }: Finished): string =>
+  `${(ms / 1000).toFixed(1)} s, ${formatNumber(Math.round(peakMB))} MB`;
 
 console.log("Input, size, cost at size 1, at that size, at ten times that size");
 for (const [name, [size, make]] of chosen(GROWTH))
-  console.log([name, formatNumber(size), ...[1, size, 10 * size].map((each) => cost(run(make(each))))].join("\t"));
+  console.log(
+    [name, formatNumber(size), ...[1, size, 10 * size].map((each) => cost(run(make(each))))].join("\t"),
+  );
 
 console.log("\nPast a limit, cost");
 for (const [name, [message, make]] of chosen(excesses(DEFAULT_SETTINGS.parsing.maxWorkspaceFiles))) {
   const finished = run(make(), CAPS);
   const isTold = message.test(finished.stderr);
-  console.log([name, cost(finished), ...(isTold ? [] : [`NOT TOLD: ${finished.stderr.slice(-400)}`])].join("\t"));
+  console.log(
+    [name, cost(finished), ...(isTold ? [] : [`NOT TOLD: ${finished.stderr.slice(-400)}`])].join("\t"),
+  );
   if (!isTold) process.exitCode = 1;
 }

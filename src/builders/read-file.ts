@@ -3,7 +3,7 @@ import { codeOf, isMissingFile } from "../core/errors.js";
 import { decodeText } from "../text/decode.js";
 import { Lines } from "../text/lines.js";
 import { formatNumber } from "../text/wording.js";
-import { chunksOf, openPlainFile } from "../workspace/chunks.js";
+import { chunksOf, openPlainFile } from "../workspace/file-bytes.js";
 import { checkCount } from "./checks.js";
 import { estimateTokens, type WithMetadata, withMetadata } from "./metadata.js";
 

@@ -27,6 +27,7 @@ const cache = z.object({
 
 const parsing = z.object({
   languages: list.describe("The languages to parse. Other files are treated as plain text."),
+  maxWorkspaceFiles: count.describe("A workspace with more files than this is refused."),
   waitForMB: amount.describe(
     "How much unindexed source a task waits for. With more, it is answered from the likeliest files.",
   ),
@@ -118,7 +119,7 @@ export const DEFAULT_SETTINGS: Settings = {
   },
   cache: { maxMemoryMB: 100, maxDiskGB: 1, ttlSeconds: 3600 },
   // An empty list means every language that has a grammar.
-  parsing: { languages: [], waitForMB: 8 },
+  parsing: { languages: [], maxWorkspaceFiles: 1_000_000, waitForMB: 8 },
   ranking: {
     modifiers: { recent: 20, sameFolder: 15, imported: 25, test: 30, docs: 20 },
     weights: {},

@@ -3,6 +3,7 @@ export type ErrorCode =
   | "invalid_settings"
   | "workspace_not_found"
   | "workspace_not_allowed"
+  | "workspace_too_large"
   | "workspace_unstable"
   | "path_not_found"
   | "path_excluded"

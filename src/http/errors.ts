@@ -31,6 +31,7 @@ const STATUS_OF: Record<ErrorCode, number> = {
   unsupported_media_type: 415,
   invalid_settings: 422,
   search_failed: 422,
+  workspace_too_large: 422,
   secrets_found: 422,
   too_busy: 429,
   git_failed: 500,

@@ -64,7 +64,13 @@ export class Corpora {
     const output = request.outputFile && resolveLinks(resolve(request.outputFile));
     const ownPlaces = { ...usual.ownPlaces, ...(output && { "--output": output }) };
     const rules = (): Rules =>
-      new Rules(root, { useGitignore, useAiIgnore, unignore: [...usual.unignore, ...unignore], ownPlaces });
+      new Rules(root, {
+        ...usual,
+        useGitignore,
+        useAiIgnore,
+        unignore: [...usual.unignore, ...unignore],
+        ownPlaces,
+      });
     const hasUsualRules =
       useGitignore === usual.useGitignore && useAiIgnore === usual.useAiIgnore && unignore.length === 0;
 

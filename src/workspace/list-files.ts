@@ -2,10 +2,11 @@ import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats } from "n
 import { join, sep } from "node:path";
 import { groupBy } from "../core/collections.js";
 import type { Skip } from "../core/corpus.js";
-import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
+import { codeOf, isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
 import type { Listed } from "../core/lists.js";
 import { baseName, byPath, compareText, folderOf, joinPath, toWorkspacePath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
+import { plural } from "../text/wording.js";
 import type { Rules } from "./ignore/rules.js";
 import { isSubmodule, mayHoldIncluded, sparseNames } from "./ignore/scope.js";
 
@@ -95,7 +96,17 @@ async function listFolder(
       await listFolder(walk, child, { isModule: !excludedBy && isSubmodule(scope, entry.name) });
     else if (!excludedBy && kind.isSymbolicLink()) await addLink(listing, child, rules);
     else if (!excludedBy) addFile(listing, child, location + sep + entry.name);
+    if (listing.files.length > rules.options.maxFiles) throw tooManyFiles(rules);
   }
+}
+
+/** Usually a home folder or a disk was named by mistake, and going on would end with no memory left. */
+function tooManyFiles({ root, options }: Rules): RepobriefError {
+  return new RepobriefError(
+    "workspace_too_large",
+    `${root} has more than ${plural(options.maxFiles, "file")}.`,
+    "Choose a folder inside it with -C DIR, leave some out with .aiignore, or raise the setting parsing.maxWorkspaceFiles.",
+  );
 }
 
 /** A listing on Windows takes every reparse point for a link, and OneDrive makes one of each file and folder. */

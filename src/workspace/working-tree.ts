@@ -6,7 +6,7 @@ import { codeOf, isMissingFile } from "../core/errors.js";
 import { replaceIn } from "../core/list-changes.js";
 import type { Listed } from "../core/lists.js";
 import { sha256 } from "../core/sha256.js";
-import { openPlainFile } from "./chunks.js";
+import { openPlainFile } from "./file-bytes.js";
 import { FileChangedError, type FileRecord, type FileSet, MAX_FILE_BYTES } from "./file-set.js";
 import { readStaged } from "./git/blob-reader.js";
 import { explainVerdict } from "./ignore/explain.js";

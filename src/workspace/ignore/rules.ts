@@ -20,6 +20,8 @@ export interface RuleOptions {
   unignore: readonly string[];
   /** Where we ourselves write, by what to call each place, in case one lies inside the workspace. */
   ownPlaces: Readonly<Record<string, string>>;
+  /** A listing that finds more is refused. */
+  maxFiles: number;
 }
 
 interface KnownRepository {

@@ -3,7 +3,13 @@ import type { Settings } from "../../config/settings-schema.js";
 import type { RuleOptions } from "./rules.js";
 
 /** What holds unless a request says otherwise. */
-export function usualRules({ selection }: Settings, home: string): RuleOptions {
+export function usualRules({ selection, parsing }: Settings, home: string): RuleOptions {
   const { useGitignore, useAiIgnore, unignore } = selection;
-  return { useGitignore, useAiIgnore, unignore, ownPlaces: { REPOBRIEF_HOME: resolveLinks(home) } };
+  return {
+    useGitignore,
+    useAiIgnore,
+    unignore,
+    ownPlaces: { REPOBRIEF_HOME: resolveLinks(home) },
+    maxFiles: parsing.maxWorkspaceFiles,
+  };
 }

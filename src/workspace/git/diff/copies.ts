@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { codeOf } from "../../../core/errors.js";
 import type { Steps } from "../../../core/steps.js";
 import { decodeAs, detectEncoding, UTF8 } from "../../../text/decode.js";
-import { chunksOf, openPlainFile, readLink, readPart } from "../../chunks.js";
+import { chunksOf, openPlainFile, readLink, readPart } from "../../file-bytes.js";
 import { LINK, SUBMODULE } from "../modes.js";
 import { git } from "../run-git.js";
 import type { PathChange, Side } from "./changed-paths.js";

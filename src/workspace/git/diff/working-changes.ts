@@ -4,7 +4,7 @@ import { getOrCreate } from "../../../core/collections.js";
 import { codeOf, isMissingFile } from "../../../core/errors.js";
 import { folderOf } from "../../../core/paths.js";
 import { type Steps, take } from "../../../core/steps.js";
-import { chunksOf, openPlainFile, readLink } from "../../chunks.js";
+import { chunksOf, openPlainFile, readLink } from "../../file-bytes.js";
 import { MAX_FILE_BYTES } from "../../file-set.js";
 import { readBounded } from "../../working-tree.js";
 import { blobHash, type IndexEntry, isBlob, isUntouched, readIndex } from "../index-entries.js";

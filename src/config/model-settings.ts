@@ -3,7 +3,7 @@ import { RepobriefError } from "../core/errors.js";
 import { DEFAULT_EMBEDDER } from "./names.js";
 import { budget, count, flag } from "./values.js";
 
-export const DEFAULT_RERANKER = "local:cross-encoder/ms-marco-MiniLM-L6-v2";
+const DEFAULT_RERANKER = "local:cross-encoder/ms-marco-MiniLM-L6-v2";
 
 function modelName(providers: readonly string[], others = ""): z.ZodString {
   const expected = `expected ${others}provider:model, where the provider is one of ${providers.join(", ")}`;

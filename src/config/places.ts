@@ -1,12 +1,19 @@
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 
 export function defaultHome(): string {
-  return resolve(process.env.REPOBRIEF_HOME || envPaths("repobrief", { suffix: "" }).cache);
+  return absolutePath(process.env.REPOBRIEF_HOME?.trim() || envPaths("repobrief", { suffix: "" }).cache);
 }
 
 export function defaultUserSettingsFile(): string {
-  return resolve(
-    process.env.REPOBRIEF_SETTINGS || join(envPaths("repobrief", { suffix: "" }).config, "settings.yaml"),
+  return absolutePath(
+    process.env.REPOBRIEF_SETTINGS?.trim() ||
+      join(envPaths("repobrief", { suffix: "" }).config, "settings.yaml"),
   );
+}
+
+/** For a path that the user has set. Windows, Docker and CI files pass `~` on as it is. */
+export function absolutePath(path: string): string {
+  return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(2)) : resolve(path);
 }

@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
 import { toWorkspacePath } from "../core/paths.js";
 
@@ -26,7 +26,7 @@ export function targetInside(root: string, named: string): string | undefined {
     toWorkspacePath(root, join(resolveLinks(dirname(absolute)), basename(absolute))) ??
     (resolveLinks(absolute) === root ? "" : undefined);
   // Without its `./`, a glob would match at any depth.
-  return path !== undefined && /^\.\/[^/]*[*?][^/]*$/.test(named) ? `./${path}` : path;
+  return path !== undefined && /^\.\/[^/]*[*?][^/]*$/.test(named.replaceAll(sep, "/")) ? `./${path}` : path;
 }
 
 export function toTarget(root: string, named: string): string {

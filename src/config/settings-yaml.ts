@@ -5,6 +5,7 @@ import {
   type LineCounter,
   Parser,
   parseDocument,
+  type Scalar,
   visit,
   type YAMLError,
 } from "yaml";
@@ -44,13 +45,28 @@ export function parseYaml(text: string, lineCounter: LineCounter, fail: Fail): D
       if (scalar.value === null && typeof position === "number") return visit.REMOVE;
       // YAML reads `100.000` as a hundred, and the folder `007` as seven.
       if (typeof scalar.value === "number") scalar.value = scalar.source;
-      if (scalar.type === "PLAIN" && /^[“”‘’„]/.test(scalar.source ?? "")) {
-        fail(scalar.range?.[0] ?? 0, "curly quotes are not quotes in YAML", 'Replace them with ".');
-      }
+      if (scalar.type === "PLAIN") readPlain(scalar, spaced, fail);
       return undefined;
     },
   });
   return document;
+}
+
+/** Without quotes almost any slip is valid YAML, and would silently mean something else. */
+function readPlain(scalar: Scalar, text: string, fail: Fail): void {
+  const [start = 0, end = 0] = scalar.range ?? [];
+  const typed = text.slice(start, end);
+  if (/^[“”‘’„]/.test(typed)) fail(start, "curly quotes are not quotes in YAML", 'Replace them with ".');
+  if (/^(\/\/|\/\*\s)/.test(typed))
+    fail(start, "a comment starts with # in YAML", "Replace the slashes with #.");
+  if (/^-[^\d.]|^-\.\D/.test(typed) && text.slice(text.lastIndexOf("\n", start) + 1, start).trim() === "")
+    fail(start, "an item of a list has no space after its dash", "Add the space.");
+  // YAML would join the lines with spaces, and so make one pattern of several.
+  if (typed.includes("\n"))
+    scalar.value = typed
+      .split("\n")
+      .map((line) => line.trim())
+      .join("\n");
 }
 
 /** The parser recurses, so deep nesting would overflow the stack. */
@@ -67,5 +83,7 @@ function explain({ code, message, pos }: YAMLError, text: string): [cause: strin
   if (code === "TAB_AS_INDENT") return ["a tab is used to indent", "Indent with spaces."];
   if (code === "MULTIPLE_DOCS") return ["a second YAML document starts here", "Remove the --- line."];
   if (text.startsWith("```", pos[0])) return ["a Markdown code fence is not YAML", "Remove the ``` lines."];
+  if (code === "UNEXPECTED_TOKEN" && text.startsWith(",", pos[0]))
+    return ["a list has no brackets", "Put [ and ] around it."];
   return /[*!]/.test(text.charAt(pos[0])) ? [message, QUOTE_HINT] : [message];
 }

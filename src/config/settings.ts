@@ -57,15 +57,10 @@ export function loadSettings(
 
 function readWorkspaceSettings(root: string, warn: (message: string) => void): SettingsFile {
   const name = WORKSPACE_SETTINGS_PATH;
-  const misnamed = name.replace(".yaml", ".yml");
-  if (existsSync(join(root, name))) {
-    // Messages quote the file, so a clone must not be able to point it at the user's other files.
-    if (!/\.ya?ml$/i.test(realWorkspacePath(root, name) ?? "")) {
-      const message = `${name} is a link that does not lead to a YAML file in the workspace.`;
-      throw new RepobriefError("invalid_settings", message, "Replace the link with a file, or remove it.");
-    }
-  } else if (existsSync(join(root, misnamed))) {
-    warn(`${misnamed} is not used. Rename it to ${name}.`);
+  // Messages quote the file, so a clone must not be able to point it at the user's other files.
+  if (existsSync(join(root, name)) && !/\.ya?ml$/i.test(realWorkspacePath(root, name) ?? "")) {
+    const message = `${name} is a link that does not lead to a YAML file in the workspace.`;
+    throw new RepobriefError("invalid_settings", message, "Replace the link with a file, or remove it.");
   }
   return readSettings(join(root, name), { name, owner: "workspace", warn });
 }
@@ -76,11 +71,23 @@ function readSettings(file: string, source: SettingsSource): SettingsFile {
     const stat = statSync(file);
     if (stat.isFile() && stat.size <= MAX_SETTINGS_BYTES) text = decodeText(readFileSync(file))?.text;
   } catch (error) {
-    if (isMissingFile(error)) return {};
+    if (isMissingFile(error)) {
+      warnOfMisnamed(file, source);
+      return {};
+    }
     const message = `${source.name} cannot be read: ${messageOf(error)}`;
     throw new RepobriefError("invalid_settings", message, "Make it readable, or remove it.");
   }
   if (text !== undefined) return parseSettings(text, source);
   const message = `${source.name} is not a text file of at most 64 KB.`;
   throw new RepobriefError("invalid_settings", message, "Replace it with YAML, or remove it.");
+}
+
+function warnOfMisnamed(file: string, { name, warn }: SettingsSource): void {
+  if (!file.endsWith(".yaml")) return;
+  // Notepad adds `.txt`, and Explorer hides it.
+  for (const ending of [".yml", ".json", ".yaml.txt"]) {
+    const misnamed = (path: string): string => path.replace(/\.yaml$/, ending);
+    if (existsSync(misnamed(file))) warn(`${misnamed(name)} is not used. Rename it to ${name}.`);
+  }
 }

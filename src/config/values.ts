@@ -14,6 +14,7 @@ function parseNumber(input: number | string): number {
   const match = /^([1-9]\d{0,2}(?:[,_'\s]\d{3})+|\d*\.\d+|\d+) ?([km]?)$/i.exec(input.trim());
   if (!match?.[1]) return Number.NaN;
   const digits = Number(match[1].replace(/[,_'\s]/g, ""));
+  if (digits > Number.MAX_SAFE_INTEGER) return Number.NaN;
   // `1,500k` may be one and a half thousand.
   if (match[2] && match[1].includes(",")) return Number.NaN;
   if (match[2]) return Math.round(digits * (match[2].toLowerCase() === "k" ? 1e3 : 1e6));
@@ -63,7 +64,11 @@ export const budget: NumberSchema = numeric(
 /** One string stands for a list, divided at line ends and at commas outside a glob's brackets. */
 export const list: z.ZodType<string[], string | string[]> = z
   .union([z.string(), z.array(z.string())], "expected text or a list of text")
-  .transform((input) => (typeof input === "string" ? splitList(input) : input));
+  .transform((input) => (typeof input === "string" ? splitList(input) : input.flatMap(linesOf)));
+
+function linesOf(item: string): string[] {
+  return item.includes("\n") ? item.split("\n").filter((line) => line !== "") : [item];
+}
 
 function splitList(text: string): string[] {
   const items = text.match(/(?:\{[^{}\n]*(?:\{[^{}\n]*\}[^{}\n]*)*\}|\[[^[\]\n]*\]|[^,\n])+/g) ?? [];

@@ -1,7 +1,7 @@
-import { homedir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join } from "node:path";
 import * as z from "zod";
 import { type EmbeddingSettings, type RerankingSettings, splitModelName } from "../config/model-settings.js";
+import { absolutePath } from "../config/places.js";
 import type { Run } from "../core/run.js";
 import { sha256 } from "../core/sha256.js";
 import { folderFiles } from "./files/folder-files.js";
@@ -96,8 +96,7 @@ export class Models {
 
   /** A folder is told from a name on the hub by how it starts. */
   #files(model: string): ModelFiles {
-    if (/^~[/\\]/.test(model)) return folderFiles(join(homedir(), model.slice(2)));
-    if (isAbsolute(model) || model.startsWith(".")) return folderFiles(resolve(model));
+    if (isAbsolute(model) || /^(\.|~[/\\])/.test(model)) return folderFiles(absolutePath(model));
     return hubFiles(model, join(this.home(), "models"));
   }
 }

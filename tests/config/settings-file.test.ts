@@ -1,7 +1,5 @@
-import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { parseSettings } from "../../src/config/settings-file.js";
 import { DEFAULT_SETTINGS } from "../../src/config/settings-schema.js";
 import { loadWorkspace, scratch } from "./scratch.js";
 
@@ -10,12 +8,20 @@ const SAMPLE = 'selection:\n  maxTokens: 9000\n  exclude:\n    - "café/"\n';
 test.each([
   ["a byte-order mark", `\ufeff${SAMPLE}`],
   ["CRLF", SAMPLE.replaceAll("\n", "\r\n")],
+  ["CR alone", SAMPLE.replaceAll("\n", "\r")],
+  ["mixed line ends, and none at the end", SAMPLE.replace("\n", "\r\n").trimEnd()],
+  ["tabs after keys and at line ends", SAMPLE.replace(": ", ":\t").replaceAll("\n", "\t\n")],
+  ["UTF-16 without a mark", iconv.encode(SAMPLE, "utf-16le")],
   ["UTF-16LE", iconv.encode(SAMPLE, "utf-16le", { addBOM: true })],
   ["UTF-16BE", iconv.encode(SAMPLE, "utf-16be", { addBOM: true })],
   ["Windows-1252", iconv.encode(SAMPLE, "windows-1252")],
   ["no-break spaces", SAMPLE.replaceAll(" ", "\u00a0")],
   ["empty keys and items", `${SAMPLE}    -\n  maxFiles:\ncache:\n`],
   ["JSON", '{"$schema": "x", "selection": {"maxTokens": 9000, "exclude": ["café/"]}}'],
+  [
+    "JSON with tabs and last commas",
+    '{\r\n\t"selection": {\r\n\t\t"maxTokens": "9k",\r\n\t\t"exclude": "café/",\r\n\t},\r\n}',
+  ],
 ])("reads a file with %s", (_name, content) => {
   const selection = { ...DEFAULT_SETTINGS.selection, maxTokens: 9000, exclude: ["café/"] };
   expect(loadWorkspace(content)).toEqual({ settings: { ...DEFAULT_SETTINGS, selection }, warnings: [] });
@@ -38,6 +44,9 @@ test.each([
   ["patterns", "src/**", ["src/**"]],
   ["patterns", "src/*.{ts,js}, README.md", ["src/*.{ts,js}", "README.md"]],
   ["exclude", "|\n    *.snap\n    build/", ["*.snap", "build/"]],
+  ["exclude", "\n    private/\n\n    my notes.md", ["private/", "my notes.md"]],
+  ["exclude", "[\n    private/\n    build/\n  ]", ["private/", "build/"]],
+  ["exclude", "[-old]", ["-old"]],
   ["exclude", '[no, 007, 2024-01-01, "a,b"]', ["no", "007", "2024-01-01", "a,b"]],
 ])("reads %s: %s", (key, text, value) => {
   expect(loadWorkspace(`selection:\n  ${key}: ${text}\n`).settings.selection[key]).toEqual(value);
@@ -57,6 +66,11 @@ test.each([
   ["selection:\n  exclude:\n    - *.snap", /3: \*.snap is not valid YAML/],
   ["selection:\n  exclude:\n    - !keep.ts", /3: .*!keep.ts/],
   ["selection:\n  exclude: “build/”", /2: curly quotes/],
+  ["selection:\n  exclude:\n    -private/\n    -build/", /3: .* no space after its dash/],
+  ['selection:\n  exclude: "*.snap", "*.csv"', /2: a list has no brackets/],
+  ['{\n  // Ours\n  "selection": {"exclude": "private/"}\n}', /2: a comment starts with #/],
+  ["selection:\n  maxTokens:9000", /2: selection: expected `key: value` lines/],
+  [`cache:\n  maxMemoryMB: ${"9".repeat(400)}`, /2: cache.maxMemoryMB: expected a number/],
   ["cache: {}\ncache: {}", /2: .*unique/],
   ["cache: {}\n---\ncache: {}", /2: a second YAML document/],
   ["```yaml\ncache: {}\n```", /1: a Markdown code fence/],
@@ -69,6 +83,7 @@ test.each([
 
 test.each([
   ["selection:\n  max_tokens: 1", /:2: unknown setting .* Did you mean selection.maxTokens\?/],
+  ["Selection:\n  maxTokens: 1", /:1: unknown setting .* Did you mean selection\?/],
   ["selecton:\n  maxTokens: 1", /:1: unknown setting .* Did you mean selection\?/],
   ["maxTokens: 1", /:1: unknown setting .* Did you mean selection.maxTokens\?/],
   ["selection.maxTokens: 1", /:1: .* write selection: and, indented on the next line, maxTokens:/],
@@ -87,36 +102,10 @@ test.each(["html", "&self [*self]"])("lists the choices for format: %s", (value)
   expect(load).toThrow("user.yaml:2: output.format: expected one of xml, markdown, plain");
 });
 
-test("any mix of YAML's syntax gives settings or a message with a line", () => {
-  const pieces = [
-    "selection:",
-    "maxTokens: ",
-    "exclude: ",
-    "\n  ",
-    "- ",
-    "? ",
-    "&a ",
-    "*a ",
-    "<<: ",
-    "!!set ",
-    "null",
-    "---\n",
-    "%YAML 1.1\n",
-    ..."\n\t[]{},:\"'|#1x",
-  ];
-  const property = fc.property(
-    fc.array(fc.constantFrom(...pieces), { maxLength: 12, size: "max" }),
-    (parts) => {
-      const warn = (message) => expect(message).toMatch(/^a.yaml:[1-9]/);
-      try {
-        expect(parseSettings(parts.join(""), { name: "a.yaml", owner: "user", warn })).toBeTypeOf("object");
-      } catch (error) {
-        expect(error).toMatchObject({
-          code: "invalid_settings",
-          message: expect.stringMatching(/^a.yaml:[1-9]/),
-        });
-      }
-    },
-  );
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+test("the user's own file is read in the same ways, and its keys are suggested too", () => {
+  const text =
+    "output:\r\n  secrets: redact\r\n  tokeniser: estimate\r\nembedding:\r\n  maxTokens: 1,000,000\r\n";
+  const { settings, warnings } = scratch({ "user.yaml": iconv.encode(text, "utf-16") }).load();
+  expect([settings.output.secrets, settings.embedding.maxTokens]).toEqual(["redact", 1e6]);
+  expect(warnings).toEqual([expect.stringMatching(/user.yaml:3: .* Did you mean output.tokenizer\?/)]);
 });

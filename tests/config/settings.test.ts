@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { resolve } from "node:path";
+import { homedir } from "node:os";
+import { basename, join, resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { defaultHome, defaultUserSettingsFile } from "../../src/config/places.js";
 import { DEFAULT_SETTINGS } from "../../src/config/settings-schema.js";
@@ -25,17 +26,22 @@ test("no files mean the defaults", () => {
   expect(scratch().load()).toEqual({ settings: DEFAULT_SETTINGS, warnings: [] });
 });
 
-test("points out a file named .yml", () => {
-  expect(scratch({ "repo/.ai/context.yml": "" }).load().warnings).toEqual([
-    expect.stringContaining("Rename it"),
-  ]);
-});
+test.each(["repo/.ai/context.yml", "repo/.ai/context.json", "user.yml", "user.yaml.txt"])(
+  "points out a file named %s",
+  (path) => {
+    expect(scratch({ [path]: "" }).load().warnings).toEqual([
+      expect.stringContaining(`${basename(path)} is not used. Rename it`),
+    ]);
+  },
+);
 
 test("the environment moves the home and the user's file", () => {
   onTestFinished(() => vi.unstubAllEnvs());
   vi.stubEnv("REPOBRIEF_HOME", "home");
   vi.stubEnv("REPOBRIEF_SETTINGS", "mine.yaml");
   expect([defaultHome(), defaultUserSettingsFile()]).toEqual([resolve("home"), resolve("mine.yaml")]);
+  vi.stubEnv("REPOBRIEF_HOME", "~/briefs ");
+  expect(defaultHome()).toBe(join(homedir(), "briefs"));
 });
 
 test("the JSON Schema has the workspace's keys alone", () => {

@@ -1,6 +1,6 @@
-import { isMap, isNode, isScalar, LineCounter } from "yaml";
+import { isMap, isNode, isScalar } from "yaml";
 import { messageOf, RepobriefError } from "../core/errors.js";
-import { shorten } from "../text/lines.js";
+import { Lines, shorten } from "../text/lines.js";
 import { escapeControls, nearest } from "../text/wording.js";
 import {
   DEFAULT_SETTINGS,
@@ -34,8 +34,8 @@ function keysOf(section: object): string[] {
 
 /** Reads one settings file. A wrong value is an error and an unknown key a warning, each with its line. */
 export function parseSettings(text: string, source: SettingsSource): SettingsFile {
-  const lineCounter = new LineCounter();
-  const at = (offset: number): string => `${source.name}:${lineCounter.linePos(offset).line}`;
+  const lines = new Lines(text);
+  const at = (offset: number): string => `${source.name}:${lines.lineAt(offset)}`;
   const offsetOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
   // Messages quote a file that may be hostile.
   const located = (offset: number, cause: string): string =>
@@ -44,7 +44,7 @@ export function parseSettings(text: string, source: SettingsSource): SettingsFil
     throw new RepobriefError("invalid_settings", located(offset, cause), hint);
   };
 
-  const document = parseYaml(text, lineCounter, fail);
+  const document = parseYaml(text, fail);
   let data: unknown;
   try {
     data = document.toJS() ?? {};

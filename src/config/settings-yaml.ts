@@ -2,7 +2,6 @@ import {
   type Document,
   isScalar,
   Lexer,
-  type LineCounter,
   Parser,
   parseDocument,
   type Scalar,
@@ -19,16 +18,11 @@ const MAX_DEPTH = 50;
 const QUOTE_HINT = "Put quotes around a pattern that starts with * or !.";
 
 /** Parses YAML so that every value is text or a boolean, as it was typed. */
-export function parseYaml(text: string, lineCounter: LineCounter, fail: Fail): Document {
+export function parseYaml(text: string, fail: Fail): Document {
   // Text copied from a web page has no-break spaces where the layout needs plain ones.
   const spaced = text.replace(/(?:^|:)[ \u00a0-]+/gm, (layout) => layout.replaceAll("\u00a0", " "));
   checkDepth(spaced, fail);
-  const document = parseDocument(spaced, {
-    lineCounter,
-    prettyErrors: false,
-    logLevel: "error",
-    merge: true,
-  });
+  const document = parseDocument(spaced, { prettyErrors: false, logLevel: "error", merge: true });
   const problem = document.errors[0] ?? document.warnings[0];
   if (problem) fail(problem.pos[0], ...explain(problem, text));
 

@@ -71,6 +71,7 @@ test.each([
   ['{\n  // Ours\n  "selection": {"exclude": "private/"}\n}', /2: a comment starts with #/],
   ["selection:\n  maxTokens:9000", /2: selection: expected `key: value` lines/],
   [`cache:\n  maxMemoryMB: ${"9".repeat(400)}`, /2: cache.maxMemoryMB: expected a number/],
+  [`\ncache: ${"[".repeat(60)}`, /2: the values are nested too deeply/],
   ["cache: {}\ncache: {}", /2: .*unique/],
   ["cache: {}\n---\ncache: {}", /2: a second YAML document/],
   ["```yaml\ncache: {}\n```", /1: a Markdown code fence/],

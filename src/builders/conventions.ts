@@ -23,6 +23,8 @@ const PLACES: readonly { inside: string; name: RegExp; isRule?: boolean }[] = [
   ...["", ".github", "docs"].map((inside) => ({ inside, name: /^contributing(\.(md|rst|txt|adoc))?$/i })),
 ];
 const RULE = /(^|\/)\.(cursor\/rules|github\/instructions)\//;
+/** A far longer one makes a regular expression that cannot be compiled. */
+const MAX_GLOB_LENGTH = 500;
 const HEADER = /^\s*---[ \t]*\n((?:.*\n)*?)---/;
 
 /** Those of the root, and of each folder above one of the paths. */
@@ -57,7 +59,7 @@ export function applies({ path, folder }: Guide, text: string, paths: readonly s
         .replace(/["']/g, ""),
     )
     .map((glob) => glob.replace(/^\.?\//, "").replace(/\/$/, "/**"))
-    .filter((glob) => glob !== "" && !glob.startsWith("!"));
+    .filter((glob) => glob !== "" && glob.length <= MAX_GLOB_LENGTH && !glob.startsWith("!"));
   const matches = picomatch(
     globs.map((glob) => (glob.includes("/") ? glob : `**/${glob}`)),
     { dot: true },

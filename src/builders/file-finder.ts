@@ -1,16 +1,20 @@
 import { posix } from "node:path";
-import { groupBy, maxOf } from "../core/collections.js";
+import { getOrCreate, groupBy } from "../core/collections.js";
 import { baseName, folderOf } from "../core/paths.js";
 
 const ABSOLUTE = /^(\/|[A-Za-z]:\/)/;
 /** Other people's code, whose names may be the same as the workspace's. */
 const LIBRARY =
-  /^node:|(^|\/)(node_modules|(site|dist)-packages|lib\/python[\d.]*|pkg\/mod|\.cargo|\.rustup|rustc|rustlib)\/|^\/usr\/(?!src\/)|\/go[\d.-]*\/(x64\/)?src\/[^./]+\//;
+  /^node:|(^|\/)(node_modules|(site|dist)-packages|lib\/python[\d.]*|Python[\d.]*\/(x64\/)?Lib|pkg\/mod|\.cargo|\.rustup|rustc|rustlib)\/|^\/usr\/(?!src\/)|\/[Gg]o[\d.-]*\/(x64\/)?src\/[^./]+\//;
 
 /** Finds the workspace's file for a path that a tool or a person wrote, perhaps on another machine. */
 export class FileFinder {
   readonly #root: string;
   #byName: Map<string, string[]> | undefined;
+  /** For each name that was looked for, its files by every ending of their paths. */
+  readonly #endings = new Map<string, Map<string, string[]>>();
+  readonly #chosen = new Map<string, string | undefined>();
+  readonly #isNamed = new Map<string, boolean>();
 
   /** `context` is the text that the paths come from. Where several files fit, it may name the right one's folder. */
   constructor(
@@ -28,17 +32,40 @@ export class FileFinder {
     if (!ABSOLUTE.test(path) && !path.startsWith("../") && this.files.has(path)) return path;
     if (LIBRARY.test(path)) return undefined;
 
-    this.#byName ??= groupBy(this.files.all(), baseName);
     const parts = path.split("/").filter((part) => part !== "..");
-    const namesakes = this.#byName.get(baseName(path)) ?? [];
-    const fits = namesakes.map((each) => fit(each.split("/"), parts));
-    const most = maxOf(fits);
-    const best = namesakes.filter((_, at) => most > 0 && fits[at] === most);
-    // A package's tools name files from its own folder.
-    const isNamed = (each: string): boolean =>
-      this.context.includes(each.slice(0, -parts.join("/").length - 1) || folderOf(each));
-    const chosen = best.length > 1 ? best.filter(isNamed) : best;
-    return chosen.length === 1 && this.files.has(chosen[0] as string) ? chosen[0] : undefined;
+    // A Go package's path need not end as its folder does.
+    const isPackage = path.endsWith(".go") && !ABSOLUTE.test(path);
+    const endings = this.#endingsOf(baseName(path));
+    let [ending, best] = ["", ""];
+    for (const [at, part] of parts.toReversed().entries()) {
+      ending = at === 0 ? part : `${part}/${ending}`;
+      if (!endings.has(ending)) break;
+      if (isPackage || at === parts.length - 1) best = ending;
+      else if (endings.has(`/${ending}`)) best = `/${ending}`;
+    }
+    return getOrCreate(this.#chosen, best, () => this.#choose(endings.get(best) ?? [], best));
+  }
+
+  /** The whole of a path is the ending that starts with a slash. */
+  #endingsOf(name: string): Map<string, string[]> {
+    this.#byName ??= groupBy(this.files.all(), baseName);
+    return getOrCreate(this.#endings, name, () => {
+      const endings = new Map<string, string[]>();
+      for (const path of this.#byName?.get(name) ?? [])
+        for (const ending of [`/${path}`, ...path.split("/").map((_, at, all) => all.slice(at).join("/"))])
+          getOrCreate(endings, ending, () => []).push(path);
+      return endings;
+    });
+  }
+
+  /** A package's tools name files from its own folder. */
+  #choose(fitting: readonly string[], ending: string): string | undefined {
+    const isNamed = (path: string): boolean => {
+      const folder = path.slice(0, -ending.length - 1) || folderOf(path);
+      return getOrCreate(this.#isNamed, folder, () => this.context.includes(folder));
+    };
+    const [chosen, rival] = fitting.length > 1 ? fitting.filter(isNamed) : fitting;
+    return chosen !== undefined && rival === undefined && this.files.has(chosen) ? chosen : undefined;
   }
 }
 
@@ -46,15 +73,4 @@ function fromUrl(written: string): string {
   if (!written.startsWith("file://")) return written;
   const path = written.replace(/^file:\/\/(\/(?=[A-Za-z]:))?|\?.*/g, "");
   return path.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
-}
-
-/** How many names the two end in alike, or 0 if that is too few to mean the same file. */
-function fit(own: readonly string[], written: readonly string[]): number {
-  let shared = 0;
-  while (shared < Math.min(own.length, written.length) && own.at(-1 - shared) === written.at(-1 - shared))
-    shared++;
-  // A Go package's path need not end as its folder does.
-  const isEnough =
-    shared === Math.min(own.length, written.length) || (own.at(-1)?.endsWith(".go") && written[0] !== "");
-  return isEnough ? shared : 0;
 }

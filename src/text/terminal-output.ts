@@ -1,8 +1,9 @@
 /** Colours and cursor moves, links, and choices of a character set. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed.
 const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>78c])/g;
-/** GitHub Actions' logs. */
-const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]+Z (?:##\[(?:error|warning)\])?/gm;
+/** GitHub Actions' logs. `gh run view --log` puts the job and the step first, and keeps each step's byte-order mark. */
+const TIMESTAMP =
+  /^(?:[^\t\r\n]{1,200}\t[^\t\r\n]{1,200}\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z (?:##\[(?:error|warning)\])?/gm;
 
 /** A program's output as a terminal would leave it. Of a line that was written over, the last state stays. */
 export function plainOutput(output: string): string {

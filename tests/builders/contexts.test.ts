@@ -23,6 +23,7 @@ const GUIDES = {
   ".cursor/rules/always.mdc": rule("globs:\nalwaysApply: true"),
   ".cursor/rules/bare.mdc": rule("globs: *.py, *.{ts,js}"),
   ".cursor/rules/deep/list.mdc": rule('globs:\n  - "docs/**"\n  - src/**\nalwaysApply: false'),
+  ".cursor/rules/huge.mdc": rule(`globs: ${"(".repeat(9000)}`),
   ".cursor/rules/manual.mdc": rule("description: on request\nglobs:\nalwaysApply: false"),
   ".cursor/rules/py.mdc": rule('globs: ["*.py"]'),
   "CONTRIBUTING.md": "Write tests.\n",

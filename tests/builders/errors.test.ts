@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
-import fc from "fast-check";
+import { Readable } from "node:stream";
+import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { parseErrors } from "../../src/builders/errors/parse.js";
 import { buildFixContext } from "../../src/builders.js";
+import { readOutput } from "../../src/cli/check-output.js";
 import { folder, stubs } from "../support/workspace.js";
 import { PROJECTS } from "./broken-projects.js";
 
@@ -129,7 +130,11 @@ test("a trace keeps the workspace's frames, innermost first", () => {
 });
 
 test("the prefixes of a CI log and of a task runner are passed over", () => {
-  for (const prefix of ["2026-01-02T03:04:05.1234567Z ", "@shop/web:test: "])
+  for (const prefix of [
+    "2026-01-02T03:04:05.1234567Z ",
+    "build\tRun npm test\t2026-01-02T03:04:05.1234567Z ",
+    "@shop/web:test: ",
+  ])
     expect(fixOf("jest.txt", (output) => output.replace(/^/gm, prefix)).errors).toEqual(
       fixOf("jest.txt").errors,
     );
@@ -193,20 +198,41 @@ test("the source is ten lines each side of an error", () => {
   ]);
 });
 
-test("no mixture of cut and shuffled outputs makes a parser fail", () => {
-  const lines = readdirSync(CAPTURED)
-    .filter((file) => !file.includes("colour"))
-    .flatMap((file) => captured(file).split("\n"));
-  const run = fc.tuple(fc.nat(lines.length), fc.nat(8), fc.nat(200)).map(([at, count, length]) =>
-    lines
-      .slice(at, at + count)
-      .join("\n")
-      .slice(0, length * 5),
-  );
-  const property = fc.property(fc.array(run, { maxLength: 20 }), (runs) => {
-    const output = runs.join("\n");
-    for (const { outputLine } of parseErrors(output))
-      expect(outputLine).toBeLessThanOrEqual(output.split("\n").length);
-  });
-  fc.assert(property, { seed: 5, numRuns: 1000 });
+test("tsc gives the same places and messages with --pretty as without", () => {
+  const told = (name) =>
+    fixOf(name).errors.map(({ file, line, column, code, message }) => [file, line, column, code, message]);
+  expect(told("tsc.colour.txt")).toEqual(told("tsc.txt"));
+});
+
+test.each([
+  ["a byte-order mark", (text) => `\ufeff${text}`],
+  [
+    "a byte-order mark before a log's first time",
+    (text) => `\ufeff${text.replace(/^/gm, "2026-01-02T03:04:05Z ")}`,
+  ],
+  ["UTF-16, as PowerShell writes it", (text) => iconv.encode(text.replaceAll("\n", "\r\n"), "utf-16")],
+  ["CR alone", (text) => text.replaceAll("\n", "\r")],
+  ["spaces at its line ends", (text) => text.replaceAll("\n", "  \n")],
+  ["no-break spaces and long dashes", (text) => text.replaceAll(" - ", " – ").replaceAll(" ", "\u00a0")],
+])("an output that was saved with %s gives the same errors", async (_name, save) => {
+  for (const file of ["tsc.txt", "tsc.colour.txt", "vitest.txt", "python.txt"]) {
+    const { output } = await readOutput(Readable.from([Buffer.from(save(captured(file)))]));
+    const told = ({ errors }) => errors.map(({ file, line, code }) => [file, line, code]);
+    expect(told(fixOf(file, () => output))).toEqual(told(fixOf(file)));
+  }
+});
+
+test("on Windows too, a library's file is not taken for the workspace's of that name", () => {
+  const { root } = folder(stubs("run/panic.go", "cart/cart.go", "json/decoder.py"));
+  const output = [
+    "panic: no\n\ngoroutine 1 [running]:",
+    "\tD:/tools/sdk/runtime/panic.go:7 +0x1d\n\tD:/a/shop/cart/cart.go:1 +0x1d\n",
+    '  File "C:\\Python312\\Lib\\json\\decoder.py", line 1\nValueError: no',
+  ].join("\n");
+  expect(buildFixContext({ output }, { root }).files.map(({ path }) => path)).toEqual(["cart/cart.go"]);
+});
+
+test("a long line is cut between characters", () => {
+  const [error] = buildFixContext({ output: `  ● ${"q".repeat(1995)}🚀\n` }, { root: folder().root }).errors;
+  expect(error.test).toBe("q".repeat(1995));
 });

@@ -31,7 +31,7 @@ export interface Failure {
 }
 
 /** Characters. Past them, the middle of an output is left out. */
-export const MAX_OUTPUT = 4_000_000;
+const MAX_OUTPUT = 4_000_000;
 
 export function readableOutput(output: string, warn: (message: string) => void): string {
   if (output.length <= MAX_OUTPUT) return plainOutput(output);

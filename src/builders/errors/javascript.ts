@@ -2,7 +2,7 @@ import { errorOf, frameOf, framesIn, type Parser, PLACE, pattern } from "./reade
 import { STACK_FRAME } from "./traces.js";
 
 const TSC =
-  /^(?:(?<file>\S.*?)[(:](?<line>\d+)[,:](?<column>\d+)(?:\):| -) )?(?<severity>error|warning) (?<code>TS\d+): (?<message>.*)/;
+  /^(?:(?<file>\S.*?)[(:](?<line>\d+)[,:](?<column>\d+)(?:\):| [-–—]) )?(?<severity>error|warning) (?<code>TS\d+): (?<message>.*)/;
 const TSC_RELATED = pattern`^ {2}${PLACE}(?: - |$)`;
 
 export const tsc: Parser = (reader) => {

@@ -1,5 +1,5 @@
 import { shorten } from "../../text/lines.js";
-import { MAX_LINE_LENGTH } from "../../text/truncation.js";
+import { leading, MAX_LINE_LENGTH } from "../../text/truncation.js";
 import { gcc, javac, rustc, rustPanic } from "./compilers.js";
 import { goBuild, goPanic, goTest } from "./go.js";
 import { biome, eslint, jest, tap, tsc, vitest } from "./javascript.js";
@@ -18,14 +18,11 @@ const PARSERS: readonly Parser[] = [
   ...[goTest, goPanic, goBuild, rustc, rustPanic, javac, gcc, traceback, stackTrace],
 ];
 const MAX_MESSAGE = { lines: 8, length: 1000 };
-const MAX_FRAMES = 100;
 /** What Turborepo and pnpm put before each line of a package's task. */
 const TASK_PREFIX = /^(?:@[\w-]+\/)?[\w-]+:[a-z][\w:-]*: |^[\w/-]+\/[\w-]+ [a-z][\w:-]*: /;
 
 export function parseErrors(output: string): PlacedError[] {
-  const reader = new Reader(
-    output.split("\n").map((line) => line.slice(0, MAX_LINE_LENGTH).replace(TASK_PREFIX, "").trimEnd()),
-  );
+  const reader = new Reader(output.split("\n").map(tidied));
   const errors = new Map<string, PlacedError>();
   while (!reader.isAtEnd) {
     const start = reader.at;
@@ -33,17 +30,16 @@ export function parseErrors(output: string): PlacedError[] {
       const message = shorten(error.message.split("\n", MAX_MESSAGE.lines).join("\n"), MAX_MESSAGE.length);
       // Many tools say everything again in a summary.
       const key = JSON.stringify([message, error.test, error.frames[0]]);
-      if (!errors.has(key))
-        errors.set(key, {
-          ...error,
-          message,
-          frames: error.frames.slice(0, MAX_FRAMES),
-          outputLine: start + 1,
-        });
+      if (!errors.has(key)) errors.set(key, { ...error, message, outputLine: start + 1 });
     }
     if (reader.at === start) reader.at++;
   }
   return [...errors.values()];
+}
+
+/** An output that was copied from a web page has no-break spaces. */
+function tidied(line: string): string {
+  return leading(line, MAX_LINE_LENGTH).replaceAll("\u00a0", " ").replace(TASK_PREFIX, "").trimEnd();
 }
 
 function readOne(reader: Reader): ParsedError[] {

@@ -32,7 +32,7 @@ export const pytest: Parser = (reader) => {
 
 const MYPY =
   /^(?<file>\S.*?\.pyi?):(?<line>\d+)(?::(?<column>\d+))?(?::\d+:\d+)?: (?<severity>error|warning):(?<message>.*)/;
-const MYPY_CODE = /\s*\[(?<code>[a-z-]+)\]$/;
+const MYPY_CODE = /\[(?<code>[a-z-]+)\]$/;
 const MAX_WRAPPED_LINES = 6;
 
 export const mypy: Parser = (reader) => {

@@ -17,6 +17,8 @@ export interface ParsedError {
   frames: Frame[];
 }
 
+const MAX_FRAMES = 100;
+
 /** A tool's output, line by line. */
 export class Reader {
   /** The index of the next line. */
@@ -92,6 +94,7 @@ export function errorOf(
   frames: Frame[] = [],
 ): ParsedError {
   const { severity = "", message = "", code, test } = groups;
+  const own = frameOf(groups);
   return {
     tool,
     severity: /^warn/i.test(severity) ? "warning" : "error",
@@ -101,6 +104,6 @@ export function errorOf(
       .join("\n"),
     ...(code && { code }),
     ...(test && { test }),
-    frames: [...frameOf(groups), ...frames],
+    frames: [...own, ...frames.slice(0, MAX_FRAMES - own.length)],
   };
 }

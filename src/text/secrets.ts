@@ -11,6 +11,9 @@ export interface SecretMatch {
   endLine: number;
 }
 
+/** In a chain of keys, each of which hides the one before, a pass finds only one. After these, its whole line goes. */
+const MAX_EXACT_PASSES = 4;
+
 /** In order, and without overlaps. */
 export function findSecrets(text: string): SecretMatch[] {
   const spans: { kind: string; start: number; end: number }[] = [];
@@ -44,12 +47,32 @@ export function findSecrets(text: string): SecretMatch[] {
 
 /** Replaces each value with a marker. Every line keeps its number, and the result has no findings. */
 export function redactSecrets(text: string): string {
+  let result = text;
+  // A marker changes what its neighbours look like, which can expose one more.
+  for (let pass = 1, found = findSecrets(text); found.length > 0; pass++, found = findSecrets(result))
+    result = withMarkers(result, pass <= MAX_EXACT_PASSES ? found : wholeLines(result, found));
+  return result;
+}
+
+function withMarkers(text: string, secrets: readonly SecretMatch[]): string {
   let result = "";
   let position = 0;
-  for (const { kind, start, end, line, endLine } of findSecrets(text)) {
+  for (const { kind, start, end, line, endLine } of secrets) {
     result += `${text.slice(position, start)}[REDACTED:${kind}]${"\n".repeat(endLine - line)}`;
     position = end;
   }
-  // A marker changes what its neighbours look like, which can expose one more.
-  return position === 0 ? text : redactSecrets(result + text.slice(position));
+  return result + text.slice(position);
+}
+
+function wholeLines(text: string, secrets: readonly SecretMatch[]): SecretMatch[] {
+  const widened: SecretMatch[] = [];
+  for (const secret of secrets) {
+    const last = widened.at(-1);
+    if (last && secret.end <= last.end) continue;
+    const lineEnd = text.indexOf("\n", secret.end);
+    const [end, { endLine }] = [lineEnd < 0 ? text.length : lineEnd, secret];
+    if (last?.endLine === secret.line) Object.assign(last, { end, endLine });
+    else widened.push({ ...secret, start: text.lastIndexOf("\n", secret.start) + 1, end });
+  }
+  return widened;
 }

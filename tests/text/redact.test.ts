@@ -39,3 +39,11 @@ test.each(["a", " ", "-", "password=", 'password="', "token=", "-eyJ", "://a:", 
     expect(redacted.slice(-30)).toBe("\npassword: [REDACTED:password]");
   },
 );
+
+test("a long chain of keys, each of which hides the one before, goes with its line", () => {
+  const chain = `AIza${noise(34)}-`.repeat(20_000);
+  const key = [header(), ...KEY_LINES, footer()].join("\n");
+  expect(redactSecrets(`first\n${chain} ${key}\nlast`)).toBe(
+    "first\n[REDACTED:google-api-key]\n\n\n\n\nlast",
+  );
+});

@@ -1,27 +1,38 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { parse, printParseErrorCode, visit } from "jsonc-parser";
 import { RepobriefError } from "../core/errors.js";
-import { Lines } from "./lines.js";
+
+/** The parser recurses, so deep nesting would overflow the stack. */
+const MAX_DEPTH = 100;
+const OPTIONS = { allowTrailingComma: true };
 
 /** `name` is the file's, for the error. */
 export function parseJsonFile(text: string, name: string): unknown {
-  const errors: ParseError[] = [];
-  const value = parse(text, errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (!first) return value;
-  const cause = printParseErrorCode(first.error)
-    .replace(/(?<=.)[A-Z]/g, " $&")
-    .toLowerCase();
-  const message = `${name}:${new Lines(text).lineAt(first.offset)}: this is not JSON: ${cause}.`;
-  throw new RepobriefError(
-    "invalid_request",
-    message,
-    "Write it with `gh issue view NUMBER --json …` or `gh issue list --json …`.",
+  const fail = (row: number, cause: string): never => {
+    const hint = "Write it with `gh issue view NUMBER --json …` or `gh issue list --json …`.";
+    throw new RepobriefError("invalid_request", `${name}:${row + 1}: ${cause}.`, hint);
+  };
+  let depth = 0;
+  const enter = (_offset: number, _length: number, row: number): void => {
+    if (++depth > MAX_DEPTH) fail(row, "the values are nested too deeply");
+  };
+  const leave = (): void => void depth--;
+  visit(
+    text,
+    {
+      ...{ onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave },
+      onError(code, _offset, _length, row): void {
+        const cause = printParseErrorCode(code).replace(/(?<=.)[A-Z]/g, " $&");
+        fail(row, `this is not JSON: ${cause.toLowerCase()}`);
+      },
+    },
+    OPTIONS,
   );
+  return parse(text, [], OPTIONS);
 }
 
 /** A file of one issue is JSON, or else text whose first line is the title. */
 export function issueInFile(text: string, name: string): unknown {
-  if (/^\s*(\{|\[\s*\{)/.test(text) || name.endsWith(".json")) {
+  if (/^\s*(\{|\[\s*\{)/.test(text) || /\.json$/i.test(name)) {
     const value = parseJsonFile(text, name);
     return Array.isArray(value) && value.length === 1 ? value[0] : value;
   }

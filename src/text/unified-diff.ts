@@ -12,7 +12,7 @@ export interface Row {
   newLine: number;
 }
 
-const HUNK_HEADER = /^@@ -(\d+)(,0)?(?:,\d+)? \+(\d+)(,0)?(?:,\d+)? @@/;
+const HUNK_HEADER = /^@@ -(\d{1,15})(,0)?(?:,\d+)? \+(\d{1,15})(,0)?(?:,\d+)? @@/;
 
 export const isInOld = (line: string): boolean => line[0] === " " || line[0] === "-";
 export const isInNew = (line: string): boolean => line[0] === " " || line[0] === "+";
@@ -23,12 +23,15 @@ export function parseHunks(lines: Iterable<string>): Hunk[] {
   const hunks: Hunk[] = [];
   for (const line of lines) {
     const header = line[0] === "@" && HUNK_HEADER.exec(line);
-    // A side without lines is given by the line before it.
-    const startOf = (at: number): number => (header ? Number(header[at]) + (header[at + 1] ? 1 : 0) : 0);
-    if (header) hunks.push({ oldStart: startOf(1), newStart: startOf(3), lines: [] });
+    if (header) hunks.push({ oldStart: startOf(header, 1), newStart: startOf(header, 3), lines: [] });
     else if (/^[ +\\-]/.test(line)) hunks.at(-1)?.lines.push(line);
   }
   return hunks.filter(({ lines: own }) => own.length > 0);
+}
+
+/** A side without lines is given by the line before it. */
+function startOf(header: RegExpExecArray, group: number): number {
+  return Math.max(1, Number(header[group]) + (header[group + 1] ? 1 : 0));
 }
 
 export function rowsOf({ oldStart, newStart, lines }: Hunk): Row[] {

@@ -86,3 +86,10 @@ test("halves texts that the server rejects, until they are too short to be the c
   expect(await failureOf(score(server.url, texts))).toBeInstanceOf(ModelError);
   expect(lengths()).toEqual([1000, 500, 250]);
 });
+
+test("halves between characters", async () => {
+  const server = await rerankStandIn();
+  server.next(400);
+  await score(server.url, [`q${"🚀".repeat(300)}`]);
+  expect(server.received[1].body.documents).toEqual([`q${"🚀".repeat(149)}`]);
+});

@@ -1,13 +1,15 @@
 import { expect, test } from "vitest";
+import { DEFAULT_MODEL_SETTINGS } from "../../src/config/model-settings.js";
 import { Run } from "../../src/core/run.js";
 import { folderFiles } from "../../src/models/files/folder-files.js";
 import { readOnnxTensors } from "../../src/models/files/onnx-tensors.js";
 import { valuesOf } from "../../src/models/files/tensor.js";
 import { dot } from "../../src/models/model.js";
+import { Models } from "../../src/models/models.js";
 import { WordBag } from "../../src/models/static/word-bag.js";
 import { standIn } from "../support/stand-ins/server.js";
 import { safetensors, seeded, wordPiece } from "../support/tiny-models.js";
-import { folder, newService } from "../support/workspace.js";
+import { folder, newService, tempFolder } from "../support/workspace.js";
 import { pathsOf, SITE, useEnvironment } from "./helpers.js";
 
 const WORDS = ["site", "header", "return", "footer", "##s"];
@@ -74,4 +76,8 @@ test.each([
     state: "failed",
     problem: expect.any(String),
   });
+});
+
+test("the default model keeps the id under which indexes have its vectors", () => {
+  expect(new Models(tempFolder).embedder(DEFAULT_MODEL_SETTINGS.embedding).id()).toBe("1da16083ae3c67e8");
 });

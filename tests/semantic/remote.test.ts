@@ -48,13 +48,17 @@ describe.each(["openai", "gemini"])("%s", (provider) => {
 
 test("when nothing could be embedded, the state is failed", async () => {
   await useRemote("openai", { key: "right" });
-  const { vectors } = await newService().index(folder(SITE).root);
+  const [service, { root }] = [newService(), folder(SITE)];
+  const { vectors } = await service.index(root);
   expect(vectors).toMatchObject({
     state: "failed",
     embedded: 0,
     missing: 5,
     problem: expect.stringContaining("key"),
   });
+  const reply = await service.search(root, { query: "invoice" });
+  expect(reply).toMatchObject({ index: "partial", warnings: [expect.stringMatching(/vectors/i)] });
+  expect(pathsOf(reply)).toEqual(["src/pay/invoice.ts"]);
 });
 
 test("a restart, a touch, a rename, a switch of branch and `clear` send nothing again", async () => {
@@ -228,4 +232,18 @@ test("an abort keeps what was paid for", async () => {
   await expect(service.index(root, {}, { signal: controller.signal })).rejects.toThrow(/abort/i);
   expect((await service.getStatus(root)).vectors).toMatchObject({ state: "partial", embedded: 32 });
   expect((await service.index(root)).embedded).toBe(8);
+});
+
+test("when every second request fails, or then all are denied, nothing is called complete before it is", async () => {
+  const server = await useRemote();
+  const [service, site] = [newService(), folder(distinctFiles(100))];
+  server.always(({ number }) => (number % 2 === 0 ? 500 : undefined));
+  const { vectors } = await service.index(site.root);
+  const stored = new Set(accepted(server).filter((text) => text.includes("step"))).size;
+  expect(vectors).toMatchObject({ embedded: stored, state: stored === 100 ? "complete" : "partial" });
+
+  server.always(401);
+  site.write({ "new.ts": "export const fresh = 1;\n" });
+  expect((await service.index(site.root)).vectors).toMatchObject({ state: "partial", embedded: stored });
+  expect(pathsOf(await service.search(site.root, { query: "fresh" }))).toEqual(["new.ts"]);
 });

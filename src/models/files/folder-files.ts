@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { messageOf } from "../../core/errors.js";
 import { sha256 } from "../../core/sha256.js";
 import { ModelError } from "../model.js";
 import type { ModelFiles } from "./model-files.js";
@@ -8,25 +9,21 @@ const MODEL_FILE = /\.(json|safetensors|onnx)$/;
 
 /** A model in a folder that the user names. */
 export function folderFiles(folder: string): ModelFiles {
-  const isThere = (path: string): boolean =>
-    statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   return {
     name: folder,
     revision(): string | undefined {
-      if (!isThere(folder)) return undefined;
-      // Hashing the weights would cost every request more than its search.
-      const stamps = [folder, join(folder, "onnx")].filter(isThere).flatMap((each) =>
-        readdirSync(each)
-          .filter((name) => MODEL_FILE.test(name))
-          .map((name) => {
-            const stat = statSync(join(each, name), { throwIfNoEntry: false });
-            return `${name} ${stat?.size} ${stat?.mtimeMs}`;
-          }),
-      );
-      return sha256(stamps.sort().join("\n"));
+      try {
+        // Hashing the weights would cost every request more than its search.
+        return isFolder(folder)
+          ? sha256([folder, join(folder, "onnx")].filter(isFolder).flatMap(stampsIn).sort().join("\n"))
+          : undefined;
+      } catch (error) {
+        const message = `The model's folder ${folder} cannot be read (${messageOf(error)}).`;
+        throw new ModelError(message, "Make it readable, or name another.", { cause: error });
+      }
     },
     async find(file): Promise<string | undefined> {
-      if (!isThere(folder))
+      if (!isFolder(folder))
         throw new ModelError(
           `The model's folder ${folder} does not exist.`,
           "Name a folder that holds a model.",
@@ -34,4 +31,17 @@ export function folderFiles(folder: string): ModelFiles {
       return existsSync(join(folder, file)) ? join(folder, file) : undefined;
     },
   };
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+function stampsIn(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => MODEL_FILE.test(name))
+    .map((name) => {
+      const stat = statSync(join(folder, name), { throwIfNoEntry: false });
+      return `${name} ${stat?.size} ${stat?.mtimeMs}`;
+    });
 }

@@ -67,7 +67,11 @@ export class HubCache {
     const temporary = join(this.folder, randomUUID() + TEMPORARY);
     try {
       const result = await write(temporary);
-      await rename(temporary, path);
+      await rename(temporary, path).catch((error: unknown) => {
+        // Windows replaces no file that is open. Another process has then made the same one, and is reading it.
+        const there = statSync(path, { throwIfNoEntry: false });
+        if (!there?.isFile() || there.size !== statSync(temporary).size) throw error;
+      });
       return result;
     } finally {
       await rm(temporary, { recursive: true, force: true });

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
-import type * as z from "zod";
+import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
 import type { Run } from "../../core/run.js";
+import { shorten } from "../../text/lines.js";
 import { ModelError } from "../model.js";
 
 /** The files of one model, in a folder or on a hub. */
@@ -20,6 +21,13 @@ export function unusable({ name }: ModelFiles, cause: string): ModelError {
   return new ModelError(`The model ${name} cannot be used: ${cause}.`, hint);
 }
 
+/** What a library threw, as one short line. */
+export function causeOf(error: unknown): string {
+  const [issue] = error instanceof z.ZodError ? error.issues : [];
+  const text = issue ? [...issue.path, issue.message].join(": ") : messageOf(error);
+  return shorten(text.replace(/\s+/g, " "), 300);
+}
+
 /** Parses one of the model's files. Undefined if it has no such file. */
 export async function readModelFile<T>(
   files: ModelFiles,
@@ -32,7 +40,7 @@ export async function readModelFile<T>(
     return path === undefined ? undefined : parse(await readFile(path, { signal: run.signal }));
   } catch (error) {
     run.signal?.throwIfAborted();
-    throw unusable(files, `${file} cannot be read (${messageOf(error).replace(/\s+/g, " ").slice(0, 200)})`);
+    throw unusable(files, `${file} cannot be read (${causeOf(error)})`);
   }
 }
 

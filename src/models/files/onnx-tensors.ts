@@ -1,9 +1,11 @@
-import { type Tensor, type TensorType, tensorOf } from "./tensor.js";
+import { addTensor, type Tensor, type TensorType } from "./tensor.js";
 
 /** Field numbers in onnx.proto. */
 const [GRAPH, INITIALIZER] = [7, 5];
 const TENSOR = { dims: 1, type: 2, name: 8, rawData: 9 };
 const TYPES: Readonly<Record<number, TensorType>> = { 1: "F32", 2: "U8", 3: "I8", 10: "F16" };
+const MAX_VARINT_BYTES = 10;
+const DAMAGED = "it is not a whole ONNX file";
 
 /** The weights that an .onnx file holds as raw bytes, as views of it. No runtime is needed for this. */
 export function readOnnxTensors(file: Buffer): Map<string, Tensor> {
@@ -13,7 +15,7 @@ export function readOnnxTensors(file: Buffer): Map<string, Tensor> {
     const [bytes] = valuesIn(initializer, TENSOR.rawData);
     const type = TYPES[numbersIn(initializer, TENSOR.type)[0] ?? 0];
     if (name && bytes && type)
-      tensors.set(name.toString(), tensorOf(type, numbersIn(initializer, TENSOR.dims), bytes));
+      addTensor(tensors, name.toString(), { type, shape: numbersIn(initializer, TENSOR.dims), bytes });
   }
   return tensors;
 }
@@ -31,7 +33,7 @@ function valuesIn(message: Buffer, field: number): Buffer[] {
       5: start + 4,
     };
     at = ends[tag % 8] ?? Number.POSITIVE_INFINITY;
-    if (at > message.length) throw new Error("it is not a whole ONNX file");
+    if (at > message.length) throw new Error(DAMAGED);
     if (Math.floor(tag / 8) === field) values.push(message.subarray(tag % 8 === 2 ? after : start, at));
   }
   return values;
@@ -48,6 +50,7 @@ function numbersIn(message: Buffer, field: number): number[] {
 function varintAt(bytes: Buffer, start: number): [value: number, end: number] {
   let [value, at] = [0, start];
   for (let byte = 128, unit = 1; byte >= 128; unit *= 128) {
+    if (at === bytes.length || at - start === MAX_VARINT_BYTES) throw new Error(DAMAGED);
     byte = bytes.readUInt8(at++);
     value += (byte & 127) * unit;
   }

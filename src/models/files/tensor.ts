@@ -32,11 +32,12 @@ export function isTensorType(name: string): name is TensorType {
   return Object.hasOwn(TYPES, name);
 }
 
-/** Throws if the bytes do not fill the shape. */
-export function tensorOf(type: TensorType, shape: readonly number[], bytes: Uint8Array): Tensor {
+/** Throws if the bytes do not fill the shape. An empty one is left out, since nothing bounds its other sizes. */
+export function addTensor(tensors: Map<string, Tensor>, name: string, tensor: Tensor): void {
+  const { type, shape, bytes } = tensor;
   if (shape.reduce((all, size) => all * size, TYPES[type].width) !== bytes.length)
     throw new Error("a tensor is cut short");
-  return { type, shape, bytes };
+  if (bytes.length > 0) tensors.set(name, tensor);
 }
 
 /** `count` of its values from `start`, or all of them. */

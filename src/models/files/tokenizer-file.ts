@@ -1,5 +1,5 @@
 import type { Run } from "../../core/run.js";
-import { type ModelFiles, readModelFile, unusable } from "./model-files.js";
+import { causeOf, type ModelFiles, readModelFile, unusable } from "./model-files.js";
 
 /** What we use of the library's tokenizer, whose own types do not resolve under Node's rules. */
 export interface ModelTokenizer {
@@ -16,5 +16,24 @@ export async function readTokenizer(files: ModelFiles, run: Run): Promise<ModelT
     new Tokenizer(JSON.parse(new TextDecoder().decode(bytes)), {});
   const tokenizer = await readModelFile(files, "tokenizer.json", run, parse);
   if (!tokenizer) throw unusable(files, "it has no tokenizer.json");
-  return tokenizer;
+  const { model } = tokenizer;
+  // Not by index, since one large id makes the list that long.
+  if (Object.values(model.vocab).some((token) => typeof token !== "string"))
+    throw unusable(files, "a token in tokenizer.json is not text");
+  // A vocabulary without an unknown token gives no id for what it lacks.
+  const isId = (id: number | undefined): boolean =>
+    id === undefined || (Number.isInteger(id) && id >= 0 && id < model.vocab.length);
+  return {
+    model,
+    // The library checks little of the file, so a fault in it may show only with some text.
+    encode(text, options): ReturnType<ModelTokenizer["encode"]> {
+      try {
+        const encoded = tokenizer.encode(text, options);
+        if (!encoded.ids.every(isId)) throw new Error("a token's id is outside the vocabulary");
+        return encoded;
+      } catch (error) {
+        throw unusable(files, `tokenizer.json fails on a text (${causeOf(error)})`);
+      }
+    },
+  };
 }

@@ -1,8 +1,8 @@
-import { messageOf, RepobriefError } from "../../core/errors.js";
+import { RepobriefError } from "../../core/errors.js";
 import { packageFile } from "../../core/package-files.js";
 import type { Run } from "../../core/run.js";
 import { Thread, ThreadLostError } from "../../core/thread.js";
-import { type ModelFiles, unusable } from "../files/model-files.js";
+import { causeOf, type ModelFiles, unusable } from "../files/model-files.js";
 import { ModelError } from "../model.js";
 import { differenceFromBert } from "./bert-graph.js";
 import { guardExit } from "./exit-guard.js";
@@ -80,7 +80,7 @@ export class Network {
 
   #explain(error: unknown): ModelError {
     if (error instanceof RepobriefError) return new ModelError(error.message, error.hint, { cause: error });
-    const cause = messageOf(error).replace(/\s+/g, " ").slice(0, 300);
+    const cause = causeOf(error);
     if (!(error instanceof ThreadLostError))
       return unusable(this.files, `${this.weights.file} cannot be run (${cause})`);
     const hint = "Try again. If memory is short, choose a smaller model.";

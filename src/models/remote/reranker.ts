@@ -8,6 +8,7 @@ import { isTrouble } from "../../remote/remote-error.js";
 import { QUICK_RETRIES, withRetries } from "../../remote/retry.js";
 import { within } from "../../remote/waiting.js";
 import { redactSecrets } from "../../text/secrets.js";
+import { leading } from "../../text/truncation.js";
 import { ModelError, type Reranker } from "../model.js";
 import { byIndex } from "./by-index.js";
 import { withModelErrors } from "./model-errors.js";
@@ -66,7 +67,7 @@ async function ask(endpoint: Endpoint, body: Body, signal: AbortSignal): Promise
   } catch (error) {
     const half = Math.floor(maxOf([query, ...documents].map(({ length }) => length)) / 2);
     if (!isTrouble(error, "rejected") || half < SHORTEST_CUT) throw error;
-    const cut = (text: string): string => text.slice(0, half).toWellFormed();
+    const cut = (text: string): string => leading(text, half);
     return ask(endpoint, { model, query: cut(query), documents: documents.map(cut) }, signal);
   }
 }

@@ -41,8 +41,7 @@ export async function loadModel2Vec(files: ModelFiles, run: Run): Promise<(text:
   return (text) => {
     const { ids } = tokenizer.encode(firstCharacters(text, mostCharacters), { add_special_tokens: false });
     const sum = new Float32Array(width);
-    // Where the vocabulary has no unknown token, `unknown` and the id of what it lacks are both undefined.
-    for (const id of ids.filter((each) => each !== unknown).slice(0, mostTokens))
+    for (const id of ids.filter((each) => each !== undefined && each !== unknown).slice(0, mostTokens))
       addRow(sum, mapping?.[id] ?? id, weights?.[id] ?? 1);
     if (!sum.every(Number.isFinite)) throw unusable(files, "it holds values that are not numbers");
     // This also cancels the mean's divisor, and the one scale of an 8-bit table.

@@ -3,7 +3,7 @@ import { partsOfWord } from "../../text/terms.js";
 import { WordTally } from "../../text/word-tally.js";
 import { type ModelFiles, unusable } from "../files/model-files.js";
 import { type ModelTokenizer, readTokenizer } from "../files/tokenizer-file.js";
-import { normalise } from "../model.js";
+import { dot, normalise } from "../model.js";
 import { WordTable } from "./word-table.js";
 
 /** Part of the name under which vectors are stored. Raise it with any change to the vector that a text gets. */
@@ -40,6 +40,7 @@ export class WordBag {
   readonly #firstWord: number;
 
   private constructor(
+    private readonly files: ModelFiles,
     private readonly table: WordTable,
     private readonly tokenizer: ModelTokenizer,
   ) {
@@ -49,7 +50,7 @@ export class WordBag {
   static async load(files: ModelFiles, run: Run): Promise<WordBag> {
     const [tokenizer, table] = [await readTokenizer(files, run), await WordTable.read(files, run)];
     if (tokenizer.model.vocab.length > table.size) throw unusable(files, "its tokenizer is another model's");
-    return new WordBag(table, tokenizer);
+    return new WordBag(files, table, tokenizer);
   }
 
   embed(text: string): Float32Array {
@@ -67,7 +68,9 @@ export class WordBag {
         weights.push(part.weight * Math.sqrt(count));
       }
     });
-    return normalise(this.table.sum(ids, weights));
+    const sum = this.table.sum(ids, weights);
+    if (!Number.isFinite(dot(sum, sum))) throw unusable(this.files, "it holds values that are not numbers");
+    return normalise(sum);
   }
 
   #partsOf(word: string): number[] {
@@ -80,7 +83,7 @@ export class WordBag {
     // A copy, since a slice would keep the whole of its file alive.
     const name = Buffer.from(slice).toString();
     const { ids: all } = this.tokenizer.encode(name, { add_special_tokens: false });
-    const ids = all.filter((id) => id !== this.tokenizer.model.unk_token_id);
+    const ids = all.filter((id) => id !== undefined && id !== this.tokenizer.model.unk_token_id);
     const rank = ids.length === 1 ? (ids[0] as number) - this.#firstWord : -1;
     const rarity = rank < 0 ? PIECED_WEIGHT : rank / (rank + HALF_WEIGHT_RANK);
     const weight = (SYNTAX.has(name) ? SYNTAX_WEIGHT * rarity : rarity) / Math.sqrt(ids.length);

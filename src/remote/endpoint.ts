@@ -1,3 +1,4 @@
+import { unescape as decoded } from "node:querystring";
 import { shorten } from "../text/lines.js";
 import { redactSecrets } from "../text/secrets.js";
 import { escapeControls } from "../text/wording.js";
@@ -12,8 +13,8 @@ export interface Endpoint {
   key?: { value: string; header?: string };
   /** In PEM: whom to trust, in place of the usual issuers, and a client's certificate. */
   tls?: { ca?: string; cert?: string; key?: string };
-  /** The next step when the server refuses the key, and when the address or what it names is wrong. */
-  hints: { key: string; address: string };
+  /** The next step when the server refuses the key, when the address or what it names is wrong, and when its issuer is unknown. */
+  hints: { key: string; address: string; issuer?: string };
 }
 
 /** An empty variable counts as unset. */
@@ -50,7 +51,9 @@ export function credentials({ url, key }: Endpoint): Record<string, string> {
 export function quotable(text: string, { url, key }: Endpoint): string {
   const login = url.username || url.password ? [basicToken(url), url.password, url.username] : [];
   const query = [...url.searchParams.values()].filter((value) => value.length >= 8);
-  const secrets = [key?.value ?? "", ...login, ...login.map(decoded), ...query].filter(Boolean);
+  const secrets = [key?.value ?? "", ...login, ...login.map((text) => decoded(text)), ...query].filter(
+    Boolean,
+  );
   const hidden = secrets
     .sort((a, b) => b.length - a.length)
     .reduce((rest, secret) => rest.replaceAll(secret, "***"), text)
@@ -58,11 +61,7 @@ export function quotable(text: string, { url, key }: Endpoint): string {
   return escapeControls(shorten(redactSecrets(hidden).replace(/\s+/g, " ").trim(), 200)).replace(/\.$/, "");
 }
 
+/** Unlike `decodeURIComponent`, `unescape` lets a bare % stand. */
 function basicToken({ username, password }: URL): string {
   return Buffer.from(`${decoded(username)}:${decoded(password)}`).toString("base64");
-}
-
-/** Unlike `decodeURIComponent`, this lets a bare % stand. */
-function decoded(text: string): string {
-  return text.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
 }

@@ -53,7 +53,9 @@ export function networkFailure(endpoint: Endpoint, error: unknown, proxy: URL | 
     : `Check the network. ${endpoint.hints.address}`;
 
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
-    const hint = "If you trust its issuer, name the issuer's certificate in NODE_EXTRA_CA_CERTS.";
+    const hint =
+      endpoint.hints.issuer ??
+      "If you trust its issuer, name the issuer's certificate in NODE_EXTRA_CA_CERTS.";
     return failure("misconfigured", "showed a certificate that is not trusted", hint);
   }
   if (proxy && /\(40[37]\)/.test(words)) return failure("misconfigured", "may not be reached", check);

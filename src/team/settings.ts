@@ -1,7 +1,10 @@
+import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
+import { absolutePath } from "../config/places.js";
 import { messageOf, RepobriefError } from "../core/errors.js";
 import { type Endpoint, variable } from "../remote/endpoint.js";
+import { decodeText } from "../text/decode.js";
 
 /** Each has a variable of its own, which is its default. A workspace has no say. */
 export interface TeamOptions {
@@ -21,7 +24,9 @@ export interface TeamSettings {
 const HINTS = {
   key: "Check REPOBRIEF_TEAM_USER and REPOBRIEF_TEAM_PASSWORD, or REPOBRIEF_TEAM_TOKEN, and that account's rights.",
   address: "Check REPOBRIEF_TEAM_URL.",
+  issuer: "If you trust its issuer, name the issuer's certificate in REPOBRIEF_TEAM_CA.",
 };
+const PEM_BLOCK = /-----BEGIN ([A-Z\d ]{1,40})-----([^-]*)-----END \1-----/g;
 const USUAL_SHARDS = "3";
 
 export function hasTeam({ url }: TeamOptions): boolean {
@@ -70,6 +75,12 @@ function tlsOf(): Endpoint["tls"] {
   if (!tls.cert !== !tls.key) throw wrong(tls.cert ? "KEY" : "CERT", "a certificate and its key go together");
   if (!tls.ca && !tls.cert) return undefined;
   try {
+    // TLS would pass over an issuer that it cannot read, and then trust nobody.
+    if (tls.ca) new X509Certificate(tls.ca);
+  } catch (error) {
+    throw wrong("CA", `it holds no certificate that can be read (${messageOf(error)})`);
+  }
+  try {
     createSecureContext(tls);
   } catch (error) {
     throw wrong("CERT", `it cannot be used with REPOBRIEF_TEAM_KEY (${messageOf(error)})`);
@@ -80,16 +91,28 @@ function tlsOf(): Endpoint["tls"] {
 /** CI systems hand out a secret as text more readily than as a file, so it may be either. */
 function pemOf(name: string): string | undefined {
   const value = variable(`REPOBRIEF_TEAM_${name}`);
-  if (value === undefined || value.includes("-----BEGIN")) return value;
-  let text: string;
+  if (value === undefined) return undefined;
+  const isText = value.includes("-----");
+  // On its way through a form or a settings file, PEM is indented, joined into one line, or has `\n` spelt out.
+  const blocks = Array.from(
+    (isText ? value : readPem(name, value)).matchAll(PEM_BLOCK),
+    ([, label, body = ""]) => {
+      const lines = body.replace(/\\[rn]|\s/g, "").match(/.{1,64}/g) ?? [];
+      return `-----BEGIN ${label}-----\n${lines.join("\n")}\n-----END ${label}-----\n`;
+    },
+  );
+  if (blocks.length > 0) return blocks.join("");
+  const subject = isText ? "it" : "the file that it names";
+  throw wrong(name, `${subject} is not whole PEM without a passphrase`);
+}
+
+function readPem(name: string, file: string): string {
   try {
-    text = readFileSync(value, "utf8");
+    return decodeText(readFileSync(absolutePath(file)))?.text ?? "";
   } catch {
     // The cause would quote the value, which may be a key that has lost its first line.
     throw wrong(name, "it is neither PEM nor a file that can be read");
   }
-  if (text.includes("-----BEGIN")) return text;
-  throw wrong(name, "the file that it names is not PEM");
 }
 
 function wrong(name: string, cause: string): RepobriefError {

@@ -67,7 +67,8 @@ test.each([
   [{ SHARDS: "many" }, "REPOBRIEF_TEAM_SHARDS is wrong"],
   [{ PASSWORD: "hunter2" }, "REPOBRIEF_TEAM_USER is wrong"],
   [{ CA: "hunter2" }, "REPOBRIEF_TEAM_CA is wrong"],
-  [{ KEY: "-----BEGIN hunter2" }, "REPOBRIEF_TEAM_CERT is wrong"],
+  [{ KEY: "-----BEGIN hunter2" }, "REPOBRIEF_TEAM_KEY is wrong"],
+  [{ KEY: "-----BEGIN KEY-----hunter2-----END KEY-----" }, "REPOBRIEF_TEAM_CERT is wrong"],
 ])("%j is refused by name, and not quoted", async (variables, message) => {
   const all = Object.entries({ URL: await listening(), ...variables });
   useEnvironment(Object.fromEntries(all.map(([name, value]) => [`REPOBRIEF_TEAM_${name}`, value])));

@@ -2,7 +2,7 @@ import { isAbsolute, join } from "node:path";
 import * as z from "zod";
 import { type EmbeddingSettings, type RerankingSettings, splitModelName } from "../config/model-settings.js";
 import { absolutePath } from "../config/places.js";
-import type { Run } from "../core/run.js";
+import { Run } from "../core/run.js";
 import { sha256 } from "../core/sha256.js";
 import { folderFiles } from "./files/folder-files.js";
 import { hubFiles } from "./files/hub-files.js";
@@ -37,6 +37,8 @@ const layers = z.object({ num_hidden_layers: z.number(), n_layers: z.number() })
 export class Models {
   readonly #embedders = new Map<string, Embedder>();
   readonly #rerankers = new Map<string, Reranker>();
+  /** By the embedder's name. */
+  readonly #downloads = new Map<string, { stop: AbortController; ended: Promise<unknown> }>();
 
   constructor(private readonly home: () => string) {}
 
@@ -87,7 +89,21 @@ export class Models {
     );
   }
 
+  /** Loads a model while requests do without it, until `close`. The next request to load it meets any failure again. */
+  loadInBackground({ name, load }: EmbedderChoice): void {
+    if (this.#downloads.has(name)) return;
+    const stop = new AbortController();
+    const ended = Promise.allSettled([load(new Run({ signal: stop.signal }))]);
+    this.#downloads.set(name, { stop, ended: ended.then(() => this.#downloads.delete(name)) });
+  }
+
+  isLoadingInBackground({ name }: EmbedderChoice): boolean {
+    return this.#downloads.has(name);
+  }
+
   async close(): Promise<void> {
+    for (const { stop } of this.#downloads.values()) stop.abort();
+    await Promise.all(Array.from(this.#downloads.values(), ({ ended }) => ended));
     const all = [...this.#embedders.values(), ...this.#rerankers.values()];
     this.#embedders.clear();
     this.#rerankers.clear();

@@ -7,6 +7,7 @@ import { malformed, statusFailure } from "../remote/failures.js";
 import { MAX_JSON_BYTES, readText, send } from "../remote/http.js";
 import { isTrouble, RemoteError } from "../remote/remote-error.js";
 import { type RetryPolicy, withRetries } from "../remote/retry.js";
+import type { Flaw } from "./flaws.js";
 import type { TeamSettings } from "./settings.js";
 
 /** Each outlasts the election of a new cluster manager. Nobody waits for a push, so it also outlasts a busy spell. */
@@ -27,8 +28,8 @@ export interface Call<Reply> {
   reply: z.ZodType<Reply>;
   /** Statuses of failure that are an answer too. */
   allows?: readonly number[];
-  /** Tells of a failure that the reply holds in spite of its status. The call is then made again. */
-  flawOf?(reply: Reply): string | undefined;
+  /** Unless the flaw is a lasting one, the call is made again. */
+  flawOf?(reply: NoInfer<Reply>): Flaw | undefined;
 }
 
 /** The nodes of a cluster, and which of them answered last. */
@@ -123,7 +124,13 @@ export class Cluster {
       }
       const flaw = flawOf?.(data);
       if (flaw === undefined) return data;
-      const message = `The team index cannot answer in full (${this.quote(flaw)}).`;
+      const reason = this.quote(flaw.reason);
+      if (flaw.isLasting) {
+        const hint =
+          "Check that its indexes are there and open, the account's rights, and the cluster's limits.";
+        throw new RemoteError("rejected", `The team index refused the request (${reason}).`, hint);
+      }
+      const message = `The team index cannot answer in full (${reason}).`;
       throw new RemoteError("server", message, "Check the cluster's health, and try again.");
     });
   }

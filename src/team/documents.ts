@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { sha256 } from "../core/sha256.js";
 import type { Cluster } from "./cluster.js";
+import { type Flaw, failure, flawOfFailure, flawOfReads, flawOfShards, shards } from "./flaws.js";
 
 /** A document of the index of files. It never changes, and its id is never used for other content. */
 export interface DocumentRef {
@@ -11,21 +12,11 @@ export interface DocumentRef {
 export type Part = "text" | "outline" | "postings" | "vectors" | "page";
 export type Parts = Partial<Record<Part, Buffer>>;
 
-export const shards = z.object({
-  failed: z.number(),
-  failures: z.array(z.object({ reason: z.object({ reason: z.string().nullish() }) })).optional(),
-});
-
-export function flawOfShards({ _shards }: { _shards: z.output<typeof shards> }): string | undefined {
-  return _shards.failed > 0 ? (_shards.failures?.[0]?.reason.reason ?? "a shard failed") : undefined;
-}
-
 /** With the generation in it, what one push deletes is never what a later one has written. */
 export function documentId(repo: string, generation: number, ...content: string[]): string {
   return sha256(JSON.stringify([repo, generation, content])).slice(0, 24);
 }
 
-export const failure = z.object({ error: z.object({ reason: z.string() }) });
 const got = z.object({
   docs: z.array(
     z.union([
@@ -46,7 +37,7 @@ export async function readParts(
     path: `/${cluster.files}/_mget?stored_fields=${parts.join()}`,
     body: { docs: refs.map(({ repo, id }) => ({ _id: id, routing: repo })) },
     reply: got,
-    flawOf: (reply) => reply.docs.find((doc) => "error" in doc)?.error.reason,
+    flawOf: flawOfReads,
   });
   return docs.map((doc) =>
     "error" in doc || !doc.found
@@ -101,8 +92,10 @@ export async function searchAll(
     allow_partial_search_results: false,
     ...(repos?.length !== 1 && { search_type: "dfs_query_then_fetch" }),
   };
-  const flawOf = (each: z.output<typeof answer | typeof failure>): string | undefined =>
-    "error" in each ? each.error.reason : each.timed_out ? "a search timed out" : flawOfShards(each);
+  const flawOf = (each: z.output<typeof answer | typeof failure>): Flaw | undefined => {
+    if ("error" in each) return flawOfFailure(each);
+    return each.timed_out ? { reason: "a search timed out", isLasting: false } : flawOfShards(each);
+  };
   const { responses } = await cluster.call({
     path: `/${cluster.files}/_msearch`,
     body: searches.flatMap((search) => [header, { ...LEAN, ...search }]),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Cluster } from "./cluster.js";
-import { failure, flawOfShards, shards } from "./documents.js";
+import { failure, flawOfReads, flawOfShards, shards } from "./flaws.js";
 
 const pages = z.array(z.object({ id: z.string(), hash: z.string() }));
 
@@ -51,7 +51,7 @@ export async function readHeads(cluster: Cluster, names: readonly string[]): Pro
     path: `/${cluster.repos}/_mget`,
     body: { ids: names },
     reply: got,
-    flawOf: (reply) => reply.docs.find((doc) => "error" in doc)?.error.reason,
+    flawOf: flawOfReads,
   });
   return new Map(
     docs
@@ -75,7 +75,7 @@ export async function listHeads(cluster: Cluster, filter: object = { match_all: 
       path: `/${cluster.repos}/_search`,
       body: { query, sort: ["name"], size: LISTED_AT_A_TIME, ...after },
       reply: listed,
-      flawOf: (reply) => flawOfShards(reply),
+      flawOf: flawOfShards,
     });
     for (const { _source } of hits.hits) heads.push(_source);
     if (hits.hits.length < LISTED_AT_A_TIME) return heads;

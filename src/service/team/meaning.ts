@@ -1,9 +1,12 @@
 import type { Settings } from "../../config/settings-schema.js";
+import type { Run } from "../../core/run.js";
 import { textOfQuery } from "../../indexer/vectors/chunk-texts.js";
+import { loadInTime, TooSlowError } from "../../indexer/vectors/patience.js";
 import { dot, ModelError } from "../../models/model.js";
+import type { EmbedderChoice, Models } from "../../models/models.js";
 import type { Query } from "../../retrieve/query/query.js";
 import type { Question } from "../../team/question.js";
-import { loadModel } from "../../team/vectors.js";
+import { loadModel, type Model } from "../../team/vectors.js";
 import type { TeamCall } from "./asking.js";
 
 /** Embeds the query when that is first needed, and only then. */
@@ -17,7 +20,7 @@ export function meaningOf(
     const choice = isWanted ? runtime.models.embedder(settings.embedding) : undefined;
     if (!choice) return "off";
     try {
-      const model = await loadModel(choice, run);
+      const model = await loadForSearch(runtime.models, choice, run);
       const vector = await model.embedder.embedQuery(textOfQuery(model.embedder, choice, query), run);
       return dot(vector, vector) === 0 ? undefined : { model, vector };
     } catch (error) {
@@ -28,4 +31,16 @@ export function meaningOf(
   };
   let meaning: ReturnType<Question["meaning"]> | undefined;
   return () => (meaning ??= embed());
+}
+
+/** A download that outlasts one search's wait goes on in the service. A server without a workspace has no other way to finish it. */
+async function loadForSearch(models: Models, choice: EmbedderChoice, run: Run): Promise<Model> {
+  const { name } = choice;
+  if (models.isLoadingInBackground(choice)) throw new TooSlowError(name);
+  try {
+    return await loadInTime({ name, run, isDoubted: false }, (limited) => loadModel(choice, limited));
+  } catch (error) {
+    if (error instanceof TooSlowError) models.loadInBackground(choice);
+    throw error;
+  }
 }

@@ -2,9 +2,12 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { loadTokenizer } from "../../../src/text/tokenizer.js";
 import { distinctFiles, SITE, useEnvironment, useSynonyms } from "../../semantic/helpers.js";
+import { networkEnvironment } from "../../support/stand-ins/environment.js";
+import { hubStandIn } from "../../support/stand-ins/hub.js";
+import { safetensors, wordPiece } from "../../support/tiny-models.js";
 import {
   folder,
   functions,
@@ -14,6 +17,7 @@ import {
   workspaceAt,
 } from "../../support/workspace.js";
 import {
+  ask,
   between,
   edition,
   hasKnn,
@@ -305,6 +309,48 @@ test("a node that is down, failing or short of shards is passed over", async () 
   }
 });
 
+test("a search or a read that the cluster will always refuse is made once, and fails with the cause", async () => {
+  await shop();
+  const [index, proxy] = [`/${process.env.REPOBRIEF_TEAM_INDEX}`, await between()];
+  const search = () =>
+    outsider({ team: { url: proxy.url } }).search("", { query: "validateCoupon", repos: ["acme/api"] });
+  const refused = (cause) => ({ code: "team_failed", message: expect.stringContaining(cause) });
+  await ask(`${index}-files/_settings`, "PUT", { max_result_window: 5 });
+  await expect(search()).rejects.toMatchObject(refused("Result window is too large"));
+  expect(proxy.seen.filter(({ path }) => path.includes("_msearch"))).toHaveLength(1);
+
+  await ask(`${index}-repos-v1`, "DELETE");
+  proxy.seen.length = 0;
+  await expect(search()).rejects.toMatchObject(refused("no such index"));
+  expect(proxy.seen.filter(({ path }) => path.includes("_mget"))).toHaveLength(1);
+});
+
+test("a search does not wait out a slow download, which the service finishes", async () => {
+  // Every byte is ASCII, since the hub's files are text.
+  const table = safetensors({ embeddings: { type: "I8", shape: [5, 16], values: Array(80).fill(1) } });
+  const files = { "tokenizer.json": wordPiece(["invoice"]), "model.safetensors": table.toString() };
+  const hub = await hubStandIn("acme/model", files);
+  useTeam({ REPOBRIEF_EMBEDDER: "local:acme/model" });
+  networkEnvironment({ HF_ENDPOINT: hub.url, HF_HUB_DOWNLOAD_TIMEOUT: "600" });
+  await pushed("site", SITE);
+
+  const [service, stall] = [outsider(), holding(() => true)];
+  hub.storage.next(
+    (_request, proper) => ({ ...proper, halfway: "hang" }),
+    (request, proper) => stall.meddle(request, () => proper),
+  );
+  const search = () => service.search("", { query: "invoice" });
+  const withoutModel = {
+    results: [{ path: "src/pay/invoice.ts" }],
+    warnings: [expect.stringContaining("not downloaded yet")],
+  };
+  expect(await search()).toMatchObject(withoutModel);
+  await stall.arrived;
+  expect(await search()).toMatchObject(withoutModel);
+  stall.release();
+  await vi.waitFor(async () => expect((await search()).warnings).toEqual([]), 30_000);
+});
+
 test("TLS, a client's certificate and a password come from the environment, and no message shows them", async () => {
   await shop();
   const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(tempFolder(), name));
@@ -326,6 +372,7 @@ test("TLS, a client's certificate and a password come from the environment, and 
   await expect(search()).rejects.toMatchObject({
     code: "team_failed",
     message: expect.stringContaining("not trusted"),
+    hint: expect.stringContaining("REPOBRIEF_TEAM_CA"),
   });
   useEnvironment({
     REPOBRIEF_TEAM_CA: cert,

@@ -2,7 +2,10 @@ import * as z from "zod";
 import { RepobriefError } from "../core/errors.js";
 import type { Cluster } from "./cluster.js";
 
-/** Of the mappings and of all that is stored under them. It is in the indexes' names, which aliases hide. */
+/**
+ * Of the mappings and of all that is stored under them: outlines, postings, term ids and vectors. It is in the indexes'
+ * names, which aliases hide. Each format has a fixture, which `scripts/make-team-fixture.ts` makes.
+ */
 export const FORMAT = 1;
 
 /** What the index of files can do. */

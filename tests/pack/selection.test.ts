@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { matchPattern } from "../../src/pack/select/patterns.js";
 import { folder, functions, newService, packOf, stubs } from "../support/workspace.js";
 
 const PATHS = [
@@ -147,4 +148,38 @@ test("chunk types narrow the files to those parts, and config takes in routes", 
   expect((await packOf(workspace, { chunkTypes: ["component"] })).metadata.warnings).toContain(
     "No chosen file holds chunks of type component.",
   );
+});
+
+test.each([
+  ["src/*/**", ["src/lib/b.ts"]],
+  ["lib/", ["src/lib/b.ts"]],
+  ["top.ts/", []],
+  ["{top,src/{a,lib/b},}.ts", ["src/a.ts", "src/lib/b.ts", "top.ts"]],
+  ["d/**/e/**/*.c?v", ["d/e/f.csv"]],
+  ["*t*t*", ["src/a.test.ts", "app/(shop)/cart.tsx", "third_party/a.c", "top.ts"]],
+  ["x:[[:digit:]]", ["c#/x:1"]],
+  ["[a-c].[!t]", ["third_party/a.c"]],
+  ["[z-a].ts", []],
+  ["\\[i?\\]", ["app/[id]/page.ts"]],
+])("the pattern %s matches %j", (pattern, paths) => {
+  const files = PATHS.toSorted().map((path) => ({ path }));
+  expect(matchPattern(files, pattern).map(({ path }) => path)).toEqual(paths.toSorted());
+});
+
+test("a pattern with many stars does not backtrack", () => {
+  const files = [{ path: `${"a/".repeat(100)}${"a".repeat(200)}` }];
+  for (const piece of ["*a", "*?", "**/a/"]) {
+    expect(matchPattern(files, `${piece.repeat(50)}b`)).toEqual([]);
+    expect(matchPattern(files, `${piece.repeat(50)}a`)).toEqual(files);
+  }
+});
+
+test("a pattern that is too large is refused", () => {
+  for (const pattern of ["a".repeat(70_000), "{a,b}".repeat(30), "{,}".repeat(30)])
+    expect(() => matchPattern([{ path: "a.ts" }], pattern)).toThrow("over 4,096 characters");
+});
+
+test("a pattern with Windows' separators is told what to use", async () => {
+  const { metadata } = await packOf(folder(stubs("src/a.ts")), { excludePatterns: ["src\\*.ts"] });
+  expect(metadata.warnings).toEqual([expect.stringContaining("divide folders with /")]);
 });

@@ -1,10 +1,10 @@
-import picomatch from "picomatch";
 import { indexesWhere } from "../../core/columns.js";
 import type { CorpusFile } from "../../core/corpus.js";
 import { ownPath } from "../../core/team-paths.js";
+import { compileGlob } from "./glob.js";
 
 export function looksLikeGlob(text: string): boolean {
-  return /[*?]|\[.+\]|\{.*,.*\}/.test(text);
+  return /[*?]|^[^[]*\[.+\]|^[^{]*\{[^,]*,.*\}/.test(text);
 }
 
 /**
@@ -19,26 +19,19 @@ export function matchPattern<T extends { path: string; repo?: string }>(
   const body = rooted.replace(/^\/|\/$/g, "");
   if (body === "" || body === ".") return pattern === "" ? [] : [...files];
   const isAnchored = rooted.slice(0, -1).includes("/");
-  const glob =
-    (isAnchored ? "" : "**/") +
-    body
-      .split("/")
-      .map((part) => escapePart(part, files))
-      .join("/");
-  const globs = rooted.endsWith("/") ? [`${glob}/**/*`] : [glob, `${glob}/**/*`];
-  const test = picomatch(globs, { dot: true, windows: false });
+  const parts = body.split("/").map((part) => escapeName(part, files));
+  const glob = parts.join("/") + (rooted.endsWith("/") ? "/*" : "");
+  const test = compileGlob(glob, isAnchored);
   // In the team index it holds in each repository, unless it names one.
   const isOwn = Boolean(files[0]?.repo) && !/:(\/|$)/.test(body);
   const matches = (path: string): boolean => test(isOwn ? ownPath(path) : path);
-  return indexesWhere(files, `glob ${globs.join("\0")}`, matches).map((index) => files[index] as T);
+  return indexesWhere(files, `glob ${isAnchored} ${glob}`, matches).map((index) => files[index] as T);
 }
 
-function escapePart(part: string, files: readonly { path: string }[]): string {
-  // `[id]` is a real folder before it is a choice between `i` and `d`.
+/** `[id]` is a real folder before it is a choice between `i` and `d`. */
+function escapeName(part: string, files: readonly { path: string }[]): string {
   const isName = /[[{]/.test(part) && files.some(({ path }) => `/${path}/`.includes(`/${part}/`));
-  if (isName) return part.replace(/[[\]{}()|+!"*?\\]/g, "\\$&");
-  // To picomatch these would be regular-expression syntax. In paths, as in `app/(shop)/`, they are text.
-  return part.replace(/\\.|\[!|[()|+!"]/g, (text) => (text === "[!" ? "[^" : text.padStart(2, "\\")));
+  return isName ? part.replace(/[[\]{}*?\\]/g, "\\$&") : part;
 }
 
 /** Applies patterns in order, where one that starts with `!` takes files back out. */

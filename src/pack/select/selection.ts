@@ -50,8 +50,12 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
   const files = await corpus.files();
   if (files.length === 0)
     run.warn("The workspace has no usable files. `repobrief tree --why PATH` says why one is out.");
-  const unmatched = (kind: string, pattern: string): void =>
-    run.warn(`${kind} ${JSON.stringify(pattern)} matches no file.`);
+  const unmatched = (kind: string, pattern: string): void => {
+    const advice = pattern.includes("\\")
+      ? " In a pattern a backslash escapes, so divide folders with /."
+      : "";
+    run.warn(`${kind} ${JSON.stringify(pattern)} matches no file.${advice}`);
+  };
   const matching = (kind: string, patterns: readonly string[]): Set<CorpusFile> =>
     matchPatterns(files, patterns, (pattern) => unmatched(kind, pattern));
   const excluded = matching("The exclude pattern", request.exclude);

@@ -33,7 +33,8 @@ export async function answerRelation(
   graph: Graph,
 ): Promise<Answer[]> {
   const files = await corpus.files();
-  const named = withName(files)(baseName(subject)).filter(({ path }) => `/${path}`.endsWith(`/${subject}`));
+  const written = subject.replaceAll("\\", "/").replace(/^\.\//, "");
+  const named = withName(files)(baseName(written)).filter(({ path }) => `/${path}`.endsWith(`/${written}`));
   const linksOf = (path: string): Link[] =>
     direction === "users" ? graph.dependentsOf(path) : graph.dependenciesOf(path);
   if (named.length > 0)
@@ -45,7 +46,7 @@ export async function answerRelation(
     const file = findPath(files, path);
     return file && (await corpus.outlines([file]))[0]?.symbols[symbol];
   };
-  const name = subject.replace(/::|#/g, ".");
+  const name = subject.replace(/::|[#\\]/g, ".");
   const subjects = new Map<Place, CodeSymbol>();
   for (const place of await graph.definitionsNamed(name)) {
     const symbol = await symbolAt(place);

@@ -11,6 +11,7 @@ type PathsOf = (key: string) => string[];
 const MODULE_WEIGHT = 0.25;
 
 const withName = pathLookup(bareName);
+const withLowerName = pathLookup((path) => bareName(path).toLowerCase());
 const withSubject = pathLookup(subjectNameOf);
 
 /** The files that the query's paths, links, modules and stack frames point at. */
@@ -19,12 +20,20 @@ export function matchLocations({ findings, query }: Search): Reader {
     (lookup: typeof withName): PathsOf =>
     (key) =>
       lookup(findings.files)(key).map(({ path }) => path);
-  const [byName, bySubject] = [finder(withName), finder(withSubject)];
+  const [byName, byLowerName, bySubject] = [finder(withName), finder(withLowerName), finder(withSubject)];
+  const filesAt = (location: Location): string[] => {
+    const exact = filesMeant(location, byName, String);
+    // Windows and macOS take a path in any case. A bare name, such as Node.js, need not be a path.
+    const isPath = location.line !== undefined || location.parts.length > 1;
+    return exact.length > 0 || !isPath
+      ? exact
+      : filesMeant(location, byLowerName, (text) => text.toLowerCase());
+  };
   const pointers = new Map<string, Location[]>();
   const frames: { depth: number; meant: string[] }[] = [];
   for (const location of query.locations) {
     const { extension, line, depth } = location;
-    const meant = extension ? filesMeant(location, byName) : modulesMeant(location, bySubject);
+    const meant = extension ? filesAt(location) : modulesMeant(location, bySubject);
     for (const path of meant) getOrCreate(pointers, path, () => []).push(location);
     if (depth !== undefined && meant.length > 0) frames.push({ depth, meant });
     const signal = depth !== undefined ? "in-trace" : line ? "named-line" : "named";
@@ -67,12 +76,15 @@ function bareName(path: string): string {
 }
 
 /** A mention may have more in front than the path, as in a stack trace, or less. */
-function filesMeant({ parts, extension = "", depth }: Location, byName: PathsOf): string[] {
+function filesMeant(location: Location, byName: PathsOf, spell: (text: string) => string): string[] {
+  const [{ extension = "", depth }, parts] = [location, location.parts.map(spell)];
   const namesakes = byName(parts.at(-1) ?? "").filter(
     (path) => extensionOf(path) === extension.toLowerCase(),
   );
   const depths = namesakes.map((path) => {
-    const folders = folderOf(ownPath(path)).split("/").filter(Boolean);
+    const folders = spell(folderOf(ownPath(path)))
+      .split("/")
+      .filter(Boolean);
     const shared = sharedEnd(folders, parts.slice(0, -1));
     // Where the folders differ, it is a file of the same name in some other project.
     const isWhole = shared === Math.min(folders.length, parts.length - 1);

@@ -18,7 +18,8 @@ export interface Intent {
   relation?: Relation;
 }
 
-const SUBJECT = "(?:the )?(?:(?:function|method|class|type|file|module) )?[`'\"]?([\\p{L}\\p{N}_$@./:#-]+)";
+const SUBJECT =
+  "(?:the )?(?:(?:function|method|class|type|file|module) )?[`'\"]?([\\p{L}\\p{N}_$@./\\\\:#-]+)";
 const RELATIONS = (
   [
     ["uses", `(?:what|who|which \\w+) (?:does|do) ${SUBJECT}\\S*(?: \\w+)? (?:call|use|import|depend)\\b`],

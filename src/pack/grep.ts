@@ -1,7 +1,7 @@
 import { inBatches } from "../core/batches.js";
 import type { Corpus, CorpusFile, Skip } from "../core/corpus.js";
 import { findPath } from "../core/lists.js";
-import { byPath, isWithin } from "../core/paths.js";
+import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import type { Matcher } from "../retrieve/grep/matcher.js";
 import type { Haystack } from "../retrieve/grep/matching-lines.js";
@@ -68,14 +68,13 @@ export async function grepFiles(corpus: Corpus, request: GrepRequest, run: Run):
     done += batch.length;
     run.progress("reading", done, candidates.length);
   }
-  const isPath = (target: string): boolean => chosen.some(({ path }) => isWithin(path, target));
   return {
     matches: list.matches,
     files,
     truncated: list.isCut,
     totalFiles: chosen.length,
     candidateFiles: candidates.length,
-    skipped: skipsWithin(await corpus.skipped(), request.selection.targets, isPath),
+    skipped: skipsWithin(await corpus.skipped(), request.selection.targets, chosen),
     secrets: guard.report(run),
   };
 }

@@ -1,7 +1,6 @@
 import type { RetrieverName } from "../config/names.js";
 import type { RankingSettings } from "../config/settings-schema.js";
 import type { Corpus } from "../core/corpus.js";
-import { findPath } from "../core/lists.js";
 import type { ChunkType } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import { Packages } from "../rank/packages/packages.js";
@@ -16,6 +15,7 @@ import { Collapser } from "./collapse/collapser.js";
 import type { Sheets } from "./plan/sheet.js";
 import { narrowToChunks } from "./select/kinds.js";
 import { chosenFiles, type Selection, type SelectionRequest, select } from "./select/selection.js";
+import { fileSpeltLike } from "./select/spelling.js";
 
 /** What a pack and a code map are both asked. */
 export interface SurveyRequest {
@@ -80,9 +80,11 @@ export function startRanker(
 async function findOpen(corpus: Corpus, names: readonly string[], run: Run): Promise<OpenFile[]> {
   const files = await corpus.files();
   return names.flatMap((name) => {
-    if (findPath(files, name)) return { path: name };
+    const whole = fileSpeltLike(files, name);
+    if (whole) return { path: whole.path };
     const [, path = name, line] = /^(.+?):(\d{1,9})(?::\d{1,9})?$/s.exec(name) ?? [];
-    if (findPath(files, path)) return { path, line: Number(line) };
+    const file = fileSpeltLike(files, path);
+    if (file) return { path: file.path, line: Number(line) };
     run.warn(
       `The open file ${printablePath(path || ".")} is not one of the workspace's files, so it counts for nothing.`,
     );

@@ -4,6 +4,7 @@ import { describeFileMap, type FileMap, renderFileMap } from "./file-map.js";
 import { buildFileTree, lineageOf, type TreeNode, waysTo } from "./file-tree.js";
 import { chosenFiles, type SelectionRequest, select } from "./select/selection.js";
 import { skipsWithin } from "./select/skips.js";
+import { fileSpeltLike, folderSpeltLike } from "./select/spelling.js";
 
 export interface TreeRequest {
   selection: SelectionRequest;
@@ -18,8 +19,10 @@ export interface RenderedFileMap extends FileMap {
 
 /** The file map of the chosen files. */
 export async function mapFiles(corpus: Corpus, request: TreeRequest, run: Run): Promise<RenderedFileMap> {
-  const { targets } = request.selection;
   const files = chosenFiles(await select(corpus, request.selection, run));
+  const targets = request.selection.targets.map(
+    (target) => fileSpeltLike(files, target)?.path ?? folderSpeltLike(files, target) ?? target,
+  );
   const tree = buildFileTree(files);
   const starts = waysTo(tree, targets);
   const named = new Set([tree.root, ...targets.map((path) => tree.find(path))]);
@@ -33,7 +36,7 @@ export async function mapFiles(corpus: Corpus, request: TreeRequest, run: Run): 
       tokens?.set(node, (tokens.get(node) ?? 0) + count);
   }
 
-  const skipped = skipsWithin(await corpus.skipped(), targets, (target) => Boolean(tree.find(target)));
+  const skipped = skipsWithin(await corpus.skipped(), targets, files);
   const view = { tree, shownIn: (folder: TreeNode) => folder.children.filter(isVisible), tokens };
   return { text: renderFileMap(view), ...describeFileMap(view, "all", skipped) };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { matchPattern } from "../../src/pack/select/patterns.js";
+import { fileSpeltLike, folderSpeltLike } from "../../src/pack/select/spelling.js";
 import { folder, functions, newService, packOf, stubs } from "../support/workspace.js";
 
 const PATHS = [
@@ -182,4 +183,24 @@ test("a pattern that is too large is refused", () => {
 test("a pattern with Windows' separators is told what to use", async () => {
   const { metadata } = await packOf(folder(stubs("src/a.ts")), { excludePatterns: ["src\\*.ts"] });
   expect(metadata.warnings).toEqual([expect.stringContaining("divide folders with /")]);
+});
+
+test("a path may be typed in another case, unless that could mean two", async () => {
+  const [service, { root }] = [newService(), folder(stubs("Src/Café.ts", "Src/lib/b.ts", "top.ts"))];
+  const files = ["src/CAFE\u0301.ts:1", "SRC/Lib"];
+  const pack = await service.generateContext(root, { files, openFiles: ["TOP.ts:1"] });
+  expect(shown(pack)).toEqual(["Src/Café.ts", "Src/lib/b.ts"]);
+  expect(pack.metadata).toMatchObject({ warnings: [], workingSet: { openFiles: ["top.ts"] } });
+  const { results } = await service.search(root, { query: "src", filters: { directories: ["src/LIB"] } });
+  expect(results.map(({ path }) => path)).toEqual(["Src/lib/b.ts"]);
+
+  const twins = ["A/x.ts", "a/X.ts"].map((path) => ({ path })) as never;
+  expect([fileSpeltLike(twins, "a/x.ts"), folderSpeltLike(twins, "a")]).toEqual([undefined, "a"]);
+});
+
+test("a link to one line selects it, unless a symbol has that name", async () => {
+  const { selectedFiles } = await packOf(folder({ "a.py": "x = 1\ny = 2\nz = 3\ndef L1(): pass\n" }), {
+    files: ["a.py#L2", "a.py#L1"],
+  });
+  expect(selectedFiles[0]?.content).toBe("y = 2\ndef L1(): pass\n");
 });

@@ -55,7 +55,7 @@ export async function findSubjects(target: string, sources: Sources): Promise<Su
   const { path } = found.file;
   const { symbols } = sources;
   await symbols.load([path]);
-  const name = /^#(?!L\d+-L)(.+)/.exec(target.slice(path.length))?.[1];
+  const name = found.symbol;
   if (name === undefined) return subjectsAt([symbols.around(path, found.parts[0]?.startLine ?? 1)], sources);
   const unit = symbols.unit(path);
   const exact = unit.entities.get(name) ?? unit.entities.get(dottedName(name));

@@ -7,6 +7,7 @@ import type { Run } from "../../core/run.js";
 import { ownPath } from "../../core/team-paths.js";
 import type { Choice } from "../../rank/shortlist.js";
 import { listSome, nearest, printablePath } from "../../text/wording.js";
+import { folderSpeltLike } from "../select/spelling.js";
 
 /** A result passes each list that is not empty, by any one of its entries. */
 export interface Filters {
@@ -27,7 +28,8 @@ export function filterFiles(files: readonly CorpusFile[], filters: Filters, run:
     if (!files.some(test)) run.warn(`No file has the type ${JSON.stringify(type)}. ${typeHint(type, files)}`);
     return test;
   });
-  const folders = filters.directories.map((folder) => {
+  const folders = filters.directories.map((typed) => {
+    const folder = folderSpeltLike(files, typed) ?? typed;
     const test: FileTest = ({ repo, path }) =>
       isWithin(path, folder) || (repo !== "" && isWithin(ownPath(path), folder));
     if (!files.some(test))

@@ -51,7 +51,7 @@ async function partAt(corpus: Corpus, target: string): Promise<Chosen["files"][n
   for (const { path, part } of splitPart(target)) {
     const file = findPath(await corpus.files(), path);
     try {
-      if (file) return { file, parts: await resolvePart(corpus, file, part) };
+      if (file) return { file, parts: (await resolvePart(corpus, file, part)).parts };
     } catch (error) {
       const isGone =
         error instanceof RepobriefError && /^(symbol_not_found|invalid_request)$/.test(error.code);

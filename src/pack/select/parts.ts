@@ -1,6 +1,6 @@
 import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
-import { type LineRange, qualifiedName, rangeOf } from "../../core/outline.js";
+import { type CodeSymbol, type LineRange, qualifiedName, rangeOf } from "../../core/outline.js";
 import { Lines } from "../../text/lines.js";
 import { listSome, nearest, plural } from "../../text/wording.js";
 
@@ -12,13 +12,21 @@ export function splitPart(target: string): { path: string; part: string }[] {
   }));
 }
 
-/** `part` starts with its `:` or `#`. */
-export async function resolvePart(corpus: Corpus, file: CorpusFile, part: string): Promise<LineRange[]> {
+/** `part` starts with its `:` or `#`. `symbol` is set where it is a name. */
+export async function resolvePart(
+  corpus: Corpus,
+  file: CorpusFile,
+  part: string,
+): Promise<{ parts: LineRange[]; symbol?: string }> {
   // Lines may also be written as in a link, `#L2-L4`, or as a compiler writes them, with a column.
   const lines = part.replace(/^#L(\d+)-L(\d+)$/, ":$1-$2").replace(/^(:\d+):\d+$/, "$1");
-  return lines.startsWith("#")
-    ? findSymbol(corpus, file, part.slice(1))
-    : [await findLines(corpus, file, lines)];
+  if (lines.startsWith(":")) return { parts: [await findLines(corpus, file, lines)] };
+  const [symbol, [outline]] = [part.slice(1), await corpus.outlines([file])];
+  const symbols = outline?.symbols ?? [];
+  // A link to one line looks like a name.
+  if (/^L\d+$/.test(symbol) && !symbols.some(({ name }) => name === symbol))
+    return { parts: [await findLines(corpus, file, `:${symbol.slice(1)}`)] };
+  return { parts: findSymbol(file, symbols, symbol), symbol };
 }
 
 async function findLines(corpus: Corpus, file: CorpusFile, part: string): Promise<LineRange> {
@@ -41,9 +49,7 @@ export function dottedName(name: string): string {
 }
 
 /** Every overload; and with a type its methods, which in Go and Rust lie outside it. */
-async function findSymbol(corpus: Corpus, file: CorpusFile, wanted: string): Promise<LineRange[]> {
-  const [outline] = await corpus.outlines([file]);
-  const symbols = outline?.symbols ?? [];
+function findSymbol(file: CorpusFile, symbols: readonly CodeSymbol[], wanted: string): LineRange[] {
   const name = symbols.some((symbol) => symbol.name === wanted) ? wanted : dottedName(wanted);
   const exact = symbols.filter((symbol) => qualifiedName(symbol) === name);
   const found = exact.length > 0 ? exact : symbols.filter((symbol) => symbol.name === name);

@@ -1,18 +1,21 @@
-import type { Skip } from "../../core/corpus.js";
-import { isWithin } from "../../core/paths.js";
-import { matchPattern } from "./patterns.js";
+import type { CorpusFile, Skip } from "../../core/corpus.js";
+import { upwardsFrom } from "../../graph/locations.js";
+import { looksLikeGlob, matchPattern } from "./patterns.js";
+import { fileSpeltLike, folderSpeltLike } from "./spelling.js";
 
-/** The skips that lie within the targets. `isPath` tells a real file or folder from a glob. */
+/** The skips that lie within the targets, which chose these files. */
 export function skipsWithin(
   skips: readonly Skip[],
   targets: readonly string[],
-  isPath: (target: string) => boolean,
+  files: readonly CorpusFile[],
 ): Skip[] {
-  const matched = new Set(
-    targets.filter((target) => !isPath(target)).flatMap((glob) => matchPattern(skips, glob)),
-  );
-  return skips.filter(
-    (skip) =>
-      targets.length === 0 || matched.has(skip) || targets.some((target) => isWithin(skip.path, target)),
-  );
+  if (targets.length === 0 || skips.length === 0) return [...skips];
+  const [paths, matched] = [new Set<string>(), new Set<Skip>()];
+  for (const target of targets.filter((each) => !fileSpeltLike(files, each))) {
+    const folder = folderSpeltLike(files, target);
+    paths.add(folder ?? target);
+    if (folder === undefined && looksLikeGlob(target))
+      for (const skip of matchPattern(skips, target)) matched.add(skip);
+  }
+  return skips.filter((skip) => matched.has(skip) || upwardsFrom(skip.path).some((path) => paths.has(path)));
 }

@@ -1,49 +1,63 @@
-import { countLeading } from "../../core/collections.js";
 import type { Corpus, CorpusFile, PathVerdict } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
-import { findPath } from "../../core/lists.js";
+import { findPath, rangeBelow } from "../../core/lists.js";
 import type { LineRange } from "../../core/outline.js";
 import { baseName, folderOf } from "../../core/paths.js";
 import { nearest } from "../../text/wording.js";
 import { resolvePart, splitPart } from "./parts.js";
 import { looksLikeGlob, matchPattern } from "./patterns.js";
+import { fileSpeltLike, folderSpeltLike } from "./spelling.js";
 
-/** What one named path stands for. */
+/** What one named path stands for. `symbol` is the name that its parts were found by. */
 export type Target =
-  | { kind: "file"; file: CorpusFile; parts?: LineRange[] }
+  | { kind: "file"; file: CorpusFile; parts?: LineRange[]; symbol?: string }
   | { kind: "folder" | "glob"; files: readonly CorpusFile[] }
   | { kind: "unusable"; verdict: PathVerdict };
 
-/** Tries the readings in order: a file, a folder, a part of a file, and last a glob. */
+/** Tries the readings in order: a file, a folder, a part of a file, those three in another case, and last a glob. */
 export async function resolveTarget(corpus: Corpus, target: string): Promise<Target> {
   const files = await corpus.files();
-  const indexOf = (path: string): number => countLeading(files, (file) => file.path < path);
-
-  const file = findPath(files, target);
-  if (file) return { kind: "file", file };
-  // Files are sorted, and "0" is the character after "/".
-  const inside = target === "" ? files : files.slice(indexOf(`${target}/`), indexOf(`${target}0`));
-  if (inside.length > 0) return { kind: "folder", files: inside };
   const readings = splitPart(target);
-  for (const { path, part } of readings) {
-    const owner = findPath(files, path);
-    if (owner) return { kind: "file", file: owner, parts: await resolvePart(corpus, owner, part) };
-  }
-
-  for (const path of [target, ...readings.map((reading) => reading.path)]) {
-    const verdict = await corpus.explain({ repo: "", path });
-    if (verdict.status === "included" && path === target) return { kind: "folder", files: [] };
-    if (verdict.status === "included") {
-      throw new RepobriefError(
-        "invalid_request",
-        `${path} is a folder, so it has no part to name.`,
-        "Name a file in it.",
-      );
+  const listed = async (
+    fileAt: (path: string) => CorpusFile | undefined,
+    folder: string | undefined,
+  ): Promise<Target | undefined> => {
+    const file = fileAt(target);
+    if (file) return { kind: "file", file };
+    const inside = folder === "" ? files : folder && files.slice(...rangeBelow(files, folder));
+    if (inside && inside.length > 0) return { kind: "folder", files: inside };
+    for (const { path, part } of readings) {
+      const owner = fileAt(path);
+      if (owner) return { kind: "file", file: owner, ...(await resolvePart(corpus, owner, part)) };
     }
-    if (verdict.status !== "missing") return { kind: "unusable", verdict };
+    return undefined;
+  };
+  const exact = await listed((path) => findPath(files, path), target);
+  if (exact) return exact;
+
+  const verdict = await firstPresent(corpus, [target, ...readings.map(({ path }) => path)]);
+  if (verdict && verdict.status !== "included") return { kind: "unusable", verdict };
+  // A disk that ignores case has the path however it is spelt, though the list of files does not.
+  const isGlob = !verdict && looksLikeGlob(target);
+  const respelt = await listed(
+    (path) => fileSpeltLike(files, path),
+    isGlob ? undefined : folderSpeltLike(files, target),
+  );
+  if (respelt) return respelt;
+  if (isGlob) return { kind: "glob", files: matchPattern(files, target) };
+  if (!verdict)
+    throw missingPath(await corpus.explain({ repo: "", path: readings[0]?.path ?? target }), files);
+  if (verdict.path === target) return { kind: "folder", files: [] };
+  const message = `${verdict.path} is a folder, so it has no part to name.`;
+  throw new RepobriefError("invalid_request", message, "Name a file in it.");
+}
+
+async function firstPresent(corpus: Corpus, paths: readonly string[]): Promise<PathVerdict | undefined> {
+  for (const path of paths) {
+    const verdict = await corpus.explain({ repo: "", path });
+    if (verdict.status !== "missing") return verdict;
   }
-  if (looksLikeGlob(target)) return { kind: "glob", files: matchPattern(files, target) };
-  throw missingPath(await corpus.explain({ repo: "", path: readings[0]?.path ?? target }), files);
+  return undefined;
 }
 
 function missingPath({ path, reason }: PathVerdict, files: readonly CorpusFile[]): RepobriefError {

@@ -1,0 +1,29 @@
+import { pathLookup } from "../../core/columns.js";
+import type { CorpusFile } from "../../core/corpus.js";
+import { findPath, rangeBelow } from "../../core/lists.js";
+import { depthOf } from "../../core/paths.js";
+
+/** Windows and macOS take names that differ only in case, or in how an accent is encoded, as one. */
+function fold(path: string): string {
+  return path.normalize().toLowerCase();
+}
+
+const withFoldedPath = pathLookup(fold);
+
+/** The file of that very path or, failing that, the only one that has it in another case. */
+export function fileSpeltLike(files: readonly CorpusFile[], path: string): CorpusFile | undefined {
+  const exact = findPath(files, path);
+  if (exact) return exact;
+  const [file, rival] = withFoldedPath(files)(fold(path));
+  return rival ? undefined : file;
+}
+
+/** The same for a folder, as the files spell it. */
+export function folderSpeltLike(files: readonly CorpusFile[], folder: string): string | undefined {
+  const [start, end] = rangeBelow(files, folder);
+  if (start < end) return folder;
+  const [prefix, depth] = [`${fold(folder)}/`, depthOf(folder)];
+  const inside = files.filter(({ path }) => fold(path).startsWith(prefix));
+  const [spelling, rival] = new Set(inside.map(({ path }) => path.split("/", depth).join("/")));
+  return rival === undefined ? spelling : undefined;
+}

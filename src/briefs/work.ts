@@ -6,6 +6,7 @@ import type { Plan } from "../pack/plan/plan.js";
 import type { PrefaceTools } from "../pack/plan/preface.js";
 import type { Sheet } from "../pack/plan/sheet.js";
 import { describeIssue, guardIssue, guardRelated, issueLine, textOfIssue } from "../text/issue-text.js";
+import { plural } from "../text/wording.js";
 import { enclosingAt, finderOver, sheetAt, windowAt } from "./excerpts.js";
 import type { Prepared } from "./prepared.js";
 import { commitLine, SectionWriter } from "./sections.js";
@@ -42,7 +43,11 @@ export async function prepareImplement(
   const mentioned = mentionedFiles(text, finderOver(tools.selection.scope, root, text));
   const pinned: [Sheet, number[]][] = [];
   for (const [path, lines] of [...mentioned].slice(0, MAX_MENTIONED))
-    pinned.push([await sheetAt(tools, path), lines]);
+    pinned.push([await sheetAt(tools, path), [...new Set(lines)]]);
+  if (mentioned.size > MAX_MENTIONED)
+    tools.run.warn(
+      `The text names ${plural(mentioned.size, "file")}. Those after the first ${MAX_MENTIONED} are shown only if they rank well.`,
+    );
   const fill = async (plan: Plan, limit: number): Promise<string[]> => {
     const writer = new SectionWriter(plan, tools, limit);
     const intro = [

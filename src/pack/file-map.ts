@@ -51,6 +51,7 @@ export function countFiles(count: number, kind?: string): string {
 /** An indented listing. What is not listed is counted, so nothing seems not to exist. */
 export function renderFileMap({ tree, shownIn, marks, folding, tokens }: TreeView): string {
   const lines: string[] = [];
+  const filesIn = (nodes: readonly TreeNode[]): number => sum(nodes, ({ fileCount }) => fileCount);
   const noted = (label: string, node: TreeNode, isClosed: boolean): string => {
     const notes = [
       isClosed && countFiles(node.fileCount, folding?.reasonFor(node)),
@@ -72,16 +73,12 @@ export function renderFileMap({ tree, shownIn, marks, folding, tokens }: TreeVie
       lines.push(indent + text + (mark ? ` ${mark}` : ""));
       if (isOpen) list(node, `${indent}  `);
     }
+    const listed = new Set(shown);
     const folded =
-      shown.length > 0 && folding ? folding.within(folder).filter((node) => !shown.includes(node)) : [];
+      shown.length > 0 && folding ? folding.within(folder).filter((node) => !listed.has(node)) : [];
     for (const [reason, nodes] of groupBy(folded, (node) => folding?.reasonFor(node)))
-      lines.push(
-        `${indent}… ${countFiles(
-          sum(nodes, (node) => node.fileCount),
-          reason,
-        )}`,
-      );
-    const hidden = folder.fileCount - sum([...shown, ...folded], (node) => node.fileCount);
+      lines.push(`${indent}… ${countFiles(filesIn(nodes), reason)}`);
+    const hidden = folder.fileCount - filesIn(shown) - filesIn(folded);
     if (hidden > 0) lines.push(`${indent}… ${plural(hidden, shown.length > 0 ? "more file" : "file")}`);
   };
   list(tree.root, "");

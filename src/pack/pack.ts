@@ -146,7 +146,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     altered.map(({ sheet }) => [sheet.file]),
   );
   for (const section of draft.plan.sections) await section.audit?.();
-  if (draft.plan.sections.some(({ body }) => format.alters?.(body)))
+  if ([task, ...draft.plan.sections.map(({ body }) => body)].some((text) => format.alters?.(text)))
     run.warn("XML cannot hold control characters, so they are shown as symbols.");
   guard.checkText("(task)", request.task);
   for (const { text, file } of draft.plan.table?.quotations ?? [])

@@ -16,6 +16,8 @@ const SIGNAL_OF: Record<Modifier, FileSignal> = {
   docs: "target-doc",
 };
 const RECENT_MS = 7 * 24 * HOUR_MS;
+/** Finding a file's tests and documents reads its folder, and compares all of its namesakes. */
+const MAX_ACCOMPANIED = 100;
 
 /** A score is a logarithm, so a gain of 20% adds ln 1.2. */
 export function modifierWeights({ modifiers, workingSetBoost }: RankingSettings): Record<string, number> {
@@ -29,17 +31,21 @@ export function modifierWeights({ modifiers, workingSetBoost }: RankingSettings)
 }
 
 /** Marks what has changed lately, and what belongs with the targets: the files that are named or open. */
-export async function measureModifiers({ findings, activity, corpus, targets }: Search): Promise<void> {
+export async function measureModifiers({ findings, activity, corpus, targets, run }: Search): Promise<void> {
   for (const [path, age] of activity.ages) if (age < RECENT_MS) findings.measure("recent", path, 1);
   if (targets.length === 0) return;
   const [graph, files] = [await corpus.graph(), await corpus.files()];
-  const companions = new Companions(files);
+  const [companions, distinct] = [new Companions(files), new Set(targets)];
   for (const folder of new Set(targets.map(folderOf)))
     for (const { path } of filesIn(findings.files, folder))
-      if (!targets.includes(path)) findings.measure("target-folder", path, 1);
-  for (const file of targets.flatMap((path) => findPath(files, path) ?? [])) {
-    for (const { path } of [...graph.dependenciesOf(file.path), ...graph.dependentsOf(file.path)])
+      if (!distinct.has(path)) findings.measure("target-folder", path, 1);
+  for (const target of distinct)
+    for (const { path } of [...graph.dependenciesOf(target), ...graph.dependentsOf(target)])
       findings.find("target-import", path, 1);
+
+  if (distinct.size > MAX_ACCOMPANIED)
+    run.warn(`Tests and documents are favoured for the first ${MAX_ACCOMPANIED} named or open files only.`);
+  for (const file of [...distinct].slice(0, MAX_ACCOMPANIED).flatMap((path) => findPath(files, path) ?? [])) {
     for (const path of companions.testsOf(file)) findings.find("target-test", path, 1);
     for (const path of companions.docsOf(file)) findings.find("target-doc", path, 1);
   }

@@ -6,9 +6,10 @@ import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { Findings } from "../retrieve/findings.js";
 import type { Page } from "../retrieve/page.js";
-import { asLookup, parseQuery, type Query } from "../retrieve/query/query.js";
+import { asLookup, MAX_QUERY_LENGTH, parseQuery, type Query } from "../retrieve/query/query.js";
 import { RETRIEVERS } from "../retrieve/registry.js";
 import type { Lead, Retrieval, ScoredChange } from "../retrieve/retriever.js";
+import { formatNumber } from "../text/wording.js";
 import { type RankedChunk, rankChunks } from "./chunk-scores.js";
 import { type Collapsing, FileScores } from "./file-scores.js";
 import { measureModifiers, modifierWeights } from "./modifiers.js";
@@ -72,6 +73,10 @@ export class Ranker {
     const { corpus, attention, collapser, acceptsChunk, judge, run } = request;
     const { activity, open, settings } = attention;
     const parsed = parseQuery(request.task);
+    if (request.task.length > MAX_QUERY_LENGTH)
+      run.warn(
+        `The text is long, so only its first and last ${formatNumber(MAX_QUERY_LENGTH / 2)} characters were searched for.`,
+      );
     const [query, findings] = [request.isLookup ? asLookup(parsed) : parsed, new Findings(request.scope)];
     // In a fixed order, so that the order of a request's list changes nothing.
     const chosen = RETRIEVER_NAMES.filter((name) => request.retrievers.includes(name));

@@ -100,3 +100,9 @@ test("line numbers are the file's own", async () => {
   });
   expect(text).toContain("==== File: a.txt (lines 2-4) ====\n2| two\n3| \n4| four\n");
 });
+
+test("control characters in a task are reported too", async () => {
+  const { text, metadata } = await packOf(folder({ "a.txt": "bell\n" }), { task: "a \x01 bell" });
+  expect(parseXml(text).at(-1)?.text).toBe("\na ␁ bell\n");
+  expect(metadata.warnings).toEqual([expect.stringContaining("control characters")]);
+});

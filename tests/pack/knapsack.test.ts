@@ -192,3 +192,12 @@ test("each near miss selects its lines as a path argument, by name where it is e
     expect(selectedFiles).toMatchObject([{ path, ranges }]);
   }
 });
+
+test("a package's name may be of any length", async () => {
+  const workspace = folder({
+    "a/package.json": JSON.stringify({ name: "a".repeat(100_000) }),
+    "b/package.json": '{ "name": "b" }',
+    "b/notes.txt": "Refunds take a week.\n",
+  });
+  expect((await packOf(workspace, { task: "refunds" })).selectedFiles[0]?.path).toBe("b/notes.txt");
+});

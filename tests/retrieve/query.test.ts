@@ -110,3 +110,7 @@ test.each([
 ])("the gist of '%s' ends in '%s', without a verb that only asks for a change", (text, gist) => {
   expect(parseQuery(text).gist.replace(/^the /, "")).toBe(gist);
 });
+
+test("a long query is not cut inside a character", () => {
+  expect(parseQuery(`a${"🚀".repeat(60_000)}a`).text.isWellFormed()).toBe(true);
+});

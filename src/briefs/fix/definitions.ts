@@ -45,6 +45,8 @@ export async function findDefinitions(
     getOrCreate(mentions, path, () => graph.mentionsIn(path));
   const hasFailedTests = errors.some(({ test }) => test !== undefined);
   const [named, used, tested] = [[] as Definition[], [] as Definition[], [] as Definition[]];
+  if (errors.length > MAX.errors)
+    tools.run.warn(`Definitions are looked up for the first ${MAX.errors} errors only.`);
   for (const { message, file = "", line, inWorkspace, trace } of errors.slice(0, MAX.errors)) {
     const own = inWorkspace ? findPath(files, file) : undefined;
     const isKin = ({ path }: Place): boolean =>

@@ -40,15 +40,25 @@ export async function prepareFix(
   const { status, errors } = failure;
   for (const warning of failure.warnings) run.warn(warning);
   // Beside a failure, the warnings are in the list and need no source.
-  const worst = errors.filter(({ severity }) => severity === errors[0]?.severity).slice(0, MAX.errors);
+  const grave = errors.filter(({ severity }) => severity === errors[0]?.severity);
+  const worst = grave.slice(0, MAX.errors);
   const strays = [
     ...new Set(worst.flatMap(({ file, inWorkspace }) => (file && !inWorkspace ? printablePath(file) : []))),
   ];
   if (strays.length > 0)
     run.warn(`No source is shown for what is ignored or outside the workspace: ${listSome(strays, 3)}.`);
+  const places = Array.from(linesAtFault(worst), ([path, lines]) => ({ path, lines: [...new Set(lines)] }));
   const faults: [Sheet, number[]][] = [];
-  for (const [path, lines] of [...linesAtFault(worst)].slice(0, MAX.files))
-    faults.push([await sheetAt(tools, path), [...new Set(lines)].slice(0, MAX.linesAFile)]);
+  for (const { path, lines } of places.slice(0, MAX.files))
+    faults.push([await sheetAt(tools, path), lines.slice(0, MAX.linesAFile)]);
+  if (
+    grave.length > MAX.errors ||
+    places.length > MAX.files ||
+    places.some(({ lines }) => lines.length > MAX.linesAFile)
+  )
+    run.warn(
+      `Source is looked up for the first ${MAX.errors} errors only, in up to ${MAX.files} files and at ${MAX.linesAFile} lines of each.`,
+    );
   const definitions = worst.length > 0 ? await findDefinitions(worst, tools) : [];
   const isUnderstood = failure.warnings.length === 0;
 
@@ -81,11 +91,7 @@ export async function prepareFix(
     const unseen = faults.filter(([sheet, lines]) =>
       lines.some((line) => line <= sheet.lines.count && !coversLine(plan.rangesOf(sheet), line)),
     );
-    for (const [
-      {
-        file: { path },
-      },
-    ] of unseen)
+    for (const path of unseen.map(([sheet]) => sheet.file.path))
       plan.omitted.set(path, { path, reason: "over the budget: not every error's line is shown" });
     return [
       ...writer.warnings,
@@ -104,7 +110,7 @@ export async function prepareFix(
   };
 }
 
-export function countErrors(errors: readonly ValidationError[]): string {
+function countErrors(errors: readonly ValidationError[]): string {
   const counts = (["error", "warning"] as const).map(
     (severity) => [errors.filter((each) => each.severity === severity).length, severity] as const,
   );

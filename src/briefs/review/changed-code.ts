@@ -1,13 +1,16 @@
+import type { CorpusFile } from "../../core/corpus.js";
 import type { FileDiff } from "../../core/diff.js";
 import type { Place } from "../../core/graph.js";
 import { findPath } from "../../core/lists.js";
-import { type CodeSymbol, type LineRange, rangeOf } from "../../core/outline.js";
+import { type LineRange, rangeOf } from "../../core/outline.js";
 import { coversLine, mergeRanges } from "../../core/ranges.js";
 import { isNameable } from "../../graph/unit.js";
+import { warnOfFiles } from "../../pack/audit.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
 import type { Sheet } from "../../pack/plan/sheet.js";
 import type { Symbols } from "../../pack/refs/symbols.js";
 import type { Row } from "../../text/unified-diff.js";
+import { formatNumber } from "../../text/wording.js";
 import { enclosingAt } from "../excerpts.js";
 import { changedRows, isDiffOf } from "./widen.js";
 
@@ -37,19 +40,19 @@ export async function readChangedCode(
     );
   const sheets = await tools.sheets.withText(present.slice(0, MAX_FOLLOWED.files));
   await symbols.load(sheets.map(({ file }) => file.path));
-  const changed = new Map<string, ChangedCode>();
+  const [changed, swept] = [new Map<string, ChangedCode>(), [] as [CorpusFile][]];
   for (const sheet of sheets) {
     await tools.run.pause();
     const { path } = sheet.file;
     const diff = byPath.get(path) as FileDiff;
     if (!isDiffOf(diff, sheet.lines)) continue;
     const [enclosing, touched] = [[] as LineRange[], new Map<number, ChangedCode["symbols"][number]>()];
-    for (const row of changedRows(diff).slice(0, MAX_FOLLOWED.rowsAFile)) {
+    const rows = changedRows(diff);
+    if (rows.length > MAX_FOLLOWED.rowsAFile) swept.push([sheet.file]);
+    for (const row of rows.slice(0, MAX_FOLLOWED.rowsAFile)) {
       const range = enclosingAt(sheet, row.newLine);
       if (range && holds(range, row)) enclosing.push(range);
-      const symbol = sheet.outline.symbols.findLast(
-        (each: CodeSymbol) => isNameable(each) && holds(rangeOf(each), row),
-      );
+      const symbol = sheet.outline.symbols.findLast((each) => isNameable(each) && holds(rangeOf(each), row));
       const place = symbol && symbols.around(path, symbol.line);
       if (place?.symbol === undefined) continue;
       const isDeclarationChanged =
@@ -58,6 +61,11 @@ export async function readChangedCode(
     }
     changed.set(path, { sheet, enclosing: mergeRanges(enclosing), symbols: [...touched.values()] });
   }
+  warnOfFiles(
+    tools.run,
+    `Callers, tests and enclosing functions are given for a file's first ${formatNumber(MAX_FOLLOWED.rowsAFile)} changed lines only`,
+    swept,
+  );
   return changed;
 }
 

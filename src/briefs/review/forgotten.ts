@@ -4,9 +4,10 @@ import type { Corpus } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
 import { findPath } from "../../core/lists.js";
 import { baseName } from "../../core/paths.js";
+import type { Run } from "../../core/run.js";
 import { lastName, outerName } from "../../graph/unit.js";
 import { Lines } from "../../text/lines.js";
-import { listSome } from "../../text/wording.js";
+import { listSome, plural } from "../../text/wording.js";
 
 /** An unchanged file that may have had to change too. */
 export interface Forgotten {
@@ -70,15 +71,18 @@ export async function usualCompanions(corpus: Corpus, { files, commits }: Change
 
 /** Unchanged documents that mention a changed name, and any unchanged file that mentions a removed one. Names come with their owners. */
 export async function staleMentions(
-  corpus: Corpus,
+  { corpus, run }: { corpus: Corpus; run: Run },
   names: { changed: readonly string[]; removed: readonly string[] },
   isChanged: (path: string) => boolean,
 ): Promise<Forgotten[]> {
   const found = new Map<string, { line: number; changed: string[]; removed: string[] }>();
   for (const kind of ["removed", "changed"] as const) {
-    for (const qualified of [...new Set(names[kind])]
-      .filter((each) => /(^|\.)[\w$]{3,}$/.test(each))
-      .slice(0, MAX_NAMES)) {
+    const searchable = [...new Set(names[kind])].filter((each) => /(^|\.)[\w$]{3,}$/.test(each));
+    if (searchable.length > MAX_NAMES)
+      run.warn(
+        `Other files were searched for ${MAX_NAMES} of ${plural(searchable.length, `${kind} name`)} only.`,
+      );
+    for (const qualified of searchable.slice(0, MAX_NAMES)) {
       const name = lastName(qualified);
       // Any type can have a `close`, so its own must be named too.
       const owner = DISTINCTIVE.test(name) ? "" : lastName(outerName(qualified));
@@ -100,7 +104,10 @@ export async function staleMentions(
         const at = text.includes(owner) ? text.search(pattern) : -1;
         if (at >= 0 && hits.push([file.path, new Lines(text).lineAt(at)]) > MAX_MENTIONING) break;
       }
-      for (const [path, line] of hits.length > MAX_MENTIONING && !DISTINCTIVE.test(name) ? [] : hits)
+      if (hits.length > MAX_MENTIONING && !DISTINCTIVE.test(name)) continue;
+      if (hits.length > MAX_MENTIONING)
+        run.warn(`More files than are listed may mention ${name}. \`repobrief grep\` finds them all.`);
+      for (const [path, line] of hits)
         getOrCreate(found, path, () => ({ line, changed: [], removed: [] }))[kind].push(name);
     }
   }

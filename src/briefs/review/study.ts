@@ -25,7 +25,7 @@ export async function study(
   namesBefore: NamesBefore,
   tools: PrefaceTools,
 ): Promise<Study> {
-  const { corpus } = tools;
+  const { corpus, run } = tools;
   const files = new Map((await corpus.files()).map((file) => [file.path, file]));
   const symbols = new Symbols(corpus, files);
   const code = await readChangedCode(changes.files, tools, symbols);
@@ -55,7 +55,7 @@ export async function study(
   );
   const users = await findUsers(
     places,
-    { files, graph, symbols },
+    { files, graph, symbols, run },
     (path, line) => added.get(path)?.has(line) ?? false,
   );
 
@@ -70,7 +70,7 @@ export async function study(
     .filter((name) => old.has(name));
   const names = { changed, removed: await undefinedAmong(old, code, graph) };
   const forgotten = [
-    ...(await staleMentions(corpus, names, (path) => added.has(path))),
+    ...(await staleMentions(tools, names, (path) => added.has(path))),
     ...(await usualCompanions(corpus, changes)),
   ];
   return { ...users, code, forgotten, symbols };

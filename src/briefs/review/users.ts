@@ -1,12 +1,13 @@
 import { getOrCreate } from "../../core/collections.js";
 import type { CorpusFile } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
-import { type Confidence, type Graph, keyOf, type Place } from "../../core/graph.js";
+import { type Confidence, keyOf, type Place } from "../../core/graph.js";
 import { compareText } from "../../core/paths.js";
+import type { Run } from "../../core/run.js";
 import { isDocument } from "../../graph/guesses.js";
 import { reach, type Step } from "../../pack/refs/reach.js";
-import { type RelatedFile, relatedFiles } from "../../pack/refs/related.js";
-import type { Symbols } from "../../pack/refs/symbols.js";
+import { type RelatedFile, relatedFiles, type Sources } from "../../pack/refs/related.js";
+import { plural } from "../../text/wording.js";
 
 /** Code that uses a changed symbol. */
 export interface Caller {
@@ -28,12 +29,6 @@ export interface Users {
   testLines: { path: string; line: number; uses: string }[];
 }
 
-interface Sources {
-  files: ReadonlyMap<string, CorpusFile>;
-  graph: Graph;
-  symbols: Symbols;
-}
-
 const MAX_SYMBOLS = 200;
 /** Past so many direct users, theirs are not looked for. */
 const MAX_FOLLOWED_USERS = 300;
@@ -42,11 +37,16 @@ const TEST_DEPTH = 3;
 /** Who uses the changed symbols, and which tests reach them. `isChanged` tells the lines that the diff has. */
 export async function findUsers(
   places: readonly Place[],
-  sources: Sources,
+  sources: Sources & { run: Run },
   isChanged: (path: string, line: number) => boolean,
 ): Promise<Users> {
-  const { files, symbols } = sources;
-  const start = places.filter(({ path }) => roleOf(path) !== "test").slice(0, MAX_SYMBOLS);
+  const { files, symbols, run } = sources;
+  const inCode = places.filter(({ path }) => roleOf(path) !== "test");
+  const start = inCode.slice(0, MAX_SYMBOLS);
+  if (start.length < inCode.length)
+    run.warn(
+      `Callers and tests are given for ${MAX_SYMBOLS} of ${plural(inCode.length, "changed symbol")} only.`,
+    );
   const follow = async (maxDepth: number): Promise<Step[]> =>
     (
       await reach(
@@ -56,7 +56,12 @@ export async function findUsers(
       )
     ).steps;
   const direct = await follow(1);
-  const steps = direct.length > MAX_FOLLOWED_USERS ? direct : await follow(TEST_DEPTH);
+  const isWidelyUsed = direct.length > MAX_FOLLOWED_USERS;
+  if (isWidelyUsed)
+    run.warn(
+      `The changed symbols have over ${MAX_FOLLOWED_USERS} uses, so tests that reach them indirectly are not listed.`,
+    );
+  const steps = isWidelyUsed ? direct : await follow(TEST_DEPTH);
   const { tests } = relatedFiles(start, steps, sources, false);
   const testPaths = new Set(tests.map(({ path }) => path));
   const labelOf = (place: Place): string => `${place.path}#${symbols.nameOf(place)}`;

@@ -16,7 +16,7 @@ export interface RelatedFile {
   confidence: Confidence;
 }
 
-interface Sources {
+export interface Sources {
   files: ReadonlyMap<string, CorpusFile>;
   graph: Graph;
   symbols: Symbols;

@@ -38,7 +38,7 @@ export interface Query extends Intent {
 }
 
 /** These bound the cost of a pasted log. */
-const MAX_CHARACTERS = 100_000;
+export const MAX_QUERY_LENGTH = 100_000;
 const MAX_TERMS = 256;
 const [SHORT_WORDS, LONG_WORDS] = [12, 30];
 /** Such an opening says that code is to change, and nothing of which. */
@@ -47,8 +47,9 @@ const ASKS_FOR_CHANGE =
 
 export function parseQuery(task: string): Query {
   // A log's last lines say as much as its first.
-  const half = MAX_CHARACTERS / 2;
-  const text = task.length > MAX_CHARACTERS ? `${task.slice(0, half)}\n${task.slice(-half)}` : task;
+  const half = MAX_QUERY_LENGTH / 2;
+  const text =
+    task.length > MAX_QUERY_LENGTH ? `${task.slice(0, half)}\n${task.slice(-half)}`.toWellFormed() : task;
   const { title, body } = splitReport(text);
   const isOneLine = !body.includes("\n");
   const words = wordsOf(text);

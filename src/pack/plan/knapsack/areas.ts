@@ -1,6 +1,7 @@
 import type { CorpusFile } from "../../../core/corpus.js";
 import { roleOf } from "../../../core/file-role.js";
-import { baseName, folderOf, isWithin, joinPath } from "../../../core/paths.js";
+import { rangeBelow } from "../../../core/lists.js";
+import { baseName, folderOf, joinPath } from "../../../core/paths.js";
 import { ownPath } from "../../../core/team-paths.js";
 import { familyOf } from "../../../graph/languages/registry.js";
 import type { Package, Packages } from "../../../rank/packages/packages.js";
@@ -21,6 +22,9 @@ export interface NamedPackage {
   word: string;
 }
 
+/** No registry allows a longer one, and a pattern has a limit to its size. */
+const MAX_NAME_LENGTH = 1000;
+
 /** One language of one package. Outside a package, or in the root's, the top folder stands for it. */
 export async function areaOf(packages: Packages, file: CorpusFile): Promise<Area> {
   const folder = folderOf(file.path);
@@ -31,8 +35,9 @@ export async function areaOf(packages: Packages, file: CorpusFile): Promise<Area
 
 /** Whether the text has this name as a word, in any case. `tokio-util` does not name `tokio`. */
 export function hasWord(text: string, name: string): boolean {
+  if (name === "" || name.length > MAX_NAME_LENGTH) return false;
   const escaped = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return name !== "" && new RegExp(`(?<![\\w-])${escaped}(?![\\w-])`, "i").test(text);
+  return new RegExp(`(?<![\\w-])${escaped}(?![\\w-])`, "i").test(text);
 }
 
 /** By their manifests' names or their folders'. A repository's only package is not among them. */
@@ -53,7 +58,9 @@ export async function findNamedPackages(
   if (owners.size < 2) return [];
   return [...owners].flatMap((owner) => {
     const word = owner && [owner.name, baseName(owner.folder)].find((name) => hasWord(text, name));
-    return word && selection.scope.some(({ path }) => isWithin(path, owner.folder)) ? { owner, word } : [];
+    if (!word) return [];
+    const [start, end] = rangeBelow(selection.scope, owner.folder);
+    return start < end ? { owner, word } : [];
   });
 }
 

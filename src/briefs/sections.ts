@@ -50,13 +50,13 @@ export class SectionWriter {
     this.add({ ...heading, body });
   }
 
-  /** As many of the first items as fit, after `intro`. Gives their number. */
+  /** As many of the first items as fit, after `intro`. */
   list(
     heading: Heading,
     items: readonly string[],
     tokens: number,
     { intro = [], total = items.length }: { intro?: string[]; total?: number } = {},
-  ): number {
+  ): void {
     const bodyOf = (count: number): string =>
       [
         ...intro,
@@ -70,7 +70,6 @@ export class SectionWriter {
       this.warnings.push(
         `The ${heading.name} section shows ${formatNumber(count)} of ${formatNumber(total)}.`,
       );
-    return count;
   }
 }
 

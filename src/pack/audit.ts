@@ -6,7 +6,7 @@ import type { SecretGuard } from "../text/secret-guard.js";
 import { listSome, printablePath } from "../text/wording.js";
 import type { MappedFile } from "./code-map.js";
 import type { Entry } from "./plan/plan.js";
-import { shownSignatures } from "./plan/signatures.js";
+import { shownSignatures } from "./plan/signature-block.js";
 
 const PATHS_NAMED = 5;
 

@@ -4,8 +4,7 @@ import { type CodeSymbol, qualifiedName, rangeOf, type SymbolKind } from "../cor
 import { mergeRanges, subtractRanges } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
 import { Lines } from "../text/lines.js";
-import type { SecretMode } from "../text/secret-guard.js";
-import { type SecretFinding, SecretGuard } from "../text/secret-guard.js";
+import { type SecretFinding, SecretGuard, type SecretMode } from "../text/secret-guard.js";
 import { warnOfProblems } from "./audit.js";
 
 export interface SymbolChange {

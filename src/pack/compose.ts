@@ -9,7 +9,7 @@ import type { FileTree } from "./file-tree.js";
 import type { Block, Prompt } from "./formats/format.js";
 import { layOutMap } from "./map-layout.js";
 import type { Entry, Omission, Plan } from "./plan/plan.js";
-import { signatureBlock } from "./plan/signatures.js";
+import { signatureBlock } from "./plan/signature-block.js";
 
 const FILE_MAP_SHARE = 0.07;
 const MAX_FILE_MAP_TOKENS = 3000;

@@ -1,4 +1,4 @@
-import { countLeading, getOrCreate, groupBy } from "../core/collections.js";
+import { countLeading, getOrCreate } from "../core/collections.js";
 import { numbersOf } from "../core/columns.js";
 import type { CorpusFile } from "../core/corpus.js";
 import { derive } from "../core/derived.js";
@@ -131,14 +131,6 @@ export function buildFileTree(files: readonly CorpusFile[]): FileTree {
   return { root, files, find };
 }
 
-/** By folder, those of the nodes that are in it, in the order of its children. */
-export function byFolder(nodes: readonly TreeNode[]): Map<TreeNode | undefined, TreeNode[]> {
-  const groups = groupBy(nodes, ({ parent }) => parent);
-  for (const group of groups.values())
-    group.sort((a, b) => Number(Boolean(a.file)) - Number(Boolean(b.file)) || compareText(a.name, b.name));
-  return groups;
-}
-
 /** The node, then each folder above it. */
 export function lineageOf(start: TreeNode): TreeNode[] {
   const lineage: TreeNode[] = [];
@@ -149,44 +141,4 @@ export function lineageOf(start: TreeNode): TreeNode[] {
 /** The nodes at these paths, each after the folders above it. */
 export function waysTo({ root, find }: FileTree, paths: readonly string[]): Set<TreeNode> {
   return new Set([root, ...paths.flatMap((path) => lineageOf(find(path) ?? root).reverse())]);
-}
-
-/**
- * At least `count` nodes, if there are so many, in the order in which a growing file map should show
- * them: the way to the given paths, then what lies near them or near the top. A long listing gives way
- * to other folders' first entries.
- */
-export function revealOrder(
-  tree: FileTree,
-  paths: readonly string[],
-  count: number,
-  folding: Folding,
-): TreeNode[] {
-  const { root } = tree;
-  const first = waysTo(tree, paths);
-  const near = new Set([...first].map((node) => node.parent ?? root));
-  for (let reach = 3; ; reach *= 1.3) {
-    const distances = new Map([...near].map((node) => [node, 0]));
-    let isComplete = true;
-    for (const [node, distance] of distances) {
-      if (node.file) continue;
-      const isNear = near.has(node);
-      const base = isNear ? Number(node !== root) : distance + (node.name.startsWith(".") ? 2 : 0.5);
-      // A folder with one child shares its line with it.
-      const step = node.hasOneChild ? 0 : 1;
-      if ((!isComplete && base + step > reach) || (node !== root && folding.reasonFor(node))) continue;
-      for (const [index, child] of node.children.entries()) {
-        // Far from the code that is shown, a folder's name tells more than a file's.
-        const order = child.file && node !== root ? index / 15 + (isNear ? 0 : 1.5) : index / 50;
-        if (!isComplete && base + step + order > reach) break;
-        if (child.file && folding.reasonFor(child)) continue;
-        const place = order + Number(child.name.startsWith("."));
-        if (base + step + place <= reach) distances.set(child, base + step + place);
-        else isComplete = false;
-      }
-    }
-    if (!isComplete && distances.size < count) continue;
-    const rest = [...distances].filter(([node]) => !first.has(node)).sort((a, b) => a[1] - b[1]);
-    return [...first, ...rest.map(([node]) => node)];
-  }
 }

@@ -5,14 +5,8 @@ import type { Named } from "../select/selection.js";
 import { shortfall } from "./omissions.js";
 import type { Plan } from "./plan.js";
 import type { Sheets } from "./sheet.js";
-import {
-  addMainSignatures,
-  addSignatures,
-  hasParser,
-  hiddenSymbolCount,
-  withinParts,
-  worthMapping,
-} from "./signatures.js";
+import { hiddenSymbolCount } from "./signature-block.js";
+import { addMainSignatures, addSignatures, hasParser, withinParts, worthMapping } from "./signatures.js";
 
 /** Fewer tokens than this buy too few lines to be of use. */
 const LEAST_EXCERPT = 80;

@@ -1,12 +1,10 @@
-import { sum } from "../../core/collections.js";
 import type { CorpusFile } from "../../core/corpus.js";
 import type { CodeSymbol, LineRange } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
-import { coversLine, overlaps } from "../../core/ranges.js";
+import { overlaps } from "../../core/ranges.js";
 import { grammarOf } from "../../outline/languages.js";
 import { fileImportance, symbolImportance } from "../../rank/importance.js";
-import type { Block } from "../formats/format.js";
-import type { Entry, Plan, Wish } from "./plan.js";
+import type { Plan, Wish } from "./plan.js";
 import type { Sheet, Sheets } from "./sheet.js";
 
 export interface SignatureWish extends Wish {
@@ -77,28 +75,4 @@ export function worthMapping(files: readonly CorpusFile[], tokens: number): Corp
     .sort((a, b) => b.weight - a.weight || byPath(a.file, b.file))
     .slice(0, Math.max(50, tokens / LEAST_FILE_COST))
     .map(({ file }) => file);
-}
-
-/** The chosen signatures that no source shows already, with what they lie inside, in source order. */
-export function shownSignatures({ sheet, ranges, signatures }: Entry): CodeSymbol[] {
-  const needed = [...signatures].filter(({ line }) => !coversLine(ranges, line));
-  const shown = new Set(needed.flatMap((symbol) => sheet.skeleton.lineage(symbol)));
-  return sheet.outline.symbols.filter((symbol) => shown.has(symbol));
-}
-
-/** The number of the file's symbols that neither its source nor its signatures show. */
-export function hiddenSymbolCount({ sheet, ranges, signatures }: Entry): number {
-  return sum(sheet.outline.symbols, (symbol) =>
-    Number(!signatures.has(symbol) && !coversLine(ranges, symbol.line)),
-  );
-}
-
-export function signatureBlock(entry: Entry): Block | undefined {
-  const { sheet } = entry;
-  const shown = shownSignatures(entry);
-  if (shown.length === 0) return undefined;
-  const body = sheet.skeleton.write(shown, hiddenSymbolCount(entry), ({ line }) =>
-    coversLine(entry.ranges, line),
-  );
-  return { path: sheet.file.path, language: sheet.file.language, body };
 }

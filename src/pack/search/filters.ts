@@ -7,7 +7,7 @@ import type { Run } from "../../core/run.js";
 import { ownPath } from "../../core/team-paths.js";
 import type { Choice } from "../../rank/shortlist.js";
 import { listSome, nearest, printablePath } from "../../text/wording.js";
-import { folderSpeltLike } from "../select/spelling.js";
+import { folderSpeltLike, withFoldersAbove } from "../select/spelling.js";
 
 /** A result passes each list that is not empty, by any one of its entries. */
 export interface Filters {
@@ -85,9 +85,7 @@ function typeHint(type: string, files: readonly CorpusFile[]): string {
 }
 
 function folderHint(folder: string, files: readonly CorpusFile[]): string {
-  const folders = new Set<string>();
-  for (const { path } of files)
-    for (let each = folderOf(path); each && !folders.has(each); each = folderOf(each)) folders.add(each);
+  const folders = withFoldersAbove(files.map(({ path }) => folderOf(path)));
   const guess = [...folders].find((each) => each.endsWith(`/${folder}`)) ?? nearest(folder, folders);
   return guess
     ? `Did you mean ${printablePath(guess)}?`

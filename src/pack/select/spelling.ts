@@ -1,7 +1,7 @@
 import { pathLookup } from "../../core/columns.js";
 import type { CorpusFile } from "../../core/corpus.js";
 import { findPath, rangeBelow } from "../../core/lists.js";
-import { depthOf } from "../../core/paths.js";
+import { depthOf, folderOf } from "../../core/paths.js";
 
 /** Windows and macOS take names that differ only in case, or in how an accent is encoded, as one. */
 function fold(path: string): string {
@@ -26,4 +26,12 @@ export function folderSpeltLike(files: readonly CorpusFile[], folder: string): s
   const inside = files.filter(({ path }) => fold(path).startsWith(prefix));
   const [spelling, rival] = new Set(inside.map(({ path }) => path.split("/", depth).join("/")));
   return rival === undefined ? spelling : undefined;
+}
+
+/** These paths and all the folders above them, to look for a misspelt one among. */
+export function withFoldersAbove(paths: readonly string[]): Set<string> {
+  const all = new Set<string>();
+  for (const path of paths)
+    for (let each = path; each !== "" && !all.has(each); each = folderOf(each)) all.add(each);
+  return all;
 }

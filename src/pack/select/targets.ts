@@ -2,11 +2,11 @@ import type { Corpus, CorpusFile, PathVerdict } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
 import { findPath, rangeBelow } from "../../core/lists.js";
 import type { LineRange } from "../../core/outline.js";
-import { baseName, folderOf } from "../../core/paths.js";
+import { baseName } from "../../core/paths.js";
 import { nearest } from "../../text/wording.js";
 import { resolvePart, splitPart } from "./parts.js";
 import { looksLikeGlob, matchPattern } from "./patterns.js";
-import { fileSpeltLike, folderSpeltLike } from "./spelling.js";
+import { fileSpeltLike, folderSpeltLike, withFoldersAbove } from "./spelling.js";
 
 /** What one named path stands for. `symbol` is the name that its parts were found by. */
 export type Target =
@@ -61,10 +61,7 @@ async function firstPresent(corpus: Corpus, paths: readonly string[]): Promise<P
 }
 
 function missingPath({ path, reason }: PathVerdict, files: readonly CorpusFile[]): RepobriefError {
-  const paths = new Set<string>();
-  for (const file of files) {
-    for (let part = file.path; part !== "" && !paths.has(part); part = folderOf(part)) paths.add(part);
-  }
+  const paths = withFoldersAbove(files.map((file) => file.path));
   const named = (name: string | undefined): string[] => [...paths].filter((each) => baseName(each) === name);
   const namesakes = named(baseName(path));
   const guess =

@@ -41,7 +41,7 @@ export interface Prospect extends Wish {
 }
 
 /** The files that were asked for as parts or as signatures, and that stay that way. */
-export function fixedFiles({ mapped, named }: Selection): Set<CorpusFile> {
+function fixedFiles({ mapped, named }: Selection): Set<CorpusFile> {
   return new Set([...mapped, ...named.filter(({ parts }) => parts).map(({ file }) => file)]);
 }
 

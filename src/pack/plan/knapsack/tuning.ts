@@ -2,7 +2,7 @@
  * Every number that steers a task's pack. A pair holds one for a question and one for a report.
  * Values are on the scale of chances: all the ranked code together is worth about 1.
  */
-export const TUNING = {
+const TUNING = {
   /** Files are ranked one for so many tokens of the budget, within these bounds. */
   tokensARankedFile: 640,
   leastRankedFiles: 50,

@@ -1,0 +1,69 @@
+import { roleOf } from "../../../core/file-role.js";
+import { rangeBelow } from "../../../core/lists.js";
+import { baseName, folderOf, joinPath } from "../../../core/paths.js";
+import type { Package, Packages } from "../../../rank/packages/packages.js";
+import { READERS } from "../../../rank/packages/readers.js";
+import { printablePath } from "../../../text/wording.js";
+import type { Surveyor } from "../../surveyor.js";
+import type { Plan } from "../plan.js";
+
+/** A package that the task names, and the word that does. */
+export interface NamedPackage {
+  owner: Package;
+  word: string;
+}
+
+/** No registry allows a longer one, and a pattern has a limit to its size. */
+const MAX_NAME_LENGTH = 1000;
+
+/** Whether the text has this name as a word, in any case. `tokio-util` does not name `tokio`. */
+export function hasWord(text: string, name: string): boolean {
+  if (name === "" || name.length > MAX_NAME_LENGTH) return false;
+  const escaped = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return new RegExp(`(?<![\\w-])${escaped}(?![\\w-])`, "i").test(text);
+}
+
+/** By their manifests' names or their folders'. A repository's only package is not among them. */
+export async function findNamedPackages(
+  { corpus, packages, selection }: Surveyor,
+  text: string,
+): Promise<NamedPackage[]> {
+  const manifests = (await corpus.files()).filter(({ path }) => READERS.has(baseName(path)));
+  // Examples and fixtures have names such as `basic`, which a task uses without meaning them.
+  const isMeant = (folder: string): boolean =>
+    roleOf(joinPath(folder, "_")) === "source" ||
+    (/[-_]/.test(baseName(folder)) && hasWord(text, baseName(folder)));
+  const folders = [...new Set(manifests.map(({ path }) => folderOf(path)))].filter(isMeant);
+  if (folders.length < 2) return [];
+  const owners = new Set<Package | undefined>();
+  for (const folder of folders) owners.add(await packages.ownerOf(folder));
+  owners.delete(undefined);
+  if (owners.size < 2) return [];
+  return [...owners].flatMap((owner) => {
+    const word = owner && [owner.name, baseName(owner.folder)].find((name) => hasWord(text, name));
+    if (!word) return [];
+    const [start, end] = rangeBelow(selection.scope, owner.folder);
+    return start < end ? { owner, word } : [];
+  });
+}
+
+/** One for each named package that has neither source nor signatures in the plan. */
+export async function packageWarnings(
+  plan: Plan,
+  named: readonly NamedPackage[],
+  packages: Packages,
+): Promise<string[]> {
+  if (named.length === 0) return [];
+  const shown = new Set<Package | undefined>();
+  for (const path of plan.entries.keys()) shown.add(await packages.ownerOf(folderOf(path)));
+  // Several packages can have a folder of one name, and the task means only one of them.
+  const answered = new Set(named.filter(({ owner }) => shown.has(owner)).map(({ word }) => word));
+  return named
+    .filter(({ word }) => !answered.has(word))
+    .map(({ owner: { name, folder } }) => {
+      const step = folder
+        ? `Name its files, or add --map ${JSON.stringify(`/${printablePath(folder)}/`)} for its signatures.`
+        : "Name its files.";
+      return `The task names the package ${printablePath(name)}, but none of its code is shown. ${step}`;
+    });
+}

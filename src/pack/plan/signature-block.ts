@@ -1,0 +1,29 @@
+import { sum } from "../../core/collections.js";
+import type { CodeSymbol } from "../../core/outline.js";
+import { coversLine } from "../../core/ranges.js";
+import type { Block } from "../formats/format.js";
+import type { Entry } from "./plan.js";
+
+/** The chosen signatures that no source shows already, with what they lie inside, in source order. */
+export function shownSignatures({ sheet, ranges, signatures }: Entry): CodeSymbol[] {
+  const needed = [...signatures].filter(({ line }) => !coversLine(ranges, line));
+  const shown = new Set(needed.flatMap((symbol) => sheet.skeleton.lineage(symbol)));
+  return sheet.outline.symbols.filter((symbol) => shown.has(symbol));
+}
+
+/** The number of the file's symbols that neither its source nor its signatures show. */
+export function hiddenSymbolCount({ sheet, ranges, signatures }: Entry): number {
+  return sum(sheet.outline.symbols, (symbol) =>
+    Number(!signatures.has(symbol) && !coversLine(ranges, symbol.line)),
+  );
+}
+
+export function signatureBlock(entry: Entry): Block | undefined {
+  const { sheet } = entry;
+  const shown = shownSignatures(entry);
+  if (shown.length === 0) return undefined;
+  const body = sheet.skeleton.write(shown, hiddenSymbolCount(entry), ({ line }) =>
+    coversLine(entry.ranges, line),
+  );
+  return { path: sheet.file.path, language: sheet.file.language, body };
+}

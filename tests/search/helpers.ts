@@ -22,5 +22,5 @@ export async function openCorpus(root: string, home: string) {
   const { corpus } = await context.corpus({});
   const mayContain = async (...literals: string[]) =>
     (await corpus.mayContain(literals)).map(({ path }) => path);
-  return { mayContain, store: context.resources.store };
+  return { corpus, mayContain, store: context.resources.store };
 }

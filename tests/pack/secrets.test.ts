@@ -77,3 +77,42 @@ test("a secret that is a symbol's name is redacted too", async () => {
   for (const reply of replies)
     expect([reply.secrets.length > 0, JSON.stringify(reply).includes(TOKEN)]).toEqual([true, false]);
 });
+
+test("a dotenv file and an ignored file's diff are in no answer, and a password warns without its value", async () => {
+  const [marker, password] = ["zqxmarker", ["k3Jd92Lm", "Qx7Zp1Vt"].join("")];
+  const [service, repo] = [
+    newService(),
+    repository().commit({ "vault.txt": "old\n", ".aiignore": "vault.txt\n" }),
+  ];
+  repo.write({
+    "vault.txt": `database ${marker}\n`,
+    ".env.local": `DATABASE=${marker}\n`,
+    "db.yml": `database:\n  password: ${password}\n`,
+  });
+  const replies = [
+    await service.generateContext(repo.root, { task: "database" }),
+    await service.search(repo.root, { query: "database" }),
+    await service.buildReview(repo.root, {}),
+  ];
+  for (const reply of replies) {
+    const { warnings } = reply.metadata ?? reply;
+    expect(JSON.stringify(reply)).not.toContain(marker);
+    expect(warnings).toContainEqual(expect.stringMatching(/^db\.yml:2: a possible secret/));
+    expect(warnings.join()).not.toContain(password);
+  }
+});
+
+test("code about secrets is found without a warning, and what is withheld is named and can be allowed", async () => {
+  const code = {
+    "auth/tokenStore.ts": "export const token = (password: string) => store.get(password);\n",
+    "secrets/rotate.go": "package secrets\n\nfunc Rotate(token string) { secret = token }\n",
+  };
+  const [service, { root }] = [newService(), folder({ ...code, ".env": "PORT=1\n" })];
+  const found = await service.search(root, { query: "token", secrets: "fail" });
+  expect([found.results.map(({ path }) => path).sort(), found.warnings]).toEqual([Object.keys(code), []]);
+
+  const files = [".env", "secrets"];
+  const { metadata } = await service.generateContext(root, { files });
+  expect(metadata.omitted).toEqual([{ path: ".env", reason: expect.stringContaining("ignored by") }]);
+  expect((await service.generateContext(root, { files, unignore: ["/.env"] })).text).toContain("PORT=1");
+});

@@ -13,6 +13,7 @@ const FILES = {
 test.each([
   ["purgeStaleLeases", "src/leases.ts"],
   ['"purgeStaleLeases"', "src/leases.ts"],
+  ["stale leases", "src/leases.ts"],
   ["where is a stale lease purged?", "src/leases.ts"],
   ["运费", "src/fee.ts"],
   ["calcFee", "src/fee.ts"],

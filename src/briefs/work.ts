@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { guardCommit } from "../builders/commits.js";
 import { mentionedFiles } from "../builders/mentions.js";
 import type { CommitInfo } from "../core/diff.js";
@@ -79,7 +80,9 @@ export async function prepareIssue(
 ): Promise<Prepared<IssueDetails>> {
   const issue = guardIssue(given.issue, tools.guard);
   const related = given.related.map((each) => guardRelated(each, tools.guard));
-  const work = await prepareImplement([textOfIssue(issue), tools.task].join("\n\n").trim(), given, tools);
+  // A pasted log has colour codes, whose last letter would join the word after them.
+  const text = stripVTControlCharacters(textOfIssue(issue));
+  const work = await prepareImplement([text, tools.task].join("\n\n").trim(), given, tools);
   const fill = async (plan: Plan, limit: number): Promise<string[]> => {
     const writer = new SectionWriter(plan, tools, limit);
     writer.text({ name: "issue" }, describeIssue(issue), writer.share(SHARES.issue, 200));

@@ -166,3 +166,9 @@ test.each(["xml", "markdown", "plain"])("a review that was saved as %s is not se
     (await service.search(repo.root, { query: "resend the upload" })).results.map(({ path }) => path),
   ).toEqual(["src/upload.ts"]);
 });
+
+test("colour codes in an issue do not hide its paths", async () => {
+  const issue = { title: "It fails", body: "at \x1b[36mdocs/start.md\x1b[0m" };
+  const { details } = await newService().buildIssue(folder({ "docs/start.md": "Begin.\n" }).root, { issue });
+  expect(details.mentioned).toEqual(["docs/start.md"]);
+});

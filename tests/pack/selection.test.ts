@@ -204,3 +204,13 @@ test("a link to one line selects it, unless a symbol has that name", async () =>
   });
   expect(selectedFiles[0]?.content).toBe("y = 2\ndef L1(): pass\n");
 });
+
+test("a range is checked against the file as it is now", async () => {
+  const [service, workspace] = [newService(), folder({ "a.txt": "one\n" })];
+  const lastOf = async () =>
+    (await service.generateContext(workspace.root, { files: ["a.txt:1-"] })).selectedFiles[0]?.ranges[0]
+      ?.endLine;
+  expect(await lastOf()).toBe(1);
+  workspace.write({ "a.txt": "1\n2\n" });
+  expect(await lastOf()).toBe(2);
+});

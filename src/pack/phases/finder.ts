@@ -1,12 +1,11 @@
 import { groupBy, required } from "../../core/collections.js";
-import { coversLine } from "../../core/ranges.js";
 import type { RankedChunk } from "../../rank/chunk-scores.js";
 import type { RankedFile } from "../../rank/ranker.js";
 import type { Sheet } from "../plan/sheet.js";
 import { idOf } from "../search/result.js";
 import type { Facet, FacetHit, Ground } from "./phase.js";
 import { hitOf, poolOf } from "./pool.js";
-import { linesMatching } from "./ties.js";
+import { linesMatching, startingIn } from "./ties.js";
 import { namesOf, type Topic } from "./topic.js";
 
 interface Candidate {
@@ -77,7 +76,7 @@ export class FacetFinder {
     const isGiven = isLead || strength > 0 || facet.files !== undefined;
     if (!isGiven && !chunk.isMatch) return undefined;
 
-    const symbols = ranked.outline.symbols.filter(({ line }) => coversLine([chunk], line));
+    const symbols = startingIn(ranked.outline.symbols, chunk);
     const usesLead = usingLines.length > 0;
     const fit = facet.fit?.({ path, type: chunk.type, text, symbols, isLead, usesLead }) ?? 1;
     if (fit === 0) return undefined;

@@ -1,4 +1,4 @@
-import { getOrCreate } from "../../core/collections.js";
+import { countLeading, getOrCreate } from "../../core/collections.js";
 import type { Graph } from "../../core/graph.js";
 import { isCallable, type LineRange } from "../../core/outline.js";
 import { coversLine, overlaps } from "../../core/ranges.js";
@@ -32,6 +32,8 @@ const DISTINCTIVE = /^\w*[a-z](_[a-z]|[A-Z])\w+$/;
 /** What the leads use, and what uses them. */
 export class Ties {
   readonly #ends = new Map<string, End[]>();
+  /** The same in the order of their lines, for the files that have been asked about. */
+  readonly #placed = new Map<string, { end: End; line: number }[]>();
   /** For each lead file, calls of its leads' methods. The graph misses those on a value of unknown type. */
   readonly #calls: [from: string, call: RegExp][] = [];
 
@@ -53,10 +55,12 @@ export class Ties {
   }
 
   to({ file: { path }, outline }: RankedFile, chunk: LineRange, text: string): Tie {
-    const known = this.#ends.get(path) ?? [];
-    const ends = known.filter(({ line, symbol = -1 }) =>
-      coversLine([chunk], line ?? outline.symbols[symbol]?.line ?? 0),
+    const placed = getOrCreate(this.#placed, path, () =>
+      (this.#ends.get(path) ?? [])
+        .map((end) => ({ end, line: end.line ?? outline.symbols[end.symbol ?? -1]?.line ?? 0 }))
+        .sort((a, b) => a.line - b.line),
     );
+    const ends = startingIn(placed, chunk).map(({ end }) => end);
     for (const [from, call] of this.#calls.filter(([, each]) => each.test(text)))
       for (const line of linesMatching(call, chunk, text))
         ends.push({ line, from, strength: GUESS_STRENGTH });
@@ -105,4 +109,15 @@ function strongest(ends: readonly End[]): number {
 /** `text` is the chunk's. */
 export function linesMatching(pattern: RegExp, chunk: LineRange, text: string): number[] {
   return text.split("\n").flatMap((line, at) => (pattern.test(line) ? chunk.startLine + at : []));
+}
+
+/** `items` are in the order of their lines. */
+export function startingIn<T extends { line: number }>(
+  items: readonly T[],
+  { startLine, endLine }: LineRange,
+): T[] {
+  return items.slice(
+    countLeading(items, ({ line }) => line < startLine),
+    countLeading(items, ({ line }) => line <= endLine),
+  );
 }

@@ -1,8 +1,8 @@
 import { maxOf } from "../../core/collections.js";
 import type { CodeSymbol } from "../../core/outline.js";
-import { coversLine } from "../../core/ranges.js";
 import { KeyWords } from "../search/key-words.js";
 import type { Ground } from "./phase.js";
+import { startingIn } from "./ties.js";
 
 /** With less of the query's words than this, where the best lead has 1, a text may have them by chance. */
 const LEAST_SHARE = 0.75;
@@ -28,10 +28,7 @@ export class Topic {
       words.weigh(`${file.path} ${sheets[leadFiles.indexOf(file)]?.lines.slice(chunk)}`),
     );
     const names = leads.map(({ ranked: { file, outline }, chunk }) =>
-      namesOf(
-        file.path,
-        outline.symbols.filter(({ line }) => coversLine([chunk], line)),
-      ),
+      namesOf(file.path, startingIn(outline.symbols, chunk)),
     );
     return new Topic(words, words.foundIn(names.join(" ")), maxOf(weights) || 1);
   }

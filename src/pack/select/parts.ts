@@ -1,8 +1,15 @@
+import { groupBy } from "../../core/collections.js";
 import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
 import { type CodeSymbol, type LineRange, qualifiedName, rangeOf } from "../../core/outline.js";
 import { Lines } from "../../text/lines.js";
 import { listSome, nearest, plural } from "../../text/wording.js";
+
+type SymbolsBy = Record<"name" | "qualifiedName" | "parent", Map<string | undefined, CodeSymbol[]>>;
+
+/** A list of matches can name thousands of parts of one file. */
+const lastLines = new WeakMap<CorpusFile, number>();
+const symbolIndexes = new WeakMap<readonly CodeSymbol[], SymbolsBy>();
 
 /** The ways to read `a.ts:10-80` or `a.ts#Symbol` as a path and a part. A path may hold `#` too. */
 export function splitPart(target: string): { path: string; part: string }[] {
@@ -24,13 +31,14 @@ export async function resolvePart(
   const [symbol, [outline]] = [part.slice(1), await corpus.outlines([file])];
   const symbols = outline?.symbols ?? [];
   // A link to one line looks like a name.
-  if (/^L\d+$/.test(symbol) && !symbols.some(({ name }) => name === symbol))
+  if (/^L\d+$/.test(symbol) && !indexOf(symbols).name.has(symbol))
     return { parts: [await findLines(corpus, file, `:${symbol.slice(1)}`)] };
   return { parts: findSymbol(file, symbols, symbol), symbol };
 }
 
 async function findLines(corpus: Corpus, file: CorpusFile, part: string): Promise<LineRange> {
-  const last = new Lines(await corpus.text(file)).all.endLine;
+  const last = lastLines.get(file) ?? new Lines(await corpus.text(file)).all.endLine;
+  lastLines.set(file, last);
   const [start = "", end = start] = part.slice(1).split("-");
   const [startLine, endLine] = [Number(start), end === "" ? last : Number(end)];
   if (startLine >= 1 && startLine <= Math.min(endLine, last))
@@ -50,10 +58,10 @@ export function dottedName(name: string): string {
 
 /** Every overload; and with a type its methods, which in Go and Rust lie outside it. */
 function findSymbol(file: CorpusFile, symbols: readonly CodeSymbol[], wanted: string): LineRange[] {
-  const name = symbols.some((symbol) => symbol.name === wanted) ? wanted : dottedName(wanted);
-  const exact = symbols.filter((symbol) => qualifiedName(symbol) === name);
-  const found = exact.length > 0 ? exact : symbols.filter((symbol) => symbol.name === name);
-  if (found.length > 0) return [...found, ...symbols.filter(({ parent }) => parent === name)].map(rangeOf);
+  const by = indexOf(symbols);
+  const name = by.name.has(wanted) ? wanted : dottedName(wanted);
+  const found = by.qualifiedName.get(name) ?? by.name.get(name);
+  if (found) return [...found, ...(by.parent.get(name) ?? [])].map(rangeOf);
 
   const names = [...new Set(symbols.map(qualifiedName))];
   const guess = nearest(name, [...names, ...symbols.map((symbol) => symbol.name)]);
@@ -61,4 +69,14 @@ function findSymbol(file: CorpusFile, symbols: readonly CodeSymbol[], wanted: st
     names.length > 0 ? `It has: ${listSome(names, 12)}.` : `Name lines instead: ${file.path}:1-40`;
   const hint = guess ? `Did you mean ${file.path}#${guess}?` : known;
   throw new RepobriefError("symbol_not_found", `${file.path} has no symbol named ${wanted}.`, hint);
+}
+
+function indexOf(symbols: readonly CodeSymbol[]): SymbolsBy {
+  const index = symbolIndexes.get(symbols) ?? {
+    name: groupBy(symbols, ({ name }) => name),
+    qualifiedName: groupBy(symbols, qualifiedName),
+    parent: groupBy(symbols, ({ parent }) => parent),
+  };
+  symbolIndexes.set(symbols, index);
+  return index;
 }

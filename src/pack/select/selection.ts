@@ -148,12 +148,10 @@ function nameFile(
   earlier: Named | undefined,
 ): Named {
   const isWhole = !parts || (earlier?.literal && !earlier.parts);
-  return {
-    file,
-    literal: true,
-    reason: "named",
-    parts: isWhole ? undefined : [...(earlier?.parts ?? []), ...parts],
-  };
+  if (isWhole) return { file, literal: true, reason: "named" };
+  const all = earlier?.parts ?? [];
+  for (const part of parts) all.push(part);
+  return { file, literal: true, reason: "named", parts: all };
 }
 
 /** The files that a command without a task works on. */

@@ -1,6 +1,6 @@
-import picomatch from "picomatch";
 import { list } from "../config/values.js";
 import { baseName, folderOf, joinPath } from "../core/paths.js";
+import { compilePattern } from "../text/path-pattern.js";
 
 /** The paths of the files in a folder or, with `isDeep`, below it. */
 export type ListFolder = (folder: string, isDeep: boolean) => readonly string[];
@@ -23,8 +23,6 @@ const PLACES: readonly { inside: string; name: RegExp; isRule?: boolean }[] = [
   ...["", ".github", "docs"].map((inside) => ({ inside, name: /^contributing(\.(md|rst|txt|adoc))?$/i })),
 ];
 const RULE = /(^|\/)\.(cursor\/rules|github\/instructions)\//;
-/** A far longer one makes a regular expression that cannot be compiled. */
-const MAX_GLOB_LENGTH = 500;
 const HEADER = /^\s*---[ \t]*\n((?:.*\n)*?)---/;
 
 /** Those of the root, and of each folder above one of the paths. */
@@ -59,11 +57,9 @@ export function applies({ path, folder }: Guide, text: string, paths: readonly s
         .replace(/["']/g, ""),
     )
     .map((glob) => glob.replace(/^\.?\//, "").replace(/\/$/, "/**"))
-    .filter((glob) => glob !== "" && glob.length <= MAX_GLOB_LENGTH && !glob.startsWith("!"));
-  const matches = picomatch(
-    globs.map((glob) => (glob.includes("/") ? glob : `**/${glob}`)),
-    { dot: true },
-  );
+    .filter((glob) => glob !== "" && !glob.startsWith("!"));
+  const tests = globs.flatMap((glob) => compilePattern(glob, glob.includes("/")) ?? []);
+  const matches = (each: string): boolean => tests.some((test) => test(each));
   const prefix = folder && `${folder}/`;
   return paths.some(
     (each) => each.startsWith(prefix) && (matches(each.slice(prefix.length)) || matches(each)),

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Run } from "../../src/core/run.js";
 import { runNow } from "../../src/core/steps.js";
+import { RuleList } from "../../src/text/rule-list.js";
 import { BlobReader } from "../../src/workspace/git/blob-reader.js";
 import { loadChanges } from "../../src/workspace/git/changes.js";
 import { readCommits } from "../../src/workspace/git/commits.js";
@@ -11,7 +12,6 @@ import { loadHistory } from "../../src/workspace/git/history.js";
 import { readIndex } from "../../src/workspace/git/index-entries.js";
 import { countLines } from "../../src/workspace/git/line-counts.js";
 import { loadSnapshot } from "../../src/workspace/git/snapshot.js";
-import { RuleList } from "../../src/workspace/ignore/rule-list.js";
 import { Rules } from "../../src/workspace/ignore/rules.js";
 import { repository } from "../support/workspace.js";
 

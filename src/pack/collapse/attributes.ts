@@ -1,8 +1,7 @@
-import ignore, { type Ignore } from "ignore";
-import { getOrCreate } from "../../core/collections.js";
 import { indexesWhere } from "../../core/columns.js";
 import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import { baseName, folderOf } from "../../core/paths.js";
+import { RuleList } from "../../text/rule-list.js";
 
 export type Attribute = "generated" | "vendored";
 
@@ -18,29 +17,30 @@ export function attributeFilesAmong(files: readonly CorpusFile[]): CorpusFile[] 
 
 /** What these `.gitattributes` files say. The nearest file that has a matching line decides, by its last. */
 export async function readAttributes(corpus: Corpus, files: readonly CorpusFile[]): Promise<AttributeLookup> {
-  const matchers = { generated: new Map<string, Ignore>(), vendored: new Map<string, Ignore>() };
+  const byFolder = new Map<string, Record<Attribute, RuleList>>();
   for (const file of files) {
+    const lines: Record<Attribute, string[]> = { generated: [], vendored: [] };
     for (const line of (await corpus.text(file)).split("\n")) {
       const [, quoted, bare, rest = ""] = /^(?:"([^"]+)"|([^\s#!]\S*))\s(.*)/.exec(line.trim()) ?? [];
       for (const setting of rest.split(/\s+/)) {
         const [, sign, attribute, value] = SETTING.exec(setting) ?? [];
-        if (!attribute) continue;
-        const matcher = getOrCreate(matchers[attribute as Attribute], folderOf(file.path), () =>
-          ignore({ ignoreCase: false, allowRelativePaths: true }),
-        );
-        matcher.add((sign || value === "false" ? "!" : "") + (quoted ?? bare));
+        if (attribute)
+          lines[attribute as Attribute].push((sign || value === "false" ? "!" : "") + (quoted ?? bare));
       }
     }
+    const options = { source: file.path, base: folderOf(file.path), ignoreCase: false, isFile: false };
+    byFolder.set(options.base, {
+      generated: new RuleList(lines.generated, options),
+      vendored: new RuleList(lines.vendored, options),
+    });
   }
-  // Unlike an ignore rule, an attribute of a folder does not pass to what is in it.
-  for (const matcher of [...matchers.generated.values(), ...matchers.vendored.values()]) matcher.add("!*/");
 
+  // Unlike an ignore rule, an attribute of a folder does not pass to what is in it.
   return (attribute, path) => {
-    const byFolder = matchers[attribute];
     for (let folder = path; folder !== "" && byFolder.size > 0; ) {
       folder = folderOf(folder);
-      const found = byFolder.get(folder)?.test(folder === "" ? path : path.slice(folder.length + 1));
-      if (found?.ignored || found?.unignored) return found.ignored;
+      const found = byFolder.get(folder)?.[attribute].match(path, false);
+      if (found) return !found.negated;
     }
     return undefined;
   };

@@ -1,7 +1,10 @@
 import { indexesWhere } from "../../core/columns.js";
 import type { CorpusFile } from "../../core/corpus.js";
+import { RepobriefError } from "../../core/errors.js";
 import { ownPath } from "../../core/team-paths.js";
-import { compileGlob } from "./glob.js";
+import { shorten } from "../../text/lines.js";
+import { compilePattern, PATTERN_LIMITS } from "../../text/path-pattern.js";
+import { formatNumber } from "../../text/wording.js";
 
 export function looksLikeGlob(text: string): boolean {
   return /[*?]|^[^[]*\[.+\]|^[^{]*\{[^,]*,.*\}/.test(text);
@@ -21,11 +24,19 @@ export function matchPattern<T extends { path: string; repo?: string }>(
   const isAnchored = rooted.slice(0, -1).includes("/");
   const parts = body.split("/").map((part) => escapeName(part, files));
   const glob = parts.join("/") + (rooted.endsWith("/") ? "/*" : "");
-  const test = compileGlob(glob, isAnchored);
+  const test = compilePattern(glob, isAnchored);
+  if (!test) throw tooLong(pattern);
   // In the team index it holds in each repository, unless it names one.
   const isOwn = Boolean(files[0]?.repo) && !/:(\/|$)/.test(body);
   const matches = (path: string): boolean => test(isOwn ? ownPath(path) : path);
   return indexesWhere(files, `glob ${isAnchored} ${glob}`, matches).map((index) => files[index] as T);
+}
+
+function tooLong(pattern: string): RepobriefError {
+  const { written, expanded } = PATTERN_LIMITS;
+  const limit = `${formatNumber(written)} characters, or ${formatNumber(expanded)} with its braces written out`;
+  const message = `The pattern ${JSON.stringify(shorten(pattern, 60))} is over ${limit}.`;
+  return new RepobriefError("invalid_request", message, "Shorten it, or give it as several patterns.");
 }
 
 /** `[id]` is a real folder before it is a choice between `i` and `d`. */

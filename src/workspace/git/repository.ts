@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { getOrCreate } from "../../core/collections.js";
 import { baseName, folderOf, toWorkspacePath } from "../../core/paths.js";
 import { type Steps, together } from "../../core/steps.js";
-import { foldPath } from "../spelling.js";
+import { foldPath } from "../../text/spelling.js";
 import { SUBMODULE } from "./modes.js";
 import { forEachMatch, type GitResult, gitFailure, gitStep, outputOf } from "./run-git.js";
 

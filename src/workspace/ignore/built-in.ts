@@ -1,4 +1,4 @@
-import { RuleList } from "./rule-list.js";
+import { RuleList } from "../../text/rule-list.js";
 
 /** Few on purpose: names such as `build`, `dist` and `vendor` often hold real source. */
 const DEFAULTS = `

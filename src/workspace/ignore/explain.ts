@@ -1,5 +1,5 @@
 import type { PathVerdict } from "../../core/corpus.js";
-import type { Rule } from "./rule-list.js";
+import type { Rule } from "../../text/rule-list.js";
 import type { Verdict } from "./scope.js";
 
 /** Puts the rules' verdict on an entry that exists into words. */

@@ -1,5 +1,5 @@
 import { messageOf } from "../../core/errors.js";
-import { RuleList, type RuleListOptions } from "./rule-list.js";
+import { RuleList, type RuleListOptions } from "../../text/rule-list.js";
 import { readRuleText } from "./rule-sources.js";
 
 /** `excludes` is `info/exclude`, or the user's own file for all repositories. */

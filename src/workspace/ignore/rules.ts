@@ -5,11 +5,11 @@ import { RepobriefError } from "../../core/errors.js";
 import { baseName, folderOf, isWithin, joinPath, toWorkspacePath } from "../../core/paths.js";
 import { Run } from "../../core/run.js";
 import { runLater, type Steps } from "../../core/steps.js";
+import { type Rule, RuleList } from "../../text/rule-list.js";
 import { indexStamp } from "../git/git-folder.js";
 import { findTop, type Repository, readRepository, retrackedBetween } from "../git/repository.js";
 import { defaultRules, sensitiveRules } from "./built-in.js";
 import { followsLink, type RuleFileKind, readRuleFile } from "./rule-files.js";
-import { type Rule, RuleList } from "./rule-list.js";
 import { RuleSources } from "./rule-sources.js";
 import { type Entry, judge, type Scope, type Verdict } from "./scope.js";
 

@@ -1,6 +1,6 @@
 import { joinPath } from "../../core/paths.js";
+import type { Match, Rule, RuleList } from "../../text/rule-list.js";
 import { type Repository, tracks } from "../git/repository.js";
-import type { Match, Rule, RuleList } from "./rule-list.js";
 
 export interface Verdict {
   /** The rule that keeps the entry out. */

@@ -74,6 +74,11 @@ export class Glob {
     return fitsAll(this.parts, names, fitsName);
   }
 
+  /** Whether it matches the path, or a folder above it. */
+  covers(names: readonly string[]): boolean {
+    return fitsAll([...this.parts, ANY], names, fitsName);
+  }
+
   /** Whether it could match something below the folder with these names. */
   reachesInto(names: readonly string[]): boolean {
     for (const [depth, name] of names.entries()) {

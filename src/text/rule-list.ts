@@ -1,7 +1,7 @@
-import { getOrCreate } from "../../core/collections.js";
-import { baseName } from "../../core/paths.js";
-import { foldToBytes } from "../spelling.js";
+import { getOrCreate } from "../core/collections.js";
+import { baseName } from "../core/paths.js";
 import { Glob, keysOf } from "./glob.js";
+import { foldToBytes } from "./spelling.js";
 
 export interface Rule {
   /** A file, or the name of a built-in list. */

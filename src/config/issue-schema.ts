@@ -37,7 +37,7 @@ const issueSchema = z
       number: given.number ?? 0,
       title: given.title,
       body: given.body ?? "",
-      state: given.state?.toLowerCase(),
+      state: given.state?.trim().toLowerCase(),
       labels:
         given.labels?.flatMap((label) => (typeof label === "string" ? label : (label.name ?? []))) ?? [],
       url: given.html_url ?? given.url,

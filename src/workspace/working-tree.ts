@@ -86,7 +86,8 @@ export class WorkingTree implements FileSet {
       const verdict = path === "" ? (await rules.scopeOf("")).verdict : await rules.judge(path, { isFolder });
       return explainVerdict(path, verdict);
     } catch (error) {
-      if (!isMissingFile(error)) throw error;
+      // A long pattern is tried as a name first.
+      if (!isMissingFile(error) && codeOf(error) !== "ENAMETOOLONG") throw error;
       return { path, status: "missing", reason: "does not exist" };
     }
   }

@@ -160,3 +160,12 @@ test("refs prints places, candidates, or just the tests", async () => {
     "Candidates:\n  pay.ts#refund  (line 2: export function refund())\n  till.py#refund",
   );
 });
+
+test.each([["pack"], ["refs"], ["implement"], ["issue"], ["index"], ["pack", "-C"], ["pack", "src", "-o"]])(
+  "%s with a name that is too long for the disk is a plain error",
+  async (...args) => {
+    const { code, stderr } = await run(folder(FILES), [...args, `${"long".repeat(80)}.ts`]);
+    expect(code).toBeGreaterThan(0);
+    expect(stderr).toMatch(/^error: .*\nhint: (?!This is a bug)/);
+  },
+);

@@ -4,14 +4,28 @@ import { defineConfig } from "vitest/config";
 // The limits only catch hangs: speed is measured in bench/.
 const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["tests/support/setup.ts"] };
 
+/** Each of these gets a process of its own. They replace modules, or try the limits of the engine, or load little. */
+const ISOLATED = [
+  "tests/{config,core,fuzz,text}/*.test.ts",
+  "tests/{models/hub-cache,models/hub-files,outline/languages,service/events}.test.ts",
+];
+
 export default defineConfig({
   test: {
     // The default leaves a core free, which is half of a small machine.
     maxWorkers: availableParallelism(),
     projects: [
       {
-        test: { name: "unit", include: ["tests/**/*.test.ts"], exclude: ["tests/integration/**"], ...common },
+        test: {
+          name: "unit",
+          include: ["tests/**/*.test.ts"],
+          exclude: ["tests/integration/**", ...ISOLATED],
+          // Loading the source again for each file would take longer than many of the tests.
+          isolate: false,
+          ...common,
+        },
       },
+      { test: { name: "isolated", include: ISOLATED, ...common } },
       {
         test: {
           name: "integration",

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Run } from "../../src/core/run.js";
 import { withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
+import { packOutline } from "../../src/store/packed-outline.js";
 import { withWriterLock } from "../../src/store/writer-lock.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
 
@@ -96,7 +97,8 @@ test("a failure in the background is told by status and by partial answers, unti
   await service.index(root, { files: ["other/part1.ts"] });
   // Only the linking of all files reads this outline.
   const alter = (sql) => withDatabase(layoutOf(home, root).artifacts, (artifacts) => artifacts.exec(sql));
-  alter("UPDATE file_cache SET data = x'00'");
+  const shapeless = `x'${Buffer.from(packOutline({ chunks: [] })).toString("hex")}'`;
+  alter(`UPDATE file_cache SET data = ${shapeless}`);
   await service.search(root, { query: TASK });
   const told = expect.arrayContaining([expect.stringMatching(/background failed: .* Run `repobrief index`/)]);
   await vi.waitFor(async () => expect((await service.getStatus(root)).warnings).toEqual(told), {
@@ -106,7 +108,7 @@ test("a failure in the background is told by status and by partial answers, unti
 
   const later = idle({ home });
   expect((await later.search(root, { query: TASK })).warnings).toEqual(told);
-  alter("DELETE FROM file_cache WHERE data = x'00'");
+  alter(`DELETE FROM file_cache WHERE data = ${shapeless}`);
   await later.index(root);
   expect((await later.getStatus(root)).warnings).toEqual([]);
 });

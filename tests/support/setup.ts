@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
+import { afterAll, vi } from "vitest";
 
 // Nothing of the developer's own git or repobrief settings may reach a test.
 const folder = mkdtempSync(join(tmpdir(), "repobrief-env-"));
@@ -20,4 +20,9 @@ Object.assign(process.env, {
   REPOBRIEF_HOME: join(folder, "home"),
   REPOBRIEF_SETTINGS: join(folder, "settings.yaml"),
 });
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
+afterAll(() => {
+  // The next file runs in the same process.
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+  rmSync(folder, { recursive: true, force: true });
+});

@@ -2,11 +2,10 @@ import { pathLookup } from "../../core/columns.js";
 import type { CorpusFile } from "../../core/corpus.js";
 import { findPath, rangeBelow } from "../../core/lists.js";
 import { depthOf, folderOf } from "../../core/paths.js";
+import { foldPath } from "../../text/spelling.js";
 
 /** Windows and macOS take names that differ only in case, or in how an accent is encoded, as one. */
-function fold(path: string): string {
-  return path.normalize().toLowerCase();
-}
+const fold = (path: string): string => foldPath(path, true);
 
 const withFoldedPath = pathLookup(fold);
 

@@ -74,7 +74,7 @@ export function excesses(fileLimit: number): Record<string, [RegExp, () => Input
   return {
     "A file of 100 GB": [/too large \(over 10 MB\): trace.txt/, () => beside({ "trace.txt": 100e9 })],
     "A million nested brackets": [
-      /a.ts.*nested too deeply/,
+      /nested too deeply: a.ts/,
       () => ({ args: ["index"], files: { ...SMALL, "a.ts": `f(${"[".repeat(1e6)}${"]".repeat(1e6)});` } }),
     ],
     "More files than the limit": [
@@ -88,11 +88,11 @@ export function excesses(fileLimit: number): Record<string, [RegExp, () => Input
         }),
     ],
     "A task of 30 MB": [
-      /budget|characters/,
+      /warning: The task .*cut/,
       () => ({ args: ["pack", "--task", "-"], files: SMALL, stdin: words(1.2e6) }),
     ],
     "A query of 30 MB": [
-      /100,000 characters/,
+      /first and last 50,000 characters/,
       () => ({ args: ["search", "-"], files: SMALL, stdin: words(1.2e6) }),
     ],
     "100 MB of standard input": [

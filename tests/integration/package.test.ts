@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -140,5 +141,5 @@ test("it is small, and imports only what it depends on", () => {
     ])
     .map(([, name]) => name);
   expect(imported).toContain("zod");
-  expect([...new Set(imported)].filter((name) => !(name in dependencies))).toEqual([]);
+  expect([...new Set(imported)].filter((name) => !(name in dependencies) && !isBuiltin(name))).toEqual([]);
 });

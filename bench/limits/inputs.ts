@@ -88,7 +88,7 @@ export function excesses(fileLimit: number): Record<string, [RegExp, () => Input
         }),
     ],
     "A task of 30 MB": [
-      /warning: The task .*cut/,
+      /The task is long for this budget/,
       () => ({ args: ["pack", "--task", "-"], files: SMALL, stdin: words(1.2e6) }),
     ],
     "A query of 30 MB": [

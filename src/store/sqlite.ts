@@ -34,7 +34,7 @@ function open(file: string, create: boolean): Binding {
     if (error instanceof TypeError) throw new StorageError(messageOf(error), "ENOENT");
     throw new RepobriefError(
       "broken_install",
-      `Could not load SQLite: ${messageOf(error).split("\n")[0]}`,
+      `Could not load SQLite: ${messageOf(error).replace(/( Tried:)?\n.*/s, "")}`,
       "Run `npm rebuild better-sqlite3` where repobrief is installed. A change of Node's version needs that, and so does an install that ran no scripts.",
       { cause: error },
     );

@@ -136,7 +136,7 @@ test("it is small, and imports only what it depends on", () => {
     .filter((file) => /\.(js|d\.ts)$/.test(file) && !/dist.(ui|onnx)/.test(file))
     .flatMap((file) => [
       ...readFileSync(file, "utf8").matchAll(
-        /(?:^(?:import|export)\b.* from |await import\()"((?:@[\w-]+\/)?[a-z][\w-]*)["/]/gm,
+        /(?:^(?:import|export)\b.* from |^[^*\n]*await import\()"((?:@[\w-]+\/)?[a-z][\w-]*)["/]/gm,
       ),
     ])
     .map(([, name]) => name);

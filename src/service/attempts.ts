@@ -61,7 +61,7 @@ async function recover(
 
 function describeDamage(files: readonly string[], userDatabase: string): string {
   const loss = files.some((file) => file.startsWith(userDatabase))
-    ? " It had the saved selections, the issues, the query log and the vectors of remote models. `sqlite3 FILE .recover` may bring them back."
+    ? " It had the saved selections, the issues, the query log and the vectors of remote models."
     : "";
   return `A damaged database was set aside as ${files.join(" and ")}, and made anew.${loss}`;
 }

@@ -16,7 +16,6 @@ import type { GrepResult } from "../pack/grep.js";
 import type { RenderedCodeMap } from "../pack/map.js";
 import type { References } from "../pack/refs/refs.js";
 import type { RenderedFileMap } from "../pack/tree.js";
-import { withWriterLock } from "../store/writer-lock.js";
 import { attempt } from "./attempts.js";
 import { Background } from "./background.js";
 import { type BuiltContext, buildFix, buildImplement, buildIssue, buildReview } from "./briefs.js";
@@ -42,6 +41,7 @@ import { deleteSelection, type Selections, saveSelection } from "./selections.js
 import type { TeamCall } from "./team/asking.js";
 import type { PushResult, TeamList } from "./team/upkeep.js";
 import {
+  clear,
   getMetrics,
   getStatus,
   type IndexResult,
@@ -304,17 +304,8 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     request: Request<"clear"> = {},
     options?: CallOptions,
   ): Reply<{ workspace: string }> {
-    const { all = false, queries = false } = parseRequest("clear", request);
-    return this.#reply(workspace, options, async (context) => {
-      const { root, run } = context;
-      const { store } = context.resources;
-      if (queries) await store.write("eraseQueries");
-      if (queries && !all) return { workspace: root };
-      await withWriterLock(store.layout.lock, run, () => store.write("clear", all));
-      context.workspace.forgetStats();
-      this.#runtime.forgetMemory();
-      return { workspace: root };
-    });
+    const parsed = parseRequest("clear", request);
+    return this.#reply(workspace, options, (context) => clear(context, parsed, this.#runtime));
   }
 
   /** Reads files and folders again, or all of them. No call needs this unless a change has left no trace. */

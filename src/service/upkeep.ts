@@ -7,10 +7,12 @@ import { NO_VECTORS, type VectorStatus } from "../indexer/vectors/vector-index.j
 import { countLanguages } from "../pack/file-map.js";
 import { chosenFiles, select } from "../pack/select/selection.js";
 import { bytesOnDisk } from "../store/layout.js";
+import { withWriterLock } from "../store/writer-lock.js";
 import { readHead } from "../workspace/activity.js";
 import { describePolling } from "./keeper.js";
 import { ON_DISK, type RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
+import type { Runtime } from "./runtime.js";
 
 export interface IndexResult {
   /** The Merkle root of the working tree. */
@@ -154,6 +156,19 @@ export async function getStatus(context: RequestContext, isIndexing: boolean): P
       ...(watchProblem && { problem: describePolling(watchProblem) }),
     },
   };
+}
+
+export async function clear(
+  { root, run, workspace, resources: { store } }: RequestContext,
+  { all = false, queries = false }: Parsed<"clear">,
+  runtime: Runtime,
+): Promise<{ workspace: string }> {
+  if (queries) await store.write("eraseQueries");
+  if (queries && !all) return { workspace: root };
+  await withWriterLock(store.layout.lock, run, () => store.write("clear", all));
+  workspace.forgetStats();
+  runtime.forgetMemory();
+  return { workspace: root };
 }
 
 /** Reads these files and folders again, or all of them, whatever their times say. */

@@ -1,7 +1,7 @@
 // Everything is assembled at run time, so that no file here looks as if it holds a credential.
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
-export const UPPER = `${LETTERS.toUpperCase()}234567`;
+const UPPER = `${LETTERS.toUpperCase()}234567`;
 export const HEX = "0123456789abcdef";
 
 /** The same random-looking text on every run. */

@@ -4,7 +4,7 @@ import { useRoute } from "../state/route.js";
 import { isOfTeam } from "./request.js";
 
 /** No event tells of a push, so an answer from the team index is asked for again when the page is come back to. */
-export const TEAM_STALE_MS = 10_000;
+const TEAM_STALE_MS = 10_000;
 
 export function staleTimeOf(request: { team?: boolean } | null): number {
   return request?.team ? TEAM_STALE_MS : Number.POSITIVE_INFINITY;

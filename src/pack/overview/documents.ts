@@ -6,7 +6,7 @@ import type { Plan, Wish } from "../plan/plan.js";
 import type { Sheets } from "../plan/sheet.js";
 import { type Heading, isReadable, type Passage, passagesOf } from "./prose.js";
 
-export const README = /^readme(\.(mdx?|markdown|rst|txt|adoc))?$/i;
+const README = /^readme(\.(mdx?|markdown|rst|txt|adoc))?$/i;
 const ARCHITECTURE_FILE = /(^|\/)(architecture|^design)(\/(readme|index))?\.(mdx?|rst|txt|adoc)$/i;
 const ARCHITECTURE_TITLE =
   /\b(architecture|internals|code ?map|how (it|this) works|(project|repo|repository|code|source|directory|folder) (structure|layout|organi[sz]ation))\b|^(design|layout|structure)$/i;

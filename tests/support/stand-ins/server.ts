@@ -85,8 +85,6 @@ export async function standIn(
   };
 }
 
-export type StandIn = Awaited<ReturnType<typeof standIn>>;
-
 export function failure(status: number, message: string, more = {}): Answer {
   return { status, headers: { "retry-after-ms": "0" }, body: { error: { message, ...more } } };
 }

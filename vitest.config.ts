@@ -4,10 +4,17 @@ import { defineConfig } from "vitest/config";
 // The limits only catch hangs: speed is measured in bench/.
 const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["tests/support/setup.ts"] };
 
+/** Loading the source again for each file would take longer than many of the tests. */
+const sharing = {
+  ...common,
+  isolate: false,
+  setupFiles: [...common.setupFiles, "tests/support/shared-parsers.ts"],
+};
+
 /** Each of these gets a process of its own. They replace modules, or try the limits of the engine, or load little. */
 const ISOLATED = [
   "tests/{config,core,fuzz,text}/*.test.ts",
-  "tests/{models/hub-cache,models/hub-files,outline/languages,service/events}.test.ts",
+  "tests/{indexer/pool,models/hub-cache,models/hub-files,outline/languages,service/events}.test.ts",
 ];
 
 export default defineConfig({
@@ -20,9 +27,7 @@ export default defineConfig({
           name: "unit",
           include: ["tests/**/*.test.ts"],
           exclude: ["tests/integration/**", ...ISOLATED],
-          // Loading the source again for each file would take longer than many of the tests.
-          isolate: false,
-          ...common,
+          ...sharing,
         },
       },
       { test: { name: "isolated", include: ISOLATED, ...common } },
@@ -31,7 +36,7 @@ export default defineConfig({
           name: "integration",
           include: ["tests/integration/**/*.test.ts"],
           exclude: ["tests/integration/team/**"],
-          ...common,
+          ...sharing,
         },
       },
       {
@@ -39,7 +44,7 @@ export default defineConfig({
           name: "team",
           include: ["tests/integration/team/**/*.test.ts"],
           globalSetup: ["tests/integration/team/start.ts"],
-          ...common,
+          ...sharing,
         },
       },
     ],

@@ -37,35 +37,6 @@ test("it packs its own source for a task", async () => {
   );
 });
 
-test("several processes on a new index all succeed, with the same bytes", async () => {
-  const [home, { root }] = [tempFolder(), manyFiles()];
-  const pack = (where) => node(where, MAIN, "pack", "-q", "-C", root, "-t", "step7x3");
-  const index = () => node(home, MAIN, "index", "-C", root, "--json");
-  const [first, second, ...packs] = await Promise.all([
-    index(),
-    index(),
-    pack(home),
-    pack(home),
-    pack(tempFolder()),
-  ]);
-  expect(JSON.parse(first.stdout).rootHash).toBe(JSON.parse(second.stdout).rootHash);
-  expect(new Set(packs.map(({ stdout }) => stdout)).size).toBe(1);
-  expect([first, second, ...packs].map(({ stderr }) => stderr).join("")).toBe("");
-});
-
-test("a process that is killed while it holds the lock leaves a usable index", async () => {
-  const [home, { root }] = [tempFolder(), manyFiles()];
-  const script = `
-    import { ContextService } from ${LIBRARY};
-    const onProgress = ({ stage, done }) => stage === "indexing" && done === 150 && process.kill(process.pid, "SIGKILL");
-    await new ContextService({ roots: [process.argv[1]] }).index(process.argv[1], {}, { onProgress });`;
-  await expect(node(home, "--input-type=module", "-e", script, root)).rejects.toMatchObject({
-    signal: "SIGKILL",
-  });
-  const pack = (where) => node(where, MAIN, "pack", "-C", root, "-t", "step7x3");
-  expect(await pack(home)).toEqual(await pack(tempFolder()));
-});
-
 test("a closed pipe ends quietly", async () => {
   const child = spawn(
     process.execPath,

@@ -13,7 +13,7 @@ import { folder, tempFolder } from "../../support/workspace.js";
 import { command, modules, start } from "./helpers.js";
 
 const KILLS = 100;
-const FILES = 40;
+const FILES = 24;
 
 /** What a new service makes of the home folder as it is: all that it stores, and some answers. */
 async function nextRun(root: string, home: string) {

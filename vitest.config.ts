@@ -2,19 +2,23 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // The limits only catch hangs: speed is measured in bench/.
-const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["tests/support/setup.ts"] };
-
-/** Loading the source again for each file would take longer than many of the tests. */
-const sharing = {
-  ...common,
-  isolate: false,
-  setupFiles: [...common.setupFiles, "tests/support/shared-parsers.ts"],
+const common = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  setupFiles: ["tests/support/setup.ts", "tests/support/shared-parsers.ts"],
 };
 
-/** Each of these gets a process of its own. They replace modules, or try the limits of the engine, or load little. */
+/** Loading the source again for each file would take longer than many of the tests. */
+const sharing = { ...common, isolate: false };
+
+/** Each of these gets a process of its own. */
 const ISOLATED = [
+  // They replace modules.
+  "tests/{indexer/pool,models/hub-cache,models/hub-files,outline/languages}.test.ts",
+  // They try the limits of the engine, or of the environment.
   "tests/{config,core,fuzz,text}/*.test.ts",
-  "tests/{indexer/pool,models/hub-cache,models/hub-files,outline/languages,service/events}.test.ts",
+  // They start git often, which takes many times longer from a process that has grown.
+  "tests/{briefs,builders,promises,service,workspace}/*.test.ts",
 ];
 
 export default defineConfig({

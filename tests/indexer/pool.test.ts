@@ -1,10 +1,13 @@
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
-import { AnalysisPool } from "../../src/indexer/analysis-pool.js";
 import { unpackOutline } from "../../src/store/packed-outline.js";
 import { folder } from "../support/workspace.js";
+
+// Loaded anew, since the set-up has all pools share one's threads.
+vi.resetModules();
+const { AnalysisPool } = await import("../../src/indexer/analysis-pool.js");
 
 const built = (name) => JSON.stringify(pathToFileURL(packageFile(`dist/${name}.js`)).href);
 

@@ -53,13 +53,15 @@ test("after a kill at any point of indexing, the next run gives a fresh index", 
   expect(fresh[0].stored.length).toBe(3 * (FILES + 1));
   expect(fresh[0].stored).not.toEqual(fresh[1].stored);
 
-  // From its first look at the home folder to its end, however fast this machine is.
-  const timeOf = async (...args) => {
+  // Kills fall between its start and its end, however fast this machine is.
+  const timeOf = async (running: Promise<unknown>) => {
     const begun = performance.now();
-    await command(root, args);
+    await running;
     return performance.now() - begun;
   };
-  const [startMs, endMs] = [await timeOf("--version"), await timeOf("index")];
+  const startMs = await timeOf(command(root, ["--version"]));
+  const coldMs = await timeOf(command(root, ["index"]));
+  const endMs = { nothing: coldMs, edits: coldMs, force: coldMs };
   const round = fc.record({
     share: fc.noBias(fc.nat(1000)),
     from: fc.constantFrom("nothing", "edits", "force"),
@@ -70,11 +72,15 @@ test("after a kill at any point of indexing, the next run gives a fresh index", 
     edition = 1 - edition;
     checkOut(edition);
     const { child, ended } = start(root, ["index", ...(from === "force" ? ["--force"] : [])], { home });
-    await Promise.race([setTimeout(startMs + ((endMs - startMs) * share) / 1000), ended]);
+    const delay = setTimeout(startMs + ((endMs[from] - startMs) * share) / 1000);
+    const tookMs = await timeOf(Promise.race([delay, ended]));
     child.kill("SIGKILL");
     const { code } = await ended;
     expect([0, "SIGKILL"]).toContain(code);
-    if (code === 0) continue;
+    if (code === 0) {
+      endMs[from] = tookMs;
+      continue;
+    }
     expect(await nextRun(root, home), `kill ${kills}, from ${from}`).toEqual(fresh[edition]);
     expect(bytesOnDisk(layoutOf(home, root).index)).toBeLessThan(20e6);
     if (++kills === KILLS) break;

@@ -17,7 +17,6 @@ const smallDisk = (folder: string, size: string) => `mount -t tmpfs -o size=${si
 
 async function indexed() {
   const [{ root }, home] = [shop(), tempFolder()];
-  await command(root, ["index"], { home });
   return { root, home, layout: layoutOf(home, root), sound: (await command(root, PACK, { home })).stdout };
 }
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -39,19 +39,17 @@ function offerPrebuiltBinding() {
   vi.stubEnv("npm_config_better_sqlite3_local_prebuilds", project.root);
 }
 
+/** Of a copy, since npm 10 builds before it packs whatever it is told, and other tests are using `dist/`. */
+function tarball() {
+  const { scripts: _, ...manifest } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+  project.write({ "copy/package.json": JSON.stringify(manifest) });
+  for (const name of ["dist", "docs", "README.md", "LICENSE"])
+    cpSync(packageFile(name), project.at(`copy/${name}`), { recursive: true });
+  return project.at(`copy/${npm(project.at("copy"), "pack", "--silent").trim()}`);
+}
+
 beforeAll(() => {
   offerPrebuiltBinding();
-  const tarball = () =>
-    project.at(
-      npm(
-        packageFile("."),
-        "pack",
-        "--ignore-scripts",
-        "--silent",
-        "--pack-destination",
-        project.root,
-      ).trim(),
-    );
   const source = process.env.INSTALL_FROM === "git" ? `git+${pathToFileURL(packageFile("."))}` : tarball();
   project.write({ "package.json": '{ "type": "module", "allowScripts": { "better-sqlite3": true } }' });
   npm(project.root, "install", "--no-audit", "--no-fund", "--prefer-offline", source);

@@ -10,8 +10,8 @@ import { resolveFolder } from "../src/config/real-path.js";
 import { groupBy, sum } from "../src/core/collections.js";
 import { packageFile } from "../src/core/package-files.js";
 import { grammarOf, languageOf } from "../src/outline/languages.js";
-import { loadTokenizer } from "../src/text/tokenizer.js";
 import { formatNumber } from "../src/text/wording.js";
+import { loadTokenizer } from "../src/tokens/tokenizer.js";
 import { percentile } from "./retrieval/averages.js";
 
 const FILES_A_LANGUAGE = { most: 1000, least: 100 };

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { findSecrets } from "../src/secrets/secrets.js";
 import { decodeText } from "../src/text/decode.js";
-import { findSecrets } from "../src/text/secrets.js";
 import { formatNumber } from "../src/text/wording.js";
 
 const MEGABYTE = 1024 * 1024;

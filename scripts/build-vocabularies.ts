@@ -2,8 +2,8 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CL100K_TOKEN_SPLIT_REGEX, O200K_TOKEN_SPLIT_REGEX } from "gpt-tokenizer/encodingParams/constants";
 import { packageFile } from "../src/core/package-files.js";
-import { TOKENIZER_NAMES } from "../src/text/tokenizer.js";
-import { patternFile, vocabularyFile } from "../src/text/vocabulary.js";
+import { TOKENIZER_NAMES } from "../src/tokens/tokenizer.js";
+import { patternFile, vocabularyFile } from "../src/tokens/vocabulary.js";
 
 const PACKAGE = "node_modules/gpt-tokenizer";
 /** They hold to the version of Unicode that OpenAI's do, whichever Node has. */

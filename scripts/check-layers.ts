@@ -5,6 +5,8 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 const LAYERS = [
   "core",
   "text",
+  "tokens",
+  "secrets",
   "config",
   "workspace",
   "builders",
@@ -12,21 +14,25 @@ const LAYERS = [
   "graph",
   "remote",
   "models",
+  "snapshot",
   "store",
   "indexer",
   "retrieve",
   "rank",
   "pack",
+  "queries",
   "briefs",
   "team",
+  "issues",
   "service",
   "relay",
+  "daemon",
   "http",
   "cli",
 ];
 
 /** These read through a `Corpus`, never from the disk or the database. */
-const CORPUS_READERS = ["graph", "retrieve", "rank", "pack", "briefs"];
+const CORPUS_READERS = ["graph", "snapshot", "retrieve", "rank", "pack", "queries", "briefs"];
 const STORAGE = /^(workspace|remote|store|indexer|node:(fs|child_process|net|http)\b.*)$/;
 const SPECIFIER = /(?:\bfrom|\bimport)\s*\(?\s*"([^"]+)"/g;
 

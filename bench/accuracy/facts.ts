@@ -1,5 +1,5 @@
-import type { Confidence } from "../../src/core/graph.js";
 import type { LineRange } from "../../src/core/outline.js";
+import type { Confidence } from "../../src/graph/graph.js";
 
 /** A declaration, by its file and qualified name. It stands for all the overloads. */
 export interface Target {

@@ -1,5 +1,5 @@
 import { groupBy, sum } from "../../src/core/collections.js";
-import type { Confidence } from "../../src/core/graph.js";
+import type { Confidence } from "../../src/graph/graph.js";
 import type { FileFacts, Target } from "./facts.js";
 
 /**

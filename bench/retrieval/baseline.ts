@@ -4,7 +4,7 @@ import { DEFAULT_SETTINGS } from "../../src/config/settings-schema.js";
 import { roleOf } from "../../src/core/file-role.js";
 import { SIGNALS } from "../../src/retrieve/signals.js";
 import { decodeText } from "../../src/text/decode.js";
-import { loadTokenizer } from "../../src/text/tokenizer.js";
+import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 import type { Case } from "./cases.js";
 import { type Engine, type EngineOptions, PACK_BUDGET } from "./engine.js";
 import { distinctFiles, editSiteRecall, type Scores, scoreRanking, wholeFile } from "./metrics.js";

@@ -1,7 +1,7 @@
 import { FileFinder } from "../builders/file-finder.js";
 import { required } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
 import { roleOf } from "../core/file-role.js";
+import type { CorpusFile } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { isCallable, type LineRange, rangeOf } from "../core/outline.js";
 import { coversLine } from "../core/ranges.js";

@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
 import { guardCommit } from "../builders/commits.js";
+import { describeIssue, guardIssue, guardRelated, issueLine, textOfIssue } from "../builders/issue-text.js";
 import { mentionedFiles } from "../builders/mentions.js";
 import type { CommitInfo } from "../core/diff.js";
 import type { Issue, RelatedIssue } from "../core/issue.js";
 import type { Plan } from "../pack/plan/plan.js";
 import type { PrefaceTools } from "../pack/plan/preface.js";
 import type { Sheet } from "../pack/plan/sheet.js";
-import { describeIssue, guardIssue, guardRelated, issueLine, textOfIssue } from "../text/issue-text.js";
 import { plural } from "../text/wording.js";
 import { enclosingAt, finderOver, sheetAt, windowAt } from "./excerpts.js";
 import type { Prepared } from "./prepared.js";

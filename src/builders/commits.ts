@@ -1,5 +1,5 @@
 import type { CommitInfo } from "../core/diff.js";
-import type { SecretGuard } from "../text/secret-guard.js";
+import type { SecretGuard } from "../secrets/guard.js";
 
 export function guardCommit(commit: CommitInfo, guard: SecretGuard): CommitInfo {
   const pass = (text: string): string => guard.pass(`(commit ${commit.id.slice(0, 8)})`, text);

@@ -1,9 +1,9 @@
 import { toIssue } from "../config/issue-schema.js";
 import type { CommitInfo } from "../core/diff.js";
 import type { GitHubIssue, Issue } from "../core/issue.js";
-import { guardIssue, textOfIssue } from "../text/issue-text.js";
 import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
 import { type GitOperations, openGit, RECENT_COMMITS } from "./git-operations.js";
+import { guardIssue, textOfIssue } from "./issue-text.js";
 import { mentionedFiles } from "./mentions.js";
 import type { WithMetadata } from "./metadata.js";
 

@@ -1,8 +1,8 @@
+import { issueLine } from "../builders/issue-text.js";
 import { fullPath } from "../core/team-paths.js";
 import { describePlan } from "../pack/phases/plan-text.js";
-import type { SearchResult, SimilarCommit } from "../pack/search/result.js";
+import type { SearchResult, SimilarCommit } from "../queries/search/result.js";
 import type { SearchReply } from "../service/search.js";
-import { issueLine } from "../text/issue-text.js";
 import { shorten } from "../text/lines.js";
 import { escapeControls, listSome, plural, printablePath } from "../text/wording.js";
 import { explainScore } from "./scores.js";

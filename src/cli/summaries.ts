@@ -1,5 +1,5 @@
 import { groupBy, sum } from "../core/collections.js";
-import type { Skip } from "../core/corpus.js";
+import type { Skip } from "../core/files.js";
 import { formatRange } from "../core/ranges.js";
 import { fullPath } from "../core/team-paths.js";
 import type { SelectedFile } from "../pack/pack.js";

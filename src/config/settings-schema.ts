@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { SECRET_MODES } from "../text/secret-guard.js";
-import { TOKENIZER_NAMES } from "../text/tokenizer.js";
+import { SECRET_MODES } from "../secrets/guard.js";
+import { TOKENIZER_NAMES } from "../tokens/tokenizer.js";
 import {
   DEFAULT_MODEL_SETTINGS,
   embeddingSchema,

@@ -36,3 +36,8 @@ export function subtractRanges(range: LineRange, ranges: readonly LineRange[]): 
   if (startLine <= range.endLine) pieces.push({ startLine, endLine: range.endLine });
   return pieces;
 }
+
+/** `path:10-80`, which a request can name as a path. */
+export function idOf(path: string, range: LineRange): string {
+  return `${path}:${formatRange(range)}`;
+}

@@ -1,6 +1,6 @@
 import { pathLookup } from "../core/columns.js";
-import type { CorpusFile } from "../core/corpus.js";
 import { roleOf } from "../core/file-role.js";
+import type { CorpusFile } from "../core/files.js";
 import { filesIn } from "../core/lists.js";
 import { baseName, folderOf, stemOf } from "../core/paths.js";
 import { isDocument } from "./guesses.js";

@@ -1,5 +1,5 @@
 import { getOrCreate, groupBy, required } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { type FileLinks, symbolsByMark, TARGET_WIDTH, tally } from "./file-links.js";
 import { canMention } from "./guesses.js";
 import type { LinkSet } from "./link-set.js";

@@ -1,6 +1,6 @@
 import { getOrCreate } from "../core/collections.js";
-import type { ResolvedImport } from "../core/graph.js";
 import { hash32 } from "../core/hash.js";
+import type { ResolvedImport } from "./graph.js";
 import { isTelling } from "./guesses.js";
 import type { LinkedFile } from "./link-file.js";
 import { lastName, type Unit } from "./unit.js";

@@ -1,4 +1,4 @@
-import type { CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { familyOf, linkerOf } from "./languages/registry.js";
 import type { Loose } from "./link-file.js";
 import { type Entity, lastName, outerName } from "./unit.js";

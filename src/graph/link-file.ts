@@ -1,6 +1,6 @@
-import { keyOf, type Mention, type Place, type ResolvedImport } from "../core/graph.js";
 import { type CodeSymbol, type Import, isTypeWithMembers } from "../core/outline.js";
 import { BARE, type Role, unpackSites } from "../core/uses.js";
+import { keyOf, type Mention, type Place, type ResolvedImport } from "./graph.js";
 import { linkerOf } from "./languages/registry.js";
 import { isEntity, isModule, type Meaning } from "./linker.js";
 import type { Project } from "./project.js";

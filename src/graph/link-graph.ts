@@ -1,11 +1,11 @@
 import { getOrCreate, required } from "../core/collections.js";
-import type { Graph, Link, Mention, Mentioners, Place, ResolvedImport, Usage } from "../core/graph.js";
 import { indexOfPath } from "../core/lists.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { pageRank } from "./centrality.js";
 import { Edges, type EdgeVisitor } from "./edges.js";
 import { addImports, type ImportCounts, unpackImports } from "./file-links.js";
+import type { Graph, Link, Mention, Mentioners, Place, ResolvedImport, Usage } from "./graph.js";
 import { placeOf } from "./link-file.js";
 import type { LinkSet } from "./link-set.js";
 import { MentionFinder } from "./mention-finder.js";

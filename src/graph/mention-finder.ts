@@ -1,10 +1,10 @@
 import { groupBy } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
-import type { Mention, Mentioners, Place } from "../core/graph.js";
+import type { CorpusFile } from "../core/files.js";
 import { indexOfPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
 import type { Edges } from "./edges.js";
 import { nameHash } from "./file-links.js";
+import type { Mention, Mentioners, Place } from "./graph.js";
 import { canMention, likeliest, MAX_CANDIDATES } from "./guesses.js";
 import { distinctMentions, type LinkedFile, linkFile, mentionOf, placeOf } from "./link-file.js";
 import type { Project } from "./project.js";

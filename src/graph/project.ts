@@ -1,6 +1,6 @@
 import { getOrCreate, required } from "../core/collections.js";
 import { pathLookup } from "../core/columns.js";
-import type { Corpus, CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { filesIn, findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
 import { baseName } from "../core/paths.js";
@@ -15,7 +15,9 @@ const EMPTY: Outline = { symbols: [], imports: [], exports: [], chunks: [] };
 const byName = pathLookup(baseName);
 const byLongName = pathLookup((path) => namesOf(path).at(-1) ?? "");
 
-export interface Files extends Pick<Corpus, "outlines" | "text"> {
+export interface Files {
+  outlines(files: readonly CorpusFile[]): Promise<Outline[]>;
+  text(file: CorpusFile): Promise<string>;
   /** Keeps units from one project to the next, since an edited file needs the same ones each time. */
   shelf?: { get(file: CorpusFile): Unit | undefined; put(unit: Unit): void };
   pause?(): Promise<void>;

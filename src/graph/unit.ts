@@ -1,5 +1,5 @@
 import { countLeading, getOrCreate, groupBy } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { type CodeSymbol, type Export, type Import, type Outline, qualifiedName } from "../core/outline.js";
 
 /** All of a file's symbols that have one qualified name: overloads, or a type and a value. */

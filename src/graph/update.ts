@@ -1,5 +1,5 @@
 import { getOrCreate, required } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { carryOver, compareLists } from "../core/list-changes.js";
 import { findPath, indexOfPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";

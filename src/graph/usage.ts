@@ -1,8 +1,8 @@
 import { getOrCreate } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
 import { roleOf } from "../core/file-role.js";
-import type { Usage } from "../core/graph.js";
+import type { CorpusFile } from "../core/files.js";
 import type { Edges } from "./edges.js";
+import type { Usage } from "./graph.js";
 import { isDocument } from "./guesses.js";
 
 /** For each of these files, how its symbols are used. A document's mentions are not counted. */

@@ -1,8 +1,8 @@
 import { outlineText } from "../outline/outliner.js";
 import { plainOutline } from "../outline/plain.js";
+import { findSecrets, redactSecrets } from "../secrets/secrets.js";
 import { unlessDamaged } from "../store/packed-json.js";
 import { packOutline, unpackOutline } from "../store/packed-outline.js";
-import { findSecrets, redactSecrets } from "../text/secrets.js";
 import { type ContentTerms, termsOfContent } from "./content-terms.js";
 import { sourceText } from "./source-text.js";
 

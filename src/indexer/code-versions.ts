@@ -15,7 +15,7 @@ const TERM_MODULES = [
   "store/postings/blocks",
   "store/postings/term-ids",
 ];
-const SECRET_MODULES = ["secrets", "secret-patterns", "secret-values", "private-key-pattern"];
+const SECRET_MODULES = ["secrets", "patterns", "values", "private-key-pattern"];
 
 let text: string | undefined;
 let terms: string | undefined;
@@ -48,7 +48,7 @@ export function graphVersion(): string {
 
 /** The same for the code that finds secrets. */
 export function secretsVersion(): string {
-  return hashOf(SECRET_MODULES.map((name) => `text/${name}.js`));
+  return hashOf(SECRET_MODULES.map((name) => `secrets/${name}.js`));
 }
 
 function hashOf(files: readonly string[]): string {

@@ -1,5 +1,5 @@
 import { getOrCreate, required, sum } from "../core/collections.js";
-import type { Corpus, CorpusFile, FileRef, GraphOptions } from "../core/corpus.js";
+import type { CorpusFile, FileRef } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
 import { Run } from "../core/run.js";
@@ -7,6 +7,7 @@ import { LinkGraph } from "../graph/link-graph.js";
 import { LinkSet } from "../graph/link-set.js";
 import { type Files, Project } from "../graph/project.js";
 import { unlinkedFiles, updateLinks } from "../graph/update.js";
+import type { Corpus, GraphOptions } from "../snapshot/corpus.js";
 import type { Analyser } from "./analyser.js";
 import type { Resources } from "./resources.js";
 import type { Source } from "./source.js";

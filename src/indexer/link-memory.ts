@@ -1,6 +1,6 @@
+import { Mutex } from "../core/mutex.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
-import { Turns } from "../core/turns.js";
 import type { FileLinks } from "../graph/file-links.js";
 import { LinkSet } from "../graph/link-set.js";
 import type { LinkUpdate } from "../graph/update.js";
@@ -16,8 +16,8 @@ export class LinkMemory {
   /** Undefined until it is loaded. */
   set: LinkSet | undefined;
   /** Whoever loads the set or makes its successor does so in a turn. */
-  readonly turns = new Turns();
-  readonly #saves = new Turns();
+  readonly turns = new Mutex();
+  readonly #saves = new Mutex();
   #serial = 0;
   #generation: string | undefined;
   /** By id. Undefined stands for a file that is gone. */

@@ -1,24 +1,16 @@
 import type { Activity, Change, LineCount } from "../core/activity.js";
 import { required } from "../core/collections.js";
 import { both } from "../core/concurrency.js";
-import type {
-  Corpus,
-  CorpusFile,
-  FileRef,
-  GraphOptions,
-  PathVerdict,
-  Skip,
-  TermMatches,
-  TermQuery,
-} from "../core/corpus.js";
+import type { CorpusFile, FileRef, PathVerdict, Skip } from "../core/files.js";
 import { findPath } from "../core/lists.js";
-import type { MeaningQuery, Nearness } from "../core/meaning.js";
 import type { Outline } from "../core/outline.js";
 import { isWithin } from "../core/paths.js";
 import type { LinkGraph } from "../graph/link-graph.js";
+import type { Corpus, GraphOptions, TermMatches, TermQuery } from "../snapshot/corpus.js";
+import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
 import { gitNotesOf } from "../store/git-notes.js";
 import { packJson } from "../store/packed-json.js";
-import { loadTokenizer, type TokenizerName } from "../text/tokenizer.js";
+import { loadTokenizer, type TokenizerName } from "../tokens/tokenizer.js";
 import { readActivity, readChanges, readLineCounts } from "../workspace/activity.js";
 import type { FileRecord, FileSet } from "../workspace/file-set.js";
 import { Analyser } from "./analyser.js";

@@ -1,6 +1,7 @@
-import type { Skip, TermQuery } from "../core/corpus.js";
 import { rolesOf } from "../core/file-role.js";
+import type { Skip } from "../core/files.js";
 import type { Run } from "../core/run.js";
+import type { TermQuery } from "../snapshot/corpus.js";
 import { POSTING_WIDTH } from "../store/postings/blocks.js";
 import type { Matches } from "../store/postings/scoring.js";
 import { type IndexedContent, SEGMENT_POSTINGS } from "../store/postings/segments.js";

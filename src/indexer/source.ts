@@ -1,4 +1,4 @@
-import type { CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { grammarOf, languageOf } from "../outline/languages.js";
 import { outlineVersion } from "../outline/version.js";
 import { UTF8 } from "../text/decode.js";

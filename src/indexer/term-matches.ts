@@ -1,5 +1,6 @@
-import type { CorpusFile, TermMatches } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { indexOfPath } from "../core/lists.js";
+import type { TermMatches } from "../snapshot/corpus.js";
 import type { Matches } from "../store/postings/scoring.js";
 
 /** The store's matches, with the files that their indexes stand for. */

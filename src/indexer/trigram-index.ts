@@ -1,6 +1,6 @@
 import { inBatches } from "../core/batches.js";
 import { sum } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import type { Run } from "../core/run.js";
 import type { Store } from "../store/store.js";
 import type { TrigramContent } from "../store/trigrams.js";

@@ -1,6 +1,6 @@
 import { required } from "../core/collections.js";
-import type { CorpusFile, FileRef } from "../core/corpus.js";
 import { deriveInSteps, isDerived, mapList } from "../core/derived.js";
+import type { CorpusFile, FileRef } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
 import type { FileRecord } from "../workspace/file-set.js";

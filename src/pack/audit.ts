@@ -1,8 +1,9 @@
 import { required } from "../core/collections.js";
-import type { Corpus, CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { coversLine } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
-import type { SecretGuard } from "../text/secret-guard.js";
+import type { SecretGuard } from "../secrets/guard.js";
+import type { Corpus } from "../snapshot/corpus.js";
 import { listSome, printablePath } from "../text/wording.js";
 import type { MappedFile } from "./code-map.js";
 import type { Entry } from "./plan/plan.js";

@@ -1,5 +1,5 @@
 import { sum } from "../core/collections.js";
-import type { Tokenizer } from "../text/tokenizer.js";
+import type { Tokenizer } from "../tokens/tokenizer.js";
 import type { Block, Format, Prompt } from "./formats/format.js";
 
 /** One block of a prompt. */

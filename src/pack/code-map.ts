@@ -1,7 +1,7 @@
 import { groupBy, required } from "../core/collections.js";
-import type { CorpusFile, Skip } from "../core/corpus.js";
-import type { Confidence } from "../core/graph.js";
+import type { CorpusFile, Skip } from "../core/files.js";
 import type { CodeSymbol, Export, Import, Outline } from "../core/outline.js";
+import type { Confidence } from "../graph/graph.js";
 import type { Scorer } from "../rank/scorer.js";
 import { countLanguages } from "./file-map.js";
 import {

@@ -1,8 +1,8 @@
 import { byPath } from "../core/paths.js";
 import { formatRange, mergeRanges } from "../core/ranges.js";
 import { largestFitting } from "../text/fitting.js";
-import type { Tokenizer } from "../text/tokenizer.js";
 import { plural, printablePath } from "../text/wording.js";
+import type { Tokenizer } from "../tokens/tokenizer.js";
 import type { Collapser } from "./collapse/collapser.js";
 import type { TreeView } from "./file-map.js";
 import type { FileTree } from "./file-tree.js";

@@ -1,6 +1,6 @@
 import { groupBy, sum } from "../core/collections.js";
-import type { CorpusFile, Skip } from "../core/corpus.js";
 import { derive, type Recipe } from "../core/derived.js";
+import type { CorpusFile, Skip } from "../core/files.js";
 import { compareText } from "../core/paths.js";
 import { plural, printablePath } from "../text/wording.js";
 import type { FileTree, Folding, TreeNode } from "./file-tree.js";

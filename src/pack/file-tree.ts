@@ -1,7 +1,7 @@
 import { countLeading, getOrCreate } from "../core/collections.js";
 import { numbersOf } from "../core/columns.js";
-import type { CorpusFile } from "../core/corpus.js";
 import { derive } from "../core/derived.js";
+import type { CorpusFile } from "../core/files.js";
 import { placeOf } from "../core/lists.js";
 import { baseName, compareText, folderOf } from "../core/paths.js";
 

@@ -1,9 +1,9 @@
 import { groupBy } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
 import { derive, type Recipe } from "../core/derived.js";
+import type { CorpusFile } from "../core/files.js";
 import { compareText } from "../core/paths.js";
 import { largestFitting } from "../text/fitting.js";
-import type { Tokenizer } from "../text/tokenizer.js";
+import type { Tokenizer } from "../tokens/tokenizer.js";
 import type { Collapser } from "./collapse/collapser.js";
 import { foldingOf } from "./collapse/folding.js";
 import { renderFileMap, type TreeView } from "./file-map.js";

@@ -1,16 +1,17 @@
 import type { FormatName, PhaseName } from "../config/names.js";
-import type { Corpus, Skip } from "../core/corpus.js";
+import type { Skip } from "../core/files.js";
 import type { LineRange } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { loadScorer, PARSE_BYTES } from "../rank/scorer.js";
 import type { Signal } from "../rank/weights.js";
 import type { WorkingSet } from "../rank/working-set.js";
+import { type SecretFinding, SecretGuard, type SecretMode } from "../secrets/guard.js";
+import type { Corpus } from "../snapshot/corpus.js";
 import { largestFitting } from "../text/fitting.js";
 import { shorten } from "../text/lines.js";
-import { type SecretFinding, SecretGuard, type SecretMode } from "../text/secret-guard.js";
-import type { Tokenizer } from "../text/tokenizer.js";
 import { formatNumber } from "../text/wording.js";
+import type { Tokenizer } from "../tokens/tokenizer.js";
 import { auditEntries, warnOfFiles } from "./audit.js";
 import { type Breakdown, breakDown } from "./breakdown.js";
 import { type CodeMap, describeCodeMap, hasSummaries } from "./code-map.js";
@@ -26,6 +27,7 @@ import type { Strategy } from "./plan/brief.js";
 import { type Entry, type Omission, Plan } from "./plan/plan.js";
 import { type Additions, strategyWith } from "./plan/preface.js";
 import { Sheets } from "./plan/sheet.js";
+import { redactedCorpus } from "./redacted-corpus.js";
 import { chosenFiles } from "./select/selection.js";
 import { createSurveyor, type SurveyRequest } from "./surveyor.js";
 
@@ -93,7 +95,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   const { budget, tokenizer, lineNumbers } = request;
   const format = FORMATS[request.format];
   const guard = new SecretGuard(request.secrets);
-  const sheets = new Sheets(guard.cleaned(corpus), { format, tokenizer, lineNumbers });
+  const sheets = new Sheets(redactedCorpus(corpus, guard), { format, tokenizer, lineNumbers });
   const surveyor = await createSurveyor(corpus, request, sheets, run);
   const { selection, collapser } = surveyor;
   const tree = buildFileTree(selection.scope);

@@ -1,6 +1,5 @@
 import type { RetrieverName } from "../config/names.js";
 import type { RankingSettings } from "../config/settings-schema.js";
-import type { Corpus } from "../core/corpus.js";
 import type { ChunkType } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import { Packages } from "../rank/packages/packages.js";
@@ -10,6 +9,7 @@ import type { Evidence } from "../rank/scorer.js";
 import type { Choice } from "../rank/shortlist.js";
 import { Attention } from "../rank/working-set.js";
 import type { OpenFile } from "../retrieve/retriever.js";
+import type { Corpus } from "../snapshot/corpus.js";
 import { printablePath } from "../text/wording.js";
 import { Collapser } from "./collapse/collapser.js";
 import type { Sheets } from "./plan/sheet.js";

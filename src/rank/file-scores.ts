@@ -1,6 +1,6 @@
 import { sum } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
 import { FILE_ROLES, type FileRole, rolesOf } from "../core/file-role.js";
+import type { CorpusFile } from "../core/files.js";
 import { bestFirst } from "../core/numbers.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Query } from "../retrieve/query/query.js";

@@ -1,5 +1,5 @@
-import type { CorpusFile } from "../core/corpus.js";
 import { type FileRole, roleOf } from "../core/file-role.js";
+import type { CorpusFile } from "../core/files.js";
 import type { CodeSymbol, SymbolKind } from "../core/outline.js";
 import { depthOf, stemOf } from "../core/paths.js";
 

@@ -1,8 +1,8 @@
 import { chunkTypeOf } from "../core/chunk-type.js";
 import { sum } from "../core/collections.js";
 import { pathColumn } from "../core/columns.js";
-import type { CorpusFile } from "../core/corpus.js";
 import { FILE_ROLES, type FileRole, roleOf, rolesOf } from "../core/file-role.js";
+import type { CorpusFile } from "../core/files.js";
 import { CHUNK_TYPES, type Outline } from "../core/outline.js";
 import { ownPath } from "../core/team-paths.js";
 import type { Findings } from "../retrieve/findings.js";

@@ -1,6 +1,6 @@
 import { RETRIEVER_NAMES, type RetrieverName } from "../config/names.js";
 import { sum } from "../core/collections.js";
-import type { Corpus, CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import type { Outline } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
@@ -9,6 +9,7 @@ import type { Page } from "../retrieve/page.js";
 import { asLookup, MAX_QUERY_LENGTH, parseQuery, type Query } from "../retrieve/query/query.js";
 import { RETRIEVERS } from "../retrieve/registry.js";
 import type { Lead, Retrieval, ScoredChange } from "../retrieve/retriever.js";
+import type { Corpus } from "../snapshot/corpus.js";
 import { formatNumber } from "../text/wording.js";
 import { type RankedChunk, rankChunks } from "./chunk-scores.js";
 import { type Collapsing, FileScores } from "./file-scores.js";

@@ -1,9 +1,10 @@
 import { getOrCreate, required } from "../core/collections.js";
-import type { Corpus, CorpusFile } from "../core/corpus.js";
-import type { Graph, Usage } from "../core/graph.js";
+import type { CorpusFile } from "../core/files.js";
 import { type Outline, qualifiedName } from "../core/outline.js";
 import { folderOf, stemOf } from "../core/paths.js";
+import type { Graph, Usage } from "../graph/graph.js";
 import { isNameable } from "../graph/unit.js";
+import type { Corpus } from "../snapshot/corpus.js";
 import type { Package, Packages } from "./packages/packages.js";
 import { type Exposure, Surface } from "./surface.js";
 import type { Attention } from "./working-set.js";

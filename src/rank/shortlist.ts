@@ -1,6 +1,6 @@
 import { required } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
 import type { FileRole } from "../core/file-role.js";
+import type { CorpusFile } from "../core/files.js";
 import { take } from "../core/numbers.js";
 import type { Chunk, Outline } from "../core/outline.js";
 import { Page } from "../retrieve/page.js";

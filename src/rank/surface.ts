@@ -1,8 +1,8 @@
 import { getOrCreate, groupBy, required } from "../core/collections.js";
-import type { Corpus } from "../core/corpus.js";
-import type { Graph } from "../core/graph.js";
 import type { Export, Outline } from "../core/outline.js";
 import { baseName, isWithin } from "../core/paths.js";
+import type { Graph } from "../graph/graph.js";
+import type { Corpus } from "../snapshot/corpus.js";
 import type { Package } from "./packages/packages.js";
 
 /** A package's main entry gives it out, or only another one does, as `pkg/testing` might. */

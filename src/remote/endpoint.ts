@@ -1,6 +1,6 @@
 import { unescape as decoded } from "node:querystring";
+import { redactSecrets } from "../secrets/secrets.js";
 import { shorten } from "../text/lines.js";
-import { redactSecrets } from "../text/secrets.js";
 import { escapeControls } from "../text/wording.js";
 import { RemoteError } from "./remote-error.js";
 

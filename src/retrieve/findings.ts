@@ -1,9 +1,10 @@
 import { RETRIEVER_NAMES, type RetrieverName } from "../config/names.js";
 import { getOrCreate } from "../core/collections.js";
-import type { CorpusFile, TermMatches } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { placesIn } from "../core/list-changes.js";
 import { indexOfPath } from "../core/lists.js";
 import { NumberList } from "../core/numbers.js";
+import type { TermMatches } from "../snapshot/corpus.js";
 import { Column } from "./column.js";
 import type { FileSignal } from "./signals.js";
 

@@ -1,7 +1,7 @@
 import { groupBy, maxOf } from "../core/collections.js";
-import type { Graph } from "../core/graph.js";
 import { filesIn } from "../core/lists.js";
 import { folderOf } from "../core/paths.js";
+import type { Graph } from "../graph/graph.js";
 import { type Findings, Tally } from "./findings.js";
 import { answerRelation, surenessOf } from "./graph/relations.js";
 import type { Lead, Retriever } from "./retriever.js";

@@ -1,5 +1,5 @@
 import { countLeading, getOrCreate } from "../core/collections.js";
-import type { CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { type CodeSymbol, isCallable, type LineRange, type Outline, rangeOf } from "../core/outline.js";
 import type { Lines } from "../text/lines.js";
 import type { ChunkSignal } from "./signals.js";

@@ -1,7 +1,8 @@
 import type { Activity, Change } from "../core/activity.js";
-import type { Corpus, CorpusFile } from "../core/corpus.js";
-import type { MeaningQuery } from "../core/meaning.js";
+import type { CorpusFile } from "../core/files.js";
 import type { Run } from "../core/run.js";
+import type { Corpus } from "../snapshot/corpus.js";
+import type { MeaningQuery } from "../snapshot/meaning.js";
 import type { Findings } from "./findings.js";
 import type { Page } from "./page.js";
 import type { Query } from "./query/query.js";

@@ -1,7 +1,7 @@
 import { maxOf } from "../core/collections.js";
 import { roleOf } from "../core/file-role.js";
-import type { NearFile, Nearness } from "../core/meaning.js";
 import { extensionOf } from "../core/paths.js";
+import type { NearFile, Nearness } from "../snapshot/meaning.js";
 import type { Page } from "./page.js";
 import type { Retriever, Search } from "./retriever.js";
 import { measureUnworded } from "./unworded.js";

@@ -1,5 +1,5 @@
 import { getOrCreate, maxOf, sum } from "../core/collections.js";
-import type { Nearness } from "../core/meaning.js";
+import type { Nearness } from "../snapshot/meaning.js";
 import { knownTerms } from "../text/known-terms.js";
 import { Column } from "./column.js";
 import type { Lead, Search } from "./retriever.js";

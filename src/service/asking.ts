@@ -1,6 +1,5 @@
 import { RETRIEVER_NAMES } from "../config/names.js";
 import type { Settings } from "../config/settings-schema.js";
-import type { Corpus } from "../core/corpus.js";
 import type { RelatedIssue } from "../core/issue.js";
 import type { Run } from "../core/run.js";
 import { ModelError } from "../models/model.js";
@@ -8,6 +7,7 @@ import type { Models } from "../models/models.js";
 import type { SelectionRequest } from "../pack/select/selection.js";
 import type { SurveyRequest } from "../pack/surveyor.js";
 import type { Judge } from "../rank/rerank.js";
+import type { Corpus } from "../snapshot/corpus.js";
 import type { Scoping } from "./corpora.js";
 import type { QueryEntry } from "./query-log.js";
 

@@ -1,6 +1,6 @@
 import { toTarget } from "../config/real-path.js";
-import { type FileText, readFile } from "../pack/file.js";
-import { type Listing, listFolder } from "../pack/folder.js";
+import { type FileText, readFile } from "../queries/file.js";
+import { type Listing, listFolder } from "../queries/folder.js";
 import { ON_DISK, type RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 

@@ -1,9 +1,9 @@
-import type { Skip } from "../core/corpus.js";
+import type { Skip } from "../core/files.js";
 import { byPath, folderOf } from "../core/paths.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import { merkleTreeOf } from "../indexer/merkle-trees.js";
-import { changedSymbols, type SymbolChange } from "../pack/changes.js";
-import type { SecretFinding } from "../text/secret-guard.js";
+import { changedSymbols, type SymbolChange } from "../queries/changes.js";
+import type { SecretFinding } from "../secrets/guard.js";
 import { diffTrees, type MerkleNode, type TreeDiff } from "../workspace/merkle.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";

@@ -1,6 +1,6 @@
 import { both } from "../core/concurrency.js";
-import { type GrepResult, grepFiles } from "../pack/grep.js";
-import { createMatcher } from "../retrieve/grep/matcher.js";
+import { type GrepResult, grepFiles } from "../queries/grep/grep.js";
+import { createMatcher } from "../queries/grep/matcher.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 

@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
+import { Mutex } from "../core/mutex.js";
 import type { Pace } from "../core/run.js";
-import { Turns } from "../core/turns.js";
 
 /** What one job may spend on standing aside, so that a steady stream of requests cannot starve it. */
 const PATIENCE_MS = 1000;
@@ -14,7 +14,7 @@ export function backgroundPace(hasRequests: () => boolean, awaitFirstAnswer: () 
     async giveWay(): Promise<void> {
       await setImmediate();
       await awaitFirstAnswer();
-      while (hasRequests() && Turns.waiters === 0 && waitedMs < PATIENCE_MS) {
+      while (hasRequests() && Mutex.waiters === 0 && waitedMs < PATIENCE_MS) {
         const start = performance.now();
         await setTimeout(LOOK_MS);
         waitedMs += performance.now() - start;

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../core/errors.js";
 import { sha256 } from "../core/sha256.js";
+import { redactSecrets } from "../secrets/secrets.js";
 import type { LoggedQuery } from "../store/query-log.js";
 import { isCorruption } from "../store/storage-error.js";
 import { encodeVector } from "../store/vectors/codec.js";
 import { largestFitting } from "../text/fitting.js";
 import { shorten } from "../text/lines.js";
-import { redactSecrets } from "../text/secrets.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 

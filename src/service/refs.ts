@@ -1,6 +1,6 @@
 import { toTarget } from "../config/real-path.js";
 import { RepobriefError } from "../core/errors.js";
-import { findReferences, type References } from "../pack/refs/refs.js";
+import { findReferences, type References } from "../queries/refs/refs.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 

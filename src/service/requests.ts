@@ -5,9 +5,9 @@ import { budget, count, oneOf } from "../config/values.js";
 import { MODES } from "../core/choices.js";
 import { RepobriefError } from "../core/errors.js";
 import { CHUNK_TYPES } from "../core/outline.js";
-import { SECRET_MODES } from "../text/secret-guard.js";
-import { TOKENIZER_NAMES } from "../text/tokenizer.js";
+import { SECRET_MODES } from "../secrets/guard.js";
 import { nearest } from "../text/wording.js";
+import { TOKENIZER_NAMES } from "../tokens/tokenizer.js";
 
 const flag = z.boolean("expected true or false");
 const text = z.string("expected text");

@@ -1,6 +1,6 @@
 import { RepobriefError } from "../core/errors.js";
-import { type Found, search } from "../pack/search/search.js";
-import { loadTokenizer } from "../text/tokenizer.js";
+import { type Found, search } from "../queries/search/search.js";
+import { loadTokenizer } from "../tokens/tokenizer.js";
 import type { Asking } from "./asking.js";
 import { cleanTask, type Parsed } from "./requests.js";
 import type { SearchedRepo } from "./team/asking.js";

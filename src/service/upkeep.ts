@@ -1,6 +1,6 @@
 import { toTarget } from "../config/real-path.js";
 import { sum } from "../core/collections.js";
-import type { Skip } from "../core/corpus.js";
+import type { Skip } from "../core/files.js";
 import { indexOfPath, rangeBelow } from "../core/lists.js";
 import { merkleTreeOf } from "../indexer/merkle-trees.js";
 import { NO_VECTORS, type VectorStatus } from "../indexer/vectors/vector-index.js";

@@ -1,5 +1,5 @@
-import { search } from "../pack/search/search.js";
-import { loadTokenizer } from "../text/tokenizer.js";
+import { search } from "../queries/search/search.js";
+import { loadTokenizer } from "../tokens/tokenizer.js";
 import type { RequestContext } from "./request-context.js";
 
 /** Searches once for nobody, so that the first real request finds the tokenizer, the model and the tables loaded. */

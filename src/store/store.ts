@@ -1,10 +1,10 @@
 import type { SavedSelection } from "../core/choices.js";
 import type { Clock } from "../core/clock.js";
 import { getOrCreate } from "../core/collections.js";
-import type { TermQuery } from "../core/corpus.js";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import type { FileLinks } from "../graph/file-links.js";
+import type { TermQuery } from "../snapshot/corpus.js";
 import type { Snapshot, SnapshotCache } from "../workspace/git/snapshot.js";
 import type { StampedRecord } from "../workspace/scan.js";
 import { openDatabase, versionOf } from "./database.js";

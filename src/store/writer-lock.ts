@@ -2,15 +2,15 @@ import { truncateSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { getOrCreate } from "../core/collections.js";
 import { codeOf } from "../core/errors.js";
+import { Mutex } from "../core/mutex.js";
 import type { Run } from "../core/run.js";
-import { Turns } from "../core/turns.js";
 import { createPrivateFile } from "./database.js";
 import { Connection } from "./sqlite.js";
 import { isCorruption } from "./storage-error.js";
 
 const POLL_MS = 25;
 
-const queues = new Map<string, Turns>();
+const queues = new Map<string, Mutex>();
 
 /**
  * Runs `action` while no other request, in any process, holds this lock. The lock is an open
@@ -18,7 +18,7 @@ const queues = new Map<string, Turns>();
  */
 export async function withWriterLock<T>(file: string, run: Run, action: () => Promise<T>): Promise<T> {
   // Within one process there is no need to poll.
-  const turns = getOrCreate(queues, file, () => new Turns());
+  const turns = getOrCreate(queues, file, () => new Mutex());
   if (turns.isTaken) run.progress("waiting", 0, 1);
   try {
     return await turns.take(run.signal, () => holding(file, run, action));

@@ -1,9 +1,10 @@
 import { inflateRawSync } from "node:zlib";
 import { inBatches } from "../core/batches.js";
 import { required } from "../core/collections.js";
-import type { Corpus, FileRef } from "../core/corpus.js";
+import type { FileRef } from "../core/files.js";
 import type { Outline } from "../core/outline.js";
 import { type ContentTerms, termsOfContent } from "../indexer/content-terms.js";
+import type { Corpus } from "../snapshot/corpus.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import type { Unpacked } from "../store/packed-json.js";
 import { unpackOutline } from "../store/packed-outline.js";

@@ -3,7 +3,7 @@ import type { Run } from "../core/run.js";
 import { sha256 } from "../core/sha256.js";
 import type { Source } from "../indexer/source.js";
 import { sourceText } from "../indexer/source-text.js";
-import { redactSecrets } from "../text/secrets.js";
+import { redactSecrets } from "../secrets/secrets.js";
 import { buildTree, diffTrees, type FileChange, type TreeDiff } from "../workspace/merkle.js";
 import type { Entry } from "./pages.js";
 import type { Ground } from "./upload.js";

@@ -1,5 +1,5 @@
 import { inBatches } from "../core/batches.js";
-import type { CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { byPath } from "../core/paths.js";
 import { termsOfText } from "../text/terms.js";

@@ -1,6 +1,6 @@
-import type { Corpus } from "../core/corpus.js";
 import { isWithin, joinPath } from "../core/paths.js";
 import { teamPath } from "../core/team-paths.js";
+import type { Corpus } from "../snapshot/corpus.js";
 import type { Head } from "./heads.js";
 
 /** Where the workspace's files lie in a pushed repository. Either may be only a folder of the other. */

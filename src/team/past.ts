@@ -1,6 +1,6 @@
 import type { Activity, Change } from "../core/activity.js";
 import { mapLimited } from "../core/concurrency.js";
-import type { FileRef } from "../core/corpus.js";
+import type { FileRef } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { sha256 } from "../core/sha256.js";
 import { teamPath } from "../core/team-paths.js";

@@ -1,14 +1,14 @@
 import type { Change } from "../core/activity.js";
 import { getOrCreate, required, sum } from "../core/collections.js";
-import type { Skip } from "../core/corpus.js";
 import { RepobriefError } from "../core/errors.js";
+import type { Skip } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { byPath } from "../core/paths.js";
 import { sha256 } from "../core/sha256.js";
 import { secretsVersion } from "../indexer/code-versions.js";
 import type { Source } from "../indexer/source.js";
-import type { SecretFinding } from "../text/secret-guard.js";
-import { redactSecrets } from "../text/secrets.js";
+import type { SecretFinding } from "../secrets/guard.js";
+import { redactSecrets } from "../secrets/secrets.js";
 import { sendAll } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { differenceFrom } from "./difference.js";

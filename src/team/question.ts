@@ -1,6 +1,6 @@
 import type { ChunkType } from "../core/outline.js";
 import { splitTeamPath } from "../core/team-paths.js";
-import { endingOf } from "../pack/search/filters.js";
+import { endingOf } from "../queries/search/filters.js";
 import type { Query } from "../retrieve/query/query.js";
 import type { Field } from "../store/postings/term-ids.js";
 import { encodeVector } from "../store/vectors/codec.js";

@@ -1,12 +1,12 @@
 import { sum } from "../core/collections.js";
-import type { TermMatches, TermQuery } from "../core/corpus.js";
 import { rolesOf } from "../core/file-role.js";
 import { findPath } from "../core/lists.js";
-import type { MeaningQuery, NearFile, Nearness } from "../core/meaning.js";
 import { NumberList } from "../core/numbers.js";
 import { byPath } from "../core/paths.js";
 import { termMatchesOf } from "../indexer/term-matches.js";
 import { dot, normalise } from "../models/model.js";
+import type { TermMatches, TermQuery } from "../snapshot/corpus.js";
+import type { MeaningQuery, NearFile, Nearness } from "../snapshot/meaning.js";
 import { POSTING_WIDTH } from "../store/postings/blocks.js";
 import { MemoryIndex } from "../store/postings/memory-index.js";
 import type { Spread } from "../store/postings/scoring.js";

@@ -1,5 +1,5 @@
 import { mapLimited } from "../core/concurrency.js";
-import type { CorpusFile } from "../core/corpus.js";
+import type { CorpusFile } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { byPath } from "../core/paths.js";
 import { sha256 } from "../core/sha256.js";

@@ -2,21 +2,13 @@ import type { Activity, Change, LineCount } from "../core/activity.js";
 import { inBatches } from "../core/batches.js";
 import type { Clock } from "../core/clock.js";
 import { required, sum } from "../core/collections.js";
-import type {
-  Corpus,
-  CorpusFile,
-  FileRef,
-  GraphOptions,
-  PathVerdict,
-  Skip,
-  TermMatches,
-  TermQuery,
-} from "../core/corpus.js";
-import type { Graph } from "../core/graph.js";
+import type { CorpusFile, FileRef, PathVerdict, Skip } from "../core/files.js";
 import { findPath, rangeBelow } from "../core/lists.js";
-import type { MeaningQuery, Nearness } from "../core/meaning.js";
 import type { Outline } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
+import type { Graph } from "../graph/graph.js";
+import type { Corpus, GraphOptions, TermMatches, TermQuery } from "../snapshot/corpus.js";
+import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import { listSome } from "../text/wording.js";
 import { Contents } from "./contents.js";

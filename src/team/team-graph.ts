@@ -1,15 +1,16 @@
 import { getOrCreate, groupBy, required } from "../core/collections.js";
-import type { Corpus, CorpusFile, FileRef } from "../core/corpus.js";
-import type { Graph, Link, Mention, Mentioners, Place, ResolvedImport, Usage } from "../core/graph.js";
+import type { CorpusFile, FileRef } from "../core/files.js";
 import { rangeBelow } from "../core/lists.js";
 import { isFolderFile } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { ownPath, splitTeamPath, teamPath } from "../core/team-paths.js";
+import type { Graph, Link, Mention, Mentioners, Place, ResolvedImport, Usage } from "../graph/graph.js";
 import { LinkGraph } from "../graph/link-graph.js";
 import { LinkSet } from "../graph/link-set.js";
 import { type Files, Project } from "../graph/project.js";
 import { updateLinks } from "../graph/update.js";
 import { grammarOf } from "../outline/languages.js";
+import type { Corpus } from "../snapshot/corpus.js";
 
 interface Ground {
   corpus: Pick<Corpus, "outlines" | "text">;

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, posix, win32 } from "node:path";
 import { getOrCreate, required } from "../core/collections.js";
-import type { PathVerdict, Skip } from "../core/corpus.js";
+import type { PathVerdict, Skip } from "../core/files.js";
 import { byPath, folderOf, isWithin, joinPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { runLater } from "../core/steps.js";

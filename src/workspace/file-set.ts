@@ -1,4 +1,4 @@
-import type { PathVerdict, Skip } from "../core/corpus.js";
+import type { PathVerdict, Skip } from "../core/files.js";
 import { sha256 } from "../core/sha256.js";
 import { detectEncoding } from "../text/decode.js";
 import type { Rules } from "./ignore/rules.js";

@@ -1,8 +1,8 @@
 import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats } from "node:fs";
 import { join, sep } from "node:path";
 import { groupBy } from "../core/collections.js";
-import type { Skip } from "../core/corpus.js";
 import { codeOf, isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
+import type { Skip } from "../core/files.js";
 import type { Listed } from "../core/lists.js";
 import { baseName, byPath, compareText, folderOf, joinPath, toWorkspacePath } from "../core/paths.js";
 import type { Run } from "../core/run.js";

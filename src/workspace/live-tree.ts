@@ -1,7 +1,7 @@
 import { findPath, type Listed } from "../core/lists.js";
+import { Mutex } from "../core/mutex.js";
 import { baseName, folderOf } from "../core/paths.js";
 import { Run } from "../core/run.js";
-import { Turns } from "../core/turns.js";
 import { gitFoldersOf } from "./git/git-folder.js";
 import { findTop } from "./git/repository.js";
 import { type RuleOptions, Rules } from "./ignore/rules.js";
@@ -38,7 +38,7 @@ export class LiveTree {
   /** Paths whose stamps are not to be believed, with all below them. */
   #distrusted = new Set<string>();
   #isInDoubt = true;
-  readonly #turns = new Turns();
+  readonly #turns = new Mutex();
   /** The numbers of the last refresh that began, and of the last that ended well. */
   #begun = 0;
   #done = 0;

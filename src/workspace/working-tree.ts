@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, lstatSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { PathVerdict, Skip } from "../core/corpus.js";
 import { succeeding } from "../core/derived.js";
 import { codeOf, isMissingFile } from "../core/errors.js";
+import type { PathVerdict, Skip } from "../core/files.js";
 import { replaceIn } from "../core/list-changes.js";
 import type { Listed } from "../core/lists.js";
 import { sha256 } from "../core/sha256.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { SaxesParser } from "saxes";
 import { expect, test } from "vitest";
-import { loadTokenizer } from "../../src/text/tokenizer.js";
+import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 import { run } from "../cli/helpers.js";
 import { served } from "../http/helpers.js";
 import { folder, functions, newService } from "../support/workspace.js";

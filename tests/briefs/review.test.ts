@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { loadTokenizer } from "../../src/text/tokenizer.js";
+import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 import { functions, newService, repository, tempFolder } from "../support/workspace.js";
 import { CART, shop } from "./shop.js";
 

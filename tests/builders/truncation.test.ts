@@ -4,7 +4,7 @@ import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { estimateTokens, fitToBudget, readFileSafely, truncateFile } from "../../src/builders.js";
-import { loadTokenizer } from "../../src/text/tokenizer.js";
+import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 import { folder } from "../support/workspace.js";
 
 const numbered = (count) => Array.from({ length: count }, (_, at) => `line ${at + 1}\n`).join("");

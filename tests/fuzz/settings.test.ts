@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { describeIssue } from "../../src/builders/issue-text.js";
 import { toIssue } from "../../src/config/issue-schema.js";
 import { parseSettings } from "../../src/config/settings-file.js";
 import { issueInFile } from "../../src/text/issue-file.js";
-import { describeIssue } from "../../src/text/issue-text.js";
 import { expectRefusal, jumbled, mutated } from "../text/mutations.js";
 
 const SETTINGS = [

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hasGeneratedHeader, hasGeneratedName } from "../../src/pack/collapse/generated.js";
+import { hasGeneratedHeader, hasGeneratedName } from "../../src/text/generated.js";
 import { folder, newService, packOf } from "../support/workspace.js";
 
 const CODE = "export function encodeInvoice() {}\n";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { RRegex } from "rregex";
 import { expect, test } from "vitest";
-import { createRegexEngine } from "../../src/retrieve/grep/regex-engine.js";
+import { createRegexEngine } from "../../src/queries/grep/regex-engine.js";
 import { trigramsIn } from "../../src/text/trigram-filter.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
 import { grepLines, openCorpus } from "./helpers.js";

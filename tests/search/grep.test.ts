@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import { runCli } from "../../src/cli/program.js";
-import { createMatcher } from "../../src/retrieve/grep/matcher.js";
+import { createMatcher } from "../../src/queries/grep/matcher.js";
 import { folder, newService, repository } from "../support/workspace.js";
 import { footer, header, KEY_LINES } from "../text/fake-secrets.js";
 import { grepLines } from "./helpers.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { sum } from "../../src/core/collections.js";
 import { orderFiles } from "../../src/pack/phases/facts/file-order.js";
-import { loadTokenizer } from "../../src/text/tokenizer.js";
+import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 import { parseXml } from "../support/parsers.js";
 import { newService, packOf } from "../support/workspace.js";
 import { noise } from "../text/fake-secrets.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { sum } from "../../src/core/collections.js";
 import { Run } from "../../src/core/run.js";
-import { chooseHits } from "../../src/pack/search/choose.js";
+import { chooseHits } from "../../src/queries/search/choose.js";
 import { folder, functions, newService, repository } from "../support/workspace.js";
 import { noise } from "../text/fake-secrets.js";
 import { cli, commitAs, pathsOf, searchIn, shop } from "./shop.js";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
-import { loadTokenizer } from "../../src/text/tokenizer.js";
+import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 
 describe.each(["o200k_base", "cl100k_base"])("%s", async (name) => {
   const { count } = await loadTokenizer(name);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findSecrets, redactSecrets } from "../../src/text/secrets.js";
+import { findSecrets, redactSecrets } from "../../src/secrets/secrets.js";
 import { footer, header, KEY_LINES, noise, PHRASE, TOKENS } from "./fake-secrets.js";
 
 test("replaces values and keeps the rest on its lines", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findSecrets } from "../../src/text/secrets.js";
+import { findSecrets } from "../../src/secrets/secrets.js";
 import { footer, HEX, header, JWT, KEY_LINES, noise, PHRASE, TOKENS } from "./fake-secrets.js";
 
 const found = (text) => findSecrets(text).map(({ kind, start, end }) => [kind, text.slice(start, end)]);

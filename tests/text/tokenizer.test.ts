@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { loadTokenizer, TOKENIZER_NAMES } from "../../src/text/tokenizer.js";
+import { loadTokenizer, TOKENIZER_NAMES } from "../../src/tokens/tokenizer.js";
 
 describe.each(TOKENIZER_NAMES)("%s", (name) => {
   test("counts plain text", async () => {

@@ -1,10 +1,10 @@
 import type { ValidationError } from "../../builders/errors/failure.js";
 import { getOrCreate } from "../../core/collections.js";
 import { roleOf } from "../../core/file-role.js";
-import { keyOf, type Mention, type Place } from "../../core/graph.js";
 import { findPath } from "../../core/lists.js";
 import { isCallable, rangeOf } from "../../core/outline.js";
 import { coversLine } from "../../core/ranges.js";
+import { keyOf, type Mention, type Place } from "../../graph/graph.js";
 import { MAX_CANDIDATES } from "../../graph/guesses.js";
 import { familyOf } from "../../graph/languages/registry.js";
 import { nearestTo } from "../../graph/locations.js";

@@ -1,11 +1,11 @@
 import type { ChangeSet } from "../../builders/git-operations.js";
 import { getOrCreate } from "../../core/collections.js";
-import type { Corpus } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
 import { findPath } from "../../core/lists.js";
 import { baseName } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import { lastName, outerName } from "../../graph/unit.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import { Lines } from "../../text/lines.js";
 import { listSome, plural } from "../../text/wording.js";
 

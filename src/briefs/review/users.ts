@@ -1,12 +1,12 @@
 import { getOrCreate } from "../../core/collections.js";
-import type { CorpusFile } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
-import { type Confidence, keyOf, type Place } from "../../core/graph.js";
+import type { CorpusFile } from "../../core/files.js";
 import { compareText } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
+import { type Confidence, keyOf, type Place } from "../../graph/graph.js";
 import { isDocument } from "../../graph/guesses.js";
-import { reach, type Step } from "../../pack/refs/reach.js";
-import { type RelatedFile, relatedFiles, type Sources } from "../../pack/refs/related.js";
+import { reach, type Step } from "../../queries/refs/reach.js";
+import { type RelatedFile, relatedFiles, type Sources } from "../../queries/refs/related.js";
 import { plural } from "../../text/wording.js";
 
 /** Code that uses a changed symbol. */

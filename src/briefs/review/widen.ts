@@ -4,7 +4,7 @@ import type { LineRange } from "../../core/outline.js";
 import { mergeRanges } from "../../core/ranges.js";
 import type { Lines } from "../../text/lines.js";
 import { MAX_LINE_LENGTH } from "../../text/truncation.js";
-import { isChange, isInNew, isInOld, type Row, rowsOf } from "../../text/unified-diff.js";
+import { isChange, isInNew, isInOld, type Row, rowsOf } from "../../workspace/git/diff/unified-diff.js";
 
 const NO_NEWLINE = "\\ No newline at end of file";
 

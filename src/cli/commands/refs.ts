@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { groupBy } from "../../core/collections.js";
-import type { Definition, Reference, References } from "../../pack/refs/refs.js";
-import type { RelatedFile } from "../../pack/refs/related.js";
+import type { Definition, Reference, References } from "../../queries/refs/refs.js";
+import type { RelatedFile } from "../../queries/refs/related.js";
 import type { Request } from "../../service/requests.js";
 import { escapeControls, formatNumber, plural, printablePath } from "../../text/wording.js";
 import {

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { FORMAT_NAMES, PHASE_NAMES, RETRIEVER_NAMES } from "../../config/names.js";
 import { CHUNK_TYPES } from "../../core/outline.js";
-import { SECRET_MODES } from "../../text/secret-guard.js";
-import { TOKENIZER_NAMES } from "../../text/tokenizer.js";
+import { SECRET_MODES } from "../../secrets/guard.js";
+import { TOKENIZER_NAMES } from "../../tokens/tokenizer.js";
 
 export interface Flag {
   /** With their dashes. */

@@ -1,4 +1,4 @@
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import type { Linker } from "../linker.js";
 import { byName } from "./by-name.js";
 import { c } from "./c.js";

@@ -1,10 +1,11 @@
 import { maxOf, sum } from "../../core/collections.js";
-import type { CorpusFile, TermQuery } from "../../core/corpus.js";
 import { FILE_ROLES, type FileRole, rolesOf } from "../../core/file-role.js";
+import type { CorpusFile } from "../../core/files.js";
 import { placesIn } from "../../core/list-changes.js";
 import { indexOfPath } from "../../core/lists.js";
 import { bestFirst } from "../../core/numbers.js";
 import { baseName, folderOf, stemOf } from "../../core/paths.js";
+import type { TermQuery } from "../../snapshot/corpus.js";
 import { bm25, density, inverseFrequency } from "../../text/bm25.js";
 import { knownTerms } from "../../text/known-terms.js";
 import type { Census } from "./census.js";

@@ -1,8 +1,9 @@
 import { required, sum } from "../../core/collections.js";
-import type { CorpusFile, TermMatches, TermQuery } from "../../core/corpus.js";
 import { partOf } from "../../core/derived.js";
 import { rolesOf } from "../../core/file-role.js";
+import type { CorpusFile } from "../../core/files.js";
 import type { Run } from "../../core/run.js";
+import type { TermMatches, TermQuery } from "../../snapshot/corpus.js";
 import { MemoryIndex } from "../../store/postings/memory-index.js";
 import type { Spread } from "../../store/postings/scoring.js";
 import type { IndexedContent } from "../../store/postings/segments.js";

@@ -1,5 +1,6 @@
 import { sum } from "../../core/collections.js";
-import type { CorpusFile, TermMatches, TermQuery } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
+import type { TermMatches, TermQuery } from "../../snapshot/corpus.js";
 import { formatNumber, plural } from "../../text/wording.js";
 import type { FileSet } from "../../workspace/file-set.js";
 import type { Analyser } from "../analyser.js";

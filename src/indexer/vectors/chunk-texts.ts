@@ -1,11 +1,11 @@
 import { inBatches } from "../../core/batches.js";
 import { required } from "../../core/collections.js";
-import type { MeaningQuery } from "../../core/meaning.js";
 import type { Chunk } from "../../core/outline.js";
 import type { Embedder } from "../../models/model.js";
 import type { EmbedderChoice } from "../../models/models.js";
+import { redactSecrets } from "../../secrets/secrets.js";
+import type { MeaningQuery } from "../../snapshot/meaning.js";
 import { Lines, shorten } from "../../text/lines.js";
-import { redactSecrets } from "../../text/secrets.js";
 import type { Source } from "../source.js";
 import { sourceText } from "../source-text.js";
 import type { Ground } from "./ground.js";

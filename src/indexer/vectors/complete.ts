@@ -1,7 +1,7 @@
 import { sum } from "../../core/collections.js";
 import { type Embedder, ModelError } from "../../models/model.js";
-import { loadTokenizer } from "../../text/tokenizer.js";
 import { formatNumber, listSome, plural } from "../../text/wording.js";
+import { loadTokenizer } from "../../tokens/tokenizer.js";
 import type { Source } from "../source.js";
 import { Filler, ResizedError } from "./filler.js";
 import type { Ground } from "./ground.js";

@@ -1,10 +1,10 @@
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { placesIn } from "../../core/list-changes.js";
 import { findPath } from "../../core/lists.js";
-import type { MeaningQuery, NearFile, Nearness } from "../../core/meaning.js";
 import { NumberList } from "../../core/numbers.js";
 import { byPath } from "../../core/paths.js";
 import { dot, normalise } from "../../models/model.js";
+import type { MeaningQuery, NearFile, Nearness } from "../../snapshot/meaning.js";
 import { likeliest, likeliestParts } from "../../store/vectors/nearest.js";
 import type { VectorRow, VectorTable } from "../../store/vectors/table.js";
 import { Holdings } from "../holdings.js";

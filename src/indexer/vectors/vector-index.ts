@@ -1,8 +1,8 @@
 import { DEFAULT_EMBEDDER } from "../../config/names.js";
-import type { FileRef } from "../../core/corpus.js";
-import type { MeaningQuery, Nearness } from "../../core/meaning.js";
+import type { FileRef } from "../../core/files.js";
 import { sha256 } from "../../core/sha256.js";
 import { dot, type Embedder, ModelError } from "../../models/model.js";
+import type { MeaningQuery, Nearness } from "../../snapshot/meaning.js";
 import { withFreeLock, withWriterLock } from "../../store/writer-lock.js";
 import { sourcesFor } from "../view.js";
 import { catchUp, deferRest, describeLack } from "./catch-up.js";

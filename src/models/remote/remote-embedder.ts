@@ -1,7 +1,7 @@
 import type { EmbeddingSettings } from "../../config/model-settings.js";
 import { QUICK_RETRIES, withRetries } from "../../remote/retry.js";
 import { within } from "../../remote/waiting.js";
-import { loadTokenizer } from "../../text/tokenizer.js";
+import { loadTokenizer } from "../../tokens/tokenizer.js";
 import type { Embedder } from "../model.js";
 import { BatchLimits } from "./batch-limits.js";
 import { embedAll } from "./embed-all.js";

@@ -7,7 +7,7 @@ import { postJson } from "../../remote/http.js";
 import { isTrouble } from "../../remote/remote-error.js";
 import { QUICK_RETRIES, withRetries } from "../../remote/retry.js";
 import { within } from "../../remote/waiting.js";
-import { redactSecrets } from "../../text/secrets.js";
+import { redactSecrets } from "../../secrets/secrets.js";
 import { leading } from "../../text/truncation.js";
 import { ModelError, type Reranker } from "../model.js";
 import { byIndex } from "./by-index.js";

@@ -1,6 +1,7 @@
 import { indexesWhere } from "../../core/columns.js";
-import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { baseName, folderOf } from "../../core/paths.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import { RuleList } from "../../text/rule-list.js";
 
 export type Attribute = "generated" | "vendored";

@@ -1,12 +1,13 @@
 import { numbersOf } from "../../core/columns.js";
-import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import { derive } from "../../core/derived.js";
 import { isVendored } from "../../core/file-role.js";
+import type { CorpusFile } from "../../core/files.js";
 import { indexOfPath } from "../../core/lists.js";
 import type { Run } from "../../core/run.js";
+import type { Corpus } from "../../snapshot/corpus.js";
+import { hasGeneratedHeader, hasGeneratedName } from "../../text/generated.js";
 import type { Selection } from "../select/selection.js";
 import { type AttributeLookup, attributeFilesAmong, readAttributes } from "./attributes.js";
-import { hasGeneratedHeader, hasGeneratedName } from "./generated.js";
 import { isOldDoc, newestVersions } from "./old-docs.js";
 
 export type CollapseReason = "generated" | "vendored" | "old documentation";

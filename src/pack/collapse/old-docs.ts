@@ -1,5 +1,5 @@
 import { indexesWhere } from "../../core/columns.js";
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 
 const SNAPSHOTS = /(^|[/_])versioned_(docs|sidebars)\//;
 const DOCS = /(^|\/)(docs?|documentation)\//i;

@@ -1,5 +1,5 @@
 import { groupBy } from "../../core/collections.js";
-import type { CorpusFile, Skip } from "../../core/corpus.js";
+import type { CorpusFile, Skip } from "../../core/files.js";
 import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import { listSome, printablePath } from "../../text/wording.js";

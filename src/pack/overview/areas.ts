@@ -1,6 +1,6 @@
 import { getOrCreate, groupBy, sum } from "../../core/collections.js";
-import type { CorpusFile } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
+import type { CorpusFile } from "../../core/files.js";
 import { folderOf, isWithin } from "../../core/paths.js";
 import type { Package, Packages } from "../../rank/packages/packages.js";
 import { hasParser } from "../plan/signatures.js";

@@ -1,5 +1,5 @@
-import type { CorpusFile } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
+import type { CorpusFile } from "../../core/files.js";
 import { byPath, depthOf } from "../../core/paths.js";
 import { teamPath } from "../../core/team-paths.js";
 import type { Plan, Wish } from "../plan/plan.js";

@@ -1,4 +1,4 @@
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
 import { rangeOf } from "../../core/outline.js";
 import { PARSE_BYTES, type Scorer } from "../../rank/scorer.js";

@@ -1,9 +1,10 @@
 import { getOrCreate, groupBy } from "../../core/collections.js";
-import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
-import type { Graph } from "../../core/graph.js";
+import type { CorpusFile } from "../../core/files.js";
 import { baseName, folderOf } from "../../core/paths.js";
+import type { Graph } from "../../graph/graph.js";
 import { READERS } from "../../rank/packages/readers.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import { escapeControls, listSome } from "../../text/wording.js";
 import { type Area, isBackstage } from "./areas.js";
 import { purposeOf, type Quotation } from "./purposes.js";

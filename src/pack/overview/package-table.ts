@@ -1,8 +1,8 @@
 import { compareText } from "../../core/paths.js";
 import { largestFitting } from "../../text/fitting.js";
 import { shorten } from "../../text/lines.js";
-import type { Tokenizer } from "../../text/tokenizer.js";
 import { escapeControls, formatNumber, listSome } from "../../text/wording.js";
+import type { Tokenizer } from "../../tokens/tokenizer.js";
 import { isPublished, type PackageList, type Row } from "./package-list.js";
 import { firstSentence } from "./prose.js";
 import type { Quotation } from "./purposes.js";

@@ -1,6 +1,7 @@
-import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
 import { baseName, folderOf, joinPath } from "../../core/paths.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import { Lines } from "../../text/lines.js";
 import type { Area } from "./areas.js";
 import { isReadable, passagesOf, visibleText } from "./prose.js";

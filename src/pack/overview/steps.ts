@@ -1,8 +1,8 @@
 import { groupBy, maxOf, sum } from "../../core/collections.js";
 import { roleOf } from "../../core/file-role.js";
-import type { Graph } from "../../core/graph.js";
 import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
 import { byPath, depthOf, folderOf, isWithin } from "../../core/paths.js";
+import type { Graph } from "../../graph/graph.js";
 import type { Sheet } from "../plan/sheet.js";
 import { type Area, isBackstage } from "./areas.js";
 import type { Valued } from "./telling.js";

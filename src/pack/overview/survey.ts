@@ -1,5 +1,5 @@
 import { sum } from "../../core/collections.js";
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { byPath } from "../../core/paths.js";
 import { fileImportance } from "../../rank/importance.js";
 import { loadScorer, type Scorer } from "../../rank/scorer.js";

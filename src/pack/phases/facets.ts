@@ -1,6 +1,6 @@
 import { chunkTypeOf, isChunkOfType } from "../../core/chunk-type.js";
-import type { CorpusFile } from "../../core/corpus.js";
 import { roleOf } from "../../core/file-role.js";
+import type { CorpusFile } from "../../core/files.js";
 import type { Chunk, ChunkType } from "../../core/outline.js";
 import { PARSED_LANGUAGES } from "../../outline/languages.js";
 import type { Facet } from "./phase.js";

@@ -1,8 +1,8 @@
 import { groupBy, required } from "../../core/collections.js";
+import { idOf } from "../../core/ranges.js";
 import type { RankedChunk } from "../../rank/chunk-scores.js";
 import type { RankedFile } from "../../rank/ranker.js";
 import type { Sheet } from "../plan/sheet.js";
-import { idOf } from "../search/result.js";
 import type { Facet, FacetHit, Ground } from "./phase.js";
 import { hitOf, poolOf } from "./pool.js";
 import { linesMatching, startingIn } from "./ties.js";

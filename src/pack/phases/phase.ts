@@ -1,7 +1,7 @@
 import type { PhaseName } from "../../config/names.js";
-import type { CorpusFile } from "../../core/corpus.js";
-import type { Graph } from "../../core/graph.js";
+import type { CorpusFile } from "../../core/files.js";
 import type { ChunkType, CodeSymbol } from "../../core/outline.js";
+import type { Graph } from "../../graph/graph.js";
 import type { Hit } from "../../rank/hits.js";
 import type { RankedFile, Ranker } from "../../rank/ranker.js";
 import type { Choice } from "../../rank/shortlist.js";

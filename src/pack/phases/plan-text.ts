@@ -1,6 +1,6 @@
-import type { SecretGuard } from "../../text/secret-guard.js";
+import type { SecretGuard } from "../../secrets/guard.js";
+import { commitLabel } from "../../secrets/guard.js";
 import { escapeControls, formatNumber, listSome, plural } from "../../text/wording.js";
-import { commitLabel } from "../search/result.js";
 import type { AffectedTest } from "./facts/affected-tests.js";
 import type { FileStep } from "./facts/file-order.js";
 import type { LinkedModule, ModuleLinks } from "./facts/modules.js";

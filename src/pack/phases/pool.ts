@@ -1,5 +1,5 @@
 import { required } from "../../core/collections.js";
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
 import type { RankedChunk } from "../../rank/chunk-scores.js";
 import { type Hit, orderHits } from "../../rank/hits.js";

@@ -1,4 +1,4 @@
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
 import { isSource, TESTS } from "./facets.js";
 import { affectedTests } from "./facts/affected-tests.js";

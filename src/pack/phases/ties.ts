@@ -1,7 +1,7 @@
 import { countLeading, getOrCreate } from "../../core/collections.js";
-import type { Graph } from "../../core/graph.js";
 import { isCallable, type LineRange } from "../../core/outline.js";
 import { coversLine, overlaps } from "../../core/ranges.js";
+import type { Graph } from "../../graph/graph.js";
 import type { Hit } from "../../rank/hits.js";
 import type { RankedFile } from "../../rank/ranker.js";
 

@@ -1,6 +1,6 @@
 import { maxOf } from "../../core/collections.js";
 import type { CodeSymbol } from "../../core/outline.js";
-import { KeyWords } from "../search/key-words.js";
+import { KeyWords } from "../../retrieve/query/key-words.js";
 import type { Ground } from "./phase.js";
 import { startingIn } from "./ties.js";
 

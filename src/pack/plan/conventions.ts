@@ -1,5 +1,5 @@
 import { applies, findGuides, type Guide } from "../../builders/conventions.js";
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { filesIn, findPath, rangeBelow } from "../../core/lists.js";
 import type { LineRange } from "../../core/outline.js";
 import { subtractRanges } from "../../core/ranges.js";

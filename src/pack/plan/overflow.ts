@@ -1,4 +1,4 @@
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { fileImportance } from "../../rank/importance.js";
 import { plural } from "../../text/wording.js";
 import type { Named } from "../select/selection.js";

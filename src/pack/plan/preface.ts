@@ -1,4 +1,4 @@
-import type { SecretGuard } from "../../text/secret-guard.js";
+import type { SecretGuard } from "../../secrets/guard.js";
 import type { Format } from "../formats/format.js";
 import type { Brief, Outcome, Strategy } from "./brief.js";
 import { addConventions } from "./conventions.js";

@@ -1,9 +1,10 @@
 import { getOrCreate, required } from "../../core/collections.js";
-import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { type CodeSymbol, type LineRange, type Outline, qualifiedName } from "../../core/outline.js";
 import { formatRange } from "../../core/ranges.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import { Lines } from "../../text/lines.js";
-import type { Tokenizer } from "../../text/tokenizer.js";
+import type { Tokenizer } from "../../tokens/tokenizer.js";
 import type { Block, Format } from "../formats/format.js";
 import { Skeleton } from "../skeleton.js";
 
@@ -88,7 +89,7 @@ export class Sheets {
   readonly #sheets = new Map<string, Sheet>();
 
   constructor(
-    private readonly corpus: Corpus,
+    private readonly corpus: Pick<Corpus, "text" | "outlines">,
     private readonly style: Style,
   ) {}
 

@@ -1,4 +1,4 @@
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import type { CodeSymbol, LineRange } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import { overlaps } from "../../core/ranges.js";

@@ -1,10 +1,11 @@
 import type { Choice } from "../../core/choices.js";
 import { groupBy } from "../../core/collections.js";
-import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
+import type { CorpusFile } from "../../core/files.js";
 import { findPath, indexOfPath, rangeBelow } from "../../core/lists.js";
 import type { LineRange } from "../../core/outline.js";
 import type { Run } from "../../core/run.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import { listSome, printablePath } from "../../text/wording.js";
 import { resolvePart, splitPart } from "./parts.js";
 

@@ -1,8 +1,8 @@
 import { isChunkOfType } from "../../core/chunk-type.js";
-import type { Corpus } from "../../core/corpus.js";
 import type { ChunkType } from "../../core/outline.js";
 import { mergeRanges, overlaps } from "../../core/ranges.js";
 import type { Run } from "../../core/run.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import type { Named, Selection } from "./selection.js";
 
 /** Narrows the named files, or without any all of them, to their chunks of these types. */

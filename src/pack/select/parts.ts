@@ -1,7 +1,8 @@
 import { groupBy } from "../../core/collections.js";
-import type { Corpus, CorpusFile } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
+import type { CorpusFile } from "../../core/files.js";
 import { type CodeSymbol, type LineRange, qualifiedName, rangeOf } from "../../core/outline.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import { Lines } from "../../text/lines.js";
 import { listSome, nearest, plural } from "../../text/wording.js";
 

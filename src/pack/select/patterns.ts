@@ -1,6 +1,6 @@
 import { indexesWhere } from "../../core/columns.js";
-import type { CorpusFile } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
+import type { CorpusFile } from "../../core/files.js";
 import { ownPath } from "../../core/team-paths.js";
 import { shorten } from "../../text/lines.js";
 import { compilePattern, PATTERN_LIMITS } from "../../text/path-pattern.js";

@@ -1,9 +1,10 @@
 import type { Choice, Mode } from "../../core/choices.js";
-import type { Corpus, CorpusFile, PathVerdict, Skip } from "../../core/corpus.js";
 import { narrowed } from "../../core/derived.js";
+import type { CorpusFile, PathVerdict, Skip } from "../../core/files.js";
 import type { LineRange } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import { type Chosen, resolveChoices } from "./choices.js";
 import { matchPattern, matchPatterns } from "./patterns.js";
 import { resolveTarget, unusablePath } from "./targets.js";

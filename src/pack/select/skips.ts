@@ -1,4 +1,4 @@
-import type { CorpusFile, Skip } from "../../core/corpus.js";
+import type { CorpusFile, Skip } from "../../core/files.js";
 import { upwardsFrom } from "../../graph/locations.js";
 import { looksLikeGlob, matchPattern } from "./patterns.js";
 import { fileSpeltLike, folderSpeltLike } from "./spelling.js";

@@ -1,5 +1,5 @@
 import { pathLookup } from "../../core/columns.js";
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { findPath, rangeBelow } from "../../core/lists.js";
 import { depthOf, folderOf } from "../../core/paths.js";
 import { foldPath } from "../../text/spelling.js";

@@ -1,8 +1,9 @@
-import type { Corpus, CorpusFile, PathVerdict } from "../../core/corpus.js";
 import { RepobriefError } from "../../core/errors.js";
+import type { CorpusFile, PathVerdict } from "../../core/files.js";
 import { findPath, rangeBelow } from "../../core/lists.js";
 import type { LineRange } from "../../core/outline.js";
 import { baseName } from "../../core/paths.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import { nearest } from "../../text/wording.js";
 import { resolvePart, splitPart } from "./parts.js";
 import { looksLikeGlob, matchPattern } from "./patterns.js";

@@ -1,9 +1,10 @@
 import { getOrCreate } from "../../core/collections.js";
-import type { Corpus, CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
 import { folderOf, joinPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import { type Fields, parseManifest } from "../../graph/manifests/read.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import type { Declared } from "./declared.js";
 import { READERS } from "./readers.js";
 

@@ -1,10 +1,10 @@
 import { pathLookup } from "../../core/columns.js";
-import type { Corpus } from "../../core/corpus.js";
-import type { Graph, Link, Place } from "../../core/graph.js";
 import { findPath } from "../../core/lists.js";
 import { type CodeSymbol, type LineRange, qualifiedName, rangeOf } from "../../core/outline.js";
 import { baseName } from "../../core/paths.js";
 import { coversLine } from "../../core/ranges.js";
+import type { Graph, Link, Place } from "../../graph/graph.js";
+import type { Corpus } from "../../snapshot/corpus.js";
 import type { Relation } from "../query/intent.js";
 
 /** Where an edge leads. */

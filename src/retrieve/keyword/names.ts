@@ -1,6 +1,6 @@
 import { sum } from "../../core/collections.js";
-import type { CorpusFile, TermMatches } from "../../core/corpus.js";
 import { FILE_ROLES, rolesOf } from "../../core/file-role.js";
+import type { CorpusFile } from "../../core/files.js";
 import {
   type CodeSymbol,
   isCallable,
@@ -10,6 +10,7 @@ import {
   rangeOf,
 } from "../../core/outline.js";
 import { lastName } from "../../graph/unit.js";
+import type { TermMatches } from "../../snapshot/corpus.js";
 import { forEachDistinctTerm, sieveOfTerms } from "../../text/known-terms.js";
 import { foldName } from "../../text/terms.js";
 import { Tally } from "../findings.js";

@@ -1,6 +1,6 @@
 import { getOrCreate } from "../../core/collections.js";
 import { pathRows } from "../../core/columns.js";
-import type { CorpusFile } from "../../core/corpus.js";
+import type { CorpusFile } from "../../core/files.js";
 import { hash32 } from "../../core/hash.js";
 import { extensionOf, subjectNameOf } from "../../core/paths.js";
 import { bm25, inverseFrequency } from "../../text/bm25.js";

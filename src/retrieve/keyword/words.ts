@@ -1,6 +1,6 @@
 import { maxOf } from "../../core/collections.js";
-import type { TermMatches, TermMeasure } from "../../core/corpus.js";
 import { rolesOf, SOURCE } from "../../core/file-role.js";
+import type { TermMatches, TermMeasure } from "../../snapshot/corpus.js";
 import type { Page } from "../page.js";
 import { READINGS, type Reading } from "../query/query.js";
 import type { Reader, Search } from "../retriever.js";

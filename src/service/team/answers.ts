@@ -1,6 +1,6 @@
 import { RepobriefError } from "../../core/errors.js";
 import { splitTeamPath } from "../../core/team-paths.js";
-import { type FileText, readFile } from "../../pack/file.js";
+import { type FileText, readFile } from "../../queries/file.js";
 import { readCheckout } from "../../team/checkout.js";
 import { type GeneratedContext, generateContext } from "../context.js";
 import type { RequestContext } from "../request-context.js";

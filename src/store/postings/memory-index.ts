@@ -1,5 +1,5 @@
 import { required } from "../../core/collections.js";
-import type { TermQuery } from "../../core/corpus.js";
+import type { TermQuery } from "../../snapshot/corpus.js";
 import { Slots } from "../mirror.js";
 import { encodeBlocks } from "./blocks.js";
 import { Lengths } from "./catalog.js";

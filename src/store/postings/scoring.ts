@@ -1,6 +1,6 @@
 import { getOrCreate, maxOf } from "../../core/collections.js";
-import type { TermMeasure, TermQuery } from "../../core/corpus.js";
 import { NumberList } from "../../core/numbers.js";
+import type { TermMeasure, TermQuery } from "../../snapshot/corpus.js";
 import { bm25, density, inverseFrequency } from "../../text/bm25.js";
 import type { Lengths } from "./catalog.js";
 import type { Hits, TermHits } from "./hits.js";

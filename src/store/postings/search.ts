@@ -1,5 +1,5 @@
-import type { TermQuery } from "../../core/corpus.js";
 import { SOURCE } from "../../core/file-role.js";
+import type { TermQuery } from "../../snapshot/corpus.js";
 import type { Catalog, Lengths } from "./catalog.js";
 import { Hits, type PackedList, type TermHits } from "./hits.js";
 import { type Collection, Matches, type Spread } from "./scoring.js";

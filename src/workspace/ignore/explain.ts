@@ -1,4 +1,4 @@
-import type { PathVerdict } from "../../core/corpus.js";
+import type { PathVerdict } from "../../core/files.js";
 import type { Rule } from "../../text/rule-list.js";
 import type { Verdict } from "./scope.js";
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { loadTokenizer } from "../../../src/text/tokenizer.js";
+import { loadTokenizer } from "../../../src/tokens/tokenizer.js";
 import { distinctFiles, SITE, useEnvironment, useSynonyms } from "../../semantic/helpers.js";
 import { networkEnvironment } from "../../support/stand-ins/environment.js";
 import { hubStandIn } from "../../support/stand-ins/hub.js";

@@ -1,5 +1,5 @@
-import type { CorpusFile } from "../../../core/corpus.js";
 import { roleOf } from "../../../core/file-role.js";
+import type { CorpusFile } from "../../../core/files.js";
 import { findPath } from "../../../core/lists.js";
 import { byPath } from "../../../core/paths.js";
 import { Companions, isNamedAsTest } from "../../../graph/companions.js";

@@ -1,4 +1,4 @@
-import type { Graph } from "../../../core/graph.js";
+import type { Graph } from "../../../graph/graph.js";
 import { surest } from "./links.js";
 
 export interface FileStep {

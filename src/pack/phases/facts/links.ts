@@ -1,4 +1,4 @@
-import type { Link } from "../../../core/graph.js";
+import type { Link } from "../../../graph/graph.js";
 
 /** A guess may be of a namesake, so guesses count only where a language gives nothing better. */
 export function surest(links: readonly Link[]): readonly Link[] {

@@ -1,7 +1,7 @@
 import { groupBy } from "../../../core/collections.js";
-import type { Link } from "../../../core/graph.js";
 import { findPath } from "../../../core/lists.js";
 import { compareText, folderOf } from "../../../core/paths.js";
+import type { Link } from "../../../graph/graph.js";
 import { isSource } from "../facets.js";
 import type { Ground } from "../phase.js";
 import { surest } from "./links.js";

@@ -1,4 +1,4 @@
-import type { CorpusFile } from "../../../core/corpus.js";
+import type { CorpusFile } from "../../../core/files.js";
 import { folderOf } from "../../../core/paths.js";
 import { ownPath } from "../../../core/team-paths.js";
 import { familyOf } from "../../../graph/languages/registry.js";

@@ -1,4 +1,4 @@
-import type { CorpusFile } from "../../../core/corpus.js";
+import type { CorpusFile } from "../../../core/files.js";
 import { Companions } from "../../../graph/companions.js";
 import type { Plan } from "../plan.js";
 import { type Prospect, plainRate } from "./prospects.js";

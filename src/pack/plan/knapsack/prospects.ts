@@ -1,5 +1,5 @@
 import { countLeading, groupBy, maxOf, required, sum } from "../../../core/collections.js";
-import type { CorpusFile } from "../../../core/corpus.js";
+import type { CorpusFile } from "../../../core/files.js";
 import type { LineRange } from "../../../core/outline.js";
 import type { RankedChunk } from "../../../rank/chunk-scores.js";
 import { reasonsFor } from "../../../rank/hits.js";

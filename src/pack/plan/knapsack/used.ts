@@ -1,9 +1,9 @@
 import { getOrCreate } from "../../../core/collections.js";
-import type { CorpusFile } from "../../../core/corpus.js";
 import { isVendored, roleOf } from "../../../core/file-role.js";
-import { keyOf, type Mention } from "../../../core/graph.js";
+import type { CorpusFile } from "../../../core/files.js";
 import { findPath } from "../../../core/lists.js";
 import { coversLine } from "../../../core/ranges.js";
+import { keyOf, type Mention } from "../../../graph/graph.js";
 import type { Surveyor } from "../../surveyor.js";
 import type { Plan } from "../plan.js";
 import type { Tuning } from "./tuning.js";

@@ -6,7 +6,6 @@ import type { Comparison, Diff, DiffSecret, FileDiff, Hunk } from "../../../core
 import { baseName, byPath } from "../../../core/paths.js";
 import { type Steps, take } from "../../../core/steps.js";
 import { equalShares } from "../../../text/truncation.js";
-import { secretsShown } from "../../../text/unified-diff.js";
 import { listSome, plural, printablePath } from "../../../text/wording.js";
 import type { Rules } from "../../ignore/rules.js";
 import { SUBMODULE } from "../modes.js";
@@ -14,6 +13,7 @@ import { gitFailure, gitStep } from "../run-git.js";
 import { emptyTree, type PathChange, storedChanges } from "./changed-paths.js";
 import { BINARY, copySides, FOLDERS, MAX_DECODED_BYTES } from "./copies.js";
 import { type PatchPart, readHunks, surveyPatch, weightOf } from "./patch-file.js";
+import { secretsShown } from "./unified-diff.js";
 import { addWorkingChanges } from "./working-changes.js";
 
 /** Of hunks, in memory. The counts of lines are complete whatever is kept. */

@@ -1,0 +1,30 @@
+export interface FileRef {
+  /** Which repository holds the file. Empty for the local workspace. */
+  repo: string;
+  /** Relative to the root, with forward slashes. In the team index it starts with `repo`: see `teamPath`. */
+  path: string;
+}
+
+export interface CorpusFile extends FileRef {
+  /** SHA-256 of its bytes. */
+  hash: string;
+  size: number;
+  language: string;
+  /** Set when the bytes are not UTF-8. */
+  encoding?: string;
+}
+
+/** Something that the rules allow but that could not be used. */
+export interface Skip {
+  path: string;
+  reason: string;
+}
+
+/** Whether a path is part of a corpus, and what decided that. */
+export interface PathVerdict {
+  path: string;
+  status: "included" | "ignored" | "skipped" | "missing";
+  reason: string;
+  /** The deciding line, when a rule decided. `source` is a file or the name of a built-in list. */
+  rule?: { source: string; line?: number; pattern: string };
+}

@@ -1,0 +1,72 @@
+import type { Role } from "../core/uses.js";
+
+/** `resolved` follows imports, scopes and declared types. `guessed` goes by the name alone. */
+export type Confidence = "resolved" | "guessed";
+
+/** A file, or with `symbol` one of its outline's symbols. Of overloads it is the first. */
+export interface Place {
+  path: string;
+  symbol?: number;
+}
+
+export function keyOf({ path, symbol }: Place): string {
+  return `${symbol} ${path}`;
+}
+
+/** One mention, in one file, of something that the corpus defines. */
+export interface Mention {
+  line: number;
+  kind: Role | "type" | "import";
+  confidence: Confidence;
+  target: Place;
+}
+
+/** What one of a file's imports names. Outside the corpus, that is no file. */
+export interface ResolvedImport {
+  paths: string[];
+  confidence: Confidence;
+  /** It points into the corpus, and there is no such file. */
+  isBroken?: boolean;
+}
+
+export interface Mentioners {
+  /** `path` is the file that the mention stands in. */
+  mentions: (Mention & { path: string })[];
+  /** Further mentions of the names, which too many other symbols could be meant by. */
+  unplaced: number;
+}
+
+/** How often a symbol is mentioned, and whether a test does so. Of overloads, the first has all the mentions. */
+export interface Usage {
+  references: number;
+  isTested: boolean;
+}
+
+/** One file's dependence on another. */
+export interface Link {
+  path: string;
+  /** The number of mentions behind it. */
+  weight: number;
+  confidence: Confidence;
+}
+
+/** What refers to what, among the files of one corpus. */
+export interface Graph {
+  /** False when it covers only the files that were asked about. */
+  readonly isComplete: boolean;
+  /** One for each of the outline's imports. */
+  importsOf(path: string): ResolvedImport[];
+  mentionsIn(path: string): Promise<Mention[]>;
+  /** The same without guesses, for which every namesake in the corpus has to be read. */
+  resolvedIn(path: string): Promise<Mention[]>;
+  mentionsOf(places: readonly Place[]): Promise<Mentioners>;
+  /** The symbols whose names end in the same last part. */
+  definitionsNamed(name: string): Promise<Place[]>;
+  /** The other files that this one imports or whose symbols it uses, the heaviest first. */
+  dependenciesOf(path: string): Link[];
+  dependentsOf(path: string): Link[];
+  /** For each file, one for each of its outline's symbols. */
+  usagesOf(paths: readonly string[]): Usage[][];
+  /** The file's PageRank. The average is 1. */
+  centralityOf(path: string): number;
+}

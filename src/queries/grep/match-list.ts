@@ -1,0 +1,68 @@
+import type { LineRange } from "../../core/outline.js";
+import type { Run } from "../../core/run.js";
+import type { SecretGuard } from "../../secrets/guard.js";
+import { Lines } from "../../text/lines.js";
+import { plural, printablePath } from "../../text/wording.js";
+
+export interface GrepMatch {
+  path: string;
+  line: number;
+  /** The whole line, without its end. */
+  text: string;
+}
+
+/** Holds whatever the limit on lines is, so that a reply always fits in memory and in one string. */
+const MAX_CHARACTERS = 64_000_000;
+/** About what a match costs beyond its path and text. */
+const MATCH_OVERHEAD = 40;
+
+/** Collects the lines that a reply shows, until it is full. */
+export class MatchList {
+  readonly matches: GrepMatch[] = [];
+  #characters = 0;
+  #isCut = false;
+
+  constructor(
+    private readonly limit: number,
+    private readonly guard: SecretGuard,
+    private readonly run: Run,
+  ) {}
+
+  get room(): number {
+    return this.limit - this.matches.length;
+  }
+
+  get isCut(): boolean {
+    return this.#isCut;
+  }
+
+  /** Takes these lines of a file's original text, and tells whether any had room. */
+  add(path: string, original: string, numbers: readonly number[]): boolean {
+    if (this.#isCut) return false;
+    const lines = new Lines(this.guard.clean(original));
+    const shown: LineRange[] = [];
+    for (const line of numbers) {
+      const range = { startLine: line, endLine: line };
+      const text = lines.slice(range).replace(/\n$/, "");
+      this.#characters += path.length + text.length + MATCH_OVERHEAD;
+      if (this.room === 0 || this.#characters > MAX_CHARACTERS) {
+        this.#cut(`${printablePath(path)}:${line}`);
+        break;
+      }
+      // A copy, since a slice would keep the whole file's text in memory.
+      this.matches.push({ path, line, text: Buffer.from(text).toString() });
+      shown.push(range);
+    }
+    this.guard.checkText(path, original, shown);
+    return shown.length > 0;
+  }
+
+  #cut(place: string): void {
+    this.#isCut = true;
+    const remedy =
+      this.room === 0 ? "Raise --limit, narrow the search" : "No reply holds more. Narrow the search";
+    this.run.warn(
+      `Stopped after ${plural(this.matches.length, "matching line")}, before ${place}. ${remedy}, or list the files with -l.`,
+    );
+  }
+}

@@ -1,0 +1,78 @@
+import { sum } from "../../core/collections.js";
+import { RepobriefError } from "../../core/errors.js";
+import { packageFile } from "../../core/package-files.js";
+import { Thread, ThreadLostError } from "../../core/thread.js";
+import { type Haystack, matchingLines } from "./matching-lines.js";
+import { lineEndError, type Pattern } from "./pattern.js";
+import type { RegexJob, RegexReply } from "./regex-engine.js";
+import type { RequiredLiterals } from "./required-literals.js";
+
+/** Finds one pattern in texts. It must be closed. */
+export interface Matcher {
+  /** Comes first, and rejects a bad pattern. */
+  compile(): Promise<RequiredLiterals>;
+  /** For each text, the numbers of its first `limit` matching lines. */
+  search(haystacks: readonly Haystack[], limit: number): Promise<number[][]>;
+  close(): Promise<void>;
+}
+
+/** V8's substring search can take quadratic time for a longer one. */
+const LONGEST_PLAIN_LITERAL = 250;
+
+/** Far above what a usual pattern needs, even on a busy machine. */
+const usualDeadlineMs = (characters: number): number => 10_000 + Math.round(characters / 500);
+
+export function createMatcher(pattern: Pattern, signal?: AbortSignal, deadlineMs = usualDeadlineMs): Matcher {
+  const { text, regex, ignoreCase } = pattern;
+  const isPlain = !regex && !ignoreCase && text.length <= LONGEST_PLAIN_LITERAL;
+  return isPlain ? plainMatcher(text) : threadMatcher(pattern, signal, deadlineMs);
+}
+
+/** Needs no engine, and so no thread. */
+function plainMatcher(literal: string): Matcher {
+  const test = (text: string): boolean => text.includes(literal);
+  return {
+    async compile(): Promise<RequiredLiterals> {
+      if (literal.includes("\n")) throw lineEndError();
+      return [[literal]];
+    },
+    search: async (haystacks, limit) =>
+      haystacks.map((haystack) => (test(haystack.text) ? matchingLines(haystack, test, limit) : [])),
+    close: () => Promise.resolve(),
+  };
+}
+
+/** Linear time is still minutes for a huge pattern on a huge line, and only a thread can be stopped. */
+function threadMatcher(
+  pattern: Pattern,
+  signal: AbortSignal | undefined,
+  deadlineMs: (characters: number) => number,
+): Matcher {
+  const thread = new Thread<RegexJob, RegexReply>(packageFile("dist/queries/grep/regex-thread.js"));
+  const stop = (): void => void thread.stop();
+  signal?.addEventListener("abort", stop);
+  const ask = async <Reply extends RegexReply>(job: RegexJob, characters: number): Promise<Reply> => {
+    try {
+      signal?.throwIfAborted();
+      return (await thread.run(job, deadlineMs(characters))) as Reply;
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!(error instanceof ThreadLostError)) throw error;
+      const hint =
+        "Simplify the pattern, above all its counts in braces, or exclude files with very long lines.";
+      throw new RepobriefError("search_failed", `The regex engine ${error.message}.`, hint, { cause: error });
+    }
+  };
+  return {
+    compile: () => ask({ pattern }, pattern.text.length),
+    search: (haystacks, limit) =>
+      ask(
+        { haystacks, limit },
+        sum(haystacks, ({ text }) => text.length),
+      ),
+    close(): Promise<void> {
+      signal?.removeEventListener("abort", stop);
+      return thread.stop();
+    },
+  };
+}

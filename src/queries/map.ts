@@ -1,0 +1,121 @@
+import type { Skip } from "../core/files.js";
+import { byPath } from "../core/paths.js";
+import type { Run } from "../core/run.js";
+import { auditEntries, warnOfFiles } from "../pack/audit.js";
+import { type CodeMap, describeCodeMap } from "../pack/code-map.js";
+import { countCollapsed, reportCollapsed } from "../pack/collapse/thin.js";
+import { countLanguages } from "../pack/file-map.js";
+import { fitToBudget } from "../pack/fit.js";
+import type { Block } from "../pack/formats/format.js";
+import { addOpenings, addSteps } from "../pack/overview/shares.js";
+import { partialWarning } from "../pack/overview/survey.js";
+import { shortfall } from "../pack/plan/omissions.js";
+import { type Omission, Plan } from "../pack/plan/plan.js";
+import { Sheets } from "../pack/plan/sheet.js";
+import { signatureBlock } from "../pack/plan/signature-block.js";
+import { hasParser } from "../pack/plan/signatures.js";
+import { redactedCorpus } from "../pack/redacted-corpus.js";
+import { chosenFiles } from "../pack/select/selection.js";
+import { createSurveyor, type SurveyRequest } from "../pack/surveyor.js";
+import type { WorkingSet } from "../rank/working-set.js";
+import { type SecretFinding, SecretGuard, type SecretMode } from "../secrets/guard.js";
+import type { Corpus } from "../snapshot/corpus.js";
+import { plural, printablePath } from "../text/wording.js";
+import type { Tokenizer } from "../tokens/tokenizer.js";
+import { chooseSignatures } from "./map-choice.js";
+
+export interface MapRequest extends SurveyRequest {
+  budget: number;
+  tokenizer: Tokenizer;
+  secrets: SecretMode;
+}
+
+export interface RenderedCodeMap extends CodeMap {
+  text: string;
+  totalTokens: number;
+  /** The chosen files that have no parser, by language. */
+  unparsedLanguages: Record<string, number>;
+  /** Files with symbols that the budget left out, and collapsed files. */
+  omitted: Omission[];
+  skipped: Skip[];
+  secrets: SecretFinding[];
+  /** Whether the references and scores had all the files to go by. */
+  index: "complete" | "partial";
+  workingSet: WorkingSet;
+}
+
+function block({ path, body }: Block): string {
+  return `${printablePath(path)}\n${body}\n`;
+}
+
+/** The signatures of the chosen files: all of them, or the most telling that fit. */
+export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Promise<RenderedCodeMap> {
+  const { budget, tokenizer } = request;
+  const guard = new SecretGuard(request.secrets);
+  const sheets = new Sheets(redactedCorpus(corpus, guard), {
+    format: { block },
+    tokenizer,
+    lineNumbers: false,
+  });
+  const surveyor = await createSurveyor(corpus, request, sheets, run);
+  const { selection, collapser } = surveyor;
+  const chosen = chosenFiles(selection);
+  const { wanted, order, scorer } = await chooseSignatures(surveyor, collapser.keep(chosen), budget);
+  const collapsed = reportCollapsed(collapser, chosen.filter(hasParser), run);
+  const counts = new Map(Array.from(wanted, ([{ file }, { length }]) => [file, length]));
+  // A file that was not parsed may have symbols.
+  const mappable = collapser.keep(chosen).filter((file) => hasParser(file) && counts.get(file) !== 0);
+  const collapsedCounts = countCollapsed(collapsed.map(({ reason }) => reason));
+  const footer = (files: number): string =>
+    [...(files > 0 ? [plural(files, "more file")] : []), ...collapsedCounts]
+      .map((line) => `… ${line}\n`)
+      .join("");
+
+  const { plan, entries, text, tokens } = await fitToBudget(
+    budget,
+    tokenizer.count(footer(mappable.length)),
+    async (room) => {
+      const plan = new Plan(room, Number.POSITIVE_INFINITY);
+      addOpenings(plan, order.openings, [], room);
+      [order.offered, order.internal, order.side].every((steps) => addSteps(plan, steps, [], room));
+      const entries = [...plan.entries.values()].sort((a, b) => byPath(a.sheet.file, b.sheet.file));
+      const blocks = entries.flatMap((entry) => signatureBlock(entry) ?? []);
+      const text = blocks.map(block).join("") + footer(mappable.length - entries.length);
+      return { plan, entries, text, tokens: tokenizer.count(text) };
+    },
+  );
+
+  // A file without symbols can still import, export, or have failed to parse.
+  const bare = [...wanted.keys()].filter(({ file }) => counts.get(file) === 0);
+  const all = [
+    ...entries,
+    ...bare.map((sheet) => ({ sheet, ranges: [], signatures: new Set<never>(), reasons: [] })),
+  ];
+  const mapped = await auditEntries(
+    all.sort((a, b) => byPath(a.sheet.file, b.sheet.file)),
+    { corpus, guard, run },
+  );
+  const cut = mappable.filter(
+    (file) => (plan.entries.get(file.path)?.signatures.size ?? 0) < (counts.get(file) ?? 1),
+  );
+  const unparsed = selection.named.filter(({ file, literal }) => literal && !hasParser(file));
+  warnOfFiles(
+    run,
+    "No parser for the language, so no signatures",
+    unparsed.map(({ file }) => [file]),
+  );
+  if (mappable.length + collapsed.length === 0 && chosen.length > unparsed.length)
+    run.warn("These files have no symbols that repobrief can read.");
+  if (cut.length > 0 && !scorer.graph.isComplete) run.warn(partialWarning(chosen));
+  return {
+    text,
+    totalTokens: tokens,
+    unparsedLanguages: countLanguages(chosen.filter((file) => !hasParser(file))),
+    ...describeCodeMap(mapped, scorer),
+    omitted: [...selection.refused, ...cut.map(({ path }) => shortfall(plan, path)), ...collapsed],
+    skipped: [...(await corpus.skipped())],
+    secrets: guard.report(run),
+    index: scorer.graph.isComplete ? "complete" : "partial",
+    workingSet: surveyor.attention.workingSet,
+  };
+}

@@ -1,0 +1,85 @@
+import { type Confidence, type Graph, keyOf, type Mention, type Place } from "../../graph/graph.js";
+import { isDocument } from "../../graph/guesses.js";
+import { prototypesOf } from "./prototypes.js";
+import type { Symbols } from "./symbols.js";
+
+/** A mention on the way out from a subject. It is `guessed` if any mention before it on that way is. */
+export interface Step extends Mention {
+  /** The symbol, or else the file, that it stands in. */
+  within: Place;
+  depth: number;
+}
+
+export interface Reach {
+  steps: Step[];
+  unplaced: number;
+}
+
+const CONSTRUCTOR = /^(constructor|__init__|__construct|initialize|init)$/;
+
+/** Follows mentions outwards: to those who use the places or, with `isForward`, to what they use. */
+export async function reach(
+  groups: readonly (readonly Place[])[],
+  { graph, symbols }: { graph: Graph; symbols: Symbols },
+  { maxDepth, isForward }: { maxDepth: number; isForward: boolean },
+): Promise<Reach> {
+  const start = groups.flat();
+  const reached = new Map(start.map((place): [string, Confidence] => [keyOf(place), "resolved"]));
+  // What a type or a file does with its own members is no news. A function that calls itself is.
+  const groupOf = new Map(groups.flatMap((group) => group.map((place) => [keyOf(place), group])));
+  const isInner = (from: Place, to: Place): boolean => {
+    const group = groupOf.get(keyOf(to));
+    return group !== undefined && group.length > 1 && (groupOf.get(keyOf(from)) ?? group) === group;
+  };
+  const found: Reach = { steps: [], unplaced: 0 };
+  let frontier = start;
+  for (let depth = 1; depth <= maxDepth && frontier.length > 0; depth++) {
+    const { mentions, unplaced } = isForward
+      ? await mentionsFrom(frontier, graph)
+      : await graph.mentionsOf(frontier);
+    found.unplaced += unplaced;
+    await symbols.load(mentions.flatMap(({ path, target }) => [path, target.path]));
+    const current = new Set(frontier.map(keyOf));
+    const next = new Map<string, Place>();
+    for (const { path, ...mention } of mentions) {
+      const within = symbols.around(path, mention.line);
+      const [from, to] = isForward ? [within, mention.target] : [mention.target, within];
+      if (!current.has(keyOf(from)) || isInner(from, to)) continue;
+      const confidence = reached.get(keyOf(from)) === "guessed" ? "guessed" : mention.confidence;
+      found.steps.push({ ...mention, confidence, within, depth });
+      // An import runs nothing, and nothing is built on a document.
+      if (mention.kind === "import" || isDocument(symbols.unit(to.path).file)) continue;
+      for (const place of isForward ? [to] : affectedBy(to, symbols)) {
+        const key = keyOf(place);
+        if (!reached.has(key)) next.set(key, place);
+        if (next.has(key) && reached.get(key) !== "resolved") reached.set(key, confidence);
+      }
+    }
+    const prototypes =
+      isForward || depth === maxDepth ? [] : await prototypesOf([...next.values()], graph, symbols);
+    for (const place of prototypes.filter((each) => !reached.has(keyOf(each)))) {
+      next.set(keyOf(place), place);
+      reached.set(keyOf(place), "resolved");
+    }
+    frontier = [...next.values()];
+  }
+  return found;
+}
+
+async function mentionsFrom(places: readonly Place[], graph: Graph): ReturnType<Graph["mentionsOf"]> {
+  const mentions: (Mention & { path: string })[] = [];
+  for (const path of new Set(places.map((place) => place.path))) {
+    for (const mention of await graph.mentionsIn(path)) mentions.push({ ...mention, path });
+  }
+  return { mentions, unplaced: 0 };
+}
+
+/** Code names the type, and not its constructor or the initialisers of its fields. */
+function affectedBy(place: Place, symbols: Symbols): Place[] {
+  const symbol = symbols.at(place);
+  if (symbol?.container === undefined) return [place];
+  const owner = { path: place.path, symbol: symbol.container };
+  const isPartOfOwner =
+    symbol.kind === "property" || CONSTRUCTOR.test(symbol.name) || symbol.name === symbols.at(owner)?.name;
+  return isPartOfOwner ? [place, owner] : [place];
+}

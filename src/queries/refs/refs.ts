@@ -1,0 +1,182 @@
+import { groupBy } from "../../core/collections.js";
+import type { Skip } from "../../core/files.js";
+import { qualifiedName, type SymbolKind } from "../../core/outline.js";
+import { byPath } from "../../core/paths.js";
+import type { Run } from "../../core/run.js";
+import { type Confidence, keyOf, type Mention, type Place } from "../../graph/graph.js";
+import { MAX_CANDIDATES } from "../../graph/guesses.js";
+import { type SecretFinding, SecretGuard, type SecretMode } from "../../secrets/guard.js";
+import type { Corpus } from "../../snapshot/corpus.js";
+import { Lines, shorten } from "../../text/lines.js";
+import { plural } from "../../text/wording.js";
+import { reach, type Step } from "./reach.js";
+import { type RelatedFile, relatedFiles } from "./related.js";
+import { findSubjects } from "./subjects.js";
+import { Symbols } from "./symbols.js";
+
+export interface RefsRequest {
+  target: string;
+  uses: boolean;
+  tests: boolean;
+  depth: number;
+  secrets: SecretMode;
+}
+
+export interface Definition {
+  path: string;
+  line: number;
+  kind: SymbolKind | "file";
+  /** With its owner. Absent for a file. */
+  name?: string;
+  signature?: string;
+}
+
+/** A mention or, with `uses`, the definition of what is mentioned. */
+export interface Reference {
+  path: string;
+  line: number;
+  kind: Mention["kind"];
+  confidence: Confidence;
+  /** 1 for the target's own, 2 for theirs, and so on. */
+  depth: number;
+  /** What mentions what, each as `path` or `path#Name`. */
+  from: string;
+  to: string;
+  /** The line of code or, with `uses`, the signature. */
+  text: string;
+}
+
+export interface References {
+  /** Whether the name has several meanings. `definitions` then lists the candidates. */
+  ambiguous: boolean;
+  definitions: Definition[];
+  references: Reference[];
+  tests: RelatedFile[];
+  docs: RelatedFile[];
+  skipped: Skip[];
+  secrets: SecretFinding[];
+}
+
+const MAX_TEXT = 160;
+
+/** Who uses a symbol or a file, or what it uses. */
+export async function findReferences(corpus: Corpus, request: RefsRequest, run: Run): Promise<References> {
+  const guard = new SecretGuard(request.secrets);
+  const files = new Map((await corpus.files()).map((file) => [file.path, file]));
+  const symbols = new Symbols(corpus, files);
+  const graph = await corpus.graph();
+  const { subjects, isAmbiguous } = await findSubjects(request.target, { corpus, graph, symbols });
+  const followed = isAmbiguous && subjects.length > MAX_CANDIDATES ? [] : subjects;
+  const start = followed.flatMap(({ places }) => places);
+  const options = { maxDepth: request.depth, isForward: request.uses };
+  const { steps, unplaced } = await reach(
+    isAmbiguous ? followed.map(({ places }) => places) : [start],
+    { graph, symbols },
+    options,
+  );
+  if (unplaced > 0)
+    run.warn(
+      `Left out: ${plural(unplaced, "mention")} by name alone, where over ${MAX_CANDIDATES} symbols could be meant.`,
+    );
+
+  const related = request.uses
+    ? { tests: [], docs: [] }
+    : relatedFiles(start, steps, { files, graph, symbols }, request.tests);
+  const testPaths = new Set(related.tests.map(({ path }) => path));
+  const shown = steps.filter(({ within }) => !request.tests || testPaths.has(within.path));
+  const references = request.uses ? describeUses(shown, symbols) : describeUsers(shown, symbols);
+  const definitions = subjects.flatMap(({ place }) => definitionsAt(place, symbols));
+
+  for (const [path, inside] of groupBy(references, (each) => each.path)) {
+    if (!request.uses) quoteLines(inside, await corpus.text({ repo: "", path }), guard);
+  }
+  const clean = async (text: string, { path, line }: { path: string; line: number }): Promise<string> => {
+    await guard.checkExcerpt(path, text, { startLine: line, endLine: Number.POSITIVE_INFINITY }, () =>
+      corpus.text({ repo: "", path }),
+    );
+    return guard.clean(text);
+  };
+  for (const each of request.uses ? references : []) each.text = await clean(each.text, each);
+  for (const each of references) [each.from, each.to] = [guard.clean(each.from), guard.clean(each.to)];
+  for (const each of definitions) {
+    each.signature &&= await clean(each.signature, each);
+    each.name &&= guard.clean(each.name);
+  }
+  return {
+    ambiguous: isAmbiguous,
+    definitions,
+    references: references.sort((a, b) => a.depth - b.depth || byPath(a, b) || a.line - b.line),
+    ...related,
+    skipped: [...(await corpus.skipped())],
+    secrets: guard.report(run),
+  };
+}
+
+function definitionsAt(place: Place, symbols: Symbols): Definition[] {
+  const { path } = place;
+  if (place.symbol === undefined) return [{ path, line: 1, kind: "file" }];
+  return symbols.allAt(place).map((each) => ({
+    path,
+    line: each.line,
+    kind: each.kind,
+    name: qualifiedName(each),
+    signature: each.signature,
+  }));
+}
+
+function describe(
+  { kind, confidence, depth, within, target }: Step,
+  symbols: Symbols,
+): Omit<Reference, "path" | "line" | "text"> {
+  const label = (place: Place): string => [place.path, symbols.nameOf(place) ?? []].flat().join("#");
+  return { kind, confidence, depth, from: label(within), to: label(target) };
+}
+
+/** An import of a file and of names from it is given once, by the names. */
+function withoutCoveredImports(steps: readonly Step[]): Step[] {
+  const siteOf = ({ within, line, target }: Step): string => `${line} ${within.path}\0${target.path}`;
+  const covered = new Set(steps.filter(({ target }) => target.symbol !== undefined).map(siteOf));
+  return steps.filter((step) => step.target.symbol !== undefined || !covered.has(siteOf(step)));
+}
+
+function describeUsers(steps: readonly Step[], symbols: Symbols): Reference[] {
+  return withoutCoveredImports(steps).map((step) => ({
+    path: step.within.path,
+    line: step.line,
+    ...describe(step, symbols),
+    text: "",
+  }));
+}
+
+/** One for each thing that is used, by its most telling mention. */
+function describeUses(steps: readonly Step[], symbols: Symbols): Reference[] {
+  const rank = ({ depth, confidence, kind }: Step): number =>
+    4 * depth + 2 * Number(confidence === "guessed") + Number(kind === "import");
+  const byTarget = groupBy(withoutCoveredImports(steps), ({ target }) => keyOf(target));
+  return Array.from(byTarget.values(), (group) => {
+    const step = group.reduce((best, each) => (rank(each) < rank(best) ? each : best));
+    const { line = 1, signature = "" } = symbols.at(step.target) ?? {};
+    return { path: step.target.path, line, ...describe(step, symbols), text: signature };
+  });
+}
+
+function quoteLines(references: readonly Reference[], text: string, guard: SecretGuard): void {
+  const lines = new Lines(guard.clean(text));
+  const textAt = (line: number): string => lines.slice({ startLine: line, endLine: line }).trim();
+  for (const each of references) {
+    if (each.kind === "import") each.line = lineOfName(each, textAt);
+    each.text = shorten(textAt(each.line), MAX_TEXT);
+  }
+  const ranges = references.map(({ line }) => ({ startLine: line, endLine: line }));
+  guard.checkText(references[0]?.path ?? "", text, ranges);
+}
+
+/** An import is known by its first line, and may list its names on those below. */
+function lineOfName({ line: first, to }: Reference, textAt: (line: number) => string): number {
+  const name = to.split(/[#.]/).at(-1) ?? "";
+  for (let line = first; ; line++) {
+    const text = textAt(line);
+    if (text.split(/[^\p{L}\p{N}_$]+/u).includes(name)) return line;
+    if (!/[{(,]$/.test(text)) return first;
+  }
+}

@@ -1,0 +1,93 @@
+import { isChunkOfType } from "../../core/chunk-type.js";
+import { narrowed } from "../../core/derived.js";
+import type { CorpusFile } from "../../core/files.js";
+import type { ChunkType } from "../../core/outline.js";
+import { baseName, extensionOf, folderOf, isWithin } from "../../core/paths.js";
+import type { Run } from "../../core/run.js";
+import { ownPath } from "../../core/team-paths.js";
+import { folderSpeltLike, withFoldersAbove } from "../../pack/select/spelling.js";
+import type { Choice } from "../../rank/shortlist.js";
+import { listSome, nearest, printablePath } from "../../text/wording.js";
+
+/** A result passes each list that is not empty, by any one of its entries. */
+export interface Filters {
+  fileTypes: readonly string[];
+  /** From the root. */
+  directories: readonly string[];
+  chunkTypes: readonly ChunkType[];
+}
+
+type FileTest = (file: CorpusFile) => boolean;
+
+const TYPES_LISTED = 10;
+
+/** The files that pass. A filter that matches none of `files` is a warning. */
+export function filterFiles(files: readonly CorpusFile[], filters: Filters, run: Run): readonly CorpusFile[] {
+  const types = filters.fileTypes.map((type) => {
+    const test = isOfType(type);
+    if (!files.some(test)) run.warn(`No file has the type ${JSON.stringify(type)}. ${typeHint(type, files)}`);
+    return test;
+  });
+  const folders = filters.directories.map((typed) => {
+    const folder = folderSpeltLike(files, typed) ?? typed;
+    const test: FileTest = ({ repo, path }) =>
+      isWithin(path, folder) || (repo !== "" && isWithin(ownPath(path), folder));
+    if (!files.some(test))
+      run.warn(`There is no file to search in ${printablePath(folder || ".")}. ${folderHint(folder, files)}`);
+    return test;
+  });
+  const lists = [types, folders].filter((tests) => tests.length > 0);
+  if (lists.length === 0) return files;
+  const passed = narrowed(files, (file) => lists.every((tests) => tests.some((test) => test(file))));
+  if (
+    passed.length === 0 &&
+    lists.length === 2 &&
+    lists.every((tests) => tests.some((test) => files.some(test)))
+  )
+    run.warn("No file of those types is in those folders. Leave out one of the two filters.");
+  return passed;
+}
+
+export function chunkFilter({ chunkTypes }: Filters): Choice["acceptsChunk"] {
+  return chunkTypes.length > 0 ? (path, chunk): boolean => isChunkOfType(path, chunk, chunkTypes) : undefined;
+}
+
+/** `ts`, `.ts` and `*.ts` are one ending. */
+export function endingOf(type: string): string {
+  return type
+    .trim()
+    .toLowerCase()
+    .replace(/^\*?\./, "");
+}
+
+/** A bare word may also name a language or a whole file. */
+function isOfType(type: string): FileTest {
+  const given = type.trim().toLowerCase();
+  const ending = `.${endingOf(type)}`;
+  return ({ path, language }) => {
+    const name = baseName(path).toLowerCase();
+    return name.endsWith(ending) || language === given || name === given;
+  };
+}
+
+function typeHint(type: string, files: readonly CorpusFile[]): string {
+  const counts = new Map<string, number>();
+  for (const { path } of files) {
+    const extension = extensionOf(path).slice(1);
+    if (extension) counts.set(extension, (counts.get(extension) ?? 0) + 1);
+  }
+  const common = [...counts].sort((a, b) => b[1] - a[1]).map(([extension]) => extension);
+  // Short endings are all a letter or two apart, so only a language's name is worth a guess.
+  const guess = type.length > 3 && nearest(type, new Set(files.map(({ language }) => language)));
+  return guess
+    ? `Did you mean ${guess}?`
+    : `The types here are: ${listSome(common, TYPES_LISTED) || "none"}.`;
+}
+
+function folderHint(folder: string, files: readonly CorpusFile[]): string {
+  const folders = withFoldersAbove(files.map(({ path }) => folderOf(path)));
+  const guess = [...folders].find((each) => each.endsWith(`/${folder}`)) ?? nearest(folder, folders);
+  return guess
+    ? `Did you mean ${printablePath(guess)}?`
+    : "`repobrief tree` lists the folders, and `tree --why PATH` says why one is out.";
+}

@@ -1,0 +1,108 @@
+import { guardRelated } from "../../builders/issue-text.js";
+import { type PhaseName, RETRIEVER_NAMES } from "../../config/names.js";
+import { groupBy, sum } from "../../core/collections.js";
+import type { Skip } from "../../core/files.js";
+import type { RelatedIssue } from "../../core/issue.js";
+import type { Run } from "../../core/run.js";
+import { plain } from "../../pack/formats/plain.js";
+import { explorePhase } from "../../pack/phases/explore.js";
+import type { PhasePlan } from "../../pack/phases/phase.js";
+import { guardPlan } from "../../pack/phases/plan-text.js";
+import type { Omission } from "../../pack/plan/plan.js";
+import { Sheets } from "../../pack/plan/sheet.js";
+import { redactedCorpus } from "../../pack/redacted-corpus.js";
+import { createSurveyor, type SurveyRequest, startRanker } from "../../pack/surveyor.js";
+import { orderHits } from "../../rank/hits.js";
+import { SHORTLIST } from "../../rank/ranker.js";
+import { KeyWords } from "../../retrieve/query/key-words.js";
+import { type SecretFinding, SecretGuard, type SecretMode } from "../../secrets/guard.js";
+import type { Corpus } from "../../snapshot/corpus.js";
+import type { Tokenizer } from "../../tokens/tokenizer.js";
+import { chooseHits, EVERYTHING, type Limits } from "./choose.js";
+import { chunkFilter, type Filters, filterFiles } from "./filters.js";
+import { liftFacets } from "./lift.js";
+import { holdersOfName, LOOKUP_RETRIEVERS } from "./lookup.js";
+import { describeCommit, describeHit, type SearchResult, type SimilarCommit } from "./result.js";
+
+export interface SearchRequest extends SurveyRequest, Limits {
+  query: string;
+  phase?: PhaseName;
+  filters: Filters;
+  tokenizer: Tokenizer;
+  secrets: SecretMode;
+  issues: readonly RelatedIssue[];
+}
+
+export interface Found {
+  /** Best first. */
+  results: SearchResult[];
+  commits: SimilarCommit[];
+  /** From those that were synced or imported. */
+  issues: RelatedIssue[];
+  /** With a phase: what it found out that is not a chunk. */
+  plan?: PhasePlan;
+  /** Of the results' content. */
+  tokenCount: number;
+  omitted: Omission[];
+  skipped: Skip[];
+  secrets: SecretFinding[];
+}
+
+/** The best chunks for a query, within a number of results and of tokens. */
+export async function search(corpus: Corpus, request: SearchRequest, run: Run): Promise<Found> {
+  const { tokenizer, filters, phase } = request;
+  const guard = new SecretGuard(request.secrets);
+  const sheets = new Sheets(redactedCorpus(corpus, guard), { format: plain, tokenizer, lineNumbers: false });
+  const surveyor = await createSurveyor(corpus, request, sheets, run);
+  const filtered = filterFiles(surveyor.selection.scope, filters, run);
+  const isPlain =
+    !phase &&
+    request.limit < EVERYTHING &&
+    RETRIEVER_NAMES.every((name) => request.retrievers.includes(name));
+  const holders = isPlain ? await holdersOfName(corpus, filtered, request.query) : undefined;
+  const [scope, retrievers] = holders ? [holders, LOOKUP_RETRIEVERS] : [filtered, request.retrievers];
+  const acceptsChunk = chunkFilter(filters);
+  const ranker = await startRanker(
+    { ...surveyor, retrievers, isLookup: holders !== undefined, selection: { ...surveyor.selection, scope } },
+    request.query,
+    acceptsChunk,
+  );
+  const files = await ranker.best({ limit: SHORTLIST, acceptsChunk });
+  const matches = orderHits(files, ranker.query, acceptsChunk);
+  if (matches.length === 0 && scope.length > 0) run.warn(noMatch(request));
+
+  const explored = phase && (await explorePhase(phase, { surveyor, ranker, files, scope, acceptsChunk }));
+  const hits = explored ? liftFacets(matches, explored.hits) : matches;
+  const chosen = await chooseHits(hits, request, sheets, run);
+  const words = KeyWords.of(ranker.query);
+  const results: SearchResult[] = [];
+  for (const { hit, sheet } of chosen.hits) {
+    const labelled = phase ? { facet: "match", ...hit } : hit;
+    results.push(await describeHit(labelled, sheet, { corpus, guard, words }));
+  }
+  for (const [file, shown] of groupBy(chosen.hits, ({ sheet }) => sheet.file)) {
+    const ranges = shown.map(({ hit }) => hit.chunk);
+    guard.checkText(file.path, await corpus.text(file), ranges);
+  }
+  return {
+    results,
+    commits: ranker.commits.map((commit) => describeCommit(commit, guard)),
+    issues: request.issues.map((issue) => guardRelated(issue, guard)),
+    ...(explored && { plan: guardPlan(explored.plan, guard) }),
+    tokenCount: sum(results, ({ tokens }) => tokens),
+    omitted: chosen.omitted,
+    skipped: [...(await corpus.skipped())],
+    secrets: guard.report(run),
+  };
+}
+
+function noMatch({ filters, retrievers }: SearchRequest): string {
+  const { chunkTypes, fileTypes, directories } = filters;
+  const subject = chunkTypes.length > 0 ? `No chunk of type ${chunkTypes.join(" or ")}` : "Nothing";
+  const steps = [
+    "Try the names that the code would use",
+    ...(chunkTypes.length + fileTypes.length + directories.length > 0 ? ["fewer filters"] : []),
+    ...(retrievers.includes("keyword") ? [] : ["the keyword retriever"]),
+  ];
+  return `${subject} matches the query. ${steps.join(", or ")}.`;
+}

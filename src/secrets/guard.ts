@@ -1,0 +1,121 @@
+import { RepobriefError } from "../core/errors.js";
+import { type CodeSymbol, type LineRange, type Outline, rangeOf } from "../core/outline.js";
+import { byPath } from "../core/paths.js";
+import { overlaps } from "../core/ranges.js";
+import type { Run } from "../core/run.js";
+import { Lines } from "../text/lines.js";
+import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
+import { findSecrets, redactSecrets } from "./secrets.js";
+
+export const SECRET_MODES = ["warn", "redact", "fail"] as const;
+export type SecretMode = (typeof SECRET_MODES)[number];
+
+/** Never the value. */
+export interface SecretFinding {
+  path: string;
+  line: number;
+  kind: string;
+}
+
+const MAX_WARNINGS = 20;
+
+/**
+ * Stands between a corpus and an answer. The answer is made from `redactedCorpus`, and each part that it shows
+ * is then passed to a `check`, so only secrets that would really leave are reported.
+ */
+export class SecretGuard {
+  readonly #findings = new Map<string, SecretFinding>();
+
+  constructor(readonly mode: SecretMode) {}
+
+  clean(text: string): string {
+    return this.mode === "redact" ? redactSecrets(text) : text;
+  }
+
+  /** Checks and cleans a text that is shown whole. `label` stands for a path. */
+  pass(label: string, text: string): string {
+    this.checkText(label, text);
+    return this.clean(text);
+  }
+
+  /** `text` is the whole of the original, since a slice can start in the middle of a key. */
+  checkText(path: string, text: string, shown?: readonly LineRange[]): void {
+    for (const { kind, line, endLine } of findSecrets(text)) {
+      if (shown?.some((range) => overlaps(range, { startLine: line, endLine })) ?? true)
+        this.add({ path, line, kind });
+    }
+  }
+
+  /** `outline` is the original, and `shown` may be of its cleaned copy. `read` gives the file's text. */
+  async checkOutline(
+    path: string,
+    outline: Outline,
+    shown: readonly CodeSymbol[],
+    read: () => Promise<string>,
+  ): Promise<void> {
+    const lines = new Set(shown.map(({ line }) => line));
+    for (const symbol of outline.symbols) {
+      if (!lines.has(symbol.line)) continue;
+      // A type can reach past the point where a long signature is cut.
+      const { signature, type = [], extends: bases = [], implements: traits = [] } = symbol;
+      const further = [type, bases, traits].flat().filter((text) => !signature.includes(text));
+      for (const text of [signature, ...further])
+        await this.checkExcerpt(path, text, { startLine: symbol.line, endLine: symbol.endLine }, read);
+      if (symbol.doc) await this.checkExcerpt(path, symbol.doc, rangeOf(symbol), read);
+    }
+    for (const { source = "", line } of [...outline.imports, ...outline.exports]) {
+      await this.checkExcerpt(path, source, { startLine: line, endLine: Number.POSITIVE_INFINITY }, read);
+    }
+  }
+
+  /** For text that was made from some lines of a file. The file is read only to find a secret's line. */
+  async checkExcerpt(
+    path: string,
+    excerpt: string,
+    from: LineRange,
+    read: () => Promise<string>,
+  ): Promise<void> {
+    for (const { kind, start, end } of findSecrets(excerpt)) {
+      const [value = ""] = excerpt.slice(start, end).split(/\s/, 1);
+      const offset = new Lines(await read())
+        .slice(from)
+        .split("\n")
+        .findIndex((line) => line.includes(value));
+      this.add({ path, line: from.startLine + Math.max(0, offset), kind });
+    }
+  }
+
+  /** Warns of what the checks found or, in `fail` mode, throws. */
+  report(run: Run): SecretFinding[] {
+    const findings = [...this.#findings.values()].sort((a, b) => byPath(a, b) || a.line - b.line);
+    const place = ({ path, line }: SecretFinding): string => `${printablePath(path)}:${line}`;
+    if (this.mode === "fail" && findings.length > 0) {
+      const places = listSome(
+        findings.map((each) => `${place(each)} (${each.kind})`),
+        MAX_WARNINGS,
+      );
+      const hint = "Remove them, add those files to .aiignore, or use --secrets redact.";
+      throw new RepobriefError(
+        "secrets_found",
+        `Found ${plural(findings.length, "possible secret")}: ${places}.`,
+        hint,
+      );
+    }
+    const outcome = this.mode === "redact" ? "is redacted" : "is in the output. --secrets redact hides it";
+    for (const each of findings.slice(0, MAX_WARNINGS))
+      run.warn(`${place(each)}: a possible secret (${each.kind}) ${outcome}.`);
+    if (findings.length > MAX_WARNINGS) {
+      run.warn(`There are ${formatNumber(findings.length)} possible secrets in all. --json lists them.`);
+    }
+    return findings;
+  }
+
+  add(finding: SecretFinding): void {
+    this.#findings.set(`${finding.path}\0${finding.line}\0${finding.kind}`, finding);
+  }
+}
+
+/** Stands for a path where a secret is found in a commit's message. */
+export function commitLabel(id: string): string {
+  return `(commit ${id.slice(0, 12)})`;
+}

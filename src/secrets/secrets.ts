@@ -1,0 +1,78 @@
+import { getOrCreate } from "../core/collections.js";
+import { Lines } from "../text/lines.js";
+import { SECRET_PATTERNS } from "./patterns.js";
+
+/** Where a secret's value lies in a text. */
+export interface SecretMatch {
+  kind: string;
+  start: number;
+  end: number;
+  line: number;
+  endLine: number;
+}
+
+/** In a chain of keys, each of which hides the one before, a pass finds only one. After these, its whole line goes. */
+const MAX_EXACT_PASSES = 4;
+
+/** In order, and without overlaps. */
+export function findSecrets(text: string): SecretMatch[] {
+  const spans: { kind: string; start: number; end: number }[] = [];
+  const checked = new Map<RegExp, boolean>();
+  for (const { kind, pattern, needs, accept } of SECRET_PATTERNS) {
+    if (needs && !getOrCreate(checked, needs, () => needs.test(text))) continue;
+    // Unlike `matchAll`, `exec` does not copy the pattern, which costs more than scanning a small file.
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const span = match.indices?.groups?.value;
+      if (span && (accept?.(match) ?? true)) spans.push({ kind, start: span[0], end: span[1] });
+    }
+  }
+  if (spans.length === 0) return [];
+  // The sort is stable, so where two patterns agree the earlier, more specific one names the kind.
+  spans.sort((a, b) => a.start - b.start);
+
+  const lines = new Lines(text);
+  const matches: SecretMatch[] = [];
+  for (const span of spans) {
+    const last = matches.at(-1);
+    if (!last || span.start >= last.end) {
+      matches.push({ ...span, line: lines.lineAt(span.start), endLine: lines.lineAt(span.end - 1) });
+    } else if (span.end > last.end) {
+      last.end = span.end;
+      last.endLine = lines.lineAt(span.end - 1);
+    }
+  }
+  return matches;
+}
+
+/** Replaces each value with a marker. Every line keeps its number, and the result has no findings. */
+export function redactSecrets(text: string): string {
+  let result = text;
+  // A marker changes what its neighbours look like, which can expose one more.
+  for (let pass = 1, found = findSecrets(text); found.length > 0; pass++, found = findSecrets(result))
+    result = withMarkers(result, pass <= MAX_EXACT_PASSES ? found : wholeLines(result, found));
+  return result;
+}
+
+function withMarkers(text: string, secrets: readonly SecretMatch[]): string {
+  let result = "";
+  let position = 0;
+  for (const { kind, start, end, line, endLine } of secrets) {
+    result += `${text.slice(position, start)}[REDACTED:${kind}]${"\n".repeat(endLine - line)}`;
+    position = end;
+  }
+  return result + text.slice(position);
+}
+
+function wholeLines(text: string, secrets: readonly SecretMatch[]): SecretMatch[] {
+  const widened: SecretMatch[] = [];
+  for (const secret of secrets) {
+    const last = widened.at(-1);
+    if (last && secret.end <= last.end) continue;
+    const lineEnd = text.indexOf("\n", secret.end);
+    const [end, { endLine }] = [lineEnd < 0 ? text.length : lineEnd, secret];
+    if (last?.endLine === secret.line) Object.assign(last, { end, endLine });
+    else widened.push({ ...secret, start: text.lastIndexOf("\n", secret.start) + 1, end });
+  }
+  return widened;
+}

@@ -1,0 +1,78 @@
+import type { Activity, Change, LineCount } from "../core/activity.js";
+import type { CorpusFile, FileRef, PathVerdict, Skip } from "../core/files.js";
+import type { Outline } from "../core/outline.js";
+import type { Graph } from "../graph/graph.js";
+import type { MeaningQuery, Nearness } from "./meaning.js";
+
+/** Several readings of one query, such as all of it and its first line, which are scored in one pass. */
+export interface TermQuery {
+  /** For each reading, its search terms and their weights. */
+  readings: readonly ReadonlyMap<string, number>[];
+  /** Words that may be the exact name of a symbol, folded by `foldName`. */
+  names: readonly string[];
+  /** Set when the `names` measure will not be asked for. */
+  isTextOnly?: boolean;
+  /**
+   * Given with a request's own words: the files that it may choose from, and the paths that it names or has open.
+   * A corpus that is far from indexed may then answer this and all later calls from the likeliest files alone.
+   */
+  among?: { files: readonly CorpusFile[]; targets: readonly string[] };
+}
+
+/**
+ * How a file can match one reading. Scores are raw, and comparable only within that reading.
+ *
+ * - `bestChunk`, `text` and `names` are BM25: of its best chunk, of all its text, and of the names it defines.
+ * - `density` is like `text`, but with no limit to what a repeated term adds, and by source files alone.
+ * - `share` is the sum, over the terms, of its share of all that term's occurrences in source files.
+ */
+export type TermMeasure = "bestChunk" | "text" | "names" | "density" | "share";
+
+/** In columns, since a common word matches most of 100,000 files. */
+export interface TermMatches {
+  /** The files that were searched, and in order the indexes of those that match. */
+  files: readonly CorpusFile[];
+  matched: Int32Array;
+  /** One score for each of `matched`. They must not be changed. */
+  scores(reading: number, measure: TermMeasure): Float64Array;
+  /** BM25 of each of the outline's chunks. Empty when none matches. */
+  chunksOf(file: FileRef, reading: number): ArrayLike<number>;
+  /** For each of the query's names, the indexes of the files that define it. */
+  definers: ReadonlyMap<string, readonly number[]>;
+  /** For each term that some file has, its inverse frequency among chunks. */
+  rarity: ReadonlyMap<string, number>;
+}
+
+/** For an answer that should not wait for a large repository to be parsed. */
+export interface GraphOptions {
+  /** The files that the graph is limited to when more than `maxParseBytes` would have to be parsed. */
+  focus?: readonly FileRef[];
+  maxParseBytes?: number;
+}
+
+/**
+ * A fixed set of files that retrieval and packing read through, so that they know nothing of disks,
+ * git or SQL. Ignored files are not in it.
+ */
+export interface Corpus {
+  /** Every text file, sorted by path. */
+  files(): Promise<readonly CorpusFile[]>;
+  skipped(): Promise<readonly Skip[]>;
+  explain(file: FileRef): Promise<PathVerdict>;
+  /** Decoded, with `\n` line ends. */
+  text(file: FileRef): Promise<string>;
+  /** One outline for each file, in the same order. */
+  outlines(files: readonly FileRef[]): Promise<Outline[]>;
+  candidates(query: TermQuery): Promise<TermMatches>;
+  /** Undefined when there are no vectors to go by, which the corpus has warned of. */
+  nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined>;
+  /** In path order, the files that may hold all of these, in any case. None that does is left out. */
+  mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]>;
+  graph(options?: GraphOptions): Promise<Graph>;
+  /** `files` are sorted by path. */
+  activity(files: readonly FileRef[]): Promise<Activity>;
+  /** The latest commits that lead to these files, newest first, without merges. Empty outside git. */
+  history(): Promise<readonly Change[]>;
+  /** For these commits of `history`, one count for each of their paths. A commit that cannot be read is absent. */
+  linesChanged(ids: readonly string[]): Promise<ReadonlyMap<string, readonly LineCount[]>>;
+}

@@ -8,6 +8,7 @@ import { buildGrammars } from "./build-grammars.js";
 import { buildKernels } from "./build-kernels.js";
 import { buildOnnx } from "./build-onnx.js";
 import { buildUi } from "./build-ui.js";
+import { buildVersions } from "./build-versions.js";
 import { buildVocabularies } from "./build-vocabularies.js";
 
 rmSync(packageFile("dist"), { recursive: true, force: true });
@@ -17,6 +18,7 @@ buildGrammars();
 buildOnnx();
 buildVocabularies();
 await buildKernels();
+await buildVersions();
 await Promise.all([buildBundles(), buildUi()]);
 chmodSync(packageFile("dist/cli/main.js"), 0o755);
 

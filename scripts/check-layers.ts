@@ -7,6 +7,7 @@ const LAYERS = [
   "text",
   "tokens",
   "secrets",
+  "diff",
   "config",
   "workspace",
   "builders",

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { systemClock } from "../../src/core/clock.js";
 import { required, sum } from "../../src/core/collections.js";
-import type { Corpus } from "../../src/core/files.js";
 import { type Outline, qualifiedName } from "../../src/core/outline.js";
 import { folderOf } from "../../src/core/paths.js";
 import { Run } from "../../src/core/run.js";
@@ -9,6 +8,7 @@ import { ContextService } from "../../src/index.js";
 import type { RenderedCodeMap } from "../../src/queries/map.js";
 import { attempt } from "../../src/service/attempts.js";
 import { Runtime } from "../../src/service/runtime.js";
+import type { Corpus } from "../../src/snapshot/corpus.js";
 import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 import type { Actual } from "./facts.js";
 import { type Language, ORACLES } from "./oracle.js";

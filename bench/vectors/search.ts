@@ -6,6 +6,7 @@ import type { Analyser } from "../../src/indexer/analyser.js";
 import type { Source } from "../../src/indexer/source.js";
 import { findNearest } from "../../src/indexer/vectors/nearness.js";
 import { NEAREST } from "../../src/retrieve/semantic.js";
+import { FileTable } from "../../src/snapshot/file-table.js";
 import type { Layout } from "../../src/store/layout.js";
 import { MemoryCache } from "../../src/store/memory-cache.js";
 import { Store } from "../../src/store/store.js";
@@ -24,7 +25,15 @@ export async function search(
 ): Promise<string[][]> {
   const scope = keys.toSorted().map((key) => ({ repo: "", path: key, hash: key, size: 0, language: "text" }));
   const sources = scope.map((file) => ({ path: file.path, file, searchKey: file.path }) as Source);
-  const view = { sources, files: scope, serial: 0, isPrimary: true, siblings: () => [] };
+  const view = {
+    sources,
+    files: scope,
+    table: new FileTable(scope),
+    sourceOf: () => sources[0] as Source,
+    serial: 0,
+    isPrimary: true,
+    siblings: () => [],
+  };
   const [store, run] = [new Store(layout, systemClock, new Writers()), new Run()];
   // Outlines are read only for a filter on chunks.
   const ground = {

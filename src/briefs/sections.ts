@@ -1,4 +1,4 @@
-import type { CommitInfo } from "../core/diff.js";
+import type { CommitInfo } from "../diff/diff.js";
 import type { Section } from "../pack/formats/format.js";
 import type { Plan } from "../pack/plan/plan.js";
 import type { PrefaceTools } from "../pack/plan/preface.js";

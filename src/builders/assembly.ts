@@ -1,10 +1,10 @@
 import { resolveFolder } from "../config/real-path.js";
 import { sum } from "../core/collections.js";
-import type { CommitInfo } from "../core/diff.js";
 import { RepobriefError } from "../core/errors.js";
 import type { LineRange } from "../core/outline.js";
 import { Run } from "../core/run.js";
 import { sha256 } from "../core/sha256.js";
+import type { CommitInfo } from "../diff/diff.js";
 import { SECRET_MODES, SecretGuard, type SecretMode } from "../secrets/guard.js";
 import { largestFitting } from "../text/fitting.js";
 import { Lines } from "../text/lines.js";

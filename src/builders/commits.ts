@@ -1,4 +1,4 @@
-import type { CommitInfo } from "../core/diff.js";
+import type { CommitInfo } from "../diff/diff.js";
 import type { SecretGuard } from "../secrets/guard.js";
 
 export function guardCommit(commit: CommitInfo, guard: SecretGuard): CommitInfo {

@@ -1,11 +1,11 @@
 import { sum } from "../core/collections.js";
-import type { FileDiff } from "../core/diff.js";
 import { roleOf } from "../core/file-role.js";
 import type { Skip } from "../core/files.js";
+import type { FileDiff } from "../diff/diff.js";
+import { leadingLines, missingChanges, writeDiff } from "../diff/unified-diff.js";
 import { largestFitting } from "../text/fitting.js";
 import { type Count, equalShares, MAX_LINE_LENGTH } from "../text/truncation.js";
 import { plural } from "../text/wording.js";
-import { leadingLines, missingChanges, writeDiff } from "../workspace/git/diff/unified-diff.js";
 
 /** Fewer tokens than this show too little of a file to be of use. */
 const LEAST_SHARE = 400;

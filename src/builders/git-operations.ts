@@ -1,6 +1,6 @@
 import { resolveFolder } from "../config/real-path.js";
-import type { CommitInfo, Comparison, Diff, ReviewTarget } from "../core/diff.js";
 import { runNow, type Steps } from "../core/steps.js";
+import type { CommitInfo, Comparison, Diff, ReviewTarget } from "../diff/diff.js";
 import { countCommits, currentBranch, readCommits } from "../workspace/git/commits.js";
 import { resolveComparison } from "../workspace/git/comparison.js";
 import { readDiff } from "../workspace/git/diff/diff.js";

@@ -1,6 +1,6 @@
 import { targetInside } from "../config/real-path.js";
-import type { CommitInfo } from "../core/diff.js";
 import { runNow } from "../core/steps.js";
+import type { CommitInfo } from "../diff/diff.js";
 import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
 import { checkText } from "./checks.js";
 import { type GitOperations, openGit, RECENT_COMMITS } from "./git-operations.js";

@@ -1,6 +1,6 @@
 import { toIssue } from "../config/issue-schema.js";
-import type { CommitInfo } from "../core/diff.js";
 import type { GitHubIssue, Issue } from "../core/issue.js";
+import type { CommitInfo } from "../diff/diff.js";
 import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
 import { type GitOperations, openGit, RECENT_COMMITS } from "./git-operations.js";
 import { guardIssue, textOfIssue } from "./issue-text.js";

@@ -1,6 +1,6 @@
-import type { ChangedFile, CommitInfo, DiffStats, ReviewTarget } from "../core/diff.js";
 import { runNow } from "../core/steps.js";
-import { guardDiff, statsOf, withoutHunks, writeDiff } from "../workspace/git/diff/unified-diff.js";
+import type { ChangedFile, CommitInfo, DiffStats, ReviewTarget } from "../diff/diff.js";
+import { guardDiff, statsOf, withoutHunks, writeDiff } from "../diff/unified-diff.js";
 import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
 import { fitDiff, lineCountOf, shortfalls } from "./fit-diff.js";
 import { type GitOperations, openGit } from "./git-operations.js";

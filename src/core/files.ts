@@ -1,3 +1,6 @@
+/** A file's place in its snapshot's table. */
+export type FileId = number;
+
 export interface FileRef {
   /** Which repository holds the file. Empty for the local workspace. */
   repo: string;

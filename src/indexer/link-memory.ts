@@ -5,7 +5,7 @@ import type { FileLinks } from "../graph/file-links.js";
 import { LinkSet } from "../graph/link-set.js";
 import type { LinkUpdate } from "../graph/update.js";
 import type { Store } from "../store/store.js";
-import { graphVersion } from "./code-versions.js";
+import { codeVersion } from "./code-versions.js";
 
 const LINKS_A_WRITE = 2000;
 /** In place of a version, while only part of a change is written. */
@@ -31,7 +31,7 @@ export class LinkMemory {
     const { store } = this;
     while (!this.set || (!this.#saves.isTaken && store.linkGeneration() !== this.#generation)) {
       const [generation, links] = [store.linkGeneration(), [] as FileLinks[]];
-      const isUsable = generation.startsWith(`${graphVersion()} `);
+      const isUsable = generation.startsWith(`${codeVersion("graph")} `);
       for (let some = isUsable ? store.linksAfter(0) : []; some.length > 0; ) {
         links.push(...some);
         await run.pause();
@@ -70,7 +70,7 @@ export class LinkMemory {
           removed: some.flatMap(([id, links]) => (links ? [] : id)),
           isFromScratch: isFromScratch && at === 0,
         };
-        const version = at + LINKS_A_WRITE < changes.length ? UNFINISHED : graphVersion();
+        const version = at + LINKS_A_WRITE < changes.length ? UNFINISHED : codeVersion("graph");
         generation = await this.store.write("saveLinks", change, generation, version);
       }
       this.#generation = generation;

@@ -1,21 +1,25 @@
-import type { Activity, Change, LineCount } from "../core/activity.js";
+import type { Activity, LineCount } from "../core/activity.js";
 import { required } from "../core/collections.js";
 import { both } from "../core/concurrency.js";
-import type { CorpusFile, FileRef, PathVerdict, Skip } from "../core/files.js";
+import type { CorpusFile, FileId, FileRef, PathVerdict, Skip } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
 import { isWithin } from "../core/paths.js";
 import type { LinkGraph } from "../graph/link-graph.js";
 import type { Corpus, GraphOptions, TermMatches, TermQuery } from "../snapshot/corpus.js";
+import { buildFeatures, DocumentFeatures } from "../snapshot/features.js";
+import type { FileTable } from "../snapshot/file-table.js";
+import type { History } from "../snapshot/history.js";
 import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
-import { gitNotesOf } from "../store/git-notes.js";
 import { packJson } from "../store/packed-json.js";
 import { loadTokenizer, type TokenizerName } from "../tokens/tokenizer.js";
-import { readActivity, readChanges, readLineCounts } from "../workspace/activity.js";
+import { readLineCounts } from "../workspace/activity.js";
 import type { FileRecord, FileSet } from "../workspace/file-set.js";
+import { loadActivity } from "./activity.js";
 import { Analyser } from "./analyser.js";
-import { textVersion } from "./code-versions.js";
+import { codeVersion } from "./code-versions.js";
 import { GraphIndex } from "./graph-index.js";
+import { loadHistory } from "./history.js";
 import type { Resources } from "./resources.js";
 import { SearchIndex } from "./search-index.js";
 import type { Source } from "./source.js";
@@ -59,6 +63,10 @@ export class LocalCorpus implements Corpus {
     return this.view.files;
   }
 
+  async table(): Promise<FileTable> {
+    return this.view.table;
+  }
+
   async skipped(): Promise<readonly Skip[]> {
     return this.fileSet.skipped;
   }
@@ -87,6 +95,19 @@ export class LocalCorpus implements Corpus {
     return this.#analyser.outlines(files.map((file) => this.#sourceOf(file)));
   }
 
+  async features(ids: readonly FileId[]): Promise<DocumentFeatures[]> {
+    const { memory } = this.resources;
+    const features: DocumentFeatures[] = [];
+    for (const file of ids.map((id) => this.view.table.at(id))) {
+      const key = `features ${this.#sourceOf(file).key}`;
+      const bytes =
+        memory.get<Uint8Array>(key) ??
+        buildFeatures(await this.text(file), (await this.outlines([file]))[0] as Outline);
+      features.push(new DocumentFeatures(memory.set(key, bytes, bytes.length)));
+    }
+    return features;
+  }
+
   candidates(query: TermQuery): Promise<TermMatches> {
     return this.#stage.search(query, async () => {
       // What gets postings gets trigrams meanwhile, or each of a task's quotations would read every file.
@@ -94,7 +115,7 @@ export class LocalCorpus implements Corpus {
         this.#postings.search(query),
         this.#trigrams.catchUp(Number.POSITIVE_INFINITY),
       );
-      return termMatchesOf(this.view.files, matches);
+      return termMatchesOf(this.view.table, this.view.files, matches);
     });
   }
 
@@ -123,17 +144,15 @@ export class LocalCorpus implements Corpus {
   }
 
   activity(files: readonly FileRef[]): Promise<Activity> {
-    const { store, git, run } = this.resources;
-    return readActivity(this.fileSet, files, { git, notes: gitNotesOf(store), now: store.clock.now(), run });
+    return loadActivity(this.fileSet, files, this.resources);
   }
 
-  history(): Promise<readonly Change[]> {
-    const { store, git, memory, run } = this.resources;
-    return readChanges(this.fileSet, { git, notes: gitNotesOf(store), memory, run });
+  history(): Promise<History> {
+    return loadHistory(this.fileSet, this.resources);
   }
 
   async linesChanged(ids: readonly string[]): Promise<ReadonlyMap<string, readonly LineCount[]>> {
-    const changes = ids.length > 0 ? (await this.history()).filter(({ id }) => ids.includes(id)) : [];
+    const changes = ids.length > 0 ? (await this.history()).changes.filter(({ id }) => ids.includes(id)) : [];
     return readLineCounts(this.fileSet, changes, this.resources);
   }
 
@@ -168,7 +187,7 @@ export class LocalCorpus implements Corpus {
 
   /** Parses a few files for nothing, so that the first edit does not wait for a grammar, a table or a writer. */
   async warmUp(): Promise<void> {
-    await this.resources.store.startSpareWriter(textVersion());
+    await this.resources.store.startSpareWriter(codeVersion("text"));
     // Whoever may have to be linked again after an edit is found through this table.
     this.resources.links.set?.holders("probes");
     const small = this.view.sources.filter(({ record }) => record.size <= REHEARSED.bytes);

@@ -20,6 +20,8 @@ export interface Resources {
   waitForBytes: number;
   /** Has the working tree's index finished after this request. False if nothing may run then. */
   defer(): Promise<boolean>;
+  /** For a write that the answer does not need. It runs once the reply is out, and a failure is a warning event. */
+  afterReply(write: () => unknown): void;
   /** Absent when embedding is off. */
   embedding?: Embedding;
 }

@@ -3,7 +3,7 @@ import { grammarOf, languageOf } from "../outline/languages.js";
 import { outlineVersion } from "../outline/version.js";
 import { UTF8 } from "../text/decode.js";
 import type { FileRecord } from "../workspace/file-set.js";
-import { termsVersion, textVersion } from "./code-versions.js";
+import { codeVersion } from "./code-versions.js";
 
 /** A text file, and how it is to be analysed. */
 export interface Source {
@@ -27,9 +27,13 @@ export function sourceOf(record: FileRecord, languages: readonly string[]): Sour
   const file: CorpusFile = { repo: "", path, hash, size, language };
   if (encoding !== UTF8) file.encoding = encoding;
   // Joined, since a concatenation would stay a tree of its parts until it is first hashed.
-  const searchKey = [hash, grammar ?? "text", outlineVersion(grammar), textVersion(), termsVersion()].join(
-    " ",
-  );
+  const searchKey = [
+    hash,
+    grammar ?? "text",
+    outlineVersion(grammar),
+    codeVersion("text"),
+    codeVersion("terms"),
+  ].join(" ");
   return {
     path,
     file,

@@ -3,6 +3,7 @@ import { deriveInSteps, isDerived, mapList } from "../core/derived.js";
 import type { CorpusFile, FileRef } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
+import { FileTable } from "../snapshot/file-table.js";
 import type { FileRecord } from "../workspace/file-set.js";
 import { type Source, sourceOf } from "./source.js";
 
@@ -10,6 +11,8 @@ import { type Source, sourceOf } from "./source.js";
 export interface Sources {
   sources: readonly Source[];
   files: readonly CorpusFile[];
+  table: FileTable;
+  sourceOf(file: FileRef): Source;
   /** Higher for those that were listed later. */
   serial: number;
 }
@@ -32,11 +35,20 @@ export async function sourcesOf(
   records: readonly FileRecord[],
   languages: readonly string[],
   run: Run,
+  tableOf: (files: readonly CorpusFile[]) => FileTable = (files) => new FileTable(files),
 ): Promise<Sources> {
   const key = `sources ${languages.join()}`;
   const list = (some: readonly FileRecord[]): Sources => {
     const sources = mapList(some, key, (record) => sourceOf(record, languages));
-    return { sources, files: mapList(sources, "files", ({ file }) => file), serial: ++lastSerial };
+    const files = mapList(sources, "files", ({ file }) => file);
+    const table = some === records ? tableOf(files) : new FileTable([]);
+    return {
+      sources,
+      files,
+      table,
+      sourceOf: ({ path }) => required(findPath(sources, path), path),
+      serial: ++lastSerial,
+    };
   };
   if (!isDerived(records, key)) await deriveInSteps(records, run, list);
   const known = listed.get(records);

@@ -13,7 +13,7 @@ const LEAST_LIKENESS = 0.5;
 /** Finds files through the commits that changed them: by message, by author, and by what changed with them. */
 export const history: Retriever = async (search) => {
   const { corpus, findings, query } = search;
-  const changes = await corpus.history();
+  const changes = (await corpus.history()).changes;
   const [index, log] = [CommitIndex.of(changes), logOf(changes, findings)];
   /** Where the best commit that is in the log has 1. */
   const likenessTo = (terms: ReadonlyMap<string, number>): ((entry: Entry) => number) => {

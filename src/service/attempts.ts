@@ -1,5 +1,6 @@
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
+import { DamagedIndexError } from "../snapshot/blocks.js";
 import { isCorruption, isStorageFailure } from "../store/storage-error.js";
 import { FileChangedError } from "../workspace/file-set.js";
 import { RequestContext } from "./request-context.js";
@@ -25,11 +26,14 @@ export async function attempt<T>(
       await context.finish();
       return result;
     } catch (error) {
-      if (isStorageFailure(error)) context.workspace.retire();
+      if (isStorageFailure(error) || error instanceof DamagedIndexError) context.workspace.retire();
       context.close();
       if (count === MAX_ATTEMPTS) throw givingUp(error, runtime);
       if (error instanceof FileChangedError) context.workspace.tree.distrust(distrusted.add(error.path));
-      else if (!isStorageFailure(error)) throw error;
+      else if (error instanceof DamagedIndexError) {
+        context.resources.store.folder.removeDamaged();
+        run.warn(`${error.message} What it held is made again.`);
+      } else if (!isStorageFailure(error)) throw error;
       // A home folder that was deleted is simply made again, so one failure proves nothing.
       else await recover(error, context, { runtime, isRepeated: ++storageFailures > 1 });
     } finally {

@@ -83,6 +83,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
         ? Promise.resolve()
         : this.#jobs.inBackground(undefined, (run) => finishIndex({ root, run, runtime })),
     );
+    runtime.warn = (workspace, message): void => void this.emit("warning", { workspace, message });
     runtime.defer = async (root) => !this.#isClosed && worker.start(root);
     runtime.caretaker = this.#keepers = new Keepers(
       {

@@ -1,11 +1,15 @@
 import { resolve } from "node:path";
 import { resolveLinks } from "../config/real-path.js";
 import type { Settings } from "../config/settings-schema.js";
+import type { CorpusFile } from "../core/files.js";
 import { toWorkspacePath } from "../core/paths.js";
 import { runLater } from "../core/steps.js";
+import { codeVersion } from "../indexer/code-versions.js";
 import { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
 import { sourcesOf } from "../indexer/view.js";
+import { FileTable } from "../snapshot/file-table.js";
+import { PathIndex } from "../snapshot/path-index.js";
 import { CommitTree } from "../workspace/commit-tree.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { resolveCommit } from "../workspace/git/revisions.js";
@@ -78,9 +82,9 @@ export class Corpora {
       const saved = await workspace.current(usual, run);
       const edited = await this.#withUnsaved(saved, request);
       const { languages } = settings.parsing;
-      workspace.views.set("saved", await sourcesOf(saved.records, languages, run));
+      workspace.views.set("saved", await sourcesOf(saved.records, languages, run, this.#tableOf));
       if (this.editorFor(request))
-        workspace.views.set("edited", await sourcesOf(edited.records, languages, run));
+        workspace.views.set("edited", await sourcesOf(edited.records, languages, run, this.#tableOf));
       const outputPath = output && toWorkspacePath(root, output);
       return {
         corpus: await this.#corpusOf(outputPath ? edited.without(outputPath, rules()) : edited, true),
@@ -111,6 +115,14 @@ export class Corpora {
         for (const record of recalled) fileSet.checkAsOf(record, this.#startedAt);
   }
 
+  readonly #tableOf = (files: readonly CorpusFile[]): FileTable => {
+    const { store } = this.ground.resources;
+    const stored = store.paths ? undefined : store.folder.open("paths", codeVersion("paths"));
+    const table = new FileTable(files, store.paths ?? (stored && PathIndex.read(stored)));
+    store.paths = table.paths;
+    return table;
+  };
+
   close(): void {
     for (const commit of this.#commits) commit.close();
     const { root, runtime, workspace } = this.ground;
@@ -127,7 +139,12 @@ export class Corpora {
 
   async #corpusOf(fileSet: FileSet, isPrimary: boolean): Promise<LocalCorpus> {
     const { root, workspace, settings, resources, runtime } = this.ground;
-    const sources = await sourcesOf(fileSet.records, settings.parsing.languages, resources.run);
+    const sources = await sourcesOf(
+      fileSet.records,
+      settings.parsing.languages,
+      resources.run,
+      this.#tableOf,
+    );
     const view = isPrimary
       ? {
           ...sources,

@@ -2,7 +2,7 @@ import { inBatches } from "../core/batches.js";
 import { compareLists } from "../core/list-changes.js";
 import { findPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
-import { textVersion } from "../indexer/code-versions.js";
+import { codeVersion } from "../indexer/code-versions.js";
 import { LinkMemory } from "../indexer/link-memory.js";
 import type { Sources } from "../indexer/view.js";
 import type { Store } from "../store/store.js";
@@ -55,7 +55,7 @@ export class OpenWorkspace {
   }
 
   prepare(): Promise<void> {
-    this.#prepared ??= this.store.prepare(textVersion()).catch((error: unknown) => {
+    this.#prepared ??= this.store.prepare(codeVersion("text")).catch((error: unknown) => {
       this.retire();
       throw error;
     });

@@ -1,10 +1,11 @@
 import { targetInside, toTarget } from "../config/real-path.js";
 import { loadSettings } from "../config/settings.js";
 import type { Settings } from "../config/settings-schema.js";
-import { RepobriefError } from "../core/errors.js";
+import { messageOf, RepobriefError } from "../core/errors.js";
 import type { RelatedIssue } from "../core/issue.js";
 import type { Run } from "../core/run.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
+import { codeVersion } from "../indexer/code-versions.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
 import { PARSED_LANGUAGES } from "../outline/languages.js";
@@ -35,6 +36,7 @@ export class RequestContext implements Asking {
   readonly resources: Resources;
   readonly workspace: OpenWorkspace;
   readonly #corpora: Corpora;
+  readonly #laterWrites: (() => unknown)[] = [];
   #release: (() => void) | undefined;
 
   constructor(
@@ -69,6 +71,7 @@ export class RequestContext implements Asking {
       pool: runtime.pool,
       artifacts: new ArtifactCache(store, memory, run),
       waitForBytes: this.settings.parsing.waitForMB * 1024 ** 2,
+      afterReply: (write) => this.#laterWrites.push(write),
       defer: () => runtime.defer(root),
       embedding: choice && { choice, settings: this.settings.embedding },
     };
@@ -154,6 +157,11 @@ export class RequestContext implements Asking {
   async finish(): Promise<void> {
     const { store, artifacts } = this.resources;
     this.#corpora.check();
+    const { paths } = store;
+    if (paths?.isUnsaved)
+      this.resources.afterReply(() =>
+        store.folder.write("paths", codeVersion("paths"), (writer) => paths.write(writer)),
+      );
     await artifacts.flush();
     if (Object.values(this.run.counts).some(Boolean)) await store.write("addMetrics", this.run.counts);
     const { tidiedAt = Number.NEGATIVE_INFINITY } = this.workspace;
@@ -170,7 +178,11 @@ export class RequestContext implements Asking {
 
   close(): void {
     this.#corpora.close();
-    this.#release?.();
+    const [release, writes] = [this.#release, this.#laterWrites.splice(0)];
     this.#release = undefined;
+    if (!release || writes.length === 0) return release?.();
+    const onFailure = (error: unknown): void =>
+      this.runtime.warn(this.root, `A write after the reply failed: ${messageOf(error)}.`);
+    for (const write of [...writes, release]) this.runtime.afterReply.add(write, onFailure);
   }
 }

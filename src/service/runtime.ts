@@ -13,6 +13,7 @@ import { Store } from "../store/store.js";
 import { Writers } from "../store/writers.js";
 import type { TeamOptions } from "../team/settings.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
+import { AfterReply } from "./after-reply.js";
 import type { EditorState } from "./editor.js";
 import { OpenWorkspace } from "./open-workspace.js";
 
@@ -32,6 +33,9 @@ export class Runtime {
   readonly models = new Models(() => this.home);
   /** Has a workspace's index finished after the request, and tells whether it will be. */
   defer = async (_root: string): Promise<boolean> => false;
+  /** Tells of what went wrong between requests. */
+  warn = (_root: string, _message: string): void => undefined;
+  readonly afterReply = new AfterReply();
   caretaker: Caretaker | undefined;
   /** By root. They outlast their workspaces' release, since nothing could make them again. */
   readonly editors = new Map<string, EditorState>();
@@ -107,6 +111,7 @@ export class Runtime {
   }
 
   async close(): Promise<void> {
+    await this.afterReply.settled();
     for (const root of this.#workspaces.keys()) this.release(root);
     await this.rest();
     if (this.#fallback) rmSync(this.#fallback.home, { recursive: true, force: true });

@@ -1,7 +1,10 @@
-import type { Activity, Change, LineCount } from "../core/activity.js";
-import type { CorpusFile, FileRef, PathVerdict, Skip } from "../core/files.js";
+import type { Activity, LineCount } from "../core/activity.js";
+import type { CorpusFile, FileId, FileRef, PathVerdict, Skip } from "../core/files.js";
 import type { Outline } from "../core/outline.js";
 import type { Graph } from "../graph/graph.js";
+import type { DocumentFeatures } from "./features.js";
+import type { FileTable } from "./file-table.js";
+import type { History } from "./history.js";
 import type { MeaningQuery, Nearness } from "./meaning.js";
 
 /** Several readings of one query, such as all of it and its first line, which are scored in one pass. */
@@ -30,14 +33,14 @@ export type TermMeasure = "bestChunk" | "text" | "names" | "density" | "share";
 
 /** In columns, since a common word matches most of 100,000 files. */
 export interface TermMatches {
-  /** The files that were searched, and in order the indexes of those that match. */
+  /** All of the table's files, and in order the ids of those that match. */
   files: readonly CorpusFile[];
   matched: Int32Array;
   /** One score for each of `matched`. They must not be changed. */
   scores(reading: number, measure: TermMeasure): Float64Array;
   /** BM25 of each of the outline's chunks. Empty when none matches. */
-  chunksOf(file: FileRef, reading: number): ArrayLike<number>;
-  /** For each of the query's names, the indexes of the files that define it. */
+  chunksOf(file: FileId, reading: number): ArrayLike<number>;
+  /** For each of the query's names, the ids of the files that define it. */
   definers: ReadonlyMap<string, readonly number[]>;
   /** For each term that some file has, its inverse frequency among chunks. */
   rarity: ReadonlyMap<string, number>;
@@ -57,12 +60,16 @@ export interface GraphOptions {
 export interface Corpus {
   /** Every text file, sorted by path. */
   files(): Promise<readonly CorpusFile[]>;
+  /** The same files by id, with what their paths say. */
+  table(): Promise<FileTable>;
   skipped(): Promise<readonly Skip[]>;
   explain(file: FileRef): Promise<PathVerdict>;
   /** Decoded, with `\n` line ends. */
   text(file: FileRef): Promise<string>;
   /** One outline for each file, in the same order. */
   outlines(files: readonly FileRef[]): Promise<Outline[]>;
+  /** What ranking reads of each of these files, which a search has found. */
+  features(files: readonly FileId[]): Promise<DocumentFeatures[]>;
   candidates(query: TermQuery): Promise<TermMatches>;
   /** Undefined when there are no vectors to go by, which the corpus has warned of. */
   nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined>;
@@ -72,7 +79,7 @@ export interface Corpus {
   /** `files` are sorted by path. */
   activity(files: readonly FileRef[]): Promise<Activity>;
   /** The latest commits that lead to these files, newest first, without merges. Empty outside git. */
-  history(): Promise<readonly Change[]>;
+  history(): Promise<History>;
   /** For these commits of `history`, one count for each of their paths. A commit that cannot be read is absent. */
   linesChanged(ids: readonly string[]): Promise<ReadonlyMap<string, readonly LineCount[]>>;
 }

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { SavedSelection } from "../core/choices.js";
 import type { Clock } from "../core/clock.js";
 import { getOrCreate } from "../core/collections.js";
@@ -5,9 +6,11 @@ import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import type { FileLinks } from "../graph/file-links.js";
 import type { TermQuery } from "../snapshot/corpus.js";
+import type { PathIndex } from "../snapshot/path-index.js";
 import type { Snapshot, SnapshotCache } from "../workspace/git/snapshot.js";
 import type { StampedRecord } from "../workspace/scan.js";
 import { openDatabase, versionOf } from "./database.js";
+import { IndexFolder } from "./index-folder.js";
 import { IssueReader } from "./issues.js";
 import { identityOf } from "./kept-open.js";
 import type { Layout } from "./layout.js";
@@ -47,6 +50,8 @@ export class Store {
   /** These two are as `follow` last left them. */
   readonly catalog = createCatalog();
   readonly trigramRows = createTrigramRows();
+  readonly folder: IndexFolder;
+  paths: PathIndex | undefined;
   readonly #segments = new SegmentReader();
   readonly #open = new Map<DatabaseKind, { database: Connection; identity: string | undefined }>();
   #vectorTable: VectorTable | undefined;
@@ -55,7 +60,9 @@ export class Store {
     readonly layout: Layout,
     readonly clock: Clock,
     private readonly writers: Writers,
-  ) {}
+  ) {
+    this.folder = new IndexFolder(dirname(layout.index));
+  }
 
   /** False once a database that it has open has been deleted, replaced, or migrated by a later release. */
   get isIntact(): boolean {
@@ -232,6 +239,7 @@ export class Store {
   close(): void {
     for (const { database } of this.#open.values()) database.close();
     this.#open.clear();
+    this.folder.close();
   }
 
   /** Reads one state of the index, which the mirror then also shows. */

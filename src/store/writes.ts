@@ -1,7 +1,9 @@
+import { dirname } from "node:path";
 import type { SavedSelection } from "../core/choices.js";
 import type { StampedRecord } from "../workspace/scan.js";
 import { releaseFreePages, setAsideIfCorrupt, withDatabase, writeDatabase } from "./database.js";
 import { tidyHome } from "./eviction.js";
+import { IndexFolder } from "./index-folder.js";
 import { eraseIssues, type IssueChange, saveIssues } from "./issues.js";
 import type { Layout } from "./layout.js";
 import { type LinkChange, writeLinks } from "./links.js";
@@ -174,6 +176,8 @@ export const WRITES = {
 
   /** Deletes rows and not files, so that another process's open connection stays sound. */
   clear(layout: Layout, artifactsToo: boolean): void {
+    const folder = new IndexFolder(dirname(layout.index));
+    for (const name of folder.list()) folder.remove(name);
     writeDatabase(layout.index, (index) => {
       index.exec(`DELETE FROM stat_cache; DELETE FROM merkle_cache; DELETE FROM contents; DELETE FROM segments;
                   DELETE FROM postings; DELETE FROM links; DELETE FROM facts WHERE name IN ('updatedAt', 'links', 'failure')`);

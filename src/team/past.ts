@@ -4,6 +4,7 @@ import type { FileRef } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { sha256 } from "../core/sha256.js";
 import { teamPath } from "../core/team-paths.js";
+import { History } from "../snapshot/history.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import { BYTES_A_CHANGE } from "../workspace/activity.js";
 import { CALLS_AT_ONCE } from "./cluster.js";
@@ -12,14 +13,11 @@ import { MAX_CHANGES, readHistory } from "./pages.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** The latest commits of all the repositories, newest first. The workspace's own are newer than those that were pushed. */
-export async function historyOf(
-  { cluster, heads, mounts }: Snapshot,
-  memory: MemoryCache,
-): Promise<readonly Change[]> {
+export async function historyOf({ cluster, heads, mounts }: Snapshot, memory: MemoryCache): Promise<History> {
   const whole = mounts.filter(({ isWhole }) => isWhole);
-  const local = (await whole[0]?.corpus.history()) ?? [];
+  const local = (await whole[0]?.corpus.history())?.changes ?? [];
   const key = `team history ${sha256(JSON.stringify([heads.map(({ history }) => history), whole.map(({ head }) => head.name), local[0], local.length]))}`;
-  const known = memory.get<Change[]>(key);
+  const known = memory.get<History>(key);
   if (known) return known;
   const count = Math.ceil(MAX_CHANGES / (heads.length || 1));
   const changesOf = async (head: Head): Promise<Change[]> => {
@@ -34,7 +32,7 @@ export async function historyOf(
   };
   const changes = (await mapLimited(heads, CALLS_AT_ONCE, changesOf)).flat();
   if (heads.length > 1) changes.sort((a, b) => b.time - a.time);
-  return memory.set(key, changes, changes.length * BYTES_A_CHANGE);
+  return memory.set(key, new History(changes), changes.length * BYTES_A_CHANGE);
 }
 
 /** A pushed file is as old as its last commit. Of its own files, the workspace knows better. */

@@ -5,7 +5,7 @@ import type { Skip } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { byPath } from "../core/paths.js";
 import { sha256 } from "../core/sha256.js";
-import { secretsVersion } from "../indexer/code-versions.js";
+import { codeVersion } from "../indexer/code-versions.js";
 import type { Source } from "../indexer/source.js";
 import type { SecretFinding } from "../secrets/guard.js";
 import { redactSecrets } from "../secrets/secrets.js";
@@ -112,7 +112,7 @@ export async function push(cluster: Cluster, offer: Offer): Promise<Pushed> {
 }
 
 function makers(): Ground["makerOf"] {
-  const [known, secrets] = [new Map<string, string>(), secretsVersion()];
+  const [known, secrets] = [new Map<string, string>(), codeVersion("secrets")];
   return ({ searchKey, record }) => {
     const versions = searchKey.slice(record.hash.length);
     return getOrCreate(known, versions, () => sha256(versions + secrets).slice(0, 8));

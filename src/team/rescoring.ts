@@ -63,7 +63,11 @@ export function matchesAmong(
   }
   const keys = { keys: files.map(({ path }) => path), roles: rolesOf(files) };
   const isCounted = terms.every((term) => frequencies.has(term));
-  return termMatchesOf(files, new MemoryIndex(indexed).search(keys, query, isCounted ? spread : undefined));
+  return termMatchesOf(
+    snapshot.table,
+    files,
+    new MemoryIndex(indexed).search(keys, query, isCounted ? spread : undefined),
+  );
 }
 
 /** Compares the query with every vector of the candidates. Undefined if none of the scope has this model's. */

@@ -5,6 +5,7 @@ import { byPath } from "../core/paths.js";
 import { sha256 } from "../core/sha256.js";
 import { ownPath, teamPath } from "../core/team-paths.js";
 import { languageOf } from "../outline/languages.js";
+import { FileTable } from "../snapshot/file-table.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import { CALLS_AT_ONCE, type Cluster } from "./cluster.js";
 import { type DocumentRef, type Found, searchAll } from "./documents.js";
@@ -29,6 +30,8 @@ interface Listing {
 
 /** With the columns that ranking keeps beside a list. */
 const BYTES_A_FILE = 400;
+
+const tables = new WeakMap<readonly TeamFile[], FileTable>();
 
 /** The files of some repositories, each at one commit, with the workspace's over its own. */
 export class Snapshot {
@@ -66,6 +69,12 @@ export class Snapshot {
       files,
       new Map(heads.map(({ name }, at) => [name, listings[at] as Listing])),
     );
+  }
+
+  get table(): FileTable {
+    const table = tables.get(this.files) ?? new FileTable(this.files);
+    tables.set(this.files, table);
+    return table;
   }
 
   get repos(): string[] {

@@ -1,13 +1,16 @@
-import type { Activity, Change, LineCount } from "../core/activity.js";
+import type { Activity, LineCount } from "../core/activity.js";
 import { inBatches } from "../core/batches.js";
 import type { Clock } from "../core/clock.js";
 import { required, sum } from "../core/collections.js";
-import type { CorpusFile, FileRef, PathVerdict, Skip } from "../core/files.js";
+import type { CorpusFile, FileId, FileRef, PathVerdict, Skip } from "../core/files.js";
 import { findPath, rangeBelow } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
 import type { Graph } from "../graph/graph.js";
 import type { Corpus, GraphOptions, TermMatches, TermQuery } from "../snapshot/corpus.js";
+import { buildFeatures, DocumentFeatures } from "../snapshot/features.js";
+import type { FileTable } from "../snapshot/file-table.js";
+import type { History } from "../snapshot/history.js";
 import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import { listSome } from "../text/wording.js";
@@ -30,7 +33,7 @@ export class TeamCorpus implements Corpus {
   readonly #ground: Ground;
   #gathered: Promise<Gathered> | undefined;
   #graph: Promise<Graph> | undefined;
-  #history: Promise<readonly Change[]> | undefined;
+  #history: Promise<History> | undefined;
   /** Whoever asks for a list of files mostly goes on to read them one by one. */
   #likelyNext: readonly TeamFile[] = [];
 
@@ -44,6 +47,10 @@ export class TeamCorpus implements Corpus {
 
   async files(): Promise<readonly CorpusFile[]> {
     return this.snapshot.files;
+  }
+
+  async table(): Promise<FileTable> {
+    return this.snapshot.table;
   }
 
   /** What a push skips, that push tells of. */
@@ -82,6 +89,16 @@ export class TeamCorpus implements Corpus {
     await contents.load(files, ["outline"]);
     if (files.length > 1) this.#likelyNext = files;
     return files.map((file) => contents.get(file, "outline"));
+  }
+
+  async features(ids: readonly FileId[]): Promise<DocumentFeatures[]> {
+    const { contents } = this.#ground;
+    const files = ids.map((id) => this.snapshot.files[id] as TeamFile);
+    await contents.load(files, ["text", "outline"]);
+    return files.map(
+      (file) =>
+        new DocumentFeatures(buildFeatures(contents.get(file, "text"), contents.get(file, "outline"))),
+    );
   }
 
   async candidates(query: TermQuery): Promise<TermMatches> {
@@ -144,10 +161,10 @@ export class TeamCorpus implements Corpus {
   }
 
   async activity(files: readonly FileRef[]): Promise<Activity> {
-    return activityOf(this.snapshot, await this.history(), files, this.shared.clock.now());
+    return activityOf(this.snapshot, (await this.history()).changes, files, this.shared.clock.now());
   }
 
-  history(): Promise<readonly Change[]> {
+  history(): Promise<History> {
     this.#history ??= historyOf(this.snapshot, this.shared.memory);
     return this.#history;
   }

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fitDiff, lineCountOf } from "../../src/builders/fit-diff.js";
+import { guardDiff, parseHunks, writeDiff } from "../../src/diff/unified-diff.js";
 import { SecretGuard } from "../../src/secrets/guard.js";
-import { guardDiff, parseHunks, writeDiff } from "../../src/workspace/git/diff/unified-diff.js";
 import { functions, repository } from "../support/workspace.js";
 import { footer, header, KEY_LINES, PHRASE } from "../text/fake-secrets.js";
 import { jumbled, mutated } from "../text/mutations.js";

@@ -141,14 +141,14 @@ test("the table reads each ecosystem's manifests", async () => {
       ),
       "maven/B.java": "class B {}",
       "py/pyproject.toml": '[project]\nname = "wheel"\ndependencies = ["engine>=1"]',
-      "py/src/wheel/__init__.py": '"""Mutex round and round. More."""\n',
+      "py/src/wheel/__init__.py": '"""Turns round and round. More."""\n',
     }),
   ).toEqual([
     "engine | crate/ | src/lib.rs | wheel | Runs. Fast and well",
     "example.com/svc | go/ | main.go | - | Command svc serves orders",
     "gradle | gradle/ | - | api",
     "api | maven/ | - | engine | The API",
-    "wheel | py/ | src/wheel/__init__.py | engine | Mutex round and round",
+    "wheel | py/ | src/wheel/__init__.py | engine | Turns round and round",
   ]);
 });
 

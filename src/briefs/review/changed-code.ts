@@ -1,8 +1,9 @@
-import type { FileDiff } from "../../core/diff.js";
 import type { CorpusFile } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
 import { type LineRange, rangeOf } from "../../core/outline.js";
 import { coversLine, mergeRanges } from "../../core/ranges.js";
+import type { FileDiff } from "../../diff/diff.js";
+import type { Row } from "../../diff/unified-diff.js";
 import type { Place } from "../../graph/graph.js";
 import { isNameable } from "../../graph/unit.js";
 import { warnOfFiles } from "../../pack/audit.js";
@@ -10,7 +11,6 @@ import type { PrefaceTools } from "../../pack/plan/preface.js";
 import type { Sheet } from "../../pack/plan/sheet.js";
 import type { Symbols } from "../../queries/refs/symbols.js";
 import { formatNumber } from "../../text/wording.js";
-import type { Row } from "../../workspace/git/diff/unified-diff.js";
 import { enclosingAt } from "../excerpts.js";
 import { changedRows, isDiffOf } from "./widen.js";
 

@@ -1,10 +1,10 @@
 import { fitDiff, lineCountOf, shortfalls } from "../../builders/fit-diff.js";
-import type { FileDiff, Hunk } from "../../core/diff.js";
 import { findPath } from "../../core/lists.js";
 import { type LineRange, qualifiedName } from "../../core/outline.js";
+import type { FileDiff, Hunk } from "../../diff/diff.js";
+import { isChange, missingChanges, writeDiff } from "../../diff/unified-diff.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
 import { formatNumber, plural } from "../../text/wording.js";
-import { isChange, missingChanges, writeDiff } from "../../workspace/git/diff/unified-diff.js";
 import type { SectionWriter } from "../sections.js";
 import type { ChangedCode } from "./changed-code.js";
 import { shownLines, widen } from "./widen.js";

@@ -38,7 +38,7 @@ export async function usualCompanions(corpus: Corpus, { files, commits }: Change
     ),
   );
   const pasts = new Map<string, (readonly string[])[]>();
-  for (const { id, paths } of await corpus.history())
+  for (const { id, paths } of (await corpus.history()).changes)
     for (const path of own.has(id) || paths.length > HABIT.maxPaths ? [] : paths) {
       const name = changed.get(path);
       if (name !== undefined) getOrCreate(pasts, name, () => []).push(paths);

@@ -1,13 +1,13 @@
 import { guardCommit } from "../../builders/commits.js";
 import type { ChangeSet } from "../../builders/git-operations.js";
-import type { ChangedFile, CommitInfo, DiffStats } from "../../core/diff.js";
 import type { LineRange } from "../../core/outline.js";
+import type { ChangedFile, CommitInfo, DiffStats } from "../../diff/diff.js";
+import { guardDiff, statsOf, withoutHunks } from "../../diff/unified-diff.js";
 import { addConventions } from "../../pack/plan/conventions.js";
 import type { Plan } from "../../pack/plan/plan.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
 import type { RelatedFile } from "../../queries/refs/related.js";
 import { formatNumber, plural, printablePath } from "../../text/wording.js";
-import { guardDiff, statsOf, withoutHunks } from "../../workspace/git/diff/unified-diff.js";
 import type { Prepared } from "../prepared.js";
 import { commitLine, indented, SectionWriter } from "../sections.js";
 import { addDiff } from "./diff-section.js";

@@ -1,11 +1,11 @@
 import type { ChangeSet } from "../../builders/git-operations.js";
-import type { FileDiff } from "../../core/diff.js";
 import { roleOf } from "../../core/file-role.js";
+import type { FileDiff } from "../../diff/diff.js";
+import { rowsOf } from "../../diff/unified-diff.js";
 import type { Graph } from "../../graph/graph.js";
 import { lastName } from "../../graph/unit.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
 import { Symbols } from "../../queries/refs/symbols.js";
-import { rowsOf } from "../../workspace/git/diff/unified-diff.js";
 import { type ChangedCode, readChangedCode } from "./changed-code.js";
 import { type Forgotten, staleMentions, usualCompanions } from "./forgotten.js";
 import { findUsers, type Users } from "./users.js";

@@ -1,10 +1,10 @@
 import { getOrCreate } from "../../core/collections.js";
-import type { FileDiff, Hunk } from "../../core/diff.js";
 import type { LineRange } from "../../core/outline.js";
 import { mergeRanges } from "../../core/ranges.js";
+import type { FileDiff, Hunk } from "../../diff/diff.js";
+import { isChange, isInNew, isInOld, type Row, rowsOf } from "../../diff/unified-diff.js";
 import type { Lines } from "../../text/lines.js";
 import { MAX_LINE_LENGTH } from "../../text/truncation.js";
-import { isChange, isInNew, isInOld, type Row, rowsOf } from "../../workspace/git/diff/unified-diff.js";
 
 const NO_NEWLINE = "\\ No newline at end of file";
 

@@ -4,6 +4,7 @@ import { rolesOf } from "../../core/file-role.js";
 import type { CorpusFile } from "../../core/files.js";
 import type { Run } from "../../core/run.js";
 import type { TermMatches, TermQuery } from "../../snapshot/corpus.js";
+import type { FileTable } from "../../snapshot/file-table.js";
 import { MemoryIndex } from "../../store/postings/memory-index.js";
 import type { Spread } from "../../store/postings/scoring.js";
 import type { IndexedContent } from "../../store/postings/segments.js";
@@ -27,6 +28,7 @@ interface Ground {
 /** The files that look best for one query, indexed in memory, so that it need not wait for the stored index or its lock. */
 export class Sample {
   private constructor(
+    private readonly table: FileTable,
     readonly files: readonly CorpusFile[],
     private readonly keys: readonly string[],
     private readonly index: MemoryIndex,
@@ -47,6 +49,7 @@ export class Sample {
     const bySize = distinct(sources).sort((a, b) => b.record.size - a.record.size);
     await analyser.postings(bySize, {}, async (content) => void contents.push(content));
     return new Sample(
+      view.table,
       partOf(
         view.files,
         sources.map(({ file }) => file),
@@ -65,6 +68,7 @@ export class Sample {
   search(query: TermQuery): TermMatches {
     const spread = this.suits(query) ? this.spread : undefined;
     return termMatchesOf(
+      this.table,
       this.files,
       this.index.search({ keys: this.keys, roles: rolesOf(this.files) }, query, spread),
     );

@@ -71,7 +71,7 @@ export async function followNames({ corpus, findings }: Search, leads: Leads): P
   return (page) => {
     const column = page.column("chunk-like-best");
     for (const [trail, { lead, defined, called }] of ofFiles.entries()) {
-      const chunks = matches.chunksOf(page.file, trail);
+      const chunks = matches.chunksOf(indexOfPath(files, page.file.path) ?? -1, trail);
       for (let i = 0; i < chunks.length; i++)
         (column[i] as number) += (lead.chance * (chunks[i] as number)) / (scales[trail] as number);
       for (const { symbol, lines } of page.functions) {

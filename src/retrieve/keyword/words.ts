@@ -1,5 +1,6 @@
 import { maxOf } from "../../core/collections.js";
 import { rolesOf, SOURCE } from "../../core/file-role.js";
+import { indexOfPath } from "../../core/lists.js";
 import type { TermMatches, TermMeasure } from "../../snapshot/corpus.js";
 import type { Page } from "../page.js";
 import { READINGS, type Reading } from "../query/query.js";
@@ -38,7 +39,7 @@ export function matchWords({ findings }: Search, matches: TermMatches): Reader {
   });
   return (page) => {
     const chunksOf = (reading: Reading): ArrayLike<number> =>
-      matches.chunksOf(page.file, READINGS.indexOf(reading));
+      matches.chunksOf(indexOfPath(matches.files, page.file.path) ?? -1, READINGS.indexOf(reading));
     for (const reading of ["all", "prose", "code", "joined"] as const)
       page.column(`chunk-${reading}`).set(chunksOf(reading));
     measureSurroundings(page);

@@ -109,7 +109,7 @@ export async function pushToTeam(
   const pushed = await push(team.connect("writing", run), {
     ...{ about, files, model, pool: runtime.pool, force: request.force ?? false },
     sources: (await sourcesOf(files.records, settings.parsing.languages, run)).sources,
-    history: await corpus.history(),
+    history: (await corpus.history()).changes,
     approve: async (sources) =>
       model?.embedder.kind === "remote" ? checkCost(context, model, files, sources) : undefined,
   });

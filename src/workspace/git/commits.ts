@@ -1,5 +1,5 @@
-import type { CommitInfo } from "../../core/diff.js";
 import { type Steps, take } from "../../core/steps.js";
+import type { CommitInfo } from "../../diff/diff.js";
 import { PLAIN_LOG } from "./history.js";
 import { git, gitStep } from "./run-git.js";
 

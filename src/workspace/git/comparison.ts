@@ -1,6 +1,6 @@
-import type { Comparison, ReviewTarget } from "../../core/diff.js";
 import { RepobriefError } from "../../core/errors.js";
 import { type Steps, take } from "../../core/steps.js";
+import type { Comparison, ReviewTarget } from "../../diff/diff.js";
 import { countCommits, currentBranch } from "./commits.js";
 import { findTop } from "./repository.js";
 import { findCommit, resolveCommit } from "./revisions.js";

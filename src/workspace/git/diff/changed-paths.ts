@@ -1,5 +1,5 @@
-import type { Comparison } from "../../../core/diff.js";
 import type { Steps } from "../../../core/steps.js";
+import type { Comparison } from "../../../diff/diff.js";
 import { forEachMatch, git } from "../run-git.js";
 
 /** One version of a file. */

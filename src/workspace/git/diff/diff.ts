@@ -2,9 +2,10 @@ import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, statSync } from
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { groupBy } from "../../../core/collections.js";
-import type { Comparison, Diff, DiffSecret, FileDiff, Hunk } from "../../../core/diff.js";
 import { baseName, byPath } from "../../../core/paths.js";
 import { type Steps, take } from "../../../core/steps.js";
+import type { Comparison, Diff, DiffSecret, FileDiff, Hunk } from "../../../diff/diff.js";
+import { secretsShown } from "../../../diff/unified-diff.js";
 import { equalShares } from "../../../text/truncation.js";
 import { listSome, plural, printablePath } from "../../../text/wording.js";
 import type { Rules } from "../../ignore/rules.js";
@@ -13,7 +14,6 @@ import { gitFailure, gitStep } from "../run-git.js";
 import { emptyTree, type PathChange, storedChanges } from "./changed-paths.js";
 import { BINARY, copySides, FOLDERS, MAX_DECODED_BYTES } from "./copies.js";
 import { type PatchPart, readHunks, surveyPatch, weightOf } from "./patch-file.js";
-import { secretsShown } from "./unified-diff.js";
 import { addWorkingChanges } from "./working-changes.js";
 
 /** Of hunks, in memory. The counts of lines are complete whatever is kept. */

@@ -1,8 +1,8 @@
-import type { Hunk } from "../../../core/diff.js";
 import type { Steps } from "../../../core/steps.js";
+import type { Hunk } from "../../../diff/diff.js";
+import { parseHunks } from "../../../diff/unified-diff.js";
 import { MAX_LINE_LENGTH } from "../../../text/truncation.js";
 import { chunksOf, openPlainFile, readPart } from "../../file-bytes.js";
-import { parseHunks } from "./unified-diff.js";
 
 /** One file's part of a patch, whose files are named by numbers. */
 export interface PatchPart {

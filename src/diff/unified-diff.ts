@@ -1,9 +1,9 @@
-import { sum } from "../../../core/collections.js";
-import type { ChangedFile, DiffSecret, DiffStats, FileDiff, Hunk } from "../../../core/diff.js";
-import type { SecretGuard } from "../../../secrets/guard.js";
-import { findSecrets, redactSecrets } from "../../../secrets/secrets.js";
-import { cutLine } from "../../../text/truncation.js";
-import { plural, printablePath } from "../../../text/wording.js";
+import { sum } from "../core/collections.js";
+import type { SecretGuard } from "../secrets/guard.js";
+import { findSecrets, redactSecrets } from "../secrets/secrets.js";
+import { cutLine } from "../text/truncation.js";
+import { plural, printablePath } from "../text/wording.js";
+import type { ChangedFile, DiffSecret, DiffStats, FileDiff, Hunk } from "./diff.js";
 
 /** A hunk's line, with the numbers that it has, or would have, in the two versions. */
 export interface Row {

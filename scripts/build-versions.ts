@@ -1,0 +1,63 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import { packageFile } from "../src/core/package-files.js";
+import { sha256 } from "../src/core/sha256.js";
+import { type CodeVersions, VERSIONS_FILE } from "../src/indexer/code-versions.js";
+
+/** For each kind of derived data, the modules that make it. All that they import counts too. */
+const MAKERS = {
+  scan: ["service/open-workspace"],
+  paths: ["service/context-service"],
+  segments: ["indexer/analyse"],
+  graph: ["indexer/graph-index", "indexer/link-memory"],
+  history: ["indexer/history"],
+};
+
+/** These are part of keys in the shared cache and the team index, so they list their modules and seldom change. */
+const LISTED = {
+  text: ["text/decode", "text/legacy-encoding", "text/lines", "text/trigram-filter"],
+  terms: [
+    "core/hash",
+    "text/pack-mark",
+    "text/terms",
+    "text/word-tally",
+    "indexer/content-terms",
+    "indexer/term-tally",
+    "store/postings/blocks",
+    "store/postings/term-ids",
+  ],
+  secrets: ["secrets/secrets", "secrets/patterns", "secrets/values", "secrets/private-key-pattern"],
+};
+
+/** Hashes the code behind stored data, so that nobody can forget to raise a version. It comes before bundling. */
+export async function buildVersions(): Promise<void> {
+  const versions: Partial<CodeVersions> = {};
+  for (const [kind, modules] of Object.entries(LISTED))
+    Object.assign(versions, { [kind]: hashOf(modules.map(fileOf)) });
+  for (const [kind, modules] of Object.entries(MAKERS))
+    Object.assign(versions, { [kind]: hashOf(await importedBy(modules.map(fileOf))) });
+  writeFileSync(VERSIONS_FILE, `${JSON.stringify(versions, null, 2)}\n`);
+}
+
+function fileOf(module: string): string {
+  return `dist/${module}.js`;
+}
+
+async function importedBy(entryPoints: string[]): Promise<string[]> {
+  const { metafile } = await build({
+    absWorkingDir: packageFile(""),
+    entryPoints,
+    outdir: "unused",
+    write: false,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+    metafile: true,
+  });
+  return Object.keys(metafile.inputs).sort();
+}
+
+function hashOf(files: readonly string[]): string {
+  return sha256(files.map((file) => readFileSync(packageFile(file))).join("")).slice(0, 8);
+}

@@ -1,0 +1,15 @@
+import type { Activity } from "../core/activity.js";
+import type { FileRef } from "../core/files.js";
+import { gitNotesOf } from "../store/git-notes.js";
+import { readActivity } from "../workspace/activity.js";
+import type { FileSet } from "../workspace/file-set.js";
+import type { Resources } from "./resources.js";
+
+/** What has lately happened to these files. `chosen` are sorted by path. */
+export function loadActivity(
+  files: FileSet,
+  chosen: readonly FileRef[],
+  { store, git, run }: Resources,
+): Promise<Activity> {
+  return readActivity(files, chosen, { git, notes: gitNotesOf(store), now: store.clock.now(), run });
+}

@@ -1,0 +1,205 @@
+import { crc32 } from "node:zlib";
+import { getOrCreate, required } from "../core/collections.js";
+
+// Every file of an index has this layout: named blocks, a directory of them as JSON, and the directory's length
+// and checksum. A block is read whole. The records of a record list are read one at a time, by offset.
+
+/** A file on disk, or bytes in memory. */
+export interface ByteSource {
+  /** The file's path, for errors. */
+  readonly name: string;
+  readonly size: number;
+  /** The result starts on a multiple of eight bytes if `offset` does. It is short if the source ends first. */
+  read(offset: number, length: number): Uint8Array;
+}
+
+interface Directory {
+  /** Names the code that wrote the file. */
+  version: string;
+  blocks: Record<string, [offset: number, length: number, checksum: number]>;
+}
+
+/** Stored bytes are not the ones that were written. The service deletes the file and starts the request again. */
+export class DamagedIndexError extends Error {
+  constructor(readonly file: string) {
+    super(`${file} is damaged.`);
+  }
+}
+
+const TRAILER_BYTES = 8;
+const PADDING = new Uint8Array(8);
+/** A record list's table has an offset from the list's start, a length and a checksum for each record. */
+const RECORD_FIELDS = 3;
+
+export function bytesOf(data: ArrayBufferView): Uint8Array {
+  return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+}
+
+/** Writes one block file from start to end. */
+export class BlockWriter {
+  readonly #blocks: Directory["blocks"] = {};
+  #size = 0;
+
+  /** `sink` must be done with the bytes when it returns. */
+  constructor(
+    private readonly version: string,
+    private readonly sink: (bytes: Uint8Array) => void,
+  ) {}
+
+  add(name: string, data: ArrayBufferView | string): void {
+    const bytes = typeof data === "string" ? Buffer.from(data) : bytesOf(data);
+    this.#blocks[name] = [this.#append(bytes), bytes.length, crc32(bytes)];
+  }
+
+  addJson(name: string, value: unknown): void {
+    this.add(name, JSON.stringify(value));
+  }
+
+  /** Starts a record list. Nothing else may be added before `end` is called. */
+  startRecords(name: string): { add(record: ArrayBufferView): void; end(): void } {
+    const start = this.#size;
+    const table: number[] = [];
+    return {
+      add: (record): void => {
+        const bytes = bytesOf(record);
+        table.push((this.#append(bytes) - start) / PADDING.length, bytes.length, crc32(bytes));
+      },
+      end: (): void => {
+        this.#blocks[`${name} start`] = [start, 0, 0];
+        this.add(`${name} records`, Uint32Array.from(table));
+      },
+    };
+  }
+
+  addRecords(name: string, records: Iterable<ArrayBufferView>): void {
+    const list = this.startRecords(name);
+    for (const record of records) list.add(record);
+    list.end();
+  }
+
+  finish(): void {
+    const directory = Buffer.from(JSON.stringify({ version: this.version, blocks: this.#blocks }));
+    this.sink(directory);
+    this.sink(bytesOf(Uint32Array.of(directory.length, crc32(directory))));
+  }
+
+  /** Pads to eight bytes, so that any typed array can view a block in place. Returns the offset. */
+  #append(bytes: Uint8Array): number {
+    const offset = this.#size;
+    const padding = -bytes.length & (PADDING.length - 1);
+    if (bytes.length > 0) this.sink(bytes);
+    if (padding > 0) this.sink(PADDING.subarray(0, padding));
+    this.#size += bytes.length + padding;
+    return offset;
+  }
+}
+
+/** Reads a block file. Everything that it returns has passed its checksum, and must not be changed. */
+export class BlockFile {
+  readonly version: string;
+  readonly #blocks: Directory["blocks"];
+  readonly #loaded = new Map<string, Uint8Array>();
+
+  constructor(readonly source: ByteSource) {
+    const end = source.size - TRAILER_BYTES;
+    if (end < 0) throw new DamagedIndexError(source.name);
+    const trailer = Buffer.from(source.read(end, TRAILER_BYTES));
+    const length = trailer.length === TRAILER_BYTES ? trailer.readUInt32LE(0) : 0;
+    if (length === 0 || length > end) throw new DamagedIndexError(source.name);
+    const directory = this.#read(end - length, length, trailer.readUInt32LE(4));
+    ({ version: this.version, blocks: this.#blocks } = JSON.parse(textOf(directory)) as Directory);
+  }
+
+  has(name: string): boolean {
+    return Object.hasOwn(this.#blocks, name);
+  }
+
+  /** The block stays in memory for as long as this file does. */
+  bytes(name: string): Uint8Array {
+    return this.#loaded.get(name) ?? getOrCreate(this.#loaded, name, () => this.readOnce(name));
+  }
+
+  /** Like `bytes`, for a block that the caller decodes or copies. */
+  readOnce(name: string): Uint8Array {
+    return this.#read(...required(this.#blocks[name], `the block ${name}`));
+  }
+
+  int32(name: string): Int32Array {
+    return int32Of(this.bytes(name));
+  }
+
+  uint32(name: string): Uint32Array {
+    const { buffer, byteOffset, length } = this.bytes(name);
+    return new Uint32Array(buffer, byteOffset, length / 4);
+  }
+
+  float64(name: string): Float64Array {
+    const { buffer, byteOffset, length } = this.bytes(name);
+    return new Float64Array(buffer, byteOffset, length / 8);
+  }
+
+  text(name: string): string {
+    return textOf(this.readOnce(name));
+  }
+
+  json<T>(name: string): T {
+    return JSON.parse(this.text(name)) as T;
+  }
+
+  records(name: string): RecordList {
+    const table = this.uint32(`${name} records`);
+    const [start] = required(this.#blocks[`${name} start`], `the records ${name}`);
+    return {
+      length: table.length / RECORD_FIELDS,
+      at: (index) =>
+        this.#read(
+          start + (table[index * RECORD_FIELDS] as number) * PADDING.length,
+          table[index * RECORD_FIELDS + 1] as number,
+          table[index * RECORD_FIELDS + 2] as number,
+        ),
+    };
+  }
+
+  /** Reads everything, and throws if anything is damaged. */
+  verify(): void {
+    for (const name of Object.keys(this.#blocks)) {
+      this.readOnce(name);
+      const list = name.endsWith(" records") ? this.records(name.slice(0, -" records".length)) : undefined;
+      for (let index = 0; list && index < list.length; index++) list.at(index);
+    }
+  }
+
+  #read(offset: number, length: number, checksum: number): Uint8Array {
+    if (length === 0) return PADDING.subarray(0, 0);
+    const bytes = this.source.read(offset, length);
+    if (bytes.length !== length || crc32(bytes) !== checksum) throw new DamagedIndexError(this.source.name);
+    return bytes;
+  }
+}
+
+export interface RecordList {
+  readonly length: number;
+  /** One read of the source. */
+  at(index: number): Uint8Array;
+}
+
+export function int32Of({ buffer, byteOffset, length }: Uint8Array): Int32Array {
+  return new Int32Array(buffer, byteOffset, length / 4);
+}
+
+export function textOf({ buffer, byteOffset, length }: Uint8Array): string {
+  return Buffer.from(buffer, byteOffset, length).toString();
+}
+
+export function memorySource(bytes: Uint8Array, name = "An index in memory"): ByteSource {
+  return { name, size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
+}
+
+/** A block file that is never stored, such as that of a first answer or of the team index's candidates. */
+export function blocksInMemory(fill: (writer: BlockWriter) => void): BlockFile {
+  const parts: Uint8Array[] = [];
+  const writer = new BlockWriter("", (bytes) => parts.push(new Uint8Array(bytes)));
+  fill(writer);
+  writer.finish();
+  return new BlockFile(memorySource(Buffer.concat(parts)));
+}

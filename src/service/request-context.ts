@@ -180,7 +180,8 @@ export class RequestContext implements Asking {
     this.#corpora.close();
     const [release, writes] = [this.#release, this.#laterWrites.splice(0)];
     this.#release = undefined;
-    if (!release || writes.length === 0) return release?.();
+    if (writes.length === 0) release?.();
+    if (!release || writes.length === 0) return;
     const onFailure = (error: unknown): void =>
       this.runtime.warn(this.root, `A write after the reply failed: ${messageOf(error)}.`);
     for (const write of [...writes, release]) this.runtime.afterReply.add(write, onFailure);

@@ -112,10 +112,11 @@ export async function push(cluster: Cluster, offer: Offer): Promise<Pushed> {
 }
 
 function makers(): Ground["makerOf"] {
-  const [known, secrets] = [new Map<string, string>(), codeVersion("secrets")];
-  return ({ searchKey, record }) => {
-    const versions = searchKey.slice(record.hash.length);
-    return getOrCreate(known, versions, () => sha256(versions + secrets).slice(0, 8));
+  const known = new Map<string, string>();
+  const shared = ` ${codeVersion("terms")}${codeVersion("secrets")}`;
+  return ({ key, record }) => {
+    const versions = key.slice(record.hash.length);
+    return getOrCreate(known, versions, () => sha256(versions + shared).slice(0, 8));
   };
 }
 

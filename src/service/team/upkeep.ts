@@ -1,7 +1,6 @@
 import { RepobriefError } from "../../core/errors.js";
-import type { Source } from "../../indexer/source.js";
+import { type Source, sourceOf } from "../../indexer/source.js";
 import { sourceText } from "../../indexer/source-text.js";
-import { sourcesOf } from "../../indexer/view.js";
 import { ModelError } from "../../models/model.js";
 import { headsOf, readCheckout } from "../../team/checkout.js";
 import { listHeads } from "../../team/heads.js";
@@ -108,7 +107,7 @@ export async function pushToTeam(
   const [files, model] = [corpus.fileSet, await modelFor(context)];
   const pushed = await push(team.connect("writing", run), {
     ...{ about, files, model, pool: runtime.pool, force: request.force ?? false },
-    sources: (await sourcesOf(files.records, settings.parsing.languages, run)).sources,
+    sources: files.records.flatMap((record) => sourceOf(record, settings.parsing.languages) ?? []),
     history: (await corpus.history()).changes,
     approve: async (sources) =>
       model?.embedder.kind === "remote" ? checkCost(context, model, files, sources) : undefined,

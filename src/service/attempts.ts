@@ -1,6 +1,6 @@
+import { DamagedIndexError } from "../core/blocks.js";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
-import { DamagedIndexError } from "../snapshot/blocks.js";
 import { isCorruption, isStorageFailure } from "../store/storage-error.js";
 import { FileChangedError } from "../workspace/file-set.js";
 import { RequestContext } from "./request-context.js";

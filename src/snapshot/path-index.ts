@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
+import type { BlockFile, BlockWriter } from "../core/blocks.js";
 import { getOrCreate } from "../core/collections.js";
 import type { FileId } from "../core/files.js";
 import { hash32 } from "../core/hash.js";
 import { NumberList } from "../core/numbers.js";
-import type { BlockFile, BlockWriter } from "./blocks.js";
 
 /** One number for each file, which its path alone decides. */
 export interface PathColumn {

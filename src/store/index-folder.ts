@@ -12,14 +12,8 @@ import {
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
+import { BlockFile, BlockWriter, type ByteSource, DamagedIndexError, memorySource } from "../core/blocks.js";
 import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
-import {
-  BlockFile,
-  BlockWriter,
-  type ByteSource,
-  DamagedIndexError,
-  memorySource,
-} from "../snapshot/blocks.js";
 import { StorageError } from "./storage-error.js";
 
 const EXTENSION = ".bin";
@@ -124,8 +118,7 @@ export class IndexFolder {
     const source: ByteSource = {
       name: path,
       size: onDisk(() => fstatSync(descriptor).size),
-      read(offset, length): Uint8Array {
-        const bytes = Buffer.allocUnsafe(length);
+      read(offset, length, bytes = Buffer.allocUnsafe(length)): Uint8Array {
         const count = onDisk(() => readSync(handle.descriptor, bytes, 0, length, offset));
         return new Uint8Array(bytes.buffer, bytes.byteOffset, count);
       },

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { getOrCreate, required } from "../core/collections.js";
+import { getOrCreate, required } from "./collections.js";
 
 // Every file of an index has this layout: named blocks, a directory of them as JSON, and the directory's length
 // and checksum. A block is read whole. The records of a record list are read one at a time, by offset.
@@ -10,7 +10,7 @@ export interface ByteSource {
   readonly name: string;
   readonly size: number;
   /** The result starts on a multiple of eight bytes if `offset` does. It is short if the source ends first. */
-  read(offset: number, length: number): Uint8Array;
+  read(offset: number, length: number, into?: Uint8Array): Uint8Array;
 }
 
 interface Directory {
@@ -119,9 +119,9 @@ export class BlockFile {
     return this.#loaded.get(name) ?? getOrCreate(this.#loaded, name, () => this.readOnce(name));
   }
 
-  /** Like `bytes`, for a block that the caller decodes or copies. */
-  readOnce(name: string): Uint8Array {
-    return this.#read(...required(this.#blocks[name], `the block ${name}`));
+  /** Like `bytes`, for a block that the caller decodes, or wants at the start of `into`. */
+  readOnce(name: string, into?: Uint8Array): Uint8Array {
+    return this.#read(...required(this.#blocks[name], `the block ${name}`), into);
   }
 
   int32(name: string): Int32Array {
@@ -169,9 +169,9 @@ export class BlockFile {
     }
   }
 
-  #read(offset: number, length: number, checksum: number): Uint8Array {
+  #read(offset: number, length: number, checksum: number, into?: Uint8Array): Uint8Array {
     if (length === 0) return PADDING.subarray(0, 0);
-    const bytes = this.source.read(offset, length);
+    const bytes = this.source.read(offset, length, into);
     if (bytes.length !== length || crc32(bytes) !== checksum) throw new DamagedIndexError(this.source.name);
     return bytes;
   }
@@ -192,7 +192,15 @@ export function textOf({ buffer, byteOffset, length }: Uint8Array): string {
 }
 
 export function memorySource(bytes: Uint8Array, name = "An index in memory"): ByteSource {
-  return { name, size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
+  return {
+    name,
+    size: bytes.length,
+    read(offset, length, into): Uint8Array {
+      const part = bytes.subarray(offset, offset + length);
+      into?.set(part);
+      return part;
+    },
+  };
 }
 
 /** A block file that is never stored, such as that of a first answer or of the team index's candidates. */

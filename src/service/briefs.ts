@@ -21,13 +21,13 @@ import { runLater } from "../core/steps.js";
 import type { FileDiff } from "../diff/diff.js";
 import { isNameable } from "../graph/unit.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
+import { fetchIssue } from "../issues/source.js";
 import type { PrefaceTools } from "../pack/plan/preface.js";
 import { relatedIssues } from "../retrieve/issues.js";
 import { issueInFile } from "../text/issue-file.js";
 import { resolveComparison } from "../workspace/git/comparison.js";
 import { KEPT_BYTES, readDiff } from "../workspace/git/diff/diff.js";
 import { type GeneratedContext, generateContext } from "./context.js";
-import { fetchIssue } from "./issue-source.js";
 import type { RequestContext } from "./request-context.js";
 import { cleanTask, type Parsed } from "./requests.js";
 

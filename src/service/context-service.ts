@@ -10,6 +10,7 @@ import { systemClock } from "../core/clock.js";
 import { RepobriefError } from "../core/errors.js";
 import type { PathVerdict } from "../core/files.js";
 import type { CallOptions } from "../core/run.js";
+import { type IssuesReply, manageIssues } from "../issues/sync.js";
 import type { FileText } from "../queries/file.js";
 import type { Listing } from "../queries/folder.js";
 import type { GrepResult } from "../queries/grep/grep.js";
@@ -25,7 +26,6 @@ import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFil
 import { type EditorReply, setWorkingSet } from "./editor.js";
 import { finishIndex } from "./finish-index.js";
 import { grep } from "./grep.js";
-import { type IssuesReply, manageIssues } from "./issue-sync.js";
 import { Jobs } from "./jobs.js";
 import { Keepers } from "./keepers.js";
 import { resolveWorkspace } from "./locations.js";

@@ -3,7 +3,7 @@ import type { Issue } from "../core/issue.js";
 import { GitHub, isGithubHost } from "../remote/github.js";
 import { RemoteError } from "../remote/remote-error.js";
 import { readRemotes } from "../workspace/git/remotes.js";
-import type { RequestContext } from "./request-context.js";
+import type { IssueContext } from "./context.js";
 
 const OWNER_AND_NAME = String.raw`([\w-]+/(?!\.+(?:[/#]|$))[\w.-]+?)(?:\.git)?`;
 /** A clone's address, in any of git's forms. */
@@ -39,8 +39,8 @@ export function repositoryIn(text: string): string {
   );
 }
 
-/** A fork's issues are those of what it was forked from, so `upstream` goes first. */
-export async function ownRepository({ root }: RequestContext): Promise<string> {
+/** A fork's issues live in the original repository, so `upstream` goes first. */
+export async function ownRepository({ root }: IssueContext): Promise<string> {
   const remotes = await readRemotes(root);
   const rankOf = (name: string): number => ["origin", "upstream"].indexOf(name);
   const [repository] = remotes
@@ -54,8 +54,8 @@ export async function ownRepository({ root }: RequestContext): Promise<string> {
   );
 }
 
-/** By its number or URL. One that was imported is taken as it is, and a synced one stands in if GitHub fails. */
-export async function fetchIssue(context: RequestContext, name: string): Promise<Issue> {
+/** Fetches an issue by number or URL. An imported issue is used as stored, and a synced copy stands in if GitHub fails. */
+export async function fetchIssue(context: IssueContext, name: string): Promise<Issue> {
   const { run, resources } = context;
   const [, host, ...linked] = ISSUE_URL.exec(name) ?? [];
   const [named, digits] = host ? linked : (ISSUE_NAME.exec(name)?.slice(1) ?? []);

@@ -4,9 +4,15 @@ import { RepobriefError } from "../core/errors.js";
 import type { IssueSource } from "../core/issue.js";
 import { GitHub, githubApi } from "../remote/github.js";
 import { RemoteError } from "../remote/remote-error.js";
-import { fromRemote, ownRepository, repositoryIn } from "./issue-source.js";
-import type { RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
+import type { IssueContext } from "./context.js";
+import { fromRemote, ownRepository, repositoryIn } from "./source.js";
+
+interface IssuesRequest {
+  action?: "status" | "sync" | "import" | "clear";
+  repository?: string;
+  full?: boolean;
+  issues?: readonly unknown[];
+}
 
 export interface IssuesReply {
   /** How many the workspace now has. */
@@ -22,9 +28,9 @@ export interface IssuesReply {
 const SYNC_INTERVAL_MS = 15 * 60 * 1000;
 /** An update can show in the list a little after later ones. */
 const OVERLAP_MS = 60_000;
-const ISSUES_A_WRITE = 500;
+const ISSUES_PER_WRITE = 500;
 
-export async function manageIssues(context: RequestContext, request: Parsed<"issues">): Promise<IssuesReply> {
+export async function manageIssues(context: IssueContext, request: IssuesRequest): Promise<IssuesReply> {
   const { store } = context.resources;
   const { action = "status", issues } = request;
   let received = 0;
@@ -43,8 +49,8 @@ export async function manageIssues(context: RequestContext, request: Parsed<"iss
   return { total: store.issues.count(), received, repository, syncedAt };
 }
 
-/** For a server. It syncs only what the user has, and at the address where they did. */
-export async function refreshIssues(context: RequestContext): Promise<void> {
+/** A server's periodic sync. It runs only if the user has synced before, and against the same API. */
+export async function refreshIssues(context: IssueContext): Promise<void> {
   const { store } = context.resources;
   const source = store.issues.source();
   const dueAt = Math.max((source?.syncedAt ?? 0) + SYNC_INTERVAL_MS, source?.notBefore ?? 0);
@@ -52,8 +58,8 @@ export async function refreshIssues(context: RequestContext): Promise<void> {
 }
 
 async function importIssues(
-  { resources: { store } }: RequestContext,
-  given: Parsed<"issues">["issues"],
+  { resources: { store } }: IssueContext,
+  given: IssuesRequest["issues"],
 ): Promise<number> {
   if (!given)
     throw new RepobriefError(
@@ -61,7 +67,7 @@ async function importIssues(
       "An import needs `issues`.",
       "Give the list that `gh issue list --json` writes.",
     );
-  // All are read first, so that a bad one changes nothing. `gh api --slurp` gives a list of pages.
+  // All issues are validated first, so that a bad list changes nothing. `gh api --slurp` gives a list of pages.
   const issues = given
     .flat()
     .flatMap((item, at) =>
@@ -73,13 +79,13 @@ async function importIssues(
       "An issue of the list has no number.",
       "Add `number` to the fields after --json.",
     );
-  for (const some of inBatches(issues, ISSUES_A_WRITE, () => 1))
+  for (const some of inBatches(issues, ISSUES_PER_WRITE, () => 1))
     await store.write("saveIssues", { issues: some, seenAt: store.clock.now() });
   return issues.length;
 }
 
 /** Each page is stored with the address of the next, so a sync that is cut short goes on from there. */
-async function sync({ resources: { store }, run }: RequestContext, start: IssueSource): Promise<number> {
+async function sync({ resources: { store }, run }: IssueContext, start: IssueSource): Promise<number> {
   const github = new GitHub(start.repository, run.signal);
   const seenAt = start.pending?.startedAt ?? store.clock.now();
   const { repository, api, since } = start;

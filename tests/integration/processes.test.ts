@@ -73,6 +73,22 @@ test("the layer check refuses an import in the wrong direction", async () => {
   });
 });
 
+test("the layer check refuses a circle of imports, even of types, and allows a diamond", async () => {
+  const check = (files) =>
+    node(tempFolder(), "--import", "tsx", packageFile("scripts/check-layers.ts"), folder(files).root);
+  const diamond = {
+    "core/a.ts": 'import { b } from "./b.js";\nexport * from "./c.js";',
+    "core/b.ts": 'import { d } from "./d.js";',
+    "core/c.ts": 'import { d } from "./d.js";',
+    "core/d.ts": "",
+  };
+  expect(await check(diamond)).toEqual({ stdout: "", stderr: "" });
+  await expect(check({ ...diamond, "core/d.ts": 'import type { A } from "./a.js";' })).rejects.toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("core/a.ts -> core/b.ts -> core/d.ts -> core/a.ts"),
+  });
+});
+
 test("the built command maps a definition in every parsed language", async () => {
   const sources = {
     "a.c": "int probe(void) { return 1; }",

@@ -10,6 +10,8 @@ export interface Embedder {
   readonly kind: "static" | "neural" | "remote";
   /** Someone is waiting for this one, so a provider in trouble is soon given up on. */
   embedQuery(text: string, run: Run): Promise<Float32Array>;
+  /** Only static embedders have this. It caches short texts, so the vector must not be changed. */
+  embedNow?(text: string): Float32Array;
   /**
    * Hands over results as they are ready, in any order, and never two at once. When it cannot go on it
    * throws a `ModelError`, and what it has handed over stands.

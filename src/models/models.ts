@@ -1,18 +1,13 @@
 import { isAbsolute, join } from "node:path";
-import * as z from "zod";
 import { type EmbeddingSettings, type RerankingSettings, splitModelName } from "../config/model-settings.js";
 import { absolutePath } from "../config/places.js";
+import { getOrCreate } from "../core/collections.js";
 import { Run } from "../core/run.js";
 import { sha256 } from "../core/sha256.js";
 import { folderFiles } from "./files/folder-files.js";
 import { hubFiles } from "./files/hub-files.js";
-import { type ModelFiles, readModelJson } from "./files/model-files.js";
+import type { ModelFiles } from "./files/model-files.js";
 import type { Embedder, Reranker } from "./model.js";
-import { loadCrossEncoder, loadTransformer } from "./neural/transformer.js";
-import { geminiEmbedder } from "./remote/gemini.js";
-import { openAiEmbedder } from "./remote/openai.js";
-import { httpReranker } from "./remote/reranker.js";
-import { loadModel2Vec } from "./static/model2vec.js";
 import { staticEmbedder } from "./static/static-embedder.js";
 import { WORD_BAG_VERSION, WordBag } from "./static/word-bag.js";
 
@@ -25,18 +20,21 @@ export interface EmbedderChoice {
   load(run: Run): Promise<Embedder>;
 }
 
-const REMOTE: Readonly<Record<string, (model: string, settings: EmbeddingSettings) => Embedder>> = {
-  openai: openAiEmbedder,
-  gemini: geminiEmbedder,
+// Only the default embedder's code is loaded with every command.
+const REMOTE: Readonly<Record<string, (model: string, settings: EmbeddingSettings) => Promise<Embedder>>> = {
+  openai: async (model, settings) => (await import("./remote/openai.js")).openAiEmbedder(model, settings),
+  gemini: async (model, settings) => (await import("./remote/gemini.js")).geminiEmbedder(model, settings),
 };
 /** After a transformer's name, this asks for its table of words alone. */
 const STATIC_MARK = /#static$/;
-const layers = z.object({ num_hidden_layers: z.number(), n_layers: z.number() }).partial();
+/** No model on the hub has a name that starts with a dot. */
+const PREPARED_FOLDER = ".prepared";
 
 /** A service's models. A local one is loaded once, and then kept. */
 export class Models {
   readonly #embedders = new Map<string, Embedder>();
   readonly #rerankers = new Map<string, Reranker>();
+  readonly #ids = new Map<string, string>();
   /** By the embedder's name. */
   readonly #downloads = new Map<string, { stop: AbortController; ended: Promise<unknown> }>();
 
@@ -47,7 +45,10 @@ export class Models {
     const { embedder: name, dimensions, queryPrefix, documentPrefix } = settings;
     if (name === "off") return undefined;
     const { provider, model } = splitModelName(name);
-    const idOf = (...more: unknown[]): string => sha256(JSON.stringify([name, ...more])).slice(0, 16);
+    const idOf = (...more: unknown[]): string => {
+      const key = JSON.stringify([name, ...more]);
+      return getOrCreate(this.#ids, key, () => sha256(key).slice(0, 16));
+    };
     const remote = REMOTE[provider];
     // Not its address: a server that moves must not cost a second run.
     if (remote)
@@ -55,7 +56,7 @@ export class Models {
         name,
         isRemote: true,
         id: () => idOf(dimensions, documentPrefix),
-        load: async () => remote(model, settings),
+        load: () => remote(model, settings),
       };
 
     const isWordBag = STATIC_MARK.test(model);
@@ -65,9 +66,8 @@ export class Models {
       return revision && idOf(revision, isWordBag ? WORD_BAG_VERSION : documentPrefix);
     };
     const create = async (run: Run): Promise<Embedder> => {
-      if (!isWordBag) return loadLocal(files(), settings, run);
-      const bag = await WordBag.load(files(), run);
-      return staticEmbedder((text) => bag.embed(text));
+      if (!isWordBag) return (await import("./local-embedder.js")).loadLocalEmbedder(files(), settings, run);
+      return staticEmbedder(await WordBag.load(files(), join(this.home(), "models", PREPARED_FOLDER), run));
     };
     const load = (run: Run): Promise<Embedder> =>
       keep(
@@ -80,12 +80,12 @@ export class Models {
 
   async reranker(settings: RerankingSettings, run: Run): Promise<Reranker> {
     const { provider, model } = splitModelName(settings.reranker);
-    if (provider === "http") return httpReranker(model, settings);
+    if (provider === "http") return (await import("./remote/reranker.js")).httpReranker(model, settings);
     const files = this.#files(model);
     return keep(
       this.#rerankers,
       () => `${model} ${files.revision()}`,
-      () => loadCrossEncoder(files, run),
+      async () => (await import("./neural/transformer.js")).loadCrossEncoder(files, run),
     );
   }
 
@@ -115,12 +115,6 @@ export class Models {
     if (isAbsolute(model) || /^(\.|~[/\\])/.test(model)) return folderFiles(absolutePath(model));
     return hubFiles(model, join(this.home(), "models"));
   }
-}
-
-async function loadLocal(files: ModelFiles, settings: EmbeddingSettings, run: Run): Promise<Embedder> {
-  const config = await readModelJson(files, "config.json", run, layers);
-  if (config?.num_hidden_layers ?? config?.n_layers) return loadTransformer(files, settings, run);
-  return staticEmbedder(await loadModel2Vec(files, run));
 }
 
 /** Requests do not share a load in progress, since one of them may be aborted. A first load changes the key. */

@@ -21,7 +21,7 @@ function wordBag(rows = WORDS.length + 4) {
     "tokenizer.json": wordPiece(WORDS),
     "model.safetensors": safetensors({ "bert.embeddings.word_embeddings.weight": table }),
   });
-  return WordBag.load(folderFiles(root), new Run());
+  return WordBag.load(folderFiles(root), tempFolder(), new Run());
 }
 
 test("a word table reads identifiers as words, plays syntax down, and ignores what it does not know", async () => {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { HOUR_MS } from "../../core/clock.js";
@@ -81,7 +81,7 @@ export class HubCache {
   /** Removes what killed processes left. A download that is still going on keeps its file's time fresh. */
   async sweep(): Promise<void> {
     if (!existsSync(this.folder)) return;
-    for (const name of await readdir(this.folder)) {
+    for (const name of readdirSync(this.folder)) {
       const path = join(this.folder, name);
       const stat = name.endsWith(TEMPORARY) ? statSync(path, { throwIfNoEntry: false }) : undefined;
       if (stat && Date.now() - stat.mtimeMs > HOUR_MS) await rm(path, { recursive: true, force: true });

@@ -40,6 +40,18 @@ export function addTensor(tensors: Map<string, Tensor>, name: string, tensor: Te
   if (bytes.length > 0) tensors.set(name, tensor);
 }
 
+export function bytesPerValue(type: TensorType): number {
+  return TYPES[type].width;
+}
+
+/** Like `valuesOf`, but the usual types are not copied. `bytes` must start at a multiple of four. */
+export function numbersOf(type: TensorType, bytes: Uint8Array): Uint8Array | Int8Array | Float32Array {
+  if (type === "U8") return bytes;
+  if (type === "I8") return new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (type === "F32") return new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  return valuesOf({ type, shape: [], bytes });
+}
+
 /** `count` of its values from `start`, or all of them. */
 export function valuesOf({ type, bytes }: Tensor, start = 0, count?: number): Float32Array {
   const { width, read } = TYPES[type];

@@ -7,15 +7,22 @@ export interface ModelTokenizer {
     text: string,
     options?: { text_pair?: string; add_special_tokens?: boolean; return_token_type_ids?: boolean },
   ): { ids: number[]; token_type_ids?: number[] };
-  model: { unk_token_id?: number; vocab: string[] };
+  model: { unk_token_id?: number; vocab: string[]; tokens_to_ids: ReadonlyMap<string, number> };
 }
 
-export async function readTokenizer(files: ModelFiles, run: Run): Promise<ModelTokenizer> {
+/** `definition` is the content of tokenizer.json. */
+export async function readTokenizer(
+  files: ModelFiles,
+  run: Run,
+): Promise<ModelTokenizer & { definition: unknown }> {
   const { Tokenizer } = await import("@huggingface/tokenizers");
-  const parse = (bytes: Buffer): ModelTokenizer =>
-    new Tokenizer(JSON.parse(new TextDecoder().decode(bytes)), {});
-  const tokenizer = await readModelFile(files, "tokenizer.json", run, parse);
-  if (!tokenizer) throw unusable(files, "it has no tokenizer.json");
+  const read = await readModelFile(files, "tokenizer.json", run, (bytes) => {
+    const definition: object = JSON.parse(new TextDecoder().decode(bytes));
+    const tokenizer: ModelTokenizer = new Tokenizer(definition, {});
+    return { definition, tokenizer };
+  });
+  if (!read) throw unusable(files, "it has no tokenizer.json");
+  const { definition, tokenizer } = read;
   const { model } = tokenizer;
   // Not by index, since one large id makes the list that long.
   if (Object.values(model.vocab).some((token) => typeof token !== "string"))
@@ -25,6 +32,7 @@ export async function readTokenizer(files: ModelFiles, run: Run): Promise<ModelT
     id === undefined || (Number.isInteger(id) && id >= 0 && id < model.vocab.length);
   return {
     model,
+    definition,
     // The library checks little of the file, so a fault in it may show only with some text.
     encode(text, options): ReturnType<ModelTokenizer["encode"]> {
       try {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Run } from "../../core/run.js";
 import { type ModelFiles, readModelFile, readModelJson, unusable } from "../files/model-files.js";
 import { readSafetensors } from "../files/safetensors.js";
-import { type Tensor, valuesOf } from "../files/tensor.js";
+import { numbersOf, type Tensor, valuesOf } from "../files/tensor.js";
 import { readTokenizer } from "../files/tokenizer-file.js";
 import { normalise } from "../model.js";
 
@@ -64,9 +64,7 @@ function rowAdder(table: Tensor, width: number): AddRow {
         sum[i] = (sum[i] as number) + weight * (floats[halves[row * width + i] as number] as number);
     };
   }
-  let values: Float32Array | Int8Array;
-  if (type === "F32") values = new Float32Array(buffer, byteOffset, length / 4);
-  else values = type === "I8" ? new Int8Array(buffer, byteOffset, length) : valuesOf(table);
+  const values = numbersOf(type, new Uint8Array(buffer, byteOffset, length));
   return (sum, row, weight) => {
     for (let i = 0; i < width; i++)
       sum[i] = (sum[i] as number) + weight * (values[row * width + i] as number);

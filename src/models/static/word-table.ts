@@ -1,92 +1,105 @@
-import type { Run } from "../../core/run.js";
+import { closeSync, openSync, readSync } from "node:fs";
+import { messageOf } from "../../core/errors.js";
 import { growTo, instantiate, type WasmMemory } from "../../core/wasm.js";
-import { type ModelFiles, readModelFile, unusable } from "../files/model-files.js";
-import { readOnnxTensors } from "../files/onnx-tensors.js";
-import { readSafetensors } from "../files/safetensors.js";
-import { type Tensor, valuesOf } from "../files/tensor.js";
-import { normalise } from "../model.js";
+import { type ModelFiles, unusable } from "../files/model-files.js";
+import { bytesPerValue, numbersOf, type TensorType } from "../files/tensor.js";
 
-/** The smallest first. */
-const WEIGHT_FILES = ["onnx/model_quantized.onnx", "model.safetensors", "onnx/model.onnx", "model.onnx"];
-const TABLE_NAME = /word_embeddings\.weight(_quantized)?$/;
-const SAMPLED_ROWS = 2000;
+/** Where a model's file has its table of word embeddings. */
+export interface TableLayout {
+  file: string;
+  offset: number;
+  type: TensorType;
+  rows: number;
+  dimensions: number;
+}
 
 interface Kernel {
   memory: WasmMemory;
-  add(row: number, weight: number, bytes: number): void;
+  add(total: number, row: number, weight: number, bytes: number): void;
+  normalise(row: number, bytes: number): number;
 }
 
+/** Indexing meets most of a vocabulary, and WebAssembly never gives memory back. */
+const MAX_CACHED_ROWS = 8192;
+
 /**
- * The first layer of a transformer: a vector for each token. Rows are centred and scaled to length 1,
- * which also undoes the offset and scale of a quantised table.
+ * The first layer of a transformer: a vector for each token, read from the model's file when it is first used.
+ * Rows are centred and scaled to length 1, which also undoes the offset and scale of a quantised table.
  */
 export class WordTable {
-  readonly dimensions: number;
-  readonly #centre: Float32Array;
-  /** Its memory has the total, and then the rows that have been used. */
-  readonly #kernel = instantiate<Kernel>("models/static/row-sum");
-  /** By id, where its row starts in that memory, or 0. */
-  readonly #starts: Int32Array;
+  /** The kernel's memory has the total, the centre, and then the cached rows. */
+  readonly #kernel = instantiate<Kernel>("models/static/row-math");
+  readonly #floats: Float32Array;
   readonly #rowBytes: number;
-  #end: number;
+  /** By token id, where its row starts in that memory, or 0. */
+  readonly #starts: Int32Array;
+  #cachedRows = 0;
+  readonly #rawRow: Uint8Array;
+  #descriptor: number;
 
-  private constructor(private readonly tensor: Tensor) {
-    const [count = 0, dimensions = 0] = tensor.shape;
-    this.dimensions = dimensions;
-    this.#starts = new Int32Array(count);
-    this.#end = this.#rowBytes = Math.ceil(dimensions / 4) * 16;
-    growTo(this.#kernel.memory, this.#end);
-    this.#centre = new Float32Array(dimensions);
-    const samples = Math.min(count, SAMPLED_ROWS);
-    for (let sample = 0; sample < samples; sample++)
-      addScaled(this.#centre, this.#raw(Math.floor((sample * count) / samples)), 1 / samples);
-  }
-
-  static async read(files: ModelFiles, run: Run): Promise<WordTable> {
-    for (const file of WEIGHT_FILES) {
-      const tensors = await readModelFile(
-        files,
-        file,
-        run,
-        file.endsWith(".onnx") ? readOnnxTensors : readSafetensors,
-      );
-      const table = [...(tensors ?? [])].find(([name]) => TABLE_NAME.test(name))?.[1];
-      // A copy, so that the rest of the file can be let go.
-      if (table?.shape.length === 2) return new WordTable({ ...table, bytes: new Uint8Array(table.bytes) });
+  constructor(
+    private readonly files: ModelFiles,
+    path: string,
+    private readonly layout: TableLayout,
+    centre: Float32Array,
+  ) {
+    this.#starts = new Int32Array(layout.rows);
+    this.#rawRow = new Uint8Array(layout.dimensions * bytesPerValue(layout.type));
+    this.#rowBytes = Math.ceil(layout.dimensions / 4) * 16;
+    // Pages cost nothing until they are written.
+    growTo(this.#kernel.memory, (2 + Math.min(layout.rows, MAX_CACHED_ROWS)) * this.#rowBytes);
+    this.#floats = new Float32Array(this.#kernel.memory.buffer);
+    this.#floats.set(centre, this.#rowBytes / 4);
+    try {
+      this.#descriptor = openSync(path, "r");
+    } catch (error) {
+      throw this.#unreadable(error);
     }
-    throw unusable(files, "it has no table of word embeddings");
   }
 
-  get size(): number {
-    return this.tensor.shape[0] ?? 0;
+  /** Adds a token's row to the total. */
+  add(id: number, weight: number): void {
+    this.#kernel.add(0, this.#starts[id] || this.#cacheRow(id), weight, this.#rowBytes);
   }
 
-  /** The sum of these rows, each times its weight. */
-  sum(ids: readonly number[], weights: readonly number[]): Float32Array {
-    const { add, memory } = this.#kernel;
-    new Float32Array(memory.buffer, 0, this.dimensions).fill(0);
-    for (let at = 0; at < ids.length; at++) {
-      const id = ids[at] as number;
-      add(this.#starts[id] || this.#place(id), weights[at] as number, this.#rowBytes);
+  clearTotal(): void {
+    this.#floats.fill(0, 0, this.#rowBytes / 4);
+  }
+
+  /** The total, scaled to length 1. */
+  total(): Float32Array {
+    if (!Number.isFinite(this.#kernel.normalise(0, this.#rowBytes)))
+      throw unusable(this.files, "it holds values that are not numbers");
+    return this.#floats.slice(0, this.layout.dimensions);
+  }
+
+  close(): void {
+    if (this.#descriptor >= 0) closeSync(this.#descriptor);
+    this.#descriptor = -1;
+  }
+
+  #cacheRow(id: number): number {
+    const raw = this.#rawRow;
+    try {
+      if (readSync(this.#descriptor, raw, 0, raw.length, this.layout.offset + id * raw.length) < raw.length)
+        throw new Error("it is cut short");
+    } catch (error) {
+      throw this.#unreadable(error);
     }
-    return new Float32Array(memory.buffer, 0, this.dimensions).slice();
-  }
-
-  #place(id: number): number {
-    const [{ memory }, start] = [this.#kernel, this.#end];
-    this.#end += this.#rowBytes;
-    growTo(memory, this.#end);
-    new Float32Array(memory.buffer, start).set(normalise(addScaled(this.#raw(id), this.#centre, -1)));
+    if (this.#cachedRows === MAX_CACHED_ROWS) {
+      this.#starts.fill(0);
+      this.#cachedRows = 0;
+    }
+    const bytes = this.#rowBytes;
+    const start = (2 + this.#cachedRows++) * bytes;
+    this.#floats.set(numbersOf(this.layout.type, raw), start / 4);
+    this.#kernel.add(start, bytes, -1, bytes);
+    this.#kernel.normalise(start, bytes);
     this.#starts[id] = start;
     return start;
   }
 
-  #raw(id: number): Float32Array {
-    return valuesOf(this.tensor, id * this.dimensions, this.dimensions);
+  #unreadable(error: unknown): Error {
+    return unusable(this.files, `${this.layout.file} cannot be read (${messageOf(error)})`);
   }
-}
-
-function addScaled(total: Float32Array, vector: Float32Array, scale: number): Float32Array {
-  for (let i = 0; i < total.length; i++) total[i] = (total[i] as number) + (vector[i] as number) * scale;
-  return total;
 }

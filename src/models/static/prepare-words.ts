@@ -1,0 +1,84 @@
+import * as z from "zod";
+import type { BlockWriter } from "../../core/blocks.js";
+import type { Run } from "../../core/run.js";
+import { StringTable } from "../../core/string-table.js";
+import { type ModelFiles, readModelFile, unusable } from "../files/model-files.js";
+import { readOnnxTensors } from "../files/onnx-tensors.js";
+import { readSafetensors } from "../files/safetensors.js";
+import { type Tensor, valuesOf } from "../files/tensor.js";
+import { readTokenizer } from "../files/tokenizer-file.js";
+import { CONTINUATION, MAX_PIECED_LENGTH } from "./word-pieces.js";
+import type { TableLayout } from "./word-table.js";
+
+/** The smallest first. */
+const WEIGHT_FILES = ["onnx/model_quantized.onnx", "model.safetensors", "onnx/model.onnx", "model.onnx"];
+const TABLE_NAME = /word_embeddings\.weight(_quantized)?$/;
+const SAMPLED_ROWS = 2000;
+
+/** No word has a bracket, so no word contains such a token. */
+const bracketed = z.string().startsWith("[");
+/** The tokenizers whose ids `wordPieces` gives exactly. */
+const uncasedBert = z.object({
+  added_tokens: z.array(z.object({ content: bracketed })),
+  normalizer: z.object({
+    type: z.literal("BertNormalizer"),
+    handle_chinese_chars: z.literal(true),
+    lowercase: z.literal(true),
+    strip_accents: z.literal(true).nullish(),
+  }),
+  pre_tokenizer: z.object({ type: z.literal("BertPreTokenizer") }),
+  model: z.object({
+    type: z.literal("WordPiece"),
+    unk_token: bracketed,
+    continuing_subword_prefix: z.literal(CONTINUATION),
+    max_input_chars_per_word: z.literal(MAX_PIECED_LENGTH).nullish(),
+  }),
+});
+
+/** Reads a model's files whole. The result writes all that later processes need to know of them. */
+export async function prepareWords(files: ModelFiles, run: Run): Promise<(writer: BlockWriter) => void> {
+  const { model, definition } = await readTokenizer(files, run);
+  const { layout, centre } = await findTable(files, run);
+  if (model.vocab.length > layout.rows) throw unusable(files, "its tokenizer is another model's");
+  const tokens = Array.from(model.vocab, (token) => token ?? "");
+  const isUncasedBert =
+    uncasedBert.safeParse(definition).success &&
+    [...model.tokens_to_ids].every(([token, id]) => tokens[id] === token);
+  return (writer) => {
+    writer.addJson("layout", layout);
+    writer.add("centre", centre);
+    if (isUncasedBert) StringTable.write(writer, "vocabulary", tokens);
+    writer.addJson("is uncased bert", isUncasedBert);
+  };
+}
+
+async function findTable(
+  files: ModelFiles,
+  run: Run,
+): Promise<{ layout: TableLayout; centre: Float32Array }> {
+  for (const file of WEIGHT_FILES) {
+    const found = await readModelFile(files, file, run, (bytes) => {
+      const tensors = file.endsWith(".onnx") ? readOnnxTensors(bytes) : readSafetensors(bytes);
+      const table = [...tensors].find(([name]) => TABLE_NAME.test(name))?.[1];
+      if (table?.shape.length !== 2) return undefined;
+      const [rows = 0, dimensions = 0] = table.shape;
+      const offset = table.bytes.byteOffset - bytes.byteOffset;
+      const layout = { file, offset, type: table.type, rows, dimensions };
+      return { layout, centre: centreOf(table, layout) };
+    });
+    if (found) return found;
+  }
+  throw unusable(files, "it has no table of word embeddings");
+}
+
+/** The mean of an even sample of the rows. */
+function centreOf(table: Tensor, { rows, dimensions }: TableLayout): Float32Array {
+  const centre = new Float32Array(dimensions);
+  const samples = Math.min(rows, SAMPLED_ROWS);
+  for (let sample = 0; sample < samples; sample++) {
+    const row = valuesOf(table, Math.floor((sample * rows) / samples) * dimensions, dimensions);
+    for (let i = 0; i < dimensions; i++)
+      centre[i] = (centre[i] as number) + (row[i] as number) * (1 / samples);
+  }
+  return centre;
+}

@@ -1,8 +1,8 @@
 import { groupBy, sum } from "../core/collections.js";
-import { derive, type Recipe } from "../core/derived.js";
 import type { CorpusFile, Skip } from "../core/files.js";
 import { compareText } from "../core/paths.js";
 import { plural, printablePath } from "../text/wording.js";
+import { totalsOf } from "./file-totals.js";
 import type { FileTree, Folding, TreeNode } from "./file-tree.js";
 
 export interface FileNode {
@@ -119,42 +119,8 @@ export function describeFileMap(
   };
 }
 
-interface Counted {
-  files: readonly CorpusFile[];
-  counts: ReadonlyMap<string, number>;
-}
-
-const LANGUAGES: Recipe<CorpusFile, Counted> = {
-  make: (files) => ({ files, counts: recount(new Map(), files, 1) }),
-  update(earlier, { added, removed }, files): Counted {
-    const counts = recount(
-      new Map(earlier.counts),
-      removed.map((index) => earlier.files[index] as CorpusFile),
-      -1,
-    );
-    return {
-      files,
-      counts: recount(
-        counts,
-        added.map((index) => files[index] as CorpusFile),
-        1,
-      ),
-    };
-  },
-};
-
-function recount(
-  counts: Map<string, number>,
-  files: readonly CorpusFile[],
-  step: number,
-): Map<string, number> {
-  for (const { language } of files) counts.set(language, (counts.get(language) ?? 0) + step);
-  for (const [language, count] of counts) if (count === 0) counts.delete(language);
-  return counts;
-}
-
 /** The commonest first. */
 export function countLanguages(files: readonly CorpusFile[]): Record<string, number> {
-  const { counts } = derive(files, LANGUAGES, LANGUAGES);
-  return Object.fromEntries([...counts].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])));
+  const { languages } = totalsOf(files);
+  return Object.fromEntries([...languages].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])));
 }

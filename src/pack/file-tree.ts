@@ -1,9 +1,8 @@
 import { countLeading, getOrCreate } from "../core/collections.js";
-import { numbersOf } from "../core/columns.js";
-import { derive } from "../core/derived.js";
 import type { CorpusFile } from "../core/files.js";
 import { placeOf } from "../core/lists.js";
 import { baseName, compareText, folderOf } from "../core/paths.js";
+import { totalsOf } from "./file-totals.js";
 
 export interface TreeNode {
   readonly name: string;
@@ -35,7 +34,6 @@ export interface Folding {
 }
 
 const NO_CHILDREN: readonly TreeNode[] = [];
-const SIZES = numbersOf(({ size }: CorpusFile) => size, { isByPath: false });
 
 /** A map shows a few hundred entries of what may be 100,000, so a folder is listed only when it is looked into. */
 class Folder implements TreeNode {
@@ -66,10 +64,8 @@ class Folder implements TreeNode {
   }
 
   get size(): number {
-    const sizes = derive(this.files, SIZES, SIZES);
-    let size = 0;
-    for (let at = this.start, end = at + this.fileCount; at < end; at++) size += sizes[at] as number;
-    return size;
+    const { sizesBefore } = totalsOf(this.files);
+    return (sizesBefore[this.start + this.fileCount] as number) - (sizesBefore[this.start] as number);
   }
 
   /** The child that holds a file, unless that is the file itself. */

@@ -1,6 +1,4 @@
 import { groupBy } from "../core/collections.js";
-import { derive, type Recipe } from "../core/derived.js";
-import type { CorpusFile } from "../core/files.js";
 import { compareText } from "../core/paths.js";
 import { largestFitting } from "../text/fitting.js";
 import type { Tokenizer } from "../tokens/tokenizer.js";
@@ -17,41 +15,25 @@ interface MapRequest {
   allowance: number;
 }
 
-/** The last layout, which holds for as long as the paths do. An editor asks for the same one after each edit. */
-const LAST: Recipe<CorpusFile, { key?: string; shown?: readonly string[]; text?: string }> = {
-  make: () => ({}),
-  update: (earlier, { hasSamePaths }) => (hasSamePaths ? earlier : {}),
-};
-
 /** As much of the tree as fits in the allowance. */
 export function layOutMap(
   { tree, marks, paths, allowance }: MapRequest,
   tokenizer: Tokenizer,
   collapser: Collapser,
 ): { view: TreeView; text: string } {
-  const key = JSON.stringify([[...marks], paths, allowance, tokenizer.name, collapser.state]);
-  const [last, folding] = [derive(tree.files, LAST, LAST), foldingOf(collapser, tree)];
-  const viewsOf = (order: readonly TreeNode[]): ((count: number) => TreeView) => {
-    const [ranks, children] = [new Map(order.map((node, rank) => [node, rank])), byFolder(order)];
-    const shownAmong = (count: number, folder: TreeNode): TreeNode[] =>
-      children.get(folder)?.filter((node) => (ranks.get(node) as number) <= count) ?? [];
-    return (count) => ({ tree, marks, folding, shownIn: (folder) => shownAmong(count, folder) });
-  };
-  if (last.key === key && last.shown && last.text !== undefined)
-    return {
-      view: viewsOf(last.shown.flatMap((path) => tree.find(path) ?? []))(last.shown.length),
-      text: last.text,
-    };
-
+  const folding = foldingOf(collapser, tree);
   // An entry costs a token for its name, and one for its line's end.
   const order = revealOrder(tree, paths, allowance / 2, folding);
-  const viewOf = viewsOf(order);
+  const [ranks, children] = [new Map(order.map((node, rank) => [node, rank])), byFolder(order)];
+  const viewOf = (count: number): TreeView => ({
+    tree,
+    marks,
+    folding,
+    shownIn: (folder) => children.get(folder)?.filter((node) => (ranks.get(node) as number) <= count) ?? [],
+  });
   const fits = (count: number): boolean => tokenizer.count(renderFileMap(viewOf(count))) <= allowance;
-  const count = Number.isFinite(allowance) ? largestFitting(order.length - 1, fits) : order.length;
-  const text = renderFileMap(viewOf(count));
-  // A pack first lays out an empty map, for the cost of its frame.
-  if (count > 0) Object.assign(last, { key, shown: order.slice(0, count + 1).map(({ path }) => path), text });
-  return { view: viewOf(count), text };
+  const view = viewOf(Number.isFinite(allowance) ? largestFitting(order.length - 1, fits) : order.length);
+  return { view, text: renderFileMap(view) };
 }
 
 /** By folder, those of the nodes that are in it, in the order of its children. */

@@ -78,12 +78,12 @@ export function startRanker(
 
 /** An editor has all sorts of files open, so one that cannot be used is no error. */
 async function findOpen(corpus: Corpus, names: readonly string[], run: Run): Promise<OpenFile[]> {
-  const files = await corpus.files();
+  const table = await corpus.table();
   return names.flatMap((name) => {
-    const whole = fileSpeltLike(files, name);
+    const whole = fileSpeltLike(table, name);
     if (whole) return { path: whole.path };
     const [, path = name, line] = /^(.+?):(\d{1,9})(?::\d{1,9})?$/s.exec(name) ?? [];
-    const file = fileSpeltLike(files, path);
+    const file = fileSpeltLike(table, path);
     if (file) return { path: file.path, line: Number(line) };
     run.warn(
       `The open file ${printablePath(path || ".")} is not one of the workspace's files, so it counts for nothing.`,

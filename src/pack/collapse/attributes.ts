@@ -1,48 +1,59 @@
-import { indexesWhere } from "../../core/columns.js";
-import type { CorpusFile } from "../../core/files.js";
-import { baseName, folderOf } from "../../core/paths.js";
-import type { Corpus } from "../../snapshot/corpus.js";
+import type { FileId } from "../../core/files.js";
+import { folderOf } from "../../core/paths.js";
 import { RuleList } from "../../text/rule-list.js";
 
 export type Attribute = "generated" | "vendored";
 
-/** True where the attribute is set, false where it is turned off, and undefined where no line speaks. */
-export type AttributeLookup = (attribute: Attribute, path: string) => boolean | undefined;
-
 const SETTING = /^([-!]?)linguist-(generated|vendored)(?:=(\w+))?$/;
 
-export function attributeFilesAmong(files: readonly CorpusFile[]): CorpusFile[] {
-  const isOne = (path: string): boolean => baseName(path) === ".gitattributes";
-  return indexesWhere(files, "attribute files", isOne).map((index) => files[index] as CorpusFile);
-}
+/** What the `.gitattributes` files say. The nearest file that has a matching line decides, by its last. */
+export class Attributes {
+  readonly #byFolder = new Map<string, Record<Attribute, RuleList>>();
+  /** From each pattern, text that all its matches contain. */
+  readonly #literals = new Set<string>();
 
-/** What these `.gitattributes` files say. The nearest file that has a matching line decides, by its last. */
-export async function readAttributes(corpus: Corpus, files: readonly CorpusFile[]): Promise<AttributeLookup> {
-  const byFolder = new Map<string, Record<Attribute, RuleList>>();
-  for (const file of files) {
+  add(path: string, text: string): void {
+    if (!text.includes("linguist-")) return;
     const lines: Record<Attribute, string[]> = { generated: [], vendored: [] };
-    for (const line of (await corpus.text(file)).split("\n")) {
-      const [, quoted, bare, rest = ""] = /^(?:"([^"]+)"|([^\s#!]\S*))\s(.*)/.exec(line.trim()) ?? [];
+    for (const line of text.split("\n")) {
+      const [, quoted, bare = "", rest = ""] = /^(?:"([^"]+)"|([^\s#!]\S*))\s(.*)/.exec(line.trim()) ?? [];
       for (const setting of rest.split(/\s+/)) {
         const [, sign, attribute, value] = SETTING.exec(setting) ?? [];
-        if (attribute)
-          lines[attribute as Attribute].push((sign || value === "false" ? "!" : "") + (quoted ?? bare));
+        if (!attribute) continue;
+        lines[attribute as Attribute].push((sign || value === "false" ? "!" : "") + (quoted ?? bare));
+        this.#literals.add(requiredLiteral(quoted ?? bare));
       }
     }
-    const options = { source: file.path, base: folderOf(file.path), ignoreCase: false, isFile: false };
-    byFolder.set(options.base, {
+    const options = { source: path, base: folderOf(path), ignoreCase: false, isFile: false };
+    this.#byFolder.set(options.base, {
       generated: new RuleList(lines.generated, options),
       vendored: new RuleList(lines.vendored, options),
     });
   }
 
-  // Unlike an ignore rule, an attribute of a folder does not pass to what is in it.
-  return (attribute, path) => {
-    for (let folder = path; folder !== "" && byFolder.size > 0; ) {
+  /** True where the attribute is set, false where it is turned off, and undefined where no line matches. */
+  get(attribute: Attribute, path: string): boolean | undefined {
+    // Unlike an ignore rule, an attribute of a folder does not pass to the files in it.
+    for (let folder = path; folder !== "" && this.#literals.size > 0; ) {
       folder = folderOf(folder);
-      const found = byFolder.get(folder)?.[attribute].match(path, false);
+      const found = this.#byFolder.get(folder)?.[attribute].match(path, false);
       if (found) return !found.negated;
     }
     return undefined;
-  };
+  }
+
+  /** The files that some line may match. Looking for the literals costs far less than matching the patterns. */
+  candidatesAmong(paths: readonly string[]): FileId[] {
+    if (this.#literals.size === 0) return [];
+    const literals = new RegExp([...this.#literals].join("|").replaceAll(".", "\\."));
+    const ids: FileId[] = [];
+    for (let id = 0; id < paths.length; id++) if (literals.test(paths[id] as string)) ids.push(id);
+    return ids;
+  }
+}
+
+/** The longest run of plain characters before any set or escape. It may be empty. */
+function requiredLiteral(pattern: string): string {
+  const runs = pattern.replace(/[[\\].*/s, "").match(/[\w.-]{1,40}/g) ?? [];
+  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest), "");
 }

@@ -1,108 +1,95 @@
-import { numbersOf } from "../../core/columns.js";
-import { derive } from "../../core/derived.js";
-import { isVendored } from "../../core/file-role.js";
-import type { CorpusFile } from "../../core/files.js";
-import { indexOfPath } from "../../core/lists.js";
+import { required } from "../../core/collections.js";
+import type { CorpusFile, FileId } from "../../core/files.js";
 import type { Run } from "../../core/run.js";
 import type { Corpus } from "../../snapshot/corpus.js";
-import { hasGeneratedHeader, hasGeneratedName } from "../../text/generated.js";
+import type { FileTable } from "../../snapshot/file-table.js";
+import { hasGeneratedHeader } from "../../text/generated.js";
 import type { Selection } from "../select/selection.js";
-import { type AttributeLookup, attributeFilesAmong, readAttributes } from "./attributes.js";
-import { isOldDoc, newestVersions } from "./old-docs.js";
-
-export type CollapseReason = "generated" | "vendored" | "old documentation";
-
-const REASONS: readonly (CollapseReason | undefined)[] = [
-  undefined,
-  "generated",
-  "vendored",
-  "old documentation",
-];
+import type { Attributes } from "./attributes.js";
+import type { CollapseReason, PathReasons } from "./path-reasons.js";
+import { GENERATED, loadPathReasons, REASONS } from "./path-reasons.js";
 
 /**
- * Tells the files that nobody wrote for this repository as it is now, unless the request names them.
- * A header counts only once `inspect` has read it, which is done for files that are about to be shown.
+ * Identifies generated code, vendored code and old documentation, unless the request names those files.
+ * A file's header counts only once it has been read, which is done for files that are about to be shown.
  */
 export class Collapser {
-  readonly #named = new Set<CorpusFile>();
-  readonly #headers = new Map<CorpusFile, boolean>();
-  readonly #byPath = new Map<CorpusFile, CollapseReason | undefined>();
+  /** By file id, 0 unless the file is known to be collapsed. Only this class changes it. */
+  readonly collapsed: Uint8Array;
+  /** The files that no header can collapse any more: they are named, or their header has been read. */
+  readonly #settled = new Set<FileId>();
+  readonly #attributes: Attributes;
 
   private constructor(
     private readonly source: { corpus: Corpus; run: Run },
-    private readonly attribute: AttributeLookup,
-    private readonly newestDocs: ReadonlyMap<string, string>,
-    /** Names all that a path's verdict depends on. */
-    private readonly key: string,
-  ) {}
+    private readonly table: FileTable,
+    { codes, attributes }: PathReasons,
+  ) {
+    this.collapsed = codes.slice();
+    this.#attributes = attributes;
+  }
 
   static async load(corpus: Corpus, { named, groups }: Selection, run: Run): Promise<Collapser> {
-    const files = await corpus.files();
-    const [attributeFiles, newestDocs] = [attributeFilesAmong(files), newestVersions(files)];
-    const key = JSON.stringify([attributeFiles.map(({ path, hash }) => [path, hash]), ...newestDocs]);
-    const collapser = new Collapser(
-      { corpus, run },
-      await readAttributes(corpus, attributeFiles),
-      newestDocs,
-      key,
-    );
+    const collapser = new Collapser({ corpus, run }, await corpus.table(), await loadPathReasons(corpus));
     const pointedAt: (readonly CorpusFile[])[] = [
       named.filter(({ literal }) => literal).map(({ file }) => file),
     ];
     for (const group of groups) if (await collapser.#collapsesAll(group)) pointedAt.push(group);
-    for (const file of pointedAt.flat()) collapser.#named.add(file);
+    for (const file of pointedAt.flat()) {
+      const id = collapser.#idOf(file);
+      collapser.collapsed[id] = 0;
+      collapser.#settled.add(id);
+    }
     return collapser;
   }
 
   reasonFor(file: CorpusFile): CollapseReason | undefined {
-    if (this.#named.has(file)) return undefined;
-    if (!this.#byPath.has(file)) this.#byPath.set(file, this.#judgePath(file.path));
-    return this.#byPath.get(file) ?? (this.#headers.get(file) ? "generated" : undefined);
+    return REASONS[this.collapsed[this.#idOf(file)] as number];
   }
 
-  /** Names all that its verdicts so far depend on, besides the paths. */
-  get state(): string {
-    const generated = [...this.#headers].flatMap(([{ path }, isGenerated]) => (isGenerated ? path : []));
-    return JSON.stringify([this.key, Array.from(this.#named, ({ path }) => path), generated]);
-  }
-
-  /** `reasonFor` by a file's index, for a pass over many. `files` are sorted by path. */
+  /** `reasonFor` by a file's index among `files`, for a pass over many. */
   reasonsAmong(files: readonly CorpusFile[]): (index: number) => CollapseReason | undefined {
-    const judge = ({ path }: CorpusFile): number => REASONS.indexOf(this.#judgePath(path));
-    const byPath = derive(files, this.key, numbersOf(judge, { isByPath: true }));
-    const known = [...this.#named, ...this.#headers.keys()];
-    const exceptions = new Map(known.map((file) => [indexOfPath(files, file.path), this.reasonFor(file)]));
-    const isException = new Uint8Array(files.length);
-    for (const index of exceptions.keys()) isException[index ?? -1] = 1;
-    return (index) => (isException[index] ? exceptions.get(index) : REASONS[byPath[index] as number]);
+    if (files === this.table.files) return (id) => REASONS[this.collapsed[id] as number];
+    return (index) => this.reasonFor(files[index] as CorpusFile);
+  }
+
+  /** Records what a file's header says. A named file, or one that `.gitattributes` clears, stays as it is. */
+  recordHeader(id: FileId, isGenerated: boolean): void {
+    if (!this.#needsHeader(id)) return;
+    this.#settled.add(id);
+    if (isGenerated && this.#attributes.get("generated", this.table.at(id).path) !== false)
+      this.collapsed[id] = GENERATED;
   }
 
   /** Reads these files' headers, and gives the files that are not collapsed. */
   async inspect(files: readonly CorpusFile[]): Promise<CorpusFile[]> {
     const { corpus, run } = this.source;
     for (const file of files) {
-      if (this.#named.has(file) || this.#headers.has(file) || this.reasonFor(file)) continue;
+      const id = this.#idOf(file);
+      if (!this.#needsHeader(id)) continue;
       await run.pause();
-      const isCleared = this.attribute("generated", file.path) === false;
-      this.#headers.set(file, !isCleared && hasGeneratedHeader(await corpus.text(file)));
+      this.recordHeader(id, hasGeneratedHeader(await corpus.text(file)));
     }
     return this.keep(files);
   }
 
   /** The files that are not known to be collapsed. */
   keep(files: readonly CorpusFile[]): CorpusFile[] {
-    return files.filter((file) => !this.reasonFor(file));
+    const reasonAt = this.reasonsAmong(files);
+    return files.filter((_, index) => !reasonAt(index));
   }
 
-  /** A folder or a pattern that has nothing else was meant to reach them. */
+  /** A folder or a pattern that matches only collapsed files was meant to reach them. */
   async #collapsesAll(group: readonly CorpusFile[]): Promise<boolean> {
     for (const file of group) if ((await this.inspect([file])).length > 0) return false;
     return true;
   }
 
-  #judgePath(path: string): CollapseReason | undefined {
-    if (this.attribute("vendored", path) ?? isVendored(path)) return "vendored";
-    if (this.attribute("generated", path) ?? hasGeneratedName(path)) return "generated";
-    return isOldDoc(path, this.newestDocs) ? "old documentation" : undefined;
+  #needsHeader(id: FileId): boolean {
+    return this.collapsed[id] === 0 && !this.#settled.has(id);
+  }
+
+  #idOf({ path }: CorpusFile): FileId {
+    return required(this.table.idOf(path), path);
   }
 }

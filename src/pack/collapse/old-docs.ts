@@ -1,30 +1,44 @@
-import { indexesWhere } from "../../core/columns.js";
-import type { CorpusFile } from "../../core/files.js";
+import { required } from "../../core/collections.js";
+import type { FileId } from "../../core/files.js";
+import { type PathIndex, pathPostings } from "../../snapshot/path-index.js";
 
 const SNAPSHOTS = /(^|[/_])versioned_(docs|sidebars)\//;
 const DOCS = /(^|\/)(docs?|documentation)\//i;
 /** A bare number is more often a year or a chapter. */
 const VERSION = /\/(?:(?:v|version-)(\d[\d.x]{0,12})|(\d{1,3}\.[\d.x]{1,10}))\//;
 
-const byVersion = new Intl.Collator("en", { numeric: true }).compare;
+/** A folder of documents for one release, such as `docs/v2/`. */
+interface VersionFolder {
+  /** With its last slash. */
+  prefix: string;
+  parent: string;
+  version: string;
+}
 
-function versionOf(path: string): { parent: string; version: string } | undefined {
+function versionFolderOf(path: string): VersionFolder | undefined {
   const match = VERSION.exec(path);
   const parent = match && path.slice(0, match.index + 1);
-  return parent && DOCS.test(parent) ? { parent, version: match[1] ?? match[2] ?? "" } : undefined;
+  if (!parent || !DOCS.test(parent)) return undefined;
+  return { prefix: parent + match[0].slice(1), parent, version: match[1] ?? match[2] ?? "" };
 }
 
-/** Tells the copies of the docs that are kept for earlier releases: of `docs/v1` and `docs/v2`, the first. */
-export function isOldDoc(path: string, newest: ReadonlyMap<string, string>): boolean {
-  const found = versionOf(path);
-  return SNAPSHOTS.test(path) || (found !== undefined && found.version !== newest.get(found.parent));
-}
+const DOC_KINDS = pathPostings("doc kind", (path) => {
+  if (SNAPSHOTS.test(path)) return versionFolderOf(path) ? ["snapshot", "versioned"] : ["snapshot"];
+  return versionFolderOf(path) ? ["versioned"] : [];
+});
 
-/** By the folder that holds the versions. */
-export function newestVersions(files: readonly CorpusFile[]): Map<string, string> {
+/** The copies of the docs that are kept for earlier releases: of `docs/v1` and `docs/v2`, the first. */
+export function findOldDocs(index: PathIndex): FileId[] {
+  const folders: (VersionFolder & { ids: FileId[] })[] = [];
+  for (const id of index.filesWith(DOC_KINDS, "versioned")) {
+    const [path, last] = [index.paths[id] as string, folders.at(-1)];
+    if (last && path.startsWith(last.prefix)) last.ids.push(id);
+    else folders.push({ ...required(versionFolderOf(path), "a version"), ids: [id] });
+  }
   const newest = new Map<string, string>();
-  const versioned = indexesWhere(files, "versioned docs", (path) => versionOf(path) !== undefined);
-  for (const { parent, version } of versioned.flatMap((index) => versionOf(files[index]?.path ?? "") ?? []))
-    if (byVersion(version, newest.get(parent) ?? "") > 0) newest.set(parent, version);
-  return newest;
+  for (const { parent, version } of folders)
+    if (version.localeCompare(newest.get(parent) ?? "", "en", { numeric: true }) > 0)
+      newest.set(parent, version);
+  const outdated = folders.filter(({ parent, version }) => version !== newest.get(parent));
+  return [...index.filesWith(DOC_KINDS, "snapshot"), ...outdated.flatMap(({ ids }) => ids)];
 }

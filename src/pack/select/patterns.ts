@@ -1,7 +1,7 @@
-import { indexesWhere } from "../../core/columns.js";
 import { RepobriefError } from "../../core/errors.js";
 import type { CorpusFile } from "../../core/files.js";
 import { ownPath } from "../../core/team-paths.js";
+import type { PathIndex } from "../../snapshot/path-index.js";
 import { shorten } from "../../text/lines.js";
 import { compilePattern, PATTERN_LIMITS } from "../../text/path-pattern.js";
 import { formatNumber } from "../../text/wording.js";
@@ -13,10 +13,12 @@ export function looksLikeGlob(text: string): boolean {
 /**
  * The files that one pattern matches. The syntax is gitignore's, plus `{a,b}`: a pattern without an
  * inner slash matches at any depth, and one that matches a folder matches all that is in it.
+ * Given the `index` of exactly these files, the matches are remembered there.
  */
 export function matchPattern<T extends { path: string; repo?: string }>(
   files: readonly T[],
   pattern: string,
+  index?: PathIndex,
 ): T[] {
   const rooted = pattern.replace(/^\.\//, "/");
   const body = rooted.replace(/^\/|\/$/g, "");
@@ -29,7 +31,8 @@ export function matchPattern<T extends { path: string; repo?: string }>(
   // In the team index it holds in each repository, unless it names one.
   const isOwn = Boolean(files[0]?.repo) && !/:(\/|$)/.test(body);
   const matches = (path: string): boolean => test(isOwn ? ownPath(path) : path);
-  return indexesWhere(files, `glob ${isAnchored} ${glob}`, matches).map((index) => files[index] as T);
+  const find = (): number[] => [...files.keys()].filter((at) => matches((files[at] as T).path));
+  return (index?.memo(`glob ${isAnchored} ${glob}`, find) ?? find()).map((at) => files[at] as T);
 }
 
 function tooLong(pattern: string): RepobriefError {
@@ -49,12 +52,12 @@ function escapeName(part: string, files: readonly { path: string }[]): string {
 export function matchPatterns(
   files: readonly CorpusFile[],
   patterns: readonly string[],
-  onUnmatched?: (pattern: string) => void,
+  { index, onUnmatched }: { index?: PathIndex; onUnmatched?: (pattern: string) => void } = {},
 ): Set<CorpusFile> {
   const matched = new Set(patterns[0]?.startsWith("!") ? files : []);
   for (const pattern of patterns) {
     const isNegated = pattern.startsWith("!");
-    const found = matchPattern(files, isNegated ? pattern.slice(1) : pattern);
+    const found = matchPattern(files, isNegated ? pattern.slice(1) : pattern, index);
     if (found.length === 0) onUnmatched?.(pattern);
     for (const file of found) {
       if (isNegated) matched.delete(file);

@@ -1,5 +1,4 @@
 import type { Choice, Mode } from "../../core/choices.js";
-import { narrowed } from "../../core/derived.js";
 import type { CorpusFile, PathVerdict, Skip } from "../../core/files.js";
 import type { LineRange } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
@@ -48,7 +47,7 @@ export interface Selection {
 }
 
 export async function select(corpus: Corpus, request: SelectionRequest, run: Run): Promise<Selection> {
-  const files = await corpus.files();
+  const { files, paths: index } = await corpus.table();
   if (files.length === 0)
     run.warn("The workspace has no usable files. `repobrief tree --why PATH` says why one is out.");
   const unmatched = (kind: string, pattern: string): void => {
@@ -58,10 +57,10 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
     run.warn(`${kind} ${JSON.stringify(pattern)} matches no file.${advice}`);
   };
   const matching = (kind: string, patterns: readonly string[]): Set<CorpusFile> =>
-    matchPatterns(files, patterns, (pattern) => unmatched(kind, pattern));
+    matchPatterns(files, patterns, { index, onUnmatched: (pattern) => unmatched(kind, pattern) });
   const excluded = matching("The exclude pattern", request.exclude);
   const included = request.include.length > 0 ? matching("The include pattern", request.include) : undefined;
-  const outByDefault = matchPatterns(files, request.defaults.exclude);
+  const outByDefault = matchPatterns(files, request.defaults.exclude, { index });
   /** The settings' excludes thin a group, but cannot empty one that was asked for. */
   const thinned = (group: readonly CorpusFile[]): readonly CorpusFile[] => {
     const kept = group.filter((file) => !outByDefault.has(file));
@@ -93,7 +92,7 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
       addGroup(target.files, `in the folder ${text || "."}`);
     }
   }
-  for (const pattern of request.patterns) addMatches(matchPattern(files, pattern), pattern);
+  for (const pattern of request.patterns) addMatches(matchPattern(files, pattern, index), pattern);
   if (refused[0] && refused.length === new Set(request.targets).size && groups.length === 0)
     throw unusablePath(refused[0]);
   for (const { path, reason } of refused) run.warn(`${path} is left out: ${reason}.`);
@@ -127,17 +126,17 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
   const isMapped = new Set(mapped);
   const isInScope = (file: CorpusFile): boolean =>
     wanted(file) && ((pool?.has(file) ?? !outByDefault.has(file)) || named.has(file) || isMapped.has(file));
-  const scope = pool || outByDefault.size + excluded.size > 0 ? narrowed(files, isInScope) : files;
+  const scope = pool || outByDefault.size + excluded.size > 0 ? files.filter(isInScope) : files;
   return {
     isExplicit: !namesNothing || groups.length > 0,
     named: [...named.values()],
     mapped: mapped.filter(wanted),
-    scope,
+    scope: scope.length === files.length ? files : scope,
     excluded,
     groups: [
       ...groups,
       ...mapGroups,
-      ...[...request.include, ...request.map].map((pattern) => matchPattern(files, pattern)),
+      ...[...request.include, ...request.map].map((pattern) => matchPattern(files, pattern, index)),
     ],
     refused: refused.map(({ path, reason }) => ({ path, reason })),
   };

@@ -1,19 +1,27 @@
-import { pathLookup } from "../../core/columns.js";
 import type { CorpusFile } from "../../core/files.js";
 import { findPath, rangeBelow } from "../../core/lists.js";
 import { depthOf, folderOf } from "../../core/paths.js";
+import type { FileTable } from "../../snapshot/file-table.js";
+import { pathPostings } from "../../snapshot/path-index.js";
 import { foldPath } from "../../text/spelling.js";
 
 /** Windows and macOS take names that differ only in case, or in how an accent is encoded, as one. */
 const fold = (path: string): string => foldPath(path, true);
 
-const withFoldedPath = pathLookup(fold);
+const BY_FOLDED_PATH = pathPostings("folded path", (path) => [fold(path)]);
 
 /** The file of that very path or, failing that, the only one that has it in another case. */
-export function fileSpeltLike(files: readonly CorpusFile[], path: string): CorpusFile | undefined {
-  const exact = findPath(files, path);
+export function fileSpeltLike(
+  among: FileTable | readonly CorpusFile[],
+  path: string,
+): CorpusFile | undefined {
+  const exact = findPath("files" in among ? among.files : among, path);
   if (exact) return exact;
-  const [file, rival] = withFoldedPath(files)(fold(path));
+  const folded = fold(path);
+  const [file, rival] =
+    "files" in among
+      ? among.find(BY_FOLDED_PATH, folded)
+      : among.filter((each) => fold(each.path) === folded);
   return rival ? undefined : file;
 }
 

@@ -17,7 +17,8 @@ export type Target =
 
 /** Tries the readings in order: a file, a folder, a part of a file, those three in another case, and last a glob. */
 export async function resolveTarget(corpus: Corpus, target: string): Promise<Target> {
-  const files = await corpus.files();
+  const table = await corpus.table();
+  const { files } = table;
   const readings = splitPart(target);
   const listed = async (
     fileAt: (path: string) => CorpusFile | undefined,
@@ -41,11 +42,11 @@ export async function resolveTarget(corpus: Corpus, target: string): Promise<Tar
   // A disk that ignores case has the path however it is spelt, though the list of files does not.
   const isGlob = !verdict && looksLikeGlob(target);
   const respelt = await listed(
-    (path) => fileSpeltLike(files, path),
+    (path) => fileSpeltLike(table, path),
     isGlob ? undefined : folderSpeltLike(files, target),
   );
   if (respelt) return respelt;
-  if (isGlob) return { kind: "glob", files: matchPattern(files, target) };
+  if (isGlob) return { kind: "glob", files: matchPattern(files, target, table.paths) };
   if (!verdict)
     throw missingPath(await corpus.explain({ repo: "", path: readings[0]?.path ?? target }), files);
   if (verdict.path === target) return { kind: "folder", files: [] };

@@ -1,10 +1,10 @@
-import { getOrCreate } from "../../core/collections.js";
-import type { CorpusFile } from "../../core/files.js";
-import { findPath } from "../../core/lists.js";
-import { folderOf, joinPath } from "../../core/paths.js";
+import { getOrCreate, groupBy, required } from "../../core/collections.js";
+import type { CorpusFile, FileId } from "../../core/files.js";
+import { baseName, folderOf } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import { type Fields, parseManifest } from "../../graph/manifests/read.js";
 import type { Corpus } from "../../snapshot/corpus.js";
+import { BY_NAME, type FileTable } from "../../snapshot/file-table.js";
 import type { Declared } from "./declared.js";
 import { READERS } from "./readers.js";
 
@@ -15,7 +15,14 @@ export interface Package extends Declared {
   manifest: CorpusFile;
 }
 
-/** Finds the package that a folder is in. Each manifest is read once, and only when it is needed. */
+/** What a manifest declares, for as long as its content and the paths stay the same. */
+interface ParsedManifest {
+  hash: string;
+  declared: Declared;
+  warnings: string[];
+}
+
+/** Finds the package that a folder is in. A manifest is read only when it is needed. */
 export class Packages {
   readonly #owners = new Map<string, Promise<Package | undefined>>();
 
@@ -35,20 +42,43 @@ export class Packages {
   }
 
   async #declaredIn(folder: string): Promise<Package | undefined> {
-    await this.run.pause();
-    const files = await this.corpus.files();
-    const exists = (path: string): boolean => findPath(files, path) !== undefined;
+    const table = await this.corpus.table();
     const found: Package[] = [];
-    for (const [fileName, read] of READERS) {
-      const manifest = findPath(files, joinPath(folder, fileName));
-      if (!manifest) continue;
-      const text = await this.corpus.text(manifest);
-      const fields = (): Fields => parseManifest(manifest.path, text, (message) => this.run.warn(message));
-      const { name, entries, ...declared } = read({ text, fields, folder, exists });
-      // One without a name only lists a workspace's members, or holds a tool's settings.
-      if (name)
-        found.push({ ...declared, name, folder, manifest, entries: [...new Set(entries)].filter(exists) });
+    for (const id of manifestsByFolder(table).get(folder) ?? []) {
+      await this.run.pause();
+      const manifest = table.at(id);
+      const { declared, warnings } = await this.#parse(table, id);
+      for (const warning of warnings) this.run.warn(warning);
+      // A manifest without a name only lists a workspace's members, or holds a tool's settings.
+      if (declared.name) found.push({ ...declared, name: declared.name, folder, manifest });
     }
     return found.find(({ isPrivate }) => !isPrivate) ?? found[0];
   }
+
+  async #parse(table: FileTable, id: FileId): Promise<ParsedManifest> {
+    const cache = table.paths.memo("parsed manifests", () => new Map<FileId, ParsedManifest>());
+    const [manifest, known] = [table.at(id), cache.get(id)];
+    if (known?.hash === manifest.hash) return known;
+
+    const { path, hash } = manifest;
+    const [text, warnings] = [await this.corpus.text(manifest), [] as string[]];
+    const fields = (): Fields => parseManifest(path, text, (message) => warnings.push(message));
+    const exists = (other: string): boolean => table.idOf(other) !== undefined;
+    const read = required(READERS.get(baseName(path)), `a reader for ${path}`);
+    const declared = read({ text, fields, folder: folderOf(path), exists });
+    const entries = [...new Set(declared.entries)].filter(exists);
+    const parsed = { hash, declared: { ...declared, entries }, warnings };
+    cache.set(id, parsed);
+    return parsed;
+  }
+}
+
+/** For each folder that has manifests, their ids in the order of `READERS`. */
+export function manifestsByFolder({ paths: index }: FileTable): ReadonlyMap<string, readonly FileId[]> {
+  return index.memo("manifests by folder", () =>
+    groupBy(
+      [...READERS.keys()].flatMap((name) => index.find(BY_NAME, name)),
+      (id) => folderOf(index.paths[id] as string),
+    ),
+  );
 }

@@ -1,8 +1,9 @@
 import { roleOf } from "../../../core/file-role.js";
 import { rangeBelow } from "../../../core/lists.js";
-import { baseName, folderOf, joinPath } from "../../../core/paths.js";
+import { baseName, byPath, folderOf, joinPath } from "../../../core/paths.js";
 import type { Package, Packages } from "../../../rank/packages/packages.js";
 import { READERS } from "../../../rank/packages/readers.js";
+import { BY_NAME } from "../../../snapshot/file-table.js";
 import { printablePath } from "../../../text/wording.js";
 import type { Surveyor } from "../../surveyor.js";
 import type { Plan } from "../plan.js";
@@ -19,6 +20,8 @@ const MAX_NAME_LENGTH = 1000;
 /** Whether the text has this name as a word, in any case. `tokio-util` does not name `tokio`. */
 export function hasWord(text: string, name: string): boolean {
   if (name === "" || name.length > MAX_NAME_LENGTH) return false;
+  // Compiling an expression for each of a repository's packages would cost more than the rest of a pack.
+  if (/^[ -~]+$/.test(name) && !text.toLowerCase().includes(name.toLowerCase())) return false;
   const escaped = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   return new RegExp(`(?<![\\w-])${escaped}(?![\\w-])`, "i").test(text);
 }
@@ -28,7 +31,8 @@ export async function findNamedPackages(
   { corpus, packages, selection }: Surveyor,
   text: string,
 ): Promise<NamedPackage[]> {
-  const manifests = (await corpus.files()).filter(({ path }) => READERS.has(baseName(path)));
+  const table = await corpus.table();
+  const manifests = [...READERS.keys()].flatMap((name) => table.find(BY_NAME, name)).sort(byPath);
   // Examples and fixtures have names such as `basic`, which a task uses without meaning them.
   const isMeant = (folder: string): boolean =>
     roleOf(joinPath(folder, "_")) === "source" ||

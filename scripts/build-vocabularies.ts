@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { CL100K_TOKEN_SPLIT_REGEX, O200K_TOKEN_SPLIT_REGEX } from "gpt-tokenizer/encodingParams/constants";
 import { packageFile } from "../src/core/package-files.js";
 import { TOKENIZER_NAMES } from "../src/tokens/tokenizer.js";
-import { patternFile, vocabularyFile } from "../src/tokens/vocabulary.js";
+import { packVocabulary, patternFile, vocabularyFile } from "../src/tokens/vocabulary.js";
 
 const PACKAGE = "node_modules/gpt-tokenizer";
 /** They hold to the version of Unicode that OpenAI's do, whichever Node has. */
@@ -20,10 +20,7 @@ export function buildVocabularies(): void {
       .trim()
       .split("\n");
     const tokens = lines.map((line) => Buffer.from(line.slice(0, line.indexOf(" ")), "base64"));
-    writeFileSync(
-      vocabularyFile(name),
-      Buffer.concat(tokens.flatMap((token) => [Buffer.of(token.length), token])),
-    );
+    writeFileSync(vocabularyFile(name), packVocabulary(tokens));
   }
   copyFileSync(packageFile(`${PACKAGE}/LICENSE`), join(folder, "LICENSE"));
 }

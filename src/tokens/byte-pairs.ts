@@ -8,35 +8,44 @@ const encoder = new TextEncoder();
 /** A code unit takes up to three bytes. */
 const shared = new Uint8Array(SHORT_PIECE * 3);
 
-/** How many tokens byte-pair encoding makes of a text. `pattern` cuts it into pieces that no token crosses. */
+const sharedParts = partsFor(shared.length);
+
+/** By the start of a part: the start of the next part and of the one before, and the rank of this and the next together. */
+function partsFor(length: number): Record<"nexts" | "befores" | "ranks", Int32Array> {
+  return { nexts: new Int32Array(length), befores: new Int32Array(length), ranks: new Int32Array(length) };
+}
+
+/** How many tokens byte-pair encoding makes of a text. The sticky `pattern` cuts it into pieces that no token crosses. */
 export function countTokens(text: string, pattern: RegExp, vocabulary: Vocabulary): number {
   let count = 0;
-  for (const piece of text.match(pattern) ?? []) {
-    const bytes = piece.length > SHORT_PIECE ? new Uint8Array(piece.length * 3) : shared;
-    const length = encode(piece, bytes);
-    count += vocabulary.rankOf(bytes, 0, length) === NO_TOKEN ? countMerged(bytes, length, vocabulary) : 1;
+  pattern.lastIndex = 0;
+  for (let start = 0; pattern.test(text); start = pattern.lastIndex) {
+    const end = pattern.lastIndex;
+    const bytes = end - start > SHORT_PIECE ? new Uint8Array((end - start) * 3) : shared;
+    const length = encode(text, start, end, bytes);
+    const isToken = length === 1 || vocabulary.rankOf(bytes, 0, length) !== NO_TOKEN;
+    count += isToken ? 1 : countMerged(bytes, length, vocabulary);
   }
   return count;
 }
 
 /** Most pieces are a few ASCII letters, for which the call to the encoder would cost more than the rest. */
-function encode(piece: string, bytes: Uint8Array): number {
-  for (let at = 0; at < piece.length; at++) {
-    const code = piece.charCodeAt(at);
-    if (code > 127) return encoder.encodeInto(piece, bytes).written;
-    bytes[at] = code;
+function encode(text: string, start: number, end: number, bytes: Uint8Array): number {
+  for (let at = start; at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 127) return encoder.encodeInto(text.slice(start, end), bytes).written;
+    bytes[at - start] = code;
   }
-  return piece.length;
+  return end - start;
 }
 
 /** Joins the neighbours that make the lowest rank, the leftmost first, until none make a token. */
 function countMerged(bytes: Uint8Array, length: number, vocabulary: Vocabulary): number {
-  // By the start of a part: the next part's, the one before's, and the rank of it and the next together.
-  const [nexts, befores, ranks, queue]: [number[], number[], number[], number[]] = [[], [], [], []];
+  const { nexts, befores, ranks } = bytes === shared ? sharedParts : partsFor(length);
+  const queue: number[] = [];
   for (let at = 0; at < length; at++) {
-    nexts.push(at + 1);
-    befores.push(at - 1);
-    ranks.push(NO_TOKEN);
+    nexts[at] = at + 1;
+    befores[at] = at - 1;
   }
   const offer = (start: number): void => {
     const next = nexts[start] as number;

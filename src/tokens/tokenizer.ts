@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { getOrCreate } from "../core/collections.js";
 import { countTokens } from "./byte-pairs.js";
 import { countingByLines } from "./line-counts.js";
-import { patternFile, Vocabulary, vocabularyFile } from "./vocabulary.js";
+import { splitPatternsOf } from "./split-patterns.js";
+import { Vocabulary, vocabularyFile } from "./vocabulary.js";
 
 export const TOKENIZER_NAMES = ["o200k_base", "cl100k_base", "estimate"] as const;
 
@@ -19,9 +20,8 @@ const loaded = new Map<TokenizerName, Tokenizer>();
 export async function loadTokenizer(name: TokenizerName): Promise<Tokenizer> {
   if (name === "estimate") return { name, count: (text) => Math.ceil(text.length / 4) };
   return getOrCreate(loaded, name, () => {
-    const { source, flags } = JSON.parse(readFileSync(patternFile(name), "utf8"));
-    const pattern = new RegExp(source, flags);
+    const patternFor = splitPatternsOf(name);
     const vocabulary = new Vocabulary(readFileSync(vocabularyFile(name)));
-    return { name, count: countingByLines((text) => countTokens(text, pattern, vocabulary)) };
+    return { name, count: countingByLines((text) => countTokens(text, patternFor(text), vocabulary)) };
   });
 }

@@ -1,6 +1,7 @@
+import { groupBy, sum } from "../core/collections.js";
 import { packageFile } from "../core/package-files.js";
 
-/** Where the build puts a vocabulary: for each token, by rank, a byte that gives its length and then its bytes. */
+/** Where the build puts a vocabulary, as `packVocabulary` lays it out. */
 export function vocabularyFile(name: string): string {
   return packageFile(`dist/vocabularies/${name}.bin`);
 }
@@ -11,40 +12,53 @@ export function patternFile(name: string): string {
 }
 
 export const NO_TOKEN = -1;
-/** Over twice as many as the largest vocabulary has tokens. */
-const SLOTS = 2 ** 19;
+const BUCKET_BITS = 16;
+/** The offsets of the buckets, and of the end of the last, come first in the file. */
+const TABLE_BYTES = (2 ** BUCKET_BITS + 1) * 4;
+/** Before each token's bytes: one byte for its length, and three for its rank. */
+const HEADER_BYTES = 4;
 
-/** Tokens by their bytes. As strings in a map they would take several times the memory, and the time to load. */
+/** Tokens by their bytes. The file is a finished hash table, so a new process has only to read it. */
 export class Vocabulary {
-  /** Where each token's length stands, plus one. The file is in the order of the ranks, so this serves as a rank. */
-  readonly #places = new Int32Array(SLOTS);
+  readonly #view: DataView;
 
-  constructor(private readonly tokens: Uint8Array) {
-    const places = this.#places;
-    for (let start = 1; start < tokens.length; start += (tokens[start - 1] as number) + 1) {
-      let slot = slotOf(tokens, start, start + (tokens[start - 1] as number));
-      while (places[slot] !== 0) slot = (slot + 1) & (SLOTS - 1);
-      places[slot] = start;
-    }
+  constructor(private readonly data: Uint8Array) {
+    this.#view = new DataView(data.buffer, data.byteOffset, data.length);
   }
 
   /** Lower for a token that is merged earlier. */
   rankOf(bytes: Uint8Array, start: number, end: number): number {
-    const { tokens } = this;
+    const { data } = this;
     const length = end - start;
-    for (let slot = slotOf(bytes, start, end); ; slot = (slot + 1) & (SLOTS - 1)) {
-      const place = this.#places[slot] as number;
-      if (place === 0) return NO_TOKEN;
-      if (tokens[place - 1] !== length) continue;
+    const bucket = bucketOf(bytes, start, end) * 4;
+    const last = this.#view.getInt32(bucket + 4, true);
+    for (let at = this.#view.getInt32(bucket, true); at < last; at += HEADER_BYTES + (data[at] as number)) {
+      if (data[at] !== length) continue;
       let same = 0;
-      while (same < length && tokens[place + same] === bytes[start + same]) same++;
-      if (same === length) return place;
+      while (same < length && data[at + HEADER_BYTES + same] === bytes[start + same]) same++;
+      if (same === length) return this.#view.getInt32(at, true) >> 8;
     }
+    return NO_TOKEN;
   }
 }
 
-function slotOf(bytes: Uint8Array, start: number, end: number): number {
+/** `tokens` are in the order of their ranks, which puts the commonest first in each bucket. */
+export function packVocabulary(tokens: readonly Uint8Array[]): Uint8Array {
+  const buckets = groupBy(tokens.entries(), ([, token]) => bucketOf(token, 0, token.length));
+  const data = Buffer.alloc(TABLE_BYTES + sum(tokens, ({ length }) => HEADER_BYTES + length));
+  for (let bucket = 0, at = TABLE_BYTES; bucket * 4 < TABLE_BYTES; bucket++) {
+    data.writeInt32LE(at, bucket * 4);
+    for (const [rank, token] of buckets.get(bucket) ?? []) {
+      data.writeInt32LE((rank << 8) | token.length, at);
+      data.set(token, at + HEADER_BYTES);
+      at += HEADER_BYTES + token.length;
+    }
+  }
+  return data;
+}
+
+function bucketOf(bytes: Uint8Array, start: number, end: number): number {
   let hash = 0;
   for (let at = start; at < end; at++) hash = Math.imul(hash + (bytes[at] as number) + 1, 0x9e3779b1);
-  return hash >>> 13;
+  return hash >>> (32 - BUCKET_BITS);
 }

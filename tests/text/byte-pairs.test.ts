@@ -24,6 +24,38 @@ describe.each(["o200k_base", "cl100k_base"])("%s", async (name) => {
     );
   });
 
+  test("counts ASCII, and the symbols that go with it, as the library does", () => {
+    const unit = fc.oneof(
+      fc.string({ unit: "binary-ascii", maxLength: 2 }),
+      fc.constantFrom(
+        "'s",
+        "'LL",
+        "'Ve",
+        "HTTP",
+        "Server",
+        "of",
+        " ",
+        "  ",
+        "\n",
+        "\r",
+        "/",
+        "1234",
+        "…",
+        "→",
+      ),
+    );
+    fc.assert(
+      fc.property(fc.array(unit, { maxLength: 20, size: "max" }), (units) => {
+        expect(count(units.join(""))).toBe(expected(units.join("")));
+      }),
+      { seed: 9, numRuns: 5000 },
+    );
+    for (let code = 0x2000; code < 0x2700; code++) {
+      const text = "a#b 1#2 # ##x".replaceAll("#", String.fromCharCode(code));
+      expect(count(text), text).toBe(expected(text));
+    }
+  });
+
   test.each([
     ["a lock file", readFileSync(packageFile("package-lock.json"), "utf8")],
     ["prose", readFileSync(packageFile("docs/architecture.md"), "utf8")],

@@ -1,82 +1,116 @@
-import { sum } from "../core/collections.js";
-import { FILE_ROLES, type FileRole, rolesOf } from "../core/file-role.js";
-import type { CorpusFile } from "../core/files.js";
+import { FILE_ROLES, type FileRole } from "../core/file-role.js";
+import type { CorpusFile, FileId } from "../core/files.js";
 import { bestFirst } from "../core/numbers.js";
+import { type Column, FixedColumn } from "../retrieve/column.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Query } from "../retrieve/query/query.js";
-import { type FileSignal, SIGNALS } from "../retrieve/signals.js";
-import { measurePaths } from "./priors.js";
+import { FILE_SIGNALS, type FileSignal, SIGNALS } from "../retrieve/signals.js";
 import { type Signal, signalOf } from "./weights.js";
 
-/** Tells generated and vendored files. Some are known as such only once `inspect` has read them. */
+/** Tells generated and vendored files. A file with a generated header is known as such once `inspect` has seen it. */
 export interface Collapsing {
   reasonFor(file: CorpusFile): string | undefined;
   reasonsAmong(files: readonly CorpusFile[]): (index: number) => string | undefined;
   inspect(files: readonly CorpusFile[]): Promise<unknown>;
 }
 
+/** The groups of files that a relative signal is scaled by. A file that is no candidate is in group 0. */
+const [OTHER_ROLE, WANTED_ROLE, GROUP_COUNT] = [1, 2, 3];
+const SIGNAL_NAMES = Object.keys(FILE_SIGNALS) as FileSignal[];
+
 /** Adds up what has been measured of each file. */
 export class FileScores {
   /** What each relative signal is divided by. */
   readonly #scales = new Map<string, number>();
-  /** How many of the candidates have had their paths measured. */
-  #admitted = 0;
+  /** The sum of the fixed columns in `#summed`. Each is added once, however often the files are ordered. */
+  readonly #fixedTotals: Float64Array;
+  readonly #summed = new Set<Column>();
 
   constructor(
     private readonly findings: Findings,
-    private readonly query: Query,
+    query: Query,
     private readonly weights: ReadonlyMap<string, number>,
     private readonly collapser: Collapsing,
   ) {
-    const { files, columns, isFound } = findings;
-    const isRivalRole = FILE_ROLES.map((role) =>
-      Number(
-        role === "source" || (role === "test" && query.wantsTests) || (role === "doc" && query.wantsDocs),
-      ),
+    const { files, roles } = findings.table;
+    const groupOfRole = FILE_ROLES.map((role) =>
+      role === "source" || (role === "test" && query.wantsTests) || (role === "doc" && query.wantsDocs)
+        ? WANTED_ROLE
+        : OTHER_ROLE,
     );
-    const [roles, isRival] = [rolesOf(files), new Uint8Array(files.length)];
-    for (const index of findings.found.filled) isRival[index] = isRivalRole[roles[index] as number] as number;
-    for (const [name, column] of columns) {
+    const [found, groups] = [findings.found.filled, new Uint8Array(files.length)];
+    for (let at = 0; at < found.length; at++)
+      groups[found[at] as number] = groupOfRole[roles[found[at] as number] as number] as number;
+    for (const [name, column] of findings.columns) {
+      if (!SIGNALS[name]?.relative) continue;
+      const [, other = 0, wanted = 0] = column.maxByGroup(groups, GROUP_COUNT);
       // Where the code barely matches, measuring against it would blow up a test's value.
-      if (SIGNALS[name]?.relative)
-        this.#scales.set(name, Math.max(column.max(isRival), column.max(isFound) / 1.25) || 1);
+      this.#scales.set(name, Math.max(wanted, other / 1.25) || 1);
     }
-    const reasonAt = collapser.reasonsAmong(files);
-    for (let index = 0; index < files.length; index++)
-      if (reasonAt(index)) findings.column("collapsed").set(index, 1);
+    const [reasonAt, collapsed] = [collapser.reasonsAmong(files), findings.column("collapsed")];
+    for (let id = 0; id < files.length; id++) if (reasonAt(id)) collapsed.set(id, 1);
+    this.#fixedTotals = new Float64Array(files.length);
   }
 
   /** The candidates, best first by what is known now. */
-  *order(role?: FileRole): Generator<CorpusFile, void> {
-    const { findings } = this;
-    const found = findings.found.filled;
-    measurePaths(findings, found.subarray(this.#admitted), this.query);
-    this.#admitted = found.length;
-    const scores = new Float64Array(findings.files.length);
-    for (const [name, column] of findings.columns) {
+  order(role?: FileRole): Iterator<FileId> & Iterable<FileId> {
+    const { columns, found, table } = this.findings;
+    const add = (name: FileSignal, column: Column, totals: Float64Array): void => {
       const weight = (this.weights.get(name) ?? 0) / (this.#scales.get(name) ?? 1);
-      if (weight !== 0) column.addTo(scores, weight);
+      if (weight !== 0) column.addTo(totals, weight);
+    };
+    for (const [name, column] of columns) {
+      if (!(column instanceof FixedColumn) || this.#summed.has(column)) continue;
+      this.#summed.add(column);
+      add(name, column, this.#fixedTotals);
     }
-    const roles = rolesOf(findings.files);
-    const chosen = role
-      ? found.filter((index) => FILE_ROLES[roles[index] as number] === role)
-      : found.slice();
-    for (const index of bestFirst(chosen, scores)) yield findings.files[index] as CorpusFile;
+    const scores = this.#fixedTotals.slice();
+    for (const [name, column] of columns) if (!this.#summed.has(column)) add(name, column, scores);
+
+    const ids = found.filled.slice();
+    if (!role) return bestFirst(ids, scores);
+    const [roles, wanted] = [table.roles, FILE_ROLES.indexOf(role)];
+    let count = 0;
+    for (let at = 0; at < ids.length; at++)
+      if (roles[ids[at] as number] === wanted) ids[count++] = ids[at] as number;
+    return bestFirst(ids.subarray(0, count), scores);
   }
 
-  /** A file's score, made from its explanation. */
-  explain({ path }: CorpusFile): { score: number; signals: Signal[] } {
-    const index = this.findings.indexOf(path) ?? -1;
-    const signals = Object.keys(SIGNALS).flatMap((name) => {
-      const raw = this.findings.columns.get(name as FileSignal)?.at(index);
-      return raw ? signalOf(name, raw / (this.#scales.get(name) ?? 1), this.weights.get(name) ?? 0) : [];
+  /** For each of these files, the sum of the signals that `explain` gives. */
+  scoresOf(ids: readonly FileId[]): Float64Array {
+    const scores = new Float64Array(ids.length);
+    this.#forEachMeasure(ids, (at, _name, measure, weight) => {
+      (scores[at] as number) += measure * weight;
     });
-    return { score: sum(signals, ({ value }) => value), signals };
+    return scores;
   }
 
-  /** A header can show a file to be generated. */
-  async readHeader(file: CorpusFile): Promise<void> {
+  explain(id: FileId): Signal[] {
+    const signals: Signal[] = [];
+    this.#forEachMeasure([id], (_at, name, measure, weight) => signals.push(signalOf(name, measure, weight)));
+    return signals;
+  }
+
+  /** The request or an attribute can overrule a generated header, so the collapser decides. */
+  async judgeHeader(id: FileId): Promise<void> {
+    const file = this.findings.table.at(id);
     await this.collapser.inspect([file]);
-    if (this.collapser.reasonFor(file)) this.findings.measure("collapsed", file.path, 1);
+    if (this.collapser.reasonFor(file)) this.findings.measureAt("collapsed", id, 1);
+  }
+
+  #forEachMeasure(
+    ids: readonly FileId[],
+    visit: (at: number, name: FileSignal, measure: number, weight: number) => void,
+  ): void {
+    for (const name of SIGNAL_NAMES) {
+      const column = this.findings.columns.get(name);
+      if (!column) continue;
+      const scale = this.#scales.get(name) ?? 1;
+      const weight = this.weights.get(name) ?? 0;
+      for (let at = 0; at < ids.length; at++) {
+        const value = column.at(ids[at] as number);
+        if (value) visit(at, name, value / scale, weight);
+      }
+    }
   }
 }

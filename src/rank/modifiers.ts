@@ -37,7 +37,7 @@ export async function measureModifiers({ findings, activity, corpus, targets, ru
   const [graph, files] = [await corpus.graph(), await corpus.files()];
   const [companions, distinct] = [new Companions(files), new Set(targets)];
   for (const folder of new Set(targets.map(folderOf)))
-    for (const { path } of filesIn(findings.files, folder))
+    for (const { path } of filesIn(findings.scope, folder))
       if (!distinct.has(path)) findings.measure("target-folder", path, 1);
   for (const target of distinct)
     for (const { path } of [...graph.dependenciesOf(target), ...graph.dependentsOf(target)])

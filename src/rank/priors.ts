@@ -1,76 +1,52 @@
 import { chunkTypeOf } from "../core/chunk-type.js";
 import { sum } from "../core/collections.js";
-import { pathColumn } from "../core/columns.js";
-import { FILE_ROLES, type FileRole, roleOf, rolesOf } from "../core/file-role.js";
-import type { CorpusFile } from "../core/files.js";
-import { CHUNK_TYPES, type Outline } from "../core/outline.js";
+import { roleOf } from "../core/file-role.js";
+import type { Outline } from "../core/outline.js";
 import { ownPath } from "../core/team-paths.js";
+import { languageOf } from "../outline/languages.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Page } from "../retrieve/page.js";
 import type { Intent } from "../retrieve/query/intent.js";
 import type { FileSignal } from "../retrieve/signals.js";
+import { pathPostings } from "../snapshot/path-index.js";
 
 const NOT_CODE = /^(text|json|yaml|toml|xml|ini|html|css|scss|less|cmake|makefile|dockerfile|latex|batch)$/;
 const TOOLING = /^(scripts?|tools?|build|dist|ci|contrib|\.[^/]+)\//;
 const DECLARATIONS = /\.(d\.[cm]?ts|pyi)$/;
 const COMMENT_LINE = /^\s*(\/\/|\/?\*|#(?![a-z[])|--|>>>)/;
 
-type Wishes = Pick<Intent, "wantsTests" | "wantsDocs" | "asksFor">;
+/** Files by the signals that their paths give them, and by `asked-TYPE` for those that are not code. */
+const BY_KIND = pathPostings("prior signals", (path) => {
+  const [role, isNotCode] = [roleOf(path), NOT_CODE.test(languageOf(path))];
+  const keys = role === "doc" || isNotCode ? [`asked-${chunkTypeOf(path, {})}`] : [];
+  if (role !== "source") return [...keys, role === "data" ? "not-code" : role];
+  if (isNotCode) keys.push("not-code");
+  if (TOOLING.test(ownPath(path))) keys.push("tooling");
+  if (DECLARATIONS.test(path)) keys.push("declarations");
+  return keys;
+});
 
-const PATH_SIGNALS = [
-  ["not-code", ({ language }: CorpusFile): boolean => NOT_CODE.test(language)],
-  ["tooling", ({ path }: CorpusFile): boolean => TOOLING.test(ownPath(path))],
-  ["declarations", ({ path }: CorpusFile): boolean => DECLARATIONS.test(path)],
-] as const;
+/** What each file's path says of its kind. The targets' tests and documents must have been measured. */
+export function measurePaths(findings: Findings, { wantsTests, wantsDocs, asksFor }: Intent): void {
+  const filesWith = (signal: FileSignal): Int32Array => findings.table.paths.filesWith(BY_KIND, signal);
+  for (const signal of ["not-code", "tooling", "declarations"] as const)
+    findings.setFlags(signal, filesWith(signal));
+  if (asksFor) findings.setFlags(`asked-${asksFor}`, filesWith(`asked-${asksFor}`));
 
-/** A bit for each of `PATH_SIGNALS`. */
-const traitsOf = pathColumn((file: CorpusFile) =>
-  PATH_SIGNALS.reduce((bits, [, has], at) => bits | (Number(has(file)) << at), 0),
-);
-
-/** For a file that is not code, the index of its type. */
-const typesOf = pathColumn(({ path, language }: CorpusFile) =>
-  roleOf(path) === "doc" || NOT_CODE.test(language) ? CHUNK_TYPES.indexOf(chunkTypeOf(path, {})) : -1,
-);
-
-/** What the paths of these files say. */
-export function measurePaths(
-  findings: Findings,
-  indexes: Int32Array,
-  { wantsTests, wantsDocs, asksFor }: Wishes,
-): void {
-  const [roles, traits, types] = [
-    rolesOf(findings.files),
-    traitsOf(findings.files),
-    asksFor && typesOf(findings.files),
-  ];
-  const [targetTests, targetDocs] = [findings.column("target-test"), findings.column("target-doc")];
-  for (let at = 0; at < indexes.length; at++) {
-    const index = indexes[at] as number;
-    const role = FILE_ROLES[roles[index] as number] as FileRole;
-    if (asksFor && CHUNK_TYPES[types?.[index] ?? -1] === asksFor)
-      findings.column(`asked-${asksFor}`).set(index, 1);
-    if (role === "source") {
-      for (let bits = traits[index] as number, bit = 0; bits > 0; bits >>= 1, bit++)
-        if (bits & 1) findings.column((PATH_SIGNALS[bit] as (typeof PATH_SIGNALS)[number])[0]).set(index, 1);
-      continue;
-    }
+  for (const [role, kind, isWanted] of [
+    ["test", "test", wantsTests],
+    ["doc", "doc", wantsDocs],
+    ["example", "doc", wantsDocs],
+  ] as const) {
     // The test and the document of a target are wanted, whatever the query's words.
-    const signal = signalOfRole(role, {
-      wantsTests: wantsTests || targetTests.at(index) > 0,
-      wantsDocs: wantsDocs || targetDocs.at(index) > 0,
-    });
-    if (signal) findings.column(signal).set(index, 1);
+    const [ids, ofTarget] = [filesWith(role), findings.columns.get(`target-${kind}`)];
+    const markIfWanted = (id: number): boolean => {
+      const value = isWanted ? 1 : (ofTarget?.at(id) ?? 0);
+      findings.measureAt(`wanted-${kind}`, id, value);
+      return value > 0;
+    };
+    findings.setFlags(role, isWanted || ofTarget ? ids.filter((id) => !markIfWanted(id)) : ids);
   }
-}
-
-function signalOfRole(
-  role: FileRole,
-  { wantsTests, wantsDocs }: Omit<Wishes, "asksFor">,
-): FileSignal | undefined {
-  if (role === "test") return wantsTests ? "wanted-test" : role;
-  if (role === "doc" || role === "example") return wantsDocs ? "wanted-doc" : role;
-  return role === "data" ? "not-code" : undefined;
 }
 
 /** What kind of code a file and its chunks are, whatever the query. */

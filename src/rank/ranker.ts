@@ -14,6 +14,7 @@ import { formatNumber } from "../text/wording.js";
 import { type RankedChunk, rankChunks } from "./chunk-scores.js";
 import { type Collapsing, FileScores } from "./file-scores.js";
 import { measureModifiers, modifierWeights } from "./modifiers.js";
+import { measurePaths } from "./priors.js";
 import { type Judge, RERANKED_FILES, rerank } from "./rerank.js";
 import { type Choice, Shortlist } from "./shortlist.js";
 import { chancesOf, type Signal, weightsFor } from "./weights.js";
@@ -78,7 +79,10 @@ export class Ranker {
       run.warn(
         `The text is long, so only its first and last ${formatNumber(MAX_QUERY_LENGTH / 2)} characters were searched for.`,
       );
-    const [query, findings] = [request.isLookup ? asLookup(parsed) : parsed, new Findings(request.scope)];
+    const [query, findings] = [
+      request.isLookup ? asLookup(parsed) : parsed,
+      new Findings(await corpus.table(), request.scope),
+    ];
     // In a fixed order, so that the order of a request's list changes nothing.
     const chosen = RETRIEVER_NAMES.filter((name) => request.retrievers.includes(name));
     const search = {
@@ -96,6 +100,7 @@ export class Ranker {
     for (const name of chosen)
       retrievals.push({ name, ...(await findings.as(name, () => RETRIEVERS[name](search))) });
     await measureModifiers(search);
+    measurePaths(findings, query);
 
     const weights = weightsFor(query.length, { ...modifierWeights(settings), ...settings.weights });
     const scores = new FileScores(findings, query, weights, collapser);
@@ -127,7 +132,10 @@ export class Ranker {
   }
 
   #rank(pages: readonly Page[], limit: number): RankedFile[] {
-    const explained = pages.map((page) => ({ page, ...this.scores.explain(page.file) }));
+    const explained = pages.map((page) => {
+      const id = this.findings.idOf(page.file.path) ?? -1;
+      return { page, signals: this.scores.explain(id), score: this.scores.scoresOf([id])[0] ?? 0 };
+    });
     const kept = explained
       .sort((a, b) => b.score - a.score || byPath(a.page.file, b.page.file))
       .slice(0, limit);
@@ -139,7 +147,7 @@ export class Ranker {
         outline,
         score,
         signals,
-        retrievers: this.findings.findersOf(file.path),
+        retrievers: this.findings.retrieversOf(this.findings.idOf(file.path) ?? -1),
         chance: chances[rank] ?? 0,
         chunks: rankChunks(page, this.weights),
       };
@@ -155,6 +163,7 @@ export class Ranker {
       const total = sum(best, (each) => each.chance);
       const page = this.shortlist.pageOf(file);
       return {
+        id: this.findings.idOf(file.path) ?? -1,
         file,
         chance,
         signals,

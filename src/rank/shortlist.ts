@@ -1,10 +1,11 @@
 import { required } from "../core/collections.js";
 import type { FileRole } from "../core/file-role.js";
-import type { CorpusFile } from "../core/files.js";
+import type { CorpusFile, FileId } from "../core/files.js";
 import { take } from "../core/numbers.js";
 import type { Chunk, Outline } from "../core/outline.js";
 import { Page } from "../retrieve/page.js";
 import type { Reader, Search } from "../retrieve/retriever.js";
+import type { FileTable } from "../snapshot/file-table.js";
 import { Lines } from "../text/lines.js";
 import type { FileScores } from "./file-scores.js";
 import { measureContent } from "./priors.js";
@@ -40,7 +41,7 @@ export class Shortlist {
 
   /** The best files that the choice accepts. */
   async choose({ limit, role, acceptsFile, acceptsChunk }: Choice): Promise<Page[]> {
-    const order = accepted(this.scores.order(role), acceptsFile);
+    const order = accepted(this.search.findings.table, this.scores.order(role), acceptsFile);
     const chosen: Page[] = [];
     while (chosen.length < limit) {
       const batch = take(order, limit);
@@ -58,7 +59,7 @@ export class Shortlist {
   async #read(file: CorpusFile, outline: Outline): Promise<Page> {
     const { corpus, findings, run } = this.search;
     await run.pause();
-    await this.scores.readHeader(file);
+    await this.scores.judgeHeader(findings.idOf(file.path) ?? -1);
     const page = new Page(file, outline, new Lines(await corpus.text(file)));
     measureContent(findings, page);
     for (const read of this.#readers) await read(page);
@@ -67,6 +68,10 @@ export class Shortlist {
   }
 }
 
-function* accepted(files: Iterable<CorpusFile>, accepts: Choice["acceptsFile"]): Generator<CorpusFile, void> {
-  for (const file of files) if (accepts?.(file) ?? true) yield file;
+function* accepted(
+  table: FileTable,
+  ids: Iterable<FileId>,
+  accepts: Choice["acceptsFile"],
+): Generator<CorpusFile, void> {
+  for (const id of ids) if (accepts?.(table.at(id)) ?? true) yield table.at(id);
 }

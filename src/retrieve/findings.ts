@@ -1,44 +1,78 @@
 import { RETRIEVER_NAMES, type RetrieverName } from "../config/names.js";
 import { getOrCreate } from "../core/collections.js";
-import type { CorpusFile } from "../core/files.js";
-import { placesIn } from "../core/list-changes.js";
-import { indexOfPath } from "../core/lists.js";
+import type { CorpusFile, FileId } from "../core/files.js";
 import { NumberList } from "../core/numbers.js";
-import type { TermMatches } from "../snapshot/corpus.js";
-import { Column } from "./column.js";
+import type { FileTable } from "../snapshot/file-table.js";
+import { type Column, FixedColumn, MutableColumn } from "./column.js";
 import type { FileSignal } from "./signals.js";
 
-/** Stands for whoever nominates outside a retriever's turn. */
-const UNNAMED = 1 << RETRIEVER_NAMES.length;
+/** Marks a file that was nominated outside any retriever's step. */
+const NO_RETRIEVER = 1 << RETRIEVER_NAMES.length;
 
-/** What the retrievers have measured of the files in scope, which go by their indexes. */
+/** What the retrievers have measured of the files in scope, by their ids in the table. */
 export class Findings {
-  readonly columns = new Map<FileSignal, Column>();
-  /** The candidates, in the order in which they were found. A signal alone does not make one. */
+  /** By file id, 1 for the files of `scope`. */
+  readonly inScope: Uint8Array;
+  /** The candidates, in the order in which they were found. A signal alone does not make a file one. */
   readonly found = new NumberList();
   /** Not 0 for a candidate: a bit for each retriever that found it. */
   readonly isFound: Uint8Array;
-  #finder = UNNAMED;
-  readonly #indexes = new Map<string, number | undefined>();
+  readonly columns = new Map<FileSignal, Column>();
+  readonly #mutable = new Map<FileSignal, MutableColumn>();
+  #retrieverBit = NO_RETRIEVER;
 
-  /** `files` are sorted by path. */
-  constructor(readonly files: readonly CorpusFile[]) {
-    this.isFound = new Uint8Array(files.length);
+  /** `scope` is some of the table's files, in its order. */
+  constructor(
+    readonly table: FileTable,
+    readonly scope: readonly CorpusFile[],
+  ) {
+    this.inScope = table.maskOf(scope);
+    this.isFound = new Uint8Array(table.files.length);
+  }
+
+  get isWholeTable(): boolean {
+    return this.scope.length === this.table.files.length;
   }
 
   /** Undefined for a path that is out of scope. */
-  indexOf(path: string): number | undefined {
-    return this.#indexes.get(path) ?? getOrCreate(this.#indexes, path, () => indexOfPath(this.files, path));
+  idOf(path: string): FileId | undefined {
+    const id = this.table.idOf(path);
+    return id !== undefined && this.inScope[id] ? id : undefined;
   }
 
-  column(signal: FileSignal): Column {
-    return this.columns.get(signal) ?? getOrCreate(this.columns, signal, () => new Column(this.files.length));
+  indexOf(path: string): FileId | undefined {
+    return this.idOf(path);
+  }
+
+  /** For a signal that is measured file by file. */
+  column(signal: FileSignal): MutableColumn {
+    return (
+      this.#mutable.get(signal) ??
+      getOrCreate(this.#mutable, signal, () => {
+        const column = new MutableColumn(this.isFound.length);
+        this.columns.set(signal, column);
+        return column;
+      })
+    );
+  }
+
+  /** Gives all of a signal's values, once: one for every file, or for each of `ids`, which are in order. They are not copied. */
+  setColumn(signal: FileSignal, values: Float64Array, ids?: Int32Array): void {
+    this.columns.set(signal, new FixedColumn(ids, values));
+  }
+
+  /** The same for a signal that is 1 for these files. */
+  setFlags(signal: FileSignal, ids: Int32Array): void {
+    if (ids.length > 0) this.columns.set(signal, new FixedColumn(ids));
   }
 
   /** Records the largest value that the file is given. */
+  measureAt(signal: FileSignal, id: FileId, value: number): void {
+    if (value > 0 && this.inScope[id]) this.column(signal).raise(id, value);
+  }
+
   measure(signal: FileSignal, path: string, value: number): void {
-    const [index, column] = [this.indexOf(path), this.column(signal)];
-    if (index !== undefined) column.raise(index, value);
+    this.measureAt(signal, this.table.idOf(path) ?? -1, value);
   }
 
   measureAll(
@@ -49,57 +83,46 @@ export class Findings {
     for (const [path, value] of values) this.measure(signal, path, shape(value));
   }
 
-  /** Records a value for the file at each of `indexes`, apart from those that are -1. */
-  measureEach(signal: FileSignal, indexes: ArrayLike<number>, values: ArrayLike<number>): void {
-    const column = this.column(signal);
-    for (let at = 0; at < indexes.length; at++)
-      if ((values[at] as number) > 0 && (indexes[at] as number) >= 0)
-        column.raise(indexes[at] as number, values[at] as number);
+  /** Makes the file a candidate, if it is in scope. */
+  nominateAt(id: FileId): void {
+    if (!this.inScope[id]) return;
+    if (!this.isFound[id]) this.found.push(id);
+    (this.isFound[id] as number) |= this.#retrieverBit;
   }
 
-  /** Where the files that match are among these, or -1 for those that are out of scope. */
-  indexesOf({ files, matched }: TermMatches): Int32Array {
-    if (files === this.files) return matched;
-    const places = placesIn(files, this.files);
-    return matched.map((file) => places[file] as number);
-  }
-
-  /** Makes the file a candidate. */
   nominate(path: string): void {
-    this.nominateAt(this.indexOf(path) ?? -1);
-  }
-
-  nominateAt(index: number): void {
-    if (index < 0) return;
-    if (!this.isFound[index]) this.found.push(index);
-    this.isFound[index] = (this.isFound[index] as number) | this.#finder;
-  }
-
-  /** What is nominated during the step is put down to this retriever. */
-  async as<T>(retriever: RetrieverName, step: () => Promise<T>): Promise<T> {
-    this.#finder = 1 << RETRIEVER_NAMES.indexOf(retriever);
-    try {
-      return await step();
-    } finally {
-      this.#finder = UNNAMED;
-    }
-  }
-
-  findersOf(path: string): RetrieverName[] {
-    const bits = this.isFound[this.indexOf(path) ?? -1] ?? 0;
-    return RETRIEVER_NAMES.filter((_, at) => bits & (1 << at));
+    this.nominateAt(this.table.idOf(path) ?? -1);
   }
 
   /** Measures and nominates. */
+  findAt(signal: FileSignal, id: FileId, value: number): void {
+    if (value > 0) this.nominateAt(id);
+    this.measureAt(signal, id, value);
+  }
+
   find(signal: FileSignal, path: string, value: number): void {
-    if (value > 0) this.nominate(path);
-    this.measure(signal, path, value);
+    this.findAt(signal, this.table.idOf(path) ?? -1, value);
+  }
+
+  /** Credits this retriever with the files that are nominated during the step. */
+  async as<T>(retriever: RetrieverName, step: () => T | Promise<T>): Promise<T> {
+    this.#retrieverBit = 1 << RETRIEVER_NAMES.indexOf(retriever);
+    try {
+      return await step();
+    } finally {
+      this.#retrieverBit = NO_RETRIEVER;
+    }
+  }
+
+  retrieversOf(id: FileId): RetrieverName[] {
+    const bits = this.isFound[id] ?? 0;
+    return RETRIEVER_NAMES.filter((_, at) => bits & (1 << at));
   }
 }
 
-/** Sums by path. */
-export class Tally extends Map<string, number> {
-  add(path: string, value: number): void {
-    this.set(path, (this.get(path) ?? 0) + value);
+/** Sums by key. */
+export class Tally<Key = string> extends Map<Key, number> {
+  add(key: Key, value: number): void {
+    this.set(key, (this.get(key) ?? 0) + value);
   }
 }

@@ -61,7 +61,7 @@ function measureUsed(findings: Findings, leads: readonly Lead[], edges: Graph): 
 function measureBeside(findings: Findings, leads: readonly Lead[]): void {
   const total = new Tally();
   for (const [folder, inside] of groupBy(leads, ({ file }) => folderOf(file.path)))
-    for (const { path } of filesIn(findings.files, folder))
+    for (const { path } of filesIn(findings.scope, folder))
       for (const { file, chance } of inside) if (file.path !== path) total.add(path, chance);
   findings.measureAll("beside-best", total, Math.sqrt);
 }

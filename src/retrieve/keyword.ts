@@ -13,16 +13,16 @@ export const keyword: Retriever = async (search) => {
   const matches = await corpus.candidates({
     readings: READINGS.map((reading) => query.terms[reading]),
     names: [...query.names.keys()],
-    among: { files: findings.files, targets },
+    among: { files: findings.scope, targets },
   });
-  await matchPaths(search);
+  matchPaths(search);
   const readers = [
     matchWords(search, matches),
     matchNames(search, matches),
     matchLocations(search),
     await matchQuotes(search),
   ];
-  await matchFileNames(search, matches.rarity);
+  matchFileNames(search, matches.rarity);
   return {
     async read(page): Promise<void> {
       for (const read of readers) await read(page);

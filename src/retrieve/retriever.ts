@@ -1,5 +1,5 @@
 import type { Activity, Change } from "../core/activity.js";
-import type { CorpusFile } from "../core/files.js";
+import type { CorpusFile, FileId } from "../core/files.js";
 import type { Run } from "../core/run.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import type { MeaningQuery } from "../snapshot/meaning.js";
@@ -22,7 +22,7 @@ export interface Search {
   open: readonly OpenFile[];
   /** The paths that are named or open. */
   targets: readonly string[];
-  /** The request's filter on chunks. That on files has left `findings.files`. */
+  /** The request's filter on chunks. That on files has left `findings.scope`. */
   acceptsChunk?: MeaningQuery["acceptsChunk"];
   /** Whether no other retriever runs. */
   isAlone: boolean;
@@ -31,6 +31,7 @@ export interface Search {
 
 /** One of the best files so far. */
 export interface Lead {
+  id: FileId;
   file: CorpusFile;
   page: Page;
   /** Its best chunks, each with its index and its chance against the others. */
@@ -59,7 +60,7 @@ export interface Retrieval {
   /** Measures a file that has ranked well, from its text and outline. */
   read?: Reader;
   /** Finds and measures what the best files lead to. It may give one more step to take on each file that is read. */
-  follow?(leads: Leads): Promise<Reader | undefined>;
+  follow?(leads: Leads): Promise<Reader | undefined> | Reader | undefined;
   /** Best first, each with only those of its paths that are in scope. */
   commits?: readonly ScoredChange[];
 }

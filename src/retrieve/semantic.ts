@@ -18,7 +18,7 @@ const FOLDER_ENTRY = /^(index|mod|init|__init__)$/;
 export const semantic: Retriever = async (search) => {
   const { corpus, query, findings, acceptsChunk, isAlone, run } = search;
   const { text, gist } = query;
-  const nearness = await corpus.nearest({ text, gist, scope: findings.files, acceptsChunk, limit: NEAREST });
+  const nearness = await corpus.nearest({ text, gist, scope: findings.scope, acceptsChunk, limit: NEAREST });
   if (nearness === "off" && isAlone) run.warn("The embedder is off, so nothing can be found by meaning.");
   if (!nearness || nearness === "off") return {};
   const { files, coverage } = nearness;

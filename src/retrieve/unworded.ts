@@ -1,7 +1,6 @@
 import { getOrCreate, maxOf, sum } from "../core/collections.js";
 import type { Nearness } from "../snapshot/meaning.js";
 import { knownTerms } from "../text/known-terms.js";
-import { Column } from "./column.js";
 import type { Lead, Search } from "./retriever.js";
 import { type FileSignal, NEEDS_VECTORS } from "./signals.js";
 
@@ -25,8 +24,8 @@ export function measureUnworded(search: Search, leads: readonly Lead[], nearness
   if (doubt === 0) return;
   const totals = new Map<FileSignal, Float64Array>();
   const add = (signal: FileSignal, from: FileSignal, share: number): void =>
-    findings.column(from).addTo(
-      getOrCreate(totals, signal, () => new Float64Array(findings.files.length)),
+    findings.columns.get(from)?.addTo(
+      getOrCreate(totals, signal, () => new Float64Array(findings.table.files.length)),
       doubt * share,
     );
   const parts = nearness.cosineOf ? 4.5 : 3;
@@ -37,15 +36,16 @@ export function measureUnworded(search: Search, leads: readonly Lead[], nearness
   // With few vectors, there is little to put in the words' place.
   const { coverage } = nearness;
   const bestOf = (signal: FileSignal): number => {
-    const column = findings.column(signal);
-    const ofLeads = leads.map(({ file }) => column.at(findings.indexOf(file.path) ?? -1));
-    return Math.max(maxOf(ofLeads), column.max() / 1.25) || 1;
+    const column = findings.columns.get(signal);
+    if (!column) return 1;
+    const [, bestInScope = 0] = column.maxByGroup(findings.inScope, 2);
+    return Math.max(maxOf(leads.map(({ id }) => column.at(id))), bestInScope / 1.25) || 1;
   };
   add("stray-words", "best-chunk-all", (coverage * 2) / 3 / bestOf("best-chunk-all"));
   add("stray-words", "file-all", coverage / 3 / bestOf("file-all"));
   add("stray-names", "path", coverage / 2 / bestOf("path"));
   for (const signal of NAME_SIGNALS) add("stray-names", signal, coverage / 2);
-  for (const [signal, values] of totals) findings.columns.set(signal, new Column(values.length, values));
+  for (const [signal, values] of totals) findings.setColumn(signal, values);
 }
 
 /** From 0 to 1. It takes both: the best chunks lack much of the title, and no file scores well without vectors. */

@@ -1,5 +1,4 @@
 import { isChunkOfType } from "../../core/chunk-type.js";
-import { narrowed } from "../../core/derived.js";
 import type { CorpusFile } from "../../core/files.js";
 import type { ChunkType } from "../../core/outline.js";
 import { baseName, extensionOf, folderOf, isWithin } from "../../core/paths.js";
@@ -38,7 +37,7 @@ export function filterFiles(files: readonly CorpusFile[], filters: Filters, run:
   });
   const lists = [types, folders].filter((tests) => tests.length > 0);
   if (lists.length === 0) return files;
-  const passed = narrowed(files, (file) => lists.every((tests) => tests.some((test) => test(file))));
+  const passed = files.filter((file) => lists.every((tests) => tests.some((test) => test(file))));
   if (
     passed.length === 0 &&
     lists.length === 2 &&

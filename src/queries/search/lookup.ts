@@ -1,5 +1,4 @@
 import type { RetrieverName } from "../../config/names.js";
-import { partOf } from "../../core/derived.js";
 import type { CorpusFile } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
 import { isDocument } from "../../graph/guesses.js";
@@ -30,5 +29,5 @@ export async function holdersOfName(
     ({ path }) => scope === files || findPath(scope, path),
   );
   // Where only prose has it, the code may have another name for it by now.
-  return holders.every(isDocument) ? undefined : partOf(scope, holders);
+  return holders.every(isDocument) ? undefined : holders;
 }

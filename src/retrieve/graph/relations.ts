@@ -1,10 +1,10 @@
-import { pathLookup } from "../../core/columns.js";
 import { findPath } from "../../core/lists.js";
 import { type CodeSymbol, type LineRange, qualifiedName, rangeOf } from "../../core/outline.js";
 import { baseName } from "../../core/paths.js";
 import { coversLine } from "../../core/ranges.js";
 import type { Graph, Link, Place } from "../../graph/graph.js";
 import type { Corpus } from "../../snapshot/corpus.js";
+import { BY_NAME } from "../../snapshot/file-table.js";
 import type { Relation } from "../query/intent.js";
 
 /** Where an edge leads. */
@@ -15,8 +15,6 @@ export interface Answer {
   /** From 0 to 1. */
   sureness: number;
 }
-
-const withName = pathLookup(baseName);
 
 const GUESS_WEIGHT = 0.6;
 /** An import shows that a name is used, but not how. */
@@ -32,9 +30,11 @@ export async function answerRelation(
   corpus: Corpus,
   graph: Graph,
 ): Promise<Answer[]> {
-  const files = await corpus.files();
+  const table = await corpus.table();
   const written = subject.replaceAll("\\", "/").replace(/^\.\//, "");
-  const named = withName(files)(baseName(written)).filter(({ path }) => `/${path}`.endsWith(`/${written}`));
+  const named = table
+    .find(BY_NAME, baseName(written))
+    .filter(({ path }) => `/${path}`.endsWith(`/${written}`));
   const linksOf = (path: string): Link[] =>
     direction === "users" ? graph.dependentsOf(path) : graph.dependenciesOf(path);
   if (named.length > 0)
@@ -43,7 +43,7 @@ export async function answerRelation(
       .map((link) => ({ path: link.path, sureness: surenessOf(link) }));
 
   const symbolAt = async ({ path, symbol = -1 }: Place): Promise<CodeSymbol | undefined> => {
-    const file = findPath(files, path);
+    const file = findPath(table.files, path);
     return file && (await corpus.outlines([file]))[0]?.symbols[symbol];
   };
   const name = subject.replace(/::|[#\\]/g, ".");

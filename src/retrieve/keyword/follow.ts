@@ -1,5 +1,5 @@
 import { getOrCreate, maxOf, required, sum } from "../../core/collections.js";
-import { rolesOf, SOURCE } from "../../core/file-role.js";
+import { SOURCE } from "../../core/file-role.js";
 import { indexOfPath } from "../../core/lists.js";
 import { knownTerms } from "../../text/known-terms.js";
 import { foldName, forEachWord } from "../../text/terms.js";
@@ -41,7 +41,7 @@ export async function followNames({ corpus, findings }: Search, leads: Leads): P
     isTextOnly: true,
   });
   const { files, matched } = matches;
-  const roles = rolesOf(files);
+  const roles = findings.table.roles;
   const totals = new Map<FileSignal, Float64Array>();
   const scales = trails.map(({ signal, lead }, trail) => {
     const scores = matches.scores(trail, "bestChunk");
@@ -59,8 +59,7 @@ export async function followNames({ corpus, findings }: Search, leads: Leads): P
     }
     return scale;
   });
-  const indexes = findings.indexesOf(matches);
-  for (const [signal, total] of totals) findings.measureEach(signal, indexes, total.map(Math.sqrt));
+  for (const [signal, total] of totals) findings.setColumn(signal, total.map(Math.sqrt), matched);
 
   const definers = new Map(
     Array.from(matches.definers, ([name, all]) => [

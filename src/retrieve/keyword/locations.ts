@@ -1,8 +1,9 @@
 import { getOrCreate, maxOf } from "../../core/collections.js";
-import { pathLookup } from "../../core/columns.js";
 import type { LineRange } from "../../core/outline.js";
 import { baseName, extensionOf, folderOf, subjectNameOf } from "../../core/paths.js";
 import { ownPath } from "../../core/team-paths.js";
+import type { PathPostings } from "../../snapshot/path-index.js";
+import { pathPostings } from "../../snapshot/path-index.js";
 import type { Location } from "../query/locations.js";
 import type { Reader, Search } from "../retriever.js";
 
@@ -10,17 +11,17 @@ type PathsOf = (key: string) => string[];
 
 const MODULE_WEIGHT = 0.25;
 
-const withName = pathLookup(bareName);
-const withLowerName = pathLookup((path) => bareName(path).toLowerCase());
-const withSubject = pathLookup(subjectNameOf);
+const BY_BARE_NAME = pathPostings("lower bare name", (path) => [bareName(path).toLowerCase()]);
+const BY_SUBJECT = pathPostings("subject name", (path) => [subjectNameOf(path)]);
 
 /** The files that the query's paths, links, modules and stack frames point at. */
 export function matchLocations({ findings, query }: Search): Reader {
-  const finder =
-    (lookup: typeof withName): PathsOf =>
-    (key) =>
-      lookup(findings.files)(key).map(({ path }) => path);
-  const [byName, byLowerName, bySubject] = [finder(withName), finder(withLowerName), finder(withSubject)];
+  const { table, inScope } = findings;
+  const pathsWith = (field: PathPostings, key: string): string[] =>
+    table.paths.find(field, key).flatMap((id) => (inScope[id] ? table.at(id).path : []));
+  const byLowerName: PathsOf = (name) => pathsWith(BY_BARE_NAME, name);
+  const byName: PathsOf = (name) => byLowerName(name.toLowerCase()).filter((path) => bareName(path) === name);
+  const bySubject: PathsOf = (name) => pathsWith(BY_SUBJECT, name);
   const filesAt = (location: Location): string[] => {
     const exact = filesMeant(location, byName, String);
     // Windows and macOS take a path in any case. A bare name, such as Node.js, need not be a path.

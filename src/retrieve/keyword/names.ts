@@ -1,5 +1,5 @@
 import { sum } from "../../core/collections.js";
-import { FILE_ROLES, rolesOf } from "../../core/file-role.js";
+import { FILE_ROLES } from "../../core/file-role.js";
 import type { CorpusFile } from "../../core/files.js";
 import {
   type CodeSymbol,
@@ -28,7 +28,7 @@ const KINDS_OF_NAME: readonly (readonly [FileSignal, (name: Name) => boolean])[]
 /** Which files, and which of their symbols, the query names. A name counts for less the more files define it. */
 export function matchNames(search: Search, { files, definers, rarity }: TermMatches): Reader {
   const { findings, query } = search;
-  const roles = rolesOf(files);
+  const roles = findings.table.roles;
   const counts = new Map(
     Array.from(definers, ([name, indexes]) => [
       name,

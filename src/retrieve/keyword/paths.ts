@@ -1,108 +1,99 @@
-import { getOrCreate } from "../../core/collections.js";
-import { pathRows } from "../../core/columns.js";
-import type { CorpusFile } from "../../core/files.js";
-import { hash32 } from "../../core/hash.js";
 import { extensionOf, subjectNameOf } from "../../core/paths.js";
+import { pathColumn, pathPostings } from "../../snapshot/path-index.js";
 import { bm25, inverseFrequency } from "../../text/bm25.js";
 import { knownTerms } from "../../text/known-terms.js";
+import { Tally } from "../findings.js";
 import type { Search } from "../retriever.js";
+import type { FileSignal } from "../signals.js";
 
-const LEAST_PREFIX = 3;
-/** Inverse frequencies: that of a very rare term, and a guess for one that is in no file's text. */
+/** Two terms are akin if one starts the other and has this many letters: `auth` and `authentication`. */
+const MIN_PREFIX = 3;
+/** Inverse frequencies: that of a very rare term, and a guess for a term that is in no file's text. */
 const [RARE, UNSEEN] = [8, 6];
-const SIEVE_BITS = 0xfff;
 
-const hashOf = (term: string): number => hash32(term) | 0;
-const headOf = (term: string): string => term.slice(0, LEAST_PREFIX);
+const PATH_TERMS = pathPostings("path terms", termsOfPath);
+const PATH_LENGTH = pathColumn("path term count", (path) => termsOfPath(path).length);
 
-/** The terms of the last three parts of each path. */
-const pathTerms = pathRows((path) =>
-  path
-    .slice(0, path.length - extensionOf(path).length)
-    .split("/")
-    .slice(-3)
-    .flatMap(knownTerms)
-    .map(hashOf),
-);
-
-/** For each path: its whole name, those of the two folders above it, and then how each part of its name starts. */
-const nameTerms = pathRows((path) => {
-  const [near = "", far = ""] = path
-    .split("/")
-    .slice(-3, -1)
-    .map((folder) => termsOfName(folder).at(-1));
+/** The first character of a key of `NAME_TERMS` says what the rest is. */
+const [WHOLE, FOLDER, PART, PREFIX] = ["=", "/", " ", "^"];
+const NAME_TERMS = pathPostings("name terms", (path) => {
   const { whole, parts } = nameOf(path);
-  return [whole, near, far, ...parts.map(headOf)].map(hashOf);
+  const folders = path.split("/").slice(-3, -1);
+  return [
+    WHOLE + whole,
+    ...folders.map((folder) => FOLDER + (termsOfName(folder).at(-1) ?? "")),
+    ...parts.flatMap((part) => [PART + part, ...prefixesOf(part).map((prefix) => PREFIX + prefix)]),
+  ];
 });
+const NAME_LENGTH = pathColumn("name part count", (path) => nameOf(path).parts.length);
 
-/** Looks terms up by their hashes. It is asked of every term of every path, and has next to none of them. */
-function sieveOf(terms: Iterable<string>): (hash: number | undefined) => string | undefined {
-  const byHash = new Map(Array.from(terms, (term) => [hashOf(term), term]));
-  const mayHave = new Uint8Array(SIEVE_BITS + 1);
-  for (const hash of byHash.keys()) mayHave[hash & SIEVE_BITS] = 1;
-  return (hash = 0) => (mayHave[hash & SIEVE_BITS] ? byHash.get(hash) : undefined);
-}
-
-/** BM25 of the last three parts of each path. */
-export async function matchPaths({ findings, query, run }: Search): Promise<void> {
-  const { starts, values } = await pathTerms(findings.files, run);
-  const [termOf, count] = [sieveOf(query.terms.all.keys()), findings.files.length];
-  /** For each term, its files in order, each as often as it has the term. */
-  const holders = new Map<string, number[]>();
-  for (let at = 0, file = 0; at < values.length; at++) {
-    const term = termOf(values[at]);
-    if (term === undefined) continue;
-    while ((starts[file + 1] as number) <= at) file++;
-    getOrCreate(holders, term, () => []).push(file);
-  }
+/** BM25 of the last three parts of each path, with the statistics of the scope. */
+export function matchPaths({ findings, query }: Search): void {
+  const { table, inScope, scope } = findings;
+  const lengths = table.paths.column(PATH_LENGTH);
+  let totalLength = 0;
+  for (let id = 0; id < lengths.length; id++) if (inScope[id]) totalLength += lengths[id] as number;
   const column = findings.column("path");
-  for (const [term, files] of holders) {
-    const distinct = files.reduce((total, file, at) => total + Number(file !== files[at + 1]), 0);
-    const worth = (query.terms.all.get(term) ?? 0) * inverseFrequency(distinct, count);
-    for (let at = 0, times = 1; at < files.length && worth > 0; at++, times++) {
-      const file = files[at] as number;
-      if (file === files[at + 1]) continue;
-      const length = (starts[file + 1] as number) - (starts[file] as number);
-      column.set(file, column.at(file) + worth * bm25(times, (length * count) / values.length));
-      findings.nominateAt(file);
-      times = 0;
+  for (const [term, weight] of query.terms.all) {
+    const ids = table.paths.filesWith(PATH_TERMS, term);
+    let matching = 0;
+    for (let at = 0; at < ids.length; at++)
+      if (inScope[ids[at] as number] && (at === 0 || ids[at] !== ids[at - 1])) matching++;
+    const worth = weight * inverseFrequency(matching, scope.length);
+    for (let at = 0, next = 0; at < ids.length; at = next) {
+      const id = ids[at] as number;
+      while (next < ids.length && ids[next] === id) next++;
+      if (!inScope[id]) continue;
+      const relativeLength = ((lengths[id] as number) * scope.length) / totalLength;
+      column.set(id, column.at(id) + worth * bm25(next - at, relativeLength));
+      findings.nominateAt(id);
     }
   }
 }
 
 /** How much of each candidate's own name the query has. */
-export async function matchFileNames(
-  { findings, query, run }: Search,
-  rarity: ReadonlyMap<string, number>,
-): Promise<void> {
+export function matchFileNames({ findings, query }: Search, rarity: ReadonlyMap<string, number>): void {
+  const { table, isFound } = findings;
   const { all, title, joined } = query.terms;
-  const rarenessOf = (term: string): number => ((rarity.get(term) ?? UNSEEN) / RARE) ** 2;
-  const known = new Map<string, boolean>();
-  // `auth` for `authentication`, and `configuration` for `config`.
-  const areAkin = (a: string, b: string): boolean =>
-    a === b || (Math.min(a.length, b.length) >= LEAST_PREFIX && (a.startsWith(b) || b.startsWith(a)));
-  const isNearTitle = (term: string): boolean =>
-    getOrCreate(known, term, () => [...title.keys()].some((each) => areAkin(each, term)));
-  const termOf = sieveOf([...title.keys(), ...all.keys(), ...joined.keys()]);
-  const titleHeadOf = sieveOf(Array.from(title.keys(), headOf));
-  const { starts, values } = await nameTerms(findings.files, run);
-  for (const index of findings.found.filled) {
-    const start = starts[index] as number;
-    const whole = termOf(values[start]);
-    if (whole && title.has(whole)) findings.column("name-in-title").raise(index, rarenessOf(whole));
-    if (whole && (all.has(whole) || joined.has(whole)))
-      findings.column("name-in-text").raise(index, rarenessOf(whole));
-    for (let at = start + 1; at < start + 3; at++) {
-      const folder = termOf(values[at]);
-      if (folder && all.has(folder)) findings.column("folder-in-text").raise(index, rarenessOf(folder));
+  const measure = (signal: FileSignal, kind: string, terms: Iterable<string>): void => {
+    for (const term of terms) {
+      const ids = table.paths.filesWith(NAME_TERMS, kind + term);
+      const value = ((rarity.get(term) ?? UNSEEN) / RARE) ** 2;
+      for (let at = 0; at < ids.length; at++)
+        if (isFound[ids[at] as number]) findings.measureAt(signal, ids[at] as number, value);
     }
-    for (let at = start + 3; at < (starts[index + 1] as number); at++) {
-      if (titleHeadOf(values[at]) === undefined) continue;
-      const { parts } = nameOf((findings.files[index] as CorpusFile).path);
-      findings.column("name-parts").raise(index, parts.filter(isNearTitle).length / parts.length);
-      break;
-    }
-  }
+  };
+  measure("name-in-title", WHOLE, title.keys());
+  measure("name-in-text", WHOLE, [...all.keys(), ...joined.keys()]);
+  measure("folder-in-text", FOLDER, all.keys());
+
+  const akinParts = new Tally<number>();
+  for (const key of keysAkinTo(title))
+    for (const id of table.paths.filesWith(NAME_TERMS, key)) if (isFound[id]) akinParts.add(id, 1);
+  const lengths = table.paths.column(NAME_LENGTH);
+  akinParts.forEach((count, id) => {
+    findings.measureAt("name-parts", id, count / (lengths[id] as number));
+  });
+}
+
+/** The keys of the name parts that are akin to any of these terms. No part has more than one of the keys. */
+function keysAkinTo(terms: ReadonlyMap<string, number>): string[] {
+  const extendsNoTerm = (text: string): boolean => !prefixesOf(text).some((prefix) => terms.has(prefix));
+  const shortest = [...terms.keys()].filter(extendsNoTerm);
+  const parts = new Set(shortest.flatMap((term) => [term, ...prefixesOf(term)]));
+  return [...shortest.map((term) => PREFIX + term), ...Array.from(parts, (part) => PART + part)];
+}
+
+/** Without the term itself. */
+function prefixesOf(term: string): string[] {
+  const prefixes: string[] = [];
+  for (let end = MIN_PREFIX; end < term.length; end++) prefixes.push(term.slice(0, end));
+  return prefixes;
+}
+
+function termsOfPath(path: string): string[] {
+  const parts = path.slice(0, path.length - extensionOf(path).length).split("/");
+  return parts.slice(-3).flatMap(knownTerms);
 }
 
 function nameOf(path: string): { whole: string; parts: string[] } {
@@ -110,7 +101,7 @@ function nameOf(path: string): { whole: string; parts: string[] } {
   return { whole: terms.at(-1) ?? "", parts: terms.length > 1 ? terms.slice(0, -1) : terms };
 }
 
-/** A compound name's last term is the whole of it. */
+/** A compound name's last term is the whole name. */
 function termsOfName(name: string): string[] {
   return knownTerms(name.replaceAll("-", "_"));
 }

@@ -1,5 +1,5 @@
 import { maxOf } from "../../core/collections.js";
-import { rolesOf, SOURCE } from "../../core/file-role.js";
+import { SOURCE } from "../../core/file-role.js";
 import { indexOfPath } from "../../core/lists.js";
 import type { TermMatches, TermMeasure } from "../../snapshot/corpus.js";
 import type { Page } from "../page.js";
@@ -22,18 +22,22 @@ const FLAT_SHARE = 0.6;
 
 /** How well each file, and each chunk of those that are read, matches the query's words. */
 export function matchWords({ findings }: Search, matches: TermMatches): Reader {
-  const [indexes, roles] = [findings.indexesOf(matches), rolesOf(findings.files)];
+  const [indexes, roles] = [matches.matched, findings.table.roles];
   for (let at = 0; at < indexes.length; at++) findings.nominateAt(indexes[at] as number);
   for (const [signal, reading, measure] of MEASURES) {
     const scores = matches.scores(READINGS.indexOf(reading), measure);
-    findings.measureEach(signal, indexes, measure === "share" ? scores.map(Math.log1p) : scores);
+    findings.setColumn(signal, measure === "share" ? scores.map(Math.log1p) : scores, indexes);
   }
 
   const bests = (["title", "prose", "code"] as const).map((reading) => {
     const scores = matches.scores(READINGS.indexOf(reading), "bestChunk");
     let best = 0;
     for (let at = 0; at < scores.length; at++)
-      if ((scores[at] as number) > best && roles[indexes[at] as number] === SOURCE)
+      if (
+        (scores[at] as number) > best &&
+        roles[indexes[at] as number] === SOURCE &&
+        findings.inScope[indexes[at] as number]
+      )
         best = scores[at] as number;
     return [reading, best || 1] as const;
   });

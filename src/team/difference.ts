@@ -6,7 +6,7 @@ import { sourceText } from "../indexer/source-text.js";
 import { redactSecrets } from "../secrets/secrets.js";
 import { buildTree, diffTrees, type FileChange, type TreeDiff } from "../workspace/merkle.js";
 import type { Entry } from "./pages.js";
-import type { Ground } from "./upload.js";
+import type { UploadContext } from "./upload.js";
 
 /**
  * The Merkle diff of a commit against the last push. That comes from the cluster, since a shallow clone lacks the commit.
@@ -15,7 +15,7 @@ import type { Ground } from "./upload.js";
 export async function differenceFrom(
   pushed: readonly Entry[],
   sources: readonly Source[],
-  { files, model, makerOf }: Pick<Ground, "files" | "model" | "makerOf">,
+  { files, model, makerOf }: Pick<UploadContext, "files" | "model" | "makerOf">,
   run: Run,
 ): Promise<TreeDiff> {
   const leafOf = (entry: Omit<Entry, "id" | "size">): FileChange => ({

@@ -18,18 +18,19 @@ import { prepareLayout } from "./layout.js";
 import { checkOwnRules } from "./own-rules.js";
 import { type Entry, MAX_CHANGES, PageWriter } from "./pages.js";
 import { publish, readPushed, tidy } from "./publish.js";
-import { type Ground, Upload } from "./upload.js";
+import { StoredVectors } from "./stored-vectors.js";
+import { Upload, type UploadContext } from "./upload.js";
 
 /** A commit, and what is needed to send it. */
-export interface Offer extends Pick<Ground, "files" | "pool" | "model"> {
+export interface PushRequest extends Pick<UploadContext, "files" | "pool" | "model"> {
   about: Pick<Head, "name" | "commit" | "committedAt" | "pushedAt" | "origin" | "folder">;
   /** Sorted by path. */
   sources: readonly Source[];
   history: readonly Change[];
   /** Sends every file, whatever the cluster has. */
   force: boolean;
-  /** Sees the files that are about to be sent, and may throw. */
-  approve(sources: readonly Source[]): Promise<void>;
+  /** May read the texts that are about to be embedded, and throw to stop the push. */
+  approve(texts: AsyncIterable<readonly string[]>): Promise<void>;
 }
 
 export interface Pushed {
@@ -52,18 +53,19 @@ export interface Pushed {
 }
 
 /** Sends what differs as new documents, which searches pass over until one write of the head names them all. */
-export async function push(cluster: Cluster, offer: Offer): Promise<Pushed> {
-  const { about, sources, files, model, force } = offer;
+export async function push(cluster: Cluster, request: PushRequest): Promise<Pushed> {
+  const { about, sources, files, model, force } = request;
   await checkOwnRules(files);
   const layout = await prepareLayout(cluster);
   const earlier = await readPushed(cluster, about.name, { withoutEntries: force });
   const last = earlier?.head.isRemoved ? undefined : earlier?.head;
   const [before, generation] = [earlier?.entries ?? [], (earlier?.head.generation ?? 0) + 1];
-  const ground = { ...offer, cluster, layout, repo: about.name, generation, makerOf: makers() };
-  const { added, modified, deleted } = await differenceFrom(before, sources, ground, cluster.run);
+  const stored = new StoredVectors(cluster, about.name, before, model?.id);
+  const context = { ...request, cluster, layout, repo: about.name, generation, stored, makerOf: makers() };
+  const { added, modified, deleted } = await differenceFrom(before, sources, context, cluster.run);
   const changed = [...added, ...modified].map((path) => required(findPath(sources, path), path));
-  await offer.approve(changed);
-  const upload = new Upload(ground);
+  const upload = new Upload(context);
+  await request.approve(upload.textsToEmbed(changed));
   await upload.send(changed);
 
   const gone = new Set([...modified, ...deleted]);
@@ -81,7 +83,7 @@ export async function push(cluster: Cluster, offer: Offer): Promise<Pushed> {
     bytes: sum(entries, ({ size }) => size),
     embedder: model?.name ?? (entries.some((entry) => entry.model) ? last?.embedder : undefined),
     entries: pages.entries(entries),
-    history: pages.history(sharedHistory(offer.history, entries)),
+    history: pages.history(sharedHistory(request.history, entries)),
   };
   const isSame = last?.commit === head.commit && last.origin === head.origin && last.folder === head.folder;
   let isNew = !isSame || gone.size + upload.entries.length + pages.actions.length > 0;
@@ -111,7 +113,7 @@ export async function push(cluster: Cluster, offer: Offer): Promise<Pushed> {
   };
 }
 
-function makers(): Ground["makerOf"] {
+function makers(): UploadContext["makerOf"] {
   const known = new Map<string, string>();
   const shared = ` ${codeVersion("terms")}${codeVersion("secrets")}`;
   return ({ key, record }) => {

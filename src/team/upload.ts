@@ -20,10 +20,11 @@ import type { Cluster } from "./cluster.js";
 import { documentId } from "./documents.js";
 import { addVectorField, type Layout } from "./layout.js";
 import type { Entry } from "./pages.js";
+import type { StoredVectors } from "./stored-vectors.js";
 import { countedTokens, marksOf, packTerms, pathTokens } from "./terms.js";
-import { embedFiles, knnVectors, type Model } from "./vectors.js";
+import { embedFiles, knnVectors, type Model, textsToEmbed } from "./vectors.js";
 
-export interface Ground {
+export interface UploadContext {
   cluster: Cluster;
   layout: Layout;
   repo: string;
@@ -31,6 +32,7 @@ export interface Ground {
   files: FileSet;
   pool: AnalysisPool;
   model: Model | undefined;
+  stored: StoredVectors;
   makerOf(source: Source): string;
 }
 
@@ -42,6 +44,7 @@ interface Analysed {
   outline: Uint8Array;
   chunks: Chunk[];
   terms: ContentTerms;
+  secrets: SecretFinding[];
 }
 
 const BATCH_BYTES = 512 * 1024;
@@ -61,20 +64,27 @@ export class Upload {
   bytes = 0;
   #field: Promise<void> | undefined;
 
-  constructor(private readonly ground: Ground) {}
+  constructor(private readonly context: UploadContext) {}
 
   async send(sources: readonly Source[]): Promise<void> {
-    const batches = inBatches(sources, BATCH_BYTES, ({ record }) => record.size + FILE_BYTES);
     let done = 0;
-    await mapLimited([...batches], BATCHES_IN_FLIGHT, async (batch) => {
+    await mapLimited(batchesOf(sources), BATCHES_IN_FLIGHT, async (batch) => {
       await this.#sendBatch(await this.#analyse(batch));
       done += batch.length;
-      this.ground.cluster.run.progress("pushing", done, sources.length);
+      this.context.cluster.run.progress("pushing", done, sources.length);
     });
   }
 
+  /** What `send` would give to the model, a batch at a time. */
+  async *textsToEmbed(sources: readonly Source[]): AsyncGenerator<string[]> {
+    for (const batch of batchesOf(sources)) {
+      const files = await this.#analyse(batch);
+      yield textsToEmbed(files, await this.context.stored.read(files.map(({ entry }) => entry)));
+    }
+  }
+
   async #analyse(sources: readonly Source[]): Promise<Analysed[]> {
-    const { files, pool, model, repo, generation, makerOf, cluster } = this.ground;
+    const { files, pool, model, repo, generation, makerOf, cluster } = this.context;
     cluster.run.signal?.throwIfAborted();
     const analyseOne = async (source: Source): Promise<Analysed> => {
       const { path, record, encoding, grammar } = source;
@@ -84,7 +94,6 @@ export class Upload {
         required(made.redacted, "the text"),
         required(made.outline, "an outline"),
       ];
-      for (const secret of secrets) this.secrets.push({ path, ...secret });
       const content =
         secrets.length > 0
           ? { hash: sha256(text), size: Buffer.byteLength(text), isRedacted: true as const }
@@ -100,13 +109,14 @@ export class Upload {
         outline,
         chunks,
         terms: required(made.terms, "the terms"),
+        secrets: secrets.map((secret) => ({ path, ...secret })),
       };
     };
     return mapLimited(sources, pool.capacity, analyseOne);
   }
 
   async #sendBatch(batch: readonly Analysed[]): Promise<void> {
-    const { cluster, repo, generation } = this.ground;
+    const { cluster, repo, generation } = this.context;
     const vectors = await this.#vectorsOf(batch);
     const actions = batch.map((file, at): Action => {
       const { id, path } = file.entry;
@@ -114,7 +124,8 @@ export class Upload {
     });
     const tooLarge = await sendAll(cluster, actions);
     this.bytes += sum(actions, ({ lines }) => lines.length);
-    for (const [at, { entry, chunks }] of batch.entries()) {
+    for (const [at, { entry, chunks, secrets }] of batch.entries()) {
+      for (const secret of secrets) this.secrets.push(secret);
       if (tooLarge.includes(actions[at] as Action))
         this.skipped.push({ path: entry.path, reason: "too large for the cluster" });
       else {
@@ -125,9 +136,10 @@ export class Upload {
   }
 
   async #vectorsOf(batch: readonly Analysed[]): Promise<object[]> {
-    const { model, cluster, layout } = this.ground;
+    const { model, cluster, layout, stored } = this.context;
     if (!model) return [];
-    const { rows, dimensions, refusals } = await embedFiles(model, batch, cluster.run);
+    const known = await stored.read(batch.map(({ entry }) => entry));
+    const { rows, dimensions, refusals } = await embedFiles(model, batch, cluster.run, known);
     for (const [at, reason] of refusals)
       cluster.run.warn(
         `${model.name} would not take part of ${printablePath(batch[at]?.entry.path ?? "")}: ${reason}`,
@@ -143,6 +155,10 @@ export class Upload {
       }),
     }));
   }
+}
+
+function batchesOf(sources: readonly Source[]): Source[][] {
+  return [...inBatches(sources, BATCH_BYTES, ({ record }) => record.size + FILE_BYTES)];
 }
 
 function fieldsOf({ entry: { path }, language, text, outline, chunks, terms }: Analysed): object {

@@ -5,6 +5,7 @@ import { textsOfChunks } from "../indexer/vectors/chunk-texts.js";
 import type { Embedder } from "../models/model.js";
 import type { EmbedderChoice } from "../models/models.js";
 import { encodeVector, widthOf } from "../store/vectors/codec.js";
+import type { VectorsByText } from "./stored-vectors.js";
 
 /** A loaded embedder. Only vectors with the same `id` compare. */
 export interface Model {
@@ -27,15 +28,26 @@ export interface Embeddings {
   refusals: Map<number, string>;
 }
 
+interface ChunkedText {
+  text: string;
+  chunks: readonly Chunk[];
+}
+
+/** The distinct texts of these files' chunks that have no vector yet. */
+export function textsToEmbed(files: readonly ChunkedText[], known: VectorsByText): string[] {
+  const texts = new Set(files.flatMap(({ text, chunks }) => textsOfChunks(text, chunks)));
+  return [...texts].filter((text) => text !== "" && !known.has(text));
+}
+
 export async function embedFiles(
   { embedder }: Model,
-  files: readonly { text: string; chunks: readonly Chunk[] }[],
+  files: readonly ChunkedText[],
   run: Run,
+  known: VectorsByText = new Map(),
 ): Promise<Embeddings> {
   const texts = files.map(({ text, chunks }) => textsOfChunks(text, chunks));
-  const wanted = [...new Set(texts.flat())].filter((text) => text !== "");
-  const [made, refusals] = [new Map<string, Uint8Array>(), new Map<number, string>()];
-  let dimensions = 0;
+  const wanted = textsToEmbed(files, known);
+  const [made, refusals] = [new Map(known), new Map<number, string>()];
   await embedder.embedAll(wanted, run, async (results) => {
     for (const result of results) {
       const text = required(wanted[result.index], "a text");
@@ -44,19 +56,17 @@ export async function embedFiles(
           texts.findIndex((each) => each.includes(text)),
           result.refusal,
         );
-      else {
-        dimensions = result.vector.length;
-        made.set(text, encodeVector(result.vector));
-      }
+      else made.set(text, encodeVector(result.vector));
     }
   });
-  const width = dimensions && widthOf(dimensions);
+  const [sample] = made.values();
+  const width = sample?.length ?? 0;
   const rows = texts.map((chunks) => {
     const row = new Uint8Array(chunks.length * width);
     for (const [at, text] of chunks.entries()) row.set(made.get(text) ?? [], at * width);
     return row;
   });
-  return { rows, dimensions, refusals };
+  return { rows, dimensions: width && width - widthOf(0), refusals };
 }
 
 /** Stored vectors as the k-NN plugin takes them. It refuses one of zeros. */

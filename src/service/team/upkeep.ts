@@ -1,6 +1,6 @@
+import { sum } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
-import { type Source, sourceOf } from "../../indexer/source.js";
-import { sourceText } from "../../indexer/source-text.js";
+import { sourceOf } from "../../indexer/source.js";
 import { ModelError } from "../../models/model.js";
 import { headsOf, readCheckout } from "../../team/checkout.js";
 import { listHeads } from "../../team/heads.js";
@@ -10,7 +10,6 @@ import { TeamIndex } from "../../team/team-index.js";
 import { loadModel, type Model } from "../../team/vectors.js";
 import { formatNumber, plural } from "../../text/wording.js";
 import { loadTokenizer } from "../../tokens/tokenizer.js";
-import type { FileSet } from "../../workspace/file-set.js";
 import { runGit } from "../../workspace/git/run-git.js";
 import type { RequestContext } from "../request-context.js";
 import { type Parsed, parseRequest } from "../requests.js";
@@ -109,8 +108,8 @@ export async function pushToTeam(
     ...{ about, files, model, pool: runtime.pool, force: request.force ?? false },
     sources: files.records.flatMap((record) => sourceOf(record, settings.parsing.languages) ?? []),
     history: (await corpus.history()).changes,
-    approve: async (sources) =>
-      model?.embedder.kind === "remote" ? checkCost(context, model, files, sources) : undefined,
+    approve: async (texts) =>
+      model?.embedder.kind === "remote" ? checkCost(context, model, texts) : undefined,
   });
   team.forgetLayout();
   return { ...pushed, durationMs: Math.round(performance.now() - context.startedAt), warnings: run.warnings };
@@ -132,15 +131,11 @@ async function modelFor({ resources: { embedding }, run }: RequestContext): Prom
 async function checkCost(
   { settings, run }: RequestContext,
   { name }: Model,
-  files: FileSet,
-  sources: readonly Source[],
+  batches: AsyncIterable<readonly string[]>,
 ): Promise<void> {
   const [{ count }, { maxTokens }] = [await loadTokenizer("o200k_base"), settings.embedding];
   let total = 0;
-  for (const { record, encoding, grammar } of sources) {
-    await run.pause();
-    total += count(sourceText(await files.read(record), encoding, grammar).text);
-  }
+  for await (const texts of batches) total += sum(texts, (text) => count(text));
   if (total > maxTokens)
     throw new ModelError(
       `Embedding would send about ${plural(total, "token")} to ${name}, and the cap is ${formatNumber(maxTokens)}, so nothing was pushed.`,

@@ -3,7 +3,14 @@ import { inflateRawSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { sha256 } from "../../../src/core/sha256.js";
 import { distinctFiles, useEnvironment, useRemote, useSynonyms } from "../../semantic/helpers.js";
-import { folder, newService, repository, tempFolder, workspaceAt } from "../../support/workspace.js";
+import {
+  folder,
+  functions,
+  newService,
+  repository,
+  tempFolder,
+  workspaceAt,
+} from "../../support/workspace.js";
 import { footer, header, KEY_LINES, TOKENS } from "../../text/fake-secrets.js";
 import {
   ask,
@@ -247,6 +254,29 @@ test("vectors that a push had to go without come with the next, and a paid model
   useEnvironment({ REPOBRIEF_EMBEDDER_MAX_TOKENS: "10" });
   await expect(newService().pushToTeam(root, { repo: "shop" })).rejects.toThrow(/nothing was pushed/);
   expect(embedder.received).toEqual([]);
+});
+
+test("a paid model gets only the chunks that the last push lacked, and only they count towards the cap", async () => {
+  useTeam();
+  const embedder = await useRemote();
+  const repo = await pushed("shop", { "a.ts": functions("alpha", 60), "b.ts": functions("beta", 60) });
+  const sent = () => embedder.received.splice(0).flatMap(({ texts }) => texts);
+  const all = sent();
+  repo.git("mv", "b.ts", "moved.ts");
+  repo.commit({ "a.ts": `${functions("alpha", 60)}export const giftWrap = 1;\n` });
+  useEnvironment({ REPOBRIEF_EMBEDDER_MAX_TOKENS: "1000" });
+  expect(await newService().pushToTeam(repo.root, { repo: "shop" })).toMatchObject({ added: 1, modified: 1 });
+  expect(sent()).toEqual([expect.stringContaining("giftWrap")]);
+
+  const search = async () =>
+    (await outsider().search("", { query: "doubled input gift", limit: 200 })).results;
+  const reused = await search();
+  const force = () => newService().pushToTeam(repo.root, { repo: "shop", force: true });
+  await expect(force()).rejects.toThrow(/nothing was pushed/);
+  useEnvironment({ REPOBRIEF_EMBEDDER_MAX_TOKENS: "100000" });
+  await force();
+  expect(sent()).toEqual(expect.arrayContaining(all.filter((text) => text.includes("beta"))));
+  expect(reused).toEqual(await search());
 });
 
 test("a removed repository is gone, others stay, and its name can be used again", async () => {

@@ -23,6 +23,7 @@ async function load(fixture: string) {
     expect(await reply.text()).not.toContain('"error"');
   }
   await ask(`/${index}-files/_refresh`, "POST");
+  return embedder;
 }
 
 test("today's format has a fixture, which scripts/make-team-fixture.ts makes", () => {
@@ -76,6 +77,23 @@ describe.each(FIXTURES)("%s", (fixture) => {
         paths: Object.keys(FILES).sort(),
       },
     ]);
+  });
+
+  test("keeps its vectors when a later release sends its files again", async () => {
+    const embedder = await load(fixture);
+    const nearest = async () => {
+      const query = { query: "shop jazzy quizzes round", retrievers: ["semantic"] };
+      return (await outsider().search("", query)).results.map(({ id, signals }) => [
+        id,
+        signals.filter(({ name }) => /semantic|meaning/.test(name)),
+      ]);
+    };
+    const [before, asked] = [await nearest(), embedder.received.length];
+    useTeam({ REPOBRIEF_EMBEDDER_MAX_TOKENS: "1" });
+    const { root } = repository().commit(FILES);
+    expect(await newService().pushToTeam(root, { repo: "acme/shop" })).toMatchObject({ modified: 4 });
+    expect(embedder.received).toHaveLength(asked);
+    expect(await nearest()).toEqual(before);
   });
 
   test("knows its checkout, and takes a push on top", async () => {

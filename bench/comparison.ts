@@ -26,9 +26,9 @@ export function pairsAmong(rows: readonly Row[]): Pair[] {
   });
 }
 
-export function figureOf({ value, unit }: Row): string {
-  if (unit === "ms" && value >= 1000) return `${(value / 1000).toFixed(value < 10_000 ? 1 : 0)} s`;
-  return `${value < 10 ? value.toFixed(1) : formatNumber(value)} ${unit}`;
+export function figureOf({ value, unit }: Pick<Row, "value" | "unit">): string {
+  if (unit === "ms" && value >= 1000) return `${(value / 1000).toFixed(value < 10_000 ? 2 : 0)} s`;
+  return `${value < 100 ? value.toFixed(1) : formatNumber(value)} ${unit}`;
 }
 
 export function describePair({ job, ours, theirs }: Pair): string {

@@ -3,7 +3,6 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sum } from "../src/core/collections.js";
-import { packageFile } from "../src/core/package-files.js";
 
 export interface Row {
   name: string;
@@ -85,14 +84,8 @@ export function runTimed(
   }
 }
 
-/** Runs the built command in a new process, as a user would. It leaves nothing running, which would slow the next. */
-export function runCommand(home: string, args: readonly string[], env: NodeJS.ProcessEnv = {}): Finished {
-  return runTimed([process.execPath, packageFile("dist/cli/main.js"), ...args], {
-    env: { REPOBRIEF_HOME: home, REPOBRIEF_BACKGROUND: "off", ...env },
-  });
-}
-
 export function megabytesIn(folder: string): number {
   const files = readdirSync(folder, { recursive: true, encoding: "utf8" });
-  return sum(files, (file) => statSync(join(folder, file)).size) / 1024 ** 2;
+  // A running server may delete a file meanwhile.
+  return sum(files, (file) => statSync(join(folder, file), { throwIfNoEntry: false })?.size ?? 0) / 1024 ** 2;
 }

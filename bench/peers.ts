@@ -2,8 +2,9 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../src/core/errors.js";
-import type { Subject } from "./commands.js";
+import { addComment } from "./edits.js";
 import { median, megabytesIn, type Row, runTimed, TASK } from "./measure.js";
+import type { Subject } from "./subject.js";
 
 interface Step {
   /** After the peer's own. */
@@ -48,13 +49,13 @@ export const PEERS = Object.keys(stepsOf("", ""));
 
 /** Runs each of these programs that is on the PATH. One that is not, or that fails, is reported and left out. */
 export function* measurePeers(
-  { root, scratch, edit }: Subject,
+  { root, file, literal }: Subject,
   peers: readonly string[],
-  literal: string,
+  scratch: string,
 ): Generator<Row> {
   const steps = stepsOf(join(scratch, "peer-output"), literal);
   const before = new Set(readdirSync(root));
-  for (const peer of peers) {
+  for (const peer of peers.filter((name) => name in steps)) {
     // aider asks for a key before it prints its map, and sends nothing.
     const env = {
       DO_NOT_TRACK: "1",
@@ -66,7 +67,7 @@ export function* measurePeers(
       if (version.error) throw new Error("it is not on the PATH");
       const note = /\d+\.\d+[\d.]*/.exec(version.stdout)?.[0];
       for (const { name: step, args, runs = 1, isAfterEdit, index } of steps[peer] ?? []) {
-        if (isAfterEdit) edit();
+        if (isAfterEdit) addComment(join(root, file));
         const name = `${peer} ${step}`.trim();
         const results = Array.from({ length: runs }, () =>
           runTimed([peer, ...args], { cwd: root, env, limitMs: LIMIT_MS }),

@@ -1,23 +1,18 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { maxOf } from "../../src/core/collections.js";
-import type { GeneratedContext, SearchReply } from "../../src/index.js";
+import type { GeneratedContext, GrepResult, SearchReply } from "../../src/index.js";
 import { formatNumber } from "../../src/text/wording.js";
-import { median, type Row } from "../measure.js";
+import { editFile } from "../edits.js";
+import { type Row, time } from "../measure.js";
 import { percentile } from "../retrieval/averages.js";
 import { type Editable, newName, randomNumbers, withDefinition } from "./edits.js";
 import type { Server } from "./server.js";
 
-export const SAVES = 200;
+export const SAVES = 100;
 const NAMED_FILES = 5;
 /** The pause before a save is up to this long, so that saves meet the background at every stage of its work. */
 const MAX_PAUSE_MS = 300;
-
-export function rowOf(name: string, times: readonly number[]): Row {
-  const note = `95th percentile of ${formatNumber(times.length)}; median ${formatNumber(median(times))}, most ${formatNumber(maxOf(times))}`;
-  return { name, value: percentile(times, 0.95), unit: "ms", note };
-}
 
 /** Asks for /healthz fifty times a second, from the server's start until it has indexed everything. */
 export async function measureHealth(server: Server): Promise<Row[]> {
@@ -54,7 +49,11 @@ export async function measureHealth(server: Server): Promise<Row[]> {
 }
 
 /** From just before a file is written until the reply that shows its new definition has been read. */
-export async function measureSaves(server: Server, root: string, files: readonly Editable[]): Promise<Row[]> {
+export async function measureSaves(
+  server: Server,
+  root: string,
+  files: readonly Editable[],
+): Promise<Record<"searches" | "packs", number[]>> {
   const random = randomNumbers(Date.now());
   const timeSaves = async (
     among: readonly Editable[],
@@ -65,7 +64,7 @@ export async function measureSaves(server: Server, root: string, files: readonly
       await setTimeout(random(MAX_PAUSE_MS));
       const [file, name] = [among[save % among.length] as Editable, newName(random)];
       const start = performance.now();
-      writeFileSync(join(root, file.path), withDefinition(file, name));
+      editFile(join(root, file.path), withDefinition(file, name));
       if (!(await shows(name, file.path)))
         throw new Error(`The reply after saving ${file.path} lacks ${name}.`);
       times.push(performance.now() - start);
@@ -75,18 +74,17 @@ export async function measureSaves(server: Server, root: string, files: readonly
   const named = files.slice(0, NAMED_FILES);
   const pack = (): Promise<GeneratedContext> =>
     server.call("generate", { files: named.map(({ path }) => path), maxTokens: "64k" });
-  try {
-    const searches = await timeSaves(files, async (query, saved) => {
-      const { results } = await server.call<SearchReply>("search", { query });
-      return results.some(({ path, content }) => path === saved && content.includes(query));
-    });
-    const { metadata } = await pack();
-    const packs = await timeSaves(named, async (name) => (await pack()).text.includes(name));
-    return [
-      rowOf("Save, then search for the name", searches),
-      rowOf(`Save, then pack ${named.length} files (${formatNumber(metadata.totalTokens / 1000)}k)`, packs),
-    ];
-  } finally {
-    for (const { path, text } of files) writeFileSync(join(root, path), text);
-  }
+  const searches = await timeSaves(files, async (query, saved) => {
+    const { results } = await server.call<SearchReply>("search", { query });
+    return results.some(({ path, content }) => path === saved && content.includes(query));
+  });
+  await pack();
+  return { searches, packs: await timeSaves(named, async (name) => (await pack()).text.includes(name)) };
+}
+
+export async function measureGrep(server: Server, pattern: string): Promise<Row> {
+  const grep = (): Promise<GrepResult> => server.call("grep", { pattern });
+  const { matches, candidateFiles } = await grep();
+  const note = `${matches.length} lines, ${candidateFiles} files read`;
+  return { name: "Server grep", value: await time(11, grep), unit: "ms", note };
 }

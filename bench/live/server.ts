@@ -2,8 +2,9 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import { packageFile } from "../../src/core/package-files.js";
 import type { Status } from "../../src/index.js";
+import type { Answering } from "../answers.js";
+import type { Build } from "../build.js";
 
 /** The built `repobrief serve`, in a process of its own, as a client sees it. */
 export class Server {
@@ -13,15 +14,16 @@ export class Server {
     private readonly token: string,
   ) {}
 
-  static async start(root: string, home: string): Promise<Server> {
+  static async start(build: Build, root: string): Promise<Server> {
     const child = spawn(
       process.execPath,
-      [packageFile("dist/cli/main.js"), "serve", root, "--port", "0", "--json", "--quiet"],
+      [build.command, "serve", root, "--port", "0", "--json", "--quiet"],
       {
-        env: { ...process.env, REPOBRIEF_HOME: home },
+        env: { ...process.env, ...build.env },
         stdio: ["ignore", "pipe", "inherit"],
       },
     );
+    process.once("exit", () => child.kill());
     for await (const line of createInterface(child.stdout)) {
       const { url, token, error } = JSON.parse(line);
       if (error) throw new Error(error.message);
@@ -42,6 +44,15 @@ export class Server {
 
   async call<Reply>(route: string, body?: object): Promise<Reply> {
     return (await (await this.fetch(`/api/context/${route}`, body)).json()) as Reply;
+  }
+
+  get answering(): Answering {
+    return {
+      codeMap: () => this.call("code-map", {}),
+      refs: (request) => this.call("refs", request),
+      search: (request) => this.call("search", request),
+      grep: (request) => this.call("grep", request),
+    };
   }
 
   /** In megabytes. */

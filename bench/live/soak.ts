@@ -1,19 +1,12 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
-import { defaultUserSettingsFile } from "../../src/config/places.js";
-import { systemClock } from "../../src/core/clock.js";
-import { maxOf, sum } from "../../src/core/collections.js";
+import { maxOf } from "../../src/core/collections.js";
 import { messageOf } from "../../src/core/errors.js";
-import { Run } from "../../src/core/run.js";
-import { attempt } from "../../src/service/attempts.js";
-import { Runtime } from "../../src/service/runtime.js";
-import type { Metrics } from "../../src/service/upkeep.js";
-import { layoutOf } from "../../src/store/layout.js";
+import type { Status } from "../../src/index.js";
 import { formatNumber } from "../../src/text/wording.js";
-import { differing, graphFacts, storedFacts } from "../index-facts.js";
-import { median, runCommand } from "../measure.js";
+import { differing, graphFacts, searchFacts } from "../answers.js";
+import type { Build } from "../build.js";
+import { median, megabytesIn } from "../measure.js";
 import type { Editable } from "./edits.js";
-import type { Server } from "./server.js";
+import { Server } from "./server.js";
 import { SoakClient } from "./soak-client.js";
 
 const CLIENTS = 16;
@@ -24,18 +17,19 @@ export interface Soak {
   server: Server;
   root: string;
   home: string;
-  /** Where a fresh index may be made. */
-  scratch: string;
+  /** The same build, with an empty home. */
+  fresh: Build;
+  questions: readonly string[];
   files: readonly Editable[];
   edits: number;
 }
 
 /** In megabytes. */
-type Sample = Record<"process" | "heap" | "log", number>;
+type Sample = Record<"process" | "heap" | "disk", number>;
 
 /** Gives the lines of its report, and whether every answer and the final index were right. */
-export async function soak(ground: Soak): Promise<{ lines: string[]; isSound: boolean }> {
-  const { server, root, files, edits } = ground;
+export async function soak(plan: Soak): Promise<{ lines: string[]; isSound: boolean }> {
+  const { server, root, files, edits } = plan;
   const clients = Array.from(
     { length: Math.min(CLIENTS, files.length) },
     (_, id) =>
@@ -47,11 +41,11 @@ export async function soak(ground: Soak): Promise<{ lines: string[]; isSound: bo
       ),
   );
   const [errors, stale, samples] = [[] as string[], [] as string[], [] as Sample[]];
-  const [before, start] = [await server.call<Metrics>("metrics"), performance.now()];
+  const [before, start] = [await server.call<Status["metrics"]>("metrics"), performance.now()];
   let begun = 0;
   const work = async (client: SoakClient): Promise<void> => {
     while (begun < edits) {
-      if (++begun % Math.ceil(edits / SAMPLES) === 0) samples.push(await sample(ground));
+      if (++begun % Math.ceil(edits / SAMPLES) === 0) samples.push(await sample(plan));
       await client.step().then(
         (problem) => problem && stale.push(problem),
         (error: unknown) => errors.push(messageOf(error)),
@@ -60,9 +54,12 @@ export async function soak(ground: Soak): Promise<{ lines: string[]; isSound: bo
   };
   try {
     await Promise.all(clients.map(work));
-    const [seconds, after] = [(performance.now() - start) / 1000, await server.call<Metrics>("metrics")];
+    const [seconds, after] = [
+      (performance.now() - start) / 1000,
+      await server.call<Status["metrics"]>("metrics"),
+    ];
     const [hits, misses] = [after.cacheHits - before.cacheHits, after.cacheMisses - before.cacheMisses];
-    const { facts, wrong } = await compareWithFresh(ground);
+    const { facts, wrong } = await compareWithFresh(plan);
     const inParts = (name: keyof Sample, figure: (values: number[]) => number): string =>
       Array.from({ length: PARTS }, (_, part) =>
         samples.filter((_, at) => Math.floor((at * PARTS) / samples.length) === part),
@@ -74,7 +71,7 @@ export async function soak(ground: Soak): Promise<{ lines: string[]; isSound: bo
       `  Errors: ${errors.length}. Stale answers: ${stale.length}. Cache hit rate: ${((100 * hits) / (hits + misses)).toFixed(1)}%`,
       `  Process, median of each fifth: ${inParts("process", median)} MB`,
       `  Heap, least of each fifth: ${inParts("heap", (values) => Math.min(...values))} MB`,
-      `  Write-ahead logs, most of each fifth: ${inParts("log", maxOf)} MB`,
+      `  Home folder, most of each fifth: ${inParts("disk", maxOf)} MB`,
       `  Against a fresh index: ${wrong.length} differences in ${formatNumber(facts)} facts`,
       ...[errors, stale, wrong].flatMap((problems) =>
         problems.slice(0, 5).map((problem) => `  ! ${problem}`),
@@ -86,35 +83,24 @@ export async function soak(ground: Soak): Promise<{ lines: string[]; isSound: bo
   }
 }
 
-async function sample({ server, root, home }: Soak): Promise<Sample> {
-  const { index, artifacts, user } = layoutOf(home, root);
-  const log = sum(
-    [index, artifacts, user],
-    (file) => statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0,
-  );
-  return { ...(await server.memory()), log: log / 1024 ** 2 };
+async function sample({ server, home }: Soak): Promise<Sample> {
+  return { ...(await server.memory()), disk: megabytesIn(home) };
 }
 
-/** What the server has stored, against what a new process makes of the same files from an empty cache. */
+/** The soaked server's answers, against those of a new server that indexes the same files from an empty home. */
 async function compareWithFresh({
   server,
   root,
-  home,
-  scratch,
+  fresh,
+  questions,
 }: Soak): Promise<{ facts: number; wrong: string[] }> {
-  const { rootHash } = await server.settled();
-  const fresh = join(scratch, "fresh-home");
-  const expectedHash = JSON.parse(runCommand(fresh, ["index", "--json", "-C", root]).stdout).rootHash;
-  const factsIn = async (where: string, hash: string): Promise<Set<string>> => {
-    const stored = storedFacts(layoutOf(where, root).index);
-    const runtime = new Runtime(where, defaultUserSettingsFile(), systemClock);
-    // Whatever has to be linked now was not stored.
-    const run = new Run({
-      onProgress: ({ stage }) => stage === "linking" && stored.add(`unlinked files in ${where}`),
-    });
-    const graph = await attempt({ root, run, runtime }, graphFacts).finally(() => runtime.close());
-    return new Set([`root ${hash}`, ...stored, ...graph]);
-  };
-  const [kept, expected] = [await factsIn(home, rootHash), await factsIn(fresh, expectedHash)];
-  return { facts: expected.size, wrong: differing(kept, expected) };
+  const factsOf = async (source: Server): Promise<string[]> => [
+    `root ${(await source.settled()).rootHash}`,
+    ...(await graphFacts(source.answering)),
+    ...(await searchFacts(source.answering, questions)),
+  ];
+  const kept = await factsOf(server);
+  const other = await Server.start(fresh, root);
+  const expected = await factsOf(other).finally(() => other.stop());
+  return { facts: expected.length, wrong: differing(kept, expected) };
 }

@@ -4,11 +4,13 @@ import { join, posix } from "node:path";
 import { Command } from "commander";
 import { startCluster } from "../../scripts/opensearch/cluster.js";
 import { groupBy, required, sum } from "../../src/core/collections.js";
+import { packageFile } from "../../src/core/package-files.js";
 import type { ContextService, SearchReply } from "../../src/index.js";
 import type { PushResult } from "../../src/service/team/upkeep.js";
 import { formatBytes, formatNumber } from "../../src/text/wording.js";
 import { runProgram } from "../accuracy/programs.js";
-import { median, runCommand } from "../measure.js";
+import { Build } from "../build.js";
+import { median } from "../measure.js";
 import { average, percentile, type Scored } from "../retrieval/averages.js";
 import { type Case, readCases } from "../retrieval/cases.js";
 import { Checkout } from "../retrieval/checkout.js";
@@ -132,7 +134,9 @@ async function measurePacks(firsts: readonly Case[], service: ContextService): P
     const start = performance.now();
     await service.generateContext("", { task: query, repos: [repo] });
     packs.push(performance.now() - start);
-    commands.push(runCommand(shared.home, ["-C", work, "search", "--team", "--", query], env).ms);
+    commands.push(
+      new Build(packageFile("."), shared.home).run(["-C", work, "search", "--team", "--", query], env).ms,
+    );
   }
   console.log(`A pack of 32,000 tokens from one repository: ${spread(packs)}`);
   console.log(`\`search --team\` over all, from a new process: ${spread(commands)}`);

@@ -1,12 +1,12 @@
-import { rmSync } from "node:fs";
+import { rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { storedFacts } from "../../../bench/index-facts.js";
+import { answeringOf, graphFacts } from "../../../bench/answers.js";
+import { megabytesIn } from "../../../bench/measure.js";
 import { ContextService } from "../../../src/index.js";
 import { withDatabase } from "../../../src/store/database.js";
-import { bytesOnDisk, layoutOf } from "../../../src/store/layout.js";
 import { useEnvironment } from "../../semantic/helpers.js";
 import { writeTinyBert } from "../../support/tiny-models.js";
 import { folder, tempFolder } from "../../support/workspace.js";
@@ -15,19 +15,24 @@ import { command, modules, start } from "./helpers.js";
 const KILLS = 100;
 const FILES = 24;
 
-/** What a new service makes of the home folder as it is: all that it stores, and some answers. */
+/** What a new service makes of the home folder as it is: answers that draw on every part of the index. */
 async function nextRun(root: string, home: string) {
   const service = new ContextService({ roots: [root], home, watch: false });
   try {
     const { rootHash, imports, vectors, warnings } = await service.index(root);
     const { references } = await service.getReferences(root, { target: "entry_0", depth: 3 });
     const { matches } = await service.grep(root, { pattern: "step_3_" });
-    const { index, artifacts, user } = layoutOf(home, root);
+    const { results } = await service.search(root, {
+      query: "price the order",
+      limit: 1000,
+      tokenBudget: "none",
+    });
     return {
       ...{ rootHash, imports, vectors, warnings, references, matches },
-      stored: [...storedFacts(index)].sort(),
-      checks: [index, artifacts, user].map((file) =>
-        withDatabase(file, (each) => each.pragma("integrity_check")),
+      graph: await graphFacts(answeringOf(service, root)),
+      scores: results.map(({ id, score }) => `${id} ${score.toFixed(4)}`),
+      checks: ["artifacts.db", "user.db"].map((file) =>
+        withDatabase(join(home, file), (each) => each.pragma("integrity_check")),
       ),
     };
   } finally {
@@ -43,15 +48,18 @@ test("after a kill at any point of indexing, the next run gives a fresh index", 
   const { root } = workspace;
   const checkOut = (edition: number) => {
     workspace.remove("shop");
-    workspace.write(modules(FILES, edition));
+    const files = modules(FILES, edition);
+    workspace.write(files);
+    // Scores depend on a file's age.
+    for (const path of Object.keys(files)) utimesSync(workspace.at(path), 1e9, 1e9);
   };
   const fresh = [];
   for (const edition of [0, 1]) {
     checkOut(edition);
     fresh.push(await nextRun(root, tempFolder()));
   }
-  expect(fresh[0].stored.length).toBe(3 * (FILES + 1));
-  expect(fresh[0].stored).not.toEqual(fresh[1].stored);
+  expect(fresh[0].scores.length).toBeGreaterThanOrEqual(FILES);
+  expect(fresh[0].graph).not.toEqual(fresh[1].graph);
 
   // Kills fall between its start and its end, however fast this machine is.
   const timeOf = async (running: Promise<unknown>) => {
@@ -82,7 +90,7 @@ test("after a kill at any point of indexing, the next run gives a fresh index", 
       continue;
     }
     expect(await nextRun(root, home), `kill ${kills}, from ${from}`).toEqual(fresh[edition]);
-    expect(bytesOnDisk(layoutOf(home, root).index)).toBeLessThan(20e6);
+    expect(megabytesIn(join(home, "indexes"))).toBeLessThan(20);
     if (++kills === KILLS) break;
   }
   expect(kills).toBe(KILLS);

@@ -1,36 +1,35 @@
-import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import type { GeneratedContext, IndexResult } from "../src/index.js";
 import { formatNumber } from "../src/text/wording.js";
-import { median, megabytesIn, type Row, runCommand, runTimed, TASK, time } from "./measure.js";
-
-export interface Subject {
-  root: string;
-  /** Empty at first, and indexed afterwards. */
-  home: string;
-  scratch: string;
-  edit(): void;
-}
+import type { Build } from "./build.js";
+import { addComment } from "./edits.js";
+import { median, megabytesIn, type Row, runTimed, TASK, time } from "./measure.js";
+import type { Subject } from "./subject.js";
 
 const RUNS = 3;
 const STARTS = 21;
 
-/** What a user at a terminal waits for, the start of the process included. */
-export async function* measureCommands({ root, home, scratch, edit }: Subject): AsyncGenerator<Row> {
+/** From an empty home to a complete index. `withHome` gives this build with the home of that name. */
+export async function* measureCold(
+  { root, file }: Subject,
+  withHome: (name: string) => Build,
+): AsyncGenerator<Row> {
+  const build = withHome("cold");
+  const edit = (): void => addComment(join(root, file));
   const pack = ["pack", "--task", TASK, "--json", "-C", root];
-  const firsts = Array.from({ length: RUNS }, () => runCommand(mkdtempSync(join(scratch, "home-")), pack));
+  const firsts = Array.from({ length: RUNS }, (_, run) => withHome(`first-${run}`).run(pack));
   const { metadata }: GeneratedContext = JSON.parse(firsts[0]?.stdout ?? "");
   yield { name: "First pack", value: median(firsts.map(({ ms }) => ms)), unit: "ms", note: metadata.index };
   yield { name: "First pack, memory", value: median(firsts.map(({ peakMB }) => peakMB)), unit: "MB" };
 
   const index = ["index", "--json", "-C", root];
-  const cold = runCommand(home, index, { REPOBRIEF_EMBEDDER: "off" });
+  const cold = build.run(index, { REPOBRIEF_EMBEDDER: "off" });
   const { parsed }: IndexResult = JSON.parse(cold.stdout);
   yield { name: "Index", value: cold.ms, unit: "ms", note: `${formatNumber(parsed)} parsed, no vectors` };
   yield { name: "Index, memory", value: cold.peakMB, unit: "MB" };
-  yield { name: "Index, disk", value: megabytesIn(home), unit: "MB" };
+  yield { name: "Index, disk", value: megabytesIn(build.home), unit: "MB" };
 
-  const embedding = runCommand(home, index);
+  const embedding = build.run(index);
   const { embedded, vectors }: IndexResult = JSON.parse(embedding.stdout);
   if (vectors.problem) throw new Error(vectors.problem);
   yield {
@@ -39,22 +38,27 @@ export async function* measureCommands({ root, home, scratch, edit }: Subject): 
     unit: "ms",
     note: `${formatNumber(embedded)} chunks, and the download`,
   };
-  yield { name: "Embedding, disk in all", value: megabytesIn(home), unit: "MB", note: "with the model" };
+  yield {
+    name: "Embedding, disk in all",
+    value: megabytesIn(build.home),
+    unit: "MB",
+    note: "with the model",
+  };
 
   yield {
     name: "Index after one edit",
-    value: await time(RUNS, () => runCommand(home, index), edit),
+    value: await time(RUNS, () => build.run(index), edit),
     unit: "ms",
   };
   yield {
     name: "Search",
-    value: await time(RUNS, () => runCommand(home, ["search", TASK, "-C", root])),
+    value: await time(RUNS, () => build.run(["search", TASK, "-C", root])),
     unit: "ms",
   };
-  yield { name: "Pack", value: await time(RUNS, () => runCommand(home, pack)), unit: "ms" };
+  yield { name: "Pack", value: await time(RUNS, () => build.run(pack)), unit: "ms" };
 
   const starts = Array.from({ length: STARTS }, () => [
-    runCommand(home, ["--help"]).ms,
+    build.run(["--help"]).ms,
     runTimed([process.execPath, "-e", "0"]).ms,
   ]);
   yield {

@@ -19,12 +19,11 @@ export function isNamedAsTest(path: string): boolean {
 
 /** The tests and documents that belong to a file by their names. */
 export class Companions {
-  readonly #withSubject: (subject: string) => CorpusFile[];
-
-  /** `files` are sorted by path. */
-  constructor(private readonly files: readonly CorpusFile[]) {
-    this.#withSubject = bySubject(files);
-  }
+  /** `files` are sorted by path. `withSubject` finds those of them for which `subjectOf` gives a subject. */
+  constructor(
+    private readonly files: readonly CorpusFile[],
+    private readonly withSubject: (subject: string) => CorpusFile[] = bySubject(files),
+  ) {}
 
   /** `cart.test.ts` for `cart.ts`. */
   testsOf(file: CorpusFile): string[] {
@@ -46,7 +45,7 @@ export class Companions {
 
   /** Those that are not nearer to another source file of that name. */
   #namedAfter(file: CorpusFile, isWanted: (each: CorpusFile) => boolean): string[] {
-    const namesakes = this.#withSubject(subjectOf(file.path)).filter(({ path }) => path !== file.path);
+    const namesakes = this.withSubject(subjectOf(file.path)).filter(({ path }) => path !== file.path);
     const rivals = namesakes.filter(
       (each) => roleOf(each.path) === "source" && familyOf(each) === familyOf(file),
     );
@@ -64,7 +63,8 @@ function closestRivals(path: string, rivals: readonly string[]): string[] {
   return nearestTo(path, mirrored.length > 0 ? mirrored : rivals);
 }
 
-function subjectOf(path: string): string {
+/** What a file and its tests and documents have in common: `cart` for `cart.ts` and `test_cart.py`. */
+export function subjectOf(path: string): string {
   const stem = stemOf(path).replace(TEST_AFFIX, "");
   return (STANDS_FOR_FOLDER.test(stem) ? baseName(folderOf(path)) : stem).replace(/[-_]/g, "").toLowerCase();
 }

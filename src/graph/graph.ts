@@ -64,6 +64,8 @@ export interface Graph {
   definitionsNamed(name: string): Promise<Place[]>;
   /** The other files that this one imports or whose symbols it uses, the heaviest first. */
   dependenciesOf(path: string): Link[];
+  /** The length of `dependenciesOf`, for less. */
+  dependencyCount(path: string): number;
   dependentsOf(path: string): Link[];
   /** For each file, one for each of its outline's symbols. */
   usagesOf(paths: readonly string[]): Usage[][];

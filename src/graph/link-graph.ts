@@ -62,6 +62,10 @@ export class LinkGraph implements Graph {
     return this.#linksOf(path, (file, visit) => this.#edges.from(file, visit));
   }
 
+  dependencyCount(path: string): number {
+    return this.dependenciesOf(path).length;
+  }
+
   dependentsOf(path: string): Link[] {
     return this.#linksOf(path, (file, visit) =>
       this.#edges.into([file], ({ from, count, isResolved }) => visit(from, count, isResolved)),

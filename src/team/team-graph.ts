@@ -84,6 +84,10 @@ export class TeamGraph implements Graph {
     return this.#links(path, "dependenciesOf");
   }
 
+  dependencyCount(path: string): number {
+    return this.#graphs.get(repoOf(path))?.dependencyCount(ownPath(path)) ?? 0;
+  }
+
   dependentsOf(path: string): Link[] {
     return this.#links(path, "dependentsOf");
   }

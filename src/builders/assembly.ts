@@ -40,7 +40,7 @@ export interface ContextFile {
   ranges: LineRange[];
 }
 
-/** Of the budget, for each list. */
+/** Each list's share of the budget. */
 const LIST_SHARE = 0.25;
 /** These bound the memory. */
 const MAX_HELD = { files: 50, characters: 8_000_000 };
@@ -82,7 +82,7 @@ export class Assembly {
     return Math.max(0, this.budget - fixed - Math.min(texts, Math.floor(this.budget * share)));
   }
 
-  /** Has `holder[key]` cut along with the other texts. One that `isKept` has been fitted already. */
+  /** Has `holder[key]` cut along with the other texts. A text with `isKept` has been fitted already. */
   share<Key extends string>(section: string, holder: Record<Key, string>, key: Key, isKept = false): void {
     this.#texts.push({
       section,
@@ -143,7 +143,7 @@ export class Assembly {
     return file;
   }
 
-  /** Each by `file`, up to a limit. */
+  /** Calls `file` for each path, up to a limit. */
   files(
     section: string,
     lines: ReadonlyMap<string, readonly number[]>,

@@ -11,7 +11,7 @@ import {
 } from "./metadata.js";
 
 export const DEFAULT_BUDGET = 32_000;
-const LEAST_TOKENS = 100;
+const MIN_TOKENS = 100;
 
 /** Cuts the sections in proportion to their sizes, so that their tokens add up to at most `budget`. */
 export function fitToBudget<Name extends string>(
@@ -23,13 +23,13 @@ export function fitToBudget<Name extends string>(
   const entries = Object.entries<string>(sections).filter(([name]) => name !== "_metadata");
   for (const [name, text] of entries) checkText(name, text);
   const sizes = entries.map(([, text]) => tokenizer(text));
-  const shares = proportionalShares(sizes, budget, LEAST_TOKENS);
+  const shares = proportionalShares(sizes, budget, MIN_TOKENS);
   const truncations: Truncation[] = [];
   // What a cut could not use, as when a character is several tokens, goes to the next.
   let spare = 0;
   const fitted = entries.map(([section, text], at): [string, string] => {
     const [size, share] = [sizes[at] as number, (shares[at] as number) + spare];
-    const kept = size <= share ? text : cutToTokens(text, share, tokenizer, Math.min(share, LEAST_TOKENS));
+    const kept = size <= share ? text : cutToTokens(text, share, tokenizer, Math.min(share, MIN_TOKENS));
     const cost = kept === text ? size : tokenizer(kept);
     spare = share - cost;
     if (kept !== text)

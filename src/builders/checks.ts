@@ -9,7 +9,7 @@ function misuse(name: string, expected: string, value: unknown): RepobriefError 
   );
 }
 
-/** Infinity passes too. */
+/** Throws unless the value is a valid count. Infinity is allowed. */
 export function checkCount(name: string, value: number): void {
   if (!(value >= 0) || (!Number.isInteger(value) && value !== Number.POSITIVE_INFINITY))
     throw misuse(name, "a whole number of 0 or more", value);

@@ -5,7 +5,7 @@ import { compilePattern } from "../text/path-pattern.js";
 /** The paths of the files in a folder or, with `isDeep`, below it. */
 export type ListFolder = (folder: string, isDeep: boolean) => readonly string[];
 
-/** A file that may hold conventions, and the folder that it speaks for. */
+/** A file that may hold conventions, and the folder that it applies to. */
 export interface Guide {
   path: string;
   folder: string;
@@ -25,7 +25,7 @@ const PLACES: readonly { inside: string; name: RegExp; isRule?: boolean }[] = [
 const RULE = /(^|\/)\.(cursor\/rules|github\/instructions)\//;
 const HEADER = /^\s*---[ \t]*\n((?:.*\n)*?)---/;
 
-/** Those of the root, and of each folder above one of the paths. */
+/** Finds the guides in the root, and in each folder above any of the paths. */
 export function findGuides(paths: readonly string[], listFolder: ListFolder): Guide[] {
   const folders = new Set([""]);
   for (const path of paths)

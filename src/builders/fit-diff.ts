@@ -8,13 +8,13 @@ import { type Count, equalShares, MAX_LINE_LENGTH } from "../text/truncation.js"
 import { plural } from "../text/wording.js";
 
 /** Fewer tokens than this show too little of a file to be of use. */
-const LEAST_SHARE = 400;
+const MIN_SHARE = 400;
 
 export function lineCountOf({ hunks }: FileDiff): number {
   return sum(hunks, ({ lines }) => lines.length);
 }
 
-/** The lower, the more a reviewer needs it. */
+/** A reviewer needs a file with a lower rank more. */
 function rankOf({ path, status }: FileDiff): number {
   const role = roleOf(path);
   return status === "deleted" || role === "data" || role === "vendored" ? 2 : Number(role !== "source");
@@ -53,9 +53,9 @@ export function fitDiff(
     for (const [file, rank] of [...ranks].sort((a, b) => a[1] - b[1])) {
       if ((rank === 2) !== isLast) continue;
       const text = writeDiff(file);
-      // Counting all of a huge one would be work for nothing.
+      // A huge diff cannot fit, so its tokens are not counted.
       const size = text.length > left * 20 ? left + 1 : count(text) + 1;
-      promised += Math.min(size, LEAST_SHARE);
+      promised += Math.min(size, MIN_SHARE);
       if (promised > left && chosen.length > 0) break;
       chosen.push(file);
       sizes.push(size);

@@ -23,11 +23,11 @@ export type FixContext = WithMetadata<{
   status: Failure["status"];
   errors: ValidationError[];
   files: ContextFile[];
-  /** Without its colours. */
+  /** The output, without colour codes. */
   output: string;
 }>;
 
-/** Of the budget, against an output that would take it all. */
+/** The share of the budget that source keeps, however large the output is. */
 const SOURCE_SHARE = 0.5;
 const MAX_FILE_LINES = 500;
 

@@ -16,7 +16,7 @@ export interface ChangeSet extends Diff {
   commitCount: number;
 }
 
-/** What the builders ask of a repository. `openGit` gives one, and a host may bring its own. */
+/** What the builders ask of a repository. `openGit` implements this, and so may a host. */
 export interface GitOperations {
   /** The workspace. Paths are from here. */
   readonly root: string;

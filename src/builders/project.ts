@@ -12,7 +12,7 @@ import { type RuleOptions, Rules } from "../workspace/ignore/rules.js";
 import { usualRules } from "../workspace/ignore/usual.js";
 import { type FileText, readStart } from "./read-file.js";
 
-/** The rules that the commands go by. */
+/** The same ignore rules as the commands use. */
 export function rulesOf(root: string, changes: Partial<RuleOptions> = {}): Rules {
   const warnings: string[] = [];
   const settings = loadSettings(root, defaultUserSettingsFile(), (message) => warnings.push(message));

@@ -13,12 +13,12 @@ const NEWLINE = 10;
 
 export interface FileText {
   content: string;
-  /** Why it is empty, or why it ends early. */
+  /** Why the text is empty, or why it ends early. */
   note?: string;
   isCut: boolean;
 }
 
-/** A file's text, as far as `maxLines` and 4 MB. One that cannot be read gives no text and a warning. */
+/** A file's text, as far as `maxLines` and 4 MB. An unreadable file gives no text and a warning. */
 export function readFileSafely(
   file: string,
   maxLines: number = MAX_LINES,

@@ -12,12 +12,12 @@ export type ReviewContext = WithMetadata<{
   commits: CommitInfo[];
   diff: string;
   changedFiles: ChangedFile[];
-  /** Of all the changes, whatever was cut. */
+  /** The statistics cover all the changes, including those that were cut. */
   stats: DiffStats;
   conventions: ContextFile[];
 }>;
 
-/** Of the budget, against a diff that would take it all. */
+/** The share of the budget that conventions keep, however large the diff is. */
 const CONVENTIONS_SHARE = 0.15;
 
 /** The changes since the merge base with a branch, uncommitted work included. `target` can ask for others. */

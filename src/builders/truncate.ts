@@ -23,7 +23,7 @@ export interface TruncatedFile {
   cutLines: number[];
 }
 
-/** A file within `maxLines`, by windows around `aroundLines` or else by its first lines. One that fits stays whole. */
+/** A file within `maxLines`, by windows around `aroundLines` or else by its first lines. A file that fits stays whole. */
 export function truncateFile(
   content: string,
   maxLines: number,

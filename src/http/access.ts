@@ -27,7 +27,7 @@ export function bearerToken(token: string): (request: Request) => boolean {
 }
 
 /**
- * Refuses a name that was pointed at this server to get round a browser's rules, and a page of another site.
+ * Refuses DNS rebinding and cross-site requests.
  * Gives the origin that needs CORS headers, if there is one.
  */
 export function checkSite(

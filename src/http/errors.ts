@@ -1,6 +1,6 @@
 import { type ErrorCode, RepobriefError } from "../core/errors.js";
 
-/** What a client is told. It never has a stack trace. */
+/** The error that a client receives, without a stack trace. */
 export interface Failure {
   status: number;
   code: ErrorCode | "internal_error";

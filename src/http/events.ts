@@ -4,7 +4,7 @@ import { resolveWorkspace } from "../service/locations.js";
 
 /** Under the ten seconds after which some servers end a silent response. */
 const HEARTBEAT_MS = 5000;
-/** A client that is this far behind is let go, and learns by reconnecting that it has missed something. */
+/** A client that is this far behind is disconnected, and learns on reconnecting that it has missed events. */
 const MAX_BACKLOG_BYTES = 32 * 1024 * 1024;
 
 interface Client {
@@ -16,7 +16,7 @@ interface Client {
 /** Server-sent events. All the clients share one listener for each of the service's events. */
 export class EventStreams {
   readonly #clients = new Set<Client>();
-  /** With those that are still being opened. */
+  /** The number of streams, including those that are still being opened. */
   count = 0;
   #unlisten: (() => void) | undefined;
 
@@ -25,7 +25,7 @@ export class EventStreams {
     private readonly limit: number,
   ) {}
 
-  /** Every change after the response has begun is in it. */
+  /** The stream carries every change made after the response has begun. */
   async open(named: string, signal: AbortSignal): Promise<Response> {
     if (this.count >= this.limit)
       throw new RepobriefError(

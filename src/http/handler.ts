@@ -5,17 +5,17 @@ import { type AccessOptions, checkSite, unauthorized } from "./access.js";
 import { type Failure, failureOf } from "./errors.js";
 import { DEFAULT_LIMITS, type Limits, tooLarge } from "./limits.js";
 import { pageRoutes } from "./page.js";
-import { Meter } from "./prometheus.js";
+import { RequestMetrics } from "./prometheus.js";
 import { createRoutes, type Route, TRPC_PATH } from "./routes.js";
 import { trpcFailure } from "./trpc.js";
 
 export interface HandlerOptions extends AccessOptions {
-  /** What the host's paths have in front of ours, unless it takes that off itself. */
+  /** The prefix at which the host mounts the handler, unless the host strips it. */
   basePath?: string;
   limits?: Partial<Limits>;
   /** Whether to serve the web page at `/`. Its files need no credentials, and its calls do. */
   page?: boolean;
-  /** Hears of failures that are not the caller's fault. The caller is told only that there was one. */
+  /** Receives failures that are not the caller's fault. The caller gets no details. */
   onError?(error: unknown, request: Request): void;
 }
 
@@ -30,7 +30,7 @@ const HEADERS_BY_STATUS: Readonly<Record<number, Record<string, string>>> = {
   429: { "retry-after": "1" },
 };
 
-/** REST, tRPC, events and metrics, as one function that any server of web requests can mount. It never throws. */
+/** REST, tRPC, events and metrics, as one function that any server of web requests can mount. The handler never throws. */
 export function createContextHandler(
   service: ServedService,
   options: HandlerOptions,
@@ -38,7 +38,7 @@ export function createContextHandler(
   return handlerWith([], service, options);
 }
 
-/** The same, with some more routes. */
+/** `createContextHandler` with additional routes. */
 export function handlerWith(
   extra: readonly [string, Route][],
   service: ServedService,
@@ -50,7 +50,7 @@ export function handlerWith(
     throw new RepobriefError("invalid_settings", message, "Pass your own check, or `bearerToken(token)`.");
   }
   const base = options.basePath?.replace(/^\/?/, "/").replace(/\/$/, "") ?? "";
-  const [limits, meter] = [{ ...DEFAULT_LIMITS, ...options.limits }, new Meter()];
+  const [limits, meter] = [{ ...DEFAULT_LIMITS, ...options.limits }, new RequestMetrics()];
   const report = (error: unknown, request: Request): void => {
     if (!request.signal.aborted) options.onError?.(error, request);
   };
@@ -94,7 +94,7 @@ export function handlerWith(
       return refusal(request.signal.aborted ? { ...failure, status: CLIENT_LEFT } : failure, path);
     });
     meter.record(routes.has(path) ? path : "other", response.status, (performance.now() - start) / 1000);
-    // A new one, since the headers of a host's redirect cannot be changed.
+    // The headers are copied, since those of a host's redirect are immutable.
     const all = new Headers(response.headers);
     for (const [name, value] of headers) all.append(name, value);
     return new Response(response.body, { status: response.status, headers: all });

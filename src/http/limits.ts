@@ -31,7 +31,7 @@ export function tooLarge(what: string, limit: number, unit: string, hint: string
   );
 }
 
-/** It stops reading at the limit, whatever length the request has declared. */
+/** Stops reading at the limit, whatever length the request has declared. */
 export async function readBody(request: Request, maxBytes: number): Promise<Buffer> {
   const refusal = (): Error => tooLarge("The body", maxBytes, "bytes", "Send less in one request.");
   if (Number(request.headers.get("content-length")) > maxBytes) throw refusal();
@@ -47,8 +47,8 @@ export async function readBody(request: Request, maxBytes: number): Promise<Buff
   return Buffer.concat(chunks);
 }
 
-/** Lets calls in, and refuses at once what is too large or too many. There is no queue to grow. */
-export class Gate {
+/** Admission control: a call that is too large, or over the limit of concurrent calls, is refused at once and never queued. */
+export class RequestLimiter {
   atWork = 0;
 
   constructor(readonly limits: Limits) {}

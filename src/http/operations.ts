@@ -89,7 +89,7 @@ export const OPERATIONS = {
   ),
 };
 
-/** Throws unless it fits the schema. The service reads the values themselves, so they are left as they came. */
+/** Throws unless the input fits the schema. The service reads the values themselves, so they are left as they came. */
 export function checked<Input>(
   { schema }: Pick<Operation<Input>, "schema">,
   input: unknown = {},

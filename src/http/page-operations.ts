@@ -15,7 +15,7 @@ export interface Preview {
   breakdown?: Breakdown;
   /** Those with source, and then those with signatures only, each best first. */
   files: { path: string; reasons: string[] }[];
-  /** The first of them. */
+  /** The first omissions. */
   omitted: Omission[];
   omittedCount: number;
   warnings: string[];

@@ -20,7 +20,7 @@ const TOTALS: readonly [name: string, help: string, valueIn: (metrics: Metrics) 
 ];
 
 /** Counts one handler's requests, and writes all that is measured in Prometheus's text format. */
-export class Meter {
+export class RequestMetrics {
   readonly #routes = new Map<string, { statuses: Map<number, number>; buckets: number[]; seconds: number }>();
 
   /** `route` is one of a fixed few, so that no client can make the list grow. */

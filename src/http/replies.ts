@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { OPERATIONS } from "./operations.js";
 
-// They name the main fields of each reply. Later releases may add to any object.
+// These schemas name the main fields of each reply. Later releases may add to any object.
 const [text, number, flag, object] = [z.string(), z.number(), z.boolean(), z.looseObject];
 const texts = z.array(text);
 const lines = { startLine: number, endLine: number };

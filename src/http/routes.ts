@@ -2,35 +2,35 @@ import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import { RepobriefError } from "../core/errors.js";
 import type { ServedService } from "../service/callable.js";
 import { EventStreams } from "./events.js";
-import { Gate, type Limits, readBody, tooLarge } from "./limits.js";
+import { type Limits, RequestLimiter, readBody, tooLarge } from "./limits.js";
 import { openApiDocument } from "./openapi.js";
 import { checked, NO_OPTIONS, OPERATIONS, type Operation, workspaceFor } from "./operations.js";
-import type { Meter } from "./prometheus.js";
+import type { RequestMetrics } from "./prometheus.js";
 import { inputOf, REST_PREFIX, ROUTES } from "./rest.js";
 import { GATE, handlerRouter } from "./trpc.js";
 
 export interface Route {
   methods: readonly string[];
-  /** Whether it needs no credentials. */
+  /** Whether the route needs no credentials. */
   isOpen?: boolean;
   /** `url` has the path below the handler's base. */
   answer(request: Request, url: URL): Response | Promise<Response>;
 }
 
-interface Ground {
+interface RouteDependencies {
   service: ServedService;
   limits: Limits;
-  meter: Meter;
+  meter: RequestMetrics;
   report(error: unknown, request: Request): void;
 }
 
-/** It stands for all the paths below it. */
+/** This route also serves all the paths below it. */
 export const TRPC_PATH = "/trpc";
 
 /** By path. */
-export function createRoutes(ground: Ground): ReadonlyMap<string, Route> {
-  const { service, limits, meter } = ground;
-  const [gate, streams] = [new Gate(limits), new EventStreams(service, limits.eventStreams)];
+export function createRoutes(dependencies: RouteDependencies): ReadonlyMap<string, Route> {
+  const { service, limits, meter } = dependencies;
+  const [gate, streams] = [new RequestLimiter(limits), new EventStreams(service, limits.eventStreams)];
   const rest =
     (operation: Operation): Route["answer"] =>
     async (request, url) => {
@@ -58,7 +58,7 @@ export function createRoutes(ground: Ground): ReadonlyMap<string, Route> {
     [`${REST_PREFIX}events`, { methods: ["GET"], answer: events }],
     [
       TRPC_PATH,
-      { methods: ["GET", "POST"], answer: (request, url) => answerTrpc(request, url, ground, gate) },
+      { methods: ["GET", "POST"], answer: (request, url) => answerTrpc(request, url, dependencies, gate) },
     ],
     ["/healthz", { methods: ["GET", "HEAD"], isOpen: true, answer: () => Response.json({ status: "ok" }) }],
     ["/metrics", { methods: ["GET"], answer: metrics }],
@@ -69,8 +69,8 @@ export function createRoutes(ground: Ground): ReadonlyMap<string, Route> {
 async function answerTrpc(
   request: Request,
   url: URL,
-  { service, limits, report }: Ground,
-  gate: Gate,
+  { service, limits, report }: RouteDependencies,
+  gate: RequestLimiter,
 ): Promise<Response> {
   const { method, headers, signal } = request;
   if (url.pathname.split(/,|%2C/i).length > limits.batchSize)

@@ -14,7 +14,7 @@ export class SignIn {
 
   constructor(private readonly token: string) {}
 
-  /** It takes the place of any earlier one. */
+  /** A new code replaces any earlier code. */
   newCode(): string {
     const code = randomBytes(24).toString("base64url");
     this.#pending = { isShown: bearerToken(code), until: performance.now() + LIFETIME_MS };

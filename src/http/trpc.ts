@@ -5,7 +5,7 @@ import { RepobriefError } from "../core/errors.js";
 import type { ServedService } from "../service/callable.js";
 import { resolveWorkspace } from "../service/locations.js";
 import { type Failure, failureOf } from "./errors.js";
-import { DEFAULT_LIMITS, Gate } from "./limits.js";
+import { DEFAULT_LIMITS, RequestLimiter } from "./limits.js";
 import { checked, OPERATIONS, type Operation, type WithWorkspace, workspaceFor } from "./operations.js";
 import { PAGE_OPERATIONS } from "./page-operations.js";
 
@@ -18,7 +18,7 @@ export interface RouterContext {
 
 /** The handler's own context shares its limits with REST. */
 export const GATE = Symbol("gate");
-const gates = new WeakMap<ServedService, Gate>();
+const gates = new WeakMap<ServedService, RequestLimiter>();
 
 const CODE_OF: Readonly<Record<number, TRPC_ERROR_CODE_KEY>> = {
   400: "BAD_REQUEST",
@@ -78,20 +78,20 @@ function parserOf<Input>(operation: Operation<Input>): (input: unknown) => Input
 function resolverOf<Input, Reply>(
   operation: Operation<Input, Reply>,
 ): (call: {
-  ctx: RouterContext & { [GATE]?: Gate };
+  ctx: RouterContext & { [GATE]?: RequestLimiter };
   input: unknown;
   signal?: AbortSignal;
 }) => Promise<Reply> {
   return async ({ ctx, input, signal }) => {
     const { service, workspace: own } = ctx;
     const { workspace: named, ...request } = input as WithWorkspace<object>;
-    if (!gates.has(service)) gates.set(service, new Gate(DEFAULT_LIMITS));
+    if (!gates.has(service)) gates.set(service, new RequestLimiter(DEFAULT_LIMITS));
     try {
       const workspace =
         own === undefined
           ? workspaceFor(service, named)
           : resolveWorkspace(resolve(own, named ?? ""), [resolve(own)]);
-      const gate = ctx[GATE] ?? (gates.get(service) as Gate);
+      const gate = ctx[GATE] ?? (gates.get(service) as RequestLimiter);
       return await gate.admit(request, () =>
         operation.call(service, workspace, request as Input, { signal }),
       );
@@ -115,7 +115,7 @@ export const contextRouter = t.router({
   getTeam: t.procedure.input(parserOf(team)).query(resolverOf(team)),
 });
 
-/** Only for the web page of the same release, so they may change in any. */
+/** These procedures serve only the web page of the same release, so any release may change them. */
 const pageRouter = t.router({
   preview: t.procedure.input(parserOf(preview)).query(resolverOf(preview)),
   getFolder: t.procedure.input(parserOf(folder)).query(resolverOf(folder)),

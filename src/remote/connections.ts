@@ -11,7 +11,7 @@ const CONNECT_MS = 5_000;
  */
 export interface Connection {
   dispatcher: Dispatcher;
-  /** Keeps it for the next request. An idle socket does not hold the process open. */
+  /** Keeps the connection for the next request. An idle socket does not hold the process open. */
   release(): void;
   destroy(): Promise<void>;
 }

@@ -4,12 +4,12 @@ import { shorten } from "../text/lines.js";
 import { escapeControls } from "../text/wording.js";
 import { RemoteError } from "./remote-error.js";
 
-/** Where requests go, and how to speak of it. */
+/** A remote service's address, credentials and name in messages. */
 export interface Endpoint {
   /** Starts a sentence: "The embedder". */
   name: string;
   url: URL;
-  /** Sent to the origin of `url` alone. Without a header's name it is a bearer token. */
+  /** The key is sent only to the origin of `url`, as a bearer token unless a header is named. */
   key?: { value: string; header?: string };
   /** In PEM: whom to trust, in place of the usual issuers, and a client's certificate. */
   tls?: { ca?: string; cert?: string; key?: string };

@@ -3,8 +3,8 @@ import * as z from "zod";
 export type ReplyHeaders = Readonly<Record<string, string | undefined>>;
 
 /** What a server says about a request that it did not serve. */
-export interface Complaint {
-  /** Its own words, which may hold secrets. */
+export interface ErrorBody {
+  /** The server's own words, which may hold secrets. */
   text: string;
   retryAfterMs: number | undefined;
   isQuotaSpent: boolean;
@@ -29,7 +29,7 @@ const errorBody = z.union([
 ]);
 
 /** Reads the error shapes of OpenAI, Google, Ollama, OpenSearch and the common web frameworks. */
-export function readComplaint(headers: ReplyHeaders, body: string): Complaint {
+export function readErrorBody(headers: ReplyHeaders, body: string): ErrorBody {
   const error = errorBody.safeParse(parseJson(body)).data;
   const details = error?.details ?? [];
   const delay = details.find((detail) => detail["@type"]?.endsWith("google.rpc.RetryInfo"))?.retryDelay;
@@ -47,7 +47,7 @@ export function readComplaint(headers: ReplyHeaders, body: string): Complaint {
   };
 }
 
-/** Undefined, which no JSON text stands for, if it is not JSON. */
+/** Returns undefined if the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -61,7 +61,7 @@ function amount(text: string | undefined, unitMs: number): number | undefined {
   return text && /^\d+(\.\d+)?$/.test(text) ? Math.round(Number(text) * unitMs) : undefined;
 }
 
-/** By the server's clock where it shows it, since ours may differ. */
+/** Uses the server's clock if the reply has a date, since the local clock may differ. */
 function timeUntil(date: string | undefined, now = ""): number | undefined {
   const then = date && /[a-z]/i.test(date) ? Date.parse(date) : Number.NaN;
   return Number.isNaN(then) ? undefined : Math.max(0, then - (Date.parse(now) || Date.now()));

@@ -1,6 +1,6 @@
 import { codeOf, messageOf } from "../core/errors.js";
 import { type Endpoint, quotable, subject } from "./endpoint.js";
-import { type Complaint, type ReplyHeaders, readComplaint } from "./error-body.js";
+import { type ErrorBody, type ReplyHeaders, readErrorBody } from "./error-body.js";
 import { RemoteError, type Trouble } from "./remote-error.js";
 
 const LATER = "Try again later.";
@@ -18,24 +18,24 @@ export function statusFailure(
   { status, headers }: { status: number; headers: ReplyHeaders },
   body: string,
 ): RemoteError {
-  const complaint = readComplaint(headers, body);
-  const [trouble, cause, hint] = diagnose(status, complaint, endpoint);
+  const errorBody = readErrorBody(headers, body);
+  const [trouble, cause, hint] = diagnose(status, errorBody, endpoint);
   // The reply to a wrong key may quote part of it, which no search for the whole key would find.
-  const words = status === 401 ? "" : quotable(complaint.text, endpoint);
+  const words = status === 401 ? "" : quotable(errorBody.text, endpoint);
   const message = `${subject(endpoint)} ${cause} (HTTP ${status}${words && `: ${words}`}).`;
-  return new RemoteError(trouble, message, hint, { status, retryAfterMs: complaint.retryAfterMs });
+  return new RemoteError(trouble, message, hint, { status, retryAfterMs: errorBody.retryAfterMs });
 }
 
-function diagnose(status: number, complaint: Complaint, { hints }: Endpoint): [Trouble, string, string] {
-  if (complaint.isQuotaSpent || status === 402)
+function diagnose(status: number, errorBody: ErrorBody, { hints }: Endpoint): [Trouble, string, string] {
+  if (errorBody.isQuotaSpent || status === 402)
     return ["exhausted", "says that the quota is used up", "Raise the quota, or try again when it renews."];
   // Google answers a wrong key with 400.
-  if (status === 401 || status === 403 || complaint.isKeyInvalid)
+  if (status === 401 || status === 403 || errorBody.isKeyInvalid)
     return ["denied", "denied access", hints.key];
   if (status === 404) return ["missing", "does not have what was asked for", hints.address];
   if (status === 429) return ["throttled", "is limiting requests", LATER];
   // llama.cpp answers an input above its batch size with 500.
-  if ([400, 413, 422].includes(status) || (status === 500 && /too large to process/i.test(complaint.text)))
+  if ([400, 413, 422].includes(status) || (status === 500 && /too large to process/i.test(errorBody.text)))
     return ["rejected", "rejected the request", hints.address];
   if (status === 408 || (status >= 500 && status !== 501)) return ["server", "failed", LATER];
   return ["misconfigured", "did not serve the request", hints.address];

@@ -2,7 +2,7 @@ import { commentsSchema, toIssue } from "../config/issue-schema.js";
 import { messageOf } from "../core/errors.js";
 import type { Issue } from "../core/issue.js";
 import { type Endpoint, httpUrl, subject, variable } from "./endpoint.js";
-import { type ReplyHeaders, readComplaint } from "./error-body.js";
+import { type ReplyHeaders, readErrorBody } from "./error-body.js";
 import { malformed, statusFailure } from "./failures.js";
 import { MAX_ERROR_BYTES, type Reply, readJson, readText, send } from "./http.js";
 import { RemoteError } from "./remote-error.js";
@@ -10,7 +10,7 @@ import { type RetryPolicy, withRetries } from "./retry.js";
 
 export interface IssuePage {
   issues: Issue[];
-  /** Of pull requests too, which are otherwise left out. */
+  /** The page's latest update, counting pull requests, which are otherwise left out. */
   newestUpdate?: string;
   next?: string;
   etag?: string;
@@ -19,8 +19,8 @@ export interface IssuePage {
 const PUBLIC_API = "https://api.github.com";
 const HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
 const TIMEOUT_MS = 30_000;
-/** What GitHub asks for when it names no time. */
-const LEAST_THROTTLE_MS = 60_000;
+/** The wait that GitHub requires when a reply names no time. */
+const MIN_THROTTLE_MS = 60_000;
 const RETRIES: RetryPolicy = { attempts: 4, firstWaitMs: 500, longestWaitMs: 65_000, patienceMs: 5_000 };
 const MAX_COMMENT_PAGES = 3;
 
@@ -34,7 +34,7 @@ export function githubApi(): string {
 /** Whether a repository at this host is one that the API serves. */
 export function isGithubHost(host: string): boolean {
   const own = new URL(githubApi()).hostname.replace(/^api\./, "");
-  // A name of one's own in ssh's settings is often `github-work`, or `github.com-work`.
+  // A host alias in ssh's settings is often `github-work`, or `github.com-work`.
   return host.toLowerCase() === own || /^(www\.|ssh\.)?github(\.com)?(-[\w-]+)?$/i.test(host);
 }
 
@@ -49,12 +49,12 @@ export class GitHub {
     this.#base = `${githubApi()}/repos/${repository}/issues`;
   }
 
-  /** The latest updates first, so that one made meanwhile can repeat an issue but not push one past a page's edge. */
+  /** Sorts by latest update, so that an update during the sync can repeat an issue but never hide another. */
   firstPage(since: string | undefined): string {
     return `${this.#base}?state=all&sort=updated&direction=desc&per_page=100${since ? `&since=${since}` : ""}`;
   }
 
-  /** Undefined if it is as it was at that ETag. */
+  /** Returns undefined if the page still has that ETag. */
   async page(url: string, etag?: string): Promise<IssuePage | undefined> {
     const reply = await this.#get(url, etag);
     if (!reply) return undefined;
@@ -74,7 +74,7 @@ export class GitHub {
     };
   }
 
-  /** With its first 300 comments. `isCut` says that there are more. */
+  /** Fetches an issue with its first 300 comments. `isCut` says that there are more. */
   async issue(number: number): Promise<{ issue: Issue; isCut: boolean }> {
     const url = `${this.#base}/${number}`;
     const { value } = (await this.#get(url)) ?? {};
@@ -144,14 +144,14 @@ function nextPage({ link = "" }: ReplyHeaders): string | undefined {
 async function refusal(endpoint: Endpoint, reply: Reply): Promise<RemoteError> {
   const { status, headers } = reply;
   const body = await readText(reply, MAX_ERROR_BYTES);
-  const { text, retryAfterMs: asked } = readComplaint(headers, body);
+  const { text, retryAfterMs: asked } = readErrorBody(headers, body);
   const isSpent = headers["x-ratelimit-remaining"] === "0";
   if (status === 403 && !isSpent && asked === undefined && !/rate limit/i.test(text))
     return statusFailure(endpoint, reply, body);
   const untilReset =
     Number(headers["x-ratelimit-reset"]) * 1000 - (Date.parse(headers.date ?? "") || Date.now());
   const retryAfterMs =
-    asked ?? (isSpent && !Number.isNaN(untilReset) ? Math.max(0, untilReset) + 1000 : LEAST_THROTTLE_MS);
+    asked ?? (isSpent && !Number.isNaN(untilReset) ? Math.max(0, untilReset) + 1000 : MIN_THROTTLE_MS);
   const more = endpoint.key ? "" : " With GH_TOKEN set, it allows many more.";
   return new RemoteError(
     "throttled",

@@ -11,9 +11,9 @@ export const MAX_JSON_BYTES = 64 * 2 ** 20;
 export const MAX_ERROR_BYTES = 64 * 2 ** 10;
 
 export interface Request {
-  /** Nothing secret: these follow a redirect anywhere. */
+  /** These headers must hold no secret, since they follow a redirect to any host. */
   headers?: Record<string, string>;
-  /** Without one the request is a GET. */
+  /** A request without a body is a GET. */
   body?: string;
   /** For a request with a body. Default: POST. */
   method?: "POST" | "PUT";
@@ -29,7 +29,7 @@ export interface Reply extends Incoming {
   redirects: ReplyHeaders[];
 }
 
-/** Follows redirects, and hands `read` the last reply, whatever its status. It tries once: see `withRetries`. */
+/** Follows redirects, and hands `read` the last reply, whatever its status. For retries, see `withRetries`. */
 export function send<T>(
   endpoint: Endpoint,
   request: Request,

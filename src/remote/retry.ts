@@ -4,9 +4,9 @@ import { wait } from "./waiting.js";
 
 export interface RetryPolicy {
   attempts: number;
-  /** Doubles with each attempt. A server's hint takes its place. */
+  /** The wait doubles with each attempt, unless the server names a time. */
   firstWaitMs: number;
-  /** A server that asks for more is given up on at once. */
+  /** A request fails at once if the server asks for a longer wait. */
   longestWaitMs: number;
   /** A server that cannot be reached, or says nothing, is not tried again after this long. */
   patienceMs: number;
@@ -20,7 +20,7 @@ export const QUICK_RETRIES: RetryPolicy = {
   patienceMs: 2_000,
 };
 
-/** Repeats `action` while it fails in a way that may pass. */
+/** Retries `action` after transient failures. */
 export async function withRetries<T>(
   policy: RetryPolicy,
   signal: AbortSignal | undefined,

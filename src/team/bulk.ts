@@ -9,7 +9,7 @@ import type { DocumentRef } from "./documents.js";
 
 /** One item of a bulk request. */
 export interface Action {
-  /** Names it in a message. */
+  /** Names the item in an error message. */
   label: string;
   lines: string;
 }
@@ -34,7 +34,7 @@ export function deleting({ repo, id }: DocumentRef): Action {
   return { label: "the deletion of an old file", lines: asLines([{ delete: { _id: id, routing: repo } }]) };
 }
 
-/** Resolves once the cluster has taken every item, but for those that it gives, which are too large for it. */
+/** Resolves once the cluster has accepted every item. Returns the items that are too large for the cluster. */
 export async function sendAll(cluster: Cluster, actions: readonly Action[]): Promise<Action[]> {
   const tooLarge: Action[] = [];
   for (const batch of inBatches(actions, REQUEST_BYTES, ({ lines }) => lines.length))
@@ -58,9 +58,9 @@ async function sendOrSplit(cluster: Cluster, actions: readonly Action[]): Promis
   }
 }
 
-/** A bulk request succeeds even when its items fail. Those that may yet pass are sent again, after longer and longer waits. */
+/** A bulk request succeeds even when its items fail. Items with a transient failure are retried with backoff. */
 async function sendUntilTaken(cluster: Cluster, actions: readonly Action[]): Promise<void> {
-  const { attempts } = cluster.patience;
+  const { attempts } = cluster.policy;
   let pending = actions;
   for (let failures = 0; pending.length > 0; ) {
     const { items } = await cluster.call({
@@ -71,18 +71,18 @@ async function sendUntilTaken(cluster: Cluster, actions: readonly Action[]): Pro
     });
     const refused = pending.flatMap((action, at) => {
       const { status, error } = items[at] as z.output<typeof outcome>;
-      // What is deleted already has 404, and no error.
+      // A document that is already deleted gives 404, and no error.
       const isTaken = !error && (status < 300 || status === 404);
       return isTaken
         ? []
         : {
             action,
-            mayPass: status === 429 || status >= 500,
+            isTransient: status === 429 || status >= 500,
             reason: error?.reason ?? error?.type ?? `HTTP ${status}`,
           };
     });
     failures = refused.length < pending.length ? 1 : failures + 1;
-    const fatal = refused.find(({ mayPass }) => !mayPass || failures >= attempts);
+    const fatal = refused.find(({ isTransient }) => !isTransient || failures >= attempts);
     if (fatal) {
       const message = `The team index would not take ${fatal.action.label}: ${cluster.quote(fatal.reason)}.`;
       throw new RepobriefError(
@@ -92,6 +92,6 @@ async function sendUntilTaken(cluster: Cluster, actions: readonly Action[]): Pro
       );
     }
     pending = refused.map(({ action }) => action);
-    if (pending.length > 0) await wait(waitAfter(failures, cluster.patience), cluster.run.signal);
+    if (pending.length > 0) await wait(waitAfter(failures, cluster.policy), cluster.run.signal);
   }
 }

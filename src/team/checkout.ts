@@ -13,7 +13,7 @@ export interface Checkout {
   folder: string;
   /** For each remote, `origin` first, a hash that is the same however the address is spelt. */
   origins: string[];
-  /** What it is pushed as, unless it is given a name: `acme/api`. */
+  /** The default name for a push: `acme/api`. */
   usualName?: string;
 }
 

@@ -18,7 +18,7 @@ const MAX_QUOTES = 3;
 /** Many of the nearest files are in one repository. */
 const NEAREST = 50;
 
-/** Those with the best files for the question, among these or among all. */
+/** The repositories with the best files for the question, from `among` or from all. */
 export async function chooseRepos(
   cluster: Cluster,
   layout: Layout,
@@ -42,11 +42,11 @@ export async function chooseRepos(
     undefined,
     searches.map((search) => ({ ...search, collapse: { field: "repo" } })),
   );
-  return [...new Set(inTurns(found.map(({ hits }) => hits.map(({ repo }) => repo))))].slice(0, MAX_REPOS);
+  return [...new Set(interleave(found.map(({ hits }) => hits.map(({ repo }) => repo))))].slice(0, MAX_REPOS);
 }
 
 /** The first of each list, then the second of each, and so on. */
-export function inTurns<T>(lists: readonly (readonly T[])[]): T[] {
+export function interleave<T>(lists: readonly (readonly T[])[]): T[] {
   return lists
     .flatMap((list) => list.map((item, rank) => ({ item, rank })))
     .sort((a, b) => a.rank - b.rank)

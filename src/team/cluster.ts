@@ -7,11 +7,11 @@ import { malformed, statusFailure } from "../remote/failures.js";
 import { MAX_JSON_BYTES, readText, send } from "../remote/http.js";
 import { isTrouble, RemoteError } from "../remote/remote-error.js";
 import { type RetryPolicy, withRetries } from "../remote/retry.js";
-import type { Flaw } from "./flaws.js";
+import type { PartialFailure } from "./partial-failures.js";
 import type { TeamSettings } from "./settings.js";
 
-/** Each outlasts the election of a new cluster manager. Nobody waits for a push, so it also outlasts a busy spell. */
-export const PATIENCE = {
+/** Both policies outlast the election of a new cluster manager. Nobody waits for a push, so writes also outlast a busy spell. */
+export const RETRY_POLICIES = {
   reading: { attempts: 7, firstWaitMs: 150, longestWaitMs: 5_000, patienceMs: 700, timeoutMs: 15_000 },
   writing: { attempts: 10, firstWaitMs: 250, longestWaitMs: 60_000, patienceMs: 5_000, timeoutMs: 120_000 },
 } satisfies Record<string, RetryPolicy & { timeoutMs: number }>;
@@ -28,8 +28,8 @@ export interface Call<Reply> {
   reply: z.ZodType<Reply>;
   /** Statuses of failure that are an answer too. */
   allows?: readonly number[];
-  /** Unless the flaw is a lasting one, the call is made again. */
-  flawOf?(reply: NoInfer<Reply>): Flaw | undefined;
+  /** Finds a failure inside a successful reply. The call is retried unless that failure is permanent. */
+  failureIn?(reply: NoInfer<Reply>): PartialFailure | undefined;
 }
 
 /** The nodes of a cluster, and which of them answered last. */
@@ -42,7 +42,7 @@ export class Nodes {
   }
 }
 
-/** One request's calls to OpenSearch. A call that one node fails goes to the next, and then round again after a wait. */
+/** One request's calls to OpenSearch. A failed call goes to the next node, and then to all again after a wait. */
 export class Cluster {
   /** The aliases. */
   readonly repos: string;
@@ -50,7 +50,7 @@ export class Cluster {
 
   constructor(
     readonly nodes: Nodes,
-    readonly patience: (typeof PATIENCE)[keyof typeof PATIENCE],
+    readonly policy: (typeof RETRY_POLICIES)[keyof typeof RETRY_POLICIES],
     readonly run: Run,
   ) {
     const { index, nodes: all } = nodes.settings;
@@ -61,7 +61,7 @@ export class Cluster {
 
   async call<Reply>(call: Call<Reply>): Promise<Reply> {
     try {
-      return await withRetries(this.patience, this.run.signal, () => this.#askAny(call));
+      return await withRetries(this.policy, this.run.signal, () => this.#askAny(call));
     } catch (error) {
       if (!(error instanceof RemoteError)) throw error;
       const code = error.isTransient || error.trouble === "exhausted" ? "team_unreachable" : "team_failed";
@@ -87,7 +87,7 @@ export class Cluster {
         // A cluster that is busy is so through every node.
         if (!(error instanceof RemoteError) || !error.isTransient || error.trouble === "throttled")
           throw error;
-        // What a live node says tells more than that another is down.
+        // A live node's error is more useful than another node's silence.
         if (!failure || isTrouble(failure, "unreachable", "silent")) failure = error;
       }
     }
@@ -96,7 +96,7 @@ export class Cluster {
 
   #ask<Reply>(
     node: Endpoint,
-    { path, body, method, reply: schema, allows, flawOf }: Call<Reply>,
+    { path, body, method, reply: schema, allows, failureIn }: Call<Reply>,
   ): Promise<Reply> {
     const url = new URL(node.url.pathname.replace(/\/$/, "") + path, node.url);
     const endpoint = { ...node, url };
@@ -108,8 +108,8 @@ export class Cluster {
       },
       body: text ?? (body && JSON.stringify(body)),
       method,
-      firstByteMs: this.patience.timeoutMs,
-      stallMs: this.patience.timeoutMs,
+      firstByteMs: this.policy.timeoutMs,
+      stallMs: this.policy.timeoutMs,
       signal: this.run.signal,
     };
     return send(endpoint, request, async (reply) => {
@@ -122,10 +122,10 @@ export class Cluster {
         const { message, hint } = malformed(endpoint, "it is not one of OpenSearch's");
         throw new RemoteError("misconfigured", message, hint);
       }
-      const flaw = flawOf?.(data);
-      if (flaw === undefined) return data;
-      const reason = this.quote(flaw.reason);
-      if (flaw.isLasting) {
+      const partial = failureIn?.(data);
+      if (partial === undefined) return data;
+      const reason = this.quote(partial.reason);
+      if (partial.isPermanent) {
         const hint =
           "Check that its indexes are there and open, the account's rights, and the cluster's limits.";
         throw new RemoteError("rejected", `The team index refused the request (${reason}).`, hint);

@@ -1,7 +1,14 @@
 import * as z from "zod";
 import { sha256 } from "../core/sha256.js";
 import type { Cluster } from "./cluster.js";
-import { type Flaw, failure, flawOfFailure, flawOfReads, flawOfShards, shards } from "./flaws.js";
+import {
+  failure,
+  failureOfItem,
+  failureOfReads,
+  failureOfShards,
+  type PartialFailure,
+  shards,
+} from "./partial-failures.js";
 
 /** A document of the index of files. It never changes, and its id is never used for other content. */
 export interface DocumentRef {
@@ -12,7 +19,7 @@ export interface DocumentRef {
 export type Part = "text" | "outline" | "postings" | "vectors" | "page";
 export type Parts = Partial<Record<Part, Buffer>>;
 
-/** With the generation in it, what one push deletes is never what a later one has written. */
+/** The id includes the generation, so a push never deletes a document that a later push has written. */
 export function documentId(repo: string, generation: number, ...content: string[]): string {
   return sha256(JSON.stringify([repo, generation, content])).slice(0, 24);
 }
@@ -26,7 +33,7 @@ const got = z.object({
   ),
 });
 
-/** One for each, or undefined where it is gone. */
+/** The parts of each document, or undefined for a document that is gone. */
 export async function readParts(
   cluster: Cluster,
   refs: readonly DocumentRef[],
@@ -37,7 +44,7 @@ export async function readParts(
     path: `/${cluster.files}/_mget?stored_fields=${parts.join()}`,
     body: { docs: refs.map(({ repo, id }) => ({ _id: id, routing: repo })) },
     reply: got,
-    flawOf: flawOfReads,
+    failureIn: failureOfReads,
   });
   return docs.map((doc) =>
     "error" in doc || !doc.found
@@ -53,7 +60,7 @@ export async function refresh(cluster: Cluster): Promise<void> {
   await cluster.call({
     path: `/${cluster.files}/_refresh`,
     reply: z.object({ _shards: shards }),
-    flawOf: flawOfShards,
+    failureIn: failureOfShards,
   });
 }
 
@@ -92,15 +99,15 @@ export async function searchAll(
     allow_partial_search_results: false,
     ...(repos?.length !== 1 && { search_type: "dfs_query_then_fetch" }),
   };
-  const flawOf = (each: z.output<typeof answer | typeof failure>): Flaw | undefined => {
-    if ("error" in each) return flawOfFailure(each);
-    return each.timed_out ? { reason: "a search timed out", isLasting: false } : flawOfShards(each);
+  const failureIn = (each: z.output<typeof answer | typeof failure>): PartialFailure | undefined => {
+    if ("error" in each) return failureOfItem(each);
+    return each.timed_out ? { reason: "a search timed out", isPermanent: false } : failureOfShards(each);
   };
   const { responses } = await cluster.call({
     path: `/${cluster.files}/_msearch`,
     body: searches.flatMap((search) => [header, { ...LEAN, ...search }]),
     reply: z.object({ responses: z.array(z.union([failure, answer])).length(searches.length) }),
-    flawOf: (reply) => reply.responses.map(flawOf).find(Boolean),
+    failureIn: (reply) => reply.responses.map(failureIn).find(Boolean),
   });
   return responses
     .filter((each) => "hits" in each)

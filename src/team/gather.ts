@@ -4,7 +4,7 @@ import { findPath } from "../core/lists.js";
 import { byPath } from "../core/paths.js";
 import { termsOfText } from "../text/terms.js";
 import { plural } from "../text/wording.js";
-import { inTurns } from "./choose-repos.js";
+import { interleave } from "./choose-repos.js";
 import type { Contents } from "./contents.js";
 import type { Layout } from "./layout.js";
 import {
@@ -33,9 +33,9 @@ export interface Ground {
 export interface Gathered {
   /** Sorted by path. */
   files: TeamFile[];
-  /** For each of its terms, how many of the repositories' files have it. */
+  /** The document frequency of each query term in the repositories. */
   frequencies: Map<string, number>;
-  /** For each of its quotations, the likeliest of the files that may hold it. */
+  /** For each quotation, the files that most likely contain it. */
   holders: Map<string, TeamFile[]>;
 }
 
@@ -53,13 +53,13 @@ const SIZES = {
 /** How many files are read for a quotation that a short query asks for. */
 const ASKED = 60;
 /** Without the other searches' filler, a small repository would not fill the ranker's shortlist. */
-const LEAST_FILES = 60;
+const MIN_FILES = 60;
 const MAX_BYTES = 8 * 1024 * 1024;
 /** OpenSearch takes 65,536 values in one clause. */
-const IDS_A_CLAUSE = 50_000;
+const IDS_PER_CLAUSE = 50_000;
 
-export async function gather(ground: Ground, scope: readonly CorpusFile[]): Promise<Gathered> {
-  const { snapshot, layout, question } = ground;
+export async function gather(context: Ground, scope: readonly CorpusFile[]): Promise<Gathered> {
+  const { snapshot, layout, question } = context;
   const { query, breadth, targets } = question;
   const inRepos = { terms: { repo: snapshot.repos } };
   const filter = [
@@ -70,7 +70,7 @@ export async function gather(ground: Ground, scope: readonly CorpusFile[]): Prom
   const hasVectors = snapshot.heads.some(({ embedder }) => embedder);
   const meaning = hasVectors ? await meaningForKnn(layout, question) : undefined;
   const sizeOf = (kind: keyof typeof SIZES): number => Math.round(SIZES[kind] * breadth);
-  const terms = [...new Set(Object.values(query.terms).flatMap((reading) => [...reading.keys()]))];
+  const terms = [...new Set(Object.values(query.terms).flatMap((variant) => [...variant.keys()]))];
   const counts = {
     filters: { filters: Object.fromEntries(terms.map((term, at) => [at, hasTerm("text", term)])) },
   };
@@ -85,7 +85,7 @@ export async function gather(ground: Ground, scope: readonly CorpusFile[]): Prom
     })),
     {
       query: byWords(query, [...filter, { bool: { must_not: IS_SOURCE } }]),
-      size: LEAST_FILES * Math.ceil(breadth),
+      size: MIN_FILES * Math.ceil(breadth),
     },
     { query: byWords(query, [...filter, IS_SOURCE]), size: sizeOf("source") },
     { query: byDefinitions(query, filter), size: sizeOf("definers") },
@@ -105,8 +105,8 @@ export async function gather(ground: Ground, scope: readonly CorpusFile[]): Prom
   const otherCount =
     query.wantsDocs || query.wantsTests || query.asksFor
       ? others.length
-      : Math.max(sizeOf("other"), LEAST_FILES - sources.length);
-  const ranked = inTurns([
+      : Math.max(sizeOf("other"), MIN_FILES - sources.length);
+  const ranked = interleave([
     sources,
     others.slice(0, otherCount),
     ...more,
@@ -114,12 +114,12 @@ export async function gather(ground: Ground, scope: readonly CorpusFile[]): Prom
   ]);
   const own = [
     ...targets.flatMap((path) => findPath(snapshot.files, path) ?? []),
-    ...(await changedAmong(ground, scope)),
+    ...(await changedAmong(context, scope)),
   ];
   const files = new Set<TeamFile>([
     ...own,
     ...withinBytes(ranked, MAX_BYTES * breadth),
-    ...(await usersOf(ground, filter)),
+    ...(await usersOf(context, filter)),
   ]);
   return {
     files: [...files].sort(byPath),
@@ -136,7 +136,7 @@ function narrowing(all: readonly TeamFile[], scope: readonly TeamFile[]): object
     ({ id }) => id ?? [],
   );
   const clauses = Array.from(
-    inBatches(ids, IDS_A_CLAUSE, () => 1),
+    inBatches(ids, IDS_PER_CLAUSE, () => 1),
     (id) => ({ terms: { id } }),
   );
   return [isSmall ? anyOf(clauses, []) : { bool: { must_not: clauses } }];
@@ -152,7 +152,7 @@ function withinBytes(ranked: readonly TeamFile[], most: number): TeamFile[] {
   });
 }
 
-/** The cluster knows nothing of the files that the workspace has changed. Where they are many, its own index chooses. */
+/** The cluster knows nothing of the files that the workspace has changed. If they are many, the workspace's own index picks the candidates. */
 async function changedAmong({ snapshot, question }: Ground, scope: readonly TeamFile[]): Promise<TeamFile[]> {
   const changed = scope.filter(({ id }) => !id);
   if (changed.length <= SIZES.changed) return changed;
@@ -181,14 +181,14 @@ async function changedAmong({ snapshot, question }: Ground, scope: readonly Team
   return best;
 }
 
-/** For "what calls X": the files that have that name, and then those with a name that one of them exports it under. */
+/** For "what calls X": the files that have that name, and then the files that have an alias under which X is exported. */
 async function usersOf(
   { snapshot, contents, question }: Ground,
   filter: readonly object[],
 ): Promise<TeamFile[]> {
   const { relation, length } = question.query;
   if (relation?.direction !== "users" || length >= 1) return [];
-  const holdersOf = async (names: readonly string[]): Promise<TeamFile[]> => {
+  const filesNaming = async (names: readonly string[]): Promise<TeamFile[]> => {
     const clauses = names.flatMap((name) => termsOfText(name).slice(-1)).map((term) => hasTerm("text", term));
     const [found] = await snapshot.search([
       { query: anyOf(clauses, filter), size: SIZES.users, track_total_hits: true },
@@ -202,12 +202,12 @@ async function usersOf(
   const parts = relation.subject.split(/[./#]|::/);
   const isFile = snapshot.files.some(({ path }) => path.endsWith(`/${relation.subject}`));
   const name = parts.at(isFile && parts.length > 1 ? -2 : -1) ?? "";
-  const holders = await holdersOf([name]);
-  await contents.load(holders, ["outline"]);
-  const aliases = holders.flatMap((file) =>
+  const users = await filesNaming([name]);
+  await contents.load(users, ["outline"]);
+  const aliases = users.flatMap((file) =>
     contents.get(file, "outline").exports.filter((each) => each.local === name && each.name !== "default"),
   );
   return aliases.length === 0
-    ? holders
-    : [...holders, ...(await holdersOf([...new Set(aliases.map((each) => each.name))]))];
+    ? users
+    : [...users, ...(await filesNaming([...new Set(aliases.map((each) => each.name))]))];
 }

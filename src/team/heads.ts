@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Cluster } from "./cluster.js";
-import { failure, flawOfReads, flawOfShards, shards } from "./flaws.js";
+import { failure, failureOfReads, failureOfShards, shards } from "./partial-failures.js";
 
 const pages = z.array(z.object({ id: z.string(), hash: z.string() }));
 
@@ -10,7 +10,7 @@ const pages = z.array(z.object({ id: z.string(), hash: z.string() }));
  */
 const head = z.object({
   name: z.string(),
-  /** One more with each push. It never starts again, so a removed repository keeps a head without pages. */
+  /** Rises with each push. The count never restarts, so a removed repository keeps a head without pages. */
   generation: z.number(),
   isRemoved: z.boolean(),
   commit: z.string(),
@@ -31,8 +31,8 @@ const head = z.object({
 export type Head = z.output<typeof head>;
 export type PageRef = Head["entries"][number];
 
-/** A head as it was read, which `swapHead` replaces only if nobody else has. */
-export interface Seen {
+/** A head with its version, for the compare-and-swap in `swapHead`. */
+export interface VersionedHead {
   head: Head;
   version: string;
 }
@@ -42,16 +42,19 @@ const got = z.object({
   docs: z.array(z.union([found, z.object({ found: z.literal(false) }), failure])),
 });
 const listed = z.object({ _shards: shards, hits: z.object({ hits: z.array(z.object({ _source: head })) }) });
-const LISTED_AT_A_TIME = 1000;
+const HITS_PER_SEARCH = 1000;
 
-/** By name, the latest of those that exist. */
-export async function readHeads(cluster: Cluster, names: readonly string[]): Promise<Map<string, Seen>> {
+/** The current heads of the named repositories that exist. */
+export async function readHeads(
+  cluster: Cluster,
+  names: readonly string[],
+): Promise<Map<string, VersionedHead>> {
   if (names.length === 0) return new Map();
   const { docs } = await cluster.call({
     path: `/${cluster.repos}/_mget`,
     body: { ids: names },
     reply: got,
-    flawOf: flawOfReads,
+    failureIn: failureOfReads,
   });
   return new Map(
     docs
@@ -63,7 +66,7 @@ export async function readHeads(cluster: Cluster, names: readonly string[]): Pro
   );
 }
 
-/** By name, without the removed ones. */
+/** Sorted by name, without removed repositories. */
 export async function listHeads(cluster: Cluster, filter: object = { match_all: {} }): Promise<Head[]> {
   const [heads, query]: [Head[], object] = [
     [],
@@ -73,17 +76,21 @@ export async function listHeads(cluster: Cluster, filter: object = { match_all: 
     const after = heads.length > 0 && { search_after: [heads.at(-1)?.name] };
     const { hits } = await cluster.call({
       path: `/${cluster.repos}/_search`,
-      body: { query, sort: ["name"], size: LISTED_AT_A_TIME, ...after },
+      body: { query, sort: ["name"], size: HITS_PER_SEARCH, ...after },
       reply: listed,
-      flawOf: flawOfShards,
+      failureIn: failureOfShards,
     });
     for (const { _source } of hits.hits) heads.push(_source);
-    if (hits.hits.length < LISTED_AT_A_TIME) return heads;
+    if (hits.hits.length < HITS_PER_SEARCH) return heads;
   }
 }
 
-/** False if the head is no longer `earlier`. That can be this very call's doing, when its first reply was lost. */
-export async function swapHead(cluster: Cluster, earlier: Seen | undefined, next: Head): Promise<boolean> {
+/** False if the head is no longer `earlier`. That also happens when this call's first attempt succeeded but its reply was lost. */
+export async function swapHead(
+  cluster: Cluster,
+  earlier: VersionedHead | undefined,
+  next: Head,
+): Promise<boolean> {
   const condition = earlier?.version ?? "op_type=create";
   const reply = await cluster.call({
     path: `/${cluster.repos}/_doc/${encodeURIComponent(next.name)}?${condition}&refresh=true&require_alias=true`,

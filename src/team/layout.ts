@@ -3,7 +3,7 @@ import { RepobriefError } from "../core/errors.js";
 import type { Cluster } from "./cluster.js";
 
 /**
- * Of the mappings and of all that is stored under them: outlines, postings, term ids and vectors. It is in the indexes'
+ * The version of the mappings and of the stored outlines, postings, term ids and vectors. It is in the indexes'
  * names, which aliases hide. Each format has a fixture, which `scripts/make-team-fixture.ts` makes.
  */
 export const FORMAT = 1;
@@ -93,13 +93,13 @@ export async function readLayout(cluster: Cluster, alias = cluster.files): Promi
   throw new RepobriefError("team_failed", message, hint);
 }
 
-/** Makes the indexes that are missing. That of files comes last, so whoever sees it has both. */
+/** Makes the indexes that are missing. The index of files comes last, so a client that sees it can rely on both. */
 export async function prepareLayout(cluster: Cluster): Promise<Layout> {
   const known = await readLayout(cluster);
   if (!(await readLayout(cluster, cluster.repos))) await create(cluster, cluster.repos, REPOS);
   if (known) return known;
   const { shards } = cluster.nodes.settings;
-  // Trying takes no right to list the cluster's plugins.
+  // Trying k-NN first needs no permission to list the cluster's plugins.
   if (!(await create(cluster, cluster.files, filesIndex(shards, true))))
     await create(cluster, cluster.files, filesIndex(shards, false));
   const made = await readLayout(cluster);

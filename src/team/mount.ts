@@ -17,7 +17,7 @@ export class Mount {
     return isWithin(this.head.folder, this.folder);
   }
 
-  /** Whether the workspace has the say on this path of the repository. */
+  /** Whether the workspace overrides this path of the repository. */
   covers(path: string): boolean {
     return isWithin(joinPath(this.head.folder, path), this.folder);
   }

@@ -12,22 +12,22 @@ export interface Entry {
   path: string;
   /** Its document. */
   id: string;
-  /** Of its bytes or, where secrets were redacted, of what is left. The original's would let a weak password be guessed. */
+  /** The hash of the file's bytes, after redaction. A hash of the original would let a weak password be guessed. */
   hash: string;
   size: number;
   isRedacted?: true;
   /** A hash of the code that made its document. */
   maker: string;
-  /** The one that made its vectors. */
+  /** The model that made the file's vectors. */
   model?: string;
 }
 
 /** How many items a page has, on average. */
 const [ENTRIES, CHANGES] = [256, 64];
 export const MAX_CHANGES = 2000;
-const PAGES_AT_A_TIME = 200;
+const PAGES_PER_READ = 200;
 
-/** Cuts a head's lists into pages, and writes only those that its last head did not have. */
+/** Cuts a head's lists into pages, and writes only the pages that the previous head lacks. */
 export class PageWriter {
   readonly actions: Action[] = [];
   readonly #known: Map<string, PageRef>;
@@ -48,7 +48,7 @@ export class PageWriter {
     return this.#add(changes, ({ id }) => hash32(id) % CHANGES === 0);
   }
 
-  /** The items themselves say where a page ends, so that one more or less changes only its own page. */
+  /** Page boundaries depend on the items' hashes, so an insertion or deletion changes a single page. */
   #add<T>(items: readonly T[], isLast: (item: T) => boolean): PageRef[] {
     const { repo, generation } = this;
     const pages: PageRef[] = [];
@@ -87,8 +87,8 @@ export function readHistory(cluster: Cluster, { name, history }: Head, count: nu
 
 async function readPages<T>(cluster: Cluster, repo: string, pages: readonly PageRef[]): Promise<T[]> {
   const lists: T[][] = [];
-  for (let at = 0; at < pages.length; at += PAGES_AT_A_TIME) {
-    const refs = pages.slice(at, at + PAGES_AT_A_TIME).map(({ id }) => ({ repo, id }));
+  for (let at = 0; at < pages.length; at += PAGES_PER_READ) {
+    const refs = pages.slice(at, at + PAGES_PER_READ).map(({ id }) => ({ repo, id }));
     for (const parts of await readParts(cluster, refs, ["page"])) {
       if (!parts?.page) throw new MovedError(repo);
       lists.push(unpackJson<T[]>(parts.page).value);

@@ -3,11 +3,11 @@ import { RepobriefError } from "../core/errors.js";
 import { plural } from "../text/wording.js";
 import type { Cluster } from "./cluster.js";
 import { refresh, searchAll } from "./documents.js";
-import { type Head, readHeads, type Seen, swapHead } from "./heads.js";
+import { type Head, readHeads, swapHead, type VersionedHead } from "./heads.js";
 import { readLayout } from "./layout.js";
 import { unknownRepository } from "./names.js";
 import { type Entry, readEntries } from "./pages.js";
-import { whileSteady } from "./steady.js";
+import { withStableHeads } from "./stable-heads.js";
 import { idsOf, sweep } from "./sweep.js";
 
 /** A head, and the files that it names. */
@@ -21,17 +21,17 @@ export function readPushed(
   cluster: Cluster,
   name: string,
   { withoutEntries = false } = {},
-): Promise<(Seen & Listed) | undefined> {
-  return whileSteady(cluster, async () => {
+): Promise<(VersionedHead & Listed) | undefined> {
+  return withStableHeads(cluster, async () => {
     const seen = (await readHeads(cluster, [name])).get(name);
     return seen && { ...seen, entries: withoutEntries ? [] : await readEntries(cluster, seen.head) };
   });
 }
 
-/** Replaces the head, unless another push has. False if that one was of the same commit, and an error if it was not. */
+/** Replaces the head, unless another push came first. Returns false if that push had the same commit, and otherwise throws. */
 export async function publish(
   cluster: Cluster,
-  earlier: (Seen & Listed) | undefined,
+  earlier: (VersionedHead & Listed) | undefined,
   next: Listed,
 ): Promise<boolean> {
   const { name, commit, pushedAt, entries } = next.head;
@@ -54,7 +54,7 @@ export async function publish(
   );
 }
 
-/** The head stands whatever becomes of this, so a failure is a warning. */
+/** Deletes the documents that the head no longer names. The head is valid either way, so a failure is a warning. */
 export async function tidy(
   cluster: Cluster,
   { head, entries }: Listed,
@@ -78,7 +78,7 @@ export async function tidy(
   }
 }
 
-/** It is a push of nothing, so it is as safe beside searches and other pushes. */
+/** A removal is a push of no files, so it is equally safe beside searches and other pushes. */
 export async function remove(cluster: Cluster, name: string, now: number): Promise<{ files: number }> {
   if (!(await readLayout(cluster))) throw await unknownRepository(cluster, name);
   const earlier = await readPushed(cluster, name, { withoutEntries: true });

@@ -36,18 +36,18 @@ export interface PushRequest extends Pick<UploadContext, "files" | "pool" | "mod
 export interface Pushed {
   repo: string;
   commit: string;
-  /** The commit that it replaced. */
+  /** The commit that the push replaced. */
   previous?: string;
-  /** False if the team index had it already. */
+  /** False if the team index had this commit already. */
   isNew: boolean;
   files: number;
   added: number;
   modified: number;
   deleted: number;
-  /** Those that were sent. */
+  /** The chunks that were sent. */
   chunks: number;
   sentBytes: number;
-  /** Those that were redacted from the files that were sent. */
+  /** The secrets that were redacted from the files that were sent. */
   secrets: SecretFinding[];
   skipped: Skip[];
 }
@@ -122,7 +122,7 @@ function makers(): UploadContext["makerOf"] {
   };
 }
 
-/** The latest, without secrets, and without a word of the files that are not pushed. */
+/** The latest commits, without secrets and without the paths of files that are not pushed. */
 function sharedHistory(changes: readonly Change[], entries: readonly Entry[]): Change[] {
   return changes
     .map((change) => ({ ...change, paths: change.paths.filter((path) => findPath(entries, path)) }))

@@ -14,7 +14,7 @@ export interface Meaning {
   vector: Float32Array;
 }
 
-/** What a request is after, in the forms that the cluster is asked for it. */
+/** A request's query and filters, as the cluster's searches need them. */
 export interface Question {
   query: Query;
   fileTypes: readonly string[];
@@ -24,7 +24,7 @@ export interface Question {
   breadth: number;
   /** The paths that are named or open. */
   targets: readonly string[];
-  /** The model is loaded only if this is called. Undefined if it fails, which is a warning. */
+  /** Loads the model on first use and embeds the query. A failure gives a warning and undefined. */
   meaning(): Promise<Meaning | "off" | undefined>;
 }
 
@@ -60,11 +60,11 @@ export function byWords({ terms: { all, joined, title, code } }: Query, filter: 
 
 /** A plain word may be a symbol's name by chance, so it counts only in the title, and for less. */
 export function byDefinitions({ names }: Query, filter: readonly object[]): object {
-  const telling = [...names]
+  const distinctive = [...names]
     .filter(([, { isCode, isInTitle }]) => isCode || isInTitle)
     .slice(0, MAX_TERMS.names);
   return anyOf(
-    telling.map(([name, { isCode }]) => hasTerm("definition", name, isCode ? 1 : 0.3)),
+    distinctive.map(([name, { isCode }]) => hasTerm("definition", name, isCode ? 1 : 0.3)),
     filter,
   );
 }
@@ -76,7 +76,7 @@ export function byPathWords({ terms }: Query, filter: readonly object[]): object
   return anyOf(clauses, filter);
 }
 
-/** The files with a text's signs and words. Its first and last word may be parts of others, so only one of a few is needed. */
+/** The files with a quotation's punctuation and words. The first and last word may be partial, so they are optional. */
 export function byQuote(quote: string, filter: readonly object[]): object {
   const clauses = (text: string): object[] =>
     [...new Set(termsOfText(text))].map((term) => hasTerm("text", term));
@@ -90,13 +90,13 @@ export function byQuote(quote: string, filter: readonly object[]): object {
   };
 }
 
-/** Undefined unless the cluster can search by it. */
+/** The query's vector, if the cluster has a k-NN field for its model. */
 export async function meaningForKnn({ models }: Layout, question: Question): Promise<Meaning | undefined> {
   const meaning = models.length > 0 ? await question.meaning() : undefined;
   return typeof meaning === "object" && models.includes(meaning.model.id) ? meaning : undefined;
 }
 
-/** The files with the nearest chunks. It needs the k-NN plugin. */
+/** The files with the nearest chunks. This search needs the k-NN plugin. */
 export function byMeaning({ model, vector }: Meaning, k: number, filter: readonly object[]): object {
   const [bytes] = knnVectors(encodeVector(vector), vector.length, 1);
   const knn = {

@@ -6,7 +6,7 @@ import { messageOf, RepobriefError } from "../core/errors.js";
 import { type Endpoint, variable } from "../remote/endpoint.js";
 import { decodeText } from "../text/decode.js";
 
-/** Each has a variable of its own, which is its default. A workspace has no say. */
+/** Each option defaults to an environment variable. A workspace's settings cannot change them. */
 export interface TeamOptions {
   /** One node's address, or several with commas between. `REPOBRIEF_TEAM_URL`. */
   url?: string;
@@ -27,7 +27,7 @@ const HINTS = {
   issuer: "If you trust its issuer, name the issuer's certificate in REPOBRIEF_TEAM_CA.",
 };
 const PEM_BLOCK = /-----BEGIN ([A-Z\d ]{1,40})-----([^-]*)-----END \1-----/g;
-const USUAL_SHARDS = "3";
+const DEFAULT_SHARDS = "3";
 
 export function hasTeam({ url }: TeamOptions): boolean {
   return (url ?? variable("REPOBRIEF_TEAM_URL")) !== undefined;
@@ -43,7 +43,7 @@ export function teamSettings(options: TeamOptions): TeamSettings {
   }
   if (!/^[a-z\d][a-z\d_-]{0,99}$/.test(index))
     throw wrong("INDEX", "expected small letters, digits, - and _");
-  const shards = variable("REPOBRIEF_TEAM_SHARDS") ?? USUAL_SHARDS;
+  const shards = variable("REPOBRIEF_TEAM_SHARDS") ?? DEFAULT_SHARDS;
   if (!/^[1-9]\d{0,2}$/.test(shards)) throw wrong("SHARDS", "expected a number from 1 to 999");
   const access = { key: keyOf(), tls: tlsOf() };
   const nodes = addresses.map((text) => ({

@@ -13,23 +13,23 @@ import { type Head, MovedError, readHeads } from "./heads.js";
 import type { Mount } from "./mount.js";
 import { readEntries } from "./pages.js";
 
-/** It has `id` if it is the cluster's, and `localPath` if the workspace's differs from that. */
+/** A file in the cluster has `id`. A file that the workspace has changed has `localPath`. */
 export interface TeamFile extends CorpusFile {
   id?: string;
   localPath?: string;
-  /** The one that made its vectors. */
+  /** The model that made the file's vectors. */
   model?: string;
 }
 
 interface Listing {
-  /** Names its content. */
+  /** Identifies the listing's content. */
   key: string;
   files: readonly TeamFile[];
   byId: ReadonlyMap<string, TeamFile>;
 }
 
 /** With the columns that ranking keeps beside a list. */
-const BYTES_A_FILE = 400;
+const BYTES_PER_FILE = 400;
 
 const tables = new WeakMap<readonly TeamFile[], FileTable>();
 
@@ -61,7 +61,7 @@ export class Snapshot {
     const key = `team files ${sha256(listings.map((listing) => listing.key).join())}`;
     const known = memory.get<TeamFile[]>(key);
     const files = known ?? listings.flatMap((listing) => listing.files);
-    if (!known) memory.set(key, files, files.length * BYTES_A_FILE);
+    if (!known) memory.set(key, files, files.length * BYTES_PER_FILE);
     return new Snapshot(
       cluster,
       heads,
@@ -112,7 +112,7 @@ async function listingOf(cluster: Cluster, memory: MemoryCache, head: Head): Pro
   return memory.set(
     key,
     { key, files, byId: new Map(files.map((file) => [file.id, file])) },
-    files.length * BYTES_A_FILE,
+    files.length * BYTES_PER_FILE,
   );
 }
 

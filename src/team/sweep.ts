@@ -4,7 +4,7 @@ import { refresh, searchAll } from "./documents.js";
 import type { Head } from "./heads.js";
 import type { Entry } from "./pages.js";
 
-const LISTED_AT_A_TIME = 5000;
+const HITS_PER_SEARCH = 5000;
 
 export function idsOf(head: Head, entries: readonly Entry[]): Set<string> {
   return new Set([...entries, ...head.entries, ...head.history].map(({ id }) => id));
@@ -36,12 +36,12 @@ export async function sweep(
     const [found] = await searchAll(
       cluster,
       [repo],
-      [{ query, size: LISTED_AT_A_TIME, sort: ["id"], search_after: [last] }],
+      [{ query, size: HITS_PER_SEARCH, sort: ["id"], search_after: [last] }],
     );
     const ids = found?.hits.map(({ id }) => id) ?? [];
     missing -= ids.filter((id) => live.has(id)).length;
     await erase(ids);
-    if (ids.length < LISTED_AT_A_TIME) break;
+    if (ids.length < HITS_PER_SEARCH) break;
     last = ids.at(-1) ?? "";
   }
   await refresh(cluster);

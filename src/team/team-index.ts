@@ -1,13 +1,13 @@
 import type { Clock } from "../core/clock.js";
 import type { Run } from "../core/run.js";
-import { Cluster, Nodes, PATIENCE } from "./cluster.js";
+import { Cluster, Nodes, RETRY_POLICIES } from "./cluster.js";
 import { type Layout, readLayout } from "./layout.js";
 import { type TeamOptions, teamSettings } from "./settings.js";
 
-/** For so long, a search does without the k-NN field of a model that another process has just brought. */
+/** How long the layout is cached. Until then, searches miss a k-NN field that another process has added. */
 const LAYOUT_MS = 30_000;
 
-/** What a service keeps of the team index between requests. All of it can be had again. */
+/** What a service caches of the team index between requests. */
 export class TeamIndex {
   readonly #nodes: Nodes;
   #known: { layout: Layout; until: number } | undefined;
@@ -19,8 +19,8 @@ export class TeamIndex {
     this.#nodes = new Nodes(teamSettings(options));
   }
 
-  connect(purpose: keyof typeof PATIENCE, run: Run): Cluster {
-    return new Cluster(this.#nodes, PATIENCE[purpose], run);
+  connect(purpose: keyof typeof RETRY_POLICIES, run: Run): Cluster {
+    return new Cluster(this.#nodes, RETRY_POLICIES[purpose], run);
   }
 
   /** Undefined if nothing was ever pushed. */

@@ -50,9 +50,9 @@ interface Analysed {
 const BATCH_BYTES = 512 * 1024;
 /** What a file costs in a batch, besides its bytes. */
 const FILE_BYTES = 2048;
-/** So that the threads, the model and the cluster each have one. */
+/** The threads, the model and the cluster can then each work on a batch. */
 const BATCHES_IN_FLIGHT = 3;
-/** A file with more is data. k-NN knows it by these, and the ranker by all. */
+/** A file with more chunks is data. k-NN indexes only this many, and the ranker still sees all. */
 const MAX_KNN_CHUNKS = 1000;
 
 /** Sends files as documents that no head names yet. */

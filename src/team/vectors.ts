@@ -20,7 +20,7 @@ export async function loadModel(choice: EmbedderChoice, run: Run): Promise<Model
 }
 
 export interface Embeddings {
-  /** For each file, a stored vector for each chunk, end to end. That of a blank chunk is zeros. */
+  /** For each file, a stored vector for each chunk, end to end. A blank chunk's vector is zeros. */
   rows: Uint8Array[];
   /** 0 if the model gave no vector. */
   dimensions: number;
@@ -69,7 +69,7 @@ export async function embedFiles(
   return { rows, dimensions: width && width - widthOf(0), refusals };
 }
 
-/** Stored vectors as the k-NN plugin takes them. It refuses one of zeros. */
+/** Stored vectors as the k-NN plugin takes them. The plugin refuses a vector of zeros. */
 export function knnVectors(row: Uint8Array, dimensions: number, most: number): number[][] {
   const [vectors, width]: [number[][], number] = [[], widthOf(dimensions)];
   for (let end = width; end <= row.length && vectors.length < most; end += width) {

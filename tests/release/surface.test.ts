@@ -5,7 +5,7 @@ import { declareProgram } from "../../src/cli/program.js";
 import { userSettingsSchema } from "../../src/config/settings-schema.js";
 import { packageFile } from "../../src/core/package-files.js";
 import { DEFAULT_LIMITS } from "../../src/http/limits.js";
-import { Meter } from "../../src/http/prometheus.js";
+import { RequestMetrics } from "../../src/http/prometheus.js";
 import { REPLIES } from "../../src/http/replies.js";
 import { createRoutes } from "../../src/http/routes.js";
 import { ContextService } from "../../src/index.js";
@@ -63,7 +63,7 @@ function fieldsOf(name: string, schema) {
 
 // Programs are written against these lines. A release may add some, and must not take any away.
 test("the exports, commands, flags, routes, fields and settings are those that were released", async () => {
-  const routes = createRoutes({ service: newService(), limits: DEFAULT_LIMITS, meter: new Meter() });
+  const routes = createRoutes({ service: newService(), limits: DEFAULT_LIMITS, meter: new RequestMetrics() });
   const lines = [
     ...exported(),
     ...Object.getOwnPropertyNames(ContextService.prototype).map((name) => `method ${name}`),

@@ -3,7 +3,7 @@ import { ARROW, errorOf, framesIn, type Parser, PLACE, pattern } from "./reader.
 const RUSTC = /^(?<severity>error|warning)(?:\[(?<code>[\w-]+)\])?: (?<message>.*)/;
 
 export const rustc: Parser = (reader) => {
-  // Without a place it is a summary, such as "could not compile".
+  // A message without a place is a summary, such as "could not compile".
   const head = ARROW.test(reader.peek(1)) ? reader.take(RUSTC) : undefined;
   if (!head) return undefined;
   const body = reader.takeUntil(/^(error|warning)\b|^$/);

@@ -8,17 +8,17 @@ import type { Frame } from "./reader.js";
 
 /** One run of a compiler, a linter or tests. */
 export interface ValidationOutput {
-  /** What it wrote to stdout and stderr, coloured or not. */
+  /** What the tool wrote to stdout and stderr, coloured or not. */
   output: string;
-  /** Null if a signal ended it. Leave it out if it is not known. */
+  /** Null if a signal ended the tool, and absent if unknown. */
   exitCode?: number | null;
   command?: string;
 }
 
 export interface ValidationError extends Omit<PlacedError, "frames">, Partial<Frame> {
-  /** Whether `file` is one of the workspace's. It is then a path from the root. */
+  /** Whether `file` is in the workspace, and so a path from the root. */
   inWorkspace: boolean;
-  /** Its other places in the workspace: its callers, or those that the tool points at. */
+  /** The error's other places in the workspace: callers, or places that the tool points at. */
   trace: Frame[];
 }
 
@@ -30,7 +30,7 @@ export interface Failure {
   warnings: string[];
 }
 
-/** Characters. Past them, the middle of an output is left out. */
+/** An output with more characters loses its middle. */
 const MAX_OUTPUT = 4_000_000;
 
 export function readableOutput(output: string, warn: (message: string) => void): string {

@@ -12,7 +12,7 @@ export interface PlacedError extends ParsedError {
   outputLine: number;
 }
 
-/** At each line, the first that knows it reads on from there. So the most general come last. */
+/** At each line, the first parser that matches reads on. The most general parsers therefore come last. */
 const PARSERS: readonly Parser[] = [
   ...[tsc, eslint, biome, vitest, jest, tap, pytest, mypy, ruff],
   ...[goTest, goPanic, goBuild, rustc, rustPanic, javac, gcc, traceback, stackTrace],

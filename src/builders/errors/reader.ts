@@ -13,7 +13,7 @@ export interface ParsedError {
   code?: string;
   /** The test that failed. */
   test?: string;
-  /** Where it happened, and then its callers or the other places that the tool points at. */
+  /** Where the error happened, and then the callers or the other places that the tool points at. */
   frames: Frame[];
 }
 
@@ -62,7 +62,7 @@ export class Reader {
 
 export type Groups = Readonly<Record<string, string | undefined>>;
 
-/** Reads what starts at the next line. If that is not its tool's, it gives undefined and moves nowhere. */
+/** Reads what starts at the next line. A parser that does not recognise the line returns undefined and consumes nothing. */
 export type Parser = (reader: Reader) => ParsedError[] | undefined;
 
 /** For building patterns. */

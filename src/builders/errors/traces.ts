@@ -1,6 +1,6 @@
 import { errorOf, frameOf, framesIn, type Parser } from "./reader.js";
 
-/** V8's. */
+/** A line of a V8 stack trace. */
 export const STACK_FRAME =
   /^\s+at (?:async )?(?:[^(]* \()?(?<file>\S.*?):(?<line>\d+):(?<column>\d+)\)?(?: \{)?$/;
 const JAVA_FRAME = /^\s+at (?:\S+\/)?(?<owner>[\w.$]+)\.[\w$<>]+\((?<name>\w+\.\w+):(?<line>\d+)\)/;
@@ -37,7 +37,7 @@ export const stackTrace: Parser = (reader) => {
 
 export const PYTHON_FRAME = /^(?:E)?\s+File "(?<file>.+)", line (?<line>\d+)/;
 
-/** It starts at the first frame, since a syntax error has no "Traceback" line. */
+/** Parsing starts at the first frame, since a syntax error has no "Traceback" line. */
 export const traceback: Parser = (reader) => {
   if (!PYTHON_FRAME.test(reader.peek())) return undefined;
   const depth = reader.peek().search(/File/);

@@ -29,7 +29,7 @@ export async function searchTeam(call: TeamCall, request: Parsed<"search">): Pro
       return { ...reply, results: reply.results.map(withRepo), repos: asking.repos };
     });
   } catch (error) {
-    const reply = await searchCode(await standIn(call, request, error), request);
+    const reply = await searchCode(await fallBack(call, request, error), request);
     if (reply.results.length === 0) throw error;
     return { ...reply, index: "partial" };
   }
@@ -50,7 +50,7 @@ export async function packTeam(call: TeamCall, request: Parsed<"context">): Prom
       },
     );
   } catch (error) {
-    const { metadata, ...reply } = await generateContext(await standIn(call, request, error), request);
+    const { metadata, ...reply } = await generateContext(await fallBack(call, request, error), request);
     if (reply.selectedFiles.length === 0) throw error;
     return { ...reply, metadata: { ...metadata, index: "partial" } };
   }
@@ -71,8 +71,8 @@ function withRepo<T extends { path: string }>(item: T): T {
   return { ...item, ...splitTeamPath(item.path) };
 }
 
-/** The workspace, if the cluster is down and it may be what the request is after. Otherwise this throws the error again. */
-async function standIn(
+/** Falls back to the workspace if the cluster is down and the request may be about the workspace. Otherwise rethrows the error. */
+async function fallBack(
   { local, run }: TeamCall,
   request: Pick<Parsed<"context">, "repos" | "files" | "folders" | "choices">,
   error: unknown,

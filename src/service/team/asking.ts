@@ -27,36 +27,36 @@ export interface SearchedRepo {
   name: string;
   /** As it was pushed. */
   commit: string;
-  /** Whether the workspace's files took the place of those. */
+  /** Whether the workspace's files replaced the pushed files. */
   isLocal: boolean;
 }
 
-export interface Ground extends TeamCall {
+export interface OpenedTeam extends TeamCall {
   startedAt: number;
   settings: Settings;
-  /** The user's own. Those of one workspace would hide the others' files. */
+  /** The user's selection settings. One workspace's settings would hide other repositories' files. */
   defaults: Settings["selection"];
   corpus: TeamCorpus;
-  /** The workspace's, if it is one of the repositories. */
+  /** The workspace's corpus, if the workspace is one of the repositories. */
   own?: LocalCorpus;
   /** With all its paths as the team index has them. */
   request: Scoping;
 }
 
 /** A search or a pack of repositories that have been opened. */
-export class TeamAsking implements Asking {
+export class TeamQueryContext implements Asking {
   readonly root: string;
   readonly run: Run;
   readonly settings: Settings;
   readonly startedAt: number;
 
-  constructor(private readonly ground: Ground) {
-    ({ run: this.run, settings: this.settings, startedAt: this.startedAt } = ground);
-    this.root = ground.local?.root ?? "";
+  constructor(private readonly opened: OpenedTeam) {
+    ({ run: this.run, settings: this.settings, startedAt: this.startedAt } = opened);
+    this.root = opened.local?.root ?? "";
   }
 
   get repos(): SearchedRepo[] {
-    const { heads, mounts } = this.ground.corpus.snapshot;
+    const { heads, mounts } = this.opened.corpus.snapshot;
     return heads.map(({ name, commit }) => ({
       name,
       commit,
@@ -65,18 +65,18 @@ export class TeamAsking implements Asking {
   }
 
   get unsaved(): Asking["unsaved"] {
-    const { local, corpus } = this.ground;
+    const { local, corpus } = this.opened;
     const paths =
       local?.unsaved.unsavedFiles?.flatMap((path) => mounted(corpus.snapshot.mounts, path) ?? []) ?? [];
     return paths.length > 0 ? { unsavedFiles: paths } : {};
   }
 
   now(): number {
-    return this.ground.runtime.clock.now();
+    return this.opened.runtime.clock.now();
   }
 
   async open(): Promise<Opened> {
-    const { corpus, own, local } = this.ground;
+    const { corpus, own, local } = this.opened;
     return {
       corpus,
       commit: async () => undefined,
@@ -89,8 +89,8 @@ export class TeamAsking implements Asking {
   }
 
   survey({ task }: Scoping): SurveyRequest {
-    const { settings, run, runtime, defaults } = this.ground;
-    const request = { ...this.ground.request, task };
+    const { settings, run, runtime, defaults } = this.opened;
+    const request = { ...this.opened.request, task };
     const selection = selectionOf(request, {
       targets: request.files ?? [],
       choices: request.choices ?? [],
@@ -108,7 +108,7 @@ export class TeamAsking implements Asking {
   }
 
   issuesLike(query: string): RelatedIssue[] {
-    return this.ground.own ? (this.ground.local?.issuesLike(query) ?? []) : [];
+    return this.opened.own ? (this.opened.local?.issuesLike(query) ?? []) : [];
   }
 }
 

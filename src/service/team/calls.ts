@@ -1,3 +1,3 @@
-// All that the service calls of the team index, which it loads only then.
+// The service's calls to the team index. The service loads this module on first use.
 export { packTeam, readTeamFile, searchTeam } from "./answers.js";
 export { listTeam, pushToTeam, removeFromTeam } from "./upkeep.js";

@@ -11,12 +11,12 @@ import { Mount } from "../../team/mount.js";
 import { PUSH_HINT, unknownRepository } from "../../team/names.js";
 import type { Question } from "../../team/question.js";
 import { Snapshot } from "../../team/snapshot.js";
-import { whileSteady } from "../../team/steady.js";
+import { withStableHeads } from "../../team/stable-heads.js";
 import { TeamCorpus } from "../../team/team-corpus.js";
 import type { Scoping } from "../corpora.js";
 import { cleanTask, type Parsed } from "../requests.js";
 import { choicesOf, lastOfEachPath } from "../selections.js";
-import { type Ground, mounted, TeamAsking, type TeamCall, tidied, toTeamPath } from "./asking.js";
+import { mounted, type OpenedTeam, type TeamCall, TeamQueryContext, tidied, toTeamPath } from "./asking.js";
 import { meaningOf } from "./meaning.js";
 import { teamOf } from "./upkeep.js";
 
@@ -25,11 +25,11 @@ export interface TeamRequest extends Scoping, Pick<Parsed<"search">, "filters"> 
   breadth: number;
 }
 
-/** Opens the repositories that a request is over, and has `answer` made from them. It starts over if one is pushed meanwhile. */
+/** Opens the repositories that a request is over, and runs `answer` on them. The request restarts if a repository is pushed meanwhile. */
 export async function askTeam<T>(
   call: TeamCall,
   request: TeamRequest,
-  answer: (asking: TeamAsking) => Promise<T>,
+  answer: (asking: TeamQueryContext) => Promise<T>,
 ): Promise<T> {
   const { runtime, run, local } = call;
   const [startedAt, team] = [performance.now(), teamOf(runtime)];
@@ -43,7 +43,7 @@ export async function askTeam<T>(
   const { fileTypes = [], directories = [], chunkTypes = request.chunkTypes ?? [] } = request.filters ?? {};
   const repos = [...new Set(request.repos)];
 
-  return whileSteady(cluster, async () => {
+  return withStableHeads(cluster, async () => {
     const { own, mounts } = await mountWorkspace(call, cluster, request);
     const asked = inTeamPaths(call, request, mounts);
     const named = [
@@ -83,7 +83,15 @@ export async function askTeam<T>(
     const snapshot = await Snapshot.take(cluster, memory, heads, used);
     const corpus = new TeamCorpus(snapshot, { layout, question }, { memory, clock: runtime.clock });
     return answer(
-      new TeamAsking({ ...call, startedAt, settings, defaults: user.selection, corpus, own, request: asked }),
+      new TeamQueryContext({
+        ...call,
+        startedAt,
+        settings,
+        defaults: user.selection,
+        corpus,
+        own,
+        request: asked,
+      }),
     );
   });
 }
@@ -92,7 +100,7 @@ async function mountWorkspace(
   { local }: TeamCall,
   cluster: Cluster,
   request: Scoping,
-): Promise<Pick<Ground, "own"> & { mounts: Mount[] }> {
+): Promise<Pick<OpenedTeam, "own"> & { mounts: Mount[] }> {
   const checkout = local && (await readCheckout(local.root));
   const { repos = [] } = request;
   const heads = checkout
@@ -132,7 +140,7 @@ function inTeamPaths({ local }: TeamCall, request: Scoping, mounts: readonly Mou
   };
 }
 
-/** It is an error if one of `needed` is missing. Any other was found by documents that no head names. */
+/** A missing repository of `needed` is an error. Any other missing repository was found by stale documents, and is dropped. */
 async function headsNamed(
   cluster: Cluster,
   wanted: readonly string[],

@@ -1,14 +1,14 @@
 import * as z from "zod";
 
 /** A failure that a reply holds in spite of its status. */
-export interface Flaw {
+export interface PartialFailure {
   reason: string;
-  /** Whether asking again would only meet it again. */
-  isLasting: boolean;
+  /** Whether a retry would fail in the same way. */
+  isPermanent: boolean;
 }
 
 /** By type, since a failed read has no status, and a query with too many clauses has 500. */
-const LASTING =
+const PERMANENT =
   /^(index_not_found|index_closed|security|illegal_argument|parsing|x_content_parse|query_shard)_exception$|^too_many_/;
 
 const cause = z.object({ type: z.string().optional(), reason: z.string().nullish() });
@@ -21,20 +21,24 @@ export const shards = z.object({
   failures: z.array(z.object({ reason: cause })).optional(),
 });
 
-function flawOf({ type = "", reason }: z.output<typeof cause>): Flaw {
-  return { reason: reason || type || "a shard failed", isLasting: LASTING.test(type) };
+function failureIn({ type = "", reason }: z.output<typeof cause>): PartialFailure {
+  return { reason: reason || type || "a shard failed", isPermanent: PERMANENT.test(type) };
 }
 
 /** A search's own reason is only that its shards failed. */
-export function flawOfFailure({ error }: z.output<typeof failure>): Flaw {
-  return flawOf(error.root_cause?.[0] ?? error);
+export function failureOfItem({ error }: z.output<typeof failure>): PartialFailure {
+  return failureIn(error.root_cause?.[0] ?? error);
 }
 
-export function flawOfShards({ _shards }: { _shards: z.output<typeof shards> }): Flaw | undefined {
-  return _shards.failed > 0 ? flawOf(_shards.failures?.[0]?.reason ?? {}) : undefined;
+export function failureOfShards({
+  _shards,
+}: {
+  _shards: z.output<typeof shards>;
+}): PartialFailure | undefined {
+  return _shards.failed > 0 ? failureIn(_shards.failures?.[0]?.reason ?? {}) : undefined;
 }
 
-export function flawOfReads({ docs }: { docs: readonly object[] }): Flaw | undefined {
+export function failureOfReads({ docs }: { docs: readonly object[] }): PartialFailure | undefined {
   const failed = docs.find((doc): doc is z.output<typeof failure> => "error" in doc);
-  return failed && flawOfFailure(failed);
+  return failed && failureOfItem(failed);
 }

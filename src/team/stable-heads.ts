@@ -5,7 +5,7 @@ import { MovedError, readHeads } from "./heads.js";
 const MAX_ATTEMPTS = 10;
 
 /** Starts `read` over when a push gets in its way, so that all it reads of a repository is of one commit. */
-export async function whileSteady<T>(cluster: Cluster, read: () => Promise<T>): Promise<T> {
+export async function withStableHeads<T>(cluster: Cluster, read: () => Promise<T>): Promise<T> {
   const generations = new Map<string, number | undefined>();
   for (let attempt = 1; ; attempt++) {
     try {

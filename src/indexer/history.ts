@@ -1,10 +1,93 @@
+import { type BlockWriter, blocksInMemory } from "../core/blocks.js";
+import { sha256 } from "../core/sha256.js";
 import { History } from "../snapshot/history.js";
-import { gitNotesOf } from "../store/git-notes.js";
-import { readChanges } from "../workspace/activity.js";
+import { historyInMemory, writeHistory } from "../snapshot/history-writer.js";
+import type { IndexFolder } from "../store/index-folder.js";
+import { withHead } from "../workspace/activity.js";
 import type { FileSet } from "../workspace/file-set.js";
+import { followRenames, listCommits, type PathChanges, readLoggedCommits } from "../workspace/git/changes.js";
+import { depthKey } from "../workspace/git/history.js";
+import { codeVersion } from "./code-versions.js";
 import type { Resources } from "./resources.js";
 
-/** Empty outside git. */
-export async function loadHistory(files: FileSet, { store, git, memory, run }: Resources): Promise<History> {
-  return new History(await readChanges(files, { git, notes: gitNotesOf(store), memory, run }));
+/** A file is named `history-SERIAL-DEPTH-HEAD`, so that a listing has the newest last. */
+const PREFIX = "history-";
+const SERIAL_DIGITS = 8;
+const MAX_FILES = 4;
+
+/** A commit with its paths as git gave them. The next head follows renames afresh from these. */
+type LogEntry = PathChanges & { id: string };
+
+let empty: History | undefined;
+
+/** Empty outside git. Git is asked only for a head that has no file yet. */
+export async function loadHistory(files: FileSet, resources: Resources): Promise<History> {
+  const { store, git } = resources;
+  const history = await withHead(
+    files,
+    "The history is not searched",
+    resources,
+    async ({ head, shallowFile }) => {
+      if (!head) return undefined;
+      const depth = sha256(depthKey({ folder: files.root, commit: head, shallowFile })).slice(0, 12);
+      return git.recall(files.commit ? "commit's messages" : "messages", `${depth} ${head}`, () =>
+        openOrBuild(store.folder, { root: files.root, head, depth }),
+      );
+    },
+  );
+  if (history) return history;
+  empty ??= historyInMemory([]);
+  return empty;
+}
+
+/** `depth` changes when a shallow clone is deepened, which changes what its commits seem to have done. */
+async function openOrBuild(
+  folder: IndexFolder,
+  { root, head, depth }: { root: string; head: string; depth: string },
+): Promise<History> {
+  const stored = openNewest(folder, `-${depth}-${head}`);
+  if (stored) return stored;
+
+  const fill = await readFromGit(root, head, openNewest(folder, `-${depth}-`));
+  const names = folder.list(PREFIX);
+  const serial = Number(names.at(-1)?.split("-")[1] ?? 0) + 1;
+  const name = `${PREFIX}${String(serial).padStart(SERIAL_DIGITS, "0")}-${depth}-${head}`;
+  folder.write(name, codeVersion("history"), fill);
+  for (const old of names.slice(0, 1 - MAX_FILES)) folder.remove(old);
+  return new History(folder.open(name, codeVersion("history")) ?? blocksInMemory(fill));
+}
+
+function openNewest(folder: IndexFolder, namePart: string): History | undefined {
+  const name = folder.list(PREFIX).findLast((each) => each.includes(namePart));
+  const file = name && folder.open(name, codeVersion("history"));
+  return file ? new History(file) : undefined;
+}
+
+/**
+ * Git lists the commits afresh, which is quick, and only those that `earlier` lacks are read. So after any merge or
+ * rebase the history is what a first read gives.
+ */
+async function readFromGit(
+  root: string,
+  head: string,
+  earlier: History | undefined,
+): Promise<(writer: BlockWriter) => void> {
+  const ids = await listCommits(root, head);
+  const earlierLog = earlier?.file.json<LogEntry[]>("log") ?? [];
+  const known = new Map(earlierLog.map((entry, earlierAge) => [entry.id, { ...entry, earlierAge }]));
+  const unseen = await readLoggedCommits(
+    root,
+    ids.filter((id) => !known.has(id)),
+  );
+  const added = new Map(unseen.map((commit) => [commit.id, commit]));
+  const log = ids.flatMap((id) => known.get(id) ?? added.get(id) ?? []);
+  const names = followRenames(log);
+  const commits = log.map((commit, age) => ({ ...commit, paths: names[age] as string[] }));
+  return (writer) => {
+    writeHistory(writer, commits, earlier);
+    writer.addJson(
+      "log",
+      log.map(({ id, paths, renames }): LogEntry => ({ id, paths, renames })),
+    );
+  };
 }

@@ -1,77 +1,118 @@
-import { maxOf } from "../core/collections.js";
+import { bestFirst, NumberList } from "../core/numbers.js";
+import type { Findings } from "./findings.js";
 import { measureCoChange } from "./history/co-change.js";
-import { CommitIndex } from "./history/commit-index.js";
-import { type Entry, logOf, voteOn } from "./history/log.js";
 import { byNamedAuthor, citedIn } from "./history/mentions.js";
+import { MessageSearch } from "./history/message-search.js";
+import { decayOf, ScopedLog } from "./history/scoped-log.js";
 import type { Retriever, ScoredChange } from "./retriever.js";
-import type { FileSignal } from "./signals.js";
 
 const COMMITS_RETURNED = 5;
 /** A commit that matches less than this, against the best, is not like the task. */
-const LEAST_LIKENESS = 0.5;
+const MIN_SIMILARITY = 0.5;
+const RECENT_HALF_LIFE = 200;
+
+/** By commit, how like each variant of the query its message is. */
+type Similarities = Record<"all" | "title" | "prose", Float64Array>;
+
+/** Some commits, and by commit the scores that order them. */
+interface Candidates {
+  commits: Int32Array;
+  scores: Float64Array;
+}
 
 /** Finds files through the commits that changed them: by message, by author, and by what changed with them. */
-export const history: Retriever = async (search) => {
-  const { corpus, findings, query } = search;
-  const changes = (await corpus.history()).changes;
-  const [index, log] = [CommitIndex.of(changes), logOf(changes, findings)];
-  /** Where the best commit that is in the log has 1. */
-  const likenessTo = (terms: ReadonlyMap<string, number>): ((entry: Entry) => number) => {
-    const scores = index.scoreCommits(terms);
-    const best = maxOf(log.map(({ age }) => scores[age] ?? 0)) || 1;
-    return ({ age }) => (scores[age] ?? 0) / best;
-  };
-  const { terms } = query;
-  const [all, title, prose] = [likenessTo(terms.all), likenessTo(terms.title), likenessTo(terms.prose)];
-  const votes: [FileSignal, (entry: Entry) => number, (total: number) => number][] = [
-    ["like-title", (entry) => title(entry) ** 4, Math.sqrt],
-    ["like-closest", (entry) => prose(entry) ** 8, Math.sqrt],
-    ["like-recent", (entry) => all(entry) ** 2 * fading(entry, 200), Math.sqrt],
-    ["churn", (entry) => fading(entry, 1500), dampen],
-    ["latest-churn", (entry) => fading(entry, 15), dampen],
-    // A commit that changes a test changes behaviour, as a task does.
-    ["tested-churn", (entry) => Number(entry.hasTest) * fading(entry, 700), dampen],
-  ];
-  for (const [signal, voteOf, shape] of votes) findings.measureAll(signal, voteOn(log, voteOf), shape);
-  findings.measureAll("commit-words", index.scoreFiles(terms.title));
+export const history: Retriever = async ({ corpus, findings, query }) => {
+  const log = ScopedLog.of(await corpus.history(), findings);
+  if (log.fileIds.length === 0) return { commits: [] };
+  const messages = new MessageSearch(log);
+  const { all, title, prose } = query.terms;
+  const similar = voteByMessage(findings, log, {
+    all: messages.similarities(all),
+    title: messages.similarities(title),
+    prose: messages.similarities(prose),
+  });
+  for (const [signal, column] of log.churn) findings.setColumn(signal, column, log.fileIds);
+  findings.setColumn("commit-words", messages.scoreFiles(title), log.fileIds);
 
   const cited = citedIn(query.text, log);
-  for (const { paths } of cited) {
-    for (const path of paths) findings.find("cited", path, (paths.length * cited.length) ** -0.25);
-    for (const path of query.isOneLine ? paths : []) findings.measure("cited-alone", path, 1 - query.length);
+  for (const commit of cited) {
+    const files = log.filesOf(commit);
+    for (const file of files) {
+      findings.findAt("cited", file, (files.length * cited.length) ** -0.25);
+      if (query.isOneLine) findings.measureAt("cited-alone", file, 1 - query.length);
+    }
+    similar.scores[commit] = 1;
   }
-  const { entries: authored, topic } = byNamedAuthor(query, log);
-  // The newest first, unless the query also says what they are about.
-  const scoreOf =
-    authored.length > 0
-      ? likenessTo(topic)
-      : (entry: Entry): number => (cited.includes(entry) ? 1 : (all(entry) + title(entry)) / 2);
-  for (const [rank, { paths }] of authored.toSorted((a, b) => scoreOf(b) - scoreOf(a)).entries())
-    for (const path of paths) findings.find("author", path, 0.5 + 0.5 / (1 + rank / COMMITS_RETURNED));
-  const commits = bestOf(
-    authored.length > 0 ? authored : log.filter((entry) => scoreOf(entry) >= LEAST_LIKENESS),
-    scoreOf,
-  );
-  for (const { paths } of commits) for (const path of paths) findings.nominate(path);
+
+  const authored = byNamedAuthor(query, log);
+  const candidates = authored
+    ? { commits: Int32Array.from(authored.commits), scores: messages.similarities(authored.topic) }
+    : { commits: Int32Array.from(new Set([...similar.commits, ...cited])), scores: similar.scores };
+  if (authored) findByAuthor(findings, log, candidates);
+  const commits = nominateBest(findings, log, candidates);
   return { commits, follow: async (leads) => measureCoChange(findings, log, leads) };
 };
 
-/** After `halfLife` newer commits, one counts half. */
-function fading({ age }: Entry, halfLife: number): number {
-  return 0.5 ** (age / halfLife);
+/** Each commit votes for its files by how like the query it is. Returns the commits that are like the task. */
+function voteByMessage(findings: Findings, log: ScopedLog, { all, title, prose }: Similarities): Candidates {
+  const { shares, fileIds } = log;
+  const { starts, values: rows } = log.rows;
+  const byTitle = new Float64Array(fileIds.length);
+  const byClosest = new Float64Array(fileIds.length);
+  const byRecent = new Float64Array(fileIds.length);
+  const [similar, scores] = [new NumberList(), new Float64Array(shares.length)];
+  const decay = decayOf(RECENT_HALF_LIFE);
+  for (let commit = 0, recency = 1; commit < shares.length; commit++, recency *= decay) {
+    const toAll = all[commit] as number;
+    const toTitle = title[commit] as number;
+    const toProse = prose[commit] as number;
+    if (toAll + toTitle + toProse === 0) continue;
+    const share = shares[commit] as number;
+    const titleVote = share * fourthPower(toTitle);
+    const closestVote = share * fourthPower(toProse * toProse);
+    const recentVote = share * toAll * toAll * recency;
+    for (let at = starts[commit] as number, end = starts[commit + 1] as number; at < end; at++) {
+      const row = rows[at] as number;
+      (byTitle[row] as number) += titleVote;
+      (byClosest[row] as number) += closestVote;
+      (byRecent[row] as number) += recentVote;
+    }
+    const score = (toAll + toTitle) / 2;
+    scores[commit] = score;
+    if (score >= MIN_SIMILARITY) similar.push(commit);
+  }
+  findings.setColumn("like-title", squareRoots(byTitle), fileIds);
+  findings.setColumn("like-closest", squareRoots(byClosest), fileIds);
+  findings.setColumn("like-recent", squareRoots(byRecent), fileIds);
+  return { commits: similar.filled, scores };
 }
 
-function dampen(count: number): number {
-  return Math.log1p(count) / 2;
+function fourthPower(value: number): number {
+  return value * value * (value * value);
 }
 
-/** A commit that was picked onto another branch says the same twice, so one for each subject. */
-function bestOf(entries: readonly Entry[], scoreOf: (entry: Entry) => number): ScoredChange[] {
+function squareRoots(values: Float64Array): Float64Array {
+  for (let at = 0; at < values.length; at++) values[at] = Math.sqrt(values[at] as number);
+  return values;
+}
+
+/** The newest commits count most, unless the query also says what they are about. */
+function findByAuthor(findings: Findings, log: ScopedLog, { commits, scores }: Candidates): void {
+  for (const [rank, commit] of [...bestFirst(commits.slice(), scores)].entries())
+    for (const file of log.filesOf(commit))
+      findings.findAt("author", file, 0.5 + 0.5 / (1 + rank / COMMITS_RETURNED));
+}
+
+/** A commit that was picked onto another branch says the same twice, so only one is taken for each subject. */
+function nominateBest(findings: Findings, log: ScopedLog, { commits, scores }: Candidates): ScoredChange[] {
   const best = new Map<string, ScoredChange>();
-  for (const entry of entries.toSorted((a, b) => scoreOf(b) - scoreOf(a))) {
-    const { change, paths } = entry;
-    if (best.size < COMMITS_RETURNED && !best.has(change.subject))
-      best.set(change.subject, { ...change, paths, score: scoreOf(entry) });
+  for (const commit of bestFirst(commits, scores)) {
+    const [change, files] = [log.history.at(commit), log.filesOf(commit)];
+    if (best.has(change.subject)) continue;
+    for (const file of files) findings.nominateAt(file);
+    const paths = Array.from(files, (file) => findings.table.at(file).path);
+    best.set(change.subject, { ...change, paths, score: scores[commit] as number });
+    if (best.size === COMMITS_RETURNED) break;
   }
   return [...best.values()];
 }

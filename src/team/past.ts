@@ -4,25 +4,28 @@ import type { FileRef } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { sha256 } from "../core/sha256.js";
 import { teamPath } from "../core/team-paths.js";
-import { History } from "../snapshot/history.js";
+import type { History } from "../snapshot/history.js";
+import { historyInMemory } from "../snapshot/history-writer.js";
 import type { MemoryCache } from "../store/memory-cache.js";
-import { BYTES_A_CHANGE } from "../workspace/activity.js";
 import { CALLS_AT_ONCE } from "./cluster.js";
 import type { Head } from "./heads.js";
 import { MAX_CHANGES, readHistory } from "./pages.js";
 import type { Snapshot } from "./snapshot.js";
 
+/** For the object that `activityOf` reads, which is kept beside the blocks. */
+const BYTES_PER_CHANGE = 600;
+
 /** The latest commits of all the repositories, newest first. The workspace's own are newer than those that were pushed. */
 export async function historyOf({ cluster, heads, mounts }: Snapshot, memory: MemoryCache): Promise<History> {
   const whole = mounts.filter(({ isWhole }) => isWhole);
-  const local = (await whole[0]?.corpus.history())?.changes ?? [];
-  const key = `team history ${sha256(JSON.stringify([heads.map(({ history }) => history), whole.map(({ head }) => head.name), local[0], local.length]))}`;
+  const local = await whole[0]?.corpus.history();
+  const key = `team history ${sha256(JSON.stringify([heads.map(({ history }) => history), whole.map(({ head }) => head.name), local?.latest(1), local?.length]))}`;
   const known = memory.get<History>(key);
   if (known) return known;
   const count = Math.ceil(MAX_CHANGES / (heads.length || 1));
   const changesOf = async (head: Head): Promise<Change[]> => {
     const mount = whole.find((each) => each.head.name === head.name);
-    const changes = mount ? local.slice(0, count) : await readHistory(cluster, head, count);
+    const changes = mount ? (local?.latest(count) ?? []) : await readHistory(cluster, head, count);
     return changes.map((change) => ({
       ...change,
       paths: change.paths.flatMap(
@@ -32,7 +35,8 @@ export async function historyOf({ cluster, heads, mounts }: Snapshot, memory: Me
   };
   const changes = (await mapLimited(heads, CALLS_AT_ONCE, changesOf)).flat();
   if (heads.length > 1) changes.sort((a, b) => b.time - a.time);
-  return memory.set(key, new History(changes), changes.length * BYTES_A_CHANGE);
+  const history = historyInMemory(changes);
+  return memory.set(key, history, history.file.source.size + changes.length * BYTES_PER_CHANGE);
 }
 
 /** A pushed file is as old as its last commit. Of its own files, the workspace knows better. */

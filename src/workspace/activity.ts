@@ -143,7 +143,7 @@ function askGit(
 }
 
 /** Undefined outside git, and when git fails, which is then a warning that starts with `outcome`. */
-async function withHead<T>(
+export async function withHead<T>(
   { root, commit }: Pick<FileSet, "root" | "commit">,
   outcome: string,
   { git, run }: Asking,

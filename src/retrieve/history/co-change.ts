@@ -1,34 +1,80 @@
-import { roleOf } from "../../core/file-role.js";
-import { type Findings, Tally } from "../findings.js";
+import type { Findings } from "../findings.js";
 import type { Leads } from "../retriever.js";
-import { type Entry, voteOn } from "./log.js";
+import type { FileSignal } from "../signals.js";
+import { type ScopedLog, SOURCE_ROLE } from "./scoped-log.js";
 
 /** A file that is tied this closely to the best ones is a candidate, even with none of the query's words. */
-const LEAST_TIE = 0.2;
+const MIN_TIE = 0.2;
 /** As if each file had so many more commits of its own, so that one shared commit proves little. */
-const DOUBT = 2;
+const SMOOTHING = 2;
 
-/** Which files change together with the best files, and with the tests that match best. */
-export function measureCoChange(findings: Findings, log: readonly Entry[], leads: Leads): undefined {
-  const commitsOf = (path: string): Entry[] => log.filter(({ paths }) => paths.includes(path));
-  const counts = new Tally();
-  for (const { paths } of log) for (const path of paths) counts.add(path, 1);
+/** Positive sums by row, which remember in what order the rows came. */
+class RowSums {
+  readonly values: Float64Array;
+  readonly rows: number[] = [];
 
-  const withFiles = new Tally();
-  for (const { file, chance } of leads.files) {
-    const own = commitsOf(file.path);
-    for (const [path, shared] of voteOn(own, ({ age }) => 0.3 + 0.5 ** (age / 500))) {
-      const scale = Math.sqrt((DOUBT + own.length) * (DOUBT + (counts.get(path) ?? 0)));
-      if (path !== file.path) withFiles.add(path, (chance * shared) / scale);
+  constructor(rowCount: number) {
+    this.values = new Float64Array(rowCount);
+  }
+
+  add(row: number, value: number): void {
+    if (value === 0) return;
+    if (this.values[row] === 0) this.rows.push(row);
+    (this.values[row] as number) += value;
+  }
+
+  /** Visits each sum, and starts again from none. */
+  drain(take: (row: number, sum: number) => void): void {
+    const { rows, values } = this;
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at] as number;
+      take(row, values[row] as number);
+      values[row] = 0;
     }
+    rows.length = 0;
   }
-  const withTests = new Tally();
+}
+
+/** Measures which files change together with the best files, and with the tests that match best. */
+export function measureCoChange(findings: Findings, log: ScopedLog, leads: Leads): undefined {
+  const { history, fileIds, commitCounts } = log;
+  const { roles } = findings.table;
+  const [shared, ties] = [new RowSums(fileIds.length), new RowSums(fileIds.length)];
+  const record = (signal: FileSignal): void => {
+    const column = new Float64Array(fileIds.length);
+    ties.drain((row, tie) => {
+      column[row] = Math.sqrt(tie);
+      if (tie >= MIN_TIE) findings.nominateAt(fileIds[row] as number);
+    });
+    findings.setColumn(signal, column, fileIds);
+  };
+
+  for (const { id, file, chance } of leads.files) {
+    const own = history.commitsTo(file.path);
+    addVotes(shared, log, own, (age) => 0.3 + 0.5 ** (age / 500));
+    shared.drain((other, votes) => {
+      const scale = Math.sqrt((SMOOTHING + own.length) * (SMOOTHING + (commitCounts[other] as number)));
+      if (fileIds[other] !== id) ties.add(other, (chance * votes) / scale);
+    });
+  }
+  record("co-change");
   for (const { file, chance } of leads.tests) {
-    const own = commitsOf(file.path);
-    for (const [path, shared] of voteOn(own, () => 1))
-      if (roleOf(path) === "source") withTests.add(path, (chance * shared) / (own.length + 1));
+    const own = history.commitsTo(file.path);
+    addVotes(shared, log, own, () => 1);
+    shared.drain((other, votes) => {
+      if (roles[fileIds[other] as number] === SOURCE_ROLE)
+        ties.add(other, (chance * votes) / (own.length + 1));
+    });
   }
-  findings.measureAll("co-change", withFiles, Math.sqrt);
-  findings.measureAll("co-change-test", withTests, Math.sqrt);
-  for (const [path, tie] of [...withFiles, ...withTests]) if (tie >= LEAST_TIE) findings.nominate(path);
+  record("co-change-test");
+}
+
+function addVotes(sums: RowSums, log: ScopedLog, commits: Int32Array, voteOf: (age: number) => number): void {
+  const { starts, values } = log.rows;
+  for (let at = 0; at < commits.length; at++) {
+    const commit = commits[at] as number;
+    const vote = voteOf(commit) * (log.shares[commit] as number);
+    for (let place = starts[commit] as number; place < (starts[commit + 1] as number); place++)
+      sums.add(values[place] as number, vote);
+  }
 }

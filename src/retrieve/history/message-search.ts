@@ -1,0 +1,100 @@
+import { getOrCreate } from "../../core/collections.js";
+import type { CommitPostings } from "../../snapshot/history.js";
+import { MAX_DESCRIBED_PATHS, SUBJECT_WORD } from "../../snapshot/history-keys.js";
+import { bm25, inverseFrequency } from "../../text/bm25.js";
+import type { ScopedLog } from "./scoped-log.js";
+
+type Terms = ReadonlyMap<string, number>;
+
+/** One query's search of commit messages: one by one, and gathered by the file that they changed. */
+export class MessageSearch {
+  /** The query's variants share their terms, so each term is read and scored once. */
+  readonly #terms = new Map<string, CommitPostings & { scores: Float64Array }>();
+
+  constructor(private readonly log: ScopedLog) {}
+
+  /** By commit, BM25 of its message, where the best commit that is seen has 1. One that is unseen has 0. */
+  similarities(terms: Terms): Float64Array {
+    const totals = new Float64Array(this.log.history.length);
+    let best = 0;
+    for (const [term, weight] of terms) {
+      const { commits, scores } = this.#read(term);
+      best = Math.max(best, addScores(totals, commits, scores, weight));
+    }
+    if (best > 0) divide(totals, best);
+    return totals;
+  }
+
+  /** By row, BM25 of all the messages of the file's commits, as one document. */
+  scoreFiles(terms: Terms): Float64Array {
+    const { history, rowOfPath, fileIds } = this.log;
+    const { pathLengths, totals } = history;
+    const average = totals.pathLength / totals.describedPaths;
+    const scores = new Float64Array(fileIds.length);
+    const counts = new Int32Array(rowOfPath.length);
+    const matched = new Int32Array(rowOfPath.length);
+    for (const [term, weight] of terms) {
+      const matching = this.#countByPath(this.#read(term), counts, matched);
+      const worth = weight * inverseFrequency(matching, totals.describedPaths);
+      for (let at = 0; at < matching; at++) {
+        const path = matched[at] as number;
+        const row = rowOfPath[path] as number;
+        if (row >= 0)
+          (scores[row] as number) +=
+            worth * bm25((counts[path] as number) / SUBJECT_WORD, (pathLengths[path] as number) / average);
+        counts[path] = 0;
+      }
+    }
+    return scores;
+  }
+
+  /** Fills `totals` by path, lists in `matched` the paths that have the term, and returns their number. */
+  #countByPath({ commits, counts }: CommitPostings, totals: Int32Array, matched: Int32Array): number {
+    const { starts, values } = this.log.history.pathsByCommit;
+    let matching = 0;
+    for (let at = 0; at < commits.length; at++) {
+      const start = starts[commits[at] as number] as number;
+      const end = starts[(commits[at] as number) + 1] as number;
+      if (end - start > MAX_DESCRIBED_PATHS || counts[at] === 0) continue;
+      for (let place = start; place < end; place++) {
+        const path = values[place] as number;
+        if (totals[path] === 0) matched[matching++] = path;
+        (totals[path] as number) += counts[at] as number;
+      }
+    }
+    return matching;
+  }
+
+  #read(term: string): CommitPostings & { scores: Float64Array } {
+    return getOrCreate(this.#terms, term, () => {
+      const { history, shares } = this.log;
+      const { commits, counts } = history.postings(term);
+      const { lengths, totals } = history;
+      const average = totals.length / totals.commits;
+      const rarity = inverseFrequency(commits.length, totals.commits);
+      const scores = new Float64Array(commits.length);
+      for (let at = 0; at < commits.length; at++) {
+        const commit = commits[at] as number;
+        if (shares[commit] !== 0)
+          scores[at] =
+            rarity * bm25((counts[at] as number) / SUBJECT_WORD, (lengths[commit] as number) / average);
+      }
+      return { commits, counts, scores };
+    });
+  }
+}
+
+/** Returns the largest total that it has made. */
+function addScores(totals: Float64Array, commits: Int32Array, scores: Float64Array, weight: number): number {
+  let best = 0;
+  for (let at = 0; at < commits.length; at++) {
+    const total = (totals[commits[at] as number] as number) + weight * (scores[at] as number);
+    totals[commits[at] as number] = total;
+    if (total > best) best = total;
+  }
+  return best;
+}
+
+function divide(values: Float64Array, divisor: number): void {
+  for (let at = 0; at < values.length; at++) (values[at] as number) /= divisor;
+}

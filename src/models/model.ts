@@ -6,15 +6,15 @@ export type Embedded = { index: number; vector: Float32Array } | { index: number
 
 /** Turns text into vectors of length 1, or into all zeros where a text has nothing that the model knows. */
 export interface Embedder {
-  /** By what a text costs: microseconds, tens of milliseconds, or money. */
+  /** The kinds differ in what a text costs: microseconds, tens of milliseconds, or money. */
   readonly kind: "static" | "neural" | "remote";
-  /** Someone is waiting for this one, so a provider in trouble is soon given up on. */
+  /** A search is waiting for this vector, so a failing provider gets few retries. */
   embedQuery(text: string, run: Run): Promise<Float32Array>;
   /** Only static embedders have this. It caches short texts, so the vector must not be changed. */
   embedNow?(text: string): Float32Array;
   /**
-   * Hands over results as they are ready, in any order, and never two at once. When it cannot go on it
-   * throws a `ModelError`, and what it has handed over stands.
+   * Passes results to `take` as they are ready, in any order, and never makes two calls at once. A failure
+   * throws a `ModelError`, and the results that were delivered before it stay valid.
    */
   embedAll(texts: readonly string[], run: Run, take: (done: Embedded[]) => Promise<void>): Promise<void>;
   close?(): Promise<void>;
@@ -26,7 +26,7 @@ export interface Reranker {
   close?(): Promise<void>;
 }
 
-/** A model that cannot be had or used. It fails no search, which goes on without the model. */
+/** A model cannot be downloaded or used. A search then goes on without the model. */
 export class ModelError extends RepobriefError {
   constructor(message: string, hint: string, options?: ErrorOptions) {
     super("model_failed", message, hint, options);

@@ -15,7 +15,7 @@ import { WORD_BAG_VERSION, WordBag } from "./static/word-bag.js";
 export interface EmbedderChoice {
   name: string;
   isRemote: boolean;
-  /** Names all that shapes its vectors. Undefined for a model that was never fetched. */
+  /** A hash of all that shapes the vectors. Undefined for a model that was never fetched. */
   id(): string | undefined;
   load(run: Run): Promise<Embedder>;
 }
@@ -30,7 +30,7 @@ const STATIC_MARK = /#static$/;
 /** No model on the hub has a name that starts with a dot. */
 const PREPARED_FOLDER = ".prepared";
 
-/** A service's models. A local one is loaded once, and then kept. */
+/** A service's models. A local model is loaded once, and then cached. */
 export class Models {
   readonly #embedders = new Map<string, Embedder>();
   readonly #rerankers = new Map<string, Reranker>();
@@ -50,7 +50,7 @@ export class Models {
       return getOrCreate(this.#ids, key, () => sha256(key).slice(0, 16));
     };
     const remote = REMOTE[provider];
-    // Not its address: a server that moves must not cost a second run.
+    // The id leaves out the address, so that moving a server does not invalidate its vectors.
     if (remote)
       return {
         name,
@@ -70,7 +70,7 @@ export class Models {
       return staticEmbedder(await WordBag.load(files(), join(this.home(), "models", PREPARED_FOLDER), run));
     };
     const load = (run: Run): Promise<Embedder> =>
-      keep(
+      loadOnce(
         this.#embedders,
         () => `${id()} ${queryPrefix}`,
         () => create(run),
@@ -82,7 +82,7 @@ export class Models {
     const { provider, model } = splitModelName(settings.reranker);
     if (provider === "http") return (await import("./remote/reranker.js")).httpReranker(model, settings);
     const files = this.#files(model);
-    return keep(
+    return loadOnce(
       this.#rerankers,
       () => `${model} ${files.revision()}`,
       async () => (await import("./neural/transformer.js")).loadCrossEncoder(files, run),
@@ -110,7 +110,7 @@ export class Models {
     await Promise.all(all.map((model) => model.close?.()));
   }
 
-  /** A folder is told from a name on the hub by how it starts. */
+  /** A name that starts like a path is a folder. Any other is a model on the hub. */
   #files(model: string): ModelFiles {
     if (isAbsolute(model) || /^(\.|~[/\\])/.test(model)) return folderFiles(absolutePath(model));
     return hubFiles(model, join(this.home(), "models"));
@@ -118,7 +118,7 @@ export class Models {
 }
 
 /** Requests do not share a load in progress, since one of them may be aborted. A first load changes the key. */
-async function keep<Model extends Embedder | Reranker>(
+async function loadOnce<Model extends Embedder | Reranker>(
   kept: Map<string, Model>,
   keyOf: () => string,
   create: () => Promise<Model>,

@@ -33,13 +33,13 @@ export class HubCache {
     return readIfThere(join(this.#refOf(revision), "snapshot"))?.match(/^[\w-]+$/)?.[0];
   }
 
-  /** Returns the snapshot that holds, which is another process's if that came first. */
+  /** Binds a revision to a snapshot. Returns the bound snapshot, which is another process's if that came first. */
   async fix(revision: string, snapshot: string): Promise<string> {
     const ref = this.#refOf(revision);
     // What a power cut leaves of a ref would block the rename for good.
     if (existsSync(ref) && !this.snapshotOf(revision)) await rm(ref, { recursive: true, force: true });
     try {
-      // A folder, because renaming one never replaces another that has something in it.
+      // A ref is a folder, because a rename never replaces a folder that has something in it.
       await this.create(ref, async (temporary) => {
         await mkdir(temporary, { mode: 0o700 });
         await writeFile(join(temporary, "snapshot"), snapshot);
@@ -68,7 +68,7 @@ export class HubCache {
     try {
       const result = await write(temporary);
       await rename(temporary, path).catch((error: unknown) => {
-        // Windows replaces no file that is open. Another process has then made the same one, and is reading it.
+        // Windows replaces no file that is open. Another process has then made the same file, and is reading it.
         const there = statSync(path, { throwIfNoEntry: false });
         if (!there?.isFile() || there.size !== statSync(temporary).size) throw error;
       });

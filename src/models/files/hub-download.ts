@@ -11,7 +11,7 @@ export interface Download {
   file: string;
   /** What a pin or an earlier download says. It overrules what the hub says. */
   known: Fingerprint | undefined;
-  /** For a file that is not what it should be. */
+  /** The next step to suggest when the file fails its checks. */
   hint?: string;
 }
 

@@ -3,7 +3,7 @@ import { RemoteError } from "../../remote/remote-error.js";
 import type { HubCache } from "./hub-cache.js";
 import { download } from "./hub-download.js";
 import type { Pin } from "./hub-pins.js";
-import { askHub } from "./hub-request.js";
+import { requestHubFile } from "./hub-request.js";
 import type { ModelFiles } from "./model-files.js";
 
 /** A model whose commit and files are known beforehand. */
@@ -19,7 +19,7 @@ export function pinnedFiles(model: string, { commit, files }: Pin, cache: HubCac
 
       const hint = `Try again, or set HF_ENDPOINT to a hub that has the model's commit ${commit}.`;
       const fetchAt = (revision: string): Promise<void> =>
-        askHub({ model, revision, file }, run, async (reply) => {
+        requestHubFile({ model, revision, file }, run, async (reply) => {
           await expectOk(reply.endpoint, reply);
           await cache.create(path, (temporary) => download(reply, temporary, { file, known, hint }, run));
         });

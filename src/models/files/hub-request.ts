@@ -24,7 +24,11 @@ export interface HubReply extends Reply {
 }
 
 /** Asks the hub for a file. `read` runs again if the first try fails in a way that may pass. */
-export function askHub<T>(wanted: HubFile, run: Run, read: (reply: HubReply) => Promise<T>): Promise<T> {
+export function requestHubFile<T>(
+  wanted: HubFile,
+  run: Run,
+  read: (reply: HubReply) => Promise<T>,
+): Promise<T> {
   if (/^(1|true|yes|on)$/i.test(variable("HF_HUB_OFFLINE") ?? "")) {
     const message = `${wanted.file} of the model ${wanted.model} is not downloaded, and HF_HUB_OFFLINE is set.`;
     throw new ModelError(message, "Unset HF_HUB_OFFLINE for one run, or name a folder that holds the model.");

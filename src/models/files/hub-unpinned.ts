@@ -4,12 +4,12 @@ import { expectOk } from "../../remote/http.js";
 import { ModelError } from "../model.js";
 import type { HubCache } from "./hub-cache.js";
 import { download } from "./hub-download.js";
-import { askHub, COMMIT, type HubReply } from "./hub-request.js";
+import { COMMIT, type HubReply, requestHubFile } from "./hub-request.js";
 import type { ModelFiles } from "./model-files.js";
 
 type Outcome = "settled" | "unknown-commit" | "fixed-meanwhile";
 
-/** Any other model. Its first reply fixes the snapshot, so that files of two versions never mix. */
+/** A model without a pin. The hub's first reply fixes the snapshot, so that files of two versions never mix. */
 export function unpinnedFiles(model: string, revision: string, cache: HubCache): ModelFiles {
   const startAgain = `Try again, or delete ${cache.folder} to download the model afresh.`;
   // A bare 404 may mean that the whole model is missing, so it is only stored once some file has come.
@@ -51,12 +51,14 @@ export function unpinnedFiles(model: string, revision: string, cache: HubCache):
   async function fetchFile(file: string, run: Run): Promise<void> {
     const fixed = cache.snapshotOf(revision);
     if (fixed && COMMIT.test(fixed) && fixed !== revision) {
-      const outcome = await askHub({ model, revision: fixed, file }, run, async (reply) =>
+      const outcome = await requestHubFile({ model, revision: fixed, file }, run, async (reply) =>
         lacksCommit(reply) ? "unknown-commit" : keep(reply, file, fixed, run),
       );
       if (outcome === "settled") return;
     }
-    const outcome = await askHub({ model, revision, file }, run, (reply) => keep(reply, file, fixed, run));
+    const outcome = await requestHubFile({ model, revision, file }, run, (reply) =>
+      keep(reply, file, fixed, run),
+    );
     if (outcome === "fixed-meanwhile") await fetchFile(file, run);
   }
 

@@ -7,7 +7,7 @@ import { ModelError } from "../model.js";
 
 /** The files of one model, in a folder or on a hub. */
 export interface ModelFiles {
-  /** For messages. */
+  /** The name that messages use. */
   readonly name: string;
   /** Differs when the files do. It needs no network, so it is undefined for a model that was never fetched. */
   revision(): string | undefined;

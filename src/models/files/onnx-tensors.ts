@@ -39,7 +39,7 @@ function valuesIn(message: Buffer, field: number): Buffer[] {
   return values;
 }
 
-/** Whether they are packed or not. */
+/** The numbers of a repeated field, whether they are packed or not. */
 function numbersIn(message: Buffer, field: number): number[] {
   const bytes = Buffer.concat(valuesIn(message, field));
   const numbers: number[] = [];

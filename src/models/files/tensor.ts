@@ -32,7 +32,7 @@ export function isTensorType(name: string): name is TensorType {
   return Object.hasOwn(TYPES, name);
 }
 
-/** Throws if the bytes do not fill the shape. An empty one is left out, since nothing bounds its other sizes. */
+/** Throws if the bytes do not fill the shape. An empty tensor is left out, since nothing bounds its other sizes. */
 export function addTensor(tensors: Map<string, Tensor>, name: string, tensor: Tensor): void {
   const { type, shape, bytes } = tensor;
   if (shape.reduce((all, size) => all * size, TYPES[type].width) !== bytes.length)

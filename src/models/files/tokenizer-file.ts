@@ -24,7 +24,7 @@ export async function readTokenizer(
   if (!read) throw unusable(files, "it has no tokenizer.json");
   const { definition, tokenizer } = read;
   const { model } = tokenizer;
-  // Not by index, since one large id makes the list that long.
+  // This avoids a loop by index, since one large id makes the list that long.
   if (Object.values(model.vocab).some((token) => typeof token !== "string"))
     throw unusable(files, "a token in tokenizer.json is not text");
   // A vocabulary without an unknown token gives no id for what it lacks.

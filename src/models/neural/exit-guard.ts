@@ -5,7 +5,7 @@ import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
 const KEY = "repobrief:native-calls";
 const RUNNING = 0;
 const IS_EXITING = 1;
-const LONGEST_WAIT_MS = 3000;
+const MAX_WAIT_MS = 3000;
 
 /** Call before starting a thread that uses `nativeCall`. */
 export function guardExit(): void {
@@ -15,7 +15,7 @@ export function guardExit(): void {
   process.once("exit", () => {
     Atomics.store(state, IS_EXITING, 1);
     for (let running = Atomics.load(state, RUNNING); running > 0; running = Atomics.load(state, RUNNING))
-      if (Atomics.wait(state, RUNNING, running, LONGEST_WAIT_MS) === "timed-out") return;
+      if (Atomics.wait(state, RUNNING, running, MAX_WAIT_MS) === "timed-out") return;
   });
 }
 

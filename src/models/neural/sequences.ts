@@ -11,17 +11,17 @@ const TEXT = -1;
 const SAMPLE = "a";
 
 /** Cutting a word changes its tokens, and WordPiece splits no word into more than this many. */
-const UNSURE_TOKENS = 100;
+const UNSTABLE_TOKENS = 100;
 const USUAL_CHARACTERS_PER_TOKEN = 4;
-const MOST_CHARACTERS = 100_000;
+const MAX_CHARACTERS = 100_000;
 
 /** The first `count` tokens of a text, without the cost of tokenising all of a long one. */
 export function firstTokens(tokenizer: ModelTokenizer, text: string, count: number): number[] {
-  const enough = count + UNSURE_TOKENS;
+  const enough = count + UNSTABLE_TOKENS;
   for (let length = enough * USUAL_CHARACTERS_PER_TOKEN; ; length *= 2) {
     const { ids } = tokenizer.encode(text.slice(0, length), { add_special_tokens: false });
     // A vocabulary without an unknown token gives no id for what it lacks.
-    if (ids.length >= enough || length >= Math.min(text.length, MOST_CHARACTERS))
+    if (ids.length >= enough || length >= Math.min(text.length, MAX_CHARACTERS))
       return ids.filter((id) => id !== undefined).slice(0, count);
   }
 }

@@ -6,10 +6,10 @@ import { type ModelConfig, readModelConfig, readPooling, readSentenceConfig } fr
 import { findWeights, Network } from "./network.js";
 import { firstTokens, Template } from "./sequences.js";
 
-const USUAL_TOKENS = 256;
+const DEFAULT_MAX_TOKENS = 256;
 const QUERY_TOKENS = 64;
 /** A second or two of work, which is all that an interruption loses. */
-const HANDOVER_TEXTS = 8;
+const TEXTS_PER_DELIVERY = 8;
 
 /** An embedder that runs a BERT-style model on this machine. */
 export async function loadTransformer(
@@ -22,7 +22,7 @@ export async function loadTransformer(
   const pooling = await readPooling(files, run);
   const tokenizer = await readTokenizer(files, run);
   const template = new Template(tokenizer, 1);
-  const room = roomFor(sentences.max_seq_length ?? USUAL_TOKENS, config, template);
+  const room = roomFor(sentences.max_seq_length ?? DEFAULT_MAX_TOKENS, config, template);
   const network = new Network(files, await findWeights(files, config, run), pooling);
   await network.start(template.fill([0]), run);
 
@@ -37,7 +37,7 @@ export async function loadTransformer(
       const done: Embedded[] = [];
       for (const [index, text] of texts.entries()) {
         done.push({ index, vector: await embed(prefixes.documentPrefix + text, run) });
-        if (done.length === HANDOVER_TEXTS || index === texts.length - 1) await take(done.splice(0));
+        if (done.length === TEXTS_PER_DELIVERY || index === texts.length - 1) await take(done.splice(0));
       }
     },
     close: () => network.close(),
@@ -49,7 +49,7 @@ export async function loadCrossEncoder(files: ModelFiles, run: Run): Promise<Rer
   const config = await readModelConfig(files, run);
   const tokenizer = await readTokenizer(files, run);
   const template = new Template(tokenizer, 2);
-  const room = roomFor(USUAL_TOKENS, config, template);
+  const room = roomFor(DEFAULT_MAX_TOKENS, config, template);
   const network = new Network(files, await findWeights(files, config, run), "score");
   await network.start(template.fill([0], [0]), run);
 

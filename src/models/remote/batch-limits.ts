@@ -7,24 +7,24 @@ export interface Item {
 }
 
 /** No server's limit for one text is below this, so a shorter one was rejected for another reason. */
-const SMALLEST_TEXT_LIMIT = 100;
+const MIN_TEXT_LIMIT = 100;
 
 /** How much to send at once: the provider's documented limits, and what its rejections have taught. */
 export class BatchLimits {
-  readonly #most: BatchSize;
+  readonly #max: BatchSize;
   readonly #learned: BatchSize[] = [];
-  #aloneFrom: number;
+  #isolationThreshold: number;
 
   constructor({ batch, textTokens }: Provider) {
-    this.#most = batch;
-    this.#aloneFrom = textTokens + 1;
+    this.#max = batch;
+    this.#isolationThreshold = textTokens + 1;
   }
 
   allows(batch: readonly Item[]): boolean {
     if (batch.length === 1) return true;
     const tokens = tokensOf(batch);
-    if (batch.length > this.#most.count || tokens > this.#most.tokens) return false;
-    if (batch.some((item) => item.tokens >= this.#aloneFrom)) return false;
+    if (batch.length > this.#max.count || tokens > this.#max.tokens) return false;
+    if (batch.some((item) => item.tokens >= this.#isolationThreshold)) return false;
     // A rejection does not say whether the count or the tokens were at fault, so staying under either will do.
     // If that guess is wrong, the next rejection narrows it.
     return this.#learned.every((limit) => batch.length <= limit.count || tokens <= limit.tokens);
@@ -37,7 +37,7 @@ export class BatchLimits {
 
   /** The text had to be halved. Others as long go alone, so that they take no batch down with them. */
   isolateFrom({ tokens }: Item): void {
-    if (tokens >= SMALLEST_TEXT_LIMIT) this.#aloneFrom = Math.min(this.#aloneFrom, tokens);
+    if (tokens >= MIN_TEXT_LIMIT) this.#isolationThreshold = Math.min(this.#isolationThreshold, tokens);
   }
 }
 

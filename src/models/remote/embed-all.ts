@@ -3,10 +3,10 @@ import { formatNumber, plural } from "../../text/wording.js";
 import { type Embedded, ModelError } from "../model.js";
 import { type BatchLimits, batchesOf } from "./batch-limits.js";
 import { BatchSender } from "./batch-sender.js";
-import { Traffic } from "./traffic.js";
+import { FlowControl } from "./flow-control.js";
 import type { VectorClient } from "./vector-client.js";
 
-export interface Job {
+export interface EmbeddingJob {
   client: VectorClient;
   limits: BatchLimits;
   textTokens: number;
@@ -14,17 +14,17 @@ export interface Job {
   take(done: Embedded[]): Promise<void>;
 }
 
-/** Keeps a few batches in flight. Whatever ends the call, nothing is sent or handed over afterwards. */
-export async function embedAll(texts: readonly string[], run: Run, job: Job): Promise<void> {
+/** Keeps a few batches in flight. Whatever ends the call, nothing is sent or delivered afterwards. */
+export async function embedAll(texts: readonly string[], run: Run, job: EmbeddingJob): Promise<void> {
   const { limits, countTokens } = job;
-  const traffic = new Traffic(job.client, run.signal);
+  const flow = new FlowControl(job.client, run.signal);
   let left = texts.length;
   let taken = Promise.resolve();
   const sender = new BatchSender({
-    traffic,
+    flow,
     limits,
     isTooLong: (text) => countTokens(text) > job.textTokens,
-    handOver(done): Promise<void> {
+    deliver(done): Promise<void> {
       left -= done.length;
       taken = taken.then(() => job.take(done));
       return taken;
@@ -34,21 +34,21 @@ export async function embedAll(texts: readonly string[], run: Run, job: Job): Pr
   const inFlight = new Set<Promise<unknown>>();
   const drain = async (): Promise<void> => {
     await Promise.all(inFlight);
-    traffic.stopped.throwIfAborted();
-    await sender.judgeSuspects();
+    flow.stopped.throwIfAborted();
+    await sender.retrySuspects();
   };
-  const follow = (): void => traffic.stop(run.signal?.reason);
+  const follow = (): void => flow.stop(run.signal?.reason);
   run.signal?.addEventListener("abort", follow);
   try {
     for (const batch of batchesOf(texts, countTokens, limits)) {
       await run.pause();
-      traffic.stopped.throwIfAborted();
+      flow.stopped.throwIfAborted();
       const sent: Promise<unknown> = sender
         .send(batch)
-        .catch((error: unknown) => traffic.stop(error))
+        .catch((error: unknown) => flow.stop(error))
         .finally(() => inFlight.delete(sent));
       inFlight.add(sent);
-      while (inFlight.size >= traffic.width) await Promise.race(inFlight);
+      while (inFlight.size >= flow.concurrency) await Promise.race(inFlight);
       if (sender.hasSuspects) await drain();
     }
     await drain();

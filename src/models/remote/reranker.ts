@@ -15,9 +15,9 @@ import { withModelErrors } from "./model-errors.js";
 
 const TIMEOUT_MS = 30_000;
 /** Keeps the log-odds of 0 and 1 finite. */
-const LEAST_CHANCE = 1e-9;
-/** In characters. A text as short as this was rejected for another reason. */
-const SHORTEST_CUT = 200;
+const MIN_PROBABILITY = 1e-9;
+/** A text of so few characters was rejected for another reason. */
+const MIN_CUT_LENGTH = 200;
 
 interface Body {
   model: string;
@@ -66,7 +66,7 @@ async function ask(endpoint: Endpoint, body: Body, signal: AbortSignal): Promise
     });
   } catch (error) {
     const half = Math.floor(maxOf([query, ...documents].map(({ length }) => length)) / 2);
-    if (!isTrouble(error, "rejected") || half < SHORTEST_CUT) throw error;
+    if (!isTrouble(error, "rejected") || half < MIN_CUT_LENGTH) throw error;
     const cut = (text: string): string => leading(text, half);
     return ask(endpoint, { model, query: cut(query), documents: documents.map(cut) }, signal);
   }
@@ -97,6 +97,6 @@ function sendable(text: string): string {
 }
 
 function logOdds(score: number): number {
-  const chance = Math.min(Math.max(score, LEAST_CHANCE), 1 - LEAST_CHANCE);
-  return Math.log(chance / (1 - chance));
+  const probability = Math.min(Math.max(score, MIN_PROBABILITY), 1 - MIN_PROBABILITY);
+  return Math.log(probability / (1 - probability));
 }

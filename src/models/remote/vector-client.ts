@@ -4,7 +4,7 @@ import { postJson } from "../../remote/http.js";
 import { normalise } from "../model.js";
 import type { Provider, Role } from "./provider.js";
 
-/** Generous, because a local server may first have to load its model, and then run it on a CPU. */
+/** The timeout is generous, because a local server may first have to load its model, and then run it on a CPU. */
 const TIMEOUT_MS = 120_000;
 
 /** Makes one request, and returns a vector of length 1 for every text or throws. */

@@ -6,9 +6,9 @@ import { numbersOf, type Tensor, valuesOf } from "../files/tensor.js";
 import { readTokenizer } from "../files/tokenizer-file.js";
 import { normalise } from "../model.js";
 
-const USUAL_TOKENS = 512;
+const DEFAULT_MAX_TOKENS = 512;
 /** A `max_length` of null means no limit. */
-const configSchema = z.object({ max_length: z.int().positive().nullable().default(USUAL_TOKENS) });
+const configSchema = z.object({ max_length: z.int().positive().nullable().default(DEFAULT_MAX_TOKENS) });
 
 type AddRow = (sum: Float32Array, row: number, weight: number) => void;
 
@@ -36,12 +36,12 @@ export async function loadModel2Vec(files: ModelFiles, run: Run): Promise<(text:
     throw unusable(files, "its mapping points outside its table of embeddings");
 
   const addRow = rowAdder(table, width);
-  const mostTokens = config.max_length ?? Number.POSITIVE_INFINITY;
-  const mostCharacters = mostTokens * medianLength(vocab);
+  const maxTokens = config.max_length ?? Number.POSITIVE_INFINITY;
+  const maxCharacters = maxTokens * medianLength(vocab);
   return (text) => {
-    const { ids } = tokenizer.encode(firstCharacters(text, mostCharacters), { add_special_tokens: false });
+    const { ids } = tokenizer.encode(firstCharacters(text, maxCharacters), { add_special_tokens: false });
     const sum = new Float32Array(width);
-    for (const id of ids.filter((each) => each !== undefined && each !== unknown).slice(0, mostTokens))
+    for (const id of ids.filter((each) => each !== undefined && each !== unknown).slice(0, maxTokens))
       addRow(sum, mapping?.[id] ?? id, weights?.[id] ?? 1);
     if (!sum.every(Number.isFinite)) throw unusable(files, "it holds values that are not numbers");
     // This also cancels the mean's divisor, and the one scale of an 8-bit table.

@@ -7,10 +7,10 @@ import { readOnnxTensors } from "../files/onnx-tensors.js";
 import { readSafetensors } from "../files/safetensors.js";
 import { type Tensor, valuesOf } from "../files/tensor.js";
 import { readTokenizer } from "../files/tokenizer-file.js";
-import { CONTINUATION, MAX_PIECED_LENGTH } from "./word-pieces.js";
+import { CONTINUATION, MAX_SPLIT_LENGTH } from "./word-pieces.js";
 import type { TableLayout } from "./word-table.js";
 
-/** The smallest first. */
+/** The smallest file comes first. */
 const WEIGHT_FILES = ["onnx/model_quantized.onnx", "model.safetensors", "onnx/model.onnx", "model.onnx"];
 const TABLE_NAME = /word_embeddings\.weight(_quantized)?$/;
 const SAMPLED_ROWS = 2000;
@@ -31,7 +31,7 @@ const uncasedBert = z.object({
     type: z.literal("WordPiece"),
     unk_token: bracketed,
     continuing_subword_prefix: z.literal(CONTINUATION),
-    max_input_chars_per_word: z.literal(MAX_PIECED_LENGTH).nullish(),
+    max_input_chars_per_word: z.literal(MAX_SPLIT_LENGTH).nullish(),
   }),
 });
 

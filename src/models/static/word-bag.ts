@@ -13,7 +13,7 @@ export const WORD_BAG_VERSION = 1;
 
 /** A word at this place in the vocabulary, which lists the common ones first, counts half. */
 const HALF_WEIGHT_RANK = 100;
-/** Rare in English, and in code everywhere. */
+/** These words are rare in English, and everywhere in code. */
 const SYNTAX = new Set(
   `const let var def fn func function self this return import export from public private protected static final
    void null nil none true false int str string bool class new if else elif end pub mut impl struct val local`.split(
@@ -22,7 +22,7 @@ const SYNTAX = new Set(
 );
 const SYNTAX_WEIGHT = 0.15;
 /** A word that the vocabulary has only in pieces is often jargon, whose pieces mean something else. */
-const PIECED_WEIGHT = 0.7;
+const SUBWORD_WEIGHT = 0.7;
 const MAX_WORD_LENGTH = 64;
 const MAX_CACHED_PARTS = 250_000;
 const DIGITS_OR_LETTER = /^(\d+|\w)$/;
@@ -123,7 +123,7 @@ export class WordBag {
     const name = slice.length < MIN_SLICE_LENGTH ? slice : Buffer.from(slice).toString();
     const ids = this.tokenizer.idsOf(name);
     const rank = ids.length === 1 ? (ids[0] as number) - Math.max(0, this.tokenizer.firstWord) : -1;
-    const rarity = rank < 0 ? PIECED_WEIGHT : rank / (rank + HALF_WEIGHT_RANK);
+    const rarity = rank < 0 ? SUBWORD_WEIGHT : rank / (rank + HALF_WEIGHT_RANK);
     const weight = (SYNTAX.has(name) ? SYNTAX_WEIGHT * rarity : rarity) / Math.sqrt(ids.length);
     this.#indexes.set(name, this.#parts.length);
     return this.#parts.push({ ids, weight }) - 1;

@@ -1,7 +1,7 @@
 import type { StringTable } from "../../core/string-table.js";
 
 export const CONTINUATION = "##";
-export const MAX_PIECED_LENGTH = 100;
+export const MAX_SPLIT_LENGTH = 100;
 export const NOT_ASCII = /[\u0080-\uffff]/;
 /** BERT reads each Chinese character as a word. */
 const IDEOGRAPH = /([\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff])/;
@@ -20,7 +20,7 @@ export function wordPieces(vocabulary: StringTable, word: string): number[] {
 /** Takes the longest known piece each time. A word that cannot be covered is unknown as a whole. */
 function longestPieces(vocabulary: StringTable, word: string): number[] {
   const ids: number[] = [];
-  if (word.length > MAX_PIECED_LENGTH) return ids;
+  if (word.length > MAX_SPLIT_LENGTH) return ids;
   for (let start = 0, end = word.length; start < word.length; ) {
     const id = vocabulary.indexOf(start > 0 ? CONTINUATION + word.slice(start, end) : word.slice(0, end));
     if (id >= 0) {

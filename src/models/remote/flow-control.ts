@@ -2,17 +2,17 @@ import { isTrouble, RemoteError } from "../../remote/remote-error.js";
 import { type RetryPolicy, withRetries } from "../../remote/retry.js";
 import type { VectorClient } from "./vector-client.js";
 
-const IN_FLIGHT = 4;
-const FAILURES_IN_A_ROW = 3;
-/** Higher, because texts that break a server tend to lie side by side in one file. */
-const BAD_TEXTS_IN_A_ROW = 16;
+const MAX_IN_FLIGHT = 4;
+const MAX_CONSECUTIVE_FAILURES = 3;
+/** This limit is higher, because texts that break a server tend to lie side by side in one file. */
+const MAX_CONSECUTIVE_BAD_TEXTS = 16;
 const PROBE = "hello";
 
 /** Three batches of four attempts give up on a dead server in about 9 s. Quotas per minute are waited out. */
 const RETRIES: RetryPolicy = { attempts: 4, firstWaitMs: 400, longestWaitMs: 90_000, patienceMs: 8_000 };
 
 /** The requests of one `embedAll`: how many may be in flight, and when to give up on the server. */
-export class Traffic {
+export class FlowControl {
   readonly #stop = new AbortController();
   #hasSucceeded = false;
   #isProbed = false;
@@ -26,12 +26,12 @@ export class Traffic {
     private readonly signal: AbortSignal | undefined,
   ) {}
 
-  get width(): number {
-    return this.#hasSucceeded && !this.#isThrottled ? IN_FLIGHT : 1;
+  get concurrency(): number {
+    return this.#hasSucceeded && !this.#isThrottled ? MAX_IN_FLIGHT : 1;
   }
 
   /** Whether the server has taken any text at all. */
-  get isProven(): boolean {
+  get hasAcceptedText(): boolean {
     return this.#hasSucceeded || this.#isProbed;
   }
 
@@ -65,14 +65,14 @@ export class Traffic {
 
   /** A batch has used up its attempts. */
   noteFailure(error: RemoteError): void {
-    // Each silence takes long, so one is enough when nothing else has come back meanwhile.
+    // A timeout takes long, so a single timeout is enough when nothing else has come back meanwhile.
     const isDead = error.trouble === "silent" && performance.now() - this.#lastSuccess > RETRIES.patienceMs;
-    if (isDead || ++this.#failures >= FAILURES_IN_A_ROW) this.stop(error);
+    if (isDead || ++this.#failures >= MAX_CONSECUTIVE_FAILURES) this.stop(error);
   }
 
   /** One text fails while the probe does not. If all do, the fault is the server's after all. */
   noteBadText(error: RemoteError): void {
-    if (++this.#badTexts >= BAD_TEXTS_IN_A_ROW) this.stop(error);
+    if (++this.#badTexts >= MAX_CONSECUTIVE_BAD_TEXTS) this.stop(error);
   }
 
   #request(texts: readonly string[], attempts: number): Promise<Float32Array[]> {

@@ -1,20 +1,21 @@
 import { maxOf } from "../core/collections.js";
-import type { Chunk } from "../core/outline.js";
-import type { Page } from "../retrieve/page.js";
-import { type ChunkSignal, SIGNALS } from "../retrieve/signals.js";
-import { chancesOf, type Signal, signalOf } from "./weights.js";
+import type { Chunk, ChunkType } from "../core/outline.js";
+import type { CandidateFile } from "../retrieve/candidate-file.js";
+import { CHUNK_SIGNALS, type ChunkSignal, SIGNALS } from "../retrieve/signals.js";
+import { type Signal, signalOf, softmax } from "./weights.js";
 
 export interface RankedChunk extends Chunk {
   /** The sum of its signals, which compares it only with the other chunks of its file. */
   score: number;
-  signals: Signal[];
-  /** How likely it is to be the chunk wanted, if its file is. A file's chunks add up to 1. */
+  /** They are made each time that they are read. */
+  readonly signals: Signal[];
+  /** The probability that it is the chunk wanted, if its file is. A file's chunks add up to 1. */
   chance: number;
   /** Whether anything in the query points at it. */
   isMatch: boolean;
 }
 
-const POINTERS: readonly ChunkSignal[] = [
+const POINTERS: ReadonlySet<ChunkSignal> = new Set([
   "chunk-all",
   "chunk-line",
   "chunk-frame",
@@ -23,44 +24,89 @@ const POINTERS: readonly ChunkSignal[] = [
   "chunk-nearest",
   "chunk-related",
   "chunk-cursor",
-];
+]);
+const SIGNAL_NAMES = Object.keys(CHUNK_SIGNALS) as ChunkSignal[];
 
-/** One for each of the outline's chunks, in its order. */
-export function rankChunks(page: Page, weights: ReadonlyMap<string, number>): RankedChunk[] {
-  const columns = Array.from(page.columns, ([name, values]) => ({
-    name,
-    values,
-    scale: SIGNALS[name]?.relative ? maxOf(values) : 1,
-    weight: weights.get(name) ?? 0,
-    isPointer: POINTERS.includes(name),
-  }));
-  // Written out flat, since a search does this for thousands of chunks.
-  const scored = page.outline.chunks.map(({ startLine, endLine, type }, index) => {
-    const chunk: RankedChunk = { startLine, endLine, type, signals: [], score: 0, chance: 0, isMatch: false };
-    for (const { name, values, scale, weight, isPointer } of columns) {
-      if (!values[index]) continue;
-      add(chunk, signalOf(name, (values[index] as number) / scale, weight));
-      chunk.isMatch ||= isPointer;
+/** The scores of one file's chunks, from what has been measured of them so far. */
+export class ChunkScores {
+  readonly scores: Float64Array;
+  readonly probabilities: Float64Array;
+  readonly isMatch: Uint8Array;
+  readonly #terms: { name: ChunkSignal; values: Float64Array; scale: number; weight: number }[] = [];
+
+  constructor(
+    private readonly candidate: CandidateFile,
+    private readonly weights: ReadonlyMap<string, number>,
+  ) {
+    const count = candidate.features.chunkCount;
+    [this.scores, this.isMatch] = [new Float64Array(count), new Uint8Array(count)];
+    for (const name of SIGNAL_NAMES) {
+      const values = candidate.columns.get(name);
+      if (values) this.#add(name, values);
     }
-    return chunk;
-  });
-  const chances = chancesOf(scored.map(({ score }) => score));
-  // The rest of a function is as likely to be needed, but a list of results has pointed at it already.
-  const rest = new Set<number>();
-  for (const { from, to } of page.functions) {
-    const scores = scored.slice(from, to).map(({ score }) => score);
-    const best = from + scores.indexOf(Math.max(...scores));
-    for (let index = from; index < to; index++) if (index !== best) rest.add(index);
+    this.probabilities = softmax(this.scores);
+    // The rest of a function is as likely to be needed, but a list of results has pointed at the function already.
+    const rest = new Float64Array(count);
+    for (const { from, to } of candidate.functions) {
+      let best = from;
+      for (let at = from + 1; at < to; at++)
+        if ((this.scores[at] as number) > (this.scores[best] as number)) best = at;
+      for (let at = from; at < to; at++) if (at !== best) rest[at] = 1;
+    }
+    this.#add("chunk-rest", rest);
   }
-  const penalty = signalOf("chunk-rest", 1, weights.get("chunk-rest") ?? 0);
-  for (const [index, chunk] of scored.entries()) {
-    chunk.chance = chances[index] ?? 0;
-    if (rest.has(index)) add(chunk, penalty);
+
+  explain(index: number): Signal[] {
+    return this.#terms
+      .filter(({ values }) => values[index])
+      .map(({ name, values, scale, weight }) => signalOf(name, (values[index] as number) / scale, weight));
   }
-  return scored;
+
+  chunk(index: number): RankedChunk {
+    return new LazyChunk(this.candidate.features.chunk(index), this, index);
+  }
+
+  #add(name: ChunkSignal, values: Float64Array): void {
+    const { scores, isMatch } = this;
+    const scale = SIGNALS[name]?.relative ? maxOf(values) : 1;
+    const weight = this.weights.get(name) ?? 0;
+    const isPointer = POINTERS.has(name);
+    this.#terms.push({ name, values, scale, weight });
+    for (let at = 0; at < values.length; at++) {
+      if (!values[at]) continue;
+      (scores[at] as number) += ((values[at] as number) / scale) * weight;
+      if (isPointer) isMatch[at] = 1;
+    }
+  }
 }
 
-function add(chunk: RankedChunk, signal: Signal): void {
-  chunk.signals.push(signal);
-  chunk.score += signal.value;
+class LazyChunk implements RankedChunk {
+  /** The getter is each chunk's own property, so that a copy made by spreading has the signals too. */
+  static readonly #SIGNALS = {
+    enumerable: true,
+    get(this: LazyChunk): Signal[] {
+      return this.#scores.explain(this.#index);
+    },
+  };
+  declare readonly signals: Signal[];
+  readonly startLine: number;
+  readonly endLine: number;
+  readonly type: ChunkType | undefined;
+  readonly score: number;
+  readonly chance: number;
+  readonly isMatch: boolean;
+  readonly #scores: ChunkScores;
+  readonly #index: number;
+
+  constructor({ startLine, endLine, type }: Chunk, scores: ChunkScores, index: number) {
+    this.startLine = startLine;
+    this.endLine = endLine;
+    this.type = type;
+    this.score = scores.scores[index] as number;
+    this.chance = scores.probabilities[index] as number;
+    this.isMatch = scores.isMatch[index] === 1;
+    this.#scores = scores;
+    this.#index = index;
+    Object.defineProperty(this, "signals", LazyChunk.#SIGNALS);
+  }
 }

@@ -1,4 +1,5 @@
-import { sum } from "../core/collections.js";
+import type { RetrieverName } from "../config/names.js";
+import type { CorpusFile } from "../core/files.js";
 import { byPath } from "../core/paths.js";
 import type { Query } from "../retrieve/query/query.js";
 import { SIGNALS } from "../retrieve/signals.js";
@@ -7,13 +8,25 @@ import type { RankedFile } from "./ranker.js";
 import type { Choice } from "./shortlist.js";
 import { type Signal, signalOf } from "./weights.js";
 
+export interface ScoredFile {
+  file: CorpusFile;
+  /** The sum of its signals. A difference of 1 means odds of about e to 1. */
+  score: number;
+  signals: Signal[];
+  /** The retrievers that found it. */
+  retrievers: RetrieverName[];
+  /** One for each of the outline's chunks, in its order. */
+  chunks: RankedChunk[];
+}
+
 /** A chunk, scored against those of all files. */
-export interface Hit {
-  ranked: RankedFile;
+export interface Hit<File extends ScoredFile = RankedFile> {
+  ranked: File;
   chunk: RankedChunk;
   /** The sum of its signals. */
   score: number;
-  signals: Signal[];
+  /** They are made each time that they are read. */
+  readonly signals: Signal[];
 }
 
 /** For a question and for a report. A question is after files, and a report after the places in one or two. */
@@ -26,44 +39,60 @@ export function crowdingFor(length: number): number {
   return CROWDING[0] + (CROWDING[1] - CROWDING[0]) * length;
 }
 
-/** The files' chunks, best first. A file's best chunk has the file's score, and the others trail it. */
-export function orderHits(
-  files: readonly RankedFile[],
-  { length, relation }: Query,
+/** The files' chunks, best first. */
+export function orderHits<File extends ScoredFile>(
+  files: readonly File[],
+  query: Query,
   accepts?: Choice["acceptsChunk"],
-): Hit[] {
-  const crowding = crowdingFor(length);
-  const hits = files.flatMap((ranked) => {
-    const chunks = ranked.chunks.toSorted((a, b) => b.score - a.score);
-    const matches = chunks.filter(({ isMatch }) => isMatch);
-    // A file that was found by its path or its neighbours is still shown, by one chunk.
-    const shown = (matches.length > 0 ? matches : chunks)
-      .filter((chunk) => accepts?.(ranked.file.path, chunk) ?? true)
-      .slice(0, matches.length || 1);
-    const best = signalOf("best-in-file", (matches[0] ?? chunks[0])?.score ?? 0, -1);
-    return shown.map((chunk, rank): Hit => {
-      const further = signalOf("further-chunk", Math.log2(1 + rank), crowding);
-      const signals = [...ranked.signals, ...chunk.signals, best, further].filter(
-        ({ measure }) => measure !== 0,
-      );
-      return { ranked, chunk, signals, score: sum(signals, ({ value }) => value) };
-    });
-  });
-  return (relation?.isAll ? answersAmong(hits) : hits).sort(
-    (a, b) => b.score - a.score || byPath(a.ranked.file, b.ranked.file),
+): Hit<File>[] {
+  const hits = files.flatMap((ranked) => hitsOf(ranked, query, accepts));
+  return (query.relation?.isAll ? answersAmong(hits) : hits).sort(byScore);
+}
+
+/** One file's hits, best first. Its best chunk has the file's score, and the others trail it. */
+export function hitsOf<File extends ScoredFile>(
+  ranked: File,
+  { length }: Query,
+  accepts?: Choice["acceptsChunk"],
+  limit = Number.POSITIVE_INFINITY,
+): Hit<File>[] {
+  const matches = ranked.chunks.filter(({ isMatch }) => isMatch);
+  const chunks = (matches.length > 0 ? matches : ranked.chunks).toSorted((a, b) => b.score - a.score);
+  // A file that was found by its path or its neighbours is still shown, by one chunk.
+  const shown = (accepts ? chunks.filter((chunk) => accepts(ranked.file.path, chunk)) : chunks).slice(
+    0,
+    matches.length > 0 ? limit : 1,
   );
+  const best = signalOf("best-in-file", chunks[0]?.score ?? 0, -1);
+  return shown.map((chunk, rank) => {
+    const further = signalOf("further-chunk", Math.log2(1 + rank), crowdingFor(length));
+    return {
+      ranked,
+      chunk,
+      score: ranked.score + (chunk.score + best.value) + further.value,
+      get signals(): Signal[] {
+        return [...ranked.signals, ...chunk.signals, best, further].filter(({ measure }) => measure !== 0);
+      },
+    };
+  });
 }
 
-/** For "what calls X", since what merely has those words would pass for a caller. All of them, if no edge answers. */
-function answersAmong(hits: Hit[]): Hit[] {
-  const has = ({ signals }: Hit, signal: string): boolean => signals.some(({ name }) => name === signal);
-  const chunks = hits.filter((hit) => has(hit, "chunk-related"));
-  const files = hits.filter((hit) => has(hit, "related") && !has(hit, "further-chunk"));
-  return [chunks, files].find((some) => some.length > 0) ?? hits;
+export function byScore(a: Hit<ScoredFile>, b: Hit<ScoredFile>): number {
+  return b.score - a.score || byPath(a.ranked.file, b.ranked.file);
 }
 
-/** Its strongest signals, in words. */
-export function reasonsFor({ signals }: RankedFile): string[] {
+/** For "what calls X", since what merely has those words would pass for a caller. All hits, if no edge answers. */
+function answersAmong<File extends ScoredFile>(hits: Hit<File>[]): Hit<File>[] {
+  const has = ({ signals }: Pick<ScoredFile, "signals">, signal: string): boolean =>
+    signals.some(({ name }) => name === signal);
+  const chunks = hits.filter(({ chunk }) => has(chunk, "chunk-related"));
+  if (chunks.length > 0) return chunks;
+  const files = hits.filter((hit) => has(hit.ranked, "related") && !has(hit, "further-chunk"));
+  return files.length > 0 ? files : hits;
+}
+
+/** A file's strongest signals, in words. */
+export function reasonsFor({ signals }: ScoredFile): string[] {
   const totals = new Map<string, number>();
   for (const { name, value } of signals) {
     const reason = SIGNALS[name]?.reason;

@@ -1,6 +1,6 @@
 import type { RankingSettings } from "../config/settings-schema.js";
 import { HOUR_MS } from "../core/clock.js";
-import { filesIn, findPath } from "../core/lists.js";
+import { findPath } from "../core/lists.js";
 import { folderOf } from "../core/paths.js";
 import { Companions } from "../graph/companions.js";
 import type { Search } from "../retrieve/retriever.js";
@@ -32,13 +32,15 @@ export function modifierWeights({ modifiers, workingSetBoost }: RankingSettings)
 
 /** Marks what has changed lately, and what belongs with the targets: the files that are named or open. */
 export async function measureModifiers({ findings, activity, corpus, targets, run }: Search): Promise<void> {
-  for (const [path, age] of activity.ages) if (age < RECENT_MS) findings.measure("recent", path, 1);
+  activity.ages.forEach((age, path) => {
+    if (age < RECENT_MS) findings.measure("recent", path, 1);
+  });
   if (targets.length === 0) return;
   const [graph, files] = [await corpus.graph(), await corpus.files()];
   const [companions, distinct] = [new Companions(files), new Set(targets)];
   for (const folder of new Set(targets.map(folderOf)))
-    for (const { path } of filesIn(findings.scope, folder))
-      if (!distinct.has(path)) findings.measure("target-folder", path, 1);
+    for (const id of findings.inFolder(folder))
+      if (!distinct.has(findings.table.at(id).path)) findings.measureAt("target-folder", id, 1);
   for (const target of distinct)
     for (const { path } of [...graph.dependenciesOf(target), ...graph.dependentsOf(target)])
       findings.find("target-import", path, 1);

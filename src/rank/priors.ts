@@ -1,11 +1,11 @@
 import { chunkTypeOf } from "../core/chunk-type.js";
-import { sum } from "../core/collections.js";
 import { roleOf } from "../core/file-role.js";
-import type { Outline } from "../core/outline.js";
+import { CHUNK_TYPES } from "../core/outline.js";
 import { ownPath } from "../core/team-paths.js";
 import { languageOf } from "../outline/languages.js";
+import type { CandidateFile } from "../retrieve/candidate-file.js";
 import type { Findings } from "../retrieve/findings.js";
-import type { Page } from "../retrieve/page.js";
+import { branchingOf } from "../retrieve/keyword/words.js";
 import type { Intent } from "../retrieve/query/intent.js";
 import type { FileSignal } from "../retrieve/signals.js";
 import { pathPostings } from "../snapshot/path-index.js";
@@ -13,7 +13,7 @@ import { pathPostings } from "../snapshot/path-index.js";
 const NOT_CODE = /^(text|json|yaml|toml|xml|ini|html|css|scss|less|cmake|makefile|dockerfile|latex|batch)$/;
 const TOOLING = /^(scripts?|tools?|build|dist|ci|contrib|\.[^/]+)\//;
 const DECLARATIONS = /\.(d\.[cm]?ts|pyi)$/;
-const COMMENT_LINE = /^\s*(\/\/|\/?\*|#(?![a-z[])|--|>>>)/;
+const STORED_TEST_TYPE = CHUNK_TYPES.indexOf("test") + 1;
 
 /** Files by the signals that their paths give them, and by `asked-TYPE` for those that are not code. */
 const BY_KIND = pathPostings("prior signals", (path) => {
@@ -49,52 +49,27 @@ export function measurePaths(findings: Findings, { wantsTests, wantsDocs, asksFo
   }
 }
 
-/** What kind of code a file and its chunks are, whatever the query. */
-export function measureContent(findings: Findings, page: Page): void {
-  const { outline, lines, file, functions } = page;
-  for (const each of functions)
-    page.measure("chunk-branches", each.lines, Math.log(each.symbol.complexity) / 3);
-  findings.measure(
-    "branches",
-    file.path,
-    Math.log1p(sum(functions, ({ symbol }) => symbol.complexity - 1)) / 5,
-  );
-  const [firstImport] = outline.imports;
-  if (firstImport && firstImport.line < (functions[0]?.symbol.line ?? Infinity))
-    page.measure("chunk-header", firstImport.line, 1);
+/** What kind of code a file is, whatever the query. */
+export function measureFilePriors(findings: Findings, { id, features }: CandidateFile): void {
+  const counts = features.columns.chunkCommentCounts;
+  let comments = 0;
+  for (let at = 0; at < counts.length; at++) comments += counts[at] as number;
+  findings.measureAt("commented", id, comments / features.lineCount);
+  findings.measureAt("branches", id, Math.log1p(features.branchCount) / 5);
+}
 
-  const { comments, shares } = commentsOf(page);
-  const [commented, sizes] = [page.column("chunk-comment"), page.column("chunk-size")];
-  commented.set(shares);
-  for (const [at, chunk] of outline.chunks.entries()) {
-    sizes[at] = Math.log1p((lines.offsetOf(chunk.endLine + 1) - lines.offsetOf(chunk.startLine)) / 100) / 3;
-    page.measure("chunk-test", chunk, Number(chunk.type === "test"));
+/** The same for each of its chunks. */
+export function measureChunkPriors(candidate: CandidateFile): void {
+  const { features } = candidate;
+  const { chunkLengths, chunkTypes } = features.columns;
+  const sizes = candidate.column("chunk-size");
+  const comments = candidate.column("chunk-comment");
+  const branches = candidate.column("chunk-branches");
+  for (let at = 0; at < sizes.length; at++) {
+    sizes[at] = Math.log1p((chunkLengths[at] as number) / 100) / 3;
+    comments[at] = features.commentShareOf(at);
+    branches[at] = branchingOf(features, at);
+    if (chunkTypes[at] === STORED_TEST_TYPE) candidate.column("chunk-test")[at] = 1;
   }
-  findings.measure("commented", file.path, comments / lines.all.endLine);
-}
-
-interface Comments {
-  /** In lines. */
-  comments: number;
-  /** By chunk. */
-  shares: number[];
-}
-
-const knownComments = new WeakMap<Outline, Comments>();
-
-function commentsOf({ outline, lines }: Page): Comments {
-  const known = knownComments.get(outline);
-  if (known) return known;
-  let [isInDocstring, comments] = [false, 0];
-  const shares = outline.chunks.map((chunk) => {
-    const all = lines.slice(chunk).split("\n");
-    const commented = all.filter((line) => {
-      if (line.includes('"""') && line.split('"""').length === 2) isInDocstring = !isInDocstring;
-      return isInDocstring || COMMENT_LINE.test(line);
-    });
-    comments += commented.length;
-    return commented.length / all.length;
-  });
-  knownComments.set(outline, { comments, shares });
-  return { comments, shares };
+  if (features.importLine > 0) candidate.measure("chunk-header", features.importLine, 1);
 }

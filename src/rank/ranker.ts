@@ -1,23 +1,25 @@
 import { RETRIEVER_NAMES, type RetrieverName } from "../config/names.js";
-import { sum } from "../core/collections.js";
+import { required, sum } from "../core/collections.js";
 import type { CorpusFile } from "../core/files.js";
+import { bestFirst, take } from "../core/numbers.js";
 import type { Outline } from "../core/outline.js";
-import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
+import type { CandidateFile } from "../retrieve/candidate-file.js";
 import { Findings } from "../retrieve/findings.js";
-import type { Page } from "../retrieve/page.js";
 import { asLookup, MAX_QUERY_LENGTH, parseQuery, type Query } from "../retrieve/query/query.js";
 import { RETRIEVERS } from "../retrieve/registry.js";
-import type { Lead, Retrieval, ScoredChange } from "../retrieve/retriever.js";
+import type { Lead, Retrieval, ScoredChange, Search } from "../retrieve/retriever.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import { formatNumber } from "../text/wording.js";
-import { type RankedChunk, rankChunks } from "./chunk-scores.js";
+import type { RankedChunk } from "./chunk-scores.js";
+import { ChunkScores } from "./chunk-scores.js";
 import { type Collapsing, FileScores } from "./file-scores.js";
+import { byScore, type Hit, hitsOf, orderHits, type ScoredFile } from "./hits.js";
 import { measureModifiers, modifierWeights } from "./modifiers.js";
 import { measurePaths } from "./priors.js";
 import { type Judge, RERANKED_FILES, rerank } from "./rerank.js";
 import { type Choice, Shortlist } from "./shortlist.js";
-import { chancesOf, type Signal, weightsFor } from "./weights.js";
+import { softmax, weightsFor } from "./weights.js";
 import type { Attention } from "./working-set.js";
 
 export interface RankRequest {
@@ -31,145 +33,189 @@ export interface RankRequest {
   /** Set when the task is one name, and the scope is the files that have it. Nothing is then followed. */
   isLookup?: boolean;
   acceptsChunk?: Choice["acceptsChunk"];
-  /** Given when the best are to be reranked. */
+  /** Given when the best files are to be reranked. */
   judge?: Judge;
   attention: Attention;
   collapser: Collapsing;
   run: Run;
 }
 
-export interface RankedFile {
-  file: CorpusFile;
+export interface RankedFile extends ScoredFile {
   outline: Outline;
-  /** The sum of its signals. A difference of 1 means odds of about e to 1. */
-  score: number;
-  signals: Signal[];
-  /** Those that put it forward. */
-  retrievers: RetrieverName[];
-  /** How likely it is to be the file wanted. The files of one answer add up to 1. */
+  /** The probability that it is the file wanted. The files of one answer add up to 1. */
   chance: number;
-  /** One for each of the outline's chunks, in its order. */
-  chunks: RankedChunk[];
 }
 
-type Retrieved = Retrieval & { name: RetrieverName };
+/** A shortlisted file at its place in one answer. */
+interface Placed {
+  candidate: CandidateFile;
+  score: number;
+  probability: number;
+}
 
-/** How many files are read before the best are chosen from them. */
+type NamedRetrieval = Retrieval & { name: RetrieverName };
+
+/** How many files have their features read before the best are chosen from them. */
 export const SHORTLIST = 50;
 /** How many of the best files and tests are followed, and by how many of their chunks. */
-const [LEADS, TEST_LEADS, LEAD_CHUNKS] = [8, 4, 3];
+const [SEEDS, TEST_SEEDS, CHUNKS_PER_SEED] = [8, 4, 3];
 
-/** Retrieves for one task, and ranks what it finds: all of it roughly, and the best again after reading them. */
+/**
+ * Retrieves for one task, and ranks in three stages: all that is found by the index's columns, the shortlist by
+ * its features, and the chunks of only those files that are asked for.
+ */
 export class Ranker {
+  readonly query: Query;
+  /** The commits most like the task, best first. */
+  readonly commits: readonly ScoredChange[];
+  readonly #weights: ReadonlyMap<string, number>;
+  readonly #scores: FileScores;
+  readonly #shortlist: Shortlist;
+
   private constructor(
-    readonly query: Query,
-    /** Those most like the task, best first. */
-    readonly commits: readonly ScoredChange[],
-    private readonly weights: ReadonlyMap<string, number>,
-    private readonly findings: Findings,
-    private readonly scores: FileScores,
-    private readonly shortlist: Shortlist,
-  ) {}
+    private readonly search: Search,
+    retrievals: readonly Retrieval[],
+    { attention: { settings }, collapser }: RankRequest,
+  ) {
+    this.query = search.query;
+    this.commits = retrievals.flatMap((each) => each.commits ?? []);
+    this.#weights = weightsFor(search.query.length, { ...modifierWeights(settings), ...settings.weights });
+    this.#scores = new FileScores(search.findings, search.query, this.#weights, collapser);
+    this.#shortlist = new Shortlist(search, this.#scores, retrievals);
+  }
 
   static async start(request: RankRequest): Promise<Ranker> {
-    const { corpus, attention, collapser, acceptsChunk, judge, run } = request;
-    const { activity, open, settings } = attention;
-    const parsed = parseQuery(request.task);
+    const { corpus, attention, acceptsChunk, judge, run } = request;
+    const { activity, open } = attention;
     if (request.task.length > MAX_QUERY_LENGTH)
       run.warn(
         `The text is long, so only its first and last ${formatNumber(MAX_QUERY_LENGTH / 2)} characters were searched for.`,
       );
-    const [query, findings] = [
-      request.isLookup ? asLookup(parsed) : parsed,
-      new Findings(await corpus.table(), request.scope),
-    ];
+    const parsed = parseQuery(request.task);
+    const query = request.isLookup ? asLookup(parsed) : parsed;
+    const findings = new Findings(await corpus.table(), request.scope);
     // In a fixed order, so that the order of a request's list changes nothing.
     const chosen = RETRIEVER_NAMES.filter((name) => request.retrievers.includes(name));
+    const targets = [...request.pinned, ...open.map(({ path }) => path)];
     const search = {
       corpus,
       query,
       findings,
       activity,
       open,
-      targets: [...request.pinned, ...open.map(({ path }) => path)],
+      targets,
       acceptsChunk,
       isAlone: chosen.length === 1,
       run,
     };
-    const retrievals: Retrieved[] = [];
+    const retrievals: NamedRetrieval[] = [];
     for (const name of chosen)
       retrievals.push({ name, ...(await findings.as(name, () => RETRIEVERS[name](search))) });
     await measureModifiers(search);
     measurePaths(findings, query);
 
-    const weights = weightsFor(query.length, { ...modifierWeights(settings), ...settings.weights });
-    const scores = new FileScores(findings, query, weights, collapser);
-    const shortlist = new Shortlist(search, scores);
-    for (const { read } of retrievals) await shortlist.addReader(read);
-    const commits = retrievals.flatMap((each) => each.commits ?? []);
-    const ranker = new Ranker(query, commits, weights, findings, scores, shortlist);
-
+    const ranker = new Ranker(search, retrievals, request);
     if (!request.isLookup) await ranker.#follow(retrievals);
     if (judge) {
-      const best = await ranker.best({ limit: RERANKED_FILES, acceptsChunk });
-      await rerank(search, ranker.#leadsOf(best), judge);
+      const best = await ranker.#place({ limit: RERANKED_FILES, acceptsChunk });
+      await rerank(search, await ranker.#seedsOf(best), judge);
     }
     return ranker;
   }
 
-  /** Best first. Each call may narrow the choice in its own way, and none retrieves again. */
+  /** Best first, with outlines and all chunks. Each call may narrow the choice in its own way, and none retrieves again. */
   async best(choice: Choice): Promise<RankedFile[]> {
-    const pages = await this.shortlist.choose({ ...choice, limit: Math.max(choice.limit, SHORTLIST) });
-    return this.#rank(pages, choice.limit);
+    const placed = await this.#place(choice);
+    const files = await this.#withChunks(placed);
+    const outlines = await this.search.corpus.outlines(files.map(({ file }) => file));
+    return files.map((file, at) => ({
+      ...file,
+      outline: outlines[at] as Outline,
+      chance: (placed[at] as Placed).probability,
+    }));
   }
 
-  async #follow(retrievals: readonly Retrieved[]): Promise<void> {
-    const files = await this.best({ limit: LEADS });
-    const tests = await this.shortlist.choose({ limit: TEST_LEADS, role: "test" });
-    const leads = { files: this.#leadsOf(files), tests: this.#leadsOf(this.#rank(tests, TEST_LEADS)) };
-    for (const { name, follow } of retrievals)
-      await this.shortlist.addReader(follow && (await this.findings.as(name, () => follow(leads))));
+  /**
+   * What `orderHits` makes of `best`, with at most `maxPerFile` hits of each file and no outline. No hit beats its
+   * file's score, so a file's chunks are measured only once the hits before it have been taken.
+   */
+  async *hits(choice: Choice, maxPerFile: number): AsyncGenerator<Hit<ScoredFile>, void> {
+    const { query } = this;
+    const placed = await this.#place(choice);
+    // Whether any edge answers the question decides for all files.
+    if (query.relation?.isAll)
+      return yield* orderHits(await this.#withChunks(placed), query, choice.acceptsChunk);
+    const waiting: Hit<ScoredFile>[] = [];
+    for (const [at, each] of placed.entries()) {
+      for (const file of await this.#withChunks([each]))
+        waiting.push(...hitsOf(file, query, choice.acceptsChunk, maxPerFile));
+      waiting.sort(byScore);
+      const bound = placed[at + 1]?.score ?? Number.NEGATIVE_INFINITY;
+      while (waiting[0] && waiting[0].score > bound) yield waiting.shift() as Hit<ScoredFile>;
+    }
   }
 
-  #rank(pages: readonly Page[], limit: number): RankedFile[] {
-    const explained = pages.map((page) => {
-      const id = this.findings.idOf(page.file.path) ?? -1;
-      return { page, signals: this.scores.explain(id), score: this.scores.scoresOf([id])[0] ?? 0 };
+  /** The features and text of a file in scope, which are read once for a request. */
+  async candidateOf({ path }: CorpusFile): Promise<CandidateFile> {
+    const [candidate] = await this.#shortlist.load([required(this.search.findings.idOf(path), path)]);
+    return candidate as CandidateFile;
+  }
+
+  async #follow(retrievals: readonly NamedRetrieval[]): Promise<void> {
+    const files = await this.#seedsOf(await this.#place({ limit: SEEDS }));
+    const tests = await this.#seedsOf(await this.#place({ limit: TEST_SEEDS, role: "test" }, TEST_SEEDS));
+    for (const { name, follow } of retrievals) {
+      const step = follow && (await this.search.findings.as(name, () => follow({ files, tests })));
+      if (step) this.#shortlist.addChunkStep(step);
+    }
+  }
+
+  async #place(choice: Choice, shortlisted = SHORTLIST): Promise<Placed[]> {
+    const candidates = await this.#shortlist.choose({
+      ...choice,
+      limit: Math.max(choice.limit, shortlisted),
     });
-    const kept = explained
-      .sort((a, b) => b.score - a.score || byPath(a.page.file, b.page.file))
-      .slice(0, limit);
-    const chances = chancesOf(kept.map(({ score }) => score));
-    return kept.map(({ page, score, signals }, rank) => {
-      const { file, outline } = page;
-      return {
-        file,
-        outline,
-        score,
-        signals,
-        retrievers: this.findings.retrieversOf(this.findings.idOf(file.path) ?? -1),
-        chance: chances[rank] ?? 0,
-        chunks: rankChunks(page, this.weights),
-      };
+    const scores = this.#scores.scoresOf(candidates.map(({ id }) => id));
+    const kept = candidates
+      .map((candidate, at) => ({ candidate, score: scores[at] as number }))
+      .sort((a, b) => b.score - a.score || a.candidate.id - b.candidate.id)
+      .slice(0, choice.limit);
+    const probabilities = softmax(kept.map(({ score }) => score));
+    return kept.map(({ candidate, score }, at) => ({
+      candidate,
+      score,
+      probability: probabilities[at] as number,
+    }));
+  }
+
+  async #withChunks(placed: readonly Placed[]): Promise<ScoredFile[]> {
+    await this.#shortlist.measureChunks(placed.map(({ candidate }) => candidate));
+    return placed.map(({ candidate, score }) => {
+      const { id, file, features } = candidate;
+      const scores = new ChunkScores(candidate, this.#weights);
+      const chunks: RankedChunk[] = [];
+      for (let index = 0; index < features.chunkCount; index++) chunks.push(scores.chunk(index));
+      const retrievers = this.search.findings.retrieversOf(id);
+      return { file, score, signals: this.#scores.explain(id), retrievers, chunks };
     });
   }
 
-  #leadsOf(files: readonly RankedFile[]): Lead[] {
-    return files.map(({ file, chance, signals, chunks }) => {
-      const best = chunks
-        .map((chunk, index) => ({ index, chance: chunk.chance }))
-        .sort((a, b) => b.chance - a.chance)
-        .slice(0, LEAD_CHUNKS);
-      const total = sum(best, (each) => each.chance);
-      const page = this.shortlist.pageOf(file);
-      return {
-        id: this.findings.idOf(file.path) ?? -1,
-        file,
-        chance,
-        signals,
-        page,
-        chunks: best.map((each) => ({ ...each, chance: each.chance / total })),
-      };
-    });
+  async #seedsOf(placed: readonly Placed[]): Promise<Lead[]> {
+    await this.#shortlist.measureChunks(placed.map(({ candidate }) => candidate));
+    const seeds: Lead[] = [];
+    for (const { candidate, probability } of placed) {
+      const { id, file, features } = candidate;
+      const { probabilities } = new ChunkScores(candidate, this.#weights);
+      const indexes = new Int32Array(probabilities.length).map((_, index) => index);
+      const best = take(bestFirst(indexes, probabilities), CHUNKS_PER_SEED);
+      const [total, text] = [sum(best, (index) => probabilities[index] as number), await candidate.text()];
+      const chunks = best.map((index) => ({
+        index,
+        text: features.chunkText(index, text),
+        probability: (probabilities[index] as number) / total,
+      }));
+      seeds.push({ id, file, candidate, chunks, signals: this.#scores.explain(id), chance: probability });
+    }
+    return seeds;
   }
 }

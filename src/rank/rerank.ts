@@ -1,4 +1,3 @@
-import { required } from "../core/collections.js";
 import type { Lead, Search } from "../retrieve/retriever.js";
 import { shorten } from "../text/lines.js";
 
@@ -7,31 +6,27 @@ export type Judge = (query: string, texts: readonly string[]) => Promise<number[
 
 /** The model reads this many of the best files, by this many of their best chunks. */
 export const RERANKED_FILES = 10;
-const CHUNKS_A_FILE = 2;
+const CHUNKS_PER_FILE = 2;
 const MAX_CHARACTERS = 2000;
 
 /** Has a model read the query beside each of the best chunks. Its verdict is one more signal, so it cannot sink a file below those that it did not read. */
 export async function rerank(
   { query, findings }: Search,
-  leads: readonly Lead[],
+  seeds: readonly Lead[],
   judge: Judge,
 ): Promise<void> {
-  const read = leads.flatMap(({ page, chunks }) =>
-    chunks
-      .slice(0, CHUNKS_A_FILE)
-      .map(({ index }) => ({ page, chunk: required(page.outline.chunks[index], "a chunk") })),
+  const read = seeds.flatMap(({ candidate, chunks }) =>
+    chunks.slice(0, CHUNKS_PER_FILE).map(({ index, text }) => ({ candidate, index, text })),
   );
   if (read.length < 2) return;
-  const texts = read.map(({ page, chunk }) =>
-    shorten(`${page.file.path}\n${page.lines.slice(chunk)}`, MAX_CHARACTERS),
-  );
+  const texts = read.map(({ candidate, text }) => shorten(`${candidate.file.path}\n${text}`, MAX_CHARACTERS));
   const scores = await judge(shorten(query.text, MAX_CHARACTERS), texts);
   if (!scores) return;
   // Models differ in their range, so the worst that was read gets 0 and the best 1.
   const [least, most] = [Math.min(...scores), Math.max(...scores)];
-  for (const [at, { page, chunk }] of read.entries()) {
+  for (const [at, { candidate, index }] of read.entries()) {
     const value = ((scores[at] ?? least) - least) / (most - least || 1);
-    findings.measure("rerank", page.file.path, value);
-    page.measure("chunk-rerank", chunk, value);
+    findings.measureAt("rerank", candidate.id, value);
+    candidate.column("chunk-rerank")[index] = value;
   }
 }

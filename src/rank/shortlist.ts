@@ -1,14 +1,12 @@
-import { required } from "../core/collections.js";
 import type { FileRole } from "../core/file-role.js";
 import type { CorpusFile, FileId } from "../core/files.js";
 import { take } from "../core/numbers.js";
-import type { Chunk, Outline } from "../core/outline.js";
-import { Page } from "../retrieve/page.js";
-import type { Reader, Search } from "../retrieve/retriever.js";
-import type { FileTable } from "../snapshot/file-table.js";
-import { Lines } from "../text/lines.js";
+import type { Chunk } from "../core/outline.js";
+import { CandidateFile } from "../retrieve/candidate-file.js";
+import { eachFile, type Measurer, type Measurers, type Search } from "../retrieve/retriever.js";
+import type { DocumentFeatures } from "../snapshot/features.js";
 import type { FileScores } from "./file-scores.js";
-import { measureContent } from "./priors.js";
+import { measureChunkPriors, measureFilePriors } from "./priors.js";
 
 export interface Choice {
   limit: number;
@@ -18,60 +16,90 @@ export interface Choice {
   acceptsChunk?(path: string, chunk: Chunk): boolean;
 }
 
-/** Reads the files that rank best on what the index knows. Each is read once, and shown to every reader. */
+/** Loads the features of the files that rank best so far, and takes each through every step of measuring once. */
 export class Shortlist {
-  readonly #pages = new Map<string, Page>();
-  readonly #readers: Reader[] = [];
+  readonly #loaded = new Map<FileId, CandidateFile>();
+  /** For each file that has been chosen, how many of `#chunkSteps` it has been through. */
+  readonly #progress = new Map<CandidateFile, number>();
+  readonly #fileSteps: Measurer[];
+  readonly #chunkSteps: Measurer[];
 
   constructor(
     private readonly search: Search,
     private readonly scores: FileScores,
-  ) {}
-
-  /** It also sees the files that were read before it came. */
-  async addReader(read: Reader | undefined): Promise<void> {
-    if (!read) return;
-    this.#readers.push(read);
-    for (const page of this.#pages.values()) await read(page);
+    measurers: readonly Measurers[],
+  ) {
+    this.#fileSteps = [
+      eachFile((candidate) => measureFilePriors(search.findings, candidate)),
+      ...measurers.flatMap(({ measureFiles }) => measureFiles ?? []),
+    ];
+    this.#chunkSteps = [
+      eachFile(measureChunkPriors),
+      ...measurers.flatMap(({ measureChunks }) => measureChunks ?? []),
+    ];
   }
 
-  pageOf({ path }: CorpusFile): Page {
-    return required(this.#pages.get(path), `the page of ${path}`);
+  addChunkStep(step: Measurer): void {
+    this.#chunkSteps.push(step);
   }
 
-  /** The best files that the choice accepts. */
-  async choose({ limit, role, acceptsFile, acceptsChunk }: Choice): Promise<Page[]> {
-    const order = accepted(this.search.findings.table, this.scores.order(role), acceptsFile);
-    const chosen: Page[] = [];
+  /** The best files that the choice accepts, with all of their own signals measured. */
+  async choose({ limit, role, acceptsFile, acceptsChunk }: Choice): Promise<CandidateFile[]> {
+    const { findings, run } = this.search;
+    const all = this.scores.order(role);
+    const order = acceptsFile ? accepted(all, (id) => acceptsFile(findings.table.at(id))) : all;
+    const chosen: CandidateFile[] = [];
     while (chosen.length < limit) {
+      await run.pause();
       const batch = take(order, limit);
       if (batch.length === 0) break;
-      for (const [index, outline] of (await this.search.corpus.outlines(batch)).entries()) {
-        const file = required(batch[index], "a file");
-        const isAccepted = !acceptsChunk || outline.chunks.some((chunk) => acceptsChunk(file.path, chunk));
-        if (isAccepted && chosen.length < limit)
-          chosen.push(this.#pages.get(file.path) ?? (await this.#read(file, outline)));
-      }
+      for (const candidate of await this.load(batch))
+        if (chosen.length < limit && (!acceptsChunk || hasChunk(candidate, acceptsChunk)))
+          chosen.push(candidate);
     }
+    const fresh = chosen.filter((candidate) => !this.#progress.has(candidate));
+    for (const candidate of fresh) {
+      this.#progress.set(candidate, 0);
+      if (candidate.features.hasGeneratedHeader) await this.scores.judgeHeader(candidate.id);
+    }
+    if (fresh.length > 0) for (const step of this.#fileSteps) await step(fresh);
     return chosen;
   }
 
-  async #read(file: CorpusFile, outline: Outline): Promise<Page> {
-    const { corpus, findings, run } = this.search;
-    await run.pause();
-    await this.scores.judgeHeader(findings.idOf(file.path) ?? -1);
-    const page = new Page(file, outline, new Lines(await corpus.text(file)));
-    measureContent(findings, page);
-    for (const read of this.#readers) await read(page);
-    this.#pages.set(file.path, page);
-    return page;
+  /** Call it before the chunks of chosen files are scored. */
+  async measureChunks(candidates: readonly CandidateFile[]): Promise<void> {
+    await this.search.run.pause();
+    for (const [at, step] of this.#chunkSteps.entries()) {
+      const due = candidates.filter((candidate) => this.#progress.get(candidate) === at);
+      if (due.length === 0) continue;
+      await step(due);
+      for (const candidate of due) this.#progress.set(candidate, at + 1);
+    }
+  }
+
+  /** Measures nothing. */
+  async load(ids: readonly FileId[]): Promise<CandidateFile[]> {
+    const { corpus, findings } = this.search;
+    const missing = ids.filter((id) => !this.#loaded.has(id));
+    const features = missing.length > 0 ? await corpus.features(missing) : [];
+    missing.forEach((id, at) => {
+      this.#loaded.set(
+        id,
+        new CandidateFile(id, findings.table.at(id), features[at] as DocumentFeatures, corpus),
+      );
+    });
+    return ids.map((id) => this.#loaded.get(id) as CandidateFile);
   }
 }
 
-function* accepted(
-  table: FileTable,
-  ids: Iterable<FileId>,
-  accepts: Choice["acceptsFile"],
-): Generator<CorpusFile, void> {
-  for (const id of ids) if (accepts?.(table.at(id)) ?? true) yield table.at(id);
+function* accepted(ids: Iterable<FileId>, accepts: (id: FileId) => boolean): Generator<FileId, void> {
+  for (const id of ids) if (accepts(id)) yield id;
+}
+
+function hasChunk(
+  { file, features }: CandidateFile,
+  accepts: (path: string, chunk: Chunk) => boolean,
+): boolean {
+  for (let at = 0; at < features.chunkCount; at++) if (accepts(file.path, features.chunk(at))) return true;
+  return false;
 }

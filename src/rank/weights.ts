@@ -29,10 +29,15 @@ export function weightsFor(
   );
 }
 
-/** Scores are log-odds, so these are the chances that each is the one wanted. */
-export function chancesOf(scores: readonly number[]): number[] {
-  const best = scores.reduce((most, score) => Math.max(most, score), Number.NEGATIVE_INFINITY);
-  const odds = scores.map((score) => Math.exp(score - best));
-  const total = odds.reduce((all, each) => all + each, 0);
-  return odds.map((each) => each / total);
+/** Scores are log-odds, so these are the probabilities that each item is the one wanted. */
+export function softmax(scores: ArrayLike<number>): Float64Array {
+  const odds = new Float64Array(scores.length);
+  let [best, total] = [Number.NEGATIVE_INFINITY, 0];
+  for (let at = 0; at < odds.length; at++) best = Math.max(best, scores[at] as number);
+  for (let at = 0; at < odds.length; at++) {
+    odds[at] = Math.exp((scores[at] as number) - best);
+    total += odds[at] as number;
+  }
+  for (let at = 0; at < odds.length; at++) (odds[at] as number) /= total;
+  return odds;
 }

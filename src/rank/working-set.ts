@@ -33,7 +33,11 @@ export class Attention {
   ) {
     const { ages, uncommitted, branch } = activity;
     const openFiles = [...new Set(open.map(({ path }) => path))];
-    const recentlyModified = [...ages].flatMap(([path, age]) => (age < HOUR_MS ? path : [])).sort();
+    const recentlyModified: string[] = [];
+    ages.forEach((age, path) => {
+      if (age < HOUR_MS) recentlyModified.push(path);
+    });
+    recentlyModified.sort();
     this.workingSet = {
       openFiles,
       recentlyModified,

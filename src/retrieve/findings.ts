@@ -2,9 +2,13 @@ import { RETRIEVER_NAMES, type RetrieverName } from "../config/names.js";
 import { getOrCreate } from "../core/collections.js";
 import type { CorpusFile, FileId } from "../core/files.js";
 import { NumberList } from "../core/numbers.js";
+import { folderOf } from "../core/paths.js";
 import type { FileTable } from "../snapshot/file-table.js";
+import { pathPostings } from "../snapshot/path-index.js";
 import { type Column, FixedColumn, MutableColumn } from "./column.js";
 import type { FileSignal } from "./signals.js";
+
+const BY_FOLDER = pathPostings("own folder", (path) => [folderOf(path)]);
 
 /** Marks a file that was nominated outside any retriever's step. */
 const NO_RETRIEVER = 1 << RETRIEVER_NAMES.length;
@@ -42,6 +46,11 @@ export class Findings {
 
   indexOf(path: string): FileId | undefined {
     return this.idOf(path);
+  }
+
+  /** The files directly in a folder, whether or not they are in scope. */
+  inFolder(folder: string): Int32Array {
+    return this.table.paths.filesWith(BY_FOLDER, folder);
   }
 
   /** For a signal that is measured file by file. */

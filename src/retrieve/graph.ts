@@ -1,13 +1,13 @@
 import { groupBy, maxOf } from "../core/collections.js";
-import { filesIn } from "../core/lists.js";
 import { folderOf } from "../core/paths.js";
 import type { Graph } from "../graph/graph.js";
 import { type Findings, Tally } from "./findings.js";
 import { answerRelation, surenessOf } from "./graph/relations.js";
 import type { Lead, Retriever } from "./retriever.js";
+import { eachFile } from "./retriever.js";
 
 /** A file with this much of the best files' use is a candidate, even with none of the query's words. */
-const LEAST_SHARE = 0.15;
+const MIN_SHARE = 0.15;
 /** A file that uses more files than this says less of each. */
 const FEW_LINKS = 8;
 
@@ -18,7 +18,7 @@ export const graph: Retriever = async (search) => {
   // In a report, such words describe the fault and ask for nothing.
   const answers =
     query.relation && query.length < 1 ? await answerRelation(query.relation, corpus, edges) : [];
-  for (const { path, sureness } of answers) findings.find("related", path, sureness * (1 - query.length));
+  for (const { path, confidence } of answers) findings.find("related", path, confidence * (1 - query.length));
   if (query.relation?.isAll && answers.length === 0) {
     const { subject, direction } = query.relation;
     const lack = direction === "users" ? `nothing that uses ${subject}` : `nothing that ${subject} uses`;
@@ -33,35 +33,40 @@ export const graph: Retriever = async (search) => {
   }
   const byPath = groupBy(answers, ({ path }) => path);
   return {
-    read(page): void {
-      const { path } = page.file;
-      findings.measure("fan-out", path, Math.log1p(edges.dependenciesOf(path).length) / 3);
-      for (const { lines, sureness } of byPath.get(path) ?? [])
-        if (lines) page.measure("chunk-related", lines, sureness);
-    },
-    async follow({ files }): Promise<undefined> {
+    measureFiles: eachFile(({ id, file }) =>
+      findings.measureAt("fan-out", id, Math.log1p(edges.dependenciesOf(file.path).length) / 3),
+    ),
+    measureChunks: eachFile((candidate) => {
+      for (const { lines, confidence } of byPath.get(candidate.file.path) ?? [])
+        if (lines) candidate.measure("chunk-related", lines, confidence);
+    }),
+    follow({ files }): undefined {
       measureUsed(findings, files, edges);
       measureBeside(findings, files);
     },
   };
 };
 
-function measureUsed(findings: Findings, leads: readonly Lead[], edges: Graph): void {
+function measureUsed(findings: Findings, seeds: readonly Lead[], edges: Graph): void {
   const total = new Tally();
-  for (const { file, chance } of leads) {
+  for (const { file, chance } of seeds) {
     const links = edges.dependenciesOf(file.path);
     const strengths = links.map((link) => Math.log1p(link.weight) * surenessOf(link));
     const scale = (maxOf(strengths) || 1) * Math.sqrt(Math.max(1, links.length / FEW_LINKS));
     for (const [at, { path }] of links.entries()) total.add(path, (chance * (strengths[at] ?? 0)) / scale);
   }
-  findings.measureAll("used-by-best", total, Math.sqrt);
-  for (const [path, share] of total) if (share >= LEAST_SHARE) findings.nominate(path);
+  total.forEach((share, path) => {
+    const id = findings.idOf(path) ?? -1;
+    findings.measureAt("used-by-best", id, Math.sqrt(share));
+    if (share >= MIN_SHARE) findings.nominateAt(id);
+  });
 }
 
-function measureBeside(findings: Findings, leads: readonly Lead[]): void {
-  const total = new Tally();
-  for (const [folder, inside] of groupBy(leads, ({ file }) => folderOf(file.path)))
-    for (const { path } of filesIn(findings.scope, folder))
-      for (const { file, chance } of inside) if (file.path !== path) total.add(path, chance);
-  findings.measureAll("beside-best", total, Math.sqrt);
+function measureBeside(findings: Findings, seeds: readonly Lead[]): void {
+  for (const [folder, inside] of groupBy(seeds, ({ file }) => folderOf(file.path)))
+    for (const id of findings.inFolder(folder)) {
+      let total = 0;
+      for (const seed of inside) if (seed.id !== id) total += seed.chance;
+      findings.measureAt("beside-best", id, Math.sqrt(total));
+    }
 }

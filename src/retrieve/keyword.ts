@@ -4,29 +4,33 @@ import { matchNames } from "./keyword/names.js";
 import { matchFileNames, matchPaths } from "./keyword/paths.js";
 import { matchQuotes } from "./keyword/quotes.js";
 import { matchWords } from "./keyword/words.js";
-import { READINGS } from "./query/query.js";
-import type { Retriever } from "./retriever.js";
+import { QUERY_VARIANTS } from "./query/query.js";
+import type { Measurer, Measurers, Retriever } from "./retriever.js";
 
 /** Finds files by the query's words, and by the names, paths, stack frames and quotations in it. */
 export const keyword: Retriever = async (search) => {
   const { corpus, query, findings, targets } = search;
   const matches = await corpus.candidates({
-    readings: READINGS.map((reading) => query.terms[reading]),
+    readings: QUERY_VARIANTS.map((variant) => query.terms[variant]),
     names: [...query.names.keys()],
     among: { files: findings.scope, targets },
   });
   matchPaths(search);
-  const readers = [
+  const parts = [
     matchWords(search, matches),
     matchNames(search, matches),
     matchLocations(search),
     await matchQuotes(search),
   ];
   matchFileNames(search, matches.rarity);
+  const inTurn =
+    (step: keyof Measurers): Measurer =>
+    async (candidates) => {
+      for (const part of parts) await part[step]?.(candidates);
+    };
   return {
-    async read(page): Promise<void> {
-      for (const read of readers) await read(page);
-    },
-    follow: (leads) => followNames(search, leads),
+    measureFiles: inTurn("measureFiles"),
+    measureChunks: inTurn("measureChunks"),
+    follow: (seeds) => followNames(search, seeds),
   };
 };

@@ -3,8 +3,8 @@ import type { CorpusFile, FileId } from "../core/files.js";
 import type { Run } from "../core/run.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import type { MeaningQuery } from "../snapshot/meaning.js";
+import type { CandidateFile } from "./candidate-file.js";
 import type { Findings } from "./findings.js";
-import type { Page } from "./page.js";
 import type { Query } from "./query/query.js";
 
 export interface OpenFile {
@@ -22,23 +22,23 @@ export interface Search {
   open: readonly OpenFile[];
   /** The paths that are named or open. */
   targets: readonly string[];
-  /** The request's filter on chunks. That on files has left `findings.scope`. */
+  /** The request's filter on chunks. Its filter on files has made `findings.scope`. */
   acceptsChunk?: MeaningQuery["acceptsChunk"];
   /** Whether no other retriever runs. */
   isAlone: boolean;
   run: Run;
 }
 
-/** One of the best files so far. */
+/** A seed result: one of the best files so far, from which the search goes on. */
 export interface Lead {
   id: FileId;
   file: CorpusFile;
-  page: Page;
-  /** Its best chunks, each with its index and its chance against the others. */
-  chunks: readonly { index: number; chance: number }[];
+  candidate: CandidateFile;
+  /** Its best chunks, each with its probability among these. */
+  chunks: readonly { index: number; text: string; probability: number }[];
   /** What each signal adds to its score so far. */
   signals: readonly { name: string; value: number }[];
-  /** Its share of the belief that the search has placed in files, from 0 to 1. */
+  /** The probability that this seed is the file wanted. */
   chance: number;
 }
 
@@ -53,17 +53,31 @@ export interface ScoredChange extends Change {
   score: number;
 }
 
-export type Reader = (page: Page) => void | Promise<void>;
+/** One step of measuring, which sees each file once. */
+export type Measurer = (candidates: readonly CandidateFile[]) => void | Promise<void>;
+
+/** What a retriever measures of the shortlist. */
+export interface Measurers {
+  /** Sees every file on the shortlist, and may change its score. It reads features, and never text. */
+  measureFiles?: Measurer;
+  /** Sees only the files whose chunks are ranked, and must leave the files' scores alone. */
+  measureChunks?: Measurer;
+}
 
 /** The later steps of a retriever's search. */
-export interface Retrieval {
-  /** Measures a file that has ranked well, from its text and outline. */
-  read?: Reader;
-  /** Finds and measures what the best files lead to. It may give one more step to take on each file that is read. */
-  follow?(leads: Leads): Promise<Reader | undefined> | Reader | undefined;
+export interface Retrieval extends Measurers {
+  /** Finds and measures what the seeds lead to. It may return one more step to take on chunks. */
+  follow?(seeds: Leads): Promise<Measurer | undefined> | Measurer | undefined;
   /** Best first, each with only those of its paths that are in scope. */
   commits?: readonly ScoredChange[];
 }
 
 /** Records in `search.findings` the files that the query leads to, and what it measures of them. */
 export type Retriever = (search: Search) => Promise<Retrieval>;
+
+/** A step that measures the files one by one, and waits for nothing. */
+export function eachFile(measure: (candidate: CandidateFile) => void): Measurer {
+  return (candidates) => {
+    for (const candidate of candidates) measure(candidate);
+  };
+}

@@ -1,10 +1,11 @@
 import { maxOf } from "../core/collections.js";
-import { roleOf } from "../core/file-role.js";
-import { extensionOf } from "../core/paths.js";
+import { SOURCE } from "../core/file-role.js";
+import type { CorpusFile, FileId } from "../core/files.js";
+import { baseName, extensionOf, folderOf } from "../core/paths.js";
 import type { NearFile, Nearness } from "../snapshot/meaning.js";
-import type { Page } from "./page.js";
-import type { Retriever, Search } from "./retriever.js";
-import { measureUnworded } from "./unworded.js";
+import type { CandidateFile } from "./candidate-file.js";
+import type { Retriever } from "./retriever.js";
+import { measureSemanticFallback } from "./semantic-fallback.js";
 
 /** How many files are asked for. */
 export const NEAREST = 300;
@@ -12,7 +13,7 @@ export const NEAREST = 300;
 const BACKGROUND_SHARE = 0.75;
 /** From here up, on a scale where the best code has 1, a file is a candidate and a chunk a match. */
 const NEAR = 0.6;
-const FOLDER_ENTRY = /^(index|mod|init|__init__)$/;
+const FOLDER_ENTRIES = new Set(["index", "mod", "init", "__init__"]);
 
 /** Finds the files whose chunks mean what the query does, in whatever words. */
 export const semantic: Retriever = async (search) => {
@@ -22,62 +23,76 @@ export const semantic: Retriever = async (search) => {
   if (nearness === "off" && isAlone) run.warn("The embedder is off, so nothing can be found by meaning.");
   if (!nearness || nearness === "off") return {};
   const { files, coverage } = nearness;
-  const [best, whole] = [scaleOf(files, "best"), scaleOf(files, "whole")];
+  const ids = files.map(({ file }) => findings.idOf(file.path) ?? -1);
+  const { roles } = findings.table;
+  const code = files.filter((_, at) => roles[ids[at] as number] === SOURCE);
+  const [best, whole] = [scaleOf(files, code, "best"), scaleOf(files, code, "whole")];
   const hasWordMatch = findings.found.length > 0;
-  for (const near of files) {
-    const { path } = near.file;
+  for (let at = 0; at < files.length; at++) {
+    const near = files[at] as NearFile;
+    const id = ids[at] as FileId;
     // The nearest of a few may be far, so an unfinished index has less say.
-    findings.measure("meaning", path, best(near.best) * coverage);
-    findings.measure("meaning-file", path, whole(near.whole) * coverage);
+    findings.measureAt("meaning", id, best(near.best) * coverage);
+    findings.measureAt("meaning-file", id, whole(near.whole) * coverage);
     // A model that reads words in their order is worth hearing even where they match.
     if (!nearness.cosineOf)
-      findings.measure("meaning-deep", path, ((best(near.best) + whole(near.whole)) / 2) * coverage);
-    const value = Math.max(best(near.best), whole(near.whole), await measureName(search, path, nearness));
-    if (isAlone || value >= NEAR) findings.nominate(path);
+      findings.measureAt("meaning-deep", id, ((best(near.best) + whole(near.whole)) / 2) * coverage);
+    const ofName = await nameSimilarity(near.file, nearness);
+    findings.measureAt("meaning-name", id, ofName);
+    if (isAlone || Math.max(best(near.best), whole(near.whole), ofName) >= NEAR) findings.nominateAt(id);
   }
   if (!isAlone && !hasWordMatch && findings.found.length > 0)
     run.warn("No file has any of the query's words, so these are only the nearest in meaning.");
   return {
-    read: (page) => measurePage(search, page, nearness, best),
-    async follow({ files: leads }): Promise<undefined> {
-      measureUnworded(search, leads, nearness);
+    async measureFiles(candidates): Promise<void> {
+      for (const { id, file } of candidates)
+        if (!ids.includes(id)) findings.measureAt("meaning-name", id, await nameSimilarity(file, nearness));
+    },
+    async measureChunks(candidates): Promise<void> {
+      for (const candidate of candidates)
+        measureChunks(candidate, await nearness.chunksOf(candidate.file), best);
+    },
+    follow({ files: seeds }): undefined {
+      measureSemanticFallback(search, seeds, nearness);
     },
   };
 };
 
 /** Each model has its own range of cosines. This maps that of a file that is not near to 0, and the best code's to 1. */
-function scaleOf(files: readonly NearFile[], figure: "best" | "whole"): (cosine: number) => number {
-  const cosines = files.map((near) => near[figure]).sort((a, b) => b - a);
-  const [first = 0] = cosines;
+function scaleOf(
+  files: readonly NearFile[],
+  code: readonly NearFile[],
+  figure: "best" | "whole",
+): (cosine: number) => number {
+  const cosines = new Float64Array(files.map((near) => near[figure])).sort().reverse();
+  const first = cosines[0] ?? 0;
   const place = files.length < NEAREST ? Math.floor(files.length * BACKGROUND_SHARE) : NEAREST - 1;
   // Among a few files, all may be near.
   const floor = Math.min(cosines[place] ?? 0, first * 0.8);
-  const code = files.filter(({ file }) => roleOf(file.path) === "source");
   const span = Math.max(maxOf(code.map((near) => near[figure])) - floor, (first - floor) / 1.25);
   return (cosine) => (span > 0 ? (cosine - floor) / span : 0);
 }
 
-async function measurePage(
-  search: Search,
-  page: Page,
-  nearness: Nearness,
+function measureChunks(
+  candidate: CandidateFile,
+  cosines: ArrayLike<number>,
   scale: (cosine: number) => number,
-): Promise<void> {
-  await measureName(search, page.file.path, nearness);
-  const values = Array.from(await nearness.chunksOf(page.file), scale);
-  const best = values.reduce((most, value) => Math.max(most, value), Number.NEGATIVE_INFINITY);
-  if (values.length === page.outline.chunks.length) {
-    page.column("chunk-meaning").set(values.map((value) => Math.max(0, 1 - (best - value) / 2)));
-    page.column("chunk-nearest").set(values.map((value) => (value >= NEAR ? value : 0)));
+): void {
+  if (cosines.length !== candidate.features.chunkCount) return;
+  const [meaning, nearest] = [candidate.column("chunk-meaning"), candidate.column("chunk-nearest")];
+  let best = Number.NEGATIVE_INFINITY;
+  for (let at = 0; at < cosines.length; at++) best = Math.max(best, scale(cosines[at] as number));
+  for (let at = 0; at < cosines.length; at++) {
+    const value = scale(cosines[at] as number);
+    meaning[at] = Math.max(0, 1 - (best - value) / 2);
+    if (value >= NEAR) nearest[at] = value;
   }
 }
 
 /** A name is short, so it can be near where the rest of its file dilutes it. */
-async function measureName({ findings }: Search, path: string, { cosineOf }: Nearness): Promise<number> {
+async function nameSimilarity({ path }: CorpusFile, { cosineOf }: Nearness): Promise<number> {
   if (!cosineOf) return 0;
-  const parts = path.slice(0, path.length - extensionOf(path).length).split("/");
-  const name = parts.findLast((part) => !FOLDER_ENTRY.test(part)) ?? "";
-  const value = 2 * (await cosineOf(name));
-  findings.measure("meaning-name", path, value);
-  return value;
+  let stem = path.slice(0, path.length - extensionOf(path).length);
+  while (FOLDER_ENTRIES.has(baseName(stem))) stem = folderOf(stem);
+  return 2 * (await cosineOf(baseName(stem)));
 }

@@ -5,6 +5,7 @@ import { overlaps } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
 import { Lines } from "../text/lines.js";
 import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
+import type { SecretMatch } from "./secrets.js";
 import { findSecrets, redactSecrets } from "./secrets.js";
 
 export const SECRET_MODES = ["warn", "redact", "fail"] as const;
@@ -40,7 +41,12 @@ export class SecretGuard {
 
   /** `text` is the whole of the original, since a slice can start in the middle of a key. */
   checkText(path: string, text: string, shown?: readonly LineRange[]): void {
-    for (const { kind, line, endLine } of findSecrets(text)) {
+    this.checkFound(path, findSecrets(text), shown);
+  }
+
+  /** The same for secrets that are known already, such as those of a file's features. */
+  checkFound(path: string, secrets: readonly SecretMatch[], shown?: readonly LineRange[]): void {
+    for (const { kind, line, endLine } of secrets) {
       if (shown?.some((range) => overlaps(range, { startLine: line, endLine })) ?? true)
         this.add({ path, line, kind });
     }

@@ -42,9 +42,8 @@ test("hits far below the best are dropped, but not below ten files, nor for a li
   const hit = (path, score) => ({ ranked: { file: { path } }, chunk: { startLine: 1, endLine: 1 }, score });
   const far = Array.from({ length: 15 }, (_, at) => hit(`far${at}`, 5 - at));
   const hits = [hit("best", 20), hit("best", 12), hit("best", 6), ...far];
-  const sheets = { withText: async () => [{ linesCost: () => 1 }] };
   const choose = async (limit) =>
-    (await chooseHits(hits as never, { limit, budget: 100 }, sheets as never, new Run())).hits;
+    (await chooseHits(hits as never, { limit, budget: 100 }, async () => 1, new Run())).hits;
   expect((await choose(50)).map((each) => each.hit)).toEqual([...hits.slice(0, 2), ...far.slice(0, 9)]);
   expect(await choose(1000)).toHaveLength(hits.length);
 });

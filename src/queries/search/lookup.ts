@@ -10,9 +10,9 @@ export const LOOKUP_RETRIEVERS: readonly RetrieverName[] = ["keyword", "local", 
 
 /**
  * A query that is one compound name, which the code has, is after its definition and its uses. Files that
- * merely have its parts would be padding, so this gives those with the whole name. Undefined for any other query.
+ * merely have its parts would be padding, so the result is the files with the whole name. Undefined for any other query.
  */
-export async function holdersOfName(
+export async function filesWithName(
   corpus: Corpus,
   scope: readonly CorpusFile[],
   query: string,
@@ -25,9 +25,9 @@ export async function holdersOfName(
     isTextOnly: true,
     among: { files: scope, targets: [] },
   });
-  const holders = Array.from(matched, (index) => files[index] as CorpusFile).filter(
+  const found = Array.from(matched, (index) => files[index] as CorpusFile).filter(
     ({ path }) => scope === files || findPath(scope, path),
   );
   // Where only prose has it, the code may have another name for it by now.
-  return holders.every(isDocument) ? undefined : holders;
+  return found.every(isDocument) ? undefined : found;
 }

@@ -1,15 +1,16 @@
 import type { RetrieverName } from "../../config/names.js";
 import { chunkTypeOf } from "../../core/chunk-type.js";
-import { type ChunkType, type CodeSymbol, qualifiedName } from "../../core/outline.js";
-import { idOf, overlaps } from "../../core/ranges.js";
-import type { Sheet } from "../../pack/plan/sheet.js";
-import type { Hit } from "../../rank/hits.js";
+import type { LineRange, SymbolKind } from "../../core/outline.js";
+import { type ChunkType, qualifiedName } from "../../core/outline.js";
+import { idOf } from "../../core/ranges.js";
+import type { Hit, ScoredFile } from "../../rank/hits.js";
 import type { Signal } from "../../rank/weights.js";
 import type { KeyWords } from "../../retrieve/query/key-words.js";
 import type { ScoredChange } from "../../retrieve/retriever.js";
 import type { SecretGuard } from "../../secrets/guard.js";
 import { commitLabel } from "../../secrets/guard.js";
-import type { Corpus } from "../../snapshot/corpus.js";
+import type { DocumentFeatures } from "../../snapshot/features.js";
+import type { ShownFile } from "./shown-files.js";
 
 export interface SearchResult {
   /** `path:start-end`, which `pack` takes as a path. */
@@ -48,7 +49,7 @@ export interface SimilarCommit {
   score: number;
 }
 
-export interface LabelledHit extends Hit {
+export interface LabelledHit extends Hit<ScoredFile> {
   facet?: string;
   /** Lines that tie it to the query without holding its words. */
   lines?: readonly number[];
@@ -59,23 +60,31 @@ const BEST_LINES = 3;
 const [DEFINITION_BONUS, COMMENT_PENALTY] = [0.6, 0.3];
 const COMMENT = /^\s*(\/\/|\/?\*|# |--|import |from )/;
 
-/** `sheet` has the cleaned text, and `corpus` the original. */
+/** A symbol that a chunk defines or lies inside. */
+interface ChunkSymbol extends LineRange {
+  name: string;
+  kind: SymbolKind;
+}
+
+/** Reports the secrets that the result shows. */
 export async function describeHit(
-  hit: LabelledHit,
-  sheet: Sheet,
-  { corpus, guard, words }: { corpus: Corpus; guard: SecretGuard; words: KeyWords },
+  { hit, tokens }: { hit: LabelledHit; tokens: number },
+  shown: ShownFile,
+  { guard, words }: { guard: SecretGuard; words: KeyWords },
 ): Promise<SearchResult> {
   const { ranked, chunk, facet, score, signals } = hit;
-  const { file, outline } = ranked;
-  const symbols = outline.symbols.filter(
-    ({ kind, line, endLine }) => kind !== "block" && overlaps(chunk, { startLine: line, endLine }),
-  );
-  // A heading above the chunk is shown as a symbol, and can be any text.
-  for (const symbol of symbols.filter(({ line }) => line < chunk.startLine)) {
-    const from = { startLine: symbol.line, endLine: symbol.endLine };
-    await guard.checkExcerpt(file.path, qualifiedName(symbol), from, () => corpus.text(file));
+  const { file, features } = shown.candidate;
+  const symbols = symbolsIn(features, chunk);
+  guard.checkFound(file.path, features.secrets, [chunk]);
+  if (features.outlineHasSecrets) {
+    for (const symbol of symbols) {
+      // A heading above the chunk is shown as a symbol, and can be any text.
+      if (symbol.startLine < chunk.startLine)
+        await guard.checkExcerpt(file.path, symbol.name, symbol, () => shown.candidate.text());
+      symbol.name = guard.clean(symbol.name);
+    }
   }
-  const content = sheet.lines.slice(chunk);
+  const content = shown.contentOf(chunk);
   return {
     id: idOf(file.path, chunk),
     path: file.path,
@@ -84,31 +93,51 @@ export async function describeHit(
     language: file.language,
     chunkType: chunkTypeOf(file.path, chunk),
     ...(facet && { facet }),
-    symbols: [...new Set(symbols.map((symbol) => guard.clean(qualifiedName(symbol))))],
+    symbols: [...new Set(symbols.map(({ name }) => name))],
     content,
     bestLines: bestLinesOf(hit, content, symbols, words),
-    tokens: sheet.linesCost(chunk),
+    tokens,
     score,
     signals,
     retrievers: ranked.retrievers,
   };
 }
 
+function symbolsIn(features: DocumentFeatures, chunk: LineRange): ChunkSymbol[] {
+  const { symbolLines, symbolEndLines } = features.columns;
+  const symbols: ChunkSymbol[] = [];
+  for (let at = 0; at < symbolLines.length; at++) {
+    const startLine = symbolLines[at] as number;
+    const endLine = symbolEndLines[at] as number;
+    if (startLine > chunk.endLine || endLine < chunk.startLine || features.kindOf(at) === "block") continue;
+    const name = qualifiedName({ name: features.nameOf(at), parent: features.parentOf(at) });
+    symbols.push({ name, kind: features.kindOf(at), startLine, endLine });
+  }
+  return symbols;
+}
+
 function bestLinesOf(
   hit: LabelledHit,
   content: string,
-  symbols: readonly CodeSymbol[],
+  symbols: readonly ChunkSymbol[],
   words: KeyWords,
 ): number[] {
-  const defining = new Set(symbols.filter(({ kind }) => kind !== "property").map(({ line }) => line));
-  const lines = content.split("\n").flatMap((text, index) => {
-    const line = hit.chunk.startLine + index;
-    const match = words.weigh(text) + (hit.lines?.includes(line) ? 1.5 : 0);
-    const bonus = defining.has(line) ? DEFINITION_BONUS : -COMMENT_PENALTY * Number(COMMENT.test(text));
-    return text.trim() === "" ? [] : { line, match, worth: match + bonus };
-  });
+  const defining = new Set(
+    symbols.filter(({ kind }) => kind !== "property").map(({ startLine }) => startLine),
+  );
+  const lines = content
+    .split("\n")
+    .map((text, index) => {
+      const line = hit.chunk.startLine + index;
+      return { line, text, match: words.weigh(text) + (hit.lines?.includes(line) ? 1.5 : 0) };
+    })
+    .filter(({ text }) => text.trim() !== "");
   const matching = lines.filter(({ match }) => match > 0);
   return (matching.length > 0 ? matching : lines)
+    .map(({ line, text, match }) => {
+      const bonus = defining.has(line) ? DEFINITION_BONUS : -COMMENT_PENALTY * Number(COMMENT.test(text));
+      return { line, worth: match + bonus };
+    })
     .sort((a, b) => b.worth - a.worth)
     .slice(0, BEST_LINES)
     .map(({ line }) => line)

@@ -1,6 +1,6 @@
 import { guardRelated } from "../../builders/issue-text.js";
-import { type PhaseName, RETRIEVER_NAMES } from "../../config/names.js";
-import { groupBy, sum } from "../../core/collections.js";
+import { RETRIEVER_NAMES } from "../../config/names.js";
+import { sum } from "../../core/collections.js";
 import type { Skip } from "../../core/files.js";
 import type { RelatedIssue } from "../../core/issue.js";
 import type { Run } from "../../core/run.js";
@@ -21,12 +21,13 @@ import type { Tokenizer } from "../../tokens/tokenizer.js";
 import { chooseHits, EVERYTHING, type Limits } from "./choose.js";
 import { chunkFilter, type Filters, filterFiles } from "./filters.js";
 import { liftFacets } from "./lift.js";
-import { holdersOfName, LOOKUP_RETRIEVERS } from "./lookup.js";
+import { filesWithName, LOOKUP_RETRIEVERS } from "./lookup.js";
+import type { LabelledHit } from "./result.js";
 import { describeCommit, describeHit, type SearchResult, type SimilarCommit } from "./result.js";
+import { shownFiles } from "./shown-files.js";
 
 export interface SearchRequest extends SurveyRequest, Limits {
   query: string;
-  phase?: PhaseName;
   filters: Filters;
   tokenizer: Tokenizer;
   secrets: SecretMode;
@@ -59,30 +60,36 @@ export async function search(corpus: Corpus, request: SearchRequest, run: Run): 
     !phase &&
     request.limit < EVERYTHING &&
     RETRIEVER_NAMES.every((name) => request.retrievers.includes(name));
-  const holders = isPlain ? await holdersOfName(corpus, filtered, request.query) : undefined;
-  const [scope, retrievers] = holders ? [holders, LOOKUP_RETRIEVERS] : [filtered, request.retrievers];
+  const withName = isPlain ? await filesWithName(corpus, filtered, request.query) : undefined;
+  const [scope, retrievers] = withName ? [withName, LOOKUP_RETRIEVERS] : [filtered, request.retrievers];
   const acceptsChunk = chunkFilter(filters);
   const ranker = await startRanker(
-    { ...surveyor, retrievers, isLookup: holders !== undefined, selection: { ...surveyor.selection, scope } },
+    {
+      ...surveyor,
+      retrievers,
+      isLookup: withName !== undefined,
+      selection: { ...surveyor.selection, scope },
+    },
     request.query,
     acceptsChunk,
   );
-  const files = await ranker.best({ limit: SHORTLIST, acceptsChunk });
-  const matches = orderHits(files, ranker.query, acceptsChunk);
-  if (matches.length === 0 && scope.length > 0) run.warn(noMatch(request));
-
+  const choice = { limit: SHORTLIST, acceptsChunk };
+  const files = phase ? await ranker.best(choice) : [];
   const explored = phase && (await explorePhase(phase, { surveyor, ranker, files, scope, acceptsChunk }));
-  const hits = explored ? liftFacets(matches, explored.hits) : matches;
-  const chosen = await chooseHits(hits, request, sheets, run);
+  const hits = explored
+    ? liftFacets(orderHits(files, ranker.query, acceptsChunk), explored.hits)
+    : ranker.hits(choice, request.limit);
+
+  const show = shownFiles(ranker, guard);
+  const countTokens = async ({ ranked, chunk }: LabelledHit): Promise<number> =>
+    tokenizer.count((await show(ranked.file)).contentOf(chunk));
+  const chosen = await chooseHits(hits, request, countTokens, run);
+  if (chosen.hits.length + chosen.omitted.length === 0 && scope.length > 0) run.warn(noMatch(request));
   const words = KeyWords.of(ranker.query);
   const results: SearchResult[] = [];
-  for (const { hit, sheet } of chosen.hits) {
+  for (const { hit, tokens } of chosen.hits) {
     const labelled = phase ? { facet: "match", ...hit } : hit;
-    results.push(await describeHit(labelled, sheet, { corpus, guard, words }));
-  }
-  for (const [file, shown] of groupBy(chosen.hits, ({ sheet }) => sheet.file)) {
-    const ranges = shown.map(({ hit }) => hit.chunk);
-    guard.checkText(file.path, await corpus.text(file), ranges);
+    results.push(await describeHit({ hit: labelled, tokens }, await show(hit.ranked.file), { guard, words }));
   }
   return {
     results,

@@ -13,7 +13,7 @@ export interface Answer {
   /** Absent for a whole file. */
   lines?: LineRange;
   /** From 0 to 1. */
-  sureness: number;
+  confidence: number;
 }
 
 const GUESS_WEIGHT = 0.6;
@@ -40,7 +40,7 @@ export async function answerRelation(
   if (named.length > 0)
     return named
       .flatMap(({ path }) => linksOf(path))
-      .map((link) => ({ path: link.path, sureness: surenessOf(link) }));
+      .map((link) => ({ path: link.path, confidence: surenessOf(link) }));
 
   const symbolAt = async ({ path, symbol = -1 }: Place): Promise<CodeSymbol | undefined> => {
     const file = findPath(table.files, path);
@@ -58,7 +58,7 @@ export async function answerRelation(
     return mentions.map(({ path, line, kind, confidence }) => ({
       path,
       lines: { startLine: line, endLine: line },
-      sureness: surenessOf({ confidence }) * (kind === "import" ? IMPORT_WEIGHT : 1),
+      confidence: surenessOf({ confidence }) * (kind === "import" ? IMPORT_WEIGHT : 1),
     }));
   }
   const answers: Answer[] = [];
@@ -69,7 +69,7 @@ export async function answerRelation(
         answers.push({
           path: mention.target.path,
           lines: { ...rangeOf(used), endLine: used.line },
-          sureness: surenessOf(mention),
+          confidence: surenessOf(mention),
         });
     }
   }

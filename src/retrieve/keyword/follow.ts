@@ -1,16 +1,18 @@
-import { getOrCreate, maxOf, required, sum } from "../../core/collections.js";
+import { getOrCreate, maxOf } from "../../core/collections.js";
 import { SOURCE } from "../../core/file-role.js";
-import { indexOfPath } from "../../core/lists.js";
+import { isCallable } from "../../core/outline.js";
+import { featureKey } from "../../snapshot/features/layout.js";
 import { knownTerms } from "../../text/known-terms.js";
 import { foldName, forEachWord } from "../../text/terms.js";
+import type { CandidateFile } from "../candidate-file.js";
 import { Tally } from "../findings.js";
-import type { Lead, Leads, Reader, Search } from "../retriever.js";
-import type { FileSignal } from "../signals.js";
+import { eachFile, type Lead, type Leads, type Measurer, type Search } from "../retriever.js";
+import type { ChunkSignal, FileSignal } from "../signals.js";
 
-/** The names in a lead's best chunks, each weighted by the chance of those that have it. */
-interface Clues {
-  lead: Lead;
-  /** Folded names of the functions that they define, and of what they call or construct. */
+/** The names in a seed's best chunks, each weighted by the probability of the chunks that have it. */
+interface SeedNames {
+  seed: Lead;
+  /** Folded names of the functions that the chunks define, and of what they call or construct. */
   defined: Tally;
   called: Tally;
   /** Search terms: of the defined names, and of every compound identifier. */
@@ -18,99 +20,120 @@ interface Clues {
   terms: Tally;
 }
 
+/** What a function gains by having a name, as a key of the features. */
+interface NameValue {
+  key: number;
+  value: number;
+}
+
 const FILES_FOLLOWED = 4;
 /** A chunk is longer only when it is one long line. */
 const MAX_CHUNK_LENGTH = 4000;
-const CALLED = /\b([A-Za-z_]\w{2,60})(?=\()|\b([A-Z]\w{2,60})/g;
+const CALLED = /\b(?:[A-Za-z_]\w{2,60}(?=\()|[A-Z]\w{2,60})/g;
+/** A run with something other than small letters after its first character. Other words have only one part. */
+const MAYBE_COMPOUND = /(?<![\w\x80-\uffff])(?![A-Za-z][a-z]*(?![\w\x80-\uffff]))[\w\x80-\uffff]+/g;
 
 /** Searches again with the names in the best chunks, for their callers, their callees and their siblings. */
-export async function followNames({ corpus, findings }: Search, leads: Leads): Promise<Reader> {
-  const ofFiles = leads.files.slice(0, FILES_FOLLOWED).map(cluesIn);
-  const trails = [
-    ...ofFiles.map(({ lead, terms }) => ({ signal: "like-best" as const, lead, terms })),
-    ...ofFiles.map(({ lead, definedTerms }) => ({
+export async function followNames({ corpus, findings }: Search, seeds: Leads): Promise<Measurer> {
+  const ofFiles = seeds.files.slice(0, FILES_FOLLOWED).map(namesIn);
+  const variants: { signal: FileSignal; seed: Lead; terms: Tally }[] = [
+    ...ofFiles.map(({ seed, terms }) => ({ signal: "like-best" as const, seed, terms })),
+    ...ofFiles.map(({ seed, definedTerms }) => ({
       signal: "calls-best" as const,
-      lead,
+      seed,
       terms: definedTerms,
     })),
-    ...leads.tests.map(cluesIn).map(({ lead, terms }) => ({ signal: "like-test" as const, lead, terms })),
+    ...seeds.tests.map(namesIn).map(({ seed, terms }) => ({ signal: "like-test" as const, seed, terms })),
   ];
   const matches = await corpus.candidates({
-    readings: trails.map(({ terms }) => terms),
+    readings: variants.map(({ terms }) => terms),
     names: [...new Set(ofFiles.flatMap(({ defined, called }) => [...defined.keys(), ...called.keys()]))],
     isTextOnly: true,
   });
-  const { files, matched } = matches;
-  const roles = findings.table.roles;
+  const [{ matched }, { roles }] = [matches, findings.table];
   const totals = new Map<FileSignal, Float64Array>();
-  const scales = trails.map(({ signal, lead }, trail) => {
-    const scores = matches.scores(trail, "bestChunk");
-    const [scale, own] = [maxOf(scores) || 1, indexOfPath(files, lead.file.path)];
+  const scales = variants.map(({ signal, seed }, variant) => {
+    const scores = matches.scores(variant, "bestChunk");
+    const scale = maxOf(scores) || 1;
     // Of a function with many callers, no one caller is likely to matter.
     let callers = 0;
-    for (let at = 0; signal === "calls-best" && at < scores.length; at++)
-      if ((scores[at] as number) / scale > 0.5 && roles[matched[at] as number] === SOURCE) callers++;
-    const crowd = Math.sqrt(Math.max(1, callers / 3));
+    if (signal === "calls-best")
+      for (let at = 0; at < scores.length; at++)
+        if ((scores[at] as number) / scale > 0.5 && roles[matched[at] as number] === SOURCE) callers++;
+    const weight = seed.chance / Math.sqrt(Math.max(1, callers / 3)) / scale ** 2;
     const total = getOrCreate(totals, signal, () => new Float64Array(scores.length));
     for (let at = 0; at < scores.length; at++) {
-      const share = (scores[at] as number) / scale;
-      if (share > 0 && roles[matched[at] as number] === SOURCE && matched[at] !== own)
-        (total[at] as number) += (lead.chance * share * share) / crowd;
+      const score = scores[at] as number;
+      if (score > 0 && roles[matched[at] as number] === SOURCE && matched[at] !== seed.id)
+        (total[at] as number) += weight * score * score;
     }
     return scale;
   });
-  for (const [signal, total] of totals) findings.setColumn(signal, total.map(Math.sqrt), matched);
+  for (const [signal, total] of totals) {
+    for (let at = 0; at < total.length; at++) total[at] = Math.sqrt(total[at] as number);
+    findings.setColumn(signal, total, matched);
+  }
 
-  const definers = new Map(
-    Array.from(matches.definers, ([name, all]) => [
-      name,
-      sum(all, (index) => Number(roles[index] === SOURCE)) || 1,
-    ]),
-  );
-  return (page) => {
-    const column = page.column("chunk-like-best");
-    for (const [trail, { lead, defined, called }] of ofFiles.entries()) {
-      const chunks = matches.chunksOf(indexOfPath(files, page.file.path) ?? -1, trail);
-      for (let i = 0; i < chunks.length; i++)
-        (column[i] as number) += (lead.chance * (chunks[i] as number)) / (scales[trail] as number);
-      for (const { symbol, lines } of page.functions) {
-        const name = foldName(symbol.name);
-        const worthIn = (names: Tally): number =>
-          Math.sqrt((lead.chance * (names.get(name) ?? 0)) / (definers.get(name) ?? 1));
-        page.measure("chunk-called", lines, worthIn(called));
-        if (lead.page !== page) page.measure("chunk-same", lines, worthIn(defined));
-      }
-    }
-  };
+  const valuesOf = (names: Tally, seed: Lead): NameValue[] =>
+    Array.from(names, ([name, weight]) => {
+      let definers = 0;
+      for (const id of matches.definers.get(name) ?? []) if (roles[id] === SOURCE) definers++;
+      return { key: featureKey("name", name), value: Math.sqrt((seed.chance * weight) / (definers || 1)) };
+    });
+  const followed = ofFiles.map(({ seed, defined, called }) => ({
+    seed,
+    defined: valuesOf(defined, seed),
+    called: valuesOf(called, seed),
+  }));
+  return eachFile((candidate) => {
+    const column = candidate.column("chunk-like-best");
+    followed.forEach(({ seed, defined, called }, variant) => {
+      const chunks = matches.chunksOf(candidate.id, variant);
+      for (let at = 0; at < chunks.length; at++)
+        (column[at] as number) += (seed.chance * (chunks[at] as number)) / (scales[variant] as number);
+      measureFunctions(candidate, "chunk-called", called);
+      if (seed.id !== candidate.id) measureFunctions(candidate, "chunk-same", defined);
+    });
+  });
 }
 
-function cluesIn(lead: Lead): Clues {
-  const { outline, lines, functions } = lead.page;
-  const clues = {
-    lead,
+function measureFunctions(candidate: CandidateFile, signal: ChunkSignal, names: readonly NameValue[]): void {
+  const { features } = candidate;
+  for (const { key, value } of names)
+    features.forEachWith(key, (symbol) => {
+      if (isCallable(features.kindOf(symbol))) candidate.measure(signal, features.rangeOf(symbol), value);
+    });
+}
+
+function namesIn(seed: Lead): SeedNames {
+  const { features, functions } = seed.candidate;
+  const names = {
+    seed,
     defined: new Tally(),
     called: new Tally(),
     definedTerms: new Tally(),
     terms: new Tally(),
   };
-  for (const { index, chance } of lead.chunks) {
-    const chunk = required(outline.chunks[index], "a chunk");
-    const text = lines.slice(chunk).slice(0, MAX_CHUNK_LENGTH);
+  for (const { index, text: whole, probability } of seed.chunks) {
+    const text = whole.slice(0, MAX_CHUNK_LENGTH);
     const own = new Set(
-      functions.filter(({ from, to }) => from <= index && index < to).map(({ symbol }) => symbol.name),
+      functions
+        .filter(({ from, to }) => from <= index && index < to)
+        .map(({ symbol }) => features.nameOf(symbol)),
     );
     for (const name of own) {
-      clues.defined.add(foldName(name), chance / own.size);
-      clues.definedTerms.add(knownTerms(name).at(-1) ?? "", chance / own.size);
+      names.defined.add(foldName(name), probability / own.size);
+      names.definedTerms.add(knownTerms(name).at(-1) ?? "", probability / own.size);
     }
-    for (const name of new Set(Array.from(text.matchAll(CALLED), ([name]) => name)))
-      if (!own.has(name)) clues.called.add(foldName(name), chance);
+    for (const name of new Set(text.match(CALLED)))
+      if (!own.has(name)) names.called.add(foldName(name), probability);
     const compounds = new Set<string>();
-    forEachWord(text, (word) => {
-      const terms = knownTerms(word);
-      if (terms.length > 1) compounds.add(terms.at(-1) ?? "");
-    });
-    for (const term of compounds) clues.terms.add(term, chance);
+    for (const run of new Set(text.match(MAYBE_COMPOUND)))
+      forEachWord(run, (word) => {
+        const terms = knownTerms(word);
+        if (terms.length > 1) compounds.add(terms.at(-1) ?? "");
+      });
+    for (const term of compounds) names.terms.add(term, probability);
   }
-  return clues;
+  return names;
 }

@@ -5,7 +5,8 @@ import { ownPath } from "../../core/team-paths.js";
 import type { PathPostings } from "../../snapshot/path-index.js";
 import { pathPostings } from "../../snapshot/path-index.js";
 import type { Location } from "../query/locations.js";
-import type { Reader, Search } from "../retriever.js";
+import type { Measurers, Search } from "../retriever.js";
+import { eachFile } from "../retriever.js";
 
 type PathsOf = (key: string) => string[];
 
@@ -15,7 +16,7 @@ const BY_BARE_NAME = pathPostings("lower bare name", (path) => [bareName(path).t
 const BY_SUBJECT = pathPostings("subject name", (path) => [subjectNameOf(path)]);
 
 /** The files that the query's paths, links, modules and stack frames point at. */
-export function matchLocations({ findings, query }: Search): Reader {
+export function matchLocations({ findings, query }: Search): Measurers {
   const { table, inScope } = findings;
   const pathsWith = (field: PathPostings, key: string): string[] =>
     table.paths.find(field, key).flatMap((id) => (inScope[id] ? table.at(id).path : []));
@@ -54,21 +55,25 @@ export function matchLocations({ findings, query }: Search): Reader {
     reached.add(meant.join());
   }
 
-  return (page) => {
-    const pointing = pointers.get(page.file.path) ?? [];
+  const measureChunks = eachFile((candidate) => {
+    const { file, features } = candidate;
+    const pointing = pointers.get(file.path) ?? [];
     for (const [rank, { line, within, depth }] of pointing
       .toSorted((a, b) => (a.depth ?? 0) - (b.depth ?? 0))
       .entries()) {
       const weight = depth === undefined ? 1 : 1 / Math.sqrt(1 + rank);
-      if (line) page.measure("chunk-line", line, weight);
-      // The trace may be from another version of the file, so a function's name is surer than its line.
+      if (line) candidate.measure("chunk-line", line, weight);
+      // The trace may be from another version of the file, so a function's name is more reliable than its line.
       const distanceOf = ({ startLine, endLine }: LineRange): number =>
         Math.max(0, startLine - (line ?? 0), (line ?? 0) - endLine);
-      const named = page.functions.filter(({ symbol }) => symbol.name === within).map(({ lines }) => lines);
+      const named = candidate.functions
+        .filter(({ symbol }) => features.nameOf(symbol) === within)
+        .map(({ symbol }) => features.rangeOf(symbol));
       const [nearest] = named.sort((a, b) => distanceOf(a) - distanceOf(b));
-      if (nearest) page.measure("chunk-frame", nearest, weight);
+      if (nearest) candidate.measure("chunk-frame", nearest, weight);
     }
-  };
+  });
+  return { measureChunks };
 }
 
 function bareName(path: string): string {

@@ -1,111 +1,142 @@
 import { sum } from "../../core/collections.js";
 import { FILE_ROLES } from "../../core/file-role.js";
-import type { CorpusFile } from "../../core/files.js";
-import {
-  type CodeSymbol,
-  isCallable,
-  isTypeWithMembers,
-  type LineRange,
-  qualifiedName,
-  rangeOf,
-} from "../../core/outline.js";
+import { isCallable, isTypeWithMembers, type LineRange, qualifiedName } from "../../core/outline.js";
 import { lastName } from "../../graph/unit.js";
 import type { TermMatches } from "../../snapshot/corpus.js";
-import { forEachDistinctTerm, sieveOfTerms } from "../../text/known-terms.js";
+import { featureKey, type KeyField } from "../../snapshot/features/layout.js";
+import type { DocumentFeatures } from "../../snapshot/features.js";
 import { foldName } from "../../text/terms.js";
+import type { CandidateFile } from "../candidate-file.js";
 import { Tally } from "../findings.js";
-import type { Page } from "../page.js";
 import type { Name } from "../query/names.js";
-import type { Reader, Search } from "../retriever.js";
-import type { FileSignal } from "../signals.js";
+import { eachFile, type Measurers, type Search } from "../retriever.js";
+import type { ChunkSignal } from "../signals.js";
 
-/** Which of the query's names each of these signals counts. A plain word may be a symbol's name by chance. */
-const KINDS_OF_NAME: readonly (readonly [FileSignal, (name: Name) => boolean])[] = [
-  ["defines-title", ({ isCode, isInTitle }): boolean => isCode && isInTitle],
-  ["defines-word", ({ isCode, isInTitle }): boolean => !isCode && isInTitle],
-];
+/** A key of the features, and what a symbol or owner gains by having it. */
+interface WeightedKey {
+  key: number;
+  weight: number;
+}
+
+const TEST = FILE_ROLES.indexOf("test");
 
 /** Which files, and which of their symbols, the query names. A name counts for less the more files define it. */
-export function matchNames(search: Search, { files, definers, rarity }: TermMatches): Reader {
+export function matchNames(search: Search, { definers, rarity }: TermMatches): Measurers {
   const { findings, query } = search;
-  const roles = findings.table.roles;
-  const counts = new Map(
-    Array.from(definers, ([name, indexes]) => [
-      name,
-      sum(indexes, (index) => (FILE_ROLES[roles[index] as number] === "test" ? 0.1 : 1)),
-    ]),
-  );
-  const worthOf = (name: string): number => 1 / Math.max(1, counts.get(name) ?? 1);
-  for (const [signal, isCounted] of KINDS_OF_NAME) {
-    const totals = new Tally();
-    for (const [name, indexes] of definers)
-      for (const index of isCounted(query.names.get(name) as Name) ? indexes : [])
-        totals.add((files[index] as CorpusFile).path, worthOf(name));
-    for (const [path, total] of totals) findings.find(signal, path, Math.log1p(total));
+  const { roles } = findings.table;
+  const names = Array.from(query.names, ([folded, name]) => {
+    const ids = definers.get(folded) ?? [];
+    const worth =
+      1 /
+      Math.max(
+        1,
+        sum(ids, (id) => (roles[id] === TEST ? 0.1 : 1)),
+      );
+    return { folded, name, ids, worth, key: featureKey("name", folded) };
+  });
+  // A plain word may be a symbol's name by accident, so it has a signal of its own.
+  for (const [signal, isCode] of [
+    ["defines-title", true],
+    ["defines-word", false],
+  ] as const) {
+    const totals = new Tally<number>();
+    for (const { name, ids, worth } of names)
+      if (name.isInTitle && name.isCode === isCode) for (const id of ids) totals.add(id, worth);
+    totals.forEach((total, id) => {
+      findings.findAt(signal, id, Math.log1p(total));
+    });
   }
 
-  const titleWorth = sum(query.terms.title.keys(), (term) => rarity.get(term) ?? 0) || 1;
-  const sieve = sieveOfTerms(query.terms.title.keys());
-  /** How much of the title these words hold. */
-  const shareOfTitle = (words: string): number => {
-    if (!sieve.test(words)) return 0;
-    let worth = 0;
-    forEachDistinctTerm(words, (term) => {
-      if (query.terms.title.has(term)) worth += rarity.get(term) ?? 0;
-    });
-    return worth / titleWorth;
-  };
+  const titleTerms = [...query.terms.title.keys()];
+  const titleWorth = sum(titleTerms, (term) => rarity.get(term) ?? 0) || 1;
+  const sharesOfTitle = (field: KeyField): WeightedKey[] =>
+    titleTerms.map((term) => ({
+      key: featureKey(field, term),
+      weight: (rarity.get(term) ?? 0) / titleWorth,
+    }));
+  const [nameTerms, ownerTerms] = [sharesOfTitle("nameTerm"), sharesOfTitle("ownerTerm")];
+  const docTerms = [...nameTerms, ...sharesOfTitle("docTerm")];
+  const owners = names.map(({ folded, name }) => ({
+    key: featureKey("owner", folded),
+    weight: name.isInTitle ? 1 : 0.5,
+  }));
 
-  return (page) => {
-    const { path } = page.file;
-    for (const symbol of page.outline.symbols) {
-      if (symbol.kind === "heading" || symbol.kind === "block") continue;
-      const key = foldName(symbol.name);
-      const name = query.names.get(key);
-      const owner = query.names.get(foldName(lastName(symbol.parent ?? "")));
-      if (name) measureNamed(search, page, { symbol, name, owner, worth: worthOf(key) });
-      page.measure("chunk-symbol-words", ownLines(symbol), shareOfTitle(symbol.name));
-      page.measure("chunk-owner-words", ownLines(symbol), shareOfTitle(symbol.parent ?? ""));
-      if (owner) page.measure("chunk-owner", ownLines(symbol), owner.isInTitle ? 1 : 0.5);
-      if (symbol.doc && symbol.container === undefined)
-        findings.measure("doc-words", path, shareOfTitle(`${symbol.name} ${symbol.doc}`));
-    }
+  return {
+    measureFiles: eachFile((candidate) => {
+      const { id, features } = candidate;
+      for (const { name, worth, key } of names)
+        features.forEachWith(key, (symbol) => measureNamed(search, candidate, symbol, { name, worth }));
+      let best = 0;
+      weigh(features, docTerms).forEach((share, symbol) => {
+        if (features.columns.symbolIsDocumented[symbol] && share > best) best = share;
+      });
+      findings.measureAt("doc-words", id, best);
+    }),
+    measureChunks: eachFile((candidate) => {
+      const { features } = candidate;
+      weigh(features, nameTerms).forEach((share, symbol) => {
+        candidate.measure("chunk-symbol-words", ownLines(features, symbol), share);
+      });
+      measureMembers(candidate, "chunk-owner-words", weigh(features, ownerTerms));
+      measureMembers(candidate, "chunk-owner", weigh(features, owners));
+    }),
   };
+}
+
+/** For each symbol or owner that has some of these keys, the sum of their weights. */
+function weigh(features: DocumentFeatures, keys: readonly WeightedKey[]): Tally<number> {
+  const totals = new Tally<number>();
+  for (const { key, weight } of keys) features.forEachWith(key, (item) => totals.add(item, weight));
+  return totals;
+}
+
+function measureMembers(
+  candidate: CandidateFile,
+  signal: ChunkSignal,
+  byOwner: ReadonlyMap<number, number>,
+): void {
+  const { features } = candidate;
+  for (let symbol = 0; byOwner.size > 0 && symbol < features.symbolCount; symbol++) {
+    const value = byOwner.get(features.ownerOf(symbol));
+    if (!value) continue;
+    const kind = features.kindOf(symbol);
+    if (kind !== "heading" && kind !== "block") candidate.measure(signal, ownLines(features, symbol), value);
+  }
 }
 
 function measureNamed(
   { findings, query }: Search,
-  page: Page,
-  { symbol, name, owner, worth }: { symbol: CodeSymbol; name: Name; owner: Name | undefined; worth: number },
+  candidate: CandidateFile,
+  symbol: number,
+  { name, worth }: { name: Name; worth: number },
 ): void {
-  const { path } = page.file;
-  const lines = ownLines(symbol);
+  const { id, features } = candidate;
+  const [kind, parent] = [features.kindOf(symbol), features.parentOf(symbol)];
+  const spelling = features.nameOf(symbol);
   const weight = (name.isInTitle ? 1 : name.isInProse ? 0.6 : 0.3) * Math.sqrt(worth);
-  if (
-    name.isCode &&
-    name.spellings.has(symbol.name) &&
-    symbol.kind !== "property" &&
-    symbol.kind !== "module"
-  ) {
-    findings.measure("defines-exactly", path, weight);
-    if ([symbol.name, qualifiedName(symbol)].includes(query.soleName ?? "")) {
+  if (name.isCode && name.spellings.has(spelling) && kind !== "property" && kind !== "module") {
+    findings.measureAt("defines-exactly", id, weight);
+    if ([spelling, qualifiedName({ name: spelling, parent })].includes(query.soleName ?? "")) {
       // Of several, a type or a function is meant before a member.
-      const standing = symbol.parent === undefined || query.soleName !== symbol.name ? 1 : 0.5;
-      findings.measure("defines-query", path, standing);
-      page.measure("chunk-defines-query", symbol.line, standing);
+      const standing = parent === undefined || query.soleName !== spelling ? 1 : 0.5;
+      findings.measureAt("defines-query", id, standing);
+      candidate.measure("chunk-defines-query", features.lineOf(symbol), standing);
     }
-    if (isTypeWithMembers(symbol.kind)) findings.measure("defines-type", path, weight);
+    if (isTypeWithMembers(kind)) findings.measureAt("defines-type", id, weight);
   }
+  const lines = ownLines(features, symbol);
+  const owner = parent && query.names.get(foldName(lastName(parent)));
   if (owner && owner !== name) {
-    const sureness = name.owners.has(foldName(owner.text)) ? 1 : name.isCode ? 0.5 : 0.2;
-    findings.measure("defines-member", path, sureness);
-    page.measure("chunk-defines-member", lines, sureness);
+    const confidence = name.owners.has(foldName(owner.text)) ? 1 : name.isCode ? 0.5 : 0.2;
+    findings.measureAt("defines-member", id, confidence);
+    candidate.measure("chunk-defines-member", lines, confidence);
   }
-  if (symbol.kind !== "property" && name.isCode)
-    page.measure("chunk-defines", lines, name.isInTitle ? 1 : name.isInProse ? 0.7 : 0.35);
+  if (kind !== "property" && name.isCode)
+    candidate.measure("chunk-defines", lines, name.isInTitle ? 1 : name.isInProse ? 0.7 : 0.35);
 }
 
 /** A type's members speak for themselves, so its name stands for its first line only. */
-function ownLines(symbol: CodeSymbol): LineRange | number {
-  return isCallable(symbol.kind) || symbol.kind === "variable" ? rangeOf(symbol) : symbol.line;
+function ownLines(features: DocumentFeatures, symbol: number): LineRange | number {
+  const kind = features.kindOf(symbol);
+  return isCallable(kind) || kind === "variable" ? features.rangeOf(symbol) : features.lineOf(symbol);
 }

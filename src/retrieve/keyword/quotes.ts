@@ -1,44 +1,57 @@
+import { Lines } from "../../text/lines.js";
+import type { CandidateFile } from "../candidate-file.js";
 import { Tally } from "../findings.js";
-import type { Reader, Search } from "../retriever.js";
+import type { Measurers, Search } from "../retriever.js";
 
-/** Looking for so many in a text is quicker than splitting it. */
+/** Looking for so many lines in a text is quicker than splitting the text. */
 const FEW_LINES = 8;
 
-/** The files that hold the query's quotations word for word, and the lines that it was pasted from. */
-export async function matchQuotes({ corpus, findings, query, run }: Search): Promise<Reader> {
-  const [worths, asked] = [new Tally(), new Tally()];
-  /** Whether each quotation that some file holds is the very thing asked for. */
+/** The files that hold the query's quotations word for word, and the lines that the query was pasted from. */
+export async function matchQuotes({ corpus, findings, query, run }: Search): Promise<Measurers> {
+  const [worths, asked] = [new Tally<number>(), new Tally<number>()];
+  /** For each quotation that some file holds, whether it is the very thing asked for. */
   const held = new Map<string, boolean>();
   for (const quote of query.quotes) {
     const isAsked = query.length < 1 && query.title.includes(`"${quote}"`);
-    const holders: string[] = [];
+    const ids: number[] = [];
     for (const file of await corpus.mayContain([quote])) {
-      const index = findings.indexOf(file.path);
+      const id = findings.idOf(file.path);
       // A sentence is in no file that lacks its words. What is asked for may be punctuation, or part of a word.
-      if (index === undefined || !(isAsked || findings.isFound[index])) continue;
+      if (id === undefined || !(isAsked || findings.isFound[id])) continue;
       await run.pause();
-      if ((await corpus.text(file)).includes(quote)) holders.push(file.path);
+      if ((await corpus.text(file)).includes(quote)) ids.push(id);
     }
-    if (isAsked && query.isOneLine && holders.length === 0)
+    if (isAsked && query.isOneLine && ids.length === 0)
       run.warn(`No file holds ${JSON.stringify(quote)} exactly, so its words were searched for.`);
-    for (const path of holders) {
+    for (const id of ids) {
       held.set(quote, isAsked);
-      worths.add(path, 1 / Math.sqrt(holders.length));
-      if (isAsked) asked.add(path, 1 - query.length);
+      worths.add(id, 1 / Math.sqrt(ids.length));
+      if (isAsked) asked.add(id, 1 - query.length);
     }
   }
-  for (const [path, worth] of worths) findings.find("quoted", path, Math.log1p(worth));
-  for (const [path, count] of asked) findings.find("quoted-exactly", path, count);
+  for (const [id, worth] of worths) findings.findAt("quoted", id, Math.log1p(worth));
+  for (const [id, count] of asked) findings.findAt("quoted-exactly", id, count);
 
-  return (page) => {
-    const { lines, file } = page;
-    for (const [quote, isAsked] of worths.has(file.path) ? held : []) {
-      for (let at = lines.text.indexOf(quote); at >= 0; at = lines.text.indexOf(quote, at + quote.length))
-        page.measure(isAsked ? "chunk-quoted-exactly" : "chunk-quoted", lines.lineAt(at), 1);
-    }
-    const pasted = [...query.pasted];
-    if (pasted.length <= FEW_LINES && !pasted.some((line) => lines.text.includes(line))) return;
-    for (const [index, line] of lines.text.split("\n").entries())
-      if (query.pasted.has(line.trim())) page.measure("chunk-pasted", index + 1, 1);
+  return {
+    async measureChunks(candidates): Promise<void> {
+      for (const candidate of candidates) {
+        if (worths.has(candidate.id)) measureQuoted(candidate, await candidate.text(), held);
+        if (query.pasted.size > 0) measurePasted(candidate, await candidate.text(), query.pasted);
+      }
+    },
   };
+}
+
+function measureQuoted(candidate: CandidateFile, text: string, quotes: ReadonlyMap<string, boolean>): void {
+  const lines = new Lines(text);
+  for (const [quote, isAsked] of quotes)
+    for (let at = text.indexOf(quote); at >= 0; at = text.indexOf(quote, at + quote.length))
+      candidate.measure(isAsked ? "chunk-quoted-exactly" : "chunk-quoted", lines.lineAt(at), 1);
+}
+
+function measurePasted(candidate: CandidateFile, text: string, pasted: ReadonlySet<string>): void {
+  if (pasted.size <= FEW_LINES && ![...pasted].some((line) => text.includes(line))) return;
+  text.split("\n").forEach((line, index) => {
+    if (pasted.has(line.trim())) candidate.measure("chunk-pasted", index + 1, 1);
+  });
 }

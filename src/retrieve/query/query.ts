@@ -9,21 +9,21 @@ import { FILLER_WEIGHT, isFiller, joinedWordsOf, proseOf, splitReport, wordsOf }
  * `all` is the text as it stands, `title` its first line, `prose` its sentences, `code` its
  * identifiers, and `joined` its neighbouring words run together.
  */
-export const READINGS = ["all", "title", "prose", "code", "joined"] as const;
+export const QUERY_VARIANTS = ["all", "title", "prose", "code", "joined"] as const;
 
-export type Reading = (typeof READINGS)[number];
+export type QueryVariant = (typeof QUERY_VARIANTS)[number];
 
 /** What a task, a question or a report is understood to say. Punctuation only separates words: it has no syntax. */
 export interface Query extends Intent {
   text: string;
   title: string;
-  /** The telling words of its title and its sentences. */
+  /** The distinctive words of its title and its sentences. */
   gist: string;
   isOneLine: boolean;
   /** It starts as a stack trace does, and no sentence follows. */
   isTraceAlone: boolean;
   /** Search terms and their weights. */
-  terms: Record<Reading, ReadonlyMap<string, number>>;
+  terms: Record<QueryVariant, ReadonlyMap<string, number>>;
   /** By folded name. */
   names: ReadonlyMap<string, Name>;
   /** Set when the query is nothing but one name, such as `Cart.add`. */
@@ -45,7 +45,15 @@ const [SHORT_WORDS, LONG_WORDS] = [12, 30];
 const ASKS_FOR_CHANGE =
   /^(update|change|modify|edit|fix|adjust|tweak|improve|redesign|refactor|rework)\s+(?=(the|an?|our|my|this|how)\s)/i;
 
+let last: { task: string; query: Query } | undefined;
+
+/** Several parts of one request ask for the same text, so the last result is remembered. */
 export function parseQuery(task: string): Query {
+  if (last?.task !== task) last = { task, query: parse(task) };
+  return last.query;
+}
+
+function parse(task: string): Query {
   // A log's last lines say as much as its first.
   const half = MAX_QUERY_LENGTH / 2;
   const text =
@@ -84,8 +92,8 @@ export function parseQuery(task: string): Query {
 /** The title comes several times, since a word counts for more the more often it does. */
 function gistOf(title: string, prose: string): string {
   const words = wordsOf(prose ? `${title} ${title} ${prose}` : title);
-  const telling = words.filter((word) => !termsOfWord(word).every(isFiller));
-  return (prose && telling.length > 0 ? telling : words).join(" ");
+  const distinctive = words.filter((word) => !termsOfWord(word).every(isFiller));
+  return (prose && distinctive.length > 0 ? distinctive : words).join(" ");
 }
 
 function weigh(words: readonly string[], fillerWeight = 1): Map<string, number> {
@@ -106,9 +114,12 @@ export function wholeTermOf({ soleName = "" }: Query): string | undefined {
 
 /** The query without the terms for its name's parts. */
 export function asLookup(query: Query): Query {
-  const whole = (reading: Reading): [Reading, Map<string, number>] => [
-    reading,
-    new Map([...query.terms[reading]].filter(([term]) => term === wholeTermOf(query))),
+  const whole = (variant: QueryVariant): [QueryVariant, Map<string, number>] => [
+    variant,
+    new Map([...query.terms[variant]].filter(([term]) => term === wholeTermOf(query))),
   ];
-  return { ...query, terms: Object.fromEntries(READINGS.map(whole)) as Record<Reading, Map<string, number>> };
+  return {
+    ...query,
+    terms: Object.fromEntries(QUERY_VARIANTS.map(whole)) as Record<QueryVariant, Map<string, number>>,
+  };
 }

@@ -1,6 +1,6 @@
 import { getOrCreate, maxOf, sum } from "../core/collections.js";
 import type { Nearness } from "../snapshot/meaning.js";
-import { knownTerms } from "../text/known-terms.js";
+import { KeyWords } from "./query/key-words.js";
 import type { Lead, Search } from "./retriever.js";
 import { type FileSignal, NEEDS_VECTORS } from "./signals.js";
 
@@ -16,11 +16,11 @@ const NAME_SIGNALS = [
 
 /**
  * Words are the better guide when they find something, and mislead when they do not. So as far as they are in
- * doubt, this adds to what is near in meaning, and takes back what words gave.
+ * doubt, this step adds to what is near in meaning, and takes back what words gave.
  */
-export function measureUnworded(search: Search, leads: readonly Lead[], nearness: Nearness): void {
+export function measureSemanticFallback(search: Search, seeds: readonly Lead[], nearness: Nearness): void {
   const { findings } = search;
-  const doubt = doubtOf(search, leads);
+  const doubt = doubtOf(search, seeds);
   if (doubt === 0) return;
   const totals = new Map<FileSignal, Float64Array>();
   const add = (signal: FileSignal, from: FileSignal, share: number): void =>
@@ -39,7 +39,7 @@ export function measureUnworded(search: Search, leads: readonly Lead[], nearness
     const column = findings.columns.get(signal);
     if (!column) return 1;
     const [, bestInScope = 0] = column.maxByGroup(findings.inScope, 2);
-    return Math.max(maxOf(leads.map(({ id }) => column.at(id))), bestInScope / 1.25) || 1;
+    return Math.max(maxOf(seeds.map(({ id }) => column.at(id))), bestInScope / 1.25) || 1;
   };
   add("stray-words", "best-chunk-all", (coverage * 2) / 3 / bestOf("best-chunk-all"));
   add("stray-words", "file-all", coverage / 3 / bestOf("file-all"));
@@ -48,22 +48,19 @@ export function measureUnworded(search: Search, leads: readonly Lead[], nearness
   for (const [signal, values] of totals) findings.setColumn(signal, values);
 }
 
-/** From 0 to 1. It takes both: the best chunks lack much of the title, and no file scores well without vectors. */
-function doubtOf({ query, isAlone }: Search, leads: readonly Lead[]): number {
+/** From 0 to 1. Doubt takes both: the best chunks lack much of the title, and no file scores well without vectors. */
+function doubtOf({ query, isAlone }: Search, seeds: readonly Lead[]): number {
   if (isAlone) return 1;
-  const terms = query.terms.title;
-  const shareOf = (text: string): number =>
-    sum(new Set(knownTerms(text)), (term) => terms.get(term) ?? 0) / (sum(terms.values(), Number) || 1);
-  const shares = leads.flatMap(({ file, page, chunks }) =>
-    chunks.flatMap(({ index }) => {
-      const chunk = page.outline.chunks[index];
-      return chunk ? shareOf(`${file.path} ${page.lines.slice(chunk)}`) : [];
-    }),
-  );
-  const scores = leads.map(({ signals }) =>
+  const scores = seeds.map(({ signals }) =>
     sum(signals, ({ name, value }) => (NEEDS_VECTORS.includes(name) ? 0 : value)),
   );
-  return ramp(1 - maxOf(shares), DOUBTED.lack) * ramp(maxOf(scores), DOUBTED.score);
+  const ofScore = ramp(maxOf(scores), DOUBTED.score);
+  if (ofScore === 0) return 0;
+  const [words, total] = [new KeyWords(query.terms.title), sum(query.terms.title.values(), Number) || 1];
+  const shares = seeds.flatMap(({ file, chunks }) =>
+    chunks.map(({ text }) => words.weigh(`${file.path} ${text}`) / total),
+  );
+  return ramp(1 - maxOf(shares), DOUBTED.lack) * ofScore;
 }
 
 function ramp(value: number, [from, to]: readonly [number, number]): number {

@@ -1,0 +1,69 @@
+import { hash32 } from "../../core/hash.js";
+
+// A document's features are a header of 32-bit numbers, the sorted keys, the columns end to end, and two texts.
+// The columns have 16 bits to a number, unless some number of the document needs more.
+
+export const HEADER_FIELDS = [
+  "flags",
+  "lineCount",
+  "importLine",
+  "branchCount",
+  "chunkCount",
+  "symbolCount",
+  "ownerCount",
+  "keyCount",
+  "nameBytes",
+  "secretBytes",
+] as const;
+export type Header = Record<(typeof HEADER_FIELDS)[number], number>;
+
+export const FLAGS = { wide: 1, generatedHeader: 2, outlineSecrets: 4 } as const;
+
+/** Each column, and the field of the header that gives its length. */
+export const COLUMNS = {
+  chunkStartLines: "chunkCount",
+  chunkEndLines: "chunkCount",
+  /** One more than the index in `CHUNK_TYPES`, or 0. */
+  chunkTypes: "chunkCount",
+  /** In characters. */
+  chunkLengths: "chunkCount",
+  /** Into how many parts its line ends split the chunk, and how many of those are comments. */
+  chunkLineCounts: "chunkCount",
+  chunkCommentCounts: "chunkCount",
+  /** That of the most complex function that overlaps the chunk, or 0. */
+  chunkComplexities: "chunkCount",
+  /** The index in `SYMBOL_KINDS`. */
+  symbolKinds: "symbolCount",
+  /** With the comment above the symbol. */
+  symbolStartLines: "symbolCount",
+  symbolLines: "symbolCount",
+  symbolEndLines: "symbolCount",
+  /** One more than the index among the owners, or 0. */
+  symbolOwners: "symbolCount",
+  /** 1 for a symbol that has a doc and lies inside no other. */
+  symbolIsDocumented: "symbolCount",
+  /** Where each name ends in the text of names. The owners' names follow the symbols'. */
+  symbolNameEnds: "symbolCount",
+  ownerNameEnds: "ownerCount",
+  /** For each key, the index of the symbol or owner that has it. */
+  keyItems: "keyCount",
+} as const satisfies Record<string, keyof Header>;
+export type ColumnName = keyof typeof COLUMNS;
+export const COLUMN_NAMES = Object.keys(COLUMNS) as ColumnName[];
+
+/** What a key can say of a symbol or an owner, with the seed of its hash. Headings and blocks have no keys. */
+const KEY_SEEDS = {
+  /** The folded name. */
+  name: 0x811c9dc5,
+  nameTerm: 0x9e3779b9,
+  /** A term of a documented symbol's doc that its name lacks. */
+  docTerm: 0x85ebca6b,
+  /** The last part of an owner's name, folded. */
+  owner: 0xc2b2ae35,
+  ownerTerm: 0x27d4eb2f,
+} as const;
+export type KeyField = keyof typeof KEY_SEEDS;
+
+export function featureKey(field: KeyField, text: string): number {
+  return hash32(text, KEY_SEEDS[field]) | 0;
+}

@@ -1,17 +1,18 @@
 import { FILE_ROLES, type FileRole } from "../core/file-role.js";
-import type { CorpusFile, FileId } from "../core/files.js";
+import type { FileId } from "../core/files.js";
 import { bestFirst } from "../core/numbers.js";
+import type { CandidateFile } from "../retrieve/candidate-file.js";
 import { type Column, FixedColumn } from "../retrieve/column.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Query } from "../retrieve/query/query.js";
 import { FILE_SIGNALS, type FileSignal, SIGNALS } from "../retrieve/signals.js";
 import { type Signal, signalOf } from "./weights.js";
 
-/** Tells generated and vendored files. A file with a generated header is known as such once `inspect` has seen it. */
+/** Knows the generated and vendored files. */
 export interface Collapsing {
-  reasonFor(file: CorpusFile): string | undefined;
-  reasonsAmong(files: readonly CorpusFile[]): (index: number) => string | undefined;
-  inspect(files: readonly CorpusFile[]): Promise<unknown>;
+  /** By file id, not 0 for a file that is known to be collapsed. */
+  readonly collapsed: Uint8Array;
+  recordHeader(id: FileId, isGenerated: boolean): void;
 }
 
 /** The groups of files that a relative signal is scaled by. A file that is no candidate is in group 0. */
@@ -47,8 +48,8 @@ export class FileScores {
       // Where the code barely matches, measuring against it would blow up a test's value.
       this.#scales.set(name, Math.max(wanted, other / 1.25) || 1);
     }
-    const [reasonAt, collapsed] = [collapser.reasonsAmong(files), findings.column("collapsed")];
-    for (let id = 0; id < files.length; id++) if (reasonAt(id)) collapsed.set(id, 1);
+    const [{ collapsed }, column] = [collapser, findings.column("collapsed")];
+    for (let id = 0; id < collapsed.length; id++) if (collapsed[id]) column.set(id, 1);
     this.#fixedTotals = new Float64Array(files.length);
   }
 
@@ -92,10 +93,9 @@ export class FileScores {
   }
 
   /** The request or an attribute can overrule a generated header, so the collapser decides. */
-  async judgeHeader(id: FileId): Promise<void> {
-    const file = this.findings.table.at(id);
-    await this.collapser.inspect([file]);
-    if (this.collapser.reasonFor(file)) this.findings.measureAt("collapsed", id, 1);
+  recordHeader({ id, features }: CandidateFile): void {
+    this.collapser.recordHeader(id, features.hasGeneratedHeader);
+    if (this.collapser.collapsed[id]) this.findings.measureAt("collapsed", id, 1);
   }
 
   #forEachMeasure(

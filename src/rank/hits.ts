@@ -1,23 +1,10 @@
-import type { RetrieverName } from "../config/names.js";
-import type { CorpusFile } from "../core/files.js";
 import { byPath } from "../core/paths.js";
 import type { Query } from "../retrieve/query/query.js";
 import { SIGNALS } from "../retrieve/signals.js";
 import type { RankedChunk } from "./chunk-scores.js";
-import type { RankedFile } from "./ranker.js";
+import type { RankedFile, ScoredFile } from "./ranked-file.js";
 import type { Choice } from "./shortlist.js";
 import { type Signal, signalOf } from "./weights.js";
-
-export interface ScoredFile {
-  file: CorpusFile;
-  /** The sum of its signals. A difference of 1 means odds of about e to 1. */
-  score: number;
-  signals: Signal[];
-  /** The retrievers that found it. */
-  retrievers: RetrieverName[];
-  /** One for each of the outline's chunks, in its order. */
-  chunks: RankedChunk[];
-}
 
 /** A chunk, scored against those of all files. */
 export interface Hit<File extends ScoredFile = RankedFile> {

@@ -14,9 +14,10 @@ import { formatNumber } from "../text/wording.js";
 import type { RankedChunk } from "./chunk-scores.js";
 import { ChunkScores } from "./chunk-scores.js";
 import { type Collapsing, FileScores } from "./file-scores.js";
-import { byScore, type Hit, hitsOf, orderHits, type ScoredFile } from "./hits.js";
+import { byScore, type Hit, hitsOf, orderHits } from "./hits.js";
 import { measureModifiers, modifierWeights } from "./modifiers.js";
 import { measurePaths } from "./priors.js";
+import type { RankedCandidate, RankedFile, ScoredFile } from "./ranked-file.js";
 import { type Judge, RERANKED_FILES, rerank } from "./rerank.js";
 import { type Choice, Shortlist } from "./shortlist.js";
 import { softmax, weightsFor } from "./weights.js";
@@ -40,11 +41,7 @@ export interface RankRequest {
   run: Run;
 }
 
-export interface RankedFile extends ScoredFile {
-  outline: Outline;
-  /** The probability that it is the file wanted. The files of one answer add up to 1. */
-  chance: number;
-}
+export type { RankedFile } from "./ranked-file.js";
 
 /** A shortlisted file at its place in one answer. */
 interface Placed {
@@ -123,16 +120,16 @@ export class Ranker {
     return ranker;
   }
 
-  /** Best first, with outlines and all chunks. Each call may narrow the choice in its own way, and none retrieves again. */
+  /** Best first, with all chunks. Each call may narrow the choice in its own way, and none retrieves again. */
+  async bestCandidates(choice: Choice): Promise<RankedCandidate[]> {
+    return this.#withChunks(await this.#place(choice));
+  }
+
+  /** The same, with each file's outline. */
   async best(choice: Choice): Promise<RankedFile[]> {
-    const placed = await this.#place(choice);
-    const files = await this.#withChunks(placed);
+    const files = await this.bestCandidates(choice);
     const outlines = await this.search.corpus.outlines(files.map(({ file }) => file));
-    return files.map((file, at) => ({
-      ...file,
-      outline: outlines[at] as Outline,
-      chance: (placed[at] as Placed).probability,
-    }));
+    return files.map((file, at) => ({ ...file, outline: outlines[at] as Outline }));
   }
 
   /**
@@ -188,15 +185,23 @@ export class Ranker {
     }));
   }
 
-  async #withChunks(placed: readonly Placed[]): Promise<ScoredFile[]> {
+  async #withChunks(placed: readonly Placed[]): Promise<RankedCandidate[]> {
     await this.#shortlist.measureChunks(placed.map(({ candidate }) => candidate));
-    return placed.map(({ candidate, score }) => {
+    return placed.map(({ candidate, score, probability }) => {
       const { id, file, features } = candidate;
       const scores = new ChunkScores(candidate, this.#weights);
       const chunks: RankedChunk[] = [];
       for (let index = 0; index < features.chunkCount; index++) chunks.push(scores.chunk(index));
       const retrievers = this.search.findings.retrieversOf(id);
-      return { file, score, signals: this.#scores.explain(id), retrievers, chunks };
+      return {
+        file,
+        score,
+        signals: this.#scores.explain(id),
+        retrievers,
+        chunks,
+        candidate,
+        chance: probability,
+      };
     });
   }
 

@@ -60,7 +60,7 @@ export class Shortlist {
     const fresh = chosen.filter((candidate) => !this.#progress.has(candidate));
     for (const candidate of fresh) {
       this.#progress.set(candidate, 0);
-      if (candidate.features.hasGeneratedHeader) await this.scores.judgeHeader(candidate.id);
+      this.scores.recordHeader(candidate);
     }
     if (fresh.length > 0) for (const step of this.#fileSteps) await step(fresh);
     return chosen;

@@ -1,3 +1,4 @@
+import { hash32 } from "../core/hash.js";
 import { CHUNK_TYPES, type Chunk, type LineRange, SYMBOL_KINDS, type SymbolKind } from "../core/outline.js";
 import type { SecretMatch } from "../secrets/secrets.js";
 import {
@@ -7,6 +8,7 @@ import {
   FLAGS,
   HEADER_FIELDS,
   type Header,
+  lineBits,
 } from "./features/layout.js";
 import { lowerBound } from "./sorted.js";
 
@@ -98,6 +100,13 @@ export class DocumentFeatures {
     let start = 0;
     for (let at = 0; at < index; at++) start += chunkLengths[at] as number;
     return text.slice(start, start + (chunkLengths[index] as number));
+  }
+
+  /** False only if no line equals this one once trimmed. It must have `MIN_PASTED_LENGTH` characters. */
+  mayHaveLine(trimmed: string): boolean {
+    const [{ lineFilter }, hash] = [this.columns, hash32(trimmed)];
+    const bits = lineBits(hash);
+    return ((lineFilter[hash % lineFilter.length] ?? 0) & bits) === bits;
   }
 
   commentShareOf(chunk: number): number {

@@ -36,7 +36,8 @@ export async function matchQuotes({ corpus, findings, query, run }: Search): Pro
     async measureChunks(candidates): Promise<void> {
       for (const candidate of candidates) {
         if (worths.has(candidate.id)) measureQuoted(candidate, await candidate.text(), held);
-        if (query.pasted.size > 0) measurePasted(candidate, await candidate.text(), query.pasted);
+        const pasted = [...query.pasted].filter((line) => candidate.features.mayHaveLine(line));
+        if (pasted.length > 0) measurePasted(candidate, await candidate.text(), new Set(pasted));
       }
     },
   };

@@ -1,7 +1,8 @@
+import { MIN_PASTED_LENGTH } from "../../snapshot/features/layout.js";
+
 const MAX_QUOTES = 20;
 const MAX_PASTED_LINES = 500;
-const LEAST_QUOTE_LENGTH = 12;
-const LEAST_PASTED_LENGTH = 20;
+const MIN_QUOTE_LENGTH = 12;
 const QUOTED = /"([^"\n]{1,300})"|“([^”\n]{3,300})”|`([^`\n]{3,300})`|(?<!\w)'([^'\n]{3,300})'(?!\w)/g;
 const MESSAGE = /(?:error|exception|warning|panic|fatal|failed)\]?: +(.{10,300})/gi;
 /** What a program fills into a message: quoted values, numbers, paths and anything in brackets. */
@@ -17,7 +18,7 @@ export function quotesIn(body: string): string[] {
   const fixed = [...messages, ...quoted]
     .flatMap((text) => text.split(FILLED_IN))
     .map((text) => text.trim().replace(/[.,!]$/, ""))
-    .filter((text) => text.length >= LEAST_QUOTE_LENGTH && /\S \S+ \S|\P{ASCII}/u.test(text));
+    .filter((text) => text.length >= MIN_QUOTE_LENGTH && /\S \S+ \S|\P{ASCII}/u.test(text));
   return [...new Set([...asked, ...fixed])].slice(0, MAX_QUOTES);
 }
 
@@ -26,8 +27,6 @@ export function pastedLinesIn(body: string): Set<string> {
   const lines = body
     .split("\n")
     .map((line) => line.replace(/^(?:-*>? *\d+ (?:\| )?|[-+>] )/, "").trim())
-    .filter(
-      (line) => line.length >= LEAST_PASTED_LENGTH && !/^(import|from|use|using|#include)\b/.test(line),
-    );
+    .filter((line) => line.length >= MIN_PASTED_LENGTH && !/^(import|from|use|using|#include)\b/.test(line));
   return new Set(lines.slice(0, MAX_PASTED_LINES));
 }

@@ -1,5 +1,6 @@
 import { bytesOf } from "../../core/blocks.js";
 import { getOrCreate, sum } from "../../core/collections.js";
+import { hash32 } from "../../core/hash.js";
 import { NumberList } from "../../core/numbers.js";
 import {
   CHUNK_TYPES,
@@ -24,6 +25,8 @@ import {
   HEADER_FIELDS,
   type Header,
   type KeyField,
+  lineBits,
+  MIN_PASTED_LENGTH,
 } from "./layout.js";
 
 type Columns<Prefix extends string> = Record<ColumnName & `${Prefix}${string}`, ArrayLike<number>>;
@@ -42,6 +45,7 @@ export function buildFeatures(text: string, outline: Outline): Uint8Array {
     ...chunkColumns(outline, lines, functions),
     ...symbolColumns(symbols, owners),
     keyItems,
+    lineFilter: filterOfLines(text),
   };
   const all = new Uint32Array(sum(COLUMN_NAMES, (name) => columns[name].length));
   let end = 0;
@@ -67,6 +71,7 @@ export function buildFeatures(text: string, outline: Outline): Uint8Array {
     symbolCount: symbols.length,
     ownerCount: owners.size,
     keyCount: keys.length,
+    filterLength: columns.lineFilter.length,
     nameBytes: names.length,
     secretBytes: secrets.length,
   };
@@ -79,7 +84,11 @@ export function buildFeatures(text: string, outline: Outline): Uint8Array {
   return new Uint8Array(Buffer.concat([...numbers.map(bytesOf), names, secrets]));
 }
 
-function chunkColumns({ chunks }: Outline, lines: Lines, functions: readonly CodeSymbol[]): Columns<"chunk"> {
+function chunkColumns(
+  { chunks, symbols, imports }: Outline,
+  lines: Lines,
+  functions: readonly CodeSymbol[],
+): Columns<"chunk"> {
   const chunkEndLines = chunks.map(({ endLine }) => endLine);
   const chunkComplexities = new Uint32Array(chunks.length);
   for (const symbol of functions) {
@@ -88,6 +97,10 @@ function chunkColumns({ chunks }: Outline, lines: Lines, functions: readonly Cod
     for (let at = lowerBound(chunkEndLines, startLine); at <= last; at++)
       chunkComplexities[at] = Math.max(chunkComplexities[at] as number, symbol.complexity);
   }
+  const bodyStart = symbols.find(({ kind }) => kind !== "module")?.endLine ?? Number.POSITIVE_INFINITY;
+  const chunkHasLeadingImport = new Uint8Array(chunks.length);
+  for (const { line } of imports)
+    if (line <= bodyStart) chunkHasLeadingImport[lowerBound(chunkEndLines, line)] = 1;
   const [chunkLengths, chunkLineCounts, chunkCommentCounts]: [number[], number[], number[]] = [[], [], []];
   let isInDocstring = false;
   for (const chunk of chunks) {
@@ -110,7 +123,22 @@ function chunkColumns({ chunks }: Outline, lines: Lines, functions: readonly Cod
     chunkLineCounts,
     chunkCommentCounts,
     chunkComplexities,
+    chunkHasLeadingImport,
   };
+}
+
+/** With a word for each line, about two lookups in a hundred is a false positive. */
+function filterOfLines(text: string): Uint16Array {
+  const lines = text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(({ length }) => length >= MIN_PASTED_LENGTH);
+  const filter = new Uint16Array(lines.length);
+  for (const line of lines) {
+    const hash = hash32(line);
+    (filter[hash % filter.length] as number) |= lineBits(hash);
+  }
+  return filter;
 }
 
 function symbolColumns(

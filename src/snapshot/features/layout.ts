@@ -12,6 +12,7 @@ export const HEADER_FIELDS = [
   "symbolCount",
   "ownerCount",
   "keyCount",
+  "filterLength",
   "nameBytes",
   "secretBytes",
 ] as const;
@@ -32,6 +33,8 @@ export const COLUMNS = {
   chunkCommentCounts: "chunkCount",
   /** That of the most complex function that overlaps the chunk, or 0. */
   chunkComplexities: "chunkCount",
+  /** 1 for a chunk with an import that comes before the end of the first symbol, modules apart. */
+  chunkHasLeadingImport: "chunkCount",
   /** The index in `SYMBOL_KINDS`. */
   symbolKinds: "symbolCount",
   /** With the comment above the symbol. */
@@ -47,6 +50,8 @@ export const COLUMNS = {
   ownerNameEnds: "ownerCount",
   /** For each key, the index of the symbol or owner that has it. */
   keyItems: "keyCount",
+  /** A Bloom filter of the trimmed lines: each sets `lineBits` in the word at its hash. */
+  lineFilter: "filterLength",
 } as const satisfies Record<string, keyof Header>;
 export type ColumnName = keyof typeof COLUMNS;
 export const COLUMN_NAMES = Object.keys(COLUMNS) as ColumnName[];
@@ -66,4 +71,18 @@ export type KeyField = keyof typeof KEY_SEEDS;
 
 export function featureKey(field: KeyField, text: string): number {
   return hash32(text, KEY_SEEDS[field]) | 0;
+}
+
+/** Shorter lines are left out of the filter. They are too common to show where a query was pasted from. */
+export const MIN_PASTED_LENGTH = 20;
+
+/** Up to four of sixteen bits, for a line's hash. */
+export function lineBits(hash: number): number {
+  const mixed = Math.imul(hash, 0x9e3779b1);
+  return (
+    (1 << (mixed >>> 28)) |
+    (1 << ((mixed >>> 24) & 15)) |
+    (1 << ((mixed >>> 20) & 15)) |
+    (1 << ((mixed >>> 16) & 15))
+  );
 }

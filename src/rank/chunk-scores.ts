@@ -2,7 +2,7 @@ import { maxOf } from "../core/collections.js";
 import type { Chunk, ChunkType } from "../core/outline.js";
 import type { CandidateFile } from "../retrieve/candidate-file.js";
 import { CHUNK_SIGNALS, type ChunkSignal, SIGNALS } from "../retrieve/signals.js";
-import { type Signal, signalOf, softmax } from "./weights.js";
+import { chancesOf, type Signal, signalOf } from "./weights.js";
 
 export interface RankedChunk extends Chunk {
   /** The sum of its signals, which compares it only with the other chunks of its file. */
@@ -44,7 +44,7 @@ export class ChunkScores {
       const values = candidate.columns.get(name);
       if (values) this.#add(name, values);
     }
-    this.probabilities = softmax(this.scores);
+    this.probabilities = chancesOf(this.scores);
     // The rest of a function is as likely to be needed, but a list of results has pointed at the function already.
     const rest = new Float64Array(count);
     for (const { from, to } of candidate.functions) {

@@ -20,7 +20,7 @@ import { measurePaths } from "./priors.js";
 import type { RankedCandidate, RankedFile, ScoredFile } from "./ranked-file.js";
 import { type Judge, RERANKED_FILES, rerank } from "./rerank.js";
 import { type Choice, Shortlist } from "./shortlist.js";
-import { softmax, weightsFor } from "./weights.js";
+import { chancesOf, weightsFor } from "./weights.js";
 import type { Attention } from "./working-set.js";
 
 export interface RankRequest {
@@ -177,7 +177,7 @@ export class Ranker {
       .map((candidate, at) => ({ candidate, score: scores[at] as number }))
       .sort((a, b) => b.score - a.score || a.candidate.id - b.candidate.id)
       .slice(0, choice.limit);
-    const probabilities = softmax(kept.map(({ score }) => score));
+    const probabilities = chancesOf(kept.map(({ score }) => score));
     return kept.map(({ candidate, score }, at) => ({
       candidate,
       score,

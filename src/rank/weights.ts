@@ -30,7 +30,7 @@ export function weightsFor(
 }
 
 /** Scores are log-odds, so these are the probabilities that each item is the one wanted. */
-export function softmax(scores: ArrayLike<number>): Float64Array {
+export function chancesOf(scores: ArrayLike<number>): Float64Array {
   const odds = new Float64Array(scores.length);
   let [best, total] = [Number.NEGATIVE_INFINITY, 0];
   for (let at = 0; at < odds.length; at++) best = Math.max(best, scores[at] as number);

@@ -30,7 +30,7 @@ const SIGNAL_NAMES = Object.keys(CHUNK_SIGNALS) as ChunkSignal[];
 /** The scores of one file's chunks, from what has been measured of them so far. */
 export class ChunkScores {
   readonly scores: Float64Array;
-  readonly probabilities: Float64Array;
+  readonly probabilities: readonly number[];
   readonly isMatch: Uint8Array;
   readonly #terms: { name: ChunkSignal; values: Float64Array; scale: number; weight: number }[] = [];
 

@@ -30,12 +30,12 @@ export function weightsFor(
 }
 
 /** Scores are log-odds, so these are the probabilities that each item is the one wanted. */
-export function chancesOf(scores: ArrayLike<number>): Float64Array {
-  const odds = new Float64Array(scores.length);
+export function chancesOf(scores: ArrayLike<number>): number[] {
+  const odds: number[] = [];
   let [best, total] = [Number.NEGATIVE_INFINITY, 0];
-  for (let at = 0; at < odds.length; at++) best = Math.max(best, scores[at] as number);
-  for (let at = 0; at < odds.length; at++) {
-    odds[at] = Math.exp((scores[at] as number) - best);
+  for (let at = 0; at < scores.length; at++) best = Math.max(best, scores[at] as number);
+  for (let at = 0; at < scores.length; at++) {
+    odds.push(Math.exp((scores[at] as number) - best));
     total += odds[at] as number;
   }
   for (let at = 0; at < odds.length; at++) (odds[at] as number) /= total;

@@ -1,4 +1,3 @@
-import { hash32 } from "../core/hash.js";
 import { CHUNK_TYPES, type Chunk, type LineRange, SYMBOL_KINDS, type SymbolKind } from "../core/outline.js";
 import type { SecretMatch } from "../secrets/secrets.js";
 import {
@@ -9,6 +8,7 @@ import {
   HEADER_FIELDS,
   type Header,
   lineBits,
+  lineHash,
 } from "./features/layout.js";
 import { lowerBound } from "./sorted.js";
 
@@ -104,7 +104,7 @@ export class DocumentFeatures {
 
   /** False only if no line equals this one once trimmed. It must have `MIN_PASTED_LENGTH` characters. */
   mayHaveLine(trimmed: string): boolean {
-    const [{ lineFilter }, hash] = [this.columns, hash32(trimmed)];
+    const [{ lineFilter }, hash] = [this.columns, lineHash(trimmed)];
     const bits = lineBits(hash);
     return ((lineFilter[hash % lineFilter.length] ?? 0) & bits) === bits;
   }

@@ -1,6 +1,5 @@
 import { bytesOf } from "../../core/blocks.js";
-import { getOrCreate, sum } from "../../core/collections.js";
-import { hash32 } from "../../core/hash.js";
+import { getOrCreate, maxOf, sum } from "../../core/collections.js";
 import { NumberList } from "../../core/numbers.js";
 import {
   CHUNK_TYPES,
@@ -14,7 +13,6 @@ import {
 import { findSecrets } from "../../secrets/secrets.js";
 import { hasGeneratedHeader } from "../../text/generated.js";
 import { forEachDistinctTerm } from "../../text/known-terms.js";
-import { Lines } from "../../text/lines.js";
 import { foldName } from "../../text/terms.js";
 import { lowerBound } from "../sorted.js";
 import {
@@ -25,27 +23,25 @@ import {
   HEADER_FIELDS,
   type Header,
   type KeyField,
-  lineBits,
-  MIN_PASTED_LENGTH,
 } from "./layout.js";
+import type { LineColumns } from "./line-columns.js";
+import { lineColumns } from "./line-columns.js";
 
 type Columns<Prefix extends string> = Record<ColumnName & `${Prefix}${string}`, ArrayLike<number>>;
-
-const COMMENT_LINE = /^\s*(\/\/|\/?\*|#(?![a-z[])|--|>>>)/;
 
 /** What ranking reads of one document, as it is stored. It runs in a parser's thread, and never sees a path. */
 export function buildFeatures(text: string, outline: Outline): Uint8Array {
   const { symbols, chunks, imports } = outline;
-  const lines = new Lines(text);
+  const { lineCount, ...ofLines } = lineColumns(text, chunks);
   const functions = symbols.filter(({ kind }) => isCallable(kind));
   const owners = new Map<string, number>();
   for (const { parent } of symbols) if (parent !== undefined) getOrCreate(owners, parent, () => owners.size);
   const { keys, keyItems } = keysOf(symbols, owners);
   const columns: Columns<""> = {
-    ...chunkColumns(outline, lines, functions),
+    ...ofLines,
+    ...chunkColumns(outline, functions),
     ...symbolColumns(symbols, owners),
     keyItems,
-    lineFilter: filterOfLines(text),
   };
   const all = new Uint32Array(sum(COLUMN_NAMES, (name) => columns[name].length));
   let end = 0;
@@ -53,7 +49,7 @@ export function buildFeatures(text: string, outline: Outline): Uint8Array {
     all.set(columns[name], end);
     end += columns[name].length;
   }
-  const isWide = all.some((value) => value > 0xffff);
+  const isWide = maxOf(all) > 0xffff;
 
   const names = Buffer.from([...symbols.map(({ name }) => name), ...owners.keys()].join(""));
   const found = findSecrets(text);
@@ -64,7 +60,7 @@ export function buildFeatures(text: string, outline: Outline): Uint8Array {
       (isWide ? FLAGS.wide : 0) |
       (hasGeneratedHeader(text) ? FLAGS.generatedHeader : 0) |
       (findSecrets(textsOf(outline).join("\n")).length > 0 ? FLAGS.outlineSecrets : 0),
-    lineCount: lines.all.endLine,
+    lineCount,
     importLine: importLine < (functions[0]?.line ?? Number.POSITIVE_INFINITY) ? importLine : 0,
     branchCount: sum(functions, ({ complexity }) => complexity - 1),
     chunkCount: chunks.length,
@@ -86,9 +82,8 @@ export function buildFeatures(text: string, outline: Outline): Uint8Array {
 
 function chunkColumns(
   { chunks, symbols, imports }: Outline,
-  lines: Lines,
   functions: readonly CodeSymbol[],
-): Columns<"chunk"> {
+): Omit<Columns<"chunk">, keyof LineColumns> {
   const chunkEndLines = chunks.map(({ endLine }) => endLine);
   const chunkComplexities = new Uint32Array(chunks.length);
   for (const symbol of functions) {
@@ -101,44 +96,13 @@ function chunkColumns(
   const chunkHasLeadingImport = new Uint8Array(chunks.length);
   for (const { line } of imports)
     if (line <= bodyStart) chunkHasLeadingImport[lowerBound(chunkEndLines, line)] = 1;
-  const [chunkLengths, chunkLineCounts, chunkCommentCounts]: [number[], number[], number[]] = [[], [], []];
-  let isInDocstring = false;
-  for (const chunk of chunks) {
-    const text = lines.slice(chunk);
-    const [parts, hasQuotes] = [text.split("\n"), text.includes('"""')];
-    let comments = 0;
-    for (const line of parts) {
-      if (hasQuotes && line.split('"""').length === 2) isInDocstring = !isInDocstring;
-      if (isInDocstring || COMMENT_LINE.test(line)) comments++;
-    }
-    chunkLengths.push(text.length);
-    chunkLineCounts.push(parts.length);
-    chunkCommentCounts.push(comments);
-  }
   return {
     chunkStartLines: chunks.map(({ startLine }) => startLine),
     chunkEndLines,
     chunkTypes: chunks.map(({ type }) => (type ? CHUNK_TYPES.indexOf(type) + 1 : 0)),
-    chunkLengths,
-    chunkLineCounts,
-    chunkCommentCounts,
     chunkComplexities,
     chunkHasLeadingImport,
   };
-}
-
-/** With a word for each line, about two lookups in a hundred is a false positive. */
-function filterOfLines(text: string): Uint16Array {
-  const lines = text
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(({ length }) => length >= MIN_PASTED_LENGTH);
-  const filter = new Uint16Array(lines.length);
-  for (const line of lines) {
-    const hash = hash32(line);
-    (filter[hash % filter.length] as number) |= lineBits(hash);
-  }
-  return filter;
 }
 
 function symbolColumns(

@@ -76,6 +76,13 @@ export function featureKey(field: KeyField, text: string): number {
 /** Shorter lines are left out of the filter. They are too common to show where a query was pasted from. */
 export const MIN_PASTED_LENGTH = 20;
 
+/** Reads only every fourth character, which is enough to tell lines apart. */
+export function lineHash(line: string): number {
+  let hash = line.length;
+  for (let at = 0; at < line.length; at += 4) hash = Math.imul(hash ^ line.charCodeAt(at), 0x01000193);
+  return (hash ^ (hash >>> 15)) & 0x3fffffff;
+}
+
 /** Up to four of sixteen bits, for a line's hash. */
 export function lineBits(hash: number): number {
   const mixed = Math.imul(hash, 0x9e3779b1);

@@ -1,6 +1,5 @@
 import type { Activity } from "../core/activity.js";
 import type { FileRef } from "../core/files.js";
-import { gitNotesOf } from "../store/git-notes.js";
 import { readActivity } from "../workspace/activity.js";
 import type { FileSet } from "../workspace/file-set.js";
 import type { Resources } from "./resources.js";
@@ -11,5 +10,5 @@ export function loadActivity(
   chosen: readonly FileRef[],
   { store, git, run }: Resources,
 ): Promise<Activity> {
-  return readActivity(files, chosen, { git, notes: gitNotesOf(store), now: store.clock.now(), run });
+  return readActivity(files, chosen, { git, now: store.clock.now(), run });
 }

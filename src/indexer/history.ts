@@ -3,7 +3,7 @@ import { sha256 } from "../core/sha256.js";
 import { History } from "../snapshot/history.js";
 import { historyInMemory, writeHistory } from "../snapshot/history-writer.js";
 import type { IndexFolder } from "../store/index-folder.js";
-import { withHead } from "../workspace/activity.js";
+import { withHead } from "../workspace/git/head.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { followRenames, listCommits, type PathChanges, readLoggedCommits } from "../workspace/git/changes.js";
 import { depthKey } from "../workspace/git/history.js";

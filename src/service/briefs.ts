@@ -25,8 +25,8 @@ import { fetchIssue } from "../issues/source.js";
 import type { PrefaceTools } from "../pack/plan/preface.js";
 import { relatedIssues } from "../retrieve/issues.js";
 import { issueInFile } from "../text/issue-file.js";
-import { resolveComparison } from "../workspace/git/comparison.js";
-import { KEPT_BYTES, readDiff } from "../workspace/git/diff/diff.js";
+import { KEPT_BYTES } from "../workspace/git/diff/diff.js";
+import { loadComparison, loadDiff } from "../workspace/review.js";
 import { type GeneratedContext, generateContext } from "./context.js";
 import type { RequestContext } from "./request-context.js";
 import { cleanTask, type Parsed } from "./requests.js";
@@ -37,7 +37,7 @@ export interface BuiltContext<Details> extends GeneratedContext {
 }
 
 /** Enough of a diff to fill any budget. */
-const KEPT = { bytesAToken: 16, most: 64 * 1024 * 1024 };
+const KEPT = { bytesPerToken: 16, most: 64 * 1024 * 1024 };
 const MAX_OLD_FILES = 300;
 
 export async function buildReview(
@@ -45,7 +45,7 @@ export async function buildReview(
   request: Parsed<"review">,
 ): Promise<BuiltContext<ReviewDetails>> {
   const { root, run, settings } = context;
-  const comparison = await runLater(resolveComparison(root, request), run);
+  const comparison = await loadComparison(root, request, context.resources);
   const { to, from, head } = comparison;
   // What an editor has yet to save is in no diff.
   const scoping = { ...request, useWorkingSet: false };
@@ -56,9 +56,9 @@ export async function buildReview(
   });
   const keptBytes = Math.min(
     KEPT.most,
-    Math.max(KEPT_BYTES, (request.maxTokens ?? settings.selection.maxTokens) * KEPT.bytesAToken),
+    Math.max(KEPT_BYTES, (request.maxTokens ?? settings.selection.maxTokens) * KEPT.bytesPerToken),
   );
-  const diff = await runLater(readDiff(basis.corpus.fileSet.rules, comparison, keptBytes), run);
+  const diff = await loadDiff(basis.corpus.fileSet, comparison, keptBytes, run);
   const changes = await runLater(changeSet(root, comparison, diff), run);
   const namesBefore = async (diffs: readonly FileDiff[]): Promise<string[]> => {
     if (!from || diffs.length === 0) return [];

@@ -68,13 +68,17 @@ export class Corpora {
     const output = request.outputFile && resolveLinks(resolve(request.outputFile));
     const ownPlaces = { ...usual.ownPlaces, ...(output && { "--output": output }) };
     const rules = (): Rules =>
-      new Rules(root, {
-        ...usual,
-        useGitignore,
-        useAiIgnore,
-        unignore: [...usual.unignore, ...unignore],
-        ownPlaces,
-      });
+      new Rules(
+        root,
+        {
+          ...usual,
+          useGitignore,
+          useAiIgnore,
+          unignore: [...usual.unignore, ...unignore],
+          ownPlaces,
+        },
+        resources.git,
+      );
     const hasUsualRules =
       useGitignore === usual.useGitignore && useAiIgnore === usual.useAiIgnore && unignore.length === 0;
 
@@ -94,12 +98,7 @@ export class Corpora {
     const commit = request.ref && (await runLater(resolveCommit(root, request.ref), run));
     const fileSet =
       commit || request.isStaged
-        ? await CommitTree.load(
-            own,
-            { commit, isStaged: request.isStaged, only: request.only },
-            resources.store.snapshots,
-            run,
-          )
+        ? await CommitTree.load(own, { commit, isStaged: request.isStaged, only: request.only }, run)
         : await this.#withUnsaved(await workspace.scan(own, distrusted, run), request);
     if (fileSet instanceof CommitTree) this.#commits.push(fileSet);
     for (const warning of own.warnings) run.warn(warning);

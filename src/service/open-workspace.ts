@@ -1,15 +1,14 @@
-import { inBatches } from "../core/batches.js";
-import { compareLists } from "../core/list-changes.js";
 import { findPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
 import { codeVersion } from "../indexer/code-versions.js";
 import { LinkMemory } from "../indexer/link-memory.js";
+import { ScanCache } from "../indexer/scan-cache.js";
 import type { Sources } from "../indexer/view.js";
 import type { Store } from "../store/store.js";
 import { GitMemory } from "../workspace/git/git-memory.js";
 import type { RuleOptions, Rules } from "../workspace/ignore/rules.js";
 import { LiveTree } from "../workspace/live-tree.js";
-import { type StampedRecord, scanWorkingTree } from "../workspace/scan.js";
+import { scanWorkingTree } from "../workspace/scan.js";
 import type { TreeRecord, WorkingTree } from "../workspace/working-tree.js";
 
 export interface WorkspaceListener {
@@ -17,8 +16,6 @@ export interface WorkspaceListener {
   onHint?(): void;
   onTree(tree: WorkingTree): void;
 }
-
-const STATS_A_WRITE = 2000;
 
 /** What is kept of a workspace from one request to the next. All of it can be made again from the disk. */
 export class OpenWorkspace {
@@ -29,9 +26,7 @@ export class OpenWorkspace {
   readonly views = new Map<unknown, Sources>();
   tidiedAt: number | undefined;
   #prepared: Promise<void> | undefined;
-  /** What the stat cache has: at first as it was read, and then the records that were last saved to it. */
-  #stats: ReadonlyMap<string, StampedRecord> | undefined;
-  #saved: readonly TreeRecord[] = [];
+  readonly #cache: ScanCache;
   #users = 0;
   #isRetired = false;
 
@@ -41,8 +36,9 @@ export class OpenWorkspace {
   ) {
     const { root, cookies } = store.layout;
     const { onHint } = listener;
-    this.tree = new LiveTree(root, onHint && { cookieFolder: cookies, onHint });
-    this.git = new GitMemory(onHint !== undefined);
+    this.#cache = new ScanCache(store.folder, this);
+    this.git = new GitMemory(this.#cache);
+    this.tree = new LiveTree(root, this.git, onHint && { cookieFolder: cookies, onHint });
     this.links = new LinkMemory(store);
   }
 
@@ -64,19 +60,18 @@ export class OpenWorkspace {
 
   /** The working tree under its usual rules. */
   async current(options: RuleOptions, run: Run): Promise<WorkingTree> {
-    const stored = async (): Promise<ReadonlyMap<string, StampedRecord>> =>
-      (this.#stats = await this.store.stats(run));
-    const tree = await this.tree.current({ options, stored, run });
+    const failure = this.#cache.takeFailure();
+    if (failure) run.warn(failure);
+    const tree = await this.tree.current(options, run);
     this.listener.onTree(tree);
-    await this.#saveStats(tree.records);
     return tree;
   }
 
   /** The same under a request's own rules, of which nothing is kept. */
   async scan(rules: Rules, distrusted: ReadonlySet<string>, run: Run): Promise<WorkingTree> {
-    const [saved, stats] = [this.#saved, this.#saved.length > 0 ? undefined : await this.store.stats(run)];
-    const known = (path: string): StampedRecord | undefined =>
-      distrusted.has(path) ? undefined : (stats?.get(path) ?? findPath(saved, path));
+    const records = this.tree.lastRecords(rules.options);
+    const known = (path: string): TreeRecord | undefined =>
+      distrusted.has(path) ? undefined : findPath(records, path);
     return scanWorkingTree(rules, { known }, run);
   }
 
@@ -89,7 +84,8 @@ export class OpenWorkspace {
 
   /** For after the stat cache was emptied. */
   forgetStats(): void {
-    this.#saved = [];
+    this.#cache.discard();
+    this.git.clear();
     this.tree.distrust([""]);
   }
 
@@ -103,27 +99,9 @@ export class OpenWorkspace {
 
   /** It gets no new users, and closes after its last. */
   retire(): void {
+    this.#cache.flush();
     this.#isRetired = true;
     this.tree.close();
     if (this.#users === 0) this.store.close();
-  }
-
-  async #saveStats(records: readonly TreeRecord[]): Promise<void> {
-    const [earlier, stats] = [this.#saved, this.#stats];
-    if (earlier === records) return;
-    [this.#saved, this.#stats] = [records, undefined];
-    const { added, removed } = compareLists(earlier, records);
-    // A record without a stamp is of no use to another process, so an edit costs no write.
-    const changed = added
-      .map((index) => records[index] as TreeRecord)
-      .filter(
-        ({ path, stamp, hash }) =>
-          stamp !== "" && (stats?.get(path)?.stamp !== stamp || stats.get(path)?.hash !== hash),
-      );
-    const mayBeGone = stats ? [...stats.keys()] : removed.map((index) => (earlier[index] as TreeRecord).path);
-    const gone = mayBeGone.filter((path) => !findPath(records, path));
-    if (gone.length > 0) await this.store.write("saveStats", [], gone);
-    for (const some of inBatches(changed, STATS_A_WRITE, () => 1))
-      await this.store.write("saveStats", some, []);
   }
 }

@@ -1,5 +1,17 @@
-import { closeSync, constants, openSync, readlinkSync, readSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  statSync,
+} from "node:fs";
+import { codeOf } from "../core/errors.js";
+import { sha256 } from "../core/sha256.js";
 
+export const MAX_FILE_BYTES = 10 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
 
 /** The flags keep a file that was swapped for a link or a pipe from being followed or waited on. Windows has neither. */
@@ -37,4 +49,24 @@ export function readLink(file: string): Buffer {
   return process.platform === "win32"
     ? Buffer.from(readlinkSync(file).replaceAll("\\", "/"))
     : readlinkSync(file, "buffer");
+}
+
+/** Changes whenever a small file's bytes do. It is empty where there is no such file. */
+export function digestOfFile(file: string, followsLink: boolean): string {
+  return orErrorCode(() => {
+    const stat = (followsLink ? statSync : lstatSync)(file, { throwIfNoEntry: false });
+    if (!stat?.isFile()) return "";
+    return stat.size > MAX_FILE_BYTES ? `${stat.size} ${stat.ctimeMs}` : sha256(readFileSync(file));
+  });
+}
+
+/** For stamps, of which a failure is part. Whoever reads the file meets the same failure, and reports it. */
+export function orErrorCode(read: () => string): string {
+  try {
+    return read();
+  } catch (error) {
+    const code = codeOf(error);
+    if (code === undefined) throw error;
+    return code;
+  }
 }

@@ -1,9 +1,9 @@
 import type { PathVerdict, Skip } from "../core/files.js";
 import { sha256 } from "../core/sha256.js";
 import { detectEncoding } from "../text/decode.js";
+import { MAX_FILE_BYTES } from "./file-bytes.js";
 import type { Rules } from "./ignore/rules.js";
-
-export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+import type { FileTimes } from "./stamps.js";
 
 export interface Content {
   /** SHA-256 of the bytes. */
@@ -20,11 +20,6 @@ export interface FileRecord extends Content, Partial<FileTimes> {
   target?: string;
   /** Set for an editor's text. */
   isUnsaved?: boolean;
-}
-
-export interface FileTimes {
-  mtimeMs: number;
-  ctimeMs: number;
 }
 
 /** The files that the rules allow, in the working tree or in a commit, at one moment. */

@@ -1,36 +1,49 @@
 import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats } from "node:fs";
-import { join, sep } from "node:path";
+import { isAbsolute, join, sep } from "node:path";
 import { groupBy } from "../core/collections.js";
 import { codeOf, isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
 import type { Skip } from "../core/files.js";
-import type { Listed } from "../core/lists.js";
+import { findPath, type Listed } from "../core/lists.js";
 import { baseName, byPath, compareText, folderOf, joinPath, toWorkspacePath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { plural } from "../text/wording.js";
+import { orErrorCode } from "./file-bytes.js";
+import { describeEntries, type ListedFolder, withEntries } from "./folder-listing.js";
 import type { Rules } from "./ignore/rules.js";
-import { isSubmodule, mayHoldIncluded, sparseNames } from "./ignore/scope.js";
+import { isGitRule, isSubmodule, mayHoldIncluded, sparseNames } from "./ignore/scope.js";
+import { type Stamp, stampOf } from "./stamps.js";
 
-interface ListedFile {
+interface ListedFile extends Stamp {
   path: string;
   /** For a link, the path of the file that it leads to. */
   target: string | undefined;
   size: number;
-  /** Changes whenever the file does, short of two writes in one tick of the file system's clock. */
-  stamp: string;
-  mtimeMs: number;
-  ctimeMs: number;
+  isExecutable: boolean;
+}
+
+export interface ListedLink extends Listed {
+  /** What `resolveLink` gave. */
+  destination: string;
 }
 
 /** Each list is sorted by path. */
 export interface Listing {
   files: ListedFile[];
+  folders: ListedFolder[];
   skipped: Skip[];
-  links: Listed[];
+  /** Every link that the rules allow, whether it leads to a file or not. */
+  links: ListedLink[];
+  /** The entries that could not be read, or vanished during the scan. No stamp says when to try again. */
+  failed: Listed[];
+  /** The excluded entries that git's own rules may allow. */
+  hidden: Listed[];
 }
 
 export interface ListOptions {
-  /** Only these entries, with all below them. Their folders must be ones that a whole listing enters. */
+  /** Only these entries, with all below them. Their folders must be among `folders`. */
   paths?: readonly string[];
+  /** The folders of the earlier listing. */
+  folders?: readonly ListedFolder[];
   /** Called before a folder is first read. */
   onFolder?(folder: string): void;
 }
@@ -39,20 +52,21 @@ interface Walk extends ListOptions {
   rules: Rules;
   run: Run;
   listing: Listing;
+  startedAt: number;
 }
 
 /** Walks the working tree. It follows no link to a folder, so it cannot loop or leave the root. */
 export async function listFiles(rules: Rules, run: Run, options: ListOptions = {}): Promise<Listing> {
-  const { paths = [""], onFolder } = options;
-  const listing: Listing = { files: [], skipped: [], links: [] };
-  const walk = { rules, run, listing, onFolder };
+  const { paths = [""] } = options;
+  const listing: Listing = { files: [], folders: [], skipped: [], links: [], failed: [], hidden: [] };
+  const walk = { ...options, rules, run, listing, startedAt: Date.now() };
   if (paths.includes("")) await listFolder(walk, "", {});
   else {
     for (const path of paths) rules.forget(path);
     for (const [folder, inside] of groupBy(paths, folderOf))
       await listFolder(walk, folder, { only: new Set(inside.map(baseName)) });
   }
-  for (const list of [listing.files, listing.skipped, listing.links]) list.sort(byPath);
+  for (const list of Object.values(listing) as Listed[][]) list.sort(byPath);
   return listing;
 }
 
@@ -65,11 +79,14 @@ async function listFolder(
   await run.pause();
   if (!only) walk.onFolder?.(path);
   const location = join(rules.root, path);
+  const earlier = only && findPath(walk.folders ?? [], path);
   let entries: Dirent[];
   try {
+    const stamp = stampOf(lstatSync(location), walk.startedAt);
     entries = readdirSync(location, { withFileTypes: true });
+    if (!only) listing.folders.push({ path, entries: describeEntries(entries), stamp });
   } catch (error) {
-    return reportUnreadable(listing.skipped, path || ".", error);
+    return reportUnreadable(listing, path, error);
   }
   if (isModule && entries.length === 0) listing.skipped.push({ path, reason: "submodule not checked out" });
 
@@ -86,12 +103,14 @@ async function listFolder(
   const chosen = entries
     .filter(({ name }) => only?.has(name) ?? true)
     .sort((a, b) => compareText(keyOf(a), keyOf(b)));
+  if (earlier) listing.folders.push(withEntries(earlier, only, chosen));
   for (const [index, entry] of chosen.entries()) {
     if (index % 256 === 255) await run.pause();
     const child = joinPath(path, entry.name);
     const kind = entry.isSymbolicLink() ? confirmedLink(entry, location) : entry;
     const isFolder = kind.isDirectory();
     const { excludedBy } = rules.judgeIn(scope, child, { isFolder });
+    if (excludedBy && !isGitRule(excludedBy)) listing.hidden.push({ path: child });
     if (isFolder && (!excludedBy || mayHoldIncluded(scope, entry.name)))
       await listFolder(walk, child, { isModule: !excludedBy && isSubmodule(scope, entry.name) });
     else if (!excludedBy && kind.isSymbolicLink()) await addLink(listing, child, rules);
@@ -101,7 +120,7 @@ async function listFolder(
 }
 
 /** Usually a home folder or a disk was named by mistake, and going on would end with no memory left. */
-function tooManyFiles({ root, options }: Rules): RepobriefError {
+export function tooManyFiles({ root, options }: Rules): RepobriefError {
   return new RepobriefError(
     "workspace_too_large",
     `${root} has more than ${plural(options.maxFiles, "file")}.`,
@@ -121,29 +140,32 @@ function confirmedLink(entry: Dirent, folder: string): Dirent | Stats {
   }
 }
 
-function addFile({ files, skipped }: Listing, path: string, location: string, target?: string): void {
+function addFile(listing: Listing, path: string, location: string, target?: string): void {
+  const { files, skipped } = listing;
   let stat: Stats;
   try {
     stat = lstatSync(location);
   } catch (error) {
-    reportUnreadable(skipped, path, error);
+    reportUnreadable(listing, path, error);
     return;
   }
-  const { size, mtimeMs, ctimeMs, ino } = stat;
+  const { size, mtimeMs, ctimeMs, ino, mode } = stat;
   if (stat.isDirectory()) skipped.push({ path, reason: "symlink to a folder" });
   else if (!stat.isFile()) skipped.push({ path, reason: "not a regular file" });
-  else files.push({ path, target, size, mtimeMs, ctimeMs, stamp: [size, mtimeMs, ctimeMs, ino].join(" ") });
+  else files.push({ path, target, size, mtimeMs, ctimeMs, ino, isExecutable: (mode & 0o100) !== 0 });
+}
+
+/** The absolute path at the end of any links, or the code of the error on the way there. */
+export function resolveLink(link: string): string {
+  return orErrorCode(() => realpathSync.native(link));
 }
 
 async function addLink(listing: Listing, path: string, rules: Rules): Promise<void> {
-  listing.links.push({ path });
-  let location: string;
-  try {
-    location = realpathSync.native(join(rules.root, path));
-  } catch (error) {
-    const isBroken = isMissingFile(error) || codeOf(error) === "ELOOP";
-    if (isBroken) listing.skipped.push({ path, reason: "broken symlink" });
-    else reportUnreadable(listing.skipped, path, error);
+  const location = resolveLink(join(rules.root, path));
+  listing.links.push({ path, destination: location });
+  if (!isAbsolute(location)) {
+    const isBroken = ["ENOENT", "ENOTDIR", "ELOOP"].includes(location);
+    listing.skipped.push({ path, reason: isBroken ? "broken symlink" : `unreadable (${location})` });
     return;
   }
   const target = toWorkspacePath(rules.root, location);
@@ -154,8 +176,9 @@ async function addLink(listing: Listing, path: string, rules: Rules): Promise<vo
 }
 
 /** An entry that has just been deleted needs no report: it is not there. */
-export function reportUnreadable(skipped: Skip[], path: string, error: unknown): void {
+export function reportUnreadable({ skipped, failed }: Listing, path: string, error: unknown): void {
+  failed.push({ path });
   if (!isMissingFile(error))
-    skipped.push({ path, reason: `unreadable (${codeOf(error) ?? messageOf(error)})` });
+    skipped.push({ path: path || ".", reason: `unreadable (${codeOf(error) ?? messageOf(error)})` });
   else if (path.includes("\ufffd")) skipped.push({ path, reason: "name is not valid UTF-8" });
 }

@@ -25,11 +25,27 @@ export interface FileChange {
 
 const NO_CHILDREN: ReadonlyMap<string, MerkleNode> = new Map();
 
-/** The hash covers each child's name and type too, or a rename would go unnoticed. */
+export interface MerkleChild {
+  name: string;
+  hash: string;
+  isFolder: boolean;
+}
+
+/** The hash covers each child's name and type too, or a rename would go unnoticed. It sorts `children`. */
+export function hashFolder(children: MerkleChild[]): string {
+  children.sort((a, b) => compareText(a.name, b.name));
+  return sha256(
+    children.map(({ name, hash, isFolder }) => `${isFolder ? "d" : "f"}${hash}${name}\0`).join(""),
+  );
+}
+
 function folderNode(children: ReadonlyMap<string, MerkleNode>): MerkleNode {
-  const entries = [...children].sort(([a], [b]) => compareText(a, b));
-  const text = entries.map(([name, node]) => `${node.children ? "d" : "f"}${node.hash}${name}\0`).join("");
-  return { hash: sha256(text), fileCount: sum(children.values(), (node) => node.fileCount), children };
+  const entries = Array.from(children, ([name, node]) => ({
+    name,
+    hash: node.hash,
+    isFolder: !!node.children,
+  }));
+  return { hash: hashFolder(entries), fileCount: sum(children.values(), (node) => node.fileCount), children };
 }
 
 export function buildTree(files: Iterable<FileChange>): MerkleNode {

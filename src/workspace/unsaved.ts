@@ -1,9 +1,9 @@
-import { succeeding } from "../core/derived.js";
 import { replaceIn } from "../core/list-changes.js";
 import { findPath, rangeBelow } from "../core/lists.js";
 import { byPath, folderOf } from "../core/paths.js";
 import { printablePath } from "../text/wording.js";
 import { describeContent, skipsAmong } from "./file-set.js";
+import { UNTRUSTED } from "./stamps.js";
 import { type TreeRecord, WorkingTree } from "./working-tree.js";
 
 interface Draft {
@@ -28,7 +28,7 @@ export class UnsavedTexts {
   constructor(texts: ReadonlyMap<string, string>, { records }: WorkingTree, now: number) {
     for (const [path, text] of texts) {
       const bytes = Buffer.from(text.toWellFormed());
-      const times = { stamp: "", mtimeMs: now, ctimeMs: now };
+      const times = { mtimeMs: now, ctimeMs: now, ino: UNTRUSTED, isExecutable: false };
       const record = { path, target: undefined, ...describeContent(bytes), ...times, isUnsaved: true };
       const savedHash = findPath(records, path)?.hash;
       if (savedHash !== record.hash) this.#drafts.add({ record, bytes, savedHash });
@@ -52,9 +52,9 @@ export class UnsavedTexts {
     const records = drafts.map(({ record }) => record).sort(byPath);
     const paths = records.map(({ path }) => path);
     const entries = {
-      records: succeeding(tree.records, replaceIn(tree.records, paths, records)),
+      ...tree.entries,
+      records: replaceIn(tree.records, paths, records),
       skipped: replaceIn(tree.skipped, paths, skipsAmong(records)),
-      links: tree.links,
     };
     const held = new Map([...tree.held, ...drafts.map(({ record, bytes }) => [record.path, bytes] as const)]);
     const result = { tree: new WorkingTree(tree.rules, entries, held), paths, warnings };

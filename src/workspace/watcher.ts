@@ -29,6 +29,11 @@ const SHARED_FILE_SYSTEMS = new Map([
   [0x65735546, "FUSE"],
 ]);
 
+/** The name of the folder's file system, if another machine may write to it. */
+export function sharedFileSystem(folder: string): string | undefined {
+  return process.platform === "linux" ? SHARED_FILE_SYSTEMS.get(statfsSync(folder).type) : undefined;
+}
+
 /** Tells of changes in the folders that it is given. It keeps no process alive. */
 export class Watcher {
   /** Each folder's handle, and the scan that last asked for it. */
@@ -173,7 +178,7 @@ export class Watcher {
 
   #checkFileSystem(): void {
     try {
-      const name = process.platform === "linux" && SHARED_FILE_SYSTEMS.get(statfsSync(this.root).type);
+      const name = sharedFileSystem(this.root);
       if (name) this.#fail(`it is on ${name}, which may not tell of changes`);
     } catch (error) {
       if (!isMissingFile(error)) this.#fail(messageOf(error));

@@ -1,47 +1,45 @@
 import { closeSync, fstatSync, lstatSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { succeeding } from "../core/derived.js";
 import { codeOf, isMissingFile } from "../core/errors.js";
 import type { PathVerdict, Skip } from "../core/files.js";
 import { replaceIn } from "../core/list-changes.js";
-import type { Listed } from "../core/lists.js";
 import { sha256 } from "../core/sha256.js";
-import { openPlainFile } from "./file-bytes.js";
-import { FileChangedError, type FileRecord, type FileSet, MAX_FILE_BYTES } from "./file-set.js";
+import { MAX_FILE_BYTES, openPlainFile } from "./file-bytes.js";
+import { FileChangedError, type FileRecord, type FileSet } from "./file-set.js";
 import { readStaged } from "./git/blob-reader.js";
 import { explainVerdict } from "./ignore/explain.js";
 import type { Rules } from "./ignore/rules.js";
+import type { Listing } from "./list-files.js";
 
 export interface TreeRecord extends FileRecord {
   mtimeMs: number;
   ctimeMs: number;
-  stamp: string;
+  /** With the times, the file's `Stamp`. */
+  ino: number;
+  isExecutable: boolean;
   /** For a link, the path of the file that it leads to. */
   target: string | undefined;
 }
 
-interface Entries {
-  records: readonly TreeRecord[];
-  skipped: readonly Skip[];
-  /** Every link that the rules allow, whether it leads to a file or not. */
-  links: readonly Listed[];
-}
+/** A listing whose files have been hashed. */
+export type Entries = { readonly [Name in Exclude<keyof Listing, "files">]: Readonly<Listing[Name]> } & {
+  readonly records: readonly TreeRecord[];
+};
 
 /** The working tree as one scan found it. */
 export class WorkingTree implements FileSet {
   readonly root: string;
-  readonly records: Entries["records"];
-  readonly skipped: Entries["skipped"];
-  readonly links: Entries["links"];
+  readonly records: readonly TreeRecord[];
+  readonly skipped: readonly Skip[];
 
   /** `held` has the bytes of some files, by path. */
   constructor(
     readonly rules: Rules,
-    entries: Entries,
-    readonly held: ReadonlyMap<string, Buffer>,
+    readonly entries: Entries,
+    readonly held: ReadonlyMap<string, Buffer> = new Map(),
   ) {
     this.root = rules.root;
-    ({ records: this.records, skipped: this.skipped, links: this.links } = entries);
+    ({ records: this.records, skipped: this.skipped } = entries);
   }
 
   async read(record: FileRecord): Promise<Buffer> {
@@ -61,14 +59,11 @@ export class WorkingTree implements FileSet {
     throw new FileChangedError(record.path, { cause });
   }
 
-  /** As `rules` have it, which leave out this one path more. */
+  /** The tree under `rules`, which also leave out this path. */
   without(path: string, rules: Rules): WorkingTree {
-    const records = succeeding(this.records, replaceIn(this.records, [path], []));
-    return new WorkingTree(
-      rules,
-      { records, skipped: replaceIn(this.skipped, [path], []), links: this.links },
-      this.held,
-    );
+    const [records, skipped] = [replaceIn(this.records, [path], []), replaceIn(this.skipped, [path], [])];
+    const hidden = replaceIn(this.entries.hidden, [path], [{ path }]);
+    return new WorkingTree(rules, { ...this.entries, records, skipped, hidden }, this.held);
   }
 
   /** Throws if the file had changed by then, which only a lost event can have kept from the record. */

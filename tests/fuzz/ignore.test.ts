@@ -6,12 +6,13 @@ import { runNow } from "../../src/core/steps.js";
 import { RuleList } from "../../src/text/rule-list.js";
 import { BlobReader } from "../../src/workspace/git/blob-reader.js";
 import { loadChanges } from "../../src/workspace/git/changes.js";
+import { loadCommitListing } from "../../src/workspace/git/commit-listing.js";
 import { readCommits } from "../../src/workspace/git/commits.js";
 import { readDiff } from "../../src/workspace/git/diff/diff.js";
+import { GitIndex } from "../../src/workspace/git/git-index.js";
+import { GitMemory } from "../../src/workspace/git/git-memory.js";
 import { loadHistory } from "../../src/workspace/git/history.js";
-import { readIndex } from "../../src/workspace/git/index-entries.js";
 import { countLines } from "../../src/workspace/git/line-counts.js";
-import { loadSnapshot } from "../../src/workspace/git/snapshot.js";
 import { Rules } from "../../src/workspace/ignore/rules.js";
 import { repository } from "../support/workspace.js";
 
@@ -86,15 +87,18 @@ test("git's listings are read whatever the names, messages and lines that they h
     const pathsIn = (items) => items.map(({ path }) => path).sort();
     const request = { folder: repo.root, commit, shallowFile: repo.at(".git/shallow") };
 
-    expect([...runNow(readIndex(repo.root)).keys()].sort()).toEqual(expected);
+    expect(runNow(GitIndex.load(repo.root, repo.root)).paths).toEqual(expected);
     expect(runNow(readCommits(repo.root, commit, 5)).map(({ id }) => id)).toEqual([commit, parent]);
-    expect((await loadHistory(request, nowhere)).map(({ paths }) => paths.sort())).toEqual([expected, []]);
+    expect((await loadHistory(request, new GitMemory())).map(({ paths }) => paths.sort())).toEqual([
+      expected,
+      [],
+    ]);
     const changes = await loadChanges(request, nowhere);
     expect(changes.map(({ paths }) => paths.toSorted())).toEqual([expected, []]);
     const reader = new BlobReader(repo.root);
-    const snapshot = await loadSnapshot({ ...request, blobs: () => reader }, nowhere, new Run());
+    const listing = await loadCommitListing({ ...request, blobs: () => reader }, new GitMemory(), new Run());
     reader.close();
-    expect(pathsIn(snapshot)).toEqual(expected);
+    expect(pathsIn(listing)).toEqual(expected);
 
     const counts = Object.fromEntries(
       entries.map(([path, content]) => [path, content.match(/.*\n|.+/g).length]),

@@ -6,7 +6,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Run } from "../../src/core/run.js";
 import { sha256 } from "../../src/core/sha256.js";
 import { Rules } from "../../src/workspace/ignore/rules.js";
-import { canTrustStamp, scanWorkingTree } from "../../src/workspace/scan.js";
+import { scanWorkingTree } from "../../src/workspace/scan.js";
+import { canTrustStamp } from "../../src/workspace/stamps.js";
 import { folder, listed, newService, packOf, repository, stubs, tempFolder } from "../support/workspace.js";
 
 const isWindows = process.platform === "win32";

@@ -1,6 +1,10 @@
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { codeOf } from "../../core/errors.js";
+import { orErrorCode, readPart } from "../file-bytes.js";
+import { canTrustStamp } from "../stamps.js";
+
+const INDEX_CHECKSUM_BYTES = 20;
+const MAX_SYMBOLIC_REFS = 5;
 
 /** Where git keeps a working tree's own files, and those that it shares with other worktrees. */
 export function gitFoldersOf(top: string): { own: string; common: string } {
@@ -10,44 +14,63 @@ export function gitFoldersOf(top: string): { own: string; common: string } {
   return { own, common: resolve(own, common ?? ".") };
 }
 
-/** Changes when the tracked files or the repository's settings may have. Asking git would take a process. */
+/** Changes when the tracked files may have. The checksum at the file's end covers a file system with coarse times. */
 export function indexStamp(top: string): string {
-  const { own, common } = gitFoldersOf(top);
-  return [join(own, "index"), join(common, "config"), join(own, "config.worktree")].map(stampOf).join("\n");
+  const file = join(gitFoldersOf(top).own, "index");
+  const checksum = orErrorCode(() => {
+    const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    if (size < INDEX_CHECKSUM_BYTES) return "";
+    return readPart(file, size - INDEX_CHECKSUM_BYTES, INDEX_CHECKSUM_BYTES).toString("hex");
+  });
+  return `${file} ${stampOf(file)} ${checksum}`;
 }
 
 /** Changes when `HEAD` may name another commit or branch. */
 export function headStamp(top: string): string {
   const { own, common } = gitFoldersOf(top);
-  const head = textOf(join(own, "HEAD"));
-  const branch = /^ref: (refs\/.+)/.exec(head)?.[1];
+  const chain = [textOf(join(own, "HEAD"))];
+  while (chain.length <= MAX_SYMBOLIC_REFS) {
+    const target = /^ref: (refs\/.+)/.exec(chain.at(-1) as string)?.[1];
+    if (!target) break;
+    chain.push(textOf(join(common, target)));
+  }
   const tables = [own, common].map((folder) => join(folder, "reftable", "tables.list"));
   const others = [join(common, "packed-refs"), join(common, "shallow"), ...tables];
-  return [head, branch && textOf(join(common, branch)), ...others.map(stampOf)].join("\n");
+  return [own, ...chain, ...others.map(stampOf)].join("\n");
+}
+
+/**
+ * Changes when any branch, tag or remote branch may have. Git renames a ref's file into place, which stamps its
+ * folder. Undefined while a folder's stamp is too young to prove anything.
+ */
+export function refsStamp(top: string): string | undefined {
+  const [folders, now] = [[join(gitFoldersOf(top).common, "refs")], Date.now()];
+  let isSettled = true;
+  const stamps = orErrorCode(() => {
+    const found: string[] = [];
+    for (const folder of folders) {
+      const stat = statSync(folder);
+      isSettled &&= canTrustStamp(stat, now);
+      found.push(`${stat.ctimeMs} ${stat.ino}`);
+      for (const entry of readdirSync(folder, { withFileTypes: true }))
+        if (!entry.isFile()) folders.push(join(folder, entry.name));
+    }
+    return found.join();
+  });
+  return isSettled && stamps.includes(" ") ? `${headStamp(top)}\n${stamps}` : undefined;
 }
 
 /** Git replaces such a file whole, so even two writes in one tick differ by their inodes. */
 function stampOf(file: string): string {
-  return orCode(() => {
+  return orErrorCode(() => {
     const stat = statSync(file, { throwIfNoEntry: false });
     return stat ? `${stat.size} ${stat.mtimeMs} ${stat.ctimeMs} ${stat.ino}` : "";
   });
 }
 
 function textOf(file: string): string {
-  return orCode(() => {
+  return orErrorCode(() => {
     const stat = statSync(file, { throwIfNoEntry: false });
     return stat?.isFile() && stat.size < 8192 ? readFileSync(file, "utf8") : "";
   });
-}
-
-/** A failure is part of the stamp. Git meets it too, and is the one to say what it means. */
-function orCode(read: () => string): string {
-  try {
-    return read();
-  } catch (error) {
-    const code = codeOf(error);
-    if (code === undefined) throw error;
-    return code;
-  }
 }

@@ -1,20 +1,60 @@
-/** Git's answers about one workspace, each kept for as long as the files behind it stay as they are. */
+import type { Steps } from "../../core/steps.js";
+import type { ColumnCache } from "../column-cache.js";
+
+/** An answer, and the stamp of the files that git made it from. */
+export type Stamped<T> = T & { stamp: string };
+
+/**
+ * Git's answers about one workspace, each kept for as long as the files behind it stay as they are. A key decides
+ * its answer's type. Take a stamp before asking git, so that a change meanwhile shows next time.
+ */
 export class GitMemory {
-  readonly #answers = new Map<string, { stamp: string; answer: Promise<unknown> }>();
+  readonly #promises = new Map<string, { stamp: string; answer: Promise<unknown> }>();
+  readonly #stored = new Map<string, object | undefined>();
 
-  /** `isLasting` says that many requests will come, so that it pays to ask about all files at once. */
-  constructor(readonly isLasting = false) {}
+  constructor(readonly cache?: ColumnCache) {}
 
-  /** The key decides the type. Take `stamp` before asking, so that a change meanwhile shows next time. */
+  /** Keeps the answer in this process only. Callers that ask at the same time share one `ask`. */
   async recall<T>(key: string, stamp: string, ask: () => Promise<T>): Promise<T> {
-    let known = this.#answers.get(key);
+    let known = this.#promises.get(key);
     if (known?.stamp !== stamp) known = { stamp, answer: ask() };
-    this.#answers.set(key, known);
+    this.#promises.set(key, known);
     try {
       return (await known.answer) as T;
     } catch (error) {
-      if (this.#answers.get(key) === known) this.#answers.delete(key);
+      if (this.#promises.get(key) === known) this.#promises.delete(key);
       throw error;
     }
+  }
+
+  /** Like `recall`, and keeps the answer for later processes too. */
+  recallStored<T extends object>(key: string, stamp: string, ask: () => Promise<T>): Promise<T> {
+    return this.recall(key, stamp, async () => {
+      const known = this.last<Stamped<T>>(key);
+      return known?.stamp === stamp ? known : this.store(key, { ...(await ask()), stamp });
+    });
+  }
+
+  /** Like `recallStored`, in steps. `ask` is started only if there is no answer with this stamp. */
+  *storedSteps<T extends object>(key: string, stamp: string, ask: Steps<T>): Steps<Stamped<T>> {
+    const known = this.last<Stamped<T>>(key);
+    return known?.stamp === stamp ? known : this.store(key, { ...(yield* ask), stamp });
+  }
+
+  /** The answer that was last stored, which may be out of date. */
+  last<T extends object>(key: string): T | undefined {
+    if (!this.#stored.has(key)) this.#stored.set(key, this.cache?.read(`git-${key}`));
+    return this.#stored.get(key) as T | undefined;
+  }
+
+  store<T extends object>(key: string, answer: T): T {
+    this.#stored.set(key, answer);
+    this.cache?.write(`git-${key}`, () => answer);
+    return answer;
+  }
+
+  clear(): void {
+    this.#promises.clear();
+    this.#stored.clear();
   }
 }

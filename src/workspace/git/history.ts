@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { sha256 } from "../../core/sha256.js";
+import type { GitMemory } from "./git-memory.js";
 import { runGit } from "./run-git.js";
 
 export interface Commit {
@@ -11,17 +12,16 @@ export interface Commit {
   paths: string[];
 }
 
-/** Somewhere to keep what git is slow to tell. It may forget. */
-export interface GitNotes {
-  get<T>(key: string): T | undefined;
-  put(entries: Readonly<Record<string, unknown>>): Promise<void>;
-}
-
 export interface HistoryRequest {
   folder: string;
   commit: string;
   /** Where git lists the commits at which a shallow clone ends. */
   shallowFile: string;
+}
+
+interface StoredHistory {
+  depth: string;
+  commits: Commit[];
 }
 
 const MAX_COMMITS = 500;
@@ -50,22 +50,23 @@ export function depthKey({ shallowFile }: HistoryRequest): string {
  * The last commits that lead to this one, newest first. Only first parents are followed: they form a
  * chain, so a stored history plus the commits since is exactly what git would list afresh.
  */
-export async function loadHistory(request: HistoryRequest, notes: GitNotes): Promise<Commit[]> {
+export async function loadHistory(
+  request: HistoryRequest,
+  git: GitMemory,
+  key = "recency",
+): Promise<Commit[]> {
   const { folder, commit } = request;
-  const lastKey = `history ${depthKey(request)}`;
-  const stored = notes.get<Commit[]>(`${lastKey} ${commit}`);
-  if (stored) return stored;
-
-  const last = notes.get<string>(lastKey);
-  const earlier = last && notes.get<Commit[]>(`${lastKey} ${last}`);
-  // The earlier commit may have been pruned since.
-  const added = earlier ? await readLog(folder, ["--ignore-missing", commit, `^${last}`]) : [];
-  const history =
-    earlier && added.at(-1)?.parent === last
-      ? [...added, ...earlier].slice(0, MAX_COMMITS)
-      : await readLog(folder, [commit]);
-  await notes.put({ [`${lastKey} ${commit}`]: history, [lastKey]: commit });
-  return history;
+  const depth = depthKey(request);
+  const { commits } = await git.recallStored(key, `${commit} ${depth}`, async (): Promise<StoredHistory> => {
+    const earlier = git.last<StoredHistory>(key);
+    const last = earlier?.depth === depth ? earlier.commits[0]?.id : undefined;
+    // The earlier commit may have been pruned since.
+    const added = last ? await readLog(folder, ["--ignore-missing", commit, `^${last}`]) : [];
+    const isExtension = earlier && last && added.at(-1)?.parent === last;
+    const all = isExtension ? [...added, ...earlier.commits] : await readLog(folder, [commit]);
+    return { depth, commits: all.slice(0, MAX_COMMITS) };
+  });
+  return commits;
 }
 
 async function readLog(folder: string, revisions: readonly string[]): Promise<Commit[]> {

@@ -1,28 +1,36 @@
-import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { getOrCreate } from "../../core/collections.js";
-import { baseName, folderOf, toWorkspacePath } from "../../core/paths.js";
-import { type Steps, together } from "../../core/steps.js";
-import { foldPath } from "../../text/spelling.js";
-import { SUBMODULE } from "./modes.js";
-import { forEachMatch, type GitResult, gitFailure, gitStep, outputOf } from "./run-git.js";
+import { baseName, folderOf, isWithin, joinPath, toWorkspacePath } from "../../core/paths.js";
+import type { Steps } from "../../core/steps.js";
+import { indexStamp } from "./git-folder.js";
+import { GitIndex } from "./git-index.js";
+import type { GitMemory } from "./git-memory.js";
+import { loadSettings, settingsStamp } from "./settings.js";
 
 /** What git knows that the ignore rules need. Paths are relative to the repository's top. */
 export interface Repository {
   /** The global excludes file and `info/exclude`, weakest first. */
   excludeFiles: string[];
   ignoreCase: boolean;
-  /** Tracked files, and the folders that hold them, by their folded paths. */
-  tracked: Map<string, string>;
+  /** The index has only what lies below `folder`. */
+  index: GitIndex;
+  folder: string;
   submodules: Set<string>;
   /** By folder, the names that lead to files which git does not check out. */
   sparse: Map<string, Set<string>>;
+  version: RepositoryVersion;
 }
 
-const ENTRY = /(.) (\d+) [^\t]*\t([^\0]*)\0/gy;
-const SKIPPED_TAG = "S";
+/** Tells without git whether a `Repository` still holds. */
+export interface RepositoryVersion {
+  /** What `repositoryStamp` gave for `includedFiles`. */
+  stamp: string;
+  includedFiles: string[];
+  /** Equal for two states that give the same rules. It is absent if git could not read the repository. */
+  digest?: string;
+}
 
 /** The nearest folder, from `folder` upwards, that has a `.git`. */
 export function findTop(folder: string): string | undefined {
@@ -30,49 +38,37 @@ export function findTop(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : findTop(dirname(folder));
 }
 
-/** Asks git about the repository at `top`, listing only what is tracked below `folder`. */
-export function* readRepository(top: string, folder: string): Steps<Repository> {
-  const config = (type: string, key: string): string[] => ["config", `--type=${type}`, "-z", "--get", key];
-  const results = yield* together([
-    gitStep(top, ["rev-parse", "--git-path", "info/exclude", "--show-toplevel"]),
-    gitStep(top, config("path", "core.excludesFile")),
-    gitStep(top, config("bool", "core.ignoreCase")),
-    gitStep(folder, ["ls-files", "--stage", "-t", "--full-name", "-z"]),
-  ]);
-  const [found, excludes, cases, listed] = results as [GitResult, GitResult, GitResult, GitResult];
-  const [places, listing] = [outputOf(["rev-parse"], found), outputOf(["ls-files"], listed)];
-  const [excludesFile, ignoreCase] = [settingIn(excludes), settingIn(cases) === "true"];
-  const [infoExclude = "", reportedTop = ""] = places.split("\n");
-  if (!existsSync(reportedTop) || toWorkspacePath(top, realpathSync.native(reportedTop)) !== "") {
-    throw gitFailure("rev-parse", "its .git does not describe this folder");
-  }
+export function repositoryStamp(top: string, includedFiles: readonly string[]): string {
+  return `${settingsStamp(top, includedFiles)} ${indexStamp(top)}`;
+}
 
-  const tracked = new Map<string, string>();
-  const submodules = new Set<string>();
+/** Describes the repository at `top`, with only what is tracked below `location`. */
+export function* loadRepository(top: string, location: string, memory: GitMemory): Steps<Repository> {
+  const { excludeFiles, ignoreCase, includedFiles, stamp } = yield* loadSettings(top, memory);
+  const index = yield* GitIndex.load(top, location, memory);
+  const { columns } = index;
+  const folder = toWorkspacePath(top, location) ?? "";
+  const submodules = new Set(columns.submodules.map((path) => joinPath(folder, path)));
   const sparse = new Map<string, Set<string>>();
-  yield* forEachMatch(listing, ENTRY, ([, tag, mode, path = ""]) => {
-    if (mode === SUBMODULE) submodules.add(path);
-    for (let part = tag === SKIPPED_TAG ? path : ""; part !== ""; part = folderOf(part)) {
+  for (const [at, path] of columns.sparse.entries()) {
+    if (at % 1000 === 999) yield;
+    for (let part = joinPath(folder, path); part !== ""; part = folderOf(part))
       getOrCreate(sparse, folderOf(part), () => new Set()).add(baseName(part));
-    }
-    for (let part = path; part !== ""; part = folderOf(part)) {
-      const key = foldPath(part, ignoreCase);
-      if (tracked.has(key)) break;
-      tracked.set(key, part);
-    }
-  });
-  // Git for Windows goes by HOME where that is set, and Node does not.
-  const settings = process.env.XDG_CONFIG_HOME || join(process.env.HOME || homedir(), ".config");
-  const defaultExcludes = join(settings, "git", "ignore");
-  const excludeFiles = [excludesFile ?? defaultExcludes, infoExclude].map((file) => resolve(top, file));
-  return { excludeFiles, ignoreCase, tracked, submodules, sparse };
+  }
+  const digest = JSON.stringify([excludeFiles, ignoreCase, columns.digest]);
+  const version = { stamp: `${stamp} ${columns.stamp}`, includedFiles, digest };
+  return { excludeFiles, ignoreCase, index, folder, submodules, sparse, version };
 }
 
-export function tracks({ tracked, ignoreCase }: Repository, path: string): boolean {
-  return tracked.has(foldPath(path, ignoreCase));
+/** Whether the path is a tracked file, or a folder that holds one. */
+export function tracks({ index, folder, ignoreCase }: Repository, path: string): boolean {
+  if (isWithin(folder, path)) return index.paths.length > 0;
+  return (
+    isWithin(path, folder) && index.tracks(folder === "" ? path : path.slice(folder.length + 1), ignoreCase)
+  );
 }
 
-/** The paths that only one of the two tracks. Undefined if they differ in more than that. */
+/** The files and folders that only one of the two tracks. Undefined if they differ in more than that. */
 export function retrackedBetween(before: Repository, after: Repository): string[] | undefined {
   const rest = ({ excludeFiles, ignoreCase, submodules, sparse }: Repository): unknown[] => [
     excludeFiles,
@@ -81,11 +77,17 @@ export function retrackedBetween(before: Repository, after: Repository): string[
     sparse,
   ];
   if (!isDeepStrictEqual(rest(before), rest(after))) return undefined;
-  const lacking = ({ tracked }: Repository, other: Repository): string[] =>
-    [...tracked.values()].filter((path) => !tracks(other, path));
-  return [...lacking(before, after), ...lacking(after, before)];
-}
-
-function settingIn(result: GitResult): string | undefined {
-  return result.exitCode === 1 ? undefined : outputOf(["config"], result).slice(0, -1);
+  const retracked = new Set<string>();
+  const add = (path: string, other: Repository): void => {
+    for (let part = joinPath(other.folder, path); part !== "" && !tracks(other, part); part = folderOf(part))
+      retracked.add(part);
+  };
+  const [old, now] = [before.index.paths, after.index.paths];
+  for (let [from, to] = [0, 0]; from < old.length || to < now.length; ) {
+    const [had, has] = [old[from], now[to]];
+    if (had === has) [from, to] = [from + 1, to + 1];
+    else if (has === undefined || (had !== undefined && had < has)) add(old[from++] as string, after);
+    else add(now[to++] as string, before);
+  }
+  return [...retracked];
 }

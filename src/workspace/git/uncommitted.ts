@@ -1,109 +1,128 @@
-import { statSync } from "node:fs";
 import { compareLists } from "../../core/list-changes.js";
-import type { Listed } from "../../core/lists.js";
-import { folderOf } from "../../core/paths.js";
+import { isWithin } from "../../core/paths.js";
 import { Run } from "../../core/run.js";
 import { runLater } from "../../core/steps.js";
 import { foldPath } from "../../text/spelling.js";
-import { type FileRecord, type FileSet, MAX_FILE_BYTES } from "../file-set.js";
-import type { GitNotes } from "./history.js";
-import { type IndexEntry, isBlob, isUntouched, readIndex } from "./index-entries.js";
-import { SUBMODULE } from "./modes.js";
+import { MAX_FILE_BYTES } from "../file-bytes.js";
+import type { FileRecord, FileSet } from "../file-set.js";
+import { isBlob } from "./blob-ids.js";
+import { indexStamp } from "./git-folder.js";
+import { GitIndex } from "./git-index.js";
+import type { GitMemory } from "./git-memory.js";
 import { runGit } from "./run-git.js";
 
-/** Up to this many files are named to git, which then skips the rest of its index. */
-export const MAX_PATHSPECS = 50;
-const VERDICTS = "same as in git";
+/** For files whose times differ from git's, whether their bytes do. Each list is sorted, and holds `keyOf` a file. */
+interface Verdicts {
+  same: Float64Array;
+  different: Float64Array;
+}
+
+const VERDICTS = "verdicts";
+const NO_VERDICTS: Verdicts = { same: new Float64Array(), different: new Float64Array() };
+const FILES_PER_SLICE = 2000;
 
 /**
  * Tells the files that are untracked, staged or edited. `git status` would run the repository's filters,
  * so this does the same by itself: it trusts the times in git's index, and hashes where they differ.
  */
 export class Uncommitted {
-  #last: { records: readonly FileRecord[]; changed: ReadonlySet<string> } = {
-    records: [],
-    changed: new Set(),
-  };
+  #last: { records: readonly FileRecord[]; changed: ReadonlySet<string> } | undefined;
 
   private constructor(
-    private readonly index: {
-      entries: ReadonlyMap<string, IndexEntry>;
-      staged: ReadonlySet<string>;
-      writtenAt: number;
-    },
-    private readonly isWhole: boolean,
+    readonly index: GitIndex,
+    private readonly staged: ReadonlySet<string>,
+    private readonly git: GitMemory,
   ) {}
 
-  /** With `only`, it knows just those files. */
-  static async read(
-    root: string,
-    { head, indexFile }: { head: string; indexFile: string },
-    only?: readonly Listed[],
-  ): Promise<Uncommitted> {
-    const specs = only ? pathspecsOf(only) : [];
-    const writtenAt = statSync(indexFile, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    const compare = ["diff-index", "--cached", "--no-renames", "--name-only", "--relative", "-z", head];
-    const [entries, staging] = await Promise.all([
-      runLater(readIndex(root, specs), new Run()),
-      runGit(root, [...compare, "--", ...specs]),
-    ]);
-    return new Uncommitted({ entries, staged: new Set(staging.split("\0")), writtenAt }, !only);
+  static load(top: string, root: string, head: string, git: GitMemory): Promise<Uncommitted> {
+    const stamp = `${head} ${indexStamp(top)}`;
+    const compare = ["diff-index", "--cached", "--no-renames", "--name-only", "--relative", "-z", head, "--"];
+    // Other requests may share the answer, so no request's abort stops it.
+    return git.recall("uncommitted", stamp, async () => {
+      const [index, { paths }] = await Promise.all([
+        runLater(GitIndex.load(top, root, git), new Run()),
+        git.recallStored("staged", stamp, async () => ({
+          paths: (await runGit(root, compare)).split("\0").slice(0, -1),
+        })),
+      ]);
+      return new Uncommitted(index, new Set(paths), git);
+    });
   }
 
-  /** Of a list that is much like the last one, only what differs is looked at. */
-  async among(
-    records: readonly FileRecord[],
-    files: FileSet,
-    notes: GitNotes,
-    run: Run,
-  ): Promise<ReadonlySet<string>> {
-    const last = this.#last;
-    if (last.records === records) return last.changed;
-    const { added, removed } = compareLists(last.records, records);
-    const changed = new Set(last.changed);
-    for (const index of removed) changed.delete(last.records[index]?.path ?? "");
-    // In a copied repository no times match, and every file would be read by every process.
-    const isFirst = this.isWhole && last.records.length === 0;
-    const known = new Map(last.records.length === 0 ? notes.get<[string, boolean][]>(VERDICTS) : []);
-    const verdicts = new Map<string, boolean>();
-    const { entries, staged, writtenAt } = this.index;
-    for (const index of added) {
-      const record = records[index] as FileRecord;
-      const { path } = record;
-      const inGit = entries.has(path) ? path : foldPath(path, false);
-      const entry = entries.get(inGit);
-      if (index % 1000 === 0) await run.pause();
-      if (entry ? staged.has(inGit) : !isInSubmodule(inGit, entries)) changed.add(path);
-      // It is never read, so only a change of size shows.
-      else if (entry && record.size > MAX_FILE_BYTES) {
-        if (record.size !== entry.size) changed.add(path);
-      } else if (entry?.mode.startsWith("100") && !isUntouched(entry, record, writtenAt)) {
-        await run.pause();
-        const key = `${record.hash} ${entry.objectId}`;
-        verdicts.set(key, known.get(key) ?? isBlob(await files.read(record), entry.objectId));
-        if (!verdicts.get(key)) changed.add(path);
-      }
+  /** After the first call, it looks only at the records that differ from the last call's. */
+  async among(files: FileSet, run: Run): Promise<ReadonlySet<string>> {
+    const [{ records }, last] = [files, this.#last];
+    if (last?.records === records) return last.changed;
+    const changed = new Set(last?.changed);
+    const difference = last && compareLists(last.records, records);
+    for (const at of difference?.removed ?? []) changed.delete(last?.records[at]?.path ?? "");
+    const fresh = difference?.added.map((at) => records[at] as FileRecord) ?? records;
+
+    const [unknown, same, different]: [FileRecord[], number[], number[]] = [[], [], []];
+    for (let start = 0; start < fresh.length; start += FILES_PER_SLICE) {
+      await run.pause();
+      this.#classify(fresh.slice(start, start + FILES_PER_SLICE), { changed, unknown, same, different });
     }
-    if (isFirst && [...verdicts.keys()].some((key) => !known.has(key)))
-      await notes.put({ [VERDICTS]: [...verdicts] });
+    for (const record of unknown) {
+      await run.pause();
+      const row = this.index.rowOf(record.path);
+      const isSame = isBlob(await files.read(record), this.index.entry(row).objectId);
+      (isSame ? same : different).push(this.#keyOf(record, row));
+      if (!isSame) changed.add(record.path);
+    }
+    // In a copied repository no times match, and every file would be read by every process.
+    if (!last && unknown.length > 0)
+      this.git.store(VERDICTS, {
+        same: new Float64Array(same).sort(),
+        different: new Float64Array(different).sort(),
+      });
     this.#last = { records, changed };
     return changed;
   }
-}
 
-/** Each file and, as a folder, each submodule that it may lie in. */
-function pathspecsOf(records: readonly Listed[]): string[] {
-  const specs = new Set<string>();
-  for (const { path } of records) {
-    specs.add(`:(literal)${path}`);
-    // A glob matches the entry itself, where a plain name would match all that is below it.
-    for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder))
-      specs.add(`:(glob)${folder.replace(/[\\*?[]/g, "\\$&").replace(/.$/u, "[$&]")}`);
+  /** Decides all that needs no file read. `same` and `different` get the stored verdicts that were used. */
+  #classify(
+    records: readonly FileRecord[],
+    found: { changed: Set<string>; unknown: FileRecord[]; same: number[]; different: number[] },
+  ): void {
+    const { index, staged } = this;
+    const { paths, sizes, submodules } = index.columns;
+    let verdicts: Verdicts | undefined;
+    for (let at = 0, row = -1; at < records.length; at++) {
+      const record = records[at] as FileRecord;
+      const { path } = record;
+      // Both lists are sorted, so the next row is usually the one.
+      row = paths[row + 1] === path ? row + 1 : index.rowOf(path);
+      if (row < 0) {
+        if (!submodules.some((folder) => isWithin(foldPath(path, false), folder))) found.changed.add(path);
+      } else if (staged.size > 0 && staged.has(paths[row] as string)) found.changed.add(path);
+      // Such a file is never read, so only a change of size shows.
+      else if (record.size > MAX_FILE_BYTES) {
+        if (record.size !== sizes[row]) found.changed.add(path);
+      } else if (!index.isUntouched(row, record) && index.isFile(row)) {
+        verdicts ??= this.git.last<Verdicts>(VERDICTS) ?? NO_VERDICTS;
+        const key = this.#keyOf(record, row);
+        if (includes(verdicts.same, key)) found.same.push(key);
+        else if (includes(verdicts.different, key)) {
+          found.different.push(key);
+          found.changed.add(path);
+        } else found.unknown.push(record);
+      }
+    }
   }
-  return [...specs];
+
+  /** 48 bits of the file's hash and 48 of git's, as one number. */
+  #keyOf({ hash }: FileRecord, row: number): number {
+    return Number.parseInt(hash.slice(0, 12), 16) + this.index.shortIdOf(row);
+  }
 }
 
-function isInSubmodule(path: string, entries: ReadonlyMap<string, IndexEntry>): boolean {
-  const folder = folderOf(path);
-  return folder !== "" && (entries.get(folder)?.mode === SUBMODULE || isInSubmodule(folder, entries));
+function includes(sorted: Float64Array, value: number): boolean {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as number) < value) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] === value;
 }

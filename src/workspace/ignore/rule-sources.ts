@@ -1,37 +1,62 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
-import { isMissingFile, messageOf } from "../../core/errors.js";
+import { dirname, join } from "node:path";
+import { isMissingFile } from "../../core/errors.js";
 import { decodeAs, decodeText, UTF8 } from "../../text/decode.js";
-import { MAX_FILE_BYTES } from "../file-set.js";
+import { digestOfFile, MAX_FILE_BYTES } from "../file-bytes.js";
+import { findTop } from "../git/repository.js";
 
-/** What some rules were made from that no watch covers, or that a lost event must not hide. */
+/** The questions that rules ask of the disk. */
+const LOOKUPS = {
+  top: (root: string): string => findTop(root) ?? outermostWithRules(root) ?? root,
+  inode: (path: string): string => `${statSync(path, { throwIfNoEntry: false })?.ino}`,
+  exists: (path: string): string => (existsSync(path) ? "yes" : ""),
+  bytes: (file: string): string => digestOfFile(file, true),
+  bytesUnlessLink: (file: string): string => digestOfFile(file, false),
+};
+
+/** One question and its answer. */
+export interface RuleSource {
+  lookup: keyof typeof LOOKUPS;
+  path: string;
+  /** Null once the question has had two different answers. */
+  value: string | null;
+  /** Set where a watcher's events tell of a change. */
+  isWatched: boolean;
+}
+
+/** All that some rules were made from, apart from git's answers and the listings of folders. */
 export class RuleSources {
-  readonly #checks = new Map<string, () => boolean>();
+  readonly #sources = new Map<string, RuleSource>();
 
-  get haveChanged(): boolean {
-    return [...this.#checks.values()].some((isSame) => !isSame());
+  constructor(stored: readonly RuleSource[] = []) {
+    for (const source of stored) this.#sources.set(`${source.lookup} ${source.path}`, source);
   }
 
-  /** Gives a value, and remembers to look whether it still holds. */
-  note<T>(key: string, look: () => T): T {
-    const value = look();
-    if (!this.#checks.has(key)) this.#checks.set(key, () => look() === value);
+  get all(): RuleSource[] {
+    return [...this.#sources.values()];
+  }
+
+  /** With `trustsEvents`, it passes over what a watcher covers, which may be hundreds of files. */
+  haveChanged(trustsEvents: boolean): boolean {
+    for (const { lookup, path, value, isWatched } of this.#sources.values())
+      if (!(trustsEvents && isWatched) && LOOKUPS[lookup](path) !== value) return true;
+    return false;
+  }
+
+  /** Answers the question, and remembers the answer. Note a file before reading it, so that a change between shows. */
+  note(lookup: RuleSource["lookup"], path: string, isWatched = false): string {
+    const [key, value] = [`${lookup} ${path}`, LOOKUPS[lookup](path)];
+    const earlier = this.#sources.get(key);
+    if (!earlier) this.#sources.set(key, { lookup, path, value, isWatched });
+    else if (earlier.value !== value) earlier.value = null;
     return value;
   }
+}
 
-  exists(path: string): boolean {
-    return this.note(`exists ${path}`, () => existsSync(path));
-  }
-
-  /** Call it before the file is read for its rules, so that a change between the two shows. */
-  noteText(file: string, followsLink: boolean): void {
-    this.note(`text ${file}`, () => {
-      try {
-        return readRuleText(file, followsLink);
-      } catch (error) {
-        return `\0${messageOf(error)}`;
-      }
-    });
-  }
+/** Without git there is no top, but a folder's .aiignore must hold for a root below it. */
+function outermostWithRules(folder: string): string | undefined {
+  const above = dirname(folder) === folder ? undefined : outermostWithRules(dirname(folder));
+  return above ?? (existsSync(join(folder, ".aiignore")) ? folder : undefined);
 }
 
 /** Empty where there is no such file. One that is not all text keeps its NUL bytes, which tell the lines that are not. */

@@ -1,16 +1,21 @@
-import { existsSync, statSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { RepobriefError } from "../../core/errors.js";
 import { baseName, folderOf, isWithin, joinPath, toWorkspacePath } from "../../core/paths.js";
 import { Run } from "../../core/run.js";
 import { runLater, type Steps } from "../../core/steps.js";
 import { type Rule, RuleList } from "../../text/rule-list.js";
-import { indexStamp } from "../git/git-folder.js";
-import { findTop, type Repository, readRepository, retrackedBetween } from "../git/repository.js";
+import { GitMemory } from "../git/git-memory.js";
+import {
+  loadRepository,
+  type Repository,
+  type RepositoryVersion,
+  repositoryStamp,
+  retrackedBetween,
+} from "../git/repository.js";
 import { defaultRules, sensitiveRules } from "./built-in.js";
 import { followsLink, type RuleFileKind, readRuleFile } from "./rule-files.js";
-import { RuleSources } from "./rule-sources.js";
+import { type RuleSource, RuleSources } from "./rule-sources.js";
 import { type Entry, judge, type Scope, type Verdict } from "./scope.js";
 
 export interface RuleOptions {
@@ -24,10 +29,18 @@ export interface RuleOptions {
   maxFiles: number;
 }
 
+/** What a later process needs to tell that the rules are unchanged, without reading them. */
+export interface StoredRules {
+  options: RuleOptions;
+  sources: RuleSource[];
+  repositories: [top: string, version: RepositoryVersion][];
+  warnings: string[];
+}
+
 interface KnownRepository {
-  stamp: string;
-  /** Undefined if git cannot read it. */
-  repository: Repository | undefined;
+  version: RepositoryVersion;
+  /** Undefined if git cannot read it, and in stored rules until a folder's rules are needed. */
+  repository?: Repository;
 }
 
 /** For a folder without git, which would have asked the disk. */
@@ -35,23 +48,29 @@ const USUALLY_IGNORES_CASE = process.platform === "darwin" || process.platform =
 
 /** A workspace's ignore rules as they stand now, read folder by folder as they are needed. */
 export class Rules {
-  readonly warnings = new Set<string>();
+  readonly warnings: Set<string>;
   readonly #top: string;
   /** The root's path below the top. */
   readonly #prefix: string;
   readonly #ownPlaces: Rule[] = [];
   readonly #scopes = new Map<string, Scope>();
-  readonly #sources = new RuleSources();
+  readonly #sources: RuleSources;
   /** By the path of its top. */
   readonly #repositories = new Map<string, KnownRepository>();
+  #isOutdated = false;
 
   constructor(
     readonly root: string,
     readonly options: RuleOptions,
+    readonly git = new GitMemory(),
+    stored?: StoredRules,
   ) {
-    this.#top = this.#sources.note("top", () => findTop(root) ?? outermostWithRules(root) ?? root);
+    this.warnings = new Set(stored?.warnings);
+    this.#sources = new RuleSources(stored?.sources);
+    for (const [top, version] of stored?.repositories ?? []) this.#repositories.set(top, { version });
+    this.#top = this.#sources.note("top", root);
     // A watch follows its folder, and not the name.
-    this.#sources.note("root", () => statSync(root, { throwIfNoEntry: false })?.ino);
+    this.#sources.note("inode", root);
     this.#prefix = toWorkspacePath(this.#top, root) ?? "";
     for (const [source, place] of Object.entries(options.ownPlaces)) {
       const pattern = toWorkspacePath(root, place);
@@ -63,14 +82,55 @@ export class Rules {
     return isDeepStrictEqual(this.options, options);
   }
 
-  /** Takes in what git has begun or ceased to track, and gives those paths. Undefined if more than that has changed. */
-  async refresh(): Promise<string[] | undefined> {
-    if (this.#sources.haveChanged) return undefined;
+  /** Undefined if a later process must not rely on these rules. */
+  toStored(): StoredRules | undefined {
+    if (this.#isOutdated) return undefined;
+    return {
+      options: this.options,
+      sources: this.#sources.all,
+      repositories: Array.from(this.#repositories, ([top, { version }]) => [top, version]),
+      warnings: [...this.warnings],
+    };
+  }
+
+  /** Makes the next `refresh` ask for new rules, in this process or a later one. */
+  markOutdated(): void {
+    this.#isOutdated = true;
+  }
+
+  haveSourcesChanged(): boolean {
+    return this.#sources.haveChanged(false);
+  }
+
+  /** Whether new rules would be the same. It asks only the disk, and takes nothing in. */
+  areUnchanged(): boolean {
+    return (
+      !this.haveSourcesChanged() &&
+      [...this.#repositories].every(
+        ([top, { version }]) => version.digest !== undefined && this.#isCurrent(top, version),
+      )
+    );
+  }
+
+  /** Changes when `refresh` has taken in a new state of git's index or settings. */
+  get gitStamp(): string {
+    return Array.from(this.#repositories.values(), ({ version }) => version.stamp).join();
+  }
+
+  /**
+   * Takes in what git has begun or ceased to track, and gives those paths. Undefined if more than that has changed.
+   * `trustsEvents` says that a watcher has reported no change to a rule file below the root.
+   */
+  async refresh(trustsEvents: boolean): Promise<string[] | undefined> {
+    if (this.#isOutdated || this.#sources.haveChanged(trustsEvents)) return undefined;
     const paths: string[] = [];
-    for (const [top, { stamp, repository: before }] of this.#repositories) {
-      if (indexStamp(join(this.#top, top)) === stamp) continue;
+    for (const [top, { version, repository: before }] of this.#repositories) {
+      // No stamp covers every reason for which git may fail.
+      if (version.digest === undefined && !trustsEvents) return undefined;
+      if (this.#isCurrent(top, version)) continue;
       const { repository: after } = await runLater(this.#readRepository(top), new Run());
-      const changed = before && after && retrackedBetween(before, after);
+      const isSame = after && after.version.digest === version.digest;
+      const changed = isSame ? [] : before && after && retrackedBetween(before, after);
       if (!changed) return undefined;
       this.#scopes.clear();
       for (const path of changed.map((each) => joinPath(top, each))) {
@@ -128,7 +188,7 @@ export class Rules {
     const folder = join(this.#top, scope.path);
     const isTop = isWithin(this.#prefix, scope.path);
     const has = (name: string): boolean =>
-      isTop ? this.#sources.exists(join(folder, name)) : (names?.has(name) ?? existsSync(join(folder, name)));
+      names && !isTop ? names.has(name) : this.#sources.note("exists", join(folder, name), !isTop) !== "";
     if (scope.path === this.#prefix) this.#enterRoot(scope);
     if (has(".git") && !scope.isOut) yield* this.#enterRepository(scope);
     if (this.options.useGitignore && has(".gitignore")) {
@@ -156,21 +216,30 @@ export class Rules {
     }
   }
 
+  #isCurrent(top: string, { stamp, includedFiles }: RepositoryVersion): boolean {
+    return repositoryStamp(join(this.#top, top), includedFiles) === stamp;
+  }
+
   *#readRepository(top: string): Steps<KnownRepository> {
     const folder = join(this.#top, top);
-    const known: KnownRepository = { stamp: indexStamp(folder), repository: undefined };
+    let known: KnownRepository;
     try {
-      known.repository = yield* readRepository(folder, top === "" ? this.root : folder);
+      const repository = yield* loadRepository(folder, top === "" ? this.root : folder, this.git);
+      known = { version: repository.version, repository };
     } catch (error) {
       if (!(error instanceof RepobriefError)) throw error;
       this.warnings.add(`${folder} is read as a plain folder, with its .gitignore files: ${error.message}.`);
+      known = { version: { stamp: repositoryStamp(folder, []), includedFiles: [] } };
     }
     this.#repositories.set(top, known);
     return known;
   }
 
   *#enterRepository(scope: Scope): Steps<void> {
-    const { repository } = this.#repositories.get(scope.path) ?? (yield* this.#readRepository(scope.path));
+    const known = this.#repositories.get(scope.path);
+    const isRead = known && (known.repository || known.version.digest === undefined);
+    const { repository, version } = isRead ? known : yield* this.#readRepository(scope.path);
+    if (known && known.version.digest !== version.digest) this.#isOutdated = true;
     if (!repository) return;
     scope.repository = { ...repository, top: scope.path };
     scope.verdict = { ...scope.verdict, untrackedExcludedBy: undefined };
@@ -182,17 +251,10 @@ export class Rules {
     const isOurs = toWorkspacePath(this.#top, file) !== undefined;
     const source = isOurs ? relative(this.root, file).split(sep).join("/") : file;
     const ignoreCase = scope.repository?.ignoreCase ?? USUALLY_IGNORES_CASE;
-    // Events tell of the .gitignore files below the root, which may be hundreds.
-    if (kind !== ".gitignore" || isWithin(this.#prefix, scope.path))
-      this.#sources.noteText(file, followsLink(kind));
+    const isWatched = kind === ".gitignore" && !isWithin(this.#prefix, scope.path);
+    this.#sources.note(followsLink(kind) ? "bytes" : "bytesUnlessLink", file, isWatched);
     return readRuleFile(file, kind, { source, base: scope.path, ignoreCase }, (message) =>
       this.warnings.add(message),
     );
   }
-}
-
-/** Without git there is no top, but a folder's .aiignore must hold for a root below it. */
-function outermostWithRules(folder: string): string | undefined {
-  const above = dirname(folder) === folder ? undefined : outermostWithRules(dirname(folder));
-  return above ?? (existsSync(join(folder, ".aiignore")) ? folder : undefined);
 }

@@ -56,10 +56,13 @@ export function judge(scope: Scope, entry: Entry): Verdict {
   if (isGitFolder(entry.name) || scope.verdict === GIT_FOLDER) return GIT_FOLDER;
   const { isFolder } = entry;
   const path = joinPath(scope.path, entry.name);
-  const isTracked =
-    entry.committed || (scope.repository && tracks(scope.repository, inRepository(scope, path)));
-  const gitHolds = isFolder || !isTracked;
-  const above = scope.verdict.excludedBy ?? (gitHolds ? scope.verdict.untrackedExcludedBy : undefined);
+  // Few entries match a rule for which this matters, so most are never looked up in git's index.
+  const isTracked = (): boolean =>
+    entry.committed ||
+    (scope.repository !== undefined && tracks(scope.repository, inRepository(scope, path)));
+  const gitHolds = (): boolean => isFolder || !isTracked();
+  const { excludedBy, untrackedExcludedBy } = scope.verdict;
+  const above = excludedBy ?? (untrackedExcludedBy && gitHolds() ? untrackedExcludedBy : undefined);
 
   const own = scope.own?.unignore.match(path, isFolder);
   const unignoredBy = own && (own.anchored || !above) ? own.rule : scope.verdict.unignoredBy;
@@ -68,18 +71,24 @@ export function judge(scope: Scope, entry: Entry): Verdict {
   const ai = matchAi(scope.ai, path, isFolder);
   if (ai && !ai.negated) return { excludedBy: { rule: ai.rule, rank: ai.rank } };
   const includedBy = ai && bringsBack(ai, above) ? ai.rule : undefined;
-  if (!includedBy && scope.verdict.excludedBy) return { excludedBy: scope.verdict.excludedBy };
+  if (!includedBy && excludedBy) return { excludedBy };
 
   // A cloned repository may show its own dotenv file, but never the one that the user added to it.
   const sensitive =
-    isFolder || (includedBy && isTracked) ? undefined : scope.own?.sensitive.match(path, false);
+    isFolder || (includedBy && isTracked()) ? undefined : scope.own?.sensitive.match(path, false);
   if (sensitive && !sensitive.negated) return { excludedBy: { rule: sensitive.rule } };
   if (includedBy) return { includedBy };
 
-  const byGit = gitHolds ? (above ?? matchGit(scope.git, path, isFolder)) : undefined;
-  if (byGit && !isTracked) return { excludedBy: byGit };
+  const matched = above ?? matchGit(scope.git, path, isFolder);
+  if (matched && !isTracked()) return { excludedBy: matched };
+  const byGit = isFolder ? matched : undefined;
   const byDefault = scope.own?.defaults.match(path, isFolder);
   return byDefault ? { excludedBy: { rule: byDefault.rule } } : { untrackedExcludedBy: byGit };
+}
+
+/** Whether the exclusion is a line of a `.gitignore` or an excludes file, which git obeys too. */
+export function isGitRule({ rule, rank }: Exclusion): boolean {
+  return rank === undefined && rule.line !== undefined;
 }
 
 /** Whether anything inside an excluded folder could be brought back, so that it must be listed. */

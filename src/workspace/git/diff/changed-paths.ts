@@ -1,5 +1,8 @@
 import type { Steps } from "../../../core/steps.js";
 import type { Comparison } from "../../../diff/diff.js";
+import type { Rules } from "../../ignore/rules.js";
+import { indexStamp } from "../git-folder.js";
+import { findTop } from "../repository.js";
 import { forEachMatch, git } from "../run-git.js";
 
 /** One version of a file. */
@@ -29,7 +32,7 @@ export function* emptyTree(root: string): Steps<string> {
 
 /** By path, what differs between a tree and a commit or git's index. It reads no file's content. */
 export function* storedChanges(
-  root: string,
+  { root, git: memory }: Rules,
   from: string,
   { to, head = "" }: Comparison,
 ): Steps<Map<string, PathChange>> {
@@ -37,19 +40,21 @@ export function* storedChanges(
     to === "commit"
       ? ["diff-tree", "-r", ...FLAGS, from, head]
       : ["diff-index", "--cached", "--ita-invisible-in-index", ...FLAGS, from];
+  const stamp = `${from} ${to === "commit" ? head : indexStamp(findTop(root) ?? root)}`;
+  const { listing } = yield* memory.storedSteps("changed-paths", stamp, listChanges(root, args));
   const changes = new Map<string, PathChange>();
   const sideOf = (mode = "", objectId = ""): Side | undefined =>
     Number(mode) > 0 ? { mode, objectId } : undefined;
-  yield* forEachMatch(
-    yield* git(root, [...args, "--"]),
-    RAW,
-    ([, oldMode, mode, oldId, id, status, path = ""]) => {
-      const [before, after] = [sideOf(oldMode, oldId), sideOf(mode, id)];
-      changes.set(
-        path,
-        status === "U" ? { path, before, after: before, problem: "has conflicts" } : { path, before, after },
-      );
-    },
-  );
+  yield* forEachMatch(listing, RAW, ([, oldMode, mode, oldId, id, status, path = ""]) => {
+    const [before, after] = [sideOf(oldMode, oldId), sideOf(mode, id)];
+    changes.set(
+      path,
+      status === "U" ? { path, before, after: before, problem: "has conflicts" } : { path, before, after },
+    );
+  });
   return changes;
+}
+
+function* listChanges(root: string, args: readonly string[]): Steps<{ listing: string }> {
+  return { listing: yield* git(root, [...args, "--"]) };
 }

@@ -11,6 +11,7 @@ import { listSome, plural, printablePath } from "../../../text/wording.js";
 import type { Rules } from "../../ignore/rules.js";
 import { SUBMODULE } from "../modes.js";
 import { gitFailure, gitStep } from "../run-git.js";
+import type { ScannedTree } from "./candidates.js";
 import { emptyTree, type PathChange, storedChanges } from "./changed-paths.js";
 import { BINARY, copySides, FOLDERS, MAX_DECODED_BYTES } from "./copies.js";
 import { type PatchPart, readHunks, surveyPatch, weightOf } from "./patch-file.js";
@@ -26,16 +27,15 @@ const DIFF = ["diff", "--no-index", "--no-color", "--no-ext-diff", "--text", "-M
  * The changes to the files that the rules allow. Git compares copies of them outside the repository, so no
  * setting can change the result or run a program, and no ignored file can be the source of a rename.
  */
-export function* readDiff(rules: Rules, comparison: Comparison, keptBytes = KEPT_BYTES): Steps<Diff> {
+export function* readDiff(
+  rules: Rules,
+  comparison: Comparison,
+  { keptBytes = KEPT_BYTES, scanned }: { keptBytes?: number; scanned?: ScannedTree } = {},
+): Steps<Diff> {
   const { root } = rules;
   const from = comparison.from ?? (yield* emptyTree(root));
-  const changes = yield* storedChanges(root, from, comparison);
-  if (comparison.to === "working tree") {
-    const allows = function* (path: string): Steps<boolean> {
-      return !(yield* rules.verdictOn(path, { isFolder: false })).excludedBy;
-    };
-    yield* addWorkingChanges(changes, { root, sampleId: from, allows });
-  }
+  const changes = yield* storedChanges(rules, from, comparison);
+  if (comparison.to === "working tree") yield* addWorkingChanges(changes, { rules, sampleId: from, scanned });
 
   const [allowed, sources]: [PathChange[], string[]] = [[], []];
   for (const change of [...changes.values()].sort(byPath)) {
@@ -85,6 +85,7 @@ function pairMoves(changes: readonly PathChange[]): PathChange[] {
 
 function* compare(root: string, changes: readonly PathChange[], keptBytes: number): Steps<FileDiff[]> {
   const differing = changes.filter(({ before, after }) => before?.objectId !== after?.objectId);
+  if (differing.length === 0) return changes.map((change) => describe(change));
   const scratch = mkdtempSync(join(tmpdir(), "repobrief-diff-"));
   try {
     yield* copySides(root, differing, scratch);

@@ -1,44 +1,43 @@
-import { existsSync, lstatSync, realpathSync, type Stats, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, lstatSync, realpathSync, type Stats } from "node:fs";
+import { join } from "node:path";
 import { getOrCreate } from "../../../core/collections.js";
 import { codeOf, isMissingFile } from "../../../core/errors.js";
 import { folderOf } from "../../../core/paths.js";
-import { type Steps, take } from "../../../core/steps.js";
-import { chunksOf, openPlainFile, readLink } from "../../file-bytes.js";
-import { MAX_FILE_BYTES } from "../../file-set.js";
+import type { Steps } from "../../../core/steps.js";
+import { chunksOf, MAX_FILE_BYTES, openPlainFile, readLink } from "../../file-bytes.js";
+import type { Rules } from "../../ignore/rules.js";
 import { readBounded } from "../../working-tree.js";
-import { blobHash, type IndexEntry, isBlob, isUntouched, readIndex } from "../index-entries.js";
+import { blobHash, isBlob } from "../blob-ids.js";
+import { GitIndex, type IndexEntry } from "../git-index.js";
 import { LINK, SUBMODULE } from "../modes.js";
+import { findTop } from "../repository.js";
 import { findCommit } from "../revisions.js";
-import { git, gitStep } from "../run-git.js";
+import { loadSettings } from "../settings.js";
+import { type ScannedTree, suspectRows, untrackedPaths } from "./candidates.js";
 import type { PathChange, Side } from "./changed-paths.js";
 
-interface Ground {
-  root: string;
+interface WorkingSide {
+  rules: Rules;
   /** Any id of this repository, which shows its kind of hash. */
   sampleId: string;
-  /** False for a path that is ignored, which is then not read. */
-  allows(path: string): Steps<boolean>;
+  /** Without it, every tracked file is looked at, and git walks every folder. */
+  scanned?: ScannedTree;
 }
 
 /** Adds what is not staged, and the untracked files, to the changes that lead to git's index. */
-export function* addWorkingChanges(changes: Map<string, PathChange>, ground: Ground): Steps<void> {
-  const { root } = ground;
-  const indexFile = resolve(
-    root,
-    (yield* git(root, ["rev-parse", "--git-path", "index"])).replace(/\n$/, ""),
-  );
-  const indexedAt = statSync(indexFile, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const setting = yield* take(gitStep(root, ["config", "--type=bool", "--get", "core.fileMode"]));
-  const reader = new SideReader(ground, setting.stdout.trim() !== "false");
-  const entries = yield* readIndex(root);
-  const untracked = (yield* git(root, ["ls-files", "--others", "--exclude-standard", "-z"]))
-    .split("\0")
-    .slice(0, -1);
+export function* addWorkingChanges(changes: Map<string, PathChange>, side: WorkingSide): Steps<void> {
+  const { root, git } = side.rules;
+  const top = findTop(root) ?? root;
+  const { trustsModes } = yield* loadSettings(top, git);
+  const index = yield* GitIndex.load(top, root, git);
+  const reader = new SideReader(side, trustsModes);
+  const scanned = side.scanned?.index === index ? side.scanned : undefined;
+  const candidates = [...suspectRows(index, scanned, trustsModes), ...(yield* untrackedPaths(root, scanned))];
 
-  for (const [at, path] of [...entries.keys(), ...untracked].entries()) {
+  for (const [at, candidate] of candidates.entries()) {
     if (at % 200 === 0) yield;
-    const entry = entries.get(path);
+    const [row, entry] = typeof candidate === "number" ? [candidate, index.entry(candidate)] : [-1];
+    const path = entry?.path ?? `${candidate}`;
     if (entry?.state === "unwatched") continue;
     const stored = entry && !entry.state ? { mode: entry.mode, objectId: entry.objectId } : undefined;
     const before = changes.has(path) ? changes.get(path)?.before : stored;
@@ -49,7 +48,7 @@ export function* addWorkingChanges(changes: Map<string, PathChange>, ground: Gro
         if (!entry) changes.set(path, { path, problem: "has a name that is not valid UTF-8" });
       } else {
         const stat = reader.statOf(path);
-        if (entry && stored && stat && !stat.isDirectory() && isUntouched(entry, stat, indexedAt)) continue;
+        if (entry && stored && stat && !stat.isDirectory() && index.isUntouched(row, stat)) continue;
         const after = stat && (yield* reader.sideOf(path, stat, entry, before));
         if (before?.mode === after?.mode && before?.objectId === after?.objectId) changes.delete(path);
         else changes.set(path, { path, before, after });
@@ -65,16 +64,16 @@ class SideReader {
   readonly #isReal = new Map<string, boolean>();
 
   constructor(
-    private readonly ground: Ground,
+    private readonly side: WorkingSide,
     private readonly trustsModes: boolean,
   ) {}
 
   /** Undefined if it is gone, as it is when a link has taken the place of a folder above it. */
   statOf(path: string): Stats | undefined {
-    const folder = join(this.ground.root, folderOf(path));
+    const folder = join(this.side.rules.root, folderOf(path));
     try {
       const isReal = getOrCreate(this.#isReal, folder, () => realpathSync(folder) === folder);
-      return isReal ? lstatSync(join(this.ground.root, path)) : undefined;
+      return isReal ? lstatSync(join(this.side.rules.root, path)) : undefined;
     } catch (error) {
       if (isMissingFile(error)) return undefined;
       throw error;
@@ -87,7 +86,8 @@ class SideReader {
     entry: IndexEntry | undefined,
     before: Side | undefined,
   ): Steps<Side | undefined> {
-    const { root, sampleId, allows } = this.ground;
+    const { rules, sampleId } = this.side;
+    const { root } = rules;
     const [file, { size }] = [join(root, path), stat];
     if (stat.isDirectory()) {
       if (entry?.mode !== SUBMODULE) return undefined;
@@ -102,7 +102,8 @@ class SideReader {
     const own = this.trustsModes && stat.mode & 0o100 ? "100755" : "100644";
     const mode = this.trustsModes || !entry?.mode.startsWith("100") ? own : entry.mode;
     // An ignored file is only counted, so it need not be read unless it may be unchanged.
-    if (!entry && !(yield* allows(path))) return { mode, objectId: "", size };
+    if (!entry && (yield* rules.verdictOn(path, { isFolder: false })).excludedBy)
+      return { mode, objectId: "", size };
     const bytes = size <= MAX_FILE_BYTES ? readBounded(root, { path }) : undefined;
     const same = [entry, before].find((side) => side && bytes && isBlob(bytes, side.objectId));
     // Where git cannot make links, it writes their targets as files.

@@ -1,0 +1,170 @@
+import { byPath } from "../../core/paths.js";
+import type { Run } from "../../core/run.js";
+import { runLater } from "../../core/steps.js";
+import { packHashes, unpackHashes } from "../column-cache.js";
+import { MAX_FILE_BYTES } from "../file-bytes.js";
+import { type Content, describeContent, oversizedContent } from "../file-set.js";
+import type { BlobReader } from "./blob-reader.js";
+import { indexStamp } from "./git-folder.js";
+import { GitIndex } from "./git-index.js";
+import type { GitMemory } from "./git-memory.js";
+import { LINK, SUBMODULE } from "./modes.js";
+import { findTop } from "./repository.js";
+import { git, gitFailure, runGit } from "./run-git.js";
+
+type Place = { path: string; objectId: string };
+type FileEntry = Place & Content & { type: "file" };
+
+export type CommitEntry =
+  FileEntry | (Place & { type: "link"; target: string }) | (Place & { type: "submodule" });
+
+/** All that a commit holds below one folder, sorted by path. No rule has been applied, so it never goes out of date. */
+export type CommitListing = readonly CommitEntry[];
+
+export interface ListingRequest {
+  folder: string;
+  /** Absent for what is staged. */
+  commit?: string;
+  /** With these, the listing has no other file, and is not stored. */
+  only?: readonly string[];
+  blobs(): BlobReader;
+}
+
+/** The files are columns. Links and submodules are few. */
+interface StoredListing {
+  key: string;
+  paths: string[];
+  /** All of the same length, with nothing between. */
+  objectIds: string;
+  hashes: Uint8Array;
+  sizes: Float64Array;
+  encodings: (string | null)[];
+  others: CommitEntry[];
+}
+
+/** The stored listings, newest first. Each lies in one of a fixed number of files, so the oldest is overwritten. */
+interface Catalog {
+  listings: { key: string; folder: string; slot: number }[];
+}
+
+const CATALOG = "commit-listings";
+const LISTINGS_KEPT = 16;
+/** A new commit shares most of its blobs with this many of the last listings. */
+const LISTINGS_REUSED = 2;
+const TREE_LINE = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s;
+/** Enough requests in flight to keep git busy. */
+const READ_AHEAD = 16;
+
+/** Equal keys name equal listings. */
+export function listingKey({ folder, commit }: Pick<ListingRequest, "folder" | "commit">): string {
+  return `${commit ?? indexStamp(findTop(folder) ?? folder)} ${folder}`;
+}
+
+export async function loadCommitListing(
+  request: ListingRequest,
+  memory: GitMemory,
+  run: Run,
+): Promise<CommitListing> {
+  const { folder, only } = request;
+  const cache = only ? undefined : memory.cache;
+  const key = listingKey(request);
+  const catalog = (): Catalog["listings"] => cache?.read<Catalog>(CATALOG)?.listings ?? [];
+  const read = (entry: Catalog["listings"][number]): CommitListing | undefined => {
+    const stored = cache?.read<StoredListing>(`commit-listing-${entry.slot}`);
+    // Another process may have taken the slot.
+    return stored?.key === entry.key ? unpack(stored) : undefined;
+  };
+  const recent = catalog().filter((each) => each.folder === folder);
+  const same = recent.find((each) => each.key === key);
+  const cached = same && read(same);
+  if (cached) return cached;
+
+  const known = new Map<string, Content>();
+  for (const earlier of recent.slice(0, LISTINGS_REUSED))
+    for (const entry of read(earlier) ?? []) if (entry.type === "file") known.set(entry.objectId, entry);
+  const listing = await readListing(request, known, memory, run);
+  const kept = catalog()
+    .filter((each) => each.key !== key)
+    .slice(0, LISTINGS_KEPT - 1);
+  let slot = 0;
+  while (kept.some((each) => each.slot === slot)) slot++;
+  cache?.write(`commit-listing-${slot}`, () => pack(key, listing));
+  cache?.write(CATALOG, (): Catalog => ({ listings: [{ key, folder, slot }, ...kept] }));
+  return listing;
+}
+
+/** `known` has the contents that need not be read, by object id. */
+async function readListing(
+  { folder, commit, only, blobs }: ListingRequest,
+  known: ReadonlyMap<string, Content>,
+  memory: GitMemory,
+  run: Run,
+): Promise<CommitListing> {
+  const toEntry = async (line: string): Promise<CommitEntry> => {
+    const [, mode, objectId = "", length, path = ""] = TREE_LINE.exec(line) ?? [];
+    const read = (): Promise<Buffer> => blobs().read(objectId);
+    // Some versions of git give no size, and no error, for a blob that a partial clone lacks.
+    if (length === "BAD")
+      throw gitFailure("ls-tree", `the promisor remote has ${path}, and this clone does not`);
+    if (mode === SUBMODULE) return { type: "submodule", path, objectId };
+    const isOversized = Number(length) > MAX_FILE_BYTES;
+    if (mode === LINK) return { type: "link", path, objectId, target: isOversized ? "" : `${await read()}` };
+    const { hash, size, encoding } = isOversized
+      ? oversizedContent(Number(length))
+      : (known.get(objectId) ?? describeContent(await read()));
+    return { type: "file", path, objectId, hash, size, encoding };
+  };
+
+  const specs = only ? ["--", ...only.map((path) => `:(literal)${path}`)] : [];
+  const lines =
+    commit === undefined
+      ? await listStaged(folder, memory, run)
+      : (await runGit(folder, ["ls-tree", "-r", "-l", "-z", commit, ...specs])).split("\0").slice(0, -1);
+  const listing: CommitEntry[] = [];
+  for (let start = 0; start < lines.length; start += READ_AHEAD) {
+    await run.pause();
+    run.progress("reading", start, lines.length);
+    listing.push(...(await Promise.all(lines.slice(start, start + READ_AHEAD).map(toEntry))));
+  }
+  return listing.sort(byPath);
+}
+
+/** Git's index, in the lines that `ls-tree` would give for it. */
+async function listStaged(folder: string, memory: GitMemory, run: Run): Promise<string[]> {
+  const index = await runLater(GitIndex.load(findTop(folder) ?? folder, folder, memory), run);
+  const entries = index.paths.map((_, row) => index.entry(row)).filter(({ state }) => state !== "unsettled");
+  const input = entries.map(({ objectId }) => `${objectId}\n`).join("");
+  const answers = (await runLater(git(folder, ["cat-file", "--batch-check"], { input }), run)).split("\n");
+  return entries.map(({ path, mode, objectId }, at) => {
+    const size = mode === SUBMODULE ? "-" : (answers[at]?.split(" ")[2] ?? "BAD");
+    return `${mode} object ${objectId} ${size}\t${path}`;
+  });
+}
+
+function pack(key: string, listing: CommitListing): StoredListing {
+  const files = listing.filter((entry) => entry.type === "file");
+  return {
+    key,
+    paths: files.map(({ path }) => path),
+    objectIds: files.map(({ objectId }) => objectId).join(""),
+    hashes: packHashes(files.map(({ hash }) => hash)),
+    sizes: new Float64Array(files.map(({ size }) => size)),
+    encodings: files.map(({ encoding }) => encoding),
+    others: listing.filter(({ type }) => type !== "file"),
+  };
+}
+
+function unpack({ paths, objectIds, hashes, sizes, encodings, others }: StoredListing): CommitListing {
+  const [hashAt, idLength] = [unpackHashes(hashes), objectIds.length / paths.length];
+  const files = paths.map(
+    (path, row): CommitEntry => ({
+      type: "file",
+      path,
+      objectId: objectIds.slice(row * idLength, (row + 1) * idLength),
+      hash: hashAt(row),
+      size: sizes[row] as number,
+      encoding: encodings[row] as string | null,
+    }),
+  );
+  return others.length === 0 ? files : files.concat(others).sort(byPath);
+}

@@ -1,10 +1,10 @@
 import type { Skip } from "../core/files.js";
 import { byPath, folderOf } from "../core/paths.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
-import { merkleTreeOf } from "../indexer/merkle-trees.js";
 import { changedSymbols, type SymbolChange } from "../queries/changes.js";
 import type { SecretFinding } from "../secrets/guard.js";
-import { diffTrees, type MerkleNode, type TreeDiff } from "../workspace/merkle.js";
+import type { FileRecord } from "../workspace/file-set.js";
+import type { TreeDiff } from "../workspace/merkle.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 
@@ -22,8 +22,7 @@ export async function getChanges(context: RequestContext, request: Parsed<"chang
   const { run, settings } = context;
   const before = await context.corpus({ ...request, ref: request.from });
   const after = await context.corpus({ ...request, ref: request.to });
-  const treeOf = ({ fileSet }: LocalCorpus): Promise<MerkleNode> => merkleTreeOf(fileSet.records, run);
-  const diff = diffTrees(await treeOf(before.corpus), await treeOf(after.corpus));
+  const diff = diffRecords(before.corpus.fileSet.records, after.corpus.fileSet.records);
   if (request.to === undefined) await dropLineEndChanges(diff, before.corpus, after.corpus);
 
   const skips = [...(await before.corpus.skipped()), ...(await after.corpus.skipped())];
@@ -44,6 +43,22 @@ export async function getChanges(context: RequestContext, request: Parsed<"chang
     ...symbols,
     skipped: [...skipped.values()].sort(byPath),
   };
+}
+
+/** Both lists are sorted, so one walk compares them, which costs less than hashing their folders would. */
+function diffRecords(before: readonly FileRecord[], after: readonly FileRecord[]): TreeDiff {
+  const diff: TreeDiff = { added: [], modified: [], deleted: [], unchanged: 0 };
+  for (let from = 0, to = 0; from < before.length || to < after.length; ) {
+    const [old, now] = [before[from], after[to]];
+    const order = old && now ? byPath(old, now) : old ? -1 : 1;
+    if (order <= 0) from++;
+    if (order >= 0) to++;
+    if (old && order < 0) diff.deleted.push(old.path);
+    else if (now && order > 0) diff.added.push(now.path);
+    else if (now && old?.hash !== now.hash) diff.modified.push(now.path);
+    else diff.unchanged++;
+  }
+  return diff;
 }
 
 /** Git may store `\n` and check out `\r\n`, which is no change by the user. */

@@ -1,4 +1,4 @@
-import { type BlockWriter, blocksInMemory } from "../core/blocks.js";
+import { type BlockFile, type BlockWriter, blocksInMemory } from "../core/blocks.js";
 import { sha256 } from "../core/sha256.js";
 import { History } from "../snapshot/history.js";
 import { historyInMemory, writeHistory } from "../snapshot/history-writer.js";
@@ -8,12 +8,15 @@ import { followRenames, listCommits, type PathChanges, readLoggedCommits } from 
 import { withHead } from "../workspace/git/head.js";
 import { depthKey } from "../workspace/git/history.js";
 import { codeVersion } from "./code-versions.js";
+import { ScopeFile } from "./history-scope-file.js";
 import type { Resources } from "./resources.js";
 
 /** A file is named `history-SERIAL-DEPTH-HEAD`, so that a listing has the newest last. */
 const PREFIX = "history-";
 const SERIAL_DIGITS = 8;
 const MAX_FILES = 4;
+/** For a few hundred commits, deriving the scope is quicker than finding its file. */
+const MIN_BYTES_FOR_SCOPE_FILE = 256 * 1024;
 
 /** A commit with its paths as git gave them. The next head follows renames afresh from these. */
 type LogEntry = PathChanges & { id: string };
@@ -30,9 +33,14 @@ export async function loadHistory(files: FileSet, resources: Resources): Promise
     async ({ head, shallowFile }) => {
       if (!head) return undefined;
       const depth = sha256(depthKey({ folder: files.root, commit: head, shallowFile })).slice(0, 12);
-      return git.recall(files.commit ? "commit's messages" : "messages", `${depth} ${head}`, () =>
-        openOrBuild(store.folder, { root: files.root, head, depth }),
-      );
+      const key = `${depth} ${head}`;
+      return git.recall(files.commit ? "commit's messages" : "messages", key, async () => {
+        const file = await openOrBuild(store.folder, { root: files.root, head, depth });
+        if (file.source.size < MIN_BYTES_FOR_SCOPE_FILE || files.commit) return new History(file);
+        const scopeFile = new ScopeFile(store.folder, key);
+        resources.afterReply(() => scopeFile.save());
+        return new History(file, scopeFile);
+      });
     },
   );
   if (history) return history;
@@ -44,23 +52,23 @@ export async function loadHistory(files: FileSet, resources: Resources): Promise
 async function openOrBuild(
   folder: IndexFolder,
   { root, head, depth }: { root: string; head: string; depth: string },
-): Promise<History> {
+): Promise<BlockFile> {
   const stored = openNewest(folder, `-${depth}-${head}`);
   if (stored) return stored;
 
-  const fill = await readFromGit(root, head, openNewest(folder, `-${depth}-`));
+  const earlier = openNewest(folder, `-${depth}-`);
+  const fill = await readFromGit(root, head, earlier && new History(earlier));
   const names = folder.list(PREFIX);
   const serial = Number(names.at(-1)?.split("-")[1] ?? 0) + 1;
   const name = `${PREFIX}${String(serial).padStart(SERIAL_DIGITS, "0")}-${depth}-${head}`;
   folder.write(name, codeVersion("history"), fill);
   for (const old of names.slice(0, 1 - MAX_FILES)) folder.remove(old);
-  return new History(folder.open(name, codeVersion("history")) ?? blocksInMemory(fill));
+  return folder.open(name, codeVersion("history")) ?? blocksInMemory(fill);
 }
 
-function openNewest(folder: IndexFolder, namePart: string): History | undefined {
+function openNewest(folder: IndexFolder, namePart: string): BlockFile | undefined {
   const name = folder.list(PREFIX).findLast((each) => each.includes(namePart));
-  const file = name && folder.open(name, codeVersion("history"));
-  return file ? new History(file) : undefined;
+  return name === undefined ? undefined : folder.open(name, codeVersion("history"));
 }
 
 /**

@@ -2,17 +2,16 @@ import { bestFirst, NumberList } from "../core/numbers.js";
 import type { Findings } from "./findings.js";
 import { measureCoChange } from "./history/co-change.js";
 import { byNamedAuthor, citedIn } from "./history/mentions.js";
-import { MessageSearch } from "./history/message-search.js";
-import { decayOf, ScopedLog } from "./history/scoped-log.js";
+import { type CommitScores, MessageSearch } from "./history/message-search.js";
+import { ScopedLog } from "./history/scoped-log.js";
+import type { Query } from "./query/query.js";
 import type { Retriever, ScoredChange } from "./retriever.js";
 
 const COMMITS_RETURNED = 5;
 /** A commit that matches less than this, against the best, is not like the task. */
 const MIN_SIMILARITY = 0.5;
-const RECENT_HALF_LIFE = 200;
-
-/** By commit, how like each variant of the query its message is. */
-type Similarities = Record<"all" | "title" | "prose", Float64Array>;
+/** After 200 newer commits, a commit counts half as recent. */
+const RECENT_DECAY = Math.LN2 / 200;
 
 /** Some commits, and by commit the scores that order them. */
 interface Candidates {
@@ -25,14 +24,9 @@ export const history: Retriever = async ({ corpus, findings, query }) => {
   const log = ScopedLog.of(await corpus.history(), findings);
   if (log.fileIds.length === 0) return { commits: [] };
   const messages = new MessageSearch(log);
-  const { all, title, prose } = query.terms;
-  const similar = voteByMessage(findings, log, {
-    all: messages.similarities(all),
-    title: messages.similarities(title),
-    prose: messages.similarities(prose),
-  });
+  const similar = voteByMessage(findings, log, messages, query);
   for (const [signal, column] of log.churn) findings.setColumn(signal, column, log.fileIds);
-  findings.setColumn("commit-words", messages.scoreFiles(title), log.fileIds);
+  findings.setColumn("commit-words", messages.scoreFiles(query.terms.title), log.fileIds);
 
   const cited = citedIn(query.text, log);
   for (const commit of cited) {
@@ -46,7 +40,7 @@ export const history: Retriever = async ({ corpus, findings, query }) => {
 
   const authored = byNamedAuthor(query, log);
   const candidates = authored
-    ? { commits: Int32Array.from(authored.commits), scores: messages.similarities(authored.topic) }
+    ? candidatesOf(authored.commits, messages.scoreCommits(authored.topic))
     : { commits: Int32Array.from(new Set([...similar.commits, ...cited])), scores: similar.scores };
   if (authored) findByAuthor(findings, log, candidates);
   const commits = nominateBest(findings, log, candidates);
@@ -54,23 +48,31 @@ export const history: Retriever = async ({ corpus, findings, query }) => {
 };
 
 /** Each commit votes for its files by how like the query it is. Returns the commits that are like the task. */
-function voteByMessage(findings: Findings, log: ScopedLog, { all, title, prose }: Similarities): Candidates {
+function voteByMessage(
+  findings: Findings,
+  log: ScopedLog,
+  messages: MessageSearch,
+  { terms }: Query,
+): Candidates {
+  const all = messages.scoreCommits(terms.all);
+  const title = messages.scoreCommits(terms.title);
+  const prose = messages.scoreCommits(terms.prose);
+  const { matched } = messages;
   const { shares, fileIds } = log;
   const { starts, values: rows } = log.rows;
   const byTitle = new Float64Array(fileIds.length);
   const byClosest = new Float64Array(fileIds.length);
   const byRecent = new Float64Array(fileIds.length);
   const [similar, scores] = [new NumberList(), new Float64Array(shares.length)];
-  const decay = decayOf(RECENT_HALF_LIFE);
-  for (let commit = 0, recency = 1; commit < shares.length; commit++, recency *= decay) {
-    const toAll = all[commit] as number;
-    const toTitle = title[commit] as number;
-    const toProse = prose[commit] as number;
-    if (toAll + toTitle + toProse === 0) continue;
+  for (let place = 0; place < matched.length; place++) {
+    const commit = matched[place] as number;
+    const toAll = (all.scores[commit] as number) / all.best;
+    const toTitle = (title.scores[commit] as number) / title.best;
+    const toProse = (prose.scores[commit] as number) / prose.best;
     const share = shares[commit] as number;
     const titleVote = share * fourthPower(toTitle);
     const closestVote = share * fourthPower(toProse * toProse);
-    const recentVote = share * toAll * toAll * recency;
+    const recentVote = share * toAll * toAll * Math.exp(-commit * RECENT_DECAY);
     for (let at = starts[commit] as number, end = starts[commit + 1] as number; at < end; at++) {
       const row = rows[at] as number;
       (byTitle[row] as number) += titleVote;
@@ -92,8 +94,13 @@ function fourthPower(value: number): number {
 }
 
 function squareRoots(values: Float64Array): Float64Array {
-  for (let at = 0; at < values.length; at++) values[at] = Math.sqrt(values[at] as number);
+  for (let at = 0; at < values.length; at++)
+    if (values[at] !== 0) values[at] = Math.sqrt(values[at] as number);
   return values;
+}
+
+function candidatesOf(commits: readonly number[], { scores, best }: CommitScores): Candidates {
+  return { commits: Int32Array.from(commits), scores: scores.map((score) => score / best) };
 }
 
 /** The newest commits count most, unless the query also says what they are about. */

@@ -1,5 +1,5 @@
 import type { Change } from "../core/activity.js";
-import { type BlockFile, int32Of, textOf } from "../core/blocks.js";
+import { type BlockFile, type BlockWriter, int32Of, textOf } from "../core/blocks.js";
 import { StringTable } from "../core/string-table.js";
 import { bucketOf, commitKey, ENTRY_FIELDS, hashOfKey } from "./history-keys.js";
 
@@ -24,6 +24,11 @@ export interface HistoryTotals {
   pathLength: number;
 }
 
+/** Keeps the blocks that a search derives from a history and the files in scope. */
+export interface ScopeCache {
+  get(scopeKey: () => string, derive: () => (writer: BlockWriter) => void): BlockFile;
+}
+
 export type CommitRecord = [id: string, time: number, author: string, subject: string, body: string];
 
 /**
@@ -35,7 +40,10 @@ export class History {
   #paths: StringTable | undefined;
   #changes: readonly Change[] | undefined;
 
-  constructor(readonly file: BlockFile) {
+  constructor(
+    readonly file: BlockFile,
+    readonly scopeCache?: ScopeCache,
+  ) {
     this.totals = file.json<HistoryTotals>("totals");
   }
 

@@ -1,12 +1,13 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { blocksInMemory } from "../../src/core/blocks.js";
 import { History } from "../../src/snapshot/history.js";
 import { historyInMemory, writeHistory } from "../../src/snapshot/history-writer.js";
 import { useEnvironment } from "../semantic/helpers.js";
-import { folder, newService, tempFolder } from "../support/workspace.js";
+import { folder, newService, repository, tempFolder } from "../support/workspace.js";
 import { code, storied } from "./contract.js";
 
 const WORDS = ["round", "sidebar", "flicker", "日本", "#42"];
@@ -118,4 +119,27 @@ test("a new service reads no commit from git, unless the history's file is damag
   const bytes = readFileSync(path);
   writeFileSync(path, bytes.fill(0xff, 0, bytes.length >> 1));
   expect(await askAnew()).toEqual({ answer, readsCommits: true });
+});
+
+test("what a search derives from a long history is stored, and is not used for other files", async () => {
+  const [repo, home] = [repository(), tempFolder()];
+  const commitOf = (at: number) =>
+    `commit refs/heads/main\ncommitter test <t@example.com> ${1e9 + at} +0000\n` +
+    `data <<END\nRound the sidebar in step${at} ${"again ".repeat(at % 40)}\nEND\n` +
+    `M 644 inline sidebar${at % 7}.ts\ndata <<END\n${code(at)}END\n`;
+  const input = Array.from({ length: 1000 }, (_, at) => commitOf(at)).join("\n");
+  execFileSync("git", ["fast-import", "--quiet"], { cwd: repo.root, input });
+  repo.git("reset", "-q", "--hard");
+  async function askAnew(where: string) {
+    const service = newService({ home: where });
+    const answer = await ask(service, repo.root);
+    await service.close();
+    return answer;
+  }
+  const stampOfScope = () => statSync(join(dirname(historyFiles(home)[0]), "scoped-history.bin")).ino;
+  const [first, stamp] = [await askAnew(home), stampOfScope()];
+  expect([await askAnew(home), stampOfScope()]).toEqual([first, stamp]);
+  repo.write({ ".aiignore": "sidebar3.ts\n" });
+  expect(await askAnew(home)).toEqual(await askAnew(tempFolder()));
+  expect(stampOfScope()).not.toBe(stamp);
 });

@@ -1,7 +1,8 @@
 import type { Findings } from "../findings.js";
 import type { Leads } from "../retriever.js";
 import type { FileSignal } from "../signals.js";
-import { type ScopedLog, SOURCE_ROLE } from "./scoped-log.js";
+import { SOURCE_ROLE } from "./scope-writer.js";
+import type { ScopedLog } from "./scoped-log.js";
 
 /** A file that is tied this closely to the best ones is a candidate, even with none of the query's words. */
 const MIN_TIE = 0.2;

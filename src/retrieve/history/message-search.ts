@@ -1,4 +1,5 @@
 import { getOrCreate } from "../../core/collections.js";
+import { NumberList } from "../../core/numbers.js";
 import type { CommitPostings } from "../../snapshot/history.js";
 import { MAX_DESCRIBED_PATHS, SUBJECT_WORD } from "../../snapshot/history-keys.js";
 import { bm25, inverseFrequency } from "../../text/bm25.js";
@@ -6,23 +7,36 @@ import type { ScopedLog } from "./scoped-log.js";
 
 type Terms = ReadonlyMap<string, number>;
 
+/** By commit, BM25 of its message, or 0 if it is unseen. A score over `best` is a similarity from 0 to 1. */
+export interface CommitScores {
+  scores: Float64Array;
+  best: number;
+}
+
 /** One query's search of commit messages: one by one, and gathered by the file that they changed. */
 export class MessageSearch {
   /** The query's variants share their terms, so each term is read and scored once. */
   readonly #terms = new Map<string, CommitPostings & { scores: Float64Array }>();
+  readonly #matched = new NumberList();
+  readonly #isMatched: Uint8Array;
 
-  constructor(private readonly log: ScopedLog) {}
+  constructor(private readonly log: ScopedLog) {
+    this.#isMatched = new Uint8Array(log.history.length);
+  }
 
-  /** By commit, BM25 of its message, where the best commit that is seen has 1. One that is unseen has 0. */
-  similarities(terms: Terms): Float64Array {
-    const totals = new Float64Array(this.log.history.length);
+  /** The commits that are seen and have any of the terms that were scored so far, newest first. */
+  get matched(): Int32Array {
+    return this.#matched.filled.sort();
+  }
+
+  scoreCommits(terms: Terms): CommitScores {
+    const scores = new Float64Array(this.log.history.length);
     let best = 0;
     for (const [term, weight] of terms) {
-      const { commits, scores } = this.#read(term);
-      best = Math.max(best, addScores(totals, commits, scores, weight));
+      const read = this.#read(term);
+      best = Math.max(best, addScores(scores, read.commits, read.scores, weight));
     }
-    if (best > 0) divide(totals, best);
-    return totals;
+    return { scores, best: best || 1 };
   }
 
   /** By row, BM25 of all the messages of the file's commits, as one document. */
@@ -70,14 +84,17 @@ export class MessageSearch {
       const { history, shares } = this.log;
       const { commits, counts } = history.postings(term);
       const { lengths, totals } = history;
+      const isMatched = this.#isMatched;
       const average = totals.length / totals.commits;
       const rarity = inverseFrequency(commits.length, totals.commits);
       const scores = new Float64Array(commits.length);
       for (let at = 0; at < commits.length; at++) {
         const commit = commits[at] as number;
-        if (shares[commit] !== 0)
-          scores[at] =
-            rarity * bm25((counts[at] as number) / SUBJECT_WORD, (lengths[commit] as number) / average);
+        if (shares[commit] === 0) continue;
+        scores[at] =
+          rarity * bm25((counts[at] as number) / SUBJECT_WORD, (lengths[commit] as number) / average);
+        if (isMatched[commit] === 0) this.#matched.push(commit);
+        isMatched[commit] = 1;
       }
       return { commits, counts, scores };
     });
@@ -93,8 +110,4 @@ function addScores(totals: Float64Array, commits: Int32Array, scores: Float64Arr
     if (total > best) best = total;
   }
   return best;
-}
-
-function divide(values: Float64Array, divisor: number): void {
-  for (let at = 0; at < values.length; at++) (values[at] as number) /= divisor;
 }

@@ -1,12 +1,12 @@
-import { FILE_ROLES } from "../../core/file-role.js";
-import type { FileTable } from "../../snapshot/file-table.js";
+import { type BlockFile, blocksInMemory } from "../../core/blocks.js";
+import { sha256 } from "../../core/sha256.js";
 import { type Adjacency, type History, listAt } from "../../snapshot/history.js";
 import type { PathIndex } from "../../snapshot/path-index.js";
 import type { Findings } from "../findings.js";
 import type { FileSignal } from "../signals.js";
+import { deriveScope } from "./scope-writer.js";
 
-export const SOURCE_ROLE = FILE_ROLES.indexOf("source");
-const TEST_ROLE = FILE_ROLES.indexOf("test");
+const CHURN_SIGNALS = ["churn", "latest-churn", "tested-churn"] as const;
 /** Requests alternate between a few filters. */
 const MAX_CACHED_SCOPES = 3;
 
@@ -35,7 +35,12 @@ export class ScopedLog {
     const logs = cached.get(history)?.filter(({ paths }) => paths === table.paths) ?? [];
     const known = logs.find((log) => Buffer.compare(log.inScope, inScope) === 0);
     if (known) return known;
-    const log = new ScopedLog(history, table.paths, inScope, table);
+    const file =
+      history.scopeCache?.get(
+        () => `${sha256(table.paths.paths.join("\0"))} ${sha256(inScope)}`,
+        () => deriveScope(history, table, inScope),
+      ) ?? blocksInMemory(deriveScope(history, table, inScope));
+    const log = new ScopedLog(history, table.paths, inScope, file);
     cached.set(history, [log, ...logs].slice(0, MAX_CACHED_SCOPES));
     return log;
   }
@@ -44,25 +49,14 @@ export class ScopedLog {
     readonly history: History,
     private readonly paths: PathIndex,
     private readonly inScope: Uint8Array,
-    { roles }: FileTable,
+    file: BlockFile,
   ) {
-    const { length, pathsByCommit } = history;
-    ({ fileIds: this.fileIds, rowOfPath: this.rowOfPath } = matchPaths(history, paths.paths, inScope));
-    this.rows = {
-      starts: new Int32Array(length + 1),
-      values: new Int32Array(pathsByCommit.values.length),
-    };
-    this.shares = new Float64Array(length);
-    this.commitCounts = new Int32Array(this.fileIds.length);
-    const churn = new Float64Array(this.fileIds.length);
-    const latest = new Float64Array(this.fileIds.length);
-    const tested = new Float64Array(this.fileIds.length);
-    this.#fill(pathsByCommit, roles, churn, latest, tested);
-    this.churn = [
-      ["churn", dampen(churn)],
-      ["latest-churn", dampen(latest)],
-      ["tested-churn", dampen(tested)],
-    ];
+    this.fileIds = file.int32("file ids");
+    this.rowOfPath = file.int32("path rows");
+    this.rows = { starts: file.int32("commit starts"), values: file.int32("commit rows") };
+    this.shares = file.float64("shares");
+    this.commitCounts = file.int32("commit counts");
+    this.churn = CHURN_SIGNALS.map((signal) => [signal, file.float64(signal)]);
   }
 
   isSeen(commit: number): boolean {
@@ -73,88 +67,4 @@ export class ScopedLog {
   filesOf(commit: number): Int32Array {
     return listAt(this.rows, commit).map((row) => this.fileIds[row] as number);
   }
-
-  /** One pass does it all, since a new process pays for each loop before it is compiled. */
-  #fill(
-    { starts: pathStarts, values: paths }: Adjacency,
-    roles: Int32Array,
-    churn: Float64Array,
-    latest: Float64Array,
-    tested: Float64Array,
-  ): void {
-    const { fileIds, rowOfPath, shares, commitCounts } = this;
-    const { starts, values: rows } = this.rows;
-    const shareOf: number[] = [];
-    const [churnDecay, latestDecay, testedDecay] = [decayOf(1500), decayOf(15), decayOf(700)];
-    let [churnWeight, latestWeight, testedWeight] = [1, 1, 1];
-    for (let commit = 0, from = 0, end = 0; commit < shares.length; commit++) {
-      const start = end;
-      let sources = 0;
-      let hasTest = false;
-      for (const last = pathStarts[commit + 1] as number; from < last; from++) {
-        const row = rowOfPath[paths[from] as number] as number;
-        if (row < 0) continue;
-        rows[end++] = row;
-        const role = roles[fileIds[row] as number];
-        if (role === SOURCE_ROLE) sources++;
-        else if (role === TEST_ROLE) hasTest = true;
-      }
-      starts[commit + 1] = end;
-      shareOf[sources] ??= Math.max(1, sources) ** -0.75;
-      const share = shareOf[sources] as number;
-      if (end > start) shares[commit] = share;
-      for (let at = start; at < end; at++) {
-        const row = rows[at] as number;
-        (commitCounts[row] as number)++;
-        (churn[row] as number) += share * churnWeight;
-        (latest[row] as number) += share * latestWeight;
-        // A commit that changes a test changes behaviour, as a task does.
-        if (hasTest) (tested[row] as number) += share * testedWeight;
-      }
-      churnWeight *= churnDecay;
-      latestWeight *= latestDecay;
-      testedWeight *= testedDecay;
-    }
-  }
-}
-
-/** The factor by which a commit counts less than the next newer one, if it counts half after `halfLife` commits. */
-export function decayOf(halfLife: number): number {
-  return 0.5 ** (1 / halfLife);
-}
-
-/** Both lists of paths are sorted. */
-function matchPaths(
-  { paths }: History,
-  present: readonly string[],
-  inScope: Uint8Array,
-): Pick<ScopedLog, "fileIds" | "rowOfPath"> {
-  const [fileIds, rowOfPath] = [new Int32Array(paths.length), new Int32Array(paths.length).fill(-1)];
-  let rows = 0;
-  for (let index = 0, file = 0; index < paths.length && file < present.length; index++) {
-    const path = paths.at(index);
-    if (present[file] !== path) file = seek(present, path, file);
-    if (present[file] !== path) continue;
-    if (inScope[file]) {
-      fileIds[rows] = file;
-      rowOfPath[index] = rows++;
-    }
-    file++;
-  }
-  return { fileIds: fileIds.subarray(0, rows), rowOfPath };
-}
-
-/** The first index from `start` whose path is not before this one. Its steps double while they fall short. */
-function seek(sorted: readonly string[], path: string, start: number): number {
-  let at = start;
-  for (let step = 1; at < sorted.length && (sorted[at] as string) < path; step *= 2) {
-    if (!(at + step < sorted.length && (sorted[at + step] as string) < path)) step = 1;
-    at += step;
-  }
-  return at;
-}
-
-function dampen(counts: Float64Array): Float64Array {
-  for (let row = 0; row < counts.length; row++) counts[row] = Math.log1p(counts[row] as number) / 2;
-  return counts;
 }

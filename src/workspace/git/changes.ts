@@ -1,6 +1,6 @@
 import type { Change } from "../../core/activity.js";
 import { shorten } from "../../text/lines.js";
-import { type HistoryRequest, PLAIN_LOG } from "./history.js";
+import { PLAIN_LOG } from "./history.js";
 import { runGit } from "./run-git.js";
 
 /** What a commit did to files, by the names of its own time. */
@@ -68,8 +68,4 @@ export function followRenames(log: readonly PathChanges[]): string[][] {
       laterNames.set(from, to);
     return names;
   });
-}
-
-export async function loadChanges({ folder, commit }: HistoryRequest, _notes: unknown): Promise<Change[]> {
-  return readLoggedCommits(folder, await listCommits(folder, commit));
 }

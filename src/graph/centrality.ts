@@ -1,30 +1,69 @@
+import { SOURCE } from "../core/file-role.js";
+import type { CorpusFile } from "../core/files.js";
+import { NumberList } from "../core/numbers.js";
+import type { Edges } from "./edges.js";
+import { isDocument } from "./guesses.js";
+
 const DAMPING = 0.85;
 const ROUNDS = 20;
+/** A test's dependence says less about what is central than the product's own does. */
+const SIDE_WEIGHT = 0.2;
 
-/** One file's edges to others. */
-export interface Outgoing {
-  to: Uint32Array;
-  weights: Float32Array;
-  /** The share of its rank that it passes on, from 0 to 1. */
-  passed: number;
+/** Each file's edges to others lie from its start to the next file's. `shares` add up to 1 for each file. */
+interface Adjacency {
+  starts: Int32Array;
+  targets: Int32Array;
+  shares: Float64Array;
 }
 
-/** PageRank, scaled so that the average is 1. A fixed number of rounds gives the same figures every time. */
-export function pageRank(nodes: readonly Outgoing[]): Float64Array {
-  const totals = nodes.map(({ weights }) => weights.reduce((total, weight) => total + weight, 0));
-  let ranks = new Float64Array(nodes.length).fill(1);
-  for (let round = 0; round < ROUNDS; round++) {
-    const next = new Float64Array(nodes.length);
-    let passed = 0;
-    for (const [from, { to, weights, passed: share }] of nodes.entries()) {
-      const given = to.length > 0 ? DAMPING * share * (ranks[from] ?? 0) : 0;
-      passed += given;
-      for (let at = 0; at < to.length; at++) {
-        const target = to[at] ?? 0;
-        next[target] = (next[target] ?? 0) + (given * (weights[at] ?? 0)) / (totals[from] ?? 1);
-      }
-    }
-    ranks = next.map((rank) => rank + 1 - passed / nodes.length);
-  }
+/** By file its PageRank, scaled so that the average is 1. A fixed number of rounds gives the same figures every time. */
+export function centralities(edges: Edges, roles: Int32Array): Float64Array {
+  const adjacency = adjacencyOf(edges);
+  let ranks: Float64Array = new Float64Array(roles.length).fill(1);
+  for (let round = 0; round < ROUNDS; round++) ranks = nextRanks(ranks, adjacency, roles);
   return ranks;
+}
+
+function nextRanks(
+  ranks: Float64Array,
+  { starts, targets, shares }: Adjacency,
+  roles: Int32Array,
+): Float64Array {
+  const next = new Float64Array(ranks.length);
+  let passed = 0;
+  for (let from = 0; from < ranks.length; from++) {
+    const end = starts[from + 1] as number;
+    if (end === starts[from]) continue;
+    const given = DAMPING * (roles[from] === SOURCE ? 1 : SIDE_WEIGHT) * (ranks[from] as number);
+    passed += given;
+    for (let at = starts[from] as number; at < end; at++)
+      (next[targets[at] as number] as number) += given * (shares[at] as number);
+  }
+  for (let file = 0; file < next.length; file++) (next[file] as number) += 1 - passed / next.length;
+  return next;
+}
+
+/** Reads every edge once. Documents make nothing central. */
+function adjacencyOf(edges: Edges): Adjacency {
+  const { files } = edges;
+  const [starts, counts] = [new Int32Array(files.length + 1), new Int32Array(files.length)];
+  const [targets, shares] = [new NumberList(), [] as number[]];
+  for (let from = 0; from < files.length; from++) {
+    if (!isDocument(files[from] as CorpusFile)) {
+      edges.from(from, (to, count) => {
+        if (to === from) return;
+        if (counts[to] === 0) targets.push(to);
+        (counts[to] as number) += count;
+      });
+    }
+    const own = targets.values.subarray(starts[from], targets.length);
+    // The tenth mention of a file adds less than the first.
+    const total = own.reduce((sum, to) => sum + Math.sqrt(counts[to] as number), 0);
+    for (const to of own) {
+      shares.push(Math.sqrt(counts[to] as number) / total);
+      counts[to] = 0;
+    }
+    starts[from + 1] = targets.length;
+  }
+  return { starts, targets: targets.filled, shares: Float64Array.from(shares) };
 }

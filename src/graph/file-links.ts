@@ -1,215 +1,134 @@
-import { getOrCreate } from "../core/collections.js";
-import { hash32 } from "../core/hash.js";
-import type { ResolvedImport } from "./graph.js";
-import { isTelling } from "./guesses.js";
-import type { LinkedFile } from "./link-file.js";
-import { lastName, type Unit } from "./unit.js";
+import { ROLES } from "../core/uses.js";
 
-export interface LinkIdentity {
-  /** Stays with a path for as long as it exists. */
+// The stored form of one file's links: lists of 32-bit integers. Other files are named by their link ids, and their
+// symbols by marks, so an edit elsewhere leaves the lists valid. docs/graph.md has the reasons.
+
+/** For each list, the number of integers in one of its items. */
+export const WIDTHS = {
+  /** For each import a head, which is a count above `IMPORT` flags, and then that many link ids. */
+  imports: 1,
+  /** What the file mentions: a link id, a symbol's mark or else 0, and a count above `EDGE` flags. */
+  targets: 3,
+  /** The sites of `targets`. The flags of each are its index in `MENTION_KINDS`, above a bit for "resolved". */
+  mentions: 1,
+  /** The names that only a guess can place: a name's hash, its check, its qualifier's hash, and `UNRESOLVED` flags. */
+  unresolved: 4,
+  /** The sites of `unresolved`. The flags of each are its index in `MENTION_KINDS`. */
+  unresolvedSites: 1,
+  /** The distinctive ones of those names, which make edges: a name's hash, and a count. */
+  guesses: 2,
+  /** See `Declarations`. */
+  marks: 1,
+  /** What can be mentioned: a name's hash, a symbol above `DEFINITION` flags, the name's check, its owner's hash. */
+  definitions: 4,
+  dependencyKeys: 1,
+  /** The hashes of the names that linking looked up, in any file. */
+  lookups: 1,
+  /** See `publicInterfaceOf`. */
+  publicInterface: 1,
+} as const;
+
+export type ListName = keyof typeof WIDTHS;
+export const LISTS = Object.keys(WIDTHS) as ListName[];
+const PLACES = Object.fromEntries(LISTS.map((name, place) => [name, place])) as Record<ListName, number>;
+
+/** `package` stands for all the files of the Go package that the one listed file is in. */
+export const IMPORT = { guessed: 1, broken: 2, package: 4, bits: 3 };
+/** The unused bits are room for further kinds of edges. */
+export const EDGE = { resolved: 1, bits: 8 };
+export const UNRESOLVED = { member: 1, distinctive: 2 };
+export const DEFINITION = { owned: 1, type: 2, bits: 2 };
+
+/** A site has room for 32 kinds. */
+export const MENTION_KINDS = [...ROLES, "import", "type"] as const;
+const SITE_FLAG_BITS = 6;
+
+/** Collects sites in the order of their lines. Each is an item's index above flags; a negative number sets the line. */
+export class SiteList {
+  readonly values: number[] = [];
+  #line = 0;
+
+  add(line: number, item: number, flags: number): void {
+    if (line !== this.#line) this.values.push(~line);
+    this.#line = line;
+    this.values.push((item << SITE_FLAG_BITS) | flags);
+  }
+}
+
+export function forEachSite(
+  sites: Int32Array,
+  visit: (line: number, item: number, flags: number) => void,
+): void {
+  for (let at = 0, line = 0; at < sites.length; at++) {
+    const value = sites[at] as number;
+    if (value < 0) line = ~value;
+    else visit(line, value >> SITE_FLAG_BITS, value & ~(-1 << SITE_FLAG_BITS));
+  }
+}
+
+/** What a segment has of each file in columns. */
+export interface LinkHeader {
+  /** The link id, which stays with a path for as long as the path exists. */
   id: number;
   path: string;
-  /** Names the content and the code that outlined it. */
-  key: string;
-  /** A hash of all that other files' links can depend on. An edit inside a function seldom changes it. */
-  surface: string;
+  /** See `contentOf`. */
+  content: number;
+  /** The hash of the package that the file declares itself to be in. */
+  namespace: number;
+  symbolCount: number;
 }
 
-const LISTS = ["imports", "probes", "targets", "defined", "loose", "words"] as const;
-/** The end of each of the lists. */
-const HEADER: number = LISTS.length;
-export const TARGET_WIDTH = 3;
+/** The first 52 bits of a content's hash. */
+export function contentOf(hash: string): number {
+  return Number.parseInt(hash.slice(0, 13), 16);
+}
 
-type Lists = Record<(typeof LISTS)[number] | "looseCounts", ArrayLike<number>>;
+export const NO_NUMBERS = new Int32Array(0);
 
-/** What is kept of one file's links, in one array. Lines are not: linking the file again gives them. */
-export class FileLinks implements LinkIdentity {
-  readonly id: number;
-  readonly path: string;
-  readonly key: string;
-  readonly surface: string;
+/** One file's links in memory. The lists share one array, since an array costs more than most lists do. */
+export class FileLinks {
+  /** The end of each list, and then the lists. */
+  readonly #data: Int32Array;
 
   constructor(
-    identity: LinkIdentity,
-    readonly data: Uint32Array,
+    readonly header: LinkHeader,
+    lists: Partial<Record<ListName, ArrayLike<number>>>,
   ) {
-    ({ id: this.id, path: this.path, key: this.key, surface: this.surface } = identity);
-  }
-
-  /** See `packImports`. */
-  get imports(): Uint32Array {
-    return this.#list(0);
-  }
-
-  get probes(): Uint32Array {
-    return this.#list(1);
-  }
-
-  /** Three numbers for each target: its file's id, its symbol's mark or else 0, and its `tally`. */
-  get targets(): Uint32Array {
-    return this.#list(2);
-  }
-
-  /** For each symbol the hash of its name, or 0 for one that is no target. */
-  get defined(): Uint32Array {
-    return this.#list(3);
-  }
-
-  /** The hashes of the names that only a guess can place. */
-  get loose(): Uint32Array {
-    return this.#list(4);
-  }
-
-  /** The hashes of the names that linking looked up, in any file. */
-  get words(): Uint32Array {
-    return this.#list(5);
-  }
-
-  /** How many mentions of each of `loose` are telling. */
-  get looseCounts(): Uint8Array {
-    const { data } = this;
-    const length = (data[4] as number) - (data[3] as number);
-    return new Uint8Array(data.buffer, data.byteOffset + 4 * (data[HEADER - 1] as number), length);
-  }
-
-  #list(place: number): Uint32Array {
-    return this.data.subarray(place === 0 ? HEADER : this.data[place - 1], this.data[place]);
-  }
-}
-
-function pack(lists: Lists): Uint32Array {
-  const { looseCounts } = lists;
-  const end = LISTS.reduce((total, name) => total + lists[name].length, HEADER);
-  const data = new Uint32Array(end + Math.ceil(looseCounts.length / 4));
-  let start = HEADER;
-  for (const [place, name] of LISTS.entries()) {
-    data.set(lists[name], start);
-    data[place] = start += lists[name].length;
-  }
-  new Uint8Array(data.buffer, end * 4, looseCounts.length).set(looseCounts);
-  return data;
-}
-
-/** Those of a file without an outline. */
-export const NO_LINKS = pack({
-  imports: [],
-  probes: [],
-  targets: [],
-  defined: [],
-  loose: [],
-  words: [],
-  looseCounts: [],
-});
-
-/** A count of mentions, with the lowest bit set if any of them is resolved. */
-export const tally = {
-  add: (total: number, isResolved: boolean): number => (total + 2) | Number(isResolved),
-  count: (total: number): number => total >>> 1,
-  isResolved: (total: number): boolean => (total & 1) === 1,
-};
-
-export function summarise(
-  { unit, imports, mentions, loose, names }: LinkedFile,
-  probes: ReadonlySet<number>,
-  { idOf, unitOf }: { idOf: (path: string) => number; unitOf: (path: string) => Unit },
-): Uint32Array {
-  const targets: number[] = [];
-  const files = new Map<string, { id: number; rows: Map<number | undefined, number> }>();
-  for (const {
-    target: { path, symbol },
-    confidence,
-  } of mentions) {
-    const { id, rows } = getOrCreate(files, path, () => ({ id: idOf(path), rows: new Map() }));
-    let row = rows.get(symbol);
-    if (row === undefined) {
-      row = targets.push(id, symbol === undefined ? 0 : (marksIn(unitOf(path))[symbol] as number), 0) - 1;
-      rows.set(symbol, row);
+    let end = LISTS.length;
+    this.#data = new Int32Array(LISTS.reduce((total, name) => total + (lists[name]?.length ?? 0), end));
+    for (const name of LISTS) {
+      const list = lists[name] ?? NO_NUMBERS;
+      this.#data.set(list, end);
+      end += list.length;
+      this.#data[PLACES[name]] = end;
     }
-    targets[row] = tally.add(targets[row] as number, confidence === "resolved");
   }
-  const counts = new Map<string, number>();
-  for (const each of loose)
-    counts.set(each.name, (counts.get(each.name) ?? 0) + Number(isTelling(each, unit.file)));
-  return pack({
-    imports: packImports(imports, idOf),
-    probes: [...probes],
-    targets,
-    defined: definedIn(unit),
-    loose: Array.from(counts.keys(), nameHash),
-    words: [...new Set(Array.from(names, nameHash))],
-    looseCounts: Array.from(counts.values(), (count) => Math.min(count, 255)),
-  });
-}
 
-function definedIn(unit: Unit): Uint32Array {
-  const defined = new Uint32Array(unit.outline.symbols.length);
-  for (const { name, symbols } of unit.entities.values()) defined[symbols[0] ?? 0] = nameHash(name);
-  return defined;
-}
-
-/** A mark names a symbol by its name's hash and its place among its namesakes, which other symbols' edits leave alone. */
-function marksOf(defined: Uint32Array): Uint32Array {
-  const seen = new Map<number, number>();
-  return defined.map((hash) => {
-    const place = seen.get(hash | 0) ?? 0;
-    seen.set(hash | 0, place + 1);
-    return hash && ((hash + Math.imul(place, 0x9e3779b9)) >>> 0 || 1);
-  });
-}
-
-const knownMarks = new WeakMap<Unit, Uint32Array>();
-
-function marksIn(unit: Unit): Uint32Array {
-  const marks = knownMarks.get(unit) ?? marksOf(definedIn(unit));
-  knownMarks.set(unit, marks);
-  return marks;
-}
-
-/** By its mark, the index of each symbol that can be a target. */
-export function symbolsByMark({ defined }: FileLinks): Map<number, number> {
-  const symbols = new Map<number, number>();
-  for (const [symbol, mark] of marksOf(defined).entries()) if (mark !== 0) symbols.set(mark, symbol);
-  return symbols;
-}
-
-const [GUESSED, BROKEN, FLAG_BITS] = [1, 2, 2];
-
-/** For each import, the number of its files above two flags, and then their ids. */
-function packImports(imports: readonly ResolvedImport[], idOf: (path: string) => number): number[] {
-  return imports.flatMap(({ paths, confidence, isBroken }) => [
-    (paths.length << FLAG_BITS) | (confidence === "guessed" ? GUESSED : 0) | (isBroken ? BROKEN : 0),
-    ...paths.map(idOf),
-  ]);
-}
-
-export function unpackImports(packed: Uint32Array, pathOf: (id: number) => string): ResolvedImport[] {
-  const imports: ResolvedImport[] = [];
-  for (let at = 0; at < packed.length; ) {
-    const head = packed[at++] ?? 0;
-    const paths = Array.from(packed.subarray(at, at + (head >>> FLAG_BITS)), pathOf);
-    imports.push({
-      paths,
-      confidence: head & GUESSED ? "guessed" : "resolved",
-      ...(head & BROKEN ? { isBroken: true } : {}),
-    });
-    at += paths.length;
+  list(name: ListName): Int32Array {
+    const place = PLACES[name];
+    return this.#data.subarray(place === 0 ? LISTS.length : this.#data[place - 1], this.#data[place]);
   }
-  return imports;
 }
 
+/** Imports that lead to a file, and broken ones. */
 export interface ImportCounts {
   resolved: number;
   unresolved: number;
 }
 
-export function addImports({ imports }: FileLinks, counts: ImportCounts): void {
-  for (let at = 0; at < imports.length; at += 1 + ((imports[at] as number) >>> FLAG_BITS)) {
-    if ((imports[at] as number) & BROKEN) counts.unresolved++;
-    else if ((imports[at] as number) >>> FLAG_BITS > 0) counts.resolved++;
+export function forEachImport(imports: Int32Array, visit: (flags: number, ids: Int32Array) => void): void {
+  for (let at = 0; at < imports.length; ) {
+    const head = imports[at++] as number;
+    const end = at + (head >> IMPORT.bits);
+    visit(head, imports.subarray(at, end));
+    at = end;
   }
 }
 
-/** Never 0. A dotted name is mentioned by its last part. */
-export function nameHash(name: string): number {
-  return hash32(lastName(name)) || 1;
+/** Adds a file's imports to the counts or, with a `sign` of -1, takes them off. */
+export function countImports(imports: Int32Array, counts: ImportCounts, sign: 1 | -1): void {
+  forEachImport(imports, (flags, ids) => {
+    if (flags & IMPORT.broken) counts.unresolved += sign;
+    else if (ids.length > 0) counts.resolved += sign;
+  });
 }

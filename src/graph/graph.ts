@@ -21,6 +21,25 @@ export interface Mention {
   target: Place;
 }
 
+/** One for each line and target, in the order of the lines. */
+export function distinctMentions(mentions: readonly Mention[]): Mention[] {
+  const distinct: Mention[] = [];
+  // Most lines have one, and then no key need be made.
+  let [first, seen] = [0, new Set<string>()];
+  for (const mention of mentions.toSorted((a, b) => a.line - b.line)) {
+    const earlier = distinct[first];
+    if (earlier?.line !== mention.line) {
+      first = distinct.length;
+      if (seen.size > 0) seen = new Set();
+    } else {
+      if (seen.size === 0) seen.add(keyOf(earlier.target));
+      if (seen.size === seen.add(keyOf(mention.target)).size) continue;
+    }
+    distinct.push(mention);
+  }
+  return distinct;
+}
+
 /** What one of a file's imports names. Outside the corpus, that is no file. */
 export interface ResolvedImport {
   paths: string[];
@@ -57,7 +76,7 @@ export interface Graph {
   /** One for each of the outline's imports. */
   importsOf(path: string): ResolvedImport[];
   mentionsIn(path: string): Promise<Mention[]>;
-  /** The same without guesses, for which every namesake in the corpus has to be read. */
+  /** The same without guesses, which is quicker. */
   resolvedIn(path: string): Promise<Mention[]>;
   mentionsOf(places: readonly Place[]): Promise<Mentioners>;
   /** The symbols whose names end in the same last part. */

@@ -1,10 +1,27 @@
-import type { CorpusFile } from "../core/files.js";
+import type { CorpusFile, FileId } from "../core/files.js";
 import { familyOf, linkerOf } from "./languages/registry.js";
-import type { Loose } from "./link-file.js";
-import { type Entity, lastName, outerName } from "./unit.js";
 
 /** With more candidates than this, a guess says nothing. */
 export const MAX_CANDIDATES = 4;
+
+/** A symbol that a name may mean. */
+export interface Definition {
+  id: FileId;
+  file: CorpusFile;
+  symbol: number;
+  /** The hash of the last part of its owner's name, which is empty unless `isOwned`. */
+  owner: number;
+  isOwned: boolean;
+  isType: boolean;
+}
+
+/** How a name that linking could not place is written. */
+interface UnresolvedName {
+  /** The hash of the name before its accessor. */
+  qualifier: number;
+  isMember: boolean;
+  isDistinctive: boolean;
+}
 
 export function isDocument({ language }: CorpusFile): boolean {
   return language === "markdown";
@@ -12,11 +29,14 @@ export function isDocument({ language }: CorpusFile): boolean {
 
 /** Whether code in one file could mean a symbol of the other. */
 export function canMention(user: CorpusFile, definer: CorpusFile): boolean {
-  return isDocument(user) || familyOf(user) === familyOf(definer);
+  return user.language === definer.language || isDocument(user) || familyOf(user) === familyOf(definer);
 }
 
 /** Whether the name is evidence enough by itself. `purgeLeases` is; `get` could be any library's. */
-export function isTelling({ name, isMember }: Loose, user: CorpusFile): boolean {
+export function isDistinctive(
+  { name, isMember }: { name: string; isMember: boolean },
+  user: CorpusFile,
+): boolean {
   if (/[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]/.test(name)) return true;
   if (isMember || name.length < 3) return false;
   // Where imports are followed, a bare name that none explains is most likely built in.
@@ -25,20 +45,20 @@ export function isTelling({ name, isMember }: Loose, user: CorpusFile): boolean 
 
 /** Of all the symbols with a mention's name, the likeliest. `isNear` says which files the user depends on. */
 export function likeliest(
-  loose: Loose,
+  name: UnresolvedName,
   user: CorpusFile,
-  namesakes: readonly Entity[],
-  isNear: (path: string) => boolean,
-): Entity[] {
-  const isMemberOnly = loose.isMember && linkerOf(user).needsSelf;
+  namesakes: readonly Definition[],
+  isNear: (file: FileId) => boolean,
+): Definition[] {
+  const isMemberOnly = name.isMember && linkerOf(user).needsSelf;
   const possible = namesakes.filter(
-    ({ unit, name }) => canMention(user, unit.file) && !(isMemberOnly && outerName(name) === ""),
+    ({ file, isOwned }) => canMention(user, file) && (isOwned || !isMemberOnly),
   );
-  const owned = possible.filter(({ name }) => lastName(outerName(name)) === loose.qualifier);
+  const owned = possible.filter(({ owner }) => owner === name.qualifier);
   if (owned.length > 0) return owned;
-  const near = possible.filter(({ unit }) => isNear(unit.path));
-  if (near.length > 0 || !isTelling(loose, user)) return near;
+  const near = possible.filter(({ id }) => isNear(id));
+  if (near.length > 0 || !name.isDistinctive) return near;
   // A bare name is a member only inside its own type, where it would have been resolved.
-  const free = loose.isMember ? [] : possible.filter(({ name }) => outerName(name) === "");
+  const free = name.isMember ? [] : possible.filter(({ isOwned }) => !isOwned);
   return free.length > 0 ? free : possible;
 }

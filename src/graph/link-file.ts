@@ -1,14 +1,15 @@
-import { type CodeSymbol, type Import, isTypeWithMembers } from "../core/outline.js";
+import type { Import } from "../core/outline.js";
 import { BARE, type Role, unpackSites } from "../core/uses.js";
-import { keyOf, type Mention, type Place, type ResolvedImport } from "./graph.js";
+import { dependencyKey } from "./dependency-keys.js";
+import { distinctMentions, type Mention, type Place, type ResolvedImport } from "./graph.js";
 import { linkerOf } from "./languages/registry.js";
 import { isEntity, isModule, type Meaning } from "./linker.js";
 import type { Project } from "./project.js";
-import { Resolver } from "./resolver.js";
-import type { Entity, Unit } from "./unit.js";
+import { NameResolver } from "./resolver.js";
+import { type Entity, isType, type Unit } from "./unit.js";
 
 /** A mention that only its name can place. */
-export interface Loose {
+interface UnresolvedMention {
   line: number;
   role: Role | "import";
   name: string;
@@ -17,11 +18,16 @@ export interface Loose {
   qualifier: string | undefined;
 }
 
+export interface LinkedImport extends ResolvedImport {
+  /** Whether `paths` are all the other files of a Go package, so that the first can stand for them. */
+  isPackage: boolean;
+}
+
 export interface LinkedFile {
   unit: Unit;
-  imports: ResolvedImport[];
+  imports: LinkedImport[];
   mentions: Mention[];
-  loose: Loose[];
+  unresolved: UnresolvedMention[];
   /** The names that were looked up. */
   names: ReadonlySet<string>;
 }
@@ -29,8 +35,8 @@ export interface LinkedFile {
 /** Resolves one file's imports and mentions. Call it inside `Project.settle`. */
 export function linkFile(project: Project, path: string): LinkedFile {
   const unit = project.unit(path);
-  const resolver = new Resolver(project, unit);
-  const linked: LinkedFile = { unit, imports: [], mentions: [], loose: [], names: resolver.names };
+  const resolver = new NameResolver(project, unit);
+  const linked: LinkedFile = { unit, imports: [], mentions: [], unresolved: [], names: resolver.names };
   for (const from of unit.outline.imports) project.attempt(() => linkImport(resolver, linked, from));
 
   const { terms = [], sites = [] } = unit.outline.uses ?? {};
@@ -51,14 +57,20 @@ export function linkFile(project: Project, path: string): LinkedFile {
         linked.mentions.push({ line, kind: role, confidence: "resolved", target: { path: each } });
     } else if (meaning === undefined) {
       const [name = "", receiver = BARE] = terms[term] ?? [];
-      linked.loose.push({ line, role, name, isMember: receiver !== BARE, qualifier: terms[receiver]?.[0] });
+      linked.unresolved.push({
+        line,
+        role,
+        name,
+        isMember: receiver !== BARE,
+        qualifier: terms[receiver]?.[0],
+      });
     }
   }
   linked.mentions = distinctMentions(linked.mentions);
   return linked;
 }
 
-function linkImport(resolver: Resolver, linked: LinkedFile, from: Import): void {
+function linkImport(resolver: NameResolver, linked: LinkedFile, from: Import): void {
   const { unit } = linked;
   const { line } = from;
   const module = resolver.locate(unit, from);
@@ -73,13 +85,17 @@ function linkImport(resolver: Resolver, linked: LinkedFile, from: Import): void 
     if (name === "*") continue;
     if (isEntity(meaning)) addMentions(linked, meaning, line, "import");
     else if (meaning === undefined)
-      linked.loose.push({ line, role: "import", name, isMember: false, qualifier: undefined });
+      linked.unresolved.push({ line, role: "import", name, isMember: false, qualifier: undefined });
   }
   paths.delete(unit.path);
   const confidence = isModule(module) && module.isGuessed ? "guessed" : "resolved";
-  linked.imports.push({ paths: [...paths], confidence, ...(module === undefined && { isBroken: true }) });
   // Of a package of many files, those whose symbols are used are the ones that matter.
-  if (isModule(module) && module.paths.length > 1 && from.names.length > 0) return;
+  const isBySymbols = isModule(module) && module.paths.length > 1 && from.names.length > 0;
+  const isPackage = isBySymbols && module.isPackage === true;
+  const [first] = paths;
+  if (isPackage && first !== undefined) resolver.project.dependencyKeys.add(dependencyKey.file(first));
+  linked.imports.push({ paths: [...paths], confidence, isBroken: module === undefined, isPackage });
+  if (isBySymbols) return;
   for (const path of paths) linked.mentions.push({ line, kind: "import", confidence, target: { path } });
 }
 
@@ -92,46 +108,23 @@ function addMentions(
   { unit, mentions }: LinkedFile,
   entity: Entity,
   line: number,
-  role: Loose["role"],
+  role: UnresolvedMention["role"],
 ): void {
   const isGuessed = entity.unit !== unit && linkerOf(unit.file).isGuesswork;
   mentions.push(mentionOf(entity, line, role, isGuessed ? "guessed" : "resolved"));
   for (const variant of entity.variants ?? []) mentions.push(mentionOf(variant, line, role, "guessed"));
 }
 
-export function mentionOf(
+function mentionOf(
   entity: Entity,
   line: number,
-  role: Loose["role"],
+  role: UnresolvedMention["role"],
   confidence: Mention["confidence"],
 ): Mention {
-  const isType = (index: number): boolean => {
-    const { kind } = entity.unit.outline.symbols[index] as CodeSymbol;
-    return kind === "type" || isTypeWithMembers(kind);
-  };
-  const kind = role === "use" && entity.symbols.every(isType) ? "type" : role;
+  const kind = role === "use" && isType(entity) ? "type" : role;
   return { line, kind, confidence, target: placeOf(entity) };
 }
 
 export function placeOf({ unit, symbols }: Entity): Place {
   return { path: unit.path, symbol: symbols[0] };
-}
-
-/** One for each line and target, in the order of the lines. */
-export function distinctMentions(mentions: readonly Mention[]): Mention[] {
-  const distinct: Mention[] = [];
-  // Most lines have one, and then no key need be made.
-  let [first, seen] = [0, new Set<string>()];
-  for (const mention of mentions.toSorted((a, b) => a.line - b.line)) {
-    const earlier = distinct[first];
-    if (earlier?.line !== mention.line) {
-      first = distinct.length;
-      if (seen.size > 0) seen = new Set();
-    } else {
-      if (seen.size === 0) seen.add(keyOf(earlier.target));
-      if (seen.size === seen.add(keyOf(mention.target)).size) continue;
-    }
-    distinct.push(mention);
-  }
-  return distinct;
 }

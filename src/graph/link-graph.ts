@@ -1,112 +1,157 @@
-import { getOrCreate, required } from "../core/collections.js";
-import { indexOfPath } from "../core/lists.js";
-import { byPath } from "../core/paths.js";
+import { getOrCreate, groupBy, required } from "../core/collections.js";
+import { FILE_ROLES } from "../core/file-role.js";
+import type { CorpusFile, FileId } from "../core/files.js";
+import { filesIn, indexOfPath } from "../core/lists.js";
+import { byPath, folderOf } from "../core/paths.js";
 import type { Run } from "../core/run.js";
-import { pageRank } from "./centrality.js";
+import { centralities } from "./centrality.js";
 import { Edges, type EdgeVisitor } from "./edges.js";
-import { addImports, type ImportCounts, unpackImports } from "./file-links.js";
+import { forEachImport, IMPORT, type ImportCounts } from "./file-links.js";
 import type { Graph, Link, Mention, Mentioners, Place, ResolvedImport, Usage } from "./graph.js";
-import { placeOf } from "./link-file.js";
+import { isDocument } from "./guesses.js";
+import { isImportable } from "./languages/go.js";
 import type { LinkSet } from "./link-set.js";
-import { MentionFinder } from "./mention-finder.js";
-import { outgoingOf } from "./outgoing.js";
-import type { Project } from "./project.js";
-import { lastName } from "./unit.js";
-import { usagesOf } from "./usage.js";
+import { MentionReader } from "./mentions.js";
 
-/** The graph that the links of a project's files make. */
+/** A snapshot's files, and by file the index of its role in `FILE_ROLES`. */
+interface Table {
+  readonly files: readonly CorpusFile[];
+  readonly roles: Int32Array;
+}
+
+const TEST = FILE_ROLES.indexOf("test");
+
+/** Centrality takes a pass over every edge, so it is kept for as long as the links are. */
+const knownCentralities = new WeakMap<LinkSet, Float64Array>();
+
+/** Reads the graph from a snapshot's links, for one request. It reads no outline and links nothing. */
 export class LinkGraph implements Graph {
   readonly #edges: Edges;
-  readonly #finder: MentionFinder;
-  #ranks: Float64Array | undefined;
+  readonly #mentions: MentionReader;
+  readonly #packages = new Map<FileId, string[]>();
 
   constructor(
-    project: Project,
+    private readonly table: Table,
     readonly set: LinkSet,
     readonly isComplete: boolean,
-    run: Run,
+    private readonly run: Run,
   ) {
-    this.#edges = new Edges(project.files, set);
-    this.#finder = new MentionFinder(project, this.#edges, run);
+    this.#edges = new Edges(table.files, set);
+    this.#mentions = new MentionReader(this.#edges);
   }
 
   importsOf(path: string): ResolvedImport[] {
-    const { imports } = this.#edges.linksOf(this.#indexOf(path));
-    return unpackImports(imports, (id) => this.#pathAt(this.#edges.indexOf(id)));
+    const imports: ResolvedImport[] = [];
+    forEachImport(this.set.list("imports", this.#idOf(path)), (flags, ids) => {
+      const files = Array.from(ids, (id) => this.set.fileOf(id));
+      imports.push({
+        paths:
+          flags & IMPORT.package
+            ? this.#packageOf(files[0] as FileId).filter((each) => each !== path)
+            : files.map((file) => this.#fileAt(file).path),
+        confidence: flags & IMPORT.guessed ? "guessed" : "resolved",
+        ...(flags & IMPORT.broken ? { isBroken: true } : {}),
+      });
+    });
+    return imports;
   }
 
-  /** Those that lead to a file, and the broken ones. */
   countImports(): ImportCounts {
-    const counts = { resolved: 0, unresolved: 0 };
-    for (const links of this.set.links) addImports(links, counts);
-    return counts;
+    return { ...this.set.imports };
   }
 
-  mentionsIn(path: string): Promise<Mention[]> {
-    return this.#finder.within(path);
+  async mentionsIn(path: string): Promise<Mention[]> {
+    await this.run.pause();
+    return this.#mentions.allIn(this.#idOf(path)).mentions;
   }
 
-  resolvedIn(path: string): Promise<Mention[]> {
-    return this.#finder.resolvedWithin(path);
+  async resolvedIn(path: string): Promise<Mention[]> {
+    return this.#mentions.linkedIn(this.#idOf(path)).filter(({ confidence }) => confidence === "resolved");
   }
 
   mentionsOf(places: readonly Place[]): Promise<Mentioners> {
-    return this.#finder.of(places);
+    const symbols = new Map<FileId, Set<number>>();
+    for (const [path, inside] of groupBy(places, (place) => place.path))
+      symbols.set(this.#idOf(path), new Set(inside.map(({ symbol }) => symbol ?? -1)));
+    return this.#mentions.of(symbols, this.run);
   }
 
   async definitionsNamed(name: string): Promise<Place[]> {
-    return ((await this.#finder.entitiesNamed([name])).get(lastName(name)) ?? []).map(placeOf);
+    return this.#mentions.definitionsNamed(name);
   }
 
   dependenciesOf(path: string): Link[] {
-    return this.#linksOf(path, (file, visit) => this.#edges.from(file, visit));
+    return this.#linksOf(path, "from");
   }
 
   dependencyCount(path: string): number {
-    return this.dependenciesOf(path).length;
+    const file = this.#idOf(path);
+    const files = new Set([file]);
+    this.#edges.from(file, (other) => files.add(other));
+    return files.size - 1;
   }
 
   dependentsOf(path: string): Link[] {
-    return this.#linksOf(path, (file, visit) =>
-      this.#edges.into([file], ({ from, count, isResolved }) => visit(from, count, isResolved)),
-    );
+    return this.#linksOf(path, "into");
   }
 
   usagesOf(paths: readonly string[]): Usage[][] {
-    return paths.length === 0
-      ? []
-      : usagesOf(
-          this.#edges,
-          paths.map((path) => this.#indexOf(path)),
-        );
+    return paths.map((path) => this.#usagesIn(this.#idOf(path)));
   }
 
   centralityOf(path: string): number {
-    this.#ranks ??= pageRank(outgoingOf(this.#edges));
-    return this.#ranks[this.#indexOf(path)] ?? 0;
+    const ranks = knownCentralities.get(this.set) ?? centralities(this.#edges, this.table.roles);
+    knownCentralities.set(this.set, ranks);
+    return ranks[this.#idOf(path)] ?? 0;
   }
 
-  /** One for each other file that `walk` visits, the heaviest first. */
-  #linksOf(path: string, walk: (file: number, visit: EdgeVisitor) => void): Link[] {
-    const [file, links] = [this.#indexOf(path), new Map<number, Link>()];
-    walk(file, (other, count, isResolved) => {
+  /** A document's mentions are not counted. */
+  #usagesIn(file: FileId): Usage[] {
+    const usages: Usage[] = [];
+    for (let left = this.set.field("symbolCount", file); left > 0; left--)
+      usages.push({ references: 0, isTested: false });
+    const { files, roles } = this.table;
+    this.#edges.into(file, (user, count, _isResolved, symbol) => {
+      const usage = symbol < 0 ? undefined : usages[symbol];
+      if (!usage || isDocument(files[user] as CorpusFile)) return;
+      usage.references += count;
+      usage.isTested ||= roles[user] === TEST;
+    });
+    return usages;
+  }
+
+  /** One link for each other file at the far end of an edge, the heaviest first. */
+  #linksOf(path: string, direction: "from" | "into"): Link[] {
+    const [file, links] = [this.#idOf(path), new Map<FileId, Link>()];
+    const add: EdgeVisitor = (other, count, isResolved) => {
       if (other === file) return;
-      const link = getOrCreate(
-        links,
-        other,
-        (): Link => ({ path: this.#pathAt(other), weight: 0, confidence: "guessed" }),
-      );
+      let link = links.get(other);
+      if (!link) {
+        link = { path: this.#fileAt(other).path, weight: 0, confidence: "guessed" };
+        links.set(other, link);
+      }
       link.weight += count;
       if (isResolved) link.confidence = "resolved";
-    });
+    };
+    this.#edges[direction](file, add);
     return [...links.values()].sort((a, b) => b.weight - a.weight || byPath(a, b));
   }
 
-  #indexOf(path: string): number {
-    return required(indexOfPath(this.set.links, path), path);
+  /** The paths that an import of this file's Go package names. */
+  #packageOf(member: FileId): string[] {
+    const namespace = this.set.field("namespace", member);
+    return getOrCreate(this.#packages, member, () =>
+      filesIn(this.table.files, folderOf(this.#fileAt(member).path))
+        .map(({ path }) => path)
+        .filter((path) => isImportable(path) && this.set.field("namespace", this.#idOf(path)) === namespace),
+    );
   }
 
-  #pathAt(index: number): string {
-    return this.#edges.linksOf(index).path;
+  #idOf(path: string): FileId {
+    return required(indexOfPath(this.table.files, path), path);
+  }
+
+  #fileAt(file: FileId): CorpusFile {
+    return this.table.files[file] as CorpusFile;
   }
 }

@@ -1,65 +1,150 @@
-import { findPath, type Listed } from "../core/lists.js";
-import { type FileLinks, TARGET_WIDTH } from "./file-links.js";
-import { Holders, type Listing } from "./holders.js";
+import type { CorpusFile, FileId } from "../core/files.js";
+import type { Listed } from "../core/lists.js";
+import { contentOf, type FileLinks, type ImportCounts, type ListName, NO_NUMBERS } from "./file-links.js";
+import { ENTRY_WIDTHS, type IndexName, MemorySegment, type Segment } from "./segment.js";
 
-type ListName = Listing["list"];
+/** The files that a set of links is about. */
+export interface LinkedFiles {
+  /** Sorted by path. An item that is also in a later list has not changed. */
+  files: readonly Listed[];
+  /** By file, its link id. */
+  ids: Int32Array;
+  imports: ImportCounts;
+}
 
-/** The links of all the files of one corpus. Files go by their index in it. */
-export class LinkSet {
-  readonly #holders = new Map<ListName, Holders>();
-  #indexesById: Int32Array | undefined;
+/** How a later list of files differs from the one that was linked. */
+export interface FileChanges {
+  /** By file of the later list, its link id. A new file has one that was free. */
+  ids: Int32Array;
+  /** The files that are new or have another content. */
+  changed: FileId[];
+  /** Files of the earlier list. */
+  removed: FileId[];
+}
 
-  /** `links` are sorted by path. `files` is what they were made from, unless they were stored. */
+/** Gets an entry of a reverse index: its file, and the place in `page` of what follows the link id. False stops. */
+export type EntryVisitor = (file: FileId, page: Int32Array, at: number) => unknown;
+
+/**
+ * The links of one list of files, as a stack of segments. A file's links are its row in the last segment that has
+ * one. A file without a row has none, which happens only in a partial graph.
+ */
+export class LinkSet implements LinkedFiles {
+  readonly files: readonly Listed[];
+  readonly ids: Int32Array;
+  readonly imports: ImportCounts;
+  /** By link id. -1 stands for a file that is gone, and for no segment. */
+  readonly #files: Int32Array;
+  readonly #segments: Int8Array;
+  readonly #rows: Int32Array;
+
   constructor(
-    readonly links: readonly FileLinks[] = [],
-    readonly files: readonly Listed[] = links,
-    readonly lastId = links.reduce((last, { id }) => Math.max(last, id), 0),
-  ) {}
-
-  /** Takes over the tables of the set that this one came of. */
-  inherit(earlier: LinkSet, relinked: readonly FileLinks[], hasSamePaths: boolean): this {
-    if (hasSamePaths) this.#indexesById = earlier.#indexesById;
-    // After so large a change, making them anew is quicker.
-    if (relinked.length > 1000 + this.links.length / 50) return this;
-    for (const [list, holders] of earlier.#holders) {
-      if (holders.isOvergrown) continue;
-      for (const each of relinked) holders.add(each, findPath(earlier.links, each.path));
-      this.#holders.set(list, holders);
+    listing: LinkedFiles = { files: [], ids: NO_NUMBERS, imports: { resolved: 0, unresolved: 0 } },
+    readonly segments: readonly Segment[] = [],
+  ) {
+    ({ files: this.files, ids: this.ids, imports: this.imports } = listing);
+    const count = countIds(this.ids);
+    this.#files = new Int32Array(count).fill(-1);
+    this.#segments = new Int8Array(count).fill(-1);
+    this.#rows = new Int32Array(count);
+    invertInto(this.#files, this.ids);
+    for (const [place, { ids }] of segments.entries()) {
+      invertInto(this.#rows, ids);
+      fillAt(this.#segments, ids, place);
     }
-    return this;
   }
 
-  indexOf(id: number): number | undefined {
-    if (!this.#indexesById) {
-      this.#indexesById = new Int32Array(this.lastId + 1).fill(-1);
-      for (const [index, links] of this.links.entries()) this.#indexesById[links.id] = index;
+  /** The start of a partial graph. */
+  static unlinked(files: readonly CorpusFile[]): LinkSet {
+    const ids = new Int32Array(files.length).map((_, file) => file);
+    return new LinkSet({ files, ids, imports: { resolved: 0, unresolved: 0 } });
+  }
+
+  /** -1 if no file has the link id. */
+  fileOf(id: number): FileId {
+    return this.#files[id] ?? -1;
+  }
+
+  segmentOf(file: FileId): Segment | undefined {
+    const place = this.#segments[this.ids[file] as number] as number;
+    return place < 0 ? undefined : this.segments[place];
+  }
+
+  field(name: Parameters<Segment["field"]>[0], file: FileId): number {
+    return this.segmentOf(file)?.field(name, this.#rowOf(file)) ?? 0;
+  }
+
+  list(name: ListName, file: FileId): Int32Array {
+    return this.segmentOf(file)?.list(name, this.#rowOf(file)) ?? NO_NUMBERS;
+  }
+
+  /** Visits the items that start with `key` in all files' lists of this name, in no set order. */
+  lookUp(name: IndexName, key: number, visit: EntryVisitor): void {
+    const width = ENTRY_WIDTHS[name];
+    for (let place = 0; place < this.segments.length; place++) {
+      const index = (this.segments[place] as Segment).index(name);
+      const page = index.pageOf(key);
+      const bucket = index.bucketIn(key);
+      for (let at = page[bucket] as number; at < (page[bucket + 1] as number); at += width) {
+        const id = page[at + 1] as number;
+        if (page[at] !== key || this.#segments[id] !== place) continue;
+        const file = this.#files[id] as number;
+        if (file >= 0 && visit(file, page, at + 2) === false) return;
+      }
     }
-    const index = this.#indexesById[id] ?? -1;
-    return index < 0 ? undefined : index;
   }
 
-  /** Visits the files that may have a number in one of their lists, each once, while `visit` asks for more. */
-  forEachHolder(list: ListName, key: number, visit: (file: number) => boolean): void {
-    const seen = new Set<number>();
-    this.holders(list).forEach(key, (id) => {
-      const file = seen.has(id) ? undefined : this.indexOf(id);
-      seen.add(id);
-      return file === undefined || visit(file);
-    });
+  changesTo(later: readonly CorpusFile[]): FileChanges {
+    const { files } = this;
+    const changes: FileChanges = { ids: new Int32Array(later.length), changed: [], removed: [] };
+    let lastFree = -1;
+    for (let from = 0, to = 0; from < files.length || to < later.length; ) {
+      const old = files[from];
+      const now = later[to];
+      if (old === now || old?.path === now?.path) {
+        if (old !== now && this.field("content", from) !== contentOf((now as CorpusFile).hash))
+          changes.changed.push(to);
+        changes.ids[to++] = this.ids[from++] as number;
+      } else if (old && (!now || old.path < now.path)) changes.removed.push(from++);
+      else {
+        do lastFree++;
+        while (this.fileOf(lastFree) >= 0);
+        changes.changed.push(to);
+        changes.ids[to++] = lastFree;
+      }
+    }
+    return changes;
   }
 
-  /** In order, all the files that may have any of these numbers. */
-  holdersOf(list: ListName, keys: Iterable<number>): number[] {
-    const files = new Set<number>();
-    for (const key of keys) this.forEachHolder(list, key, (file) => Boolean(files.add(file)));
-    return [...files].sort((a, b) => a - b);
+  /** The set with newer links on top. Segments in memory are merged when they are of like size, so they stay few. */
+  with(listing: LinkedFiles, newer: readonly FileLinks[]): LinkSet {
+    const segments = [...this.segments];
+    let rows = newer;
+    for (let last = segments.at(-1); last instanceof MemorySegment; last = segments.at(-1)) {
+      if (last.rows.length > rows.length * 2) break;
+      const replaced = new Set(rows.map(({ header }) => header.id));
+      rows = [...last.rows.filter(({ header }) => !replaced.has(header.id)), ...rows];
+      segments.pop();
+    }
+    return new LinkSet(listing, rows.length > 0 ? [...segments, new MemorySegment(rows)] : segments);
   }
 
-  /** It is made when it is first needed. */
-  holders(list: ListName): Holders {
-    const step = list === "targets" ? TARGET_WIDTH : 1;
-    const holders = this.#holders.get(list) ?? new Holders(this.links, this.lastId, { list, step });
-    this.#holders.set(list, holders);
-    return holders;
+  #rowOf(file: FileId): number {
+    return this.#rows[this.ids[file] as number] as number;
   }
+}
+
+function countIds(ids: Int32Array): number {
+  let last = -1;
+  for (let at = 0; at < ids.length; at++) if ((ids[at] as number) > last) last = ids[at] as number;
+  return last + 1;
+}
+
+/** Ids past the end of `places` are those of files that are gone, and a typed array ignores them. */
+function invertInto(places: Int32Array, ids: Int32Array): void {
+  for (let at = 0; at < ids.length; at++) places[ids[at] as number] = at;
+}
+
+function fillAt(values: Int8Array, ids: Int32Array, value: number): void {
+  for (let at = 0; at < ids.length; at++) values[ids[at] as number] = value;
 }

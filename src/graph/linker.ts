@@ -1,5 +1,5 @@
 import type { Import } from "../core/outline.js";
-import type { Resolver } from "./resolver.js";
+import type { Project } from "./project.js";
 import type { Entity, Unit } from "./unit.js";
 
 /** What an import names: a file, a package or the like. */
@@ -7,6 +7,8 @@ export interface Module {
   paths: readonly string[];
   /** Set when the paths were found by their names alone. */
   isGuessed?: boolean;
+  /** Set for a Go package, whose files are those of one folder that declare the same name. */
+  isPackage?: boolean;
   member(name: string): Meaning | undefined;
   /** What calling the module itself calls, as with `module.exports = Cart`. */
   callee?(): Meaning | undefined;
@@ -30,6 +32,30 @@ export function isModule(meaning: Meaning | undefined): meaning is Module {
   return typeof meaning === "object" && "paths" in meaning;
 }
 
+/** The first meaning inside the corpus or, without one, the first outside it. */
+export function firstOf<T>(items: Iterable<T>, find: (item: T) => Meaning | undefined): Meaning | undefined {
+  let outside: Meaning | undefined;
+  for (const item of items) {
+    const meaning = find(item);
+    if (typeof meaning === "object" && meaning !== OUTSIDE_MODULE) return meaning;
+    outside ??= meaning;
+  }
+  return outside;
+}
+
+/** The lookups that a linker can build on. */
+export interface Resolver {
+  readonly project: Project;
+  /** Every name that was looked up. A change to any other name, in whatever file, leaves the results as they are. */
+  readonly names: Set<string>;
+  member(owner: Meaning | undefined, name: string): Meaning | undefined;
+  /** A name at the top of a file, whether defined there or imported. */
+  topLevel(unit: Unit, name: string): Meaning | undefined;
+  locate(unit: Unit, from: Import): Meaning | undefined;
+  /** Remembers a lookup. A lookup that comes back to itself finds nothing the second time. */
+  once(subject: object, key: string | number, find: () => Meaning | undefined): Meaning | undefined;
+}
+
 /** How one family of languages finds what a file does not define itself. */
 export interface Linker {
   /** Undefined for an import that points into the corpus and finds nothing there. */
@@ -40,6 +66,8 @@ export interface Linker {
   memberElsewhere?(resolver: Resolver, type: Entity, name: string, user: Unit): Entity | undefined;
   /** Whether all that it finds in other files is `guessed`. */
   isGuesswork?: boolean;
+  /** Whether a member can be found without a lookup of its type's name. */
+  findsMembersAlone?: boolean;
   /** Whether members must be named through `this` or the like. */
   needsSelf?: boolean;
   /** Whether an imported name can be a module with a file of its own. */

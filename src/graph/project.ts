@@ -1,10 +1,9 @@
 import { getOrCreate, required } from "../core/collections.js";
-import { pathLookup } from "../core/columns.js";
 import type { CorpusFile } from "../core/files.js";
 import { filesIn, findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
-import { baseName } from "../core/paths.js";
-import { namesOf, probeOf } from "./probes.js";
+import { dependencyKey } from "./dependency-keys.js";
+import { type Declarations, marksOf } from "./marks.js";
 import { Unit } from "./unit.js";
 import { UnitCache } from "./unit-cache.js";
 
@@ -12,79 +11,88 @@ import { UnitCache } from "./unit-cache.js";
 const PENDING = new Error("Internal error: a file was needed outside Project.settle.");
 const EMPTY: Outline = { symbols: [], imports: [], exports: [], chunks: [] };
 
-const byName = pathLookup(baseName);
-const byLongName = pathLookup((path) => namesOf(path).at(-1) ?? "");
-
-export interface Files {
+/** Where linking gets its files from. */
+export interface ProjectSource {
+  /** Sorted by path. */
+  files: readonly CorpusFile[];
+  /** In order, the files that have this among their `lookupNamesOf`. */
+  filesNamed(name: string): readonly CorpusFile[];
+  /** Whether a file's outline is to be had. The others are taken as empty. */
+  isOutlined(file: CorpusFile): boolean;
   outlines(files: readonly CorpusFile[]): Promise<Outline[]>;
   text(file: CorpusFile): Promise<string>;
+  warn(message: string): void;
   /** Keeps units from one project to the next, since an edited file needs the same ones each time. */
-  shelf?: { get(file: CorpusFile): Unit | undefined; put(unit: Unit): void };
+  cache?: { get(file: CorpusFile): Unit | undefined; put(unit: Unit): void };
   pause?(): Promise<void>;
 }
 
 /**
  * A corpus as linking sees it. Its calls are synchronous: one that needs something unread gives up, and
- * `settle` reads what was wanted and starts again. Everything that is looked at is noted in `probes`.
+ * `settle` reads what was wanted and starts again. Everything that is looked at is noted in `dependencyKeys`.
  */
 export class Project {
-  probes = new Set<number>();
+  dependencyKeys = new Set<number>();
+  /** Spares reading the outlines of files that have links already. */
+  storedDeclarations: ((path: string) => Declarations | undefined) | undefined;
   readonly #units = new UnitCache();
   readonly #texts = new Map<string, string>();
-  readonly #memos = new Map<string, { value: unknown; probes: Set<number> }>();
+  readonly #memos = new Map<string, { value: unknown; keys: Set<number> }>();
   readonly #wanted = { units: new Set<CorpusFile>(), texts: new Set<CorpusFile>() };
   readonly #byFolder = new Map<string, string[]>();
   readonly #byName = new Map<string, string[]>();
-  readonly #lookups = new Map<unknown, (name: string) => CorpusFile[]>();
+  readonly files: readonly CorpusFile[];
+  readonly isOutlined: ProjectSource["isOutlined"];
+  readonly warn: ProjectSource["warn"];
 
-  constructor(
-    private readonly corpus: Files,
-    readonly files: readonly CorpusFile[],
-    /** Whether a file's outline is to be had. The others are taken as empty. */
-    readonly isOutlined: (file: CorpusFile) => boolean,
-    readonly warn: (message: string) => void,
-  ) {}
+  constructor(private readonly source: ProjectSource) {
+    ({ files: this.files, isOutlined: this.isOutlined, warn: this.warn } = source);
+  }
 
   file(path: string): CorpusFile {
     return required(findPath(this.files, path), path);
   }
 
   has(path: string): boolean {
-    this.probes.add(probeOf.file(path));
+    this.dependencyKeys.add(dependencyKey.file(path));
     return findPath(this.files, path) !== undefined;
   }
 
   /** The files directly in a folder. */
-  filesIn(folder: string): readonly string[] {
-    this.probes.add(probeOf.folder(folder));
+  filesIn(folder: string, keyOf = dependencyKey.folder): readonly string[] {
+    this.dependencyKeys.add(keyOf(folder));
     return getOrCreate(this.#byFolder, folder, () => filesIn(this.files, folder).map(({ path }) => path));
   }
 
   filesNamed(name: string): readonly string[] {
-    this.probes.add(probeOf.name(name));
-    return getOrCreate(this.#byName, name, () => {
-      const lookup = name.includes("/") ? byLongName : byName;
-      return getOrCreate(this.#lookups, lookup, () => lookup(this.files))(name).map(({ path }) => path);
-    });
+    this.dependencyKeys.add(dependencyKey.name(name));
+    return getOrCreate(this.#byName, name, () => this.source.filesNamed(name).map(({ path }) => path));
   }
 
-  /** One that the last `settle` has used. */
-  unitAtHand(path: string): Unit {
+  /** A unit that the last `settle` has used. */
+  loadedUnit(path: string): Unit {
     return required(this.#units.get(path), `the unit of ${path}`);
   }
 
   unit(path: string): Unit {
-    this.probes.add(probeOf.file(path));
+    this.dependencyKeys.add(dependencyKey.file(path));
     return this.#units.get(path) ?? (this.units([path])[0] as Unit);
   }
 
-  /** For paths from `filesIn` or `filesNamed`, whose probes cover them. */
+  /** For paths from `filesIn` or `filesNamed`, whose keys cover them. */
   units(paths: readonly string[]): Unit[] {
     const known = (file: CorpusFile): Unit | undefined => {
-      const unit = this.isOutlined(file) ? this.corpus.shelf?.get(file) : new Unit(file, EMPTY);
+      const unit = this.isOutlined(file) ? this.source.cache?.get(file) : new Unit(file, EMPTY);
       return unit && this.#units.add(unit);
     };
     return this.#read(paths, (path) => this.#units.get(path) ?? known(this.file(path)), this.#wanted.units);
+  }
+
+  /** Like `units`, for a caller that needs little of each file. */
+  declarations(paths: readonly string[]): Declarations[] {
+    const stored = paths.map((path) => this.storedDeclarations?.(path));
+    const rest = this.units(paths.filter((_, at) => !stored[at])).values();
+    return stored.map((each) => each ?? marksOf(rest.next().value as Unit));
   }
 
   /** For paths that `has`, `filesIn` or `filesNamed` has given. */
@@ -94,18 +102,18 @@ export class Project {
 
   /** Computes a value once. Whoever uses it depends on all that it looked at. The key decides the type. */
   memo<T>(key: string, compute: () => T): T {
-    const outer = this.probes;
+    const outer = this.dependencyKeys;
     let memo = this.#memos.get(key);
     if (!memo) {
-      this.probes = new Set();
+      this.dependencyKeys = new Set();
       try {
-        memo = { value: compute(), probes: this.probes };
+        memo = { value: compute(), keys: this.dependencyKeys };
       } finally {
-        this.probes = outer;
+        this.dependencyKeys = outer;
       }
       this.#memos.set(key, memo);
     }
-    for (const probe of memo.probes) outer.add(probe);
+    for (const key of memo.keys) outer.add(key);
     return memo.value as T;
   }
 
@@ -118,12 +126,12 @@ export class Project {
     }
   }
 
-  /** Runs `compute` until it has all that it needs. `probes` are then those of its last run. */
+  /** Runs `compute` until it has all that it needs. `dependencyKeys` are then those of its last run. */
   async settle<T>(compute: () => T): Promise<T> {
     // A memo would keep its units alive.
     if (this.#units.nextTurn()) this.#memos.clear();
     for (;;) {
-      this.probes = new Set();
+      this.dependencyKeys = new Set();
       let result: T | undefined;
       this.attempt(() => {
         result = compute();
@@ -143,12 +151,12 @@ export class Project {
   async #load(): Promise<void> {
     const { units, texts } = this.#wanted;
     const outlined = [...units];
-    for (const [index, outline] of (await this.corpus.outlines(outlined)).entries()) {
+    for (const [index, outline] of (await this.source.outlines(outlined)).entries()) {
       const unit = this.#units.add(new Unit(outlined[index] as CorpusFile, outline));
-      this.corpus.shelf?.put(unit);
-      await this.corpus.pause?.();
+      this.source.cache?.put(unit);
+      await this.source.pause?.();
     }
-    for (const file of texts) this.#texts.set(file.path, await this.corpus.text(file));
+    for (const file of texts) this.#texts.set(file.path, await this.source.text(file));
     units.clear();
     texts.clear();
   }

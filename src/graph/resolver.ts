@@ -1,7 +1,7 @@
 import type { Import } from "../core/outline.js";
 import { BARE, BASE, SELF, UNKNOWN } from "../core/uses.js";
 import { linkerOf } from "./languages/registry.js";
-import { isEntity, type Meaning, OPAQUE, OUTSIDE, OUTSIDE_MODULE } from "./linker.js";
+import { firstOf, isEntity, type Meaning, OPAQUE, OUTSIDE, OUTSIDE_MODULE, type Resolver } from "./linker.js";
 import type { Project } from "./project.js";
 import { type Alias, type Entity, isMember, lastName, outerName, symbolsOf, type Unit } from "./unit.js";
 
@@ -12,8 +12,7 @@ const MAX_DEPTH = 150;
  * Finds what names mean, on behalf of one file. Nothing is shared between files but the project, so a
  * file's links never depend on the order in which files are linked.
  */
-export class Resolver {
-  /** All that it has looked up. A change to any other name, in whatever file, leaves its findings as they are. */
+export class NameResolver implements Resolver {
   readonly names = new Set<string>();
   readonly #known = new Map<object, Map<string | number, Meaning | undefined>>();
   #depth = 0;
@@ -53,12 +52,11 @@ export class Resolver {
         unit.entities.get(`${owner.name}.${name}`) ??
         linkerOf(unit.file).memberElsewhere?.(this, owner, name, this.user) ??
         this.#inherited(owner, name) ??
-        firstOf(owner.types, (term) => this.member(this.term(unit, term), name))
+        firstOf(unit.typesOf(owner), (term) => this.member(this.term(unit, term), name))
       );
     });
   }
 
-  /** A name at the top of a file, whether defined there or imported. */
   topLevel(unit: Unit, name: string): Meaning | undefined {
     this.names.add(name);
     return this.once(unit, name, () => {
@@ -83,7 +81,6 @@ export class Resolver {
     return this.once(from, unit.path, () => linkerOf(unit.file).locate(this, unit, from));
   }
 
-  /** Remembers a lookup. One that comes back to itself finds nothing the second time. */
   once(subject: object, key: string | number, find: () => Meaning | undefined): Meaning | undefined {
     let known = this.#known.get(subject);
     if (known?.has(key) || this.#depth >= MAX_DEPTH) return known?.get(key);
@@ -117,22 +114,12 @@ export class Resolver {
     return owner === "" ? undefined : (unit.entities.get(owner) ?? this.#bare(unit, lastName(owner), ""));
   }
 
-  #inherited({ unit, name: heir, supertypes }: Entity, name: string): Entity | undefined {
-    for (const term of supertypes.concat(unit.addedSupertypes.get(lastName(heir)) ?? [])) {
+  #inherited(heir: Entity, name: string): Entity | undefined {
+    const { unit } = heir;
+    for (const term of unit.supertypesOf(heir)) {
       const found = this.member(this.term(unit, term), name);
       if (isEntity(found)) return found;
     }
     return undefined;
   }
-}
-
-/** The first meaning inside the corpus or, without one, the first outside it. */
-export function firstOf<T>(items: Iterable<T>, find: (item: T) => Meaning | undefined): Meaning | undefined {
-  let outside: Meaning | undefined;
-  for (const item of items) {
-    const meaning = find(item);
-    if (typeof meaning === "object" && meaning !== OUTSIDE_MODULE) return meaning;
-    outside ??= meaning;
-  }
-  return outside;
 }

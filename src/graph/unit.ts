@@ -1,6 +1,13 @@
 import { countLeading, getOrCreate, groupBy } from "../core/collections.js";
 import type { CorpusFile } from "../core/files.js";
-import { type CodeSymbol, type Export, type Import, type Outline, qualifiedName } from "../core/outline.js";
+import {
+  type CodeSymbol,
+  type Export,
+  type Import,
+  isTypeWithMembers,
+  type Outline,
+  qualifiedName,
+} from "../core/outline.js";
 
 /** All of a file's symbols that have one qualified name: overloads, or a type and a value. */
 export interface Entity {
@@ -8,9 +15,6 @@ export interface Entity {
   name: string;
   /** Indexes into the outline's symbols. */
   symbols: number[];
-  /** The terms for what it holds, returns or stands for, and for its supertypes. */
-  types: number[];
-  supertypes: number[];
   /** Namesakes that take its place in builds for other platforms. */
   variants?: Entity[];
 }
@@ -21,6 +25,12 @@ export interface Alias {
   name: string;
 }
 
+/** By qualified name. `added` has the supertypes that blocks give to types, which may be defined elsewhere. */
+type TermsByName = Record<"types" | "supertypes" | "added", Map<string, number[]>>;
+
+/** A larger file is mostly data. */
+const MAX_ESTIMATED_TERMS = 4000;
+
 /** One file's outline, arranged for looking names up. */
 export class Unit {
   readonly path: string;
@@ -28,9 +38,8 @@ export class Unit {
   readonly aliases = new Map<string, Alias[]>();
   /** The imports that bring in all of a module's names. */
   readonly wildcards: Import[] = [];
-  /** Supertypes that a block gives to a type, which may be defined elsewhere. By the type's name. */
-  readonly addedSupertypes = new Map<string, number[]>();
 
+  #terms: TermsByName | undefined;
   #owned: Map<string, Entity[]> | undefined;
   #exports: Map<string, Export[]> | undefined;
 
@@ -39,12 +48,7 @@ export class Unit {
     readonly outline: Outline,
   ) {
     this.path = file.path;
-    const owners = outline.symbols.map((symbol, index) => this.#add(symbol, index));
-    for (const [symbol, term] of outline.uses?.types ?? []) owners[symbol]?.types.push(term);
-    for (const [symbol, term] of outline.uses?.supertypes ?? []) {
-      const name = outline.symbols[symbol]?.name ?? "";
-      (owners[symbol]?.supertypes ?? getOrCreate(this.addedSupertypes, name, () => [])).push(term);
-    }
+    for (let index = 0; index < outline.symbols.length; index++) this.#add(index);
     for (const from of outline.imports) {
       for (const { name, alias } of from.names) {
         if (name === "*" && alias === undefined) this.wildcards.push(from);
@@ -53,9 +57,22 @@ export class Unit {
     }
   }
 
-  /** Its symbols and terms, each of which takes some hundreds of bytes. */
+  /** An estimate of its symbols and terms, each of which takes some hundreds of bytes. */
   get weight(): number {
-    return this.outline.symbols.length + (this.outline.uses?.terms.length ?? 0);
+    return this.outline.symbols.length + Math.min(this.file.size >> 6, MAX_ESTIMATED_TERMS);
+  }
+
+  /** The terms for what an entity holds, returns or stands for. */
+  typesOf({ name }: Entity): readonly number[] {
+    this.#terms ??= this.#arrangeTerms();
+    return this.#terms.types.get(name) ?? [];
+  }
+
+  /** The terms for its supertypes, with those that a block gives it. */
+  supertypesOf({ name }: Entity): readonly number[] {
+    this.#terms ??= this.#arrangeTerms();
+    const { supertypes, added } = this.#terms;
+    return [...(supertypes.get(name) ?? []), ...(added.get(lastName(name)) ?? [])];
   }
 
   /** The entities of this name, whatever their owners. */
@@ -82,18 +99,28 @@ export class Unit {
     return symbol;
   }
 
-  #add(symbol: CodeSymbol, index: number): Entity | undefined {
-    if (!isNameable(symbol)) return undefined;
+  #add(index: number): void {
+    const symbol = this.outline.symbols[index] as CodeSymbol;
+    if (!isNameable(symbol)) return;
     const name = qualifiedName(symbol);
-    const entity = getOrCreate(this.entities, name, () => ({
-      unit: this,
-      name,
-      symbols: [],
-      types: [],
-      supertypes: [],
-    }));
-    entity.symbols.push(index);
-    return entity;
+    const entity = this.entities.get(name);
+    if (entity) entity.symbols.push(index);
+    else this.entities.set(name, { unit: this, name, symbols: [index] });
+  }
+
+  /** Reading an outline's uses costs as much as reading the rest, and most lookups do without them. */
+  #arrangeTerms(): TermsByName {
+    const { symbols, uses } = this.outline;
+    const terms: TermsByName = { types: new Map(), supertypes: new Map(), added: new Map() };
+    for (const list of ["types", "supertypes"] as const) {
+      for (const [index, term] of uses?.[list] ?? []) {
+        const symbol = symbols[index];
+        if (symbol && isNameable(symbol))
+          getOrCreate(terms[list], qualifiedName(symbol), () => []).push(term);
+        else if (list === "supertypes") getOrCreate(terms.added, symbol?.name ?? "", () => []).push(term);
+      }
+    }
+    return terms;
   }
 }
 
@@ -108,6 +135,13 @@ export function symbolsOf({ unit, symbols }: Entity): CodeSymbol[] {
 
 export function isMember(entity: Entity): boolean {
   return areMembers(symbolsOf(entity));
+}
+
+export function isType({ unit, symbols }: Entity): boolean {
+  return symbols.every((index) => {
+    const { kind } = unit.outline.symbols[index] as CodeSymbol;
+    return kind === "type" || isTypeWithMembers(kind);
+  });
 }
 
 export function areMembers(symbols: readonly CodeSymbol[]): boolean {

@@ -1,47 +1,16 @@
 import { getOrCreate, required } from "../core/collections.js";
-import type { CorpusFile } from "../core/files.js";
-import { carryOver, compareLists } from "../core/list-changes.js";
-import { findPath, indexOfPath } from "../core/lists.js";
-import type { Outline } from "../core/outline.js";
+import type { CorpusFile, FileId } from "../core/files.js";
+import { indexOfPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
-import { FileLinks, NO_LINKS, summarise } from "./file-links.js";
+import { encodeLinks, type Targets } from "./encode.js";
+import { contentOf, countImports, FileLinks, type LinkHeader } from "./file-links.js";
 import { linkFile } from "./link-file.js";
-import { LinkSet } from "./link-set.js";
-import { changedWords, offerOf, surfaceOf } from "./offer.js";
-import { probesTouchedBy } from "./probes.js";
+import type { FileChanges, LinkSet } from "./link-set.js";
+import { type Declarations, marksOf } from "./marks.js";
 import type { Project } from "./project.js";
-import { Unit } from "./unit.js";
-
-export interface LinkUpdate {
-  set: LinkSet;
-  relinked: FileLinks[];
-  removed: FileLinks[];
-}
-
-interface LinkOptions {
-  keyOf(file: CorpusFile): string;
-  /** The outline that earlier links were made from, if it is still to be had. */
-  outlineOf?(key: string): Outline | undefined;
-  /** Whether a file that has an outline is to be linked itself. Default: all are. */
-  isLinked?(file: CorpusFile): boolean;
-  run: Run;
-}
-
-/** A file that came, went or changed what it offers. Without `words`, any lookup in it may now end otherwise. */
-interface Alteration {
-  path: string;
-  words?: ReadonlySet<number>;
-}
-
-/** The files that have no links yet, or those of another content. */
-export function unlinkedFiles(
-  files: readonly CorpusFile[],
-  earlier: LinkSet,
-  keyOf: LinkOptions["keyOf"],
-): CorpusFile[] {
-  const added = compareLists(earlier.files, files).added.map((index) => files[index] as CorpusFile);
-  return added.filter((file) => findPath(earlier.links, file.path)?.key !== keyOf(file));
-}
+import { contentAsInterface, publicInterfaceOf } from "./public-interface.js";
+import { staleFiles } from "./stale.js";
+import type { Unit } from "./unit.js";
 
 /**
  * Brings earlier links up to date. A file is linked again when it has changed, or when something that it
@@ -50,78 +19,101 @@ export function unlinkedFiles(
 export async function updateLinks(
   project: Project,
   earlier: LinkSet,
-  options: LinkOptions,
-): Promise<LinkUpdate> {
-  const { keyOf, outlineOf, isLinked, run } = options;
+  run: Run,
+  changes: FileChanges = earlier.changesTo(project.files),
+): Promise<LinkSet> {
   const { files } = project;
-  const change = compareLists(earlier.files, files);
-  const before = (path: string): FileLinks | undefined => findPath(earlier.links, path);
-  const unlinked = unlinkedFiles(files, earlier, keyOf);
-  let { lastId } = earlier;
-  const ids = new Map(unlinked.map(({ path }) => [path, before(path)?.id ?? ++lastId]));
-  const idOf = (path: string): number => getOrCreate(ids, path, () => required(before(path), path).id);
-
-  const removed = change.removed
-    .map((index) => earlier.links[index] as FileLinks)
-    .filter(({ path }) => !findPath(files, path));
-  const altered: Alteration[] = removed.map(({ path }) => ({ path }));
-  const fresh = new Map<string, FileLinks>();
-  const linkOne = async (file: CorpusFile): Promise<FileLinks> => {
-    const { path, hash } = file;
-    const [identity, old] = [{ id: idOf(path), path, key: keyOf(file) }, before(path)];
-    if (isLinked?.(file) === false || !project.isOutlined(file)) {
-      // Any change to such a file counts, since it may be a manifest.
-      if (old?.surface !== hash.slice(0, 16)) altered.push({ path });
-      return new FileLinks({ ...identity, surface: hash.slice(0, 16) }, NO_LINKS);
-    }
-    const linked = await project.settle(() => linkFile(project, path));
-    const data = summarise(linked, project.probes, { idOf, unitOf: (each) => project.unitAtHand(each) });
-    if (old?.key === identity.key) return new FileLinks(old, data);
-    const offer = offerOf(linked.unit);
-    const surface = surfaceOf(offer);
-    if (old?.surface !== surface) {
-      const outline = old && outlineOf?.(old.key);
-      const past = outline && offerOf(new Unit(file, outline));
-      altered.push({
-        path,
-        words: past && surfaceOf(past) === old?.surface ? changedWords(past, offer) : undefined,
-      });
-    }
-    return new FileLinks({ ...identity, surface }, data);
+  const { ids } = changes;
+  const changed = new Set(changes.changed);
+  project.storedDeclarations = (path): Declarations | undefined => {
+    const file = fileAt(project, path);
+    const before = changed.has(file) ? -1 : earlier.fileOf(ids[file] as number);
+    if (before < 0) return undefined;
+    return { namespace: earlier.field("namespace", before), marks: earlier.list("marks", before) };
   };
-  const link = async (some: readonly CorpusFile[]): Promise<void> => {
-    for (const [done, file] of some.entries()) {
-      await run.pause();
-      run.progress("linking", done + 1, some.length);
-      fresh.set(file.path, await linkOne(file));
-    }
+  const targets: Targets = {
+    idOf: (path) => ids[fileAt(project, path)] as number,
+    unitOf: (path) => project.loadedUnit(path),
+    isWholeGraph: true,
   };
-  await link(unlinked);
-  const stale = fresh.size < files.length ? staleAmong(earlier, altered) : [];
-  await link(stale.flatMap((path) => (fresh.has(path) ? [] : (findPath(files, path) ?? []))));
+  const rows = await linkEach(project, changes.changed, targets, run);
+  const stale =
+    rows.length < files.length ? staleFiles({ project, earlier, rows, removed: changes.removed }) : [];
+  const unchanged = stale
+    .flatMap(({ path }) => indexOfPath(files, path) ?? [])
+    .filter((file) => !changed.has(file));
+  const relinked = rows.concat(await linkEach(project, unchanged, targets, run));
 
-  const links = carryOver(earlier.links, change, (index) => {
-    const { path } = files[index] as CorpusFile;
-    return required(fresh.get(path) ?? before(path), path);
-  });
-  for (const each of fresh.values()) links[required(indexOfPath(files, each.path), each.path)] = each;
-  const relinked = [...fresh.values()];
-  const set = new LinkSet(links, files, lastId).inherit(earlier, relinked, change.hasSamePaths);
-  return { set, relinked, removed };
+  const imports = { ...earlier.imports };
+  for (const file of changes.removed) countImports(earlier.list("imports", file), imports, -1);
+  for (const links of relinked) {
+    const before = earlier.fileOf(links.header.id);
+    if (before >= 0) countImports(earlier.list("imports", before), imports, -1);
+    countImports(links.list("imports"), imports, 1);
+  }
+  return earlier.with({ files, ids, imports }, relinked);
 }
 
-/** In order, the paths of the files that looked at something which has changed. */
-function staleAmong(earlier: LinkSet, altered: readonly Alteration[]): string[] {
-  const touched = new Map<number, Alteration[]>();
-  for (const each of altered)
-    for (const probe of probesTouchedBy(each.path)) getOrCreate(touched, probe, () => []).push(each);
-  const isStale = ({ probes, words: used }: FileLinks): boolean =>
-    probes.some((probe) =>
-      touched.get(probe)?.some(({ words }) => !words || used.some((word) => words.has(word))),
-    );
-  return earlier
-    .holdersOf("probes", touched.keys())
-    .map((index) => earlier.links[index] as FileLinks)
-    .filter(isStale)
-    .map(({ path }) => path);
+/** Adds the links of some files to a partial graph of the same files, in place of those that they had. */
+export async function linkSome(
+  project: Project,
+  earlier: LinkSet,
+  paths: Iterable<string>,
+  run: Run,
+): Promise<LinkSet> {
+  const files = new Set(Array.from(paths, (path) => fileAt(project, path)).sort((a, b) => a - b));
+  const idOf = (path: string): number => earlier.ids[fileAt(project, path)] as number;
+  // A file that is only mentioned needs its marks, or the mentions could not be read.
+  const mentioned = new Map<FileId, FileLinks>();
+  const unitOf = (path: string): Unit => {
+    const [file, unit] = [fileAt(project, path), project.loadedUnit(path)];
+    if (!files.has(file) && !earlier.segmentOf(file))
+      getOrCreate(
+        mentioned,
+        file,
+        () => new FileLinks(headerOf(unit.file, idOf(path)), { marks: marksOf(unit).marks }),
+      );
+    return unit;
+  };
+  const rows = await linkEach(project, [...files], { idOf, unitOf, isWholeGraph: false }, run);
+  return earlier.with(earlier, [...rows, ...mentioned.values()]);
+}
+
+async function linkEach(
+  project: Project,
+  files: readonly FileId[],
+  targets: Targets,
+  run: Run,
+): Promise<FileLinks[]> {
+  const rows: FileLinks[] = [];
+  for (const file of files) {
+    await run.pause();
+    run.progress("linking", rows.length + 1, files.length);
+    rows.push(await linkOne(project, project.files[file] as CorpusFile, targets));
+  }
+  return rows;
+}
+
+async function linkOne(project: Project, file: CorpusFile, targets: Targets): Promise<FileLinks> {
+  const header = headerOf(file, targets.idOf(file.path));
+  if (!project.isOutlined(file)) return new FileLinks(header, { publicInterface: contentAsInterface(file) });
+  const linked = await project.settle(() => linkFile(project, file.path));
+  const { unit } = linked;
+  return new FileLinks(
+    { ...header, namespace: marksOf(unit).namespace, symbolCount: unit.outline.symbols.length },
+    {
+      ...encodeLinks(linked, targets),
+      dependencyKeys: [...project.dependencyKeys],
+      // Only a whole graph is ever brought up to date.
+      publicInterface: targets.isWholeGraph ? publicInterfaceOf(unit) : [],
+    },
+  );
+}
+
+function headerOf({ path, hash }: CorpusFile, id: number): LinkHeader {
+  return { id, path, content: contentOf(hash), namespace: 0, symbolCount: 0 };
+}
+
+function fileAt({ files }: Project, path: string): FileId {
+  return required(indexOfPath(files, path), path);
 }

@@ -1,29 +1,37 @@
-import { getOrCreate, required, sum } from "../core/collections.js";
-import type { CorpusFile, FileRef } from "../core/files.js";
-import { findPath } from "../core/lists.js";
-import type { Outline } from "../core/outline.js";
+import { getOrCreate, sum } from "../core/collections.js";
+import type { CorpusFile, FileId, FileRef } from "../core/files.js";
 import { Run } from "../core/run.js";
 import { LinkGraph } from "../graph/link-graph.js";
 import { LinkSet } from "../graph/link-set.js";
-import { type Files, Project } from "../graph/project.js";
-import { unlinkedFiles, updateLinks } from "../graph/update.js";
+import type { Project } from "../graph/project.js";
+import { Unit } from "../graph/unit.js";
+import { linkSome, updateLinks } from "../graph/update.js";
 import type { Corpus, GraphOptions } from "../snapshot/corpus.js";
+import { projectOf } from "../snapshot/graph-paths.js";
 import type { Analyser } from "./analyser.js";
+import { type Parsers, parsersOf } from "./graph-parsers.js";
 import type { Resources } from "./resources.js";
 import type { Source } from "./source.js";
-import { sourcesFor, type View } from "./view.js";
+import type { View } from "./view.js";
 
-const BYTES_A_WEIGHT = 250;
+const BYTES_PER_WEIGHT = 250;
 /** Linking more than this would only push all else out of the memory cache, and double the memory that it takes. */
 const BULK_BYTES = 16 * 1024 * 1024;
-/** About how fast source is parsed, which turns a limit on that into one on waiting. */
-const BYTES_A_MS = 1000;
+/** About how fast source is parsed, which turns a limit on parsing into a limit on waiting. */
+const BYTES_PER_MS = 1000;
+
+/**
+ * How linking gets outlines. `edit` reads stored ones at once, since waiting for one means linking a file again.
+ * The others wait, as the outlines may still be on their way, and `bulk` keeps none in the memory cache.
+ */
+type Mode = "edit" | "first" | "bulk";
 
 /**
  * The graph of a view. The links that are kept are those of the working tree. A commit, or other rules,
  * start from them too, and what differs is linked for the one request.
  */
 export class GraphIndex {
+  #parsers: Parsers | undefined;
   #whole: Promise<LinkGraph> | undefined;
   readonly #limited = new Map<readonly FileRef[], Promise<LinkGraph>>();
 
@@ -35,22 +43,22 @@ export class GraphIndex {
   ) {}
 
   async graph({ focus, maxParseBytes = Number.POSITIVE_INFINITY }: GraphOptions): Promise<LinkGraph> {
-    if (focus && !this.#whole) {
-      if (await this.#exceeds(await this.#backlog(), maxParseBytes)) return this.#partial(focus);
+    if (focus && !this.#whole && this.#latest().files !== this.view.files) {
+      if (await this.#exceeds(this.#backlog(), maxParseBytes)) return this.#partial(focus);
       if (this.view.leaveUpkeep && Number.isFinite(maxParseBytes))
-        return (await this.#within(maxParseBytes / BYTES_A_MS)) ?? this.#partial(focus);
+        return (await this.#within(maxParseBytes / BYTES_PER_MS)) ?? this.#partial(focus);
     }
     this.#whole ??= this.#update(false);
     return this.#whole;
   }
 
-  /** That of these files alone, unless the request has the whole already. */
+  /** The graph of these files alone, unless the request has the whole graph already. */
   limitedTo(focus: readonly FileRef[]): Promise<LinkGraph> {
     return this.#whole ?? getOrCreate(this.#limited, focus, () => this.#partial(focus));
   }
 
   async unlinkedBytes(): Promise<number> {
-    return this.#whole ? 0 : sum(await this.#backlog(), ({ file }) => file.size);
+    return this.#whole ? 0 : sum(this.#backlog(), ({ file }) => file.size);
   }
 
   /** Links every file again. */
@@ -78,76 +86,97 @@ export class GraphIndex {
 
   async #update(force: boolean, run = this.resources.run): Promise<LinkGraph> {
     const { view } = this;
-    const { links, artifacts } = this.resources;
-    const project = this.#project(() => true);
-    const outlineOf = (key: string): Outline | undefined => artifacts.outline(key, false);
-    let isUnsaved = false;
-    const link = async (earlier: LinkSet): Promise<LinkSet> => {
-      if (earlier.files === view.files) return earlier;
-      // All at once, since linking asks for a few files at a time and would leave the workers idle.
-      const unlinked = this.#unlinked(earlier);
-      await this.analyser.parse(unlinked);
-      const isBulk = sum(unlinked, ({ file }) => file.size) > BULK_BYTES;
-      const update = await updateLinks(isBulk ? this.#project(() => true, false) : project, earlier, {
-        keyOf: this.#keyOf,
-        outlineOf,
-        run,
-      });
-      isUnsaved = view.isPrimary && links.keep(update, earlier, view.serial);
-      return update.set;
-    };
-    // In a turn of its own, so that those who only wait for the loading do not wait for the linking too.
-    const loaded = await links.turns.take(run.signal, () => links.load(run));
-    const set = view.isPrimary
-      ? await links.turns.take(run.signal, () => link(force ? new LinkSet() : (links.set ?? loaded)))
-      : await link(loaded);
-    if (isUnsaved && view.leaveUpkeep) view.leaveUpkeep();
-    else if (isUnsaved) await links.save();
-    return new LinkGraph(project, set, true, this.resources.run);
+    const { links } = this.resources;
+    let set = this.#latest();
+    if (force || set.files !== view.files) {
+      set = view.isPrimary
+        ? await links.lock.take(run.signal, () => this.#link(force ? new LinkSet() : this.#latest(), run))
+        : await this.#link(set, run);
+    }
+    if (view.isPrimary && links.isUnsaved) {
+      if (view.leaveUpkeep) view.leaveUpkeep();
+      else this.resources.afterReply(() => links.save());
+    }
+    return new LinkGraph(view.table, set, true, this.resources.run);
+  }
+
+  async #link(earlier: LinkSet, run: Run): Promise<LinkSet> {
+    const { view } = this;
+    if (earlier.files === view.files) return earlier;
+    const changes = earlier.changesTo(view.files);
+    const unlinked = this.#outlined(changes.changed);
+    // All at once, since linking asks for a few files at a time and would leave the workers idle.
+    await this.analyser.parse(unlinked);
+    const isBulk = sum(unlinked, ({ file }) => file.size) > BULK_BYTES;
+    const mode = isBulk ? "bulk" : earlier.files.length > 0 ? "edit" : "first";
+    const set = await updateLinks(this.#project(mode), earlier, run, changes);
+    const isChanged = changes.changed.length + changes.removed.length > 0;
+    if (view.isPrimary)
+      this.resources.links.keep(set, { parsers: this.#parsersInUse(), serial: view.serial, isChanged });
+    return set;
   }
 
   async #partial(focus: readonly FileRef[]): Promise<LinkGraph> {
-    const { run } = this.resources;
+    const [{ table }, { run }] = [this.view, this.resources];
     const paths = new Set(focus.map(({ path }) => path));
-    const project = this.#project((path) => paths.has(path));
-    await this.analyser.parse(project.files.filter(project.isOutlined).map(this.#sourceOf));
-    const { set } = await updateLinks(project, new LinkSet(), { keyOf: () => "", run });
-    return new LinkGraph(project, set, false, run);
+    await this.analyser.parse(this.#outlined([...paths].flatMap((path) => table.idOf(path) ?? [])));
+    const project = this.#project("first", (path) => paths.has(path));
+    return new LinkGraph(
+      table,
+      await linkSome(project, LinkSet.unlinked(table.files), paths, run),
+      false,
+      run,
+    );
   }
 
-  #project(isWanted: (path: string) => boolean, remember = true): Project {
-    const isOutlined = (file: CorpusFile): boolean =>
-      isWanted(file.path) && this.#sourceOf(file).grammar !== undefined;
-    const {
-      corpus,
-      resources: { memory, artifacts },
-    } = this;
-    const keyOf = (file: CorpusFile): string => `unit ${this.#keyOf(file)} ${file.path}`;
-    const files: Files = {
-      outlines: (some) => this.analyser.outlines(sourcesFor(this.view, some), { remember }),
-      text: (file) => corpus.text(file),
-      pause: () => this.resources.run.pause(),
-      shelf: {
-        get: (file) => artifacts.getDerived(this.#keyOf(file), keyOf(file)),
-        put: (unit) => remember && memory.set(keyOf(unit.file), unit, unit.weight * BYTES_A_WEIGHT),
-      },
+  #project(mode: Mode, isWanted: (path: string) => boolean = () => true): Project {
+    const { view, corpus } = this;
+    const { memory, artifacts, run } = this.resources;
+    const remember = mode !== "bulk";
+    const keyOf = (file: CorpusFile): string => `unit ${view.sourceOf(file).key} ${file.path}`;
+    const put = (unit: Unit): Unit =>
+      remember ? memory.set(keyOf(unit.file), unit, unit.weight * BYTES_PER_WEIGHT) : unit;
+    const get = (file: CorpusFile): Unit | undefined => {
+      const { key } = view.sourceOf(file);
+      const unit = artifacts.getDerived<Unit>(key, keyOf(file));
+      const outline = !unit && mode === "edit" ? artifacts.outline(key, true) : undefined;
+      return outline ? put(new Unit(file, outline)) : unit;
     };
-    return new Project(files, this.view.files, isOutlined, (message) => this.resources.run.warn(message));
+    return projectOf(view.table, {
+      isOutlined: (file) => isWanted(file.path) && view.sourceOf(file).grammar !== undefined,
+      outlines: (files) =>
+        this.analyser.outlines(
+          files.map((file) => view.sourceOf(file)),
+          { remember },
+        ),
+      text: (file) => corpus.text(file),
+      warn: (message) => run.warn(message),
+      pause: () => run.pause(),
+      cache: { get, put },
+    });
   }
 
-  async #backlog(): Promise<Source[]> {
-    const { links, run } = this.resources;
-    // A turn may be minutes away, and a set that is somewhat behind will do for an estimate.
-    const known = links.turns.isTaken ? links.set : undefined;
-    return this.#unlinked(known ?? (await links.turns.take(run.signal, () => links.load(run))));
+  /** Waits for no update that is under way, since that may take minutes. */
+  #latest(): LinkSet {
+    const { links } = this.resources;
+    links.refresh(this.view.files);
+    return links.latest(this.#parsersInUse());
   }
 
-  #unlinked(set: LinkSet): Source[] {
-    const { sources, files } = this.view;
-    // The first time that is all of them, and 100,000 lookups would hold up everything else.
-    const unlinked =
-      set.links.length === 0 ? sources : unlinkedFiles(files, set, this.#keyOf).map(this.#sourceOf);
-    return unlinked.filter(({ grammar }) => grammar);
+  #parsersInUse(): Parsers {
+    this.#parsers ??= parsersOf(this.view);
+    return this.#parsers;
+  }
+
+  /** The files with outlines that have no links yet, or those of another content. */
+  #backlog(): Source[] {
+    const [set, { files }] = [this.#latest(), this.view];
+    return set.files === files ? [] : this.#outlined(set.changesTo(files).changed);
+  }
+
+  #outlined(ids: readonly FileId[]): Source[] {
+    const { view } = this;
+    return ids.map((id) => view.sourceOf(view.table.at(id))).filter(({ grammar }) => grammar);
   }
 
   async #exceeds(sources: readonly Source[], maxBytes: number): Promise<boolean> {
@@ -161,8 +190,4 @@ export class GraphIndex {
     }
     return false;
   }
-
-  readonly #sourceOf = ({ path }: CorpusFile): Source => required(findPath(this.view.sources, path), path);
-
-  readonly #keyOf = (file: CorpusFile): string => this.#sourceOf(file).key;
 }

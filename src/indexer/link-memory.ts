@@ -1,79 +1,158 @@
+import { randomUUID } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
+import { DamagedIndexError } from "../core/blocks.js";
+import type { CorpusFile } from "../core/files.js";
 import { Mutex } from "../core/mutex.js";
-import { byPath } from "../core/paths.js";
-import type { Run } from "../core/run.js";
+import { Run } from "../core/run.js";
+import { runLater } from "../core/steps.js";
 import type { FileLinks } from "../graph/file-links.js";
 import { LinkSet } from "../graph/link-set.js";
-import type { LinkUpdate } from "../graph/update.js";
-import type { Store } from "../store/store.js";
+import { MemorySegment, type Segment } from "../graph/segment.js";
+import { type GraphSummary, openLinks, StoredSegment, writeSegment } from "../snapshot/graph-segment.js";
+import type { IndexFolder } from "../store/index-folder.js";
 import { codeVersion } from "./code-versions.js";
+import { areCompatible, type Parsers } from "./graph-parsers.js";
 
-const LINKS_A_WRITE = 2000;
-/** In place of a version, while only part of a change is written. */
-const UNFINISHED = "unfinished";
+const [BASE, DELTA] = ["graph", "graph-delta"];
+/** A request that comes during a save waits no longer than this. */
+const SAVE_PACE = { sliceMs: 3, giveWay: () => setImmediate() };
 
-/** The latest links of a working tree, and how far the store lags behind them. */
+type Stamps = Record<"base" | "delta", string>;
+
+/** Each save writes the whole delta and each merge the whole graph, and a square root balances the two. */
+function maxDeltaRows(files: number): number {
+  return 16 + 3 * Math.sqrt(files);
+}
+
+/**
+ * The latest links of a working tree, and their files on disk. A base alone, or with a delta that names it, holds the
+ * links of some state of the tree. So whatever other processes or a kill leave behind can be brought up to date.
+ */
 export class LinkMemory {
-  /** Undefined until it is loaded. */
-  set: LinkSet | undefined;
-  /** Whoever loads the set or makes its successor does so in a turn. */
-  readonly turns = new Mutex();
-  readonly #saves = new Mutex();
+  /** Whoever makes the links' successor does so under this lock. */
+  readonly lock = new Mutex();
+  /** Never set. It goes with the warm-up that names it. */
+  declare readonly set: { holders(list: string): void } | undefined;
+  readonly #saving = new Mutex();
+  #set = new LinkSet();
+  #parsers: Parsers = {};
   #serial = 0;
-  #generation: string | undefined;
-  /** By id. Undefined stands for a file that is gone. */
-  #unsaved = new Map<number, FileLinks | undefined>();
-  #isFromScratch = false;
+  #isUnsaved = false;
+  #stamps: Stamps = { base: "", delta: "" };
 
-  constructor(private readonly store: Store) {}
+  constructor(private readonly store: { readonly folder: IndexFolder }) {}
 
-  /** Reads the stored links, unless they are the ones that it wrote or read last. */
-  async load(run: Run): Promise<LinkSet> {
-    const { store } = this;
-    while (!this.set || (!this.#saves.isTaken && store.linkGeneration() !== this.#generation)) {
-      const [generation, links] = [store.linkGeneration(), [] as FileLinks[]];
-      const isUsable = generation.startsWith(`${codeVersion("graph")} `);
-      for (let some = isUsable ? store.linksAfter(0) : []; some.length > 0; ) {
-        links.push(...some);
-        await run.pause();
-        some = store.linksAfter((links.at(-1) as FileLinks).id);
-      }
-      // If another process has written meanwhile, these are of two states.
-      if (store.linkGeneration() !== generation) continue;
-      [this.set, this.#generation, this.#serial] = [new LinkSet(links.sort(byPath)), generation, 0];
-      [this.#unsaved, this.#isFromScratch] = [new Map(), false];
-    }
-    return this.set;
+  get isUnsaved(): boolean {
+    return this.#isUnsaved;
   }
 
-  /** Takes an update of `earlier`, unless it has that of a later view. Tells whether there is something to save. */
-  keep({ set, relinked, removed }: LinkUpdate, earlier: LinkSet, serial: number): boolean {
-    const isFromScratch = earlier.links.length === 0;
-    if (serial < this.#serial && !isFromScratch) return false;
-    [this.set, this.#serial] = [set, serial];
-    if (isFromScratch) [this.#unsaved, this.#isFromScratch] = [new Map(), true];
-    for (const { id } of removed) this.#unsaved.set(id, undefined);
-    for (const links of relinked) this.#unsaved.set(links.id, links);
-    return this.#unsaved.size > 0;
+  /** Opens the stored links if another process has written them, unless an update or a save is under way. */
+  refresh(files: readonly CorpusFile[]): void {
+    if (this.lock.isTaken || this.#saving.isTaken) return;
+    const stamps = this.#newerStamps();
+    if (!stamps) return;
+    const [base, stored] = [this.#open(BASE), this.#open(DELTA)];
+    const delta = stored?.summary.base === base?.summary.base ? stored : undefined;
+    this.#set = base ? openLinks(base, delta, files) : new LinkSet();
+    this.#parsers = (delta ?? base)?.summary.parsers ?? {};
+    [this.#stamps, this.#serial, this.#isUnsaved] = [stamps, 0, false];
   }
 
-  /** It gives way to another process that has written since, whose links the next `load` then reads. */
+  /** The links to build on. They are empty if other parsers made them. */
+  latest(parsers: Parsers): LinkSet {
+    return areCompatible(this.#parsers, parsers) ? this.#set : new LinkSet();
+  }
+
+  /** Takes an update of the latest links, unless it has those of a later view. */
+  keep(
+    set: LinkSet,
+    { parsers, serial, isChanged }: { parsers: Parsers; serial: number; isChanged: boolean },
+  ): void {
+    if (serial < this.#serial) return;
+    [this.#set, this.#parsers, this.#serial] = [set, parsers, serial];
+    this.#isUnsaved ||= isChanged;
+  }
+
+  /** Stores what is new, in the delta or in a new base. */
   save(): Promise<void> {
-    return this.#saves.take(undefined, async () => {
-      const [changes, isFromScratch, before] = [[...this.#unsaved], this.#isFromScratch, this.#generation];
-      // Should a write fail, the store no longer is what this is a change to.
-      [this.#unsaved, this.#isFromScratch, this.#generation] = [new Map(), false, undefined];
-      let generation = before;
-      for (let at = 0; at < changes.length && generation !== undefined; at += LINKS_A_WRITE) {
-        const some = changes.slice(at, at + LINKS_A_WRITE);
-        const change = {
-          relinked: some.flatMap(([, links]) => links ?? []),
-          removed: some.flatMap(([id, links]) => (links ? [] : id)),
-          isFromScratch: isFromScratch && at === 0,
-        };
-        const version = at + LINKS_A_WRITE < changes.length ? UNFINISHED : codeVersion("graph");
-        generation = await this.store.write("saveLinks", change, generation, version);
+    return this.#saving.take(undefined, async () => {
+      if (!this.#isUnsaved) return;
+      this.#isUnsaved = false;
+      try {
+        await this.#save(this.#set);
+      } catch (error) {
+        this.#isUnsaved = true;
+        // No request may ever read the damaged part, and then every later save would fail too.
+        if (error instanceof DamagedIndexError)
+          for (const name of [BASE, DELTA]) this.store.folder.remove(name);
+        throw error;
       }
-      this.#generation = generation;
     });
+  }
+
+  async #save(set: LinkSet): Promise<void> {
+    const { folder } = this.store;
+    const [first] = set.segments;
+    const base = first instanceof StoredSegment && folder.stampOf(BASE) !== "" ? first : undefined;
+    // What another process has written meanwhile is as good a start, and the next request opens it.
+    if (base && this.#newerStamps()) return;
+    const all = set.ids.map((_, file) => file);
+    const newer = base ? all.filter((file) => set.segmentOf(file) !== base) : all;
+    const removed = base ? [...base.ids.filter((id) => set.fileOf(id) < 0)] : [];
+    const summary = { parsers: this.#parsers, imports: set.imports };
+    if (base && newer.length + removed.length <= maxDeltaRows(all.length)) {
+      const delta = await this.#write("delta", set, newer, { ...summary, base: base.summary.base, removed });
+      if (delta) await this.#replace(set, [base, delta]);
+      return;
+    }
+    const merged = await this.#write("base", set, all, { ...summary, base: randomUUID(), removed: [] });
+    if (!merged) return;
+    folder.remove(DELTA);
+    this.#stamps.delta = "";
+    await this.#replace(set, [merged]);
+  }
+
+  /** Gives the segment as it is stored, unless another process has replaced it already. */
+  async #write(
+    kind: keyof Stamps,
+    set: LinkSet,
+    files: Int32Array,
+    summary: Omit<GraphSummary, "name">,
+  ): Promise<StoredSegment | undefined> {
+    const { folder } = this.store;
+    const [file, name] = [kind === "base" ? BASE : DELTA, randomUUID()];
+    await folder.writeInSteps(file, codeVersion("graph"), (writer) =>
+      runLater(writeSegment(writer, set, files, { ...summary, name }), new Run({}, SAVE_PACE)),
+    );
+    const stamp = folder.stampOf(file);
+    const segment = this.#open(file);
+    if (segment?.summary.name !== name) return undefined;
+    this.#stamps[kind] = stamp;
+    return segment;
+  }
+
+  /** Puts stored segments in place of those that they were written from. What was linked meanwhile stays on top. */
+  #replace(saved: LinkSet, stored: readonly Segment[]): Promise<void> {
+    const rowsOf = ({ segments }: LinkSet): FileLinks[] =>
+      segments.flatMap((segment) => (segment instanceof MemorySegment ? segment.rows : []));
+    return this.lock.take(undefined, async () => {
+      const latest = this.#set;
+      const written = new Set(latest === saved ? [] : rowsOf(saved));
+      const newer = latest === saved ? [] : rowsOf(latest).filter((row) => !written.has(row));
+      const rows = [...new Map(newer.map((row) => [row.header.id, row])).values()];
+      this.#set = new LinkSet(latest, rows.length > 0 ? [...stored, new MemorySegment(rows)] : stored);
+    });
+  }
+
+  /** Undefined while the files are those that it read or wrote last. */
+  #newerStamps(): Stamps | undefined {
+    const { folder } = this.store;
+    const stamps = { base: folder.stampOf(BASE), delta: folder.stampOf(DELTA) };
+    return stamps.base === this.#stamps.base && stamps.delta === this.#stamps.delta ? undefined : stamps;
+  }
+
+  #open(name: string): StoredSegment | undefined {
+    const file = this.store.folder.open(name, codeVersion("graph"));
+    return file && new StoredSegment(file);
   }
 }

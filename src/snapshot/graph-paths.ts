@@ -1,10 +1,20 @@
 import type { CorpusFile } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { Companions, subjectOf } from "../graph/companions.js";
-import type { FileTable } from "./file-table.js";
+import { lookupNamesOf } from "../graph/dependency-keys.js";
+import { Project, type ProjectSource } from "../graph/project.js";
+import { BY_NAME, type FileTable } from "./file-table.js";
 import { pathPostings } from "./path-index.js";
 
 const BY_SUBJECT = pathPostings("subject", (path) => [subjectOf(path)]);
+const BY_FOLDER_AND_NAME = pathPostings("folder and name", (path) => lookupNamesOf(path).slice(1));
+
+/** A table's files as linking sees them. */
+export function projectOf(table: FileTable, source: Omit<ProjectSource, "files" | "filesNamed">): Project {
+  const filesNamed = (name: string): CorpusFile[] =>
+    table.find(name.includes("/") ? BY_FOLDER_AND_NAME : BY_NAME, name);
+  return new Project({ ...source, files: table.files, filesNamed });
+}
 
 /** Finds tests and documents among `scope`, which is some of the table's files, in its order. */
 export function companionsIn(table: FileTable, scope: readonly CorpusFile[] = table.files): Companions {

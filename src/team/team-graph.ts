@@ -7,19 +7,21 @@ import { ownPath, splitTeamPath, teamPath } from "../core/team-paths.js";
 import type { Graph, Link, Mention, Mentioners, Place, ResolvedImport, Usage } from "../graph/graph.js";
 import { LinkGraph } from "../graph/link-graph.js";
 import { LinkSet } from "../graph/link-set.js";
-import { type Files, Project } from "../graph/project.js";
-import { updateLinks } from "../graph/update.js";
+import type { Project } from "../graph/project.js";
+import { linkSome } from "../graph/update.js";
 import { grammarOf } from "../outline/languages.js";
 import type { Corpus } from "../snapshot/corpus.js";
+import { FileTable } from "../snapshot/file-table.js";
+import { projectOf } from "../snapshot/graph-paths.js";
 
-interface Ground {
+interface TeamFiles {
   corpus: Pick<Corpus, "outlines" | "text">;
   files: readonly CorpusFile[];
   run: Run;
 }
 
-/** For a list of files, each repository's by the paths that its imports go by. */
-const ownLists = new WeakMap<readonly CorpusFile[], Map<string, CorpusFile[]>>();
+/** For a list of files, each repository's table, by the paths that its imports go by. */
+const ownTables = new WeakMap<readonly CorpusFile[], Map<string, FileTable>>();
 
 const repoOf = (path: string): string => required(splitTeamPath(path), path).repo;
 
@@ -33,16 +35,17 @@ function within<T extends { path: string }>(repo: string, item: T): T {
  */
 export class TeamGraph implements Graph {
   readonly #graphs = new Map<string, LinkGraph>();
+  readonly #fullProjects = new Map<string, Project>();
 
   private constructor(
-    private readonly ground: Ground,
+    private readonly team: TeamFiles,
     readonly isComplete: boolean,
   ) {}
 
-  static async of(ground: Ground, focus: readonly FileRef[]): Promise<TeamGraph> {
-    const graph = new TeamGraph(ground, focus.length === ground.files.length);
+  static async of(team: TeamFiles, focus: readonly FileRef[]): Promise<TeamGraph> {
+    const graph = new TeamGraph(team, focus.length === team.files.length);
     for (const [repo, files] of groupBy(focus, ({ path }) => repoOf(path)))
-      await graph.#link(repo, new Set(files.map(({ path }) => ownPath(path))));
+      await graph.#linkNarrowly(repo, new Set(files.map(({ path }) => ownPath(path))));
     return graph;
   }
 
@@ -63,9 +66,10 @@ export class TeamGraph implements Graph {
   async mentionsOf(places: readonly Place[]): Promise<Mentioners> {
     const all: Mentioners = { mentions: [], unplaced: 0 };
     for (const [repo, inside] of groupBy(places, ({ path }) => repoOf(path))) {
-      const found = await this.#graphs
-        .get(repo)
-        ?.mentionsOf(inside.map((place) => ({ ...place, path: ownPath(place.path) })));
+      const found = await this.#mentionsOf(
+        repo,
+        inside.map((place) => ({ ...place, path: ownPath(place.path) })),
+      );
       for (const mention of found?.mentions ?? [])
         all.mentions.push({ ...within(repo, mention), target: within(repo, mention.target) });
       all.unplaced += found?.unplaced ?? 0;
@@ -116,48 +120,58 @@ export class TeamGraph implements Graph {
 
   async #mentions(path: string, kind: "mentionsIn" | "resolvedIn"): Promise<Mention[]> {
     const repo = repoOf(path);
-    const graph = this.#graphs.get(repo) ?? (await this.#link(repo, new Set()));
+    const graph = await this.#linkFully(repo, [ownPath(path)]);
     return (await graph[kind](ownPath(path))).map((mention) => ({
       ...mention,
       target: within(repo, mention.target),
     }));
   }
 
-  async #link(repo: string, focus: ReadonlySet<string>): Promise<LinkGraph> {
-    const { corpus, files: all, run } = this.ground;
-    const lists = ownLists.get(all) ?? new Map<string, CorpusFile[]>();
-    ownLists.set(all, lists);
-    const files = getOrCreate(lists, repo, () =>
-      all
-        .slice(...rangeBelow(all, teamPath(repo, "")))
-        .map((file) => ({ ...file, path: ownPath(file.path) })),
+  async #mentionsOf(repo: string, places: readonly Place[]): Promise<Mentioners | undefined> {
+    const found = await this.#graphs.get(repo)?.mentionsOf(places);
+    const users = found?.mentions.map(({ path }) => path) ?? [];
+    return users.length > 0 ? (await this.#linkFully(repo, users)).mentionsOf(places) : found;
+  }
+
+  /** Edges need only the outlines of the candidates, and of the files that pass names on. */
+  async #linkNarrowly(repo: string, focus: ReadonlySet<string>): Promise<void> {
+    const project = this.#project(repo, (path) => focus.has(path) || isFolderFile(path));
+    this.#graphs.set(repo, await this.#link(repo, project, focus));
+  }
+
+  /** The mentions in a few files are worth fetching all that they use. */
+  #linkFully(repo: string, paths: readonly string[]): Promise<LinkGraph> {
+    return this.#link(
+      repo,
+      getOrCreate(this.#fullProjects, repo, () => this.#project(repo, () => true)),
+      paths,
     );
-    const reader: Files = {
+  }
+
+  async #link(repo: string, project: Project, paths: Iterable<string>): Promise<LinkGraph> {
+    const [table, { run }] = [this.#tableOf(repo), this.team];
+    const earlier = this.#graphs.get(repo)?.set ?? LinkSet.unlinked(table.files);
+    return new LinkGraph(table, await linkSome(project, earlier, paths, run), false, run);
+  }
+
+  #project(repo: string, isWanted: (path: string) => boolean): Project {
+    const { corpus, run } = this.team;
+    return projectOf(this.#tableOf(repo), {
+      isOutlined: ({ path }) => isWanted(path) && grammarOf(path) !== undefined,
       outlines: (some) => corpus.outlines(some.map((file) => within(repo, file))),
       text: (file) => corpus.text(within(repo, file)),
+      warn: (message) => run.warn(`${repo}: ${message}`),
       pause: () => run.pause(),
-    };
-    const projectOf = (isWanted: (path: string) => boolean): Project =>
-      new Project(
-        reader,
-        files,
-        ({ path }) => isWanted(path) && grammarOf(path) !== undefined,
-        (message) => run.warn(`${repo}: ${message}`),
-      );
-    // The edges need only the files that pass names on. The mentions of one file are worth fetching all that it uses.
-    const narrow = projectOf((path) => focus.has(path) || isFolderFile(path));
-    const { set } = await updateLinks(narrow, new LinkSet(), {
-      keyOf: () => "",
-      isLinked: ({ path }) => focus.has(path),
-      run,
     });
-    const graph = new LinkGraph(
-      projectOf(() => true),
-      set,
-      false,
-      run,
-    );
-    this.#graphs.set(repo, graph);
-    return graph;
+  }
+
+  #tableOf(repo: string): FileTable {
+    const { files } = this.team;
+    const tables = ownTables.get(files) ?? new Map<string, FileTable>();
+    ownTables.set(files, tables);
+    return getOrCreate(tables, repo, () => {
+      const own = files.slice(...rangeBelow(files, teamPath(repo, "")));
+      return new FileTable(own.map((file) => ({ ...file, path: ownPath(file.path) })));
+    });
   }
 }

@@ -3,10 +3,11 @@ import { Run } from "../../src/core/run.js";
 import { sha256 } from "../../src/core/sha256.js";
 import { LinkGraph } from "../../src/graph/link-graph.js";
 import { LinkSet } from "../../src/graph/link-set.js";
-import { Project } from "../../src/graph/project.js";
 import { updateLinks } from "../../src/graph/update.js";
 import { grammarOf, languageOf } from "../../src/outline/languages.js";
 import { outlineText } from "../../src/outline/outliner.js";
+import { FileTable } from "../../src/snapshot/file-table.js";
+import { projectOf } from "../../src/snapshot/graph-paths.js";
 
 const outlines = new Map();
 
@@ -26,29 +27,25 @@ export async function link(texts: Record<string, string>, earlier = new LinkSet(
     if (!outlines.has(key)) outlines.set(key, await outlineText(texts[path], grammarOf(path), 100_000));
     return outlines.get(key);
   };
-  const corpus = {
+  const [run, table, read] = [new Run(), new FileTable(files), []];
+  const project = projectOf(table, {
+    isOutlined: ({ path }) => grammarOf(path) !== undefined,
     text: async ({ path }) => texts[path],
-    outlines: (wanted) => Promise.all(wanted.map(({ path }) => outlineOf(path))),
-  };
-  const run = new Run();
-  const project = new Project(
-    corpus,
-    files,
-    ({ path }) => grammarOf(path) !== undefined,
-    (message) => run.warn(message),
-  );
-  const keyOf = ({ path, hash }) => `${grammarOf(path)} ${hash}`;
-  const { set: links, relinked } = await updateLinks(project, earlier, {
-    keyOf,
-    outlineOf: (key) => outlines.get(key),
-    run,
+    outlines: (wanted) => Promise.all(wanted.map(({ path }) => read.push(path) && outlineOf(path))),
+    warn: (message) => run.warn(message),
   });
-  const graph = new LinkGraph(project, links, true, run);
+  const links = await updateLinks(project, earlier, run);
+  const rowsOf = ({ segments }) => segments.flatMap(({ rows = [] }) => rows);
+  const known = new Set(rowsOf(earlier));
+  const relinked = rowsOf(links).flatMap((row) => (known.has(row) ? [] : row.header.path));
+  const graph = new LinkGraph(table, links, true, run);
   return {
     graph,
     links,
+    /** The files whose outlines were read. */
+    read: read.sort(),
     warnings: run.warnings,
-    relinked: relinked.map(({ path }) => path).sort(),
+    relinked: relinked.sort(),
     /** For each import its files, `outside` or `broken`. A guess ends in `?`. */
     imports: async (path) =>
       graph
@@ -71,6 +68,22 @@ export async function link(texts: Record<string, string>, earlier = new LinkSet(
       );
     },
   };
+}
+
+/** All that a graph says of its files. */
+export async function answersOf(graph, paths: string[]) {
+  const usages = graph.usagesOf(paths);
+  const answers = paths.map(async (path, at) => ({
+    path,
+    imports: graph.importsOf(path),
+    mentions: await graph.mentionsIn(path),
+    mentioners: await graph.mentionsOf([{ path }, ...usages[at].map((_, symbol) => ({ path, symbol }))]),
+    dependencies: graph.dependenciesOf(path),
+    dependents: graph.dependentsOf(path),
+    usages: usages[at],
+    centrality: graph.centralityOf(path),
+  }));
+  return { files: await Promise.all(answers), imports: graph.countImports() };
 }
 
 export const json = JSON.stringify;

@@ -24,6 +24,7 @@ function requests({ root }, home = tempFolder()) {
     const result = await attempt({ root, run, runtime }, async (context) =>
       action((await context.corpus({})).corpus),
     );
+    await runtime.afterReply.settled();
     return { result, linked };
   };
 }

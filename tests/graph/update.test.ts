@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { json, link } from "./helpers.js";
+import { answersOf, json, link } from "./helpers.js";
 
 const START = {
   "rates.ts": "export function tax() {}\n",
@@ -42,6 +42,40 @@ test("a new definition links the files that were waiting for it", async () => {
   ]);
 });
 
+test("a new type above another leaves the mentions of that one's members in place", async () => {
+  const files = {
+    "a.ts": "export class A { next() {} }\n",
+    "b.ts": "import { A } from './a';\nnew A().next();\n",
+  };
+  const { links } = await link(files);
+  const after = await link({ ...files, "a.ts": `class B { next() {} }\n${files["a.ts"]}` }, links);
+  expect(after.relinked).toEqual(["a.ts"]);
+  expect(await after.mentions("b.ts")).toEqual(["call a.ts#A", "call a.ts#A.next"]);
+});
+
+const GO = {
+  "go.mod": "module m",
+  "p/a.go": "package p\nfunc A() {}",
+  "p/b.go": "package p\nfunc B() {}",
+  "one/one.go": 'package one\nimport "m/p"\nfunc f() { p.A() }',
+  "two/two.go": 'package two\nimport "m/p"\nfunc f() { p.C() }',
+};
+
+test("an edit in Go reads only the files that define the names it uses", async () => {
+  const { links } = await link(GO);
+  const after = await link({ ...GO, "one/one.go": `${GO["one/one.go"]}\n// More.` }, links);
+  expect(after.read).toEqual(["one/one.go", "p/a.go"]);
+});
+
+test("a Go file that comes or goes links only the importers that looked up its names", async () => {
+  const added = await link({ ...GO, "p/c.go": "package p\nfunc C() {}" }, (await link(GO)).links);
+  expect(added.relinked).toEqual(["p/c.go", "two/two.go"]);
+  expect(await added.imports("one/one.go")).toEqual(["p/a.go p/b.go p/c.go"]);
+  const removed = await link(GO, added.links);
+  expect(removed.relinked).toEqual(["two/two.go"]);
+  expect(await removed.imports("one/one.go")).toEqual(["p/a.go p/b.go"]);
+});
+
 test("centrality follows use, and averages 1", async () => {
   const { graph } = await link(START);
   const ranks = Object.keys(START).map((path) => graph.centralityOf(path));
@@ -58,6 +92,7 @@ const VERSIONS = {
   "app/b.ts": [
     "export * from './c';",
     "export class A { m(): A {} n() {} }\nexport function f() {}",
+    "export class Z { n() {} m() {} }\nexport class A { m(): A {} n() {} }\nexport function f() {}",
     "export { g as f } from 'lib';",
   ],
   "app/b/index.ts": ["export function f() {}\nexport class A { purgeAll() {} }"],
@@ -83,6 +118,14 @@ const VERSIONS = {
   "go.mod": ["module m", "module n"],
   "p/a.go": ["package p\ntype T struct{}\nfunc New() T {}", "package p\nfunc New() U {}\ntype T struct{ U }"],
   "p/b.go": ["package p\nfunc (T) Run() {}", "package p\ntype U struct{}\nfunc (U) Run() {}"],
+  "p/0.go": [
+    "package p\nfunc Old() {}",
+    "package q\nfunc Old() {}",
+    "package p\nfunc New() T {}\nfunc (T) Run() {}",
+  ],
+  "p/c.go": ["package p\nvar V = New()", "package p\ntype U struct{}\nfunc (U) Stop() {}", "package main"],
+  "p/c_test.go": ["package p\nfunc helper() { V.Stop() }", 'package p_test\nimport "m/p"\nvar _ = p.V'],
+  "side.go": ['package main\nimport _ "m/p"', 'package main\nimport "m/p"\nvar _ = p.Old()'],
   "main.go": ['package main\nimport "m/p"\nfunc main() { p.New().Run() }'],
   "py/__init__.py": ["", "from .b import f"],
   "py/a.py": ["from py import f, b\nf()\nb.f()", "import b\nb.f()"],
@@ -99,15 +142,6 @@ test("after any edits, the links equal those made from nothing", async () => {
   const edit = fc
     .constantFrom(...paths)
     .chain((path) => fc.tuple(fc.constant(path), fc.nat(VERSIONS[path].length)));
-  const comparable = ({ links: { links }, graph }) => {
-    const pathOf = new Map(links.map(({ id, path }) => [id, path]));
-    return links.map(({ path, key, surface, targets, probes, defined, loose, looseCounts }) => ({
-      ...{ path, key, surface, defined, loose, looseCounts },
-      imports: graph.importsOf(path),
-      probes: [...probes].sort(),
-      targets: Array.from(targets, (value, at) => (at % 3 === 0 ? pathOf.get(value) : value)),
-    }));
-  };
   const property = fc.asyncProperty(
     fc.array(fc.array(edit, { minLength: 1, maxLength: 3 }), { minLength: 8, maxLength: 12 }),
     async (rounds) => {
@@ -119,7 +153,9 @@ test("after any edits, the links equal those made from nothing", async () => {
           if (texts[path] === undefined) delete texts[path];
         }
         current = await link(texts, current.links);
-        expect(comparable(current)).toEqual(comparable(await link(texts)));
+        const present = Object.keys(texts);
+        const fresh = await link(texts);
+        expect(await answersOf(current.graph, present)).toEqual(await answersOf(fresh.graph, present));
       }
     },
   );

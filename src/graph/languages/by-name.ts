@@ -33,6 +33,7 @@ export const byName: Linker = {
       .map(({ entities }) => entities.get(`${owner.name}.${name}`))
       .find(Boolean),
   isGuesswork: true,
+  findsMembersAlone: true,
 };
 
 function unitsNamedAfter(project: Project, user: Unit, name: string): Unit[] {

@@ -1,9 +1,8 @@
 import { getOrCreate } from "../../core/collections.js";
 import { baseName, folderOf } from "../../core/paths.js";
-import { isModule, type Linker, type Meaning, OUTSIDE_MODULE } from "../linker.js";
+import { isModule, type Linker, type Meaning, OUTSIDE_MODULE, type Resolver } from "../linker.js";
 import { nearestTo, pathFrom, plainModule, upwardsFrom } from "../locations.js";
 import type { Project } from "../project.js";
-import type { Resolver } from "../resolver.js";
 import { type Entity, outerName, symbolsOf, type Unit } from "../unit.js";
 
 /** Where builds usually tell the compiler to look. */
@@ -30,6 +29,7 @@ export const c: Linker = {
   // A namespace is opened again in every file.
   memberElsewhere: (resolver, { name: owner }, name, user) =>
     definedIn(withHeaders(resolver, user), `${owner}.${name}`),
+  findsMembersAlone: true,
 };
 
 /** What the headers include in turn is left to guesses: in a large tree that is thousands of files. */

@@ -1,13 +1,18 @@
-import { getOrCreate, groupBy } from "../../core/collections.js";
+import { getOrCreate } from "../../core/collections.js";
 import { baseName, folderOf } from "../../core/paths.js";
+import { dependencyKey } from "../dependency-keys.js";
 import { type Linker, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
 import { pathFrom } from "../locations.js";
 import { goFoldersOf } from "../manifests/go-mod.js";
+import { type Declarations, marksOf } from "../marks.js";
+import { hashOf } from "../names.js";
 import type { Project } from "../project.js";
 import type { Entity, Unit } from "../unit.js";
 
 interface GoPackage extends Module {
-  name: string | undefined;
+  folder: string;
+  /** The hash of its name. */
+  name: number;
   member(name: string): Entity | undefined;
 }
 
@@ -19,33 +24,47 @@ const PREDECLARED =
   /^(_|any|append|bool|byte|cap|close|copy|delete|error|false|float\d+|u?int\d*|len|make|new|nil|panic|rune|string|true|uintptr)$/;
 
 export const go: Linker = {
-  locate: ({ project }, unit, { source }) => packageAt(project, unit, source) ?? OUTSIDE_MODULE,
+  locate({ project }, unit, { source, names }): Module {
+    const found = packageAt(project, unit, source);
+    // An import for its side effects mentions each of the package's files.
+    if (found && names.length === 0) project.dependencyKeys.add(dependencyKey.folder(found.folder));
+    return found ?? OUTSIDE_MODULE;
+  },
   ambient: ({ project }, unit, name) =>
     packageOf(project, unit).member(name) ??
     (PREDECLARED.test(name) ? undefined : packageNamed(project, unit, name)) ??
     OUTSIDE,
   memberElsewhere: ({ project }, type, name, user) => {
     const isNeighbour = folderOf(user.path) === folderOf(type.unit.path) && isTest(user.path);
-    return packageIn(project, folderOf(type.unit.path), type.unit.outline.namespace, isNeighbour).member(
+    return packageIn(project, folderOf(type.unit.path), marksOf(type.unit).namespace, isNeighbour).member(
       `${type.name}.${name}`,
     );
   },
   needsSelf: true,
 };
 
-function isTest(path: string): boolean {
+export function isGoFile(path: string): boolean {
+  return path.endsWith(".go");
+}
+
+/** Whether an import of its folder can name the file. */
+export function isImportable(path: string): boolean {
+  return isGoFile(path) && !isTest(path);
+}
+
+export function isTest(path: string): boolean {
   return path.endsWith("_test.go");
 }
 
-function packageOf(project: Project, { path, outline }: Unit): GoPackage {
-  return packageIn(project, folderOf(path), outline.namespace, isTest(path));
+function packageOf(project: Project, unit: Unit): GoPackage {
+  return packageIn(project, folderOf(unit.path), marksOf(unit).namespace, isTest(unit.path));
 }
 
 /** A package need not be named after its folder, which is all that an outline can go by. */
 function packageNamed(project: Project, unit: Unit, name: string): GoPackage | undefined {
   return unit.outline.imports
     .map(({ source }) => packageAt(project, unit, source))
-    .find((each) => each?.name === name);
+    .find((each) => each?.name === hashOf(name));
 }
 
 function packageAt(project: Project, unit: Unit, source: string): GoPackage | undefined {
@@ -57,46 +76,51 @@ function packageAt(project: Project, unit: Unit, source: string): GoPackage | un
     const folder = folders.find((each) => sourcesIn(project, each, false).length > 0);
     if (folder === undefined) return undefined;
     // A folder can also hold programs that the build ignores, such as generators.
-    const names = project.units(sourcesIn(project, folder, false)).map(({ outline }) => outline.namespace);
+    const names = project.declarations(sourcesIn(project, folder, false)).map(({ namespace }) => namespace);
+    const usual = hashOf(baseName(folder));
     return {
       folder,
-      name: names.find((name) => name === baseName(folder)) ?? names.find((name) => name !== "main"),
+      name: names.includes(usual) ? usual : (names.find((name) => name !== hashOf("main")) ?? 0),
     };
   });
   return found && packageIn(project, found.folder, found.name, found.folder === home);
 }
 
 function sourcesIn(project: Project, folder: string, withTests: boolean): string[] {
-  return project.filesIn(folder).filter((path) => path.endsWith(".go") && (withTests || !isTest(path)));
+  return project.filesIn(folder, dependencyKey.package).filter(withTests ? isGoFile : isImportable);
 }
 
-function packageIn(
-  project: Project,
-  folder: string,
-  name: string | undefined,
-  withTests: boolean,
-): GoPackage {
+/** Only the files that define a name are read when it is looked up. */
+function packageIn(project: Project, folder: string, name: number, withTests: boolean): GoPackage {
   return project.memo(`go package ${folder}\0${name} ${withTests}`, () => {
-    const units = project
-      .units(sourcesIn(project, folder, withTests))
-      .filter(({ outline }) => outline.namespace === name)
-      .sort(
-        (a, b) =>
-          Number(OTHER_PLATFORM.test(baseName(a.path))) - Number(OTHER_PLATFORM.test(baseName(b.path))),
-      );
-    const byName = groupBy(
-      units.flatMap(({ entities }) => [...entities.values()]),
-      (entity) => entity.name,
-    );
+    const sources = sourcesIn(project, folder, withTests);
+    const files = project
+      .declarations(sources)
+      .map((declarations, at) => ({ ...declarations, path: sources[at] as string }))
+      .filter(({ namespace }) => namespace === name);
+    const isForeign = ({ path }: { path: string }): number => Number(OTHER_PLATFORM.test(baseName(path)));
+    const definers = pathsByMark(files.toSorted((a, b) => isForeign(a) - isForeign(b)));
     const members = new Map<string, Entity | undefined>();
     const find = (member: string): Entity | undefined => {
-      const [first, ...variants] = byName.get(member) ?? [];
+      const units = project.units(definers.get(hashOf(member)) ?? []);
+      const [first, ...variants] = units.flatMap(({ entities }) => entities.get(member) ?? []);
       return first && variants.length > 0 ? { ...first, variants } : first;
     };
-    const paths = units
-      .map(({ path }) => path)
-      .filter((path) => !isTest(path))
-      .sort();
-    return { name, paths, member: (member) => getOrCreate(members, member, () => find(member)) };
+    const paths = files.map(({ path }) => path).filter(isImportable);
+    const member = (each: string): Entity | undefined => getOrCreate(members, each, () => find(each));
+    return { folder, name, paths, isPackage: true, member };
   });
+}
+
+function pathsByMark(files: readonly (Declarations & { path: string })[]): Map<number, string[]> {
+  const paths = new Map<number, string[]>();
+  for (const { path, marks } of files) {
+    // Most names have one definer, so they share this list.
+    const alone = [path];
+    for (let at = 0; at < marks.length / 2; at++) {
+      const earlier = paths.get(marks[at] as number);
+      paths.set(marks[at] as number, earlier ? [...earlier, path] : alone);
+    }
+  }
+  return paths;
 }

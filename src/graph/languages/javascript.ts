@@ -1,12 +1,20 @@
 import { folderOf, joinPath } from "../../core/paths.js";
-import { isModule, type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
+import {
+  firstOf,
+  isModule,
+  type Linker,
+  type Meaning,
+  type Module,
+  OUTSIDE,
+  OUTSIDE_MODULE,
+  type Resolver,
+} from "../linker.js";
 import { pathFrom, upwardsFrom } from "../locations.js";
 import { packageFileAt, scriptAt } from "../manifests/package-json.js";
 import { manifestAt } from "../manifests/read.js";
 import { aliasesOf } from "../manifests/tsconfig.js";
 import { workspacePackage } from "../manifests/workspaces.js";
 import type { Project } from "../project.js";
-import { firstOf, type Resolver } from "../resolver.js";
 import type { Unit } from "../unit.js";
 
 export const javascript: Linker = {

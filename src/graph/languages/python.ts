@@ -1,9 +1,8 @@
 import { groupBy } from "../../core/collections.js";
 import { baseName, folderOf, joinPath } from "../../core/paths.js";
-import { type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
+import { type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE, type Resolver } from "../linker.js";
 import { nearestTo, pathFrom, upwardsFrom } from "../locations.js";
 import type { Project } from "../project.js";
-import type { Resolver } from "../resolver.js";
 import type { Unit } from "../unit.js";
 
 const SPELLINGS = ["/__init__.py", "/__init__.pyi", ".py", ".pyi"];

@@ -1,11 +1,10 @@
 import type { Import } from "../../core/outline.js";
 import { qualifiedName } from "../../core/outline.js";
 import { baseName, folderOf, joinPath, stemOf } from "../../core/paths.js";
-import { type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
+import { type Linker, type Meaning, type Module, OUTSIDE, OUTSIDE_MODULE, type Resolver } from "../linker.js";
 import { pathFrom } from "../locations.js";
 import { crateRootOf } from "../manifests/cargo.js";
 import type { Project } from "../project.js";
-import type { Resolver } from "../resolver.js";
 import { lastName, outerName, symbolsOf, type Unit } from "../unit.js";
 
 const OWNS_ITS_FOLDER = /^(mod|lib|main)\.rs$/;

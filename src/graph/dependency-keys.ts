@@ -1,0 +1,30 @@
+import { hash32 } from "../core/hash.js";
+import { baseName, extensionOf, folderOf } from "../core/paths.js";
+
+/**
+ * A dependency key names something that linking looked at. A file is linked again when a change touches one of its
+ * keys. Two keys with the same hash cost some needless linking and nothing else.
+ */
+export const dependencyKey = {
+  /** Leaves out the extension, so that one key covers the search for `a.ts`, `a.tsx` and `a.js`. */
+  file: (path: string): number => hash32(`file ${path.slice(0, path.length - extensionOf(path).length)}`) | 0,
+  folder: (folder: string): number => hash32(`folder ${folder}`) | 0,
+  name: (name: string): number => hash32(`name ${name}`) | 0,
+  /** Covers lookups of names in a folder's Go files, but not the list of those files. */
+  package: (folder: string): number => hash32(`package ${folder}`) | 0,
+};
+
+/** The keys, apart from its package's, that a file touches when it comes, goes or changes its public interface. */
+export function keysTouchedBy(path: string): number[] {
+  return [
+    dependencyKey.file(path),
+    dependencyKey.folder(folderOf(path)),
+    ...lookupNamesOf(path).map(dependencyKey.name),
+  ];
+}
+
+/** What a file is looked up by: its name and, where that stands for its folder, `shop/__init__.py`. */
+export function lookupNamesOf(path: string): string[] {
+  const name = baseName(path);
+  return name.startsWith("__init__.") ? [name, `${baseName(folderOf(path))}/${name}`] : [name];
+}

@@ -1,0 +1,19 @@
+import { hash32 } from "../core/hash.js";
+
+// Stored links hold hashes in place of names. All are signed, to fit an `Int32Array`, and 0 stands for no name.
+
+const CHECK_SEED = 0x2545f491;
+
+export function hashOf(text: string | undefined): number {
+  return text === undefined ? 0 : hash32(text) | 0 || 1;
+}
+
+/** The key of a name in the reverse indexes. A dotted name is mentioned by its last part. */
+export function nameHash(name: string): number {
+  return hashOf(name.slice(name.lastIndexOf(".") + 1));
+}
+
+/** A second hash, which tells apart the few names of a large repository that share the first. */
+export function nameCheck(name: string): number {
+  return hash32(name, CHECK_SEED) | 0;
+}

@@ -5,7 +5,7 @@ import { Run } from "../../src/core/run.js";
 import { runNow } from "../../src/core/steps.js";
 import { RuleList } from "../../src/text/rule-list.js";
 import { BlobReader } from "../../src/workspace/git/blob-reader.js";
-import { loadChanges } from "../../src/workspace/git/changes.js";
+import { listCommits, readLoggedCommits } from "../../src/workspace/git/changes.js";
 import { loadCommitListing } from "../../src/workspace/git/commit-listing.js";
 import { readCommits } from "../../src/workspace/git/commits.js";
 import { readDiff } from "../../src/workspace/git/diff/diff.js";
@@ -79,7 +79,6 @@ test("git's listings are read whatever the names, messages and lines that they h
   );
   const message = textOf(["fix", "\n\n", "/", "\t", "Signed-off-by: x", "\nM", "%x00", "é"], 8);
   const files = fc.uniqueArray(fc.tuple(name, lines), { minLength: 5, selector: ([path]) => path });
-  const nowhere = { get: () => undefined, put: async () => undefined, recent: () => [] };
   const property = fc.asyncProperty(files, message, async (entries, text) => {
     const repo = repository().commit().commit(Object.fromEntries(entries), `Add ${text}`);
     const [commit, parent] = repo.git("rev-parse", "HEAD", "HEAD~").split("\n");
@@ -93,7 +92,7 @@ test("git's listings are read whatever the names, messages and lines that they h
       expected,
       [],
     ]);
-    const changes = await loadChanges(request, nowhere);
+    const changes = await readLoggedCommits(repo.root, await listCommits(repo.root, commit));
     expect(changes.map(({ paths }) => paths.toSorted())).toEqual([expected, []]);
     const reader = new BlobReader(repo.root);
     const listing = await loadCommitListing({ ...request, blobs: () => reader }, new GitMemory(), new Run());

@@ -2,7 +2,7 @@ import { groupBy, required } from "../core/collections.js";
 import type { CorpusFile, Skip } from "../core/files.js";
 import type { CodeSymbol, Export, Import, Outline } from "../core/outline.js";
 import type { Confidence } from "../graph/graph.js";
-import type { Scorer } from "../rank/scorer.js";
+import type { Scorer, SymbolScore } from "../rank/scorer.js";
 import { countLanguages } from "./file-map.js";
 import {
   type ClassSummary,
@@ -59,11 +59,12 @@ export function hasSummaries({ outline, symbols }: MappedFile): boolean {
 /** The result shares nothing with the outlines, which are cached, so a caller may change it. */
 export function describeCodeMap(files: readonly MappedFile[], scorer: Scorer | undefined): CodeMap {
   const byFile: [string, SymbolSummary[]][] = [];
-  const map: Pick<CodeMap, "classes" | "interfaces" | "types" | "imports"> = {
+  const map: Pick<CodeMap, "classes" | "interfaces" | "types" | "imports" | "exports"> = {
     classes: [],
     interfaces: [],
     types: [],
     imports: [],
+    exports: [],
   };
   for (const mapped of files) {
     const { file, outline, symbols } = mapped;
@@ -75,18 +76,20 @@ export function describeCodeMap(files: readonly MappedFile[], scorer: Scorer | u
       else if (summary.kind === "interface") map.interfaces.push(types.ofInterface(summary));
       else if (summary.kind === "type" || summary.kind === "enum") map.types.push(types.ofAlias(summary));
     }
+    for (const each of outline.exports) map.exports.push(describeExport(each, file.path));
     const resolved = outline.imports.length > 0 ? scorer?.graph.importsOf(file.path) : [];
     for (const [index, each] of outline.imports.entries()) {
       const { paths = [], confidence, isBroken } = resolved?.[index] ?? {};
-      const names = each.names.map((name) => ({ ...name }));
-      map.imports.push({
-        ...each,
-        names,
+      const summary: ImportSummary = {
+        source: each.source,
+        names: each.names.map((name) => ({ ...name })),
+        line: each.line,
         file: file.path,
         paths: [...paths],
-        ...(paths.length > 0 && { confidence }),
-        ...(isBroken && { unresolved: true }),
-      });
+      };
+      if (paths.length > 0) summary.confidence = confidence;
+      if (isBroken) summary.unresolved = true;
+      map.imports.push(summary);
     }
   }
   const all = byFile.flatMap(([, symbols]) => symbols);
@@ -94,9 +97,6 @@ export function describeCodeMap(files: readonly MappedFile[], scorer: Scorer | u
   return {
     functions: byKind.get("function") ?? [],
     ...map,
-    exports: files.flatMap(({ file, outline }) =>
-      outline.exports.map((each) => ({ ...each, file: file.path })),
-    ),
     byFile: Object.fromEntries(byFile),
     byKind: Object.fromEntries(byKind),
     totalSymbols: all.length,
@@ -107,22 +107,42 @@ export function describeCodeMap(files: readonly MappedFile[], scorer: Scorer | u
   };
 }
 
+// The summaries are built field by field, since spreading thousands of objects would be most of a pack's time.
+
+function describeExport({ name, local, source, line }: Export, file: string): ExportSummary {
+  const summary: ExportSummary = { name, line, file };
+  if (local !== undefined) summary.local = local;
+  if (source !== undefined) summary.source = source;
+  return summary;
+}
+
 function describeSymbols({ file, outline, symbols }: MappedFile, scorer: Scorer): SymbolSummary[] {
-  const shown = new Set(symbols);
-  const scores = scorer.scoresOf(file.path, outline);
-  return outline.symbols.flatMap((symbol, index) => {
-    if (!shown.has(symbol) || symbol.kind === "block") return [];
-    const { container: _container, docLine: _docLine, async = false, generator = false, ...fields } = symbol;
-    const { references, importanceScore } = required(scores[index], "a score");
-    return {
-      ...fields,
-      ...(fields.extends && { extends: [...fields.extends] }),
-      ...(fields.implements && { implements: [...fields.implements] }),
-      file: file.path,
-      async,
-      generator,
-      references,
-      importanceScore,
-    };
-  });
+  const shown = symbols.filter(({ kind }) => kind !== "block");
+  const scores = scorer.scoresOf(file.path, outline, shown);
+  return shown.map((symbol, index) => describeSymbol(symbol, file.path, scores[index] as SymbolScore));
+}
+
+function describeSymbol(symbol: CodeSymbol, file: string, score: SymbolScore): SymbolSummary {
+  const summary: SymbolSummary = {
+    name: symbol.name,
+    kind: symbol.kind,
+    signature: symbol.signature,
+    line: symbol.line,
+    column: symbol.column,
+    endLine: symbol.endLine,
+    endColumn: symbol.endColumn,
+    exported: symbol.exported,
+    complexity: symbol.complexity,
+    file,
+    async: symbol.async ?? false,
+    generator: symbol.generator ?? false,
+    references: score.references,
+    importanceScore: score.importanceScore,
+  };
+  if (symbol.parent !== undefined) summary.parent = symbol.parent;
+  if (symbol.type !== undefined) summary.type = symbol.type;
+  if (symbol.doc !== undefined) summary.doc = symbol.doc;
+  if (symbol.extends) summary.extends = [...symbol.extends];
+  if (symbol.implements) summary.implements = [...symbol.implements];
+  return summary;
 }

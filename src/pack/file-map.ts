@@ -41,6 +41,8 @@ export interface TreeView {
   folding?: Folding;
   /** For files and folders. */
   tokens?: ReadonlyMap<TreeNode, number>;
+  /** May give a folder's listing from an earlier view that showed the same of it. */
+  cached?(folder: TreeNode, render: () => string): string;
 }
 
 /** `12 files`, or `12 generated files`. */
@@ -49,70 +51,76 @@ export function countFiles(count: number, kind?: string): string {
 }
 
 /** An indented listing. What is not listed is counted, so nothing seems not to exist. */
-export function renderFileMap({ tree, shownIn, marks, folding, tokens }: TreeView): string {
-  const lines: string[] = [];
-  const filesIn = (nodes: readonly TreeNode[]): number => sum(nodes, ({ fileCount }) => fileCount);
-  const noted = (label: string, node: TreeNode, isClosed: boolean): string => {
-    const notes = [
-      isClosed && countFiles(node.fileCount, folding?.reasonFor(node)),
-      tokens && plural(tokens.get(node) ?? 0, "token"),
-    ];
-    return notes.some(Boolean) ? `${label} (${notes.filter(Boolean).join(", ")})` : label;
-  };
-  const list = (folder: TreeNode, indent: string): void => {
-    const shown = shownIn(folder);
-    for (let node of shown) {
-      let label = node.name;
-      for (let [only] = shownIn(node); only && !only.file && node.hasOneChild; [only] = shownIn(node)) {
-        label += `/${only.name}`;
-        node = only;
-      }
-      const isOpen = shownIn(node).length > 0;
-      const mark = marks?.get(node.path);
-      const text = noted(printablePath(label) + (node.file ? "" : "/"), node, !node.file && !isOpen);
-      lines.push(indent + text + (mark ? ` ${mark}` : ""));
-      if (isOpen) list(node, `${indent}  `);
-    }
+export function renderFileMap(view: TreeView): string {
+  return renderListing(view, view.tree.root, view.shownIn(view.tree.root), "") || "(no files)\n";
+}
+
+function renderListing(view: TreeView, folder: TreeNode, shown: readonly TreeNode[], indent: string): string {
+  const { folding } = view;
+  let text = "";
+  let hidden = folder.fileCount;
+  for (const node of shown) {
+    text += renderEntry(view, node, indent);
+    hidden -= node.fileCount;
+  }
+  const collapsed = shown.length > 0 ? folding?.within(folder) : undefined;
+  if (collapsed?.length) {
     const listed = new Set(shown);
-    const folded =
-      shown.length > 0 && folding ? folding.within(folder).filter((node) => !listed.has(node)) : [];
-    for (const [reason, nodes] of groupBy(folded, (node) => folding?.reasonFor(node)))
-      lines.push(`${indent}… ${countFiles(filesIn(nodes), reason)}`);
-    const hidden = folder.fileCount - filesIn(shown) - filesIn(folded);
-    if (hidden > 0) lines.push(`${indent}… ${plural(hidden, shown.length > 0 ? "more file" : "file")}`);
+    const unlisted = collapsed.filter((node) => !listed.has(node));
+    for (const [reason, nodes] of groupBy(unlisted, (node) => folding?.reasonFor(node))) {
+      const count = sum(nodes, ({ fileCount }) => fileCount);
+      text += `${indent}… ${countFiles(count, reason)}\n`;
+      hidden -= count;
+    }
+  }
+  return hidden > 0 ? `${text}${indent}… ${plural(hidden, shown.length > 0 ? "more file" : "file")}\n` : text;
+}
+
+function renderEntry(view: TreeView, entry: TreeNode, indent: string): string {
+  if (entry.file) return indent + renderLine(view, entry, printablePath(entry.name), "");
+  const render = (): string => {
+    let [folder, label, shown] = [entry, entry.name, view.shownIn(entry)];
+    // A folder that holds only another folder shares its line with it.
+    while (shown[0] && !shown[0].file && folder.hasOneChild) {
+      folder = shown[0];
+      label += `/${folder.name}`;
+      shown = view.shownIn(folder);
+    }
+    const note = shown.length > 0 ? "" : countFiles(folder.fileCount, view.folding?.reasonFor(folder));
+    const line = indent + renderLine(view, folder, `${printablePath(label)}/`, note);
+    return shown.length > 0 ? line + renderListing(view, folder, shown, `${indent}  `) : line;
   };
-  list(tree.root, "");
-  return lines.length > 0 ? `${lines.join("\n")}\n` : "(no files)\n";
+  return view.cached?.(entry, render) ?? render();
+}
+
+function renderLine({ marks, tokens }: TreeView, node: TreeNode, label: string, note: string): string {
+  const notes = tokens ? `${note && `${note}, `}${plural(tokens.get(node) ?? 0, "token")}` : note;
+  const mark = marks?.get(node.path);
+  return `${label}${notes && ` (${notes})`}${mark ? ` ${mark}` : ""}\n`;
 }
 
 export function describeFileMap(
   view: TreeView,
-  selected: ReadonlySet<TreeNode> | "all",
+  selection: ReadonlySet<TreeNode> | "all",
   skipped: readonly Skip[],
 ): FileMap {
+  // Plain literals, since spreading takes ten times as long and a tree can have 100,000 nodes.
   const describe = (node: TreeNode): FileNode => {
     const { name, path, file, size, fileCount } = node;
-    const common = {
-      name,
-      path,
-      selected: selected === "all" || selected.has(node),
-      size,
-      ...(view.tokens && { tokens: view.tokens.get(node) }),
-    };
-    if (!file) return { ...common, type: "directory", fileCount, children: childrenOf(node) };
-    return {
-      ...common,
-      type: "file",
-      language: file.language,
-      ...(file.encoding && { encoding: file.encoding }),
-    };
+    const selected = selection === "all" || selection.has(node);
+    const described: FileNode = file
+      ? { name, path, selected, size, type: "file", language: file.language }
+      : { name, path, selected, size, type: "directory", fileCount, children: childrenOf(node) };
+    if (view.tokens) described.tokens = view.tokens.get(node);
+    if (file?.encoding) described.encoding = file.encoding;
+    return described;
   };
   const childrenOf = (node: TreeNode): FileNode[] => view.shownIn(node).map(describe);
   const { root, files } = view.tree;
   return {
     structure: childrenOf(root),
     totalFiles: root.fileCount,
-    selectedFiles: selected === "all" ? files.length : sum(selected, (node) => Number(Boolean(node.file))),
+    selectedFiles: selection === "all" ? files.length : sum(selection, (node) => Number(Boolean(node.file))),
     languages: countLanguages(files),
     sizeBytes: root.size,
     skipped: [...skipped],

@@ -1,7 +1,7 @@
-import { countLeading, getOrCreate } from "../core/collections.js";
+import { countLeading } from "../core/collections.js";
 import type { CorpusFile } from "../core/files.js";
 import { placeOf } from "../core/lists.js";
-import { baseName, compareText, folderOf } from "../core/paths.js";
+import { baseName, compareText } from "../core/paths.js";
 import { totalsOf } from "./file-totals.js";
 
 export interface TreeNode {
@@ -16,7 +16,11 @@ export interface TreeNode {
   readonly start: number;
   readonly fileCount: number;
   readonly size: number;
-  /** It is told without listing them. */
+  /** Its index among its parent's children. */
+  readonly position: number;
+  /** Whether its name starts with a dot. */
+  readonly isHidden: boolean;
+  /** This is known without listing the children. */
   readonly hasOneChild: boolean;
 }
 
@@ -36,34 +40,36 @@ export interface Folding {
 const NO_CHILDREN: readonly TreeNode[] = [];
 
 /** A map shows a few hundred entries of what may be 100,000, so a folder is listed only when it is looked into. */
-class Folder implements TreeNode {
-  readonly start: number;
-  readonly fileCount: number;
+class Node implements TreeNode {
+  readonly name: string;
+  readonly isHidden: boolean;
+  readonly hasOneChild: boolean;
+  position = 0;
   #children: readonly TreeNode[] | undefined;
 
   constructor(
     private readonly files: readonly CorpusFile[],
     readonly path: string,
-    [start, end]: readonly [number, number],
+    readonly start: number,
+    readonly fileCount: number,
     readonly parent?: TreeNode,
-    readonly name = baseName(path),
+    readonly file?: CorpusFile,
   ) {
-    this.start = start;
-    this.fileCount = end - start;
-  }
-
-  get hasOneChild(): boolean {
-    const [first, last] = [this.start, this.start + this.fileCount - 1];
-    const folder = this.#folderAt(first);
-    return first === last || (folder !== undefined && folder === this.#folderAt(last));
+    this.name = baseName(path);
+    this.isHidden = this.name.startsWith(".");
+    const folder = file ? undefined : this.#folderAt(start);
+    this.hasOneChild =
+      !file &&
+      (fileCount === 1 || (folder !== undefined && folder === this.#folderAt(start + fileCount - 1)));
   }
 
   get children(): readonly TreeNode[] {
-    this.#children ??= this.#list();
+    this.#children ??= this.file ? NO_CHILDREN : this.#list();
     return this.#children;
   }
 
   get size(): number {
+    if (this.file) return this.file.size;
     const { sizesBefore } = totalsOf(this.files);
     return (sizesBefore[this.start + this.fileCount] as number) - (sizesBefore[this.start] as number);
   }
@@ -76,55 +82,48 @@ class Folder implements TreeNode {
   }
 
   #list(): TreeNode[] {
-    const [folders, leaves] = [[] as TreeNode[], [] as TreeNode[]];
+    const { files } = this;
+    const folders: Node[] = [];
+    const leaves: Node[] = [];
     for (let at = this.start, end = at + this.fileCount; at < end; ) {
-      const [start, folder] = [at, this.#folderAt(at)];
+      const start = at;
+      const folder = this.#folderAt(at);
+      const file = files[at] as CorpusFile;
       // "0" is the character after "/".
-      at = folder === undefined ? at + 1 : placeOf(this.files, `${folder}0`, start, end);
-      if (folder === undefined) leaves.push(new Leaf(this.files[start] as CorpusFile, start, this));
-      else folders.push(new Folder(this.files, folder, [start, at], this));
+      at = folder === undefined ? at + 1 : placeOf(files, `${folder}0`, start, end);
+      if (folder === undefined) leaves.push(new Node(files, file.path, start, 1, this, file));
+      else folders.push(new Node(files, folder, start, at - start, this));
     }
-    return folders.sort((a, b) => compareText(a.name, b.name)).concat(leaves);
+    const children = folders.sort((a, b) => compareText(a.name, b.name)).concat(leaves);
+    for (let position = 0; position < children.length; position++)
+      (children[position] as Node).position = position;
+    return children;
   }
 }
 
-class Leaf implements TreeNode {
-  readonly children = NO_CHILDREN;
-  readonly fileCount = 1;
-  readonly hasOneChild = false;
-
-  constructor(
-    readonly file: CorpusFile,
-    readonly start: number,
-    readonly parent: TreeNode,
-  ) {}
-
-  get path(): string {
-    return this.file.path;
-  }
-
-  get name(): string {
-    return baseName(this.file.path);
-  }
-
-  get size(): number {
-    return this.file.size;
-  }
-}
+/** The folders that one request has listed serve the next, until an edit makes a new list. */
+const trees = new WeakMap<readonly CorpusFile[], FileTree>();
 
 /** `files` are sorted by path. */
-export function buildFileTree(files: readonly CorpusFile[]): FileTree {
-  const root = new Folder(files, "", [0, files.length]);
-  const folders = new Map<string, TreeNode | undefined>();
+export function fileTreeOf(files: readonly CorpusFile[]): FileTree {
+  const known = trees.get(files);
+  if (known) return known;
+  const root = new Node(files, "", 0, files.length);
   const find = (path: string): TreeNode | undefined => {
-    if (path === "") return root;
-    const above = folderOf(path);
-    const [siblings, name] = [getOrCreate(folders, above, () => find(above))?.children ?? [], baseName(path)];
-    const folder = siblings[countLeading(siblings, (node) => !node.file && node.name < name)];
-    const file = siblings[countLeading(siblings, (node) => !node.file || node.name < name)];
-    return [folder, file].find((node) => node?.path === path);
+    let node: TreeNode | undefined = root;
+    for (const name of path === "" ? [] : path.split("/")) node = node && childNamed(node, name);
+    return node;
   };
-  return { root, files, find };
+  const tree = { root, files, find };
+  trees.set(files, tree);
+  return tree;
+}
+
+function childNamed({ children }: TreeNode, name: string): TreeNode | undefined {
+  const folder = children[countLeading(children, (node) => !node.file && node.name < name)];
+  if (folder?.name === name) return folder;
+  const file = children[countLeading(children, (node) => !node.file || node.name < name)];
+  return file?.name === name ? file : undefined;
 }
 
 /** The node, then each folder above it. */

@@ -1,5 +1,4 @@
-import { groupBy } from "../core/collections.js";
-import { compareText } from "../core/paths.js";
+import { countLeading, getOrCreate } from "../core/collections.js";
 import { largestFitting } from "../text/fitting.js";
 import type { Tokenizer } from "../tokens/tokenizer.js";
 import type { Collapser } from "./collapse/collapser.js";
@@ -23,25 +22,49 @@ export function layOutMap(
 ): { view: TreeView; text: string } {
   const folding = foldingOf(collapser, tree);
   // An entry costs a token for its name, and one for its line's end.
-  const order = revealOrder(tree, paths, allowance / 2, folding);
-  const [ranks, children] = [new Map(order.map((node, rank) => [node, rank])), byFolder(order)];
+  const order = allowance > 0 ? revealOrder(tree, paths, allowance / 2, folding) : [tree.root];
+  const folders = foldersOf(order);
   const viewOf = (count: number): TreeView => ({
     tree,
     marks,
     folding,
-    shownIn: (folder) => children.get(folder)?.filter((node) => (ranks.get(node) as number) <= count) ?? [],
+    shownIn: (folder) =>
+      (folders.get(folder)?.children ?? []).filter(({ rank }) => rank <= count).map(({ node }) => node),
+    // The search below renders a dozen maps, and most folders look the same in all of them.
+    cached(node: TreeNode, render: () => string): string {
+      const folder = folders.get(node) as RevealedFolder;
+      return getOrCreate(
+        folder.texts,
+        countLeading(folder.ranksBelow, (rank) => rank <= count),
+        render,
+      );
+    },
   });
   const fits = (count: number): boolean => tokenizer.count(renderFileMap(viewOf(count))) <= allowance;
   const view = viewOf(Number.isFinite(allowance) ? largestFitting(order.length - 1, fits) : order.length);
   return { view, text: renderFileMap(view) };
 }
 
-/** By folder, those of the nodes that are in it, in the order of its children. */
-function byFolder(nodes: readonly TreeNode[]): Map<TreeNode | undefined, TreeNode[]> {
-  const groups = groupBy(nodes, ({ parent }) => parent);
-  for (const group of groups.values())
-    group.sort((a, b) => Number(Boolean(a.file)) - Number(Boolean(b.file)) || compareText(a.name, b.name));
-  return groups;
+/** What a growing map can show of one folder. A node's rank is its place in the order in which nodes are revealed. */
+interface RevealedFolder {
+  /** In the order in which they are listed. */
+  children: { node: TreeNode; rank: number }[];
+  /** Of the nodes at any depth below the folder, ascending. */
+  ranksBelow: number[];
+  /** The folder's listing, by how many of those are shown. */
+  texts: Map<number, string>;
+}
+
+function foldersOf(order: readonly TreeNode[]): Map<TreeNode | undefined, RevealedFolder> {
+  const folders = new Map<TreeNode | undefined, RevealedFolder>();
+  for (const node of order)
+    if (!node.file) folders.set(node, { children: [], ranksBelow: [], texts: new Map() });
+  order.forEach((node, rank) => {
+    folders.get(node.parent)?.children.push({ node, rank });
+    for (let above = node.parent; above; above = above.parent) folders.get(above)?.ranksBelow.push(rank);
+  });
+  for (const { children } of folders.values()) children.sort((a, b) => a.node.position - b.node.position);
+  return folders;
 }
 
 /**
@@ -54,27 +77,30 @@ function revealOrder(tree: FileTree, paths: readonly string[], count: number, fo
   const first = waysTo(tree, paths);
   const near = new Set([...first].map((node) => node.parent ?? root));
   for (let reach = 3; ; reach *= 1.3) {
-    const distances = new Map([...near].map((node) => [node, 0]));
+    const reached = Array.from(near, (node) => ({ node, distance: 0 }));
     let isComplete = true;
-    for (const [node, distance] of distances) {
+    // The loop also visits what it appends.
+    for (const { node, distance } of reached) {
       if (node.file) continue;
       const isNear = near.has(node);
-      const base = isNear ? Number(node !== root) : distance + (node.name.startsWith(".") ? 2 : 0.5);
+      const base = isNear ? Number(node !== root) : distance + (node.isHidden ? 2 : 0.5);
       // A folder with one child shares its line with it.
-      const step = node.hasOneChild ? 0 : 1;
-      if ((!isComplete && base + step > reach) || (node !== root && folding.reasonFor(node))) continue;
-      for (const [index, child] of node.children.entries()) {
+      const start = base + (node.hasOneChild ? 0 : 1);
+      if ((!isComplete && start > reach) || (node !== root && folding.reasonFor(node))) continue;
+      const { children } = node;
+      for (let index = 0; index < children.length; index++) {
+        const child = children[index] as TreeNode;
         // Far from the code that is shown, a folder's name tells more than a file's.
         const order = child.file && node !== root ? index / 15 + (isNear ? 0 : 1.5) : index / 50;
-        if (!isComplete && base + step + order > reach) break;
+        if (!isComplete && start + order > reach) break;
         if (child.file && folding.reasonFor(child)) continue;
-        const place = order + Number(child.name.startsWith("."));
-        if (base + step + place <= reach) distances.set(child, base + step + place);
-        else isComplete = false;
+        const childDistance = start + (order + Number(child.isHidden));
+        if (childDistance > reach) isComplete = false;
+        else if (!near.has(child)) reached.push({ node: child, distance: childDistance });
       }
     }
-    if (!isComplete && distances.size < count) continue;
-    const rest = [...distances].filter(([node]) => !first.has(node)).sort((a, b) => a[1] - b[1]);
-    return [...first, ...rest.map(([node]) => node)];
+    if (!isComplete && reached.length < count) continue;
+    const rest = reached.filter(({ node }) => !first.has(node)).sort((a, b) => a.distance - b.distance);
+    return [...first, ...rest.map(({ node }) => node)];
   }
 }

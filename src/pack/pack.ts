@@ -18,7 +18,7 @@ import { type CodeMap, describeCodeMap, hasSummaries } from "./code-map.js";
 import { reportCollapsed } from "./collapse/thin.js";
 import { compose, mapShares } from "./compose.js";
 import { describeFileMap, type FileMap } from "./file-map.js";
-import { buildFileTree, waysTo } from "./file-tree.js";
+import { fileTreeOf, waysTo } from "./file-tree.js";
 import { fitToBudget } from "./fit.js";
 import { FORMATS } from "./formats/registry.js";
 import type { PhasePlan } from "./phases/phase.js";
@@ -98,7 +98,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   const sheets = new Sheets(redactedCorpus(corpus, guard), { format, tokenizer, lineNumbers });
   const surveyor = await createSurveyor(corpus, request, sheets, run);
   const { selection, collapser } = surveyor;
-  const tree = buildFileTree(selection.scope);
+  const tree = fileTreeOf(selection.scope);
 
   const emptyParts = compose(new Plan(0, 0), tree, tokenizer, collapser).parts;
   const frameCost = (task: string): number => tokenizer.count(format.render({ ...emptyParts, task }));

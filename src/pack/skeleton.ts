@@ -6,13 +6,15 @@ import { plural } from "../text/wording.js";
 
 /** Writes a file's signatures as code of its own language, each line after its number in the source. */
 export class Skeleton {
-  readonly #containers: ReadonlySet<CodeSymbol | undefined>;
+  readonly #containers = new Set<CodeSymbol | undefined>();
+  #knownNotation: Notation | undefined;
 
   constructor(
     private readonly file: { path: string },
     private readonly outline: Outline,
   ) {
-    this.#containers = new Set(outline.symbols.map((symbol) => this.#containerOf(symbol)));
+    for (const { container } of outline.symbols)
+      if (container !== undefined) this.#containers.add(outline.symbols[container]);
   }
 
   /** The symbol, then each one that it lies inside. */
@@ -60,11 +62,15 @@ export class Skeleton {
   }
 
   get #notation(): Notation {
-    return required(descriptorOf(this.file.path), `the language of ${this.file.path}`).notation;
+    this.#knownNotation ??= required(
+      descriptorOf(this.file.path),
+      `the language of ${this.file.path}`,
+    ).notation;
+    return this.#knownNotation;
   }
 
   #containerOf({ container }: CodeSymbol): CodeSymbol | undefined {
-    return this.outline.symbols[container ?? -1];
+    return container === undefined ? undefined : this.outline.symbols[container];
   }
 
   #opening(symbol: CodeSymbol, members: Setting["members"]): string {

@@ -1,6 +1,6 @@
 import type { CorpusFile } from "../core/files.js";
 import { baseName } from "../core/paths.js";
-import { buildFileTree, type TreeNode } from "../pack/file-tree.js";
+import { fileTreeOf, type TreeNode } from "../pack/file-tree.js";
 import type { Corpus } from "../snapshot/corpus.js";
 
 export interface FolderRequest {
@@ -40,7 +40,7 @@ export async function listFolder(
   { path, find, countTokens }: FolderRequest,
 ): Promise<Listing> {
   const files = await corpus.files();
-  const [folder, words] = [buildFileTree(files).find(path), find.toLowerCase().split(/\s+/).filter(Boolean)];
+  const [folder, words] = [fileTreeOf(files).find(path), find.toLowerCase().split(/\s+/).filter(Boolean)];
   const all = words.length > 0 && folder ? matching(files, folder, words) : (folder?.children ?? []);
   const nodes = words.length > 0 ? all.slice(0, MAX_FOUND) : all;
 

@@ -1,7 +1,7 @@
 import type { CorpusFile } from "../core/files.js";
 import type { Run } from "../core/run.js";
 import { describeFileMap, type FileMap, renderFileMap } from "../pack/file-map.js";
-import { buildFileTree, lineageOf, type TreeNode, waysTo } from "../pack/file-tree.js";
+import { fileTreeOf, lineageOf, type TreeNode, waysTo } from "../pack/file-tree.js";
 import { chosenFiles, type SelectionRequest, select } from "../pack/select/selection.js";
 import { skipsWithin } from "../pack/select/skips.js";
 import { fileSpeltLike, folderSpeltLike } from "../pack/select/spelling.js";
@@ -24,11 +24,13 @@ export async function mapFiles(corpus: Corpus, request: TreeRequest, run: Run): 
   const targets = request.selection.targets.map(
     (target) => fileSpeltLike(files, target)?.path ?? folderSpeltLike(files, target) ?? target,
   );
-  const tree = buildFileTree(files);
+  const tree = fileTreeOf(files);
   const starts = waysTo(tree, targets);
   const named = new Set([tree.root, ...targets.map((path) => tree.find(path))]);
-  const isVisible = (node: TreeNode): boolean =>
-    starts.has(node) || lineageOf(node).findIndex((each) => named.has(each)) <= request.depth;
+  const shownIn = (folder: TreeNode): readonly TreeNode[] => {
+    if (lineageOf(folder).findIndex((each) => named.has(each)) < request.depth) return folder.children;
+    return starts.has(folder) ? folder.children.filter((node) => starts.has(node)) : [];
+  };
 
   const counts = await request.countTokens?.(files);
   const tokens = counts && new Map<TreeNode, number>();
@@ -38,6 +40,6 @@ export async function mapFiles(corpus: Corpus, request: TreeRequest, run: Run): 
   }
 
   const skipped = skipsWithin(await corpus.skipped(), targets, files);
-  const view = { tree, shownIn: (folder: TreeNode) => folder.children.filter(isVisible), tokens };
+  const view = { tree, shownIn, tokens };
   return { text: renderFileMap(view), ...describeFileMap(view, "all", skipped) };
 }

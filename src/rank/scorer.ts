@@ -1,5 +1,6 @@
 import { getOrCreate, required } from "../core/collections.js";
 import type { CorpusFile } from "../core/files.js";
+import type { CodeSymbol } from "../core/outline.js";
 import { type Outline, qualifiedName } from "../core/outline.js";
 import { folderOf, stemOf } from "../core/paths.js";
 import type { Graph, Usage } from "../graph/graph.js";
@@ -65,8 +66,8 @@ export class Scorer {
     return this.#entries.has(path);
   }
 
-  /** One for each of the outline's symbols. */
-  scoresOf(path: string, { symbols }: Outline): SymbolScore[] {
+  /** One score for each of `wanted`, which are some of the outline's symbols in its order. */
+  scoresOf(path: string, { symbols }: Outline, wanted: readonly CodeSymbol[] = symbols): SymbolScore[] {
     const { attention } = this.evidence;
     const weights = attention.settings.priorityWeights;
     const [usage, exposed] = [
@@ -78,24 +79,28 @@ export class Scorer {
       attention.pointsFor(path),
     ];
     // The graph counts the mentions of overloads at the first.
+    const names = new Set(wanted.map(({ name }) => name));
     const firsts = new Map<string, number>();
-    return symbols.map((symbol, index) => {
+    const scores: SymbolScore[] = [];
+    for (let index = 0; index < symbols.length && scores.length < wanted.length; index++) {
+      const symbol = symbols[index] as CodeSymbol;
+      if (!names.has(symbol.name)) continue;
       const name = qualifiedName(symbol);
       const first = isNameable(symbol) ? getOrCreate(firsts, name, () => index) : index;
-      const { references = 0, isTested = false } = usage[first] ?? {};
-      const [topName = ""] = name.split(".");
-      const exposure = symbol.exported ? exposed?.get(topName) : undefined;
-      const points = [
-        symbol.exported && weights.exported,
-        symbol.complexity > COMPLEX && weights.complex,
-        Math.min(references * POINTS_A_REFERENCE, weights.referenced),
-        isTested && weights.hasTests,
-        Boolean(symbol.doc) && weights.documented,
-        (isEntry || exposure !== undefined) && weights.entryPoint,
-      ];
-      const total = points.reduce<number>((sum, each) => sum + Number(each), filePoints);
-      return { references, importanceScore: Math.round(total * 100) / 100, ...(exposure && { exposure }) };
-    });
+      if (symbol !== wanted[scores.length]) continue;
+      const references = usage[first]?.references ?? 0;
+      const exposure = symbol.exported ? exposed?.get(name.split(".")[0] ?? "") : undefined;
+      const total =
+        filePoints +
+        (symbol.exported ? weights.exported : 0) +
+        (symbol.complexity > COMPLEX ? weights.complex : 0) +
+        Math.min(references * POINTS_A_REFERENCE, weights.referenced) +
+        (usage[first]?.isTested ? weights.hasTests : 0) +
+        (symbol.doc ? weights.documented : 0) +
+        (isEntry || exposure !== undefined ? weights.entryPoint : 0);
+      scores.push({ references, importanceScore: Math.round(total * 100) / 100, exposure });
+    }
+    return scores;
   }
 }
 

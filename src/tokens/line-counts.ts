@@ -3,6 +3,10 @@ import { randomInt } from "node:crypto";
 const SLOTS = 2 ** 16;
 const [TAB, NEWLINE, SPACE, SLASH, DELETE] = [9, 10, 32, 47, 127];
 
+/** Texts are copied here, since a typed array is read several times as fast as strings of mixed kinds. */
+const sharedUnits = new Uint16Array(2 ** 17);
+const sharedBytes = Buffer.from(sharedUnits.buffer);
+
 /**
  * Counts a text a few lines at a time, and remembers each count. A pack counts the same lines again and again, and
  * so does the next pack. It is exact for OpenAI's vocabularies, none of whose tokens crosses the places where it cuts.
@@ -10,18 +14,22 @@ const [TAB, NEWLINE, SPACE, SLASH, DELETE] = [9, 10, 32, 47, 127];
 export function countingByLines(count: (text: string) => number): (text: string) => number {
   // Two hashes and a count in each slot. A slice as a key would keep the whole of its file alive.
   const known = new Int32Array(SLOTS * 3);
-  const [firstSeed, secondSeed] = [randomInt(2 ** 31), randomInt(2 ** 31)];
+  const [firstSeed, secondSeed] = [randomInt(2 ** 30), randomInt(2 ** 30)];
   return (text) => {
+    const { length } = text;
+    const units = length <= sharedUnits.length ? sharedUnits : new Uint16Array(length);
+    (units === sharedUnits ? sharedBytes : Buffer.from(units.buffer)).write(text, "utf16le");
     let total = 0;
-    for (let start = 0, end = 0; start < text.length; start = end) {
-      let first = firstSeed;
-      let second = secondSeed;
-      for (let code = 0; end < text.length && !(code === NEWLINE && startsAfresh(text, end)); ) {
-        code = text.charCodeAt(end++);
+    for (let start = 0, end = 0; start < length; start = end) {
+      let first = firstSeed | 0;
+      let second = secondSeed | 0;
+      while (end < length) {
+        const code = units[end++] as number;
         first = Math.imul(first ^ code, 0x9e3779b1);
         first ^= first >>> 15;
         second = Math.imul(second ^ code, 0x85ebca77);
         second ^= second >>> 13;
+        if (code === NEWLINE && startsAfresh(units, end, length)) break;
       }
       const slot = (first & (SLOTS - 1)) * 3;
       if (known[slot] !== first || known[slot + 1] !== second) {
@@ -36,9 +44,9 @@ export function countingByLines(count: (text: string) => number): (text: string)
 }
 
 /** The token with a line's end also takes in blank lines, and slashes that follow it at once. */
-function startsAfresh(text: string, start: number): boolean {
+function startsAfresh(units: Uint16Array, start: number, length: number): boolean {
   let at = start;
-  while (text.charCodeAt(at) === SPACE || text.charCodeAt(at) === TAB) at++;
-  const code = text.charCodeAt(at);
+  while (at < length && (units[at] === SPACE || units[at] === TAB)) at++;
+  const code = at < length ? (units[at] as number) : 0;
   return code > SPACE && code < DELETE && (at > start || code !== SLASH);
 }

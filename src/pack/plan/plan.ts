@@ -95,16 +95,16 @@ export class Plan {
   }
 
   signaturesCost(sheet: Sheet, symbols: readonly CodeSymbol[]): number {
-    const added = this.#lacking(sheet, symbols);
-    const isNew = added.length > 0 && !this.entries.get(sheet.file.path)?.signatures.size;
-    return (isNew ? sheet.labelCost : 0) + sum(added, (each) => sheet.signatureCost(each));
+    return this.#costOf(sheet, this.#lacking(sheet, symbols));
   }
 
   /** All of them or none. A member brings the signatures of what it lies inside. */
   addSignatures(wish: Wish, symbols: readonly CodeSymbol[], limit: number): boolean {
     const added = this.#lacking(wish.sheet, symbols);
     if (added.length === 0) return true;
-    const entry = this.#spend(wish, this.signaturesCost(wish.sheet, symbols), limit);
+    // Without any limit there is nothing to count for.
+    const cost = Math.min(limit, this.room) === Infinity ? 0 : this.#costOf(wish.sheet, added);
+    const entry = this.#spend(wish, cost, limit);
     for (const each of added) entry?.signatures.add(each);
     return entry !== undefined;
   }
@@ -117,11 +117,18 @@ export class Plan {
 
   /** The signatures that showing these symbols would add. */
   #lacking(sheet: Sheet, symbols: readonly CodeSymbol[]): CodeSymbol[] {
-    const wanted = symbols.filter(({ line }) => !coversLine(this.rangesOf(sheet), line));
-    const shown = this.entries.get(sheet.file.path)?.signatures;
-    return [...new Set(wanted.flatMap((symbol) => sheet.skeleton.lineage(symbol)))].filter(
-      (each) => !shown?.has(each),
-    );
+    const entry = this.entries.get(sheet.file.path);
+    const lacking = new Set<CodeSymbol>();
+    for (const symbol of symbols) {
+      if (entry && coversLine(entry.ranges, symbol.line)) continue;
+      for (const each of sheet.skeleton.lineage(symbol)) if (!entry?.signatures.has(each)) lacking.add(each);
+    }
+    return [...lacking];
+  }
+
+  #costOf(sheet: Sheet, added: readonly CodeSymbol[]): number {
+    const isNew = added.length > 0 && !this.entries.get(sheet.file.path)?.signatures.size;
+    return (isNew ? sheet.labelCost : 0) + sum(added, (each) => sheet.signatureCost(each));
   }
 
   /** Gives back the cost of the signatures that new source has taken the place of. */

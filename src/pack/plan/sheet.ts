@@ -20,7 +20,7 @@ export class Sheet {
   /** Absent while only signatures are wanted. */
   text: Lines | undefined;
   #skeleton: Skeleton | undefined;
-  readonly #costs = new Map<string, number>();
+  readonly #costs = new Map<string | CodeSymbol, number>();
 
   constructor(
     readonly file: CorpusFile,
@@ -70,10 +70,10 @@ export class Sheet {
   }
 
   signatureCost(symbol: CodeSymbol): number {
-    return this.#cost(`${symbol.line}:${symbol.column} ${symbol.name}`, () => this.skeleton.linesOf(symbol));
+    return this.#cost(symbol, () => this.skeleton.linesOf(symbol));
   }
 
-  #cost(key: string, text: () => string): number {
+  #cost(key: string | CodeSymbol, text: () => string): number {
     return getOrCreate(this.#costs, key, () => this.style.tokenizer.count(text()));
   }
 

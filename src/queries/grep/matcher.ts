@@ -1,11 +1,12 @@
 import { sum } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
-import { packageFile } from "../../core/package-files.js";
-import { Thread, ThreadLostError } from "../../core/thread.js";
+import { ThreadLostError } from "../../core/thread.js";
+import type { LineTest } from "./matching-lines.js";
 import { type Haystack, matchingLines } from "./matching-lines.js";
 import { lineEndError, type Pattern } from "./pattern.js";
 import type { RegexJob, RegexReply } from "./regex-engine.js";
 import type { RequiredLiterals } from "./required-literals.js";
+import { releaseRegexThread, takeRegexThread } from "./spare-thread.js";
 
 /** Finds one pattern in texts. It must be closed. */
 export interface Matcher {
@@ -30,14 +31,13 @@ export function createMatcher(pattern: Pattern, signal?: AbortSignal, deadlineMs
 
 /** Needs no engine, and so no thread. */
 function plainMatcher(literal: string): Matcher {
-  const test = (text: string): boolean => text.includes(literal);
+  const test: LineTest = { skip: (text, start) => text.indexOf(literal, start), matches: () => true };
   return {
     async compile(): Promise<RequiredLiterals> {
       if (literal.includes("\n")) throw lineEndError();
       return [[literal]];
     },
-    search: async (haystacks, limit) =>
-      haystacks.map((haystack) => (test(haystack.text) ? matchingLines(haystack, test, limit) : [])),
+    search: async (haystacks, limit) => haystacks.map((haystack) => matchingLines(haystack, test, limit)),
     close: () => Promise.resolve(),
   };
 }
@@ -48,7 +48,7 @@ function threadMatcher(
   signal: AbortSignal | undefined,
   deadlineMs: (characters: number) => number,
 ): Matcher {
-  const thread = new Thread<RegexJob, RegexReply>(packageFile("dist/queries/grep/regex-thread.js"));
+  const thread = takeRegexThread();
   const stop = (): void => void thread.stop();
   signal?.addEventListener("abort", stop);
   const ask = async <Reply extends RegexReply>(job: RegexJob, characters: number): Promise<Reply> => {
@@ -72,7 +72,7 @@ function threadMatcher(
       ),
     close(): Promise<void> {
       signal?.removeEventListener("abort", stop);
-      return thread.stop();
+      return releaseRegexThread(thread);
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { LineRange } from "../../core/outline.js";
+import { coversLine } from "../../core/ranges.js";
 
 /** One file's text. With `parts`, only those lines are searched. */
 export interface Haystack {
@@ -6,18 +7,24 @@ export interface Haystack {
   parts?: readonly LineRange[];
 }
 
-/** The numbers of the first `limit` lines that pass. A line is tested alone, without its `\n`. */
-export function matchingLines(
-  { text, parts }: Haystack,
-  test: (line: string) => boolean,
-  limit: number,
-): number[] {
+/** How lines are matched. */
+export interface LineTest {
+  /** The first offset from `start` on that may lie in a matching line, or -1. The lines before it are not tested. */
+  skip(text: string, start: number): number;
+  /** Is given a line alone, without its `\n`. */
+  matches(line: string): boolean;
+}
+
+/** The numbers of the first `limit` lines that match. */
+export function matchingLines({ text, parts }: Haystack, test: LineTest, limit: number): number[] {
   const found: number[] = [];
-  for (let start = 0, line = 1; start < text.length && found.length < limit; line++) {
+  for (let start = 0, line = 1, next = -1; start < text.length && found.length < limit; line++) {
+    if (next < start) next = test.skip(text, start);
+    if (next < 0) break;
     const lineEnd = text.indexOf("\n", start);
     const end = lineEnd < 0 ? text.length : lineEnd;
-    const isWanted = parts?.some(({ startLine, endLine }) => startLine <= line && line <= endLine) ?? true;
-    if (isWanted && test(text.slice(start, end))) found.push(line);
+    if (next <= end && (!parts || coversLine(parts, line)) && test.matches(text.slice(start, end)))
+      found.push(line);
     start = end + 1;
   }
   return found;

@@ -1,5 +1,6 @@
 import { escape as escapeRegex, RRegex } from "rregex";
 import { messageOf, RepobriefError } from "../../core/errors.js";
+import type { LineTest } from "./matching-lines.js";
 import { type Haystack, matchingLines } from "./matching-lines.js";
 import { lineEndError, type Pattern } from "./pattern.js";
 import { namesLineEnd, type RequiredLiterals, requiredLiterals } from "./required-literals.js";
@@ -10,15 +11,37 @@ export type RegexReply = RequiredLiterals | number[][];
 
 /** Rust's regex crate, which is ripgrep's. It takes time linear in the text. */
 export function createRegexEngine(): (job: RegexJob) => RegexReply {
-  let test = (_line: string): boolean => false;
+  let regex: RRegex | undefined;
+  let sieve: RegExp;
+  const test: LineTest = {
+    skip(text: string, start: number): number {
+      sieve.lastIndex = start;
+      return sieve.exec(text)?.index ?? -1;
+    },
+    matches: (line) => regex?.isMatch(line) ?? false,
+  };
   return (job) => {
     if ("haystacks" in job) return job.haystacks.map((haystack) => matchingLines(haystack, test, job.limit));
-    const regex = compile(job.pattern);
+    // The thread outlives a request, and the collector does not see WebAssembly's memory.
+    regex?.free();
+    regex = undefined;
+    regex = compile(job.pattern);
     const syntax = regex.syntax();
     if (namesLineEnd(syntax)) throw lineEndError();
-    test = (line): boolean => regex.isMatch(line);
-    return requiredLiterals(syntax);
+    const required = requiredLiterals(syntax);
+    sieve = sieveOf(required);
+    return required;
   };
+}
+
+/** Finds the lines that have a required literal, since each call into WebAssembly copies its line. */
+function sieveOf(required: RequiredLiterals): RegExp {
+  const alternatives = required.map((literals) => {
+    const longest = literals.reduce((a, b) => (b.length > a.length ? b : a), "");
+    // A short piece keeps the search linear. The bytes of a literal may be part of a character, so only ASCII is used.
+    return /[ -~]{1,32}/.exec(longest)?.[0].replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&") ?? "";
+  });
+  return new RegExp(alternatives.join("|"), "giu");
 }
 
 function compile({ text, regex, ignoreCase }: Pattern): RRegex {

@@ -62,8 +62,7 @@ function testAround({ lines }: Sheet, line: number): LineRange | undefined {
 }
 
 export async function sheetAt({ corpus, sheets }: PrefaceTools, path: string): Promise<Sheet> {
-  const [sheet] = await sheets.withText([required(findPath(await corpus.files(), path), path)]);
-  return required(sheet, path);
+  return sheets.open(required(findPath(await corpus.files(), path), path));
 }
 
 export function finderOver(files: readonly CorpusFile[], root: string, text: string): FileFinder {

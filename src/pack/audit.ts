@@ -3,10 +3,12 @@ import type { CorpusFile } from "../core/files.js";
 import { coversLine } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
 import type { SecretGuard } from "../secrets/guard.js";
+import { findSecrets } from "../secrets/secrets.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import { listSome, printablePath } from "../text/wording.js";
 import type { MappedFile } from "./code-map.js";
 import type { Entry } from "./plan/plan.js";
+import type { Sheets } from "./plan/sheet.js";
 import { shownSignatures } from "./plan/signature-block.js";
 
 const PATHS_NAMED = 5;
@@ -14,21 +16,24 @@ const PATHS_NAMED = 5;
 /** Checks all that the entries show for secrets, warns of what may mislead, and gives the symbols shown. */
 export async function auditEntries(
   entries: readonly Entry[],
-  { corpus, guard, run }: { corpus: Corpus; guard: SecretGuard; run: Run },
+  { corpus, sheets, run }: { corpus: Corpus; sheets: Sheets; run: Run },
+  guard: SecretGuard,
 ): Promise<MappedFile[]> {
-  const originals = await corpus.outlines(entries.map(({ sheet }) => sheet.file));
   const mapped: MappedFile[] = [];
-  for (const [index, entry] of entries.entries()) {
+  for (const entry of entries) {
     await run.pause();
     const { file, outline } = entry.sheet;
     const signatures = new Set(shownSignatures(entry));
     const symbols = outline.symbols.filter(
       (symbol) => signatures.has(symbol) || coversLine(entry.ranges, symbol.line),
     );
-    if (entry.ranges.length > 0) guard.checkText(file.path, await corpus.text(file), entry.ranges);
-    await guard.checkOutline(file.path, required(originals[index], "an outline"), symbols, () =>
-      corpus.text(file),
-    );
+    const features = sheets.features.get(file.path);
+    if (entry.ranges.length > 0)
+      guard.checkFound(file.path, features?.secrets ?? findSecrets(await corpus.text(file)), entry.ranges);
+    if (features?.outlineHasSecrets !== false) {
+      const original = guard.mode === "redact" ? (await corpus.outlines([file]))[0] : outline;
+      await guard.checkOutline(file.path, required(original, "an outline"), symbols, () => corpus.text(file));
+    }
     mapped.push({ file, outline, symbols });
   }
 

@@ -152,7 +152,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   guard.checkText("(task)", request.task);
   for (const { text, file } of draft.plan.table?.quotations ?? [])
     await guard.checkExcerpt(file.path, text, { startLine: 1, endLine: Infinity }, () => corpus.text(file));
-  const mapped = await auditEntries(entries, { corpus, guard, run });
+  const mapped = await auditEntries(entries, surveyor, guard);
   const scored = mapped.filter(hasSummaries).map(({ file }) => file);
   const scorer =
     draft.outcome.scorer ??

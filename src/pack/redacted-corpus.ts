@@ -1,14 +1,31 @@
+import type { FileRef } from "../core/files.js";
 import type { Outline } from "../core/outline.js";
 import type { SecretGuard } from "../secrets/guard.js";
 import { redactSecrets } from "../secrets/secrets.js";
 import type { Corpus } from "../snapshot/corpus.js";
+import type { DocumentFeatures } from "../snapshot/features.js";
 
-/** The corpus that an answer's text is made from. Redaction keeps line numbers, so outlines and chunks still hold. */
-export function redactedCorpus(corpus: Corpus, { mode }: SecretGuard): Pick<Corpus, "text" | "outlines"> {
-  if (mode !== "redact") return corpus;
+/** Reads what an answer's text is made from. A file's features, where they are at hand, spare the search for secrets. */
+export interface TextSource {
+  text(file: FileRef, features?: DocumentFeatures): Promise<string>;
+  outlines(
+    files: readonly FileRef[],
+    features?: readonly (DocumentFeatures | undefined)[],
+  ): Promise<Outline[]>;
+}
+
+/** Redaction keeps line numbers, so outlines and chunks still hold. */
+export function redactedCorpus(corpus: Corpus, { mode }: SecretGuard): TextSource {
+  const redacts = mode === "redact";
   return {
-    text: async (file) => redactSecrets(await corpus.text(file)),
-    outlines: async (files) => (await corpus.outlines(files)).map(redactOutline),
+    async text(file: FileRef, features?: DocumentFeatures): Promise<string> {
+      const text = await corpus.text(file);
+      return redacts && features?.secrets.length !== 0 ? redactSecrets(text) : text;
+    },
+    outlines: async (files, features) =>
+      (await corpus.outlines(files)).map((outline, at) =>
+        redacts && features?.[at]?.outlineHasSecrets !== false ? redactOutline(outline) : outline,
+      ),
   };
 }
 

@@ -93,7 +93,8 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
   ];
   const mapped = await auditEntries(
     all.sort((a, b) => byPath(a.sheet.file, b.sheet.file)),
-    { corpus, guard, run },
+    surveyor,
+    guard,
   );
   const cut = mappable.filter(
     (file) => (plan.entries.get(file.path)?.signatures.size ?? 0) < (counts.get(file) ?? 1),

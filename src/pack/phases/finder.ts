@@ -1,4 +1,4 @@
-import { groupBy, required } from "../../core/collections.js";
+import { groupBy } from "../../core/collections.js";
 import { idOf } from "../../core/ranges.js";
 import type { RankedChunk } from "../../rank/chunk-scores.js";
 import type { RankedFile } from "../../rank/ranker.js";
@@ -40,7 +40,7 @@ export class FacetFinder {
     const candidates: Candidate[] = [];
     for (const ranked of await poolOf(facet, this.ground)) {
       await run.pause();
-      const sheet = required((await sheets.withText([ranked.file]))[0], "a sheet");
+      const sheet = await sheets.open(ranked.file);
       candidates.push(...ranked.chunks.flatMap((chunk) => this.#judge(facet, ranked, chunk, sheet) ?? []));
     }
     const byWorth = (a: Candidate, b: Candidate): number => b.worth - a.worth;

@@ -14,7 +14,7 @@ const [LEAST_TIE, TIED_GAP] = [0.5, 6];
 /** What dividing the work needs: the files and their order, the tests to run, and how large it may be. */
 export const tasks: Phase = async (ground) => {
   const files = filesToTouch(ground);
-  const affected = affectedTests(files, ground);
+  const affected = await affectedTests(files, ground);
   const tests = affected.slice(0, TESTS_LISTED);
   const testFiles = tests.flatMap(({ path }) => findPath(ground.scope, path) ?? []);
   const facets: Facet[] = [

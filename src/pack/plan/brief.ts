@@ -1,5 +1,5 @@
 import type { PhaseName } from "../../config/names.js";
-import type { RankedFile } from "../../rank/ranker.js";
+import type { ScoredFile } from "../../rank/ranked-file.js";
 import type { Scorer } from "../../rank/scorer.js";
 import type { TableStyle } from "../overview/package-table.js";
 import type { PhasePlan } from "../phases/phase.js";
@@ -13,7 +13,7 @@ export interface Brief extends Surveyor, TableStyle {
 }
 
 export interface Outcome {
-  ranking: RankedFile[];
+  ranking: ScoredFile[];
   warnings: string[];
   /** Left out like the plan's own omissions, but not worth a line of the prompt. */
   unlisted?: Omission[];

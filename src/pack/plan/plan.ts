@@ -1,4 +1,5 @@
 import { getOrCreate, sum } from "../../core/collections.js";
+import type { CorpusFile } from "../../core/files.js";
 import type { CodeSymbol, LineRange } from "../../core/outline.js";
 import { coversLine, mergeRanges, subtractRanges } from "../../core/ranges.js";
 import { largestFitting } from "../../text/fitting.js";
@@ -60,8 +61,8 @@ export class Plan {
     readonly maxFiles: number,
   ) {}
 
-  rangesOf(sheet: Sheet): LineRange[] {
-    return this.entries.get(sheet.file.path)?.ranges ?? [];
+  rangesOf({ file }: { file: CorpusFile }): LineRange[] {
+    return this.entries.get(file.path)?.ranges ?? [];
   }
 
   /** Whether `maxFiles` allows it. */

@@ -2,10 +2,11 @@ import { getOrCreate, required } from "../../core/collections.js";
 import type { CorpusFile } from "../../core/files.js";
 import { type CodeSymbol, type LineRange, type Outline, qualifiedName } from "../../core/outline.js";
 import { formatRange } from "../../core/ranges.js";
-import type { Corpus } from "../../snapshot/corpus.js";
+import type { DocumentFeatures } from "../../snapshot/features.js";
 import { Lines } from "../../text/lines.js";
 import type { Tokenizer } from "../../tokens/tokenizer.js";
 import type { Block, Format } from "../formats/format.js";
+import type { TextSource } from "../redacted-corpus.js";
 import { Skeleton } from "../skeleton.js";
 
 /** How text is written and counted. */
@@ -86,16 +87,24 @@ export class Sheet {
 
 /** Loads each file's sheet once. */
 export class Sheets {
+  /** By path, the features of the files that have been ranked. */
+  readonly features = new Map<string, DocumentFeatures>();
   readonly #sheets = new Map<string, Sheet>();
 
   constructor(
-    private readonly corpus: Pick<Corpus, "text" | "outlines">,
+    private readonly corpus: TextSource,
     private readonly style: Style,
   ) {}
 
   async withOutlines(files: readonly CorpusFile[]): Promise<Sheet[]> {
     const missing = files.filter(({ path }) => !this.#sheets.has(path));
-    const outlines = await this.corpus.outlines(missing);
+    const outlines =
+      missing.length === 0
+        ? []
+        : await this.corpus.outlines(
+            missing,
+            missing.map(({ path }) => this.features.get(path)),
+          );
     for (const [index, file] of missing.entries()) {
       this.#sheets.set(file.path, new Sheet(file, required(outlines[index], "an outline"), this.style));
     }
@@ -104,7 +113,12 @@ export class Sheets {
 
   async withText(files: readonly CorpusFile[]): Promise<Sheet[]> {
     const sheets = await this.withOutlines(files);
-    for (const sheet of sheets) sheet.text ??= new Lines(await this.corpus.text(sheet.file));
+    for (const sheet of sheets)
+      sheet.text ??= new Lines(await this.corpus.text(sheet.file, this.features.get(sheet.file.path)));
     return sheets;
+  }
+
+  async open(file: CorpusFile): Promise<Sheet> {
+    return required((await this.withText([file]))[0], file.path);
   }
 }

@@ -41,7 +41,7 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
     const within = new Set(overflow.map(({ file }) => file.path));
     const inside =
       within.size > 0
-        ? await ranker.best({ limit: knapsack.reach, acceptsFile: ({ path }) => within.has(path) })
+        ? await ranker.bestCandidates({ limit: knapsack.reach, acceptsFile: ({ path }) => within.has(path) })
         : [];
     const used = inside.length > 0 ? inside : ranking;
     if (inside.length > 0) warnings.push("The named files exceed the limits, so the task chose among them.");

@@ -2,8 +2,9 @@ import { roleOf } from "../../../core/file-role.js";
 import type { CorpusFile } from "../../../core/files.js";
 import { findPath } from "../../../core/lists.js";
 import { byPath } from "../../../core/paths.js";
-import { Companions, isNamedAsTest } from "../../../graph/companions.js";
+import { isNamedAsTest } from "../../../graph/companions.js";
 import { isDocument } from "../../../graph/guesses.js";
+import { companionsIn } from "../../../snapshot/graph-paths.js";
 import type { Ground } from "../phase.js";
 import { surest } from "./links.js";
 
@@ -20,12 +21,12 @@ const NEARNESS = { name: 3, direct: 1.5, indirect: 0, words: 0 } as const;
 const MOST_BY_WORDS = 3;
 
 /** The tests that are named after these files or reach them, nearest first. */
-export function affectedTests(
+export async function affectedTests(
   touched: readonly CorpusFile[],
   { surveyor, graph, ties, files }: Ground,
-): AffectedTest[] {
+): Promise<AffectedTest[]> {
   const { scope } = surveyor.selection;
-  const companions = new Companions(scope);
+  const companions = companionsIn(await surveyor.corpus.table(), scope);
   const usersOf = (path: string): string[] => surest(graph.dependentsOf(path)).map((link) => link.path);
   const found = new Map<string, AffectedTest>();
   const add = (link: AffectedTest["link"], reach: (file: CorpusFile) => string[]): void => {

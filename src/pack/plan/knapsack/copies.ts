@@ -1,4 +1,5 @@
 import { getOrCreate } from "../../../core/collections.js";
+import type { CorpusFile } from "../../../core/files.js";
 import type { LineRange } from "../../../core/outline.js";
 import type { Plan } from "../plan.js";
 import type { Sheet } from "../sheet.js";
@@ -24,9 +25,9 @@ export class Copies {
   }
 
   /** Another file with the same bytes, of which something is shown. */
-  twinOf(sheet: Sheet): Sheet | undefined {
-    const twin = this.#byHash.get(sheet.file.hash);
-    return twin === sheet ? undefined : twin;
+  twinOf({ file }: { file: CorpusFile }): Sheet | undefined {
+    const twin = this.#byHash.get(file.hash);
+    return twin?.file.path === file.path ? undefined : twin;
   }
 
   /** The file that shows these lines. It need not be divided into the same chunks. */

@@ -1,7 +1,9 @@
 import { getOrCreate } from "../../../core/collections.js";
 import { roleOf } from "../../../core/file-role.js";
 import { isWithin } from "../../../core/paths.js";
-import type { RankedFile, Ranker } from "../../../rank/ranker.js";
+import type { RankedCandidate } from "../../../rank/ranked-file.js";
+import type { Ranker } from "../../../rank/ranker.js";
+import { companionsIn } from "../../../snapshot/graph-paths.js";
 import type { Brief } from "../brief.js";
 import type { Plan } from "../plan.js";
 import { Leads } from "./leads.js";
@@ -25,7 +27,7 @@ export class Knapsack {
   readonly #tuning: Tuning;
   readonly #used: UsedSignatures;
   /** A plan that comes out too long is made again from the same ranking. */
-  readonly #stocks = new Map<readonly RankedFile[], Promise<Stock>>();
+  readonly #stocks = new Map<readonly RankedCandidate[], Promise<Stock>>();
 
   private constructor(
     private readonly brief: Brief,
@@ -49,15 +51,18 @@ export class Knapsack {
   }
 
   /** The best files, and then a few of each package that the title names and that others crowded out. */
-  async rank(): Promise<RankedFile[]> {
-    const ranking = await this.ranker.best({ limit: this.reach });
+  async rank(): Promise<RankedCandidate[]> {
+    const ranking = await this.ranker.bestCandidates({ limit: this.reach });
     const [best] = ranking;
     if (!best || ranking.length < this.reach) return ranking;
     for (const { owner, word } of this.named) {
       const acceptsFile = ({ path }: { path: string }): boolean =>
         isWithin(path, owner.folder) && roleOf(path) === "source";
       if (!hasWord(this.ranker.query.title, word) || ranking.some(({ file }) => acceptsFile(file))) continue;
-      const inside = await this.ranker.best({ limit: this.#tuning.filesANamedPackage, acceptsFile });
+      const inside = await this.ranker.bestCandidates({
+        limit: this.#tuning.filesANamedPackage,
+        acceptsFile,
+      });
       // Chances compare only the files of one answer, but scores hold across answers.
       for (const each of inside)
         ranking.push({ ...each, chance: best.chance * Math.exp(each.score - best.score) });
@@ -66,31 +71,36 @@ export class Knapsack {
   }
 
   /** Adds to the plan up to `limit`, and gives the warnings. */
-  async fill(plan: Plan, ranking: readonly RankedFile[], limit: number): Promise<string[]> {
-    const { selection, packages } = this.brief;
+  async fill(plan: Plan, ranking: readonly RankedCandidate[], limit: number): Promise<string[]> {
+    const { corpus, selection, sheets, packages } = this.brief;
     const tuning = this.#tuning;
     const { prospects, leads } = await getOrCreate(this.#stocks, ranking, () => this.#load(ranking));
     const variety = new Variety(leads, new Set(this.named.map(({ owner }) => owner)), tuning);
-    const source = new SourceChoice(plan, prospects, variety, tuning);
-    const choice = { prospects, copies: source.copies, tuning };
+    const source = new SourceChoice(plan, { prospects, sheets }, variety, tuning);
+    const leftovers = { prospects, sheets, copies: source.copies, tuning };
     const room = Math.max(0, limit - plan.used);
     const upTo = (share: number): number => Math.min(limit, plan.used + room * share);
 
     const sourceLimit = upTo(tuning.sourceShare);
-    source.addBest(limit);
-    source.fill(sourceLimit);
-    source.closeGaps(limit);
+    await source.addBest(limit);
+    await source.fill(sourceLimit);
+    await source.closeGaps(limit);
     await this.#used.add(plan, upTo(tuning.usedShare));
-    addOutlines(plan, choice, upTo(tuning.outlineShare));
-    source.fill(limit);
-    source.closeGaps(limit);
-    addPaths(plan, choice, selection.scope);
-    reportNearMisses(plan, choice);
+    await addOutlines(plan, leftovers, upTo(tuning.outlineShare));
+    await source.fill(limit);
+    await source.closeGaps(limit);
+    addPaths(plan, leftovers, companionsIn(await corpus.table(), selection.scope));
+    await reportNearMisses(plan, leftovers);
     return packageWarnings(plan, this.named, packages);
   }
 
-  async #load(ranking: readonly RankedFile[]): Promise<Stock> {
-    const prospects = await loadProspects(this.brief, ranking, this.extras, this.#tuning);
-    return { prospects, leads: new Leads(prospects, this.ranker.query, this.#tuning) };
+  async #load(ranking: readonly RankedCandidate[]): Promise<Stock> {
+    const prospects = await loadProspects(
+      { ...this.brief, ranker: this.ranker },
+      ranking,
+      this.extras,
+      this.#tuning,
+    );
+    return { prospects, leads: await Leads.among(prospects, this.ranker.query, this.#tuning) };
   }
 }

@@ -1,58 +1,80 @@
-import { getOrCreate, maxOf } from "../../../core/collections.js";
+import { getOrCreate, maxOf, required } from "../../../core/collections.js";
 import { roleOf } from "../../../core/file-role.js";
 import type { Query } from "../../../retrieve/query/query.js";
-import { forEachWord, termsOfWord } from "../../../text/terms.js";
+import { knownTerms, sieveOfTerms } from "../../../text/known-terms.js";
+import { isWordCode } from "../../../text/terms.js";
 import type { Piece, Prospect } from "./prospects.js";
 import type { Tuning } from "./tuning.js";
-import { toShares } from "./values.js";
+import { normalize } from "./values.js";
 
 /** Each file's best chunks, which may gain by being different, and the title's terms that tell them apart. */
 export class Leads {
   /** How good each lead is beside the best, from 0 to 1. */
   readonly promises = new Map<Piece, number>();
   /** For each term that a lead has. Rare ones weigh more, and together they weigh 1. */
-  readonly weights: ReadonlyMap<string, number>;
+  readonly weights = new Map<string, number>();
   readonly #byWord = new Map<string, string[]>();
   readonly #byPiece = new Map<Piece, ReadonlySet<string>>();
+  /** Finds the few words that are worth splitting and stemming. */
+  readonly #sieve: RegExp;
 
-  constructor(
-    prospects: readonly Prospect[],
-    private readonly query: Query,
-    tuning: Tuning,
-  ) {
+  private constructor(private readonly query: Query) {
+    this.#sieve = new RegExp(sieveOfTerms(query.terms.title.keys()), "gi");
+  }
+
+  static async among(prospects: readonly Prospect[], query: Query, tuning: Tuning): Promise<Leads> {
+    const leads = new Leads(query);
     const bestFile = maxOf(prospects.map(({ chance }) => chance)) || 1;
     // Tests and documents repeat a task's words without being its other half.
-    const roles = ["source", roleOf(prospects[0]?.sheet.file.path ?? "")];
+    const roles = ["source", roleOf(prospects[0]?.file.path ?? "")];
     const counts = new Map<string, number>();
-    for (const prospect of prospects.filter(({ sheet }) => roles.includes(roleOf(sheet.file.path)))) {
-      const best = prospect.pieces
+    for (const { file, stored, pieces, chance } of prospects.filter(({ file }) =>
+      roles.includes(roleOf(file.path)),
+    )) {
+      const best = pieces
         .filter(({ chunk }) => chunk.isMatch)
         .sort((a, b) => b.chunk.chance - a.chunk.chance)
         .slice(0, tuning.leadsAFile);
       for (const piece of best) {
         const withinFile = piece.chunk.chance / (best[0]?.chunk.chance || 1);
-        this.promises.set(piece, ((prospect.chance / bestFile) * withinFile) ** tuning.leadTemper);
-        for (const term of this.termsOf(prospect, piece)) counts.set(term, (counts.get(term) ?? 0) + 1);
+        leads.promises.set(piece, ((chance / bestFile) * withinFile) ** tuning.leadTemper);
+        const text = stored.features.chunkText(piece.index, await stored.text());
+        for (const term of leads.findTerms(piece, `${file.path} ${text}`))
+          counts.set(term, (counts.get(term) ?? 0) + 1);
       }
     }
-    const shares = toShares(Array.from(counts.values(), (count) => Math.log1p(this.promises.size / count)));
-    this.weights = new Map(Array.from(counts.keys(), (term, index) => [term, shares[index] ?? 0]));
+    const shares = normalize(
+      Float64Array.from(counts.values(), (count) => Math.log1p(leads.promises.size / count)),
+    );
+    for (const term of counts.keys()) leads.weights.set(term, shares[leads.weights.size] as number);
+    return leads;
   }
 
-  /** The title's terms that the piece or its path has. */
-  termsOf({ sheet }: Prospect, piece: Piece): ReadonlySet<string> {
+  /** The title's terms that a lead or its path has. */
+  termsOf(lead: Piece): ReadonlySet<string> {
+    return required(this.#byPiece.get(lead), "a lead's terms");
+  }
+
+  /** The same for any piece, given its path and text. */
+  findTerms(piece: Piece, text: string): ReadonlySet<string> {
     return getOrCreate(this.#byPiece, piece, () => {
-      const found = new Set<string>();
-      forEachWord(`${sheet.file.path} ${sheet.lines.slice(piece)}`, (word) => {
-        for (const term of this.#termsIn(word)) found.add(term);
-      });
+      const [found, sieve] = [new Set<string>(), this.#sieve];
+      for (sieve.lastIndex = 0; sieve.test(text); ) {
+        let start = sieve.lastIndex;
+        let end = start;
+        if (!isWordCode(text.charCodeAt(start - 1))) continue;
+        while (start > 0 && isWordCode(text.charCodeAt(start - 1))) start--;
+        while (end < text.length && isWordCode(text.charCodeAt(end))) end++;
+        for (const term of this.#termsIn(text.slice(start, end))) found.add(term);
+        sieve.lastIndex = end;
+      }
       return found;
     });
   }
 
   #termsIn(word: string): string[] {
     return getOrCreate(this.#byWord, word, () =>
-      termsOfWord(word).filter((term) => this.query.terms.title.has(term)),
+      knownTerms(word).filter((term) => this.query.terms.title.has(term)),
     );
   }
 }

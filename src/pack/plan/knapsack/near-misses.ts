@@ -4,7 +4,7 @@ import { formatRange, mergeRanges, overlaps, subtractRanges } from "../../../cor
 import { shortfall } from "../omissions.js";
 import type { Omission, Plan } from "../plan.js";
 import type { Sheet } from "../sheet.js";
-import type { Copies } from "./copies.js";
+import type { Leftovers } from "./leftovers.js";
 import { type Piece, type Prospect, plainRate, plainValue } from "./prospects.js";
 import type { Tuning } from "./tuning.js";
 
@@ -16,24 +16,35 @@ interface Miss {
 }
 
 /** Records the best code that is not shown, best first. */
-export function reportNearMisses(
-  plan: Plan,
-  { prospects, copies, tuning }: { prospects: readonly Prospect[]; copies: Copies; tuning: Tuning },
-): void {
-  const misses = prospects.flatMap((prospect) => missesOf(plan, prospect, copies, tuning)).sort(byValue);
+export async function reportNearMisses(plan: Plan, leftovers: Leftovers): Promise<void> {
+  const { prospects, sheets, tuning } = leftovers;
+  const files = prospects
+    .map((prospect) => ({ file: prospect.file, near: nearPieces(plan, prospect, tuning) }))
+    .filter(({ near }) => near.length > 0);
+  // Each file gives a miss with its best piece's value, so the files after these cannot be listed.
+  const bestOf = ({ near }: { near: Piece[] }): number => plainValue(near[0] as Piece);
+  const listed = new Set(files.toSorted((a, b) => bestOf(b) - bestOf(a)).slice(0, tuning.nearMisses));
+  const misses: Miss[] = [];
+  for (const { file, near } of files.filter((each) => listed.has(each)))
+    misses.push(...missesOf(plan, await sheets.open(file), near, leftovers));
+  misses.sort(byValue);
   for (const miss of misses.slice(0, tuning.nearMisses)) {
     const omission = describeMiss(miss);
     plan.omitted.set(omission.target, omission);
   }
 }
 
-function missesOf(plan: Plan, { sheet, pieces }: Prospect, copies: Copies, tuning: Tuning): Miss[] {
-  const shown = plan.rangesOf(sheet);
-  const near = pieces
-    .filter((piece) => plainRate(piece, tuning) >= tuning.leastRate * tuning.nearMissRate)
-    .filter((piece) => subtractRanges(piece, shown).length > 0)
+/** A file's best pieces that are not shown in full, best first. */
+function nearPieces(plan: Plan, prospect: Prospect, tuning: Tuning): Piece[] {
+  const [shown, leastRate] = [plan.rangesOf(prospect), tuning.leastRate * tuning.nearMissRate];
+  return prospect.pieces
+    .filter((piece) => plainRate(piece, tuning) >= leastRate && subtractRanges(piece, shown).length > 0)
     .sort((a, b) => plainValue(b) - plainValue(a))
     .slice(0, tuning.nearMissesAFile);
+}
+
+function missesOf(plan: Plan, sheet: Sheet, near: readonly Piece[], { copies, tuning }: Leftovers): Miss[] {
+  const shown = plan.rangesOf(sheet);
   const twin = copies.twinOf(sheet);
   if (twin && near[0])
     return [{ sheet, range: sheet.lines.all, reason: copyReason(twin), value: plainValue(near[0]) }];
@@ -84,10 +95,13 @@ function describeMiss({ sheet, range, reason }: Miss): Omission & { target: stri
 
 /** The name that selects exactly these lines. A name also selects its overloads, and a type's methods. */
 function symbolAt({ outline: { symbols } }: Sheet, range: LineRange): string | undefined {
-  const isExact = (each: LineRange): boolean => formatRange(each) === formatRange(range);
-  const symbol = symbols.find((each) => isExact(rangeOf(each)));
+  const isExact = (each: LineRange): boolean =>
+    each.startLine === range.startLine && each.endLine === range.endLine;
+  const symbol = symbols.find((each) => each.endLine === range.endLine && isExact(rangeOf(each)));
   const name = symbol && qualifiedName(symbol);
   if (!name || !/^[\w.]+$/.test(name)) return undefined;
-  const selected = symbols.filter((each) => qualifiedName(each) === name || each.parent === name);
+  const selected = symbols.filter(
+    (each) => each.parent === name || (name.endsWith(each.name) && qualifiedName(each) === name),
+  );
   return mergeRanges(selected.map(rangeOf)).every(isExact) ? name : undefined;
 }

@@ -1,19 +1,20 @@
-import { countLeading, groupBy, maxOf, required, sum } from "../../../core/collections.js";
+import { countLeading, groupBy, maxOf, sum } from "../../../core/collections.js";
 import type { CorpusFile } from "../../../core/files.js";
 import type { LineRange } from "../../../core/outline.js";
 import type { RankedChunk } from "../../../rank/chunk-scores.js";
 import { reasonsFor } from "../../../rank/hits.js";
-import type { RankedFile } from "../../../rank/ranker.js";
+import type { RankedCandidate, ScoredFile } from "../../../rank/ranked-file.js";
+import type { Ranker } from "../../../rank/ranker.js";
+import type { CandidateFile } from "../../../retrieve/candidate-file.js";
 import type { Selection } from "../../select/selection.js";
 import type { Surveyor } from "../../surveyor.js";
-import type { Wish } from "../plan.js";
 import { type Area, areaOf } from "./areas.js";
 import type { Tuning } from "./tuning.js";
 import { chunkShares } from "./values.js";
 
 /** A chunk that is wanted for another reason than its match. Its file need not be in the ranking. */
 export interface Extra {
-  ranked: RankedFile;
+  ranked: ScoredFile;
   chunk: RankedChunk;
   reason: string;
   /** The least that it is worth, on the scale of a file's chance times a chunk's. */
@@ -22,6 +23,8 @@ export interface Extra {
 
 /** One chunk, as something that may be shown. */
 export interface Piece extends LineRange {
+  /** Among its file's chunks. */
+  index: number;
   chunk: RankedChunk;
   value: number;
   /** What an extra asks for it. More of the same does not lower that. */
@@ -30,8 +33,11 @@ export interface Piece extends LineRange {
   tokens: number;
 }
 
-/** A file that the task may need. */
-export interface Prospect extends Wish {
+/** A file that the task may need. It is valued by its stored features, and opened only if it comes close to being shown. */
+export interface Prospect {
+  file: CorpusFile;
+  stored: CandidateFile;
+  reasons(): string[];
   area: Area;
   /** Both are 0 for a file that only extras ask for. */
   chance: number;
@@ -47,8 +53,8 @@ function fixedFiles({ mapped, named }: Selection): Set<CorpusFile> {
 
 /** In the ranking's order, and then the files of the extras. */
 export async function loadProspects(
-  { sheets, selection, packages }: Surveyor,
-  ranking: readonly RankedFile[],
+  { sheets, selection, packages, ranker }: Surveyor & { ranker: Ranker },
+  ranking: readonly RankedCandidate[],
   extras: readonly Extra[],
   tuning: Tuning,
 ): Promise<Prospect[]> {
@@ -57,39 +63,44 @@ export async function loadProspects(
   const files = new Map(ranking.map((ranked) => [ranked.file.path, ranked]));
   const rankedPaths = new Set(files.keys());
   for (const { ranked } of extras)
-    if (!files.has(ranked.file.path)) files.set(ranked.file.path, { ...ranked, chance: 0 });
-  const free = [...files.values()].filter(({ file }) => !fixed.has(file));
+    if (!files.has(ranked.file.path))
+      files.set(ranked.file.path, { ...ranked, chance: 0, candidate: await ranker.candidateOf(ranked.file) });
+
   const least = maxOf(ranking.map(({ chance }) => chance)) * tuning.leastOdds;
-  const weightOf = ({ chance }: RankedFile): number => (chance < least ? 0 : chance ** tuning.fileTemper);
+  const weightOf = ({ chance }: RankedCandidate): number =>
+    chance < least ? 0 : chance ** tuning.fileTemper;
   // The fixed files keep their share, or what is left beside them would seem better than it is.
   const total = sum(ranking, weightOf) || 1;
 
   const prospects: Prospect[] = [];
-  for (const [index, sheet] of (await sheets.withText(free.map(({ file }) => file))).entries()) {
-    const ranked = required(free[index], "a ranked file");
+  for (const ranked of files.values()) {
+    const { file, chunks, chance, candidate: stored } = ranked;
+    sheets.features.set(file.path, stored.features);
+    if (fixed.has(file)) continue;
     const value = weightOf(ranked) / total;
-    const wanted = extrasOf.get(sheet.file.path) ?? [];
-    const sizes = ranked.chunks.map((chunk) => sheet.lines.slice(chunk).length / tuning.charactersAToken);
-    const shares = chunkShares(ranked, sizes, tuning);
-    const pieces = ranked.chunks.map((chunk, at): Piece => {
-      const { startLine, endLine } = chunk;
-      return {
-        startLine,
-        endLine,
+    const shares = value > 0 ? chunkShares(chunks, stored.features, tuning) : undefined;
+    const { chunkLengths } = stored.features.columns;
+    const pieces = chunks.map(
+      (chunk, index): Piece => ({
+        startLine: chunk.startLine,
+        endLine: chunk.endLine,
+        index,
         chunk,
-        value: value * (shares[at] ?? 0),
+        value: value * (shares?.[index] ?? 0),
         floor: 0,
-        tokens: sizes[at] ?? 0,
-      };
-    });
+        tokens: (chunkLengths[index] as number) / tuning.charactersAToken,
+      }),
+    );
+    const wanted = extrasOf.get(file.path) ?? [];
     for (const extra of wanted) {
       const piece = pieces[pieceAt(pieces, extra.chunk.startLine)];
       if (piece) piece.floor = Math.max(piece.floor, extra.value);
     }
-    const matched = rankedPaths.has(sheet.file.path) ? reasonsFor(ranked) : [];
-    const reasons = [...new Set([...matched, ...wanted.map(({ reason }) => reason)])];
-    const area = await areaOf(packages, sheet.file);
-    prospects.push({ sheet, reasons, area, chance: ranked.chance, value, pieces });
+    const reasons = (): string[] => {
+      const matched = rankedPaths.has(file.path) ? reasonsFor(ranked) : [];
+      return [...new Set([...matched, ...wanted.map(({ reason }) => reason)])];
+    };
+    prospects.push({ file, stored, reasons, area: await areaOf(packages, file), chance, value, pieces });
   }
   return prospects;
 }

@@ -19,7 +19,7 @@ interface Use {
 
 /** Adds the signatures of the types and functions that a plan's source uses. */
 export class UsedSignatures {
-  /** A plan may be made several times, and linking a file is the slow part. */
+  /** A plan may be made several times. */
   readonly #mentions = new Map<string, Promise<Mention[]>>();
 
   constructor(

@@ -1,40 +1,42 @@
-import { sum } from "../../../core/collections.js";
-import { coversLine } from "../../../core/ranges.js";
-import type { RankedFile } from "../../../rank/ranker.js";
+import type { RankedChunk } from "../../../rank/chunk-scores.js";
+import type { DocumentFeatures } from "../../../snapshot/features.js";
 import type { Tuning } from "./tuning.js";
 
-/** Scaled to add up to 1, unless all are 0. */
-export function toShares(weights: readonly number[]): number[] {
-  const total = sum(weights, (weight) => weight) || 1;
-  return weights.map((weight) => weight / total);
+/** Scales the weights in place so that they add up to 1, unless all are 0. */
+export function normalize(weights: Float64Array): Float64Array {
+  let total = 0;
+  for (let at = 0; at < weights.length; at++) total += weights[at] as number;
+  if (total > 0) for (let at = 0; at < weights.length; at++) (weights[at] as number) /= total;
+  return weights;
 }
 
 /**
- * How a file's value is spread over its chunks, whose sizes are given. A change seldom stays in the
- * chunk that matches: it reaches the next function, the imports, and places that no word points at.
+ * How a file's value is spread over its chunks. A change seldom stays in the chunk that matches: it reaches the
+ * next function, the imports, and places that no word points at.
  */
 export function chunkShares(
-  { chunks, outline }: RankedFile,
-  sizes: readonly number[],
+  chunks: readonly RankedChunk[],
+  { columns }: DocumentFeatures,
   tuning: Tuning,
-): number[] {
-  const own = toShares(
-    chunks.map(({ chance, isMatch }) => chance ** tuning.chunkTemper * (isMatch ? 1 : tuning.unmatched)),
-  );
-  const bodyStart = outline.symbols.find(({ kind }) => kind !== "module")?.endLine ?? Infinity;
-  const leading = outline.imports.filter(({ line }) => line <= bodyStart);
-  const imports = toShares(
-    chunks.map((chunk) => Number(leading.some(({ line }) => coversLine([chunk], line)))),
-  );
-  const even = toShares(sizes);
+): Float64Array {
+  const own = new Float64Array(chunks.length);
+  for (let at = 0; at < own.length; at++) {
+    const { chance, isMatch } = chunks[at] as RankedChunk;
+    own[at] = chance ** tuning.chunkTemper * (isMatch ? 1 : tuning.unmatched);
+  }
+  normalize(own);
+  const imports = normalize(new Float64Array(columns.chunkHasLeadingImport));
+  const even = normalize(new Float64Array(columns.chunkLengths));
   const { evenShare, importShare, neighbourShare } = tuning;
-  return toShares(
-    own.map(
-      (share, index) =>
-        share * (1 - evenShare - importShare - neighbourShare) +
-        (even[index] ?? 0) * evenShare +
-        (imports[index] ?? 0) * importShare +
-        (((own[index - 1] ?? 0) + (own[index + 1] ?? 0)) / 2) * neighbourShare,
-    ),
-  );
+  const shares = new Float64Array(own.length);
+  for (let at = 0; at < own.length; at++) {
+    const neighbours =
+      (at > 0 ? (own[at - 1] as number) : 0) + (at + 1 < own.length ? (own[at + 1] as number) : 0);
+    shares[at] =
+      (own[at] as number) * (1 - evenShare - importShare - neighbourShare) +
+      (even[at] as number) * evenShare +
+      (imports[at] as number) * importShare +
+      (neighbours / 2) * neighbourShare;
+  }
+  return normalize(shares);
 }

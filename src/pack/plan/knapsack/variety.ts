@@ -1,5 +1,6 @@
 import { sum } from "../../../core/collections.js";
 import type { Package } from "../../../rank/packages/packages.js";
+import type { Sheet } from "../sheet.js";
 import type { Leads } from "./leads.js";
 import type { Piece, Prospect } from "./prospects.js";
 import type { Tuning } from "./tuning.js";
@@ -30,7 +31,7 @@ export class Variety {
     if (!promise) return 0;
     const { newTerms, newArea, namedArea } = this.tuning;
     const { key, owner } = prospect.area;
-    const terms = this.leads.termsOf(prospect, piece);
+    const terms = this.leads.termsOf(piece);
     const weightOf = (term: string): number => this.leads.weights.get(term) ?? 0;
     const matched = sum(terms, weightOf);
     const fresh = sum(terms, (term) => (this.#missingTerms.has(term) ? weightOf(term) : 0));
@@ -40,11 +41,12 @@ export class Variety {
     return promise * (newTerms * fresh + elsewhere + asked);
   }
 
-  note(prospect: Prospect, piece: Piece): void {
+  note(prospect: Prospect, piece: Piece, { lines }: Sheet): void {
     const { key, owner } = prospect.area;
     this.#taken.set(key, (this.#taken.get(key) ?? 0) + piece.value);
     this.#owners.add(owner);
     if (this.#missingTerms.size === 0 || !piece.chunk.isMatch) return;
-    for (const term of this.leads.termsOf(prospect, piece)) this.#missingTerms.delete(term);
+    for (const term of this.leads.findTerms(piece, `${prospect.file.path} ${lines.slice(piece)}`))
+      this.#missingTerms.delete(term);
   }
 }

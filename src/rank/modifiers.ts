@@ -2,9 +2,9 @@ import type { RankingSettings } from "../config/settings-schema.js";
 import { HOUR_MS } from "../core/clock.js";
 import { findPath } from "../core/lists.js";
 import { folderOf } from "../core/paths.js";
-import { Companions } from "../graph/companions.js";
 import type { Search } from "../retrieve/retriever.js";
 import type { FileSignal } from "../retrieve/signals.js";
+import { companionsIn } from "../snapshot/graph-paths.js";
 
 type Modifier = keyof RankingSettings["modifiers"];
 
@@ -36,8 +36,8 @@ export async function measureModifiers({ findings, activity, corpus, targets, ru
     if (age < RECENT_MS) findings.measure("recent", path, 1);
   });
   if (targets.length === 0) return;
-  const [graph, files] = [await corpus.graph(), await corpus.files()];
-  const [companions, distinct] = [new Companions(files), new Set(targets)];
+  const [graph, files] = [await corpus.graph(), findings.table.files];
+  const [companions, distinct] = [companionsIn(findings.table), new Set(targets)];
   for (const folder of new Set(targets.map(folderOf)))
     for (const id of findings.inFolder(folder))
       if (!distinct.has(findings.table.at(id).path)) findings.measureAt("target-folder", id, 1);

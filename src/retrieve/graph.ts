@@ -34,7 +34,7 @@ export const graph: Retriever = async (search) => {
   const byPath = groupBy(answers, ({ path }) => path);
   return {
     measureFiles: eachFile(({ id, file }) =>
-      findings.measureAt("fan-out", id, Math.log1p(edges.dependenciesOf(file.path).length) / 3),
+      findings.measureAt("fan-out", id, Math.log1p(edges.dependencyCount(file.path)) / 3),
     ),
     measureChunks: eachFile((candidate) => {
       for (const { lines, confidence } of byPath.get(candidate.file.path) ?? [])

@@ -23,31 +23,30 @@ const FADING = [
 
 /** The points that a file's symbols get for where the user is, and for what has lately changed. */
 export class Attention {
-  readonly workingSet: WorkingSet;
-  readonly #members: ReadonlySet<string>;
+  #workingSet: WorkingSet | undefined;
+  #members: ReadonlySet<string> | undefined;
 
   constructor(
     readonly activity: Activity,
     readonly open: readonly OpenFile[],
     readonly settings: RankingSettings,
-  ) {
-    const { ages, uncommitted, branch } = activity;
-    const openFiles = [...new Set(open.map(({ path }) => path))];
-    const recentlyModified: string[] = [];
-    ages.forEach((age, path) => {
-      if (age < HOUR_MS) recentlyModified.push(path);
-    });
-    recentlyModified.sort();
-    this.workingSet = {
-      openFiles,
-      recentlyModified,
+  ) {}
+
+  /** Outside git it lists every file, so it is made only when it is asked for. */
+  get workingSet(): WorkingSet {
+    const { ages, uncommitted, branch } = this.activity;
+    this.#workingSet ??= {
+      openFiles: [...new Set(this.open.map(({ path }) => path))],
+      recentlyModified: [...ages.keys()].filter((path) => (ages.get(path) as number) < HOUR_MS).sort(),
       gitChanges: [...uncommitted],
       ...(branch && { currentBranch: branch }),
     };
-    this.#members = new Set([...openFiles, ...recentlyModified, ...uncommitted]);
+    return this.#workingSet;
   }
 
   isInWorkingSet(path: string): boolean {
+    const { openFiles, recentlyModified, gitChanges } = this.workingSet;
+    this.#members ??= new Set([...openFiles, ...recentlyModified, ...gitChanges]);
     return this.#members.has(path);
   }
 

@@ -24,6 +24,7 @@ export class Findings {
   readonly columns = new Map<FileSignal, Column>();
   readonly #mutable = new Map<FileSignal, MutableColumn>();
   #retrieverBit = NO_RETRIEVER;
+  #lastId = -1;
 
   /** `scope` is some of the table's files, in its order. */
   constructor(
@@ -34,18 +35,10 @@ export class Findings {
     this.isFound = new Uint8Array(table.files.length);
   }
 
-  get isWholeTable(): boolean {
-    return this.scope.length === this.table.files.length;
-  }
-
   /** Undefined for a path that is out of scope. */
   idOf(path: string): FileId | undefined {
-    const id = this.table.idOf(path);
-    return id !== undefined && this.inScope[id] ? id : undefined;
-  }
-
-  indexOf(path: string): FileId | undefined {
-    return this.idOf(path);
+    const id = this.#lookUp(path);
+    return this.inScope[id] ? id : undefined;
   }
 
   /** The files directly in a folder, whether or not they are in scope. */
@@ -81,15 +74,7 @@ export class Findings {
   }
 
   measure(signal: FileSignal, path: string, value: number): void {
-    this.measureAt(signal, this.table.idOf(path) ?? -1, value);
-  }
-
-  measureAll(
-    signal: FileSignal,
-    values: ReadonlyMap<string, number>,
-    shape: (value: number) => number = Number,
-  ): void {
-    for (const [path, value] of values) this.measure(signal, path, shape(value));
+    this.measureAt(signal, this.#lookUp(path), value);
   }
 
   /** Makes the file a candidate, if it is in scope. */
@@ -99,10 +84,6 @@ export class Findings {
     (this.isFound[id] as number) |= this.#retrieverBit;
   }
 
-  nominate(path: string): void {
-    this.nominateAt(this.table.idOf(path) ?? -1);
-  }
-
   /** Measures and nominates. */
   findAt(signal: FileSignal, id: FileId, value: number): void {
     if (value > 0) this.nominateAt(id);
@@ -110,7 +91,7 @@ export class Findings {
   }
 
   find(signal: FileSignal, path: string, value: number): void {
-    this.findAt(signal, this.table.idOf(path) ?? -1, value);
+    this.findAt(signal, this.#lookUp(path), value);
   }
 
   /** Credits this retriever with the files that are nominated during the step. */
@@ -126,6 +107,13 @@ export class Findings {
   retrieversOf(id: FileId): RetrieverName[] {
     const bits = this.isFound[id] ?? 0;
     return RETRIEVER_NAMES.filter((_, at) => bits & (1 << at));
+  }
+
+  /** A long list, such as the changed files outside git, mostly comes in the table's order. -1 for an unknown path. */
+  #lookUp(path: string): FileId {
+    const next = this.#lastId + 1;
+    this.#lastId = this.table.files[next]?.path === path ? next : (this.table.idOf(path) ?? -1);
+    return this.#lastId;
   }
 }
 

@@ -2,7 +2,7 @@ import { groupBy, maxOf } from "../core/collections.js";
 import { folderOf } from "../core/paths.js";
 import type { Graph } from "../graph/graph.js";
 import { type Findings, Tally } from "./findings.js";
-import { answerRelation, surenessOf } from "./graph/relations.js";
+import { answerRelation, confidenceOf } from "./graph/relations.js";
 import type { Lead, Retriever } from "./retriever.js";
 import { eachFile } from "./retriever.js";
 
@@ -51,7 +51,7 @@ function measureUsed(findings: Findings, seeds: readonly Lead[], edges: Graph): 
   const total = new Tally();
   for (const { file, chance } of seeds) {
     const links = edges.dependenciesOf(file.path);
-    const strengths = links.map((link) => Math.log1p(link.weight) * surenessOf(link));
+    const strengths = links.map((link) => Math.log1p(link.weight) * confidenceOf(link));
     const scale = (maxOf(strengths) || 1) * Math.sqrt(Math.max(1, links.length / FEW_LINKS));
     for (const [at, { path }] of links.entries()) total.add(path, (chance * (strengths[at] ?? 0)) / scale);
   }

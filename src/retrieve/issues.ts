@@ -7,7 +7,7 @@ import { isFiller } from "./query/report.js";
 export interface IssueIndex {
   count(): number;
   get(number: number): Issue | undefined;
-  /** The numbers of those that have a search term, in the title or anywhere. */
+  /** The numbers of the issues that have a search term, in the title or anywhere. */
   holding(term: string, isInTitle: boolean): number[];
 }
 
@@ -16,10 +16,10 @@ const MAX_TERMS = 24;
 /** A term in the body counts for this much of one in the title. */
 const BODY_WEIGHT = 0.6;
 /** An issue is related if it has this much of the query, and half as much as the best one. */
-const LEAST_SCORE = 0.25;
+const MIN_SCORE = 0.25;
 const CITED = /(?:#|\/issues\/)(\d{1,9})\b/g;
 
-/** The issues that a text cites by number, and those that share the telling words of its first line. */
+/** The issues that a text cites by number, and those that share the distinctive words of its first line. */
 export function relatedIssues(index: IssueIndex, text: string, except?: number): RelatedIssue[] {
   const total = index.count();
   if (total === 0) return [];
@@ -27,21 +27,21 @@ export function relatedIssues(index: IssueIndex, text: string, except?: number):
   const scores = new Tally();
   let most = 0;
   for (const term of [...query.terms.title.keys()].filter((each) => !isFiller(each)).slice(0, MAX_TERMS)) {
-    const holders = index.holding(term, false);
+    const numbers = index.holding(term, false);
     // A word that no issue has says no more against each than a rare one would.
-    const worth = inverseFrequency(Math.max(1, holders.length), total + 1);
+    const worth = inverseFrequency(Math.max(1, numbers.length), total + 1);
     most += worth;
-    for (const number of holders) scores.add(`${number}`, worth * BODY_WEIGHT);
+    for (const number of numbers) scores.add(`${number}`, worth * BODY_WEIGHT);
     for (const number of index.holding(term, true)) scores.add(`${number}`, worth * (1 - BODY_WEIGHT));
   }
   const cited = Array.from(query.text.matchAll(CITED), ([, number]): [number, number] => [Number(number), 1]);
   const ranked = Array.from(scores, ([number, score]): [number, number] => [Number(number), score / most])
     .filter(([number]) => number !== except)
     .sort((a, b) => b[1] - a[1] || b[0] - a[0]);
-  const least = Math.max(LEAST_SCORE, (ranked[0]?.[1] ?? 0) / 2);
+  const minScore = Math.max(MIN_SCORE, (ranked[0]?.[1] ?? 0) / 2);
   const related = new Map<number, RelatedIssue>();
   for (const [number, score] of [...cited.slice(0, 50), ...ranked]) {
-    if (score < least || related.size === ISSUES_RETURNED) break;
+    if (score < minScore || related.size === ISSUES_RETURNED) break;
     const issue = number === except || related.has(number) ? undefined : index.get(number);
     if (!issue) continue;
     const { body: _, comments: __, ...rest } = issue;

@@ -66,7 +66,7 @@ export interface Measurers {
 
 /** The later steps of a retriever's search. */
 export interface Retrieval extends Measurers {
-  /** Finds and measures what the seeds lead to. It may return one more step to take on chunks. */
+  /** Finds and measures what the seeds lead to. The result is one more step to take on chunks. */
   follow?(seeds: Leads): Promise<Measurer | undefined> | Measurer | undefined;
   /** Best first, each with only those of its paths that are in scope. */
   commits?: readonly ScoredChange[];

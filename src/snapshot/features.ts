@@ -14,6 +14,8 @@ import { lowerBound } from "./sorted.js";
 
 export { buildFeatures } from "./features/build.js";
 
+const NONE: readonly number[] = [];
+
 /** All that ranking reads of a document and that no query changes. Chunks and symbols go by their indexes in the outline. */
 export class DocumentFeatures {
   readonly columns = {} as Record<ColumnName, Uint16Array | Uint32Array>;
@@ -146,11 +148,14 @@ export class DocumentFeatures {
     return this.#name(owner > 0 ? ownerNameEnds[owner - 1] : symbolNameEnds.at(-1), ownerNameEnds[owner]);
   }
 
-  /** Visits, in order, the symbols or owners that have a key from `featureKey`. */
-  forEachWith(key: number, visit: (item: number) => void): void {
+  /** In order, the symbols or owners that have a key from `featureKey`. */
+  itemsWith(key: number): readonly number[] {
     const keys = this.#keys;
-    for (let at = lowerBound(keys, key); at < keys.length && keys[at] === key; at++)
-      visit(this.columns.keyItems[at] as number);
+    let at = lowerBound(keys, key);
+    if (at === keys.length || keys[at] !== key) return NONE;
+    const items: number[] = [];
+    for (; at < keys.length && keys[at] === key; at++) items.push(this.columns.keyItems[at] as number);
+    return items;
   }
 
   #name(start: number | undefined, end: number | undefined): string {

@@ -114,3 +114,24 @@ test.each([
 test("a long query is not cut inside a character", () => {
   expect(parseQuery(`a${"🚀".repeat(60_000)}a`).text.isWellFormed()).toBe(true);
 });
+
+test("letters outside ASCII are read as letters", () => {
+  expect(parseQuery("what calls größeÄndern").relation).toMatchObject({
+    subject: "größeÄndern",
+    isAll: true,
+  });
+  expect(parseQuery("what calls resize überall").relation).toMatchObject({ subject: "resize", isAll: false });
+  expect(parseQuery("Größe.ändern").soleName).toBe("Größe.ändern");
+  expect(parseQuery("see maße/größe.ts:4").locations).toEqual([
+    { parts: ["maße", "größe"], extension: ".ts", line: 4 },
+  ]);
+});
+
+test("a report's stock words count for less in any form", () => {
+  const { title } = parseQuery("uses expected upload").terms;
+  expect([...title]).toEqual([
+    ["upload", 1],
+    ["us", 0.3],
+    ["expect", 0.3],
+  ]);
+});

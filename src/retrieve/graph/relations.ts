@@ -20,7 +20,7 @@ const GUESS_WEIGHT = 0.6;
 /** An import shows that a name is used, but not how. */
 const IMPORT_WEIGHT = 0.5;
 
-export function surenessOf({ confidence }: Pick<Link, "confidence">): number {
+export function confidenceOf({ confidence }: Pick<Link, "confidence">): number {
   return confidence === "guessed" ? GUESS_WEIGHT : 1;
 }
 
@@ -40,7 +40,7 @@ export async function answerRelation(
   if (named.length > 0)
     return named
       .flatMap(({ path }) => linksOf(path))
-      .map((link) => ({ path: link.path, confidence: surenessOf(link) }));
+      .map((link) => ({ path: link.path, confidence: confidenceOf(link) }));
 
   const symbolAt = async ({ path, symbol = -1 }: Place): Promise<CodeSymbol | undefined> => {
     const file = findPath(table.files, path);
@@ -58,7 +58,7 @@ export async function answerRelation(
     return mentions.map(({ path, line, kind, confidence }) => ({
       path,
       lines: { startLine: line, endLine: line },
-      confidence: surenessOf({ confidence }) * (kind === "import" ? IMPORT_WEIGHT : 1),
+      confidence: confidenceOf({ confidence }) * (kind === "import" ? IMPORT_WEIGHT : 1),
     }));
   }
   const answers: Answer[] = [];
@@ -69,7 +69,7 @@ export async function answerRelation(
         answers.push({
           path: mention.target.path,
           lines: { ...rangeOf(used), endLine: used.line },
-          confidence: surenessOf(mention),
+          confidence: confidenceOf(mention),
         });
     }
   }

@@ -1,7 +1,8 @@
-import { getOrCreate, maxOf } from "../../core/collections.js";
+import { getOrCreate } from "../../core/collections.js";
 import { SOURCE } from "../../core/file-role.js";
 import { isCallable } from "../../core/outline.js";
 import { featureKey } from "../../snapshot/features/layout.js";
+import { lowerBound } from "../../snapshot/sorted.js";
 import { knownTerms } from "../../text/known-terms.js";
 import { foldName, forEachWord } from "../../text/terms.js";
 import type { CandidateFile } from "../candidate-file.js";
@@ -54,25 +55,20 @@ export async function followNames({ corpus, findings }: Search, seeds: Leads): P
   const totals = new Map<FileSignal, Float64Array>();
   const scales = variants.map(({ signal, seed }, variant) => {
     const scores = matches.scores(variant, "bestChunk");
-    const scale = maxOf(scores) || 1;
+    const scale = largest(scores) || 1;
     // Of a function with many callers, no one caller is likely to matter.
-    let callers = 0;
-    if (signal === "calls-best")
-      for (let at = 0; at < scores.length; at++)
-        if ((scores[at] as number) / scale > 0.5 && roles[matched[at] as number] === SOURCE) callers++;
+    const callers = signal === "calls-best" ? countSourcesAbove(scale / 2, scores, matched, roles) : 0;
     const weight = seed.chance / Math.sqrt(Math.max(1, callers / 3)) / scale ** 2;
     const total = getOrCreate(totals, signal, () => new Float64Array(scores.length));
-    for (let at = 0; at < scores.length; at++) {
-      const score = scores[at] as number;
-      if (score > 0 && roles[matched[at] as number] === SOURCE && matched[at] !== seed.id)
-        (total[at] as number) += weight * score * score;
-    }
+    // A seed gains nothing from being like itself.
+    const own = lowerBound(matched, seed.id);
+    const before = total[own] as number;
+    addSquares(total, scores, weight);
+    if (matched[own] === seed.id) total[own] = before;
     return scale;
   });
-  for (const [signal, total] of totals) {
-    for (let at = 0; at < total.length; at++) total[at] = Math.sqrt(total[at] as number);
-    findings.setColumn(signal, total, matched);
-  }
+  for (const [signal, total] of totals)
+    findings.setColumn(signal, rootsOfSources(total, matched, roles), matched);
 
   const valuesOf = (names: Tally, seed: Lead): NameValue[] =>
     Array.from(names, ([name, weight]) => {
@@ -99,10 +95,43 @@ export async function followNames({ corpus, findings }: Search, seeds: Leads): P
 
 function measureFunctions(candidate: CandidateFile, signal: ChunkSignal, names: readonly NameValue[]): void {
   const { features } = candidate;
-  for (const { key, value } of names)
-    features.forEachWith(key, (symbol) => {
+  for (let at = 0; at < names.length; at++) {
+    const { key, value } = names[at] as NameValue;
+    for (const symbol of features.itemsWith(key))
       if (isCallable(features.kindOf(symbol))) candidate.measure(signal, features.rangeOf(symbol), value);
-    });
+  }
+}
+
+// The passes over all matches are small functions of their own, which a new process optimises soonest.
+
+function largest(scores: Float64Array): number {
+  let max = 0;
+  for (let at = 0; at < scores.length; at++) if ((scores[at] as number) > max) max = scores[at] as number;
+  return max;
+}
+
+function countSourcesAbove(
+  bound: number,
+  scores: Float64Array,
+  matched: Int32Array,
+  roles: Int32Array,
+): number {
+  let count = 0;
+  for (let at = 0; at < scores.length; at++)
+    if ((scores[at] as number) > bound && roles[matched[at] as number] === SOURCE) count++;
+  return count;
+}
+
+function addSquares(totals: Float64Array, scores: Float64Array, weight: number): void {
+  for (let at = 0; at < scores.length; at++)
+    (totals[at] as number) += weight * (scores[at] as number) * (scores[at] as number);
+}
+
+/** In place. Only source files keep a value. */
+function rootsOfSources(totals: Float64Array, matched: Int32Array, roles: Int32Array): Float64Array {
+  for (let at = 0; at < totals.length; at++)
+    totals[at] = roles[matched[at] as number] === SOURCE ? Math.sqrt(totals[at] as number) : 0;
+  return totals;
 }
 
 function namesIn(seed: Lead): SeedNames {

@@ -65,7 +65,8 @@ export function matchNames(search: Search, { definers, rarity }: TermMatches): M
     measureFiles: eachFile((candidate) => {
       const { id, features } = candidate;
       for (const { name, worth, key } of names)
-        features.forEachWith(key, (symbol) => measureNamed(search, candidate, symbol, { name, worth }));
+        for (const symbol of features.itemsWith(key))
+          measureNamed(search, candidate, symbol, { name, worth });
       let best = 0;
       weigh(features, docTerms).forEach((share, symbol) => {
         if (features.columns.symbolIsDocumented[symbol] && share > best) best = share;
@@ -86,7 +87,7 @@ export function matchNames(search: Search, { definers, rarity }: TermMatches): M
 /** For each symbol or owner that has some of these keys, the sum of their weights. */
 function weigh(features: DocumentFeatures, keys: readonly WeightedKey[]): Tally<number> {
   const totals = new Tally<number>();
-  for (const { key, weight } of keys) features.forEachWith(key, (item) => totals.add(item, weight));
+  for (const { key, weight } of keys) for (const item of features.itemsWith(key)) totals.add(item, weight);
   return totals;
 }
 

@@ -33,7 +33,7 @@ export function matchPaths({ findings, query }: Search): void {
   const lengths = table.paths.column(PATH_LENGTH);
   let totalLength = 0;
   for (let id = 0; id < lengths.length; id++) if (inScope[id]) totalLength += lengths[id] as number;
-  const column = findings.column("path");
+  const scores = new Float64Array(lengths.length);
   for (const [term, weight] of query.terms.all) {
     const ids = table.paths.filesWith(PATH_TERMS, term);
     let matching = 0;
@@ -45,10 +45,11 @@ export function matchPaths({ findings, query }: Search): void {
       while (next < ids.length && ids[next] === id) next++;
       if (!inScope[id]) continue;
       const relativeLength = ((lengths[id] as number) * scope.length) / totalLength;
-      column.set(id, column.at(id) + worth * bm25(next - at, relativeLength));
+      (scores[id] as number) += worth * bm25(next - at, relativeLength);
       findings.nominateAt(id);
     }
   }
+  findings.setColumn("path", scores);
 }
 
 /** How much of each candidate's own name the query has. */

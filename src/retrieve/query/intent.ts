@@ -1,3 +1,5 @@
+import { letterPattern } from "./letter-pattern.js";
+
 /** A question that the graph answers. `users` asks what refers to the subject, and `uses` what it refers to. */
 export interface Relation {
   direction: "users" | "uses";
@@ -33,7 +35,10 @@ const RELATIONS = (
     ["users", `(?:calls|references) to ${SUBJECT}`],
     ["users", `where (?:is|are) ${SUBJECT}\\S*(?: \\w+)? (?:called|used|imported|referenced)\\b`],
   ] as const
-).map(([direction, pattern]) => ({ direction, pattern: new RegExp(`\\b${pattern}`, "iu") }));
+).map(([direction, pattern]) => ({ direction, pattern: letterPattern(`\\b${pattern}`, "i") }));
+/** Every relation has one of these, so most queries compile none of those patterns. */
+const RELATION_WORD = /call|use|usage|import|depend|reference|extend|implement|subclass/i;
+const LETTER = letterPattern(String.raw`[\p{L}]`);
 
 const ASKS = [
   [
@@ -60,13 +65,16 @@ export function intentOf(title: string, isOneLine: boolean): Intent {
 }
 
 function relationIn(title: string, isOneLine: boolean): Relation | undefined {
+  if (!RELATION_WORD.test(title)) return undefined;
   for (const { direction, pattern } of RELATIONS) {
-    const match = pattern.exec(title);
-    const subject = match?.[1]?.replace(/[.:]+$/, "");
+    const subject = pattern(title)
+      .exec(title)?.[1]
+      ?.replace(/[.:]+$/, "");
+    if (!subject) continue;
     const rest = title
-      .replace(pattern, "")
+      .replace(pattern(title), "")
       .replace(/^(find|list|show)( all)?( the)?|\b(function|method|class|type|on)\b/gi, "");
-    if (subject) return { direction, subject, isAll: isOneLine && !/\p{L}/u.test(rest) };
+    return { direction, subject, isAll: isOneLine && !LETTER(rest).test(rest) };
   }
   return undefined;
 }

@@ -1,3 +1,5 @@
+import { letterPattern } from "./letter-pattern.js";
+
 /** Something in the query that may point at a file: a path, a link, a module's name or a stack frame. */
 export interface Location {
   /** Its folders and its name, without an extension. A module's may run on into the name of a symbol. */
@@ -13,7 +15,7 @@ export interface Location {
 
 const MAX_LOCATIONS = 400;
 const MAX_LINE_LENGTH = 1000;
-const WORD = /[\p{L}\p{N}_@$+~./\\-]+(?:::[\p{L}\p{N}_]+)*/gu;
+const WORD = letterPattern(String.raw`[\p{L}\p{N}_@$+~./\\-]+(?:::[\p{L}\p{N}_]+)*`, "g");
 const FILE = /^(.*[^/.])(\.[A-Za-z][A-Za-z\d]{0,9})$/;
 /** `:12`, `#L12`, `(12,`, `", line 12`. */
 const LINE = /^(?::(?:line )?|#L|\(|"?,? (?:on )?line )(\d{1,7})/;
@@ -33,7 +35,7 @@ export function locationsIn(body: string): Location[] {
   for (const whole of body.split("\n")) {
     const text = whole.slice(0, MAX_LINE_LENGTH);
     const found = locationsOnLine(text);
-    const python = OUTER_FIRST.exec(text);
+    const python = found.length > 0 ? OUTER_FIRST.exec(text) : null;
     const frame = found.find(({ line, extension }) => (python ? extension?.startsWith(".py") : line));
     if (frame && python) outerFirst.push(Object.assign(frame, { within: python[1] }));
     else if (frame && INNER_FIRST.test(text)) {
@@ -51,9 +53,10 @@ export function locationsIn(body: string): Location[] {
   return locations.filter((_, index) => index < half || index >= locations.length - half);
 }
 
-/** `cart.ts` may be a file, and `shop.cart` a module. Only the corpus can tell, so both readings are given. */
+/** `cart.ts` may be a file, and `shop.cart` a module. Only the corpus can tell, so both forms are given. */
 function locationsOnLine(text: string): Location[] {
-  return [...text.matchAll(WORD)].flatMap((match): Location[] => {
+  if (!/[./\\]|::/.test(text)) return [];
+  return [...text.matchAll(WORD(text))].flatMap((match): Location[] => {
     const word = match[0].replaceAll("\\", "/").replace(/\.+$/, "");
     const [, path, extension] = FILE.exec(word) ?? [];
     const line = Number(LINE.exec(text.slice(match.index + match[0].length))?.[1]) || undefined;

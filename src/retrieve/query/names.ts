@@ -1,5 +1,6 @@
 import { getOrCreate } from "../../core/collections.js";
 import { foldName } from "../../text/terms.js";
+import { letterPattern } from "./letter-pattern.js";
 import { wordsOf } from "./report.js";
 
 /** A word of the query that may be the name of a symbol. */
@@ -17,13 +18,10 @@ export interface Name {
 }
 
 const MAX_NAMES = 400;
-const COMPOUND = /_|.\p{Lu}\p{Ll}|\p{Ll}\p{Lu}/u;
-const MARKED = [
-  /`(\w{1,80})[^`\s]{0,80}`/g,
-  /\b(\w{1,80})\(/g,
-  // A capital in the middle of a sentence.
-  /\p{Ll},? (\p{Lu}\p{Ll}\w{1,80})/gu,
-];
+const COMPOUND = letterPattern(String.raw`_|.[\p{Lu}][\p{Ll}]|[\p{Ll}][\p{Lu}]`);
+const MARKED = [/`(\w{1,80})[^`\s]{0,80}`/g, /\b(\w{1,80})\(/g];
+/** A capital in the middle of a sentence. */
+const CAPITALISED = letterPattern(String.raw`[\p{Ll}],? ([\p{Lu}][\p{Ll}]\w{1,80})`, "g");
 const MEMBER = /\b([A-Za-z_]\w{0,80})(?:\(\))?(?:\.|::|#|->)(?=([A-Za-z_]\w{0,80}))/g;
 
 export function namesIn({
@@ -40,7 +38,7 @@ export function namesIn({
     const name = getOrCreate(names, key, () => unmarked(word));
     name.spellings.add(word);
     name.count++;
-    name.isCode ||= COMPOUND.test(word) || words.length === 1;
+    name.isCode ||= COMPOUND(word).test(word) || words.length === 1;
   }
   const mark = (word: string | undefined, flag: "isCode" | "isInTitle" | "isInProse"): void => {
     const name = names.get(foldName(word ?? ""));
@@ -48,10 +46,11 @@ export function namesIn({
   };
   for (const word of wordsOf(title)) mark(word, "isInTitle");
   for (const word of wordsOf(prose)) mark(word, "isInProse");
-  for (const pattern of MARKED) for (const [, word] of text.matchAll(pattern)) mark(word, "isCode");
+  for (const pattern of [...MARKED, CAPITALISED(text)])
+    for (const [, word] of text.matchAll(pattern)) mark(word, "isCode");
   for (const [, owner = "", member = ""] of text.matchAll(MEMBER)) {
     mark(member, "isCode");
-    if (/^\p{Lu}/u.test(owner)) mark(owner, "isCode");
+    if (/^[A-Z]/.test(owner)) mark(owner, "isCode");
     names.get(foldName(member))?.owners.add(foldName(owner));
   }
   return names;

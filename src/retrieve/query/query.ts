@@ -1,5 +1,6 @@
 import { termsOfText, termsOfWord } from "../../text/terms.js";
 import { type Intent, intentOf } from "./intent.js";
+import { letterPattern } from "./letter-pattern.js";
 import { type Location, locationsIn } from "./locations.js";
 import { type Name, namesIn } from "./names.js";
 import { pastedLinesIn, quotesIn } from "./quotes.js";
@@ -45,6 +46,8 @@ const [SHORT_WORDS, LONG_WORDS] = [12, 30];
 const ASKS_FOR_CHANGE =
   /^(update|change|modify|edit|fix|adjust|tweak|improve|redesign|refactor|rework)\s+(?=(the|an?|our|my|this|how)\s)/i;
 
+const SOLE_NAME = letterPattern(String.raw`^["'\x60]?([\p{L}\p{N}_$.:#]+)(?:\(\))?["'\x60]?$`);
+
 let last: { task: string; query: Query } | undefined;
 
 /** Several parts of one request ask for the same text, so the last result is remembered. */
@@ -81,7 +84,7 @@ function parse(task: string): Query {
       code: weigh(identifiers),
     },
     names,
-    soleName: /^["'`]?([\p{L}\p{N}_$.:#]+)(?:\(\))?["'`]?$/u.exec(body)?.[1]?.replace(/::|#/g, "."),
+    soleName: (body.includes(" ") ? null : SOLE_NAME(body).exec(body))?.[1]?.replace(/::|#/g, "."),
     locations: locationsIn(body),
     quotes: quotesIn(body),
     pasted: pastedLinesIn(body),

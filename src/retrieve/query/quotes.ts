@@ -18,7 +18,7 @@ export function quotesIn(body: string): string[] {
   const fixed = [...messages, ...quoted]
     .flatMap((text) => text.split(FILLED_IN))
     .map((text) => text.trim().replace(/[.,!]$/, ""))
-    .filter((text) => text.length >= MIN_QUOTE_LENGTH && /\S \S+ \S|\P{ASCII}/u.test(text));
+    .filter((text) => text.length >= MIN_QUOTE_LENGTH && /\S \S+ \S|[^\0-\x7f]/.test(text));
   return [...new Set([...asked, ...fixed])].slice(0, MAX_QUOTES);
 }
 

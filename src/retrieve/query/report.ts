@@ -1,4 +1,6 @@
-import { forEachWord, termsOfText } from "../../text/terms.js";
+import { knownTerms } from "../../text/known-terms.js";
+import { forEachWord } from "../../text/terms.js";
+import { letterPattern } from "./letter-pattern.js";
 
 const STOP_WORDS = new Set(
   `a an and are as at be been but by can could did do does for from had has have how i if in into is it its me
@@ -6,21 +8,23 @@ const STOP_WORDS = new Set(
    when where which while who why will with would you your please`.split(/\s+/),
 );
 /** What reports on any project say, whatever they are about. */
-const FILLER = new Set(
-  termsOfText(`not no use version expect bug code issue like get work reproduce behavior behaviour example follow
+const FILLER_WORDS =
+  `not no use version expect bug code issue like get work reproduce behavior behaviour example follow
     describe description see result other some instead case only same make problem actual additional also step
     current here need more seem fix because doesn don possible way want think happen just cause try however
     without something after let help look consider related such solution since sure even ve about thank still
     suggest wrong below above now probably alternative screenshot feature request information environment
     github any all please clear concise currently maybe really good nice great idea know should thing
-    python linux mac os windows platform install minimal sample correct incorrect fine last modified`),
-);
+    python linux mac os windows platform install minimal sample correct incorrect fine last modified`.split(
+    /\s+/,
+  );
 export const FILLER_WEIGHT = 0.3;
 const MAX_TITLE_LENGTH = 300;
 const FENCE = /^\s*(```|~~~)/;
 /** Headings and check boxes, which an issue template supplies. */
 const TEMPLATE_LINE = /^\s*(#{2,6} |[-*] \[[ xX]\]|\*\*[^*]+\*\*:?\s*$|<\/?(details|summary))/;
-const LEAST_SENTENCE_WORDS = 4;
+const MIN_SENTENCE_WORDS = 4;
+const PLAIN_WORD = letterPattern(String.raw`^[\p{L}']+[.,:?!]?$`);
 
 /** `body` is all of the text, with its title, less what its author did not mean to be read. */
 export function splitReport(text: string): { title: string; body: string } {
@@ -46,20 +50,22 @@ export function proseOf(body: string): string {
 
 function isSentence(line: string): boolean {
   const pieces = line.trim().split(/\s+/);
-  const plain = pieces.filter((piece) => /^[\p{L}']+[.,:?!]?$/u.test(piece));
-  return plain.length >= LEAST_SENTENCE_WORDS && plain.length * 2 > pieces.length && !/^\s*File "/.test(line);
+  const plain = pieces.filter((piece) => PLAIN_WORD(piece).test(piece));
+  return plain.length >= MIN_SENTENCE_WORDS && plain.length * 2 > pieces.length && !/^\s*File "/.test(line);
 }
 
 /** Without stop words, unless nothing else is there. */
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
   forEachWord(text, (word) => words.push(word));
-  const telling = words.filter((word) => !STOP_WORDS.has(word.toLowerCase()));
-  return telling.length > 0 ? telling : words;
+  const distinctive = words.filter((word) => !STOP_WORDS.has(word.toLowerCase()));
+  return distinctive.length > 0 ? distinctive : words;
 }
 
 export function isFiller(term: string): boolean {
-  return FILLER.has(term);
+  // A stem starts as its word does, so only a few of the words are stemmed, and none when the module loads.
+  const start = term.slice(0, 2);
+  return FILLER_WORDS.some((word) => word.startsWith(start) && knownTerms(word)[0] === term);
 }
 
 /** `foreign key` and `--max-count` as the identifiers that code would make of them. */

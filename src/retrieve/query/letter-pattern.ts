@@ -1,0 +1,22 @@
+const NOT_ASCII = /[^\0-\x7f]/;
+const ASCII_RANGES: Readonly<Record<string, string>> = { L: "A-Za-z", Lu: "A-Z", Ll: "a-z", N: "0-9" };
+
+/**
+ * Gives the pattern to use for a text. A Unicode class takes a millisecond or two to compile, which a new process
+ * would pay for each pattern, so ASCII text gets one with plain ranges. Each `\p{…}` must be between brackets.
+ */
+export function letterPattern(source: string, flags = ""): (text: string) => RegExp {
+  let ascii: RegExp | undefined;
+  let unicode: RegExp | undefined;
+  return (text) => {
+    if (NOT_ASCII.test(text)) {
+      unicode ??= new RegExp(source, `${flags}u`);
+      return unicode;
+    }
+    ascii ??= new RegExp(
+      source.replace(/\\p\{(\w+)\}/g, (_, name: string) => ASCII_RANGES[name] as string),
+      flags,
+    );
+    return ascii;
+  };
+}

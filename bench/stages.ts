@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../src/core/sha256.js";
-import { termsOfContent } from "../src/indexer/content-terms.js";
+import { termsOfDocument } from "../src/indexer/document-terms.js";
 import { isGrammar } from "../src/outline/grammar.js";
 import { grammarOf } from "../src/outline/languages.js";
 import { loadGrammar } from "../src/outline/load.js";
@@ -45,7 +45,7 @@ export async function measureStages(
     }
     const outline = await timed("outline, with those two", () => outlineText(text, grammar, DEADLINE_MS));
     await timed("packing the outline", () => packOutline(outline));
-    await timed("search terms", () => termsOfContent(text, outline));
+    await timed("search terms", () => termsOfDocument(text, outline));
     await timed("trigrams", () => filterOf(text));
   }
   return Array.from(totals, ([name, ms]) => ({

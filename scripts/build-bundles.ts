@@ -7,7 +7,6 @@ import { packageFile } from "../src/core/package-files.js";
 const PROGRAMS = [
   "cli/main",
   "indexer/analysis-thread",
-  "store/writer-thread",
   "relay/thread-main",
   "service/background-main",
 ];

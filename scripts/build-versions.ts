@@ -8,10 +8,14 @@ import { type CodeVersions, VERSIONS_FILE } from "../src/indexer/code-versions.j
 const MAKERS = {
   scan: ["service/open-workspace"],
   paths: ["service/context-service"],
-  segments: ["indexer/analyse"],
+  segments: ["indexer/analyse", "indexer/segment-writer", "indexer/source"],
+vectors: ["indexer/vectors/segment-writer", "indexer/vectors/chunk-texts", "indexer/source"],
   graph: ["indexer/graph-index", "indexer/link-memory"],
   history: ["indexer/history"],
 };
+
+/** Outlines shape most of it. */
+const GRAMMARS = "dist/grammars/versions.json";
 
 /** These are part of keys in the shared cache and the team index, so they list their modules and seldom change. */
 const LISTED = {
@@ -21,10 +25,7 @@ const LISTED = {
     "text/pack-mark",
     "text/terms",
     "text/word-tally",
-    "indexer/content-terms",
-    "indexer/term-tally",
-    "store/postings/blocks",
-    "store/postings/term-ids",
+    "indexer/document-terms", "indexer/term-tally", "snapshot/postings/term-ids",
   ],
   secrets: ["secrets/secrets", "secrets/patterns", "secrets/values", "secrets/private-key-pattern"],
 };
@@ -35,7 +36,7 @@ export async function buildVersions(): Promise<void> {
   for (const [kind, modules] of Object.entries(LISTED))
     Object.assign(versions, { [kind]: hashOf(modules.map(fileOf)) });
   for (const [kind, modules] of Object.entries(MAKERS))
-    Object.assign(versions, { [kind]: hashOf(await importedBy(modules.map(fileOf))) });
+    Object.assign(versions, { [kind]: hashOf([GRAMMARS, ...(await importedBy(modules.map(fileOf)))]) });
   writeFileSync(VERSIONS_FILE, `${JSON.stringify(versions, null, 2)}\n`);
 }
 

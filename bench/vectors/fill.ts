@@ -1,27 +1,32 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { systemClock } from "../../src/core/clock.js";
 import { required } from "../../src/core/collections.js";
 import { Run } from "../../src/core/run.js";
 import { sha256 } from "../../src/core/sha256.js";
+import { SegmentSet } from "../../src/indexer/segment-set.js";
+import {
+  type DocumentVectors,
+  vectorSegments,
+  writeVectorSegment,
+} from "../../src/indexer/vectors/segment-writer.js";
 import { dot, type Embedder } from "../../src/models/model.js";
-import type { Layout } from "../../src/store/layout.js";
-import { encodeVector } from "../../src/store/vectors/codec.js";
-import type { ContentVectors, Space } from "../../src/store/vectors/rows.js";
-import { WRITES } from "../../src/store/writes.js";
+import { DocumentKeys, documentKey } from "../../src/snapshot/documents.js";
+import { encodeVector } from "../../src/snapshot/vectors/codec.js";
+import type { VectorSegment } from "../../src/snapshot/vectors/vector-segment.js";
+import type { IndexFolder } from "../../src/store/index-folder.js";
 import { decodeText } from "../../src/text/decode.js";
 
 /** What the search needs to know of the stored vectors, and what exact search finds among them. */
 export interface Filled {
-  dimensions: number;
   chunks: number;
   keys: string[];
   /** `best` has the ten nearest chunks before quantising, and any that tie with the last, each as `key:index`. */
   queries: { vector: number[]; best: string[] }[];
 }
 
-export const EMBEDDER = "benchmark";
 const CHUNK = /[\s\S]{1,1200}[^\n]{0,800}/g;
-const [MAX_FILE_BYTES, FILES_A_WRITE, TOP] = [1024 * 1024, 200, 10];
+const [MAX_FILE_BYTES, FILES_PER_SEGMENT, TOP] = [1024 * 1024, 2000, 10];
 
 function* textsUnder(folder: string): Generator<string> {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
@@ -32,25 +37,23 @@ function* textsUnder(folder: string): Generator<string> {
   }
 }
 
-/** Gives each a content without words, since vectors are kept only for contents that the index has. */
-export function storeVectors(layout: Layout, space: Space, rows: readonly ContentVectors[]): void {
-  const none = new Uint32Array(0);
-  const contents = rows.map(({ key }) => ({
-    key,
-    postings: none,
-    chunkLengths: none,
-    nameLength: 0,
-    problem: null,
-  }));
-  WRITES.addContents(layout, contents, 0, 0);
-  WRITES.addVectors(layout, space, rows);
+export function segmentsIn(index: IndexFolder): SegmentSet<VectorSegment> {
+  return new SegmentSet(index, vectorSegments("benchmark"), systemClock);
+}
+
+/** A file for each of these hashes. */
+export function viewOf(hashes: readonly string[]): { keys: DocumentKeys; isPrimary: true } {
+  return {
+    keys: new DocumentKeys(Int32Array.from(hashes.flatMap((hash) => documentKey(hash, undefined)))),
+    isPrimary: true,
+  };
 }
 
 /** Embeds a folder's text into an index. Chunks are cut by size, which spares parsing it. */
 export async function fill(
   { folder, most, questions }: { folder: string; most: number; questions: readonly string[] },
   embedder: Embedder,
-  layout: Layout,
+  index: IndexFolder,
 ): Promise<Filled> {
   const run = new Run();
   const queries = await Promise.all(
@@ -61,34 +64,40 @@ export async function fill(
   );
   const dimensions = required(queries[0], "a query").vector.length;
   const keys = new Set<string>();
-  const rows: ContentVectors[] = [];
-  const flush = (): void => storeVectors(layout, { embedder: EMBEDDER, dimensions }, rows.splice(0));
-  WRITES.prepare(layout, "");
+  const rows: DocumentVectors[] = [];
+  const segments = segmentsIn(index);
+  const flush = (): void =>
+    segments.add(viewOf([]), (writer) => writeVectorSegment(writer, dimensions, rows.splice(0)));
   let chunks = 0;
   for (const text of textsUnder(folder)) {
     const key = sha256(text);
     if (chunks >= most) break;
     if (text === "" || keys.has(key)) continue;
     const vectors: Uint8Array[] = [];
-    for (const [index, chunk] of (text.match(CHUNK) ?? []).entries()) {
+    for (const [at, chunk] of (text.match(CHUNK) ?? []).entries()) {
       const vector = await embedder.embedQuery(chunk, run);
       vectors.push(encodeVector(vector));
       for (const query of queries) {
         const cosine = dot(query.vector, vector);
         if (cosine < (query.best[TOP - 1]?.[0] ?? -1)) continue;
-        query.best.push([cosine, `${key}:${index}`]);
+        query.best.push([cosine, `${key}:${at}`]);
         query.best.sort((a, b) => b[0] - a[0]);
         query.best = query.best.filter(([each]) => each >= (query.best[TOP - 1]?.[0] ?? -1));
       }
     }
     chunks += vectors.length;
     keys.add(key);
-    if (rows.push({ key, data: Buffer.concat(vectors), missing: 0 }) === FILES_A_WRITE) flush();
+    if (
+      rows.push({ key: documentKey(key, undefined), data: Buffer.concat(vectors), missing: 0 }) ===
+      FILES_PER_SEGMENT
+    )
+      flush();
   }
   flush();
+  await segments.compact(viewOf([...keys]), run);
   const answers = queries.map(({ vector, best }) => ({
     vector: [...vector],
     best: best.map(([, id]) => id),
   }));
-  return { dimensions, chunks, keys: [...keys], queries: answers };
+  return { chunks, keys: [...keys], queries: answers };
 }

@@ -8,7 +8,7 @@ import { packageFile } from "../../src/core/package-files.js";
 import { Run } from "../../src/core/run.js";
 import { Models } from "../../src/models/models.js";
 import { parseQuery } from "../../src/retrieve/query/query.js";
-import { bytesOnDisk, layoutOf } from "../../src/store/layout.js";
+import { IndexFolder } from "../../src/store/index-folder.js";
 import { formatNumber } from "../../src/text/wording.js";
 import { readCases } from "../retrieval/cases.js";
 import { toCount, toPath } from "../retrieval/options.js";
@@ -26,7 +26,7 @@ const options = new Command("npm run bench:vectors --")
   .parse()
   .opts<{ folder: string; work: string; chunks: number }>();
 
-const layout = layoutOf(options.work, options.folder);
+const index = new IndexFolder(join(options.work, "index"));
 const record = join(options.work, "filled.json");
 if (!existsSync(record)) {
   mkdirSync(options.work, { recursive: true });
@@ -36,10 +36,10 @@ if (!existsSync(record)) {
   );
   const cases = readCases(packageFile("bench/retrieval/paraphrases.jsonl")).filter((_, at) => at % 3 === 0);
   const questions = cases.map((each) => parseQuery(each.case.query).gist);
-  const filled = await fill({ folder: options.folder, most: options.chunks, questions }, embedder, layout);
+  const filled = await fill({ folder: options.folder, most: options.chunks, questions }, embedder, index);
   writeFileSync(record, JSON.stringify(filled));
   await models.close();
 }
-const rows = await search(JSON.parse(readFileSync(record, "utf8")) as Filled, layout);
-rows.push(["On disk", `${formatNumber(bytesOnDisk(layout.index) / 1e6)} MB`]);
+const rows = search(JSON.parse(readFileSync(record, "utf8")) as Filled, index);
+rows.push(["On disk", `${formatNumber(index.bytes / 1e6)} MB`]);
 for (const [name = "", value] of rows) console.log(name.padEnd(36) + value);

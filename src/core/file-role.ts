@@ -1,5 +1,4 @@
 import { getOrCreate } from "./collections.js";
-import { pathColumn } from "./columns.js";
 import { ownPath } from "./team-paths.js";
 
 export const FILE_ROLES = ["source", "test", "example", "doc", "vendored", "data"] as const;
@@ -39,9 +38,6 @@ function judge(path: string): FileRole {
   const own = ownPath(path);
   return ROLES.find(([, pattern]) => pattern.test(own))?.[0] ?? "source";
 }
-
-/** For each file of a list, its role's index in `FILE_ROLES`. */
-export const rolesOf = pathColumn(({ path }) => FILE_ROLES.indexOf(judge(path)));
 
 export const SOURCE = FILE_ROLES.indexOf("source");
 

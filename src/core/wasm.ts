@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { getOrCreate } from "./collections.js";
 import { packageFile } from "./package-files.js";
 
 export interface WasmMemory {
@@ -13,11 +14,12 @@ declare const WebAssembly: {
 };
 
 const PAGE_BYTES = 65_536;
+const modules = new Map<string, object>();
 
 /** A new instance of what the build makes of `src/NAME.wat`. */
 export function instantiate<Exports>(name: string): Exports {
-  return new WebAssembly.Instance(new WebAssembly.Module(readFileSync(packageFile(`dist/${name}.wasm`))))
-    .exports as Exports;
+  const compile = (): object => new WebAssembly.Module(readFileSync(packageFile(`dist/${name}.wasm`)));
+  return new WebAssembly.Instance(getOrCreate(modules, name, compile)).exports as Exports;
 }
 
 export function growTo(memory: WasmMemory, bytes: number): void {

@@ -1,4 +1,3 @@
-import { pathLookup } from "../core/columns.js";
 import { roleOf } from "../core/file-role.js";
 import type { CorpusFile } from "../core/files.js";
 import { filesIn } from "../core/lists.js";
@@ -10,8 +9,6 @@ import { nearestTo } from "./locations.js";
 const TEST_AFFIX = /^tests?_|[._-](tests?|spec|unittest)$|(?<=[a-z\d])(Tests?|Spec|Suite|IT)$/;
 const STANDS_FOR_FOLDER = /^(index|mod|lib|main|__init__)$/;
 
-const bySubject = pathLookup(subjectOf);
-
 /** Whether a test runner would pick the file up by its name. */
 export function isNamedAsTest(path: string): boolean {
   return TEST_AFFIX.test(baseName(path).replace(/(-d)?\.\w+$/, ""));
@@ -22,7 +19,8 @@ export class Companions {
   /** `files` are sorted by path. `withSubject` finds those of them for which `subjectOf` gives a subject. */
   constructor(
     private readonly files: readonly CorpusFile[],
-    private readonly withSubject: (subject: string) => CorpusFile[] = bySubject(files),
+    private readonly withSubject: (subject: string) => CorpusFile[] = (subject) =>
+      files.filter(({ path }) => subjectOf(path) === subject),
   ) {}
 
   /** `cart.test.ts` for `cart.ts`. */

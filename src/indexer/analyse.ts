@@ -1,9 +1,11 @@
 import { outlineText } from "../outline/outliner.js";
 import { plainOutline } from "../outline/plain.js";
 import { findSecrets, redactSecrets } from "../secrets/secrets.js";
+import { buildFeatures } from "../snapshot/features.js";
 import { unlessDamaged } from "../store/packed-json.js";
 import { packOutline, unpackOutline } from "../store/packed-outline.js";
-import { type ContentTerms, termsOfContent } from "./content-terms.js";
+import { filterOf } from "../text/trigram-filter.js";
+import { type DocumentTerms, termsOfDocument } from "./document-terms.js";
 import { sourceText } from "./source-text.js";
 
 export interface AnalysisJob {
@@ -16,6 +18,8 @@ export interface AnalysisJob {
   /** Why an earlier attempt failed. The file is then taken as plain text. */
   problem?: string;
   wantTerms: boolean;
+  /** Whether to make the rest of what a segment holds too. */
+  wantDocument?: boolean;
   /** For a file that leaves the machine: all is then made from its text without secrets. */
   redact?: boolean;
 }
@@ -24,7 +28,8 @@ export interface Analysis {
   /** Packed for the store. Absent when the job had a sound one. */
   outline?: Uint8Array;
   parseTimeMs: number;
-  terms?: ContentTerms;
+  terms?: DocumentTerms;
+  document?: { filter: Uint8Array; features: Uint8Array };
   /** With `redact`: that text, and where the secrets were. */
   redacted?: { text: string; secrets: { kind: string; line: number }[] };
 }
@@ -42,7 +47,10 @@ export async function analyse(job: AnalysisJob): Promise<Analysis> {
   return {
     parseTimeMs: performance.now() - start,
     outline: stored ? undefined : packOutline(outline),
-    terms: job.wantTerms ? termsOfContent(text, outline) : undefined,
+    terms: job.wantTerms ? termsOfDocument(text, outline) : undefined,
+    document: job.wantDocument
+      ? { filter: filterOf(text), features: buildFeatures(text, outline) }
+      : undefined,
     redacted: job.redact ? { text, secrets } : undefined,
   };
 }

@@ -2,18 +2,19 @@ import { required } from "../core/collections.js";
 import { forEachLimited, type Limits } from "../core/concurrency.js";
 import type { Outline } from "../core/outline.js";
 import type { Progress, Run } from "../core/run.js";
-import type { IndexedContent } from "../store/postings/segments.js";
+import { documentKey } from "../snapshot/documents.js";
 import type { FileSet } from "../workspace/file-set.js";
 import type { Analysis } from "./analyse.js";
 import type { AnalysisPool } from "./analysis-pool.js";
 import type { ArtifactCache } from "./artifact-cache.js";
+import type { IndexedDocument } from "./segment-writer.js";
 import { distinct, type Source } from "./source.js";
 
 const BYTES_IN_FLIGHT = 8 * 1024 * 1024;
 
-/** Gets outlines and postings for the files of one file set, parsing only what was never seen. */
+/** Gets outlines and documents for the files of one file set, parsing only what was never seen. */
 export class Analyser {
-  /** By key, what `postings` has yet to finish. Calling one starts it ahead of its turn, so nothing is parsed twice. */
+  /** By key, what `documents` has yet to finish. Calling one starts it ahead of its turn, so nothing is parsed twice. */
   readonly #due = new Map<string, () => Promise<void>>();
 
   constructor(
@@ -53,23 +54,27 @@ export class Analyser {
     });
   }
 
-  /** Hands over each source's postings as they are ready. `force` parses even what is cached, and `givesWay` lets a first answer have the threads. */
-  async postings(
+  /** Hands over each source's document as it is ready. `force` parses even what is cached, and `givesWay` lets a first answer have the threads. */
+  async documents(
     sources: readonly Source[],
     { force = false, givesWay = false },
-    take: (content: IndexedContent) => Promise<void>,
+    take: (document: IndexedDocument) => void,
   ): Promise<void> {
     const analyse = async (source: Source): Promise<void> => {
       const { key } = source;
       if (givesWay) await this.pool.giveWay();
-      const { outline, terms } = await this.#analyse(
+      const { outline, terms, document } = await this.#analyse(
         source,
         force ? undefined : this.artifacts.getPacked(key),
         true,
       );
       // The outline in memory must be the one that the postings were made from.
       if (force && outline) this.artifacts.rememberOutline(key, outline);
-      await take({ key: source.searchKey, ...required(terms, "the terms") });
+      take({
+        key: documentKey(source.record.hash, source.grammar),
+        ...required(terms, "the terms"),
+        ...document,
+      });
       this.#due.delete(key);
     };
     for (const source of sources) {
@@ -84,12 +89,13 @@ export class Analyser {
   }
 
   /** Has the parser load the source's grammar and warm up. Nothing is kept or counted. */
-  async rehearse({ record, encoding, grammar }: Source): Promise<void> {
+  async warmUp({ record, encoding, grammar }: Source): Promise<void> {
     await this.pool.analyse({
       bytes: new Uint8Array(await this.files.read(record)),
       encoding,
       grammar,
       wantTerms: true,
+      wantDocument: true,
     });
   }
 
@@ -123,7 +129,14 @@ export class Analyser {
     const { record, encoding, grammar, key } = source;
     // A copy, since the bytes may be a view of a larger buffer, all of which would cross threads.
     const bytes = new Uint8Array(await this.files.read(record));
-    const analysis = await this.pool.analyse({ bytes, encoding, grammar, outline, wantTerms });
+    const analysis = await this.pool.analyse({
+      bytes,
+      encoding,
+      grammar,
+      outline,
+      wantTerms,
+      wantDocument: wantTerms,
+    });
     if (analysis.outline) {
       this.run.counts.parsed++;
       this.run.counts.parseTimeMs += analysis.parseTimeMs;

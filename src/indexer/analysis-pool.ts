@@ -3,7 +3,7 @@ import { messageOf, RepobriefError } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
 import { Thread, ThreadLostError } from "../core/thread.js";
 import type { Analysis, AnalysisJob } from "./analyse.js";
-import type { CountJob, Counts } from "./staged/count-terms.js";
+import type { CountJob, Counts } from "./first-answer/count-terms.js";
 
 /** Each thread holds its own grammars and heap, and beyond this the reader cannot feed them. */
 const MAX_THREADS = 8;

@@ -71,11 +71,14 @@ export class ArtifactCache {
     if (this.#pendingBytes > BATCH_BYTES) await this.flush();
   }
 
+  get hasUnwritten(): boolean {
+    return this.#made.length + this.#used.length > 0;
+  }
+
   async flush(): Promise<void> {
     const [made, used] = [this.#made, this.#used];
     [this.#made, this.#used, this.#pendingBytes] = [[], [], 0];
-    if (made.length + used.length > 0)
-      await this.store.write("saveArtifacts", made, used, this.store.clock.now());
+    if (made.length + used.length > 0) await this.store.saveArtifacts(made, used);
     for (const { key } of made) this.#unwritten.delete(key);
   }
 

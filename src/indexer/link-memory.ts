@@ -31,8 +31,6 @@ function maxDeltaRows(files: number): number {
 export class LinkMemory {
   /** Whoever makes the links' successor does so under this lock. */
   readonly lock = new Mutex();
-  /** Never set. It goes with the warm-up that names it. */
-  declare readonly set: { holders(list: string): void } | undefined;
   readonly #saving = new Mutex();
   #set = new LinkSet();
   #parsers: Parsers = {};

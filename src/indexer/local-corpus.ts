@@ -2,12 +2,12 @@ import type { Activity, LineCount } from "../core/activity.js";
 import { required } from "../core/collections.js";
 import { both } from "../core/concurrency.js";
 import type { CorpusFile, FileId, FileRef, PathVerdict, Skip } from "../core/files.js";
-import { findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
 import { isWithin } from "../core/paths.js";
+import { runLater } from "../core/steps.js";
 import type { LinkGraph } from "../graph/link-graph.js";
 import type { Corpus, GraphOptions, TermMatches, TermQuery } from "../snapshot/corpus.js";
-import { buildFeatures, DocumentFeatures } from "../snapshot/features.js";
+import type { DocumentFeatures } from "../snapshot/features.js";
 import type { FileTable } from "../snapshot/file-table.js";
 import type { History } from "../snapshot/history.js";
 import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
@@ -17,20 +17,19 @@ import { readLineCounts } from "../workspace/activity.js";
 import type { FileRecord, FileSet } from "../workspace/file-set.js";
 import { loadActivity } from "./activity.js";
 import { Analyser } from "./analyser.js";
-import { codeVersion } from "./code-versions.js";
+import { FirstAnswer } from "./first-answer/first-answer.js";
 import { GraphIndex } from "./graph-index.js";
 import { loadHistory } from "./history.js";
 import type { Resources } from "./resources.js";
 import { SearchIndex } from "./search-index.js";
-import type { Source } from "./source.js";
+import type { IndexedDocument } from "./segment-writer.js";
+import { snapshotInMemory } from "./segment-writer.js";
+import { distinct } from "./source.js";
 import { sourceText } from "./source-text.js";
-import { Stage } from "./staged/stage.js";
-import { termMatchesOf } from "./term-matches.js";
-import { TrigramIndex } from "./trigram-index.js";
 import { VectorIndex } from "./vectors/vector-index.js";
-import { sourcesFor, type View } from "./view.js";
+import type { View } from "./view.js";
 
-const REHEARSED = { files: 40, bytes: 32 * 1024 };
+const WARM_UP = { files: 40, bytes: 32 * 1024 };
 
 /** The working tree or a commit. Files are parsed and indexed only when a call needs them. */
 export class LocalCorpus implements Corpus {
@@ -38,9 +37,8 @@ export class LocalCorpus implements Corpus {
   readonly vectors: VectorIndex | undefined;
   readonly #analyser: Analyser;
   readonly #graphs: GraphIndex;
-  readonly #trigrams: TrigramIndex;
-  readonly #postings: SearchIndex;
-  readonly #stage: Stage;
+  readonly #search: SearchIndex;
+  readonly #firstAnswer: FirstAnswer;
   /** The files whose text came from memory, and so was not checked against the disk. */
   readonly recalled = new Set<FileRecord>();
 
@@ -50,13 +48,11 @@ export class LocalCorpus implements Corpus {
     private readonly resources: Resources,
   ) {
     this.#analyser = new Analyser(fileSet, resources.artifacts, resources.pool, resources.run);
-    this.#postings = new SearchIndex(view, resources.store, this.#analyser, resources.run);
+    this.#search = new SearchIndex(view, this.#analyser, resources);
     this.#graphs = new GraphIndex(this, view, this.#analyser, resources);
-    this.#trigrams = new TrigramIndex(view, fileSet, resources.store, resources.run);
-    const { embedding, ...shared } = resources;
-    const ground = { ...shared, view, files: fileSet, analyser: this.#analyser };
-    this.#stage = new Stage({ ...ground, postings: this.#postings, graphs: this.#graphs });
-    this.vectors = embedding && new VectorIndex({ ...embedding, ...ground });
+    const context = { ...resources, view, files: fileSet, analyser: this.#analyser, search: this.#search };
+    this.#firstAnswer = new FirstAnswer({ ...context, graphs: this.#graphs });
+    this.vectors = resources.embedding && new VectorIndex({ ...resources.embedding, ...context });
   }
 
   async files(): Promise<readonly CorpusFile[]> {
@@ -79,7 +75,7 @@ export class LocalCorpus implements Corpus {
   }
 
   async text(file: FileRef): Promise<string> {
-    const { record, encoding, grammar } = this.#sourceOf(file);
+    const { record, encoding, grammar } = this.view.sourceOf(file);
     // The same bytes can be a notebook under one name, and JSON under another.
     const key = `text ${record.hash} ${grammar ?? ""}`;
     const remembered = this.resources.memory.get<string>(key);
@@ -92,54 +88,52 @@ export class LocalCorpus implements Corpus {
   }
 
   outlines(files: readonly FileRef[]): Promise<Outline[]> {
-    return this.#analyser.outlines(files.map((file) => this.#sourceOf(file)));
+    return this.#analyser.outlines(files.map((file) => this.view.sourceOf(file)));
   }
 
   async features(ids: readonly FileId[]): Promise<DocumentFeatures[]> {
-    const { memory } = this.resources;
-    const features: DocumentFeatures[] = [];
-    for (const file of ids.map((id) => this.view.table.at(id))) {
-      const key = `features ${this.#sourceOf(file).key}`;
-      const bytes =
-        memory.get<Uint8Array>(key) ??
-        buildFeatures(await this.text(file), (await this.outlines([file]))[0] as Outline);
-      features.push(new DocumentFeatures(memory.set(key, bytes, bytes.length)));
-    }
-    return features;
+    const snapshots = [this.#search.snapshot, this.#firstAnswer.sample?.snapshot];
+    const storedOf = (id: FileId): DocumentFeatures | undefined =>
+      snapshots[0]?.featuresOf(id) ?? snapshots[1]?.featuresOf(id);
+    const stored = ids.map(storedOf);
+    const missing = ids.filter((_, at) => !stored[at]);
+    if (missing.length === 0) return stored as DocumentFeatures[];
+    // A first answer, or a search without the keyword retriever, can lead to files that are not indexed.
+    const documents: IndexedDocument[] = [];
+    await this.#analyser.documents(
+      distinct(this.view.sourcesAt(missing)),
+      {},
+      (document) => void documents.push(document),
+    );
+    const made = snapshotInMemory(this.view.table, this.view.keys, documents);
+    return ids.map((id, at) => required(stored[at] ?? made.featuresOf(id), "a file's features"));
   }
 
   candidates(query: TermQuery): Promise<TermMatches> {
-    return this.#stage.search(query, async () => {
-      // What gets postings gets trigrams meanwhile, or each of a task's quotations would read every file.
-      const [matches] = await both(
-        this.#postings.search(query),
-        this.#trigrams.catchUp(Number.POSITIVE_INFINITY),
-      );
-      return termMatchesOf(this.view.table, this.view.files, matches);
-    });
+    return this.#firstAnswer.search(query);
   }
 
   async nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined> {
     if (!this.vectors) return "off";
-    if (this.#stage.sample) return undefined;
-    await this.indexWords();
+    if (this.#firstAnswer.sample) return undefined;
+    await this.#search.complete();
     return this.vectors.nearest(query);
   }
 
   /** Call it once the answer is made. Tells whether that went without part of the index, which is then seen to. */
   async conclude(): Promise<"complete" | "partial"> {
-    if (!(await this.#stage.conclude()) && !this.vectors?.isPartial) return "complete";
-    const failure = this.resources.store.failure();
+    if (!(await this.#firstAnswer.conclude()) && !this.vectors?.isPartial) return "complete";
+    const failure = this.resources.store.notes.failure();
     if (failure) this.resources.run.warn(failure);
     return "partial";
   }
 
-  mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]> {
-    return this.#trigrams.mayContain(literals);
+  async mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]> {
+    return this.#search.snapshot.mayContain(literals);
   }
 
   graph(options: GraphOptions = {}): Promise<LinkGraph> {
-    const { focus } = this.#stage;
+    const { focus } = this.#firstAnswer;
     return focus ? this.#graphs.limitedTo(focus) : this.#graphs.graph(options);
   }
 
@@ -152,55 +146,51 @@ export class LocalCorpus implements Corpus {
   }
 
   async linesChanged(ids: readonly string[]): Promise<ReadonlyMap<string, readonly LineCount[]>> {
-    const changes = ids.length > 0 ? (await this.history()).changes.filter(({ id }) => ids.includes(id)) : [];
+    const changes = ids.length > 0 ? (await this.history()).withIds(ids) : [];
     return readLineCounts(this.fileSet, changes, this.resources);
   }
 
-  /** Only the postings, which is all that vectors need. */
-  indexWords(): Promise<void> {
-    return this.#postings.update(this.view.sources, false);
+  /** Makes these files searchable now, and not when a task first needs them. */
+  async index(files: readonly CorpusFile[], force: boolean): Promise<void> {
+    await this.#search.update({ files, force });
+    await this.#search.compact();
   }
 
-  /** Makes these files searchable now, not when a task first needs them. */
-  async index(files: readonly FileRef[], force: boolean, onStart?: () => void): Promise<void> {
-    const sources = sourcesFor(this.view, files);
-    await both(this.#postings.update(sources, force, onStart), this.#trigrams.update(sources, force));
-  }
-
-  /** The same for all files, and their links. */
-  indexAll(force: boolean): Promise<LinkGraph> {
-    return this.#linkBeside((onStart) => this.index(this.view.files, force, onStart), force);
-  }
-
-  /** Does all that requests leave to the background, apart from vectors and trigrams. */
-  async keepUp(): Promise<void> {
+  /** The same for all files, with their links and all that their paths say. */
+  async indexAll(force: boolean): Promise<LinkGraph> {
+    const { run, links, index, store } = this.resources;
     this.view.leaveUpkeep = undefined;
-    await this.#linkBeside((onStart) => this.#postings.update(this.view.sources, false, onStart), false);
-    await this.resources.links.save();
-    await this.#postings.compact();
-    await this.resources.store.forgetFailure();
+    const graph = await this.#linkBeside((onStart) => this.#search.update({ force, onStart }), force);
+    await links.save();
+    await this.#search.compact();
+    await runLater(this.view.table.paths.complete(), run);
+    index.savePaths();
+    store.notes.saveFailure(undefined);
+    return graph;
   }
 
-  keepUpTrigrams(): Promise<void> {
-    return this.#trigrams.update(this.view.sources, false);
-  }
-
-  /** Parses a few files for nothing, so that the first edit does not wait for a grammar, a table or a writer. */
+  /** Parses a few files for nothing, so that the first edit does not wait for a grammar. */
   async warmUp(): Promise<void> {
-    await this.resources.store.startSpareWriter(codeVersion("text"));
-    // Whoever may have to be linked again after an edit is found through this table.
-    this.resources.links.set?.holders("probes");
-    const small = this.view.sources.filter(({ record }) => record.size <= REHEARSED.bytes);
-    const step = Math.ceil(small.length / REHEARSED.files);
-    const oneOfEach = new Map(small.map((source) => [source.grammar, source]));
-    for (const source of [...small.filter((_, at) => at % step === 0), ...oneOfEach.values()]) {
+    const { files } = this.view;
+    const small = [...files.keys()].filter((id) => (files[id] as CorpusFile).size <= WARM_UP.bytes);
+    const step = Math.ceil(small.length / WARM_UP.files);
+    const oneOfEach = new Map(small.map((id) => [files[id]?.language, id]));
+    for (const source of this.view.sourcesAt([
+      ...small.filter((_, at) => at % step === 0),
+      ...oneOfEach.values(),
+    ])) {
       await this.resources.run.pause();
-      await this.#analyser.rehearse(source);
+      await this.#analyser.warmUp(source);
     }
   }
 
-  health(): ReturnType<SearchIndex["health"]> {
-    return this.#postings.health();
+  /** How many files a search would have to index first, and the indexed ones that did not parse cleanly. */
+  health(): { pending: number; partlyParsed: Skip[] } {
+    const { snapshot } = this.#search;
+    return {
+      pending: snapshot.withCopies(snapshot.documents.missing).length,
+      partlyParsed: snapshot.partlyParsed(),
+    };
   }
 
   async tokenCounts(files: readonly CorpusFile[], tokenizer: TokenizerName): Promise<Map<string, number>> {
@@ -210,7 +200,7 @@ export class LocalCorpus implements Corpus {
       await run.pause();
       run.progress("counting", counts.size, files.length);
       // The source's key also names the version of the decoder.
-      const key = `${this.#sourceOf(file).key} ${tokenizer}`;
+      const key = `${this.view.sourceOf(file).key} ${tokenizer}`;
       let count = artifacts.tokenCount(key);
       if (count === undefined) {
         count = (await loadTokenizer(tokenizer)).count(await this.text(file));
@@ -232,9 +222,5 @@ export class LocalCorpus implements Corpus {
       force ? this.#graphs.rebuild() : this.#graphs.graph({}),
     );
     return (await both(indexing, linking))[1];
-  }
-
-  #sourceOf({ path }: FileRef): Source {
-    return required(findPath(this.view.sources, path), path);
   }
 }

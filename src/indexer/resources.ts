@@ -1,15 +1,24 @@
+import type { EmbeddingSettings } from "../config/model-settings.js";
 import type { Run } from "../core/run.js";
+import type { EmbedderChoice } from "../models/models.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import type { Store } from "../store/store.js";
 import type { GitMemory } from "../workspace/git/git-memory.js";
 import type { AnalysisPool } from "./analysis-pool.js";
 import type { ArtifactCache } from "./artifact-cache.js";
 import type { LinkMemory } from "./link-memory.js";
-import type { Embedding } from "./vectors/ground.js";
+import type { WorkspaceIndex } from "./workspace-index.js";
+
+/** How a request comes by vectors. */
+export interface Embedding {
+  choice: EmbedderChoice;
+  settings: EmbeddingSettings;
+}
 
 /** What one request works with. */
 export interface Resources {
   store: Store;
+  index: WorkspaceIndex;
   links: LinkMemory;
   git: GitMemory;
   memory: MemoryCache;

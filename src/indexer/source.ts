@@ -5,7 +5,7 @@ import { UTF8 } from "../text/decode.js";
 import type { FileRecord } from "../workspace/file-set.js";
 import { codeVersion } from "./code-versions.js";
 
-/** A text file, and how it is to be analysed. */
+/** A text file, and how it is to be analysed. One is made only for a file that is about to be read. */
 export interface Source {
   path: string;
   file: CorpusFile;
@@ -14,35 +14,27 @@ export interface Source {
   grammar: string | undefined;
   /** All that its outline depends on. Files that differ only in path share it. */
   key: string;
-  /** The same for what the search index holds of it. */
-  searchKey: string;
 }
 
-/** Undefined unless it is text. `languages` limits parsing to those it names, unless it is empty. */
+/** Undefined unless it is text. `languages` limits parsing to those that it names, unless it is empty. */
 export function sourceOf(record: FileRecord, languages: readonly string[]): Source | undefined {
-  const { path, hash, size, encoding } = record;
-  if (encoding === null) return undefined;
-  const language = languageOf(path);
-  const grammar = languages.length === 0 || languages.includes(language) ? grammarOf(path) : undefined;
-  const file: CorpusFile = { repo: "", path, hash, size, language };
-  if (encoding !== UTF8) file.encoding = encoding;
-  // Joined, since a concatenation would stay a tree of its parts until it is first hashed.
-  const searchKey = [
-    hash,
-    grammar ?? "text",
-    outlineVersion(grammar),
-    codeVersion("text"),
-    codeVersion("terms"),
-  ].join(" ");
-  return {
-    path,
-    file,
-    record,
-    encoding,
-    grammar,
-    key: searchKey.slice(0, searchKey.lastIndexOf(" ")),
-    searchKey,
-  };
+  return record.encoding === null ? undefined : describeSource(record, fileOf(record), languages);
+}
+
+export function describeSource(record: FileRecord, file: CorpusFile, languages: readonly string[]): Source {
+  const grammar = grammarFor(file, languages);
+  const key = [record.hash, grammar ?? "text", outlineVersion(grammar), codeVersion("text")].join(" ");
+  return { path: file.path, file, record, encoding: file.encoding ?? UTF8, grammar, key };
+}
+
+export function fileOf({ path, hash, size, encoding }: FileRecord): CorpusFile {
+  const file: CorpusFile = { repo: "", path, hash, size, language: languageOf(path) };
+  if (encoding !== null && encoding !== UTF8) file.encoding = encoding;
+  return file;
+}
+
+export function grammarFor({ path, language }: CorpusFile, languages: readonly string[]): string | undefined {
+  return languages.length === 0 || languages.includes(language) ? grammarOf(path) : undefined;
 }
 
 /** One source for each key. */

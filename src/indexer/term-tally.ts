@@ -1,5 +1,5 @@
 import { NumberList } from "../core/numbers.js";
-import { termId } from "../store/postings/term-ids.js";
+import { termId } from "../snapshot/postings/term-ids.js";
 import { termsOfWord } from "../text/terms.js";
 import { WordTally } from "../text/word-tally.js";
 

@@ -23,7 +23,7 @@ export async function attempt<T>(
     try {
       await context.workspace.prepare();
       const result = await action(context);
-      await context.finish();
+      context.finish();
       return result;
     } catch (error) {
       if (isStorageFailure(error) || error instanceof DamagedIndexError) context.workspace.retire();
@@ -35,7 +35,7 @@ export async function attempt<T>(
         run.warn(`${error.message} What it held is made again.`);
       } else if (!isStorageFailure(error)) throw error;
       // A home folder that was deleted is simply made again, so one failure proves nothing.
-      else await recover(error, context, { runtime, isRepeated: ++storageFailures > 1 });
+      else recover(error, context, { runtime, isRepeated: ++storageFailures > 1 });
     } finally {
       runtime.runs.delete(run);
       context.close();
@@ -44,17 +44,18 @@ export async function attempt<T>(
 }
 
 /** Sets aside what is damaged. Failing that, with `isRepeated`, it gives up on the home folder. */
-async function recover(
+function recover(
   error: unknown,
   { resources: { store }, run }: RequestContext,
   { runtime, isRepeated }: { runtime: Runtime; isRepeated: boolean },
-): Promise<void> {
+): void {
   try {
-    const damaged = isCorruption(error) ? await store.write("setAsideCorrupt") : [];
-    if (damaged.length > 0) return run.warn(describeDamage(damaged, store.layout.user));
+    const damaged = isCorruption(error) ? store.setAsideCorrupt() : [];
+    if (damaged.length > 0) run.warn(describeDamage(damaged, store.layout.user));
+    if (damaged.length > 0) return;
   } catch (cause) {
     // The next attempt fails the same way, and then leaves this home folder.
-    if (!isRepeated) return run.warn(`A damaged database could not be set aside: ${messageOf(cause)}.`);
+    if (!isRepeated) run.warn(`A damaged database could not be set aside: ${messageOf(cause)}.`);
   }
   try {
     if (isRepeated) runtime.useTemporaryHome(messageOf(error));

@@ -7,6 +7,7 @@ import type { ImplementDetails, IssueDetails } from "../briefs/work.js";
 import { defaultHome, defaultUserSettingsFile } from "../config/places.js";
 import { type InitResult, writeStarterFiles } from "../config/starter-files.js";
 import { systemClock } from "../core/clock.js";
+import { required } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
 import type { PathVerdict } from "../core/files.js";
 import type { CallOptions } from "../core/run.js";
@@ -55,6 +56,13 @@ import {
 type TeamCalls = typeof import("./team/calls.js");
 type Reply<T> = Promise<T & { unsavedFiles?: string[]; warnings: string[] }>;
 
+const runtimes = new WeakMap<ContextService, Runtime>();
+
+/** For the resident process, which schedules more than the public calls can. */
+export function runtimeOf(service: ContextService): Runtime {
+  return required(runtimes.get(service), "a service's runtime");
+}
+
 /** The one entry to repobrief. Each call looks at the files as they are at that moment. */
 export class ContextService extends EventEmitter<ServiceEvents> {
   /** As absolute paths. */
@@ -78,6 +86,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     const settings = resolve(settingsFile ?? defaultUserSettingsFile());
     this.#runtime = new Runtime(resolve(home ?? defaultHome()), settings, clock, team);
     const runtime = this.#runtime;
+    runtimes.set(this, runtime);
     const worker = new Background(background, runtime, (root) =>
       this.#isClosed
         ? Promise.resolve()
@@ -281,9 +290,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     const root = this.#resolve(workspace);
     // A monitor asks all day, which must not keep an idle workspace open.
     this.#keepers.keep(root);
-    return this.#jobs.request({}, (run) =>
-      attempt({ root, run, runtime: this.#runtime }, async (context) => getMetrics(context)),
-    );
+    return this.#jobs.request({}, (run) => attempt({ root, run, runtime: this.#runtime }, getMetrics));
   }
 
   /** The workspace's latest searches and tasks. */
@@ -293,7 +300,10 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Reply<QueryLog> {
     const parsed = parseRequest("queries", request);
-    return this.#reply(workspace, options, async (context) => getQueries(context, parsed));
+    return this.#reply(workspace, options, async (context) => {
+      await context.earlierWrites();
+      return getQueries(context.resources.store, parsed);
+    });
   }
 
   /**

@@ -1,25 +1,21 @@
 import { resolve } from "node:path";
 import { resolveLinks } from "../config/real-path.js";
 import type { Settings } from "../config/settings-schema.js";
-import type { CorpusFile } from "../core/files.js";
 import { toWorkspacePath } from "../core/paths.js";
+import { Run } from "../core/run.js";
 import { runLater } from "../core/steps.js";
-import { codeVersion } from "../indexer/code-versions.js";
 import { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
-import { sourcesOf } from "../indexer/view.js";
-import { FileTable } from "../snapshot/file-table.js";
-import { PathIndex } from "../snapshot/path-index.js";
+import { View } from "../indexer/view.js";
 import { CommitTree } from "../workspace/commit-tree.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { resolveCommit } from "../workspace/git/revisions.js";
 import { Rules } from "../workspace/ignore/rules.js";
 import { usualRules } from "../workspace/ignore/usual.js";
 import { WorkingTree } from "../workspace/working-tree.js";
-import type { EditorState } from "./editor.js";
+import type { EditorState } from "./editor-state.js";
 import type { OpenWorkspace } from "./open-workspace.js";
 import type { Parsed } from "./requests.js";
-import type { Runtime } from "./runtime.js";
 
 /** The parts of any request that say which files it is about. */
 export type Scoping = Parsed<"context"> & {
@@ -29,12 +25,15 @@ export type Scoping = Parsed<"context"> & {
   only?: readonly string[];
 };
 
-interface Ground {
+interface CorporaContext {
   root: string;
   workspace: OpenWorkspace;
   settings: Settings;
   resources: Resources;
-  runtime: Runtime;
+  home: string;
+  editor: EditorState | undefined;
+  /** As in `View`. */
+  leaveUpkeep: (() => void) | undefined;
   distrusted: ReadonlySet<string>;
 }
 
@@ -49,21 +48,21 @@ export class Corpora {
   readonly #commits: CommitTree[] = [];
   readonly #startedAt = Date.now() - CLOCK_LAG_MS;
 
-  constructor(private readonly ground: Ground) {}
+  constructor(private readonly context: CorporaContext) {}
 
   editorFor({ useWorkingSet = true, ref }: Scoping): EditorState | undefined {
-    return useWorkingSet && ref === undefined ? this.ground.runtime.editors.get(this.ground.root) : undefined;
+    return useWorkingSet && ref === undefined ? this.context.editor : undefined;
   }
 
   workingTree(): Promise<WorkingTree> {
-    const { workspace, settings, resources, runtime } = this.ground;
-    return workspace.current(usualRules(settings, runtime.home), resources.run);
+    const { workspace, settings, resources, home } = this.context;
+    return workspace.current(usualRules(settings, home), resources.run);
   }
 
   async open(request: Scoping): Promise<{ corpus: LocalCorpus; commit?: string }> {
-    const { root, workspace, settings, resources, distrusted } = this.ground;
+    const { root, workspace, settings, resources, distrusted } = this.context;
     const { run } = resources;
-    const usual = usualRules(settings, this.ground.runtime.home);
+    const usual = usualRules(settings, this.context.home);
     const { useGitignore = usual.useGitignore, useAiIgnore = usual.useAiIgnore, unignore = [] } = request;
     const output = request.outputFile && resolveLinks(resolve(request.outputFile));
     const ownPlaces = { ...usual.ownPlaces, ...(output && { "--output": output }) };
@@ -84,14 +83,12 @@ export class Corpora {
 
     if (hasUsualRules && request.ref === undefined && !request.isStaged) {
       const saved = await workspace.current(usual, run);
+      const { index, afterReply } = resources;
+      if (index.follow(saved, settings.parsing.languages)) afterReply(() => index.purge(new Run()));
       const edited = await this.#withUnsaved(saved, request);
-      const { languages } = settings.parsing;
-      workspace.views.set("saved", await sourcesOf(saved.records, languages, run, this.#tableOf));
-      if (this.editorFor(request))
-        workspace.views.set("edited", await sourcesOf(edited.records, languages, run, this.#tableOf));
       const outputPath = output && toWorkspacePath(root, output);
       return {
-        corpus: await this.#corpusOf(outputPath ? edited.without(outputPath, rules()) : edited, true),
+        corpus: this.#corpusOf(outputPath ? edited.without(outputPath, rules()) : edited, true),
       };
     }
     const own = rules();
@@ -102,58 +99,38 @@ export class Corpora {
         : await this.#withUnsaved(await workspace.scan(own, distrusted, run), request);
     if (fileSet instanceof CommitTree) this.#commits.push(fileSet);
     for (const warning of own.warnings) run.warn(warning);
-    return { corpus: await this.#corpusOf(fileSet, false), commit };
+    return { corpus: this.#corpusOf(fileSet, false), commit };
   }
 
   /** No event shows that one was lost, so the files that an answer may quote are looked at once more. */
   check(): void {
-    for (const { fileSet, recalled } of this.ground.workspace.tree.watchedFolders === undefined
+    for (const { fileSet, recalled } of this.context.workspace.tree.watchedFolders === undefined
       ? []
       : this.#opened)
       if (fileSet instanceof WorkingTree)
         for (const record of recalled) fileSet.checkAsOf(record, this.#startedAt);
   }
 
-  readonly #tableOf = (files: readonly CorpusFile[]): FileTable => {
-    const { store } = this.ground.resources;
-    const stored = store.paths ? undefined : store.folder.open("paths", codeVersion("paths"));
-    const table = new FileTable(files, store.paths ?? (stored && PathIndex.read(stored)));
-    store.paths = table.paths;
-    return table;
-  };
-
   close(): void {
     for (const commit of this.#commits) commit.close();
-    const { root, runtime, workspace } = this.ground;
-    for (const corpus of this.#opened) if (workspace.dropView(corpus)) runtime.caretaker?.upkeepOf(root)?.();
   }
 
   async #withUnsaved(saved: WorkingTree, request: Scoping): Promise<WorkingTree> {
     const overlaid = await this.editorFor(request)?.unsaved.over(saved);
     if (!overlaid) return saved;
     this.unsavedFiles = overlaid.paths;
-    for (const warning of overlaid.warnings) this.ground.resources.run.warn(warning);
+    for (const warning of overlaid.warnings) this.context.resources.run.warn(warning);
     return overlaid.paths.length > 0 ? overlaid.tree : saved;
   }
 
-  async #corpusOf(fileSet: FileSet, isPrimary: boolean): Promise<LocalCorpus> {
-    const { root, workspace, settings, resources, runtime } = this.ground;
-    const sources = await sourcesOf(
-      fileSet.records,
-      settings.parsing.languages,
-      resources.run,
-      this.#tableOf,
+  #corpusOf(fileSet: FileSet, isPrimary: boolean): LocalCorpus {
+    const { settings, resources, leaveUpkeep } = this.context;
+    const list = resources.index.listOf(fileSet.records, settings.parsing.languages);
+    const corpus = new LocalCorpus(
+      fileSet,
+      new View(list, isPrimary, isPrimary ? leaveUpkeep : undefined),
+      resources,
     );
-    const view = isPrimary
-      ? {
-          ...sources,
-          isPrimary,
-          siblings: () => workspace.views.values(),
-          leaveUpkeep: runtime.caretaker?.upkeepOf(root),
-        }
-      : { ...sources, isPrimary, siblings: () => [] };
-    const corpus = new LocalCorpus(fileSet, view, resources);
-    if (isPrimary) workspace.views.set(corpus, sources);
     this.#opened.push(corpus);
     return corpus;
   }

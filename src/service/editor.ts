@@ -4,13 +4,6 @@ import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 import type { Runtime } from "./runtime.js";
 
-/** What an editor last said of a workspace. */
-export interface EditorState {
-  /** From the root. That with the cursor ends in `:LINE`. */
-  openFiles: readonly string[];
-  unsaved: UnsavedTexts;
-}
-
 export interface EditorReply {
   workspace: string;
   /** From the root. That with the cursor ends in `:LINE`. */

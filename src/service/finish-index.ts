@@ -16,13 +16,12 @@ export async function finishIndex(job: { root: string; run: Run; runtime: Runtim
         const { corpus } = await context.corpus({});
         await corpus.indexAll(false);
         await corpus.vectors?.completeIfFree();
-        await store.forgetFailure();
       });
     });
   } catch (error) {
     // The next request is told of wrong settings itself.
     if (run.signal?.aborted || !hasStarted) return;
     const message = `Indexing in the background failed: ${messageOf(error).replace(/\.?$/, ".")} Run \`repobrief index\`.`;
-    await runtime.storeFor(root).write("noteFailure", message);
+    runtime.storeFor(root).notes.saveFailure(message);
   }
 }

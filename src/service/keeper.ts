@@ -37,8 +37,6 @@ export interface Host {
 }
 
 const SOON: Delay = { quietMs: 100, mostMs: 1000 };
-/** One file's trigrams cost as large a write as a thousand files' do, and `grep` simply reads the few files that have none. */
-const LATER: Delay = { quietMs: 2000, mostMs: 30_000 };
 const RECONCILE_MS = 5 * 60 * 1000;
 /** How often it looks whether the issues are due to be synced. */
 const SYNC_CHECK_MS = 60 * 1000;
@@ -53,11 +51,6 @@ export class Keeper {
   readonly #stopper = new AbortController();
   readonly #announcing = this.#chore("Looking for changes", (context) => this.#announce(context));
   readonly #indexing = this.#chore("Indexing", (context) => this.#index(context));
-  readonly #trigrams = this.#chore(
-    "Indexing for grep",
-    async (context) => (await context.corpus({})).corpus.keepUpTrigrams(),
-    LATER,
-  );
   readonly #reconciling = this.#chore("Looking for lost changes", async (context) => {
     await context.workspace.tree.reconcile(context.run);
     if (this.pins > 0) await context.tidy();
@@ -80,7 +73,7 @@ export class Keeper {
   }
 
   get isIndexing(): boolean {
-    return this.#indexing.isBusy || this.#trigrams.isBusy;
+    return this.#indexing.isBusy;
   }
 
   /** A request has found the working tree like this. */
@@ -95,7 +88,6 @@ export class Keeper {
 
   readonly keepUp = (): void => {
     this.#indexing.ask();
-    this.#trigrams.ask();
   };
 
   /** Call it every second or so. */
@@ -104,7 +96,7 @@ export class Keeper {
     const [now, workspace] = [runtime.clock.now(), runtime.openWorkspaces.get(this.root)];
     const isPolled = workspace?.tree.watchedFolders === undefined || !workspace.isUsable;
     if (isPolled && performance.now() >= this.#nextPollAt && !this.#announcing.isBusy) this.hint();
-    if (this.pins > 0 && now >= this.#nextSyncAt && !this.#syncing.isBusy) {
+    if (runtime.syncsIssues && this.pins > 0 && now >= this.#nextSyncAt && !this.#syncing.isBusy) {
       this.#nextSyncAt = now + SYNC_CHECK_MS;
       this.#syncing.ask();
     }
@@ -121,8 +113,7 @@ export class Keeper {
 
   stop(): void {
     this.#stopper.abort();
-    for (const chore of [this.#announcing, this.#indexing, this.#trigrams, this.#reconciling, this.#syncing])
-      chore.cancel();
+    for (const chore of [this.#announcing, this.#indexing, this.#reconciling, this.#syncing]) chore.cancel();
   }
 
   async #announce(context: RequestContext): Promise<void> {
@@ -142,7 +133,7 @@ export class Keeper {
 
   async #index(context: RequestContext): Promise<void> {
     const { corpus } = await context.corpus({});
-    await corpus.keepUp();
+    await corpus.indexAll(false);
     await corpus.vectors?.keepUp();
     if (!this.#isWarm) await warmUp(context);
     this.#isWarm = true;
@@ -153,8 +144,8 @@ export class Keeper {
     return top ? headStamp(top) : "";
   }
 
-  #chore(name: string, action: (context: RequestContext) => Promise<void>, delay = SOON): Chore {
-    return new Chore(delay, async () => {
+  #chore(name: string, action: (context: RequestContext) => Promise<void>): Chore {
+    return new Chore(SOON, async () => {
       const { root, host } = this;
       const { signal } = this.#stopper;
       try {

@@ -1,9 +1,8 @@
 import { findPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
-import { codeVersion } from "../indexer/code-versions.js";
 import { LinkMemory } from "../indexer/link-memory.js";
 import { ScanCache } from "../indexer/scan-cache.js";
-import type { Sources } from "../indexer/view.js";
+import { WorkspaceIndex } from "../indexer/workspace-index.js";
 import type { Store } from "../store/store.js";
 import { GitMemory } from "../workspace/git/git-memory.js";
 import type { RuleOptions, Rules } from "../workspace/ignore/rules.js";
@@ -22,9 +21,7 @@ export class OpenWorkspace {
   readonly tree: LiveTree;
   readonly git: GitMemory;
   readonly links: LinkMemory;
-  /** The states of the working tree that are in use, by their users. */
-  readonly views = new Map<unknown, Sources>();
-  tidiedAt: number | undefined;
+  readonly index: WorkspaceIndex;
   #prepared: Promise<void> | undefined;
   readonly #cache: ScanCache;
   #users = 0;
@@ -39,6 +36,7 @@ export class OpenWorkspace {
     this.#cache = new ScanCache(store.folder, this);
     this.git = new GitMemory(this.#cache);
     this.tree = new LiveTree(root, this.git, onHint && { cookieFolder: cookies, onHint });
+    this.index = new WorkspaceIndex(store);
     this.links = new LinkMemory(store);
   }
 
@@ -51,7 +49,7 @@ export class OpenWorkspace {
   }
 
   prepare(): Promise<void> {
-    this.#prepared ??= this.store.prepare(codeVersion("text")).catch((error: unknown) => {
+    this.#prepared ??= this.store.prepare().catch((error: unknown) => {
       this.retire();
       throw error;
     });
@@ -73,13 +71,6 @@ export class OpenWorkspace {
     const known = (path: string): TreeRecord | undefined =>
       distrusted.has(path) ? undefined : findPath(records, path);
     return scanWorkingTree(rules, { known }, run);
-  }
-
-  /** Tells whether that state was an old one, so that what was spared for its sake can now be purged. */
-  dropView(user: unknown): boolean {
-    const view = this.views.get(user);
-    this.views.delete(user);
-    return view !== undefined && view.serial < (this.views.get("saved")?.serial ?? 0);
   }
 
   /** For after the stat cache was emptied. */

@@ -5,7 +5,6 @@ import { messageOf, RepobriefError } from "../core/errors.js";
 import type { RelatedIssue } from "../core/issue.js";
 import type { Run } from "../core/run.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
-import { codeVersion } from "../indexer/code-versions.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
 import { PARSED_LANGUAGES } from "../outline/languages.js";
@@ -17,17 +16,17 @@ import { nearest } from "../text/wording.js";
 import { readHead } from "../workspace/activity.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
 import { type Asking, type Opened, selectionOf, surveyOf } from "./asking.js";
+import { choicesOf } from "./choices.js";
 import { Corpora, type Scoping } from "./corpora.js";
 import type { OpenWorkspace } from "./open-workspace.js";
 import { logQuery } from "./query-log.js";
 import type { Runtime } from "./runtime.js";
-import { choicesOf } from "./selections.js";
 
 /** The working tree without what an editor has yet to save. */
 export const ON_DISK: Scoping = { useWorkingSet: false };
 
-/** Looking at every index can take seconds, so after a few files it waits this long. */
-const TIDY = { afterMs: 10 * 60_000, afterFiles: 100 };
+const TIDY_INTERVAL_MS = 10 * 60_000;
+export const TIDY_AFTER_FILES = 100;
 
 /** One attempt at one request on one workspace. */
 export class RequestContext implements Asking {
@@ -64,6 +63,7 @@ export class RequestContext implements Asking {
     const { store, git, links } = this.workspace;
     this.resources = {
       store,
+      index: this.workspace.index,
       git,
       links,
       memory,
@@ -76,7 +76,16 @@ export class RequestContext implements Asking {
       embedding: choice && { choice, settings: this.settings.embedding },
     };
     const { workspace, settings, resources } = this;
-    this.#corpora = new Corpora({ root, workspace, settings, resources, runtime, distrusted });
+    this.#corpora = new Corpora({
+      root,
+      workspace,
+      settings,
+      resources,
+      distrusted,
+      home: runtime.home,
+      editor: runtime.editors.get(root),
+      leaveUpkeep: runtime.caretaker?.upkeepOf(root),
+    });
     this.#release = workspace.lease();
   }
 
@@ -105,7 +114,7 @@ export class RequestContext implements Asking {
       corpus,
       commit: async () => commit ?? readHead(this.root, this.resources),
       conclude: async (query, links = "complete") => {
-        if (query) await logQuery(this, query, corpus.vectors?.queryVector);
+        if (query) logQuery(this.resources, query, corpus.vectors?.queryVector);
         return (await corpus.conclude()) === "partial" ? "partial" : links;
       },
     };
@@ -153,27 +162,33 @@ export class RequestContext implements Asking {
     if (homeWarning) throw new RepobriefError("storage_failed", "Nothing was saved.", homeWarning);
   }
 
-  /** Saves what the request has learnt. */
-  async finish(): Promise<void> {
-    const { store, artifacts } = this.resources;
+  /** Checks that the answer is fresh, and has what the request learnt saved after the reply. */
+  finish(): void {
+    const { store, artifacts, index, afterReply } = this.resources;
+    const { counts } = this.run;
     this.#corpora.check();
-    const { paths } = store;
-    if (paths?.isUnsaved)
-      this.resources.afterReply(() =>
-        store.folder.write("paths", codeVersion("paths"), (writer) => paths.write(writer)),
-      );
-    await artifacts.flush();
-    if (Object.values(this.run.counts).some(Boolean)) await store.write("addMetrics", this.run.counts);
-    const { tidiedAt = Number.NEGATIVE_INFINITY } = this.workspace;
-    const isDue = store.clock.now() - tidiedAt > TIDY.afterMs || this.run.counts.parsed > TIDY.afterFiles;
-    const isLeft = this.run.counts.parsed <= TIDY.afterFiles && this.runtime.caretaker?.upkeepOf(this.root);
-    if (artifacts.grew && isDue && !isLeft) await this.tidy();
+    if (artifacts.hasUnwritten) afterReply(() => artifacts.flush());
+    if (index.hasUnsavedPaths) afterReply(() => index.savePaths());
+    if (Object.values(counts).some(Boolean)) afterReply(() => store.write("addMetrics", counts));
+    if (artifacts.grew && counts.parsed > TIDY_AFTER_FILES) afterReply(() => this.tidy());
+    else if (artifacts.grew) afterReply(() => this.tidyIfDue());
+  }
+
+  /** Looking at every index takes a while, so a few new files do not lead to it each time. */
+  async tidyIfDue(): Promise<void> {
+    const { notes, clock } = this.resources.store;
+    if (Math.abs(clock.now() - (notes.tidiedAt() ?? 0)) > TIDY_INTERVAL_MS) await this.tidy();
+  }
+
+  /** Resolves once the logs and metrics of earlier requests are written. */
+  earlierWrites(): Promise<void> {
+    return this.runtime.afterReply.settled();
   }
 
   tidy(): Promise<void> {
     this.resources.artifacts.grew = false;
-    this.workspace.tidiedAt = this.runtime.clock.now();
-    return this.resources.store.write("tidy", this.settings.cache.maxDiskGB * 1024 ** 3);
+    this.resources.store.notes.saveTidiedAt(this.now());
+    return this.resources.store.tidy(this.settings.cache.maxDiskGB * 1024 ** 3);
   }
 
   close(): void {
@@ -183,7 +198,10 @@ export class RequestContext implements Asking {
     if (writes.length === 0) release?.();
     if (!release || writes.length === 0) return;
     const onFailure = (error: unknown): void =>
-      this.runtime.warn(this.root, `A write after the reply failed: ${messageOf(error)}.`);
+      this.runtime.warn(
+        this.root,
+        `The query log, the metrics or a cache could not be written: ${messageOf(error)}.`,
+      );
     for (const write of [...writes, release]) this.runtime.afterReply.add(write, onFailure);
   }
 }

@@ -10,11 +10,10 @@ import { Models } from "../models/models.js";
 import { layoutOf } from "../store/layout.js";
 import { MemoryCache } from "../store/memory-cache.js";
 import { Store } from "../store/store.js";
-import { Writers } from "../store/writers.js";
 import type { TeamOptions } from "../team/settings.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
 import { AfterReply } from "./after-reply.js";
-import type { EditorState } from "./editor.js";
+import type { EditorState } from "./editor-state.js";
 import { OpenWorkspace } from "./open-workspace.js";
 
 /** Whoever looks after workspaces between requests. */
@@ -28,13 +27,14 @@ export interface Caretaker {
 
 /** What all of a service's requests share. Threads start when they are first needed. */
 export class Runtime {
-  readonly writers = new Writers();
   readonly pool = new AnalysisPool();
   readonly models = new Models(() => this.home);
   /** Has a workspace's index finished after the request, and tells whether it will be. */
   defer = async (_root: string): Promise<boolean> => false;
   /** Tells of what went wrong between requests. */
   warn = (_root: string, _message: string): void => undefined;
+  /** Whether a watched workspace's issues are synced in the background. */
+  syncsIssues = true;
   readonly afterReply = new AfterReply();
   caretaker: Caretaker | undefined;
   /** By root. They outlast their workspaces' release, since nothing could make them again. */
@@ -68,7 +68,7 @@ export class Runtime {
   }
 
   storeFor(root: string): Store {
-    return new Store(layoutOf(this.home, root), this.clock, this.writers);
+    return new Store(layoutOf(this.home, root), this.clock);
   }
 
   /** The one that is open, unless its databases have gone or failed. */
@@ -107,7 +107,7 @@ export class Runtime {
   /** Lets go of what a request can make again. Call it only while none is in flight. */
   async rest(): Promise<void> {
     this.forgetMemory();
-    await Promise.all([this.pool.stop(), this.writers.stop(), this.models.close()]);
+    await Promise.all([this.pool.stop(), this.models.close()]);
   }
 
   async close(): Promise<void> {

@@ -2,7 +2,6 @@ import { toTarget } from "../config/real-path.js";
 import { sum } from "../core/collections.js";
 import type { Skip } from "../core/files.js";
 import { indexOfPath, rangeBelow } from "../core/lists.js";
-import { merkleTreeOf } from "../indexer/merkle-trees.js";
 import { NO_VECTORS, type VectorStatus } from "../indexer/vectors/vector-index.js";
 import { countLanguages } from "../pack/file-map.js";
 import { chosenFiles, select } from "../pack/select/selection.js";
@@ -10,7 +9,7 @@ import { bytesOnDisk } from "../store/layout.js";
 import { withWriterLock } from "../store/writer-lock.js";
 import { readHead } from "../workspace/activity.js";
 import { describePolling } from "./keeper.js";
-import { ON_DISK, type RequestContext } from "./request-context.js";
+import { ON_DISK, type RequestContext, TIDY_AFTER_FILES } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 import type { Runtime } from "./runtime.js";
 
@@ -101,19 +100,21 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
     run.warn(
       `Vectors are missing, so search goes by words alone where they are. ${problem.message} ${problem.hint}`,
     );
-  if (isWhole) await context.resources.store.forgetFailure();
-  await context.tidy();
+  // After an edit or two, looking at every other index would take longer than the rest.
+  await (run.counts.parsed === 0 || run.counts.parsed > TIDY_AFTER_FILES
+    ? context.tidy()
+    : context.tidyIfDue());
   return {
-    rootHash: (await merkleTreeOf(corpus.fileSet.records, run)).hash,
+    rootHash: await context.workspace.tree.rootHash(corpus.fileSet.records, run),
     files: files.length,
     parsed: run.counts.parsed,
     reused: Math.max(0, files.length - run.counts.parsed),
     embedded,
     sentTokens,
-    vectors: (await corpus.vectors?.status()) ?? NO_VECTORS,
+    vectors: corpus.vectors?.status() ?? NO_VECTORS,
     imports: graph?.countImports(),
     skipped: [...(await corpus.skipped())],
-    partlyParsed: (await corpus.health()).partlyParsed,
+    partlyParsed: corpus.health().partlyParsed,
     durationMs: Math.round(performance.now() - start),
   };
 }
@@ -122,21 +123,21 @@ export async function getStatus(context: RequestContext, isIndexing: boolean): P
   const { store, memory } = context.resources;
   const { corpus } = await context.corpus(ON_DISK);
   const files = await corpus.files();
-  const { pending, partlyParsed } = await corpus.health();
-  const updatedAt = store.updatedAt();
-  const { home, index, artifacts } = store.layout;
+  const { pending, partlyParsed } = corpus.health();
+  const updatedAt = context.resources.index.search.updatedAt;
+  const { home, artifacts } = store.layout;
   const { watchedFolders, watchProblem } = context.workspace.tree;
-  const failure = store.failure();
+  const failure = store.notes.failure();
   if (failure) context.run.warn(failure);
   const behind = updatedAt === undefined ? "empty" : "stale";
   return {
     workspace: context.root,
     commitSha: await readHead(context.root, context.resources),
-    rootHash: (await merkleTreeOf(corpus.fileSet.records, context.run)).hash,
+    rootHash: await context.workspace.tree.rootHash(corpus.fileSet.records, context.run),
     state: pending > 0 ? behind : "current",
     files: files.length,
     pending,
-    vectors: (await corpus.vectors?.status()) ?? NO_VECTORS,
+    vectors: corpus.vectors?.status() ?? NO_VECTORS,
     updatedAt,
     sizeBytes: sum(files, ({ size }) => size),
     languages: countLanguages(files),
@@ -144,11 +145,11 @@ export async function getStatus(context: RequestContext, isIndexing: boolean): P
     partlyParsed,
     storage: {
       home,
-      indexBytes: bytesOnDisk(index),
+      indexBytes: store.folder.bytes,
       cacheBytes: bytesOnDisk(artifacts),
       memoryBytes: memory.bytes,
     },
-    metrics: getMetrics(context),
+    metrics: await getMetrics(context),
     loggedQueries: store.queryCount(),
     watch: {
       folders: watchedFolders ?? 0,
@@ -163,9 +164,10 @@ export async function clear(
   { all = false, queries = false }: Parsed<"clear">,
   runtime: Runtime,
 ): Promise<{ workspace: string }> {
-  if (queries) await store.write("eraseQueries");
+  await runtime.afterReply.settled();
+  if (queries) await store.eraseQueries();
   if (queries && !all) return { workspace: root };
-  await withWriterLock(store.layout.lock, run, () => store.write("clear", all));
+  await withWriterLock(store.layout.lock, run, () => store.clear(all));
   workspace.forgetStats();
   runtime.forgetMemory();
   return { workspace: root };
@@ -185,8 +187,9 @@ export async function invalidate(
   return { workspace: context.root, files: sum(isWithinPaths, Number) };
 }
 
-export function getMetrics({ resources }: RequestContext): Metrics {
-  const totals = resources.store.metrics();
+export async function getMetrics(context: RequestContext): Promise<Metrics> {
+  await context.earlierWrites();
+  const totals = context.resources.store.metrics();
   const total = (name: keyof RequestContext["run"]["counts"]): number => totals.get(name) ?? 0;
   return {
     cacheHitRate: total("cacheHits") / (total("cacheHits") + total("cacheMisses") || 1),

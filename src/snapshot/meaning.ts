@@ -1,5 +1,7 @@
 import type { CorpusFile } from "../core/files.js";
 import type { Chunk } from "../core/outline.js";
+import type { Embedder } from "../models/model.js";
+import { dot } from "../models/model.js";
 
 export interface MeaningQuery {
   text: string;
@@ -28,7 +30,13 @@ export interface Nearness {
   /** The share of the scope's chunks that have a vector. */
   coverage: number;
   /** One cosine for each of the outline's chunks, or none if the file has no vectors. */
-  chunksOf(file: CorpusFile): Promise<ArrayLike<number>>;
+  chunksOf(file: CorpusFile): ArrayLike<number> | Promise<ArrayLike<number>>;
   /** The cosine of any text, where the model makes that cheap. */
-  cosineOf?(text: string): Promise<number>;
+  cosineOf?(text: string): number;
+}
+
+/** `cosineOf`, if the model can give one at once. */
+export function cosineWith(embedder: Embedder, query: Float32Array): Pick<Nearness, "cosineOf"> {
+  const embedNow = embedder.embedNow?.bind(embedder);
+  return embedNow ? { cosineOf: (text): number => dot(embedNow(text), query) } : {};
 }

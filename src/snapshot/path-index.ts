@@ -57,6 +57,8 @@ export class PathIndex {
   constructor(
     readonly paths: readonly string[],
     private readonly stored?: BlockFile,
+    /** The paths that the index which this one came from had, and this one lacks. */
+    readonly removed: readonly string[] = [],
   ) {}
 
   static read(file: BlockFile): PathIndex {
@@ -124,7 +126,11 @@ export class PathIndex {
       else if (from < own.length && (own[from] as string) < (paths[to] as string)) from++;
       else added.push(to++);
     }
-    const next = new PathIndex(paths);
+    const next = new PathIndex(
+      paths,
+      undefined,
+      own.filter((_, id) => newIds[id] === -1),
+    );
     for (const [field, data] of this.#computed()) next.#build(field, added, { data, newIds });
     return next;
   }

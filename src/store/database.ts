@@ -1,25 +1,28 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
-import { identityOf, KeptOpen } from "./kept-open.js";
+import { setTimeout } from "node:timers/promises";
+import { codeOf, isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
+import type { Schema } from "./schema.js";
 import { Connection } from "./sqlite.js";
 import { isCorruption, StorageError } from "./storage-error.js";
 
 const BUSY_TIMEOUT_MS = 60_000;
 const WAL_LIMIT_BYTES = 16 * 1024 * 1024;
-const PAGE_BYTES = 4096;
-/**
- * With a write-ahead log, `NORMAL` can lose the last commits in a power cut, but cannot corrupt.
- * A checkpoint waits for the disk, so it is left to an idle moment unless the log is at its limit.
- */
-const WRITER_SETTINGS = `PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES};
-                         PRAGMA wal_autocheckpoint = ${WAL_LIMIT_BYTES / PAGE_BYTES}`;
+const RETRY_MS = 5;
 
-let keptOpen: KeptOpen | undefined;
+/** With a write-ahead log, `NORMAL` can lose the last commits in a power cut, but cannot corrupt. */
+const SETTINGS = `PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES};
+  PRAGMA wal_autocheckpoint = ${WAL_LIMIT_BYTES / 4096}`;
 
-/** Opens a database that `prepareDatabase` has made. */
 export function openDatabase(file: string): Connection {
-  return new Connection(file, { busyTimeoutMs: BUSY_TIMEOUT_MS, create: false });
+  const database = new Connection(file, { busyTimeoutMs: BUSY_TIMEOUT_MS, create: false });
+  try {
+    database.exec(SETTINGS);
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+  return database;
 }
 
 export function withDatabase<T>(file: string, action: (database: Connection) => T): T {
@@ -31,27 +34,33 @@ export function withDatabase<T>(file: string, action: (database: Connection) => 
   }
 }
 
-/** From now on, this thread keeps open the databases that it writes to. */
-export function keepConnections(): void {
-  keptOpen ??= new KeptOpen();
+/** Runs one transaction. */
+export function writeTo(database: Connection, action: () => void): Promise<void> {
+  return whenFree(database, () => database.write(action));
 }
 
-export function writeDatabase<T>(file: string, action: (database: Connection) => T): T {
-  const open = (): Connection => {
-    const database = openDatabase(file);
+/** Waits for another process's write without holding up this thread, as SQLite's own waiting would. */
+async function whenFree(database: Connection, action: () => void): Promise<void> {
+  for (const deadline = performance.now() + BUSY_TIMEOUT_MS; ; await setTimeout(RETRY_MS)) {
+    database.exec("PRAGMA busy_timeout = 0");
     try {
-      database.exec(WRITER_SETTINGS);
+      return action();
     } catch (error) {
-      database.close();
-      throw error;
+      if (!codeOf(error)?.startsWith("SQLITE_BUSY") || performance.now() > deadline) throw error;
+    } finally {
+      database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     }
-    return database;
-  };
-  const database = keptOpen?.get(file, open) ?? open();
+  }
+}
+
+/** Tells one file from another that has taken its name. While a file is open, no other can have its inode. */
+export function identityOf(file: string): string | undefined {
   try {
-    return database.write(() => action(database));
-  } finally {
-    if (!keptOpen) database.close();
+    const { dev, ino } = statSync(file, { bigint: true });
+    return `${dev} ${ino}`;
+  } catch (error) {
+    if (isMissingFile(error)) return undefined;
+    throw error;
   }
 }
 
@@ -67,8 +76,8 @@ export function createPrivateFile(file: string): void {
 }
 
 /** Throws if a later release wrote it. */
-export function checkVersion(file: string, version: number, migrations: readonly string[]): void {
-  if (version <= migrations.length) return;
+export function checkVersion(file: string, database: Connection, { version }: Schema): void {
+  if (versionOf(database) <= version) return;
   throw new RepobriefError(
     "storage_failed",
     `${file} was written by a newer version of repobrief.`,
@@ -80,36 +89,20 @@ export function versionOf(database: Connection): number {
   return Number(database.pragma("user_version"));
 }
 
-/** Creates the database or migrates it forward. One from a later release is left untouched. */
-export function prepareDatabase(file: string, migrations: readonly string[]): void {
-  createPrivateFile(file);
-  const isCurrent = withDatabase(file, (database) => {
-    const version = versionOf(database);
-    checkVersion(file, version, migrations);
-    if (version === 0) initialise(database);
-    return version === migrations.length;
-  });
-  if (isCurrent) return;
-  writeDatabase(file, (database) => {
+/** Creates the tables or migrates them forward. A database from a later release is left untouched. */
+export async function upgrade(file: string, database: Connection, schema: Schema): Promise<void> {
+  if (versionOf(database) === schema.version) return;
+  if (versionOf(database) === 0)
+    await whenFree(database, () =>
+      database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"),
+    );
+  await writeTo(database, () => {
     // Another process may have got here first.
-    const version = versionOf(database);
-    checkVersion(file, version, migrations);
-    for (const sql of migrations.slice(version)) database.exec(sql);
-    database.exec(`PRAGMA user_version = ${migrations.length}`);
+    checkVersion(file, database, schema);
+    if (versionOf(database) === schema.version) return;
+    for (const sql of schema.stepsFrom(versionOf(database))) database.exec(sql);
+    database.exec(`PRAGMA user_version = ${schema.version}`);
   });
-}
-
-function initialise(database: Connection): void {
-  for (let waitedMs = 0; ; waitedMs += 20) {
-    try {
-      database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
-      return;
-    } catch (error) {
-      // A change of journal mode does not wait for other processes, as other statements do.
-      if (codeOf(error) !== "SQLITE_BUSY" || waitedMs > BUSY_TIMEOUT_MS) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
-    }
-  }
 }
 
 /** Returns the space of deleted rows to the file system. */
@@ -119,7 +112,6 @@ export function releaseFreePages(database: Connection): void {
 
 /** Renames the database if it is damaged, so that a new one can take its place. Gives its new name. */
 export function setAsideIfCorrupt(file: string, { keepsEarlier = false } = {}): string | undefined {
-  keptOpen?.close(file);
   const identity = identityOf(file);
   try {
     if (!identity || withDatabase(file, (database) => database.pragma("quick_check")) === "ok")

@@ -1,38 +1,42 @@
-import { rmSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { statSync } from "node:fs";
+import { DamagedIndexError } from "../core/blocks.js";
+import { HOUR_MS } from "../core/clock.js";
 import { sum } from "../core/collections.js";
-import { codeOf, isMissingFile } from "../core/errors.js";
-import { releaseFreePages, withDatabase, writeDatabase } from "./database.js";
-import { bytesOnDisk, type Layout, listIndexes } from "./layout.js";
+import { isMissingFile } from "../core/errors.js";
+import { documentKey } from "../snapshot/documents.js";
+import { releaseFreePages, writeTo } from "./database.js";
+import { IndexFolder } from "./index-folder.js";
+import { listIndexFolders, removeUnlessInUse, SEARCH_SEGMENTS } from "./layout.js";
+import { Notes } from "./notes.js";
 import type { Connection } from "./sqlite.js";
-import { evictVectors } from "./vectors/by-text.js";
+import { isStorageFailure } from "./storage-error.js";
+import { evictVectors } from "./text-vectors.js";
 
 /** Evicting a little more than is needed spares the next few requests from doing it again. */
 const TARGET_SHARE = 0.9;
 
 /** Removes the indexes of folders that are gone, then evicts unused artifacts down to the cap. */
-export function tidyHome(layout: Layout, maxBytes: number): void {
-  for (const index of listIndexes(layout.home)) {
-    const root = peek(index, (database) =>
-      database.get<{ value: string }>("SELECT value FROM facts WHERE name = 'root'"),
-    )?.value;
-    if (root !== undefined && isGone(root)) removeUnlessInUse(dirname(index));
+export async function tidyHome(home: string, artifacts: Connection, maxBytes: number): Promise<void> {
+  for (const path of listIndexFolders(home)) {
+    const root = peek(path, (folder) => {
+      const notes = new Notes(folder);
+      folder.removeDrafts(Date.now() - HOUR_MS);
+      notes.takeOverDatabase();
+      return notes.root();
+    });
+    if (root !== undefined && isGone(root)) removeUnlessInUse(path);
   }
-
-  const indexes = listIndexes(layout.home);
-  const bytes = writeDatabase(layout.artifacts, (artifacts) => {
-    releaseFreePages(artifacts);
-    // The file's own size lags behind its log.
-    return (
-      Number(artifacts.pragma("page_count")) * Number(artifacts.pragma("page_size")) +
-      sum(indexes, bytesOnDisk)
-    );
-  });
+  const indexes = listIndexFolders(home);
+  // The file's own size lags behind its log.
+  const pages = Number(artifacts.pragma("page_count")) - Number(artifacts.pragma("freelist_count"));
+  const bytes =
+    pages * Number(artifacts.pragma("page_size")) +
+    sum(indexes, (path) => peek(path, ({ bytes }) => bytes) ?? 0);
   if (bytes <= maxBytes) return;
   const excessBytes = bytes - maxBytes * TARGET_SHARE;
   // Choosing takes seconds in a large home, so it is done without the write lock.
-  const unused = withDatabase(layout.artifacts, (artifacts) => leastUsed(artifacts, indexes, excessBytes));
-  writeDatabase(layout.artifacts, (artifacts) => {
+  const unused = leastUsed(artifacts, indexes, excessBytes);
+  await writeTo(artifacts, () => {
     for (const key of unused.keys) artifacts.run("DELETE FROM file_cache WHERE key = ?", key);
     // Last, as some took a transformer to make. An index has its own copy of those that it uses.
     if (unused.bytes < excessBytes) evictVectors(artifacts, excessBytes - unused.bytes);
@@ -45,39 +49,37 @@ function leastUsed(
   indexes: readonly string[],
   excessBytes: number,
 ): { keys: string[]; bytes: number } {
-  const inUse = new Set<string>();
-  for (const index of indexes) {
-    const rows = peek(index, (database) => database.all<{ key: string }>("SELECT key FROM contents"));
-    // A content's key is its outline's, and one more word.
-    for (const { key } of rows ?? []) inUse.add(key.slice(0, key.lastIndexOf(" ")));
+  // The key of an outline and that of its document both start with the content's hash.
+  const inUse = new Set<number>();
+  for (const path of indexes) {
+    peek(path, (folder) => {
+      for (const name of folder.list(`${SEARCH_SEGMENTS}-`)) {
+        const keys = folder.open(name)?.int32("keys") ?? [];
+        for (let at = 0; at < keys.length; at += 2) inUse.add(keys[at] as number);
+      }
+    });
   }
   const unused = { keys: [] as string[], bytes: 0 };
   const sql = "SELECT key, length(data) + 2 * length(key) AS bytes FROM file_cache ORDER BY used_at";
   for (const { key, bytes } of artifacts.all<{ key: string; bytes: number }>(sql)) {
     if (unused.bytes >= excessBytes) break;
-    if (inUse.has(key)) continue;
+    if (inUse.has(documentKey(key, undefined)[0])) continue;
     unused.keys.push(key);
     unused.bytes += bytes;
   }
   return unused;
 }
 
-/** Another workspace's index may be half made or damaged. That is reported when it is next used. */
-function peek<T>(index: string, read: (database: Connection) => T): T | undefined {
+/** Another workspace's index may be damaged or out of reach. That is reported when it is next used. */
+function peek<T>(path: string, read: (folder: IndexFolder) => T): T | undefined {
+  const folder = new IndexFolder(path);
   try {
-    return withDatabase(index, read);
+    return read(folder);
   } catch (error) {
-    if (codeOf(error)?.startsWith("SQLITE_")) return undefined;
+    if (error instanceof DamagedIndexError || isStorageFailure(error)) return undefined;
     throw error;
-  }
-}
-
-/** Windows deletes no file that a process has open. A later tidying will. */
-function removeUnlessInUse(folder: string): void {
-  try {
-    rmSync(folder, { recursive: true, force: true });
-  } catch (error) {
-    if (codeOf(error) !== "EBUSY" && codeOf(error) !== "EPERM") throw error;
+  } finally {
+    folder.close();
   }
 }
 

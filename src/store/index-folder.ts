@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { BlockFile, BlockWriter, type ByteSource, DamagedIndexError, memorySource } from "../core/blocks.js";
+import { sum } from "../core/collections.js";
 import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
 import { StorageError } from "./storage-error.js";
 
@@ -34,6 +35,11 @@ export class IndexFolder {
 
   constructor(readonly path: string) {}
 
+  /** The size of all its files. */
+  get bytes(): number {
+    return sum(this.list(), (name) => orMissing(() => statSync(this.#pathOf(name)).size) ?? 0);
+  }
+
   /** The names of the files that start with `prefix`, in order. */
   list(prefix = ""): string[] {
     return (orMissing(() => readdirSync(this.path)) ?? [])
@@ -42,10 +48,10 @@ export class IndexFolder {
       .sort();
   }
 
-  /** Undefined if there is no such file, or other code than `version` wrote it. */
-  open(name: string, version: string): BlockFile | undefined {
+  /** Undefined if there is no such file, or if `version` is given and other code wrote the file. */
+  open(name: string, version?: string): BlockFile | undefined {
     const file = this.#open(name);
-    return file?.version === version ? file : undefined;
+    return version === undefined || file?.version === version ? file : undefined;
   }
 
   /** Changes whenever the file is written or removed, by any process. It is empty if there is no such file. */

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sum } from "../core/collections.js";
+import { codeOf } from "../core/errors.js";
 import { sha256 } from "../core/sha256.js";
 import type { DatabaseKind } from "./schema.js";
 
@@ -8,6 +9,8 @@ import type { DatabaseKind } from "./schema.js";
 export interface Layout extends Record<DatabaseKind, string> {
   home: string;
   root: string;
+  /** The folder of its block files. */
+  index: string;
   lock: string;
   /** Held while embedding, which can take hours and must not hold up indexing. */
   vectorLock: string;
@@ -17,30 +20,41 @@ export interface Layout extends Record<DatabaseKind, string> {
   cookies: string;
 }
 
+/** The start of the names of the segments that hold postings. */
+export const SEARCH_SEGMENTS = "search";
+
 export function layoutOf(home: string, root: string): Layout {
-  const folder = join(home, "indexes", sha256(root).slice(0, 24));
+  const index = join(home, "indexes", sha256(root).slice(0, 24));
   return {
     home,
     root,
+    index,
     artifacts: join(home, "artifacts.db"),
     user: join(home, "user.db"),
-    index: join(folder, "index.db"),
-    lock: join(folder, "writer.lock"),
-    vectorLock: join(folder, "vectors.lock"),
-    backgroundLock: join(folder, "background.lock"),
-    cookies: join(folder, "cookies"),
+    lock: join(index, "writer.lock"),
+    vectorLock: join(index, "vectors.lock"),
+    backgroundLock: join(index, "background.lock"),
+    cookies: join(index, "cookies"),
   };
 }
 
 /** The index of every workspace. */
-export function listIndexes(home: string): string[] {
+export function listIndexFolders(home: string): string[] {
   const folder = join(home, "indexes");
-  return readdirSync(folder)
-    .map((name) => join(folder, name, "index.db"))
-    .filter((file) => existsSync(file));
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name));
 }
 
 /** With its write-ahead log. */
 export function bytesOnDisk(database: string): number {
   return sum([database, `${database}-wal`], (file) => statSync(file, { throwIfNoEntry: false })?.size ?? 0);
+}
+
+/** Windows deletes no file that a process has open. A later tidying will. */
+export function removeUnlessInUse(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch (error) {
+    if (codeOf(error) !== "EBUSY" && codeOf(error) !== "EPERM") throw error;
+  }
 }

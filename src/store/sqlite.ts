@@ -73,24 +73,9 @@ export class Connection {
     return Object.values(this.all<object>(`PRAGMA ${name}`)[0] ?? {})[0];
   }
 
-  /** Everything read inside comes from one state of the database. */
-  read<T>(action: () => T): T {
-    return this.#transaction("BEGIN", action);
-  }
-
   /** Takes the write lock at once: upgrading a read later fails whatever the timeout. */
   write<T>(action: () => T): T {
-    return this.#transaction("BEGIN IMMEDIATE", action);
-  }
-
-  close(): void {
-    for (const statement of this.#statements.values()) statement.finalize?.();
-    this.#statements.clear();
-    this.#database.close();
-  }
-
-  #transaction<T>(begin: string, action: () => T): T {
-    this.run(begin);
+    this.run("BEGIN IMMEDIATE");
     try {
       const result = action();
       this.run("COMMIT");
@@ -98,6 +83,12 @@ export class Connection {
     } finally {
       if (this.#database.inTransaction) this.run("ROLLBACK");
     }
+  }
+
+  close(): void {
+    for (const statement of this.#statements.values()) statement.finalize?.();
+    this.#statements.clear();
+    this.#database.close();
   }
 
   #prepare(sql: string): Statement {

@@ -3,7 +3,7 @@ import { inBatches } from "../core/batches.js";
 import { required } from "../core/collections.js";
 import type { FileRef } from "../core/files.js";
 import type { Outline } from "../core/outline.js";
-import { type ContentTerms, termsOfContent } from "../indexer/content-terms.js";
+import { type DocumentTerms, termsOfDocument } from "../indexer/document-terms.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import type { Unpacked } from "../store/packed-json.js";
@@ -16,7 +16,7 @@ import { unpackTerms } from "./terms.js";
 interface Values {
   text: string;
   outline: Outline;
-  postings: ContentTerms;
+  postings: DocumentTerms;
   /** Empty for a file that has none. */
   vectors: Uint8Array;
 }
@@ -29,7 +29,7 @@ const UNPACK: { [Name in Part]: (data: Buffer) => Unpacked<Values[Name]> } = {
     return { value, bytes: value.length * 2 };
   },
   outline: unpackOutline,
-  postings(data): Unpacked<ContentTerms> {
+  postings(data): Unpacked<DocumentTerms> {
     const value = unpackTerms(data);
     return { value, bytes: value.postings.buffer.byteLength };
   },
@@ -105,7 +105,7 @@ export class Contents {
     for (const [at, file] of files.entries()) {
       await this.snapshot.cluster.run.pause();
       const [text, outline] = [await corpus.text(refs[at] as FileRef), outlines[at]];
-      const postings = outline && parts.includes("postings") ? termsOfContent(text, outline) : undefined;
+      const postings = outline && parts.includes("postings") ? termsOfDocument(text, outline) : undefined;
       const values: Partial<Values> = { text, outline, postings, vectors: new Uint8Array(0) };
       for (const part of Object.keys(UNPACK) as Part[])
         if (values[part] !== undefined) this.#held.set(keyOf(file, part), values[part]);

@@ -1,17 +1,18 @@
 import { sum } from "../core/collections.js";
-import { rolesOf } from "../core/file-role.js";
 import { findPath } from "../core/lists.js";
 import { NumberList } from "../core/numbers.js";
-import { byPath } from "../core/paths.js";
-import { termMatchesOf } from "../indexer/term-matches.js";
+import { snapshotInMemory } from "../indexer/segment-writer.js";
 import { dot, normalise } from "../models/model.js";
 import type { TermMatches, TermQuery } from "../snapshot/corpus.js";
+import { DocumentKeys } from "../snapshot/documents.js";
+import type { FileTable } from "../snapshot/file-table.js";
 import type { MeaningQuery, NearFile, Nearness } from "../snapshot/meaning.js";
-import { POSTING_WIDTH } from "../store/postings/blocks.js";
-import { MemoryIndex } from "../store/postings/memory-index.js";
-import type { Spread } from "../store/postings/scoring.js";
-import { termId } from "../store/postings/term-ids.js";
-import { Probe, Vectors } from "../store/vectors/codec.js";
+import { cosineWith } from "../snapshot/meaning.js";
+import { POSTING_WIDTH } from "../snapshot/postings/format.js";
+import type { Sampling } from "../snapshot/postings/statistics.js";
+import { termId } from "../snapshot/postings/term-ids.js";
+import { Probe, Vectors } from "../snapshot/vectors/codec.js";
+import { nearestOf } from "../snapshot/vectors/nearest.js";
 import type { Gathered, Ground } from "./gather.js";
 import type { Meaning } from "./question.js";
 import type { TeamFile } from "./snapshot.js";
@@ -43,11 +44,15 @@ export function matchesAmong(
       tally.occurrences += all.postings[at + 3] as number;
       tally.lastFile = index;
     }
-    return { ...all, key: file.path, postings: new Uint32Array(kept.filled) };
+    return {
+      ...all,
+      key: [snapshot.table.idOf(file.path) as number, 0] as const,
+      postings: new Uint32Array(kept.filled),
+    };
   });
 
   const bytesOf = (some: readonly TeamFile[]): number => sum(some, ({ size }) => size) || 1;
-  const spread: Spread = {
+  const sampling: Sampling = {
     documents: snapshot.files.length / (files.length || 1),
     words: bytesOf(snapshot.files) / bytesOf(files),
     terms: new Map(),
@@ -56,18 +61,27 @@ export function matchesAmong(
     const { holders = 0, occurrences = 0 } = seen.get(termId("text", term) | 0) ?? {};
     const others = Math.max(0, (frequencies.get(term) ?? 0) - holders);
     if (holders > 0)
-      spread.terms.set(term, {
+      sampling.terms.set(term, {
         documents: 1 + others / holders,
         words: 1 + (others * USUAL_COUNT) / occurrences,
       });
   }
-  const keys = { keys: files.map(({ path }) => path), roles: rolesOf(files) };
   const isCounted = terms.every((term) => frequencies.has(term));
-  return termMatchesOf(
-    snapshot.table,
-    files,
-    new MemoryIndex(indexed).search(keys, query, isCounted ? spread : undefined),
+  return snapshotInMemory(snapshot.table, keysOf(snapshot.table), indexed).search(
+    query,
+    isCounted ? sampling : undefined,
   );
+}
+
+const keysByTable = new WeakMap<FileTable, DocumentKeys>();
+
+/** Each file is a document of its own, whose key is the file's id. */
+function keysOf(table: FileTable): DocumentKeys {
+  const keys =
+    keysByTable.get(table) ??
+    new DocumentKeys(new Int32Array(table.files.length * 2).map((_, at) => (at % 2 === 0 ? at / 2 : 0)));
+  keysByTable.set(table, keys);
+  return keys;
 }
 
 /** Compares the query with every vector of the candidates. Undefined if none of the scope has this model's. */
@@ -113,12 +127,10 @@ export async function nearestAmong(
       });
   }
   return {
-    files: near.sort((a, b) => b.best - a.best || byPath(a.file, b.file)).slice(0, limit),
+    files: nearestOf(near, limit),
     coverage,
     chunksOf: async (file) =>
       known.get(file.path) ?? (isUsable(file) ? (await vectorsOf(file)).cosines(probe) : []),
-    ...(isStatic && {
-      cosineOf: async (text: string): Promise<number> => dot(await embedder.embedQuery(text, run), vector),
-    }),
+    ...cosineWith(embedder, vector),
   };
 }

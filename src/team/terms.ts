@@ -1,8 +1,8 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { extensionOf } from "../core/paths.js";
-import type { ContentTerms } from "../indexer/content-terms.js";
-import { POSTING_WIDTH } from "../store/postings/blocks.js";
-import { type Field, termId } from "../store/postings/term-ids.js";
+import type { DocumentTerms } from "../indexer/document-terms.js";
+import { POSTING_WIDTH } from "../snapshot/postings/format.js";
+import { type Field, termId } from "../snapshot/postings/term-ids.js";
 import { termsOfText } from "../text/terms.js";
 
 const PUNCTUATION = /[!-/:-@[-^`{-~]{2,}/g;
@@ -15,7 +15,7 @@ export function tokenOf(field: Field, term: string): string {
 }
 
 /** A file's terms of all three kinds, each with its count. */
-export function countedTokens({ postings }: ContentTerms): string {
+export function countedTokens({ postings }: DocumentTerms): string {
   const counts = new Map<number, number>();
   for (let at = 0; at < postings.length; at += POSTING_WIDTH) {
     const id = postings[at] as number;
@@ -45,7 +45,7 @@ export function marksOf(text: string): string[] {
 }
 
 /** The length of its names, the number of its chunks, their lengths and its postings, as 32-bit numbers, deflated. */
-export function packTerms({ nameLength, chunkLengths, postings }: ContentTerms): Buffer {
+export function packTerms({ nameLength, chunkLengths, postings }: DocumentTerms): Buffer {
   const numbers = new Uint32Array(2 + chunkLengths.length + postings.length);
   numbers.set([nameLength, chunkLengths.length]);
   numbers.set(chunkLengths, 2);
@@ -53,7 +53,7 @@ export function packTerms({ nameLength, chunkLengths, postings }: ContentTerms):
   return deflateRawSync(numbers, { level: 1 });
 }
 
-export function unpackTerms(data: Uint8Array): ContentTerms {
+export function unpackTerms(data: Uint8Array): DocumentTerms {
   const numbers = new Uint32Array(new Uint8Array(inflateRawSync(data)).buffer);
   const [nameLength = 0, chunks = 0] = numbers;
   return {

@@ -9,7 +9,7 @@ import { CHUNK_TYPES, type Chunk } from "../core/outline.js";
 import { baseName, folderOf } from "../core/paths.js";
 import { sha256 } from "../core/sha256.js";
 import type { AnalysisPool } from "../indexer/analysis-pool.js";
-import type { ContentTerms } from "../indexer/content-terms.js";
+import type { DocumentTerms } from "../indexer/document-terms.js";
 import type { Source } from "../indexer/source.js";
 import type { SecretFinding } from "../secrets/guard.js";
 import { unpackOutline } from "../store/packed-outline.js";
@@ -43,7 +43,7 @@ interface Analysed {
   text: string;
   outline: Uint8Array;
   chunks: Chunk[];
-  terms: ContentTerms;
+  terms: DocumentTerms;
   secrets: SecretFinding[];
 }
 

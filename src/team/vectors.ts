@@ -4,7 +4,7 @@ import type { Run } from "../core/run.js";
 import { textsOfChunks } from "../indexer/vectors/chunk-texts.js";
 import type { Embedder } from "../models/model.js";
 import type { EmbedderChoice } from "../models/models.js";
-import { encodeVector, widthOf } from "../store/vectors/codec.js";
+import { encodeVector, widthOf } from "../snapshot/vectors/codec.js";
 import type { VectorsByText } from "./stored-vectors.js";
 
 /** A loaded embedder. Only vectors with the same `id` compare. */

@@ -3,15 +3,11 @@ import { findPath } from "../core/lists.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { MAX_FILE_BYTES } from "./file-bytes.js";
-import { type Content, describeContent, type FileRecord, oversizedContent, skipsAmong } from "./file-set.js";
+import { type Content, describeContent, oversizedContent, skipsAmong } from "./file-set.js";
 import type { Rules } from "./ignore/rules.js";
 import { type ListOptions, listFiles, reportUnreadable, tooManyFiles } from "./list-files.js";
 import { isSameStamp, stampOf } from "./stamps.js";
 import { readBounded, type TreeRecord, WorkingTree } from "./working-tree.js";
-
-export interface StampedRecord extends FileRecord {
-  stamp: string;
-}
 
 interface ScanOptions extends Omit<ListOptions, "folders"> {
   /** The stat cache. */

@@ -1,8 +1,7 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { withDatabase } from "../../src/store/database.js";
-import { layoutOf } from "../../src/store/layout.js";
+import { storedDocuments } from "../support/stored.js";
 import { folder, functions, newService, repository, tempFolder } from "../support/workspace.js";
 
 const FILES = { "a.ts": functions("alpha", 3), "b.py": "def beta():\n    pass\n", "notes.md": "# Notes\n" };
@@ -73,10 +72,8 @@ test("newly ignored content is purged, and a commit's is kept for a day", async 
   const repo = repository().commit(FILES);
   const storedAfterIndex = async () => {
     await service.index(repo.root);
-    return withDatabase(
-      layoutOf(home, repo.root).index,
-      (index) => index.all("SELECT id FROM contents").length,
-    );
+    await service.getMetrics(repo.root);
+    return storedDocuments(home, repo.root, "search");
   };
   expect(await storedAfterIndex()).toBe(3);
   repo.write({ ".aiignore": ".aiignore\nnotes.md" }).remove("b.py");

@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { packageFile, packageManifest } from "../../src/core/package-files.js";
-import { prepareDatabase, versionOf, withDatabase } from "../../src/store/database.js";
+import { versionOf, withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
-import { DATABASE_KINDS, MIGRATIONS } from "../../src/store/schema.js";
+import { DATABASE_KINDS, SCHEMAS, USER_MIGRATIONS } from "../../src/store/schema.js";
 import { useRemote } from "../semantic/helpers.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
 
@@ -62,10 +62,12 @@ async function keepHome(destination: string) {
 function restored(release: string) {
   const [home, { root }] = [tempFolder(), folder(FILES)];
   const layout = layoutOf(home, root);
-  for (const kind of DATABASE_KINDS) {
-    mkdirSync(dirname(layout[kind]), { recursive: true });
-    writeFileSync(layout[kind], gunzipSync(readFileSync(join(HOMES, release, `${kind}.db.gz`))));
-    moveWorkspace(layout[kind], STAND_IN, root);
+  for (const name of readdirSync(join(HOMES, release))) {
+    const kind = name.replace(".db.gz", "");
+    const file = kind === "index" ? join(layout.index, "index.db") : layout[kind];
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, gunzipSync(readFileSync(join(HOMES, release, name))));
+    moveWorkspace(file, STAND_IN, root);
   }
   return { home, root, layout };
 }
@@ -79,14 +81,27 @@ test("a home of today's formats is kept", async () => {
     const { layout } = restored(release);
     return DATABASE_KINDS.map((kind) => withDatabase(layout[kind], versionOf));
   });
-  expect(versions).toContainEqual(DATABASE_KINDS.map((kind) => MIGRATIONS[kind].length));
+  expect(versions).toContainEqual(DATABASE_KINDS.map((kind) => SCHEMAS[kind].version));
 });
 
 describe.each(readdirSync(HOMES))("the home of %s", (release) => {
-  test.each(DATABASE_KINDS)("has the %s schema that its migrations still make", (kind) => {
-    const [kept, made] = [restored(release).layout[kind], join(tempFolder(), "made.db")];
-    prepareDatabase(made, MIGRATIONS[kind].slice(0, withDatabase(kept, versionOf)));
+  test("has the schema of user.db that its migrations still make", () => {
+    const [kept, made] = [restored(release).layout.user, join(tempFolder(), "made.db")];
+    writeFileSync(made, "");
+    for (const sql of USER_MIGRATIONS.slice(0, withDatabase(kept, versionOf)))
+      withDatabase(made, (database) => database.exec(sql));
     expect(schemaOf(made)).toEqual(schemaOf(kept));
+  });
+
+  test("has its index built again unasked, with the paid vectors and the consent to send edits", async () => {
+    const [server, { home, root, layout }] = [await useRemote(), restored(release)];
+    const service = newService({ home });
+    writeFileSync(join(root, "new.ts"), "export const discount = 1;\n");
+    expect(await service.search(root, { query: "tax" })).toMatchObject({ index: "complete", warnings: [] });
+    expect(await service.getStatus(root)).toMatchObject({ vectors: { state: "complete" } });
+    const sent = JSON.stringify(server.received);
+    expect([sent.includes("discount"), sent.includes("monthly_report")]).toEqual([true, false]);
+    expect(existsSync(join(layout.index, "index.db"))).toBe(false);
   });
 
   test("opens with all of the user's data", async () => {

@@ -2,12 +2,9 @@ import fc from "fast-check";
 import { RRegex } from "rregex";
 import { expect, test } from "vitest";
 import { createRegexEngine } from "../../src/queries/grep/regex-engine.js";
-import { trigramsIn } from "../../src/text/trigram-filter.js";
+import { storedDocuments } from "../support/stored.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
 import { grepLines, openCorpus } from "./helpers.js";
-
-/** More than a request indexes in passing. */
-const LARGE = "filler\n".repeat(100_000);
 
 test("mayContain narrows by all the literals, ignoring case, and none is query syntax", async () => {
   const { root } = folder({
@@ -25,8 +22,8 @@ test("mayContain narrows by all the literals, ignoring case, and none is query s
     expect(await mayContain(...literals)).toEqual(["a", "b", "c"]);
 });
 
-test("a content without a row is a candidate, until index gives it one", async () => {
-  const [service, { root }] = [newService(), folder({ a: "needle\n", b: "hay\n", large: `${LARGE}needle` })];
+test("a file that is not indexed is a candidate", async () => {
+  const [service, { root }] = [newService(), folder({ a: "needle\n", b: "hay\n", large: "filler\nneedle" })];
   const candidates = async () => {
     const { files, candidateFiles } = await service.grep(root, { pattern: "needle" });
     expect(files).toEqual(["a", "large"]);
@@ -41,12 +38,12 @@ test("a content without a row is a candidate, until index gives it one", async (
   expect(await candidates()).toBe(3);
 });
 
-test("rows that another process deletes during a request rule nothing out", async () => {
+test("a request keeps its snapshot when another process clears the index", async () => {
   const [home, { root }] = [tempFolder(), folder({ a: "needle", b: "hay" })];
   const { mayContain } = await openCorpus(root, home);
   expect(await mayContain("needle")).toEqual(["a"]);
   await newService({ home }).clear(root);
-  expect(await mayContain("needle")).toEqual(["a", "b"]);
+  expect(await mayContain("needle")).toEqual(["a"]);
 });
 
 test.each([
@@ -57,13 +54,15 @@ test.each([
   const [home, workspace] = [tempFolder(), folder({ a: "zqx", b: "hay" })];
   const service = newService({ home });
   await service.index(workspace.root);
-  const { store } = await openCorpus(workspace.root, home);
-  const rowsWithIt = () => store.matchTrigrams(trigramsIn(["zqx"])).filter(Boolean).length;
-  expect(rowsWithIt()).toBe(1);
-  await service[method](workspace.write({ ".aiignore": "/a" }).root, request);
-  expect(rowsWithIt()).toBe(0);
+  const stored = async () => {
+    await service.getMetrics(workspace.root);
+    return storedDocuments(home, workspace.root, "search");
+  };
+  expect(await stored()).toBe(2);
+  await service[method](workspace.write({ ".aiignore": "/a\n.aiignore" }).root, request);
+  expect(await stored()).toBe(1);
   await service.grep(workspace.root, { pattern: "zqx", unignore: ["/a"] });
-  expect(rowsWithIt()).toBe(0);
+  expect(await stored()).toBe(1);
 });
 
 test.each([
@@ -132,6 +131,8 @@ test("after any edits, a narrowed search equals a plain scan, and the index equa
         else workspace.write({ [path]: content });
         texts.set(path, content ?? "");
       }
+      // Some files are then indexed and some are not.
+      if (ignoreCase) await service.index(workspace.root);
       const scan = (matches) =>
         [...texts.keys()]
           .sort()
@@ -157,11 +158,9 @@ test("after any edits, a narrowed search equals a plain scan, and the index equa
   ];
   for (const literal of fc.sample(word, { seed: 7, numRuns: 50 }))
     expect(await edited.mayContain(literal)).toEqual(await fresh.mayContain(literal));
-  const keysOf = ({ store }) => [...store.trigramRows.slots.byKey.keys()].sort();
-  expect(keysOf(edited)).toEqual(keysOf(fresh));
 });
 
-test("filters of every width, on several sheets, miss nothing and rule out most, also in a vacated place", async () => {
+test("filters of every width miss nothing and rule out most, also after an edit", async () => {
   const noise = (seed, length) =>
     fc.sample(fc.stringMatching(/^[a-z]{9}$/), { seed, numRuns: length }).join(" ");
   const lengths = [...Array(70).fill(1500), 900, 400, 200, 100, 50, 5];

@@ -10,7 +10,7 @@ export async function grepLines(service, root: string, request): Promise<string[
   return matches.map(({ path, line, text }) => `${path}:${line}:${text}`);
 }
 
-/** A request that stays open until the test ends, as the ranker would hold one. */
+/** A request on the indexed workspace that stays open until the test ends, as the ranker would hold one. */
 export async function openCorpus(root: string, home: string) {
   const runtime = new Runtime(home, `${home}/settings.yaml`, systemClock);
   const context = new RequestContext(root, new Run(), runtime, new Set());
@@ -20,7 +20,8 @@ export async function openCorpus(root: string, home: string) {
   });
   await context.workspace.prepare();
   const { corpus } = await context.corpus({});
+  await corpus.index(await corpus.files(), false);
   const mayContain = async (...literals: string[]) =>
     (await corpus.mayContain(literals)).map(({ path }) => path);
-  return { corpus, mayContain, store: context.resources.store };
+  return { corpus, mayContain };
 }

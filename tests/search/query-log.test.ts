@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeDatabase } from "../../src/store/database.js";
 import { addQuery } from "../../src/store/query-log.js";
+import { writeDatabase } from "../support/stored.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
 import { noise } from "../text/fake-secrets.js";
 import { cli } from "./shop.js";
@@ -53,6 +53,7 @@ test("a row is small, and has no secret even where the cut falls inside one", as
 test("a workspace keeps its last 1,000 rows", async () => {
   const { service, root, database } = setUp();
   await service.search(root, { query: "oldest" });
+  await service.getQueries(root);
   writeDatabase(database, (user) => {
     for (let at = 0; at < 1000; at++)
       addQuery(user, root, {
@@ -72,15 +73,14 @@ test("a log that cannot be written costs only a warning", async () => {
   const { service, root, database } = setUp();
   await service.index(root);
   writeDatabase(database, (user) => user.exec("DROP TABLE context_queries"));
-  const warnings = [expect.stringMatching(/^The query could not be added to the query log/)];
-  expect(await service.search(root, { query: "upload" })).toMatchObject({
-    results: [{ path: "up.ts" }],
-    warnings,
-  });
-  expect((await service.generateContext(root, { task: "upload" })).metadata).toMatchObject({
-    fileCount: 1,
-    warnings,
-  });
+  const told = [];
+  service.on("warning", ({ message }) => told.push(message));
+  expect((await service.search(root, { query: "upload" })).results).toMatchObject([{ path: "up.ts" }]);
+  expect((await service.generateContext(root, { task: "upload" })).metadata.fileCount).toBe(1);
+  await service.close();
+  expect(told).toEqual(
+    Array(2).fill(expect.stringMatching(/^The query log.* could not be written: no such table/)),
+  );
 });
 
 test("clear leaves the log, and erasing the log leaves the index and no trace", async () => {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { Vectors } from "../../src/snapshot/vectors/codec.js";
 import { withDatabase } from "../../src/store/database.js";
-import { layoutOf } from "../../src/store/layout.js";
-import { Vectors } from "../../src/store/vectors/codec.js";
 import { rerankStandIn } from "../support/stand-ins/rerank.js";
+import { storedDocuments } from "../support/stored.js";
 import { writeTinyBert, writeTinyCrossEncoder } from "../support/tiny-models.js";
 import { folder, newService, repository, tempFolder } from "../support/workspace.js";
 import { pathsOf, SITE, SYNONYMS, useEnvironment, useSynonyms } from "./helpers.js";
@@ -55,12 +55,11 @@ test("edits, commits and ignore rules are followed, and what is ignored loses it
   const service = newService({ home });
   const found = async (request = {}) =>
     pathsOf(await service.search(repo.root, { query: "navigation", ...request }));
-  const stored = () =>
-    withDatabase(layoutOf(home, repo.root).index, (index) => index.all("SELECT id FROM vectors").length);
   expect(await found()).toEqual(["src/header.tsx"]);
   repo.write({ ".aiignore": ".aiignore\nsrc/header.tsx\n" });
   expect(await found()).toEqual([]);
-  expect(stored()).toBe(4);
+  await service.getMetrics(repo.root);
+  expect(storedDocuments(home, repo.root, "vectors")).toBe(4);
   repo.write({ "src/retry.ts": "export const banner = 1;\n" });
   expect(await found()).toEqual(["src/retry.ts"]);
   repo.remove(".aiignore");
@@ -103,7 +102,9 @@ test.each(["specify", "design", "implement"])("the %s phase finds similar code b
 test("the query log keeps the query's vector", async () => {
   useSynonyms();
   const home = tempFolder();
-  await newService({ home }).search(folder(SITE).root, { query: "navigation" });
+  const service = newService({ home });
+  await service.search(folder(SITE).root, { query: "navigation" });
+  await service.close();
   const row = withDatabase(join(home, "user.db"), (user) =>
     user.get("SELECT query_embedding AS data FROM context_queries"),
   );

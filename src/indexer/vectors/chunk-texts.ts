@@ -8,7 +8,7 @@ import type { MeaningQuery } from "../../snapshot/meaning.js";
 import { Lines, shorten } from "../../text/lines.js";
 import type { Source } from "../source.js";
 import { sourceText } from "../source-text.js";
-import type { Ground } from "./ground.js";
+import type { VectorContext } from "./context.js";
 
 export interface ChunkTexts {
   source: Source;
@@ -21,8 +21,8 @@ const MAX_CHARACTERS = 8000;
 const BATCH_BYTES = 1024 * 1024;
 
 /** What is embedded of some files, a batch at a time. It holds no path, so that a rename costs nothing. */
-export async function* chunkTexts(ground: Ground, sources: readonly Source[]): AsyncGenerator<ChunkTexts[]> {
-  const { analyser, files, choice, run } = ground;
+export async function* chunkTexts(context: VectorContext, sources: readonly Source[]): AsyncGenerator<ChunkTexts[]> {
+  const { analyser, files, choice, run } = context;
   for (const batch of inBatches(sources, BATCH_BYTES, ({ record }) => record.size)) {
     const outlines = await analyser.outlines(batch, { remember: false });
     const read: ChunkTexts[] = [];

@@ -1,11 +1,12 @@
 import { sum } from "../../core/collections.js";
+import type { CorpusFile } from "../../core/files.js";
 import { type Embedder, ModelError } from "../../models/model.js";
 import { formatNumber, listSome, plural } from "../../text/wording.js";
 import { loadTokenizer } from "../../tokens/tokenizer.js";
 import type { Source } from "../source.js";
-import { Filler, ResizedError } from "./filler.js";
-import type { Ground } from "./ground.js";
-import { knownSpace, shelfOf, takeStock } from "./stock.js";
+import type { VectorContext } from "./context.js";
+import { databaseOf, knownSpace, measureCoverage } from "./coverage.js";
+import { compactVectors, Filler, ResizedError } from "./filler.js";
 
 export interface Completion {
   /** How many texts the model embedded. */
@@ -18,64 +19,69 @@ export interface Completion {
 
 /** Embeds all that these indexed files lack. The caller holds the vector lock. */
 export async function completeVectors(
-  ground: Ground,
-  sources: readonly Source[],
+  context: VectorContext,
+  files: readonly CorpusFile[],
   force: boolean,
 ): Promise<Completion> {
-  const { choice, run, store } = ground;
+  const { choice, run, store } = context;
   const completion: Completion = { embedded: 0, sentTokens: 0 };
   let filler: Filler | undefined;
   try {
-    const isDoubted = force || (store.vectorNotes(choice.name).problem?.isOfSearch ?? false);
-    if (isDoubted || (await takeStock(ground, sources)).pending.length > 0) {
+    const hasFailedBefore = force || (store.notes.vectors(choice.name).problem?.isOfSearch ?? false);
+    if (hasFailedBefore || measureCoverage(context, files).pending.length > 0) {
       const embedder = await choice.load(run);
-      filler = new Filler(ground, embedder, force);
-      await fillAll(ground, { embedder, filler, sources, isDoubted }, completion);
+      filler = new Filler(context, embedder, { force, merges: true });
+      await fillAll(context, { embedder, filler, files, force, hasFailedBefore }, completion);
     }
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     completion.problem = error;
   }
+  await compactVectors(context);
   completion.embedded = filler?.embedded ?? 0;
-  completion.problem ??= filler && refusalProblem(ground, filler);
-  await noteProblem(ground, completion.problem);
-  const space = knownSpace(ground);
+  completion.problem ??= filler && refusalProblem(context, filler);
+  noteProblem(context, completion.problem);
+  const space = knownSpace(context);
   if (space && !space.isSettled && !completion.problem)
-    await store.write("saveVectorSize", shelfOf(ground), space.embedder, { ...space, isSettled: true });
+    await store.saveVectorSize(databaseOf(context), space.embedder, { ...space, isSettled: true });
   return completion;
 }
 
 interface Work {
   embedder: Embedder;
   filler: Filler;
-  sources: readonly Source[];
+  files: readonly CorpusFile[];
+  /** Whether to store vectors again that are there, since the chunks may have changed. */
+  force: boolean;
   /** Whether to ask the model for a vector even if none is missing. */
-  isDoubted: boolean;
+  hasFailedBefore: boolean;
 }
 
-async function fillAll(ground: Ground, work: Work, completion: Completion): Promise<void> {
-  const { embedder, filler, sources, isDoubted } = work;
+async function fillAll(context: VectorContext, work: Work, completion: Completion): Promise<void> {
+  const { embedder, filler, files, force, hasFailedBefore } = work;
   try {
     // All may be kept already, and then only asking shows whether the model is still the same.
-    if (isDoubted && knownSpace(ground)) await filler.check(await embedder.embedQuery("size", ground.run));
-    const { pending } = await takeStock(ground, sources);
-    if (ground.choice.isRemote) await send(ground, filler, pending, completion);
+    if (hasFailedBefore && knownSpace(context))
+      await filler.check(await embedder.embedQuery("size", context.run));
+    const { view } = context;
+    const pending = view.sourcesAt(force ? view.distinct(files) : measureCoverage(context, files).pending);
+    if (context.choice.isRemote) await send(context, filler, pending, completion);
     else await filler.fill(pending, true);
   } catch (error) {
     // This happens once at most.
     if (!(error instanceof ResizedError)) throw error;
-    await fillAll(ground, { ...work, isDoubted: false }, completion);
+    await fillAll(context, { ...work, hasFailedBefore: false }, completion);
   }
 }
 
 /** Counts first, and sends nothing if that is over the cap. */
 async function send(
-  ground: Ground,
+  context: VectorContext,
   filler: Filler,
   pending: readonly Source[],
   completion: Completion,
 ): Promise<void> {
-  const { run, settings, choice, store } = ground;
+  const { run, settings, choice, store } = context;
   const { count } = await loadTokenizer("o200k_base");
   let total = 0;
   for await (const texts of filler.unknown(pending)) total += sum(texts, count);
@@ -85,8 +91,8 @@ async function send(
       "Raise REPOBRIEF_EMBEDDER_MAX_TOKENS, or leave files out with .aiignore.",
     );
   }
-  if (!store.vectorNotes(choice.name).isApproved)
-    await store.write("saveVectorNotes", choice.name, { isApproved: true });
+  if (!store.notes.vectors(choice.name).isApproved)
+    store.notes.saveVectors(choice.name, { isApproved: true });
   if (total > 0) run.progress("sending", 0, total);
   let sent = 0;
   await filler.fill(pending, true, (texts) => {
@@ -97,7 +103,7 @@ async function send(
   });
 }
 
-export function refusalProblem({ choice }: Ground, { refusals }: Filler): ModelError | undefined {
+export function refusalProblem({ choice }: VectorContext, { refusals }: Filler): ModelError | undefined {
   const [reason] = refusals.values();
   if (reason === undefined) return undefined;
   return new ModelError(
@@ -107,12 +113,12 @@ export function refusalProblem({ choice }: Ground, { refusals }: Filler): ModelE
 }
 
 /** Records it for `status` and for later searches, or that there is none. */
-export async function noteProblem(
-  { store, choice }: Ground,
+export function noteProblem(
+  { store, choice }: VectorContext,
   error: ModelError | undefined,
   isOfSearch = false,
-): Promise<void> {
-  if (!error && !store.vectorNotes(choice.name).problem) return;
+): void {
+  if (!error && !store.notes.vectors(choice.name).problem) return;
   const problem = error && { message: error.message, hint: error.hint, time: store.clock.now(), isOfSearch };
-  await store.write("saveVectorNotes", choice.name, { problem });
+  store.notes.saveVectors(choice.name, { problem });
 }

@@ -1,13 +1,18 @@
 import { required, sum } from "../../core/collections.js";
 import { type Embedded, type Embedder, ModelError } from "../../models/model.js";
-import { textKey } from "../../store/vectors/by-text.js";
-import { encodeVector, widthOf } from "../../store/vectors/codec.js";
-import type { ContentVectors, Space } from "../../store/vectors/rows.js";
+import { documentKey } from "../../snapshot/documents.js";
+import { encodeVector, widthOf } from "../../snapshot/vectors/codec.js";
+import type { Space } from "../../snapshot/vectors/vector-segment.js";
+import { textKey } from "../../store/text-vectors.js";
 import { printablePath } from "../../text/wording.js";
 import type { Source } from "../source.js";
 import { type ChunkTexts, chunkTexts } from "./chunk-texts.js";
-import type { Ground } from "./ground.js";
-import { knownSpace, shelfOf } from "./stock.js";
+import type { VectorContext } from "./context.js";
+import { databaseOf, knownSpace } from "./coverage.js";
+import type { DocumentVectors } from "./segment-writer.js";
+import { writeVectorSegment } from "./segment-writer.js";
+
+const SEGMENT_BYTES = 8 * 1024 * 1024;
 
 /** The model's vectors are not the size that was on record, so what was stored or counted no longer holds. */
 export class ResizedError extends Error {}
@@ -20,16 +25,17 @@ export class Filler {
   readonly refusals = new Map<string, string>();
   #space: Space | undefined;
   #mayResize: boolean;
+  #unwritten: DocumentVectors[] = [];
 
-  /** `force` accepts a new size of vector even from a model that has worked well with another. */
+  /** `force` accepts a new size of vector even from a model that has worked well with another. `merges` is for a long run. */
   constructor(
-    private readonly ground: Ground,
+    private readonly context: VectorContext,
     private readonly embedder: Embedder,
-    force = false,
+    private readonly options: { force?: boolean; merges?: boolean } = {},
   ) {
-    const known = knownSpace(ground);
+    const known = knownSpace(context);
     this.#space = known && { embedder: known.embedder, dimensions: known.dimensions };
-    this.#mayResize = force || !known?.isSettled;
+    this.#mayResize = options.force || !known?.isSettled;
   }
 
   /** The texts that the model would be asked for, each once, a batch at a time. */
@@ -37,7 +43,7 @@ export class Filler {
     const seen = new Set<string>();
     const isNew = (text: string): boolean =>
       seen.size < seen.add(textKey({ embedder: "", dimensions: 0 }, text).toString("latin1")).size;
-    for await (const batch of chunkTexts(this.ground, sources))
+    for await (const batch of chunkTexts(this.context, sources))
       yield this.#lookUp(batch).wanted.filter(isNew);
   }
 
@@ -47,9 +53,21 @@ export class Filler {
     ask: boolean,
     onEmbedded?: (texts: string[]) => void,
   ): Promise<void> {
-    const { run, choice, store } = this.ground;
+    try {
+      await this.#fill(sources, ask, onEmbedded);
+    } finally {
+      this.#flush();
+    }
+  }
+
+  async #fill(
+    sources: readonly Source[],
+    ask: boolean,
+    onEmbedded: ((texts: string[]) => void) | undefined,
+  ): Promise<void> {
+    const { run, choice } = this.context;
     let done = 0;
-    for await (const batch of chunkTexts(this.ground, sources)) {
+    for await (const batch of chunkTexts(this.context, sources)) {
       const { found, wanted } = this.#lookUp(batch);
       const take = async (results: Embedded[]): Promise<void> => {
         await this.#take(results, wanted, found, batch);
@@ -65,23 +83,37 @@ export class Filler {
         if (ask && wanted.length > 0) await this.embedder.embedAll(wanted, run, take);
       } finally {
         const space = this.#space;
-        const rows = space ? batch.map((each) => rowOf(each, found, space)) : [];
-        if (space) await store.write("addVectors", space, rows);
+        if (space) for (const each of batch) this.#unwritten.push(rowOf(each, found, space));
+      }
+      // What a slow model has made is searchable at once.
+      if (
+        this.embedder.kind !== "static" ||
+        sum(this.#unwritten, ({ data }) => data.length) >= SEGMENT_BYTES
+      ) {
+        this.#flush();
+        if (this.options.merges && this.embedder.kind !== "static") await compactVectors(this.context);
       }
       done += batch.length;
       if (!choice.isRemote) run.progress("embedding", done, sources.length);
     }
   }
 
+  #flush(): void {
+    const [space, documents, { index, view }] = [this.#space, this.#unwritten.splice(0), this.context];
+    if (space && documents.length > 0)
+      index.vectors(space).add(view, (writer) => writeVectorSegment(writer, space.dimensions, documents));
+  }
+
   /** Throws unless the vector belongs with those that are stored. */
   async check({ length }: Float32Array): Promise<void> {
-    const { store, choice } = this.ground;
+    const { store, choice } = this.context;
     const [earlier, mayResize] = [this.#space, this.#mayResize];
     this.#mayResize = false;
     if (earlier?.dimensions === length) return;
     if (earlier && !mayResize) throw wrongSize(choice.name, length, earlier.dimensions);
+    this.#flush();
     this.#space = { embedder: required(choice.id(), "the model's id"), dimensions: length };
-    await store.write("saveVectorSize", shelfOf(this.ground), this.#space.embedder, {
+    await store.saveVectorSize(databaseOf(this.context), this.#space.embedder, {
       dimensions: length,
       isSettled: false,
     });
@@ -114,10 +146,10 @@ export class Filler {
     const space = this.#space;
     if (!space) return;
     const kept = made.map(({ text, data }) => ({ key: new Uint8Array(textKey(space, text)), data }));
-    await this.ground.store.write("keepVectors", shelfOf(this.ground), kept);
+    await this.context.store.keepVectors(databaseOf(this.context), kept);
     for (const { text, data } of made) found.set(text, data);
     this.embedded += made.length;
-    this.ground.artifacts.grew = true;
+    this.context.artifacts.grew = true;
   }
 
   #lookUp(batch: readonly ChunkTexts[]): { found: Map<string, Uint8Array>; wanted: string[] } {
@@ -125,7 +157,7 @@ export class Filler {
     for (const text of new Set(batch.flatMap(({ texts }) => texts))) {
       if (text === "") continue;
       const data =
-        this.#space && this.ground.store.keptVector(shelfOf(this.ground), textKey(this.#space, text));
+        this.#space && this.context.store.keptVector(databaseOf(this.context), textKey(this.#space, text));
       if (data) found.set(text, data);
       else wanted.push(text);
     }
@@ -144,13 +176,22 @@ function rowOf(
   { source, texts }: ChunkTexts,
   found: ReadonlyMap<string, Uint8Array>,
   space: Space,
-): ContentVectors {
+): DocumentVectors {
   const width = widthOf(space.dimensions);
-  const row = { key: source.searchKey, data: new Uint8Array(texts.length * width), missing: 0 };
+  const row = {
+    key: documentKey(source.record.hash, source.grammar),
+    data: new Uint8Array(texts.length * width),
+    missing: 0,
+  };
   for (const [at, text] of texts.entries()) {
     const data = found.get(text);
     if (data) row.data.set(data, at * width);
     else if (text !== "") row.missing++;
   }
   return row;
+}
+
+export async function compactVectors(context: VectorContext, run = context.run): Promise<void> {
+  const space = knownSpace(context);
+  if (space) await context.index.vectors(space).compact(context.view, run);
 }

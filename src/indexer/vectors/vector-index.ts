@@ -1,18 +1,19 @@
 import { DEFAULT_EMBEDDER } from "../../config/names.js";
-import type { FileRef } from "../../core/files.js";
+import { required } from "../../core/collections.js";
+import type { CorpusFile } from "../../core/files.js";
 import { sha256 } from "../../core/sha256.js";
 import { dot, type Embedder, ModelError } from "../../models/model.js";
-import type { MeaningQuery, Nearness } from "../../snapshot/meaning.js";
+import type { MeaningQuery, NearFile, Nearness } from "../../snapshot/meaning.js";
+import { cosineWith } from "../../snapshot/meaning.js";
+import { NearestSearch, nearestOf } from "../../snapshot/vectors/nearest.js";
 import { withFreeLock, withWriterLock } from "../../store/writer-lock.js";
-import { sourcesFor } from "../view.js";
 import { catchUp, deferRest, describeLack } from "./catch-up.js";
 import { textOfQuery } from "./chunk-texts.js";
 import { type Completion, completeVectors, noteProblem } from "./complete.js";
-import { wrongSize } from "./filler.js";
-import type { Ground } from "./ground.js";
-import { findNearest } from "./nearness.js";
-import { loadInTime, TooSlowError } from "./patience.js";
-import { type Stock, takeStock } from "./stock.js";
+import type { VectorContext } from "./context.js";
+import { type Coverage, measureCoverage } from "./coverage.js";
+import { loadInTime, TooSlowError } from "./deadlines.js";
+import { compactVectors, wrongSize } from "./filler.js";
 
 export interface VectorStatus {
   /** As the settings name it, or `off`. */
@@ -37,90 +38,118 @@ export class VectorIndex {
   /** That of the last search. */
   queryVector: Float32Array | undefined;
 
-  constructor(private readonly ground: Ground) {}
+  constructor(private readonly context: VectorContext) {}
 
-  async status(): Promise<VectorStatus> {
-    const { choice, store } = this.ground;
-    const { table, embedded, missing, pending } = await takeStock(this.ground);
-    const counts = { embedder: choice.name, dimensions: table?.space.dimensions, embedded, missing };
-    const { problem } = store.vectorNotes(choice.name);
+  status(): VectorStatus {
+    const { choice, store } = this.context;
+    const { stored, embedded, missing, pending } = measureCoverage(this.context);
+    const counts = { embedder: choice.name, dimensions: stored?.space.dimensions, embedded, missing };
+    const { problem } = store.notes.vectors(choice.name);
     const lacking = embedded > 0 ? "partial" : problem ? "failed" : "empty";
     const state = pending.length === 0 ? "complete" : lacking;
     return { ...counts, state, ...(problem && { problem: `${problem.message} ${problem.hint}` }) };
   }
 
-  complete(files: readonly FileRef[], force: boolean): Promise<Completion> {
-    const { store, run, view } = this.ground;
-    const sources = sourcesFor(view, files);
-    return withWriterLock(store.layout.vectorLock, run, () => completeVectors(this.ground, sources, force));
+  complete(files: readonly CorpusFile[], force: boolean): Promise<Completion> {
+    const { store, run } = this.context;
+    return withWriterLock(store.layout.vectorLock, run, () => completeVectors(this.context, files, force));
   }
 
   /** The same for all files, unless someone else is at it. */
   async completeIfFree(): Promise<void> {
-    const { store, view } = this.ground;
-    await withFreeLock(store.layout.vectorLock, () => completeVectors(this.ground, view.sources, false));
+    const { store, view } = this.context;
+    await withFreeLock(store.layout.vectorLock, () => completeVectors(this.context, view.files, false));
   }
 
   /** Has a local model's missing vectors made in the background. A remote one's wait for a search to need them. */
   async keepUp(): Promise<void> {
-    if (!this.ground.choice.isRemote && (await takeStock(this.ground)).untried.length > 0)
-      await deferRest(this.ground);
+    await compactVectors(this.context);
+    if (!this.context.choice.isRemote && measureCoverage(this.context).untried.length > 0)
+      await deferRest(this.context);
   }
 
   /** Undefined when there is nothing to go by. A model's failure is a warning. */
   async nearest(query: MeaningQuery): Promise<Nearness | undefined> {
-    const { choice, store, run } = this.ground;
-    const earlier = store.vectorNotes(choice.name).problem;
+    const { choice, store, run } = this.context;
+    const earlier = store.notes.vectors(choice.name).problem;
     try {
-      const isDoubted = earlier !== undefined && choice.name === DEFAULT_EMBEDDER;
-      return await this.#search(await loadInTime({ name: choice.name, run, isDoubted }, choice.load), query);
+      const hasFailedBefore = earlier !== undefined && choice.name === DEFAULT_EMBEDDER;
+      return await this.#search(
+        await loadInTime({ name: choice.name, run, hasFailedBefore }, choice.load),
+        query,
+      );
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       this.isPartial = true;
-      const isDeferred = error instanceof TooSlowError && (await deferRest(this.ground));
+      const isDeferred = error instanceof TooSlowError && (await deferRest(this.context));
       // Whoever works offline, and never asked for a model, need not hear of it with every search.
       if (earlier && choice.name === DEFAULT_EMBEDDER) return undefined;
       const next = isDeferred ? "The download goes on in the background." : error.hint;
       run.warn(`Searching by words alone, without vectors. ${error.message} ${next}`);
-      await noteProblem(this.ground, error, true);
+      noteProblem(this.context, error, true);
       return undefined;
     }
   }
 
   async #search(embedder: Embedder, query: MeaningQuery): Promise<Nearness | undefined> {
-    const { run } = this.ground;
-    const before = await takeStock(this.ground);
+    const before = measureCoverage(this.context);
     // The query comes first, since it is the quickest way to learn that a provider is down.
     const isUseful = embedder.kind === "static" || before.embedded > 0;
     const early = isUseful ? await this.#embed(embedder, query, before) : undefined;
-    const stock = await catchUp(this.ground, embedder, before);
-    const { table, embedded, missing } = stock;
+    const coverage = await catchUp(this.context, embedder, before);
+    const { stored, embedded, missing } = coverage;
     if (missing > 0) {
       this.isPartial = true;
-      run.warn(await describeLack(this.ground, stock));
+      this.context.run.warn(await describeLack(this.context, coverage));
     }
-    if (!table || embedded === 0) return undefined;
+    if (!stored || embedded === 0) return undefined;
     const vector =
-      early?.length === table.space.dimensions ? early : await this.#embed(embedder, query, stock);
+      early?.length === stored.space.dimensions ? early : await this.#embed(embedder, query, coverage);
     this.queryVector = vector;
     if (dot(vector, vector) === 0) return undefined;
-    const cosineOf = async (text: string): Promise<number> =>
-      dot(await embedder.embedQuery(text, run), vector);
     return {
-      ...(await findNearest(this.ground, table, vector, query)),
+      ...(await this.#findNearest(
+        new NearestSearch(this.context.view.table, stored.documents, vector),
+        query,
+      )),
       coverage: embedded / (embedded + missing),
-      ...(embedder.kind === "static" && { cosineOf }),
+      ...cosineWith(embedder, vector),
     };
   }
 
-  async #embed(embedder: Embedder, query: MeaningQuery, { table }: Stock): Promise<Float32Array> {
-    const { memory, choice, settings, store, run } = this.ground;
+  async #findNearest(
+    search: NearestSearch,
+    { scope, limit, acceptsChunk }: MeaningQuery,
+  ): Promise<Omit<Nearness, "coverage">> {
+    const { view, analyser } = this.context;
+    const found: NearFile[] = [];
+    for (const round of search.rounds(scope, limit)) {
+      const outlines = acceptsChunk && (await analyser.outlines(view.sourcesAt(round), { remember: false }));
+      for (const [at, file] of round.entries()) {
+        const chunks = outlines?.[at]?.chunks ?? [];
+        const near = search.measure(
+          file,
+          acceptsChunk &&
+            ((chunk): boolean => !chunks[chunk] || acceptsChunk(view.table.at(file).path, chunks[chunk])),
+        );
+        if (near) found.push(near);
+      }
+      if (found.length >= limit) break;
+    }
+    return {
+      files: nearestOf(found, limit),
+      chunksOf: ({ path }) => search.cosinesOf(required(view.table.idOf(path), path)),
+    };
+  }
+
+  async #embed(embedder: Embedder, query: MeaningQuery, { stored }: Coverage): Promise<Float32Array> {
+    const { memory, choice, settings, store, run } = this.context;
     const asked = textOfQuery(embedder, choice, query);
-    const dimensions = table?.space.dimensions;
+    const dimensions = stored?.space.dimensions;
     const key = `query ${choice.id()} ${dimensions} ${sha256(settings.queryPrefix + asked)}`;
     const vector = memory.get<Float32Array>(key) ?? (await embedder.embedQuery(asked, run));
     if (dimensions && vector.length !== dimensions) throw wrongSize(choice.name, vector.length, dimensions);
-    if (store.vectorNotes(choice.name).problem?.isOfSearch) await noteProblem(this.ground, undefined);
+    if (store.notes.vectors(choice.name).problem?.isOfSearch) noteProblem(this.context, undefined);
     return memory.set(key, vector, vector.byteLength);
   }
 }

@@ -82,7 +82,7 @@ export class TeamQueryContext implements Asking {
       commit: async () => undefined,
       // Only candidates are ever linked, so a graph that is not whole is no sign of an index that is behind.
       async conclude(query): Promise<"complete" | "partial"> {
-        if (query && local) await logQuery(local, query, undefined);
+        if (query && local) logQuery(local.resources, query, undefined);
         return own ? own.conclude() : "complete";
       },
     };

@@ -1,7 +1,7 @@
 import type { Settings } from "../../config/settings-schema.js";
 import type { Run } from "../../core/run.js";
 import { textOfQuery } from "../../indexer/vectors/chunk-texts.js";
-import { loadInTime, TooSlowError } from "../../indexer/vectors/patience.js";
+import { loadInTime, TooSlowError } from "../../indexer/vectors/deadlines.js";
 import { dot, ModelError } from "../../models/model.js";
 import type { EmbedderChoice, Models } from "../../models/models.js";
 import type { Query } from "../../retrieve/query/query.js";
@@ -38,7 +38,7 @@ async function loadForSearch(models: Models, choice: EmbedderChoice, run: Run): 
   const { name } = choice;
   if (models.isLoadingInBackground(choice)) throw new TooSlowError(name);
   try {
-    return await loadInTime({ name, run, isDoubted: false }, (limited) => loadModel(choice, limited));
+    return await loadInTime({ name, run, hasFailedBefore: false }, (limited) => loadModel(choice, limited));
   } catch (error) {
     if (error instanceof TooSlowError) models.loadInBackground(choice);
     throw error;

@@ -1,0 +1,57 @@
+import { NumberList } from "../core/numbers.js";
+import type { Outline, SymbolKind } from "../core/outline.js";
+import { termId } from "../snapshot/postings/term-ids.js";
+import { Lines } from "../text/lines.js";
+import { isEarlierPack } from "../text/pack-mark.js";
+import { foldName, termsOfText } from "../text/terms.js";
+import { TermTally } from "./term-tally.js";
+
+/** The search terms of one document. */
+export interface DocumentTerms {
+  /** As `postings/format.ts` lays them out in memory, with the document left at 0. */
+  postings: Uint32Array;
+  /** The number of terms in each chunk. */
+  chunkLengths: Uint32Array;
+  /** The number of terms in the names that it defines. */
+  nameLength: number;
+  /** Why its outline may lack symbols. */
+  problem: string | null;
+}
+
+/** A file is not found by these names: a section that is titled `Cart` does not define it. */
+const UNNAMED_KINDS: ReadonlySet<SymbolKind> = new Set(["block", "property", "heading"]);
+
+let tally: TermTally | undefined;
+
+/** The postings of one file: its words chunk by chunk, and the names it defines. */
+export function termsOfDocument(text: string, outline: Outline): DocumentTerms {
+  // It would match its own task, and all tasks like it, better than any source does.
+  if (isEarlierPack(text)) {
+    const none = new Uint32Array(0);
+    return {
+      postings: none,
+      chunkLengths: none,
+      nameLength: 0,
+      problem: "an earlier pack, so it is not searched",
+    };
+  }
+  if (!tally || tally.words.isFull) tally = new TermTally();
+  const [lines, postings] = [new Lines(text), new NumberList()];
+  const chunkLengths = new Uint32Array(outline.chunks.length);
+  for (const [chunk, { startLine, endLine }] of outline.chunks.entries()) {
+    tally.words.addText(text, lines.offsetOf(startLine), lines.offsetOf(endLine + 1));
+    chunkLengths[chunk] = tally.flush(chunk, postings);
+  }
+
+  const names = outline.symbols.filter(({ kind }) => !UNNAMED_KINDS.has(kind));
+  for (const { name } of names) for (const term of termsOfText(name)) tally.addId(termId("name", term));
+  const nameLength = tally.flush(0, postings);
+  for (const { name } of names) tally.addId(termId("definition", foldName(name)));
+  tally.flush(0, postings);
+  return {
+    postings: new Uint32Array(postings.filled),
+    chunkLengths,
+    nameLength,
+    problem: outline.problem ?? null,
+  };
+}

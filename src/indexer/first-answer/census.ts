@@ -1,0 +1,48 @@
+import { inBatches } from "../../core/batches.js";
+import { forEachLimited } from "../../core/concurrency.js";
+import type { Run } from "../../core/run.js";
+import { decodeAs, UTF8 } from "../../text/decode.js";
+import type { FileSet } from "../../workspace/file-set.js";
+import type { AnalysisPool } from "../analysis-pool.js";
+import type { View } from "../view.js";
+
+/** Where some terms occur in a list of files, which go by their ids. */
+export interface Census {
+  /** By file, its number of words. */
+  lengths: Uint32Array;
+  /** By term, pairs of a file and a count. */
+  postings: Map<string, number[]>;
+}
+
+const BATCH_BYTES = 1024 * 1024;
+/** In batches. */
+const IN_FLIGHT = 8;
+
+/** Reads every file, and parses none. */
+export async function takeCensus(
+  { files, view, pool }: { files: FileSet; view: View; pool: AnalysisPool },
+  terms: readonly string[],
+  run: Run,
+): Promise<Census> {
+  const [lengths, lists] = [new Uint32Array(view.files.length), terms.map((): number[] => [])];
+  const batches = inBatches([...view.files.keys()], BATCH_BYTES, (file) => view.table.at(file).size);
+  let done = 0;
+  await forEachLimited(batches, { count: IN_FLIGHT, weight: 0, weightOf: () => 0 }, async (batch) => {
+    const [texts, ends]: [Buffer[], number[]] = [[], []];
+    for (const { record, encoding } of view.sourcesAt(batch)) {
+      await run.pause();
+      const bytes = await files.read(record);
+      const text = encoding === UTF8 ? bytes : Buffer.from(decodeAs(bytes, encoding));
+      texts.push(text);
+      ends.push((ends.at(-1) ?? 0) + text.length);
+    }
+    const { lengths: own, found } = await pool.count({ terms, bytes: Buffer.concat(texts), ends });
+    const [first = 0] = batch;
+    lengths.set(own, first);
+    for (let at = 0; at < found.length; at += 3)
+      lists[found[at + 1] as number]?.push(first + (found[at] as number), found[at + 2] as number);
+    done += batch.length;
+    run.progress("reading", done, view.files.length);
+  });
+  return { lengths, postings: new Map(terms.map((term, at) => [term, lists[at] as number[]])) };
+}

@@ -1,0 +1,92 @@
+import { maxOf, sum } from "../../core/collections.js";
+import { FILE_ROLES, type FileRole } from "../../core/file-role.js";
+import type { CorpusFile } from "../../core/files.js";
+import { indexOfPath } from "../../core/lists.js";
+import { bestFirst } from "../../core/numbers.js";
+import { baseName, folderOf, stemOf } from "../../core/paths.js";
+import type { TermQuery } from "../../snapshot/corpus.js";
+import type { FileTable } from "../../snapshot/file-table.js";
+import { bm25, density, inverseFrequency } from "../../text/bm25.js";
+import { knownTerms } from "../../text/known-terms.js";
+import type { Census } from "./census.js";
+
+export type Among = NonNullable<TermQuery["among"]>;
+
+/** What a first answer parses, at most. */
+const CHOSEN = { bytes: 768 * 1024, files: 200 };
+/** A file takes no more than this share of the bytes that are left, so that a few huge ones cannot take all. */
+const LARGEST_SHARE = 0.25;
+/** So many of the best are taken whatever their size, up to that of all the rest. */
+const SURE = 3;
+/** A term in a file's name counts as so many in its text, and one in its folder's name as so many. */
+const [NAME_WEIGHT, FOLDER_WEIGHT] = [3, 1];
+const ROLE_WEIGHT: Record<FileRole, number> = {
+  source: 1,
+  test: 0.7,
+  example: 0.7,
+  doc: 0.7,
+  vendored: 0.7,
+  data: 0.5,
+};
+
+/** For each file, how likely it is to rank well, as far as counts of words and its path can tell. */
+export function scoreRoughly(
+  { files, roles }: FileTable,
+  { lengths, postings }: Census,
+  variants: TermQuery["readings"],
+): Float64Array {
+  const average = sum(lengths, Number) / files.length || 1;
+  const rarityOf = (term: string): number =>
+    inverseFrequency((postings.get(term)?.length ?? 0) / 2, files.length);
+  const named = namedBy(files, postings.keys());
+  const total = new Float64Array(files.length);
+  for (const variant of variants) {
+    const scores = new Float64Array(files.length);
+    for (const [term, weight] of variant) {
+      const [pairs = [], worth] = [postings.get(term), weight * rarityOf(term)];
+      for (let at = 0; at < pairs.length; at += 2) {
+        const file = pairs[at] as number;
+        // A long file may still have the best chunk, so length counts against it less than it usually does.
+        const length = Math.sqrt((lengths[file] as number) / average);
+        const count = pairs[at + 1] as number;
+        (scores[file] as number) += worth * (bm25(count, length) + density(count, length * length) / 2);
+      }
+      for (const [file, times] of named.get(term) ?? []) (scores[file] as number) += worth * times;
+    }
+    const best = maxOf(scores) || 1;
+    for (let file = 0; file < total.length; file++)
+      (total[file] as number) += ((scores[file] as number) / best) ** 2;
+  }
+  return total.map((score, file) => score * ROLE_WEIGHT[FILE_ROLES[roles[file] as number] as FileRole] ** 2);
+}
+
+/** By term, the files whose paths have it, and what it is worth there. */
+function namedBy(files: readonly CorpusFile[], terms: Iterable<string>): Map<string, Map<number, number>> {
+  const named = new Map(Array.from(terms, (term) => [term, new Map<number, number>()]));
+  for (const [file, { path }] of files.entries()) {
+    for (const term of knownTerms(baseName(folderOf(path)))) named.get(term)?.set(file, FOLDER_WEIGHT);
+    const parts = knownTerms(stemOf(path).replaceAll("-", "_"));
+    for (const [at, term] of parts.entries())
+      named.get(term)?.set(file, at === parts.length - 1 ? NAME_WEIGHT : NAME_WEIGHT / parts.length);
+  }
+  return named;
+}
+
+/** The ids, in order, of the request's targets and of as many of the best files as can be parsed at once. */
+export function chooseFiles(table: FileTable, scores: Float64Array, among: Among): number[] {
+  const { files } = table;
+  const chosen = new Set(among.targets.flatMap((path) => indexOfPath(files, path) ?? []));
+  const isAmong = table.maskOf(among.files);
+  const found = Int32Array.from(files.keys()).filter(
+    (file) => (scores[file] as number) > 0 && isAmong[file] === 1,
+  );
+  let [room, count] = [CHOSEN.bytes, 0];
+  for (const file of bestFirst(found, scores)) {
+    const { size } = files[file] as CorpusFile;
+    if (++count > CHOSEN.files) break;
+    if (size > (count <= SURE ? CHOSEN.bytes : room * LARGEST_SHARE)) continue;
+    chosen.add(file);
+    room -= Math.min(size, room * LARGEST_SHARE);
+  }
+  return [...chosen].sort((a, b) => a - b);
+}

@@ -1,0 +1,73 @@
+import { sum } from "../../core/collections.js";
+import type { CorpusFile } from "../../core/files.js";
+import type { TermMatches, TermQuery } from "../../snapshot/corpus.js";
+import type { FileTable } from "../../snapshot/file-table.js";
+import { formatNumber, plural } from "../../text/wording.js";
+import type { GraphIndex } from "../graph-index.js";
+import type { Resources } from "../resources.js";
+import type { SearchIndex } from "../search-index.js";
+import { type Among, chooseFiles } from "./choice.js";
+import type { SampleContext } from "./sample.js";
+import { Sample } from "./sample.js";
+
+interface FirstAnswerContext extends SampleContext, Pick<Resources, "waitForBytes" | "defer"> {
+  search: SearchIndex;
+  graphs: GraphIndex;
+}
+
+/** Reading a file for a few words takes about this share of the time that indexing it does, and linking it this. */
+const [READING_SHARE, LINKING_SHARE] = [0.05, 0.3];
+
+/** Lets a request on the working tree answer before a large index is complete. */
+export class FirstAnswer {
+  /** Set when there is too much to index. It stands in for the postings. */
+  sample: Sample | undefined;
+  /** Set when there is too much to link. Only these files are. */
+  focus: readonly CorpusFile[] | undefined;
+
+  constructor(private readonly context: FirstAnswerContext) {}
+
+  async search(query: TermQuery): Promise<TermMatches> {
+    const among = this.context.view.isPrimary ? query.among : undefined;
+    if (among && !this.sample?.suits(query) && (this.sample || this.#isFarFromIndexed())) {
+      this.sample = await this.context.pool.hurry(Sample.take(this.context, query, among));
+      this.focus = this.sample.files;
+    }
+    if (this.sample) return this.sample.search(query);
+    const matches = (await this.context.search.complete()).search(query);
+    if (among && (await this.#isFarFromLinked(query)))
+      this.focus = bestOf(this.context.view.table, matches, among);
+    return matches;
+  }
+
+  /** Tells whether the answer is partial. If it is, this says so and has the index finished. */
+  async conclude(): Promise<boolean> {
+    const { view, run, defer } = this.context;
+    if (!this.focus) return false;
+    const among = `the ${formatNumber(this.focus.length)} likeliest of ${plural(view.files.length, "file")}`;
+    const limit = this.sample ? `this answer comes from ${among}` : `only ${among} were linked`;
+    view.leaveUpkeep?.();
+    const isDeferred = view.leaveUpkeep !== undefined || (await defer());
+    const next = isDeferred ? "It is being finished in the background." : "`repobrief index` finishes it.";
+    run.warn(`The index is not complete, so ${limit}. ${next}`);
+    return true;
+  }
+
+  #isFarFromIndexed(): boolean {
+    const { view, search, waitForBytes } = this.context;
+    const bytes = sum(search.snapshot.documents.missing, (id) => view.table.at(id).size);
+    return bytes > waitForBytes && bytes > sum(view.files, ({ size }) => size) * READING_SHARE;
+  }
+
+  async #isFarFromLinked({ isTextOnly }: TermQuery): Promise<boolean> {
+    const { graphs, waitForBytes } = this.context;
+    return !isTextOnly && (await graphs.unlinkedBytes()) * LINKING_SHARE > waitForBytes;
+  }
+}
+
+function bestOf(table: FileTable, matches: TermMatches, among: Among): CorpusFile[] {
+  const { files, matched } = matches;
+  const scores = new Float64Array(files.length);
+  for (const [at, score] of matches.scores(0, "text").entries()) scores[matched[at] as number] = score;
+  return chooseFiles(table, scores, among).map((index) => files[index] as CorpusFile);
+}

@@ -1,0 +1,208 @@
+import { getOrCreate, groupBy } from "../../core/collections.js";
+import type { CorpusFile, FileId } from "../../core/files.js";
+import { bm25, density, inverseFrequency } from "../../text/bm25.js";
+import type { TermMatches, TermMeasure, TermQuery } from "../corpus.js";
+import type { DocumentMap } from "../documents.js";
+import type { FileTable } from "../file-table.js";
+import type { Segment } from "../segment.js";
+import type { HitRange } from "./hits.js";
+import { Hits } from "./hits.js";
+import type { SamplingFactors, Statistics } from "./statistics.js";
+import { termId } from "./term-ids.js";
+
+const UNSAMPLED: SamplingFactors = { documents: 1, words: 1 };
+
+/** A score for every chunk of a snapshot, all 0 between uses. It is too large to make for each query. */
+let chunkScores: WeakRef<Float64Array> | undefined;
+
+/** Scores the postings of one query. Each measure is taken when it is first asked for. */
+export class Matches implements TermMatches {
+  readonly files: readonly CorpusFile[];
+  readonly matched: Int32Array;
+  readonly rarity = new Map<string, number>();
+  readonly definers = new Map<string, FileId[]>();
+  readonly #hits: Hits;
+  /** Each term's place among the hits' terms. Its place as a word of names is that plus the number of terms. */
+  readonly #terms = new Map<string, number>();
+  /** By file, its place in `matched`. */
+  readonly #places: Int32Array;
+  /** The files that match and are copies, by their originals. */
+  readonly #copies: Map<FileId, FileId[]>;
+  readonly #scores = new Map<string, Float64Array>();
+  /** For each variant of the query and each term's place, its weight times its rarity. */
+  readonly #worths: Float64Array[] = [];
+
+  constructor(
+    table: FileTable,
+    private readonly documents: DocumentMap<Segment>,
+    private readonly statistics: Statistics,
+    private readonly query: TermQuery,
+  ) {
+    this.files = table.files;
+    const terms = [...new Set(query.readings.flatMap((variant) => [...variant.keys()]))];
+    const names = [...new Set(query.names)];
+    const ids = [
+      ...terms.map((term) => termId("text", term)),
+      ...(query.isTextOnly ? [] : terms).map((term) => termId("name", term)),
+      ...names.map((name) => termId("definition", name)),
+    ];
+    const hits = new Hits(ids, documents.used, statistics);
+    const { originals, copies } = documents.keys;
+    this.#hits = hits;
+    this.#places = new Int32Array(originals.length);
+    this.matched = placeMatches(originals, hits.lastOf, this.#places);
+    this.#copies = groupBy(
+      copies.filter((file) => hits.lastOf[originals[file] as number] !== 0),
+      (file) => originals[file] as number,
+    );
+    for (const [place, term] of terms.entries()) {
+      const { start, end } = hits.ranges[place] as HitRange;
+      if (end === start) continue;
+      const chunks = (hits.starts[end] as number) - (hits.starts[start] as number);
+      this.rarity.set(term, inverseFrequency(chunks * this.#factorsOf(term).words, statistics.totals.chunks));
+    }
+    for (const [place, term] of terms.entries()) this.#terms.set(term, place);
+    for (const [at, name] of names.entries()) {
+      const { start, end } = hits.ranges[ids.length - names.length + at] as HitRange;
+      const definers = [...hits.files.subarray(start, end)].flatMap((file) => [
+        file,
+        ...(this.#copies.get(file) ?? []),
+      ]);
+      if (end > start)
+        this.definers.set(
+          name,
+          definers.sort((a, b) => a - b),
+        );
+    }
+  }
+
+  scores(variant: number, measure: TermMeasure): Float64Array {
+    // The variants of a short query are mostly the same.
+    const key = `${measure} ${[...(this.query.readings[variant] ?? [])].join(" ")}`;
+    return getOrCreate(this.#scores, key, () => {
+      const scores = new Float64Array(this.matched.length);
+      if (measure === "bestChunk") this.#scoreBestChunks(variant, scores);
+      else
+        for (const [term, weight] of this.query.readings[variant] ?? [])
+          this.#scoreFiles(measure, term, weight, scores);
+      const places = this.#places;
+      for (const [original, copies] of this.#copies)
+        for (const copy of copies)
+          scores[places[copy] as number] = scores[places[original] as number] as number;
+      return scores;
+    });
+  }
+
+  chunksOf(file: FileId, variant: number): ArrayLike<number> {
+    const { terms, starts, lastOf, earlier, chunks, weights } = this.#hits;
+    const original = this.documents.keys.originals[file] as number;
+    const first = this.statistics.chunkStarts[original] as number;
+    const worths = this.#worthsOf(variant);
+    let scores: Float64Array | undefined;
+    for (let hit = (lastOf[original] as number) - 1; hit >= 0; hit = (earlier[hit] as number) - 1) {
+      const worth = worths[terms[hit] as number] as number;
+      if (worth === 0) continue;
+      scores ??= new Float64Array((this.statistics.chunkStarts[original + 1] as number) - first);
+      for (let posting = starts[hit] as number; posting < (starts[hit + 1] as number); posting++)
+        (scores[(chunks[posting] as number) - first] as number) += worth * (weights[posting] as number);
+    }
+    return scores ?? [];
+  }
+
+  #worthsOf(variant: number): Float64Array {
+    let worths = this.#worths[variant];
+    if (worths) return worths;
+    worths = new Float64Array(this.#hits.ranges.length);
+    for (const [term, weight] of this.query.readings[variant] ?? [])
+      worths[this.#terms.get(term) as number] = weight * (this.rarity.get(term) ?? 0);
+    this.#worths[variant] = worths;
+    return worths;
+  }
+
+  #factorsOf(term: string): SamplingFactors {
+    return this.statistics.sampling?.terms.get(term) ?? UNSAMPLED;
+  }
+
+  #scoreFiles(measure: TermMeasure, term: string, weight: number, scores: Float64Array): void {
+    const { files, counts, ranges } = this.#hits;
+    const { isSource, textLengths, nameLengths, totals } = this.statistics;
+    const isNames = measure === "names";
+    const { start, end } = ranges[
+      (this.#terms.get(term) as number) + (isNames ? this.#terms.size : 0)
+    ] as HitRange;
+    const { documents, words } = this.#factorsOf(term);
+    const places = this.#places;
+    const lengths = isNames ? nameLengths : textLengths;
+    const average = (isNames ? totals.names : totals.text) / totals.documents;
+    if (isNames || measure === "text") {
+      const worth = weight * inverseFrequency((end - start) * documents, totals.documents);
+      for (let hit = start; hit < end; hit++) {
+        const file = files[hit] as number;
+        (scores[places[file] as number] as number) +=
+          worth * bm25(counts[hit] as number, (lengths[file] as number) / average);
+      }
+      return;
+    }
+    let sources = 0;
+    let occurrences = 0;
+    for (let hit = start; hit < end; hit++) {
+      sources += isSource[files[hit] as number] as number;
+      occurrences += (isSource[files[hit] as number] as number) * (counts[hit] as number);
+    }
+    const sourceAverage = totals.sourceText / totals.sources || average;
+    const worth = weight * inverseFrequency(sources * documents, totals.sources);
+    const isShare = measure === "share";
+    for (let hit = start; hit < end; hit++) {
+      const file = files[hit] as number;
+      const count = counts[hit] as number;
+      (scores[places[file] as number] as number) += isShare
+        ? weight * Math.min(1, count / (occurrences * words + 2))
+        : worth * density(count, (lengths[file] as number) / sourceAverage);
+    }
+  }
+
+  #scoreBestChunks(variant: number, bests: Float64Array): void {
+    const { ranges, starts, chunks } = this.#hits;
+    const count = this.statistics.chunkStarts.at(-1) as number;
+    let scores = chunkScores?.deref();
+    // With room to grow, or each edit would make another.
+    if (!scores || scores.length < count) scores = new Float64Array(Math.ceil(count * 1.1));
+    chunkScores = new WeakRef(scores);
+    const worths = this.#worthsOf(variant);
+    const scored = [...ranges.keys()].filter((term) => worths[term] !== 0);
+    for (const term of scored)
+      this.#addToChunks(ranges[term] as HitRange, worths[term] as number, scores, bests);
+    for (const { start, end } of scored.map((term) => ranges[term] as HitRange))
+      for (let posting = starts[start] as number; posting < (starts[end] as number); posting++)
+        scores[chunks[posting] as number] = 0;
+  }
+
+  /** A chunk's score only rises, so each file's best is known after the last term. */
+  #addToChunks({ start, end }: HitRange, worth: number, scores: Float64Array, bests: Float64Array): void {
+    const { files, starts, chunks, weights } = this.#hits;
+    const places = this.#places;
+    for (let hit = start, posting = starts[start] as number; hit < end; hit++) {
+      const place = places[files[hit] as number] as number;
+      let best = bests[place] as number;
+      for (const last = starts[hit + 1] as number; posting < last; posting++) {
+        const chunk = chunks[posting] as number;
+        const score = (scores[chunk] as number) + worth * (weights[posting] as number);
+        scores[chunk] = score;
+        if (score > best) best = score;
+      }
+      bests[place] = best;
+    }
+  }
+}
+
+/** In order, the files whose originals have a hit. It fills in each one's place among them. */
+function placeMatches(originals: Int32Array, lastHits: Int32Array, places: Int32Array): Int32Array {
+  const matched = new Int32Array(originals.length);
+  let count = 0;
+  for (let file = 0; file < originals.length; file++) {
+    if (lastHits[originals[file] as number] === 0) continue;
+    places[file] = count;
+    matched[count++] = file;
+  }
+  return matched.subarray(0, count);
+}

@@ -1,0 +1,72 @@
+import type { CorpusFile, FileId, Skip } from "../core/files.js";
+import { trigramsIn } from "../text/trigram-filter.js";
+import type { TermMatches, TermQuery } from "./corpus.js";
+import { type DocumentMap, NONE } from "./documents.js";
+import { DocumentFeatures } from "./features.js";
+import type { FileTable } from "./file-table.js";
+import { Matches } from "./postings/matches.js";
+import type { Sampling, Statistics } from "./postings/statistics.js";
+import { scaled, statisticsOf } from "./postings/statistics.js";
+import type { Segment } from "./segment.js";
+import { FILTER_WIDTHS, TrigramMatrix } from "./trigrams.js";
+
+/**
+ * A table of files and the segments that have their documents. It never changes, and everything here is a pure
+ * function of it. The working tree, a commit, a first answer's sample and the team index's candidates are each one.
+ */
+export class Snapshot {
+  #statistics: Statistics | undefined;
+
+  constructor(
+    readonly table: FileTable,
+    readonly documents: DocumentMap<Segment>,
+  ) {}
+
+  /** Only this snapshot's documents count towards the statistics, so the scores are those of an index that has no others. */
+  search(query: TermQuery, sampling?: Sampling): TermMatches {
+    this.#statistics ??= statisticsOf(this.table, this.documents);
+    return new Matches(this.table, this.documents, scaled(this.#statistics, sampling), query);
+  }
+
+  /** Undefined for a file that is not indexed. */
+  featuresOf(file: FileId): DocumentFeatures | undefined {
+    const found = this.documents.locate(file);
+    return found && new DocumentFeatures(found.segment.featuresOf(found.document));
+  }
+
+  /** In order, the files that may hold all of these, in any case. One that is not indexed is never ruled out. */
+  mayContain(literals: readonly string[]): readonly CorpusFile[] {
+    const { table, documents } = this;
+    const hashes = trigramsIn(literals);
+    if (hashes.length === 0) return table.files;
+    const found = [...documents.missing];
+    for (const { segment, files } of documents.used) {
+      for (const width of FILTER_WIDTHS) {
+        TrigramMatrix.read(segment.file, width).forEachMatch(segment.file, hashes, (document) => {
+          if (files[document] !== NONE) found.push(files[document] as number);
+        });
+      }
+    }
+    return this.withCopies(found).map((file) => table.at(file));
+  }
+
+  /** The indexed files that did not parse cleanly, by path. */
+  partlyParsed(): Skip[] {
+    const reasons = new Map<FileId, string>();
+    for (const { segment, files } of this.documents.used)
+      for (const [document, reason] of segment.problems)
+        if (files[document] !== NONE) reasons.set(files[document] as number, reason);
+    return this.withCopies([...reasons.keys()]).map((file) => ({
+      path: this.table.at(file).path,
+      reason: reasons.get(this.documents.keys.originals[file] as number) as string,
+    }));
+  }
+
+  /** In order, all the files that have the same documents as these originals. */
+  withCopies(originals: readonly FileId[]): FileId[] {
+    const { keys } = this.documents;
+    const wanted = new Set(originals);
+    const copies = keys.copies.filter((file) => wanted.has(keys.originals[file] as number));
+    return [...originals, ...copies].sort((a, b) => a - b);
+  }
+}

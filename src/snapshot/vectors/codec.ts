@@ -1,0 +1,88 @@
+import { Kernels } from "./kernels.js";
+import type { SketchQuery } from "./sketch.js";
+import { PLANE_BYTES, sketchQueryOf } from "./sketch.js";
+
+/** A stored vector is its scale, as a little-endian float, and then a signed byte for each dimension. */
+const SCALE_BYTES = 4;
+/** The kernels take up to this many dimensions at a time. */
+const PADDING = 8;
+export const PROBE_SCALE = 32_000;
+
+export function widthOf(dimensions: number): number {
+  return SCALE_BYTES + dimensions;
+}
+
+/** The scale gives the stored vector length 1, or 0 for a vector of zeros. */
+export function encodeVector(vector: Float32Array): Uint8Array {
+  const bytes = new Uint8Array(widthOf(vector.length));
+  let largest = 0;
+  for (let i = 0; i < vector.length; i++) largest = Math.max(largest, Math.abs(vector[i] as number));
+  if (largest === 0) return bytes;
+  let squares = 0;
+  for (let i = 0; i < vector.length; i++) {
+    const value = Math.floor(((vector[i] as number) * 127) / largest + 0.5);
+    bytes[SCALE_BYTES + i] = value;
+    squares += value * value;
+  }
+  new DataView(bytes.buffer).setFloat32(0, 1 / Math.sqrt(squares), true);
+  return bytes;
+}
+
+/** Stored vectors, one after another. */
+export class Vectors {
+  readonly count: number;
+
+  constructor(
+    readonly bytes: Uint8Array,
+    readonly dimensions: number,
+  ) {
+    this.count = bytes.length / widthOf(dimensions);
+  }
+
+  /** Adds one of them to `total`. */
+  addTo(total: Float32Array, index: number): Float32Array {
+    const { buffer, byteOffset } = this.bytes;
+    const start = byteOffset + index * widthOf(this.dimensions);
+    const scale = new DataView(buffer).getFloat32(start, true);
+    const values = new Int8Array(buffer, start + SCALE_BYTES, this.dimensions);
+    for (let at = 0; at < values.length; at++) (total[at] as number) += (values[at] as number) * scale;
+    return total;
+  }
+
+  total(): Float32Array {
+    const total = new Float32Array(this.dimensions);
+    for (let index = 0; index < this.count; index++) this.addTo(total, index);
+    return total;
+  }
+
+  /** The cosine of each with the query. */
+  cosines(probe: Probe): Float32Array {
+    const { dimensions, bytes } = this;
+    shared ??= new Kernels();
+    const start = shared.load(probe.bytes, bytes);
+    const cosines = new Float32Array(this.count);
+    for (let index = 0; index < cosines.length; index++)
+      cosines[index] = shared.dot(start + index * widthOf(dimensions), dimensions) / PROBE_SCALE;
+    return cosines;
+  }
+}
+
+let shared: Kernels | undefined;
+
+/** A query of length 1, as `kernels.wat` wants it: quantised for sketches, and then for stored vectors. */
+export class Probe {
+  readonly bytes: Uint8Array;
+  readonly sketch: SketchQuery;
+
+  constructor(query: Float32Array) {
+    this.sketch = sketchQueryOf(query);
+    this.bytes = new Uint8Array(Probe.sizeFor(query.length));
+    this.bytes.set(this.sketch.planes);
+    new Int16Array(this.bytes.buffer, PLANE_BYTES).set(query.map((value) => Math.round(value * PROBE_SCALE)));
+  }
+
+  /** A multiple of 16. */
+  static sizeFor(dimensions: number): number {
+    return PLANE_BYTES + Math.ceil(dimensions / PADDING) * PADDING * Int16Array.BYTES_PER_ELEMENT;
+  }
+}

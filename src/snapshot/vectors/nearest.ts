@@ -1,0 +1,84 @@
+import { required } from "../../core/collections.js";
+import type { CorpusFile, FileId } from "../../core/files.js";
+import { bestFirst, take } from "../../core/numbers.js";
+import { byPath } from "../../core/paths.js";
+import type { DocumentMap } from "../documents.js";
+import type { FileTable } from "../file-table.js";
+import type { NearFile } from "../meaning.js";
+import { Probe } from "./codec.js";
+import { PART_CHUNKS, type VectorSegment } from "./vector-segment.js";
+
+/** The estimates choose this many times as many files as are wanted, and their vectors decide among those. */
+const SURPLUS = 1.2;
+/** The most parts that are read of one file. */
+const LIKELY_PARTS = 3;
+
+/** Finds the files that are nearest to one query. The result depends on the files alone, not on how segments divide them. */
+export class NearestSearch {
+  readonly #probe: Probe;
+  /** By original file. */
+  readonly #wholes: Float32Array;
+  readonly #estimates: Float32Array;
+
+  constructor(
+    private readonly table: FileTable,
+    private readonly documents: DocumentMap<VectorSegment>,
+    query: Float32Array,
+  ) {
+    this.#probe = new Probe(query);
+    this.#wholes = new Float32Array(table.files.length);
+    this.#estimates = new Float32Array(table.files.length).fill(Number.NEGATIVE_INFINITY);
+    for (const { segment, files } of documents.used)
+      segment.scan(this.#probe, files, this.#wholes, this.#estimates);
+    const { copies, originals } = documents.keys;
+    for (const copy of copies) {
+      this.#wholes[copy] = this.#wholes[originals[copy] as number] as number;
+      this.#estimates[copy] = this.#estimates[originals[copy] as number] as number;
+    }
+  }
+
+  /** The files of the scope that have a vector, in rounds of growing size, the likeliest first. */
+  *rounds(scope: readonly CorpusFile[], limit: number): Generator<FileId[]> {
+    const [isWanted, estimates] = [this.table.maskOf(scope), this.#estimates];
+    const candidates = new Int32Array(scope.length);
+    let count = 0;
+    for (let file = 0; file < isWanted.length; file++)
+      if (isWanted[file] === 1 && (estimates[file] as number) > Number.NEGATIVE_INFINITY)
+        candidates[count++] = file;
+    const order = bestFirst(candidates.subarray(0, count), estimates);
+    for (let taken = 0, size = Math.ceil(limit * SURPLUS); taken < count; taken += size, size = taken)
+      yield take(order, size);
+  }
+
+  /** Undefined if `accepts` takes none of the file's chunks. */
+  measure(file: FileId, accepts?: (chunk: number) => boolean): NearFile | undefined {
+    const { segment, document } = required(this.documents.locate(file), "a file's vectors");
+    const whole = this.#wholes[file] as number;
+    let best = Number.NEGATIVE_INFINITY;
+    // The sketches cannot tell which parts have a chunk that is accepted.
+    if (accepts)
+      for (const [chunk, cosine] of this.cosinesOf(file).entries())
+        best = cosine > best && accepts(chunk) ? cosine : best;
+    else if (segment.chunkCount(document) === 1) best = whole;
+    else
+      for (const part of segment.likeliestParts(this.#probe, document, LIKELY_PARTS))
+        best = Math.max(best, ...segment.part(document, part).cosines(this.#probe));
+    return Number.isFinite(best) ? { file: this.table.at(file), best, whole } : undefined;
+  }
+
+  /** By chunk. It is empty for a file without vectors. */
+  cosinesOf(file: FileId): Float32Array {
+    const found = this.documents.locate(file);
+    if (!found) return new Float32Array(0);
+    const { segment, document } = found;
+    const cosines = new Float32Array(segment.chunkCount(document));
+    for (let part = 0; part < segment.partCount(document); part++)
+      cosines.set(segment.part(document, part).cosines(this.#probe), part * PART_CHUNKS);
+    return cosines;
+  }
+}
+
+/** Nearest first. */
+export function nearestOf(files: NearFile[], limit: number): NearFile[] {
+  return files.sort((a, b) => b.best - a.best || byPath(a.file, b.file)).slice(0, limit);
+}

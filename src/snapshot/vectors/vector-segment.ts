@@ -1,0 +1,163 @@
+import type { BlockFile, BlockWriter, RecordList } from "../../core/blocks.js";
+import type { DocumentKey, KeyedSegment } from "../documents.js";
+import { NONE, startsOf } from "../documents.js";
+import { PROBE_SCALE, Probe, Vectors, widthOf } from "./codec.js";
+import { Kernels } from "./kernels.js";
+import { SKETCH_BYTES } from "./sketch.js";
+
+/** Vectors can be compared only within one space. */
+export interface Space {
+  /** Names the provider, the model and all else that shapes its vectors. */
+  embedder: string;
+  dimensions: number;
+}
+
+/** What a segment has of one document, apart from its chunks' vectors. */
+export interface VectorRow {
+  key: DocumentKey;
+  /** How many of its chunks have no vector. */
+  missing: number;
+  /** The mean of its chunks' vectors: its direction as a stored vector, and its length. */
+  direction: Uint8Array;
+  meanLength: number;
+  /** One for each chunk. */
+  sketches: Uint8Array;
+}
+
+/** A document's vectors are stored in parts of this many, so that a search reads only the promising ones. */
+export const PART_CHUNKS = 8;
+/** A chunk whose sketch trails the best by more than this cosine is very seldom the nearest. */
+const SKETCH_ERROR = 0.06;
+
+/** The vectors of some documents. Directions and sketches are loaded once, and vectors are read by offset. */
+export class VectorSegment implements KeyedSegment {
+  readonly keys: Int32Array;
+  readonly dimensions: number;
+  /** These are by document. */
+  readonly chunkStarts: Int32Array;
+  readonly missing: Int32Array;
+  readonly #directionsAt: number;
+  readonly #sketchesAt: number;
+  #kernels: Kernels | undefined;
+  #parts: { records: RecordList; starts: Int32Array } | undefined;
+
+  constructor(readonly file: BlockFile) {
+    const dimensions = file.json<number>("dimensions");
+    this.dimensions = dimensions;
+    this.keys = file.int32("keys");
+    this.chunkStarts = file.int32("chunk starts");
+    this.missing = file.int32("missing");
+    this.#directionsAt = Probe.sizeFor(dimensions);
+    this.#sketchesAt = this.#directionsAt + Math.ceil((this.missing.length * widthOf(dimensions)) / 16) * 16;
+  }
+
+  /** The caller also adds every document's parts, in order, as the records `vectors`. */
+  static writeColumns(writer: BlockWriter, dimensions: number, rows: readonly VectorRow[]): void {
+    const counts = rows.map(({ sketches }) => sketches.length / SKETCH_BYTES);
+    writer.addJson("dimensions", dimensions);
+    writer.add("keys", Int32Array.from(rows.flatMap(({ key }) => key)));
+    writer.add("chunk starts", startsOf(counts));
+    writer.add("part starts", startsOf(counts.map((count) => Math.ceil(count / PART_CHUNKS))));
+    writer.add(
+      "sizes",
+      Int32Array.from(counts, (count) => count + 1),
+    );
+    writer.add(
+      "missing",
+      Int32Array.from(rows, ({ missing }) => missing),
+    );
+    writer.add(
+      "mean lengths",
+      Float64Array.from(rows, ({ meanLength }) => meanLength),
+    );
+    writer.add("directions", Buffer.concat(rows.map(({ direction }) => direction)));
+    writer.add("sketches", Buffer.concat(rows.map(({ sketches }) => sketches)));
+  }
+
+  /** By document: its chunks, and one more. */
+  get sizes(): Int32Array {
+    return this.file.int32("sizes");
+  }
+
+  chunkCount(document: number): number {
+    return (this.chunkStarts[document + 1] as number) - (this.chunkStarts[document] as number);
+  }
+
+  /** For a merge. It leaves nothing in memory. */
+  rows(): VectorRow[] {
+    const { keys, chunkStarts, file } = this;
+    const [directions, sketches] = [file.readOnce("directions"), file.readOnce("sketches")];
+    const [lengths, width] = [file.float64("mean lengths"), widthOf(this.dimensions)];
+    const sketchAt = (document: number): number => (chunkStarts[document] as number) * SKETCH_BYTES;
+    return Array.from(this.missing, (missing, document) => ({
+      key: [keys[document * 2] as number, keys[document * 2 + 1] as number],
+      missing,
+      direction: directions.subarray(document * width, (document + 1) * width),
+      meanLength: lengths[document] as number,
+      sketches: sketches.subarray(sketchAt(document), sketchAt(document + 1)),
+    }));
+  }
+
+  partCount(document: number): number {
+    return Math.ceil(this.chunkCount(document) / PART_CHUNKS);
+  }
+
+  /** It costs one read. */
+  part(document: number, part: number): Vectors {
+    this.#parts ??= { records: this.file.records("vectors"), starts: this.file.int32("part starts") };
+    return new Vectors(
+      this.#parts.records.at((this.#parts.starts[document] as number) + part),
+      this.dimensions,
+    );
+  }
+
+  /**
+   * For each document that `files` gives a file, and that has a vector, sets that file's cosine of all its chunks
+   * together, and an estimate of its best chunk's.
+   */
+  scan(probe: Probe, files: Int32Array, wholes: Float32Array, estimates: Float32Array): void {
+    const { best, dot } = this.#load(probe);
+    const { chunkStarts, missing, dimensions } = this;
+    const { total, scale } = probe.sketch;
+    const [lengths, width] = [this.file.float64("mean lengths"), widthOf(dimensions)];
+    const [directionsAt, sketchesAt] = [this.#directionsAt, this.#sketchesAt];
+    for (let document = 0; document < files.length; document++) {
+      const file = files[document] as number;
+      const start = chunkStarts[document] as number;
+      const end = chunkStarts[document + 1] as number;
+      if (file === NONE || (missing[document] as number) >= end - start) continue;
+      const whole = dot(directionsAt + document * width, dimensions) / PROBE_SCALE;
+      const offset = best(sketchesAt + start * SKETCH_BYTES, sketchesAt + end * SKETCH_BYTES, total);
+      wholes[file] = whole;
+      estimates[file] = whole * (lengths[document] as number) + offset * scale;
+    }
+  }
+
+  /** The parts of a document that are likeliest to hold its nearest chunk. */
+  likeliestParts(probe: Probe, document: number, most: number): number[] {
+    const parts = [...Array(this.partCount(document)).keys()];
+    if (parts.length <= 1) return parts;
+    const { best } = this.#load(probe);
+    const [start, count] = [this.chunkStarts[document] as number, this.chunkCount(document)];
+    const at = (part: number): number =>
+      this.#sketchesAt + (start + Math.min(count, part * PART_CHUNKS)) * SKETCH_BYTES;
+    const scores = parts.map((part) => best(at(part), at(part + 1), probe.sketch.total));
+    const least = scores.reduce((a, b) => Math.max(a, b)) - SKETCH_ERROR / probe.sketch.scale;
+    return parts
+      .filter((part) => (scores[part] as number) >= least)
+      .sort((a, b) => (scores[b] as number) - (scores[a] as number))
+      .slice(0, most);
+  }
+
+  #load(probe: Probe): Kernels {
+    if (!this.#kernels) {
+      const kernels = new Kernels();
+      const memory = kernels.reserve(this.#sketchesAt + (this.chunkStarts.at(-1) as number) * SKETCH_BYTES);
+      this.file.readOnce("directions", memory.subarray(this.#directionsAt));
+      this.file.readOnce("sketches", memory.subarray(this.#sketchesAt));
+      this.#kernels = kernels;
+    }
+    this.#kernels.reserve(0).set(probe.bytes);
+    return this.#kernels;
+  }
+}

@@ -6,7 +6,7 @@ import { findPath } from "../core/lists.js";
 import { isCallable, type LineRange, rangeOf } from "../core/outline.js";
 import { coversLine } from "../core/ranges.js";
 import type { PrefaceTools } from "../pack/plan/preface.js";
-import type { Sheet } from "../pack/plan/sheet.js";
+import type { PackFile } from "../pack/plan/sheet.js";
 import { CONTEXT_LINES } from "../text/truncation.js";
 
 /** A longer function is shown as a window. */
@@ -18,14 +18,14 @@ export function lengthOf({ startLine, endLine }: LineRange): number {
   return endLine - startLine + 1;
 }
 
-export function windowAt({ lines }: Sheet, line: number, radius = CONTEXT_LINES): LineRange {
+export function windowAt({ lines }: PackFile, line: number, radius = CONTEXT_LINES): LineRange {
   const last = lines.all.endLine;
   return { startLine: Math.min(last, Math.max(1, line - radius)), endLine: Math.min(last, line + radius) };
 }
 
 /** The innermost function or test that a line lies in, or a window if that is long. Undefined outside any. */
-export function enclosingAt(sheet: Sheet, line: number): LineRange | undefined {
-  const around = sheet.outline.symbols.filter((symbol) => coversLine([rangeOf(symbol)], line));
+export function enclosingAt(packFile: PackFile, line: number): LineRange | undefined {
+  const around = packFile.outline.symbols.filter((symbol) => coversLine([rangeOf(symbol)], line));
   const callable = around.findLast(({ kind }) => isCallable(kind));
   // A type or a table is worth seeing whole too, if it is short.
   const other = around.findLast(
@@ -35,10 +35,10 @@ export function enclosingAt(sheet: Sheet, line: number): LineRange | undefined {
       lengthOf(rangeOf(symbol)) <= 4 * CONTEXT_LINES,
   );
   const symbol = callable ?? other;
-  const test = roleOf(sheet.file.path) === "test" ? testAround(sheet, line) : undefined;
+  const test = roleOf(packFile.file.path) === "test" ? testAround(packFile, line) : undefined;
   const range = test && test.startLine > (symbol?.line ?? 0) ? test : symbol && rangeOf(symbol);
   if (!range || lengthOf(range) <= MAX_ENCLOSING_LINES) return range;
-  const window = windowAt(sheet, line);
+  const window = windowAt(packFile, line);
   return {
     startLine: Math.max(range.startLine, window.startLine),
     endLine: Math.min(range.endLine, window.endLine),
@@ -46,7 +46,7 @@ export function enclosingAt(sheet: Sheet, line: number): LineRange | undefined {
 }
 
 /** By indentation: it ends at the first later line that closes something and is no deeper. */
-function testAround({ lines }: Sheet, line: number): LineRange | undefined {
+function testAround({ lines }: PackFile, line: number): LineRange | undefined {
   const textAt = (at: number): string => lines.slice({ startLine: at, endLine: at }).trimEnd();
   for (let startLine = line; startLine >= Math.max(1, line - MAX_ENCLOSING_LINES); startLine--) {
     const indent = TEST_CALL.exec(textAt(startLine))?.[1]?.length;
@@ -61,8 +61,8 @@ function testAround({ lines }: Sheet, line: number): LineRange | undefined {
   return undefined;
 }
 
-export async function sheetAt({ corpus, sheets }: PrefaceTools, path: string): Promise<Sheet> {
-  return sheets.open(required(findPath(await corpus.files(), path), path));
+export async function packFileAt({ corpus, loader }: PrefaceTools, path: string): Promise<PackFile> {
+  return loader.open(required(findPath(await corpus.files(), path), path));
 }
 
 export function finderOver(files: readonly CorpusFile[], root: string, text: string): FileFinder {

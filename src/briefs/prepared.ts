@@ -1,6 +1,6 @@
-import type { Preface } from "../pack/plan/preface.js";
+import type { Brief } from "../pack/plan/preface.js";
 
-/** A preface, and the same facts as data. */
-export interface Prepared<Details> extends Preface {
+/** A brief, and the same facts as data. */
+export interface Prepared<Details> extends Brief {
   details: Details;
 }

@@ -14,7 +14,7 @@ export class SectionWriter {
 
   constructor(
     readonly plan: Plan,
-    private readonly tools: PrefaceTools,
+    private readonly context: PrefaceTools,
     readonly limit: number,
   ) {}
 
@@ -28,7 +28,7 @@ export class SectionWriter {
   }
 
   costOf(section: Section): number {
-    return this.tools.tokenizer.count(this.tools.format.section(section));
+    return this.context.tokenizer.count(this.context.format.section(section));
   }
 
   /** The caller has seen to it that it fits. */
@@ -40,7 +40,7 @@ export class SectionWriter {
 
   /** `fit` gives the text within a number of tokens. By default it keeps the start. */
   text(heading: Heading, text: string, tokens: number, fit?: (tokens: number) => string): void {
-    const { count } = this.tools.tokenizer;
+    const { count } = this.context.tokenizer;
     const room = Math.max(0, Math.floor(tokens - this.costOf({ ...heading, body: "<" })));
     const body =
       fit?.(room) ??

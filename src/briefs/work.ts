@@ -6,9 +6,9 @@ import type { Issue, RelatedIssue } from "../core/issue.js";
 import type { CommitInfo } from "../diff/diff.js";
 import type { Plan } from "../pack/plan/plan.js";
 import type { PrefaceTools } from "../pack/plan/preface.js";
-import type { Sheet } from "../pack/plan/sheet.js";
+import type { PackFile } from "../pack/plan/sheet.js";
 import { plural } from "../text/wording.js";
-import { enclosingAt, finderOver, sheetAt, windowAt } from "./excerpts.js";
+import { enclosingAt, finderOver, packFileAt, windowAt } from "./excerpts.js";
 import type { Prepared } from "./prepared.js";
 import { commitLine, SectionWriter } from "./sections.js";
 
@@ -37,20 +37,20 @@ const MAX_MENTIONED = 20;
 export async function prepareImplement(
   text: string,
   given: Standing & { root: string },
-  tools: PrefaceTools,
+  context: PrefaceTools,
 ): Promise<Prepared<ImplementDetails>> {
   const { root, branch } = given;
-  const commits = given.commits.map((commit) => guardCommit(commit, tools.guard));
-  const mentioned = mentionedFiles(text, finderOver(tools.selection.scope, root, text));
-  const pinned: [Sheet, number[]][] = [];
+  const commits = given.commits.map((commit) => guardCommit(commit, context.guard));
+  const mentioned = mentionedFiles(text, finderOver(context.selection.scope, root, text));
+  const pinned: [PackFile, number[]][] = [];
   for (const [path, lines] of [...mentioned].slice(0, MAX_MENTIONED))
-    pinned.push([await sheetAt(tools, path), [...new Set(lines)]]);
+    pinned.push([await packFileAt(context, path), [...new Set(lines)]]);
   if (mentioned.size > MAX_MENTIONED)
-    tools.run.warn(
+    context.run.warn(
       `The text names ${plural(mentioned.size, "file")}. Those after the first ${MAX_MENTIONED} are shown only if they rank well.`,
     );
   const fill = async (plan: Plan, limit: number): Promise<string[]> => {
-    const writer = new SectionWriter(plan, tools, limit);
+    const writer = new SectionWriter(plan, context, limit);
     const intro = [
       `${branch ? `On the branch ${branch}.` : "On no branch."}${commits.length > 0 ? " The last commits:" : ""}`,
     ];
@@ -62,12 +62,14 @@ export async function prepareImplement(
         { intro },
       );
     const most = plan.used + writer.share(SHARES.mentioned);
-    for (const [sheet, lines] of pinned) {
-      const wish = { sheet, reasons: ["the text names it"] };
-      if (plan.addSource(wish, [sheet.lines.all], Math.min(most, plan.used + limit * SHARES.wholeFile)))
+    for (const [packFile, lines] of pinned) {
+      const inclusion = { packFile, reasons: ["the text names it"] };
+      if (
+        plan.addSource(inclusion, [packFile.lines.all], Math.min(most, plan.used + limit * SHARES.wholeFile))
+      )
         continue;
       for (const line of lines)
-        plan.addSource(wish, [enclosingAt(sheet, line) ?? windowAt(sheet, line)], most);
+        plan.addSource(inclusion, [enclosingAt(packFile, line) ?? windowAt(packFile, line)], most);
     }
     return writer.warnings;
   };
@@ -76,15 +78,15 @@ export async function prepareImplement(
 
 export async function prepareIssue(
   given: Standing & { root: string; issue: Issue; related: RelatedIssue[] },
-  tools: PrefaceTools,
+  context: PrefaceTools,
 ): Promise<Prepared<IssueDetails>> {
-  const issue = guardIssue(given.issue, tools.guard);
-  const related = given.related.map((each) => guardRelated(each, tools.guard));
+  const issue = guardIssue(given.issue, context.guard);
+  const related = given.related.map((each) => guardRelated(each, context.guard));
   // A pasted log has colour codes, whose last letter would join the word after them.
   const text = stripVTControlCharacters(textOfIssue(issue));
-  const work = await prepareImplement([text, tools.task].join("\n\n").trim(), given, tools);
+  const work = await prepareImplement([text, context.task].join("\n\n").trim(), given, context);
   const fill = async (plan: Plan, limit: number): Promise<string[]> => {
-    const writer = new SectionWriter(plan, tools, limit);
+    const writer = new SectionWriter(plan, context, limit);
     writer.text({ name: "issue" }, describeIssue(issue), writer.share(SHARES.issue, 200));
     writer.list({ name: "related issues" }, related.map(issueLine), writer.share(SHARES.related, 100));
     return [...writer.warnings, ...(await work.fill(plan, limit))];

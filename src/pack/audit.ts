@@ -16,18 +16,18 @@ const PATHS_NAMED = 5;
 /** Checks all that the entries show for secrets, warns of what may mislead, and gives the symbols shown. */
 export async function auditEntries(
   entries: readonly Entry[],
-  { corpus, sheets, run }: { corpus: Corpus; sheets: Sheets; run: Run },
+  { corpus, loader, run }: { corpus: Corpus; loader: Sheets; run: Run },
   guard: SecretGuard,
 ): Promise<MappedFile[]> {
   const mapped: MappedFile[] = [];
   for (const entry of entries) {
     await run.pause();
-    const { file, outline } = entry.sheet;
+    const { file, outline } = entry.packFile;
     const signatures = new Set(shownSignatures(entry));
     const symbols = outline.symbols.filter(
       (symbol) => signatures.has(symbol) || coversLine(entry.ranges, symbol.line),
     );
-    const features = sheets.features.get(file.path);
+    const features = loader.features.get(file.path);
     if (entry.ranges.length > 0)
       guard.checkFound(file.path, features?.secrets ?? findSecrets(await corpus.text(file)), entry.ranges);
     if (features?.outlineHasSecrets !== false) {
@@ -40,7 +40,7 @@ export async function auditEntries(
   // A file that is shown whole loses nothing by a parser's trouble.
   warnOfProblems(
     run,
-    entries.filter(({ sheet, ranges }) => !sheet.isWhole(ranges)).map(({ sheet }) => sheet),
+    entries.filter(({ packFile, ranges }) => !packFile.isWhole(ranges)).map(({ packFile }) => packFile),
   );
   // A byte-order mark settles the wide encodings. The others are guesses.
   const guessed = mapped.filter(({ file }) => file.encoding && !file.encoding.startsWith("utf-"));

@@ -42,7 +42,9 @@ export function compose(
   const unseen = [...plan.omitted.values()].filter((each) => isPrecise(each) || !plan.entries.has(each.path));
   const omitted = listOmissions(unseen, Math.min(shares.omitted, left / 2), tokenizer);
 
-  const marks = new Map(entries.map(({ sheet, ranges }) => [sheet.file.path, ranges.length > 0 ? "*" : "+"]));
+  const marks = new Map(
+    entries.map(({ packFile, ranges }) => [packFile.file.path, ranges.length > 0 ? "*" : "+"]),
+  );
   const marked = (mark: string): string[] => [...marks.keys()].filter((path) => marks.get(path) === mark);
   const topFolders = tree.root.children
     .filter(({ file, name }) => !file && !name.startsWith("."))
@@ -58,20 +60,20 @@ export function compose(
   ];
   const { view, text: fileMap } = layOutMap({ tree, marks, paths, allowance }, tokenizer, collapser);
 
-  const inPathOrder = entries.toSorted((a, b) => byPath(a.sheet.file, b.sheet.file));
+  const inPathOrder = entries.toSorted((a, b) => byPath(a.packFile.file, b.packFile.file));
   const parts = {
     sections: plan.sections,
-    conventions: [...plan.conventions].flatMap((sheet) =>
-      plan.rangesOf(sheet).map((range) => sheet.sourceBlock(range)),
+    conventions: [...plan.conventions].flatMap((packFile) =>
+      plan.rangesOf(packFile).map((range) => packFile.sourceBlock(range)),
     ),
     fileMap,
     about: entries
-      .filter(({ sheet }) => plan.documents.has(sheet) && !plan.conventions.has(sheet))
+      .filter(({ packFile }) => plan.documents.has(packFile) && !plan.conventions.has(packFile))
       .flatMap(sourceBlocks),
     packages: plan.table?.text ?? "",
     codeMap: inPathOrder.flatMap((entry) => signatureBlock(entry) ?? []),
     files: inPathOrder
-      .filter(({ sheet }) => !plan.documents.has(sheet) && !plan.conventions.has(sheet))
+      .filter(({ packFile }) => !plan.documents.has(packFile) && !plan.conventions.has(packFile))
       .flatMap(sourceBlocks),
     omitted,
     plan: plan.facts,
@@ -79,8 +81,8 @@ export function compose(
   return { parts, view };
 }
 
-function sourceBlocks({ sheet, ranges }: Entry): Block[] {
-  return ranges.map((range) => sheet.sourceBlock(range));
+function sourceBlocks({ packFile, ranges }: Entry): Block[] {
+  return ranges.map((range) => packFile.sourceBlock(range));
 }
 
 function isPrecise({ ranges, target }: Omission): boolean {

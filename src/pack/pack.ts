@@ -15,7 +15,7 @@ import type { Tokenizer } from "../tokens/tokenizer.js";
 import { auditEntries, warnOfFiles } from "./audit.js";
 import { type Breakdown, breakDown } from "./breakdown.js";
 import { type CodeMap, describeCodeMap, hasSummaries } from "./code-map.js";
-import { reportCollapsed } from "./collapse/thin.js";
+import { reportCollapsed } from "./collapse/leave-out.js";
 import { compose, mapShares } from "./compose.js";
 import { describeFileMap, type FileMap } from "./file-map.js";
 import { fileTreeOf, waysTo } from "./file-tree.js";
@@ -23,8 +23,8 @@ import { fitToBudget } from "./fit.js";
 import { FORMATS } from "./formats/registry.js";
 import type { PhasePlan } from "./phases/phase.js";
 import { guardPlan } from "./phases/plan-text.js";
-import type { Strategy } from "./plan/brief.js";
 import { type Entry, type Omission, Plan } from "./plan/plan.js";
+import type { Strategy } from "./plan/plan-context.js";
 import { type Additions, strategyWith } from "./plan/preface.js";
 import { Sheets } from "./plan/sheet.js";
 import { redactedCorpus } from "./redacted-corpus.js";
@@ -95,9 +95,9 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   const { budget, tokenizer, lineNumbers } = request;
   const format = FORMATS[request.format];
   const guard = new SecretGuard(request.secrets);
-  const sheets = new Sheets(redactedCorpus(corpus, guard), { format, tokenizer, lineNumbers });
-  const surveyor = await createSurveyor(corpus, request, sheets, run);
-  const { selection, collapser } = surveyor;
+  const loader = new Sheets(redactedCorpus(corpus, guard), { format, tokenizer, lineNumbers });
+  const context = await createSurveyor(corpus, request, loader, run);
+  const { selection, collapser } = context;
   const tree = fileTreeOf(selection.scope);
 
   const emptyParts = compose(new Plan(0, 0), tree, tokenizer, collapser).parts;
@@ -112,7 +112,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   const draft = await fitToBudget(budget, frameCost(task), async (room) => {
     await run.pause();
     strategy ??= await strategyWith(request, {
-      ...surveyor,
+      ...context,
       guard,
       format,
       task: request.task,
@@ -131,20 +131,20 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   });
 
   const ranked = [...draft.plan.entries.values()];
-  const entries = ranked.toSorted((a, b) => byPath(a.sheet.file, b.sheet.file));
+  const entries = ranked.toSorted((a, b) => byPath(a.packFile.file, b.packFile.file));
   for (const warning of draft.outcome.warnings) run.warn(warning);
   if (entries.length + draft.plan.sections.length === 0 && draft.plan.omitted.size > 0)
     run.warn("No code fits in this budget.");
   const selectedFiles = ranked
     .filter(({ ranges }) => ranges.length > 0)
     .map((entry) => describeEntry(entry, tokenizer));
-  const altered = entries.filter(({ sheet, ranges }) =>
-    ranges.some((range) => format.alters?.(sheet.lines.slice(range))),
+  const altered = entries.filter(({ packFile, ranges }) =>
+    ranges.some((range) => format.alters?.(packFile.lines.slice(range))),
   );
   warnOfFiles(
     run,
     "XML cannot hold control characters, so they are shown as symbols",
-    altered.map(({ sheet }) => [sheet.file]),
+    altered.map(({ packFile }) => [packFile.file]),
   );
   for (const section of draft.plan.sections) await section.audit?.();
   if ([task, ...draft.plan.sections.map(({ body }) => body)].some((text) => format.alters?.(text)))
@@ -152,16 +152,16 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   guard.checkText("(task)", request.task);
   for (const { text, file } of draft.plan.table?.quotations ?? [])
     await guard.checkExcerpt(file.path, text, { startLine: 1, endLine: Infinity }, () => corpus.text(file));
-  const mapped = await auditEntries(entries, surveyor, guard);
+  const mapped = await auditEntries(entries, context, guard);
   const scored = mapped.filter(hasSummaries).map(({ file }) => file);
   const scorer =
     draft.outcome.scorer ??
-    (scored.length > 0 ? await loadScorer(surveyor, scored, PARSE_BYTES.fewFiles) : undefined);
+    (scored.length > 0 ? await loadScorer(context, scored, PARSE_BYTES.fewFiles) : undefined);
   await scorer?.cover(scored);
   const codeMap = describeCodeMap(mapped, scorer);
   // A task searches all the files, and only ranks the collapsed ones low.
-  const isSurvey = draft.outcome.ranking.length === 0 && !request.preface;
-  const wanted = selection.isExplicit || isSurvey ? chosenFiles(selection) : [];
+  const coversAllFiles = draft.outcome.ranking.length === 0 && !request.preface;
+  const wanted = selection.isExplicit || coversAllFiles ? chosenFiles(selection) : [];
   const collapsed = reportCollapsed(
     collapser,
     wanted.filter(({ path }) => !draft.plan.entries.has(path)),
@@ -177,7 +177,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     selectedFiles,
     signatureFiles: ranked
       .filter(({ ranges }) => ranges.length === 0)
-      .map(({ sheet, reasons }) => ({ path: sheet.file.path, reasons: [...reasons] })),
+      .map(({ packFile, reasons }) => ({ path: packFile.file.path, reasons: [...reasons] })),
     omitted: [
       ...selection.refused,
       ...draft.plan.omitted.values(),
@@ -185,7 +185,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
       ...collapsed,
     ],
     index: scorer?.graph.isComplete === false ? "partial" : "complete",
-    workingSet: surveyor.attention.workingSet,
+    workingSet: context.attention.workingSet,
     skipped,
     ...(draft.outcome.facts && { plan: guardPlan(draft.outcome.facts, guard) }),
     ...(request.explain && { breakdown: breakDown(draft, format, tokenizer) }),
@@ -207,9 +207,9 @@ function fitTask(task: string, fits: (text: string) => boolean, run: Run): strin
   return shorten(task, length);
 }
 
-function describeEntry({ sheet, ranges, reasons }: Entry, tokenizer: Tokenizer): SelectedFile {
-  const { path, language } = sheet.file;
-  const content = ranges.map((range) => sheet.lines.slice(range)).join("");
-  const whole = sheet.isWhole(ranges);
+function describeEntry({ packFile, ranges, reasons }: Entry, tokenizer: Tokenizer): SelectedFile {
+  const { path, language } = packFile.file;
+  const content = ranges.map((range) => packFile.lines.slice(range)).join("");
+  const whole = packFile.isWhole(ranges);
   return { path, content, language, tokens: tokenizer.count(content), ranges, whole, reasons: [...reasons] };
 }

@@ -5,7 +5,7 @@ import type { Run } from "../core/run.js";
 import { Packages } from "../rank/packages/packages.js";
 import { Ranker, type RankRequest } from "../rank/ranker.js";
 import type { Judge } from "../rank/rerank.js";
-import type { Evidence } from "../rank/scorer.js";
+import type { ScoringContext } from "../rank/scorer.js";
 import type { Choice } from "../rank/shortlist.js";
 import { Attention } from "../rank/working-set.js";
 import type { OpenFile } from "../retrieve/retriever.js";
@@ -29,9 +29,9 @@ export interface SurveyRequest {
 }
 
 /** What a pack or a code map goes by when it judges files. */
-export interface Surveyor extends Evidence {
+export interface PackContext extends ScoringContext {
   selection: Selection;
-  sheets: Sheets;
+  loader: Sheets;
   collapser: Collapser;
   retrievers: readonly RetrieverName[];
   judge?: Judge;
@@ -41,9 +41,9 @@ export interface Surveyor extends Evidence {
 export async function createSurveyor(
   corpus: Corpus,
   request: SurveyRequest,
-  sheets: Sheets,
+  loader: Sheets,
   run: Run,
-): Promise<Surveyor> {
+): Promise<PackContext> {
   const chosen = await select(corpus, request.selection, run);
   const selection = await narrowToChunks(corpus, chosen, request.chunkTypes, run);
   const collapser = await Collapser.load(corpus, selection, run);
@@ -56,7 +56,7 @@ export async function createSurveyor(
   return {
     corpus,
     selection,
-    sheets,
+    loader,
     collapser,
     attention,
     retrievers,
@@ -67,13 +67,13 @@ export async function createSurveyor(
 }
 
 export function startRanker(
-  surveyor: Surveyor & Pick<RankRequest, "isLookup">,
+  context: PackContext & Pick<RankRequest, "isLookup">,
   task: string,
   acceptsChunk?: Choice["acceptsChunk"],
 ): Promise<Ranker> {
-  const { scope, named } = surveyor.selection;
+  const { scope, named } = context.selection;
   const pinned = named.filter(({ literal }) => literal).map(({ file }) => file.path);
-  return Ranker.start({ ...surveyor, task, scope, pinned, acceptsChunk });
+  return Ranker.start({ ...context, task, scope, pinned, acceptsChunk });
 }
 
 /** An editor has all sorts of files open, so one that cannot be used is no error. */

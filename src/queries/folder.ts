@@ -30,7 +30,7 @@ export interface Listing {
 const MAX_FOUND = 500;
 /** How much one listing counts exactly, smallest entries first. It takes about a fifth of a second, once. */
 const COUNTED = { bytes: 1024 * 1024, files: 500 };
-const BYTES_A_TOKEN = 4;
+const BYTES_PER_TOKEN = 4;
 
 type Entry = Pick<TreeNode, "path" | "file" | "start" | "fileCount" | "size">;
 
@@ -62,7 +62,7 @@ export async function listFolder(
       fileCount: node.fileCount,
       tokens:
         counted.get(node)?.reduce((total, file) => total + (counts.get(file.path) ?? 0), 0) ??
-        Math.ceil(node.size / BYTES_A_TOKEN),
+        Math.ceil(node.size / BYTES_PER_TOKEN),
       isEstimate: !counted.has(node),
     }),
   );

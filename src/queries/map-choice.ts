@@ -1,43 +1,52 @@
 import type { CorpusFile } from "../core/files.js";
 import type { CodeSymbol } from "../core/outline.js";
-import { type Order, orderSignatures } from "../pack/overview/shares.js";
-import { survey } from "../pack/overview/survey.js";
-import type { Sheet } from "../pack/plan/sheet.js";
+import { findSignatureCandidates } from "../pack/overview/candidates.js";
+import { orderSignatures, type SignatureOrder } from "../pack/overview/shares.js";
+import type { PackFile } from "../pack/plan/sheet.js";
 import { hasParser, withinParts } from "../pack/plan/signatures.js";
-import type { Surveyor } from "../pack/surveyor.js";
+import type { PackContext } from "../pack/surveyor.js";
 import { loadScorer, PARSE_BYTES, type Scorer } from "../rank/scorer.js";
 
 /** The files that were read, with their wanted symbols, and the order in which to show those. */
 interface Choice {
-  wanted: Map<Sheet, CodeSymbol[]>;
-  order: Order;
+  wanted: Map<PackFile, CodeSymbol[]>;
+  order: SignatureOrder;
   scorer: Scorer;
 }
 
 /** With a budget, as an overview would. Without one, all of them. */
 export async function chooseSignatures(
-  surveyor: Surveyor,
+  context: PackContext,
   files: readonly CorpusFile[],
   budget: number,
 ): Promise<Choice> {
-  const { selection, sheets, collapser } = surveyor;
+  const { selection, loader, collapser } = context;
   const parts = new Map(selection.named.map((named) => [named.file, named.parts]));
-  const wantedIn = (loaded: readonly Sheet[]): Choice["wanted"] =>
-    new Map(loaded.map((sheet) => [sheet, sheet.outline.symbols.filter(withinParts(parts.get(sheet.file)))]));
+  const wantedIn = (loaded: readonly PackFile[]): Choice["wanted"] =>
+    new Map(
+      loaded.map((packFile) => [
+        packFile,
+        packFile.outline.symbols.filter(withinParts(parts.get(packFile.file))),
+      ]),
+    );
   const maxParseBytes = selection.isExplicit ? PARSE_BYTES.fewFiles : PARSE_BYTES.wholeRepository;
   if (Number.isFinite(budget)) {
-    const found = await survey(surveyor, files, { tokens: budget, maxParseBytes });
+    const found = await findSignatureCandidates(context, files, { tokens: budget, maxParseBytes });
     const order = orderSignatures(found, ({ file }, symbol) => withinParts(parts.get(file))(symbol) > 0);
-    return { wanted: wantedIn(found.candidates.map(({ sheet }) => sheet)), order, scorer: found.scorer };
+    return {
+      wanted: wantedIn(found.candidates.map(({ packFile }) => packFile)),
+      order,
+      scorer: found.scorer,
+    };
   }
   const shown = await collapser.inspect(files.filter(hasParser));
-  const wanted = wantedIn(await sheets.withOutlines(shown));
-  const offered = Array.from(wanted, ([sheet, symbols]) => ({ sheet, symbols })).filter(
+  const wanted = wantedIn(await loader.withOutlines(shown));
+  const exported = Array.from(wanted, ([packFile, symbols]) => ({ packFile, symbols })).filter(
     ({ symbols }) => symbols.length > 0,
   );
   return {
     wanted,
-    order: { openings: [], offered, internal: [], side: [] },
-    scorer: await loadScorer(surveyor, shown, maxParseBytes),
+    order: { firstSteps: [], exported, internal: [], side: [] },
+    scorer: await loadScorer(context, shown, maxParseBytes),
   };
 }

@@ -3,13 +3,13 @@ import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { auditEntries, warnOfFiles } from "../pack/audit.js";
 import { type CodeMap, describeCodeMap } from "../pack/code-map.js";
-import { countCollapsed, reportCollapsed } from "../pack/collapse/thin.js";
+import { countCollapsed, reportCollapsed } from "../pack/collapse/leave-out.js";
 import { countLanguages } from "../pack/file-map.js";
 import { fitToBudget } from "../pack/fit.js";
 import type { Block } from "../pack/formats/format.js";
-import { addOpenings, addSteps } from "../pack/overview/shares.js";
-import { partialWarning } from "../pack/overview/survey.js";
-import { shortfall } from "../pack/plan/omissions.js";
+import { partialWarning } from "../pack/overview/candidates.js";
+import { addFirstSteps, addSteps } from "../pack/overview/shares.js";
+import { omissionOf } from "../pack/plan/omissions.js";
 import { type Omission, Plan } from "../pack/plan/plan.js";
 import { Sheets } from "../pack/plan/sheet.js";
 import { signatureBlock } from "../pack/plan/signature-block.js";
@@ -48,19 +48,19 @@ function block({ path, body }: Block): string {
   return `${printablePath(path)}\n${body}\n`;
 }
 
-/** The signatures of the chosen files: all of them, or the most telling that fit. */
+/** The signatures of the chosen files: all of them, or the most informative that fit. */
 export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Promise<RenderedCodeMap> {
   const { budget, tokenizer } = request;
   const guard = new SecretGuard(request.secrets);
-  const sheets = new Sheets(redactedCorpus(corpus, guard), {
+  const loader = new Sheets(redactedCorpus(corpus, guard), {
     format: { block },
     tokenizer,
     lineNumbers: false,
   });
-  const surveyor = await createSurveyor(corpus, request, sheets, run);
-  const { selection, collapser } = surveyor;
+  const context = await createSurveyor(corpus, request, loader, run);
+  const { selection, collapser } = context;
   const chosen = chosenFiles(selection);
-  const { wanted, order, scorer } = await chooseSignatures(surveyor, collapser.keep(chosen), budget);
+  const { wanted, order, scorer } = await chooseSignatures(context, collapser.keep(chosen), budget);
   const collapsed = reportCollapsed(collapser, chosen.filter(hasParser), run);
   const counts = new Map(Array.from(wanted, ([{ file }, { length }]) => [file, length]));
   // A file that was not parsed may have symbols.
@@ -76,9 +76,9 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
     tokenizer.count(footer(mappable.length)),
     async (room) => {
       const plan = new Plan(room, Number.POSITIVE_INFINITY);
-      addOpenings(plan, order.openings, [], room);
-      [order.offered, order.internal, order.side].every((steps) => addSteps(plan, steps, [], room));
-      const entries = [...plan.entries.values()].sort((a, b) => byPath(a.sheet.file, b.sheet.file));
+      addFirstSteps(plan, order.firstSteps, [], room);
+      [order.exported, order.internal, order.side].every((steps) => addSteps(plan, steps, [], room));
+      const entries = [...plan.entries.values()].sort((a, b) => byPath(a.packFile.file, b.packFile.file));
       const blocks = entries.flatMap((entry) => signatureBlock(entry) ?? []);
       const text = blocks.map(block).join("") + footer(mappable.length - entries.length);
       return { plan, entries, text, tokens: tokenizer.count(text) };
@@ -89,11 +89,11 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
   const bare = [...wanted.keys()].filter(({ file }) => counts.get(file) === 0);
   const all = [
     ...entries,
-    ...bare.map((sheet) => ({ sheet, ranges: [], signatures: new Set<never>(), reasons: [] })),
+    ...bare.map((packFile) => ({ packFile, ranges: [], signatures: new Set<never>(), reasons: [] })),
   ];
   const mapped = await auditEntries(
-    all.sort((a, b) => byPath(a.sheet.file, b.sheet.file)),
-    surveyor,
+    all.sort((a, b) => byPath(a.packFile.file, b.packFile.file)),
+    context,
     guard,
   );
   const cut = mappable.filter(
@@ -113,10 +113,10 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
     totalTokens: tokens,
     unparsedLanguages: countLanguages(chosen.filter((file) => !hasParser(file))),
     ...describeCodeMap(mapped, scorer),
-    omitted: [...selection.refused, ...cut.map(({ path }) => shortfall(plan, path)), ...collapsed],
+    omitted: [...selection.refused, ...cut.map(({ path }) => omissionOf(plan, path)), ...collapsed],
     skipped: [...(await corpus.skipped())],
     secrets: guard.report(run),
     index: scorer.graph.isComplete ? "complete" : "partial",
-    workingSet: surveyor.attention.workingSet,
+    workingSet: context.attention.workingSet,
   };
 }

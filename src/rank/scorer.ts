@@ -7,7 +7,7 @@ import type { Graph, Usage } from "../graph/graph.js";
 import { isNameable } from "../graph/unit.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import type { Package, Packages } from "./packages/packages.js";
-import { type Exposure, Surface } from "./surface.js";
+import { type Exposure, PublicInterface } from "./public-interface.js";
 import type { Attention } from "./working-set.js";
 
 export interface SymbolScore {
@@ -18,7 +18,7 @@ export interface SymbolScore {
 }
 
 /** What scores are made from, apart from the graph. */
-export interface Evidence {
+export interface ScoringContext {
   corpus: Corpus;
   packages: Packages;
   attention: Attention;
@@ -28,7 +28,7 @@ export interface Evidence {
 export const PARSE_BYTES = { fewFiles: 1024 * 1024, wholeRepository: 30 * 1024 * 1024 };
 
 const COMPLEX = 10;
-const POINTS_A_REFERENCE = 2;
+const POINTS_PER_REFERENCE = 2;
 
 function hasEntryName(path: string): boolean {
   return /^(index|main|__init__|__main__)$/i.test(stemOf(path)) || /(^|\/)lib\.rs$/.test(path);
@@ -36,16 +36,16 @@ function hasEntryName(path: string): boolean {
 
 /** Gives each symbol the sum of the points that the settings allow for what is true of it. */
 export class Scorer {
-  readonly surface: Surface;
+  readonly publicInterface: PublicInterface;
   readonly #covered = new Set<Package>();
   readonly #usages = new Map<string, Usage[]>();
   readonly #entries = new Set<string>();
 
   constructor(
-    private readonly evidence: Evidence,
+    private readonly context: ScoringContext,
     readonly graph: Graph,
   ) {
-    this.surface = new Surface(evidence.corpus, graph);
+    this.publicInterface = new PublicInterface(context.corpus, graph);
   }
 
   /** Learns how these files are used, and what their packages give out. It comes before any question about them. */
@@ -54,11 +54,11 @@ export class Scorer {
     for (const [index, usage] of this.graph.usagesOf(paths).entries())
       this.#usages.set(paths[index] ?? "", usage);
     for (const folder of new Set(files.map(({ path }) => folderOf(path)))) {
-      const owner = await this.evidence.packages.ownerOf(folder);
+      const owner = await this.context.packages.ownerOf(folder);
       if (!owner || this.#covered.has(owner)) continue;
       this.#covered.add(owner);
       for (const entry of owner.entries) this.#entries.add(entry);
-      await this.surface.add(owner);
+      await this.publicInterface.add(owner);
     }
   }
 
@@ -68,11 +68,11 @@ export class Scorer {
 
   /** One score for each of `wanted`, which are some of the outline's symbols in its order. */
   scoresOf(path: string, { symbols }: Outline, wanted: readonly CodeSymbol[] = symbols): SymbolScore[] {
-    const { attention } = this.evidence;
+    const { attention } = this.context;
     const weights = attention.settings.priorityWeights;
     const [usage, exposed] = [
       required(this.#usages.get(path), `the usage of ${path}`),
-      this.surface.namesIn(path),
+      this.publicInterface.namesIn(path),
     ];
     const [isEntry, filePoints] = [
       this.isDeclaredEntry(path) || hasEntryName(path),
@@ -94,7 +94,7 @@ export class Scorer {
         filePoints +
         (symbol.exported ? weights.exported : 0) +
         (symbol.complexity > COMPLEX ? weights.complex : 0) +
-        Math.min(references * POINTS_A_REFERENCE, weights.referenced) +
+        Math.min(references * POINTS_PER_REFERENCE, weights.referenced) +
         (usage[first]?.isTested ? weights.hasTests : 0) +
         (symbol.doc ? weights.documented : 0) +
         (isEntry || exposure !== undefined ? weights.entryPoint : 0);
@@ -106,11 +106,11 @@ export class Scorer {
 
 /** For these files, by the whole graph unless more than `maxParseBytes` would have to be parsed for it. */
 export async function loadScorer(
-  evidence: Evidence,
+  context: ScoringContext,
   focus: readonly CorpusFile[],
   maxParseBytes: number,
 ): Promise<Scorer> {
-  const scorer = new Scorer(evidence, await evidence.corpus.graph({ focus, maxParseBytes }));
+  const scorer = new Scorer(context, await context.corpus.graph({ focus, maxParseBytes }));
   await scorer.cover(focus);
   return scorer;
 }

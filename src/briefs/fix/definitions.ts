@@ -9,7 +9,7 @@ import { MAX_CANDIDATES } from "../../graph/guesses.js";
 import { familyOf } from "../../graph/languages/registry.js";
 import { nearestTo } from "../../graph/locations.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
-import { enclosingAt, sheetAt } from "../excerpts.js";
+import { enclosingAt, packFileAt } from "../excerpts.js";
 
 export interface Definition extends Place {
   reason: string;
@@ -22,7 +22,7 @@ const NAMED = [
   /([\w$.]+) (?:is not (?:a function|a constructor|defined)|undefined|does not implement)/g,
   /^([A-Z]\w+(?:Error|Exception)):|([\w.]+)\(\) (?:takes|missing|got)/g,
 ];
-const MAX = { errors: 40, namesAnError: 8, followed: 6, further: 12 };
+const MAX = { errors: 40, namesPerError: 8, followed: 6, further: 12 };
 
 function namesIn(message: string): string[] {
   const parts = NAMED.flatMap((pattern) =>
@@ -30,37 +30,37 @@ function namesIn(message: string): string[] {
   );
   return [...new Set(parts.flatMap((part) => part.match(/[A-Za-z_$][\w$]+/g) ?? []))].slice(
     0,
-    MAX.namesAnError,
+    MAX.namesPerError,
   );
 }
 
 /** What the errors name, then what their lines use, and then what a failed test uses before its line. */
 export async function findDefinitions(
   errors: readonly ValidationError[],
-  tools: PrefaceTools,
+  context: PrefaceTools,
 ): Promise<Definition[]> {
-  const [graph, files] = [await tools.corpus.graph(), await tools.corpus.files()];
+  const [graph, files] = [await context.corpus.graph(), await context.corpus.files()];
   const mentions = new Map<string, Promise<Mention[]>>();
   const mentionsIn = (path: string): Promise<Mention[]> =>
     getOrCreate(mentions, path, () => graph.mentionsIn(path));
   const hasFailedTests = errors.some(({ test }) => test !== undefined);
   const [named, used, tested] = [[] as Definition[], [] as Definition[], [] as Definition[]];
   if (errors.length > MAX.errors)
-    tools.run.warn(`Definitions are looked up for the first ${MAX.errors} errors only.`);
+    context.run.warn(`Definitions are looked up for the first ${MAX.errors} errors only.`);
   for (const { message, file = "", line, inWorkspace, trace } of errors.slice(0, MAX.errors)) {
     const own = inWorkspace ? findPath(files, file) : undefined;
-    const isKin = ({ path }: Place): boolean =>
+    const isSameFamily = ({ path }: Place): boolean =>
       !own || familyOf(findPath(files, path) ?? own) === familyOf(own);
     const inFile = own ? await mentionsIn(file) : [];
     for (const name of namesIn(message)) {
-      const places = (await graph.definitionsNamed(name)).filter(isKin);
+      const places = (await graph.definitionsNamed(name)).filter(isSameFamily);
       for (const place of meant(places, { file, name, inFile }))
         named.push({ ...place, reason: `an error names ${name}` });
     }
     for (const frame of own ? [{ file, line }, ...trace.slice(0, 3)] : []) {
       const at = frame.line ?? 0;
       const around =
-        roleOf(frame.file) === "test" ? enclosingAt(await sheetAt(tools, frame.file), at) : undefined;
+        roleOf(frame.file) === "test" ? enclosingAt(await packFileAt(context, frame.file), at) : undefined;
       for (const { target, kind, confidence, line: where } of await mentionsIn(frame.file)) {
         // A guess at a field is most often wrong.
         if (target.symbol === undefined || (confidence === "guessed" && kind !== "call")) continue;
@@ -74,7 +74,7 @@ export async function findDefinitions(
   // A failed assertion has no trace into the code, and the fault may lie a call further on.
   const further: Definition[] = [];
   for (const { path, symbol = -1 } of [...used, ...tested].slice(0, hasFailedTests ? MAX.followed : 0)) {
-    const caller = (await sheetAt(tools, path)).outline.symbols[symbol];
+    const caller = (await packFileAt(context, path)).outline.symbols[symbol];
     if (!caller || !isCallable(caller.kind)) continue;
     for (const { target, kind, confidence, line } of await mentionsIn(path))
       if (kind === "call" && confidence === "resolved" && coversLine([rangeOf(caller)], line))
@@ -86,7 +86,7 @@ export async function findDefinitions(
   return [...first.values()];
 }
 
-/** Of namesakes, those that the file uses or lies with. Failing that, the nearest of a name that is rare and telling. */
+/** Of namesakes, those that the file uses or lies with. Failing that, the nearest of a name that is rare and informative. */
 function meant(
   places: readonly Place[],
   { file, name, inFile }: { file: string; name: string; inFile: readonly Mention[] },
@@ -95,8 +95,8 @@ function meant(
     new Set(inFile.map(({ target }) => keyOf(target))),
     new Set([file, ...inFile.map(({ target }) => target.path)]),
   ];
-  const isTelling = /[A-Z_]/.test(name) && places.length <= MAX_CANDIDATES;
-  const nearest = isTelling
+  const isDistinctive = /[A-Z_]/.test(name) && places.length <= MAX_CANDIDATES;
+  const nearest = isDistinctive
     ? nearestTo(
         file,
         places.map(({ path }) => path),

@@ -11,10 +11,10 @@ import { rangeOf } from "../../core/outline.js";
 import { coversLine } from "../../core/ranges.js";
 import type { Plan } from "../../pack/plan/plan.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
-import type { Sheet } from "../../pack/plan/sheet.js";
+import type { PackFile } from "../../pack/plan/sheet.js";
 import { excerptOf } from "../../text/excerpt.js";
 import { listSome, plural, printablePath } from "../../text/wording.js";
-import { enclosingAt, finderOver, lengthOf, MAX_ENCLOSING_LINES, sheetAt, windowAt } from "../excerpts.js";
+import { enclosingAt, finderOver, lengthOf, MAX_ENCLOSING_LINES, packFileAt, windowAt } from "../excerpts.js";
 import type { Prepared } from "../prepared.js";
 import { indented, SectionWriter } from "../sections.js";
 import { type Definition, findDefinitions } from "./definitions.js";
@@ -23,14 +23,14 @@ export type FixDetails = Pick<Failure, "status" | "errors">;
 
 /** Of the budget. An output that was not understood has nearly all. */
 const SHARES = { errors: 0.2, output: 0.25, lostOutput: 0.9, windows: 0.7 };
-const MAX = { errors: 200, files: 100, linesAFile: 30, wholeLines: 60 };
+const MAX = { errors: 200, files: 100, linesPerFile: 30, wholeLines: 60 };
 
 export async function prepareFix(
   given: ValidationOutput,
   root: string,
-  tools: PrefaceTools,
+  context: PrefaceTools,
 ): Promise<Prepared<FixDetails>> {
-  const { guard, run, corpus, tokenizer, task } = tools;
+  const { guard, run, corpus, tokenizer, task } = context;
   const output = guard.pass(
     "(output)",
     readableOutput(given.output, (message) => run.warn(message)),
@@ -40,30 +40,30 @@ export async function prepareFix(
   const { status, errors } = failure;
   for (const warning of failure.warnings) run.warn(warning);
   // Beside a failure, the warnings are in the list and need no source.
-  const grave = errors.filter(({ severity }) => severity === errors[0]?.severity);
-  const worst = grave.slice(0, MAX.errors);
-  const strays = [
+  const mostSevere = errors.filter(({ severity }) => severity === errors[0]?.severity);
+  const worst = mostSevere.slice(0, MAX.errors);
+  const outside = [
     ...new Set(worst.flatMap(({ file, inWorkspace }) => (file && !inWorkspace ? printablePath(file) : []))),
   ];
-  if (strays.length > 0)
-    run.warn(`No source is shown for what is ignored or outside the workspace: ${listSome(strays, 3)}.`);
+  if (outside.length > 0)
+    run.warn(`No source is shown for what is ignored or outside the workspace: ${listSome(outside, 3)}.`);
   const places = Array.from(linesAtFault(worst), ([path, lines]) => ({ path, lines: [...new Set(lines)] }));
-  const faults: [Sheet, number[]][] = [];
+  const faults: [PackFile, number[]][] = [];
   for (const { path, lines } of places.slice(0, MAX.files))
-    faults.push([await sheetAt(tools, path), lines.slice(0, MAX.linesAFile)]);
+    faults.push([await packFileAt(context, path), lines.slice(0, MAX.linesPerFile)]);
   if (
-    grave.length > MAX.errors ||
+    mostSevere.length > MAX.errors ||
     places.length > MAX.files ||
-    places.some(({ lines }) => lines.length > MAX.linesAFile)
+    places.some(({ lines }) => lines.length > MAX.linesPerFile)
   )
     run.warn(
-      `Source is looked up for the first ${MAX.errors} errors only, in up to ${MAX.files} files and at ${MAX.linesAFile} lines of each.`,
+      `Source is looked up for the first ${MAX.errors} errors only, in up to ${MAX.files} files and at ${MAX.linesPerFile} lines of each.`,
     );
-  const definitions = worst.length > 0 ? await findDefinitions(worst, tools) : [];
+  const definitions = worst.length > 0 ? await findDefinitions(worst, context) : [];
   const isUnderstood = failure.warnings.length === 0;
 
   const fill = async (plan: Plan, limit: number): Promise<string[]> => {
-    const writer = new SectionWriter(plan, tools, limit);
+    const writer = new SectionWriter(plan, context, limit);
     const intro = [
       `${describeStatus(failure, validation)}${errors.length > 0 ? ` It reports ${countErrors(errors)}.` : ""}`,
     ];
@@ -79,19 +79,19 @@ export async function prepareFix(
       writer.text({ name: "output" }, output, tokens, (room) =>
         excerptOf(output, starts, room, tokenizer.count),
       );
-    addFaults(writer, faults, (sheet, line) => windowAt(sheet, line, 3), limit);
+    addFaults(writer, faults, (packFile, line) => windowAt(packFile, line, 3), limit);
     addFaults(
       writer,
       faults,
-      (sheet, line) => enclosingAt(sheet, line) ?? windowAt(sheet, line),
+      (packFile, line) => enclosingAt(packFile, line) ?? windowAt(packFile, line),
       plan.used + writer.left * SHARES.windows,
     );
-    for (const definition of definitions) await addDefinition(writer, definition, tools);
+    for (const definition of definitions) await addDefinition(writer, definition, context);
     addFaults(writer, faults, windowAt, limit);
-    const unseen = faults.filter(([sheet, lines]) =>
-      lines.some((line) => line <= sheet.lines.count && !coversLine(plan.rangesOf(sheet), line)),
+    const unseen = faults.filter(([packFile, lines]) =>
+      lines.some((line) => line <= packFile.lines.count && !coversLine(plan.rangesOf(packFile), line)),
     );
-    for (const path of unseen.map(([sheet]) => sheet.file.path))
+    for (const path of unseen.map(([packFile]) => packFile.file.path))
       plan.omitted.set(path, { path, reason: "over the budget: not every error's line is shown" });
     return [
       ...writer.warnings,
@@ -102,9 +102,10 @@ export async function prepareFix(
   };
   // With no place to go by, the words of the output are the best lead.
   const needsSearch = status !== "passed" && (faults.length === 0 || !isUnderstood);
-  const lead = errors.length > 0 && isUnderstood ? worst.slice(0, 10).map(describeError).join("\n") : output;
+  const errorText =
+    errors.length > 0 && isUnderstood ? worst.slice(0, 10).map(describeError).join("\n") : output;
   return {
-    query: [task, needsSearch || task ? lead : ""].join("\n").trim(),
+    query: [task, needsSearch || task ? errorText : ""].join("\n").trim(),
     fill,
     details: { status, errors },
   };
@@ -145,15 +146,15 @@ function describeError({
 
 function addFaults(
   { plan }: SectionWriter,
-  faults: readonly [Sheet, number[]][],
+  faults: readonly [PackFile, number[]][],
   rangeAt: typeof windowAt,
   limit: number,
 ): void {
-  for (const [sheet, lines] of faults) {
-    const wish = { sheet, reasons: ["an error points here"] };
-    for (const line of lines) plan.addSource(wish, [rangeAt(sheet, line)], limit);
+  for (const [packFile, lines] of faults) {
+    const inclusion = { packFile, reasons: ["an error points here"] };
+    for (const line of lines) plan.addSource(inclusion, [rangeAt(packFile, line)], limit);
     // An error of a whole file, as a formatter's is.
-    if (lines.length === 0) plan.addSource(wish, [windowAt(sheet, 1, MAX.wholeLines)], limit);
+    if (lines.length === 0) plan.addSource(inclusion, [windowAt(packFile, 1, MAX.wholeLines)], limit);
   }
 }
 
@@ -161,21 +162,21 @@ function addFaults(
 async function addDefinition(
   { plan, limit }: SectionWriter,
   { path, symbol: index = -1, reason }: Definition,
-  tools: PrefaceTools,
+  context: PrefaceTools,
 ): Promise<void> {
-  const sheet = await sheetAt(tools, path);
-  const symbol = sheet.outline.symbols[index];
+  const packFile = await packFileAt(context, path);
+  const symbol = packFile.outline.symbols[index];
   if (!symbol) return;
-  const [wish, members] = [
-    { sheet, reasons: [reason] },
-    sheet.outline.symbols.filter(({ container }) => container === index),
+  const [inclusion, members] = [
+    { packFile, reasons: [reason] },
+    packFile.outline.symbols.filter(({ container }) => container === index),
   ];
   const isShort = lengthOf(rangeOf(symbol)) <= (members.length > 0 ? MAX.wholeLines : MAX_ENCLOSING_LINES);
   const isAdded =
-    (isShort && plan.addSource(wish, [rangeOf(symbol)], limit)) ||
-    plan.addSignatures(wish, [symbol, ...members], limit) ||
-    plan.addSignatures(wish, [symbol], limit);
-  if (isAdded) plan.addReasons(wish);
+    (isShort && plan.addSource(inclusion, [rangeOf(symbol)], limit)) ||
+    plan.addSignatures(inclusion, [symbol, ...members], limit) ||
+    plan.addSignatures(inclusion, [symbol], limit);
+  if (isAdded) plan.addReasons(inclusion);
   else
     plan.omitted.set(`${path}#${symbol.name}`, {
       path,

@@ -8,7 +8,7 @@ import type { Place } from "../../graph/graph.js";
 import { isNameable } from "../../graph/unit.js";
 import { warnOfFiles } from "../../pack/audit.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
-import type { Sheet } from "../../pack/plan/sheet.js";
+import type { PackFile } from "../../pack/plan/sheet.js";
 import type { Symbols } from "../../queries/refs/symbols.js";
 import { formatNumber } from "../../text/wording.js";
 import { enclosingAt } from "../excerpts.js";
@@ -16,7 +16,7 @@ import { changedRows, isDiffOf } from "./widen.js";
 
 /** A changed file as it now is. */
 export interface ChangedCode {
-  sheet: Sheet;
+  packFile: PackFile;
   /** The functions and tests that the changes lie in. */
   enclosing: LineRange[];
   /** The innermost symbols that were touched. */
@@ -24,47 +24,49 @@ export interface ChangedCode {
 }
 
 /** Past these, a change is a sweep, and its symbols are not followed. */
-const MAX_FOLLOWED = { files: 300, rowsAFile: 2000 };
+const MAX_FOLLOWED = { files: 300, rowsPerFile: 2000 };
 
 /** By path. A file that is gone, or whose text is not that of its diff, is absent. */
 export async function readChangedCode(
   diffs: readonly FileDiff[],
-  tools: PrefaceTools,
+  context: PrefaceTools,
   symbols: Symbols,
 ): Promise<Map<string, ChangedCode>> {
-  const [files, byPath] = [await tools.corpus.files(), new Map(diffs.map((diff) => [diff.path, diff]))];
+  const [files, byPath] = [await context.corpus.files(), new Map(diffs.map((diff) => [diff.path, diff]))];
   const present = diffs.flatMap(({ path, hunks }) => (hunks.length > 0 ? (findPath(files, path) ?? []) : []));
   if (present.length > MAX_FOLLOWED.files)
-    tools.run.warn(
+    context.run.warn(
       `Callers, tests and enclosing functions are given for the first ${MAX_FOLLOWED.files} changed files only.`,
     );
-  const sheets = await tools.sheets.withText(present.slice(0, MAX_FOLLOWED.files));
-  await symbols.load(sheets.map(({ file }) => file.path));
-  const [changed, swept] = [new Map<string, ChangedCode>(), [] as [CorpusFile][]];
-  for (const sheet of sheets) {
-    await tools.run.pause();
-    const { path } = sheet.file;
+  const packFiles = await context.loader.withText(present.slice(0, MAX_FOLLOWED.files));
+  await symbols.load(packFiles.map(({ file }) => file.path));
+  const [changed, oversized] = [new Map<string, ChangedCode>(), [] as [CorpusFile][]];
+  for (const packFile of packFiles) {
+    await context.run.pause();
+    const { path } = packFile.file;
     const diff = byPath.get(path) as FileDiff;
-    if (!isDiffOf(diff, sheet.lines)) continue;
+    if (!isDiffOf(diff, packFile.lines)) continue;
     const [enclosing, touched] = [[] as LineRange[], new Map<number, ChangedCode["symbols"][number]>()];
     const rows = changedRows(diff);
-    if (rows.length > MAX_FOLLOWED.rowsAFile) swept.push([sheet.file]);
-    for (const row of rows.slice(0, MAX_FOLLOWED.rowsAFile)) {
-      const range = enclosingAt(sheet, row.newLine);
+    if (rows.length > MAX_FOLLOWED.rowsPerFile) oversized.push([packFile.file]);
+    for (const row of rows.slice(0, MAX_FOLLOWED.rowsPerFile)) {
+      const range = enclosingAt(packFile, row.newLine);
       if (range && holds(range, row)) enclosing.push(range);
-      const symbol = sheet.outline.symbols.findLast((each) => isNameable(each) && holds(rangeOf(each), row));
+      const symbol = packFile.outline.symbols.findLast(
+        (each) => isNameable(each) && holds(rangeOf(each), row),
+      );
       const place = symbol && symbols.around(path, symbol.line);
       if (place?.symbol === undefined) continue;
       const isDeclarationChanged =
         row.newLine === symbol?.line || touched.get(place.symbol)?.isDeclarationChanged === true;
       touched.set(place.symbol, { ...place, isDeclarationChanged });
     }
-    changed.set(path, { sheet, enclosing: mergeRanges(enclosing), symbols: [...touched.values()] });
+    changed.set(path, { packFile, enclosing: mergeRanges(enclosing), symbols: [...touched.values()] });
   }
   warnOfFiles(
-    tools.run,
-    `Callers, tests and enclosing functions are given for a file's first ${formatNumber(MAX_FOLLOWED.rowsAFile)} changed lines only`,
-    swept,
+    context.run,
+    `Callers, tests and enclosing functions are given for a file's first ${formatNumber(MAX_FOLLOWED.rowsPerFile)} changed lines only`,
+    oversized,
   );
   return changed;
 }

@@ -24,14 +24,14 @@ export interface DiffSource {
 export async function addDiff(
   writer: SectionWriter,
   { files, code, check }: DiffSource,
-  tools: PrefaceTools,
+  context: PrefaceTools,
   { most, widest }: { most: number; widest: number },
 ): Promise<Map<string, LineRange[]>> {
-  const { count } = tools.tokenizer;
-  const all = await tools.corpus.files();
+  const { count } = context.tokenizer;
+  const all = await context.corpus.files();
   const isGenerated = (path: string): boolean => {
     const file = findPath(all, path);
-    return file !== undefined && tools.collapser.reasonFor(file) !== undefined;
+    return file !== undefined && context.collapser.reasonFor(file) !== undefined;
   };
   const frame = writer.costOf({ ...HEADING, body: "<" });
   const narrow = fitDiff(
@@ -46,7 +46,7 @@ export async function addDiff(
   const shown = new Map(narrow.map((file) => [file.path, file]));
   const wider = narrow.flatMap((file) => {
     const own = missingChanges(file) === 0 ? code.get(file.path) : undefined;
-    const wide = own && widen(file, own.sheet.lines, own.enclosing);
+    const wide = own && widen(file, own.packFile.lines, own.enclosing);
     return wide && lineCountOf(wide) > lineCountOf(file)
       ? { wide, cost: count(write(wide)) - count(write(file)) }
       : [];
@@ -62,9 +62,9 @@ export async function addDiff(
   const audit = async (): Promise<void> => {
     for (const file of narrow) check(file.path, lineCountOf(file));
     for (const { wide } of taken)
-      tools.guard.checkText(
+      context.guard.checkText(
         wide.path,
-        await tools.corpus.text({ repo: "", path: wide.path }),
+        await context.corpus.text({ repo: "", path: wide.path }),
         shownLines(wide),
       );
   };
@@ -85,7 +85,7 @@ export async function addDiff(
 /** What its first change lies in, if that starts above it. */
 function ownerOf(hunk: Hunk, code: ChangedCode | undefined): string | undefined {
   const first = hunk.newStart + hunk.lines.findIndex(isChange);
-  const owner = code?.sheet.outline.symbols.findLast(
+  const owner = code?.packFile.outline.symbols.findLast(
     ({ line, endLine }) => line < hunk.newStart && first <= endLine,
   );
   return owner && qualifiedName(owner).replace(/\s+/g, " ");

@@ -16,7 +16,7 @@ export interface Forgotten {
   reason: string;
 }
 
-const HABIT = { commitsRead: 50, leastShared: 3, leastShare: 0.5, maxPaths: 20 };
+const CO_CHANGE = { commitsRead: 50, leastShared: 3, leastShare: 0.5, maxPaths: 20 };
 const MAX_NAMES = 60;
 /** A name that more files mention is a common word. */
 const MAX_MENTIONING = 20;
@@ -26,7 +26,7 @@ const HISTORIES = /^(change|history|news|release)/i;
 const DISTINCTIVE = /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]/;
 
 /** The files that were in most of the commits that changed one of these. The strongest habit first. */
-export async function usualCompanions(corpus: Corpus, { files, commits }: ChangeSet): Promise<Forgotten[]> {
+export async function coChangedFiles(corpus: Corpus, { files, commits }: ChangeSet): Promise<Forgotten[]> {
   const [present, own] = [await corpus.files(), new Set(commits.map(({ id }) => id))];
   const changed = new Map(
     files.flatMap(
@@ -37,22 +37,22 @@ export async function usualCompanions(corpus: Corpus, { files, commits }: Change
         ] as const,
     ),
   );
-  const pasts = new Map<string, (readonly string[])[]>();
-  for (const { id, paths } of (await corpus.history()).changes)
-    for (const path of own.has(id) || paths.length > HABIT.maxPaths ? [] : paths) {
+  const commitsByPath = new Map<string, (readonly string[])[]>();
+  for (const { id, paths } of (await corpus.history()).changesTo(changed.keys()))
+    for (const path of own.has(id) || paths.length > CO_CHANGE.maxPaths ? [] : paths) {
       const name = changed.get(path);
-      if (name !== undefined) getOrCreate(pasts, name, () => []).push(paths);
+      if (name !== undefined) getOrCreate(commitsByPath, name, () => []).push(paths);
     }
   const best = new Map<string, Forgotten & { strength: number }>();
-  for (const [source, all] of pasts) {
-    const [past, counts] = [all.slice(0, HABIT.commitsRead), new Map<string, number>()];
+  for (const [source, all] of commitsByPath) {
+    const [past, counts] = [all.slice(0, CO_CHANGE.commitsRead), new Map<string, number>()];
     for (const path of past.flat()) counts.set(path, (counts.get(path) ?? 0) + 1);
     for (const [path, shared] of counts) {
       // As if there had been one more commit without it, so that three of three count for less than nine of ten.
       const strength = shared / (past.length + 1);
-      const isHabit = shared >= HABIT.leastShared && strength >= HABIT.leastShare;
+      const isUsual = shared >= CO_CHANGE.leastShared && strength >= CO_CHANGE.leastShare;
       if (
-        isHabit &&
+        isUsual &&
         !changed.has(path) &&
         findPath(present, path) &&
         strength > (best.get(path)?.strength ?? 0)

@@ -10,9 +10,9 @@ import type { RelatedFile } from "../../queries/refs/related.js";
 import { formatNumber, plural, printablePath } from "../../text/wording.js";
 import type { Prepared } from "../prepared.js";
 import { commitLine, indented, SectionWriter } from "../sections.js";
+import { analyseChanges, type NamesBefore } from "./analysis.js";
 import { addDiff } from "./diff-section.js";
 import type { Forgotten } from "./forgotten.js";
-import { type NamesBefore, study } from "./study.js";
 import { addCallers, addTestSource, addTests } from "./user-sections.js";
 import type { Caller } from "./users.js";
 
@@ -39,9 +39,9 @@ export async function prepareReview(
     namesBefore,
     hasConventions,
   }: { changes: ChangeSet; namesBefore: NamesBefore; hasConventions: boolean },
-  tools: PrefaceTools,
+  context: PrefaceTools,
 ): Promise<Prepared<ReviewDetails>> {
-  const { guard, run } = tools;
+  const { guard, run } = context;
   const guarded = new Map(given.files.map((file) => [file.path, guardDiff(file, guard)]));
   const files = Array.from(guarded.values(), ({ file }) => file);
   for (const warning of given.warnings) run.warn(warning);
@@ -49,7 +49,7 @@ export async function prepareReview(
     run.warn(
       "There are no changes to review. Name a base branch, a range A..B, or one commit, as in --commit HEAD.",
     );
-  const known = await study({ ...given, files }, namesBefore, tools);
+  const known = await analyseChanges({ ...given, files }, namesBefore, context);
   const details: ReviewDetails = {
     description: given.description,
     commits: given.commits.map((commit) => guardCommit(commit, guard)),
@@ -70,7 +70,7 @@ export async function prepareReview(
   const paths = files.map(({ path }) => path);
 
   const fill = async (plan: Plan, limit: number): Promise<string[]> => {
-    const writer = new SectionWriter(plan, tools, limit);
+    const writer = new SectionWriter(plan, context, limit);
     writer.list({ name: "review" }, details.changedFiles.map(fileLine), writer.share(SHARES.summary, 120), {
       intro: summaryOf(details, given.ignored),
     });
@@ -82,20 +82,20 @@ export async function prepareReview(
     const shown = await addDiff(
       writer,
       source,
-      tools,
+      context,
       limit === Infinity ? { most: limit, widest: limit } : { most, widest },
     );
     const shownIn = (path: string): LineRange[] => shown.get(path) ?? [];
-    addCallers(writer, known, shownIn, tools);
+    addCallers(writer, known, shownIn, context);
     addTests(writer, known);
     const forgotten = details.forgotten.map(
       ({ path, line, reason }) => `${printablePath(path)}${line ? `:${line}` : ""} ${reason}`,
     );
     writer.list({ name: "maybe forgotten", note: "these have not changed" }, forgotten, writer.left / 2);
     const warnings = hasConventions
-      ? await addConventions(plan, tools, { paths, limit, shown: shownIn })
+      ? await addConventions(plan, context, { paths, limit, shown: shownIn })
       : [];
-    await addTestSource(writer, known, shownIn, tools);
+    await addTestSource(writer, known, shownIn, context);
     plan.tests.push(...paths.slice(0, 100));
     return [...writer.warnings, ...warnings];
   };

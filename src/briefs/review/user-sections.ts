@@ -4,18 +4,18 @@ import { coversLine, subtractRanges } from "../../core/ranges.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
 import { largestFitting } from "../../text/fitting.js";
 import { formatNumber, printablePath } from "../../text/wording.js";
-import { enclosingAt, sheetAt, windowAt } from "../excerpts.js";
+import { enclosingAt, packFileAt, windowAt } from "../excerpts.js";
 import type { SectionWriter } from "../sections.js";
-import type { Study } from "./study.js";
+import type { ChangeAnalysis } from "./analysis.js";
 import type { Caller } from "./users.js";
 
 /** Of the budget. */
 const SHARES = { callers: 0.1, testSource: 0.15 };
-const MAX_SHOWN = { callers: 60, tests: 50, testsASymbol: 2, testSources: 12 };
+const MAX_SHOWN = { callers: 60, tests: 50, testsPerSymbol: 2, testSources: 12 };
 
 export function addCallers(
   writer: SectionWriter,
-  { callers, symbols }: Study,
+  { callers, symbols }: ChangeAnalysis,
   shownIn: (path: string) => LineRange[],
   { guard, corpus }: PrefaceTools,
 ): void {
@@ -52,7 +52,7 @@ export function addCallers(
     writer.warnings.push("The budget has no room for the callers. --json lists them.");
 }
 
-export function addTests(writer: SectionWriter, { tests }: Study): void {
+export function addTests(writer: SectionWriter, { tests }: ChangeAnalysis): void {
   const lines = tests
     .slice(0, MAX_SHOWN.tests)
     .map(
@@ -66,19 +66,19 @@ export function addTests(writer: SectionWriter, { tests }: Study): void {
 
 export async function addTestSource(
   writer: SectionWriter,
-  { testLines }: Study,
+  { testLines }: ChangeAnalysis,
   shownIn: (path: string) => LineRange[],
-  tools: PrefaceTools,
+  context: PrefaceTools,
 ): Promise<void> {
   const { plan } = writer;
   const limit = plan.used + writer.share(SHARES.testSource, 500);
   const chosen = [...groupBy(testLines, ({ uses }) => uses).values()].flatMap((lines) =>
-    lines.slice(0, MAX_SHOWN.testsASymbol),
+    lines.slice(0, MAX_SHOWN.testsPerSymbol),
   );
   for (const { path, line, uses } of chosen.slice(0, MAX_SHOWN.testSources)) {
-    const sheet = await sheetAt(tools, path);
-    const unseen = subtractRanges(enclosingAt(sheet, line) ?? windowAt(sheet, line, 3), shownIn(path));
+    const packFile = await packFileAt(context, path);
+    const unseen = subtractRanges(enclosingAt(packFile, line) ?? windowAt(packFile, line, 3), shownIn(path));
     if (unseen.length > 0 && !coversLine(shownIn(path), line))
-      plan.addSource({ sheet, reasons: [`tests ${uses}`] }, unseen, limit);
+      plan.addSource({ packFile, reasons: [`tests ${uses}`] }, unseen, limit);
   }
 }

@@ -68,7 +68,7 @@ export async function findUsers(
   const isUse = ({ kind, within, line }: Step): boolean =>
     kind !== "import" && !isChanged(within.path, line) && !isDocument(files.get(within.path) as CorpusFile);
   const isInTest = ({ within: { path } }: Step): boolean => roleOf(path) === "test";
-  const surest = (a: Step, b: Step): number =>
+  const byConfidence = (a: Step, b: Step): number =>
     a.depth - b.depth ||
     compareText(b.confidence, a.confidence) ||
     Number(a.kind !== "call") - Number(b.kind !== "call");
@@ -78,7 +78,7 @@ export async function findUsers(
     new Map<string, Map<string, Users["callers"][number]>>(),
   ];
   for (const place of start) bySymbol.set(keyOf(place), new Map());
-  for (const step of direct.filter((each) => isUse(each) && !isInTest(each)).sort(surest)) {
+  for (const step of direct.filter((each) => isUse(each) && !isInTest(each)).sort(byConfidence)) {
     const { within, line, target, confidence } = step;
     const own = bySymbol.get(keyOf(target));
     // A caller that has changed too is in the diff.
@@ -98,7 +98,7 @@ export async function findUsers(
     .filter(
       (step) => isUse(step) && step.depth < TEST_DEPTH && isInTest(step) && testPaths.has(step.within.path),
     )
-    .sort(surest);
+    .sort(byConfidence);
   return {
     callers: lists
       .flatMap((list) => list.map((caller, rank) => ({ caller, rank })))

@@ -22,10 +22,10 @@ export interface Area {
 const LARGE_SHARE = 0.55;
 const LARGE_PACKAGE_FILES = 400;
 /** A folder with this much of a package's source is only the way to it, as `src/main/java/` is. */
-const WAY_SHARE = 0.8;
+const PASS_THROUGH_SHARE = 0.8;
 const LEAST_FOLDER_FILES = 2;
-const BACKSTAGE_WEIGHT = 0.15;
-const BACKSTAGE =
+const AUXILIARY_WEIGHT = 0.15;
+const AUXILIARY =
   /(^|\/)(\.[^/]*|_?internals?|scripts?|tools?|tooling|hack|ci|xtask|fuzz|www|website|[\w-]{0,40}(test|bench)(s|ing|utils?)?|test-[\w-]{1,40})(\/|$)/i;
 const NOT_CODE =
   /^(text|markdown|rst|json|yaml|toml|xml|ini|csv|diff|html|css|scss|less|latex|makefile|dockerfile|cmake)$/;
@@ -37,8 +37,8 @@ export function isSource({ path, language }: CorpusFile): boolean {
 }
 
 /** Whether a path is for the project's own upkeep or insides, and so is not where a newcomer starts. */
-export function isBackstage(path: string): boolean {
-  return BACKSTAGE.test(path);
+export function isAuxiliary(path: string): boolean {
+  return AUXILIARY.test(path);
 }
 
 /** Divides source files among their packages, and the larger packages among their folders. */
@@ -62,11 +62,11 @@ export async function findAreas(sources: readonly CorpusFile[], packages: Packag
     const isSplit = isLarge(files.length) || files.length > LARGE_PACKAGE_FILES;
     const parts = isSplit ? split(folder, files, isLarge) : new Map([[folder, files]]);
     const weight =
-      bulkOf(files) *
+      sizeWeightOf(files) *
       Math.sqrt(Math.max(1, parts.size / 3)) *
       (1 + Math.log1p(users.get(owner?.name ?? "")?.length ?? 0) / 3) *
       (owner?.isPrivate === false ? 1 : privateWeight) *
-      (isBackstage(folder) ? BACKSTAGE_WEIGHT : 1);
+      (isAuxiliary(folder) ? AUXILIARY_WEIGHT : 1);
     return shareAmong(parts, owner, weight);
   });
 }
@@ -81,7 +81,9 @@ function shareAmong(
   const areas = Array.from(parts, ([folder, files]): Area => {
     const isFront = folder === top || files.some(({ path }) => path === owner?.entries[0]);
     const own =
-      bulkOf(files) * (isBackstage(folder.slice(top.length)) ? BACKSTAGE_WEIGHT : 1) * (isFront ? 1.5 : 1);
+      sizeWeightOf(files) *
+      (isAuxiliary(folder.slice(top.length)) ? AUXILIARY_WEIGHT : 1) *
+      (isFront ? 1.5 : 1);
     return { folder, owner, isPackage: owner !== undefined && folder === top, files, weight: own };
   });
   const total = sum(areas, (area) => area.weight);
@@ -89,7 +91,7 @@ function shareAmong(
 }
 
 /** Four times the code earns twice the room. */
-function bulkOf(files: readonly CorpusFile[]): number {
+function sizeWeightOf(files: readonly CorpusFile[]): number {
   return Math.sqrt(sum(files, (file) => (file.size + 1) * (hasParser(file) ? 1 : 0.1)));
 }
 
@@ -104,10 +106,13 @@ function split(
       const end = path.indexOf("/", base.length + 1);
       return end < 0 || !isWithin(path, base) ? folder : path.slice(0, end);
     });
-  const wayIn = (groups: Map<string, CorpusFile[]>): string | undefined =>
-    [...groups].find(([child, held]) => child !== folder && held.length >= files.length * WAY_SHARE)?.[0];
+  const passThroughIn = (groups: Map<string, CorpusFile[]>): string | undefined =>
+    [...groups].find(
+      ([child, held]) => child !== folder && held.length >= files.length * PASS_THROUGH_SHARE,
+    )?.[0];
   let children = childrenOf(folder);
-  for (let way = wayIn(children); way !== undefined; way = wayIn(children)) children = childrenOf(way);
+  for (let inner = passThroughIn(children); inner !== undefined; inner = passThroughIn(children))
+    children = childrenOf(inner);
 
   const parts = new Map([[folder, children.get(folder) ?? []]]);
   for (const [child, held] of children) {

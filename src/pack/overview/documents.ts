@@ -2,7 +2,7 @@ import { roleOf } from "../../core/file-role.js";
 import type { CorpusFile } from "../../core/files.js";
 import { byPath, depthOf } from "../../core/paths.js";
 import { teamPath } from "../../core/team-paths.js";
-import type { Plan, Wish } from "../plan/plan.js";
+import type { InclusionRequest, Plan } from "../plan/plan.js";
 import type { Sheets } from "../plan/sheet.js";
 import { type Heading, isReadable, type Passage, passagesOf } from "./prose.js";
 
@@ -27,7 +27,7 @@ const LEAST_INTRODUCTION = 120;
 /** Adds the README's introduction, and what it or a document of its own says of the architecture. */
 export async function addDocuments(
   plan: Plan,
-  sheets: Sheets,
+  loader: Sheets,
   files: readonly CorpusFile[],
   limit: number,
 ): Promise<void> {
@@ -43,30 +43,30 @@ export async function addDocuments(
       .slice(0, 1),
   );
   let architecture = allowance("architecture");
-  for (const sheet of await sheets.withText(readmes)) {
-    const wish = { sheet, reasons: ["the project's README"] };
-    const passages = passagesOf(sheet.lines);
+  for (const packFile of await loader.withText(readmes)) {
+    const inclusion = { packFile, reasons: ["the project's README"] };
+    const passages = passagesOf(packFile.lines);
     const isStructural = ({ headings }: Passage): boolean =>
       headings.some(({ title }) => ARCHITECTURE_TITLE.test(title));
     const extra = Math.min((limit * 0.1) / readmes.length, LEAST_INTRODUCTION);
     addPassages(
       plan,
-      wish,
+      inclusion,
       introductionOf(passages).filter((each) => !isStructural(each)),
       allowance("introduction") / readmes.length + extra,
     );
-    if (passages.length === 0) plan.addSource(wish, [sheet.lines.all], plan.used + extra);
-    architecture -= addPassages(plan, wish, passages.filter(isStructural), architecture);
+    if (passages.length === 0) plan.addSource(inclusion, [packFile.lines.all], plan.used + extra);
+    architecture -= addPassages(plan, inclusion, passages.filter(isStructural), architecture);
   }
 
   const documents = files
     .filter(({ path }) => ARCHITECTURE_FILE.test(path) && roleOf(path) === "doc")
     .sort((a, b) => depthOf(a.path) - depthOf(b.path) || byPath(a, b));
-  for (const sheet of await sheets.withText(documents.slice(0, 1)))
+  for (const packFile of await loader.withText(documents.slice(0, 1)))
     addPassages(
       plan,
-      { sheet, reasons: ["describes the architecture"] },
-      passagesOf(sheet.lines),
+      { packFile, reasons: ["describes the architecture"] },
+      passagesOf(packFile.lines),
       architecture,
     );
 }
@@ -93,7 +93,12 @@ function introductionOf(passages: readonly Passage[]): Passage[] {
 }
 
 /** Adds readable passages from the top, each with its heading, until one does not fit. Gives their cost. */
-function addPassages(plan: Plan, wish: Wish, passages: readonly Passage[], allowance: number): number {
+function addPassages(
+  plan: Plan,
+  inclusion: InclusionRequest,
+  passages: readonly Passage[],
+  allowance: number,
+): number {
   const start = plan.used;
   const readable = passages.filter(isReadable);
   for (const [index, passage] of readable.entries()) {
@@ -103,10 +108,11 @@ function addPassages(plan: Plan, wish: Wish, passages: readonly Passage[], allow
     const follows = next?.startLine === passage.endLine + 1;
     if (isLeadIn && !follows && index > 0) continue;
     const ranges = [...passage.headings.slice(-1), passage];
-    if (plan.addSource(wish, isLeadIn && follows ? [...ranges, next] : ranges, start + allowance)) continue;
-    if (plan.used === start) plan.addLeadingLines(wish, passage, start + allowance);
+    if (plan.addSource(inclusion, isLeadIn && follows ? [...ranges, next] : ranges, start + allowance))
+      continue;
+    if (plan.used === start) plan.addLeadingLines(inclusion, passage, start + allowance);
     break;
   }
-  if (plan.used > start) plan.documents.add(wish.sheet);
+  if (plan.used > start) plan.documents.add(inclusion.packFile);
   return plan.used - start;
 }

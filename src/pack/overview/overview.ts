@@ -3,16 +3,17 @@ import { findPath } from "../../core/lists.js";
 import { rangeOf } from "../../core/outline.js";
 import { PARSE_BYTES, type Scorer } from "../../rank/scorer.js";
 import type { Attention } from "../../rank/working-set.js";
-import { MAX_BYTES_A_TOKEN } from "../collapse/thin.js";
+import { MAX_BYTES_PER_TOKEN } from "../collapse/leave-out.js";
 import type { Plan } from "../plan/plan.js";
 import type { Sheets } from "../plan/sheet.js";
-import type { Surveyor } from "../surveyor.js";
+import type { PackContext } from "../surveyor.js";
 import { isSource } from "./areas.js";
+import { findSignatureCandidates } from "./candidates.js";
 import { addDocuments } from "./documents.js";
 import { isPublished, listPackages, type PackageList } from "./package-list.js";
-import { type TableStyle, writeTable } from "./package-table.js";
-import { addOpenings, addSteps, type Order, orderSignatures } from "./shares.js";
-import { survey } from "./survey.js";
+import { writeTable } from "./package-table.js";
+import { addFirstSteps, addSteps, orderSignatures, type SignatureOrder } from "./shares.js";
+import type { TableStyle } from "./table-types.js";
 
 /** Shares of the room. Source in full, documents included, stays below `full`. */
 const SHARES = { full: 0.7, table: 0.25, open: 0.25, changed: 0.15, entries: 0.15, side: 0.04 };
@@ -25,28 +26,31 @@ const TABLE_FRAME = 20;
 /** Explains a repository that does not fit, when there is no task to go by. */
 export class Overview {
   private constructor(
-    private readonly surveyor: Surveyor & TableStyle,
+    private readonly context: PackContext & TableStyle,
     private readonly files: readonly CorpusFile[],
     readonly scorer: Scorer,
     private readonly packages: PackageList,
-    private readonly order: Order,
+    private readonly order: SignatureOrder,
   ) {}
 
   /** Does the work that need not be repeated for a room of fewer `tokens`. `files` are in path order. */
   static async prepare(
-    surveyor: Surveyor & TableStyle,
+    context: PackContext & TableStyle,
     files: readonly CorpusFile[],
     tokens: number,
   ): Promise<Overview> {
-    const found = await survey(surveyor, files, { tokens, maxParseBytes: PARSE_BYTES.wholeRepository });
-    const packages = await listPackages(surveyor.corpus, found, { files, tokens: tokens * SHARES.table });
-    return new Overview(surveyor, files, found.scorer, packages, orderSignatures(found));
+    const found = await findSignatureCandidates(context, files, {
+      tokens,
+      maxParseBytes: PARSE_BYTES.wholeRepository,
+    });
+    const packages = await listPackages(context.corpus, found, { files, tokens: tokens * SHARES.table });
+    return new Overview(context, files, found.scorer, packages, orderSignatures(found));
   }
 
   async fill(plan: Plan, limit: number): Promise<void> {
-    const { sheets, attention, collapser, tokenizer } = this.surveyor;
-    const { openings, offered, internal, side } = this.order;
-    plan.table = writeTable(this.packages, limit * SHARES.table - TABLE_FRAME, this.surveyor);
+    const { loader, attention, collapser, tokenizer } = this.context;
+    const { firstSteps, exported, internal, side } = this.order;
+    plan.table = writeTable(this.packages, limit * SHARES.table - TABLE_FRAME, this.context);
     if (plan.table.text) plan.used += tokenizer.count(plan.table.text) + TABLE_FRAME;
 
     let full = limit * SHARES.full;
@@ -56,28 +60,28 @@ export class Overview {
       full -= plan.used - before;
     };
     const addWhole = async (paths: readonly string[], reason: string, share: number): Promise<void> => {
-      const isShort = ({ size }: CorpusFile): boolean => size <= limit * share * MAX_BYTES_A_TOKEN;
+      const isShort = ({ size }: CorpusFile): boolean => size <= limit * share * MAX_BYTES_PER_TOKEN;
       const files = await collapser.inspect(
         paths.flatMap((path) => findPath(this.files, path) ?? []).filter(isShort),
       );
       await addInFull(share, async (upTo) => {
-        for (const sheet of await sheets.withText(files))
-          plan.addSource({ sheet, reasons: [reason] }, [sheet.lines.all], upTo);
+        for (const packFile of await loader.withText(files))
+          plan.addSource({ packFile, reasons: [reason] }, [packFile.lines.all], upTo);
       });
     };
 
     const reasons = ["a main file of the project"];
-    await addInFull(1, () => addDocuments(plan, sheets, this.files, limit));
-    addOpenings(plan, openings, reasons, limit);
+    await addInFull(1, () => addDocuments(plan, loader, this.files, limit));
+    addFirstSteps(plan, firstSteps, reasons, limit);
     await addInFull(SHARES.open, (upTo) =>
-      addOpenFiles(plan, { sheets, attention, files: this.files }, upTo),
+      addOpenFiles(plan, { loader, attention, files: this.files }, upTo),
     );
     const changed = this.files
       .filter((file) => attention.isInWorkingSet(file.path) && isSource(file))
       .map(({ path }) => path);
     const working = changed.length <= Math.min(MAX_CHANGED, this.files.length / 2) ? changed : [];
     await addWhole(working, "in the working set", SHARES.changed);
-    if (!addSteps(plan, offered, reasons, limit)) return;
+    if (!addSteps(plan, exported, reasons, limit)) return;
 
     const entries = this.packages.rows.flatMap(({ area }) =>
       isPublished(area) ? (area.owner?.entries ?? []) : [],
@@ -85,9 +89,9 @@ export class Overview {
     await addWhole(entries, "an entry point", SHARES.entries);
     await addWhole(working, "in the working set", SHARES.full);
     addSteps(plan, internal, reasons, limit);
-    const main = [...new Set(offered.map(({ sheet }) => sheet.file.path))].slice(0, MAX_MAIN_FILES);
+    const main = [...new Set(exported.map(({ packFile }) => packFile.file.path))].slice(0, MAX_MAIN_FILES);
     await addWhole(main, "a main file of the project", SHARES.full);
-    const hasSource = offered.length + internal.length > 0;
+    const hasSource = exported.length + internal.length > 0;
     addSteps(
       plan,
       side,
@@ -100,22 +104,22 @@ export class Overview {
 /** Each open file whole or, failing that, the definition that its cursor is in. */
 async function addOpenFiles(
   plan: Plan,
-  { sheets, attention, files }: { sheets: Sheets; attention: Attention; files: readonly CorpusFile[] },
+  { loader, attention, files }: { loader: Sheets; attention: Attention; files: readonly CorpusFile[] },
   upTo: number,
 ): Promise<void> {
   for (const { path, line: cursor = 0 } of attention.open) {
     const file = findPath(files, path);
-    for (const sheet of await sheets.withText(file ? [file] : [])) {
+    for (const packFile of await loader.withText(file ? [file] : [])) {
       // An editor's text can be longer than what is saved.
-      const line = Math.min(cursor, sheet.lines.all.endLine);
-      const around = sheet.outline.symbols
+      const line = Math.min(cursor, packFile.lines.all.endLine);
+      const around = packFile.outline.symbols
         .filter((symbol) => symbol.line <= line && line <= symbol.endLine)
         .map(rangeOf);
-      const chunks = sheet.outline.chunks.filter(
+      const chunks = packFile.outline.chunks.filter(
         ({ startLine, endLine }) => startLine <= line && line <= endLine,
       );
-      [sheet.lines.all, ...around, ...chunks].some((range) =>
-        plan.addSource({ sheet, reasons: ["open"] }, [range], upTo),
+      [packFile.lines.all, ...around, ...chunks].some((range) =>
+        plan.addSource({ packFile, reasons: ["open"] }, [range], upTo),
       );
     }
   }

@@ -6,9 +6,10 @@ import type { Graph } from "../../graph/graph.js";
 import { READERS } from "../../rank/packages/readers.js";
 import type { Corpus } from "../../snapshot/corpus.js";
 import { escapeControls, listSome } from "../../text/wording.js";
-import { type Area, isBackstage } from "./areas.js";
-import { purposeOf, type Quotation } from "./purposes.js";
-import type { Survey } from "./survey.js";
+import { type Area, isAuxiliary } from "./areas.js";
+import type { SignatureCandidates } from "./candidates.js";
+import { purposeOf } from "./purposes.js";
+import type { Quotation } from "./table-types.js";
 
 export interface Row {
   area: Area;
@@ -32,26 +33,29 @@ export function isPublished({ isPackage, owner }: Area): boolean {
 
 export async function listPackages(
   corpus: Corpus,
-  { areas, scorer }: Survey,
+  { areas, scorer }: SignatureCandidates,
   { files, tokens }: { files: readonly CorpusFile[]; tokens: number },
 ): Promise<PackageList> {
-  const isUpkeep = ({ owner, folder }: Area): boolean => owner?.isPrivate === true && isBackstage(folder);
+  const isTooling = ({ owner, folder }: Area): boolean => owner?.isPrivate === true && isAuxiliary(folder);
   const hasRow = (area: Area): boolean =>
     isPublished(area) || (area.files.length > 0 && (area.isPackage || area.folder !== ""));
-  const listed = areas.filter((area) => hasRow(area) && !isUpkeep(area));
-  const upkeep = areas.filter((area) => area.isPackage && isUpkeep(area)).map(({ folder }) => folder);
+  const listed = areas.filter((area) => hasRow(area) && !isTooling(area));
+  const tooling = areas.filter((area) => area.isPackage && isTooling(area)).map(({ folder }) => folder);
   const wanted = listed
     .toSorted((a, b) => Number(isPublished(b)) - Number(isPublished(a)) || b.weight - a.weight)
     .slice(0, tokens / LEAST_ROW_TOKENS);
   const packageNames = new Set(areas.map(({ owner }) => owner?.name));
-  const homes = new Map(listed.flatMap((area) => area.files.map(({ path }) => [path, area])));
+  const areasByPath = new Map(listed.flatMap((area) => area.files.map(({ path }) => [path, area])));
   const rows: Row[] = [];
   for (const area of wanted) {
     const declared = area.owner?.dependencies.filter((name) => packageNames.has(name));
-    const uses = [...new Set(area.isPackage ? declared : []), ...usedFolders(area, homes, scorer.graph)];
+    const uses = [
+      ...new Set(area.isPackage ? declared : []),
+      ...usedFolders(area, areasByPath, scorer.graph),
+    ];
     rows.push({ area, name: nameOf(area), uses, purpose: await purposeOf(area, corpus) });
   }
-  return { rows, count: listed.length, sideLine: describeSidePackages(files, upkeep) };
+  return { rows, count: listed.length, sideLine: describeSidePackages(files, tooling) };
 }
 
 function nameOf({ isPackage, owner, folder }: Area): string {
@@ -59,26 +63,26 @@ function nameOf({ isPackage, owner, folder }: Area): string {
 }
 
 /** The other folders of its package that it depends on, the most used first. */
-function usedFolders(area: Area, homes: ReadonlyMap<string, Area>, graph: Graph): string[] {
+function usedFolders(area: Area, areasByPath: ReadonlyMap<string, Area>, graph: Graph): string[] {
   const weights = new Map<Area, number>();
   for (const { path, weight, confidence } of area.files.flatMap((file) => graph.dependenciesOf(file.path))) {
-    const home = homes.get(path);
-    if (home && home !== area && home.owner === area.owner && confidence === "resolved")
-      weights.set(home, getOrCreate(weights, home, () => 0) + weight);
+    const usedArea = areasByPath.get(path);
+    if (usedArea && usedArea !== area && usedArea.owner === area.owner && confidence === "resolved")
+      weights.set(usedArea, getOrCreate(weights, usedArea, () => 0) + weight);
   }
   return [...weights]
     .sort((a, b) => b[1] - a[1])
-    .map(([home]) => (home.isPackage ? baseName(nameOf(home)) : nameOf(home)));
+    .map(([usedArea]) => (usedArea.isPackage ? baseName(nameOf(usedArea)) : nameOf(usedArea)));
 }
 
 /** One line for the packages that are examples, tests or private tools, by the folder that makes them so. */
-function describeSidePackages(files: readonly CorpusFile[], upkeep: readonly string[]): string {
+function describeSidePackages(files: readonly CorpusFile[], tooling: readonly string[]): string {
   const isSide = (folder: string): boolean => folder !== "" && roleOf(`${folder}/x`) !== "source";
   const topOf = (folder: string): string => (isSide(folderOf(folder)) ? topOf(folderOf(folder)) : folder);
   const folders = new Set(
     files.filter(({ path }) => READERS.has(baseName(path))).map(({ path }) => folderOf(path)),
   );
-  const groups = [...groupBy([...[...folders].filter(isSide), ...upkeep], topOf)].sort(
+  const groups = [...groupBy([...[...folders].filter(isSide), ...tooling], topOf)].sort(
     (a, b) => b[1].length - a[1].length,
   );
   const counts = groups.map(([folder, held]) =>

@@ -2,24 +2,9 @@ import { compareText } from "../../core/paths.js";
 import { largestFitting } from "../../text/fitting.js";
 import { shorten } from "../../text/lines.js";
 import { escapeControls, formatNumber, listSome } from "../../text/wording.js";
-import type { Tokenizer } from "../../tokens/tokenizer.js";
 import { isPublished, type PackageList, type Row } from "./package-list.js";
 import { firstSentence } from "./prose.js";
-import type { Quotation } from "./purposes.js";
-
-export interface PackageTable {
-  text: string;
-  /** Those of its rows. */
-  folders: string[];
-  /** What it quotes, as that stands in the files. */
-  quotations: Quotation[];
-}
-
-export interface TableStyle {
-  tokenizer: Tokenizer;
-  /** Hides secrets. It runs before any cut, which could disguise one. */
-  clean(text: string): string;
-}
+import type { PackageTable, TableStyle } from "./table-types.js";
 
 /** The characters of a purpose, and the number of dependencies. */
 interface Detail {

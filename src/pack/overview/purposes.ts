@@ -5,12 +5,7 @@ import type { Corpus } from "../../snapshot/corpus.js";
 import { Lines } from "../../text/lines.js";
 import type { Area } from "./areas.js";
 import { isReadable, passagesOf, visibleText } from "./prose.js";
-
-/** A text, and the file that it was taken from. */
-export interface Quotation {
-  text: string;
-  file: CorpusFile;
-}
+import type { Quotation } from "./table-types.js";
 
 const HEAD_LENGTH = 6000;
 /** Where each language documents a package. */

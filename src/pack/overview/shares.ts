@@ -3,17 +3,17 @@ import { roleOf } from "../../core/file-role.js";
 import type { CodeSymbol } from "../../core/outline.js";
 import { isDocument } from "../../graph/guesses.js";
 import type { Plan } from "../plan/plan.js";
-import type { Sheet } from "../plan/sheet.js";
-import { type Area, isBackstage } from "./areas.js";
-import { type Listing, type Step, stepsOf, type ValuedStep } from "./steps.js";
-import type { Survey } from "./survey.js";
-import { type Valued, valueSymbols } from "./telling.js";
+import type { PackFile } from "../plan/sheet.js";
+import { type Area, isAuxiliary } from "./areas.js";
+import type { SignatureCandidates } from "./candidates.js";
+import { type Step, stepsOf, type ValuedFile, type ValuedStep } from "./steps.js";
+import { type ValuedSymbol, valueSymbols } from "./symbol-values.js";
 
 /** The order in which to add signatures. Each list is worth less than all of the one before. */
-export interface Order {
+export interface SignatureOrder {
   /** The best of each published package. */
-  openings: Step[];
-  offered: Step[];
+  firstSteps: Step[];
+  exported: Step[];
   internal: Step[];
   /** Tests and examples, then the headings of documents. */
   side: Step[];
@@ -28,15 +28,15 @@ const MAX_MISSES = 200;
 
 /** `isWanted` limits it to some of the symbols. */
 export function orderSignatures(
-  { candidates, scorer }: Survey,
-  isWanted: (sheet: Sheet, symbol: CodeSymbol) => boolean = () => true,
-): Order {
-  const listings = candidates.map(({ sheet, area }) => ({
-    sheet,
+  { candidates, scorer }: SignatureCandidates,
+  isWanted: (packFile: PackFile, symbol: CodeSymbol) => boolean = () => true,
+): SignatureOrder {
+  const listings = candidates.map(({ packFile, area }) => ({
+    packFile,
     area,
-    symbols: valueSymbols(sheet, scorer).filter(({ symbol }) => isWanted(sheet, symbol)),
+    symbols: valueSymbols(packFile, scorer).filter(({ symbol }) => isWanted(packFile, symbol)),
   }));
-  const queuesOf = (keep: (listing: Listing, each: Valued) => boolean): Queues => {
+  const queuesOf = (keep: (listing: ValuedFile, each: ValuedSymbol) => boolean): Queues => {
     const kept = listings
       .map((listing) => ({ ...listing, symbols: listing.symbols.filter((each) => keep(listing, each)) }))
       .filter(({ symbols }) => symbols.length > 0);
@@ -47,40 +47,40 @@ export function orderSignatures(
       ),
     );
   };
-  const isProse = ({ sheet }: Listing): boolean =>
-    roleOf(sheet.file.path) === "doc" || isDocument(sheet.file);
-  const offered = queuesOf(({ area }, { isPublic }) => area !== undefined && isPublic);
+  const isProse = ({ packFile }: ValuedFile): boolean =>
+    roleOf(packFile.file.path) === "doc" || isDocument(packFile.file);
+  const exported = queuesOf(({ area }, { isPublic }) => area !== undefined && isPublic);
   const internal = queuesOf(({ area }, { isPublic }) => area !== undefined && !isPublic);
 
-  const firsts = [...offered, ...internal].flatMap(([area, [step]]) => {
+  const firsts = [...exported, ...internal].flatMap(([area, [step]]) => {
     if (!step || area?.owner?.isPrivate !== false) return [];
     // Maven and Go do not say what is published. Without an entry, it must at least offer something.
-    const isMeant = area.owner.entries.length > 0 || (offered.has(area) && !isBackstage(area.owner.folder));
+    const isMeant = area.owner.entries.length > 0 || (exported.has(area) && !isAuxiliary(area.owner.folder));
     return isMeant ? { area, step } : [];
   });
   const heaviestFirst = firsts.sort((a, b) => b.area.weight - a.area.weight);
   return {
-    openings: [...groupBy(heaviestFirst, ({ area }) => area.owner).values()].flatMap(
+    firstSteps: [...groupBy(heaviestFirst, ({ area }) => area.owner).values()].flatMap(
       ([first]) => first?.step ?? [],
     ),
-    offered: takeTurns(offered),
-    internal: takeTurns(internal),
+    exported: interleave(exported),
+    internal: interleave(internal),
     side: [false, true].flatMap((prose) =>
-      takeTurns(queuesOf((each) => !each.area && isProse(each) === prose)),
+      interleave(queuesOf((each) => !each.area && isProse(each) === prose)),
     ),
   };
 }
 
 /** Merges the areas' steps, so that each gets room in proportion to its weight and to what it has to show. */
-function takeTurns(queues: Queues): Step[] {
+function interleave(queues: Queues): Step[] {
   const timed = [...queues].flatMap(([area, steps]) => {
-    const opened = new Set<Sheet>();
+    const opened = new Set<PackFile>();
     let spent = 0;
     return steps.map((step) => {
       // Lengths stand in for tokens, which are slow to count for what may never be shown.
-      const label = opened.has(step.sheet) ? 0 : step.sheet.file.path.length + LABEL_LENGTH;
+      const label = opened.has(step.packFile) ? 0 : step.packFile.file.path.length + LABEL_LENGTH;
       spent += (label + sum(step.symbols, ({ signature }) => signature.length + LINE_LENGTH)) / step.value;
-      opened.add(step.sheet);
+      opened.add(step.packFile);
       return { step, due: spent / (area?.weight ?? 1) };
     });
   });
@@ -88,14 +88,14 @@ function takeTurns(queues: Queues): Step[] {
 }
 
 /** Gives every package one signature before any has a second. */
-export function addOpenings(
+export function addFirstSteps(
   plan: Plan,
-  openings: readonly Step[],
+  firstSteps: readonly Step[],
   reasons: readonly string[],
   limit: number,
 ): void {
-  for (const { sheet, symbols } of openings)
-    plan.addSignatures({ sheet, reasons }, symbols.slice(0, 1), limit);
+  for (const { packFile, symbols } of firstSteps)
+    plan.addSignatures({ packFile, reasons }, symbols.slice(0, 1), limit);
 }
 
 /** Says whether there was room for all of them. */
@@ -108,16 +108,16 @@ export function addSteps(
   let misses = 0;
   let isFilling = false;
   let isComplete = true;
-  for (const { sheet, symbols } of steps) {
+  for (const { packFile, symbols } of steps) {
     // Once a step has not fitted, the last tokens go to the files that are there, not to crumbs of others.
-    if (!plan.admits(sheet.file.path) || (isFilling && !plan.entries.has(sheet.file.path))) continue;
-    if (plan.addSignatures({ sheet, reasons }, symbols, limit)) {
+    if (!plan.admits(packFile.file.path) || (isFilling && !plan.entries.has(packFile.file.path))) continue;
+    if (plan.addSignatures({ packFile, reasons }, symbols, limit)) {
       misses = 0;
       continue;
     }
     // With a tiny budget, a few lines are better than none.
     for (const symbol of symbols.length > 1 && plan.entries.size === 0 ? symbols : [])
-      plan.addSignatures({ sheet, reasons }, [symbol], limit);
+      plan.addSignatures({ packFile, reasons }, [symbol], limit);
     isComplete = false;
     isFilling = plan.used > limit * 0.9;
     if (++misses > MAX_MISSES) break;

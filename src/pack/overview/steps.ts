@@ -3,13 +3,13 @@ import { roleOf } from "../../core/file-role.js";
 import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
 import { byPath, depthOf, folderOf, isWithin } from "../../core/paths.js";
 import type { Graph } from "../../graph/graph.js";
-import type { Sheet } from "../plan/sheet.js";
-import { type Area, isBackstage } from "./areas.js";
-import type { Valued } from "./telling.js";
+import type { PackFile } from "../plan/sheet.js";
+import { type Area, isAuxiliary } from "./areas.js";
+import type { ValuedSymbol } from "./symbol-values.js";
 
 /** Signatures of one file that are added together. */
 export interface Step {
-  sheet: Sheet;
+  packFile: PackFile;
   symbols: CodeSymbol[];
 }
 
@@ -17,17 +17,17 @@ export interface ValuedStep extends Step {
   value: number;
 }
 
-/** A file and its symbols, the most telling first. */
-export interface Listing {
-  sheet: Sheet;
+/** A file and its symbols, the most informative first. */
+export interface ValuedFile {
+  packFile: PackFile;
   area: Area | undefined;
-  symbols: Valued[];
+  symbols: ValuedSymbol[];
 }
 
 /** A file comes in with this many steps, since one line alone is a crumb. */
-const OPENING = 4;
+const FIRST_BATCH = 4;
 /** A file is judged by this many of its best symbols. */
-const JUDGED = 8;
+const TOP_SYMBOLS = 8;
 /** Each further step of a file is worth this much less, so that one large file cannot take it all. */
 const CROWDING = 0.035;
 /** Up to this many fields are shown together. One of them alone would seem to be the whole type. */
@@ -35,38 +35,38 @@ const MAX_RECORD = 10;
 /** Everything uses these, and they say little of what the project does. */
 const HELPERS = /(^|[/_.-])(utils?|helpers?|common|compat|constants)[./]/i;
 
-/** One area's signatures, the most telling first. A file's weight scales all of its own, which keeps them together. */
-export function stepsOf(listings: readonly Listing[], graph: Graph): ValuedStep[] {
+/** One area's signatures, the most informative first. A file's weight scales all of its own, which keeps them together. */
+export function stepsOf(listings: readonly ValuedFile[], graph: Graph): ValuedStep[] {
   const weighed = listings.map((listing) => ({ listing, weight: weightOf(listing, graph) }));
   // Variants of one file, as for several platforms, define the same names.
-  const told = new Set<string>();
+  const seen = new Set<string>();
   for (const each of weighed.sort((a, b) => b.weight - a.weight)) {
-    const { sheet, symbols } = each.listing;
-    const names = symbols.map(({ symbol }) => `${folderOf(sheet.file.path)} ${qualifiedName(symbol)}`);
-    if (sum(names, (name) => Number(told.has(name))) > names.length / 2) each.weight /= 4;
-    for (const name of names) told.add(name);
+    const { packFile, symbols } = each.listing;
+    const names = symbols.map(({ symbol }) => `${folderOf(packFile.file.path)} ${qualifiedName(symbol)}`);
+    if (sum(names, (name) => Number(seen.has(name))) > names.length / 2) each.weight /= 4;
+    for (const name of names) seen.add(name);
   }
   const best = maxOf(weighed.map(({ weight }) => weight));
   return weighed
     .flatMap(({ listing, weight }) =>
       fileSteps(listing).map((step) => ({ ...step, value: (step.value * weight) / best })),
     )
-    .sort((a, b) => b.value - a.value || byPath(a.sheet.file, b.sheet.file));
+    .sort((a, b) => b.value - a.value || byPath(a.packFile.file, b.packFile.file));
 }
 
-function weightOf({ sheet: { file }, area, symbols }: Listing, graph: Graph): number {
+function weightOf({ packFile: { file }, area, symbols }: ValuedFile, graph: Graph): number {
   const { path, size } = file;
   const isOutside = (user: string): boolean =>
     !isWithin(user, area?.folder || path) || roleOf(user) !== "source";
   const isStart = path === area?.owner?.entries[0] && symbols.some(({ symbol }) => symbol.name === "main");
   const within = folderOf(path).slice(area?.folder.length ?? 0);
   const factors = [
-    Math.sqrt(sum(symbols.slice(0, JUDGED), ({ value }) => value ** 2)),
+    Math.sqrt(sum(symbols.slice(0, TOP_SYMBOLS), ({ value }) => value ** 2)),
     size ** 0.15,
     // Users outside its area, tests and examples among them, show what an area is there for.
     1 + Math.log1p(sum(graph.dependentsOf(path), (link) => Number(isOutside(link.path)))) / 5,
     1 + Math.log1p(graph.centralityOf(path)) / 20,
-    isBackstage(within) || HELPERS.test(path) ? 0.7 : 1,
+    isAuxiliary(within) || HELPERS.test(path) ? 0.7 : 1,
     // What lies deep is mostly detail.
     0.88 ** Math.min(4, depthOf(within)),
     isStart ? 3 : 1,
@@ -74,10 +74,10 @@ function weightOf({ sheet: { file }, area, symbols }: Listing, graph: Graph): nu
   return factors.reduce((product, factor) => product * factor);
 }
 
-function fileSteps({ sheet, symbols }: Listing): ValuedStep[] {
+function fileSteps({ packFile, symbols }: ValuedFile): ValuedStep[] {
   const isField = ({ kind, container }: CodeSymbol): boolean =>
     container !== undefined &&
-    (kind === "property" || sheet.outline.symbols[container]?.kind === "interface");
+    (kind === "property" || packFile.outline.symbols[container]?.kind === "interface");
   const records = groupBy(
     symbols.filter(({ symbol }) => isField(symbol)),
     ({ symbol }) => symbol.container,
@@ -87,7 +87,7 @@ function fileSteps({ sheet, symbols }: Listing): ValuedStep[] {
     const group = record && record.length <= MAX_RECORD ? record : [each];
     if (group[0] !== each) return [];
     return {
-      sheet,
+      packFile,
       symbols: group.map(({ symbol }) => symbol),
       value: sum(group, ({ value }) => value) / group.length,
     };
@@ -95,6 +95,9 @@ function fileSteps({ sheet, symbols }: Listing): ValuedStep[] {
   const ranked = steps
     .sort((a, b) => b.value - a.value)
     .map((step, rank) => ({ ...step, value: step.value / (1 + rank * CROWDING) }));
-  const opening = ranked.slice(0, OPENING).flatMap((step) => step.symbols);
-  return [...ranked.slice(0, 1).map((first) => ({ ...first, symbols: opening })), ...ranked.slice(OPENING)];
+  const firstBatch = ranked.slice(0, FIRST_BATCH).flatMap((step) => step.symbols);
+  return [
+    ...ranked.slice(0, 1).map((first) => ({ ...first, symbols: firstBatch })),
+    ...ranked.slice(FIRST_BATCH),
+  ];
 }

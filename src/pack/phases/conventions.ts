@@ -1,6 +1,6 @@
 import { isVendored } from "../../core/file-role.js";
 import { baseName, depthOf, folderOf, isWithin } from "../../core/paths.js";
-import type { Facet, Ground, Prospect } from "./phase.js";
+import type { Facet, FacetChunk, PhaseContext } from "./phase.js";
 
 const GUIDE =
   /^(contributing|conventions|style(-?_?guide)?|(code|coding)[-_](style|standards|conventions|guidelines)|hacking|agents|claude)(\.(mdx?|rst|txt|adoc))?$|^\.cursorrules$/i;
@@ -13,13 +13,13 @@ const STYLE_WORDS = /\b(style|conventions?|lint(ing|er)?|formatt(ing|er)|naming|
 /** A guide in one of these speaks for the folder above. */
 const GUIDE_FOLDER = /(^|\/)(\.github|docs?)$/;
 
-/** The guides and the tools' settings that govern the leads' files, the nearest of each kind first. */
-export function conventions({ scope, leadFiles }: Ground): Facet {
-  const governing = (pattern: RegExp): Ground["scope"] =>
+/** The guides and the tools' settings that govern the seeds' files, the nearest of each kind first. */
+export function conventions({ scope, seedFiles }: PhaseContext): Facet {
+  const governing = (pattern: RegExp): PhaseContext["scope"] =>
     scope
       .filter(({ path }) => pattern.test(baseName(path)) && !isVendored(path))
       .map((file) => ({ file, folder: folderOf(file.path).replace(GUIDE_FOLDER, "") }))
-      .filter(({ folder }) => leadFiles.some(({ path }) => isWithin(path, folder)))
+      .filter(({ folder }) => seedFiles.some(({ path }) => isWithin(path, folder)))
       .sort((a, b) => depthOf(b.folder) - depthOf(a.folder) || b.file.size - a.file.size)
       .map(({ file }) => file);
   const [guides, tools] = [governing(GUIDE), [...governing(SHARED_SETTINGS), ...governing(TOOL_SETTINGS)]];
@@ -29,11 +29,11 @@ export function conventions({ scope, leadFiles }: Ground): Facet {
     most: 4,
     files,
     fit,
-    telltale: new RegExp(`${STYLE_WORDS.source}|${TOOL_SECTION.source}`, "i"),
+    evidence: new RegExp(`${STYLE_WORDS.source}|${TOOL_SECTION.source}`, "i"),
   };
 }
 
-function fit({ path, text, symbols }: Prospect): number {
+function fit({ path, text, symbols }: FacetChunk): number {
   if (SHARED_SETTINGS.test(baseName(path))) return Number(TOOL_SECTION.test(text));
   if (!GUIDE.test(baseName(path))) return /\brules\b/.test(text) ? 1 : 0.3;
   if (symbols.some(({ name }) => STYLE_WORDS.test(name))) return 1;

@@ -12,7 +12,7 @@ const COMPONENTS: Facet = {
 };
 
 /** What a design has to fit: the modules around it, the house rules, the database, and parts like it. */
-export const design: Phase = async (ground) => ({
-  facets: [conventions(ground), MIGRATIONS, SCHEMAS, COMPONENTS],
-  facts: { modules: await moduleLinks(ground) },
+export const design: Phase = async (context) => ({
+  facets: [conventions(context), MIGRATIONS, SCHEMAS, COMPONENTS],
+  facts: { modules: await moduleLinks(context) },
 });

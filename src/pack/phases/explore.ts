@@ -6,34 +6,41 @@ import { design } from "./design.js";
 import { isSource } from "./facets.js";
 import { FacetFinder } from "./finder.js";
 import { implement } from "./implement.js";
-import type { FacetHit, Phase, PhasePlan, Searched } from "./phase.js";
+import type { FacetHit, Phase, PhasePlan, SearchOutcome } from "./phase.js";
+import { SeedLinks } from "./seed-links.js";
 import { specify } from "./specify.js";
 import { tasks } from "./tasks.js";
-import { Ties } from "./ties.js";
 import { Topic } from "./topic.js";
 
 const PHASES: Record<PhaseName, Phase> = { specify, design, tasks, implement };
 
 /** A file further than this below the best code is unlikely to be part of the task. */
-const LEAD_GAP = 3;
-const MAX_LEAD_FILES = 6;
-const LEADS_A_FILE = 2;
+const SEED_GAP = 3;
+const MAX_SEED_FILES = 6;
+const SEEDS_PER_FILE = 2;
 
 /** Finds the kinds of context that a phase needs, around the best matches of a search. */
 export async function explorePhase(
   phase: PhaseName,
-  searched: Searched,
+  searched: SearchOutcome,
 ): Promise<{ hits: FacetHit[]; plan: PhasePlan }> {
   const { surveyor, ranker, files, acceptsChunk } = searched;
-  const leads = leadsAmong(orderHits(files, ranker.query, acceptsChunk));
-  if (leads.length === 0) return { hits: [], plan: { phase } };
+  const seeds = seedsAmong(orderHits(files, ranker.query, acceptsChunk));
+  if (seeds.length === 0) return { hits: [], plan: { phase } };
   const graph = await surveyor.corpus.graph();
-  const leadFiles = [...new Set(leads.map(({ ranked }) => ranked.file))];
-  const isAboutExamples = leadFiles.some(({ path }) => isExample(path));
-  const isInPlay = (path: string): boolean => isAboutExamples || !isExample(path);
-  const ground = { ...searched, graph, leads, leadFiles, isInPlay, ties: await Ties.of(leads, graph) };
-  const { facets, facts } = await PHASES[phase](ground);
-  const finder = new FacetFinder(ground, await Topic.of(ground));
+  const seedFiles = [...new Set(seeds.map(({ ranked }) => ranked.file))];
+  const isAboutExamples = seedFiles.some(({ path }) => isExample(path));
+  const isEligible = (path: string): boolean => isAboutExamples || !isExample(path);
+  const context = {
+    ...searched,
+    graph,
+    seeds,
+    seedFiles,
+    isEligible,
+    seedLinks: await SeedLinks.of(seeds, graph),
+  };
+  const { facets, facts } = await PHASES[phase](context);
+  const finder = new FacetFinder(context, await Topic.of(context));
   const hits: FacetHit[] = [];
   for (const facet of facets) hits.push(...(await finder.find(facet)));
   return { hits, plan: { phase, ...facts } };
@@ -44,14 +51,14 @@ function isExample(path: string): boolean {
 }
 
 /** Code before tests and documents, and the project's own code before examples that match little better. */
-function leadsAmong(hits: readonly Hit[]): Hit[] {
+function seedsAmong(hits: readonly Hit[]): Hit[] {
   const all = hits.filter(({ ranked }) => isSource(ranked.file));
   const own = all.filter(({ ranked }) => !isExample(ranked.file.path));
-  const code = own[0] && own[0].score >= (all[0]?.score ?? 0) - LEAD_GAP ? own : all;
+  const code = own[0] && own[0].score >= (all[0]?.score ?? 0) - SEED_GAP ? own : all;
   const pool = code.length > 0 ? code : hits;
-  const least = (pool[0]?.score ?? 0) - LEAD_GAP;
+  const least = (pool[0]?.score ?? 0) - SEED_GAP;
   return [...groupBy(pool, ({ ranked }) => ranked.file.path).values()]
     .filter(([first]) => first && first.score >= least)
-    .slice(0, MAX_LEAD_FILES)
-    .flatMap((chunks) => chunks.slice(0, LEADS_A_FILE));
+    .slice(0, MAX_SEED_FILES)
+    .flatMap((chunks) => chunks.slice(0, SEEDS_PER_FILE));
 }

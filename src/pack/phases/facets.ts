@@ -8,7 +8,7 @@ import type { Facet } from "./phase.js";
 const MIGRATION =
   /(^|\/)(migrations?|migrate|alembic\/versions|drizzle|flyway|liquibase)\/|(^|\/)V\d[\d._]*__\w+\.sql$/i;
 
-/** An example is source too, to a task that is about it. `Ground.isInPlay` leaves out the others. */
+/** An example is source too, to a task that is about it. `PhaseContext.isEligible` leaves out the others. */
 export function isSource({ path }: Pick<CorpusFile, "path">): boolean {
   return roleOf(path) === "source" || roleOf(path) === "example";
 }

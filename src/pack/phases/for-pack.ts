@@ -1,16 +1,16 @@
 import type { PhaseName } from "../../config/names.js";
 import { type Ranker, SHORTLIST } from "../../rank/ranker.js";
 import { largestFitting } from "../../text/fitting.js";
-import type { Brief } from "../plan/brief.js";
-import type { Extra } from "../plan/knapsack/prospects.js";
+import type { ExtraChunk } from "../plan/knapsack/candidates.js";
 import type { Plan } from "../plan/plan.js";
+import type { PlanContext } from "../plan/plan-context.js";
 import { explorePhase } from "./explore.js";
 import type { PhasePlan } from "./phase.js";
 import { describePlan, guardPlan } from "./plan-text.js";
 
 /** What a phase adds to a pack. */
 export interface PhaseParts {
-  extras: Extra[];
+  extras: ExtraChunk[];
   /** Not yet checked for secrets. */
   facts: PhasePlan;
   /** Gives the plan as much of the facts as their share allows, and gives the warnings. */
@@ -18,18 +18,22 @@ export interface PhaseParts {
 }
 
 /** A facet's best chunk is worth as much as a good match, and each further one half of the one before. */
-const [FIRST_VALUE, FADING] = [0.1, 0.5];
+const [FIRST_VALUE, DECAY] = [0.1, 0.5];
 const FACTS_SHARE = 0.2;
 /** No list of facts is longer. */
 const MAX_FACTS = 10;
 /** For the section's heading and markup. */
 const FRAME_TOKENS = 20;
 
-export async function phaseParts(phase: PhaseName, brief: Brief, ranker: Ranker): Promise<PhaseParts> {
-  const { tokenizer, selection } = brief;
+export async function phaseParts(
+  phase: PhaseName,
+  context: PlanContext,
+  ranker: Ranker,
+): Promise<PhaseParts> {
+  const { tokenizer, selection } = context;
   const files = await ranker.best({ limit: SHORTLIST });
   const { hits, plan: facts } = await explorePhase(phase, {
-    surveyor: brief,
+    surveyor: context,
     ranker,
     files,
     scope: selection.scope,
@@ -38,9 +42,9 @@ export async function phaseParts(phase: PhaseName, brief: Brief, ranker: Ranker)
     ranked,
     chunk,
     reason: `${phase} phase: ${facet}`,
-    value: FIRST_VALUE * FADING ** rank,
+    value: FIRST_VALUE * DECAY ** rank,
   }));
-  const cleaned = guardPlan(facts, { pass: (_label, text) => brief.clean(text) });
+  const cleaned = guardPlan(facts, { pass: (_label, text) => context.clean(text) });
   const costOf = (most: number): number => tokenizer.count(describePlan(cleaned, most)) + FRAME_TOKENS;
   const addFacts = (plan: Plan, limit: number): string[] => {
     if (describePlan(cleaned) === "") return [];

@@ -23,12 +23,12 @@ const VALIDATORS: Facet = {
 const ERROR_HANDLING: Facet = {
   label: "error handling",
   acceptsFile: isCode,
-  telltale: new RegExp(`${CATCHES.source}|${THROWS.source}|\\bclass \\w*(Error|Exception)\\b`),
-  fit: ({ text, symbols, isLead }) => {
+  evidence: new RegExp(`${CATCHES.source}|${THROWS.source}|\\bclass \\w*(Error|Exception)\\b`),
+  fit: ({ text, symbols, isSeed }) => {
     if (symbols.some(({ name, kind }) => (kind === "class" || isCallable(kind)) && ERROR_NAME.test(name)))
       return 1;
-    // A lead is shown anyway, and as what it mainly is.
-    if (isLead) return 0;
+    // A seed is shown anyway, and as what it mainly is.
+    if (isSeed) return 0;
     return CATCHES.test(text) ? 0.7 : Number(THROWS.test(text)) / 3;
   },
 };
@@ -37,9 +37,9 @@ const INTEGRATION_POINTS: Facet = {
   label: "integration point",
   most: 4,
   acceptsFile: isCode,
-  fit: ({ usesLead, isLead, type }) => {
-    // Leads call each other, and only a route among them is a way in.
-    if (!usesLead || (isLead && type !== "route")) return 0;
+  fit: ({ usesSeed, isSeed, type }) => {
+    // Seeds call each other, and only a route among them is a way in.
+    if (!usesSeed || (isSeed && type !== "route")) return 0;
     // A call shows more than an import or a field does.
     return type === "function" || type === "route" || type === "component" ? 1 : 0.4;
   },

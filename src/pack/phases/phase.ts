@@ -5,19 +5,16 @@ import type { Graph } from "../../graph/graph.js";
 import type { Hit } from "../../rank/hits.js";
 import type { RankedFile, Ranker } from "../../rank/ranker.js";
 import type { Choice } from "../../rank/shortlist.js";
-import type { Surveyor } from "../surveyor.js";
-import type { AffectedTest } from "./facts/affected-tests.js";
-import type { FileStep } from "./facts/file-order.js";
-import type { ModuleLinks } from "./facts/modules.js";
-import type { PastChange } from "./facts/past-changes.js";
-import type { Ties } from "./ties.js";
+import type { PackContext } from "../surveyor.js";
+import type { Facts } from "./facts/facts.js";
+import type { SeedLinks } from "./seed-links.js";
 
 /** What one step of planning needs to know, beyond the matches. */
-export type Phase = (ground: Ground) => Promise<{ facets: readonly Facet[]; facts?: Facts }>;
+export type Phase = (context: PhaseContext) => Promise<{ facets: readonly Facet[]; facts?: Facts }>;
 
 /** A search that has been made. */
-export interface Searched {
-  surveyor: Surveyor;
+export interface SearchOutcome {
+  surveyor: PackContext;
   ranker: Ranker;
   /** Its best files. */
   files: readonly RankedFile[];
@@ -27,28 +24,28 @@ export interface Searched {
 }
 
 /** What a phase goes by. */
-export interface Ground extends Searched {
+export interface PhaseContext extends SearchOutcome {
   graph: Graph;
   /** The best chunks of code, which a task is taken to be about. Best first. */
-  leads: readonly Hit[];
+  seeds: readonly Hit[];
   /** The files that they are in. */
-  leadFiles: readonly CorpusFile[];
-  ties: Ties;
-  /** False for an example, unless the leads are in examples. */
-  isInPlay(path: string): boolean;
+  seedFiles: readonly CorpusFile[];
+  seedLinks: SeedLinks;
+  /** False for an example, unless the seeds are in examples. */
+  isEligible(path: string): boolean;
 }
 
 /** A chunk that is related to the query. */
-export interface Prospect {
+export interface FacetChunk {
   path: string;
   /** What its text shows. */
   type?: ChunkType;
   text: string;
   /** Those that start in it. */
   symbols: readonly CodeSymbol[];
-  isLead: boolean;
-  /** Whether it mentions what a lead in another file defines, or imports that file. */
-  usesLead: boolean;
+  isSeed: boolean;
+  /** Whether it mentions what a seed in another file defines, or imports that file. */
+  usesSeed: boolean;
 }
 
 /** One kind of context. A chunk that several would take goes to the first. */
@@ -59,9 +56,9 @@ export interface Facet extends Omit<Choice, "limit"> {
   /** How many chunks it may give, where that is not the usual few. */
   most?: number;
   /** How good an example of its kind the chunk is, from 0 for none to 1. */
-  fit?(prospect: Prospect): number;
+  fit?(chunk: FacetChunk): number;
   /** Finds the lines that show it to be one. */
-  telltale?: RegExp;
+  evidence?: RegExp;
 }
 
 export interface FacetHit extends Hit {
@@ -70,17 +67,6 @@ export interface FacetHit extends Hit {
   rank: number;
   /** Those that show why it belongs there. */
   lines: readonly number[];
-}
-
-export interface Facts {
-  modules?: ModuleLinks[];
-  /** Dependencies first. */
-  files?: FileStep[];
-  /** Nearest first. */
-  tests?: AffectedTest[];
-  /** How many more tests are affected than `tests` lists. */
-  moreTests?: number;
-  pastChanges?: PastChange[];
 }
 
 export interface PhasePlan extends Facts {

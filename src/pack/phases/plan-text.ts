@@ -1,10 +1,7 @@
 import type { SecretGuard } from "../../secrets/guard.js";
 import { commitLabel } from "../../secrets/guard.js";
 import { escapeControls, formatNumber, listSome, plural } from "../../text/wording.js";
-import type { AffectedTest } from "./facts/affected-tests.js";
-import type { FileStep } from "./facts/file-order.js";
-import type { LinkedModule, ModuleLinks } from "./facts/modules.js";
-import type { PastChange } from "./facts/past-changes.js";
+import type { AffectedTest, FileStep, LinkedModule, ModuleLinks, PastChange } from "./facts/facts.js";
 import type { PhasePlan } from "./phase.js";
 
 const MODULES_LISTED = 6;

@@ -4,28 +4,28 @@ import { findPath } from "../../core/lists.js";
 import type { RankedChunk } from "../../rank/chunk-scores.js";
 import { type Hit, orderHits } from "../../rank/hits.js";
 import type { RankedFile } from "../../rank/ranker.js";
-import type { Facet, Ground } from "./phase.js";
+import type { Facet, PhaseContext } from "./phase.js";
 
 /** Of each kind: those that the query's words find, and those that the graph does. */
 const MAX_FILES = 30;
 
 /** The files in which a facet looks. */
-export async function poolOf(facet: Facet, ground: Ground): Promise<RankedFile[]> {
-  const { ranker, ties, scope, isInPlay } = ground;
+export async function poolOf(facet: Facet, context: PhaseContext): Promise<RankedFile[]> {
+  const { ranker, seedLinks, scope, isEligible } = context;
   const { acceptsChunk } = facet;
   const acceptsFile = (file: CorpusFile): boolean =>
-    isInPlay(file.path) && (facet.acceptsFile?.(file) ?? true);
-  const given = (facet.files?.map(({ path }) => path) ?? ties.paths)
+    isEligible(file.path) && (facet.acceptsFile?.(file) ?? true);
+  const given = (facet.files?.map(({ path }) => path) ?? seedLinks.paths)
     .flatMap((path) => findPath(scope, path) ?? [])
     .filter(acceptsFile)
     .slice(0, MAX_FILES);
   const byWords = facet.files ? [] : await ranker.best({ limit: MAX_FILES, acceptsFile, acceptsChunk });
-  const all = [...(await rank(given, ground)), ...byWords];
+  const all = [...(await rank(given, context)), ...byWords];
   return [...new Map(all.map((ranked) => [ranked.file.path, ranked])).values()];
 }
 
 /** In the same order. A file that no retriever found has no signals. */
-async function rank(files: readonly CorpusFile[], { ranker, surveyor }: Ground): Promise<RankedFile[]> {
+async function rank(files: readonly CorpusFile[], { ranker, surveyor }: PhaseContext): Promise<RankedFile[]> {
   const paths = new Set(files.map(({ path }) => path));
   const found = await ranker.best({ limit: files.length, acceptsFile: ({ path }) => paths.has(path) });
   const outlines = await surveyor.corpus.outlines(files);
@@ -39,7 +39,7 @@ async function rank(files: readonly CorpusFile[], { ranker, surveyor }: Ground):
 }
 
 /** A chunk's score among those of all files, as if the query pointed at it. */
-export function hitOf(ranked: RankedFile, chunk: RankedChunk, { ranker }: Ground): Hit {
+export function hitOf(ranked: RankedFile, chunk: RankedChunk, { ranker }: PhaseContext): Hit {
   const isIt = ({ startLine }: { startLine: number }): boolean => startLine === chunk.startLine;
   const chunks = ranked.chunks.map((each) => (isIt(each) ? { ...each, isMatch: true } : each));
   const hits = orderHits([{ ...ranked, chunks }], ranker.query);

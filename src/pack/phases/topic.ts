@@ -1,33 +1,33 @@
 import { maxOf } from "../../core/collections.js";
 import type { CodeSymbol } from "../../core/outline.js";
 import { KeyWords } from "../../retrieve/query/key-words.js";
-import type { Ground } from "./phase.js";
-import { startingIn } from "./ties.js";
+import type { PhaseContext } from "./phase.js";
+import { startingIn } from "./seed-links.js";
 
-/** With less of the query's words than this, where the best lead has 1, a text may have them by chance. */
+/** With less of the query's words than this, where the best seed has 1, a text may have them by chance. */
 const LEAST_SHARE = 0.75;
 
-/** Tells by words alone whether a chunk is about the same thing as the leads. */
+/** Tells by words alone whether a chunk is about the same thing as the seeds. */
 export class Topic {
   private constructor(
     private readonly words: KeyWords,
-    /** The query's words that the leads are named with: `review`, for `createReview` in `reviews.ts`. */
+    /** The query's words that the seeds are named with: `review`, for `createReview` in `reviews.ts`. */
     private readonly subject: KeyWords,
     private readonly bestWeight: number,
   ) {}
 
-  static async of({ ranker, surveyor, leads, leadFiles }: Ground): Promise<Topic> {
+  static async of({ ranker, surveyor, seeds, seedFiles }: PhaseContext): Promise<Topic> {
     const { rarity } = await surveyor.corpus.candidates({
       readings: [ranker.query.terms.all],
       names: [],
       isTextOnly: true,
     });
     const words = KeyWords.of(ranker.query, rarity);
-    const sheets = await surveyor.sheets.withText(leadFiles);
-    const weights = leads.map(({ ranked: { file }, chunk }) =>
-      words.weigh(`${file.path} ${sheets[leadFiles.indexOf(file)]?.lines.slice(chunk)}`),
+    const packFiles = await surveyor.loader.withText(seedFiles);
+    const weights = seeds.map(({ ranked: { file }, chunk }) =>
+      words.weigh(`${file.path} ${packFiles[seedFiles.indexOf(file)]?.lines.slice(chunk)}`),
     );
-    const names = leads.map(({ ranked: { file, outline }, chunk }) =>
+    const names = seeds.map(({ ranked: { file, outline }, chunk }) =>
       namesOf(file.path, startingIn(outline.symbols, chunk)),
     );
     return new Topic(words, words.foundIn(names.join(" ")), maxOf(weights) || 1);

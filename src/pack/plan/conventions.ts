@@ -5,7 +5,7 @@ import type { LineRange } from "../../core/outline.js";
 import { subtractRanges } from "../../core/ranges.js";
 import { equalShares } from "../../text/truncation.js";
 import { listSome, printablePath } from "../../text/wording.js";
-import type { Surveyor } from "../surveyor.js";
+import type { PackContext } from "../surveyor.js";
 import type { Plan } from "./plan.js";
 
 /** Of a plan's room. */
@@ -17,14 +17,14 @@ const reasons = ["holds the project's conventions"];
 /** Adds the project's rules for work on these files, but for the lines that are `shown` already. Gives the warnings. */
 export async function addConventions(
   plan: Plan,
-  { corpus, sheets, selection }: Surveyor,
+  { corpus, loader, selection }: PackContext,
   { paths, limit, shown }: { paths: readonly string[]; limit: number; shown?: (path: string) => LineRange[] },
 ): Promise<string[]> {
   const files = await corpus.files();
   const guides = findGuides(paths, (folder, isDeep) =>
     (isDeep ? files.slice(...rangeBelow(files, folder)) : filesIn(files, folder)).map(({ path }) => path),
   ).filter(({ path }) => !selection.excluded.has(findPath(files, path) as CorpusFile));
-  const loaded = await sheets.withText(guides.map(({ path }) => findPath(files, path) as CorpusFile));
+  const loaded = await loader.withText(guides.map(({ path }) => findPath(files, path) as CorpusFile));
   // CLAUDE.md is often a link to AGENTS.md.
   const seen = new Set<string>();
   const wanted = loaded
@@ -32,22 +32,25 @@ export async function addConventions(
       ({ file, lines }, at) =>
         applies(guides[at] as Guide, lines.text, paths) && !seen.has(file.hash) && seen.add(file.hash),
     )
-    .map((sheet) => ({ sheet, ranges: subtractRanges(sheet.lines.all, shown?.(sheet.file.path) ?? []) }));
+    .map((packFile) => ({
+      packFile,
+      ranges: subtractRanges(packFile.lines.all, shown?.(packFile.file.path) ?? []),
+    }));
 
   const tokens = Math.max(0, Math.min(limit - plan.used, plan.room * SHARE));
-  const costs = wanted.map(({ sheet, ranges }) => plan.sourceCost(sheet, ranges));
+  const costs = wanted.map(({ packFile, ranges }) => plan.sourceCost(packFile, ranges));
   const shares = equalShares(costs.slice(0, Math.max(1, tokens / LEAST_TOKENS)), tokens);
   const cut: string[] = [];
-  for (const [at, { sheet, ranges }] of wanted.entries()) {
-    const { path } = sheet.file;
+  for (const [at, { packFile, ranges }] of wanted.entries()) {
+    const { path } = packFile.file;
     const shareLimit = plan.used + (shares[at] ?? 0);
-    if (ranges.length > 0 && !plan.addSource({ sheet, reasons }, ranges, shareLimit)) {
-      for (const range of ranges) plan.addLeadingLines({ sheet, reasons }, range, shareLimit);
-      const lacking = ranges.flatMap((range) => subtractRanges(range, plan.rangesOf(sheet)));
+    if (ranges.length > 0 && !plan.addSource({ packFile, reasons }, ranges, shareLimit)) {
+      for (const range of ranges) plan.addLeadingLines({ packFile, reasons }, range, shareLimit);
+      const lacking = ranges.flatMap((range) => subtractRanges(range, plan.rangesOf(packFile)));
       plan.omitted.set(path, { path, reason: "over the conventions' share of the budget", ranges: lacking });
       cut.push(printablePath(path));
     }
-    if (plan.rangesOf(sheet).length > 0) plan.conventions.add(sheet);
+    if (plan.rangesOf(packFile).length > 0) plan.conventions.add(packFile);
   }
   return cut.length > 0 ? [`Not all of the conventions fit: ${listSome(cut, 5)}.`] : [];
 }

@@ -4,12 +4,12 @@ import type { CodeSymbol, LineRange } from "../../core/outline.js";
 import { coversLine, mergeRanges, subtractRanges } from "../../core/ranges.js";
 import { largestFitting } from "../../text/fitting.js";
 import type { Section } from "../formats/format.js";
-import type { PackageTable } from "../overview/package-table.js";
-import type { Sheet } from "./sheet.js";
+import type { PackageTable } from "../overview/table-types.js";
+import type { PackFile } from "./sheet.js";
 
 /** What is shown of one file. */
 export interface Entry {
-  sheet: Sheet;
+  packFile: PackFile;
   ranges: LineRange[];
   signatures: Set<CodeSymbol>;
   reasons: readonly string[];
@@ -26,8 +26,8 @@ export interface Omission {
 }
 
 /** Something to show, and why. */
-export interface Wish {
-  sheet: Sheet;
+export interface InclusionRequest {
+  packFile: PackFile;
   reasons: readonly string[];
 }
 
@@ -40,9 +40,9 @@ export class Plan {
   /** By path, or for a near miss by its target. */
   readonly omitted = new Map<string, Omission>();
   /** The files whose source explains the repository, and so goes before the code. */
-  readonly documents = new Set<Sheet>();
+  readonly documents = new Set<PackFile>();
   /** The files that hold the project's rules. */
-  readonly conventions = new Set<Sheet>();
+  readonly conventions = new Set<PackFile>();
   /** What comes before the code. `audit` tells the guard of the secrets in one that is shown. */
   readonly sections: (Section & { audit?(): void | Promise<void> })[] = [];
   /** Paths for the file map to show: the best files' tests, and good files that got nothing else. */
@@ -70,16 +70,16 @@ export class Plan {
     return this.entries.size < this.maxFiles || this.entries.has(path);
   }
 
-  sourceCost(sheet: Sheet, wanted: readonly LineRange[]): number {
-    const shown = this.rangesOf(sheet);
-    if (shown.length === 0 && sheet.isWhole(wanted)) return sheet.wholeCost;
+  sourceCost(packFile: PackFile, wanted: readonly LineRange[]): number {
+    const shown = this.rangesOf(packFile);
+    if (shown.length === 0 && packFile.isWhole(wanted)) return packFile.wholeCost;
     const pieces = mergeRanges(wanted).flatMap((range) => subtractRanges(range, shown));
     const newBlocks = mergeRanges([...shown, ...pieces]).length - shown.length;
-    return newBlocks * sheet.labelCost + sum(pieces, (piece) => sheet.linesCost(piece));
+    return newBlocks * packFile.labelCost + sum(pieces, (piece) => packFile.linesCost(piece));
   }
 
-  addSource(wish: Wish, wanted: readonly LineRange[], limit: number): boolean {
-    const entry = this.#spend(wish, this.sourceCost(wish.sheet, wanted), limit);
+  addSource(inclusion: InclusionRequest, wanted: readonly LineRange[], limit: number): boolean {
+    const entry = this.#spend(inclusion, this.sourceCost(inclusion.packFile, wanted), limit);
     if (!entry) return false;
     const before = entry.ranges;
     entry.ranges = mergeRanges([...before, ...wanted]);
@@ -88,63 +88,64 @@ export class Plan {
   }
 
   /** Adds as many of the range's first lines as fit. */
-  addLeadingLines(wish: Wish, { startLine, endLine }: LineRange, limit: number): void {
+  addLeadingLines(inclusion: InclusionRequest, { startLine, endLine }: LineRange, limit: number): void {
     // What fits is added at once, so each try counts only the lines beyond it.
     largestFitting(endLine - startLine + 1, (count) =>
-      this.addSource(wish, [{ startLine, endLine: startLine + count - 1 }], limit),
+      this.addSource(inclusion, [{ startLine, endLine: startLine + count - 1 }], limit),
     );
   }
 
-  signaturesCost(sheet: Sheet, symbols: readonly CodeSymbol[]): number {
-    return this.#costOf(sheet, this.#lacking(sheet, symbols));
+  signaturesCost(packFile: PackFile, symbols: readonly CodeSymbol[]): number {
+    return this.#costOf(packFile, this.#lacking(packFile, symbols));
   }
 
   /** All of them or none. A member brings the signatures of what it lies inside. */
-  addSignatures(wish: Wish, symbols: readonly CodeSymbol[], limit: number): boolean {
-    const added = this.#lacking(wish.sheet, symbols);
+  addSignatures(inclusion: InclusionRequest, symbols: readonly CodeSymbol[], limit: number): boolean {
+    const added = this.#lacking(inclusion.packFile, symbols);
     if (added.length === 0) return true;
     // Without any limit there is nothing to count for.
-    const cost = Math.min(limit, this.room) === Infinity ? 0 : this.#costOf(wish.sheet, added);
-    const entry = this.#spend(wish, cost, limit);
+    const cost = Math.min(limit, this.room) === Infinity ? 0 : this.#costOf(inclusion.packFile, added);
+    const entry = this.#spend(inclusion, cost, limit);
     for (const each of added) entry?.signatures.add(each);
     return entry !== undefined;
   }
 
   /** For a file that is in the plan for other reasons already. */
-  addReasons({ sheet, reasons }: Wish): void {
-    const entry = this.entries.get(sheet.file.path);
+  addReasons({ packFile, reasons }: InclusionRequest): void {
+    const entry = this.entries.get(packFile.file.path);
     if (entry) entry.reasons = [...new Set([...entry.reasons, ...reasons])];
   }
 
   /** The signatures that showing these symbols would add. */
-  #lacking(sheet: Sheet, symbols: readonly CodeSymbol[]): CodeSymbol[] {
-    const entry = this.entries.get(sheet.file.path);
+  #lacking(packFile: PackFile, symbols: readonly CodeSymbol[]): CodeSymbol[] {
+    const entry = this.entries.get(packFile.file.path);
     const lacking = new Set<CodeSymbol>();
     for (const symbol of symbols) {
       if (entry && coversLine(entry.ranges, symbol.line)) continue;
-      for (const each of sheet.skeleton.lineage(symbol)) if (!entry?.signatures.has(each)) lacking.add(each);
+      for (const each of packFile.skeleton.lineage(symbol))
+        if (!entry?.signatures.has(each)) lacking.add(each);
     }
     return [...lacking];
   }
 
-  #costOf(sheet: Sheet, added: readonly CodeSymbol[]): number {
-    const isNew = added.length > 0 && !this.entries.get(sheet.file.path)?.signatures.size;
-    return (isNew ? sheet.labelCost : 0) + sum(added, (each) => sheet.signatureCost(each));
+  #costOf(packFile: PackFile, added: readonly CodeSymbol[]): number {
+    const isNew = added.length > 0 && !this.entries.get(packFile.file.path)?.signatures.size;
+    return (isNew ? packFile.labelCost : 0) + sum(added, (each) => packFile.signatureCost(each));
   }
 
   /** Gives back the cost of the signatures that new source has taken the place of. */
-  #refund({ sheet, ranges, signatures }: Entry, before: readonly LineRange[]): void {
+  #refund({ packFile, ranges, signatures }: Entry, before: readonly LineRange[]): void {
     const covered = [...signatures].filter(({ line }) => coversLine(ranges, line));
-    this.used -= sum(covered, (each) => (coversLine(before, each.line) ? 0 : sheet.signatureCost(each)));
+    this.used -= sum(covered, (each) => (coversLine(before, each.line) ? 0 : packFile.signatureCost(each)));
     if (covered.length === 0 || covered.length < signatures.size) return;
-    this.used -= sheet.labelCost;
+    this.used -= packFile.labelCost;
     signatures.clear();
   }
 
-  #spend({ sheet, reasons }: Wish, cost: number, limit: number): Entry | undefined {
-    const { path } = sheet.file;
+  #spend({ packFile, reasons }: InclusionRequest, cost: number, limit: number): Entry | undefined {
+    const { path } = packFile.file;
     if (!this.admits(path) || (cost > 0 && this.used + cost > Math.min(limit, this.room))) return undefined;
     this.used += cost;
-    return getOrCreate(this.entries, path, () => ({ sheet, reasons, ranges: [], signatures: new Set() }));
+    return getOrCreate(this.entries, path, () => ({ packFile, reasons, ranges: [], signatures: new Set() }));
   }
 }

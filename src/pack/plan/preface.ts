@@ -1,48 +1,48 @@
 import type { SecretGuard } from "../../secrets/guard.js";
 import type { Format } from "../formats/format.js";
-import type { Brief, Outcome, Strategy } from "./brief.js";
 import { addConventions } from "./conventions.js";
 import { Plan } from "./plan.js";
+import type { PlanContext, PlanResult, Strategy } from "./plan-context.js";
 import { chooseStrategy } from "./strategy.js";
 
 /** What a pack is made for, such as a review. It goes into the plan before anything is retrieved. */
-export interface Preface {
+export interface Brief {
   /** What to retrieve for with the rest of the budget. Empty for nothing. */
   query: string;
   /** Gives the warnings. It is called again for each draft. */
   fill(plan: Plan, limit: number): Promise<string[]>;
 }
 
-export interface PrefaceTools extends Brief {
+export interface PrefaceTools extends PlanContext {
   guard: SecretGuard;
   format: Format;
 }
 
 export interface Additions {
-  preface?(tools: PrefaceTools): Promise<Preface>;
+  preface?(context: PrefaceTools): Promise<Brief>;
   /** Whether to add the project's rules for the files that are chosen. */
   conventions?: boolean;
 }
 
 /** Where nothing is retrieved, the map has only to show where the few files are. */
-const SMALL_MAP = 400;
+const SMALL_MAP_TOKENS = 400;
 
-/** The usual strategy, with a preface and the conventions before it. */
+/** The usual strategy, with a brief and the conventions before it. */
 export async function strategyWith(
   { preface: prepare, conventions }: Additions,
-  tools: PrefaceTools,
+  context: PrefaceTools,
 ): Promise<Strategy> {
-  const preface = await prepare?.(tools);
+  const preface = await prepare?.(context);
   const rest =
     preface?.query === ""
       ? undefined
-      : await chooseStrategy({ ...tools, task: preface?.query ?? tools.task });
-  const fill = async (plan: Plan, usual: number, paths?: readonly string[]): Promise<Outcome> => {
-    if (!rest) plan.mapLimit = SMALL_MAP;
+      : await chooseStrategy({ ...context, task: preface?.query ?? context.task });
+  const fill = async (plan: Plan, usual: number, paths?: readonly string[]): Promise<PlanResult> => {
+    if (!rest) plan.mapLimit = SMALL_MAP_TOKENS;
     // As much again is for the list of omissions.
-    const limit = rest ? usual : Math.max(usual, plan.room - 2 * SMALL_MAP);
+    const limit = rest ? usual : Math.max(usual, plan.room - 2 * SMALL_MAP_TOKENS);
     const warnings = (await preface?.fill(plan, limit)) ?? [];
-    if (paths) warnings.push(...(await addConventions(plan, tools, { paths, limit })));
+    if (paths) warnings.push(...(await addConventions(plan, context, { paths, limit })));
     const outcome = (await rest?.(plan, limit)) ?? { ranking: [], warnings: [] };
     return { ...outcome, warnings: [...warnings, ...outcome.warnings] };
   };

@@ -17,7 +17,7 @@ export interface Style {
 }
 
 /** One file's material for a pack, and what each piece of it costs. Costs are counted once. */
-export class Sheet {
+export class PackFile {
   /** Absent while only signatures are wanted. */
   text: Lines | undefined;
   #skeleton: Skeleton | undefined;
@@ -85,19 +85,19 @@ export class Sheet {
   }
 }
 
-/** Loads each file's sheet once. */
+/** Loads each file's file once. */
 export class Sheets {
   /** By path, the features of the files that have been ranked. */
   readonly features = new Map<string, DocumentFeatures>();
-  readonly #sheets = new Map<string, Sheet>();
+  readonly #loaded = new Map<string, PackFile>();
 
   constructor(
     private readonly corpus: TextSource,
     private readonly style: Style,
   ) {}
 
-  async withOutlines(files: readonly CorpusFile[]): Promise<Sheet[]> {
-    const missing = files.filter(({ path }) => !this.#sheets.has(path));
+  async withOutlines(files: readonly CorpusFile[]): Promise<PackFile[]> {
+    const missing = files.filter(({ path }) => !this.#loaded.has(path));
     const outlines =
       missing.length === 0
         ? []
@@ -106,19 +106,21 @@ export class Sheets {
             missing.map(({ path }) => this.features.get(path)),
           );
     for (const [index, file] of missing.entries()) {
-      this.#sheets.set(file.path, new Sheet(file, required(outlines[index], "an outline"), this.style));
+      this.#loaded.set(file.path, new PackFile(file, required(outlines[index], "an outline"), this.style));
     }
-    return files.map(({ path }) => required(this.#sheets.get(path), path));
+    return files.map(({ path }) => required(this.#loaded.get(path), path));
   }
 
-  async withText(files: readonly CorpusFile[]): Promise<Sheet[]> {
-    const sheets = await this.withOutlines(files);
-    for (const sheet of sheets)
-      sheet.text ??= new Lines(await this.corpus.text(sheet.file, this.features.get(sheet.file.path)));
-    return sheets;
+  async withText(files: readonly CorpusFile[]): Promise<PackFile[]> {
+    const packFiles = await this.withOutlines(files);
+    for (const packFile of packFiles)
+      packFile.text ??= new Lines(
+        await this.corpus.text(packFile.file, this.features.get(packFile.file.path)),
+      );
+    return packFiles;
   }
 
-  async open(file: CorpusFile): Promise<Sheet> {
+  async open(file: CorpusFile): Promise<PackFile> {
     return required((await this.withText([file]))[0], file.path);
   }
 }

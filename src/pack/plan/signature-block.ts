@@ -5,25 +5,25 @@ import type { Block } from "../formats/format.js";
 import type { Entry } from "./plan.js";
 
 /** The chosen signatures that no source shows already, with what they lie inside, in source order. */
-export function shownSignatures({ sheet, ranges, signatures }: Entry): CodeSymbol[] {
+export function shownSignatures({ packFile, ranges, signatures }: Entry): CodeSymbol[] {
   const needed = [...signatures].filter(({ line }) => !coversLine(ranges, line));
-  const shown = new Set(needed.flatMap((symbol) => sheet.skeleton.lineage(symbol)));
-  return sheet.outline.symbols.filter((symbol) => shown.has(symbol));
+  const shown = new Set(needed.flatMap((symbol) => packFile.skeleton.lineage(symbol)));
+  return packFile.outline.symbols.filter((symbol) => shown.has(symbol));
 }
 
 /** The number of the file's symbols that neither its source nor its signatures show. */
-export function hiddenSymbolCount({ sheet, ranges, signatures }: Entry): number {
-  return sum(sheet.outline.symbols, (symbol) =>
+export function hiddenSymbolCount({ packFile, ranges, signatures }: Entry): number {
+  return sum(packFile.outline.symbols, (symbol) =>
     Number(!signatures.has(symbol) && !coversLine(ranges, symbol.line)),
   );
 }
 
 export function signatureBlock(entry: Entry): Block | undefined {
-  const { sheet } = entry;
+  const { packFile } = entry;
   const shown = shownSignatures(entry);
   if (shown.length === 0) return undefined;
-  const body = sheet.skeleton.write(shown, hiddenSymbolCount(entry), ({ line }) =>
+  const body = packFile.skeleton.write(shown, hiddenSymbolCount(entry), ({ line }) =>
     coversLine(entry.ranges, line),
   );
-  return { path: sheet.file.path, language: sheet.file.language, body };
+  return { path: packFile.file.path, language: packFile.file.language, body };
 }

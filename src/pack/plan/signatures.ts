@@ -4,10 +4,10 @@ import { byPath } from "../../core/paths.js";
 import { overlaps } from "../../core/ranges.js";
 import { grammarOf } from "../../outline/languages.js";
 import { fileImportance, symbolImportance } from "../../rank/importance.js";
-import type { Plan, Wish } from "./plan.js";
-import type { Sheet, Sheets } from "./sheet.js";
+import type { InclusionRequest, Plan } from "./plan.js";
+import type { PackFile, Sheets } from "./sheet.js";
 
-export interface SignatureWish extends Wish {
+export interface SignatureRequest extends InclusionRequest {
   /** The file's weight against the others. */
   weight: number;
   /** Scales a symbol's importance. Zero leaves it out. */
@@ -21,38 +21,38 @@ const LEAST_FILE_COST = 40;
 /** After this many in a row have not fitted, what is left is too small to matter. */
 const MAX_MISSES = 200;
 
-/** Adds the most telling signatures of these files, up to the limit. */
-export function addSignatures(plan: Plan, wishes: readonly SignatureWish[], limit: number): void {
-  const candidates = wishes.flatMap((wish) =>
-    wish.sheet.outline.symbols
-      .map((symbol) => ({ symbol, value: symbolImportance(symbol) * (wish.interest?.(symbol) ?? 1) }))
+/** Adds the most informative signatures of these files, up to the limit. */
+export function addSignatures(plan: Plan, inclusions: readonly SignatureRequest[], limit: number): void {
+  const candidates = inclusions.flatMap((inclusion) =>
+    inclusion.packFile.outline.symbols
+      .map((symbol) => ({ symbol, value: symbolImportance(symbol) * (inclusion.interest?.(symbol) ?? 1) }))
       .filter(({ value }) => value > 0)
       .sort((a, b) => b.value - a.value)
       .map(({ symbol, value }, rank) => ({
-        wish,
+        inclusion,
         symbol,
-        value: (value * wish.weight) / (1 + rank * CROWDING),
+        value: (value * inclusion.weight) / (1 + rank * CROWDING),
       })),
   );
   let misses = 0;
-  for (const { wish, symbol } of candidates.sort((a, b) => b.value - a.value)) {
-    if (!plan.admits(wish.sheet.file.path)) continue;
-    misses = plan.addSignatures(wish, [symbol], limit) ? 0 : misses + 1;
+  for (const { inclusion, symbol } of candidates.sort((a, b) => b.value - a.value)) {
+    if (!plan.admits(inclusion.packFile.file.path)) continue;
+    misses = plan.addSignatures(inclusion, [symbol], limit) ? 0 : misses + 1;
     if (misses > MAX_MISSES) return;
   }
 }
 
-/** With nothing else to go by, adds the signatures of the most important files. Gives the sheets it read. */
+/** With nothing else to go by, adds the signatures of the most important files. Gives the files it read. */
 export async function addMainSignatures(
   plan: Plan,
-  sheets: Sheets,
+  loader: Sheets,
   { files, reasons }: { files: readonly CorpusFile[]; reasons: readonly string[] },
   limit: number,
-): Promise<Sheet[]> {
-  const loaded = await sheets.withOutlines(worthMapping(files, Math.min(limit, plan.room) - plan.used));
+): Promise<PackFile[]> {
+  const loaded = await loader.withOutlines(mostImportantFiles(files, Math.min(limit, plan.room) - plan.used));
   addSignatures(
     plan,
-    loaded.map((sheet) => ({ sheet, reasons, weight: fileImportance(sheet.file) })),
+    loaded.map((packFile) => ({ packFile, reasons, weight: fileImportance(packFile.file) })),
     limit,
   );
   return loaded;
@@ -69,7 +69,7 @@ export function hasParser({ path }: CorpusFile): boolean {
 }
 
 /** The files worth parsing for this many tokens of signatures, the most important first. */
-export function worthMapping(files: readonly CorpusFile[], tokens: number): CorpusFile[] {
+export function mostImportantFiles(files: readonly CorpusFile[], tokens: number): CorpusFile[] {
   return files
     .map((file) => ({ file, weight: fileImportance(file) * (hasParser(file) ? 1 : 0.1) }))
     .sort((a, b) => b.weight - a.weight || byPath(a.file, b.file))

@@ -1,41 +1,41 @@
-import { thin } from "../collapse/thin.js";
+import { withoutCollapsed } from "../collapse/leave-out.js";
 import { phaseParts } from "../phases/for-pack.js";
 import { chosenFiles, type Selection } from "../select/selection.js";
 import { startRanker } from "../surveyor.js";
-import type { Brief, Strategy } from "./brief.js";
 import { Knapsack } from "./knapsack/knapsack.js";
 import { addWholeFiles, allFit } from "./named.js";
 import { reportNamed } from "./omissions.js";
 import { addMapped, addOverflow, mapWarnings } from "./overflow.js";
+import type { PlanContext, Strategy } from "./plan-context.js";
 import { withoutTask } from "./without-task.js";
 
 /** Does the work that no budget affects, so that a plan can be redone cheaply. */
-export async function chooseStrategy(brief: Brief): Promise<Strategy> {
-  const { task, run } = brief;
-  const selection = await thinSelection(brief);
-  if (task === "") return withoutTask(brief, selection);
+export async function chooseStrategy(context: PlanContext): Promise<Strategy> {
+  const { task, run } = context;
+  const selection = await uncollapsedSelection(context);
+  if (task === "") return withoutTask(context, selection);
 
-  const ranker = await startRanker(brief, task);
-  const phase = brief.phase && (await phaseParts(brief.phase, brief, ranker));
-  const knapsack = await Knapsack.start(brief, ranker, phase?.extras);
+  const ranker = await startRanker(context, task);
+  const phase = context.phase && (await phaseParts(context.phase, context, ranker));
+  const knapsack = await Knapsack.start(context, ranker, phase?.extras);
   const ranking = await knapsack.rank();
   if (ranking.length === 0) {
     run.warn("No file matches the task's words. Try the names that the code would use.");
-    return withoutTask(brief, selection);
+    return withoutTask(context, selection);
   }
   return async (plan, limit) => {
-    const { sheets } = brief;
+    const { loader } = context;
     const overflow = await addWholeFiles(
       plan,
-      sheets,
+      loader,
       selection.named.filter(({ literal }) => literal),
     );
     const grouped = selection.named.filter(({ literal }) => !literal);
     // Of a folder that does not fit, the task's files are worth more than its smallest.
-    if (await allFit(plan, sheets, grouped)) await addWholeFiles(plan, sheets, grouped);
+    if (await allFit(plan, loader, grouped)) await addWholeFiles(plan, loader, grouped);
     else for (const named of grouped) overflow.push(named);
     const warnings = mapWarnings(
-      await addMapped(plan, sheets, selection.mapped, plan.used + (limit - plan.used) * 0.3),
+      await addMapped(plan, loader, selection.mapped, plan.used + (limit - plan.used) * 0.3),
     );
 
     const within = new Set(overflow.map(({ file }) => file.path));
@@ -47,7 +47,7 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
     if (inside.length > 0) warnings.push("The named files exceed the limits, so the task chose among them.");
     await addOverflow(
       plan,
-      sheets,
+      loader,
       overflow.filter(({ literal }) => literal),
       plan.used + (limit - plan.used) * 0.4,
     );
@@ -59,8 +59,10 @@ export async function chooseStrategy(brief: Brief): Promise<Strategy> {
 }
 
 /** The selection without the collapsed files that its folders and patterns reach. */
-async function thinSelection({ selection, collapser, budget }: Brief): Promise<Selection> {
-  const kept = new Set(selection.isExplicit ? await thin(collapser, chosenFiles(selection), budget) : []);
+async function uncollapsedSelection({ selection, collapser, budget }: PlanContext): Promise<Selection> {
+  const kept = new Set(
+    selection.isExplicit ? await withoutCollapsed(collapser, chosenFiles(selection), budget) : [],
+  );
   const named = selection.named.filter(({ file }) => kept.has(file));
   return { ...selection, named, mapped: selection.mapped.filter((file) => kept.has(file)) };
 }

@@ -1,42 +1,42 @@
 import { sum } from "../../core/collections.js";
 import { formatNumber, plural } from "../../text/wording.js";
-import { MAX_BYTES_A_TOKEN } from "../collapse/thin.js";
+import { MAX_BYTES_PER_TOKEN } from "../collapse/leave-out.js";
+import { partialWarning } from "../overview/candidates.js";
 import { Overview } from "../overview/overview.js";
-import { partialWarning } from "../overview/survey.js";
-import type { Named, Selection } from "../select/selection.js";
-import type { Brief, Outcome, Strategy } from "./brief.js";
+import type { NamedFile, Selection } from "../select/selection.js";
 import { addWholeFiles, allFit } from "./named.js";
-import { reportNamed, shortfall } from "./omissions.js";
+import { omissionOf, reportNamed } from "./omissions.js";
 import { addMapped, addOverflow, mapWarnings } from "./overflow.js";
 import type { Entry, Plan } from "./plan.js";
+import type { PlanContext, PlanResult, Strategy } from "./plan-context.js";
 import type { Sheets } from "./sheet.js";
 
 /** The named files, or with none the whole workspace, or failing that an overview of it. */
-export function withoutTask(brief: Brief, selection: Selection): Strategy {
-  const { sheets, collapser, budget } = brief;
-  if (selection.isExplicit) return (plan, limit) => planNamed(plan, sheets, selection, limit);
+export function withoutTask(context: PlanContext, selection: Selection): Strategy {
+  const { loader, collapser, budget } = context;
+  if (selection.isExplicit) return (plan, limit) => planNamed(plan, loader, selection, limit);
   let overview: Overview | undefined;
   return async (plan, limit) => {
     const files = collapser.keep(selection.scope);
     // Generated code can be most of a repository, and is not known as such until it is read.
-    if (!overview && sum(files, ({ size }) => size) <= budget * MAX_BYTES_A_TOKEN * 4) {
+    if (!overview && sum(files, ({ size }) => size) <= budget * MAX_BYTES_PER_TOKEN * 4) {
       const named = (await collapser.inspect(files)).map(
-        (file): Named => ({ file, literal: false, reason: "in the workspace" }),
+        (file): NamedFile => ({ file, literal: false, reason: "in the workspace" }),
       );
-      const isVast = sum(named, ({ file }) => file.size) > plan.room * MAX_BYTES_A_TOKEN;
-      if (!isVast && (await allFit(plan, sheets, named)))
-        return planNamed(plan, sheets, { named, mapped: [] }, limit);
+      const isTooLarge = sum(named, ({ file }) => file.size) > plan.room * MAX_BYTES_PER_TOKEN;
+      if (!isTooLarge && (await allFit(plan, loader, named)))
+        return planNamed(plan, loader, { named, mapped: [] }, limit);
     }
-    overview ??= await Overview.prepare(brief, collapser.keep(files), budget);
+    overview ??= await Overview.prepare(context, collapser.keep(files), budget);
     // It lists no omissions, and its table does part of the file map's job.
     await overview.fill(plan, (limit + plan.room) / 2);
-    const isWhole = (entry: Entry | undefined): boolean => entry?.sheet.isWhole(entry.ranges) ?? false;
+    const isWhole = (entry: Entry | undefined): boolean => entry?.packFile.isWhole(entry.ranges) ?? false;
     const { scorer } = overview;
     return {
       unlisted: collapser
         .keep(files)
         .filter(({ path }) => !isWhole(plan.entries.get(path)))
-        .map(({ path }) => shortfall(plan, path)),
+        .map(({ path }) => omissionOf(plan, path)),
       ranking: [],
       scorer,
       warnings: [
@@ -49,15 +49,15 @@ export function withoutTask(brief: Brief, selection: Selection): Strategy {
 
 async function planNamed(
   plan: Plan,
-  sheets: Sheets,
+  loader: Sheets,
   { named, mapped }: Pick<Selection, "named" | "mapped">,
   limit: number,
-): Promise<Outcome> {
-  const overflow = await addWholeFiles(plan, sheets, named);
+): Promise<PlanResult> {
+  const overflow = await addWholeFiles(plan, loader, named);
   // Named files may have eaten into the maps' share. The rest of them still come first.
   const rest = Math.max(limit, plan.used + (plan.room - plan.used) * 0.9);
-  await addOverflow(plan, sheets, overflow, mapped.length > 0 ? (plan.used + rest) / 2 : rest);
-  const warnings = mapWarnings(await addMapped(plan, sheets, mapped, rest));
+  await addOverflow(plan, loader, overflow, mapped.length > 0 ? (plan.used + rest) / 2 : rest);
+  const warnings = mapWarnings(await addMapped(plan, loader, mapped, rest));
   reportNamed(plan, named);
   const count = `${formatNumber(overflow.length)} of ${plural(named.length, "chosen file")}`;
   const advice = "Raise the limits, or give a task to choose by.";

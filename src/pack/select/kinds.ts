@@ -3,7 +3,7 @@ import type { ChunkType } from "../../core/outline.js";
 import { mergeRanges, overlaps } from "../../core/ranges.js";
 import type { Run } from "../../core/run.js";
 import type { Corpus } from "../../snapshot/corpus.js";
-import type { Named, Selection } from "./selection.js";
+import type { NamedFile, Selection } from "./selection.js";
 
 /** Narrows the named files, or without any all of them, to their chunks of these types. */
 export async function narrowToChunks(
@@ -20,9 +20,9 @@ export async function narrowToChunks(
       ? selection.named
       : selection.scope
           .filter((file) => !mapped.has(file))
-          .map((file): Named => ({ file, literal: false, reason }));
+          .map((file): NamedFile => ({ file, literal: false, reason }));
   const outlines = await corpus.outlines(pool.map(({ file }) => file));
-  const named = pool.flatMap((each, index): Named[] => {
+  const named = pool.flatMap((each, index): NamedFile[] => {
     const chunks = (outlines[index]?.chunks ?? []).filter(
       (chunk) =>
         isChunkOfType(each.file.path, chunk, types) &&

@@ -21,7 +21,7 @@ export interface SelectionRequest {
   hasTask: boolean;
 }
 
-export interface Named {
+export interface NamedFile {
   file: CorpusFile;
   /** Absent for the whole file. */
   parts?: LineRange[];
@@ -33,7 +33,7 @@ export interface Named {
 export interface Selection {
   /** Whether the request chose files at all. If so, and there is no task, nothing else is shown. */
   isExplicit: boolean;
-  named: Named[];
+  named: NamedFile[];
   /** To be shown as signatures only. */
   mapped: CorpusFile[];
   /** What a task searches and the file map lists, sorted by path. It has the named files too. */
@@ -62,17 +62,17 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
   const included = request.include.length > 0 ? matching("The include pattern", request.include) : undefined;
   const outByDefault = matchPatterns(files, request.defaults.exclude, { index });
   /** The settings' excludes thin a group, but cannot empty one that was asked for. */
-  const thinned = (group: readonly CorpusFile[]): readonly CorpusFile[] => {
+  const withoutDefaultExcludes = (group: readonly CorpusFile[]): readonly CorpusFile[] => {
     const kept = group.filter((file) => !outByDefault.has(file));
     return kept.length > 0 ? kept : group;
   };
 
-  const named = new Map<CorpusFile, Named>();
+  const named = new Map<CorpusFile, NamedFile>();
   const refused: PathVerdict[] = [];
   const groups: Selection["groups"] = [];
   const addGroup = (group: readonly CorpusFile[], reason: string): void => {
     groups.push(included ? group.filter((file) => included.has(file)) : group);
-    for (const file of thinned(group)) {
+    for (const file of withoutDefaultExcludes(group)) {
       if (!named.has(file) && included?.has(file) !== false)
         named.set(file, { file, literal: false, reason });
     }
@@ -111,11 +111,11 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
   const usesDefaults = request.defaults.patterns.length > 0 && (namesNothing || request.hasTask);
   const limited =
     included ?? (usesDefaults ? matching("The settings' pattern", request.defaults.patterns) : undefined);
-  const pool = limited && new Set(thinned([...limited]));
+  const pool = limited && new Set(withoutDefaultExcludes([...limited]));
   if (pool && groups.length === 0 && !request.hasTask) addGroup([...pool], "matches an include pattern");
 
   const mapped = [
-    ...new Set([[...matching("The map pattern", request.map)], ...mapGroups].flatMap(thinned)),
+    ...new Set([[...matching("The map pattern", request.map)], ...mapGroups].flatMap(withoutDefaultExcludes)),
   ].filter((file) => !named.get(file)?.literal);
   for (const file of mapped) named.delete(file);
   for (const file of excluded) {
@@ -145,8 +145,8 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
 /** A file named twice gets both parts, or all of it. */
 function nameFile(
   { file, parts }: { file: CorpusFile; parts?: LineRange[] },
-  earlier: Named | undefined,
-): Named {
+  earlier: NamedFile | undefined,
+): NamedFile {
   const isWhole = !parts || (earlier?.literal && !earlier.parts);
   if (isWhole) return { file, literal: true, reason: "named" };
   const all = earlier?.parts ?? [];

@@ -19,7 +19,7 @@ export type Target =
 export async function resolveTarget(corpus: Corpus, target: string): Promise<Target> {
   const table = await corpus.table();
   const { files } = table;
-  const readings = splitPart(target);
+  const splits = splitPart(target);
   const listed = async (
     fileAt: (path: string) => CorpusFile | undefined,
     folder: string | undefined,
@@ -28,7 +28,7 @@ export async function resolveTarget(corpus: Corpus, target: string): Promise<Tar
     if (file) return { kind: "file", file };
     const inside = folder === "" ? files : folder && files.slice(...rangeBelow(files, folder));
     if (inside && inside.length > 0) return { kind: "folder", files: inside };
-    for (const { path, part } of readings) {
+    for (const { path, part } of splits) {
       const owner = fileAt(path);
       if (owner) return { kind: "file", file: owner, ...(await resolvePart(corpus, owner, part)) };
     }
@@ -37,7 +37,7 @@ export async function resolveTarget(corpus: Corpus, target: string): Promise<Tar
   const exact = await listed((path) => findPath(files, path), target);
   if (exact) return exact;
 
-  const verdict = await firstPresent(corpus, [target, ...readings.map(({ path }) => path)]);
+  const verdict = await firstPresent(corpus, [target, ...splits.map(({ path }) => path)]);
   if (verdict && verdict.status !== "included") return { kind: "unusable", verdict };
   // A disk that ignores case has the path however it is spelt, though the list of files does not.
   const isGlob = !verdict && looksLikeGlob(target);
@@ -47,8 +47,7 @@ export async function resolveTarget(corpus: Corpus, target: string): Promise<Tar
   );
   if (respelt) return respelt;
   if (isGlob) return { kind: "glob", files: matchPattern(files, target, table.paths) };
-  if (!verdict)
-    throw missingPath(await corpus.explain({ repo: "", path: readings[0]?.path ?? target }), files);
+  if (!verdict) throw missingPath(await corpus.explain({ repo: "", path: splits[0]?.path ?? target }), files);
   if (verdict.path === target) return { kind: "folder", files: [] };
   const message = `${verdict.path} is a folder, so it has no part to name.`;
   throw new RepobriefError("invalid_request", message, "Name a file in it.");

@@ -5,16 +5,9 @@ import { byPath } from "../../../core/paths.js";
 import { isNamedAsTest } from "../../../graph/companions.js";
 import { isDocument } from "../../../graph/guesses.js";
 import { companionsIn } from "../../../snapshot/graph-paths.js";
-import type { Ground } from "../phase.js";
-import { surest } from "./links.js";
-
-export interface AffectedTest {
-  path: string;
-  /** The file to touch that it is nearest to. */
-  subject: string;
-  /** `indirect` is through one other file. `words` is a test that matches the query, however it reaches the code. */
-  link: "name" | "direct" | "indirect" | "words";
-}
+import type { PhaseContext } from "../phase.js";
+import type { AffectedTest } from "./facts.js";
+import { mostConfident } from "./links.js";
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?)\/[^/]+$/;
 const NEARNESS = { name: 3, direct: 1.5, indirect: 0, words: 0 } as const;
@@ -23,11 +16,12 @@ const MOST_BY_WORDS = 3;
 /** The tests that are named after these files or reach them, nearest first. */
 export async function affectedTests(
   touched: readonly CorpusFile[],
-  { surveyor, graph, ties, files }: Ground,
+  { surveyor, graph, seedLinks, files }: PhaseContext,
 ): Promise<AffectedTest[]> {
   const { scope } = surveyor.selection;
   const companions = companionsIn(await surveyor.corpus.table(), scope);
-  const usersOf = (path: string): string[] => surest(graph.dependentsOf(path)).map((link) => link.path);
+  const usersOf = (path: string): string[] =>
+    mostConfident(graph.dependentsOf(path)).map((link) => link.path);
   const found = new Map<string, AffectedTest>();
   const add = (link: AffectedTest["link"], reach: (file: CorpusFile) => string[]): void => {
     for (const file of touched)
@@ -53,7 +47,7 @@ export async function affectedTests(
   // A much-used file reaches most tests, so those that use the very code, or match the query, go first.
   const nearness = ({ path, link, subject }: AffectedTest): number =>
     NEARNESS[link] +
-    ties.strengthOf(path) +
+    seedLinks.strengthOf(path) +
     (matching.includes(path) ? 3 / (1 + matching.indexOf(path) / 2) : 0) -
     touched.findIndex((file) => file.path === subject) / 4;
   return [...found.values()]

@@ -1,19 +1,12 @@
 import type { Graph } from "../../../graph/graph.js";
-import { surest } from "./links.js";
-
-export interface FileStep {
-  path: string;
-  /** Those of the other files to touch that it uses. */
-  dependsOn: string[];
-  /** Those that it both depends on and is needed by, so that none of them can go first. */
-  cycle?: string[];
-}
+import type { FileStep } from "./facts.js";
+import { mostConfident } from "./links.js";
 
 /** Dependencies first, with the files of a cycle side by side. Otherwise the given order is kept. */
 export function orderFiles(paths: readonly string[], graph: Pick<Graph, "dependenciesOf">): FileStep[] {
   const direct = new Map(
     paths.map((path) => {
-      const used = surest(graph.dependenciesOf(path)).map((link) => link.path);
+      const used = mostConfident(graph.dependenciesOf(path)).map((link) => link.path);
       return [path, paths.filter((other) => other !== path && used.includes(other))];
     }),
   );

@@ -3,36 +3,20 @@ import { findPath } from "../../../core/lists.js";
 import { compareText, folderOf } from "../../../core/paths.js";
 import type { Link } from "../../../graph/graph.js";
 import { isSource } from "../facets.js";
-import type { Ground } from "../phase.js";
-import { surest } from "./links.js";
+import type { PhaseContext } from "../phase.js";
+import type { LinkedModule, ModuleLinks } from "./facts.js";
+import { mostConfident } from "./links.js";
 
-export interface LinkedModule {
-  /** A folder of the same package, or the folder of another package. The root is `.`. */
-  folder: string;
-  /** The name of that other package. */
-  package?: string;
-  /** How many of its files are linked. */
-  files: number;
-}
-
-/** What the best files of one folder are linked to, the most linked first. Tests do not count. */
-export interface ModuleLinks {
-  folder: string;
-  files: string[];
-  dependsOn: LinkedModule[];
-  usedBy: LinkedModule[];
-}
-
-export async function moduleLinks(ground: Ground): Promise<ModuleLinks[]> {
-  const { graph, leadFiles } = ground;
+export async function moduleLinks(context: PhaseContext): Promise<ModuleLinks[]> {
+  const { graph, seedFiles } = context;
   const modules: ModuleLinks[] = [];
-  for (const [folder, own] of groupBy(leadFiles, ({ path }) => folderOf(path))) {
+  for (const [folder, own] of groupBy(seedFiles, ({ path }) => folderOf(path))) {
     const files = own.map(({ path }) => path);
     const around = (linksOf: (path: string) => Link[]): Promise<LinkedModule[]> =>
       modulesOf(
-        files.flatMap((path) => surest(linksOf(path))),
+        files.flatMap((path) => mostConfident(linksOf(path))),
         folder,
-        ground,
+        context,
       );
     const dependsOn = await around((path) => graph.dependenciesOf(path));
     const usedBy = await around((path) => graph.dependentsOf(path));
@@ -45,13 +29,18 @@ export async function moduleLinks(ground: Ground): Promise<ModuleLinks[]> {
 async function modulesOf(
   links: readonly Link[],
   home: string,
-  { surveyor, isInPlay }: Ground,
+  { surveyor, isEligible }: PhaseContext,
 ): Promise<LinkedModule[]> {
   const { packages, selection } = surveyor;
   const homePackage = await packages.ownerOf(home);
   const modules = new Map<string, LinkedModule>();
   for (const path of new Set(links.map((link) => link.path))) {
-    if (folderOf(path) === home || !isSource({ path }) || !isInPlay(path) || !findPath(selection.scope, path))
+    if (
+      folderOf(path) === home ||
+      !isSource({ path }) ||
+      !isEligible(path) ||
+      !findPath(selection.scope, path)
+    )
       continue;
     const owner = await packages.ownerOf(folderOf(path));
     const other = owner?.folder === homePackage?.folder ? undefined : owner;

@@ -1,18 +1,9 @@
 import { sum } from "../../../core/collections.js";
 import { findPath } from "../../../core/lists.js";
-import type { Ground } from "../phase.js";
+import type { PhaseContext } from "../phase.js";
+import type { PastChange } from "./facts.js";
 
-/** The size of a commit like the task. Only files that the request may see are counted. */
-export interface PastChange {
-  id: string;
-  subject: string;
-  files: number;
-  /** Lines. Absent where git cannot tell, as in a partial clone. */
-  added?: number;
-  removed?: number;
-}
-
-export async function pastChanges({ ranker, surveyor }: Ground): Promise<PastChange[]> {
+export async function pastChanges({ ranker, surveyor }: PhaseContext): Promise<PastChange[]> {
   const { corpus, selection } = surveyor;
   const sizes = await corpus.linesChanged(ranker.commits.map(({ id }) => id));
   return ranker.commits.map(({ id, subject, paths }) => {

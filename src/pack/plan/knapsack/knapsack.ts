@@ -4,22 +4,22 @@ import { isWithin } from "../../../core/paths.js";
 import type { RankedCandidate } from "../../../rank/ranked-file.js";
 import type { Ranker } from "../../../rank/ranker.js";
 import { companionsIn } from "../../../snapshot/graph-paths.js";
-import type { Brief } from "../brief.js";
 import type { Plan } from "../plan.js";
-import { Leads } from "./leads.js";
+import type { PlanContext } from "../plan-context.js";
+import { type Candidate, type ExtraChunk, loadCandidates } from "./candidates.js";
+import { Diversity } from "./diversity.js";
 import { findNamedPackages, hasWord, type NamedPackage, packageWarnings } from "./named-packages.js";
 import { reportNearMisses } from "./near-misses.js";
 import { addOutlines } from "./outlines.js";
 import { addPaths } from "./paths.js";
-import { type Extra, loadProspects, type Prospect } from "./prospects.js";
+import { Seeds } from "./seeds.js";
 import { SourceChoice } from "./source-choice.js";
 import { type Tuning, tuningFor } from "./tuning.js";
 import { UsedSignatures } from "./used.js";
-import { Variety } from "./variety.js";
 
-interface Stock {
-  prospects: Prospect[];
-  leads: Leads;
+interface LoadedRanking {
+  candidates: Candidate[];
+  seeds: Seeds;
 }
 
 /** Chooses the most valuable set of source, signatures and paths for a task. */
@@ -27,26 +27,30 @@ export class Knapsack {
   readonly #tuning: Tuning;
   readonly #used: UsedSignatures;
   /** A plan that comes out too long is made again from the same ranking. */
-  readonly #stocks = new Map<readonly RankedCandidate[], Promise<Stock>>();
+  readonly #loaded = new Map<readonly RankedCandidate[], Promise<LoadedRanking>>();
 
   private constructor(
-    private readonly brief: Brief,
+    private readonly context: PlanContext,
     private readonly ranker: Ranker,
-    private readonly extras: readonly Extra[],
+    private readonly extras: readonly ExtraChunk[],
     private readonly named: readonly NamedPackage[],
   ) {
-    this.#tuning = tuningFor(ranker.query.length, brief.budget);
-    this.#used = new UsedSignatures(brief, this.#tuning);
+    this.#tuning = tuningFor(ranker.query.length, context.budget);
+    this.#used = new UsedSignatures(context, this.#tuning);
   }
 
-  static async start(brief: Brief, ranker: Ranker, extras: readonly Extra[] = []): Promise<Knapsack> {
-    return new Knapsack(brief, ranker, extras, await findNamedPackages(brief, ranker.query.text));
+  static async start(
+    context: PlanContext,
+    ranker: Ranker,
+    extras: readonly ExtraChunk[] = [],
+  ): Promise<Knapsack> {
+    return new Knapsack(context, ranker, extras, await findNamedPackages(context, ranker.query.text));
   }
 
   /** How many files are worth ranking. A larger budget reaches further. */
   get reach(): number {
-    const { tokensARankedFile, leastRankedFiles, mostRankedFiles } = this.#tuning;
-    const files = Math.round(this.brief.budget / tokensARankedFile);
+    const { tokensPerRankedFile, leastRankedFiles, mostRankedFiles } = this.#tuning;
+    const files = Math.round(this.context.budget / tokensPerRankedFile);
     return Math.min(mostRankedFiles, Math.max(leastRankedFiles, files));
   }
 
@@ -60,10 +64,10 @@ export class Knapsack {
         isWithin(path, owner.folder) && roleOf(path) === "source";
       if (!hasWord(this.ranker.query.title, word) || ranking.some(({ file }) => acceptsFile(file))) continue;
       const inside = await this.ranker.bestCandidates({
-        limit: this.#tuning.filesANamedPackage,
+        limit: this.#tuning.filesPerNamedPackage,
         acceptsFile,
       });
-      // Chances compare only the files of one answer, but scores hold across answers.
+      // Probabilities compare only the files of one answer, but scores hold across answers.
       for (const each of inside)
         ranking.push({ ...each, chance: best.chance * Math.exp(each.score - best.score) });
     }
@@ -72,12 +76,12 @@ export class Knapsack {
 
   /** Adds to the plan up to `limit`, and gives the warnings. */
   async fill(plan: Plan, ranking: readonly RankedCandidate[], limit: number): Promise<string[]> {
-    const { corpus, selection, sheets, packages } = this.brief;
+    const { corpus, selection, loader, packages } = this.context;
     const tuning = this.#tuning;
-    const { prospects, leads } = await getOrCreate(this.#stocks, ranking, () => this.#load(ranking));
-    const variety = new Variety(leads, new Set(this.named.map(({ owner }) => owner)), tuning);
-    const source = new SourceChoice(plan, { prospects, sheets }, variety, tuning);
-    const leftovers = { prospects, sheets, copies: source.copies, tuning };
+    const { candidates, seeds } = await getOrCreate(this.#loaded, ranking, () => this.#load(ranking));
+    const diversity = new Diversity(seeds, new Set(this.named.map(({ owner }) => owner)), tuning);
+    const source = new SourceChoice(plan, { candidates, loader }, diversity, tuning);
+    const state = { candidates, loader, copies: source.copies, tuning };
     const room = Math.max(0, limit - plan.used);
     const upTo = (share: number): number => Math.min(limit, plan.used + room * share);
 
@@ -86,21 +90,21 @@ export class Knapsack {
     await source.fill(sourceLimit);
     await source.closeGaps(limit);
     await this.#used.add(plan, upTo(tuning.usedShare));
-    await addOutlines(plan, leftovers, upTo(tuning.outlineShare));
+    await addOutlines(plan, state, upTo(tuning.outlineShare));
     await source.fill(limit);
     await source.closeGaps(limit);
-    addPaths(plan, leftovers, companionsIn(await corpus.table(), selection.scope));
-    await reportNearMisses(plan, leftovers);
+    addPaths(plan, state, companionsIn(await corpus.table(), selection.scope));
+    await reportNearMisses(plan, state);
     return packageWarnings(plan, this.named, packages);
   }
 
-  async #load(ranking: readonly RankedCandidate[]): Promise<Stock> {
-    const prospects = await loadProspects(
-      { ...this.brief, ranker: this.ranker },
+  async #load(ranking: readonly RankedCandidate[]): Promise<LoadedRanking> {
+    const candidates = await loadCandidates(
+      { ...this.context, ranker: this.ranker },
       ranking,
       this.extras,
       this.#tuning,
     );
-    return { prospects, leads: await Leads.among(prospects, this.ranker.query, this.#tuning) };
+    return { candidates, seeds: await Seeds.among(candidates, this.ranker.query, this.#tuning) };
   }
 }

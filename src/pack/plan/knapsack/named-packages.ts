@@ -5,7 +5,7 @@ import type { Package, Packages } from "../../../rank/packages/packages.js";
 import { READERS } from "../../../rank/packages/readers.js";
 import { BY_NAME } from "../../../snapshot/file-table.js";
 import { printablePath } from "../../../text/wording.js";
-import type { Surveyor } from "../../surveyor.js";
+import type { PackContext } from "../../surveyor.js";
 import type { Plan } from "../plan.js";
 
 /** A package that the task names, and the word that does. */
@@ -28,7 +28,7 @@ export function hasWord(text: string, name: string): boolean {
 
 /** By their manifests' names or their folders'. A repository's only package is not among them. */
 export async function findNamedPackages(
-  { corpus, packages, selection }: Surveyor,
+  { corpus, packages, selection }: PackContext,
   text: string,
 ): Promise<NamedPackage[]> {
   const table = await corpus.table();

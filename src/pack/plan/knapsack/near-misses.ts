@@ -1,32 +1,32 @@
 import { groupBy, maxOf } from "../../../core/collections.js";
 import { type LineRange, qualifiedName, rangeOf } from "../../../core/outline.js";
 import { formatRange, mergeRanges, overlaps, subtractRanges } from "../../../core/ranges.js";
-import { shortfall } from "../omissions.js";
+import { omissionOf } from "../omissions.js";
 import type { Omission, Plan } from "../plan.js";
-import type { Sheet } from "../sheet.js";
-import type { Leftovers } from "./leftovers.js";
-import { type Piece, type Prospect, plainRate, plainValue } from "./prospects.js";
+import type { PackFile } from "../sheet.js";
+import { baseRate, baseValue, type Candidate, type Piece } from "./candidates.js";
+import type { KnapsackState } from "./state.js";
 import type { Tuning } from "./tuning.js";
 
 interface Miss {
-  sheet: Sheet;
+  packFile: PackFile;
   range: LineRange;
   reason: string;
   value: number;
 }
 
 /** Records the best code that is not shown, best first. */
-export async function reportNearMisses(plan: Plan, leftovers: Leftovers): Promise<void> {
-  const { prospects, sheets, tuning } = leftovers;
-  const files = prospects
-    .map((prospect) => ({ file: prospect.file, near: nearPieces(plan, prospect, tuning) }))
+export async function reportNearMisses(plan: Plan, state: KnapsackState): Promise<void> {
+  const { candidates, loader, tuning } = state;
+  const files = candidates
+    .map((candidate) => ({ file: candidate.file, near: nearPieces(plan, candidate, tuning) }))
     .filter(({ near }) => near.length > 0);
   // Each file gives a miss with its best piece's value, so the files after these cannot be listed.
-  const bestOf = ({ near }: { near: Piece[] }): number => plainValue(near[0] as Piece);
+  const bestOf = ({ near }: { near: Piece[] }): number => baseValue(near[0] as Piece);
   const listed = new Set(files.toSorted((a, b) => bestOf(b) - bestOf(a)).slice(0, tuning.nearMisses));
   const misses: Miss[] = [];
   for (const { file, near } of files.filter((each) => listed.has(each)))
-    misses.push(...missesOf(plan, await sheets.open(file), near, leftovers));
+    misses.push(...missesOf(plan, await loader.open(file), near, state));
   misses.sort(byValue);
   for (const miss of misses.slice(0, tuning.nearMisses)) {
     const omission = describeMiss(miss);
@@ -35,36 +35,43 @@ export async function reportNearMisses(plan: Plan, leftovers: Leftovers): Promis
 }
 
 /** A file's best pieces that are not shown in full, best first. */
-function nearPieces(plan: Plan, prospect: Prospect, tuning: Tuning): Piece[] {
-  const [shown, leastRate] = [plan.rangesOf(prospect), tuning.leastRate * tuning.nearMissRate];
-  return prospect.pieces
-    .filter((piece) => plainRate(piece, tuning) >= leastRate && subtractRanges(piece, shown).length > 0)
-    .sort((a, b) => plainValue(b) - plainValue(a))
-    .slice(0, tuning.nearMissesAFile);
+function nearPieces(plan: Plan, candidate: Candidate, tuning: Tuning): Piece[] {
+  const [shown, leastRate] = [plan.rangesOf(candidate), tuning.leastRate * tuning.nearMissRate];
+  return candidate.pieces
+    .filter((piece) => baseRate(piece, tuning) >= leastRate && subtractRanges(piece, shown).length > 0)
+    .sort((a, b) => baseValue(b) - baseValue(a))
+    .slice(0, tuning.nearMissesPerFile);
 }
 
-function missesOf(plan: Plan, sheet: Sheet, near: readonly Piece[], { copies, tuning }: Leftovers): Miss[] {
-  const shown = plan.rangesOf(sheet);
-  const twin = copies.twinOf(sheet);
-  if (twin && near[0])
-    return [{ sheet, range: sheet.lines.all, reason: copyReason(twin), value: plainValue(near[0]) }];
+function missesOf(
+  plan: Plan,
+  packFile: PackFile,
+  near: readonly Piece[],
+  { copies, tuning }: KnapsackState,
+): Miss[] {
+  const shown = plan.rangesOf(packFile);
+  const identical = copies.identicalTo(packFile);
+  if (identical && near[0])
+    return [
+      { packFile, range: packFile.lines.all, reason: copyReason(identical), value: baseValue(near[0]) },
+    ];
 
   const reasonOf = (piece: Piece): string => {
-    const original = copies.originalOf(sheet, piece);
+    const original = copies.originalOf(packFile, piece);
     if (original) return copyReason(original);
     // Opening a file has a cost of its own, which can be what kept a piece out.
     const tokens = piece.tokens + (shown.length > 0 ? 0 : tuning.fileTokens);
-    const isWeak = plainRate({ ...piece, tokens }, tuning) < tuning.leastRate;
-    const { path } = sheet.file;
+    const isWeak = baseRate({ ...piece, tokens }, tuning) < tuning.leastRate;
+    const { path } = packFile.file;
     const hasRoom = plan.admits(path) && plan.used + tokens < plan.room * tuning.sourceShare;
-    return isWeak || hasRoom ? "matches too weakly" : shortfall(plan, path).reason;
+    return isWeak || hasRoom ? "matches too weakly" : omissionOf(plan, path).reason;
   };
   return [...groupBy(near, reasonOf)].flatMap(([reason, group]) =>
     mergeRanges(group)
       .flatMap((range) => subtractRanges(range, shown))
       .map((range) => {
-        const value = maxOf(group.filter((piece) => overlaps(piece, range)).map(plainValue));
-        return { sheet, range, reason, value };
+        const value = maxOf(group.filter((piece) => overlaps(piece, range)).map(baseValue));
+        return { packFile, range, reason, value };
       }),
   );
 }
@@ -73,18 +80,18 @@ function byValue(a: Miss, b: Miss): number {
   return b.value - a.value;
 }
 
-function copyReason({ file }: Sheet): string {
+function copyReason({ file }: PackFile): string {
   return `a copy of code in ${file.path}`;
 }
 
-function describeMiss({ sheet, range, reason }: Miss): Omission & { target: string } {
-  const { path } = sheet.file;
-  if (sheet.isWhole([range])) return { path, reason, target: path };
+function describeMiss({ packFile, range, reason }: Miss): Omission & { target: string } {
+  const { path } = packFile.file;
+  if (packFile.isWhole([range])) return { path, reason, target: path };
   let { startLine, endLine } = range;
-  while (startLine < endLine && sheet.lines.isBlank(startLine)) startLine++;
-  while (startLine < endLine && sheet.lines.isBlank(endLine)) endLine--;
+  while (startLine < endLine && packFile.lines.isBlank(startLine)) startLine++;
+  while (startLine < endLine && packFile.lines.isBlank(endLine)) endLine--;
   const lines = { startLine, endLine };
-  const name = symbolAt(sheet, lines);
+  const name = symbolAt(packFile, lines);
   return {
     path,
     reason,
@@ -94,7 +101,7 @@ function describeMiss({ sheet, range, reason }: Miss): Omission & { target: stri
 }
 
 /** The name that selects exactly these lines. A name also selects its overloads, and a type's methods. */
-function symbolAt({ outline: { symbols } }: Sheet, range: LineRange): string | undefined {
+function symbolAt({ outline: { symbols } }: PackFile, range: LineRange): string | undefined {
   const isExact = (each: LineRange): boolean =>
     each.startLine === range.startLine && each.endLine === range.endLine;
   const symbol = symbols.find((each) => each.endLine === range.endLine && isExact(rangeOf(each)));

@@ -1,16 +1,16 @@
 /**
  * Every number that steers a task's pack. A pair holds one for a question and one for a report.
- * Values are on the scale of chances: all the ranked code together is worth about 1.
+ * Values are on the scale of probabilities: all the ranked code together is worth about 1.
  */
 const TUNING = {
   /** Files are ranked one for so many tokens of the budget, within these bounds. */
-  tokensARankedFile: 640,
+  tokensPerRankedFile: 640,
   leastRankedFiles: 50,
   mostRankedFiles: 200,
 
-  /** Exponents on the chances. Below 1 they favour the runners-up, since a task often needs several. */
-  fileTemper: [0.7, 0.8],
-  chunkTemper: [0.8, 0.75],
+  /** Exponents on the probabilities. Below 1 they favour the runners-up, since a task often needs several. */
+  fileExponent: [0.7, 0.8],
+  chunkExponent: [0.8, 0.75],
   /** Scales a chunk that nothing in the task points at. */
   unmatched: [0.1, 1],
   /** The shares of a file's value that go to all of it evenly, to its imports, and to each chunk's neighbours. */
@@ -22,7 +22,7 @@ const TUNING = {
   fileBonus: [0.04, 0.25],
 
   /** For estimates. Only what is about to be shown is counted. */
-  charactersAToken: 4,
+  charactersPerToken: 4,
   /** What a further slice and a further file cost beyond their lines: labels, signatures, attention. */
   sliceTokens: [120, 50],
   fileTokens: [150, 60],
@@ -38,16 +38,16 @@ const TUNING = {
   /** An area's code is worth 1 / (1 + crowding × the value already taken from it). */
   crowding: [0.6, 0.2],
   /** So many of a file's best chunks may gain by being different. */
-  leadsAFile: 2,
-  /** The exponent on their chance against the best. It is low, so that far weaker matches keep a say. */
-  leadTemper: 0.25,
+  seedsPerFile: 2,
+  /** The exponent on their probability against the best. It is low, so that far weaker matches keep a say. */
+  seedExponent: 0.25,
   /** The gain for all of the title's terms, where nothing chosen has them. */
   newTerms: [0.3, 0.05],
   /** The gain for the first code of another package or language, and of a package that the task names. */
   newArea: [0.08, 0.02],
   namedArea: [0.3, 0.03],
   /** The files fetched for each package that the title names and that the ranking lacks. */
-  filesANamedPackage: 3,
+  filesPerNamedPackage: 3,
 
   /** Shares of the room. Source goes first, and again last to take what the signatures leave. */
   sourceShare: [0.85, 0.92],
@@ -64,10 +64,10 @@ const TUNING = {
   nearMissRate: 0.5,
   pathRate: 0.1,
   nearMisses: 20,
-  nearMissesAFile: 3,
+  nearMissesPerFile: 3,
   /** The file map shows the tests of so many of the best files, and so many files that got nothing else. */
   testedFiles: 2,
-  testsAFile: 3,
+  testsPerFile: 3,
   runnersUp: 8,
   /** Shorter text is the same by chance, and not a copy. */
   leastCopyCharacters: 120,

@@ -4,7 +4,7 @@ import type { CorpusFile } from "../../../core/files.js";
 import { findPath } from "../../../core/lists.js";
 import { coversLine } from "../../../core/ranges.js";
 import { keyOf, type Mention } from "../../../graph/graph.js";
-import type { Surveyor } from "../../surveyor.js";
+import type { PackContext } from "../../surveyor.js";
 import type { Plan } from "../plan.js";
 import type { Tuning } from "./tuning.js";
 
@@ -23,40 +23,42 @@ export class UsedSignatures {
   readonly #mentions = new Map<string, Promise<Mention[]>>();
 
   constructor(
-    private readonly surveyor: Surveyor,
+    private readonly context: PackContext,
     private readonly tuning: Tuning,
   ) {}
 
   async add(plan: Plan, limit: number): Promise<void> {
-    const { sheets, retrievers } = this.surveyor;
+    const { loader, retrievers } = this.context;
     if (!retrievers.includes("graph")) return;
     const uses = await this.#find(plan);
-    await sheets.withOutlines([...new Set(uses.map(({ file }) => file))]);
+    await loader.withOutlines([...new Set(uses.map(({ file }) => file))]);
     for (const { file, symbol, user } of uses) {
       if (plan.used >= limit) return;
-      const [sheet] = await sheets.withOutlines([file]);
-      const used = sheet?.outline.symbols[symbol];
-      if (!sheet || !used || used.kind === "module" || coversLine(plan.rangesOf(sheet), used.line)) continue;
+      const [packFile] = await loader.withOutlines([file]);
+      const used = packFile?.outline.symbols[symbol];
+      if (!packFile || !used || used.kind === "module" || coversLine(plan.rangesOf(packFile), used.line))
+        continue;
       // A type's name alone tells nothing that its mention did not.
-      const fields = sheet.outline.symbols.filter(
+      const fields = packFile.outline.symbols.filter(
         ({ container, kind }) => container === symbol && (kind === "property" || used.kind === "interface"),
       );
-      const wish = { sheet, reasons: [`used by ${user}`] };
+      const inclusion = { packFile, reasons: [`used by ${user}`] };
       const isAdded =
-        (fields.length <= this.tuning.mostFields && plan.addSignatures(wish, [used, ...fields], limit)) ||
-        plan.addSignatures(wish, [used], limit);
-      if (isAdded && user !== file.path) plan.addReasons(wish);
+        (fields.length <= this.tuning.mostFields &&
+          plan.addSignatures(inclusion, [used, ...fields], limit)) ||
+        plan.addSignatures(inclusion, [used], limit);
+      if (isAdded && user !== file.path) plan.addReasons(inclusion);
     }
   }
 
   /** Other files' symbols first, and then the most used. */
   async #find(plan: Plan): Promise<Use[]> {
-    const { corpus, selection, collapser, run } = this.surveyor;
+    const { corpus, selection, collapser, run } = this.context;
     const users = [...plan.entries.values()].filter(({ ranges }) => ranges.length > 0);
     const uses = new Map<string, Use>();
-    for (const [rank, { sheet, ranges }] of users.slice(0, this.tuning.usingFiles).entries()) {
+    for (const [rank, { packFile, ranges }] of users.slice(0, this.tuning.usingFiles).entries()) {
       await run.pause();
-      const user = sheet.file.path;
+      const user = packFile.file.path;
       const mentions = getOrCreate(this.#mentions, user, async () => (await corpus.graph()).resolvedIn(user));
       for (const { line, kind, target } of await mentions) {
         const { path, symbol } = target;

@@ -22,7 +22,7 @@ export function chunkShares(
   const own = new Float64Array(chunks.length);
   for (let at = 0; at < own.length; at++) {
     const { chance, isMatch } = chunks[at] as RankedChunk;
-    own[at] = chance ** tuning.chunkTemper * (isMatch ? 1 : tuning.unmatched);
+    own[at] = chance ** tuning.chunkExponent * (isMatch ? 1 : tuning.unmatched);
   }
   normalize(own);
   const imports = normalize(new Float64Array(columns.chunkHasLeadingImport));

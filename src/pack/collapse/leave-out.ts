@@ -4,26 +4,26 @@ import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import { listSome, printablePath } from "../../text/wording.js";
 import { countFiles } from "../file-map.js";
-import { worthMapping } from "../plan/signatures.js";
+import { mostImportantFiles } from "../plan/signatures.js";
 import type { Collapser } from "./collapser.js";
 
 /** Source seldom has more bytes to a token. */
-export const MAX_BYTES_A_TOKEN = 16;
+export const MAX_BYTES_PER_TOKEN = 16;
 
 /** Reads the headers of the files that could be shown, whole or as signatures, and gives the uncollapsed. */
-export async function thin(
+export async function withoutCollapsed(
   collapser: Collapser,
   files: readonly CorpusFile[],
   tokens: number,
 ): Promise<CorpusFile[]> {
   let bytes = 0;
   for (const file of collapser.keep(files).sort((a, b) => a.size - b.size || byPath(a, b))) {
-    if (bytes > tokens * MAX_BYTES_A_TOKEN) break;
+    if (bytes > tokens * MAX_BYTES_PER_TOKEN) break;
     if ((await collapser.inspect([file])).length > 0) bytes += file.size;
   }
   // Each round can bring in further files, in the place of those that it finds generated.
   for (let round = 0, isSettled = false; round < 3 && !isSettled; round++) {
-    const likely = worthMapping(collapser.keep(files), tokens);
+    const likely = mostImportantFiles(collapser.keep(files), tokens);
     isSettled = (await collapser.inspect(likely)).length === likely.length;
   }
   return collapser.keep(files);

@@ -2,9 +2,9 @@ import { groupBy } from "../../core/collections.js";
 import { type CodeSymbol, qualifiedName, type SymbolKind } from "../../core/outline.js";
 import { stemOf } from "../../core/paths.js";
 import type { Scorer, SymbolScore } from "../../rank/scorer.js";
-import type { Sheet } from "../plan/sheet.js";
+import type { PackFile } from "../plan/sheet.js";
 
-export interface Valued {
+export interface ValuedSymbol {
   symbol: CodeSymbol;
   value: number;
   /** Whether it is part of what the file offers to others. */
@@ -36,7 +36,7 @@ const HALVING_LENGTH = 600;
  * How much each of a file's signatures tells a newcomer, the most first. It starts from the importance
  * score, which many symbols share, and sets them apart by what they are and how much they are used.
  */
-export function valueSymbols({ file, outline }: Sheet, scorer: Scorer): Valued[] {
+export function valueSymbols({ file, outline }: PackFile, scorer: Scorer): ValuedSymbol[] {
   const scores = scorer.scoresOf(file.path, outline);
   const methods = groupBy(
     outline.symbols.filter(({ kind, exported }) => kind === "method" && exported),
@@ -44,8 +44,8 @@ export function valueSymbols({ file, outline }: Sheet, scorer: Scorer): Valued[]
   );
   const isEntry = scorer.isDeclaredEntry(file.path);
   const subject = subjectOf(file.path);
-  const byName = new Map<string, Valued>();
-  const valued: Valued[] = [];
+  const byName = new Map<string, ValuedSymbol>();
+  const valued: ValuedSymbol[] = [];
   for (const [index, symbol] of outline.symbols.entries()) {
     const { kind, name, parent, exported } = symbol;
     const container = valued[symbol.container ?? -1];

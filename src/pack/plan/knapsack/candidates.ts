@@ -7,17 +7,17 @@ import type { RankedCandidate, ScoredFile } from "../../../rank/ranked-file.js";
 import type { Ranker } from "../../../rank/ranker.js";
 import type { CandidateFile } from "../../../retrieve/candidate-file.js";
 import type { Selection } from "../../select/selection.js";
-import type { Surveyor } from "../../surveyor.js";
+import type { PackContext } from "../../surveyor.js";
 import { type Area, areaOf } from "./areas.js";
 import type { Tuning } from "./tuning.js";
 import { chunkShares } from "./values.js";
 
 /** A chunk that is wanted for another reason than its match. Its file need not be in the ranking. */
-export interface Extra {
+export interface ExtraChunk {
   ranked: ScoredFile;
   chunk: RankedChunk;
   reason: string;
-  /** The least that it is worth, on the scale of a file's chance times a chunk's. */
+  /** The least that it is worth, on the scale of a file's probability times a chunk's. */
   value: number;
 }
 
@@ -34,7 +34,7 @@ export interface Piece extends LineRange {
 }
 
 /** A file that the task may need. It is valued by its stored features, and opened only if it comes close to being shown. */
-export interface Prospect {
+export interface Candidate {
   file: CorpusFile;
   stored: CandidateFile;
   reasons(): string[];
@@ -52,12 +52,12 @@ function fixedFiles({ mapped, named }: Selection): Set<CorpusFile> {
 }
 
 /** In the ranking's order, and then the files of the extras. */
-export async function loadProspects(
-  { sheets, selection, packages, ranker }: Surveyor & { ranker: Ranker },
+export async function loadCandidates(
+  { loader, selection, packages, ranker }: PackContext & { ranker: Ranker },
   ranking: readonly RankedCandidate[],
-  extras: readonly Extra[],
+  extras: readonly ExtraChunk[],
   tuning: Tuning,
-): Promise<Prospect[]> {
+): Promise<Candidate[]> {
   const fixed = fixedFiles(selection);
   const extrasOf = groupBy(extras, ({ ranked }) => ranked.file.path);
   const files = new Map(ranking.map((ranked) => [ranked.file.path, ranked]));
@@ -68,14 +68,14 @@ export async function loadProspects(
 
   const least = maxOf(ranking.map(({ chance }) => chance)) * tuning.leastOdds;
   const weightOf = ({ chance }: RankedCandidate): number =>
-    chance < least ? 0 : chance ** tuning.fileTemper;
+    chance < least ? 0 : chance ** tuning.fileExponent;
   // The fixed files keep their share, or what is left beside them would seem better than it is.
   const total = sum(ranking, weightOf) || 1;
 
-  const prospects: Prospect[] = [];
+  const candidates: Candidate[] = [];
   for (const ranked of files.values()) {
     const { file, chunks, chance, candidate: stored } = ranked;
-    sheets.features.set(file.path, stored.features);
+    loader.features.set(file.path, stored.features);
     if (fixed.has(file)) continue;
     const value = weightOf(ranked) / total;
     const shares = value > 0 ? chunkShares(chunks, stored.features, tuning) : undefined;
@@ -88,7 +88,7 @@ export async function loadProspects(
         chunk,
         value: value * (shares?.[index] ?? 0),
         floor: 0,
-        tokens: (chunkLengths[index] as number) / tuning.charactersAToken,
+        tokens: (chunkLengths[index] as number) / tuning.charactersPerToken,
       }),
     );
     const wanted = extrasOf.get(file.path) ?? [];
@@ -100,9 +100,9 @@ export async function loadProspects(
       const matched = rankedPaths.has(file.path) ? reasonsFor(ranked) : [];
       return [...new Set([...matched, ...wanted.map(({ reason }) => reason)])];
     };
-    prospects.push({ file, stored, reasons, area: await areaOf(packages, file), chance, value, pieces });
+    candidates.push({ file, stored, reasons, area: await areaOf(packages, file), chance, value, pieces });
   }
-  return prospects;
+  return candidates;
 }
 
 /** The index of the piece that a line lies in. */
@@ -111,11 +111,11 @@ export function pieceAt(pieces: readonly Piece[], line: number): number {
 }
 
 /** What a piece is worth before anything is chosen. */
-export function plainValue({ value, floor }: Piece): number {
+export function baseValue({ value, floor }: Piece): number {
   return Math.max(value, floor);
 }
 
 /** The same for each token, as a slice of its own. */
-export function plainRate(piece: Piece, tuning: Tuning): number {
-  return plainValue(piece) / (piece.tokens + tuning.sliceTokens);
+export function baseRate(piece: Piece, tuning: Tuning): number {
+  return baseValue(piece) / (piece.tokens + tuning.sliceTokens);
 }

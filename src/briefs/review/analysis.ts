@@ -7,11 +7,11 @@ import { lastName } from "../../graph/unit.js";
 import type { PrefaceTools } from "../../pack/plan/preface.js";
 import { Symbols } from "../../queries/refs/symbols.js";
 import { type ChangedCode, readChangedCode } from "./changed-code.js";
-import { type Forgotten, staleMentions, usualCompanions } from "./forgotten.js";
+import { coChangedFiles, type Forgotten, staleMentions } from "./forgotten.js";
 import { findUsers, type Users } from "./users.js";
 
 /** What the index knows of a change. */
-export interface Study extends Users {
+export interface ChangeAnalysis extends Users {
   code: ReadonlyMap<string, ChangedCode>;
   forgotten: Forgotten[];
   symbols: Symbols;
@@ -20,15 +20,15 @@ export interface Study extends Users {
 /** The qualified names that the older version of these files defined. */
 export type NamesBefore = (files: readonly FileDiff[]) => Promise<string[]>;
 
-export async function study(
+export async function analyseChanges(
   changes: ChangeSet,
   namesBefore: NamesBefore,
-  tools: PrefaceTools,
-): Promise<Study> {
-  const { corpus, run } = tools;
+  context: PrefaceTools,
+): Promise<ChangeAnalysis> {
+  const { corpus, run } = context;
   const files = new Map((await corpus.files()).map((file) => [file.path, file]));
   const symbols = new Symbols(corpus, files);
-  const code = await readChangedCode(changes.files, tools, symbols);
+  const code = await readChangedCode(changes.files, context, symbols);
   if (changes.files.every(({ hunks }) => hunks.length === 0))
     return {
       code,
@@ -36,7 +36,7 @@ export async function study(
       callers: [],
       tests: [],
       testLines: [],
-      forgotten: await usualCompanions(corpus, changes),
+      forgotten: await coChangedFiles(corpus, changes),
     };
   const graph = await corpus.graph();
   const places = [...code.values()]
@@ -70,19 +70,19 @@ export async function study(
     .filter((name) => old.has(name));
   const names = { changed, removed: await undefinedAmong(old, code, graph) };
   const forgotten = [
-    ...(await staleMentions(tools, names, (path) => added.has(path))),
-    ...(await usualCompanions(corpus, changes)),
+    ...(await staleMentions(context, names, (path) => added.has(path))),
+    ...(await coChangedFiles(corpus, changes)),
   ];
   return { ...users, code, forgotten, symbols };
 }
 
 async function undefinedAmong(
   names: ReadonlySet<string>,
-  code: Study["code"],
+  code: ChangeAnalysis["code"],
   graph: Graph,
 ): Promise<string[]> {
   const kept = new Set(
-    [...code.values()].flatMap(({ sheet }) => sheet.outline.symbols.map(({ name }) => name)),
+    [...code.values()].flatMap(({ packFile }) => packFile.outline.symbols.map(({ name }) => name)),
   );
   const gone: string[] = [];
   for (const name of names)

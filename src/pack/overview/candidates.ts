@@ -3,17 +3,17 @@ import type { CorpusFile } from "../../core/files.js";
 import { byPath } from "../../core/paths.js";
 import { fileImportance } from "../../rank/importance.js";
 import { loadScorer, type Scorer } from "../../rank/scorer.js";
-import type { Sheet } from "../plan/sheet.js";
+import type { PackFile } from "../plan/sheet.js";
 import { hasParser } from "../plan/signatures.js";
-import type { Surveyor } from "../surveyor.js";
+import type { PackContext } from "../surveyor.js";
 import { type Area, findAreas, isSource } from "./areas.js";
 
 /** What there is to choose signatures from. It holds for any room up to the one it was made for. */
-export interface Survey {
+export interface SignatureCandidates {
   scorer: Scorer;
   areas: Area[];
   /** The files that could earn a place. Tests, examples and documents have no area. */
-  candidates: { sheet: Sheet; area: Area | undefined }[];
+  candidates: { packFile: PackFile; area: Area | undefined }[];
 }
 
 export function partialWarning([first]: readonly CorpusFile[]): string {
@@ -24,17 +24,17 @@ export function partialWarning([first]: readonly CorpusFile[]): string {
 }
 
 const LEAST_CANDIDATES = 250;
-const TOKENS_A_CANDIDATE = 25;
+const TOKENS_PER_CANDIDATE = 25;
 /** The weight of all that is not source, against that of all the areas. */
 const SIDE_WEIGHT = 0.02;
 
 /** Reads no more outlines than the tokens could use, however many files there are. */
-export async function survey(
-  surveyor: Surveyor,
+export async function findSignatureCandidates(
+  context: PackContext,
   files: readonly CorpusFile[],
   { tokens, maxParseBytes }: { tokens: number; maxParseBytes: number },
-): Promise<Survey> {
-  const { packages, attention, sheets, collapser } = surveyor;
+): Promise<SignatureCandidates> {
+  const { packages, attention, loader, collapser } = context;
   const sources = new Set(files.filter(isSource));
   const areas = await findAreas([...sources], packages);
   const total = sum(areas, ({ weight }) => weight);
@@ -66,20 +66,24 @@ export async function survey(
     );
     const best = turns
       .sort((a, b) => b.value - a.value)
-      .slice(0, Math.max(LEAST_CANDIDATES, tokens / TOKENS_A_CANDIDATE));
+      .slice(0, Math.max(LEAST_CANDIDATES, tokens / TOKENS_PER_CANDIDATE));
     const kept = new Set(await collapser.inspect(best.map(({ file }) => file)));
     return new Map(best.filter(({ file }) => kept.has(file)).map(({ file, area }) => [file, area]));
   };
 
   let picked = await pick(() => 1);
-  const scorer = await loadScorer(surveyor, [...picked.keys()], maxParseBytes);
+  const scorer = await loadScorer(context, [...picked.keys()], maxParseBytes);
   const { graph } = scorer;
   if (graph.isComplete) {
     picked = await pick(
-      (path) => Math.sqrt(graph.centralityOf(path)) * (scorer.surface.namesIn(path) ? 3 : 1),
+      (path) => Math.sqrt(graph.centralityOf(path)) * (scorer.publicInterface.namesIn(path) ? 3 : 1),
     );
     await scorer.cover([...picked.keys()]);
   }
-  const loaded = await sheets.withOutlines([...picked.keys()]);
-  return { scorer, areas, candidates: loaded.map((sheet) => ({ sheet, area: picked.get(sheet.file) })) };
+  const loaded = await loader.withOutlines([...picked.keys()]);
+  return {
+    scorer,
+    areas,
+    candidates: loaded.map((packFile) => ({ packFile, area: picked.get(packFile.file) })),
+  };
 }

@@ -3,15 +3,15 @@ import { roleOf } from "../../../core/file-role.js";
 import type { Query } from "../../../retrieve/query/query.js";
 import { knownTerms, sieveOfTerms } from "../../../text/known-terms.js";
 import { isWordCode } from "../../../text/terms.js";
-import type { Piece, Prospect } from "./prospects.js";
+import type { Candidate, Piece } from "./candidates.js";
 import type { Tuning } from "./tuning.js";
 import { normalize } from "./values.js";
 
 /** Each file's best chunks, which may gain by being different, and the title's terms that tell them apart. */
-export class Leads {
-  /** How good each lead is beside the best, from 0 to 1. */
-  readonly promises = new Map<Piece, number>();
-  /** For each term that a lead has. Rare ones weigh more, and together they weigh 1. */
+export class Seeds {
+  /** How good each seed is beside the best, from 0 to 1. */
+  readonly strengths = new Map<Piece, number>();
+  /** For each term that a seed has. Rare ones weigh more, and together they weigh 1. */
   readonly weights = new Map<string, number>();
   readonly #byWord = new Map<string, string[]>();
   readonly #byPiece = new Map<Piece, ReadonlySet<string>>();
@@ -22,37 +22,37 @@ export class Leads {
     this.#sieve = new RegExp(sieveOfTerms(query.terms.title.keys()), "gi");
   }
 
-  static async among(prospects: readonly Prospect[], query: Query, tuning: Tuning): Promise<Leads> {
-    const leads = new Leads(query);
-    const bestFile = maxOf(prospects.map(({ chance }) => chance)) || 1;
+  static async among(candidates: readonly Candidate[], query: Query, tuning: Tuning): Promise<Seeds> {
+    const seeds = new Seeds(query);
+    const bestFile = maxOf(candidates.map(({ chance }) => chance)) || 1;
     // Tests and documents repeat a task's words without being its other half.
-    const roles = ["source", roleOf(prospects[0]?.file.path ?? "")];
+    const roles = ["source", roleOf(candidates[0]?.file.path ?? "")];
     const counts = new Map<string, number>();
-    for (const { file, stored, pieces, chance } of prospects.filter(({ file }) =>
+    for (const { file, stored, pieces, chance } of candidates.filter(({ file }) =>
       roles.includes(roleOf(file.path)),
     )) {
       const best = pieces
         .filter(({ chunk }) => chunk.isMatch)
         .sort((a, b) => b.chunk.chance - a.chunk.chance)
-        .slice(0, tuning.leadsAFile);
+        .slice(0, tuning.seedsPerFile);
       for (const piece of best) {
         const withinFile = piece.chunk.chance / (best[0]?.chunk.chance || 1);
-        leads.promises.set(piece, ((chance / bestFile) * withinFile) ** tuning.leadTemper);
+        seeds.strengths.set(piece, ((chance / bestFile) * withinFile) ** tuning.seedExponent);
         const text = stored.features.chunkText(piece.index, await stored.text());
-        for (const term of leads.findTerms(piece, `${file.path} ${text}`))
+        for (const term of seeds.findTerms(piece, `${file.path} ${text}`))
           counts.set(term, (counts.get(term) ?? 0) + 1);
       }
     }
     const shares = normalize(
-      Float64Array.from(counts.values(), (count) => Math.log1p(leads.promises.size / count)),
+      Float64Array.from(counts.values(), (count) => Math.log1p(seeds.strengths.size / count)),
     );
-    for (const term of counts.keys()) leads.weights.set(term, shares[leads.weights.size] as number);
-    return leads;
+    for (const term of counts.keys()) seeds.weights.set(term, shares[seeds.weights.size] as number);
+    return seeds;
   }
 
-  /** The title's terms that a lead or its path has. */
-  termsOf(lead: Piece): ReadonlySet<string> {
-    return required(this.#byPiece.get(lead), "a lead's terms");
+  /** The title's terms that a seed or its path has. */
+  termsOf(seed: Piece): ReadonlySet<string> {
+    return required(this.#byPiece.get(seed), "a lead's terms");
   }
 
   /** The same for any piece, given its path and text. */

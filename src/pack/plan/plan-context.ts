@@ -1,18 +1,18 @@
 import type { PhaseName } from "../../config/names.js";
 import type { ScoredFile } from "../../rank/ranked-file.js";
 import type { Scorer } from "../../rank/scorer.js";
-import type { TableStyle } from "../overview/package-table.js";
+import type { TableStyle } from "../overview/table-types.js";
 import type { PhasePlan } from "../phases/phase.js";
-import type { Surveyor } from "../surveyor.js";
+import type { PackContext } from "../surveyor.js";
 import type { Omission, Plan } from "./plan.js";
 
-export interface Brief extends Surveyor, TableStyle {
+export interface PlanContext extends PackContext, TableStyle {
   task: string;
   phase?: PhaseName;
   budget: number;
 }
 
-export interface Outcome {
+export interface PlanResult {
   ranking: ScoredFile[];
   warnings: string[];
   /** Left out like the plan's own omissions, but not worth a line of the prompt. */
@@ -24,4 +24,4 @@ export interface Outcome {
 }
 
 /** Fills a plan. All but named files stay below `limit`, which leaves the maps their share. */
-export type Strategy = (plan: Plan, limit: number) => Promise<Outcome>;
+export type Strategy = (plan: Plan, limit: number) => Promise<PlanResult>;

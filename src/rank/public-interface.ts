@@ -20,7 +20,7 @@ interface Module {
 }
 
 /** The top-level names that a package's entries give out, through any chain of re-exports. */
-export class Surface {
+export class PublicInterface {
   readonly #names = new Map<string, Map<string, Exposure>>();
   readonly #modules = new Map<string, Promise<Module>>();
 

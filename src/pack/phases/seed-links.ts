@@ -5,44 +5,44 @@ import type { Graph } from "../../graph/graph.js";
 import type { Hit } from "../../rank/hits.js";
 import type { RankedFile } from "../../rank/ranker.js";
 
-/** How one chunk is linked to the leads. */
-export interface Tie {
+/** How one chunk is linked to the seeds. */
+export interface SeedLink {
   /** From 0 for no link to 1. */
   strength: number;
-  /** Where it mentions a lead of another file. */
+  /** Where it mentions a seed of another file. */
   usingLines: number[];
 }
 
-/** A line of a file that mentions a lead, or a symbol of it that a lead mentions. */
-interface End {
+/** A line of a file that mentions a seed, or a symbol of it that a seed mentions. */
+interface LinkEnd {
   line?: number;
   symbol?: number;
   strength: number;
-  /** The lead's file. */
+  /** The seed's file. */
   from: string;
 }
 
-/** An import says that the file uses a lead somewhere, and a guess may be of a namesake. */
+/** An import says that the file uses a seed somewhere, and a guess may be of a namesake. */
 const [IMPORT_STRENGTH, GUESS_STRENGTH] = [0.1, 0.5];
-/** Each further lead file is less surely part of the task. */
-const FADING = 0.15;
+/** Each further seed file is less surely part of the task. */
+const DECAY = 0.15;
 /** A name of several words is seldom used for two things. */
 const DISTINCTIVE = /^\w*[a-z](_[a-z]|[A-Z])\w+$/;
 
-/** What the leads use, and what uses them. */
-export class Ties {
-  readonly #ends = new Map<string, End[]>();
+/** What the seeds use, and what uses them. */
+export class SeedLinks {
+  readonly #ends = new Map<string, LinkEnd[]>();
   /** The same in the order of their lines, for the files that have been asked about. */
-  readonly #placed = new Map<string, { end: End; line: number }[]>();
-  /** For each lead file, calls of its leads' methods. The graph misses those on a value of unknown type. */
+  readonly #placed = new Map<string, { end: LinkEnd; line: number }[]>();
+  /** For each seed file, calls of its seeds' methods. The graph misses those on a value of unknown type. */
   readonly #calls: [from: string, call: RegExp][] = [];
 
-  static async of(leads: readonly Hit[], graph: Graph): Promise<Ties> {
-    const ties = new Ties();
-    const paths = [...new Set(leads.map(({ ranked }) => ranked.file.path))];
-    for (const lead of leads)
-      await ties.#follow(lead, 1 / (1 + paths.indexOf(lead.ranked.file.path) * FADING), graph);
-    return ties;
+  static async of(seeds: readonly Hit[], graph: Graph): Promise<SeedLinks> {
+    const seedLinks = new SeedLinks();
+    const paths = [...new Set(seeds.map(({ ranked }) => ranked.file.path))];
+    for (const seed of seeds)
+      await seedLinks.#follow(seed, 1 / (1 + paths.indexOf(seed.ranked.file.path) * DECAY), graph);
+    return seedLinks;
   }
 
   /** The most strongly linked first. */
@@ -54,7 +54,7 @@ export class Ties {
     return strongest(this.#ends.get(path) ?? []);
   }
 
-  to({ file: { path }, outline }: RankedFile, chunk: LineRange, text: string): Tie {
+  to({ file: { path }, outline }: RankedFile, chunk: LineRange, text: string): SeedLink {
     const placed = getOrCreate(this.#placed, path, () =>
       (this.#ends.get(path) ?? [])
         .map((end) => ({ end, line: end.line ?? outline.symbols[end.symbol ?? -1]?.line ?? 0 }))
@@ -68,10 +68,10 @@ export class Ties {
     return { strength: strongest(ends), usingLines };
   }
 
-  async #follow({ ranked, chunk }: Hit, sureness: number, graph: Graph): Promise<void> {
+  async #follow({ ranked, chunk }: Hit, seedWeight: number, graph: Graph): Promise<void> {
     const from = ranked.file.path;
-    const add = (path: string, { strength, ...end }: Omit<End, "from">): unknown =>
-      getOrCreate(this.#ends, path, () => []).push({ ...end, from, strength: strength * sureness });
+    const add = (path: string, { strength, ...end }: Omit<LinkEnd, "from">): unknown =>
+      getOrCreate(this.#ends, path, () => []).push({ ...end, from, strength: strength * seedWeight });
     for (const { line, kind, target, confidence } of await graph.mentionsIn(from)) {
       if (kind !== "import" && coversLine([chunk], line))
         add(target.path, { symbol: target.symbol, strength: confidence === "guessed" ? GUESS_STRENGTH : 1 });
@@ -102,7 +102,7 @@ export class Ties {
   }
 }
 
-function strongest(ends: readonly End[]): number {
+function strongest(ends: readonly LinkEnd[]): number {
   return ends.reduce((most, { strength }) => Math.max(most, strength), 0);
 }
 

@@ -1,0 +1,50 @@
+import { sum } from "../../../core/collections.js";
+import type { CodeSymbol, LineRange } from "../../../core/outline.js";
+import { coversLine, mergeRanges } from "../../../core/ranges.js";
+import type { InclusionRequest, Plan } from "../plan.js";
+import type { PackFile } from "../sheet.js";
+import { baseValue, type Candidate } from "./candidates.js";
+import type { Tuning } from "./tuning.js";
+
+/** A run of a file's pieces that can be chosen at once. `to` is past its last. */
+export interface Span {
+  from: number;
+  to: number;
+  /** What having all of it adds to the value of its pieces. */
+  bonus: number;
+}
+
+/** Each chunk, each function of several chunks, and the whole file. */
+export function spansOf({ stored, pieces, value }: Candidate, tuning: Tuning): Span[] {
+  const spans = pieces.map((_, from): Span => ({ from, to: from + 1, bonus: 0 }));
+  for (const { from, to } of stored.functions)
+    if (to - from > 1)
+      spans.push({ from, to, bonus: tuning.functionBonus * sum(pieces.slice(from, to), baseValue) });
+  spans.push({ from: 0, to: pieces.length, bonus: tuning.fileBonus * value });
+  return spans;
+}
+
+/** Adds the lines with the signatures of what they start inside: both or neither. */
+export function addSlices(
+  plan: Plan,
+  inclusion: InclusionRequest,
+  wanted: readonly LineRange[],
+  limit: number,
+): boolean {
+  const { packFile } = inclusion;
+  const ranges = mergeRanges([...plan.rangesOf(packFile), ...wanted]);
+  const starts = ranges.filter((range) => wanted.some(({ startLine }) => startLine === range.startLine));
+  const enclosing = enclosingOf(packFile, starts).filter(({ line }) => !coversLine(ranges, line));
+  const reserve = plan.signaturesCost(packFile, enclosing);
+  if (!plan.addSource(inclusion, wanted, Math.min(limit, plan.room) - reserve)) return false;
+  plan.addSignatures(inclusion, enclosing, plan.room);
+  return true;
+}
+
+/** The symbols that these ranges start inside. Of a heading, the slice's label says all there is. */
+export function enclosingOf(packFile: PackFile, ranges: readonly LineRange[]): CodeSymbol[] {
+  return packFile.outline.symbols.filter(
+    ({ kind, line, endLine }) =>
+      kind !== "heading" && ranges.some(({ startLine }) => line < startLine && startLine <= endLine),
+  );
+}

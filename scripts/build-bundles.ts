@@ -1,58 +1,89 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { type BuildOptions, build } from "esbuild";
 import { packageFile } from "../src/core/package-files.js";
 
-/** Each is two folders deep, as are the command's parts, which `packageFile` relies on. */
-const PROGRAMS = [
-  "cli/main",
-  "indexer/analysis-thread",
-  "relay/thread-main",
-  "service/background-main",
+interface Program {
+  entry: string;
+  output: string;
+  format: "esm" | "cjs" | "script";
+}
+
+/**
+ * Each program's module and its bundle. All are two folders deep, which `packageFile` relies on.
+ * `esm` runs as it is, and so does `cjs`, which Node starts sooner. A `script` is for `loadBundle`.
+ */
+const PROGRAMS: readonly Program[] = [
+  { entry: "cli/main", output: "cli/main.js", format: "cjs" },
+  { entry: "cli/program", output: "bundle/command.cjs", format: "script" },
+  { entry: "cli/resident-thread", output: "bundle/resident-thread.js", format: "esm" },
+  { entry: "daemon/main", output: "daemon/main.js", format: "esm" },
+  { entry: "indexer/analysis-thread", output: "indexer/analysis-thread.js", format: "esm" },
 ];
 /** These find files beside their own, or are large and seldom needed. */
-const EXTERNAL = [
-  "web-tree-sitter",
-  "rregex",
-  "undici",
-  "onnxruntime-node",
-  "tinyclip",
-  "open",
-  "@huggingface/tokenizers",
-];
-/** For CommonJS packages, which ask for Node's own modules by it. */
-const REQUIRE =
-  'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);';
+const EXTERNAL = ["web-tree-sitter", "rregex", "undici", "onnxruntime-node", "tinyclip", "open"];
+/** The modules that read `import.meta.url` only need a URL of a file that lies two folders deep. */
+const OWN_URL = 'const ownUrl = require("node:url").pathToFileURL(__filename).href;';
+const FORMATS: Record<Program["format"], BuildOptions> = {
+  esm: {
+    format: "esm",
+    // CommonJS packages ask for Node's own modules by `require`.
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  },
+  cjs: { format: "cjs", banner: { js: `"use strict"; ${OWN_URL}` }, define: { "import.meta.url": "ownUrl" } },
+  script: {
+    format: "cjs",
+    banner: { js: `(function (module, require, __filename, importModule) { "use strict"; ${OWN_URL}` },
+    footer: { js: "})" },
+    define: { "import.meta.url": "ownUrl" },
+  },
+};
 
 /** Replaces the programs in `dist/` by bundles. Node takes longer to find their hundreds of modules than to run them. */
 export async function buildBundles(): Promise<void> {
-  const inputs = (await Promise.all(PROGRAMS.map(bundle))).flat();
+  const bundles = await Promise.all(PROGRAMS.map(bundle));
+  mkdirSync(packageFile("dist/bundle"), { recursive: true });
+  for (const { file, text } of bundles) writeFileSync(file, text);
+  writeFileSync(packageFile("dist/cli/package.json"), '{ "type": "commonjs" }\n');
+  const inputs = bundles.flatMap((each) => each.inputs);
   const folders = inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
   writeFileSync(packageFile("dist/bundle/LICENSE"), [...new Set(folders)].sort().map(noticeOf).join("\n\n"));
 }
 
-/** By itself, since parts that programs shared would be many and small. Gives the files that went into it. */
-async function bundle(program: string): Promise<string[]> {
-  const { metafile } = await build({
+/** Each program is one file, in which a module that is imported late is not run until then. */
+async function bundle({
+  entry,
+  output,
+  format,
+}: Program): Promise<{ file: string; text: string; inputs: string[] }> {
+  const { metafile, outputFiles } = await build({
+    ...FORMATS[format],
     absWorkingDir: packageFile(""),
-    entryPoints: [`dist/${program}.js`],
-    outdir: "dist",
-    outbase: "dist",
-    chunkNames: "bundle/[name]-[hash]",
-    allowOverwrite: true,
+    entryPoints: [`dist/${entry}.js`],
+    write: false,
     bundle: true,
-    // What the command imports late stays apart, so that --help need not read it.
-    splitting: program === "cli/main",
-    format: "esm",
     platform: "node",
     target: "node20",
     external: EXTERNAL,
     // A package's UMD build makes `require` calls that cannot be followed.
     mainFields: ["module", "main"],
-    banner: { js: REQUIRE },
+    // Names stay, for stack traces and profiles.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: "none",
     metafile: true,
   });
-  return Object.keys(metafile.inputs);
+  const text = outputFiles[0]?.text ?? "";
+  const file = packageFile(`dist/${output}`);
+  return { file, text: format === "script" ? asScript(text) : text, inputs: Object.keys(metafile.inputs) };
+}
+
+/** A script is read as Latin-1, which is quickest, and leaves its late imports to its loader. */
+function asScript(text: string): string {
+  const lateImport = new RegExp(`\\bimport\\((?=\\s*"(node:|${EXTERNAL.join("|")}))`, "g");
+  return text
+    .replace(lateImport, "importModule(")
+    .replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 function noticeOf(folder: string): string {

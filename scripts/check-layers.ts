@@ -26,7 +26,6 @@ const LAYERS = [
   "team",
   "issues",
   "service",
-  "relay",
   "daemon",
   "http",
   "cli",

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { PHASE_NAMES, RETRIEVER_NAMES } from "../config/names.js";
 import { type Choice, MODES, parseChoice } from "../core/choices.js";
 import type { CallOptions } from "../core/run.js";
-import type { CommandService } from "../relay/guest.js";
+import type { CommandService } from "../daemon/command-service.js";
 import type { Request } from "../service/requests.js";
 import type { Streams, Terminal } from "./terminal.js";
 

@@ -1,19 +1,80 @@
 #!/usr/bin/env node
+// The program of the command. It is bundled by itself and loads next to nothing, since most commands are answered by
+// the resident process.
+import { isatty } from "node:tty";
+import { mayStartProcess } from "../config/background.js";
+import { defaultHome } from "../config/places.js";
 import { codeOf } from "../core/errors.js";
-import { runCli } from "./program.js";
+import { type Absence, ask } from "../daemon/client.js";
+import { readNote } from "../daemon/note.js";
+import type { CommandResult } from "../daemon/protocol.js";
+import { currentSetup } from "../daemon/setup.js";
+import { loadBundle } from "./code-cache.js";
+import { commandNameIn, isPortable } from "./command-name.js";
 
-let failureCode: number | undefined;
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error) => {
-    // The reader has what it wanted, as `head` does.
-    if (codeOf(error) === "EPIPE") return;
-    if (stream === process.stdout) process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
-    process.exit(failureCode ?? 1);
-  });
+const args = process.argv.slice(2);
+const name = commandNameIn(args);
+let failureCode = 1;
+
+async function main(): Promise<number> {
+  const served = isPortable(name) && mayStartProcess() ? askResident() : undefined;
+  // This makes the streams, which takes a while, so it comes after the request has gone out.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error) => {
+      // The reader has what it wanted, as `head` does.
+      if (codeOf(error) === "EPIPE") return;
+      if (stream === process.stdout)
+        process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
+      process.exit(failureCode);
+    });
+  }
+  const result = await served;
+  if (typeof result !== "object") return runHere(result);
+  failureCode = result.failureCode;
+  for (const [stream, text] of result.writes) process[stream].write(text);
+  return result.exitCode;
 }
 
-process.exitCode = await runCli(process.argv.slice(2), process, (command) => {
-  failureCode = command.failureCode;
-  // Linking reads and drops many outlines, and by default the heap grows to four times what is in use.
-  process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=50");
-});
+/** Gives undefined when the resident process runs, but leaves this command to its client. */
+async function askResident(): Promise<CommandResult | Absence | undefined> {
+  const note = readNote(defaultHome());
+  if (!note) return "none";
+  const setup = currentSetup();
+  const { TERM, NO_COLOR, REPOBRIEF_DEBUG } = process.env;
+  const stderr = isatty(2) ? { isTTY: true, columns: process.stderr.columns } : { isTTY: false };
+  const line = { args, cwd: setup.cwd, stderr, env: { TERM, NO_COLOR, REPOBRIEF_DEBUG } };
+  const answer = await ask(
+    note,
+    { type: "command", line, setup },
+    { onUpdate: (update) => update.stderr && process.stderr.write(update.stderr) },
+  );
+  return typeof answer === "string" ? answer : ((answer.reply as CommandResult | null) ?? undefined);
+}
+
+async function runHere(absence: Absence | undefined): Promise<number> {
+  const bundle = loadBundle<typeof import("./program.js")>("command", name);
+  // Indexing reads and drops many outlines, and by default the heap grows to four times what is in use.
+  // Setting a flag voids V8's cached code, Node's own too, so a quick command never does.
+  let hasSetFlag = false;
+  setTimeout(() => {
+    hasSetFlag = true;
+    if (name !== "serve") process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=50");
+  }, 1500).unref();
+  const exitCode = await bundle.exports.runCli(args, process, {
+    absence,
+    onStart(command) {
+      failureCode = command.failureCode ?? 1;
+    },
+  });
+  if (exitCode === 0 && !hasSetFlag) bundle.saveCode();
+  return exitCode;
+}
+
+/** Ends as soon as the output has gone out, where Node would first take its heap and its threads apart. */
+function exitWhenWritten(exitCode: number): void {
+  process.exitCode = exitCode;
+  const isWritten = (stream: NodeJS.WriteStream): boolean => stream.writableLength === 0 && !stream.errored;
+  if (isWritten(process.stdout) && isWritten(process.stderr)) process.exit();
+}
+
+void main().then(exitWhenWritten);

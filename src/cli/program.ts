@@ -1,7 +1,10 @@
 import { Command, CommanderError } from "commander";
 import { messageOf, RepobriefError } from "../core/errors.js";
 import { packageManifest } from "../core/package-files.js";
-import { type CommandDefinition, examples } from "./command.js";
+import type { Absence } from "../daemon/client.js";
+import { commandService } from "../daemon/command-service.js";
+import { type CommandDefinition, examples, type Invocation } from "./command.js";
+import { commandNameIn } from "./command-name.js";
 import { fix, implement, issue, review } from "./commands/briefs.js";
 import { changes } from "./commands/changes.js";
 import { completions } from "./commands/completions.js";
@@ -13,6 +16,7 @@ import { refs } from "./commands/refs.js";
 import { search } from "./commands/search.js";
 import { selections } from "./commands/selections.js";
 import { serve } from "./commands/serve.js";
+import { stop } from "./commands/stop.js";
 import { team } from "./commands/team.js";
 import { tree } from "./commands/tree.js";
 import { clear, index, init, status } from "./commands/upkeep.js";
@@ -25,7 +29,7 @@ interface GlobalFlags {
   quiet?: boolean;
 }
 
-const COMMANDS = [
+const COMMANDS: Record<string, CommandDefinition> = {
   pack,
   implement,
   review,
@@ -43,11 +47,12 @@ const COMMANDS = [
   issues,
   index,
   status,
+  stop,
   clear,
   init,
   completions,
-];
-const FAILURE = 1;
+};
+export const FAILURE = 1;
 const MISUSE = 2;
 
 /** The service's errors name its own fields. */
@@ -73,10 +78,11 @@ const FLAG_NAMES: Record<string, string> = {
   to: "TO",
 };
 
-/** Every command and flag. `act` gets the command that a line names. */
+/** Every command and flag or, to save time, `only` the one of that name. `act` gets the command that a line names. */
 export function declareProgram(
   streams: Streams,
   act?: (definition: CommandDefinition, command: Command) => Promise<void>,
+  only?: string,
 ): Command {
   const { version, description } = packageManifest();
   const program = new Command("repobrief")
@@ -96,26 +102,40 @@ export function declareProgram(
       examples('repobrief pack --task "retry failed uploads" --budget 16k', "repobrief pack --help"),
     )
     .exitOverride();
-  for (const definition of COMMANDS) {
+  // Completions are made of all the other commands.
+  const named = Object.entries(COMMANDS).filter(([name]) => name === only && name !== "completions");
+  for (const [, definition] of named.length > 0 ? named : Object.entries(COMMANDS)) {
     const command = definition.declare(program);
     command.action(() => act?.(definition, command));
   }
   return program;
 }
 
-/** Runs one command line, and gives its exit code. `onStart` learns which command it is. */
+interface RunOptions {
+  /** Learns which command it is. */
+  onStart?(command: CommandDefinition): void;
+  /** Why the resident process has not answered, if it has been asked. */
+  absence?: Absence;
+}
+
+/** Runs one command line in this process, and gives its exit code. */
 export async function runCli(
   args: readonly string[],
   streams: Streams,
-  onStart?: (command: CommandDefinition) => void,
+  { onStart, absence }: RunOptions = {},
 ): Promise<number> {
   let exitCode = 0;
-  const program = declareProgram(streams, async (definition, command) => {
+  const act = async (definition: CommandDefinition, command: Command): Promise<void> => {
     onStart?.(definition);
-    exitCode = await execute(definition, command, streams).catch((error: unknown) =>
-      report(error, program.opts(), streams, definition.failureCode),
-    );
-  });
+    const flags = program.opts<GlobalFlags>();
+    const [workspace, terminal] = [flags.directory ?? ".", new Terminal(streams, flags.quiet ?? false)];
+    const service = commandService(workspace, { absence, warn: (message) => terminal.warning(message) });
+    const call = { onProgress: terminal.progress.bind(terminal) };
+    exitCode = await execute(definition, command, { service, workspace, call, streams, terminal })
+      .finally(service.close)
+      .catch((error: unknown) => report(error, flags, streams, definition.failureCode));
+  };
+  const program = declareProgram(streams, act, commandNameIn(args));
   try {
     await program.parseAsync(args, { from: "user" });
     return exitCode;
@@ -124,29 +144,23 @@ export async function runCli(
   }
 }
 
-async function execute(definition: CommandDefinition, command: Command, streams: Streams): Promise<number> {
+/** Runs a parsed command and shows its outcome. */
+export async function execute(
+  definition: CommandDefinition,
+  command: Command,
+  invocation: Invocation,
+): Promise<number> {
+  const { streams, terminal } = invocation;
   const flags = command.optsWithGlobals<GlobalFlags & Destination>();
-  const terminal = new Terminal(streams, flags.quiet ?? false);
-  const workspace = flags.directory ?? ".";
-  // Imported late, so that --help loads little.
-  const { commandService } = await import("../relay/guest.js");
-  const service = commandService(workspace);
-  try {
-    const call = { onProgress: terminal.progress.bind(terminal) };
-    const outcome = await definition.run({ service, workspace, call, streams, terminal }, command);
-    terminal.clearProgress();
-    if (!outcome) return 0;
-    const text = flags.json ? `${JSON.stringify(outcome.reply, null, 2)}\n` : outcome.text;
-    terminal.summary([...outcome.summary, ...(await deliver(text, flags, streams.stdout))]);
-    for (const warning of outcome.warnings) terminal.warning(warning);
-    return outcome.exitCode ?? 0;
-  } finally {
-    terminal.clearProgress();
-    await service.close();
-  }
+  const outcome = await definition.run(invocation, command).finally(() => terminal.clearProgress());
+  if (!outcome) return 0;
+  const text = flags.json ? `${JSON.stringify(outcome.reply, null, 2)}\n` : outcome.text;
+  terminal.summary([...outcome.summary, ...(await deliver(text, flags, streams.stdout))]);
+  for (const warning of outcome.warnings) terminal.warning(warning);
+  return outcome.exitCode ?? 0;
 }
 
-function report(error: unknown, flags: GlobalFlags, streams: Streams, failureCode = FAILURE): number {
+export function report(error: unknown, flags: GlobalFlags, streams: Streams, failureCode = FAILURE): number {
   const printJson = (code: string, message: string, hint: string): void => {
     if (flags.json) streams.stdout.write(`${JSON.stringify({ error: { code, message, hint } }, null, 2)}\n`);
   };

@@ -13,7 +13,14 @@ export function defaultUserSettingsFile(): string {
   );
 }
 
+let baseFolder = ".";
+
+/** The resident process leaves the folder that it was started in, but relative paths must still mean the same. */
+export function resolvePathsFrom(folder: string): void {
+  baseFolder = folder;
+}
+
 /** For a path that the user has set. Windows, Docker and CI files pass `~` on as it is. */
 export function absolutePath(path: string): string {
-  return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(2)) : resolve(path);
+  return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(2)) : resolve(baseFolder, path);
 }

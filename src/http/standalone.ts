@@ -7,8 +7,8 @@ import { setTimeout } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { resolveFolder } from "../config/real-path.js";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
-import { hostCommands } from "../relay/host.js";
-import { startThreadedService } from "../relay/threaded-service.js";
+import { hostCommands } from "../daemon/host-commands.js";
+import { ServiceThread } from "../daemon/threaded-service.js";
 import type { ServedService } from "../service/callable.js";
 import { bearerToken } from "./access.js";
 import { handlerWith } from "./handler.js";
@@ -38,6 +38,8 @@ export interface RunningServer {
   linkForOnce(): string;
   /** Rejects if the service dies, as when it runs out of memory. */
   lost: Promise<never>;
+  /** Resolves when `repobrief stop` asks for the server to be stopped. */
+  stopAsked: Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -52,7 +54,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const [authenticate, roots] = [bearerToken(token), [...new Set(options.roots.map(resolveFolder))]];
   // Before the thread starts, which would keep a process with a broken install from ending.
   const page = pageRoutes();
-  const { service, lost } = startThreadedService({ roots, watch: !options.poll });
+  const thread = new ServiceThread({ roots, watch: !options.poll, cwd: process.cwd() });
+  const { service, lost } = thread;
   service.on("warning", ({ workspace, message }) => warn(`${workspace}: ${message}`));
   const signIn = new SignIn(token);
   const handle = handlerWith([...page, [SIGN_IN_PATH, signIn.route]], service, {
@@ -84,7 +87,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
   if (!isLoopback(host))
     warn("Other machines can reach the server, and its token and your code travel unencrypted.");
-  const stopRelay = roots.length > 0 ? await hostCommands(service, warn) : undefined;
+  const commands = roots.length > 0 ? await hostCommands(thread, warn) : undefined;
   const stopping = new AbortController();
   for (const root of roots) {
     service.watch(root).catch((error: unknown) => {
@@ -94,7 +97,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
   const stop = async (): Promise<void> => {
     stopping.abort();
-    stopRelay?.();
+    commands?.close();
     const closed = new Promise((resolve) => server.close(resolve));
     const withinGrace = (end: Promise<unknown>): Promise<unknown> =>
       Promise.race([end, setTimeout(GRACE_MS, undefined, { ref: false })]);
@@ -107,7 +110,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   };
   const shown = /^(0\.0\.0\.0|::)$/.test(host) ? "127.0.0.1" : asUrlHost(host);
   const url = `http://${shown}:${(server.address() as AddressInfo).port}`;
-  return { url, token, roots, linkForOnce: () => `${url}/#code=${signIn.newCode()}`, lost, stop };
+  const stopAsked = commands?.stopAsked ?? new Promise<void>(() => undefined);
+  return { url, token, roots, linkForOnce: () => `${url}/#code=${signIn.newCode()}`, lost, stopAsked, stop };
 }
 
 /** A cluster that is down may be up by the first request, but wrong settings will not be right by then. */

@@ -1,12 +1,20 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { codeOf } from "../core/errors.js";
-import { packageFile } from "../core/package-files.js";
+import { isBackgroundOff, mayStartProcess } from "../config/background.js";
 import { layoutOf } from "../store/layout.js";
 import { withFreeLock } from "../store/writer-lock.js";
 import type { Runtime } from "./runtime.js";
+import { startResident } from "./start-resident.js";
 
 export type BackgroundMode = "service" | "process" | "off";
+
+/** A workspace for the resident process to take over. */
+export interface Handover {
+  workspace: string;
+  /**
+   * `files` has it watched, and `index` also keeps its index current. `completion` also finishes what an answer
+   * did not wait for, which may be the vectors of a remote embedder.
+   */
+  need: "files" | "index" | "completion";
+}
 
 /** Sees to the indexing that a request did not wait for. */
 export class Background {
@@ -28,11 +36,14 @@ export class Background {
     const isFree = await withFreeLock(backgroundLock, () => withFreeLock(vectorLock, async () => true));
     if (this.#running.has(root)) this.#running.set(root, true);
     if (!isFree || this.#running.has(root)) return true;
-    const isOff =
-      this.mode === "off" || /^(off|false|no|0)$/i.test(process.env.REPOBRIEF_BACKGROUND?.trim() ?? "");
-    if (isOff) return false;
-    // A temporary home ends with this process.
-    if (this.mode === "process") return homeWarning === undefined && startProcess([root, home, settingsFile]);
+    if (this.mode === "off" || isBackgroundOff()) return false;
+    if (this.mode === "process") {
+      // A temporary home ends with this process.
+      if (homeWarning !== undefined || !mayStartProcess()) return false;
+      const handOver = await startResident(home, settingsFile, { hasClaim: false });
+      await handOver?.({ workspace: root, need: "completion" });
+      return handOver !== undefined;
+    }
     if (this.#failed.delete(root)) return false;
     void this.#run(root);
     return true;
@@ -50,22 +61,4 @@ export class Background {
       this.#running.delete(root);
     }
   }
-}
-
-async function startProcess(args: readonly string[]): Promise<boolean> {
-  const child = spawn(process.execPath, [packageFile("dist/service/background-main.js"), ...args], {
-    // Whoever reads this process's output would otherwise wait for that one too.
-    stdio: "ignore",
-    detached: true,
-    windowsHide: true,
-  });
-  try {
-    await once(child, "spawn");
-  } catch (error) {
-    // The system has no room for a process. The caller then says how to finish it.
-    if (codeOf(error) !== undefined) return false;
-    throw error;
-  }
-  child.unref();
-  return true;
 }

@@ -16,7 +16,7 @@ export interface ServiceOptions {
   clock?: Clock;
   /**
    * Where the indexing that a request did not wait for is done: in this service until it is closed (the default),
-   * in a low-priority process that outlives it, or nowhere. `REPOBRIEF_BACKGROUND=off` also turns this off.
+   * in the resident process, which outlives it, or nowhere. `REPOBRIEF_BACKGROUND=off` also turns this off.
    */
   background?: BackgroundMode;
   /** Whether to watch each workspace from its first request on (the default). Otherwise every request scans it. */

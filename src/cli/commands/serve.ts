@@ -39,7 +39,7 @@ export const serve: CommandDefinition = {
       .command("serve")
       .summary("watch workspaces and serve the web page and the HTTP API")
       .description(
-        "Watch workspaces, keep their indexes current, and serve the web page, REST and tRPC. Other commands use the server while it runs. Its token is REPOBRIEF_TOKEN, or else a new one.",
+        "Watch workspaces, keep their indexes current, and serve the web page, REST and tRPC. While it runs, it is the resident process that answers other commands. Its token is REPOBRIEF_TOKEN, or else a new one.",
       )
       .argument(
         "[roots...]",
@@ -74,7 +74,7 @@ export const serve: CommandDefinition = {
     process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=100");
     const { startServer } = await import("../../http/standalone.js");
     const given = streams.env.REPOBRIEF_TOKEN?.trim() || undefined;
-    const { url, token, roots, linkForOnce, lost, stop } = await startServer({
+    const { url, token, roots, linkForOnce, lost, stopAsked, stop } = await startServer({
       roots: team || named.length > 0 ? named : [workspace],
       host: host || undefined,
       ...{ port, poll, token: given, allowedHosts: allowHost, allowedOrigins: allowOrigin },
@@ -88,6 +88,6 @@ export const serve: CommandDefinition = {
     );
     terminal.summary([`Serving ${roots.join(", ") || "the team index"}. Ctrl-C stops it.`]);
     if (open) await openBrowser(linkForOnce(), (message) => terminal.warning(message));
-    await Promise.race([stopped, lost]).finally(stop);
+    await Promise.race([stopped, stopAsked, lost]).finally(stop);
   },
 };

@@ -1,4 +1,6 @@
 import { DEFAULT_EMBEDDER } from "../../config/names.js";
+import { defaultHome } from "../../config/places.js";
+import { findResident } from "../../daemon/control.js";
 import type { QueryLog } from "../../service/query-log.js";
 import type { Status } from "../../service/upkeep.js";
 import { shorten } from "../../text/lines.js";
@@ -51,7 +53,15 @@ function describeVectors({ state, embedder, embedded, missing, problem }: Status
   return escapeControls(`${state}: ${share}, by ${embedder}${next}`);
 }
 
-function describeStatus(status: Status): string {
+type Resident = Awaited<ReturnType<typeof findResident>>;
+
+function describeResident(resident: Resident): string {
+  if (!resident) return "not running";
+  const state = resident.isResponding ? "running" : "not responding";
+  return `${state}${resident.isServer ? " as `serve`" : ""}, process ${resident.pid}. \`repobrief stop\` ends it`;
+}
+
+function describeStatus(status: Status, resident: Resident): string {
   const { storage, metrics, pending, watch } = status;
   const states = {
     empty: "not built yet. `repobrief index`, or the first task, builds it",
@@ -62,10 +72,11 @@ function describeStatus(status: Status): string {
     ["Workspace", status.workspace],
     ["Commit", status.commitSha?.slice(0, 12) ?? "none"],
     ["Index", states[status.state]],
+    ["Resident", describeResident(resident)],
     ...(watch.folders > 0 || watch.problem
       ? [
           [
-            "Server",
+            "Watch",
             watch.problem ??
               `watching ${plural(watch.folders, "folder")}${watch.isIndexing ? ", and indexing" : ""}`,
           ],
@@ -121,8 +132,10 @@ export const status: CommandDefinition = {
       const summary = [`${formatNumber(log.queries.length)} of ${formatNumber(log.total)} in the query log.`];
       return { reply: log, text: log.queries.map(describeQuery).join(""), summary, warnings: log.warnings };
     }
-    const reply = await service.getStatus(workspace, call);
-    return { reply, text: describeStatus(reply), summary: [], warnings: reply.warnings };
+    const resident = await findResident(defaultHome());
+    const state = await service.getStatus(workspace, call);
+    const reply = { ...state, resident: resident ?? null };
+    return { reply, text: describeStatus(state, resident), summary: [], warnings: state.warnings };
   },
 };
 

@@ -1,0 +1,70 @@
+import { resolve } from "node:path";
+import { Readable } from "node:stream";
+import type { Command } from "commander";
+import { resolveFolder } from "../config/real-path.js";
+import { RepobriefError } from "../core/errors.js";
+import type { Progress } from "../core/run.js";
+import { type CommandService, portable } from "../daemon/command-service.js";
+import type { CommandLine, Write } from "../daemon/protocol.js";
+import type { RunCommand } from "../daemon/service-thread.js";
+import { callsThrough, perform } from "../service/callable.js";
+import type { CommandDefinition } from "./command.js";
+import { commandNameIn, isPortable } from "./command-name.js";
+import { declareProgram, execute, FAILURE, report } from "./program.js";
+import { type Streams, Terminal } from "./terminal.js";
+
+interface ParsedLine {
+  definition: CommandDefinition;
+  command: Command;
+  workspace: string;
+}
+
+const NO_INPUT = Readable.from([]);
+
+/** Runs a command in the resident process, and gives what its client is to print. */
+export const runForClient: RunCommand = async (line, { service: resident, signal, showProgress }) => {
+  const writes: Write[] = [];
+  const streams = {
+    stdin: NO_INPUT,
+    stdout: { write: (text: string) => writes.push(["stdout", text]) },
+    stderr: { ...line.stderr, write: (text: string) => writes.push(["stderr", text]) },
+    env: line.env,
+  };
+  // The client meets the same mistake, and tells of it in the terms and the width of its own terminal.
+  const parsed = await parse(line, streams).catch(() => undefined);
+  if (!parsed || needsClient(parsed.command)) return undefined;
+  const { definition, command, workspace } = parsed;
+  const flags = command.optsWithGlobals();
+  const terminal = new Terminal(streams, flags.quiet ?? false);
+  const onProgress = (progress: Progress): void => {
+    terminal.progress(progress);
+    for (const [, text] of writes.splice(0)) showProgress(text);
+  };
+  // The portable commands make none of the calls that only a local service has.
+  const service = callsThrough((call, options) => perform(resident, portable(call), options)) as CommandService;
+  const invocation = { service, workspace, streams, terminal, call: { signal, onProgress } };
+  const failureCode = definition.failureCode ?? FAILURE;
+  const exitCode = await execute(definition, command, invocation).catch((error: unknown) => {
+    if (!(error instanceof RepobriefError) || error.code === "service_closed") throw error;
+    return report(error, flags, streams, failureCode);
+  });
+  return { writes, exitCode, failureCode };
+};
+
+async function parse({ args, cwd }: CommandLine, streams: Streams): Promise<ParsedLine | undefined> {
+  const name = commandNameIn(args);
+  if (!isPortable(name) || !cwd) return undefined;
+  let parsed: ParsedLine | undefined;
+  const act = async (definition: CommandDefinition, command: Command): Promise<void> => {
+    const workspace = resolveFolder(resolve(cwd, command.optsWithGlobals().directory ?? "."));
+    parsed = { definition, command, workspace };
+  };
+  await declareProgram(streams, act, name).parseAsync(args, { from: "user" });
+  return parsed;
+}
+
+/** Standard input, the clipboard, and a file with its umask and its rights are the client's own. */
+function needsClient(command: Command): boolean {
+  const { output, copy, stdin, task } = command.opts();
+  return output !== undefined || copy || stdin || task === "-" || command.args.includes("-");
+}

@@ -1,0 +1,101 @@
+import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { RepobriefError } from "../core/errors.js";
+import { ask, LONG_PATIENCE_MS } from "./client.js";
+import { daemonFolder, makeDaemonFolder, type Note, readNote, removeNote, unlessRefused } from "./note.js";
+import { namespaceOf } from "./setup.js";
+import { removeSocket } from "./socket.js";
+
+export interface ResidentProcess {
+  pid: number;
+  /** Whether it is `serve`. */
+  isServer: boolean;
+}
+
+/** A start that has failed leaves its claim, so the next one waits this long. */
+const CLAIM_MS = 15_000;
+/** `serve` gives its requests four seconds to end. */
+const STOP_MS = 8000;
+
+function claimFile(home: string): string {
+  return join(daemonFolder(home), "starting");
+}
+
+/** Of all the commands that find no resident process at once, this is true for the one that should start it. */
+export function claimStart(home: string): boolean {
+  const claim = (): true => {
+    makeDaemonFolder(home);
+    const earlier = statSync(claimFile(home), { throwIfNoEntry: false });
+    if (earlier && !isFresh(earlier.mtimeMs)) rmSync(claimFile(home));
+    writeFileSync(claimFile(home), "", { flag: "wx", mode: 0o600 });
+    return true;
+  };
+  return unlessRefused(claim) ?? false;
+}
+
+export function releaseClaim(home: string): void {
+  unlessRefused(() => rmSync(claimFile(home)));
+}
+
+function isFresh(claimedAt: number): boolean {
+  return Math.abs(Date.now() - claimedAt) < CLAIM_MS;
+}
+
+/** Waits for a process that is starting, though not for long. */
+export async function awaitStart(home: string): Promise<void> {
+  const isStarting = (): boolean => isFresh(unlessRefused(() => statSync(claimFile(home)).mtimeMs) ?? 0);
+  await until(() => !isStarting(), LONG_PATIENCE_MS);
+}
+
+export async function findResident(
+  home: string,
+): Promise<(ResidentProcess & { isResponding: boolean }) | undefined> {
+  const note = readNote(home);
+  const answer = await ask(note, { type: "ping" });
+  if (!note || answer === "none" || answer === "unusable") return undefined;
+  return { pid: note.pid, isServer: note.isServer, isResponding: answer !== "silent" };
+}
+
+/** Resolves once the process has ended, and gives the one that it was. */
+export async function stopResident(home: string): Promise<ResidentProcess | undefined> {
+  await awaitStart(home);
+  const note = readNote(home);
+  if (!note) return undefined;
+  const answer = await ask(note, { type: "stop" }, { patienceMs: LONG_PATIENCE_MS });
+  if (answer === "unusable") {
+    const hint = `Run it outside the sandbox, or end process ${note.pid} yourself.`;
+    throw new RepobriefError("listen_failed", "The resident process cannot be reached from here.", hint);
+  }
+  const hasEnded = answer === "none" || (answer !== "silent" && (await until(() => !isAlive(note), STOP_MS)));
+  if (!hasEnded) await kill(note);
+  forget(home, note);
+  return answer === "none" ? undefined : { pid: note.pid, isServer: note.isServer };
+}
+
+/** Call it only when the process's socket has just taken a connection, which shows that its id is not another's by now. */
+export async function kill(note: Note): Promise<void> {
+  if (isAlive(note)) unlessRefused(() => process.kill(note.pid, "SIGKILL"));
+  await until(() => !isAlive(note), LONG_PATIENCE_MS);
+}
+
+/** Removes what a process has left behind. */
+export function forget(home: string, note: Note): void {
+  removeNote(home, note);
+  removeSocket(note.socket);
+}
+
+function isAlive({ pid, pidNamespace }: Note): boolean {
+  if (pidNamespace !== namespaceOf("pid") || !unlessRefused(() => process.kill(pid, 0))) return false;
+  // In a container without an init process, nobody collects an orphan that has ended.
+  return !/\) Z /.test(unlessRefused(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "");
+}
+
+async function until(condition: () => boolean, mostMs: number): Promise<boolean> {
+  const deadline = performance.now() + mostMs;
+  while (!condition()) {
+    if (performance.now() > deadline) return false;
+    await setTimeout(10);
+  }
+  return true;
+}

@@ -1,0 +1,126 @@
+import { existsSync } from "node:fs";
+import { createServer, type Socket } from "node:net";
+import { failureFrom } from "../core/thread.js";
+import { ask, LONG_PATIENCE_MS } from "./client.js";
+import { forget, kill } from "./control.js";
+import { HAS_PIPES, type Note, readNote, writeNote } from "./note.js";
+import { HEARTBEAT_MS, type Message, type Request, receive, send } from "./protocol.js";
+import { answerAlike } from "./same-setup.js";
+import { namespaceOf, type Setup } from "./setup.js";
+import { listenPrivately } from "./socket.js";
+import type { ServiceThread } from "./threaded-service.js";
+
+export interface HostOptions {
+  home: string;
+  setup: Setup;
+  isServer: boolean;
+  thread: ServiceThread;
+  /** Ends the process: `stop` has asked for that, or a client needs one with another setup. */
+  onStop(): void;
+}
+
+/** Accepts this user's requests on a socket, and passes their work to the service's thread. */
+export class Host {
+  /** When the last work ended. Undefined while there is some. */
+  idleSince: number | undefined = performance.now();
+  readonly #server = createServer((socket) => this.#accept(socket));
+  readonly #sockets = new Set<Socket>();
+  #note: Note | undefined;
+  #workCount = 0;
+  /** Whether the last client had another setup. */
+  #hasRefused = false;
+  #isClosed = false;
+
+  constructor(private readonly options: HostOptions) {}
+
+  /** False once the home is deleted, or another process has taken over. */
+  get isReachable(): boolean {
+    const socket = this.#note?.socket;
+    return !!socket && readNote(this.options.home)?.socket === socket && (HAS_PIPES || existsSync(socket));
+  }
+
+  /** Becomes the process that commands find, unless another has the better right. It rejects if it cannot listen. */
+  async open(): Promise<boolean> {
+    const { home, isServer } = this.options;
+    const other = readNote(home);
+    const isOther = other && other.socket !== this.#note?.socket;
+    if (isOther && !(await this.#displace(other))) return false;
+    this.#server.close();
+    if (this.#note) forget(home, this.#note);
+    const socket = await listenPrivately(this.#server, home);
+    this.#note = { pid: process.pid, socket, isServer, pidNamespace: namespaceOf("pid") };
+    if (this.#isClosed) this.close();
+    else writeNote(home, this.#note);
+    return !this.#isClosed;
+  }
+
+  /** Clients that were waiting then do their work themselves. */
+  close(): void {
+    this.#isClosed = true;
+    this.#server.close();
+    if (this.#note) forget(this.options.home, this.#note);
+    for (const socket of this.#sockets) socket.destroySoon();
+  }
+
+  /** `serve` takes the place of a process that a command started. Any process takes that of a dead or a hung one. */
+  async #displace(other: Note): Promise<boolean> {
+    const type = this.options.isServer && !other.isServer ? "stop" : "ping";
+    const answer = await ask(other, { type }, { patienceMs: LONG_PATIENCE_MS });
+    if (typeof answer === "object" && type === "ping") return false;
+    // A silent server may only be suspended in its terminal. It takes its place back when it wakes.
+    if (answer === "silent" && !other.isServer) await kill(other);
+    forget(this.options.home, other);
+    return true;
+  }
+
+  #accept(socket: Socket): void {
+    this.#sockets.add(socket);
+    socket.on("close", () => this.#sockets.delete(socket)).on("error", () => socket.destroy());
+    // The client then does the work itself, and is the one to tell of the failure.
+    receive<Request>(socket, (request) => void this.#answer(socket, request).catch(() => socket.destroy()));
+  }
+
+  async #answer(socket: Socket, request: Request): Promise<void> {
+    const { thread, onStop } = this.options;
+    if (request.type === "ping" || request.type === "stop") {
+      send(socket, { reply: true });
+      if (request.type === "stop") onStop();
+      return;
+    }
+    const { setup, ...work } = request;
+    const refusal = this.#refusalOf(setup);
+    if (refusal) {
+      // The note must be gone before the client starts a successor.
+      if (refusal === "retired" && this.#note) forget(this.options.home, this.#note);
+      send(socket, { refusal });
+      if (refusal === "retired") onStop();
+      return;
+    }
+    const left = new AbortController();
+    const done = thread.perform(work, { signal: left.signal, onUpdate: (update) => send(socket, update) });
+    const beat = (): void => send(socket, thread.isStalled ? { refusal: "refused" } : {});
+    const heartbeat = setInterval(beat, HEARTBEAT_MS);
+    socket.once("close", () => left.abort());
+    beat();
+    this.#workCount++;
+    this.idleSince = undefined;
+    try {
+      send(socket, { reply: (await done) ?? null });
+    } catch (error) {
+      send(socket, { failure: failureFrom(error) });
+    } finally {
+      clearInterval(heartbeat);
+      if (--this.#workCount === 0) this.idleSince = performance.now();
+    }
+  }
+
+  /** One command with another environment may be an exception. Two in a row mean that the environment has changed. */
+  #refusalOf(theirs: Setup): Message["refusal"] {
+    const { setup, isServer } = this.options;
+    const hadRefused = this.#hasRefused;
+    this.#hasRefused = !answerAlike(setup, theirs);
+    if (!this.#hasRefused) return undefined;
+    const isOutdated = theirs.build !== setup.build || (hadRefused && this.#workCount === 0);
+    return isOutdated && !isServer ? "retired" : "refused";
+  }
+}

@@ -1,0 +1,66 @@
+import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf } from "../core/errors.js";
+
+/** Tells commands where the resident process listens. Its format is the same in every build, so any can stop any. */
+export interface Note {
+  pid: number;
+  /** On Windows, a named pipe. */
+  socket: string;
+  /** Whether the process is `serve`, which no command replaces. */
+  isServer: boolean;
+  /** The namespace in which `pid` has its meaning. */
+  pidNamespace: string;
+}
+
+export const HAS_PIPES = process.platform === "win32";
+
+/** Holds the note and, if its path is short enough, the socket. Only its owner can enter it. */
+export function daemonFolder(home: string): string {
+  return join(home, "daemon");
+}
+
+export function makeDaemonFolder(home: string): void {
+  mkdirSync(daemonFolder(home), { recursive: true, mode: 0o700 });
+}
+
+function noteFile(home: string): string {
+  return join(daemonFolder(home), "note.json");
+}
+
+/** A note that is missing or damaged names no process, and the next resident process replaces it. */
+export function readNote(home: string): Note | undefined {
+  const note: Partial<Note> | undefined = unlessRefused(() =>
+    JSON.parse(readFileSync(noteFile(home), "utf8")),
+  );
+  const isWhole = typeof note?.socket === "string" && Number.isInteger(note.pid) && Number(note.pid) > 0;
+  return isWhole ? (note as Note) : undefined;
+}
+
+export function writeNote(home: string, note: Note): void {
+  const draft = `${noteFile(home)}.${note.pid}`;
+  makeDaemonFolder(home);
+  writeFileSync(draft, JSON.stringify(note), { mode: 0o600 });
+  renameSync(draft, noteFile(home));
+}
+
+/** Leaves alone the note of a successor. */
+export function removeNote(home: string, { socket }: Note): void {
+  if (readNote(home)?.socket === socket) unlessRefused(() => rmSync(noteFile(home)));
+}
+
+/** Once a process has died, another user could listen under the name that it left in a shared folder. */
+export function isOwnSocket({ socket, pid }: Note): boolean {
+  if (HAS_PIPES) return unlessRefused(() => process.kill(pid, 0)) === true;
+  return unlessRefused(() => lstatSync(dirname(socket)).uid) === process.getuid?.();
+}
+
+/** Gives undefined when the system refuses, or a file is not JSON. Commands work without a resident process. */
+export function unlessRefused<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof SyntaxError || codeOf(error) !== undefined) return undefined;
+    throw error;
+  }
+}

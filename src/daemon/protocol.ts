@@ -1,0 +1,76 @@
+import type { Socket } from "node:net";
+import type { Progress } from "../core/run.js";
+import type { Failure } from "../core/thread.js";
+import type { Handover } from "../service/background.js";
+import type { Call } from "../service/callable.js";
+import type { Setup } from "./setup.js";
+
+// A connection carries one request and its messages, each as a line of JSON.
+// Only `ping` and `stop` must work between different builds.
+
+/** A command as it was typed, with what it needs to know of the terminal. */
+export interface CommandLine {
+  args: readonly string[];
+  cwd: string;
+  stderr: { isTTY: boolean; columns?: number };
+  env: Record<string, string | undefined>;
+}
+
+export type Write = [stream: "stdout" | "stderr", text: string];
+
+/** The result of a command comes in one piece, so that a client that loses the connection has printed none of it. */
+export interface CommandResult {
+  writes: Write[];
+  exitCode: number;
+  /** The exit code if the output cannot be written. */
+  failureCode: number;
+}
+
+/** The reply to `command` is a `CommandResult`, or null when the command must run in the client's own process. */
+export type Work =
+  | { type: "command"; line: CommandLine }
+  | { type: "call"; call: Call }
+  | { type: "handover"; handover: Handover };
+
+export type Request = (Work & { setup: Setup }) | { type: "ping" } | { type: "stop" };
+
+/** What work tells before it has ended. */
+export interface Update {
+  progress?: Progress;
+  /** Progress as a command has drawn it. */
+  stderr?: string;
+}
+
+/** An empty message is a heartbeat. */
+export interface Message extends Update {
+  reply?: unknown;
+  failure?: Failure;
+  /** `retired` says that the process is ending, so that the client can start one of its own kind. */
+  refusal?: "retired" | "refused";
+}
+
+export const HEARTBEAT_MS = 200;
+
+export function send(socket: Socket, value: Request | Message): void {
+  if (socket.writable) socket.write(`${JSON.stringify(value)}\n`);
+}
+
+/** A line that is cut short is never given, and a line that is not JSON ends the connection. */
+export function receive<T>(socket: Socket, onValue: (value: T) => void): void {
+  let pending = "";
+  socket.on("data", (chunk: string) => {
+    const lines = chunk.split("\n");
+    lines[0] = pending + lines[0];
+    pending = lines.pop() ?? "";
+    for (const line of lines) {
+      let value: T;
+      try {
+        value = JSON.parse(line) ?? {};
+      } catch (error) {
+        return void socket.destroy(error as Error);
+      }
+      onValue(value);
+    }
+  });
+  socket.setEncoding("utf8");
+}

@@ -1,0 +1,45 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { chmodSync, mkdtempSync, rmdirSync, rmSync } from "node:fs";
+import type { Server } from "node:net";
+import { tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { daemonFolder, HAS_PIPES, makeDaemonFolder, unlessRefused } from "./note.js";
+
+const PREFIX = "repobrief-socket-";
+/** macOS allows 103 bytes, and Node cuts a longer path short without a word. */
+const MAX_PATH_BYTES = 100;
+
+/** Listens under a new name that only this user can reach, and gives that name. */
+export async function listenPrivately(server: Server, home: string): Promise<string> {
+  const name = `${randomBytes(HAS_PIPES ? 16 : 4).toString("hex")}.sock`;
+  const listen = async (path: string): Promise<string> => {
+    await once(server.listen(path), "listening");
+    return path;
+  };
+  // By default only a pipe's owner and the administrators can write to it.
+  if (HAS_PIPES) return listen(`\\\\.\\pipe\\${PREFIX}${name}`);
+  const fits = (folder: string): boolean => Buffer.byteLength(join(folder, name)) <= MAX_PATH_BYTES;
+  const listenInTemporaryFolder = (): Promise<string> => {
+    const parent = fits(join(tmpdir(), `${PREFIX}XXXXXX`)) ? tmpdir() : "/tmp";
+    const path = join(mkdtempSync(join(parent, PREFIX)), name);
+    return listen(path).catch((error: unknown) => {
+      removeSocket(path);
+      throw error;
+    });
+  };
+  makeDaemonFolder(home);
+  chmodSync(daemonFolder(home), 0o700);
+  if (!fits(daemonFolder(home))) return listenInTemporaryFolder();
+  // Some network and shared file systems cannot hold a socket.
+  return listen(join(daemonFolder(home), name)).catch(listenInTemporaryFolder);
+}
+
+/** Also removes the temporary folder that was made for it. */
+export function removeSocket(path: string): void {
+  if (HAS_PIPES || !path.endsWith(".sock")) return;
+  unlessRefused(() => {
+    rmSync(path, { force: true });
+    if (basename(dirname(path)).startsWith(PREFIX)) rmdirSync(dirname(path));
+  });
+}

@@ -41,7 +41,9 @@ export const runForClient: RunCommand = async (line, { service: resident, signal
     for (const [, text] of writes.splice(0)) showProgress(text);
   };
   // The portable commands make none of the calls that only a local service has.
-  const service = callsThrough((call, options) => perform(resident, portable(call), options)) as CommandService;
+  const service = callsThrough((call, options) =>
+    perform(resident, portable(call), options),
+  ) as CommandService;
   const invocation = { service, workspace, streams, terminal, call: { signal, onProgress } };
   const failureCode = definition.failureCode ?? FAILURE;
   const exitCode = await execute(definition, command, invocation).catch((error: unknown) => {

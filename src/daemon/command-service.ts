@@ -99,7 +99,7 @@ export function portable({ method, workspace, request }: Call): Call {
   const { outputFile } = (request ?? {}) as { outputFile?: string };
   const own = SCOPED_CALLS.some((each) => each === method) && {
     useWorkingSet: false,
-    outputFile: outputFile && resolve(outputFile),
+    ...(outputFile && { outputFile: resolve(outputFile) }),
   };
   return { method, workspace: resolveFolder(workspace), request: { ...request, ...own } };
 }

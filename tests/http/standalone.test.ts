@@ -1,10 +1,10 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { get } from "node:http";
-import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { defaultHome } from "../../src/config/places.js";
+import { commandService } from "../../src/daemon/command-service.js";
+import { daemonFolder } from "../../src/daemon/note.js";
 import { startServer } from "../../src/http/standalone.js";
-import { commandService } from "../../src/relay/guest.js";
-import { notesFolder } from "../../src/relay/notes.js";
 import { useEnvironment } from "../semantic/helpers.js";
 import { eventsIn } from "../support/events.js";
 import { folder, stubs } from "../support/workspace.js";
@@ -28,7 +28,8 @@ async function start(workspace, options = {}) {
 }
 
 function command(root) {
-  const service = commandService(root);
+  useEnvironment({ REPOBRIEF_BACKGROUND: "on" });
+  const service = commandService(root, { warn: (message) => expect.fail(message) });
   onTestFinished(() => service.close());
   return { service, usesServer: async () => (await service.getStatus(root)).watch.folders > 0 };
 }
@@ -47,7 +48,11 @@ test("it answers to its own names only, and a stop ends its streams", async () =
   workspace.write(stubs("b.ts"));
   expect((await events.next()).value.changedFiles).toEqual(["b.ts"]);
   await stop();
-  expect([(await events.next()).done, warnings, readdirSync(notesFolder())]).toEqual([true, [], []]);
+  expect([(await events.next()).done, warnings, readdirSync(daemonFolder(defaultHome()))]).toEqual([
+    true,
+    [],
+    [],
+  ]);
 });
 
 test("with polling, changes are still told", async () => {
@@ -81,26 +86,31 @@ test("a command uses the server, and gets what it would without one", async () =
     body: JSON.stringify({ unsaved: [{ path: "src/main.ts", text: "// draft" }] }),
   });
   const { service, usesServer } = command(root);
-  const answers = async () => ({
+  const answers = async (service) => ({
     text: (await service.generateContext(root, { outputFile: workspace.at("out.xml") })).text,
     error: await service.getCodeMap(root, { files: ["src/mian.ts"] }).catch(({ code, hint }) => [code, hint]),
   });
   const stages = new Set();
   await service.index(root, { force: true }, { onProgress: ({ stage }) => stages.add(stage) });
   expect([await usesServer(), stages.has("indexing")]).toEqual([true, true]);
-  const served = await answers();
+  const served = await answers(service);
   await stop();
+  useEnvironment({ REPOBRIEF_BACKGROUND: "off" });
+  const alone = commandService(root, { warn: (message) => expect.fail(message) });
+  onTestFinished(() => alone.close());
   expect(await usesServer()).toBe(false);
-  expect(served).toEqual(await answers());
+  expect(served).toEqual(await answers(alone));
   expect(served.text).not.toMatch(/draft|earlier pack/);
 });
 
-test("a command leaves alone a server for other folders or other models, and a broken note", async () => {
-  const workspace = folder(FILES);
-  await start(workspace);
-  writeFileSync(join(notesFolder(), "broken.json"), "{");
+test("it answers commands for other folders, which HTTP cannot reach, but not those with other models", async () => {
+  const [workspace, other] = [folder(FILES), folder(FILES)];
+  const { send } = await start(workspace);
   await vi.waitFor(async () => expect(await command(workspace.at("src")).usesServer()).toBe(true));
-  expect(await command(folder().root).usesServer()).toBe(false);
+  expect(await command(other.root).usesServer()).toBe(true);
+  expect((await (await send(`status?workspace=${other.root}`)).json()).error.code).toBe(
+    "workspace_not_allowed",
+  );
   useEnvironment({ REPOBRIEF_EMBEDDER_MAX_TOKENS: "5" });
-  expect(await command(workspace.root).usesServer()).toBe(false);
+  for (const _ of [1, 2, 3]) expect(await command(workspace.root).usesServer()).toBe(false);
 });

@@ -53,7 +53,10 @@ test("every command that the manual shows runs as written", { timeout: 300_000 }
   const bin = folder({ repobrief: `#!/bin/sh\nexec '${process.execPath}' '${MAIN}' "$@"\n` });
   chmodSync(bin.at("repobrief"), 0o755);
   // With a server they take a fraction of the time.
-  const { env } = await serve(root, { PATH: bin.root + delimiter + process.env.PATH });
+  const { env } = await serve(root, {
+    PATH: bin.root + delimiter + process.env.PATH,
+    REPOBRIEF_BACKGROUND: "on",
+  });
   const lines = LINES.filter((line) => !NEEDS_MORE.test(line));
   expect(lines.length).toBeGreaterThan(30);
   for (const line of lines) {

@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
+import { stopResident } from "../../src/daemon/control.js";
 import { tempFolder } from "../support/workspace.js";
 
 export const MAIN = packageFile("dist/cli/main.js");
@@ -25,9 +26,15 @@ export function launch(program: string, args: string[], options) {
   return { child, said, exit };
 }
 
+/** Ends the resident process of a home with the test. */
+export function stopAtEnd(home: string) {
+  onTestFinished(async () => void (await stopResident(home)));
+}
+
 /** The built `repobrief serve`, and the built command in the same environment. */
 export async function serve(root: string, variables = {}, flags = ["--port", "0"]) {
   const env = { ...process.env, REPOBRIEF_HOME: tempFolder(), TMPDIR: tempFolder(), ...variables };
+  stopAtEnd(env.REPOBRIEF_HOME);
   const server = launch(process.execPath, [MAIN, "serve", ...flags, "--json", "--quiet"], {
     env,
     cwd: root,

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
+import { stopResident } from "../../src/daemon/control.js";
 import { termsOfText } from "../../src/text/terms.js";
 import { folder, workspaceAt } from "../support/workspace.js";
 import { SHOP } from "./shop.js";
@@ -24,11 +25,14 @@ const QUERIES = [
 
 // One fresh home for all, so that each model is downloaded once.
 const home = mkdtempSync(join(tmpdir(), "repobrief-home-"));
-afterAll(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+afterAll(async () => {
+  await stopResident(home);
+  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+});
 
 /** The built command, with nothing set but the home folder. */
 async function repobrief(root, args, variables = {}) {
-  const { REPOBRIEF_EMBEDDER, REPOBRIEF_BACKGROUND, ...rest } = process.env;
+  const { REPOBRIEF_EMBEDDER, REPOBRIEF_BACKGROUND, CI, ...rest } = process.env;
   const { stdout } = await promisify(execFile)(
     process.execPath,
     [packageFile("dist/cli/main.js"), ...args, "-C", root, "--json"],

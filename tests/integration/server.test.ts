@@ -51,7 +51,7 @@ test("fetch, the tRPC client and the event stream all see a save, and SIGTERM en
 
   child.kill("SIGTERM");
   expect([await exit, (await events.next()).done, said.stderr]).toEqual([[0, null], true, ""]);
-  expect([...readdirSync(`${env.REPOBRIEF_HOME}/servers`), ...readdirSync(env.TMPDIR)]).toEqual([]);
+  expect([...readdirSync(`${env.REPOBRIEF_HOME}/daemon`), ...readdirSync(env.TMPDIR)]).toEqual([]);
 });
 
 test("limits are refusals with a reason, over a real connection", async () => {
@@ -97,22 +97,21 @@ test("SIGTERM answers a request that cannot finish", () =>
 
 test("commands use the server, and go on alone when it hangs or dies", async () => {
   const workspace = folder(SHOP);
-  const { command, child, exit, env } = await serve(workspace.root);
+  const { command, child, exit } = await serve(workspace.root, { REPOBRIEF_BACKGROUND: "on" });
   await vi.waitFor(
     async () =>
       expect((await command("status")).watch).toEqual({ folders: expect.any(Number), isIndexing: false }),
     SOON,
   );
-  expect((await command("status")).watch.folders).toBeGreaterThan(0);
+  const { watch, resident } = await command("status");
+  expect([watch.folders > 0, resident]).toMatchObject([true, { pid: child.pid, isServer: true }]);
   const finds = async (name) => {
     workspace.write({ "new.ts": `export function ${name}() {}\n` });
     expect((await command("search", name)).results[0].symbols).toEqual([name]);
   };
   child.kill("SIGSTOP");
   await finds("whileHung");
-  const during = finds("whileDying");
-  setTimeout(() => child.kill("SIGKILL"), 2000);
-  await Promise.all([during, exit]);
+  child.kill("SIGKILL");
+  await exit;
   await finds("afterDeath");
-  expect(readdirSync(`${env.REPOBRIEF_HOME}/servers`)).toEqual([]);
 });

@@ -83,7 +83,7 @@ export class Host {
   async #answer(socket: Socket, request: Request): Promise<void> {
     const { thread, onStop } = this.options;
     if (request.type === "ping" || request.type === "stop") {
-      send(socket, { reply: true });
+      send(socket, { reply: { workCount: this.#workCount } });
       if (request.type === "stop") onStop();
       return;
     }

@@ -4,10 +4,9 @@ import { expect, test, vi } from "vitest";
 import { Run } from "../../../src/core/run.js";
 import { ask } from "../../../src/daemon/client.js";
 import { readNote } from "../../../src/daemon/note.js";
-import { currentSetup } from "../../../src/daemon/setup.js";
 import { layoutOf } from "../../../src/store/layout.js";
 import { withWriterLock } from "../../../src/store/writer-lock.js";
-import { SYNONYMS, useEnvironment } from "../../semantic/helpers.js";
+import { SYNONYMS } from "../../semantic/helpers.js";
 import { writeTinyModel2Vec } from "../../support/tiny-models.js";
 import { folder, functions, repository, tempFolder } from "../../support/workspace.js";
 import { FILES, hasEnded, SOON, user } from "./helpers.js";
@@ -130,12 +129,8 @@ test("Ctrl-C cancels the work, and a death in the middle of it doubles no output
   const { start, run, resident, home, workspace } = user();
   await run(["tree"]);
   const pid = await resident();
-  useEnvironment({ REPOBRIEF_HOME: home });
-  const steps = async () => {
-    const call = { method: "getProgress", workspace: workspace.root };
-    return (await ask(readNote(home), { type: "call", call, setup: currentSetup() })).reply?.steps;
-  };
-  const isWaiting = (count) => vi.waitFor(async () => expect(await steps()).toHaveLength(count), SOON);
+  const workCount = async () => (await ask(readNote(home), { type: "ping" })).reply?.workCount;
+  const isWaiting = (count) => vi.waitFor(async () => expect(await workCount()).toBe(count), SOON);
   const { ended } = await withWriterLock(layoutOf(home, workspace.root).lock, new Run(), async () => {
     const cancelled = start(["index"]);
     await isWaiting(1);

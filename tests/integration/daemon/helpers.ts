@@ -31,7 +31,7 @@ export function user({ home = tempFolder(), workspace = folder(FILES), variables
   const resident = (earlier?: number) =>
     vi.waitFor(async () => {
       const note = readNote(home);
-      expect(await ask(note, { type: "ping" }, { patienceMs: LONG_PATIENCE_MS })).toEqual({ reply: true });
+      expect(await ask(note, { type: "ping" }, { patienceMs: LONG_PATIENCE_MS })).toHaveProperty("reply");
       expect(note.pid).not.toBe(earlier);
       return note.pid;
     }, SOON);

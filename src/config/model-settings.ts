@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { getOrCreate } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
 import { DEFAULT_EMBEDDER } from "./names.js";
 import { budget, count, flag } from "./values.js";
@@ -13,28 +14,33 @@ function modelName(providers: readonly string[], others = ""): z.ZodString {
     .regex(new RegExp(`^(${providers.join("|")}):\\S[^\\0\\r\\n]*$${others && "|^off$"}`), expected);
 }
 
-const url = z.url({ protocol: /^https?$/, error: "expected a URL that starts with http:// or https://" });
+const url = (): z.ZodURL =>
+  z.url({ protocol: /^https?$/, error: "expected a URL that starts with http:// or https://" });
 const prefix = z.string("expected text");
 const isOff = (input: unknown): boolean => input === false || /^\s*off\s*$/i.test(String(input));
 
-export const embeddingSchema = z.object({
-  // YAML 1.1 reads a bare `off` as false.
-  embedder: z.preprocess(
-    (input) => (isOff(input) ? "off" : input),
-    modelName(["local", "gemini", "openai"], "off or "),
-  ),
-  url: url.optional(),
-  dimensions: count.optional(),
-  maxTokens: budget,
-  queryPrefix: prefix,
-  documentPrefix: prefix,
-});
+export const embeddingSchema = z.lazy(() =>
+  z.object({
+    // YAML 1.1 reads a bare `off` as false.
+    embedder: z.preprocess(
+      (input) => (isOff(input) ? "off" : input),
+      modelName(["local", "gemini", "openai"], "off or "),
+    ),
+    url: url().optional(),
+    dimensions: count.optional(),
+    maxTokens: budget,
+    queryPrefix: prefix,
+    documentPrefix: prefix,
+  }),
+);
 
-export const rerankingSchema = z.object({
-  reranker: modelName(["local", "http"]),
-  url: url.optional(),
-  always: flag,
-});
+export const rerankingSchema = z.lazy(() =>
+  z.object({
+    reranker: modelName(["local", "http"]),
+    url: url().optional(),
+    always: flag,
+  }),
+);
 
 export type EmbeddingSettings = z.output<typeof embeddingSchema>;
 export type RerankingSettings = z.output<typeof rerankingSchema>;
@@ -81,8 +87,11 @@ export function modelSettings(user: {
   };
 }
 
+/** Settings are loaded for each request, and the variables seldom change. */
+const parsedVariables = new Map<string, z.ZodSafeParseResult<unknown>>();
+
 function fromEnvironment<Schema extends z.ZodObject>(
-  schema: Schema,
+  schema: z.ZodLazy<Schema>,
   variables: Partial<Record<keyof z.output<Schema>, string>>,
 ): Partial<z.output<Schema>> {
   const names = new Map(Object.entries(variables) as [string, string][]);
@@ -91,7 +100,9 @@ function fromEnvironment<Schema extends z.ZodObject>(
     return value ? [[key, value]] : [];
   });
   if (given.length === 0) return {};
-  const result = schema.partial().safeParse(Object.fromEntries(given));
+  const parse = (): z.ZodSafeParseResult<unknown> =>
+    schema.unwrap().partial().safeParse(Object.fromEntries(given), { jitless: true });
+  const result = getOrCreate(parsedVariables, JSON.stringify([variables, given]), parse);
   if (result.success) return result.data as Partial<z.output<Schema>>;
   const [issue] = result.error.issues;
   const message = `The variable ${names.get(String(issue?.path[0]))} is wrong: ${issue?.message}.`;

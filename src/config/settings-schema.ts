@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { SECRET_MODES } from "../secrets/guard.js";
 import { TOKENIZER_NAMES } from "../tokens/tokenizer.js";
+import { lazyRecord } from "./lazy-record.js";
 import {
   DEFAULT_MODEL_SETTINGS,
   embeddingSchema,
@@ -10,48 +11,62 @@ import {
 import { FORMAT_NAMES } from "./names.js";
 import { amount, budget, count, flag, list, oneOf, signed, weight } from "./values.js";
 
-const selection = z.object({
-  patterns: list.describe("Globs for the files to use when none are named."),
-  exclude: list.describe("Patterns, in gitignore syntax, for files to leave out unless named."),
-  maxFiles: count.describe("The most files that a pack shows."),
-  maxTokens: budget.describe("The budget of a pack."),
-  useGitignore: flag.describe("Whether git's ignore rules apply."),
-  useAiIgnore: flag.describe("Whether .aiignore files apply."),
-});
+// Most commands read no settings file, so each section is built when it is first needed.
 
-const cache = z.object({
-  maxMemoryMB: amount.describe("The size of the memory cache."),
-  maxDiskGB: amount.describe("The size past which cached data that no index uses is evicted."),
-  ttlSeconds: amount.describe("How long an entry stays in the memory cache."),
-});
+const selection = z.lazy(() =>
+  z.object({
+    patterns: list.describe("Globs for the files to use when none are named."),
+    exclude: list.describe("Patterns, in gitignore syntax, for files to leave out unless named."),
+    maxFiles: count.describe("The most files that a pack shows."),
+    maxTokens: budget.describe("The budget of a pack."),
+    useGitignore: flag.describe("Whether git's ignore rules apply."),
+    useAiIgnore: flag.describe("Whether .aiignore files apply."),
+  }),
+);
 
-const parsing = z.object({
-  languages: list.describe("The languages to parse. Other files are treated as plain text."),
-  maxWorkspaceFiles: count.describe("A workspace with more files than this is refused."),
-  waitForMB: amount.describe(
-    "How much unindexed source a task waits for. With more, it is answered from the likeliest files.",
-  ),
-});
+const cache = z.lazy(() =>
+  z.object({
+    maxMemoryMB: amount.describe("The size of the memory cache."),
+    maxDiskGB: amount.describe("The size past which cached data that no index uses is evicted."),
+    ttlSeconds: amount.describe("How long an entry stays in the memory cache."),
+  }),
+);
 
-const priorityWeights = z.object({
-  exported: weight.describe("Points for a symbol that is exported."),
-  recent: weight.describe("Points for a symbol whose file changed in the last hour. They fade over a week."),
-  complex: weight.describe("Points for a symbol whose complexity is over 10."),
-  referenced: weight.describe("The most points for being referred to, at 2 a reference."),
-  hasTests: weight.describe("Points for a symbol that a test refers to."),
-  documented: weight.describe("Points for a symbol with a comment or docstring."),
-  entryPoint: weight.describe("Points for a symbol that an entry point defines or passes on."),
-});
+const parsing = z.lazy(() =>
+  z.object({
+    languages: list.describe("The languages to parse. Other files are treated as plain text."),
+    maxWorkspaceFiles: count.describe("A workspace with more files than this is refused."),
+    waitForMB: amount.describe(
+      "How much unindexed source a task waits for. With more, it is answered from the likeliest files.",
+    ),
+  }),
+);
 
-const modifiers = z.object({
-  recent: weight.describe("The gain, in percent, for a file that changed in the last week."),
-  sameFolder: weight.describe("The gain for a file in the folder of one that is named or open."),
-  imported: weight.describe(
-    "The gain for a file that imports one that is named or open, or is imported by it.",
-  ),
-  test: weight.describe("The gain for the test of a file that is named or open."),
-  docs: weight.describe("The gain for the document of a file that is named or open."),
-});
+const priorityWeights = z.lazy(() =>
+  z.object({
+    exported: weight.describe("Points for a symbol that is exported."),
+    recent: weight.describe(
+      "Points for a symbol whose file changed in the last hour. They fade over a week.",
+    ),
+    complex: weight.describe("Points for a symbol whose complexity is over 10."),
+    referenced: weight.describe("The most points for being referred to, at 2 a reference."),
+    hasTests: weight.describe("Points for a symbol that a test refers to."),
+    documented: weight.describe("Points for a symbol with a comment or docstring."),
+    entryPoint: weight.describe("Points for a symbol that an entry point defines or passes on."),
+  }),
+);
+
+const modifiers = z.lazy(() =>
+  z.object({
+    recent: weight.describe("The gain, in percent, for a file that changed in the last week."),
+    sameFolder: weight.describe("The gain for a file in the folder of one that is named or open."),
+    imported: weight.describe(
+      "The gain for a file that imports one that is named or open, or is imported by it.",
+    ),
+    test: weight.describe("The gain for the test of a file that is named or open."),
+    docs: weight.describe("The gain for the document of a file that is named or open."),
+  }),
+);
 
 const signalWeight = z.union(
   [signed, z.tuple([signed, signed]).readonly()],
@@ -61,43 +76,50 @@ const signalWeight = z.union(
 /** One for all queries, or one for a question and one for a report. */
 export type SignalWeight = z.output<typeof signalWeight>;
 
-const ranking = z.object({
-  modifiers: modifiers.partial(),
-  weights: z.record(z.string(), signalWeight).describe("Weights that replace the fitted ones, by signal."),
-  priorityWeights: priorityWeights.partial(),
-  workingSetBoost: weight.describe("Points for a symbol whose file is open or has just changed."),
-  recencyDecay: weight.describe("How fast the points for recency fade: 2 is twice as fast, and 0 is never."),
-});
+const ranking = z.lazy(() =>
+  z.object({
+    modifiers: modifiers.unwrap().partial(),
+    weights: z.record(z.string(), signalWeight).describe("Weights that replace the fitted ones, by signal."),
+    priorityWeights: priorityWeights.unwrap().partial(),
+    workingSetBoost: weight.describe("Points for a symbol whose file is open or has just changed."),
+    recencyDecay: weight.describe(
+      "How fast the points for recency fade: 2 is twice as fast, and 0 is never.",
+    ),
+  }),
+);
 
 export type RankingSettings = Omit<z.output<typeof ranking>, "priorityWeights" | "modifiers"> & {
   modifiers: z.output<typeof modifiers>;
   priorityWeights: z.output<typeof priorityWeights>;
 };
 
-/** `.ai/context.yaml`. It arrives with a clone, so it cannot set `unignore`, `output` or a model. */
-export const workspaceSettingsSchema = z
-  .object({
-    selection: selection.partial(),
-    cache: cache.partial(),
-    parsing: parsing.partial(),
-    ranking: ranking.partial(),
-  })
-  .partial();
+const SHARED_SECTIONS = {
+  selection: () => selection.unwrap().partial().optional(),
+  cache: () => cache.unwrap().partial().optional(),
+  parsing: () => parsing.unwrap().partial().optional(),
+  ranking: () => ranking.unwrap().partial().optional(),
+};
 
-export const userSettingsSchema = workspaceSettingsSchema
-  .extend({
-    selection: selection.extend({ unignore: list }).partial(),
-    embedding: embeddingSchema.partial(),
-    reranking: rerankingSchema.partial(),
-    output: z
-      .object({
-        format: oneOf(FORMAT_NAMES),
-        tokenizer: oneOf(TOKENIZER_NAMES),
-        secrets: oneOf(SECRET_MODES),
-      })
-      .partial(),
-  })
-  .partial();
+/** `.ai/context.yaml`. It arrives with a clone, so it cannot set `unignore`, `output` or a model. */
+export const workspaceSettingsSchema = z.object(lazyRecord(SHARED_SECTIONS));
+
+export const userSettingsSchema = z.object(
+  lazyRecord({
+    ...SHARED_SECTIONS,
+    selection: () => selection.unwrap().extend({ unignore: list }).partial().optional(),
+    embedding: () => embeddingSchema.unwrap().partial().optional(),
+    reranking: () => rerankingSchema.unwrap().partial().optional(),
+    output: () =>
+      z
+        .object({
+          format: oneOf(FORMAT_NAMES),
+          tokenizer: oneOf(TOKENIZER_NAMES),
+          secrets: oneOf(SECRET_MODES),
+        })
+        .partial()
+        .optional(),
+  }),
+);
 
 export type SettingsFile = z.output<typeof userSettingsSchema>;
 

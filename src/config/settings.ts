@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { LRUCache } from "lru-cache";
 import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
 import { decodeText } from "../text/decode.js";
 import { modelSettings } from "./model-settings.js";
@@ -10,6 +11,8 @@ import { DEFAULT_SETTINGS, type Settings, type SettingsFile } from "./settings-s
 export const WORKSPACE_SETTINGS_PATH = ".ai/context.yaml";
 /** The parser's check for repeated keys is quadratic. */
 const MAX_SETTINGS_BYTES = 64 * 1024;
+/** By each file's name and text. Every request reads the files, but parsing one takes milliseconds. */
+const parsedFiles = new LRUCache<string, { settings: SettingsFile; warnings: string[] }>({ max: 32 });
 
 /** The workspace's file over the user's, over the defaults. A request to the team index may have no workspace. */
 export function loadSettings(
@@ -68,26 +71,40 @@ function readWorkspaceSettings(root: string, warn: (message: string) => void): S
 function readSettings(file: string, source: SettingsSource): SettingsFile {
   let text: string | undefined;
   try {
-    const stat = statSync(file);
+    const stat = statSync(file, { throwIfNoEntry: false });
+    if (!stat) return withoutFile(file, source);
     if (stat.isFile() && stat.size <= MAX_SETTINGS_BYTES) text = decodeText(readFileSync(file))?.text;
   } catch (error) {
-    if (isMissingFile(error)) {
-      warnOfMisnamed(file, source);
-      return {};
-    }
+    if (isMissingFile(error)) return withoutFile(file, source);
     const message = `${source.name} cannot be read: ${messageOf(error)}`;
     throw new RepobriefError("invalid_settings", message, "Make it readable, or remove it.");
   }
-  if (text !== undefined) return parseSettings(text, source);
+  if (text !== undefined) return parseOnce(text, source);
   const message = `${source.name} is not a text file of at most 64 KB.`;
   throw new RepobriefError("invalid_settings", message, "Replace it with YAML, or remove it.");
 }
 
-function warnOfMisnamed(file: string, { name, warn }: SettingsSource): void {
-  if (!file.endsWith(".yaml")) return;
+function parseOnce(text: string, source: SettingsSource): SettingsFile {
+  const key = `${source.owner} ${source.name}\0${text}`;
+  let parsed = parsedFiles.get(key);
+  if (!parsed) {
+    const warnings: string[] = [];
+    parsed = {
+      settings: parseSettings(text, { ...source, warn: (message) => warnings.push(message) }),
+      warnings,
+    };
+    parsedFiles.set(key, parsed);
+  }
+  for (const warning of parsed.warnings) source.warn(warning);
+  return parsed.settings;
+}
+
+/** Warns of a file that was probably meant to be this one. */
+function withoutFile(file: string, { name, warn }: SettingsSource): SettingsFile {
   // Notepad adds `.txt`, and Explorer hides it.
-  for (const ending of [".yml", ".json", ".yaml.txt"]) {
+  for (const ending of file.endsWith(".yaml") ? [".yml", ".json", ".yaml.txt"] : []) {
     const misnamed = (path: string): string => path.replace(/\.yaml$/, ending);
     if (existsSync(misnamed(file))) warn(`${misnamed(name)} is not used. Rename it to ${name}.`);
   }
+  return {};
 }

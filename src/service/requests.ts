@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
+import { lazyRecord } from "../config/lazy-record.js";
 import { FORMAT_NAMES, PHASE_NAMES, RETRIEVER_NAMES } from "../config/names.js";
 import { budget, count, oneOf } from "../config/values.js";
 import { MODES } from "../core/choices.js";
@@ -54,133 +55,155 @@ const team = {
 };
 const NESTED = new Map<unknown, z.ZodObject>(Object.entries({ filters, cursor, unsaved, choices: choice }));
 
-const rules = z.strictObject({ useGitignore: flag, useAiIgnore: flag, unignore: names, useWorkingSet: flag });
+/** A budget of `none` is Infinity, which callers may also pass. */
+const maxTokens = z.preprocess((input: number | string) => (input === Infinity ? "none" : input), budget);
 
-const selection = rules.extend({
+const RULES = { useGitignore: flag, useAiIgnore: flag, unignore: names, useWorkingSet: flag };
+const SELECTION = {
+  ...RULES,
   files: names,
   folders: names,
   patterns: names,
   include: names,
   excludePatterns: names,
   ref: name,
-});
-
-/** A budget of `none` is Infinity, which callers may also pass. */
-const maxTokens = z.preprocess((input: number | string) => (input === Infinity ? "none" : input), budget);
-
-const built = rules
-  .extend({
-    task: text,
-    maxTokens,
-    format: oneOf(FORMAT_NAMES),
-    tokenizer,
-    secrets,
-    lineNumbers: flag,
-    explain: flag,
-    conventions: flag,
-    outputFile: name,
-  })
-  .partial();
-const retrieving = built
-  .extend({ phase, include: names, excludePatterns: names, openFiles: names, rerank: flag })
-  .partial();
-
-export const REQUESTS = {
-  implement: retrieving.extend({ taskFile: name }).partial(),
-  review: built.extend({ base: name, commit: name, staged: flag }).partial(),
-  fix: built
-    .extend({ exitCode: z.int("expected a whole number").nullable(), command: text })
-    .partial()
-    .extend({ output: text }),
-  issue: retrieving
-    .extend({
-      issue: z.union([name, z.int(), z.looseObject({})], "expected a number, a URL or an issue"),
-      issueFile: name,
-    })
-    .partial(),
-  issues: z
-    .strictObject({
-      action: oneOf(["status", "sync", "import", "clear"]),
-      repository: name,
-      full: flag,
-      issues: z.array(z.unknown(), "expected a list of issues").readonly(),
-    })
-    .partial(),
-  context: selection
-    .extend({
-      ...team,
-      task: text,
-      phase,
-      maxTokens,
-      maxFiles: count,
-      mapPatterns: names,
-      choices,
-      selection: label,
-      queryId: label,
-      chunkTypes,
-      retrievers,
-      rerank: flag,
-      openFiles: names,
-      format: oneOf(FORMAT_NAMES),
-      tokenizer,
-      secrets,
-      lineNumbers: flag,
-      explain: flag,
-      conventions: flag,
-      outputFile: name,
-    })
-    .partial(),
-  search: rules
-    .extend({
-      ...team,
-      limit: count,
-      tokenBudget: maxTokens,
-      queryId: label,
-      phase,
-      filters,
-      include: names,
-      excludePatterns: names,
-      // Every result has its signals. This is taken so that one set of options serves a search and a pack.
-      explain: flag,
-      openFiles: names,
-      retrievers,
-      rerank: flag,
-      ref: name,
-      tokenizer,
-      secrets,
-    })
-    .partial()
-    .extend({ query: text }),
-  fileMap: selection.extend({ depth: count, tokens: flag, tokenizer }).partial(),
-  codeMap: selection.extend({ maxTokens, openFiles: names, tokenizer, secrets }).partial(),
-  path: rules.extend({ ref: name }).partial().extend({ path: name }),
-  refs: rules
-    .extend({ uses: flag, tests: flag, depth: count, ref: name, secrets })
-    .partial()
-    .extend({ target: name }),
-  grep: selection
-    .extend({ regex: flag, ignoreCase: flag, filesOnly: flag, limit: count, secrets })
-    .partial()
-    .extend({ pattern: text }),
-  changes: rules.extend({ to: name, secrets }).partial().extend({ from: name }),
-  index: z.strictObject({ files: names, force: flag }).partial(),
-  clear: z.strictObject({ all: flag, queries: flag }).partial(),
-  queries: z.strictObject({ limit: count }).partial(),
-  saveSelection: z.strictObject({ name: label, choices }),
-  deleteSelection: z.strictObject({ name: label }),
-  folder: z.strictObject({ path: text, find: text, tokenizer }).partial(),
-  file: z.strictObject({ useWorkingSet: flag, secrets, team: flag }).partial().extend({ path: name }),
-  push: z.strictObject({ repo, ref: name, force: flag }).partial(),
-  removal: z.strictObject({ repo }),
-  invalidate: z.strictObject({ files: names }).partial(),
-  workingSet: z
-    .strictObject({
-      openFiles: names,
-      cursor,
-      unsaved: z.array(unsaved, "expected a list of files").readonly(),
-    })
-    .partial(),
 };
+const BUILT = {
+  ...RULES,
+  task: text,
+  maxTokens,
+  format: oneOf(FORMAT_NAMES),
+  tokenizer,
+  secrets,
+  lineNumbers: flag,
+  explain: flag,
+  conventions: flag,
+  outputFile: name,
+};
+const RETRIEVING = {
+  ...BUILT,
+  phase,
+  include: names,
+  excludePatterns: names,
+  openFiles: names,
+  rerank: flag,
+};
+
+export const REQUESTS = lazyRecord({
+  implement: () => z.strictObject({ ...RETRIEVING, taskFile: name }).partial(),
+  review: () => z.strictObject({ ...BUILT, base: name, commit: name, staged: flag }).partial(),
+  fix: () =>
+    z
+      .strictObject({ ...BUILT, exitCode: z.int("expected a whole number").nullable(), command: text })
+      .partial()
+      .extend({ output: text }),
+  issue: () =>
+    z
+      .strictObject({
+        ...RETRIEVING,
+        issue: z.union([name, z.int(), z.looseObject({})], "expected a number, a URL or an issue"),
+        issueFile: name,
+      })
+      .partial(),
+  issues: () =>
+    z
+      .strictObject({
+        action: oneOf(["status", "sync", "import", "clear"]),
+        repository: name,
+        full: flag,
+        issues: z.array(z.unknown(), "expected a list of issues").readonly(),
+      })
+      .partial(),
+  context: () =>
+    z
+      .strictObject({
+        ...SELECTION,
+        ...team,
+        task: text,
+        phase,
+        maxTokens,
+        maxFiles: count,
+        mapPatterns: names,
+        choices,
+        selection: label,
+        queryId: label,
+        chunkTypes,
+        retrievers,
+        rerank: flag,
+        openFiles: names,
+        format: oneOf(FORMAT_NAMES),
+        tokenizer,
+        secrets,
+        lineNumbers: flag,
+        explain: flag,
+        conventions: flag,
+        outputFile: name,
+      })
+      .partial(),
+  search: () =>
+    z
+      .strictObject({
+        ...RULES,
+        ...team,
+        limit: count,
+        tokenBudget: maxTokens,
+        queryId: label,
+        phase,
+        filters,
+        include: names,
+        excludePatterns: names,
+        // Every result has its signals. This is taken so that one set of options serves a search and a pack.
+        explain: flag,
+        openFiles: names,
+        retrievers,
+        rerank: flag,
+        ref: name,
+        tokenizer,
+        secrets,
+      })
+      .partial()
+      .extend({ query: text }),
+  fileMap: () => z.strictObject({ ...SELECTION, depth: count, tokens: flag, tokenizer }).partial(),
+  codeMap: () => z.strictObject({ ...SELECTION, maxTokens, openFiles: names, tokenizer, secrets }).partial(),
+  path: () =>
+    z
+      .strictObject({ ...RULES, ref: name })
+      .partial()
+      .extend({ path: name }),
+  refs: () =>
+    z
+      .strictObject({ ...RULES, uses: flag, tests: flag, depth: count, ref: name, secrets })
+      .partial()
+      .extend({ target: name }),
+  grep: () =>
+    z
+      .strictObject({ ...SELECTION, regex: flag, ignoreCase: flag, filesOnly: flag, limit: count, secrets })
+      .partial()
+      .extend({ pattern: text }),
+  changes: () =>
+    z
+      .strictObject({ ...RULES, to: name, secrets })
+      .partial()
+      .extend({ from: name }),
+  index: () => z.strictObject({ files: names, force: flag }).partial(),
+  clear: () => z.strictObject({ all: flag, queries: flag }).partial(),
+  queries: () => z.strictObject({ limit: count }).partial(),
+  saveSelection: () => z.strictObject({ name: label, choices }),
+  deleteSelection: () => z.strictObject({ name: label }),
+  folder: () => z.strictObject({ path: text, find: text, tokenizer }).partial(),
+  file: () => z.strictObject({ useWorkingSet: flag, secrets, team: flag }).partial().extend({ path: name }),
+  push: () => z.strictObject({ repo, ref: name, force: flag }).partial(),
+  removal: () => z.strictObject({ repo }),
+  invalidate: () => z.strictObject({ files: names }).partial(),
+  workingSet: () =>
+    z
+      .strictObject({
+        openFiles: names,
+        cursor,
+        unsaved: z.array(unsaved, "expected a list of files").readonly(),
+      })
+      .partial(),
+});
 
 export type RequestKind = keyof typeof REQUESTS;
 export type Request<Kind extends RequestKind> = z.input<(typeof REQUESTS)[Kind]>;
@@ -196,7 +219,8 @@ export function parseRequest<Kind extends RequestKind>(kind: Kind, input: unknow
 }
 
 export function parseWith<Schema extends z.ZodObject>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
+  // Compiling a parser takes longer than it saves on objects this small.
+  const result = schema.safeParse(input, { jitless: true });
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   if (issue?.code !== "unrecognized_keys") {

@@ -7,7 +7,7 @@ import { defaultHome } from "../config/places.js";
 import { codeOf } from "../core/errors.js";
 import { type Absence, ask } from "../daemon/client.js";
 import { readNote } from "../daemon/note.js";
-import type { CommandResult } from "../daemon/protocol.js";
+import type { CommandResult, Update } from "../daemon/protocol.js";
 import { currentSetup } from "../daemon/setup.js";
 import { loadBundle } from "./code-cache.js";
 import { commandNameIn, isPortable } from "./command-name.js";
@@ -15,10 +15,20 @@ import { commandNameIn, isPortable } from "./command-name.js";
 const args = process.argv.slice(2);
 const name = commandNameIn(args);
 let failureCode = 1;
+let isWatchingOutput = false;
 
 async function main(): Promise<number> {
-  const served = isPortable(name) && mayStartProcess() ? askResident() : undefined;
-  // This makes the streams, which takes a while, so it comes after the request has gone out.
+  const result = isPortable(name) && mayStartProcess() ? await askResident() : undefined;
+  watchOutput();
+  if (typeof result !== "object") return runHere(result);
+  failureCode = result.failureCode;
+  for (const [stream, text] of result.writes) process[stream].write(text);
+  return result.exitCode;
+}
+
+function watchOutput(): void {
+  if (isWatchingOutput) return;
+  isWatchingOutput = true;
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error) => {
       // The reader has what it wanted, as `head` does.
@@ -28,11 +38,6 @@ async function main(): Promise<number> {
       process.exit(failureCode);
     });
   }
-  const result = await served;
-  if (typeof result !== "object") return runHere(result);
-  failureCode = result.failureCode;
-  for (const [stream, text] of result.writes) process[stream].write(text);
-  return result.exitCode;
 }
 
 /** Gives undefined when the resident process runs, but leaves this command to its client. */
@@ -43,11 +48,12 @@ async function askResident(): Promise<CommandResult | Absence | undefined> {
   const { TERM, NO_COLOR, REPOBRIEF_DEBUG } = process.env;
   const stderr = isatty(2) ? { isTTY: true, columns: process.stderr.columns } : { isTTY: false };
   const line = { args, cwd: setup.cwd, stderr, env: { TERM, NO_COLOR, REPOBRIEF_DEBUG } };
-  const answer = await ask(
-    note,
-    { type: "command", line, setup },
-    { onUpdate: (update) => update.stderr && process.stderr.write(update.stderr) },
-  );
+  const onUpdate = (update: Update): void => {
+    // Making the streams takes a while, so it is done at the greeting, while the resident process works.
+    watchOutput();
+    if (update.stderr) process.stderr.write(update.stderr);
+  };
+  const answer = await ask(note, { type: "command", line, setup }, { onUpdate });
   return typeof answer === "string" ? answer : ((answer.reply as CommandResult | null) ?? undefined);
 }
 

@@ -1,16 +1,35 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import envPaths from "env-paths";
 
 export function defaultHome(): string {
-  return absolutePath(process.env.REPOBRIEF_HOME?.trim() || envPaths("repobrief", { suffix: "" }).cache);
+  return absolutePath(process.env.REPOBRIEF_HOME?.trim() || platformFolder("cache"));
 }
 
 export function defaultUserSettingsFile(): string {
   return absolutePath(
-    process.env.REPOBRIEF_SETTINGS?.trim() ||
-      join(envPaths("repobrief", { suffix: "" }).config, "settings.yaml"),
+    process.env.REPOBRIEF_SETTINGS?.trim() || join(platformFolder("config"), "settings.yaml"),
   );
+}
+
+function platformFolder(kind: "cache" | "config"): string {
+  const { env, platform } = process;
+  const isCache = kind === "cache";
+  if (platform === "darwin")
+    return join(userFolder(), "Library", isCache ? "Caches" : "Preferences", "repobrief");
+  if (platform === "win32") {
+    return isCache
+      ? join(env.LOCALAPPDATA || join(userFolder(), "AppData", "Local"), "repobrief", "Cache")
+      : join(env.APPDATA || join(userFolder(), "AppData", "Roaming"), "repobrief", "Config");
+  }
+  return join(
+    (isCache ? env.XDG_CACHE_HOME : env.XDG_CONFIG_HOME) || join(userFolder(), `.${kind}`),
+    "repobrief",
+  );
+}
+
+/** Every command asks, so `node:os` is loaded only when the variable that it would read is not set. */
+function userFolder(): string {
+  const variable = process.platform === "win32" ? process.env.USERPROFILE : process.env.HOME;
+  return variable || process.getBuiltinModule("node:os").homedir();
 }
 
 let baseFolder = ".";
@@ -22,5 +41,5 @@ export function resolvePathsFrom(folder: string): void {
 
 /** For a path that the user has set. Windows, Docker and CI files pass `~` on as it is. */
 export function absolutePath(path: string): string {
-  return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(2)) : resolve(baseFolder, path);
+  return /^~([/\\]|$)/.test(path) ? join(userFolder(), path.slice(2)) : resolve(baseFolder, path);
 }

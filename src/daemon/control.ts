@@ -42,10 +42,18 @@ function isFresh(claimedAt: number): boolean {
   return Math.abs(Date.now() - claimedAt) < CLAIM_MS;
 }
 
-/** Waits for a process that is starting, though not for long. */
+/** The claim stays, so that not every command tries again, but nobody waits for this start any more. */
+export function markClaimFailed(home: string): void {
+  unlessRefused(() => writeFileSync(claimFile(home), "failed"));
+}
+
+/** Waits for a process that is starting. */
 export async function awaitStart(home: string): Promise<void> {
-  const isStarting = (): boolean => isFresh(unlessRefused(() => statSync(claimFile(home)).mtimeMs) ?? 0);
-  await until(() => !isStarting(), LONG_PATIENCE_MS);
+  const isStarting = (): boolean => {
+    const claim = unlessRefused(() => statSync(claimFile(home)));
+    return claim?.size === 0 && isFresh(claim.mtimeMs);
+  };
+  await until(() => !isStarting(), CLAIM_MS);
 }
 
 export async function findResident(

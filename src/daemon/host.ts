@@ -66,7 +66,7 @@ export class Host {
   async #displace(other: Note): Promise<boolean> {
     const type = this.options.isServer && !other.isServer ? "stop" : "ping";
     const answer = await ask(other, { type }, { patienceMs: LONG_PATIENCE_MS });
-    if (typeof answer === "object" && type === "ping") return false;
+    if (answer === "unusable" || (typeof answer === "object" && type === "ping")) return false;
     // A silent server may only be suspended in its terminal. It takes its place back when it wakes.
     if (answer === "silent" && !other.isServer) await kill(other);
     forget(this.options.home, other);

@@ -7,7 +7,7 @@ import { defaultHome } from "../config/places.js";
 import { codeOf } from "../core/errors.js";
 import type { Handover } from "../service/background.js";
 import { ask, LONG_PATIENCE_MS } from "./client.js";
-import { awaitStart, claimStart, releaseClaim } from "./control.js";
+import { awaitStart, claimStart, markClaimFailed, releaseClaim } from "./control.js";
 import { Host } from "./host.js";
 import { reasonToEnd } from "./lifetime.js";
 import { daemonFolder, readNote } from "./note.js";
@@ -49,7 +49,8 @@ async function becomeResident(): Promise<boolean> {
     releaseClaim(home);
     return isResident;
   } catch (error) {
-    // Sockets are forbidden here. The claim stays, so that not every command tries again.
+    markClaimFailed(home);
+    // Sockets are forbidden here.
     if (codeOf(error) !== undefined) return false;
     throw error;
   }

@@ -18,6 +18,7 @@ interface Pin {
 
 /** A workspace is indexed in the background until it has gone unused for this long, or so many newer ones are. */
 const PINNED = { ms: 30 * 60 * 1000, workspaces: 8 };
+const MAX_WARNINGS = 5;
 
 /** The workspaces that commands use in the resident process, and the services that hold them. */
 export class Workspaces {
@@ -25,6 +26,8 @@ export class Workspaces {
   readonly #services = new Map<string, ContextService>();
   /** By root. The one that was used last comes last. */
   readonly #pins = new Map<string, Pin>();
+  /** By root, what has gone wrong between commands. The process has no terminal, so the next `status` tells. */
+  readonly #warnings = new Map<string, string[]>();
   readonly #resting = new Set<ContextService>();
 
   /** `served` answers for the roots of `serve`. The other services are apart, so that HTTP cannot reach their folders. */
@@ -42,6 +45,10 @@ export class Workspaces {
     if (call.method === "clear") await this.#unpin(root);
     const reply = await perform(service, call, options);
     if (needOf(call) === "index") this.#pin(root, service);
+    if (call.method === "getStatus") {
+      (reply as { warnings: string[] }).warnings.push(...(this.#warnings.get(root) ?? []));
+      this.#warnings.delete(root);
+    }
     return reply;
   }
 
@@ -82,6 +89,10 @@ export class Workspaces {
       const created = new ContextService({ roots: [top], watch: this.watch });
       // Nobody has asked this process to call an issue tracker.
       runtimeOf(created).syncsIssues = false;
+      created.on("warning", ({ workspace, message }) => {
+        const earlier = this.#warnings.get(workspace) ?? [];
+        this.#warnings.set(workspace, [...new Set([...earlier, message])].slice(-MAX_WARNINGS));
+      });
       this.#collectAtRest(created);
       return created;
     });

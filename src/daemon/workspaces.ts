@@ -4,9 +4,9 @@ import { resolveFolder } from "../config/real-path.js";
 import { getOrCreate } from "../core/collections.js";
 import { toWorkspacePath } from "../core/paths.js";
 import type { CallOptions } from "../core/run.js";
-import type { Handover } from "../service/background.js";
 import { type Call, perform } from "../service/callable.js";
 import { ContextService, runtimeOf } from "../service/context-service.js";
+import type { Handover } from "../service/start-resident.js";
 import { needOf } from "./needs.js";
 import type { Health } from "./threaded-service.js";
 

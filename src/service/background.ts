@@ -6,16 +6,6 @@ import { startResident } from "./start-resident.js";
 
 export type BackgroundMode = "service" | "process" | "off";
 
-/** A workspace for the resident process to take over. */
-export interface Handover {
-  workspace: string;
-  /**
-   * `files` has it watched, and `index` also keeps its index current. `completion` also finishes what an answer
-   * did not wait for, which may be the vectors of a remote embedder.
-   */
-  need: "files" | "index" | "completion";
-}
-
 /** Sees to the indexing that a request did not wait for. */
 export class Background {
   /** By root, whether more was asked for since its run listed the files. */

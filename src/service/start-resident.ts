@@ -2,7 +2,16 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { codeOf } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
-import type { Handover } from "./background.js";
+
+/** A workspace for the resident process to take over. */
+export interface Handover {
+  workspace: string;
+  /**
+   * `files` has it watched, and `index` also keeps its index current. `completion` also finishes what an answer
+   * did not wait for, which may be the vectors of a remote embedder.
+   */
+  need: "files" | "index" | "completion";
+}
 
 /** glibc gives each thread a heap of its own, and seldom returns a heap's free pages to the system. */
 const ALLOCATOR = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "131072" };

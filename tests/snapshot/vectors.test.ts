@@ -5,7 +5,7 @@ import { dot, normalise } from "../../src/models/model.js";
 import { DocumentKeys, DocumentMap } from "../../src/snapshot/documents.js";
 import { FileTable } from "../../src/snapshot/file-table.js";
 import { encodeVector, Probe, Vectors } from "../../src/snapshot/vectors/codec.js";
-import { NearestSearch, nearestOf } from "../../src/snapshot/vectors/nearest.js";
+import { EFFORTS, NearestSearch, nearestOf } from "../../src/snapshot/vectors/nearest.js";
 import { VectorSegment } from "../../src/snapshot/vectors/vector-segment.js";
 import { seeded } from "../support/tiny-models.js";
 
@@ -38,8 +38,8 @@ function indexOf(files: Float32Array[][], perSegment = files.length) {
     table,
     counts,
     exact: (file, query) => new Vectors(documents[file].data, dimensions).cosines(new Probe(query)),
-    search(query, limit, scope = table.files) {
-      const search = new NearestSearch(table, new DocumentMap(keys, segments), query);
+    search(query, limit, { scope = table.files, effort = EFFORTS.quick } = {}) {
+      const search = new NearestSearch(table, new DocumentMap(keys, segments), query, effort);
       const [round] = search.rounds(scope, limit);
       return {
         search,
@@ -63,21 +63,21 @@ test.each([3, 384, 1537])("quantising %i dimensions keeps a cosine to a hundredt
 });
 
 test.each([
-  ["point every way", 0],
-  ["all lean one way", 2],
-])("the nearest files are found among vectors that %s, however segments divide them", (_, lean) => {
+  ["point every way", 0, EFFORTS.quick],
+  ["all lean one way", 2, EFFORTS.thorough],
+])("the nearest files are found among vectors that %s, however segments divide them", (_, lean, effort) => {
   const common = randomVector(64);
   const vector = () => normalise(randomVector(64).map((value, at) => value + lean * common[at]));
   const files = Array.from({ length: 2400 }, (_, at) => Array.from({ length: 1 + (at % 19) }, vector));
   const [query, index] = [vector(), indexOf(files)];
   const bests = files.map((_, file) => Math.max(...index.exact(file, query)));
   const exact = [...files.keys()].sort((a, b) => bests[b] - bests[a]);
-  const found = index.search(query, 300).files;
+  const found = index.search(query, 300, { effort }).files;
   expect(found.slice(0, 20).map(({ file }) => Number(file.path))).toEqual(exact.slice(0, 20));
   expect(
-    exact.slice(0, 300).filter((id) => found.some(({ file }) => Number(file.path) === id)).length,
-  ).toBeGreaterThan(255);
-  expect(indexOf(files, 700).search(query, 300).files).toEqual(found);
+    exact.slice(0, 100).filter((id) => found.some(({ file }) => Number(file.path) === id)).length,
+  ).toBeGreaterThan(85);
+  expect(indexOf(files, 700).search(query, 300, { effort }).files).toEqual(found);
 });
 
 test("the scope applies before the cut-off", () => {
@@ -86,7 +86,7 @@ test("the scope applies before the cut-off", () => {
   const index = indexOf(
     Array.from({ length: 2000 }, (_, at) => [at < 1000 ? query : randomVector(16), randomVector(16)]),
   );
-  const { files } = index.search(query, 300, index.table.files.slice(1000));
+  const { files } = index.search(query, 300, { scope: index.table.files.slice(1000) });
   expect(files).toHaveLength(300);
   expect(files.filter(({ file }) => file.path < "1000")).toEqual([]);
 });

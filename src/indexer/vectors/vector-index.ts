@@ -5,7 +5,7 @@ import { sha256 } from "../../core/sha256.js";
 import { dot, type Embedder, ModelError } from "../../models/model.js";
 import type { MeaningQuery, NearFile, Nearness } from "../../snapshot/meaning.js";
 import { cosineWith } from "../../snapshot/meaning.js";
-import { NearestSearch, nearestOf } from "../../snapshot/vectors/nearest.js";
+import { EFFORTS, NearestSearch, nearestOf } from "../../snapshot/vectors/nearest.js";
 import { withFreeLock, withWriterLock } from "../../store/writer-lock.js";
 import { catchUp, deferRest, describeLack } from "./catch-up.js";
 import { textOfQuery } from "./chunk-texts.js";
@@ -107,11 +107,10 @@ export class VectorIndex {
       early?.length === stored.space.dimensions ? early : await this.#embed(embedder, query, coverage);
     this.queryVector = vector;
     if (dot(vector, vector) === 0) return undefined;
+    const effort = embedder.kind === "static" ? EFFORTS.quick : EFFORTS.thorough;
+    const search = new NearestSearch(this.context.view.table, stored.documents, vector, effort);
     return {
-      ...(await this.#findNearest(
-        new NearestSearch(this.context.view.table, stored.documents, vector),
-        query,
-      )),
+      ...(await this.#findNearest(search, query)),
       coverage: embedded / (embedded + missing),
       ...cosineWith(embedder, vector),
     };

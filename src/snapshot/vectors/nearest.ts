@@ -8,10 +8,19 @@ import type { NearFile } from "../meaning.js";
 import { Probe } from "./codec.js";
 import { PART_CHUNKS, type VectorSegment } from "./vector-segment.js";
 
-/** The estimates choose this many times as many files as are wanted, and their vectors decide among those. */
-const SURPLUS = 1.2;
-/** The most parts that are read of one file. */
-const LIKELY_PARTS = 3;
+/** How far a search trusts its estimates. */
+export interface Effort {
+  /** The estimates choose this many times as many files as are wanted, and their vectors decide among those. */
+  surplus: number;
+  /** The most parts that are read of one file. */
+  parts: number;
+}
+
+export const EFFORTS = {
+  quick: { surplus: 1.2, parts: 3 },
+  /** For a transformer. Its vectors all lean one way, which blurs the sketches, and its query takes longer anyway. */
+  thorough: { surplus: 4, parts: 12 },
+} satisfies Record<string, Effort>;
 
 /** Finds the files that are nearest to one query. The result depends on the files alone, not on how segments divide them. */
 export class NearestSearch {
@@ -24,6 +33,7 @@ export class NearestSearch {
     private readonly table: FileTable,
     private readonly documents: DocumentMap<VectorSegment>,
     query: Float32Array,
+    private readonly effort: Effort = EFFORTS.quick,
   ) {
     this.#probe = new Probe(query);
     this.#wholes = new Float32Array(table.files.length);
@@ -46,7 +56,11 @@ export class NearestSearch {
       if (isWanted[file] === 1 && (estimates[file] as number) > Number.NEGATIVE_INFINITY)
         candidates[count++] = file;
     const order = bestFirst(candidates.subarray(0, count), estimates);
-    for (let taken = 0, size = Math.ceil(limit * SURPLUS); taken < count; taken += size, size = taken)
+    for (
+      let taken = 0, size = Math.ceil(limit * this.effort.surplus);
+      taken < count;
+      taken += size, size = taken
+    )
       yield take(order, size);
   }
 
@@ -61,7 +75,7 @@ export class NearestSearch {
         best = cosine > best && accepts(chunk) ? cosine : best;
     else if (segment.chunkCount(document) === 1) best = whole;
     else
-      for (const part of segment.likeliestParts(this.#probe, document, LIKELY_PARTS))
+      for (const part of segment.likeliestParts(this.#probe, document, this.effort.parts))
         best = Math.max(best, ...segment.part(document, part).cosines(this.#probe));
     return Number.isFinite(best) ? { file: this.table.at(file), best, whole } : undefined;
   }

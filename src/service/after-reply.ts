@@ -1,18 +1,15 @@
 import { setImmediate } from "node:timers/promises";
 
-/** Writes that no answer waits for: logs, metrics, and caches that only spare later work. They run in order. */
+/** Work that no answer waits for: logs, metrics, merges and caches. It runs in order, once the reply is out. */
 export class AfterReply {
   #last: Promise<void> = Promise.resolve();
 
-  add(write: () => unknown, onFailure: (error: unknown) => void): void {
-    const earlier = this.#last;
-    this.#last = (async (): Promise<void> => {
-      await Promise.all([earlier, setImmediate()]);
-      await write();
-    })().catch(onFailure);
+  /** `work` deals with its own failures. */
+  add(work: () => Promise<void>): void {
+    this.#last = Promise.all([this.#last, setImmediate()]).then(work);
   }
 
-  /** Resolves once all that were added so far have ended. */
+  /** Resolves once all that was added so far has ended. */
   settled(): Promise<void> {
     return this.#last;
   }

@@ -1,7 +1,7 @@
-import { DamagedIndexError } from "../core/blocks.js";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
-import { isCorruption, isStorageFailure } from "../store/storage-error.js";
+import { repair } from "../store/repair.js";
+import { isStorageFailure } from "../store/storage-error.js";
 import { FileChangedError } from "../workspace/file-set.js";
 import { RequestContext } from "./request-context.js";
 import type { Runtime } from "./runtime.js";
@@ -26,14 +26,11 @@ export async function attempt<T>(
       context.finish();
       return result;
     } catch (error) {
-      if (isStorageFailure(error) || error instanceof DamagedIndexError) context.workspace.retire();
+      if (isStorageFailure(error)) context.workspace.retire();
       context.close();
       if (count === MAX_ATTEMPTS) throw givingUp(error, runtime);
       if (error instanceof FileChangedError) context.workspace.tree.distrust(distrusted.add(error.path));
-      else if (error instanceof DamagedIndexError) {
-        context.resources.store.folder.removeDamaged();
-        run.warn(`${error.message} What it held is made again.`);
-      } else if (!isStorageFailure(error)) throw error;
+      else if (!isStorageFailure(error)) throw error;
       // A home folder that was deleted is simply made again, so one failure proves nothing.
       else recover(error, context, { runtime, isRepeated: ++storageFailures > 1 });
     } finally {
@@ -50,25 +47,18 @@ function recover(
   { runtime, isRepeated }: { runtime: Runtime; isRepeated: boolean },
 ): void {
   try {
-    const damaged = isCorruption(error) ? store.setAsideCorrupt() : [];
-    if (damaged.length > 0) run.warn(describeDamage(damaged, store.layout.user));
-    if (damaged.length > 0) return;
+    const warning = repair(store, error);
+    if (warning) run.warn(warning);
+    if (warning) return;
   } catch (cause) {
     // The next attempt fails the same way, and then leaves this home folder.
-    if (!isRepeated) run.warn(`A damaged database could not be set aside: ${messageOf(cause)}.`);
+    if (!isRepeated) run.warn(`Damaged data could not be set aside: ${messageOf(cause)}.`);
   }
   try {
     if (isRepeated) runtime.useTemporaryHome(messageOf(error));
   } catch (cause) {
     throw codeOf(cause) === undefined ? cause : givingUp(error, runtime);
   }
-}
-
-function describeDamage(files: readonly string[], userDatabase: string): string {
-  const loss = files.some((file) => file.startsWith(userDatabase))
-    ? " It had the saved selections, the issues, the query log and the vectors of remote models."
-    : "";
-  return `A damaged database was set aside as ${files.join(" and ")}, and made anew.${loss}`;
 }
 
 function givingUp(error: unknown, runtime: Runtime): unknown {

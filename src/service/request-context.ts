@@ -12,6 +12,8 @@ import type { SelectionRequest } from "../pack/select/selection.js";
 import type { SurveyRequest } from "../pack/surveyor.js";
 import { relatedIssues } from "../retrieve/issues.js";
 import { SIGNALS } from "../retrieve/signals.js";
+import { repair } from "../store/repair.js";
+import { isStorageFailure } from "../store/storage-error.js";
 import { nearest } from "../text/wording.js";
 import { readHead } from "../workspace/activity.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
@@ -196,12 +198,26 @@ export class RequestContext implements Asking {
     const [release, writes] = [this.#release, this.#laterWrites.splice(0)];
     this.#release = undefined;
     if (writes.length === 0) release?.();
-    if (!release || writes.length === 0) return;
-    const onFailure = (error: unknown): void =>
-      this.runtime.warn(
-        this.root,
-        `The query log, the metrics or a cache could not be written: ${messageOf(error)}.`,
-      );
-    for (const write of [...writes, release]) this.runtime.afterReply.add(write, onFailure);
+    else this.runtime.afterReply.add(() => this.#writeLater(writes, release));
   }
+
+  /** Nobody waits for these, so a failure is a warning event. */
+  async #writeLater(writes: readonly (() => unknown)[], release: (() => void) | undefined): Promise<void> {
+    const failures: unknown[] = [];
+    for (const write of writes)
+      await (async (): Promise<unknown> => write())().catch((error: unknown) => failures.push(error));
+    const [failure] = failures;
+    try {
+      if (isStorageFailure(failure)) this.workspace.retire();
+      release?.();
+      if (failures.length > 0)
+        this.runtime.warn(this.root, repair(this.workspace.store, failure) ?? describeLostWrite(failure));
+    } catch (error) {
+      this.runtime.warn(this.root, describeLostWrite(error));
+    }
+  }
+}
+
+function describeLostWrite(error: unknown): string {
+  return `The query log, the metrics or a cache could not be written: ${messageOf(error)}.`;
 }

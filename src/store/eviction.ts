@@ -1,5 +1,4 @@
 import { statSync } from "node:fs";
-import { DamagedIndexError } from "../core/blocks.js";
 import { HOUR_MS } from "../core/clock.js";
 import { sum } from "../core/collections.js";
 import { isMissingFile } from "../core/errors.js";
@@ -76,7 +75,7 @@ function peek<T>(path: string, read: (folder: IndexFolder) => T): T | undefined 
   try {
     return read(folder);
   } catch (error) {
-    if (error instanceof DamagedIndexError || isStorageFailure(error)) return undefined;
+    if (isStorageFailure(error)) return undefined;
     throw error;
   } finally {
     folder.close();

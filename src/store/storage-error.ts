@@ -1,3 +1,4 @@
+import { DamagedIndexError } from "../core/blocks.js";
 import { codeOf } from "../core/errors.js";
 
 /** A failure of our own storage. `code` is SQLite's or the operating system's. */
@@ -11,7 +12,11 @@ export class StorageError extends Error {
 }
 
 export function isStorageFailure(error: unknown): boolean {
-  return error instanceof StorageError || (codeOf(error)?.startsWith("SQLITE_") ?? false);
+  return (
+    error instanceof StorageError ||
+    error instanceof DamagedIndexError ||
+    (codeOf(error)?.startsWith("SQLITE_") ?? false)
+  );
 }
 
 export function isCorruption(error: unknown): boolean {

@@ -8,7 +8,6 @@ import {
   createPrivateFile,
   identityOf,
   openDatabase,
-  setAsideIfCorrupt,
   upgrade,
   versionOf,
   writeTo,
@@ -157,13 +156,6 @@ export class Store {
 
   tidy(maxBytes: number): Promise<void> {
     return tidyHome(this.layout.home, this.#database("artifacts"), maxBytes);
-  }
-
-  /** Gives the new names of the databases that were damaged. */
-  setAsideCorrupt(): string[] {
-    return DATABASE_KINDS.flatMap(
-      (kind) => setAsideIfCorrupt(this.layout[kind], { keepsEarlier: kind === "user" }) ?? [],
-    );
   }
 
   close(): void {

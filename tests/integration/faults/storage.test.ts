@@ -2,8 +2,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { withDatabase, writeDatabase } from "../../../src/store/database.js";
+import { withDatabase } from "../../../src/store/database.js";
 import { layoutOf } from "../../../src/store/layout.js";
+import { indexFiles, writeDatabase } from "../../support/stored.js";
 import { tempFolder } from "../../support/workspace.js";
 import { serve } from "../programs.js";
 import { command, linesOf, PACK, shop, start } from "./helpers.js";
@@ -112,9 +113,19 @@ const inFile = (change: (bytes: Buffer) => Buffer) => (file: string) =>
   writeFileSync(file, change(readFileSync(file)));
 
 test.for([
-  ["index", "its header", inFile((bytes) => bytes.fill(7, 0, 100))],
-  ["index", "its later pages", inFile((bytes) => bytes.fill(7, bytes.length / 4))],
-  ["index", "its length", inFile((bytes) => bytes.subarray(0, 20_000))],
+  ["their starts", inFile((bytes) => bytes.fill(7, 0, Math.min(100, bytes.length)))],
+  ["their ends", inFile((bytes) => bytes.fill(7, Math.floor(bytes.length / 4)))],
+  ["their lengths", inFile((bytes) => bytes.subarray(0, bytes.length / 2))],
+])("the index's files, all damaged in %s, are rebuilt, with one warning", async ([, damage]) => {
+  const { root, home, sound } = await indexed();
+  for (const file of indexFiles(home, root)) damage(file);
+  const { code, stdout, stderr } = await command(root, PACK, { home });
+  expect(linesOf(stderr)).toEqual([expect.stringContaining("is damaged. What it held is made again.")]);
+  expect({ code, stdout }).toEqual({ code: 0, stdout: sound });
+  expect(await command(root, PACK, { home })).toEqual({ code: 0, stdout: sound, stderr: "" });
+});
+
+test.for([
   ["artifacts", "its later pages", inFile((bytes) => bytes.fill(0, 16_384))],
   ["user", "its later pages", inFile((bytes) => bytes.fill(7, 4096))],
 ])("the %s database, damaged in %s, is set aside and rebuilt, with one warning", async ([kind, , damage]) => {
@@ -158,13 +169,13 @@ test("a damaged copy of the user's data is never overwritten by the next", async
 const setVersion = (file: string) =>
   withDatabase(file, (database) => database.exec("PRAGMA user_version = 999"));
 
-test.for(["index", "artifacts", "user"])(
+test.for(["artifacts", "user"])(
   "a newer version's %s database is refused, and left as it is",
   async (kind) => {
     const { root, home, layout } = await indexed();
     setVersion(layout[kind]);
     const all = () =>
-      [layout.index, layout.artifacts, layout.user].map((file) => readFileSync(file, "base64"));
+      [...indexFiles(home, root), layout.artifacts, layout.user].map((file) => readFileSync(file, "base64"));
     const before = all();
     for (const args of [PACK, ["clear", "--all"]]) {
       const { code, stderr } = await command(root, args, { home });

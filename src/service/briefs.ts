@@ -8,7 +8,13 @@ import {
   prepareIssue,
   type Standing,
 } from "../briefs/work.js";
-import { branchOf, changeSet, RECENT_COMMITS, recentCommits } from "../builders/git-operations.js";
+import {
+  branchOf,
+  type ChangeSet,
+  changeSet,
+  RECENT_COMMITS,
+  recentCommits,
+} from "../builders/git-operations.js";
 import { readNamedFile } from "../builders/task-file.js";
 import { toIssue } from "../config/issue-schema.js";
 import { toTarget } from "../config/real-path.js";
@@ -18,7 +24,7 @@ import type { Issue } from "../core/issue.js";
 import { findPath } from "../core/lists.js";
 import { qualifiedName } from "../core/outline.js";
 import { runLater } from "../core/steps.js";
-import type { FileDiff } from "../diff/diff.js";
+import type { Comparison, Diff, FileDiff } from "../diff/diff.js";
 import { isNameable } from "../graph/unit.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import { fetchIssue } from "../issues/source.js";
@@ -26,6 +32,8 @@ import type { PrefaceTools } from "../pack/plan/preface.js";
 import { relatedIssues } from "../retrieve/issues.js";
 import { issueInFile } from "../text/issue-file.js";
 import { KEPT_BYTES } from "../workspace/git/diff/diff.js";
+import { headStamp } from "../workspace/git/git-folder.js";
+import { findTop } from "../workspace/git/repository.js";
 import { loadComparison, loadDiff } from "../workspace/review.js";
 import { type GeneratedContext, generateContext } from "./context.js";
 import type { RequestContext } from "./request-context.js";
@@ -59,18 +67,37 @@ export async function buildReview(
     Math.max(KEPT_BYTES, (request.maxTokens ?? settings.selection.maxTokens) * KEPT.bytesPerToken),
   );
   const diff = await loadDiff(basis.corpus.fileSet, comparison, keptBytes, run);
-  const changes = await runLater(changeSet(root, comparison, diff), run);
+  const changes = await changeSetOf(context, comparison, diff);
   const namesBefore = async (diffs: readonly FileDiff[]): Promise<string[]> => {
     if (!from || diffs.length === 0) return [];
     const paths = diffs.slice(0, MAX_OLD_FILES).map(({ path, oldPath = path }) => oldPath);
+    const { git } = context.resources;
+    const stamp = JSON.stringify([from, paths, settings.parsing.languages]);
+    const known = git.held<string[]>("names before", stamp);
+    if (known) return known;
     const { corpus } = await context.corpus({ ...scoping, ref: from, only: paths });
     const outlines = await corpus.outlines(await corpus.files());
-    return outlines.flatMap(({ symbols }) => symbols.filter(isNameable).map(qualifiedName));
+    const names = outlines.flatMap(({ symbols }) => symbols.filter(isNameable).map(qualifiedName));
+    git.hold("names before", stamp, names);
+    return names;
   };
   const hasConventions = request.conventions ?? true;
   return build(context, { ...scoping, conventions: false }, basis, (tools) =>
     prepareReview({ changes, namesBefore, hasConventions }, tools),
   );
+}
+
+/** Adds the commits to a diff. Git lists them again only when the two sides, or a shallow clone's depth, change. */
+async function changeSetOf(
+  { root, run, resources }: RequestContext,
+  comparison: Comparison,
+  diff: Diff,
+): Promise<ChangeSet> {
+  const { from, head, description, warnings } = comparison;
+  const stamp = `${from} ${head} ${headStamp(findTop(root) ?? root)}`;
+  const listing = changeSet(root, comparison, { files: [], ignored: 0, warnings: [] });
+  const { commits, commitCount } = await runLater(resources.git.storedSteps("commits", stamp, listing), run);
+  return { ...diff, description, commits, commitCount, warnings: [...warnings, ...diff.warnings] };
 }
 
 export async function buildFix(

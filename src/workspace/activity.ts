@@ -10,7 +10,7 @@ interface GitFacts {
   /** Empty before the first commit. */
   history: readonly Commit[];
   /** It may have files that were not asked about. Before the first commit, all files are uncommitted. */
-  uncommitted: ReadonlySet<string> | "all";
+  uncommitted: Iterable<string> | "all";
   branch?: string;
 }
 
@@ -89,7 +89,7 @@ function askGit(
   chosen: readonly Listed[],
   context: GitContext,
 ): Promise<GitFacts | undefined> {
-  const { git, run } = context;
+  const { git } = context;
   return withHead(
     files,
     "Recency goes by the files' own times",
@@ -100,8 +100,7 @@ function askGit(
       const request = { folder: files.root, commit: head, shallowFile };
       const history = await loadHistory(request, git, files.commit ? "recency-of-ref" : undefined);
       if (isFixed) return { ...NO_GIT, history, branch };
-      const uncommitted = await Uncommitted.load(top, files.root, head, git);
-      return { history, uncommitted: await uncommitted.among(files, run), branch };
+      return { history, uncommitted: await Uncommitted.pathsOf(files, top, head, context), branch };
     },
   );
 }

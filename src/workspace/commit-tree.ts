@@ -14,7 +14,6 @@ import {
   listingKey,
   loadCommitListing,
 } from "./git/commit-listing.js";
-import type { GitMemory } from "./git/git-memory.js";
 import { findCommit } from "./git/revisions.js";
 import { explainVerdict } from "./ignore/explain.js";
 import type { Rules } from "./ignore/rules.js";
@@ -29,7 +28,6 @@ interface Located {
 
 /** A commit's entries after the rules were applied. */
 interface Contents {
-  key: string;
   rules: Rules;
   /** Sorted by path, with those that the rules exclude. */
   entries: Located[];
@@ -41,9 +39,6 @@ const MAX_LINK_HOPS = 8;
 const ENTRIES_PER_SLICE = 500;
 /** Git stores whatever names a crafted tree has. */
 const INVALID_PATH = /(^|\/)\.{0,2}(\/|$)/;
-
-/** For each workspace, the commit that was last loaded, until the collector needs the room. */
-const lastLoaded = new WeakMap<GitMemory, WeakRef<Contents>>();
 
 /** A commit's files, or the staged ones, under today's ignore rules, read from git's objects. */
 export class CommitTree implements FileSet {
@@ -79,12 +74,12 @@ export class CommitTree implements FileSet {
   ): Promise<CommitTree> {
     const source = { commit: isStaged ? undefined : commit, only };
     const key = listingKey({ folder: rules.root, ...source });
-    const last = only ? undefined : lastLoaded.get(rules.git)?.deref();
-    if (last?.key === key && last.rules.follows(rules.options) && last.rules.areUnchanged()) {
+    const last = only ? undefined : rules.git.held<Contents>("commit", key);
+    if (last?.rules.follows(rules.options) && last.rules.areUnchanged()) {
       for (const warning of last.rules.warnings) rules.warnings.add(warning);
       return new CommitTree(last, commit);
     }
-    const contents: Contents = { key, rules, entries: [], records: [], skipped: [] };
+    const contents: Contents = { rules, entries: [], records: [], skipped: [] };
     const tree = new CommitTree(contents, commit);
     try {
       await tree.#collect("", source, run);
@@ -96,7 +91,7 @@ export class CommitTree implements FileSet {
     }
     contents.skipped = [...contents.skipped, ...skipsAmong(contents.records)].sort(byPath);
     // No stamp says whether a submodule has its commit.
-    if (!only && !tree.#hasSubmodules) lastLoaded.set(rules.git, new WeakRef(contents));
+    if (!only && !tree.#hasSubmodules) rules.git.hold("commit", key, contents);
     return tree;
   }
 

@@ -30,6 +30,8 @@ export interface FileSet {
   commit?: string;
   /** Sorted by path. Binary and oversized files are here too, since they can change. */
   records: readonly FileRecord[];
+  /** Names these records in every process, where they have such a name. */
+  storedId?: string;
   /** What has no record, or one without text. */
   skipped: readonly Skip[];
   /** The bytes that the record describes, or a `FileChangedError`. */

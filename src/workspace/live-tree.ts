@@ -148,6 +148,7 @@ export class LiveTree {
       new Rules(this.root, stored.rules?.options ?? options, this.git, stored.rules),
       entries,
     );
+    this.#tree.storedId = stored.id;
     return this.#tree;
   }
 

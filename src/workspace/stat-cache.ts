@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { packHashes, unpackHashes } from "./column-cache.js";
 import type { StoredRules } from "./ignore/rules.js";
 import type { Stamp } from "./stamps.js";
@@ -5,6 +6,8 @@ import type { Entries, TreeRecord } from "./working-tree.js";
 
 /** A scan as it is stored, for the next process to start from. */
 export interface StatCache extends Omit<Entries, "records" | "folders"> {
+  /** Differs for every write. */
+  id: string;
   /** Absent if the next process must apply the rules again. */
   rules?: StoredRules;
   paths: string[];
@@ -41,6 +44,7 @@ export function packScan(
   });
   return {
     ...lists,
+    id: randomUUID(),
     rules,
     paths: records.map(({ path }) => path),
     hashes: packHashes(records.map(({ hash }) => hash)),

@@ -31,6 +31,8 @@ export class WorkingTree implements FileSet {
   readonly root: string;
   readonly records: readonly TreeRecord[];
   readonly skipped: readonly Skip[];
+  /** Set when this is a stored scan as it was read. */
+  storedId: string | undefined;
 
   /** `held` has the bytes of some files, by path. */
   constructor(

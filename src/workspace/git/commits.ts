@@ -20,6 +20,7 @@ export function* readCommits(
   count: number,
   since?: string,
 ): Steps<CommitInfo[]> {
+  if (head === since) return [];
   const revisions = [`--max-count=${count}`, head, ...(since ? [`^${since}`] : []), "--"];
   const fields = (yield* git(folder, [...PLAIN_LOG, "--no-patch", FORMAT, ...revisions])).split("\0");
   return Array.from({ length: Math.floor(fields.length / FIELDS) }, (_, at) => {
@@ -30,5 +31,6 @@ export function* readCommits(
 }
 
 export function* countCommits(folder: string, head: string, since?: string): Steps<number> {
+  if (head === since) return 0;
   return Number(yield* git(folder, ["rev-list", "--count", head, ...(since ? [`^${since}`] : []), "--"]));
 }

@@ -11,6 +11,7 @@ export type Stamped<T> = T & { stamp: string };
 export class GitMemory {
   readonly #promises = new Map<string, { stamp: string; answer: Promise<unknown> }>();
   readonly #stored = new Map<string, object | undefined>();
+  readonly #held = new Map<string, { stamp: string; value: WeakRef<object> }>();
 
   constructor(readonly cache?: ColumnCache) {}
 
@@ -53,7 +54,18 @@ export class GitMemory {
     return answer;
   }
 
+  /** For a large value that is worth having again soon. It is kept until the collector needs the room. */
+  hold(key: string, stamp: string, value: object): void {
+    this.#held.set(key, { stamp, value: new WeakRef(value) });
+  }
+
+  held<T extends object>(key: string, stamp: string): T | undefined {
+    const known = this.#held.get(key);
+    return known?.stamp === stamp ? (known.value.deref() as T | undefined) : undefined;
+  }
+
   clear(): void {
+    this.#held.clear();
     this.#promises.clear();
     this.#stored.clear();
   }

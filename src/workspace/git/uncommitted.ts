@@ -8,7 +8,8 @@ import type { FileRecord, FileSet } from "../file-set.js";
 import { isBlob } from "./blob-ids.js";
 import { indexStamp } from "./git-folder.js";
 import { GitIndex } from "./git-index.js";
-import type { GitMemory } from "./git-memory.js";
+import type { GitMemory, Stamped } from "./git-memory.js";
+import type { GitContext } from "./head.js";
 import { runGit } from "./run-git.js";
 
 /** For files whose times differ from git's, whether their bytes do. Each list is sorted, and holds `keyOf` a file. */
@@ -47,6 +48,22 @@ export class Uncommitted {
       ]);
       return new Uncommitted(index, new Set(paths), git);
     });
+  }
+
+  /** Like `load` and `among`. For a stored scan the result is stored too, so most processes never read git's index. */
+  static async pathsOf(
+    files: FileSet,
+    top: string,
+    head: string,
+    { git, run }: GitContext,
+  ): Promise<Iterable<string>> {
+    const find = async (): Promise<ReadonlySet<string>> =>
+      (await Uncommitted.load(top, files.root, head, git)).among(files, run);
+    if (!files.storedId) return find();
+    const stamp = `${files.storedId} ${head} ${indexStamp(top)}`;
+    const known = git.last<Stamped<{ paths: string[] }>>("uncommitted");
+    return (known?.stamp === stamp ? known : git.store("uncommitted", { stamp, paths: [...(await find())] }))
+      .paths;
   }
 
   /** After the first call, it looks only at the records that differ from the last call's. */

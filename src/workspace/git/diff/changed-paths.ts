@@ -11,6 +11,8 @@ export interface Side {
   objectId: string;
   /** Set when its bytes are in the working tree, and not among git's objects. */
   size?: number;
+  /** For a file of the working tree, its time when it was hashed. */
+  ctimeMs?: number;
 }
 
 export interface PathChange {

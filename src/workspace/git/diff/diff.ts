@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { groupBy } from "../../../core/collections.js";
 import { baseName, byPath } from "../../../core/paths.js";
+import { sha256 } from "../../../core/sha256.js";
 import { type Steps, take } from "../../../core/steps.js";
 import type { Comparison, Diff, DiffSecret, FileDiff, Hunk } from "../../../diff/diff.js";
 import { secretsShown } from "../../../diff/unified-diff.js";
@@ -47,8 +48,11 @@ export function* readDiff(
     else allowed.push(change);
   }
   const paired = pairMoves(allowed);
-  const files = yield* compare(root, paired, keptBytes);
+  const stamp = sha256(JSON.stringify([keptBytes, paired]));
+  const files = rules.git.held<FileDiff[]>("diff", stamp) ?? (yield* compare(root, paired, keptBytes));
   const troubled = paired.filter(({ problem }) => problem && problem !== BINARY);
+  // A problem, such as a blob that a partial clone lacks, may pass.
+  if (troubled.length === 0) rules.git.hold("diff", stamp, files);
   const warnings = [
     ...Array.from(
       groupBy(sources, String),

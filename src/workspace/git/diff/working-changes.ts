@@ -88,7 +88,7 @@ class SideReader {
   ): Steps<Side | undefined> {
     const { rules, sampleId } = this.side;
     const { root } = rules;
-    const [file, { size }] = [join(root, path), stat];
+    const [file, { size, ctimeMs }] = [join(root, path), stat];
     if (stat.isDirectory()) {
       if (entry?.mode !== SUBMODULE) return undefined;
       const head = existsSync(join(file, ".git")) ? yield* findCommit(file, "HEAD") : undefined;
@@ -96,7 +96,12 @@ class SideReader {
     }
     if (stat.isSymbolicLink()) {
       const target = readLink(file);
-      return { mode: LINK, objectId: blobHash(target.length, sampleId).update(target).digest("hex"), size };
+      return {
+        mode: LINK,
+        objectId: blobHash(target.length, sampleId).update(target).digest("hex"),
+        size,
+        ctimeMs,
+      };
     }
     if (!stat.isFile()) return undefined;
     const own = this.trustsModes && stat.mode & 0o100 ? "100755" : "100644";
@@ -107,12 +112,12 @@ class SideReader {
     const bytes = size <= MAX_FILE_BYTES ? readBounded(root, { path }) : undefined;
     const same = [entry, before].find((side) => side && bytes && isBlob(bytes, side.objectId));
     // Where git cannot make links, it writes their targets as files.
-    if (same) return { mode: same.mode === LINK ? LINK : mode, objectId: same.objectId, size };
+    if (same) return { mode: same.mode === LINK ? LINK : mode, objectId: same.objectId, size, ctimeMs };
     const hash = blobHash(size, sampleId);
     for (const chunk of bytes ? [bytes] : chunksOf(openPlainFile(file))) {
       hash.update(chunk);
       yield;
     }
-    return { mode, objectId: hash.digest("hex"), size };
+    return { mode, objectId: hash.digest("hex"), size, ctimeMs };
   }
 }

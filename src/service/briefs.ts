@@ -125,9 +125,9 @@ export async function buildImplement(
       "There is no task.",
       "Name a file that holds it, or give it as --task.",
     );
-  const standing = await standingOf(context);
+  const gitState = await gitStateOf(context);
   const own = { conventions: true, ...(await without(taskFile, request, context, basis.corpus)), task };
-  return build(context, own, basis, (tools) => prepareImplement(task, standing, tools));
+  return build(context, own, basis, (tools) => prepareImplement(task, gitState, tools));
 }
 
 export async function buildIssue(
@@ -141,7 +141,7 @@ export async function buildIssue(
     `${issue.title}\n${issue.body}`,
     issue.number,
   );
-  const given = { ...(await standingOf(context)), issue, related };
+  const given = { ...(await gitStateOf(context)), issue, related };
   return build(context, await without(request.issueFile, request, context, basis.corpus), basis, (tools) =>
     prepareIssue(given, tools),
   );
@@ -162,7 +162,7 @@ async function build<Details>(
   return { ...generated, details: required(prepared, "the preface").details };
 }
 
-async function standingOf({ root, run }: RequestContext): Promise<Standing & { root: string }> {
+async function gitStateOf({ root, run }: RequestContext): Promise<Standing & { root: string }> {
   try {
     return {
       root,

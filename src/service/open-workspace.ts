@@ -65,7 +65,7 @@ export class OpenWorkspace {
     return tree;
   }
 
-  /** The same under a request's own rules, of which nothing is kept. */
+  /** The working tree under a request's own rules. Nothing of this scan is kept. */
   async scan(rules: Rules, distrusted: ReadonlySet<string>, run: Run): Promise<WorkingTree> {
     const records = this.tree.lastRecords(rules.options);
     const known = (path: string): TreeRecord | undefined =>
@@ -73,14 +73,14 @@ export class OpenWorkspace {
     return scanWorkingTree(rules, { known }, run);
   }
 
-  /** For after the stat cache was emptied. */
+  /** Call this after the index folder was emptied. */
   forgetStats(): void {
     this.#cache.discard();
     this.git.clear();
     this.tree.distrust([""]);
   }
 
-  /** Keeps it open until the function that it gives is called. */
+  /** Keeps the workspace open until the returned function is called. */
   lease(): () => void {
     this.#users++;
     return () => {
@@ -88,7 +88,7 @@ export class OpenWorkspace {
     };
   }
 
-  /** It gets no new users, and closes after its last. */
+  /** The workspace gets no new users, and closes after its last. */
   retire(): void {
     this.#cache.flush();
     this.#isRetired = true;

@@ -9,7 +9,7 @@ import { Uncommitted } from "./git/uncommitted.js";
 interface GitFacts {
   /** Empty before the first commit. */
   history: readonly Commit[];
-  /** It may have files that were not asked about. Before the first commit, all files are uncommitted. */
+  /** The set may have files that were not asked about. Before the first commit, all files are uncommitted. */
   uncommitted: Iterable<string> | "all";
   branch?: string;
 }

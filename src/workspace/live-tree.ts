@@ -66,7 +66,7 @@ export class LiveTree {
       watch &&
       new Watcher(root, watch.cookieFolder, {
         hint: (path) => this.#hint(path),
-        doubt: () => this.#hint(""),
+        lostEvents: () => this.#hint(""),
         fail: (cause) => {
           [this.#watcher, this.watchProblem] = [undefined, cause];
           this.#hint("");
@@ -104,7 +104,7 @@ export class LiveTree {
     return root;
   }
 
-  /** Has these files and folders read again, whatever their stamps say. */
+  /** Makes the next scan read these files and folders again, whatever their stamps say. */
   distrust(paths: Iterable<string>): void {
     for (const path of paths) {
       this.#distrusted.add(path);

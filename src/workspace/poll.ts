@@ -3,6 +3,7 @@ import { join, sep } from "node:path";
 import { codeOf } from "../core/errors.js";
 import { joinPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
+import { orErrorCode } from "./file-bytes.js";
 import { describeEntries, type ListedFolder, namesDiffering } from "./folder-listing.js";
 import { resolveLink } from "./list-files.js";
 import { isSameStamp, stampOf, UNTRUSTED } from "./stamps.js";
@@ -32,7 +33,8 @@ export async function pollTree(
   const result: PollResult = { paths: failed.map(({ path }) => path), restamped: 0 };
   const prefix = root.endsWith(sep) ? root : root + sep;
   // FAT on Windows, and some file systems of other machines, do not stamp a folder when its entries change.
-  const trustsFolders = process.platform !== "win32" && sharedFileSystem(root) === undefined;
+  const trustsFolders =
+    process.platform !== "win32" && orErrorCode(() => sharedFileSystem(root) ?? "") === "";
   const startedAt = Date.now();
   for (let at = 0; at < folders.length; at++) {
     if (at % 100 === 0) await run.pause();

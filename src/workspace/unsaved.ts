@@ -20,7 +20,7 @@ interface Overlaid {
   warnings: string[];
 }
 
-/** Texts that an editor has and the disk has not. One lapses when its file is next written, so none can go stale. */
+/** Texts that an editor has and the disk has not. A text lapses when its file is next written, so none can go stale. */
 export class UnsavedTexts {
   readonly #drafts = new Set<Draft>();
   readonly #results = new WeakMap<WorkingTree, Overlaid>();

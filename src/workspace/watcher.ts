@@ -8,7 +8,7 @@ interface WatchListener {
   /** Something has happened at or below a path. */
   hint(path: string): void;
   /** Events may have been lost. */
-  doubt(): void;
+  lostEvents(): void;
   /** There will be no more events. */
   fail(cause: string): void;
 }
@@ -59,7 +59,7 @@ export class Watcher {
     return this.#folders.has(folder);
   }
 
-  /** Call it before the folder is listed. A folder of the same name may be another one, so the watch is renewed. */
+  /** Watches a folder, before it is listed. The name may now belong to a different folder, so the watch is renewed. */
   add(folder: string): void {
     if (folder === "") this.#checkFileSystem();
     const earlier = this.#folders.get(folder)?.handle;
@@ -109,7 +109,7 @@ export class Watcher {
   #heard(folder: string, name: string | null, type: string): void {
     if (this.#burst++ === 0) setImmediate(() => (this.#burst = 0));
     const path = joinPath(folder, name?.split(sep).join("/") ?? "");
-    if (name === null || this.#burst === SUSPECT_BURST) this.listener.doubt();
+    if (name === null || this.#burst === SUSPECT_BURST) this.listener.lostEvents();
     // Windows tells of a folder whenever it tells of something in it.
     else if (!(IS_RECURSIVE && type === "change" && this.has(path))) this.listener.hint(path);
   }
@@ -165,7 +165,7 @@ export class Watcher {
     if (this.#isClosed) return undefined;
     try {
       const handle = watch(location, { persistent: false, recursive }, (type, name) => hear(name, type));
-      return handle.on("error", () => this.listener.doubt());
+      return handle.on("error", () => this.listener.lostEvents());
     } catch (error) {
       // The scan reports such a folder, and its parent's watch tells when that changes.
       if (isMissingFile(error) || codeOf(error) === "EACCES") return undefined;

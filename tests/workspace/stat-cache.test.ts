@@ -89,7 +89,7 @@ test("a new process starts no git and reads no folder, and after an edit reads t
   expect(spawn).toHaveBeenCalled();
   vi.mocked(spawn).mockClear();
   vi.mocked(readdirSync).mockClear();
-  expect(await ask()).toEqual(first);
+  expect([await ask(), await ask()]).toEqual([first, first]);
   if (process.platform !== "win32") expect(readdirSync).not.toHaveBeenCalled();
 
   repo.write({ "a/d.ts": "edited", "e/new.ts": "new", "e/new.log": "ignored" });
@@ -206,8 +206,8 @@ test("after any changes, a stored scan gives the tree, the root hash and the dif
       await end();
     }
   });
-  await fc.assert(property, { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 8) });
-}, 600_000);
+  await fc.assert(property, { seed: 11, numRuns: 12 });
+});
 
 test("a file that a watcher saw go is found again when it comes back unwatched", async () => {
   const [workspace, home] = [folder(stubs("d/a.ts", "d/b.ts")), tempFolder()];
@@ -262,4 +262,23 @@ test("a commit is listed once, and today's rules apply to it each time", async (
   repo.write({ "a/.aiignore": "c.ts" });
   expect(await load(second)).toEqual(["a/b.ts"]);
   expect(spawn).not.toHaveBeenCalled();
+});
+
+test("a review's two sides are stored until a ref moves", async () => {
+  const [repo, home] = [repository().commit(stubs("a.ts")), tempFolder()];
+  repo.git("branch", "team/base");
+  repo.commit(stubs("b.ts"));
+  const baseOf = async () => {
+    const { git, end } = start(repo.root, home);
+    const { from } = await loadComparison(repo.root, { base: "team/base" }, { git, run: new Run() });
+    await end();
+    return from;
+  };
+  const idOf = (revision) => repo.git("rev-parse", revision).trim();
+  await baseOf();
+  vi.mocked(spawn).mockClear();
+  expect(await baseOf()).toBe(idOf("HEAD~1"));
+  expect(spawn).not.toHaveBeenCalled();
+  repo.git("branch", "-f", "team/base", "HEAD");
+  expect(await baseOf()).toBe(idOf("HEAD"));
 });

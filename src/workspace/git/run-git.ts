@@ -51,7 +51,7 @@ interface GitCall {
   isIsolated?: boolean;
 }
 
-/** It fails only when git cannot be started. */
+/** The step fails only when git cannot be started. */
 export function gitStep(folder: string, args: readonly string[], call: GitCall = {}): Step<GitResult> {
   const { argv, env } = gitInvocation(folder, args);
   const { input, output = "pipe", isIsolated } = call;
@@ -108,7 +108,7 @@ export function outputOf(args: readonly string[], { exitCode, stdout, stderr }: 
   throw gitFailure(args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? "", stderr);
 }
 
-/** For an output with an entry for each of 100,000 files. It lets other work in between. */
+/** Visits the entries of an output that may list 100,000 files, and lets other work in between. */
 export function* forEachMatch(
   output: string,
   entry: RegExp,

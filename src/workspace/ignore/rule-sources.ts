@@ -59,7 +59,7 @@ function outermostWithRules(folder: string): string | undefined {
   return above ?? (existsSync(join(folder, ".aiignore")) ? folder : undefined);
 }
 
-/** Empty where there is no such file. One that is not all text keeps its NUL bytes, which tell the lines that are not. */
+/** Empty where there is no such file. A file that is partly text keeps its NUL bytes, which mark the garbled lines. */
 export function readRuleText(file: string, followsLink = true): string {
   try {
     const stat = (followsLink ? statSync : lstatSync)(file, { throwIfNoEntry: false });

@@ -141,7 +141,7 @@ export class Rules {
     return paths;
   }
 
-  /** Another folder may have taken the place of this one. */
+  /** Drops a folder's rules, since another folder may have taken its place. */
   forget(folder: string): void {
     const top = joinPath(this.#prefix, folder);
     if (!this.#scopes.has(top)) return;

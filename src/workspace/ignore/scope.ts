@@ -30,7 +30,7 @@ export interface Scope {
   path: string;
   /** What was decided about the folder itself, had it a tracked file. */
   verdict: Verdict;
-  /** Whether it is excluded as things are, and entered only for what a `!` line or a commit has in it. */
+  /** Whether the folder is excluded as things are, and entered only for what a `!` line or a commit has in it. */
   isOut: boolean;
   /** The innermost repository, and where its top is. */
   repository?: Repository & { top: string };
@@ -44,7 +44,7 @@ export interface Scope {
 export interface Entry {
   name: string;
   isFolder: boolean;
-  /** It comes from a commit, so it counts as tracked whatever the index says. */
+  /** The entry comes from a commit, so it counts as tracked whatever the index says. */
   committed?: boolean;
 }
 

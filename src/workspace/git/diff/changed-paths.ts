@@ -20,7 +20,7 @@ export interface PathChange {
   oldPath?: string;
   before?: Side;
   after?: Side;
-  /** Why it cannot be compared. */
+  /** Why the two versions cannot be compared. */
   problem?: string;
 }
 

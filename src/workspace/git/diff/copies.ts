@@ -21,7 +21,7 @@ export const BINARY = "binary";
 
 /**
  * Writes each change's two versions as `a/N` and `b/N` in the scratch folder, where N is its index.
- * One that cannot be compared gets a `problem` instead.
+ * A change that cannot be compared gets a `problem` instead.
  */
 export function* copySides(root: string, changes: readonly PathChange[], scratch: string): Steps<void> {
   const sizes = yield* blobSizes(root, changes);
@@ -108,7 +108,7 @@ function* exportBlobs(
   return places;
 }
 
-/** False if it is binary. */
+/** Returns false for a binary file. */
 function copy(place: Place, target: string): boolean {
   if (Buffer.isBuffer(place) || place.size <= MAX_DECODED_BYTES) {
     const bytes = Buffer.isBuffer(place) ? place : readPart(place.file, place.start, place.size);

@@ -15,7 +15,7 @@ import { gitFailure, gitStep } from "../run-git.js";
 import type { ScannedTree } from "./candidates.js";
 import { emptyTree, type PathChange, storedChanges } from "./changed-paths.js";
 import { BINARY, copySides, FOLDERS, MAX_DECODED_BYTES } from "./copies.js";
-import { type PatchPart, readHunks, surveyPatch, weightOf } from "./patch-file.js";
+import { indexPatch, type PatchPart, readHunks, weightOf } from "./patch-file.js";
 import { addWorkingChanges } from "./working-changes.js";
 
 /** Of hunks, in memory. The counts of lines are complete whatever is kept. */
@@ -130,7 +130,7 @@ function* writePatch(scratch: string, file: string): Steps<PatchPart[]> {
   } finally {
     closeSync(output);
   }
-  return yield* surveyPatch(file);
+  return yield* indexPatch(file);
 }
 
 function describe({ path, oldPath, before, after, problem }: PathChange, hasLines = false): FileDiff {

@@ -6,7 +6,7 @@ import { chunksOf, openPlainFile, readPart } from "../../file-bytes.js";
 
 /** One file's part of a patch, whose files are named by numbers. */
 export interface PatchPart {
-  /** They differ where git found a rename. */
+  /** The two indexes differ where git found a rename. */
   oldIndex: number;
   index: number;
   start: number;
@@ -22,7 +22,7 @@ const HEADER = /^diff --git \D+(\d+) \D+(\d+)\n/;
 const LINE_OVERHEAD = 30;
 
 /** Counts a patch of any size, and holds none of it. */
-export function* surveyPatch(file: string): Steps<PatchPart[]> {
+export function* indexPatch(file: string): Steps<PatchPart[]> {
   const parts: PatchPart[] = [];
   let [offset, isLineStart, isInHunk] = [0, true, false];
   for (const chunk of chunksOf(openPlainFile(file))) {

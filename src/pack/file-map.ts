@@ -34,7 +34,7 @@ export interface FileMap {
 /** How much of a tree to show, and what to say beside each entry. */
 export interface TreeView {
   tree: FileTree;
-  /** Those of a folder's children that are listed, in their order. */
+  /** The children of a folder that are listed, in their order. */
   shownIn(folder: TreeNode): readonly TreeNode[];
   /** By path: `*` or `+`. */
   marks?: ReadonlyMap<string, string>;

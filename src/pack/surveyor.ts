@@ -17,7 +17,7 @@ import { narrowToChunks } from "./select/kinds.js";
 import { chosenFiles, type Selection, type SelectionRequest, select } from "./select/selection.js";
 import { fileSpeltLike } from "./select/spelling.js";
 
-/** What a pack and a code map are both asked. */
+/** The part of a request that packs, code maps and searches share. */
 export interface SurveyRequest {
   selection: SelectionRequest;
   /** From the root. Each may end in `:LINE`. */
@@ -28,7 +28,7 @@ export interface SurveyRequest {
   ranking: RankingSettings;
 }
 
-/** What a pack or a code map goes by when it judges files. */
+/** The state of one request that choosing and ranking files needs. */
 export interface PackContext extends ScoringContext {
   selection: Selection;
   loader: Sheets;
@@ -76,7 +76,7 @@ export function startRanker(
   return Ranker.start({ ...context, task, scope, pinned, acceptsChunk });
 }
 
-/** An editor has all sorts of files open, so one that cannot be used is no error. */
+/** An editor has all sorts of files open, so an unusable file is no error. */
 async function findOpen(corpus: Corpus, names: readonly string[], run: Run): Promise<OpenFile[]> {
   const table = await corpus.table();
   return names.flatMap((name) => {

@@ -12,7 +12,7 @@ export interface FileText {
   language: string;
   /** As a pack would show it. */
   text: string;
-  /** Those that code can refer to, in source order. `path#name` names one. `startLine` is that of its comment. */
+  /** The symbols that code can refer to, in source order, as `path#name` does. `startLine` includes the comment. */
   symbols: { name: string; kind: SymbolKind; line: number; startLine: number; endLine: number }[];
   secrets: SecretFinding[];
 }

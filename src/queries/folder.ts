@@ -28,7 +28,7 @@ export interface Listing {
 }
 
 const MAX_FOUND = 500;
-/** How much one listing counts exactly, smallest entries first. It takes about a fifth of a second, once. */
+/** How much a listing counts exactly, smallest entries first. The counts are then cached. */
 const COUNTED = { bytes: 1024 * 1024, files: 500 };
 const BYTES_PER_TOKEN = 4;
 
@@ -69,7 +69,7 @@ export async function listFolder(
   return { entries, total: all.length };
 }
 
-/** Those with the most of the words in their own names first, and then the shortest. */
+/** Files with the most of the words in their own names come first, and then the shortest paths. */
 function matching(files: readonly CorpusFile[], folder: TreeNode, words: readonly string[]): Entry[] {
   const found: (Entry & { inName: number })[] = [];
   for (let start = folder.start; start < folder.start + folder.fileCount; start++) {

@@ -14,7 +14,7 @@ interface Choice {
   scorer: Scorer;
 }
 
-/** With a budget, as an overview would. Without one, all of them. */
+/** With a budget, signatures are chosen as for an overview. Without a budget, all are shown. */
 export async function chooseSignatures(
   context: PackContext,
   files: readonly CorpusFile[],

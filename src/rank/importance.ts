@@ -20,7 +20,7 @@ const KIND_WEIGHTS: Partial<Record<SymbolKind, number>> = {
   heading: 0.3,
 };
 
-/** How much a file tells of a repository when there is no task to go by. Between 0 and about 2. */
+/** A file's importance to its repository when there is no task, between 0 and about 2. */
 export function fileImportance({ path, size }: CorpusFile): number {
   const isEntry = /^(index|main|lib|mod|app|cli|__init__|__main__)$/.test(stemOf(path));
   const isHidden = /(^|\/)(\.|internal\/)/.test(path);
@@ -29,7 +29,7 @@ export function fileImportance({ path, size }: CorpusFile): number {
   return (weight * substance) / Math.sqrt(depthOf(path));
 }
 
-/** The same for a symbol within its file. */
+/** A symbol's importance within its file. */
 export function symbolImportance({ kind, exported, doc, complexity }: CodeSymbol): number {
   return (KIND_WEIGHTS[kind] ?? 1) * (exported ? 1 : 0.45) * (doc ? 1.15 : 1) * (complexity > 10 ? 1.15 : 1);
 }

@@ -5,7 +5,7 @@ import type { Graph } from "../graph/graph.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import type { Package } from "./packages/packages.js";
 
-/** A package's main entry gives it out, or only another one does, as `pkg/testing` might. */
+/** Whether a package's main entry exports a name, or only another entry, such as `pkg/testing`. */
 export type Exposure = "main" | "other";
 
 const ALL = "*";
@@ -69,7 +69,7 @@ export class PublicInterface {
   }
 }
 
-/** What a Python package imports is how it passes names on. */
+/** A Python package re-exports the names that it imports. */
 function implicitExports(path: string, { imports }: Outline): Export[] {
   if (baseName(path) !== "__init__.py") return [];
   return imports.flatMap(({ source, names, line }) =>

@@ -17,7 +17,7 @@ export interface SymbolScore {
   exposure?: Exposure;
 }
 
-/** What scores are made from, apart from the graph. */
+/** The inputs of importance scores, apart from the graph. */
 export interface ScoringContext {
   corpus: Corpus;
   packages: Packages;
@@ -48,7 +48,7 @@ export class Scorer {
     this.publicInterface = new PublicInterface(context.corpus, graph);
   }
 
-  /** Learns how these files are used, and what their packages give out. It comes before any question about them. */
+  /** Loads how these files are used and what their packages export. Call it before asking for their scores. */
   async cover(files: readonly CorpusFile[]): Promise<void> {
     const paths = files.map(({ path }) => path).filter((path) => !this.#usages.has(path));
     for (const [index, usage] of this.graph.usagesOf(paths).entries())

@@ -58,7 +58,7 @@ function countMerged(bytes: Uint8Array, length: number, vocabulary: Vocabulary):
   while (queue.length > 0) {
     const pair = dequeue(queue);
     const start = pair % STARTS;
-    // One of the two has grown since the pair was offered.
+    // One of the two parts has grown since the pair was queued.
     if (ranks[start] !== (pair - start) / STARTS) continue;
     const joined = nexts[start] as number;
     const end = nexts[joined] as number;

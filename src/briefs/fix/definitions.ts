@@ -15,7 +15,7 @@ export interface Definition extends Place {
   reason: string;
 }
 
-/** What tools quote, and what Go, javac and Node name without quotes. */
+/** Matches the names that tools quote, and those that Go, javac and Node give without quotes. */
 const NAMED = [
   /['"`‘]([^'"`‘’\n]{1,200})['"`’]/g,
   /(?:undefined:|has no field or method|\(type|in argument to|in call to|of type|symbol: +\w+|location: +\w+) +([\w.*[\]]+)/g,
@@ -34,7 +34,7 @@ function namesIn(message: string): string[] {
   );
 }
 
-/** What the errors name, then what their lines use, and then what a failed test uses before its line. */
+/** Finds the definitions that the errors name, then those that their lines use, then those that a failed test calls. */
 export async function findDefinitions(
   errors: readonly ValidationError[],
   context: PrefaceTools,

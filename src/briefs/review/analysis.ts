@@ -63,7 +63,7 @@ export async function analyseChanges(
   const old = new Set(
     await namesBefore(changes.files.filter((file) => isCode(file) && file.status !== "added")),
   );
-  // What is new cannot have left a document behind.
+  // A new name cannot have made a document stale.
   const changed = places
     .filter(isCode)
     .flatMap((place) => symbols.nameOf(place) ?? [])

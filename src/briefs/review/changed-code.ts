@@ -23,7 +23,7 @@ export interface ChangedCode {
   symbols: (Place & { isDeclarationChanged: boolean })[];
 }
 
-/** Past these, a change is a sweep, and its symbols are not followed. */
+/** A larger change is a bulk edit, whose symbols are not followed. */
 const MAX_FOLLOWED = { files: 300, rowsPerFile: 2000 };
 
 /** By path. A file that is gone, or whose text is not that of its diff, is absent. */
@@ -71,7 +71,7 @@ export async function readChangedCode(
   return changed;
 }
 
-/** What was removed just before a function's first line was not in it. */
+/** A line removed just before a function's first line was not in that function. */
 function holds(range: LineRange, { text, newLine }: Row): boolean {
   return coversLine([range], newLine) && (text[0] === "+" || newLine > range.startLine);
 }

@@ -82,7 +82,7 @@ export async function addDiff(
   return new Map(Array.from(shown, ([path, file]) => [path, shownLines(file)]));
 }
 
-/** What its first change lies in, if that starts above it. */
+/** Names the symbol around a hunk's first change, if that symbol starts above the hunk. */
 function ownerOf(hunk: Hunk, code: ChangedCode | undefined): string | undefined {
   const first = hunk.newStart + hunk.lines.findIndex(isChange);
   const owner = code?.packFile.outline.symbols.findLast(

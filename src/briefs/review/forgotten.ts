@@ -20,12 +20,12 @@ const CO_CHANGE = { commitsRead: 50, leastShared: 3, leastShare: 0.5, maxPaths: 
 const MAX_NAMES = 60;
 /** A name that more files mention is a common word. */
 const MAX_MENTIONING = 20;
-/** They tell of the past, and are right to keep an old name. */
+/** Changelogs describe the past, and are right to keep an old name. */
 const HISTORIES = /^(change|history|news|release)/i;
 /** A name of several words is seldom anything else. */
 const DISTINCTIVE = /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]/;
 
-/** The files that were in most of the commits that changed one of these. The strongest habit first. */
+/** The files that were in most of the commits to some changed file, the most regular first. */
 export async function coChangedFiles(corpus: Corpus, { files, commits }: ChangeSet): Promise<Forgotten[]> {
   const [present, own] = [await corpus.files(), new Set(commits.map(({ id }) => id))];
   const changed = new Map(

@@ -22,10 +22,10 @@ export interface Caller {
 }
 
 export interface Users {
-  /** Each symbol's first before any symbol's second. */
+  /** Every symbol's first caller comes before any symbol's second. */
   callers: (Caller & { within: Place })[];
   tests: RelatedFile[];
-  /** Where tests use a changed symbol, or, if none does, something that uses one. */
+  /** The lines where tests use a changed symbol or, failing that, a direct user of such a symbol. */
   testLines: { path: string; line: number; uses: string }[];
 }
 
@@ -34,7 +34,7 @@ const MAX_SYMBOLS = 200;
 const MAX_FOLLOWED_USERS = 300;
 const TEST_DEPTH = 3;
 
-/** Who uses the changed symbols, and which tests reach them. `isChanged` tells the lines that the diff has. */
+/** Finds the users of the changed symbols, and the tests that reach them. `isChanged` identifies the diff's lines. */
 export async function findUsers(
   places: readonly Place[],
   sources: Sources & { run: Run },

@@ -2,7 +2,7 @@ import { getOrCreate } from "../../core/collections.js";
 import type { FileTree, Folding, TreeNode } from "../file-tree.js";
 import type { Collapser } from "./collapser.js";
 
-/** A folder folds when all that is in it does, for one reason. */
+/** A folder is collapsed when all its files are collapsed for the same reason. */
 export function foldingOf(collapser: Collapser, { files }: FileTree): Folding {
   const reasonAt = collapser.reasonsAmong(files);
   const [reasons, folded] = [new Map<TreeNode, string | undefined>(), new Map<TreeNode, TreeNode[]>()];

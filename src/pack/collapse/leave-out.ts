@@ -21,7 +21,7 @@ export async function withoutCollapsed(
     if (bytes > tokens * MAX_BYTES_PER_TOKEN) break;
     if ((await collapser.inspect([file])).length > 0) bytes += file.size;
   }
-  // Each round can bring in further files, in the place of those that it finds generated.
+  // Each round can bring in further files, to replace those that turn out to be generated.
   for (let round = 0, isSettled = false; round < 3 && !isSettled; round++) {
     const likely = mostImportantFiles(collapser.keep(files), tokens);
     isSettled = (await collapser.inspect(likely)).length === likely.length;
@@ -34,7 +34,7 @@ export function countCollapsed(reasons: Iterable<string>): string[] {
   return Array.from(groupBy(reasons, String), ([reason, { length }]) => countFiles(length, reason));
 }
 
-/** Those of the wanted files that are collapsed, with a warning that says how to get them. */
+/** Lists the wanted files that are collapsed, with a warning that says how to get them. */
 export function reportCollapsed(collapser: Collapser, wanted: readonly CorpusFile[], run: Run): Skip[] {
   const collapsed = wanted.flatMap((file) => {
     const reason = collapser.reasonFor(file);

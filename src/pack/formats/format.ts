@@ -15,7 +15,7 @@ export interface Block {
 export interface Section {
   /** Lower-case words. */
   name: string;
-  /** What a reader needs to be told. It is our own wording, never a user's. */
+  /** A note for the reader, in our own words and never a user's. */
   note?: string;
   language?: string;
   body: string;

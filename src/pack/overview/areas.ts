@@ -5,16 +5,16 @@ import { folderOf, isWithin } from "../../core/paths.js";
 import type { Package, Packages } from "../../rank/packages/packages.js";
 import { hasParser } from "../plan/signatures.js";
 
-/** A package, or one of the main folders of a large one. The budget is shared among these. */
+/** A package, or a main folder of a large package. Areas share the budget. */
 export interface Area {
   folder: string;
   /** The package that it is, or is part of. */
   owner: Package | undefined;
   /** Whether it stands for all of its package. */
   isPackage: boolean;
-  /** Its source, without that of other areas below it. */
+  /** The area's source files, without those of other areas below it. */
   files: CorpusFile[];
-  /** Its claim on the budget, against the others'. */
+  /** The area's share of the budget, relative to the other areas. */
   weight: number;
 }
 
@@ -71,7 +71,7 @@ export async function findAreas(sources: readonly CorpusFile[], packages: Packag
   });
 }
 
-/** A package's folders share its weight. The top one and the one with the entry count for more. */
+/** A package's folders share its weight. The top folder and the entry point's folder count for more. */
 function shareAmong(
   parts: ReadonlyMap<string, CorpusFile[]>,
   owner: Package | undefined,
@@ -95,7 +95,7 @@ function sizeWeightOf(files: readonly CorpusFile[]): number {
   return Math.sqrt(sum(files, (file) => (file.size + 1) * (hasParser(file) ? 1 : 0.1)));
 }
 
-/** The files by their folder at the first level that branches. What lies in none stays with `folder`. */
+/** Groups the files by their folder at the first level that branches. The remaining files stay with `folder`. */
 function split(
   folder: string,
   files: readonly CorpusFile[],

@@ -8,7 +8,7 @@ import { hasParser } from "../plan/signatures.js";
 import type { PackContext } from "../surveyor.js";
 import { type Area, findAreas, isSource } from "./areas.js";
 
-/** What there is to choose signatures from. It holds for any room up to the one it was made for. */
+/** The files to choose signatures from. They serve any budget up to the one that they were found for. */
 export interface SignatureCandidates {
   scorer: Scorer;
   areas: Area[];
@@ -52,7 +52,7 @@ export async function findSignatureCandidates(
     }),
   }));
 
-  // Each group's next file is worth its weight divided by its turn, which shares the places by weight.
+  // A group's next file is worth the group's weight divided by the file's rank, which shares the places by weight.
   const pick = async (boost: (path: string) => number): Promise<Map<CorpusFile, Area | undefined>> => {
     const turns = groups.flatMap(({ area, weight, files }) =>
       files

@@ -71,7 +71,7 @@ export async function addDocuments(
     );
 }
 
-/** What comes before the first aside, and after it only sections whose titles promise more of the same. */
+/** Keeps the passages before the first aside, and later only sections with introductory titles. */
 function introductionOf(passages: readonly Passage[]): Passage[] {
   // A heading at the very top is the project's name, whatever its words.
   const name = passages.find(({ headings }) => headings.length > 0)?.headings[0];

@@ -17,10 +17,10 @@ import type { TableStyle } from "./table-types.js";
 
 /** Shares of the room. Source in full, documents included, stays below `full`. */
 const SHARES = { full: 0.7, table: 0.25, open: 0.25, changed: 0.15, entries: 0.15, side: 0.04 };
-/** A change to more files than this is a sweep, and none of them stands out. */
+/** A change to more files than this is a bulk edit, in which no file stands out. */
 const MAX_CHANGED = 20;
 const MAX_MAIN_FILES = 12;
-/** What the markup around the table costs. */
+/** The tokens of the markup around the table. */
 const TABLE_FRAME = 20;
 
 /** Explains a repository that does not fit, when there is no task to go by. */

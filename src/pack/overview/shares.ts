@@ -9,7 +9,7 @@ import type { SignatureCandidates } from "./candidates.js";
 import { type Step, stepsOf, type ValuedFile, type ValuedStep } from "./steps.js";
 import { type ValuedSymbol, valueSymbols } from "./symbol-values.js";
 
-/** The order in which to add signatures. Each list is worth less than all of the one before. */
+/** The order in which to add signatures. Each list is finished before the next is begun. */
 export interface SignatureOrder {
   /** The best of each published package. */
   firstSteps: Step[];
@@ -54,7 +54,7 @@ export function orderSignatures(
 
   const firsts = [...exported, ...internal].flatMap(([area, [step]]) => {
     if (!step || area?.owner?.isPrivate !== false) return [];
-    // Maven and Go do not say what is published. Without an entry, it must at least offer something.
+    // Maven and Go do not say what is published. A package without an entry must at least export something.
     const isMeant = area.owner.entries.length > 0 || (exported.has(area) && !isAuxiliary(area.owner.folder));
     return isMeant ? { area, step } : [];
   });
@@ -109,7 +109,7 @@ export function addSteps(
   let isFilling = false;
   let isComplete = true;
   for (const { packFile, symbols } of steps) {
-    // Once a step has not fitted, the last tokens go to the files that are there, not to crumbs of others.
+    // Once a step has not fitted, the last tokens go to files that are already shown, not to fragments of new files.
     if (!plan.admits(packFile.file.path) || (isFilling && !plan.entries.has(packFile.file.path))) continue;
     if (plan.addSignatures({ packFile, reasons }, symbols, limit)) {
       misses = 0;

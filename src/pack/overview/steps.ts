@@ -24,18 +24,18 @@ export interface ValuedFile {
   symbols: ValuedSymbol[];
 }
 
-/** A file comes in with this many steps, since one line alone is a crumb. */
+/** A file enters with this many steps, since a single line says too little. */
 const FIRST_BATCH = 4;
 /** A file is judged by this many of its best symbols. */
 const TOP_SYMBOLS = 8;
-/** Each further step of a file is worth this much less, so that one large file cannot take it all. */
+/** Each further step of a file is worth this much less, so that a large file cannot take the whole budget. */
 const CROWDING = 0.035;
-/** Up to this many fields are shown together. One of them alone would seem to be the whole type. */
+/** Up to this many fields are shown together, since a single field would seem to be the whole type. */
 const MAX_RECORD = 10;
-/** Everything uses these, and they say little of what the project does. */
+/** Helper files are used everywhere, and say little of what the project does. */
 const HELPERS = /(^|[/_.-])(utils?|helpers?|common|compat|constants)[./]/i;
 
-/** One area's signatures, the most informative first. A file's weight scales all of its own, which keeps them together. */
+/** Orders an area's signatures by value. A file's weight scales all its signatures, which keeps them together. */
 export function stepsOf(listings: readonly ValuedFile[], graph: Graph): ValuedStep[] {
   const weighed = listings.map((listing) => ({ listing, weight: weightOf(listing, graph) }));
   // Variants of one file, as for several platforms, define the same names.
@@ -67,7 +67,7 @@ function weightOf({ packFile: { file }, area, symbols }: ValuedFile, graph: Grap
     1 + Math.log1p(sum(graph.dependentsOf(path), (link) => Number(isOutside(link.path)))) / 5,
     1 + Math.log1p(graph.centralityOf(path)) / 20,
     isAuxiliary(within) || HELPERS.test(path) ? 0.7 : 1,
-    // What lies deep is mostly detail.
+    // Deeply nested files are mostly detail.
     0.88 ** Math.min(4, depthOf(within)),
     isStart ? 3 : 1,
   ];

@@ -25,7 +25,7 @@ const KIND_WEIGHTS: Partial<Record<SymbolKind, number>> = {
 const CONSTRUCTOR = /^(constructor|__init__|new|New)$/;
 const DISCOURAGED =
   /@deprecated\b|@internal\b|^deprecated\b|\bdeprecated:|#\[(deprecated|doc\(hidden)|\.\. deprecated::/i;
-/** Every type has these, so they say nothing of this one. */
+/** Every type has these methods, so they say nothing about a particular type. */
 const ROUTINE = /^(toString|hashCode|equals|clone|fmt|String|__(repr|str|eq|hash)__)$/;
 /** All code mentions its errors, which makes them look more central than they are. */
 const FAILURE = /(Error|Exception)(Kind)?$|^Err[A-Z]/;
@@ -78,7 +78,7 @@ export function valueSymbols({ file, outline }: PackFile, scorer: Scorer): Value
     .sort((a, b) => b.value - a.value);
 }
 
-/** What a file is named for: `walk` for `walk.rs`, and for `walk/src/lib.rs` too. */
+/** The name that a file stands for: `walk` for `walk.rs`, and for `walk/src/lib.rs` too. */
 function subjectOf(path: string): string {
   const named = path.replace(/(\/src)?\/(index|lib|mod|__init__)\.\w+$/, "");
   return stemOf(named).toLowerCase().replace(/[-_]/g, "");

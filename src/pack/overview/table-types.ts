@@ -9,14 +9,14 @@ export interface Quotation {
 
 export interface PackageTable {
   text: string;
-  /** Those of its rows. */
+  /** The folders of the table's rows. */
   folders: string[];
-  /** What it quotes, as that stands in the files. */
+  /** The texts that the table quotes, as they stand in the files. */
   quotations: Quotation[];
 }
 
 export interface TableStyle {
   tokenizer: Tokenizer;
-  /** Hides secrets. It runs before any cut, which could disguise one. */
+  /** Redacts secrets. Call it before shortening a text, since a cut could disguise a secret. */
   clean(text: string): string;
 }

@@ -6,11 +6,11 @@ const GUIDE =
   /^(contributing|conventions|style(-?_?guide)?|(code|coding)[-_](style|standards|conventions|guidelines)|hacking|agents|claude)(\.(mdx?|rst|txt|adoc))?$|^\.cursorrules$/i;
 const TOOL_SETTINGS =
   /^(\.(eslintrc|prettierrc|stylelintrc|oxlintrc|golangci|rubocop|swiftlint|scalafmt|credo|formatter)(\.\w+)?|(eslint|prettier|stylelint)\.config\.\w+|biome\.jsonc?|\.?(ruff|rustfmt|clippy)\.toml|\.?pylintrc|\.flake8|\.clang-(format|tidy)|checkstyle\.xml|phpcs\.xml(\.dist)?|\.editorconfig)$/i;
-/** These hold much else, so only their sections for a linter or a formatter count. */
+/** These files hold many settings, so only their sections for a linter or a formatter count. */
 const SHARED_SETTINGS = /^(pyproject\.toml|setup\.cfg|tox\.ini)$/;
 const TOOL_SECTION = /^\[(tool\.)?(ruff|black|isort|pylint|flake8|pycodestyle)\b/m;
 const STYLE_WORDS = /\b(style|conventions?|lint(ing|er)?|formatt(ing|er)|naming|guidelines)\b/i;
-/** A guide in one of these speaks for the folder above. */
+/** A guide in such a folder applies to the folder above. */
 const GUIDE_FOLDER = /(^|\/)(\.github|docs?)$/;
 
 /** The guides and the tools' settings that govern the seeds' files, the nearest of each kind first. */

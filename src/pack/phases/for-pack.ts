@@ -17,7 +17,7 @@ export interface PhaseParts {
   addFacts(plan: Plan, limit: number): string[];
 }
 
-/** A facet's best chunk is worth as much as a good match, and each further one half of the one before. */
+/** A facet's best chunk is worth as much as a good match, and each further chunk half as much as the last. */
 const [FIRST_VALUE, DECAY] = [0.1, 0.5];
 const FACTS_SHARE = 0.2;
 /** No list of facts is longer. */

@@ -9,21 +9,21 @@ import type { PackContext } from "../surveyor.js";
 import type { Facts } from "./facts/facts.js";
 import type { SeedLinks } from "./seed-links.js";
 
-/** What one step of planning needs to know, beyond the matches. */
+/** A phase names the kinds of context that one step of planning needs, beyond the matches. */
 export type Phase = (context: PhaseContext) => Promise<{ facets: readonly Facet[]; facts?: Facts }>;
 
 /** A search that has been made. */
 export interface SearchOutcome {
   surveyor: PackContext;
   ranker: Ranker;
-  /** Its best files. */
+  /** The search's best files. */
   files: readonly RankedFile[];
-  /** What its filters leave of the selection's scope, sorted by path. Facts may speak of the rest too. */
+  /** The selection's scope after the search's filters, sorted by path. Facts may name other files too. */
   scope: readonly CorpusFile[];
   acceptsChunk?: Choice["acceptsChunk"];
 }
 
-/** What a phase goes by. */
+/** The inputs of a phase. */
 export interface PhaseContext extends SearchOutcome {
   graph: Graph;
   /** The best chunks of code, which a task is taken to be about. Best first. */
@@ -38,17 +38,17 @@ export interface PhaseContext extends SearchOutcome {
 /** A chunk that is related to the query. */
 export interface FacetChunk {
   path: string;
-  /** What its text shows. */
+  /** The type that the chunk's text suggests. */
   type?: ChunkType;
   text: string;
-  /** Those that start in it. */
+  /** The symbols that start in the chunk. */
   symbols: readonly CodeSymbol[];
   isSeed: boolean;
   /** Whether it mentions what a seed in another file defines, or imports that file. */
   usesSeed: boolean;
 }
 
-/** One kind of context. A chunk that several would take goes to the first. */
+/** One kind of context. A chunk that fits several facets goes to the first. */
 export interface Facet extends Omit<Choice, "limit"> {
   label: string;
   /** The only files to look in, best first. They count as related, whatever their words. */
@@ -57,7 +57,7 @@ export interface Facet extends Omit<Choice, "limit"> {
   most?: number;
   /** How good an example of its kind the chunk is, from 0 for none to 1. */
   fit?(chunk: FacetChunk): number;
-  /** Finds the lines that show it to be one. */
+  /** Matches the lines that show why a chunk belongs to the facet. */
   evidence?: RegExp;
 }
 
@@ -65,7 +65,7 @@ export interface FacetHit extends Hit {
   facet: string;
   /** Within its facet, from 0. */
   rank: number;
-  /** Those that show why it belongs there. */
+  /** The lines that show why the chunk belongs to the facet. */
   lines: readonly number[];
 }
 

@@ -24,7 +24,7 @@ interface LinkEnd {
 
 /** An import says that the file uses a seed somewhere, and a guess may be of a namesake. */
 const [IMPORT_STRENGTH, GUESS_STRENGTH] = [0.1, 0.5];
-/** Each further seed file is less surely part of the task. */
+/** Each further seed file is less likely to be part of the task. */
 const DECAY = 0.15;
 /** A name of several words is seldom used for two things. */
 const DISTINCTIVE = /^\w*[a-z](_[a-z]|[A-Z])\w+$/;
@@ -32,7 +32,7 @@ const DISTINCTIVE = /^\w*[a-z](_[a-z]|[A-Z])\w+$/;
 /** What the seeds use, and what uses them. */
 export class SeedLinks {
   readonly #ends = new Map<string, LinkEnd[]>();
-  /** The same in the order of their lines, for the files that have been asked about. */
+  /** The link ends in the order of their lines, for the files that have been asked about. */
   readonly #placed = new Map<string, { end: LinkEnd; line: number }[]>();
   /** For each seed file, calls of its seeds' methods. The graph misses those on a value of unknown type. */
   readonly #calls: [from: string, call: RegExp][] = [];

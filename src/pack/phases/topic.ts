@@ -7,7 +7,7 @@ import { startingIn } from "./seed-links.js";
 /** With less of the query's words than this, where the best seed has 1, a text may have them by chance. */
 const LEAST_SHARE = 0.75;
 
-/** Tells by words alone whether a chunk is about the same thing as the seeds. */
+/** Decides by words alone whether a chunk has the same topic as the seeds. */
 export class Topic {
   private constructor(
     private readonly words: KeyWords,

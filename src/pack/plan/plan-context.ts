@@ -19,7 +19,7 @@ export interface PlanResult {
   unlisted?: Omission[];
   /** What the phase found out. */
   facts?: PhasePlan;
-  /** Where the choice needed one. */
+  /** Set if the strategy needed a scorer, so that the code map can reuse it. */
   scorer?: Scorer;
 }
 

@@ -43,7 +43,7 @@ export class Plan {
   readonly documents = new Set<PackFile>();
   /** The files that hold the project's rules. */
   readonly conventions = new Set<PackFile>();
-  /** What comes before the code. `audit` tells the guard of the secrets in one that is shown. */
+  /** The sections before the code. `audit` reports a shown section's secrets to the guard. */
   readonly sections: (Section & { audit?(): void | Promise<void> })[] = [];
   /** Paths for the file map to show: the best files' tests, and good files that got nothing else. */
   readonly tests: string[] = [];
@@ -89,7 +89,7 @@ export class Plan {
 
   /** Adds as many of the range's first lines as fit. */
   addLeadingLines(inclusion: InclusionRequest, { startLine, endLine }: LineRange, limit: number): void {
-    // What fits is added at once, so each try counts only the lines beyond it.
+    // Lines that fit are added at once, so each try counts only the lines beyond them.
     largestFitting(endLine - startLine + 1, (count) =>
       this.addSource(inclusion, [{ startLine, endLine: startLine + count - 1 }], limit),
     );

@@ -5,11 +5,11 @@ import { Plan } from "./plan.js";
 import type { PlanContext, PlanResult, Strategy } from "./plan-context.js";
 import { chooseStrategy } from "./strategy.js";
 
-/** What a pack is made for, such as a review. It goes into the plan before anything is retrieved. */
+/** A brief, such as a review, reserves its own sections first and then supplies the retrieval query. */
 export interface Brief {
-  /** What to retrieve for with the rest of the budget. Empty for nothing. */
+  /** The query that fills the rest of the budget. If it is empty, nothing is retrieved. */
   query: string;
-  /** Gives the warnings. It is called again for each draft. */
+  /** Adds the brief's sections and gives the warnings. Each draft calls this again. */
   fill(plan: Plan, limit: number): Promise<string[]>;
 }
 

@@ -16,7 +16,7 @@ export interface Style {
   lineNumbers: boolean;
 }
 
-/** One file's material for a pack, and what each piece of it costs. Costs are counted once. */
+/** A file's outline and text, with the token costs of its parts. Each cost is counted once. */
 export class PackFile {
   /** Absent while only signatures are wanted. */
   text: Lines | undefined;

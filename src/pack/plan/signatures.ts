@@ -14,7 +14,7 @@ export interface SignatureRequest extends InclusionRequest {
   interest?: (symbol: CodeSymbol) => number;
 }
 
-/** Each further symbol of a file is worth this much less, so that one large file cannot take it all. */
+/** Each further symbol of a file is worth this much less, so that a large file cannot take the whole budget. */
 const CROWDING = 0.04;
 /** A file's signatures seldom cost less than this. */
 const LEAST_FILE_COST = 40;

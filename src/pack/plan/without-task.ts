@@ -28,7 +28,7 @@ export function withoutTask(context: PlanContext, selection: Selection): Strateg
         return planNamed(plan, loader, { named, mapped: [] }, limit);
     }
     overview ??= await Overview.prepare(context, collapser.keep(files), budget);
-    // It lists no omissions, and its table does part of the file map's job.
+    // An overview lists no omissions, and its table does part of the file map's job.
     await overview.fill(plan, (limit + plan.room) / 2);
     const isWhole = (entry: Entry | undefined): boolean => entry?.packFile.isWhole(entry.ranges) ?? false;
     const { scorer } = overview;

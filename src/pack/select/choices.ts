@@ -9,15 +9,15 @@ import type { Corpus } from "../../snapshot/corpus.js";
 import { listSome, printablePath } from "../../text/wording.js";
 import { resolvePart, splitPart } from "./parts.js";
 
-/** What a list of choices comes to. */
+/** The files that a list of choices selects. */
 export interface Chosen {
-  /** Those that are `full` by a choice of their own. */
+  /** The files that are `full` by a choice of their own. */
   files: { file: CorpusFile; parts?: LineRange[] }[];
-  /** The other choices, each with the files for which no deeper one speaks. */
+  /** The other choices, each with the files that no deeper choice covers. */
   groups: (Choice & { files: CorpusFile[] })[];
 }
 
-/** Choices outlive their files, so one that names nothing is only a warning. Of two for one path, the later holds. */
+/** Choices outlive their files, so a missing path is only a warning. Of two choices for a path, the later holds. */
 export async function resolveChoices(corpus: Corpus, choices: readonly Choice[], run: Run): Promise<Chosen> {
   const chosen: Chosen = { files: [], groups: [] };
   if (choices.length === 0) return chosen;

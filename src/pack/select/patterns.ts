@@ -28,7 +28,7 @@ export function matchPattern<T extends { path: string; repo?: string }>(
   const glob = parts.join("/") + (rooted.endsWith("/") ? "/*" : "");
   const test = compilePattern(glob, isAnchored);
   if (!test) throw tooLong(pattern);
-  // In the team index it holds in each repository, unless it names one.
+  // In the team index a pattern applies within each repository, unless it names a repository.
   const isOwn = Boolean(files[0]?.repo) && !/:(\/|$)/.test(body);
   const matches = (path: string): boolean => test(isOwn ? ownPath(path) : path);
   const find = (): number[] => [...files.keys()].filter((at) => matches((files[at] as T).path));

@@ -16,7 +16,7 @@ export interface SelectionRequest {
   exclude: readonly string[];
   map: readonly string[];
   choices: readonly Choice[];
-  /** From the settings. They give way to what the request names. */
+  /** The settings' patterns, which give way to what the request names. */
   defaults: { patterns: readonly string[]; exclude: readonly string[] };
   hasTask: boolean;
 }
@@ -36,11 +36,11 @@ export interface Selection {
   named: NamedFile[];
   /** To be shown as signatures only. */
   mapped: CorpusFile[];
-  /** What a task searches and the file map lists, sorted by path. It has the named files too. */
+  /** The files that a task searches and the file map lists, sorted by path. They include the named files. */
   scope: readonly CorpusFile[];
-  /** What each folder and pattern of the request reaches. */
+  /** The files of each folder and pattern in the request. */
   groups: (readonly CorpusFile[])[];
-  /** What the request itself leaves out. */
+  /** The files that the request itself excludes. */
   excluded: ReadonlySet<CorpusFile>;
   /** Named, but ignored or skipped. */
   refused: Skip[];
@@ -61,7 +61,7 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
   const excluded = matching("The exclude pattern", request.exclude);
   const included = request.include.length > 0 ? matching("The include pattern", request.include) : undefined;
   const outByDefault = matchPatterns(files, request.defaults.exclude, { index });
-  /** The settings' excludes thin a group, but cannot empty one that was asked for. */
+  /** The settings' excludes apply within a group, but cannot empty a group that was asked for. */
   const withoutDefaultExcludes = (group: readonly CorpusFile[]): readonly CorpusFile[] => {
     const kept = group.filter((file) => !outByDefault.has(file));
     return kept.length > 0 ? kept : group;

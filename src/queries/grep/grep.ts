@@ -31,7 +31,7 @@ export interface GrepResult {
   truncated: boolean;
   /** The files that were chosen. */
   totalFiles: number;
-  /** Those of them that the index could not rule out. */
+  /** The chosen files that the index could not rule out. */
   candidateFiles: number;
   skipped: Skip[];
   secrets: SecretFinding[];
@@ -57,7 +57,7 @@ export async function grepFiles(corpus: Corpus, request: GrepRequest, run: Run):
       await run.pause();
       haystacks.push({ path: file.path, text: await corpus.text(file), parts: partsOf.get(file) });
     }
-    // One more than there is room for shows that the list is cut.
+    // Asking for one line more than there is room for shows whether the list is cut.
     const found = await matcher.search(haystacks, filesOnly ? 1 : list.room + 1);
     for (const [index, { path, text }] of haystacks.entries()) {
       await run.pause();

@@ -17,7 +17,7 @@ export interface Matcher {
   close(): Promise<void>;
 }
 
-/** V8's substring search can take quadratic time for a longer one. */
+/** V8's substring search can take quadratic time for a longer literal. */
 const LONGEST_PLAIN_LITERAL = 250;
 
 /** Far above what a usual pattern needs, even on a busy machine. */

@@ -8,7 +8,7 @@ import { BY_NAME, type FileTable } from "../../snapshot/file-table.js";
 import type { Declared } from "./declared.js";
 import { READERS } from "./readers.js";
 
-/** Its `entries` all exist. */
+/** A declared package, all of whose `entries` exist. */
 export interface Package extends Declared {
   name: string;
   folder: string;

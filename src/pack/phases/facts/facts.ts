@@ -17,9 +17,9 @@ export interface ModuleLinks {
 
 export interface FileStep {
   path: string;
-  /** Those of the other files to touch that it uses. */
+  /** The other files to touch that this file uses. */
   dependsOn: string[];
-  /** Those that it both depends on and is needed by, so that none of them can go first. */
+  /** The files in a dependency cycle with this file, none of which can go first. */
   cycle?: string[];
 }
 

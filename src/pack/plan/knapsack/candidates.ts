@@ -27,7 +27,7 @@ export interface Piece extends LineRange {
   index: number;
   chunk: RankedChunk;
   value: number;
-  /** What an extra asks for it. More of the same does not lower that. */
+  /** The least value that an extra chunk asks for. Crowding does not lower it. */
   floor: number;
   /** An estimate. */
   tokens: number;
@@ -39,7 +39,7 @@ export interface Candidate {
   stored: CandidateFile;
   reasons(): string[];
   area: Area;
-  /** Both are 0 for a file that only extras ask for. */
+  /** This and `value` are 0 for a file that only extra chunks ask for. */
   chance: number;
   value: number;
   /** In source order. Together they cover every line once. */
@@ -110,12 +110,12 @@ export function pieceAt(pieces: readonly Piece[], line: number): number {
   return countLeading(pieces, ({ endLine }) => endLine < line);
 }
 
-/** What a piece is worth before anything is chosen. */
+/** A piece's value before anything is chosen. */
 export function baseValue({ value, floor }: Piece): number {
   return Math.max(value, floor);
 }
 
-/** The same for each token, as a slice of its own. */
+/** That value per token, if the piece were a slice of its own. */
 export function baseRate(piece: Piece, tuning: Tuning): number {
   return baseValue(piece) / (piece.tokens + tuning.sliceTokens);
 }

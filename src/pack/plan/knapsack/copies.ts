@@ -4,7 +4,7 @@ import type { LineRange } from "../../../core/outline.js";
 import type { Plan } from "../plan.js";
 import type { PackFile } from "../sheet.js";
 
-/** Tells text that another file in the plan shows already, as amalgamated and copied code does. */
+/** Detects text that another file in the plan shows already, as happens with amalgamated and copied code. */
 export class Copies {
   /** For each line that is shown, the files that show it. */
   readonly #filesByLine = new Map<string, Set<PackFile>>();

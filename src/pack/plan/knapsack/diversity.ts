@@ -5,7 +5,7 @@ import type { Candidate, Piece } from "./candidates.js";
 import type { Seeds } from "./seeds.js";
 import type { Tuning } from "./tuning.js";
 
-/** What a piece is worth, given what has been chosen. That only ever falls, which the lazy choice relies on. */
+/** Adjusts a piece's value for what has been chosen. Values only ever fall, which the lazy greedy choice relies on. */
 export class Diversity {
   /** The value taken from each area. */
   readonly #taken = new Map<string, number>();
@@ -25,7 +25,7 @@ export class Diversity {
     return 1 / (1 + this.tuning.crowding * (this.#taken.get(area.key) ?? 0));
   }
 
-  /** What a piece gains by terms that nothing chosen has, or by lying where nothing chosen does. */
+  /** The bonus for terms that no chosen piece has, and for an area that no chosen piece lies in. */
   noveltyOf(candidate: Candidate, piece: Piece): number {
     const strength = this.seeds.strengths.get(piece);
     if (!strength) return 0;
@@ -35,7 +35,7 @@ export class Diversity {
     const weightOf = (term: string): number => this.seeds.weights.get(term) ?? 0;
     const matched = sum(terms, weightOf);
     const fresh = sum(terms, (term) => (this.#missingTerms.has(term) ? weightOf(term) : 0));
-    // One common word in another package is no second half, and a fifth package is less of one than a second.
+    // A single common word does not make another package relevant, and a fifth package adds less than a second.
     const elsewhere = this.#taken.has(key) ? 0 : (newArea * matched ** 2) / Math.max(1, this.#taken.size);
     const asked = this.named.has(owner) && !this.#owners.has(owner) ? namedArea * matched : 0;
     return strength * (newTerms * fresh + elsewhere + asked);

@@ -14,7 +14,7 @@ export interface NamedPackage {
   word: string;
 }
 
-/** No registry allows a longer one, and a pattern has a limit to its size. */
+/** No registry allows a longer name, and a regular expression has a limit to its size. */
 const MAX_NAME_LENGTH = 1000;
 
 /** Whether the text has this name as a word, in any case. `tokio-util` does not name `tokio`. */
@@ -51,7 +51,7 @@ export async function findNamedPackages(
   });
 }
 
-/** One for each named package that has neither source nor signatures in the plan. */
+/** Gives a warning for each named package that has neither source nor signatures in the plan. */
 export async function packageWarnings(
   plan: Plan,
   named: readonly NamedPackage[],

@@ -11,7 +11,7 @@ import { normalize } from "./values.js";
 export class Seeds {
   /** How good each seed is beside the best, from 0 to 1. */
   readonly strengths = new Map<Piece, number>();
-  /** For each term that a seed has. Rare ones weigh more, and together they weigh 1. */
+  /** A weight for each term that some seed has. Rare terms weigh more, and the weights add up to 1. */
   readonly weights = new Map<string, number>();
   readonly #byWord = new Map<string, string[]>();
   readonly #byPiece = new Map<Piece, ReadonlySet<string>>();

@@ -8,7 +8,7 @@ import type { Diversity } from "./diversity.js";
 import { addSlices, enclosingOf, type Span, spansOf } from "./spans.js";
 import type { Tuning } from "./tuning.js";
 
-/** What has become of a piece. A copied piece is in view in another file. */
+/** The states of a piece. A copied piece is in view in another file. */
 const [OPEN, SHOWN, COPIED] = [0, 1, 2];
 
 /** A file's best span, and its value for each token when that was last worked out. */
@@ -46,7 +46,7 @@ export class SourceChoice {
     }
   }
 
-  /** Even a part of the best file's best piece is worth more than the whole of a worse one. */
+  /** Even a part of the best file's best piece is worth more than the whole of a worse piece. */
   async addBest(limit: number): Promise<void> {
     const { plan } = this;
     const [candidate] = this.input.candidates;
@@ -70,7 +70,7 @@ export class SourceChoice {
       const best = bests.reduce((a, b) => (b.rate > a.rate ? b : a));
       const known = best.rate;
       if (known < this.tuning.leastRate) return;
-      // Other files' choices only lower a rate, so one that has held is still the best.
+      // Choices in other files only lower a rate, so a rate that has held is still the best.
       this.#revalue(best, limit - this.plan.used);
       const { candidate, span, rate } = best;
       if (!span || rate < known) continue;

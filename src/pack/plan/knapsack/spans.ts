@@ -10,7 +10,7 @@ import type { Tuning } from "./tuning.js";
 export interface Span {
   from: number;
   to: number;
-  /** What having all of it adds to the value of its pieces. */
+  /** The value that the whole span has beyond that of its pieces. */
   bonus: number;
 }
 

@@ -30,7 +30,7 @@ const TUNING = {
   leastRate: [0.007, 0.001],
   /** A file this unlikely beside the best is padding too, however cheap, unless it is different. */
   leastOdds: [0.004, 0.0005],
-  /** Both fall with the budget to this power. */
+  /** `leastRate` and `leastOdds` fall with the budget to this power. */
   reach: 0.6,
   /** A gap between slices, or at an end of a file, is closed if it is no longer than this. */
   gapTokens: [50, 120],
@@ -39,7 +39,7 @@ const TUNING = {
   crowding: [0.6, 0.2],
   /** So many of a file's best chunks may gain by being different. */
   seedsPerFile: 2,
-  /** The exponent on their probability against the best. It is low, so that far weaker matches keep a say. */
+  /** The exponent on a seed's probability relative to the best. It is low, so that far weaker matches still count. */
   seedExponent: 0.25,
   /** The gain for all of the title's terms, where nothing chosen has them. */
   newTerms: [0.3, 0.05],

@@ -38,7 +38,7 @@ export class UsedSignatures {
       const used = packFile?.outline.symbols[symbol];
       if (!packFile || !used || used.kind === "module" || coversLine(plan.rangesOf(packFile), used.line))
         continue;
-      // A type's name alone tells nothing that its mention did not.
+      // A type's name alone adds nothing to its mention, so its fields come too.
       const fields = packFile.outline.symbols.filter(
         ({ container, kind }) => container === symbol && (kind === "property" || used.kind === "interface"),
       );
@@ -64,7 +64,7 @@ export class UsedSignatures {
         const { path, symbol } = target;
         if (symbol === undefined || kind === "import") continue;
         const file = coversLine(ranges, line) ? findPath(selection.scope, path) : undefined;
-        // What the better files use counts for more.
+        // A use in a better file counts for more.
         if (file)
           getOrCreate(uses, keyOf(target), () => ({ file, symbol, user, weight: 0 })).weight +=
             1 / (1 + rank);

@@ -3,6 +3,7 @@ import type { Export, Outline } from "../core/outline.js";
 import { baseName, isWithin } from "../core/paths.js";
 import type { Graph } from "../graph/graph.js";
 import type { Corpus } from "../snapshot/corpus.js";
+import type { FileTable } from "../snapshot/file-table.js";
 import type { Package } from "./packages/packages.js";
 
 /** Whether a package's main entry exports a name, or only another entry, such as `pkg/testing`. */
@@ -19,9 +20,15 @@ interface Module {
   bindings: Map<string, { source: string; name: string }>;
 }
 
-/** The top-level names that a package's entries give out, through any chain of re-exports. */
+/** By path, and then by the name that each has in that file. */
+type ExportedNames = Map<string, Map<string, Exposure>>;
+
+/** For a snapshot, by package folder. Following the re-exports needs the outline of every module on the way. */
+const remembered = new WeakMap<FileTable, Map<string, ExportedNames>>();
+
+/** The top-level names that packages' entries export, through any chain of re-exports. */
 export class PublicInterface {
-  readonly #names = new Map<string, Map<string, Exposure>>();
+  readonly #names: ExportedNames = new Map();
   readonly #modules = new Map<string, Promise<Module>>();
 
   constructor(
@@ -34,7 +41,21 @@ export class PublicInterface {
     return this.#names.get(path);
   }
 
-  async add({ entries, folder }: Package): Promise<void> {
+  async add(owner: Package): Promise<void> {
+    const table = await this.corpus.table();
+    // A partial graph resolves fewer imports, so its result holds only for this request.
+    const known = (this.graph.isComplete && remembered.get(table)) || new Map<string, ExportedNames>();
+    if (this.graph.isComplete) remembered.set(table, known);
+    const exported = known.get(owner.folder) ?? (await this.#follow(owner));
+    known.set(owner.folder, exported);
+    for (const [path, names] of exported) {
+      const earlier = this.#names.get(path);
+      this.#names.set(path, earlier ? new Map([...names, ...earlier]) : names);
+    }
+  }
+
+  async #follow({ entries, folder }: Package): Promise<ExportedNames> {
+    const exported: ExportedNames = new Map();
     const seen = new Set<string>();
     for (const entry of entries) {
       const exposure = entry === entries[0] ? "main" : "other";
@@ -48,11 +69,12 @@ export class PublicInterface {
             for (const next of module.sources.get(source) ?? []) wanted.push({ path: next, name: local });
             continue;
           }
-          const names = getOrCreate(this.#names, path, () => new Map());
+          const names = getOrCreate(exported, path, () => new Map());
           if (!names.has(local)) names.set(local, exposure);
         }
       }
     }
+    return exported;
   }
 
   async #load(path: string): Promise<Module> {

@@ -2,7 +2,7 @@ import { FILE_ROLES, type FileRole } from "../core/file-role.js";
 import type { FileId } from "../core/files.js";
 import { bestFirst } from "../core/numbers.js";
 import type { CandidateFile } from "../retrieve/candidate-file.js";
-import { type Column, FixedColumn } from "../retrieve/column.js";
+import { type Column, MutableColumn } from "../retrieve/column.js";
 import type { Findings } from "../retrieve/findings.js";
 import type { Query } from "../retrieve/query/query.js";
 import { FILE_SIGNALS, type FileSignal, SIGNALS } from "../retrieve/signals.js";
@@ -23,7 +23,7 @@ const SIGNAL_NAMES = Object.keys(FILE_SIGNALS) as FileSignal[];
 export class FileScores {
   /** What each relative signal is divided by. */
   readonly #scales = new Map<string, number>();
-  /** The sum of the fixed columns in `#summed`. Each is added once, however often the files are ordered. */
+  /** The sum of the columns in `#summed`. Those cannot change, so each is added once, however often the files are ordered. */
   readonly #fixedTotals: Float64Array;
   readonly #summed = new Set<Column>();
 
@@ -61,7 +61,7 @@ export class FileScores {
       if (weight !== 0) column.addTo(totals, weight);
     };
     for (const [name, column] of columns) {
-      if (!(column instanceof FixedColumn) || this.#summed.has(column)) continue;
+      if (column instanceof MutableColumn || this.#summed.has(column)) continue;
       this.#summed.add(column);
       add(name, column, this.#fixedTotals);
     }

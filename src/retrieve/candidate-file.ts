@@ -34,14 +34,15 @@ export class CandidateFile {
     if (this.#functions) return this.#functions;
     const { features } = this;
     const { symbolStartLines, symbolEndLines } = features.columns;
-    this.#functions = [];
+    const functions: FunctionChunks[] = [];
     for (let symbol = 0; symbol < symbolEndLines.length; symbol++) {
       if (!isCallable(features.kindOf(symbol))) continue;
       const from = features.chunkAt(symbolStartLines[symbol] as number);
       const to = Math.min(features.chunkAt(symbolEndLines[symbol] as number) + 1, features.chunkCount);
-      this.#functions.push({ symbol, from, to });
+      functions.push({ symbol, from, to });
     }
-    return this.#functions;
+    this.#functions = functions;
+    return functions;
   }
 
   column(signal: ChunkSignal): Float64Array {

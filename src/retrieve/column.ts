@@ -1,6 +1,9 @@
 import { lowerBound } from "../snapshot/sorted.js";
 
-/** One signal's value for each file, by file id. Most signals are 0 for all but a few of what may be 100,000. */
+/**
+ * One signal's value for each file, by file id. Most signals are 0 for all but a few of what may be 100,000.
+ * Each layout is a class of its own, so that the loops have no branches and are compiled once.
+ */
 export interface Column {
   at(id: number): number;
   /** For each group, from 0 up to `count`, the largest value among its files, or 0. */
@@ -8,37 +11,57 @@ export interface Column {
   addTo(totals: Float64Array, weight: number): void;
 }
 
-/** Views values that another part has computed, and never changes them. */
-export class FixedColumn implements Column {
-  /** `ids` are in order. Without them there is a value for every file, and without `values` each is 1. */
+/** Views a value for every file. */
+export class DenseColumn implements Column {
+  constructor(readonly values: Float64Array) {}
+
+  at(id: number): number {
+    return this.values[id] ?? 0;
+  }
+
+  maxByGroup(groups: Uint8Array, count: number): Float64Array {
+    const { values } = this;
+    const maxima = new Float64Array(count);
+    for (let id = 0, end = values.length; id < end; id++) {
+      const value = values[id] as number;
+      if (value > 0 && value > (maxima[groups[id] as number] as number)) maxima[groups[id] as number] = value;
+    }
+    return maxima;
+  }
+
+  addTo(totals: Float64Array, weight: number): void {
+    const { values } = this;
+    for (let id = 0, end = values.length; id < end; id++)
+      (totals[id] as number) += (values[id] as number) * weight;
+  }
+}
+
+/** Views a value for each of some files, whose ids are in order. */
+export class ListColumn implements Column {
   constructor(
-    private readonly ids: Int32Array | undefined,
-    private readonly values?: Float64Array,
+    private readonly ids: Int32Array,
+    private readonly values: Float64Array,
   ) {}
 
   at(id: number): number {
-    const { ids, values } = this;
-    if (!ids) return values?.[id] ?? 0;
-    const at = lowerBound(ids, id);
-    if (at === ids.length || ids[at] !== id) return 0;
-    return values ? (values[at] as number) : 1;
+    const at = lowerBound(this.ids, id);
+    return at < this.ids.length && this.ids[at] === id ? (this.values[at] as number) : 0;
   }
 
   maxByGroup(groups: Uint8Array, count: number): Float64Array {
     const { ids, values } = this;
     const maxima = new Float64Array(count);
-    for (let at = 0, end = (ids ?? values)?.length ?? 0; at < end; at++) {
-      const value = values ? (values[at] as number) : 1;
-      const group = groups[ids ? (ids[at] as number) : at] as number;
-      if (value > (maxima[group] as number)) maxima[group] = value;
+    for (let at = 0, end = ids.length; at < end; at++) {
+      const group = groups[ids[at] as number] as number;
+      if ((values[at] as number) > (maxima[group] as number)) maxima[group] = values[at] as number;
     }
     return maxima;
   }
 
   addTo(totals: Float64Array, weight: number): void {
     const { ids, values } = this;
-    for (let at = 0, end = (ids ?? values)?.length ?? 0; at < end; at++)
-      (totals[ids ? (ids[at] as number) : at] as number) += values ? (values[at] as number) * weight : weight;
+    for (let at = 0, end = ids.length; at < end; at++)
+      (totals[ids[at] as number] as number) += (values[at] as number) * weight;
   }
 }
 
@@ -48,20 +71,20 @@ const MAX_SPARSE = 400;
 /** Takes its values one by one. */
 export class MutableColumn implements Column {
   readonly #sparse = new Map<number, number>();
-  #dense: Float64Array | undefined;
+  #dense: DenseColumn | undefined;
 
   constructor(private readonly length: number) {}
 
   at(id: number): number {
-    return (this.#dense ? this.#dense[id] : this.#sparse.get(id)) ?? 0;
+    return this.#dense ? this.#dense.at(id) : (this.#sparse.get(id) ?? 0);
   }
 
   set(id: number, value: number): void {
-    if (this.#dense) this.#dense[id] = value;
+    if (this.#dense) this.#dense.values[id] = value;
     else if (this.#sparse.set(id, value).size > MAX_SPARSE) {
-      const dense = new Float64Array(this.length);
-      this.addTo(dense, 1);
-      this.#dense = dense;
+      const values = new Float64Array(this.length);
+      this.addTo(values, 1);
+      this.#dense = new DenseColumn(values);
     }
   }
 
@@ -71,7 +94,7 @@ export class MutableColumn implements Column {
   }
 
   maxByGroup(groups: Uint8Array, count: number): Float64Array {
-    if (this.#dense) return new FixedColumn(undefined, this.#dense).maxByGroup(groups, count);
+    if (this.#dense) return this.#dense.maxByGroup(groups, count);
     const maxima = new Float64Array(count);
     this.#sparse.forEach((value, id) => {
       const group = groups[id] as number;
@@ -81,7 +104,7 @@ export class MutableColumn implements Column {
   }
 
   addTo(totals: Float64Array, weight: number): void {
-    if (this.#dense) new FixedColumn(undefined, this.#dense).addTo(totals, weight);
+    if (this.#dense) this.#dense.addTo(totals, weight);
     else
       this.#sparse.forEach((value, id) => {
         (totals[id] as number) += value * weight;

@@ -5,7 +5,7 @@ import { NumberList } from "../core/numbers.js";
 import { folderOf } from "../core/paths.js";
 import type { FileTable } from "../snapshot/file-table.js";
 import { pathPostings } from "../snapshot/path-index.js";
-import { type Column, FixedColumn, MutableColumn } from "./column.js";
+import { type Column, DenseColumn, ListColumn, MutableColumn } from "./column.js";
 import type { FileSignal } from "./signals.js";
 
 const BY_FOLDER = pathPostings("own folder", (path) => [folderOf(path)]);
@@ -60,12 +60,12 @@ export class Findings {
 
   /** Gives all of a signal's values, once: one for every file, or for each of `ids`, which are in order. They are not copied. */
   setColumn(signal: FileSignal, values: Float64Array, ids?: Int32Array): void {
-    this.columns.set(signal, new FixedColumn(ids, values));
+    this.columns.set(signal, ids ? new ListColumn(ids, values) : new DenseColumn(values));
   }
 
   /** The same for a signal that is 1 for these files. */
   setFlags(signal: FileSignal, ids: Int32Array): void {
-    if (ids.length > 0) this.columns.set(signal, new FixedColumn(ids));
+    if (ids.length > 0) this.setColumn(signal, new Float64Array(ids.length).fill(1), ids);
   }
 
   /** Records the largest value that the file is given. */

@@ -35,8 +35,9 @@ export class SecretGuard {
 
   /** Checks and cleans a text that is shown whole. `label` stands for a path. */
   pass(label: string, text: string): string {
-    this.checkText(label, text);
-    return this.clean(text);
+    const secrets = findSecrets(text);
+    this.checkFound(label, secrets);
+    return secrets.length > 0 ? this.clean(text) : text;
   }
 
   /** `text` is the whole of the original, since a slice can start in the middle of a key. */

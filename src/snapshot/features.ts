@@ -106,7 +106,8 @@ export class DocumentFeatures {
 
   /** False only if no line equals this one once trimmed. It must have `MIN_PASTED_LENGTH` characters. */
   mayHaveLine(trimmed: string): boolean {
-    const [{ lineFilter }, hash] = [this.columns, lineHash(trimmed)];
+    const { lineFilter } = this.columns;
+    const hash = lineHash(trimmed);
     const bits = lineBits(hash);
     return ((lineFilter[hash % lineFilter.length] ?? 0) & bits) === bits;
   }
@@ -143,7 +144,8 @@ export class DocumentFeatures {
 
   /** The owning type's name. */
   parentOf(symbol: number): string | undefined {
-    const [owner, { symbolNameEnds, ownerNameEnds }] = [this.ownerOf(symbol), this.columns];
+    const owner = this.ownerOf(symbol);
+    const { symbolNameEnds, ownerNameEnds } = this.columns;
     if (owner < 0) return undefined;
     return this.#name(owner > 0 ? ownerNameEnds[owner - 1] : symbolNameEnds.at(-1), ownerNameEnds[owner]);
   }

@@ -9,7 +9,7 @@ const MAKERS = {
   scan: ["service/open-workspace"],
   paths: ["service/context-service"],
   segments: ["indexer/analyse", "indexer/segment-writer", "indexer/source"],
-vectors: ["indexer/vectors/segment-writer", "indexer/vectors/chunk-texts", "indexer/source"],
+  vectors: ["indexer/vectors/segment-writer", "indexer/vectors/chunk-texts", "indexer/source"],
   graph: ["indexer/graph-index", "indexer/link-memory"],
   history: ["indexer/history"],
 };
@@ -25,7 +25,9 @@ const LISTED = {
     "text/pack-mark",
     "text/terms",
     "text/word-tally",
-    "indexer/document-terms", "indexer/term-tally", "snapshot/postings/term-ids",
+    "indexer/document-terms",
+    "indexer/term-tally",
+    "snapshot/postings/term-ids",
   ],
   secrets: ["secrets/secrets", "secrets/patterns", "secrets/values", "secrets/private-key-pattern"],
 };

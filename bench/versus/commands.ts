@@ -66,7 +66,11 @@ export function* measureOthers(subject: Subject): Generator<Result> {
     "`review` of one edit": repeated("review", "HEAD"),
     "`pack` of a named file": repeated("pack", file),
   };
-  for (const [name, rounds] of Object.entries(commands)) yield interleave(subject, name, "alone", rounds);
+  for (const [name, rounds] of Object.entries(commands)) {
+    // A command's first run in a home writes its code cache.
+    interleave(subject, name, "alone", rounds.slice(0, 1));
+    yield interleave(subject, name, "alone", rounds);
+  }
   yield* withResident(subject, commands);
 }
 

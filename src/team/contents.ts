@@ -10,7 +10,7 @@ import type { Unpacked } from "../store/packed-json.js";
 import { unpackOutline } from "../store/packed-outline.js";
 import { readParts } from "./documents.js";
 import { MovedError } from "./heads.js";
-import type { Snapshot, TeamFile } from "./snapshot.js";
+import type { TeamFile, TeamSnapshot } from "./snapshot.js";
 import { unpackTerms } from "./terms.js";
 
 interface Values {
@@ -43,7 +43,7 @@ export class Contents {
   readonly #held = new Map<string, unknown>();
 
   constructor(
-    private readonly snapshot: Snapshot,
+    private readonly snapshot: TeamSnapshot,
     private readonly memory: MemoryCache,
   ) {}
 

@@ -20,10 +20,10 @@ import {
   meaningForKnn,
   type Question,
 } from "./question.js";
-import type { Snapshot, TeamFile } from "./snapshot.js";
+import type { TeamFile, TeamSnapshot } from "./snapshot.js";
 
-export interface Ground {
-  snapshot: Snapshot;
+export interface GatherContext {
+  snapshot: TeamSnapshot;
   contents: Contents;
   layout: Layout;
   question: Question;
@@ -58,7 +58,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
 /** OpenSearch takes 65,536 values in one clause. */
 const IDS_PER_CLAUSE = 50_000;
 
-export async function gather(context: Ground, scope: readonly CorpusFile[]): Promise<Gathered> {
+export async function gather(context: GatherContext, scope: readonly CorpusFile[]): Promise<Gathered> {
   const { snapshot, layout, question } = context;
   const { query, breadth, targets } = question;
   const inRepos = { terms: { repo: snapshot.repos } };
@@ -153,7 +153,10 @@ function withinBytes(ranked: readonly TeamFile[], most: number): TeamFile[] {
 }
 
 /** The cluster knows nothing of the files that the workspace has changed. If they are many, the workspace's own index picks the candidates. */
-async function changedAmong({ snapshot, question }: Ground, scope: readonly TeamFile[]): Promise<TeamFile[]> {
+async function changedAmong(
+  { snapshot, question }: GatherContext,
+  scope: readonly TeamFile[],
+): Promise<TeamFile[]> {
   const changed = scope.filter(({ id }) => !id);
   if (changed.length <= SIZES.changed) return changed;
   const best: TeamFile[] = [];
@@ -183,7 +186,7 @@ async function changedAmong({ snapshot, question }: Ground, scope: readonly Team
 
 /** For "what calls X": the files that have that name, and then the files that have an alias under which X is exported. */
 async function usersOf(
-  { snapshot, contents, question }: Ground,
+  { snapshot, contents, question }: GatherContext,
   filter: readonly object[],
 ): Promise<TeamFile[]> {
   const { relation, length } = question.query;

@@ -10,13 +10,16 @@ import type { MemoryCache } from "../store/memory-cache.js";
 import { CALLS_AT_ONCE } from "./cluster.js";
 import type { Head } from "./heads.js";
 import { MAX_CHANGES, readHistory } from "./pages.js";
-import type { Snapshot } from "./snapshot.js";
+import type { TeamSnapshot } from "./snapshot.js";
 
 /** For the object that `activityOf` reads, which is kept beside the blocks. */
 const BYTES_PER_CHANGE = 600;
 
 /** The latest commits of all the repositories, newest first. The workspace's own are newer than those that were pushed. */
-export async function historyOf({ cluster, heads, mounts }: Snapshot, memory: MemoryCache): Promise<History> {
+export async function historyOf(
+  { cluster, heads, mounts }: TeamSnapshot,
+  memory: MemoryCache,
+): Promise<History> {
   const whole = mounts.filter(({ isWhole }) => isWhole);
   const local = await whole[0]?.corpus.history();
   const key = `team history ${sha256(JSON.stringify([heads.map(({ history }) => history), whole.map(({ head }) => head.name), local?.latest(1), local?.length]))}`;
@@ -41,7 +44,7 @@ export async function historyOf({ cluster, heads, mounts }: Snapshot, memory: Me
 
 /** A pushed file is as old as its last commit. Of its own files, the workspace knows better. */
 export async function activityOf(
-  { mounts }: Snapshot,
+  { mounts }: TeamSnapshot,
   history: readonly Change[],
   files: readonly FileRef[],
   now: number,

@@ -13,7 +13,7 @@ import type { Sampling } from "../snapshot/postings/statistics.js";
 import { termId } from "../snapshot/postings/term-ids.js";
 import { Probe, Vectors } from "../snapshot/vectors/codec.js";
 import { nearestOf } from "../snapshot/vectors/nearest.js";
-import type { Gathered, Ground } from "./gather.js";
+import type { GatherContext, Gathered } from "./gather.js";
 import type { Meaning } from "./question.js";
 import type { TeamFile } from "./snapshot.js";
 import { embedFiles } from "./vectors.js";
@@ -23,7 +23,7 @@ const USUAL_COUNT = 2;
 
 /** Scores the candidates' own postings as a local index would, with the cluster's word for how common each term is. */
 export function matchesAmong(
-  { snapshot, contents }: Ground,
+  { snapshot, contents }: GatherContext,
   { files, frequencies }: Gathered,
   query: TermQuery,
 ): TermMatches {
@@ -86,7 +86,7 @@ function keysOf(table: FileTable): DocumentKeys {
 
 /** Compares the query with every vector of the candidates. Undefined if none of the scope has this model's. */
 export async function nearestAmong(
-  { snapshot, contents }: Ground,
+  { snapshot, contents }: GatherContext,
   { files }: Gathered,
   { model, vector }: Meaning,
   { scope, acceptsChunk, limit }: MeaningQuery,

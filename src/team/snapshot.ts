@@ -34,7 +34,7 @@ const BYTES_PER_FILE = 400;
 const tables = new WeakMap<readonly TeamFile[], FileTable>();
 
 /** The files of some repositories, each at one commit, with the workspace's over its own. */
-export class Snapshot {
+export class TeamSnapshot {
   private constructor(
     readonly cluster: Cluster,
     readonly heads: readonly Head[],
@@ -49,7 +49,7 @@ export class Snapshot {
     memory: MemoryCache,
     chosen: readonly Head[],
     mounts: readonly Mount[],
-  ): Promise<Snapshot> {
+  ): Promise<TeamSnapshot> {
     const topOf = ({ name }: Head): { path: string } => ({ path: teamPath(name, "") });
     const heads = chosen.toSorted((a, b) => byPath(topOf(a), topOf(b)));
     const listings = await mapLimited(heads, CALLS_AT_ONCE, async (head) => {
@@ -62,7 +62,7 @@ export class Snapshot {
     const known = memory.get<TeamFile[]>(key);
     const files = known ?? listings.flatMap((listing) => listing.files);
     if (!known) memory.set(key, files, files.length * BYTES_PER_FILE);
-    return new Snapshot(
+    return new TeamSnapshot(
       cluster,
       heads,
       mounts,

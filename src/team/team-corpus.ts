@@ -15,12 +15,12 @@ import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import { listSome } from "../text/wording.js";
 import { Contents } from "./contents.js";
-import { type Gathered, type Ground, gather } from "./gather.js";
+import { type GatherContext, type Gathered, gather } from "./gather.js";
 import type { Layout } from "./layout.js";
 import { activityOf, historyOf } from "./past.js";
 import type { Question } from "./question.js";
 import { matchesAmong, nearestAmong } from "./rescoring.js";
-import type { Snapshot, TeamFile } from "./snapshot.js";
+import type { TeamFile, TeamSnapshot } from "./snapshot.js";
 import { TeamGraph } from "./team-graph.js";
 
 /** How much is linked for a request without a task. */
@@ -30,7 +30,7 @@ const AHEAD_BYTES = 2 * 1024 * 1024;
 
 /** Some of the team's repositories as one set of files. The cluster chooses the candidates, once, and the rest is done here. */
 export class TeamCorpus implements Corpus {
-  readonly #ground: Ground;
+  readonly #context: GatherContext;
   #gathered: Promise<Gathered> | undefined;
   #graph: Promise<Graph> | undefined;
   #history: Promise<History> | undefined;
@@ -38,11 +38,11 @@ export class TeamCorpus implements Corpus {
   #likelyNext: readonly TeamFile[] = [];
 
   constructor(
-    readonly snapshot: Snapshot,
+    readonly snapshot: TeamSnapshot,
     { layout, question }: { layout: Layout; question: Question },
     private readonly shared: { memory: MemoryCache; clock: Clock },
   ) {
-    this.#ground = { snapshot, layout, question, contents: new Contents(snapshot, shared.memory) };
+    this.#context = { snapshot, layout, question, contents: new Contents(snapshot, shared.memory) };
   }
 
   async files(): Promise<readonly CorpusFile[]> {
@@ -74,7 +74,7 @@ export class TeamCorpus implements Corpus {
   }
 
   async text(ref: FileRef): Promise<string> {
-    const [{ contents }, file] = [this.#ground, this.#fileOf(ref)];
+    const [{ contents }, file] = [this.#context, this.#fileOf(ref)];
     if (!contents.has(file, "text")) {
       const at = this.#likelyNext.indexOf(file);
       const [ahead = []] =
@@ -85,14 +85,14 @@ export class TeamCorpus implements Corpus {
   }
 
   async outlines(refs: readonly FileRef[]): Promise<Outline[]> {
-    const [{ contents }, files] = [this.#ground, refs.map((ref) => this.#fileOf(ref))];
+    const [{ contents }, files] = [this.#context, refs.map((ref) => this.#fileOf(ref))];
     await contents.load(files, ["outline"]);
     if (files.length > 1) this.#likelyNext = files;
     return files.map((file) => contents.get(file, "outline"));
   }
 
   async features(ids: readonly FileId[]): Promise<DocumentFeatures[]> {
-    const { contents } = this.#ground;
+    const { contents } = this.#context;
     const files = ids.map((id) => this.snapshot.files[id] as TeamFile);
     await contents.load(files, ["text", "outline"]);
     return files.map(
@@ -102,13 +102,13 @@ export class TeamCorpus implements Corpus {
   }
 
   async candidates(query: TermQuery): Promise<TermMatches> {
-    return matchesAmong(this.#ground, await this.#gather(query.among?.files), query);
+    return matchesAmong(this.#context, await this.#gather(query.among?.files), query);
   }
 
   async nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined> {
     const { heads, cluster } = this.snapshot;
     if (heads.every(({ embedder }) => !embedder)) return "off";
-    const meaning = await this.#ground.question.meaning();
+    const meaning = await this.#context.question.meaning();
     if (typeof meaning !== "object") return meaning;
     const lacking = new Set(
       query.scope.flatMap(({ id, model, repo }: TeamFile) => (id && model !== meaning.model.id ? repo : [])),
@@ -127,7 +127,7 @@ export class TeamCorpus implements Corpus {
         `Files of ${listSome([...lacking], 5)} have no vectors of ${meaning.model.name}, so they are found by words alone. ${step}`,
       );
     }
-    return nearestAmong(this.#ground, await this.#gather(query.scope), meaning, query);
+    return nearestAmong(this.#context, await this.#gather(query.scope), meaning, query);
   }
 
   /** Only for the question's own quotations, and only the likeliest files. */
@@ -144,7 +144,7 @@ export class TeamCorpus implements Corpus {
   graph({ focus = [], maxParseBytes = 0 }: GraphOptions = {}): Promise<Graph> {
     const { files: all, cluster } = this.snapshot;
     const choose = async (): Promise<readonly TeamFile[]> => {
-      if (this.#ground.question.query.text !== "") return (await this.#gather()).files;
+      if (this.#context.question.query.text !== "") return (await this.#gather()).files;
       if (sum(all, ({ size }) => size) <= maxParseBytes) return all;
       const [some = []] = inBatches(
         focus.map((ref) => this.#fileOf(ref)),
@@ -154,7 +154,7 @@ export class TeamCorpus implements Corpus {
       return some;
     };
     this.#graph ??= choose().then(async (files) => {
-      await this.#ground.contents.load(files, ["outline"]);
+      await this.#context.contents.load(files, ["outline"]);
       return TeamGraph.of({ corpus: this, files: all, run: cluster.run }, files);
     });
     return this.#graph;
@@ -175,8 +175,8 @@ export class TeamCorpus implements Corpus {
   }
 
   #gather(scope: readonly CorpusFile[] = this.snapshot.files): Promise<Gathered> {
-    this.#gathered ??= gather(this.#ground, scope).then(async (gathered) => {
-      await this.#ground.contents.load(gathered.files, ["postings", "outline", "vectors"]);
+    this.#gathered ??= gather(this.#context, scope).then(async (gathered) => {
+      await this.#context.contents.load(gathered.files, ["postings", "outline", "vectors"]);
       return gathered;
     });
     return this.#gathered;

@@ -10,7 +10,7 @@ import { type Head, readHeads } from "../../team/heads.js";
 import { Mount } from "../../team/mount.js";
 import { PUSH_HINT, unknownRepository } from "../../team/names.js";
 import type { Question } from "../../team/question.js";
-import { Snapshot } from "../../team/snapshot.js";
+import { TeamSnapshot } from "../../team/snapshot.js";
 import { withStableHeads } from "../../team/stable-heads.js";
 import { TeamCorpus } from "../../team/team-corpus.js";
 import { choicesOf, lastOfEachPath } from "../choices.js";
@@ -80,7 +80,7 @@ export async function askTeam<T>(
     const heads = await headsNamed(cluster, wanted, [...repos, ...pointedAt]);
     const used = mounts.filter(({ head }) => heads.some(({ name }) => name === head.name));
     const memory = runtime.memoryFor(settings.cache);
-    const snapshot = await Snapshot.take(cluster, memory, heads, used);
+    const snapshot = await TeamSnapshot.take(cluster, memory, heads, used);
     const corpus = new TeamCorpus(snapshot, { layout, question }, { memory, clock: runtime.clock });
     return answer(
       new TeamQueryContext({

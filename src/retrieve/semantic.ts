@@ -5,6 +5,7 @@ import { baseName, extensionOf, folderOf } from "../core/paths.js";
 import type { NearFile, Nearness } from "../snapshot/meaning.js";
 import type { CandidateFile } from "./candidate-file.js";
 import type { Retriever } from "./retriever.js";
+import { eachFile } from "./retriever.js";
 import { measureSemanticFallback } from "./semantic-fallback.js";
 
 /** How many files are asked for. */
@@ -37,17 +38,16 @@ export const semantic: Retriever = async (search) => {
     // A model that reads words in their order is worth hearing even where they match.
     if (!nearness.cosineOf)
       findings.measureAt("meaning-deep", id, ((best(near.best) + whole(near.whole)) / 2) * coverage);
-    const ofName = await nameSimilarity(near.file, nearness);
+    const ofName = nameSimilarity(near.file, nearness);
     findings.measureAt("meaning-name", id, ofName);
     if (isAlone || Math.max(best(near.best), whole(near.whole), ofName) >= NEAR) findings.nominateAt(id);
   }
   if (!isAlone && !hasWordMatch && findings.found.length > 0)
     run.warn("No file has any of the query's words, so these are only the nearest in meaning.");
   return {
-    async measureFiles(candidates): Promise<void> {
-      for (const { id, file } of candidates)
-        if (!ids.includes(id)) findings.measureAt("meaning-name", id, await nameSimilarity(file, nearness));
-    },
+    measureFiles: eachFile(({ id, file }) => {
+      if (!ids.includes(id)) findings.measureAt("meaning-name", id, nameSimilarity(file, nearness));
+    }),
     async measureChunks(candidates): Promise<void> {
       for (const candidate of candidates)
         measureChunks(candidate, await nearness.chunksOf(candidate.file), best);
@@ -90,9 +90,9 @@ function measureChunks(
 }
 
 /** A name is short, so it can be near where the rest of its file dilutes it. */
-async function nameSimilarity({ path }: CorpusFile, { cosineOf }: Nearness): Promise<number> {
+function nameSimilarity({ path }: CorpusFile, { cosineOf }: Nearness): number {
   if (!cosineOf) return 0;
   let stem = path.slice(0, path.length - extensionOf(path).length);
   while (FOLDER_ENTRIES.has(baseName(stem))) stem = folderOf(stem);
-  return 2 * (await cosineOf(baseName(stem)));
+  return 2 * cosineOf(baseName(stem));
 }

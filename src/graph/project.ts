@@ -11,6 +11,9 @@ import { UnitCache } from "./unit-cache.js";
 const PENDING = new Error("Internal error: a file was needed outside Project.settle.");
 const EMPTY: Outline = { symbols: [], imports: [], exports: [], chunks: [] };
 
+/** Waiting for an outline means linking a file again, but reading many without a pause holds up other requests. */
+const MAX_READ_AT_ONCE = 8;
+
 /** Where linking gets its files from. */
 export interface ProjectSource {
   /** Sorted by path. */
@@ -22,8 +25,8 @@ export interface ProjectSource {
   outlines(files: readonly CorpusFile[]): Promise<Outline[]>;
   text(file: CorpusFile): Promise<string>;
   warn(message: string): void;
-  /** Keeps units from one project to the next, since an edited file needs the same ones each time. */
-  cache?: { get(file: CorpusFile): Unit | undefined; put(unit: Unit): void };
+  /** Keeps units from one project to the next, since an edited file needs the same ones each time. `mayRead` allows a read of the disk. */
+  cache?: { get(file: CorpusFile, mayRead: boolean): Unit | undefined; put(unit: Unit): void };
   pause?(): Promise<void>;
 }
 
@@ -36,6 +39,7 @@ export class Project {
   /** Spares reading the outlines of files that have links already. */
   storedDeclarations: ((path: string) => Declarations | undefined) | undefined;
   readonly #units = new UnitCache();
+  readonly #declarations = new Map<string, Declarations>();
   readonly #texts = new Map<string, string>();
   readonly #memos = new Map<string, { value: unknown; keys: Set<number> }>();
   readonly #wanted = { units: new Set<CorpusFile>(), texts: new Set<CorpusFile>() };
@@ -82,7 +86,9 @@ export class Project {
   /** For paths from `filesIn` or `filesNamed`, whose keys cover them. */
   units(paths: readonly string[]): Unit[] {
     const known = (file: CorpusFile): Unit | undefined => {
-      const unit = this.isOutlined(file) ? this.source.cache?.get(file) : new Unit(file, EMPTY);
+      const unit = this.isOutlined(file)
+        ? this.source.cache?.get(file, paths.length <= MAX_READ_AT_ONCE)
+        : new Unit(file, EMPTY);
       return unit && this.#units.add(unit);
     };
     return this.#read(paths, (path) => this.#units.get(path) ?? known(this.file(path)), this.#wanted.units);
@@ -90,9 +96,17 @@ export class Project {
 
   /** Like `units`, for a caller that needs little of each file. */
   declarations(paths: readonly string[]): Declarations[] {
-    const stored = paths.map((path) => this.storedDeclarations?.(path));
-    const rest = this.units(paths.filter((_, at) => !stored[at])).values();
-    return stored.map((each) => each ?? marksOf(rest.next().value as Unit));
+    const known = this.#declarations;
+    const unknown = paths.filter((path) => {
+      const stored = known.get(path) ?? this.storedDeclarations?.(path);
+      if (stored) known.set(path, stored);
+      return !stored;
+    });
+    for (const unit of this.units(unknown)) {
+      const { namespace, marks } = marksOf(unit);
+      known.set(unit.path, { namespace, marks });
+    }
+    return paths.map((path) => known.get(path) as Declarations);
   }
 
   /** For paths that `has`, `filesIn` or `filesNamed` has given. */

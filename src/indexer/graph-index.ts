@@ -21,16 +21,12 @@ const BULK_BYTES = 16 * 1024 * 1024;
 const BYTES_PER_MS = 1000;
 
 /**
- * How linking gets outlines. `edit` reads stored ones at once, since waiting for one means linking a file again.
- * The others wait, as the outlines may still be on their way, and `bulk` keeps none in the memory cache.
- */
-type Mode = "edit" | "first" | "bulk";
-
-/**
  * The graph of a view. The links that are kept are those of the working tree. A commit, or other rules,
  * start from them too, and what differs is linked for the one request.
  */
 export class GraphIndex {
+  /** Set when the stored outlines are being replaced, so that linking has to wait for each. */
+  #isForced = false;
   #parsers: Parsers | undefined;
   #whole: Promise<LinkGraph> | undefined;
   readonly #limited = new Map<readonly FileRef[], Promise<LinkGraph>>();
@@ -48,7 +44,7 @@ export class GraphIndex {
       if (this.view.leaveUpkeep && Number.isFinite(maxParseBytes))
         return (await this.#within(maxParseBytes / BYTES_PER_MS)) ?? this.#partial(focus);
     }
-    this.#whole ??= this.#update(false);
+    this.#whole ??= this.#update();
     return this.#whole;
   }
 
@@ -63,7 +59,8 @@ export class GraphIndex {
 
   /** Links every file again. */
   rebuild(): Promise<LinkGraph> {
-    this.#whole = this.#update(true);
+    this.#isForced = true;
+    this.#whole = this.#update();
     return this.#whole;
   }
 
@@ -72,7 +69,6 @@ export class GraphIndex {
     const [{ signal }, deadline] = [this.resources.run, AbortSignal.timeout(Math.ceil(ms))];
     try {
       const graph = await this.#update(
-        false,
         new Run({ signal: AbortSignal.any([deadline, ...(signal ? [signal] : [])]) }),
       );
       this.#whole = Promise.resolve(graph);
@@ -84,13 +80,15 @@ export class GraphIndex {
     }
   }
 
-  async #update(force: boolean, run = this.resources.run): Promise<LinkGraph> {
+  async #update(run = this.resources.run): Promise<LinkGraph> {
     const { view } = this;
     const { links } = this.resources;
     let set = this.#latest();
-    if (force || set.files !== view.files) {
+    if (this.#isForced || set.files !== view.files) {
       set = view.isPrimary
-        ? await links.lock.take(run.signal, () => this.#link(force ? new LinkSet() : this.#latest(), run))
+        ? await links.lock.take(run.signal, () =>
+            this.#link(this.#isForced ? new LinkSet() : this.#latest(), run),
+          )
         : await this.#link(set, run);
     }
     if (view.isPrimary && links.isUnsaved) {
@@ -108,8 +106,7 @@ export class GraphIndex {
     // All at once, since linking asks for a few files at a time and would leave the workers idle.
     await this.analyser.parse(unlinked);
     const isBulk = sum(unlinked, ({ file }) => file.size) > BULK_BYTES;
-    const mode = isBulk ? "bulk" : earlier.files.length > 0 ? "edit" : "first";
-    const set = await updateLinks(this.#project(mode), earlier, run, changes);
+    const set = await updateLinks(this.#project({ remember: !isBulk }), earlier, run, changes);
     const isChanged = changes.changed.length + changes.removed.length > 0;
     if (view.isPrimary)
       this.resources.links.keep(set, { parsers: this.#parsersInUse(), serial: view.serial, isChanged });
@@ -120,7 +117,7 @@ export class GraphIndex {
     const [{ table }, { run }] = [this.view, this.resources];
     const paths = new Set(focus.map(({ path }) => path));
     await this.analyser.parse(this.#outlined([...paths].flatMap((path) => table.idOf(path) ?? [])));
-    const project = this.#project("first", (path) => paths.has(path));
+    const project = this.#project({ remember: true }, (path) => paths.has(path));
     return new LinkGraph(
       table,
       await linkSome(project, LinkSet.unlinked(table.files), paths, run),
@@ -129,17 +126,16 @@ export class GraphIndex {
     );
   }
 
-  #project(mode: Mode, isWanted: (path: string) => boolean = () => true): Project {
+  #project({ remember }: { remember: boolean }, isWanted: (path: string) => boolean = () => true): Project {
     const { view, corpus } = this;
     const { memory, artifacts, run } = this.resources;
-    const remember = mode !== "bulk";
     const keyOf = (file: CorpusFile): string => `unit ${view.sourceOf(file).key} ${file.path}`;
     const put = (unit: Unit): Unit =>
       remember ? memory.set(keyOf(unit.file), unit, unit.weight * BYTES_PER_WEIGHT) : unit;
-    const get = (file: CorpusFile): Unit | undefined => {
+    const get = (file: CorpusFile, mayRead: boolean): Unit | undefined => {
       const { key } = view.sourceOf(file);
       const unit = artifacts.getDerived<Unit>(key, keyOf(file));
-      const outline = !unit && mode === "edit" ? artifacts.outline(key, true) : undefined;
+      const outline = !unit && mayRead && !this.#isForced ? artifacts.outline(key, remember) : undefined;
       return outline ? put(new Unit(file, outline)) : unit;
     };
     return projectOf(view.table, {

@@ -4,7 +4,7 @@ import { dependencyKey } from "../dependency-keys.js";
 import { type Linker, type Module, OUTSIDE, OUTSIDE_MODULE } from "../linker.js";
 import { pathFrom } from "../locations.js";
 import { goFoldersOf } from "../manifests/go-mod.js";
-import { type Declarations, marksOf } from "../marks.js";
+import { marksOf, symbolWithMark } from "../marks.js";
 import { hashOf } from "../names.js";
 import type { Project } from "../project.js";
 import type { Entity, Unit } from "../unit.js";
@@ -56,6 +56,10 @@ export function isTest(path: string): boolean {
   return path.endsWith("_test.go");
 }
 
+function platformRank(path: string): number {
+  return Number(OTHER_PLATFORM.test(baseName(path)));
+}
+
 function packageOf(project: Project, unit: Unit): GoPackage {
   return packageIn(project, folderOf(unit.path), marksOf(unit).namespace, isTest(unit.path));
 }
@@ -96,13 +100,13 @@ function packageIn(project: Project, folder: string, name: number, withTests: bo
     const sources = sourcesIn(project, folder, withTests);
     const files = project
       .declarations(sources)
-      .map((declarations, at) => ({ ...declarations, path: sources[at] as string }))
+      .map(({ namespace, marks }, at) => ({ namespace, marks, path: sources[at] as string }))
       .filter(({ namespace }) => namespace === name);
-    const isForeign = ({ path }: { path: string }): number => Number(OTHER_PLATFORM.test(baseName(path)));
-    const definers = pathsByMark(files.toSorted((a, b) => isForeign(a) - isForeign(b)));
     const members = new Map<string, Entity | undefined>();
     const find = (member: string): Entity | undefined => {
-      const units = project.units(definers.get(hashOf(member)) ?? []);
+      const mark = hashOf(member);
+      const definers = files.filter(({ marks }) => symbolWithMark(marks, mark) >= 0).map(({ path }) => path);
+      const units = project.units(definers.sort((a, b) => platformRank(a) - platformRank(b)));
       const [first, ...variants] = units.flatMap(({ entities }) => entities.get(member) ?? []);
       return first && variants.length > 0 ? { ...first, variants } : first;
     };
@@ -110,17 +114,4 @@ function packageIn(project: Project, folder: string, name: number, withTests: bo
     const member = (each: string): Entity | undefined => getOrCreate(members, each, () => find(each));
     return { folder, name, paths, isPackage: true, member };
   });
-}
-
-function pathsByMark(files: readonly (Declarations & { path: string })[]): Map<number, string[]> {
-  const paths = new Map<number, string[]>();
-  for (const { path, marks } of files) {
-    // Most names have one definer, so they share this list.
-    const alone = [path];
-    for (let at = 0; at < marks.length / 2; at++) {
-      const earlier = paths.get(marks[at] as number);
-      paths.set(marks[at] as number, earlier ? [...earlier, path] : alone);
-    }
-  }
-  return paths;
 }

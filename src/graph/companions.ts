@@ -19,8 +19,7 @@ export class Companions {
   /** `files` are sorted by path. `withSubject` finds those of them for which `subjectOf` gives a subject. */
   constructor(
     private readonly files: readonly CorpusFile[],
-    private readonly withSubject: (subject: string) => CorpusFile[] = (subject) =>
-      files.filter(({ path }) => subjectOf(path) === subject),
+    private readonly withSubject: (subject: string) => CorpusFile[],
   ) {}
 
   /** `cart.test.ts` for `cart.ts`. */

@@ -17,7 +17,6 @@ export const ENTRY_WIDTHS = {
 } as const;
 
 export type IndexName = keyof typeof ENTRY_WIDTHS;
-export const INDEXES = Object.keys(ENTRY_WIDTHS) as IndexName[];
 
 /** The links of some files, on disk or in memory. A segment never changes. */
 export interface Segment {

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { systemClock } from "../../src/core/clock.js";
@@ -6,7 +7,7 @@ import { attempt } from "../../src/service/attempts.js";
 import { Runtime } from "../../src/service/runtime.js";
 import { repeat } from "../outline/helpers.js";
 import { folder, tempFolder } from "../support/workspace.js";
-import { link } from "./helpers.js";
+import { answersOf, link } from "./helpers.js";
 
 const FILES = {
   "a.ts": "export function f() {}\n",
@@ -18,13 +19,13 @@ const FILES = {
 function requests({ root }, home = tempFolder()) {
   const runtime = new Runtime(home, join(home, "none.yaml"), systemClock);
   onTestFinished(() => runtime.close());
-  return async (action) => {
+  return async (action, { waitsForWrites = true } = {}) => {
     let linked = 0;
     const run = new Run({ onProgress: ({ stage }) => (linked += Number(stage === "linking")) });
     const result = await attempt({ root, run, runtime }, async (context) =>
-      action((await context.corpus({})).corpus),
+      action((await context.corpus({})).corpus, context.resources),
     );
-    await runtime.afterReply.settled();
+    if (waitsForWrites) await runtime.afterReply.settled();
     return { result, linked };
   };
 }
@@ -85,4 +86,107 @@ test("chains of re-exports and of supertypes that are too long end without an er
     "a.ts": `import { far } from './m0';\nfar();\nnew C0().none();\n${classes}`,
   });
   expect((await mentions("a.ts")).slice(0, 2)).toEqual(["call a.ts#C0", "extends a.ts#C1"]);
+});
+
+const MANY = Object.fromEntries(
+  Array.from({ length: 60 }, (_, n) => [
+    `m${n}.ts`,
+    `import { f } from './a';\nf();\n(x) => x.purgeAll();\n`,
+  ]),
+);
+
+/** A workspace, and the files of its graph. Each `ask` is the first request of a new service. */
+function storedGraph(texts) {
+  const [workspace, home] = [folder(texts), tempFolder()];
+  const answers = async (corpus) =>
+    answersOf(
+      await corpus.graph(),
+      (await corpus.files()).map(({ path }) => path),
+    );
+  const ask = (at = home) => requests(workspace, at)(answers);
+  const fileOf = (name: string) =>
+    join(home, "indexes", readdirSync(join(home, "indexes"))[0], `${name}.bin`);
+  return { workspace, home, ask, fresh: async () => (await ask(tempFolder())).result, fileOf };
+}
+
+test("an edit is stored as a delta, and many are merged into the base", async () => {
+  const { workspace, ask, fresh, fileOf } = storedGraph({ ...FILES, ...MANY });
+  await ask();
+  const base = readFileSync(fileOf("graph"));
+  workspace.write({
+    "0.ts": "export class P { purgeAll() {} }",
+    "a.ts": `function g() {}\n${FILES["a.ts"]}`,
+  });
+  workspace.remove("c.ts");
+  expect((await ask()).linked).toBe(2);
+  expect(readFileSync(fileOf("graph")).equals(base)).toBe(true);
+  expect(await ask()).toEqual({ result: await fresh(), linked: 0 });
+
+  workspace.write({ "a.ts": "export class f {}\n" });
+  await ask();
+  expect(existsSync(fileOf("graph-delta"))).toBe(false);
+  expect(await ask()).toEqual({ result: await fresh(), linked: 0 });
+});
+
+test("a delta that is missing, damaged or of another base changes no answer", async () => {
+  const { workspace, ask, fresh, fileOf } = storedGraph(FILES);
+  await ask();
+  workspace.write({ "d.ts": "import { f } from './a';\n", "b.ts": "" });
+  await ask();
+  const [delta, wanted] = [readFileSync(fileOf("graph-delta")), await fresh()];
+  rmSync(fileOf("graph-delta"));
+  expect(await ask()).toEqual({ result: wanted, linked: 2 });
+  writeFileSync(fileOf("graph-delta"), Buffer.from(delta).fill(7, 0, 400));
+  expect(await ask()).toEqual({ result: wanted, linked: 2 });
+  rmSync(fileOf("graph"));
+  expect(await ask()).toEqual({ result: wanted, linked: 4 });
+  writeFileSync(fileOf("graph-delta"), delta);
+  expect(await ask()).toEqual({ result: wanted, linked: 0 });
+});
+
+test("what is linked while a save is under way is kept, and stored by the next", async () => {
+  const { workspace, home, ask, fresh } = storedGraph(FILES);
+  const request = requests(workspace, home);
+  await request(async (corpus, { store: { folder: files } }) => {
+    const write = files.writeInSteps.bind(files);
+    files.writeInSteps = async (...parts) => {
+      files.writeInSteps = write;
+      workspace.write({ "b.ts": "", "d.ts": FILES["b.ts"] });
+      await request(usersOfA, { waitsForWrites: false });
+      return write(...parts);
+    };
+    await corpus.graph();
+  });
+  expect(await request(usersOfA)).toEqual({ result: ["d.ts", "c.ts"], linked: 0 });
+  expect(await ask()).toEqual({ result: await fresh(), linked: 0 });
+});
+
+test("links follow a change of the languages that are parsed", async () => {
+  const { workspace, home } = storedGraph(FILES);
+  const request = requests(workspace, home);
+  await request(usersOfA);
+  workspace.write({ ".ai/context.yaml": "parsing:\n  languages: [python]\n" });
+  expect((await request(usersOfA)).result).toEqual([]);
+  workspace.remove(".ai/context.yaml");
+  expect((await request(usersOfA)).result).toEqual(["b.ts", "c.ts"]);
+});
+
+test("a new process answers from the stored graph without an outline", async () => {
+  const { workspace, home, ask } = storedGraph({
+    ...FILES,
+    ...MANY,
+    "p.ts": "export class P { purgeAll() {} }",
+  });
+  await ask();
+  const { result, linked } = await requests(
+    workspace,
+    home,
+  )(async (corpus, { run }) => {
+    const { files } = await answersOf(await corpus.graph(), ["a.ts", "p.ts"]);
+    return [
+      files.map(({ usages }) => usages.at(-1).references),
+      run.counts.cacheHits + run.counts.cacheMisses,
+    ];
+  });
+  expect({ result, linked }).toEqual({ result: [[123, 60], 0], linked: 0 });
 });

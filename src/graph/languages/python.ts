@@ -79,13 +79,15 @@ function fileAt(project: Project, place: string): string | undefined {
  * or their `src`. A package's own folder never is, so `shop/json.py` is not `json`.
  */
 function rootOf(project: Project, folder: string, module: string): string | undefined {
-  const holders = SPELLINGS.flatMap((spelling) =>
+  const candidates = SPELLINGS.flatMap((spelling) =>
     project
       .filesNamed(baseName(module) + spelling)
       .filter((path) => `/${path}`.endsWith(`/${module}${spelling}`))
       .map((path) => path.slice(0, Math.max(0, path.length - module.length - spelling.length - 1))),
   );
-  const roots = new Set(holders.filter((root) => root === "" || !project.has(joinPath(root, "__init__.py"))));
+  const roots = new Set(
+    candidates.filter((root) => root === "" || !project.has(joinPath(root, "__init__.py"))),
+  );
   if (roots.size === 0) return undefined;
   const projects = MANIFESTS.flatMap((name) => project.filesNamed(name));
   const near = nearestTo(joinPath(folder, "_"), projects);

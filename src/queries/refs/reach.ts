@@ -38,17 +38,19 @@ export async function reach(
       ? await mentionsFrom(frontier, graph)
       : await graph.mentionsOf(frontier);
     found.unplaced += unplaced;
-    await symbols.load(mentions.flatMap(({ path, target }) => [path, target.path]));
+    await symbols.load([...mentions.map(({ path }) => path), ...mentions.map(({ target }) => target.path)]);
     const current = new Set(frontier.map(keyOf));
     const next = new Map<string, Place>();
-    for (const { path, ...mention } of mentions) {
-      const within = symbols.around(path, mention.line);
-      const [from, to] = isForward ? [within, mention.target] : [mention.target, within];
-      if (!current.has(keyOf(from)) || isInner(from, to)) continue;
-      const confidence = reached.get(keyOf(from)) === "guessed" ? "guessed" : mention.confidence;
-      found.steps.push({ ...mention, confidence, within, depth });
+    for (const mention of mentions) {
+      const { line, kind, target } = mention;
+      const within = symbols.around(mention.path, line);
+      const [from, to] = isForward ? [within, target] : [target, within];
+      const fromKey = keyOf(from);
+      if (!current.has(fromKey) || isInner(from, to)) continue;
+      const confidence = reached.get(fromKey) === "guessed" ? "guessed" : mention.confidence;
+      found.steps.push({ line, kind, confidence, target, within, depth });
       // An import runs nothing, and nothing is built on a document.
-      if (mention.kind === "import" || isDocument(symbols.unit(to.path).file)) continue;
+      if (kind === "import" || isDocument(symbols.unit(to.path).file)) continue;
       for (const place of isForward ? [to] : affectedBy(to, symbols)) {
         const key = keyOf(place);
         if (!reached.has(key)) next.set(key, place);

@@ -1,18 +1,21 @@
-import { groupBy } from "../../core/collections.js";
+import { getOrCreate, groupBy } from "../../core/collections.js";
 import type { Skip } from "../../core/files.js";
+import { findPath } from "../../core/lists.js";
 import { qualifiedName, type SymbolKind } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import { type Confidence, keyOf, type Mention, type Place } from "../../graph/graph.js";
 import { MAX_CANDIDATES } from "../../graph/guesses.js";
+import type { Unit } from "../../graph/unit.js";
 import { type SecretFinding, SecretGuard, type SecretMode } from "../../secrets/guard.js";
+import { findSecrets, type SecretMatch } from "../../secrets/secrets.js";
 import type { Corpus } from "../../snapshot/corpus.js";
 import { Lines, shorten } from "../../text/lines.js";
 import { plural } from "../../text/wording.js";
 import { reach, type Step } from "./reach.js";
 import { type RelatedFile, relatedFiles } from "./related.js";
 import { findSubjects } from "./subjects.js";
-import { Symbols } from "./symbols.js";
+import { type FileLookup, Symbols } from "./symbols.js";
 
 export interface RefsRequest {
   target: string;
@@ -62,7 +65,8 @@ const MAX_TEXT = 160;
 /** Who uses a symbol or a file, or what it uses. */
 export async function findReferences(corpus: Corpus, request: RefsRequest, run: Run): Promise<References> {
   const guard = new SecretGuard(request.secrets);
-  const files = new Map((await corpus.files()).map((file) => [file.path, file]));
+  const all = await corpus.files();
+  const files: FileLookup = { get: (path) => findPath(all, path) };
   const symbols = new Symbols(corpus, files);
   const graph = await corpus.graph();
   const { subjects, isAmbiguous } = await findSubjects(request.target, { corpus, graph, symbols });
@@ -87,8 +91,9 @@ export async function findReferences(corpus: Corpus, request: RefsRequest, run: 
   const references = request.uses ? describeUses(shown, symbols) : describeUsers(shown, symbols);
   const definitions = subjects.flatMap(({ place }) => definitionsAt(place, symbols));
 
-  for (const [path, inside] of groupBy(references, (each) => each.path)) {
-    if (!request.uses) quoteLines(inside, await corpus.text({ repo: "", path }), guard);
+  for (const [path, inside] of groupBy(request.uses ? [] : references, (each) => each.path)) {
+    await run.pause();
+    quoteLines(inside, symbols.unit(path), await corpus.text({ repo: "", path }), guard);
   }
   const clean = async (text: string, { path, line }: { path: string; line: number }): Promise<string> => {
     await guard.checkExcerpt(path, text, { startLine: line, endLine: Number.POSITIVE_INFINITY }, () =>
@@ -97,7 +102,9 @@ export async function findReferences(corpus: Corpus, request: RefsRequest, run: 
     return guard.clean(text);
   };
   for (const each of request.uses ? references : []) each.text = await clean(each.text, each);
-  for (const each of references) [each.from, each.to] = [guard.clean(each.from), guard.clean(each.to)];
+  const labels = new Map<string, string>();
+  const cleanLabel = (label: string): string => getOrCreate(labels, label, () => guard.clean(label));
+  for (const each of references) [each.from, each.to] = [cleanLabel(each.from), cleanLabel(each.to)];
   for (const each of definitions) {
     each.signature &&= await clean(each.signature, each);
     each.name &&= guard.clean(each.name);
@@ -128,7 +135,10 @@ function describe(
   { kind, confidence, depth, within, target }: Step,
   symbols: Symbols,
 ): Omit<Reference, "path" | "line" | "text"> {
-  const label = (place: Place): string => [place.path, symbols.nameOf(place) ?? []].flat().join("#");
+  const label = (place: Place): string => {
+    const name = symbols.nameOf(place);
+    return name === undefined ? place.path : `${place.path}#${name}`;
+  };
   return { kind, confidence, depth, from: label(within), to: label(target) };
 }
 
@@ -148,7 +158,7 @@ function describeUsers(steps: readonly Step[], symbols: Symbols): Reference[] {
   }));
 }
 
-/** One for each thing that is used, by its most telling mention. */
+/** One for each thing that is used, by its most informative mention. */
 function describeUses(steps: readonly Step[], symbols: Symbols): Reference[] {
   const rank = ({ depth, confidence, kind }: Step): number =>
     4 * depth + 2 * Number(confidence === "guessed") + Number(kind === "import");
@@ -160,15 +170,20 @@ function describeUses(steps: readonly Step[], symbols: Symbols): Reference[] {
   });
 }
 
-function quoteLines(references: readonly Reference[], text: string, guard: SecretGuard): void {
-  const lines = new Lines(guard.clean(text));
+/** A file is scanned for secrets once for as long as its unit is kept. */
+const knownSecrets = new WeakMap<Unit, SecretMatch[]>();
+
+function quoteLines(references: readonly Reference[], unit: Unit, text: string, guard: SecretGuard): void {
+  const secrets = knownSecrets.get(unit) ?? findSecrets(text);
+  knownSecrets.set(unit, secrets);
+  const lines = new Lines(secrets.length > 0 ? guard.clean(text) : text);
   const textAt = (line: number): string => lines.slice({ startLine: line, endLine: line }).trim();
   for (const each of references) {
     if (each.kind === "import") each.line = lineOfName(each, textAt);
     each.text = shorten(textAt(each.line), MAX_TEXT);
   }
   const ranges = references.map(({ line }) => ({ startLine: line, endLine: line }));
-  guard.checkText(references[0]?.path ?? "", text, ranges);
+  guard.checkFound(unit.path, secrets, ranges);
 }
 
 /** An import is known by its first line, and may list its names on those below. */

@@ -1,12 +1,14 @@
 import { getOrCreate, groupBy, required } from "../../core/collections.js";
 import { roleOf } from "../../core/file-role.js";
 import type { CorpusFile } from "../../core/files.js";
-import { baseName, byPath, folderOf, isWithin } from "../../core/paths.js";
-import { Companions, isNamedAsTest } from "../../graph/companions.js";
+import { rangeBelow } from "../../core/lists.js";
+import { baseName, byPath, folderOf } from "../../core/paths.js";
+import { isNamedAsTest } from "../../graph/companions.js";
 import type { Confidence, Graph, Place } from "../../graph/graph.js";
 import { isDocument } from "../../graph/guesses.js";
+import { companionsIn } from "../../snapshot/graph-paths.js";
 import type { Step } from "./reach.js";
-import type { Symbols } from "./symbols.js";
+import type { FileLookup, Symbols } from "./symbols.js";
 
 /** A test or a document. One that only its name ties to the subject is `guessed`. */
 export interface RelatedFile {
@@ -17,7 +19,7 @@ export interface RelatedFile {
 }
 
 export interface Sources {
-  files: ReadonlyMap<string, CorpusFile>;
+  files: FileLookup;
   graph: Graph;
   symbols: Symbols;
 }
@@ -40,7 +42,6 @@ export function relatedFiles(
 ): { tests: RelatedFile[]; docs: RelatedFile[] } {
   const { files, graph, symbols } = sources;
   const fileAt = (path: string): CorpusFile => required(files.get(path), path);
-  const companions = new Companions([...files.values()]);
   const own = [...new Set(start.map(({ path }) => path))].map(fileAt);
   const named = (paths: readonly string[]): RelatedFile[] =>
     paths.map((path) => ({ path, depth: 1, confidence: "guessed" }));
@@ -63,7 +64,7 @@ export function relatedFiles(
   };
   const candidates = [
     ...reached(() => true),
-    ...named(own.flatMap((file) => companions.testsOf(file))),
+    ...named(own.flatMap((file) => companionsIn(symbols.table).testsOf(file))),
     ...(isThorough ? unseenUsers(start, steps, sources) : []),
   ];
   return {
@@ -73,7 +74,7 @@ export function relatedFiles(
     ]),
     docs: nearestFirst([
       ...reached(({ within, depth }) => depth === 1 && isDocument(fileAt(within.path))),
-      ...named(own.flatMap((file) => companions.docsOf(file))),
+      ...named(own.flatMap((file) => companionsIn(symbols.table).docsOf(file))),
     ]),
   };
 }
@@ -82,7 +83,7 @@ export function relatedFiles(
 function unseenUsers(
   start: readonly Place[],
   steps: readonly Step[],
-  { files, graph, symbols }: Sources,
+  { graph, symbols }: Sources,
 ): RelatedFile[] {
   const affected = [
     ...start.map((within) => ({ within, depth: 0 })),
@@ -93,16 +94,16 @@ function unseenUsers(
   const isFixtures = (path: string): boolean => baseName(path) === "conftest.py";
   for (const { within, depth } of affected) {
     const isUntypedMethod =
-      symbols.at(within)?.kind === "method" && UNTYPED.test(files.get(within.path)?.language ?? "");
+      symbols.at(within)?.kind === "method" && UNTYPED.test(symbols.unit(within.path).file.language);
     if (isFixtures(within.path) || (isUntypedMethod && roleOf(within.path) !== "test"))
       add(within.path, depth);
   }
   // A map's iterator also gives what is added on the way.
   for (const [path, depth] of depths) {
     const users = isFixtures(path)
-      ? [...files.keys()].filter(
-          (each) => isWithin(each, folderOf(path)) && each.endsWith(".py") && isNamedAsTest(each),
-        )
+      ? symbols.table.paths.paths
+          .slice(...rangeBelow(symbols.table.files, folderOf(path)))
+          .filter((each) => each.endsWith(".py") && isNamedAsTest(each))
       : graph.dependentsOf(path).map((link) => link.path);
     for (const user of users) add(user, depth + 1);
   }

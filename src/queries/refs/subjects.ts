@@ -1,5 +1,6 @@
 import { RepobriefError } from "../../core/errors.js";
 import type { CorpusFile } from "../../core/files.js";
+import { findPath } from "../../core/lists.js";
 import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
 import { folderOf } from "../../core/paths.js";
 import { type Graph, keyOf, type Place } from "../../graph/graph.js";
@@ -35,11 +36,8 @@ const NAME = /^[^/\s]+$/;
 /** A file goes before a symbol of the same name, and a symbol before a folder. */
 export async function findSubjects(target: string, sources: Sources): Promise<Subjects> {
   const files = await sources.corpus.files();
-  const mayBeName =
-    NAME.test(target) &&
-    !files.some(
-      ({ path }) => target === path || (/^[#:]/.test(target.slice(path.length)) && target.startsWith(path)),
-    );
+  const pathEnds = [...target.matchAll(/[#:]|$/g)].map(({ index }) => index);
+  const mayBeName = NAME.test(target) && !pathEnds.some((end) => findPath(files, target.slice(0, end)));
   const bare = target.replace(/\(\)$/, "");
   for (const name of new Set(mayBeName ? [bare, dottedName(bare)] : [])) {
     const named = await placesNamed(name, sources);
@@ -74,13 +72,13 @@ async function placesNamed(name: string, { graph, symbols }: Sources): Promise<P
       `.${prefixOf(place.path)}.${qualifiedName(symbols.at(place) as CodeSymbol)}`.endsWith(`.${name}`),
     );
   const dotted = (path: string): string => path.replaceAll("/", ".");
-  const readings = [
+  const prefixes = [
     (): string => "",
     (path: string): string => dottedName(symbols.unit(path).outline.namespace ?? ""),
     (path: string): string => dotted(path.replace(/\.\w+$/, "")),
     (path: string): string => dotted(folderOf(path)),
   ];
-  return readings.map(endsWithName).find((found) => found.length > 0) ?? [];
+  return prefixes.map(endsWithName).find((found) => found.length > 0) ?? [];
 }
 
 async function subjectsAt(found: readonly Place[], sources: Sources): Promise<Subjects> {

@@ -1,27 +1,43 @@
 import { countLeading, required } from "../../core/collections.js";
 import type { CorpusFile } from "../../core/files.js";
-import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
+import { type CodeSymbol, type Outline, qualifiedName } from "../../core/outline.js";
 import type { Place } from "../../graph/graph.js";
 import { placeOf } from "../../graph/link-file.js";
 import { type Entity, isNameable, symbolsOf, Unit } from "../../graph/unit.js";
 import type { Corpus } from "../../snapshot/corpus.js";
+import type { FileTable } from "../../snapshot/file-table.js";
+
+/** Finds a corpus's files by path. */
+export type FileLookup = Pick<ReadonlyMap<string, CorpusFile>, "get">;
+
+/** A unit lives as long as the memory cache keeps its outline. */
+const knownUnits = new WeakMap<Outline, Unit>();
 
 /** The symbols behind the graph's places. All but `load` are for files that have been loaded. */
 export class Symbols {
   readonly #units = new Map<string, Unit>();
+  #table: FileTable | undefined;
 
   constructor(
     private readonly corpus: Corpus,
-    private readonly files: ReadonlyMap<string, CorpusFile>,
+    private readonly files: FileLookup,
   ) {}
 
-  async load(paths: readonly string[]): Promise<void> {
+  /** The table of the files that were loaded. */
+  get table(): FileTable {
+    return required(this.#table, "the file table");
+  }
+
+  async load(paths: Iterable<string>): Promise<void> {
+    this.#table ??= await this.corpus.table();
     const missing = [...new Set(paths)]
       .filter((path) => !this.#units.has(path))
       .map((path) => required(this.files.get(path), path));
     for (const [index, outline] of (await this.corpus.outlines(missing)).entries()) {
-      const file = missing[index] as CorpusFile;
-      this.#units.set(file.path, new Unit(file, outline));
+      const [file, known] = [missing[index] as CorpusFile, knownUnits.get(outline)];
+      const unit = known?.path === file.path ? known : new Unit(file, outline);
+      knownUnits.set(outline, unit);
+      this.#units.set(file.path, unit);
     }
   }
 

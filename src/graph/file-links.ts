@@ -71,16 +71,9 @@ export interface LinkHeader {
   /** The link id, which stays with a path for as long as the path exists. */
   id: number;
   path: string;
-  /** See `contentOf`. */
-  content: number;
   /** The hash of the package that the file declares itself to be in. */
   namespace: number;
   symbolCount: number;
-}
-
-/** The first 52 bits of a content's hash. */
-export function contentOf(hash: string): number {
-  return Number.parseInt(hash.slice(0, 13), 16);
 }
 
 export const NO_NUMBERS = new Int32Array(0);

@@ -1,19 +1,31 @@
-import type { CorpusFile, FileId } from "../core/files.js";
-import type { Listed } from "../core/lists.js";
-import { contentOf, type FileLinks, type ImportCounts, type ListName, NO_NUMBERS } from "./file-links.js";
+import type { FileId } from "../core/files.js";
+import { type FileLinks, type ImportCounts, type ListName, NO_NUMBERS } from "./file-links.js";
 import { ENTRY_WIDTHS, type IndexName, MemorySegment, type Segment } from "./segment.js";
 
+/** A snapshot's files, by file id. */
+export interface Listing {
+  paths: readonly string[];
+  /** Two numbers for each file, which change with its content and its grammar. */
+  keys: Int32Array;
+}
+
 /** The files that a set of links is about. */
-export interface LinkedFiles {
-  /** Sorted by path. An item that is also in a later list has not changed. */
-  files: readonly Listed[];
+export interface LinkedFiles extends Listing {
   /** By file, its link id. */
   ids: Int32Array;
   imports: ImportCounts;
 }
 
+const NO_FILES: LinkedFiles = {
+  paths: [],
+  keys: NO_NUMBERS,
+  ids: NO_NUMBERS,
+  imports: { resolved: 0, unresolved: 0 },
+};
+
 /** How a later list of files differs from the one that was linked. */
 export interface FileChanges {
+  later: Listing;
   /** By file of the later list, its link id. A new file has one that was free. */
   ids: Int32Array;
   /** The files that are new or have another content. */
@@ -30,7 +42,8 @@ export type EntryVisitor = (file: FileId, page: Int32Array, at: number) => unkno
  * one. A file without a row has none, which happens only in a partial graph.
  */
 export class LinkSet implements LinkedFiles {
-  readonly files: readonly Listed[];
+  readonly paths: readonly string[];
+  readonly keys: Int32Array;
   readonly ids: Int32Array;
   readonly imports: ImportCounts;
   /** By link id. -1 stands for a file that is gone, and for no segment. */
@@ -39,10 +52,10 @@ export class LinkSet implements LinkedFiles {
   readonly #rows: Int32Array;
 
   constructor(
-    listing: LinkedFiles = { files: [], ids: NO_NUMBERS, imports: { resolved: 0, unresolved: 0 } },
+    listing = NO_FILES,
     readonly segments: readonly Segment[] = [],
   ) {
-    ({ files: this.files, ids: this.ids, imports: this.imports } = listing);
+    ({ paths: this.paths, keys: this.keys, ids: this.ids, imports: this.imports } = listing);
     const count = countIds(this.ids);
     this.#files = new Int32Array(count).fill(-1);
     this.#segments = new Int8Array(count).fill(-1);
@@ -55,9 +68,13 @@ export class LinkSet implements LinkedFiles {
   }
 
   /** The start of a partial graph. */
-  static unlinked(files: readonly CorpusFile[]): LinkSet {
-    const ids = new Int32Array(files.length).map((_, file) => file);
-    return new LinkSet({ files, ids, imports: { resolved: 0, unresolved: 0 } });
+  static unlinked(paths: readonly string[]): LinkSet {
+    return new LinkSet({ ...NO_FILES, paths, ids: new Int32Array(paths.length).map((_, file) => file) });
+  }
+
+  /** Whether it was made for this very listing. Another listing may still have no changes. */
+  isFor({ paths, keys }: Listing): boolean {
+    return paths === this.paths && keys === this.keys;
   }
 
   /** -1 if no file has the link id. */
@@ -94,18 +111,18 @@ export class LinkSet implements LinkedFiles {
     }
   }
 
-  changesTo(later: readonly CorpusFile[]): FileChanges {
-    const { files } = this;
-    const changes: FileChanges = { ids: new Int32Array(later.length), changed: [], removed: [] };
+  changesTo(later: Listing): FileChanges {
+    const { paths, keys } = this;
+    const changes: FileChanges = { later, ids: new Int32Array(later.paths.length), changed: [], removed: [] };
     let lastFree = -1;
-    for (let from = 0, to = 0; from < files.length || to < later.length; ) {
-      const old = files[from];
-      const now = later[to];
-      if (old === now || old?.path === now?.path) {
-        if (old !== now && this.field("content", from) !== contentOf((now as CorpusFile).hash))
+    for (let from = 0, to = 0; from < paths.length || to < later.paths.length; ) {
+      const old = paths[from];
+      const now = later.paths[to];
+      if (old === now) {
+        if (keys[from * 2] !== later.keys[to * 2] || keys[from * 2 + 1] !== later.keys[to * 2 + 1])
           changes.changed.push(to);
         changes.ids[to++] = this.ids[from++] as number;
-      } else if (old && (!now || old.path < now.path)) changes.removed.push(from++);
+      } else if (old !== undefined && (now === undefined || old < now)) changes.removed.push(from++);
       else {
         do lastFree++;
         while (this.fileOf(lastFree) >= 0);

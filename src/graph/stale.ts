@@ -1,11 +1,11 @@
 import { getOrCreate } from "../core/collections.js";
 import type { FileId } from "../core/files.js";
-import { filesIn, indexOfPath, type Listed } from "../core/lists.js";
+import { filesIn, indexOfPath } from "../core/lists.js";
 import { folderOf } from "../core/paths.js";
 import { dependencyKey, keysTouchedBy } from "./dependency-keys.js";
 import { type FileLinks, WIDTHS } from "./file-links.js";
 import { isGoFile, isImportable, isTest } from "./languages/go.js";
-import type { LinkSet } from "./link-set.js";
+import type { FileChanges, LinkSet } from "./link-set.js";
 import { hashOf } from "./names.js";
 import type { Project } from "./project.js";
 import { changedNames } from "./public-interface.js";
@@ -15,30 +15,29 @@ interface Update {
   project: Project;
   earlier: LinkSet;
   rows: readonly FileLinks[];
-  /** Files of `earlier`. */
-  removed: readonly FileId[];
+  changes: FileChanges;
 }
 
 /** The hashes of the names whose lookups could now end otherwise. Undefined if any lookup could. */
 type Names = ReadonlySet<number> | undefined;
 
-/** In order, the earlier files that looked at something which has changed. */
-export function staleFiles(update: Update): Listed[] {
+/** In order, the paths of the earlier files that looked at something which has changed. */
+export function staleFiles(update: Update): string[] {
   const { earlier } = update;
   const stale = new Set<FileId>();
-  for (const [key, changes] of touchedKeys(update)) {
-    const isSweeping = changes.includes(undefined);
-    const names = new Set(isSweeping ? [] : changes.flatMap((each) => [...(each ?? [])]));
+  for (const [key, touches] of touchedKeys(update)) {
+    const isSweeping = touches.includes(undefined);
+    const names = new Set(isSweeping ? [] : touches.flatMap((each) => [...(each ?? [])]));
     earlier.lookUp("dependencyKeys", key, (file) => {
       if (stale.has(file)) return;
       if (isSweeping || earlier.list("lookups", file).some((name) => names.has(name))) stale.add(file);
     });
   }
-  return [...stale].sort((a, b) => a - b).map((file) => earlier.files[file] as Listed);
+  return [...stale].sort((a, b) => a - b).map((file) => earlier.paths[file] as string);
 }
 
 function touchedKeys(update: Update): Map<number, Names[]> {
-  const { earlier, rows, removed } = update;
+  const { earlier, rows } = update;
   const touched = new Map<number, Names[]>();
   const touch = (path: string, names: Names, inPackage: Names): void => {
     if (names?.size === 0) return;
@@ -49,9 +48,9 @@ function touchedKeys(update: Update): Map<number, Names[]> {
   const comeOrGo = (path: string, namespace: number, definitions: Int32Array): void =>
     touch(path, undefined, keepsPackage(path, namespace) ? outermostNames(definitions) : undefined);
 
-  for (const file of removed)
+  for (const file of update.changes.removed)
     comeOrGo(
-      (earlier.files[file] as Listed).path,
+      earlier.paths[file] as string,
       earlier.field("namespace", file),
       earlier.list("definitions", file),
     );
@@ -71,11 +70,17 @@ function touchedKeys(update: Update): Map<number, Names[]> {
  * Gives a test of whether a Go file that comes or goes changes only the names that its package defines. That holds
  * if the folder's package keeps its name, and has several files before and after.
  */
-function packageTest({ project, earlier }: Update): (path: string, namespace: number) => boolean {
+function packageTest({
+  project: { files },
+  earlier,
+  changes,
+}: Update): (path: string, namespace: number) => boolean {
   // A file that stays and changes its package's name makes all the folder's users stale by itself.
   const lastingIn = (folder: string): number[] =>
-    filesIn(project.files, folder)
-      .flatMap(({ path }) => (isImportable(path) ? (indexOfPath(earlier.files, path) ?? []) : []))
+    filesIn(files, folder)
+      .flatMap(({ path }) => (isImportable(path) ? (indexOfPath(files, path) ?? []) : []))
+      .map((file) => earlier.fileOf(changes.ids[file] as number))
+      .filter((file) => file >= 0)
       .map((file) => earlier.field("namespace", file));
   const folders = new Map<string, number[]>();
   return (path, namespace) => {

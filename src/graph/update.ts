@@ -3,7 +3,7 @@ import type { CorpusFile, FileId } from "../core/files.js";
 import { indexOfPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
 import { encodeLinks, type Targets } from "./encode.js";
-import { contentOf, countImports, FileLinks, type LinkHeader } from "./file-links.js";
+import { countImports, FileLinks, type LinkHeader } from "./file-links.js";
 import { linkFile } from "./link-file.js";
 import type { FileChanges, LinkSet } from "./link-set.js";
 import { type Declarations, marksOf } from "./marks.js";
@@ -19,8 +19,8 @@ import type { Unit } from "./unit.js";
 export async function updateLinks(
   project: Project,
   earlier: LinkSet,
+  changes: FileChanges,
   run: Run,
-  changes: FileChanges = earlier.changesTo(project.files),
 ): Promise<LinkSet> {
   const { files } = project;
   const { ids } = changes;
@@ -37,10 +37,9 @@ export async function updateLinks(
     isWholeGraph: true,
   };
   const rows = await linkEach(project, changes.changed, targets, run);
-  const stale =
-    rows.length < files.length ? staleFiles({ project, earlier, rows, removed: changes.removed }) : [];
+  const stale = rows.length < files.length ? staleFiles({ project, earlier, rows, changes }) : [];
   const unchanged = stale
-    .flatMap(({ path }) => indexOfPath(files, path) ?? [])
+    .flatMap((path) => indexOfPath(files, path) ?? [])
     .filter((file) => !changed.has(file));
   const relinked = rows.concat(await linkEach(project, unchanged, targets, run));
 
@@ -51,7 +50,7 @@ export async function updateLinks(
     if (before >= 0) countImports(earlier.list("imports", before), imports, -1);
     countImports(links.list("imports"), imports, 1);
   }
-  return earlier.with({ files, ids, imports }, relinked);
+  return earlier.with({ ...changes.later, ids, imports }, relinked);
 }
 
 /** Adds the links of some files to a partial graph of the same files, in place of those that they had. */
@@ -110,8 +109,8 @@ async function linkOne(project: Project, file: CorpusFile, targets: Targets): Pr
   );
 }
 
-function headerOf({ path, hash }: CorpusFile, id: number): LinkHeader {
-  return { id, path, content: contentOf(hash), namespace: 0, symbolCount: 0 };
+function headerOf({ path }: CorpusFile, id: number): LinkHeader {
+  return { id, path, namespace: 0, symbolCount: 0 };
 }
 
 function fileAt({ files }: Project, path: string): FileId {

@@ -2,14 +2,13 @@ import { getOrCreate, sum } from "../core/collections.js";
 import type { CorpusFile, FileId, FileRef } from "../core/files.js";
 import { Run } from "../core/run.js";
 import { LinkGraph } from "../graph/link-graph.js";
-import { LinkSet } from "../graph/link-set.js";
+import { LinkSet, type Listing } from "../graph/link-set.js";
 import type { Project } from "../graph/project.js";
 import { Unit } from "../graph/unit.js";
 import { linkSome, updateLinks } from "../graph/update.js";
 import type { Corpus, GraphOptions } from "../snapshot/corpus.js";
 import { projectOf } from "../snapshot/graph-paths.js";
 import type { Analyser } from "./analyser.js";
-import { type Parsers, parsersOf } from "./graph-parsers.js";
 import type { Resources } from "./resources.js";
 import type { Source } from "./source.js";
 import type { View } from "./view.js";
@@ -27,7 +26,6 @@ const BYTES_PER_MS = 1000;
 export class GraphIndex {
   /** Set when the stored outlines are being replaced, so that linking has to wait for each. */
   #isForced = false;
-  #parsers: Parsers | undefined;
   #whole: Promise<LinkGraph> | undefined;
   readonly #limited = new Map<readonly FileRef[], Promise<LinkGraph>>();
 
@@ -39,7 +37,7 @@ export class GraphIndex {
   ) {}
 
   async graph({ focus, maxParseBytes = Number.POSITIVE_INFINITY }: GraphOptions): Promise<LinkGraph> {
-    if (focus && !this.#whole && this.#latest().files !== this.view.files) {
+    if (focus && !this.#whole && !this.#latest().isFor(this.#listing)) {
       if (await this.#exceeds(this.#backlog(), maxParseBytes)) return this.#partial(focus);
       if (this.view.leaveUpkeep && Number.isFinite(maxParseBytes))
         return (await this.#within(maxParseBytes / BYTES_PER_MS)) ?? this.#partial(focus);
@@ -84,7 +82,7 @@ export class GraphIndex {
     const { view } = this;
     const { links } = this.resources;
     let set = this.#latest();
-    if (this.#isForced || set.files !== view.files) {
+    if (this.#isForced || !set.isFor(this.#listing)) {
       set = view.isPrimary
         ? await links.lock.take(run.signal, () =>
             this.#link(this.#isForced ? new LinkSet() : this.#latest(), run),
@@ -100,16 +98,15 @@ export class GraphIndex {
 
   async #link(earlier: LinkSet, run: Run): Promise<LinkSet> {
     const { view } = this;
-    if (earlier.files === view.files) return earlier;
-    const changes = earlier.changesTo(view.files);
+    if (earlier.isFor(this.#listing)) return earlier;
+    const changes = earlier.changesTo(this.#listing);
     const unlinked = this.#outlined(changes.changed);
     // All at once, since linking asks for a few files at a time and would leave the workers idle.
     await this.analyser.parse(unlinked);
     const isBulk = sum(unlinked, ({ file }) => file.size) > BULK_BYTES;
-    const set = await updateLinks(this.#project({ remember: !isBulk }), earlier, run, changes);
+    const set = await updateLinks(this.#project({ remember: !isBulk }), earlier, changes, run);
     const isChanged = changes.changed.length + changes.removed.length > 0;
-    if (view.isPrimary)
-      this.resources.links.keep(set, { parsers: this.#parsersInUse(), serial: view.serial, isChanged });
+    if (view.isPrimary) this.resources.links.keep(set, { serial: view.serial, isChanged });
     return set;
   }
 
@@ -120,7 +117,7 @@ export class GraphIndex {
     const project = this.#project({ remember: true }, (path) => paths.has(path));
     return new LinkGraph(
       table,
-      await linkSome(project, LinkSet.unlinked(table.files), paths, run),
+      await linkSome(project, LinkSet.unlinked(table.paths.paths), paths, run),
       false,
       run,
     );
@@ -154,25 +151,21 @@ export class GraphIndex {
 
   /** Waits for no update that is under way, since that may take minutes. */
   #latest(): LinkSet {
-    const { links } = this.resources;
-    links.refresh(this.view.files);
-    return links.latest(this.#parsersInUse());
+    return this.resources.links.latest(this.#listing);
   }
 
-  #parsersInUse(): Parsers {
-    this.#parsers ??= parsersOf(this.view);
-    return this.#parsers;
+  get #listing(): Listing {
+    return { paths: this.view.table.paths.paths, keys: this.view.keys.keys };
   }
 
   /** The files with outlines that have no links yet, or those of another content. */
   #backlog(): Source[] {
-    const [set, { files }] = [this.#latest(), this.view];
-    return set.files === files ? [] : this.#outlined(set.changesTo(files).changed);
+    const set = this.#latest();
+    return set.isFor(this.#listing) ? [] : this.#outlined(set.changesTo(this.#listing).changed);
   }
 
   #outlined(ids: readonly FileId[]): Source[] {
-    const { view } = this;
-    return ids.map((id) => view.sourceOf(view.table.at(id))).filter(({ grammar }) => grammar);
+    return this.view.sourcesAt(ids).filter(({ grammar }) => grammar);
   }
 
   async #exceeds(sources: readonly Source[], maxBytes: number): Promise<boolean> {

@@ -1,23 +1,25 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { DamagedIndexError } from "../core/blocks.js";
-import type { CorpusFile } from "../core/files.js";
 import { Mutex } from "../core/mutex.js";
 import { Run } from "../core/run.js";
 import { runLater } from "../core/steps.js";
 import type { FileLinks } from "../graph/file-links.js";
-import { LinkSet } from "../graph/link-set.js";
+import { LinkSet, type Listing } from "../graph/link-set.js";
 import { MemorySegment, type Segment } from "../graph/segment.js";
 import { type GraphSummary, openLinks, StoredSegment, writeSegment } from "../snapshot/graph-segment.js";
 import type { IndexFolder } from "../store/index-folder.js";
 import { codeVersion } from "./code-versions.js";
-import { areCompatible, type Parsers } from "./graph-parsers.js";
 
 const [BASE, DELTA] = ["graph", "graph-delta"];
 /** A request that comes during a save waits no longer than this. */
 const SAVE_PACE = { sliceMs: 3, giveWay: () => setImmediate() };
 
 type Stamps = Record<"base" | "delta", string>;
+
+function graphVersion(): string {
+  return `${codeVersion("graph")} ${codeVersion("text")}`;
+}
 
 /** Each save writes the whole delta and each merge the whole graph, and a square root balances the two. */
 function maxDeltaRows(files: number): number {
@@ -33,7 +35,8 @@ export class LinkMemory {
   readonly lock = new Mutex();
   readonly #saving = new Mutex();
   #set = new LinkSet();
-  #parsers: Parsers = {};
+  /** The stored base's paths, if a set has had them. */
+  #basePaths: readonly string[] | undefined;
   #serial = 0;
   #isUnsaved = false;
   #stamps: Stamps = { base: "", delta: "" };
@@ -44,30 +47,22 @@ export class LinkMemory {
     return this.#isUnsaved;
   }
 
-  /** Opens the stored links if another process has written them, unless an update or a save is under way. */
-  refresh(files: readonly CorpusFile[]): void {
-    if (this.lock.isTaken || this.#saving.isTaken) return;
-    const stamps = this.#newerStamps();
-    if (!stamps) return;
+  /** The links to build on. They are opened anew if another process has written, unless an update or a save is under way. */
+  latest(current: Listing): LinkSet {
+    const stamps = this.lock.isTaken || this.#saving.isTaken ? undefined : this.#newerStamps();
+    if (!stamps) return this.#set;
     const [base, stored] = [this.#open(BASE), this.#open(DELTA)];
-    const delta = stored?.summary.base === base?.summary.base ? stored : undefined;
-    this.#set = base ? openLinks(base, delta, files) : new LinkSet();
-    this.#parsers = (delta ?? base)?.summary.parsers ?? {};
+    const delta = base && stored?.summary.base === base.summary.name ? stored : undefined;
+    this.#set = base ? openLinks(base, delta, current) : new LinkSet();
+    this.#basePaths = delta?.summary.hasPaths ? undefined : this.#set.paths;
     [this.#stamps, this.#serial, this.#isUnsaved] = [stamps, 0, false];
-  }
-
-  /** The links to build on. They are empty if other parsers made them. */
-  latest(parsers: Parsers): LinkSet {
-    return areCompatible(this.#parsers, parsers) ? this.#set : new LinkSet();
+    return this.#set;
   }
 
   /** Takes an update of the latest links, unless it has those of a later view. */
-  keep(
-    set: LinkSet,
-    { parsers, serial, isChanged }: { parsers: Parsers; serial: number; isChanged: boolean },
-  ): void {
+  keep(set: LinkSet, { serial, isChanged }: { serial: number; isChanged: boolean }): void {
     if (serial < this.#serial) return;
-    [this.#set, this.#parsers, this.#serial] = [set, parsers, serial];
+    [this.#set, this.#serial] = [set, serial];
     this.#isUnsaved ||= isChanged;
   }
 
@@ -96,17 +91,20 @@ export class LinkMemory {
     if (base && this.#newerStamps()) return;
     const all = set.ids.map((_, file) => file);
     const newer = base ? all.filter((file) => set.segmentOf(file) !== base) : all;
-    const removed = base ? [...base.ids.filter((id) => set.fileOf(id) < 0)] : [];
-    const summary = { parsers: this.#parsers, imports: set.imports };
-    if (base && newer.length + removed.length <= maxDeltaRows(all.length)) {
-      const delta = await this.#write("delta", set, newer, { ...summary, base: base.summary.base, removed });
+    const { imports, paths } = set;
+    // The base's rows of files that were linked again or are gone only take up room.
+    const outdated = base ? base.ids.length - (all.length - newer.length) : 0;
+    if (base && Math.max(newer.length, outdated) <= maxDeltaRows(all.length)) {
+      const summary = { base: base.summary.name, imports, hasPaths: paths !== this.#basePaths };
+      const delta = await this.#write("delta", set, newer, summary);
       if (delta) await this.#replace(set, [base, delta]);
       return;
     }
-    const merged = await this.#write("base", set, all, { ...summary, base: randomUUID(), removed: [] });
+    const merged = await this.#write("base", set, all, { imports, hasPaths: true });
     if (!merged) return;
     folder.remove(DELTA);
     this.#stamps.delta = "";
+    this.#basePaths = paths;
     await this.#replace(set, [merged]);
   }
 
@@ -119,7 +117,7 @@ export class LinkMemory {
   ): Promise<StoredSegment | undefined> {
     const { folder } = this.store;
     const [file, name] = [kind === "base" ? BASE : DELTA, randomUUID()];
-    await folder.writeInSteps(file, codeVersion("graph"), (writer) =>
+    await folder.writeInSteps(file, graphVersion(), (writer) =>
       runLater(writeSegment(writer, set, files, { ...summary, name }), new Run({}, SAVE_PACE)),
     );
     const stamp = folder.stampOf(file);
@@ -150,7 +148,7 @@ export class LinkMemory {
   }
 
   #open(name: string): StoredSegment | undefined {
-    const file = this.store.folder.open(name, codeVersion("graph"));
+    const file = this.store.folder.open(name, graphVersion());
     return file && new StoredSegment(file);
   }
 }

@@ -150,7 +150,7 @@ export class TeamGraph implements Graph {
 
   async #link(repo: string, project: Project, paths: Iterable<string>): Promise<LinkGraph> {
     const [table, { run }] = [this.#tableOf(repo), this.team];
-    const earlier = this.#graphs.get(repo)?.set ?? LinkSet.unlinked(table.files);
+    const earlier = this.#graphs.get(repo)?.set ?? LinkSet.unlinked(table.paths.paths);
     return new LinkGraph(table, await linkSome(project, earlier, paths, run), false, run);
   }
 

@@ -6,6 +6,7 @@ import { LinkSet } from "../../src/graph/link-set.js";
 import { updateLinks } from "../../src/graph/update.js";
 import { grammarOf, languageOf } from "../../src/outline/languages.js";
 import { outlineText } from "../../src/outline/outliner.js";
+import { documentKey } from "../../src/snapshot/documents.js";
 import { FileTable } from "../../src/snapshot/file-table.js";
 import { projectOf } from "../../src/snapshot/graph-paths.js";
 
@@ -34,7 +35,13 @@ export async function link(texts: Record<string, string>, earlier = new LinkSet(
     outlines: (wanted) => Promise.all(wanted.map(({ path }) => read.push(path) && outlineOf(path))),
     warn: (message) => run.warn(message),
   });
-  const links = await updateLinks(project, earlier, run);
+  const keys = Int32Array.from(files.flatMap(({ path, hash }) => documentKey(hash, grammarOf(path))));
+  const links = await updateLinks(
+    project,
+    earlier,
+    earlier.changesTo({ paths: table.paths.paths, keys }),
+    run,
+  );
   const rowsOf = ({ segments }) => segments.flatMap(({ rows = [] }) => rows);
   const known = new Set(rowsOf(earlier));
   const relinked = rowsOf(links).flatMap((row) => (known.has(row) ? [] : row.header.path));

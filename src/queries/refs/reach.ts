@@ -1,4 +1,11 @@
-import { type Confidence, type Graph, keyOf, type Mention, type Place } from "../../graph/graph.js";
+import {
+  type Confidence,
+  type Graph,
+  keyOf,
+  type Mention,
+  type Mentioners,
+  type Place,
+} from "../../graph/graph.js";
 import { isDocument } from "../../graph/guesses.js";
 import { prototypesOf } from "./prototypes.js";
 import type { Symbols } from "./symbols.js";
@@ -35,19 +42,17 @@ export async function reach(
   let frontier = start;
   for (let depth = 1; depth <= maxDepth && frontier.length > 0; depth++) {
     const { mentions, unplaced } = isForward
-      ? await mentionsFrom(frontier, graph)
+      ? await mentionsFrom(frontier, graph, symbols)
       : await graph.mentionsOf(frontier);
     found.unplaced += unplaced;
     await symbols.load([...mentions.map(({ path }) => path), ...mentions.map(({ target }) => target.path)]);
-    const current = new Set(frontier.map(keyOf));
     const next = new Map<string, Place>();
     for (const mention of mentions) {
       const { line, kind, target } = mention;
       const within = symbols.around(mention.path, line);
       const [from, to] = isForward ? [within, target] : [target, within];
-      const fromKey = keyOf(from);
-      if (!current.has(fromKey) || isInner(from, to)) continue;
-      const confidence = reached.get(fromKey) === "guessed" ? "guessed" : mention.confidence;
+      if (isInner(from, to)) continue;
+      const confidence = reached.get(keyOf(from)) === "guessed" ? "guessed" : mention.confidence;
       found.steps.push({ line, kind, confidence, target, within, depth });
       // An import runs nothing, and nothing is built on a document.
       if (kind === "import" || isDocument(symbols.unit(to.path).file)) continue;
@@ -68,10 +73,14 @@ export async function reach(
   return found;
 }
 
-async function mentionsFrom(places: readonly Place[], graph: Graph): ReturnType<Graph["mentionsOf"]> {
-  const mentions: (Mention & { path: string })[] = [];
-  for (const path of new Set(places.map((place) => place.path))) {
-    for (const mention of await graph.mentionsIn(path)) mentions.push({ ...mention, path });
+/** Leaves out the mentions in other symbols of the same files, so that their targets' outlines are not read. */
+async function mentionsFrom(places: readonly Place[], graph: Graph, symbols: Symbols): Promise<Mentioners> {
+  const [paths, keys] = [new Set(places.map(({ path }) => path)), new Set(places.map(keyOf))];
+  await symbols.load(paths);
+  const mentions: Mentioners["mentions"] = [];
+  for (const path of paths) {
+    for (const mention of await graph.mentionsIn(path))
+      if (keys.has(keyOf(symbols.around(path, mention.line)))) mentions.push({ ...mention, path });
   }
   return { mentions, unplaced: 0 };
 }

@@ -100,8 +100,7 @@ test("after any edits, renames and switches, answers are those of an index built
   await fc.assert(property, { seed: 1, numRuns: 3 });
 });
 
-/** Up to this many chunks, a search compares every vector. */
-const EXACT_CHUNKS = 20_000;
+/** A search reads the vectors of a few hundred files, so here the sketches must choose. */
 const [NOTES, SECTIONS_PER_NOTE] = [1080, 20];
 
 test("the same holds where there are too many chunks to compare every vector", async () => {
@@ -144,7 +143,7 @@ test("the same holds where there are too many chunks to compare every vector", a
     return found;
   };
   const expected = await reopened(tempFolder(), async (service) => {
-    expect((await service.index(root)).vectors.embedded).toBeGreaterThan(EXACT_CHUNKS);
+    expect((await service.index(root)).vectors.embedded).toBeGreaterThan(20_000);
     return answers(service);
   });
   for (const { results } of expected) expect(results.length).toBeGreaterThan(10);

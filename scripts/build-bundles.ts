@@ -20,7 +20,7 @@ const PROGRAMS: readonly Program[] = [
   { entry: "daemon/main", output: "daemon/main.js", format: "esm" },
   { entry: "indexer/analysis-thread", output: "indexer/analysis-thread.js", format: "esm" },
 ];
-/** These find files beside their own, or are large and seldom needed. */
+/** These packages find files beside their own, or are large and seldom needed. */
 const EXTERNAL = ["web-tree-sitter", "rregex", "undici", "onnxruntime-node", "tinyclip", "open"];
 /** The modules that read `import.meta.url` only need a URL of a file that lies two folders deep. */
 const OWN_URL = 'const ownUrl = require("node:url").pathToFileURL(__filename).href;';

@@ -32,7 +32,7 @@ export interface CommandDefinition {
   failureCode?: number;
   /** Adds the command, with its arguments and flags, to the program. */
   declare(program: Command): Command;
-  /** Undefined when it has said all that there is. */
+  /** Gives undefined when the command has printed its output itself. */
   run(invocation: Invocation, command: Command): Promise<Outcome | undefined>;
 }
 
@@ -133,7 +133,7 @@ export interface OutputFlags extends Passed {
   output?: string;
 }
 
-/** Those of every command that makes a prompt. */
+/** Adds the flags of every command that makes a prompt. */
 export function addOutputFlags(command: Command): Command {
   return command
     .optionsGroup("Output:")

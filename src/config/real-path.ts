@@ -36,7 +36,7 @@ export function toTarget(root: string, named: string): string {
   throw new RepobriefError("path_outside_workspace", `${named} is outside the workspace ${root}.`, hint);
 }
 
-/** One spelling for one folder, so that it has one index. */
+/** Gives the canonical path, so that a folder has one index however it is named. */
 export function resolveFolder(folder: string): string {
   let cause = "is not a folder";
   try {

@@ -73,7 +73,7 @@ const signalWeight = z.union(
   "expected a number from -100 to 100, or a list of two",
 );
 
-/** One for all queries, or one for a question and one for a report. */
+/** A weight for all queries, or a pair: for a question, and for a report. */
 export type SignalWeight = z.output<typeof signalWeight>;
 
 const ranking = z.lazy(() =>

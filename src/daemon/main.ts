@@ -5,7 +5,7 @@ import { join, parse } from "node:path";
 import { text } from "node:stream/consumers";
 import { defaultHome } from "../config/places.js";
 import { codeOf } from "../core/errors.js";
-import type { Handover } from "../service/start-resident.js";
+import { type Handover, startResident } from "../service/start-resident.js";
 import { ask, LONG_PATIENCE_MS } from "./client.js";
 import { awaitStart, claimStart, markClaimFailed, releaseClaim } from "./control.js";
 import { Host } from "./host.js";
@@ -25,11 +25,12 @@ process.chdir(parse(process.execPath).root);
 const scratch = join(daemonFolder(home), "tmp");
 const thread = new ServiceThread({ watch: true, cwd: setup.cwd, env: { TMPDIR: scratch } });
 const host = new Host({ home, setup, isServer: false, thread, onStop: () => void end() });
+let ticker: NodeJS.Timeout | undefined;
 thread.lost.catch(() => end());
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.once(signal, () => void end());
 
 if (await becomeResident()) {
-  setInterval(tick, TICK_MS);
+  ticker = setInterval(tick, TICK_MS);
   const handover = await handedOver;
   if (handover) await thread.perform({ type: "handover", handover });
 } else {
@@ -77,11 +78,17 @@ function tick(): void {
     idleMs: performance.now() - (host.idleSince ?? performance.now()),
     residentBytes: process.memoryUsage.rss(),
   });
-  if (reason) void end();
+  if (reason) void end({ hasSuccessor: reason === "large" });
 }
 
-async function end(): Promise<void> {
+/** A successor holds no workspace, so it is small, and the next command need not wait for its start. */
+async function end({ hasSuccessor = false } = {}): Promise<void> {
+  clearInterval(ticker);
   host.close();
+  if (hasSuccessor && claimStart(home)) {
+    const handOver = await startResident(home, setup.settingsFile, { hasClaim: true });
+    await handOver?.(undefined);
+  }
   setTimeout(() => process.exit(), GRACE_MS);
   await Promise.allSettled([thread.service.close()]);
   process.exit();

@@ -115,7 +115,10 @@ export class ServiceThread {
       },
       close: async (): Promise<void> => {
         events.emit("close");
-        if (!this.#hasEnded) await this.perform({ type: "close" });
+        // A thread that has died has nothing left to close, and `lost` tells why.
+        await this.perform({ type: "close" }).catch((error: unknown) => {
+          if (!this.#hasEnded) throw error;
+        });
         await worker.terminate();
       },
     });

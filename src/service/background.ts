@@ -19,7 +19,7 @@ export class Background {
     private readonly finish: (root: string) => Promise<void>,
   ) {}
 
-  /** Whether it is now under way. */
+  /** Tells whether the indexing is now under way. */
   async start(root: string): Promise<boolean> {
     const { home, settingsFile, homeWarning } = this.runtime;
     const { backgroundLock, vectorLock } = layoutOf(home, root);

@@ -27,9 +27,9 @@ export interface ServiceOptions {
 
 export interface ServiceEvents {
   "context-updated": [ContextUpdate];
-  /** Of something that went wrong between requests. */
+  /** Something went wrong between requests. */
   warning: [ServiceWarning];
-  /** It has had nothing to do for a while, and has let go of its threads, models and memory cache. */
+  /** The service has had nothing to do for a while, and has let go of its threads, models and memory cache. */
   idle: [];
   close: [];
 }

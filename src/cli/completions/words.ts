@@ -8,7 +8,7 @@ export interface Flag {
   /** With their dashes. */
   names: string[];
   summary: string;
-  /** Undefined for a switch. Empty where it takes any text, for which a shell offers paths. */
+  /** Undefined for a switch. Empty for a flag that takes any text, for which a shell offers paths. */
   values: readonly string[] | undefined;
 }
 

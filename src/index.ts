@@ -11,8 +11,8 @@ export type { SearchResult } from "./queries/search/result.js";
 export type { BuiltContext } from "./service/briefs.js";
 export type { ContextMetadata, GeneratedContext } from "./service/context.js";
 export { ContextService } from "./service/context-service.js";
-export type { ContextUpdate } from "./service/keeper.js";
 export type { ServiceOptions } from "./service/options.js";
+export type { ContextUpdate } from "./service/scheduling/workspace-manager.js";
 export type { SearchReply } from "./service/search.js";
 export type { IndexResult, Status } from "./service/upkeep.js";
 

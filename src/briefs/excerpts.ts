@@ -5,8 +5,8 @@ import type { CorpusFile } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { isCallable, type LineRange, rangeOf } from "../core/outline.js";
 import { coversLine } from "../core/ranges.js";
-import type { PrefaceTools } from "../pack/plan/preface.js";
-import type { PackFile } from "../pack/plan/sheet.js";
+import type { BriefContext } from "../pack/plan/brief.js";
+import type { PackFile } from "../pack/plan/pack-file.js";
 import { CONTEXT_LINES } from "../text/truncation.js";
 
 /** A longer function is shown as a window. */
@@ -61,7 +61,7 @@ function testAround({ lines }: PackFile, line: number): LineRange | undefined {
   return undefined;
 }
 
-export async function packFileAt({ corpus, loader }: PrefaceTools, path: string): Promise<PackFile> {
+export async function packFileAt({ corpus, loader }: BriefContext, path: string): Promise<PackFile> {
   return loader.open(required(findPath(await corpus.files(), path), path));
 }
 

@@ -1,4 +1,4 @@
-import type { Brief } from "../pack/plan/preface.js";
+import type { Brief } from "../pack/plan/brief.js";
 
 /** A brief, and the same facts as data. */
 export interface Prepared<Details> extends Brief {

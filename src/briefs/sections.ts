@@ -1,7 +1,7 @@
 import type { CommitInfo } from "../diff/diff.js";
 import type { Section } from "../pack/formats/format.js";
+import type { BriefContext } from "../pack/plan/brief.js";
 import type { Plan } from "../pack/plan/plan.js";
-import type { PrefaceTools } from "../pack/plan/preface.js";
 import { largestFitting } from "../text/fitting.js";
 import { cutToTokens } from "../text/truncation.js";
 import { formatNumber } from "../text/wording.js";
@@ -14,7 +14,7 @@ export class SectionWriter {
 
   constructor(
     readonly plan: Plan,
-    private readonly context: PrefaceTools,
+    private readonly context: BriefContext,
     readonly limit: number,
   ) {}
 

@@ -4,22 +4,22 @@ import { describeIssue, guardIssue, guardRelated, issueLine, textOfIssue } from 
 import { mentionedFiles } from "../builders/mentions.js";
 import type { Issue, RelatedIssue } from "../core/issue.js";
 import type { CommitInfo } from "../diff/diff.js";
+import type { BriefContext } from "../pack/plan/brief.js";
+import type { PackFile } from "../pack/plan/pack-file.js";
 import type { Plan } from "../pack/plan/plan.js";
-import type { PrefaceTools } from "../pack/plan/preface.js";
-import type { PackFile } from "../pack/plan/sheet.js";
 import { plural } from "../text/wording.js";
 import { enclosingAt, finderOver, packFileAt, windowAt } from "./excerpts.js";
 import type { Prepared } from "./prepared.js";
 import { commitLine, SectionWriter } from "./sections.js";
 
 /** Where the work stands. */
-export interface Standing {
+export interface RepositoryState {
   branch?: string;
   /** The last ten, newest first. */
   commits: CommitInfo[];
 }
 
-export interface ImplementDetails extends Standing {
+export interface ImplementDetails extends RepositoryState {
   /** The workspace's files that the text names. */
   mentioned: string[];
 }
@@ -31,13 +31,13 @@ export interface IssueDetails extends ImplementDetails {
 }
 
 /** Of the budget. A file that is named without a line is shown whole only if it is small, and else left to the ranking. */
-const SHARES = { issue: 0.35, standing: 0.04, related: 0.02, mentioned: 0.3, wholeFile: 0.1 };
+const SHARES = { issue: 0.35, state: 0.04, related: 0.02, mentioned: 0.3, wholeFile: 0.1 };
 const MAX_MENTIONED = 20;
 
 export async function prepareImplement(
   text: string,
-  given: Standing & { root: string },
-  context: PrefaceTools,
+  given: RepositoryState & { root: string },
+  context: BriefContext,
 ): Promise<Prepared<ImplementDetails>> {
   const { root, branch } = given;
   const commits = given.commits.map((commit) => guardCommit(commit, context.guard));
@@ -58,7 +58,7 @@ export async function prepareImplement(
       writer.list(
         { name: "repository" },
         commits.map(commitLine),
-        writer.share(SHARES.standing, Math.min(400, limit / 8)),
+        writer.share(SHARES.state, Math.min(400, limit / 8)),
         { intro },
       );
     const most = plan.used + writer.share(SHARES.mentioned);
@@ -77,8 +77,8 @@ export async function prepareImplement(
 }
 
 export async function prepareIssue(
-  given: Standing & { root: string; issue: Issue; related: RelatedIssue[] },
-  context: PrefaceTools,
+  given: RepositoryState & { root: string; issue: Issue; related: RelatedIssue[] },
+  context: BriefContext,
 ): Promise<Prepared<IssueDetails>> {
   const issue = guardIssue(given.issue, context.guard);
   const related = given.related.map((each) => guardRelated(each, context.guard));

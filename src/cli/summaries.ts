@@ -4,7 +4,7 @@ import { formatRange } from "../core/ranges.js";
 import { fullPath } from "../core/team-paths.js";
 import type { SelectedFile } from "../pack/pack.js";
 import type { GeneratedContext } from "../service/context.js";
-import type { SearchedRepo } from "../service/team/asking.js";
+import type { SearchedRepo } from "../service/team/query-context.js";
 import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
 import { explainScore } from "./scores.js";
 

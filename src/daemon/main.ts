@@ -5,7 +5,7 @@ import { join, parse } from "node:path";
 import { text } from "node:stream/consumers";
 import { defaultHome } from "../config/places.js";
 import { codeOf } from "../core/errors.js";
-import { type Handover, startResident } from "../service/start-resident.js";
+import { type Handover, startResident } from "../service/scheduling/start-resident.js";
 import { ask, LONG_PATIENCE_MS } from "./client.js";
 import { awaitStart, claimStart, markClaimFailed, releaseClaim } from "./control.js";
 import { Host } from "./host.js";

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import type { Progress } from "../core/run.js";
 import type { Failure } from "../core/thread.js";
 import type { Call } from "../service/callable.js";
-import type { Handover } from "../service/start-resident.js";
+import type { Handover } from "../service/scheduling/start-resident.js";
 import type { Setup } from "./setup.js";
 
 // A connection carries one request and its messages, each as a line of JSON.

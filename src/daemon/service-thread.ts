@@ -4,7 +4,7 @@ import { type Progress, Run } from "../core/run.js";
 import { failureFrom } from "../core/thread.js";
 import { type Calls, callsThrough, perform } from "../service/callable.js";
 import { ContextService, runtimeOf } from "../service/context-service.js";
-import { finishIndex } from "../service/finish-index.js";
+import { finishIndex } from "../service/scheduling/finish-index.js";
 import type { CommandLine, CommandResult, Update } from "./protocol.js";
 import type { Order, Report, Task, ThreadOptions } from "./threaded-service.js";
 import { Workspaces } from "./workspaces.js";

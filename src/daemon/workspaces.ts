@@ -6,7 +6,7 @@ import { toWorkspacePath } from "../core/paths.js";
 import type { CallOptions } from "../core/run.js";
 import { type Call, perform } from "../service/callable.js";
 import { ContextService, runtimeOf } from "../service/context-service.js";
-import type { Handover } from "../service/start-resident.js";
+import type { Handover } from "../service/scheduling/start-resident.js";
 import { needOf } from "./needs.js";
 import type { Health } from "./threaded-service.js";
 

@@ -7,8 +7,8 @@ import { findSecrets } from "../secrets/secrets.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import { listSome, printablePath } from "../text/wording.js";
 import type { MappedFile } from "./code-map.js";
+import type { PackFileLoader } from "./plan/pack-file.js";
 import type { Entry } from "./plan/plan.js";
-import type { Sheets } from "./plan/sheet.js";
 import { shownSignatures } from "./plan/signature-block.js";
 
 const PATHS_NAMED = 5;
@@ -16,7 +16,7 @@ const PATHS_NAMED = 5;
 /** Checks all that the entries show for secrets, warns of what may mislead, and gives the symbols shown. */
 export async function auditEntries(
   entries: readonly Entry[],
-  { corpus, loader, run }: { corpus: Corpus; loader: Sheets; run: Run },
+  { corpus, loader, run }: { corpus: Corpus; loader: PackFileLoader; run: Run },
   guard: SecretGuard,
 ): Promise<MappedFile[]> {
   const mapped: MappedFile[] = [];

@@ -21,17 +21,17 @@ import { describeFileMap, type FileMap } from "./file-map.js";
 import { fileTreeOf, waysTo } from "./file-tree.js";
 import { fitToBudget } from "./fit.js";
 import { FORMATS } from "./formats/registry.js";
+import { createPackContext, type PackContextRequest } from "./pack-context.js";
 import type { PhasePlan } from "./phases/phase.js";
 import { guardPlan } from "./phases/plan-text.js";
+import { type BriefOptions, strategyWith } from "./plan/brief.js";
+import { PackFileLoader } from "./plan/pack-file.js";
 import { type Entry, type Omission, Plan } from "./plan/plan.js";
 import type { Strategy } from "./plan/plan-context.js";
-import { type Additions, strategyWith } from "./plan/preface.js";
-import { Sheets } from "./plan/sheet.js";
 import { redactedCorpus } from "./redacted-corpus.js";
 import { chosenFiles } from "./select/selection.js";
-import { createSurveyor, type SurveyRequest } from "./surveyor.js";
 
-export interface PackRequest extends SurveyRequest, Additions {
+export interface PackRequest extends PackContextRequest, BriefOptions {
   task: string;
   phase?: PhaseName;
   budget: number;
@@ -95,8 +95,8 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   const { budget, tokenizer, lineNumbers } = request;
   const format = FORMATS[request.format];
   const guard = new SecretGuard(request.secrets);
-  const loader = new Sheets(redactedCorpus(corpus, guard), { format, tokenizer, lineNumbers });
-  const context = await createSurveyor(corpus, request, loader, run);
+  const loader = new PackFileLoader(redactedCorpus(corpus, guard), { format, tokenizer, lineNumbers });
+  const context = await createPackContext(corpus, request, loader, run);
   const { selection, collapser } = context;
   const tree = fileTreeOf(selection.scope);
 
@@ -160,7 +160,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   await scorer?.cover(scored);
   const codeMap = describeCodeMap(mapped, scorer);
   // A task searches all the files, and only ranks the collapsed ones low.
-  const coversAllFiles = draft.outcome.ranking.length === 0 && !request.preface;
+  const coversAllFiles = draft.outcome.ranking.length === 0 && !request.brief;
   const wanted = selection.isExplicit || coversAllFiles ? chosenFiles(selection) : [];
   const collapsed = reportCollapsed(
     collapser,
@@ -185,7 +185,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
       ...collapsed,
     ],
     index: scorer?.graph.isComplete === false ? "partial" : "complete",
-    workingSet: context.attention.workingSet,
+    workingSet: context.boost.workingSet,
     skipped,
     ...(draft.outcome.facts && { plan: guardPlan(draft.outcome.facts, guard) }),
     ...(request.explain && { breakdown: breakDown(draft, format, tokenizer) }),

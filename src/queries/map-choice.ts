@@ -2,9 +2,9 @@ import type { CorpusFile } from "../core/files.js";
 import type { CodeSymbol } from "../core/outline.js";
 import { findSignatureCandidates } from "../pack/overview/candidates.js";
 import { orderSignatures, type SignatureOrder } from "../pack/overview/shares.js";
-import type { PackFile } from "../pack/plan/sheet.js";
+import type { PackContext } from "../pack/pack-context.js";
+import type { PackFile } from "../pack/plan/pack-file.js";
 import { hasParser, withinParts } from "../pack/plan/signatures.js";
-import type { PackContext } from "../pack/surveyor.js";
 import { loadScorer, PARSE_BYTES, type Scorer } from "../rank/scorer.js";
 
 /** The files that were read, with their wanted symbols, and the order in which to show those. */

@@ -9,14 +9,14 @@ import { fitToBudget } from "../pack/fit.js";
 import type { Block } from "../pack/formats/format.js";
 import { partialWarning } from "../pack/overview/candidates.js";
 import { addFirstSteps, addSteps } from "../pack/overview/shares.js";
+import { createPackContext, type PackContextRequest } from "../pack/pack-context.js";
 import { omissionOf } from "../pack/plan/omissions.js";
+import { PackFileLoader } from "../pack/plan/pack-file.js";
 import { type Omission, Plan } from "../pack/plan/plan.js";
-import { Sheets } from "../pack/plan/sheet.js";
 import { signatureBlock } from "../pack/plan/signature-block.js";
 import { hasParser } from "../pack/plan/signatures.js";
 import { redactedCorpus } from "../pack/redacted-corpus.js";
 import { chosenFiles } from "../pack/select/selection.js";
-import { createSurveyor, type SurveyRequest } from "../pack/surveyor.js";
 import type { WorkingSet } from "../rank/working-set.js";
 import { type SecretFinding, SecretGuard, type SecretMode } from "../secrets/guard.js";
 import type { Corpus } from "../snapshot/corpus.js";
@@ -24,7 +24,7 @@ import { plural, printablePath } from "../text/wording.js";
 import type { Tokenizer } from "../tokens/tokenizer.js";
 import { chooseSignatures } from "./map-choice.js";
 
-export interface MapRequest extends SurveyRequest {
+export interface MapRequest extends PackContextRequest {
   budget: number;
   tokenizer: Tokenizer;
   secrets: SecretMode;
@@ -52,12 +52,12 @@ function block({ path, body }: Block): string {
 export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Promise<RenderedCodeMap> {
   const { budget, tokenizer } = request;
   const guard = new SecretGuard(request.secrets);
-  const loader = new Sheets(redactedCorpus(corpus, guard), {
+  const loader = new PackFileLoader(redactedCorpus(corpus, guard), {
     format: { block },
     tokenizer,
     lineNumbers: false,
   });
-  const context = await createSurveyor(corpus, request, loader, run);
+  const context = await createPackContext(corpus, request, loader, run);
   const { selection, collapser } = context;
   const chosen = chosenFiles(selection);
   const { wanted, order, scorer } = await chooseSignatures(context, collapser.keep(chosen), budget);
@@ -117,6 +117,6 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
     skipped: [...(await corpus.skipped())],
     secrets: guard.report(run),
     index: scorer.graph.isComplete ? "complete" : "partial",
-    workingSet: context.attention.workingSet,
+    workingSet: context.boost.workingSet,
   };
 }

@@ -2,7 +2,7 @@ import { maxOf } from "../core/collections.js";
 import type { Chunk, ChunkType } from "../core/outline.js";
 import type { CandidateFile } from "../retrieve/candidate-file.js";
 import { CHUNK_SIGNALS, type ChunkSignal, SIGNALS } from "../retrieve/signals.js";
-import { chancesOf, type Signal, signalOf } from "./weights.js";
+import { type Signal, signalOf, softmax } from "./weights.js";
 
 export interface RankedChunk extends Chunk {
   /** The sum of its signals, which compares it only with the other chunks of its file. */
@@ -10,7 +10,7 @@ export interface RankedChunk extends Chunk {
   /** They are made each time that they are read. */
   readonly signals: Signal[];
   /** The probability that it is the chunk wanted, if its file is. A file's chunks add up to 1. */
-  chance: number;
+  probability: number;
   /** Whether anything in the query points at it. */
   isMatch: boolean;
 }
@@ -44,7 +44,7 @@ export class ChunkScores {
       const values = candidate.columns.get(name);
       if (values) this.#add(name, values);
     }
-    this.probabilities = chancesOf(this.scores);
+    this.probabilities = softmax(this.scores);
     // The rest of a function is as likely to be needed, but a list of results has pointed at the function already.
     const rest = new Float64Array(count);
     for (const { from, to } of candidate.functions) {
@@ -93,7 +93,7 @@ class LazyChunk implements RankedChunk {
   readonly endLine: number;
   readonly type: ChunkType | undefined;
   readonly score: number;
-  readonly chance: number;
+  readonly probability: number;
   readonly isMatch: boolean;
   readonly #scores: ChunkScores;
   readonly #index: number;
@@ -103,7 +103,7 @@ class LazyChunk implements RankedChunk {
     this.endLine = endLine;
     this.type = type;
     this.score = scores.scores[index] as number;
-    this.chance = scores.probabilities[index] as number;
+    this.probability = scores.probabilities[index] as number;
     this.isMatch = scores.isMatch[index] === 1;
     this.#scores = scores;
     this.#index = index;

@@ -20,7 +20,7 @@ export interface RankedCandidate extends ScoredFile {
   /** Has the file's id and features. */
   candidate: CandidateFile;
   /** The probability that it is the file wanted. The files of one answer add up to 1. */
-  chance: number;
+  probability: number;
 }
 
 export interface RankedFile extends Omit<RankedCandidate, "candidate"> {

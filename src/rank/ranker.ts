@@ -8,7 +8,7 @@ import type { CandidateFile } from "../retrieve/candidate-file.js";
 import { Findings } from "../retrieve/findings.js";
 import { asLookup, MAX_QUERY_LENGTH, parseQuery, type Query } from "../retrieve/query/query.js";
 import { RETRIEVERS } from "../retrieve/registry.js";
-import type { Lead, Retrieval, ScoredChange, Search } from "../retrieve/retriever.js";
+import type { Retrieval, ScoredChange, Search, Seed } from "../retrieve/retriever.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import { formatNumber } from "../text/wording.js";
 import type { RankedChunk } from "./chunk-scores.js";
@@ -18,10 +18,10 @@ import { byScore, type Hit, hitsOf, orderHits } from "./hits.js";
 import { measureModifiers, modifierWeights } from "./modifiers.js";
 import { measurePaths } from "./priors.js";
 import type { RankedCandidate, RankedFile, ScoredFile } from "./ranked-file.js";
-import { type Judge, RERANKED_FILES, rerank } from "./rerank.js";
+import { RERANKED_FILES, type RerankModel, rerank } from "./rerank.js";
 import { type Choice, Shortlist } from "./shortlist.js";
-import { chancesOf, weightsFor } from "./weights.js";
-import type { Attention } from "./working-set.js";
+import { softmax, weightsFor } from "./weights.js";
+import type { WorkingSetBoost } from "./working-set.js";
 
 export interface RankRequest {
   corpus: Corpus;
@@ -35,8 +35,8 @@ export interface RankRequest {
   isLookup?: boolean;
   acceptsChunk?: Choice["acceptsChunk"];
   /** Given when the best files are to be reranked. */
-  judge?: Judge;
-  attention: Attention;
+  rerankModel?: RerankModel;
+  boost: WorkingSetBoost;
   collapser: Collapsing;
   run: Run;
 }
@@ -72,7 +72,7 @@ export class Ranker {
   private constructor(
     private readonly search: Search,
     retrievals: readonly Retrieval[],
-    { attention: { settings }, collapser }: RankRequest,
+    { boost: { settings }, collapser }: RankRequest,
   ) {
     this.query = search.query;
     this.commits = retrievals.flatMap((each) => each.commits ?? []);
@@ -82,8 +82,8 @@ export class Ranker {
   }
 
   static async start(request: RankRequest): Promise<Ranker> {
-    const { corpus, attention, acceptsChunk, judge, run } = request;
-    const { activity, open } = attention;
+    const { corpus, boost, acceptsChunk, rerankModel, run } = request;
+    const { activity, open } = boost;
     if (request.task.length > MAX_QUERY_LENGTH)
       run.warn(
         `The text is long, so only its first and last ${formatNumber(MAX_QUERY_LENGTH / 2)} characters were searched for.`,
@@ -113,9 +113,9 @@ export class Ranker {
 
     const ranker = new Ranker(search, retrievals, request);
     if (!request.isLookup) await ranker.#follow(retrievals);
-    if (judge) {
+    if (rerankModel) {
       const best = await ranker.#place({ limit: RERANKED_FILES, acceptsChunk });
-      await rerank(search, await ranker.#seedsOf(best), judge);
+      await rerank(search, await ranker.#seedsOf(best), rerankModel);
     }
     return ranker;
   }
@@ -177,7 +177,7 @@ export class Ranker {
       .map((candidate, at) => ({ candidate, score: scores[at] as number }))
       .sort((a, b) => b.score - a.score || a.candidate.id - b.candidate.id)
       .slice(0, choice.limit);
-    const probabilities = chancesOf(kept.map(({ score }) => score));
+    const probabilities = softmax(kept.map(({ score }) => score));
     return kept.map(({ candidate, score }, at) => ({
       candidate,
       score,
@@ -200,14 +200,14 @@ export class Ranker {
         retrievers,
         chunks,
         candidate,
-        chance: probability,
+        probability: probability,
       };
     });
   }
 
-  async #seedsOf(placed: readonly Placed[]): Promise<Lead[]> {
+  async #seedsOf(placed: readonly Placed[]): Promise<Seed[]> {
     await this.#shortlist.measureChunks(placed.map(({ candidate }) => candidate));
-    const seeds: Lead[] = [];
+    const seeds: Seed[] = [];
     for (const { candidate, probability } of placed) {
       const { id, file, features } = candidate;
       const { probabilities } = new ChunkScores(candidate, this.#weights);
@@ -219,7 +219,14 @@ export class Ranker {
         text: features.chunkText(index, text),
         probability: (probabilities[index] as number) / total,
       }));
-      seeds.push({ id, file, candidate, chunks, signals: this.#scores.explain(id), chance: probability });
+      seeds.push({
+        id,
+        file,
+        candidate,
+        chunks,
+        signals: this.#scores.explain(id),
+        probability: probability,
+      });
     }
     return seeds;
   }

@@ -1,8 +1,8 @@
-import type { Lead, Search } from "../retrieve/retriever.js";
+import type { Search, Seed } from "../retrieve/retriever.js";
 import { shorten } from "../text/lines.js";
 
 /** How well each text answers the query, as log-odds. Undefined if the model cannot say, which it has warned of. */
-export type Judge = (query: string, texts: readonly string[]) => Promise<number[] | undefined>;
+export type RerankModel = (query: string, texts: readonly string[]) => Promise<number[] | undefined>;
 
 /** The model reads this many of the best files, by this many of their best chunks. */
 export const RERANKED_FILES = 10;
@@ -12,15 +12,15 @@ const MAX_CHARACTERS = 2000;
 /** Has a model read the query beside each of the best chunks. Its verdict is one more signal, so it cannot sink a file below those that it did not read. */
 export async function rerank(
   { query, findings }: Search,
-  seeds: readonly Lead[],
-  judge: Judge,
+  seeds: readonly Seed[],
+  rerankModel: RerankModel,
 ): Promise<void> {
   const read = seeds.flatMap(({ candidate, chunks }) =>
     chunks.slice(0, CHUNKS_PER_FILE).map(({ index, text }) => ({ candidate, index, text })),
   );
   if (read.length < 2) return;
   const texts = read.map(({ candidate, text }) => shorten(`${candidate.file.path}\n${text}`, MAX_CHARACTERS));
-  const scores = await judge(shorten(query.text, MAX_CHARACTERS), texts);
+  const scores = await rerankModel(shorten(query.text, MAX_CHARACTERS), texts);
   if (!scores) return;
   // Models differ in their range, so the worst that was read gets 0 and the best 1.
   const [least, most] = [Math.min(...scores), Math.max(...scores)];

@@ -8,7 +8,7 @@ import { isNameable } from "../graph/unit.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import type { Package, Packages } from "./packages/packages.js";
 import { type Exposure, PublicInterface } from "./public-interface.js";
-import type { Attention } from "./working-set.js";
+import type { WorkingSetBoost } from "./working-set.js";
 
 export interface SymbolScore {
   references: number;
@@ -21,7 +21,7 @@ export interface SymbolScore {
 export interface ScoringContext {
   corpus: Corpus;
   packages: Packages;
-  attention: Attention;
+  boost: WorkingSetBoost;
 }
 
 /** How much unparsed source a request waits for, to have the whole graph and not that of its own files. */
@@ -68,16 +68,13 @@ export class Scorer {
 
   /** One score for each of `wanted`, which are some of the outline's symbols in its order. */
   scoresOf(path: string, { symbols }: Outline, wanted: readonly CodeSymbol[] = symbols): SymbolScore[] {
-    const { attention } = this.context;
-    const weights = attention.settings.priorityWeights;
+    const { boost } = this.context;
+    const weights = boost.settings.priorityWeights;
     const [usage, exposed] = [
       required(this.#usages.get(path), `the usage of ${path}`),
       this.publicInterface.namesIn(path),
     ];
-    const [isEntry, filePoints] = [
-      this.isDeclaredEntry(path) || hasEntryName(path),
-      attention.pointsFor(path),
-    ];
+    const [isEntry, filePoints] = [this.isDeclaredEntry(path) || hasEntryName(path), boost.pointsFor(path)];
     // The graph counts the mentions of overloads at the first.
     const names = new Set(wanted.map(({ name }) => name));
     const firsts = new Map<string, number>();

@@ -30,7 +30,7 @@ export function weightsFor(
 }
 
 /** Scores are log-odds, so these are the probabilities that each item is the one wanted. */
-export function chancesOf(scores: ArrayLike<number>): number[] {
+export function softmax(scores: ArrayLike<number>): number[] {
   const odds: number[] = [];
   let [best, total] = [Number.NEGATIVE_INFINITY, 0];
   for (let at = 0; at < scores.length; at++) best = Math.max(best, scores[at] as number);

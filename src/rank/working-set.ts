@@ -22,7 +22,7 @@ const FADING = [
 ];
 
 /** The points that a file's symbols get for where the user is, and for what has lately changed. */
-export class Attention {
+export class WorkingSetBoost {
   #workingSet: WorkingSet | undefined;
   #members: ReadonlySet<string> | undefined;
 

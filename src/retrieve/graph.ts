@@ -3,7 +3,7 @@ import { folderOf } from "../core/paths.js";
 import type { Graph } from "../graph/graph.js";
 import { type Findings, Tally } from "./findings.js";
 import { answerRelation, confidenceOf } from "./graph/relations.js";
-import type { Lead, Retriever } from "./retriever.js";
+import type { Retriever, Seed } from "./retriever.js";
 import { eachFile } from "./retriever.js";
 
 /** A file with this much of the best files' use is a candidate, even with none of the query's words. */
@@ -47,13 +47,14 @@ export const graph: Retriever = async (search) => {
   };
 };
 
-function measureUsed(findings: Findings, seeds: readonly Lead[], edges: Graph): void {
+function measureUsed(findings: Findings, seeds: readonly Seed[], edges: Graph): void {
   const total = new Tally();
-  for (const { file, chance } of seeds) {
+  for (const { file, probability } of seeds) {
     const links = edges.dependenciesOf(file.path);
     const strengths = links.map((link) => Math.log1p(link.weight) * confidenceOf(link));
     const scale = (maxOf(strengths) || 1) * Math.sqrt(Math.max(1, links.length / FEW_LINKS));
-    for (const [at, { path }] of links.entries()) total.add(path, (chance * (strengths[at] ?? 0)) / scale);
+    for (const [at, { path }] of links.entries())
+      total.add(path, (probability * (strengths[at] ?? 0)) / scale);
   }
   total.forEach((share, path) => {
     const id = findings.idOf(path) ?? -1;
@@ -62,11 +63,11 @@ function measureUsed(findings: Findings, seeds: readonly Lead[], edges: Graph): 
   });
 }
 
-function measureBeside(findings: Findings, seeds: readonly Lead[]): void {
+function measureBeside(findings: Findings, seeds: readonly Seed[]): void {
   for (const [folder, inside] of groupBy(seeds, ({ file }) => folderOf(file.path)))
     for (const id of findings.inFolder(folder)) {
       let total = 0;
-      for (const seed of inside) if (seed.id !== id) total += seed.chance;
+      for (const seed of inside) if (seed.id !== id) total += seed.probability;
       findings.measureAt("beside-best", id, Math.sqrt(total));
     }
 }

@@ -11,7 +11,7 @@ import type { Measurer, Measurers, Retriever } from "./retriever.js";
 export const keyword: Retriever = async (search) => {
   const { corpus, query, findings, targets } = search;
   const matches = await corpus.candidates({
-    readings: QUERY_VARIANTS.map((variant) => query.terms[variant]),
+    variants: QUERY_VARIANTS.map((variant) => query.terms[variant]),
     names: [...query.names.keys()],
     among: { files: findings.scope, targets },
   });

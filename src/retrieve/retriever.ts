@@ -30,7 +30,7 @@ export interface Search {
 }
 
 /** A seed result: one of the best files so far, from which the search goes on. */
-export interface Lead {
+export interface Seed {
   id: FileId;
   file: CorpusFile;
   candidate: CandidateFile;
@@ -39,13 +39,13 @@ export interface Lead {
   /** What each signal adds to its score so far. */
   signals: readonly { name: string; value: number }[];
   /** The probability that this seed is the file wanted. */
-  chance: number;
+  probability: number;
 }
 
 /** The best files, and apart from them the tests that match best. */
-export interface Leads {
-  files: readonly Lead[];
-  tests: readonly Lead[];
+export interface Seeds {
+  files: readonly Seed[];
+  tests: readonly Seed[];
 }
 
 export interface ScoredChange extends Change {
@@ -67,7 +67,7 @@ export interface Measurers {
 /** The later steps of a retriever's search. */
 export interface Retrieval extends Measurers {
   /** Finds and measures what the seeds lead to. The result is one more step to take on chunks. */
-  follow?(seeds: Leads): Promise<Measurer | undefined> | Measurer | undefined;
+  follow?(seeds: Seeds): Promise<Measurer | undefined> | Measurer | undefined;
   /** Best first, each with only those of its paths that are in scope. */
   commits?: readonly ScoredChange[];
 }

@@ -1,7 +1,7 @@
 import { getOrCreate, maxOf, sum } from "../core/collections.js";
 import type { Nearness } from "../snapshot/meaning.js";
 import { KeyWords } from "./query/key-words.js";
-import type { Lead, Search } from "./retriever.js";
+import type { Search, Seed } from "./retriever.js";
 import { type FileSignal, NEEDS_VECTORS } from "./signals.js";
 
 /** Each pair is where doubt of the words begins, and where it is whole. */
@@ -18,7 +18,7 @@ const NAME_SIGNALS = [
  * Words are the better guide when they find something, and mislead when they do not. So as far as they are in
  * doubt, this step adds to what is near in meaning, and takes back what words gave.
  */
-export function measureSemanticFallback(search: Search, seeds: readonly Lead[], nearness: Nearness): void {
+export function measureSemanticFallback(search: Search, seeds: readonly Seed[], nearness: Nearness): void {
   const { findings } = search;
   const doubt = doubtOf(search, seeds);
   if (doubt === 0) return;
@@ -49,7 +49,7 @@ export function measureSemanticFallback(search: Search, seeds: readonly Lead[], 
 }
 
 /** From 0 to 1. Doubt takes both: the best chunks lack much of the title, and no file scores well without vectors. */
-function doubtOf({ query, isAlone }: Search, seeds: readonly Lead[]): number {
+function doubtOf({ query, isAlone }: Search, seeds: readonly Seed[]): number {
   if (isAlone) return 1;
   const scores = seeds.map(({ signals }) =>
     sum(signals, ({ name, value }) => (NEEDS_VECTORS.includes(name) ? 0 : value)),

@@ -6,7 +6,7 @@ import {
   type IssueDetails,
   prepareImplement,
   prepareIssue,
-  type Standing,
+  type RepositoryState,
 } from "../briefs/work.js";
 import {
   branchOf,
@@ -28,7 +28,7 @@ import type { Comparison, Diff, FileDiff } from "../diff/diff.js";
 import { isNameable } from "../graph/unit.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import { fetchIssue } from "../issues/source.js";
-import type { PrefaceTools } from "../pack/plan/preface.js";
+import type { BriefContext } from "../pack/plan/brief.js";
 import { relatedIssues } from "../retrieve/issues.js";
 import { issueInFile } from "../text/issue-file.js";
 import { KEPT_BYTES } from "../workspace/git/diff/diff.js";
@@ -151,18 +151,18 @@ async function build<Details>(
   context: RequestContext,
   request: Parsed<"context">,
   basis: { corpus: LocalCorpus; commit?: string },
-  prepare: (tools: PrefaceTools) => Promise<Prepared<Details>>,
+  prepare: (tools: BriefContext) => Promise<Prepared<Details>>,
 ): Promise<BuiltContext<Details>> {
   let prepared: Prepared<Details> | undefined;
-  const preface = async (tools: PrefaceTools): Promise<Prepared<Details>> => {
+  const brief = async (tools: BriefContext): Promise<Prepared<Details>> => {
     prepared = await prepare(tools);
     return prepared;
   };
-  const generated = await generateContext(context, request, { ...context.opened(basis), preface });
+  const generated = await generateContext(context, request, { ...context.opened(basis), brief });
   return { ...generated, details: required(prepared, "the preface").details };
 }
 
-async function gitStateOf({ root, run }: RequestContext): Promise<Standing & { root: string }> {
+async function gitStateOf({ root, run }: RequestContext): Promise<RepositoryState & { root: string }> {
   try {
     return {
       root,

@@ -1,6 +1,5 @@
 import { EventEmitter } from "node:events";
 import { resolve } from "node:path";
-import { getHeapStatistics } from "node:v8";
 import type { FixDetails } from "../briefs/fix/fix.js";
 import type { ReviewDetails } from "../briefs/review/review.js";
 import type { ImplementDetails, IssueDetails } from "../briefs/work.js";
@@ -19,16 +18,12 @@ import type { RenderedCodeMap } from "../queries/map.js";
 import type { References } from "../queries/refs/refs.js";
 import type { RenderedFileMap } from "../queries/tree.js";
 import { attempt } from "./attempts.js";
-import { Background } from "./background.js";
 import { type BuiltContext, buildFix, buildImplement, buildIssue, buildReview } from "./briefs.js";
 import { getFile, getFolder } from "./browse.js";
 import { type Changes, getChanges } from "./changes.js";
 import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
 import { type EditorReply, setWorkingSet } from "./editor.js";
-import { finishIndex } from "./finish-index.js";
 import { grep } from "./grep.js";
-import { Jobs } from "./jobs.js";
-import { Keepers } from "./keepers.js";
 import { resolveWorkspace } from "./locations.js";
 import type { ServiceEvents, ServiceOptions } from "./options.js";
 import { progressOf, type WorkUnderWay } from "./progress.js";
@@ -37,9 +32,13 @@ import { getReferences } from "./refs.js";
 import type { RequestContext } from "./request-context.js";
 import { parseRequest, type Request } from "./requests.js";
 import { Runtime } from "./runtime.js";
+import { Background } from "./scheduling/background.js";
+import { finishIndex } from "./scheduling/finish-index.js";
+import { Jobs } from "./scheduling/jobs.js";
+import { Scheduler } from "./scheduling/scheduler.js";
 import { type SearchReply, searchCode } from "./search.js";
 import { deleteSelection, type Selections, saveSelection } from "./selections.js";
-import type { TeamCall } from "./team/asking.js";
+import type { TeamCall } from "./team/query-context.js";
 import type { PushResult, TeamList } from "./team/upkeep.js";
 import {
   clear,
@@ -67,7 +66,7 @@ export function runtimeOf(service: ContextService): Runtime {
 export class ContextService extends EventEmitter<ServiceEvents> {
   /** As absolute paths. */
   readonly roots: readonly string[];
-  readonly #keepers: Keepers;
+  readonly #keepers: Scheduler;
   readonly #runtime: Runtime;
   readonly #jobs = new Jobs(() => this.#runtime.pool.giveWay());
   #isClosed = false;
@@ -94,7 +93,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     );
     runtime.warn = (workspace, message): void => void this.emit("warning", { workspace, message });
     runtime.defer = async (root) => !this.#isClosed && worker.start(root);
-    runtime.caretaker = this.#keepers = new Keepers(
+    runtime.scheduler = this.#keepers = new Scheduler(
       {
         runtime,
         track: (signal, work) => this.#jobs.inBackground(signal, work),
@@ -112,7 +111,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   async getUsage(): Promise<{ workspaces: string[]; heapBytes: number }> {
     return {
       workspaces: [...this.#runtime.openWorkspaces.keys()],
-      heapBytes: getHeapStatistics().used_heap_size,
+      heapBytes: process.getBuiltinModule("node:v8").getHeapStatistics().used_heap_size,
     };
   }
 

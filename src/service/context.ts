@@ -6,18 +6,18 @@ import type { CodeMap } from "../pack/code-map.js";
 import type { FileMap } from "../pack/file-map.js";
 import { type FileRanking, pack, type SelectedFile, type SignatureFile } from "../pack/pack.js";
 import type { PhasePlan } from "../pack/phases/phase.js";
+import type { BriefOptions } from "../pack/plan/brief.js";
 import type { Omission } from "../pack/plan/plan.js";
-import type { Additions } from "../pack/plan/preface.js";
 import { matchPatterns } from "../pack/select/patterns.js";
 import { mapCode, type RenderedCodeMap } from "../queries/map.js";
 import { mapFiles, type RenderedFileMap } from "../queries/tree.js";
 import type { WorkingSet } from "../rank/working-set.js";
 import type { SecretFinding } from "../secrets/guard.js";
 import { loadTokenizer, type TokenizerName } from "../tokens/tokenizer.js";
-import type { Asking, Opened } from "./asking.js";
+import type { Opened, QueryContext } from "./query-context.js";
 import type { RequestContext } from "./request-context.js";
 import { cleanTask, type Parsed } from "./requests.js";
-import type { SearchedRepo } from "./team/asking.js";
+import type { SearchedRepo } from "./team/query-context.js";
 
 export interface ContextMetadata {
   workspace: string;
@@ -67,19 +67,19 @@ export interface GeneratedContext {
 }
 
 /** For a pack that is made for something: the files that it is over, and what comes first. */
-export type Basis = Pick<Additions, "preface"> & Opened;
+export type Basis = Pick<BriefOptions, "brief"> & Opened;
 
 export async function generateContext(
-  context: Asking,
+  context: QueryContext,
   request: Parsed<"context">,
   basis?: Basis,
 ): Promise<GeneratedContext> {
   const { root, run, settings, startedAt: start } = context;
   const { maxTokens = settings.selection.maxTokens, maxFiles = settings.selection.maxFiles } = request;
   const { format = settings.output.format, secrets = settings.output.secrets, lineNumbers = false } = request;
-  const survey = context.survey(request);
-  if (basis) survey.selection.hasTask = true;
-  const { corpus, commit, conclude, preface }: Basis = basis ?? (await context.open(request));
+  const packRequest = context.packRequest(request);
+  if (basis) packRequest.selection.hasTask = true;
+  const { corpus, commit, conclude, brief }: Basis = basis ?? (await context.open(request));
   const [tokenizer, commitSha] = await Promise.all([
     loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
     commit(),
@@ -89,7 +89,7 @@ export async function generateContext(
   const { phase } = request;
   if (task === "" && phase && !basis) run.warn(`The ${phase} phase needs a task, so it added nothing.`);
   const options = {
-    ...survey,
+    ...packRequest,
     task,
     phase,
     budget: maxTokens,
@@ -98,7 +98,7 @@ export async function generateContext(
     tokenizer,
     secrets,
     lineNumbers,
-    preface,
+    brief,
     conventions: request.conventions,
     explain: request.explain,
   };
@@ -163,10 +163,10 @@ export async function getCodeMap(
 ): Promise<RenderedCodeMap> {
   const { output } = context.settings;
   const { maxTokens: budget = Number.POSITIVE_INFINITY, secrets = output.secrets } = request;
-  const survey = context.survey(request);
+  const packRequest = context.packRequest(request);
   const { corpus } = await context.corpus(request);
   const tokenizer = await loadTokenizer(request.tokenizer ?? output.tokenizer);
-  return mapCode(corpus, { ...survey, budget, tokenizer, secrets }, context.run);
+  return mapCode(corpus, { ...packRequest, budget, tokenizer, secrets }, context.run);
 }
 
 export async function explainPath(context: RequestContext, request: Parsed<"path">): Promise<PathVerdict> {

@@ -1,7 +1,7 @@
 import type { Clock } from "../core/clock.js";
 import type { TeamOptions } from "../team/settings.js";
-import type { BackgroundMode } from "./background.js";
-import type { ContextUpdate, ServiceWarning } from "./keeper.js";
+import type { BackgroundMode } from "./scheduling/background.js";
+import type { ContextUpdate, ServiceWarning } from "./scheduling/workspace-manager.js";
 
 export interface ServiceOptions {
   /**

@@ -8,8 +8,8 @@ import { ArtifactCache } from "../indexer/artifact-cache.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
 import { PARSED_LANGUAGES } from "../outline/languages.js";
+import type { PackContextRequest } from "../pack/pack-context.js";
 import type { SelectionRequest } from "../pack/select/selection.js";
-import type { SurveyRequest } from "../pack/surveyor.js";
 import { relatedIssues } from "../retrieve/issues.js";
 import { SIGNALS } from "../retrieve/signals.js";
 import { repair } from "../store/repair.js";
@@ -17,10 +17,10 @@ import { isStorageFailure } from "../store/storage-error.js";
 import { nearest } from "../text/wording.js";
 import { readHead } from "../workspace/activity.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
-import { type Asking, type Opened, selectionOf, surveyOf } from "./asking.js";
 import { choicesOf } from "./choices.js";
 import { Corpora, type Scoping } from "./corpora.js";
 import type { OpenWorkspace } from "./open-workspace.js";
+import { type Opened, packRequestOf, type QueryContext, selectionOf } from "./query-context.js";
 import { logQuery } from "./query-log.js";
 import type { Runtime } from "./runtime.js";
 
@@ -31,7 +31,7 @@ const TIDY_INTERVAL_MS = 10 * 60_000;
 export const TIDY_AFTER_FILES = 100;
 
 /** One attempt at one request on one workspace. */
-export class RequestContext implements Asking {
+export class RequestContext implements QueryContext {
   readonly startedAt = performance.now();
   readonly settings: Settings;
   readonly resources: Resources;
@@ -86,7 +86,7 @@ export class RequestContext implements Asking {
       distrusted,
       home: runtime.home,
       editor: runtime.editors.get(root),
-      leaveUpkeep: runtime.caretaker?.upkeepOf(root),
+      leaveUpkeep: runtime.scheduler?.upkeepOf(root),
     });
     this.#release = workspace.lease();
   }
@@ -152,10 +152,10 @@ export class RequestContext implements Asking {
     );
   }
 
-  survey(request: Scoping): SurveyRequest {
+  packRequest(request: Scoping): PackContextRequest {
     const { settings, run, runtime } = this;
     const own = { selection: this.selection(request), openFiles: this.openFiles(request) };
-    return surveyOf(request, own, { settings, run, models: runtime.models });
+    return packRequestOf(request, own, { settings, run, models: runtime.models });
   }
 
   /** Call it before saving what the user made. A temporary home would lose that. */

@@ -7,17 +7,18 @@ import { getOrCreate } from "../core/collections.js";
 import type { Run } from "../core/run.js";
 import { AnalysisPool } from "../indexer/analysis-pool.js";
 import { Models } from "../models/models.js";
+import { stopSpareRegexThread } from "../queries/grep/spare-thread.js";
 import { layoutOf } from "../store/layout.js";
 import { MemoryCache } from "../store/memory-cache.js";
 import { Store } from "../store/store.js";
 import type { TeamOptions } from "../team/settings.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
-import { AfterReply } from "./after-reply.js";
 import type { EditorState } from "./editor-state.js";
 import { OpenWorkspace } from "./open-workspace.js";
+import { AfterReply } from "./scheduling/after-reply.js";
 
 /** Whoever looks after workspaces between requests. */
-export interface Caretaker {
+export interface WorkspaceScheduler {
   readonly isWatching: boolean;
   hint(root: string): void;
   saw(tree: WorkingTree): void;
@@ -36,7 +37,7 @@ export class Runtime {
   /** Whether a watched workspace's issues are synced in the background. */
   syncsIssues = true;
   readonly afterReply = new AfterReply();
-  caretaker: Caretaker | undefined;
+  scheduler: WorkspaceScheduler | undefined;
   /** By root. They outlast their workspaces' release, since nothing could make them again. */
   readonly editors = new Map<string, EditorState>();
   /** Those at work, each with its root. */
@@ -76,10 +77,10 @@ export class Runtime {
     const open = this.#workspaces.get(root);
     if (open?.isUsable && open.store.layout.home === this.home) return open;
     open?.retire();
-    const { caretaker } = this;
+    const { scheduler } = this;
     const workspace = new OpenWorkspace(this.storeFor(root), {
-      onHint: caretaker?.isWatching ? (): void => caretaker.hint(root) : undefined,
-      onTree: (tree) => caretaker?.saw(tree),
+      onHint: scheduler?.isWatching ? (): void => scheduler.hint(root) : undefined,
+      onTree: (tree) => scheduler?.saw(tree),
     });
     this.#workspaces.set(root, workspace);
     return workspace;
@@ -107,7 +108,7 @@ export class Runtime {
   /** Lets go of what a request can make again. Call it only while none is in flight. */
   async rest(): Promise<void> {
     this.forgetMemory();
-    await Promise.all([this.pool.stop(), this.models.close()]);
+    await Promise.all([this.pool.stop(), stopSpareRegexThread(), this.models.close()]);
   }
 
   async close(): Promise<void> {

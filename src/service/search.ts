@@ -1,9 +1,9 @@
 import { RepobriefError } from "../core/errors.js";
 import { type Found, search } from "../queries/search/search.js";
 import { loadTokenizer } from "../tokens/tokenizer.js";
-import type { Asking } from "./asking.js";
+import type { QueryContext } from "./query-context.js";
 import { cleanTask, type Parsed } from "./requests.js";
-import type { SearchedRepo } from "./team/asking.js";
+import type { SearchedRepo } from "./team/query-context.js";
 
 export interface SearchReply extends Found {
   latencyMs: number;
@@ -26,7 +26,7 @@ export function checkedQuery(request: Parsed<"search">): string {
   throw new RepobriefError("invalid_request", "The query is empty.", hint);
 }
 
-export async function searchCode(context: Asking, request: Parsed<"search">): Promise<SearchReply> {
+export async function searchCode(context: QueryContext, request: Parsed<"search">): Promise<SearchReply> {
   const { run, settings, startedAt: start } = context;
   const query = checkedQuery(request);
   const { phase, limit = DEFAULT_LIMIT, tokenBudget: budget = DEFAULT_BUDGET } = request;
@@ -37,13 +37,13 @@ export async function searchCode(context: Asking, request: Parsed<"search">): Pr
     chunkTypes,
     directories: directories.map((path) => context.folderNamed(path)),
   };
-  const survey = context.survey({ ...request, task: query });
+  const packRequest = context.packRequest({ ...request, task: query });
   const [{ corpus, conclude }, tokenizer] = await Promise.all([
     context.open(request),
     loadTokenizer(request.tokenizer ?? settings.output.tokenizer),
   ]);
   const issues = context.issuesLike(query);
-  const options = { ...survey, query, phase, filters, limit, budget, tokenizer, secrets, issues };
+  const options = { ...packRequest, query, phase, filters, limit, budget, tokenizer, secrets, issues };
   const found = await search(corpus, options, run);
   const latencyMs = Math.round(performance.now() - start);
   Object.assign(run.counts, { searches: 1, searchTimeMs: performance.now() - start });

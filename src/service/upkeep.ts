@@ -8,10 +8,10 @@ import { chosenFiles, select } from "../pack/select/selection.js";
 import { bytesOnDisk } from "../store/layout.js";
 import { withWriterLock } from "../store/writer-lock.js";
 import { readHead } from "../workspace/activity.js";
-import { describePolling } from "./keeper.js";
 import { ON_DISK, type RequestContext, TIDY_AFTER_FILES } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 import type { Runtime } from "./runtime.js";
+import { describePolling } from "./scheduling/workspace-manager.js";
 
 export interface IndexResult {
   /** The Merkle root of the working tree. */

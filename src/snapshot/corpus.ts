@@ -7,10 +7,10 @@ import type { FileTable } from "./file-table.js";
 import type { History } from "./history.js";
 import type { MeaningQuery, Nearness } from "./meaning.js";
 
-/** Several readings of one query, such as all of it and its first line, which are scored in one pass. */
+/** Several variants of one query, such as all of it and its first line, which are scored in one pass. */
 export interface TermQuery {
-  /** For each reading, its search terms and their weights. */
-  readings: readonly ReadonlyMap<string, number>[];
+  /** For each variant, its search terms and their weights. */
+  variants: readonly ReadonlyMap<string, number>[];
   /** Words that may be the exact name of a symbol, folded by `foldName`. */
   names: readonly string[];
   /** Set when the `names` measure will not be asked for. */
@@ -23,7 +23,7 @@ export interface TermQuery {
 }
 
 /**
- * How a file can match one reading. Scores are raw, and comparable only within that reading.
+ * How a file can match one variant. Scores are raw, and comparable only within that variant.
  *
  * - `bestChunk`, `text` and `names` are BM25: of its best chunk, of all its text, and of the names it defines.
  * - `density` is like `text`, but with no limit to what a repeated term adds, and by source files alone.
@@ -37,9 +37,9 @@ export interface TermMatches {
   files: readonly CorpusFile[];
   matched: Int32Array;
   /** One score for each of `matched`. They must not be changed. */
-  scores(reading: number, measure: TermMeasure): Float64Array;
+  scores(variant: number, measure: TermMeasure): Float64Array;
   /** BM25 of each of the outline's chunks. Empty when none matches. */
-  chunksOf(file: FileId, reading: number): ArrayLike<number>;
+  chunksOf(file: FileId, variant: number): ArrayLike<number>;
   /** For each of the query's names, the ids of the files that define it. */
   definers: ReadonlyMap<string, readonly number[]>;
   /** For each term that some file has, its inverse frequency among chunks. */

@@ -39,7 +39,7 @@ const REPLY_BYTES = 4 * 1024 * 1024;
 const FILE_BYTES = 2048;
 
 /** What one request has read of a snapshot's files, from the cluster or from the workspace. */
-export class Contents {
+export class TeamDocuments {
   readonly #held = new Map<string, unknown>();
 
   constructor(

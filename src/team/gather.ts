@@ -5,7 +5,7 @@ import { byPath } from "../core/paths.js";
 import { termsOfText } from "../text/terms.js";
 import { plural } from "../text/wording.js";
 import { interleave } from "./choose-repos.js";
-import type { Contents } from "./contents.js";
+import type { TeamDocuments } from "./contents.js";
 import type { Layout } from "./layout.js";
 import {
   anyOf,
@@ -24,7 +24,7 @@ import type { TeamFile, TeamSnapshot } from "./snapshot.js";
 
 export interface GatherContext {
   snapshot: TeamSnapshot;
-  contents: Contents;
+  contents: TeamDocuments;
   layout: Layout;
   question: Question;
 }
@@ -36,7 +36,7 @@ export interface Gathered {
   /** The document frequency of each query term in the repositories. */
   frequencies: Map<string, number>;
   /** For each quotation, the files that most likely contain it. */
-  holders: Map<string, TeamFile[]>;
+  quotedFiles: Map<string, TeamFile[]>;
 }
 
 /** How many files each search brings, at a breadth of 1. */
@@ -124,7 +124,7 @@ export async function gather(context: GatherContext, scope: readonly CorpusFile[
   return {
     files: [...files].sort(byPath),
     frequencies: new Map(terms.map((term, at) => [term, found[0]?.counts[at]?.doc_count ?? 0])),
-    holders: new Map(query.quotes.map((quote, at) => [quote, quoted[at] ?? []])),
+    quotedFiles: new Map(query.quotes.map((quote, at) => [quote, quoted[at] ?? []])),
   };
 }
 
@@ -166,7 +166,7 @@ async function changedAmong(
     );
     const among = { files: (await corpus.files()).filter(({ path }) => own.has(path)), targets: [] };
     const matches = await corpus.candidates({
-      readings: [question.query.terms.all],
+      variants: [question.query.terms.all],
       names: [],
       isTextOnly: true,
       among,

@@ -27,7 +27,7 @@ export function matchesAmong(
   { files, frequencies }: Gathered,
   query: TermQuery,
 ): TermMatches {
-  const terms = [...new Set(query.readings.flatMap((reading) => [...reading.keys()]))];
+  const terms = [...new Set(query.variants.flatMap((variant) => [...variant.keys()]))];
   const ids = [
     ...terms.flatMap((term) => [termId("text", term), termId("name", term)]),
     ...query.names.map((name) => termId("definition", name)),

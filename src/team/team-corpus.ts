@@ -14,7 +14,7 @@ import type { History } from "../snapshot/history.js";
 import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import { listSome } from "../text/wording.js";
-import { Contents } from "./contents.js";
+import { TeamDocuments } from "./contents.js";
 import { type GatherContext, type Gathered, gather } from "./gather.js";
 import type { Layout } from "./layout.js";
 import { activityOf, historyOf } from "./past.js";
@@ -42,7 +42,7 @@ export class TeamCorpus implements Corpus {
     { layout, question }: { layout: Layout; question: Question },
     private readonly shared: { memory: MemoryCache; clock: Clock },
   ) {
-    this.#context = { snapshot, layout, question, contents: new Contents(snapshot, shared.memory) };
+    this.#context = { snapshot, layout, question, contents: new TeamDocuments(snapshot, shared.memory) };
   }
 
   async files(): Promise<readonly CorpusFile[]> {
@@ -132,9 +132,9 @@ export class TeamCorpus implements Corpus {
 
   /** Only for the question's own quotations, and only the likeliest files. */
   async mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]> {
-    const { holders, files } = await this.#gather();
+    const { quotedFiles, files } = await this.#gather();
     const found = [
-      ...literals.flatMap((literal) => required(holders.get(literal), "a quotation's files")),
+      ...literals.flatMap((literal) => required(quotedFiles.get(literal), "a quotation's files")),
       ...files.filter(({ id }) => !id),
     ];
     this.#likelyNext = [...new Set(found)].sort(byPath);

@@ -3,7 +3,7 @@ import { largestFitting } from "./fitting.js";
 import { type Count, cutToTokens, joinWindows } from "./truncation.js";
 
 /** A report has this many lines at the most. */
-const LINES_A_REPORT = 40;
+const LINES_PER_REPORT = 40;
 const LEAST_LINES = 8;
 
 /**
@@ -26,7 +26,7 @@ export function excerptOf(output: string, starts: readonly number[], tokens: num
     return size > 0 ? textOf(size) : undefined;
   };
   const aroundReports = (): string | undefined =>
-    largest(LINES_A_REPORT, (size) => excerpt(starts, LEAST_LINES + size, LEAST_LINES)) ??
+    largest(LINES_PER_REPORT, (size) => excerpt(starts, LEAST_LINES + size, LEAST_LINES)) ??
     largest(starts.length, (size) => excerpt(starts.slice(0, size), LEAST_LINES, LEAST_LINES));
   return (
     (starts.length > 0 ? aroundReports() : undefined) ??

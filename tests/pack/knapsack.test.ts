@@ -24,8 +24,8 @@ function withOdds(oddsOf) {
     const ranking = await rank.call(this);
     const total = ranking.reduce((all, { file }) => all + oddsOf(file.path), 0);
     return ranking
-      .map((each) => ({ ...each, chance: oddsOf(each.file.path) / total }))
-      .sort((a, b) => b.chance - a.chance);
+      .map((each) => ({ ...each, probability: oddsOf(each.file.path) / total }))
+      .sort((a, b) => b.probability - a.probability);
   });
   onTestFinished(() => spy.mockRestore());
 }

@@ -47,7 +47,7 @@ function newIndex() {
 }
 
 function scoresOf(snapshot, task) {
-  const matches = snapshot.search({ readings: [parseQuery(task).terms.all], names: ["load3"] });
+  const matches = snapshot.search({ variants: [parseQuery(task).terms.all], names: ["load3"] });
   return {
     definers: matches.definers,
     files: Array.from(matches.matched, (file, at) => ({

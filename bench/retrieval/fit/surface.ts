@@ -1,5 +1,5 @@
 import { sum } from "../../../src/core/collections.js";
-import { chancesOf } from "../../../src/rank/weights.js";
+import { softmax } from "../../../src/rank/weights.js";
 
 /** One candidate: its measures that are not 0, and what signals with fixed weights add to its score. */
 export interface Row {
@@ -33,7 +33,7 @@ export function scoreOf({ columns, values, offset }: Row, weights: ArrayLike<num
 }
 
 /** The loss at some weights, with its first and second derivatives. */
-export class Surface {
+export class PublicInterface {
   loss = 0;
   readonly slope: Float64Array;
   readonly curvature: Float64Array;
@@ -55,7 +55,7 @@ export class Surface {
 
   #addContest({ wanted, others, weight }: Contest): void {
     const scores = others.map((row) => scoreOf(row, this.weights));
-    const chances = chancesOf(scores);
+    const chances = softmax(scores);
     const best = chances.indexOf(Math.max(...chances));
     const rivalScore = (scores[best] as number) - Math.log(chances[best] as number);
     const rival = blend(others, chances);

@@ -8,7 +8,7 @@ import { keyOf, type Mention, type Place } from "../../graph/graph.js";
 import { MAX_CANDIDATES } from "../../graph/guesses.js";
 import { familyOf } from "../../graph/languages/registry.js";
 import { nearestTo } from "../../graph/locations.js";
-import type { PrefaceTools } from "../../pack/plan/preface.js";
+import type { BriefContext } from "../../pack/plan/brief.js";
 import { enclosingAt, packFileAt } from "../excerpts.js";
 
 export interface Definition extends Place {
@@ -37,7 +37,7 @@ function namesIn(message: string): string[] {
 /** Finds the definitions that the errors name, then those that their lines use, then those that a failed test calls. */
 export async function findDefinitions(
   errors: readonly ValidationError[],
-  context: PrefaceTools,
+  context: BriefContext,
 ): Promise<Definition[]> {
   const [graph, files] = [await context.corpus.graph(), await context.corpus.files()];
   const mentions = new Map<string, Promise<Mention[]>>();

@@ -9,9 +9,9 @@ import {
 } from "../../builders/errors/failure.js";
 import { rangeOf } from "../../core/outline.js";
 import { coversLine } from "../../core/ranges.js";
+import type { BriefContext } from "../../pack/plan/brief.js";
+import type { PackFile } from "../../pack/plan/pack-file.js";
 import type { Plan } from "../../pack/plan/plan.js";
-import type { PrefaceTools } from "../../pack/plan/preface.js";
-import type { PackFile } from "../../pack/plan/sheet.js";
 import { excerptOf } from "../../text/excerpt.js";
 import { listSome, plural, printablePath } from "../../text/wording.js";
 import { enclosingAt, finderOver, lengthOf, MAX_ENCLOSING_LINES, packFileAt, windowAt } from "../excerpts.js";
@@ -28,7 +28,7 @@ const MAX = { errors: 200, files: 100, linesPerFile: 30, wholeLines: 60 };
 export async function prepareFix(
   given: ValidationOutput,
   root: string,
-  context: PrefaceTools,
+  context: BriefContext,
 ): Promise<Prepared<FixDetails>> {
   const { guard, run, corpus, tokenizer, task } = context;
   const output = guard.pass(
@@ -162,7 +162,7 @@ function addFaults(
 async function addDefinition(
   { plan, limit }: SectionWriter,
   { path, symbol: index = -1, reason }: Definition,
-  context: PrefaceTools,
+  context: BriefContext,
 ): Promise<void> {
   const packFile = await packFileAt(context, path);
   const symbol = packFile.outline.symbols[index];

@@ -1,10 +1,12 @@
 import type { ChangeSet } from "../../builders/git-operations.js";
 import { roleOf } from "../../core/file-role.js";
+import { findPath } from "../../core/lists.js";
 import type { FileDiff } from "../../diff/diff.js";
 import { rowsOf } from "../../diff/unified-diff.js";
 import type { Graph } from "../../graph/graph.js";
 import { lastName } from "../../graph/unit.js";
-import type { PrefaceTools } from "../../pack/plan/preface.js";
+import type { BriefContext } from "../../pack/plan/brief.js";
+import type { FileLookup } from "../../queries/refs/symbols.js";
 import { Symbols } from "../../queries/refs/symbols.js";
 import { type ChangedCode, readChangedCode } from "./changed-code.js";
 import { coChangedFiles, type Forgotten, staleMentions } from "./forgotten.js";
@@ -23,10 +25,11 @@ export type NamesBefore = (files: readonly FileDiff[]) => Promise<string[]>;
 export async function analyseChanges(
   changes: ChangeSet,
   namesBefore: NamesBefore,
-  context: PrefaceTools,
+  context: BriefContext,
 ): Promise<ChangeAnalysis> {
   const { corpus, run } = context;
-  const files = new Map((await corpus.files()).map((file) => [file.path, file]));
+  const all = await corpus.files();
+  const files: FileLookup = { get: (path) => findPath(all, path) };
   const symbols = new Symbols(corpus, files);
   const code = await readChangedCode(changes.files, context, symbols);
   if (changes.files.every(({ hunks }) => hunks.length === 0))

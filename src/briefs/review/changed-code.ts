@@ -7,8 +7,8 @@ import type { Row } from "../../diff/unified-diff.js";
 import type { Place } from "../../graph/graph.js";
 import { isNameable } from "../../graph/unit.js";
 import { warnOfFiles } from "../../pack/audit.js";
-import type { PrefaceTools } from "../../pack/plan/preface.js";
-import type { PackFile } from "../../pack/plan/sheet.js";
+import type { BriefContext } from "../../pack/plan/brief.js";
+import type { PackFile } from "../../pack/plan/pack-file.js";
 import type { Symbols } from "../../queries/refs/symbols.js";
 import { formatNumber } from "../../text/wording.js";
 import { enclosingAt } from "../excerpts.js";
@@ -29,7 +29,7 @@ const MAX_FOLLOWED = { files: 300, rowsPerFile: 2000 };
 /** By path. A file that is gone, or whose text is not that of its diff, is absent. */
 export async function readChangedCode(
   diffs: readonly FileDiff[],
-  context: PrefaceTools,
+  context: BriefContext,
   symbols: Symbols,
 ): Promise<Map<string, ChangedCode>> {
   const [files, byPath] = [await context.corpus.files(), new Map(diffs.map((diff) => [diff.path, diff]))];

@@ -3,7 +3,7 @@ import { findPath } from "../../core/lists.js";
 import { type LineRange, qualifiedName } from "../../core/outline.js";
 import type { FileDiff, Hunk } from "../../diff/diff.js";
 import { isChange, missingChanges, writeDiff } from "../../diff/unified-diff.js";
-import type { PrefaceTools } from "../../pack/plan/preface.js";
+import type { BriefContext } from "../../pack/plan/brief.js";
 import { formatNumber, plural } from "../../text/wording.js";
 import type { SectionWriter } from "../sections.js";
 import type { ChangedCode } from "./changed-code.js";
@@ -24,7 +24,7 @@ export interface DiffSource {
 export async function addDiff(
   writer: SectionWriter,
   { files, code, check }: DiffSource,
-  context: PrefaceTools,
+  context: BriefContext,
   { most, widest }: { most: number; widest: number },
 ): Promise<Map<string, LineRange[]>> {
   const { count } = context.tokenizer;

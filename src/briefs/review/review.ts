@@ -3,9 +3,9 @@ import type { ChangeSet } from "../../builders/git-operations.js";
 import type { LineRange } from "../../core/outline.js";
 import type { ChangedFile, CommitInfo, DiffStats } from "../../diff/diff.js";
 import { guardDiff, statsOf, withoutHunks } from "../../diff/unified-diff.js";
+import type { BriefContext } from "../../pack/plan/brief.js";
 import { addConventions } from "../../pack/plan/conventions.js";
 import type { Plan } from "../../pack/plan/plan.js";
-import type { PrefaceTools } from "../../pack/plan/preface.js";
 import type { RelatedFile } from "../../queries/refs/related.js";
 import { formatNumber, plural, printablePath } from "../../text/wording.js";
 import type { Prepared } from "../prepared.js";
@@ -39,7 +39,7 @@ export async function prepareReview(
     namesBefore,
     hasConventions,
   }: { changes: ChangeSet; namesBefore: NamesBefore; hasConventions: boolean },
-  context: PrefaceTools,
+  context: BriefContext,
 ): Promise<Prepared<ReviewDetails>> {
   const { guard, run } = context;
   const guarded = new Map(given.files.map((file) => [file.path, guardDiff(file, guard)]));

@@ -1,7 +1,7 @@
 import { groupBy } from "../../core/collections.js";
 import type { LineRange } from "../../core/outline.js";
 import { coversLine, subtractRanges } from "../../core/ranges.js";
-import type { PrefaceTools } from "../../pack/plan/preface.js";
+import type { BriefContext } from "../../pack/plan/brief.js";
 import { largestFitting } from "../../text/fitting.js";
 import { formatNumber, printablePath } from "../../text/wording.js";
 import { enclosingAt, packFileAt, windowAt } from "../excerpts.js";
@@ -17,7 +17,7 @@ export function addCallers(
   writer: SectionWriter,
   { callers, symbols }: ChangeAnalysis,
   shownIn: (path: string) => LineRange[],
-  { guard, corpus }: PrefaceTools,
+  { guard, corpus }: BriefContext,
 ): void {
   const unseen = callers.filter(
     ({ path, line, within }) => !coversLine(shownIn(path), symbols.at(within)?.line ?? line),
@@ -68,7 +68,7 @@ export async function addTestSource(
   writer: SectionWriter,
   { testLines }: ChangeAnalysis,
   shownIn: (path: string) => LineRange[],
-  context: PrefaceTools,
+  context: BriefContext,
 ): Promise<void> {
   const { plan } = writer;
   const limit = plan.used + writer.share(SHARES.testSource, 500);

@@ -33,7 +33,7 @@ const ROLE_WEIGHT: Record<FileRole, number> = {
 export function scoreRoughly(
   { files, roles }: FileTable,
   { lengths, postings }: Census,
-  variants: TermQuery["readings"],
+  variants: TermQuery["variants"],
 ): Float64Array {
   const average = sum(lengths, Number) / files.length || 1;
   const rarityOf = (term: string): number =>

@@ -35,9 +35,9 @@ export class Sample {
     query: TermQuery,
     among: Among,
   ): Promise<Sample> {
-    const terms = new Set(query.readings.flatMap((variant) => [...variant.keys()]));
+    const terms = new Set(query.variants.flatMap((variant) => [...variant.keys()]));
     const census = await takeCensus({ files, view, pool }, [...terms], run);
-    const chosen = chooseFiles(view.table, scoreRoughly(view.table, census, query.readings), among);
+    const chosen = chooseFiles(view.table, scoreRoughly(view.table, census, query.variants), among);
     const documents: IndexedDocument[] = [];
     // The largest first, so that the threads end together.
     const bySize = distinct(view.sourcesAt(chosen)).sort((a, b) => b.record.size - a.record.size);
@@ -52,8 +52,8 @@ export class Sample {
   }
 
   /** Whether it was chosen with all of this query's terms in mind. */
-  suits({ readings }: TermQuery): boolean {
-    return readings.every((variant) => [...variant.keys()].every((term) => this.sampling.terms.has(term)));
+  suits({ variants }: TermQuery): boolean {
+    return variants.every((variant) => [...variant.keys()].every((term) => this.sampling.terms.has(term)));
   }
 
   search(query: TermQuery): TermMatches {

@@ -3,9 +3,9 @@ import type { CorpusFile } from "../../core/files.js";
 import { byPath } from "../../core/paths.js";
 import { fileImportance } from "../../rank/importance.js";
 import { loadScorer, type Scorer } from "../../rank/scorer.js";
-import type { PackFile } from "../plan/sheet.js";
+import type { PackContext } from "../pack-context.js";
+import type { PackFile } from "../plan/pack-file.js";
 import { hasParser } from "../plan/signatures.js";
-import type { PackContext } from "../surveyor.js";
 import { type Area, findAreas, isSource } from "./areas.js";
 
 /** The files to choose signatures from. They serve any budget up to the one that they were found for. */
@@ -34,7 +34,7 @@ export async function findSignatureCandidates(
   files: readonly CorpusFile[],
   { tokens, maxParseBytes }: { tokens: number; maxParseBytes: number },
 ): Promise<SignatureCandidates> {
-  const { packages, attention, loader, collapser } = context;
+  const { packages, boost, loader, collapser } = context;
   const sources = new Set(files.filter(isSource));
   const areas = await findAreas([...sources], packages);
   const total = sum(areas, ({ weight }) => weight);
@@ -47,7 +47,7 @@ export async function findSignatureCandidates(
       const isEntry = group.area?.owner?.entries[0] === file.path;
       return {
         file,
-        prior: fileImportance(file) * (isEntry ? 100 : 1) * (1 + attention.pointsFor(file.path) / 20),
+        prior: fileImportance(file) * (isEntry ? 100 : 1) * (1 + boost.pointsFor(file.path) / 20),
       };
     }),
   }));

@@ -2,8 +2,8 @@ import { roleOf } from "../../core/file-role.js";
 import type { CorpusFile } from "../../core/files.js";
 import { byPath, depthOf } from "../../core/paths.js";
 import { teamPath } from "../../core/team-paths.js";
+import type { PackFileLoader } from "../plan/pack-file.js";
 import type { InclusionRequest, Plan } from "../plan/plan.js";
-import type { Sheets } from "../plan/sheet.js";
 import { type Heading, isReadable, type Passage, passagesOf } from "./prose.js";
 
 const README = /^readme(\.(mdx?|markdown|rst|txt|adoc))?$/i;
@@ -27,7 +27,7 @@ const LEAST_INTRODUCTION = 120;
 /** Adds the README's introduction, and what it or a document of its own says of the architecture. */
 export async function addDocuments(
   plan: Plan,
-  loader: Sheets,
+  loader: PackFileLoader,
   files: readonly CorpusFile[],
   limit: number,
 ): Promise<void> {

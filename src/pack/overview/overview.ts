@@ -2,11 +2,11 @@ import type { CorpusFile } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
 import { rangeOf } from "../../core/outline.js";
 import { PARSE_BYTES, type Scorer } from "../../rank/scorer.js";
-import type { Attention } from "../../rank/working-set.js";
+import type { WorkingSetBoost } from "../../rank/working-set.js";
 import { MAX_BYTES_PER_TOKEN } from "../collapse/leave-out.js";
+import type { PackContext } from "../pack-context.js";
+import type { PackFileLoader } from "../plan/pack-file.js";
 import type { Plan } from "../plan/plan.js";
-import type { Sheets } from "../plan/sheet.js";
-import type { PackContext } from "../surveyor.js";
 import { isSource } from "./areas.js";
 import { findSignatureCandidates } from "./candidates.js";
 import { addDocuments } from "./documents.js";
@@ -48,7 +48,7 @@ export class Overview {
   }
 
   async fill(plan: Plan, limit: number): Promise<void> {
-    const { loader, attention, collapser, tokenizer } = this.context;
+    const { loader, boost, collapser, tokenizer } = this.context;
     const { firstSteps, exported, internal, side } = this.order;
     plan.table = writeTable(this.packages, limit * SHARES.table - TABLE_FRAME, this.context);
     if (plan.table.text) plan.used += tokenizer.count(plan.table.text) + TABLE_FRAME;
@@ -73,11 +73,9 @@ export class Overview {
     const reasons = ["a main file of the project"];
     await addInFull(1, () => addDocuments(plan, loader, this.files, limit));
     addFirstSteps(plan, firstSteps, reasons, limit);
-    await addInFull(SHARES.open, (upTo) =>
-      addOpenFiles(plan, { loader, attention, files: this.files }, upTo),
-    );
+    await addInFull(SHARES.open, (upTo) => addOpenFiles(plan, { loader, boost, files: this.files }, upTo));
     const changed = this.files
-      .filter((file) => attention.isInWorkingSet(file.path) && isSource(file))
+      .filter((file) => boost.isInWorkingSet(file.path) && isSource(file))
       .map(({ path }) => path);
     const working = changed.length <= Math.min(MAX_CHANGED, this.files.length / 2) ? changed : [];
     await addWhole(working, "in the working set", SHARES.changed);
@@ -104,10 +102,10 @@ export class Overview {
 /** Each open file whole or, failing that, the definition that its cursor is in. */
 async function addOpenFiles(
   plan: Plan,
-  { loader, attention, files }: { loader: Sheets; attention: Attention; files: readonly CorpusFile[] },
+  { loader, boost, files }: { loader: PackFileLoader; boost: WorkingSetBoost; files: readonly CorpusFile[] },
   upTo: number,
 ): Promise<void> {
-  for (const { path, line: cursor = 0 } of attention.open) {
+  for (const { path, line: cursor = 0 } of boost.open) {
     const file = findPath(files, path);
     for (const packFile of await loader.withText(file ? [file] : [])) {
       // An editor's text can be longer than what is saved.

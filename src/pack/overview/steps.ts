@@ -3,7 +3,7 @@ import { roleOf } from "../../core/file-role.js";
 import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
 import { byPath, depthOf, folderOf, isWithin } from "../../core/paths.js";
 import type { Graph } from "../../graph/graph.js";
-import type { PackFile } from "../plan/sheet.js";
+import type { PackFile } from "../plan/pack-file.js";
 import { type Area, isAuxiliary } from "./areas.js";
 import type { ValuedSymbol } from "./symbol-values.js";
 

@@ -2,7 +2,7 @@ import { groupBy } from "../../core/collections.js";
 import { type CodeSymbol, qualifiedName, type SymbolKind } from "../../core/outline.js";
 import { stemOf } from "../../core/paths.js";
 import type { Scorer, SymbolScore } from "../../rank/scorer.js";
-import type { PackFile } from "../plan/sheet.js";
+import type { PackFile } from "../plan/pack-file.js";
 
 export interface ValuedSymbol {
   symbol: CodeSymbol;

@@ -24,10 +24,10 @@ export async function explorePhase(
   phase: PhaseName,
   searched: SearchOutcome,
 ): Promise<{ hits: FacetHit[]; plan: PhasePlan }> {
-  const { surveyor, ranker, files, acceptsChunk } = searched;
+  const { packContext, ranker, files, acceptsChunk } = searched;
   const seeds = seedsAmong(orderHits(files, ranker.query, acceptsChunk));
   if (seeds.length === 0) return { hits: [], plan: { phase } };
-  const graph = await surveyor.corpus.graph();
+  const graph = await packContext.corpus.graph();
   const seedFiles = [...new Set(seeds.map(({ ranked }) => ranked.file))];
   const isAboutExamples = seedFiles.some(({ path }) => isExample(path));
   const isEligible = (path: string): boolean => isAboutExamples || !isExample(path);

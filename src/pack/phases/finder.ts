@@ -2,7 +2,7 @@ import { groupBy } from "../../core/collections.js";
 import { idOf } from "../../core/ranges.js";
 import type { RankedChunk } from "../../rank/chunk-scores.js";
 import type { RankedFile } from "../../rank/ranker.js";
-import type { PackFile } from "../plan/sheet.js";
+import type { PackFile } from "../plan/pack-file.js";
 import type { Facet, FacetHit, PhaseContext } from "./phase.js";
 import { hitOf, poolOf } from "./pool.js";
 import { linesMatching, startingIn } from "./seed-links.js";
@@ -36,7 +36,7 @@ export class FacetFinder {
 
   /** Best first. */
   async find(facet: Facet): Promise<FacetHit[]> {
-    const { loader, run } = this.context.surveyor;
+    const { loader, run } = this.context.packContext;
     const candidates: Candidate[] = [];
     for (const ranked of await poolOf(facet, this.context)) {
       await run.pause();
@@ -87,7 +87,7 @@ export class FacetFinder {
     if (!isGiven && nearness < ON_TOPIC && !this.topic.covers(share, names)) return undefined;
     const relativeScore = Math.exp(Math.min(0, ranked.score - (seeds[0]?.score ?? 0)) / SCORE_SCALE);
     const link = isSeed || facet.files ? 1 + strength / 2 : strength;
-    const value = fit * (2 * Math.max(share, nearness) + link + relativeScore * (0.5 + chunk.chance));
+    const value = fit * (2 * Math.max(share, nearness) + link + relativeScore * (0.5 + chunk.probability));
     const lines = facet.evidence ? linesMatching(facet.evidence, chunk, text) : usingLines;
     return { ranked, chunk, value, lines };
   }

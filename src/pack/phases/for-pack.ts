@@ -33,7 +33,7 @@ export async function phaseParts(
   const { tokenizer, selection } = context;
   const files = await ranker.best({ limit: SHORTLIST });
   const { hits, plan: facts } = await explorePhase(phase, {
-    surveyor: context,
+    packContext: context,
     ranker,
     files,
     scope: selection.scope,

@@ -5,7 +5,7 @@ import type { Graph } from "../../graph/graph.js";
 import type { Hit } from "../../rank/hits.js";
 import type { RankedFile, Ranker } from "../../rank/ranker.js";
 import type { Choice } from "../../rank/shortlist.js";
-import type { PackContext } from "../surveyor.js";
+import type { PackContext } from "../pack-context.js";
 import type { Facts } from "./facts/facts.js";
 import type { SeedLinks } from "./seed-links.js";
 
@@ -14,7 +14,7 @@ export type Phase = (context: PhaseContext) => Promise<{ facets: readonly Facet[
 
 /** A search that has been made. */
 export interface SearchOutcome {
-  surveyor: PackContext;
+  packContext: PackContext;
   ranker: Ranker;
   /** The search's best files. */
   files: readonly RankedFile[];

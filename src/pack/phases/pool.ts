@@ -25,15 +25,18 @@ export async function poolOf(facet: Facet, context: PhaseContext): Promise<Ranke
 }
 
 /** In the same order. A file that no retriever found has no signals. */
-async function rank(files: readonly CorpusFile[], { ranker, surveyor }: PhaseContext): Promise<RankedFile[]> {
+async function rank(
+  files: readonly CorpusFile[],
+  { ranker, packContext }: PhaseContext,
+): Promise<RankedFile[]> {
   const paths = new Set(files.map(({ path }) => path));
   const found = await ranker.best({ limit: files.length, acceptsFile: ({ path }) => paths.has(path) });
-  const outlines = await surveyor.corpus.outlines(files);
+  const outlines = await packContext.corpus.outlines(files);
   return files.map((file, index) => {
     const outline = required(outlines[index], "an outline");
-    const blank = { score: 0, signals: [], chance: 1 / outline.chunks.length, isMatch: false };
+    const blank = { score: 0, signals: [], probability: 1 / outline.chunks.length, isMatch: false };
     const chunks = outline.chunks.map((chunk) => ({ ...chunk, ...blank }));
-    const unranked = { file, outline, score: 0, signals: [], retrievers: [], chance: 0, chunks };
+    const unranked = { file, outline, score: 0, signals: [], retrievers: [], probability: 0, chunks };
     return found.find((ranked) => ranked.file.path === file.path) ?? unranked;
   });
 }

@@ -16,14 +16,14 @@ export class Topic {
     private readonly bestWeight: number,
   ) {}
 
-  static async of({ ranker, surveyor, seeds, seedFiles }: PhaseContext): Promise<Topic> {
-    const { rarity } = await surveyor.corpus.candidates({
-      readings: [ranker.query.terms.all],
+  static async of({ ranker, packContext, seeds, seedFiles }: PhaseContext): Promise<Topic> {
+    const { rarity } = await packContext.corpus.candidates({
+      variants: [ranker.query.terms.all],
       names: [],
       isTextOnly: true,
     });
     const words = KeyWords.of(ranker.query, rarity);
-    const packFiles = await surveyor.loader.withText(seedFiles);
+    const packFiles = await packContext.loader.withText(seedFiles);
     const weights = seeds.map(({ ranked: { file }, chunk }) =>
       words.weigh(`${file.path} ${packFiles[seedFiles.indexOf(file)]?.lines.slice(chunk)}`),
     );

@@ -5,7 +5,7 @@ import type { LineRange } from "../../core/outline.js";
 import { subtractRanges } from "../../core/ranges.js";
 import { equalShares } from "../../text/truncation.js";
 import { listSome, printablePath } from "../../text/wording.js";
-import type { PackContext } from "../surveyor.js";
+import type { PackContext } from "../pack-context.js";
 import type { Plan } from "./plan.js";
 
 /** Of a plan's room. */

@@ -4,8 +4,8 @@ import type { LineRange } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import { mergeRanges } from "../../core/ranges.js";
 import type { NamedFile } from "../select/selection.js";
+import type { PackFileLoader } from "./pack-file.js";
 import type { InclusionRequest, Plan } from "./plan.js";
-import type { Sheets } from "./sheet.js";
 
 interface MeasuredFile extends InclusionRequest {
   named: NamedFile;
@@ -21,7 +21,11 @@ const BATCH = 128;
 const MAX_PACK_BYTES = 200 * 1024 * 1024;
 
 /** The smallest of the named files with their costs, cheapest first: more than can fit, but not all. */
-async function measure(plan: Plan, loader: Sheets, named: readonly NamedFile[]): Promise<MeasuredFile[]> {
+async function measure(
+  plan: Plan,
+  loader: PackFileLoader,
+  named: readonly NamedFile[],
+): Promise<MeasuredFile[]> {
   const bytesOf = ({ file, parts }: NamedFile): number => (parts ? 0 : file.size);
   const bySize = named.toSorted((a, b) => bytesOf(a) - bytesOf(b) || byPath(a.file, b.file));
   if (Math.min(sum(named, bytesOf), plan.room * 4) > MAX_PACK_BYTES) {
@@ -43,7 +47,11 @@ async function measure(plan: Plan, loader: Sheets, named: readonly NamedFile[]):
   return sized.sort((a, b) => a.cost - b.cost);
 }
 
-export async function allFit(plan: Plan, loader: Sheets, named: readonly NamedFile[]): Promise<boolean> {
+export async function allFit(
+  plan: Plan,
+  loader: PackFileLoader,
+  named: readonly NamedFile[],
+): Promise<boolean> {
   if (plan.entries.size + named.length > plan.maxFiles) return false;
   const sized = await measure(plan, loader, named);
   return sized.length === named.length && plan.used + sum(sized, ({ cost }) => cost) <= plan.room;
@@ -52,7 +60,7 @@ export async function allFit(plan: Plan, loader: Sheets, named: readonly NamedFi
 /** Adds as many as fit, smallest first, and gives back the rest. Files named one by one go first. */
 export async function addWholeFiles(
   plan: Plan,
-  loader: Sheets,
+  loader: PackFileLoader,
   named: readonly NamedFile[],
 ): Promise<NamedFile[]> {
   const keepsReserve = !(await allFit(plan, loader, named));

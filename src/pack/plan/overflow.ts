@@ -3,8 +3,8 @@ import { fileImportance } from "../../rank/importance.js";
 import { plural } from "../../text/wording.js";
 import type { NamedFile } from "../select/selection.js";
 import { omissionOf } from "./omissions.js";
+import type { PackFileLoader } from "./pack-file.js";
 import type { Plan } from "./plan.js";
-import type { Sheets } from "./sheet.js";
 import { hiddenSymbolCount } from "./signature-block.js";
 import {
   addMainSignatures,
@@ -20,7 +20,7 @@ const LEAST_EXCERPT = 80;
 /** Gives what did not fit as signatures; or, where a file has none or only a part was named, its first lines. */
 export async function addOverflow(
   plan: Plan,
-  loader: Sheets,
+  loader: PackFileLoader,
   overflow: readonly NamedFile[],
   limit: number,
 ): Promise<void> {
@@ -61,7 +61,7 @@ export async function addOverflow(
 /** Adds the signatures of files that were asked for that way. Gives the number that lack some. */
 export async function addMapped(
   plan: Plan,
-  loader: Sheets,
+  loader: PackFileLoader,
   files: readonly CorpusFile[],
   limit: number,
 ): Promise<number> {

@@ -2,8 +2,8 @@ import type { PhaseName } from "../../config/names.js";
 import type { ScoredFile } from "../../rank/ranked-file.js";
 import type { Scorer } from "../../rank/scorer.js";
 import type { TableStyle } from "../overview/table-types.js";
+import type { PackContext } from "../pack-context.js";
 import type { PhasePlan } from "../phases/phase.js";
-import type { PackContext } from "../surveyor.js";
 import type { Omission, Plan } from "./plan.js";
 
 export interface PlanContext extends PackContext, TableStyle {

@@ -5,7 +5,7 @@ import { coversLine, mergeRanges, subtractRanges } from "../../core/ranges.js";
 import { largestFitting } from "../../text/fitting.js";
 import type { Section } from "../formats/format.js";
 import type { PackageTable } from "../overview/table-types.js";
-import type { PackFile } from "./sheet.js";
+import type { PackFile } from "./pack-file.js";
 
 /** What is shown of one file. */
 export interface Entry {

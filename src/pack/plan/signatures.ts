@@ -4,8 +4,8 @@ import { byPath } from "../../core/paths.js";
 import { overlaps } from "../../core/ranges.js";
 import { grammarOf } from "../../outline/languages.js";
 import { fileImportance, symbolImportance } from "../../rank/importance.js";
+import type { PackFile, PackFileLoader } from "./pack-file.js";
 import type { InclusionRequest, Plan } from "./plan.js";
-import type { PackFile, Sheets } from "./sheet.js";
 
 export interface SignatureRequest extends InclusionRequest {
   /** The file's weight against the others. */
@@ -45,7 +45,7 @@ export function addSignatures(plan: Plan, inclusions: readonly SignatureRequest[
 /** With nothing else to go by, adds the signatures of the most important files. Gives the files it read. */
 export async function addMainSignatures(
   plan: Plan,
-  loader: Sheets,
+  loader: PackFileLoader,
   { files, reasons }: { files: readonly CorpusFile[]; reasons: readonly string[] },
   limit: number,
 ): Promise<PackFile[]> {

@@ -1,7 +1,7 @@
 import { withoutCollapsed } from "../collapse/leave-out.js";
+import { startRanker } from "../pack-context.js";
 import { phaseParts } from "../phases/for-pack.js";
 import { chosenFiles, type Selection } from "../select/selection.js";
-import { startRanker } from "../surveyor.js";
 import { Knapsack } from "./knapsack/knapsack.js";
 import { addWholeFiles, allFit } from "./named.js";
 import { reportNamed } from "./omissions.js";

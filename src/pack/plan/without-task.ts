@@ -7,9 +7,9 @@ import type { NamedFile, Selection } from "../select/selection.js";
 import { addWholeFiles, allFit } from "./named.js";
 import { omissionOf, reportNamed } from "./omissions.js";
 import { addMapped, addOverflow, mapWarnings } from "./overflow.js";
+import type { PackFileLoader } from "./pack-file.js";
 import type { Entry, Plan } from "./plan.js";
 import type { PlanContext, PlanResult, Strategy } from "./plan-context.js";
-import type { Sheets } from "./sheet.js";
 
 /** The named files, or with none the whole workspace, or failing that an overview of it. */
 export function withoutTask(context: PlanContext, selection: Selection): Strategy {
@@ -49,7 +49,7 @@ export function withoutTask(context: PlanContext, selection: Selection): Strateg
 
 async function planNamed(
   plan: Plan,
-  loader: Sheets,
+  loader: PackFileLoader,
   { named, mapped }: Pick<Selection, "named" | "mapped">,
   limit: number,
 ): Promise<PlanResult> {

@@ -15,7 +15,7 @@ export type Target =
   | { kind: "folder" | "glob"; files: readonly CorpusFile[] }
   | { kind: "unusable"; verdict: PathVerdict };
 
-/** Tries the readings in order: a file, a folder, a part of a file, those three in another case, and last a glob. */
+/** Tries the meanings in order: a file, a folder, a part of a file, those three in another case, and last a glob. */
 export async function resolveTarget(corpus: Corpus, target: string): Promise<Target> {
   const table = await corpus.table();
   const { files } = table;

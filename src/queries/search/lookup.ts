@@ -20,7 +20,7 @@ export async function filesWithName(
   const whole = wholeTermOf(parseQuery(query));
   if (whole === undefined) return undefined;
   const { files, matched } = await corpus.candidates({
-    readings: [new Map([[whole, 1]])],
+    variants: [new Map([[whole, 1]])],
     names: [],
     isTextOnly: true,
     among: { files: scope, targets: [] },

@@ -5,13 +5,13 @@ import type { Skip } from "../../core/files.js";
 import type { RelatedIssue } from "../../core/issue.js";
 import type { Run } from "../../core/run.js";
 import { plain } from "../../pack/formats/plain.js";
+import { createPackContext, type PackContextRequest, startRanker } from "../../pack/pack-context.js";
 import { explorePhase } from "../../pack/phases/explore.js";
 import type { PhasePlan } from "../../pack/phases/phase.js";
 import { guardPlan } from "../../pack/phases/plan-text.js";
+import { PackFileLoader } from "../../pack/plan/pack-file.js";
 import type { Omission } from "../../pack/plan/plan.js";
-import { Sheets } from "../../pack/plan/sheet.js";
 import { redactedCorpus } from "../../pack/redacted-corpus.js";
-import { createSurveyor, type SurveyRequest, startRanker } from "../../pack/surveyor.js";
 import { orderHits } from "../../rank/hits.js";
 import { SHORTLIST } from "../../rank/ranker.js";
 import { KeyWords } from "../../retrieve/query/key-words.js";
@@ -26,7 +26,7 @@ import type { LabelledHit } from "./result.js";
 import { describeCommit, describeHit, type SearchResult, type SimilarCommit } from "./result.js";
 import { shownFiles } from "./shown-files.js";
 
-export interface SearchRequest extends SurveyRequest, Limits {
+export interface SearchRequest extends PackContextRequest, Limits {
   query: string;
   filters: Filters;
   tokenizer: Tokenizer;
@@ -53,9 +53,13 @@ export interface Found {
 export async function search(corpus: Corpus, request: SearchRequest, run: Run): Promise<Found> {
   const { tokenizer, filters, phase } = request;
   const guard = new SecretGuard(request.secrets);
-  const sheets = new Sheets(redactedCorpus(corpus, guard), { format: plain, tokenizer, lineNumbers: false });
-  const surveyor = await createSurveyor(corpus, request, sheets, run);
-  const filtered = filterFiles(surveyor.selection.scope, filters, run);
+  const sheets = new PackFileLoader(redactedCorpus(corpus, guard), {
+    format: plain,
+    tokenizer,
+    lineNumbers: false,
+  });
+  const packContext = await createPackContext(corpus, request, sheets, run);
+  const filtered = filterFiles(packContext.selection.scope, filters, run);
   const isPlain =
     !phase &&
     request.limit < EVERYTHING &&
@@ -65,17 +69,17 @@ export async function search(corpus: Corpus, request: SearchRequest, run: Run): 
   const acceptsChunk = chunkFilter(filters);
   const ranker = await startRanker(
     {
-      ...surveyor,
+      ...packContext,
       retrievers,
       isLookup: withName !== undefined,
-      selection: { ...surveyor.selection, scope },
+      selection: { ...packContext.selection, scope },
     },
     request.query,
     acceptsChunk,
   );
   const choice = { limit: SHORTLIST, acceptsChunk };
   const files = phase ? await ranker.best(choice) : [];
-  const explored = phase && (await explorePhase(phase, { surveyor, ranker, files, scope, acceptsChunk }));
+  const explored = phase && (await explorePhase(phase, { packContext, ranker, files, scope, acceptsChunk }));
   const hits = explored
     ? liftFacets(orderHits(files, ranker.query, acceptsChunk), explored.hits)
     : ranker.hits(choice, request.limit);

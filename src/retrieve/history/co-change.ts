@@ -1,5 +1,5 @@
 import type { Findings } from "../findings.js";
-import type { Leads } from "../retriever.js";
+import type { Seeds } from "../retriever.js";
 import type { FileSignal } from "../signals.js";
 import { SOURCE_ROLE } from "./scope-writer.js";
 import type { ScopedLog } from "./scoped-log.js";
@@ -37,7 +37,7 @@ class RowSums {
 }
 
 /** Measures which files change together with the best files, and with the tests that match best. */
-export function measureCoChange(findings: Findings, log: ScopedLog, leads: Leads): undefined {
+export function measureCoChange(findings: Findings, log: ScopedLog, leads: Seeds): undefined {
   const { history, fileIds, commitCounts } = log;
   const { roles } = findings.table;
   const [shared, ties] = [new RowSums(fileIds.length), new RowSums(fileIds.length)];
@@ -50,21 +50,21 @@ export function measureCoChange(findings: Findings, log: ScopedLog, leads: Leads
     findings.setColumn(signal, column, fileIds);
   };
 
-  for (const { id, file, chance } of leads.files) {
+  for (const { id, file, probability } of leads.files) {
     const own = history.commitsTo(file.path);
     addVotes(shared, log, own, (age) => 0.3 + 0.5 ** (age / 500));
     shared.drain((other, votes) => {
       const scale = Math.sqrt((SMOOTHING + own.length) * (SMOOTHING + (commitCounts[other] as number)));
-      if (fileIds[other] !== id) ties.add(other, (chance * votes) / scale);
+      if (fileIds[other] !== id) ties.add(other, (probability * votes) / scale);
     });
   }
   record("co-change");
-  for (const { file, chance } of leads.tests) {
+  for (const { file, probability } of leads.tests) {
     const own = history.commitsTo(file.path);
     addVotes(shared, log, own, () => 1);
     shared.drain((other, votes) => {
       if (roles[fileIds[other] as number] === SOURCE_ROLE)
-        ties.add(other, (chance * votes) / (own.length + 1));
+        ties.add(other, (probability * votes) / (own.length + 1));
     });
   }
   record("co-change-test");

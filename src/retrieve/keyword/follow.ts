@@ -7,12 +7,12 @@ import { knownTerms } from "../../text/known-terms.js";
 import { foldName, forEachWord } from "../../text/terms.js";
 import type { CandidateFile } from "../candidate-file.js";
 import { Tally } from "../findings.js";
-import { eachFile, type Lead, type Leads, type Measurer, type Search } from "../retriever.js";
+import { eachFile, type Measurer, type Search, type Seed, type Seeds } from "../retriever.js";
 import type { ChunkSignal, FileSignal } from "../signals.js";
 
 /** The names in a seed's best chunks, each weighted by the probability of the chunks that have it. */
 interface SeedNames {
-  seed: Lead;
+  seed: Seed;
   /** Folded names of the functions that the chunks define, and of what they call or construct. */
   defined: Tally;
   called: Tally;
@@ -35,9 +35,9 @@ const CALLED = /\b(?:[A-Za-z_]\w{2,60}(?=\()|[A-Z]\w{2,60})/g;
 const MAYBE_COMPOUND = /(?<![\w\x80-\uffff])(?![A-Za-z][a-z]*(?![\w\x80-\uffff]))[\w\x80-\uffff]+/g;
 
 /** Searches again with the names in the best chunks, for their callers, their callees and their siblings. */
-export async function followNames({ corpus, findings }: Search, seeds: Leads): Promise<Measurer> {
+export async function followNames({ corpus, findings }: Search, seeds: Seeds): Promise<Measurer> {
   const ofFiles = seeds.files.slice(0, FILES_FOLLOWED).map(namesIn);
-  const variants: { signal: FileSignal; seed: Lead; terms: Tally }[] = [
+  const variants: { signal: FileSignal; seed: Seed; terms: Tally }[] = [
     ...ofFiles.map(({ seed, terms }) => ({ signal: "like-best" as const, seed, terms })),
     ...ofFiles.map(({ seed, definedTerms }) => ({
       signal: "calls-best" as const,
@@ -47,7 +47,7 @@ export async function followNames({ corpus, findings }: Search, seeds: Leads): P
     ...seeds.tests.map(namesIn).map(({ seed, terms }) => ({ signal: "like-test" as const, seed, terms })),
   ];
   const matches = await corpus.candidates({
-    readings: variants.map(({ terms }) => terms),
+    variants: variants.map(({ terms }) => terms),
     names: [...new Set(ofFiles.flatMap(({ defined, called }) => [...defined.keys(), ...called.keys()]))],
     isTextOnly: true,
   });
@@ -58,7 +58,7 @@ export async function followNames({ corpus, findings }: Search, seeds: Leads): P
     const scale = largest(scores) || 1;
     // Of a function with many callers, no one caller is likely to matter.
     const callers = signal === "calls-best" ? countSourcesAbove(scale / 2, scores, matched, roles) : 0;
-    const weight = seed.chance / Math.sqrt(Math.max(1, callers / 3)) / scale ** 2;
+    const weight = seed.probability / Math.sqrt(Math.max(1, callers / 3)) / scale ** 2;
     const total = getOrCreate(totals, signal, () => new Float64Array(scores.length));
     // A seed gains nothing from being like itself.
     const own = lowerBound(matched, seed.id);
@@ -70,11 +70,14 @@ export async function followNames({ corpus, findings }: Search, seeds: Leads): P
   for (const [signal, total] of totals)
     findings.setColumn(signal, rootsOfSources(total, matched, roles), matched);
 
-  const valuesOf = (names: Tally, seed: Lead): NameValue[] =>
+  const valuesOf = (names: Tally, seed: Seed): NameValue[] =>
     Array.from(names, ([name, weight]) => {
       let definers = 0;
       for (const id of matches.definers.get(name) ?? []) if (roles[id] === SOURCE) definers++;
-      return { key: featureKey("name", name), value: Math.sqrt((seed.chance * weight) / (definers || 1)) };
+      return {
+        key: featureKey("name", name),
+        value: Math.sqrt((seed.probability * weight) / (definers || 1)),
+      };
     });
   const followed = ofFiles.map(({ seed, defined, called }) => ({
     seed,
@@ -86,7 +89,7 @@ export async function followNames({ corpus, findings }: Search, seeds: Leads): P
     followed.forEach(({ seed, defined, called }, variant) => {
       const chunks = matches.chunksOf(candidate.id, variant);
       for (let at = 0; at < chunks.length; at++)
-        (column[at] as number) += (seed.chance * (chunks[at] as number)) / (scales[variant] as number);
+        (column[at] as number) += (seed.probability * (chunks[at] as number)) / (scales[variant] as number);
       measureFunctions(candidate, "chunk-called", called);
       if (seed.id !== candidate.id) measureFunctions(candidate, "chunk-same", defined);
     });
@@ -134,7 +137,7 @@ function rootsOfSources(totals: Float64Array, matched: Int32Array, roles: Int32A
   return totals;
 }
 
-function namesIn(seed: Lead): SeedNames {
+function namesIn(seed: Seed): SeedNames {
   const { features, functions } = seed.candidate;
   const names = {
     seed,

@@ -6,8 +6,8 @@ import { type GeneratedContext, generateContext } from "../context.js";
 import type { RequestContext } from "../request-context.js";
 import type { Parsed } from "../requests.js";
 import { checkedQuery, type SearchReply, searchCode } from "../search.js";
-import type { TeamCall } from "./asking.js";
 import { askTeam } from "./open.js";
+import type { TeamCall } from "./query-context.js";
 
 /** The usual number of candidates serves this many results, or tokens. More get more, up to four times as many. */
 const USUAL = { results: 100, tokens: 48_000 };
@@ -24,9 +24,9 @@ export async function searchTeam(call: TeamCall, request: Parsed<"search">): Pro
     breadth: breadthFor((request.limit ?? 0) / USUAL.results),
   };
   try {
-    return await askTeam(call, asked, async (asking) => {
-      const reply = await searchCode(asking, request);
-      return { ...reply, results: reply.results.map(withRepo), repos: asking.repos };
+    return await askTeam(call, asked, async (context) => {
+      const reply = await searchCode(context, request);
+      return { ...reply, results: reply.results.map(withRepo), repos: context.repos };
     });
   } catch (error) {
     const reply = await searchCode(await fallBack(call, request, error), request);
@@ -40,12 +40,12 @@ export async function packTeam(call: TeamCall, request: Parsed<"context">): Prom
     return await askTeam(
       call,
       { ...request, breadth: breadthFor((request.maxTokens ?? 0) / USUAL.tokens) },
-      async (asking) => {
-        const { metadata, selectedFiles, ...reply } = await generateContext(asking, request);
+      async (context) => {
+        const { metadata, selectedFiles, ...reply } = await generateContext(context, request);
         return {
           ...reply,
           selectedFiles: selectedFiles.map(withRepo),
-          metadata: { ...metadata, repos: asking.repos },
+          metadata: { ...metadata, repos: context.repos },
         };
       },
     );
@@ -60,10 +60,10 @@ export function readTeamFile(
   call: TeamCall,
   request: Parsed<"file">,
 ): Promise<FileText & { warnings: string[] }> {
-  return askTeam(call, { ...request, files: [request.path], breadth: 1 }, async (asking) => {
-    const [{ corpus }, [path = ""]] = [await asking.open(), asking.survey({}).selection.targets];
-    const file = await readFile(corpus, path, request.secrets ?? asking.settings.output.secrets, call.run);
-    return { ...file, ...asking.unsaved, warnings: call.run.warnings };
+  return askTeam(call, { ...request, files: [request.path], breadth: 1 }, async (context) => {
+    const [{ corpus }, [path = ""]] = [await context.open(), context.packRequest({}).selection.targets];
+    const file = await readFile(corpus, path, request.secrets ?? context.settings.output.secrets, call.run);
+    return { ...file, ...context.unsaved, warnings: call.run.warnings };
   });
 }
 

@@ -7,7 +7,7 @@ import type { EmbedderChoice, Models } from "../../models/models.js";
 import type { Query } from "../../retrieve/query/query.js";
 import type { Question } from "../../team/question.js";
 import { loadModel, type Model } from "../../team/vectors.js";
-import type { TeamCall } from "./asking.js";
+import type { TeamCall } from "./query-context.js";
 
 /** Embeds the query when that is first needed, and only then. */
 export function meaningOf(

@@ -16,8 +16,15 @@ import { TeamCorpus } from "../../team/team-corpus.js";
 import { choicesOf, lastOfEachPath } from "../choices.js";
 import type { Scoping } from "../corpora.js";
 import { cleanTask, type Parsed } from "../requests.js";
-import { mounted, type OpenedTeam, type TeamCall, TeamQueryContext, tidied, toTeamPath } from "./asking.js";
 import { meaningOf } from "./meaning.js";
+import {
+  mounted,
+  type OpenedTeam,
+  type TeamCall,
+  TeamQueryContext,
+  tidied,
+  toTeamPath,
+} from "./query-context.js";
 import { teamOf } from "./upkeep.js";
 
 export interface TeamRequest extends Scoping, Pick<Parsed<"search">, "filters"> {
@@ -29,7 +36,7 @@ export interface TeamRequest extends Scoping, Pick<Parsed<"search">, "filters"> 
 export async function askTeam<T>(
   call: TeamCall,
   request: TeamRequest,
-  answer: (asking: TeamQueryContext) => Promise<T>,
+  answer: (context: TeamQueryContext) => Promise<T>,
 ): Promise<T> {
   const { runtime, run, local } = call;
   const [startedAt, team] = [performance.now(), teamOf(runtime)];

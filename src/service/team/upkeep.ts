@@ -14,7 +14,7 @@ import { runGit } from "../../workspace/git/run-git.js";
 import type { RequestContext } from "../request-context.js";
 import { type Parsed, parseRequest } from "../requests.js";
 import type { Runtime } from "../runtime.js";
-import type { TeamCall } from "./asking.js";
+import type { TeamCall } from "./query-context.js";
 
 export interface TeamRepo {
   name: string;

@@ -39,7 +39,7 @@ export class Matches implements TermMatches {
     private readonly query: TermQuery,
   ) {
     this.files = table.files;
-    const terms = [...new Set(query.readings.flatMap((variant) => [...variant.keys()]))];
+    const terms = [...new Set(query.variants.flatMap((variant) => [...variant.keys()]))];
     const names = [...new Set(query.names)];
     const ids = [
       ...terms.map((term) => termId("text", term)),
@@ -78,12 +78,12 @@ export class Matches implements TermMatches {
 
   scores(variant: number, measure: TermMeasure): Float64Array {
     // The variants of a short query are mostly the same.
-    const key = `${measure} ${[...(this.query.readings[variant] ?? [])].join(" ")}`;
+    const key = `${measure} ${[...(this.query.variants[variant] ?? [])].join(" ")}`;
     return getOrCreate(this.#scores, key, () => {
       const scores = new Float64Array(this.matched.length);
       if (measure === "bestChunk") this.#scoreBestChunks(variant, scores);
       else
-        for (const [term, weight] of this.query.readings[variant] ?? [])
+        for (const [term, weight] of this.query.variants[variant] ?? [])
           this.#scoreFiles(measure, term, weight, scores);
       const places = this.#places;
       for (const [original, copies] of this.#copies)
@@ -113,7 +113,7 @@ export class Matches implements TermMatches {
     let worths = this.#worths[variant];
     if (worths) return worths;
     worths = new Float64Array(this.#hits.ranges.length);
-    for (const [term, weight] of this.query.readings[variant] ?? [])
+    for (const [term, weight] of this.query.variants[variant] ?? [])
       worths[this.#terms.get(term) as number] = weight * (this.rarity.get(term) ?? 0);
     this.#worths[variant] = worths;
     return worths;

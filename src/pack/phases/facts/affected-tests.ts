@@ -16,10 +16,10 @@ const MOST_BY_WORDS = 3;
 /** The tests that are named after these files or reach them, nearest first. */
 export async function affectedTests(
   touched: readonly CorpusFile[],
-  { surveyor, graph, seedLinks, files }: PhaseContext,
+  { packContext, graph, seedLinks, files }: PhaseContext,
 ): Promise<AffectedTest[]> {
-  const { scope } = surveyor.selection;
-  const companions = companionsIn(await surveyor.corpus.table(), scope);
+  const { scope } = packContext.selection;
+  const companions = companionsIn(await packContext.corpus.table(), scope);
   const usersOf = (path: string): string[] =>
     mostConfident(graph.dependentsOf(path)).map((link) => link.path);
   const found = new Map<string, AffectedTest>();

@@ -29,9 +29,9 @@ export async function moduleLinks(context: PhaseContext): Promise<ModuleLinks[]>
 async function modulesOf(
   links: readonly Link[],
   home: string,
-  { surveyor, isEligible }: PhaseContext,
+  { packContext, isEligible }: PhaseContext,
 ): Promise<LinkedModule[]> {
-  const { packages, selection } = surveyor;
+  const { packages, selection } = packContext;
   const homePackage = await packages.ownerOf(home);
   const modules = new Map<string, LinkedModule>();
   for (const path of new Set(links.map((link) => link.path))) {

@@ -3,8 +3,8 @@ import { findPath } from "../../../core/lists.js";
 import type { PhaseContext } from "../phase.js";
 import type { PastChange } from "./facts.js";
 
-export async function pastChanges({ ranker, surveyor }: PhaseContext): Promise<PastChange[]> {
-  const { corpus, selection } = surveyor;
+export async function pastChanges({ ranker, packContext }: PhaseContext): Promise<PastChange[]> {
+  const { corpus, selection } = packContext;
   const sizes = await corpus.linesChanged(ranker.commits.map(({ id }) => id));
   return ranker.commits.map(({ id, subject, paths }) => {
     const counts = sizes.get(id)?.filter(({ path }) => findPath(selection.scope, path));

@@ -6,8 +6,8 @@ import { reasonsFor } from "../../../rank/hits.js";
 import type { RankedCandidate, ScoredFile } from "../../../rank/ranked-file.js";
 import type { Ranker } from "../../../rank/ranker.js";
 import type { CandidateFile } from "../../../retrieve/candidate-file.js";
+import type { PackContext } from "../../pack-context.js";
 import type { Selection } from "../../select/selection.js";
-import type { PackContext } from "../../surveyor.js";
 import { type Area, areaOf } from "./areas.js";
 import type { Tuning } from "./tuning.js";
 import { chunkShares } from "./values.js";
@@ -40,7 +40,7 @@ export interface Candidate {
   reasons(): string[];
   area: Area;
   /** This and `value` are 0 for a file that only extra chunks ask for. */
-  chance: number;
+  probability: number;
   value: number;
   /** In source order. Together they cover every line once. */
   pieces: Piece[];
@@ -64,17 +64,21 @@ export async function loadCandidates(
   const rankedPaths = new Set(files.keys());
   for (const { ranked } of extras)
     if (!files.has(ranked.file.path))
-      files.set(ranked.file.path, { ...ranked, chance: 0, candidate: await ranker.candidateOf(ranked.file) });
+      files.set(ranked.file.path, {
+        ...ranked,
+        probability: 0,
+        candidate: await ranker.candidateOf(ranked.file),
+      });
 
-  const least = maxOf(ranking.map(({ chance }) => chance)) * tuning.leastOdds;
-  const weightOf = ({ chance }: RankedCandidate): number =>
-    chance < least ? 0 : chance ** tuning.fileExponent;
+  const least = maxOf(ranking.map(({ probability }) => probability)) * tuning.leastOdds;
+  const weightOf = ({ probability }: RankedCandidate): number =>
+    probability < least ? 0 : probability ** tuning.fileExponent;
   // The fixed files keep their share, or what is left beside them would seem better than it is.
   const total = sum(ranking, weightOf) || 1;
 
   const candidates: Candidate[] = [];
   for (const ranked of files.values()) {
-    const { file, chunks, chance, candidate: stored } = ranked;
+    const { file, chunks, probability, candidate: stored } = ranked;
     loader.features.set(file.path, stored.features);
     if (fixed.has(file)) continue;
     const value = weightOf(ranked) / total;
@@ -100,7 +104,15 @@ export async function loadCandidates(
       const matched = rankedPaths.has(file.path) ? reasonsFor(ranked) : [];
       return [...new Set([...matched, ...wanted.map(({ reason }) => reason)])];
     };
-    candidates.push({ file, stored, reasons, area: await areaOf(packages, file), chance, value, pieces });
+    candidates.push({
+      file,
+      stored,
+      reasons,
+      area: await areaOf(packages, file),
+      probability,
+      value,
+      pieces,
+    });
   }
   return candidates;
 }

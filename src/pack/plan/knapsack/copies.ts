@@ -1,8 +1,8 @@
 import { getOrCreate } from "../../../core/collections.js";
 import type { CorpusFile } from "../../../core/files.js";
 import type { LineRange } from "../../../core/outline.js";
+import type { PackFile } from "../pack-file.js";
 import type { Plan } from "../plan.js";
-import type { PackFile } from "../sheet.js";
 
 /** Detects text that another file in the plan shows already, as happens with amalgamated and copied code. */
 export class Copies {

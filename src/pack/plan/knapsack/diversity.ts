@@ -1,6 +1,6 @@
 import { sum } from "../../../core/collections.js";
 import type { Package } from "../../../rank/packages/packages.js";
-import type { PackFile } from "../sheet.js";
+import type { PackFile } from "../pack-file.js";
 import type { Candidate, Piece } from "./candidates.js";
 import type { Seeds } from "./seeds.js";
 import type { Tuning } from "./tuning.js";

@@ -69,7 +69,7 @@ export class Knapsack {
       });
       // Probabilities compare only the files of one answer, but scores hold across answers.
       for (const each of inside)
-        ranking.push({ ...each, chance: best.chance * Math.exp(each.score - best.score) });
+        ranking.push({ ...each, probability: best.probability * Math.exp(each.score - best.score) });
     }
     return ranking.sort((a, b) => b.score - a.score);
   }

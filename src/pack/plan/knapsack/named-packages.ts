@@ -5,7 +5,7 @@ import type { Package, Packages } from "../../../rank/packages/packages.js";
 import { READERS } from "../../../rank/packages/readers.js";
 import { BY_NAME } from "../../../snapshot/file-table.js";
 import { printablePath } from "../../../text/wording.js";
-import type { PackContext } from "../../surveyor.js";
+import type { PackContext } from "../../pack-context.js";
 import type { Plan } from "../plan.js";
 
 /** A package that the task names, and the word that does. */

@@ -24,20 +24,20 @@ export class Seeds {
 
   static async among(candidates: readonly Candidate[], query: Query, tuning: Tuning): Promise<Seeds> {
     const seeds = new Seeds(query);
-    const bestFile = maxOf(candidates.map(({ chance }) => chance)) || 1;
+    const bestFile = maxOf(candidates.map(({ probability }) => probability)) || 1;
     // Tests and documents repeat a task's words without being its other half.
     const roles = ["source", roleOf(candidates[0]?.file.path ?? "")];
     const counts = new Map<string, number>();
-    for (const { file, stored, pieces, chance } of candidates.filter(({ file }) =>
+    for (const { file, stored, pieces, probability } of candidates.filter(({ file }) =>
       roles.includes(roleOf(file.path)),
     )) {
       const best = pieces
         .filter(({ chunk }) => chunk.isMatch)
-        .sort((a, b) => b.chunk.chance - a.chunk.chance)
+        .sort((a, b) => b.chunk.probability - a.chunk.probability)
         .slice(0, tuning.seedsPerFile);
       for (const piece of best) {
-        const withinFile = piece.chunk.chance / (best[0]?.chunk.chance || 1);
-        seeds.strengths.set(piece, ((chance / bestFile) * withinFile) ** tuning.seedExponent);
+        const withinFile = piece.chunk.probability / (best[0]?.chunk.probability || 1);
+        seeds.strengths.set(piece, ((probability / bestFile) * withinFile) ** tuning.seedExponent);
         const text = stored.features.chunkText(piece.index, await stored.text());
         for (const term of seeds.findTerms(piece, `${file.path} ${text}`))
           counts.set(term, (counts.get(term) ?? 0) + 1);

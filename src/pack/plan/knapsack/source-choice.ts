@@ -1,7 +1,7 @@
 import { getOrCreate, sum } from "../../../core/collections.js";
 import { mergeRanges, subtractRanges } from "../../../core/ranges.js";
+import type { PackFile, PackFileLoader } from "../pack-file.js";
 import type { InclusionRequest, Plan } from "../plan.js";
-import type { PackFile, Sheets } from "../sheet.js";
 import { baseRate, baseValue, type Candidate, type Piece, pieceAt } from "./candidates.js";
 import { Copies } from "./copies.js";
 import type { Diversity } from "./diversity.js";
@@ -32,7 +32,7 @@ export class SourceChoice {
 
   constructor(
     private readonly plan: Plan,
-    private readonly input: { candidates: readonly Candidate[]; loader: Sheets },
+    private readonly input: { candidates: readonly Candidate[]; loader: PackFileLoader },
     private readonly diversity: Diversity,
     private readonly tuning: Tuning,
   ) {

@@ -1,8 +1,8 @@
 import { sum } from "../../../core/collections.js";
 import type { CodeSymbol, LineRange } from "../../../core/outline.js";
 import { coversLine, mergeRanges } from "../../../core/ranges.js";
+import type { PackFile } from "../pack-file.js";
 import type { InclusionRequest, Plan } from "../plan.js";
-import type { PackFile } from "../sheet.js";
 import { baseValue, type Candidate } from "./candidates.js";
 import type { Tuning } from "./tuning.js";
 

@@ -1,4 +1,4 @@
-import type { Sheets } from "../sheet.js";
+import type { PackFileLoader } from "../pack-file.js";
 import type { Candidate } from "./candidates.js";
 import type { Copies } from "./copies.js";
 import type { Tuning } from "./tuning.js";
@@ -6,7 +6,7 @@ import type { Tuning } from "./tuning.js";
 /** What the steps after the choice of source work with. */
 export interface KnapsackState {
   candidates: readonly Candidate[];
-  loader: Sheets;
+  loader: PackFileLoader;
   copies: Copies;
   tuning: Tuning;
 }

@@ -4,7 +4,7 @@ import type { CorpusFile } from "../../../core/files.js";
 import { findPath } from "../../../core/lists.js";
 import { coversLine } from "../../../core/ranges.js";
 import { keyOf, type Mention } from "../../../graph/graph.js";
-import type { PackContext } from "../../surveyor.js";
+import type { PackContext } from "../../pack-context.js";
 import type { Plan } from "../plan.js";
 import type { Tuning } from "./tuning.js";
 

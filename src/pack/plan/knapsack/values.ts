@@ -21,8 +21,8 @@ export function chunkShares(
 ): Float64Array {
   const own = new Float64Array(chunks.length);
   for (let at = 0; at < own.length; at++) {
-    const { chance, isMatch } = chunks[at] as RankedChunk;
-    own[at] = chance ** tuning.chunkExponent * (isMatch ? 1 : tuning.unmatched);
+    const { probability, isMatch } = chunks[at] as RankedChunk;
+    own[at] = probability ** tuning.chunkExponent * (isMatch ? 1 : tuning.unmatched);
   }
   normalize(own);
   const imports = normalize(new Float64Array(columns.chunkHasLeadingImport));

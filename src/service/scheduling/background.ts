@@ -1,7 +1,7 @@
-import { isBackgroundOff, mayStartProcess } from "../config/background.js";
-import { layoutOf } from "../store/layout.js";
-import { withFreeLock } from "../store/writer-lock.js";
-import type { Runtime } from "./runtime.js";
+import { isBackgroundOff, mayStartProcess } from "../../config/background.js";
+import { layoutOf } from "../../store/layout.js";
+import { withFreeLock } from "../../store/writer-lock.js";
+import type { Runtime } from "../runtime.js";
 import { startResident } from "./start-resident.js";
 
 export type BackgroundMode = "service" | "process" | "off";

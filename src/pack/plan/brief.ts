@@ -13,13 +13,13 @@ export interface Brief {
   fill(plan: Plan, limit: number): Promise<string[]>;
 }
 
-export interface PrefaceTools extends PlanContext {
+export interface BriefContext extends PlanContext {
   guard: SecretGuard;
   format: Format;
 }
 
-export interface Additions {
-  preface?(context: PrefaceTools): Promise<Brief>;
+export interface BriefOptions {
+  brief?(context: BriefContext): Promise<Brief>;
   /** Whether to add the project's rules for the files that are chosen. */
   conventions?: boolean;
 }
@@ -29,19 +29,19 @@ const SMALL_MAP_TOKENS = 400;
 
 /** The usual strategy, with a brief and the conventions before it. */
 export async function strategyWith(
-  { preface: prepare, conventions }: Additions,
-  context: PrefaceTools,
+  { brief: prepare, conventions }: BriefOptions,
+  context: BriefContext,
 ): Promise<Strategy> {
-  const preface = await prepare?.(context);
+  const brief = await prepare?.(context);
   const rest =
-    preface?.query === ""
+    brief?.query === ""
       ? undefined
-      : await chooseStrategy({ ...context, task: preface?.query ?? context.task });
+      : await chooseStrategy({ ...context, task: brief?.query ?? context.task });
   const fill = async (plan: Plan, usual: number, paths?: readonly string[]): Promise<PlanResult> => {
     if (!rest) plan.mapLimit = SMALL_MAP_TOKENS;
     // As much again is for the list of omissions.
     const limit = rest ? usual : Math.max(usual, plan.room - 2 * SMALL_MAP_TOKENS);
-    const warnings = (await preface?.fill(plan, limit)) ?? [];
+    const warnings = (await brief?.fill(plan, limit)) ?? [];
     if (paths) warnings.push(...(await addConventions(plan, context, { paths, limit })));
     const outcome = (await rest?.(plan, limit)) ?? { ranking: [], warnings: [] };
     return { ...outcome, warnings: [...warnings, ...outcome.warnings] };

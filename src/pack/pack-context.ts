@@ -4,44 +4,44 @@ import type { ChunkType } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import { Packages } from "../rank/packages/packages.js";
 import { Ranker, type RankRequest } from "../rank/ranker.js";
-import type { Judge } from "../rank/rerank.js";
+import type { RerankModel } from "../rank/rerank.js";
 import type { ScoringContext } from "../rank/scorer.js";
 import type { Choice } from "../rank/shortlist.js";
-import { Attention } from "../rank/working-set.js";
+import { WorkingSetBoost } from "../rank/working-set.js";
 import type { OpenFile } from "../retrieve/retriever.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import { printablePath } from "../text/wording.js";
 import { Collapser } from "./collapse/collapser.js";
-import type { Sheets } from "./plan/sheet.js";
+import type { PackFileLoader } from "./plan/pack-file.js";
 import { narrowToChunks } from "./select/kinds.js";
 import { chosenFiles, type Selection, type SelectionRequest, select } from "./select/selection.js";
 import { fileSpeltLike } from "./select/spelling.js";
 
 /** The part of a request that packs, code maps and searches share. */
-export interface SurveyRequest {
+export interface PackContextRequest {
   selection: SelectionRequest;
   /** From the root. Each may end in `:LINE`. */
   openFiles: readonly string[];
   chunkTypes: readonly ChunkType[];
   retrievers: readonly RetrieverName[];
-  judge?: Judge;
+  rerankModel?: RerankModel;
   ranking: RankingSettings;
 }
 
 /** The state of one request that choosing and ranking files needs. */
 export interface PackContext extends ScoringContext {
   selection: Selection;
-  loader: Sheets;
+  loader: PackFileLoader;
   collapser: Collapser;
   retrievers: readonly RetrieverName[];
-  judge?: Judge;
+  rerankModel?: RerankModel;
   run: Run;
 }
 
-export async function createSurveyor(
+export async function createPackContext(
   corpus: Corpus,
-  request: SurveyRequest,
-  loader: Sheets,
+  request: PackContextRequest,
+  loader: PackFileLoader,
   run: Run,
 ): Promise<PackContext> {
   const chosen = await select(corpus, request.selection, run);
@@ -51,16 +51,20 @@ export async function createSurveyor(
   const activity = await corpus.activity(
     request.selection.hasTask ? selection.scope : chosenFiles(selection),
   );
-  const attention = new Attention(activity, await findOpen(corpus, request.openFiles, run), request.ranking);
-  const { retrievers, judge } = request;
+  const boost = new WorkingSetBoost(
+    activity,
+    await findOpen(corpus, request.openFiles, run),
+    request.ranking,
+  );
+  const { retrievers, rerankModel } = request;
   return {
     corpus,
     selection,
     loader,
     collapser,
-    attention,
+    boost,
     retrievers,
-    judge,
+    rerankModel,
     packages: new Packages(corpus, run),
     run,
   };

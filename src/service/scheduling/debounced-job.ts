@@ -5,7 +5,7 @@ export interface Delay {
 }
 
 /** A job that is done once for a burst of reasons, and never twice at a time. It keeps no process alive. */
-export class Chore {
+export class DebouncedJob {
   #timer: NodeJS.Timeout | undefined;
   #askedAt: number | undefined;
   #isRunning = false;

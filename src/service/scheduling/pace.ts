@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { Mutex } from "../core/mutex.js";
-import type { Pace } from "../core/run.js";
+import { Mutex } from "../../core/mutex.js";
+import type { Pace } from "../../core/run.js";
 
 /** What one job may spend on standing aside, so that a steady stream of requests cannot starve it. */
 const PATIENCE_MS = 1000;

@@ -86,7 +86,7 @@ export class PackFile {
 }
 
 /** Loads each file's file once. */
-export class Sheets {
+export class PackFileLoader {
   /** By path, the features of the files that have been ranked. */
   readonly features = new Map<string, DocumentFeatures>();
   readonly #loaded = new Map<string, PackFile>();

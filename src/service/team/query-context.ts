@@ -6,11 +6,11 @@ import type { RelatedIssue } from "../../core/issue.js";
 import type { Run } from "../../core/run.js";
 import { splitTeamPath, teamPath } from "../../core/team-paths.js";
 import type { LocalCorpus } from "../../indexer/local-corpus.js";
-import type { SurveyRequest } from "../../pack/surveyor.js";
+import type { PackContextRequest } from "../../pack/pack-context.js";
 import type { Mount } from "../../team/mount.js";
 import type { TeamCorpus } from "../../team/team-corpus.js";
-import { type Asking, type Opened, selectionOf, surveyOf } from "../asking.js";
 import type { Scoping } from "../corpora.js";
+import { type Opened, packRequestOf, type QueryContext, selectionOf } from "../query-context.js";
 import { logQuery } from "../query-log.js";
 import type { RequestContext } from "../request-context.js";
 import type { Runtime } from "../runtime.js";
@@ -44,7 +44,7 @@ export interface OpenedTeam extends TeamCall {
 }
 
 /** A search or a pack of repositories that have been opened. */
-export class TeamQueryContext implements Asking {
+export class TeamQueryContext implements QueryContext {
   readonly root: string;
   readonly run: Run;
   readonly settings: Settings;
@@ -64,7 +64,7 @@ export class TeamQueryContext implements Asking {
     }));
   }
 
-  get unsaved(): Asking["unsaved"] {
+  get unsaved(): QueryContext["unsaved"] {
     const { local, corpus } = this.opened;
     const paths =
       local?.unsaved.unsavedFiles?.flatMap((path) => mounted(corpus.snapshot.mounts, path) ?? []) ?? [];
@@ -88,7 +88,7 @@ export class TeamQueryContext implements Asking {
     };
   }
 
-  survey({ task }: Scoping): SurveyRequest {
+  packRequest({ task }: Scoping): PackContextRequest {
     const { settings, run, runtime, defaults } = this.opened;
     const request = { ...this.opened.request, task };
     const selection = selectionOf(request, {
@@ -96,7 +96,7 @@ export class TeamQueryContext implements Asking {
       choices: request.choices ?? [],
       defaults,
     });
-    return surveyOf(
+    return packRequestOf(
       request,
       { selection, openFiles: request.openFiles ?? [] },
       { settings, run, models: runtime.models },

@@ -1,8 +1,8 @@
-import { messageOf } from "../core/errors.js";
-import type { Run } from "../core/run.js";
-import { withFreeLock } from "../store/writer-lock.js";
-import { attempt } from "./attempts.js";
-import type { Runtime } from "./runtime.js";
+import { messageOf } from "../../core/errors.js";
+import type { Run } from "../../core/run.js";
+import { withFreeLock } from "../../store/writer-lock.js";
+import { attempt } from "../attempts.js";
+import type { Runtime } from "../runtime.js";
 
 /** Does the indexing that requests did not wait for. Nobody is listening, so a failure is kept for `status` and the next partial answer. */
 export async function finishIndex(job: { root: string; run: Run; runtime: Runtime }): Promise<void> {

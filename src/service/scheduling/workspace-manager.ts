@@ -1,15 +1,15 @@
-import { messageOf, RepobriefError } from "../core/errors.js";
-import { compareLists } from "../core/list-changes.js";
-import { findPath } from "../core/lists.js";
-import type { Run } from "../core/run.js";
-import { refreshIssues } from "../issues/sync.js";
-import type { FileRecord } from "../workspace/file-set.js";
-import { headStamp } from "../workspace/git/git-folder.js";
-import { findTop } from "../workspace/git/repository.js";
-import { attempt } from "./attempts.js";
-import { Chore, type Delay } from "./chore.js";
-import type { RequestContext } from "./request-context.js";
-import type { Runtime } from "./runtime.js";
+import { messageOf, RepobriefError } from "../../core/errors.js";
+import { compareLists } from "../../core/list-changes.js";
+import { findPath } from "../../core/lists.js";
+import type { Run } from "../../core/run.js";
+import { refreshIssues } from "../../issues/sync.js";
+import type { FileRecord } from "../../workspace/file-set.js";
+import { headStamp } from "../../workspace/git/git-folder.js";
+import { findTop } from "../../workspace/git/repository.js";
+import { attempt } from "../attempts.js";
+import type { RequestContext } from "../request-context.js";
+import type { Runtime } from "../runtime.js";
+import { DebouncedJob, type Delay } from "./debounced-job.js";
 import { warmUp } from "./warm-up.js";
 
 export interface ContextUpdate {
@@ -24,7 +24,7 @@ export interface ServiceWarning {
   message: string;
 }
 
-/** What a keeper needs of the service. */
+/** What a manager needs of the service. */
 export interface Host {
   runtime: Runtime;
   /** Runs work that closing the service aborts and waits for. */
@@ -44,21 +44,21 @@ const SYNC_CHECK_MS = 60 * 1000;
 const POLLING = { leastMs: 2000, share: 0.1 };
 
 /** Looks after one workspace between requests: tells of its changes and, while it is pinned, indexes them. */
-export class Keeper {
+export class WorkspaceManager {
   /** How many callers of `watch` have not let go. */
   pins = 0;
   usedAt: number;
   readonly #stopper = new AbortController();
-  readonly #announcing = this.#chore("Looking for changes", (context) => this.#announce(context));
-  readonly #indexing = this.#chore("Indexing", (context) => this.#index(context));
-  readonly #reconciling = this.#chore("Looking for lost changes", async (context) => {
+  readonly #announcing = this.#job("Looking for changes", (context) => this.#announce(context));
+  readonly #indexing = this.#job("Indexing", (context) => this.#index(context));
+  readonly #reconciling = this.#job("Looking for lost changes", async (context) => {
     await context.workspace.tree.reconcile(context.run);
     if (this.pins > 0) await context.tidy();
   });
-  readonly #syncing = this.#chore("Syncing issues", refreshIssues);
+  readonly #syncing = this.#job("Syncing issues", refreshIssues);
   /** What listeners have been told of. */
   #told: { records: readonly FileRecord[]; head: string } | undefined;
-  /** By chore, so that a lasting failure is told once. */
+  /** By job, so that a lasting failure is told once. */
   readonly #warnings = new Map<string, string>();
   #reconciledAt: number;
   #nextPollAt = 0;
@@ -113,7 +113,7 @@ export class Keeper {
 
   stop(): void {
     this.#stopper.abort();
-    for (const chore of [this.#announcing, this.#indexing, this.#reconciling, this.#syncing]) chore.cancel();
+    for (const job of [this.#announcing, this.#indexing, this.#reconciling, this.#syncing]) job.cancel();
   }
 
   async #announce(context: RequestContext): Promise<void> {
@@ -144,8 +144,8 @@ export class Keeper {
     return top ? headStamp(top) : "";
   }
 
-  #chore(name: string, action: (context: RequestContext) => Promise<void>): Chore {
-    return new Chore(SOON, async () => {
+  #job(name: string, action: (context: RequestContext) => Promise<void>): DebouncedJob {
+    return new DebouncedJob(SOON, async () => {
       const { root, host } = this;
       const { signal } = this.#stopper;
       try {

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { codeOf } from "../core/errors.js";
-import { packageFile } from "../core/package-files.js";
+import { codeOf } from "../../core/errors.js";
+import { packageFile } from "../../core/package-files.js";
 
 /** A workspace for the resident process to take over. */
 export interface Handover {

@@ -1,4 +1,4 @@
-import { type CallOptions, type Pace, Run } from "../core/run.js";
+import { type CallOptions, type Pace, Run } from "../../core/run.js";
 import { backgroundPace } from "./pace.js";
 
 type Work<T> = (run: Run) => Promise<T>;

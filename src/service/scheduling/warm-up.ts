@@ -1,6 +1,6 @@
-import { search } from "../queries/search/search.js";
-import { loadTokenizer } from "../tokens/tokenizer.js";
-import type { RequestContext } from "./request-context.js";
+import { search } from "../../queries/search/search.js";
+import { loadTokenizer } from "../../tokens/tokenizer.js";
+import type { RequestContext } from "../request-context.js";
 
 /** Searches once for nobody, so that the first real request finds the tokenizer, the model and the tables loaded. */
 export async function warmUp(context: RequestContext): Promise<void> {
@@ -8,7 +8,7 @@ export async function warmUp(context: RequestContext): Promise<void> {
   const query = "read the main file in src/main.c";
   // A remote model is paid by the query.
   const isRemote = context.resources.embedding?.choice.isRemote;
-  const survey = context.survey({
+  const packRequest = context.packRequest({
     task: query,
     rerank: false,
     ...(isRemote && { retrievers: ["keyword", "graph", "history"] }),
@@ -17,7 +17,7 @@ export async function warmUp(context: RequestContext): Promise<void> {
   const filters = { fileTypes: [], chunkTypes: [], directories: [] };
   await search(
     corpus,
-    { ...survey, query, filters, limit: 1, budget: 1000, tokenizer, secrets: "warn", issues: [] },
+    { ...packRequest, query, filters, limit: 1, budget: 1000, tokenizer, secrets: "warn", issues: [] },
     run,
   );
   await corpus.warmUp();

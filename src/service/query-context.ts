@@ -4,9 +4,9 @@ import type { RelatedIssue } from "../core/issue.js";
 import type { Run } from "../core/run.js";
 import { ModelError } from "../models/model.js";
 import type { Models } from "../models/models.js";
+import type { PackContextRequest } from "../pack/pack-context.js";
 import type { SelectionRequest } from "../pack/select/selection.js";
-import type { SurveyRequest } from "../pack/surveyor.js";
-import type { Judge } from "../rank/rerank.js";
+import type { RerankModel } from "../rank/rerank.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import type { Scoping } from "./corpora.js";
 import type { QueryEntry } from "./query-log.js";
@@ -24,7 +24,7 @@ export interface Opened {
 }
 
 /** Where a search or a pack is asked: in one workspace, or of the team index. */
-export interface Asking {
+export interface QueryContext {
   /** Empty on a server that has no workspace. */
   readonly root: string;
   readonly run: Run;
@@ -34,7 +34,7 @@ export interface Asking {
   readonly unsaved: { unsavedFiles?: string[] };
   now(): number;
   open(request: Scoping): Promise<Opened>;
-  survey(request: Scoping): SurveyRequest;
+  packRequest(request: Scoping): PackContextRequest;
   /** A folder that a filter names, as the corpus has it. */
   folderNamed(path: string): string;
   issuesLike(query: string): RelatedIssue[];
@@ -55,12 +55,12 @@ export function selectionOf(
   };
 }
 
-export function surveyOf(
+export function packRequestOf(
   request: Scoping,
-  own: Pick<SurveyRequest, "selection" | "openFiles">,
+  own: Pick<PackContextRequest, "selection" | "openFiles">,
   { settings, models, run }: { settings: Settings; models: Models; run: Run },
-): SurveyRequest {
-  const judge: Judge = async (query, texts) => {
+): PackContextRequest {
+  const rerankModel: RerankModel = async (query, texts) => {
     try {
       return await (await models.reranker(settings.reranking, run)).score(query, texts, run);
     } catch (error) {
@@ -73,7 +73,7 @@ export function surveyOf(
     ...own,
     chunkTypes: request.chunkTypes ?? [],
     retrievers: request.retrievers ?? RETRIEVER_NAMES,
-    judge: (request.rerank ?? settings.reranking.always) ? judge : undefined,
+    rerankModel: (request.rerank ?? settings.reranking.always) ? rerankModel : undefined,
     ranking: settings.ranking,
   };
 }

@@ -27,14 +27,12 @@ export function search({ chunks, keys, queries }: Filled, index: IndexFolder): s
       NEAREST,
     );
     times.push(performance.now() - start);
-    const found = files
-      .slice(0, TOP)
-      .flatMap(({ file: { path } }) =>
-        Array.from(nearest.cosinesOf(table.idOf(path) ?? -1), (cosine, at) => ({
-          cosine,
-          id: `${path}:${at}`,
-        })),
-      );
+    const found = files.slice(0, TOP).flatMap(({ file: { path } }) =>
+      Array.from(nearest.cosinesOf(table.idOf(path) ?? -1), (cosine, at) => ({
+        cosine,
+        id: `${path}:${at}`,
+      })),
+    );
     const top = found.sort((a, b) => b.cosine - a.cosine).slice(0, TOP);
     recalls.push(top.filter(({ id }) => best.includes(id)).length / TOP);
   }

@@ -10,7 +10,10 @@ export type DocumentKey = readonly [number, number];
 export const NONE = -1;
 
 export function documentKey(hash: string, grammar: string | undefined): DocumentKey {
-  return [Number.parseInt(hash.slice(0, 8), 16) | 0, Number.parseInt(hash.slice(8, 16), 16) ^ hash32(grammar ?? "")];
+  return [
+    Number.parseInt(hash.slice(0, 8), 16) | 0,
+    Number.parseInt(hash.slice(8, 16), 16) ^ hash32(grammar ?? ""),
+  ];
 }
 
 /** The document of each of a snapshot's files. */
@@ -83,7 +86,10 @@ export class DocumentMap<Segment extends KeyedSegment> {
     const { originals } = keys;
     const [segmentOf, documentOf] = [new Int32Array(originals.length), new Int32Array(originals.length)];
     [this.#segmentOf, this.#documentOf] = [segmentOf, documentOf];
-    this.used = segments.map((segment) => ({ segment, files: new Int32Array(segment.keys.length / 2).fill(NONE) }));
+    this.used = segments.map((segment) => ({
+      segment,
+      files: new Int32Array(segment.keys.length / 2).fill(NONE),
+    }));
     for (let place = segments.length; place > 0; place--) {
       const { segment, files } = this.used[place - 1] as UsedSegment<Segment>;
       const own = segment.keys;
@@ -119,6 +125,7 @@ export function forEachUsed<Segment>(
 /** Where each of these runs starts when they lie end to end, and then where the last ends. */
 export function startsOf(lengths: ArrayLike<number>): Int32Array {
   const starts = new Int32Array(lengths.length + 1);
-  for (let at = 0; at < lengths.length; at++) starts[at + 1] = (starts[at] as number) + (lengths[at] as number);
+  for (let at = 0; at < lengths.length; at++)
+    starts[at + 1] = (starts[at] as number) + (lengths[at] as number);
   return starts;
 }

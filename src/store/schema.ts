@@ -26,13 +26,13 @@ const ARTIFACTS = `
  * that have run. Add to the list, and never edit a migration that has been released.
  */
 export const USER_MIGRATIONS = [
-    `CREATE TABLE cache_metrics (
+  `CREATE TABLE cache_metrics (
        workspace TEXT NOT NULL,
        name TEXT NOT NULL,
        total REAL NOT NULL,
        PRIMARY KEY (workspace, name)
      ) WITHOUT ROWID;`,
-    `CREATE TABLE context_queries (
+  `CREATE TABLE context_queries (
        id TEXT PRIMARY KEY,
        workspace TEXT NOT NULL,
        query_text TEXT NOT NULL,
@@ -44,8 +44,8 @@ export const USER_MIGRATIONS = [
        created_at INTEGER NOT NULL
      );
      CREATE INDEX context_queries_by_workspace ON context_queries (workspace);`,
-    TEXT_VECTORS,
-    `CREATE TABLE issue_sources (workspace TEXT PRIMARY KEY, source TEXT NOT NULL) WITHOUT ROWID; -- as JSON
+  TEXT_VECTORS,
+  `CREATE TABLE issue_sources (workspace TEXT PRIMARY KEY, source TEXT NOT NULL) WITHOUT ROWID; -- as JSON
      CREATE TABLE issues (
        id INTEGER PRIMARY KEY,
        workspace TEXT NOT NULL,
@@ -59,14 +59,14 @@ export const USER_MIGRATIONS = [
      );
      CREATE TRIGGER purge_issue_terms AFTER DELETE ON issues
        BEGIN DELETE FROM issue_terms WHERE rowid = old.id; END;`,
-    `CREATE TABLE selections (
+  `CREATE TABLE selections (
        workspace TEXT NOT NULL,
        name TEXT NOT NULL,
        choices TEXT NOT NULL, -- a JSON array of {path, mode}
        updated_at INTEGER NOT NULL,
        PRIMARY KEY (workspace, name)
      );`,
-  ];
+];
 
 export interface Schema {
   version: number;

@@ -21,7 +21,10 @@ const MAX_CHARACTERS = 8000;
 const BATCH_BYTES = 1024 * 1024;
 
 /** What is embedded of some files, a batch at a time. It holds no path, so that a rename costs nothing. */
-export async function* chunkTexts(context: VectorContext, sources: readonly Source[]): AsyncGenerator<ChunkTexts[]> {
+export async function* chunkTexts(
+  context: VectorContext,
+  sources: readonly Source[],
+): AsyncGenerator<ChunkTexts[]> {
   const { analyser, files, choice, run } = context;
   for (const batch of inBatches(sources, BATCH_BYTES, ({ record }) => record.size)) {
     const outlines = await analyser.outlines(batch, { remember: false });

@@ -9,6 +9,7 @@ import { execute, MAIN, serve } from "./programs.js";
 
 const PAGES = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync(packageFile("docs"))
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),

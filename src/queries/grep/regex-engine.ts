@@ -12,7 +12,7 @@ export type RegexReply = RequiredLiterals | number[][];
 /** Rust's regex crate, which is ripgrep's. It takes time linear in the text. */
 export function createRegexEngine(): (job: RegexJob) => RegexReply {
   let regex: RRegex | undefined;
-  let sieve: RegExp;
+  let sieve = sieveOf([]);
   const test: LineTest = {
     skip(text: string, start: number): number {
       sieve.lastIndex = start;

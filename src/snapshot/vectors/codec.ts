@@ -74,8 +74,8 @@ export class Probe {
   readonly bytes: Uint8Array;
   readonly sketch: SketchQuery;
 
-  constructor(query: Float32Array) {
-    this.sketch = sketchQueryOf(query);
+  constructor(query: Float32Array, forSketches: Float32Array = query) {
+    this.sketch = sketchQueryOf(forSketches);
     this.bytes = new Uint8Array(Probe.sizeFor(query.length));
     this.bytes.set(this.sketch.planes);
     new Int16Array(this.bytes.buffer, PLANE_BYTES).set(query.map((value) => Math.round(value * PROBE_SCALE)));

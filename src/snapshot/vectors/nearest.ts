@@ -2,6 +2,7 @@ import { required } from "../../core/collections.js";
 import type { CorpusFile, FileId } from "../../core/files.js";
 import { bestFirst, take } from "../../core/numbers.js";
 import { byPath } from "../../core/paths.js";
+import { dot } from "../../models/model.js";
 import type { DocumentMap } from "../documents.js";
 import type { FileTable } from "../file-table.js";
 import type { NearFile } from "../meaning.js";
@@ -14,12 +15,14 @@ export interface Effort {
   surplus: number;
   /** The most parts that are read of one file. */
   parts: number;
+  /** So many files are sampled to see which way all vectors lean. That direction would only blur the sketches. */
+  samples: number;
 }
 
 export const EFFORTS = {
-  quick: { surplus: 1.2, parts: 3 },
-  /** For a transformer. Its vectors all lean one way, which blurs the sketches, and its query takes longer anyway. */
-  thorough: { surplus: 4, parts: 12 },
+  quick: { surplus: 1.2, parts: 3, samples: 0 },
+  /** For a transformer. Its vectors all lean one way, and its query takes longer anyway. */
+  thorough: { surplus: 4, parts: 12, samples: 64 },
 } satisfies Record<string, Effort>;
 
 /** Finds the files that are nearest to one query. The result depends on the files alone, not on how segments divide them. */
@@ -35,7 +38,7 @@ export class NearestSearch {
     query: Float32Array,
     private readonly effort: Effort = EFFORTS.quick,
   ) {
-    this.#probe = new Probe(query);
+    this.#probe = new Probe(query, this.#withoutLean(query));
     this.#wholes = new Float32Array(table.files.length);
     this.#estimates = new Float32Array(table.files.length).fill(Number.NEGATIVE_INFINITY);
     for (const { segment, files } of documents.used)
@@ -45,6 +48,16 @@ export class NearestSearch {
       this.#wholes[copy] = this.#wholes[originals[copy] as number] as number;
       this.#estimates[copy] = this.#estimates[originals[copy] as number] as number;
     }
+  }
+
+  #withoutLean(query: Float32Array): Float32Array {
+    const [lean, { length }] = [new Float32Array(query.length), this.table.files];
+    for (let sample = 0; sample < this.effort.samples; sample++) {
+      const found = this.documents.locate(Math.floor((sample * length) / this.effort.samples));
+      if (found?.segment.chunkCount(found.document)) found.segment.part(found.document, 0).addTo(lean, 0);
+    }
+    const share = dot(query, lean) / (dot(lean, lean) || 1);
+    return query.map((value, at) => value - share * (lean[at] as number));
   }
 
   /** The files of the scope that have a vector, in rounds of growing size, the likeliest first. */

@@ -100,10 +100,10 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
     run.warn(
       `Vectors are missing, so search goes by words alone where they are. ${problem.message} ${problem.hint}`,
     );
-  // After an edit or two, looking at every other index would take longer than the rest.
-  await (run.counts.parsed === 0 || run.counts.parsed > TIDY_AFTER_FILES
-    ? context.tidy()
-    : context.tidyIfDue());
+  // After an edit or two, reading the history and looking at every other index would take longer than the rest.
+  const isThorough = run.counts.parsed === 0 || run.counts.parsed > TIDY_AFTER_FILES;
+  if (isThorough && isWhole) await corpus.history();
+  await (isThorough ? context.tidy() : context.tidyIfDue());
   return {
     rootHash: await context.workspace.tree.rootHash(corpus.fileSet.records, run),
     files: files.length,

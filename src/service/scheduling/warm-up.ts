@@ -1,26 +1,46 @@
+import { pack } from "../../pack/pack.js";
 import { search } from "../../queries/search/search.js";
 import { loadTokenizer } from "../../tokens/tokenizer.js";
 import type { RequestContext } from "../request-context.js";
 
-/** Searches once for nobody, so that the first real request finds the tokenizer, the model and the tables loaded. */
+const [QUERIES, SEARCHES_PER_PACK] = [24, 3];
+/** A small workspace is quick to search anyway, so it gets one query for so many files. */
+const FILES_PER_QUERY = 100;
+const ENDINGS = ["returns an error", "is read when the default value changes", "calls its handler twice"];
+
+/**
+ * Runs queries whose answers are dropped. They load the tokenizer, the model and the tables, and have V8 optimise the
+ * code, which otherwise runs at half speed for a user's first few dozen requests.
+ */
 export async function warmUp(context: RequestContext): Promise<void> {
   const { settings, run } = context;
-  const query = "read the main file in src/main.c";
+  const [{ corpus }, tokenizer] = [await context.corpus({}), await loadTokenizer(settings.output.tokenizer)];
+  const files = await corpus.files();
+  const count = Math.min(QUERIES, Math.ceil(files.length / FILES_PER_QUERY));
   // A remote model is paid by the query.
   const isRemote = context.resources.embedding?.choice.isRemote;
-  const packRequest = context.packRequest({
-    task: query,
-    rerank: false,
-    ...(isRemote && { retrievers: ["keyword", "graph", "history"] }),
-  });
-  const [{ corpus }, tokenizer] = [await context.corpus({}), await loadTokenizer(settings.output.tokenizer)];
-  const filters = { fileTypes: [], chunkTypes: [], directories: [] };
-  await search(
-    corpus,
-    { ...packRequest, query, filters, limit: 1, budget: 1000, tokenizer, secrets: "warn", issues: [] },
-    run,
-  );
+  for (let at = 0; at < count; at++) {
+    const path = files[Math.floor(((at + 0.5) * files.length) / count)]?.path ?? "";
+    const task = `why ${path.replace(/\W+/g, " ")} ${ENDINGS[at % ENDINGS.length]}`;
+    const request = {
+      ...context.packRequest({
+        task,
+        rerank: false,
+        ...(isRemote && { retrievers: ["keyword", "graph", "history"] }),
+      }),
+      ...({ task, budget: 16_000, tokenizer, secrets: "warn" } as const),
+    };
+    const filters = { fileTypes: [], chunkTypes: [], directories: [] };
+    await run.pause();
+    await search(corpus, { ...request, query: task, filters, limit: 20, issues: [] }, run);
+    if (at % SEARCHES_PER_PACK > 0) continue;
+    const { format } = settings.output;
+    await run.pause();
+    await pack(
+      corpus,
+      { ...request, format, maxFiles: settings.selection.maxFiles, lineNumbers: false },
+      run,
+    );
+  }
   await corpus.warmUp();
-  const [first] = await corpus.files();
-  if (first) (await corpus.graph()).usagesOf([first.path]);
 }

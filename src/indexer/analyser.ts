@@ -88,17 +88,6 @@ export class Analyser {
     }
   }
 
-  /** Has the parser load the source's grammar and warm up. Nothing is kept or counted. */
-  async warmUp({ record, encoding, grammar }: Source): Promise<void> {
-    await this.pool.analyse({
-      bytes: new Uint8Array(await this.files.read(record)),
-      encoding,
-      grammar,
-      wantTerms: true,
-      wantDocument: true,
-    });
-  }
-
   async #hasten(sources: readonly Source[]): Promise<void> {
     await forEachLimited(sources, this.#limits, async ({ key }) => this.#due.get(key)?.());
   }

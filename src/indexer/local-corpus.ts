@@ -29,8 +29,6 @@ import { sourceText } from "./source-text.js";
 import { VectorIndex } from "./vectors/vector-index.js";
 import type { View } from "./view.js";
 
-const WARM_UP = { files: 40, bytes: 32 * 1024 };
-
 /** The working tree or a commit. Files are parsed and indexed only when a call needs them. */
 export class LocalCorpus implements Corpus {
   /** Undefined when embedding is off. */
@@ -167,21 +165,6 @@ export class LocalCorpus implements Corpus {
     index.savePaths();
     store.notes.saveFailure(undefined);
     return graph;
-  }
-
-  /** Parses a few files for nothing, so that the first edit does not wait for a grammar. */
-  async warmUp(): Promise<void> {
-    const { files } = this.view;
-    const small = [...files.keys()].filter((id) => (files[id] as CorpusFile).size <= WARM_UP.bytes);
-    const step = Math.ceil(small.length / WARM_UP.files);
-    const oneOfEach = new Map(small.map((id) => [files[id]?.language, id]));
-    for (const source of this.view.sourcesAt([
-      ...small.filter((_, at) => at % step === 0),
-      ...oneOfEach.values(),
-    ])) {
-      await this.resources.run.pause();
-      await this.#analyser.warmUp(source);
-    }
   }
 
   /** How many files a search would have to index first, and the indexed ones that did not parse cleanly. */

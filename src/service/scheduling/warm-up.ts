@@ -42,5 +42,4 @@ export async function warmUp(context: RequestContext): Promise<void> {
       run,
     );
   }
-  await corpus.warmUp();
 }

@@ -40,6 +40,11 @@ export class AnalysisPool {
     return this.#threads.length * QUEUE_PER_THREAD * 2;
   }
 
+  /** Starts one thread ahead of its first job. */
+  start(): void {
+    this.#pick().start();
+  }
+
   async analyse(request: Omit<AnalysisJob, "deadlineMs">): Promise<Analysis> {
     const job = { ...request, deadlineMs: this.#deadlineMs(request.bytes.length) };
     try {

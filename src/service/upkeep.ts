@@ -84,6 +84,8 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
   // Its vectors would be paid for, and then thrown away.
   if (context.resources.embedding?.choice.isRemote) context.requireLastingHome();
   const start = performance.now();
+  // Whoever asks for this has most likely changed a file, and the parser can start while the files are scanned.
+  context.resources.pool.start();
   const selection = { ...context.selection(request), defaults: { patterns: [], exclude: [] } };
   const { corpus } = await context.corpus(ON_DISK);
   const files = chosenFiles(await select(corpus, selection, run));

@@ -139,7 +139,7 @@ export const DEFAULT_SETTINGS: Settings = {
     useGitignore: true,
     useAiIgnore: true,
   },
-  cache: { maxMemoryMB: 100, maxDiskGB: 1, ttlSeconds: 3600 },
+  cache: { maxMemoryMB: 32, maxDiskGB: 1, ttlSeconds: 3600 },
   // An empty list means every language that has a grammar.
   parsing: { languages: [], maxWorkspaceFiles: 1_000_000, waitForMB: 8 },
   ranking: {

@@ -14,7 +14,7 @@ selection:
   # maxTokens: 32000
 
 # cache:
-#   maxMemoryMB: 100
+#   maxMemoryMB: 32
 #   maxDiskGB: 1
 #   ttlSeconds: 3600
 

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { RepobriefError } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
@@ -59,6 +60,7 @@ interface PerformOptions {
 
 /** A larger young generation would mean fewer collections, but all of it stays resident. */
 const YOUNG_HEAP_MB = 24;
+const HEAP_GROWTH_PERCENT = 30;
 const CHECK_MS = 1000;
 /** After this many checks without a reply, commands stop waiting for the thread. */
 const STALLED_CHECKS = 5;
@@ -88,6 +90,8 @@ export class ServiceThread {
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     });
     this.#worker = worker;
+    // By default a heap grows to four times what is in use. Set sooner, a flag would void Node's own code cache.
+    worker.once("online", () => setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`));
     this.lost = new Promise((_, reject) => worker.on("error", reject));
     const events = new EventEmitter<ServiceEvents>();
     const checker = setInterval(() => this.#check(), CHECK_MS);

@@ -70,8 +70,6 @@ export const serve: CommandDefinition = {
     }
     const named = command.args.map((root) => resolve(workspace, root));
     const stopped = stopSignal();
-    // At 100,000 files a full collection slows requests for half a second, so it is worth some memory to have few.
-    process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=100");
     const { startServer } = await import("../../http/standalone.js");
     const given = streams.env.REPOBRIEF_TOKEN?.trim() || undefined;
     const { url, token, roots, linkForOnce, lost, stopAsked, stop } = await startServer({

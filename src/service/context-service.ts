@@ -10,7 +10,7 @@ import { required } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
 import type { PathVerdict } from "../core/files.js";
 import type { CallOptions } from "../core/run.js";
-import { type IssuesReply, manageIssues } from "../issues/sync.js";
+import type { IssuesReply } from "../issues/sync.js";
 import type { FileText } from "../queries/file.js";
 import type { Listing } from "../queries/folder.js";
 import type { GrepResult } from "../queries/grep/grep.js";
@@ -18,17 +18,14 @@ import type { RenderedCodeMap } from "../queries/map.js";
 import type { References } from "../queries/refs/refs.js";
 import type { RenderedFileMap } from "../queries/tree.js";
 import { attempt } from "./attempts.js";
-import { type BuiltContext, buildFix, buildImplement, buildIssue, buildReview } from "./briefs.js";
-import { getFile, getFolder } from "./browse.js";
-import { type Changes, getChanges } from "./changes.js";
-import { explainPath, type GeneratedContext, generateContext, getCodeMap, getFileMap } from "./context.js";
+import type { BuiltContext } from "./briefs.js";
+import type { Changes } from "./changes.js";
+import type { GeneratedContext } from "./context.js";
 import { type EditorReply, setWorkingSet } from "./editor.js";
-import { grep } from "./grep.js";
 import { resolveWorkspace } from "./locations.js";
 import type { ServiceEvents, ServiceOptions } from "./options.js";
 import { progressOf, type WorkUnderWay } from "./progress.js";
 import { getQueries, type QueryLog } from "./query-log.js";
-import { getReferences } from "./refs.js";
 import type { RequestContext } from "./request-context.js";
 import { parseRequest, type Request } from "./requests.js";
 import { Runtime } from "./runtime.js";
@@ -36,7 +33,7 @@ import { Background } from "./scheduling/background.js";
 import { finishIndex } from "./scheduling/finish-index.js";
 import { Jobs } from "./scheduling/jobs.js";
 import { Scheduler } from "./scheduling/scheduler.js";
-import { type SearchReply, searchCode } from "./search.js";
+import type { SearchReply } from "./search.js";
 import { deleteSelection, type Selections, saveSelection } from "./selections.js";
 import type { TeamCall } from "./team/query-context.js";
 import type { PushResult, TeamList } from "./team/upkeep.js";
@@ -62,7 +59,10 @@ export function runtimeOf(service: ContextService): Runtime {
   return required(runtimes.get(service), "a service's runtime");
 }
 
-/** The one entry to repobrief. Each call looks at the files as they are at that moment. */
+/**
+ * The one entry to repobrief. Each call looks at the files as they are at that moment.
+ * A call's code is loaded when it is first made, since a command makes only one.
+ */
 export class ContextService extends EventEmitter<ServiceEvents> {
   /** As absolute paths. */
   readonly roots: readonly string[];
@@ -124,7 +124,9 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     const parsed = parseRequest("context", request);
     if (this.#isForTeam(parsed))
       return this.#team(workspace, options, (team, call) => team.packTeam(call, parsed));
-    return this.#run(workspace, options, (context) => generateContext(context, parsed));
+    return this.#run(workspace, options, async (context) =>
+      (await import("./context.js")).generateContext(context, parsed),
+    );
   }
 
   /** The chunks that best answer a query, best first. */
@@ -132,7 +134,9 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     const parsed = parseRequest("search", request);
     if (this.#isForTeam(parsed))
       return this.#team(workspace, options, (team, call) => team.searchTeam(call, parsed));
-    return this.#run(workspace, options, (context) => searchCode(context, parsed));
+    return this.#run(workspace, options, async (context) =>
+      (await import("./search.js")).searchCode(context, parsed),
+    );
   }
 
   /** A task, with its code, the project's conventions and the last commits. */
@@ -142,7 +146,9 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Promise<BuiltContext<ImplementDetails>> {
     const parsed = parseRequest("implement", request);
-    return this.#run(workspace, options, (context) => buildImplement(context, parsed));
+    return this.#run(workspace, options, async (context) =>
+      (await import("./briefs.js")).buildImplement(context, parsed),
+    );
   }
 
   /** A change, with the code around it, its callers, its tests and what it may have forgotten. */
@@ -152,7 +158,9 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Promise<BuiltContext<ReviewDetails>> {
     const parsed = parseRequest("review", request);
-    return this.#run(workspace, options, (context) => buildReview(context, parsed));
+    return this.#run(workspace, options, async (context) =>
+      (await import("./briefs.js")).buildReview(context, parsed),
+    );
   }
 
   /** The errors in a tool's output, with their source and the definitions that they name. */
@@ -162,7 +170,9 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Promise<BuiltContext<FixDetails>> {
     const parsed = parseRequest("fix", request);
-    return this.#run(workspace, options, (context) => buildFix(context, parsed));
+    return this.#run(workspace, options, async (context) =>
+      (await import("./briefs.js")).buildFix(context, parsed),
+    );
   }
 
   /** An issue, with its code. */
@@ -172,7 +182,9 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Promise<BuiltContext<IssueDetails>> {
     const parsed = parseRequest("issue", request);
-    return this.#run(workspace, options, (context) => buildIssue(context, parsed));
+    return this.#run(workspace, options, async (context) =>
+      (await import("./briefs.js")).buildIssue(context, parsed),
+    );
   }
 
   /** Syncs, imports, counts or erases the issues that a search also looks through. */
@@ -182,7 +194,9 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Reply<IssuesReply> {
     const parsed = parseRequest("issues", request);
-    return this.#reply(workspace, options, (context) => manageIssues(context, parsed));
+    return this.#reply(workspace, options, async (context) =>
+      (await import("../issues/sync.js")).manageIssues(context, parsed),
+    );
   }
 
   async getFileMap(
@@ -191,7 +205,9 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Reply<RenderedFileMap> {
     const parsed = parseRequest("fileMap", request);
-    return this.#reply(workspace, options, (context) => getFileMap(context, parsed));
+    return this.#reply(workspace, options, async (context) =>
+      (await import("./context.js")).getFileMap(context, parsed),
+    );
   }
 
   async getCodeMap(
@@ -200,13 +216,17 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     options?: CallOptions,
   ): Reply<RenderedCodeMap> {
     const parsed = parseRequest("codeMap", request);
-    return this.#reply(workspace, options, (context) => getCodeMap(context, parsed));
+    return this.#reply(workspace, options, async (context) =>
+      (await import("./context.js")).getCodeMap(context, parsed),
+    );
   }
 
   /** One level of the tree with its tokens, or the files whose paths have some words. */
   async getFolder(workspace: string, request: Request<"folder"> = {}, options?: CallOptions): Reply<Listing> {
     const parsed = parseRequest("folder", request);
-    return this.#reply(workspace, options, (context) => getFolder(context, parsed));
+    return this.#reply(workspace, options, async (context) =>
+      (await import("./browse.js")).getFolder(context, parsed),
+    );
   }
 
   /** One file's text and symbols. */
@@ -214,7 +234,9 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     const parsed = parseRequest("file", request);
     if (this.#isForTeam(parsed))
       return this.#team(workspace, options, (team, call) => team.readTeamFile(call, parsed));
-    return this.#reply(workspace, options, (context) => getFile(context, parsed));
+    return this.#reply(workspace, options, async (context) =>
+      (await import("./browse.js")).getFile(context, parsed),
+    );
   }
 
   async getSelections(workspace: string, options?: CallOptions): Reply<Selections> {
@@ -245,25 +267,33 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   /** Where a symbol or a file is defined, and who uses it or what it uses. */
   async getReferences(workspace: string, request: Request<"refs">, options?: CallOptions): Reply<References> {
     const parsed = parseRequest("refs", request);
-    return this.#reply(workspace, options, (context) => getReferences(context, parsed));
+    return this.#reply(workspace, options, async (context) =>
+      (await import("./refs.js")).getReferences(context, parsed),
+    );
   }
 
   /** Every line that holds a text, or matches a regular expression. */
   async grep(workspace: string, request: Request<"grep">, options?: CallOptions): Reply<GrepResult> {
     const parsed = parseRequest("grep", request);
-    return this.#reply(workspace, options, (context) => grep(context, parsed));
+    return this.#reply(workspace, options, async (context) =>
+      (await import("./grep.js")).grep(context, parsed),
+    );
   }
 
   /** Whether a path is part of the workspace, and which rule decides that. */
   async explainPath(workspace: string, request: Request<"path">, options?: CallOptions): Reply<PathVerdict> {
     const parsed = parseRequest("path", request);
-    return this.#reply(workspace, options, (context) => explainPath(context, parsed));
+    return this.#reply(workspace, options, async (context) =>
+      (await import("./context.js")).explainPath(context, parsed),
+    );
   }
 
   /** The files and symbols that differ between two commits, or between one and the working tree. */
   async getChanges(workspace: string, request: Request<"changes">, options?: CallOptions): Reply<Changes> {
     const parsed = parseRequest("changes", request);
-    return this.#reply(workspace, options, (context) => getChanges(context, parsed));
+    return this.#reply(workspace, options, async (context) =>
+      (await import("./changes.js")).getChanges(context, parsed),
+    );
   }
 
   /** Brings the index up to date now. No other call needs this to have been done. */

@@ -10,7 +10,6 @@ import { attempt } from "../attempts.js";
 import type { RequestContext } from "../request-context.js";
 import type { Runtime } from "../runtime.js";
 import { DebouncedJob, type Delay } from "./debounced-job.js";
-import { warmUp } from "./warm-up.js";
 
 export interface ContextUpdate {
   workspace: string;
@@ -135,7 +134,7 @@ export class WorkspaceManager {
     const { corpus } = await context.corpus({});
     await corpus.indexAll(false);
     await corpus.vectors?.keepUp();
-    if (!this.#isWarm) await warmUp(context);
+    if (!this.#isWarm) await (await import("./warm-up.js")).warmUp(context);
     this.#isWarm = true;
   }
 

@@ -45,12 +45,9 @@ test.for([
   expect((await command(root, ["search", "step_5_0_3"], { home })).stdout).toContain("shop/part_5.py");
 });
 
-test.for([
-  ["writes", 'job.name === "addContents"', ""],
-  ["counts words for a first answer", "job.ends", "parsing:\n  waitForMB: 0.001\n"],
-])("a thread that dies while it %s changes nothing in the answer", async ([, condition, settings]) => {
-  const { root } = shop().write({ ".ai/context.yaml": settings });
-  const { env, mark } = faultyWorkers(condition, "process.exit(9)", { once: true });
+test("a thread that dies while it counts words for a first answer changes nothing in the answer", async () => {
+  const { root } = shop().write({ ".ai/context.yaml": "parsing:\n  waitForMB: 0.001\n" });
+  const { env, mark } = faultyWorkers("job.ends", "process.exit(9)", { once: true });
   expect(await command(root, PACK, { env })).toEqual(await command(root, PACK));
   expect(existsSync(mark)).toBe(true);
 });

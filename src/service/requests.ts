@@ -68,10 +68,7 @@ const SELECTION = {
   excludePatterns: names,
   ref: name,
 };
-const BUILT = {
-  ...RULES,
-  task: text,
-  maxTokens,
+const OUTPUT = {
   format: oneOf(FORMAT_NAMES),
   tokenizer,
   secrets,
@@ -80,6 +77,7 @@ const BUILT = {
   conventions: flag,
   outputFile: name,
 };
+const BUILT = { ...RULES, task: text, maxTokens, ...OUTPUT };
 const RETRIEVING = {
   ...BUILT,
   phase,
@@ -131,13 +129,7 @@ export const REQUESTS = lazyRecord({
         retrievers,
         rerank: flag,
         openFiles: names,
-        format: oneOf(FORMAT_NAMES),
-        tokenizer,
-        secrets,
-        lineNumbers: flag,
-        explain: flag,
-        conventions: flag,
-        outputFile: name,
+        ...OUTPUT,
       })
       .partial(),
   search: () =>

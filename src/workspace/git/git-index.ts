@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { countLeading } from "../../core/collections.js";
 import { compareText } from "../../core/paths.js";
 import { sha256 } from "../../core/sha256.js";
 import type { Steps } from "../../core/steps.js";
@@ -147,13 +148,7 @@ function hasBelow(paths: readonly string[], folder: string): boolean {
 }
 
 function placeAmong(paths: readonly string[], path: string): number {
-  let low = 0;
-  for (let high = paths.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if ((paths[middle] as string) < path) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countLeading(paths, (each) => each < path);
 }
 
 function* readColumns(top: string, folder: string): Steps<IndexColumns> {

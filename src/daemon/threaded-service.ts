@@ -60,7 +60,7 @@ interface PerformOptions {
 
 /** A larger young generation would mean fewer collections, but all of it stays resident. */
 const YOUNG_HEAP_MB = 24;
-const HEAP_GROWTH_PERCENT = 30;
+const LARGE_PROCESS_BYTES = 450e6;
 const CHECK_MS = 1000;
 /** After this many checks without a reply, commands stop waiting for the thread. */
 const STALLED_CHECKS = 5;
@@ -90,8 +90,8 @@ export class ServiceThread {
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     });
     this.#worker = worker;
-    // By default a heap grows to four times what is in use. Set sooner, a flag would void Node's own code cache.
-    worker.once("online", () => setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`));
+    // Set sooner, a flag would void Node's own code cache.
+    worker.once("online", limitHeapGrowth);
     this.lost = new Promise((_, reject) => worker.on("error", reject));
     const events = new EventEmitter<ServiceEvents>();
     const checker = setInterval(() => this.#check(), CHECK_MS);
@@ -153,6 +153,7 @@ export class ServiceThread {
 
   /** It counts checks and not time, so that a machine's sleep does not look like a stall. */
   #check(): void {
+    limitHeapGrowth();
     if (this.missedChecks++ > 0) return;
     const id = ++this.#lastId;
     this.#waiting.set(id, ({ reply }) => {
@@ -162,6 +163,11 @@ export class ServiceThread {
     });
     this.#worker.postMessage({ id, task: { type: "check" } } satisfies Order);
   }
+}
+
+/** By default a heap grows to four times what is in use. Only a large one, whose collections slow requests, may double. */
+function limitHeapGrowth(): void {
+  setFlagsFromString(`--heap-growing-percent=${process.memoryUsage.rss() > LARGE_PROCESS_BYTES ? 100 : 30}`);
 }
 
 function closedError(): RepobriefError {

@@ -41,6 +41,14 @@ export function replaceIn<T extends Listed>(
     if (list[place] !== item) added.push({ item, place });
   }
   if (added.length === 0 && !isDropped.includes(1)) return list;
+  // After plain edits, a copy is many times quicker than a merge.
+  const isReplacement = ({ item, place }: { item: T; place: number }): boolean =>
+    list[place]?.path === item.path;
+  if (added.every(isReplacement)) {
+    const [copy, left] = [list.slice(), isDropped.slice()];
+    for (const { item, place } of added) [copy[place], left[place]] = [item, 0];
+    if (!left.includes(1)) return copy;
+  }
   const merged: T[] = [];
   let from = 0;
   const keepUpTo = (end: number): void => {

@@ -114,15 +114,18 @@ export class LinkSet implements LinkedFiles {
   changesTo(later: Listing): FileChanges {
     const { paths, keys } = this;
     const changes: FileChanges = { later, ids: new Int32Array(later.paths.length), changed: [], removed: [] };
+    const [{ ids }, { paths: laterPaths, keys: laterKeys }] = [this, later];
     let lastFree = -1;
-    for (let from = 0, to = 0; from < paths.length || to < later.paths.length; ) {
-      const old = paths[from];
-      const now = later.paths[to];
-      if (old === now) {
-        if (keys[from * 2] !== later.keys[to * 2] || keys[from * 2 + 1] !== later.keys[to * 2 + 1])
+    for (let from = 0, to = 0; from < paths.length || to < laterPaths.length; ) {
+      // Even equal strings are read to be compared, which is most of the time in a large tree.
+      if (paths === laterPaths || paths[from] === laterPaths[to]) {
+        if (keys[from * 2] !== laterKeys[to * 2] || keys[from * 2 + 1] !== laterKeys[to * 2 + 1])
           changes.changed.push(to);
-        changes.ids[to++] = this.ids[from++] as number;
-      } else if (old !== undefined && (now === undefined || old < now)) changes.removed.push(from++);
+        changes.ids[to++] = ids[from++] as number;
+        continue;
+      }
+      const [old, now] = [paths[from], laterPaths[to]];
+      if (old !== undefined && (now === undefined || old < now)) changes.removed.push(from++);
       else {
         do lastFree++;
         while (this.fileOf(lastFree) >= 0);

@@ -15,7 +15,7 @@ export class SourceList {
   readonly table: FileTable;
   #keys: DocumentKeys | undefined;
   /** These two are by file id. */
-  readonly #records: FileRecord[] = [];
+  readonly #records: FileRecord[];
   readonly #keyColumn: Int32Array;
 
   /**
@@ -27,30 +27,40 @@ export class SourceList {
     readonly languages: readonly string[],
     { earlier, paths = earlier?.table.paths }: { earlier?: SourceList; paths?: PathIndex } = {},
   ) {
-    const [files, keys] = [[] as CorpusFile[], new Int32Array(records.length * 2)];
     const base = earlier?.languages.join() === languages.join() ? earlier : undefined;
-    const known = base ? base.#records : [];
-    for (let at = 0, from = 0; at < records.length; at++) {
-      const record = records[at] as FileRecord;
-      if (record.encoding === null) continue;
+    const edits = base && editsBetween(base.records, records);
+    if (base && edits) {
+      // Copying whole columns is many times quicker than a walk over the records.
+      const files = base.table.files.slice();
+      [this.#records, this.#keyColumn] = [base.#records.slice(), base.#keyColumn.slice()];
+      for (const record of edits)
+        this.#put(required(base.table.idOf(record.path), record.path), record, files);
+      this.table = new FileTable(files, base.table.paths, { hasSamePaths: true });
+      return;
+    }
+    this.#records = records.filter(({ encoding }) => encoding !== null);
+    this.#keyColumn = new Int32Array(this.#records.length * 2);
+    const [files, known] = [[] as CorpusFile[], base ? base.#records : []];
+    for (let id = 0, from = 0; id < this.#records.length; id++) {
+      const record = this.#records[id] as FileRecord;
       while (from < known.length && known[from] !== record && (known[from] as FileRecord).path < record.path)
         from++;
-      const id = files.length;
-      this.#records.push(record);
       if (base && known[from] === record) {
-        keys[id * 2] = base.#keyColumn[from * 2] as number;
-        keys[id * 2 + 1] = base.#keyColumn[from * 2 + 1] as number;
-        files.push(base.table.at(from++));
-      } else {
-        const file = fileOf(record);
-        const key = documentKey(record.hash, grammarFor(file, languages));
-        keys[id * 2] = key[0];
-        keys[id * 2 + 1] = key[1];
-        files.push(file);
-      }
+        this.#keyColumn[id * 2] = base.#keyColumn[from * 2] as number;
+        this.#keyColumn[id * 2 + 1] = base.#keyColumn[from * 2 + 1] as number;
+        files[id] = base.table.at(from++);
+      } else this.#put(id, record, files);
     }
-    this.#keyColumn = keys.subarray(0, files.length * 2);
     this.table = new FileTable(files, paths);
+  }
+
+  #put(id: FileId, record: FileRecord, files: CorpusFile[]): void {
+    const file = fileOf(record);
+    const key = documentKey(record.hash, grammarFor(file, this.languages));
+    this.#records[id] = record;
+    this.#keyColumn[id * 2] = key[0];
+    this.#keyColumn[id * 2 + 1] = key[1];
+    files[id] = file;
   }
 
   get keys(): DocumentKeys {
@@ -61,6 +71,20 @@ export class SourceList {
   sourceAt(id: FileId): Source {
     return describeSource(this.#records[id] as FileRecord, this.table.at(id), this.languages);
   }
+}
+
+/** The later records of the text files that have changed, unless a file has come, gone or changed its kind. */
+function editsBetween(before: readonly FileRecord[], after: readonly FileRecord[]): FileRecord[] | undefined {
+  if (before.length !== after.length) return undefined;
+  const edits: FileRecord[] = [];
+  for (let at = 0; at < after.length; at++) {
+    const old = before[at] as FileRecord;
+    const now = after[at] as FileRecord;
+    if (old === now) continue;
+    if (old.path !== now.path || (old.encoding === null) !== (now.encoding === null)) return undefined;
+    if (now.encoding !== null) edits.push(now);
+  }
+  return edits;
 }
 
 /** The files that a request is over. */

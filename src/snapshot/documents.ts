@@ -48,6 +48,14 @@ export class DocumentKeys {
     return (this.#slots[this.#slotOf(low, high)] as number) - 1;
   }
 
+  /** The same, when it is likely to be this file. That spares a look into the hash table, which is slow at its size. */
+  findNear(likely: FileId, low: number, high: number): FileId {
+    const { keys } = this;
+    return likely !== NONE && keys[likely * 2] === low && keys[likely * 2 + 1] === high
+      ? (this.originals[likely] as number)
+      : this.find(low, high);
+  }
+
   #slotOf(low: number, high: number): number {
     const { keys } = this;
     const slots = this.#slots;
@@ -69,6 +77,9 @@ export interface UsedSegment<Segment> {
   segment: Segment;
   files: Int32Array;
 }
+
+/** Which file used each of a segment's documents last. An edit leaves nearly all of them as they were. */
+const lastUsers = new WeakMap<KeyedSegment, Int32Array>();
 
 /** Where the documents of a snapshot's files are. Of several segments that have one, the last counts. */
 export class DocumentMap<Segment extends KeyedSegment> {
@@ -92,9 +103,14 @@ export class DocumentMap<Segment extends KeyedSegment> {
     }));
     for (let place = segments.length; place > 0; place--) {
       const { segment, files } = this.used[place - 1] as UsedSegment<Segment>;
-      const own = segment.keys;
+      const [own, likely] = [segment.keys, lastUsers.get(segment) ?? files];
+      lastUsers.set(segment, files);
       for (let document = 0; document < files.length; document++) {
-        const file = keys.find(own[document * 2] as number, own[document * 2 + 1] as number);
+        const file = keys.findNear(
+          likely[document] as number,
+          own[document * 2] as number,
+          own[document * 2 + 1] as number,
+        );
         if (file === NONE || segmentOf[file] !== 0) continue;
         files[document] = file;
         segmentOf[file] = place;

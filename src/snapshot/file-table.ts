@@ -17,9 +17,10 @@ export class FileTable {
   constructor(
     readonly files: readonly CorpusFile[],
     earlier?: PathIndex,
+    { hasSamePaths = false }: { hasSamePaths?: boolean } = {},
   ) {
-    const paths = files.map(({ path }) => path);
-    this.paths = earlier?.next(paths) ?? new PathIndex(paths);
+    const paths = (): string[] => files.map(({ path }) => path);
+    this.paths = (hasSamePaths ? earlier : earlier?.next(paths())) ?? new PathIndex(paths());
   }
 
   /** By file id, the index of its role in `FILE_ROLES`. */

@@ -128,16 +128,6 @@ export class DocumentMap<Segment extends KeyedSegment> {
   }
 }
 
-/** Visits the documents that some file uses, in the order in which a merge of these segments has them. */
-export function forEachUsed<Segment>(
-  used: readonly UsedSegment<Segment>[],
-  visit: (segment: Segment, document: number, file: FileId) => void,
-): void {
-  for (const { segment, files } of used)
-    for (let document = 0; document < files.length; document++)
-      if (files[document] !== NONE) visit(segment, document, files[document] as number);
-}
-
 /** Where each of these runs starts when they lie end to end, and then where the last ends. */
 export function startsOf(lengths: ArrayLike<number>): Int32Array {
   const starts = new Int32Array(lengths.length + 1);

@@ -4,6 +4,7 @@ import { getOrCreate } from "../core/collections.js";
 import type { FileId } from "../core/files.js";
 import { hash32 } from "../core/hash.js";
 import { NumberList } from "../core/numbers.js";
+import { lowerBound } from "./sorted.js";
 
 /** One number for each file, which its path alone decides. */
 export interface PathColumn {
@@ -81,12 +82,7 @@ export class PathIndex {
   filesWith(field: PathPostings, key: string): Int32Array {
     const data = this.#dataOf(field);
     const [count, hash] = [data.length / 2, hash32(key) | 0];
-    let start = 0;
-    for (let high = count; start < high; ) {
-      const middle = (start + high) >>> 1;
-      if ((data[middle] as number) < hash) start = middle + 1;
-      else high = middle;
-    }
+    const start = lowerBound(data.subarray(0, count), hash);
     let end = start;
     while (end < count && data[end] === hash) end++;
     return data.subarray(count + start, count + end);

@@ -8,7 +8,7 @@ export interface ListChange {
   removed: number[];
 }
 
-/** Kept items are compared by identity alone, which takes a fraction of a millisecond for 100,000. */
+/** Kept items are compared by identity alone, so their paths are not read. */
 export function compareLists(before: readonly Listed[], after: readonly Listed[]): ListChange {
   const change: ListChange = { added: [], removed: [] };
   for (let from = 0, to = 0; before !== after && (from < before.length || to < after.length); ) {

@@ -157,6 +157,6 @@ export const DEFAULT_SETTINGS: Settings = {
     workingSetBoost: 20,
     recencyDecay: 1,
   },
-  output: { format: "xml", tokenizer: "o200k_base", secrets: "warn" },
+  output: { format: "xml", tokenizer: "o200k_base", secrets: "redact" },
   ...DEFAULT_MODEL_SETTINGS,
 };

@@ -1,4 +1,5 @@
 import { CHUNK_TYPES, type Chunk, type LineRange, SYMBOL_KINDS, type SymbolKind } from "../core/outline.js";
+import { lowerBound } from "../core/sorted.js";
 import type { SecretMatch } from "../secrets/secrets.js";
 import {
   COLUMN_NAMES,
@@ -10,7 +11,6 @@ import {
   lineBits,
   lineHash,
 } from "./features/layout.js";
-import { lowerBound } from "./sorted.js";
 
 export { buildFeatures } from "./features/build.js";
 

@@ -4,7 +4,7 @@ import { getOrCreate } from "../core/collections.js";
 import type { FileId } from "../core/files.js";
 import { hash32 } from "../core/hash.js";
 import { NumberList } from "../core/numbers.js";
-import { lowerBound } from "./sorted.js";
+import { lowerBound } from "../core/sorted.js";
 
 /** One number for each file, which its path alone decides. */
 export interface PathColumn {

@@ -1,8 +1,8 @@
 import { getOrCreate } from "../../core/collections.js";
 import { SOURCE } from "../../core/file-role.js";
 import { isCallable } from "../../core/outline.js";
+import { lowerBound } from "../../core/sorted.js";
 import { featureKey } from "../../snapshot/features/layout.js";
-import { lowerBound } from "../../snapshot/sorted.js";
 import { knownTerms } from "../../text/known-terms.js";
 import { foldName, forEachWord } from "../../text/terms.js";
 import type { CandidateFile } from "../candidate-file.js";

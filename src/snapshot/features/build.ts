@@ -10,11 +10,11 @@ import {
   rangeOf,
   SYMBOL_KINDS,
 } from "../../core/outline.js";
+import { lowerBound } from "../../core/sorted.js";
 import { findSecrets } from "../../secrets/secrets.js";
 import { hasGeneratedHeader } from "../../text/generated.js";
 import { forEachDistinctTerm } from "../../text/known-terms.js";
 import { foldName } from "../../text/terms.js";
-import { lowerBound } from "../sorted.js";
 import {
   COLUMN_NAMES,
   type ColumnName,

@@ -33,12 +33,20 @@ function diagnose(status: number, errorBody: ErrorBody, { hints }: Endpoint): [T
   if (status === 401 || status === 403 || errorBody.isKeyInvalid)
     return ["denied", "denied access", hints.key];
   if (status === 404) return ["missing", "does not have what was asked for", hints.address];
+  if (status === 429 && exceedsQuota(errorBody.text))
+    return ["rejected", "rejected the request", hints.address];
   if (status === 429) return ["throttled", "is limiting requests", LATER];
   // llama.cpp answers an input above its batch size with 500.
   if ([400, 413, 422].includes(status) || (status === 500 && /too large to process/i.test(errorBody.text)))
     return ["rejected", "rejected the request", hints.address];
   if (status === 408 || (status >= 500 && status !== 501)) return ["server", "failed", LATER];
   return ["misconfigured", "did not serve the request", hints.address];
+}
+
+/** Whether one request is more than a whole minute's quota. OpenAI has also used these words for a quota that is only spent. */
+function exceedsQuota(text: string): boolean {
+  const [, limit, requested] = /Limit:? (\d+),.*Requested:? (\d+)/.exec(text) ?? [];
+  return /request too large/i.test(text) && !(Number(requested) <= Number(limit));
 }
 
 /** For whatever undici or the socket under it throws. */

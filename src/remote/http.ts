@@ -59,6 +59,9 @@ export function send<T>(
       url = redirected(endpoint, url, outcome.redirect.headers.location);
       if (url.origin !== endpoint.url.origin) secrets = {};
       if (outcome.redirect.status === 303) body = undefined;
+      // A body holds the user's code, which may go only where the user has said.
+      if (body !== undefined && url.host !== endpoint.url.host)
+        throw badRedirect(endpoint, `to ${url.origin}, where nothing is sent unless your settings name it`);
     }
     throw badRedirect(endpoint, "too many times");
   });

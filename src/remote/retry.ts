@@ -6,6 +6,8 @@ export interface RetryPolicy {
   attempts: number;
   /** The wait doubles with each attempt, unless the server names a time. */
   firstWaitMs: number;
+  /** The waits when the server limits requests and names no time. They do not count as attempts. */
+  quotaWaitsMs?: readonly number[];
   /** A request fails at once if the server asks for a longer wait. */
   longestWaitMs: number;
   /** A server that cannot be reached, or says nothing, is not tried again after this long. */
@@ -20,6 +22,9 @@ export const QUICK_RETRIES: RetryPolicy = {
   patienceMs: 2_000,
 };
 
+/** A reply that cannot be used was paid for, and the next is likely to be the same. */
+const MAX_MALFORMED = 2;
+
 /** Retries `action` after transient failures. */
 export async function withRetries<T>(
   policy: RetryPolicy,
@@ -27,7 +32,8 @@ export async function withRetries<T>(
   action: () => Promise<T>,
 ): Promise<T> {
   const start = performance.now();
-  for (let attempt = 1; ; attempt++) {
+  const quotaWaits = policy.quotaWaitsMs?.slice();
+  for (let failures = 0, malformed = 0; ; ) {
     signal?.throwIfAborted();
     try {
       return await action();
@@ -38,10 +44,17 @@ export async function withRetries<T>(
         const hint = `It asks for a wait of ${duration(asked)}: try again then.`;
         throw new RemoteError("exhausted", error.message, hint, error.reply);
       }
+      if (quotaWaits && error.trouble === "throttled" && asked === undefined) {
+        const next = quotaWaits.shift();
+        if (next === undefined) throw new RemoteError("exhausted", error.message, error.hint, error.reply);
+        await wait(next, signal);
+        continue;
+      }
+      if (error.trouble === "malformed") malformed++;
       const isDead =
         isTrouble(error, "unreachable", "silent") && performance.now() - start > policy.patienceMs;
-      if (isDead || attempt >= policy.attempts) throw error;
-      await wait(asked ?? waitAfter(attempt, policy), signal);
+      if (isDead || ++failures >= policy.attempts || malformed >= MAX_MALFORMED) throw error;
+      await wait(asked ?? waitAfter(failures, policy), signal);
     }
   }
 }

@@ -11,6 +11,7 @@ import {
   type EmbedderOptions,
   geminiStandIn,
   openAiStandIn,
+  requestTooLarge,
   withResults,
   withVectors,
 } from "../support/stand-ins/embedders.js";
@@ -262,13 +263,13 @@ describe.each([
       expect((await embed(embedder, some(5))).tally).toEqual(allOf(5));
     });
 
-    test.each(faults)("gives up on %s every time, and hands nothing over", async (_name, fault) => {
+    test.each(faults)("gives up on %s every time, and hands nothing over", async (name, fault) => {
       const { server, embedder } = await setUp();
       server.always(fault);
       const { tally } = await embed(embedder, some(2000));
       expect(tally).toMatchObject({ done: 0, refused: [], error: expect.any(ModelError) });
       expect(server.received.length).toBeLessThanOrEqual(18);
-      expect(waits.reduce((a, b) => a + b)).toBeLessThan(12_500);
+      expect(waits.reduce((a, b) => a + b)).toBeLessThan(name === "429" ? 65_000 : 12_500);
     });
 
     test.each([401, 403, 404])("stops at once on %i, and what came before stands", async (status) => {
@@ -406,4 +407,49 @@ test.each([
       outputDimensionality: 768,
     })),
   );
+});
+
+describe("servers of the OpenAI kind", () => {
+  async function setUp(options: EmbedderOptions = {}) {
+    const server = await openAiStandIn({ dimensions: SIZE, ...options });
+    const embedder = openAiEmbedder("a", settingsWith({ url: server.url }));
+    const expectEmbedded = async (texts: string[]) => {
+      expect((await embed(embedder, texts)).tally).toEqual(allOf(texts.length));
+    };
+    return { server, embedder, expectEmbedded };
+  }
+  const withIndexes = (change: (index: number) => unknown) =>
+    withResults((results) => results.map((result) => ({ ...result, index: change(result.index) })));
+
+  test.each([undefined, null])("an index of 0 may be %s, and no batch is paid for twice", async (none) => {
+    const { server, embedder, expectEmbedded } = await setUp();
+    server.always(withIndexes((index) => index || none));
+    await expectEmbedded(some(40));
+    expect(server.texts()).toEqual(some(40));
+    expect(await embedder.embedQuery("cart", new Run())).toHaveLength(SIZE);
+  });
+
+  test("a server that gives no index at all is soon sent one text at a time", async () => {
+    const { server, expectEmbedded } = await setUp();
+    server.always(withIndexes(() => undefined));
+    await expectEmbedded(some(100));
+    expect(server.received.filter(({ texts }) => texts.includes(some(100)[99]))).toHaveLength(1);
+  });
+
+  test("a request that is over a minute's quota is divided, and never sent again as it was", async () => {
+    const { server, expectEmbedded } = await setUp({ tokensPerMinute: 40 });
+    await expectEmbedded([...some(40), "long ".repeat(60)]);
+    const refused = server.received.filter(({ status }) => status === 429).map(({ texts }) => texts.join());
+    expect(new Set(refused).size).toBe(refused.length);
+  });
+
+  test.each([
+    ["names no time", { status: 429 }],
+    ["calls a small request too large", requestTooLarge(40_000, 100)],
+  ])("a quota for each minute is waited out when the reply %s", async (_name, refusal) => {
+    const { server, expectEmbedded } = await setUp();
+    server.always(() => (waits.reduce((sum, ms) => sum + ms, 0) < 60_000 ? refusal : undefined));
+    await expectEmbedded(some(5));
+    expect(server.received.every(({ texts }) => texts.length === 5)).toBe(true);
+  });
 });

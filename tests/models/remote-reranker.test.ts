@@ -5,7 +5,7 @@ import { ModelError } from "../../src/models/model.js";
 import { httpReranker } from "../../src/models/remote/reranker.js";
 import { failureOf, skipWaits } from "../remote/support.js";
 import { networkEnvironment } from "../support/stand-ins/environment.js";
-import { rerankStandIn } from "../support/stand-ins/rerank.js";
+import { rerankStandIn, teiStandIn } from "../support/stand-ins/rerank.js";
 
 function score(url: string | undefined, texts = ["log out", "add to cart"], query = "the cart") {
   return httpReranker("ranker", { ...DEFAULT_MODEL_SETTINGS.reranking, url }).score(query, texts, new Run());
@@ -37,6 +37,7 @@ test.each([
   [{ results: scored([0.5, 0.75]) }, [0, Math.log(3)]],
   [{ data: scored([0.5, 4]) }, [0.5, 4]],
   [scored([-2, 0.5], "score"), [-2, 0.5]],
+  [{ results: [{ index: 1, relevance_score: 4 }, { relevance_score: 2 }] }, [2, 4]],
   [scored([0, 1], "score"), [-20.72, 20.72]],
 ])("reads %j", async (body, expected) => {
   const server = await rerankStandIn();
@@ -93,3 +94,17 @@ test("halves between characters", async () => {
   await score(server.url, [`q${"🚀".repeat(300)}`]);
   expect(server.received[1].body.documents).toEqual([`q${"🚀".repeat(149)}`]);
 });
+
+test.each([1, 200])(
+  "Text Embeddings Inference ranks texts of %d words whole, in its own shape",
+  async (count) => {
+    const server = await teiStandIn({ maxWords: 100 });
+    const texts = ["log out", "cart ".repeat(count)];
+    const [poor, good] = await score(server.url, texts);
+    expect(good).toBeGreaterThan(poor);
+    expect(server.received.map(({ status, texts }) => [status, texts])).toEqual([
+      [422, []],
+      [200, texts],
+    ]);
+  },
+);

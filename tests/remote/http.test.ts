@@ -4,7 +4,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { inspect, promisify } from "node:util";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { networkFailure } from "../../src/remote/failures.js";
-import { postJson } from "../../src/remote/http.js";
+import { postJson, send } from "../../src/remote/http.js";
 import { proxyFor } from "../../src/remote/proxy.js";
 import { networkEnvironment } from "../support/stand-ins/environment.js";
 import { proxyStandIn } from "../support/stand-ins/proxy.js";
@@ -130,7 +130,8 @@ describe("secrets", () => {
     const to = (location: string) => ({ status: 307, headers: { location } });
     home.next(to("/moved"), to(other.url));
     other.next(to(home.url));
-    expect(await post(home.url, "key")).toEqual({ got: 1 });
+    const request = { firstByteMs: 5000, stallMs: 5000, signal: undefined };
+    expect(await send(endpointAt(home.url, "key"), request, async ({ status }) => status)).toBe(200);
     expect(home.received.map(({ headers }) => headers.authorization)).toEqual([
       "Bearer key",
       "Bearer key",
@@ -138,6 +139,18 @@ describe("secrets", () => {
     ]);
     expect(other.received[0].headers.authorization).toBeUndefined();
   });
+
+  test.each([301, 307, 308])(
+    "a body follows a %d within its server, and goes to no other",
+    async (status) => {
+      const [home, other] = [await echo(), await echo()];
+      home.next({ status, headers: { location: "/moved" } });
+      expect(await post(home.url)).toEqual({ got: 1 });
+      home.next({ status, headers: { location: other.url } });
+      await expect(post(home.url)).rejects.toThrow(`redirects to ${other.url}`);
+      expect(other.received).toEqual([]);
+    },
+  );
 
   test("a loop of redirects ends", async () => {
     const server = await echo();
@@ -202,7 +215,7 @@ test("undici loads on first use, and no socket holds the process open afterwards
   networkEnvironment({ HTTPS_PROXY: (await proxyStandIn(idle.url, "hang")).url });
   const script = `
     import { createRequire } from "node:module";
-    import { postJson } from "./src/remote/http.ts";
+    import { postJson, send } from "./src/remote/http.ts";
     const isLoaded = () => Object.keys(createRequire(import.meta.url).cache).some((path) => path.includes("undici"));
     const post = (url, ms) => postJson({ name: "", url: new URL(url), hints: {} }, 1, ms).catch((e) => e.trouble);
     const seen = [isLoaded(), await post("${idle.url}", 60000), isLoaded()];

@@ -97,8 +97,10 @@ export class BatchSender {
     if (!isCrash(error) && !isTrouble(error, "malformed")) throw error;
     await flow.probe();
     if (batch.length > 1) {
-      await this.#bisect(batch, FEWER_ATTEMPTS);
-      return false;
+      // A server that answers only small batches properly would otherwise be paid for each large one too.
+      const isClean = (await this.#bisect(batch, FEWER_ATTEMPTS)) && !isCrash(error);
+      if (isClean) limits.shrinkBelow(batch);
+      return isClean;
     }
     flow.noteBadText(error);
     if (isCrash(error)) this.#suspects.push(...batch);

@@ -1,6 +1,13 @@
+import * as z from "zod";
 import type { Endpoint } from "../../remote/endpoint.js";
 import { malformed } from "../../remote/failures.js";
 import { plural } from "../../text/wording.js";
+
+/** A server that turns protocol buffers into JSON, as Gemini's does, leaves out a field that is 0. */
+export const resultIndex = z
+  .int()
+  .nullish()
+  .transform((index) => index ?? 0);
 
 /** Puts a reply's results in the order of the texts. Throws unless each text has exactly one. */
 export function byIndex<T extends { index: number }>(endpoint: Endpoint, results: T[], count: number): T[] {

@@ -8,8 +8,14 @@ const MAX_CONSECUTIVE_FAILURES = 3;
 const MAX_CONSECUTIVE_BAD_TEXTS = 16;
 const PROBE = "hello";
 
-/** Three batches of four attempts give up on a dead server in about 9 s. Quotas per minute are waited out. */
-const RETRIES: RetryPolicy = { attempts: 4, firstWaitMs: 400, longestWaitMs: 90_000, patienceMs: 8_000 };
+/** Three batches of four attempts give up on a dead server in about 9 s. The three waits for a quota add up to over a minute. */
+export const RETRIES: RetryPolicy = {
+  attempts: 4,
+  firstWaitMs: 400,
+  quotaWaitsMs: [3_000, 20_000, 40_000],
+  longestWaitMs: 90_000,
+  patienceMs: 8_000,
+};
 
 /** The requests of one `embedAll`: how many may be in flight, and when to give up on the server. */
 export class FlowControl {

@@ -3,13 +3,15 @@ import type { EmbeddingSettings } from "../../config/model-settings.js";
 import { httpUrl } from "../../remote/endpoint.js";
 import { malformed } from "../../remote/failures.js";
 import type { Embedder } from "../model.js";
-import { byIndex } from "./by-index.js";
+import { byIndex, resultIndex } from "./by-index.js";
 import { embedderEndpoint, type Provider, type Vendor } from "./provider.js";
 import { remoteEmbedder } from "./remote-embedder.js";
 
 export const OPENAI: Vendor = { origin: "https://api.openai.com", keyVariables: ["OPENAI_API_KEY"] };
 
-const replySchema = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()) })) });
+const replySchema = z.object({
+  data: z.array(z.object({ index: resultIndex, embedding: z.array(z.number()) })),
+});
 
 /** OpenAI, or any server that speaks its `/v1/embeddings`, such as Ollama and llama.cpp. */
 export function openAiEmbedder(model: string, settings: EmbeddingSettings): Embedder {

@@ -10,7 +10,7 @@ import { within } from "../../remote/waiting.js";
 import { redactSecrets } from "../../secrets/secrets.js";
 import { leading } from "../../text/truncation.js";
 import { ModelError, type Reranker } from "../model.js";
-import { byIndex } from "./by-index.js";
+import { byIndex, resultIndex } from "./by-index.js";
 import { withModelErrors } from "./model-errors.js";
 
 const TIMEOUT_MS = 30_000;
@@ -19,18 +19,24 @@ const MIN_PROBABILITY = 1e-9;
 /** A text of so few characters was rejected for another reason. */
 const MIN_CUT_LENGTH = 200;
 
-interface Body {
+interface Question {
   model: string;
   query: string;
   documents: string[];
 }
 
+/** A request's body in the common shape, and in that of Text Embeddings Inference. Strict servers refuse a mix. */
+const BODIES = {
+  common: (question: Question): object => question,
+  tei: ({ query, documents }: Question): object => ({ query, texts: documents, truncate: true }),
+};
+
 const results = z.array(
   z.union([
     z
-      .object({ index: z.int(), relevance_score: z.number() })
+      .object({ index: resultIndex, relevance_score: z.number() })
       .transform(({ index, relevance_score: score }) => ({ index, score })),
-    z.object({ index: z.int(), score: z.number() }),
+    z.object({ index: resultIndex, score: z.number() }),
   ]),
 );
 const replySchema = z.union([
@@ -39,7 +45,7 @@ const replySchema = z.union([
   results,
 ]);
 
-/** Any server with the common `POST /rerank`. */
+/** Any server with `POST /rerank`. */
 export function httpReranker(model: string, settings: RerankingSettings): Reranker {
   return {
     score: (query, texts, run) =>
@@ -56,8 +62,14 @@ export function httpReranker(model: string, settings: RerankingSettings): Rerank
 }
 
 /** Some servers reject a pair that is too long for their model, where others cut it. So we cut, and ask again. */
-async function ask(endpoint: Endpoint, body: Body, signal: AbortSignal): Promise<number[]> {
-  const { model, query, documents } = body;
+async function ask(
+  endpoint: Endpoint,
+  question: Question,
+  signal: AbortSignal,
+  shape: keyof typeof BODIES = "common",
+): Promise<number[]> {
+  const { model, query, documents } = question;
+  const body = BODIES[shape](question);
   try {
     return await withRetries(QUICK_RETRIES, signal, async () => {
       const found = replySchema.safeParse(await postJson(endpoint, body, TIMEOUT_MS, signal)).data;
@@ -65,10 +77,14 @@ async function ask(endpoint: Endpoint, body: Body, signal: AbortSignal): Promise
       return byIndex(endpoint, found, documents.length).map(({ score }) => score);
     });
   } catch (error) {
+    // Text Embeddings Inference answers 422, and names the field that it misses.
+    const wantsTexts =
+      isTrouble(error, "rejected") && error.reply.status === 422 && /\btexts\b/.test(error.message);
+    if (wantsTexts && shape === "common") return ask(endpoint, question, signal, "tei");
     const half = Math.floor(maxOf([query, ...documents].map(({ length }) => length)) / 2);
     if (!isTrouble(error, "rejected") || half < MIN_CUT_LENGTH) throw error;
     const cut = (text: string): string => leading(text, half);
-    return ask(endpoint, { model, query: cut(query), documents: documents.map(cut) }, signal);
+    return ask(endpoint, { model, query: cut(query), documents: documents.map(cut) }, signal, shape);
   }
 }
 

@@ -10,6 +10,8 @@ export interface EmbedderOptions {
   maxInputs?: number;
   maxTokens?: number;
   maxTextTokens?: number;
+  /** OpenAI's quota for a minute, which no single request may exceed. */
+  tokensPerMinute?: number;
 }
 
 function rejection(texts: string[], limits: EmbedderOptions): Answer | undefined {
@@ -33,6 +35,8 @@ export function openAiStandIn(options: EmbedderOptions = {}) {
           code: "invalid_api_key",
         });
       if (!body.model) return failure(400, "You must provide a model.");
+      const [requested, limit = Infinity] = [texts.flatMap(wordsOf).length, options.tokensPerMinute];
+      if (requested > limit) return requestTooLarge(limit, requested);
       const dimensions = body.dimensions ?? options.dimensions ?? 256;
       const data = texts.map((text, index) => ({ index, embedding: unit(bagOfWords(text, dimensions)) }));
       return (
@@ -41,6 +45,12 @@ export function openAiStandIn(options: EmbedderOptions = {}) {
     },
     (body) => [body?.input ?? []].flat(),
   );
+}
+
+/** OpenAI's 429 for one request that is over a minute's quota. It names no time. */
+export function requestTooLarge(limit: number, requested: number): Answer {
+  const message = `Request too large for a in organization org-1 on tokens per min (TPM): Limit ${limit}, Requested ${requested}. The input or output tokens must be reduced in order to run successfully.`;
+  return { status: 429, body: { error: { message, type: "tokens", code: "rate_limit_exceeded" } } };
 }
 
 const TASK = /^(task: [^|]+ \| query: |title: [^|]+ \| text: )/;

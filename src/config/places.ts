@@ -1,7 +1,40 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 
+/** By kind, the usual folder below the user's own, and the variable that moves it. */
+const PLACES = {
+  cache: { darwin: "Caches", win32: ["LOCALAPPDATA", "Local", "Cache"], xdg: ["XDG_CACHE_HOME", ".cache"] },
+  config: {
+    darwin: "Preferences",
+    win32: ["APPDATA", "Roaming", "Config"],
+    xdg: ["XDG_CONFIG_HOME", ".config"],
+  },
+  data: {
+    darwin: "Application Support",
+    win32: ["LOCALAPPDATA", "Local", "Data"],
+    xdg: ["XDG_DATA_HOME", ".local/share"],
+  },
+} as const;
+
 export function defaultHome(): string {
-  return absolutePath(process.env.REPOBRIEF_HOME?.trim() || platformFolder("cache"));
+  return namedHome() ?? platformFolder("cache");
+}
+
+/** Where `user.db` is. A home that the user has named holds it too, and otherwise no cleaning of caches may reach it. */
+export function dataFolderFor(home = namedHome()): string {
+  const folder = platformFolder("data");
+  if (home === undefined) return folder;
+  // A run without the variable may have moved the database out of the very folder that this run names.
+  const hasMoved =
+    home === platformFolder("cache") &&
+    !existsSync(join(home, "user.db")) &&
+    existsSync(join(folder, "user.db"));
+  return hasMoved ? folder : home;
+}
+
+/** The variables that give a child process this home. Naming the default one would keep `user.db` in it. */
+export function homeVariables(home: string): { REPOBRIEF_HOME?: string } {
+  return namedHome() === undefined && home === defaultHome() ? {} : { REPOBRIEF_HOME: home };
 }
 
 export function defaultUserSettingsFile(): string {
@@ -10,20 +43,20 @@ export function defaultUserSettingsFile(): string {
   );
 }
 
-function platformFolder(kind: "cache" | "config"): string {
+function namedHome(): string | undefined {
+  const home = process.env.REPOBRIEF_HOME?.trim();
+  return home ? absolutePath(home) : undefined;
+}
+
+function platformFolder(kind: keyof typeof PLACES): string {
   const { env, platform } = process;
-  const isCache = kind === "cache";
-  if (platform === "darwin")
-    return join(userFolder(), "Library", isCache ? "Caches" : "Preferences", "repobrief");
-  if (platform === "win32") {
-    return isCache
-      ? join(env.LOCALAPPDATA || join(userFolder(), "AppData", "Local"), "repobrief", "Cache")
-      : join(env.APPDATA || join(userFolder(), "AppData", "Roaming"), "repobrief", "Config");
-  }
-  return join(
-    (isCache ? env.XDG_CACHE_HOME : env.XDG_CONFIG_HOME) || join(userFolder(), `.${kind}`),
-    "repobrief",
-  );
+  const { darwin, win32, xdg } = PLACES[kind];
+  if (platform === "darwin") return absolutePath(join(userFolder(), "Library", darwin, "repobrief"));
+  if (platform === "win32")
+    return absolutePath(
+      join(env[win32[0]] || join(userFolder(), "AppData", win32[1]), "repobrief", win32[2]),
+    );
+  return absolutePath(join(env[xdg[0]] || join(userFolder(), xdg[1]), "repobrief"));
 }
 
 /** Every command asks, so `node:os` is loaded only when the variable that it would read is not set. */

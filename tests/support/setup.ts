@@ -8,6 +8,8 @@ const folder = mkdtempSync(join(tmpdir(), "repobrief-env-"));
 for (const name of Object.keys(process.env)) if (name.startsWith("REPOBRIEF_TEAM_")) delete process.env[name];
 Object.assign(process.env, {
   XDG_CONFIG_HOME: folder,
+  XDG_CACHE_HOME: join(folder, "cache"),
+  XDG_DATA_HOME: join(folder, "data"),
   GIT_CONFIG_GLOBAL: join(folder, "gitconfig"),
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_AUTHOR_NAME: "test",

@@ -13,6 +13,7 @@ export function answerAlike(a: Setup, b: Setup): boolean {
   return (
     a.build === b.build &&
     a.settingsFile === b.settingsFile &&
+    a.dataFolder === b.dataFolder &&
     a.access === b.access &&
     isDeepStrictEqual(a.variables, b.variables) &&
     (a.programPath === b.programPath || findGit(a) === findGit(b)) &&

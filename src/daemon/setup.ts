@@ -1,5 +1,5 @@
 import { readlinkSync, statSync } from "node:fs";
-import { defaultUserSettingsFile } from "../config/places.js";
+import { dataFolderFor, defaultUserSettingsFile } from "../config/places.js";
 import { packageFile } from "../core/package-files.js";
 import { unlessRefused } from "./note.js";
 
@@ -7,6 +7,7 @@ import { unlessRefused } from "./note.js";
 export interface Setup {
   build: string;
   settingsFile: string;
+  dataFolder: string;
   variables: Record<string, string>;
   /** The user, the groups and the mounts: together they decide which files the process sees. */
   access: string;
@@ -29,6 +30,7 @@ export function currentSetup(): Setup {
   return {
     build: currentBuild(),
     settingsFile: defaultUserSettingsFile(),
+    dataFolder: dataFolderFor(),
     variables,
     access: `${process.geteuid?.()} ${process.getgroups?.()} ${namespaceOf("mnt")}`,
     programPath: process.env.PATH ?? "",

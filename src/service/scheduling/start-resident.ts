@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { homeVariables } from "../../config/places.js";
 import { codeOf } from "../../core/errors.js";
 import { packageFile } from "../../core/package-files.js";
 
@@ -32,7 +33,7 @@ export async function startResident(
       {
         // Whoever reads this process's output would otherwise wait for that one too.
         stdio: ["pipe", "ignore", "ignore"],
-        env: { ...ALLOCATOR, ...process.env, REPOBRIEF_HOME: home, REPOBRIEF_SETTINGS: settingsFile },
+        env: { ...ALLOCATOR, ...process.env, ...homeVariables(home), REPOBRIEF_SETTINGS: settingsFile },
         detached: true,
         windowsHide: true,
       },

@@ -1,6 +1,7 @@
 import { compareLists } from "../../core/list-changes.js";
 import { isWithin } from "../../core/paths.js";
 import { Run } from "../../core/run.js";
+import { lowerBound } from "../../core/sorted.js";
 import { runLater } from "../../core/steps.js";
 import { foldPath } from "../../text/spelling.js";
 import { MAX_FILE_BYTES } from "../file-bytes.js";
@@ -135,11 +136,5 @@ export class Uncommitted {
 }
 
 function includes(sorted: Float64Array, value: number): boolean {
-  let low = 0;
-  for (let high = sorted.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as number) < value) low = middle + 1;
-    else high = middle;
-  }
-  return sorted[low] === value;
+  return sorted[lowerBound(sorted, value)] === value;
 }

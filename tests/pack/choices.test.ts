@@ -98,3 +98,31 @@ test("the command saves, lists, uses and deletes a selection", async () => {
   await run(workspace, ["selections", "delete", "backend"]);
   expect((await run(workspace, ["selections"])).stdout).toBe("");
 });
+
+test("a pack is refused once what a choice held back may have another name", async () => {
+  const workspace = folder({ ...FILES, ".gitignore": "*.pyc", "src/api/cache.pyc": "" });
+  const service = newService();
+  await service.saveSelection(workspace.root, { name: "safe", choices: choicesOf({ "src/api": "off" }) });
+  // As in a pull, the ignored file stays where it was.
+  workspace.write({ "src/rest/users.ts": FILES["src/api/users.ts"] }).remove("src/api/users.ts");
+  workspace.remove("src/api/gen");
+  const pack = (request) => service.generateContext(workspace.root, request);
+  const refusal = { code: "path_not_found", hint: expect.stringContaining("--set src/api=auto") };
+  await expect(pack({ selection: "safe" })).rejects.toMatchObject(refusal);
+  workspace.remove("src/api");
+  await expect(pack({ selection: "safe", task: "step3x0" })).rejects.toMatchObject(refusal);
+  await expect(pack({ choices: choicesOf({ src: "full", "src/api": "map" }) })).rejects.toMatchObject(
+    refusal,
+  );
+  const mended = await pack({
+    selection: "safe",
+    choices: choicesOf({ "src/api": "auto", "src/rest": "off" }),
+  });
+  expect(mended.text).not.toContain("users.ts");
+});
+
+test("a choice of `off` for what is ignored or binary refuses nothing", async () => {
+  const workspace = folder({ ...FILES, ".aiignore": "src/", "art/logo.png": Buffer.from([137, 0, 0, 1]) });
+  const pack = await packOf(workspace, { choices: choicesOf({ "src/api": "off", art: "off" }) });
+  expect(shownBy(pack).full).toEqual([".aiignore", "a.ts"]);
+});

@@ -1,10 +1,12 @@
-import type { Choice } from "../../core/choices.js";
+import { type Choice, formatChoice } from "../../core/choices.js";
 import { groupBy } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
 import type { CorpusFile } from "../../core/files.js";
 import { findPath, indexOfPath, rangeBelow } from "../../core/lists.js";
 import type { LineRange } from "../../core/outline.js";
+import { isWithin } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
+import { splitTeamPath } from "../../core/team-paths.js";
 import type { Corpus } from "../../snapshot/corpus.js";
 import { listSome, printablePath } from "../../text/wording.js";
 import { resolvePart, splitPart } from "./parts.js";
@@ -15,11 +17,13 @@ export interface Chosen {
   files: { file: CorpusFile; parts?: LineRange[] }[];
   /** The other choices, each with the files that no deeper choice covers. */
   groups: (Choice & { files: CorpusFile[] })[];
+  /** The `off` and `map` choices whose path is gone. What they held back may now have another name. */
+  lost: Choice[];
 }
 
-/** Choices outlive their files, so a missing path is only a warning. Of two choices for a path, the later holds. */
+/** Choices outlive their files, so a missing path is no error here. Of two choices for a path, the later holds. */
 export async function resolveChoices(corpus: Corpus, choices: readonly Choice[], run: Run): Promise<Chosen> {
-  const chosen: Chosen = { files: [], groups: [] };
+  const chosen: Chosen = { files: [], groups: [], lost: [] };
   if (choices.length === 0) return chosen;
   const files = await corpus.files();
   const owners = new Array<Choice | undefined>(files.length);
@@ -35,6 +39,8 @@ export async function resolveChoices(corpus: Corpus, choices: readonly Choice[],
     const part = choice.mode === "full" && (await partAt(corpus, choice.path));
     if (part) chosen.files.push(part);
     else if (choice.mode !== "auto") missing.push(printablePath(choice.path));
+    if ((choice.mode === "off" || choice.mode === "map") && (await isGone(corpus, choice.path)))
+      chosen.lost.push(choice);
   }
   if (missing.length > 0)
     run.warn(
@@ -48,15 +54,38 @@ export async function resolveChoices(corpus: Corpus, choices: readonly Choice[],
   return chosen;
 }
 
+export function lostChoices(lost: readonly Choice[]): RepobriefError {
+  const listed = listSome(
+    lost.map((choice) => printablePath(formatChoice(choice))),
+    5,
+  );
+  const dropped = printablePath(formatChoice({ path: lost[0]?.path ?? "", mode: "auto" }));
+  return new RepobriefError(
+    "path_not_found",
+    `No file is left for ${listed}. If it was renamed, what it held back would be shown.`,
+    `Choose the new path and drop the old one, as --set ${dropped} does. \`repobrief selections save\` keeps that.`,
+  );
+}
+
+/** For a path without files. An emptied folder is gone too, since a rename leaves ignored files behind. */
+async function isGone(corpus: Corpus, path: string): Promise<boolean> {
+  // A search of the team index reads only the likeliest repositories.
+  const [files, repo] = [await corpus.files(), splitTeamPath(path)?.repo];
+  if (files.length === 0 || (files[0]?.repo && !files.some((file) => file.repo === repo))) return false;
+  const { status } = await corpus.explain({ repo: "", path });
+  if (status === "ignored" || status === "skipped") return false;
+  return !(await corpus.skipped()).some((skip) => isWithin(skip.path, path));
+}
+
 async function partAt(corpus: Corpus, target: string): Promise<Chosen["files"][number] | undefined> {
   for (const { path, part } of splitPart(target)) {
     const file = findPath(await corpus.files(), path);
     try {
       if (file) return { file, parts: (await resolvePart(corpus, file, part)).parts };
     } catch (error) {
-      const isGone =
+      const isMissing =
         error instanceof RepobriefError && /^(symbol_not_found|invalid_request)$/.test(error.code);
-      if (!isGone) throw error;
+      if (!isMissing) throw error;
     }
   }
   return undefined;

@@ -4,7 +4,7 @@ import type { LineRange } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import type { Corpus } from "../../snapshot/corpus.js";
-import { type Chosen, resolveChoices } from "./choices.js";
+import { type Chosen, lostChoices, resolveChoices } from "./choices.js";
 import { matchPattern, matchPatterns } from "./patterns.js";
 import { resolveTarget, unusablePath } from "./targets.js";
 
@@ -113,6 +113,9 @@ export async function select(corpus: Corpus, request: SelectionRequest, run: Run
     included ?? (usesDefaults ? matching("The settings' pattern", request.defaults.patterns) : undefined);
   const pool = limited && new Set(withoutDefaultExcludes([...limited]));
   if (pool && groups.length === 0 && !request.hasTask) addGroup([...pool], "matches an include pattern");
+  // What was only mapped can come out whole only through a task, or as part of a group.
+  const lost = chosen.lost.filter(({ mode }) => mode === "off" || request.hasTask || groups.length > 0);
+  if (lost.length > 0) throw lostChoices(lost);
 
   const mapped = [
     ...new Set([[...matching("The map pattern", request.map)], ...mapGroups].flatMap(withoutDefaultExcludes)),

@@ -1,6 +1,7 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
+import { GIT_FOLDER_ENTRIES } from "../core/git-layout.js";
 import { toWorkspacePath } from "../core/paths.js";
 
 /** Where an existing workspace path leads once links are followed; undefined when that is outside. */
@@ -38,6 +39,24 @@ export function toTarget(root: string, named: string): string {
 
 /** Gives the canonical path, so that a folder has one index however it is named. */
 export function resolveFolder(folder: string): string {
+  const root = realFolder(folder);
+  if (!isVersionControlData(root)) return root;
+  throw new RepobriefError(
+    "workspace_not_allowed",
+    `The workspace ${folder} is version control's own data, which may hold passwords.`,
+    "Name a checkout of the repository.",
+  );
+}
+
+/** The nearest sign decides, since a linked worktree may lie inside a bare repository. */
+function isVersionControlData(folder: string): boolean {
+  const has = (name: string): boolean => existsSync(join(folder, name));
+  if (has(".git")) return false;
+  if (/^\.(git|hg|svn|jj)$/i.test(basename(folder)) || GIT_FOLDER_ENTRIES.every(has)) return true;
+  return dirname(folder) !== folder && isVersionControlData(dirname(folder));
+}
+
+function realFolder(folder: string): string {
   let cause = "is not a folder";
   try {
     const real = realpathSync.native(folder);

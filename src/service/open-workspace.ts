@@ -70,7 +70,9 @@ export class OpenWorkspace {
     const records = this.tree.lastRecords(rules.options);
     const known = (path: string): TreeRecord | undefined =>
       distrusted.has(path) ? undefined : findPath(records, path);
-    return scanWorkingTree(rules, { known }, run);
+    const tree = await scanWorkingTree(rules, { known }, run);
+    for (const warning of tree.warnings) run.warn(warning);
+    return tree;
   }
 
   /** Call this after the index folder was emptied. */

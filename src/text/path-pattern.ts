@@ -15,11 +15,7 @@ export function compilePattern(
   isAnchored: boolean,
 ): ((path: string) => boolean) | undefined {
   if (pattern.length > PATTERN_LIMITS.written) return undefined;
-  // In an ignore file these would void the line. Here they are more likely part of a name.
-  const tokens = (pattern.match(TOKEN) ?? []).map((token) =>
-    token === "[" || token === "\\" ? `\\${token}` : token,
-  );
-  const globs = expandBraces(tokens)
+  const globs = expandBraces(tokensOf(pattern))
     ?.map((choice) => Glob.parse((isAnchored ? "" : "**/") + choice.join(""), false))
     .filter((glob) => typeof glob !== "string");
   if (!globs) return undefined;
@@ -27,6 +23,19 @@ export function compilePattern(
     const names = path.split("/");
     return globs.some((glob) => glob.covers(names));
   };
+}
+
+/** The pattern with its braces written out, in git's syntax. Over a limit, there are none. */
+export function alternativesOf(pattern: string): string[] {
+  const choices = pattern.length > PATTERN_LIMITS.written ? undefined : expandBraces(tokensOf(pattern));
+  return choices?.map((choice) => choice.join("")) ?? [];
+}
+
+/** For git, a lone `[` or backslash voids the pattern. It is more likely part of a name. */
+function tokensOf(pattern: string): string[] {
+  return (pattern.match(TOKEN) ?? []).map((token) =>
+    token === "[" || token === "\\" ? `\\${token}` : token,
+  );
 }
 
 /** Each way to choose from the braces, or undefined if those are too long. Braces without a comma are text. */

@@ -17,13 +17,24 @@ export interface Match {
   anchored: boolean;
 }
 
-export interface RuleListOptions {
+export interface RulePlace {
   source: string;
   /** The folder that its patterns are relative to. */
   base: string;
   ignoreCase: boolean;
+}
+
+export interface RuleListOptions extends RulePlace {
   /** Whether `source` is a file, whose line numbers mean something. */
   isFile: boolean;
+  /** Lets a line also exclude what its writer meant by it. */
+  intentionOf?(line: string): Intention;
+}
+
+export interface Intention {
+  patterns: string[];
+  /** Why the patterns may still miss what was meant. */
+  mistake?: string;
 }
 
 interface Line {
@@ -50,7 +61,17 @@ export class RuleList {
     lines: readonly string[],
     private readonly options: RuleListOptions,
   ) {
-    for (const [index, line] of lines.entries()) this.#add(withoutTrailingSpaces(line), index);
+    const { source, isFile, intentionOf } = options;
+    for (const [index, text] of lines.entries()) {
+      const [pattern, line] = [withoutTrailingSpaces(text), index + 1];
+      const rule = { source, ...(isFile && { line }), pattern };
+      const mistake = this.#add(pattern, rule, index);
+      const intention = intentionOf?.(text);
+      for (const meant of new Set(intention?.patterns))
+        if (meant !== pattern && !meant.startsWith("!")) this.#add(meant, rule, index);
+      const cause = mistake ?? intention?.mistake;
+      if (cause) this.mistakes.push({ line, cause });
+    }
   }
 
   /** The last line that matches. */
@@ -77,24 +98,21 @@ export class RuleList {
     return this.#negatedPaths.some((glob) => glob.reachesInto(names));
   }
 
-  #add(pattern: string, index: number): void {
-    const { source, ignoreCase, isFile } = this.options;
+  /** Returns the pattern's mistake, if it has one. */
+  #add(pattern: string, rule: Rule, index: number): string | undefined {
+    const { ignoreCase } = this.options;
     const negated = pattern.startsWith("!");
     const needsFolder = pattern.endsWith("/");
     const name = pattern.slice(Number(negated), pattern.length - Number(needsFolder));
-    if (name === "" || pattern.startsWith("#")) return;
-    const line = index + 1;
+    if (name === "" || pattern.startsWith("#")) return undefined;
     const glob = Glob.parse(foldToBytes(name.replace(/^\//, ""), ignoreCase), ignoreCase);
-    if (typeof glob === "string") {
-      this.mistakes.push({ line, cause: glob });
-      return;
-    }
-    if (/\\\w/.test(name)) this.mistakes.push({ line, cause: "only / divides folders, and \\ does not" });
+    if (typeof glob === "string") return glob;
     const anchored = name.includes("/");
-    const match = { rule: { source, ...(isFile && { line }), pattern }, negated, anchored };
+    const match = { rule, negated, anchored };
     getOrCreate(this.#lines, glob.key, () => []).push({ index, match, glob, needsFolder });
     this.#hasAnchors ||= anchored;
     if (negated && anchored) this.#negatedPaths.push(glob);
+    return /\\\w/.test(name) ? "only / divides folders, and \\ does not" : undefined;
   }
 
   #namesOf(path: string): string[] {

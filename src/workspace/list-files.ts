@@ -37,6 +37,10 @@ export interface Listing {
   failed: Listed[];
   /** The excluded entries that git's own rules may allow. */
   hidden: Listed[];
+  /** The untracked files that git ignores and an `.aiignore` brings back. */
+  broughtBack: Listed[];
+  /** The files that have several names. A write through one raises no event for the others. */
+  hardLinked: Listed[];
 }
 
 export interface ListOptions {
@@ -58,7 +62,16 @@ interface Walk extends ListOptions {
 /** Walks the working tree. It follows no link to a folder, so it cannot loop or leave the root. */
 export async function listFiles(rules: Rules, run: Run, options: ListOptions = {}): Promise<Listing> {
   const { paths = [""] } = options;
-  const listing: Listing = { files: [], folders: [], skipped: [], links: [], failed: [], hidden: [] };
+  const listing: Listing = {
+    files: [],
+    folders: [],
+    skipped: [],
+    links: [],
+    failed: [],
+    hidden: [],
+    broughtBack: [],
+    hardLinked: [],
+  };
   const walk = { ...options, rules, run, listing, startedAt: Date.now() };
   if (paths.includes("")) await listFolder(walk, "", {});
   else {
@@ -109,7 +122,8 @@ async function listFolder(
     const child = joinPath(path, entry.name);
     const kind = entry.isSymbolicLink() ? confirmedLink(entry, location) : entry;
     const isFolder = kind.isDirectory();
-    const { excludedBy } = rules.judgeIn(scope, child, { isFolder });
+    const { excludedBy, isBroughtBack } = rules.judgeIn(scope, child, { isFolder });
+    if (isBroughtBack) listing.broughtBack.push({ path: child });
     if (excludedBy && !isGitRule(excludedBy)) listing.hidden.push({ path: child });
     if (isFolder && (!excludedBy || mayHoldIncluded(scope, entry.name)))
       await listFolder(walk, child, { isModule: !excludedBy && isSubmodule(scope, entry.name) });
@@ -150,6 +164,7 @@ function addFile(listing: Listing, path: string, location: string, target?: stri
     return;
   }
   const { size, mtimeMs, ctimeMs, ino, mode } = stat;
+  if (stat.nlink > 1 && stat.isFile()) listing.hardLinked.push({ path });
   if (stat.isDirectory()) skipped.push({ path, reason: "symlink to a folder" });
   else if (!stat.isFile()) skipped.push({ path, reason: "not a regular file" });
   else files.push({ path, target, size, mtimeMs, ctimeMs, ino, isExecutable: (mode & 0o100) !== 0 });

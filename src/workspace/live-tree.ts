@@ -1,3 +1,4 @@
+import { GIT_FOLDER_ENTRIES } from "../core/git-layout.js";
 import { findPath } from "../core/lists.js";
 import { Mutex } from "../core/mutex.js";
 import { baseName, folderOf } from "../core/paths.js";
@@ -8,7 +9,7 @@ import { gitFoldersOf } from "./git/git-folder.js";
 import type { GitMemory } from "./git/git-memory.js";
 import { findTop } from "./git/repository.js";
 import { type RuleOptions, Rules } from "./ignore/rules.js";
-import { pollTree } from "./poll.js";
+import { pollHardLinks, pollTree } from "./poll.js";
 import { scanWorkingTree } from "./scan.js";
 import {
   packScan,
@@ -27,7 +28,7 @@ interface WatchOptions {
 }
 
 /** A change to one of these can bring in or shut out any number of files. */
-const RULE_FILES = new Set([".gitignore", ".aiignore", ".git"]);
+const RULE_FILES = new Set([".gitignore", ".gitattributes", ".aiignore", ".git", ...GIT_FOLDER_ENTRIES]);
 /** Past this many, one scan of everything is quicker. */
 const MAX_HINTS = 5000;
 const STAT_CACHE = "stat-cache";
@@ -86,7 +87,7 @@ export class LiveTree {
       // Requests that waited together need only one refresh.
       const isCovered = this.#done > arrival && this.#tree?.rules.follows(options);
       const tree = isCovered && this.#tree ? this.#tree : await this.#refresh(options, run);
-      for (const warning of tree.rules.warnings) run.warn(warning);
+      for (const warning of tree.warnings) run.warn(warning);
       return tree;
     });
   }
@@ -131,8 +132,10 @@ export class LiveTree {
   }
 
   #hint(path: string): void {
-    if (needsWholeScan(path) || this.#hints.size >= MAX_HINTS) this.#needsWholeScan = true;
-    else if (!/(^|\/)\.git\//.test(path)) this.#hints.add(path);
+    if (!/(^|\/)\.git\//.test(path)) {
+      if (needsWholeScan(path) || this.#hints.size >= MAX_HINTS) this.#needsWholeScan = true;
+      else this.#hints.add(path);
+    }
     this.watch?.onHint();
   }
 
@@ -152,11 +155,11 @@ export class LiveTree {
     return this.#tree;
   }
 
-  async #refresh(options: RuleOptions, run: Run): Promise<WorkingTree> {
+  async #refresh(options: RuleOptions, run: Run, trustsEvents = true): Promise<WorkingTree> {
     const number = ++this.#begun;
     const earlier = this.#lastTree(options);
     // Events tell only of what has happened since the first scan.
-    const hasHeardAll = ((await this.#watcher?.flush()) ?? false) && this.#done > 0;
+    const hasHeardAll = ((await this.#watcher?.flush()) ?? false) && this.#done > 0 && trustsEvents;
     const [hints, distrusted] = [this.#hints, this.#distrusted];
     const canReuse = earlier && !this.#needsWholeScan && earlier.rules.follows(options);
     [this.#hints, this.#distrusted, this.#needsWholeScan] = [new Set(), new Set(), false];
@@ -181,7 +184,9 @@ export class LiveTree {
       const isLarge =
         isWhole || distrusted.size > 0 || tree.entries.folders.length !== earlier?.entries.folders.length;
       this.#noteStale(isLarge ? Number.POSITIVE_INFINITY : paths.length);
-      return tree;
+      // A file's first name gets no event when it gains a second, so only a poll finds which file that is.
+      const isNewlyLinked = hasHeardAll && !isWhole && earlier && hasNewHardLink(earlier, tree);
+      return isNewlyLinked ? await this.#refresh(options, run, false) : tree;
     } catch (error) {
       this.#needsWholeScan = true;
       // The rules may have taken in a change that the tree has not.
@@ -201,7 +206,7 @@ export class LiveTree {
     const retracked = await tree.rules.refresh(hasHeardAll);
     if (!retracked) return [""];
     if (tree.rules.gitStamp !== gitStamp) this.#noteStale(Number.POSITIVE_INFINITY);
-    const polled = hasHeardAll ? [] : await this.#poll(tree, run);
+    const polled = hasHeardAll ? pollHardLinks(tree) : await this.#poll(tree, run);
     if (polled.length >= MAX_HINTS || polled.some(needsWholeScan)) return [""];
     return startsFor([...hints, ...polled, ...retracked], tree);
   }
@@ -234,6 +239,13 @@ export class LiveTree {
 /** Most requests need no Merkle hash, so the stored ones are unpacked on first use. */
 function hashesLoader(records: readonly FileRecord[], stored: StoredHashes): () => FolderHashes {
   return () => new FolderHashes(records, unpackFolderHashes(stored));
+}
+
+function hasNewHardLink({ entries: before }: WorkingTree, { entries: after }: WorkingTree): boolean {
+  return (
+    after.hardLinked !== before.hardLinked &&
+    after.hardLinked.some(({ path }) => !findPath(before.hardLinked, path))
+  );
 }
 
 function needsWholeScan(path: string): boolean {

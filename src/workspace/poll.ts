@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { join, sep } from "node:path";
 import { codeOf } from "../core/errors.js";
+import { findPath } from "../core/lists.js";
 import { joinPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { orErrorCode } from "./file-bytes.js";
@@ -56,6 +57,14 @@ export async function pollTree(
     addChangedFiles(prefix, records.slice(start, start + FILES_PER_SLICE), result.paths);
   }
   return result;
+}
+
+/** The files with several names that have changed, of which a watcher may have heard nothing. */
+export function pollHardLinks({ root, records, entries }: WorkingTree): string[] {
+  const changed: string[] = [];
+  const linked = entries.hardLinked.flatMap(({ path }) => findPath(records, path) ?? []);
+  addChangedFiles(join(root, sep), linked, changed);
+  return changed;
 }
 
 function addChangedFiles(prefix: string, records: readonly TreeRecord[], changed: string[]): void {

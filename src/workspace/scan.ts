@@ -24,7 +24,7 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
   if (earlier && paths.length === 0) return earlier;
   const startedAt = Date.now();
   const listing = await listFiles(rules, run, { ...options, folders: earlier?.entries.folders });
-  const { files, folders, links, hidden } = listing;
+  const { files, folders, links, hidden, broughtBack, hardLinked } = listing;
   const records: TreeRecord[] = [];
   const held = new HeldBytes(earlier?.held);
 
@@ -59,7 +59,11 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
   const skipped = [...listing.skipped, ...skipsAmong(records)].sort(byPath);
   const failed = listing.failed.sort(byPath);
   if (!earlier)
-    return new WorkingTree(rules, { records, folders, skipped, links, failed, hidden }, held.files);
+    return new WorkingTree(
+      rules,
+      { records, folders, skipped, links, failed, hidden, broughtBack, hardLinked },
+      held.files,
+    );
   const before = earlier.entries;
   const merged = {
     records: replaceIn(before.records, paths, records),
@@ -68,6 +72,8 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
     links: replaceIn(before.links, paths, links),
     failed: replaceIn(before.failed, paths, failed),
     hidden: replaceIn(before.hidden, paths, hidden),
+    broughtBack: replaceIn(before.broughtBack, paths, broughtBack),
+    hardLinked: replaceIn(before.hardLinked, paths, hardLinked),
   };
   if (merged.records.length > rules.options.maxFiles) throw tooManyFiles(rules);
   return new WorkingTree(rules, merged, held.files);

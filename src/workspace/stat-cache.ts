@@ -88,8 +88,8 @@ export function unpackEntries(stored: StatCache): Entries {
       ino: folderStamps[row * STAMP_FIELDS + 2] as number,
     },
   }));
-  const { skipped, links, failed, hidden } = stored;
-  return { records, folders, skipped, links, failed, hidden };
+  const { skipped, links, failed, hidden, broughtBack, hardLinked } = stored;
+  return { records, folders, skipped, links, failed, hidden, broughtBack, hardLinked };
 }
 
 export function unpackFolderHashes({ hashedFolders, folderHashes }: StoredHashes): Map<string, string> {

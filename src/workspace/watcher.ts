@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { type FSWatcher, mkdirSync, rmSync, statfsSync, watch, writeFileSync } from "node:fs";
+import { type FSWatcher, mkdirSync, realpathSync, rmSync, statfsSync, watch, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
-import { isWithin, joinPath } from "../core/paths.js";
+import { isWithin, joinPath, toWorkspacePath } from "../core/paths.js";
 
 interface WatchListener {
   /** Something has happened at or below a path. */
@@ -164,7 +164,10 @@ export class Watcher {
   ): FSWatcher | undefined {
     if (this.#isClosed) return undefined;
     try {
-      const handle = watch(location, { persistent: false, recursive }, (type, name) => hear(name, type));
+      // On Windows, libuv aborts the process over a short name such as `RUNNER~1`. The root is resolved already.
+      const real =
+        toWorkspacePath(this.root, location) === undefined ? realpathSync.native(location) : location;
+      const handle = watch(real, { persistent: false, recursive }, (type, name) => hear(name, type));
       return handle.on("error", () => this.listener.lostEvents());
     } catch (error) {
       // The scan reports such a folder, and its parent's watch tells when that changes.

@@ -4,6 +4,7 @@ import { codeOf, isMissingFile } from "../core/errors.js";
 import type { PathVerdict, Skip } from "../core/files.js";
 import { replaceIn } from "../core/list-changes.js";
 import { sha256 } from "../core/sha256.js";
+import { listSome, printablePath } from "../text/wording.js";
 import { MAX_FILE_BYTES, openPlainFile } from "./file-bytes.js";
 import { FileChangedError, type FileRecord, type FileSet } from "./file-set.js";
 import { readStaged } from "./git/blob-reader.js";
@@ -42,6 +43,13 @@ export class WorkingTree implements FileSet {
   ) {
     this.root = rules.root;
     ({ records: this.records, skipped: this.skipped } = entries);
+  }
+
+  /** What a user should know of the rules that chose these files. */
+  get warnings(): string[] {
+    const paths = this.entries.broughtBack.map(({ path }) => printablePath(path));
+    const named = `A ! line in .aiignore brings back what git ignores: ${listSome(paths, 5)}.`;
+    return [...this.rules.warnings, ...(paths.length > 0 ? [named] : [])];
   }
 
   async read(record: FileRecord): Promise<Buffer> {

@@ -1,5 +1,6 @@
 import type { FileId } from "../../core/files.js";
 import { folderOf } from "../../core/paths.js";
+import { attributeLines } from "../../text/attribute-lines.js";
 import { RuleList } from "../../text/rule-list.js";
 
 export type Attribute = "generated" | "vendored";
@@ -15,13 +16,12 @@ export class Attributes {
   add(path: string, text: string): void {
     if (!text.includes("linguist-")) return;
     const lines: Record<Attribute, string[]> = { generated: [], vendored: [] };
-    for (const line of text.split("\n")) {
-      const [, quoted, bare = "", rest = ""] = /^(?:"([^"]+)"|([^\s#!]\S*))\s(.*)/.exec(line.trim()) ?? [];
-      for (const setting of rest.split(/\s+/)) {
+    for (const { pattern, settings } of attributeLines(text)) {
+      for (const setting of settings) {
         const [, sign, attribute, value] = SETTING.exec(setting) ?? [];
         if (!attribute) continue;
-        lines[attribute as Attribute].push((sign || value === "false" ? "!" : "") + (quoted ?? bare));
-        this.#literals.add(requiredLiteral(quoted ?? bare));
+        lines[attribute as Attribute].push((sign || value === "false" ? "!" : "") + pattern);
+        this.#literals.add(requiredLiteral(pattern));
       }
     }
     const options = { source: path, base: folderOf(path), ignoreCase: false, isFile: false };

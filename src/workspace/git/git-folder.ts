@@ -68,9 +68,10 @@ function stampOf(file: string): string {
   });
 }
 
-function textOf(file: string): string {
+/** Empty for a file that is missing or too large, and the code of the error for one that cannot be read. */
+export function textOf(file: string, maxBytes = 8192): string {
   return orErrorCode(() => {
     const stat = statSync(file, { throwIfNoEntry: false });
-    return stat?.isFile() && stat.size < 8192 ? readFileSync(file, "utf8") : "";
+    return stat?.isFile() && stat.size < maxBytes ? readFileSync(file, "utf8") : "";
   });
 }

@@ -7,13 +7,10 @@ import type { Steps } from "../../core/steps.js";
 import { indexStamp } from "./git-folder.js";
 import { GitIndex } from "./git-index.js";
 import type { GitMemory } from "./git-memory.js";
-import { loadSettings, settingsStamp } from "./settings.js";
+import { loadSettings, type RuleSettings, settingsStamp } from "./settings.js";
 
 /** What git knows that the ignore rules need. Paths are relative to the repository's top. */
-export interface Repository {
-  /** The global excludes file and `info/exclude`, weakest first. */
-  excludeFiles: string[];
-  ignoreCase: boolean;
+export interface Repository extends RuleSettings {
   /** The index has only what lies below `folder`. */
   index: GitIndex;
   folder: string;
@@ -44,7 +41,7 @@ export function repositoryStamp(top: string, includedFiles: readonly string[]): 
 
 /** Describes the repository at `top`, with only what is tracked below `location`. */
 export function* loadRepository(top: string, location: string, memory: GitMemory): Steps<Repository> {
-  const { excludeFiles, ignoreCase, includedFiles, stamp } = yield* loadSettings(top, memory);
+  const { excludeFiles, attributeFiles, ignoreCase, includedFiles, stamp } = yield* loadSettings(top, memory);
   const index = yield* GitIndex.load(top, location, memory);
   const { columns } = index;
   const folder = toWorkspacePath(top, location) ?? "";
@@ -55,9 +52,9 @@ export function* loadRepository(top: string, location: string, memory: GitMemory
     for (let part = joinPath(folder, path); part !== ""; part = folderOf(part))
       getOrCreate(sparse, folderOf(part), () => new Set()).add(baseName(part));
   }
-  const digest = JSON.stringify([excludeFiles, ignoreCase, columns.digest]);
+  const digest = JSON.stringify([excludeFiles, attributeFiles, ignoreCase, columns.digest]);
   const version = { stamp: `${stamp} ${columns.stamp}`, includedFiles, digest };
-  return { excludeFiles, ignoreCase, index, folder, submodules, sparse, version };
+  return { excludeFiles, attributeFiles, ignoreCase, index, folder, submodules, sparse, version };
 }
 
 /** Whether the path is a tracked file, or a folder that holds one. */
@@ -70,8 +67,9 @@ export function tracks({ index, folder, ignoreCase }: Repository, path: string):
 
 /** The files and folders that only one of the two tracks. Undefined if they differ in more than that. */
 export function retrackedBetween(before: Repository, after: Repository): string[] | undefined {
-  const rest = ({ excludeFiles, ignoreCase, submodules, sparse }: Repository): unknown[] => [
+  const rest = ({ excludeFiles, attributeFiles, ignoreCase, submodules, sparse }: Repository): unknown[] => [
     excludeFiles,
+    attributeFiles,
     ignoreCase,
     submodules,
     sparse,

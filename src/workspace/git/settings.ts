@@ -9,11 +9,17 @@ import { gitFoldersOf } from "./git-folder.js";
 import type { GitMemory, Stamped } from "./git-memory.js";
 import { type GitResult, gitFailure, gitStep, outputOf } from "./run-git.js";
 
-/** What git's configuration says about a working tree's files. */
-export interface GitSettings {
+/** The settings that decide which files are hidden. */
+export interface RuleSettings {
   /** The global excludes file and `info/exclude`, weakest first. */
   excludeFiles: string[];
+  /** The global attributes file and, last, `info/attributes`. */
+  attributeFiles: string[];
   ignoreCase: boolean;
+}
+
+/** What git's configuration says about a working tree's files. */
+export interface GitSettings extends RuleSettings {
   /** `core.fileMode`. */
   trustsModes: boolean;
   /** The files that the configuration depends on, beyond those that git always looks for. */
@@ -52,17 +58,18 @@ export function* loadSettings(top: string, memory: GitMemory): Steps<Stamped<Git
 
 function* readSettings(top: string): Steps<GitSettings> {
   const get = (type: string, key: string): string[] => ["config", `--type=${type}`, "-z", "--get", key];
-  const [found, listed, excludes, cases, modes, system] = (yield* together(
+  const [found, listed, excludes, attributes, cases, modes, system] = (yield* together(
     [
       ["rev-parse", "--git-path", "info/exclude", "--show-toplevel"],
       ["config", "--list", "--show-origin", "-z"],
       get("path", "core.excludesFile"),
+      get("path", "core.attributesFile"),
       get("bool", "core.ignoreCase"),
       get("bool", "core.fileMode"),
       // Git before 2.42 refuses this, and names the system's file only if that has a setting.
       ["var", "GIT_CONFIG_SYSTEM"],
     ].map((args) => gitStep(top, args)),
-  )) as [GitResult, GitResult, GitResult, GitResult, GitResult, GitResult];
+  )) as [GitResult, GitResult, GitResult, GitResult, GitResult, GitResult, GitResult];
   const [infoExclude = "", reportedTop = ""] = outputOf(["rev-parse"], found).split("\n");
   if (!existsSync(reportedTop) || toWorkspacePath(top, realpathSync.native(reportedTop)) !== "")
     throw gitFailure("rev-parse", "its .git does not describe this folder");
@@ -73,6 +80,10 @@ function* readSettings(top: string): Steps<GitSettings> {
     excludeFiles: [settingIn(excludes) ?? join(userFolder(), "ignore"), infoExclude].map((file) =>
       resolve(top, file),
     ),
+    attributeFiles: [
+      settingIn(attributes) ?? join(userFolder(), "attributes"),
+      join(dirname(infoExclude), "attributes"),
+    ].map((file) => resolve(top, file)),
     ignoreCase: settingIn(cases) === "true",
     trustsModes: settingIn(modes) !== "false",
     includedFiles: [...files],
@@ -86,13 +97,13 @@ function filesBehind(listing: string, top: string): Set<string> {
     const file = origin.startsWith("file:") ? resolve(top, origin.slice("file:".length)) : undefined;
     if (file) files.add(file);
     if (!/^include(if\..*)?\.path$/s.test(key)) continue;
-    files.add(value.startsWith("~/") ? join(home(), value.slice(2)) : resolve(dirname(file ?? top), value));
+    files.add(resolve(dirname(file ?? top), expandHome(value)));
     if (key.startsWith("includeif.onbranch:")) files.add(join(gitFoldersOf(top).own, "HEAD"));
   }
   return files;
 }
 
-function usualFiles(top: string): string[] {
+export function usualFiles(top: string): string[] {
   const { own, common } = gitFoldersOf(top);
   const { GIT_CONFIG_SYSTEM = "/etc/gitconfig", GIT_CONFIG_GLOBAL = join(home(), ".gitconfig") } =
     process.env;
@@ -110,7 +121,11 @@ function home(): string {
   return process.env.HOME || homedir();
 }
 
-function userFolder(): string {
+export function expandHome(path: string): string {
+  return path.startsWith("~/") ? join(home(), path.slice(2)) : path;
+}
+
+export function userFolder(): string {
   return join(process.env.XDG_CONFIG_HOME || join(home(), ".config"), "git");
 }
 

@@ -6,7 +6,9 @@ import type { Verdict } from "./scope.js";
 export function explainVerdict(path: string, verdict: Verdict): PathVerdict {
   const { excludedBy, includedBy = verdict.unignoredBy } = verdict;
   if (excludedBy) {
-    return { path, status: "ignored", reason: `ignored by ${cite(excludedBy.rule)}`, rule: excludedBy.rule };
+    const { rule, isSensitive } = excludedBy;
+    const reason = `${isSensitive ? "sensitive, since git encrypts it by" : "ignored by"} ${cite(rule)}`;
+    return { path, status: "ignored", reason, rule };
   }
   if (!includedBy) return { path, status: "included", reason: "included: no rule excludes it" };
   return { path, status: "included", reason: `included by ${cite(includedBy)}`, rule: includedBy };

@@ -1,47 +1,64 @@
-import { messageOf } from "../../core/errors.js";
-import { RuleList, type RuleListOptions } from "../../text/rule-list.js";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf, messageOf } from "../../core/errors.js";
+import { RuleList, type RulePlace } from "../../text/rule-list.js";
+import { type FilterMacros, parseEncryption } from "./encryption.js";
+import { intendedPatterns } from "./intended-patterns.js";
 import { readRuleText } from "./rule-sources.js";
 
-/** `excludes` is `info/exclude`, or the user's own file for all repositories. */
-export type RuleFileKind = ".aiignore" | ".gitignore" | "excludes";
+/** `excludes` and `attributes` are the files in git's `info` folder, and the user's own for all repositories. */
+export type RuleFileKind = ".aiignore" | ".gitignore" | "excludes" | ".gitattributes" | "attributes";
 
-/** Git follows no link in the place of a folder's `.gitignore`. The user's own file is often one. */
+/** Git follows no link in the place of a folder's `.gitignore` or `.gitattributes`. The user's own file is often one. */
 export function followsLink(kind: RuleFileKind): boolean {
-  return kind !== ".gitignore";
+  return !kind.startsWith(".git");
 }
 
-/** What cannot be read of git's rules is left out. What an unreadable .aiignore protects is unknown, so it protects everything. */
+/** What an unreadable file protects is unknown, so it protects all that it could. `read` gives the text that `file` has. */
 export function readRuleFile(
   file: string,
   kind: RuleFileKind,
-  place: Omit<RuleListOptions, "isFile">,
+  { macros, ...place }: RulePlace & { macros?: FilterMacros },
   warn: (message: string) => void,
+  read = (): string => readRuleText(file, followsLink(kind)),
 ): RuleList {
   const { source } = place;
-  const protects = kind === ".aiignore";
-  const report = (where: string, cause: string, outcome: string): void =>
+  const isGitIgnore = kind === ".gitignore" || kind === "excludes";
+  const standIn = (where: string, cause: string, protects = true): RuleList => {
+    const hidden = isGitIgnore ? "every untracked file that it covers" : "everything in its folder";
     warn(
-      `${where} cannot be read (${cause}), so ${protects ? "everything in its folder is left out" : outcome}.`,
+      `${where} cannot be read (${cause}), so ${protects ? `${hidden} is left out` : "its rules do not apply"}.`,
     );
-  const standIn = (): RuleList =>
-    new RuleList(protects ? ["*"] : [], { ...place, source: `${source} (unreadable)`, isFile: false });
+    return new RuleList(protects ? ["*"] : [], { ...place, source: `${source} (unreadable)`, isFile: false });
+  };
 
-  let lines: string[];
+  let text: string;
   try {
-    lines = readRuleText(file, followsLink(kind)).split("\n");
+    text = read();
   } catch (error) {
-    report(source, messageOf(error), "its rules do not apply");
-    return standIn();
+    // Under `sudo`, the user's files may be looked for in a folder that is closed, whether or not they exist.
+    const isOutOfReach = !kind.startsWith(".") && codeOf(error) === "EACCES" && !existsSync(file);
+    return standIn(source, messageOf(error), !isOutOfReach);
   }
+  if (kind === ".gitattributes" || kind === "attributes") return parseEncryption(text, place, macros);
+  const lines = text.split("\n");
   const garbled = lines.findIndex((line) => line.includes("\0"));
   if (garbled >= 0) {
-    const cause = "it has a NUL byte, as a line that was added in UTF-16 does";
-    report(`${source}:${garbled + 1}`, cause, "only the lines without one apply");
-    if (protects) return standIn();
+    const [where, cause] = [
+      `${source}:${garbled + 1}`,
+      "it has a NUL byte, as a line that was added in UTF-16 does",
+    ];
+    if (!isGitIgnore) return standIn(where, cause);
+    warn(`${where} cannot be read (${cause}), so only the lines without one apply.`);
   }
-  const list = new RuleList(lines, { ...place, isFile: true });
   // Git passes over its own files' mistakes, and many have some.
-  const [mistake] = protects ? list.mistakes : [];
+  if (isGitIgnore) return new RuleList(lines, { ...place, isFile: true });
+  const list = new RuleList(lines, {
+    ...place,
+    isFile: true,
+    intentionOf: (line) => intendedPatterns(line, dirname(file)),
+  });
+  const [mistake] = list.mistakes;
   if (mistake) warn(`${source}:${mistake.line} may not match what it is meant to: ${mistake.cause}.`);
   return list;
 }

@@ -7,7 +7,8 @@ import { findTop } from "../git/repository.js";
 
 /** The questions that rules ask of the disk. */
 const LOOKUPS = {
-  top: (root: string): string => findTop(root) ?? outermostWithRules(root) ?? root,
+  top: (root: string): string => outermostWithRules(findTop(root) ?? root) ?? findTop(root) ?? root,
+  gitTop: (root: string): string => findTop(root) ?? "",
   inode: (path: string): string => `${statSync(path, { throwIfNoEntry: false })?.ino}`,
   exists: (path: string): string => (existsSync(path) ? "yes" : ""),
   bytes: (file: string): string => digestOfFile(file, true),
@@ -53,22 +54,26 @@ export class RuleSources {
   }
 }
 
-/** Without git there is no top, but a folder's .aiignore must hold for a root below it. */
+/** A folder's .aiignore holds for every root below it, also in a submodule or a nested clone. */
 function outermostWithRules(folder: string): string | undefined {
   const above = dirname(folder) === folder ? undefined : outermostWithRules(dirname(folder));
   return above ?? (existsSync(join(folder, ".aiignore")) ? folder : undefined);
 }
 
-/** Empty where there is no such file. A file that is partly text keeps its NUL bytes, which mark the garbled lines. */
+/** A file that is partly text keeps its NUL bytes, which mark the garbled lines. */
+export function decodeRuleText(bytes: Buffer): string {
+  const decoded = decodeText(bytes);
+  if (!decoded && !bytes.includes(0)) throw new Error("it is not text");
+  return decoded?.text ?? decodeAs(bytes, UTF8);
+}
+
+/** Empty where there is no such file. */
 export function readRuleText(file: string, followsLink = true): string {
   try {
     const stat = (followsLink ? statSync : lstatSync)(file, { throwIfNoEntry: false });
     if (!stat?.isFile()) return "";
     if (stat.size > MAX_FILE_BYTES) throw new Error("it is over 10 MB");
-    const bytes = readFileSync(file);
-    const decoded = decodeText(bytes);
-    if (!decoded && !bytes.includes(0)) throw new Error("it is not text");
-    return decoded?.text ?? decodeAs(bytes, UTF8);
+    return decodeRuleText(readFileSync(file));
   } catch (error) {
     if (isMissingFile(error)) return "";
     throw error;

@@ -1,10 +1,13 @@
-import { join, relative, sep } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { required } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
+import { GIT_FOLDER_ENTRIES } from "../../core/git-layout.js";
 import { baseName, folderOf, isWithin, joinPath, toWorkspacePath } from "../../core/paths.js";
 import { Run } from "../../core/run.js";
 import { runLater, type Steps } from "../../core/steps.js";
 import { type Rule, RuleList } from "../../text/rule-list.js";
+import { gitFoldersOf } from "../git/git-folder.js";
 import { GitMemory } from "../git/git-memory.js";
 import {
   loadRepository,
@@ -13,10 +16,12 @@ import {
   repositoryStamp,
   retrackedBetween,
 } from "../git/repository.js";
+import type { RuleSettings } from "../git/settings.js";
+import { readSettingsWithoutGit } from "../git/settings-without-git.js";
 import { defaultRules, sensitiveRules } from "./built-in.js";
 import { followsLink, type RuleFileKind, readRuleFile } from "./rule-files.js";
 import { type RuleSource, RuleSources } from "./rule-sources.js";
-import { type Entry, judge, type Scope, type Verdict } from "./scope.js";
+import { type Entry, judge, type Scope, scopeBelow, type Verdict } from "./scope.js";
 
 export interface RuleOptions {
   useGitignore: boolean;
@@ -41,10 +46,15 @@ interface KnownRepository {
   version: RepositoryVersion;
   /** Undefined if git cannot read it, and in stored rules until a folder's rules are needed. */
   repository?: Repository;
+  /** Set in place of `repository` if git cannot read it. */
+  fallback?: RuleSettings;
 }
 
 /** For a folder without git, which would have asked the disk. */
 const USUALLY_IGNORES_CASE = process.platform === "darwin" || process.platform === "win32";
+
+/** Its `config` may have a password in a remote's address. */
+const BARE_REPOSITORY = { rule: { source: "built-in defaults", pattern: "a bare repository" } };
 
 /** A workspace's ignore rules as they stand now, read folder by folder as they are needed. */
 export class Rules {
@@ -52,6 +62,8 @@ export class Rules {
   readonly #top: string;
   /** The root's path below the top. */
   readonly #prefix: string;
+  /** The path below the top of the root's own repository. Above that, only `.aiignore` files count. */
+  readonly #gitTop: string;
   readonly #ownPlaces: Rule[] = [];
   readonly #scopes = new Map<string, Scope>();
   readonly #sources: RuleSources;
@@ -72,6 +84,7 @@ export class Rules {
     // A watch follows its folder, and not the name.
     this.#sources.note("inode", root);
     this.#prefix = toWorkspacePath(this.#top, root) ?? "";
+    this.#gitTop = toWorkspacePath(this.#top, this.#sources.note("gitTop", root) || this.#top) ?? "";
     for (const [source, place] of Object.entries(options.ownPlaces)) {
       const pattern = toWorkspacePath(root, place);
       if (pattern) this.#ownPlaces.push({ source, pattern });
@@ -171,14 +184,10 @@ export class Rules {
   *#scopeAt(path: string, names?: ReadonlySet<string>): Steps<Scope> {
     const known = this.#scopes.get(path);
     if (known) return known;
-    let scope: Scope = { path, verdict: {}, isOut: false, git: [], ai: [] };
-    if (path !== "") {
-      const parent = yield* this.#scopeAt(folderOf(path));
-      const entry = { name: baseName(path), isFolder: true };
-      // A commit may have files here that the index no longer has, so git's rules are left to each entry.
-      const verdict = judge(parent, { ...entry, committed: true });
-      scope = { ...parent, path, verdict, isOut: judge(parent, entry).excludedBy !== undefined };
-    }
+    const scope: Scope =
+      path === ""
+        ? { path, verdict: {}, isOut: false, git: [], ai: [], macros: new Map() }
+        : scopeBelow(yield* this.#scopeAt(folderOf(path)), baseName(path));
     this.#scopes.set(path, yield* this.#enter(scope, names));
     return scope;
   }
@@ -190,15 +199,26 @@ export class Rules {
     const has = (name: string): boolean =>
       names && !isTop ? names.has(name) : this.#sources.note("exists", join(folder, name), !isTop) !== "";
     if (scope.path === this.#prefix) this.#enterRoot(scope);
-    if (has(".git") && !scope.isOut) yield* this.#enterRepository(scope);
-    if (this.options.useGitignore && has(".gitignore")) {
-      scope.git = [...scope.git, this.#read(join(folder, ".gitignore"), ".gitignore", scope)];
+    const read = (name: RuleFileKind): RuleList => this.#read(join(folder, name), name, scope);
+    const isAboveGit = !isWithin(scope.path, this.#gitTop);
+    if (!isAboveGit) {
+      if (has(".git") && (isTop || !scope.isOut)) yield* this.#enterRepository(scope);
+      else if (!isTop && GIT_FOLDER_ENTRIES.every(has)) {
+        scope.verdict = { ...scope.verdict, untrackedExcludedBy: BARE_REPOSITORY };
+        scope.user = { lists: [], excludedBy: BARE_REPOSITORY };
+      }
+      if (this.options.useGitignore && has(".gitignore")) scope.git = [...scope.git, read(".gitignore")];
+      if (has(".gitattributes")) scope.filters = [...(scope.filters ?? []), read(".gitattributes")];
     }
-    if (this.options.useAiIgnore && has(".aiignore")) {
-      const list = this.#read(join(folder, ".aiignore"), ".aiignore", scope);
-      scope.ai = [...scope.ai, { list, mayInclude: !scope.isOut }];
-    }
+    if (this.options.useAiIgnore && has(".aiignore") && !(isAboveGit && this.#isMainWorktree(folder)))
+      scope.ai = [...scope.ai, { list: read(".aiignore"), mayInclude: !scope.isOut }];
     return scope;
+  }
+
+  /** A linked worktree has its own copy of the rules, and the main one may exclude it as a duplicate. */
+  #isMainWorktree(folder: string): boolean {
+    const { own, common } = gitFoldersOf(join(this.#top, this.#gitTop));
+    return own !== common && dirname(common) === folder;
   }
 
   #enterRoot(scope: Scope): void {
@@ -212,7 +232,7 @@ export class Rules {
     scope.own = { defaults: defaultRules(), sensitive: sensitiveRules(), unignore };
     // The user chose a folder that git ignores, as a project inside a repository of dotfiles is.
     if (scope.isOut && scope.verdict.excludedBy?.rank === undefined) {
-      Object.assign(scope, { verdict: {}, isOut: false, git: [] });
+      Object.assign(scope, { verdict: {}, isOut: false, git: [], gitExcludedBy: undefined, user: undefined });
     }
   }
 
@@ -224,12 +244,17 @@ export class Rules {
     const folder = join(this.#top, top);
     let known: KnownRepository;
     try {
-      const repository = yield* loadRepository(folder, top === "" ? this.root : folder, this.git);
+      const repository = yield* loadRepository(
+        folder,
+        isWithin(this.#prefix, top) ? this.root : folder,
+        this.git,
+      );
       known = { version: repository.version, repository };
     } catch (error) {
       if (!(error instanceof RepobriefError)) throw error;
-      this.warnings.add(`${folder} is read as a plain folder, with its .gitignore files: ${error.message}.`);
-      known = { version: { stamp: repositoryStamp(folder, []), includedFiles: [] } };
+      this.warnings.add(`${folder} is read as a plain folder, with git's ignore files: ${error.message}.`);
+      const { includedFiles, ...fallback } = readSettingsWithoutGit(folder);
+      known = { version: { stamp: repositoryStamp(folder, includedFiles), includedFiles }, fallback };
     }
     this.#repositories.set(top, known);
     return known;
@@ -237,23 +262,33 @@ export class Rules {
 
   *#enterRepository(scope: Scope): Steps<void> {
     const known = this.#repositories.get(scope.path);
-    const isRead = known && (known.repository || known.version.digest === undefined);
-    const { repository, version } = isRead ? known : yield* this.#readRepository(scope.path);
+    const isRead = known && (known.repository || known.fallback);
+    const { repository, fallback, version } = isRead ? known : yield* this.#readRepository(scope.path);
     if (known && known.version.digest !== version.digest) this.#isOutdated = true;
-    if (!repository) return;
-    scope.repository = { ...repository, top: scope.path };
-    scope.verdict = { ...scope.verdict, untrackedExcludedBy: undefined };
-    const files = this.options.useGitignore ? scope.repository.excludeFiles : [];
-    scope.git = files.map((file) => this.#read(file, "excludes", scope));
+    if (repository) {
+      scope.repository = { ...repository, top: scope.path };
+      scope.verdict = { ...scope.verdict, untrackedExcludedBy: undefined };
+      Object.assign(scope, { git: [], gitExcludedBy: undefined, user: undefined, filters: [] });
+    }
+    const { excludeFiles, attributeFiles, ignoreCase } = required(repository ?? fallback, "git's settings");
+    Object.assign(scope, { ignoreCase, macros: new Map() });
+    const lists = (this.options.useGitignore ? excludeFiles : []).map((file) =>
+      this.#read(file, "excludes", scope),
+    );
+    scope.git = [...scope.git, ...lists];
+    scope.user = { ...scope.user, lists: [...(scope.user?.lists ?? []), ...lists] };
+    const filters = attributeFiles.map((file) => this.#read(file, "attributes", scope));
+    scope.localFilter = filters.pop();
+    scope.filters = [...(scope.filters ?? []), ...filters];
   }
 
   #read(file: string, kind: RuleFileKind, scope: Scope): RuleList {
     const isOurs = toWorkspacePath(this.#top, file) !== undefined;
     const source = isOurs ? relative(this.root, file).split(sep).join("/") : file;
-    const ignoreCase = scope.repository?.ignoreCase ?? USUALLY_IGNORES_CASE;
-    const isWatched = kind === ".gitignore" && !isWithin(this.#prefix, scope.path);
+    const { path: base, ignoreCase = USUALLY_IGNORES_CASE, macros } = scope;
+    const isWatched = !followsLink(kind) && !isWithin(this.#prefix, scope.path);
     this.#sources.note(followsLink(kind) ? "bytes" : "bytesUnlessLink", file, isWatched);
-    return readRuleFile(file, kind, { source, base: scope.path, ignoreCase }, (message) =>
+    return readRuleFile(file, kind, { source, base, ignoreCase, macros }, (message) =>
       this.warnings.add(message),
     );
   }

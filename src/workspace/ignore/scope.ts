@@ -1,6 +1,7 @@
 import { joinPath } from "../../core/paths.js";
 import type { Match, Rule, RuleList } from "../../text/rule-list.js";
 import { type Repository, tracks } from "../git/repository.js";
+import type { FilterMacros } from "./encryption.js";
 
 export interface Verdict {
   /** The rule that keeps the entry out. */
@@ -9,6 +10,8 @@ export interface Verdict {
   untrackedExcludedBy?: Exclusion;
   /** The `!` line that brought the entry back. */
   includedBy?: Rule;
+  /** Set for an untracked file that git ignores, and that is in only because of a `!` line in an `.aiignore`. */
+  isBroughtBack?: boolean;
   /** The user's own pattern that brought the entry, or a folder above it, back. */
   unignoredBy?: Rule;
 }
@@ -17,6 +20,8 @@ interface Exclusion {
   rule: Rule;
   /** For a line of an `.aiignore`, its precedence among all such lines. */
   rank?: number;
+  /** Set for a line of an attributes file, which hides nothing from git. */
+  isSensitive?: boolean;
 }
 
 interface AiRules {
@@ -34,9 +39,20 @@ export interface Scope {
   isOut: boolean;
   /** The innermost repository, and where its top is. */
   repository?: Repository & { top: string };
+  /** As git is set up, where there is a repository. */
+  ignoreCase?: boolean;
   /** Weakest first, as are `ai`. */
   git: readonly RuleList[];
   ai: readonly AiRules[];
+  /** Git's rule against the folder or one above it, whatever an `.aiignore` says. */
+  gitExcludedBy?: Exclusion;
+  /** Those of `git` that no clone can have brought, and their rule against the folder or one above it. */
+  user?: { lists: readonly RuleList[]; excludedBy?: Exclusion };
+  /** What the attributes files say of encryption, weakest first. */
+  filters?: readonly RuleList[];
+  /** The same of `info/attributes`, which no other file overrides. */
+  localFilter?: RuleList;
+  macros?: FilterMacros;
   /** Absent above the workspace's root, so that a root inside `node_modules` can be packed. */
   own?: { defaults: RuleList; sensitive: RuleList; unignore: RuleList };
 }
@@ -73,22 +89,48 @@ export function judge(scope: Scope, entry: Entry): Verdict {
   const includedBy = ai && bringsBack(ai, above) ? ai.rule : undefined;
   if (!includedBy && excludedBy) return { excludedBy };
 
+  // Git's copy is not the plain text, so being tracked does not make such a file public.
+  const encrypted = isFolder ? undefined : matchEncrypted(scope, path);
+  if (encrypted) return { excludedBy: encrypted };
   // A cloned repository may show its own dotenv file, but never the one that the user added to it.
   const sensitive =
     isFolder || (includedBy && isTracked()) ? undefined : scope.own?.sensitive.match(path, false);
   if (sensitive && !sensitive.negated) return { excludedBy: { rule: sensitive.rule } };
-  if (includedBy) return { includedBy };
+  if (includedBy) {
+    const byUser = scope.user && (scope.user.excludedBy ?? matchGit(scope.user.lists, path, isFolder));
+    if (byUser && !isTracked()) return { excludedBy: byUser };
+    if (isFolder) return { includedBy, untrackedExcludedBy: byUser };
+    const isIgnored = (scope.gitExcludedBy ?? matchGit(scope.git, path, false)) !== undefined;
+    return { includedBy, isBroughtBack: isIgnored && !isTracked() };
+  }
 
   const matched = above ?? matchGit(scope.git, path, isFolder);
   if (matched && !isTracked()) return { excludedBy: matched };
   const byGit = isFolder ? matched : undefined;
   const byDefault = scope.own?.defaults.match(path, isFolder);
-  return byDefault ? { excludedBy: { rule: byDefault.rule } } : { untrackedExcludedBy: byGit };
+  if (byDefault) return { excludedBy: { rule: byDefault.rule } };
+  if (scope.gitExcludedBy && !isFolder && !isTracked()) return { isBroughtBack: true };
+  return { untrackedExcludedBy: byGit };
+}
+
+/** What a folder inherits, before its own rules are added. */
+export function scopeBelow(parent: Scope, name: string): Scope {
+  const [path, entry] = [joinPath(parent.path, name), { name, isFolder: true }];
+  const { user } = parent;
+  return {
+    ...parent,
+    path,
+    // A commit may have files here that the index no longer has, so git's rules are left to each entry.
+    verdict: judge(parent, { ...entry, committed: true }),
+    isOut: judge(parent, entry).excludedBy !== undefined,
+    gitExcludedBy: parent.gitExcludedBy ?? matchGit(parent.git, path, true),
+    user: user && { ...user, excludedBy: user.excludedBy ?? matchGit(user.lists, path, true) },
+  };
 }
 
 /** Whether the exclusion is a line of a `.gitignore` or an excludes file, which git obeys too. */
-export function isGitRule({ rule, rank }: Exclusion): boolean {
-  return rank === undefined && rule.line !== undefined;
+export function isGitRule({ rule, rank, isSensitive }: Exclusion): boolean {
+  return rank === undefined && !isSensitive && rule.line !== undefined;
 }
 
 /** Whether anything inside an excluded folder could be brought back, so that it must be listed. */
@@ -133,6 +175,12 @@ function bringsBack(match: AiMatch, above: Exclusion | undefined): boolean {
   if (!match.mayInclude || /^![*/]+$/.test(match.rule.pattern)) return false;
   // After `!src/**`, a later `src/private/` still holds.
   return !above || (match.anchored && match.rank > (above.rank ?? -1));
+}
+
+function matchEncrypted({ filters, localFilter }: Scope, path: string): Exclusion | undefined {
+  const match =
+    (localFilter && matchGit([localFilter], path, false)) ?? (filters && matchGit(filters, path, false));
+  return match && { ...match, isSensitive: true };
 }
 
 function matchGit(lists: readonly RuleList[], path: string, isFolder: boolean): Exclusion | undefined {

@@ -23,6 +23,9 @@ export interface Skip {
   reason: string;
 }
 
+/** The `source` of the rule that keeps out the folder of `user.db`. */
+export const DATA_FOLDER = "repobrief's data folder";
+
 /** Whether a path is part of a corpus, and what decided that. */
 export interface PathVerdict {
   path: string;

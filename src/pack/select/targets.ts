@@ -1,5 +1,5 @@
 import { RepobriefError } from "../../core/errors.js";
-import type { CorpusFile, PathVerdict } from "../../core/files.js";
+import { type CorpusFile, DATA_FOLDER, type PathVerdict } from "../../core/files.js";
 import { findPath, rangeBelow } from "../../core/lists.js";
 import type { LineRange } from "../../core/outline.js";
 import { baseName } from "../../core/paths.js";
@@ -78,7 +78,7 @@ function missingPath({ path, reason }: PathVerdict, files: readonly CorpusFile[]
 }
 
 export function unusablePath({ path, status, reason, rule }: PathVerdict): RepobriefError {
-  const isOurs = rule?.pattern === ".git" || rule?.source === "REPOBRIEF_HOME";
+  const isOurs = rule?.pattern === ".git" || ["REPOBRIEF_HOME", DATA_FOLDER].includes(rule?.source ?? "");
   let hint = "Name a text file of the workspace instead.";
   if (rule?.source === "--output") hint = "Write the output to another file, or it would replace this one.";
   else if (status === "ignored" && !isOurs)

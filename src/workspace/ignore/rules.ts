@@ -229,7 +229,8 @@ export class Rules {
       ignoreCase: false,
       isFile: false,
     });
-    scope.own = { defaults: defaultRules(), sensitive: sensitiveRules(), unignore };
+    const topNames = this.#top.split(sep).filter(Boolean).slice(-2).join("/");
+    scope.own = { defaults: defaultRules(), sensitive: sensitiveRules(), unignore, topNames };
     // The user chose a folder that git ignores, as a project inside a repository of dotfiles is.
     if (scope.isOut && scope.verdict.excludedBy?.rank === undefined) {
       Object.assign(scope, { verdict: {}, isOut: false, git: [], gitExcludedBy: undefined, user: undefined });

@@ -54,7 +54,13 @@ export interface Scope {
   localFilter?: RuleList;
   macros?: FilterMacros;
   /** Absent above the workspace's root, so that a root inside `node_modules` can be packed. */
-  own?: { defaults: RuleList; sensitive: RuleList; unignore: RuleList };
+  own?: {
+    defaults: RuleList;
+    sensitive: RuleList;
+    unignore: RuleList;
+    /** The last names of the top's own path, since `config.json` is sensitive also with `.docker` as the root. */
+    topNames: string;
+  };
 }
 
 export interface Entry {
@@ -94,7 +100,9 @@ export function judge(scope: Scope, entry: Entry): Verdict {
   if (encrypted) return { excludedBy: encrypted };
   // A cloned repository may show its own dotenv file, but never the one that the user added to it.
   const sensitive =
-    isFolder || (includedBy && isTracked()) ? undefined : scope.own?.sensitive.match(path, false);
+    isFolder || (includedBy && isTracked())
+      ? undefined
+      : scope.own?.sensitive.match(joinPath(scope.own.topNames, path), false);
   if (sensitive && !sensitive.negated) return { excludedBy: { rule: sensitive.rule } };
   if (includedBy) {
     const byUser = scope.user && (scope.user.excludedBy ?? matchGit(scope.user.lists, path, isFolder));

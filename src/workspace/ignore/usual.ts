@@ -1,5 +1,7 @@
+import { dataFolderFor } from "../../config/places.js";
 import { resolveLinks } from "../../config/real-path.js";
 import type { Settings } from "../../config/settings-schema.js";
+import { DATA_FOLDER } from "../../core/files.js";
 import type { RuleOptions } from "./rules.js";
 
 /** What holds unless a request says otherwise. */
@@ -9,7 +11,7 @@ export function usualRules({ selection, parsing }: Settings, home: string): Rule
     useGitignore,
     useAiIgnore,
     unignore,
-    ownPlaces: { REPOBRIEF_HOME: resolveLinks(home) },
+    ownPlaces: { REPOBRIEF_HOME: resolveLinks(home), [DATA_FOLDER]: resolveLinks(dataFolderFor()) },
     maxFiles: parsing.maxWorkspaceFiles,
   };
 }

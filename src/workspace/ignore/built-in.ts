@@ -1,4 +1,5 @@
-import { RuleList } from "../../text/rule-list.js";
+import { baseName, folderOf, joinPath } from "../../core/paths.js";
+import { type Match, RuleList, type RuleListOptions } from "../../text/rule-list.js";
 
 /** Few on purpose: names such as `build`, `dist` and `vendor` often hold real source. */
 const DEFAULTS = `
@@ -9,18 +10,76 @@ const DEFAULTS = `
   pubspec.lock Podfile.lock flake.lock gradle.lockfile packages.lock.json
   *.min.js *.min.mjs *.min.css *.js.map *.mjs.map *.css.map`;
 
-const SENSITIVE = `
-  *.env .env .env.* .env-* .envrc !*.example !*.sample !*.template !*.dist !.env.d.ts
-  id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk *.pem *.key *.ppk *.p8 *.p12 *.pfx *.jks`;
+/** Files whose purpose is to hold credentials. The last line that matches decides. */
+const SENSITIVE = [
+  // SSH and GnuPG.
+  "id_rsa* id_dsa* id_ecdsa* id_ed25519* !id_*.* ssh_host_*_key **/.gnupg/*/* secring.gpg",
+  "**/.ssh/* !**/.ssh/config !**/.ssh/known_hosts !**/.ssh/authorized_keys !*.pub",
+  // Dotenv files.
+  "*.env .env .env[._-]* .envrc .envrc.* .dev.vars .dev.vars.* !.env.d.ts",
+  // Logins for hosts, web servers and databases.
+  ".netrc _netrc .authinfo .git-credentials .htpasswd *.htpasswd htpasswd .htdigest **/etc/shadow .smbcredentials",
+  ".pgpass pgpass pgpass.conf .pg_service.conf .my.cnf .mylogin.cnf .msmtprc .fetchmailrc *.ovpn",
+  // Package registries.
+  ".pypirc .npmrc credentials.toml **/.m2/settings.xml **/.m2/settings-security.xml",
+  "**/.gradle/gradle.properties **/.composer/auth.json **/pypoetry/auth.toml **/gh/hosts.yml",
+  // Clouds.
+  "credentials .credentials credentials.json .credentials.json credentials.csv *_accessKeys.csv .s3cfg .boto",
+  "**/.aws/*/cache/* .passwd-s3fs rclone.conf .rclone.conf .databrickscfg *.publishsettings",
+  "application_default_credentials.json client_secret.json client_secret_*.json client_secrets.json",
+  "**/gcloud/*.db **/.azure/accessTokens.json msal_token_cache.* **/.streamlit/secrets.toml",
+  // Containers and infrastructure.
+  "**/.kube/config **/.kube/config[._-]* kubeconfig *[._-]kubeconfig kubeconfig.yaml kubeconfig.yml kubeconfig.json",
+  "**/.docker/config.json **/containers/auth.json .dockercfg .dockerconfigjson",
+  "*.tfstate *.tfstate.* .terraformrc terraform.rc credentials.tfrc.json secret*.tfvars .vault-token .vault[_-]pass*",
+  // Key stores, and the histories of shells and database clients.
+  "*.pem *.key *.ppk *.p8 *.p12 *.pfx *.pkcs12 *.jks *.jceks *.keystore *.keytab *.kdbx .*_history",
+  // Templates have the names without the values.
+  "!*.example !*.sample !*.template !*.dist !.env[_-]example !.env[_-]sample !.env[_-]template",
+].join(" ");
 
-function builtIn(patterns: string, source: string, ignoreCase: boolean): RuleList {
-  return new RuleList(patterns.trim().split(/\s+/), { source, base: "", ignoreCase, isFile: false });
+/** What an editor, a merge tool, a file manager or a person adds to the name of a copy. */
+const COPY_SUFFIX =
+  /(?:~|\.~\d+~|[._-](?:bak|bkp?|backup|old|orig|original|save|saved|copy|prev|tmp|temp|new|rej|txt|local)\d*|[._-]\d+|(?: -)? copy(?: \d+)?| \(\d+\)|_(?:base|local|remote|backup)_\d+)$/i;
+/** Vim's swap files, and Emacs's auto-save and lock files. */
+const EDITOR_COPY = /^\.(.+)\.(?:sw[a-p]|un~)$|^#(.+)#$|^\.#(.+)$/;
+/** A file manager keeps the extension last: `credentials (1).json`. */
+const COPY_INFIX = /(?:(?: -)? copy(?: \d+)?| \(\d+\)|[._-](?:bak|backup|old|orig))(?=\.\w+$)/i;
+
+/** The names that a file may be a copy of, were it one. */
+function originalsOf(name: string): string[] {
+  const inner = EDITOR_COPY.exec(name)?.slice(1).find(Boolean);
+  // Vim adds no second dot to a hidden file's name.
+  if (inner) return [inner, `.${inner}`];
+  const original = name.replace(COPY_SUFFIX, "");
+  const renamed = original === name ? name.replace(COPY_INFIX, "") : original;
+  return renamed === name || renamed === "" ? [] : [renamed];
+}
+
+/** A list whose lines also match the copies of the files that they name. */
+class ListWithCopies extends RuleList {
+  override match(path: string, isFolder: boolean): Match | undefined {
+    const own = super.match(path, isFolder);
+    if (own && !own.negated) return own;
+    // The set grows as it is read, since a copy may be of a copy.
+    const names = new Set(originalsOf(baseName(path)));
+    for (const name of names) {
+      const found = super.match(joinPath(folderOf(path), name), isFolder);
+      if (found && !found.negated) return found;
+      for (const original of originalsOf(name)) names.add(original);
+    }
+    return own;
+  }
+}
+
+function builtIn(source: string, ignoreCase: boolean): RuleListOptions {
+  return { source, base: "", ignoreCase, isFile: false };
 }
 
 export function defaultRules(): RuleList {
-  return builtIn(DEFAULTS, "built-in defaults", false);
+  return new RuleList(DEFAULTS.trim().split(/\s+/), builtIn("built-in defaults", false));
 }
 
 export function sensitiveRules(): RuleList {
-  return builtIn(SENSITIVE, "built-in list of sensitive files", true);
+  return new ListWithCopies(SENSITIVE.split(" "), builtIn("built-in list of sensitive files", true));
 }

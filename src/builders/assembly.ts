@@ -6,6 +6,7 @@ import { Run } from "../core/run.js";
 import { sha256 } from "../core/sha256.js";
 import type { CommitInfo } from "../diff/diff.js";
 import { SECRET_MODES, SecretGuard, type SecretMode } from "../secrets/guard.js";
+import { noticeFor } from "../secrets/marker.js";
 import { largestFitting } from "../text/fitting.js";
 import { Lines } from "../text/lines.js";
 import { type Count, countLines, windowsOf } from "../text/truncation.js";
@@ -29,7 +30,7 @@ import { truncateFile } from "./truncate.js";
 export interface BuildOptions extends TokenOptions {
   /** Default: 32,000 tokens. */
   budget?: number;
-  /** What to do about a possible secret. Default: `warn`. */
+  /** What to do about a possible secret. Default: `redact`. */
   secrets?: SecretMode;
 }
 
@@ -39,6 +40,14 @@ export interface ContextFile {
   /** The file's lines that `content` was made from. The budget may have cut its end. */
   ranges: LineRange[];
 }
+
+/** What a builder gives. */
+export type Built<T> = WithMetadata<
+  T & {
+    /** Present when a value was redacted: what the prompt must tell the model. */
+    notice?: string;
+  }
+>;
 
 /** Each list's share of the budget. */
 const LIST_SHARE = 0.25;
@@ -58,7 +67,7 @@ export class Assembly {
 
   constructor(
     root: string,
-    { budget = DEFAULT_BUDGET, secrets = "warn", tokenizer = estimateTokens }: BuildOptions,
+    { budget = DEFAULT_BUDGET, secrets = "redact", tokenizer = estimateTokens }: BuildOptions,
   ) {
     checkCount("budget", budget);
     if (!SECRET_MODES.includes(secrets))
@@ -75,11 +84,13 @@ export class Assembly {
     return new FileFinder(this.project.rules.root, this.project, text);
   }
 
-  /** The tokens that `result` leaves of the budget, if its shared texts keep `share` of it. */
-  left(result: object, share: number): number {
+  /** The tokens that `result` leaves of the budget for a part of `rest`, if its shared texts keep `share` of it. */
+  left(result: object, share: number, rest: readonly string[]): number {
+    const sentence = noticeFor(JSON.stringify(result)) ?? rest.map(noticeFor).find(Boolean);
+    const notice = sentence ? this.count(JSON.stringify({ notice: sentence })) : 0;
     const texts = sum(this.#texts, ({ text }) => this.count(text));
     const fixed = this.count(JSON.stringify(result, (key, value) => (key === "content" ? "" : value)));
-    return Math.max(0, this.budget - fixed - Math.min(texts, Math.floor(this.budget * share)));
+    return Math.max(0, this.budget - fixed - notice - Math.min(texts, Math.floor(this.budget * share)));
   }
 
   /** Has `holder[key]` cut along with the other texts. A text with `isKept` has been fitted already. */
@@ -177,13 +188,15 @@ export class Assembly {
   }
 
   /** Cuts the shared texts to what the rest of `result`, as JSON, leaves of the budget. */
-  finish<T extends object>(result: T): WithMetadata<T> {
+  finish<T extends object>(result: T): Built<T> {
+    const notice = noticeFor(JSON.stringify(result));
     for (const { set } of this.#texts) set("");
     const [kept, texts] = [
       this.#texts.filter(({ isKept }) => isKept),
       this.#texts.filter(({ isKept }) => !isKept),
     ];
-    const fixed = this.count(JSON.stringify(result)) + sum(kept, ({ text }) => this.count(text));
+    const fixed =
+      this.count(JSON.stringify({ ...result, notice })) + sum(kept, ({ text }) => this.count(text));
     for (const { text, set } of kept) set(text);
     if (fixed > this.budget) {
       const message = `A budget of ${plural(this.budget, "token")} is too small: the minimum is about ${formatNumber(fixed)}.`;
@@ -202,10 +215,15 @@ export class Assembly {
     for (const warning of this.project.rules.warnings) this.run.warn(warning);
     this.guard.report(this.run);
     const { warnings } = this.run;
-    return withMetadata(result, {
-      estimatedTokens: fixed + _metadata.estimatedTokens,
-      truncations: [...this.truncations, ...cuts],
-      warnings,
-    });
+    // The cuts may have taken the last redacted value.
+    const isNeeded = notice !== undefined && noticeFor(JSON.stringify(result)) !== undefined;
+    return withMetadata(
+      { ...result, ...(isNeeded && { notice }) },
+      {
+        estimatedTokens: fixed + _metadata.estimatedTokens,
+        truncations: [...this.truncations, ...cuts],
+        warnings,
+      },
+    );
   }
 }

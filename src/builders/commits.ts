@@ -1,7 +1,7 @@
 import type { CommitInfo } from "../diff/diff.js";
-import type { SecretGuard } from "../secrets/guard.js";
+import { commitLabel, type SecretGuard } from "../secrets/guard.js";
 
 export function guardCommit(commit: CommitInfo, guard: SecretGuard): CommitInfo {
-  const pass = (text: string): string => guard.pass(`(commit ${commit.id.slice(0, 8)})`, text);
-  return { ...commit, subject: pass(commit.subject), body: pass(commit.body) };
+  const pass = (text: string): string => guard.pass(commitLabel(commit.id), text);
+  return { ...commit, author: pass(commit.author), subject: pass(commit.subject), body: pass(commit.body) };
 }

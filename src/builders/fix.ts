@@ -1,6 +1,6 @@
 import { excerptOf } from "../text/excerpt.js";
 import { CONTEXT_LINES } from "../text/truncation.js";
-import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
+import { Assembly, type BuildOptions, type Built, type ContextFile } from "./assembly.js";
 import { checkCount, checkText } from "./checks.js";
 import {
   type Failure,
@@ -10,7 +10,6 @@ import {
   type ValidationError,
   type ValidationOutput,
 } from "./errors/failure.js";
-import type { WithMetadata } from "./metadata.js";
 
 export interface FixOptions extends BuildOptions {
   /** The workspace. Default: the current folder. */
@@ -19,7 +18,7 @@ export interface FixOptions extends BuildOptions {
   contextLines?: number;
 }
 
-export type FixContext = WithMetadata<{
+export type FixContext = Built<{
   status: Failure["status"];
   errors: ValidationError[];
   files: ContextFile[];
@@ -50,7 +49,7 @@ export function buildFixContext(validation: ValidationOutput, options: FixOption
   result.output = excerptOf(
     output,
     errors.map(({ outputLine }) => outputLine),
-    assembly.left(result, SOURCE_SHARE),
+    assembly.left(result, SOURCE_SHARE, [output]),
     assembly.count,
   );
   if (result.output !== output) truncations.push({ section: "output", reason: "over the budget" });

@@ -1,14 +1,13 @@
 import { targetInside } from "../config/real-path.js";
 import { runNow } from "../core/steps.js";
 import type { CommitInfo } from "../diff/diff.js";
-import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
+import { Assembly, type BuildOptions, type Built, type ContextFile } from "./assembly.js";
 import { checkText } from "./checks.js";
 import { type GitOperations, openGit, RECENT_COMMITS } from "./git-operations.js";
 import { mentionedFiles } from "./mentions.js";
-import type { WithMetadata } from "./metadata.js";
 import { readNamedFile } from "./task-file.js";
 
-export type ImplementationContext = WithMetadata<{
+export type ImplementationContext = Built<{
   task: ContextFile;
   conventions: ContextFile[];
   branch?: string;

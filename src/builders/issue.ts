@@ -1,13 +1,12 @@
 import { toIssue } from "../config/issue-schema.js";
 import type { GitHubIssue, Issue } from "../core/issue.js";
 import type { CommitInfo } from "../diff/diff.js";
-import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
+import { Assembly, type BuildOptions, type Built, type ContextFile } from "./assembly.js";
 import { type GitOperations, openGit, RECENT_COMMITS } from "./git-operations.js";
 import { guardIssue, textOfIssue } from "./issue-text.js";
 import { mentionedFiles } from "./mentions.js";
-import type { WithMetadata } from "./metadata.js";
 
-export type IssueContext = WithMetadata<{ issue: Issue; files: ContextFile[]; commits: CommitInfo[] }>;
+export type IssueContext = Built<{ issue: Issue; files: ContextFile[]; commits: CommitInfo[] }>;
 
 const MAX_FILE_LINES = 500;
 

@@ -1,12 +1,11 @@
 import { runNow } from "../core/steps.js";
 import type { ChangedFile, CommitInfo, DiffStats, ReviewTarget } from "../diff/diff.js";
 import { guardDiff, statsOf, withoutHunks, writeDiff } from "../diff/unified-diff.js";
-import { Assembly, type BuildOptions, type ContextFile } from "./assembly.js";
+import { Assembly, type BuildOptions, type Built, type ContextFile } from "./assembly.js";
 import { fitDiff, lineCountOf, shortfalls } from "./fit-diff.js";
 import { type GitOperations, openGit } from "./git-operations.js";
-import type { WithMetadata } from "./metadata.js";
 
-export type ReviewContext = WithMetadata<{
+export type ReviewContext = Built<{
   /** What was compared. */
   description: string;
   commits: CommitInfo[];
@@ -44,11 +43,9 @@ export function buildReviewContext(
     conventions: assembly.conventions(files.map(({ path }) => path)),
   };
   const guarded = new Map(files.map((file) => [file.path, guardDiff(file, assembly.guard)]));
-  const shown = fitDiff(
-    Array.from(guarded.values(), ({ file }) => file),
-    assembly.left(result, CONVENTIONS_SHARE),
-    assembly.count,
-  );
+  const cleaned = Array.from(guarded.values(), ({ file }) => file);
+  const lines = cleaned.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines));
+  const shown = fitDiff(cleaned, assembly.left(result, CONVENTIONS_SHARE, lines), assembly.count);
   for (const file of shown) guarded.get(file.path)?.check(lineCountOf(file));
   for (const { path, reason } of shortfalls(files, shown))
     assembly.truncations.push({ section: "diff", reason: `${path}: ${reason}` });

@@ -10,6 +10,7 @@ import type { MappedFile } from "./code-map.js";
 import type { PackFileLoader } from "./plan/pack-file.js";
 import type { Entry } from "./plan/plan.js";
 import { shownSignatures } from "./plan/signature-block.js";
+import { isKnownClean } from "./redacted-corpus.js";
 
 const PATHS_NAMED = 5;
 
@@ -30,7 +31,7 @@ export async function auditEntries(
     const features = loader.features.get(file.path);
     if (entry.ranges.length > 0)
       guard.checkFound(file.path, features?.secrets ?? findSecrets(await corpus.text(file)), entry.ranges);
-    if (features?.outlineHasSecrets !== false) {
+    if (!isKnownClean(outline, features)) {
       const original = guard.mode === "redact" ? (await corpus.outlines([file]))[0] : outline;
       await guard.checkOutline(file.path, required(original, "an outline"), symbols, () => corpus.text(file));
     }

@@ -20,6 +20,7 @@ import { compose, mapShares } from "./compose.js";
 import { describeFileMap, type FileMap } from "./file-map.js";
 import { fileTreeOf, waysTo } from "./file-tree.js";
 import { fitToBudget } from "./fit.js";
+import { renderPrompt } from "./formats/format.js";
 import { FORMATS } from "./formats/registry.js";
 import { createPackContext, type PackContextRequest } from "./pack-context.js";
 import type { PhasePlan } from "./phases/phase.js";
@@ -101,7 +102,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   const tree = fileTreeOf(selection.scope);
 
   const emptyParts = compose(new Plan(0, 0), tree, tokenizer, collapser).parts;
-  const frameCost = (task: string): number => tokenizer.count(format.render({ ...emptyParts, task }));
+  const frameCost = (task: string): number => tokenizer.count(renderPrompt(format, { ...emptyParts, task }));
   const task = fitTask(
     guard.clean(request.task),
     (text) => frameCost(text) <= Math.max(LEAST_FRAME_TOKENS, budget / 2),
@@ -126,7 +127,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     const outcome = await strategy(plan, Number.isFinite(room) ? room - fileMap - omitted : room);
     const { parts, view } = compose(plan, tree, tokenizer, collapser);
     const prompt = { ...parts, task };
-    const text = format.render(prompt);
+    const text = renderPrompt(format, prompt);
     return { plan, outcome, view, prompt, text, tokens: tokenizer.count(text) };
   });
 

@@ -1,7 +1,9 @@
+import { required } from "../core/collections.js";
 import type { FileRef } from "../core/files.js";
 import type { Outline } from "../core/outline.js";
+import { needsItsFile } from "../secrets/excerpts.js";
 import type { SecretGuard } from "../secrets/guard.js";
-import { redactSecrets } from "../secrets/secrets.js";
+import { findSecrets } from "../secrets/secrets.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import type { DocumentFeatures } from "../snapshot/features.js";
 
@@ -14,38 +16,68 @@ export interface TextSource {
   ): Promise<Outline[]>;
 }
 
+/** Cached outlines that have nothing to redact, so that each is scanned once. */
+const cleanOutlines = new WeakSet<Outline>();
+
 /** Redaction keeps line numbers, so outlines and chunks still hold. */
-export function redactedCorpus(corpus: Corpus, { mode }: SecretGuard): TextSource {
-  const redacts = mode === "redact";
+export function redactedCorpus(corpus: Corpus, guard: SecretGuard): TextSource {
   return {
     async text(file: FileRef, features?: DocumentFeatures): Promise<string> {
       const text = await corpus.text(file);
-      return redacts && features?.secrets.length !== 0 ? redactSecrets(text) : text;
+      return features?.secrets.length === 0 ? text : guard.clean(text);
     },
-    outlines: async (files, features) =>
-      (await corpus.outlines(files)).map((outline, at) =>
-        redacts && features?.[at]?.outlineHasSecrets !== false ? redactOutline(outline) : outline,
-      ),
+    async outlines(files, features): Promise<Outline[]> {
+      const outlines = [...(await corpus.outlines(files))];
+      for (const [at, file] of guard.mode === "redact" ? files.entries() : []) {
+        const outline = required(outlines[at], "an outline");
+        if (isKnownClean(outline, features?.[at]) || scansClean(outline)) continue;
+        const cleaned = new Map<string, string>();
+        for (const text of textsOf(outline))
+          cleaned.set(text, await guard.cleanExcerpt(text, () => corpus.text(file)));
+        outlines[at] = mapTexts(outline, (text) => cleaned.get(text) ?? text);
+      }
+      return outlines;
+    },
   };
 }
 
-function redactOutline(outline: Outline): Outline {
+/** Whether it is known, without a scan, that no text of a file's outline holds a secret. */
+export function isKnownClean(outline: Outline, features: DocumentFeatures | undefined): boolean {
+  return features ? !features.outlineHasSecrets && features.secrets.length === 0 : cleanOutlines.has(outline);
+}
+
+function scansClean(outline: Outline): boolean {
+  const text = [...textsOf(outline)].join("\n");
+  if (needsItsFile(text) || findSecrets(text).length > 0) return false;
+  cleanOutlines.add(outline);
+  return true;
+}
+
+function textsOf(outline: Outline): Set<string> {
+  const texts = new Set<string>();
+  mapTexts(outline, (text) => {
+    texts.add(text);
+    return text;
+  });
+  return texts;
+}
+
+/** Changes all of an outline that an answer may show. A heading, or a key in quotes, can make any text a name. */
+function mapTexts(outline: Outline, change: (text: string) => string): Outline {
   return {
     ...outline,
-    symbols: outline.symbols.map((symbol) => ({
-      ...symbol,
-      // A heading, or a key in quotes, can be any text.
-      name: redactSecrets(symbol.name),
-      ...(symbol.parent && { parent: redactSecrets(symbol.parent) }),
-      signature: redactSecrets(symbol.signature),
-      ...(symbol.type && { type: redactSecrets(symbol.type) }),
-      ...(symbol.extends && { extends: symbol.extends.map((each) => redactSecrets(each)) }),
-      ...(symbol.implements && { implements: symbol.implements.map((each) => redactSecrets(each)) }),
-      ...(symbol.doc && { doc: redactSecrets(symbol.doc) }),
+    symbols: outline.symbols.map((symbol) => {
+      const copy = { ...symbol, name: change(symbol.name), signature: change(symbol.signature) };
+      for (const key of ["parent", "type", "doc"] as const) if (symbol[key]) copy[key] = change(symbol[key]);
+      for (const key of ["extends", "implements"] as const)
+        if (symbol[key]) copy[key] = symbol[key].map(change);
+      return copy;
+    }),
+    imports: outline.imports.map((each) => ({ ...each, source: change(each.source) })),
+    exports: outline.exports.map((each) => ({
+      ...each,
+      name: change(each.name),
+      ...(each.source && { source: change(each.source) }),
     })),
-    imports: outline.imports.map((each) => ({ ...each, source: redactSecrets(each.source) })),
-    exports: outline.exports.map((each) =>
-      each.source ? { ...each, source: redactSecrets(each.source) } : each,
-    ),
   };
 }

@@ -6,7 +6,7 @@ import { type CodeMap, describeCodeMap } from "../pack/code-map.js";
 import { countCollapsed, reportCollapsed } from "../pack/collapse/leave-out.js";
 import { countLanguages } from "../pack/file-map.js";
 import { fitToBudget } from "../pack/fit.js";
-import type { Block } from "../pack/formats/format.js";
+import { type Block, endLine } from "../pack/formats/format.js";
 import { partialWarning } from "../pack/overview/candidates.js";
 import { addFirstSteps, addSteps } from "../pack/overview/shares.js";
 import { createPackContext, type PackContextRequest } from "../pack/pack-context.js";
@@ -19,6 +19,7 @@ import { redactedCorpus } from "../pack/redacted-corpus.js";
 import { chosenFiles } from "../pack/select/selection.js";
 import type { WorkingSet } from "../rank/working-set.js";
 import { type SecretFinding, SecretGuard, type SecretMode } from "../secrets/guard.js";
+import { noticeFor } from "../secrets/marker.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import { plural, printablePath } from "../text/wording.js";
 import type { Tokenizer } from "../tokens/tokenizer.js";
@@ -80,7 +81,8 @@ export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Pr
       [order.exported, order.internal, order.side].every((steps) => addSteps(plan, steps, [], room));
       const entries = [...plan.entries.values()].sort((a, b) => byPath(a.packFile.file, b.packFile.file));
       const blocks = entries.flatMap((entry) => signatureBlock(entry) ?? []);
-      const text = blocks.map(block).join("") + footer(mappable.length - entries.length);
+      const map = blocks.map(block).join("") + footer(mappable.length - entries.length);
+      const text = map + endLine(noticeFor(map) ?? "");
       return { plan, entries, text, tokens: tokenizer.count(text) };
     },
   );

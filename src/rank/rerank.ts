@@ -1,5 +1,6 @@
 import type { Search, Seed } from "../retrieve/retriever.js";
-import { shorten } from "../text/lines.js";
+import { redactSecrets } from "../secrets/secrets.js";
+import { Lines, shorten } from "../text/lines.js";
 
 /** How well each text answers the query, as log-odds. Undefined if the model cannot say, which it has warned of. */
 export type RerankModel = (query: string, texts: readonly string[]) => Promise<number[] | undefined>;
@@ -19,8 +20,17 @@ export async function rerank(
     chunks.slice(0, CHUNKS_PER_FILE).map(({ index, text }) => ({ candidate, index, text })),
   );
   if (read.length < 2) return;
-  const texts = read.map(({ candidate, text }) => shorten(`${candidate.file.path}\n${text}`, MAX_CHARACTERS));
-  const scores = await rerankModel(shorten(query.text, MAX_CHARACTERS), texts);
+  const texts: string[] = [];
+  for (const { candidate, index, text } of read) {
+    const { file, features } = candidate;
+    // The model may be remote. Redaction comes before any cut, since a part of a key is not recognised.
+    const shown =
+      features.secrets.length > 0
+        ? new Lines(redactSecrets(await candidate.text())).slice(features.chunk(index))
+        : text;
+    texts.push(shorten(`${file.path}\n${shown}`, MAX_CHARACTERS));
+  }
+  const scores = await rerankModel(shorten(redactSecrets(query.text), MAX_CHARACTERS), texts);
   if (!scores) return;
   // Models differ in their range, so the worst that was read gets 0 and the best 1.
   const [least, most] = [Math.min(...scores), Math.max(...scores)];

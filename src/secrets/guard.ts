@@ -5,8 +5,8 @@ import { overlaps } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
 import { Lines } from "../text/lines.js";
 import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
-import type { SecretMatch } from "./secrets.js";
-import { findSecrets, redactSecrets } from "./secrets.js";
+import { findPieces, needsItsFile, piecesOfSecrets } from "./excerpts.js";
+import { findSecrets, redactSecrets, type SecretMatch, type SecretSpan } from "./secrets.js";
 
 export const SECRET_MODES = ["warn", "redact", "fail"] as const;
 export type SecretMode = (typeof SECRET_MODES)[number];
@@ -26,11 +26,18 @@ const MAX_WARNINGS = 20;
  */
 export class SecretGuard {
   readonly #findings = new Map<string, SecretFinding>();
+  /** The last file that an excerpt was compared with. A file's excerpts come one after another. */
+  #source: { text: string; pieces: ReturnType<typeof piecesOfSecrets> } | undefined;
 
   constructor(readonly mode: SecretMode) {}
 
   clean(text: string): string {
     return this.mode === "redact" ? redactSecrets(text) : text;
+  }
+
+  /** For a signature or a doc comment, which may have cut a secret or lost its name. `read` gives the file's text. */
+  async cleanExcerpt(excerpt: string, read: () => Promise<string>): Promise<string> {
+    return this.mode === "redact" ? redactSecrets(excerpt, await this.#knownIn(excerpt, read)) : excerpt;
   }
 
   /** Checks and cleans a text that is shown whole. `label` stands for a path. */
@@ -75,14 +82,14 @@ export class SecretGuard {
     }
   }
 
-  /** For text that was made from some lines of a file. The file is read only to find a secret's line. */
+  /** For text that was made from some lines of a file. The file is seldom read. */
   async checkExcerpt(
     path: string,
     excerpt: string,
     from: LineRange,
     read: () => Promise<string>,
   ): Promise<void> {
-    for (const { kind, start, end } of findSecrets(excerpt)) {
+    for (const { kind, start, end } of findSecrets(excerpt, await this.#knownIn(excerpt, read))) {
       const [value = ""] = excerpt.slice(start, end).split(/\s/, 1);
       const offset = new Lines(await read())
         .slice(from)
@@ -119,6 +126,13 @@ export class SecretGuard {
 
   add(finding: SecretFinding): void {
     this.#findings.set(`${finding.path}\0${finding.line}\0${finding.kind}`, finding);
+  }
+
+  async #knownIn(excerpt: string, read: () => Promise<string>): Promise<SecretSpan[]> {
+    if (!needsItsFile(excerpt)) return [];
+    const text = await read();
+    if (this.#source?.text !== text) this.#source = { text, pieces: piecesOfSecrets(text) };
+    return findPieces(excerpt, this.#source.pieces);
   }
 }
 

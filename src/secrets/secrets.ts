@@ -1,12 +1,16 @@
 import { getOrCreate } from "../core/collections.js";
 import { Lines } from "../text/lines.js";
+import { markerOf } from "./marker.js";
 import { SECRET_PATTERNS } from "./patterns.js";
 
 /** Where a secret's value lies in a text. */
-export interface SecretMatch {
+export interface SecretSpan {
   kind: string;
   start: number;
   end: number;
+}
+
+export interface SecretMatch extends SecretSpan {
   line: number;
   endLine: number;
 }
@@ -14,9 +18,9 @@ export interface SecretMatch {
 /** In a chain of keys, each of which hides the one before, a pass finds only one. After these, its whole line goes. */
 const MAX_EXACT_PASSES = 4;
 
-/** In order, and without overlaps. */
-export function findSecrets(text: string): SecretMatch[] {
-  const spans: { kind: string; start: number; end: number }[] = [];
+/** In order, and without overlaps. `known` are secrets that the text alone does not give away. */
+export function findSecrets(text: string, known: readonly SecretSpan[] = []): SecretMatch[] {
+  const spans = [...known];
   const checked = new Map<RegExp, boolean>();
   for (const { kind, pattern, needs, accept } of SECRET_PATTERNS) {
     if (needs && !getOrCreate(checked, needs, () => needs.test(text))) continue;
@@ -46,10 +50,10 @@ export function findSecrets(text: string): SecretMatch[] {
 }
 
 /** Replaces each value with a marker. Every line keeps its number, and the result has no findings. */
-export function redactSecrets(text: string): string {
+export function redactSecrets(text: string, known: readonly SecretSpan[] = []): string {
   let result = text;
   // A marker changes what its neighbours look like, which can expose one more.
-  for (let pass = 1, found = findSecrets(text); found.length > 0; pass++, found = findSecrets(result))
+  for (let pass = 1, found = findSecrets(text, known); found.length > 0; pass++, found = findSecrets(result))
     result = withMarkers(result, pass <= MAX_EXACT_PASSES ? found : wholeLines(result, found));
   return result;
 }
@@ -57,8 +61,9 @@ export function redactSecrets(text: string): string {
 function withMarkers(text: string, secrets: readonly SecretMatch[]): string {
   let result = "";
   let position = 0;
-  for (const { kind, start, end, line, endLine } of secrets) {
-    result += `${text.slice(position, start)}[REDACTED:${kind}]${"\n".repeat(endLine - line)}`;
+  for (const { kind, start, end } of secrets) {
+    // Each line gets a marker, since a search result or a hunk may show only the middle of a key.
+    result += text.slice(position, start) + text.slice(start, end).replace(/[^\n]+/g, markerOf(kind));
     position = end;
   }
   return result + text.slice(position);

@@ -113,7 +113,8 @@ https://example.com/index.html, gone.ts and long.ts:700. password = "hunter2hunt
     { number: 7, title: "Broken", body, state: "OPEN", labels: [{ name: "bug" }], comments: 2 },
     openGit(repo.root),
   );
-  expect(issue).toMatchObject({ number: 7, body, state: "open", labels: ["bug"], comments: [] });
+  const redacted = body.replace(/"\w+"$/, '"[REDACTED:password]"');
+  expect(issue).toMatchObject({ number: 7, body: redacted, state: "open", labels: ["bug"], comments: [] });
   expect(files.map(({ path }) => path)).toEqual([
     "src/a.ts",
     "src/b.py",

@@ -22,13 +22,13 @@ test.each(Object.entries(OUTPUTS))(
       newService(),
       repository().commit({ "b.md": "Plain.\n" }).write({ "a.ts": SOURCE }),
     ];
-    const kept = await output(service, root, undefined);
+    const kept = await output(service, root, "warn");
     const { warnings, secrets } = kept.metadata ?? kept;
     expect(JSON.stringify(kept)).toContain(TOKEN);
     expect(warnings.join("\n")).toMatch(/^(a\.ts:3|\(task\):1): a possible secret \(github-token\)/m);
     expect(JSON.stringify([warnings, secrets])).not.toContain(TOKEN);
 
-    const redacted = JSON.stringify(await output(service, root, "redact"));
+    const redacted = JSON.stringify(await output(service, root, undefined));
     expect(redacted).toContain("[REDACTED:github-token]");
     expect(redacted).not.toContain(TOKEN);
     const error = await output(service, root, "fail").catch((thrown) => thrown);
@@ -45,7 +45,7 @@ test("a slice from the middle of a key is still a secret, and one beside it is n
   ]);
   expect(
     (await packOf(workspace, { files: ["notes.txt:4-7"], secrets: "redact" })).selectedFiles[0]?.content,
-  ).toBe("\n\n\nBelow.\n");
+  ).toBe(`${"[REDACTED:private-key]\n".repeat(3)}Below.\n`);
   expect((await packOf(workspace, { files: ["notes.txt:7"], secrets: "fail" })).metadata.secrets).toEqual([]);
 });
 

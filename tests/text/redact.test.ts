@@ -5,7 +5,9 @@ import { footer, header, KEY_LINES, noise, PHRASE, TOKENS } from "./fake-secrets
 
 test("replaces values and keeps the rest on its lines", () => {
   const text = [`password: "${PHRASE}"`, header(), ...KEY_LINES, footer(), "end"].join("\n");
-  expect(redactSecrets(text)).toBe('password: "[REDACTED:password]"\n[REDACTED:private-key]\n\n\n\n\nend');
+  expect(redactSecrets(text)).toBe(
+    `password: "[REDACTED:password]"\n${"[REDACTED:private-key]\n".repeat(5)}end`,
+  );
 });
 
 test("any mix of secrets and syntax keeps its line count and ends with no findings", () => {
@@ -44,6 +46,6 @@ test("a long chain of keys, each of which hides the one before, goes with its li
   const chain = `AIza${noise(34)}-`.repeat(20_000);
   const key = [header(), ...KEY_LINES, footer()].join("\n");
   expect(redactSecrets(`first\n${chain} ${key}\nlast`)).toBe(
-    "first\n[REDACTED:google-api-key]\n\n\n\n\nlast",
+    `first\n[REDACTED:google-api-key]\n${"[REDACTED:private-key]\n".repeat(4)}last`,
   );
 });

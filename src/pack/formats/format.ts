@@ -1,3 +1,4 @@
+import { noticeFor } from "../../secrets/marker.js";
 import { FILE_MAP_LEGEND } from "../../text/pack-mark.js";
 
 /** Source lines, or signatures, from one file. */
@@ -34,6 +35,8 @@ export interface Prompt {
   omitted: string;
   /** What a phase found out. */
   plan?: string;
+  /** What the reader must know about redacted values. `renderPrompt` sets it. */
+  notice?: string;
   task: string;
 }
 
@@ -56,6 +59,13 @@ export const NOTES = {
   omitted: "not shown; ask for these by path",
   plan: "estimated from the code and its history",
 } as const;
+
+/** A prompt's text, which says so if it shows a redacted value. */
+export function renderPrompt(format: Format, prompt: Prompt): string {
+  const text = format.render(prompt);
+  const notice = noticeFor(text);
+  return notice ? format.render({ ...prompt, notice }) : text;
+}
 
 export function endLine(text: string): string {
   return text === "" || text.endsWith("\n") ? text : `${text}\n`;

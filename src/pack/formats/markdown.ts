@@ -40,7 +40,19 @@ export const markdown: Format = {
   label,
   section: (each) => `${leading(each).join("\n")}\n`,
   block: (each) => `${block(each)}\n`,
-  render: ({ sections, fileMap, about, packages, conventions, codeMap, files, omitted, plan, task }) =>
+  render: ({
+    sections,
+    fileMap,
+    about,
+    packages,
+    conventions,
+    codeMap,
+    files,
+    omitted,
+    plan,
+    notice,
+    task,
+  }) =>
     [
       ...sections.map(leading),
       section(`File map (${NOTES.fileMap})`, [fenced(fileMap)]),
@@ -51,6 +63,7 @@ export const markdown: Format = {
       section("Files", files.map(block)),
       section(`Omitted (${NOTES.omitted})`, omitted ? [fenced(omitted)] : []),
       section(`Plan (${NOTES.plan})`, plan ? [fenced(plan)] : []),
+      section("Notice", notice ? [endLine(notice)] : []),
       section("Task", task ? [fenced(task)] : []),
     ]
       .flat()

@@ -28,7 +28,19 @@ export const plain: Format = {
   label,
   section: (section) => `${join([[headingOf(section), section.body]])}\n`,
   block: (block) => `${join([partFor("File", block)])}\n`,
-  render: ({ sections, fileMap, about, packages, conventions, codeMap, files, omitted, plan, task }) =>
+  render: ({
+    sections,
+    fileMap,
+    about,
+    packages,
+    conventions,
+    codeMap,
+    files,
+    omitted,
+    plan,
+    notice,
+    task,
+  }) =>
     join([
       ...sections.map((section): Part => [headingOf(section), section.body]),
       [`File map (${NOTES.fileMap})`, fileMap],
@@ -39,6 +51,7 @@ export const plain: Format = {
       ...files.map((block) => partFor("File", block)),
       ...(omitted ? [[`Omitted (${NOTES.omitted})`, omitted] as const] : []),
       ...(plan ? [[`Plan (${NOTES.plan})`, plan] as const] : []),
+      ...(notice ? [["Notice", notice] as const] : []),
       ...(task ? [["Task", task] as const] : []),
     ]),
 };

@@ -49,7 +49,19 @@ export const xml: Format = {
   block: (block) => element("file", block),
   label: ({ path, lines, within }) => `${attributes({ path, lines, in: within })}>`,
   alters: (text) => text.search(ILLEGAL) >= 0,
-  render: ({ sections, fileMap, about, packages, conventions, codeMap, files, omitted, plan, task }) =>
+  render: ({
+    sections,
+    fileMap,
+    about,
+    packages,
+    conventions,
+    codeMap,
+    files,
+    omitted,
+    plan,
+    notice,
+    task,
+  }) =>
     group("context", undefined, [
       ...sections.map(section),
       leaf("file_map", { note: NOTES.fileMap }, fileMap),
@@ -76,6 +88,7 @@ export const xml: Format = {
       ),
       omitted && leaf("omitted", { note: NOTES.omitted }, omitted),
       plan ? leaf("plan", { note: NOTES.plan }, plan) : "",
+      notice ? leaf("notice", {}, notice) : "",
       task && leaf("task", {}, task),
     ]),
 };

@@ -96,10 +96,9 @@ export async function findReferences(corpus: Corpus, request: RefsRequest, run: 
     quoteLines(inside, symbols.unit(path), await corpus.text({ repo: "", path }), guard);
   }
   const clean = async (text: string, { path, line }: { path: string; line: number }): Promise<string> => {
-    await guard.checkExcerpt(path, text, { startLine: line, endLine: Number.POSITIVE_INFINITY }, () =>
-      corpus.text({ repo: "", path }),
-    );
-    return guard.clean(text);
+    const read = (): Promise<string> => corpus.text({ repo: "", path });
+    await guard.checkExcerpt(path, text, { startLine: line, endLine: Number.POSITIVE_INFINITY }, read);
+    return guard.cleanExcerpt(text, read);
   };
   for (const each of request.uses ? references : []) each.text = await clean(each.text, each);
   const labels = new Map<string, string>();

@@ -15,6 +15,8 @@ const text = z.string("expected text");
 export const name = text
   .min(1, "expected text that is not empty")
   .regex(/^[^\0]*$/, "expected text without NUL");
+/** It becomes an argument of git, and the system limits the length of those. */
+const revision = name.max(1000, "expected a revision of at most 1,000 characters");
 const names = z.array(name, "expected a list of text").readonly();
 const secrets = oneOf(SECRET_MODES);
 const tokenizer = oneOf(TOKENIZER_NAMES);
@@ -66,7 +68,7 @@ const SELECTION = {
   patterns: names,
   include: names,
   excludePatterns: names,
-  ref: name,
+  ref: revision,
 };
 const OUTPUT = {
   format: oneOf(FORMAT_NAMES),
@@ -89,7 +91,7 @@ const RETRIEVING = {
 
 export const REQUESTS = lazyRecord({
   implement: () => z.strictObject({ ...RETRIEVING, taskFile: name }).partial(),
-  review: () => z.strictObject({ ...BUILT, base: name, commit: name, staged: flag }).partial(),
+  review: () => z.strictObject({ ...BUILT, base: revision, commit: revision, staged: flag }).partial(),
   fix: () =>
     z
       .strictObject({ ...BUILT, exitCode: z.int("expected a whole number").nullable(), command: text })
@@ -149,7 +151,7 @@ export const REQUESTS = lazyRecord({
         openFiles: names,
         retrievers,
         rerank: flag,
-        ref: name,
+        ref: revision,
         tokenizer,
         secrets,
       })
@@ -159,12 +161,12 @@ export const REQUESTS = lazyRecord({
   codeMap: () => z.strictObject({ ...SELECTION, maxTokens, openFiles: names, tokenizer, secrets }).partial(),
   path: () =>
     z
-      .strictObject({ ...RULES, ref: name })
+      .strictObject({ ...RULES, ref: revision })
       .partial()
       .extend({ path: name }),
   refs: () =>
     z
-      .strictObject({ ...RULES, uses: flag, tests: flag, depth: count, ref: name, secrets })
+      .strictObject({ ...RULES, uses: flag, tests: flag, depth: count, ref: revision, secrets })
       .partial()
       .extend({ target: name }),
   grep: () =>
@@ -174,9 +176,9 @@ export const REQUESTS = lazyRecord({
       .extend({ pattern: text }),
   changes: () =>
     z
-      .strictObject({ ...RULES, to: name, secrets })
+      .strictObject({ ...RULES, to: revision, secrets })
       .partial()
-      .extend({ from: name }),
+      .extend({ from: revision }),
   index: () => z.strictObject({ files: names, force: flag }).partial(),
   clear: () => z.strictObject({ all: flag, queries: flag }).partial(),
   queries: () => z.strictObject({ limit: count }).partial(),
@@ -184,7 +186,7 @@ export const REQUESTS = lazyRecord({
   deleteSelection: () => z.strictObject({ name: label }),
   folder: () => z.strictObject({ path: text, find: text, tokenizer }).partial(),
   file: () => z.strictObject({ useWorkingSet: flag, secrets, team: flag }).partial().extend({ path: name }),
-  push: () => z.strictObject({ repo, ref: name, force: flag }).partial(),
+  push: () => z.strictObject({ repo, ref: revision, force: flag }).partial(),
   removal: () => z.strictObject({ repo }),
   invalidate: () => z.strictObject({ files: names }).partial(),
   workingSet: () =>

@@ -15,6 +15,7 @@ const SHARED_CODE = [
   "src/core/collections.ts",
   "src/store/packed-outline.ts",
   "src/text/lines.ts",
+  "src/text/notebook.ts",
 ];
 
 const PARSED = GRAMMARS.filter(isGrammar);

@@ -19,10 +19,9 @@ const GRAMMARS = "dist/grammars/versions.json";
 
 /** These are part of keys in the shared cache and the team index, so they list their modules and seldom change. */
 const LISTED = {
-  text: ["text/decode", "text/legacy-encoding", "text/lines", "text/trigram-filter"],
+  text: ["text/decode", "text/lines", "text/trigram-filter"],
   terms: [
     "core/hash",
-    "text/pack-mark",
     "text/terms",
     "text/word-tally",
     "indexer/document-terms",

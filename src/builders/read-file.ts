@@ -1,21 +1,30 @@
 import { realpathSync, statSync } from "node:fs";
 import { codeOf, isMissingFile } from "../core/errors.js";
-import { decodeText } from "../text/decode.js";
+import { DAMAGED_UTF8, decodeAs, detectEncoding, UTF8 } from "../text/decode.js";
 import { Lines } from "../text/lines.js";
+import { isNotebook, renderNotebook } from "../text/notebook.js";
+import { isSavedPack, SAVED_PACK } from "../text/pack-mark.js";
 import { formatNumber } from "../text/wording.js";
-import { chunksOf, openPlainFile } from "../workspace/file-bytes.js";
+import { readPart } from "../workspace/file-bytes.js";
 import { checkCount } from "./checks.js";
 import { estimateTokens, type WithMetadata, withMetadata } from "./metadata.js";
 
 export const MAX_LINES = 50_000;
 const MAX_BYTES = 4 * 1024 * 1024;
-const NEWLINE = 10;
 
 export interface FileText {
   content: string;
-  /** Why the text is empty, or why it ends early. */
+  /** Why the text is empty or ends early, or that it was not UTF-8. */
   note?: string;
   isCut: boolean;
+}
+
+interface ReadOptions {
+  maxLines?: number;
+  /** False for a file that the caller came upon, and the user did not ask for. */
+  isNamed?: boolean;
+  /** Gives the encoding to use in place of the detected one. */
+  stated?(detected: string): string;
 }
 
 /** A file's text, as far as `maxLines` and 4 MB. An unreadable file gives no text and a warning. */
@@ -24,7 +33,7 @@ export function readFileSafely(
   maxLines: number = MAX_LINES,
 ): WithMetadata<{ content: string }> {
   checkCount("maxLines", maxLines);
-  const { content, note, isCut } = readStart(file, maxLines);
+  const { content, note, isCut } = readStart(file, { maxLines });
   return withMetadata(
     { content },
     {
@@ -35,45 +44,39 @@ export function readFileSafely(
   );
 }
 
-export function readStart(file: string, maxLines = MAX_LINES): FileText {
+export function readStart(
+  file: string,
+  { maxLines = MAX_LINES, isNamed = true, stated = (encoding) => encoding }: ReadOptions = {},
+): FileText {
   const none = (note: string): FileText => ({ content: "", note, isCut: false });
-  let buffer: Buffer;
-  let [bytes, lineEnds, size] = [0, 0, 0];
+  let bytes: Buffer;
+  let isTooLong: boolean;
   try {
     const stat = statSync(file);
     if (!stat.isFile()) return none("is not a file");
-    size = stat.size;
-    buffer = Buffer.allocUnsafe(Math.min(size, MAX_BYTES));
-    for (const chunk of chunksOf(openPlainFile(realpathSync(file)), 0, buffer.length)) {
-      bytes += chunk.copy(buffer, bytes);
-      // In UTF-16 other characters have that byte too.
-      if (chunk.includes(0)) continue;
-      for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) lineEnds++;
-      if (lineEnds > maxLines) break;
-    }
+    bytes = readPart(realpathSync(file), 0, Math.min(stat.size, MAX_BYTES));
+    isTooLong = stat.size > MAX_BYTES;
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     return none(isMissingFile(error) ? "does not exist" : `cannot be read (${codeOf(error)})`);
   }
-  const read = buffer.subarray(0, bytes);
-  const text = decodeText(bytes < size ? withoutLastCharacter(read) : read)?.text;
-  if (text === undefined) return none("is not text");
+  const detected = detectEncoding(bytes);
+  if (detected === undefined) return none("is not text");
+  const encoding = stated(detected);
+  if (!isNamed && isSavedPack(bytes, encoding)) return none(`is ${SAVED_PACK}`);
+  // The limit may fall inside a character.
+  const decoded = isTooLong ? decodeAs(bytes, encoding).replace(/\ufffd$/, "") : decodeAs(bytes, encoding);
+  const { text, problem } = isNotebook(file)
+    ? renderNotebook(decoded)
+    : { text: decoded, problem: undefined };
+  if (problem) return none(`is a notebook that cannot be read (${isTooLong ? "over 4 MB" : problem})`);
   const end = new Lines(text).offsetOf(maxLines + 1);
-  if (end < text.length)
-    return {
-      content: text.slice(0, end),
-      note: `was read only to line ${formatNumber(maxLines)}`,
-      isCut: true,
-    };
-  return bytes < size
-    ? { content: text, note: "was read only to 4 MB", isCut: true }
-    : { content: text, isCut: false };
-}
-
-/** Half of a character would make UTF-8 look like another encoding. */
-function withoutLastCharacter(bytes: Buffer): Buffer {
-  if (bytes.subarray(0, 8192).includes(0)) return bytes;
-  let end = bytes.length - 1;
-  while (end > bytes.length - 4 && ((bytes[end] ?? 0) & 0xc0) === 0x80) end--;
-  return bytes.subarray(0, end);
+  const limit = end < text.length ? `line ${formatNumber(maxLines)}` : isTooLong && "4 MB";
+  const isUtf8 = encoding === UTF8 || (encoding === DAMAGED_UTF8 && !text.includes("\ufffd"));
+  const notes = [limit && `was read only to ${limit}`, !isUtf8 && `is not valid UTF-8 (read as ${encoding})`];
+  return {
+    content: text.slice(0, end),
+    note: notes.filter(Boolean).join(", and ") || undefined,
+    isCut: !!limit,
+  };
 }

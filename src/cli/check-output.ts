@@ -1,9 +1,11 @@
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, createReadStream, mkdtempSync, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { codeOf, RepobriefError } from "../core/errors.js";
-import { decodeText } from "../text/decode.js";
+import { decodeAs, detectEncoding, UTF8 } from "../text/decode.js";
+import { inputWarnings } from "../text/encodings.js";
 import { formatNumber } from "../text/wording.js";
 import type { Streams } from "./terminal.js";
 
@@ -16,6 +18,9 @@ export interface CheckOutput {
 
 /** Of an output's start, and again of its end. */
 const KEPT_BYTES = 1_900_000;
+/** Windows has none, and there a child ends with its parent. */
+const HAS_GROUPS = process.platform !== "win32";
+const STOP_SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT"] as const;
 
 /** Reads to the end, however long that is, so that the writer is not cut off. */
 export async function readOutput(input: Streams["stdin"]): Promise<CheckOutput> {
@@ -31,18 +36,14 @@ export async function readOutput(input: Streams["stdin"]): Promise<CheckOutput> 
       [tailBytes, dropped] = [tailBytes - length, dropped + length];
     }
   }
-  const bytes = Buffer.concat([...head, Buffer.from(dropped > 0 ? "\n...\n" : ""), ...tail]);
-  // A stray byte does not make a tool's output binary, or of another encoding. PowerShell writes UTF-16.
-  const output =
-    (bytes[0] === 0xff || bytes[0] === 0xfe || bytes[1] === 0 ? decodeText(bytes)?.text : undefined) ??
-    bytes.toString();
-  return {
-    output,
-    warnings:
-      dropped > 0
-        ? [`The output is long, so ${formatNumber(dropped)} bytes from its middle were not read.`]
-        : [],
-  };
+  const parts = (dropped > 0 ? [head, tail] : [[...head, ...tail]]).map((pieces) => Buffer.concat(pieces));
+  // A tool's output is text, whatever control characters it has.
+  const encoding = detectEncoding(parts[0] as Buffer) ?? UTF8;
+  const output = parts.map((part) => decodeAs(part, encoding)).join("\n...\n");
+  const warnings = inputWarnings("the output", encoding);
+  if (dropped > 0)
+    warnings.push(`The output is long, so ${formatNumber(dropped)} bytes from its middle were not read.`);
+  return { output, warnings };
 }
 
 /** One argument is a line for the shell. Both outputs go to one file, which keeps their order. */
@@ -53,22 +54,55 @@ export async function runCheck(
   const folder = mkdtempSync(join(tmpdir(), "repobrief-fix-"));
   const file = join(folder, "output");
   const descriptor = openSync(file, "a");
+  let stoppedBy: NodeJS.Signals | undefined;
   try {
     const shell = args.length === 0 && /[\s|&;<>]/.test(program);
     // On Windows, npm and its kin are scripts, which Node starts only through a shell and without quoting.
     const { spawn } = (await import("cross-spawn")).default;
-    const child = spawn(program, args, { cwd, shell, stdio: ["ignore", descriptor, descriptor] });
-    const [exitCode] = await once(child, "exit").catch((error: unknown) => {
-      const cause = codeOf(error) === "ENOENT" ? "it was not found" : codeOf(error);
-      throw new RepobriefError(
-        "invalid_request",
-        `${program} cannot be run: ${cause}.`,
-        "Give the command after --, as in `repobrief fix -- npm test`.",
-      );
+    // In a process group of its own, the command and all that it starts can be signalled together.
+    const child = spawn(program, args, {
+      cwd,
+      shell,
+      detached: HAS_GROUPS,
+      stdio: ["ignore", descriptor, descriptor],
     });
+    const stopRelaying = relaySignals(child, (signal) => {
+      stoppedBy = signal;
+    });
+    const [exitCode] = await once(child, "exit")
+      .finally(stopRelaying)
+      .catch((error: unknown) => {
+        const cause = codeOf(error) === "ENOENT" ? "it was not found" : codeOf(error);
+        throw new RepobriefError(
+          "invalid_request",
+          `${program} cannot be run: ${cause}.`,
+          "Give the command after --, as in `repobrief fix -- npm test`.",
+        );
+      });
     return { ...(await readOutput(createReadStream(file))), exitCode, command: [program, ...args].join(" ") };
   } finally {
     closeSync(descriptor);
     rmSync(folder, { recursive: true, force: true });
+    if (stoppedBy) process.kill(process.pid, stoppedBy);
   }
+}
+
+/** Passes the signals that would end this process on to the child's group. A second one kills the group. */
+function relaySignals({ pid }: ChildProcess, onSignal: (signal: NodeJS.Signals) => void): () => void {
+  let isFirst = true;
+  const relay = (signal: NodeJS.Signals): void => {
+    onSignal(signal);
+    try {
+      if (pid !== undefined) process.kill(-pid, isFirst ? signal : "SIGKILL");
+    } catch (error) {
+      // The group has just ended.
+      if (codeOf(error) !== "ESRCH") throw error;
+    }
+    isFirst = false;
+  };
+  const signals = HAS_GROUPS ? STOP_SIGNALS : [];
+  for (const signal of signals) process.on(signal, relay);
+  return () => {
+    for (const signal of signals) process.off(signal, relay);
+  };
 }

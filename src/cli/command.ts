@@ -139,6 +139,7 @@ export function addOutputFlags(command: Command): Command {
     .optionsGroup("Output:")
     .option("-f, --format <name>", "xml (default), markdown or plain")
     .option("-o, --output <file>", "write to a file, not to stdout")
+    .option("--force", "let -o replace a file that is not an earlier pack")
     .option("--copy", "copy to the clipboard, not to stdout")
     .option("--line-numbers", "number each line of source")
     .addOption(FLAGS.tokenizer())

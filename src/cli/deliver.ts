@@ -1,11 +1,48 @@
-import { existsSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
+import { detectEncoding } from "../text/decode.js";
+import { isSavedPack } from "../text/pack-mark.js";
+import { printablePath } from "../text/wording.js";
+import { MAX_FILE_BYTES, readPart } from "../workspace/file-bytes.js";
 import type { Streams } from "./terminal.js";
 
 export interface Destination {
   output?: string;
   copy?: boolean;
+  force?: boolean;
+}
+
+/** Refuses to replace a file that the user could not get back, such as the first match of a mistyped `-o *.py`. */
+export function checkDestination({ output, force }: Destination): void {
+  if (output === undefined || output === "-" || force || isReplaceable(output)) return;
+  const message = `${printablePath(output)} exists and is not an earlier pack, so it was not replaced.`;
+  throw new RepobriefError("output_failed", message, "Name another file after -o, or add --force.");
+}
+
+function isReplaceable(file: string): boolean {
+  if (!existsSync(file)) return true;
+  const stat = statSync(file);
+  // A pipe or a device has nothing to lose.
+  if (!stat.isFile() || stat.size === 0) return true;
+  try {
+    const bytes = readPart(realpathSync(file), 0, Math.min(stat.size, MAX_FILE_BYTES));
+    const encoding = detectEncoding(bytes);
+    return encoding !== undefined && isSavedPack(bytes, encoding);
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    // What cannot be read may be anything.
+    return false;
+  }
 }
 
 /** Sends a result to a file, the clipboard or, failing any such wish, stdout. Gives lines that say where. */
@@ -18,6 +55,7 @@ export async function deliver(
   const { copy } = destination;
   if (output === undefined && !copy) stdout.write(text);
   if (output !== undefined) {
+    checkDestination(destination);
     try {
       mkdirSync(dirname(output), { recursive: true });
       replaceFile(output, text);

@@ -1,11 +1,18 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { codeOf, isMissingFile, RepobriefError } from "../core/errors.js";
 import { decodeText } from "../text/decode.js";
+import { inputWarnings } from "../text/encodings.js";
+import type { Invocation } from "./command.js";
 import type { Streams } from "./terminal.js";
 
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;
 /** An export of issues can be large. */
 const MAX_FILE_BYTES = 128 * 1024 * 1024;
+
+const STDIN = "standard input";
+
+type Reader = Pick<Invocation, "streams" | "terminal">;
 
 /** Makes the error for an input that cannot be used. */
 type Refuse = (cause: string) => RepobriefError;
@@ -30,32 +37,43 @@ async function readAll(input: Streams["stdin"], refuse: Refuse, maxBytes = MAX_I
   return Buffer.concat(pieces);
 }
 
-async function readText(input: Streams["stdin"], refuse: Refuse, maxBytes?: number): Promise<string> {
-  const text = decodeText(await readAll(input, refuse, maxBytes))?.text;
+/** Undefined for binary data. */
+function decode(bytes: Buffer, name: string, { terminal }: Reader): string | undefined {
+  const decoded = decodeText(bytes);
+  for (const warning of decoded ? inputWarnings(name, decoded.encoding) : []) terminal.warning(warning);
+  return decoded?.text;
+}
+
+function nonEmpty(text: string | undefined, refuse: Refuse): string {
   if (!text?.trim()) throw refuse(text === undefined ? "is not text" : "is empty");
   return text;
 }
 
-export function readTask(stdin: Streams["stdin"], flag = "--task -"): Promise<string> {
-  return readText(stdin, ofStdin(flag));
+export async function readTask(invocation: Reader, flag = "--task -", maxBytes?: number): Promise<string> {
+  const refuse = ofStdin(flag);
+  return nonEmpty(
+    decode(await readAll(invocation.streams.stdin, refuse, maxBytes), STDIN, invocation),
+    refuse,
+  );
 }
 
 /** A file that the user named or, for `-`, standard input. */
-export async function readInput(file: string, stdin: Streams["stdin"], flag: string): Promise<string> {
-  if (file === "-") return readText(stdin, ofStdin(flag), MAX_FILE_BYTES);
+export async function readInput(file: string, invocation: Reader, flag: string): Promise<string> {
+  if (file === "-") return readTask(invocation, flag, MAX_FILE_BYTES);
   const refuse: Refuse = (cause) =>
     new RepobriefError("path_not_found", `${file} ${cause}.`, "Name a text file.");
-  return readText(createReadStream(file), refuse, MAX_FILE_BYTES).catch((error: unknown) => {
+  const bytes = await readAll(createReadStream(file), refuse, MAX_FILE_BYTES).catch((error: unknown) => {
     if (error instanceof RepobriefError) throw error;
     throw refuse(isMissingFile(error) ? "does not exist" : `cannot be read (${codeOf(error)})`);
   });
+  return nonEmpty(decode(bytes, file, invocation), refuse);
 }
 
 /** One path a line, or divided by NUL as `find -print0` and `git ls-files -z` write them. */
-export async function readPaths(stdin: Streams["stdin"]): Promise<string[]> {
-  const bytes = await readAll(stdin, ofStdin("--stdin"));
-  const isDivided = bytes.at(-1) === 0 && bytes[0] !== 0xff && bytes.at(-2) !== 10;
-  const text = isDivided ? undefined : decodeText(bytes)?.text;
+export async function readPaths(invocation: Reader): Promise<string[]> {
+  const bytes = await readAll(invocation.streams.stdin, ofStdin("--stdin"));
+  const isDivided = isUtf8(bytes) && bytes.includes(0) && !bytes.includes("\n");
+  const text = isDivided ? undefined : decode(bytes, STDIN, invocation);
   const all =
     text === undefined ? bytes.toString().split("\0") : text.split("\n").map((line) => unquote(line.trim()));
   const paths = all.filter((path) => path !== "");

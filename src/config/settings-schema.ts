@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { SECRET_MODES } from "../secrets/guard.js";
+import { isKnownEncoding } from "../text/decode.js";
 import { TOKENIZER_NAMES } from "../tokens/tokenizer.js";
 import { lazyRecord } from "./lazy-record.js";
 import {
@@ -32,9 +33,17 @@ const cache = z.lazy(() =>
   }),
 );
 
+const encoding = z
+  .union([z.string(), z.int()], "expected the name of an encoding")
+  .transform((name) => `${name}`.trim().toLowerCase())
+  .refine(isKnownEncoding, "expected an encoding such as windows-1251, shift_jis or iso-8859-15");
+
 const parsing = z.lazy(() =>
   z.object({
     languages: list.describe("The languages to parse. Other files are treated as plain text."),
+    encodings: z
+      .record(z.string(), encoding, "expected `pattern: encoding` lines")
+      .describe("The encoding of files that are not UTF-8, by pattern in gitignore syntax."),
     maxWorkspaceFiles: count.describe("A workspace with more files than this is refused."),
     waitForMB: amount.describe(
       "How much unindexed source a task waits for. With more, it is answered from the likeliest files.",
@@ -127,7 +136,11 @@ export type Settings = {
   [Section in Exclude<keyof SettingsFile, keyof ModelSettings>]-?: Required<
     NonNullable<SettingsFile[Section]>
   >;
-} & ModelSettings & { ranking: RankingSettings };
+} & ModelSettings & {
+    ranking: RankingSettings;
+    /** The rules that only the workspace's file turns off. The user's own ignore files must still hold. */
+    turnedOffByWorkspace?: readonly ("useGitignore" | "useAiIgnore")[];
+  };
 
 export const DEFAULT_SETTINGS: Settings = {
   selection: {
@@ -141,7 +154,7 @@ export const DEFAULT_SETTINGS: Settings = {
   },
   cache: { maxMemoryMB: 32, maxDiskGB: 1, ttlSeconds: 3600 },
   // An empty list means every language that has a grammar.
-  parsing: { languages: [], maxWorkspaceFiles: 1_000_000, waitForMB: 8 },
+  parsing: { languages: [], encodings: {}, maxWorkspaceFiles: 1_000_000, waitForMB: 8 },
   ranking: {
     modifiers: { recent: 20, sameFolder: 15, imported: 25, test: 30, docs: 20 },
     weights: {},

@@ -2,7 +2,8 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
-import { decodeText } from "../text/decode.js";
+import { type DecodedText, decodeText } from "../text/decode.js";
+import { inputWarnings } from "../text/encodings.js";
 import { modelSettings } from "./model-settings.js";
 import { realWorkspacePath } from "./real-path.js";
 import { parseSettings, type SettingsSource } from "./settings-file.js";
@@ -22,12 +23,14 @@ export function loadSettings(
 ): Settings {
   const user = readSettings(userFile, { name: userFile, owner: "user", warn });
   const workspace = root === undefined ? {} : readWorkspaceSettings(root, warn);
-  for (const key of ["useGitignore", "useAiIgnore"] as const) {
-    // The file may have come with a clone, and this exposes what the user keeps beside it.
-    if (workspace.selection?.[key] !== false || user.selection?.[key] === false) continue;
+  // The file may have come with a clone, and this exposes what the user keeps beside it.
+  const turnedOff = (["useGitignore", "useAiIgnore"] as const).filter(
+    (key) => workspace.selection?.[key] === false && user.selection?.[key] !== false,
+  );
+  for (const key of turnedOff)
     warn(`${WORKSPACE_SETTINGS_PATH} turns selection.${key} off, so files that those rules ignore are used.`);
-  }
   return {
+    ...(turnedOff.length > 0 && { turnedOffByWorkspace: turnedOff }),
     selection: {
       ...DEFAULT_SETTINGS.selection,
       ...user.selection,
@@ -36,7 +39,12 @@ export function loadSettings(
       exclude: [...(workspace.selection?.exclude ?? []), ...(user.selection?.exclude ?? [])],
     },
     cache: { ...DEFAULT_SETTINGS.cache, ...user.cache, ...workspace.cache },
-    parsing: { ...DEFAULT_SETTINGS.parsing, ...user.parsing, ...workspace.parsing },
+    parsing: {
+      ...DEFAULT_SETTINGS.parsing,
+      ...user.parsing,
+      ...workspace.parsing,
+      encodings: { ...user.parsing?.encodings, ...workspace.parsing?.encodings },
+    },
     ranking: {
       ...DEFAULT_SETTINGS.ranking,
       ...user.ranking,
@@ -69,17 +77,20 @@ function readWorkspaceSettings(root: string, warn: (message: string) => void): S
 }
 
 function readSettings(file: string, source: SettingsSource): SettingsFile {
-  let text: string | undefined;
+  let decoded: DecodedText | undefined;
   try {
     const stat = statSync(file, { throwIfNoEntry: false });
     if (!stat) return withoutFile(file, source);
-    if (stat.isFile() && stat.size <= MAX_SETTINGS_BYTES) text = decodeText(readFileSync(file))?.text;
+    if (stat.isFile() && stat.size <= MAX_SETTINGS_BYTES) decoded = decodeText(readFileSync(file));
   } catch (error) {
     if (isMissingFile(error)) return withoutFile(file, source);
     const message = `${source.name} cannot be read: ${messageOf(error)}`;
     throw new RepobriefError("invalid_settings", message, "Make it readable, or remove it.");
   }
-  if (text !== undefined) return parseOnce(text, source);
+  if (decoded) {
+    for (const warning of inputWarnings(source.name, decoded.encoding)) source.warn(warning);
+    return parseOnce(decoded.text, source);
+  }
   const message = `${source.name} is not a text file of at most 64 KB.`;
   throw new RepobriefError("invalid_settings", message, "Replace it with YAML, or remove it.");
 }

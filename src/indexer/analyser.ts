@@ -2,13 +2,12 @@ import { required } from "../core/collections.js";
 import { forEachLimited, type Limits } from "../core/concurrency.js";
 import type { Outline } from "../core/outline.js";
 import type { Progress, Run } from "../core/run.js";
-import { documentKey } from "../snapshot/documents.js";
 import type { FileSet } from "../workspace/file-set.js";
 import type { Analysis } from "./analyse.js";
 import type { AnalysisPool } from "./analysis-pool.js";
 import type { ArtifactCache } from "./artifact-cache.js";
 import type { IndexedDocument } from "./segment-writer.js";
-import { distinct, type Source } from "./source.js";
+import { distinct, documentKeyOf, type Source } from "./source.js";
 
 const BYTES_IN_FLIGHT = 8 * 1024 * 1024;
 
@@ -71,7 +70,7 @@ export class Analyser {
       // The outline in memory must be the one that the postings were made from.
       if (force && outline) this.artifacts.rememberOutline(key, outline);
       take({
-        key: documentKey(source.record.hash, source.grammar),
+        key: documentKeyOf(source.record, source.grammar),
         ...required(terms, "the terms"),
         ...document,
       });

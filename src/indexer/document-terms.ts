@@ -2,7 +2,6 @@ import { NumberList } from "../core/numbers.js";
 import type { Outline, SymbolKind } from "../core/outline.js";
 import { termId } from "../snapshot/postings/term-ids.js";
 import { Lines } from "../text/lines.js";
-import { isEarlierPack } from "../text/pack-mark.js";
 import { foldName, termsOfText } from "../text/terms.js";
 import { TermTally } from "./term-tally.js";
 
@@ -25,16 +24,6 @@ let tally: TermTally | undefined;
 
 /** The postings of one file: its words chunk by chunk, and the names it defines. */
 export function termsOfDocument(text: string, outline: Outline): DocumentTerms {
-  // It would match its own task, and all tasks like it, better than any source does.
-  if (isEarlierPack(text)) {
-    const none = new Uint32Array(0);
-    return {
-      postings: none,
-      chunkLengths: none,
-      nameLength: 0,
-      problem: "an earlier pack, so it is not searched",
-    };
-  }
   if (!tally || tally.words.isFull) tally = new TermTally();
   const [lines, postings] = [new Lines(text), new NumberList()];
   const chunkLengths = new Uint32Array(outline.chunks.length);

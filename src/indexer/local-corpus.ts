@@ -73,9 +73,8 @@ export class LocalCorpus implements Corpus {
   }
 
   async text(file: FileRef): Promise<string> {
-    const { record, encoding, grammar } = this.view.sourceOf(file);
-    // The same bytes can be a notebook under one name, and JSON under another.
-    const key = `text ${record.hash} ${grammar ?? ""}`;
+    const { record, encoding, grammar, key: sourceKey } = this.view.sourceOf(file);
+    const key = `text ${sourceKey}`;
     const remembered = this.resources.memory.get<string>(key);
     if (remembered !== undefined) {
       this.recalled.add(record);

@@ -1,7 +1,9 @@
 import type { CorpusFile } from "../core/files.js";
 import { grammarOf, languageOf } from "../outline/languages.js";
 import { outlineVersion } from "../outline/version.js";
+import { type DocumentKey, documentKey } from "../snapshot/documents.js";
 import { UTF8 } from "../text/decode.js";
+import { isNotebook } from "../text/notebook.js";
 import type { FileRecord } from "../workspace/file-set.js";
 import { codeVersion } from "./code-versions.js";
 
@@ -23,8 +25,19 @@ export function sourceOf(record: FileRecord, languages: readonly string[]): Sour
 
 export function describeSource(record: FileRecord, file: CorpusFile, languages: readonly string[]): Source {
   const grammar = grammarFor(file, languages);
-  const key = [record.hash, grammar ?? "text", outlineVersion(grammar), codeVersion("text")].join(" ");
+  const key = [record.hash, readingOf(record, grammar), outlineVersion(grammar), codeVersion("text")].join(
+    " ",
+  );
   return { path: file.path, file, record, encoding: file.encoding ?? UTF8, grammar, key };
+}
+
+export function documentKeyOf(record: FileRecord, grammar: string | undefined): DocumentKey {
+  return documentKey(record.hash, readingOf(record, grammar));
+}
+
+/** How the bytes are read. In another encoding they are another text. */
+function readingOf({ encoding }: FileRecord, grammar = "text"): string {
+  return encoding === UTF8 ? grammar : `${grammar} ${encoding}`;
 }
 
 export function fileOf({ path, hash, size, encoding }: FileRecord): CorpusFile {
@@ -34,7 +47,9 @@ export function fileOf({ path, hash, size, encoding }: FileRecord): CorpusFile {
 }
 
 export function grammarFor({ path, language }: CorpusFile, languages: readonly string[]): string | undefined {
-  return languages.length === 0 || languages.includes(language) ? grammarOf(path) : undefined;
+  // As plain text, a notebook would show its outputs.
+  const isParsed = languages.length === 0 || languages.includes(language) || isNotebook(path);
+  return isParsed ? grammarOf(path) : undefined;
 }
 
 /** One source for each key. */

@@ -1,11 +1,11 @@
 import { required } from "../core/collections.js";
 import type { CorpusFile, FileId, FileRef } from "../core/files.js";
-import { DocumentKeys, documentKey } from "../snapshot/documents.js";
+import { DocumentKeys } from "../snapshot/documents.js";
 import { FileTable } from "../snapshot/file-table.js";
 import type { PathIndex } from "../snapshot/path-index.js";
 import type { FileRecord } from "../workspace/file-set.js";
 import type { Source } from "./source.js";
-import { describeSource, fileOf, grammarFor } from "./source.js";
+import { describeSource, documentKeyOf, fileOf, grammarFor } from "./source.js";
 
 /** A file set's text files, with the document of each. */
 export class SourceList {
@@ -56,7 +56,7 @@ export class SourceList {
 
   #put(id: FileId, record: FileRecord, files: CorpusFile[]): void {
     const file = fileOf(record);
-    const key = documentKey(record.hash, grammarFor(file, this.languages));
+    const key = documentKeyOf(record, grammarFor(file, this.languages));
     this.#records[id] = record;
     this.#keyColumn[id * 2] = key[0];
     this.#keyColumn[id * 2 + 1] = key[1];

@@ -51,7 +51,7 @@ export class WorkspaceIndex {
   }
 
   /** Takes in the working tree as it is on disk. Tells whether the rules have begun to leave out a file that it had. */
-  follow({ root, records }: FileSet, languages: readonly string[]): boolean {
+  follow({ root, records }: Pick<FileSet, "root" | "records">, languages: readonly string[]): boolean {
     const earlier = this.#latest?.table.paths;
     this.#latest = this.listOf(records, languages);
     const { paths } = this.#latest.table;

@@ -5,6 +5,7 @@ import type { Run } from "../core/run.js";
 import type { SecretGuard } from "../secrets/guard.js";
 import { findSecrets } from "../secrets/secrets.js";
 import type { Corpus } from "../snapshot/corpus.js";
+import { encodingWarnings } from "../text/encodings.js";
 import { listSome, printablePath } from "../text/wording.js";
 import type { MappedFile } from "./code-map.js";
 import type { PackFileLoader } from "./plan/pack-file.js";
@@ -43,13 +44,7 @@ export async function auditEntries(
     run,
     entries.filter(({ packFile, ranges }) => !packFile.isWhole(ranges)).map(({ packFile }) => packFile),
   );
-  // A byte-order mark settles the wide encodings. The others are guesses.
-  const guessed = mapped.filter(({ file }) => file.encoding && !file.encoding.startsWith("utf-"));
-  warnOfFiles(
-    run,
-    "Not UTF-8, so the encoding was guessed",
-    guessed.map(({ file }) => [file, file.encoding]),
-  );
+  for (const warning of encodingWarnings(mapped.map(({ file }) => file))) run.warn(warning);
   return mapped;
 }
 

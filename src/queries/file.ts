@@ -6,6 +6,7 @@ import { redactedCorpus } from "../pack/redacted-corpus.js";
 import { resolveTarget, unusablePath } from "../pack/select/targets.js";
 import { type SecretFinding, SecretGuard, type SecretMode } from "../secrets/guard.js";
 import type { Corpus } from "../snapshot/corpus.js";
+import { encodingWarnings } from "../text/encodings.js";
 
 export interface FileText {
   path: string;
@@ -29,6 +30,7 @@ export async function readFile(
     throw new RepobriefError("invalid_request", `${path || "."} is not a whole file.`, "Name one file.");
   const [{ file }, guard] = [target, new SecretGuard(secrets)];
   const [outline] = await redactedCorpus(corpus, guard).outlines([file]);
+  for (const warning of encodingWarnings([file])) run.warn(warning);
   return {
     path: file.path,
     language: file.language,

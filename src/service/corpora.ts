@@ -8,7 +8,7 @@ import { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
 import { View } from "../indexer/view.js";
 import { CommitTree } from "../workspace/commit-tree.js";
-import type { FileSet } from "../workspace/file-set.js";
+import { type FileSet, withStatedEncodings } from "../workspace/file-set.js";
 import { resolveCommit } from "../workspace/git/revisions.js";
 import { Rules } from "../workspace/ignore/rules.js";
 import { usualRules } from "../workspace/ignore/usual.js";
@@ -84,7 +84,9 @@ export class Corpora {
     if (hasUsualRules && request.ref === undefined && !request.isStaged) {
       const saved = await workspace.current(usual, run);
       const { index, afterReply } = resources;
-      if (index.follow(saved, settings.parsing.languages)) afterReply(() => index.purge(new Run()));
+      const records = withStatedEncodings(saved.records, settings.parsing.encodings);
+      if (index.follow({ root, records }, settings.parsing.languages))
+        afterReply(() => index.purge(new Run()));
       const edited = await this.#withUnsaved(saved, request);
       const outputPath = output && toWorkspacePath(root, output);
       return {
@@ -125,7 +127,8 @@ export class Corpora {
 
   #corpusOf(fileSet: FileSet, isPrimary: boolean): LocalCorpus {
     const { settings, resources, leaveUpkeep } = this.context;
-    const list = resources.index.listOf(fileSet.records, settings.parsing.languages);
+    const records = withStatedEncodings(fileSet.records, settings.parsing.encodings);
+    const list = resources.index.listOf(records, settings.parsing.languages);
     const corpus = new LocalCorpus(
       fileSet,
       new View(list, isPrimary, isPrimary ? leaveUpkeep : undefined),

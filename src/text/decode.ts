@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { guessLegacyEncoding, iconv } from "./legacy-encoding.js";
+import { createRequire } from "node:module";
 
 export interface DecodedText {
   /** Without a byte-order mark, and with `\n` line ends. */
@@ -8,14 +8,26 @@ export interface DecodedText {
 }
 
 export const UTF8 = "utf-8";
-const SAMPLE_BYTES = 8192;
-const MARKS: readonly (readonly [string, readonly number[]])[] = [
-  ["utf-32le", [0xff, 0xfe, 0, 0]],
-  ["utf-32be", [0, 0, 0xfe, 0xff]],
-  ["utf-16le", [0xff, 0xfe]],
-  ["utf-16be", [0xfe, 0xff]],
-  [UTF8, [0xef, 0xbb, 0xbf]],
+/** Each byte that is not UTF-8 is read as U+FFFD. */
+export const DAMAGED_UTF8 = "utf-8 with invalid bytes";
+
+// Most repositories are all UTF-8, so these libraries load on first need.
+const load = createRequire(import.meta.url);
+const iconv = (): typeof import("iconv-lite") => load("iconv-lite");
+const jschardet = (): typeof import("jschardet") => load("jschardet");
+
+/** The detector chooses among these. It knows rarer ones too, but each makes its other answers worse. */
+const CANDIDATES = [
+  ...["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"],
+  ...["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp866", "cp874"],
+  ...["cp932", "cp949", "gb18030", "big5hkscs", "euc_jis_2004", "koi8-r", "koi8-u"],
+  ...["iso8859-1", "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15"],
 ];
+/** As in git, a NUL among the first bytes marks binary data. */
+const HEAD_BYTES = 8192;
+/** Lines of plain ASCII, apart from the first two, where a file may declare its encoding. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a range of bytes.
+const ASCII_LINES = /(?<=\n[^\n]*\n)[\x01-\x09\x0b-\x7f]*(\n|$)/g;
 
 /** Undefined for binary data. */
 export function decodeText(bytes: Buffer): DecodedText | undefined {
@@ -24,7 +36,9 @@ export function decodeText(bytes: Buffer): DecodedText | undefined {
 }
 
 export function decodeAs(bytes: Buffer, encoding: string): string {
-  const decoded = encoding === UTF8 ? bytes.toString("utf8") : iconv().decode(bytes, encoding).toWellFormed();
+  const decoded = encoding.startsWith(UTF8)
+    ? bytes.toString()
+    : iconv().decode(bytes, encoding).toWellFormed();
   const text = decoded.startsWith("\ufeff") ? decoded.slice(1) : decoded;
   if (!text.includes("\r")) return text;
   // Where lines end in \n, a lone \r is content: git and editors count no line there.
@@ -33,35 +47,25 @@ export function decodeAs(bytes: Buffer, encoding: string): string {
 
 /** Undefined for binary data. */
 export function detectEncoding(bytes: Buffer): string | undefined {
-  const sample = bytes.subarray(0, SAMPLE_BYTES);
-  const marked = MARKS.find(([, mark]) => mark.every((byte, i) => bytes[i] === byte))?.[0];
-  if (marked === UTF8) return UTF8;
-  if (marked || sample.includes(0)) {
-    const wide = marked ?? unmarkedUtf16(sample);
-    return wide && isWideText(iconv().decode(sample, wide)) ? wide : undefined;
-  }
-  if (isUtf8(bytes)) return UTF8;
-  if (bytes.includes(0) || hasManyControls(sample.toString("latin1"))) return undefined;
-  return guessLegacyEncoding(bytes) ?? UTF8;
+  const head = bytes.subarray(0, HEAD_BYTES);
+  const hasNul = head.includes(0);
+  if (!hasNul && isUtf8(bytes)) return UTF8;
+  // The detector would take a program with a few Greek comments for English.
+  const sample = hasNul ? head : Buffer.from(bytes.toString("latin1").replace(ASCII_LINES, ""), "latin1");
+  const name = jschardet().chardet.detect(sample, { includeEncodings: CANDIDATES }).encoding?.toLowerCase();
+  if (name === undefined || (hasNul && !isWide(name))) return undefined;
+  return name.startsWith(UTF8) ? DAMAGED_UTF8 : name;
 }
 
-/** Mostly-ASCII text in UTF-16 has a zero in every other byte. */
-function unmarkedUtf16(sample: Buffer): string | undefined {
-  const zeros = (parity: number): number => sample.filter((byte, i) => byte === 0 && i % 2 === parity).length;
-  const [even, odd] = [zeros(0), zeros(1)];
-  if (sample.length < 8 || Math.max(even, odd) < sample.length * 0.35) return undefined;
-  if (Math.min(even, odd) > sample.length * 0.02) return undefined;
-  return odd > even ? "utf-16le" : "utf-16be";
+/** Whether the bytes could as well be in another encoding. */
+export function isGuess(encoding: string): boolean {
+  return encoding !== UTF8 && !isWide(encoding);
 }
 
-/** Binary data can start like a mark. Read as UTF-16, an eighth of it is then not characters. */
-function isWideText(text: string): boolean {
-  const strays = text.match(/[\p{Cs}\p{Co}\ufffd]/gu)?.length ?? 0;
-  return !hasManyControls(text) && strays <= text.length * 0.05;
+export function isKnownEncoding(name: string): boolean {
+  return iconv().encodingExists(name);
 }
 
-function hasManyControls(text: string): boolean {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being counted.
-  const controls = text.match(/[\x00-\x08\x0e-\x1a\x1c-\x1f]/g)?.length ?? 0;
-  return controls > text.length * 0.02;
+function isWide(encoding: string): boolean {
+  return /^utf-(16|32)/.test(encoding);
 }

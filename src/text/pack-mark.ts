@@ -1,16 +1,20 @@
+import { decodeAs } from "./decode.js";
+
 /** Every pack has a file map, and this explains it. */
 export const FILE_MAP_LEGEND = "* source below, + signatures below";
 
-/** A pack starts with its file map, or with what it was made for. */
-const START =
-  /^(<context>\n|(\{\s*"text": ?")?(<context>\\n|(##|={4,}) (File map|Review|Failure|Issue|Repository)\b))/;
-const HEADINGS = [
-  `File map (${FILE_MAP_LEGEND})`,
-  `<file_map note="${FILE_MAP_LEGEND}`,
-  `<file_map note=\\"${FILE_MAP_LEGEND}`,
-];
+/** Why such a file is left out. It may hold what the rules have hidden since, and it would match its own task. */
+export const SAVED_PACK = "a saved pack, shown only when named";
 
-/** Whether a text is a pack that was saved, in any format or as JSON. */
-export function isEarlierPack(text: string): boolean {
-  return START.test(text.slice(0, 100)) && HEADINGS.some((heading) => text.includes(heading));
+const START_BYTES = 256;
+/** A pack's first element or heading, by itself or as the text of a JSON reply. */
+const START = /^\s*(\{\s*"text":\s*")?(<context>|(##|={4,}) [A-Z])/;
+const FILE_MAP = new RegExp(
+  String.raw`(^|\n|\\n|")((##|={4,}) File map \(|<file_map note=\\?")${FILE_MAP_LEGEND.replace(/[*+]/g, "\\$&")}`,
+);
+
+/** Whether a file is a pack that was saved, in any format or as JSON. Most files show otherwise by their first bytes. */
+export function isSavedPack(bytes: Buffer, encoding: string): boolean {
+  const start = decodeAs(bytes.subarray(0, START_BYTES), encoding);
+  return START.test(start) && FILE_MAP.test(decodeAs(bytes, encoding));
 }

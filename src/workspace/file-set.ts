@@ -1,6 +1,9 @@
 import type { PathVerdict, Skip } from "../core/files.js";
 import { sha256 } from "../core/sha256.js";
 import { detectEncoding } from "../text/decode.js";
+import { encodingOf, type StatedEncodings } from "../text/encodings.js";
+import { LFS_POINTER, lfsObjectOf } from "../text/lfs-pointer.js";
+import { isSavedPack, SAVED_PACK } from "../text/pack-mark.js";
 import { MAX_FILE_BYTES } from "./file-bytes.js";
 import type { Rules } from "./ignore/rules.js";
 import type { FileTimes } from "./stamps.js";
@@ -11,6 +14,8 @@ export interface Content {
   size: number;
   /** Null when it is binary, or too large to read. */
   encoding: string | null;
+  /** Why a file that is text is not used. Its encoding is then null. */
+  skipReason?: string;
 }
 
 /** A commit's records have no times. */
@@ -51,7 +56,15 @@ export class FileChangedError extends Error {
 }
 
 export function describeContent(bytes: Buffer): Content {
-  return { hash: sha256(bytes), size: bytes.length, encoding: detectEncoding(bytes) ?? null };
+  const encoding = detectEncoding(bytes) ?? null;
+  const content = { hash: sha256(bytes), size: bytes.length, encoding };
+  const skipReason = encoding === null ? undefined : whyUnused(bytes, encoding);
+  return skipReason ? { ...content, encoding: null, skipReason } : content;
+}
+
+function whyUnused(bytes: Buffer, encoding: string): string | undefined {
+  if (lfsObjectOf(bytes)) return LFS_POINTER;
+  return isSavedPack(bytes, encoding) ? SAVED_PACK : undefined;
 }
 
 /** Such a file is never read, so only a change of size shows. */
@@ -62,5 +75,27 @@ export function oversizedContent(size: number): Content {
 export function skipsAmong(records: readonly FileRecord[]): Skip[] {
   return records
     .filter((record) => record.encoding === null)
-    .map(({ path, size }) => ({ path, reason: size > MAX_FILE_BYTES ? "too large (over 10 MB)" : "binary" }));
+    .map(({ path, size, skipReason }) => ({
+      path,
+      reason: skipReason ?? (size > MAX_FILE_BYTES ? "too large (over 10 MB)" : "binary"),
+    }));
+}
+
+const restated = new WeakMap<readonly FileRecord[], { key: string; records: readonly FileRecord[] }>();
+
+/** The same arguments give the same list, since what is made of a list is cached by its identity. */
+export function withStatedEncodings(
+  records: readonly FileRecord[],
+  stated: StatedEncodings,
+): readonly FileRecord[] {
+  if (Object.keys(stated).length === 0) return records;
+  const key = JSON.stringify(stated);
+  const known = restated.get(records);
+  if (known?.key === key) return known.records;
+  const result = records.map((record) => {
+    const encoding = record.encoding && encodingOf(record.path, record.encoding, stated);
+    return encoding === record.encoding ? record : { ...record, encoding };
+  });
+  restated.set(records, { key, records: result });
+  return result;
 }

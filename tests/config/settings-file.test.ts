@@ -14,7 +14,6 @@ test.each([
   ["UTF-16 without a mark", iconv.encode(SAMPLE, "utf-16le")],
   ["UTF-16LE", iconv.encode(SAMPLE, "utf-16le", { addBOM: true })],
   ["UTF-16BE", iconv.encode(SAMPLE, "utf-16be", { addBOM: true })],
-  ["Windows-1252", iconv.encode(SAMPLE, "windows-1252")],
   ["no-break spaces", SAMPLE.replaceAll(" ", "\u00a0")],
   ["empty keys and items", `${SAMPLE}    -\n  maxFiles:\ncache:\n`],
   ["JSON", '{"$schema": "x", "selection": {"maxTokens": 9000, "exclude": ["café/"]}}'],
@@ -25,6 +24,12 @@ test.each([
 ])("reads a file with %s", (_name, content) => {
   const selection = { ...DEFAULT_SETTINGS.selection, maxTokens: 9000, exclude: ["café/"] };
   expect(loadWorkspace(content)).toEqual({ settings: { ...DEFAULT_SETTINGS, selection }, warnings: [] });
+});
+
+test("reads a file in a code page, and says that this is a guess", () => {
+  const { settings, warnings } = loadWorkspace(iconv.encode(SAMPLE, "windows-1252"));
+  expect(settings.selection.exclude).toEqual(["café/"]);
+  expect(warnings).toEqual([expect.stringMatching(/^Not valid UTF-8: .ai\/context.yaml \(read as /)]);
 });
 
 test.each(["", "\ufeff", "\n\n", "# nothing\n", "---\n"])("%j sets nothing", (content) => {

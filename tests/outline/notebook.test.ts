@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../src/indexer/analyse.js";
-import { renderNotebook } from "../../src/outline/languages/notebook/render.js";
 import { unpackOutline } from "../../src/store/packed-outline.js";
+import { renderNotebook } from "../../src/text/notebook.js";
 import { folder, packOf } from "../support/workspace.js";
 import { outline } from "./helpers.js";
 
@@ -61,9 +61,9 @@ test("packs, maps and searches see the rendering, and the same bytes under anoth
 test.each([
   ['{"cells": [', "not valid JSON"],
   ["null", "no list of cells"],
-])("%s is reported, and packed as it is", async (json, problem) => {
+])("%s is reported, and its text is left out", async (json, problem) => {
   const workspace = folder({ "a.ipynb": json });
-  expect((await packOf(workspace)).text).toContain(json);
+  expect((await packOf(workspace)).text).not.toContain(json);
   const { outline } = await analyse({ bytes: Buffer.from(json), encoding: "utf-8", grammar: "notebook" });
   expect(unpackOutline(outline).value.problem).toContain(problem);
 });

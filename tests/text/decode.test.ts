@@ -1,31 +1,41 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { decodeAs, decodeText } from "../../src/text/decode.js";
+import { DAMAGED_UTF8, decodeText } from "../../src/text/decode.js";
 
 const source = (comment) => `// ${comment}\nfunction stock() {\n  return 1;\n}\n`;
 const noise = createHash("shake256", { outputLength: 4000 }).digest();
 
-test.each(["utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be"])(
-  "reads %s with a mark and CRLF",
-  (encoding) => {
-    const text = source("在庫 🚀");
-    const bytes = iconv.encode(text.replaceAll("\n", "\r\n"), encoding, { addBOM: true });
-    expect(decodeText(bytes)).toEqual({ text, encoding });
-  },
-);
+test.each([
+  ["utf-8", "utf-8"],
+  ["utf-16le", "utf-16"],
+  ["utf-16be", "utf-16"],
+  ["utf-32le", "utf-32"],
+  ["utf-32be", "utf-32"],
+])("reads %s with a mark and CRLF", (saved, encoding) => {
+  const text = source("在庫 🚀");
+  const bytes = iconv.encode(text.replaceAll("\n", "\r\n"), saved, { addBOM: true });
+  expect(decodeText(bytes)).toEqual({ text, encoding });
+});
 
 test.each([
   ["utf-8", "在庫 🚀"],
   ["utf-16le", "在庫"],
   ["utf-16be", "在庫"],
-  ["shift_jis", "在庫"],
+  ["koi8-r", "ошибка ввода"],
+  ["windows-1253", "σφάλμα"],
+  ["iso-8859-7", "σφάλμα"],
+  ["windows-1254", "değişken"],
+  ["windows-1255", "שגיאת קלט"],
+  ["cp866", "расчёт цены заказа"],
   ["shift_jis", "ユーザーIDを表示します。"],
   ["euc-jp", "在庫を確認する"],
-  ["gb18030", "计算订单运费"],
-  ["big5", "計算訂單運費"],
+  ["gb18030", "计算这个订单的运费，然后返回结果。"],
+  ["big5", "計算這個訂單的運費，然後傳回結果。"],
   ["euc-kr", "주문 배송비를 계산한다"],
   ["windows-1251", "расчёт цены"],
   ["koi8-r", "расчёт цены заказа с учётом скидки"],
@@ -33,27 +43,42 @@ test.each([
   ["windows-1252", "Größe der “Übergabe” – 5 €, 2 m³"],
   ["windows-1250", "Oblicz całkowitą wartość zamówienia"],
   ["windows-1250", "Příliš žluťoučký kůň"],
-  ["koi8-r", "coding: koi8-r цена"],
-])("recognises %s without a mark: %s", (encoding, comment) => {
-  const text = source(comment);
-  const bytes = iconv.encode(text, encoding);
-  expect(decodeText(bytes)).toEqual({ text, encoding });
-  expect(decodeAs(bytes, encoding)).toBe(text);
+])("reads %s without a mark, in a short file and in a long one: %s", (encoding, comment) => {
+  for (const text of [source(comment), source("Returns the stock.").repeat(50) + source(comment)])
+    expect(decodeText(iconv.encode(text, encoding))?.text).toBe(text);
+});
+
+test("follows a file's own declaration", () => {
+  const text = "#!/usr/bin/env python\n# -*- coding: koi8-r -*-\nx = 'я'\n";
+  expect(decodeText(iconv.encode(text, "koi8-r"))).toEqual({ text, encoding: "koi8-r" });
 });
 
 test("recognises a legacy encoding late in a large file", () => {
-  const text = `${"x = 1; ".repeat(20_000)}${"// 注文の送料を計算します。 ".repeat(20_000)}`;
-  expect(decodeText(iconv.encode(text, "shift_jis"))?.encoding).toBe("shift_jis");
+  const text = `${"x = 1;\n".repeat(50_000)}${"// 注文の送料を計算します。 ".repeat(20_000)}`;
+  expect(decodeText(iconv.encode(text, "shift_jis"))?.text).toBe(text);
 });
 
-// Wrong on purpose: two characters are valid in several encodings.
-test("takes one Chinese word for Korean", () => {
-  expect(decodeText(iconv.encode(source("库存"), "gbk"))?.encoding).toBe("euc-kr");
+// Wrong on purpose: a few characters are valid in several encodings. A reply names the one that was used.
+test.each([
+  ["two Chinese words", iconv.encode(source("计算订单运费"), "gbk"), "cp949"],
+  ["UTF-8 with a stray byte", Buffer.from([...Buffer.from("Größe"), 0x92, 0x0a]), "windows-1252"],
+])("misreads %s", (_name, bytes, encoding) => {
+  expect(decodeText(bytes)?.encoding).toBe(encoding);
 });
 
-test("one damaged byte does not garble UTF-8", () => {
-  const bytes = Buffer.concat([Buffer.from("расчёт цены"), Buffer.from([0xff])]);
-  expect(decodeText(bytes)).toEqual({ text: "расчёт цены\ufffd", encoding: "utf-8" });
+test("UTF-8 that is cut inside a character stays UTF-8", () => {
+  const bytes = Buffer.from("расчёт цены").subarray(0, -1);
+  expect(decodeText(bytes)).toEqual({ text: "расчёт цен\ufffd", encoding: DAMAGED_UTF8 });
+});
+
+test("valid UTF-8 loads no library", () => {
+  const script = `import { createRequire } from "node:module";
+    const { decodeText } = await import(${JSON.stringify(pathToFileURL("dist/text/decode.js"))});
+    const loaded = () => Object.keys(createRequire(process.execPath).cache).some((file) => /chardet|iconv/.test(file));
+    for (const bytes of [Buffer.from("\\ufeff在庫"), Buffer.from([0x61, 0xe9, 0x20])]) console.log(decodeText(bytes) && loaded());`;
+  expect(execFileSync(process.execPath, ["--input-type=module", "-e", script]).toString()).toBe(
+    "false\ntrue\n",
+  );
 });
 
 test.each([

@@ -111,8 +111,8 @@ test.each(["utf-8", "utf-16le", "utf-16be", "shift_jis"])(
     const { selectedFiles, codeMap, metadata } = await packOf(workspace, { task: "在庫" });
     expect(selectedFiles).toMatchObject([{ path: "a.ts", content: text }]);
     expect(codeMap.functions).toMatchObject([{ name: "countStock", line: 2 }]);
-    expect(metadata.warnings.join()).toBe(
-      encoding === "shift_jis" ? "Not UTF-8, so the encoding was guessed: a.ts (shift_jis)." : "",
+    expect(metadata.warnings.join()).toMatch(
+      encoding === "utf-8" ? /^$/ : /^Not valid UTF-8: a.ts \(read as (utf-16|cp932)\)/,
     );
   },
 );

@@ -20,6 +20,7 @@ import {
   repeatable,
   ruleRequest,
 } from "../command.js";
+import { checkDestination } from "../deliver.js";
 import { readInput, readTask } from "../input.js";
 import { describePack } from "../summaries.js";
 
@@ -60,11 +61,11 @@ function addRetrievalFlags(command: Command): Command {
 
 async function requestOf(
   command: Command,
-  { streams }: Invocation,
+  invocation: Invocation,
 ): Promise<Request<"implement"> & Request<"review">> {
   const flags = command.opts<BriefFlags>();
   const { phase, include, rerank, exclude, open, commit, staged } = flags;
-  const task = flags.task === "-" ? await readTask(streams.stdin) : flags.task;
+  const task = flags.task === "-" ? await readTask(invocation) : flags.task;
   // Each command has only some of these flags, and its request takes no others.
   const own = Object.entries({
     phase,
@@ -95,12 +96,12 @@ function outcomeOf(reply: GeneratedContext, ...lines: string[]): Outcome {
 /** The service reads the workspace's files. One from elsewhere is the user's to hand over. */
 async function textFromOutside(
   file: string,
-  { workspace, streams }: Invocation,
+  invocation: Invocation,
   name: string,
 ): Promise<string | undefined> {
-  const root = resolveFolder(workspace);
+  const root = resolveFolder(invocation.workspace);
   if (file !== "-" && targetInside(root, file) !== undefined) return undefined;
-  return readInput(file === "-" ? file : resolve(root, file), streams.stdin, name);
+  return readInput(file === "-" ? file : resolve(root, file), invocation, name);
 }
 
 export const implement: CommandDefinition = {
@@ -188,6 +189,7 @@ export const fix: CommandDefinition = {
     const [isPiped, request] = [command.args.length === 0, await requestOf(command, invocation)];
     // A wrong flag should show before a long run, and not after it.
     (await import("../../service/requests.js")).parseRequest("fix", { ...request, output: "" });
+    checkDestination(command.opts());
     if (!isPiped) terminal.summary([`Running ${command.args.join(" ")}`]);
     else if (streams.stdin.isTTY)
       throw new RepobriefError("invalid_request", "There is no command to run.", hint);

@@ -32,7 +32,7 @@ export const issues: CommandDefinition = {
         ),
       ),
 
-  async run({ service, workspace, call, streams }, command): Promise<Outcome> {
+  async run({ service, workspace, call, streams, terminal }, command): Promise<Outcome> {
     const [action, source] = command.processedArgs as [Request<"issues">["action"], string | undefined];
     const request: Request<"issues"> = { action, full: command.opts().full };
     if (action === "import") {
@@ -45,7 +45,7 @@ export const issues: CommandDefinition = {
           "Name a file, or pipe in what `gh issue list --json` writes.",
         );
       request.issues = [
-        parseJsonFile(await readInput(file, streams.stdin, "issues import"), source ?? "stdin"),
+        parseJsonFile(await readInput(file, { streams, terminal }, "issues import"), source ?? "stdin"),
       ].flat();
     } else request.repository = source;
     const reply = await service.manageIssues(workspace, request, call);

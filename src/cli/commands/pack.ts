@@ -72,7 +72,8 @@ export const pack: CommandDefinition = {
     );
   },
 
-  async run({ service, workspace, call, streams: { stdin } }, command): Promise<Outcome> {
+  async run(invocation, command): Promise<Outcome> {
+    const { service, workspace, call } = invocation;
     const flags = command.opts<PackFlags>();
     if (flags.stdin && flags.task === "-") {
       const hint = "Give the task or the paths on the command line.";
@@ -84,11 +85,11 @@ export const pack: CommandDefinition = {
     }
     const { phase, maxFiles, rerank, selection } = flags;
     const request: Request<"context"> = {
-      ...selectionRequest([...command.args, ...(flags.stdin ? await readPaths(stdin) : [])], flags),
+      ...selectionRequest([...command.args, ...(flags.stdin ? await readPaths(invocation) : [])], flags),
       ...outputRequest(flags),
       ...teamRequest(flags),
       ...{ phase, maxFiles, rerank, selection },
-      task: flags.task === "-" ? await readTask(stdin) : flags.task,
+      task: flags.task === "-" ? await readTask(invocation) : flags.task,
       mapPatterns: flags.map,
       choices: flags.set,
       chunkTypes: commaList(flags.kind),

@@ -82,7 +82,7 @@ export const search: CommandDefinition = {
     );
   },
 
-  async run({ service, workspace, call, streams: { stdin } }, command): Promise<Outcome> {
+  async run({ service, workspace, call, streams, terminal }, command): Promise<Outcome> {
     const flags = command.opts<SearchFlags>();
     const { limit, phase, include, ref, tokenizer, secrets, explain, rerank } = flags;
     const query = command.args.join(" ");
@@ -90,7 +90,7 @@ export const search: CommandDefinition = {
       ...ruleRequest(flags),
       ...teamRequest(flags),
       ...{ limit, phase, include, ref, tokenizer, secrets, explain, rerank },
-      query: query === "-" ? await readTask(stdin, "search -") : query,
+      query: query === "-" ? await readTask({ streams, terminal }, "search -") : query,
       tokenBudget: flags.budget,
       filters: {
         fileTypes: commaList(flags.type),

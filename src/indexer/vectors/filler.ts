@@ -1,11 +1,11 @@
 import { required, sum } from "../../core/collections.js";
 import { type Embedded, type Embedder, ModelError } from "../../models/model.js";
-import { documentKey } from "../../snapshot/documents.js";
 import { encodeVector, widthOf } from "../../snapshot/vectors/codec.js";
 import type { Space } from "../../snapshot/vectors/vector-segment.js";
 import { textKey } from "../../store/text-vectors.js";
 import { printablePath } from "../../text/wording.js";
 import type { Source } from "../source.js";
+import { documentKeyOf } from "../source.js";
 import { type ChunkTexts, chunkTexts } from "./chunk-texts.js";
 import type { VectorContext } from "./context.js";
 import { databaseOf, knownSpace } from "./coverage.js";
@@ -179,7 +179,7 @@ function rowOf(
 ): DocumentVectors {
   const width = widthOf(space.dimensions);
   const row = {
-    key: documentKey(source.record.hash, source.grammar),
+    key: documentKeyOf(source.record, source.grammar),
     data: new Uint8Array(texts.length * width),
     missing: 0,
   };

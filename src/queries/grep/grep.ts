@@ -7,6 +7,7 @@ import { chosenFiles, type SelectionRequest, select } from "../../pack/select/se
 import { skipsWithin } from "../../pack/select/skips.js";
 import { type SecretFinding, SecretGuard, type SecretMode } from "../../secrets/guard.js";
 import type { Corpus } from "../../snapshot/corpus.js";
+import { encodingWarnings } from "../../text/encodings.js";
 import { type GrepMatch, MatchList } from "./match-list.js";
 import type { Matcher } from "./matcher.js";
 import type { Haystack } from "./matching-lines.js";
@@ -68,6 +69,10 @@ export async function grepFiles(corpus: Corpus, request: GrepRequest, run: Run):
     done += batch.length;
     run.progress("reading", done, candidates.length);
   }
+  // A wrong guess at an encoding can also hide a match, where the pattern has letters outside ASCII.
+  const isExposed = request.required.flat().some((literal) => /\P{ASCII}/u.test(literal));
+  const decoded = isExposed ? chosen : files.flatMap((path) => findPath(chosen, path) ?? []);
+  for (const warning of encodingWarnings(decoded)) run.warn(warning);
   return {
     matches: list.matches,
     files,

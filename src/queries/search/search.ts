@@ -17,6 +17,7 @@ import { SHORTLIST } from "../../rank/ranker.js";
 import { KeyWords } from "../../retrieve/query/key-words.js";
 import { type SecretFinding, SecretGuard, type SecretMode } from "../../secrets/guard.js";
 import type { Corpus } from "../../snapshot/corpus.js";
+import { encodingWarnings } from "../../text/encodings.js";
 import type { Tokenizer } from "../../tokens/tokenizer.js";
 import { chooseHits, EVERYTHING, type Limits } from "./choose.js";
 import { chunkFilter, type Filters, filterFiles } from "./filters.js";
@@ -89,6 +90,7 @@ export async function search(corpus: Corpus, request: SearchRequest, run: Run): 
     tokenizer.count((await show(ranked.file)).contentOf(chunk));
   const chosen = await chooseHits(hits, request, countTokens, run);
   if (chosen.hits.length + chosen.omitted.length === 0 && scope.length > 0) run.warn(noMatch(request));
+  for (const warning of encodingWarnings(chosen.hits.map(({ hit }) => hit.ranked.file))) run.warn(warning);
   const words = KeyWords.of(ranker.query);
   const results: SearchResult[] = [];
   for (const { hit, tokens } of chosen.hits) {

@@ -10,6 +10,7 @@ import { TeamIndex } from "../../team/team-index.js";
 import { loadModel, type Model } from "../../team/vectors.js";
 import { formatNumber, plural } from "../../text/wording.js";
 import { loadTokenizer } from "../../tokens/tokenizer.js";
+import { withStatedEncodings } from "../../workspace/file-set.js";
 import { runGit } from "../../workspace/git/run-git.js";
 import type { RequestContext } from "../request-context.js";
 import { type Parsed, parseRequest } from "../requests.js";
@@ -106,7 +107,9 @@ export async function pushToTeam(
   const [files, model] = [corpus.fileSet, await modelFor(context)];
   const pushed = await push(team.connect("writing", run), {
     ...{ about, files, model, pool: runtime.pool, force: request.force ?? false },
-    sources: files.records.flatMap((record) => sourceOf(record, settings.parsing.languages) ?? []),
+    sources: withStatedEncodings(files.records, settings.parsing.encodings).flatMap(
+      (record) => sourceOf(record, settings.parsing.languages) ?? [],
+    ),
     history: (await corpus.history()).changes,
     approve: async (texts) =>
       model?.embedder.kind === "remote" ? checkCost(context, model, texts) : undefined,

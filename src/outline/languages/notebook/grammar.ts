@@ -1,10 +1,10 @@
 import { countLeading } from "../../../core/collections.js";
 import type { Chunk, LineRange, Outline } from "../../../core/outline.js";
 import { Lines } from "../../../text/lines.js";
+import { CELL, KERNEL, renderNotebook } from "../../../text/notebook.js";
 import { chunkCode } from "../../code-chunks.js";
 import type { OutlineAs, Reader } from "../../grammar.js";
 import { python } from "../python/grammar.js";
-import { CELL, KERNEL, renderNotebook } from "./render.js";
 
 /** A dialect of Python, since that is what its rendering is. */
 export const notebook: Reader = {

@@ -1,5 +1,3 @@
-import type { Rendering } from "../../grammar.js";
-
 export const CELL = "# %%";
 /** Stands before the first cell, unless the kernel is Python's. */
 export const KERNEL = "# kernel: ";
@@ -7,20 +5,23 @@ export const KERNEL = "# kernel: ";
 /** An image that was pasted into the text of a cell. */
 const DATA_URL = /(data:[\w/+.-]{1,40};base64,)[A-Za-z\d+/=]{100}[A-Za-z\d+/=]*/g;
 
-/** A notebook's cells in the percent format, without outputs, attachments or metadata. */
-export function renderNotebook(json: string): Rendering {
+export function isNotebook(path: string): boolean {
+  return /\.ipynb$/i.test(path);
+}
+
+/** A notebook's cells in the percent format. Outputs may hold private data, so a damaged notebook gives no text. */
+export function renderNotebook(json: string): { text: string; problem?: string } {
   let notebook: unknown;
   try {
     notebook = JSON.parse(json);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     // The message would quote the file.
-    return { text: json, problem: "not valid JSON, so it is shown as it is stored" };
+    return { text: "", problem: "not valid JSON, so its text is left out" };
   }
   // Up to version 3 of the format, cells stood in a worksheet.
   const cells = field(notebook, "cells") ?? field(notebook, "worksheets", "0", "cells");
-  if (!Array.isArray(cells))
-    return { text: json, problem: "no list of cells, so it is shown as it is stored" };
+  if (!Array.isArray(cells)) return { text: "", problem: "no list of cells, so its text is left out" };
   const language =
     field(notebook, "metadata", "language_info", "name") ??
     field(notebook, "metadata", "kernelspec", "language");

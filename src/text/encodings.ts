@@ -1,0 +1,46 @@
+import { folderOf } from "../core/paths.js";
+import { DAMAGED_UTF8, isGuess, UTF8 } from "./decode.js";
+import { RuleList } from "./rule-list.js";
+import { listSome, printablePath } from "./wording.js";
+
+/** The setting `parsing.encodings`: encodings by pattern, in gitignore syntax. The last pattern that matches holds. */
+export type StatedEncodings = Readonly<Record<string, string>>;
+
+const PATHS_NAMED = 10;
+const PATTERN_OPTIONS = { source: "parsing.encodings", base: "", ignoreCase: false, isFile: false };
+
+/**
+ * The encoding to read a file in. A stated one replaces only a guess, so it does no harm to a file that has been
+ * converted to UTF-8 since, or to an editor's unsaved text.
+ */
+export function encodingOf(path: string, detected: string, stated: StatedEncodings): string {
+  if (!isGuess(detected)) return detected;
+  const name = Object.entries(stated).findLast(([pattern]) => covers(pattern, path))?.[1];
+  if (name === undefined) return detected;
+  return /^utf-?8$/.test(name) ? DAMAGED_UTF8 : name;
+}
+
+function covers(pattern: string, path: string): boolean {
+  const list = new RuleList([pattern], PATTERN_OPTIONS);
+  for (let each = path; each !== ""; each = folderOf(each))
+    if (list.match(each, each !== path)?.negated === false) return true;
+  return false;
+}
+
+/** One warning that names those of a workspace's files that were not UTF-8, or none. */
+export function encodingWarnings(files: readonly { path: string; encoding?: string | null }[]): string[] {
+  const others = files.filter(({ encoding }) => encoding && encoding !== UTF8);
+  const names = new Set(others.map(({ path, encoding }) => `${printablePath(path)} (read as ${encoding})`));
+  if (names.size === 0) return [];
+  const hasGuess = others.some(({ encoding }) => encoding && isGuess(encoding));
+  const advice = hasGuess
+    ? " If letters look wrong, state the encoding in the setting parsing.encodings: utf-8, if a stray byte is the cause."
+    : "";
+  return [`Not valid UTF-8: ${listSome([...names], PATHS_NAMED)}.${advice}`];
+}
+
+/** For an input that no setting covers, such as standard input or the settings themselves. */
+export function inputWarnings(name: string, encoding: string): string[] {
+  const warning = `Not valid UTF-8: ${printablePath(name)} (read as ${encoding}). If letters look wrong, convert it to UTF-8.`;
+  return isGuess(encoding) ? [warning] : [];
+}

@@ -5,8 +5,11 @@ import { dirname, join } from "node:path";
 import * as z from "zod";
 import { HOUR_MS } from "../../core/clock.js";
 import { isMissingFile } from "../../core/errors.js";
+import type { Run } from "../../core/run.js";
 import { parseJson } from "../../remote/error-body.js";
+import { hashFile } from "./file-hash.js";
 import type { Fingerprint } from "./hub-pins.js";
+import type { Checks } from "./model-files.js";
 
 const TEMPORARY = ".partial";
 const recordSchema = z.union([z.literal("absent"), z.object({ size: z.int(), hash: z.string() })]);
@@ -25,8 +28,9 @@ export class HubCache {
     return join(this.folder, snapshot, "files", file);
   }
 
-  holds(snapshot: string, file: string, { size }: Fingerprint): boolean {
-    return statSync(this.pathOf(snapshot, file), { throwIfNoEntry: false })?.size === size;
+  async holds(path: string, known: Fingerprint, checks: Checks, run: Run): Promise<boolean> {
+    if (statSync(path, { throwIfNoEntry: false })?.size !== known.size) return false;
+    return checks === "size" || (await hashFile(path, known, run)) === known.hash;
   }
 
   snapshotOf(revision: string): string | undefined {

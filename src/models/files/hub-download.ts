@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
 import type { Run } from "../../core/run.js";
 import { malformed } from "../../remote/failures.js";
 import { formatNumber } from "../../text/wording.js";
+import { hashFile } from "./file-hash.js";
 import type { Fingerprint } from "./hub-pins.js";
 import type { HubReply } from "./hub-request.js";
 
@@ -46,12 +45,7 @@ export async function download(
   if (total !== undefined && size !== total) throw wrong(`is not ${formatNumber(total)} bytes long`);
 
   // Git's hash starts with the size, which a hub need not announce, so hashing comes last.
-  const hasher = expected?.length === 40 ? createHash("sha1").update(`blob ${size}\0`) : createHash("sha256");
-  for await (const chunk of createReadStream(path)) {
-    run.signal?.throwIfAborted();
-    hasher.update(chunk);
-  }
-  const hash = hasher.digest("hex");
+  const hash = await hashFile(path, { size, hash: expected }, run);
   if (expected && hash !== expected) throw wrong("does not have the expected hash");
   return { size, hash };
 }

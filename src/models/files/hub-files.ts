@@ -46,7 +46,7 @@ export function hubFiles(name: string, folder: string): ModelFiles {
         throw explained(error);
       }
     },
-    async find(file, run): Promise<string | undefined> {
+    async find(file, run, checks): Promise<string | undefined> {
       if (!FILE.test(file))
         throw new ModelError(`${printablePath(file)} is not a file of a model.`, "Choose another model.");
       swept ??= cache
@@ -56,7 +56,7 @@ export function hubFiles(name: string, folder: string): ModelFiles {
         );
       await swept;
       try {
-        return await withModelErrors(() => files.find(file, run));
+        return await withModelErrors(() => files.find(file, run, checks));
       } catch (error) {
         throw explained(error);
       }

@@ -11,11 +11,11 @@ export function pinnedFiles(model: string, { commit, files }: Pin, cache: HubCac
   return {
     name: model,
     revision: () => commit,
-    async find(file, run): Promise<string | undefined> {
+    async find(file, run, checks = "hash"): Promise<string | undefined> {
       const known = Object.hasOwn(files, file) ? files[file] : undefined;
       if (!known) return undefined;
       const path = cache.pathOf(commit, file);
-      if (cache.holds(commit, file, known)) return path;
+      if (await cache.holds(path, known, checks, run)) return path;
 
       const hint = `Try again, or set HF_ENDPOINT to a hub that has the model's commit ${commit}.`;
       const fetchAt = (revision: string): Promise<void> =>

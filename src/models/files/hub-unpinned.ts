@@ -5,7 +5,7 @@ import { ModelError } from "../model.js";
 import type { HubCache } from "./hub-cache.js";
 import { download } from "./hub-download.js";
 import { COMMIT, type HubReply, requestHubFile } from "./hub-request.js";
-import type { ModelFiles } from "./model-files.js";
+import type { Checks, ModelFiles } from "./model-files.js";
 
 type Outcome = "settled" | "unknown-commit" | "fixed-meanwhile";
 
@@ -62,17 +62,19 @@ export function unpinnedFiles(model: string, revision: string, cache: HubCache):
     if (outcome === "fixed-meanwhile") await fetchFile(file, run);
   }
 
-  function isSettled(file: string): boolean {
+  async function isSettled(file: string, checks: Checks, run: Run): Promise<boolean> {
     const snapshot = cache.snapshotOf(revision);
     const record = snapshot && cache.recordOf(snapshot, file);
-    return !!record && (record === "absent" || cache.holds(snapshot, file, record));
+    return (
+      !!record && (record === "absent" || cache.holds(cache.pathOf(snapshot, file), record, checks, run))
+    );
   }
 
   return {
     name: model,
     revision: () => cache.snapshotOf(revision),
-    async find(file, run): Promise<string | undefined> {
-      if (!isSettled(file)) await fetchFile(file, run);
+    async find(file, run, checks = "hash"): Promise<string | undefined> {
+      if (!(await isSettled(file, checks, run))) await fetchFile(file, run);
       const snapshot = cache.snapshotOf(revision);
       if (!snapshot) return undefined;
       for (const absent of unconfirmed) {

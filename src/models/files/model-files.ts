@@ -5,14 +5,19 @@ import type { Run } from "../../core/run.js";
 import { shorten } from "../../text/lines.js";
 import { ModelError } from "../model.js";
 
+export type Checks = "size" | "hash";
+
 /** The files of one model, in a folder or on a hub. */
 export interface ModelFiles {
   /** The name that messages use. */
   readonly name: string;
   /** Differs when the files do. It needs no network, so it is undefined for a model that was never fetched. */
   revision(): string | undefined;
-  /** Where a whole copy of the file lies, after fetching it if need be. Undefined if the model has no such file. */
-  find(file: string, run: Run): Promise<string | undefined>;
+  /**
+   * Where a whole copy of the file lies, after fetching it if it is missing or damaged. Undefined if the model has no
+   * such file. `checks` is `size` for a caller that has its own checksums, and so need not wait for a hash.
+   */
+  find(file: string, run: Run, checks?: Checks): Promise<string | undefined>;
 }
 
 export function unusable({ name }: ModelFiles, cause: string): ModelError {

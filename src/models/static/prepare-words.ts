@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import * as z from "zod";
 import type { BlockWriter } from "../../core/blocks.js";
 import type { Run } from "../../core/run.js";
@@ -8,7 +9,7 @@ import { readSafetensors } from "../files/safetensors.js";
 import { type Tensor, valuesOf } from "../files/tensor.js";
 import { readTokenizer } from "../files/tokenizer-file.js";
 import { CONTINUATION, MAX_SPLIT_LENGTH } from "./word-pieces.js";
-import type { TableLayout } from "./word-table.js";
+import type { PreparedTable, TableLayout } from "./word-table.js";
 
 /** The smallest file comes first. */
 const WEIGHT_FILES = ["onnx/model_quantized.onnx", "model.safetensors", "onnx/model.onnx", "model.onnx"];
@@ -38,7 +39,7 @@ const uncasedBert = z.object({
 /** Reads a model's files whole. The result writes all that later processes need to know of them. */
 export async function prepareWords(files: ModelFiles, run: Run): Promise<(writer: BlockWriter) => void> {
   const { model, definition } = await readTokenizer(files, run);
-  const { layout, centre } = await findTable(files, run);
+  const { layout, centre, checksums } = await findTable(files, run);
   if (model.vocab.length > layout.rows) throw unusable(files, "its tokenizer is another model's");
   const tokens = Array.from(model.vocab, (token) => token ?? "");
   const isUncasedBert =
@@ -47,15 +48,13 @@ export async function prepareWords(files: ModelFiles, run: Run): Promise<(writer
   return (writer) => {
     writer.addJson("layout", layout);
     writer.add("centre", centre);
+    writer.add("checksums", checksums);
     if (isUncasedBert) StringTable.write(writer, "vocabulary", tokens);
     writer.addJson("is uncased bert", isUncasedBert);
   };
 }
 
-async function findTable(
-  files: ModelFiles,
-  run: Run,
-): Promise<{ layout: TableLayout; centre: Float32Array }> {
+async function findTable(files: ModelFiles, run: Run): Promise<PreparedTable> {
   for (const file of WEIGHT_FILES) {
     const found = await readModelFile(files, file, run, (bytes) => {
       const tensors = file.endsWith(".onnx") ? readOnnxTensors(bytes) : readSafetensors(bytes);
@@ -64,11 +63,18 @@ async function findTable(
       const [rows = 0, dimensions = 0] = table.shape;
       const offset = table.bytes.byteOffset - bytes.byteOffset;
       const layout = { file, offset, type: table.type, rows, dimensions };
-      return { layout, centre: centreOf(table, layout) };
+      return { layout, centre: centreOf(table, layout), checksums: checksumsOf(table, rows) };
     });
     if (found) return found;
   }
   throw unusable(files, "it has no table of word embeddings");
+}
+
+function checksumsOf({ bytes }: Tensor, rows: number): Uint32Array {
+  const width = bytes.length / rows;
+  return Uint32Array.from({ length: rows }, (_, row) =>
+    crc32(bytes.subarray(row * width, (row + 1) * width)),
+  );
 }
 
 /** The mean of an even sample of the rows. */

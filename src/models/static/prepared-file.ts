@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { BlockFile, blocksInMemory, DamagedIndexError, memorySource } from "../../core/blocks.js";
@@ -9,7 +9,16 @@ import { HubCache } from "../files/hub-cache.js";
 import type { ModelFiles } from "../files/model-files.js";
 
 /** Raise it with any change to what `prepareWords` writes. */
-const FORMAT = 1;
+const FORMAT = 2;
+
+function pathOf({ name }: ModelFiles, folder: string): string {
+  return join(folder, `${sha256(name).slice(0, 16)}.bin`);
+}
+
+/** Has the next load read the model's files whole, which also fetches a damaged one again. */
+export function discardPrepared(files: ModelFiles, folder: string): void {
+  rmSync(pathOf(files, folder), { force: true });
+}
 
 /**
  * Passes a model's prepared file to `read`, which must take all that it needs at once. A file that is missing,
@@ -21,7 +30,7 @@ export async function readPrepared<T>(
   run: Run,
   read: (file: BlockFile) => T,
 ): Promise<T> {
-  const path = join(folder, `${sha256(files.name).slice(0, 16)}.bin`);
+  const path = pathOf(files, folder);
   const revision = files.revision();
   try {
     const stored = new BlockFile(memorySource(readFileSync(path), path));

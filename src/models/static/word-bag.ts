@@ -4,7 +4,7 @@ import { partsOfWord } from "../../text/terms.js";
 import { WordTally } from "../../text/word-tally.js";
 import { type ModelFiles, unusable } from "../files/model-files.js";
 import { readTokenizer } from "../files/tokenizer-file.js";
-import { readPrepared } from "./prepared-file.js";
+import { discardPrepared, readPrepared } from "./prepared-file.js";
 import { NOT_ASCII, wordPieces } from "./word-pieces.js";
 import { type TableLayout, WordTable } from "./word-table.js";
 
@@ -55,19 +55,29 @@ export class WordBag {
     private readonly table: WordTable,
   ) {}
 
-  /** What is slow to learn from the model's files is kept in `preparedFolder`. */
-  static async load(files: ModelFiles, preparedFolder: string, run: Run): Promise<WordBag> {
-    const { layout, centre, vocabulary } = await readPrepared(files, preparedFolder, run, (file) => ({
+  /** What is slow to learn from the model's files is kept in `preparedFolder`. After `onDamage`, load the model again. */
+  static async load(
+    files: ModelFiles,
+    preparedFolder: string,
+    run: Run,
+    onDamage?: () => void,
+  ): Promise<WordBag> {
+    const { vocabulary, ...prepared } = await readPrepared(files, preparedFolder, run, (file) => ({
       layout: file.json<TableLayout>("layout"),
       centre: new Float32Array(new Uint8Array(file.bytes("centre")).buffer),
+      checksums: file.uint32("checksums"),
       vocabulary: file.json<boolean>("is uncased bert") ? new StringTable(file, "vocabulary") : undefined,
     }));
     const tokenizer: WordTokenizer = vocabulary
       ? { idsOf: (word) => wordPieces(vocabulary, word), firstWord: vocabulary.indexOf("the") }
       : await libraryTokenizer(files, run);
-    const path = await files.find(layout.file, run);
-    if (!path) throw unusable(files, `it has no ${layout.file}`);
-    return new WordBag(tokenizer, new WordTable(files, path, layout, centre));
+    const path = await files.find(prepared.layout.file, run, "size");
+    if (!path) throw unusable(files, `it has no ${prepared.layout.file}`);
+    const table = new WordTable(files, path, prepared, () => {
+      discardPrepared(files, preparedFolder);
+      onDamage?.();
+    });
+    return new WordBag(tokenizer, table);
   }
 
   embed(text: string): Float32Array {

@@ -1,4 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { crc32 } from "node:zlib";
+import { DamagedIndexError } from "../../core/blocks.js";
 import { messageOf } from "../../core/errors.js";
 import { growTo, instantiate, type WasmMemory } from "../../core/wasm.js";
 import { type ModelFiles, unusable } from "../files/model-files.js";
@@ -11,6 +13,14 @@ export interface TableLayout {
   type: TensorType;
   rows: number;
   dimensions: number;
+}
+
+/** What is known of a table without reading it. */
+export interface PreparedTable {
+  layout: TableLayout;
+  centre: Float32Array;
+  /** One for each row, so that a process checks only the rows that it reads. */
+  checksums: Uint32Array;
 }
 
 interface Kernel {
@@ -36,13 +46,17 @@ export class WordTable {
   #cachedRows = 0;
   readonly #rawRow: Uint8Array;
   #descriptor: number;
+  readonly #layout: TableLayout;
+  readonly #checksums: Uint32Array;
 
   constructor(
     private readonly files: ModelFiles,
-    path: string,
-    private readonly layout: TableLayout,
-    centre: Float32Array,
+    private readonly path: string,
+    { layout, centre, checksums }: PreparedTable,
+    /** Called before a damaged row ends the request. */
+    private readonly onDamage: () => void,
   ) {
+    [this.#layout, this.#checksums] = [layout, checksums];
     this.#starts = new Int32Array(layout.rows);
     this.#rawRow = new Uint8Array(layout.dimensions * bytesPerValue(layout.type));
     this.#rowBytes = Math.ceil(layout.dimensions / 4) * 16;
@@ -70,7 +84,7 @@ export class WordTable {
   total(): Float32Array {
     if (!Number.isFinite(this.#kernel.normalise(0, this.#rowBytes)))
       throw unusable(this.files, "it holds values that are not numbers");
-    return this.#floats.slice(0, this.layout.dimensions);
+    return this.#floats.slice(0, this.#layout.dimensions);
   }
 
   close(): void {
@@ -81,10 +95,14 @@ export class WordTable {
   #cacheRow(id: number): number {
     const raw = this.#rawRow;
     try {
-      if (readSync(this.#descriptor, raw, 0, raw.length, this.layout.offset + id * raw.length) < raw.length)
+      if (readSync(this.#descriptor, raw, 0, raw.length, this.#layout.offset + id * raw.length) < raw.length)
         throw new Error("it is cut short");
     } catch (error) {
       throw this.#unreadable(error);
+    }
+    if (crc32(raw) !== this.#checksums[id]) {
+      this.onDamage();
+      throw new DamagedIndexError(this.path);
     }
     if (this.#cachedRows === MAX_CACHED_ROWS) {
       this.#starts.fill(0);
@@ -92,7 +110,7 @@ export class WordTable {
     }
     const bytes = this.#rowBytes;
     const start = (2 + this.#cachedRows++) * bytes;
-    this.#floats.set(numbersOf(this.layout.type, raw), start / 4);
+    this.#floats.set(numbersOf(this.#layout.type, raw), start / 4);
     this.#kernel.add(start, bytes, -1, bytes);
     this.#kernel.normalise(start, bytes);
     this.#starts[id] = start;
@@ -100,6 +118,6 @@ export class WordTable {
   }
 
   #unreadable(error: unknown): Error {
-    return unusable(this.files, `${this.layout.file} cannot be read (${messageOf(error)})`);
+    return unusable(this.files, `${this.#layout.file} cannot be read (${messageOf(error)})`);
   }
 }

@@ -6,6 +6,7 @@ import type { Store } from "../store/store.js";
 import type { GitMemory } from "../workspace/git/git-memory.js";
 import type { AnalysisPool } from "./analysis-pool.js";
 import type { ArtifactCache } from "./artifact-cache.js";
+import type { Consent } from "./consent.js";
 import type { LinkMemory } from "./link-memory.js";
 import type { WorkspaceIndex } from "./workspace-index.js";
 
@@ -25,6 +26,7 @@ export interface Resources {
   artifacts: ArtifactCache;
   pool: AnalysisPool;
   run: Run;
+  consent: Consent;
   /** How much unindexed source a task waits for. */
   waitForBytes: number;
   /** Has the working tree's index finished after this request. False if nothing may run then. */

@@ -10,6 +10,11 @@ export interface Embedder {
   readonly kind: "static" | "neural" | "remote";
   /** A search is waiting for this vector, so a failing provider gets few retries. */
   embedQuery(text: string, run: Run): Promise<Float32Array>;
+  /**
+   * Only remote embedders have this. It embeds a fixed text, whose vector tells which model answers to the name.
+   * With `isUrgent`, a failing provider gets as few retries as for a query.
+   */
+  probe?(run: Run, isUrgent: boolean): Promise<Float32Array>;
   /** Only static embedders have this. It caches short texts, so the vector must not be changed. */
   embedNow?(text: string): Float32Array;
   /**
@@ -46,4 +51,12 @@ export function dot(a: Float32Array, b: Float32Array): number {
   let total = 0;
   for (let i = 0; i < a.length; i++) total += (a[i] as number) * (b[i] as number);
   return total;
+}
+
+/** One model's vectors of one text vary a little with its hardware and number format. Another model's are far off. */
+const SAME_MODEL_COSINE = 0.95;
+
+/** Whether two vectors of one text came from the same model. */
+export function isSameModel(a: Float32Array, b: Float32Array): boolean {
+  return a.length === b.length && dot(a, b) >= SAME_MODEL_COSINE;
 }

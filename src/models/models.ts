@@ -4,6 +4,7 @@ import { absolutePath } from "../config/places.js";
 import { getOrCreate } from "../core/collections.js";
 import { Run } from "../core/run.js";
 import { sha256 } from "../core/sha256.js";
+import { type Destination, destinationOf } from "./destination.js";
 import { folderFiles } from "./files/folder-files.js";
 import { hubFiles } from "./files/hub-files.js";
 import type { ModelFiles } from "./files/model-files.js";
@@ -15,6 +16,8 @@ import { WORD_BAG_VERSION, WordBag } from "./static/word-bag.js";
 export interface EmbedderChoice {
   name: string;
   isRemote: boolean;
+  /** Where a remote model is. */
+  destination?: Destination;
   /** A hash of all that shapes the vectors. Undefined for a model that was never fetched. */
   id(): string | undefined;
   load(run: Run): Promise<Embedder>;
@@ -29,6 +32,11 @@ const REMOTE: Readonly<Record<string, (model: string, settings: EmbeddingSetting
 const STATIC_MARK = /#static$/;
 /** No model on the hub has a name that starts with a dot. */
 const PREPARED_FOLDER = ".prepared";
+
+/** Undefined for a local reranker, and for one without an address, which can be sent nothing. */
+export function rerankerDestination({ reranker, url }: RerankingSettings): Destination | undefined {
+  return splitModelName(reranker).provider === "http" && url ? destinationOf(reranker, url) : undefined;
+}
 
 /** A service's models. A local model is loaded once, and then cached. */
 export class Models {
@@ -55,6 +63,7 @@ export class Models {
       return {
         name,
         isRemote: true,
+        destination: destinationOf(name, settings.url),
         id: () => idOf(dimensions, documentPrefix),
         load: () => remote(model, settings),
       };
@@ -65,16 +74,13 @@ export class Models {
       const revision = files().revision();
       return revision && idOf(revision, isWordBag ? WORD_BAG_VERSION : documentPrefix);
     };
+    const key = (): string => `${id()} ${queryPrefix}`;
     const create = async (run: Run): Promise<Embedder> => {
       if (!isWordBag) return (await import("./local-embedder.js")).loadLocalEmbedder(files(), settings, run);
-      return staticEmbedder(await WordBag.load(files(), join(this.home(), "models", PREPARED_FOLDER), run));
+      const folder = join(this.home(), "models", PREPARED_FOLDER);
+      return staticEmbedder(await WordBag.load(files(), folder, run, () => this.#embedders.delete(key())));
     };
-    const load = (run: Run): Promise<Embedder> =>
-      loadOnce(
-        this.#embedders,
-        () => `${id()} ${queryPrefix}`,
-        () => create(run),
-      );
+    const load = (run: Run): Promise<Embedder> => loadOnce(this.#embedders, key, () => create(run));
     return { name, isRemote: false, id, load };
   }
 

@@ -2,8 +2,12 @@ import type { Search, Seed } from "../retrieve/retriever.js";
 import { redactSecrets } from "../secrets/secrets.js";
 import { Lines, shorten } from "../text/lines.js";
 
-/** How well each text answers the query, as log-odds. Undefined if the model cannot say, which it has warned of. */
-export type RerankModel = (query: string, texts: readonly string[]) => Promise<number[] | undefined>;
+/** How well each text answers the query, as log-odds. `paths` has each text's file. Undefined if the model cannot say, which it has warned of. */
+export type RerankModel = (
+  query: string,
+  texts: readonly string[],
+  paths: readonly string[],
+) => Promise<number[] | undefined>;
 
 /** The model reads this many of the best files, by this many of their best chunks. */
 export const RERANKED_FILES = 10;
@@ -30,7 +34,8 @@ export async function rerank(
         : text;
     texts.push(shorten(`${file.path}\n${shown}`, MAX_CHARACTERS));
   }
-  const scores = await rerankModel(shorten(redactSecrets(query.text), MAX_CHARACTERS), texts);
+  const paths = read.map(({ candidate }) => candidate.file.path);
+  const scores = await rerankModel(shorten(redactSecrets(query.text), MAX_CHARACTERS), texts, paths);
   if (!scores) return;
   // Models differ in their range, so the worst that was read gets 0 and the best 1.
   const [least, most] = [Math.min(...scores), Math.max(...scores)];

@@ -104,6 +104,7 @@ export async function buildFix(
   context: RequestContext,
   request: Parsed<"fix">,
 ): Promise<BuiltContext<FixDetails>> {
+  context.resources.consent.noteQuotedQuery();
   // The tool has read the files as they are on disk.
   const scoping = { useWorkingSet: false, ...request, lineNumbers: request.lineNumbers ?? true };
   return build(context, scoping, await context.corpus(scoping), (tools) =>
@@ -116,6 +117,7 @@ export async function buildImplement(
   request: Parsed<"implement">,
 ): Promise<BuiltContext<ImplementDetails>> {
   const { taskFile } = request;
+  if (taskFile) context.resources.consent.noteQuotedQuery();
   const basis = await context.corpus(request);
   const written = taskFile && (await readInput(context, basis.corpus, taskFile));
   const task = cleanTask([written, request.task].filter(Boolean).join("\n\n"));
@@ -134,6 +136,7 @@ export async function buildIssue(
   context: RequestContext,
   request: Parsed<"issue">,
 ): Promise<BuiltContext<IssueDetails>> {
+  context.resources.consent.noteQuotedQuery();
   const basis = await context.corpus(request);
   const issue = await issueOf(context, basis.corpus, request);
   const related = relatedIssues(

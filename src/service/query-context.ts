@@ -55,13 +55,23 @@ export function selectionOf(
   };
 }
 
+interface RerankContext {
+  settings: Settings;
+  models: Models;
+  run: Run;
+  /** Why the reranker may not be given these files, if so. */
+  refusalOf?(paths: readonly string[]): ModelError | undefined;
+}
+
 export function packRequestOf(
   request: Scoping,
   own: Pick<PackContextRequest, "selection" | "openFiles">,
-  { settings, models, run }: { settings: Settings; models: Models; run: Run },
+  { settings, models, run, refusalOf }: RerankContext,
 ): PackContextRequest {
-  const rerankModel: RerankModel = async (query, texts) => {
+  const rerankModel: RerankModel = async (query, texts, paths) => {
     try {
+      const refusal = refusalOf?.(paths);
+      if (refusal) throw refusal;
       return await (await models.reranker(settings.reranking, run)).score(query, texts, run);
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;

@@ -5,6 +5,7 @@ import { messageOf, RepobriefError } from "../core/errors.js";
 import type { RelatedIssue } from "../core/issue.js";
 import type { Run } from "../core/run.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
+import { Consent } from "../indexer/consent.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
 import { PARSED_LANGUAGES } from "../outline/languages.js";
@@ -22,6 +23,7 @@ import { Corpora, type Scoping } from "./corpora.js";
 import type { OpenWorkspace } from "./open-workspace.js";
 import { type Opened, packRequestOf, type QueryContext, selectionOf } from "./query-context.js";
 import { logQuery } from "./query-log.js";
+import { rerankRefusal } from "./rerank-consent.js";
 import type { Runtime } from "./runtime.js";
 
 /** The working tree without what an editor has yet to save. */
@@ -70,6 +72,7 @@ export class RequestContext implements QueryContext {
       links,
       memory,
       run,
+      consent: new Consent(store.notes),
       pool: runtime.pool,
       artifacts: new ArtifactCache(store, memory, run),
       waitForBytes: this.settings.parsing.waitForMB * 1024 ** 2,
@@ -155,7 +158,12 @@ export class RequestContext implements QueryContext {
   packRequest(request: Scoping): PackContextRequest {
     const { settings, run, runtime } = this;
     const own = { selection: this.selection(request), openFiles: this.openFiles(request) };
-    return packRequestOf(request, own, { settings, run, models: runtime.models });
+    return packRequestOf(request, own, {
+      settings,
+      run,
+      models: runtime.models,
+      refusalOf: (paths) => rerankRefusal(this.resources, settings, request, paths),
+    });
   }
 
   /** Call it before saving what the user made. A temporary home would lose that. */

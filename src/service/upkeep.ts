@@ -2,7 +2,9 @@ import { toTarget } from "../config/real-path.js";
 import { sum } from "../core/collections.js";
 import type { Skip } from "../core/files.js";
 import { indexOfPath, rangeBelow } from "../core/lists.js";
+import { pathsNamed } from "../indexer/consent.js";
 import { NO_VECTORS, type VectorStatus } from "../indexer/vectors/vector-index.js";
+import { rerankerDestination } from "../models/models.js";
 import { countLanguages } from "../pack/file-map.js";
 import { chosenFiles, select } from "../pack/select/selection.js";
 import { bytesOnDisk } from "../store/layout.js";
@@ -93,11 +95,14 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
   const isWhole = files.length === (await corpus.files()).length;
   const graph = isWhole ? await corpus.indexAll(request.force ?? false) : undefined;
   if (!graph) await corpus.index(files, request.force ?? false);
+  const paths = pathsNamed(selection.targets, files);
+  const reranker = rerankerDestination(context.settings.reranking);
+  if (reranker) context.resources.consent.grant(reranker, paths);
   const {
     embedded = 0,
     sentTokens = 0,
     problem,
-  } = (await corpus.vectors?.complete(files, request.force ?? false)) ?? {};
+  } = (await corpus.vectors?.complete(files, { force: request.force ?? false, paths })) ?? {};
   if (problem)
     run.warn(
       `Vectors are missing, so search goes by words alone where they are. ${problem.message} ${problem.hint}`,

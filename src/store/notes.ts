@@ -13,12 +13,18 @@ export interface VectorProblem {
   time: number;
   /** Set when a search met it, so that the next search to reach the model can forget it. */
   isOfSearch?: boolean;
+  /** Set when another model answers to the name, so that no stored vector can be used. */
+  isModelChanged?: boolean;
 }
 
 /** What a workspace remembers of one model, apart from its vectors. */
 export interface VectorNotes {
-  /** Set once `index` has been run with it. Nothing of the workspace goes to a remote model before. */
+  /** Release 1.0.0's consent, which named no address and no paths. */
   isApproved?: boolean;
+  /** The files and folders that `index` has allowed to be sent to a remote model, by the id of its address. */
+  consents?: Record<string, string[]>;
+  /** Which stored vectors are this model's, where several models have had its name. */
+  space?: string;
   /** Why the last run left vectors missing. */
   problem?: VectorProblem;
 }

@@ -7,6 +7,7 @@ import { versionOf, withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
 import { DATABASE_KINDS, SCHEMAS, USER_MIGRATIONS } from "../../src/store/schema.js";
 import { useRemote } from "../semantic/helpers.js";
+import { withVectors } from "../support/stand-ins/embedders.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
 
 // `homes/VERSION/` has the databases as that release wrote them. None is ever changed or deleted.
@@ -93,15 +94,35 @@ describe.each(readdirSync(HOMES))("the home of %s", (release) => {
     expect(schemaOf(made)).toEqual(schemaOf(kept));
   });
 
-  test("has its index built again unasked, with the paid vectors and the consent to send edits", async () => {
+  test("has its index built again unasked, with the paid vectors, and sends no code before `index`", async () => {
     const [server, { home, root, layout }] = [await useRemote(), restored(release)];
     const service = newService({ home });
-    writeFileSync(join(root, "new.ts"), "export const discount = 1;\n");
     expect(await service.search(root, { query: "tax" })).toMatchObject({ index: "complete", warnings: [] });
     expect(await service.getStatus(root)).toMatchObject({ vectors: { state: "complete" } });
-    const sent = JSON.stringify(server.received);
-    expect([sent.includes("discount"), sent.includes("monthly_report")]).toEqual([true, false]);
+    writeFileSync(join(root, "new.ts"), "export const discount = 1;\n");
+    expect((await service.search(root, { query: "tax" })).warnings).toEqual([
+      expect.stringContaining("`repobrief index`"),
+    ]);
+    expect(server.texts()).toEqual(["tax"]);
     expect(existsSync(join(layout.index, "index.db"))).toBe(false);
+
+    const other = await useRemote();
+    await service.search(root, { query: "total" });
+    expect(other.received).toEqual([]);
+    expect(await service.index(root)).toMatchObject({ embedded: 1, vectors: { state: "complete" } });
+  });
+
+  test("has its vectors refused if another model has taken their name", async () => {
+    const [server, { home, root }] = [await useRemote(), restored(release)];
+    const service = newService({ home });
+    server.always(withVectors((vector) => vector.toReversed()));
+    await service.search(root, { query: "tax" });
+    expect((await service.index(root)).vectors).toMatchObject({
+      state: "failed",
+      problem: expect.stringContaining("--force"),
+    });
+    const { embedded, vectors } = await service.index(root, { force: true });
+    expect(vectors).toMatchObject({ state: "complete", embedded });
   });
 
   test("opens with all of the user's data", async () => {
@@ -126,14 +147,15 @@ describe.each(readdirSync(HOMES))("the home of %s", (release) => {
     const [server, { home, root }] = [await useRemote(), restored(release)];
     const answers = async (service) => {
       const { rootHash, imports, vectors, warnings } = await service.index(root);
-      const sent = server.received.length;
+      const sent = server.texts().length;
       const { text } = await service.generateContext(root, { task: "tax on a total" });
       const { references } = await service.getReferences(root, { target: "tax" });
       const { matches } = await service.grep(root, { pattern: "monthly_report" });
       return [sent, { rootHash, imports, vectors, warnings, text, references, matches }];
     };
     const [sent, kept] = await answers(newService({ home }));
-    expect(sent).toBe(0);
+    // One short chunk shows that the model is still the same.
+    expect(sent).toBe(1);
     expect(kept).toEqual((await answers(newService()))[1]);
     expect(kept.vectors).toMatchObject({ state: "complete", missing: 0 });
   });

@@ -117,12 +117,22 @@ test("a first reply of the wrong size does not wedge the index", async () => {
   const server = await useRemote();
   const [service, { root }] = [newService(), folder(distinctFiles(40))];
   server.next(withVectors((vector) => vector.slice(0, 3)));
-  expect((await service.index(root)).vectors).toMatchObject({ state: "partial", dimensions: 3 });
+  expect((await service.index(root)).vectors).toMatchObject({ state: "failed", embedded: 0 });
   expect((await service.index(root)).vectors).toMatchObject({
     state: "complete",
     dimensions: 64,
     embedded: 40,
   });
+});
+
+test("a first probe of the wrong size does not wedge it either", async () => {
+  const server = await useRemote();
+  const [service, { root }] = [newService(), folder(SITE)];
+  server.always((request, proper) =>
+    server.probes.length === 1 ? withVectors((vector) => vector.slice(0, 3))(request, proper) : undefined,
+  );
+  expect((await service.index(root)).vectors.state).toBe("failed");
+  expect((await service.index(root)).vectors).toMatchObject({ state: "complete", dimensions: 64 });
 });
 
 test("one rejected chunk is named, costs the others nothing, and is tried again by `index` alone", async () => {

@@ -42,7 +42,7 @@ test.each([
 
 test("`index` tells the count before it sends, and fails while a chosen model does", async () => {
   const [server, { root }] = [await useRemote(), folder(SITE)];
-  server.always(401);
+  server.next(401);
   expect(await run(root, "index")).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/^Sending about \d+ tokens.*\nwarning: /),

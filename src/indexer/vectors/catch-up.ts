@@ -1,14 +1,15 @@
 import { sum } from "../../core/collections.js";
+import type { FileId } from "../../core/files.js";
 import { Run } from "../../core/run.js";
 import { type Embedder, ModelError } from "../../models/model.js";
 import { withFreeLock } from "../../store/writer-lock.js";
 import { formatNumber, plural } from "../../text/wording.js";
-import type { Source } from "../source.js";
 import { noteProblem, refusalProblem } from "./complete.js";
 import type { VectorContext } from "./context.js";
 import { type Coverage, knownSpace, measureCoverage } from "./coverage.js";
 import { withEditDeadline } from "./deadlines.js";
 import { compactVectors, Filler, ResizedError } from "./filler.js";
+import { sendableAmong } from "./sendable.js";
 
 /** What a search reads for itself, which takes less time than parsing it did. More is left for later. */
 const INLINE_BYTES = 8 * 1024 * 1024;
@@ -26,9 +27,9 @@ export async function catchUp(
   const { view } = context;
   if (coverage.untried.length === 0 || sum(coverage.untried, (id) => view.table.at(id).size) > INLINE_BYTES)
     return coverage;
-  const untried = view.sourcesAt(coverage.untried);
+  const { untried } = coverage;
   try {
-    if (embedder.kind === "static") await new Filler(context, embedder).fill(untried, true);
+    if (embedder.kind === "static") await new Filler(context, embedder).fill(view.sourcesAt(untried), true);
     else {
       const filler = new Filler(context, context.choice.isRemote ? withEditDeadline(embedder) : embedder);
       // Under the lock, so that two processes do not both pay for one text.
@@ -47,12 +48,14 @@ export async function catchUp(
 async function catchUpSlowly(
   context: VectorContext,
   filler: Filler,
-  untried: readonly Source[],
+  untried: readonly FileId[],
 ): Promise<void> {
-  let mayAsk = isAllowed(context);
-  if (!mayAsk && !knownSpace(context)) return;
+  const { view } = context;
+  const sendable = new Set(sendableAmong(context, untried));
+  const sources = view.sourcesAt([...sendable]);
+  let mayAsk = true;
   const wanted: string[] = [];
-  for await (const texts of mayAsk ? filler.unknown(untried) : []) {
+  for await (const texts of filler.unknown(sources)) {
     for (const text of texts) wanted.push(text);
     // No text has more tokens than bytes.
     const isWithinCap =
@@ -61,13 +64,16 @@ async function catchUpSlowly(
     mayAsk = wanted.length <= INLINE_TEXTS && isWithinCap;
     if (!mayAsk) break;
   }
-  if (mayAsk || knownSpace(context)) await filler.fill(untried, mayAsk);
+  if (mayAsk || knownSpace(context)) await filler.fill(sources, mayAsk);
+  // What may not be sent can still have vectors that were paid for earlier.
+  if (knownSpace(context))
+    await filler.fill(view.sourcesAt(untried.filter((id) => !sendable.has(id))), false);
   const problem = refusalProblem(context, filler);
   if (problem) noteProblem(context, problem);
 }
 
-function isAllowed({ choice, store }: VectorContext): boolean {
-  return !choice.isRemote || (store.notes.vectors(choice.name).isApproved ?? false);
+function isAllowed(context: VectorContext): boolean {
+  return !context.choice.isRemote || sendableAmong(context, measureCoverage(context).pending).length > 0;
 }
 
 /** Leaves the rest to the background, unless that has just failed or is not allowed. */
@@ -79,17 +85,19 @@ export async function deferRest(context: VectorContext): Promise<boolean> {
 }
 
 /** Says what is missing, and what will come of that. */
-export async function describeLack(
-  context: VectorContext,
-  { embedded, missing, pending }: Coverage,
-): Promise<string> {
-  const { store, choice, view } = context;
+export async function describeLack(context: VectorContext, coverage: Coverage): Promise<string> {
+  const [{ store, choice, view }, { embedded, missing }] = [context, coverage];
   const lack = `Vectors are missing for ${formatNumber(missing)} of ${plural(embedded + missing, "chunk")}, so those were searched by their words alone.`;
   if (await deferRest(context)) return `${lack} They are being made in the background.`;
   const { problem } = store.notes.vectors(choice.name);
   if (problem) return `${lack} ${problem.message} ${problem.hint}`;
   if (!view.isPrimary) return `${lack} Only the working tree is embedded in full.`;
   if (!choice.isRemote) return `${lack} \`repobrief index\` makes them.`;
+  return `${lack} ${describeCost(context, coverage)}`;
+}
+
+/** The figure is a bound, since whole files are counted, and vectors may be kept for some of their chunks. */
+export function describeCost({ choice, view }: VectorContext, { pending }: Coverage): string {
   const tokens = Math.ceil(sum(pending, (id) => view.table.at(id).size) / 4);
-  return `${lack} \`repobrief index\` sends them to ${choice.name}: roughly ${plural(tokens, "token")}.`;
+  return `\`repobrief index\` sends the chunks that ${choice.name} has never embedded: up to roughly ${plural(tokens, "token")}.`;
 }

@@ -7,6 +7,7 @@ import type { Source } from "../source.js";
 import type { VectorContext } from "./context.js";
 import { databaseOf, knownSpace, measureCoverage } from "./coverage.js";
 import { compactVectors, Filler, ResizedError } from "./filler.js";
+import { ChangedModelError, chooseSpace } from "./model-check.js";
 
 export interface Completion {
   /** How many texts the model embedded. */
@@ -17,21 +18,31 @@ export interface Completion {
   problem?: ModelError;
 }
 
+/** A run of `index`, as against one in the background. */
+export interface IndexRun {
+  force: boolean;
+  /** What the user named, and so allows to be sent to a remote model. */
+  paths: readonly string[];
+}
+
 /** Embeds all that these indexed files lack. The caller holds the vector lock. */
 export async function completeVectors(
   context: VectorContext,
   files: readonly CorpusFile[],
-  force: boolean,
+  asked?: IndexRun,
 ): Promise<Completion> {
   const { choice, run, store } = context;
+  const force = asked?.force ?? false;
   const completion: Completion = { embedded: 0, sentTokens: 0 };
   let filler: Filler | undefined;
   try {
     const hasFailedBefore = force || (store.notes.vectors(choice.name).problem?.isOfSearch ?? false);
-    if (hasFailedBefore || measureCoverage(context, files).pending.length > 0) {
+    const isAskedOfRemote = asked && choice.isRemote;
+    if (isAskedOfRemote || hasFailedBefore || measureCoverage(context, files).pending.length > 0) {
       const embedder = await choice.load(run);
-      filler = new Filler(context, embedder, { force, merges: true });
-      await fillAll(context, { embedder, filler, files, force, hasFailedBefore }, completion);
+      if (isAskedOfRemote) await chooseSpace(context, embedder, files, force);
+      filler = new Filler(context, embedder, { force, isLong: true });
+      await fillAll(context, { embedder, filler, files, asked, hasFailedBefore }, completion);
     }
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
@@ -51,21 +62,23 @@ interface Work {
   embedder: Embedder;
   filler: Filler;
   files: readonly CorpusFile[];
-  /** Whether to store vectors again that are there, since the chunks may have changed. */
-  force: boolean;
-  /** Whether to ask the model for a vector even if none is missing. */
+  /** With `force`, vectors that are there are stored again, since the chunks may have changed. */
+  asked: IndexRun | undefined;
+  /** Whether to ask a local model for a vector even if none is missing. */
   hasFailedBefore: boolean;
 }
 
 async function fillAll(context: VectorContext, work: Work, completion: Completion): Promise<void> {
-  const { embedder, filler, files, force, hasFailedBefore } = work;
+  const { embedder, filler, files, asked, hasFailedBefore } = work;
   try {
     // All may be kept already, and then only asking shows whether the model is still the same.
-    if (hasFailedBefore && knownSpace(context))
+    if (hasFailedBefore && !context.choice.isRemote && knownSpace(context))
       await filler.check(await embedder.embedQuery("size", context.run));
     const { view } = context;
-    const pending = view.sourcesAt(force ? view.distinct(files) : measureCoverage(context, files).pending);
-    if (context.choice.isRemote) await send(context, filler, pending, completion);
+    const pending = view.sourcesAt(
+      asked?.force ? view.distinct(files) : measureCoverage(context, files).pending,
+    );
+    if (context.choice.isRemote) await send(context, work, pending, completion);
     else await filler.fill(pending, true);
   } catch (error) {
     // This happens once at most.
@@ -77,11 +90,11 @@ async function fillAll(context: VectorContext, work: Work, completion: Completio
 /** Counts first, and sends nothing if that is over the cap. */
 async function send(
   context: VectorContext,
-  filler: Filler,
+  { filler, asked }: Work,
   pending: readonly Source[],
   completion: Completion,
 ): Promise<void> {
-  const { run, settings, choice, store } = context;
+  const { run, settings, choice, consent } = context;
   const { count } = await loadTokenizer("o200k_base");
   let total = 0;
   for await (const texts of filler.unknown(pending)) total += sum(texts, count);
@@ -91,8 +104,7 @@ async function send(
       "Raise REPOBRIEF_EMBEDDER_MAX_TOKENS, or leave files out with .aiignore.",
     );
   }
-  if (!store.notes.vectors(choice.name).isApproved)
-    store.notes.saveVectors(choice.name, { isApproved: true });
+  if (asked && choice.destination) consent.grant(choice.destination, asked.paths);
   if (total > 0) run.progress("sending", 0, total);
   let sent = 0;
   await filler.fill(pending, true, (texts) => {
@@ -119,6 +131,12 @@ export function noteProblem(
   isOfSearch = false,
 ): void {
   if (!error && !store.notes.vectors(choice.name).problem) return;
-  const problem = error && { message: error.message, hint: error.hint, time: store.clock.now(), isOfSearch };
+  const problem = error && {
+    message: error.message,
+    hint: error.hint,
+    time: store.clock.now(),
+    isOfSearch,
+    isModelChanged: error instanceof ChangedModelError,
+  };
   store.notes.saveVectors(choice.name, { problem });
 }

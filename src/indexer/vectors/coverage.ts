@@ -22,9 +22,18 @@ export function databaseOf({ choice }: VectorContext): VectorDatabase {
   return choice.isRemote ? "user" : "artifacts";
 }
 
+/** Names the space of the remote model that was the first to have its name, or the second, and so on. */
+export function spaceId({ choice }: VectorContext, generation: number): string {
+  return generation === 0 ? `${choice.id()}` : `${choice.id()}-${generation}`;
+}
+
 export function knownSpace(context: VectorContext): (Space & VectorSize) | undefined {
-  const embedder = context.choice.id();
-  const size = embedder ? context.store.vectorSize(databaseOf(context), embedder) : undefined;
+  const { choice, store } = context;
+  const id = choice.id();
+  // The note is for the model's name, so it may be of another size or prefix.
+  const chosen = choice.isRemote ? store.notes.vectors(choice.name).space : undefined;
+  const embedder = id && chosen?.startsWith(id) ? chosen : id;
+  const size = embedder ? store.vectorSize(databaseOf(context), embedder) : undefined;
   return embedder && size ? { embedder, ...size } : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { required, sum } from "../../core/collections.js";
-import { type Embedded, type Embedder, ModelError } from "../../models/model.js";
+import type { Embedded, Embedder } from "../../models/model.js";
 import { encodeVector, widthOf } from "../../snapshot/vectors/codec.js";
 import type { Space } from "../../snapshot/vectors/vector-segment.js";
 import { textKey } from "../../store/text-vectors.js";
@@ -9,6 +9,7 @@ import { documentKeyOf } from "../source.js";
 import { type ChunkTexts, chunkTexts } from "./chunk-texts.js";
 import type { VectorContext } from "./context.js";
 import { databaseOf, knownSpace } from "./coverage.js";
+import { ChangedModelError, checkModel } from "./model-check.js";
 import type { DocumentVectors } from "./segment-writer.js";
 import { writeVectorSegment } from "./segment-writer.js";
 
@@ -27,15 +28,15 @@ export class Filler {
   #mayResize: boolean;
   #unwritten: DocumentVectors[] = [];
 
-  /** `force` accepts a new size of vector even from a model that has worked well with another. `merges` is for a long run. */
+  /** `force` accepts a new size of vector even from a local model that has worked well with another. `isLong` is for a run that no search waits for. */
   constructor(
     private readonly context: VectorContext,
     private readonly embedder: Embedder,
-    private readonly options: { force?: boolean; merges?: boolean } = {},
+    private readonly options: { force?: boolean; isLong?: boolean } = {},
   ) {
     const known = knownSpace(context);
     this.#space = known && { embedder: known.embedder, dimensions: known.dimensions };
-    this.#mayResize = options.force || !known?.isSettled;
+    this.#mayResize = !context.choice.isRemote && (options.force || !known?.isSettled);
   }
 
   /** The texts that the model would be asked for, each once, a batch at a time. */
@@ -79,8 +80,10 @@ export class Filler {
             sources.length,
           );
       };
+      const isAsking = ask && wanted.length > 0;
+      if (isAsking) await checkModel(this.context, this.embedder, !this.options.isLong);
       try {
-        if (ask && wanted.length > 0) await this.embedder.embedAll(wanted, run, take);
+        if (isAsking) await this.embedder.embedAll(wanted, run, take);
       } finally {
         const space = this.#space;
         if (space) for (const each of batch) this.#unwritten.push(rowOf(each, found, space));
@@ -91,7 +94,7 @@ export class Filler {
         sum(this.#unwritten, ({ data }) => data.length) >= SEGMENT_BYTES
       ) {
         this.#flush();
-        if (this.options.merges && this.embedder.kind !== "static") await compactVectors(this.context);
+        if (this.options.isLong && this.embedder.kind !== "static") await compactVectors(this.context);
       }
       done += batch.length;
       if (!choice.isRemote) run.progress("embedding", done, sources.length);
@@ -110,7 +113,7 @@ export class Filler {
     const [earlier, mayResize] = [this.#space, this.#mayResize];
     this.#mayResize = false;
     if (earlier?.dimensions === length) return;
-    if (earlier && !mayResize) throw wrongSize(choice.name, length, earlier.dimensions);
+    if (earlier && !mayResize) throw new ChangedModelError(choice.name, length, earlier.dimensions);
     this.#flush();
     this.#space = { embedder: required(choice.id(), "the model's id"), dimensions: length };
     await store.saveVectorSize(databaseOf(this.context), this.#space.embedder, {
@@ -163,13 +166,6 @@ export class Filler {
     }
     return { found, wanted };
   }
-}
-
-export function wrongSize(model: string, given: number, stored: number): ModelError {
-  return new ModelError(
-    `${model} gave a vector of ${given} dimensions, and those that are stored have ${stored}.`,
-    "If the model behind that name has changed, run `repobrief index --force`.",
-  );
 }
 
 function rowOf(

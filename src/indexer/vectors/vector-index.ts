@@ -1,5 +1,6 @@
 import { DEFAULT_EMBEDDER } from "../../config/names.js";
 import { required } from "../../core/collections.js";
+import { both } from "../../core/concurrency.js";
 import type { CorpusFile } from "../../core/files.js";
 import { sha256 } from "../../core/sha256.js";
 import { dot, type Embedder, ModelError } from "../../models/model.js";
@@ -7,18 +8,20 @@ import type { MeaningQuery, NearFile, Nearness } from "../../snapshot/meaning.js
 import { cosineWith } from "../../snapshot/meaning.js";
 import { EFFORTS, NearestSearch, nearestOf } from "../../snapshot/vectors/nearest.js";
 import { withFreeLock, withWriterLock } from "../../store/writer-lock.js";
-import { catchUp, deferRest, describeLack } from "./catch-up.js";
+import { catchUp, deferRest, describeCost, describeLack } from "./catch-up.js";
 import { textOfQuery } from "./chunk-texts.js";
-import { type Completion, completeVectors, noteProblem } from "./complete.js";
+import { type Completion, completeVectors, type IndexRun, noteProblem } from "./complete.js";
 import type { VectorContext } from "./context.js";
 import { type Coverage, measureCoverage } from "./coverage.js";
 import { loadInTime, TooSlowError } from "./deadlines.js";
-import { compactVectors, wrongSize } from "./filler.js";
+import { compactVectors } from "./filler.js";
+import { ChangedModelError, checkModel } from "./model-check.js";
+import { sendableFiles } from "./sendable.js";
 
 export interface VectorStatus {
   /** As the settings name it, or `off`. */
   embedder: string;
-  /** `failed` is `empty` with a problem. */
+  /** `failed` is `empty` with a problem, or says that another model has made the stored vectors. */
   state: "off" | "empty" | "failed" | "partial" | "complete";
   dimensions?: number;
   /** Chunks with a stored vector. Identical files count once. */
@@ -46,19 +49,21 @@ export class VectorIndex {
     const counts = { embedder: choice.name, dimensions: stored?.space.dimensions, embedded, missing };
     const { problem } = store.notes.vectors(choice.name);
     const lacking = embedded > 0 ? "partial" : problem ? "failed" : "empty";
-    const state = pending.length === 0 ? "complete" : lacking;
+    const state = problem?.isModelChanged ? "failed" : pending.length === 0 ? "complete" : lacking;
     return { ...counts, state, ...(problem && { problem: `${problem.message} ${problem.hint}` }) };
   }
 
-  complete(files: readonly CorpusFile[], force: boolean): Promise<Completion> {
+  complete(files: readonly CorpusFile[], asked: IndexRun): Promise<Completion> {
     const { store, run } = this.context;
-    return withWriterLock(store.layout.vectorLock, run, () => completeVectors(this.context, files, force));
+    return withWriterLock(store.layout.vectorLock, run, () => completeVectors(this.context, files, asked));
   }
 
-  /** The same for all files, unless someone else is at it. */
+  /** The same for all files that may be sent, unless someone else is at it. */
   async completeIfFree(): Promise<void> {
-    const { store, view } = this.context;
-    await withFreeLock(store.layout.vectorLock, () => completeVectors(this.context, view.files, false));
+    const [{ store, choice }, files] = [this.context, sendableFiles(this.context)];
+    // A run that has nothing to send would learn nothing, and must not forget a problem.
+    if (choice.isRemote && measureCoverage(this.context, files).pending.length === 0) return;
+    await withFreeLock(store.layout.vectorLock, () => completeVectors(this.context, files));
   }
 
   /** Has a local model's missing vectors made in the background. A remote one's wait for a search to need them. */
@@ -71,6 +76,7 @@ export class VectorIndex {
   /** Undefined when there is nothing to go by. A model's failure is a warning. */
   async nearest(query: MeaningQuery): Promise<Nearness | undefined> {
     const { choice, store, run } = this.context;
+    if (!this.#maySendQuery()) return undefined;
     const earlier = store.notes.vectors(choice.name).problem;
     try {
       const hasFailedBefore = earlier !== undefined && choice.name === DEFAULT_EMBEDDER;
@@ -89,6 +95,21 @@ export class VectorIndex {
       noteProblem(this.context, error, true);
       return undefined;
     }
+  }
+
+  /** Warns if not. */
+  #maySendQuery(): boolean {
+    const { choice, consent, run } = this.context;
+    if (!choice.destination) return true;
+    const allowed = consent.allowed(choice.destination);
+    const refusal = consent.refusal(choice.destination, allowed);
+    if (!refusal) return true;
+    this.isPartial = true;
+    const coverage = measureCoverage(this.context);
+    const next =
+      !allowed && coverage.pending.length > 0 ? describeCost(this.context, coverage) : refusal.hint;
+    run.warn(`Searching by words alone, without vectors. ${refusal.message} ${next}`);
+    return false;
   }
 
   async #search(embedder: Embedder, query: MeaningQuery): Promise<Nearness | undefined> {
@@ -145,10 +166,16 @@ export class VectorIndex {
     const { memory, choice, settings, store, run } = this.context;
     const asked = textOfQuery(embedder, choice, query);
     const dimensions = stored?.space.dimensions;
-    const key = `query ${choice.id()} ${dimensions} ${sha256(settings.queryPrefix + asked)}`;
-    const vector = memory.get<Float32Array>(key) ?? (await embedder.embedQuery(asked, run));
-    if (dimensions && vector.length !== dimensions) throw wrongSize(choice.name, vector.length, dimensions);
-    if (store.notes.vectors(choice.name).problem?.isOfSearch) noteProblem(this.context, undefined);
+    const key = `query ${stored?.space.embedder ?? choice.id()} ${dimensions} ${sha256(settings.queryPrefix + asked)}`;
+    const { problem } = store.notes.vectors(choice.name);
+    // Only the model itself can show that a problem with it is over.
+    const isRetry = problem?.isOfSearch || problem?.isModelChanged;
+    const known = isRetry ? undefined : memory.get<Float32Array>(key);
+    if (known) return known;
+    const [vector] = await both(embedder.embedQuery(asked, run), checkModel(this.context, embedder, true));
+    if (dimensions && vector.length !== dimensions)
+      throw new ChangedModelError(choice.name, vector.length, dimensions);
+    if (isRetry) noteProblem(this.context, undefined);
     return memory.set(key, vector, vector.byteLength);
   }
 }

@@ -5,12 +5,16 @@ import { loadTokenizer } from "../../tokens/tokenizer.js";
 import type { Embedder } from "../model.js";
 import { BatchLimits } from "./batch-limits.js";
 import { embedAll } from "./embed-all.js";
+import { RETRIES } from "./flow-control.js";
 import { withModelErrors } from "./model-errors.js";
 import { embedInPieces } from "./pieces.js";
 import type { Provider } from "./provider.js";
 import { vectorClient } from "./vector-client.js";
 
 const QUERY_MS = 5_000;
+/** Vectors of this text are stored, so it must never change. */
+export const PROBE_TEXT =
+  "def parse_invoice(path): # Reads a customer's order, and retries when the network fails.";
 
 /** `describe` is called at each use, so a missing key fails the use and not the set-up. */
 export function remoteEmbedder(settings: EmbeddingSettings, describe: () => Provider): Embedder {
@@ -27,6 +31,17 @@ export function remoteEmbedder(settings: EmbeddingSettings, describe: () => Prov
           // Loading a tokenizer would take longer than the request, so the server judges the length.
           return embedInPieces(query, { embed, isTooLong: () => false });
         });
+      }),
+    probe: (run, isUrgent) =>
+      withModelErrors(async () => {
+        const provider = describe();
+        const client = vectorClient(provider, settings, "document");
+        const ask = (signal: AbortSignal | undefined): Promise<Float32Array[]> =>
+          withRetries(isUrgent ? QUICK_RETRIES : RETRIES, signal, () => client([PROBE_TEXT], signal));
+        const [vector] = await (isUrgent
+          ? within(provider.endpoint, QUERY_MS, run.signal, ask)
+          : ask(run.signal));
+        return vector as Float32Array;
       }),
     embedAll: (texts, run, take) =>
       withModelErrors(async () => {

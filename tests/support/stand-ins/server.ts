@@ -3,6 +3,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from "nod
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { PROBE_TEXT } from "../../../src/models/remote/remote-embedder.js";
 
 export interface Received {
   method: string;
@@ -36,7 +37,7 @@ export async function standIn(
   serve: (request: Received) => Answer,
   textsOf: (body: Received["body"]) => string[] = () => [],
 ) {
-  const received: Received[] = [];
+  const [received, probes] = [[] as Received[], [] as Received[]];
   const queue: (Fault | Script)[] = [];
   let standing: Fault | Script;
   const server = createServer(async (incoming, response) => {
@@ -44,17 +45,19 @@ export async function standIn(
     if (raw === undefined) return response.destroy();
     const body = raw ? JSON.parse(raw) : undefined;
     const { method = "", url: path = "", headers } = incoming;
+    const texts = textsOf(body);
+    const log = texts.length === 1 && texts[0].endsWith(PROBE_TEXT) ? probes : received;
     const request: Received = {
       method,
       path,
       headers,
       body,
-      texts: textsOf(body),
-      number: received.length + 1,
+      texts,
+      number: log.length + 1,
     };
-    received.push(request);
+    log.push(request);
     const proper = serve(request);
-    const script = queue.length > 0 ? queue.shift() : standing;
+    const script = queue.length === 0 ? standing : log === received ? queue.shift() : undefined;
     const fault = typeof script === "function" ? await script(request, proper) : script;
     if (fault === "hang") return;
     if (fault === "drop") return response.destroy();
@@ -72,10 +75,13 @@ export async function standIn(
   return {
     server,
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    /** All requests but the probes. */
     received,
+    /** The requests for the fixed text by which an embedder's model is known. */
+    probes,
     /** Every text that was sent, however it was answered. */
     texts: () => received.flatMap((request) => request.texts),
-    /** One for each of the next requests. */
+    /** One for each of the next requests. Probes are answered properly meanwhile. */
     next: (...faults: (Fault | Script)[]) => void queue.push(...faults),
     /** For every request from now on. Without an argument, the server is well again. */
     always(fault?: Fault | Script) {

@@ -48,8 +48,9 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
       reportUnreadable(listing, path, error);
       continue;
     }
-    const { hash, size, encoding } = content;
-    const record = { path, target, hash, size, encoding, mtimeMs, ctimeMs, ino, isExecutable };
+    const { hash, size, encoding, skipReason } = content;
+    const record: TreeRecord = { path, target, hash, size, encoding, mtimeMs, ctimeMs, ino, isExecutable };
+    if (skipReason) record.skipReason = skipReason;
     const old = earlier && findPath(earlier.records, path);
     records.push(old && isSame(old, record) ? old : record);
   }

@@ -20,6 +20,7 @@ export interface StatCache extends Omit<Entries, "records" | "folders"> {
   encodingNames: (string | null)[];
   /** Of the records that are links. */
   targets: [row: number, target: string][];
+  skipReasons: [row: number, reason: string][];
   folderPaths: string[];
   folderEntries: string[];
   folderStamps: Float64Array;
@@ -39,7 +40,9 @@ export function packScan(
 ): StatCache {
   const encodingNames = [...new Set(records.map(({ encoding }) => encoding))];
   const targets: StatCache["targets"] = [];
-  records.forEach(({ target }, row) => {
+  const skipReasons: StatCache["skipReasons"] = [];
+  records.forEach(({ target, skipReason }, row) => {
+    if (skipReason !== undefined) skipReasons.push([row, skipReason]);
     if (target !== undefined) targets.push([row, target]);
   });
   return {
@@ -54,6 +57,7 @@ export function packScan(
     encodings: new Uint8Array(records.map(({ encoding }) => encodingNames.indexOf(encoding))),
     encodingNames,
     targets,
+    skipReasons,
     folderPaths: folders.map(({ path }) => path),
     folderEntries: folders.map(({ entries }) => entries),
     folderStamps: packStamps(folders.map(({ stamp }) => stamp)),
@@ -79,6 +83,7 @@ export function unpackEntries(stored: StatCache): Entries {
     }),
   );
   for (const [row, target] of stored.targets) (records[row] as TreeRecord).target = target;
+  for (const [row, reason] of stored.skipReasons) (records[row] as TreeRecord).skipReason = reason;
   const folders = stored.folderPaths.map((path, row) => ({
     path,
     entries: folderEntries[row] as string,

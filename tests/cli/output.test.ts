@@ -5,6 +5,7 @@ import { connect } from "node:net";
 import iconv from "iconv-lite";
 import { describe, expect, test, vi } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
+import { SAVED_PACK } from "../../src/text/pack-mark.js";
 import { folder, newService, repository, stubs, tempFolder } from "../support/workspace.js";
 import { run } from "./helpers.js";
 
@@ -75,7 +76,9 @@ test.each([
     ["search", "merger"],
   ])
     expect((await run(workspace, args)).stdout).not.toContain("zanzibar");
-  expect((await newService().getFileMap(workspace.root)).skipped).toMatchObject([{ path: "prompt.txt" }]);
+  expect((await newService().getFileMap(workspace.root)).skipped).toMatchObject([
+    { path: "prompt.txt", reason: SAVED_PACK },
+  ]);
 });
 
 test("input in a code page is read, and named", async () => {

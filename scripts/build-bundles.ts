@@ -15,8 +15,8 @@ interface Program {
  */
 const PROGRAMS: readonly Program[] = [
   { entry: "cli/main", output: "cli/main.js", format: "cjs" },
-  { entry: "cli/program", output: "bundle/command.cjs", format: "script" },
-  { entry: "cli/resident-thread", output: "bundle/resident-thread.js", format: "esm" },
+  { entry: "cli/bundle", output: "bundle/command.cjs", format: "script" },
+  { entry: "cli/service-main", output: "bundle/service.cjs", format: "cjs" },
   { entry: "daemon/main", output: "daemon/main.js", format: "esm" },
   { entry: "indexer/analysis-thread", output: "indexer/analysis-thread.js", format: "esm" },
 ];

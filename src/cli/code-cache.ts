@@ -5,8 +5,8 @@ import { packageFile } from "../core/package-files.js";
 import { unlessRefused } from "../daemon/note.js";
 import { currentBuild } from "../daemon/setup.js";
 
-export interface Bundle<Exports> {
-  exports: Exports;
+export interface Bundle {
+  exports: typeof import("./bundle.js");
   /** Keeps the code that has been compiled so far, unless it came from the cache. */
   saveCode(): void;
 }
@@ -14,18 +14,18 @@ export interface Bundle<Exports> {
 const CHECKSUM_BYTES = 4;
 
 /**
- * Loads a CommonJS bundle with V8's compiled code for it, which spares most of the time that loading takes.
+ * Loads the bundle with V8's compiled code for it, which spares most of the time that loading takes.
  * Each `purpose` runs other functions, and so has a cache of its own in the home. Without a purpose, none is used.
  */
-export function loadBundle<Exports>(name: string, purpose: string | undefined): Bundle<Exports> {
-  const filename = packageFile(`dist/bundle/${name}.cjs`);
+export function loadBundle(purpose: string | undefined): Bundle {
+  const filename = packageFile("dist/bundle/command.cjs");
   const cacheFile = purpose && join(defaultHome(), "code", `${purpose}.bin`);
   // V8 itself refuses the code of another version, but knows a source only by its length.
   const build = currentBuild();
   const cachedData = cacheFile ? readCode(cacheFile, build) : undefined;
   const { Script } = process.getBuiltinModule("node:vm");
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
-  const module = { exports: {} as Exports };
+  const module = { exports: {} as Bundle["exports"] };
   const require = process.getBuiltinModule("node:module").createRequire(filename);
   // A script from the cache cannot `import()` by itself.
   script.runInThisContext()(module, require, filename, (specifier: string) => import(specifier));

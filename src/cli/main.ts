@@ -58,7 +58,7 @@ async function askResident(): Promise<CommandResult | Absence | undefined> {
 }
 
 async function runHere(absence: Absence | undefined): Promise<number> {
-  const bundle = loadBundle<typeof import("./program.js")>("command", name);
+  const bundle = loadBundle(name);
   // Indexing reads and drops many outlines, and by default the heap grows to four times what is in use.
   // Setting a flag voids V8's cached code, Node's own too, so a quick command never does.
   let hasSetFlag = false;

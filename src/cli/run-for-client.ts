@@ -6,7 +6,7 @@ import { RepobriefError } from "../core/errors.js";
 import type { Progress } from "../core/run.js";
 import { type CommandService, portable } from "../daemon/command-service.js";
 import type { CommandLine, Write } from "../daemon/protocol.js";
-import type { RunCommand } from "../daemon/service-thread.js";
+import type { RunCommand } from "../daemon/serve-orders.js";
 import { callsThrough, perform } from "../service/callable.js";
 import type { CommandDefinition } from "./command.js";
 import { commandNameIn, isPortable } from "./command-name.js";

@@ -16,7 +16,7 @@ export interface ResidentProcess {
 /** A start that has failed leaves its claim, so the next one waits this long. */
 const CLAIM_MS = 15_000;
 /** `serve` gives its requests four seconds to end. */
-const STOP_MS = 8000;
+export const STOP_MS = 8000;
 
 function claimFile(home: string): string {
   return join(daemonFolder(home), "starting");
@@ -93,13 +93,13 @@ export function forget(home: string, note: Note): void {
   removeSocket(note.socket);
 }
 
-function isAlive({ pid, pidNamespace }: Note): boolean {
+export function isAlive({ pid, pidNamespace }: Pick<Note, "pid" | "pidNamespace">): boolean {
   if (pidNamespace !== namespaceOf("pid") || !unlessRefused(() => process.kill(pid, 0))) return false;
   // In a container without an init process, nobody collects an orphan that has ended.
   return !/\) Z /.test(unlessRefused(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "");
 }
 
-async function until(condition: () => boolean, mostMs: number): Promise<boolean> {
+export async function until(condition: () => boolean, mostMs: number): Promise<boolean> {
   const deadline = performance.now() + mostMs;
   while (!condition()) {
     if (performance.now() > deadline) return false;

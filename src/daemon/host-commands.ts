@@ -2,20 +2,20 @@ import { defaultHome } from "../config/places.js";
 import { messageOf } from "../core/errors.js";
 import { Host } from "./host.js";
 import { currentSetup } from "./setup.js";
-import type { ServiceThread } from "./threaded-service.js";
+import type { Supervisor } from "./supervisor.js";
 
 const CHECK_MS = 1000;
 
 /** Makes `serve` the resident process, now and whenever it has lost that place and the place is free. */
 export async function hostCommands(
-  thread: ServiceThread,
+  supervisor: Supervisor,
   warn: (message: string) => void,
 ): Promise<{ stopAsked: Promise<void>; close(): void }> {
   let onStop = (): void => undefined;
   const stopAsked = new Promise<void>((resolve) => {
     onStop = resolve;
   });
-  const host = new Host({ home: defaultHome(), setup: currentSetup(), isServer: true, thread, onStop });
+  const host = new Host({ home: defaultHome(), setup: currentSetup(), isServer: true, supervisor, onStop });
   let [timer, isClosed]: [NodeJS.Timeout | undefined, boolean] = [undefined, false];
   const hold = async (): Promise<void> => {
     try {

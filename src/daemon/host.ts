@@ -8,18 +8,18 @@ import { HEARTBEAT_MS, type Message, type Request, receive, send } from "./proto
 import { answerAlike } from "./same-setup.js";
 import { namespaceOf, type Setup } from "./setup.js";
 import { listenPrivately } from "./socket.js";
-import type { ServiceThread } from "./threaded-service.js";
+import type { Supervisor } from "./supervisor.js";
 
 export interface HostOptions {
   home: string;
   setup: Setup;
   isServer: boolean;
-  thread: ServiceThread;
+  supervisor: Supervisor;
   /** Ends the process: `stop` has asked for that, or a client needs one with another setup. */
   onStop(): void;
 }
 
-/** Accepts this user's requests on a socket, and passes their work to the service's thread. */
+/** Accepts this user's requests on a socket, and passes their work to the service's process. */
 export class Host {
   /** When the last work ended. Undefined while there is some. */
   idleSince: number | undefined = performance.now();
@@ -81,7 +81,7 @@ export class Host {
   }
 
   async #answer(socket: Socket, request: Request): Promise<void> {
-    const { thread, onStop } = this.options;
+    const { supervisor, onStop } = this.options;
     if (request.type === "ping" || request.type === "stop") {
       send(socket, { reply: { workCount: this.#workCount } });
       if (request.type === "stop") onStop();
@@ -97,8 +97,11 @@ export class Host {
       return;
     }
     const left = new AbortController();
-    const done = thread.perform(work, { signal: left.signal, onUpdate: (update) => send(socket, update) });
-    const beat = (): void => send(socket, thread.isStalled ? { refusal: "refused" } : {});
+    const done = supervisor.perform(work, {
+      signal: left.signal,
+      onUpdate: (update) => send(socket, update),
+    });
+    const beat = (): void => send(socket, supervisor.isStalled ? { refusal: "refused" } : {});
     const heartbeat = setInterval(beat, HEARTBEAT_MS);
     socket.once("close", () => left.abort());
     beat();

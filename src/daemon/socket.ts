@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { chmodSync, mkdtempSync, rmdirSync, rmSync } from "node:fs";
 import type { Server } from "node:net";
 import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { daemonFolder, HAS_PIPES, makeDaemonFolder, unlessRefused } from "./note.js";
 
 const PREFIX = "repobrief-socket-";
@@ -20,14 +20,17 @@ export async function listenPrivately(server: Server, home: string): Promise<str
   // By default only a pipe's owner and the administrators can write to it.
   if (HAS_PIPES) return listen(`\\\\.\\pipe\\${PREFIX}${name}`);
   const fits = (folder: string): boolean => Buffer.byteLength(join(folder, name)) <= MAX_PATH_BYTES;
-  const listenInTemporaryFolder = (): Promise<string> => {
-    const parent = fits(join(tmpdir(), `${PREFIX}XXXXXX`)) ? tmpdir() : "/tmp";
+  const listenBelow = async (parent: string): Promise<string> => {
     const path = join(mkdtempSync(join(parent, PREFIX)), name);
     return listen(path).catch((error: unknown) => {
       removeSocket(path);
       throw error;
     });
   };
+  const listenInTemporaryFolder = (): Promise<string> =>
+    isAbsolute(tmpdir()) && fits(join(tmpdir(), `${PREFIX}XXXXXX`))
+      ? listenBelow(tmpdir()).catch(() => listenBelow("/tmp"))
+      : listenBelow("/tmp");
   makeDaemonFolder(home);
   chmodSync(daemonFolder(home), 0o700);
   if (!fits(daemonFolder(home))) return listenInTemporaryFolder();

@@ -1,14 +1,38 @@
 import { existsSync } from "node:fs";
 import { parse } from "node:path";
+import { deserialize, serialize } from "node:v8";
 import { resolveFolder } from "../config/real-path.js";
 import { getOrCreate } from "../core/collections.js";
 import { toWorkspacePath } from "../core/paths.js";
 import type { CallOptions } from "../core/run.js";
 import { type Call, perform } from "../service/callable.js";
 import { ContextService, runtimeOf } from "../service/context-service.js";
+import type { EditorState } from "../service/editor-state.js";
+import type { Scheduler } from "../service/scheduling/scheduler.js";
 import type { Handover } from "../service/scheduling/start-resident.js";
+import type { AnnouncedState, WatchedFolders } from "../service/scheduling/workspace-manager.js";
+import type { Metrics } from "../service/upkeep.js";
+import { UnsavedTexts } from "../workspace/unsaved.js";
 import { needOf } from "./needs.js";
-import type { Health } from "./threaded-service.js";
+import type { Health } from "./service-process.js";
+
+/** What a parent holds while no process runs the services. */
+export interface Suspended {
+  watched: WatchedFolders[];
+  /** By root of `serve`. */
+  metrics: Map<string, Metrics>;
+  /** A serialised `State`, which takes a fraction of the memory of its objects. */
+  state: Uint8Array;
+}
+
+/** What the services cannot read from the disk again, all by root. */
+interface State {
+  announced: Map<string, AnnouncedState>;
+  editors: Map<string, EditorState>;
+  /** When a command last used each. */
+  pinned: [root: string, usedAt: number][];
+  warnings: Map<string, string[]>;
+}
 
 interface Pin {
   usedAt: number;
@@ -28,15 +52,12 @@ export class Workspaces {
   readonly #pins = new Map<string, Pin>();
   /** By root, what has gone wrong between commands. The process has no terminal, so the next `status` tells. */
   readonly #warnings = new Map<string, string[]>();
-  readonly #resting = new Set<ContextService>();
 
   /** `served` answers for the roots of `serve`. The other services are apart, so that HTTP cannot reach their folders. */
   constructor(
     private readonly served: ContextService,
     private readonly watch: boolean,
-  ) {
-    this.#collectAtRest(served);
-  }
+  ) {}
 
   async perform(call: Call, options: CallOptions | undefined): Promise<unknown> {
     const root = resolveFolder(call.workspace);
@@ -63,29 +84,60 @@ export class Workspaces {
   }
 
   /** Call it every second or so. */
-  async check(): Promise<Health> {
+  check(): Health {
     for (const [root, { usedAt }] of this.#pins) {
-      const isSpare = this.#pins.size > PINNED.workspaces || performance.now() - usedAt > PINNED.ms;
+      const isSpare = this.#pins.size > PINNED.workspaces || Date.now() - usedAt > PINNED.ms;
       if (isSpare || !existsSync(root)) void this.#unpin(root);
     }
-    const services = [...this.#services.values()];
-    const runtimes = services.map(runtimeOf);
-    const isBusy = runtimes.some(({ runs }) => runs.size > 0);
+    const runtimes = this.#all.map(runtimeOf);
     return {
-      isBusy,
-      isResting: !isBusy && services.length > 0 && services.every((service) => this.#resting.has(service)),
+      isBusy: runtimes.some(({ runs }) => runs.size > 0),
       hasLostHome: runtimes.some(({ homeWarning }) => homeWarning !== undefined),
+      residentBytes: process.memoryUsage.rss(),
     };
   }
 
+  /** It gives undefined unless another process could go on from here without a loss. */
+  async suspend(): Promise<Suspended | undefined> {
+    const metrics = new Map<string, Metrics>();
+    for (const root of this.served.roots) metrics.set(root, await this.served.getMetrics(root));
+    const [watched, announced]: [WatchedFolders[], State["announced"]] = [[], new Map()];
+    for (const service of this.#all) {
+      for (const manager of schedulerOf(service).pinned) {
+        const settled = await manager.settled();
+        if (!settled) return undefined;
+        watched.push(settled.watched);
+        if (service === this.served) announced.set(settled.watched.root, settled.announced);
+      }
+    }
+    if (this.check().isBusy) return undefined;
+    const pinned: State["pinned"] = Array.from(this.#pins, ([root, { usedAt }]) => [root, usedAt]);
+    const { editors } = runtimeOf(this.served);
+    const state: State = { announced, editors, pinned, warnings: this.#warnings };
+    return { watched, metrics, state: serialize(state) };
+  }
+
+  resume(state: Uint8Array): void {
+    const { announced, editors, pinned, warnings }: State = deserialize(state);
+    for (const [root, each] of announced) schedulerOf(this.served).keep(root).resume(each);
+    for (const [root, { openFiles, unsaved }] of editors)
+      runtimeOf(this.served).editors.set(root, { openFiles, unsaved: new UnsavedTexts(unsaved.drafts) });
+    for (const [root, usedAt] of pinned) this.#pin(root, this.#serviceFor(root), usedAt);
+    for (const [root, messages] of warnings) this.#warnings.set(root, messages);
+  }
+
   async close(): Promise<void> {
-    await Promise.all([this.served, ...this.#services.values()].map((service) => service.close()));
+    await Promise.all(this.#all.map((service) => service.close()));
+  }
+
+  get #all(): ContextService[] {
+    return [this.served, ...this.#services.values()];
   }
 
   #serviceFor(root: string): ContextService {
     if (this.served.roots.some((each) => toWorkspacePath(each, root) !== undefined)) return this.served;
     const top = parse(root).root;
-    const service = getOrCreate(this.#services, top, () => {
+    return getOrCreate(this.#services, top, () => {
       const created = new ContextService({ roots: [top], watch: this.watch });
       // Nobody has asked this process to call an issue tracker.
       runtimeOf(created).syncsIssues = false;
@@ -93,14 +145,11 @@ export class Workspaces {
         const earlier = this.#warnings.get(workspace) ?? [];
         this.#warnings.set(workspace, [...new Set([...earlier, message])].slice(-MAX_WARNINGS));
       });
-      this.#collectAtRest(created);
       return created;
     });
-    this.#resting.delete(service);
-    return service;
   }
 
-  #pin(root: string, service: ContextService): void {
+  #pin(root: string, service: ContextService, usedAt = Date.now()): void {
     if (service === this.served) return;
     const open = async (): Pin["held"] => {
       // The reply goes out first.
@@ -109,7 +158,7 @@ export class Workspaces {
     };
     const held = this.#pins.get(root)?.held ?? open();
     this.#pins.delete(root);
-    this.#pins.set(root, { usedAt: performance.now(), held });
+    this.#pins.set(root, { usedAt, held });
   }
 
   async #unpin(root: string): Promise<void> {
@@ -117,17 +166,8 @@ export class Workspaces {
     this.#pins.delete(root);
     (await pin?.held)?.();
   }
+}
 
-  /** V8 collects when it needs room, and so an idle thread would keep all that it has let go of. */
-  #collectAtRest(service: ContextService): void {
-    service.on("idle", () => {
-      if (!process.features.inspector) return void this.#resting.add(service);
-      const session = new (process.getBuiltinModule("node:inspector").Session)();
-      session.connect();
-      session.post("HeapProfiler.collectGarbage", () => {
-        this.#resting.add(service);
-        setImmediate(() => session.disconnect());
-      });
-    });
-  }
+export function schedulerOf(service: ContextService): Scheduler {
+  return runtimeOf(service).scheduler as Scheduler;
 }

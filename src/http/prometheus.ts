@@ -82,7 +82,11 @@ export class RequestMetrics {
       gauge("repobrief_calls_at_work", "Calls that have not ended.", now.calls),
       gauge("repobrief_event_streams", "Clients that listen for events.", now.streams),
       gauge("repobrief_open_workspaces", "Workspaces that are held in memory.", workspaces.length),
-      gauge("process_resident_memory_bytes", "Memory of the whole process.", process.memoryUsage.rss()),
+      gauge(
+        "process_resident_memory_bytes",
+        "Memory of the server, with the process of its service.",
+        process.memoryUsage.rss() + (service.childBytes?.() ?? 0),
+      ),
       gauge("repobrief_heap_bytes", "Heap of the thread that the service runs in.", heapBytes),
     ].join("");
   }

@@ -8,7 +8,7 @@ import { getRequestListener } from "@hono/node-server";
 import { resolveFolder } from "../config/real-path.js";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import { hostCommands } from "../daemon/host-commands.js";
-import { ServiceThread } from "../daemon/threaded-service.js";
+import { Supervisor } from "../daemon/supervisor.js";
 import type { ServedService } from "../service/callable.js";
 import { bearerToken } from "./access.js";
 import { handlerWith } from "./handler.js";
@@ -27,6 +27,8 @@ export interface ServerOptions {
   poll?: boolean;
   allowedHosts?: readonly string[];
   allowedOrigins?: readonly string[];
+  /** How long the service runs on after its last request or change. */
+  restAfterMs?: number;
   warn(message: string): void;
 }
 
@@ -52,10 +54,15 @@ const GRACE_MS = 2000;
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { host = "127.0.0.1", token = randomBytes(24).toString("base64url"), warn } = options;
   const [authenticate, roots] = [bearerToken(token), [...new Set(options.roots.map(resolveFolder))]];
-  // Before the thread starts, which would keep a process with a broken install from ending.
+  // Before the service starts, which would keep a process with a broken install from ending.
   const page = pageRoutes();
-  const thread = new ServiceThread({ roots, watch: !options.poll, cwd: process.cwd() });
-  const { service, lost } = thread;
+  const supervisor = new Supervisor({
+    roots,
+    watch: !options.poll,
+    cwd: process.cwd(),
+    restAfterMs: options.restAfterMs,
+  });
+  const { service, lost } = supervisor;
   service.on("warning", ({ workspace, message }) => warn(`${workspace}: ${message}`));
   const signIn = new SignIn(token);
   const handle = handlerWith([...page, [SIGN_IN_PATH, signIn.route]], service, {
@@ -87,7 +94,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
   if (!isLoopback(host))
     warn("Other machines can reach the server, and its token and your code travel unencrypted.");
-  const commands = roots.length > 0 ? await hostCommands(thread, warn) : undefined;
+  const commands = roots.length > 0 ? await hostCommands(supervisor, warn) : undefined;
   const stopping = new AbortController();
   for (const root of roots) {
     service.watch(root).catch((error: unknown) => {

@@ -45,12 +45,15 @@ const CALLS = [
 export type CallName = (typeof CALLS)[number];
 export type Calls = Pick<ContextService, CallName>;
 
-/** A service as a server uses it, which may be in another thread. */
+/** A service as a server uses it, which may be in another process. */
 export type ServedService = Calls &
   Pick<ContextService, "roots" | "watch" | "close"> &
-  Pick<EventEmitter<ServiceEvents>, "on" | "off">;
+  Pick<EventEmitter<ServiceEvents>, "on" | "off"> & {
+    /** The resident memory of that other process. */
+    childBytes?(): number;
+  };
 
-/** A call of the service as plain data, so that it can cross to another thread or process. */
+/** A call of the service as plain data, so that it can cross to another process. */
 export interface Call {
   method: CallName;
   workspace: string;

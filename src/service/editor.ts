@@ -30,7 +30,7 @@ export async function setWorkingSet(
   const texts = new Map(
     unsaved.flatMap(({ path, text }) => inside(path).map((each) => [each, text] as const)),
   );
-  const drafts = new UnsavedTexts(texts, tree, runtime.clock.now());
+  const drafts = UnsavedTexts.of(texts, tree, runtime.clock.now());
   const overlaid = await drafts.over(tree);
   for (const warning of overlaid.warnings) run.warn(warning);
   const focused = cursor ? inside(cursor.path) : [];

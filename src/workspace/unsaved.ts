@@ -22,17 +22,21 @@ interface Overlaid {
 
 /** Texts that an editor has and the disk has not. A text lapses when its file is next written, so none can go stale. */
 export class UnsavedTexts {
-  readonly #drafts = new Set<Draft>();
   readonly #results = new WeakMap<WorkingTree, Overlaid>();
 
-  constructor(texts: ReadonlyMap<string, string>, { records }: WorkingTree, now: number) {
+  /** `drafts` is plain data, so it can be handed to another process. */
+  constructor(readonly drafts: Set<Draft>) {}
+
+  static of(texts: ReadonlyMap<string, string>, { records }: WorkingTree, now: number): UnsavedTexts {
+    const drafts = new Set<Draft>();
     for (const [path, text] of texts) {
       const bytes = Buffer.from(text.toWellFormed());
       const times = { mtimeMs: now, ctimeMs: now, ino: UNTRUSTED, isExecutable: false };
       const record = { path, target: undefined, ...describeContent(bytes), ...times, isUnsaved: true };
       const savedHash = findPath(records, path)?.hash;
-      if (savedHash !== record.hash) this.#drafts.add({ record, bytes, savedHash });
+      if (savedHash !== record.hash) drafts.add({ record, bytes, savedHash });
     }
+    return new UnsavedTexts(drafts);
   }
 
   /** The tree with these texts in place of its files. They obey the rules, as the files do. */
@@ -40,14 +44,14 @@ export class UnsavedTexts {
     const known = this.#results.get(tree);
     if (known) return known;
     const [drafts, warnings] = [[] as Draft[], [] as string[]];
-    for (const draft of this.#drafts) {
+    for (const draft of this.drafts) {
       const { path } = draft.record;
       const saved = findPath(tree.records, path);
       const refusal = saved ? undefined : await refusalOf(tree, path);
       if (refusal)
         warnings.push(`The unsaved text of ${printablePath(path || ".")} is not used: ${refusal}.`);
       else if (saved?.hash === draft.savedHash) drafts.push(draft);
-      else this.#drafts.delete(draft);
+      else this.drafts.delete(draft);
     }
     const records = drafts.map(({ record }) => record).sort(byPath);
     const paths = records.map(({ path }) => path);

@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
 import { stopResident } from "../../src/daemon/control.js";
+import { stopFinishers } from "../../src/daemon/finishers.js";
 import { tempFolder } from "../support/workspace.js";
 
 export const MAIN = packageFile("dist/cli/main.js");
@@ -28,7 +29,10 @@ export function launch(program: string, args: string[], options) {
 
 /** Ends the resident process of a home with the test. */
 export function stopAtEnd(home: string) {
-  onTestFinished(async () => void (await stopResident(home)));
+  onTestFinished(async () => {
+    await stopResident(home);
+    await stopFinishers(home);
+  });
 }
 
 /** The built `repobrief serve`, and the built command in the same environment. */

@@ -13,7 +13,7 @@ const REST_MS = 2 * 60 * 1000;
 /** A manager for each workspace that is open, and the one timer that drives them. */
 export class Scheduler implements WorkspaceScheduler {
   /** The one that was used last comes last. */
-  readonly #keepers = new Map<string, WorkspaceManager>();
+  readonly #managers = new Map<string, WorkspaceManager>();
   #timer: NodeJS.Timeout | undefined;
   /** Undefined while it rests. */
   #activeAt: number | undefined;
@@ -27,15 +27,15 @@ export class Scheduler implements WorkspaceScheduler {
   use(root: string): WorkspaceManager {
     const manager = this.keep(root);
     this.#activeAt = manager.usedAt = this.host.runtime.clock.now();
-    this.#keepers.delete(root);
-    this.#keepers.set(root, manager);
+    this.#managers.delete(root);
+    this.#managers.set(root, manager);
     return manager;
   }
 
   /** The same for one that should not keep it from being released. */
   keep(root: string): WorkspaceManager {
     this.#timer ??= setInterval(() => this.#tick(), TICK_MS).unref();
-    return getOrCreate(this.#keepers, root, () => new WorkspaceManager(root, this.host));
+    return getOrCreate(this.#managers, root, () => new WorkspaceManager(root, this.host));
   }
 
   /** Keeps the workspace open, and the process alive, until the function that it gives is called. */
@@ -48,56 +48,60 @@ export class Scheduler implements WorkspaceScheduler {
       if (isHeld) manager.pins--;
       isHeld = false;
       manager.usedAt = this.host.runtime.clock.now();
-      if (![...this.#keepers.values()].some(({ pins }) => pins > 0)) this.#timer?.unref();
+      if (this.pinned.length === 0) this.#timer?.unref();
     };
   }
 
+  get pinned(): WorkspaceManager[] {
+    return [...this.#managers.values()].filter(({ pins }) => pins > 0);
+  }
+
   isIndexing(root: string): boolean {
-    return this.#keepers.get(root)?.isIndexing ?? false;
+    return this.#managers.get(root)?.isIndexing ?? false;
   }
 
   hint(root: string): void {
-    this.#keepers.get(root)?.hint();
+    this.#managers.get(root)?.hint();
   }
 
   saw({ root, records }: WorkingTree): void {
-    this.#keepers.get(root)?.saw(records);
+    this.#managers.get(root)?.saw(records);
   }
 
   upkeepOf(root: string): (() => void) | undefined {
-    const manager = this.#keepers.get(root);
+    const manager = this.#managers.get(root);
     return manager?.pins ? manager.keepUp : undefined;
   }
 
   stop(): void {
     clearInterval(this.#timer);
-    for (const manager of this.#keepers.values()) manager.stop();
-    this.#keepers.clear();
+    for (const manager of this.#managers.values()) manager.stop();
+    this.#managers.clear();
   }
 
   #tick(): void {
     const { runtime } = this.host;
-    const loose = [...this.#keepers].filter(([, { pins }]) => pins === 0);
+    const loose = [...this.#managers].filter(([, { pins }]) => pins === 0);
     for (const [at, [root, manager]] of loose.entries()) {
       const isSpare = at < loose.length - IDLE.workspaces || runtime.clock.now() - manager.usedAt >= IDLE.ms;
       if (!isSpare || runtime.openWorkspaces.get(root)?.isInUse) continue;
       manager.stop();
-      this.#keepers.delete(root);
+      this.#managers.delete(root);
       runtime.release(root);
     }
     this.#restIfIdle();
-    for (const manager of this.#keepers.values()) manager.tick();
+    for (const manager of this.#managers.values()) manager.tick();
   }
 
   #restIfIdle(): void {
-    const [{ runtime }, keepers] = [this.host, [...this.#keepers.values()]];
+    const [{ runtime }, managers] = [this.host, [...this.#managers.values()]];
     const now = runtime.clock.now();
-    if (keepers.some(({ isIndexing }) => isIndexing)) this.#activeAt = now;
+    if (managers.some(({ isIndexing }) => isIndexing)) this.#activeAt = now;
     if (now - (this.#activeAt ?? now) < REST_MS || this.host.isBusy()) return;
     this.#activeAt = undefined;
-    for (const manager of keepers) manager.cool();
+    for (const manager of managers) manager.cool();
     runtime.rest().then(this.host.onRest, (error: unknown) => {
-      for (const workspace of this.#keepers.keys())
+      for (const workspace of this.#managers.keys())
         this.host.warn({ workspace, message: `Idle threads could not be ended: ${messageOf(error)}` });
     });
   }

@@ -14,9 +14,6 @@ export interface Handover {
   need: "files" | "index" | "completion";
 }
 
-/** glibc gives each thread a heap of its own, and seldom returns a heap's free pages to the system. */
-const ALLOCATOR = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "131072" };
-
 /**
  * Starts the program of the resident process, which passes its work on if one is running. The function that it
  * gives must be called, to say what that work is. It gives undefined if the system has no room for a process.
@@ -33,7 +30,7 @@ export async function startResident(
       {
         // Whoever reads this process's output would otherwise wait for that one too.
         stdio: ["pipe", "ignore", "ignore"],
-        env: { ...ALLOCATOR, ...process.env, ...homeVariables(home), REPOBRIEF_SETTINGS: settingsFile },
+        env: { ...process.env, ...homeVariables(home), REPOBRIEF_SETTINGS: settingsFile },
         detached: true,
         windowsHide: true,
       },

@@ -1,10 +1,10 @@
 import { messageOf, RepobriefError } from "../../core/errors.js";
 import { compareLists } from "../../core/list-changes.js";
 import { findPath } from "../../core/lists.js";
-import type { Run } from "../../core/run.js";
+import { Run } from "../../core/run.js";
 import { refreshIssues } from "../../issues/sync.js";
 import type { FileRecord } from "../../workspace/file-set.js";
-import { headStamp } from "../../workspace/git/git-folder.js";
+import { gitFoldersOf, headStamp } from "../../workspace/git/git-folder.js";
 import { findTop } from "../../workspace/git/repository.js";
 import { attempt } from "../attempts.js";
 import type { RequestContext } from "../request-context.js";
@@ -21,6 +21,18 @@ export interface ContextUpdate {
 export interface ServiceWarning {
   workspace: string;
   message: string;
+}
+
+/** The files and the commit that listeners were last told of. */
+export interface AnnouncedState {
+  records: readonly Pick<FileRecord, "path" | "hash">[];
+  head: string;
+}
+
+export interface WatchedFolders {
+  root: string;
+  folders: string[];
+  gitFolder: string | undefined;
 }
 
 /** What a manager needs of the service. */
@@ -55,8 +67,8 @@ export class WorkspaceManager {
     if (this.pins > 0) await context.tidy();
   });
   readonly #syncing = this.#job("Syncing issues", refreshIssues);
-  /** What listeners have been told of. */
-  #told: { records: readonly FileRecord[]; head: string } | undefined;
+  readonly #jobs = [this.#announcing, this.#indexing, this.#reconciling, this.#syncing];
+  #told: AnnouncedState | undefined;
   /** By job, so that a lasting failure is told once. */
   readonly #warnings = new Map<string, string>();
   #reconciledAt: number;
@@ -81,6 +93,25 @@ export class WorkspaceManager {
     if (records !== this.#told.records) this.hint();
   }
 
+  /** What another process needs to go on from here. Undefined while there is work, or if the workspace is polled. */
+  async settled(): Promise<{ watched: WatchedFolders; announced: AnnouncedState } | undefined> {
+    if (this.#isPolled) return undefined;
+    const [{ root }, { runtime }] = [this, this.host];
+    const { entries } = await attempt({ root, run: new Run(), runtime }, (context) => context.workingTree());
+    if (!this.#told || this.#jobs.some(({ isBusy }) => isBusy)) return undefined;
+    const [top, folders] = [findTop(root), entries.folders.map(({ path }) => path)];
+    return {
+      watched: { root, folders, gitFolder: top && gitFoldersOf(top).own },
+      announced: { ...this.#told, records: this.#told.records.map(({ path, hash }) => ({ path, hash })) },
+    };
+  }
+
+  /** Tells of what has changed since another process left off. */
+  resume(announced: AnnouncedState): void {
+    this.#told = announced;
+    this.hint();
+  }
+
   hint(): void {
     if (this.pins > 0 || this.host.hasListeners()) this.#announcing.ask();
   }
@@ -92,9 +123,8 @@ export class WorkspaceManager {
   /** Call it every second or so. */
   tick(): void {
     const { runtime } = this.host;
-    const [now, workspace] = [runtime.clock.now(), runtime.openWorkspaces.get(this.root)];
-    const isPolled = workspace?.tree.watchedFolders === undefined || !workspace.isUsable;
-    if (isPolled && performance.now() >= this.#nextPollAt && !this.#announcing.isBusy) this.hint();
+    const now = runtime.clock.now();
+    if (this.#isPolled && performance.now() >= this.#nextPollAt && !this.#announcing.isBusy) this.hint();
     if (runtime.syncsIssues && this.pins > 0 && now >= this.#nextSyncAt && !this.#syncing.isBusy) {
       this.#nextSyncAt = now + SYNC_CHECK_MS;
       this.#syncing.ask();
@@ -112,7 +142,12 @@ export class WorkspaceManager {
 
   stop(): void {
     this.#stopper.abort();
-    for (const job of [this.#announcing, this.#indexing, this.#reconciling, this.#syncing]) job.cancel();
+    for (const job of this.#jobs) job.cancel();
+  }
+
+  get #isPolled(): boolean {
+    const workspace = this.host.runtime.openWorkspaces.get(this.root);
+    return workspace?.tree.watchedFolders === undefined || !workspace.isUsable;
   }
 
   async #announce(context: RequestContext): Promise<void> {
@@ -167,7 +202,7 @@ export function describePolling(cause: string): string {
   return `The workspace is not watched, because ${cause}. It is scanned for each request and every few seconds instead.`;
 }
 
-function changesBetween(before: readonly FileRecord[], after: readonly FileRecord[]): string[] {
+function changesBetween(before: AnnouncedState["records"], after: readonly FileRecord[]): string[] {
   const { added, removed } = compareLists(before, after);
   const touched = [...added.map((index) => after[index]), ...removed.map((index) => before[index])];
   const paths = new Set(touched.map((record) => (record as FileRecord).path));

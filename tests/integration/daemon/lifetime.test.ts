@@ -12,7 +12,10 @@ import {
 import { dirname, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { packageFile } from "../../../src/core/package-files.js";
+import { Run } from "../../../src/core/run.js";
 import { daemonFolder, readNote } from "../../../src/daemon/note.js";
+import { layoutOf } from "../../../src/store/layout.js";
+import { withWriterLock } from "../../../src/store/writer-lock.js";
 import { useEnvironment } from "../../semantic/helpers.js";
 import { folder, newService, tempFolder } from "../../support/workspace.js";
 import { serve } from "../programs.js";
@@ -36,12 +39,15 @@ function logOfStarts() {
 test("eight commands at once start one process, which `status` shows and `stop` ends", async () => {
   const { NODE_OPTIONS, residents } = logOfStarts();
   const { run, json, resident, home } = user({ variables: { NODE_OPTIONS } });
-  expect([(await json(["status"])).resident, await json(["stop"])]).toEqual([null, { stopped: null }]);
+  expect([(await json(["status"])).resident, await json(["stop"])]).toEqual([
+    null,
+    { stopped: null, finishers: [] },
+  ]);
   const results = await Promise.all(Array.from({ length: 8 }, () => run(["grep", "-l", "times"])));
   expect(results.map(({ stdout }) => stdout)).toEqual(Array(8).fill("src/retry.ts\n"));
   const pid = await resident();
   expect((await run(["status"])).stdout).toContain(`process ${pid}.`);
-  expect(await json(["stop"])).toEqual({ stopped: { pid, isServer: false } });
+  expect(await json(["stop"])).toEqual({ stopped: { pid, isServer: false }, finishers: [] });
   expect([residents(), isAlive(pid), readdirSync(daemonFolder(home))]).toEqual([1, false, ["tmp"]]);
   expect(await run(["stop"])).toEqual({ code: 0, stdout: "", stderr: "No resident process was running.\n" });
 });
@@ -105,14 +111,29 @@ onUnix(
   },
 );
 
-test("where sockets are forbidden, commands answer alone and an unfinished index is still finished", async () => {
+function withoutSockets() {
   const { at } = folder({
     "forbid.cjs": `require("net").Server.prototype.listen = function () {
       throw Object.assign(new Error("operation not permitted"), { code: "EPERM" });
     };`,
   });
   const variables = { NODE_OPTIONS: `--require ${JSON.stringify(at("forbid.cjs"))}` };
-  const { json } = user({ workspace: folder(UNWAITED), variables });
+  return user({ workspace: folder(UNWAITED), variables });
+}
+
+test("`stop` ends a process that is finishing an index", async () => {
+  const { json, home, workspace } = withoutSockets();
+  // While another seems to be indexing, the process cannot end by itself.
+  await withWriterLock(layoutOf(home, workspace.root).lock, new Run(), async () => {
+    await json(["search", "retry"]);
+    const { stopped, finishers } = await json(["stop"]);
+    expect([stopped, finishers.map(isAlive)]).toEqual([null, [false]]);
+  });
+  expect((await json(["stop"])).finishers).toEqual([]);
+});
+
+test("where sockets are forbidden, commands answer alone and an unfinished index is still finished", async () => {
+  const { json } = withoutSockets();
   expect((await json(["search", "retry"])).warnings.join()).toContain("being finished in the background");
   await vi.waitFor(
     async () => expect(await json(["status"])).toMatchObject({ state: "current", resident: null }),
@@ -135,7 +156,7 @@ test("`serve` takes the place of the resident process, and `stop` ends it", asyn
   const pid = await warm();
   const { child, exit } = await serve(workspace.root, { REPOBRIEF_HOME: home });
   await hasEnded(pid);
-  expect(await json(["stop"])).toEqual({ stopped: { pid: child.pid, isServer: true } });
+  expect(await json(["stop"])).toEqual({ stopped: { pid: child.pid, isServer: true }, finishers: [] });
   expect(await exit).toEqual([0, null]);
 });
 

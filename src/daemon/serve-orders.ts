@@ -1,4 +1,3 @@
-import { parentPort, workerData } from "node:worker_threads";
 import { resolvePathsFrom } from "../config/places.js";
 import { type Progress, Run } from "../core/run.js";
 import { failureFrom } from "../core/thread.js";
@@ -6,8 +5,8 @@ import { type Calls, callsThrough, perform } from "../service/callable.js";
 import { ContextService, runtimeOf } from "../service/context-service.js";
 import { finishIndex } from "../service/scheduling/finish-index.js";
 import type { CommandLine, CommandResult, Update } from "./protocol.js";
-import type { Order, Report, Task, ThreadOptions } from "./threaded-service.js";
-import { Workspaces } from "./workspaces.js";
+import type { Order, ProcessOptions, Report, Task } from "./service-process.js";
+import { schedulerOf, Workspaces } from "./workspaces.js";
 
 /** Runs a command for a client. It gives undefined when the command must run in the client's own process. */
 export type RunCommand = (
@@ -17,15 +16,16 @@ export type RunCommand = (
 
 const PROGRESS_MS = 50;
 
-/** The worker's side of a `ServiceThread`. The command line is a layer above, so it is passed in. */
-export function serveOrders(runCommand: RunCommand): void {
-  const { roots, watch, cwd }: ThreadOptions = workerData;
+/** The child's side of a `ServiceProcess`. The command line is a layer above, so it is passed in. */
+export function serveOrders({ roots, watch, cwd, state }: ProcessOptions, runCommand: RunCommand): void {
   resolvePathsFrom(cwd);
-  const report = (message: Report): void => parentPort?.postMessage(message);
+  // A message is lost only with the parent, and this process then ends too.
+  const report = (message: Report): void => void process.send?.(message, undefined, {}, () => undefined);
   const served = new ContextService({ roots: roots ?? [], watch });
   served.on("context-updated", (update) => report({ event: ["context-updated", update] }));
   served.on("warning", (warning) => report({ event: ["warning", warning] }));
   const workspaces = new Workspaces(served, watch);
+  if (state) workspaces.resume(state);
   const service = callsThrough((call, options) => workspaces.perform(call, options));
   /** By id: the tasks in flight, and the watches that are held. */
   const stoppers = new Map<number, AbortController>();
@@ -42,19 +42,23 @@ export function serveOrders(runCommand: RunCommand): void {
       case "serve":
         return perform(served, task.call, options);
       case "watch": {
-        const unwatch = await served.watch(task.workspace, { signal });
+        const unwatch = task.isRenewal
+          ? schedulerOf(served).pin(task.workspace)
+          : await served.watch(task.workspace, { signal });
         return signal.aborted ? unwatch() : signal.addEventListener("abort", unwatch);
       }
       case "finish":
         return finishIndex({ root: task.workspace, run: new Run(options), runtime: runtimeOf(served) });
       case "check":
         return workspaces.check();
+      case "suspend":
+        return workspaces.suspend();
       case "close":
-        return workspaces.close();
+        return workspaces.close().finally(() => setImmediate(() => process.exit()));
     }
   }
 
-  parentPort?.on("message", async ({ id, task, wantsProgress }: Order) => {
+  process.on("message", async ({ id, task, wantsProgress }: Order) => {
     if (!task) {
       stoppers.get(id)?.abort();
       return void stoppers.delete(id);

@@ -1,0 +1,26 @@
+// The program of the process in which the resident process has its work done.
+import { setFlagsFromString } from "node:v8";
+import { loadBundle } from "./code-cache.js";
+
+/** By then the first requests have been answered, and their code compiled. */
+const SAVE_CODE_AFTER_MS = 5000;
+const LARGE_PROCESS_BYTES = 450e6;
+
+let heapGrowth: number | undefined;
+
+/** By default a heap grows to four times what is in use. Only a large one, whose collections slow requests, may double. */
+function limitHeapGrowth(): void {
+  const percent = process.memoryUsage.rss() > LARGE_PROCESS_BYTES ? 100 : 30;
+  if (percent !== heapGrowth) setFlagsFromString(`--heap-growing-percent=${percent}`);
+  heapGrowth = percent;
+}
+
+// A terminal or an init system signals the parent too, which ends this process once its requests have ended.
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal, () => undefined);
+process.on("disconnect", () => process.exit());
+// Cached code is valid only under the flags with which it was saved, so they are set first.
+limitHeapGrowth();
+setInterval(limitHeapGrowth, 1000).unref();
+const bundle = loadBundle("service");
+void bundle.exports.runService();
+setTimeout(bundle.saveCode, SAVE_CODE_AFTER_MS).unref();

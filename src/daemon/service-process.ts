@@ -1,0 +1,161 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { RepobriefError } from "../core/errors.js";
+import { packageFile } from "../core/package-files.js";
+import { errorFrom, type Failure, failureFrom } from "../core/thread.js";
+import type { Call } from "../service/callable.js";
+import type { ServiceEvents } from "../service/options.js";
+import type { Update, Work } from "./protocol.js";
+
+export interface ProcessOptions {
+  /** The roots of `serve`. A process that a command started has no service for HTTP. */
+  roots?: readonly string[];
+  watch: boolean;
+  /** The folder from which relative paths in the settings are read. */
+  cwd: string;
+  /** Variables that differ from those of the parent. */
+  env?: Record<string, string>;
+  /** From the `suspend` of the process before. */
+  state?: Uint8Array;
+}
+
+/** A `watch` is held until it is cancelled. */
+export type Task =
+  | Work
+  | { type: "serve"; call: Call }
+  | { type: "watch"; workspace: string; isRenewal?: boolean }
+  | { type: "finish"; workspace: string }
+  | { type: "check" }
+  | { type: "suspend" }
+  | { type: "close" };
+
+/** Without a task, it cancels the task of that id. The first message is no order, but the `ProcessOptions`. */
+export interface Order {
+  id: number;
+  task?: Task;
+  wantsProgress?: boolean;
+}
+
+export type ServiceEvent = {
+  [Name in keyof ServiceEvents]: [Name, ...ServiceEvents[Name]];
+}[keyof ServiceEvents];
+
+export interface Report {
+  id?: number;
+  update?: Update;
+  reply?: unknown;
+  failure?: Failure;
+  event?: ServiceEvent;
+}
+
+/** The reply to `check`. */
+export interface Health {
+  /** Whether anything is being indexed or answered. */
+  isBusy: boolean;
+  /** Whether a service has had to move to a temporary home. */
+  hasLostHome: boolean;
+  residentBytes: number;
+}
+
+export interface PerformOptions {
+  signal?: AbortSignal;
+  onUpdate?(update: Update): void;
+}
+
+interface Listener {
+  onEvent(event: ServiceEvent): void;
+  /** The process has ended without being asked to. */
+  onLost(error: Error): void;
+}
+
+/** glibc gives each thread a heap of its own, and seldom returns a heap's free pages to the system. */
+const ALLOCATOR = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "131072" };
+/** A larger young generation would mean fewer collections, but all of it stays resident. */
+const YOUNG_HEAP = "--max-semi-space-size=8";
+const GRACE_MS = 3000;
+
+/** The services in a child process, which ends with its parent. */
+export class ServiceProcess {
+  /** As of the last check that had a reply. */
+  health: Health = { isBusy: true, hasLostHome: false, residentBytes: 0 };
+  missedChecks = 0;
+  readonly #child: ChildProcess;
+  readonly #ended: Promise<void>;
+  readonly #waiting = new Map<number | undefined, (report: Report) => void>();
+  #lastId = 0;
+  #isClosing = false;
+
+  constructor(options: ProcessOptions, { onEvent, onLost }: Listener) {
+    // The parent's other flags, such as a loader or a debugger's port, would break or slow the child.
+    const flags = process.execArgv.filter((flag) => /^--max.old.space.size=/.test(flag));
+    this.#child = spawn(process.execPath, [YOUNG_HEAP, ...flags, packageFile("dist/bundle/service.cjs")], {
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+      serialization: "advanced",
+      env: { ...ALLOCATOR, ...process.env, ...options.env },
+      windowsHide: true,
+    });
+    this.#child.on("message", (report: Report) =>
+      report.event ? onEvent(report.event) : this.#waiting.get(report.id)?.(report),
+    );
+    this.#ended = new Promise<string>((resolve) => {
+      this.#child.on("error", ({ message }) => resolve(message));
+      this.#child.on("exit", (code, signal) => resolve(signal ?? `exit code ${code}`));
+    }).then((cause) => {
+      const hint = "If it ran out of memory, raise --max-old-space-size in NODE_OPTIONS.";
+      if (!this.#isClosing)
+        onLost(new RepobriefError("service_closed", `The service's process has ended (${cause}).`, hint));
+      for (const hear of this.#waiting.values()) hear({ failure: failureFrom(closedError()) });
+    });
+    this.#send(options);
+  }
+
+  perform(task: Task, { signal, onUpdate }: PerformOptions = {}): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      if (!this.#child.connected) throw closedError();
+      const id = ++this.#lastId;
+      const cancel = (): void => this.#send({ id });
+      this.#send({ id, task, wantsProgress: onUpdate !== undefined });
+      signal?.addEventListener("abort", cancel);
+      // A cancelled call ends only when its work has, so that the limit on work holds.
+      this.#waiting.set(id, ({ update, reply, failure }) => {
+        if (update) return onUpdate?.(update);
+        this.#waiting.delete(id);
+        if (task.type !== "watch") signal?.removeEventListener("abort", cancel);
+        if (signal?.aborted) reject(signal.reason);
+        else if (failure) reject(errorFrom(failure));
+        else resolve(reply);
+      });
+    });
+  }
+
+  /** Call it every second or so. It counts checks and not time, so that a machine's sleep does not look like a stall. */
+  check(): void {
+    if (this.missedChecks++ > 0) return;
+    const id = ++this.#lastId;
+    this.#waiting.set(id, ({ reply }) => {
+      this.#waiting.delete(id);
+      this.missedChecks = 0;
+      if (reply) this.health = reply as Health;
+    });
+    this.#send({ id, task: { type: "check" } });
+  }
+
+  /** Lets the writes in flight end, unless the process hangs. Every write is safe to cut short. */
+  async close(): Promise<void> {
+    this.#isClosing = true;
+    this.#send({ id: ++this.#lastId, task: { type: "close" } });
+    const killer = setTimeout(() => this.#child.kill("SIGKILL"), GRACE_MS);
+    await this.#ended;
+    clearTimeout(killer);
+  }
+
+  /** A message is lost only with the process, whose end fails all that waits. */
+  #send(message: Order | ProcessOptions): void {
+    if (this.#child.connected) this.#child.send(message, () => undefined);
+  }
+}
+
+export function closedError(): RepobriefError {
+  const hint = "Try again once it has been restarted.";
+  return new RepobriefError("service_closed", "The server is stopping.", hint);
+}

@@ -21,8 +21,34 @@ export class NumberList {
   }
 }
 
-/** The indexes by falling score, and the lower first among equals. It sorts only as far as it is read, in `heap` itself. */
-export function* bestFirst(heap: Int32Array, scores: ArrayLike<number>): Generator<number, void> {
+/** Of a long list, about this many of the best are put in order before the rest are looked at again. */
+const FIRST_BATCH = 512;
+const SAMPLES_PER_BATCH = 8;
+
+/** The indexes by falling score, and the lower first among equals. It sorts only as far as it is read, in place. */
+export function* bestFirst(indexes: Int32Array, scores: ArrayLike<number>): Generator<number, void> {
+  const split = indexes.length > FIRST_BATCH * 2 ? moveBestForward(indexes, scores) : 0;
+  yield* heapSort(indexes.subarray(0, split), scores);
+  yield* heapSort(indexes.subarray(split), scores);
+}
+
+/** Moves to the front all that beat a bound taken from a sample, and gives their number. */
+function moveBestForward(indexes: Int32Array, scores: ArrayLike<number>): number {
+  const stride = FIRST_BATCH / SAMPLES_PER_BATCH;
+  const sample = new Float64Array(Math.floor(indexes.length / stride));
+  for (let at = 0; at < sample.length; at++) sample[at] = scores[indexes[at * stride] as number] as number;
+  const bound = sample.sort().at(-SAMPLES_PER_BATCH) as number;
+  let count = 0;
+  for (let at = 0; at < indexes.length; at++) {
+    const index = indexes[at] as number;
+    if ((scores[index] as number) <= bound) continue;
+    indexes[at] = indexes[count] as number;
+    indexes[count++] = index;
+  }
+  return count;
+}
+
+function* heapSort(heap: Int32Array, scores: ArrayLike<number>): Generator<number, void> {
   const beats = (a: number, b: number): boolean =>
     (scores[a] as number) > (scores[b] as number) || (scores[a] === scores[b] && a < b);
   const sink = (index: number, from: number, size: number): void => {

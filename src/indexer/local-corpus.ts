@@ -170,7 +170,7 @@ export class LocalCorpus implements Corpus {
   health(): { pending: number; partlyParsed: Skip[] } {
     const { snapshot } = this.#search;
     return {
-      pending: snapshot.withCopies(snapshot.documents.missing).length,
+      pending: snapshot.documents.keys.withCopies(snapshot.documents.missing).length,
       partlyParsed: snapshot.partlyParsed(),
     };
   }

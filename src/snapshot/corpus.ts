@@ -15,6 +15,8 @@ export interface TermQuery {
   names: readonly string[];
   /** Set when the `names` measure will not be asked for. */
   isTextOnly?: boolean;
+  /** Terms that more chunks than this have are left out. */
+  maxChunks?: number;
   /**
    * Given with a request's own words: the files that it may choose from, and the paths that it names or has open.
    * A corpus that is far from indexed may then answer this and all later calls from the likeliest files alone.
@@ -40,8 +42,8 @@ export interface TermMatches {
   scores(variant: number, measure: TermMeasure): Float64Array;
   /** BM25 of each of the outline's chunks. Empty when none matches. */
   chunksOf(file: FileId, variant: number): ArrayLike<number>;
-  /** For each of the query's names, the ids of the files that define it. */
-  definers: ReadonlyMap<string, readonly number[]>;
+  /** In order, the files that define one of the query's names. Each call looks it up. */
+  definersOf(name: string): readonly FileId[];
   /** For each term that some file has, its inverse frequency among chunks. */
   rarity: ReadonlyMap<string, number>;
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../core/collections.js";
 import type { FileId } from "../core/files.js";
 import { hash32 } from "../core/hash.js";
 
@@ -24,6 +25,7 @@ export class DocumentKeys {
   readonly copies: FileId[] = [];
   /** A hash table of the originals, each plus one. */
   readonly #slots: Int32Array;
+  #copiesOf: Map<FileId, FileId[]> | undefined;
 
   /** `keys` has two numbers for each file. */
   constructor(readonly keys: Int32Array) {
@@ -41,6 +43,14 @@ export class DocumentKeys {
 
   at(file: FileId): DocumentKey {
     return [this.keys[file * 2] as number, this.keys[file * 2 + 1] as number];
+  }
+
+  /** In order, all the files that have the same documents as these originals. */
+  withCopies(originals: readonly FileId[]): FileId[] {
+    this.#copiesOf ??= groupBy(this.copies, (file) => this.originals[file] as number);
+    const files = [...originals];
+    for (const original of originals) for (const copy of this.#copiesOf.get(original) ?? []) files.push(copy);
+    return files.sort((a, b) => a - b);
   }
 
   /** The first file with this key, or `NONE`. */

@@ -47,7 +47,7 @@ export class Snapshot {
         });
       }
     }
-    return this.withCopies(found).map((file) => table.at(file));
+    return documents.keys.withCopies(found).map((file) => table.at(file));
   }
 
   /** The indexed files that did not parse cleanly, by path. */
@@ -56,17 +56,9 @@ export class Snapshot {
     for (const { segment, files } of this.documents.used)
       for (const [document, reason] of segment.problems)
         if (files[document] !== NONE) reasons.set(files[document] as number, reason);
-    return this.withCopies([...reasons.keys()]).map((file) => ({
+    return this.documents.keys.withCopies([...reasons.keys()]).map((file) => ({
       path: this.table.at(file).path,
       reason: reasons.get(this.documents.keys.originals[file] as number) as string,
     }));
-  }
-
-  /** In order, all the files that have the same documents as these originals. */
-  withCopies(originals: readonly FileId[]): FileId[] {
-    const { keys } = this.documents;
-    const wanted = new Set(originals);
-    const copies = keys.copies.filter((file) => wanted.has(keys.originals[file] as number));
-    return [...originals, ...copies].sort((a, b) => a - b);
   }
 }

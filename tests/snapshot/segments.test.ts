@@ -49,7 +49,7 @@ function newIndex() {
 function scoresOf(snapshot, task) {
   const matches = snapshot.search({ variants: [parseQuery(task).terms.all], names: ["load3"] });
   return {
-    definers: matches.definers,
+    definers: matches.definersOf("load3"),
     files: Array.from(matches.matched, (file, at) => ({
       file,
       chunks: [...matches.chunksOf(file, 0)],

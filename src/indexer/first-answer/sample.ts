@@ -43,7 +43,7 @@ export class Sample {
     const bySize = distinct(view.sourcesAt(chosen)).sort((a, b) => b.record.size - a.record.size);
     await analyser.documents(bySize, {}, (document) => void documents.push(document));
     const snapshot = snapshotInMemory(view.table, view.keys, documents);
-    const sampled = snapshot.withCopies([...new Set(chosen.map((id) => view.keys.originals[id] as number))]);
+    const sampled = view.keys.withCopies([...new Set(chosen.map((id) => view.keys.originals[id] as number))]);
     return new Sample(
       sampled.map((id) => view.table.at(id)),
       snapshot,

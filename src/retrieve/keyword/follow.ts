@@ -1,4 +1,4 @@
-import { getOrCreate } from "../../core/collections.js";
+import { getOrCreate, sum } from "../../core/collections.js";
 import { SOURCE } from "../../core/file-role.js";
 import { isCallable } from "../../core/outline.js";
 import { lowerBound } from "../../core/sorted.js";
@@ -24,10 +24,13 @@ interface SeedNames {
 /** What a function gains by having a name, as a key of the features. */
 interface NameValue {
   key: number;
-  value: number;
+  /** It takes a lookup, which most names never need. */
+  value(): number;
 }
 
 const FILES_FOLLOWED = 4;
+/** A name in more chunks than this ties no two of them together, and has most of the postings. */
+const COMMON_NAME_CHUNKS = 1500;
 /** A chunk is longer only when it is one long line. */
 const MAX_CHUNK_LENGTH = 4000;
 const CALLED = /\b(?:[A-Za-z_]\w{2,60}(?=\()|[A-Z]\w{2,60})/g;
@@ -50,6 +53,7 @@ export async function followNames({ corpus, findings }: Search, seeds: Seeds): P
     variants: variants.map(({ terms }) => terms),
     names: [...new Set(ofFiles.flatMap(({ defined, called }) => [...defined.keys(), ...called.keys()]))],
     isTextOnly: true,
+    maxChunks: COMMON_NAME_CHUNKS,
   });
   const [{ matched }, { roles }] = [matches, findings.table];
   const totals = new Map<FileSignal, Float64Array>();
@@ -70,15 +74,16 @@ export async function followNames({ corpus, findings }: Search, seeds: Seeds): P
   for (const [signal, total] of totals)
     findings.setColumn(signal, rootsOfSources(total, matched, roles), matched);
 
+  const definerCounts = new Map<string, number>();
+  const definersOf = (name: string): number =>
+    getOrCreate(definerCounts, name, () =>
+      sum(matches.definersOf(name), (id) => Number(roles[id] === SOURCE)),
+    );
   const valuesOf = (names: Tally, seed: Seed): NameValue[] =>
-    Array.from(names, ([name, weight]) => {
-      let definers = 0;
-      for (const id of matches.definers.get(name) ?? []) if (roles[id] === SOURCE) definers++;
-      return {
-        key: featureKey("name", name),
-        value: Math.sqrt((seed.probability * weight) / (definers || 1)),
-      };
-    });
+    Array.from(names, ([name, weight]) => ({
+      key: featureKey("name", name),
+      value: () => Math.sqrt((seed.probability * weight) / (definersOf(name) || 1)),
+    }));
   const followed = ofFiles.map(({ seed, defined, called }) => ({
     seed,
     defined: valuesOf(defined, seed),
@@ -101,7 +106,7 @@ function measureFunctions(candidate: CandidateFile, signal: ChunkSignal, names: 
   for (let at = 0; at < names.length; at++) {
     const { key, value } = names[at] as NameValue;
     for (const symbol of features.itemsWith(key))
-      if (isCallable(features.kindOf(symbol))) candidate.measure(signal, features.rangeOf(symbol), value);
+      if (isCallable(features.kindOf(symbol))) candidate.measure(signal, features.rangeOf(symbol), value());
   }
 }
 

@@ -21,11 +21,12 @@ interface WeightedKey {
 const TEST = FILE_ROLES.indexOf("test");
 
 /** Which files, and which of their symbols, the query names. A name counts for less the more files define it. */
-export function matchNames(search: Search, { definers, rarity }: TermMatches): Measurers {
+export function matchNames(search: Search, matches: TermMatches): Measurers {
+  const { rarity } = matches;
   const { findings, query } = search;
   const { roles } = findings.table;
   const names = Array.from(query.names, ([folded, name]) => {
-    const ids = definers.get(folded) ?? [];
+    const ids = matches.definersOf(folded);
     const worth =
       1 /
       Math.max(

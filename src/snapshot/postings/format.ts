@@ -17,6 +17,8 @@ export interface PostingList {
   bytes: Uint8Array;
   start: number;
   end: number;
+  /** Takes the number at `start`. */
+  varint(): number;
 }
 
 /** A lookup reads and checks one record, and the list of records stays in memory. */
@@ -121,7 +123,6 @@ export class TermCursor implements PostingList {
     this.end = this.start + length;
   }
 
-  /** Takes the number at `start`. */
   varint(): number {
     let value = 0;
     for (let shift = 0; ; shift += 7) {

@@ -1,4 +1,5 @@
 import { sum } from "../../core/collections.js";
+import type { FileId } from "../../core/files.js";
 import { bm25 } from "../../text/bm25.js";
 import type { UsedSegment } from "../documents.js";
 import { NONE } from "../documents.js";
@@ -28,24 +29,26 @@ export class Hits {
   /** By file its last hit, and by hit the file's one before. Each is plus one, so that 0 ends the chain. */
   readonly lastOf: Int32Array;
   readonly earlier: Int32Array;
-  /** By posting: its chunk among all of the snapshot's, and BM25 before the term's weight. */
+  /** By posting: its chunk within its file, and BM25 before the term's weight. */
   readonly chunks: Int32Array;
   readonly weights: Float64Array;
   #hitCount = 0;
   #postingCount = 0;
 
+  /** A term with more than `maxPostings` gets no hits. */
   constructor(
     termIds: readonly number[],
     used: readonly UsedSegment<Segment>[],
     private readonly statistics: Statistics,
+    maxPostings = Number.POSITIVE_INFINITY,
   ) {
     const lists = termIds.map((term) => used.map(({ segment }) => segment.postings.listOf(term)));
     const sizeOf = (list: PostingList | undefined): number =>
       list ? (list.end - list.start) / LEAST_POSTING_BYTES : 0;
     const fileCount = statistics.isSource.length;
     // Memory that is never written to costs nothing, so upper bounds will do.
-    const postings = Math.ceil(sum(lists, (ofTerm) => sum(ofTerm, sizeOf)));
-    const hits = Math.ceil(sum(lists, (ofTerm) => Math.min(fileCount, sum(ofTerm, sizeOf))));
+    const bounds = lists.map((ofTerm) => Math.min(maxPostings + 1, Math.ceil(sum(ofTerm, sizeOf))));
+    const [postings, hits] = [sum(bounds, Number), sum(bounds, (bound) => Math.min(fileCount, bound))];
     this.files = new Int32Array(hits);
     this.terms = new Int32Array(hits);
     this.counts = new Int32Array(hits);
@@ -55,11 +58,22 @@ export class Hits {
     this.chunks = new Int32Array(postings);
     this.weights = new Float64Array(postings);
     for (const [term, ofTerm] of lists.entries()) {
-      const start = this.#hitCount;
+      const [start, first] = [this.#hitCount, this.#postingCount];
+      const limit = first + (bounds[term] as number);
       for (const [at, list] of ofTerm.entries())
-        if (list) this.#decode(list, term, used[at] as UsedSegment<Segment>);
+        if (list) this.#decode(list, term, used[at] as UsedSegment<Segment>, limit);
+      // A list's size counts dead documents too, so only decoding tells what a fresh index would.
+      if (this.#postingCount - first > maxPostings) this.#rollBack(start, first);
       this.ranges.push({ start, end: this.#hitCount });
     }
+  }
+
+  #rollBack(hitCount: number, postingCount: number): void {
+    for (let hit = hitCount; hit < this.#hitCount; hit++) {
+      this.lastOf[this.files[hit] as number] = this.earlier[hit] as number;
+      this.counts[hit] = 0;
+    }
+    [this.#hitCount, this.#postingCount] = [hitCount, postingCount];
   }
 
   /** The innermost loop of a search, so it is written out flat. */
@@ -67,17 +81,17 @@ export class Hits {
     { bytes, start, end }: PostingList,
     term: number,
     { segment, files: fileOf }: UsedSegment<Segment>,
+    limit: number,
   ): void {
     const { files, terms, counts, starts, lastOf, earlier, chunks, weights } = this;
-    const { chunkStarts, totals } = this.statistics;
-    const { chunkStarts: ownStarts, chunkLengths } = segment;
+    const { totals } = this.statistics;
+    const { chunkStarts, chunkLengths } = segment;
     const scale = totals.chunks / totals.text;
     let hit = this.#hitCount - 1;
     let posting = this.#postingCount;
     let file = NONE;
     let firstChunk = 0;
-    let firstOwnChunk = 0;
-    for (let at = start, document = 0; at < end; ) {
+    for (let at = start, document = 0; at < end && posting < limit; ) {
       const isFirst = at === start;
       let step = bytes[at++] as number;
       if (step > 127) step = longVarint(bytes, at - 1);
@@ -96,18 +110,31 @@ export class Hits {
         terms[hit] = term;
         earlier[hit] = lastOf[file] as number;
         lastOf[file] = hit + 1;
-        firstChunk = chunkStarts[file] as number;
-        firstOwnChunk = ownStarts[document] as number;
+        firstChunk = chunkStarts[document] as number;
       }
       if (file === NONE) continue;
       (counts[hit] as number) += count;
-      chunks[posting] = firstChunk + chunk;
-      weights[posting++] = bm25(count, (chunkLengths[firstOwnChunk + chunk] as number) * scale);
+      chunks[posting] = chunk;
+      weights[posting++] = bm25(count, (chunkLengths[firstChunk + chunk] as number) * scale);
       starts[hit + 1] = posting;
     }
     this.#hitCount = hit + 1;
     this.#postingCount = posting;
   }
+}
+
+/** The original files that have a term. */
+export function filesWith(term: number, used: readonly UsedSegment<Segment>[]): FileId[] {
+  const found = new Set<FileId>();
+  for (const { segment, files } of used) {
+    const list = segment.postings.listOf(term);
+    for (let document = 0; list && list.start < list.end; list.varint(), list.varint()) {
+      document += list.varint();
+      found.add(files[document] as number);
+    }
+  }
+  found.delete(NONE);
+  return [...found];
 }
 
 function longVarint(bytes: Uint8Array, start: number): number {

@@ -6,21 +6,17 @@ import type { DocumentMap } from "../documents.js";
 import type { FileTable } from "../file-table.js";
 import type { Segment } from "../segment.js";
 import type { HitRange } from "./hits.js";
-import { Hits } from "./hits.js";
+import { filesWith, Hits } from "./hits.js";
 import type { SamplingFactors, Statistics } from "./statistics.js";
 import { termId } from "./term-ids.js";
 
 const UNSAMPLED: SamplingFactors = { documents: 1, words: 1 };
-
-/** A score for every chunk of a snapshot, all 0 between uses. It is too large to make for each query. */
-let chunkScores: WeakRef<Float64Array> | undefined;
 
 /** Scores the postings of one query. Each measure is taken when it is first asked for. */
 export class Matches implements TermMatches {
   readonly files: readonly CorpusFile[];
   readonly matched: Int32Array;
   readonly rarity = new Map<string, number>();
-  readonly definers = new Map<string, FileId[]>();
   readonly #hits: Hits;
   /** Each term's place among the hits' terms. Its place as a word of names is that plus the number of terms. */
   readonly #terms = new Map<string, number>();
@@ -40,13 +36,11 @@ export class Matches implements TermMatches {
   ) {
     this.files = table.files;
     const terms = [...new Set(query.variants.flatMap((variant) => [...variant.keys()]))];
-    const names = [...new Set(query.names)];
     const ids = [
       ...terms.map((term) => termId("text", term)),
       ...(query.isTextOnly ? [] : terms).map((term) => termId("name", term)),
-      ...names.map((name) => termId("definition", name)),
     ];
-    const hits = new Hits(ids, documents.used, statistics);
+    const hits = new Hits(ids, documents.used, statistics, query.maxChunks);
     const { originals, copies } = documents.keys;
     this.#hits = hits;
     this.#places = new Int32Array(originals.length);
@@ -62,18 +56,10 @@ export class Matches implements TermMatches {
       this.rarity.set(term, inverseFrequency(chunks * this.#factorsOf(term).words, statistics.totals.chunks));
     }
     for (const [place, term] of terms.entries()) this.#terms.set(term, place);
-    for (const [at, name] of names.entries()) {
-      const { start, end } = hits.ranges[ids.length - names.length + at] as HitRange;
-      const definers = [...hits.files.subarray(start, end)].flatMap((file) => [
-        file,
-        ...(this.#copies.get(file) ?? []),
-      ]);
-      if (end > start)
-        this.definers.set(
-          name,
-          definers.sort((a, b) => a - b),
-        );
-    }
+  }
+
+  definersOf(name: string): FileId[] {
+    return this.documents.keys.withCopies(filesWith(termId("definition", name), this.documents.used));
   }
 
   scores(variant: number, measure: TermMeasure): Float64Array {
@@ -94,19 +80,10 @@ export class Matches implements TermMatches {
   }
 
   chunksOf(file: FileId, variant: number): ArrayLike<number> {
-    const { terms, starts, lastOf, earlier, chunks, weights } = this.#hits;
     const original = this.documents.keys.originals[file] as number;
-    const first = this.statistics.chunkStarts[original] as number;
-    const worths = this.#worthsOf(variant);
-    let scores: Float64Array | undefined;
-    for (let hit = (lastOf[original] as number) - 1; hit >= 0; hit = (earlier[hit] as number) - 1) {
-      const worth = worths[terms[hit] as number] as number;
-      if (worth === 0) continue;
-      scores ??= new Float64Array((this.statistics.chunkStarts[original + 1] as number) - first);
-      for (let posting = starts[hit] as number; posting < (starts[hit + 1] as number); posting++)
-        (scores[(chunks[posting] as number) - first] as number) += worth * (weights[posting] as number);
-    }
-    return scores ?? [];
+    if (this.#hits.lastOf[original] === 0) return [];
+    const scores = new Float64Array(this.statistics.chunkCounts[original] as number);
+    return this.#addToChunks(original, this.#worthsOf(variant), scores) > 0 ? scores : [];
   }
 
   #worthsOf(variant: number): Float64Array {
@@ -161,37 +138,38 @@ export class Matches implements TermMatches {
     }
   }
 
+  /** It goes file by file, so that the scores that it adds up stay in the processor's cache. */
   #scoreBestChunks(variant: number, bests: Float64Array): void {
-    const { ranges, starts, chunks } = this.#hits;
-    const count = this.statistics.chunkStarts.at(-1) as number;
-    let scores = chunkScores?.deref();
-    // With room to grow, or each edit would make another.
-    if (!scores || scores.length < count) scores = new Float64Array(Math.ceil(count * 1.1));
-    chunkScores = new WeakRef(scores);
-    const worths = this.#worthsOf(variant);
-    const scored = [...ranges.keys()].filter((term) => worths[term] !== 0);
-    for (const term of scored)
-      this.#addToChunks(ranges[term] as HitRange, worths[term] as number, scores, bests);
-    for (const { start, end } of scored.map((term) => ranges[term] as HitRange))
-      for (let posting = starts[start] as number; posting < (starts[end] as number); posting++)
-        scores[chunks[posting] as number] = 0;
+    const { ranges, files } = this.#hits;
+    const [worths, places, { chunkCounts }] = [this.#worthsOf(variant), this.#places, this.statistics];
+    let scores = new Float64Array(0);
+    for (const { start, end } of ranges.filter((_, term) => worths[term] !== 0)) {
+      for (let hit = start; hit < end; hit++) {
+        const file = files[hit] as number;
+        if (bests[places[file] as number] !== 0) continue;
+        const count = chunkCounts[file] as number;
+        if (count > scores.length) scores = new Float64Array(count * 2);
+        for (let chunk = 0; chunk < count; chunk++) scores[chunk] = 0;
+        bests[places[file] as number] = this.#addToChunks(file, worths, scores);
+      }
+    }
   }
 
-  /** A chunk's score only rises, so each file's best is known after the last term. */
-  #addToChunks({ start, end }: HitRange, worth: number, scores: Float64Array, bests: Float64Array): void {
-    const { files, starts, chunks, weights } = this.#hits;
-    const places = this.#places;
-    for (let hit = start, posting = starts[start] as number; hit < end; hit++) {
-      const place = places[files[hit] as number] as number;
-      let best = bests[place] as number;
-      for (const last = starts[hit + 1] as number; posting < last; posting++) {
+  /** Adds the score of each of an original file's chunks, and gives the best. */
+  #addToChunks(file: FileId, worths: Float64Array, scores: Float64Array): number {
+    const { terms, starts, lastOf, earlier, chunks, weights } = this.#hits;
+    let best = 0;
+    for (let hit = (lastOf[file] as number) - 1; hit >= 0; hit = (earlier[hit] as number) - 1) {
+      const worth = worths[terms[hit] as number] as number;
+      if (worth === 0) continue;
+      for (let posting = starts[hit] as number, end = starts[hit + 1] as number; posting < end; posting++) {
         const chunk = chunks[posting] as number;
         const score = (scores[chunk] as number) + worth * (weights[posting] as number);
         scores[chunk] = score;
         if (score > best) best = score;
       }
-      bests[place] = best;
     }
+    return best;
   }
 }
 

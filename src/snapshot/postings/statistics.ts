@@ -1,5 +1,5 @@
 import { SOURCE } from "../../core/file-role.js";
-import { type DocumentMap, NONE, startsOf } from "../documents.js";
+import { type DocumentMap, NONE } from "../documents.js";
 import type { FileTable } from "../file-table.js";
 import type { Segment } from "../segment.js";
 
@@ -7,8 +7,7 @@ import type { Segment } from "../segment.js";
 export interface Statistics {
   textLengths: Int32Array;
   nameLengths: Int32Array;
-  /** Where each file's chunks start when all are numbered in a row. */
-  chunkStarts: Int32Array;
+  chunkCounts: Int32Array;
   /** Whether any file with the document is source code, and not a test, prose or data. */
   isSource: Uint8Array;
   totals: Record<"documents" | "sources" | "chunks" | "text" | "sourceText" | "names", number>;
@@ -36,7 +35,7 @@ export function statisticsOf({ roles }: FileTable, { keys, used }: DocumentMap<S
     new Int32Array(count),
     new Int32Array(count),
   ];
-  let [documents, sources, text, sourceText, names] = [0, 0, 0, 0, 0];
+  let [documents, sources, chunks, text, sourceText, names] = [0, 0, 0, 0, 0, 0];
   for (const { segment, files } of used) {
     const { textLengths: texts, nameLengths: ownNames, chunkStarts: starts } = segment;
     for (let document = 0; document < files.length; document++) {
@@ -47,15 +46,15 @@ export function statisticsOf({ roles }: FileTable, { keys, used }: DocumentMap<S
       nameLengths[file] = ownNames[document] as number;
       chunkCounts[file] = (starts[document + 1] as number) - (starts[document] as number);
       documents++;
+      chunks += chunkCounts[file] as number;
       text += length;
       names += ownNames[document] as number;
       sources += isSource[file] as number;
       sourceText += (isSource[file] as number) * length;
     }
   }
-  const chunkStarts = startsOf(chunkCounts);
-  const totals = { documents, sources, chunks: chunkStarts[count] as number, text, sourceText, names };
-  return { textLengths, nameLengths, chunkStarts, isSource, totals };
+  const totals = { documents, sources, chunks, text, sourceText, names };
+  return { textLengths, nameLengths, chunkCounts, isSource, totals };
 }
 
 /** The statistics of the repository that these documents are a sample of. */

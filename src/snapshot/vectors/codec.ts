@@ -1,11 +1,11 @@
-import { Kernels } from "./kernels.js";
+import { aligned, Kernels } from "./kernels.js";
 import type { SketchQuery } from "./sketch.js";
 import { PLANE_BYTES, sketchQueryOf } from "./sketch.js";
 
 /** A stored vector is its scale, as a little-endian float, and then a signed byte for each dimension. */
 const SCALE_BYTES = 4;
 /** The kernels take up to this many dimensions at a time. */
-const PADDING = 8;
+const PADDING = 16;
 export const PROBE_SCALE = 32_000;
 
 export function widthOf(dimensions: number): number {
@@ -57,13 +57,15 @@ export class Vectors {
 
   /** The cosine of each with the query. */
   cosines(probe: Probe): Float32Array {
-    const { dimensions, bytes } = this;
+    const { dimensions, bytes, count } = this;
+    const start = probe.bytes.length;
+    const out = aligned(start + bytes.length);
     shared ??= new Kernels();
-    const start = shared.load(probe.bytes, bytes);
-    const cosines = new Float32Array(this.count);
-    for (let index = 0; index < cosines.length; index++)
-      cosines[index] = shared.dot(start + index * widthOf(dimensions), dimensions) / PROBE_SCALE;
-    return cosines;
+    const memory = shared.reserve(out + count * Float32Array.BYTES_PER_ELEMENT);
+    memory.set(probe.bytes);
+    memory.set(bytes, start);
+    shared.cosines(start, start + bytes.length, dimensions, PROBE_SCALE, out);
+    return shared.results(out, count).slice();
   }
 }
 

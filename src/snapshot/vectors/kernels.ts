@@ -5,7 +5,8 @@ import { growTo, instantiate } from "../../core/wasm.js";
 interface Exports {
   memory: WasmMemory;
   best(at: number, end: number, total: number): number;
-  dot(at: number, dimensions: number): number;
+  roughBests(sketches: number, starts: number, last: number, total: number, out: number): void;
+  cosines(at: number, end: number, dimensions: number, scale: number, out: number): void;
 }
 
 /** The kernels work 16 bytes at a time, and so a little past the end. */
@@ -14,14 +15,16 @@ const SLACK = 16;
 /** An instance of the kernels. Its memory starts with a query, and the data to compare comes after that. */
 export class Kernels {
   readonly best: Exports["best"];
-  readonly dot: Exports["dot"];
+  readonly roughBests: Exports["roughBests"];
+  readonly cosines: Exports["cosines"];
   readonly #memory: WasmMemory;
   #bytes = new Uint8Array(0);
 
   constructor() {
     ({
       best: this.best,
-      dot: this.dot,
+      roughBests: this.roughBests,
+      cosines: this.cosines,
       memory: this.#memory,
     } = instantiate<Exports>("snapshot/vectors/kernels"));
   }
@@ -35,11 +38,13 @@ export class Kernels {
     return this.#bytes;
   }
 
-  /** Copies in a query and some data, and gives the place of the data. */
-  load(query: Uint8Array, data: Uint8Array): number {
-    const bytes = this.reserve(query.length + data.length);
-    bytes.set(query);
-    bytes.set(data, query.length);
-    return query.length;
+  /** A view of what a kernel wrote at `out`. The next call overwrites it. */
+  results(out: number, count: number): Float32Array {
+    return new Float32Array(this.#bytes.buffer, out, count);
   }
+}
+
+/** The next place where the kernels may start. */
+export function aligned(place: number): number {
+  return Math.ceil(place / 16) * 16;
 }

@@ -25,6 +25,9 @@ export const EFFORTS = {
   thorough: { surplus: 4, parts: 12, samples: 64 },
 } satisfies Record<string, Effort>;
 
+/** The rough estimates choose this many times as many files as the closer ones then do. */
+const ROUGH_SURPLUS = 4;
+
 /** Finds the files that are nearest to one query. The result depends on the files alone, not on how segments divide them. */
 export class NearestSearch {
   readonly #probe: Probe;
@@ -68,18 +71,28 @@ export class NearestSearch {
     for (let file = 0; file < isWanted.length; file++)
       if (isWanted[file] === 1 && (estimates[file] as number) > Number.NEGATIVE_INFINITY)
         candidates[count++] = file;
-    const order = bestFirst(candidates.subarray(0, count), estimates);
+    const order = bestFirst(candidates.subarray(0, count), estimates.slice());
+    let waiting: FileId[] = [];
     for (
       let taken = 0, size = Math.ceil(limit * this.effort.surplus);
       taken < count;
       taken += size, size = taken
-    )
-      yield take(order, size);
+    ) {
+      for (const file of take(order, size * ROUGH_SURPLUS)) {
+        const { segment, document } = this.#locate(file);
+        estimates[file] = segment.estimate(this.#probe, document, this.#wholes[file] as number);
+        waiting.push(file);
+      }
+      const round = take(bestFirst(Int32Array.from(waiting), estimates), size);
+      yield round;
+      const given = new Set(round);
+      waiting = waiting.filter((file) => !given.has(file));
+    }
   }
 
   /** Undefined if `accepts` takes none of the file's chunks. */
   measure(file: FileId, accepts?: (chunk: number) => boolean): NearFile | undefined {
-    const { segment, document } = required(this.documents.locate(file), "a file's vectors");
+    const { segment, document } = this.#locate(file);
     const whole = this.#wholes[file] as number;
     let best = Number.NEGATIVE_INFINITY;
     // The sketches cannot tell which parts have a chunk that is accepted.
@@ -91,6 +104,10 @@ export class NearestSearch {
       for (const part of segment.likeliestParts(this.#probe, document, this.effort.parts))
         best = Math.max(best, ...segment.part(document, part).cosines(this.#probe));
     return Number.isFinite(best) ? { file: this.table.at(file), best, whole } : undefined;
+  }
+
+  #locate(file: FileId): { segment: VectorSegment; document: number } {
+    return required(this.documents.locate(file), "a file's vectors");
   }
 
   /** By chunk. It is empty for a file without vectors. */

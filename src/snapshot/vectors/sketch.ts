@@ -65,6 +65,7 @@ const SIZE_BITS = 3;
 export const PLANE_BYTES = (1 + SIZE_BITS) * SKETCH_BYTES;
 /** In standard deviations. Seven of these cover all but the rarest values. */
 const SIZE_STEP = 0.38;
+const LARGE_SIZE = 2;
 
 /** A rotated query: a row of its signs, and one for each bit of its sizes. */
 export interface SketchQuery {
@@ -73,20 +74,28 @@ export interface SketchQuery {
   total: number;
   /** Turns a sketch's score into an estimate of the query's product with the offset. */
   scale: number;
+  /** The same two for a rough score, which counts each large value as 1 and the others as 0. */
+  rough: { total: number; scale: number };
 }
 
 export function sketchQueryOf(query: Float32Array): SketchQuery {
   const values = rotate(query).subarray(0, SKETCH_BITS);
   const step = (SIZE_STEP * Math.hypot(...values)) / Math.sqrt(SKETCH_BITS);
   const planes = new Uint8Array(PLANE_BYTES);
-  let total = 0;
+  let [total, squares, largeCount, largeTotal] = [0, 0, 0, 0];
   for (let at = 0; at < values.length; at++) {
     const size = Math.min(2 ** SIZE_BITS - 1, Math.round(Math.abs(values[at] as number) / step));
     const bits = (Number((values[at] as number) > 0) << SIZE_BITS) | size;
     total += size;
+    squares += size * size;
+    if (size >= LARGE_SIZE) {
+      largeCount++;
+      largeTotal += size;
+    }
     for (let row = 0; row <= SIZE_BITS; row++)
       (planes[row * SKETCH_BYTES + (at >> 3)] as number) |= ((bits >> (SIZE_BITS - row)) & 1) << (at & 7);
   }
   // A normal value times the sign of another has the mean of their correlation times the root of 2 / pi.
-  return { planes, total, scale: (step * LENGTH_UNIT) / (SKETCH_BITS * Math.sqrt(2 / Math.PI)) };
+  const scale = (step * LENGTH_UNIT) / (SKETCH_BITS * Math.sqrt(2 / Math.PI));
+  return { planes, total, scale, rough: { total: largeCount, scale: (scale * squares) / largeTotal } };
 }

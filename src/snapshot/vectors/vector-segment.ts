@@ -1,8 +1,8 @@
-import type { BlockFile, BlockWriter, RecordList } from "../../core/blocks.js";
+import { type BlockFile, type BlockWriter, bytesOf, type RecordList } from "../../core/blocks.js";
 import type { DocumentKey, KeyedSegment } from "../documents.js";
 import { NONE, startsOf } from "../documents.js";
 import { PROBE_SCALE, Probe, Vectors, widthOf } from "./codec.js";
-import { Kernels } from "./kernels.js";
+import { aligned, Kernels } from "./kernels.js";
 import { SKETCH_BYTES } from "./sketch.js";
 
 /** Vectors can be compared only within one space. */
@@ -36,9 +36,14 @@ export class VectorSegment implements KeyedSegment {
   /** These are by document. */
   readonly chunkStarts: Int32Array;
   readonly missing: Int32Array;
+  readonly #meanLengths: Float64Array;
+  /** Places in the kernels' memory. */
   readonly #directionsAt: number;
   readonly #sketchesAt: number;
+  readonly #startsAt: number;
+  readonly #resultsAt: number;
   #kernels: Kernels | undefined;
+  #loadedProbe: Probe | undefined;
   #parts: { records: RecordList; starts: Int32Array } | undefined;
 
   constructor(readonly file: BlockFile) {
@@ -47,8 +52,11 @@ export class VectorSegment implements KeyedSegment {
     this.keys = file.int32("keys");
     this.chunkStarts = file.int32("chunk starts");
     this.missing = file.int32("missing");
+    this.#meanLengths = file.float64("mean lengths");
     this.#directionsAt = Probe.sizeFor(dimensions);
-    this.#sketchesAt = this.#directionsAt + Math.ceil((this.missing.length * widthOf(dimensions)) / 16) * 16;
+    this.#sketchesAt = aligned(this.#directionsAt + this.missing.length * widthOf(dimensions));
+    this.#startsAt = this.#sketchesAt + (this.chunkStarts.at(-1) as number) * SKETCH_BYTES;
+    this.#resultsAt = this.#startsAt + this.chunkStarts.byteLength;
   }
 
   /** The caller also adds every document's parts, in order, as the records `vectors`. */
@@ -87,7 +95,7 @@ export class VectorSegment implements KeyedSegment {
   rows(): VectorRow[] {
     const { keys, chunkStarts, file } = this;
     const [directions, sketches] = [file.readOnce("directions"), file.readOnce("sketches")];
-    const [lengths, width] = [file.float64("mean lengths"), widthOf(this.dimensions)];
+    const [lengths, width] = [this.#meanLengths, widthOf(this.dimensions)];
     const sketchAt = (document: number): number => (chunkStarts[document] as number) * SKETCH_BYTES;
     return Array.from(this.missing, (missing, document) => ({
       key: [keys[document * 2] as number, keys[document * 2 + 1] as number],
@@ -113,24 +121,41 @@ export class VectorSegment implements KeyedSegment {
 
   /**
    * For each document that `files` gives a file, and that has a vector, sets that file's cosine of all its chunks
-   * together, and an estimate of its best chunk's.
+   * together, and a rough estimate of its best chunk's.
    */
   scan(probe: Probe, files: Int32Array, wholes: Float32Array, estimates: Float32Array): void {
-    const { best, dot } = this.#load(probe);
-    const { chunkStarts, missing, dimensions } = this;
-    const { total, scale } = probe.sketch;
-    const [lengths, width] = [this.file.float64("mean lengths"), widthOf(dimensions)];
-    const [directionsAt, sketchesAt] = [this.#directionsAt, this.#sketchesAt];
+    const kernels = this.#load(probe);
+    const [{ chunkStarts, missing, dimensions }, { total, scale }] = [this, probe.sketch.rough];
+    const [directionsAt, startsAt, out] = [this.#directionsAt, this.#startsAt, this.#resultsAt];
+    const [lengths, size] = [this.#meanLengths, missing.byteLength];
+    kernels.cosines(
+      directionsAt,
+      directionsAt + files.length * widthOf(dimensions),
+      dimensions,
+      PROBE_SCALE,
+      out,
+    );
+    kernels.roughBests(this.#sketchesAt, startsAt, startsAt + size, total, out + size);
+    const [cosines, offsets] = [
+      kernels.results(out, files.length),
+      kernels.results(out + size, files.length),
+    ];
     for (let document = 0; document < files.length; document++) {
       const file = files[document] as number;
-      const start = chunkStarts[document] as number;
-      const end = chunkStarts[document + 1] as number;
-      if (file === NONE || (missing[document] as number) >= end - start) continue;
-      const whole = dot(directionsAt + document * width, dimensions) / PROBE_SCALE;
-      const offset = best(sketchesAt + start * SKETCH_BYTES, sketchesAt + end * SKETCH_BYTES, total);
+      const count = (chunkStarts[document + 1] as number) - (chunkStarts[document] as number);
+      if (file === NONE || (missing[document] as number) >= count) continue;
+      const whole = cosines[document] as number;
       wholes[file] = whole;
-      estimates[file] = whole * (lengths[document] as number) + offset * scale;
+      estimates[file] = whole * (lengths[document] as number) + (offsets[document] as number) * scale;
     }
+  }
+
+  /** A closer estimate than `scan` makes. `whole` is the cosine that it gave. */
+  estimate(probe: Probe, document: number, whole: number): number {
+    const { total, scale } = probe.sketch;
+    const start = this.#sketchesAt + (this.chunkStarts[document] as number) * SKETCH_BYTES;
+    const offset = this.#load(probe).best(start, start + this.chunkCount(document) * SKETCH_BYTES, total);
+    return whole * (this.#meanLengths[document] as number) + offset * scale;
   }
 
   /** The parts of a document that are likeliest to hold its nearest chunk. */
@@ -152,12 +177,14 @@ export class VectorSegment implements KeyedSegment {
   #load(probe: Probe): Kernels {
     if (!this.#kernels) {
       const kernels = new Kernels();
-      const memory = kernels.reserve(this.#sketchesAt + (this.chunkStarts.at(-1) as number) * SKETCH_BYTES);
+      const memory = kernels.reserve(this.#resultsAt + this.missing.byteLength * 2);
+      memory.set(bytesOf(this.chunkStarts), this.#startsAt);
       this.file.readOnce("directions", memory.subarray(this.#directionsAt));
       this.file.readOnce("sketches", memory.subarray(this.#sketchesAt));
       this.#kernels = kernels;
     }
-    this.#kernels.reserve(0).set(probe.bytes);
+    if (probe !== this.#loadedProbe) this.#kernels.reserve(0).set(probe.bytes);
+    this.#loadedProbe = probe;
     return this.#kernels;
   }
 }

@@ -83,7 +83,7 @@ export interface Graph {
   definitionsNamed(name: string): Promise<Place[]>;
   /** The other files that this one imports or whose symbols it uses, the heaviest first. */
   dependenciesOf(path: string): Link[];
-  /** The length of `dependenciesOf`, for less. */
+  /** About the length of `dependenciesOf`. It looks up no name, so guesses are only estimated. */
   dependencyCount(path: string): number;
   dependentsOf(path: string): Link[];
   /** For each file, one for each of its outline's symbols. */

@@ -6,7 +6,7 @@ import { byPath, folderOf } from "../core/paths.js";
 import type { Run } from "../core/run.js";
 import { centralities } from "./centrality.js";
 import { Edges, type EdgeVisitor } from "./edges.js";
-import { forEachImport, IMPORT, type ImportCounts } from "./file-links.js";
+import { forEachImport, IMPORT, type ImportCounts, WIDTHS } from "./file-links.js";
 import type { Graph, Link, Mention, Mentioners, Place, ResolvedImport, Usage } from "./graph.js";
 import { isDocument } from "./guesses.js";
 import { isImportable } from "./languages/go.js";
@@ -19,6 +19,8 @@ interface Table {
   readonly roles: Int32Array;
 }
 
+/** So many names that only a guess can place lead to about one more file, in C and in Python. */
+const GUESSES_PER_FILE = 5;
 const TEST = FILE_ROLES.indexOf("test");
 
 /** Centrality takes a pass over every edge, so it is kept for as long as the links are. */
@@ -86,9 +88,10 @@ export class LinkGraph implements Graph {
 
   dependencyCount(path: string): number {
     const file = this.#idOf(path);
-    const files = new Set([file]);
-    this.#edges.from(file, (other) => files.add(other));
-    return files.size - 1;
+    const [files, { set }] = [new Set([file]), this];
+    const targets = set.list("targets", file);
+    for (let at = 0; at < targets.length; at += WIDTHS.targets) files.add(set.fileOf(targets[at] as number));
+    return files.size - 1 + set.list("guesses", file).length / WIDTHS.guesses / GUESSES_PER_FILE;
   }
 
   dependentsOf(path: string): Link[] {

@@ -11,9 +11,14 @@ export interface FunctionChunks {
   to: number;
 }
 
+/** Making a typed array costs more than filling one, so a file's columns share a few. */
+const COLUMNS_PER_BLOCK = 16;
+const NO_VALUES = new Float64Array(0);
+
 /** A file on the shortlist: its features, and what this search has measured of its chunks. */
 export class CandidateFile {
   readonly columns = new Map<ChunkSignal, Float64Array>();
+  #spare = NO_VALUES;
   #functions: FunctionChunks[] | undefined;
   #text: Promise<string> | undefined;
 
@@ -48,7 +53,9 @@ export class CandidateFile {
   column(signal: ChunkSignal): Float64Array {
     let column = this.columns.get(signal);
     if (!column) {
-      column = new Float64Array(this.features.chunkCount);
+      const count = this.features.chunkCount;
+      if (this.#spare.length < count) this.#spare = new Float64Array(count * COLUMNS_PER_BLOCK);
+      [column, this.#spare] = [this.#spare.subarray(0, count), this.#spare.subarray(count)];
       this.columns.set(signal, column);
     }
     return column;

@@ -44,9 +44,10 @@ export const semantic: Retriever = async (search) => {
   }
   if (!isAlone && !hasWordMatch && findings.found.length > 0)
     run.warn("No file has any of the query's words, so these are only the nearest in meaning.");
+  const measured = new Set(ids);
   return {
     measureFiles: eachFile(({ id, file }) => {
-      if (!ids.includes(id)) findings.measureAt("meaning-name", id, nameSimilarity(file, nearness));
+      if (!measured.has(id)) findings.measureAt("meaning-name", id, nameSimilarity(file, nearness));
     }),
     async measureChunks(candidates): Promise<void> {
       for (const candidate of candidates)

@@ -11,16 +11,32 @@ export interface ListChange {
 /** Kept items are compared by identity alone, so their paths are not read. */
 export function compareLists(before: readonly Listed[], after: readonly Listed[]): ListChange {
   const change: ListChange = { added: [], removed: [] };
-  for (let from = 0, to = 0; before !== after && (from < before.length || to < after.length); ) {
-    const old = before[from];
-    const now = after[to];
-    const order = old === now ? 0 : old && now ? byPath(old, now) : old ? -1 : 1;
-    if (old !== now && order <= 0) change.removed.push(from);
-    if (old !== now && order >= 0) change.added.push(to);
-    if (order <= 0) from++;
-    if (order >= 0) to++;
+  for (let from = 0, to = 0; before !== after; ) {
+    const kept = countKept(before, after, from, to);
+    const [old, now] = [before[from + kept], after[to + kept]];
+    if (!old && !now) break;
+    const order = old && now ? byPath(old, now) : old ? -1 : 1;
+    [from, to] = [from + kept, to + kept];
+    if (order <= 0) change.removed.push(from++);
+    if (order >= 0) change.added.push(to++);
   }
   return change;
+}
+
+/** How many items two lists share in a row, from these places on. */
+export function countKept<T>(before: readonly T[], after: readonly T[], from = 0, to = 0): number {
+  const most = Math.min(before.length - from, after.length - to);
+  let count = 0;
+  while (count < most && before[from + count] === after[to + count]) count++;
+  return count;
+}
+
+/** The rows in which two columns of pairs differ. They have the same length. */
+export function changedPairs(before: Int32Array, after: Int32Array): number[] {
+  const rows: number[] = [];
+  for (let at = before === after ? after.length : 0; at < after.length; at += 2)
+    if (before[at] !== after[at] || before[at + 1] !== after[at + 1]) rows.push(at / 2);
+  return rows;
 }
 
 /** The list with `items` in place of all that it has at or below `paths`. If that changes nothing, the same list. */

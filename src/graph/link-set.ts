@@ -1,4 +1,5 @@
 import type { FileId } from "../core/files.js";
+import { changedPairs, countKept } from "../core/list-changes.js";
 import { type FileLinks, type ImportCounts, type ListName, NO_NUMBERS } from "./file-links.js";
 import { ENTRY_WIDTHS, type IndexName, MemorySegment, type Segment } from "./segment.js";
 
@@ -51,17 +52,29 @@ export class LinkSet implements LinkedFiles {
   readonly #segments: Int8Array;
   readonly #rows: Int32Array;
 
+  /** If `earlier` is given, each of its files' rows is in the segments that the two start with, or has a successor here. */
   constructor(
     listing = NO_FILES,
     readonly segments: readonly Segment[] = [],
+    earlier?: LinkSet,
   ) {
     ({ paths: this.paths, keys: this.keys, ids: this.ids, imports: this.imports } = listing);
-    const count = countIds(this.ids);
-    this.#files = new Int32Array(count).fill(-1);
-    this.#segments = new Int8Array(count).fill(-1);
-    this.#rows = new Int32Array(count);
-    invertInto(this.#files, this.ids);
+    const kept = earlier?.ids === this.ids ? countKept(earlier.segments, segments) : 0;
+    if (earlier && kept > 0) {
+      [this.#files, this.#segments, this.#rows] = [
+        earlier.#files,
+        earlier.#segments.slice(),
+        earlier.#rows.slice(),
+      ];
+    } else {
+      const count = countIds(this.ids);
+      this.#files = new Int32Array(count).fill(-1);
+      this.#segments = new Int8Array(count).fill(-1);
+      this.#rows = new Int32Array(count);
+      invertInto(this.#files, this.ids);
+    }
     for (const [place, { ids }] of segments.entries()) {
+      if (place < kept) continue;
       invertInto(this.#rows, ids);
       fillAt(this.#segments, ids, place);
     }
@@ -85,6 +98,12 @@ export class LinkSet implements LinkedFiles {
   segmentOf(file: FileId): Segment | undefined {
     const place = this.#segments[this.ids[file] as number] as number;
     return place < 0 ? undefined : this.segments[place];
+  }
+
+  /** In order, the files whose rows are not in the first segment. */
+  filesAboveFirst(): Int32Array {
+    const files = this.segments.slice(1).flatMap(({ ids }) => Array.from(ids, (id) => this.fileOf(id)));
+    return Int32Array.from(new Set(files.filter((file) => file >= 0))).sort();
   }
 
   field(name: Parameters<Segment["field"]>[0], file: FileId): number {
@@ -113,12 +132,13 @@ export class LinkSet implements LinkedFiles {
 
   changesTo(later: Listing): FileChanges {
     const { paths, keys } = this;
+    if (paths === later.paths)
+      return { later, ids: this.ids, changed: changedPairs(keys, later.keys), removed: [] };
     const changes: FileChanges = { later, ids: new Int32Array(later.paths.length), changed: [], removed: [] };
     const [{ ids }, { paths: laterPaths, keys: laterKeys }] = [this, later];
     let lastFree = -1;
     for (let from = 0, to = 0; from < paths.length || to < laterPaths.length; ) {
-      // Even equal strings are read to be compared, which is most of the time in a large tree.
-      if (paths === laterPaths || paths[from] === laterPaths[to]) {
+      if (paths[from] === laterPaths[to]) {
         if (keys[from * 2] !== laterKeys[to * 2] || keys[from * 2 + 1] !== laterKeys[to * 2 + 1])
           changes.changed.push(to);
         changes.ids[to++] = ids[from++] as number;
@@ -146,7 +166,7 @@ export class LinkSet implements LinkedFiles {
       rows = [...last.rows.filter(({ header }) => !replaced.has(header.id)), ...rows];
       segments.pop();
     }
-    return new LinkSet(listing, rows.length > 0 ? [...segments, new MemorySegment(rows)] : segments);
+    return new LinkSet(listing, rows.length > 0 ? [...segments, new MemorySegment(rows)] : segments, this);
   }
 
   #rowOf(file: FileId): number {

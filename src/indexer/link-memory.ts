@@ -89,17 +89,17 @@ export class LinkMemory {
     const base = first instanceof StoredSegment && folder.stampOf(BASE) !== "" ? first : undefined;
     // What another process has written meanwhile is as good a start, and the next request opens it.
     if (base && this.#newerStamps()) return;
-    const all = set.ids.map((_, file) => file);
-    const newer = base ? all.filter((file) => set.segmentOf(file) !== base) : all;
+    const newer = set.filesAboveFirst();
     const { imports, paths } = set;
     // The base's rows of files that were linked again or are gone only take up room.
-    const outdated = base ? base.ids.length - (all.length - newer.length) : 0;
-    if (base && Math.max(newer.length, outdated) <= maxDeltaRows(all.length)) {
+    const outdated = base ? base.ids.length - (paths.length - newer.length) : 0;
+    if (base && Math.max(newer.length, outdated) <= maxDeltaRows(paths.length)) {
       const summary = { base: base.summary.name, imports, hasPaths: paths !== this.#basePaths };
       const delta = await this.#write("delta", set, newer, summary);
       if (delta) await this.#replace(set, [base, delta]);
       return;
     }
+    const all = set.ids.map((_, file) => file);
     const merged = await this.#write("base", set, all, { imports, hasPaths: true });
     if (!merged) return;
     folder.remove(DELTA);
@@ -136,7 +136,11 @@ export class LinkMemory {
       const written = new Set(latest === saved ? [] : rowsOf(saved));
       const newer = latest === saved ? [] : rowsOf(latest).filter((row) => !written.has(row));
       const rows = [...new Map(newer.map((row) => [row.header.id, row])).values()];
-      this.#set = new LinkSet(latest, rows.length > 0 ? [...stored, new MemorySegment(rows)] : stored);
+      this.#set = new LinkSet(
+        latest,
+        rows.length > 0 ? [...stored, new MemorySegment(rows)] : stored,
+        latest,
+      );
     });
   }
 

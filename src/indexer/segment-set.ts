@@ -52,6 +52,7 @@ export class SegmentSet<Segment extends StoredSegment> {
   #open = new Map<string, Segment>();
   #lists: { lasting: readonly Segment[]; all: readonly Segment[] } = { lasting: [], all: [] };
   readonly #maps = new WeakMap<DocumentKeys, DocumentMap<Segment>>();
+  #latest: DocumentMap<Segment> | undefined;
   readonly #merges = new Mutex();
 
   constructor(
@@ -74,7 +75,8 @@ export class SegmentSet<Segment extends StoredSegment> {
     const segments = isPrimary ? this.#lists.lasting : this.#lists.all;
     const known = this.#maps.get(keys);
     if (known?.segments === segments) return known;
-    const map = new DocumentMap(keys, segments);
+    const map = new DocumentMap(keys, segments, known ?? this.#latest);
+    if (isPrimary) this.#latest = map;
     this.#maps.set(keys, map);
     return map;
   }

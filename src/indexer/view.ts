@@ -1,5 +1,7 @@
 import { required } from "../core/collections.js";
 import type { CorpusFile, FileId, FileRef } from "../core/files.js";
+import { compareLists } from "../core/list-changes.js";
+import { NumberList } from "../core/numbers.js";
 import { DocumentKeys } from "../snapshot/documents.js";
 import { FileTable } from "../snapshot/file-table.js";
 import type { PathIndex } from "../snapshot/path-index.js";
@@ -14,8 +16,10 @@ export class SourceList {
   readonly serial = ++SourceList.#lastSerial;
   readonly table: FileTable;
   #keys: DocumentKeys | undefined;
-  /** These two are by file id. */
-  readonly #records: FileRecord[];
+  /** The keys of the list that this one was edited from, until it has its own. */
+  #earlierKeys: DocumentKeys | undefined;
+  /** These two are by file id: the file's place in `records`, and its key. */
+  readonly #places: Int32Array;
   readonly #keyColumn: Int32Array;
 
   /**
@@ -32,20 +36,28 @@ export class SourceList {
     if (base && edits) {
       // Copying whole columns is many times quicker than a walk over the records.
       const files = base.table.files.slice();
-      [this.#records, this.#keyColumn] = [base.#records.slice(), base.#keyColumn.slice()];
+      [this.#places, this.#keyColumn] = [base.#places, base.#keyColumn.slice()];
+      this.#earlierKeys = base.#keys ?? base.#earlierKeys;
       for (const record of edits)
         this.#put(required(base.table.idOf(record.path), record.path), record, files);
       this.table = new FileTable(files, base.table.paths, { hasSamePaths: true });
       return;
     }
-    this.#records = records.filter(({ encoding }) => encoding !== null);
-    this.#keyColumn = new Int32Array(this.#records.length * 2);
-    const [files, known] = [[] as CorpusFile[], base ? base.#records : []];
-    for (let id = 0, from = 0; id < this.#records.length; id++) {
-      const record = this.#records[id] as FileRecord;
-      while (from < known.length && known[from] !== record && (known[from] as FileRecord).path < record.path)
+    const places = new NumberList();
+    for (let at = 0; at < records.length; at++)
+      if ((records[at] as FileRecord).encoding !== null) places.push(at);
+    [this.#places, this.#keyColumn] = [places.filled, new Int32Array(places.length * 2)];
+    const [files, known] = [[] as CorpusFile[], base ? base.#places.length : 0];
+    for (let id = 0, from = 0; id < places.length; id++) {
+      const record = this.#recordAt(id);
+      while (
+        base &&
+        from < known &&
+        base.#recordAt(from) !== record &&
+        base.#recordAt(from).path < record.path
+      )
         from++;
-      if (base && known[from] === record) {
+      if (base && from < known && base.#recordAt(from) === record) {
         this.#keyColumn[id * 2] = base.#keyColumn[from * 2] as number;
         this.#keyColumn[id * 2 + 1] = base.#keyColumn[from * 2 + 1] as number;
         files[id] = base.table.at(from++);
@@ -57,34 +69,35 @@ export class SourceList {
   #put(id: FileId, record: FileRecord, files: CorpusFile[]): void {
     const file = fileOf(record);
     const key = documentKeyOf(record, grammarFor(file, this.languages));
-    this.#records[id] = record;
     this.#keyColumn[id * 2] = key[0];
     this.#keyColumn[id * 2 + 1] = key[1];
     files[id] = file;
   }
 
   get keys(): DocumentKeys {
-    this.#keys ??= new DocumentKeys(this.#keyColumn);
+    this.#keys ??= new DocumentKeys(this.#keyColumn, this.#earlierKeys);
+    this.#earlierKeys = undefined;
     return this.#keys;
   }
 
   sourceAt(id: FileId): Source {
-    return describeSource(this.#records[id] as FileRecord, this.table.at(id), this.languages);
+    return describeSource(this.#recordAt(id), this.table.at(id), this.languages);
+  }
+
+  #recordAt(id: FileId): FileRecord {
+    return this.records[this.#places[id] as number] as FileRecord;
   }
 }
 
 /** The later records of the text files that have changed, unless a file has come, gone or changed its kind. */
 function editsBetween(before: readonly FileRecord[], after: readonly FileRecord[]): FileRecord[] | undefined {
   if (before.length !== after.length) return undefined;
-  const edits: FileRecord[] = [];
-  for (let at = 0; at < after.length; at++) {
-    const old = before[at] as FileRecord;
-    const now = after[at] as FileRecord;
-    if (old === now) continue;
-    if (old.path !== now.path || (old.encoding === null) !== (now.encoding === null)) return undefined;
-    if (now.encoding !== null) edits.push(now);
-  }
-  return edits;
+  const { added } = compareLists(before, after);
+  const isEdit = (at: number): boolean =>
+    before[at]?.path === after[at]?.path &&
+    (before[at]?.encoding === null) === (after[at]?.encoding === null);
+  if (!added.every(isEdit)) return undefined;
+  return added.map((at) => after[at] as FileRecord).filter(({ encoding }) => encoding !== null);
 }
 
 /** The files that a request is over. */

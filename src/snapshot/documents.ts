@@ -1,6 +1,7 @@
 import { groupBy } from "../core/collections.js";
 import type { FileId } from "../core/files.js";
 import { hash32 } from "../core/hash.js";
+import { changedPairs, countKept } from "../core/list-changes.js";
 
 // A document is one distinct content under one grammar. Segments hold documents and no paths, so a copy, a rename
 // and a commit that has the same bytes all use what is there.
@@ -9,6 +10,8 @@ import { hash32 } from "../core/hash.js";
 export type DocumentKey = readonly [number, number];
 
 export const NONE = -1;
+/** Past this many changed files, working everything out again is quicker than mending an earlier result. */
+const MAX_MENDED = 100;
 
 export function documentKey(hash: string, grammar: string | undefined): DocumentKey {
   return [
@@ -22,21 +25,32 @@ export class DocumentKeys {
   /** By file, the first file with the same document. Postings and vectors are looked up under that one. */
   readonly originals: Int32Array;
   /** The files that are not their own originals. */
-  readonly copies: FileId[] = [];
-  /** A hash table of the originals, each plus one. */
+  readonly copies: readonly FileId[];
+  /** A hash table of the originals, each plus one. An edited file's old slot stays, and matches nothing else. */
   readonly #slots: Int32Array;
+  #usedSlots: number;
   #copiesOf: Map<FileId, FileId[]> | undefined;
 
-  /** `keys` has two numbers for each file. */
-  constructor(readonly keys: Int32Array) {
+  /** `keys` has two numbers for each file. After edits that involve no copies, `earlier` shares its `originals`. */
+  constructor(
+    readonly keys: Int32Array,
+    earlier?: DocumentKeys,
+  ) {
     const count = keys.length / 2;
-    const originals = new Int32Array(count);
+    const edited = earlier ? earlier.#plainEditsTo(keys) : undefined;
+    if (earlier && edited) {
+      [this.originals, this.copies, this.#copiesOf] = [earlier.originals, earlier.copies, earlier.#copiesOf];
+      [this.#slots, this.#usedSlots] = [earlier.#slots.slice(), earlier.#usedSlots + edited.length];
+      for (const file of edited) this.#slots[this.#slotOf(...this.at(file))] = file + 1;
+      return;
+    }
+    const [originals, copies] = [new Int32Array(count), [] as FileId[]];
     const slots = new Int32Array(2 ** Math.ceil(Math.log2(count * 2 + 1)));
-    [this.originals, this.#slots] = [originals, slots];
+    [this.originals, this.copies, this.#slots, this.#usedSlots] = [originals, copies, slots, count];
     for (let file = 0; file < count; file++) {
       const slot = this.#slotOf(keys[file * 2] as number, keys[file * 2 + 1] as number);
       if (slots[slot] === 0) slots[slot] = file + 1;
-      else this.copies.push(file);
+      else copies.push(file);
       originals[file] = (slots[slot] as number) - 1;
     }
   }
@@ -45,11 +59,15 @@ export class DocumentKeys {
     return [this.keys[file * 2] as number, this.keys[file * 2 + 1] as number];
   }
 
+  copiesOf(original: FileId): readonly FileId[] {
+    this.#copiesOf ??= groupBy(this.copies, (file) => this.originals[file] as number);
+    return this.#copiesOf.get(original) ?? [];
+  }
+
   /** In order, all the files that have the same documents as these originals. */
   withCopies(originals: readonly FileId[]): FileId[] {
-    this.#copiesOf ??= groupBy(this.copies, (file) => this.originals[file] as number);
     const files = [...originals];
-    for (const original of originals) for (const copy of this.#copiesOf.get(original) ?? []) files.push(copy);
+    for (const original of originals) for (const copy of this.copiesOf(original)) files.push(copy);
     return files.sort((a, b) => a - b);
   }
 
@@ -58,12 +76,18 @@ export class DocumentKeys {
     return (this.#slots[this.#slotOf(low, high)] as number) - 1;
   }
 
-  /** The same, when it is likely to be this file. That spares a look into the hash table, which is slow at its size. */
-  findNear(likely: FileId, low: number, high: number): FileId {
-    const { keys } = this;
-    return likely !== NONE && keys[likely * 2] === low && keys[likely * 2 + 1] === high
-      ? (this.originals[likely] as number)
-      : this.find(low, high);
+  /** The files whose keys differ in `later`, if they are few and none has or gains a copy. */
+  #plainEditsTo(later: Int32Array): FileId[] | undefined {
+    if (later.length !== this.keys.length) return undefined;
+    const edited = changedPairs(this.keys, later);
+    if (edited.length > MAX_MENDED || this.#usedSlots + edited.length > this.#slots.length * 0.6)
+      return undefined;
+    const isPlain = (file: FileId): boolean =>
+      this.originals[file] === file &&
+      this.copiesOf(file).length === 0 &&
+      this.find(later[file * 2] as number, later[file * 2 + 1] as number) === NONE;
+    const areDistinct = new Set(edited.map((file) => later[file * 2])).size === edited.length;
+    return areDistinct && edited.every(isPlain) ? edited : undefined;
   }
 
   #slotOf(low: number, high: number): number {
@@ -88,46 +112,44 @@ export interface UsedSegment<Segment> {
   files: Int32Array;
 }
 
-/** Which file used each of a segment's documents last. An edit leaves nearly all of them as they were. */
-const lastUsers = new WeakMap<KeyedSegment, Int32Array>();
-
 /** Where the documents of a snapshot's files are. Of several segments that have one, the last counts. */
 export class DocumentMap<Segment extends KeyedSegment> {
   readonly used: UsedSegment<Segment>[];
   /** In order, one file for each document that no segment has. */
   readonly missing: FileId[] = [];
   /** By file: the segment's place plus one, and the document's place in it. */
-  readonly #segmentOf: Int32Array;
+  readonly #segmentOf: Uint16Array;
   readonly #documentOf: Int32Array;
 
+  /** What `earlier` says of the first segments is kept, if few files have changed since. */
   constructor(
     readonly keys: DocumentKeys,
     readonly segments: readonly Segment[],
+    earlier?: DocumentMap<Segment>,
   ) {
     const { originals } = keys;
-    const [segmentOf, documentOf] = [new Int32Array(originals.length), new Int32Array(originals.length)];
-    [this.#segmentOf, this.#documentOf] = [segmentOf, documentOf];
-    this.used = segments.map((segment) => ({
+    const base = earlier?.keys.originals === originals ? earlier : undefined;
+    const shared = base ? countKept(base.segments, segments) : 0;
+    const changed = base ? [...changedPairs(base.keys.keys, keys.keys), ...base.#usersFrom(shared)] : [];
+    const [kept, moved] = changed.length <= MAX_MENDED ? [shared, changed] : [0, []];
+    this.#segmentOf = base && kept > 0 ? base.#segmentOf.slice() : new Uint16Array(originals.length);
+    this.#documentOf = base && kept > 0 ? base.#documentOf.slice() : new Int32Array(originals.length);
+    this.used = segments.map((segment, place) => ({
       segment,
-      files: new Int32Array(segment.keys.length / 2).fill(NONE),
+      files:
+        (place < kept && base?.used[place]?.files.slice()) ||
+        new Int32Array(segment.keys.length / 2).fill(NONE),
     }));
-    for (let place = segments.length; place > 0; place--) {
-      const { segment, files } = this.used[place - 1] as UsedSegment<Segment>;
-      const [own, likely] = [segment.keys, lastUsers.get(segment) ?? files];
-      lastUsers.set(segment, files);
-      for (let document = 0; document < files.length; document++) {
-        const file = keys.findNear(
-          likely[document] as number,
-          own[document * 2] as number,
-          own[document * 2 + 1] as number,
-        );
-        if (file === NONE || segmentOf[file] !== 0) continue;
-        files[document] = file;
-        segmentOf[file] = place;
-        documentOf[file] = document;
+    for (const file of moved) this.#release(file, kept);
+    for (let place = kept; place < segments.length; place++) {
+      const own = (segments[place] as Segment).keys;
+      for (let document = own.length / 2 - 1; document >= 0; document--) {
+        const file = keys.find(own[document * 2] as number, own[document * 2 + 1] as number);
+        if (file !== NONE) this.#assign(file, place, document);
       }
     }
-    for (let file = segmentOf.indexOf(0); file >= 0; file = segmentOf.indexOf(0, file + 1))
+    for (const file of moved) if (this.#segmentOf[file] === 0) this.#seek(file, kept);
+    for (let file = this.#segmentOf.indexOf(0); file >= 0; file = this.#segmentOf.indexOf(0, file + 1))
       if (originals[file] === file) this.missing.push(file);
   }
 
@@ -135,6 +157,39 @@ export class DocumentMap<Segment extends KeyedSegment> {
     const original = this.keys.originals[file] as number;
     const segment = this.segments[(this.#segmentOf[original] as number) - 1];
     return segment && { segment, document: this.#documentOf[original] as number };
+  }
+
+  /** The files that use the segments from this place on. */
+  #usersFrom(place: number): FileId[] {
+    return this.used.slice(place).flatMap(({ files }) => [...files.filter((file) => file !== NONE)]);
+  }
+
+  /** Forgets where a file's document is. Only the first `count` segments know of it. */
+  #release(file: FileId, count: number): void {
+    const place = (this.#segmentOf[file] as number) - 1;
+    if (place >= 0 && place < count)
+      (this.used[place] as UsedSegment<Segment>).files[this.#documentOf[file] as number] = NONE;
+    this.#segmentOf[file] = 0;
+  }
+
+  #assign(file: FileId, place: number, document: number): void {
+    this.#release(file, place + 1);
+    (this.used[place] as UsedSegment<Segment>).files[document] = file;
+    this.#segmentOf[file] = place + 1;
+    this.#documentOf[file] = document;
+  }
+
+  /** Looks for a file's document in the first `count` segments, as when an edit is undone. */
+  #seek(file: FileId, count: number): void {
+    const [low, high] = this.keys.at(file);
+    for (let place = count - 1; place >= 0; place--) {
+      const { keys } = this.segments[place] as Segment;
+      for (let at = keys.indexOf(low); at >= 0; at = keys.indexOf(low, at + 1)) {
+        if (at % 2 === 1 || keys[at + 1] !== high) continue;
+        this.#assign(file, place, at / 2);
+        return;
+      }
+    }
   }
 }
 

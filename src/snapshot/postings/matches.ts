@@ -1,4 +1,4 @@
-import { getOrCreate, groupBy } from "../../core/collections.js";
+import { getOrCreate } from "../../core/collections.js";
 import type { CorpusFile, FileId } from "../../core/files.js";
 import { bm25, density, inverseFrequency } from "../../text/bm25.js";
 import type { TermMatches, TermMeasure, TermQuery } from "../corpus.js";
@@ -22,8 +22,8 @@ export class Matches implements TermMatches {
   readonly #terms = new Map<string, number>();
   /** By file, its place in `matched`. */
   readonly #places: Int32Array;
-  /** The files that match and are copies, by their originals. */
-  readonly #copies: Map<FileId, FileId[]>;
+  /** The files that match and are copies. */
+  readonly #copies: FileId[];
   readonly #scores = new Map<string, Float64Array>();
   /** For each variant of the query and each term's place, its weight times its rarity. */
   readonly #worths: Float64Array[] = [];
@@ -45,10 +45,7 @@ export class Matches implements TermMatches {
     this.#hits = hits;
     this.#places = new Int32Array(originals.length);
     this.matched = placeMatches(originals, hits.lastOf, this.#places);
-    this.#copies = groupBy(
-      copies.filter((file) => hits.lastOf[originals[file] as number] !== 0),
-      (file) => originals[file] as number,
-    );
+    this.#copies = copies.filter((file) => hits.lastOf[originals[file] as number] !== 0);
     for (const [place, term] of terms.entries()) {
       const { start, end } = hits.ranges[place] as HitRange;
       if (end === start) continue;
@@ -71,10 +68,9 @@ export class Matches implements TermMatches {
       else
         for (const [term, weight] of this.query.variants[variant] ?? [])
           this.#scoreFiles(measure, term, weight, scores);
-      const places = this.#places;
-      for (const [original, copies] of this.#copies)
-        for (const copy of copies)
-          scores[places[copy] as number] = scores[places[original] as number] as number;
+      const [places, { originals }] = [this.#places, this.documents.keys];
+      for (const copy of this.#copies)
+        scores[places[copy] as number] = scores[places[originals[copy] as number] as number] as number;
       return scores;
     });
   }

@@ -1,4 +1,5 @@
 const OFF = /^(off|false|no|0)$/i;
+const USUAL_INDEX = /^$|\.git[\\/](.+[\\/])?index$/;
 
 export function isBackgroundOff(): boolean {
   return OFF.test(process.env.REPOBRIEF_BACKGROUND?.trim() ?? "");
@@ -6,6 +7,8 @@ export function isBackgroundOff(): boolean {
 
 /** Whether a process may be left running, and be used. In CI that takes `REPOBRIEF_BACKGROUND=on`. */
 export function mayStartProcess(): boolean {
+  // A git hook's temporary index is this command's alone.
+  if (!USUAL_INDEX.test(process.env.GIT_INDEX_FILE ?? "")) return false;
   if (process.env.REPOBRIEF_BACKGROUND?.trim()) return !isBackgroundOff();
   return OFF.test(process.env.CI?.trim() || "false");
 }

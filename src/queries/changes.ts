@@ -5,6 +5,7 @@ import type { Run } from "../core/run.js";
 import { warnOfProblems } from "../pack/audit.js";
 import { type SecretFinding, SecretGuard, type SecretMode } from "../secrets/guard.js";
 import type { Corpus } from "../snapshot/corpus.js";
+import { encodingWarnings } from "../text/encodings.js";
 import { Lines } from "../text/lines.js";
 
 export interface SymbolChange {
@@ -38,9 +39,8 @@ export async function changedSymbols(
     for (const [change, symbol] of compare(await before(path), await after(path))) {
       const { name, kind, parent, line, signature } = symbol;
       const side = sides[change === "deleted" ? 0 : 1];
-      await guard.checkExcerpt(path, signature, { startLine: line, endLine: symbol.endLine }, () =>
-        side.text({ repo: "", path }),
-      );
+      const read = (): Promise<string> => side.text({ repo: "", path });
+      await guard.checkExcerpt(path, signature, { startLine: line, endLine: symbol.endLine }, read);
       symbols.push({
         path,
         change,
@@ -48,7 +48,7 @@ export async function changedSymbols(
         kind,
         ...(parent && { parent: guard.clean(parent) }),
         line,
-        signature: guard.clean(signature),
+        signature: await guard.cleanExcerpt(signature, read),
       });
     }
     await run.pause();
@@ -66,6 +66,7 @@ async function versionsIn(
   const outlines = await corpus.outlines(files);
   const parsed = files.map((file, index) => ({ file, outline: required(outlines[index], "an outline") }));
   warnOfProblems(run, parsed);
+  for (const warning of encodingWarnings(files)) run.warn(warning);
 
   const byPath = new Map(parsed.map((each) => [each.file.path, each]));
   return async (path) => {

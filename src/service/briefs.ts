@@ -8,13 +8,7 @@ import {
   prepareIssue,
   type RepositoryState,
 } from "../briefs/work.js";
-import {
-  branchOf,
-  type ChangeSet,
-  changeSet,
-  RECENT_COMMITS,
-  recentCommits,
-} from "../builders/git-operations.js";
+import { branchOf, changeSet, RECENT_COMMITS, recentCommits } from "../builders/git-operations.js";
 import { readNamedFile } from "../builders/task-file.js";
 import { toIssue } from "../config/issue-schema.js";
 import { toTarget } from "../config/real-path.js";
@@ -24,7 +18,7 @@ import type { Issue } from "../core/issue.js";
 import { findPath } from "../core/lists.js";
 import { qualifiedName } from "../core/outline.js";
 import { runLater } from "../core/steps.js";
-import type { Comparison, Diff, FileDiff } from "../diff/diff.js";
+import type { FileDiff } from "../diff/diff.js";
 import { isNameable } from "../graph/unit.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import { fetchIssue } from "../issues/source.js";
@@ -32,8 +26,6 @@ import type { BriefContext } from "../pack/plan/brief.js";
 import { relatedIssues } from "../retrieve/issues.js";
 import { issueInFile } from "../text/issue-file.js";
 import { KEPT_BYTES } from "../workspace/git/diff/diff.js";
-import { headStamp } from "../workspace/git/git-folder.js";
-import { findTop } from "../workspace/git/repository.js";
 import { loadComparison, loadDiff } from "../workspace/review.js";
 import { type GeneratedContext, generateContext } from "./context.js";
 import type { RequestContext } from "./request-context.js";
@@ -66,8 +58,13 @@ export async function buildReview(
     KEPT.most,
     Math.max(KEPT_BYTES, (request.maxTokens ?? settings.selection.maxTokens) * KEPT.bytesPerToken),
   );
-  const diff = await loadDiff(basis.corpus.fileSet, comparison, keptBytes, run);
-  const changes = await changeSetOf(context, comparison, diff);
+  const diff = await loadDiff(
+    basis.corpus.fileSet,
+    comparison,
+    { keptBytes, encodings: settings.parsing.encodings },
+    run,
+  );
+  const changes = await runLater(changeSet(basis.corpus.fileSet.rules, comparison, diff), run);
   const namesBefore = async (diffs: readonly FileDiff[]): Promise<string[]> => {
     if (!from || diffs.length === 0) return [];
     const paths = diffs.slice(0, MAX_OLD_FILES).map(({ path, oldPath = path }) => oldPath);
@@ -85,19 +82,6 @@ export async function buildReview(
   return build(context, { ...scoping, conventions: false }, basis, (tools) =>
     prepareReview({ changes, namesBefore, hasConventions }, tools),
   );
-}
-
-/** Adds the commits to a diff. Git lists them again only when the two sides, or a shallow clone's depth, change. */
-async function changeSetOf(
-  { root, run, resources }: RequestContext,
-  comparison: Comparison,
-  diff: Diff,
-): Promise<ChangeSet> {
-  const { from, head, description, warnings } = comparison;
-  const stamp = `${from} ${head} ${headStamp(findTop(root) ?? root)}`;
-  const listing = changeSet(root, comparison, { files: [], ignored: 0, warnings: [] });
-  const { commits, commitCount } = await runLater(resources.git.storedSteps("commits", stamp, listing), run);
-  return { ...diff, description, commits, commitCount, warnings: [...warnings, ...diff.warnings] };
 }
 
 export async function buildFix(
@@ -127,7 +111,7 @@ export async function buildImplement(
       "There is no task.",
       "Name a file that holds it, or give it as --task.",
     );
-  const gitState = await gitStateOf(context);
+  const gitState = await gitStateOf(context, basis.corpus);
   const own = { conventions: true, ...(await without(taskFile, request, context, basis.corpus)), task };
   return build(context, own, basis, (tools) => prepareImplement(task, gitState, tools));
 }
@@ -144,7 +128,7 @@ export async function buildIssue(
     `${issue.title}\n${issue.body}`,
     issue.number,
   );
-  const given = { ...(await gitStateOf(context)), issue, related };
+  const given = { ...(await gitStateOf(context, basis.corpus)), issue, related };
   return build(context, await without(request.issueFile, request, context, basis.corpus), basis, (tools) =>
     prepareIssue(given, tools),
   );
@@ -165,12 +149,15 @@ async function build<Details>(
   return { ...generated, details: required(prepared, "the preface").details };
 }
 
-async function gitStateOf({ root, run }: RequestContext): Promise<RepositoryState & { root: string }> {
+async function gitStateOf(
+  { root, run }: RequestContext,
+  { fileSet }: LocalCorpus,
+): Promise<RepositoryState & { root: string }> {
   try {
     return {
       root,
       branch: await runLater(branchOf(root), run),
-      commits: await runLater(recentCommits(root, RECENT_COMMITS), run),
+      commits: await runLater(recentCommits(fileSet.rules, RECENT_COMMITS), run),
     };
   } catch (error) {
     if (!(error instanceof RepobriefError && error.code === "git_failed")) throw error;

@@ -1,10 +1,12 @@
 import type { Skip } from "../core/files.js";
+import { findPath } from "../core/lists.js";
 import { byPath, folderOf } from "../core/paths.js";
 import type { LocalCorpus } from "../indexer/local-corpus.js";
 import { changedSymbols, type SymbolChange } from "../queries/changes.js";
 import type { SecretFinding } from "../secrets/guard.js";
 import type { FileRecord } from "../workspace/file-set.js";
 import type { TreeDiff } from "../workspace/merkle.js";
+import { loadChanges } from "../workspace/review.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 
@@ -32,6 +34,14 @@ export async function getChanges(context: RequestContext, request: Parsed<"chang
     path !== "" &&
     (/^(unreadable|outside the sparse)/.test(skipped.get(path)?.reason ?? "") || isUnseen(folderOf(path)));
   diff.deleted = diff.deleted.filter((path) => !isUnseen(path));
+  if (diff.deleted.length + diff.modified.length > 0) {
+    // The newer side's rules, or a move, may hide what the older side shows. What git only converts is no change.
+    const { allowed, moved } = await loadChanges(after.corpus.fileSet, before.commit ?? "", run);
+    const converted = new Set(allowed.flatMap(({ path, isConverted }) => (isConverted ? path : [])));
+    diff.deleted = diff.deleted.filter((path) => findPath(allowed, path) && !moved.has(path));
+    diff.unchanged += diff.modified.filter((path) => converted.has(path)).length;
+    diff.modified = diff.modified.filter((path) => !converted.has(path) && !moved.has(path));
+  }
 
   const paths = [...diff.added, ...diff.modified, ...diff.deleted].sort();
   const secrets = request.secrets ?? settings.output.secrets;

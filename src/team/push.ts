@@ -15,7 +15,6 @@ import { differenceFrom } from "./difference.js";
 import { refresh } from "./documents.js";
 import type { Head } from "./heads.js";
 import { prepareLayout } from "./layout.js";
-import { checkOwnRules } from "./own-rules.js";
 import { type Entry, MAX_CHANGES, PageWriter } from "./pages.js";
 import { publish, readPushed, tidy } from "./publish.js";
 import { StoredVectors } from "./stored-vectors.js";
@@ -55,7 +54,6 @@ export interface Pushed {
 /** Sends what differs as new documents, which searches pass over until one write of the head names them all. */
 export async function push(cluster: Cluster, request: PushRequest): Promise<Pushed> {
   const { about, sources, files, model, force } = request;
-  await checkOwnRules(files);
   const layout = await prepareLayout(cluster);
   const earlier = await readPushed(cluster, about.name, { withoutEntries: force });
   const last = earlier?.head.isRemoved ? undefined : earlier?.head;

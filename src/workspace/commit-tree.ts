@@ -1,12 +1,13 @@
-import { existsSync, realpathSync } from "node:fs";
 import { join, posix, win32 } from "node:path";
 import { getOrCreate, required } from "../core/collections.js";
 import type { PathVerdict, Skip } from "../core/files.js";
 import { findPath, rangeBelow } from "../core/lists.js";
 import { byPath, folderOf, isWithin, joinPath } from "../core/paths.js";
-import type { Run } from "../core/run.js";
-import { runLater } from "../core/steps.js";
+import { Run } from "../core/run.js";
+import { runLater, type Steps } from "../core/steps.js";
+import { plural } from "../text/wording.js";
 import { type FileRecord, type FileSet, skipsAmong } from "./file-set.js";
+import { Gate } from "./gate.js";
 import { BlobReader } from "./git/blob-reader.js";
 import {
   type CommitEntry,
@@ -14,16 +15,18 @@ import {
   listingKey,
   loadCommitListing,
 } from "./git/commit-listing.js";
-import { findCommit } from "./git/revisions.js";
+import type { Version } from "./git/moves.js";
+import { STAGED } from "./git/revision-rules.js";
+import { findCommit, isCheckedOut } from "./git/revisions.js";
 import { explainVerdict } from "./ignore/explain.js";
 import type { Rules } from "./ignore/rules.js";
-import type { Scope } from "./ignore/scope.js";
+import { isGitRule } from "./ignore/scope.js";
 
-/** An entry, and the folder of the repository or submodule that holds its object. */
+/** An entry, and the path of the submodule that holds its object, which is empty for the workspace's own. */
 interface Located {
   path: string;
   entry: CommitEntry;
-  folder: string;
+  repository: string;
 }
 
 /** A commit's entries after the rules were applied. */
@@ -32,6 +35,8 @@ interface Contents {
   /** Sorted by path, with those that the rules exclude. */
   entries: Located[];
   records: FileRecord[];
+  /** For each record, the file that has its bytes. */
+  versions: Version[];
   skipped: Skip[];
 }
 
@@ -40,13 +45,15 @@ const ENTRIES_PER_SLICE = 500;
 /** Git stores whatever names a crafted tree has. */
 const INVALID_PATH = /(^|\/)\.{0,2}(\/|$)/;
 
-/** A commit's files, or the staged ones, under today's ignore rules, read from git's objects. */
+/** A commit's files, or the staged ones, as far as the gate lets them pass, read from git's objects. */
 export class CommitTree implements FileSet {
   readonly #readers = new Map<string, BlobReader>();
   #hasSubmodules = false;
 
   private constructor(
-    private readonly contents: Contents,
+    private contents: Contents,
+    private readonly gate: Gate,
+    private readonly revision: string,
     /** For the staged files, the commit that they follow, if there is one. */
     readonly commit: string | undefined,
   ) {}
@@ -74,30 +81,37 @@ export class CommitTree implements FileSet {
   ): Promise<CommitTree> {
     const source = { commit: isStaged ? undefined : commit, only };
     const key = listingKey({ folder: rules.root, ...source });
-    const last = only ? undefined : rules.git.held<Contents>("commit", key);
-    if (last?.rules.follows(rules.options) && last.rules.areUnchanged()) {
-      for (const warning of last.rules.warnings) rules.warnings.add(warning);
-      return new CommitTree(last, commit);
-    }
-    const contents: Contents = { rules, entries: [], records: [], skipped: [] };
-    const tree = new CommitTree(contents, commit);
+    const held = only ? undefined : rules.git.held<Contents>("commit", key);
+    const last = held?.rules.follows(rules.options) && held.rules.areUnchanged() ? held : undefined;
+    for (const warning of last?.rules.warnings ?? []) rules.warnings.add(warning);
+    const [contents, gate] = [
+      last ?? { rules, entries: [], records: [], versions: [], skipped: [] },
+      new Gate(rules),
+    ];
+    const tree = new CommitTree(contents, gate, source.commit ?? STAGED, commit);
     try {
-      await tree.#collect("", source, run);
-      if (tree.#hasSubmodules) contents.entries.sort(byPath);
-      await tree.#applyRules(run);
+      if (!last) {
+        await tree.#collect("", source, run);
+        if (tree.#hasSubmodules) contents.entries.sort(byPath);
+        await runLater(tree.#applyRules(), run);
+        contents.skipped = [...contents.skipped, ...skipsAmong(contents.records)].sort(byPath);
+        // No stamp says whether a submodule has its commit.
+        if (!only && !tree.#hasSubmodules && !gate.hasAskedDisk && gate.warnings.size === 0)
+          rules.git.hold("commit", key, contents);
+      }
+      await runLater(tree.#leaveOutMoved(), run);
     } catch (error) {
       tree.close();
       throw error;
     }
-    contents.skipped = [...contents.skipped, ...skipsAmong(contents.records)].sort(byPath);
-    // No stamp says whether a submodule has its commit.
-    if (!only && !tree.#hasSubmodules) rules.git.hold("commit", key, contents);
     return tree;
   }
 
   read({ path }: FileRecord): Promise<Buffer> {
-    const { folder, entry } = this.#follow(required(findPath(this.contents.entries, path), path)) as Located;
-    return this.#readerIn(folder).read(entry.objectId);
+    const { repository, entry } = this.#follow(
+      required(findPath(this.contents.entries, path), path),
+    ) as Located;
+    return this.#readerIn(join(this.root, repository)).read(entry.objectId);
   }
 
   async explain(path: string): Promise<PathVerdict> {
@@ -105,7 +119,10 @@ export class CommitTree implements FileSet {
     if (isFolder && !this.#hasFolder(path)) {
       return { path, status: "missing", reason: `does not exist in commit ${this.commit?.slice(0, 12)}` };
     }
-    return explainVerdict(path, await this.rules.judge(path, { isFolder, committed: true }));
+    return explainVerdict(
+      path,
+      await runLater(this.gate.verdictOn(path, { revision: this.revision, isFolder }), new Run()),
+    );
   }
 
   close(): void {
@@ -124,42 +141,60 @@ export class CommitTree implements FileSet {
       else if (entry.type === "submodule" && (await this.#hasCommit(path, entry.objectId, run)))
         await this.#collect(path, { commit: entry.objectId }, run);
       // A crafted tree may have one name twice, and the last counts.
-      else entries[entries.length - Number(entries.at(-1)?.path === path)] = { path, entry, folder };
+      else
+        entries[entries.length - Number(entries.at(-1)?.path === path)] = { path, entry, repository: prefix };
     }
   }
 
   async #hasCommit(submodule: string, commit: string, run: Run): Promise<boolean> {
     const folder = join(this.root, submodule);
-    if (!existsSync(join(folder, ".git")) || realpathSync.native(folder) !== folder) return false;
-    return (await runLater(findCommit(folder, commit), run)) !== undefined;
+    return isCheckedOut(folder) && (await runLater(findCommit(folder, commit), run)) !== undefined;
   }
 
-  async #applyRules(run: Run): Promise<void> {
-    const { rules, entries, records, skipped } = this.contents;
-    let current: { folder: string; scope: Scope } | undefined;
-    for (let at = 0; at < entries.length; at++) {
-      if (at % ENTRIES_PER_SLICE === 0) await run.pause();
-      const located = entries[at] as Located;
-      const [{ path }, folder] = [located, folderOf(located.path)];
-      if (current?.folder !== folder) current = { folder, scope: await rules.scopeOf(folder) };
-      const isFolder = located.entry.type === "submodule";
-      if (rules.judgeIn(current.scope, path, { isFolder, committed: true }).excludedBy) continue;
+  *#applyRules(): Steps<void> {
+    const [{ gate, revision }, { rules, entries, records, versions, skipped }] = [this, this.contents];
+    let untracked = 0;
+    for (const [at, located] of entries.entries()) {
+      if (at % ENTRIES_PER_SLICE === 0) yield;
+      const { path } = located;
+      const { excludedBy } = yield* gate.verdictOn(path, {
+        revision,
+        isFolder: located.entry.type === "submodule",
+      });
+      if (excludedBy && isGitRule(excludedBy)) untracked++;
+      if (excludedBy) continue;
       const source = this.#follow(located);
       if (typeof source === "string") skipped.push({ path, reason: source });
       else if (source.entry.type !== "file") skipped.push({ path, reason: "submodule not checked out" });
-      else if (
-        source !== located &&
-        (await rules.judge(source.path, { isFolder: false, committed: true })).excludedBy
-      )
+      else if (source !== located && (yield* gate.verdictOn(source.path, { revision })).excludedBy)
         skipped.push({ path, reason: "symlink to an ignored path" });
-      else
-        records.push({
-          path,
-          hash: source.entry.hash,
-          size: source.entry.size,
-          encoding: source.entry.encoding,
-        });
+      else {
+        const { hash, size, encoding, skipReason, objectId } = source.entry;
+        records.push({ path, hash, size, encoding, ...(skipReason && { skipReason }) });
+        versions.push({ path: source.path, objectId, repository: source.repository });
+      }
     }
+    for (const warning of gate.warnings) rules.warnings.add(warning);
+    if (untracked > 0)
+      rules.warnings.add(
+        `Left out of ${revision.slice(0, 12)}: ${plural(untracked, "file")} that git now ignores. --no-gitignore brings them back.`,
+      );
+  }
+
+  /** No stamp covers a move, so this is done for each request. */
+  *#leaveOutMoved(): Steps<void> {
+    const { records, versions, skipped } = this.contents;
+    const moved = yield* this.gate.movedOutOfSight(versions);
+    if (moved.size === 0) return;
+    const isMoved = (_: unknown, at: number): boolean => moved.has((versions[at] as Version).path);
+    const skips = records
+      .filter(isMoved)
+      .map(({ path }) => ({ path, reason: "since moved to an ignored path" }));
+    this.contents = {
+      ...this.contents,
+      records: records.filter((record, at) => !isMoved(record, at)),
+      skipped: [...skipped.filter(({ path }) => !findPath(skips, path)), ...skips].sort(byPath),
+    };
   }
 
   #hasFolder(path: string): boolean {

@@ -2,9 +2,11 @@ import type { Run } from "../core/run.js";
 import { runLater } from "../core/steps.js";
 import type { Comparison, Diff, ReviewTarget } from "../diff/diff.js";
 import type { FileSet } from "./file-set.js";
+import type { GatedChanges } from "./gate.js";
 import { resolveComparison } from "./git/comparison.js";
+import { gatedChanges } from "./git/diff/all-changes.js";
 import type { ScannedTree } from "./git/diff/candidates.js";
-import { readDiff } from "./git/diff/diff.js";
+import { type DiffOptions, readDiff } from "./git/diff/diff.js";
 import { refsStamp } from "./git/git-folder.js";
 import type { GitContext } from "./git/head.js";
 import { findTop } from "./git/repository.js";
@@ -28,19 +30,27 @@ export function loadComparison(
   return runLater(git.storedSteps("comparison", stamp, resolveComparison(root, target)), run);
 }
 
-/** The diff that leads to `files`. Of a working tree, it looks only at what the scan leaves in doubt. */
+/** The diff that leads to `files`. */
 export async function loadDiff(
   files: FileSet,
   comparison: Comparison,
-  keptBytes: number,
+  options: Omit<DiffOptions, "scanned">,
   run: Run,
 ): Promise<Diff> {
-  const { root, rules } = files;
-  const [top, { head }] = [findTop(root), comparison];
-  let scanned: ScannedTree | undefined;
-  if (files instanceof WorkingTree && top && head) {
-    const uncommitted = await Uncommitted.load(top, root, head, rules.git);
-    scanned = { tree: files, index: uncommitted.index, uncommitted: await uncommitted.among(files, run) };
-  }
-  return runLater(readDiff(rules, comparison, { keptBytes, scanned }), run);
+  const scanned = await scanOf(files, comparison.head, run);
+  return runLater(readDiff(files.rules, comparison, { ...options, scanned }), run);
+}
+
+/** The paths that differ between a commit and `files`, as the gate divides them. */
+export async function loadChanges(files: FileSet, from: string, run: Run): Promise<GatedChanges> {
+  const sides = { from, to: files.commit ? "commit" : "working tree", head: files.commit } as const;
+  return runLater(gatedChanges(files.rules, sides, await scanOf(files, from, run)), run);
+}
+
+/** Of a working tree, a diff looks only at what the scan leaves in doubt. */
+async function scanOf(files: FileSet, head: string | undefined, run: Run): Promise<ScannedTree | undefined> {
+  const top = findTop(files.root);
+  if (!(files instanceof WorkingTree && top && head)) return undefined;
+  const uncommitted = await Uncommitted.load(top, files.root, head, files.rules.git);
+  return { tree: files, index: uncommitted.index, uncommitted: await uncommitted.among(files, run) };
 }

@@ -75,15 +75,13 @@ test("line ends that git converts are no change", async () => {
   });
 });
 
-test("a commit keeps the files that git has ignored since, but not those that our defaults exclude", async () => {
+test("a commit keeps the files that git tracks in spite of its rules, but not those that it has dropped to ignore", async () => {
   const repo = repository().commit(stubs("gone/a.ts", "gone/node_modules/b.js", "gen.ts"));
-  repo.git("rm", "-rq", "--cached", ".");
+  repo.git("rm", "-rq", "--cached", "gone");
   repo.commit({ ".gitignore": "gone/\ngen.ts" });
-  expect(await listed(repo.root)).toEqual([".gitignore"]);
-  expect((await newService().getChanges(repo.root, { from: "HEAD~1" })).deleted).toEqual([
-    "gen.ts",
-    "gone/a.ts",
-  ]);
+  expect(await listed(repo.root, { ref: "HEAD~1" })).toEqual(["gen.ts"]);
+  expect((await newService().getChanges(repo.root, { from: "HEAD~1" })).deleted).toEqual([]);
+  expect(await listed(repo.root, { ref: "HEAD~1", useGitignore: false })).toEqual(["gen.ts", "gone/a.ts"]);
 });
 
 test("what a sparse checkout leaves out is reported, and is no change", async () => {

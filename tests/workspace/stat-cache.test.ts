@@ -200,7 +200,7 @@ test("after any changes, a stored scan gives the tree, the root hash and the dif
       expect(contentOf(tree)).toEqual(contentOf(fresh));
       expect(await live.rootHash(tree.records, run)).toBe(buildTree(fresh.records).hash);
       const comparison = await loadComparison(repo.root, {}, { git, run });
-      expect(await loadDiff(tree, comparison, 100_000, run)).toEqual(
+      expect(await loadDiff(tree, comparison, { keptBytes: 100_000 }, run)).toEqual(
         await runLater(readDiff(rules, comparison), run),
       );
       await end();

@@ -63,8 +63,13 @@ export async function analyseChanges(
   );
 
   const isCode = ({ path }: { path: string }): boolean => roleOf(path) === "source";
+  // Of a file whose lines are withheld, the names are too.
   const old = new Set(
-    await namesBefore(changes.files.filter((file) => isCode(file) && file.status !== "added")),
+    await namesBefore(
+      changes.files.filter(
+        (file) => isCode(file) && file.status !== "added" && file.deletions + file.additions > 0,
+      ),
+    ),
   );
   // A new name cannot have made a document stale.
   const changed = places

@@ -50,15 +50,17 @@ export async function prepareReview(
       "There are no changes to review. Name a base branch, a range A..B, or one commit, as in --commit HEAD.",
     );
   const known = await analyseChanges({ ...given, files }, namesBefore, context);
+  const callers: Caller[] = [];
+  for (const { within: _, signature, ...caller } of known.callers) {
+    const read = (): Promise<string> => context.corpus.text({ repo: "", path: caller.path });
+    callers.push({ ...caller, signature: signature && (await guard.cleanExcerpt(signature, read)) });
+  }
   const details: ReviewDetails = {
     description: given.description,
     commits: given.commits.map((commit) => guardCommit(commit, guard)),
     changedFiles: files.map(withoutHunks),
     stats: statsOf(files),
-    callers: known.callers.map(({ within: _, signature, ...caller }) => ({
-      ...caller,
-      signature: signature && guard.clean(signature),
-    })),
+    callers,
     tests: known.tests,
     forgotten: known.forgotten,
   };
@@ -86,7 +88,7 @@ export async function prepareReview(
       limit === Infinity ? { most: limit, widest: limit } : { most, widest },
     );
     const shownIn = (path: string): LineRange[] => shown.get(path) ?? [];
-    addCallers(writer, known, shownIn, context);
+    addCallers(writer, known, callers, shownIn, context);
     addTests(writer, known);
     const forgotten = details.forgotten.map(
       ({ path, line, reason }) => `${printablePath(path)}${line ? `:${line}` : ""} ${reason}`,

@@ -13,17 +13,19 @@ import type { Caller } from "./users.js";
 const SHARES = { callers: 0.1, testSource: 0.15 };
 const MAX_SHOWN = { callers: 60, tests: 50, testsPerSymbol: 2, testSources: 12 };
 
+/** `cleaned` are the same callers, with their signatures as they may be shown. */
 export function addCallers(
   writer: SectionWriter,
   { callers, symbols }: ChangeAnalysis,
+  cleaned: readonly Caller[],
   shownIn: (path: string) => LineRange[],
   { guard, corpus }: BriefContext,
 ): void {
-  const unseen = callers.filter(
-    ({ path, line, within }) => !coversLine(shownIn(path), symbols.at(within)?.line ?? line),
-  );
-  const lineOf = ({ path, line, signature = "(top level)", confidence }: Caller): string =>
-    `  ${printablePath(path)}:${line}${confidence === "guessed" ? "?" : ""} ${guard.clean(signature)}`;
+  const unseen = callers
+    .map((caller, at) => ({ ...caller, shown: cleaned[at]?.signature }))
+    .filter(({ path, line, within }) => !coversLine(shownIn(path), symbols.at(within)?.line ?? line));
+  const lineOf = ({ path, line, shown = "(top level)", confidence }: (typeof unseen)[number]): string =>
+    `  ${printablePath(path)}:${line}${confidence === "guessed" ? "?" : ""} ${shown}`;
   const heading = {
     name: "callers",
     note: "of the changed symbols, with the line of the use; ? is a guess by name",

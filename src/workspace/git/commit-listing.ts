@@ -1,18 +1,23 @@
+import { RepobriefError } from "../../core/errors.js";
 import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import { runLater } from "../../core/steps.js";
+import { plural } from "../../text/wording.js";
 import { packHashes, unpackHashes } from "../column-cache.js";
 import { MAX_FILE_BYTES } from "../file-bytes.js";
 import { type Content, describeContent, oversizedContent } from "../file-set.js";
 import type { BlobReader } from "./blob-reader.js";
+import { blobSizes } from "./blobs.js";
+import { emptyTree } from "./diff/changed-paths.js";
 import { indexStamp } from "./git-folder.js";
 import { GitIndex } from "./git-index.js";
 import type { GitMemory } from "./git-memory.js";
 import { LINK, SUBMODULE } from "./modes.js";
 import { findTop } from "./repository.js";
-import { git, gitFailure, runGit } from "./run-git.js";
+import { runGit } from "./run-git.js";
 
 type Place = { path: string; objectId: string };
+type TreeEntry = Place & { mode: string };
 type FileEntry = Place & Content & { type: "file" };
 
 export type CommitEntry =
@@ -30,7 +35,7 @@ export interface ListingRequest {
   blobs(): BlobReader;
 }
 
-/** The files are columns. Links and submodules are few. */
+/** The files are columns. Links, submodules and skipped files are few. */
 interface StoredListing {
   key: string;
   paths: string[];
@@ -51,7 +56,8 @@ const CATALOG = "commit-listings";
 const LISTINGS_KEPT = 16;
 /** A new commit shares most of its blobs with this many of the last listings. */
 const LISTINGS_REUSED = 2;
-const TREE_LINE = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s;
+/** An entry of `ls-tree`, or of `ls-files --stage`. */
+export const TREE_ENTRY = /(\d+) (?:blob |commit )?(\w+)(?: \d)?\t([^\0]*)\0/gy;
 /** Enough requests in flight to keep git busy. */
 const READ_AHEAD = 16;
 
@@ -100,49 +106,67 @@ async function readListing(
   memory: GitMemory,
   run: Run,
 ): Promise<CommitListing> {
-  const toEntry = async (line: string): Promise<CommitEntry> => {
-    const [, mode, objectId = "", length, path = ""] = TREE_LINE.exec(line) ?? [];
+  const entries =
+    commit === undefined ? await listStaged(folder, memory, run) : await listCommit(folder, commit, only);
+  const ids = entries.flatMap(({ mode, objectId }) =>
+    mode === SUBMODULE || known.has(objectId) ? [] : objectId,
+  );
+  const sizes = await runLater(blobSizes(folder, ids), run);
+  const lacking = ids.filter((id) => !sizes.has(id)).length;
+  if (lacking > 0) {
+    const sides = `${await runLater(emptyTree(folder), run)} ${commit ?? "--cached"}`;
+    throw new RepobriefError(
+      "git_failed",
+      `This partial clone lacks ${plural(lacking, "file")} of ${commit?.slice(0, 12) ?? "those that are staged"}, and repobrief never fetches.`,
+      `Run \`git diff --shortstat ${sides}\`, which fetches what a partial clone lacks.`,
+    );
+  }
+  const toEntry = async ({ mode, objectId, path }: TreeEntry): Promise<CommitEntry> => {
+    const length = known.get(objectId)?.size ?? sizes.get(objectId) ?? 0;
     const read = (): Promise<Buffer> => blobs().read(objectId);
-    // Some versions of git give no size, and no error, for a blob that a partial clone lacks.
-    if (length === "BAD")
-      throw gitFailure("ls-tree", `the promisor remote has ${path}, and this clone does not`);
     if (mode === SUBMODULE) return { type: "submodule", path, objectId };
-    const isOversized = Number(length) > MAX_FILE_BYTES;
+    const isOversized = length > MAX_FILE_BYTES;
     if (mode === LINK) return { type: "link", path, objectId, target: isOversized ? "" : `${await read()}` };
-    const { hash, size, encoding } = isOversized
-      ? oversizedContent(Number(length))
+    const { hash, size, encoding, skipReason } = isOversized
+      ? oversizedContent(length)
       : (known.get(objectId) ?? describeContent(await read()));
-    return { type: "file", path, objectId, hash, size, encoding };
+    return { type: "file", path, objectId, hash, size, encoding, ...(skipReason && { skipReason }) };
   };
 
-  const specs = only ? ["--", ...only.map((path) => `:(literal)${path}`)] : [];
-  const lines =
-    commit === undefined
-      ? await listStaged(folder, memory, run)
-      : (await runGit(folder, ["ls-tree", "-r", "-l", "-z", commit, ...specs])).split("\0").slice(0, -1);
   const listing: CommitEntry[] = [];
-  for (let start = 0; start < lines.length; start += READ_AHEAD) {
+  for (let start = 0; start < entries.length; start += READ_AHEAD) {
     await run.pause();
-    run.progress("reading", start, lines.length);
-    listing.push(...(await Promise.all(lines.slice(start, start + READ_AHEAD).map(toEntry))));
+    run.progress("reading", start, entries.length);
+    listing.push(...(await Promise.all(entries.slice(start, start + READ_AHEAD).map(toEntry))));
   }
   return listing.sort(byPath);
 }
 
-/** Git's index, in the lines that `ls-tree` would give for it. */
-async function listStaged(folder: string, memory: GitMemory, run: Run): Promise<string[]> {
+async function listCommit(
+  folder: string,
+  commit: string,
+  only: readonly string[] = [],
+): Promise<TreeEntry[]> {
+  const specs = only.map((path) => `:(literal)${path}`);
+  const listing = await runGit(folder, ["ls-tree", "-r", "-z", commit, "--", ...specs]);
+  return Array.from(listing.matchAll(TREE_ENTRY), ([, mode = "", objectId = "", path = ""]) => ({
+    mode,
+    objectId,
+    path,
+  }));
+}
+
+async function listStaged(folder: string, memory: GitMemory, run: Run): Promise<TreeEntry[]> {
   const index = await runLater(GitIndex.load(findTop(folder) ?? folder, folder, memory), run);
-  const entries = index.paths.map((_, row) => index.entry(row)).filter(({ state }) => state !== "unsettled");
-  const input = entries.map(({ objectId }) => `${objectId}\n`).join("");
-  const answers = (await runLater(git(folder, ["cat-file", "--batch-check"], { input }), run)).split("\n");
-  return entries.map(({ path, mode, objectId }, at) => {
-    const size = mode === SUBMODULE ? "-" : (answers[at]?.split(" ")[2] ?? "BAD");
-    return `${mode} object ${objectId} ${size}\t${path}`;
-  });
+  return index.paths.map((_, row) => index.entry(row)).filter(({ state }) => state !== "unsettled");
+}
+
+function isInColumns(entry: CommitEntry): entry is FileEntry {
+  return entry.type === "file" && !entry.skipReason;
 }
 
 function pack(key: string, listing: CommitListing): StoredListing {
-  const files = listing.filter((entry) => entry.type === "file");
+  const files = listing.filter(isInColumns);
   return {
     key,
     paths: files.map(({ path }) => path),
@@ -150,7 +174,7 @@ function pack(key: string, listing: CommitListing): StoredListing {
     hashes: packHashes(files.map(({ hash }) => hash)),
     sizes: new Float64Array(files.map(({ size }) => size)),
     encodings: files.map(({ encoding }) => encoding),
-    others: listing.filter(({ type }) => type !== "file"),
+    others: listing.filter((entry) => !isInColumns(entry)),
   };
 }
 

@@ -1,10 +1,16 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { orErrorCode, readPart } from "../file-bytes.js";
 import { canTrustStamp } from "../stamps.js";
 
 const INDEX_CHECKSUM_BYTES = 20;
 const MAX_SYMBOLIC_REFS = 5;
+
+/** The nearest folder, from `folder` upwards, that has a `.git`. */
+export function findTop(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : findTop(dirname(folder));
+}
 
 /** Where git keeps a working tree's own files, and those that it shares with other worktrees. */
 export function gitFoldersOf(top: string): { own: string; common: string } {
@@ -14,9 +20,22 @@ export function gitFoldersOf(top: string): { own: string; common: string } {
   return { own, common: resolve(own, common ?? ".") };
 }
 
+/** Git's index. Under `git commit -a`, a hook is given another in `GIT_INDEX_FILE`, which has what will be committed. */
+export function indexFileOf(top: string): string {
+  const [{ own }, named] = [gitFoldersOf(top), process.env.GIT_INDEX_FILE];
+  const file = named && resolve(top, named);
+  // The variable is meant for one repository, and a hook may look at others.
+  const isMeant =
+    file &&
+    (existsSync(join(dirname(file), "HEAD"))
+      ? orErrorCode(() => realpathSync.native(own)) === realpathSync.native(dirname(file))
+      : findTop(orErrorCode(() => process.cwd())) === top);
+  return isMeant ? file : join(own, "index");
+}
+
 /** Changes when the tracked files may have. The checksum at the file's end covers a file system with coarse times. */
 export function indexStamp(top: string): string {
-  const file = join(gitFoldersOf(top).own, "index");
+  const file = indexFileOf(top);
   const checksum = orErrorCode(() => {
     const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
     if (size < INDEX_CHECKSUM_BYTES) return "";

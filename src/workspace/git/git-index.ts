@@ -1,12 +1,11 @@
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import { countLeading } from "../../core/collections.js";
 import { compareText } from "../../core/paths.js";
 import { sha256 } from "../../core/sha256.js";
 import type { Steps } from "../../core/steps.js";
 import { foldPath } from "../../text/spelling.js";
 import type { FileTimes } from "../stamps.js";
-import { gitFoldersOf, indexStamp } from "./git-folder.js";
+import { indexFileOf, indexStamp } from "./git-folder.js";
 import { GitMemory, type Stamped } from "./git-memory.js";
 import { SUBMODULE } from "./modes.js";
 import { forEachMatch, git, gitFailure } from "./run-git.js";
@@ -152,7 +151,7 @@ function placeAmong(paths: readonly string[], path: string): number {
 }
 
 function* readColumns(top: string, folder: string): Steps<IndexColumns> {
-  const writtenAt = statSync(join(gitFoldersOf(top).own, "index"), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const writtenAt = statSync(indexFileOf(top), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const listing = yield* git(folder, ["ls-files", "--stage", "--debug", "-z"]);
   const rows: (FileTimes & { path: string; objectId: string; mode: string; size: number; flags: number })[] =
     [];

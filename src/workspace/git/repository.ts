@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { getOrCreate } from "../../core/collections.js";
 import { baseName, folderOf, isWithin, joinPath, toWorkspacePath } from "../../core/paths.js";
@@ -29,11 +27,7 @@ export interface RepositoryVersion {
   digest?: string;
 }
 
-/** The nearest folder, from `folder` upwards, that has a `.git`. */
-export function findTop(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : findTop(dirname(folder));
-}
+export { findTop } from "./git-folder.js";
 
 export function repositoryStamp(top: string, includedFiles: readonly string[]): string {
   return `${settingsStamp(top, includedFiles)} ${indexStamp(top)}`;

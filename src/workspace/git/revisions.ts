@@ -1,7 +1,14 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
 import { RepobriefError } from "../../core/errors.js";
 import { type Steps, take } from "../../core/steps.js";
 import { findTop } from "./repository.js";
 import { gitFailure, gitStep } from "./run-git.js";
+
+/** Whether a submodule's folder has a repository, and is not a link to somewhere else. */
+export function isCheckedOut(folder: string): boolean {
+  return existsSync(join(folder, ".git")) && realpathSync.native(folder) === folder;
+}
 
 /** The commit that a revision names, or undefined when it names none. */
 export function* findCommit(folder: string, revision: string): Steps<string | undefined> {

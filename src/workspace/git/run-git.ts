@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, type StdioOptions, spawn, spawnSyn
 import { dirname, join, resolve } from "node:path";
 import { codeOf, messageOf, RepobriefError } from "../../core/errors.js";
 import { type Step, type Steps, take } from "../../core/steps.js";
+import { findTop, indexFileOf } from "./git-folder.js";
 
 /**
  * A repository's config can name programs for git to run. These settings disarm the ones that our
@@ -34,7 +35,13 @@ function gitInvocation(folder: string, args: readonly string[]): { argv: string[
   const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name));
   // A partial clone would fetch missing objects through whatever transport its config names.
   const offline = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_TERMINAL_PROMPT: "0" };
-  const env = { ...Object.fromEntries(inherited), ...offline, LC_ALL: "C" };
+  const top = process.env.GIT_INDEX_FILE && findTop(resolve(folder));
+  const env = {
+    ...Object.fromEntries(inherited),
+    ...offline,
+    ...(top && { GIT_INDEX_FILE: indexFileOf(top) }),
+    LC_ALL: "C",
+  };
   return { argv: ["-C", resolve(folder), ...SAFE_FLAGS, ...args], env };
 }
 
@@ -49,19 +56,25 @@ interface GitCall {
   output?: number;
   /** Has git read no settings at all, and find no repository. */
   isIsolated?: boolean;
+  /** Of the output. "latin1" keeps every byte. */
+  encoding?: BufferEncoding;
 }
 
 /** The step fails only when git cannot be started. */
 export function gitStep(folder: string, args: readonly string[], call: GitCall = {}): Step<GitResult> {
   const { argv, env } = gitInvocation(folder, args);
-  const { input, output = "pipe", isIsolated } = call;
+  const { input, output = "pipe", isIsolated, encoding } = call;
   const stdio: StdioOptions = [input === undefined ? "ignore" : "pipe", output, "pipe"];
   const options = { ...SPAWNING, env: isIsolated ? isolated(env, folder) : env, stdio };
   return {
     now(): GitResult {
       const result = spawnSync("git", argv, { ...options, input, maxBuffer: Number.POSITIVE_INFINITY });
       if (result.error && !isClosedPipe(result.error)) throw cannotStartGit(result.error);
-      return { exitCode: result.status, stdout: `${result.stdout ?? ""}`, stderr: `${result.stderr}` };
+      return {
+        exitCode: result.status,
+        stdout: result.stdout?.toString(encoding) ?? "",
+        stderr: `${result.stderr}`,
+      };
     },
     later: (signal) =>
       new Promise((resolve, reject) => {
@@ -73,7 +86,11 @@ export function gitStep(folder: string, args: readonly string[], call: GitCall =
         child.stdout?.on("data", (data: Buffer) => stdout.push(data));
         child.stderr?.on("data", (data: Buffer) => stderr.push(data));
         child.on("close", (exitCode) =>
-          resolve({ exitCode, stdout: `${Buffer.concat(stdout)}`, stderr: `${Buffer.concat(stderr)}` }),
+          resolve({
+            exitCode,
+            stdout: Buffer.concat(stdout).toString(encoding),
+            stderr: `${Buffer.concat(stderr)}`,
+          }),
         );
       }),
   };

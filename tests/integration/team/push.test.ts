@@ -344,17 +344,15 @@ test("a repository is named after its remote, and a folder outside git is refuse
   });
 });
 
-test("a commit is not pushed from a checkout that lacks its ignore rules", async () => {
+test("a commit's own ignore rules hold, even where the checkout lacks them", async () => {
   useTeam();
   const repo = repository().commit({
     ".aiignore": "# Ours\r\nplans/\r\n",
     "plans/a.md": "zanzibar\n",
     "b.ts": "// b\n",
   });
-  repo.remove(".aiignore");
   const push = () => newService().pushToTeam(repo.root, { repo: "shop" });
-  await expect(push()).rejects.toThrow(".aiignore:2");
-  repo.write({ ".aiignore": "plans/\nb.ts\n" });
+  repo.write({ ".aiignore": "b.ts\n" });
   await push();
   expect(Object.keys(await storedFiles("shop"))).toEqual([".aiignore"]);
 });

@@ -1,7 +1,8 @@
+import { sha256 } from "../../../core/sha256.js";
 import type { Steps } from "../../../core/steps.js";
 import type { Comparison } from "../../../diff/diff.js";
-import type { Rules } from "../../ignore/rules.js";
 import { indexStamp } from "../git-folder.js";
+import type { GitMemory } from "../git-memory.js";
 import { findTop } from "../repository.js";
 import { forEachMatch, git } from "../run-git.js";
 
@@ -13,6 +14,8 @@ export interface Side {
   size?: number;
   /** For a file of the working tree, its time when it was hashed. */
   ctimeMs?: number;
+  /** The path of the submodule that has its object. */
+  repository?: string;
 }
 
 export interface PathChange {
@@ -22,10 +25,15 @@ export interface PathChange {
   after?: Side;
   /** Why the two versions cannot be compared. */
   problem?: string;
+  /** Set once a version has been read that was not UTF-8. */
+  encoding?: string;
+  /** Set for a file that differs from git's copy, as far as is known, only because git converts it. */
+  isConverted?: boolean;
 }
 
-const RAW = /:(\d+) (\d+) (\w+) (\w+) (\w)\d*\0([^\0]*)\0/gy;
-const FLAGS = ["--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--ignore-submodules=none"];
+/** One entry of what git prints with `RAW_FLAGS`. */
+export const RAW = /:(\d+) (\d+) (\w+) (\w+) (\w)\d*\0([^\0]*)\0/gy;
+export const RAW_FLAGS = ["--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none"];
 
 /** The id of a tree with nothing in it, which git knows without storing it. */
 export function* emptyTree(root: string): Steps<string> {
@@ -34,27 +42,31 @@ export function* emptyTree(root: string): Steps<string> {
 
 /** By path, what differs between a tree and a commit or git's index. It reads no file's content. */
 export function* storedChanges(
-  { root, git: memory }: Rules,
-  from: string,
-  { to, head = "" }: Comparison,
+  folder: string,
+  memory: GitMemory,
+  { from, to, head = "" }: Pick<Comparison, "to" | "head"> & { from: string },
 ): Steps<Map<string, PathChange>> {
   const args =
     to === "commit"
-      ? ["diff-tree", "-r", ...FLAGS, from, head]
-      : ["diff-index", "--cached", "--ita-invisible-in-index", ...FLAGS, from];
-  const stamp = `${from} ${to === "commit" ? head : indexStamp(findTop(root) ?? root)}`;
-  const { listing } = yield* memory.storedSteps("changed-paths", stamp, listChanges(root, args));
+      ? ["diff-tree", "-r", ...RAW_FLAGS, "--relative", from, head]
+      : ["diff-index", "--cached", "--ita-invisible-in-index", ...RAW_FLAGS, "--relative", from];
+  const stamp = `${from} ${to === "commit" ? head : indexStamp(findTop(folder) ?? folder)}`;
+  const key = `changed-paths-${sha256(folder).slice(0, 12)}`;
+  const { listing } = yield* memory.storedSteps(key, stamp, listChanges(folder, args));
   const changes = new Map<string, PathChange>();
-  const sideOf = (mode = "", objectId = ""): Side | undefined =>
-    Number(mode) > 0 ? { mode, objectId } : undefined;
-  yield* forEachMatch(listing, RAW, ([, oldMode, mode, oldId, id, status, path = ""]) => {
-    const [before, after] = [sideOf(oldMode, oldId), sideOf(mode, id)];
-    changes.set(
-      path,
-      status === "U" ? { path, before, after: before, problem: "has conflicts" } : { path, before, after },
-    );
+  yield* forEachMatch(listing, RAW, (match) => {
+    const change = changeOf(match);
+    changes.set(change.path, change);
   });
   return changes;
+}
+
+/** Reads a match of `RAW`. */
+export function changeOf([, oldMode, mode, oldId, id, status, path = ""]: RegExpExecArray): PathChange {
+  const sideOf = (mode = "", objectId = ""): Side | undefined =>
+    Number(mode) > 0 ? { mode, objectId } : undefined;
+  const [before, after] = [sideOf(oldMode, oldId), sideOf(mode, id)];
+  return status === "U" ? { path, before, after: before, problem: "has conflicts" } : { path, before, after };
 }
 
 function* listChanges(root: string, args: readonly string[]): Steps<{ listing: string }> {

@@ -1,59 +1,62 @@
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { closeSync, openSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "../../../core/collections.js";
-import { baseName, byPath } from "../../../core/paths.js";
+import { baseName } from "../../../core/paths.js";
 import { sha256 } from "../../../core/sha256.js";
 import { type Steps, take } from "../../../core/steps.js";
 import type { Comparison, Diff, DiffSecret, FileDiff, Hunk } from "../../../diff/diff.js";
 import { secretsShown } from "../../../diff/unified-diff.js";
+import { encodingWarnings, type StatedEncodings } from "../../../text/encodings.js";
+import { isNotebook } from "../../../text/notebook.js";
 import { equalShares } from "../../../text/truncation.js";
 import { listSome, plural, printablePath } from "../../../text/wording.js";
 import type { Rules } from "../../ignore/rules.js";
-import { SUBMODULE } from "../modes.js";
 import { gitFailure, gitStep } from "../run-git.js";
+import { gatedChanges } from "./all-changes.js";
 import type { ScannedTree } from "./candidates.js";
-import { emptyTree, type PathChange, storedChanges } from "./changed-paths.js";
-import { BINARY, copySides, FOLDERS, MAX_DECODED_BYTES } from "./copies.js";
+import type { PathChange } from "./changed-paths.js";
+import { BINARY, copySides, FOLDERS, MAX_DECODED_BYTES, NOT_FETCHED } from "./copies.js";
 import { indexPatch, type PatchPart, readHunks, weightOf } from "./patch-file.js";
-import { addWorkingChanges } from "./working-changes.js";
+import { withScratchFolder } from "./scratch.js";
 
 /** Of hunks, in memory. The counts of lines are complete whatever is kept. */
 export const KEPT_BYTES = 4 * 1024 * 1024;
 /** Where there are too many files for each to have this much, the later ones have none. */
 const LEAST_SHARE = 8 * 1024;
+const MOVED = "was moved to or from an ignored path";
 const DIFF = ["diff", "--no-index", "--no-color", "--no-ext-diff", "--text", "-M"];
 
+export interface DiffOptions {
+  keptBytes?: number;
+  scanned?: ScannedTree;
+  encodings?: StatedEncodings;
+}
+
 /**
- * The changes to the files that the rules allow. Git compares copies of them outside the repository, so no
+ * The changes to the files that the gate lets pass. Git compares copies of them outside the repository, so no
  * setting can change the result or run a program, and no ignored file can be the source of a rename.
  */
 export function* readDiff(
   rules: Rules,
   comparison: Comparison,
-  { keptBytes = KEPT_BYTES, scanned }: { keptBytes?: number; scanned?: ScannedTree } = {},
+  { keptBytes = KEPT_BYTES, scanned, encodings = {} }: DiffOptions = {},
 ): Steps<Diff> {
   const { root } = rules;
-  const from = comparison.from ?? (yield* emptyTree(root));
-  const changes = yield* storedChanges(rules, from, comparison);
-  if (comparison.to === "working tree") yield* addWorkingChanges(changes, { rules, sampleId: from, scanned });
-
-  const [allowed, sources]: [PathChange[], string[]] = [[], []];
-  for (const change of [...changes.values()].sort(byPath)) {
-    const isFolder = (change.after ?? change.before ?? { mode: SUBMODULE }).mode === SUBMODULE;
-    // What a commit has is tracked. What it deletes may have been taken out of git to be ignored.
-    const committed = comparison.to === "commit" && change.after !== undefined;
-    const { excludedBy } = yield* rules.verdictOn(change.path, { isFolder, committed });
-    if (excludedBy) sources.push(excludedBy.rule.source);
-    else allowed.push(change);
-  }
-  const paired = pairMoves(allowed);
-  const stamp = sha256(JSON.stringify([keptBytes, paired]));
-  const files = rules.git.held<FileDiff[]>("diff", stamp) ?? (yield* compare(root, paired, keptBytes));
-  const troubled = paired.filter(({ problem }) => problem && problem !== BINARY);
-  // A problem, such as a blob that a partial clone lacks, may pass.
-  if (troubled.length === 0) rules.git.hold("diff", stamp, files);
+  const { allowed, sources, moved, warnings: ofRules } = yield* gatedChanges(rules, comparison, scanned);
+  const all = pairMoves(allowed);
+  for (const change of all)
+    if (moved.has(change.path) && change.before?.objectId !== change.after?.objectId) change.problem = MOVED;
+  const paired = all.filter(({ isConverted }) => !isConverted);
+  const stamp = sha256(JSON.stringify([keptBytes, encodings, paired]));
+  const files =
+    rules.git.held<FileDiff[]>("diff", stamp) ?? (yield* compare(root, paired, keptBytes, encodings));
+  const troubled = all.filter(({ problem }) => problem && problem !== BINARY);
+  const decoded = encodingWarnings(paired.filter(({ problem }) => !problem));
+  // Only a comparison gives the warnings. A problem, such as a blob that a partial clone lacks, may also pass.
+  if (troubled.length + decoded.length === 0) rules.git.hold("diff", stamp, files);
   const warnings = [
+    ...ofRules,
+    ...decoded,
     ...Array.from(
       groupBy(sources, String),
       ([source, { length }]) =>
@@ -68,6 +71,11 @@ export function* readDiff(
         )}.`,
     ),
   ];
+  if (troubled.some(({ problem }) => problem === NOT_FETCHED)) {
+    const { from, to, head } = comparison;
+    const sides = { commit: `${from} ${head}`, staged: `--cached ${from}`, "working tree": from }[to];
+    warnings.push(`To fetch what this partial clone lacks, run \`git diff --shortstat ${sides}\`.`);
+  }
   return { files, ignored: sources.length, warnings };
 }
 
@@ -87,12 +95,18 @@ function pairMoves(changes: readonly PathChange[]): PathChange[] {
   return [...left];
 }
 
-function* compare(root: string, changes: readonly PathChange[], keptBytes: number): Steps<FileDiff[]> {
-  const differing = changes.filter(({ before, after }) => before?.objectId !== after?.objectId);
+function* compare(
+  root: string,
+  changes: readonly PathChange[],
+  keptBytes: number,
+  encodings: StatedEncodings,
+): Steps<FileDiff[]> {
+  const differing = changes.filter(
+    ({ before, after, problem }) => !problem && before?.objectId !== after?.objectId,
+  );
   if (differing.length === 0) return changes.map((change) => describe(change));
-  const scratch = mkdtempSync(join(tmpdir(), "repobrief-diff-"));
-  try {
-    yield* copySides(root, differing, scratch);
+  return yield* withScratchFolder(function* (scratch): Steps<FileDiff[]> {
+    yield* copySides(root, differing, scratch, encodings);
     const patch = join(scratch, "patch");
     const parts = yield* writePatch(scratch, patch);
     const weights = parts.map(weightOf);
@@ -114,9 +128,7 @@ function* compare(root: string, changes: readonly PathChange[], keptBytes: numbe
       diffs.set(change, { ...file, additions, deletions, hunks, secrets: secretsIn(scratch, part, hunks) });
     }
     return [...diffs.values()];
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 function* writePatch(scratch: string, file: string): Steps<PatchPart[]> {
@@ -139,7 +151,7 @@ function describe({ path, oldPath, before, after, problem }: PathChange, hasLine
   const note = [
     problem && problem !== BINARY && problem.replace(/^is /, ""),
     before && after && before.mode !== after.mode && `mode ${before.mode} to ${after.mode}`,
-    isRecoded && "only its line ends or its encoding changed",
+    isRecoded && `only its ${isNotebook(path) ? "outputs or metadata" : "line ends or its encoding"} changed`,
   ]
     .filter(Boolean)
     .join("; ");

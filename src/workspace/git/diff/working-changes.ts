@@ -1,8 +1,8 @@
-import { existsSync, lstatSync, realpathSync, type Stats } from "node:fs";
+import { lstatSync, realpathSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { getOrCreate } from "../../../core/collections.js";
 import { codeOf, isMissingFile } from "../../../core/errors.js";
-import { folderOf } from "../../../core/paths.js";
+import { folderOf, joinPath } from "../../../core/paths.js";
 import type { Steps } from "../../../core/steps.js";
 import { chunksOf, MAX_FILE_BYTES, openPlainFile, readLink } from "../../file-bytes.js";
 import type { Rules } from "../../ignore/rules.js";
@@ -11,13 +11,18 @@ import { blobHash, isBlob } from "../blob-ids.js";
 import { GitIndex, type IndexEntry } from "../git-index.js";
 import { LINK, SUBMODULE } from "../modes.js";
 import { findTop } from "../repository.js";
-import { findCommit } from "../revisions.js";
+import { findCommit, isCheckedOut } from "../revisions.js";
 import { loadSettings } from "../settings.js";
 import { type ScannedTree, suspectRows, untrackedPaths } from "./candidates.js";
 import type { PathChange, Side } from "./changed-paths.js";
+import { findConverted } from "./filters.js";
+
+const FILTERED = "has its old size, and only its git filter could tell whether it has changed";
 
 interface WorkingSide {
   rules: Rules;
+  /** The path of the submodule to look at, or empty for the workspace itself. Paths are from there. */
+  repository: string;
   /** Any id of this repository, which shows its kind of hash. */
   sampleId: string;
   /** Without it, every tracked file is looked at, and git walks every folder. */
@@ -26,13 +31,14 @@ interface WorkingSide {
 
 /** Adds what is not staged, and the untracked files, to the changes that lead to git's index. */
 export function* addWorkingChanges(changes: Map<string, PathChange>, side: WorkingSide): Steps<void> {
-  const { root, git } = side.rules;
+  const [root, { git }] = [join(side.rules.root, side.repository), side.rules];
   const top = findTop(root) ?? root;
   const { trustsModes } = yield* loadSettings(top, git);
   const index = yield* GitIndex.load(top, root, git);
-  const reader = new SideReader(side, trustsModes);
+  const reader = new SideReader(root, side, trustsModes);
   const scanned = side.scanned?.index === index ? side.scanned : undefined;
   const candidates = [...suspectRows(index, scanned, trustsModes), ...(yield* untrackedPaths(root, scanned))];
+  const touched: IndexEntry[] = [];
 
   for (const [at, candidate] of candidates.entries()) {
     if (at % 200 === 0) yield;
@@ -50,6 +56,8 @@ export function* addWorkingChanges(changes: Map<string, PathChange>, side: Worki
         const stat = reader.statOf(path);
         if (entry && stored && stat && !stat.isDirectory() && index.isUntouched(row, stat)) continue;
         const after = stat && (yield* reader.sideOf(path, stat, entry, before));
+        if (entry && stored && after?.size === entry.size && after.objectId !== stored.objectId)
+          touched.push(entry);
         if (before?.mode === after?.mode && before?.objectId === after?.objectId) changes.delete(path);
         else changes.set(path, { path, before, after });
       }
@@ -58,22 +66,40 @@ export function* addWorkingChanges(changes: Map<string, PathChange>, side: Worki
       changes.set(path, { path, before, after: before, problem: `cannot be read (${codeOf(error)})` });
     }
   }
+
+  const converted = yield* findConverted(root, touched);
+  for (const { path, objectId } of touched.filter((entry) => converted.has(entry.path))) {
+    const { before, after } = changes.get(path) ?? {};
+    if (!after) continue;
+    // What git has staged stands for the file.
+    if (before?.objectId !== objectId || before.mode !== after.mode)
+      changes.set(path, { path, before, after: { mode: after.mode, objectId } });
+    else
+      changes.set(path, {
+        path,
+        before,
+        after: before,
+        isConverted: true,
+        ...(!converted.get(path) && { problem: FILTERED }),
+      });
+  }
 }
 
 class SideReader {
   readonly #isReal = new Map<string, boolean>();
 
   constructor(
+    private readonly root: string,
     private readonly side: WorkingSide,
     private readonly trustsModes: boolean,
   ) {}
 
   /** Undefined if it is gone, as it is when a link has taken the place of a folder above it. */
   statOf(path: string): Stats | undefined {
-    const folder = join(this.side.rules.root, folderOf(path));
+    const folder = join(this.root, folderOf(path));
     try {
       const isReal = getOrCreate(this.#isReal, folder, () => realpathSync(folder) === folder);
-      return isReal ? lstatSync(join(this.side.rules.root, path)) : undefined;
+      return isReal ? lstatSync(join(this.root, path)) : undefined;
     } catch (error) {
       if (isMissingFile(error)) return undefined;
       throw error;
@@ -86,12 +112,11 @@ class SideReader {
     entry: IndexEntry | undefined,
     before: Side | undefined,
   ): Steps<Side | undefined> {
-    const { rules, sampleId } = this.side;
-    const { root } = rules;
+    const [{ root }, { rules, repository, sampleId }] = [this, this.side];
     const [file, { size, ctimeMs }] = [join(root, path), stat];
     if (stat.isDirectory()) {
       if (entry?.mode !== SUBMODULE) return undefined;
-      const head = existsSync(join(file, ".git")) ? yield* findCommit(file, "HEAD") : undefined;
+      const head = isCheckedOut(file) ? yield* findCommit(file, "HEAD") : undefined;
       return { mode: SUBMODULE, objectId: head ?? entry.objectId };
     }
     if (stat.isSymbolicLink()) {
@@ -107,7 +132,7 @@ class SideReader {
     const own = this.trustsModes && stat.mode & 0o100 ? "100755" : "100644";
     const mode = this.trustsModes || !entry?.mode.startsWith("100") ? own : entry.mode;
     // An ignored file is only counted, so it need not be read unless it may be unchanged.
-    if (!entry && (yield* rules.verdictOn(path, { isFolder: false })).excludedBy)
+    if (!entry && (yield* rules.verdictOn(joinPath(repository, path), { isFolder: false })).excludedBy)
       return { mode, objectId: "", size };
     const bytes = size <= MAX_FILE_BYTES ? readBounded(root, { path }) : undefined;
     const same = [entry, before].find((side) => side && bytes && isBlob(bytes, side.objectId));

@@ -1,0 +1,141 @@
+import { appendFileSync, mkdirSync, renameSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { buildReviewContext, openGit } from "../../src/builders.js";
+import { listed, newService, packOf, repository, tempFolder, workspaceAt } from "../support/workspace.js";
+
+const ROWS = Array.from({ length: 9 }, (_, at) => `export function HIDDEN${at}() {}\n`).join("");
+const reviewOf = (repo, request = {}) => newService().buildReview(repo.root, request);
+const subjects = ({ details }) => details.commits.map(({ subject }) => subject);
+
+/** Fails if any way to read the change from `from` to the working tree, or the commit itself, shows the rows. */
+async function expectHidden({ root }, from = "HEAD") {
+  const service = newService();
+  const replies = [
+    await service.buildReview(root, { base: from }),
+    await service.buildReview(root, { staged: true }),
+    await service.buildReview(root, { commit: from }),
+    await service.buildReview(root, { base: `${from}..HEAD` }),
+    await service.getChanges(root, { from }),
+    await service.generateContext(root, { ref: from }),
+    await service.grep(root, { ref: from, pattern: "export" }),
+    buildReviewContext(openGit(root), from),
+  ];
+  expect(replies.flatMap((reply, at) => (JSON.stringify(reply).includes("HIDDEN") ? at : []))).toEqual([]);
+}
+
+test.each([
+  ["renamed", ["mv", "data", "fixtures"]],
+  ["deleted", ["rm", "-rq", "data"]],
+])("a folder's own rules hold after it is %s", async (_, args) => {
+  const repo = repository().commit({ "data/.aiignore": "rows.*", "data/rows.ts": ROWS, "a.ts": "a\n" });
+  repo.git(...args);
+  await expectHidden(repo);
+  await expectHidden(repo.commit(), "HEAD~1");
+  expect(await listed(repo.root, { ref: "HEAD~1" })).toEqual(["a.ts", "data/.aiignore"]);
+  expect(await listed(repo.root, { ref: "HEAD~1", unignore: ["rows.ts"] })).toContain("data/rows.ts");
+  expect(await listed(repo.root, { ref: "HEAD~1", useAiIgnore: false })).toContain("data/rows.ts");
+});
+
+test("a commit's rules hold in a sparse checkout, through a link, from above the workspace and in a submodule", async () => {
+  const repo = repository({
+    "data/.aiignore": "rows.ts",
+    "data/rows.ts": ROWS,
+    "app/x.ts": ROWS,
+    "app/y.ts": "y",
+    list: "x.ts",
+  });
+  symlinkSync("list", repo.at(".aiignore"));
+  repo.git(
+    "submodule",
+    "add",
+    "-q",
+    repository().commit({ ".aiignore": "z.ts", "z.ts": ROWS }).root,
+    "app/lib",
+  );
+  repo.commit().git("sparse-checkout", "set", "app");
+  for (const file of [".aiignore", "app/lib/.aiignore"]) repo.remove(file);
+  expect((await packOf(repo, { ref: "HEAD" })).text).not.toContain("HIDDEN");
+  expect(await listed(repo.at("app"), { ref: "HEAD" })).toEqual(["lib/.aiignore", "y.ts"]);
+});
+
+test.each([
+  [".aiignore", "private/customers.ts", false],
+  [".aiignore", "private/other.ts", true],
+  [".gitignore", "private/deep/other.txt", true],
+  [".gitignore", ".env.customers", false],
+])("a file that is moved out of sight shows no lines: %s, %s, edited: %s", async (rules, to, isEdited) => {
+  const repo = repository().commit({ [rules]: "private/", "customers.ts": ROWS });
+  mkdirSync(repo.at("private/deep"), { recursive: true });
+  renameSync(repo.at("customers.ts"), repo.at(to));
+  if (isEdited) appendFileSync(repo.at(to), "one more row\n");
+  await expectHidden(repo);
+  expect((await reviewOf(repo)).text).toContain("D customers.ts (was moved to or from an ignored path)");
+  await expectHidden(repo.commit(), "HEAD~1");
+});
+
+test("both ends of a commit's move are hidden, even once the file is gone or another has its name", async () => {
+  const repo = repository().commit({ ".aiignore": "private/", "a.ts": ROWS, "private/b.ts": "b\n" });
+  const move = async (from, to, files = {}) => {
+    repo.git("mv", from, to);
+    repo.commit(files).remove(to);
+    expect(JSON.stringify(await reviewOf(repo, { commit: "HEAD" }))).not.toContain("HIDDEN");
+    repo.git("checkout", "--", ".");
+  };
+  await move("a.ts", "private/a.ts");
+  await move("private/a.ts", "c.ts");
+  await move("c.ts", "private/c.ts", { "c.ts": "a stub\n" });
+});
+
+test("a deletion that resembles no ignored file keeps its lines", async () => {
+  const repo = repository().commit({
+    ".gitignore": "out/",
+    "a.ts": "export const gone = 1;\n",
+    "out/a.ts": ROWS,
+  });
+  repo.write({ "node_modules/x/a.ts": "export const gone = 1;\n" }).remove("a.ts");
+  expect((await reviewOf(repo)).text).toContain("-export const gone = 1;");
+});
+
+test("a file that was taken out of git to be ignored is hidden, and one that a branch added by force is not", async () => {
+  const repo = repository().commit({ "local.ts": ROWS }).write({ ".gitignore": "local.ts\nout/\n" });
+  repo.git("rm", "-q", "--cached", "local.ts");
+  await expectHidden(repo);
+  repo.commit().remove("local.ts");
+  await expectHidden(repo, "HEAD~1");
+  expect((await packOf(repo, { ref: "HEAD~1" })).metadata.warnings.join()).toContain(
+    "1 file that git now ignores",
+  );
+
+  repo.git("checkout", "-qb", "side");
+  repo.write({ "out/built.ts": "wanted\n" }).git("add", "-f", "out");
+  repo.commit().git("checkout", "-q", "main");
+  expect((await reviewOf(repo, { base: "main..side" })).text).toContain("+wanted");
+});
+
+test("a commit of only ignored files, or of files outside the workspace, is not told", async () => {
+  const repo = repository().commit({ "app/.aiignore": "plans/", "app/a.ts": "a\n" }, "Start");
+  repo.git("checkout", "-qb", "work");
+  repo.commit({ "app/a.ts": "b\n", "app/plans/x.md": "0\n" }, "Mixed").git("checkout", "-qb", "plans");
+  for (let at = 1; at <= 10; at++) repo.commit({ "app/plans/x.md": `${at}\n` }, "HIDDEN plan\n\nHIDDEN body");
+  repo.git("checkout", "-q", "work");
+  repo.commit({ "other/b.ts": "b\n" }, "HIDDEN elsewhere").git("merge", "-q", "plans", "-m", "HIDDEN merge");
+  const [service, root] = [newService(), repo.at("app")];
+  const review = await service.buildReview(root);
+  expect(subjects(review)).toEqual(["Mixed"]);
+  expect(review.metadata.warnings.join()).toContain("Left out: 12 commits");
+  expect(JSON.stringify(review)).not.toContain("HIDDEN");
+  expect(subjects(await service.buildImplementation(root, { task: "a" }))).toEqual(["Mixed", "Start"]);
+  expect(openGit(root).recentCommits(1)).toMatchObject([{ subject: "Mixed" }]);
+
+  repo.git("rm", "-rq", "app/plans", "app/.aiignore");
+  expect(subjects(await service.buildReview(root))).toEqual(["Mixed"]);
+  const clone = workspaceAt(tempFolder());
+  clone.git(
+    "clone",
+    "-q",
+    "--depth=1",
+    `file://${repository().commit().commit({ ".env": "x" }, "HIDDEN").root}`,
+    ".",
+  );
+  expect(openGit(clone.root).recentCommits(5)).toEqual([]);
+});

@@ -28,7 +28,14 @@ const LISTED = {
     "indexer/term-tally",
     "snapshot/postings/term-ids",
   ],
-  secrets: ["secrets/secrets", "secrets/patterns", "secrets/values", "secrets/private-key-pattern"],
+  secrets: [
+    "secrets/secrets",
+    "secrets/patterns",
+    "secrets/values",
+    "secrets/private-key-pattern",
+    "secrets/pair-patterns",
+    "secrets/marker",
+  ],
 };
 
 /** Hashes the code behind stored data, so that nobody can forget to raise a version. It comes before bundling. */

@@ -28,6 +28,8 @@ export function* refusalOf(rules: Rules, path: string): Steps<string | undefined
   for (const each of new Set([path, target])) {
     const verdict = yield* rules.verdictOn(each, { isFolder: false });
     if (verdict.excludedBy) return `is ${explainVerdict(each, verdict).reason}`;
+    if (verdict.isBroughtBack)
+      rules.warnings.add(`A ! line in .aiignore brings back what git ignores: ${each}.`);
   }
   return undefined;
 }

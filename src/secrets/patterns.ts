@@ -1,8 +1,10 @@
-import { isKeyHeader, PRIVATE_KEY, PUTTY_KEY } from "./private-key-pattern.js";
+import { pairPatterns } from "./pair-patterns.js";
+import { ENCODED_KEY, isEncodedKey, isKeyHeader, PRIVATE_KEY, PUTTY_KEY } from "./private-key-pattern.js";
 import { isCredential, isGenerated, isLiteral, isOpaque } from "./values.js";
 
 export interface SecretPattern {
-  kind: string;
+  /** A function tells the kind from the match, and gives nothing for a match that is no secret. */
+  kind: string | ((match: RegExpMatchArray) => string | undefined);
   /**
    * Global, with indices, and with a group named `value`. To stay linear, a repeat is bounded,
    * or consumes what it reads, or stops before the next place where a match could start.
@@ -22,17 +24,18 @@ const KEY_CHARACTER = String.raw`[\w+/=.~-]`;
 const LONG_KEY = atLeast(20, KEY_CHARACTER);
 const PASSWORD_NAME = [
   "secret(?:[_-]?(?:access[_-]?)?key(?:_base)?)?",
-  "pass(?:word|wd|phrase|(?<=(?:db|mysql|redis|smtp|mail|admin)_?pass))",
+  "pass(?:word|wd|phrase|(?<=(?:db|database|mysql|postgres|pg|redis|rabbitmq|default|smtp|mail|ftp|ldap|admin|root|user)[._]?pass))",
   "pwd",
 ].join("|");
 const VAGUE_NAME = [
   "token(?<!(?:page|next|continuation|sync)_?token)",
   "key(?<=(?:access|account|private|signing|encryption|master)[_-]?key)",
   "_auth",
+  'auth(?<="auth)',
 ].join("|");
 /** A part of every name that the patterns look for. */
 const SECRET_NAME =
-  /secret|pass(?:[wp]|(?<=\wpass))|pwd|token|key(?<=[egintsr][_-]?key)|bearer|_auth|authoriz/i;
+  /secret|pass(?:[wp]|(?<=[\w.]pass))|pwd|token|key(?<=[egintsr][_-]?key)|bearer|[_"]auth|authoriz/i;
 const PASSWORD = [
   `(?<=")${atLeast(8, String.raw`[^\s"]`)}`,
   `(?<=')${atLeast(8, String.raw`[^\s']`)}`,
@@ -43,6 +46,8 @@ const PASSWORD = [
 
 /** A name, then `=`, `:`, `:=` or `=>`, perhaps after a closing quote or a type, then a value. */
 function assignment(name: string, value: string, scheme = ""): RegExp {
+  // In `${NAME:-value}` the colon is no operator.
+  const outsideBraces = String.raw`(?!:\S(?<=\$\{[\w.-]{1,80}:\S))`;
   const close = String.raw`(?:\\?["']\]?)?`;
   const type = String.raw`(?::[ \t]?&?\w{1,12}(?= ?= )| string(?= =))?`;
   const operator = String.raw`[ \t]{0,40}(?::=|=>|[:=](?![:=]))[ \t]{0,40}`;
@@ -50,26 +55,24 @@ function assignment(name: string, value: string, scheme = ""): RegExp {
   const wrapped = String.raw`(?:(?<==[ \t]?)\(?\s{0,80}(?=["']))?`;
   const quote = String.raw`(?:[bur](?=["']))?(?<quote>\\?["'\x60]|)`;
   return new RegExp(
-    `(?:${name})${close}${type}${operator}${wrapped}${quote}${scheme}(?<value>${value})\\k<quote>`,
+    `(?:${name})${outsideBraces}${close}${type}${operator}${wrapped}${quote}${scheme}(?<value>${value})\\k<quote>`,
     "dgim",
   );
 }
 
 /** A token that its issuer marks with a prefix. */
-function token(kind: string, prefix: string, rest: string): SecretPattern {
+function token(kind: string, prefix: string, rest: string): SecretPattern & { prefix: string } {
   // Looking back only after the prefix lets V8 skip ahead to it. An escape such as `\n` ends a word.
   const startsWord = String.raw`(?<=(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})(?:${prefix}))`;
   return {
     kind,
+    prefix,
     pattern: new RegExp(`(?<value>(?:${prefix})${startsWord}(?:${rest}))(?![A-Za-z0-9])`, "dg"),
     accept: (match) => !/(.)\1{11}/.test(match[0]),
   };
 }
 
-/** The most specific come first. */
-export const SECRET_PATTERNS: readonly SecretPattern[] = [
-  { kind: "private-key", pattern: PRIVATE_KEY, accept: isKeyHeader },
-  { kind: "private-key", pattern: PUTTY_KEY },
+const TOKENS = [
   token("private-key", "AGE-SECRET-KEY-1", "[A-Z0-9]{58}"),
   token("aws-access-key", "A(?:KIA|BIA|CCA|SIA)", "[A-Z0-9]{16}"),
   token("github-token", "gh[pousr]_", "[A-Za-z0-9]{30,255}"),
@@ -88,53 +91,87 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
     // The later parts are optional so that a run of false starts is consumed, not tried again and again.
     ...token("jwt", "eyJ", String.raw`[\w-]*(?<signed>\.eyJ[\w-]*\.${atLeast(10, String.raw`[\w-]`)})?`),
-    accept: (match) => match.groups?.signed !== undefined,
+    accept: (match: RegExpMatchArray) => match.groups?.signed !== undefined,
   },
-  {
-    kind: "api-key",
-    needs: SECRET_NAME,
-    pattern: assignment("api[_-]?key", LONG_KEY),
-    accept: isCredential,
-  },
+];
+/** One pass over a text is faster than a pass for each prefix. */
+const ANY_PREFIX = new RegExp(TOKENS.map(({ prefix }) => prefix).join("|"));
+
+/** The ends of the names that hold secrets, each with the values that count. */
+const NAMES = [
+  { kind: "api-key", name: "api[_-]?key", value: LONG_KEY, accept: isCredential },
   {
     kind: "bearer-token",
-    needs: SECRET_NAME,
-    pattern: assignment(
-      "bearer|authorization",
-      atLeast(8, KEY_CHARACTER),
-      "(?:(?:bearer|basic|token|bot) )?",
-    ),
+    name: "bearer|authorization",
+    scheme: "(?:(?:bearer|basic|token|bot) )?",
+    value: `${atLeast(8, KEY_CHARACTER)}(?::${KEY_CHARACTER}+)?`,
     accept: isOpaque,
   },
+  { kind: "password", name: PASSWORD_NAME, value: PASSWORD, accept: isCredential },
+  {
+    kind: "access-token",
+    name: "token(?<=(?:access|auth|api|refresh)[_-]?token)",
+    value: LONG_KEY,
+    accept: isOpaque,
+  },
+  { kind: "access-token", name: VAGUE_NAME, value: LONG_KEY, accept: isGenerated },
+];
+
+const PAIRED_NAMES = NAMES.filter(({ scheme }) => !scheme).map((each) => ({
+  ...each,
+  label: new RegExp(`(?:${each.name})$`, "i"),
+  shape: each.value === LONG_KEY ? new RegExp(`^${LONG_KEY}$`) : /^/,
+}));
+
+function kindOfPair(match: RegExpMatchArray): string | undefined {
+  const { label = "", value = "" } = match.groups ?? {};
+  return PAIRED_NAMES.find((each) => each.label.test(label) && each.shape.test(value) && each.accept(match))
+    ?.kind;
+}
+
+/** The most specific come first. */
+export const SECRET_PATTERNS: readonly SecretPattern[] = [
+  { kind: "private-key", pattern: PRIVATE_KEY, accept: isKeyHeader },
+  { kind: "private-key", pattern: PUTTY_KEY },
+  ...TOKENS.map((each) => ({ ...each, needs: ANY_PREFIX })),
+  { kind: "private-key", pattern: ENCODED_KEY, accept: isEncodedKey },
+  ...NAMES.map(({ kind, name, value, scheme, accept }) => ({
+    kind,
+    needs: SECRET_NAME,
+    pattern: assignment(name, value, scheme),
+    accept,
+  })),
   {
     kind: "bearer-token",
     needs: SECRET_NAME,
     pattern: new RegExp(`Bearer (?<value>${LONG_KEY})`, "dg"),
     accept: (match) => isLiteral(match) && /\d/.test(match[0]),
   },
-  {
-    kind: "password",
+  ...pairPatterns(PAIRED_NAMES.map(({ name }) => name).join("|")).map((pattern) => ({
+    kind: kindOfPair,
     needs: SECRET_NAME,
-    pattern: assignment(PASSWORD_NAME, PASSWORD),
+    pattern,
+  })),
+  {
+    // SQL's CREATE USER and ALTER ROLE.
+    kind: "password",
+    needs: /identified|password '/i,
+    pattern:
+      /(?:BY|RD) (?<quote>')(?<=IDENTIFIED (?:WITH \w{1,40} )?BY '|\b(?:USER|ROLE) [^\n;]{1,200}PASSWORD ')(?<value>[^\s']{8,500})'/dgi,
     accept: isCredential,
   },
   {
-    kind: "access-token",
-    needs: SECRET_NAME,
-    pattern: assignment("token(?<=(?:access|auth|api|refresh)[_-]?token)", LONG_KEY),
-    accept: isOpaque,
-  },
-  {
-    kind: "access-token",
-    needs: SECRET_NAME,
-    pattern: assignment(VAGUE_NAME, LONG_KEY),
-    accept: isGenerated,
-  },
-  {
+    // An option on a command line, a line of a .netrc, and Redis's settings. Prose has these words too.
     kind: "password",
     needs: SECRET_NAME,
-    pattern: /<password>(?<value>[^\s<]{8,500})<\//dgi,
-    accept: isLiteral,
+    pattern:
+      /pass(?:word(?<=(?:--(?:\w{1,20}-)?|\blogin \S{1,80}\s{1,20})password)|(?<=requirepass)) (?<quote>["']?)(?<value>[^\s"'`]{8,500})\k<quote>/dg,
+    accept: (match) => isLiteral(match) && /^[^-](?=.*\d)/.test(match.groups?.value ?? ""),
+  },
+  {
+    // WordPress's keys and salts hold any character.
+    kind: "password",
+    pattern: /_(?:KEY|SALT)(?<=(?:AUTH|LOGGED_IN|NONCE)_\w{3,4})', {0,20}'(?<value>[^\n']{64})'/dg,
   },
   {
     kind: "url-password",

@@ -20,6 +20,12 @@ const PUTTY = String.raw`Private-Lines: \d{1,3}(?:\s{1,40}${BASE64}{4,80}(?![\w-
 /** A header with its key: through the footer if there is one, otherwise as far as the base64 goes. */
 export const PRIVATE_KEY = new RegExp(`(?<value>${HEADER}(?<body>${WHOLE_BODY}|${CUT_BODY}))`, "dg");
 export const PUTTY_KEY = new RegExp(`(?<value>${PUTTY})`, "dg");
+/** A PEM file in base64, as a Kubernetes secret or a kubeconfig has it. */
+export const ENCODED_KEY = new RegExp(`(?<value>LS0tLS1CRUdJTi${BASE64}{50}${BASE64}*)`, "dg");
+
+export function isEncodedKey([encoded]: RegExpMatchArray): boolean {
+  return Buffer.from(encoded.slice(0, 64), "base64").includes("PRIVATE KEY");
+}
 
 /** A header counts even without a body, unless it is a string that code searches for or builds on. */
 export function isKeyHeader(match: RegExpMatchArray): boolean {

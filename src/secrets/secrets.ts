@@ -28,7 +28,9 @@ export function findSecrets(text: string, known: readonly SecretSpan[] = []): Se
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const span = match.indices?.groups?.value;
-      if (span && (accept?.(match) ?? true)) spans.push({ kind, start: span[0], end: span[1] });
+      if (!span || accept?.(match) === false) continue;
+      const found = typeof kind === "string" ? kind : kind(match);
+      if (found) spans.push({ kind: found, start: span[0], end: span[1] });
     }
   }
   if (spans.length === 0) return [];

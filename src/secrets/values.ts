@@ -4,7 +4,7 @@ const CONTEXT_LENGTH = 80;
 
 const NOT_LITERAL: readonly RegExp[] = [
   // Variables and templates.
-  /^\$(?:[A-Z_\d]+|[A-Za-z_]+\d?)(?![A-Za-z\d!@#%^])|^\$\(|^%[\w(]\w*[%)]|%[svd]$|^@\w+@$|[$#{]\{|\{\w*\}/,
+  /^\$(?:[A-Z_\d]+|[A-Za-z_]+\d?)(?![A-Za-z\d!@#%^])|^\$\(|^%[\w(]\w*[%)]|%[svd]['"]?$|^@\w+@$|[$#{]\{|\{\$?\w*\}/,
   // Brackets, the code between two strings, and YAML's anchors and tags.
   /^[<{[(),;\\]|^\+.*\+$|^\..*\.$|^[*&!@:][a-z_.-]+$/i,
   // Paths, addresses and versions.
@@ -20,7 +20,8 @@ const MENTIONS_SECRET = /pass(?:word|wd|phrase)|secret|token|key|auth|credential
 /** Several words, as in `resetPassword`, `OAUTH2_SECRET` or `auth.password.label`. */
 const WORDS = /^(?=.*(?:[_.:/-]|[a-z][A-Z]))(?:[A-Za-z_.:/-]+\d?|[A-Z\d_]+)$/;
 /** `Passwort`, `パスワード`: the label of a form's field. */
-const LABEL = /^(?:\p{Lu}\p{Ll}+|[^\d\p{sc=Latin}]+|[\p{L}-]*[^\0-\x7f][\p{L}-]*)[:.?]?$/u;
+const LABEL =
+  /^(?:\p{Lu}\p{Ll}+(?:-\p{Ll}+)?|[^\d\p{sc=Latin}]+|[\p{L}-]*[^\0-\x7f][\p{L}-]*)[:.?]?$|\p{Lo}{4}/u;
 /** A member, call, index or generic type. */
 const EXPRESSION = /^[&*!@]?[a-z_$][\w$]*(?:(?:[?!]?\.|::|->)[a-z_$#]|[([<{])|^(?:big)?u?int\d+array/i;
 
@@ -61,10 +62,14 @@ export function isCredential(match: RegExpMatchArray): boolean {
   const value = valueIn(match);
   if (!isLiteral(match)) return false;
   if (looksGenerated(value)) return true;
+  const { quote, label } = match.groups ?? {};
+  // A pair's value is never a variable, and a constant's name is not that of a form's field.
+  if (label)
+    return !/^-|^[A-Z]+(?:_[A-Z]+)+$/.test(value) && (/^[A-Z\d]+_\w+$/.test(label) || !LABEL.test(value));
   const before = textBefore(match);
   // A branch of `a ? "password" : "b"`, a part of an ARN, or the name of a Kubernetes secret.
   if (/\? ["']?[\w.-]*$|\w:$|existing\w*$/i.test(before)) return false;
-  if (match.groups?.quote) return !LABEL.test(value);
+  if (quote) return !LABEL.test(value);
   return !EXPRESSION.test(value) && isBareValue(match, before);
 }
 

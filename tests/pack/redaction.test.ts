@@ -133,6 +133,14 @@ test.each([
   expect(shows(await service.getReferences(root, { target: "login" }))).toBe(false);
 });
 
+test("a member's signature does not show a value whose name is in another member", async () => {
+  const source = `export const login = {\n  name: "DB_PASSWORD",\n  value: "${RANDOM}",\n  run() {},\n};\n`;
+  const classy = `class Login:\n  name = "DB_PASSWORD"\n  value = "${RANDOM}"\n`;
+  const [service, { root }] = [newService(), folder({ "a.ts": source, "a.py": classy })];
+  expect(shows(await service.getCodeMap(root, { secrets: "warn" }))).toBe(true);
+  expect(shows(await service.getCodeMap(root, {}))).toBe(false);
+});
+
 test("a remote reranker gets no part of a key that spans chunks, in any mode", async () => {
   const server = await rerankStandIn();
   networkEnvironment({ REPOBRIEF_RERANKER: "http:ranker", REPOBRIEF_RERANKER_URL: server.url });

@@ -14,6 +14,7 @@ test("any mix of secrets and syntax keeps its line count and ends with no findin
   const pieces = [
     ...TOKENS.map(([, token]) => token),
     ...["password", "password=", "secret: ", "api_key=", "token=", "Bearer ", "Authorization: ", "x://u:"],
+    ...["env('PASSWORD', '", "name: secret\nvalue: ", "ENV A_PWD ", `$${"{pwd:-"}`, "}", "--password "],
     ...["<password>", "</", "[REDACTED:password]", PHRASE, noise(24), header(), footer(), ...KEY_LINES],
     ...'\n\n  ""\'=:@-_,;$/\\]a1',
   ];
@@ -34,13 +35,27 @@ test("any mix of secrets and syntax keeps its line count and ends with no findin
 });
 
 // A quadratic scan of any of these would outlast the test's time limit.
-test.each(["a", " ", "-", "password=", 'password="', "token=", "-eyJ", "://a:", "Bearer ", `${header()}\n`])(
-  "gets through two megabytes of %j to the secret after them",
-  (unit) => {
-    const redacted = redactSecrets(`${unit.repeat(2e6 / unit.length)}\n\npassword: ${PHRASE}`);
-    expect(redacted.slice(-30)).toBe("\npassword: [REDACTED:password]");
-  },
-);
+test.each([
+  "get('pwd','",
+  "<pwd>",
+  "name: pwd\nvalue: ",
+  'variable "pwd" {',
+  `$${"{pwd:"}`,
+  "pwd ",
+  "a",
+  " ",
+  "-",
+  "password=",
+  'password="',
+  "token=",
+  "-eyJ",
+  "://a:",
+  "Bearer ",
+  `${header()}\n`,
+])("gets through two megabytes of %j to the secret after them", (unit) => {
+  const redacted = redactSecrets(`${unit.repeat(2e6 / unit.length)}\n\npassword: ${PHRASE}`);
+  expect(redacted.slice(-30)).toBe("\npassword: [REDACTED:password]");
+});
 
 test("a long chain of keys, each of which hides the one before, goes with its line", () => {
   const chain = `AIza${noise(34)}-`.repeat(20_000);

@@ -122,6 +122,102 @@ describe("assigned values", () => {
   });
 });
 
+describe("a name and a value with no operator between them", () => {
+  const KEY = noise(32);
+  const FORMS = [
+    "define('DB_NAME', '…');",
+    'define( "DB_NAME", "…" );',
+    "os.environ.get('DB_NAME', '…')",
+    'os.getenv(\n    "DB_NAME",\n    default="…",\n)',
+    'props.setProperty("db.NAME", "…");',
+    'process.env.DB_NAME || "…"',
+    "$_ENV['DB_NAME'] ?? '…'",
+    'os.getenv("DB_NAME") or "…"',
+    'ENV.fetch("DB_NAME") { "…" }',
+    'env::var("DB_NAME").unwrap_or("…".into())',
+    'client.setNAME("…");',
+    '#define WIFI_NAME "…"',
+    'variable "db_NAME" {\n  type    = string\n  default = "…"\n}',
+    '<add key="NAME" value="…"/>',
+    '<add value="…" key="DbNAME"/>',
+    '<property name="NAME" type="text"\n  value="…"/>',
+    '<meta-data android:name="com.acme.NAME" android:value="…"/>',
+    "<DbNAME>…</DbNAME>",
+    '<entry key="db.NAME">…</entry>',
+    "<key>NAME</key>\n<string>…</string>",
+    "<name>fs.NAME</name>\n<value>…</value>",
+    "ENV DB_NAME …",
+    'ENV DB_NAME "…"',
+    "  fastcgi_param DB_NAME …;",
+    "- name: DB_NAME\n  value: …",
+    '- name: "DB_NAME" # staging\n  value: "…"',
+    "- name: DB_NAME\n  value: '…'",
+    '{"name": "DB_NAME", "value": "…"}',
+    '"{\\"name\\":\\"DB_NAME\\",\\"value\\":\\"…\\"}"',
+    '{\n  name  = "DB_NAME"\n  value = "…"\n}',
+    "- ParameterKey: DbNAME\n  ParameterValue: …",
+    `login: $${"{DB_NAME:-…}"} and more`,
+    `login=$${"{db.NAME:…}"}`,
+  ];
+
+  test.each(FORMS)("finds the value in %j", (form) => {
+    for (const [name, kind, value] of [
+      ["PASSWORD", "password", PHRASE],
+      ["ApiKey", "api-key", KEY],
+      ["TOKEN", "access-token", KEY],
+    ])
+      expect(found(`first\n${fill(form.replace("NAME", name), value)}\nlast`)).toEqual([[kind, value]]);
+  });
+
+  test.each(FORMS)("passes over a stand-in, and another name's value, in %j", (form) => {
+    for (const [name, value] of [
+      ["PASSWORD", "changeme"],
+      ["PASSWORD", "$OTHER_ONE"],
+      ["PASSWORD_FILE", PHRASE],
+      ["HOST", KEY],
+    ])
+      expect(found(fill(form.replace("NAME", name), value))).toEqual([]);
+  });
+
+  test.each([
+    ["CREATE USER app IDENTIFIED BY '…';", PHRASE],
+    ["alter role app with encrypted password '…';", PHRASE],
+    ["docker login --password … registry", PHRASE],
+    ["machine host login app password …", PHRASE],
+    ["requirepass …", PHRASE],
+    ["ENV DB_PASSWORD …", "Swordfish"],
+    ["define('NONCE_SALT', '…');", `${noise(30)} $}{ ${noise(29)}`],
+    ['{"auths": {"host": {"auth": "…"}}}', `${noise(38)}==`],
+    ["Authorization: Token …", `${noise(20)}:${noise(21)}`],
+    ["client-key-data: …", btoa([header(), ...KEY_LINES].join("\n"))],
+  ])("finds the secret in %s", (line, value) => {
+    expect(found(fill(line, value)).map(([, text]) => text)).toEqual([value]);
+  });
+
+  test.each([
+    'fields = ["password", "username1"]',
+    'translate("password", "wachtwoord")',
+    'request.only("password", "remember_me")',
+    'parser.add_option("--password", "--login-word")',
+    'getenv("DB_PASSWORD", "FALLBACK_NAME")',
+    'getSecret("billing-db-1")',
+    "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: billing-db-1",
+    "- name: password\n- value: something1",
+    '{\n  name: "password",\n  value: typedText\n}',
+    '<input name="password" value={typedText1} />',
+    '<label for="password">wachtwoord</label>',
+    '<string name="password">Wachtwoord</string>',
+    "#define FLAG_PASSWORD 0x00000010",
+    "Give --password interactively.",
+    `$${"{DB_PASSWORD:?missing-2}"}`,
+    "'password' => 'Palavra-passe',",
+    "'password' => 'パスワードは6文字以上です。',",
+    `certificate-data: ${btoa(["-----BEGIN CERTIFICATE-----", ...KEY_LINES].join("\n"))}`,
+  ])("passes over %j", (line) => {
+    expect(found(line)).toEqual([]);
+  });
+});
+
 describe("private keys", () => {
   const lines = [header(), ...KEY_LINES, footer()];
 

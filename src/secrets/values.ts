@@ -67,10 +67,19 @@ export function isCredential(match: RegExpMatchArray): boolean {
   if (label)
     return !/^-|^[A-Z]+(?:_[A-Z]+)+$/.test(value) && (/^[A-Z\d]+_\w+$/.test(label) || !LABEL.test(value));
   const before = textBefore(match);
-  // A branch of `a ? "password" : "b"`, a part of an ARN, or the name of a Kubernetes secret.
-  if (/\? ["']?[\w.-]*$|\w:$|existing\w*$/i.test(before)) return false;
-  if (quote) return !LABEL.test(value);
+  // A branch of `a ? "password" : "b"`, or a part of an ARN.
+  if (/\? ["']?[\w.-]*$|\w:$/i.test(before)) return false;
+  // The name of a Kubernetes secret.
+  if (/existing\w*$/i.test(before) || (/^secret/i.test(match[0]) && /(?:from|pull|tls)_?$/i.test(before)))
+    return false;
+  if (quote) return !LABEL.test(value) && !repeatsName(value, before);
   return !EXPRESSION.test(value) && isBareValue(match, before);
+}
+
+/** A label may be a compound that starts as its key does: `"mail_password": "Mail-Passwort"`. */
+function repeatsName(value: string, before: string): boolean {
+  const first = /^(\p{Lu}\p{L}+)(?:-\p{L}+)+$/u.exec(value)?.[1];
+  return first !== undefined && before.toLowerCase().includes(first.toLowerCase());
 }
 
 /** Without quotes, a word is a value in a settings file or a shell line, but a variable in code. */

@@ -21,6 +21,19 @@ export function cutLine(line: string): string {
   return line.length > MAX_LINE_LENGTH ? leading(line, MAX_LINE_LENGTH) + GAP : line;
 }
 
+/** About `length` characters of a long line, around the first place that `weigh` scores highest. */
+export function excerptOfLine(line: string, length: number, weigh: (text: string) => number): string {
+  // The spans overlap, so that a word which one of them cuts is whole in the next.
+  const step = Math.ceil(length / 4);
+  let best = { at: 0, weight: 0 };
+  for (let at = 0; at < line.length; at += step) {
+    const weight = weigh(line.slice(at, at + 2 * step));
+    if (weight > best.weight) best = { at, weight };
+  }
+  const [start, end] = [Math.max(0, best.at - step), best.at + 3 * step];
+  return (start > 0 ? GAP : "") + line.slice(start, end).toWellFormed() + (end < line.length ? GAP : "");
+}
+
 /**
  * At most `maxLines` of a text's lines: those around the targets or, without any, the first. Windows shrink
  * before a target is given up, and the later targets go first.

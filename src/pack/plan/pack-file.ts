@@ -20,6 +20,8 @@ export interface Style {
 export class PackFile {
   /** Absent while only signatures are wanted. */
   text: Lines | undefined;
+  /** The line that `shortenLine` has cut, if any. */
+  shortenedLine: number | undefined;
   #skeleton: Skeleton | undefined;
   readonly #costs = new Map<string | CodeSymbol, number>();
 
@@ -34,7 +36,21 @@ export class PackFile {
   }
 
   isWhole(ranges: readonly LineRange[]): boolean {
-    return ranges[0]?.startLine === 1 && ranges[0].endLine >= this.lines.all.endLine;
+    const [first] = ranges;
+    return first?.startLine === 1 && first.endLine >= this.lines.all.endLine && !this.shortenedLine;
+  }
+
+  /** Puts a part of a line in its place. Line numbers stay as they are. */
+  shortenLine(line: number, shorten: (text: string) => string): void {
+    const { lines } = this;
+    const part = shorten(lines.slice({ startLine: line, endLine: line }).trimEnd());
+    const [before, after] = [
+      lines.text.slice(0, lines.offsetOf(line)),
+      lines.text.slice(lines.offsetOf(line + 1)),
+    ];
+    this.text = new Lines(`${before}${part}\n${after}`);
+    this.shortenedLine = line;
+    this.#costs.clear();
   }
 
   sourceBlock(range: LineRange): Block {

@@ -3,7 +3,9 @@ import { roleOf } from "../../../core/file-role.js";
 import { isWithin } from "../../../core/paths.js";
 import type { RankedCandidate } from "../../../rank/ranked-file.js";
 import type { Ranker } from "../../../rank/ranker.js";
+import { KeyWords } from "../../../retrieve/query/key-words.js";
 import { companionsIn } from "../../../snapshot/graph-paths.js";
+import { printablePath } from "../../../text/wording.js";
 import type { Plan } from "../plan.js";
 import type { PlanContext } from "../plan-context.js";
 import { type Candidate, type ExtraChunk, loadCandidates } from "./candidates.js";
@@ -86,7 +88,7 @@ export class Knapsack {
     const upTo = (share: number): number => Math.min(limit, plan.used + room * share);
 
     const sourceLimit = upTo(tuning.sourceShare);
-    await source.addBest(limit);
+    await source.addBest(limit, KeyWords.of(this.ranker.query));
     await source.fill(sourceLimit);
     await source.closeGaps(limit);
     await this.#used.add(plan, upTo(tuning.usedShare));
@@ -95,7 +97,7 @@ export class Knapsack {
     await source.closeGaps(limit);
     addPaths(plan, state, companionsIn(await corpus.table(), selection.scope));
     await reportNearMisses(plan, state);
-    return packageWarnings(plan, this.named, packages);
+    return [...longLineWarnings(plan), ...(await packageWarnings(plan, this.named, packages))];
   }
 
   async #load(ranking: readonly RankedCandidate[]): Promise<LoadedRanking> {
@@ -107,4 +109,12 @@ export class Knapsack {
     );
     return { candidates, seeds: await Seeds.among(candidates, this.ranker.query, this.#tuning) };
   }
+}
+
+function longLineWarnings(plan: Plan): string[] {
+  return [...plan.entries].flatMap(([path, { packFile }]) =>
+    packFile.shortenedLine
+      ? `${printablePath(path)}:${packFile.shortenedLine} is too long for the budget, so only the part around the match is shown.`
+      : [],
+  );
 }

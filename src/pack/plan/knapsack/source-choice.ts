@@ -1,5 +1,7 @@
 import { getOrCreate, sum } from "../../../core/collections.js";
 import { mergeRanges, subtractRanges } from "../../../core/ranges.js";
+import type { KeyWords } from "../../../retrieve/query/key-words.js";
+import { excerptOfLine, MAX_LINE_LENGTH } from "../../../text/truncation.js";
 import type { PackFile, PackFileLoader } from "../pack-file.js";
 import type { InclusionRequest, Plan } from "../plan.js";
 import { baseRate, baseValue, type Candidate, type Piece, pieceAt } from "./candidates.js";
@@ -22,6 +24,7 @@ interface BestSpan {
 
 /** After this many spans have cost more than their estimates and not fitted, the room is used up. */
 const MAX_MISSES = 30;
+const LEAST_EXCERPT_LENGTH = 80;
 
 /** Chooses source greedily, by value for each token. */
 export class SourceChoice {
@@ -47,15 +50,24 @@ export class SourceChoice {
   }
 
   /** Even a part of the best file's best piece is worth more than the whole of a worse piece. */
-  async addBest(limit: number): Promise<void> {
+  async addBest(limit: number, words: KeyWords): Promise<void> {
     const { plan } = this;
     const [candidate] = this.input.candidates;
     if (!candidate?.pieces[0]) return;
     const best = candidate.pieces.reduce((a, b) => (baseValue(b) > baseValue(a) ? b : a));
-    const isPadding = plan.entries.size > 0 && baseRate(best, this.tuning) < this.tuning.leastRate;
+    const excerptTokens = MAX_LINE_LENGTH / this.tuning.charactersPerToken;
+    const isLongLine = best.startLine === best.endLine && best.tokens > excerptTokens;
+    const rate = baseRate(isLongLine ? { ...best, tokens: excerptTokens } : best, this.tuning);
+    const isPadding = plan.entries.size > 0 && rate < this.tuning.leastRate;
     if (isPadding || (await this.#take(candidate, [best], limit))) return;
     const inclusion = await this.#open(candidate);
     plan.addSignatures(inclusion, enclosingOf(inclusion.packFile, [best]), (plan.used + limit) / 2);
+    // A token is seldom less than a character, so this many characters fit.
+    const length = Math.min(MAX_LINE_LENGTH, limit - plan.used);
+    if (isLongLine && length >= LEAST_EXCERPT_LENGTH)
+      inclusion.packFile.shortenLine(best.startLine, (line) =>
+        excerptOfLine(line, length, (text) => words.weigh(text)),
+      );
     plan.addLeadingLines(inclusion, best, limit);
     for (const range of plan.rangesOf(candidate)) this.copies.note(inclusion.packFile, range);
   }

@@ -17,6 +17,7 @@ export const name = text
   .regex(/^[^\0]*$/, "expected text without NUL");
 /** It becomes an argument of git, and the system limits the length of those. */
 const revision = name.max(1000, "expected a revision of at most 1,000 characters");
+const file = name.max(4096, "expected a path of at most 4,096 characters");
 const names = z.array(name, "expected a list of text").readonly();
 const secrets = oneOf(SECRET_MODES);
 const tokenizer = oneOf(TOKENIZER_NAMES);
@@ -77,7 +78,7 @@ const OUTPUT = {
   lineNumbers: flag,
   explain: flag,
   conventions: flag,
-  outputFile: name,
+  outputFile: file,
 };
 const BUILT = { ...RULES, task: text, maxTokens, ...OUTPUT };
 const RETRIEVING = {
@@ -90,7 +91,7 @@ const RETRIEVING = {
 };
 
 export const REQUESTS = lazyRecord({
-  implement: () => z.strictObject({ ...RETRIEVING, taskFile: name }).partial(),
+  implement: () => z.strictObject({ ...RETRIEVING, taskFile: file }).partial(),
   review: () => z.strictObject({ ...BUILT, base: revision, commit: revision, staged: flag }).partial(),
   fix: () =>
     z
@@ -102,7 +103,7 @@ export const REQUESTS = lazyRecord({
       .strictObject({
         ...RETRIEVING,
         issue: z.union([name, z.int(), z.looseObject({})], "expected a number, a URL or an issue"),
-        issueFile: name,
+        issueFile: file,
       })
       .partial(),
   issues: () =>

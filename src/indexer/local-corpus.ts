@@ -2,6 +2,7 @@ import type { Activity, LineCount } from "../core/activity.js";
 import { required } from "../core/collections.js";
 import { both } from "../core/concurrency.js";
 import type { CorpusFile, FileId, FileRef, PathVerdict, Skip } from "../core/files.js";
+import { findPath } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";
 import { isWithin } from "../core/paths.js";
 import { runLater } from "../core/steps.js";
@@ -12,6 +13,7 @@ import type { FileTable } from "../snapshot/file-table.js";
 import type { History } from "../snapshot/history.js";
 import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
 import { packJson } from "../store/packed-json.js";
+import { SAVED_PACK } from "../text/pack-mark.js";
 import { loadTokenizer, type TokenizerName } from "../tokens/tokenizer.js";
 import { readLineCounts } from "../workspace/activity.js";
 import type { FileRecord, FileSet } from "../workspace/file-set.js";
@@ -62,7 +64,10 @@ export class LocalCorpus implements Corpus {
   }
 
   async skipped(): Promise<readonly Skip[]> {
-    return this.fileSet.skipped;
+    // A saved pack that the request names is among the files.
+    return this.fileSet.skipped.filter(
+      ({ path, reason }) => reason !== SAVED_PACK || !findPath(this.view.files, path),
+    );
   }
 
   async explain({ path }: FileRef): Promise<PathVerdict> {

@@ -2,6 +2,7 @@ import { groupBy } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
 import type { CorpusFile } from "../../core/files.js";
 import { type CodeSymbol, type LineRange, qualifiedName, rangeOf } from "../../core/outline.js";
+import { redactSecrets } from "../../secrets/secrets.js";
 import type { Corpus } from "../../snapshot/corpus.js";
 import { Lines } from "../../text/lines.js";
 import { listSome, nearest, plural } from "../../text/wording.js";
@@ -68,7 +69,8 @@ function findSymbol(file: CorpusFile, symbols: readonly CodeSymbol[], wanted: st
   const guess = nearest(name, [...names, ...symbols.map((symbol) => symbol.name)]);
   const known =
     names.length > 0 ? `It has: ${listSome(names, 12)}.` : `Name lines instead: ${file.path}:1-40`;
-  const hint = guess ? `Did you mean ${file.path}#${guess}?` : known;
+  // A heading is a symbol too, and may hold a key.
+  const hint = redactSecrets(guess ? `Did you mean ${file.path}#${guess}?` : known);
   throw new RepobriefError("symbol_not_found", `${file.path} has no symbol named ${wanted}.`, hint);
 }
 

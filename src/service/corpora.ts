@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { resolveLinks } from "../config/real-path.js";
+import { resolveLinks, targetInside } from "../config/real-path.js";
 import type { Settings } from "../config/settings-schema.js";
 import { toWorkspacePath } from "../core/paths.js";
 import { Run } from "../core/run.js";
@@ -7,11 +7,13 @@ import { runLater } from "../core/steps.js";
 import { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
 import { View } from "../indexer/view.js";
+import { splitPart } from "../pack/select/parts.js";
 import { CommitTree } from "../workspace/commit-tree.js";
 import { type FileSet, withStatedEncodings } from "../workspace/file-set.js";
 import { resolveCommit } from "../workspace/git/revisions.js";
 import { Rules } from "../workspace/ignore/rules.js";
 import { usualRules } from "../workspace/ignore/usual.js";
+import { withNamedPacks } from "../workspace/named-packs.js";
 import { WorkingTree } from "../workspace/working-tree.js";
 import type { EditorState } from "./editor-state.js";
 import type { OpenWorkspace } from "./open-workspace.js";
@@ -90,7 +92,11 @@ export class Corpora {
       const edited = await this.#withUnsaved(saved, request);
       const outputPath = output && toWorkspacePath(root, output);
       return {
-        corpus: this.#corpusOf(outputPath ? edited.without(outputPath, rules()) : edited, true),
+        corpus: await this.#corpusOf(
+          outputPath ? edited.without(outputPath, rules()) : edited,
+          request,
+          true,
+        ),
       };
     }
     const own = rules();
@@ -101,7 +107,7 @@ export class Corpora {
         : await this.#withUnsaved(await workspace.scan(own, distrusted, run), request);
     if (fileSet instanceof CommitTree) this.#commits.push(fileSet);
     for (const warning of own.warnings) run.warn(warning);
-    return { corpus: this.#corpusOf(fileSet, false), commit };
+    return { corpus: await this.#corpusOf(fileSet, request, false), commit };
   }
 
   /** No event shows that one was lost, so the files that an answer may quote are looked at once more. */
@@ -125,9 +131,18 @@ export class Corpora {
     return overlaid.paths.length > 0 ? overlaid.tree : saved;
   }
 
-  #corpusOf(fileSet: FileSet, isPrimary: boolean): LocalCorpus {
+  /** The files that the request names one by one, whole or in part. */
+  #namedPaths({ files = [], choices = [] }: Scoping): string[] {
+    return [...files, ...choices.flatMap(({ path, mode }) => (mode === "full" ? path : []))]
+      .flatMap((named) => targetInside(this.context.root, named) ?? [])
+      .flatMap((target) => [target, ...splitPart(target).map(({ path }) => path)]);
+  }
+
+  async #corpusOf(fileSet: FileSet, request: Scoping, isUsual: boolean): Promise<LocalCorpus> {
     const { settings, resources, leaveUpkeep } = this.context;
-    const records = withStatedEncodings(fileSet.records, settings.parsing.encodings);
+    const usable = await withNamedPacks(fileSet, this.#namedPaths(request));
+    const isPrimary = isUsual && usable === fileSet.records;
+    const records = withStatedEncodings(usable, settings.parsing.encodings);
     const list = resources.index.listOf(records, settings.parsing.languages);
     const corpus = new LocalCorpus(
       fileSet,

@@ -1,0 +1,21 @@
+import { required } from "../core/collections.js";
+import { replaceIn } from "../core/list-changes.js";
+import { findPath } from "../core/lists.js";
+import { detectEncoding } from "../text/decode.js";
+import { SAVED_PACK } from "../text/pack-mark.js";
+import type { FileRecord, FileSet } from "./file-set.js";
+
+/** The records, in which the saved packs at these paths count as text. Without such a pack, it is the same list. */
+export async function withNamedPacks(
+  files: FileSet,
+  named: readonly string[],
+): Promise<readonly FileRecord[]> {
+  let { records } = files;
+  for (const path of named) {
+    const record = findPath(records, path);
+    if (record?.skipReason !== SAVED_PACK) continue;
+    const encoding = required(detectEncoding(await files.read(record)), "a saved pack's encoding");
+    records = replaceIn(records, [path], [{ ...record, encoding, skipReason: undefined }]);
+  }
+  return records;
+}

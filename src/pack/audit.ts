@@ -39,12 +39,10 @@ export async function auditEntries(
     mapped.push({ file, outline, symbols });
   }
 
-  // A file that is shown whole loses nothing by a parser's trouble, unless that left it no text.
+  // A file that is shown whole loses nothing by a parser's trouble.
   warnOfProblems(
     run,
-    entries
-      .filter(({ packFile, ranges }) => !packFile.isWhole(ranges) || packFile.lines.text === "")
-      .map(({ packFile }) => packFile),
+    entries.filter(({ packFile, ranges }) => !packFile.isWhole(ranges)).map(({ packFile }) => packFile),
   );
   for (const warning of encodingWarnings(mapped.map(({ file }) => file))) run.warn(warning);
   return mapped;

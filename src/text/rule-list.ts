@@ -69,7 +69,7 @@ export class RuleList {
       const intention = intentionOf?.(text);
       for (const meant of new Set(intention?.patterns))
         if (meant !== pattern && !meant.startsWith("!")) this.#add(meant, rule, index);
-      const cause = mistake ?? intention?.mistake;
+      const cause = intention?.mistake ?? mistake;
       if (cause) this.mistakes.push({ line, cause });
     }
   }

@@ -161,6 +161,72 @@ test("a .gitignore that cannot be read hides the untracked files of its folder",
   expect(await sources(repo.root)).toEqual(["a.ts", "data/kept.ts"]);
 });
 
+test("an .aiignore that is a broken link hides its folder", async () => {
+  const workspace = folder(stubs("a.ts", "data/rows.csv"));
+  symlinkSync("../shared/rules", workspace.at("data/.aiignore"));
+  expect(await sources(workspace.root)).toEqual(["a.ts"]);
+  expect(await sources(workspace.at("data"))).toEqual([]);
+});
+
+test.each([
+  ["KOI8-R", Buffer.from("d3c5cbd2c5d42f0a", "hex"), "секрет"],
+  ["Shift JIS", Buffer.from("955c2f0a", "hex"), "表"],
+  ["Latin-1", Buffer.from("résumé/\n", "latin1"), "résumé"],
+  [
+    "UTF-8, beside a stray byte",
+    Buffer.concat([Buffer.from("секрет/\n# "), Buffer.from([0xe9, 10])]),
+    "секрет",
+  ],
+])("a rule in %s holds, whatever its encoding is taken for", async (_name, rules, name) => {
+  const workspace = folder({ ".aiignore": rules, ...stubs(`${name}/a.ts`, "rest/b.ts") });
+  expect(await sources(workspace.root)).toEqual(["rest/b.ts"]);
+});
+
+test("a sensitive file is known also when its folder is the root", async () => {
+  expect(await listed(folder(stubs(".docker/config.json", ".docker/a.ts")).at(".docker"))).toEqual(["a.ts"]);
+});
+
+describe("a saved pack", () => {
+  async function withSavedPack(format: string, encode = (text: string) => Buffer.from(text)) {
+    const repo = repository().commit({
+      "a.ts": "export const a = 1;\n",
+      "rows.ts": "export const ledger = 2;\n",
+    });
+    return repo.write({
+      "out/saved.txt": encode((await packOf(repo, { format })).text),
+      ".aiignore": "rows.ts",
+    });
+  }
+
+  test.each([
+    ["xml", undefined],
+    ["markdown", (text: string) => Buffer.from(`\ufeff${text}`, "utf16le")],
+  ])("in %s gives back nothing that is hidden since, unless it is named", async (format, encode) => {
+    const [{ root }, home] = [await withSavedPack(format, encode), tempFolder()];
+    const first = newService({ home });
+    for (const request of [{}, { files: ["out", "a.ts"] }, { patterns: ["*.txt"] }, { task: "export const" }])
+      expect((await first.generateContext(root, request)).text).not.toContain("ledger");
+    await first.close();
+
+    const service = newService({ home });
+    for (const files of [["out/saved.txt"], ["./out/saved.txt:1-"]]) {
+      const { text, metadata } = await service.generateContext(root, { files, task: "ledger" });
+      expect(text).toContain("ledger = 2");
+      expect(metadata.skipped).toEqual([]);
+    }
+    expect(await service.grep(root, { pattern: "ledger" })).toMatchObject({
+      files: [],
+      skipped: [{ path: "out/saved.txt", reason: "a saved pack, shown only when named" }],
+    });
+  });
+
+  test("is in no review, and in no pack of a commit", async () => {
+    const [repo, service] = [await withSavedPack("plain"), newService()];
+    expect((await service.buildReview(repo.root)).text).not.toContain("ledger");
+    expect((await service.generateContext(repo.commit().root, { ref: "HEAD" })).text).not.toContain("ledger");
+  });
+});
+
 describe("an outer .aiignore", () => {
   const library = () => repository().commit(stubs("lib.ts", "src/b.ts", "src/rows.csv", "src/keys/k.ts"));
 
@@ -188,6 +254,26 @@ describe("an outer .aiignore", () => {
     repo.git("worktree", "add", "-q", "trees/next");
     expect(await sources(repo.at("trees/next"))).toEqual(["a.ts"]);
   });
+});
+
+test("a clone's settings turn off its own rules, and not the user's", async () => {
+  const repo = repository().commit({
+    ".ai/context.yaml": "selection:\n  useGitignore: false\n  useAiIgnore: false",
+    ".gitignore": "a.txt",
+    ".aiignore": "b.txt",
+  });
+  const outer = folder({ ".aiignore": "d.txt" });
+  repo.git("clone", "-q", repo.root, outer.at("clone"));
+  const clone = workspaceAt(outer.at("clone"));
+  clone.write({ ".git/info/exclude": "c.txt", ...stubs("a.txt", "b.txt", "c.txt", "d.txt") });
+  expect(await sources(clone.root)).toEqual(["a.txt", "b.txt"]);
+  expect(await sources(clone.root, { useGitignore: false, useAiIgnore: false })).toHaveLength(4);
+});
+
+test("a root that git ignores still obeys the global ignore file", async () => {
+  const repo = repository({ ".git/info/exclude": "*", ...stubs("project/a.ts", "project/b.notes") });
+  repo.git("config", "core.excludesFile", folder({ global: "*.notes" }).at("global"));
+  expect(await sources(repo.at("project"))).toEqual(["a.ts"]);
 });
 
 describe("a ! line", () => {

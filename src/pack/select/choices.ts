@@ -63,7 +63,7 @@ export function lostChoices(lost: readonly Choice[]): RepobriefError {
   return new RepobriefError(
     "path_not_found",
     `No file is left for ${listed}. If it was renamed, what it held back would be shown.`,
-    `Choose the new path and drop the old one, as --set ${dropped} does. \`repobrief selections save\` keeps that.`,
+    `Make the choice for the new path instead. If the files were deleted, add --set ${dropped}.`,
   );
 }
 

@@ -4,7 +4,7 @@ import { codeOf, messageOf } from "../../core/errors.js";
 import { RuleList, type RulePlace } from "../../text/rule-list.js";
 import { type FilterMacros, parseEncryption } from "./encryption.js";
 import { intendedPatterns } from "./intended-patterns.js";
-import { readRuleText } from "./rule-sources.js";
+import { isPresent, readRuleText } from "./rule-sources.js";
 
 /** `excludes` and `attributes` are the files in git's `info` folder, and the user's own for all repositories. */
 export type RuleFileKind = ".aiignore" | ".gitignore" | "excludes" | ".gitattributes" | "attributes";
@@ -14,13 +14,18 @@ export function followsLink(kind: RuleFileKind): boolean {
   return !kind.startsWith(".git");
 }
 
+function readFromDisk(file: string, kind: RuleFileKind): string {
+  if (kind === ".aiignore" && !existsSync(file) && isPresent(file)) throw new Error("it is a broken link");
+  return readRuleText(file, followsLink(kind));
+}
+
 /** What an unreadable file protects is unknown, so it protects all that it could. `read` gives the text that `file` has. */
 export function readRuleFile(
   file: string,
   kind: RuleFileKind,
   { macros, ...place }: RulePlace & { macros?: FilterMacros },
   warn: (message: string) => void,
-  read = (): string => readRuleText(file, followsLink(kind)),
+  read = (): string => readFromDisk(file, kind),
 ): RuleList {
   const { source } = place;
   const isGitIgnore = kind === ".gitignore" || kind === "excludes";

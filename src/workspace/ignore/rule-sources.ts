@@ -1,8 +1,8 @@
-import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isMissingFile } from "../../core/errors.js";
-import { decodeAs, decodeText, UTF8 } from "../../text/decode.js";
-import { digestOfFile, MAX_FILE_BYTES } from "../file-bytes.js";
+import { decodeAs, decodeText, isGuess, UTF8 } from "../../text/decode.js";
+import { digestOfFile, MAX_FILE_BYTES, orErrorCode } from "../file-bytes.js";
 import { findTop } from "../git/repository.js";
 
 /** The questions that rules ask of the disk. */
@@ -10,7 +10,7 @@ const LOOKUPS = {
   top: (root: string): string => outermostWithRules(findTop(root) ?? root) ?? findTop(root) ?? root,
   gitTop: (root: string): string => findTop(root) ?? "",
   inode: (path: string): string => `${statSync(path, { throwIfNoEntry: false })?.ino}`,
-  exists: (path: string): string => (existsSync(path) ? "yes" : ""),
+  exists: (path: string): string => (isPresent(path) ? "yes" : ""),
   bytes: (file: string): string => digestOfFile(file, true),
   bytesUnlessLink: (file: string): string => digestOfFile(file, false),
 };
@@ -57,14 +57,26 @@ export class RuleSources {
 /** A folder's .aiignore holds for every root below it, also in a submodule or a nested clone. */
 function outermostWithRules(folder: string): string | undefined {
   const above = dirname(folder) === folder ? undefined : outermostWithRules(dirname(folder));
-  return above ?? (existsSync(join(folder, ".aiignore")) ? folder : undefined);
+  return above ?? (isPresent(join(folder, ".aiignore")) ? folder : undefined);
 }
+
+/** From a name's first letter beyond ASCII to its last, whose second byte may look like ASCII in a two-byte encoding. */
+const BEYOND_ASCII = /[^ -~](?:[^/]*[^ -~])?[@-~]?/g;
 
 /** A file that is partly text keeps its NUL bytes, which mark the garbled lines. */
 export function decodeRuleText(bytes: Buffer): string {
   const decoded = decodeText(bytes);
   if (!decoded && !bytes.includes(0)) throw new Error("it is not text");
-  return decoded?.text ?? decodeAs(bytes, UTF8);
+  if (decoded && !isGuess(decoded.encoding)) return decoded.text;
+  // A wrong guess would match nothing, so a name that is not UTF-8 hides whatever its letters could be.
+  return decodeAs(bytes, UTF8).replace(/^[^!\n].*/gm, (line) =>
+    line.includes("\ufffd") ? line.replace(BEYOND_ASCII, "[^ -~]*") : line,
+  );
+}
+
+/** A link whose target is gone counts, since the rules that it stood for are then unknown. */
+export function isPresent(path: string): boolean {
+  return orErrorCode(() => (lstatSync(path, { throwIfNoEntry: false }) ? "yes" : "")) === "yes";
 }
 
 /** Empty where there is no such file. */

@@ -24,8 +24,9 @@ import { type RuleSource, RuleSources } from "./rule-sources.js";
 import { type Entry, judge, type Scope, scopeBelow, type Verdict } from "./scope.js";
 
 export interface RuleOptions {
-  useGitignore: boolean;
-  useAiIgnore: boolean;
+  /** `outside` keeps only the rule files that a clone cannot have brought: the user's own, and those above it. */
+  useGitignore: boolean | "outside";
+  useAiIgnore: boolean | "outside";
   /** The user's own patterns for what to bring back, whatever excludes it. */
   unignore: readonly string[];
   /** Where we ourselves write, by what to call each place, in case one lies inside the workspace. */
@@ -201,16 +202,18 @@ export class Rules {
     if (scope.path === this.#prefix) this.#enterRoot(scope);
     const read = (name: RuleFileKind): RuleList => this.#read(join(folder, name), name, scope);
     const isAboveGit = !isWithin(scope.path, this.#gitTop);
+    const uses = (option: boolean | "outside"): boolean => (option === "outside" ? isAboveGit : option);
     if (!isAboveGit) {
       if (has(".git") && (isTop || !scope.isOut)) yield* this.#enterRepository(scope);
       else if (!isTop && GIT_FOLDER_ENTRIES.every(has)) {
         scope.verdict = { ...scope.verdict, untrackedExcludedBy: BARE_REPOSITORY };
         scope.user = { lists: [], excludedBy: BARE_REPOSITORY };
       }
-      if (this.options.useGitignore && has(".gitignore")) scope.git = [...scope.git, read(".gitignore")];
+      if (uses(this.options.useGitignore) && has(".gitignore"))
+        scope.git = [...scope.git, read(".gitignore")];
       if (has(".gitattributes")) scope.filters = [...(scope.filters ?? []), read(".gitattributes")];
     }
-    if (this.options.useAiIgnore && has(".aiignore") && !(isAboveGit && this.#isMainWorktree(folder)))
+    if (uses(this.options.useAiIgnore) && has(".aiignore") && !(isAboveGit && this.#isMainWorktree(folder)))
       scope.ai = [...scope.ai, { list: read(".aiignore"), mayInclude: !scope.isOut }];
     return scope;
   }
@@ -233,7 +236,14 @@ export class Rules {
     scope.own = { defaults: defaultRules(), sensitive: sensitiveRules(), unignore, topNames };
     // The user chose a folder that git ignores, as a project inside a repository of dotfiles is.
     if (scope.isOut && scope.verdict.excludedBy?.rank === undefined) {
-      Object.assign(scope, { verdict: {}, isOut: false, git: [], gitExcludedBy: undefined, user: undefined });
+      const lists = scope.user?.lists.filter((list) => !list.match(scope.path, true)) ?? [];
+      Object.assign(scope, {
+        verdict: {},
+        isOut: false,
+        git: lists,
+        gitExcludedBy: undefined,
+        user: { lists },
+      });
     }
   }
 

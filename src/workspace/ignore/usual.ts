@@ -5,12 +5,16 @@ import { DATA_FOLDER } from "../../core/files.js";
 import type { RuleOptions } from "./rules.js";
 
 /** What holds unless a request says otherwise. */
-export function usualRules({ selection, parsing }: Settings, home: string): RuleOptions {
-  const { useGitignore, useAiIgnore, unignore } = selection;
+export function usualRules(
+  { selection, parsing, turnedOffByWorkspace }: Settings,
+  home: string,
+): RuleOptions {
+  const use = (key: "useGitignore" | "useAiIgnore"): boolean | "outside" =>
+    turnedOffByWorkspace?.includes(key) ? "outside" : selection[key];
   return {
-    useGitignore,
-    useAiIgnore,
-    unignore,
+    useGitignore: use("useGitignore"),
+    useAiIgnore: use("useAiIgnore"),
+    unignore: selection.unignore,
     ownPlaces: { REPOBRIEF_HOME: resolveLinks(home), [DATA_FOLDER]: resolveLinks(dataFolderFor()) },
     maxFiles: parsing.maxWorkspaceFiles,
   };

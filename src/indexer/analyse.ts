@@ -2,7 +2,6 @@ import { outlineText } from "../outline/outliner.js";
 import { plainOutline } from "../outline/plain.js";
 import { findSecrets, redactSecrets } from "../secrets/secrets.js";
 import { buildFeatures } from "../snapshot/features.js";
-import { unlessDamaged } from "../store/packed-json.js";
 import { packOutline, unpackOutline } from "../store/packed-outline.js";
 import { filterOf } from "../text/trigram-filter.js";
 import { type DocumentTerms, termsOfDocument } from "./document-terms.js";
@@ -41,7 +40,7 @@ export async function analyse(job: AnalysisJob): Promise<Analysis> {
   const secrets = job.redact ? findSecrets(original).map(({ kind, line }) => ({ kind, line })) : [];
   const text = secrets.length > 0 ? redactSecrets(original) : original;
   const start = performance.now();
-  const stored = job.outline && unlessDamaged(unpackOutline, job.outline)?.value;
+  const stored = job.outline && unpackOutline(job.outline).value;
   const outline =
     stored ?? (problem ? plainOutline(text, problem) : await outlineText(text, job.grammar, job.deadlineMs));
   return {

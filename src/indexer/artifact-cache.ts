@@ -1,7 +1,7 @@
 import type { Outline } from "../core/outline.js";
 import type { Run } from "../core/run.js";
 import type { MemoryCache } from "../store/memory-cache.js";
-import { type Unpacked, unlessDamaged, unpackJson } from "../store/packed-json.js";
+import { type Unpacked, unpackJson } from "../store/packed-json.js";
 import { unpackOutline } from "../store/packed-outline.js";
 import type { Store } from "../store/store.js";
 import type { Artifact } from "../store/writes.js";
@@ -53,7 +53,9 @@ export class ArtifactCache {
     const unwritten = this.#unwritten.get(key);
     if (unwritten) return unwritten;
     const row = this.store.artifact(key);
-    this.#count(key, row !== undefined);
+    this.#count(key, row?.data !== undefined);
+    if (row && !row.data)
+      this.run.warn(`Some entries of ${this.store.layout.artifacts} were damaged, and are made anew.`);
     if (row && this.store.clock.now() - row.usedAt > USE_PRECISION_MS) this.#used.push(key);
     return row?.data;
   }
@@ -87,10 +89,8 @@ export class ArtifactCache {
     if (remembered !== undefined) return remembered;
     const data = this.getPacked(key);
     if (!data) return undefined;
-    const unpacked = unlessDamaged(unpack, data);
-    if (!unpacked)
-      this.run.warn(`Some entries of ${this.store.layout.artifacts} were damaged, and are made anew.`);
-    return unpacked && remember ? this.memory.set(key, unpacked.value, unpacked.bytes) : unpacked?.value;
+    const { value, bytes } = unpack(data);
+    return remember ? this.memory.set(key, value, bytes) : value;
   }
 
   #count(key: string, isHit: boolean): void {

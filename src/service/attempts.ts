@@ -1,7 +1,7 @@
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
 import { repair } from "../store/repair.js";
-import { isStorageFailure } from "../store/storage-error.js";
+import { DataFolderError, isStorageFailure } from "../store/storage-error.js";
 import { FileChangedError } from "../workspace/file-set.js";
 import { RequestContext } from "./request-context.js";
 import type { Runtime } from "./runtime.js";
@@ -18,10 +18,12 @@ export async function attempt<T>(
   for (let count = 1; ; count++) {
     run.signal?.throwIfAborted();
     if (runtime.homeWarning) run.warn(runtime.homeWarning);
+    if (runtime.dataWarning) run.warn(runtime.dataWarning);
     const context = new RequestContext(root, run, runtime, distrusted);
     runtime.runs.set(run, root);
     try {
       await context.workspace.prepare();
+      await context.workspace.store.identify();
       const result = await action(context);
       context.finish();
       return result;
@@ -40,7 +42,7 @@ export async function attempt<T>(
   }
 }
 
-/** Sets aside what is damaged. Failing that, with `isRepeated`, it gives up on the home folder. */
+/** Sets aside what is damaged. Failing that, with `isRepeated`, it gives up on the folder that failed. */
 function recover(
   error: unknown,
   { resources: { store }, run }: RequestContext,
@@ -55,7 +57,8 @@ function recover(
     if (!isRepeated) run.warn(`Damaged data could not be set aside: ${messageOf(cause)}.`);
   }
   try {
-    if (isRepeated) runtime.useTemporaryHome(messageOf(error));
+    if (isRepeated && error instanceof DataFolderError) runtime.keepDataInHome(messageOf(error));
+    else if (isRepeated) runtime.useTemporaryHome(messageOf(error));
   } catch (cause) {
     throw codeOf(cause) === undefined ? cause : givingUp(error, runtime);
   }

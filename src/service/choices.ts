@@ -21,8 +21,14 @@ export function lastOfEachPath(choices: readonly Choice[]): Choice[] {
   return [...new Map(choices.map((choice) => [choice.path, choice])).values()];
 }
 
+export function damagedSelection(name: string): RepobriefError {
+  const hint = "Save it again, or delete it with `repobrief selections delete`.";
+  return new RepobriefError("storage_failed", `The selection ${JSON.stringify(name)} is damaged.`, hint);
+}
+
 export function selectionNamed(store: Store, name: string): SavedSelection {
-  const saved = store.selections();
+  const { selections: saved, damaged } = store.selections();
+  if (damaged.includes(name)) throw damagedSelection(name);
   const found = saved.find((each) => each.name === name);
   if (found) return found;
   const names = saved.map((each) => each.name);

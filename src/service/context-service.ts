@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { FixDetails } from "../briefs/fix/fix.js";
 import type { ReviewDetails } from "../briefs/review/review.js";
 import type { ImplementDetails, IssueDetails } from "../briefs/work.js";
-import { defaultHome, defaultUserSettingsFile } from "../config/places.js";
+import { dataFolderFor, defaultHome, defaultUserSettingsFile } from "../config/places.js";
 import { type InitResult, writeStarterFiles } from "../config/starter-files.js";
 import { systemClock } from "../core/clock.js";
 import { required } from "../core/collections.js";
@@ -34,7 +34,7 @@ import { finishIndex } from "./scheduling/finish-index.js";
 import { Jobs } from "./scheduling/jobs.js";
 import { Scheduler } from "./scheduling/scheduler.js";
 import type { SearchReply } from "./search.js";
-import { deleteSelection, type Selections, saveSelection } from "./selections.js";
+import { deleteSelection, getSelections, type Selections, saveSelection } from "./selections.js";
 import type { TeamCall } from "./team/query-context.js";
 import type { PushResult, TeamList } from "./team/upkeep.js";
 import {
@@ -83,7 +83,8 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     super();
     this.roots = roots.map((root) => resolve(root));
     const settings = resolve(settingsFile ?? defaultUserSettingsFile());
-    this.#runtime = new Runtime(resolve(home ?? defaultHome()), settings, clock, team);
+    const named = home === undefined ? undefined : resolve(home);
+    this.#runtime = new Runtime(named ?? defaultHome(), settings, clock, team, dataFolderFor(named));
     const runtime = this.#runtime;
     runtimes.set(this, runtime);
     const worker = new Background(background, runtime, (root) =>
@@ -240,9 +241,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   }
 
   async getSelections(workspace: string, options?: CallOptions): Reply<Selections> {
-    return this.#reply(workspace, options, async ({ resources }) => ({
-      selections: resources.store.selections(),
-    }));
+    return this.#reply(workspace, options, async (context) => getSelections(context));
   }
 
   /** Keeps choices under a name, for a pack's `selection`. It replaces any that has the name. */

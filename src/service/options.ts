@@ -9,7 +9,7 @@ export interface ServiceOptions {
    * With none, the service keeps nothing on disk but models, and every search and pack is of the team index.
    */
   roots?: readonly string[];
-  /** Where indexes and caches live. Default: `REPOBRIEF_HOME`, or the platform's cache folder. */
+  /** Where all is stored. Default: `REPOBRIEF_HOME`, or else the platform's folders for caches and for data. */
   home?: string;
   /** The user's own settings file. Default: `REPOBRIEF_SETTINGS`, or the platform's usual place. */
   settingsFile?: string;

@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Settings } from "../config/settings-schema.js";
 import type { Clock } from "../core/clock.js";
 import { getOrCreate } from "../core/collections.js";
@@ -45,16 +45,35 @@ export class Runtime {
   readonly #workspaces = new Map<string, OpenWorkspace>();
   readonly #memories = new Map<string, MemoryCache>();
   #fallback: { home: string; warning: string } | undefined;
+  #dataWarning: string | undefined;
 
   constructor(
     readonly configuredHome: string,
     readonly settingsFile: string,
     readonly clock: Clock,
     readonly team: TeamOptions = {},
+    private readonly configuredDataFolder = configuredHome,
   ) {}
 
   get home(): string {
     return this.#fallback?.home ?? this.configuredHome;
+  }
+
+  /** Where `user.db` is. */
+  get dataFolder(): string {
+    return this.#dataWarning || this.configuredDataFolder === this.configuredHome
+      ? this.home
+      : this.configuredDataFolder;
+  }
+
+  /** Set once the data folder has proved unusable. */
+  get dataWarning(): string | undefined {
+    return this.#dataWarning;
+  }
+
+  /** Carries on with a `user.db` in the home, which the next process that can use the data folder moves there. */
+  keepDataInHome(cause: string): void {
+    this.#dataWarning ??= `${this.configuredDataFolder} cannot be used (${cause}), so the selections and issues that are saved there are missing. Make it writable, or set REPOBRIEF_HOME.`;
   }
 
   /** Set once the configured home has proved unusable. */
@@ -69,13 +88,16 @@ export class Runtime {
   }
 
   storeFor(root: string): Store {
-    return new Store(layoutOf(this.home, root), this.clock);
+    return new Store(layoutOf(this.home, root, this.dataFolder), this.clock, (message) => {
+      for (const [run, its] of this.runs) if (its === root) run.warn(message);
+    });
   }
 
   /** The one that is open, unless its databases have gone or failed. */
   workspace(root: string): OpenWorkspace {
     const open = this.#workspaces.get(root);
-    if (open?.isUsable && open.store.layout.home === this.home) return open;
+    const layout = open?.isUsable ? open.store.layout : undefined;
+    if (open && layout?.home === this.home && dirname(layout.user) === this.dataFolder) return open;
     open?.retire();
     const { scheduler } = this;
     const workspace = new OpenWorkspace(this.storeFor(root), {

@@ -1,11 +1,17 @@
 import type { SavedSelection } from "../core/choices.js";
-import { choicesOf, selectionNamed } from "./choices.js";
+import { choicesOf, damagedSelection, selectionNamed } from "./choices.js";
 import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 
 export interface Selections {
   /** All of the workspace's, by name. */
   selections: SavedSelection[];
+}
+
+export function getSelections({ resources, run }: RequestContext): Selections {
+  const { selections, damaged } = resources.store.selections();
+  for (const { message, hint } of damaged.map(damagedSelection)) run.warn(`${message} ${hint}`);
+  return { selections };
 }
 
 export async function saveSelection(
@@ -19,13 +25,15 @@ export async function saveSelection(
     choices: choicesOf(store, { choices }),
     updatedAt: store.clock.now(),
   });
-  return { selections: store.selections() };
+  return getSelections(context);
 }
 
 export async function deleteSelection(
-  { resources: { store } }: RequestContext,
+  context: RequestContext,
   { name }: Parsed<"deleteSelection">,
 ): Promise<Selections> {
-  await store.write("deleteSelection", selectionNamed(store, name).name);
-  return { selections: store.selections() };
+  const { store } = context.resources;
+  const isDamaged = store.selections().damaged.includes(name);
+  await store.write("deleteSelection", isDamaged ? name : selectionNamed(store, name).name);
+  return getSelections(context);
 }

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { toTarget } from "../config/real-path.js";
 import { sum } from "../core/collections.js";
 import type { Skip } from "../core/files.js";
@@ -73,7 +74,8 @@ export interface Status {
   languages: Record<string, number>;
   skipped: Skip[];
   partlyParsed: Skip[];
-  storage: { home: string; indexBytes: number; cacheBytes: number; memoryBytes: number };
+  /** `dataFolder` has what the user saved, and `home` all else. They are one folder where the home was named. */
+  storage: { home: string; dataFolder: string; indexBytes: number; cacheBytes: number; memoryBytes: number };
   metrics: Metrics;
   /** The searches and tasks in the query log. */
   loggedQueries: number;
@@ -132,7 +134,7 @@ export async function getStatus(context: RequestContext, isIndexing: boolean): P
   const files = await corpus.files();
   const { pending, partlyParsed } = corpus.health();
   const updatedAt = context.resources.index.search.updatedAt;
-  const { home, artifacts } = store.layout;
+  const { home, artifacts, user } = store.layout;
   const { watchedFolders, watchProblem } = context.workspace.tree;
   const failure = store.notes.failure();
   if (failure) context.run.warn(failure);
@@ -152,6 +154,7 @@ export async function getStatus(context: RequestContext, isIndexing: boolean): P
     partlyParsed,
     storage: {
       home,
+      dataFolder: dirname(user),
       indexBytes: store.folder.bytes,
       cacheBytes: bytesOnDisk(artifacts),
       memoryBytes: memory.bytes,

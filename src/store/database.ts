@@ -1,28 +1,34 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, statSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { codeOf, isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
+import { mayBeOnNetwork } from "./network-folder.js";
 import type { Schema } from "./schema.js";
 import { Connection } from "./sqlite.js";
-import { isCorruption, StorageError } from "./storage-error.js";
+import { StorageError } from "./storage-error.js";
 
 const BUSY_TIMEOUT_MS = 60_000;
 const WAL_LIMIT_BYTES = 16 * 1024 * 1024;
 const RETRY_MS = 5;
 
-/** With a write-ahead log, `NORMAL` can lose the last commits in a power cut, but cannot corrupt. */
-const SETTINGS = `PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES};
+const SETTINGS = `PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES};
   PRAGMA wal_autocheckpoint = ${WAL_LIMIT_BYTES / 4096}`;
 
 export function openDatabase(file: string): Connection {
   const database = new Connection(file, { busyTimeoutMs: BUSY_TIMEOUT_MS, create: false });
   try {
     database.exec(SETTINGS);
+    setSynchronous(database);
   } catch (error) {
     database.close();
     throw error;
   }
   return database;
+}
+
+/** With a write-ahead log, `NORMAL` can lose the last commits in a power cut, but cannot corrupt. Without one it can. */
+function setSynchronous(database: Connection): void {
+  database.exec(`PRAGMA synchronous = ${database.pragma("journal_mode") === "wal" ? "NORMAL" : "FULL"}`);
 }
 
 export function withDatabase<T>(file: string, action: (database: Connection) => T): T {
@@ -35,22 +41,32 @@ export function withDatabase<T>(file: string, action: (database: Connection) => 
 }
 
 /** Runs one transaction. */
-export function writeTo(database: Connection, action: () => void): Promise<void> {
+export function writeTo<T>(database: Connection, action: () => T): Promise<T> {
   return whenFree(database, () => database.write(action));
 }
 
 /** Waits for another process's write without holding up this thread, as SQLite's own waiting would. */
-async function whenFree(database: Connection, action: () => void): Promise<void> {
+async function whenFree<T>(database: Connection, action: () => T): Promise<T> {
   for (const deadline = performance.now() + BUSY_TIMEOUT_MS; ; await setTimeout(RETRY_MS)) {
-    database.exec("PRAGMA busy_timeout = 0");
     try {
-      return action();
+      return withoutWaiting(database, action);
     } catch (error) {
-      if (!codeOf(error)?.startsWith("SQLITE_BUSY") || performance.now() > deadline) throw error;
-    } finally {
-      database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+      if (!isBusy(error) || performance.now() > deadline) throw error;
     }
   }
+}
+
+function withoutWaiting<T>(database: Connection, action: () => T): T {
+  database.exec("PRAGMA busy_timeout = 0");
+  try {
+    return action();
+  } finally {
+    database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  }
+}
+
+function isBusy(error: unknown): boolean {
+  return codeOf(error)?.startsWith("SQLITE_BUSY") ?? false;
 }
 
 /** Tells one file from another that has taken its name. While a file is open, no other can have its inode. */
@@ -78,11 +94,19 @@ export function createPrivateFile(file: string): void {
 /** Throws if a later release wrote it. */
 export function checkVersion(file: string, database: Connection, { version }: Schema): void {
   if (versionOf(database) <= version) return;
+  if (hasDamagedVersion(database))
+    throw new StorageError(`the version of ${file} is damaged`, "SQLITE_CORRUPT");
   throw new RepobriefError(
     "storage_failed",
     `${file} was written by a newer version of repobrief.`,
     "Upgrade repobrief, or set REPOBRIEF_HOME to another folder.",
   );
+}
+
+/** `artifacts.db` has its version twice, so that a flipped bit is not taken for a later release. */
+export function hasDamagedVersion(database: Connection): boolean {
+  const copy = database.pragma("application_id");
+  return copy !== 0 && copy !== versionOf(database);
 }
 
 export function versionOf(database: Connection): number {
@@ -91,11 +115,17 @@ export function versionOf(database: Connection): number {
 
 /** Creates the tables or migrates them forward. A database from a later release is left untouched. */
 export async function upgrade(file: string, database: Connection, schema: Schema): Promise<void> {
+  checkVersion(file, database, schema);
+  const isShared = mayBeOnNetwork(file);
+  if (isShared) leaveWriteAheadLog(database);
   if (versionOf(database) === schema.version) return;
-  if (versionOf(database) === 0)
+  if (versionOf(database) === 0) {
+    const mode = isShared ? "DELETE" : "WAL";
     await whenFree(database, () =>
-      database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"),
+      database.exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = ${mode}`),
     );
+    setSynchronous(database);
+  }
   await writeTo(database, () => {
     // Another process may have got here first.
     checkVersion(file, database, schema);
@@ -105,28 +135,18 @@ export async function upgrade(file: string, database: Connection, schema: Schema
   });
 }
 
+/** The log's index is shared memory, which two machines cannot share. */
+function leaveWriteAheadLog(database: Connection): void {
+  try {
+    withoutWaiting(database, () => database.exec("PRAGMA journal_mode = DELETE"));
+    setSynchronous(database);
+  } catch (error) {
+    // Only a database's sole user can change its mode, so this is left to the next process that is alone.
+    if (!isBusy(error)) throw error;
+  }
+}
+
 /** Returns the space of deleted rows to the file system. */
 export function releaseFreePages(database: Connection): void {
   database.exec("PRAGMA incremental_vacuum");
-}
-
-/** Renames the database if it is damaged, so that a new one can take its place. Gives its new name. */
-export function setAsideIfCorrupt(file: string, { keepsEarlier = false } = {}): string | undefined {
-  const identity = identityOf(file);
-  try {
-    if (!identity || withDatabase(file, (database) => database.pragma("quick_check")) === "ok")
-      return undefined;
-  } catch (error) {
-    if (!isCorruption(error)) throw error;
-  }
-  // Another process has put a sound one there meanwhile.
-  if (identityOf(file) !== identity) return undefined;
-  let aside = `${file}.corrupt`;
-  for (let count = 2; keepsEarlier && existsSync(aside); count++) aside = `${file}.corrupt-${count}`;
-  // The log has the last commits. It goes first, or it would be taken for the new database's.
-  rmSync(`${aside}-wal`, { force: true });
-  if (existsSync(`${file}-wal`)) renameSync(`${file}-wal`, `${aside}-wal`);
-  rmSync(`${file}-shm`, { force: true });
-  renameSync(file, aside);
-  return aside;
 }

@@ -59,7 +59,9 @@ function leastUsed(
     });
   }
   const unused = { keys: [] as string[], bytes: 0 };
-  const sql = "SELECT key, length(data) + 2 * length(key) AS bytes FROM file_cache ORDER BY used_at";
+  // Damage can change a key's type.
+  const sql = `SELECT key, length(data) + 2 * length(key) AS bytes FROM file_cache
+               WHERE typeof(key) = 'text' ORDER BY used_at`;
   for (const { key, bytes } of artifacts.all<{ key: string; bytes: number }>(sql)) {
     if (unused.bytes >= excessBytes) break;
     if (inUse.has(documentKey(key, undefined)[0])) continue;

@@ -1,6 +1,14 @@
 import type { Issue, IssueSource } from "../core/issue.js";
 import { termsOfText } from "../text/terms.js";
 import type { Connection } from "./sqlite.js";
+import { parseStored } from "./stored-json.js";
+
+export interface IssueRow {
+  workspace: string;
+  number: number;
+  seen_at: number;
+  issue: string;
+}
 
 export interface IssueChange {
   issues: readonly Issue[];
@@ -20,28 +28,51 @@ export function saveIssues(
   workspace: string,
   { issues, seenAt, source, isComplete }: IssueChange,
 ): void {
-  for (const issue of issues) {
-    const { number, title, labels, body, comments } = issue;
-    user.run("DELETE FROM issues WHERE workspace = ? AND number = ?", workspace, number);
-    const id = user.run(
-      "INSERT INTO issues VALUES (NULL, ?, ?, ?, ?)",
-      workspace,
-      number,
-      seenAt,
-      JSON.stringify(issue),
-    );
-    const texts = [
-      title,
-      [...labels, body, ...comments.map((comment) => comment.body)].join("\n").slice(0, MAX_INDEXED),
-    ];
-    user.run(
-      "INSERT INTO issue_terms (rowid, title, body) VALUES (?, ?, ?)",
-      id,
-      ...texts.map((text) => termsOfText(text).join(" ")),
-    );
-  }
+  for (const issue of issues)
+    putIssue(user, { workspace, number: issue.number, seen_at: seenAt, issue: JSON.stringify(issue) }, issue);
   if (isComplete) user.run("DELETE FROM issues WHERE workspace = ? AND seen_at < ?", workspace, seenAt);
   if (source) user.run("REPLACE INTO issue_sources VALUES (?, ?)", workspace, JSON.stringify(source));
+}
+
+/** Adds a row of another database, unless this one has seen the issue since. */
+export function mergeIssue(user: Connection, row: IssueRow): void {
+  const sql = "SELECT 1 FROM issues WHERE workspace = ? AND number = ? AND seen_at >= ?";
+  if (!user.get(sql, row.workspace, row.number, row.seen_at)) putIssue(user, row, parseIssue(row.issue));
+}
+
+/** `issue` is what the row holds. A row that is damaged is kept, but has no search terms. */
+function putIssue(user: Connection, row: IssueRow, issue: Issue | undefined): void {
+  const { workspace, number } = row;
+  user.run("DELETE FROM issues WHERE workspace = ? AND number = ?", workspace, number);
+  const id = user.run(
+    "INSERT INTO issues VALUES (NULL, ?, ?, ?, ?)",
+    workspace,
+    number,
+    row.seen_at,
+    row.issue,
+  );
+  if (!issue) return;
+  const { title, labels, body, comments } = issue;
+  const texts = [
+    title,
+    [...labels, body, ...comments.map((comment) => comment.body)].join("\n").slice(0, MAX_INDEXED),
+  ];
+  user.run(
+    "INSERT INTO issue_terms (rowid, title, body) VALUES (?, ?, ?)",
+    id,
+    ...texts.map((text) => termsOfText(text).join(" ")),
+  );
+}
+
+function parseIssue(text: string): Issue | undefined {
+  return parseStored<Issue>(
+    text,
+    ({ title, body, labels, comments }) =>
+      typeof title === "string" &&
+      typeof body === "string" &&
+      Array.isArray(labels) &&
+      Array.isArray(comments),
+  );
 }
 
 export function eraseIssues(user: Connection, workspace: string): void {
@@ -55,6 +86,7 @@ export class IssueReader {
   constructor(
     private readonly user: Connection,
     private readonly workspace: string,
+    private readonly warn: (message: string) => void,
   ) {}
 
   source(): IssueSource | undefined {
@@ -62,7 +94,11 @@ export class IssueReader {
       "SELECT source FROM issue_sources WHERE workspace = ?",
       this.workspace,
     );
-    return row && JSON.parse(row.source);
+    const source =
+      row && parseStored<IssueSource>(row.source, ({ repository, api }) => !!repository && !!api);
+    if (row && !source)
+      this.warn("The record of where the issues come from is damaged. Run `repobrief issues sync` again.");
+    return source;
   }
 
   count(): number {
@@ -80,7 +116,18 @@ export class IssueReader {
       this.workspace,
       number,
     );
-    return row && JSON.parse(row.issue);
+    const issue = row && parseIssue(row.issue);
+    if (row && !issue)
+      this.warn(
+        `The stored issue ${number} is damaged, and was left out. Import it again, or run \`repobrief issues sync --full\`.`,
+      );
+    return issue;
+  }
+
+  /** When the sync or import that last had it began. */
+  seenAt(number: number): number | undefined {
+    const sql = "SELECT seen_at AS time FROM issues WHERE workspace = ? AND number = ?";
+    return this.user.get<{ time: number }>(sql, this.workspace, number)?.time;
   }
 
   /** The numbers of those that have a search term. It is quoted, so no text is read as FTS5 syntax. */

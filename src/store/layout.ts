@@ -5,10 +5,12 @@ import { codeOf } from "../core/errors.js";
 import { sha256 } from "../core/sha256.js";
 import type { DatabaseKind } from "./schema.js";
 
-/** Where one workspace's data lies under the home folder. */
+/** Where one workspace's data lies under the home folder and the data folder. */
 export interface Layout extends Record<DatabaseKind, string> {
   home: string;
   root: string;
+  /** Where release 1.0.0 kept `user.db`. It differs from `user` unless the home is the data folder too. */
+  userInHome: string;
   /** The folder of its block files. */
   index: string;
   lock: string;
@@ -23,14 +25,15 @@ export interface Layout extends Record<DatabaseKind, string> {
 /** The start of the names of the segments that hold postings. */
 export const SEARCH_SEGMENTS = "search";
 
-export function layoutOf(home: string, root: string): Layout {
+export function layoutOf(home: string, root: string, dataFolder = home): Layout {
   const index = join(home, "indexes", sha256(root).slice(0, 24));
   return {
     home,
     root,
     index,
     artifacts: join(home, "artifacts.db"),
-    user: join(home, "user.db"),
+    user: join(dataFolder, "user.db"),
+    userInHome: join(home, "user.db"),
     lock: join(index, "writer.lock"),
     vectorLock: join(index, "vectors.lock"),
     backgroundLock: join(index, "background.lock"),

@@ -45,6 +45,20 @@ export class Notes {
     this.#write("root", root);
   }
 
+  /** Which of the folders that have had this path the notes are about. */
+  owner(): string | undefined {
+    return this.#read("owner");
+  }
+
+  saveOwner(owner: string | undefined): void {
+    this.#write("owner", owner);
+  }
+
+  /** Forgets what is noted of every model, and so the consent to send code to any. */
+  forgetModels(): void {
+    for (const name of this.folder.list("note-model-")) this.folder.remove(name);
+  }
+
   /** When this workspace last had the home folder tidied. */
   tidiedAt(): number | undefined {
     return this.#read("tidied");

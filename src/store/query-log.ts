@@ -1,6 +1,7 @@
 import type { PhaseName } from "../config/names.js";
 import { releaseFreePages } from "./database.js";
 import type { Connection } from "./sqlite.js";
+import { parseStored } from "./stored-json.js";
 
 /** One search, or one pack with a task. */
 export interface LoggedQuery {
@@ -55,14 +56,19 @@ export function countQueries(user: Connection, workspace: string): number {
 }
 
 /** Newest first. */
-export function readQueries(user: Connection, workspace: string, limit: number): LoggedQuery[] {
+export function readQueries(
+  user: Connection,
+  workspace: string,
+  limit: number,
+  warn: (message: string) => void,
+): LoggedQuery[] {
   type Row = Omit<LoggedQuery, "retrievedChunks" | "phase"> & { chunks: string; phase: PhaseName | null };
   const sql = `SELECT id, query_text AS query, retrieved_chunks AS chunks, token_count AS tokenCount,
                       latency_ms AS latencyMs, phase, created_at AS createdAt
-               FROM context_queries WHERE workspace = ? ORDER BY rowid DESC LIMIT ?`;
-  return user.all<Row>(sql, workspace, Math.min(limit, MAX_ROWS)).map(({ chunks, phase, ...row }) => ({
-    ...row,
-    retrievedChunks: JSON.parse(chunks) as string[],
-    ...(phase && { phase }),
-  }));
+               FROM context_queries WHERE workspace = ? ORDER BY created_at DESC, rowid DESC LIMIT ?`;
+  return user.all<Row>(sql, workspace, Math.min(limit, MAX_ROWS)).map(({ chunks, phase, ...row }) => {
+    const retrievedChunks = parseStored<string[]>(chunks, Array.isArray);
+    if (!retrievedChunks) warn("An entry of the query log is damaged, and is listed without its chunks.");
+    return { ...row, retrievedChunks: retrievedChunks ?? [], ...(phase && { phase }) };
+  });
 }

@@ -1,8 +1,14 @@
+import { accessSync, constants, existsSync, renameSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { DamagedIndexError } from "../core/blocks.js";
-import { setAsideIfCorrupt } from "./database.js";
+import { codeOf } from "../core/errors.js";
+import { orErrorCode } from "../workspace/file-bytes.js";
+import { hasDamagedVersion, identityOf, versionOf, withDatabase } from "./database.js";
 import { IndexFolder } from "./index-folder.js";
-import { DATABASE_KINDS } from "./schema.js";
-import { isCorruption } from "./storage-error.js";
+import { type DatabaseKind, SCHEMAS } from "./schema.js";
+import { Connection } from "./sqlite.js";
+import { DataFolderError, isCorruption } from "./storage-error.js";
 import type { Store } from "./store.js";
 
 /**
@@ -19,14 +25,71 @@ export function repair({ layout }: Store, error: unknown): string | undefined {
     }
     return `${error.message} What it held is made again.`;
   }
-  const files = isCorruption(error)
-    ? DATABASE_KINDS.flatMap(
-        (kind) => setAsideIfCorrupt(layout[kind], { keepsEarlier: kind === "user" }) ?? [],
-      )
-    : [];
+  const { artifacts, user, userInHome } = layout;
+  const derived =
+    mayBeDamage(error) && !(error instanceof DataFolderError)
+      ? setAsideIfDamaged(artifacts, "artifacts")
+      : [];
+  const saved = (isCorruption(error) ? [...new Set([user, userInHome])] : []).flatMap((file) =>
+    setAsideIfDamaged(file, "user"),
+  );
+  const files = [...derived, ...saved];
   if (files.length === 0) return undefined;
-  const loss = files.some((file) => file.startsWith(layout.user))
-    ? " It had the saved selections, the issues, the query log and the vectors of remote models."
-    : "";
+  const loss =
+    saved.length > 0
+      ? " It had the saved selections, the issues, the query log and the vectors of remote models."
+      : "";
   return `A damaged database was set aside as ${files.join(" and ")}, and made anew.${loss}`;
+}
+
+/** Damage to a header or to the text of a table's definition shows as an ordinary error. */
+function mayBeDamage(error: unknown): boolean {
+  return (
+    isCorruption(error) || /^SQLITE_(ERROR|READONLY$|CONSTRAINT|MISMATCH|TOOBIG)/.test(codeOf(error) ?? "")
+  );
+}
+
+/** Whether `artifacts.db` is whole, has the tables that its version should, and takes a write where its file does. */
+function isSoundCache(database: Connection, file: string): boolean {
+  if (hasDamagedVersion(database) || database.pragma("integrity_check") !== "ok") return false;
+  if (isWritable(file) && isWritable(dirname(file)))
+    database.write(() => database.exec(`PRAGMA user_version = ${versionOf(database)}`));
+  if (versionOf(database) !== SCHEMAS.artifacts.version) return true;
+  const fresh = new Connection(":memory:", { busyTimeoutMs: 0, create: true });
+  try {
+    for (const sql of SCHEMAS.artifacts.stepsFrom()) fresh.exec(sql);
+    const tables = "SELECT type, name, tbl_name, sql FROM sqlite_master ORDER BY name";
+    return isDeepStrictEqual(database.all(tables), fresh.all(tables));
+  } finally {
+    fresh.close();
+  }
+}
+
+function isWritable(path: string): boolean {
+  return orErrorCode(() => accessSync(path, constants.W_OK) ?? "") === "";
+}
+
+/** Renames a database that is damaged, so that a new one can take its place. Gives its new name, or none. */
+function setAsideIfDamaged(file: string, kind: DatabaseKind): string[] {
+  const isSaved = kind === "user";
+  const isSound = (database: Connection): boolean =>
+    isSaved ? database.pragma("quick_check") === "ok" : isSoundCache(database, file);
+  const identity = identityOf(file);
+  try {
+    if (!identity || withDatabase(file, isSound)) return [];
+  } catch (error) {
+    if (!(isSaved ? isCorruption(error) : mayBeDamage(error))) throw error;
+  }
+  // Another process has put a sound one there meanwhile.
+  if (identityOf(file) !== identity) return [];
+  let aside = `${file}.corrupt`;
+  for (let count = 2; isSaved && existsSync(aside); count++) aside = `${file}.corrupt-${count}`;
+  // The log has the last commits. It goes first, or it would be taken for the new database's.
+  for (const log of ["-wal", "-journal"]) {
+    rmSync(aside + log, { force: true });
+    if (existsSync(file + log)) renameSync(file + log, aside + log);
+  }
+  rmSync(`${file}-shm`, { force: true });
+  renameSync(file, aside);
+  return [aside];
 }

@@ -10,16 +10,24 @@ const TEXT_VECTORS = `
     data BLOB NOT NULL
   );`;
 
+const VECTOR_CHECKSUMS = `
+  ALTER TABLE vector_sizes ADD COLUMN checksum INTEGER;
+  ALTER TABLE text_vectors ADD COLUMN checksum INTEGER;`;
+
+const ARTIFACTS_VERSION = 3;
+
 /** Shared by all workspaces. It is derived, so another version is made anew and not migrated. */
 const ARTIFACTS = `
+  PRAGMA application_id = ${ARTIFACTS_VERSION};
   DROP TABLE IF EXISTS file_cache; DROP TABLE IF EXISTS vector_sizes; DROP TABLE IF EXISTS text_vectors;
   CREATE TABLE file_cache (
     key TEXT PRIMARY KEY, -- the content's hash, and the version of what made the artifact
     used_at INTEGER NOT NULL,
+    checksum INTEGER NOT NULL,
     data BLOB NOT NULL
   );
   CREATE INDEX file_cache_by_use ON file_cache (used_at);
-  ${TEXT_VECTORS}`;
+  ${TEXT_VECTORS}${VECTOR_CHECKSUMS}`;
 
 /**
  * What cannot be derived again. It is never evicted, and `clear` leaves it. Its version is the number of these
@@ -66,6 +74,17 @@ export const USER_MIGRATIONS = [
        updated_at INTEGER NOT NULL,
        PRIMARY KEY (workspace, name)
      );`,
+  `CREATE TABLE folders (
+       workspace TEXT NOT NULL, -- the key of its rows in the other tables
+       path TEXT NOT NULL,
+       inode TEXT NOT NULL,
+       clone TEXT NOT NULL,
+       origin TEXT NOT NULL,
+       first_seen_at INTEGER NOT NULL,
+       UNIQUE (path, inode, clone)
+     );
+     CREATE INDEX folders_by_workspace ON folders (workspace);
+     ${VECTOR_CHECKSUMS}`,
 ];
 
 export interface Schema {
@@ -75,7 +94,7 @@ export interface Schema {
 }
 
 export const SCHEMAS = {
-  artifacts: { version: 2, stepsFrom: (): string[] => [ARTIFACTS] },
+  artifacts: { version: ARTIFACTS_VERSION, stepsFrom: (): string[] => [ARTIFACTS] },
   user: { version: USER_MIGRATIONS.length, stepsFrom: (version): string[] => USER_MIGRATIONS.slice(version) },
 } satisfies Record<string, Schema>;
 

@@ -1,5 +1,20 @@
-import type { SavedSelection } from "../core/choices.js";
+import { type Choice, MODES, type SavedSelection } from "../core/choices.js";
 import type { Connection } from "./sqlite.js";
+import { parseStored } from "./stored-json.js";
+
+export interface SelectionRow {
+  workspace: string;
+  name: string;
+  choices: string;
+  updated_at: number;
+}
+
+/** Both by name. */
+export interface StoredSelections {
+  selections: SavedSelection[];
+  /** The names of those that can no longer be read. */
+  damaged: string[];
+}
 
 export function saveSelection(user: Connection, workspace: string, selection: SavedSelection): void {
   const { name, choices, updatedAt } = selection;
@@ -16,11 +31,28 @@ export function deleteSelection(user: Connection, workspace: string, name: strin
   user.run("DELETE FROM selections WHERE workspace = ? AND name = ?", workspace, name);
 }
 
-/** By name. */
-export function readSelections(user: Connection, workspace: string): SavedSelection[] {
-  const sql =
-    "SELECT name, choices, updated_at AS updatedAt FROM selections WHERE workspace = ? ORDER BY name";
-  return user
-    .all<{ name: string; choices: string; updatedAt: number }>(sql, workspace)
-    .map((row) => ({ ...row, choices: JSON.parse(row.choices) }));
+export function readSelections(user: Connection, workspace: string): StoredSelections {
+  const stored: StoredSelections = { selections: [], damaged: [] };
+  const sql = "SELECT * FROM selections WHERE workspace = ? ORDER BY name";
+  for (const { name, choices: text, updated_at: updatedAt } of user.all<SelectionRow>(sql, workspace)) {
+    const choices = parseStored<Choice[]>(text, (list) => Array.isArray(list) && list.every(isChoice));
+    if (choices) stored.selections.push({ name, choices, updatedAt });
+    else stored.damaged.push(name);
+  }
+  return stored;
+}
+
+function isChoice(choice: Partial<Choice> | undefined): boolean {
+  return typeof choice?.path === "string" && MODES.some((mode) => mode === choice.mode);
+}
+
+/** Adds a row of another database. Where its name is taken by other choices, it gets a number. */
+export function mergeSelection(user: Connection, row: SelectionRow): void {
+  const { workspace, choices, updated_at: updatedAt } = row;
+  for (let count = 1; ; count++) {
+    const name = count === 1 ? row.name : `${row.name}-${count}`;
+    user.run("INSERT OR IGNORE INTO selections VALUES (?, ?, ?, ?)", workspace, name, choices, updatedAt);
+    const sql = "SELECT 1 FROM selections WHERE workspace = ? AND name = ? AND choices != ?";
+    if (!user.get(sql, workspace, name, choices)) return;
+  }
 }

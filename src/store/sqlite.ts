@@ -17,6 +17,7 @@ interface Statement {
   run(...values: SqlValue[]): { lastInsertRowid: number | bigint };
   get(...values: SqlValue[]): unknown;
   all(...values: SqlValue[]): unknown[];
+  iterate(): Iterable<unknown>;
   /** Bun's. Until each has had it, the connection stays open. */
   finalize?(): void;
 }
@@ -67,6 +68,11 @@ export class Connection {
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
     return this.#prepare(sql).all(...values) as Row[];
+  }
+
+  /** Like `all`, for more rows than fit in memory. */
+  rows<Row>(sql: string): Iterable<Row> {
+    return this.#prepare(sql).iterate() as Iterable<Row>;
   }
 
   pragma(name: string): unknown {

@@ -11,6 +11,9 @@ export class StorageError extends Error {
   }
 }
 
+/** The data folder failed, and the home may still work. */
+export class DataFolderError extends StorageError {}
+
 export function isStorageFailure(error: unknown): boolean {
   return (
     error instanceof StorageError ||

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import type { SavedSelection } from "../core/choices.js";
 import type { Clock } from "../core/clock.js";
 import { getOrCreate } from "../core/collections.js";
-import { codeOf } from "../core/errors.js";
+import { codeOf, messageOf } from "../core/errors.js";
+import { type CheckedRow, soundData } from "./checksum.js";
 import {
   checkVersion,
   createPrivateFile,
@@ -13,18 +13,22 @@ import {
   writeTo,
 } from "./database.js";
 import { tidyHome } from "./eviction.js";
+import { fingerprintOf } from "./fingerprint.js";
 import { IndexFolder } from "./index-folder.js";
 import { IssueReader } from "./issues.js";
 import type { Layout } from "./layout.js";
+import { hasDataToMove, moveUserData } from "./move-user-data.js";
 import { Notes } from "./notes.js";
 import type { LoggedQuery } from "./query-log.js";
 import { countQueries, readQueries } from "./query-log.js";
 import type { DatabaseKind } from "./schema.js";
-import { DATABASE_KINDS, SCHEMAS } from "./schema.js";
-import { readSelections } from "./selections.js";
+import { SCHEMAS } from "./schema.js";
+import { readSelections, type StoredSelections } from "./selections.js";
 import type { Connection } from "./sqlite.js";
+import { DataFolderError, isStorageFailure } from "./storage-error.js";
 import type { TextVector, VectorDatabase, VectorSize } from "./text-vectors.js";
 import { keepVectors, readKept, readSize, saveSize } from "./text-vectors.js";
+import { assignKey, knownKey } from "./workspace-keys.js";
 import type { Artifact } from "./writes.js";
 import { clearArtifacts, saveArtifacts, USER_WRITES } from "./writes.js";
 
@@ -42,11 +46,17 @@ export class Store {
   readonly folder: IndexFolder;
   readonly notes: Notes;
   readonly #open = new Map<DatabaseKind, { database: Connection; identity: string | undefined }>();
+  /** The key of the workspace's rows in `user.db`. */
+  #key: string;
+  #owner: string | undefined;
 
+  /** `warn` tells of a saved row that is damaged. */
   constructor(
     readonly layout: Layout,
     readonly clock: Clock,
+    private readonly warn: (message: string) => void,
   ) {
+    this.#key = layout.root;
     this.folder = new IndexFolder(layout.index);
     this.notes = new Notes(this.folder);
   }
@@ -69,21 +79,42 @@ export class Store {
   async prepare(): Promise<void> {
     const { layout, notes } = this;
     // None is changed if any is to be refused.
-    for (const kind of DATABASE_KINDS)
-      if (existsSync(layout[kind])) checkVersion(layout[kind], this.#database(kind), SCHEMAS[kind]);
-    for (const kind of DATABASE_KINDS) {
-      if (!this.#open.has(kind)) createPrivateFile(layout[kind]);
-      await upgrade(layout[kind], this.#database(kind), SCHEMAS[kind]);
-    }
+    this.#checkVersion("artifacts");
+    await this.#inDataFolder(async () => {
+      this.#checkVersion("user");
+      await this.#upgrade("user");
+    });
+    // From here on release 1.0.0 refuses the home, and so writes no more to the database that is about to move.
+    await this.#upgrade("artifacts");
+    if (hasDataToMove(layout)) await this.#inDataFolder(() => moveUserData(layout, this.clock.now()));
     if (notes.root() !== undefined) return;
     notes.takeOverDatabase();
     notes.saveRoot(layout.root);
   }
 
+  /** Finds out whose rows the folder has. It comes before each request, since a folder can be replaced at any time. */
+  async identify(): Promise<void> {
+    const { layout, notes, clock } = this;
+    const found = fingerprintOf(layout.root);
+    if (!found) return;
+    this.#key = await this.#inDataFolder(
+      async () =>
+        knownKey(this.#database("user"), found) ??
+        this.#write("user", (user) => assignKey(user, found, clock.now())),
+    );
+    // The consent to send code never passes to another folder, however alike the two are.
+    const owner = `${this.#key} ${found.inode}`;
+    if (owner === this.#owner) return;
+    const noted = notes.owner();
+    if (noted === undefined ? this.#key !== layout.root : noted !== owner) notes.forgetModels();
+    if (noted !== owner) notes.saveOwner(owner);
+    this.#owner = owner;
+  }
+
   /** One change to this workspace's part of `user.db`. */
   write<Name extends UserWrite>(name: Name, ...values: ValuesOf<Name>): Promise<void> {
     return this.#write("user", (user) =>
-      Reflect.apply(USER_WRITES[name], undefined, [user, this.layout.root, ...values]),
+      Reflect.apply(USER_WRITES[name], undefined, [user, this.#key, ...values]),
     );
   }
 
@@ -101,11 +132,11 @@ export class Store {
     return this.#database("artifacts").get("SELECT 1 FROM file_cache WHERE key = ?", key) !== undefined;
   }
 
-  artifact(key: string): { data: Uint8Array; usedAt: number } | undefined {
-    return this.#database("artifacts").get(
-      "SELECT data, used_at AS usedAt FROM file_cache WHERE key = ?",
-      key,
-    );
+  /** A row that is damaged has no `data`. */
+  artifact(key: string): { data: Uint8Array | undefined; usedAt: number } | undefined {
+    const sql = "SELECT data, checksum, used_at AS usedAt FROM file_cache WHERE key = ?";
+    const row = this.#database("artifacts").get<CheckedRow & { usedAt: number }>(sql, key);
+    return row && { data: soundData(key, row), usedAt: row.usedAt };
   }
 
   keptVector(database: VectorDatabase, key: Uint8Array): Uint8Array | undefined {
@@ -126,31 +157,32 @@ export class Store {
 
   metrics(): Map<string, number> {
     const sql = "SELECT name, total FROM cache_metrics WHERE workspace = ?";
-    const rows = this.#database("user").all<{ name: string; total: number }>(sql, this.layout.root);
+    const rows = this.#database("user").all<{ name: string; total: number }>(sql, this.#key);
     return new Map(rows.map(({ name, total }) => [name, total]));
   }
 
   /** Newest first. */
   queries(limit: number): LoggedQuery[] {
-    return readQueries(this.#database("user"), this.layout.root, limit);
+    return readQueries(this.#database("user"), this.#key, limit, this.warn);
   }
 
   queryCount(): number {
-    return countQueries(this.#database("user"), this.layout.root);
+    return countQueries(this.#database("user"), this.#key);
   }
 
-  selections(): SavedSelection[] {
-    return readSelections(this.#database("user"), this.layout.root);
+  selections(): StoredSelections {
+    return readSelections(this.#database("user"), this.#key);
   }
 
   get issues(): IssueReader {
-    return new IssueReader(this.#database("user"), this.layout.root);
+    return new IssueReader(this.#database("user"), this.#key, this.warn);
   }
 
   /** Drops the workspace's index, and on request the cache that all workspaces share. */
   async clear(artifactsToo: boolean): Promise<void> {
     for (const name of this.folder.list()) this.folder.remove(name);
     this.notes.saveRoot(this.layout.root);
+    this.notes.saveOwner(this.#owner);
     if (artifactsToo) await this.#write("artifacts", clearArtifacts);
   }
 
@@ -164,7 +196,26 @@ export class Store {
     this.folder.close();
   }
 
-  #write(kind: DatabaseKind, action: (database: Connection) => void): Promise<void> {
+  #checkVersion(kind: DatabaseKind): void {
+    if (existsSync(this.layout[kind])) checkVersion(this.layout[kind], this.#database(kind), SCHEMAS[kind]);
+  }
+
+  async #upgrade(kind: DatabaseKind): Promise<void> {
+    if (!this.#open.has(kind)) createPrivateFile(this.layout[kind]);
+    await upgrade(this.layout[kind], this.#database(kind), SCHEMAS[kind]);
+  }
+
+  /** Marks a failure as the data folder's, where that is not the home. */
+  async #inDataFolder<T>(action: () => Promise<T>): Promise<T> {
+    try {
+      return await action();
+    } catch (error) {
+      const isOwn = isStorageFailure(error) && this.layout.user !== this.layout.userInHome;
+      throw isOwn ? new DataFolderError(messageOf(error), codeOf(error)) : error;
+    }
+  }
+
+  #write<T>(kind: DatabaseKind, action: (database: Connection) => T): Promise<T> {
     const database = this.#database(kind);
     return writeTo(database, () => action(database));
   }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Space } from "../snapshot/vectors/vector-segment.js";
+import { type CheckedRow, checksumOf, soundData } from "./checksum.js";
 import type { Connection } from "./sqlite.js";
 
 /** Where a model's vectors are kept: with what can be evicted, or, if they were paid for, with the user's data. */
@@ -27,13 +28,15 @@ export function textKey({ embedder, dimensions }: Space, text: string): Buffer {
     .subarray(0, KEY_BYTES);
 }
 
+/** A vector that is damaged counts as missing, and so is made again. */
 export function readKept(database: Connection, key: Uint8Array): Uint8Array | undefined {
-  return database.get<{ data: Uint8Array }>("SELECT data FROM text_vectors WHERE key = ?", key)?.data;
+  const row = database.get<CheckedRow>("SELECT data, checksum FROM text_vectors WHERE key = ?", key);
+  return row && soundData(key, row);
 }
 
 export function keepVectors(database: Connection, vectors: readonly TextVector[]): void {
   for (const { key, data } of vectors)
-    database.run("INSERT OR IGNORE INTO text_vectors VALUES (?, ?)", key, data);
+    database.run("REPLACE INTO text_vectors VALUES (?, ?, ?)", key, data, checksumOf(key, data));
 }
 
 /** The oldest first. */
@@ -45,15 +48,18 @@ export function evictVectors(database: Connection, bytes: number): void {
 }
 
 export function readSize(database: Connection, embedder: string): VectorSize | undefined {
-  const sql = "SELECT dimensions, settled FROM vector_sizes WHERE embedder = ?";
-  const row = database.get<{ dimensions: number; settled: number }>(sql, embedder);
-  return row && { dimensions: row.dimensions, isSettled: row.settled === 1 };
+  const sql = "SELECT dimensions, settled, checksum FROM vector_sizes WHERE embedder = ?";
+  const row = database.get<{ dimensions: number; settled: number; checksum: number | null }>(sql, embedder);
+  if (!row) return undefined;
+  const size = { dimensions: row.dimensions, isSettled: row.settled === 1 };
+  return row.checksum === null || row.checksum === checksumOfSize(embedder, size) ? size : undefined;
 }
 
-export function saveSize(
-  database: Connection,
-  embedder: string,
-  { dimensions, isSettled }: VectorSize,
-): void {
-  database.run("REPLACE INTO vector_sizes VALUES (?, ?, ?)", embedder, dimensions, Number(isSettled));
+export function saveSize(database: Connection, embedder: string, size: VectorSize): void {
+  const values = [size.dimensions, Number(size.isSettled), checksumOfSize(embedder, size)];
+  database.run("REPLACE INTO vector_sizes VALUES (?, ?, ?, ?)", embedder, ...values);
+}
+
+function checksumOfSize(embedder: string, { dimensions, isSettled }: VectorSize): number {
+  return checksumOf(embedder, `${dimensions} ${isSettled}`);
 }

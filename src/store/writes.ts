@@ -1,3 +1,4 @@
+import { checksumOf } from "./checksum.js";
 import { releaseFreePages } from "./database.js";
 import { eraseIssues, saveIssues } from "./issues.js";
 import { addQuery, eraseQueries } from "./query-log.js";
@@ -31,7 +32,8 @@ export function saveArtifacts(
   used: readonly string[],
   now: number,
 ): void {
-  for (const { key, data } of made) artifacts.run("REPLACE INTO file_cache VALUES (?, ?, ?)", key, now, data);
+  for (const { key, data } of made)
+    artifacts.run("REPLACE INTO file_cache VALUES (?, ?, ?, ?)", key, now, checksumOf(key, data), data);
   for (const key of used) artifacts.run("UPDATE file_cache SET used_at = ? WHERE key = ?", now, key);
 }
 

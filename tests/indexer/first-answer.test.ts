@@ -4,6 +4,7 @@ import { withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
 import { packOutline } from "../../src/store/packed-outline.js";
 import { withWriterLock } from "../../src/store/writer-lock.js";
+import { saveArtifacts } from "../../src/store/writes.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
 
 const TASK = "retry a failed upload";
@@ -28,6 +29,7 @@ test("a first task parses only the likely files, says so, and ranks them as the 
   const first = await service.search(root, { query: TASK });
   expect(first.index).toBe("partial");
   expect(first.warnings).toEqual([
+    expect.stringContaining("lib/old.ts (read as utf-16)"),
     "The index is not complete, so this answer comes from the 3 likeliest of 64 files. `repobrief index` finishes it.",
   ]);
   expect((await service.getMetrics(root)).filesParsed).toBe(3);
@@ -97,8 +99,12 @@ test("a failure in the background is told by status and by partial answers, unti
   await service.index(root, { files: ["other/part1.ts"] });
   // Only the linking of all files reads this outline.
   const alter = (sql) => withDatabase(layoutOf(home, root).artifacts, (artifacts) => artifacts.exec(sql));
-  const shapeless = `x'${Buffer.from(packOutline({ chunks: [] })).toString("hex")}'`;
-  alter(`UPDATE file_cache SET data = ${shapeless}`);
+  const data = packOutline({ chunks: [] });
+  const shapeless = `x'${Buffer.from(data).toString("hex")}'`;
+  withDatabase(layoutOf(home, root).artifacts, (artifacts) => {
+    const rows = artifacts.all("SELECT key FROM file_cache").map(({ key }) => ({ key, data }));
+    saveArtifacts(artifacts, rows, [], 0);
+  });
   await service.search(root, { query: TASK });
   const told = expect.arrayContaining([expect.stringMatching(/background failed: .* Run `repobrief index`/)]);
   await vi.waitFor(async () => expect((await service.getStatus(root)).warnings).toEqual(told), {

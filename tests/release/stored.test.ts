@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { packageFile, packageManifest } from "../../src/core/package-files.js";
+import { packageFile } from "../../src/core/package-files.js";
 import { versionOf, withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
 import { DATABASE_KINDS, SCHEMAS, USER_MIGRATIONS } from "../../src/store/schema.js";
@@ -11,7 +11,7 @@ import { withVectors } from "../support/stand-ins/embedders.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
 
 // `homes/VERSION/` has the databases as that release wrote them. None is ever changed or deleted.
-// After adding a migration, raise the package's version and run this file with KEEP_HOME=1.
+// After changing a schema, delete `homes/unreleased/` and run this file with KEEP_HOME=1. A release renames that folder.
 const HOMES = packageFile("tests/release/homes");
 /** What a kept database has in place of its workspace's folder. */
 const STAND_IN = "/workspace";
@@ -34,7 +34,7 @@ function moveWorkspace(file: string, from: string, to: string) {
   withDatabase(file, (database) => {
     const columns = database.all(
       `SELECT t.name AS tableName, c.name FROM sqlite_master t, pragma_table_info(t.name) c
-       WHERE t.type = 'table' AND (c.name = 'workspace' OR t.name || '.' || c.name IN ('facts.value', 'file_cache.key'))`,
+       WHERE t.type = 'table' AND (c.name = 'workspace' OR t.name || '.' || c.name IN ('facts.value', 'folders.path', 'file_cache.key'))`,
     );
     for (const { tableName, name } of columns)
       database.run(`UPDATE ${tableName} SET ${name} = replace(${name}, ?, ?)`, from, to);
@@ -42,7 +42,8 @@ function moveWorkspace(file: string, from: string, to: string) {
 }
 
 async function keepHome(destination: string) {
-  if (existsSync(destination)) throw new Error(`${destination} exists. Raise the package's version.`);
+  if (existsSync(destination))
+    throw new Error(`${destination} exists. Delete it, or rename it if it was released.`);
   await useRemote();
   const [home, { root }] = [tempFolder(), folder().write(FILES)];
   const service = newService({ home, clock: { now: () => NOW } });
@@ -77,7 +78,7 @@ const schemaOf = (file: string) =>
   withDatabase(file, (database) => database.all("SELECT name, sql FROM sqlite_master ORDER BY name"));
 
 test("a home of today's formats is kept", async () => {
-  if (process.env.KEEP_HOME) await keepHome(join(HOMES, packageManifest().version));
+  if (process.env.KEEP_HOME) await keepHome(join(HOMES, "unreleased"));
   const versions = readdirSync(HOMES).map((release) => {
     const { layout } = restored(release);
     return DATABASE_KINDS.map((kind) => withDatabase(layout[kind], versionOf));
@@ -92,24 +93,6 @@ describe.each(readdirSync(HOMES))("the home of %s", (release) => {
     for (const sql of USER_MIGRATIONS.slice(0, withDatabase(kept, versionOf)))
       withDatabase(made, (database) => database.exec(sql));
     expect(schemaOf(made)).toEqual(schemaOf(kept));
-  });
-
-  test("has its index built again unasked, with the paid vectors, and sends no code before `index`", async () => {
-    const [server, { home, root, layout }] = [await useRemote(), restored(release)];
-    const service = newService({ home });
-    expect(await service.search(root, { query: "tax" })).toMatchObject({ index: "complete", warnings: [] });
-    expect(await service.getStatus(root)).toMatchObject({ vectors: { state: "complete" } });
-    writeFileSync(join(root, "new.ts"), "export const discount = 1;\n");
-    expect((await service.search(root, { query: "tax" })).warnings).toEqual([
-      expect.stringContaining("`repobrief index`"),
-    ]);
-    expect(server.texts()).toEqual(["tax"]);
-    expect(existsSync(join(layout.index, "index.db"))).toBe(false);
-
-    const other = await useRemote();
-    await service.search(root, { query: "total" });
-    expect(other.received).toEqual([]);
-    expect(await service.index(root)).toMatchObject({ embedded: 1, vectors: { state: "complete" } });
   });
 
   test("has its vectors refused if another model has taken their name", async () => {
@@ -154,9 +137,27 @@ describe.each(readdirSync(HOMES))("the home of %s", (release) => {
       return [sent, { rootHash, imports, vectors, warnings, text, references, matches }];
     };
     const [sent, kept] = await answers(newService({ home }));
-    // One short chunk shows that the model is still the same.
-    expect(sent).toBe(1);
+    // Release 1.0.0 kept no probe's vector, so one short chunk has to show that the model is still the same.
+    expect(sent).toBe(release === "1.0.0" ? 1 : 0);
     expect(kept).toEqual((await answers(newService()))[1]);
     expect(kept.vectors).toMatchObject({ state: "complete", missing: 0 });
   });
+});
+
+test("the home of 1.0.0 has its index built again unasked, with the paid vectors, and sends no code before `index`", async () => {
+  const [server, { home, root, layout }] = [await useRemote(), restored("1.0.0")];
+  const service = newService({ home });
+  expect(await service.search(root, { query: "tax" })).toMatchObject({ index: "complete", warnings: [] });
+  expect(await service.getStatus(root)).toMatchObject({ vectors: { state: "complete" } });
+  writeFileSync(join(root, "new.ts"), "export const discount = 1;\n");
+  expect((await service.search(root, { query: "tax" })).warnings).toEqual([
+    expect.stringContaining("`repobrief index`"),
+  ]);
+  expect(server.texts()).toEqual(["tax"]);
+  expect(existsSync(join(layout.index, "index.db"))).toBe(false);
+
+  const other = await useRemote();
+  await service.search(root, { query: "total" });
+  expect(other.received).toEqual([]);
+  expect(await service.index(root)).toMatchObject({ embedded: 1, vectors: { state: "complete" } });
 });

@@ -43,7 +43,7 @@ test("the memory cache drops the least recently used, and the old", () => {
 });
 
 async function openStore(home, root, clock = { now: () => 0 }) {
-  const store = new Store(layoutOf(home, root), clock);
+  const store = new Store(layoutOf(home, root), clock, expect.fail);
   onTestFinished(() => store.close());
   await store.prepare();
   return store;

@@ -89,6 +89,7 @@ function describeStatus(status: Status, resident: Resident): string {
       "Storage",
       `${formatBytes(storage.indexBytes)} index, ${formatBytes(storage.cacheBytes)} shared cache, in ${storage.home}`,
     ],
+    ...(storage.dataFolder === storage.home ? [] : [["Saved data", `in ${storage.dataFolder}`]]),
     [
       "Cache",
       `${Math.round(metrics.cacheHitRate * 100)}% hits, of ${plural(metrics.cacheHits + metrics.cacheMisses, "lookup")}`,

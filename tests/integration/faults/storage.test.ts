@@ -76,7 +76,7 @@ test("an output that does not fit the disk is an error, and the file there is ke
   const file = join(disk, "prompt.xml");
   const script = `${smallDisk(disk, "8k")} && echo earlier > '${file}' && "$@"; echo $? $(ls -A '${disk}') $(cat '${file}')`;
   const through = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"];
-  const { stdout, stderr } = await command(root, ["pack", "-o", file], { through });
+  const { stdout, stderr } = await command(root, ["pack", "--force", "-o", file], { through });
   expect(stderr).toMatch(/^error: Cannot write .*no space left/);
   expect(stdout).toBe("1 prompt.xml earlier\n");
 });
@@ -150,6 +150,7 @@ test("cached outlines that are damaged inside a sound database are made anew", a
   // Here the threads that make the postings are the first to read them.
   damage();
   await command(root, ["clear"], { home });
+  expect(await command(root, PACK, { home })).toEqual({ code, stdout, stderr });
   expect(await command(root, PACK, { home })).toEqual({ code: 0, stdout: sound, stderr: "" });
 });
 
@@ -167,7 +168,7 @@ test("a damaged copy of the user's data is never overwritten by the next", async
 });
 
 const setVersion = (file: string) =>
-  withDatabase(file, (database) => database.exec("PRAGMA user_version = 999"));
+  withDatabase(file, (database) => database.exec("PRAGMA user_version = 999; PRAGMA application_id = 999"));
 
 test.for(["artifacts", "user"])(
   "a newer version's %s database is refused, and left as it is",

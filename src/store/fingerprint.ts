@@ -1,0 +1,104 @@
+import { type BigIntStats, readdirSync, statSync } from "node:fs";
+import { dirname, join, parse, relative } from "node:path";
+import { codeOf } from "../core/errors.js";
+import { sha256 } from "../core/sha256.js";
+import { readPart } from "../workspace/file-bytes.js";
+import { gitFoldersOf } from "../workspace/git/git-folder.js";
+import { findTop } from "../workspace/git/repository.js";
+
+/** What tells a workspace's folder from others, without a mark in it and without running git. */
+export interface Fingerprint {
+  path: string;
+  /** The folder's inode, and its time of birth where the system keeps one. A rename changes neither. */
+  inode: string;
+  /** A hash of the first line of git's reflog, which a copy has too and another clone does not. It may be empty. */
+  clone: string;
+  /** A hash of the `owner/name` that the repository was cloned from. It may be empty. */
+  origin: string;
+}
+
+const REFLOG_BYTES = 1024;
+const CONFIG_BYTES = 16 * 1024;
+const ORIGIN_URL = /^\[remote "origin"\][^[]*?^\s*url\s*=\s*(.*?)(?:\.git)?\/*\s*$/m;
+
+/** Undefined if the folder is gone or out of reach. */
+export function fingerprintOf(path: string): Fingerprint | undefined {
+  const inode = inodeOf(path);
+  if (inode === undefined) return undefined;
+  const top = findTop(path);
+  if (top === undefined) return { path, inode, clone: "", origin: "" };
+  const { own, common } = gitFoldersOf(top);
+  const [firstEntry] = startOf(join(own, "logs", "HEAD"), REFLOG_BYTES).split("\n");
+  // The rest of an address varies with the protocol, and may hold a token.
+  const name = ORIGIN_URL.exec(startOf(join(common, "config"), CONFIG_BYTES))?.[1]
+    ?.split(/[/:\\]+/)
+    .slice(-2)
+    .join("/");
+  const hashOf = (text: string | undefined): string =>
+    text ? sha256(`${text}\0${relative(top, path)}`).slice(0, 24) : "";
+  return { path, inode, clone: hashOf(firstEntry), origin: hashOf(name?.toLowerCase()) };
+}
+
+/** Whether the two are certainly one folder, which may have been renamed. */
+export function isSameFolder(earlier: Fingerprint, now: Fingerprint): boolean {
+  const differs = (field: "clone" | "origin"): boolean =>
+    earlier[field] !== "" && now[field] !== "" && earlier[field] !== now[field];
+  if (earlier.inode !== now.inode || (differs("clone") && differs("origin"))) return false;
+  // A deleted folder's inode is soon used again, and only the time of birth shows that.
+  return now.inode.includes("@") || earlier.path === now.path || isSameClone(earlier, now);
+}
+
+/** Whether a new folder takes the place of one that cannot be found, as after a move to another disk or a restore. */
+export function replaces(earlier: Fingerprint, now: Fingerprint): boolean {
+  const hasOrigins = earlier.origin !== "" && now.origin !== "";
+  const isAlike =
+    isSameClone(earlier, now) ||
+    (earlier.path === now.path && (hasOrigins ? earlier.origin === now.origin : earlier.clone === now.clone));
+  return isAlike && !isStillAtItsPath(earlier, now) && !isRenamedInPlace(earlier, now);
+}
+
+export function isStillAtItsPath(earlier: Fingerprint, now: Fingerprint): boolean {
+  const there = earlier.path === now.path ? undefined : fingerprintOf(earlier.path);
+  return there !== undefined && (isSameFolder(earlier, there) || isSameClone(earlier, there));
+}
+
+function isRenamedInPlace(earlier: Fingerprint, now: Fingerprint): boolean {
+  const parent = dirname(earlier.path);
+  const entries = unlessUnreachable(() => readdirSync(parent, { withFileTypes: true })) ?? [];
+  return entries.some((entry) => {
+    const path = join(parent, entry.name);
+    return entry.isDirectory() && path !== now.path && inodeOf(path) === earlier.inode;
+  });
+}
+
+function isSameClone(a: Fingerprint, b: Fingerprint): boolean {
+  return a.clone !== "" && a.clone === b.clone;
+}
+
+/** The device is left out, since its number can change with each mount. */
+function inodeOf(path: string): string | undefined {
+  return unlessUnreachable(() => {
+    const stat = statSync(path, { bigint: true });
+    // Where the system has no call for the time of birth, Node gives the time of the last change for every file.
+    const isKnown =
+      stat.birthtimeNs > 0n && !(looksNew(stat) && looksNew(statSync(parse(path).root, { bigint: true })));
+    return isKnown ? `${stat.ino}@${stat.birthtimeNs}` : `${stat.ino}`;
+  });
+}
+
+function looksNew({ birthtimeNs, ctimeNs }: BigIntStats): boolean {
+  return birthtimeNs === ctimeNs;
+}
+
+function startOf(file: string, bytes: number): string {
+  return unlessUnreachable(() => readPart(file, 0, bytes).toString()) ?? "";
+}
+
+function unlessUnreachable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    return undefined;
+  }
+}

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { Run } from "../core/run.js";
+import { identityOf, openDatabase, upgrade, writeTo } from "./database.js";
+import { type IssueRow, mergeIssue } from "./issues.js";
+import { type Layout, removeUnlessInUse } from "./layout.js";
+import { SCHEMAS } from "./schema.js";
+import { mergeSelection, type SelectionRow } from "./selections.js";
+import type { Connection, SqlValue } from "./sqlite.js";
+import { mergeKeys } from "./workspace-keys.js";
+import { withWriterLock } from "./writer-lock.js";
+
+/** The rows of these are copied as they are, unless their key is taken. */
+const PLAIN_TABLES = ["context_queries", "cache_metrics", "issue_sources", "text_vectors", "vector_sizes"];
+
+/** Whether the home has a `user.db` that belongs in the data folder. A link can make the two one file. */
+export function hasDataToMove({ user, userInHome }: Layout): boolean {
+  return userInHome !== user && existsSync(userInHome) && identityOf(userInHome) !== identityOf(user);
+}
+
+/**
+ * Moves the rows of the home's `user.db` into the data folder's, which may have its own. They go through SQLite,
+ * so the write-ahead log comes along and the file systems do not matter. The old rows go only once the new ones are
+ * on the disk, and copying twice changes nothing, so a kill at any point loses none.
+ */
+export async function moveUserData(layout: Layout, now: number): Promise<void> {
+  await withWriterLock(`${layout.user}.lock`, new Run(), async () => {
+    if (!hasDataToMove(layout)) return;
+    const old = openDatabase(layout.userInHome);
+    try {
+      await upgrade(layout.userInHome, old, SCHEMAS.user);
+      // The lock keeps out an earlier release that is still running.
+      await writeTo(old, () => {
+        copyDurably(old, layout.user, now);
+        // Windows may refuse to delete the file, and what the user deletes later must not come back from it.
+        for (const table of ["selections", "issues", "folders", ...PLAIN_TABLES])
+          old.exec(`DELETE FROM ${table}`);
+      });
+    } finally {
+      old.close();
+    }
+    for (const suffix of ["", "-wal", "-shm"]) removeUnlessInUse(layout.userInHome + suffix);
+  });
+}
+
+function copyDurably(old: Connection, file: string, now: number): void {
+  const user = openDatabase(file);
+  try {
+    user.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON");
+    user.write(() => copyRows(old, user, now));
+  } finally {
+    user.close();
+  }
+}
+
+function copyRows(old: Connection, user: Connection, now: number): void {
+  const keys = mergeKeys(old, user, now);
+  function* rowsOf<Row extends { workspace?: string }>(table: string): Generator<Row> {
+    for (const row of old.rows<Row>(`SELECT * FROM ${table}`)) {
+      const workspace = keys.get(row.workspace ?? "");
+      yield workspace === undefined ? row : { ...row, workspace };
+    }
+  }
+  for (const row of rowsOf<SelectionRow>("selections")) mergeSelection(user, row);
+  for (const row of rowsOf<IssueRow>("issues")) mergeIssue(user, row);
+  for (const table of PLAIN_TABLES)
+    for (const row of rowsOf(table)) {
+      const values: SqlValue[] = Object.values(row);
+      user.run(`INSERT OR IGNORE INTO ${table} VALUES (${values.map(() => "?")})`, ...values);
+    }
+}

@@ -25,6 +25,8 @@ const CANDIDATES = [
 ];
 /** As in git, a NUL among the first bytes marks binary data. */
 const HEAD_BYTES = 8192;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is looked for.
+const CONTROL = /[\x00-\x06\x0e-\x19]/;
 /** Lines of plain ASCII, apart from the first two, where a file may declare its encoding. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a range of bytes.
 const ASCII_LINES = /(?<=\n[^\n]*\n)[\x01-\x09\x0b-\x7f]*(\n|$)/g;
@@ -48,24 +50,28 @@ export function decodeAs(bytes: Buffer, encoding: string): string {
 /** Undefined for binary data. */
 export function detectEncoding(bytes: Buffer): string | undefined {
   const head = bytes.subarray(0, HEAD_BYTES);
-  const hasNul = head.includes(0);
-  if (!hasNul && isUtf8(bytes)) return UTF8;
-  // The detector would take a program with a few Greek comments for English.
-  const sample = hasNul ? head : Buffer.from(bytes.toString("latin1").replace(ASCII_LINES, ""), "latin1");
-  const name = jschardet().chardet.detect(sample, { includeEncodings: CANDIDATES }).encoding?.toLowerCase();
-  if (name === undefined || (hasNul && !isWide(name))) return undefined;
-  return name.startsWith(UTF8) ? DAMAGED_UTF8 : name;
+  if (!head.includes(0)) {
+    // Shown all of a program with a few Greek comments, the detector would take it for English.
+    return isUtf8(bytes)
+      ? UTF8
+      : detect(Buffer.from(bytes.toString("latin1").replace(ASCII_LINES, ""), "latin1"));
+  }
+  // Text has no NUL character. Most binary files have one in every encoding, and so cost no detection.
+  for (let at = 0; at + 4 <= head.length; at += 4) if (head.readUInt32LE(at) === 0) return undefined;
+  const encoding = detect(head);
+  return encoding && !CONTROL.test(decodeAs(head, encoding)) ? encoding : undefined;
 }
 
-/** Whether the bytes could as well be in another encoding. */
+function detect(sample: Buffer): string | undefined {
+  const name = jschardet().chardet.detect(sample, { includeEncodings: CANDIDATES }).encoding?.toLowerCase();
+  return name?.startsWith(UTF8) ? DAMAGED_UTF8 : name;
+}
+
+/** Whether the bytes could as well be in another encoding. These names of UTF-16 and UTF-32 imply a byte-order mark. */
 export function isGuess(encoding: string): boolean {
-  return encoding !== UTF8 && !isWide(encoding);
+  return ![UTF8, "utf-16", "utf-32"].includes(encoding);
 }
 
 export function isKnownEncoding(name: string): boolean {
   return iconv().encodingExists(name);
-}
-
-function isWide(encoding: string): boolean {
-  return /^utf-(16|32)/.test(encoding);
 }

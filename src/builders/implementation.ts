@@ -22,8 +22,8 @@ export function buildImplementationContext(
 ): ImplementationContext {
   checkText("taskFile", taskFile);
   const assembly = new Assembly(git.root, options);
-  const { rules } = assembly.project;
-  const text = runNow(readNamedFile(rules, taskFile));
+  const { rules, encodings } = assembly.project;
+  const text = runNow(readNamedFile(rules, taskFile, encodings));
   return assembly.finish({
     task: assembly.file(targetInside(rules.root, taskFile) ?? taskFile, { text }),
     conventions: assembly.conventions([

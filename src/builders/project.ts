@@ -7,6 +7,7 @@ import { getOrCreate } from "../core/collections.js";
 import { codeOf } from "../core/errors.js";
 import { joinPath, toWorkspacePath } from "../core/paths.js";
 import { runNow, type Steps } from "../core/steps.js";
+import type { StatedEncodings } from "../text/encodings.js";
 import { explainVerdict } from "../workspace/ignore/explain.js";
 import { type RuleOptions, Rules } from "../workspace/ignore/rules.js";
 import { usualRules } from "../workspace/ignore/usual.js";
@@ -38,7 +39,14 @@ export function* refusalOf(rules: Rules, path: string): Steps<string | undefined
 export class Project {
   readonly #listings = new Map<string, { files: string[]; folders: string[] }>();
 
-  constructor(readonly rules: Rules) {}
+  readonly encodings: StatedEncodings;
+
+  constructor(readonly rules: Rules) {
+    const settings = loadSettings(rules.root, defaultUserSettingsFile(), (message) =>
+      rules.warnings.add(message),
+    );
+    this.encodings = settings.parsing.encodings;
+  }
 
   has(path: string): boolean {
     const file = join(this.rules.root, path);
@@ -51,7 +59,11 @@ export class Project {
 
   read(path: string): FileText {
     const note = runNow(refusalOf(this.rules, path));
-    return note ? { content: "", note, isCut: false } : readStart(join(this.rules.root, path));
+    if (note) return { content: "", note, isCut: false };
+    return readStart(join(this.rules.root, path), {
+      isNamed: false,
+      stated: { path, encodings: this.encodings },
+    });
   }
 
   list(folder: string, isDeep: boolean): string[] {

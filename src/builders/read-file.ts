@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { codeOf, isMissingFile } from "../core/errors.js";
 import { DAMAGED_UTF8, decodeAs, detectEncoding, UTF8 } from "../text/decode.js";
+import { encodingOf, type StatedEncodings } from "../text/encodings.js";
 import { Lines } from "../text/lines.js";
 import { isNotebook, renderNotebook } from "../text/notebook.js";
 import { isSavedPack, SAVED_PACK } from "../text/pack-mark.js";
@@ -23,8 +24,8 @@ interface ReadOptions {
   maxLines?: number;
   /** False for a file that the caller came upon, and the user did not ask for. */
   isNamed?: boolean;
-  /** Gives the encoding to use in place of the detected one. */
-  stated?(detected: string): string;
+  /** For a file of a workspace: its path there, and the encodings that the settings state. */
+  stated?: { path: string; encodings: StatedEncodings };
 }
 
 /** A file's text, as far as `maxLines` and 4 MB. An unreadable file gives no text and a warning. */
@@ -46,7 +47,7 @@ export function readFileSafely(
 
 export function readStart(
   file: string,
-  { maxLines = MAX_LINES, isNamed = true, stated = (encoding) => encoding }: ReadOptions = {},
+  { maxLines = MAX_LINES, isNamed = true, stated }: ReadOptions = {},
 ): FileText {
   const none = (note: string): FileText => ({ content: "", note, isCut: false });
   let bytes: Buffer;
@@ -62,7 +63,7 @@ export function readStart(
   }
   const detected = detectEncoding(bytes);
   if (detected === undefined) return none("is not text");
-  const encoding = stated(detected);
+  const encoding = stated ? encodingOf(stated.path, detected, stated.encodings) : detected;
   if (!isNamed && isSavedPack(bytes, encoding)) return none(`is ${SAVED_PACK}`);
   // The limit may fall inside a character.
   const decoded = isTooLong ? decodeAs(bytes, encoding).replace(/\ufffd$/, "") : decodeAs(bytes, encoding);

@@ -34,7 +34,7 @@ export function encodingWarnings(files: readonly { path: string; encoding?: stri
   if (names.size === 0) return [];
   const hasGuess = others.some(({ encoding }) => encoding && isGuess(encoding));
   const advice = hasGuess
-    ? " If letters look wrong, state the encoding in the setting parsing.encodings: utf-8, if a stray byte is the cause."
+    ? " If letters look wrong, set the right encoding under parsing.encodings (utf-8 for a stray byte)."
     : "";
   return [`Not valid UTF-8: ${listSome([...names], PATHS_NAMED)}.${advice}`];
 }

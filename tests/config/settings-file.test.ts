@@ -11,7 +11,6 @@ test.each([
   ["CR alone", SAMPLE.replaceAll("\n", "\r")],
   ["mixed line ends, and none at the end", SAMPLE.replace("\n", "\r\n").trimEnd()],
   ["tabs after keys and at line ends", SAMPLE.replace(": ", ":\t").replaceAll("\n", "\t\n")],
-  ["UTF-16 without a mark", iconv.encode(SAMPLE, "utf-16le")],
   ["UTF-16LE", iconv.encode(SAMPLE, "utf-16le", { addBOM: true })],
   ["UTF-16BE", iconv.encode(SAMPLE, "utf-16be", { addBOM: true })],
   ["no-break spaces", SAMPLE.replaceAll(" ", "\u00a0")],
@@ -26,11 +25,14 @@ test.each([
   expect(loadWorkspace(content)).toEqual({ settings: { ...DEFAULT_SETTINGS, selection }, warnings: [] });
 });
 
-test("reads a file in a code page, and says that this is a guess", () => {
-  const { settings, warnings } = loadWorkspace(iconv.encode(SAMPLE, "windows-1252"));
-  expect(settings.selection.exclude).toEqual(["café/"]);
-  expect(warnings).toEqual([expect.stringMatching(/^Not valid UTF-8: .ai\/context.yaml \(read as /)]);
-});
+test.each(["windows-1252", "utf-16le"])(
+  "reads %s without a mark, and says that this is a guess",
+  (encoding) => {
+    const { settings, warnings } = loadWorkspace(iconv.encode(SAMPLE, encoding));
+    expect(settings.selection.exclude).toEqual(["café/"]);
+    expect(warnings).toEqual([expect.stringMatching(/^Not valid UTF-8: .ai\/context.yaml \(read as /)]);
+  },
+);
 
 test.each(["", "\ufeff", "\n\n", "# nothing\n", "---\n"])("%j sets nothing", (content) => {
   expect(loadWorkspace(content)).toEqual({ settings: DEFAULT_SETTINGS, warnings: [] });

@@ -92,6 +92,14 @@ test.each([
 
 test.each([
   ["an archive", gzipSync(source("a"))],
+  [
+    "a compiled gettext file",
+    Buffer.from(
+      "\xde\x12\x04\x95\0\0\0\0\x01\0\0\0\x1c\0\0\0Project-Id-Version: Django\nLanguage: en\n\0",
+      "latin1",
+    ),
+  ],
+  ["a header of 16-bit numbers", Buffer.from(`\x01\0\x02\0${"some name, ".repeat(6)}`)],
   ["zeros", Buffer.alloc(100)],
   ["small 16-bit numbers", Buffer.from(Uint16Array.from([1, 2, 3, 4, 5, 6]).buffer)],
   ["noise without a zero", Buffer.from(noise.filter((byte) => byte > 0))],

@@ -233,7 +233,7 @@ export const issue: CommandDefinition = {
     const text = isFile ? await textFromOutside(name, invocation, "issue -") : undefined;
     const { issueInFile } = await import("../../text/issue-file.js");
     const source = text
-      ? { issue: issueInFile(text, name) as Record<string, unknown> }
+      ? { issue: issueInFile(text, name === "-" ? "stdin" : name) as Record<string, unknown> }
       : isFile
         ? { issueFile: name }
         : { issue: name };

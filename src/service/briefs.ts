@@ -26,6 +26,7 @@ import type { BriefContext } from "../pack/plan/brief.js";
 import { relatedIssues } from "../retrieve/issues.js";
 import { issueInFile } from "../text/issue-file.js";
 import { KEPT_BYTES } from "../workspace/git/diff/diff.js";
+import { withoutQuotedLines } from "../workspace/quoted-lines.js";
 import { loadComparison, loadDiff } from "../workspace/review.js";
 import { type GeneratedContext, generateContext } from "./context.js";
 import type { RequestContext } from "./request-context.js";
@@ -91,9 +92,13 @@ export async function buildFix(
   context.resources.consent.noteQuotedQuery();
   // The tool has read the files as they are on disk.
   const scoping = { useWorkingSet: false, ...request, lineNumbers: request.lineNumbers ?? true };
-  return build(context, scoping, await context.corpus(scoping), (tools) =>
-    prepareFix(request, context.root, tools),
+  const basis = await context.corpus(scoping);
+  const { output, warnings } = await runLater(
+    withoutQuotedLines(basis.corpus.fileSet.rules, request.output),
+    context.run,
   );
+  for (const warning of warnings) context.run.warn(warning);
+  return build(context, scoping, basis, (tools) => prepareFix({ ...request, output }, context.root, tools));
 }
 
 export async function buildImplement(

@@ -5,11 +5,14 @@ import { joinPath } from "../core/paths.js";
 import type { Steps } from "../core/steps.js";
 import { defaultRules } from "./ignore/built-in.js";
 import { Rules } from "./ignore/rules.js";
+import { isGitRule } from "./ignore/scope.js";
 
 export interface HiddenFile {
   path: string;
   size: number;
   ctimeMs: number;
+  /** Whether the rule against it is one of git's. */
+  isByGit: boolean;
 }
 
 /** A build's output can have any number of files. The walk takes the shallowest. */
@@ -29,7 +32,8 @@ export function* listHiddenFiles({ root, options, git }: Rules): Steps<HiddenFil
     if (isHidden && entries.some((entry) => entry.name === ".git" && entry.isFile())) continue;
     for (const entry of entries) {
       const [path, isFolder] = [joinPath(folder, entry.name), entry.isDirectory()];
-      const rule = (yield* rules.verdictOn(path, { isFolder })).excludedBy?.rule;
+      const { excludedBy } = yield* rules.verdictOn(path, { isFolder });
+      const rule = excludedBy?.rule;
       if (
         rule &&
         (entry.name === ".git" || rule.source in rules.options.ownPlaces || defaults.match(path, isFolder))
@@ -38,7 +42,8 @@ export function* listHiddenFiles({ root, options, git }: Rules): Steps<HiddenFil
       if (isFolder) folders.push({ folder: path, isHidden: rule !== undefined });
       if (rule) count++;
       const stat = rule && entry.isFile() && ifReadable(() => lstatSync(join(rules.root, path)));
-      if (stat) files.push({ path, size: stat.size, ctimeMs: stat.ctimeMs });
+      if (excludedBy && stat)
+        files.push({ path, size: stat.size, ctimeMs: stat.ctimeMs, isByGit: isGitRule(excludedBy) });
     }
   }
   return files.sort((a, b) => b.ctimeMs - a.ctimeMs);

@@ -139,3 +139,24 @@ test("a commit of only ignored files, or of files outside the workspace, is not 
   );
   expect(openGit(clone.root).recentCommits(5)).toEqual([]);
 });
+
+test("a tool's output loses the lines that it quotes from private files, and keeps those of built ones", async () => {
+  const repo = repository({
+    ".aiignore": "vault/",
+    ".gitignore": "out/",
+    "vault/x.ts": ROWS,
+    "out/y.js": "throw new Error(built);\n",
+    ".env": "TOKEN=HIDDEN and more\n",
+  });
+  const output = [
+    "vault/x.ts:2:8 - error TS1005: ';' expected.",
+    "\u001b[7m2\u001b[0m export \u001b[33mfunction\u001b[0m HIDDEN1() {}",
+    `${repo.at("out/y.js")}:1`,
+    "throw new Error(built);",
+    ".env: line 1: TOKEN=HIDDEN and more",
+  ].join("\r\n");
+  const reply = await newService().buildFix(repo.root, { output });
+  expect(JSON.stringify(reply)).not.toContain("HIDDEN");
+  expect(reply.text).toMatch(/2 \[a line of an ignored file\].*new Error\(built\)/s);
+  expect(reply.metadata.warnings.join()).toContain("2 lines that it quotes");
+});

@@ -21,9 +21,10 @@ for (const file of folders.flatMap(filesUnder)) {
   const bytes = readFileSync(file);
   const text = decodeText(bytes)?.text;
   if (text === undefined) continue;
-  const start = performance.now();
+  const start = process.cpuUsage();
   const findings = findSecrets(text);
-  totals.ms += performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
+  totals.ms += (user + system) / 1000;
   totals.files++;
   totals.bytes += bytes.length;
   totals.findings += findings.length;
@@ -37,6 +38,6 @@ if (totals.files === 0) {
   const megabytes = totals.bytes / MEGABYTE;
   const size = `${formatNumber(totals.files)} files, ${formatNumber(megabytes)} MB`;
   console.log(
-    `${size}: ${totals.findings} findings, at ${formatNumber((megabytes * 1000) / totals.ms)} MB/s`,
+    `${size}: ${totals.findings} findings, at ${formatNumber((megabytes * 1000) / totals.ms)} MB/s of CPU time`,
   );
 }

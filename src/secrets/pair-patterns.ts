@@ -67,7 +67,7 @@ const VALUE = `(?<value>${[
  * `names` matches the end of a name that may hold a secret.
  */
 export function pairPatterns(names: string): RegExp[] {
-  const name = `(?:${names})(?<=(?<label>${LABEL}))`;
+  const name = `(?:${names})\\b(?<=(?<label>${LABEL}))`;
   const link = [`(?:${BEFORE_STRING})(?=${QUOTE})`, `(?:${BEFORE_WORD})`, `(?:${BEFORE_TEXT})`].join("|");
   // Without quotes, a value ends with its line, its element or its braces.
   const end = String.raw`(?:\k<quote>(?<=["'\x60])|(?<!["'\x60])(?=;?[ \t]*$|[ \t]+#|</|\}))`;

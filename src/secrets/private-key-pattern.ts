@@ -27,8 +27,10 @@ export function isEncodedKey([encoded]: RegExpMatchArray): boolean {
   return Buffer.from(encoded.slice(0, 64), "base64").includes("PRIVATE KEY");
 }
 
-/** A header counts even without a body, unless it is a string that code searches for or builds on. */
+/** A header counts even without a body, unless a stand-in follows, or it is a string that code searches for or builds on. */
 export function isKeyHeader(match: RegExpMatchArray): boolean {
-  if (match.groups?.body || /key["']?\s*[:=]\s*["'`]$/i.test(textBefore(match))) return true;
+  if (match.groups?.body) return true;
+  if (/^(?:\\[rn]|\s)*(?:\.\.\.|…|xxx)/i.test(textAfter(match))) return false;
+  if (/key["']?\s*[:=]\s*["'`]$/i.test(textBefore(match))) return true;
   return !/^(?:\\[rn])*(?:["'`/({]|\$\{|%s|\\s)/.test(textAfter(match));
 }

@@ -4,16 +4,16 @@ const CONTEXT_LENGTH = 80;
 
 const NOT_LITERAL: readonly RegExp[] = [
   // Variables and templates.
-  /^\$(?:[A-Z_\d]+|[A-Za-z_]+\d?)(?![A-Za-z\d!@#%^])|^\$\(|^%[\w(]\w*[%)]|%[svd]['"]?$|^@\w+@$|[$#{]\{|\{\$?\w*\}/,
-  // Brackets, the code between two strings, and YAML's anchors and tags.
-  /^[<{[(),;\\]|^\+.*\+$|^\..*\.$|^[*&!@:][a-z_.-]+$/i,
+  /^\$(?:[A-Z_\d]+|[A-Za-z_]+\d?)(?![A-Za-z\d!@#%^])|^\$\(|^%[\w(]\w*[%)]|^%env\(|%[svd]['"]?$|^@\w+@$|[$#{]\{|\{\$?\w*\}/,
+  // Brackets, the code between two strings, regular expressions, and YAML's anchors and tags.
+  /^[<{[(),;\\]|^\+.*\+$|^\..*\.$|^\.[*+]|^[*&!@:][a-z_.-]+$/i,
   // Paths, addresses and versions.
   /^(?:\.{1,2}|~|[A-Z]:)[/\\]|^\/[a-z\d_.-]+(?:\/|$)|^\/[A-Z][a-z]+\/|^\w+:\/\/|^(?:[\^~>=v]*\d+\.\d+\.|workspace:)/,
   // Masks, and the marker that redaction leaves.
-  /\.\.\.|…|([*x•#0])\1{5}|^(.)\2+$|redacted/i,
+  /\.\.\.|…|([*x•#0])\1{5}|^(.)\2+$|^\*+[a-z]+\*+$|redacted/i,
 ];
 const PLACEHOLDER =
-  /^(?:your|insert|replace|enter)[-_]|^(?:my|some|the)[-_]\D*$|example|placeholder|change[-_]?me|dummy|[-_]here$/i;
+  /^(?:your|insert|replace|enter)[-_]|^(?:my|some|the)[-_]\D*$|example|placeholder|change[-_]?me|dummy|[-_]here$|^your[a-z]*here$/i;
 const STOCK_WORD =
   /^(?:pass(?:word|wd|phrase)?\d?|secret|token|user(?:name)?|required|optional|undefined|disabled|redacted)$/i;
 const MENTIONS_SECRET = /pass(?:word|wd|phrase)|secret|token|key|auth|credential/i;
@@ -67,8 +67,8 @@ export function isCredential(match: RegExpMatchArray): boolean {
   if (label)
     return !/^-|^[A-Z]+(?:_[A-Z]+)+$/.test(value) && (/^[A-Z\d]+_\w+$/.test(label) || !LABEL.test(value));
   const before = textBefore(match);
-  // A branch of `a ? "password" : "b"`, or a part of an ARN.
-  if (/\? ["']?[\w.-]*$|\w:$/i.test(before)) return false;
+  // A branch of `a ? "password" : "b"`, or a part of an ARN or a route.
+  if (/\? ["']?[\w.-]*$|[\w/]:$/i.test(before)) return false;
   // The name of a Kubernetes secret.
   if (/existing\w*$/i.test(before) || (/^secret/i.test(match[0]) && /(?:from|pull|tls)_?$/i.test(before)))
     return false;
@@ -90,6 +90,8 @@ function isBareValue(match: RegExpMatchArray, before: string): boolean {
   const isIdentifier = /^[a-z_$][\w$]*$/i.test(value);
   if (isIdentifier && /^[,)]|^ ?[|&?+=]/.test(after)) return false;
   if (isSpaced && /^[,;)]/.test(after)) return false;
+  // A digit can end a word of a variable's name, as in `oauth2_token`.
+  if (/ = [a-z]+\d?(?:_[a-z]+\d?)*_[a-z]+$/.test(match[0])) return false;
   if (/\d|.[!@#%^+]/.test(value))
     return !(isIdentifier && /^\s*(?:const|let|var) |\w\.\w*$/.test(before) && isSpaced);
 

@@ -67,9 +67,10 @@ test("a secret counts only on a shown line, even in the middle of a key", async 
   const { root } = folder({ "a.txt": ["before", header(), ...KEY_LINES, footer(), "after"].join("\n") });
   const service = newService();
   const pattern = KEY_LINES[1].slice(0, 8);
-  expect((await service.grep(root, { pattern })).warnings).toEqual([
-    expect.stringContaining("a possible secret"),
-  ]);
+  expect(await service.grep(root, { pattern })).toMatchObject({
+    matches: [{ text: "[REDACTED:private-key]" }],
+    warnings: [expect.stringContaining("a possible secret")],
+  });
   await expect(service.grep(root, { pattern, secrets: "fail" })).rejects.toMatchObject({
     code: "secrets_found",
   });

@@ -120,7 +120,7 @@ export const FLAGS = {
     new Option("--rerank", "have a transformer read the best matches, which takes a few seconds"),
   tokenizer: (): Option => new Option("--tokenizer <name>", "o200k_base (default), cl100k_base or estimate"),
   secrets: (): Option =>
-    new Option("--secrets <mode>", "on a possible secret: warn (default), redact or fail"),
+    new Option("--secrets <mode>", "on a possible secret: redact (default), warn or fail"),
 };
 
 type Passed = Pick<

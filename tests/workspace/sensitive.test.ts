@@ -5,6 +5,7 @@ const STORES = `
   .netrc _netrc .pgpass site/.htpasswd .git-credentials home/.aws/credentials .pypirc .npmrc .my.cnf
   .kube/config deploy/kubeconfig prod.kubeconfig ci/.docker/config.json .dockercfg .vault-token
   terraform.tfstate infra/terraform.tfstate.backup .cargo/credentials.toml .config/gh/hosts.yml
+  .aws/sso/cache/a.json .gnupg/private-keys-v1.d/a
   .ssh/deploy id_rsa_work id_ed25519-ci release.keystore .bash_history .env_local id_old.env`;
 const COPIES = `
   prod.env.bak id_rsa.bak id_rsa.old.2 .netrc~ .netrc.~3~ .netrc.swp .prod.env.swo #.pgpass# .#.pgpass

@@ -36,7 +36,7 @@ const SENSITIVE = [
   "*.pem *.key *.ppk *.p8 *.p12 *.pfx *.pkcs12 *.jks *.jceks *.keystore *.keytab *.kdbx .*_history",
   // Templates have the names without the values.
   "!*.example !*.sample !*.template !*.dist !.env[_-]example !.env[_-]sample !.env[_-]template",
-].join(" ");
+].flatMap((line) => line.split(" "));
 
 /** What an editor, a merge tool, a file manager or a person adds to the name of a copy. */
 const COPY_SUFFIX =
@@ -56,19 +56,36 @@ function originalsOf(name: string): string[] {
   return renamed === name || renamed === "" ? [] : [renamed];
 }
 
-/** A list whose lines also match the copies of the files that they name. */
-class ListWithCopies extends RuleList {
+/** Matches what any of these globs does. Their only wildcards are `*` and classes. */
+function anyOf(globs: readonly string[]): string {
+  return globs.map((glob) => glob.replaceAll(".", "\\.").replaceAll("*", "[^/]*")).join("|");
+}
+
+/** The sensitive files, and their copies. */
+class SensitiveList extends RuleList {
+  // Every file of a scan comes here, and these two tests rule nearly all out several times faster than the globs do.
+  readonly #names: RegExp;
+  readonly #folders: RegExp;
+
+  constructor() {
+    super(SENSITIVE, builtIn("built-in list of sensitive files", true));
+    const globs = SENSITIVE.filter((glob) => !glob.startsWith("!"));
+    const folders = globs.flatMap((glob) => /^\*\*\/([^/]+\/).*\*$/.exec(glob)?.[1] ?? []);
+    this.#names = new RegExp(`^(?:${anyOf(globs.map(baseName).filter((name) => name !== "*"))})$`, "i");
+    this.#folders = new RegExp(anyOf(folders), "i");
+  }
+
   override match(path: string, isFolder: boolean): Match | undefined {
-    const own = super.match(path, isFolder);
-    if (own && !own.negated) return own;
+    const isInStore = this.#folders.test(path);
     // The set grows as it is read, since a copy may be of a copy.
-    const names = new Set(originalsOf(baseName(path)));
+    const names = new Set([baseName(path)]);
     for (const name of names) {
-      const found = super.match(joinPath(folderOf(path), name), isFolder);
+      const isLikely = isInStore || this.#names.test(name);
+      const found = isLikely ? super.match(joinPath(folderOf(path), name), isFolder) : undefined;
       if (found && !found.negated) return found;
       for (const original of originalsOf(name)) names.add(original);
     }
-    return own;
+    return undefined;
   }
 }
 
@@ -81,5 +98,5 @@ export function defaultRules(): RuleList {
 }
 
 export function sensitiveRules(): RuleList {
-  return new ListWithCopies(SENSITIVE.split(" "), builtIn("built-in list of sensitive files", true));
+  return new SensitiveList();
 }

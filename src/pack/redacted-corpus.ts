@@ -16,8 +16,8 @@ export interface TextSource {
   ): Promise<Outline[]>;
 }
 
-/** Cached outlines that have nothing to redact, so that each is scanned once. */
-const cleanOutlines = new WeakSet<Outline>();
+/** Each cached outline is scanned once. One that has nothing to redact stands for itself. */
+const redactedOutlines = new WeakMap<Outline, Outline>();
 
 /** Redaction keeps line numbers, so outlines and chunks still hold. */
 export function redactedCorpus(corpus: Corpus, guard: SecretGuard): TextSource {
@@ -30,11 +30,11 @@ export function redactedCorpus(corpus: Corpus, guard: SecretGuard): TextSource {
       const outlines = [...(await corpus.outlines(files))];
       for (const [at, file] of guard.mode === "redact" ? files.entries() : []) {
         const outline = required(outlines[at], "an outline");
-        if (isKnownClean(outline, features?.[at]) || scansClean(outline)) continue;
-        const cleaned = new Map<string, string>();
-        for (const text of textsOf(outline))
-          cleaned.set(text, await guard.cleanExcerpt(text, () => corpus.text(file)));
-        outlines[at] = mapTexts(outline, (text) => cleaned.get(text) ?? text);
+        if (isKnownClean(outline, features?.[at])) continue;
+        const redacted =
+          redactedOutlines.get(outline) ?? (await redactOutline(outline, guard, () => corpus.text(file)));
+        redactedOutlines.set(outline, redacted);
+        outlines[at] = redacted;
       }
       return outlines;
     },
@@ -43,14 +43,25 @@ export function redactedCorpus(corpus: Corpus, guard: SecretGuard): TextSource {
 
 /** Whether it is known, without a scan, that no text of a file's outline holds a secret. */
 export function isKnownClean(outline: Outline, features: DocumentFeatures | undefined): boolean {
-  return features ? !features.outlineHasSecrets && features.secrets.length === 0 : cleanOutlines.has(outline);
+  return features
+    ? !features.outlineHasSecrets && features.secrets.length === 0
+    : redactedOutlines.get(outline) === outline;
 }
 
-function scansClean(outline: Outline): boolean {
-  const text = [...textsOf(outline)].join("\n");
-  if (needsItsFile(text) || findSecrets(text).length > 0) return false;
-  cleanOutlines.add(outline);
-  return true;
+async function redactOutline(
+  outline: Outline,
+  guard: SecretGuard,
+  read: () => Promise<string>,
+): Promise<Outline> {
+  const texts = [...textsOf(outline)];
+  // One scan of all the texts is much faster than a scan of each.
+  const suspects = findSecrets(texts.join("\n")).length > 0 ? texts : texts.filter(needsItsFile);
+  const changed = new Map<string, string>();
+  for (const text of suspects) {
+    const cleaned = await guard.cleanExcerpt(text, read);
+    if (cleaned !== text) changed.set(text, cleaned);
+  }
+  return changed.size > 0 ? mapTexts(outline, (text) => changed.get(text) ?? text) : outline;
 }
 
 function textsOf(outline: Outline): Set<string> {

@@ -1,7 +1,17 @@
+import { HOUR_MS } from "../core/clock.js";
 import { RepobriefError } from "../core/errors.js";
 import type { Issue } from "../core/issue.js";
-import { GitHub, isGithubHost } from "../remote/github.js";
+import { GitHub, type Repository } from "../remote/github.js";
+import {
+  githubApi,
+  hostOfUrl,
+  isGithubHost,
+  PUBLIC_HINT,
+  PUBLIC_HOST,
+  usualHost,
+} from "../remote/github-host.js";
 import { RemoteError } from "../remote/remote-error.js";
+import { plural } from "../text/wording.js";
 import { readRemotes } from "../workspace/git/remotes.js";
 import type { IssueContext } from "./context.js";
 
@@ -24,14 +34,25 @@ export async function fromRemote<T>(action: () => Promise<T>): Promise<T> {
   }
 }
 
-function repositoryAt(address: string): string | undefined {
-  const [, host = "", repository] = ADDRESS.exec(address) ?? [];
-  return isGithubHost(host) ? repository : undefined;
+function repositoryAt(address: string): Required<Repository> | undefined {
+  const [, host, name] = ADDRESS.exec(address) ?? [];
+  return host && name ? { name, host: usualHost(host) } : undefined;
 }
 
-export function repositoryIn(text: string): string {
-  const repository = SHORT_NAME.exec(text)?.[1] ?? repositoryAt(text);
-  if (repository) return repository;
+function otherHost(host: string): RepobriefError {
+  const hint =
+    host === PUBLIC_HOST
+      ? PUBLIC_HINT
+      : "For a GitHub of your own, set REPOBRIEF_GITHUB_URL to its API. For another tracker, use `implement`.";
+  return new RepobriefError("invalid_request", `The API at ${githubApi()} does not serve ${host}.`, hint);
+}
+
+export function repositoryIn(text: string): Repository {
+  const name = SHORT_NAME.exec(text)?.[1];
+  if (name) return { name };
+  const repository = repositoryAt(text);
+  if (repository && isGithubHost(repository.host)) return repository;
+  if (repository) throw otherHost(repository.host);
   throw new RepobriefError(
     "invalid_request",
     "repository: expected OWNER/NAME, or its address on GitHub.",
@@ -39,14 +60,20 @@ export function repositoryIn(text: string): string {
   );
 }
 
-/** A fork's issues live in the original repository, so `upstream` goes first. */
-export async function ownRepository({ root }: IssueContext): Promise<string> {
-  const remotes = await readRemotes(root);
+/**
+ * The repository that was synced from this API, or else a remote's. A fork's issues live in the original repository,
+ * so `upstream` goes first.
+ */
+export async function ownRepository({ root, resources }: IssueContext): Promise<Repository> {
+  const source = resources.store.issues.source();
+  if (source?.api === githubApi()) return { name: source.repository };
   const rankOf = (name: string): number => ["origin", "upstream"].indexOf(name);
-  const [repository] = remotes
+  const repositories = (await readRemotes(root))
     .sort((a, b) => rankOf(b.name) - rankOf(a.name))
     .flatMap(({ url }) => repositoryAt(url) ?? []);
+  const repository = repositories.find(({ host }) => isGithubHost(host));
   if (repository) return repository;
+  if (repositories.some(({ host }) => host === PUBLIC_HOST)) throw otherHost(PUBLIC_HOST);
   throw new RepobriefError(
     "invalid_request",
     "The workspace has no remote on GitHub.",
@@ -54,36 +81,57 @@ export async function ownRepository({ root }: IssueContext): Promise<string> {
   );
 }
 
+function parseIssueName(text: string): { number: number; named?: Repository } {
+  const [, host, ...linked] = ISSUE_URL.exec(text) ?? [];
+  const [name, digits] = host ? linked : (ISSUE_NAME.exec(text)?.slice(1) ?? []);
+  if (digits)
+    return { number: Number(digits), named: name ? { name, host: host && usualHost(host) } : undefined };
+  throw new RepobriefError(
+    "invalid_request",
+    "issue: expected a number, OWNER/NAME#NUMBER, or an issue's URL on GitHub.",
+    "For another tracker, use `implement`.",
+  );
+}
+
+function isOf({ url }: Issue, { name, host }: Repository): boolean {
+  return !!url?.toLowerCase().includes(`/${name.toLowerCase()}/`) && (!host || host === hostOfUrl(url));
+}
+
 /** Fetches an issue by number or URL. An imported issue is used as stored, and a synced copy stands in if GitHub fails. */
-export async function fetchIssue(context: IssueContext, name: string): Promise<Issue> {
+export function fetchIssue(context: IssueContext, text: string): Promise<Issue> {
   const { run, resources } = context;
-  const [, host, ...linked] = ISSUE_URL.exec(name) ?? [];
-  const [named, digits] = host ? linked : (ISSUE_NAME.exec(name)?.slice(1) ?? []);
+  const { issues, clock } = resources.store;
   return fromRemote(async () => {
-    if (!digits || (host && !isGithubHost(host))) {
-      const hint =
-        "For a GitHub of your own, set REPOBRIEF_GITHUB_URL to its API. For another tracker, use `implement`.";
-      throw new RepobriefError(
-        "invalid_request",
-        "issue: expected a number, OWNER/NAME#NUMBER, or an issue's URL on GitHub.",
-        hint,
+    const [{ number, named }, source] = [parseIssueName(text), issues.source()];
+    const kept = issues.get(number);
+    const isOfThisApi = !source || named?.host || source.api === githubApi();
+    const stored = kept && isOfThisApi && (!named || isOf(kept, named)) ? kept : undefined;
+    const age = (): string =>
+      describeAge(Math.max(issues.seenAt(number) ?? 0, source?.syncedAt ?? 0), clock.now());
+    if (stored && !source) {
+      run.warn(
+        `This is a stored copy of the issue, imported ${age()}. \`repobrief issues import\` renews it.`,
       );
+      return stored;
     }
-    const [number, source] = [Number(digits), resources.store.issues.source()];
-    const kept = resources.store.issues.get(number);
-    const stored = !named || kept?.url?.toLowerCase().includes(`/${named.toLowerCase()}/`) ? kept : undefined;
-    if (stored && !source) return stored;
+    if (named?.host && !isGithubHost(named.host)) throw otherHost(named.host);
     try {
-      const { issue, isCut } = await new GitHub(
-        named ?? source?.repository ?? (await ownRepository(context)),
-        run.signal,
-      ).issue(number);
+      const { issue, isCut } = await new GitHub(named ?? (await ownRepository(context)), run.signal).issue(
+        number,
+      );
       if (isCut) run.warn("Only the issue's first 300 comments were read.");
       return issue;
     } catch (error) {
       if (!stored || !(error instanceof RemoteError)) throw error;
-      run.warn(`This is the issue as it was last synced, without its comments. ${error.message}`);
+      run.warn(`This is the issue as it was last synced, ${age()}, without its comments. ${error.message}`);
       return stored;
     }
   });
+}
+
+/** "3 days ago (2026-01-05)". */
+function describeAge(time: number, now: number): string {
+  const hours = Math.floor(Math.max(0, now - time) / HOUR_MS);
+  const span = hours < 48 ? plural(hours, "hour") : plural(Math.floor(hours / 24), "day");
+  return `${hours === 0 ? "less than an hour" : span} ago (${new Date(time).toISOString().slice(0, 10)})`;
 }

@@ -2,7 +2,8 @@ import { toIssue } from "../config/issue-schema.js";
 import { inBatches } from "../core/batches.js";
 import { RepobriefError } from "../core/errors.js";
 import type { IssueSource } from "../core/issue.js";
-import { GitHub, githubApi } from "../remote/github.js";
+import { GitHub } from "../remote/github.js";
+import { githubApi } from "../remote/github-host.js";
 import { RemoteError } from "../remote/remote-error.js";
 import type { IssueContext } from "./context.js";
 import { fromRemote, ownRepository, repositoryIn } from "./source.js";
@@ -39,11 +40,11 @@ export async function manageIssues(context: IssueContext, request: IssuesRequest
   if (action === "import") received = await importIssues(context, issues);
   if (action === "sync") {
     const [earlier, api] = [store.issues.source(), await fromRemote(async () => githubApi())];
-    const repository = request.repository
+    const { name: repository, host } = request.repository
       ? repositoryIn(request.repository)
-      : (earlier?.repository ?? (await ownRepository(context)));
+      : await ownRepository(context);
     const isSame = earlier?.repository === repository && earlier.api === api && !request.full;
-    received = await sync(context, isSame ? earlier : { repository, api });
+    received = await sync(context, isSame ? earlier : { repository, api }, host);
   }
   const { repository, syncedAt } = store.issues.source() ?? {};
   return { total: store.issues.count(), received, repository, syncedAt };
@@ -85,8 +86,12 @@ async function importIssues(
 }
 
 /** Each page is stored with the address of the next, so a sync that is cut short goes on from there. */
-async function sync({ resources: { store }, run }: IssueContext, start: IssueSource): Promise<number> {
-  const github = new GitHub(start.repository, run.signal);
+async function sync(
+  { resources: { store }, run }: IssueContext,
+  start: IssueSource,
+  host?: string,
+): Promise<number> {
+  const github = new GitHub({ name: start.repository, host }, run.signal);
   const seenAt = start.pending?.startedAt ?? store.clock.now();
   const { repository, api, since } = start;
   let [source, received] = [start, 0];

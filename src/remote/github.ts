@@ -1,12 +1,20 @@
 import { commentsSchema, toIssue } from "../config/issue-schema.js";
 import { messageOf } from "../core/errors.js";
 import type { Issue } from "../core/issue.js";
-import { type Endpoint, httpUrl, subject, variable } from "./endpoint.js";
+import { type Endpoint, subject, variable } from "./endpoint.js";
 import { type ReplyHeaders, readErrorBody } from "./error-body.js";
 import { malformed, statusFailure } from "./failures.js";
+import { githubApi, hostOfUrl, PUBLIC_HINT, PUBLIC_HOST } from "./github-host.js";
 import { MAX_ERROR_BYTES, type Reply, readJson, readText, send } from "./http.js";
 import { RemoteError } from "./remote-error.js";
 import { type RetryPolicy, withRetries } from "./retry.js";
+
+export interface Repository {
+  /** `owner/name`. */
+  name: string;
+  /** Where it was named by an address. */
+  host?: string;
+}
 
 export interface IssuePage {
   issues: Issue[];
@@ -16,7 +24,6 @@ export interface IssuePage {
   etag?: string;
 }
 
-const PUBLIC_API = "https://api.github.com";
 const HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
 const TIMEOUT_MS = 30_000;
 /** The wait that GitHub requires when a reply names no time. */
@@ -24,29 +31,15 @@ const MIN_THROTTLE_MS = 60_000;
 const RETRIES: RetryPolicy = { attempts: 4, firstWaitMs: 500, longestWaitMs: 65_000, patienceMs: 5_000 };
 const MAX_COMMENT_PAGES = 3;
 
-/** The API that the environment names, without a last slash. */
-export function githubApi(): string {
-  const given = variable("REPOBRIEF_GITHUB_URL", "GITHUB_API_URL") ?? PUBLIC_API;
-  const { origin, pathname } = httpUrl(given, "REPOBRIEF_GITHUB_URL");
-  return origin + pathname.replace(/\/+$/, "");
-}
-
-/** Whether a repository at this host is one that the API serves. */
-export function isGithubHost(host: string): boolean {
-  const own = new URL(githubApi()).hostname.replace(/^api\./, "");
-  // A host alias in ssh's settings is often `github-work`, or `github.com-work`.
-  return host.toLowerCase() === own || /^(www\.|ssh\.)?github(\.com)?(-[\w-]+)?$/i.test(host);
-}
-
 /** One repository's issues. Its calls are made one at a time, as GitHub asks. */
 export class GitHub {
   readonly #base: string;
 
   constructor(
-    readonly repository: string,
+    private readonly repository: Repository,
     private readonly signal: AbortSignal | undefined,
   ) {
-    this.#base = `${githubApi()}/repos/${repository}/issues`;
+    this.#base = `${githubApi()}/repos/${repository.name}/issues`;
   }
 
   /** Sorts by latest update, so that an update during the sync can repeat an issue but never hide another. */
@@ -91,11 +84,16 @@ export class GitHub {
   }
 
   #issueOf(value: unknown, url: string): Issue {
+    let issue: Issue;
     try {
-      return toIssue(value, "an issue");
+      issue = toIssue(value, "an issue");
     } catch (error) {
       throw malformed(this.#endpoint(url), messageOf(error).replace(/\.$/, ""));
     }
+    const host = hostOfUrl(issue.url) ?? PUBLIC_HOST;
+    if (this.repository.host !== PUBLIC_HOST || host === PUBLIC_HOST) return issue;
+    const message = `${subject(this.#endpoint(url))} has the issues of ${host}, and not those of ${PUBLIC_HOST}.`;
+    throw new RemoteError("misconfigured", message, PUBLIC_HINT);
   }
 
   #endpoint(url: string): Endpoint {
@@ -103,7 +101,7 @@ export class GitHub {
     const key = "Set GH_TOKEN to a token that may read the repository's issues, as `gh auth token` gives.";
     const hints = {
       key,
-      address: `Check that ${this.repository} is right. For a private repository, set GH_TOKEN.`,
+      address: `Check that ${this.repository.name} is right. For a private repository, set GH_TOKEN.`,
     };
     return {
       name: "GitHub",

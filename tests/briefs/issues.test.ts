@@ -155,3 +155,47 @@ test("an import is searched, is the workspace's own, outlasts `clear`, and is al
   expect((await run(repo, ["issues", "clear"])).stdout).toBe("The workspace has 0 issues.\n");
   expect(await found(repo, "cart total")).toEqual([]);
 });
+
+test.each([
+  ["at its usual path", "/api/v3", "does not serve github.com"],
+  ["behind a proxy", "", "has the issues of git.corp.test, and not those of github.com"],
+])("an Enterprise API %s is never taken for github.com", async (_name, base, refusal) => {
+  await github(
+    [issue(7, "An internal matter", { html_url: "https://git.corp.test/shop/web/issues/7" })],
+    base,
+  );
+  const [repo, service] = [shop(), newService()];
+  repo.git("remote", "add", "origin", "git@github.com:shop/web.git");
+  for (const name of ["https://github.com/shop/web/issues/7", 7])
+    await expect(service.buildIssue(repo.root, { issue: name })).rejects.toThrow(refusal);
+  for (const repository of ["https://github.com/shop/web", undefined])
+    await expect(service.manageIssues(repo.root, { action: "sync", repository })).rejects.toThrow(refusal);
+  expect((await service.buildIssue(repo.root, { issue: "shop/web#7" })).text).toContain("An internal matter");
+});
+
+test("a repository that was synced from one API is not looked up in another", async () => {
+  const { service, repo, sync } = await tracked(many(7));
+  await sync();
+  const other = await github([issue(7, "An internal matter")], "/api/v3");
+  await expect(service.buildIssue(repo.root, { issue: 7 })).rejects.toThrow("does not serve github.com");
+  await expect(sync()).rejects.toThrow("does not serve github.com");
+  expect(other.received).toEqual([]);
+});
+
+test("a stored copy says how old it is, and does not stand for another host's issue", async () => {
+  const clock = { time: Date.UTC(2026, 5, 1), now: () => clock.time };
+  const { service, repo, sync, server } = await tracked(many(7), { clock });
+  const build = (name) => service.buildIssue(repo.root, { issue: name });
+  const imported = issue(7, "An internal matter", { html_url: "https://git.corp.test/shop/web/issues/7" });
+  await service.manageIssues(repo.root, { action: "import", issues: [imported] });
+  clock.time += 3 * 24 * 3_600_000;
+  expect((await build(7)).metadata.warnings[0]).toContain(
+    "stored copy of the issue, imported 3 days ago (2026-06-01)",
+  );
+  expect((await build("https://github.com/shop/web/issues/7")).details.issue.title).toBe("Matter number7");
+
+  await sync();
+  clock.time += 5 * 3_600_000;
+  server.always(401);
+  expect((await build(7)).metadata.warnings[0]).toContain("last synced, 5 hours ago");
+});

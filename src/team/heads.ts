@@ -14,6 +14,8 @@ const head = z.object({
   generation: z.number(),
   isRemoved: z.boolean(),
   commit: z.string(),
+  /** The short ids of the commits just before it. Release 1.0.0 wrote none. */
+  ancestors: z.array(z.string()).optional(),
   /** In milliseconds. */
   committedAt: z.number(),
   pushedAt: z.number(),
@@ -24,6 +26,8 @@ const head = z.object({
   bytes: z.number(),
   /** As the settings name it. */
   embedder: z.string().optional(),
+  /** A remote model's id, and in base64 its vector of a fixed text. Release 1.0.0 wrote none. */
+  probe: z.object({ model: z.string(), vector: z.string() }).optional(),
   entries: pages,
   history: pages,
 });

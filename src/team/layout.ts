@@ -19,8 +19,16 @@ const keyword = { type: "keyword", doc_values: false, ignore_above: 2048 };
 const blob = { type: "binary", store: true };
 const terms = { type: "text", analyzer: "counted", index_options: "freqs" };
 
-const REPOS = {
-  settings: { number_of_shards: 1, auto_expand_replicas: "0-2" },
+interface IndexDefinition {
+  /** How many copies of each shard it has, where there are that many nodes. */
+  copies: number;
+  settings: object;
+  mappings: object;
+}
+
+const REPOS: IndexDefinition = {
+  copies: 3,
+  settings: { number_of_shards: 1 },
   mappings: {
     _meta: { format: FORMAT },
     dynamic: false,
@@ -33,11 +41,11 @@ const REPOS = {
   },
 };
 
-function filesIndex(shards: number, hasKnn: boolean): object {
+function filesIndex(shards: number, hasKnn: boolean): IndexDefinition {
   return {
+    copies: 2,
     settings: {
       number_of_shards: shards,
-      auto_expand_replicas: "0-1",
       // Terms come as `id|count`, so that the cluster finds what the ranker will.
       analysis: { analyzer: { counted: { tokenizer: "whitespace", filter: ["delimited_term_freq"] } } },
       ...(hasKnn && { knn: true }),
@@ -109,8 +117,10 @@ export async function prepareLayout(cluster: Cluster): Promise<Layout> {
 }
 
 /** False if the cluster lacks k-NN. */
-async function create(cluster: Cluster, alias: string, index: object): Promise<boolean> {
-  const body = { ...index, aliases: { [alias]: {} } };
+async function create(cluster: Cluster, alias: string, index: IndexDefinition): Promise<boolean> {
+  const { copies, mappings } = index;
+  const settings = { ...index.settings, auto_expand_replicas: `0-${copies - 1}` };
+  const body = { settings, mappings, aliases: { [alias]: {} } };
   const path = `/${alias}-v${FORMAT}`;
   const reply = await cluster.call({
     path,
@@ -122,6 +132,10 @@ async function create(cluster: Cluster, alias: string, index: object): Promise<b
   // Another push may have made it meanwhile.
   if (!("error" in reply) || reply.error.type === "resource_already_exists_exception") return true;
   if (reply.error.reason.includes("index.knn")) return false;
+  // A cluster that balances zones wants as many copies in each. Its refusal says how many zones it has.
+  const zones = Number(/multiple of total awareness attributes \[(\d+)\]/.exec(reply.error.reason)?.[1]);
+  if (copies % zones > 0)
+    return create(cluster, alias, { ...index, copies: Math.ceil(copies / zones) * zones });
   const message = `The cluster would not make the index ${alias}: ${cluster.quote(reply.error.reason)}.`;
   throw new RepobriefError(
     "team_failed",

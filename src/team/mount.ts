@@ -1,5 +1,5 @@
 import { isWithin, joinPath } from "../core/paths.js";
-import { teamPath } from "../core/team-paths.js";
+import { splitTeamPath, teamPath } from "../core/team-paths.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import type { Head } from "./heads.js";
 
@@ -20,6 +20,13 @@ export class Mount {
   /** Whether the workspace overrides this path of the repository. */
   covers(path: string): boolean {
     return isWithin(joinPath(this.head.folder, path), this.folder);
+  }
+
+  /** The reverse of `teamPathOf`. Undefined for a file that is not the workspace's. */
+  workspacePathOf(name: string): string | undefined {
+    const { repo, path = "" } = splitTeamPath(name) ?? {};
+    if (repo !== this.head.name || !this.covers(path)) return undefined;
+    return joinPath(this.head.folder, path).slice(this.folder === "" ? 0 : this.folder.length + 1);
   }
 
   /** What the team calls a path of the workspace. Undefined if it lies outside what was pushed. */

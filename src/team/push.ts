@@ -10,14 +10,17 @@ import type { Source } from "../indexer/source.js";
 import type { SecretFinding } from "../secrets/guard.js";
 import { redactSecrets } from "../secrets/secrets.js";
 import { sendAll } from "./bulk.js";
+import type { Checkout } from "./checkout.js";
 import type { Cluster } from "./cluster.js";
 import { differenceFrom } from "./difference.js";
 import { refresh } from "./documents.js";
 import type { Head } from "./heads.js";
 import { prepareLayout } from "./layout.js";
 import { type Entry, MAX_CHANGES, PageWriter } from "./pages.js";
+import { nextProbe } from "./probe.js";
 import { publish, readPushed, tidy } from "./publish.js";
 import { StoredVectors } from "./stored-vectors.js";
+import { ancestorsOf, checkSuccession } from "./succession.js";
 import { Upload, type UploadContext } from "./upload.js";
 
 /** A commit, and what is needed to send it. */
@@ -26,7 +29,8 @@ export interface PushRequest extends Pick<UploadContext, "files" | "pool" | "mod
   /** Sorted by path. */
   sources: readonly Source[];
   history: readonly Change[];
-  /** Sends every file, whatever the cluster has. */
+  checkout: Checkout;
+  /** Sends every file, and replaces whatever the cluster has. */
   force: boolean;
   /** May read the texts that are about to be embedded, and throw to stop the push. */
   approve(texts: AsyncIterable<readonly string[]>): Promise<void>;
@@ -53,10 +57,13 @@ export interface Pushed {
 
 /** Sends what differs as new documents, which searches pass over until one write of the head names them all. */
 export async function push(cluster: Cluster, request: PushRequest): Promise<Pushed> {
-  const { about, sources, files, model, force } = request;
+  const { about, checkout, sources, files, model, force } = request;
   const layout = await prepareLayout(cluster);
   const earlier = await readPushed(cluster, about.name, { withoutEntries: force });
   const last = earlier?.head.isRemoved ? undefined : earlier?.head;
+  const followed = force ? undefined : last;
+  if (followed) await checkSuccession(checkout, followed, about);
+  const probe = nextProbe(followed, model);
   const [before, generation] = [earlier?.entries ?? [], (earlier?.head.generation ?? 0) + 1];
   const stored = new StoredVectors(cluster, about.name, before, model?.id);
   const context = { ...request, cluster, layout, repo: about.name, generation, stored, makerOf: makers() };
@@ -71,7 +78,7 @@ export async function push(cluster: Cluster, request: PushRequest): Promise<Push
   const pages = new PageWriter(
     about.name,
     generation,
-    last && !force ? [...last.entries, ...last.history] : [],
+    followed ? [...followed.entries, ...followed.history] : [],
   );
   const head: Head = {
     ...about,
@@ -80,6 +87,8 @@ export async function push(cluster: Cluster, request: PushRequest): Promise<Push
     files: entries.length,
     bytes: sum(entries, ({ size }) => size),
     embedder: model?.name ?? (entries.some((entry) => entry.model) ? last?.embedder : undefined),
+    probe,
+    ancestors: await ancestorsOf(checkout, followed, about),
     entries: pages.entries(entries),
     history: pages.history(sharedHistory(request.history, entries)),
   };
@@ -95,8 +104,6 @@ export async function push(cluster: Cluster, request: PushRequest): Promise<Push
     await refresh(cluster);
     isNew = await publish(cluster, earlier, { head, entries });
   } else if (earlier) await tidy(cluster, earlier);
-  if (last && last.committedAt > head.committedAt)
-    cluster.run.warn(`The commit that this replaces, ${last.commit.slice(0, 12)}, is a newer one.`);
   return {
     repo: head.name,
     commit: head.commit,

@@ -22,7 +22,7 @@ export interface TeamSettings {
 }
 
 const HINTS = {
-  key: "Check REPOBRIEF_TEAM_USER and REPOBRIEF_TEAM_PASSWORD, or REPOBRIEF_TEAM_TOKEN, and that account's rights.",
+  key: "Check REPOBRIEF_TEAM_USER and REPOBRIEF_TEAM_PASSWORD, or REPOBRIEF_TEAM_TOKEN, and that the account has a role from docs/team.md.",
   address: "Check REPOBRIEF_TEAM_URL.",
   issuer: "If you trust its issuer, name the issuer's certificate in REPOBRIEF_TEAM_CA.",
 };

@@ -18,6 +18,7 @@ import { TeamDocuments } from "./contents.js";
 import { type GatherContext, type Gathered, gather } from "./gather.js";
 import type { Layout } from "./layout.js";
 import { activityOf, historyOf } from "./past.js";
+import { isOfOtherModel } from "./probe.js";
 import type { Question } from "./question.js";
 import { matchesAmong, nearestAmong } from "./rescoring.js";
 import type { TeamFile, TeamSnapshot } from "./snapshot.js";
@@ -110,6 +111,13 @@ export class TeamCorpus implements Corpus {
     if (heads.every(({ embedder }) => !embedder)) return "off";
     const meaning = await this.#context.question.meaning();
     if (typeof meaning !== "object") return meaning;
+    const swapped = heads.filter((head) => isOfOtherModel(head, meaning.model)).map(({ name }) => name);
+    if (swapped.length > 0) {
+      cluster.run.warn(
+        `Searching by words alone, without vectors. The model behind the name ${meaning.model.name} is not the one that made the vectors of ${listSome(swapped, 5)}. Use that model, or push again with --force.`,
+      );
+      return undefined;
+    }
     const lacking = new Set(
       query.scope.flatMap(({ id, model, repo }: TeamFile) => (id && model !== meaning.model.id ? repo : [])),
     );

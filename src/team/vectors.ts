@@ -12,6 +12,8 @@ export interface Model {
   id: string;
   name: string;
   embedder: Embedder;
+  /** A remote model's vector of a fixed text. */
+  probe?: Float32Array;
 }
 
 export async function loadModel(choice: EmbedderChoice, run: Run): Promise<Model> {

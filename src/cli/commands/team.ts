@@ -71,7 +71,7 @@ export const team: CommandDefinition = {
         "the repository's name (default for push: the path of its remote, such as acme/api)",
       )
       .option("--ref <rev>", "push this commit (default: HEAD)")
-      .option("--force", "push every file, whatever the index has")
+      .option("--force", "push every file, even over a later commit or another repository")
       .addHelpText(
         "after",
         examples(

@@ -1,4 +1,5 @@
 import type { Settings } from "../../config/settings-schema.js";
+import { both } from "../../core/concurrency.js";
 import type { Run } from "../../core/run.js";
 import { textOfQuery } from "../../indexer/vectors/chunk-texts.js";
 import { loadInTime, TooSlowError } from "../../indexer/vectors/deadlines.js";
@@ -21,8 +22,12 @@ export function meaningOf(
     if (!choice) return "off";
     try {
       const model = await loadForSearch(runtime.models, choice, run);
-      const vector = await model.embedder.embedQuery(textOfQuery(model.embedder, choice, query), run);
-      return dot(vector, vector) === 0 ? undefined : { model, vector };
+      const { embedder } = model;
+      const [vector, probe] = await both(
+        embedder.embedQuery(textOfQuery(embedder, choice, query), run),
+        Promise.resolve(embedder.probe?.(run, true)),
+      );
+      return dot(vector, vector) === 0 ? undefined : { model: { ...model, probe }, vector };
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       run.warn(`Searching by words alone, without vectors. ${error.message} ${error.hint}`);

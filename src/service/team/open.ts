@@ -1,8 +1,10 @@
 import { loadSettings } from "../../config/settings.js";
+import { DamagedIndexError } from "../../core/blocks.js";
 import { RepobriefError } from "../../core/errors.js";
 import { ownPath, splitTeamPath } from "../../core/team-paths.js";
 import { splitPart } from "../../pack/select/parts.js";
 import { parseQuery } from "../../retrieve/query/query.js";
+import { redactSecrets } from "../../secrets/secrets.js";
 import { headsOf, readCheckout } from "../../team/checkout.js";
 import { chooseRepos, MAX_REPOS } from "../../team/choose-repos.js";
 import type { Cluster } from "../../team/cluster.js";
@@ -38,6 +40,20 @@ export async function askTeam<T>(
   request: TeamRequest,
   answer: (context: TeamQueryContext) => Promise<T>,
 ): Promise<T> {
+  try {
+    return await askOnce(call, request, answer);
+  } catch (error) {
+    // A workspace's request starts over by itself. Without one, only the model can be damaged, and the next load repairs it.
+    if (call.local || !(error instanceof DamagedIndexError)) throw error;
+    return askOnce(call, request, answer);
+  }
+}
+
+async function askOnce<T>(
+  call: TeamCall,
+  request: TeamRequest,
+  answer: (context: TeamQueryContext) => Promise<T>,
+): Promise<T> {
   const { runtime, run, local } = call;
   const [startedAt, team] = [performance.now(), teamOf(runtime)];
   const user = loadSettings(undefined, runtime.settingsFile, (message) => run.warn(message));
@@ -45,7 +61,7 @@ export async function askTeam<T>(
   const layout = await team.layout(cluster);
   if (!layout)
     throw new RepobriefError("repository_not_found", "Nothing has been pushed to the team index.", PUSH_HINT);
-  const query = parseQuery(cleanTask(request.task ?? ""));
+  const query = parseQuery(redactSecrets(cleanTask(request.task ?? "")));
   const meaning = meaningOf(call, settings, query, request.retrievers?.includes("semantic") ?? true);
   const { fileTypes = [], directories = [], chunkTypes = request.chunkTypes ?? [] } = request.filters ?? {};
   const repos = [...new Set(request.repos)];

@@ -6,6 +6,7 @@ import type { RelatedIssue } from "../../core/issue.js";
 import type { Run } from "../../core/run.js";
 import { splitTeamPath, teamPath } from "../../core/team-paths.js";
 import type { LocalCorpus } from "../../indexer/local-corpus.js";
+import type { ModelError } from "../../models/model.js";
 import type { PackContextRequest } from "../../pack/pack-context.js";
 import type { Mount } from "../../team/mount.js";
 import type { TeamCorpus } from "../../team/team-corpus.js";
@@ -13,6 +14,7 @@ import type { Scoping } from "../corpora.js";
 import { type Opened, packRequestOf, type QueryContext, selectionOf } from "../query-context.js";
 import { logQuery } from "../query-log.js";
 import type { RequestContext } from "../request-context.js";
+import { rerankRefusal } from "../rerank-consent.js";
 import type { Runtime } from "../runtime.js";
 
 /** One call of the service that needs the team index. */
@@ -89,17 +91,23 @@ export class TeamQueryContext implements QueryContext {
   }
 
   packRequest({ task }: Scoping): PackContextRequest {
-    const { settings, run, runtime, defaults } = this.opened;
+    const { settings, run, runtime, defaults, local, corpus } = this.opened;
     const request = { ...this.opened.request, task };
     const selection = selectionOf(request, {
       targets: request.files ?? [],
       choices: request.choices ?? [],
       defaults,
     });
+    const refusalOf = (paths: readonly string[]): ModelError | undefined => {
+      const own = paths.flatMap((path) =>
+        corpus.snapshot.mounts.flatMap((mount) => mount.workspacePathOf(path) ?? []),
+      );
+      return local && own.length > 0 ? rerankRefusal(local.resources, settings, request, own) : undefined;
+    };
     return packRequestOf(
       request,
       { selection, openFiles: request.openFiles ?? [] },
-      { settings, run, models: runtime.models },
+      { settings, run, models: runtime.models, refusalOf },
     );
   }
 

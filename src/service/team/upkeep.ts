@@ -1,4 +1,4 @@
-import { sum } from "../../core/collections.js";
+import { required, sum } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
 import { sourceOf } from "../../indexer/source.js";
 import { ModelError } from "../../models/model.js";
@@ -87,7 +87,8 @@ export async function pushToTeam(
     useGitignore: true,
     useAiIgnore: true,
   });
-  const { origins: [origin] = [], folder = "", usualName } = (await readCheckout(root)) ?? {};
+  const checkout = required(await readCheckout(root), "the commit's checkout");
+  const { origins, folder, usualName } = checkout;
   const name = request.repo ?? parseRequest("push", { repo: usualName }).repo;
   if (name === undefined)
     throw new RepobriefError(
@@ -99,14 +100,15 @@ export async function pushToTeam(
   const about = {
     name,
     commit,
-    origin,
+    origin: origins[0],
     folder,
     committedAt: Number.parseInt(seconds, 10) * 1000,
     pushedAt: context.now(),
   };
-  const [files, model] = [corpus.fileSet, await modelFor(context)];
+  const [files, loaded] = [corpus.fileSet, await modelFor(context)];
+  const model = loaded && { ...loaded, probe: await loaded.embedder.probe?.(run, false) };
   const pushed = await push(team.connect("writing", run), {
-    ...{ about, files, model, pool: runtime.pool, force: request.force ?? false },
+    ...{ about, checkout, files, model, pool: runtime.pool, force: request.force ?? false },
     sources: withStatedEncodings(files.records, settings.parsing.encodings).flatMap(
       (record) => sourceOf(record, settings.parsing.languages) ?? [],
     ),

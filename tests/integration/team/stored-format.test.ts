@@ -15,7 +15,10 @@ const FOLDER = new URL("fixtures/", import.meta.url);
 const FIXTURES = readdirSync(FOLDER).filter((name) => name.endsWith(".jsonl"));
 
 async function load(fixture: string) {
-  const embedder = await standIn(({ body }) => ({ body: embeddingsOf(body.input) }));
+  const embedder = await standIn(
+    ({ body }) => ({ body: embeddingsOf(body.input) }),
+    (body) => body.input,
+  );
   const index = useTeam({ REPOBRIEF_EMBEDDER: EMBEDDER, REPOBRIEF_EMBEDDER_URL: embedder.url });
   for (const line of readFileSync(new URL(fixture, FOLDER), "utf8").trim().split("\n")) {
     const { method, path, type, body }: Write = JSON.parse(line.replaceAll(INDEX, index));

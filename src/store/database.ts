@@ -2,6 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { codeOf, isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
+import { checksumOf } from "./checksum.js";
 import { mayBeOnNetwork } from "./network-folder.js";
 import type { Schema } from "./schema.js";
 import { Connection } from "./sqlite.js";
@@ -91,11 +92,12 @@ export function createPrivateFile(file: string): void {
   }
 }
 
-/** Throws if a later release wrote it. */
-export function checkVersion(file: string, database: Connection, { version }: Schema): void {
-  if (versionOf(database) <= version) return;
-  if (hasDamagedVersion(database))
-    throw new StorageError(`the version of ${file} is damaged`, "SQLITE_CORRUPT");
+/** Throws if a later release wrote it, or if damage makes it seem so. */
+export function checkVersion(file: string, database: Connection, { version, hasChecksum }: Schema): void {
+  const found = versionOf(database);
+  if (found >= version && hasChecksum && hasDamagedSchema(database))
+    throw new StorageError(`the schema of ${file} is damaged`, "SQLITE_CORRUPT");
+  if (found <= version) return;
   throw new RepobriefError(
     "storage_failed",
     `${file} was written by a newer version of repobrief.`,
@@ -103,10 +105,16 @@ export function checkVersion(file: string, database: Connection, { version }: Sc
   );
 }
 
-/** `artifacts.db` has its version twice, so that a flipped bit is not taken for a later release. */
-export function hasDamagedVersion(database: Connection): boolean {
-  const copy = database.pragma("application_id");
-  return copy !== 0 && copy !== versionOf(database);
+/** SQLite takes any version, and any definition of a table that parses. An id of 0 is no checksum. */
+export function hasDamagedSchema(database: Connection): boolean {
+  const stored = database.pragma("application_id");
+  return stored !== 0 && stored !== schemaChecksum(database);
+}
+
+/** Releases must agree on this, or one would take a later one's database for damaged. */
+export function schemaChecksum(database: Connection): number {
+  const rows = database.all<{ sql: string | null }>("SELECT sql FROM sqlite_master ORDER BY name");
+  return checksumOf(`${versionOf(database)}`, rows.map(({ sql }) => sql).join()) | 0;
 }
 
 export function versionOf(database: Connection): number {
@@ -132,6 +140,7 @@ export async function upgrade(file: string, database: Connection, schema: Schema
     if (versionOf(database) === schema.version) return;
     for (const sql of schema.stepsFrom(versionOf(database))) database.exec(sql);
     database.exec(`PRAGMA user_version = ${schema.version}`);
+    if (schema.hasChecksum) database.exec(`PRAGMA application_id = ${schemaChecksum(database)}`);
   });
 }
 

@@ -1,13 +1,12 @@
 import { accessSync, constants, existsSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { DamagedIndexError } from "../core/blocks.js";
 import { codeOf } from "../core/errors.js";
 import { orErrorCode } from "../workspace/file-bytes.js";
-import { hasDamagedVersion, identityOf, versionOf, withDatabase } from "./database.js";
+import { hasDamagedSchema, identityOf, versionOf, withDatabase } from "./database.js";
 import { IndexFolder } from "./index-folder.js";
-import { type DatabaseKind, SCHEMAS } from "./schema.js";
-import { Connection } from "./sqlite.js";
+import type { DatabaseKind } from "./schema.js";
+import type { Connection } from "./sqlite.js";
 import { DataFolderError, isCorruption } from "./storage-error.js";
 import type { Store } from "./store.js";
 
@@ -49,20 +48,12 @@ function mayBeDamage(error: unknown): boolean {
   );
 }
 
-/** Whether `artifacts.db` is whole, has the tables that its version should, and takes a write where its file does. */
+/** Whether `artifacts.db` is whole, and takes a write where its file does. */
 function isSoundCache(database: Connection, file: string): boolean {
-  if (hasDamagedVersion(database) || database.pragma("integrity_check") !== "ok") return false;
+  if (hasDamagedSchema(database) || database.pragma("integrity_check") !== "ok") return false;
   if (isWritable(file) && isWritable(dirname(file)))
     database.write(() => database.exec(`PRAGMA user_version = ${versionOf(database)}`));
-  if (versionOf(database) !== SCHEMAS.artifacts.version) return true;
-  const fresh = new Connection(":memory:", { busyTimeoutMs: 0, create: true });
-  try {
-    for (const sql of SCHEMAS.artifacts.stepsFrom()) fresh.exec(sql);
-    const tables = "SELECT type, name, tbl_name, sql FROM sqlite_master ORDER BY name";
-    return isDeepStrictEqual(database.all(tables), fresh.all(tables));
-  } finally {
-    fresh.close();
-  }
+  return true;
 }
 
 function isWritable(path: string): boolean {

@@ -14,11 +14,8 @@ const VECTOR_CHECKSUMS = `
   ALTER TABLE vector_sizes ADD COLUMN checksum INTEGER;
   ALTER TABLE text_vectors ADD COLUMN checksum INTEGER;`;
 
-const ARTIFACTS_VERSION = 3;
-
 /** Shared by all workspaces. It is derived, so another version is made anew and not migrated. */
 const ARTIFACTS = `
-  PRAGMA application_id = ${ARTIFACTS_VERSION};
   DROP TABLE IF EXISTS file_cache; DROP TABLE IF EXISTS vector_sizes; DROP TABLE IF EXISTS text_vectors;
   CREATE TABLE file_cache (
     key TEXT PRIMARY KEY, -- the content's hash, and the version of what made the artifact
@@ -89,12 +86,14 @@ export const USER_MIGRATIONS = [
 
 export interface Schema {
   version: number;
+  /** Whether the header has a checksum of the version and the tables' definitions. */
+  hasChecksum?: boolean;
   /** The statements that bring an earlier version up to this one. */
   stepsFrom(version: number): readonly string[];
 }
 
 export const SCHEMAS = {
-  artifacts: { version: ARTIFACTS_VERSION, stepsFrom: (): string[] => [ARTIFACTS] },
+  artifacts: { version: 4, hasChecksum: true, stepsFrom: (): string[] => [ARTIFACTS] },
   user: { version: USER_MIGRATIONS.length, stepsFrom: (version): string[] => USER_MIGRATIONS.slice(version) },
 } satisfies Record<string, Schema>;
 

@@ -120,8 +120,10 @@ test("nor with one in the cache's header, in the text of its tables, or among it
   // These are the version that may write, the schema's format, the text encoding, and our own version.
   const header = [18 * 8 + 2, 47 * 8 + 3, 59 * 8 + 1, 63 * 8 + 2, 63 * 8];
   const words = ["used_at INTEGER", "checksum INTEGER", "UNIQUE"].map((word) => bytes.indexOf(word) * 8);
+  // SQLite accepts a column's name in another case, but then gives rows with that name.
+  const capital = bytes.indexOf("dimensions INTEGER") * 8 + 5;
   const anywhere = Array.from({ length: 6 * ROUNDS }, () => inUse[random(inUse.length)] * 8 + random(8));
-  for (const bit of [...header, ...words, ...anywhere])
+  for (const bit of [...header, ...words, capital, ...anywhere])
     await check(`bit ${bit}`, (home) => [flip(join(home, "artifacts.db"), [bit]), dropIndexes(home)]);
 });
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { withDatabase } from "../../../src/store/database.js";
+import { schemaChecksum, withDatabase } from "../../../src/store/database.js";
 import { layoutOf } from "../../../src/store/layout.js";
 import { indexFiles, writeDatabase } from "../../support/stored.js";
 import { tempFolder } from "../../support/workspace.js";
@@ -168,7 +168,10 @@ test("a damaged copy of the user's data is never overwritten by the next", async
 });
 
 const setVersion = (file: string) =>
-  withDatabase(file, (database) => database.exec("PRAGMA user_version = 999; PRAGMA application_id = 999"));
+  withDatabase(file, (database) => {
+    database.exec("PRAGMA user_version = 999");
+    database.exec(`PRAGMA application_id = ${schemaChecksum(database)}`);
+  });
 
 test.for(["artifacts", "user"])(
   "a newer version's %s database is refused, and left as it is",

@@ -99,5 +99,5 @@ export async function describeLack(context: VectorContext, coverage: Coverage): 
 /** The figure is a bound, since whole files are counted, and vectors may be kept for some of their chunks. */
 export function describeCost({ choice, view }: VectorContext, { pending }: Coverage): string {
   const tokens = Math.ceil(sum(pending, (id) => view.table.at(id).size) / 4);
-  return `\`repobrief index\` sends the chunks that ${choice.name} has never embedded: up to roughly ${plural(tokens, "token")}.`;
+  return `\`repobrief index\` sends all that ${choice.name} has never embedded, up to roughly ${plural(tokens, "token")}. Name paths after it to send only those.`;
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
@@ -160,4 +160,12 @@ test("the home of 1.0.0 has its index built again unasked, with the paid vectors
   await service.search(root, { query: "total" });
   expect(other.received).toEqual([]);
   expect(await service.index(root)).toMatchObject({ embedded: 1, vectors: { state: "complete" } });
+});
+
+test("what 1.0.0 saved follows a folder that moves before this release has opened it", async () => {
+  const { home, root } = restored("1.0.0");
+  const [service, moved] = [newService({ home }), join(tempFolder(), "moved")];
+  await service.getSelections(tempFolder());
+  renameSync(root, moved);
+  expect((await service.getSelections(moved)).selections).toMatchObject([{ name: "prices" }]);
 });

@@ -36,7 +36,7 @@ test("a first task parses only the likely files, says so, and ranks them as the 
 
   await service.index(root);
   const later = await service.search(root, { query: TASK });
-  expect([later.index, later.warnings]).toEqual(["complete", []]);
+  expect([later.index, later.warnings]).toEqual(["complete", [first.warnings[0]]]);
   expect(pathsOf(first)).toEqual(pathsOf(later));
   expect(pathsOf(first).toSorted()).toEqual(["lib/old.ts", "src/send.ts", "src/wait.ts"]);
   expect(first.results[0].score).toBeCloseTo(later.results[0].score, 0);

@@ -2,6 +2,7 @@ import { sum } from "../core/collections.js";
 import type { LineRange } from "../core/outline.js";
 import { mergeRanges, subtractRanges } from "../core/ranges.js";
 import { largestFitting } from "./fitting.js";
+import { printablePath } from "./wording.js";
 
 export type Count = (text: string) => number;
 
@@ -32,6 +33,10 @@ export function excerptOfLine(line: string, length: number, weigh: (text: string
   }
   const [start, end] = [Math.max(0, best.at - step), best.at + 3 * step];
   return (start > 0 ? GAP : "") + line.slice(start, end).toWellFormed() + (end < line.length ? GAP : "");
+}
+
+export function longLineWarning(path: string, line: number): string {
+  return `${printablePath(path)}:${line} is too long for the budget, so only the part around the match is shown.`;
 }
 
 /**

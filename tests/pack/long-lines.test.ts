@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { folder, packOf, stubs } from "../support/workspace.js";
+import { folder, newService, packOf, stubs } from "../support/workspace.js";
 
 const filler = (count: number) => Array.from({ length: count }, (_, id) => `{"id":${id},"name":"🚀"}`).join();
 const line = (count: number) => `[${filler(count)},{"name":"zanzibar quota"},${filler(count)}]`;
@@ -21,6 +21,16 @@ test.each([
   expect(pack.text).toContain(shown.content);
   expect(pack.text.isWellFormed()).toBe(true);
   expect(pack.metadata.warnings.join()).toContain(`data.txt:${number} is too long for the budget`);
+});
+
+test("a search gives the part around the match too", async () => {
+  const { results, warnings } = await newService().search(folder({ "data.txt": line(3000) }).root, {
+    query: task,
+  });
+  expect(results).toMatchObject([
+    { id: "data.txt:1-1", content: expect.stringMatching(/\.\.\..+zanzibar quota/) },
+  ]);
+  expect(warnings.join()).toContain("data.txt:1 is too long for the budget");
 });
 
 test("a long line that fits is shown whole", async () => {

@@ -85,7 +85,7 @@ export async function search(corpus: Corpus, request: SearchRequest, run: Run): 
     ? liftFacets(orderHits(files, ranker.query, acceptsChunk), explored.hits)
     : ranker.hits(choice, request.limit);
 
-  const show = shownFiles(ranker, guard);
+  const show = shownFiles(ranker, guard, { budget: request.budget, tokenizer, run });
   const countTokens = async ({ ranked, chunk }: LabelledHit): Promise<number> =>
     tokenizer.count((await show(ranked.file)).contentOf(chunk));
   const chosen = await chooseHits(hits, request, countTokens, run);

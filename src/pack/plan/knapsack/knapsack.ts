@@ -5,7 +5,7 @@ import type { RankedCandidate } from "../../../rank/ranked-file.js";
 import type { Ranker } from "../../../rank/ranker.js";
 import { KeyWords } from "../../../retrieve/query/key-words.js";
 import { companionsIn } from "../../../snapshot/graph-paths.js";
-import { printablePath } from "../../../text/wording.js";
+import { longLineWarning } from "../../../text/truncation.js";
 import type { Plan } from "../plan.js";
 import type { PlanContext } from "../plan-context.js";
 import { type Candidate, type ExtraChunk, loadCandidates } from "./candidates.js";
@@ -113,8 +113,6 @@ export class Knapsack {
 
 function longLineWarnings(plan: Plan): string[] {
   return [...plan.entries].flatMap(([path, { packFile }]) =>
-    packFile.shortenedLine
-      ? `${printablePath(path)}:${packFile.shortenedLine} is too long for the budget, so only the part around the match is shown.`
-      : [],
+    packFile.shortenedLine ? longLineWarning(path, packFile.shortenedLine) : [],
   );
 }

@@ -39,10 +39,12 @@ export async function auditEntries(
     mapped.push({ file, outline, symbols });
   }
 
-  // A file that is shown whole loses nothing by a parser's trouble.
+  // A file that is shown whole loses nothing by a parser's trouble, unless that left it no text.
   warnOfProblems(
     run,
-    entries.filter(({ packFile, ranges }) => !packFile.isWhole(ranges)).map(({ packFile }) => packFile),
+    entries
+      .filter(({ packFile, ranges }) => !packFile.isWhole(ranges) || packFile.lines.text === "")
+      .map(({ packFile }) => packFile),
   );
   for (const warning of encodingWarnings(mapped.map(({ file }) => file))) run.warn(warning);
   return mapped;

@@ -10,6 +10,7 @@ import type { Unit } from "../../graph/unit.js";
 import { type SecretFinding, SecretGuard, type SecretMode } from "../../secrets/guard.js";
 import { findSecrets, type SecretMatch } from "../../secrets/secrets.js";
 import type { Corpus } from "../../snapshot/corpus.js";
+import { encodingWarnings } from "../../text/encodings.js";
 import { Lines, shorten } from "../../text/lines.js";
 import { plural } from "../../text/wording.js";
 import { reach, type Step } from "./reach.js";
@@ -108,6 +109,8 @@ export async function findReferences(corpus: Corpus, request: RefsRequest, run: 
     each.signature &&= await clean(each.signature, each);
     each.name &&= guard.clean(each.name);
   }
+  const quoted = [...definitions, ...references].flatMap(({ path }) => files.get(path) ?? []);
+  for (const warning of encodingWarnings(quoted)) run.warn(warning);
   return {
     ambiguous: isAmbiguous,
     definitions,

@@ -63,7 +63,9 @@ test.each([
   ["null", "no list of cells"],
 ])("%s is reported, and its text is left out", async (json, problem) => {
   const workspace = folder({ "a.ipynb": json });
-  expect((await packOf(workspace)).text).not.toContain(json);
+  const { text, metadata } = await packOf(workspace, { files: ["a.ipynb"] });
+  expect(text).not.toContain(json);
+  expect(metadata.warnings.join()).toContain(problem);
   const { outline } = await analyse({ bytes: Buffer.from(json), encoding: "utf-8", grammar: "notebook" });
   expect(unpackOutline(outline).value.problem).toContain(problem);
 });

@@ -23,6 +23,7 @@ describe("a file that is not UTF-8", () => {
     ["grep", (service, root) => service.grep(root, { pattern: "return" })],
     ["a grep that a wrong guess would fail", (service, root) => service.grep(root, { pattern: "σφάλμα" })],
     ["map", (service, root) => service.getCodeMap(root)],
+    ["refs", (service, root) => service.getReferences(root, { target: "report" })],
     ["file", (service, root) => service.getFile(root, { path: "a.py" })],
   ])("is named by %s, with the encoding used", async (_name, call) => {
     const { warnings } = await call(newService(), folder(files).root);

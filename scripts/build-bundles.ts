@@ -22,20 +22,20 @@ const PROGRAMS: readonly Program[] = [
 ];
 /** These packages find files beside their own, or are large and seldom needed. */
 const EXTERNAL = ["web-tree-sitter", "rregex", "undici", "onnxruntime-node", "tinyclip", "open"];
-/** The modules that read `import.meta.url` only need a URL of a file that lies two folders deep. */
-const OWN_URL = 'const ownUrl = require("node:url").pathToFileURL(__filename).href;';
+/** The modules that ask where they are only need a file that lies two folders deep. `createRequire` takes a path for a URL. */
+const OWN_PLACE = { "import.meta.url": "__filename", "import.meta.dirname": "__dirname" };
 const FORMATS: Record<Program["format"], BuildOptions> = {
   esm: {
     format: "esm",
     // CommonJS packages ask for Node's own modules by `require`.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   },
-  cjs: { format: "cjs", banner: { js: `"use strict"; ${OWN_URL}` }, define: { "import.meta.url": "ownUrl" } },
+  cjs: { format: "cjs", define: OWN_PLACE },
   script: {
     format: "cjs",
-    banner: { js: `(function (module, require, __filename, importModule) { "use strict"; ${OWN_URL}` },
+    banner: { js: '(function (module, require, __filename, __dirname, importModule) { "use strict";' },
     footer: { js: "})" },
-    define: { "import.meta.url": "ownUrl" },
+    define: OWN_PLACE,
   },
 };
 

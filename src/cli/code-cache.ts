@@ -28,7 +28,13 @@ export function loadBundle(purpose: string | undefined): Bundle {
   const module = { exports: {} as Bundle["exports"] };
   const require = process.getBuiltinModule("node:module").createRequire(filename);
   // A script from the cache cannot `import()` by itself.
-  script.runInThisContext()(module, require, filename, (specifier: string) => import(specifier));
+  script.runInThisContext()(
+    module,
+    require,
+    filename,
+    dirname(filename),
+    (specifier: string) => import(specifier),
+  );
   return {
     exports: module.exports,
     saveCode(): void {

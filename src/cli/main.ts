@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The program of the command. It is bundled by itself and loads next to nothing, since most commands are answered by
 // the resident process.
-import { isatty } from "node:tty";
+import { fstatSync } from "node:fs";
 import { mayStartProcess } from "../config/background.js";
 import { defaultHome } from "../config/places.js";
 import { codeOf } from "../core/errors.js";
@@ -11,6 +11,8 @@ import type { CommandResult, Update } from "../daemon/protocol.js";
 import { currentSetup } from "../daemon/setup.js";
 import { loadBundle } from "./code-cache.js";
 import { commandNameIn, isPortable } from "./command-name.js";
+
+const LARGE_PROCESS_BYTES = 200e6;
 
 const args = process.argv.slice(2);
 const name = commandNameIn(args);
@@ -46,8 +48,9 @@ async function askResident(): Promise<CommandResult | Absence | undefined> {
   if (!note) return "none";
   const setup = currentSetup();
   const { TERM, NO_COLOR, REPOBRIEF_DEBUG } = process.env;
-  const stderr = isatty(2) ? { isTTY: true, columns: process.stderr.columns } : { isTTY: false };
-  const line = { args, cwd: setup.cwd, stderr, env: { TERM, NO_COLOR, REPOBRIEF_DEBUG } };
+  // Making a stream takes a while, and a pipe or a file is no terminal.
+  const { isTTY = false, columns } = fstatSync(2).isCharacterDevice() ? process.stderr : {};
+  const line = { args, cwd: setup.cwd, stderr: { isTTY, columns }, env: { TERM, NO_COLOR, REPOBRIEF_DEBUG } };
   const onUpdate = (update: Update): void => {
     // Making the streams takes a while, so it is done at the greeting, while the resident process works.
     watchOutput();
@@ -58,14 +61,16 @@ async function askResident(): Promise<CommandResult | Absence | undefined> {
 }
 
 async function runHere(absence: Absence | undefined): Promise<number> {
-  const bundle = loadBundle(name);
+  // A server starts once, and one for the team index must leave nothing in the home.
+  const bundle = loadBundle(name === "serve" ? undefined : (name ?? "help"));
   // Indexing reads and drops many outlines, and by default the heap grows to four times what is in use.
-  // Setting a flag voids V8's cached code, Node's own too, so a quick command never does.
+  // Setting a flag voids V8's cached code, Node's own too, so a command that stays small never does.
   let hasSetFlag = false;
-  setTimeout(() => {
+  setInterval(() => {
+    if (hasSetFlag || process.memoryUsage.rss() < LARGE_PROCESS_BYTES) return;
+    process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=50");
     hasSetFlag = true;
-    if (name !== "serve") process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=50");
-  }, 1500).unref();
+  }, 1000).unref();
   const exitCode = await bundle.exports.runCli(args, process, {
     absence,
     onStart(command) {

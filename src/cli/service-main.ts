@@ -21,6 +21,6 @@ process.on("disconnect", () => process.exit());
 // Cached code is valid only under the flags with which it was saved, so they are set first.
 limitHeapGrowth();
 setInterval(limitHeapGrowth, 1000).unref();
-const bundle = loadBundle("service");
+const bundle = loadBundle(process.argv.includes("--stateless") ? undefined : "service");
 void bundle.exports.runService();
 setTimeout(bundle.saveCode, SAVE_CODE_AFTER_MS).unref();

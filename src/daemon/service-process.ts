@@ -87,7 +87,11 @@ export class ServiceProcess {
   constructor(options: ProcessOptions, { onEvent, onLost }: Listener) {
     // The parent's other flags, such as a loader or a debugger's port, would break or slow the child.
     const flags = process.execArgv.filter((flag) => /^--max.old.space.size=/.test(flag));
-    this.#child = spawn(process.execPath, [YOUNG_HEAP, ...flags, packageFile("dist/bundle/service.cjs")], {
+    const program = [
+      packageFile("dist/bundle/service.cjs"),
+      ...(options.roots?.length === 0 ? ["--stateless"] : []),
+    ];
+    this.#child = spawn(process.execPath, [YOUNG_HEAP, ...flags, ...program], {
       stdio: ["ignore", "ignore", "inherit", "ipc"],
       serialization: "advanced",
       env: { ...ALLOCATOR, ...process.env, ...options.env },

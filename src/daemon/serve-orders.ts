@@ -43,7 +43,7 @@ export function serveOrders({ roots, watch, cwd, state }: ProcessOptions, runCom
         return perform(served, task.call, options);
       case "watch": {
         const unwatch = task.isRenewal
-          ? schedulerOf(served).pin(task.workspace)
+          ? schedulerOf(served).pin(task.workspace, task)
           : await served.watch(task.workspace, { signal });
         return signal.aborted ? unwatch() : signal.addEventListener("abort", unwatch);
       }

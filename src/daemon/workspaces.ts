@@ -107,7 +107,7 @@ export class Workspaces {
         const settled = await manager.settled();
         if (!settled) return undefined;
         watched.push(settled.watched);
-        if (service === this.served) announced.set(settled.watched.root, settled.announced);
+        announced.set(settled.watched.root, settled.announced);
       }
     }
     if (this.check().isBusy) return undefined;
@@ -119,10 +119,13 @@ export class Workspaces {
 
   resume(state: Uint8Array): void {
     const { announced, editors, pinned, warnings }: State = deserialize(state);
-    for (const [root, each] of announced) schedulerOf(this.served).keep(root).resume(each);
+    for (const [root, each] of announced) schedulerOf(this.#serviceFor(root)).keep(root).resume(each);
     for (const [root, { openFiles, unsaved }] of editors)
       runtimeOf(this.served).editors.set(root, { openFiles, unsaved: new UnsavedTexts(unsaved.drafts) });
-    for (const [root, usedAt] of pinned) this.#pin(root, this.#serviceFor(root), usedAt);
+    for (const [root, usedAt] of pinned) {
+      const letGo = schedulerOf(this.#serviceFor(root)).pin(root, { isRenewal: true });
+      this.#pins.set(root, { usedAt, held: Promise.resolve(letGo) });
+    }
     for (const [root, messages] of warnings) this.#warnings.set(root, messages);
   }
 
@@ -149,7 +152,7 @@ export class Workspaces {
     });
   }
 
-  #pin(root: string, service: ContextService, usedAt = Date.now()): void {
+  #pin(root: string, service: ContextService): void {
     if (service === this.served) return;
     const open = async (): Pin["held"] => {
       // The reply goes out first.
@@ -158,7 +161,7 @@ export class Workspaces {
     };
     const held = this.#pins.get(root)?.held ?? open();
     this.#pins.delete(root);
-    this.#pins.set(root, { usedAt, held });
+    this.#pins.set(root, { usedAt: Date.now(), held });
   }
 
   async #unpin(root: string): Promise<void> {

@@ -38,11 +38,14 @@ export class Scheduler implements WorkspaceScheduler {
     return getOrCreate(this.#managers, root, () => new WorkspaceManager(root, this.host));
   }
 
-  /** Keeps the workspace open, and the process alive, until the function that it gives is called. */
-  pin(root: string): () => void {
+  /**
+   * Keeps the workspace open, and the process alive, until the function that it gives is called. A renewal takes over
+   * from a process that left the index complete, so it indexes and warms up nothing before the next change.
+   */
+  pin(root: string, { isRenewal = false } = {}): () => void {
     const manager = this.use(root);
     let isHeld = true;
-    if (manager.pins++ === 0) manager.keepUp();
+    if (manager.pins++ === 0 && !isRenewal) manager.keepUp();
     this.#timer?.ref();
     return () => {
       if (isHeld) manager.pins--;

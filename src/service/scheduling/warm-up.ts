@@ -3,14 +3,14 @@ import { search } from "../../queries/search/search.js";
 import { loadTokenizer } from "../../tokens/tokenizer.js";
 import type { RequestContext } from "../request-context.js";
 
-const [QUERIES, SEARCHES_PER_PACK] = [24, 3];
+const [QUERIES, SEARCHES_PER_PACK] = [9, 3];
 /** A small workspace is quick to search anyway, so it gets one query for so many files. */
 const FILES_PER_QUERY = 100;
 const ENDINGS = ["returns an error", "is read when the default value changes", "calls its handler twice"];
 
 /**
  * Runs queries whose answers are dropped. They load the tokenizer, the model and the tables, and have V8 optimise the
- * code, which otherwise runs at half speed for a user's first few dozen requests.
+ * code, which otherwise runs at half speed for a user's first requests.
  */
 export async function warmUp(context: RequestContext): Promise<void> {
   const { settings, run } = context;

@@ -109,7 +109,7 @@ export class WorkspaceManager {
   /** Tells of what has changed since another process left off. */
   resume(announced: AnnouncedState): void {
     this.#told = announced;
-    this.hint();
+    this.#announcing.ask();
   }
 
   hint(): void {

@@ -1,7 +1,5 @@
 /** Lets actions run one at a time, in the order of asking. */
 export class Mutex {
-  /** How many wait for a turn at anything, in this thread. */
-  static waiters = 0;
   readonly #waiting = new Set<() => void>();
   #isTaken = false;
 
@@ -26,13 +24,11 @@ export class Mutex {
   #wait(signal: AbortSignal | undefined): Promise<void> {
     return new Promise((resolve, reject) => {
       const leave = (): void => {
-        Mutex.waiters--;
         this.#waiting.delete(leave);
         signal?.removeEventListener("abort", leave);
         if (signal?.aborted) reject(signal.reason);
         else resolve();
       };
-      Mutex.waiters++;
       this.#waiting.add(leave);
       signal?.addEventListener("abort", leave);
     });

@@ -23,14 +23,6 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-/** How long a run works at a stretch, and how it then lets others in. */
-export interface Pace {
-  sliceMs: number;
-  giveWay(): Promise<unknown>;
-}
-
-const USUAL_PACE: Pace = { sliceMs: 10, giveWay: () => setImmediate() };
-
 /** One request in flight: its cancellation, its progress and what it has to tell the user. */
 export class Run {
   readonly signal: AbortSignal | undefined;
@@ -53,7 +45,8 @@ export class Run {
 
   constructor(
     options: CallOptions = {},
-    private readonly pace: Pace = USUAL_PACE,
+    /** How long it works at a stretch, before it lets others in. */
+    private readonly sliceMs = 10,
   ) {
     this.signal = options.signal;
     this.#onProgress = options.onProgress;
@@ -77,8 +70,8 @@ export class Run {
 
   /** Call between steps of synchronous work, so that a host's other requests and aborts get through. */
   async pause(): Promise<void> {
-    if (performance.now() - this.#sliceStart >= this.pace.sliceMs) {
-      await this.pace.giveWay();
+    if (performance.now() - this.#sliceStart >= this.sliceMs) {
+      await setImmediate();
       this.#sliceStart = performance.now();
     }
     this.signal?.throwIfAborted();

@@ -53,15 +53,14 @@ export class Analyser {
     });
   }
 
-  /** Hands over each source's document as it is ready. `force` parses even what is cached, and `givesWay` lets a first answer have the threads. */
+  /** Hands over each source's document as it is ready. `force` parses even what is cached. */
   async documents(
     sources: readonly Source[],
-    { force = false, givesWay = false },
+    { force = false },
     take: (document: IndexedDocument) => void,
   ): Promise<void> {
     const analyse = async (source: Source): Promise<void> => {
       const { key } = source;
-      if (givesWay) await this.pool.giveWay();
       const { outline, terms, document } = await this.#analyse(
         source,
         force ? undefined : this.artifacts.getPacked(key),

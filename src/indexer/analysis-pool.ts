@@ -23,8 +23,6 @@ export interface PoolOptions {
 export class AnalysisPool {
   readonly #threads: PoolThread[];
   readonly #deadlineMs: (bytes: number) => number;
-  #urgent: Promise<void> | undefined;
-  #owedUntil = 0;
 
   constructor({ script = packageFile("dist/indexer/analysis-thread.js"), deadlineMs }: PoolOptions = {}) {
     this.#threads = Array.from(
@@ -69,24 +67,6 @@ export class AnalysisPool {
     return run().catch((error: unknown) =>
       error instanceof ThreadLostError ? run() : Promise.reject(error),
     );
-  }
-
-  /**
-   * While this runs, those who call `giveWay` wait, so it must not wait for them. They then get as long
-   * again without a pause, or a stream of first answers would keep the index from ever being finished.
-   */
-  hurry<T>(work: Promise<T>): Promise<T> {
-    const start = performance.now();
-    if (this.#urgent || start < this.#owedUntil) return work;
-    this.#urgent = Promise.allSettled([work]).then(() => {
-      this.#owedUntil = 2 * performance.now() - start;
-      this.#urgent = undefined;
-    });
-    return work;
-  }
-
-  async giveWay(): Promise<void> {
-    await this.#urgent;
   }
 
   async stop(): Promise<void> {

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
 import { DamagedIndexError } from "../core/blocks.js";
 import { Mutex } from "../core/mutex.js";
 import { Run } from "../core/run.js";
@@ -13,7 +12,7 @@ import { codeVersion } from "./code-versions.js";
 
 const [BASE, DELTA] = ["graph", "graph-delta"];
 /** A request that comes during a save waits no longer than this. */
-const SAVE_PACE = { sliceMs: 3, giveWay: () => setImmediate() };
+const SAVE_SLICE_MS = 3;
 
 type Stamps = Record<"base" | "delta", string>;
 
@@ -118,7 +117,7 @@ export class LinkMemory {
     const { folder } = this.store;
     const [file, name] = [kind === "base" ? BASE : DELTA, randomUUID()];
     await folder.writeInSteps(file, graphVersion(), (writer) =>
-      runLater(writeSegment(writer, set, files, { ...summary, name }), new Run({}, SAVE_PACE)),
+      runLater(writeSegment(writer, set, files, { ...summary, name }), new Run({}, SAVE_SLICE_MS)),
     );
     const stamp = folder.stampOf(file);
     const segment = this.#open(file);

@@ -88,7 +88,7 @@ export class SearchIndex {
       if (documents.length > 0)
         this.resources.index.search.add(this.view, (writer) => writeSegment(writer, documents));
     };
-    const analysing = this.analyser.documents(sources, { force, givesWay: true }, (document) => {
+    const analysing = this.analyser.documents(sources, { force }, (document) => {
       batch.push(document);
       postings += document.postings.length / POSTING_WIDTH;
       if (postings >= SEGMENT_POSTINGS) flush();

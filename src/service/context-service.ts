@@ -68,7 +68,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   readonly roots: readonly string[];
   readonly #keepers: Scheduler;
   readonly #runtime: Runtime;
-  readonly #jobs = new Jobs(() => this.#runtime.pool.giveWay());
+  readonly #jobs = new Jobs();
   #isClosed = false;
 
   constructor({

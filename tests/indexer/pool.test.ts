@@ -1,4 +1,3 @@
-import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
@@ -39,13 +38,4 @@ test("a file that hangs or kills the parser becomes plain text, and its neighbou
     "after",
   ]);
   expect(results.every(({ terms }) => terms.postings.length > 0)).toBe(true);
-});
-
-test("the background waits for one first answer, and then not for the next", async () => {
-  const [pool, order] = [new AnalysisPool(), []];
-  const answer = (name) => pool.hurry(setTimeout(300).then(() => order.push(name)));
-  const background = () => pool.giveWay().then(() => order.push("background"));
-  await Promise.all([answer("first"), background()]);
-  await Promise.all([answer("second"), background()]);
-  expect(order).toEqual(["first", "background", "background", "second"]);
 });

@@ -30,7 +30,7 @@ export class FirstAnswer {
   async search(query: TermQuery): Promise<TermMatches> {
     const among = this.context.view.isPrimary ? query.among : undefined;
     if (among && !this.sample?.suits(query) && (this.sample || this.#isFarFromIndexed())) {
-      this.sample = await this.context.pool.hurry(Sample.take(this.context, query, among));
+      this.sample = await Sample.take(this.context, query, among);
       this.focus = this.sample.files;
     }
     if (this.sample) return this.sample.search(query);

@@ -1,35 +1,24 @@
-import { type CallOptions, type Pace, Run } from "../../core/run.js";
-import { backgroundPace } from "./pace.js";
+import { type CallOptions, Run } from "../../core/run.js";
 
 type Work<T> = (run: Run) => Promise<T>;
+
+/** A request waits for one such slice each time that it waits for anything. */
+const BACKGROUND_SLICE_MS = 1;
 
 /** A service's work in flight. */
 export class Jobs {
   readonly #active = new Map<Promise<unknown>, AbortController>();
-  #requestCount = 0;
-
-  constructor(private readonly awaitFirstAnswer: () => Promise<void>) {}
 
   get isBusy(): boolean {
     return this.#active.size > 0;
   }
 
-  async request<T>(options: CallOptions | undefined, work: Work<T>): Promise<T> {
-    this.#requestCount++;
-    try {
-      return await this.#track(options, work);
-    } finally {
-      this.#requestCount--;
-    }
+  request<T>(options: CallOptions | undefined, work: Work<T>): Promise<T> {
+    return this.#track(options, work);
   }
 
-  /** It stands aside for requests. */
   inBackground<T>(signal: AbortSignal | undefined, work: Work<T>): Promise<T> {
-    return this.#track(
-      { signal },
-      work,
-      backgroundPace(() => this.#requestCount > 0, this.awaitFirstAnswer),
-    );
+    return this.#track({ signal }, work, BACKGROUND_SLICE_MS);
   }
 
   /** Resolves when all have ended. */
@@ -38,10 +27,10 @@ export class Jobs {
     await Promise.allSettled(this.#active.keys());
   }
 
-  async #track<T>(options: CallOptions | undefined, work: Work<T>, pace?: Pace): Promise<T> {
+  async #track<T>(options: CallOptions | undefined, work: Work<T>, sliceMs?: number): Promise<T> {
     const controller = new AbortController();
     const signal = options?.signal ? AbortSignal.any([options.signal, controller.signal]) : controller.signal;
-    const result = work(new Run({ ...options, signal }, pace));
+    const result = work(new Run({ ...options, signal }, sliceMs));
     this.#active.set(result, controller);
     try {
       return await result;

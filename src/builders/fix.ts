@@ -1,5 +1,7 @@
+import { runNow } from "../core/steps.js";
 import { excerptOf } from "../text/excerpt.js";
 import { CONTEXT_LINES } from "../text/truncation.js";
+import { withoutQuotedLines } from "../workspace/quoted-lines.js";
 import { Assembly, type BuildOptions, type Built, type ContextFile } from "./assembly.js";
 import { checkCount, checkText } from "./checks.js";
 import {
@@ -40,7 +42,9 @@ export function buildFixContext(validation: ValidationOutput, options: FixOption
   const readable = readableOutput(validation.output, (reason) =>
     truncations.push({ section: "output", reason }),
   );
-  const output = guard.pass("(output)", readable);
+  const unquoted = runNow(withoutQuotedLines(assembly.project.rules, readable));
+  for (const warning of unquoted.warnings) run.warn(warning);
+  const output = guard.pass("(output)", unquoted.output);
   const { status, errors, warnings } = understand({ ...validation, output }, assembly.finderFor(output));
   for (const warning of warnings) run.warn(warning);
   const listed = assembly.list("errors", errors);

@@ -28,6 +28,7 @@ import { issueInFile } from "../text/issue-file.js";
 import { KEPT_BYTES } from "../workspace/git/diff/diff.js";
 import { withoutQuotedLines } from "../workspace/quoted-lines.js";
 import { loadComparison, loadDiff } from "../workspace/review.js";
+import { WorkingTree } from "../workspace/working-tree.js";
 import { type GeneratedContext, generateContext } from "./context.js";
 import type { RequestContext } from "./request-context.js";
 import { cleanTask, type Parsed } from "./requests.js";
@@ -93,8 +94,9 @@ export async function buildFix(
   // The tool has read the files as they are on disk.
   const scoping = { useWorkingSet: false, ...request, lineNumbers: request.lineNumbers ?? true };
   const basis = await context.corpus(scoping);
+  const { fileSet } = basis.corpus;
   const { output, warnings } = await runLater(
-    withoutQuotedLines(basis.corpus.fileSet.rules, request.output),
+    withoutQuotedLines(fileSet.rules, request.output, fileSet instanceof WorkingTree ? fileSet : undefined),
     context.run,
   );
   for (const warning of warnings) context.run.warn(warning);
@@ -188,12 +190,15 @@ async function issueOf(
 }
 
 async function readInput(
-  { root, run }: RequestContext,
+  { root, run, settings }: RequestContext,
   { fileSet }: LocalCorpus,
   named: string,
 ): Promise<string> {
-  const { content, note, isCut } = await runLater(readNamedFile(fileSet.rules, toTarget(root, named)), run);
-  if (isCut) run.warn(`${named} ${note}.`);
+  const { content, note } = await runLater(
+    readNamedFile(fileSet.rules, toTarget(root, named), settings.parsing.encodings),
+    run,
+  );
+  if (note && content !== "") run.warn(`${named} ${note}.`);
   if (content.trim() !== "") return content;
   const code = note?.startsWith("is ignored") ? "path_excluded" : note ? "path_not_found" : "invalid_request";
   throw new RepobriefError(

@@ -21,6 +21,7 @@ import { findCommit, isCheckedOut } from "./git/revisions.js";
 import { explainVerdict } from "./ignore/explain.js";
 import type { Rules } from "./ignore/rules.js";
 import { isGitRule } from "./ignore/scope.js";
+import type { WorkingTree } from "./working-tree.js";
 
 /** An entry, and the path of the submodule that holds its object, which is empty for the workspace's own. */
 interface Located {
@@ -62,6 +63,11 @@ export class CommitTree implements FileSet {
     return this.contents.rules;
   }
 
+  /** The working tree under the same rules, where a scan was at hand. */
+  get today(): WorkingTree | undefined {
+    return this.gate.tree;
+  }
+
   get root(): string {
     return this.rules.root;
   }
@@ -76,7 +82,12 @@ export class CommitTree implements FileSet {
 
   static async load(
     rules: Rules,
-    { commit, isStaged, only }: { commit?: string; isStaged?: boolean; only?: readonly string[] },
+    {
+      commit,
+      isStaged,
+      only,
+      today,
+    }: { commit?: string; isStaged?: boolean; only?: readonly string[]; today?: WorkingTree },
     run: Run,
   ): Promise<CommitTree> {
     const source = { commit: isStaged ? undefined : commit, only };
@@ -86,7 +97,7 @@ export class CommitTree implements FileSet {
     for (const warning of last?.rules.warnings ?? []) rules.warnings.add(warning);
     const [contents, gate] = [
       last ?? { rules, entries: [], records: [], versions: [], skipped: [] },
-      new Gate(rules),
+      new Gate(rules, today),
     ];
     const tree = new CommitTree(contents, gate, source.commit ?? STAGED, commit);
     try {

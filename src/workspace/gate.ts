@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { getOrCreate } from "../core/collections.js";
+import { findPath } from "../core/lists.js";
 import { baseName, folderOf } from "../core/paths.js";
 import { sha256 } from "../core/sha256.js";
 import type { Steps } from "../core/steps.js";
@@ -15,6 +16,7 @@ import { type HiddenFile, ifReadable, listHiddenFiles } from "./hidden-files.js"
 import { defaultRules } from "./ignore/built-in.js";
 import type { Rules } from "./ignore/rules.js";
 import { isGitRule, type Verdict } from "./ignore/scope.js";
+import type { WorkingTree } from "./working-tree.js";
 
 /** The two sides of a diff. Each is a commit's id or `STAGED`, and is absent for the working tree and for nothing. */
 export interface Revisions {
@@ -50,7 +52,11 @@ export class Gate {
   readonly #listings = new Map<string, ReadonlySet<string>>();
   #hidden: HiddenFile[] | undefined;
 
-  constructor(readonly rules: Rules) {}
+  /** `tree` is a current scan under the same rules. It only saves reading folders. */
+  constructor(
+    readonly rules: Rules,
+    readonly tree?: WorkingTree,
+  ) {}
 
   /** On an entry of a revision, or without one of the working tree. `isDeleted` says that a later revision lacks it. */
   *verdictOn(
@@ -82,7 +88,7 @@ export class Gate {
     const sparse = new Set((yield* GitIndex.load(findTop(root) ?? root, root, git)).columns.sparse);
     const gone = absent.filter(({ path }) => !sparse.has(path));
     if (gone.length === 0) return new Set();
-    this.#hidden ??= yield* listHiddenFiles(this.rules);
+    this.#hidden ??= yield* listHiddenFiles(this.rules, this.tree);
     const names = new Set(gone.map(({ path }) => baseName(path)));
     const older = this.#hidden.slice(MAX_COMPARED.newest).filter(({ path }) => names.has(baseName(path)));
     const hidden = [...this.#hidden.slice(0, MAX_COMPARED.newest), ...older.slice(0, MAX_COMPARED.sameName)];
@@ -158,6 +164,7 @@ export class Gate {
   }
 
   #isOnDisk(path: string): boolean {
+    if (this.tree && findPath(this.tree.records, path)) return true;
     const folder = folderOf(path);
     const list = (): Set<string> => new Set(ifReadable(() => readdirSync(join(this.rules.root, folder))));
     return getOrCreate(this.#listings, folder, list).has(baseName(path));

@@ -1,11 +1,13 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../core/errors.js";
-import { joinPath } from "../core/paths.js";
+import { findPath } from "../core/lists.js";
+import { baseName, joinPath } from "../core/paths.js";
 import type { Steps } from "../core/steps.js";
 import { defaultRules } from "./ignore/built-in.js";
 import { Rules } from "./ignore/rules.js";
 import { isGitRule } from "./ignore/scope.js";
+import type { Entries, WorkingTree } from "./working-tree.js";
 
 export interface HiddenFile {
   path: string;
@@ -15,38 +17,65 @@ export interface HiddenFile {
   isByGit: boolean;
 }
 
+interface Entry {
+  path: string;
+  isFolder: boolean;
+}
+
 /** A build's output can have any number of files. The walk takes the shallowest. */
 const MAX_HIDDEN_ENTRIES = 20_000;
 
-/** The files on disk that the rules hide, the last changed or moved first. Dependencies and our own files are not among them. */
-export function* listHiddenFiles({ root, options, git }: Rules): Steps<HiddenFile[]> {
+const leftOut = new WeakMap<Entries, Entry[]>();
+
+/**
+ * The files on disk that the rules hide, the last changed or moved first. Dependencies and our own files are not among
+ * them. `tree`, a current scan under the same rules, spares a walk through all that they allow.
+ */
+export function* listHiddenFiles({ root, options, git }: Rules, tree?: WorkingTree): Steps<HiddenFile[]> {
   // Rules keep checking every folder that they have entered, which a workspace's own must not do for hidden ones.
   const rules = new Rules(root, options, git);
-  const [defaults, files, folders] = [defaultRules(), [] as HiddenFile[], [{ folder: "", isHidden: false }]];
+  const [defaults, files] = [defaultRules(), [] as HiddenFile[]];
+  const queue = tree ? [...leftOutBy(tree)] : entriesIn(root, "");
   let count = 0;
-  for (const { folder, isHidden } of folders) {
-    if (isHidden && count > MAX_HIDDEN_ENTRIES) continue;
-    yield;
-    const entries = ifReadable(() => readdirSync(join(rules.root, folder), { withFileTypes: true })) ?? [];
-    // A linked worktree has a copy of every file.
-    if (isHidden && entries.some((entry) => entry.name === ".git" && entry.isFile())) continue;
-    for (const entry of entries) {
-      const [path, isFolder] = [joinPath(folder, entry.name), entry.isDirectory()];
-      const { excludedBy } = yield* rules.verdictOn(path, { isFolder });
-      const rule = excludedBy?.rule;
-      if (
-        rule &&
-        (entry.name === ".git" || rule.source in rules.options.ownPlaces || defaults.match(path, isFolder))
-      )
-        continue;
-      if (isFolder) folders.push({ folder: path, isHidden: rule !== undefined });
-      if (rule) count++;
-      const stat = rule && entry.isFile() && ifReadable(() => lstatSync(join(rules.root, path)));
-      if (excludedBy && stat)
+  for (const [at, { path, isFolder }] of queue.entries()) {
+    if (at % 200 === 0) yield;
+    if (baseName(path) === ".git" || defaults.match(path, isFolder)) continue;
+    const { excludedBy } = yield* rules.verdictOn(path, { isFolder });
+    if (excludedBy && (excludedBy.rule.source in options.ownPlaces || ++count > MAX_HIDDEN_ENTRIES)) continue;
+    if (isFolder) {
+      const inside = entriesIn(root, path);
+      // A linked worktree has a copy of every file.
+      const isCopy = excludedBy && inside.some((entry) => baseName(entry.path) === ".git" && !entry.isFolder);
+      for (const entry of isCopy ? [] : inside) queue.push(entry);
+    } else if (excludedBy) {
+      const stat = ifReadable(() => lstatSync(join(root, path)));
+      if (stat?.isFile())
         files.push({ path, size: stat.size, ctimeMs: stat.ctimeMs, isByGit: isGitRule(excludedBy) });
     }
   }
   return files.sort((a, b) => b.ctimeMs - a.ctimeMs);
+}
+
+function entriesIn(root: string, folder: string): Entry[] {
+  const entries = ifReadable(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? [];
+  return entries.map((entry) => ({ path: joinPath(folder, entry.name), isFolder: entry.isDirectory() }));
+}
+
+/** What a scan has met, and neither read nor entered. */
+function leftOutBy({ entries }: WorkingTree): Entry[] {
+  const { folders, records } = entries;
+  const found =
+    leftOut.get(entries) ??
+    folders.flatMap((folder) =>
+      folder.entries.split("/").flatMap((entry) => {
+        const [path, isFolder] = [joinPath(folder.path, entry.slice(1)), entry[0] === "d"];
+        return entry === "" || (isFolder ? findPath(folders, path) : findPath(records, path))
+          ? []
+          : { path, isFolder };
+      }),
+    );
+  leftOut.set(entries, found);
+  return found;
 }
 
 /** Undefined for what is gone or may not be read. Reporting that is the scan's job. */

@@ -8,6 +8,7 @@ import { plural } from "../text/wording.js";
 import { readPart } from "./file-bytes.js";
 import { ifReadable, listHiddenFiles } from "./hidden-files.js";
 import type { Rules } from "./ignore/rules.js";
+import type { WorkingTree } from "./working-tree.js";
 
 /** A shorter line, such as `return null;`, says nothing of its file. */
 const MIN_LENGTH = 14;
@@ -21,9 +22,10 @@ const MARKER = "[a line of an ignored file]";
 export function* withoutQuotedLines(
   rules: Rules,
   output: string,
+  tree?: WorkingTree,
 ): Steps<{ output: string; warnings: string[] }> {
   const words = new Set(stripVTControlCharacters(output).split(/[\s/\\:;,'"`()[\]<>]+/));
-  const named = (yield* listHiddenFiles(rules)).filter(
+  const named = (yield* listHiddenFiles(rules, tree)).filter(
     ({ path, isByGit }) => !isByGit && words.has(baseName(path)),
   );
   // A quoted line has a margin before it, so it is looked up by its end.

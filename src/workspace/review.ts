@@ -1,11 +1,11 @@
 import type { Run } from "../core/run.js";
 import { runLater } from "../core/steps.js";
 import type { Comparison, Diff, ReviewTarget } from "../diff/diff.js";
+import { CommitTree } from "./commit-tree.js";
 import type { FileSet } from "./file-set.js";
 import type { GatedChanges } from "./gate.js";
 import { resolveComparison } from "./git/comparison.js";
-import { gatedChanges } from "./git/diff/all-changes.js";
-import type { ScannedTree } from "./git/diff/candidates.js";
+import { type AtHand, gatedChanges } from "./git/diff/all-changes.js";
 import { type DiffOptions, readDiff } from "./git/diff/diff.js";
 import { refsStamp } from "./git/git-folder.js";
 import type { GitContext } from "./git/head.js";
@@ -34,11 +34,11 @@ export function loadComparison(
 export async function loadDiff(
   files: FileSet,
   comparison: Comparison,
-  options: Omit<DiffOptions, "scanned">,
+  options: Omit<DiffOptions, keyof AtHand>,
   run: Run,
 ): Promise<Diff> {
-  const scanned = await scanOf(files, comparison.head, run);
-  return runLater(readDiff(files.rules, comparison, { ...options, scanned }), run);
+  const atHand = await scanOf(files, comparison.head, run);
+  return runLater(readDiff(files.rules, comparison, { ...options, ...atHand }), run);
 }
 
 /** The paths that differ between a commit and `files`, as the gate divides them. */
@@ -48,9 +48,13 @@ export async function loadChanges(files: FileSet, from: string, run: Run): Promi
 }
 
 /** Of a working tree, a diff looks only at what the scan leaves in doubt. */
-async function scanOf(files: FileSet, head: string | undefined, run: Run): Promise<ScannedTree | undefined> {
+async function scanOf(files: FileSet, head: string | undefined, run: Run): Promise<AtHand> {
   const top = findTop(files.root);
-  if (!(files instanceof WorkingTree && top && head)) return undefined;
+  if (files instanceof CommitTree) return { today: files.today };
+  if (!(files instanceof WorkingTree && top && head)) return {};
   const uncommitted = await Uncommitted.load(top, files.root, head, files.rules.git);
-  return { tree: files, index: uncommitted.index, uncommitted: await uncommitted.among(files, run) };
+  return {
+    today: files,
+    scanned: { tree: files, index: uncommitted.index, uncommitted: await uncommitted.among(files, run) },
+  };
 }

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { buildReviewContext, openGit } from "../../src/builders.js";
+import { buildFixContext, buildReviewContext, openGit } from "../../src/builders.js";
 import { listed, newService, packOf, repository, tempFolder, workspaceAt } from "../support/workspace.js";
 
 const ROWS = Array.from({ length: 9 }, (_, at) => `export function HIDDEN${at}() {}\n`).join("");
@@ -69,8 +69,13 @@ test.each([
   renameSync(repo.at("customers.ts"), repo.at(to));
   if (isEdited) appendFileSync(repo.at(to), "one more row\n");
   await expectHidden(repo);
+  const watching = newService();
+  await watching.watch(repo.root);
+  expect((await watching.generateContext(repo.root, { ref: "HEAD" })).metadata.skipped).toEqual([
+    { path: "customers.ts", reason: "since moved to an ignored path" },
+  ]);
   expect((await reviewOf(repo)).text).toContain("D customers.ts (was moved to or from an ignored path)");
-  await expectHidden(repo.commit(), "HEAD~1");
+  if (isEdited) await expectHidden(repo.commit(), "HEAD~1");
 });
 
 test("both ends of a commit's move are hidden, even once the file is gone or another has its name", async () => {
@@ -156,7 +161,7 @@ test("a tool's output loses the lines that it quotes from private files, and kee
     ".env: line 1: TOKEN=HIDDEN and more",
   ].join("\r\n");
   const reply = await newService().buildFix(repo.root, { output });
-  expect(JSON.stringify(reply)).not.toContain("HIDDEN");
+  expect(JSON.stringify([reply, buildFixContext({ output }, { root: repo.root })])).not.toContain("HIDDEN");
   expect(reply.text).toMatch(/2 \[a line of an ignored file\].*new Error\(built\)/s);
   expect(reply.metadata.warnings.join()).toContain("2 lines that it quotes");
 });

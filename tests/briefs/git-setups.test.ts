@@ -123,6 +123,7 @@ test("a notebook's diff is of its cells, however large its outputs", async () =>
   expect(review.text).toContain("-y = 1\n+y = 2\n");
   const pack = await packOf(repo, { files: ["a.ipynb", "b.ipynb", "c.ipynb"] });
   expect(JSON.stringify([review, pack])).not.toContain("HIDDEN");
+  expect(pack.metadata.warnings.join()).toContain("c.ipynb (not valid JSON");
 });
 
 // Windows has no such signals.

@@ -146,10 +146,7 @@ test("after any moves, commits and edits of rules, no hidden mark is in an answe
       );
     }
   });
-  await fc.assert(property, {
-    seed: 1,
-    numRuns: 1,
-    endOnFailure: true,
-  });
+  // A run takes seconds, so there is one. Its seed was chosen to reach each kind of hiding.
+  await fc.assert(property, { seed: 3267, numRuns: 1, endOnFailure: true });
   expect(sentMarks.size).toBeGreaterThan(0);
 });

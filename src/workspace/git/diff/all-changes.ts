@@ -4,6 +4,7 @@ import type { Steps } from "../../../core/steps.js";
 import type { Comparison } from "../../../diff/diff.js";
 import { Gate, type GatedChanges } from "../../gate.js";
 import type { Rules } from "../../ignore/rules.js";
+import type { WorkingTree } from "../../working-tree.js";
 import { GitIndex } from "../git-index.js";
 import { SUBMODULE } from "../modes.js";
 import { findTop } from "../repository.js";
@@ -15,11 +16,17 @@ import { addWorkingChanges } from "./working-changes.js";
 
 type Sides = Pick<Comparison, "from" | "to" | "head">;
 
+/** What spares reading the disk again. */
+export interface AtHand {
+  scanned?: ScannedTree;
+  today?: WorkingTree;
+}
+
 /** What differs between the two sides, in submodules too, as the gate divides it. */
-export function* gatedChanges(rules: Rules, sides: Sides, scanned?: ScannedTree): Steps<GatedChanges> {
+export function* gatedChanges(rules: Rules, sides: Sides, { scanned, today }: AtHand): Steps<GatedChanges> {
   const after = { commit: sides.head, staged: STAGED, "working tree": undefined }[sides.to];
   const changes = yield* changesIn(rules, "", sides, scanned);
-  return yield* new Gate(rules).passChanges(changes.sort(byPath), { before: sides.from, after });
+  return yield* new Gate(rules, today).passChanges(changes.sort(byPath), { before: sides.from, after });
 }
 
 /** `repository` is the path of a submodule, or empty for the workspace itself. */

@@ -12,8 +12,7 @@ import { equalShares } from "../../../text/truncation.js";
 import { listSome, plural, printablePath } from "../../../text/wording.js";
 import type { Rules } from "../../ignore/rules.js";
 import { gitFailure, gitStep } from "../run-git.js";
-import { gatedChanges } from "./all-changes.js";
-import type { ScannedTree } from "./candidates.js";
+import { type AtHand, gatedChanges } from "./all-changes.js";
 import type { PathChange } from "./changed-paths.js";
 import { BINARY, copySides, FOLDERS, MAX_DECODED_BYTES, NOT_FETCHED } from "./copies.js";
 import { indexPatch, type PatchPart, readHunks, weightOf } from "./patch-file.js";
@@ -26,9 +25,8 @@ const LEAST_SHARE = 8 * 1024;
 const MOVED = "was moved to or from an ignored path";
 const DIFF = ["diff", "--no-index", "--no-color", "--no-ext-diff", "--text", "-M"];
 
-export interface DiffOptions {
+export interface DiffOptions extends AtHand {
   keptBytes?: number;
-  scanned?: ScannedTree;
   encodings?: StatedEncodings;
 }
 
@@ -39,10 +37,10 @@ export interface DiffOptions {
 export function* readDiff(
   rules: Rules,
   comparison: Comparison,
-  { keptBytes = KEPT_BYTES, scanned, encodings = {} }: DiffOptions = {},
+  { keptBytes = KEPT_BYTES, encodings = {}, ...atHand }: DiffOptions = {},
 ): Steps<Diff> {
   const { root } = rules;
-  const { allowed, sources, moved, warnings: ofRules } = yield* gatedChanges(rules, comparison, scanned);
+  const { allowed, sources, moved, warnings: ofRules } = yield* gatedChanges(rules, comparison, atHand);
   const all = pairMoves(allowed);
   for (const change of all)
     if (moved.has(change.path) && change.before?.objectId !== change.after?.objectId) change.problem = MOVED;

@@ -101,9 +101,14 @@ export class Corpora {
     }
     const own = rules();
     const commit = request.ref && (await runLater(resolveCommit(root, request.ref), run));
+    // A watched tree costs nothing to have, and spares the gate a walk.
+    const today =
+      hasUsualRules && workspace.tree.watchedFolders !== undefined
+        ? await workspace.current(usual, run)
+        : undefined;
     const fileSet =
       commit || request.isStaged
-        ? await CommitTree.load(own, { commit, isStaged: request.isStaged, only: request.only }, run)
+        ? await CommitTree.load(own, { commit, isStaged: request.isStaged, only: request.only, today }, run)
         : await this.#withUnsaved(await workspace.scan(own, distrusted, run), request);
     if (fileSet instanceof CommitTree) this.#commits.push(fileSet);
     for (const warning of own.warnings) run.warn(warning);

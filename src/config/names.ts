@@ -10,3 +10,5 @@ export const PHASE_NAMES = ["specify", "design", "tasks", "implement"] as const;
 export type PhaseName = (typeof PHASE_NAMES)[number];
 
 export const DEFAULT_EMBEDDER = "local:Xenova/all-MiniLM-L6-v2#static";
+
+export const WORKSPACE_SETTINGS_PATH = ".ai/context.yaml";

@@ -5,11 +5,11 @@ import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
 import { type DecodedText, decodeText } from "../text/decode.js";
 import { inputWarnings } from "../text/encodings.js";
 import { modelSettings } from "./model-settings.js";
+import { WORKSPACE_SETTINGS_PATH } from "./names.js";
 import { realWorkspacePath } from "./real-path.js";
 import { parseSettings, type SettingsSource } from "./settings-file.js";
 import { DEFAULT_SETTINGS, type Settings, type SettingsFile } from "./settings-schema.js";
 
-export const WORKSPACE_SETTINGS_PATH = ".ai/context.yaml";
 /** The parser's check for repeated keys is quadratic. */
 const MAX_SETTINGS_BYTES = 64 * 1024;
 /** By each file's name and text. Every request reads the files, but parsing one takes milliseconds. */

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
+import { WORKSPACE_SETTINGS_PATH } from "./names.js";
 import { realWorkspacePath } from "./real-path.js";
-import { WORKSPACE_SETTINGS_PATH } from "./settings.js";
 
 const SETTINGS = `# repobrief's settings for this workspace. Flags take precedence over them.
 selection:

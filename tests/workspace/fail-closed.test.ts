@@ -266,8 +266,9 @@ test("a clone's settings turn off its own rules, and not the user's", async () =
   repo.git("clone", "-q", repo.root, outer.at("clone"));
   const clone = workspaceAt(outer.at("clone"));
   clone.write({ ".git/info/exclude": "c.txt", ...stubs("a.txt", "b.txt", "c.txt", "d.txt") });
+  clone.write({ "mine/.aiignore": "e.txt", ...stubs("mine/e.txt") });
   expect(await sources(clone.root)).toEqual(["a.txt", "b.txt"]);
-  expect(await sources(clone.root, { useGitignore: false, useAiIgnore: false })).toHaveLength(4);
+  expect(await sources(clone.root, { useGitignore: false, useAiIgnore: false })).toHaveLength(5);
 });
 
 test("a root that git ignores still obeys the global ignore file", async () => {

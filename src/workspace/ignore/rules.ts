@@ -1,5 +1,6 @@
 import { dirname, join, relative, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { WORKSPACE_SETTINGS_PATH } from "../../config/names.js";
 import { required } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
 import { GIT_FOLDER_ENTRIES } from "../../core/git-layout.js";
@@ -15,13 +16,14 @@ import {
   type RepositoryVersion,
   repositoryStamp,
   retrackedBetween,
+  tracks,
 } from "../git/repository.js";
 import type { RuleSettings } from "../git/settings.js";
 import { readSettingsWithoutGit } from "../git/settings-without-git.js";
 import { defaultRules, sensitiveRules } from "./built-in.js";
 import { followsLink, type RuleFileKind, readRuleFile } from "./rule-files.js";
 import { type RuleSource, RuleSources } from "./rule-sources.js";
-import { type Entry, judge, type Scope, scopeBelow, type Verdict } from "./scope.js";
+import { type Entry, inRepository, judge, type Scope, scopeBelow, type Verdict } from "./scope.js";
 
 export interface RuleOptions {
   /** `outside` keeps only the rule files that a clone cannot have brought: the user's own, and those above it. */
@@ -213,9 +215,24 @@ export class Rules {
         scope.git = [...scope.git, read(".gitignore")];
       if (has(".gitattributes")) scope.filters = [...(scope.filters ?? []), read(".gitattributes")];
     }
-    if (uses(this.options.useAiIgnore) && has(".aiignore") && !(isAboveGit && this.#isMainWorktree(folder)))
+    const { useAiIgnore } = this.options;
+    const usesAiIgnore = (): boolean =>
+      uses(useAiIgnore) || (useAiIgnore === "outside" && this.#isAddedToClone(scope));
+    if (has(".aiignore") && usesAiIgnore() && !(isAboveGit && this.#isMainWorktree(folder)))
       scope.ai = [...scope.ai, { list: read(".aiignore"), mayInclude: !scope.isOut }];
     return scope;
+  }
+
+  /** Whether the workspace's settings came with the repository, and this folder's `.aiignore` did not. */
+  #isAddedToClone(scope: Scope): boolean {
+    const { repository, path } = scope;
+    if (!repository) return false;
+    const isTracked = (file: string): boolean => tracks(repository, inRepository(scope, file));
+    const hasSettings = repository.top === this.#gitTop;
+    return (
+      !isTracked(joinPath(path, ".aiignore")) &&
+      (!hasSettings || isTracked(joinPath(this.#prefix, WORKSPACE_SETTINGS_PATH)))
+    );
   }
 
   /** A linked worktree has its own copy of the rules, and the main one may exclude it as a duplicate. */

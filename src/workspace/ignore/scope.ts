@@ -163,7 +163,7 @@ function isGitFolder(name: string): boolean {
   return name.length === 4 && name.toLowerCase() === ".git";
 }
 
-function inRepository({ repository }: Scope, path: string): string {
+export function inRepository({ repository }: Scope, path: string): string {
   return repository?.top ? path.slice(repository.top.length + 1) : path;
 }
 

@@ -7,6 +7,8 @@ import { currentBuild } from "../daemon/setup.js";
 
 export interface Bundle {
   exports: typeof import("./bundle.js");
+  /** Whether its code came from the cache. */
+  isCached: boolean;
   /** Keeps the code that has been compiled so far, unless it came from the cache. */
   saveCode(): void;
 }
@@ -35,10 +37,11 @@ export function loadBundle(purpose: string | undefined): Bundle {
     dirname(filename),
     (specifier: string) => import(specifier),
   );
+  const isCached = cachedData !== undefined && !script.cachedDataRejected;
   return {
     exports: module.exports,
+    isCached,
     saveCode(): void {
-      const isCached = cachedData && !script.cachedDataRejected;
       if (cacheFile && !isCached && existsSync(defaultHome()))
         writeCode(cacheFile, build, () => script.createCachedData());
     },

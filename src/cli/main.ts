@@ -11,8 +11,7 @@ import type { CommandResult, Update } from "../daemon/protocol.js";
 import { currentSetup } from "../daemon/setup.js";
 import { loadBundle } from "./code-cache.js";
 import { commandNameIn, isPortable } from "./command-name.js";
-
-const LARGE_PROCESS_BYTES = 200e6;
+import { limitHeapOnceLarge, optimiseLater } from "./v8-flags.js";
 
 const args = process.argv.slice(2);
 const name = commandNameIn(args);
@@ -63,21 +62,15 @@ async function askResident(): Promise<CommandResult | Absence | undefined> {
 async function runHere(absence: Absence | undefined): Promise<number> {
   // A server starts once, and one for the team index must leave nothing in the home.
   const bundle = loadBundle(name === "serve" ? undefined : (name ?? "help"));
-  // Indexing reads and drops many outlines, and by default the heap grows to four times what is in use.
-  // Setting a flag voids V8's cached code, Node's own too, so a command that stays small never does.
-  let hasSetFlag = false;
-  setInterval(() => {
-    if (hasSetFlag || process.memoryUsage.rss() < LARGE_PROCESS_BYTES) return;
-    process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=50");
-    hasSetFlag = true;
-  }, 1000).unref();
+  if (bundle.isCached) optimiseLater();
+  const heapFlag = limitHeapOnceLarge();
   const exitCode = await bundle.exports.runCli(args, process, {
     absence,
     onStart(command) {
       failureCode = command.failureCode ?? 1;
     },
   });
-  if (exitCode === 0 && !hasSetFlag) bundle.saveCode();
+  if (exitCode === 0 && !heapFlag.isSet) bundle.saveCode();
   return exitCode;
 }
 

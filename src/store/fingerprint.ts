@@ -3,8 +3,7 @@ import { dirname, join, parse, relative } from "node:path";
 import { codeOf } from "../core/errors.js";
 import { sha256 } from "../core/sha256.js";
 import { readPart } from "../workspace/file-bytes.js";
-import { gitFoldersOf } from "../workspace/git/git-folder.js";
-import { findTop } from "../workspace/git/repository.js";
+import { findTop, gitFoldersOf } from "../workspace/git/git-folder.js";
 
 /** What tells a workspace's folder from others, without a mark in it and without running git. */
 export interface Fingerprint {

@@ -1,7 +1,7 @@
 import { isWithin, joinPath, toWorkspacePath } from "../core/paths.js";
 import { sha256 } from "../core/sha256.js";
+import { findTop } from "../workspace/git/git-folder.js";
 import { readRemotes } from "../workspace/git/remotes.js";
-import { findTop } from "../workspace/git/repository.js";
 import { tryGit } from "../workspace/git/run-git.js";
 import type { Cluster } from "./cluster.js";
 import { type Head, listHeads } from "./heads.js";

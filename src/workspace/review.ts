@@ -7,9 +7,8 @@ import type { GatedChanges } from "./gate.js";
 import { resolveComparison } from "./git/comparison.js";
 import { type AtHand, gatedChanges } from "./git/diff/all-changes.js";
 import { type DiffOptions, readDiff } from "./git/diff/diff.js";
-import { refsStamp } from "./git/git-folder.js";
+import { findTop, refsStamp } from "./git/git-folder.js";
 import type { GitContext } from "./git/head.js";
-import { findTop } from "./git/repository.js";
 import { Uncommitted } from "./git/uncommitted.js";
 import { WorkingTree } from "./working-tree.js";
 

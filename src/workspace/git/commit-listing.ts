@@ -9,11 +9,10 @@ import { type Content, describeContent, oversizedContent } from "../file-set.js"
 import type { BlobReader } from "./blob-reader.js";
 import { blobSizes } from "./blobs.js";
 import { emptyTree } from "./diff/changed-paths.js";
-import { indexStamp } from "./git-folder.js";
+import { findTop, indexStamp } from "./git-folder.js";
 import { GitIndex } from "./git-index.js";
 import type { GitMemory } from "./git-memory.js";
 import { LINK, SUBMODULE } from "./modes.js";
-import { findTop } from "./repository.js";
 import { runGit } from "./run-git.js";
 
 type Place = { path: string; objectId: string };

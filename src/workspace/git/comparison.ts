@@ -2,7 +2,7 @@ import { RepobriefError } from "../../core/errors.js";
 import { type Steps, take } from "../../core/steps.js";
 import type { Comparison, ReviewTarget } from "../../diff/diff.js";
 import { countCommits, currentBranch } from "./commits.js";
-import { findTop } from "./repository.js";
+import { findTop } from "./git-folder.js";
 import { findCommit, resolveCommit } from "./revisions.js";
 import { git, gitStep } from "./run-git.js";
 

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import { RepobriefError } from "../../core/errors.js";
 import type { Run } from "../../core/run.js";
-import { headStamp } from "./git-folder.js";
+import { findTop, headStamp } from "./git-folder.js";
 import type { GitMemory } from "./git-memory.js";
-import { findTop } from "./repository.js";
 import { runGit, tryGit } from "./run-git.js";
 
 export interface GitContext {

@@ -5,8 +5,7 @@ import { Gate } from "../gate.js";
 import type { Rules } from "../ignore/rules.js";
 import { readCommits } from "./commits.js";
 import { changeOf, type PathChange, RAW, RAW_FLAGS } from "./diff/changed-paths.js";
-import { headStamp } from "./git-folder.js";
-import { findTop } from "./repository.js";
+import { findTop, headStamp } from "./git-folder.js";
 import { isRuleFile } from "./revision-rules.js";
 import { forEachMatch, git } from "./run-git.js";
 

@@ -27,8 +27,6 @@ export interface RepositoryVersion {
   digest?: string;
 }
 
-export { findTop } from "./git-folder.js";
-
 export function repositoryStamp(top: string, includedFiles: readonly string[]): string {
   return `${settingsStamp(top, includedFiles)} ${indexStamp(top)}`;
 }

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { RepobriefError } from "../../core/errors.js";
 import { type Steps, take } from "../../core/steps.js";
-import { findTop } from "./repository.js";
+import { findTop } from "./git-folder.js";
 import { gitFailure, gitStep } from "./run-git.js";
 
 /** Whether a submodule's folder has a repository, and is not a link to somewhere else. */

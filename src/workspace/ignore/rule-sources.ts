@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { isMissingFile } from "../../core/errors.js";
 import { decodeAs, decodeText, isGuess, UTF8 } from "../../text/decode.js";
 import { digestOfFile, MAX_FILE_BYTES, orErrorCode } from "../file-bytes.js";
-import { findTop } from "../git/repository.js";
+import { findTop } from "../git/git-folder.js";
 
 /** The questions that rules ask of the disk. */
 const LOOKUPS = {

@@ -1,9 +1,8 @@
 import { sha256 } from "../../../core/sha256.js";
 import type { Steps } from "../../../core/steps.js";
 import type { Comparison } from "../../../diff/diff.js";
-import { indexStamp } from "../git-folder.js";
+import { findTop, indexStamp } from "../git-folder.js";
 import type { GitMemory } from "../git-memory.js";
-import { findTop } from "../repository.js";
 import { forEachMatch, git } from "../run-git.js";
 
 /** One version of a file. */

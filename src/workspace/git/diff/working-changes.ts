@@ -8,9 +8,9 @@ import { chunksOf, MAX_FILE_BYTES, openPlainFile, readLink } from "../../file-by
 import type { Rules } from "../../ignore/rules.js";
 import { readBounded } from "../../working-tree.js";
 import { blobHash, isBlob } from "../blob-ids.js";
+import { findTop } from "../git-folder.js";
 import { GitIndex, type IndexEntry } from "../git-index.js";
 import { LINK, SUBMODULE } from "../modes.js";
-import { findTop } from "../repository.js";
 import { findCommit, isCheckedOut } from "../revisions.js";
 import { loadSettings } from "../settings.js";
 import { type ScannedTree, suspectRows, untrackedPaths } from "./candidates.js";

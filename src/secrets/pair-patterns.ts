@@ -39,7 +39,8 @@ const BEFORE_WORD = [
   ),
   // The default in ${NAME:-value}, and in Spring's ${name:value}.
   form(String.raw`\$\{`, ":(?:[-=]|(?![-=?+]))"),
-  // YAML's name: and value:
+  // YAML's name: and value:, in braces and on two lines.
+  form(String.raw`\{ ?${NAME_FIELD}`, `["']?, ?value: `),
   form(NAME_FIELD, String.raw`["']?[ \t]{0,40}(?:#.{0,200})?\r?\n[ \t]{0,80}(?:parameter)?value: {1,9}`),
 ].join("|");
 
@@ -70,9 +71,10 @@ export function pairPatterns(names: string): RegExp[] {
   const name = `(?:${names})\\b(?<=(?<label>${LABEL}))`;
   const link = [`(?:${BEFORE_STRING})(?=${QUOTE})`, `(?:${BEFORE_WORD})`, `(?:${BEFORE_TEXT})`].join("|");
   // Without quotes, a value ends with its line, its element or its braces.
-  const end = String.raw`(?:\k<quote>(?<=["'\x60])|(?<!["'\x60])(?=;?[ \t]*$|[ \t]+#|</|\}))`;
+  const end = String.raw`(?:\k<quote>(?<=["'\x60])|(?<!["'\x60])(?=;?[ \t]*$|[ \t]+#|</| ?\}))`;
   return [
     `${name}(?:${link})(?<quote>${QUOTE}|)${VALUE}${end}`,
     `value(?<quote>="|": ?")${VALUE}",?${SPACE}"?${NAME_FIELD}${LABEL_CHARACTER}{0,80}?${name}"`,
+    String.raw`- value: (?<quote>["']?)${VALUE}\k<quote>[ \t]{0,40}\r?\n[ \t]{1,80}${NAME_FIELD}${LABEL_CHARACTER}{0,80}?${name}["']?[ \t]{0,40}$`,
   ].map((source) => new RegExp(source, "dgim"));
 }

@@ -171,7 +171,8 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
     // WordPress's keys and salts hold any character.
     kind: "password",
-    pattern: /_(?:KEY|SALT)(?<=(?:AUTH|LOGGED_IN|NONCE)_\w{3,4})', {0,20}'(?<value>[^\n']{64})'/dg,
+    pattern:
+      /_(?:KEY|SALT)(?<=(?:AUTH|LOGGED_IN|NONCE)_\w{3,4})', {0,20}'(?<value>[^\n']{64}|[^\s']{20,128})'/dg,
   },
   {
     kind: "url-password",

@@ -133,6 +133,16 @@ describe("assigned values", () => {
 });
 
 describe("a name and a value with no operator between them", () => {
+  test.each([
+    "- {name: DB_PASSWORD, value: …}",
+    "- { name: DB_PASSWORD, value: … }",
+    "- value: …\n  name: DB_PASSWORD\n",
+    '  - value: "…"\n    name: "db-password"',
+    "define( 'AUTH_KEY', '…' );",
+  ])("is found in either order, and in braces: %s", (line) => {
+    expect(found(fill(line, noise(24)))).toEqual([["password", noise(24)]]);
+  });
+
   const KEY = noise(32);
   const FORMS = [
     "define('DB_NAME', '…');",
@@ -213,6 +223,8 @@ describe("a name and a value with no operator between them", () => {
     'getSecret("billing-db-1")',
     "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: billing-db-1",
     "- name: password\n- value: something1",
+    "- value: something1\n- name: password",
+    "- name: HOST\n  value: something1\n- name: DB_PASSWORD",
     '{\n  name: "password",\n  value: typedText\n}',
     '<input name="password" value={typedText1} />',
     '<label for="password">wachtwoord</label>',

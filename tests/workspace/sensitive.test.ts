@@ -12,7 +12,7 @@ const COPIES = `
   .pypirc.orig .git-credentials.save server.key.20240131 server.pem-2024-01-31 .env~ .NETRC.BAK .netrc.txt
   .docker/config.json.backup .docker/config.old.json .kube/config.bak .aws/credentials_old`;
 const ORDINARY = `
-  .env.example .env.local.sample .env_template .netrc.example .npmrc.dist terraform.tfstate.example
+  .env.example .env.schema .env.local.sample .env_template .netrc.example .npmrc.dist terraform.tfstate.example
   id_rsa.pub .ssh/config .ssh/deploy.pub config.json app/config app/config.json.bak src/credentials.ts
   credentials/store.go kubeconfig.go netrc.py id_rsa_test.go docs/htpasswd.md environment.old.ts key.txt
   .yarnrc.yml settings.xml main.tf hosts.yml`;

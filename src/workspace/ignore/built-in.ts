@@ -35,7 +35,7 @@ const SENSITIVE = [
   // Key stores, and the histories of shells and database clients.
   "*.pem *.key *.ppk *.p8 *.p12 *.pfx *.pkcs12 *.jks *.jceks *.keystore *.keytab *.kdbx .*_history",
   // Templates have the names without the values.
-  "!*.example !*.sample !*.template !*.dist !.env[_-]example !.env[_-]sample !.env[_-]template",
+  "!*.example !*.sample !*.template !*.dist !.env.schema !.env[_-]example !.env[_-]sample !.env[_-]template",
 ].flatMap((line) => line.split(" "));
 
 /** What an editor, a merge tool, a file manager or a person adds to the name of a copy. */

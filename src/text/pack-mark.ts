@@ -1,4 +1,4 @@
-import { decodeAs } from "./decode.js";
+import { decodeAs, UTF8 } from "./decode.js";
 
 /** Every pack has a file map, and this explains it. */
 export const FILE_MAP_LEGEND = "* source below, + signatures below";
@@ -17,4 +17,13 @@ const FILE_MAP = new RegExp(
 export function isSavedPack(bytes: Buffer, encoding: string): boolean {
   const start = decodeAs(bytes.subarray(0, START_BYTES), encoding);
   return START.test(start) && FILE_MAP.test(decodeAs(bytes, encoding));
+}
+
+/** The same, or a pack below a user's own lines. A manual's sample of one is in a code fence, and does not count. */
+export function holdsSavedPack(bytes: Buffer, encoding: string): boolean {
+  if (encoding === UTF8 && !bytes.includes(FILE_MAP_LEGEND)) return false;
+  const text = decodeAs(bytes, encoding);
+  const map = FILE_MAP.exec(text);
+  const isUnfenced = (end: number): boolean => (text.slice(0, end).match(/^ *```/gm)?.length ?? 0) % 2 === 0;
+  return map !== null && (START.test(text) || (map[1] === "\n" && isUnfenced(map.index)));
 }

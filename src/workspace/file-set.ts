@@ -3,7 +3,7 @@ import { sha256 } from "../core/sha256.js";
 import { detectEncoding } from "../text/decode.js";
 import { encodingOf, type StatedEncodings } from "../text/encodings.js";
 import { LFS_POINTER, lfsObjectOf } from "../text/lfs-pointer.js";
-import { isSavedPack, SAVED_PACK } from "../text/pack-mark.js";
+import { holdsSavedPack, SAVED_PACK } from "../text/pack-mark.js";
 import { MAX_FILE_BYTES } from "./file-bytes.js";
 import type { Rules } from "./ignore/rules.js";
 import type { FileTimes } from "./stamps.js";
@@ -64,7 +64,7 @@ export function describeContent(bytes: Buffer): Content {
 
 function whyUnused(bytes: Buffer, encoding: string): string | undefined {
   if (lfsObjectOf(bytes)) return LFS_POINTER;
-  return isSavedPack(bytes, encoding) ? SAVED_PACK : undefined;
+  return holdsSavedPack(bytes, encoding) ? SAVED_PACK : undefined;
 }
 
 /** Such a file is never read, so only a change of size shows. */

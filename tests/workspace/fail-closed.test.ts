@@ -198,8 +198,14 @@ describe("a saved pack", () => {
     });
   }
 
+  test("is not a manual that shows one in a code fence", async () => {
+    const repo = await withSavedPack("xml", (text) => Buffer.from(`# Manual\n\n\`\`\`xml\n${text}\`\`\`\n`));
+    expect((await packOf(repo, { files: ["out"] })).text).toContain("# Manual");
+  });
+
   test.each([
     ["xml", undefined],
+    ["plain", (text: string) => Buffer.from(`Look at this:\n\n${text}`)],
     ["markdown", (text: string) => Buffer.from(`\ufeff${text}`, "utf16le")],
   ])("in %s gives back nothing that is hidden since, unless it is named", async (format, encode) => {
     const [{ root }, home] = [await withSavedPack(format, encode), tempFolder()];

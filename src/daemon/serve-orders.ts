@@ -39,8 +39,10 @@ export function serveOrders({ roots, watch, cwd, state }: ProcessOptions, runCom
         return workspaces.perform(task.call, options);
       case "handover":
         return workspaces.takeOver(task.handover);
-      case "serve":
-        return perform(served, task.call, options);
+      case "serve": {
+        const reply = await perform(served, task.call, options);
+        return task.asJson ? Buffer.from(JSON.stringify(reply)) : reply;
+      }
       case "watch": {
         const unwatch = task.isRenewal
           ? schedulerOf(served).pin(task.workspace, task)

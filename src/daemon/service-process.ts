@@ -21,7 +21,7 @@ export interface ProcessOptions {
 /** A `watch` is held until it is cancelled. */
 export type Task =
   | Work
-  | { type: "serve"; call: Call }
+  | { type: "serve"; call: Call; asJson: boolean }
   | { type: "watch"; workspace: string; isRenewal?: boolean }
   | { type: "finish"; workspace: string }
   | { type: "check" }

@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { CallOptions } from "../core/run.js";
-import { type Call, callsThrough, type ServedService } from "../service/callable.js";
+import { type Call, type Calls, callsThrough, type ServedService } from "../service/callable.js";
 import { resolveWorkspace } from "../service/locations.js";
 import type { ServiceEvents } from "../service/options.js";
 import { Watcher } from "../workspace/watcher.js";
@@ -57,14 +57,7 @@ export class Supervisor {
       this.#onLost = reject;
     });
     this.service = Object.assign(this.#events, {
-      ...callsThrough(
-        async (call, { signal, onProgress }: CallOptions = {}) =>
-          this.#replyAtRest(call) ??
-          this.perform(
-            { type: "serve", call },
-            { signal, onUpdate: onProgress && (({ progress }): void => progress && onProgress(progress)) },
-          ),
-      ),
+      ...this.#calls(false),
       roots: options.roots ?? [],
       childBytes: () => this.vitals.residentBytes,
       watch: (workspace: string, callOptions?: CallOptions) => this.#watch(workspace, callOptions?.signal),
@@ -76,6 +69,7 @@ export class Supervisor {
         await this.#process?.close();
       },
     });
+    this.service.serialising = Object.assign(Object.create(this.service), this.#calls(true));
   }
 
   get vitals(): Health & { missedChecks: number } {
@@ -119,6 +113,17 @@ export class Supervisor {
     for (const [{ signal }, workspace] of this.#watches)
       started.perform({ type: "watch", workspace, isRenewal: true }, { signal }).catch(() => undefined);
     return started;
+  }
+
+  #calls(asJson: boolean): Calls {
+    return callsThrough(
+      async (call, { signal, onProgress }: CallOptions = {}) =>
+        this.#replyAtRest(call) ??
+        this.perform(
+          { type: "serve", call, asJson },
+          { signal, onUpdate: onProgress && (({ progress }): void => progress && onProgress(progress)) },
+        ),
+    );
   }
 
   async #watch(workspace: string, signal: AbortSignal | undefined): Promise<() => void> {

@@ -39,8 +39,13 @@ export function createRoutes(dependencies: RouteDependencies): ReadonlyMap<strin
         await inputOf(request, url, operation.schema, limits.bodyBytes),
       );
       const call = (): Promise<unknown> =>
-        operation.call(service, workspaceFor(service, workspace), input as never, { signal: request.signal });
-      return Response.json(await gate.admit(input, call));
+        operation.call(service.serialising ?? service, workspaceFor(service, workspace), input as never, {
+          signal: request.signal,
+        });
+      const reply = await gate.admit(input, call);
+      return reply instanceof Uint8Array
+        ? new Response(reply, { headers: { "content-type": "application/json" } })
+        : Response.json(reply);
     };
   const events: Route["answer"] = async (request, url) => {
     const { workspace } = checked<object>({ schema: NO_OPTIONS }, await inputOf(request, url, NO_OPTIONS, 0));

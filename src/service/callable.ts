@@ -51,6 +51,8 @@ export type ServedService = Calls &
   Pick<EventEmitter<ServiceEvents>, "on" | "off"> & {
     /** The resident memory of that other process. */
     childBytes?(): number;
+    /** The same service, whose calls may give the bytes of their replies' JSON. Those cross over more cheaply than objects. */
+    serialising?: ServedService;
   };
 
 /** A call of the service as plain data, so that it can cross to another process. */

@@ -128,14 +128,20 @@ export function guardDiff(
 ): { file: FileDiff; check(shownLines: number): void } {
   const secrets = secretsOf(file);
   const hunks = file.hunks.map((hunk) => ({ ...hunk, lines: [...hunk.lines] }));
-  for (const { hunk, index, redacted } of guard.mode === "redact" ? secrets : [])
+  // To fail for a removed line would block the very commit that takes a secret out.
+  const isRedacted = ({ redacted }: DiffSecret): boolean =>
+    guard.mode === "redact" || (guard.mode === "fail" && !isInNew(redacted));
+  for (const { hunk, index, redacted } of secrets.filter(isRedacted))
     (hunks[hunk] as Hunk).lines[index] = redacted;
   return {
     file: { ...file, hunks },
     check(shownLines): void {
       const shown = leadingLines(hunks, shownLines);
-      for (const { hunk, index, kind, line } of secrets)
-        if (index < (shown[hunk]?.lines.length ?? 0)) guard.add({ path: file.path, line, kind });
+      for (const secret of secrets) {
+        const { hunk, index, kind, line } = secret;
+        if (index < (shown[hunk]?.lines.length ?? 0))
+          guard.add({ path: file.path, line, kind }, isRedacted(secret));
+      }
     },
   };
 }

@@ -1,3 +1,4 @@
+import { getOrCreate } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
 import { type CodeSymbol, type LineRange, type Outline, rangeOf } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
@@ -26,6 +27,8 @@ const MAX_WARNINGS = 20;
  */
 export class SecretGuard {
   readonly #findings = new Map<string, SecretFinding>();
+  /** The findings that the output would show as they are. */
+  readonly #exposed = new Set<SecretFinding>();
   /** The last file that an excerpt was compared with. A file's excerpts come one after another. */
   #source: { text: string; pieces: ReturnType<typeof piecesOfSecrets> } | undefined;
 
@@ -103,19 +106,20 @@ export class SecretGuard {
   report(run: Run): SecretFinding[] {
     const findings = [...this.#findings.values()].sort((a, b) => byPath(a, b) || a.line - b.line);
     const place = ({ path, line }: SecretFinding): string => `${printablePath(path)}:${line}`;
-    if (this.mode === "fail" && findings.length > 0) {
+    const exposed = findings.filter((each) => this.#exposed.has(each));
+    if (this.mode === "fail" && exposed.length > 0) {
       const places = listSome(
-        findings.map((each) => `${place(each)} (${each.kind})`),
+        exposed.map((each) => `${place(each)} (${each.kind})`),
         MAX_WARNINGS,
       );
       const hint = "Remove them, add those files to .aiignore, or use --secrets redact.";
       throw new RepobriefError(
         "secrets_found",
-        `Found ${plural(findings.length, "possible secret")}: ${places}.`,
+        `Found ${plural(exposed.length, "possible secret")}: ${places}.`,
         hint,
       );
     }
-    const outcome = this.mode === "redact" ? "is redacted" : "is in the output. --secrets redact hides it";
+    const outcome = this.mode === "warn" ? "is in the output. --secrets redact hides it" : "is redacted";
     for (const each of findings.slice(0, MAX_WARNINGS))
       run.warn(`${place(each)}: a possible secret (${each.kind}) ${outcome}.`);
     if (findings.length > MAX_WARNINGS) {
@@ -124,8 +128,13 @@ export class SecretGuard {
     return findings;
   }
 
-  add(finding: SecretFinding): void {
-    this.#findings.set(`${finding.path}\0${finding.line}\0${finding.kind}`, finding);
+  add(finding: SecretFinding, isRedacted = this.mode === "redact"): void {
+    const known = getOrCreate(
+      this.#findings,
+      `${finding.path}\0${finding.line}\0${finding.kind}`,
+      () => finding,
+    );
+    if (!isRedacted) this.#exposed.add(known);
   }
 
   async #knownIn(excerpt: string, read: () => Promise<string>): Promise<SecretSpan[]> {

@@ -4,14 +4,18 @@ import { once } from "node:events";
 import { chmodSync, existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { delimiter } from "node:path";
 import iconv from "iconv-lite";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { buildReviewContext, openGit } from "../../src/builders.js";
 import { packageFile } from "../../src/core/package-files.js";
 import { SAVED_PACK } from "../../src/text/pack-mark.js";
 import { folder, newService, packOf, repository, tempFolder, workspaceAt } from "../support/workspace.js";
 
 const COMMAND = packageFile("dist/cli/main.js");
-const reviewOf = (repo, request = {}) => newService().buildReview(repo.root, request);
+let service: ReturnType<typeof newService>;
+beforeEach(() => {
+  service = newService();
+});
+const reviewOf = (repo, request = {}) => service.buildReview(repo.root, request);
 const changed = ({ details }) =>
   details.changedFiles.map(({ path, note }) => (note ? `${path}: ${note}` : path));
 const pointerTo = (text: string) =>
@@ -52,7 +56,7 @@ test("a partial clone is reviewed as far as it goes, and the command that it nam
     .commit({ "a.ts": "2\n" })
     .commit({ "a.ts": "3\n", "b.ts": "b\n" });
   origin.git("config", "uploadpack.allowFilter", "true");
-  const [clone, service] = [folder(), newService()];
+  const clone = folder();
   clone.git("clone", "-q", "--filter=blob:none", `file://${origin.root}`, ".");
   const fetchBy = (text: string) => clone.git(.../`git (diff [^`]+)`/.exec(text)[1].split(" "));
 
@@ -78,7 +82,7 @@ test("a file that git converts is no change after a touch, and its filter is not
   const touched = await reviewOf(repo);
   expect(changed(touched)).toEqual([]);
   expect(touched.metadata.warnings.join()).toMatch(/git filter.*: a\.up\./);
-  expect(await newService().getChanges(repo.root, { from: "HEAD" })).toMatchObject({
+  expect(await service.getChanges(repo.root, { from: "HEAD" })).toMatchObject({
     modified: [],
     symbols: [],
   });
@@ -160,10 +164,10 @@ test("a saved pack is in no diff and no commit, whatever its size, in this proce
   ]);
   expect(review.text).not.toContain("HIDDEN");
   repo.commit();
-  for (const service of [newService({ home }), newService({ home })]) {
-    const { metadata } = await service.generateContext(repo.root, { ref: "HEAD" });
+  for (const each of [newService({ home }), newService({ home })]) {
+    const { metadata } = await each.generateContext(repo.root, { ref: "HEAD" });
     expect(metadata.skipped.map(({ reason }) => reason)).toEqual([SAVED_PACK, SAVED_PACK]);
-    await service.close();
+    await each.close();
   }
 });
 
@@ -173,7 +177,7 @@ test("a diff reads a file in its stated encoding, and names it", async () => {
     ".ai/context.yaml": 'parsing:\n  encodings:\n    "*.ts": koi8-r\n',
     "a.ts": source("да"),
   });
-  const [service, { root }] = [newService(), repo.write({ "a.ts": source("нет") })];
+  const { root } = repo.write({ "a.ts": source("нет") });
   for (const reply of [
     await service.buildReview(root),
     await service.buildReview(root),

@@ -26,7 +26,7 @@ export function workspaceAt(root: string) {
     },
     remove: (path: string) => rmSync(join(root, path), { recursive: true, force: true }),
     git: (...args: string[]) =>
-      execFileSync("git", ["-c", "protocol.file.allow=always", ...args], {
+      execFileSync("git", ["-c", "protocol.file.allow=always", "-c", "maintenance.auto=false", ...args], {
         cwd: root,
         encoding: "utf8",
         stdio: "pipe",

@@ -12,8 +12,8 @@ export function isCheckedOut(folder: string): boolean {
 
 /** The commit that a revision names, or undefined when it names none. */
 export function* findCommit(folder: string, revision: string): Steps<string | undefined> {
-  // Two steps, since a suffix would become part of a revision such as `:/fix typo`.
-  const object = yield* verify(folder, revision);
+  // A suffix would become part of a revision such as `:/fix typo`, so that takes two steps.
+  const object = revision.includes(":") ? yield* verify(folder, revision) : revision;
   return object && (yield* verify(folder, `${object}^{commit}`));
 }
 

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { getOrCreate } from "../core/collections.js";
 import { findPath } from "../core/lists.js";
@@ -7,16 +7,18 @@ import { sha256 } from "../core/sha256.js";
 import type { Steps } from "../core/steps.js";
 import { blobHash } from "./git/blob-ids.js";
 import type { PathChange } from "./git/diff/changed-paths.js";
-import { findTop } from "./git/git-folder.js";
+import { findTop, gitFoldersOf, indexStamp, refsStamp } from "./git/git-folder.js";
 import { GitIndex } from "./git/git-index.js";
 import { SUBMODULE } from "./git/modes.js";
 import { findMoved, type Version } from "./git/moves.js";
+import { deletionsBetween, neverDeleted, stagedDeletions } from "./git/path-history.js";
 import { RevisionRules } from "./git/revision-rules.js";
-import { type HiddenFile, ifReadable, listHiddenFiles } from "./hidden-files.js";
-import { defaultRules } from "./ignore/built-in.js";
+import { type HiddenFile, hidesCopies, ifReadable, listHiddenFiles } from "./hidden-files.js";
 import type { Rules } from "./ignore/rules.js";
 import { isGitRule, type Verdict } from "./ignore/scope.js";
 import type { WorkingTree } from "./working-tree.js";
+
+type Exclusion = NonNullable<Verdict["excludedBy"]>;
 
 /** The two sides of a diff. Each is a commit's id or `STAGED`, and is absent for the working tree and for nothing. */
 export interface Revisions {
@@ -76,7 +78,8 @@ export class Gate {
       this.hasAskedDisk = true;
       if (!this.#isOnDisk(path)) verdict = yield* this.rules.verdictOn(path, { isFolder, committed: true });
     }
-    const then = verdict.excludedBy ? verdict : yield* own.verdictOn(path, isFolder);
+    const then =
+      verdict.excludedBy && !isForSize(verdict.excludedBy) ? verdict : yield* own.verdictOn(path, isFolder);
     return then.excludedBy ? then : verdict;
   }
 
@@ -85,41 +88,51 @@ export class Gate {
     const { root, git } = this.rules;
     const absent = versions.filter(({ path }) => !this.#isOnDisk(path));
     if (absent.length === 0) return new Set();
-    const sparse = new Set((yield* GitIndex.load(findTop(root) ?? root, root, git)).columns.sparse);
+    const top = findTop(root) ?? root;
+    const index = yield* GitIndex.load(top, root, git);
+    const sparse = new Set(index.columns.sparse);
     const gone = absent.filter(({ path }) => !sparse.has(path));
     if (gone.length === 0) return new Set();
-    this.#hidden ??= yield* listHiddenFiles(this.rules, this.tree);
+    this.#hidden ??= (yield* listHiddenFiles(this.rules, this.tree)).filter(({ isCopy }) => !isCopy);
     const names = new Set(gone.map(({ path }) => baseName(path)));
     const older = this.#hidden.slice(MAX_COMPARED.newest).filter(({ path }) => names.has(baseName(path)));
     const hidden = [...this.#hidden.slice(0, MAX_COMPARED.newest), ...older.slice(0, MAX_COMPARED.sameName)];
     if (hidden.length === 0) return new Set();
-    function* find(): Steps<{ paths: string[] }> {
-      return { paths: yield* findMoved(root, gone, hidden) };
-    }
-    const stamp = sha256(JSON.stringify([gone, hidden]));
-    // The stamp's first digit picks one of a few places, since a request may ask about several lists.
-    return new Set((yield* git.storedSteps(`moved-${stamp[0]}`, stamp, find())).paths);
+    // A partial clone may since have fetched a version that could not be compared.
+    const packs = ifReadable(() => statSync(join(gitFoldersOf(top).common, "objects", "pack")).mtimeMs);
+    const alike = new Set(yield* this.#stored("moved", [gone, hidden, packs], findMoved(root, gone, hidden)));
+
+    // A path that nobody has deleted is only on another branch. A submodule's history is not asked.
+    const unsure = gone.flatMap(({ path, repository }) =>
+      alike.has(path) && !repository && index.rowOf(path) < 0 ? path : [],
+    );
+    if (unsure.length === 0) return alike;
+    const [refs, ask] = [refsStamp(top), neverDeleted(root, unsure)];
+    for (const path of yield* refs ? this.#stored("undeleted", [unsure, refs, indexStamp(top)], ask) : ask)
+      alike.delete(path);
+    return alike;
   }
 
-  /** A change is hidden if either of its versions is. */
-  *passChanges(changes: Iterable<PathChange>, revisions: Revisions): Steps<GatedChanges> {
+  /** A change is hidden if either of its versions is. `head` is the last of the commits that made the changes. */
+  *passChanges(changes: Iterable<PathChange>, revisions: Revisions, head?: string): Steps<GatedChanges> {
     const [allowed, hidden, sources]: [PathChange[], PathChange[], string[]] = [[], [], []];
-    const defaults = defaultRules();
     for (const change of changes) {
-      const source = yield* this.#sourceAgainst(change, revisions);
-      if (source === undefined) allowed.push(change);
-      else if (!change.isConverted) sources.push(source);
-      // A lock file is left out for its size, and is not private.
-      if (source !== undefined && !defaults.match(change.path, false)) hidden.push(change);
+      const exclusion = yield* this.#exclusionOf(change, revisions);
+      if (!exclusion) allowed.push(change);
+      else if (!change.isConverted) sources.push(exclusion.rule.source);
+      if (isPrivate(exclusion)) hidden.push(change);
     }
     const { root } = this.rules;
     const arrivals = new Set(hidden.flatMap(({ before, after }) => (after && !before ? after.objectId : [])));
     // All empty files have one id.
     arrivals.delete(blobHash(0, revisions.before ?? "").digest("hex"));
+    const deleted = deletedIn(allowed);
+    const passing = head && deleted.length > 0 ? yield* this.#hiddenOnTheWay(revisions, head) : [];
+    // An untracked file has no id, and is among the hidden files on disk.
+    const tracked = versionsOf(hidden, "after").filter(({ objectId }) => objectId);
     const moved = [
       ...(yield* this.movedOutOfSight([...versionsOf(allowed, "before"), ...versionsOf(allowed, "after")])),
-      // The working tree's hidden files have just been compared.
-      ...(yield* findMoved(root, deletedIn(allowed), revisions.after ? versionsOf(hidden, "after") : [])),
+      ...(yield* findMoved(root, deleted, [...tracked, ...passing])),
       ...(yield* findMoved(
         root,
         versionsOf(
@@ -136,31 +149,56 @@ export class Gate {
     return { allowed, sources, moved: new Set(moved), warnings: [...this.warnings] };
   }
 
-  /** Whether the message of a commit with these changes may be shown, which takes one change that may be. */
+  /** Whether the message of a commit with these changes may be shown, which takes one change that is not private. */
   *passesMessage(changes: readonly PathChange[], revisions: Revisions): Steps<boolean> {
     // Most commits are decided by their first file, without a look for moves.
-    for (const change of changes)
-      if (
-        change.before &&
-        change.after &&
-        this.#isOnDisk(change.path) &&
-        !(yield* this.#sourceAgainst(change, revisions))
-      )
+    for (const change of changes) {
+      const exclusion = yield* this.#exclusionOf(change, revisions);
+      if (exclusion ? isForSize(exclusion) : change.before && change.after && this.#isOnDisk(change.path))
         return true;
+    }
     const { allowed, moved } = yield* this.passChanges(changes, revisions);
     return allowed.some(({ path }) => !moved.has(path));
   }
 
-  *#sourceAgainst({ path, before, after }: PathChange, revisions: Revisions): Steps<string | undefined> {
+  /** The private files that came and went after `revisions.before`, so that neither side of the diff has them. */
+  *#hiddenOnTheWay(revisions: Revisions, head: string): Steps<Version[]> {
+    const [{ root }, since] = [this.rules, revisions.before];
+    if (!since) return [];
+    const deletions =
+      since === head
+        ? []
+        : yield* this.#stored("deleted", [since, head], deletionsBetween(root, since, head));
+    const hidden: PathChange[] = [];
+    // The index may have lost one that the head still has.
+    const staged = revisions.after === head || since === head ? [] : yield* stagedDeletions(root, head);
+    for (const change of [...deletions, ...staged])
+      if (isPrivate(yield* this.#exclusionOf(change, revisions))) hidden.push(change);
+    return deletedIn(hidden);
+  }
+
+  *#exclusionOf({ path, before, after }: PathChange, revisions: Revisions): Steps<Exclusion | undefined> {
     const entry = {
       isFolder: (after ?? before ?? { mode: SUBMODULE }).mode === SUBMODULE,
       isDeleted: !after,
     };
+    let found: Exclusion | undefined;
     for (const revision of before ? [revisions.after, revisions.before] : [revisions.after]) {
-      const { excludedBy } = yield* this.verdictOn(path, { ...entry, revision });
-      if (excludedBy) return excludedBy.rule.source;
+      found = (yield* this.verdictOn(path, { ...entry, revision })).excludedBy ?? found;
+      if (found && !isForSize(found)) break;
     }
-    return undefined;
+    return found;
+  }
+
+  /** Runs `ask` only if no answer is stored for these `inputs`. */
+  *#stored<T>(name: string, inputs: unknown, ask: Steps<T[]>): Steps<T[]> {
+    function* wrapped(): Steps<{ list: T[] }> {
+      // A matched string would keep a whole listing alive.
+      return { list: structuredClone(yield* ask) };
+    }
+    const stamp = sha256(JSON.stringify([name, inputs]));
+    // The stamp's first digit picks one of a few places, since a request may ask about several lists.
+    return (yield* this.rules.git.storedSteps(`${name}-${stamp[0]}`, stamp, wrapped())).list;
   }
 
   #isOnDisk(path: string): boolean {
@@ -169,6 +207,16 @@ export class Gate {
     const list = (): Set<string> => new Set(ifReadable(() => readdirSync(join(this.rules.root, folder))));
     return getOrCreate(this.#listings, folder, list).has(baseName(path));
   }
+}
+
+/** The built-in defaults leave out lock files and the like, which are no secret. */
+function isForSize({ rule }: Exclusion): boolean {
+  return rule.source === "built-in defaults";
+}
+
+/** Of a path that git tracks or tracked. What git ignores as a copy, such as a build's output, is not private. */
+function isPrivate(exclusion: Exclusion | undefined): boolean {
+  return !!exclusion && !isForSize(exclusion) && !(isGitRule(exclusion) && hidesCopies(exclusion.rule));
 }
 
 function deletedIn(changes: readonly PathChange[]): Version[] {

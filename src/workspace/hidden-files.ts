@@ -2,8 +2,9 @@ import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../core/errors.js";
 import { findPath } from "../core/lists.js";
-import { baseName, joinPath } from "../core/paths.js";
+import { baseName, folderOf, joinPath } from "../core/paths.js";
 import type { Steps } from "../core/steps.js";
+import type { Rule } from "../text/rule-list.js";
 import { defaultRules } from "./ignore/built-in.js";
 import { Rules } from "./ignore/rules.js";
 import { isGitRule } from "./ignore/scope.js";
@@ -15,6 +16,8 @@ export interface HiddenFile {
   ctimeMs: number;
   /** Whether the rule against it is one of git's. */
   isByGit: boolean;
+  /** Whether git ignores it, and the rule against it is one for copies. */
+  isCopy: boolean;
 }
 
 interface Entry {
@@ -25,6 +28,29 @@ interface Entry {
 /** A build's output can have any number of files. The walk takes the shallowest. */
 const MAX_HIDDEN_ENTRIES = 20_000;
 
+/** The usual names of the places where tools put copies of tracked files. */
+const COPIES = new RegExp(
+  `^(?:${[
+    // Builds, and their reports and caches.
+    "(?:.*[._-])?(?:build|dist|out|target|generated|gen|cache|coverage)(?:[_-].*|\\*)?",
+    "bin|obj|lib|lib64|es|esm|cjs|debug|release|classes|htmlcov|_?site|public|www|static(?:files)?|bazel-.*",
+    "\\.(?:next|nuxt|output|svelte-kit|turbo|vercel|serverless|aws-sam|gradle|dart_tool|terraform|nox|eggs)|.*\\.egg-info",
+    "\\*\\.(?:[cm]?js|css|d\\.ts)",
+    // Dependencies.
+    "node_modules|vendor|_?deps|third[_-]party|pods|\\.?venv|env|\\.yarn|\\.bundle",
+    // Editors' and merge tools' backups.
+    ".*~|\\\\?#.*#|\\*\\.(?:orig|rej|bak|sw.)|\\*[._](?:backup|base|local|remote)[._]\\*.*|\\.history|\\.ipynb_checkpoints",
+  ].join("|")})$`,
+  "i",
+);
+
+/** Whether the rule is for a build's output, dependencies or backups. It is not, for `private/`, whatever lies below. */
+export function hidesCopies({ source, pattern }: Rule): boolean {
+  // `build/*`, `[Bb]uild/` and a `*` in `build/.gitignore` all say `build`.
+  const place = joinPath(folderOf(source), pattern).replace(/(?:\/\**)+$/, "");
+  return COPIES.test(baseName(place).replace(/\[(\w)\w\]/g, "$1"));
+}
+
 const leftOut = new WeakMap<Entries, Entry[]>();
 
 /**
@@ -34,6 +60,7 @@ const leftOut = new WeakMap<Entries, Entry[]>();
 export function* listHiddenFiles({ root, options, git }: Rules, tree?: WorkingTree): Steps<HiddenFile[]> {
   // Rules keep checking every folder that they have entered, which a workspace's own must not do for hidden ones.
   const rules = new Rules(root, options, git);
+  const withoutAi = new Rules(root, { ...options, useAiIgnore: false }, git);
   const [defaults, files] = [defaultRules(), [] as HiddenFile[]];
   const queue = tree ? [...leftOutBy(tree)] : entriesIn(root, "");
   let count = 0;
@@ -45,12 +72,20 @@ export function* listHiddenFiles({ root, options, git }: Rules, tree?: WorkingTr
     if (isFolder) {
       const inside = entriesIn(root, path);
       // A linked worktree has a copy of every file.
-      const isCopy = excludedBy && inside.some((entry) => baseName(entry.path) === ".git" && !entry.isFolder);
-      for (const entry of isCopy ? [] : inside) queue.push(entry);
+      const isWorktree =
+        excludedBy && inside.some((entry) => baseName(entry.path) === ".git" && !entry.isFolder);
+      for (const entry of isWorktree ? [] : inside) queue.push(entry);
     } else if (excludedBy) {
       const stat = ifReadable(() => lstatSync(join(root, path)));
-      if (stat?.isFile())
-        files.push({ path, size: stat.size, ctimeMs: stat.ctimeMs, isByGit: isGitRule(excludedBy) });
+      if (!stat?.isFile()) continue;
+      // An `.aiignore` often repeats git's `dist/`. What it alone hides is private under any name.
+      const isLikely = hidesCopies(excludedBy.rule);
+      const byGit =
+        isLikely && !isGitRule(excludedBy)
+          ? (yield* withoutAi.verdictOn(path, { isFolder })).excludedBy
+          : excludedBy;
+      const isCopy = isLikely && byGit !== undefined && isGitRule(byGit);
+      files.push({ path, size: stat.size, ctimeMs: stat.ctimeMs, isByGit: isGitRule(excludedBy), isCopy });
     }
   }
   return files.sort((a, b) => b.ctimeMs - a.ctimeMs);

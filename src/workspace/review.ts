@@ -8,7 +8,7 @@ import { resolveComparison } from "./git/comparison.js";
 import { type AtHand, gatedChanges } from "./git/diff/all-changes.js";
 import { type DiffOptions, readDiff } from "./git/diff/diff.js";
 import { findTop, refsStamp } from "./git/git-folder.js";
-import type { GitContext } from "./git/head.js";
+import { type GitContext, withHead } from "./git/head.js";
 import { Uncommitted } from "./git/uncommitted.js";
 import { WorkingTree } from "./working-tree.js";
 
@@ -42,7 +42,15 @@ export async function loadDiff(
 
 /** The paths that differ between a commit and `files`, as the gate divides them. */
 export async function loadChanges(files: FileSet, from: string, run: Run): Promise<GatedChanges> {
-  const sides = { from, to: files.commit ? "commit" : "working tree", head: files.commit } as const;
+  const head =
+    files.commit ??
+    (await withHead(
+      files,
+      "Moves in commits are not followed",
+      { git: files.rules.git, run },
+      async (now) => now.head,
+    ));
+  const sides = { from, to: files.commit ? "commit" : "working tree", head } as const;
   return runLater(gatedChanges(files.rules, sides, await scanOf(files, from, run)), run);
 }
 

@@ -26,7 +26,11 @@ export interface AtHand {
 export function* gatedChanges(rules: Rules, sides: Sides, { scanned, today }: AtHand): Steps<GatedChanges> {
   const after = { commit: sides.head, staged: STAGED, "working tree": undefined }[sides.to];
   const changes = yield* changesIn(rules, "", sides, scanned);
-  return yield* new Gate(rules, today).passChanges(changes.sort(byPath), { before: sides.from, after });
+  return yield* new Gate(rules, today).passChanges(
+    changes.sort(byPath),
+    { before: sides.from, after },
+    sides.head,
+  );
 }
 
 /** `repository` is the path of a submodule, or empty for the workspace itself. */

@@ -109,5 +109,7 @@ test("requests at once, from two services, agree and parse each file once", asyn
     [...services, ...services].map((service) => service.generateContext(root, { task: "alpha1" })),
   );
   expect(new Set(packs.map(({ text }) => text)).size).toBe(1);
-  expect((await services[0]?.getMetrics(root))?.filesParsed).toBe(3);
+  // A service writes its metrics after its replies, and waits only for its own.
+  await services[1].getMetrics(root);
+  expect((await services[0].getMetrics(root)).filesParsed).toBe(3);
 });

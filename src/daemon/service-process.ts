@@ -68,7 +68,7 @@ interface Listener {
 }
 
 /** glibc gives each thread a heap of its own, and seldom returns a heap's free pages to the system. */
-const ALLOCATOR = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "131072" };
+const ALLOCATOR = { MALLOC_ARENA_MAX: "2" };
 /** A larger young generation would mean fewer collections, but all of it stays resident. */
 const YOUNG_HEAP = "--max-semi-space-size=8";
 const GRACE_MS = 3000;

@@ -184,13 +184,19 @@ interface Candidate<Segment> extends UsedSegment<Segment> {
   stored: number;
 }
 
+/** By a map's `files` of one segment, which most edits leave as they are. */
+const knownSizes = new WeakMap<Int32Array, { size: number; stored: number }>();
+
 function sizesOf(sizes: Int32Array, files: Int32Array): { size: number; stored: number } {
+  const known = knownSizes.get(files);
+  if (known) return known;
   let size = 0;
   let stored = 0;
   for (let document = 0; document < sizes.length; document++) {
     stored += sizes[document] as number;
     if (files[document] !== NONE) size += sizes[document] as number;
   }
+  knownSizes.set(files, { size, stored });
   return { size, stored };
 }
 

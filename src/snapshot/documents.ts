@@ -120,6 +120,8 @@ export class DocumentMap<Segment extends KeyedSegment> {
   /** By file: the segment's place plus one, and the document's place in it. */
   readonly #segmentOf: Uint16Array;
   readonly #documentOf: Int32Array;
+  /** Those of `used` whose `files` are still the earlier map's. */
+  readonly #borrowed: Set<UsedSegment<Segment>>;
 
   /** What `earlier` says of the first segments is kept, if few files have changed since. */
   constructor(
@@ -136,10 +138,9 @@ export class DocumentMap<Segment extends KeyedSegment> {
     this.#documentOf = base && kept > 0 ? base.#documentOf.slice() : new Int32Array(originals.length);
     this.used = segments.map((segment, place) => ({
       segment,
-      files:
-        (place < kept && base?.used[place]?.files.slice()) ||
-        new Int32Array(segment.keys.length / 2).fill(NONE),
+      files: (place < kept && base?.used[place]?.files) || new Int32Array(segment.keys.length / 2).fill(NONE),
     }));
+    this.#borrowed = new Set(this.used.slice(0, kept));
     for (const file of moved) this.#release(file, kept);
     for (let place = kept; place < segments.length; place++) {
       const own = (segments[place] as Segment).keys;
@@ -167,16 +168,21 @@ export class DocumentMap<Segment extends KeyedSegment> {
   /** Forgets where a file's document is. Only the first `count` segments know of it. */
   #release(file: FileId, count: number): void {
     const place = (this.#segmentOf[file] as number) - 1;
-    if (place >= 0 && place < count)
-      (this.used[place] as UsedSegment<Segment>).files[this.#documentOf[file] as number] = NONE;
+    if (place >= 0 && place < count) this.#setUser(place, this.#documentOf[file] as number, NONE);
     this.#segmentOf[file] = 0;
   }
 
   #assign(file: FileId, place: number, document: number): void {
     this.#release(file, place + 1);
-    (this.used[place] as UsedSegment<Segment>).files[document] = file;
+    this.#setUser(place, document, file);
     this.#segmentOf[file] = place + 1;
     this.#documentOf[file] = document;
+  }
+
+  #setUser(place: number, document: number, file: FileId): void {
+    const used = this.used[place] as UsedSegment<Segment>;
+    if (this.#borrowed.size > 0 && this.#borrowed.delete(used)) used.files = used.files.slice();
+    used.files[document] = file;
   }
 
   /** Looks for a file's document in the first `count` segments, as when an edit is undone. */

@@ -28,7 +28,7 @@ export async function warmUp(context: RequestContext): Promise<void> {
         rerank: false,
         ...(isRemote && { retrievers: ["keyword", "graph", "history"] }),
       }),
-      ...({ task, budget: 16_000, tokenizer, secrets: "warn" } as const),
+      ...({ task, budget: 16_000, tokenizer, secrets: "redact" } as const),
     };
     const filters = { fileTypes: [], chunkTypes: [], directories: [] };
     await run.pause();

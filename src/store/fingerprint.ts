@@ -58,7 +58,9 @@ export function replaces(earlier: Fingerprint, now: Fingerprint): boolean {
 
 export function isStillAtItsPath(earlier: Fingerprint, now: Fingerprint): boolean {
   const there = earlier.path === now.path ? undefined : fingerprintOf(earlier.path);
-  return there !== undefined && (isSameFolder(earlier, there) || isSameClone(earlier, there));
+  if (there === undefined) return false;
+  // A copy at the old path does not outrank the very folder under its new one.
+  return isSameFolder(earlier, there) || (isSameClone(earlier, there) && !isSameFolder(earlier, now));
 }
 
 function isRenamedInPlace(earlier: Fingerprint, now: Fingerprint): boolean {

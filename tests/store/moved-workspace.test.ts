@@ -67,6 +67,14 @@ test("a copy, a second clone and a worktree get none, even when the original has
   expect(await stored(parent.at("repo2"))).toEqual(ALL);
 });
 
+test("they follow a renamed repository although a copy of it now has its old path", async () => {
+  const { parent, root, stored } = await used("clone");
+  renameSync(root, parent.at("repo2"));
+  copy(parent.at("repo2"), root);
+  expect(await stored(root)).toEqual(NONE);
+  expect(await stored(parent.at("repo2"))).toEqual(ALL);
+});
+
 test.for(["repository", "clone"])(
   "another %s in a deleted one's place gets none, and a restore all",
   async (kind) => {

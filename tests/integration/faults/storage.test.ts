@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { schemaChecksum, withDatabase } from "../../../src/store/database.js";
 import { layoutOf } from "../../../src/store/layout.js";
 import { indexFiles, writeDatabase } from "../../support/stored.js";
@@ -105,7 +105,8 @@ test("a server outlives the deletion of its home", async () => {
   const found = async () =>
     (await (await server.send("/api/context/search", { query: "entry_7" })).json()).results[0].id;
   const before = await found();
-  rmSync(server.env.REPOBRIEF_HOME, { recursive: true, maxRetries: 5 });
+  // The server may write a file meanwhile, and `rmSync` lists a folder only once.
+  await vi.waitFor(() => rmSync(server.env.REPOBRIEF_HOME, { recursive: true }), 30_000);
   expect(await found()).toBe(before);
 });
 

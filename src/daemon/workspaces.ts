@@ -63,7 +63,10 @@ export class Workspaces {
     const root = resolveFolder(call.workspace);
     const service = this.#serviceFor(root);
     // An index that was cleared must not grow back by itself.
-    if (call.method === "clear") await this.#unpin(root);
+    if (call.method === "clear") {
+      await this.#unpin(root);
+      await schedulerOf(service).cancelIndexing(root);
+    }
     const reply = await perform(service, call, options);
     if (needOf(call) === "index") this.#pin(root, service);
     if (call.method === "getStatus") {

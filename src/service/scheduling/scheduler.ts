@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { getOrCreate } from "../../core/collections.js";
 import { messageOf } from "../../core/errors.js";
 import type { WorkingTree } from "../../workspace/working-tree.js";
@@ -5,6 +6,7 @@ import type { WorkspaceScheduler } from "../runtime.js";
 import { type Host, WorkspaceManager } from "./workspace-manager.js";
 
 const TICK_MS = 1000;
+const ABORT_CHECK_MS = 5;
 /** A workspace that is not pinned is released after this long without a request, or when so many newer ones are open. */
 const IDLE = { ms: 10 * 60 * 1000, workspaces: 8 };
 /** After this long without a request or a change, threads, models and the memory cache are let go. */
@@ -57,6 +59,15 @@ export class Scheduler implements WorkspaceScheduler {
 
   get pinned(): WorkspaceManager[] {
     return [...this.#managers.values()].filter(({ pins }) => pins > 0);
+  }
+
+  /** Ends the indexing, due or under way, of a workspace that is no longer pinned. */
+  async cancelIndexing(root: string): Promise<void> {
+    const manager = this.#managers.get(root);
+    if (!manager || manager.pins > 0) return;
+    manager.stop();
+    this.#managers.delete(root);
+    while (manager.isIndexing) await setTimeout(ABORT_CHECK_MS);
   }
 
   isIndexing(root: string): boolean {

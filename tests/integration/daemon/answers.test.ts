@@ -68,6 +68,17 @@ test("the first command's workspace is watched, and a save is indexed before any
   expect((await json(["status"])).state).toBe("empty");
 });
 
+test("`clear` ends the indexing that a save has just begun", async () => {
+  const { json, warm, workspace } = user();
+  await warm();
+  const source = (at) =>
+    Array.from({ length: 200 }, (_, line) => `export function f${at}x${line}() {}\n`).join("");
+  workspace.write(Object.fromEntries(Array.from({ length: 100 }, (_, at) => [`src/${at}.ts`, source(at)])));
+  await vi.waitFor(async () => expect((await json(["status"])).watch.isIndexing).toBe(true), SOON);
+  await json(["clear"]);
+  expect(await json(["status"])).toMatchObject({ state: "empty", watch: { isIndexing: false } });
+});
+
 test("a command that does not rank has no index built for it", async () => {
   const { run, json, resident } = user();
   await run(["tree"]);

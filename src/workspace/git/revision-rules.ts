@@ -7,7 +7,7 @@ import { MAX_FILE_BYTES } from "../file-bytes.js";
 import { type RuleFileKind, readRuleFile } from "../ignore/rule-files.js";
 import { decodeRuleText } from "../ignore/rule-sources.js";
 import type { Rules } from "../ignore/rules.js";
-import { judge, type Scope, scopeBelow, type Verdict } from "../ignore/scope.js";
+import { judge, type Scope, scopeBelow, topScope, type Verdict } from "../ignore/scope.js";
 import { readBlobs } from "./blobs.js";
 import { TREE_ENTRY } from "./commit-listing.js";
 import { findTop, indexStamp } from "./git-folder.js";
@@ -70,9 +70,7 @@ export class RevisionRules {
     const known = this.#scopes.get(path);
     if (known) return known;
     const scope: Scope =
-      path === ""
-        ? { path, verdict: {}, isOut: false, git: [], ai: [], macros: new Map() }
-        : scopeBelow(yield* this.#scopeAt(folderOf(path)), baseName(path));
+      path === "" ? topScope() : scopeBelow(yield* this.#scopeAt(folderOf(path)), baseName(path));
     yield* this.#enterRepository(path);
     const [ai, git, filter] = [".aiignore", ".gitignore", ".gitattributes"].map((kind) =>
       this.#listIn(scope, kind as RuleFileKind),

@@ -23,7 +23,7 @@ import { readSettingsWithoutGit } from "../git/settings-without-git.js";
 import { defaultRules, sensitiveRules } from "./built-in.js";
 import { followsLink, type RuleFileKind, readRuleFile } from "./rule-files.js";
 import { type RuleSource, RuleSources } from "./rule-sources.js";
-import { type Entry, inRepository, judge, type Scope, scopeBelow, type Verdict } from "./scope.js";
+import { type Entry, inRepository, judge, type Scope, scopeBelow, topScope, type Verdict } from "./scope.js";
 
 export interface RuleOptions {
   /** `outside` keeps only the rule files that a clone cannot have brought: the user's own, and those above it. */
@@ -188,9 +188,7 @@ export class Rules {
     const known = this.#scopes.get(path);
     if (known) return known;
     const scope: Scope =
-      path === ""
-        ? { path, verdict: {}, isOut: false, git: [], ai: [], macros: new Map() }
-        : scopeBelow(yield* this.#scopeAt(folderOf(path)), baseName(path));
+      path === "" ? topScope() : scopeBelow(yield* this.#scopeAt(folderOf(path)), baseName(path));
     this.#scopes.set(path, yield* this.#enter(scope, names));
     return scope;
   }

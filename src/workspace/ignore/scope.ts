@@ -163,6 +163,11 @@ function isGitFolder(name: string): boolean {
   return name.length === 4 && name.toLowerCase() === ".git";
 }
 
+/** The scope of the top folder, before any rule is read. */
+export function topScope(): Scope {
+  return { path: "", verdict: {}, isOut: false, git: [], ai: [], macros: new Map() };
+}
+
 export function inRepository({ repository }: Scope, path: string): string {
   return repository?.top ? path.slice(repository.top.length + 1) : path;
 }

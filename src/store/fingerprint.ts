@@ -1,8 +1,7 @@
 import { type BigIntStats, readdirSync, statSync } from "node:fs";
 import { dirname, join, parse, relative } from "node:path";
-import { codeOf } from "../core/errors.js";
 import { sha256 } from "../core/sha256.js";
-import { readPart } from "../workspace/file-bytes.js";
+import { ifReadable, readPart } from "../workspace/file-bytes.js";
 import { findTop, gitFoldersOf } from "../workspace/git/git-folder.js";
 
 /** What tells a workspace's folder from others, without a mark in it and without running git. */
@@ -65,7 +64,7 @@ export function isStillAtItsPath(earlier: Fingerprint, now: Fingerprint): boolea
 
 function isRenamedInPlace(earlier: Fingerprint, now: Fingerprint): boolean {
   const parent = dirname(earlier.path);
-  const entries = unlessUnreachable(() => readdirSync(parent, { withFileTypes: true })) ?? [];
+  const entries = ifReadable(() => readdirSync(parent, { withFileTypes: true })) ?? [];
   return entries.some((entry) => {
     const path = join(parent, entry.name);
     return entry.isDirectory() && path !== now.path && inodeOf(path) === earlier.inode;
@@ -78,7 +77,7 @@ function isSameClone(a: Fingerprint, b: Fingerprint): boolean {
 
 /** The device is left out, since its number can change with each mount. */
 function inodeOf(path: string): string | undefined {
-  return unlessUnreachable(() => {
+  return ifReadable(() => {
     const stat = statSync(path, { bigint: true });
     // Where the system has no call for the time of birth, Node gives the time of the last change for every file.
     const isKnown =
@@ -92,14 +91,5 @@ function looksNew({ birthtimeNs, ctimeNs }: BigIntStats): boolean {
 }
 
 function startOf(file: string, bytes: number): string {
-  return unlessUnreachable(() => readPart(file, 0, bytes).toString()) ?? "";
-}
-
-function unlessUnreachable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (codeOf(error) === undefined) throw error;
-    return undefined;
-  }
+  return ifReadable(() => readPart(file, 0, bytes).toString()) ?? "";
 }

@@ -70,3 +70,13 @@ export function orErrorCode(read: () => string): string {
     return code;
   }
 }
+
+/** Undefined for what is gone or may not be read. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    return undefined;
+  }
+}

@@ -1,10 +1,10 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../core/errors.js";
 import { findPath } from "../core/lists.js";
 import { baseName, folderOf, joinPath } from "../core/paths.js";
 import type { Steps } from "../core/steps.js";
 import type { Rule } from "../text/rule-list.js";
+import { ifReadable } from "./file-bytes.js";
 import { defaultRules } from "./ignore/built-in.js";
 import { Rules } from "./ignore/rules.js";
 import { isGitRule } from "./ignore/scope.js";
@@ -111,14 +111,4 @@ function leftOutBy({ entries }: WorkingTree): Entry[] {
     );
   leftOut.set(entries, found);
   return found;
-}
-
-/** Undefined for what is gone or may not be read. Reporting that is the scan's job. */
-export function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (codeOf(error) === undefined) throw error;
-    return undefined;
-  }
 }

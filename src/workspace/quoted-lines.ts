@@ -5,8 +5,8 @@ import { baseName } from "../core/paths.js";
 import type { Steps } from "../core/steps.js";
 import { decodeText } from "../text/decode.js";
 import { plural } from "../text/wording.js";
-import { readPart } from "./file-bytes.js";
-import { ifReadable, listHiddenFiles } from "./hidden-files.js";
+import { ifReadable, readPart } from "./file-bytes.js";
+import { listHiddenFiles } from "./hidden-files.js";
 import type { Rules } from "./ignore/rules.js";
 import type { WorkingTree } from "./working-tree.js";
 

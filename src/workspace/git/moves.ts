@@ -2,8 +2,7 @@ import { join } from "node:path";
 import { getOrCreate, groupBy, sum } from "../../core/collections.js";
 import { baseName } from "../../core/paths.js";
 import type { Steps } from "../../core/steps.js";
-import { readPart } from "../file-bytes.js";
-import { ifReadable } from "../hidden-files.js";
+import { ifReadable, readPart } from "../file-bytes.js";
 import { readBlobs } from "./blobs.js";
 import type { Side } from "./diff/changed-paths.js";
 

@@ -20,6 +20,9 @@ const SHARED_CODE = [
   "src/text/notebook.ts",
 ];
 
+/** A change to any of these changes `dist/grammars/`. */
+export const GRAMMAR_INPUTS = ["src/outline", ...SHARED_CODE];
+
 const PARSED = GRAMMARS.filter(isGrammar);
 
 /** Fills `dist/grammars/` with each grammar's parser and query, their versions and their licences. */

@@ -4,7 +4,7 @@ import { DAMAGED_UTF8, decodeAs, detectEncoding, UTF8 } from "../text/decode.js"
 import { encodingOf, type StatedEncodings } from "../text/encodings.js";
 import { Lines } from "../text/lines.js";
 import { isNotebook, renderNotebook } from "../text/notebook.js";
-import { holdsSavedPack, SAVED_PACK } from "../text/pack-mark.js";
+import { findSavedPack, SAVED_PACK } from "../text/saved-pack.js";
 import { formatNumber } from "../text/wording.js";
 import { readPart } from "../workspace/file-bytes.js";
 import { checkCount } from "./checks.js";
@@ -64,7 +64,7 @@ export function readStart(
   const detected = detectEncoding(bytes);
   if (detected === undefined) return none("is not text");
   const encoding = stated ? encodingOf(stated.path, detected, stated.encodings) : detected;
-  if (!isNamed && holdsSavedPack(bytes, encoding)) return none(`is ${SAVED_PACK}`);
+  if (!isNamed && findSavedPack(bytes, encoding)) return none(`is ${SAVED_PACK}`);
   // The limit may fall inside a character.
   const decoded = isTooLong ? decodeAs(bytes, encoding).replace(/\ufffd$/, "") : decodeAs(bytes, encoding);
   const { text, problem } = isNotebook(file)

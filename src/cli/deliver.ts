@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import { detectEncoding } from "../text/decode.js";
-import { isSavedPack } from "../text/pack-mark.js";
+import { findSavedPack } from "../text/saved-pack.js";
 import { printablePath } from "../text/wording.js";
 import { MAX_FILE_BYTES, readPart } from "../workspace/file-bytes.js";
 import { replaceFile } from "../workspace/replace-file.js";
@@ -32,7 +32,7 @@ export function isEarlierPack(file: string): boolean {
   try {
     const bytes = readPart(realpathSync(file), 0, Math.min(statSync(file).size, MAX_FILE_BYTES));
     const encoding = detectEncoding(bytes);
-    return encoding !== undefined && isSavedPack(bytes, encoding);
+    return encoding !== undefined && findSavedPack(bytes, encoding) === "whole";
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     // What cannot be read may be anything.

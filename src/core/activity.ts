@@ -1,13 +1,13 @@
-/** What has lately happened to some files of a corpus. */
+/** Recent changes to the files of a corpus. */
 export interface Activity {
-  /** Milliseconds since each file last changed. Absent where that is unknown, or long ago. */
+  /** Milliseconds since each file last changed. A file is absent if that time is unknown or long ago. */
   ages: ReadonlyMap<string, number>;
-  /** Those that are new, or differ from the commit that the working tree is on. Sorted. */
+  /** The sorted paths of files that are new or differ from `HEAD`. */
   uncommitted: readonly string[];
   branch?: string;
 }
 
-/** What a commit did to one file. */
+/** The number of lines that a commit added to and removed from one file. */
 export interface LineCount {
   path: string;
   added: number;
@@ -17,12 +17,12 @@ export interface LineCount {
 /** A commit, and the files that it changed. */
 export interface Change {
   id: string;
-  /** When it was committed, in milliseconds. */
+  /** The commit time, in milliseconds since the epoch. */
   time: number;
   author: string;
   subject: string;
-  /** The start of the rest of its message. */
+  /** The start of the commit message's body. */
   body: string;
-  /** By the names they have now. Some may be gone, or ignored. */
+  /** The changed files, under their current names. Some may since have been deleted or ignored. */
   paths: readonly string[];
 }

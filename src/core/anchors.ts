@@ -1,27 +1,31 @@
-// The web page imports this too, so it needs nothing of Node.
+// The web page imports this file too, so it must not import Node modules.
 
 import { hash32 } from "./hash.js";
 import type { LineRange } from "./outline.js";
 
 /**
- * An anchor finds a range of lines again after edits. It is numbers in base 36, divided by dots: a hash of all the
- * lines and then, for each end, a hash of the line there, a hash of the nearest line that occurs only once in the
- * file, and the distance between the two. A range with no such line has only the first number.
+ * An anchor finds a range of lines again after edits. It is a list of base-36 numbers separated by dots. The
+ * first is a hash of all the lines. Each end of the range then has three: a hash of the line at that end, a
+ * hash of the nearest line that is unique in the file, and the distance between the two. A range without a
+ * unique line has only the first number.
  */
 export const ANCHOR = /^[\da-z]{1,7}((\.[\da-z]{1,7}){6})?$/;
 
 export interface Located extends LineRange {
-  /** False if an end was rewritten, so that the range may hold other code than was meant. */
+  /** False if an end of the range was rewritten, so the range may now hold different code. */
   isSure: boolean;
 }
 
 const MULTIPLIER = 0x01000193;
-/** How far an end may have moved from the unique line beside it. */
+/** How many lines an end of the range may have moved relative to its unique line. */
 const MAX_DRIFT = 50;
-/** Ends that lie further apart than twice the old length and this have probably been separated by other code. */
+/**
+ * If the ends are further apart than twice the old length plus this many lines, other code
+ * has probably come between them.
+ */
 const MAX_GROWTH = 50;
 
-/** The lines of one text, by their hashes. */
+/** Creates and resolves anchors for one text, using a hash of each line. */
 export class AnchoredText {
   readonly #hashes: number[];
   readonly #counts = new Map<number, number>();
@@ -48,7 +52,7 @@ export class AnchoredText {
     return [own.reduce(extend, 0), ...ends].map((number) => number.toString(36)).join(".");
   }
 
-  /** Where the lines are now that were at `old`. Undefined if they are gone. */
+  /** Finds the current position of the lines that were at `old`. Returns undefined if they are gone. */
   locate(old: LineRange, anchor: string): Located | undefined {
     const [whole = 0, ...ends] = anchor.split(".").map((number) => Number.parseInt(number, 36));
     const span = old.endLine - old.startLine;
@@ -65,7 +69,7 @@ export class AnchoredText {
       : { startLine: this.#clamp(end - span), endLine: end, isSure: false };
   }
 
-  /** The first lines of the runs that have this hash, by a rolling hash. */
+  /** Finds the first line of every run of `length` lines with the wanted hash, using a rolling hash. */
   #startsOf(wanted: number, length: number): number[] {
     const starts: number[] = [];
     let [hash, power] = [0, 1];
@@ -78,7 +82,7 @@ export class AnchoredText {
     return starts;
   }
 
-  /** `outward` leads from the unique line to the end. */
+  /** Locates one end of a range. `outward` is the direction from the unique line to that end. */
   #findEnd(
     [edge, unique, distance = 0]: readonly number[],
     near: number,

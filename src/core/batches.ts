@@ -1,4 +1,4 @@
-/** Cuts a list into runs of at most `limit` in weight. An item above that is a run of its own. */
+/** Splits items into batches that weigh at most `limit`. A heavier item gets a batch of its own. */
 export function* inBatches<T>(
   items: Iterable<T>,
   limit: number,

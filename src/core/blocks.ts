@@ -1,25 +1,30 @@
 import { crc32 } from "node:zlib";
 import { getOrCreate, required } from "./collections.js";
 
-// Every file of an index has this layout: named blocks, a directory of them as JSON, and the directory's length
-// and checksum. A block is read whole. The records of a record list are read one at a time, by offset.
+// Every index file has the same layout: named blocks, a JSON directory of the blocks, and the directory's
+// length and checksum. A block is read whole, whereas a record list is read one record at a time.
 
 /** A file on disk, or bytes in memory. */
 export interface ByteSource {
   /** The file's path, for errors. */
   readonly name: string;
   readonly size: number;
-  /** The result starts on a multiple of eight bytes if `offset` does. It is short if the source ends first. */
+  /**
+   * The result is aligned to eight bytes if `offset` is. It is shorter than
+   * `length` if the source ends first.
+   */
   read(offset: number, length: number, into?: Uint8Array): Uint8Array;
 }
 
 interface Directory {
-  /** Names the code that wrote the file. */
+  /** Identifies the code that wrote the file. */
   version: string;
   blocks: Record<string, [offset: number, length: number, checksum: number]>;
 }
 
-/** Stored bytes are not the ones that were written. The service deletes the file and starts the request again. */
+/**
+ * Thrown when stored bytes fail their checksum. The service then deletes the file and retries the request.
+ */
 export class DamagedIndexError extends Error {
   constructor(readonly file: string) {
     super(`${file} is damaged.`);
@@ -40,7 +45,7 @@ export class BlockWriter {
   readonly #blocks: Directory["blocks"] = {};
   #size = 0;
 
-  /** `sink` must be done with the bytes when it returns. */
+  /** `sink` must not keep the bytes after it returns, because the buffer may be reused. */
   constructor(
     private readonly version: string,
     private readonly sink: (bytes: Uint8Array) => void,
@@ -94,7 +99,7 @@ export class BlockWriter {
   }
 }
 
-/** Reads a block file. Everything that it returns has passed its checksum, and must not be changed. */
+/** Reads a block file. All returned data has passed its checksum, and callers must not modify it. */
 export class BlockFile {
   readonly version: string;
   readonly #blocks: Directory["blocks"];
@@ -114,12 +119,12 @@ export class BlockFile {
     return Object.hasOwn(this.#blocks, name);
   }
 
-  /** The block stays in memory for as long as this file does. */
+  /** Reads a block and caches it for the lifetime of this object. */
   bytes(name: string): Uint8Array {
     return this.#loaded.get(name) ?? getOrCreate(this.#loaded, name, () => this.readOnce(name));
   }
 
-  /** Like `bytes`, for a block that the caller decodes, or wants at the start of `into`. */
+  /** Reads a block without caching it, optionally into the start of `into`. */
   readOnce(name: string, into?: Uint8Array): Uint8Array {
     return this.#read(...required(this.#blocks[name], `the block ${name}`), into);
   }
@@ -160,7 +165,7 @@ export class BlockFile {
     };
   }
 
-  /** Reads everything, and throws if anything is damaged. */
+  /** Reads every block and record, and throws if any is damaged. */
   verify(): void {
     for (const name of Object.keys(this.#blocks)) {
       this.readOnce(name);
@@ -179,7 +184,7 @@ export class BlockFile {
 
 export interface RecordList {
   readonly length: number;
-  /** One read of the source. */
+  /** Reads a record from the source on every call. */
   at(index: number): Uint8Array;
 }
 
@@ -203,7 +208,7 @@ export function memorySource(bytes: Uint8Array, name = "An index in memory"): By
   };
 }
 
-/** A block file that is never stored, such as that of a first answer or of the team index's candidates. */
+/** Builds a block file in memory, for a first answer or for the team index's candidates. */
 export function blocksInMemory(fill: (writer: BlockWriter) => void): BlockFile {
   const parts: Uint8Array[] = [];
   const writer = new BlockWriter("", (bytes) => parts.push(new Uint8Array(bytes)));

@@ -1,18 +1,18 @@
-// The web page imports this too, so it needs nothing of Node.
+// The web page imports this file too, so it must not import Node modules.
 
 import { ANCHOR } from "./anchors.js";
 
 export const MODES = ["auto", "full", "map", "off"] as const;
 
-/** `auto` leaves a file to the task, and `map` shows its signatures only. */
+/** `auto` lets the task decide about a file, and `map` shows only its signatures. */
 export type Mode = (typeof MODES)[number];
 
-/** How to treat a file, or all that is in a folder. The deepest choice over a file holds. */
+/** How to treat a file or a folder's contents. If several choices cover a file, the deepest applies. */
 export interface Choice {
-  /** Empty for the whole workspace. With `full`, it may also be a part of a file. */
+  /** The path is empty for the whole workspace. In `full` mode it may also name a part of a file. */
   path: string;
   mode: Mode;
-  /** For a range of lines: hashes by which they are found again after edits. */
+  /** For a range of lines, the hashes that find the range again after edits. */
   anchor?: string;
 }
 
@@ -27,7 +27,7 @@ export function formatChoice({ path, mode, anchor }: Choice): string {
   return `${path || "."}=${mode}${anchor ? `@${anchor}` : ""}`;
 }
 
-/** Reads `PATH=MODE` or `PATH=MODE@ANCHOR`. Undefined if it is not that. */
+/** Parses `PATH=MODE` or `PATH=MODE@ANCHOR`. Returns undefined for any other text. */
 export function parseChoice(text: string): Choice | undefined {
   const [, path, name, anchor] = /^(.+)=(\w+)(?:@([^=]*))?$/s.exec(text) ?? [];
   const mode = MODES.find((each) => each === name);

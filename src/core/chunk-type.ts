@@ -2,7 +2,7 @@ import { roleOf } from "./file-role.js";
 import type { Chunk, ChunkType } from "./outline.js";
 import { ownPath } from "./team-paths.js";
 
-/** A file whose path matches gives this type to those of its chunks whose text shows one of `from`. */
+/** In a file that matches one of `paths`, chunks whose own type is in `from` get `type` instead. */
 interface PathRule {
   type: ChunkType;
   from: readonly ChunkType[];
@@ -48,10 +48,10 @@ const RULES: readonly PathRule[] = [
   },
 ];
 
-/** A chunk's type, from what its text shows and what the path of its file does. */
-export function chunkTypeOf(whole: string, { type = "other" }: Pick<Chunk, "type">): ChunkType {
+/** Decides a chunk's type from the type found in its text and from its file's path. */
+export function chunkTypeOf(fullPath: string, { type = "other" }: Pick<Chunk, "type">): ChunkType {
   if (type === "doc") return type;
-  const path = ownPath(whole);
+  const path = ownPath(fullPath);
   const role = roleOf(path);
   // A workflow that runs the tests is often named after them.
   if (role === "test" && !path.startsWith(".github/")) return role;
@@ -61,8 +61,8 @@ export function chunkTypeOf(whole: string, { type = "other" }: Pick<Chunk, "type
 }
 
 /**
- * Whether a chunk passes a filter. `config` also passes routes. What is a route or configuration by its
- * path alone still passes as what its text shows, so a page is found as a `component` too.
+ * Tests a chunk against a type filter. The filter `config` also accepts routes. A chunk that is a route or
+ * configuration only because of its path also passes as its own type, so a page is still a `component`.
  */
 export function isChunkOfType(
   path: string,

@@ -1,4 +1,4 @@
-/** The date for timestamps and the ageing of caches, so that hosts and tests can control both. */
+/** The source of the current time. Hosts and tests replace it to control timestamps and cache expiry. */
 export interface Clock {
   /** Milliseconds since the epoch. */
   now(): number;

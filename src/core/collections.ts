@@ -1,4 +1,4 @@
-/** The map's value for `key`, which `create` supplies the first time. */
+/** Returns the map's value for `key`, calling `create` and storing the result if the key is absent. */
 export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   const known = map.get(key);
   if (known !== undefined || map.has(key)) return known as V;
@@ -19,14 +19,14 @@ export function sum<T>(items: Iterable<T>, valueFor: (item: T) => number): numbe
   return total;
 }
 
-/** The largest value, or 0. Unlike `Math.max(...values)` it takes any number of them. */
+/** Returns the largest value, or 0. Unlike `Math.max(...values)`, this works on lists of any length. */
 export function maxOf(values: ArrayLike<number>): number {
   let max = 0;
   for (let i = 0; i < values.length; i++) if ((values[i] as number) > max) max = values[i] as number;
   return max;
 }
 
-/** How many leading items pass a test that, once it fails, fails for all the rest. */
+/** Counts by binary search the leading items that pass `test`. All passing items must come first. */
 export function countLeading<T>(items: ArrayLike<T>, test: (item: T) => boolean): number {
   let low = 0;
   let high = items.length;
@@ -38,7 +38,7 @@ export function countLeading<T>(items: ArrayLike<T>, test: (item: T) => boolean)
   return low;
 }
 
-/** For a value that the code's own logic guarantees. */
+/** Asserts that a value is present. Use it only where the code's own logic guarantees that. */
 export function required<T>(value: T | undefined, what: string): T {
   if (value === undefined) throw new Error(`Internal error: ${what} is missing.`);
   return value;

@@ -1,11 +1,14 @@
 export interface Limits<T> {
   count: number;
-  /** An item above this still runs, alone. */
+  /** The most total weight in flight. A heavier item still runs, but alone. */
   weight: number;
   weightOf(item: T): number;
 }
 
-/** Starts the items in order, within the limits. After a failure it lets the started ones end, then rejects. */
+/**
+ * Starts the actions in order, within the limits. After a failure, it waits for the
+ * running actions and then rejects.
+ */
 export async function forEachLimited<T>(
   items: Iterable<T>,
   limits: Limits<T>,
@@ -38,13 +41,15 @@ export async function forEachLimited<T>(
   if (failures.length > 0) throw failures[0];
 }
 
-/** Like `Promise.all`, but after a failure it lets the other one end, so that nothing outlives its request. */
+/**
+ * Like `Promise.all`, but waits for both promises even if one fails, so that no work outlives its request.
+ */
 export async function both<A, B>(first: Promise<A>, second: Promise<B>): Promise<[A, B]> {
   await Promise.allSettled([first, second]);
   return [await first, await second];
 }
 
-/** Like `Promise.all` over a map, with at most `count` at a time. */
+/** Maps items asynchronously, running at most `count` actions at a time. */
 export async function mapLimited<T, R>(
   items: readonly T[],
   count: number,

@@ -1,5 +1,5 @@
-// What a file says to a framework. A sender and a handler meet when they have the same key on the same channel.
-// docs/frameworks.md describes the channels.
+// The routes, events and other framework connections that a file declares. A sender is linked to a handler
+// that has the same key on the same channel. docs/frameworks.md describes the channels.
 
 export type Channel =
   | "url"
@@ -15,58 +15,70 @@ export type Channel =
   | "schema"
   | "schema-type";
 
-/** A file by the end of its path. One that starts with `./` or `../` is relative to the file that names it. */
+/**
+ * Names a file by the end of its path. A name that starts with `./` or `../` is
+ * relative to the referring file.
+ */
 export interface FileName {
   file: string;
-  /** What may follow `file`, such as `.html.erb`. */
+  /** The suffixes that may follow `file`, such as `.html.erb`. */
   endings?: readonly string[];
   /** A symbol of that file, or a member that its class inherits. */
   member?: string;
 }
 
 /**
- * What linking can find: a term's index, the qualified name of one of the file's own symbols or local routers, a
- * module as an import would name it, or a file. A dotted module name may go on to a symbol.
+ * A target for the linker to resolve: a term's index, the qualified name of one of the file's own symbols or
+ * local routers, a module as an import would name it, or a file. A dotted module name may end in a symbol.
  */
 export type Ref = number | string | { module: string } | FileName;
 
 /**
- * On the channels `url` and `procedure` the key is a path. `{id}` in it stands for any one segment, `{*rest}` for any
- * number, and `{#12}` for the value of the constant that term 12 names.
+ * Code that sends to a key, such as an HTTP request. On the channels `url` and `procedure` the key is a
+ * path, in which `{id}` matches one segment, `{*rest}` matches any number, and `{#12}` is the value of
+ * the constant named by term 12.
  */
 export interface Sender {
   channel: Channel;
   key: string;
   line: number;
-  /** An HTTP method in upper case. Without one, any matches. */
+  /** An HTTP method in upper case. If it is absent, any method matches. */
   method?: string;
   /** Chooses among handlers with the same key, as a route's namespace or an RPC's service does. */
   scope?: string;
 }
 
 export interface Handler extends Sender {
-  /** The first that can be found handles the key. Failing that, the file does. */
+  /**
+   * The candidates for the handling code. The first that resolves is used, or the file itself if none does.
+   */
   to: Ref[];
-  /** What may be its router, the innermost first. The first that is mounted gives it its prefixes. */
+  /**
+   * The candidates for the handler's router, innermost first. The first mounted router supplies the prefixes.
+   */
   routers?: Ref[];
-  /** Set when it exists only if `to` does, as a resource's actions do. */
+  /** True if the handler exists only when `to` resolves, as with the actions of a resource. */
   isImplied?: boolean;
-  /** What `[action]` stands for in its path. */
+  /** The text that replaces `[action]` in the handler's path. */
   action?: string;
 }
 
-/** Puts routers below a prefix of another router. */
+/** Mounts routers under a prefix of a parent router. */
 export interface Mount {
   channel: Channel;
   key: string;
   children: Ref[];
-  /** The parent, as for a handler. */
+  /** The candidates for the parent router, as in `Handler.routers`. */
   routers?: Ref[];
-  /** `own` is a prefix that the router has wherever it is mounted, and `replace` takes the place of that. */
+  /**
+   * `own` declares a prefix that the router has wherever it is mounted. `replace` overrides such a prefix.
+   */
   mode?: "own" | "replace";
 }
 
-/** A mention that needs no key, since linking can find what it names. It is dropped if nothing is found. */
+/**
+ * A mention that names its target directly and so needs no key. It is dropped if the target does not resolve.
+ */
 export interface NamedLink {
   line: number;
   role: "use" | "string" | "template" | "event" | "route";
@@ -77,7 +89,7 @@ export interface Endpoints {
   senders?: Sender[];
   handlers?: Handler[];
   mounts?: Mount[];
-  /** The paths that other files can use by name. */
+  /** The constants holding URL paths that other files can refer to by name. */
   constants?: [name: string, key: string][];
   links?: NamedLink[];
 }

@@ -10,7 +10,7 @@ const VENDORED = /(^|\/)(_?vendor(ed)?|third[_-]?party|node_modules)\//i;
 const ROLES: readonly (readonly [FileRole, RegExp])[] = [
   ["vendored", VENDORED],
   ["test", /(^|\/)(tests?|__(tests?|mocks|snapshots|fixtures)__|e2e|test[_-]?data|fixtures?)\//i],
-  // Deeper down, a `testing/` folder is a library for its users' tests.
+  // Below the top level, a `testing/` folder is usually a library for its users' tests.
   ["test", /^testing\//],
   ["test", /[._-](tests?|spec|unittest|cy)(-d)?\.\w+$/i],
   ["test", /(^|\/)(test_[^/]*|tests?|conftest)\.\w+$|[A-Za-z\d]Tests?\.\w+$|[a-z.]Tests?\//],
@@ -23,7 +23,7 @@ const ROLES: readonly (readonly [FileRole, RegExp])[] = [
   ["test", /\.e2e\.\w+$|\.(feature|bats|t\.sol)$|(^|\/)(t\/[^/]+\.t|tst_\w+\.(cpp|qml))$/],
   ["doc", /\.(mdx?|markdown|rst|adoc)$|(^|\/)(docs?|documentation)\//i],
   ["doc", /(^|\/)(README|CHANGELOG|CHANGES|CONTRIBUTING|LICEN[CS]E)(\.txt)?$/],
-  // After the documents, since a `specs/` folder holds either tests or prose.
+  // This rule follows the documentation rules, because a `specs/` folder can hold either tests or prose.
   ["test", /(^|\/)specs?\//i],
   // `com/example/` is a Java package, not a folder of examples.
   ["example", /(^|\/)(?<!(com|org|net)\/)(_?examples?|samples?|demos?|bench(es|marks?)?)\//i],
@@ -31,17 +31,17 @@ const ROLES: readonly (readonly [FileRole, RegExp])[] = [
   ["data", /(?<!CMakeLists)\.(txt|jsonl?|csv|tsv|svg|snap|log|po|pot|golden|patch|diff)$/i],
 ];
 
-/** Ranking asks about each path many times. */
-const known = new Map<string, FileRole>();
+/** Roles are cached because ranking asks about each path many times. */
+const rolesByPath = new Map<string, FileRole>();
 const MAX_REMEMBERED = 50_000;
 
-/** What a file is for, judged by its path. */
+/** Classifies a file's purpose from its path. */
 export function roleOf(path: string): FileRole {
-  if (known.size >= MAX_REMEMBERED) known.clear();
-  return getOrCreate(known, path, () => judge(path));
+  if (rolesByPath.size >= MAX_REMEMBERED) rolesByPath.clear();
+  return getOrCreate(rolesByPath, path, () => classify(path));
 }
 
-function judge(path: string): FileRole {
+function classify(path: string): FileRole {
   const own = ownPath(path);
   return ROLES.find(([, pattern]) => pattern.test(own))?.[0] ?? "source";
 }

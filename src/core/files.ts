@@ -1,4 +1,4 @@
-/** A file's place in its snapshot's table. */
+/** A file's index in its snapshot's sorted file table. */
 export type FileId = number;
 
 export interface FileRef {
@@ -9,7 +9,7 @@ export interface FileRef {
 }
 
 export interface CorpusFile extends FileRef {
-  /** SHA-256 of its bytes. */
+  /** The SHA-256 of the file's bytes. */
   hash: string;
   size: number;
   language: string;
@@ -17,18 +17,18 @@ export interface CorpusFile extends FileRef {
   encoding?: string;
 }
 
-/** Something that the rules allow but that could not be used. */
+/** A path that the ignore rules allow but that could not be used. */
 export interface Skip {
   path: string;
   reason: string;
 }
 
-/** Whether a skipped path may be code, so that no answer can say what it lacks. */
+/** Whether a skipped path may hold code. If so, no answer can claim to have seen all the code. */
 export function mayHideCode({ reason }: Skip): boolean {
   return /^(too large|unreadable|submodule|outside the sparse)/.test(reason);
 }
 
-/** The `source` of the rule that keeps out the folder of `user.db`. */
+/** The `source` of the ignore rule that excludes the folder holding `user.db`. */
 export const DATA_FOLDER = "repobrief's data folder";
 
 /** Whether a path is part of a corpus, and what decided that. */

@@ -1,7 +1,9 @@
 const MAX_LENGTH = 300;
 const IN_TYPES = /[\p{L}\p{N}_\s.,:?*[\]()<>]/u;
 
-/** The list in angle brackets that opens at an offset, unless the `<` there is an operator. */
+/**
+ * Scans the type arguments in angle brackets at `start`. Returns undefined if the `<` there is an operator.
+ */
 export function typeArgumentsAt(text: string, start: number): { count: number; end: number } | undefined {
   if (text[start] !== "<") return undefined;
   let [count, depth] = [1, 0];

@@ -1,2 +1,2 @@
-/** A folder with all of these is git's own, whatever its name: a bare repository, or a submodule's store. */
+/** A folder with all these entries is a git directory, such as a bare repository, whatever its name. */
 export const GIT_FOLDER_ENTRIES: readonly string[] = ["HEAD", "objects", "refs"];

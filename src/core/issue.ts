@@ -1,4 +1,4 @@
-/** An issue as GitHub's API or `gh --json` gives it. Other fields are passed over. */
+/** An issue as GitHub's API or `gh --json` gives it. Other fields are ignored. */
 export interface GitHubIssue {
   number?: number;
   title: string;
@@ -9,7 +9,7 @@ export interface GitHubIssue {
   url?: string;
   updated_at?: string;
   updatedAt?: string;
-  /** The API gives only their number. */
+  /** The API gives only the number of comments. */
   comments?:
     | number
     | readonly {
@@ -20,7 +20,7 @@ export interface GitHubIssue {
 }
 
 export interface Issue {
-  /** 0 for one that is in no tracker. */
+  /** The number is 0 for an issue that is not in a tracker. */
   number: number;
   title: string;
   body: string;
@@ -34,23 +34,25 @@ export interface Issue {
 }
 
 export interface RelatedIssue extends Omit<Issue, "body" | "comments"> {
-  /** From 0 to 1: how much of what is telling in the query it has. */
+  /** The share of the query's distinctive terms that the issue contains, from 0 to 1. */
   score: number;
 }
 
-/** Where a workspace's issues are synced from, and how far that has come. */
+/** Where a workspace's issues are synced from, and the progress of the sync. */
 export interface IssueSource {
   /** `owner/name`. */
   repository: string;
-  /** The API that it was opted in at. */
+  /** The API address at which the user enabled syncing. */
   api: string;
-  /** The time of the newest update that a whole sync has seen. */
+  /** The time of the newest update that a completed sync has seen. */
   since?: string;
-  /** Of the first page, as it is with this `since`. */
+  /** The ETag of the first page for this value of `since`. */
   etag?: string;
-  /** Set while a sync is unfinished: its next page, and what `since` will be after it. */
+  /**
+   * Set while a sync is unfinished. It holds the next page and the value of `since` once the sync completes.
+   */
   pending?: { next: string; since?: string; startedAt: number };
   syncedAt?: number;
-  /** After a failure, the background waits until then. */
+  /** After a failure, background syncing waits until this time. */
   notBefore?: number;
 }

@@ -1,14 +1,16 @@
 import { indexOfPath, type Listed, placeOf, rangeBelow } from "./lists.js";
 import { byPath } from "./paths.js";
 
-/** How one list differs from another. An item counts as kept only if it is the same object. */
+/** The difference between two lists. An item is unchanged only if both lists hold the same object. */
 export interface ListChange {
-  /** Indexes into the later list, and into the earlier one. */
+  /** `added` holds indexes into the later list, and `removed` holds indexes into the earlier list. */
   added: number[];
   removed: number[];
 }
 
-/** Kept items are compared by identity alone, so their paths are not read. */
+/**
+ * Compares two lists sorted by path. Unchanged items are recognised by identity, so their paths are not read.
+ */
 export function compareLists(before: readonly Listed[], after: readonly Listed[]): ListChange {
   const change: ListChange = { added: [], removed: [] };
   for (let from = 0, to = 0; before !== after; ) {
@@ -23,16 +25,16 @@ export function compareLists(before: readonly Listed[], after: readonly Listed[]
   return change;
 }
 
-/** How many items two lists share in a row, from these places on. */
+/** Counts the consecutive identical items of two lists, starting at `from` and `to`. */
 export function countKept<T>(before: readonly T[], after: readonly T[], from = 0, to = 0): number {
   const most = Math.min(before.length - from, after.length - to);
   let count = 0;
-  // Unlike `===`, this does not read an item that both have, which would miss the processor's cache each time.
+  // Unlike `===`, `Object.is` does not dereference a shared item, which would miss the CPU cache each time.
   while (count < most && Object.is(before[from + count], after[to + count])) count++;
   return count;
 }
 
-/** The rows in which two columns of pairs differ. They have the same length. */
+/** Returns the rows at which two equally long arrays of number pairs differ. */
 export function changedPairs(before: Int32Array, after: Int32Array): number[] {
   const rows: number[] = [];
   for (let at = before === after ? after.length : 0; at < after.length; at += 2)
@@ -40,7 +42,7 @@ export function changedPairs(before: Int32Array, after: Int32Array): number[] {
   return rows;
 }
 
-/** The list with `items` in place of all that it has at or below `paths`. If that changes nothing, the same list. */
+/** Replaces the entries at or below `paths` with `items`. Returns the same list if nothing changes. */
 export function replaceIn<T extends Listed>(
   list: readonly T[],
   paths: Iterable<string>,
@@ -51,14 +53,14 @@ export function replaceIn<T extends Listed>(
   const added: { item: T; place: number }[] = [];
   let next = 0;
   for (const item of items) {
-    // After a whole scan, most follow one another.
+    // After a full scan most items are consecutive, so the next position is tried before a binary search.
     const place = list[next]?.path === item.path ? next : placeOf(list, item.path);
     next = place + 1;
     if (list[place]?.path === item.path) isDropped[place] = Number(list[place] !== item);
     if (list[place] !== item) added.push({ item, place });
   }
   if (added.length === 0 && !isDropped.includes(1)) return list;
-  // After plain edits, a copy is many times quicker than a merge.
+  // If items were only replaced, patching a copy is many times faster than merging.
   const isReplacement = ({ item, place }: { item: T; place: number }): boolean =>
     list[place]?.path === item.path;
   if (added.every(isReplacement)) {

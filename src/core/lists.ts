@@ -1,9 +1,9 @@
-/** An item of a list that is sorted by path, and is never changed once it is made. */
+/** An item of an immutable list that is sorted by path. */
 export interface Listed {
   readonly path: string;
 }
 
-/** Where the path is, or would be. */
+/** Returns the index at which the path is, or would be inserted. */
 export function placeOf(list: readonly Listed[], path: string, start = 0, end = list.length): number {
   let low = start;
   for (let high = end; low < high; ) {
@@ -24,7 +24,7 @@ export function findPath<T extends Listed>(list: readonly T[], path: string): T 
   return item?.path === path ? item : undefined;
 }
 
-/** The indexes of all that lies below a folder. The end is past the last. */
+/** Returns the range of indexes of everything below a folder. The end is exclusive. */
 export function rangeBelow(list: readonly Listed[], folder: string): [start: number, end: number] {
   // "0" is the character after "/".
   return folder === "" ? [0, list.length] : [placeOf(list, `${folder}/`), placeOf(list, `${folder}0`)];

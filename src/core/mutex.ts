@@ -1,4 +1,4 @@
-/** Lets actions run one at a time, in the order of asking. */
+/** Runs actions one at a time, in the order in which they were requested. */
 export class Mutex {
   readonly #waiting = new Set<() => void>();
   #isTaken = false;
@@ -7,7 +7,7 @@ export class Mutex {
     return this.#isTaken;
   }
 
-  /** An abort gives up the place in line. */
+  /** Runs `action` when the mutex is free. Aborting the signal removes the action from the queue. */
   async take<T>(signal: AbortSignal | undefined, action: () => Promise<T>): Promise<T> {
     signal?.throwIfAborted();
     if (this.#isTaken) await this.#wait(signal);

@@ -1,9 +1,9 @@
-/** `OrderLine` for `order_line` and for `orderLine`. */
+/** Converts `order_line` or `orderLine` to `OrderLine`. */
 export function pascalCase(name: string): string {
   return name.replace(/(?:^|_)(\p{L})/gu, (_, letter: string) => letter.toUpperCase());
 }
 
-/** `order_line` for `OrderLine`, and `api_key` for `APIKey`. */
+/** Converts `OrderLine` to `order_line`, and `APIKey` to `api_key`. */
 export function snakeCase(name: string): string {
   return name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, "_").toLowerCase();
 }

@@ -1,4 +1,7 @@
-/** A list of 32-bit numbers that grows. What is in it stays put in any array that `values` has been. */
+/**
+ * A growable list of 32-bit integers. Growing replaces `values` but leaves the
+ * earlier array's contents intact.
+ */
 export class NumberList {
   values = new Int32Array(256);
   length = 0;
@@ -8,7 +11,7 @@ export class NumberList {
     this.values[this.length++] = value;
   }
 
-  /** Makes room for this many more. */
+  /** Makes room for `count` more values. */
   reserve(count: number): void {
     if (this.length + count <= this.values.length) return;
     const larger = new Int32Array(Math.max(this.length + count, this.length * 2));
@@ -21,18 +24,21 @@ export class NumberList {
   }
 }
 
-/** Of a long list, about this many of the best are put in order before the rest are looked at again. */
+/** In a long list, about this many of the best items are sorted before the rest are examined again. */
 const FIRST_BATCH = 512;
 const SAMPLES_PER_BATCH = 8;
 
-/** The indexes by falling score, and the lower first among equals. It sorts only as far as it is read, in place. */
+/**
+ * Yields indexes by descending score, lower index first on ties. It sorts in place,
+ * and only as far as it is read.
+ */
 export function* bestFirst(indexes: Int32Array, scores: ArrayLike<number>): Generator<number, void> {
   const split = indexes.length > FIRST_BATCH * 2 ? moveBestForward(indexes, scores) : 0;
   yield* heapSort(indexes.subarray(0, split), scores);
   yield* heapSort(indexes.subarray(split), scores);
 }
 
-/** Moves to the front all that beat a bound taken from a sample, and gives their number. */
+/** Moves to the front the indexes that score above a sampled threshold, and returns how many there are. */
 function moveBestForward(indexes: Int32Array, scores: ArrayLike<number>): number {
   const stride = FIRST_BATCH / SAMPLES_PER_BATCH;
   const sample = new Float64Array(Math.floor(indexes.length / stride));
@@ -68,7 +74,7 @@ function* heapSort(heap: Int32Array, scores: ArrayLike<number>): Generator<numbe
   }
 }
 
-/** The next few of an iterator's values. */
+/** Takes up to `count` values from an iterator without closing it. */
 export function take<T>(values: Iterator<T>, count: number): T[] {
   const taken: T[] = [];
   while (taken.length < count) {
@@ -77,4 +83,15 @@ export function take<T>(values: Iterator<T>, count: number): T[] {
     taken.push(next.value);
   }
   return taken;
+}
+
+/** Returns the index of the first sorted number that is at least `value`, or the length if there is none. */
+export function lowerBound(sorted: ArrayLike<number>, value: number): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as number) < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

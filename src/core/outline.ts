@@ -17,7 +17,7 @@ export const SYMBOL_KINDS = [
   "property",
   "module",
   "macro",
-  // Groups members without declaring a name of its own, as Rust's `impl` does.
+  // A block groups members without declaring a name of its own, as Rust's `impl` does.
   "block",
   // A section of a document.
   "heading",
@@ -28,9 +28,9 @@ export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 export interface CodeSymbol {
   name: string;
   kind: SymbolKind;
-  /** The owning type's name. A Go method has one without lying inside it. */
+  /** The owning type's name. A Go method has a parent without being nested in it. */
   parent?: string;
-  /** Index, in the outline's symbols, of the symbol this one lies inside. */
+  /** The index in `Outline.symbols` of the symbol that encloses this symbol. */
   container?: number;
   signature: string;
   line: number;
@@ -38,7 +38,7 @@ export interface CodeSymbol {
   endLine: number;
   endColumn: number;
   exported: boolean;
-  /** One plus the number of branches inside it. */
+  /** One plus the number of branches inside the symbol. */
   complexity: number;
   async?: true;
   generator?: true;
@@ -48,12 +48,12 @@ export interface CodeSymbol {
   extends?: string[];
   implements?: string[];
   doc?: string;
-  /** Where the comment above it starts. */
+  /** The first line of the comment above the symbol. */
   docLine?: number;
 }
 
 export interface ImportedName {
-  /** As the other module exports it: `default`, `*` for all of it, or a name. */
+  /** The name that the other module exports: `default`, `*` for the whole module, or an identifier. */
   name: string;
   alias?: string;
 }
@@ -62,15 +62,15 @@ export interface Import {
   source: string;
   names: ImportedName[];
   line: number;
-  /** Set when it holds for all the files of a project, as C#'s `global using` does. */
+  /** Set when the import applies to every file of a project, as C#'s `global using` does. */
   isGlobal?: true;
 }
 
 export interface Export {
   name: string;
-  /** The name it has here or in `source`, where that differs. */
+  /** The name in this file or in `source`, if that differs from the exported name. */
   local?: string;
-  /** The module it is passed on from. */
+  /** The module from which the name is re-exported. */
   source?: string;
   line: number;
 }
@@ -92,19 +92,19 @@ export const CHUNK_TYPES = [
 export type ChunkType = (typeof CHUNK_TYPES)[number];
 
 export interface Chunk extends LineRange {
-  /** What the text shows, where it shows anything. `chunkTypeOf` adds what the path does. */
+  /** The type that is evident from the text, if any. `chunkTypeOf` also takes the path into account. */
   type?: ChunkType;
 }
 
 /** What one file's text declares. It depends on the text and the grammar alone, never on the path. */
 export interface Outline {
-  /** In source order, containers before their members. */
+  /** The symbols are in source order, with containers before their members. */
   symbols: CodeSymbol[];
   imports: Import[];
   exports: Export[];
   /** The package that the file declares itself to be in. */
   namespace?: string;
-  /** In a file with several, each one's full name and lines. */
+  /** The full name and lines of each namespace, in a file that declares several. */
   namespaces?: (LineRange & { name: string })[];
   uses?: Uses;
   /** The units of search. Together they cover every line once. */

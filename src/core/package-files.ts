@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** The path of a file that ships in this package. It resolves alike from `src/` and from `dist/`. */
+/** Returns the absolute path of a file in this package. It works from both `src/` and `dist/`. */
 export function packageFile(path: string): string {
-  // Parsing a URL slows the start, but some test runners give nothing else.
+  // Parsing a URL slows start-up, but some test runners do not provide `import.meta.dirname`.
   return join(import.meta.dirname ?? dirname(fileURLToPath(import.meta.url)), "../../", path);
 }
 

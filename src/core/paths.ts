@@ -13,7 +13,7 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
-/** Lower-cased and with its dot, or empty. */
+/** Returns the extension in lower case with its dot, or an empty string. */
 export function extensionOf(path: string): string {
   const dot = path.lastIndexOf(".");
   return dot > path.lastIndexOf("/") + 1 ? path.slice(dot).toLowerCase() : "";
@@ -26,12 +26,12 @@ export function stemOf(path: string): string {
   return dot < 0 ? name : name.slice(0, dot);
 }
 
-/** Whether the file stands for its folder, as `index.ts` does. */
+/** Whether the file represents its folder, as `index.ts` does. */
 export function isFolderFile(path: string): boolean {
   return /^(index|mod|lib|main|init|__init__)$/.test(stemOf(path));
 }
 
-/** What a file is known by: its stem, or its folder's name. */
+/** Returns the name by which a file is known: its stem or, for a file like `index.ts`, its folder's name. */
 export function subjectNameOf(path: string): string {
   return isFolderFile(path) ? baseName(folderOf(path)) : stemOf(path);
 }

@@ -20,17 +20,17 @@ export function coversLine(ranges: readonly LineRange[], line: number): boolean 
   return ranges.some((range) => range.startLine <= line && line <= range.endLine);
 }
 
-/** The same for sorted, disjoint ranges, of which there may be thousands. */
+/** Like `coversLine`, but uses binary search, so the ranges must be sorted and disjoint. */
 export function mergedCoverLine(ranges: readonly LineRange[], line: number): boolean {
   return (ranges[countLeading(ranges, ({ endLine }) => endLine < line)]?.startLine ?? Infinity) <= line;
 }
 
-/** `10-80`, as it is written after a path. */
+/** Formats a range as `10-80`, the form that follows a path. */
 export function formatRange({ startLine, endLine }: LineRange): string {
   return `${startLine}-${endLine}`;
 }
 
-/** Reads `10-80`, or one line's number. */
+/** Parses `10-80` or a single line number. */
 export function parseRange(text: string): LineRange | undefined {
   const [, start, end = start] = /^(\d+)(?:-(\d+))?$/.exec(text) ?? [];
   return start ? { startLine: Number(start), endLine: Number(end) } : undefined;
@@ -50,7 +50,7 @@ export function subtractRanges(range: LineRange, ranges: readonly LineRange[]): 
   return pieces;
 }
 
-/** `path:10-80`, which a request can name as a path. */
+/** Formats an id such as `path:10-80`, which requests accept as a path. */
 export function idOf(path: string, range: LineRange): string {
   return `${path}:${formatRange(range)}`;
 }

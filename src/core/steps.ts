@@ -1,12 +1,15 @@
 import type { Run } from "./run.js";
 
-/** Something slow, such as a process, that can be waited for in either way. */
+/** A slow operation, such as running a process, with a synchronous and an asynchronous implementation. */
 export interface Step<T> {
   now(): T;
   later(signal: AbortSignal | undefined): Promise<T>;
 }
 
-/** Work that is written once, for the synchronous builders and for a service that must not block. */
+/**
+ * A generator of steps. The same code can thus serve the synchronous builders and the
+ * service, which must not block.
+ */
 export type Steps<T> = Generator<Step<unknown> | undefined, T, unknown>;
 
 export function* take<T>(step: Step<T>): Steps<T> {
@@ -28,7 +31,7 @@ export function runNow<T>(steps: Steps<T>): T {
   return next.value;
 }
 
-/** A bare `yield` lets other work in. */
+/** Runs steps asynchronously. A bare `yield` in the generator gives other work a chance to run. */
 export async function runLater<T>(steps: Steps<T>, run: Run): Promise<T> {
   let next = steps.next();
   while (!next.done) {
@@ -44,7 +47,7 @@ export async function runLater<T>(steps: Steps<T>, run: Run): Promise<T> {
   return next.value;
 }
 
-/** Steps that do not depend on each other. Where they can, they run side by side. */
+/** Runs independent steps, concurrently when the generator is run asynchronously. */
 export function* together<T>(steps: readonly Step<T>[]): Steps<T[]> {
   return yield* take({
     now: () => steps.map((step) => step.now()),

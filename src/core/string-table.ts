@@ -1,13 +1,13 @@
 import type { BlockFile, BlockWriter } from "./blocks.js";
 import { hash32 } from "./hash.js";
 
-/** A stored list of strings with a hash table over it. Opening it makes no string for each entry. */
+/** A stored list of strings with a hash table. Opening the table does not allocate a string per entry. */
 export class StringTable {
   readonly length: number;
   readonly #text: string;
-  /** Where each string starts in the text, and where the last one ends. */
+  /** The offset of each string in the text, followed by the end of the last string. */
   readonly #starts: Int32Array;
-  /** Open addressing. A slot has a string's index plus 1, or 0. */
+  /** The hash table uses open addressing. A slot holds a string's index plus 1, or 0 if it is empty. */
   readonly #slots: Int32Array;
 
   constructor(file: BlockFile, name: string) {
@@ -20,7 +20,7 @@ export class StringTable {
     this.length = this.#starts.length - 1;
   }
 
-  /** Of equal strings, `indexOf` finds the first. */
+  /** Writes a table. If a string occurs twice, `indexOf` finds the first occurrence. */
   static write(writer: BlockWriter, name: string, strings: readonly string[]): void {
     const starts = new Int32Array(strings.length + 1);
     const slots = new Int32Array(2 ** Math.ceil(Math.log2(1.5 * strings.length + 1)));
@@ -45,7 +45,7 @@ export class StringTable {
     return this.#text.slice(this.#starts[index], this.#starts[index + 1]);
   }
 
-  /** -1 if the table lacks the string. */
+  /** Returns -1 if the string is not in the table. */
   indexOf(string: string): number {
     const slots = this.#slots;
     const mask = slots.length - 1;

@@ -1,4 +1,4 @@
-/** No repository's name has a colon, so a folder that ends in one is a repository's top. */
+/** Repository names cannot contain a colon, so the first colon ends the repository's name. */
 const TEAM_PATH = /^([^:]+):(?:\/(.*))?$/s;
 
 /** Names a file or folder among many repositories, as in `acme/api:/src/app.ts`. */
@@ -11,12 +11,12 @@ export function splitTeamPath(text: string): { repo: string; path: string } | un
   return repo === undefined ? undefined : { repo, path };
 }
 
-/** From the top of its repository. A repository's name says nothing of what a file is for. */
+/** Strips the repository's name from a team path, because that name says nothing about a file's purpose. */
 export function ownPath(path: string): string {
   return splitTeamPath(path)?.path ?? path;
 }
 
-/** Of a result, which has the two apart. */
+/** Joins the `repo` and `path` fields of a result into one path. */
 export function fullPath({ repo, path }: { repo?: string; path: string }): string {
   return repo ? teamPath(repo, path) : path;
 }

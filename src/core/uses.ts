@@ -1,20 +1,22 @@
 import type { Endpoints } from "./endpoints.js";
 
-/** Receivers that are not terms. */
+/** Special values of a term's receiver: no receiver, an unknown expression, `this` and `super`. */
 export const BARE = -1;
 export const UNKNOWN = -2;
 export const SELF = -3;
 export const BASE = -4;
 
 /**
- * A name, and what it is looked up in: an earlier term, or one of the receivers above. Local variables
- * are already replaced, so after `cart = new Cart()`, `cart.add()` is `add` of the term `Cart`.
- * `owner` is the type or module in whose code it stands. `this` alone is the empty name of `SELF`.
- * `arity` counts the type arguments of a name that is known to be no variable's, where the language goes by that.
+ * A name together with the receiver in which it is looked up. The receiver is the index of an earlier term or
+ * one of the constants above. Local variables are already substituted: after `cart = new Cart()`,
+ * `cart.add()` is the name `add` on the term `Cart`. A lone `this` is the empty name on `SELF`.
+ *
+ * `owner` is the type or module that contains the code. `arity` is the number of type arguments, in languages
+ * that distinguish types by it, and is set only for a name that cannot be a variable.
  */
 export type Term = [name: string, receiver: number, owner?: string, arity?: number];
 
-/** The team index stores their positions, so new ones go at the end. */
+/** The team index stores a role by its index, so add new roles at the end. */
 export const ROLES = [
   "use",
   "call",
@@ -31,12 +33,18 @@ export type Role = (typeof ROLES)[number];
 /** The names that a file's code refers to, in a form that is small to store. */
 export interface Uses {
   terms: Term[];
-  /** Three numbers for each mention: its term, the lines since the one before, and its index in `ROLES`. */
+  /**
+   * Each mention takes three numbers: its term, the lines since the previous
+   * mention, and its index in `ROLES`.
+   */
   sites: number[];
   /** What a variable holds, a function returns or an alias stands for. */
   types: [symbol: number, term: number][];
   supertypes: [symbol: number, term: number][];
-  /** What the fields hold that only an assignment or a constructor's parameter declares, by qualified name. */
+  /**
+   * The types of fields that are declared only by an assignment or a constructor
+   * parameter, by qualified name.
+   */
   fields?: [name: string, term: number][];
   endpoints?: Endpoints;
 }
@@ -65,3 +73,6 @@ export function unpackSites(packed: readonly number[]): Site[] {
   }
   return sites;
 }
+
+/** The owner of a term that is a component's tag, which distinguishes `<Map>` from a script's `Map`. */
+export const TAG_OWNER = "<tag>";

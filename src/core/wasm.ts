@@ -7,7 +7,7 @@ export interface WasmMemory {
   grow(pages: number): void;
 }
 
-/** Node's types leave this out. */
+/** Node's type declarations omit `WebAssembly`. */
 declare const WebAssembly: {
   Module: new (binary: Uint8Array) => object;
   Instance: new (module: object) => { exports: unknown };
@@ -16,7 +16,7 @@ declare const WebAssembly: {
 const PAGE_BYTES = 65_536;
 const modules = new Map<string, object>();
 
-/** A new instance of what the build makes of `src/NAME.wat`. */
+/** Instantiates the module that the build compiles from `src/NAME.wat`. */
 export function instantiate<Exports>(name: string): Exports {
   const compile = (): object => new WebAssembly.Module(readFileSync(packageFile(`dist/${name}.wasm`)));
   return new WebAssembly.Instance(getOrCreate(modules, name, compile)).exports as Exports;

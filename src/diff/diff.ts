@@ -1,20 +1,20 @@
 export interface Hunk {
-  /** The numbers that its first line has, or would have, in the two versions. */
+  /** The number that the hunk's first line has, or would have, in the old and the new version. */
   oldStart: number;
   newStart: number;
-  /** Each starts with a space, `+` or `-`, or is git's `\\ No newline at end of file`. */
+  /** Each line starts with a space, `+` or `-`, or is git's `\\ No newline at end of file`. */
   lines: string[];
 }
 
 export interface ChangedFile {
   path: string;
-  /** Set when it was renamed. */
+  /** Set when the file was renamed. */
   oldPath?: string;
   status: "added" | "modified" | "deleted" | "renamed";
   additions: number;
   deletions: number;
   binary: boolean;
-  /** What its lines do not show, such as a new mode, or why it has none. */
+  /** Describes a change that the lines do not show, such as a new mode, or says why there are no lines. */
   note?: string;
 }
 
@@ -25,14 +25,14 @@ export interface DiffSecret {
   kind: string;
   /** Where the secret starts in its file. */
   line: number;
-  /** The hunk's line without it. */
+  /** The hunk's line with the secret redacted. */
   redacted: string;
 }
 
 export interface FileDiff extends ChangedFile {
-  /** Of a large change, only the first. */
+  /** For a large change, only the first hunks are kept. */
   hunks: Hunk[];
-  /** Set when the whole files were searched for them. A hunk alone can start in the middle of a key. */
+  /** Set when the complete files were scanned for secrets, since a hunk can start in the middle of a key. */
   secrets?: DiffSecret[];
 }
 
@@ -45,7 +45,7 @@ export interface DiffStats {
 export interface Diff {
   /** Sorted by path. */
   files: FileDiff[];
-  /** How many changed files the ignore rules keep out of it. */
+  /** The number of changed files that the ignore rules exclude from the diff. */
   ignored: number;
   warnings: string[];
 }
@@ -59,7 +59,7 @@ export interface CommitInfo {
   body: string;
 }
 
-/** What to review. With none of these, the current branch and its uncommitted work. */
+/** What to review. The default is the current branch and its uncommitted work. */
 export interface ReviewTarget {
   /** A branch, or a range `A..B`. */
   base?: string;
@@ -70,7 +70,7 @@ export interface ReviewTarget {
 export interface Comparison {
   /** Such as "the working tree against its merge base with main". */
   description: string;
-  /** A commit. Absent where there is none before. */
+  /** The commit on the older side. It is absent if there is no earlier commit. */
   from?: string;
   to: "working tree" | "staged" | "commit";
   /** The last commit of the newer side. */

@@ -18,7 +18,7 @@ export const isInOld = (line: string): boolean => line[0] === " " || line[0] ===
 export const isInNew = (line: string): boolean => line[0] === " " || line[0] === "+";
 export const isChange = (line: string): boolean => line[0] === "+" || line[0] === "-";
 
-/** One file's hunks. Whatever comes before the first is passed over. */
+/** Parses one file's hunks, skipping everything before the first hunk header. */
 export function parseHunks(lines: Iterable<string>): Hunk[] {
   const hunks: Hunk[] = [];
   for (const line of lines) {
@@ -29,7 +29,7 @@ export function parseHunks(lines: Iterable<string>): Hunk[] {
   return hunks.filter(({ lines: own }) => own.length > 0);
 }
 
-/** A side without lines is given by the line before it. */
+/** For a side with no lines, the header gives the number of the preceding line. */
 function startOf(header: RegExpExecArray, group: number): number {
   return Math.max(1, Number(header[group]) + (header[group + 1] ? 1 : 0));
 }
@@ -43,7 +43,7 @@ export function rowsOf({ oldStart, newStart, lines }: Hunk): Row[] {
   }));
 }
 
-/** The hunks, as far as their first `count` lines. */
+/** Truncates the hunks to their first `count` lines in total. */
 export function leadingLines(hunks: readonly Hunk[], count: number): Hunk[] {
   const kept: Hunk[] = [];
   let left = count;
@@ -55,12 +55,12 @@ export function leadingLines(hunks: readonly Hunk[], count: number): Hunk[] {
   return kept;
 }
 
-/** How many of the file's changed lines its hunks lack. */
+/** Counts the file's changed lines that are missing from its hunks. */
 export function missingChanges({ additions, deletions, hunks }: FileDiff): number {
   return additions + deletions - sum(hunks, ({ lines }) => sum(lines, (line) => Number(isChange(line))));
 }
 
-/** As `git diff` writes it. `within` names what a hunk starts inside. */
+/** Formats a file's diff as `git diff` does. `within` names the symbol in which a hunk starts. */
 export function writeDiff(file: FileDiff, within?: (hunk: Hunk) => string | undefined): string {
   const { path, oldPath = path, status, hunks } = file;
   const span = (start: number, count: number): string => `${count === 0 ? start - 1 : start},${count}`;
@@ -87,7 +87,10 @@ export function withoutHunks({ hunks: _, secrets: __, ...file }: FileDiff): Chan
   return file;
 }
 
-/** The secrets of one version of a file that its hunks show. `text` is that version from `firstLine` on. */
+/**
+ * Finds the secrets that the hunks show from one version of a file. `text` is that
+ * version from `firstLine` on.
+ */
 export function secretsShown(
   hunks: readonly Hunk[],
   side: "oldLine" | "newLine",
@@ -121,14 +124,16 @@ function secretsOf({ secrets, hunks }: FileDiff): DiffSecret[] {
   return secrets ?? hunks.flatMap(inHunk);
 }
 
-/** The diff as it may be shown. Call `check` with the number of its lines that are. */
+/**
+ * Redacts a diff as the guard's mode requires. Call `check` with the number of lines that are finally shown.
+ */
 export function guardDiff(
   file: FileDiff,
   guard: SecretGuard,
 ): { file: FileDiff; check(shownLines: number): void } {
   const secrets = secretsOf(file);
   const hunks = file.hunks.map((hunk) => ({ ...hunk, lines: [...hunk.lines] }));
-  // To fail for a removed line would block the very commit that takes a secret out.
+  // Failing on a removed line would block the very commit that removes a secret.
   const isRedacted = ({ redacted }: DiffSecret): boolean =>
     guard.mode === "redact" || (guard.mode === "fail" && !isInNew(redacted));
   for (const { hunk, index, redacted } of secrets.filter(isRedacted))

@@ -14,7 +14,7 @@ import type { FileTable } from "../snapshot/file-table.js";
 import type { History } from "../snapshot/history.js";
 import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
 import { packJson } from "../store/packed-json.js";
-import { SAVED_PACK } from "../text/pack-mark.js";
+import { SAVED_PACK } from "../text/saved-pack.js";
 import { loadTokenizer, type TokenizerName } from "../tokens/tokenizer.js";
 import { readLineCounts } from "../workspace/activity.js";
 import type { FileRecord, FileSet } from "../workspace/file-set.js";

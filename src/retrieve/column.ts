@@ -1,4 +1,4 @@
-import { lowerBound } from "../core/sorted.js";
+import { lowerBound } from "../core/numbers.js";
 
 /**
  * One signal's value for each file, by file id. Most signals are 0 for all but a few of what may be 100,000.

@@ -1,18 +1,18 @@
 import { findSecrets, type SecretSpan } from "./secrets.js";
 
-/** A shorter piece of a secret tells too little, and occurs by chance. */
+/** A shorter piece of a secret reveals too little, and would match by chance. */
 const MIN_PIECE = 6;
-/** The end of a text that was cut inside something other than a plain word. */
+/** Matches the end of a text that was truncated inside something other than a plain word. */
 const CUT_VALUE = /(?<=\S{6})…$(?<![ \n][A-Z]?[a-z]+[.,]?…)/m;
-/** The member that holds a value, where another member holds its name. */
+/** Matches a `value` member, whose name may be in a separate member outside the excerpt. */
 const LONE_VALUE = /value["']?(?:: ?\w+)? ?[:=] ?["']/i;
 
-/** Whether a signature or a doc comment may hold a secret that can be recognised only in its file. */
+/** Whether a signature or doc comment may hold a secret that can be recognised only in the whole file. */
 export function needsItsFile(excerpt: string): boolean {
   return (excerpt.includes("…") && CUT_VALUE.test(excerpt)) || LONE_VALUE.test(excerpt);
 }
 
-/** The values of a file's secrets, and each line of a value that has several. */
+/** Lists the values of a file's secrets, splitting a multi-line value into its lines. */
 export function piecesOfSecrets(text: string): { kind: string; piece: string }[] {
   return findSecrets(text).flatMap(({ kind, start, end }) =>
     text
@@ -22,7 +22,7 @@ export function piecesOfSecrets(text: string): { kind: string; piece: string }[]
   );
 }
 
-/** Where an excerpt has one of the pieces, whole or up to the excerpt's cut. */
+/** Finds the pieces in an excerpt, including a piece that the excerpt's truncation cuts short. */
 export function findPieces(excerpt: string, pieces: ReturnType<typeof piecesOfSecrets>): SecretSpan[] {
   const spans: SecretSpan[] = [];
   for (const { kind, piece } of pieces) {

@@ -3,19 +3,21 @@ const LABEL_CHARACTER = String.raw`[\w.:-]`;
 const LABEL = `${LABEL_CHARACTER}{1,80}`;
 const SPACE = String.raw`\s{0,80}`;
 const ATTRIBUTES = String.raw`(?:\s{1,80}(?!value)[\w:]{1,30}="[^"<>]{0,80}"){0,2}`;
-/** The field that holds a record's name, up to that name. */
+/** Matches the start of a record's name field, up to the name itself. */
 const NAME_FIELD = `(?:name|key)(?:${QUOTE})? {0,20}(?:=>|[:=]) ?(?:${QUOTE})?`;
 const VALUE_FIELD = String.raw`(?:${QUOTE})?(?:parameter|\w{1,9}:)?value(?:${QUOTE})? {0,20}(?:=>|[:=]) ?`;
-/** The ends of the names of functions that take a setting's name and then its value, or its default. */
+/** The suffixes of functions that take a setting's name followed by its value or default. */
 const ACCESSOR =
   "define|env|var|variable|get|set|put|add|fetch|default|property|config|setting|option|string|str|value|header|param|parameter|attribute|_or|orelse";
 
-/** Matches `link` where the name, which ends here, follows `lead`. The link is tried first, since it seldom fits. */
+/**
+ * Matches `link` right after a name that follows `lead`. The link is tested first because it rarely matches.
+ */
 function form(lead: string, link: string): string {
   return `(?=${link})(?<=${lead}${LABEL})${link}`;
 }
 
-/** What stands between a name and a value in quotes. */
+/** The syntax between a name and a quoted value. */
 const BEFORE_STRING = [
   // define("NAME", "value") and environ.get("NAME", default="value")
   form(String.raw`(?:${ACCESSOR})\(${SPACE}["']`, String.raw`["'] ?,${SPACE}(?:default\w{0,5} ?[:=] ?)?`),
@@ -30,7 +32,7 @@ const BEFORE_STRING = [
   form(NAME_FIELD, `(?:${QUOTE})?,?${ATTRIBUTES}${SPACE}${VALUE_FIELD}`),
 ].join("|");
 
-/** What stands between a name and a value that may have no quotes. */
+/** The syntax between a name and a value that may be unquoted. */
 const BEFORE_WORD = [
   // The environment in a Dockerfile, a shell or a web server's settings.
   form(
@@ -44,7 +46,7 @@ const BEFORE_WORD = [
   form(NAME_FIELD, String.raw`["']?[ \t]{0,40}(?:#.{0,200})?\r?\n[ \t]{0,80}(?:parameter)?value: {1,9}`),
 ].join("|");
 
-/** What stands between a name and the text of an XML element. */
+/** The syntax between a name and the text of an XML element. */
 const BEFORE_TEXT = [
   form("<", ">"),
   form(
@@ -64,8 +66,8 @@ const VALUE = `(?<value>${[
 ].join("|")})`;
 
 /**
- * The ways to give a value to a name without an operator between the two. Each match has the whole name as `label`.
- * `names` matches the end of a name that may hold a secret.
+ * Builds the patterns that pair a name with a value without an assignment operator. `names` matches the end
+ * of a name that may hold a secret, and each match captures the whole name as `label`.
  */
 export function pairPatterns(names: string): RegExp[] {
   const name = `(?:${names})\\b(?<=(?<label>${LABEL}))`;

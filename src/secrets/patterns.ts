@@ -3,15 +3,17 @@ import { ENCODED_KEY, isEncodedKey, isKeyHeader, PRIVATE_KEY, PUTTY_KEY } from "
 import { isCredential, isGenerated, isLiteral, isOpaque } from "./values.js";
 
 export interface SecretPattern {
-  /** A function tells the kind from the match, and gives nothing for a match that is no secret. */
+  /**
+   * The secret's kind, or a function that derives it from the match and returns undefined for a non-secret.
+   */
   kind: string | ((match: RegExpMatchArray) => string | undefined);
   /**
-   * Global, with indices, and with a group named `value`. To stay linear, a repeat is bounded,
-   * or consumes what it reads, or stops before the next place where a match could start.
+   * The pattern must have the flags `d` and `g` and a group named `value`. To keep matching linear, each
+   * repetition must be bounded, consume what it reads, or stop before the next possible match.
    */
   pattern: RegExp;
-  /** A cheaper test, shared between patterns, that any text with a match passes. */
-  needs?: RegExp;
+  /** A cheap prefilter, shared between patterns, that every text with a match passes. */
+  prefilter?: RegExp;
   accept?: (match: RegExpMatchArray) => boolean;
 }
 
@@ -33,7 +35,7 @@ const VAGUE_NAME = [
   "_auth",
   'auth(?<="auth)',
 ].join("|");
-/** A part of every name that the patterns look for. */
+/** A prefilter that matches part of every name that the patterns look for. */
 const SECRET_NAME =
   /secret|pass(?:[wp]|(?<=[\w.]pass))|pwd|token|key(?<=[egintsr][_-]?key)|bearer|[_"]auth|authoriz/i;
 const PASSWORD = [
@@ -44,9 +46,9 @@ const PASSWORD = [
   atLeast(8, String.raw`[^\s"'\x60,;)]`),
 ].join("|");
 
-/** A name, then `=`, `:`, `:=` or `=>`, perhaps after a closing quote or a type, then a value. */
+/** Matches a name, an optional closing quote or type, one of `=`, `:`, `:=` and `=>`, and a value. */
 function assignment(name: string, value: string, scheme = ""): RegExp {
-  // In `${NAME:-value}` the colon is no operator.
+  // In `${NAME:-value}` the colon is not an operator.
   const outsideBraces = String.raw`(?!:\S(?<=\$\{[\w.-]{1,80}:\S))`;
   const close = String.raw`(?:\\?["']\]?)?`;
   const type = String.raw`(?::[ \t]?&?\w{1,12}(?= ?= )| string(?= =))?`;
@@ -97,7 +99,7 @@ const TOKENS = [
 /** One pass over a text is faster than a pass for each prefix. */
 const ANY_PREFIX = new RegExp(TOKENS.map(({ prefix }) => prefix).join("|"));
 
-/** The ends of the names that hold secrets, each with the values that count. */
+/** The suffixes of names that hold secrets, each with the values that count as secret. */
 const NAMES = [
   { kind: "api-key", name: "api[_-]?key", value: LONG_KEY, accept: isCredential },
   {
@@ -129,33 +131,33 @@ function kindOfPair(match: RegExpMatchArray): string | undefined {
     ?.kind;
 }
 
-/** The most specific come first. */
+/** The most specific patterns come first. */
 export const SECRET_PATTERNS: readonly SecretPattern[] = [
   { kind: "private-key", pattern: PRIVATE_KEY, accept: isKeyHeader },
   { kind: "private-key", pattern: PUTTY_KEY },
-  ...TOKENS.map((each) => ({ ...each, needs: ANY_PREFIX })),
+  ...TOKENS.map((each) => ({ ...each, prefilter: ANY_PREFIX })),
   { kind: "private-key", pattern: ENCODED_KEY, accept: isEncodedKey },
   ...NAMES.map(({ kind, name, value, scheme, accept }) => ({
     kind,
-    needs: SECRET_NAME,
+    prefilter: SECRET_NAME,
     pattern: assignment(name, value, scheme),
     accept,
   })),
   {
     kind: "bearer-token",
-    needs: SECRET_NAME,
+    prefilter: SECRET_NAME,
     pattern: new RegExp(`Bearer (?<value>${LONG_KEY})`, "dg"),
     accept: (match) => isLiteral(match) && /\d/.test(match[0]),
   },
   ...pairPatterns(PAIRED_NAMES.map(({ name }) => name).join("|")).map((pattern) => ({
     kind: kindOfPair,
-    needs: SECRET_NAME,
+    prefilter: SECRET_NAME,
     pattern,
   })),
   {
     // SQL's CREATE USER and ALTER ROLE.
     kind: "password",
-    needs: /identified|password '/i,
+    prefilter: /identified|password '/i,
     pattern:
       /(?:BY|RD) (?<quote>')(?<=IDENTIFIED (?:WITH \w{1,40} )?BY '|\b(?:USER|ROLE) [^\n;]{1,200}PASSWORD ')(?<value>[^\s']{8,500})'/dgi,
     accept: isCredential,
@@ -163,7 +165,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
     // An option on a command line, a line of a .netrc, and Redis's settings. Prose has these words too.
     kind: "password",
-    needs: SECRET_NAME,
+    prefilter: SECRET_NAME,
     pattern:
       /pass(?:word(?<=(?:--(?:\w{1,20}-)?|\blogin \S{1,80}\s{1,20})password)|(?<=requirepass)) (?<quote>["']?)(?<value>[^\s"'`]{8,500})\k<quote>/dg,
     accept: (match) => isLiteral(match) && /^[^-](?=.*\d)/.test(match.groups?.value ?? ""),

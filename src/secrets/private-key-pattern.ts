@@ -7,7 +7,7 @@ const BASE64 = "[A-Za-z0-9+/=]";
 // A scan stops at the next header, so a text full of headers is still read once.
 const INSIDE = "(?:(?!----)[^])";
 
-// The look-ahead spares code that merely lies between a mention of a header and one of a footer.
+// The look-ahead excludes code that merely lies between a mention of a header and a mention of a footer.
 const WHOLE_BODY = `(?=${INSIDE}{0,300}?${BASE64}{40})${INSIDE}{0,16000}${FOOTER}`;
 // Lines of a key may be quoted, joined, commented out or marked as a diff.
 const FULL_LINE = String.raw`(?:\\[rn]|[\s"'\x60,+#*>\\-]){1,40}${BASE64}{40,16000}`;
@@ -27,7 +27,10 @@ export function isEncodedKey([encoded]: RegExpMatchArray): boolean {
   return Buffer.from(encoded.slice(0, 64), "base64").includes("PRIVATE KEY");
 }
 
-/** A header counts even without a body, unless a stand-in follows, or it is a string that code searches for or builds on. */
+/**
+ * A header counts as a secret even without a body, unless a placeholder follows or the header is a string
+ * that code searches for or concatenates.
+ */
 export function isKeyHeader(match: RegExpMatchArray): boolean {
   if (match.groups?.body) return true;
   if (/^(?:\\[rn]|\s)*(?:\.\.\.|…|xxx)/i.test(textAfter(match))) return false;

@@ -15,15 +15,21 @@ export interface SecretMatch extends SecretSpan {
   endLine: number;
 }
 
-/** In a chain of keys, each of which hides the one before, a pass finds only one. After these, its whole line goes. */
+/**
+ * In a chain of keys that hide each other, a pass finds only one. After this many
+ * passes the whole line is redacted.
+ */
 const MAX_EXACT_PASSES = 4;
 
-/** In order, and without overlaps. `known` are secrets that the text alone does not give away. */
+/**
+ * Finds secrets, sorted and without overlaps. `known` adds secrets that cannot be
+ * recognised from this text alone.
+ */
 export function findSecrets(text: string, known: readonly SecretSpan[] = []): SecretMatch[] {
   const spans = [...known];
   const checked = new Map<RegExp, boolean>();
-  for (const { kind, pattern, needs, accept } of SECRET_PATTERNS) {
-    if (needs && !getOrCreate(checked, needs, () => needs.test(text))) continue;
+  for (const { kind, pattern, prefilter, accept } of SECRET_PATTERNS) {
+    if (prefilter && !getOrCreate(checked, prefilter, () => prefilter.test(text))) continue;
     // Unlike `matchAll`, `exec` does not copy the pattern, which costs more than scanning a small file.
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
@@ -34,7 +40,7 @@ export function findSecrets(text: string, known: readonly SecretSpan[] = []): Se
     }
   }
   if (spans.length === 0) return [];
-  // The sort is stable, so where two patterns agree the earlier, more specific one names the kind.
+  // The sort is stable, so if two patterns match at one offset, the more specific pattern names the kind.
   spans.sort((a, b) => a.start - b.start);
 
   const lines = new Lines(text);
@@ -54,7 +60,7 @@ export function findSecrets(text: string, known: readonly SecretSpan[] = []): Se
 /** Replaces each value with a marker. Every line keeps its number, and the result has no findings. */
 export function redactSecrets(text: string, known: readonly SecretSpan[] = []): string {
   let result = text;
-  // A marker changes what its neighbours look like, which can expose one more.
+  // Inserting a marker changes the text around it, which can expose another secret.
   for (let pass = 1, found = findSecrets(text, known); found.length > 0; pass++, found = findSecrets(result))
     result = withMarkers(result, pass <= MAX_EXACT_PASSES ? found : wholeLines(result, found));
   return result;

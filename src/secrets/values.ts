@@ -1,4 +1,6 @@
-/** A value's nature shows in its start, and a cap keeps every test below cheap on hostile input. */
+/**
+ * Only the start of a value is examined, which is enough and keeps the tests below cheap on hostile input.
+ */
 const JUDGED_LENGTH = 200;
 const CONTEXT_LENGTH = 80;
 
@@ -29,7 +31,7 @@ function valueIn(match: RegExpMatchArray): string {
   return (match.groups?.value ?? "").slice(0, JUDGED_LENGTH);
 }
 
-/** The end of the line's text before the match. */
+/** Returns the text just before the match, on the same line. */
 export function textBefore({ input = "", index = 0 }: RegExpMatchArray): string {
   const text = input.slice(Math.max(0, index - CONTEXT_LENGTH), index);
   return text.slice(text.lastIndexOf("\n") + 1);
@@ -48,7 +50,7 @@ function looksGenerated(value: string): boolean {
   return switches >= Math.max(4, value.length / 10);
 }
 
-/** Written out, and neither a stand-in for a secret nor the name of one. */
+/** Whether the value is a literal, as opposed to a variable, a placeholder or the name of a secret. */
 export function isLiteral(match: RegExpMatchArray): boolean {
   const value = valueIn(match);
   if (looksGenerated(value)) return true;
@@ -57,13 +59,13 @@ export function isLiteral(match: RegExpMatchArray): boolean {
   return !(MENTIONS_SECRET.test(value) && WORDS.test(value));
 }
 
-/** For the value given to a name such as `password`. */
+/** Whether the value assigned to a name such as `password` looks like a real credential. */
 export function isCredential(match: RegExpMatchArray): boolean {
   const value = valueIn(match);
   if (!isLiteral(match)) return false;
   if (looksGenerated(value)) return true;
   const { quote, label } = match.groups ?? {};
-  // A pair's value is never a variable, and a constant's name is not that of a form's field.
+  // A paired value is never a variable, and a name in constant case does not belong to a form field.
   if (label)
     return !/^-|^[A-Z]+(?:_[A-Z]+)+$/.test(value) && (/^[A-Z\d]+_\w+$/.test(label) || !LABEL.test(value));
   const before = textBefore(match);
@@ -76,7 +78,7 @@ export function isCredential(match: RegExpMatchArray): boolean {
   return !EXPRESSION.test(value) && isBareValue(match, before);
 }
 
-/** A label may be a compound that starts as its key does: `"mail_password": "Mail-Passwort"`. */
+/** Detects a UI label that starts with the same word as its key, as in `"mail_password": "Mail-Passwort"`. */
 function repeatsName(value: string, before: string): boolean {
   const first = /^(\p{Lu}\p{L}+)(?:-\p{L}+)+$/u.exec(value)?.[1];
   return first !== undefined && before.toLowerCase().includes(first.toLowerCase());
@@ -95,7 +97,7 @@ function isBareValue(match: RegExpMatchArray, before: string): boolean {
   if (/\d|.[!@#%^+]/.test(value))
     return !(isIdentifier && /^\s*(?:const|let|var) |\w\.\w*$/.test(before) && isSpaced);
 
-  // Mere letters count only as the whole of a line such as `password: word` or `PASSWORD=word`.
+  // A value of letters alone counts only on a line of its own, such as `password: word` or `PASSWORD=word`.
   const isWholeLine =
     /^[\s+-]*(?:export |ENV )?[\w.-]*$/.test(before) && /^[ \t]*(?:\r?\n|$)|^ +#/.test(after);
   if (!isWholeLine || / :?=/.test(match[0]))
@@ -103,12 +105,12 @@ function isBareValue(match: RegExpMatchArray, before: string): boolean {
   return /^[A-Z_]+=/.test(match[0]) ? !/^[A-Z_]+$/.test(value) : /^[a-z]+(?:-[a-z]+)*$/.test(value);
 }
 
-/** For `authorization`, whose value is often a word such as a role. */
+/** A stricter test for names such as `authorization`, whose value is often a plain word like a role. */
 export function isOpaque(match: RegExpMatchArray): boolean {
   return /\d|[a-z][A-Z].*[a-z][A-Z]|=$|^[a-zA-Z]{20,}$/.test(valueIn(match)) && isCredential(match);
 }
 
-/** For names as vague as `token`. */
+/** The strictest test, for names as vague as `token`. */
 export function isGenerated(match: RegExpMatchArray): boolean {
   return looksGenerated(valueIn(match));
 }

@@ -1,5 +1,5 @@
+import { lowerBound } from "../core/numbers.js";
 import { CHUNK_TYPES, type Chunk, type LineRange, SYMBOL_KINDS, type SymbolKind } from "../core/outline.js";
-import { lowerBound } from "../core/sorted.js";
 import type { SecretMatch } from "../secrets/secrets.js";
 import {
   COLUMN_NAMES,

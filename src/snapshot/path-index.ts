@@ -3,8 +3,7 @@ import type { BlockFile, BlockWriter } from "../core/blocks.js";
 import { getOrCreate } from "../core/collections.js";
 import type { FileId } from "../core/files.js";
 import { hash32 } from "../core/hash.js";
-import { NumberList } from "../core/numbers.js";
-import { lowerBound } from "../core/sorted.js";
+import { lowerBound, NumberList } from "../core/numbers.js";
 
 /** One number for each file, which its path alone decides. */
 export interface PathColumn {

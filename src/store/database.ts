@@ -2,8 +2,8 @@ import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { codeOf, isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
-import { checksumOf } from "./checksum.js";
 import { mayBeOnNetwork } from "./network-folder.js";
+import { checksumOf } from "./row-checks.js";
 import type { Schema } from "./schema.js";
 import { Connection } from "./sqlite.js";
 import { StorageError } from "./storage-error.js";
@@ -29,7 +29,10 @@ export function openDatabase(file: string): Connection {
   return database;
 }
 
-/** With a write-ahead log, `NORMAL` can lose the last commits in a power cut, but cannot corrupt. Without one it can. */
+/**
+ * With a write-ahead log, `NORMAL` can lose the last commits in a power cut but cannot corrupt the
+ * database. Without the log it can.
+ */
 function setSynchronous(database: Connection): void {
   database.exec(`PRAGMA synchronous = ${database.pragma("journal_mode") === "wal" ? "NORMAL" : "FULL"}`);
 }
@@ -48,7 +51,7 @@ export function writeTo<T>(database: Connection, action: () => T): Promise<T> {
   return whenFree(database, () => database.write(action));
 }
 
-/** Waits for another process's write without holding up this thread, as SQLite's own waiting would. */
+/** Retries while another process is writing. SQLite's own busy timeout would block this thread. */
 async function whenFree<T>(database: Connection, action: () => T): Promise<T> {
   for (const deadline = performance.now() + BUSY_TIMEOUT_MS; ; await setTimeout(RETRY_MS)) {
     try {
@@ -72,7 +75,7 @@ function isBusy(error: unknown): boolean {
   return codeOf(error)?.startsWith("SQLITE_BUSY") ?? false;
 }
 
-/** Tells one file from another that has taken its name. While a file is open, no other can have its inode. */
+/** Returns an id that changes when another file replaces this one. An open file's inode cannot be reused. */
 export function identityOf(file: string): string | undefined {
   try {
     const { dev, ino } = statSync(file, { bigint: true });
@@ -87,14 +90,15 @@ export function identityOf(file: string): string | undefined {
 export function createPrivateFile(file: string): void {
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    // Closing any descriptor of a file drops this process's locks on it, so never open one that is in use.
+    // Closing any descriptor of a file drops this process's locks on it, so an
+    // existing file is never opened here.
     if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
   } catch (error) {
     throw new StorageError(messageOf(error), codeOf(error));
   }
 }
 
-/** Throws if a later release wrote it, or if damage makes it seem so. */
+/** Throws if a later release wrote the database, or if its schema is damaged. */
 export function checkVersion(file: string, database: Connection, { version, hasChecksum }: Schema): void {
   const found = versionOf(database);
   if (found >= version && hasChecksum && hasDamagedSchema(database))
@@ -107,13 +111,16 @@ export function checkVersion(file: string, database: Connection, { version, hasC
   );
 }
 
-/** SQLite takes any version, and any definition of a table that parses. An id of 0 is no checksum. */
+/**
+ * Compares the schema with its checksum, since SQLite accepts any schema that parses.
+ * An id of 0 means no checksum.
+ */
 export function hasDamagedSchema(database: Connection): boolean {
   const stored = database.pragma("application_id");
   return stored !== 0 && stored !== schemaChecksum(database);
 }
 
-/** Releases must agree on this, or one would take a later one's database for damaged. */
+/** This formula must never change, or an older release would treat a newer database as damaged. */
 export function schemaChecksum(database: Connection): number {
   const rows = database.all<{ sql: string | null }>("SELECT sql FROM sqlite_master ORDER BY name");
   return checksumOf(`${versionOf(database)}`, rows.map(({ sql }) => sql).join()) | 0;
@@ -146,13 +153,13 @@ export async function upgrade(file: string, database: Connection, schema: Schema
   });
 }
 
-/** The log's index is shared memory, which two machines cannot share. */
+/** The write-ahead log's index is shared memory, which does not work across machines. */
 function leaveWriteAheadLog(database: Connection): void {
   try {
     withoutWaiting(database, () => database.exec("PRAGMA journal_mode = DELETE"));
     setSynchronous(database);
   } catch (error) {
-    // Only a database's sole user can change its mode, so this is left to the next process that is alone.
+    // Only a database's sole user can change the journal mode, so a later process will try again.
     if (!isBusy(error)) throw error;
   }
 }

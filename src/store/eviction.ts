@@ -11,7 +11,7 @@ import type { Connection } from "./sqlite.js";
 import { isStorageFailure } from "./storage-error.js";
 import { evictVectors } from "./text-vectors.js";
 
-/** Evicting a little more than is needed spares the next few requests from doing it again. */
+/** Evicting a little more than necessary saves the next few requests from evicting again. */
 const TARGET_SHARE = 0.9;
 
 /** Removes the indexes of folders that are gone, then evicts unused artifacts down to the cap. */
@@ -26,7 +26,7 @@ export async function tidyHome(home: string, artifacts: Connection, maxBytes: nu
     if (root !== undefined && isGone(root)) removeUnlessInUse(path);
   }
   const indexes = listIndexFolders(home);
-  // The file's own size lags behind its log.
+  // Pages are counted because the file's size lags behind its write-ahead log.
   const pages = Number(artifacts.pragma("page_count")) - Number(artifacts.pragma("freelist_count"));
   const bytes =
     pages * Number(artifacts.pragma("page_size")) +
@@ -37,7 +37,8 @@ export async function tidyHome(home: string, artifacts: Connection, maxBytes: nu
   const unused = leastUsed(artifacts, indexes, excessBytes);
   await writeTo(artifacts, () => {
     for (const key of unused.keys) artifacts.run("DELETE FROM file_cache WHERE key = ?", key);
-    // Last, as some took a transformer to make. An index has its own copy of those that it uses.
+    // Vectors are evicted last because they can be slow to compute. An index keeps
+    // its own copy of those it uses.
     if (unused.bytes < excessBytes) evictVectors(artifacts, excessBytes - unused.bytes);
     releaseFreePages(artifacts);
   });
@@ -71,7 +72,10 @@ function leastUsed(
   return unused;
 }
 
-/** Another workspace's index may be damaged or out of reach. That is reported when it is next used. */
+/**
+ * Reads another workspace's index. Storage errors are ignored here, and reported when
+ * that workspace is next used.
+ */
 function peek<T>(path: string, read: (folder: IndexFolder) => T): T | undefined {
   const folder = new IndexFolder(path);
   try {
@@ -84,7 +88,7 @@ function peek<T>(path: string, read: (folder: IndexFolder) => T): T | undefined 
   }
 }
 
-/** A folder that we merely cannot reach is not gone. */
+/** A folder that is merely unreachable does not count as deleted. */
 function isGone(folder: string): boolean {
   try {
     return !statSync(folder).isDirectory();

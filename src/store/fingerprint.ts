@@ -4,12 +4,15 @@ import { sha256 } from "../core/sha256.js";
 import { ifReadable, readPart } from "../workspace/file-bytes.js";
 import { findTop, gitFoldersOf } from "../workspace/git/git-folder.js";
 
-/** What tells a workspace's folder from others, without a mark in it and without running git. */
+/** Identifies a workspace's folder without writing a marker into it or running git. */
 export interface Fingerprint {
   path: string;
-  /** The folder's inode, and its time of birth where the system keeps one. A rename changes neither. */
+  /** The folder's inode, and its creation time if the system records one. A rename changes neither. */
   inode: string;
-  /** A hash of the first line of git's reflog, which a copy has too and another clone does not. It may be empty. */
+  /**
+   * A hash of the first line of git's reflog, or empty. A copy of the folder shares
+   * it, but another clone does not.
+   */
   clone: string;
   /** A hash of the `owner/name` that the repository was cloned from. It may be empty. */
   origin: string;
@@ -19,7 +22,7 @@ const REFLOG_BYTES = 1024;
 const CONFIG_BYTES = 16 * 1024;
 const ORIGIN_URL = /^\[remote "origin"\][^[]*?^\s*url\s*=\s*(.*?)(?:\.git)?\/*\s*$/m;
 
-/** Undefined if the folder is gone or out of reach. */
+/** Returns undefined if the folder is missing or unreachable. */
 export function fingerprintOf(path: string): Fingerprint | undefined {
   const inode = inodeOf(path);
   if (inode === undefined) return undefined;
@@ -27,7 +30,7 @@ export function fingerprintOf(path: string): Fingerprint | undefined {
   if (top === undefined) return { path, inode, clone: "", origin: "" };
   const { own, common } = gitFoldersOf(top);
   const [firstEntry] = startOf(join(own, "logs", "HEAD"), REFLOG_BYTES).split("\n");
-  // The rest of an address varies with the protocol, and may hold a token.
+  // Only `owner/name` is used, because the rest of the URL varies with the protocol and may hold a token.
   const name = ORIGIN_URL.exec(startOf(join(common, "config"), CONFIG_BYTES))?.[1]
     ?.split(/[/:\\]+/)
     .slice(-2)
@@ -37,16 +40,16 @@ export function fingerprintOf(path: string): Fingerprint | undefined {
   return { path, inode, clone: hashOf(firstEntry), origin: hashOf(name?.toLowerCase()) };
 }
 
-/** Whether the two are certainly one folder, which may have been renamed. */
+/** Whether two fingerprints certainly belong to the same folder, which may have been renamed. */
 export function isSameFolder(earlier: Fingerprint, now: Fingerprint): boolean {
   const differs = (field: "clone" | "origin"): boolean =>
     earlier[field] !== "" && now[field] !== "" && earlier[field] !== now[field];
   if (earlier.inode !== now.inode || (differs("clone") && differs("origin"))) return false;
-  // A deleted folder's inode is soon used again, and only the time of birth shows that.
+  // A deleted folder's inode is soon reused, and only the creation time reveals that.
   return now.inode.includes("@") || earlier.path === now.path || isSameClone(earlier, now);
 }
 
-/** Whether a new folder takes the place of one that cannot be found, as after a move to another disk or a restore. */
+/** Whether a new folder replaces a missing folder, as after a restore or a move to another disk. */
 export function replaces(earlier: Fingerprint, now: Fingerprint): boolean {
   const hasOrigins = earlier.origin !== "" && now.origin !== "";
   const isAlike =
@@ -58,7 +61,7 @@ export function replaces(earlier: Fingerprint, now: Fingerprint): boolean {
 export function isStillAtItsPath(earlier: Fingerprint, now: Fingerprint): boolean {
   const there = earlier.path === now.path ? undefined : fingerprintOf(earlier.path);
   if (there === undefined) return false;
-  // A copy at the old path does not outrank the very folder under its new one.
+  // A copy left at the old path does not take precedence over the original folder at its new path.
   return isSameFolder(earlier, there) || (isSameClone(earlier, there) && !isSameFolder(earlier, now));
 }
 
@@ -79,7 +82,7 @@ function isSameClone(a: Fingerprint, b: Fingerprint): boolean {
 function inodeOf(path: string): string | undefined {
   return ifReadable(() => {
     const stat = statSync(path, { bigint: true });
-    // Where the system has no call for the time of birth, Node gives the time of the last change for every file.
+    // If the system cannot report creation times, Node returns the change time instead, for every file.
     const isKnown =
       stat.birthtimeNs > 0n && !(looksNew(stat) && looksNew(statSync(parse(path).root, { bigint: true })));
     return isKnown ? `${stat.ino}@${stat.birthtimeNs}` : `${stat.ino}`;

@@ -27,15 +27,16 @@ const WRITE_BUFFER_BYTES = 256 * 1024;
 const descriptors = new FinalizationRegistry<() => void>((close) => close());
 
 /**
- * The block files of one workspace's index. A file never changes: it is written under another name and then
- * renamed, so readers need no lock and a kill leaves nothing half written. Checksums stand in for `fsync`.
+ * The block files of one workspace's index. Files are immutable: each is written under a
+ * temporary name and then renamed, so readers need no lock and a killed writer leaves nothing
+ * half written. Checksums replace `fsync`.
  */
 export class IndexFolder {
   readonly #closers = new Set<() => void>();
 
   constructor(readonly path: string) {}
 
-  /** The size of all its files. */
+  /** The total size of the folder's files. */
   get bytes(): number {
     return sum(this.list(), (name) => orMissing(() => statSync(this.#pathOf(name)).size) ?? 0);
   }
@@ -48,13 +49,16 @@ export class IndexFolder {
       .sort();
   }
 
-  /** Undefined if there is no such file, or if `version` is given and other code wrote the file. */
+  /** Returns undefined if the file does not exist, or if `version` is given and differs from the file's. */
   open(name: string, version?: string): BlockFile | undefined {
     const file = this.#open(name);
     return version === undefined || file?.version === version ? file : undefined;
   }
 
-  /** Changes whenever the file is written or removed, by any process. It is empty if there is no such file. */
+  /**
+   * Returns a stamp that changes whenever any process writes or removes the file. It
+   * is empty for a missing file.
+   */
   stampOf(name: string): string {
     const stat = orMissing(() => statSync(this.#pathOf(name), { throwIfNoEntry: false }));
     return stat ? `${stat.ino} ${stat.size} ${stat.ctimeMs}` : "";
@@ -70,7 +74,7 @@ export class IndexFolder {
     }
   }
 
-  /** Like `write`, for a large file whose `fill` lets other work in. */
+  /** Like `write`, with an asynchronous `fill` so that a large file does not block other work. */
   async writeInSteps(
     name: string,
     version: string,
@@ -101,7 +105,7 @@ export class IndexFolder {
     }
   }
 
-  /** Removes what killed writers left before this time. */
+  /** Removes the temporary files that killed writers left before the given time. */
   removeDrafts(before: number): void {
     for (const name of orMissing(() => readdirSync(this.path)) ?? []) {
       const path = join(this.path, name);
@@ -110,7 +114,7 @@ export class IndexFolder {
     }
   }
 
-  /** No file that it has opened may be read afterwards. */
+  /** Closes all descriptors. Files opened through this folder must not be read afterwards. */
   close(): void {
     for (const close of this.#closers) close();
   }
@@ -178,7 +182,10 @@ export class IndexFolder {
   }
 }
 
-/** Made apart from its caller, so that it keeps nothing else alive. A read after it fails, and reads no other file. */
+/**
+ * This is a separate function so that the closure retains nothing else. Resetting the descriptor makes a
+ * later read fail instead of reading an unrelated file.
+ */
 function closerOf(handle: { descriptor: number }, open: Set<() => void>): () => void {
   const close = (): void => {
     if (!open.delete(close)) return;

@@ -1,7 +1,7 @@
 import type { Issue, IssueSource } from "../core/issue.js";
 import { termsOfText } from "../text/terms.js";
+import { parseStored } from "./row-checks.js";
 import type { Connection } from "./sqlite.js";
-import { parseStored } from "./stored-json.js";
 
 export interface IssueRow {
   workspace: string;
@@ -14,11 +14,11 @@ export interface IssueChange {
   issues: readonly Issue[];
   seenAt: number;
   source?: IssueSource;
-  /** Whether those that were not seen at `seenAt` are gone. */
+  /** True if the sync saw every issue, so that issues last seen before `seenAt` can be deleted. */
   isComplete?: boolean;
 }
 
-/** What follows is mostly pasted logs. */
+/** Only this many characters are indexed, since the rest of a long issue is mostly pasted logs. */
 const MAX_INDEXED = 10_000;
 const MATCHING =
   "FROM issue_terms CROSS JOIN issues ON id = issue_terms.rowid WHERE issue_terms MATCH ? AND workspace = ?";
@@ -34,13 +34,13 @@ export function saveIssues(
   if (source) user.run("REPLACE INTO issue_sources VALUES (?, ?)", workspace, JSON.stringify(source));
 }
 
-/** Adds a row of another database, unless this one has seen the issue since. */
+/** Copies a row from another database, unless this database has a copy that is at least as recent. */
 export function mergeIssue(user: Connection, row: IssueRow): void {
   const sql = "SELECT 1 FROM issues WHERE workspace = ? AND number = ? AND seen_at >= ?";
   if (!user.get(sql, row.workspace, row.number, row.seen_at)) putIssue(user, row, parseIssue(row.issue));
 }
 
-/** `issue` is what the row holds. A row that is damaged is kept, but has no search terms. */
+/** `issue` is the parsed row, or undefined if the row is damaged. A damaged row is kept but not indexed. */
 function putIssue(user: Connection, row: IssueRow, issue: Issue | undefined): void {
   const { workspace, number } = row;
   user.run("DELETE FROM issues WHERE workspace = ? AND number = ?", workspace, number);
@@ -124,13 +124,16 @@ export class IssueReader {
     return issue;
   }
 
-  /** When the sync or import that last had it began. */
+  /** Returns the start time of the last sync or import that included the issue. */
   seenAt(number: number): number | undefined {
     const sql = "SELECT seen_at AS time FROM issues WHERE workspace = ? AND number = ?";
     return this.user.get<{ time: number }>(sql, this.workspace, number)?.time;
   }
 
-  /** The numbers of those that have a search term. It is quoted, so no text is read as FTS5 syntax. */
+  /**
+   * Returns the numbers of the issues that contain a term. The term is quoted so that
+   * it is not read as FTS5 syntax.
+   */
   holding(term: string, isInTitle: boolean): number[] {
     const query = `${isInTitle ? "title : " : ""}"${term.replaceAll('"', '""')}"`;
     return this.user

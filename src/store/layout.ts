@@ -11,18 +11,18 @@ export interface Layout extends Record<DatabaseKind, string> {
   root: string;
   /** Where release 1.0.0 kept `user.db`. It differs from `user` unless the home is the data folder too. */
   userInHome: string;
-  /** The folder of its block files. */
+  /** The folder of the workspace's block files. */
   index: string;
   lock: string;
   /** Held while embedding, which can take hours and must not hold up indexing. */
   vectorLock: string;
-  /** Held by whoever finishes the index in the background, so that only one does. */
+  /** Held by the process that completes the index in the background, so that only one process does. */
   backgroundLock: string;
   /** Where a watcher writes a file to learn that all earlier events have arrived. */
   cookies: string;
 }
 
-/** The start of the names of the segments that hold postings. */
+/** The file name prefix of the segments that hold postings. */
 export const SEARCH_SEGMENTS = "search";
 
 export function layoutOf(home: string, root: string, dataFolder = home): Layout {
@@ -41,19 +41,19 @@ export function layoutOf(home: string, root: string, dataFolder = home): Layout 
   };
 }
 
-/** The index of every workspace. */
+/** Lists the index folders of all workspaces. */
 export function listIndexFolders(home: string): string[] {
   const folder = join(home, "indexes");
   const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
   return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name));
 }
 
-/** With its write-ahead log. */
+/** Returns the size of a database, including its write-ahead log. */
 export function bytesOnDisk(database: string): number {
   return sum([database, `${database}-wal`], (file) => statSync(file, { throwIfNoEntry: false })?.size ?? 0);
 }
 
-/** Windows deletes no file that a process has open. A later tidying will. */
+/** Windows cannot delete a file that a process has open. Such a file is left for a later clean-up. */
 export function removeUnlessInUse(path: string): void {
   try {
     rmSync(path, { recursive: true, force: true });

@@ -1,7 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { Clock } from "../core/clock.js";
 
-/** Keys name the content they were made from, so an entry can grow old but never wrong. */
+/**
+ * An LRU cache whose keys identify the content that a value was made from, so an entry is never out of date.
+ */
 export class MemoryCache {
   readonly #entries: LRUCache<string, { value: unknown }>;
 

@@ -10,7 +10,7 @@ import type { SqlValue } from "./sqlite-binding.js";
 import { mergeKeys } from "./workspace-keys.js";
 import { withWriterLock } from "./writer-lock.js";
 
-/** The rows of these are copied as they are, unless their key is taken. */
+/** Rows of these tables are copied unchanged, unless their key already exists. */
 const PLAIN_TABLES = ["context_queries", "cache_metrics", "issue_sources", "text_vectors", "vector_sizes"];
 
 /** Whether the home has a `user.db` that belongs in the data folder. A link can make the two one file. */
@@ -19,9 +19,9 @@ export function hasDataToMove({ user, userInHome }: Layout): boolean {
 }
 
 /**
- * Moves the rows of the home's `user.db` into the data folder's, which may have its own. They go through SQLite,
- * so the write-ahead log comes along and the file systems do not matter. The old rows go only once the new ones are
- * on the disk, and copying twice changes nothing, so a kill at any point loses none.
+ * Merges the rows of the home's `user.db` into the data folder's `user.db`. Copying through SQLite includes
+ * the write-ahead log and works across file systems. The old rows are deleted only after the new rows are on
+ * disk, and the copy is idempotent, so a kill at any point loses nothing.
  */
 export async function moveUserData(layout: Layout, now: number): Promise<void> {
   await withWriterLock(`${layout.user}.lock`, new Run(), async () => {
@@ -32,7 +32,8 @@ export async function moveUserData(layout: Layout, now: number): Promise<void> {
       // The lock keeps out an earlier release that is still running.
       await writeTo(old, () => {
         copyDurably(old, layout.user, now);
-        // Windows may refuse to delete the file, and what the user deletes later must not come back from it.
+        // Windows may refuse to delete the file. Emptying it stops rows that the user later
+        // deletes from being copied again.
         for (const table of ["selections", "issues", "folders", ...PLAIN_TABLES])
           old.exec(`DELETE FROM ${table}`);
       });

@@ -21,12 +21,13 @@ const SHARED_ON_LINUX = new Set(
   }),
 );
 
-/** Whether processes that share no memory may use this file. A wrong yes costs only some speed. */
+/** Whether the file may be on a network file system. A false positive only costs some speed. */
 export function mayBeOnNetwork(path: string): boolean {
   // A mapped drive resolves to its share.
   if (process.platform === "win32") return realpathSync.native(path).startsWith("\\\\");
   const { type } = statfsSync(path, { bigint: true });
   if (process.platform === "linux") return SHARED_ON_LINUX.has(Number(BigInt.asUintN(32, type)));
-  // Other systems number their file systems as they load them, so only that of the system's own disk is known.
+  // Other systems assign file system numbers at load time, so only the system
+  // disk's type is known to be local.
   return type !== statfsSync("/", { bigint: true }).type;
 }

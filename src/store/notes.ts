@@ -9,11 +9,11 @@ import { removeUnlessInUse } from "./layout.js";
 export interface VectorProblem {
   message: string;
   hint: string;
-  /** When it last happened. */
+  /** When the problem last occurred. */
   time: number;
-  /** Set when a search met it, so that the next search to reach the model can forget it. */
+  /** Set when a search hit the problem, so that the next search that reaches the model can clear it. */
   isOfSearch?: boolean;
-  /** Set when another model answers to the name, so that no stored vector can be used. */
+  /** Set when the model's name now refers to a different model, so the stored vectors are unusable. */
   isModelChanged?: boolean;
 }
 
@@ -23,20 +23,23 @@ export interface VectorNotes {
   isApproved?: boolean;
   /** The files and folders that `index` has allowed to be sent to a remote model, by the id of its address. */
   consents?: Record<string, string[]>;
-  /** Which stored vectors are this model's, where several models have had its name. */
+  /** Identifies this model's stored vectors, if several models have had the same name. */
   space?: string;
   /** Why the last run left vectors missing. */
   problem?: VectorProblem;
 }
 
-/** Notes outlast the code that wrote them, so their version is no hash of it. */
+/** Notes must survive upgrades, so their version is a constant and not a hash of the code. */
 const VERSION = "1";
 
-/** The small facts about a workspace's index. Each is a file of its own, so that processes seldom write the same one. */
+/**
+ * Small facts about a workspace's index. Each note is a separate file, so
+ * processes rarely write the same file.
+ */
 export class Notes {
   constructor(private readonly folder: IndexFolder) {}
 
-  /** The workspace's folder, by which the index of one that is gone is found. */
+  /** The workspace's folder. Clean-up uses it to find the indexes of deleted folders. */
   root(): string | undefined {
     return this.#read("root");
   }
@@ -45,7 +48,7 @@ export class Notes {
     this.#write("root", root);
   }
 
-  /** Which of the folders that have had this path the notes are about. */
+  /** Identifies the folder that the notes describe, since several folders may have had this path. */
   owner(): string | undefined {
     return this.#read("owner");
   }
@@ -54,12 +57,12 @@ export class Notes {
     this.#write("owner", owner);
   }
 
-  /** Forgets what is noted of every model, and so the consent to send code to any. */
+  /** Deletes the notes on every model, including the consent to send code to it. */
   forgetModels(): void {
     for (const name of this.folder.list("note-model-")) this.folder.remove(name);
   }
 
-  /** When this workspace last had the home folder tidied. */
+  /** When this workspace last triggered a clean-up of the home folder. */
   tidiedAt(): number | undefined {
     return this.#read("tidied");
   }
@@ -77,7 +80,7 @@ export class Notes {
     this.#write("hurried", time);
   }
 
-  /** Why the last run in the background failed, unless one has ended well since. */
+  /** Why the last background run failed. A later successful run clears the note. */
   failure(): string | undefined {
     return this.#read("failure");
   }
@@ -90,12 +93,14 @@ export class Notes {
     return this.#read(nameOf(model)) ?? {};
   }
 
-  /** Fields that `notes` lacks are kept, and one that is undefined is removed. */
+  /** Merges `notes` into the stored notes. A field that is set to undefined is removed. */
   saveVectors(model: string, notes: VectorNotes): void {
     this.#write(nameOf(model), { ...this.vectors(model), ...notes });
   }
 
-  /** Release 1.0.0 kept the index in a database. All of it is built again, apart from what it says here. */
+  /**
+   * Imports the root and the consents from release 1.0.0's `index.db`, then deletes it. The rest is rebuilt.
+   */
   takeOverDatabase(): void {
     const file = join(this.folder.path, "index.db");
     if (!existsSync(file)) return;
@@ -109,7 +114,8 @@ export class Notes {
           this.saveVectors(model, { isApproved: (JSON.parse(notes) as VectorNotes).isApproved });
       });
     } catch (error) {
-      // What a damaged one had is asked of the user again: nothing is sent to a model until they run `index`.
+      // If the database is damaged, consent is lost: nothing is sent to a model until
+      // the user runs `index` again.
       if (!codeOf(error)?.startsWith("SQLITE_") && !(error instanceof SyntaxError)) throw error;
     }
     for (const suffix of ["-wal", "-shm", ""]) removeUnlessInUse(file + suffix);

@@ -1,13 +1,14 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 
 export function packJson(value: unknown): Uint8Array {
-  // A copy, because the result is a view of a far larger buffer, all of which would cross threads.
+  // The result is copied because it is a view of a much larger buffer, all of which
+  // would be posted between threads.
   return new Uint8Array(deflateRawSync(JSON.stringify(value), { level: 1 }));
 }
 
 export interface Unpacked<T> {
   value: T;
-  /** About what it takes in memory. */
+  /** The value's approximate size in memory. */
   bytes: number;
 }
 

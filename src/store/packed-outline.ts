@@ -4,8 +4,9 @@ import type { Uses } from "../core/uses.js";
 import type { Unpacked } from "./packed-json.js";
 
 /**
- * A packed outline is its text's length in four bytes, and then that text, deflated. The text is three lines of
- * JSON: the outline, its uses, and their sites. The last two are half of its memory and few readers need them.
+ * A packed outline is the length of a text in four bytes, followed by the deflated text. The text is three
+ * lines of JSON: the outline, its uses and their sites. The last two take half of the memory and are rarely
+ * needed, so they are parsed lazily.
  */
 const LENGTH_BYTES = 4;
 const NEWLINE = 10;
@@ -22,7 +23,7 @@ export function packOutline({ uses, ...outline }: Outline): Uint8Array {
 
 export function unpackOutline(data: Uint8Array): Unpacked<Outline> {
   const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
-  // With room for all of it, there is one buffer and no copy.
+  // A chunk size that fits the whole text avoids extra buffers and a copy.
   const chunkSize = Math.max(zlib.Z_MIN_CHUNK, length + 1);
   const text = inflateRawSync(data.subarray(LENGTH_BYTES), { chunkSize });
   const end = text.indexOf(NEWLINE);
@@ -30,7 +31,7 @@ export function unpackOutline(data: Uint8Array): Unpacked<Outline> {
   return { value, bytes: length + end / 2 };
 }
 
-/** A copy made by spreading it has no `uses`. Only linking reads them. */
+/** Parses `uses` lazily, since only linking reads it. Because it is a getter, a spread copy has no `uses`. */
 class StoredOutline implements Outline {
   declare symbols: Outline["symbols"];
   declare imports: Outline["imports"];
@@ -63,7 +64,7 @@ class StoredUses implements Uses {
     this.#sites = sites;
   }
 
-  /** Only the linking of this very file reads them, so they are not kept. */
+  /** The sites are not cached, because they are read only when this file is linked. */
   get sites(): number[] {
     return JSON.parse(this.#sites);
   }

@@ -1,14 +1,14 @@
 import type { PhaseName } from "../config/names.js";
 import { releaseFreePages } from "./database.js";
+import { parseStored } from "./row-checks.js";
 import type { Connection } from "./sqlite.js";
-import { parseStored } from "./stored-json.js";
 
 /** One search, or one pack with a task. */
 export interface LoggedQuery {
   id: string;
-  /** Its start, with secrets redacted. */
+  /** The start of the query, with secrets redacted. */
   query: string;
-  /** The first of what it gave, each as `path:start-end`. */
+  /** The first results, each as `path:start-end`. */
   retrievedChunks: string[];
   tokenCount: number;
   latencyMs: number;
@@ -16,8 +16,8 @@ export interface LoggedQuery {
   createdAt: number;
 }
 
-const MAX_ROWS_A_WORKSPACE = 1000;
-/** This also ages out the rows of workspaces that are gone. */
+const MAX_ROWS_PER_WORKSPACE = 1000;
+/** The overall limit also ages out the rows of deleted workspaces. */
 const MAX_ROWS = 10_000;
 
 /** `vector` is laid out as in `vectors/codec.ts`. */
@@ -39,7 +39,7 @@ export function addQuery(user: Connection, workspace: string, entry: LoggedQuery
     `(SELECT rowid FROM context_queries ${condition} ORDER BY rowid DESC LIMIT 1 OFFSET ?)`;
   const own = `workspace = ? AND rowid < ${lastKept("WHERE workspace = ?")}`;
   user.exec("PRAGMA secure_delete = ON");
-  user.run(`DELETE FROM context_queries WHERE ${own}`, workspace, workspace, MAX_ROWS_A_WORKSPACE - 1);
+  user.run(`DELETE FROM context_queries WHERE ${own}`, workspace, workspace, MAX_ROWS_PER_WORKSPACE - 1);
   user.run(`DELETE FROM context_queries WHERE rowid < ${lastKept("")}`, MAX_ROWS - 1);
 }
 
@@ -55,7 +55,7 @@ export function countQueries(user: Connection, workspace: string): number {
   return user.get<{ total: number }>(sql, workspace)?.total ?? 0;
 }
 
-/** Newest first. */
+/** Returns the logged queries, newest first. */
 export function readQueries(
   user: Connection,
   workspace: string,

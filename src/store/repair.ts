@@ -11,8 +11,8 @@ import { DataFolderError, isCorruption } from "./storage-error.js";
 import type { Store } from "./store.js";
 
 /**
- * Gets rid of the damage that an error tells of, so that the next attempt makes it anew. Gives a warning that
- * says so, or undefined if the error is of another kind or no damage is found.
+ * Removes the damaged files behind an error, so that the next attempt rebuilds them. Returns a warning for
+ * the user, or undefined if the error has another cause or no damage is found.
  */
 export function repair({ layout }: Store, error: unknown): string | undefined {
   if (error instanceof DamagedIndexError) {
@@ -48,8 +48,8 @@ function mayBeDamage(error: unknown): boolean {
   );
 }
 
-/** Whether `artifacts.db` is whole, and takes a write where its file does. */
-function isSoundCache(database: Connection, file: string): boolean {
+/** Whether `artifacts.db` is intact and, if its file is writable, accepts a write. */
+function isIntactCache(database: Connection, file: string): boolean {
   if (hasDamagedSchema(database) || database.pragma("integrity_check") !== "ok") return false;
   if (isWritable(file) && isWritable(dirname(file)))
     database.write(() => database.exec(`PRAGMA user_version = ${versionOf(database)}`));
@@ -60,22 +60,22 @@ function isWritable(path: string): boolean {
   return orErrorCode(() => accessSync(path, constants.W_OK) ?? "") === "";
 }
 
-/** Renames a database that is damaged, so that a new one can take its place. Gives its new name, or none. */
+/** Renames a damaged database so that a new one can be created. Returns the new name, or an empty list. */
 function setAsideIfDamaged(file: string, kind: DatabaseKind): string[] {
   const isSaved = kind === "user";
-  const isSound = (database: Connection): boolean =>
-    isSaved ? database.pragma("quick_check") === "ok" : isSoundCache(database, file);
+  const isIntact = (database: Connection): boolean =>
+    isSaved ? database.pragma("quick_check") === "ok" : isIntactCache(database, file);
   const identity = identityOf(file);
   try {
-    if (!identity || withDatabase(file, isSound)) return [];
+    if (!identity || withDatabase(file, isIntact)) return [];
   } catch (error) {
     if (!(isSaved ? isCorruption(error) : mayBeDamage(error))) throw error;
   }
-  // Another process has put a sound one there meanwhile.
+  // Another process has replaced the damaged file in the meantime.
   if (identityOf(file) !== identity) return [];
   let aside = `${file}.corrupt`;
   for (let count = 2; isSaved && existsSync(aside); count++) aside = `${file}.corrupt-${count}`;
-  // The log has the last commits. It goes first, or it would be taken for the new database's.
+  // The log holds the last commits. It is moved first, or SQLite would apply it to the new database.
   for (const log of ["-wal", "-journal"]) {
     rmSync(aside + log, { force: true });
     if (existsSync(file + log)) renameSync(file + log, aside + log);

@@ -1,4 +1,4 @@
-/** Vectors by their text, so that none is made twice. */
+/** Vectors are keyed by their text, so that no text is embedded twice. */
 const TEXT_VECTORS = `
   CREATE TABLE vector_sizes (
     embedder TEXT PRIMARY KEY,
@@ -14,7 +14,7 @@ const VECTOR_CHECKSUMS = `
   ALTER TABLE vector_sizes ADD COLUMN checksum INTEGER;
   ALTER TABLE text_vectors ADD COLUMN checksum INTEGER;`;
 
-/** Shared by all workspaces. It is derived, so another version is made anew and not migrated. */
+/** The cache that all workspaces share. It holds only derived data, so it is rebuilt and not migrated. */
 const ARTIFACTS = `
   DROP TABLE IF EXISTS file_cache; DROP TABLE IF EXISTS vector_sizes; DROP TABLE IF EXISTS text_vectors;
   CREATE TABLE file_cache (
@@ -27,8 +27,9 @@ const ARTIFACTS = `
   ${TEXT_VECTORS}${VECTOR_CHECKSUMS}`;
 
 /**
- * What cannot be derived again. It is never evicted, and `clear` leaves it. Its version is the number of these
- * that have run. Add to the list, and never edit a migration that has been released.
+ * The schema of `user.db`, which holds data that cannot be rebuilt and is never evicted or
+ * cleared. The database's version is the number of migrations that have run. Append to the list,
+ * and never edit a released migration.
  */
 export const USER_MIGRATIONS = [
   `CREATE TABLE cache_metrics (
@@ -88,7 +89,7 @@ export interface Schema {
   version: number;
   /** Whether the header has a checksum of the version and the tables' definitions. */
   hasChecksum?: boolean;
-  /** The statements that bring an earlier version up to this one. */
+  /** Returns the statements that upgrade a database from the given version. */
   stepsFrom(version: number): readonly string[];
 }
 

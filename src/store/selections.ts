@@ -1,7 +1,7 @@
 import { ANCHOR } from "../core/anchors.js";
 import { type Choice, MODES, type SavedSelection } from "../core/choices.js";
+import { parseStored } from "./row-checks.js";
 import type { Connection } from "./sqlite.js";
-import { parseStored } from "./stored-json.js";
 
 export interface SelectionRow {
   workspace: string;
@@ -10,10 +10,10 @@ export interface SelectionRow {
   updated_at: number;
 }
 
-/** Both by name. */
+/** Both lists are sorted by name. */
 export interface StoredSelections {
   selections: SavedSelection[];
-  /** The names of those that can no longer be read. */
+  /** The names of the selections that can no longer be read. */
   damaged: string[];
 }
 
@@ -48,7 +48,7 @@ function isChoice(choice: Partial<Choice> | undefined): boolean {
   return choice.anchor === undefined || (typeof choice.anchor === "string" && ANCHOR.test(choice.anchor));
 }
 
-/** Adds a row of another database. Where its name is taken by other choices, it gets a number. */
+/** Copies a row from another database. If a different selection has the same name, a number is appended. */
 export function mergeSelection(user: Connection, row: SelectionRow): void {
   const { workspace, choices, updated_at: updatedAt } = row;
   for (let count = 1; ; count++) {

@@ -43,7 +43,8 @@ function loadAddon(): Addon {
     return require(addonFile(platform, arch, existsSync("/etc/alpine-release")));
   } catch (error) {
     try {
-      // Installed beside ours, the package compiles itself for a system that our binaries do not fit.
+      // If the bundled binaries do not fit the system, the user can install the
+      // package, which compiles itself.
       return require(ADDON_PACKAGE);
     } catch (second) {
       const cause = codeOf(second) === "MODULE_NOT_FOUND" ? error : second;
@@ -103,7 +104,10 @@ function hasNul(value: SqlValue | undefined): boolean {
   return typeof value === "string" && value.includes("\0");
 }
 
-/** Integers are read as bigints, since the addon would otherwise throw at one that damage has made huge. */
+/**
+ * Converts bigints to numbers. Integers are read as bigints because the addon
+ * throws on a damaged, huge value.
+ */
 function withNumbers(row: Row | undefined): Row | undefined {
   for (const column in row) if (typeof row[column] === "bigint") row[column] = Number(row[column]);
   return row;
@@ -117,7 +121,10 @@ function withSqliteCodes<T>(action: () => T): T {
   }
 }
 
-/** The addon names only the primary code, so an extended one is told apart by its number: `SQLITE_BUSY_2`. */
+/**
+ * The addon names only the primary result code, so an extended code gets a numeric
+ * suffix, as in `SQLITE_BUSY_2`.
+ */
 function withSqliteCode(error: unknown): unknown {
   if (codeOf(error) !== "ERR_SQLITE_ERROR") return error;
   const { sqliteCodeName = "SQLITE_ERROR", sqliteExtendedCode = 0 } = error as {

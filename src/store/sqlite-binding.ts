@@ -13,6 +13,6 @@ export interface Statement {
   get(...values: SqlValue[]): unknown;
   all(...values: SqlValue[]): unknown[];
   iterate(): Iterable<unknown>;
-  /** Bun's. Until each has had it, the connection stays open. */
+  /** Only Bun has this method. Its connection stays open until every statement is finalized. */
   finalize?(): void;
 }

@@ -18,12 +18,12 @@ export class Connection {
     this.exec(`PRAGMA busy_timeout = ${options.busyTimeoutMs}`);
   }
 
-  /** For statements without parameters. */
+  /** Runs statements that have no parameters. */
   exec(sql: string): void {
     this.#database.exec(sql);
   }
 
-  /** Gives the id of the last row inserted. */
+  /** Runs a statement and returns the id of the last inserted row. */
   run(sql: string, ...values: SqlValue[]): number {
     return Number(this.#prepare(sql).run(...values).lastInsertRowid);
   }
@@ -45,7 +45,10 @@ export class Connection {
     return Object.values(this.all<object>(`PRAGMA ${name}`)[0] ?? {})[0];
   }
 
-  /** Takes the write lock at once: upgrading a read later fails whatever the timeout. */
+  /**
+   * Runs a transaction. It takes the write lock at once, because upgrading a read
+   * lock ignores the busy timeout.
+   */
   write<T>(action: () => T): T {
     this.run("BEGIN IMMEDIATE");
     try {

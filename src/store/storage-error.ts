@@ -11,7 +11,7 @@ export class StorageError extends Error {
   }
 }
 
-/** The data folder failed, and the home may still work. */
+/** A failure of the data folder. The home folder may still work. */
 export class DataFolderError extends StorageError {}
 
 export function isStorageFailure(error: unknown): boolean {

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import type { Clock } from "../core/clock.js";
 import { getOrCreate } from "../core/collections.js";
 import { codeOf, messageOf } from "../core/errors.js";
-import { type CheckedRow, soundData } from "./checksum.js";
 import {
   checkVersion,
   createPrivateFile,
@@ -22,13 +21,14 @@ import { hasDataToMove, moveUserData } from "./move-user-data.js";
 import { Notes } from "./notes.js";
 import type { LoggedQuery } from "./query-log.js";
 import { countQueries, readQueries } from "./query-log.js";
+import { type CheckedRow, verifiedData } from "./row-checks.js";
 import type { DatabaseKind } from "./schema.js";
 import { SCHEMAS } from "./schema.js";
 import { readSelections, type StoredSelections } from "./selections.js";
 import type { Connection } from "./sqlite.js";
 import { DataFolderError, isStorageFailure } from "./storage-error.js";
 import type { TextVector, VectorDatabase, VectorSize } from "./text-vectors.js";
-import { keepVectors, readKept, readSize, saveSize } from "./text-vectors.js";
+import { keepVectors, readSize, readVector, saveSize } from "./text-vectors.js";
 import { assignKey, earlierKey, knownKey } from "./workspace-keys.js";
 import type { Artifact } from "./writes.js";
 import { clearArtifacts, saveArtifacts, USER_WRITES } from "./writes.js";
@@ -51,7 +51,7 @@ export class Store {
   #key: string;
   #owner: string | undefined;
 
-  /** `warn` tells of a saved row that is damaged. */
+  /** `warn` is called when a stored row is damaged. */
   constructor(
     readonly layout: Layout,
     readonly clock: Clock,
@@ -62,7 +62,7 @@ export class Store {
     this.notes = new Notes(this.folder);
   }
 
-  /** False once a database that it has open has been deleted, replaced, or migrated by a later release. */
+  /** False once an open database has been deleted, replaced, or migrated by a later release. */
   get isIntact(): boolean {
     try {
       return [...this.#open].every(
@@ -70,22 +70,23 @@ export class Store {
           identityOf(this.layout[kind]) === identity && versionOf(database) === SCHEMAS[kind].version,
       );
     } catch (error) {
-      // The store that takes its place meets the same fault, and reports it.
+      // The replacement store will hit the same error and report it.
       if (codeOf(error) === undefined) throw error;
       return false;
     }
   }
 
-  /** Makes or migrates the databases. It comes before any read. */
+  /** Creates or migrates the databases. Call this before any read. */
   async prepare(): Promise<void> {
     const { layout, notes } = this;
-    // None is changed if any is to be refused.
+    // Both versions are checked first, so that neither database changes if either is refused.
     this.#checkVersion("artifacts");
     await this.#inDataFolder(async () => {
       this.#checkVersion("user");
       await this.#upgrade("user");
     });
-    // From here on release 1.0.0 refuses the home, and so writes no more to the database that is about to move.
+    // After this upgrade release 1.0.0 refuses the home, so it cannot write to the
+    // `user.db` that is about to move.
     await this.#upgrade("artifacts");
     if (hasDataToMove(layout)) await this.#inDataFolder(() => moveUserData(layout, this.clock.now()));
     if (notes.root() !== undefined) return;
@@ -93,7 +94,10 @@ export class Store {
     notes.saveRoot(layout.root);
   }
 
-  /** Finds out whose rows the folder has. It comes before each request, since a folder can be replaced at any time. */
+  /**
+   * Looks up the key of this folder's rows. Call this before each request, since a folder
+   * can be replaced at any time.
+   */
   async identify(): Promise<void> {
     const { layout, notes, clock } = this;
     const found = fingerprintOf(layout.root);
@@ -112,12 +116,12 @@ export class Store {
     this.#owner = owner;
   }
 
-  /** One change to this workspace's part of `user.db`. */
+  /** Applies one change to this workspace's rows in `user.db`. */
   write<Name extends UserWrite>(name: Name, ...values: ValuesOf<Name>): Promise<void> {
     return this.writeFor("", name, ...values);
   }
 
-  /** The same for what a folder of it has as a workspace of its own. */
+  /** Like `write`, for the rows that a subfolder got when it was used as a workspace of its own. */
   async writeFor<Name extends UserWrite>(
     folder: string,
     name: Name,
@@ -128,7 +132,7 @@ export class Store {
     await this.#write("user", (user) => Reflect.apply(USER_WRITES[name], undefined, [user, key, ...values]));
   }
 
-  /** Overwrites the query log's rows, in the write-ahead log too, and those that the folder has of its own. */
+  /** Securely erases the query log of the workspace and of a subfolder, including the write-ahead log. */
   async eraseQueries(folder = ""): Promise<void> {
     for (const each of new Set(["", folder])) await this.writeFor(each, "eraseQueries");
     this.#database("user").exec("PRAGMA wal_checkpoint(TRUNCATE)");
@@ -146,11 +150,11 @@ export class Store {
   artifact(key: string): { data: Uint8Array | undefined; usedAt: number } | undefined {
     const sql = "SELECT data, checksum, used_at AS usedAt FROM file_cache WHERE key = ?";
     const row = this.#database("artifacts").get<CheckedRow & { usedAt: number }>(sql, key);
-    return row && { data: soundData(key, row), usedAt: row.usedAt };
+    return row && { data: verifiedData(key, row), usedAt: row.usedAt };
   }
 
   keptVector(database: VectorDatabase, key: Uint8Array): Uint8Array | undefined {
-    return readKept(this.#database(database), key);
+    return readVector(this.#database(database), key);
   }
 
   keepVectors(database: VectorDatabase, vectors: readonly TextVector[]): Promise<void> {
@@ -171,7 +175,7 @@ export class Store {
     return new Map(rows.map(({ name, total }) => [name, total]));
   }
 
-  /** Newest first. */
+  /** Returns the logged queries, newest first. */
   queries(limit: number): LoggedQuery[] {
     return readQueries(this.#database("user"), this.#key, limit, this.warn);
   }
@@ -180,13 +184,16 @@ export class Store {
     return countQueries(this.#database("user"), this.#key);
   }
 
-  /** The workspace's, or those that a folder of it has as a workspace of its own. */
+  /** Returns the workspace's selections, or those that a subfolder got as a workspace of its own. */
   selections(folder = ""): StoredSelections {
     const key = this.#keyOf(folder);
     return key === undefined ? { selections: [], damaged: [] } : readSelections(this.#database("user"), key);
   }
 
-  /** The workspace's issues or, while it has none, those that the folder has as a workspace of its own. */
+  /**
+   * Returns the workspace's issues. If it has none, returns those that the subfolder
+   * got as a workspace of its own.
+   */
   issuesFor(folder: string): IssueReader {
     const { issues } = this;
     const key = folder === "" || issues.count() > 0 ? undefined : this.#keyOf(folder);
@@ -230,7 +237,7 @@ export class Store {
     await upgrade(this.layout[kind], this.#database(kind), SCHEMAS[kind]);
   }
 
-  /** Marks a failure as the data folder's, where that is not the home. */
+  /** Turns a storage failure into a `DataFolderError`, if the data folder is separate from the home. */
   async #inDataFolder<T>(action: () => Promise<T>): Promise<T> {
     try {
       return await action();

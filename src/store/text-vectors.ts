@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import type { Space } from "../snapshot/vectors/vector-segment.js";
-import { type CheckedRow, checksumOf, soundData } from "./checksum.js";
+import { type CheckedRow, checksumOf, verifiedData } from "./row-checks.js";
 import type { Connection } from "./sqlite.js";
 
-/** Where a model's vectors are kept: with what can be evicted, or, if they were paid for, with the user's data. */
+/**
+ * Where a model's vectors are stored: in the evictable cache or, if they were paid for, with the user's data.
+ */
 export type VectorDatabase = "artifacts" | "user";
 
 export interface TextVector {
@@ -14,7 +16,7 @@ export interface TextVector {
 /** The length of a model's vectors, which only its replies can tell. */
 export interface VectorSize {
   dimensions: number;
-  /** Whether a whole run has ended well with it. */
+  /** True once a complete run has succeeded with this size. */
   isSettled: boolean;
 }
 
@@ -28,10 +30,10 @@ export function textKey({ embedder, dimensions }: Space, text: string): Buffer {
     .subarray(0, KEY_BYTES);
 }
 
-/** A vector that is damaged counts as missing, and so is made again. */
-export function readKept(database: Connection, key: Uint8Array): Uint8Array | undefined {
+/** A damaged vector counts as missing, so it is computed again. */
+export function readVector(database: Connection, key: Uint8Array): Uint8Array | undefined {
   const row = database.get<CheckedRow>("SELECT data, checksum FROM text_vectors WHERE key = ?", key);
-  return row && soundData(key, row);
+  return row && verifiedData(key, row);
 }
 
 export function keepVectors(database: Connection, vectors: readonly TextVector[]): void {
@@ -39,7 +41,7 @@ export function keepVectors(database: Connection, vectors: readonly TextVector[]
     database.run("REPLACE INTO text_vectors VALUES (?, ?, ?)", key, data, checksumOf(key, data));
 }
 
-/** The oldest first. */
+/** Deletes up to `bytes` of vectors, oldest first. */
 export function evictVectors(database: Connection, bytes: number): void {
   const last = `SELECT max(id) FROM (
     SELECT rowid AS id, sum(length(data) + 2 * length(key)) OVER (ORDER BY rowid) AS total FROM text_vectors

@@ -1,5 +1,5 @@
-// A workspace's rows in `user.db` have a key that never changes, and `folders` says which folder has which key.
-// So the rows follow a move, and no guess about a folder can delete or overwrite any.
+// A workspace's rows in `user.db` have a fixed key, and the `folders` table maps folders to keys. The rows
+// therefore follow a moved folder, and a wrong guess about a folder cannot delete or overwrite any row.
 import { randomUUID } from "node:crypto";
 import { type Fingerprint, fingerprintOf, isSameFolder, isStillAtItsPath, replaces } from "./fingerprint.js";
 import type { Connection } from "./sqlite.js";
@@ -13,14 +13,17 @@ interface Folder extends Fingerprint {
 const FOLDERS =
   "SELECT rowid AS id, workspace, path, inode, clone, origin, first_seen_at AS firstSeenAt FROM folders";
 
-/** The key of a folder that is just as it was last seen. Otherwise `assignKey` has to decide. */
+/** Returns the key of a folder whose fingerprint is unchanged. Any other folder needs `assignKey`. */
 export function knownKey(user: Connection, { path, inode, clone, origin }: Fingerprint): string | undefined {
   const sql = `${FOLDERS} WHERE path = ? AND inode = ? AND clone = ? AND origin = ?`;
   const folder = user.get<Folder>(sql, path, inode, clone, origin);
   return folder && !successorElsewhere(user, folder, path) ? folder.workspace : undefined;
 }
 
-/** The key that a folder has had, even before a move. It records nothing, so it suits a folder that is no workspace now. */
+/**
+ * Finds the key that a folder had, even before a move. Nothing is written, so the folder
+ * need not be a workspace now.
+ */
 export function earlierKey(user: Connection, found: Fingerprint): string | undefined {
   const folders = user.all<Folder>(`${FOLDERS} ORDER BY rowid DESC`);
   const known =
@@ -35,7 +38,7 @@ export function assignKey(user: Connection, found: Fingerprint, now: number): st
   const folders = user.all<Folder>(`${FOLDERS} ORDER BY rowid DESC`);
   const matches = folders.filter((each) => isSameFolder(each, found) && !isStillAtItsPath(each, found));
   const own = matches.find(({ path }) => path === found.path) ?? matches[0];
-  // A folder that was first seen in the middle of `git clone` shows only later what it replaces.
+  // A folder first seen during `git clone` has no reflog yet, so what it replaces is decided later.
   const isUndecided = !own || (own.path === found.path && own.clone === "" && !hasSaved(user, own.workspace));
   const latest = new Map(folders.toReversed().map((each) => [each.workspace, each]));
   const replaced = isUndecided
@@ -49,7 +52,7 @@ export function assignKey(user: Connection, found: Fingerprint, now: number): st
   return own.workspace;
 }
 
-/** Records another database's folders in `user`. By each key of the other, it gives the key that the rows take. */
+/** Records another database's folders in `user`, and returns a map from its keys to the keys in `user`. */
 export function mergeKeys(other: Connection, user: Connection, now: number): Map<string, string> {
   recordPathKeys(other, now);
   const folders = other.all<Folder>(`${FOLDERS} ORDER BY rowid`);
@@ -57,7 +60,10 @@ export function mergeKeys(other: Connection, user: Connection, now: number): Map
   return new Map([...latest].map(([key, folder]) => [key, assignKey(user, folder, now)]));
 }
 
-/** Release 1.0.0 took the path for the key. Its folders are all recorded at once, so that each can then be moved. */
+/**
+ * Release 1.0.0 used the path as the key. All its folders are recorded at once, so that
+ * their later moves are detected.
+ */
 function recordPathKeys(user: Connection, now: number): void {
   if (user.get("SELECT 1 FROM folders")) return;
   const sql = `SELECT workspace FROM selections UNION SELECT workspace FROM issues
@@ -75,7 +81,9 @@ function addFolder(user: Connection, found: Fingerprint, workspace: string, now:
   return workspace;
 }
 
-/** The first folder at a path has that path as its key, and so has the rows that release 1.0.0 wrote. */
+/**
+ * The first folder at a path gets the path as its key, and thus inherits the rows that release 1.0.0 wrote.
+ */
 function newKey(user: Connection, path: string): string {
   return user.get("SELECT 1 FROM folders WHERE workspace = ?", path) ? randomUUID() : path;
 }
@@ -86,13 +94,16 @@ function hasSaved(user: Connection, workspace: string): boolean {
   return user.get(sql, workspace, workspace) !== undefined;
 }
 
-/** The first folder that was taken for this one's replacement, and has proved to be another. */
+/** Finds the first folder that was mistaken for this folder's replacement. */
 function successorElsewhere(user: Connection, { workspace, id }: Folder, path: string): Folder | undefined {
   const sql = `${FOLDERS} WHERE workspace = ? AND rowid > ? AND path != ? ORDER BY rowid`;
   return user.get<Folder>(sql, workspace, id, path);
 }
 
-/** Gives a successor its own key, with its own queries. Both keep the selections that were saved in its time. */
+/**
+ * Gives a mistaken successor its own key and its own queries. Both folders keep the
+ * selections saved since it appeared.
+ */
 function separate(user: Connection, { workspace, id, firstSeenAt }: Folder): void {
   const key = randomUUID();
   user.run("UPDATE folders SET workspace = ? WHERE workspace = ? AND rowid >= ?", key, workspace, id);

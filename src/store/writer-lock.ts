@@ -10,7 +10,7 @@ import { isCorruption } from "./storage-error.js";
 
 const POLL_MS = 25;
 
-const queues = new Map<string, Mutex>();
+const mutexes = new Map<string, Mutex>();
 
 /**
  * Runs `action` while no other request, in any process, holds this lock. The lock is an open
@@ -18,12 +18,12 @@ const queues = new Map<string, Mutex>();
  */
 export async function withWriterLock<T>(file: string, run: Run, action: () => Promise<T>): Promise<T> {
   // Within one process there is no need to poll.
-  const turns = getOrCreate(queues, file, () => new Mutex());
-  if (turns.isTaken) run.progress("waiting", 0, 1);
+  const mutex = getOrCreate(mutexes, file, () => new Mutex());
+  if (mutex.isTaken) run.progress("waiting", 0, 1);
   try {
-    return await turns.take(run.signal, () => holding(file, run, action));
+    return await mutex.take(run.signal, () => holding(file, run, action));
   } finally {
-    if (!turns.isTaken) queues.delete(file);
+    if (!mutex.isTaken) mutexes.delete(file);
   }
 }
 
@@ -42,7 +42,7 @@ async function holding<T>(file: string, run: Run, action: () => Promise<T>): Pro
   }
 }
 
-/** The same, but gives undefined at once if someone else holds the lock. */
+/** Like `withWriterLock`, but returns undefined at once if the lock is held. */
 export async function withFreeLock<T>(file: string, action: () => Promise<T>): Promise<T | undefined> {
   createPrivateFile(file);
   const lock = new Connection(file, { busyTimeoutMs: 0, create: true });
@@ -58,7 +58,7 @@ function tryToLock(lock: Connection, file: string): boolean {
     lock.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
     return true;
   } catch (error) {
-    // The file holds nothing, and nobody can hold a lock through a damaged one.
+    // Truncating is safe: the file holds no data, and no process can hold a lock on a damaged file.
     if (isCorruption(error)) truncateSync(file);
     else if (codeOf(error) !== "SQLITE_BUSY") throw error;
     return false;

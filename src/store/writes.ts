@@ -1,7 +1,7 @@
-import { checksumOf } from "./checksum.js";
 import { releaseFreePages } from "./database.js";
 import { eraseIssues, saveIssues } from "./issues.js";
 import { addQuery, eraseQueries } from "./query-log.js";
+import { checksumOf } from "./row-checks.js";
 import { deleteSelection, saveSelection } from "./selections.js";
 import type { Connection } from "./sqlite.js";
 
@@ -10,7 +10,7 @@ export interface Artifact {
   data: Uint8Array;
 }
 
-/** Every change to `user.db`. Each runs as one transaction, for one workspace. */
+/** The operations that modify `user.db`. Each runs as one transaction for one workspace. */
 export const USER_WRITES = {
   addQuery,
   eraseQueries,
@@ -37,7 +37,7 @@ export function saveArtifacts(
   for (const key of used) artifacts.run("UPDATE file_cache SET used_at = ? WHERE key = ?", now, key);
 }
 
-/** It deletes rows and not the file, so that another process's open connection stays sound. */
+/** Deletes the rows and not the file, so that other processes' open connections stay valid. */
 export function clearArtifacts(artifacts: Connection): void {
   artifacts.exec("DELETE FROM file_cache; DELETE FROM text_vectors");
   releaseFreePages(artifacts);

@@ -1,5 +1,5 @@
 export interface AttributeLine {
-  /** Empty for a comment or a blank line. */
+  /** The pattern is empty for a comment or a blank line. */
   pattern: string;
   /** Such as `text`, `-diff` and `filter=lfs`. */
   settings: string[];

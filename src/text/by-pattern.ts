@@ -1,7 +1,7 @@
 import { folderOf } from "../core/paths.js";
 import { RuleList } from "./rule-list.js";
 
-/** A setting that gives values by pattern, in gitignore syntax. */
+/** A setting that maps gitignore-style patterns to values. */
 export type ByPattern = Readonly<Record<string, string>>;
 
 const OPTIONS = { source: "settings", base: "", ignoreCase: false, isFile: false };

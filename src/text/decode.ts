@@ -8,7 +8,7 @@ export interface DecodedText {
 }
 
 export const UTF8 = "utf-8";
-/** Each byte that is not UTF-8 is read as U+FFFD. */
+/** The encoding name for UTF-8 with invalid bytes, each of which is read as U+FFFD. */
 export const DAMAGED_UTF8 = "utf-8 with invalid bytes";
 
 // Most repositories are all UTF-8, so these libraries load on first need.
@@ -16,7 +16,7 @@ const load = createRequire(import.meta.url);
 const iconv = (): typeof import("iconv-lite") => load("iconv-lite");
 const jschardet = (): typeof import("jschardet") => load("jschardet");
 
-/** The detector chooses among these. It knows rarer ones too, but each makes its other answers worse. */
+/** The detector chooses among these encodings. Adding rarer ones makes its other answers worse. */
 const CANDIDATES = [
   ...["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
   ...["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp866", "cp874"],
@@ -27,7 +27,7 @@ const CANDIDATES = [
 const HEAD_BYTES = 8192;
 const UTF32_MARKS = ["fffe0000", "0000feff"];
 
-/** Undefined for binary data. */
+/** Detects the encoding and decodes the bytes. Returns undefined for binary data. */
 export function decodeText(bytes: Buffer): DecodedText | undefined {
   const encoding = detectEncoding(bytes);
   return encoding === undefined ? undefined : { text: decodeAs(bytes, encoding), encoding };
@@ -39,23 +39,27 @@ export function decodeAs(bytes: Buffer, encoding: string): string {
     : iconv().decode(bytes, encoding).toWellFormed();
   const text = decoded.startsWith("\ufeff") ? decoded.slice(1) : decoded;
   if (!text.includes("\r")) return text;
-  // Where lines end in \n, a lone \r is content: git and editors count no line there.
+  // If lines end in \n, a lone \r is content, because git and editors do not treat it as a line break.
   return text.includes("\n") ? text.replace(/\r\n/g, "\n") : text.replace(/\r/g, "\n");
 }
 
-/** Undefined for binary data. */
+/** Returns undefined for binary data. */
 export function detectEncoding(bytes: Buffer): string | undefined {
   const head = bytes.subarray(0, HEAD_BYTES);
   const hasNul = head.includes(0);
   if (!hasNul && isUtf8(bytes)) return UTF8;
-  // Of all text, only UTF-32 has three NULs in a row. Nearly every binary file does, and so costs no detection.
+  // Only UTF-32 text has three NULs in a row, whereas nearly every binary file does.
+  // This skips detection for them.
   if (head.includes("\0\0\0") && !UTF32_MARKS.includes(head.toString("hex", 0, 4))) return undefined;
   const name = jschardet().chardet.detect(bytes, { includeEncodings: CANDIDATES }).encoding?.toLowerCase();
   if (name === undefined || (hasNul && !/^utf-(16|32)/.test(name))) return undefined;
   return name.startsWith(UTF8) ? DAMAGED_UTF8 : name;
 }
 
-/** Whether the bytes could as well be in another encoding. These names of UTF-16 and UTF-32 imply a byte-order mark. */
+/**
+ * Whether a detected encoding is uncertain. The names `utf-16` and `utf-32` imply a
+ * byte-order mark, so they are certain.
+ */
 export function isGuess(encoding: string): boolean {
   return ![UTF8, "utf-16", "utf-32"].includes(encoding);
 }

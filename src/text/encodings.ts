@@ -10,8 +10,8 @@ export type StatedEncodings = ByPattern;
 const PATHS_NAMED = 10;
 
 /**
- * The encoding to read a file in. A stated one replaces only a guess, so it does no harm to a file that has been
- * converted to UTF-8 since, or to an editor's unsaved text.
+ * Chooses the encoding for a file. A configured encoding overrides only a guess, so it cannot garble a file
+ * that has since been converted to UTF-8, or an editor's unsaved text.
  */
 export function encodingOf(path: string, detected: string, stated: StatedEncodings): string {
   if (!isGuess(detected)) return detected;
@@ -20,7 +20,7 @@ export function encodingOf(path: string, detected: string, stated: StatedEncodin
   return /^utf-?8$/.test(name) ? DAMAGED_UTF8 : name;
 }
 
-/** One warning that names those of a workspace's files that were not UTF-8, or none. */
+/** Returns one warning that lists the files that were not UTF-8, or no warning if all were. */
 export function encodingWarnings(
   files: readonly { path: string; encoding?: string | null }[],
   place: FromFolder = {},
@@ -37,7 +37,10 @@ export function encodingWarnings(
   return [`Not valid UTF-8: ${listSome([...names], PATHS_NAMED)}.${advice}`];
 }
 
-/** For an input that no setting covers, such as standard input or the settings themselves. */
+/**
+ * Warns about a guessed encoding in an input that no setting covers, such as
+ * standard input or a settings file.
+ */
 export function inputWarnings(name: string, encoding: string): string[] {
   const warning = `Not valid UTF-8: ${printablePath(name)} (read as ${encoding}). If letters look wrong, convert it to UTF-8.`;
   return isGuess(encoding) ? [warning] : [];

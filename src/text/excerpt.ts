@@ -2,13 +2,13 @@ import { mergeRanges } from "../core/ranges.js";
 import { largestFitting } from "./fitting.js";
 import { type Count, cutToTokens, joinWindows } from "./truncation.js";
 
-/** A report has this many lines at the most. */
+/** The most lines that are kept for one error report. */
 const LINES_PER_REPORT = 40;
 const LEAST_LINES = 8;
 
 /**
- * A program's output within `tokens`. If it must be cut, it keeps the lines from each of `starts` on, or without
- * any its first, and always its last, where tools sum up.
+ * Shortens a program's output to `tokens`. It keeps the lines that follow each of `starts`, or the first
+ * lines if there are no starts. It always keeps the last lines, where tools print their summary.
  */
 export function excerptOf(output: string, starts: readonly number[], tokens: number, count: Count): string {
   if (output.length <= tokens * 20 && count(output) <= tokens) return output;

@@ -1,6 +1,7 @@
 /**
- * The largest count from 1 to `most` that fits, or 0. It doubles before it bisects, so the cost follows
- * the answer and not `most`. The count it gives was tested, even if `fits` is not quite monotonic.
+ * Finds the largest count from 1 to `most` that fits, or 0. It doubles before it bisects, so the
+ * cost depends on the answer and not on `most`. The returned count was tested, so it fits even if
+ * `fits` is not quite monotonic.
  */
 export function largestFitting(most: number, fits: (count: number) => boolean): number {
   let low = 0;

@@ -35,7 +35,9 @@ export function hasGeneratedText(text: string): boolean {
   return hasGeneratedHeader(text) || isMinified(text);
 }
 
-/** Most of a bundle is in long lines that are dense with code. Those of prose, JSON and embedded data are not. */
+/**
+ * Detects a bundle by its long lines of dense code. Long lines of prose, JSON or embedded data do not count.
+ */
 export function isMinified(text: string): boolean {
   let [length, sample] = [0, ""];
   for (let start = 0, end = 0; end < text.length; start = end + 1) {
@@ -43,7 +45,7 @@ export function isMinified(text: string): boolean {
     if (end < 0) end = text.length;
     if (end - start < LONG_LINE) continue;
     length += end - start;
-    // Each long line adds to the sample all along its length, since a bundle may start with data.
+    // A long line is sampled along its whole length, since a bundle may start with data.
     for (let at = start; at < end; at += SAMPLE_STEP) sample += text.slice(at, Math.min(end, at + LONG_LINE));
   }
   if (length < MIN_BUNDLE || length < text.length / 2) return false;

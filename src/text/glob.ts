@@ -1,4 +1,4 @@
-/** `*` among characters, and `**` among names. */
+/** The wildcard: `*` within a name, or `**` as a whole path segment. */
 const ANY = Symbol("any");
 
 interface CharacterClass {
@@ -8,7 +8,7 @@ interface CharacterClass {
 }
 
 type Token = string | CharacterClass | typeof ANY;
-/** What stands between two slashes. A string has no wildcard. */
+/** One path segment of a pattern. A plain string has no wildcards. */
 type Part = string | readonly Token[] | typeof ANY;
 
 const ANY_CHARACTER: CharacterClass = { ranges: "", isNegated: true };
@@ -31,13 +31,16 @@ const NAMED_RANGES = new Map(
 );
 
 /**
- * Git's wildcards, matched against the names of a path. They are not made into regular expressions, which
- * can take exponential time, and of which the engine keeps only so many compiled.
+ * Matches git's wildcards against the segments of a path. Regular expressions are avoided because they can
+ * take exponential time and the engine keeps only a limited number compiled.
  */
 export class Glob {
   private constructor(private readonly parts: readonly Part[]) {}
 
-  /** A pattern without its leading slash, or why it can match nothing. With `ignoreCase`, all is in lower case. */
+  /**
+   * Parses a pattern without its leading slash, or returns the reason why it cannot match. With `ignoreCase`,
+   * the pattern and the paths must be in lower case.
+   */
   static parse(pattern: string, ignoreCase: boolean): Glob | string {
     const parts: Part[] = [];
     let tokens: Token[] = [];
@@ -57,11 +60,11 @@ export class Glob {
       } else tokens.push(character === "*" ? ANY : character === "?" ? ANY_CHARACTER : character);
     }
     const last = partOf(tokens);
-    // `out/**` is what lies in the folder, and not the folder.
+    // `out/**` matches the folder's contents but not the folder itself.
     return new Glob(last === ANY ? [...parts, ANY, [ANY]] : [...parts, last]);
   }
 
-  /** One of the `keysOf` every path that it matches. */
+  /** A lookup key that `keysOf` returns for every path that this glob matches. */
   get key(): string {
     const name = this.parts.findLast((part) => typeof part === "string");
     const last = this.parts.at(-1);
@@ -74,12 +77,12 @@ export class Glob {
     return fitsAll(this.parts, names, fitsName);
   }
 
-  /** Whether it matches the path, or a folder above it. */
+  /** Whether the glob matches the path or a folder above it. */
   covers(names: readonly string[]): boolean {
     return fitsAll([...this.parts, ANY], names, fitsName);
   }
 
-  /** Whether it could match something below the folder with these names. */
+  /** Whether the glob could match something below the folder with these segments. */
   reachesInto(names: readonly string[]): boolean {
     for (const [depth, name] of names.entries()) {
       const part = this.parts[depth];
@@ -90,7 +93,10 @@ export class Glob {
   }
 }
 
-/** A path's names, its extension, and the empty key of the patterns that spell out neither. */
+/**
+ * Returns a path's lookup keys: its segments, its extension, and the empty key for
+ * patterns that contain neither.
+ */
 export function keysOf(names: readonly string[]): string[] {
   const extension = fromLastDot(names.at(-1) ?? "");
   return extension === "" ? ["", ...names] : ["", extension, ...names];
@@ -149,7 +155,7 @@ function fitsCharacter(token: Exclude<Token, typeof ANY>, character: string): bo
   return isNegated;
 }
 
-/** Only the last `ANY` ever has to take more, so the work is at most the product of the two lengths. */
+/** Only the latest `ANY` ever needs to backtrack, so the work is at most the product of the two lengths. */
 function fitsAll<T>(
   pattern: readonly (T | typeof ANY)[],
   items: ArrayLike<string>,

@@ -5,7 +5,7 @@ import { RepobriefError } from "../core/errors.js";
 const MAX_DEPTH = 100;
 const OPTIONS = { allowTrailingComma: true };
 
-/** `name` is the file's, for the error. */
+/** Parses a JSON file of issues. `name` identifies the file in errors. */
 export function parseJsonFile(text: string, name: string): unknown {
   const fail = (row: number, cause: string): never => {
     const hint = "Write it with `gh issue view NUMBER --json …` or `gh issue list --json …`.";
@@ -30,7 +30,7 @@ export function parseJsonFile(text: string, name: string): unknown {
   return parse(text, [], OPTIONS);
 }
 
-/** A file of one issue is JSON, or else text whose first line is the title. */
+/** Parses a file that holds one issue, either as JSON or as text whose first line is the title. */
 export function issueInFile(text: string, name: string): unknown {
   if (/^\s*(\{|\[\s*\{)/.test(text) || /\.json$/i.test(name)) {
     const value = parseJsonFile(text, name);

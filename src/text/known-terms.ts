@@ -2,12 +2,12 @@ import { getOrCreate } from "../core/collections.js";
 import { forEachWord, termsOfWord } from "./terms.js";
 import { WordTally } from "./word-tally.js";
 
-/** Splitting and stemming is the slow part of reading names and messages, and they repeat their words. */
+/** Terms are cached by word, because splitting and stemming are slow and words repeat. */
 const termsByWord = new Map<string, readonly string[]>();
 const MAX_REMEMBERED_WORDS = 50_000;
 const MAX_REMEMBERED_LENGTH = 64;
 
-/** As `termsOfText`, remembering the words that it meets. */
+/** Like `termsOfText`, but caches the terms of each word. */
 export function knownTerms(text: string): string[] {
   const terms: string[] = [];
   forEachWord(text, (word) => {
@@ -19,7 +19,7 @@ export function knownTerms(text: string): string[] {
 function remember(word: string): readonly string[] {
   if (word.length > MAX_REMEMBERED_LENGTH) return termsOfWord(word);
   if (termsByWord.size >= MAX_REMEMBERED_WORDS) termsByWord.clear();
-  // A copy, since a slice would keep the whole of its file alive.
+  // The word is copied, since a slice would keep its whole file in memory.
   const copy = Buffer.from(word).toString();
   const terms = termsOfWord(copy);
   termsByWord.set(copy, terms);
@@ -40,10 +40,14 @@ export function forEachDistinctTerm(text: string, visit: (term: string) => void)
   tally.drain((item) => visit(terms[item] as string));
 }
 
-/** Matches every text that has one of these terms, and few others. It is far quicker than finding a text's terms. */
-export function sieveOfTerms(terms: Iterable<string>): RegExp {
-  // Stemming cuts a word short, and may then end it in `e`, `i` or `bl`. A whole name's term lacks its underscores.
+/**
+ * Builds a prefilter that matches every text with one of these terms, and few others. It is
+ * much faster than tokenising.
+ */
+export function prefilterForTerms(terms: Iterable<string>): RegExp {
+  // Stemming shortens a word and may change its end to `e`, `i` or `bl`. The term for a whole
+  // identifier has no underscores.
   const starts = Array.from(terms, (term) => [...term.replace(/(?<=b)le?$|(?<=.)[ei]$/, "")].join("_*"));
-  // Other scripts are normalised first, which no pattern can follow.
+  // Non-ASCII text is normalised before tokenising, which a pattern cannot imitate, so all such text passes.
   return new RegExp([...starts.filter((start) => /^[\w*]+$/.test(start)), "[^\\0-\\x7f]"].join("|"), "i");
 }

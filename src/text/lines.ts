@@ -19,7 +19,7 @@ export class Lines {
     return { startLine: 1, endLine: Math.max(1, this.count) };
   }
 
-  /** Where a line starts; past the last line, the text's length. */
+  /** Returns the offset at which a line starts, or the text's length for a line past the end. */
   offsetOf(line: number): number {
     return this.#starts[line - 1] ?? this.text.length;
   }
@@ -32,7 +32,7 @@ export class Lines {
     );
   }
 
-  /** With the last line's `\n`, if it has one. */
+  /** Returns the text of a range, including the last line's `\n` if it has one. */
   slice({ startLine, endLine }: LineRange): string {
     return this.text.slice(this.offsetOf(startLine), this.offsetOf(endLine + 1));
   }

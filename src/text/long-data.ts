@@ -6,7 +6,7 @@ const KEPT_LENGTH = 40;
 
 /** A line of base64, of hexadecimal or of escapes. A repeated group would overflow the stack on megabytes. */
 const ENCODED = /(?<![\w+/=\\-])[\w+/=\\-]{60}[\w+/=\\-]*/g;
-/** What stands between two lines of wrapped data: a line end, perhaps with quotes and a `+`. */
+/** Matches the gap between two lines of wrapped data: a line break, perhaps with quotes and a `+`. */
 const WRAP = /^["'`]?[ ,+\\]{0,3}\n[ \t]*(?:\+ )?b?["'`]?$/;
 /** A list of numbers, or the coordinates of an SVG path. */
 const NUMBERS = /(?<![\w.])-?\d[\d\s,.a-fhlmqstvxz-]*/gi;
@@ -17,8 +17,8 @@ interface Span {
 }
 
 /**
- * Shortens long data to its start and a mark. Every line stays in its place: one that held only data becomes empty.
- * `isCode` says that numbers count too, which in a table are the content itself.
+ * Replaces long data with its start and a marker. Line numbers are preserved, so a line of pure data becomes
+ * empty. Lists of numbers are shortened only if `isCode` is true, since in a table they are the content.
  */
 export function elideData(text: string, isCode: boolean): string {
   if (text.length < MIN_LENGTH) return text;
@@ -36,7 +36,10 @@ function encodedSpans(text: string): Span[] {
   return spans.filter(({ start, end }) => end - start >= MIN_LENGTH && isEncoded(text.slice(start, end)));
 }
 
-/** A list of long names or paths has few digits, and rules have no letters. */
+/**
+ * Distinguishes encoded data from lists of long names, which have few digits, and from ruled
+ * lines, which have no letters.
+ */
 function isEncoded(run: string): boolean {
   const isMixed = shareOf(/\d/g, run) > 0.02 && shareOf(/[a-z]/gi, run) > 0.1;
   return isMixed && (shareOf(/[\da-f\\x]/gi, run) > 0.8 || shareOf(/[A-Z]/g, run) > 0.2);

@@ -1,5 +1,5 @@
 export const CELL = "# %%";
-/** Stands before the first cell, unless the kernel is Python's. */
+/** This line precedes the first cell, unless the kernel is Python. */
 export const KERNEL = "# kernel: ";
 
 /** An image that was pasted into the text of a cell. */
@@ -9,14 +9,17 @@ export function isNotebook(path: string): boolean {
   return /\.ipynb$/i.test(path);
 }
 
-/** A notebook's cells in the percent format. Outputs may hold private data, so a damaged notebook gives no text. */
+/**
+ * Renders a notebook's cells in the percent format. A damaged notebook yields no
+ * text, as its outputs may be private.
+ */
 export function renderNotebook(json: string): { text: string; problem?: string } {
   let notebook: unknown;
   try {
     notebook = JSON.parse(json);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    // The message would quote the file.
+    // The parser's message is not used, because it would quote the file.
     return { text: "", problem: "not valid JSON, so its text is left out" };
   }
   // Up to version 3 of the format, cells stood in a worksheet.

@@ -1,14 +1,14 @@
 import { Glob } from "./glob.js";
 
-/** In characters: as it is written, and of all its alternatives together. */
+/** The longest pattern in characters, as written and after brace expansion. */
 export const PATTERN_LIMITS = { written: 4096, expanded: 50_000 };
 
 /** An escape, a set, a run of stars, or any other character. */
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:[a-z]+:\]|\\.|[^\\\]/])*(?<!\[[!^]?)\]|\*+|./gsu;
 
 /**
- * Git's wildcards and `{a,b}`, as a test of whether they match a path or a folder above it. Unless anchored,
- * the pattern may start at any depth. Undefined if it is over a limit.
+ * Compiles a pattern of git's wildcards and `{a,b}` into a test for a path or any folder above it. An
+ * unanchored pattern may start at any depth. Returns undefined if the pattern exceeds `PATTERN_LIMITS`.
  */
 export function compilePattern(
   pattern: string,
@@ -25,7 +25,7 @@ export function compilePattern(
   };
 }
 
-/** The pattern that matches this path as it is spelt. */
+/** Returns a pattern that matches this path literally. */
 export function escapePattern(path: string): string {
   return path.replace(/[\\*?[\]{}()!, ]/g, "\\$&");
 }
@@ -33,25 +33,31 @@ export function escapePattern(path: string): string {
 /** An escape, braces two deep, a set, or any character but a comma. */
 const LIST_ITEM = /(?:\\.|\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}|\[[^[\]]*\]|[^,])+/g;
 
-/** The items of a list that is joined by commas. One in a glob's brackets, or after a backslash, divides nothing. */
+/** Splits a comma-separated list. Commas that are escaped or inside a glob's brackets do not split it. */
 export function splitAtCommas(list: string): string[] {
   return (list.match(LIST_ITEM) ?? []).map((item) => item.trim()).filter((item) => item !== "");
 }
 
-/** The pattern with its braces written out, in git's syntax. Over a limit, there are none. */
+/**
+ * Expands a pattern's braces into patterns in git's syntax. Returns none if the
+ * pattern exceeds `PATTERN_LIMITS`.
+ */
 export function alternativesOf(pattern: string): string[] {
   const choices = pattern.length > PATTERN_LIMITS.written ? undefined : expandBraces(tokensOf(pattern));
   return choices?.map((choice) => choice.join("")) ?? [];
 }
 
-/** For git, a lone `[` or backslash voids the pattern. It is more likely part of a name. */
+/**
+ * Git rejects a pattern with a lone `[` or backslash. Here it is escaped, since
+ * it is probably part of a name.
+ */
 function tokensOf(pattern: string): string[] {
   return (pattern.match(TOKEN) ?? []).map((token) =>
     token === "[" || token === "\\" ? `\\${token}` : token,
   );
 }
 
-/** Each way to choose from the braces, or undefined if those are too long. Braces without a comma are text. */
+/** Expands the braces, or returns undefined if the result is too long. Braces without a comma are literal. */
 function expandBraces(tokens: string[]): string[][] | undefined {
   const [pending, done] = [[tokens], [] as string[][]];
   let length = tokens.length;
@@ -73,7 +79,9 @@ function expandBraces(tokens: string[]): string[][] | undefined {
   return done;
 }
 
-/** The indexes of the leftmost braces that hold a choice, with those of their own commas between them. */
+/**
+ * Finds the leftmost braces that hold alternatives. Returns the indexes of `{`, its top-level commas and `}`.
+ */
 function firstChoice(tokens: readonly string[]): number[] | undefined {
   const open: number[][] = [];
   let first: number[] | undefined;

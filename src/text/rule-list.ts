@@ -1,7 +1,7 @@
 import { getOrCreate } from "../core/collections.js";
 import { baseName } from "../core/paths.js";
+import { foldToBytes } from "./fold-path.js";
 import { Glob, keysOf } from "./glob.js";
-import { foldToBytes } from "./spelling.js";
 
 export interface Rule {
   /** A file, or the name of a built-in list. */
@@ -13,13 +13,13 @@ export interface Rule {
 export interface Match {
   rule: Rule;
   negated: boolean;
-  /** Has a slash before its end, so it names a path and not just a file name. */
+  /** True if the pattern has a slash before its end, so that it names a path and not just a file name. */
   anchored: boolean;
 }
 
 export interface RulePlace {
   source: string;
-  /** The folder that its patterns are relative to. */
+  /** The folder that the patterns are relative to. */
   base: string;
   ignoreCase: boolean;
 }
@@ -27,7 +27,7 @@ export interface RulePlace {
 export interface RuleListOptions extends RulePlace {
   /** Whether `source` is a file, whose line numbers mean something. */
   isFile: boolean;
-  /** Lets a line also exclude what its writer meant by it. */
+  /** Supplies extra patterns for what a line's author probably meant to exclude. */
   intentionOf?(line: string): Intention;
 }
 
@@ -45,15 +45,15 @@ interface Line {
 }
 
 /**
- * Lines in gitignore syntax. It says which line matches an entry itself, and knows nothing of the
- * entry's parents: what a folder's verdict means for its content is for the `Scope` to decide.
+ * A list of gitignore rules. It finds the rule that matches an entry itself and ignores the entry's parents.
+ * `Scope` decides what a folder's verdict means for its contents.
  */
 export class RuleList {
-  /** The lines that cannot mean what their writer did. */
+  /** The lines that cannot do what their author intended. */
   readonly mistakes: { line: number; cause: string }[] = [];
-  /** By the keys of their globs, so that a path meets few of a long list's lines. */
+  /** The lines are grouped by glob key, so that a path is tested against few lines of a long list. */
   readonly #lines = new Map<string, Line[]>();
-  /** Those of the anchored `!` lines. */
+  /** The globs of the anchored `!` lines. */
   readonly #negatedPaths: Glob[] = [];
   #hasAnchors = false;
 
@@ -74,7 +74,7 @@ export class RuleList {
     }
   }
 
-  /** The last line that matches. */
+  /** Returns the last rule that matches. */
   match(path: string, isFolder: boolean): Match | undefined {
     if (this.#lines.size === 0) return undefined;
     const own = [foldToBytes(baseName(path), this.options.ignoreCase)];

@@ -1,4 +1,4 @@
-/** A text in quotes, within which a POSIX shell expands nothing. */
+/** Quotes a text so that a POSIX shell expands nothing in it. */
 export function shellQuoted(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
@@ -8,7 +8,7 @@ export function shellLine(words: readonly string[]): string {
   return words.map((word) => (/^[\w@+:,./-][\w@%+=:,./-]*$/.test(word) ? word : shellQuoted(word))).join(" ");
 }
 
-/** A line that runs in another folder, given as a path from the one that it is typed in. */
+/** Prefixes a command line with a `cd` to `folder`, which is relative to the current folder. */
 export function cdLine(folder: string, line: string): string {
   if (folder === "" || folder === ".") return line;
   return `${shellLine(["cd", /^[-+@]/.test(folder) ? `./${folder}` : folder])} && ${line}`;

@@ -1,7 +1,7 @@
 import { type FromFolder, relativePath } from "../core/current-folder.js";
 import { printablePath } from "./wording.js";
 
-/** A workspace path for a reader, who can pass it back as an argument. */
+/** Formats a workspace path for output, in a form that the user can pass back as an argument. */
 export function shownPath(place: FromFolder, path: string): string {
   return printablePath(relativePath(place, path) || ".");
 }

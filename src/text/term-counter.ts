@@ -14,17 +14,19 @@ const SEED = 0x811c9dc5 | 0;
 const mix = (hash: number, byte: number): number => Math.imul(hash ^ byte, 0x01000193);
 
 /**
- * Counts a few search terms in UTF-8, many times faster than the text could be indexed. Nearly every word
- * has been seen before, or has no part that starts as one of the terms does, and so never becomes a string.
+ * Counts a few search terms in UTF-8 bytes, many times faster than indexing the text. Nearly every word is
+ * either cached or has no part that starts like a term, so it is never turned into a string.
  */
 export class TermCounter {
-  /** By term, in the last text. */
+  /** The count of each term in the last text. */
   readonly counts: Uint32Array;
   readonly #indexes: ReadonlyMap<string, number>;
   readonly #heads = new Uint8Array(2 ** HEAD_BITS);
-  /** Pairs of a word's hash and its place in `#lists`. A word takes the slot of an earlier one. */
+  /**
+   * A cache of pairs: a word's hash and its offset in `#lists`. On a collision the new word replaces the old.
+   */
   readonly #words = new Int32Array(2 * 2 ** WORD_BITS);
-  /** The terms of each word that has any, ended by -1. Place 0 is the empty list. */
+  /** The term indexes of each cached word, terminated by -1. Offset 0 is the empty list. */
   readonly #lists = [-1];
 
   constructor(terms: readonly string[]) {
@@ -37,9 +39,9 @@ export class TermCounter {
     }
   }
 
-  /** Fills `counts`, and gives the number of words. */
+  /** Fills `counts` and returns the number of words. */
   count(bytes: Buffer): number {
-    // Locals, since this loop sees every byte of a repository.
+    // Fields are copied to locals because this loop sees every byte of a repository.
     const [{ counts }, known, lists, kinds, { length }] = [this, this.#words, this.#lists, KINDS, bytes];
     counts.fill(0);
     let words = 0;

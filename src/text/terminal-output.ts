@@ -5,7 +5,7 @@ const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()]
 const TIMESTAMP =
   /^(?:[^\t\r\n]{1,200}\t[^\t\r\n]{1,200}\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z (?:##\[(?:error|warning)\])?/gm;
 
-/** A program's output as a terminal would leave it. Of a line that was written over, the last state stays. */
+/** Returns a program's output as a terminal would show it, without escape codes or overwritten text. */
 export function plainOutput(output: string): string {
   const text = output
     .replace(ESCAPES, "")

@@ -10,13 +10,13 @@ const PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}
 const MAX_IDENTIFIER_LENGTH = 80;
 const MAX_SENTENCE_NAME_LENGTH = 250;
 
-/** Even new identifiers are made of old parts. */
+/** Stems are cached, since even new identifiers consist of familiar parts. */
 const stems = new Map<string, string>();
 const MAX_REMEMBERED_STEMS = 30_000;
-/** A longer string may be a slice, which would keep the whole of its file alive. */
+/** A longer string may be a slice, and caching it would keep its whole file in memory. */
 const MAX_REMEMBERED_LENGTH = 12;
 
-/** By code unit: 0 not yet known, 1 part of a word, 2 not. */
+/** Caches the class of each code unit: 0 is not yet known, 1 is a word character and 2 is any other. */
 const characterKinds = new Uint8Array(0x10000);
 
 export function isWordCode(code: number): boolean {
@@ -38,12 +38,12 @@ export function forEachWord(text: string, visit: (word: string) => void): void {
   if (start >= 0) visit(text.slice(start));
 }
 
-/** Lower-cased and without separators, so that `retry_upload` and `RetryUpload` are one name. */
+/** Lower-cases a name and drops its separators, so that `retry_upload` equals `RetryUpload`. */
 export function foldName(name: string): string {
   return name.replace(/[_#$]/g, "").toLowerCase();
 }
 
-/** A word's search terms: its stemmed parts and, when it has several, the whole of it too. */
+/** Returns a word's search terms: its stemmed parts and, if there are several, the whole word. */
 export function termsOfWord(word: string): string[] {
   if (!/[^\w]/.test(word)) return identifierTerms(word);
   // An accent may be a character of its own, and Latin letters and kana come in two widths.
@@ -75,12 +75,12 @@ function identifierTerms(identifier: string): string[] {
 }
 
 function stem(word: string): string {
-  if (word.length > MAX_REMEMBERED_LENGTH) return stemAnew(word);
+  if (word.length > MAX_REMEMBERED_LENGTH) return stemUncached(word);
   if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear();
-  return getOrCreate(stems, word, () => stemAnew(word));
+  return getOrCreate(stems, word, () => stemUncached(word));
 }
 
-function stemAnew(word: string): string {
+function stemUncached(word: string): string {
   return /^[a-z]+$/i.test(word) ? stemmer(word) : word.toLowerCase();
 }
 

@@ -1,9 +1,14 @@
-/** A filter has two to the power of its width bits, and the trigrams of its text set a quarter of them at most. */
+/**
+ * A filter has 2 ** width bits. The width is chosen so that a text's trigrams set at most a quarter of them.
+ */
 export const WIDTHS = { least: 11, most: 16 };
 
-/** Printable ASCII and letters without case. Other letters may stand in the text in another case. */
+/**
+ * Only printable ASCII and caseless letters are used, since other letters may appear
+ * in the text in another case.
+ */
 const RELIABLE_RUN = /[\t -~\p{Lo}]{3,}/gu;
-/** More would cost time and rule out next to nothing. */
+/** More trigrams would cost time and rule out almost nothing. */
 const MAX_TRIGRAMS = 32;
 const [LONG_S, KELVIN] = [0x17f, 0x212a];
 
@@ -15,13 +20,16 @@ function forEachTrigram(text: string, visit: (hash: number) => void): void {
     if (code >= 65 && code <= 90) code += 32;
     else if (code === LONG_S) code = 115;
     else if (code === KELVIN) code = 107;
-    // Each character has left the number three steps later.
+    // The shift pushes each character out of the 32-bit number after three steps.
     last = (last << 11) ^ code;
     if (at >= 2) visit(Math.imul(last, 0x9e3779b1) >>> (32 - WIDTHS.most));
   }
 }
 
-/** A bit for each of the text's trigrams, whatever their case: that of its hash, modulo the number of bits. */
+/**
+ * Builds a bit filter of the text's case-folded trigrams. Each sets the bit at its
+ * hash modulo the filter's size.
+ */
 export function filterOf(text: string): Uint8Array {
   const hashes: number[] = [];
   forEachTrigram(text, (hash) => {
@@ -37,7 +45,7 @@ export function filterOf(text: string): Uint8Array {
   return filter;
 }
 
-/** Hashes that the filter of any text with all these literals has. */
+/** Returns trigram hashes that are set in the filter of any text that contains all these literals. */
 export function trigramsIn(literals: readonly string[]): number[] {
   const hashes = new Set<number>();
   for (const run of literals.flatMap((literal) => literal.match(RELIABLE_RUN) ?? []))

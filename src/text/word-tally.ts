@@ -4,19 +4,25 @@ import { isWordCode } from "./terms.js";
 const WORD_BITS = 17;
 const MAX_REMEMBERED = 1_000_000;
 
-/** Counts what the words of texts stand for. Code repeats its words, so it remembers them, and makes no string of a known one. */
+/**
+ * Counts the items, such as term ids, that the words of a text map to. Words are cached by hash, so a
+ * repeated word allocates no string.
+ */
 export class WordTally {
-  /** Two hashes of a word, and its place in `#lists`. A word takes the slot of an earlier one. */
+  /**
+   * Each slot holds two hashes of a word and its offset in `#lists`. On a collision
+   * the new word replaces the old.
+   */
   readonly #words = new Int32Array(3 << WORD_BITS);
-  /** For each word its items, ended by -1. */
+  /** The items of each cached word, terminated by -1. */
   readonly #lists = new NumberList();
   readonly #counts = new NumberList();
   readonly #counted = new NumberList();
 
-  /** Items are small numbers, from 0 up. */
+  /** `itemsOf` must return small non-negative integers. */
   constructor(private readonly itemsOf: (word: string) => readonly number[]) {}
 
-  /** Whether it holds enough memory to be replaced. */
+  /** Whether the tally has grown so large that the caller should replace it. */
   get isFull(): boolean {
     return this.#lists.length > MAX_REMEMBERED || this.#counts.values.length > MAX_REMEMBERED / 4;
   }
@@ -51,7 +57,7 @@ export class WordTally {
     if ((this.#counts.values[item] as number)++ === 0) this.#counted.push(item);
   }
 
-  /** Gives each item's count, in the order in which they were first met, and starts again from none. */
+  /** Reports each item's count in order of first occurrence, and resets the counts. */
   drain(take: (item: number, count: number) => void): void {
     const [counted, counts] = [this.#counted, this.#counts.values];
     for (let at = 0; at < counted.length; at++) {

@@ -9,12 +9,12 @@ export function formatBytes(bytes: number): string {
   return bytes < 1024 * 1024 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 1024 / 1024).toFixed(1)} MB`;
 }
 
-/** `1 file`, `1,200 files`. */
+/** Formats a count with its noun, as in `1 file` and `1,200 files`. */
 export function plural(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** `a, b, c and 4 more`. */
+/** Lists at most `limit` items, as in `a, b, c and 4 more`. */
 export function listSome(items: readonly string[], limit: number): string {
   const shown = items.slice(0, limit).join(", ");
   return items.length > limit ? `${shown} and ${formatNumber(items.length - limit)} more` : shown;
@@ -40,7 +40,7 @@ export function escapeControls(text: string): string {
   return text.replace(CONTROL, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** A path on one line and safe for a terminal: JSON-quoted if it holds control characters. */
+/** Makes a path safe to print on one line of a terminal, by JSON-quoting it if it has control characters. */
 export function printablePath(path: string): string {
   return path.search(CONTROL) < 0 ? path : escapeControls(JSON.stringify(path));
 }

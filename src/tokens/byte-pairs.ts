@@ -10,15 +10,24 @@ const shared = new Uint8Array(SHORT_PIECE * 3);
 
 const sharedParts = partsFor(shared.length);
 
-/** By the start of a part: the start of the next part and of the one before, and the rank of this and the next together. */
+/**
+ * Allocates three arrays indexed by a part's start: the next part, the previous part, and the
+ * rank of merging with the next.
+ */
 function partsFor(length: number): Record<"nexts" | "befores" | "ranks", Int32Array> {
   return { nexts: new Int32Array(length), befores: new Int32Array(length), ranks: new Int32Array(length) };
 }
 
-/** Is told of each piece of a text. `rank` is `NO_TOKEN` for a piece of several tokens, and 0 for a single byte. */
+/**
+ * Called for each piece of a text. `rank` is `NO_TOKEN` for a piece of several
+ * tokens, and 0 for a single byte.
+ */
 export type PieceListener = (start: number, end: number, tokens: number, rank: number) => void;
 
-/** How many tokens byte-pair encoding makes of a text. The sticky `pattern` cuts it into pieces that no token crosses. */
+/**
+ * Counts a text's tokens under byte-pair encoding. The sticky `pattern` splits it into
+ * pieces that no token crosses.
+ */
 export function countTokens(
   text: string,
   pattern: RegExp,
@@ -49,7 +58,10 @@ function encode(text: string, start: number, end: number, bytes: Uint8Array): nu
   return end - start;
 }
 
-/** Joins the neighbours that make the lowest rank, the leftmost first, until none make a token. */
+/**
+ * Merges the adjacent pair with the lowest rank, leftmost first, until no pair
+ * forms a token. Returns the count.
+ */
 function countMerged(bytes: Uint8Array, length: number, vocabulary: Vocabulary): number {
   const { nexts, befores, ranks } = bytes === shared ? sharedParts : partsFor(length);
   const queue: number[] = [];
@@ -57,13 +69,13 @@ function countMerged(bytes: Uint8Array, length: number, vocabulary: Vocabulary):
     nexts[at] = at + 1;
     befores[at] = at - 1;
   }
-  const offer = (start: number): void => {
+  const queuePair = (start: number): void => {
     const next = nexts[start] as number;
     const rank = next < length ? vocabulary.rankOf(bytes, start, nexts[next] as number) : NO_TOKEN;
     ranks[start] = rank;
     if (rank !== NO_TOKEN) enqueue(queue, rank * STARTS + start);
   };
-  for (let at = 0; at < length; at++) offer(at);
+  for (let at = 0; at < length; at++) queuePair(at);
   let count = length;
   while (queue.length > 0) {
     const pair = dequeue(queue);
@@ -76,13 +88,13 @@ function countMerged(bytes: Uint8Array, length: number, vocabulary: Vocabulary):
     nexts[start] = end;
     if (end < length) befores[end] = start;
     count--;
-    offer(start);
-    if (start > 0) offer(befores[start] as number);
+    queuePair(start);
+    if (start > 0) queuePair(befores[start] as number);
   }
   return count;
 }
 
-// A heap, since looking for the lowest each time takes seconds on one long word.
+// The queue is a binary heap, since a linear search for the lowest rank takes seconds on one long word.
 
 function enqueue(heap: number[], value: number): void {
   let at = heap.push(value) - 1;

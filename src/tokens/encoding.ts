@@ -5,7 +5,7 @@ import type { VocabularyName } from "./names.js";
 import { splitPatternsOf } from "./split-patterns.js";
 import { Vocabulary, vocabularyFile } from "./vocabulary.js";
 
-/** Counts a text's tokens, and remembers nothing. */
+/** Counts a text's tokens without caching. */
 export type Encoding = (text: string, onPiece?: PieceListener) => number;
 
 const loaded = new Map<VocabularyName, Encoding>();

@@ -8,11 +8,12 @@ const sharedUnits = new Uint16Array(2 ** 17);
 const sharedBytes = Buffer.from(sharedUnits.buffer);
 
 /**
- * Counts a text a few lines at a time, and remembers each count. A pack counts the same lines again and again, and
- * so does the next pack. It is exact for OpenAI's vocabularies, none of whose tokens crosses the places where it cuts.
+ * Wraps a token counter with a cache of line counts, since packs count the same lines repeatedly. The result
+ * is exact for OpenAI's vocabularies, because the text is split only where none of their tokens can cross.
  */
 export function countingByLines(count: (text: string) => number): (text: string) => number {
-  // Two hashes and a count in each slot. A slice as a key would keep the whole of its file alive.
+  // Each slot holds two hashes and a count. A string key would be a slice that
+  // keeps its whole file in memory.
   const known = new Float64Array(SLOTS * 3);
   const [firstSeed, secondSeed] = [randomInt(2 ** 30), randomInt(2 ** 30)];
   return (text) => {
@@ -29,7 +30,7 @@ export function countingByLines(count: (text: string) => number): (text: string)
         first ^= first >>> 15;
         second = Math.imul(second ^ code, 0x85ebca77);
         second ^= second >>> 13;
-        if (code === NEWLINE && startsAfresh(units, end, length)) break;
+        if (code === NEWLINE && startsNewToken(units, end, length)) break;
       }
       const slot = (first & (SLOTS - 1)) * 3;
       if (known[slot] !== first || known[slot + 1] !== second) {
@@ -43,8 +44,11 @@ export function countingByLines(count: (text: string) => number): (text: string)
   };
 }
 
-/** The token with a line's end also takes in blank lines, and slashes that follow it at once. */
-function startsAfresh(units: Uint16Array, start: number, length: number): boolean {
+/**
+ * Whether a new token starts at this line. A line break's token also absorbs blank lines
+ * and directly following slashes.
+ */
+function startsNewToken(units: Uint16Array, start: number, length: number): boolean {
   let at = start;
   while (at < length && (units[at] === SPACE || units[at] === TAB)) at++;
   const code = at < length ? (units[at] as number) : 0;

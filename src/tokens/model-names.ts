@@ -1,7 +1,7 @@
 import type { ModelFamily, TokenizerName } from "./names.js";
 
 const CLAUDE = /\b(?:claude|opus|sonnet|haiku|fable)\b/;
-/** The version stands before the tier or after it. A date or a context size, such as 1m, is no minor version. */
+/** The version can precede or follow the tier. A date or a context size such as 1m is not a minor version. */
 const CLAUDE_VERSION = /\b(?:claude|opus|sonnet|haiku) (?:v )?(\d{1,2})\b(?: (\d{1,2})\b(?! [km]\b))?/;
 const CLAUDE_TIER = /\b(?:opus|sonnet|haiku)\b/;
 /** GPT-3.5, which Azure writes as 35, and GPT-4 before 4o and 4.1. */
@@ -12,8 +12,8 @@ const GPT = /\bgpt(?:$| (?:[4-9]|\d\d|oss)\b)|\b(?:chatgpt|codex)\b/;
 const O_SERIES = /(?:^|[/:.\s])o\d\b/i;
 
 /**
- * How to count for a family or a model, however its name is written: `claude`, `Opus 4.6`, `openai/gpt-4o`,
- * `us.anthropic.claude-sonnet-4-5-20250929-v1:0`. Undefined for a model of another family.
+ * Chooses the tokenizer for a family or model name, such as `claude`, `Opus 4.6`, `openai/gpt-4o` or
+ * `us.anthropic.claude-sonnet-4-5-20250929-v1:0`. Returns undefined for an unknown family.
  */
 export function tokenizerOfModel(model: string): TokenizerName | undefined {
   const name = wordsOf(model).join(" ");
@@ -23,7 +23,7 @@ export function tokenizerOfModel(model: string): TokenizerName | undefined {
   return GPT.test(name) || O_SERIES.test(model) ? "o200k_base" : undefined;
 }
 
-/** A name that leaves the version open gets the current count, which is the higher. */
+/** A name without a clear version gets the current tokenizer, which counts higher. */
 function isLegacyClaude(name: string): boolean {
   const [, major, minor] = CLAUDE_VERSION.exec(name) ?? [];
   if (major !== "4") return major === "3";
@@ -32,8 +32,8 @@ function isLegacyClaude(name: string): boolean {
 }
 
 /**
- * The family that an MCP client talks to, by the name that it gives: `claude-code`, `codex-mcp-client`,
- * `gemini-cli-mcp-client`. Undefined for a client that runs any model, such as an editor.
+ * Infers the model family from an MCP client's name, such as `claude-code`, `codex-mcp-client` or
+ * `gemini-cli-mcp-client`. Returns undefined for a client that can run any model, such as an editor.
  */
 export function modelOfClient(client: string): ModelFamily | undefined {
   const words = wordsOf(client);

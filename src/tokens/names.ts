@@ -1,4 +1,4 @@
-/** OpenAI's, which are public and so are counted exactly. */
+/** OpenAI's vocabularies are public, so their counts are exact. */
 export const VOCABULARY_NAMES = ["o200k_base", "cl100k_base"] as const;
 /** Counts that are fitted to a family of models, and err high. `claude_legacy` is Claude up to 4.6. */
 export const FITTED_NAMES = ["claude", "claude_legacy", "gemini"] as const;

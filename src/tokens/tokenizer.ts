@@ -12,7 +12,7 @@ export interface Tokenizer {
 
 const loaded = new Map<TokenizerName, Tokenizer>();
 
-/** Source code that spells a control token is ordinary text. */
+/** Loads a tokenizer. Text that spells a special token is counted as ordinary text. */
 export async function loadTokenizer(name: TokenizerName): Promise<Tokenizer> {
   if (name === "estimate") return { name, count: (text) => Math.ceil(text.length / 4) };
   if (name === "o200k_base" || name === "cl100k_base")

@@ -1,12 +1,12 @@
 import { groupBy, sum } from "../core/collections.js";
 import { packageFile } from "../core/package-files.js";
 
-/** Where the build puts a vocabulary, as `packVocabulary` lays it out. */
+/** Returns the path at which the build stores the output of `packVocabulary`. */
 export function vocabularyFile(name: string): string {
   return packageFile(`dist/vocabularies/${name}.bin`);
 }
 
-/** And the expression that cuts a text into pieces, as its `source` and `flags`. */
+/** Returns the path of a vocabulary's split pattern, stored as JSON with `source` and `flags`. */
 export function patternFile(name: string): string {
   return packageFile(`dist/vocabularies/${name}.json`);
 }
@@ -18,7 +18,7 @@ const TABLE_BYTES = (2 ** BUCKET_BITS + 1) * 4;
 /** Before each token's bytes: one byte for its length, and three for its rank. */
 const HEADER_BYTES = 4;
 
-/** Tokens by their bytes. The file is a finished hash table, so a new process has only to read it. */
+/** Maps a token's bytes to its rank. The file is a ready-made hash table, so loading it is a single read. */
 export class Vocabulary {
   readonly #view: DataView;
 
@@ -26,7 +26,7 @@ export class Vocabulary {
     this.#view = new DataView(data.buffer, data.byteOffset, data.length);
   }
 
-  /** Lower for a token that is merged earlier. */
+  /** Returns the token's rank, or `NO_TOKEN`. Tokens with lower ranks are merged first. */
   rankOf(bytes: Uint8Array, start: number, end: number): number {
     const { data } = this;
     const length = end - start;
@@ -42,7 +42,9 @@ export class Vocabulary {
   }
 }
 
-/** `tokens` are in the order of their ranks, which puts the commonest first in each bucket. */
+/**
+ * Builds a vocabulary file. `tokens` must be in rank order, which puts the most common first in each bucket.
+ */
 export function packVocabulary(tokens: readonly Uint8Array[]): Uint8Array {
   const buckets = groupBy(tokens.entries(), ([, token]) => bucketOf(token, 0, token.length));
   const data = Buffer.alloc(TABLE_BYTES + sum(tokens, ({ length }) => HEADER_BYTES + length));

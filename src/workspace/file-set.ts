@@ -4,7 +4,7 @@ import { declaredLanguageOf } from "../text/declared-language.js";
 import { detectEncoding } from "../text/decode.js";
 import { encodingOf, type StatedEncodings } from "../text/encodings.js";
 import { LFS_POINTER, lfsObjectOf } from "../text/lfs-pointer.js";
-import { holdsSavedPack, SAVED_PACK } from "../text/pack-mark.js";
+import { findSavedPack, SAVED_PACK } from "../text/saved-pack.js";
 import { MAX_FILE_BYTES } from "./file-bytes.js";
 import type { Rules } from "./ignore/rules.js";
 import type { FileTimes } from "./stamps.js";
@@ -80,7 +80,7 @@ export function contentOf({ hash, size, encoding, skipReason, declaredLanguage }
 
 function whyUnused(bytes: Buffer, encoding: string): string | undefined {
   if (lfsObjectOf(bytes)) return LFS_POINTER;
-  return holdsSavedPack(bytes, encoding) ? SAVED_PACK : undefined;
+  return findSavedPack(bytes, encoding) ? SAVED_PACK : undefined;
 }
 
 /** Such a file is never read, so only a change of size shows. */

@@ -2,7 +2,7 @@ import { required } from "../core/collections.js";
 import { replaceIn } from "../core/list-changes.js";
 import { findPath } from "../core/lists.js";
 import { detectEncoding } from "../text/decode.js";
-import { SAVED_PACK } from "../text/pack-mark.js";
+import { SAVED_PACK } from "../text/saved-pack.js";
 import type { FileRecord, FileSet } from "./file-set.js";
 
 /** The records, in which the saved packs at these paths count as text. Without such a pack, it is the same list. */

@@ -7,7 +7,7 @@ import iconv from "iconv-lite";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { buildReviewContext, openGit } from "../../src/builders.js";
 import { packageFile } from "../../src/core/package-files.js";
-import { SAVED_PACK } from "../../src/text/pack-mark.js";
+import { SAVED_PACK } from "../../src/text/saved-pack.js";
 import { folder, newService, packOf, repository, tempFolder, workspaceAt } from "../support/workspace.js";
 
 const COMMAND = packageFile("dist/cli/main.js");

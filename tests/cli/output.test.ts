@@ -5,7 +5,7 @@ import { connect } from "node:net";
 import iconv from "iconv-lite";
 import { describe, expect, test, vi } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
-import { SAVED_PACK } from "../../src/text/pack-mark.js";
+import { SAVED_PACK } from "../../src/text/saved-pack.js";
 import { folder, newService, repository, stubs, tempFolder } from "../support/workspace.js";
 import { run } from "./helpers.js";
 

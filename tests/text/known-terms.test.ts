@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/core/package-files.js";
-import { sieveOfTerms } from "../../src/text/known-terms.js";
+import { prefilterForTerms } from "../../src/text/known-terms.js";
 import { termsOfText } from "../../src/text/terms.js";
 
-const missed = (text) => termsOfText(text).filter((term) => !sieveOfTerms([term]).test(text));
+const missed = (text) => termsOfText(text).filter((term) => !prefilterForTerms([term]).test(text));
 
 test("the sieve lets through every word of the manual that has the term", () => {
   const words = new Set(readFileSync(packageFile("docs/commands.md"), "utf8").split(/\s+/));
@@ -22,5 +22,5 @@ test("and every name, whatever stemming does to its end", () => {
 });
 
 test("it stops text that has none of the terms", () => {
-  expect(sieveOfTerms(termsOfText("retry uploads")).test("Sends the file again.")).toBe(false);
+  expect(prefilterForTerms(termsOfText("retry uploads")).test("Sends the file again.")).toBe(false);
 });

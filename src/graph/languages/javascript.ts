@@ -1,5 +1,5 @@
 import { folderOf } from "../../core/paths.js";
-import { TAG_OWNER } from "../../core/templates.js";
+import { TAG_OWNER } from "../../core/uses.js";
 import {
   firstOf,
   isEntity,

@@ -1,7 +1,7 @@
 import type { CorpusFile } from "../../core/files.js";
 import { type CodeSymbol, qualifiedName } from "../../core/outline.js";
 import { baseName, folderOf, joinPath } from "../../core/paths.js";
-import { TAG_OWNER } from "../../core/templates.js";
+import { TAG_OWNER } from "../../core/uses.js";
 import {
   firstOf,
   isEntity,

@@ -1,5 +1,5 @@
 import { noticeFor } from "../../secrets/marker.js";
-import { FILE_MAP_LEGEND } from "../../text/pack-mark.js";
+import { FILE_MAP_LEGEND } from "../../text/saved-pack.js";
 
 /** Source lines, or signatures, from one file. */
 export interface Block {

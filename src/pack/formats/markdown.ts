@@ -1,5 +1,5 @@
 import { maxOf } from "../../core/collections.js";
-import { PACK_MARK } from "../../text/pack-mark.js";
+import { PACK_MARK } from "../../text/saved-pack.js";
 import { printablePath } from "../../text/wording.js";
 import { type Block, describeSlice, endLine, type Format, headingOf, NOTES, type Section } from "./format.js";
 

@@ -1,4 +1,4 @@
-import { PACK_MARK } from "../../text/pack-mark.js";
+import { PACK_MARK } from "../../text/saved-pack.js";
 import { printablePath } from "../../text/wording.js";
 import { type Block, describeSlice, endLine, type Format, headingOf, NOTES } from "./format.js";
 

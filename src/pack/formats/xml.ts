@@ -1,4 +1,4 @@
-import { PACK_MARK } from "../../text/pack-mark.js";
+import { PACK_MARK } from "../../text/saved-pack.js";
 import { type Block, endLine, type Format, NOTES, type Section } from "./format.js";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: XML 1.0 has no way to write these.

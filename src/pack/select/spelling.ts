@@ -3,7 +3,7 @@ import { findPath, rangeBelow } from "../../core/lists.js";
 import { depthOf, folderOf } from "../../core/paths.js";
 import type { FileTable } from "../../snapshot/file-table.js";
 import { pathPostings } from "../../snapshot/path-index.js";
-import { foldPath } from "../../text/spelling.js";
+import { foldPath } from "../../text/fold-path.js";
 
 /** Windows and macOS take names that differ only in case, or in how an accent is encoded, as one. */
 const fold = (path: string): string => foldPath(path, true);

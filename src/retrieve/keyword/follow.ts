@@ -1,7 +1,7 @@
 import { getOrCreate, sum } from "../../core/collections.js";
 import { SOURCE } from "../../core/file-role.js";
+import { lowerBound } from "../../core/numbers.js";
 import { isCallable } from "../../core/outline.js";
-import { lowerBound } from "../../core/sorted.js";
 import { featureKey } from "../../snapshot/features/layout.js";
 import { knownTerms } from "../../text/known-terms.js";
 import { foldName, forEachWord } from "../../text/terms.js";

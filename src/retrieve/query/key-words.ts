@@ -1,4 +1,4 @@
-import { knownTerms, sieveOfTerms } from "../../text/known-terms.js";
+import { knownTerms, prefilterForTerms } from "../../text/known-terms.js";
 import { forEachWord } from "../../text/terms.js";
 import type { Query } from "./query.js";
 import { FILLER_WEIGHT, isFiller } from "./report.js";
@@ -35,7 +35,7 @@ export class KeyWords {
 
   /** Stemming is the slow part, so it is done only for the words that pass a sieve. */
   #termsIn(text: string): string[] {
-    this.#sieve ??= sieveOfTerms(this.weights.keys());
+    this.#sieve ??= prefilterForTerms(this.weights.keys());
     const sieve = this.#sieve;
     const found: string[] = [];
     if (!sieve.test(text)) return found;

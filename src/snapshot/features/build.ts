@@ -1,6 +1,6 @@
 import { bytesOf } from "../../core/blocks.js";
 import { getOrCreate, maxOf, sum } from "../../core/collections.js";
-import { NumberList } from "../../core/numbers.js";
+import { lowerBound, NumberList } from "../../core/numbers.js";
 import {
   CHUNK_TYPES,
   type CodeSymbol,
@@ -10,7 +10,6 @@ import {
   rangeOf,
   SYMBOL_KINDS,
 } from "../../core/outline.js";
-import { lowerBound } from "../../core/sorted.js";
 import { findSecrets } from "../../secrets/secrets.js";
 import { hasGeneratedText, isMinified } from "../../text/generated.js";
 import { forEachDistinctTerm } from "../../text/known-terms.js";

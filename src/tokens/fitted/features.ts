@@ -2,7 +2,7 @@ import { loadEncoding } from "../encoding.js";
 import { NO_TOKEN } from "../vocabulary.js";
 import { NO_SCRIPT, SCRIPT_NAMES, SCRIPT_OF } from "./scripts.js";
 
-/** A weight is a whole number of these parts of a token. */
+/** Weights are integers, in units of one thousandth of a token. */
 export const WEIGHT_UNITS = 1000;
 
 /** Receives an index into `FEATURE_NAMES`, and how much of that feature was found. */
@@ -10,7 +10,7 @@ export type Tally = (feature: number, amount: number) => void;
 
 const [TAB, NEWLINE, RETURN, SPACE, UNDERSCORE] = [9, 10, 13, 32, 95];
 
-/** What stands before a word's letters. A `joined` word continues a name in camel case. */
+/** The kinds of prefix before a word's letters. A `joined` word continues a camel-case name. */
 const PREFIXES = ["space", "symbol", "underscore", "tab", "joined", "none"] as const;
 const CASES = ["lower", "title", "upper"] as const;
 /** The earlier a word comes in `o200k_base`, the likelier it is to be one token in another vocabulary too. */
@@ -18,7 +18,7 @@ const RANK_LIMITS = [2000, 6000, 16_000, 40_000, 100_000];
 const BANDS = [...RANK_LIMITS.map((limit) => `under${limit}`), "rare", "split"];
 /** A word of up to this many letters costs nothing more for its length. */
 const SHORT_WORD = 3;
-/** Few words, and few indents or rules, are longer than this. What follows has a weight of its own. */
+/** Few words, indents or ruled lines are longer than this. Characters beyond it have a separate weight. */
 const LONG_RUN = 16;
 const CHARACTERS = ["space", "tab", "newline", "return", "rule", "symbol", "control"] as const;
 /** Lines are drawn with these, so vocabularies have long runs of them. */
@@ -59,7 +59,7 @@ export const UNKNOWN_BYTE: number = declare("unknownByte");
 
 export const FEATURE_NAMES: readonly string[] = names;
 
-/** Describes each piece that `o200k_base` cuts a text into, by what makes other tokenizers spend more or less on it. */
+/** Reports the features of each `o200k_base` piece of a text that predict its cost in other tokenizers. */
 export function tallyFeatures(text: string, tally: Tally): void {
   loadEncoding("o200k_base")(text, (start, end, tokens, rank) => {
     let at = start;
@@ -102,7 +102,7 @@ function prefixOf(text: string, start: number, first: number): (typeof PREFIXES)
   return code === UNDERSCORE ? "underscore" : "symbol";
 }
 
-/** Punctuation and white space, as runs of one character. */
+/** Tallies punctuation and white space as runs of one character. */
 function tallyMarks(text: string, start: number, end: number, tokens: number, tally: Tally): void {
   let isBlank = true;
   for (let at = start; at < end; ) {
@@ -127,7 +127,7 @@ function characterOf(code: number): (typeof CHARACTERS)[number] {
   return RULES.has(code) ? "rule" : "symbol";
 }
 
-/** A piece that mixes scripts belongs to that of its last character beyond ASCII. */
+/** A piece that mixes scripts is assigned to the script of its last non-ASCII character. */
 function tallyUnicode(text: string, start: number, end: number, tokens: number, tally: Tally): void {
   const hasSpace = text.charCodeAt(start) === SPACE;
   let script = NO_SCRIPT;
@@ -152,7 +152,10 @@ function tallyUnicode(text: string, start: number, end: number, tokens: number, 
   tally(SCRIPT_OLDER + script, olderTokens(text, start, end) - 1);
 }
 
-/** `cl100k_base` knows little but English and code, so its count tells those from the words of other languages. */
+/**
+ * `cl100k_base` covers mostly English and code, so its count distinguishes those
+ * from words of other languages.
+ */
 function olderTokens(text: string, start: number, end: number): number {
   return loadEncoding("cl100k_base")(text.slice(start, end));
 }

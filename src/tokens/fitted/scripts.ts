@@ -45,7 +45,7 @@ export const SCRIPT_RANGES: Readonly<Record<string, readonly (readonly [first: n
 export const SCRIPT_NAMES: readonly string[] = Object.keys(SCRIPT_RANGES);
 export const NO_SCRIPT = -1;
 
-/** By UTF-16 code unit, an index into `SCRIPT_NAMES`. */
+/** Maps each UTF-16 code unit to an index into `SCRIPT_NAMES`. */
 export const SCRIPT_OF: Readonly<Int8Array> = Object.values(SCRIPT_RANGES).reduce((table, ranges, script) => {
   for (const [first, last] of ranges) table.fill(script, first, last + 1);
   return table;

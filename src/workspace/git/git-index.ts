@@ -3,7 +3,7 @@ import { countLeading } from "../../core/collections.js";
 import { compareText } from "../../core/paths.js";
 import { sha256 } from "../../core/sha256.js";
 import type { Steps } from "../../core/steps.js";
-import { foldPath } from "../../text/spelling.js";
+import { foldPath } from "../../text/fold-path.js";
 import type { FileTimes } from "../stamps.js";
 import { indexFileOf, indexStamp } from "./git-folder.js";
 import { GitMemory, type Stamped } from "./git-memory.js";

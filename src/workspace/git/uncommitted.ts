@@ -1,9 +1,9 @@
 import { compareLists } from "../../core/list-changes.js";
+import { lowerBound } from "../../core/numbers.js";
 import { isWithin } from "../../core/paths.js";
 import { Run } from "../../core/run.js";
-import { lowerBound } from "../../core/sorted.js";
 import { runLater } from "../../core/steps.js";
-import { foldPath } from "../../text/spelling.js";
+import { foldPath } from "../../text/fold-path.js";
 import { MAX_FILE_BYTES } from "../file-bytes.js";
 import type { FileRecord, FileSet } from "../file-set.js";
 import { isBlob } from "./blob-ids.js";

@@ -1,6 +1,6 @@
 import type { Outline } from "../../../core/outline.js";
-import { TAG_OWNER } from "../../../core/templates.js";
 import type { Uses } from "../../../core/uses.js";
+import { TAG_OWNER } from "../../../core/uses.js";
 import { Lines } from "../../../text/lines.js";
 import type { OutlineAs } from "../../grammar.js";
 import { withEndpoints } from "../../uses/mentions.js";

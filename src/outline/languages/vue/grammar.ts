@@ -1,5 +1,5 @@
 import type { Chunk, Outline } from "../../../core/outline.js";
-import { TAG_OWNER } from "../../../core/templates.js";
+import { TAG_OWNER } from "../../../core/uses.js";
 import { Lines } from "../../../text/lines.js";
 import { chunkCode } from "../../code-chunks.js";
 import type { OutlineAs, Reader } from "../../grammar.js";

@@ -1,7 +1,7 @@
 import { getOrCreate, maxOf, required } from "../../../core/collections.js";
 import { roleOf } from "../../../core/file-role.js";
 import type { Query } from "../../../retrieve/query/query.js";
-import { knownTerms, sieveOfTerms } from "../../../text/known-terms.js";
+import { knownTerms, prefilterForTerms } from "../../../text/known-terms.js";
 import { isWordCode } from "../../../text/terms.js";
 import type { Candidate, Piece } from "./candidates.js";
 import type { Tuning } from "./tuning.js";
@@ -19,7 +19,7 @@ export class Seeds {
   readonly #sieve: RegExp;
 
   private constructor(private readonly query: Query) {
-    this.#sieve = new RegExp(sieveOfTerms(query.terms.title.keys()), "gi");
+    this.#sieve = new RegExp(prefilterForTerms(query.terms.title.keys()), "gi");
   }
 
   static async among(candidates: readonly Candidate[], query: Query, tuning: Tuning): Promise<Seeds> {

@@ -7,7 +7,7 @@ import { decodeAs, detectEncoding, UTF8 } from "../../../text/decode.js";
 import { encodingOf, type StatedEncodings } from "../../../text/encodings.js";
 import { lfsObjectOf } from "../../../text/lfs-pointer.js";
 import { isNotebook, renderNotebook } from "../../../text/notebook.js";
-import { holdsSavedPack } from "../../../text/pack-mark.js";
+import { findSavedPack } from "../../../text/saved-pack.js";
 import { chunksOf, MAX_FILE_BYTES, openPlainFile, readLink, readPart } from "../../file-bytes.js";
 import { blobSizes, exportBlobs } from "../blobs.js";
 import { LINK, SUBMODULE } from "../modes.js";
@@ -121,7 +121,7 @@ function copy(
   const detected = detectEncoding(bytes);
   if (!detected) return { problem: BINARY };
   if (lfsObjectOf(bytes)) return { problem: "is stored in Git LFS" };
-  if (holdsSavedPack(bytes, detected)) return { problem: SAVED_PACK };
+  if (findSavedPack(bytes, detected)) return { problem: SAVED_PACK };
   const encoding = encodingOf(path, detected, stated);
   if (isNotebook(path) && bytes.length > 0) {
     const { text, problem } = renderNotebook(decodeAs(bytes, encoding));
@@ -141,7 +141,7 @@ function copyLarge(
 ): Pick<PathChange, "problem"> {
   const first = readPart(file, start, Math.min(size, MAX_FILE_BYTES));
   if (first.subarray(0, SNIFFED_BYTES).includes(0)) return { problem: BINARY };
-  if (holdsSavedPack(first, UTF8)) return { problem: SAVED_PACK };
+  if (findSavedPack(first, UTF8)) return { problem: SAVED_PACK };
   for (const chunk of chunksOf(openPlainFile(file), start, start + size))
     appendFileSync(target, chunk.includes("\r") ? chunk.filter((byte) => byte !== CARRIAGE_RETURN) : chunk);
   return {};

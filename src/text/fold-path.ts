@@ -1,15 +1,15 @@
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 
 /**
- * One spelling for the names that a disk may take for the same. On macOS an accent can be a character of
- * its own on the disk, and part of its letter in git and in what people type.
+ * Normalises a path so that names that a file system treats as equal compare equal. On macOS an accent can be
+ * a separate character on disk, but part of its letter in git and in typed text.
  */
 export function foldPath(path: string, ignoreCase: boolean): string {
   const composed = BEYOND_ASCII.test(path) ? path.normalize() : path;
   return ignoreCase ? composed.toLowerCase() : composed;
 }
 
-/** Folded, and with one character for each byte of UTF-8, which is what git's `?` stands for. */
+/** Like `foldPath`, but with one character per UTF-8 byte, because git's `?` matches a byte. */
 export function foldToBytes(path: string, ignoreCase: boolean): string {
   const folded = foldPath(path, ignoreCase);
   return BEYOND_ASCII.test(folded) ? Buffer.from(folded).toString("latin1") : folded;

@@ -17,37 +17,9 @@ const LEAST_VALUE = 0.5;
 const NAMES_LISTED = 2;
 
 const WITHIN_FILE = "other parts of its file match better";
-const HISTORY = "how often it changes";
-const NEAR_TARGET = "belongs with a named or open file";
-const ASKED_FOR = "whether the task asks for tests or documents";
 
-/** For the signals that are no reason to show a file, and so have no words where they are defined. */
-const WORDS: Readonly<Record<string, string>> = {
-  "stray-words": "has only stray words of the task",
-  "stray-names": "has only stray words of the task",
-  churn: HISTORY,
-  "tested-churn": HISTORY,
-  "latest-churn": HISTORY,
-  "fan-out": "uses much other code",
-  recent: "changed recently",
-  "current-folder": "is in the current folder",
-  "target-folder": NEAR_TARGET,
-  "target-import": NEAR_TARGET,
-  "target-test": NEAR_TARGET,
-  "target-doc": NEAR_TARGET,
-  branches: "has much logic",
-  commented: "is well commented",
-  test: "is a test",
-  doc: "is a document",
-  example: "is an example",
-  "not-code": "is not code",
-  template: "is a template",
-  tooling: "is tooling",
-  declarations: "has only declarations",
-  "wanted-test": ASKED_FOR,
-  "wanted-doc": ASKED_FOR,
-  "asked-doc": ASKED_FOR,
-  collapsed: "is generated or vendored",
+/** The terms that later steps add to a score. They have no entry in `SIGNALS`. */
+const OTHER_LABELS: Readonly<Record<string, string>> = {
   "best-in-file": WITHIN_FILE,
   "further-chunk": "its file has results above",
   "in-change": "its odds of being edited with the best matches",
@@ -57,7 +29,8 @@ const WORDS: Readonly<Record<string, string>> = {
 
 /** A signal in plain words. A chunk's signals count only against those of its file's best chunk, so they are one factor. */
 export function wordsFor(name: string): string {
-  return name.startsWith("chunk-") ? WITHIN_FILE : (SIGNALS[name]?.reason ?? WORDS[name] ?? name);
+  if (name.startsWith("chunk-")) return WITHIN_FILE;
+  return SIGNALS[name]?.reason ?? SIGNALS[name]?.label ?? OTHER_LABELS[name] ?? name;
 }
 
 /** The few things that made a score, a line each: the largest gains, the largest losses, the rest, and their sum. */

@@ -10,7 +10,7 @@ import type { CandidateFile } from "../retrieve/candidate-file.js";
 import type { Findings } from "../retrieve/findings.js";
 import { branchingOf } from "../retrieve/keyword/words.js";
 import type { Intent } from "../retrieve/query/intent.js";
-import type { FileSignal } from "../retrieve/signals.js";
+import { type FileSignal, SIGNALS } from "../retrieve/signals.js";
 import { pathPostings } from "../snapshot/path-index.js";
 
 const NOT_CODE = /^(text|json|yaml|toml|xml|ini|html|css|scss|less|cmake|makefile|dockerfile|latex|batch)$/;
@@ -73,16 +73,16 @@ export function measurePaths(
   }
 }
 
-/** What kind of code a file is, whatever the query. */
-export function measureFilePriors(findings: Findings, { id, features }: CandidateFile): void {
-  const counts = features.columns.chunkCommentCounts;
-  let comments = 0;
-  for (let at = 0; at < counts.length; at++) comments += counts[at] as number;
-  findings.measureAt("commented", id, comments / features.lineCount);
-  findings.measureAt("branches", id, Math.log1p(features.branchCount) / 5);
+const SELF_MEASURED = Object.entries(SIGNALS).flatMap(([name, { measure }]) =>
+  measure ? [{ name: name as FileSignal, measure }] : [],
+);
+
+/** Measures the signals that have a `measure` function in their definition. */
+export function measureFilePriors(findings: Findings, { id, file, features }: CandidateFile): void {
+  for (const { name, measure } of SELF_MEASURED) findings.measureAt(name, id, measure(features, file.path));
 }
 
-/** The same for each of its chunks. */
+/** Measures the signals of a file's chunks that do not depend on the query. */
 export function measureChunkPriors(candidate: CandidateFile): void {
   const { features } = candidate;
   const { chunkLengths, chunkTypes } = features.columns;

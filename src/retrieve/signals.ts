@@ -1,8 +1,13 @@
 import type { SignalWeight } from "../config/settings-schema.js";
+import type { DocumentFeatures } from "../snapshot/features.js";
 
 export interface SignalDefinition {
   /** Why a file that has much of it is shown. */
   reason?: string;
+  /** What `--explain` calls a signal that is no reason to show a file. */
+  label?: string;
+  /** Measures a shortlisted file, for a signal that does not depend on the query. Retrievers measure the others. */
+  measure?(features: DocumentFeatures, path: string): number;
   /** Whether it is divided by the best value among files that are not tests, or among its file's chunks. */
   relative?: true;
   /** Its weight, where no labelled case can tell it. The others' weights are fitted. */
@@ -19,6 +24,9 @@ const WORDS = "matches the task's words";
 const NAME = "its name is in the task";
 const DEFINES = "defines a name in the task";
 const ALIKE = "changed in commits like the task";
+const CHURN = "how often it changes";
+const NEAR_TARGET = "belongs with a named or open file";
+const ASKED_FOR = "whether the task asks for tests or documents";
 
 const KEYWORD = {
   "file-all": { relative: true, reason: WORDS },
@@ -66,8 +74,8 @@ const SEMANTIC = {
   // The default embedder never has it, so the fit cannot tell its weight.
   "meaning-deep": { weight: [3.5, 1], reason: MEANS },
   "meaning-unworded": { isGated: true, reason: MEANS },
-  "stray-words": { isGated: true, isPrior: true },
-  "stray-names": { isGated: true, isPrior: true },
+  "stray-words": { isGated: true, isPrior: true, label: "has only stray words of the task" },
+  "stray-names": { isGated: true, isPrior: true, label: "has only stray words of the task" },
   // Any more, and the default reranker does harm.
   rerank: { weight: 1, reason: "the reranker judges it relevant" },
 } as const satisfies Record<string, SignalDefinition>;
@@ -79,9 +87,9 @@ const HISTORY = {
   "like-recent": { relative: true, reason: ALIKE },
   cited: { reason: "changed in a commit that the task cites" },
   "cited-alone": { weight: 10, reason: "changed in a commit that the task cites" },
-  churn: { isPrior: true },
-  "tested-churn": { isPrior: true },
-  "latest-churn": { isPrior: true },
+  churn: { isPrior: true, label: CHURN },
+  "tested-churn": { isPrior: true, label: CHURN },
+  "latest-churn": { isPrior: true, label: CHURN },
   "co-change": { reason: "changes together with the best matches" },
   "co-change-test": { reason: "changes together with the matching tests" },
   author: { weight: 10, reason: "the author whom the task names changed it" },
@@ -90,7 +98,7 @@ const HISTORY = {
 const GRAPH = {
   "used-by-best": { reason: "the best matches use it" },
   "beside-best": { reason: "lies beside the best matches" },
-  "fan-out": { isPrior: true },
+  "fan-out": { isPrior: true, label: "uses much other code" },
   related: { weight: 20, reason: "is linked to what the task asks about" },
 } as const satisfies Record<string, SignalDefinition>;
 
@@ -98,32 +106,36 @@ const LOCAL = {
   open: { isSet: true, reason: "is open" },
   changed: { isSet: true, reason: "has just changed" },
   "asked-change": { weight: 8, reason: "has just changed" },
-  recent: { isSet: true },
-  "current-folder": { weight: 1 },
-  "target-folder": { isSet: true },
-  "target-import": { isSet: true },
-  "target-test": { isSet: true },
-  "target-doc": { isSet: true },
+  recent: { isSet: true, label: "changed recently" },
+  "current-folder": { weight: 1, label: "is in the current folder" },
+  "target-folder": { isSet: true, label: NEAR_TARGET },
+  "target-import": { isSet: true, label: NEAR_TARGET },
+  "target-test": { isSet: true, label: NEAR_TARGET },
+  "target-doc": { isSet: true, label: NEAR_TARGET },
 } as const satisfies Record<string, SignalDefinition>;
 
 const KIND = {
-  branches: { isPrior: true },
-  commented: { isPrior: true },
-  test: { isPrior: true },
-  doc: { isPrior: true },
-  example: { isPrior: true },
-  "not-code": { isPrior: true },
+  branches: {
+    isPrior: true,
+    label: "has much logic",
+    measure: ({ branchCount }) => Math.log1p(branchCount) / 5,
+  },
+  commented: { isPrior: true, label: "is well commented", measure: commentShare },
+  test: { isPrior: true, label: "is a test" },
+  doc: { isPrior: true, label: "is a document" },
+  example: { isPrior: true, label: "is an example" },
+  "not-code": { isPrior: true, label: "is not code" },
   // Few of the labelled reports have a template among their answers, and many tasks in applications do.
-  template: { weight: -1 },
-  tooling: { isPrior: true },
-  declarations: { isPrior: true },
+  template: { weight: -1, label: "is a template" },
+  tooling: { isPrior: true, label: "is tooling" },
+  declarations: { isPrior: true, label: "has only declarations" },
   // No labelled case asks for a test or a document. In a report's title those words seldom do.
-  "wanted-test": { weight: [2, -3] },
-  "wanted-doc": { weight: [2, -3] },
+  "wanted-test": { weight: [2, -3], label: ASKED_FOR },
+  "wanted-doc": { weight: [2, -3], label: ASKED_FOR },
   // These make up for all the signals that only code can have.
-  "asked-doc": { weight: 4 },
+  "asked-doc": { weight: 4, label: ASKED_FOR },
   "asked-config": { weight: 8, reason: "is configuration" },
-  collapsed: { weight: -4 },
+  collapsed: { weight: -4, label: "is generated or vendored" },
 } as const satisfies Record<string, SignalDefinition>;
 
 /** What can be measured of a file, by where it comes from. docs/ranking.md says how each is measured. */
@@ -183,3 +195,9 @@ export type FileSignal = keyof typeof FILE_SIGNALS;
 export type ChunkSignal = keyof typeof CHUNK_SIGNALS;
 
 export const SIGNALS: Readonly<Record<string, SignalDefinition>> = { ...FILE_SIGNALS, ...CHUNK_SIGNALS };
+
+function commentShare({ columns: { chunkCommentCounts }, lineCount }: DocumentFeatures): number {
+  let comments = 0;
+  for (let at = 0; at < chunkCommentCounts.length; at++) comments += chunkCommentCounts[at] as number;
+  return comments / lineCount;
+}

@@ -6,7 +6,7 @@ const ESBUILD_PLACE = pattern`^ {4}${PLACE}:$`;
 /** How its API, and so Vite and tsx, puts an error. */
 const ESBUILD_LINE = pattern`^\s*${PLACE}: ERROR: (?<message>.*)`;
 
-export const esbuild: Parser = (reader) => {
+const esbuild: Parser = (reader) => {
   const head = reader.take(ESBUILD_LINE);
   if (head) return [errorOf("esbuild", head)];
   const full = reader.take(ESBUILD);
@@ -18,7 +18,7 @@ const BOX = pattern`^\s*(?:,-|╭─)\[ ?${PLACE} ?\]`;
 const ROLLDOWN = /\[(?<code>[A-Z_]+|builtin:[\w-]+)\] (?:(?<severity>Error|Warning): )?(?<message>.*)/;
 
 /** Vite since version 8. */
-export const rolldown: Parser = (reader) => {
+const rolldown: Parser = (reader) => {
   const head = BOX.test(reader.peek(1)) ? reader.take(ROLLDOWN) : undefined;
   return head && [errorOf("vite", head, [], framesIn(reader.takeWhile(/^\s*(\d+ )?[╭│├─]/), BOX))];
 };
@@ -32,7 +32,7 @@ const VITE_SUMMARY = /(?:Build|Transform) failed with \d+ errors?:$/;
 const MAX_LINES_TO_FILE = 30;
 
 /** Vite's own errors and Rollup's, in a build or from the development server. */
-export const vite: Parser = (reader) => {
+const vite: Parser = (reader) => {
   const head = reader.take(VITE_START);
   if (!head) return undefined;
   const said = (head.said ?? reader.peek()).trim();
@@ -51,7 +51,7 @@ const NEXT_LINT =
   /^(?<line>\d+):(?<column>\d+) +(?<severity>Error|Warning): (?<message>.*?)(?:(?<! ) {2,}(?<code>[@\w/-]+))?$/;
 
 /** `next build`, with webpack or Turbopack: a file's name, and below it what is wrong there. */
-export const next: Parser = (reader) => {
+const next: Parser = (reader) => {
   const place =
     NEXT_MESSAGE.test(reader.peek(1)) || NEXT_LINT.test(reader.peek(1)) ? reader.take(NEXT_FILE) : undefined;
   if (!place) return undefined;
@@ -64,3 +64,5 @@ export const next: Parser = (reader) => {
   const { line, column } = BOX.exec(reader.peek())?.groups ?? place;
   return [errorOf("next", { ...place, ...head, line, column }, more)];
 };
+
+export const BUNDLER_PARSERS: readonly Parser[] = [next, esbuild, rolldown, vite];

@@ -2,7 +2,7 @@ import { ARROW, errorOf, framesIn, type Parser, PLACE, pattern } from "./reader.
 
 const RUSTC = /^(?<severity>error|warning)(?:\[(?<code>[\w-]+)\])?: (?<message>.*)/;
 
-export const rustc: Parser = (reader) => {
+const rustc: Parser = (reader) => {
   // A message without a place is a summary, such as "could not compile".
   const head = ARROW.test(reader.peek(1)) ? reader.take(RUSTC) : undefined;
   if (!head) return undefined;
@@ -20,7 +20,7 @@ const RUST_PANIC =
   /^thread '(?:main|(?<test>[^']*))'(?: \(\d+\))? panicked at (?:'(?<message>.*)', )?(?<file>\S.*?):(?<line>\d+):(?<column>\d+):?$/;
 const RUST_FRAME = pattern`^\s+at ${PLACE}$`;
 
-export const rustPanic: Parser = (reader) => {
+const rustPanic: Parser = (reader) => {
   const head = reader.take(RUST_PANIC);
   if (!head) return undefined;
   const more = head.message ? [] : reader.takeUntil(/^(stack backtrace:|note: |$)/);
@@ -31,7 +31,7 @@ const JAVAC = /^(?<file>\S.*?\.java):(?<line>\d+): (?<severity>error|warning): (
 const MAVEN =
   /^\[(?<severity>ERROR|WARNING)\] (?<file>\S.*?\.java):\[(?<line>\d+),(?<column>\d+)\] (?<message>.*)/;
 
-export const javac: Parser = (reader) => {
+const javac: Parser = (reader) => {
   const head = reader.take(JAVAC) ?? reader.take(MAVEN);
   if (!head) return undefined;
   // The line of code, and a caret under it.
@@ -47,7 +47,9 @@ const LINKER =
   /^(?:\S*ld: )?(?<file>\S.*?):(?:(?<line>\d+)|\(\S+\))(?::\(\S+\))?: (?<message>(?:undefined reference to|multiple definition of) .*)/;
 
 /** Clang and many other tools write the same. */
-export const gcc: Parser = (reader) => {
+const gcc: Parser = (reader) => {
   const head = reader.take(GCC) ?? reader.take(LINKER);
   return head && [errorOf("gcc", head, [], framesIn(reader.takeWhile(GCC_MORE), GCC_NOTE))];
 };
+
+export const COMPILER_PARSERS: readonly Parser[] = [rustc, rustPanic, javac, gcc];

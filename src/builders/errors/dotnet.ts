@@ -10,7 +10,7 @@ const PROJECT = / \[[^[\]]+\.(?:\w*proj|slnx?)(?:::[^\]]*)?\]$/;
 const SOURCE = /\.(?!(?:obj|lib|exe|dll)$)\w+$/i;
 
 /** The format of MSBuild and of all that it runs: the compilers of C#, F# and Visual Basic, MSVC and its linker. */
-export const msbuild: Parser = (reader) => {
+const msbuild: Parser = (reader) => {
   const head = MSBUILD.exec(reader.peek().replace(PROJECT, ""))?.groups;
   // With neither, it is the format of gcc or of any program.
   if (!head?.line && !head?.code) return undefined;
@@ -26,7 +26,7 @@ const TESTING_PLATFORM = /^failed (?<test>\S.*) \(\d[\w ]*s\)$/;
 const FRAME = /^\s+at \S|^\s*--- /;
 
 /** `dotnet test`, whose reports are alike for xUnit, NUnit and MSTest. */
-export const dotnetTest: Parser = (reader) => {
+const dotnetTest: Parser = (reader) => {
   const head = /^\s*Error Message:$/.test(reader.peek(1)) ? reader.take(VSTEST) : undefined;
   if (!head) return undefined;
   reader.next();
@@ -36,10 +36,12 @@ export const dotnetTest: Parser = (reader) => {
 };
 
 /** The same, on Microsoft's newer testing platform. */
-export const testingPlatform: Parser = (reader) => {
+const testingPlatform: Parser = (reader) => {
   const head = reader.take(TESTING_PLATFORM);
   if (!head) return undefined;
   const body = reader.takeWhile(/^ {2}/);
   const more = body.filter((line) => !FRAME.test(line) && !/^ {2}from .*\.dll/.test(line));
   return [errorOf("dotnet test", head, more, framesIn(body, DOTNET_FRAME))];
 };
+
+export const DOTNET_PARSERS: readonly Parser[] = [dotnetTest, testingPlatform, msbuild];

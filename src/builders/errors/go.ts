@@ -8,12 +8,12 @@ const LOGGED = /^\s+(?<file>[\w.-]+\.go):(?<line>\d+):(?<message>.*)/;
 const PACKAGE_END = /^(?:ok|FAIL)\s+(?<folder>\S+)/;
 
 /** `go build` and `go vet`. */
-export const goBuild: Parser = (reader) => {
+const goBuild: Parser = (reader) => {
   const head = reader.take(COMPILED);
   return head && [errorOf("go", head, reader.takeWhile(/^\t\S/))];
 };
 
-export const goPanic: Parser = (reader) => {
+const goPanic: Parser = (reader) => {
   const isTraced = [1, 2, 3, 4, 5, 6].some((ahead) => reader.peek(ahead).startsWith("goroutine "));
   const head = isTraced ? reader.take(PANIC) : undefined;
   if (!head) return undefined;
@@ -22,7 +22,7 @@ export const goPanic: Parser = (reader) => {
 };
 
 /** One package's tests. What a test logs comes before its result with -v, and after it without. */
-export const goTest: Parser = (reader) => {
+const goTest: Parser = (reader) => {
   if (!TEST.test(reader.peek())) return undefined;
   const [logged, panics, failed] = [[] as ParsedError[], [] as ParsedError[], new Set<string>()];
   let test: string | undefined;
@@ -54,3 +54,5 @@ export const goTest: Parser = (reader) => {
   const silent = [...failed].filter((name) => !explained.has(name));
   return [...told, ...panics, ...silent.map((name) => errorOf("go test", { test: name, message: "failed" }))];
 };
+
+export const GO_PARSERS: readonly Parser[] = [goTest, goPanic, goBuild];

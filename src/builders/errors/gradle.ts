@@ -7,7 +7,7 @@ const KOTLIN =
 const KOTLINC =
   /^(?<file>\S.*?\.kts?):(?<line>\d+):(?<column>\d+): (?<severity>error|warning): (?<message>.*)/;
 
-export const kotlin: Parser = (reader) => {
+const kotlin: Parser = (reader) => {
   const head = reader.take(KOTLIN) ?? reader.take(KOTLINC);
   const severity = /^w/i.test(head?.level ?? "") ? "warning" : "error";
   return head && [errorOf("kotlin", { severity, ...head })];
@@ -17,7 +17,7 @@ const TEST = /^(?<owner>[\w.$]+) > (?<name>.+) FAILED$/;
 /** Unless a build asks for whole traces, Gradle gives only the exception's class and the test's line. */
 const SHORT_TRACE = / at (?<file>[\w$]+\.\w+):(?<line>\d+)$/;
 
-export const gradleTest: Parser = (reader) => {
+const gradleTest: Parser = (reader) => {
   const head = reader.take(TEST);
   if (!head) return undefined;
   const body = reader.takeWhile(/^\s+\S/);
@@ -37,7 +37,7 @@ export const gradleTest: Parser = (reader) => {
 const SCRIPT = /^(?:Build file|Settings file|Script|Initialization script) '(?<file>.+)' line: (?<line>\d+)$/;
 
 /** A failure in a build's own script. Without a place, Gradle only sums up what a task has reported. */
-export const gradleScript: Parser = (reader) => {
+const gradleScript: Parser = (reader) => {
   const head = reader.peek(2) === "* What went wrong:" ? reader.take(SCRIPT) : undefined;
   if (!head) return undefined;
   reader.at += 2;
@@ -45,3 +45,5 @@ export const gradleScript: Parser = (reader) => {
   // Kotlin's compiler has given each of these with its column.
   return /^Script compilation error/.test(more[0] ?? "") ? [] : [errorOf("gradle", head, more)];
 };
+
+export const GRADLE_PARSERS: readonly Parser[] = [kotlin, gradleTest, gradleScript];

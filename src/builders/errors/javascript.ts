@@ -5,7 +5,7 @@ const TSC =
   /^(?:(?<file>\S.*?)[(:](?<line>\d+)[,:](?<column>\d+)(?:\):| [-–—]) )?(?<severity>error|warning) (?<code>TS\d+): (?<message>.*)/;
 const TSC_RELATED = pattern`^ {2}${PLACE}(?: - |$)`;
 
-export const tsc: Parser = (reader) => {
+const tsc: Parser = (reader) => {
   const head = reader.take(TSC);
   if (!head) return undefined;
   const more = reader.takeWhile(/^ {2,}\S/);
@@ -17,7 +17,7 @@ export const tsc: Parser = (reader) => {
 const ESLINT =
   /^\s+(?<line>\d+):(?<column>\d+) +(?<severity>error|warning) +(?<message>.*?)(?:(?<! ) {2,}(?<code>[@\w/-]+))?$/;
 
-export const eslint: Parser = (reader) => {
+const eslint: Parser = (reader) => {
   if (!ESLINT.test(reader.peek(1)) || !/^\S/.test(reader.peek())) return undefined;
   const file = reader.next();
   return reader.takeWhile(ESLINT).map((line) => errorOf("eslint", { file, ...ESLINT.exec(line)?.groups }));
@@ -26,7 +26,7 @@ export const eslint: Parser = (reader) => {
 const BIOME = /^(?<file>\S.*?)(?::(?<line>\d+):(?<column>\d+))? (?<code>[a-z][\w/]*)(?: +FIXABLE)? +━+$/;
 const BIOME_MESSAGE = /^ {2}(?<mark>[×✖!⚠iℹ]) (?<message>.*)/;
 
-export const biome: Parser = (reader) => {
+const biome: Parser = (reader) => {
   const head = reader.peek().endsWith("━") ? reader.take(BIOME) : undefined;
   if (!head) return undefined;
   const body = reader.takeWhile(/^(\s|$)/);
@@ -38,7 +38,7 @@ export const biome: Parser = (reader) => {
 const VITEST = /^ FAIL {2}(?:\|[^|]+\| | \S+ {2})?(?<file>\S.*?)(?: > (?<test>.*)| \[ .* \])$/;
 const VITEST_FRAME = /^ ❯ (?:(?:async |new )?[^\s/]+ )?(?<file>\S.*?):(?<line>\d+):(?<column>\d+)$/;
 
-export const vitest: Parser = (reader) => {
+const vitest: Parser = (reader) => {
   // Tests that fail alike share one report.
   const heads = reader.takeWhile(VITEST).map((line) => VITEST.exec(line)?.groups ?? {});
   if (heads.length === 0) return undefined;
@@ -49,7 +49,7 @@ export const vitest: Parser = (reader) => {
   );
 };
 
-export const jest: Parser = (reader) => {
+const jest: Parser = (reader) => {
   const head = reader.take(/^ {2}● (?!Console$)(?<test>.+)/);
   if (!head) return undefined;
   const body = reader.takeWhile(/^( {4}|$)/);
@@ -62,7 +62,7 @@ const TAP_FRAME =
   /^\s+(?:location: '|[^(]*\()?(?<file>(?:\/|file:|[A-Z]:\\)[^()]*?):(?<line>\d+):(?<column>\d+)[)']?$/;
 
 /** What `node --test` writes to a pipe. */
-export const tap: Parser = (reader) => {
+const tap: Parser = (reader) => {
   const head = /^\s+---$/.test(reader.peek(1)) ? reader.take(/^\s*not ok \d+ - (?<test>.*)/) : undefined;
   if (!head) return undefined;
   const body = reader.takeUntil(/^\s+\.\.\.$|^\S/);
@@ -80,3 +80,5 @@ export const tap: Parser = (reader) => {
   const [location = [], ...stack] = framesIn(body, TAP_FRAME);
   return [errorOf("node", { ...head, message }, more, stack.concat(location))];
 };
+
+export const JAVASCRIPT_PARSERS: readonly Parser[] = [tsc, eslint, biome, vitest, jest, tap];

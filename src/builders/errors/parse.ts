@@ -1,18 +1,18 @@
 import { getOrCreate } from "../../core/collections.js";
 import { shorten } from "../../text/lines.js";
 import { leading, MAX_LINE_LENGTH } from "../../text/truncation.js";
-import { esbuild, next, rolldown, vite } from "./bundlers.js";
-import { gcc, javac, rustc, rustPanic } from "./compilers.js";
-import { dotnetTest, msbuild, testingPlatform } from "./dotnet.js";
-import { goBuild, goPanic, goTest } from "./go.js";
-import { gradleScript, gradleTest, kotlin } from "./gradle.js";
-import { biome, eslint, jest, tap, tsc, vitest } from "./javascript.js";
-import { php, phpunit } from "./php.js";
-import { mypy, pyright, pytest, ruff } from "./python.js";
+import { BUNDLER_PARSERS } from "./bundlers.js";
+import { COMPILER_PARSERS } from "./compilers.js";
+import { DOTNET_PARSERS } from "./dotnet.js";
+import { GO_PARSERS } from "./go.js";
+import { GRADLE_PARSERS } from "./gradle.js";
+import { JAVASCRIPT_PARSERS } from "./javascript.js";
+import { PHP_PARSERS } from "./php.js";
+import { PYTHON_PARSERS } from "./python.js";
 import { type ParsedError, type Parser, Reader } from "./reader.js";
-import { minitest, rspec, ruby } from "./ruby.js";
+import { RUBY_PARSERS } from "./ruby.js";
 import { type Stream, streamsOf } from "./streams.js";
-import { stackTrace, traceback } from "./traces.js";
+import { TRACE_PARSERS } from "./traces.js";
 
 export interface PlacedError extends ParsedError {
   /** The line of the output at which its report starts. */
@@ -21,10 +21,16 @@ export interface PlacedError extends ParsedError {
 
 /** At each line, the first parser that matches reads on. The most general parsers therefore come last. */
 const PARSERS: readonly Parser[] = [
-  ...[tsc, eslint, biome, vitest, jest, tap, pytest, mypy, ruff, pyright],
-  ...[next, esbuild, rolldown, vite, rspec, minitest, ruby, phpunit, php],
-  ...[kotlin, gradleTest, gradleScript, dotnetTest, testingPlatform, msbuild],
-  ...[goTest, goPanic, goBuild, rustc, rustPanic, javac, gcc, traceback, stackTrace],
+  ...JAVASCRIPT_PARSERS,
+  ...PYTHON_PARSERS,
+  ...BUNDLER_PARSERS,
+  ...RUBY_PARSERS,
+  ...PHP_PARSERS,
+  ...GRADLE_PARSERS,
+  ...DOTNET_PARSERS,
+  ...GO_PARSERS,
+  ...COMPILER_PARSERS,
+  ...TRACE_PARSERS,
 ];
 const MAX_MESSAGE = { lines: 8, length: 1000 };
 

@@ -5,7 +5,7 @@ const PHP =
   /^(?:\[[^\]]+\] |NOTICE: PHP message: )?(?:PHP )?(?<level>(?:Fatal|Parse|Recoverable fatal) error|Warning|Notice|Deprecated): +(?<message>.*) in (?<file>\S.*?\.\w+)(?: on line |:)(?<line>\d+)$/;
 const FRAME = /^#\d+ (?<file>\S.*?)\((?<line>\d+)\): /;
 
-export const php: Parser = (reader) => {
+const php: Parser = (reader) => {
   const head = reader.take(PHP);
   if (!head) return undefined;
   const trace = reader.takeWhile(/^Stack trace:$|^#\d+ |^ {2}thrown in /);
@@ -18,7 +18,7 @@ const TEST_END = /^\d+\) [\w\\]+(?:::|$)|^--$|^There (?:was|were) \d|^(?:FAILURE
 const TEST_FRAME = /^(?<file>\S.*?\.\w+):(?<line>\d+)$/;
 
 /** Risky and skipped tests are listed alike, so it starts at the heading. */
-export const phpunit: Parser = (reader) => {
+const phpunit: Parser = (reader) => {
   if (!reader.take(/^There (?:was|were) \d+ (?:error|failure)s?:$/)) return undefined;
   reader.takeWhile(/^$/);
   const errors: ParsedError[] = [];
@@ -30,3 +30,5 @@ export const phpunit: Parser = (reader) => {
   }
   return errors;
 };
+
+export const PHP_PARSERS: readonly Parser[] = [phpunit, php];

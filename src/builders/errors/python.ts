@@ -7,7 +7,7 @@ const PYTEST_END = /^_+ (?!_ )\S.*? _+$|^=+ .* =+$/;
 const PYTEST_FRAME = /^(?<file>\S.*?\.py):(?<line>\d+)(?::(?: in \S+| [\w.]+)?)?$/;
 const PYTEST_SUMMARY = /^(?:FAILED|ERROR) (?<file>\S+?\.py)(?:::(?<test>.*?))?(?: - (?<message>.*))?$/;
 
-export const pytest: Parser = (reader) => {
+const pytest: Parser = (reader) => {
   const errors: ParsedError[] = [];
   if (!/^=+ (FAILURES|ERRORS|short test summary info) =+$/.test(reader.peek())) return undefined;
   while (reader.take(/^=+ .* =+$/) && !/^=+ \d.* in \d/.test(reader.peek(-1))) {
@@ -39,7 +39,7 @@ const MYPY =
 const MYPY_CODE = /\[(?<code>[a-z-]+)\]$/;
 const MAX_WRAPPED_LINES = 6;
 
-export const mypy: Parser = (reader) => {
+const mypy: Parser = (reader) => {
   const head = reader.take(MYPY);
   if (!head) return undefined;
   // With --pretty a message is wrapped, and its code ends it.
@@ -59,7 +59,7 @@ const RULE = String.raw`(?<code>[A-Z]{1,5}\d{3,4}|SyntaxError(?=:)|[a-z]+(?:-[a-
 const RUFF_CONCISE = pattern`^(?<file>\S.*?\.(?:pyi?|ipynb)):(?:cell \d+:)?(?<line>\d+):(?<column>\d+): ${RULE}`;
 const RUFF_FULL = pattern`^${RULE}`;
 
-export const ruff: Parser = (reader) => {
+const ruff: Parser = (reader) => {
   const head = reader.take(RUFF_CONCISE) ?? (ARROW.test(reader.peek(1)) ? reader.take(RUFF_FULL) : undefined);
   return head && [errorOf("ruff", head, [], framesIn(reader.takeWhile(ARROW), ARROW))];
 };
@@ -68,7 +68,7 @@ const PYRIGHT =
   /^\s*(?<file>\S.*?\.(?:pyi?|ipynb)):(?<line>\d+):(?<column>\d+) [-–—] (?<severity>error|warning): (?<message>.*)/;
 const PYRIGHT_RULE = / \((?<code>report\w+)\)$/;
 
-export const pyright: Parser = (reader) => {
+const pyright: Parser = (reader) => {
   const head = reader.take(PYRIGHT);
   if (!head) return undefined;
   const lines = [head.message ?? "", ...reader.takeWhile(/^ {4,}\S/)];
@@ -76,3 +76,5 @@ export const pyright: Parser = (reader) => {
   const said = lines.map((line) => line.replace(PYRIGHT_RULE, ""));
   return [errorOf("pyright", { ...head, code, message: "" }, said)];
 };
+
+export const PYTHON_PARSERS: readonly Parser[] = [pytest, mypy, ruff, pyright];

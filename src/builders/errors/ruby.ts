@@ -7,7 +7,7 @@ const SYNTAX = /^(?:\S+: )?(?<file>\S.*?\.(?:rb|rake|ru)):(?<line>\d+): (?<messa
 const MAX_HINT_LINES = 8;
 
 /** What Ruby prints for an exception that nothing rescued, and for a file that it cannot parse. */
-export const ruby: Parser = (reader) => {
+const ruby: Parser = (reader) => {
   const head = reader.take(RAISED);
   if (!head) {
     const syntax = reader.take(SYNTAX);
@@ -34,7 +34,7 @@ function rspecError(test: string | undefined, body: readonly string[]): ParsedEr
 }
 
 /** Pending examples are reported alike, so it starts at the heading. */
-export const rspec: Parser = (reader) => {
+const rspec: Parser = (reader) => {
   if (reader.take(/^An error occurred (?:while loading|in an? `)/))
     return [rspecError(undefined, reader.takeUntil(/^(An error occurred |No examples found|Finished in )/))];
   if (reader.peek() !== "Failures:" || !EXAMPLE.test(reader.peek(2))) return undefined;
@@ -52,7 +52,7 @@ const MINITEST_FRAME = /^ {4}(?<file>\S.*?):(?<line>\d+):in /;
 const MINITEST_END = /^\s*(?:\d+\) )?(?:Failure|Error|Skipped):$|^\d+ runs, |^(?:bin\/)?rails test /;
 
 /** Rails leaves out the numbers. */
-export const minitest: Parser = (reader) => {
+const minitest: Parser = (reader) => {
   const head = /^\s*(?:\d+\) )?(?:Failure|Error):$/.test(reader.peek())
     ? MINITEST.exec(reader.peek(1))?.groups
     : undefined;
@@ -62,3 +62,5 @@ export const minitest: Parser = (reader) => {
   const more = body.filter((line) => !MINITEST_FRAME.test(line));
   return [errorOf("minitest", head, more, framesIn(body, MINITEST_FRAME))];
 };
+
+export const RUBY_PARSERS: readonly Parser[] = [rspec, minitest, ruby];

@@ -14,7 +14,7 @@ const THROWN =
 const MAX_MESSAGE_LINES = 30;
 
 /** What Node, a browser, a JVM or .NET prints for an error that nothing caught. */
-export const stackTrace: Parser = (reader) => {
+const stackTrace: Parser = (reader) => {
   // Node first quotes the line, which for a syntax error is the only mention of its file.
   const quoted = /^\s*\^+$/.test(reader.peek(2))
     ? /^(?<file>\S.*):(?<line>\d+)$/.exec(reader.peek())?.groups
@@ -47,9 +47,11 @@ export function javaFrames(trace: readonly string[]): Frame[] {
 export const PYTHON_FRAME = /^(?:E)?\s+File "(?<file>.+)", line (?<line>\d+)/;
 
 /** Parsing starts at the first frame, since a syntax error has no "Traceback" line. */
-export const traceback: Parser = (reader) => {
+const traceback: Parser = (reader) => {
   if (!PYTHON_FRAME.test(reader.peek())) return undefined;
   const depth = reader.peek().search(/File/);
   const frames = framesIn(reader.takeWhile(new RegExp(`^(E|\\s)\\s{${depth - 1}}`)), PYTHON_FRAME).reverse();
   return [errorOf("python", { message: reader.next() }, [], frames)];
 };
+
+export const TRACE_PARSERS: readonly Parser[] = [traceback, stackTrace];

@@ -96,8 +96,11 @@ export interface TeamFlags {
 export function addTeamFlags(command: Command): Command {
   return command
     .optionsGroup("Team index:")
-    .option("--team", "use all the repositories of the team index, with your working tree over its own")
-    .addOption(repeatable("--repo <name>", "use only this one of them"));
+    .option(
+      "--team",
+      "read all repositories of the team index; your working tree replaces its own copy there",
+    )
+    .addOption(repeatable("--repo <name>", "read only this repository of the team index"));
 }
 
 export function teamRequest({ team, repo }: TeamFlags): { team?: boolean; repos?: string[] } {
@@ -108,32 +111,32 @@ export const FLAGS = {
   budget: (fallback: string): Option =>
     new Option(
       "-b, --budget <tokens>",
-      `8000, 8k, none, or a tier: minimal (4k), standard (16k), extended (64k), maximum (128k) (default: ${fallback})`,
+      `the token budget: 8000, 8k, none, or a tier: minimal (4k), standard (16k), extended (64k), maximum (128k) (default: ${fallback})`,
     ),
   open: (): Option =>
-    repeatable("--open <file[:line]>", "a file that you have open, which then counts for more"),
+    repeatable("--open <file[:line]>", "a file that you have open, which then ranks higher"),
   set: (): Option =>
     new Option(
       "--set <path=mode>",
-      `treat a file or folder as ${MODES.join(", ")}; the deepest holds (repeatable)`,
+      `treat a file or folder as ${MODES.join(", ")}; the most specific path wins (repeatable)`,
     ).argParser((text: string, earlier: Choice[] = []): Choice[] => {
       const choice = parseChoice(text);
       if (choice) return [...earlier, choice];
       throw new InvalidArgumentError(`Write a path, =, and one of ${MODES.join(", ")}, as in src/api=map.`);
     }),
   phase: (): Option =>
-    new Option("--phase <name>", `add what a step of planning needs: ${PHASE_NAMES.join(", ")}`),
+    new Option("--phase <name>", `add the context for a step of planning: ${PHASE_NAMES.join(", ")}`),
   retrievers: (): Option =>
-    repeatable("--retrievers <list>", `use only these of ${RETRIEVER_NAMES.join(", ")}`),
+    repeatable("--retrievers <list>", `use only these retrievers: ${RETRIEVER_NAMES.join(", ")}`),
   rerank: (): Option =>
-    new Option("--rerank", "have a transformer read the best matches, which takes a few seconds"),
+    new Option("--rerank", "reorder the best matches with a reranking model, which takes a few seconds"),
   model: (): Option =>
     new Option(
       "--model <name>",
       "count tokens for claude, gemini or gpt (default), or for a model by its name",
     ),
   tokenizer: (): Option =>
-    new Option("--tokenizer <name>", `count with one of ${TOKENIZER_NAMES.join(", ")}`),
+    new Option("--tokenizer <name>", `count tokens with one of ${TOKENIZER_NAMES.join(", ")}`),
   secrets: (): Option =>
     new Option("--secrets <mode>", "on a possible secret: redact (default), warn or fail"),
 };
@@ -160,7 +163,7 @@ export function addOutputFlags(command: Command): Command {
     .addOption(FLAGS.model())
     .addOption(FLAGS.tokenizer())
     .addOption(FLAGS.secrets())
-    .option("--explain", "say why each file is there, and what counted most");
+    .option("--explain", "say why each file is there, and which signals counted most");
 }
 
 export function outputRequest(flags: OutputFlags): Passed & { maxTokens?: string; outputFile?: string } {

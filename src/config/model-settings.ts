@@ -22,23 +22,25 @@ const isOff = (input: unknown): boolean => input === false || /^\s*off\s*$/i.tes
 export const embeddingSchema = z.lazy(() =>
   z.object({
     // YAML 1.1 reads a bare `off` as false.
-    embedder: z.preprocess(
-      (input) => (isOff(input) ? "off" : input),
-      modelName(["local", "gemini", "openai"], "off or "),
-    ),
-    url: url().optional(),
-    dimensions: count.optional(),
-    maxTokens: budget,
-    queryPrefix: prefix,
-    documentPrefix: prefix,
+    embedder: z
+      .preprocess(
+        (input) => (isOff(input) ? "off" : input),
+        modelName(["local", "gemini", "openai"], "off or "),
+      )
+      .describe("The embedding model, as `local:MODEL`, `openai:MODEL` or `gemini:MODEL`, or `off`."),
+    url: url().optional().describe("The address of a remote embedder, if it is not the vendor's."),
+    dimensions: count.optional().describe("The vector size to ask a remote embedder for."),
+    maxTokens: budget.describe("The most tokens that one run sends to a remote embedder, or `none`."),
+    queryPrefix: prefix.describe("Text to put before each query, for models such as E5 that expect it."),
+    documentPrefix: prefix.describe("Text to put before each chunk, for the same models."),
   }),
 );
 
 export const rerankingSchema = z.lazy(() =>
   z.object({
-    reranker: modelName(["local", "http"]),
-    url: url().optional(),
-    always: flag,
+    reranker: modelName(["local", "http"]).describe("The reranking model, as `local:MODEL` or `http:MODEL`."),
+    url: url().optional().describe("The address of a remote reranker."),
+    always: flag.describe("Whether to rerank even without `--rerank`."),
   }),
 );
 

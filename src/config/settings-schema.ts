@@ -16,10 +16,10 @@ import { amount, budget, count, flag, list, model, oneOf, signed, weight } from 
 
 const selection = z.lazy(() =>
   z.object({
-    patterns: list.describe("Globs for the files to use when none are named."),
+    patterns: list.describe("Patterns for the files to use when none are named, and for a task to search."),
     exclude: list.describe("Patterns, in gitignore syntax, for files to leave out unless named."),
     maxFiles: count.describe("The most files that a pack shows."),
-    maxTokens: budget.describe("The budget of a pack."),
+    maxTokens: budget.describe("The token budget of a pack: a number, a tier or `none`."),
     useGitignore: flag.describe("Whether git's ignore rules apply."),
     useAiIgnore: flag.describe("Whether .aiignore files apply."),
   }),
@@ -27,9 +27,11 @@ const selection = z.lazy(() =>
 
 const cache = z.lazy(() =>
   z.object({
-    maxMemoryMB: amount.describe("The size of the memory cache."),
-    maxDiskGB: amount.describe("The size past which cached data that no index uses is evicted."),
-    ttlSeconds: amount.describe("How long an entry stays in the memory cache."),
+    maxMemoryMB: amount.describe("The size of the memory cache, in megabytes."),
+    maxDiskGB: amount.describe(
+      "The size, in gigabytes, past which cached data that no index uses is evicted.",
+    ),
+    ttlSeconds: amount.describe("How long an entry stays in the memory cache, in seconds."),
   }),
 );
 
@@ -40,7 +42,7 @@ const encoding = z
 
 const parsing = z.lazy(() =>
   z.object({
-    languages: list.describe("The languages to parse. Other files are treated as plain text."),
+    languages: list.describe("The languages to parse, if not all. Other files are treated as plain text."),
     encodings: z
       .record(z.string(), encoding, "expected `pattern: encoding` lines")
       .describe("The encoding of files that are not UTF-8, by pattern in gitignore syntax."),
@@ -49,7 +51,7 @@ const parsing = z.lazy(() =>
       .describe("The language of files whose names do not tell it, by pattern in gitignore syntax."),
     maxWorkspaceFiles: count.describe("A workspace with more files than this is refused."),
     waitForMB: amount.describe(
-      "How much unindexed source a task waits for. With more, it is answered from the likeliest files.",
+      "A task waits for up to this many megabytes of source to be indexed. With more, it is answered from the likeliest files.",
     ),
   }),
 );
@@ -64,19 +66,19 @@ const priorityWeights = z.lazy(() =>
     referenced: weight.describe("The most points for being referred to, at 2 a reference."),
     hasTests: weight.describe("Points for a symbol that a test refers to."),
     documented: weight.describe("Points for a symbol with a comment or docstring."),
-    entryPoint: weight.describe("Points for a symbol that an entry point defines or passes on."),
+    entryPoint: weight.describe("Points for a symbol that an entry point defines or re-exports."),
   }),
 );
 
 const modifiers = z.lazy(() =>
   z.object({
-    recent: weight.describe("The gain, in percent, for a file that changed in the last week."),
-    sameFolder: weight.describe("The gain for a file in the folder of one that is named or open."),
+    recent: weight.describe("The boost, in percent, for a file that changed in the last week."),
+    sameFolder: weight.describe("The boost for a file in the folder of one that is named or open."),
     imported: weight.describe(
-      "The gain for a file that imports one that is named or open, or is imported by it.",
+      "The boost for a file that imports one that is named or open, or is imported by it.",
     ),
-    test: weight.describe("The gain for the test of a file that is named or open."),
-    docs: weight.describe("The gain for the document of a file that is named or open."),
+    test: weight.describe("The boost for the test of a file that is named or open."),
+    docs: weight.describe("The boost for the documentation of a file that is named or open."),
   }),
 );
 
@@ -91,7 +93,9 @@ export type SignalWeight = z.output<typeof signalWeight>;
 const ranking = z.lazy(() =>
   z.object({
     modifiers: modifiers.unwrap().partial(),
-    weights: z.record(z.string(), signalWeight).describe("Weights that replace the fitted ones, by signal."),
+    weights: z
+      .record(z.string(), signalWeight)
+      .describe("Weights that replace the built-in ones, by signal name, from -100 to 100."),
     priorityWeights: priorityWeights.unwrap().partial(),
     workingSetBoost: weight.describe("Points for a symbol whose file is open or has just changed."),
     recencyDecay: weight.describe(
@@ -119,16 +123,23 @@ export const userSettingsSchema = z.object(
   lazyRecord({
     ...SHARED_SECTIONS,
     selection: () =>
-      selection.unwrap().extend({ unignore: list, usePrivacyFiles: flag }).partial().optional(),
+      selection
+        .unwrap()
+        .extend({
+          unignore: list.describe("Patterns for ignored files to bring back."),
+          usePrivacyFiles: flag.describe("Whether .cursorignore, .aiexclude and .codeiumignore files apply."),
+        })
+        .partial()
+        .optional(),
     embedding: () => embeddingSchema.unwrap().partial().optional(),
     reranking: () => rerankingSchema.unwrap().partial().optional(),
     output: () =>
       z
         .object({
-          format: oneOf(FORMAT_NAMES),
-          model,
-          tokenizer: oneOf(TOKENIZER_NAMES),
-          secrets: oneOf(SECRET_MODES),
+          format: oneOf(FORMAT_NAMES).describe("The format of a prompt."),
+          model: model.describe("The model to count tokens for, such as `claude`."),
+          tokenizer: oneOf(TOKENIZER_NAMES).describe("The tokenizer to count with, if no model is set."),
+          secrets: oneOf(SECRET_MODES).describe("What to do with a possible secret."),
         })
         .partial()
         .optional(),

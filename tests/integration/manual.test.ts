@@ -1,20 +1,11 @@
-import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { chmodSync } from "node:fs";
+import { delimiter } from "node:path";
 import { expect, test } from "vitest";
 import { declareProgram } from "../../src/cli/program.js";
-import { packageFile } from "../../src/core/package-files.js";
 import { streams } from "../cli/helpers.js";
+import { PAGES, textOf } from "../docs/pages.js";
 import { folder, repository } from "../support/workspace.js";
 import { execute, MAIN, serve } from "./programs.js";
-
-const PAGES = [
-  "README.md",
-  "CHANGELOG.md",
-  ...readdirSync(packageFile("docs"))
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-];
-const textOf = (page: string) => readFileSync(packageFile(page), "utf8");
 
 /** Every line of a shell's block that uses the command, in order. */
 const LINES = [
@@ -105,32 +96,4 @@ test("the others have only flags and arguments that their commands take", async 
     const args = own.match(/"[^"]*"|'[^']*'|\S+/g).map((word) => word.replace(/^["']|["']$/g, ""));
     await expect(declareProgram(streams()).parseAsync(args, { from: "user" }), line).resolves.toBeDefined();
   }
-});
-
-test("every link within the manual leads to a page, and to a heading on it", () => {
-  const anchorsOf = (page: string) =>
-    Array.from(textOf(page).matchAll(/^#+ (.*)/gm), ([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, "")
-        .replaceAll(" ", "-"),
-    );
-  const links = PAGES.flatMap((page) =>
-    Array.from(
-      textOf(page)
-        .replace(/^```.*?^```|`[^`\n]*`/gms, "")
-        .matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g),
-      ([, file, anchor]) => ({
-        page,
-        target: file ? join(dirname(page), file) : page,
-        anchor,
-      }),
-    ),
-  );
-  expect(links.length).toBeGreaterThan(100);
-  const broken = links.filter(
-    ({ target, anchor }) =>
-      !existsSync(packageFile(target)) || (anchor && !anchorsOf(target).includes(anchor)),
-  );
-  expect(broken).toEqual([]);
 });

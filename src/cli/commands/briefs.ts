@@ -107,7 +107,7 @@ export const implement: CommandDefinition = {
           )
           .argument("[task-file]", "the file that says what to do; - reads it from stdin"),
       ),
-      { task: "the task, or more to it", hasConventions: true },
+      { task: "the task, or an addition to the task file", hasConventions: true },
       "repobrief implement tasks/retry-uploads.md --copy",
       'repobrief implement --task "retry failed uploads"',
     ),
@@ -167,7 +167,7 @@ export const fix: CommandDefinition = {
         .usage("[options] [-- command...]")
         .argument("[command...]", "what to run, in the current folder or that of -C")
         .option("--no-line-numbers", "do not number the lines of source"),
-      { task: "what else to know; code is then also retrieved", hasConventions: false },
+      { task: "more about the failure; its code is retrieved too", hasConventions: false },
       "repobrief fix -- npm test",
       "cargo build 2>&1 | repobrief fix --copy",
     ),
@@ -209,9 +209,12 @@ export const issue: CommandDefinition = {
           .description(
             "Pack a GitHub issue with its code and the last commits. For a private repository, set GH_TOKEN.",
           )
-          .argument("<issue>", "its number, its URL, or a file of JSON or text; - reads that from stdin"),
+          .argument(
+            "<issue>",
+            "the issue's number or URL, or a file of JSON or text; - reads the file from stdin",
+          ),
       ),
-      { task: "what to do about it", hasConventions: false },
+      { task: "what to do about the issue", hasConventions: false },
       "repobrief issue 123",
       "gh issue view 123 --json number,title,body,comments | repobrief issue -",
     ),

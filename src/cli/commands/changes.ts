@@ -40,7 +40,7 @@ export const changes: CommandDefinition = {
         "List the files and symbols that differ between two commits, or between one and the working tree.",
       )
       .argument("<from>", "a commit, branch or tag")
-      .argument("[to]", "another (default: the working tree)")
+      .argument("[to]", "the commit to compare it with (default: the working tree)")
       .addOption(FLAGS.secrets());
     return addRuleFlags(command).addHelpText(
       "after",

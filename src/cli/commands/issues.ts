@@ -23,7 +23,7 @@ export const issues: CommandDefinition = {
         "[source]",
         "for sync, OWNER/NAME (default: the git remote); for import, a file (default: stdin)",
       )
-      .option("--full", "sync all again, which also drops those that were deleted")
+      .option("--full", "sync every issue again, which also drops the deleted ones")
       .addHelpText(
         "after",
         examples(

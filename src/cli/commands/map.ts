@@ -22,7 +22,7 @@ export const map: CommandDefinition = {
       .command("map")
       .summary("list signatures, without their bodies")
       .description(
-        "Print the code map: each file's signatures by line. With a budget, the most telling that fit.",
+        "Print the code map: each file's signatures by line. With a budget, print the most important ones that fit.",
       )
       .argument("[paths...]", "files, folders, globs or parts")
       .addOption(FLAGS.budget("none"))

@@ -56,7 +56,10 @@ export const pack: CommandDefinition = {
       .addOption(FLAGS.budget("32k"))
       .addOption(FLAGS.phase())
       .addOption(
-        repeatable("--like <feature>", "add a name's, path's or commit's feature as the model to follow"),
+        repeatable(
+          "--like <feature>",
+          "add an existing feature as an example to follow: a name, a path or a commit",
+        ),
       )
       .addOption(FLAGS.retrievers())
       .addOption(FLAGS.rerank());
@@ -67,14 +70,17 @@ export const pack: CommandDefinition = {
       .option("--selection <name>", "start from a saved selection")
       .addOption(repeatable("--kind <types>", `only chunks of these types: ${CHUNK_TYPES.join(", ")}`))
       .addOption(FLAGS.open())
-      .option("--stdin", "read paths from stdin, one a line")
+      .option("--stdin", "read paths from stdin, one per line")
       .option("--max-files <count>", "show at most this many files")
       .option("--conventions", "add AGENTS.md, CONTRIBUTING.md and the like, where they apply");
     addOutputFlags(command)
       .option("--split <tokens>", "write numbered files of at most this many tokens each")
       .option("--no-file-map", "leave out the file map")
-      .option("--no-repeat-task", "leave out the task, for a reader who wrote it")
-      .option("--comments <mode>", "keep (default), short for first sentences, or drop");
+      .option("--no-repeat-task", "leave the task out of the prompt")
+      .option(
+        "--comments <mode>",
+        "keep comments (default), cut them to first sentences (short), or drop them",
+      );
     return addTeamFlags(addRuleFlags(command)).addHelpText(
       "after",
       examples(

@@ -125,10 +125,10 @@ export const refs: CommandDefinition = {
         "<target>",
         "a name (charge, Cart.add), a file or folder, or a part (cart.ts#Cart, cart.ts:40)",
       )
-      .option("--uses", "show what it uses instead")
+      .option("--uses", "show what the target uses, instead of what uses it")
       .option("--depth <steps>", "follow references this far (default: 1, or all the way with --tests)")
       .option("--tests", "list only the test files worth running, one on each line, the most specific first")
-      .option("--all", "list every test that may reach it, and every line that has its name")
+      .option("--all", "list every test that may reach the target, and every line that has its name")
       .option("--ref <rev>", "read a commit, not the working tree")
       .addOption(FLAGS.secrets());
     return addRuleFlags(command).addHelpText(

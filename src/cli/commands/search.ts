@@ -63,13 +63,15 @@ export const search: CommandDefinition = {
       .addOption(FLAGS.retrievers())
       .addOption(FLAGS.rerank());
     addSelectionFlags(command)
-      .addOption(repeatable("--type <types>", "only files of these endings or languages: ts, d.ts, python"))
+      .addOption(
+        repeatable("--type <types>", "only files with these extensions or languages: ts, d.ts, python"),
+      )
       .addOption(repeatable("--dir <folder>", "only files in this folder"))
       .addOption(repeatable("--kind <types>", `only chunks of these types: ${CHUNK_TYPES.join(", ")}`))
       .addOption(FLAGS.open())
       .optionsGroup("Output:")
       .option("--full", "print whole chunks, not just their best lines")
-      .option("--explain", "say what counted most in each score")
+      .option("--explain", "say which signals counted most in each score")
       .addOption(FLAGS.model())
       .addOption(FLAGS.tokenizer())
       .addOption(FLAGS.secrets());

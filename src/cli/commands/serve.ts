@@ -48,14 +48,14 @@ export const serve: CommandDefinition = {
       .option("--open", "open the web page in a browser")
       .option(
         "-p, --port <port>",
-        "0 takes any free one (default: 7373, or a free one if that is taken)",
+        "the port to listen on; 0 takes any free one (default: 7373, or a free one if that is taken)",
         parsePort,
       )
       .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
       .addOption(repeatable("--allow-host <name>", "also answer to this name, as behind a proxy"))
       .addOption(repeatable("--allow-origin <origin>", "let the pages of this site call the server"))
-      .option("--team", "have no workspace and no state, and answer for the team index alone")
-      .option("--poll", "scan for changes, where the file system does not tell of them")
+      .option("--team", "serve only the team index, with no workspace and no local state")
+      .option("--poll", "scan for changes, for file systems that do not report them")
       .addHelpText(
         "after",
         examples("repobrief serve --open", "repobrief serve ~/code/api ~/code/web --port 0 --json"),

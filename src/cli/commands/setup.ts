@@ -39,7 +39,11 @@ export const setup: CommandDefinition = {
       .description(
         "Register `repobrief mcp` with coding agents, and add a short marked block to their instructions. All else in those files is kept.",
       )
-      .addArgument(new Argument("[clients...]", "by default, those that are installed").choices(CLIENT_NAMES))
+      .addArgument(
+        new Argument("[clients...]", "the agents to set up (default: those that are installed)").choices(
+          CLIENT_NAMES,
+        ),
+      )
       .option("--print", "show what would change, and write nothing")
       .option("--global", "change your own settings, for every project")
       .option("--remove", "undo the set-up")

@@ -29,7 +29,7 @@ export const tree: CommandDefinition = {
       .option("--tokens", "count the tokens of each file and folder")
       .addOption(FLAGS.model())
       .addOption(FLAGS.tokenizer())
-      .option("--why <path>", "say whether a path is in, and name the rule that decides");
+      .option("--why <path>", "say whether a path is included, and name the rule that decides");
     return addRuleFlags(addSelectionFlags(command)).addHelpText(
       "after",
       examples("repobrief tree --depth 2 --tokens", "repobrief tree --why dist/index.js"),

@@ -2,21 +2,21 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import { RepobriefError } from "../core/errors.js";
 
 export interface AccessOptions {
-  /** Lets the request in by giving anything truthy. A `Response` is sent as it is, and lets nothing in. */
+  /** Returns a truthy value to admit the request. A returned `Response` refuses it, and is sent to the caller. */
   authenticate(request: Request): unknown;
-  /** The names, without ports, that the `Host` header may have. Default: any, as the host's server sees fit. */
+  /** The names that the `Host` header may have, without ports. By default any name is accepted. */
   allowedHosts?: readonly string[];
-  /** The other sites whose pages may call, as `https://ide.example`. A page of the same host always may. */
+  /** The other origins whose pages may call, such as `https://ide.example`. Same-origin pages always may. */
   allowedOrigins?: readonly string[];
 }
 
-/** An `authenticate` that wants `Authorization: Bearer TOKEN`. */
+/** Returns an `authenticate` function that requires `Authorization: Bearer TOKEN`. */
 export function bearerToken(token: string): (request: Request) => boolean {
   if (!/^[!-~]+$/.test(token)) {
     const message = "The token is empty, or has characters that a header cannot carry.";
     throw new RepobriefError("invalid_settings", message, "Use printable ASCII without spaces.");
   }
-  // Digests are equally long, so not even the token's length shows in the time taken.
+  // Digests have a fixed length, so the time of the comparison does not reveal the token's length.
   const digestOf = (text: string): Buffer => createHash("sha256").update(text).digest();
   const expected = digestOf(token);
   return ({ headers }) =>
@@ -26,10 +26,7 @@ export function bearerToken(token: string): (request: Request) => boolean {
     );
 }
 
-/**
- * Refuses DNS rebinding and cross-site requests.
- * Gives the origin that needs CORS headers, if there is one.
- */
+/** Refuses DNS rebinding and cross-site requests. Returns the origin that needs CORS headers, if any. */
 export function checkSite(
   { headers, url }: Request,
   { allowedHosts, allowedOrigins }: AccessOptions,

@@ -46,6 +46,7 @@ const STATUS_OF: Record<ErrorCode, number> = {
   service_closed: 503,
 };
 
+/** Maps a thrown error to an HTTP status. The details of an unexpected error are hidden from the client. */
 export function failureOf(error: unknown): Failure {
   if (error instanceof RepobriefError)
     return { status: STATUS_OF[error.code], code: error.code, message: error.message, hint: error.hint };

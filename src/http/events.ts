@@ -2,15 +2,25 @@ import { RepobriefError } from "../core/errors.js";
 import type { ServedService } from "../service/callable.js";
 import { resolveWorkspace } from "../service/locations.js";
 
-/** Under the ten seconds after which some servers end a silent response. */
+/** Some servers end a response after ten seconds of silence, so heartbeats come more often than that. */
 const HEARTBEAT_MS = 5000;
-/** A client that is this far behind is disconnected, and learns on reconnecting that it has missed events. */
+/** A client with this much unread data is disconnected. On reconnecting it learns that it has missed events. */
 const MAX_BACKLOG_BYTES = 32 * 1024 * 1024;
 
 interface Client {
   workspace: string;
   send(text: string): void;
   end(): void;
+}
+
+interface NewClient {
+  workspace: string;
+  controller: ReadableStreamDefaultController<Uint8Array>;
+  /** Fires when the request is aborted. */
+  requestSignal: AbortSignal;
+  /** Fires when the reader cancels the stream, which must then not be closed again. */
+  cancelSignal: AbortSignal;
+  unwatch(): void;
 }
 
 /** Server-sent events. All the clients share one listener for each of the service's events. */
@@ -25,26 +35,32 @@ export class EventStreams {
     private readonly limit: number,
   ) {}
 
-  /** The stream carries every change made after the response has begun. */
-  async open(named: string, signal: AbortSignal): Promise<Response> {
+  /** Opens a stream that carries every change made after the response has begun. */
+  async open(requested: string, signal: AbortSignal): Promise<Response> {
     if (this.count >= this.limit)
       throw new RepobriefError(
         "too_busy",
         `The server is at its limit of ${this.limit} event streams.`,
         "Close one first.",
       );
-    const workspace = resolveWorkspace(named, this.service.roots);
+    const workspace = resolveWorkspace(requested, this.service.roots);
     this.count++;
     const unwatch = await this.service.watch(workspace, { signal }).catch((error: unknown) => {
       this.count--;
       throw error;
     });
-    const leaving = new AbortController();
+    const cancelled = new AbortController();
     const body = new ReadableStream<Uint8Array>(
       {
         start: (controller) =>
-          this.#join({ workspace, controller, signals: [signal, leaving.signal] }, unwatch),
-        cancel: () => leaving.abort(),
+          this.#addClient({
+            workspace,
+            controller,
+            requestSignal: signal,
+            cancelSignal: cancelled.signal,
+            unwatch,
+          }),
+        cancel: () => cancelled.abort(),
       },
       new ByteLengthQueuingStrategy({ highWaterMark: MAX_BACKLOG_BYTES }),
     );
@@ -53,18 +69,7 @@ export class EventStreams {
     });
   }
 
-  #join(
-    {
-      workspace,
-      controller,
-      signals,
-    }: {
-      workspace: string;
-      controller: ReadableStreamDefaultController<Uint8Array>;
-      signals: [request: AbortSignal, cancelled: AbortSignal];
-    },
-    unwatch: () => void,
-  ): void {
+  #addClient({ workspace, controller, requestSignal, cancelSignal, unwatch }: NewClient): void {
     const client: Client = {
       workspace,
       send: (text) =>
@@ -75,14 +80,14 @@ export class EventStreams {
         unwatch();
         this.count--;
         if (this.#clients.size === 0) this.#unlisten?.();
-        if (!signals[1].aborted) controller.close();
+        if (!cancelSignal.aborted) controller.close();
       },
     };
     const heartbeat = setInterval(() => client.send(":\n\n"), HEARTBEAT_MS).unref();
     if (this.#clients.add(client).size === 1) this.#listen();
     client.send(": watching\n\n");
-    for (const signal of signals) signal.addEventListener("abort", client.end);
-    if (signals[0].aborted) client.end();
+    for (const signal of [requestSignal, cancelSignal]) signal.addEventListener("abort", client.end);
+    if (requestSignal.aborted) client.end();
   }
 
   #listen(): void {

@@ -6,8 +6,8 @@ import { type Failure, failureOf } from "./errors.js";
 import { DEFAULT_LIMITS, type Limits, RequestLimiter, tooLarge } from "./limits.js";
 import { pageRoutes } from "./page.js";
 import { RequestMetrics } from "./prometheus.js";
-import { createRoutes, type Route, TRPC_PATH } from "./routes.js";
-import { trpcFailure } from "./trpc.js";
+import { createRoutes, type Route } from "./routes.js";
+import { TRPC_PATH, trpcFailure } from "./trpc.js";
 
 export interface HandlerOptions extends AccessOptions {
   /** The prefix at which the host mounts the handler, unless the host strips it. */
@@ -15,32 +15,35 @@ export interface HandlerOptions extends AccessOptions {
   limits?: Partial<Limits>;
   /** Whether to serve the web page at `/`. Its files need no credentials, and its calls do. */
   page?: boolean;
-  /** Receives failures that are not the caller's fault. The caller gets no details. */
+  /** Receives failures that are not the caller's fault. The caller is not sent their details. */
   onError?(error: unknown, request: Request): void;
 }
 
-/** What some servers log for a client that has left. Nobody receives it. */
+/** The status that nginx logs when the client has disconnected. It appears only in the metrics. */
 const CLIENT_LEFT = 499;
 
 const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 const HEADERS_BY_STATUS: Readonly<Record<number, Record<string, string>>> = {
   401: { "www-authenticate": "Bearer" },
-  // The rest of the body is not read.
+  // The rest of the body is never read, so the connection cannot be reused.
   413: { connection: "close" },
   429: { "retry-after": "1" },
 };
 
-/** REST, tRPC, events and metrics, as one function that any server of web requests can mount. The handler never throws. */
+/**
+ * Returns a Fetch API handler for REST, tRPC, events and metrics, which any web server can mount. The handler never
+ * throws.
+ */
 export function createContextHandler(
   service: ServedService,
   options: HandlerOptions,
 ): (request: Request) => Promise<Response> {
-  return handlerWith(() => [], service, options);
+  return createHandlerWithRoutes(() => [], service, options);
 }
 
-/** `createContextHandler` with additional routes, whose calls count towards the same limits. */
-export function handlerWith(
-  extra: (gate: RequestLimiter) => readonly [string, Route][],
+/** Like `createContextHandler`, with additional routes whose calls count towards the same limits. */
+export function createHandlerWithRoutes(
+  extraRoutes: (limiter: RequestLimiter) => readonly [string, Route][],
   service: ServedService,
   options: HandlerOptions,
 ): (request: Request) => Promise<Response> {
@@ -50,15 +53,15 @@ export function handlerWith(
     throw new RepobriefError("invalid_settings", message, "Pass your own check, or `bearerToken(token)`.");
   }
   const base = options.basePath?.replace(/^\/?/, "/").replace(/\/$/, "") ?? "";
-  const [limits, meter] = [{ ...DEFAULT_LIMITS, ...options.limits }, new RequestMetrics()];
-  const gate = new RequestLimiter(limits);
+  const [limits, metrics] = [{ ...DEFAULT_LIMITS, ...options.limits }, new RequestMetrics()];
+  const limiter = new RequestLimiter(limits);
   const report = (error: unknown, request: Request): void => {
     if (!request.signal.aborted) options.onError?.(error, request);
   };
   const routes = new Map([
-    ...createRoutes({ service, limits, gate, meter, report }),
+    ...createRoutes({ service, limiter, metrics, report }),
     ...(options.page ? pageRoutes() : []),
-    ...extra(gate),
+    ...extraRoutes(limiter),
   ]);
 
   const answer = async (request: Request, url: URL, path: string, headers: Headers): Promise<Response> => {
@@ -66,7 +69,7 @@ export function handlerWith(
     if (origin)
       for (const [name, value] of Object.entries(corsHeaders(origin, request))) headers.set(name, value);
     if (origin && request.method === "OPTIONS") return new Response(null, { status: 204 });
-    const verdict = route?.isOpen || (await options.authenticate(request));
+    const verdict = route?.isPublic || (await options.authenticate(request));
     if (verdict instanceof Response) return verdict;
     if (!verdict) throw unauthorized();
     if (request.url.length > limits.urlLength)
@@ -76,7 +79,7 @@ export function handlerWith(
         path,
         [...routes.keys()].filter((each) => each !== "/"),
       );
-    if (route.methods.includes(request.method)) return route.answer(request, url);
+    if (route.methods.includes(request.method)) return route.handle(request, url);
     headers.set("allow", route.methods.join(", "));
     throw new RepobriefError(
       "method_not_allowed",
@@ -92,17 +95,17 @@ export function handlerWith(
     const response = await answer(request, url, path, headers).catch((error: unknown) => {
       const failure = failureOf(error);
       if (failure.status === 500) report(error, request);
-      return refusal(request.signal.aborted ? { ...failure, status: CLIENT_LEFT } : failure, path);
+      return errorResponse(request.signal.aborted ? { ...failure, status: CLIENT_LEFT } : failure, path);
     });
-    meter.record(routes.has(path) ? path : "other", response.status, (performance.now() - start) / 1000);
-    // The headers are copied, since those of a host's redirect are immutable.
+    metrics.record(routes.has(path) ? path : "other", response.status, (performance.now() - start) / 1000);
+    // The headers are copied because `authenticate` may return a redirect, whose headers are immutable.
     const all = new Headers(response.headers);
     for (const [name, value] of headers) all.append(name, value);
     return new Response(response.body, { status: response.status, headers: all });
   };
 }
 
-function refusal(failure: Failure, path: string): Response {
+function errorResponse(failure: Failure, path: string): Response {
   const { status, ...error } = failure;
   return Response.json(path === TRPC_PATH ? trpcFailure(failure) : { error }, {
     status,

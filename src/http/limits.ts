@@ -3,13 +3,13 @@ import { formatNumber } from "../text/wording.js";
 
 export interface Limits {
   bodyBytes: number;
-  /** Of a URL, with its query string. */
+  /** The most characters in a URL, including its query string. */
   urlLength: number;
-  /** Of a task, a search's query or a pattern. */
+  /** The most characters in a task, a search query or a pattern. */
   queryLength: number;
-  /** The calls in one tRPC batch. */
+  /** The most calls in one tRPC batch. */
   batchSize: number;
-  /** The calls at work at one time. */
+  /** The most calls that may run at the same time. */
   concurrentCalls: number;
   eventStreams: number;
 }
@@ -31,25 +31,25 @@ export function tooLarge(what: string, limit: number, unit: string, hint: string
   );
 }
 
-/** Stops reading at the limit, whatever length the request has declared. */
+/** Reads a request's body, and stops at the limit whatever length the request declared. */
 export async function readBody(request: Request, maxBytes: number): Promise<Buffer> {
-  const refusal = (): Error => tooLarge("The body", maxBytes, "bytes", "Send less in one request.");
-  if (Number(request.headers.get("content-length")) > maxBytes) throw refusal();
+  const bodyTooLarge = (): Error => tooLarge("The body", maxBytes, "bytes", "Send less in one request.");
+  if (Number(request.headers.get("content-length")) > maxBytes) throw bodyTooLarge();
   if (request.bodyUsed)
     throw new Error("The body has been read already. Mount the handler before any body parser.");
   const [reader, chunks] = [request.body?.getReader(), [] as Uint8Array[]];
   let bytes = 0;
   for (let next = await reader?.read(); next && !next.done; next = await reader?.read()) {
     bytes += next.value.length;
-    if (bytes > maxBytes) throw refusal();
+    if (bytes > maxBytes) throw bodyTooLarge();
     chunks.push(next.value);
   }
   return Buffer.concat(chunks);
 }
 
-/** Admission control: a call that is too large, or over the limit of concurrent calls, is refused at once and never queued. */
+/** Admission control. A call that is too large, or over the concurrency limit, is refused at once and never queued. */
 export class RequestLimiter {
-  atWork = 0;
+  activeCalls = 0;
 
   constructor(readonly limits: Limits) {}
 
@@ -57,17 +57,17 @@ export class RequestLimiter {
     const { queryLength, concurrentCalls } = this.limits;
     for (const [name, value] of Object.entries(input)) {
       if (/^(task|query|pattern)$/.test(name) && typeof value === "string" && value.length > queryLength)
-        throw tooLarge(`The ${name}`, queryLength, "characters", "Keep the part that tells most.");
+        throw tooLarge(`The ${name}`, queryLength, "characters", "Shorten it to the part that matters.");
     }
-    if (this.atWork >= concurrentCalls) {
+    if (this.activeCalls >= concurrentCalls) {
       const message = `The server is at its limit of ${formatNumber(concurrentCalls)} calls at a time.`;
       throw new RepobriefError("too_busy", message, "Try again in a second.");
     }
-    this.atWork++;
+    this.activeCalls++;
     try {
       return await work();
     } finally {
-      this.atWork--;
+      this.activeCalls--;
     }
   }
 }

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import { packageManifest } from "../core/package-files.js";
 import { NO_OPTIONS, OPERATIONS } from "./operations.js";
 import { ERROR, REPLIES } from "./replies.js";
-import { jsonSchemaOf, REST_PREFIX, ROUTES } from "./rest.js";
+import { jsonSchemaOf, REST_PREFIX, REST_ROUTES } from "./rest.js";
 
 function json(schema: z.ZodObject): object {
   return { "application/json": { schema: jsonSchemaOf(schema) } };
@@ -26,14 +26,14 @@ function plainRoute(operationId: string, summary: string, type: string, more: ob
   return { get: { operationId, summary, responses: responses(summary, { [type]: {} }), ...more } };
 }
 
-/** The REST routes, from the schemas that their requests are checked by. */
+/** Describes the REST routes. The document is generated from the schemas that validate their requests. */
 export function openApiDocument(): object {
-  const paths = Array.from(ROUTES, ([path, { name, methods }]) => {
+  const paths = Array.from(REST_ROUTES, ([path, { name, methods }]) => {
     const { summary, schema } = OPERATIONS[name];
-    const describe = (method: string, at: number): [string, object] => [
+    const describe = (method: string, index: number): [string, object] => [
       method.toLowerCase(),
       {
-        operationId: at === 0 ? name : `${name}WithBody`,
+        operationId: index === 0 ? name : `${name}WithBody`,
         summary,
         ...(method === "GET"
           ? { parameters: parametersOf(schema) }
@@ -47,7 +47,7 @@ export function openApiDocument(): object {
   return {
     openapi: "3.1.0",
     info: { title: "repobrief", version: packageManifest().version },
-    // Beside this document, wherever a host has mounted it.
+    // The routes are relative to this document, so the URL holds wherever the handler is mounted.
     servers: [{ url: "." }],
     security: [{ bearer: [] }],
     paths: {

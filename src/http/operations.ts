@@ -4,7 +4,7 @@ import type { CallOptions } from "../core/run.js";
 import type { ServedService } from "../service/callable.js";
 import { name, parseWith, REQUESTS } from "../service/requests.js";
 
-/** One of the service's calls as REST and tRPC both take it: one object, which may name the workspace. */
+/** A call of the service in the form that REST and tRPC share: one input object, which may name the workspace. */
 export interface Operation<Input = never, Reply = unknown> {
   summary: string;
   schema: z.ZodObject;
@@ -98,8 +98,8 @@ export const OPERATIONS = {
   ),
 };
 
-/** Throws unless the input fits the schema. The service reads the values themselves, so they are left as they came. */
-export function checked<Input>(
+/** Throws unless the input fits the schema. The values are returned unparsed, because the service parses them. */
+export function validateInput<Input>(
   { schema }: Pick<Operation<Input>, "schema">,
   input: unknown = {},
 ): WithWorkspace<Input> {
@@ -109,7 +109,7 @@ export function checked<Input>(
       "The request is not a JSON object.",
       "Send its options as {…}.",
     );
-  // Many languages' clients write an option that is not set as null.
+  // Clients in many languages send null for an option that is not set.
   const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
   parseWith(schema, given);
   return given as WithWorkspace<Input>;

@@ -7,7 +7,7 @@ import type { GeneratedContext } from "../service/context.js";
 import { REQUESTS } from "../service/requests.js";
 import { NO_OPTIONS, operation } from "./operations.js";
 
-/** A pack without its maps and its second copy of the code, which at 100,000 files are megabytes. */
+/** A pack without its maps and its second copy of the code, which take megabytes in a large repository. */
 export interface Preview extends Partial<Assessment> {
   text: string;
   totalTokens: number;
@@ -15,9 +15,9 @@ export interface Preview extends Partial<Assessment> {
   tokenizer: string;
   index: "complete" | "partial";
   breakdown?: Breakdown;
-  /** Those with source, and then those with signatures only, each best first. */
+  /** The files with source, and then the files with signatures only. Each group is sorted best first. */
   files: { path: string; reasons: string[] }[];
-  /** The first omissions, with the near misses before the others. */
+  /** The first omissions. Near misses come before the others. */
   omitted: Omission[];
   omittedCount: number;
   secrets: SecretFinding[];
@@ -29,19 +29,19 @@ const MAX_OMISSIONS = 100;
 function previewOf({ text, selectedFiles, metadata }: GeneratedContext): Preview {
   const { totalTokens, maxTokens, tokenizer, index, breakdown, signatureFiles, omitted, warnings } = metadata;
   const { confidence, unmatched, secrets } = metadata;
-  const isNear = ({ target }: Omission): number => Number(target !== undefined);
+  const isNearMiss = ({ target }: Omission): number => Number(target !== undefined);
   return {
     ...{ text, totalTokens, maxTokens, tokenizer, index, breakdown, warnings },
     ...{ confidence, unmatched, secrets },
     files: [...selectedFiles.map((file) => ({ ...file, path: fullPath(file) })), ...signatureFiles].map(
       ({ path, reasons }) => ({ path, reasons }),
     ),
-    omitted: omitted.toSorted((a, b) => isNear(b) - isNear(a)).slice(0, MAX_OMISSIONS),
+    omitted: omitted.toSorted((a, b) => isNearMiss(b) - isNearMiss(a)).slice(0, MAX_OMISSIONS),
     omittedCount: omitted.length,
   };
 }
 
-/** What the web page needs, beyond the operations that REST has too. */
+/** The operations that only the web page uses. */
 export const PAGE_OPERATIONS = {
   preview: operation(
     "A pack, with where its tokens go",

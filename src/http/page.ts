@@ -5,14 +5,17 @@ import { extensionOf } from "../core/paths.js";
 import type { Route } from "./routes.js";
 
 const FOLDER = "dist/ui";
-const TYPES: Readonly<Record<string, string>> = {
+const CONTENT_TYPES: Readonly<Record<string, string>> = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",
   ".css": "text/css; charset=utf-8",
   ".svg": "image/svg+xml",
 };
-/** The page shows code that nobody has vetted. Nothing may run, load or be sent but its own, and no text may become markup. */
-const POLICY = [
+/**
+ * The page shows untrusted code. It may therefore run, load and contact only its own server's resources, and may never
+ * turn a string into markup.
+ */
+const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self'",
@@ -24,17 +27,20 @@ const POLICY = [
   "require-trusted-types-for 'script'",
 ].join("; ");
 
-/** By path. The files hold nothing of a workspace, and a browser has to load them before it can sign in. */
+/**
+ * Returns the routes of the page's files, by path. They are public, because they hold nothing from a workspace and a
+ * browser must load them before it can sign in.
+ */
 export function pageRoutes(): [string, Route][] {
   const routeTo = (file: string): Route => {
     const body = readFileSync(packageFile(`${FOLDER}/${file}`));
     const headers = {
-      "content-type": TYPES[extensionOf(file)] ?? "application/octet-stream",
-      "content-security-policy": POLICY,
+      "content-type": CONTENT_TYPES[extensionOf(file)] ?? "application/octet-stream",
+      "content-security-policy": CONTENT_SECURITY_POLICY,
       "referrer-policy": "no-referrer",
       "cross-origin-opener-policy": "same-origin",
     };
-    return { methods: ["GET", "HEAD"], isOpen: true, answer: () => new Response(body, { headers }) };
+    return { methods: ["GET", "HEAD"], isPublic: true, handle: () => new Response(body, { headers }) };
   };
   try {
     const assets = readdirSync(packageFile(`${FOLDER}/assets`)).map((name) => `assets/${name}`);

@@ -11,7 +11,7 @@ const BUCKETS = [0.01, 0.05, 0.1, 0.25, 1, 5, 30, Number.POSITIVE_INFINITY];
 
 const TOTALS: readonly [name: string, help: string, valueIn: (metrics: Metrics) => number][] = [
   ["cache_hits", "Outlines and token counts that were found in a cache.", (each): number => each.cacheHits],
-  ["cache_misses", "Those that were not.", (each): number => each.cacheMisses],
+  ["cache_misses", "Outlines and token counts that were not in a cache.", (each): number => each.cacheMisses],
   ["files_parsed", "Files that were parsed.", (each): number => each.filesParsed],
   ["parse_seconds", "Time spent parsing.", (each): number => (each.avgParseTime * each.filesParsed) / 1000],
   ["contexts_generated", "Packs.", (each): number => each.totalContextsGenerated],
@@ -19,43 +19,43 @@ const TOTALS: readonly [name: string, help: string, valueIn: (metrics: Metrics) 
   ["searches", "Searches.", (each): number => each.totalSearches],
 ];
 
-/** Counts one handler's requests, and writes all that is measured in Prometheus's text format. */
+/** Counts a handler's requests, and renders all metrics in Prometheus's text format. */
 export class RequestMetrics {
   readonly #routes = new Map<string, { statuses: Map<number, number>; buckets: number[]; seconds: number }>();
 
-  /** `route` is one of a fixed few, so that no client can make the list grow. */
+  /** `route` must come from a fixed set, so that a client cannot make the table grow. */
   record(route: string, status: number, seconds: number): void {
-    const known = getOrCreate(this.#routes, route, () => ({
+    const stats = getOrCreate(this.#routes, route, () => ({
       statuses: new Map(),
       buckets: BUCKETS.map(() => 0),
       seconds: 0,
     }));
-    known.statuses.set(status, (known.statuses.get(status) ?? 0) + 1);
-    known.buckets = known.buckets.map((count, at) => count + Number(seconds <= (BUCKETS[at] as number)));
-    known.seconds += seconds;
+    stats.statuses.set(status, (stats.statuses.get(status) ?? 0) + 1);
+    stats.buckets = stats.buckets.map((count, at) => count + Number(seconds <= (BUCKETS[at] as number)));
+    stats.seconds += seconds;
   }
 
   async render(service: ServedService, now: { calls: number; streams: number }): Promise<string> {
     const { workspaces, heapBytes } = await service.getUsage();
     const [totals, routes] = [await totalsOf(service, workspaces), [...this.#routes]];
     const gauge = (name: string, help: string, value: number): string =>
-      family(name, "gauge", help, [[{}, value]]);
+      metricFamily(name, "gauge", help, [[{}, value]]);
     return [
       ...TOTALS.map(([name, help, valueIn]) =>
-        family(
+        metricFamily(
           `repobrief_${name}_total`,
           "counter",
           help,
           totals.flatMap(([workspace, each]): Sample[] => (each ? [[{ workspace }, valueIn(each)]] : [])),
         ),
       ),
-      family(
+      metricFamily(
         "repobrief_workspace_up",
         "gauge",
         "0 where the workspace or its settings cannot be read.",
         totals.map(([workspace, each]) => [{ workspace }, each ? 1 : 0]),
       ),
-      family(
+      metricFamily(
         "repobrief_http_requests_total",
         "counter",
         "Requests since the start.",
@@ -63,7 +63,7 @@ export class RequestMetrics {
           Array.from(statuses, ([status, count]): Sample => [{ route, status }, count]),
         ),
       ),
-      family(
+      metricFamily(
         "repobrief_http_request_seconds",
         "histogram",
         "Time until the response began.",
@@ -105,7 +105,7 @@ async function totalsOf(
   return Promise.all(Array.from(workspaces, async (workspace) => [workspace, await read(workspace)]));
 }
 
-function family(name: string, type: string, help: string, samples: readonly Sample[]): string {
+function metricFamily(name: string, type: string, help: string, samples: readonly Sample[]): string {
   const lines = samples.map(([labels, value, suffix = ""]) => {
     const pairs = Object.entries(labels).map(
       ([key, text]) => `${key}="${String(text).replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`,

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { OPERATIONS } from "./operations.js";
 
-// These schemas name the main fields of each reply. Later releases may add to any object.
+// These schemas describe the main fields of each reply, for the OpenAPI document. Later releases may add fields.
 const [text, number, flag, object] = [z.string(), z.number(), z.boolean(), z.looseObject];
 const texts = z.array(text);
 const lines = { startLine: number, endLine: number };
 const skipped = z.array(object({ path: text, reason: text }));
-const told = { warnings: texts, unsavedFiles: texts.optional() };
+const notices = { warnings: texts, unsavedFiles: texts.optional() };
 const index = z.enum(["complete", "partial"]);
 const repos = z.array(object({ name: text, commit: text, isLocal: flag }));
 const hops = z.array(
@@ -88,10 +88,10 @@ const generated = object({
     flow: hops.optional(),
     omitted: skipped,
     skipped,
-    ...told,
+    ...notices,
   }),
 });
-const built = (details: z.ZodRawShape): z.ZodObject => generated.extend({ details: object(details) });
+const briefReply = (details: z.ZodRawShape): z.ZodObject => generated.extend({ details: object(details) });
 const commits = z.array(object({ id: text, author: text, date: text, subject: text, body: text }));
 const issue = object({ number, title: text, labels: texts });
 const work = { branch: text.optional(), commits, mentioned: texts };
@@ -101,8 +101,8 @@ const neighbours = z.array(object({ ...place, confidence }));
 
 export const REPLIES = {
   generate: generated.extend({ parts: z.array(object({ text, tokens: number })).optional() }),
-  buildImplementation: built(work),
-  buildReview: built({
+  buildImplementation: briefReply(work),
+  buildReview: briefReply({
     description: text,
     commits,
     changedFiles: z.array(
@@ -113,7 +113,7 @@ export const REPLIES = {
     tests: z.array(object({ path: text })),
     forgotten: skipped,
   }),
-  buildFix: built({
+  buildFix: briefReply({
     status: z.enum(["failed", "passed", "unknown"]),
     errors: z.array(
       object({
@@ -125,7 +125,7 @@ export const REPLIES = {
       }),
     ),
   }),
-  buildIssue: built({ ...work, issue, related: z.array(issue) }),
+  buildIssue: briefReply({ ...work, issue, related: z.array(issue) }),
   search: object({
     results: z.array(
       object({
@@ -148,7 +148,7 @@ export const REPLIES = {
     latencyMs: number,
     repos: repos.optional(),
     index,
-    ...told,
+    ...notices,
   }),
   grep: object({
     matches: z.array(object({ path: text, line: number, text })),
@@ -156,17 +156,17 @@ export const REPLIES = {
     truncated: flag,
     repos: repos.optional(),
     skipped,
-    ...told,
+    ...notices,
   }),
-  fileMap: object({ text, ...fileMap, ...told }),
-  codeMap: object({ text, ...codeMap, ...told }),
+  fileMap: object({ text, ...fileMap, ...notices }),
+  codeMap: object({ text, ...codeMap, ...notices }),
   refs: object({
     definitions: z.array(object({ path: text, line: number })),
     references: z.array(object({ path: text, line: number, kind: text, confidence })),
     tests: z.array(object({ path: text })),
     moreTests: number,
     unlisted: object({ omitted: number, namesakes: number, unreadFiles: number }),
-    ...told,
+    ...notices,
   }),
   show: object({
     text,
@@ -185,9 +185,9 @@ export const REPLIES = {
       }),
     ),
     ambiguous: z.array(object({ target: text, candidates: z.array(object(place)) })),
-    ...told,
+    ...notices,
   }),
-  trace: object({ text, tokens: number, found: flag, hops, omitted: number, ...told }),
+  trace: object({ text, tokens: number, found: flag, hops, omitted: number, ...notices }),
   invalidate: object({ workspace: text, files: number, warnings: texts }),
   workingSet: object({ workspace: text, openFiles: texts, unsavedFiles: texts, warnings: texts }),
   status: object({

@@ -7,8 +7,11 @@ import type { OPERATIONS } from "./operations.js";
 
 export const REST_PREFIX = "/api/context/";
 
-/** A route that reads also takes POST, for options that are too long or too odd for a URL. */
-export const ROUTES: ReadonlyMap<string, { name: keyof typeof OPERATIONS; methods: readonly string[] }> =
+/**
+ * The REST routes, by their path below `REST_PREFIX`. Most GET routes also take POST, for options that do not fit in a
+ * URL.
+ */
+export const REST_ROUTES: ReadonlyMap<string, { name: keyof typeof OPERATIONS; methods: readonly string[] }> =
   new Map([
     ["generate", { name: "generate", methods: ["POST"] }],
     ["search", { name: "search", methods: ["POST"] }],
@@ -37,8 +40,8 @@ export function jsonSchemaOf(schema: z.ZodObject): z.core.JSONSchema.JSONSchema 
   return known;
 }
 
-/** A request's options: those of its query string, and over them those of its body. */
-export async function inputOf(
+/** Reads a request's options from its query string and its body. The body takes precedence. */
+export async function readInput(
   request: Request,
   url: URL,
   schema: z.ZodObject,
@@ -65,7 +68,7 @@ export async function inputOf(
     : fromBody;
 }
 
-/** What is not understood stays text, for the schema to refuse by name. */
+/** Converts a query string to the schema's types. Other values stay text, so that validation can name them. */
 function parametersOf(parameters: URLSearchParams, schema: z.ZodObject): Record<string, unknown> {
   const { properties = {} } = parameters.size > 0 ? jsonSchemaOf(schema) : {};
   const valueFor = (key: string): unknown => {

@@ -11,7 +11,7 @@ import { hostCommands } from "../daemon/host-commands.js";
 import { Supervisor } from "../daemon/supervisor.js";
 import type { ServedService } from "../service/callable.js";
 import { bearerToken } from "./access.js";
-import { handlerWith } from "./handler.js";
+import { createHandlerWithRoutes } from "./handler.js";
 import { DEFAULT_LIMITS, type RequestLimiter } from "./limits.js";
 import { MCP_PATH, mcpRoute } from "./mcp-route.js";
 import { pageRoutes } from "./page.js";
@@ -19,17 +19,17 @@ import type { Route } from "./routes.js";
 import { SIGN_IN_PATH, SignIn } from "./sign-in.js";
 
 export interface ServerOptions {
-  /** With none, it answers for the team index alone. */
+  /** The folders to serve. Without any, the server answers only from the team index. */
   roots: readonly string[];
   host?: string;
-  /** Default: the usual one, or any free one if that is taken. */
+  /** The default is 7373, or any free port if that is taken. */
   port?: number;
-  /** Default: a new one. */
+  /** The default is a new random token. */
   token?: string;
   poll?: boolean;
   allowedHosts?: readonly string[];
   allowedOrigins?: readonly string[];
-  /** How long the service runs on after its last request or change. */
+  /** How long the service's process keeps running after the last request or file change. */
   restAfterMs?: number;
   warn(message: string): void;
 }
@@ -38,25 +38,25 @@ export interface RunningServer {
   url: string;
   token: string;
   roots: readonly string[];
-  /** A link to the web page that signs a browser in once, if it is followed soon. */
+  /** Returns a link to the web page that signs a browser in. The link works once, and expires soon. */
   linkForOnce(): string;
-  /** Rejects if the service dies, as when it runs out of memory. */
+  /** Rejects if the service dies, for example by running out of memory. */
   lost: Promise<never>;
   /** Resolves when `repobrief stop` asks for the server to be stopped. */
   stopAsked: Promise<void>;
   stop(): Promise<void>;
 }
 
-const USUAL_PORT = 7373;
+const DEFAULT_PORT = 7373;
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
-/** How long a stop waits for the requests in flight to end, and then for their replies to go out. */
+/** How long `stop` waits for the requests in flight to end, and then again for their replies to be sent. */
 const GRACE_MS = 2000;
 
-/** The handler on a port of its own. It watches and indexes each root from the start. */
+/** Serves the handler on its own port, and starts to watch and index each root. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { host = "127.0.0.1", token = randomBytes(24).toString("base64url"), warn } = options;
   const [authenticate, roots] = [bearerToken(token), [...new Set(options.roots.map(resolveFolder))]];
-  // Before the service starts, which would keep a process with a broken install from ending.
+  // The page is read first. If that failed after the service had started, the process would never exit.
   const page = pageRoutes();
   const supervisor = new Supervisor({
     roots,
@@ -67,14 +67,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const { service, lost } = supervisor;
   service.on("warning", ({ workspace, message }) => warn(`${workspace}: ${message}`));
   const signIn = new SignIn(token);
-  const own = (gate: RequestLimiter): [string, Route][] => [
+  const extraRoutes = (limiter: RequestLimiter): [string, Route][] => [
     ...page,
     [SIGN_IN_PATH, signIn.route],
-    [MCP_PATH, mcpRoute(supervisor, gate, warn)],
+    [MCP_PATH, mcpRoute(supervisor, limiter, warn)],
   ];
-  const handle = handlerWith(own, service, {
+  const handle = createHandlerWithRoutes(extraRoutes, service, {
     authenticate,
-    allowedHosts: [...namesOf(host), ...(options.allowedHosts ?? [])],
+    allowedHosts: [...hostNamesFor(host), ...(options.allowedHosts ?? [])],
     allowedOrigins: options.allowedOrigins,
     onError: (error, { method, url }) =>
       warn(`${method} ${new URL(url).pathname} failed: ${error instanceof Error ? error.stack : error}`),
@@ -85,13 +85,13 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     inFlight.add(response);
     return response;
   };
-  // Twice the handler's own limit, so that it is the one to refuse, with a reason.
+  // Node's limit is twice the handler's, so that the handler refuses a long URL and can say why.
   const server = createServer(
     { maxHeaderSize: DEFAULT_LIMITS.urlLength * 2 },
     getRequestListener(tracked, { overrideGlobalObjects: false }),
   );
   try {
-    // Wrong settings are told now, and not to each request.
+    // Invalid settings should stop the server now, rather than fail each request.
     await Promise.race([lost, Promise.all(roots.map((root) => service.getMetrics(root)))]);
     if (roots.length === 0) await Promise.race([lost, checkTeam(service, warn)]);
     await listen(server, host, options.port);
@@ -122,13 +122,13 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     clearInterval(sweeper);
     server.closeAllConnections();
   };
-  const shown = /^(0\.0\.0\.0|::)$/.test(host) ? "127.0.0.1" : asUrlHost(host);
-  const url = `http://${shown}:${(server.address() as AddressInfo).port}`;
+  const shownHost = /^(0\.0\.0\.0|::)$/.test(host) ? "127.0.0.1" : asUrlHost(host);
+  const url = `http://${shownHost}:${(server.address() as AddressInfo).port}`;
   const stopAsked = commands?.stopAsked ?? new Promise<void>(() => undefined);
   return { url, token, roots, linkForOnce: () => `${url}/#code=${signIn.newCode()}`, lost, stopAsked, stop };
 }
 
-/** A cluster that is down may be up by the first request, but wrong settings will not be right by then. */
+/** Checks the team settings. An unreachable cluster is only a warning, because it may be up by the first request. */
 async function checkTeam(service: ServedService, warn: ServerOptions["warn"]): Promise<void> {
   try {
     for (const warning of (await service.getTeam("")).warnings) warn(warning);
@@ -140,16 +140,16 @@ async function checkTeam(service: ServedService, warn: ServerOptions["warn"]): P
 
 async function listen(server: Server, host: string, port: number | undefined): Promise<void> {
   try {
-    await once(server.listen(port ?? USUAL_PORT, host), "listening");
+    await once(server.listen(port ?? DEFAULT_PORT, host), "listening");
   } catch (error) {
     if (port === undefined && codeOf(error) === "EADDRINUSE") return listen(server, host, 0);
-    const isOfPort = codeOf(error) === "EADDRINUSE" || codeOf(error) === "EACCES";
-    const hint = isOfPort
+    const isPortProblem = codeOf(error) === "EADDRINUSE" || codeOf(error) === "EACCES";
+    const hint = isPortProblem
       ? "Choose another with --port, where 0 takes any free one."
       : "Give --host one of this machine's addresses.";
     throw new RepobriefError(
       "listen_failed",
-      `Cannot listen on ${host}, port ${port ?? USUAL_PORT}: ${messageOf(error)}.`,
+      `Cannot listen on ${host}, port ${port ?? DEFAULT_PORT}: ${messageOf(error)}.`,
       hint,
     );
   }
@@ -163,8 +163,8 @@ function isLoopback(host: string): boolean {
   return LOOPBACK.includes(asUrlHost(host)) || /^127(\.\d+){3}$/.test(host);
 }
 
-/** The names under which a server on this address is honestly reached. */
-function namesOf(host: string): string[] {
+/** The host names under which a server on this address can legitimately be reached. */
+function hostNamesFor(host: string): string[] {
   const addresses = (): string[] =>
     Object.values(networkInterfaces()).flatMap((each) => each?.map(({ address }) => address) ?? []);
   return [...LOOPBACK, ...[host, ...(isLoopback(host) ? [] : [hostname(), ...addresses()])].map(asUrlHost)];

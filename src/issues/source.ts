@@ -1,30 +1,32 @@
 import { HOUR_MS } from "../core/clock.js";
 import { RepobriefError } from "../core/errors.js";
 import type { Issue } from "../core/issue.js";
+import type { Run } from "../core/run.js";
 import { GitHub, type Repository } from "../remote/github.js";
 import {
   githubApi,
   hostOfUrl,
   isGithubHost,
+  normaliseHost,
   PUBLIC_HINT,
   PUBLIC_HOST,
-  usualHost,
 } from "../remote/github-host.js";
 import { RemoteError } from "../remote/remote-error.js";
+import type { Store } from "../store/store.js";
 import { plural } from "../text/wording.js";
 import { readRemotes } from "../workspace/git/remotes.js";
-import type { IssueContext } from "./context.js";
 
 const OWNER_AND_NAME = String.raw`([\w-]+/(?!\.+(?:[/#]|$))[\w.-]+?)(?:\.git)?`;
-/** A clone's address, in any of git's forms. */
-const ADDRESS = new RegExp(String.raw`^(?:\w+://)?(?:[^@/]+@)?([\w.-]+)(?::\d+)?[:/]${OWNER_AND_NAME}/?$`);
+/** Matches a clone URL in any of git's forms. */
+const CLONE_URL = new RegExp(String.raw`^(?:\w+://)?(?:[^@/]+@)?([\w.-]+)(?::\d+)?[:/]${OWNER_AND_NAME}/?$`);
 const SHORT_NAME = new RegExp(`^${OWNER_AND_NAME}$`);
 const ISSUE_URL = new RegExp(
   String.raw`^https?://([\w.-]+)(?::\d+)?/${OWNER_AND_NAME}/(?:issues|pull)/(\d{1,9})(?:[/?#]|$)`,
 );
 const ISSUE_NAME = new RegExp(String.raw`^(?:${OWNER_AND_NAME}(?=#))?#?(\d{1,9})$`);
 
-export async function fromRemote<T>(action: () => Promise<T>): Promise<T> {
+/** Runs `action`, and reports a failed request as a `tracker_failed` error. */
+export async function withTrackerErrors<T>(action: () => Promise<T>): Promise<T> {
   try {
     return await action();
   } catch (error) {
@@ -34,12 +36,12 @@ export async function fromRemote<T>(action: () => Promise<T>): Promise<T> {
   }
 }
 
-function repositoryAt(address: string): Required<Repository> | undefined {
-  const [, host, name] = ADDRESS.exec(address) ?? [];
-  return host && name ? { name, host: usualHost(host) } : undefined;
+function parseCloneUrl(address: string): Required<Repository> | undefined {
+  const [, host, name] = CLONE_URL.exec(address) ?? [];
+  return host && name ? { name, host: normaliseHost(host) } : undefined;
 }
 
-function otherHost(host: string): RepobriefError {
+function wrongHostError(host: string): RepobriefError {
   const hint =
     host === PUBLIC_HOST
       ? PUBLIC_HINT
@@ -47,12 +49,13 @@ function otherHost(host: string): RepobriefError {
   return new RepobriefError("invalid_request", `The API at ${githubApi()} does not serve ${host}.`, hint);
 }
 
-export function repositoryIn(text: string): Repository {
+/** Parses `OWNER/NAME` or a clone URL. */
+export function parseRepository(text: string): Repository {
   const name = SHORT_NAME.exec(text)?.[1];
   if (name) return { name };
-  const repository = repositoryAt(text);
+  const repository = parseCloneUrl(text);
   if (repository && isGithubHost(repository.host)) return repository;
-  if (repository) throw otherHost(repository.host);
+  if (repository) throw wrongHostError(repository.host);
   throw new RepobriefError(
     "invalid_request",
     "repository: expected OWNER/NAME, or its address on GitHub.",
@@ -61,19 +64,19 @@ export function repositoryIn(text: string): Repository {
 }
 
 /**
- * The repository that was synced from this API, or else a remote's. A fork's issues live in the original repository,
- * so `upstream` goes first.
+ * Finds the workspace's GitHub repository: the one last synced from this API, or else that of a git remote. A fork's
+ * issues live in the original repository, so the `upstream` remote is preferred.
  */
-export async function ownRepository({ root, resources, run }: IssueContext): Promise<Repository> {
+export async function workspaceRepository({ root, resources, run }: IssueContext): Promise<Repository> {
   const source = resources.store.issuesFor(run.currentFolder).source();
   if (source?.api === githubApi()) return { name: source.repository };
   const rankOf = (name: string): number => ["origin", "upstream"].indexOf(name);
   const repositories = (await readRemotes(root))
     .sort((a, b) => rankOf(b.name) - rankOf(a.name))
-    .flatMap(({ url }) => repositoryAt(url) ?? []);
+    .flatMap(({ url }) => parseCloneUrl(url) ?? []);
   const repository = repositories.find(({ host }) => isGithubHost(host));
   if (repository) return repository;
-  if (repositories.some(({ host }) => host === PUBLIC_HOST)) throw otherHost(PUBLIC_HOST);
+  if (repositories.some(({ host }) => host === PUBLIC_HOST)) throw wrongHostError(PUBLIC_HOST);
   throw new RepobriefError(
     "invalid_request",
     "The workspace has no remote on GitHub.",
@@ -85,7 +88,7 @@ function parseIssueName(text: string): { number: number; named?: Repository } {
   const [, host, ...linked] = ISSUE_URL.exec(text) ?? [];
   const [name, digits] = host ? linked : (ISSUE_NAME.exec(text)?.slice(1) ?? []);
   if (digits)
-    return { number: Number(digits), named: name ? { name, host: host && usualHost(host) } : undefined };
+    return { number: Number(digits), named: name ? { name, host: host && normaliseHost(host) } : undefined };
   throw new RepobriefError(
     "invalid_request",
     "issue: expected a number, OWNER/NAME#NUMBER, or an issue's URL on GitHub.",
@@ -93,19 +96,21 @@ function parseIssueName(text: string): { number: number; named?: Repository } {
   );
 }
 
-function isOf({ url }: Issue, { name, host }: Repository): boolean {
+function belongsTo({ url }: Issue, { name, host }: Repository): boolean {
   return !!url?.toLowerCase().includes(`/${name.toLowerCase()}/`) && (!host || host === hostOfUrl(url));
 }
 
-/** Fetches an issue by number or URL. An imported issue is used as stored, and a synced copy stands in if GitHub fails. */
+/**
+ * Fetches an issue by number or URL. An imported issue is used as stored, and a synced copy is used if GitHub fails.
+ */
 export function fetchIssue(context: IssueContext, text: string): Promise<Issue> {
   const { run, resources } = context;
   const [issues, { clock }] = [resources.store.issuesFor(run.currentFolder), resources.store];
-  return fromRemote(async () => {
+  return withTrackerErrors(async () => {
     const [{ number, named }, source] = [parseIssueName(text), issues.source()];
     const kept = issues.get(number);
-    const isOfThisApi = !source || named?.host || source.api === githubApi();
-    const stored = kept && isOfThisApi && (!named || isOf(kept, named)) ? kept : undefined;
+    const isFromThisApi = !source || named?.host || source.api === githubApi();
+    const stored = kept && isFromThisApi && (!named || belongsTo(kept, named)) ? kept : undefined;
     const age = (): string =>
       describeAge(Math.max(issues.seenAt(number) ?? 0, source?.syncedAt ?? 0), clock.now());
     if (stored && !source) {
@@ -114,12 +119,13 @@ export function fetchIssue(context: IssueContext, text: string): Promise<Issue> 
       );
       return stored;
     }
-    if (named?.host && !isGithubHost(named.host)) throw otherHost(named.host);
+    if (named?.host && !isGithubHost(named.host)) throw wrongHostError(named.host);
     try {
-      const { issue, isCut } = await new GitHub(named ?? (await ownRepository(context)), run.signal).issue(
-        number,
-      );
-      if (isCut) run.warn("Only the issue's first 300 comments were read.");
+      const { issue, hasMoreComments } = await new GitHub(
+        named ?? (await workspaceRepository(context)),
+        run.signal,
+      ).issue(number);
+      if (hasMoreComments) run.warn("Only the issue's first 300 comments were read.");
       return issue;
     } catch (error) {
       if (!stored || !(error instanceof RemoteError)) throw error;
@@ -129,9 +135,18 @@ export function fetchIssue(context: IssueContext, text: string): Promise<Issue> 
   });
 }
 
-/** "3 days ago (2026-01-05)". */
+/** For example, "3 days ago (2026-01-05)". */
 function describeAge(time: number, now: number): string {
   const hours = Math.floor(Math.max(0, now - time) / HOUR_MS);
   const span = hours < 48 ? plural(hours, "hour") : plural(Math.floor(hours / 24), "day");
   return `${hours === 0 ? "less than an hour" : span} ago (${new Date(time).toISOString().slice(0, 10)})`;
+}
+
+/** The parts of a request that fetching and syncing issues need. */
+export interface IssueContext {
+  root: string;
+  run: Run;
+  resources: { store: Store };
+  /** Throws if the home is temporary, so that what is stored would be lost when the process ends. */
+  requireLastingHome(): void;
 }

@@ -5,8 +5,8 @@ import type { IssueSource } from "../core/issue.js";
 import { GitHub } from "../remote/github.js";
 import { githubApi } from "../remote/github-host.js";
 import { RemoteError } from "../remote/remote-error.js";
-import type { IssueContext } from "./context.js";
-import { fromRemote, ownRepository, repositoryIn } from "./source.js";
+import type { IssueContext } from "./source.js";
+import { parseRepository, withTrackerErrors, workspaceRepository } from "./source.js";
 
 interface IssuesRequest {
   action?: "status" | "sync" | "import" | "clear";
@@ -16,18 +16,18 @@ interface IssuesRequest {
 }
 
 export interface IssuesReply {
-  /** How many the workspace now has. */
+  /** The number of issues that the workspace now has. */
   total: number;
-  /** How many this call brought, new or updated. */
+  /** The number of new or updated issues that this call stored. */
   received: number;
-  /** `owner/name`, if they are synced. */
+  /** The repository as `owner/name`, if the issues are synced. */
   repository?: string;
   syncedAt?: number;
 }
 
 /** How often a server syncs. */
 const SYNC_INTERVAL_MS = 15 * 60 * 1000;
-/** An update can show in the list a little after later ones. */
+/** GitHub may list an update slightly after later updates, so each sync overlaps the last by this much. */
 const OVERLAP_MS = 60_000;
 const ISSUES_PER_WRITE = 500;
 
@@ -39,10 +39,10 @@ export async function manageIssues(context: IssueContext, request: IssuesRequest
   if (action === "clear") await store.write("eraseIssues");
   if (action === "import") received = await importIssues(context, issues);
   if (action === "sync") {
-    const [earlier, api] = [store.issues.source(), await fromRemote(async () => githubApi())];
+    const [earlier, api] = [store.issues.source(), await withTrackerErrors(async () => githubApi())];
     const { name: repository, host } = request.repository
-      ? repositoryIn(request.repository)
-      : await ownRepository(context);
+      ? parseRepository(request.repository)
+      : await workspaceRepository(context);
     const isSame = earlier?.repository === repository && earlier.api === api && !request.full;
     received = await sync(context, isSame ? earlier : { repository, api }, host);
   }
@@ -50,7 +50,7 @@ export async function manageIssues(context: IssueContext, request: IssuesRequest
   return { total: store.issues.count(), received, repository, syncedAt };
 }
 
-/** A server's periodic sync. It runs only if the user has synced before, and against the same API. */
+/** Runs a server's periodic sync, but only if the user has synced before against the same API. */
 export async function refreshIssues(context: IssueContext): Promise<void> {
   const { store } = context.resources;
   const source = store.issues.source();
@@ -80,12 +80,12 @@ async function importIssues(
       "An issue of the list has no number.",
       "Add `number` to the fields after --json.",
     );
-  for (const some of inBatches(issues, ISSUES_PER_WRITE, () => 1))
-    await store.write("saveIssues", { issues: some, seenAt: store.clock.now() });
+  for (const batch of inBatches(issues, ISSUES_PER_WRITE, () => 1))
+    await store.write("saveIssues", { issues: batch, seenAt: store.clock.now() });
   return issues.length;
 }
 
-/** Each page is stored with the address of the next, so a sync that is cut short goes on from there. */
+/** Each page is stored with the URL of the next, so that an interrupted sync resumes there. */
 async function sync(
   { resources: { store }, run }: IssueContext,
   start: IssueSource,
@@ -95,26 +95,26 @@ async function sync(
   const seenAt = start.pending?.startedAt ?? store.clock.now();
   const { repository, api, since } = start;
   let [source, received] = [start, 0];
-  const step = async (): Promise<void> => {
+  const syncPage = async (): Promise<void> => {
     const { pending, etag } = source;
     const page = await github.page(pending?.next ?? github.firstPage(since), pending ? undefined : etag);
     const newest = Date.parse(page?.newestUpdate ?? "") - OVERLAP_MS;
-    const later = pending
+    const nextSince = pending
       ? pending.since
       : Number.isNaN(newest)
         ? since
         : `${new Date(newest).toISOString().slice(0, 19)}Z`;
-    const keptEtag = later === since && !pending ? (page?.etag ?? etag) : undefined;
+    const keptEtag = nextSince === since && !pending ? (page?.etag ?? etag) : undefined;
     source = page?.next
       ? {
           repository,
           api,
           since,
           syncedAt: start.syncedAt,
-          pending: { next: page.next, since: later, startedAt: seenAt },
+          pending: { next: page.next, since: nextSince, startedAt: seenAt },
         }
-      : { repository, api, since: later, etag: keptEtag, syncedAt: store.clock.now() };
-    // A deleted issue leaves no sign, so only a sync of everything shows that it is gone.
+      : { repository, api, since: nextSince, etag: keptEtag, syncedAt: store.clock.now() };
+    // GitHub does not list deletions, so only a full sync shows that an issue is gone.
     await store.write("saveIssues", {
       issues: page?.issues ?? [],
       seenAt,
@@ -124,20 +124,19 @@ async function sync(
     received += page?.issues.length ?? 0;
     run.progress("syncing", received, received + (source.pending ? 100 : 0));
   };
-  await fromRemote(async () => {
+  await withTrackerErrors(async () => {
     try {
-      do await step();
+      do await syncPage();
       while (source.pending);
     } catch (error) {
       if (!(error instanceof RemoteError)) throw error;
-      // A first sync that fails at once opts nobody in.
+      // If a first sync fails at once, nothing is stored, so the server will not start to sync by itself.
       if (source === start && start.syncedAt === undefined && !start.pending) throw error;
       const notBefore = store.clock.now() + Math.max(error.reply.retryAfterMs ?? 0, SYNC_INTERVAL_MS);
-      // An address that is refused would be refused each time.
-      const pending =
-        error.trouble === "rejected" || error.trouble === "malformed" ? undefined : source.pending;
+      // A page URL that was refused would be refused again, so the next sync starts over.
+      const pending = error.kind === "rejected" || error.kind === "malformed" ? undefined : source.pending;
       await store.write("saveIssues", { issues: [], seenAt, source: { ...source, pending, notBefore } });
-      throw new RemoteError(error.trouble, error.message, `${error.hint} The issues so far are kept.`);
+      throw new RemoteError(error.kind, error.message, `${error.hint} The issues so far are kept.`);
     }
   });
   return received;

@@ -1,16 +1,19 @@
 import { sha256 } from "../core/sha256.js";
 
-/** A remote model at one address. */
+/** A remote model at one address. The user consents to sending code to a destination. */
 export interface Destination {
-  /** As the settings name it. */
+  /** The model's name in the settings. */
   model: string;
-  /** A hash that is the same for the usual spellings of the address, and for any key or password in it. */
+  /** A hash of the address. It ignores credentials, and the differences between the address's usual spellings. */
   addressId: string;
-  /** For messages: `openai:nomic at http://127.0.0.1:8080`. */
+  /** The destination as messages name it, such as `openai:nomic at http://127.0.0.1:8080`. */
   description: string;
 }
 
-/** The path counts, since a gateway can lead to a different vendor under each. Without a URL, the address is the vendor's. */
+/**
+ * Without a URL, the address is the vendor's own. The URL's path is part of the address, because a gateway can route
+ * each path to a different vendor.
+ */
 export function destinationOf(model: string, url: string | undefined): Destination {
   if (url === undefined)
     return { model, addressId: "vendor", description: `${model} at its vendor's address` };

@@ -9,7 +9,7 @@ import { staticEmbedder } from "./static/static-embedder.js";
 
 const layers = z.object({ num_hidden_layers: z.number(), n_layers: z.number() }).partial();
 
-/** A model with layers is a transformer, and any other is a Model2Vec table. */
+/** Loads a model that has layers as a transformer, and any other model as a Model2Vec table. */
 export async function loadLocalEmbedder(
   files: ModelFiles,
   settings: EmbeddingSettings,

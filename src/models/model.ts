@@ -1,32 +1,33 @@
 import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
+import { RemoteError } from "../remote/remote-error.js";
 
-/** What became of the text at `index`: its vector, or why the provider will not take it. */
+/** The result for the text at `index`: its vector, or the provider's reason for refusing it. */
 export type Embedded = { index: number; vector: Float32Array } | { index: number; refusal: string };
 
-/** Turns text into vectors of length 1, or into all zeros where a text has nothing that the model knows. */
+/** Turns text into unit vectors. A text in which the model knows nothing gets a vector of zeros. */
 export interface Embedder {
-  /** The kinds differ in what a text costs: microseconds, tens of milliseconds, or money. */
+  /** The kinds differ in the cost of one text: microseconds, tens of milliseconds, or money. */
   readonly kind: "static" | "neural" | "remote";
   /** A search is waiting for this vector, so a failing provider gets few retries. */
   embedQuery(text: string, run: Run): Promise<Float32Array>;
   /**
-   * Only remote embedders have this. It embeds a fixed text, whose vector tells which model answers to the name.
-   * With `isUrgent`, a failing provider gets as few retries as for a query.
+   * Embeds a fixed text, whose vector identifies the model behind a name. Only remote embedders have this method. With
+   * `isUrgent`, a failing provider gets as few retries as for a query.
    */
   probe?(run: Run, isUrgent: boolean): Promise<Float32Array>;
-  /** Only static embedders have this. It caches short texts, so the vector must not be changed. */
+  /** Embeds synchronously. Only static embedders have this method. The vector may be cached, so do not change it. */
   embedNow?(text: string): Float32Array;
   /**
-   * Passes results to `take` as they are ready, in any order, and never makes two calls at once. A failure
-   * throws a `ModelError`, and the results that were delivered before it stay valid.
+   * Passes results to `take` as they are ready, in any order, and never calls it twice at once. A failure throws a
+   * `ModelError`, and the results that were delivered before it stay valid.
    */
   embedAll(texts: readonly string[], run: Run, take: (done: Embedded[]) => Promise<void>): Promise<void>;
   close?(): Promise<void>;
 }
 
 export interface Reranker {
-  /** How well each text answers the query, as log-odds. */
+  /** Scores how well each text answers the query, as log-odds. */
   score(query: string, texts: readonly string[], run: Run): Promise<number[]>;
   close?(): Promise<void>;
 }
@@ -53,10 +54,19 @@ export function dot(a: Float32Array, b: Float32Array): number {
   return total;
 }
 
-/** One model's vectors of one text vary a little with its hardware and number format. Another model's are far off. */
+/** One model's vectors for a text vary a little with hardware and number format. Another model's differ far more. */
 const SAME_MODEL_COSINE = 0.95;
 
 /** Whether two vectors of one text came from the same model. */
 export function isSameModel(a: Float32Array, b: Float32Array): boolean {
   return a.length === b.length && dot(a, b) >= SAME_MODEL_COSINE;
+}
+
+/** Runs `action`, and turns a failed request into a `ModelError`. Other errors pass through unchanged. */
+export async function withModelErrors<T>(action: () => Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw error instanceof RemoteError ? new ModelError(error.message, error.hint, { cause: error }) : error;
+  }
 }

@@ -18,24 +18,24 @@ import { WORD_BAG_VERSION } from "./static/word-bag.js";
 export interface EmbedderChoice {
   name: string;
   isRemote: boolean;
-  /** Where a remote model is. */
+  /** Set only for a remote model. */
   destination?: Destination;
-  /** A hash of all that shapes the vectors. Undefined for a model that was never fetched. */
+  /** A hash of everything that affects the vectors. It is undefined for a model that was never downloaded. */
   id(): string | undefined;
   load(run: Run): Promise<Embedder>;
 }
 
-// Only the default embedder's code is loaded with every command.
+// These are imported lazily, so that a command loads only the default embedder's code.
 const REMOTE: Readonly<Record<string, (model: string, settings: EmbeddingSettings) => Promise<Embedder>>> = {
   openai: async (model, settings) => (await import("./remote/openai.js")).openAiEmbedder(model, settings),
   gemini: async (model, settings) => (await import("./remote/gemini.js")).geminiEmbedder(model, settings),
 };
-/** After a transformer's name, this asks for its table of words alone. */
-const STATIC_MARK = /#static$/;
-/** No model on the hub has a name that starts with a dot. */
+/** This suffix on a transformer's name selects its word embeddings alone, without its layers. */
+const STATIC_SUFFIX = /#static$/;
+/** The name starts with a dot, so it cannot collide with a model from the hub. */
 const PREPARED_FOLDER = ".prepared";
 
-/** Undefined for a local reranker, and for one without an address, which can be sent nothing. */
+/** Returns undefined for a local reranker, and for a remote reranker without a URL, since neither is sent anything. */
 export function rerankerDestination({ reranker, url }: RerankingSettings): Destination | undefined {
   return splitModelName(reranker).provider === "http" && url ? destinationOf(reranker, url) : undefined;
 }
@@ -45,12 +45,12 @@ export class Models {
   readonly #embedders = new Map<string, Embedder>();
   readonly #rerankers = new Map<string, Reranker>();
   readonly #ids = new Map<string, string>();
-  /** By the embedder's name. */
+  /** The background loads in progress, by the embedder's name. */
   readonly #downloads = new Map<string, { stop: AbortController; ended: Promise<unknown> }>();
 
   constructor(private readonly home: () => string) {}
 
-  /** Undefined when embedding is off. */
+  /** Returns undefined when embedding is off. */
   embedder(settings: EmbeddingSettings): EmbedderChoice | undefined {
     const { embedder: name, dimensions, queryPrefix, documentPrefix } = settings;
     if (name === "off") return undefined;
@@ -76,8 +76,8 @@ export class Models {
       return { name, isRemote: false, id, load: () => loadOnce(this.#embedders, id, create) };
     }
 
-    const isWordBag = STATIC_MARK.test(model);
-    const files = (): ModelFiles => this.#files(model.replace(STATIC_MARK, ""));
+    const isWordBag = STATIC_SUFFIX.test(model);
+    const files = (): ModelFiles => this.#files(model.replace(STATIC_SUFFIX, ""));
     const id = (): string | undefined => {
       const revision = files().revision();
       return revision && idOf(revision, isWordBag ? WORD_BAG_VERSION : documentPrefix);
@@ -106,7 +106,10 @@ export class Models {
     );
   }
 
-  /** Loads a model while requests do without it, until `close`. The next request to load it meets any failure again. */
+  /**
+   * Loads a model in the background while requests go on without it. A failure is dropped here, because the next
+   * request that loads the model will meet it again and report it.
+   */
   loadInBackground({ name, load }: EmbedderChoice): void {
     if (this.#downloads.has(name)) return;
     const stop = new AbortController();
@@ -127,24 +130,27 @@ export class Models {
     await Promise.all(all.map((model) => model.close?.()));
   }
 
-  /** A name that starts like a path is a folder. Any other is a model on the hub. */
+  /** A name that starts like a path is a local folder. Any other name is a model on the hub. */
   #files(model: string): ModelFiles {
     if (isAbsolute(model) || /^(\.|~[/\\])/.test(model)) return folderFiles(absolutePath(model));
     return hubFiles(model, join(this.home(), "models"));
   }
 }
 
-/** Requests do not share a load in progress, since one of them may be aborted. A first load changes the key. */
+/**
+ * Returns the cached model, or loads it. Requests do not share a load in progress, because one of them may be aborted.
+ * The key is computed again after loading, since a first download gives the model its revision.
+ */
 async function loadOnce<Model extends Embedder | Reranker>(
-  kept: Map<string, Model>,
+  cache: Map<string, Model>,
   keyOf: () => string,
   create: () => Promise<Model>,
 ): Promise<Model> {
-  const known = kept.get(keyOf());
+  const known = cache.get(keyOf());
   if (known) return known;
   const model = await create();
-  const rival = kept.get(keyOf());
-  if (rival) await model.close?.();
-  else kept.set(keyOf(), model);
-  return rival ?? model;
+  const loadedMeanwhile = cache.get(keyOf());
+  if (loadedMeanwhile) await model.close?.();
+  else cache.set(keyOf(), model);
+  return loadedMeanwhile ?? model;
 }

@@ -6,12 +6,12 @@ import type { Endpoint } from "./endpoint.js";
 const CONNECT_MS = 5_000;
 
 /**
- * Serves one request at a time. undici cannot abort a request that is still connecting, and that socket
- * would hold the process open, so a request that is given up on takes its whole connection with it.
+ * A connection that serves one request at a time. undici cannot abort a request that is still connecting, and that
+ * socket would keep the process alive, so an abandoned request destroys its whole connection.
  */
 export interface Connection {
   dispatcher: Dispatcher;
-  /** Keeps the connection for the next request. An idle socket does not hold the process open. */
+  /** Returns the connection to the pool. An idle socket does not keep the process alive. */
   release(): void;
   destroy(): Promise<void>;
 }
@@ -27,7 +27,7 @@ export async function borrowConnection(
   const spare = spares.pop();
   if (spare) return spare;
 
-  // Commands that use no network should not pay for loading this. By its bare name, Bun would give a stub.
+  // The import is lazy, so that commands without network use start faster. Bun replaces the bare name with a stub.
   const { Agent, Pool, ProxyAgent } = await import("undici/index.js");
   const sockets = new AbortController();
   // Older Node 20 keeps the listener of a closed socket, and would warn after ten reconnections.

@@ -2,24 +2,29 @@ import * as z from "zod";
 
 export type ReplyHeaders = Readonly<Record<string, string | undefined>>;
 
-/** What a server says about a request that it did not serve. */
+/** What a server's error reply says. */
 export interface ErrorBody {
-  /** The server's own words, which may hold secrets. */
+  /** The server's own message, which may hold secrets. */
   text: string;
   retryAfterMs: number | undefined;
   isQuotaSpent: boolean;
   isKeyInvalid: boolean;
 }
 
-const word = z.string().optional().catch(undefined);
-const violations = z.array(z.object({ quotaId: word })).catch([]);
-const googleDetail = z.object({ "@type": word, retryDelay: word, reason: word, violations });
+const optionalText = z.string().optional().catch(undefined);
+const violations = z.array(z.object({ quotaId: optionalText })).catch([]);
+const googleDetail = z.object({
+  "@type": optionalText,
+  retryDelay: optionalText,
+  reason: optionalText,
+  violations,
+});
 const fields = z.object({
-  message: word,
-  detail: word,
-  reason: word,
-  code: word,
-  type: word,
+  message: optionalText,
+  detail: optionalText,
+  reason: optionalText,
+  code: optionalText,
+  type: optionalText,
   details: z.array(googleDetail).catch([]),
 });
 const errorBody = z.union([
@@ -36,10 +41,10 @@ export function readErrorBody(headers: ReplyHeaders, body: string): ErrorBody {
   return {
     text: error?.message ?? error?.detail ?? error?.reason ?? (body.trimStart().startsWith("<") ? "" : body),
     retryAfterMs:
-      amount(headers["retry-after-ms"], 1) ??
-      amount(headers["retry-after"], 1000) ??
+      toMilliseconds(headers["retry-after-ms"], 1) ??
+      toMilliseconds(headers["retry-after"], 1000) ??
       timeUntil(headers["retry-after"], headers.date) ??
-      amount(delay?.replace(/s$/, ""), 1000),
+      toMilliseconds(delay?.replace(/s$/, ""), 1000),
     isQuotaSpent:
       [error?.code, error?.type].includes("insufficient_quota") ||
       details.some((detail) => detail.violations.some(({ quotaId }) => quotaId?.includes("PerDay"))),
@@ -57,7 +62,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-function amount(text: string | undefined, unitMs: number): number | undefined {
+function toMilliseconds(text: string | undefined, unitMs: number): number | undefined {
   return text && /^\d+(\.\d+)?$/.test(text) ? Math.round(Number(text) * unitMs) : undefined;
 }
 

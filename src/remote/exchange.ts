@@ -19,7 +19,7 @@ export interface Incoming {
   body: AsyncIterable<Buffer>;
 }
 
-/** One request and its reply. Whatever `read` leaves of the body is dropped. */
+/** Sends one request and passes its reply to `read`. Any part of the body that `read` leaves is discarded. */
 export async function exchange<T>(
   endpoint: Endpoint,
   { url, method, headers, body, stallMs, signal }: Outgoing,
@@ -56,7 +56,7 @@ export async function exchange<T>(
     const reply = await connection.dispatcher
       .request({ ...target, method, headers, body, headersTimeout: 0, bodyTimeout: stallMs })
       .catch(fail);
-    // A reader meets the error in `chunksOf`. Without a listener, dropping the body would end the process.
+    // A reader sees the error in `chunksOf`. Without this listener, discarding the body would crash the process.
     reply.body.on("error", destroy);
     const joined = Object.entries(reply.headers).map(([name, value]) => [name, [value].flat().join(", ")]);
     const incoming = { status: reply.statusCode, headers: Object.fromEntries(joined) };

@@ -1,7 +1,7 @@
 import { commentsSchema, toIssue } from "../config/issue-schema.js";
 import { messageOf } from "../core/errors.js";
 import type { Issue } from "../core/issue.js";
-import { type Endpoint, subject, variable } from "./endpoint.js";
+import { describeEndpoint, type Endpoint, readEnv } from "./endpoint.js";
 import { type ReplyHeaders, readErrorBody } from "./error-body.js";
 import { malformed, statusFailure } from "./failures.js";
 import { githubApi, hostOfUrl, PUBLIC_HINT, PUBLIC_HOST } from "./github-host.js";
@@ -12,13 +12,13 @@ import { type RetryPolicy, withRetries } from "./retry.js";
 export interface Repository {
   /** `owner/name`. */
   name: string;
-  /** Where it was named by an address. */
+  /** The host, if the repository was named by a URL. */
   host?: string;
 }
 
 export interface IssuePage {
   issues: Issue[];
-  /** The page's latest update, counting pull requests, which are otherwise left out. */
+  /** The time of the page's latest update. This includes pull requests, which `issues` leaves out. */
   newestUpdate?: string;
   next?: string;
   etag?: string;
@@ -31,7 +31,7 @@ const MIN_THROTTLE_MS = 60_000;
 const RETRIES: RetryPolicy = { attempts: 4, firstWaitMs: 500, longestWaitMs: 65_000, patienceMs: 5_000 };
 const MAX_COMMENT_PAGES = 3;
 
-/** One repository's issues. Its calls are made one at a time, as GitHub asks. */
+/** A client for one repository's issues. It sends requests one at a time, as GitHub asks. */
 export class GitHub {
   readonly #base: string;
 
@@ -67,8 +67,8 @@ export class GitHub {
     };
   }
 
-  /** Fetches an issue with its first 300 comments. `isCut` says that there are more. */
-  async issue(number: number): Promise<{ issue: Issue; isCut: boolean }> {
+  /** Fetches an issue with its first 300 comments. */
+  async issue(number: number): Promise<{ issue: Issue; hasMoreComments: boolean }> {
     const url = `${this.#base}/${number}`;
     const { value } = (await this.#get(url)) ?? {};
     const issue = this.#issueOf(value, url);
@@ -80,7 +80,7 @@ export class GitHub {
       issue.comments.push(...data);
       next = nextPage(reply.headers);
     }
-    return { issue, isCut: next !== undefined };
+    return { issue, hasMoreComments: next !== undefined };
   }
 
   #issueOf(value: unknown, url: string): Issue {
@@ -92,12 +92,12 @@ export class GitHub {
     }
     const host = hostOfUrl(issue.url) ?? PUBLIC_HOST;
     if (this.repository.host !== PUBLIC_HOST || host === PUBLIC_HOST) return issue;
-    const message = `${subject(this.#endpoint(url))} has the issues of ${host}, and not those of ${PUBLIC_HOST}.`;
+    const message = `${describeEndpoint(this.#endpoint(url))} has the issues of ${host}, and not those of ${PUBLIC_HOST}.`;
     throw new RemoteError("misconfigured", message, PUBLIC_HINT);
   }
 
   #endpoint(url: string): Endpoint {
-    const token = variable("GH_TOKEN", "GITHUB_TOKEN");
+    const token = readEnv("GH_TOKEN", "GITHUB_TOKEN");
     const key = "Set GH_TOKEN to a token that may read the repository's issues, as `gh auth token` gives.";
     const hints = {
       key,
@@ -113,7 +113,7 @@ export class GitHub {
 
   #get(url: string, etag?: string): Promise<{ value: unknown; headers: ReplyHeaders } | undefined> {
     const endpoint = this.#endpoint(url);
-    // The token is for the API's own host alone.
+    // The token may be sent only to the API's own host.
     if (endpoint.url.origin !== new URL(this.#base).origin)
       throw malformed(this.#endpoint(this.#base), "its next page is on another host");
     const headers = { ...HEADERS, ...(etag && { "if-none-match": etag }) };
@@ -121,11 +121,11 @@ export class GitHub {
     return withRetries(RETRIES, this.signal, () =>
       send(endpoint, request, async (reply) => {
         if (reply.status === 304 && etag) return undefined;
-        if (reply.status === 403 || reply.status === 429) throw await refusal(endpoint, reply);
+        if (reply.status === 403 || reply.status === 429) throw await rateLimitOrDenial(endpoint, reply);
         if (reply.status === 410)
           throw new RemoteError(
             "missing",
-            `${subject(endpoint)} says that it was deleted, or that issues are turned off.`,
+            `${describeEndpoint(endpoint)} says that it was deleted, or that issues are turned off.`,
             endpoint.hints.address,
           );
         return { value: await readJson(endpoint, reply), headers: reply.headers };
@@ -138,22 +138,23 @@ function nextPage({ link = "" }: ReplyHeaders): string | undefined {
   return /<([^<>]+)>;\s*rel="next"/.exec(link)?.[1];
 }
 
-/** A 403 is a limit on the rate as often as it is a lack of rights. */
-async function refusal(endpoint: Endpoint, reply: Reply): Promise<RemoteError> {
+/** Classifies a 403 or 429. GitHub uses 403 both for rate limits and for missing permissions. */
+async function rateLimitOrDenial(endpoint: Endpoint, reply: Reply): Promise<RemoteError> {
   const { status, headers } = reply;
   const body = await readText(reply, MAX_ERROR_BYTES);
-  const { text, retryAfterMs: asked } = readErrorBody(headers, body);
+  const { text, retryAfterMs: requestedWaitMs } = readErrorBody(headers, body);
   const isSpent = headers["x-ratelimit-remaining"] === "0";
-  if (status === 403 && !isSpent && asked === undefined && !/rate limit/i.test(text))
+  if (status === 403 && !isSpent && requestedWaitMs === undefined && !/rate limit/i.test(text))
     return statusFailure(endpoint, reply, body);
   const untilReset =
     Number(headers["x-ratelimit-reset"]) * 1000 - (Date.parse(headers.date ?? "") || Date.now());
   const retryAfterMs =
-    asked ?? (isSpent && !Number.isNaN(untilReset) ? Math.max(0, untilReset) + 1000 : MIN_THROTTLE_MS);
+    requestedWaitMs ??
+    (isSpent && !Number.isNaN(untilReset) ? Math.max(0, untilReset) + 1000 : MIN_THROTTLE_MS);
   const more = endpoint.key ? "" : " With GH_TOKEN set, it allows many more.";
   return new RemoteError(
     "throttled",
-    `${subject(endpoint)} is limiting requests.${more}`,
+    `${describeEndpoint(endpoint)} is limiting requests.${more}`,
     "Try again later.",
     { status, retryAfterMs },
   );

@@ -1,9 +1,9 @@
-import { credentials, type Endpoint, subject } from "./endpoint.js";
+import { credentialHeaders, describeEndpoint, type Endpoint } from "./endpoint.js";
 import { parseJson, type ReplyHeaders } from "./error-body.js";
 import { exchange, type Incoming } from "./exchange.js";
 import { malformed, statusFailure } from "./failures.js";
 import { RemoteError } from "./remote-error.js";
-import { within } from "./waiting.js";
+import { withDeadline } from "./waiting.js";
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 5;
@@ -15,11 +15,11 @@ export interface Request {
   headers?: Record<string, string>;
   /** A request without a body is a GET. */
   body?: string;
-  /** For a request with a body. Default: POST. */
+  /** The method of a request with a body. The default is POST. */
   method?: "POST" | "PUT";
-  /** Until the last reply's headers are in, connecting and redirects included. */
+  /** The deadline for the final reply's headers, including the time to connect and to follow redirects. */
   firstByteMs: number;
-  /** The longest silence within the body. */
+  /** The longest pause that is allowed within the body. */
   stallMs: number;
   signal: AbortSignal | undefined;
 }
@@ -29,17 +29,17 @@ export interface Reply extends Incoming {
   redirects: ReplyHeaders[];
 }
 
-/** Follows redirects, and hands `read` the last reply, whatever its status. For retries, see `withRetries`. */
+/** Sends a request, follows redirects, and passes the final reply to `read` whatever its status. It does not retry. */
 export function send<T>(
   endpoint: Endpoint,
   request: Request,
   read: (reply: Reply) => Promise<T>,
 ): Promise<T> {
-  return within(endpoint, request.firstByteMs, request.signal, async (signal, arrived) => {
+  return withDeadline(endpoint, request.firstByteMs, request.signal, async (signal, cancelDeadline) => {
     const redirects: ReplyHeaders[] = [];
     let { url } = endpoint;
     let { body } = request;
-    let secrets = credentials(endpoint);
+    let secrets = credentialHeaders(endpoint);
     while (redirects.length <= MAX_REDIRECTS) {
       const headers = {
         "user-agent": "repobrief",
@@ -51,15 +51,15 @@ export function send<T>(
       const outgoing = { url, method, headers, body, stallMs: request.stallMs, signal } as const;
       const outcome = await exchange(endpoint, outgoing, async (reply) => {
         if (REDIRECTS.includes(reply.status)) return { redirect: reply };
-        arrived();
+        cancelDeadline();
         return { value: await read({ ...reply, redirects }) };
       });
       if (!outcome.redirect) return outcome.value;
       redirects.push(outcome.redirect.headers);
-      url = redirected(endpoint, url, outcome.redirect.headers.location);
+      url = redirectTarget(endpoint, url, outcome.redirect.headers.location);
       if (url.origin !== endpoint.url.origin) secrets = {};
       if (outcome.redirect.status === 303) body = undefined;
-      // A body holds the user's code, which may go only where the user has said.
+      // A body holds the user's code, which may go only to the host that the user configured.
       if (body !== undefined && url.host !== endpoint.url.host)
         throw badRedirect(endpoint, `to ${url.origin}, where nothing is sent unless your settings name it`);
     }
@@ -67,7 +67,7 @@ export function send<T>(
   });
 }
 
-function redirected(endpoint: Endpoint, from: URL, location: string | undefined): URL {
+function redirectTarget(endpoint: Endpoint, from: URL, location: string | undefined): URL {
   const to = location && URL.canParse(location, from.href) ? new URL(location, from) : undefined;
   if (!to) throw badRedirect(endpoint, "to no valid address");
   if (to.protocol !== "https:" && to.protocol !== from.protocol)
@@ -76,10 +76,14 @@ function redirected(endpoint: Endpoint, from: URL, location: string | undefined)
 }
 
 function badRedirect(endpoint: Endpoint, how: string): RemoteError {
-  return new RemoteError("misconfigured", `${subject(endpoint)} redirects ${how}.`, endpoint.hints.address);
+  return new RemoteError(
+    "misconfigured",
+    `${describeEndpoint(endpoint)} redirects ${how}.`,
+    endpoint.hints.address,
+  );
 }
 
-/** Throws what went wrong, unless the status is 200. */
+/** Throws a `RemoteError` unless the status is 200. */
 export async function expectOk(endpoint: Endpoint, reply: Reply): Promise<void> {
   if (reply.status !== 200) throw statusFailure(endpoint, reply, await readText(reply, MAX_ERROR_BYTES));
 }
@@ -91,7 +95,7 @@ export async function readJson(endpoint: Endpoint, reply: Reply): Promise<unknow
   return value;
 }
 
-/** `timeoutMs` is for the whole call. */
+/** Posts JSON and parses the reply. `timeoutMs` limits the whole call. */
 export function postJson(
   endpoint: Endpoint,
   value: unknown,
@@ -100,12 +104,12 @@ export function postJson(
 ): Promise<unknown> {
   const headers = { "content-type": "application/json", accept: "application/json" };
   const request = { headers, body: JSON.stringify(value), firstByteMs: timeoutMs, stallMs: timeoutMs };
-  return within(endpoint, timeoutMs, outer, (signal) =>
+  return withDeadline(endpoint, timeoutMs, outer, (signal) =>
     send(endpoint, { ...request, signal }, (reply) => readJson(endpoint, reply)),
   );
 }
 
-/** Stops reading once past `limit` bytes. */
+/** Reads the body as text, and stops once it has more than `limit` bytes. */
 export async function readText({ body }: Reply, limit: number): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;

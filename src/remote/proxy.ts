@@ -1,9 +1,9 @@
-import { httpUrl, isLoopback, variable } from "./endpoint.js";
+import { httpUrl, isLoopback, readEnv } from "./endpoint.js";
 
-/** The proxy that the environment names for a URL. Node 20 reads none of these variables itself. */
+/** Returns the proxy that the environment names for a URL. Node 20 does not read these variables itself. */
 export function proxyFor(url: URL): URL | undefined {
   const name = url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY";
-  const proxy = variable(name.toLowerCase(), name);
+  const proxy = readEnv(name.toLowerCase(), name);
   if (!proxy || isLoopback(url) || isExempt(url)) return undefined;
   return httpUrl(proxy.includes("://") ? proxy : `http://${proxy}`, `The variable ${name}`);
 }
@@ -12,11 +12,11 @@ function isExempt(url: URL): boolean {
   const host = url.hostname.replace(/^\[|\]$/g, "");
   const port = url.port || (url.protocol === "https:" ? "443" : "80");
   const entries =
-    variable("no_proxy", "NO_PROXY")
+    readEnv("no_proxy", "NO_PROXY")
       ?.toLowerCase()
       .match(/[^\s,]+/g) ?? [];
   return entries.some((entry) => {
-    // A bare IPv6 address matches neither form, and is a name as a whole.
+    // A bare IPv6 address matches neither pattern, so the whole entry is taken as the host.
     const parts = /^\[(.+)\](?::(\d+))?$/.exec(entry) ?? /^([^:]+):(\d+)$/.exec(entry);
     const name = (parts?.[1] ?? entry).replace(/^\*?\./, "");
     return (parts?.[2] ?? port) === port && (name === "*" || host === name || host.endsWith(`.${name}`));

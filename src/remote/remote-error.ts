@@ -1,4 +1,4 @@
-export type Trouble =
+export type FailureKind =
   /** No connection could be made. */
   | "unreachable"
   /** No answer came in time. */
@@ -8,25 +8,32 @@ export type Trouble =
   | "malformed"
   | "throttled"
   | "server"
-  /** The server will not take what the request holds. */
+  /** The server refuses the request's content. */
   | "rejected"
   | "denied"
   | "missing"
-  /** A quota that waiting a little will not refill. */
+  /** A quota is used up, and a short wait will not renew it. */
   | "exhausted"
   | "misconfigured";
 
-const TRANSIENT: readonly Trouble[] = ["unreachable", "silent", "broken", "malformed", "throttled", "server"];
+const TRANSIENT: readonly FailureKind[] = [
+  "unreachable",
+  "silent",
+  "broken",
+  "malformed",
+  "throttled",
+  "server",
+];
 
 /**
- * A request that failed. Its message and hint hold no secret, and it keeps no `cause`, which might.
- * Each feature turns it into an error with its own code.
+ * A failed request. Its message and hint hold no secret, and it has no `cause`, which might. Each feature converts it
+ * to a `RepobriefError` with that feature's code.
  */
 export class RemoteError extends Error {
   override readonly name = "RemoteError";
 
   constructor(
-    readonly trouble: Trouble,
+    readonly kind: FailureKind,
     message: string,
     readonly hint: string,
     readonly reply: { status?: number; retryAfterMs?: number } = {},
@@ -35,10 +42,10 @@ export class RemoteError extends Error {
   }
 
   get isTransient(): boolean {
-    return TRANSIENT.includes(this.trouble);
+    return TRANSIENT.includes(this.kind);
   }
 }
 
-export function isTrouble(error: unknown, ...troubles: Trouble[]): error is RemoteError {
-  return error instanceof RemoteError && troubles.includes(error.trouble);
+export function isRemoteFailure(error: unknown, ...kinds: FailureKind[]): error is RemoteError {
+  return error instanceof RemoteError && kinds.includes(error.kind);
 }

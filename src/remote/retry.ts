@@ -1,20 +1,20 @@
 import { plural } from "../text/wording.js";
-import { isTrouble, RemoteError } from "./remote-error.js";
+import { isRemoteFailure, RemoteError } from "./remote-error.js";
 import { wait } from "./waiting.js";
 
 export interface RetryPolicy {
   attempts: number;
   /** The wait doubles with each attempt, unless the server names a time. */
   firstWaitMs: number;
-  /** The waits when the server limits requests and names no time. They do not count as attempts. */
+  /** The waits to use when the server limits requests without naming a time. These retries do not count as attempts. */
   quotaWaitsMs?: readonly number[];
   /** A request fails at once if the server asks for a longer wait. */
   longestWaitMs: number;
-  /** A server that cannot be reached, or says nothing, is not tried again after this long. */
+  /** An unreachable or silent server is not retried once this much time has passed. */
   patienceMs: number;
 }
 
-/** For a request that someone is waiting on. */
+/** The policy for a request that a user is waiting for. */
 export const QUICK_RETRIES: RetryPolicy = {
   attempts: 3,
   firstWaitMs: 200,
@@ -22,7 +22,7 @@ export const QUICK_RETRIES: RetryPolicy = {
   patienceMs: 2_000,
 };
 
-/** A reply that cannot be used was paid for, and the next is likely to be the same. */
+/** A malformed reply was still paid for, and the next is likely to be the same, so there is only one retry. */
 const MAX_MALFORMED = 2;
 
 /** Retries `action` after transient failures. */
@@ -39,28 +39,28 @@ export async function withRetries<T>(
       return await action();
     } catch (error) {
       if (!(error instanceof RemoteError) || !error.isTransient) throw error;
-      const asked = error.reply.retryAfterMs;
-      if (asked !== undefined && asked > policy.longestWaitMs) {
-        const hint = `It asks for a wait of ${duration(asked)}: try again then.`;
+      const requestedWaitMs = error.reply.retryAfterMs;
+      if (requestedWaitMs !== undefined && requestedWaitMs > policy.longestWaitMs) {
+        const hint = `It asks for a wait of ${duration(requestedWaitMs)}: try again then.`;
         throw new RemoteError("exhausted", error.message, hint, error.reply);
       }
-      if (quotaWaits && error.trouble === "throttled" && asked === undefined) {
+      if (quotaWaits && error.kind === "throttled" && requestedWaitMs === undefined) {
         const next = quotaWaits.shift();
         if (next === undefined) throw new RemoteError("exhausted", error.message, error.hint, error.reply);
         await wait(next, signal);
         continue;
       }
-      if (error.trouble === "malformed") malformed++;
+      if (error.kind === "malformed") malformed++;
       const isDead =
-        isTrouble(error, "unreachable", "silent") && performance.now() - start > policy.patienceMs;
+        isRemoteFailure(error, "unreachable", "silent") && performance.now() - start > policy.patienceMs;
       if (isDead || ++failures >= policy.attempts || malformed >= MAX_MALFORMED) throw error;
-      await wait(asked ?? waitAfter(failures, policy), signal);
+      await wait(requestedWaitMs ?? backoffMs(failures, policy), signal);
     }
   }
 }
 
-/** In milliseconds. The jitter keeps requests that failed together from returning together. */
-export function waitAfter(failures: number, { firstWaitMs }: RetryPolicy): number {
+/** Returns the backoff in milliseconds. The jitter keeps requests that failed together from retrying together. */
+export function backoffMs(failures: number, { firstWaitMs }: RetryPolicy): number {
   return firstWaitMs * 2 ** (failures - 1) * (0.75 + Math.random() / 2);
 }
 

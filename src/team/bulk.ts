@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { inBatches } from "../core/batches.js";
 import { RepobriefError } from "../core/errors.js";
-import { isTrouble } from "../remote/remote-error.js";
-import { waitAfter } from "../remote/retry.js";
+import { isRemoteFailure } from "../remote/remote-error.js";
+import { backoffMs } from "../remote/retry.js";
 import { wait } from "../remote/waiting.js";
 import { asLines, type Cluster } from "./cluster.js";
 import type { DocumentRef } from "./documents.js";
@@ -47,7 +47,13 @@ async function sendOrSplit(cluster: Cluster, actions: readonly Action[]): Promis
     await sendUntilTaken(cluster, actions);
     return [];
   } catch (error) {
-    if (!(error instanceof Error && isTrouble(error.cause, "rejected") && error.cause.reply.status === 413))
+    if (
+      !(
+        error instanceof Error &&
+        isRemoteFailure(error.cause, "rejected") &&
+        error.cause.reply.status === 413
+      )
+    )
       throw error;
     if (actions.length === 1) return actions;
     const half = actions.length >> 1;
@@ -92,6 +98,6 @@ async function sendUntilTaken(cluster: Cluster, actions: readonly Action[]): Pro
       );
     }
     pending = refused.map(({ action }) => action);
-    if (pending.length > 0) await wait(waitAfter(failures, cluster.policy), cluster.run.signal);
+    if (pending.length > 0) await wait(backoffMs(failures, cluster.policy), cluster.run.signal);
   }
 }

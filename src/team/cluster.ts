@@ -1,11 +1,11 @@
 import type * as z from "zod";
 import { RepobriefError } from "../core/errors.js";
 import type { Run } from "../core/run.js";
-import { type Endpoint, isLoopback, quotable } from "../remote/endpoint.js";
+import { type Endpoint, isLoopback, safeToQuote } from "../remote/endpoint.js";
 import { parseJson } from "../remote/error-body.js";
 import { malformed, statusFailure } from "../remote/failures.js";
 import { MAX_JSON_BYTES, readText, send } from "../remote/http.js";
-import { isTrouble, RemoteError } from "../remote/remote-error.js";
+import { isRemoteFailure, RemoteError } from "../remote/remote-error.js";
 import { type RetryPolicy, withRetries } from "../remote/retry.js";
 import type { PartialFailure } from "./partial-failures.js";
 import type { TeamSettings } from "./settings.js";
@@ -64,14 +64,14 @@ export class Cluster {
       return await withRetries(this.policy, this.run.signal, () => this.#askAny(call));
     } catch (error) {
       if (!(error instanceof RemoteError)) throw error;
-      const code = error.isTransient || error.trouble === "exhausted" ? "team_unreachable" : "team_failed";
+      const code = error.isTransient || error.kind === "exhausted" ? "team_unreachable" : "team_failed";
       throw new RepobriefError(code, error.message, error.hint, { cause: error });
     }
   }
 
   /** Makes the cluster's own words fit for a message. */
   quote(text: string): string {
-    return quotable(text, this.nodes.settings.nodes[0] as Endpoint);
+    return safeToQuote(text, this.nodes.settings.nodes[0] as Endpoint);
   }
 
   async #askAny<Reply>(call: Call<Reply>): Promise<Reply> {
@@ -85,10 +85,9 @@ export class Cluster {
         return reply;
       } catch (error) {
         // A cluster that is busy is so through every node.
-        if (!(error instanceof RemoteError) || !error.isTransient || error.trouble === "throttled")
-          throw error;
+        if (!(error instanceof RemoteError) || !error.isTransient || error.kind === "throttled") throw error;
         // A live node's error is more useful than another node's silence.
-        if (!failure || isTrouble(failure, "unreachable", "silent")) failure = error;
+        if (!failure || isRemoteFailure(failure, "unreachable", "silent")) failure = error;
       }
     }
     throw failure;

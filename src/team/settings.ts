@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
 import { absolutePath } from "../config/places.js";
 import { messageOf, RepobriefError } from "../core/errors.js";
-import { type Endpoint, variable } from "../remote/endpoint.js";
+import { type Endpoint, readEnv } from "../remote/endpoint.js";
 import { decodeText } from "../text/decode.js";
 
 /** Each option defaults to an environment variable. A workspace's settings cannot change them. */
@@ -30,11 +30,11 @@ const PEM_BLOCK = /-----BEGIN ([A-Z\d ]{1,40})-----([^-]*)-----END \1-----/g;
 const DEFAULT_SHARDS = "3";
 
 export function hasTeam({ url }: TeamOptions): boolean {
-  return (url ?? variable("REPOBRIEF_TEAM_URL")) !== undefined;
+  return (url ?? readEnv("REPOBRIEF_TEAM_URL")) !== undefined;
 }
 
 export function teamSettings(options: TeamOptions): TeamSettings {
-  const { url = variable("REPOBRIEF_TEAM_URL"), index = variable("REPOBRIEF_TEAM_INDEX") ?? "repobrief" } =
+  const { url = readEnv("REPOBRIEF_TEAM_URL"), index = readEnv("REPOBRIEF_TEAM_INDEX") ?? "repobrief" } =
     options;
   const addresses = url?.match(/[^\s,]+/g);
   if (!addresses) {
@@ -43,7 +43,7 @@ export function teamSettings(options: TeamOptions): TeamSettings {
   }
   if (!/^[a-z\d][a-z\d_-]{0,99}$/.test(index))
     throw wrong("INDEX", "expected small letters, digits, - and _");
-  const shards = variable("REPOBRIEF_TEAM_SHARDS") ?? DEFAULT_SHARDS;
+  const shards = readEnv("REPOBRIEF_TEAM_SHARDS") ?? DEFAULT_SHARDS;
   if (!/^[1-9]\d{0,2}$/.test(shards)) throw wrong("SHARDS", "expected a number from 1 to 999");
   const access = { key: keyOf(), tls: tlsOf() };
   const nodes = addresses.map((text) => ({
@@ -62,7 +62,7 @@ function urlOf(text: string): URL {
 }
 
 function keyOf(): Endpoint["key"] {
-  const [token, user] = [variable("REPOBRIEF_TEAM_TOKEN"), variable("REPOBRIEF_TEAM_USER")];
+  const [token, user] = [readEnv("REPOBRIEF_TEAM_TOKEN"), readEnv("REPOBRIEF_TEAM_USER")];
   const password = process.env.REPOBRIEF_TEAM_PASSWORD || undefined;
   if (token) return { value: token };
   if (!user && !password) return undefined;
@@ -90,7 +90,7 @@ function tlsOf(): Endpoint["tls"] {
 
 /** CI systems hand out a secret as text more readily than as a file, so it may be either. */
 function pemOf(name: string): string | undefined {
-  const value = variable(`REPOBRIEF_TEAM_${name}`);
+  const value = readEnv(`REPOBRIEF_TEAM_${name}`);
   if (value === undefined) return undefined;
   const isText = value.includes("-----");
   // On its way through a form or a settings file, PEM is indented, joined into one line, or has `\n` spelt out.

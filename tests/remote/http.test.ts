@@ -43,11 +43,11 @@ describe("failures", () => {
     [{ body: { long: "enough" }, halfway: "drop" }, "broken"],
     [{ body: "<html>" }, "malformed"],
     [{ status: 302 }, "misconfigured"],
-  ])("%j is %s", async (fault, trouble) => {
+  ])("%j is %s", async (fault, kind) => {
     const server = await echo();
     server.next(fault);
     const error = await failureOf(post(server.url));
-    expect(error).toMatchObject({ trouble, message: expect.stringContaining(server.url) });
+    expect(error).toMatchObject({ kind, message: expect.stringContaining(server.url) });
     expect(await post(server.url)).toEqual({ got: 1 });
   });
 
@@ -66,7 +66,7 @@ describe("failures", () => {
     const server = await echo();
     await server.close();
     const error = await failureOf(post(server.url));
-    expect(error).toMatchObject({ trouble: "unreachable", hint: "Check the network. Check the address." });
+    expect(error).toMatchObject({ kind: "unreachable", hint: "Check the network. Check the address." });
   });
 
   test.each([
@@ -88,7 +88,7 @@ describe("failures", () => {
     const server = await echo();
     server.next(fault);
     expect(await failureOf(postJson(endpointAt(server.url), 1, 100, undefined))).toMatchObject({
-      trouble: "silent",
+      kind: "silent",
     });
   });
 
@@ -121,7 +121,7 @@ describe("secrets", () => {
 
   test("a key that cannot be a header is not quoted", async () => {
     const error = await failureOf(post((await echo()).url, "hush\nhush"));
-    expect(error).toMatchObject({ trouble: "misconfigured", hint: "Check the key." });
+    expect(error).toMatchObject({ kind: "misconfigured", hint: "Check the key." });
     expect(inspect(error)).not.toContain("hush");
   });
 
@@ -200,7 +200,7 @@ describe("proxies", () => {
     networkEnvironment({ HTTPS_PROXY: proxy.url.replace("//", "//ann:hush@") });
     const error = await failureOf(post("https://api.test"));
     expect(proxy.received).toMatchObject([{ method: "CONNECT", target: "api.test:443" }]);
-    expect(error).toMatchObject({ trouble: "misconfigured", message: expect.stringContaining(proxy.url) });
+    expect(error).toMatchObject({ kind: "misconfigured", message: expect.stringContaining(proxy.url) });
     expect(inspect(error)).not.toContain("hush");
   });
 });

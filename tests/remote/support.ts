@@ -18,10 +18,10 @@ export function skipWaits() {
 /** Lists the time limits that are set, and makes each run out almost at once. */
 export function shortenTimeLimits() {
   const limits: number[] = [];
-  const { within } = waiting;
+  const { withDeadline } = waiting;
   const spy = vi.spyOn(waiting, "within").mockImplementation((endpoint, ms, signal, action) => {
     limits.push(ms);
-    return within(endpoint, 50, signal, action);
+    return withDeadline(endpoint, 50, signal, action);
   });
   onTestFinished(() => spy.mockRestore());
   return limits;

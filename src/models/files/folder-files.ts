@@ -7,13 +7,13 @@ import type { ModelFiles } from "./model-files.js";
 
 const MODEL_FILE = /\.(json|safetensors|onnx)$/;
 
-/** A model in a folder that the user names. */
+/** The files of a model in a folder that the user names. */
 export function folderFiles(folder: string): ModelFiles {
   return {
     name: folder,
     revision(): string | undefined {
       try {
-        // Hashing the weights would cost every request more than its search.
+        // The revision is a hash of sizes and times. Hashing the weights would take longer than a search.
         return isFolder(folder)
           ? sha256([folder, join(folder, "onnx")].filter(isFolder).flatMap(stampsIn).sort().join("\n"))
           : undefined;

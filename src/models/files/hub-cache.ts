@@ -7,19 +7,18 @@ import { HOUR_MS } from "../../core/clock.js";
 import { isMissingFile } from "../../core/errors.js";
 import type { Run } from "../../core/run.js";
 import { parseJson } from "../../remote/error-body.js";
-import { hashFile } from "./file-hash.js";
-import type { Fingerprint } from "./hub-pins.js";
+import { type Fingerprint, hashFile } from "./fingerprint.js";
 import type { Checks } from "./model-files.js";
 
 const TEMPORARY = ".partial";
 const recordSchema = z.union([z.literal("absent"), z.object({ size: z.int(), hash: z.string() })]);
 
 /**
- * One model on disk. Each fact has a file of its own that appears by a rename, so processes need no lock:
+ * One model's downloads. Each fact is in its own file, which appears by a rename, so processes need no lock:
  *
- *     refs/<revision>/snapshot    the snapshot that a branch or tag was fixed to
- *     <snapshot>/files/<file>
- *     <snapshot>/records/<file>   its size and hash, or that the model has no such file
+ * - `refs/<revision>/snapshot` names the snapshot that a branch or tag is bound to.
+ * - `<snapshot>/files/<file>` is a downloaded file.
+ * - `<snapshot>/records/<file>` has that file's size and hash, or says that the model has no such file.
  */
 export class HubCache {
   constructor(readonly folder: string) {}
@@ -28,22 +27,22 @@ export class HubCache {
     return join(this.folder, snapshot, "files", file);
   }
 
-  async holds(path: string, known: Fingerprint, checks: Checks, run: Run): Promise<boolean> {
+  async hasIntactFile(path: string, known: Fingerprint, checks: Checks, run: Run): Promise<boolean> {
     if (statSync(path, { throwIfNoEntry: false })?.size !== known.size) return false;
     return checks === "size" || (await hashFile(path, known, run)) === known.hash;
   }
 
   snapshotOf(revision: string): string | undefined {
-    return readIfThere(join(this.#refOf(revision), "snapshot"))?.match(/^[\w-]+$/)?.[0];
+    return readIfExists(join(this.#refOf(revision), "snapshot"))?.match(/^[\w-]+$/)?.[0];
   }
 
-  /** Binds a revision to a snapshot. Returns the bound snapshot, which is another process's if that came first. */
-  async fix(revision: string, snapshot: string): Promise<string> {
+  /** Binds a revision to a snapshot, unless another process has bound it first. Returns the snapshot that won. */
+  async bind(revision: string, snapshot: string): Promise<string> {
     const ref = this.#refOf(revision);
-    // What a power cut leaves of a ref would block the rename for good.
+    // A ref that a power cut left incomplete would block the rename forever.
     if (existsSync(ref) && !this.snapshotOf(revision)) await rm(ref, { recursive: true, force: true });
     try {
-      // A ref is a folder, because a rename never replaces a folder that has something in it.
+      // A ref is a folder because a rename never replaces a folder that is not empty, so the first writer wins.
       await this.create(ref, async (temporary) => {
         await mkdir(temporary, { mode: 0o700 });
         await writeFile(join(temporary, "snapshot"), snapshot);
@@ -54,9 +53,9 @@ export class HubCache {
     return this.snapshotOf(revision) ?? snapshot;
   }
 
-  /** A damaged record counts as none. */
+  /** A damaged record counts as missing. */
   recordOf(snapshot: string, file: string): Fingerprint | "absent" | undefined {
-    const text = readIfThere(join(this.folder, snapshot, "records", file));
+    const text = readIfExists(join(this.folder, snapshot, "records", file));
     return recordSchema.safeParse(parseJson(text ?? "")).data;
   }
 
@@ -65,16 +64,16 @@ export class HubCache {
     return this.create(path, (temporary) => writeFile(temporary, JSON.stringify(record)));
   }
 
-  /** `path` appears only once `write` has succeeded. */
+  /** Creates `path` atomically: `write` fills a temporary path, which is then renamed. */
   async create<T>(path: string, write: (temporary: string) => Promise<T>): Promise<T> {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     const temporary = join(this.folder, randomUUID() + TEMPORARY);
     try {
       const result = await write(temporary);
       await rename(temporary, path).catch((error: unknown) => {
-        // Windows replaces no file that is open. Another process has then made the same file, and is reading it.
-        const there = statSync(path, { throwIfNoEntry: false });
-        if (!there?.isFile() || there.size !== statSync(temporary).size) throw error;
+        // Windows cannot replace an open file. In that case another process has made the same file and is reading it.
+        const existing = statSync(path, { throwIfNoEntry: false });
+        if (!existing?.isFile() || existing.size !== statSync(temporary).size) throw error;
       });
       return result;
     } finally {
@@ -82,7 +81,9 @@ export class HubCache {
     }
   }
 
-  /** Removes what killed processes left. A download that is still going on keeps its file's time fresh. */
+  /**
+   * Removes the temporary files of killed processes. A download in progress is safe, because its file's time is recent.
+   */
   async sweep(): Promise<void> {
     if (!existsSync(this.folder)) return;
     for (const name of readdirSync(this.folder)) {
@@ -97,7 +98,7 @@ export class HubCache {
   }
 }
 
-function readIfThere(path: string): string | undefined {
+function readIfExists(path: string): string | undefined {
   try {
     return readFileSync(path, "utf8");
   } catch (error) {

@@ -1,21 +1,22 @@
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.js";
 import { printablePath } from "../../text/wording.js";
-import { ModelError } from "../model.js";
-import { withModelErrors } from "../remote/model-errors.js";
+import { ModelError, withModelErrors } from "../model.js";
 import { HubCache } from "./hub-cache.js";
 import { pinnedFiles } from "./hub-pinned.js";
 import { PINS } from "./hub-pins.js";
 import { unpinnedFiles } from "./hub-unpinned.js";
 import type { ModelFiles } from "./model-files.js";
 
-// No part starts with a dot, so none can lead out of a folder or a URL's path.
+// No part of a name may start with a dot, so that a name cannot escape its folder or the URL's path.
 const PART = String.raw`\w[\w.-]{0,95}`;
 const PATH = `${PART}(?:/${PART})*`;
 const NAME = new RegExp(`^(${PART}/${PART})(?:@(${PATH}))?$`);
 const FILE = new RegExp(`^${PATH}$`);
 
-/** The model `owner/model[@revision]` on Hugging Face or a mirror. Files are fetched once, into `folder`. */
+/**
+ * The files of the model `owner/model[@revision]` on Hugging Face or a mirror. Each is downloaded once, into `folder`.
+ */
 export function hubFiles(name: string, folder: string): ModelFiles {
   const [, model, revision] = NAME.exec(name) ?? [];
   if (!model) {
@@ -29,7 +30,7 @@ export function hubFiles(name: string, folder: string): ModelFiles {
       ? pinnedFiles(model, pin, cache)
       : unpinnedFiles(model, revision ?? "main", cache);
 
-  const explained = (error: unknown): unknown => {
+  const explainDiskError = (error: unknown): unknown => {
     if (!(error instanceof Error && "syscall" in error)) return error;
     const message = `The model ${name} cannot be kept in ${folder} (${error.message}).`;
     return new ModelError(message, "Check that the folder is writable and its disk has room.", {
@@ -43,7 +44,7 @@ export function hubFiles(name: string, folder: string): ModelFiles {
       try {
         return files.revision();
       } catch (error) {
-        throw explained(error);
+        throw explainDiskError(error);
       }
     },
     async find(file, run, checks): Promise<string | undefined> {
@@ -58,7 +59,7 @@ export function hubFiles(name: string, folder: string): ModelFiles {
       try {
         return await withModelErrors(() => files.find(file, run, checks));
       } catch (error) {
-        throw explained(error);
+        throw explainDiskError(error);
       }
     },
   };

@@ -6,7 +6,7 @@ import type { Pin } from "./hub-pins.js";
 import { requestHubFile } from "./hub-request.js";
 import type { ModelFiles } from "./model-files.js";
 
-/** A model whose commit and files are known beforehand. */
+/** The files of a pinned model, whose commit and hashes are known in advance. */
 export function pinnedFiles(model: string, { commit, files }: Pin, cache: HubCache): ModelFiles {
   return {
     name: model,
@@ -15,7 +15,7 @@ export function pinnedFiles(model: string, { commit, files }: Pin, cache: HubCac
       const known = Object.hasOwn(files, file) ? files[file] : undefined;
       if (!known) return undefined;
       const path = cache.pathOf(commit, file);
-      if (await cache.holds(path, known, checks, run)) return path;
+      if (await cache.hasIntactFile(path, known, checks, run)) return path;
 
       const hint = `Try again, or set HF_ENDPOINT to a hub that has the model's commit ${commit}.`;
       const fetchAt = (revision: string): Promise<void> =>
@@ -27,7 +27,7 @@ export function pinnedFiles(model: string, { commit, files }: Pin, cache: HubCac
         await fetchAt(commit);
       } catch (error) {
         if (!(error instanceof RemoteError && [403, 404].includes(error.reply.status ?? 0))) throw error;
-        // Some mirrors keep only the main branch. The hash tells whether the file is the same.
+        // Some mirrors keep only the main branch. The hash check shows whether its file is the same.
         await fetchAt("main");
       }
       return path;

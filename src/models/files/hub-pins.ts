@@ -1,15 +1,14 @@
-/** What a file must be. A hash of 64 digits is SHA-256, and one of 40 is git's blob id, as in the hub's ETags. */
-export interface Fingerprint {
-  size: number;
-  hash: string;
-}
+import type { Fingerprint } from "./fingerprint.js";
 
 export interface Pin {
   commit: string;
   files: Readonly<Record<string, Fingerprint>>;
 }
 
-/** The models that the manual recommends, fixed so that everyone gets the same vectors and no mirror can swap the weights. */
+/**
+ * The models that the manual recommends. They are pinned so that everyone gets the same vectors and a mirror cannot
+ * swap the weights.
+ */
 export const PINS: ReadonlyMap<string, Pin> = new Map<string, Pin>([
   [
     "Xenova/all-MiniLM-L6-v2",

@@ -11,11 +11,11 @@ export type Checks = "size" | "hash";
 export interface ModelFiles {
   /** The name that messages use. */
   readonly name: string;
-  /** Differs when the files do. It needs no network, so it is undefined for a model that was never fetched. */
+  /** Changes when the files do. It never uses the network, so it is undefined for a model that was never downloaded. */
   revision(): string | undefined;
   /**
-   * Where a whole copy of the file lies, after fetching it if it is missing or damaged. Undefined if the model has no
-   * such file. `checks` is `size` for a caller that has its own checksums, and so need not wait for a hash.
+   * Returns the path of an intact copy of the file, and downloads the file if it is missing or damaged. Returns
+   * undefined if the model has no such file. A caller with its own checksums passes `size` to skip hashing.
    */
   find(file: string, run: Run, checks?: Checks): Promise<string | undefined>;
 }
@@ -26,14 +26,14 @@ export function unusable({ name }: ModelFiles, cause: string): ModelError {
   return new ModelError(`The model ${name} cannot be used: ${cause}.`, hint);
 }
 
-/** What a library threw, as one short line. */
+/** Describes an error from a library in one short line. */
 export function causeOf(error: unknown): string {
   const [issue] = error instanceof z.ZodError ? error.issues : [];
   const text = issue ? [...issue.path, issue.message].join(": ") : messageOf(error);
   return shorten(text.replace(/\s+/g, " "), 300);
 }
 
-/** Parses one of the model's files. Undefined if it has no such file. */
+/** Parses one of the model's files. Returns undefined if the model has no such file. */
 export async function readModelFile<T>(
   files: ModelFiles,
   file: string,

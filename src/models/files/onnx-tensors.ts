@@ -7,7 +7,7 @@ const TYPES: Readonly<Record<number, TensorType>> = { 1: "F32", 2: "U8", 3: "I8"
 const MAX_VARINT_BYTES = 10;
 const DAMAGED = "it is not a whole ONNX file";
 
-/** The weights that an .onnx file holds as raw bytes, as views of it. No runtime is needed for this. */
+/** Returns the weights that an .onnx file stores as raw bytes, as views of the file. This needs no ONNX runtime. */
 export function readOnnxTensors(file: Buffer): Map<string, Tensor> {
   const tensors = new Map<string, Tensor>();
   for (const initializer of valuesIn(file, GRAPH).flatMap((graph) => valuesIn(graph, INITIALIZER))) {

@@ -4,7 +4,7 @@ import { addTensor, isTensorType, type Tensor } from "./tensor.js";
 const size = z.int().min(0);
 const entry = z.object({ dtype: z.string(), shape: z.array(size), data_offsets: z.tuple([size, size]) });
 
-/** The tensors of a .safetensors file, as views of its bytes. Those of a type that no model of ours uses are left out. */
+/** Returns the tensors of a .safetensors file, as views of its bytes. Tensors of an unsupported type are left out. */
 export function readSafetensors(file: Buffer): Map<string, Tensor> {
   const start = 8 + (file.length < 8 ? 0 : Number(file.readBigUInt64LE(0)));
   if (start > file.length) throw new Error("it is not a safetensors file");

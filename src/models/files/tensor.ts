@@ -1,6 +1,6 @@
 export type TensorType = "F64" | "F32" | "F16" | "BF16" | "I64" | "I32" | "I8" | "U8";
 
-/** Numbers as a model's file holds them: little-endian, a row after a row. */
+/** A tensor as a model's file stores it: little-endian, in row-major order. */
 export interface Tensor {
   type: TensorType;
   shape: readonly number[];
@@ -32,7 +32,9 @@ export function isTensorType(name: string): name is TensorType {
   return Object.hasOwn(TYPES, name);
 }
 
-/** Throws if the bytes do not fill the shape. An empty tensor is left out, since nothing bounds its other sizes. */
+/**
+ * Throws if the bytes do not match the shape. An empty tensor is left out, because nothing bounds its other dimensions.
+ */
 export function addTensor(tensors: Map<string, Tensor>, name: string, tensor: Tensor): void {
   const { type, shape, bytes } = tensor;
   if (shape.reduce((all, size) => all * size, TYPES[type].width) !== bytes.length)
@@ -44,7 +46,7 @@ export function bytesPerValue(type: TensorType): number {
   return TYPES[type].width;
 }
 
-/** Like `valuesOf`, but the usual types are not copied. `bytes` must start at a multiple of four. */
+/** Like `valuesOf`, but returns a view for the common types. `bytes` must start at a multiple of four. */
 export function numbersOf(type: TensorType, bytes: Uint8Array): Uint8Array | Int8Array | Float32Array {
   if (type === "U8") return bytes;
   if (type === "I8") return new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -52,7 +54,7 @@ export function numbersOf(type: TensorType, bytes: Uint8Array): Uint8Array | Int
   return valuesOf({ type, shape: [], bytes });
 }
 
-/** `count` of its values from `start`, or all of them. */
+/** Decodes `count` values from index `start`, or by default the whole tensor. */
 export function valuesOf({ type, bytes }: Tensor, start = 0, count?: number): Float32Array {
   const { width, read } = TYPES[type];
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -1,7 +1,7 @@
 import type { Run } from "../../core/run.js";
 import { causeOf, type ModelFiles, readModelFile, unusable } from "./model-files.js";
 
-/** What we use of the library's tokenizer, whose own types do not resolve under Node's rules. */
+/** The part of the library's tokenizer that we use. Its own types do not resolve under Node's module rules. */
 export interface ModelTokenizer {
   encode(
     text: string,
@@ -10,7 +10,7 @@ export interface ModelTokenizer {
   model: { unk_token_id?: number; vocab: string[]; tokens_to_ids: ReadonlyMap<string, number> };
 }
 
-/** `definition` is the content of tokenizer.json. */
+/** Loads a model's tokenizer. `definition` is the parsed tokenizer.json. */
 export async function readTokenizer(
   files: ModelFiles,
   run: Run,
@@ -24,16 +24,16 @@ export async function readTokenizer(
   if (!read) throw unusable(files, "it has no tokenizer.json");
   const { definition, tokenizer } = read;
   const { model } = tokenizer;
-  // This avoids a loop by index, since one large id makes the list that long.
+  // The array is sparse, and one huge id would make a loop by index take very long.
   if (Object.values(model.vocab).some((token) => typeof token !== "string"))
     throw unusable(files, "a token in tokenizer.json is not text");
-  // A vocabulary without an unknown token gives no id for what it lacks.
+  // A tokenizer without an unknown token gives undefined for text outside its vocabulary.
   const isId = (id: number | undefined): boolean =>
     id === undefined || (Number.isInteger(id) && id >= 0 && id < model.vocab.length);
   return {
     model,
     definition,
-    // The library checks little of the file, so a fault in it may show only with some text.
+    // The library validates little of the file, so a fault may show only when some text is encoded.
     encode(text, options): ReturnType<ModelTokenizer["encode"]> {
       try {
         const encoded = tokenizer.encode(text, options);

@@ -3,14 +3,17 @@ import type { ModelConfig } from "./model-config.js";
 import { OnnxGraph } from "./onnx-graph.js";
 import { quantise } from "./quantise.js";
 
-/** Why `bertGraph` would compute something other than this model, if it would. */
+/**
+ * Says how the model differs from plain BERT, which is all that `bertGraph` can build. Returns undefined if it does
+ * not.
+ */
 export function differenceFromBert(config: ModelConfig): string | undefined {
   const plain = { model_type: "bert", hidden_act: "gelu", position_embedding_type: "absolute" };
   const key = (Object.keys(plain) as (keyof typeof plain)[]).find((each) => config[each] !== plain[each]);
   return key && `its ${key} is ${config[key] ?? "not given"} rather than ${plain[key]}`;
 }
 
-/** An ONNX model of BERT with these weights. It takes one sequence at a time, so it needs no mask. */
+/** Builds an ONNX model of BERT with these weights. It takes one sequence at a time, so it needs no attention mask. */
 export function bertGraph(
   tensors: Map<string, Tensor>,
   config: ModelConfig,
@@ -20,7 +23,7 @@ export function bertGraph(
   const layers = config.num_hidden_layers;
   let states = bert.embeddings();
   for (let layer = 0; layer < layers; layer++) {
-    // The classifier reads only the first token, so the last layer need not work out the others.
+    // The classifier reads only the first token, so the last layer skips the other tokens.
     const wanted = output === "logits" && layer === layers - 1 ? bert.firstToken(states) : states;
     states = bert.layer(`encoder.layer.${layer}`, wanted, states);
   }
@@ -50,7 +53,7 @@ class Bert {
     return this.graph.node("Gather", [states, this.graph.integers([1], [0])], { axis: { integer: 1 } });
   }
 
-  /** The next states of the `wanted` tokens, which attend to `all`. */
+  /** Adds an encoder layer that computes the next states of the `wanted` tokens, which attend to `all` tokens. */
   layer(name: string, wanted: string, all: string): string {
     const query = this.#linear(`${name}.attention.self.query`, wanted);
     const key = this.#linear(`${name}.attention.self.key`, all);
@@ -71,7 +74,7 @@ class Bert {
     return this.#normalisedSum(name, this.#linear(`${name}.dense`, input), residual);
   }
 
-  /** In eight bits, a text takes two thirds of the time in WebAssembly. */
+  /** Adds a linear layer with 8-bit weights, which cuts the time in WebAssembly by a third. */
   #linear(name: string, input: string): string {
     const { graph } = this;
     const { matrix, scales, zero } = quantise(this.#tensor(`${name}.weight`));
@@ -101,7 +104,7 @@ class Bert {
   }
 
   #tensor(name: string): Tensor {
-    // Checkpoints that began in TensorFlow keep its names for a normalisation's weights.
+    // Checkpoints converted from TensorFlow keep its names for the weights of a layer normalisation.
     const older = name
       .replace("LayerNorm.weight", "LayerNorm.gamma")
       .replace("LayerNorm.bias", "LayerNorm.beta");

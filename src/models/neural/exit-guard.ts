@@ -1,7 +1,7 @@
 import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
 
-// An exit ends every thread, and ending one that is inside the native runtime aborts the process with
-// a core dump. So the threads count their native calls in shared memory, and an exit waits for those.
+// An exit ends every thread, and ending a thread that is inside the native runtime aborts the process with a core dump.
+// The threads therefore count their native calls in shared memory, and an exit waits for those calls.
 const KEY = "repobrief:native-calls";
 const RUNNING = 0;
 const IS_EXITING = 1;

@@ -5,13 +5,13 @@ import type { ModelConfig } from "./model-config.js";
 import { type Output, openSession, type Session } from "./runtime.js";
 import type { Sequence } from "./sequences.js";
 
-/** What is wanted of a model: the mean of its tokens' vectors, the first of them, or its classifier's verdict. */
+/** The output to compute: the mean of the tokens' vectors, the first token's vector, or the classifier's score. */
 export type Result = "mean" | "first" | "score";
 
-/** Every job names its model, so that a thread that replaces a lost one can load it again. */
+/** Every job names its model, so that a thread that replaces a crashed thread can load the model again. */
 export interface InferenceJob {
   path: string;
-  /** Given when `path` holds only weights, which need a graph built around them. */
+  /** Set when `path` holds only weights, around which a graph must be built. */
   bert: ModelConfig | undefined;
   result: Result;
   sequence: Sequence;
@@ -22,7 +22,7 @@ export interface InferenceReply {
   warning: string | undefined;
 }
 
-/** Answers jobs for one model, which it loads for the first of them. */
+/** Returns a job handler for one model. The first job loads the model. */
 export function inference(): (job: InferenceJob) => Promise<InferenceReply> {
   let session: Session | undefined;
   return async (job) => {
@@ -45,7 +45,7 @@ function scoreIn({ logits }: Record<string, Output>): Float32Array {
   if (!(values instanceof Float32Array) || values.length > 2)
     throw new Error("it gives no score for a pair of texts, so it is not a cross-encoder");
   const [first = Number.NaN, second] = values;
-  // Of two labels, the second means relevant.
+  // If the classifier has two labels, the second means "relevant".
   return Float32Array.of(second === undefined ? first : second - first);
 }
 

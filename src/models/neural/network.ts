@@ -22,7 +22,7 @@ export async function findWeights(files: ModelFiles, config: ModelConfig, run: R
     const path = await files.find(file, run);
     if (path !== undefined) return { file, path, bert: undefined };
   }
-  // This is known before the weights are downloaded.
+  // This is checked first, so that weights that cannot be used are not downloaded.
   const difference = differenceFromBert(config);
   if (difference) throw unusable(files, `it has no ONNX weights, and ${difference}`);
   const path = await files.find(SAFETENSORS_FILE, run);
@@ -31,8 +31,8 @@ export async function findWeights(files: ModelFiles, config: ModelConfig, run: R
 }
 
 /**
- * A model at work in a thread of its own. It takes one sequence at a time: a quantised model scales a
- * whole batch together, which would make each result depend on its neighbours.
+ * Runs a model in its own thread. It takes one sequence at a time, because a quantised model scales a whole batch
+ * together, which would make each result depend on the rest of its batch.
  */
 export class Network {
   readonly #thread = new Thread<InferenceJob, InferenceReply>(

@@ -16,7 +16,7 @@ const FLOAT_ATTRIBUTE = 1;
 const INTEGER_ATTRIBUTE = 2;
 const FORMAT_VERSION = 8;
 const STANDARD_OPERATORS = 17;
-/** ONNX Runtime's own operators, each of which does the work of several standard ones. */
+/** The domain of ONNX Runtime's fused operators, each of which replaces several standard operators. */
 const FUSED = "com.microsoft";
 
 type Attributes = Record<string, { integer: number } | { float: number }>;
@@ -25,7 +25,7 @@ type Attributes = Record<string, { integer: number } | { float: number }>;
 export class OnnxGraph {
   readonly #fields: Pieces[] = [];
 
-  /** One sequence of integers, of any length. */
+  /** Adds an input that takes one sequence of integers, of any length. */
   input(name: string): string {
     const shape = nestedField(2, nestedField(1, integerField(1, 1)), nestedField(1, textField(2, "tokens")));
     this.#fields.push(nestedField(11, textField(1, name), tensorType("I64", shape)));
@@ -58,7 +58,7 @@ export class OnnxGraph {
     return this.#addNode(FUSED, operator, inputs, attributes, this.#newName());
   }
 
-  /** The file of a model that gives `value` under the name `output`. */
+  /** Encodes the model, with `value` as its output under the name `output`. */
   finish(value: string, output: string): Buffer {
     this.#addNode("", "Identity", [value], {}, output);
     const result = nestedField(12, textField(1, output), tensorType("F32", []));

@@ -19,7 +19,7 @@ export function textField(field: number, text: string): Pieces {
   return nestedField(field, [Buffer.from(text)]);
 }
 
-/** A message within a message, or plain bytes. */
+/** Encodes a length-delimited field: a nested message, or plain bytes. */
 export function nestedField(field: number, ...parts: Pieces[]): Pieces {
   const pieces = parts.flat();
   const length = pieces.reduce((sum, piece) => sum + piece.length, 0);

@@ -11,7 +11,10 @@ export interface Quantised {
 const ZERO = 128;
 const LARGEST = 127;
 
-/** A linear layer's weights in eight bits, turned from PyTorch's row per output to ONNX's column per output. */
+/**
+ * Quantises a linear layer's weights to eight bits, and transposes PyTorch's row per output to ONNX's column per
+ * output.
+ */
 export function quantise(weights: Tensor): Quantised {
   const [outputs, inputs] = weights.shape;
   if (outputs === undefined || inputs === undefined) throw new Error("a layer's weights are not a matrix");
@@ -23,7 +26,7 @@ export function quantise(weights: Tensor): Quantised {
     for (let i = 0; i < inputs; i++) largest = Math.max(largest, Math.abs(row[i] as number));
     const scale = largest === 0 ? 1 : largest / LARGEST;
     scales[output] = scale;
-    // Storing drops the fraction, so adding a half rounds.
+    // A `Uint8Array` truncates, so adding a half rounds to the nearest value.
     for (let i = 0; i < inputs; i++) bytes[i * outputs + output] = (row[i] as number) / scale + ZERO + 0.5;
   }
   return {

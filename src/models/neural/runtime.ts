@@ -19,7 +19,7 @@ export interface Session {
   warning?: string;
 }
 
-/** What we use of ONNX Runtime, which is alike in its native and WebAssembly builds. */
+/** The part of ONNX Runtime that we use, which is the same in its native and WebAssembly builds. */
 interface Runtime {
   env: { logLevel: string; wasm: { numThreads: number; wasmBinary: Uint8Array } };
   Tensor: new (type: "int64", data: BigInt64Array, dims: number[]) => unknown;
@@ -40,7 +40,7 @@ export const WEB_RUNTIME = {
 
 const NATIVE = "onnxruntime-node";
 const THREADS = Math.min(availableParallelism(), 4);
-// The runtime would print what it also throws, and our output is not its to write to.
+// The runtime would otherwise print the errors that it also throws, into the command's output.
 const FATAL_ONLY = 4;
 
 const require = createRequire(import.meta.url);

@@ -1,32 +1,34 @@
 import type { ModelTokenizer } from "../files/tokenizer-file.js";
 
-/** What a model reads: tokens, and for each the text of a pair that it belongs to. */
+/** A model's input: token ids, and for each token which text of a pair it belongs to. */
 export interface Sequence {
   ids: number[];
   types: number[];
 }
 
-/** Where a text goes among the special tokens. */
+/** The id of a template's slot for a text. */
 const TEXT = -1;
 const SAMPLE = "a";
 
-/** Cutting a word changes its tokens, and WordPiece splits no word into more than this many. */
+/** Cutting a text can change the tokens of its last word. WordPiece splits a word into at most this many tokens. */
 const UNSTABLE_TOKENS = 100;
 const USUAL_CHARACTERS_PER_TOKEN = 4;
 const MAX_CHARACTERS = 100_000;
 
-/** The first `count` tokens of a text, without the cost of tokenising all of a long one. */
+/** Returns the first `count` tokens of a text, without tokenising all of a long text. */
 export function firstTokens(tokenizer: ModelTokenizer, text: string, count: number): number[] {
   const enough = count + UNSTABLE_TOKENS;
   for (let length = enough * USUAL_CHARACTERS_PER_TOKEN; ; length *= 2) {
     const { ids } = tokenizer.encode(text.slice(0, length), { add_special_tokens: false });
-    // A vocabulary without an unknown token gives no id for what it lacks.
+    // A tokenizer without an unknown token gives undefined for text outside its vocabulary.
     if (ids.length >= enough || length >= Math.min(text.length, MAX_CHARACTERS))
       return ids.filter((id) => id !== undefined).slice(0, count);
   }
 }
 
-/** The special tokens around one text or two. The tokenizer adds them only to texts that it has not cut. */
+/**
+ * Puts the special tokens around one or two texts. The tokenizer cannot do this for token lists that we have truncated.
+ */
 export class Template {
   readonly specialTokens: number;
   readonly #slots: { id: number; type: number }[] = [];

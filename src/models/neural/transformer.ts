@@ -8,7 +8,7 @@ import { firstTokens, Template } from "./sequences.js";
 
 const DEFAULT_MAX_TOKENS = 256;
 const QUERY_TOKENS = 64;
-/** A second or two of work, which is all that an interruption loses. */
+/** This many texts take a second or two, so an interruption loses little work. */
 const TEXTS_PER_DELIVERY = 8;
 
 /** An embedder that runs a BERT-style model on this machine. */
@@ -55,10 +55,10 @@ export async function loadCrossEncoder(files: ModelFiles, run: Run): Promise<Rer
 
   return {
     async score(query, texts, run): Promise<number[]> {
-      const asked = firstTokens(tokenizer, query, Math.min(QUERY_TOKENS, Math.floor(room / 2)));
+      const queryTokens = firstTokens(tokenizer, query, Math.min(QUERY_TOKENS, Math.floor(room / 2)));
       const scores: number[] = [];
       for (const text of texts) {
-        const pair = template.fill(asked, firstTokens(tokenizer, text, room - asked.length));
+        const pair = template.fill(queryTokens, firstTokens(tokenizer, text, room - queryTokens.length));
         scores.push(...(await network.infer(pair, run)));
       }
       return scores;

@@ -6,10 +6,10 @@ export interface Item {
   tokens: number;
 }
 
-/** No server's limit for one text is below this, so a shorter one was rejected for another reason. */
+/** Every server accepts a text of this many tokens, so a shorter text was rejected for another reason. */
 const MIN_TEXT_LIMIT = 100;
 
-/** How much to send at once: the provider's documented limits, and what its rejections have taught. */
+/** How much to send at once: the provider's documented limits, and the limits learned from its rejections. */
 export class BatchLimits {
   readonly #max: BatchSize;
   readonly #learned: BatchSize[] = [];
@@ -25,23 +25,23 @@ export class BatchLimits {
     const tokens = tokensOf(batch);
     if (batch.length > this.#max.count || tokens > this.#max.tokens) return false;
     if (batch.some((item) => item.tokens >= this.#isolationThreshold)) return false;
-    // A rejection does not say whether the count or the tokens were at fault, so staying under either will do.
-    // If that guess is wrong, the next rejection narrows it.
+    // A rejection does not say whether the count or the tokens were too high, so a batch may stay under either. If that
+    // guess is wrong, the next rejection tightens the limit.
     return this.#learned.every((limit) => batch.length <= limit.count || tokens <= limit.tokens);
   }
 
-  /** The batch was too large, though no text in it was at fault. */
+  /** Records that a batch was too large, although each of its texts was accepted. */
   shrinkBelow(batch: readonly Item[]): void {
     this.#learned.push({ count: Math.ceil(batch.length / 2), tokens: tokensOf(batch) / 2 });
   }
 
-  /** The text had to be halved. Others as long go alone, so that they take no batch down with them. */
+  /** Records that a text had to be split. Texts as long are then sent alone, so that they cannot fail a whole batch. */
   isolateFrom({ tokens }: Item): void {
     if (tokens >= MIN_TEXT_LIMIT) this.#isolationThreshold = Math.min(this.#isolationThreshold, tokens);
   }
 }
 
-/** Cuts each batch only when it is asked for, by the limits as they are then. */
+/** Yields batches lazily, so that each respects the limits learned from the batches before it. */
 export function* batchesOf(
   texts: readonly string[],
   countTokens: (text: string) => number,

@@ -1,10 +1,10 @@
-import { isTrouble, RemoteError } from "../../remote/remote-error.js";
+import { isRemoteFailure, RemoteError } from "../../remote/remote-error.js";
 import type { Embedded } from "../model.js";
 import type { BatchLimits, Item } from "./batch-limits.js";
 import type { FlowControl } from "./flow-control.js";
 import { embedInPieces } from "./pieces.js";
 
-/** The parts of a batch that has used up its attempts get fewer. */
+/** The halves of a batch that has used up its attempts get only this many. */
 const FEWER_ATTEMPTS = 2;
 
 export interface BatchSenderDependencies {
@@ -14,9 +14,12 @@ export interface BatchSenderDependencies {
   deliver(done: Embedded[]): Promise<void>;
 }
 
-/** Sends batches, and narrows a failure down to the text that causes it. It throws only what ends the call. */
+/**
+ * Sends batches, and bisects a failed batch to find the text that causes the failure. It throws only errors that must
+ * end the whole `embedAll`.
+ */
 export class BatchSender {
-  /** Why some text has been left with neither a vector nor a refusal. */
+  /** The last failure that left a text with neither a vector nor a refusal. */
   lastFailure: RemoteError | undefined;
   readonly #suspects: Item[] = [];
 
@@ -26,7 +29,7 @@ export class BatchSender {
     return this.#suspects.length > 0;
   }
 
-  /** True if every text was taken as it is, in however many requests. */
+  /** Returns true if every text was accepted whole, however many requests that took. */
   async send(batch: Item[], attempts?: number): Promise<boolean> {
     try {
       if (!this.dependencies.limits.allows(batch)) return await this.#bisect(batch, attempts);
@@ -37,13 +40,16 @@ export class BatchSender {
     }
   }
 
-  /** A refusal is stored, so a flaky server must not cause one. Call this when nothing else is in flight. */
+  /**
+   * Retries the texts that seemed to crash the server. A refusal is stored permanently, so a flaky server must not
+   * cause one. Call this only when no other request is in flight.
+   */
   async retrySuspects(): Promise<void> {
     for (const item of this.#suspects.splice(0))
       await this.#retrySuspect(item).catch((error: unknown) => this.#postpone(error));
   }
 
-  /** The text has to fail both before and after the probe succeeds. */
+  /** A text is refused only if it fails both before and after a successful probe. */
   async #retrySuspect(item: Item, isProbed = false): Promise<void> {
     try {
       await this.#attemptOne(item, FEWER_ATTEMPTS);
@@ -77,8 +83,8 @@ export class BatchSender {
       await deliver([{ index: item.index, vector }]);
       return isWhole;
     } catch (error) {
-      if (!isTrouble(error, "rejected")) throw error;
-      // A server can start to reject everything halfway through, which is no fault of this text.
+      if (!isRemoteFailure(error, "rejected")) throw error;
+      // A server may have started to reject everything, so it is probed before the text is blamed.
       await flow.probe();
       await deliver([{ index: item.index, refusal: error.message }]);
       return false;
@@ -87,17 +93,17 @@ export class BatchSender {
 
   async #narrow(batch: Item[], error: unknown): Promise<boolean> {
     const { flow, limits } = this.dependencies;
-    if (isTrouble(error, "rejected")) {
+    if (isRemoteFailure(error, "rejected")) {
       if (!flow.hasAcceptedText) await flow.probe();
       const isClean = await this.#bisect(batch, undefined);
-      // One bad text says nothing about the size that the server takes.
+      // The limit shrinks only if no text was at fault, since a bad text says nothing about the batch size.
       if (isClean) limits.shrinkBelow(batch);
       return isClean;
     }
-    if (!isCrash(error) && !isTrouble(error, "malformed")) throw error;
+    if (!isCrash(error) && !isRemoteFailure(error, "malformed")) throw error;
     await flow.probe();
     if (batch.length > 1) {
-      // A server that answers only small batches properly would otherwise be paid for each large one too.
+      // If the server answers only small batches properly, each large batch would cost money for nothing.
       const isClean = (await this.#bisect(batch, FEWER_ATTEMPTS)) && !isCrash(error);
       if (isClean) limits.shrinkBelow(batch);
       return isClean;
@@ -114,7 +120,7 @@ export class BatchSender {
     return (await this.send(batch.slice(middle), attempts)) && first;
   }
 
-  /** Leaves the texts for another run, if the failure is one that may pass. */
+  /** After a transient failure, leaves the texts for a later run. Any other failure is thrown. */
   #postpone(error: unknown): void {
     if (!(error instanceof RemoteError) || !error.isTransient) throw error;
     this.lastFailure = error;
@@ -123,7 +129,7 @@ export class BatchSender {
   }
 }
 
-/** 502, 503 and 504 speak of the server's state, whereas a text can cause a 500. */
-function isCrash(error: unknown): error is RemoteError & { trouble: "server" } {
-  return isTrouble(error, "server") && error.reply.status === 500;
+/** A text can cause a 500, whereas 502, 503 and 504 describe the server's own state. */
+function isCrash(error: unknown): error is RemoteError & { kind: "server" } {
+  return isRemoteFailure(error, "server") && error.reply.status === 500;
 }

@@ -3,7 +3,7 @@ import type { Endpoint } from "../../remote/endpoint.js";
 import { malformed } from "../../remote/failures.js";
 import { plural } from "../../text/wording.js";
 
-/** A server that turns protocol buffers into JSON, as Gemini's does, leaves out a field that is 0. */
+/** A server that converts protocol buffers to JSON, as Gemini's does, omits a field whose value is 0. */
 export const resultIndex = z
   .int()
   .nullish()

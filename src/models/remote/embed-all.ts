@@ -14,20 +14,20 @@ export interface EmbeddingJob {
   take(done: Embedded[]): Promise<void>;
 }
 
-/** Keeps a few batches in flight. Whatever ends the call, nothing is sent or delivered afterwards. */
+/** Embeds the texts with a few batches in flight. Once the call has ended, nothing more is sent or delivered. */
 export async function embedAll(texts: readonly string[], run: Run, job: EmbeddingJob): Promise<void> {
   const { limits, countTokens } = job;
   const flow = new FlowControl(job.client, run.signal);
-  let left = texts.length;
-  let taken = Promise.resolve();
+  let remaining = texts.length;
+  let deliveries = Promise.resolve();
   const sender = new BatchSender({
     flow,
     limits,
     isTooLong: (text) => countTokens(text) > job.textTokens,
     deliver(done): Promise<void> {
-      left -= done.length;
-      taken = taken.then(() => job.take(done));
-      return taken;
+      remaining -= done.length;
+      deliveries = deliveries.then(() => job.take(done));
+      return deliveries;
     },
   });
 
@@ -37,8 +37,8 @@ export async function embedAll(texts: readonly string[], run: Run, job: Embeddin
     flow.stopped.throwIfAborted();
     await sender.retrySuspects();
   };
-  const follow = (): void => flow.stop(run.signal?.reason);
-  run.signal?.addEventListener("abort", follow);
+  const onAbort = (): void => flow.stop(run.signal?.reason);
+  run.signal?.addEventListener("abort", onAbort);
   try {
     for (const batch of batchesOf(texts, countTokens, limits)) {
       await run.pause();
@@ -54,11 +54,11 @@ export async function embedAll(texts: readonly string[], run: Run, job: Embeddin
     await drain();
   } finally {
     await Promise.all(inFlight);
-    run.signal?.removeEventListener("abort", follow);
+    run.signal?.removeEventListener("abort", onAbort);
   }
 
-  if (left === 0) return;
+  if (remaining === 0) return;
   const failure = sender.lastFailure;
-  const tally = `${formatNumber(left)} of ${plural(texts.length, "text")} could not be embedded.`;
+  const tally = `${formatNumber(remaining)} of ${plural(texts.length, "text")} could not be embedded.`;
   throw new ModelError(failure ? `${failure.message} ${tally}` : tally, failure?.hint ?? "Try again later.");
 }

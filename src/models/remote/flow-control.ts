@@ -1,4 +1,4 @@
-import { isTrouble, RemoteError } from "../../remote/remote-error.js";
+import { isRemoteFailure, RemoteError } from "../../remote/remote-error.js";
 import { type RetryPolicy, withRetries } from "../../remote/retry.js";
 import type { VectorClient } from "./vector-client.js";
 
@@ -8,7 +8,10 @@ const MAX_CONSECUTIVE_FAILURES = 3;
 const MAX_CONSECUTIVE_BAD_TEXTS = 16;
 const PROBE = "hello";
 
-/** Three batches of four attempts give up on a dead server in about 9 s. The three waits for a quota add up to over a minute. */
+/**
+ * With this policy a dead server is given up after about 9 s (three batches of four attempts). The waits for a quota
+ * add up to more than a minute, so that a per-minute quota renews.
+ */
 export const RETRIES: RetryPolicy = {
   attempts: 4,
   firstWaitMs: 400,
@@ -17,7 +20,7 @@ export const RETRIES: RetryPolicy = {
   patienceMs: 8_000,
 };
 
-/** The requests of one `embedAll`: how many may be in flight, and when to give up on the server. */
+/** Decides how many requests of one `embedAll` may be in flight, and when to give up on the server. */
 export class FlowControl {
   readonly #stop = new AbortController();
   #hasSucceeded = false;
@@ -45,7 +48,7 @@ export class FlowControl {
     return this.#stop.signal;
   }
 
-  /** Nothing more is sent. Requests in flight are paid for, so they may end. The first reason stands. */
+  /** Stops sending. Requests in flight are already paid for, so they may finish. Only the first reason is kept. */
   stop(reason: unknown): void {
     this.#stop.abort(reason);
   }
@@ -58,25 +61,25 @@ export class FlowControl {
     return vectors;
   }
 
-  /** Tells a fault of the texts from a fault of the server: throws if even a tiny text fails. */
+  /** Sends a tiny text to tell a fault of the texts from a fault of the server. Throws if even that fails. */
   async probe(): Promise<void> {
     try {
       await this.#request([PROBE], 2);
       this.#isProbed = true;
     } catch (error) {
-      if (!isTrouble(error, "rejected")) throw error;
+      if (!isRemoteFailure(error, "rejected")) throw error;
       throw new RemoteError("misconfigured", `${error.message} It rejects even one short word.`, error.hint);
     }
   }
 
-  /** A batch has used up its attempts. */
+  /** Records that a batch has used up its attempts. */
   noteFailure(error: RemoteError): void {
     // A timeout takes long, so a single timeout is enough when nothing else has come back meanwhile.
-    const isDead = error.trouble === "silent" && performance.now() - this.#lastSuccess > RETRIES.patienceMs;
+    const isDead = error.kind === "silent" && performance.now() - this.#lastSuccess > RETRIES.patienceMs;
     if (isDead || ++this.#failures >= MAX_CONSECUTIVE_FAILURES) this.stop(error);
   }
 
-  /** One text fails while the probe does not. If all do, the fault is the server's after all. */
+  /** Records that a text failed although the probe succeeded. If many do in a row, the server is at fault after all. */
   noteBadText(error: RemoteError): void {
     if (++this.#badTexts >= MAX_CONSECUTIVE_BAD_TEXTS) this.stop(error);
   }
@@ -86,7 +89,7 @@ export class FlowControl {
       try {
         return await this.client(texts, this.signal);
       } catch (error) {
-        if (isTrouble(error, "throttled")) this.#isThrottled = true;
+        if (isRemoteFailure(error, "throttled")) this.#isThrottled = true;
         throw error;
       }
     });

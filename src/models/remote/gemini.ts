@@ -21,7 +21,7 @@ const replySchema = z.object({ embeddings: z.array(z.object({ values: z.array(z.
 
 export function geminiEmbedder(model: string, settings: EmbeddingSettings): Embedder {
   const name = model.replace(/^models\//, "");
-  // The first model is told its task in a field. Later ones have no such field and read it from the text.
+  // `embedding-001` takes the task in a field. Later models read the task from a prefix of the text.
   const hasTaskType = name.endsWith("embedding-001");
   const dimensions = settings.dimensions ?? DEFAULT_DIMENSIONS;
   return remoteEmbedder(settings, (): Provider => {

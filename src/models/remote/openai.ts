@@ -21,7 +21,7 @@ export function openAiEmbedder(model: string, settings: EmbeddingSettings): Embe
     const { dimensions } = settings;
     return {
       endpoint,
-      // Another server may be a laptop, which has to finish a batch before the request times out.
+      // Any other server may be a laptop, which must finish a batch before the request times out.
       batch: url.origin === OPENAI.origin ? { count: 256, tokens: 100_000 } : { count: 32, tokens: 8_000 },
       textTokens: 7_000,
       dimensions,

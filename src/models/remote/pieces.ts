@@ -1,16 +1,16 @@
-import { isTrouble } from "../../remote/remote-error.js";
+import { isRemoteFailure } from "../../remote/remote-error.js";
 import { normalise } from "../model.js";
 
-/** A text that is rejected even in eighths is not rejected for its length. */
+/** If a text is rejected even in eighths, its length is not the reason. */
 const MAX_HALVINGS = 3;
 
 export interface Pieces {
   embed(text: string): Promise<Float32Array>;
-  /** Such a piece is halved without asking, which does not count against the limit. */
+  /** A text that is known to be too long is halved without a request. That does not count towards `MAX_HALVINGS`. */
   isTooLong(text: string): boolean;
 }
 
-/** Embeds one text, as the mean of its halves if need be. Throws the rejection of a piece that stays rejected. */
+/** Embeds a text, or if it is too long takes the mean of its halves. Throws if even a small piece is rejected. */
 export async function embedInPieces(text: string, pieces: Pieces, halvings = 0): Promise<Float32Array> {
   const halves = halve(text);
   const mean = async (depth: number): Promise<Float32Array> => {
@@ -22,12 +22,12 @@ export async function embedInPieces(text: string, pieces: Pieces, halvings = 0):
   try {
     return await pieces.embed(text);
   } catch (error) {
-    if (!isTrouble(error, "rejected") || halves.length === 0 || halvings >= MAX_HALVINGS) throw error;
+    if (!isRemoteFailure(error, "rejected") || halves.length === 0 || halvings >= MAX_HALVINGS) throw error;
     return mean(halvings + 1);
   }
 }
 
-/** Cuts between code points. A blank half is left out, as servers reject it. */
+/** Splits a text between two code points. A blank half is left out, because servers reject it. */
 function halve(text: string): string[] {
   const middle = text.length >> 1;
   const cut = (text.codePointAt(middle - 1) ?? 0) > 0xffff ? middle + 1 : middle;

@@ -1,4 +1,4 @@
-import { type Endpoint, isLoopback, variable } from "../../remote/endpoint.js";
+import { type Endpoint, isLoopback, readEnv } from "../../remote/endpoint.js";
 import { ModelError } from "../model.js";
 
 export type Role = "query" | "document";
@@ -8,7 +8,10 @@ export interface BatchSize {
   tokens: number;
 }
 
-/** What sets one embedding API apart from another. Tokens are o200k's, so the limits leave a margin. */
+/**
+ * What differs between embedding APIs. Tokens are counted with o200k, not the model's tokenizer, so the limits leave a
+ * margin.
+ */
 export interface Provider {
   endpoint: Endpoint;
   batch: BatchSize;
@@ -16,7 +19,7 @@ export interface Provider {
   textTokens: number;
   dimensions: number | undefined;
   request(texts: readonly string[], role: Role): unknown;
-  /** The reply's vectors in the order of the texts. Throws if it is malformed. */
+  /** Returns the reply's vectors in the order of the texts. Throws if the reply is malformed. */
   vectors(reply: unknown, count: number): number[][];
 }
 
@@ -28,13 +31,13 @@ export interface Vendor {
 
 const OWN_KEY = "REPOBRIEF_EMBEDDER_KEY";
 
-/** A vendor's variable was set for other programs too, so its key never goes to somebody else's server. */
+/** A vendor's key variable is shared with other programs, so its key is sent only to that vendor or to loopback. */
 export function embedderEndpoint(url: URL, { origin, keyVariables, keyHeader }: Vendor): Endpoint {
   const isVendor = url.origin === origin;
   const source = [OWN_KEY, ...(isVendor || isLoopback(url) ? keyVariables : [])].find((name) =>
-    variable(name),
+    readEnv(name),
   );
-  const value = source && variable(source);
+  const value = source && readEnv(source);
   if (isVendor && !value)
     throw new ModelError(`The embedder at ${origin} needs a key.`, `Set ${keyVariables[0]} or ${OWN_KEY}.`);
   return {

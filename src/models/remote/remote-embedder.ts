@@ -1,12 +1,12 @@
 import type { EmbeddingSettings } from "../../config/model-settings.js";
 import { QUICK_RETRIES, withRetries } from "../../remote/retry.js";
-import { within } from "../../remote/waiting.js";
+import { withDeadline } from "../../remote/waiting.js";
 import { loadTokenizer } from "../../tokens/tokenizer.js";
 import type { Embedder } from "../model.js";
+import { withModelErrors } from "../model.js";
 import { BatchLimits } from "./batch-limits.js";
 import { embedAll } from "./embed-all.js";
 import { RETRIES } from "./flow-control.js";
-import { withModelErrors } from "./model-errors.js";
 import { embedInPieces } from "./pieces.js";
 import type { Provider } from "./provider.js";
 import { vectorClient } from "./vector-client.js";
@@ -16,7 +16,7 @@ const QUERY_MS = 5_000;
 export const PROBE_TEXT =
   "def parse_invoice(path): # Reads a customer's order, and retries when the network fails.";
 
-/** `describe` is called at each use, so a missing key fails the use and not the set-up. */
+/** `describe` is called on each use, so that a missing key fails the use rather than the set-up. */
 export function remoteEmbedder(settings: EmbeddingSettings, describe: () => Provider): Embedder {
   let limits: BatchLimits | undefined;
   return {
@@ -25,7 +25,7 @@ export function remoteEmbedder(settings: EmbeddingSettings, describe: () => Prov
       withModelErrors(() => {
         const provider = describe();
         const client = vectorClient(provider, settings, "query");
-        return within(provider.endpoint, QUERY_MS, run.signal, (signal) => {
+        return withDeadline(provider.endpoint, QUERY_MS, run.signal, (signal) => {
           const embed = async (text: string): Promise<Float32Array> =>
             (await withRetries(QUICK_RETRIES, signal, () => client([text], signal)))[0] as Float32Array;
           // Loading a tokenizer would take longer than the request, so the server judges the length.
@@ -39,7 +39,7 @@ export function remoteEmbedder(settings: EmbeddingSettings, describe: () => Prov
         const ask = (signal: AbortSignal | undefined): Promise<Float32Array[]> =>
           withRetries(isUrgent ? QUICK_RETRIES : RETRIES, signal, () => client([PROBE_TEXT], signal));
         const [vector] = await (isUrgent
-          ? within(provider.endpoint, QUERY_MS, run.signal, ask)
+          ? withDeadline(provider.endpoint, QUERY_MS, run.signal, ask)
           : ask(run.signal));
         return vector as Float32Array;
       }),
@@ -53,7 +53,7 @@ export function remoteEmbedder(settings: EmbeddingSettings, describe: () => Prov
         await embedAll(texts, run, {
           client: vectorClient(provider, settings, "document"),
           limits,
-          // Halving cannot make up for a huge prefix, and must not go on trying to.
+          // Halving a text cannot make up for a huge prefix, so the limit always leaves room beyond the prefix.
           textTokens: Math.max(provider.textTokens, 2 * prefixTokens),
           countTokens: (text) => prefixTokens + tokenizer.count(text),
           take,

@@ -1,34 +1,35 @@
 import * as z from "zod";
 import type { RerankingSettings } from "../../config/model-settings.js";
 import { maxOf } from "../../core/collections.js";
-import { type Endpoint, httpUrl, variable } from "../../remote/endpoint.js";
+import { type Endpoint, httpUrl, readEnv } from "../../remote/endpoint.js";
 import { malformed } from "../../remote/failures.js";
 import { postJson } from "../../remote/http.js";
-import { isTrouble } from "../../remote/remote-error.js";
+import { isRemoteFailure } from "../../remote/remote-error.js";
 import { QUICK_RETRIES, withRetries } from "../../remote/retry.js";
-import { within } from "../../remote/waiting.js";
+import { withDeadline } from "../../remote/waiting.js";
 import { redactSecrets } from "../../secrets/secrets.js";
 import { leading } from "../../text/truncation.js";
-import { ModelError, type Reranker } from "../model.js";
+import { ModelError, type Reranker, withModelErrors } from "../model.js";
 import { byIndex, resultIndex } from "./by-index.js";
-import { withModelErrors } from "./model-errors.js";
 
 const TIMEOUT_MS = 30_000;
 /** Keeps the log-odds of 0 and 1 finite. */
 const MIN_PROBABILITY = 1e-9;
-/** A text of so few characters was rejected for another reason. */
+/** If texts this short are rejected, their length is not the reason. */
 const MIN_CUT_LENGTH = 200;
 
-interface Question {
+interface RerankRequest {
   model: string;
   query: string;
   documents: string[];
 }
 
-/** A request's body in the common shape, and in that of Text Embeddings Inference. Strict servers refuse a mix. */
+/**
+ * The request body in the common format, and in that of Text Embeddings Inference. Strict servers refuse a mix of both.
+ */
 const BODIES = {
-  common: (question: Question): object => question,
-  tei: ({ query, documents }: Question): object => ({ query, texts: documents, truncate: true }),
+  common: (request: RerankRequest): object => request,
+  tei: ({ query, documents }: RerankRequest): object => ({ query, texts: documents, truncate: true }),
 };
 
 const results = z.array(
@@ -45,15 +46,15 @@ const replySchema = z.union([
   results,
 ]);
 
-/** Any server with `POST /rerank`. */
+/** A client for any server with `POST /rerank`. */
 export function httpReranker(model: string, settings: RerankingSettings): Reranker {
   return {
     score: (query, texts, run) =>
       withModelErrors(async () => {
         const endpoint = rerankerEndpoint(model, settings.url);
         if (texts.length === 0) return [];
-        const scores = await within(endpoint, TIMEOUT_MS, run.signal, (signal) =>
-          ask(endpoint, { model, query: sendable(query), documents: texts.map(sendable) }, signal),
+        const scores = await withDeadline(endpoint, TIMEOUT_MS, run.signal, (signal) =>
+          requestScores(endpoint, { model, query: sendable(query), documents: texts.map(sendable) }, signal),
         );
         // Hosted rerankers give probabilities, and llama.cpp gives log-odds already.
         return scores.every((score) => score >= 0 && score <= 1) ? scores.map(logOdds) : scores;
@@ -61,15 +62,15 @@ export function httpReranker(model: string, settings: RerankingSettings): Rerank
   };
 }
 
-/** Some servers reject a pair that is too long for their model, where others cut it. So we cut, and ask again. */
-async function ask(
+/** Some servers reject a pair that is too long for their model. The texts are then halved and sent again. */
+async function requestScores(
   endpoint: Endpoint,
-  question: Question,
+  request: RerankRequest,
   signal: AbortSignal,
   shape: keyof typeof BODIES = "common",
 ): Promise<number[]> {
-  const { model, query, documents } = question;
-  const body = BODIES[shape](question);
+  const { model, query, documents } = request;
+  const body = BODIES[shape](request);
   try {
     return await withRetries(QUICK_RETRIES, signal, async () => {
       const found = replySchema.safeParse(await postJson(endpoint, body, TIMEOUT_MS, signal)).data;
@@ -77,14 +78,19 @@ async function ask(
       return byIndex(endpoint, found, documents.length).map(({ score }) => score);
     });
   } catch (error) {
-    // Text Embeddings Inference answers 422, and names the field that it misses.
+    // Text Embeddings Inference answers the common format with 422, and names the missing field.
     const wantsTexts =
-      isTrouble(error, "rejected") && error.reply.status === 422 && /\btexts\b/.test(error.message);
-    if (wantsTexts && shape === "common") return ask(endpoint, question, signal, "tei");
+      isRemoteFailure(error, "rejected") && error.reply.status === 422 && /\btexts\b/.test(error.message);
+    if (wantsTexts && shape === "common") return requestScores(endpoint, request, signal, "tei");
     const half = Math.floor(maxOf([query, ...documents].map(({ length }) => length)) / 2);
-    if (!isTrouble(error, "rejected") || half < MIN_CUT_LENGTH) throw error;
+    if (!isRemoteFailure(error, "rejected") || half < MIN_CUT_LENGTH) throw error;
     const cut = (text: string): string => leading(text, half);
-    return ask(endpoint, { model, query: cut(query), documents: documents.map(cut) }, signal, shape);
+    return requestScores(
+      endpoint,
+      { model, query: cut(query), documents: documents.map(cut) },
+      signal,
+      shape,
+    );
   }
 }
 
@@ -96,7 +102,7 @@ function rerankerEndpoint(model: string, base: string | undefined): Endpoint {
   const url = httpUrl(base, "The reranker's URL");
   const path = url.pathname.replace(/\/+$/, "");
   url.pathname = /\/rerank(ing)?$/.test(path) ? path : `${path}/rerank`;
-  const value = variable("REPOBRIEF_RERANKER_KEY");
+  const value = readEnv("REPOBRIEF_RERANKER_KEY");
   return {
     name: "The reranker",
     url,

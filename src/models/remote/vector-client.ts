@@ -7,10 +7,10 @@ import type { Provider, Role } from "./provider.js";
 /** The timeout is generous, because a local server may first have to load its model, and then run it on a CPU. */
 const TIMEOUT_MS = 120_000;
 
-/** Makes one request, and returns a vector of length 1 for every text or throws. */
+/** Makes one request. Returns a unit vector for every text, or throws. */
 export type VectorClient = (texts: readonly string[], signal?: AbortSignal) => Promise<Float32Array[]>;
 
-/** Without a configured size, the first good reply sets the size for the rest. */
+/** If no dimensions are configured, the first valid reply sets them for later replies. */
 export function vectorClient(provider: Provider, settings: EmbeddingSettings, role: Role): VectorClient {
   const { endpoint } = provider;
   const prefix = role === "query" ? settings.queryPrefix : settings.documentPrefix;

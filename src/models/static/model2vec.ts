@@ -44,12 +44,15 @@ export async function loadModel2Vec(files: ModelFiles, run: Run): Promise<(text:
     for (const id of ids.filter((each) => each !== undefined && each !== unknown).slice(0, maxTokens))
       addRow(sum, mapping?.[id] ?? id, weights?.[id] ?? 1);
     if (!sum.every(Number.isFinite)) throw unusable(files, "it holds values that are not numbers");
-    // This also cancels the mean's divisor, and the one scale of an 8-bit table.
+    // Normalising also does the mean's division, and cancels the single scale of an 8-bit table.
     return normalise(sum);
   };
 }
 
-/** Reads rows from the file's own bytes: as floats, a table would take up to four times the memory. */
+/**
+ * Rows are read from the file's own bytes, because converting the table to floats would take up to four times the
+ * memory.
+ */
 function rowAdder(table: Tensor, width: number): AddRow {
   const { type } = table;
   // A typed array must start at a multiple of its element's size, which a file need not respect.

@@ -19,11 +19,11 @@ export interface TableLayout {
   dimensions: number;
 }
 
-/** What is known of a table without reading it. */
+/** What a process needs to use a table without reading all of it. */
 export interface PreparedTable {
   layout: TableLayout;
   centre: Float32Array;
-  /** One for each row, so that a process checks only the rows that it reads. */
+  /** A checksum for each row, so that a process checks only the rows that it reads. */
   checksums: Uint32Array;
 }
 
@@ -32,9 +32,9 @@ const WEIGHT_FILES = ["onnx/model_quantized.onnx", "model.safetensors", "onnx/mo
 const TABLE_NAME = /word_embeddings\.weight(_quantized)?$/;
 const SAMPLED_ROWS = 2000;
 
-/** No word has a bracket, so no word contains such a token. */
+/** An identifier's words have no brackets, so they never contain a token such as `[UNK]`. */
 const bracketed = z.string().startsWith("[");
-/** The tokenizers whose ids `wordPieces` gives exactly. */
+/** Matches the tokenizers for which `wordPieces` gives exactly the library's ids. */
 const uncasedBert = z.object({
   added_tokens: z.array(z.object({ content: bracketed })),
   normalizer: z.object({
@@ -52,7 +52,7 @@ const uncasedBert = z.object({
   }),
 });
 
-/** Reads a model's files whole. The result writes all that later processes need to know of them. */
+/** Reads a model's files in full. Returns a function that writes everything that later processes need from them. */
 export async function prepareWords(files: ModelFiles, run: Run): Promise<(writer: BlockWriter) => void> {
   const { model, definition } = await readTokenizer(files, run);
   const { layout, centre, checksums } = await findTable(files, run);

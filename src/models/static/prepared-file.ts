@@ -8,14 +8,14 @@ import { sha256 } from "../../core/sha256.js";
 import { HubCache } from "../files/hub-cache.js";
 import type { ModelFiles } from "../files/model-files.js";
 
-/** Raise it with any change to what `prepareWords` writes. */
+/** Raise this number with any change to what `prepareWords` writes. */
 const FORMAT = 2;
 
 function pathOf({ name }: ModelFiles, folder: string): string {
   return join(folder, `${sha256(name).slice(0, 16)}.bin`);
 }
 
-/** Has the next load read the model's files whole, which also fetches a damaged one again. */
+/** Makes the next load read the model's files in full, which also downloads a damaged file again. */
 export function discardPrepared(files: ModelFiles, folder: string): void {
   rmSync(pathOf(files, folder), { force: true });
 }
@@ -41,7 +41,7 @@ export async function readPrepared<T>(
   const { prepareWords } = await import("./prepare-words.js");
   const fill = await prepareWords(files, run);
   const prepared = blocksInMemory((writer) => {
-    // A model that was never fetched has a revision only now.
+    // A model that was downloaded just now had no revision before.
     writer.add("source", `${FORMAT} ${revision ?? files.revision()}`);
     fill(writer);
   });

@@ -5,7 +5,7 @@ export interface StaticModel {
   close?(): void;
 }
 
-/** Searches compare their queries with the same file names again and again. */
+/** Searches embed the same file names repeatedly, so short texts are cached. */
 const MAX_CACHED_TEXTS = 3000;
 const MAX_CACHED_LENGTH = 100;
 

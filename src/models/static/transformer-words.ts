@@ -1,4 +1,3 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { DamagedIndexError } from "../../core/blocks.js";
 import { messageOf } from "../../core/errors.js";
@@ -9,6 +8,7 @@ import { bytesPerValue, numbersOf } from "../files/tensor.js";
 import { readTokenizer } from "../files/tokenizer-file.js";
 import type { PreparedTable, TableLayout } from "./prepare-words.js";
 import { discardPrepared, readPrepared } from "./prepared-file.js";
+import { WeightsFile } from "./weights-file.js";
 import { type Part, WordBag } from "./word-bag.js";
 import { wordPieces } from "./word-pieces.js";
 import type { Rows } from "./word-table.js";
@@ -16,11 +16,11 @@ import type { Rows } from "./word-table.js";
 interface WordTokenizer {
   /** The ids of a word's tokens, without the unknown token. */
   idsOf(word: string): number[];
-  /** The id of "the", or -1. It is the commonest word, and only markers and single characters come before it. */
+  /** The id of "the", or -1. It is the commonest word, and only special tokens and single characters come before it. */
   firstWord: number;
 }
 
-/** A word at this place in the vocabulary, which lists the common ones first, counts half. */
+/** The vocabulary lists common words first. A word at this rank gets half the weight of a rare word. */
 const HALF_WEIGHT_RANK = 100;
 /** These words are rare in English, and everywhere in code. */
 const SYNTAX = new Set(
@@ -30,12 +30,14 @@ const SYNTAX = new Set(
   ),
 );
 const SYNTAX_WEIGHT = 0.15;
-/** A word that the vocabulary has only in pieces is often jargon, whose pieces mean something else. */
+/**
+ * A word that the vocabulary has only in pieces is often jargon, whose pieces mean something else, so it weighs less.
+ */
 const SUBWORD_WEIGHT = 0.7;
 
 /**
- * A bag of words over the first layer of a transformer. What is slow to learn from the model's files is kept in
- * `preparedFolder`. After `onDamage`, load the model again.
+ * Loads a bag of words over a transformer's embedding table. What is slow to compute from the model's files is cached
+ * in `preparedFolder`. After `onDamage` is called, the caller must load the model again.
  */
 export async function loadTransformerWords(
   files: ModelFiles,
@@ -69,7 +71,7 @@ function partOf({ idsOf, firstWord }: WordTokenizer, word: string): Part {
   return { ids, weights: ids.map(() => weight) };
 }
 
-/** `onDamage` is called before a damaged row ends the request. */
+/** Opens the table's rows. A damaged row calls `onDamage`, and then throws. */
 function openRows(
   files: ModelFiles,
   path: string,
@@ -84,14 +86,14 @@ function openRows(
     }
   };
   const raw = new Uint8Array(layout.dimensions * bytesPerValue(layout.type));
-  let descriptor = orUnusable(() => openSync(path, "r"));
+  const source = orUnusable(() => new WeightsFile(path));
   return {
     count: layout.rows,
     dimensions: layout.dimensions,
     centre,
     read(id): ArrayLike<number> {
       orUnusable(() => {
-        if (readSync(descriptor, raw, 0, raw.length, layout.offset + id * raw.length) < raw.length)
+        if (source.read(layout.offset + id * raw.length, raw.length, raw).length < raw.length)
           throw new Error("it is cut short");
       });
       if (crc32(raw) === checksums[id]) return numbersOf(layout.type, raw);
@@ -99,10 +101,7 @@ function openRows(
       throw new DamagedIndexError(path);
     },
     unusable: (cause) => unusable(files, cause),
-    close(): void {
-      if (descriptor >= 0) closeSync(descriptor);
-      descriptor = -1;
-    },
+    close: () => source.close(),
   };
 }
 

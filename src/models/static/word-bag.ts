@@ -3,23 +3,23 @@ import { WordTally } from "../../text/word-tally.js";
 import { NOT_ASCII } from "./word-pieces.js";
 import { type Rows, WordTable } from "./word-table.js";
 
-/** Part of the name under which vectors are stored. Raise it with any change to the vector that a text gets. */
+/** Stored vectors are keyed by this version. Raise it with any change to the vector that a text gets. */
 export const WORD_BAG_VERSION = 1;
 
 const MAX_WORD_LENGTH = 64;
 const MAX_CACHED_PARTS = 250_000;
 const DIGITS_OR_LETTER = /^(\d+|\w)$/;
-/** A shorter slice of a string is a copy already. */
+/** V8 copies a substring that is shorter than this, rather than pointing into the original. */
 const MIN_SLICE_LENGTH = 13;
 
 /** One plain word, such as `header` in `siteHeader`. */
 export interface Part {
-  /** Its tokens, and the weight of each. */
+  /** The word's token ids. `weights` has a weight for each. */
   ids: readonly number[];
   weights: readonly number[];
 }
 
-/** The plain words of an identifier, in lower case. */
+/** Splits an identifier into its plain words, in lower case. */
 export function plainWordsOf(word: string): string[] {
   if (word.length > MAX_WORD_LENGTH) return [];
   return partsOfWord(word).flatMap((part) => (DIGITS_OR_LETTER.test(part) ? [] : part.toLowerCase()));
@@ -28,7 +28,7 @@ export function plainWordsOf(word: string): string[] {
 /** Embeds a text as the weighted sum of its words' rows, with identifiers split into words. */
 export class WordBag {
   #tally: WordTally | undefined;
-  /** The tally's items, and by name their indexes. */
+  /** The tally counts indexes into `#parts`, and `#indexes` maps each word to its index. */
   readonly #parts: Part[] = [];
   readonly #indexes = new Map<string, number>();
   readonly #table: WordTable;
@@ -56,7 +56,10 @@ export class WordBag {
     this.rows.close();
   }
 
-  /** Adds what `#addText` would. A search embeds hundreds of file names, for which a tally costs more than it saves. */
+  /**
+   * A shortcut for `#addText` with the same result. A search embeds hundreds of file names, which are too short for a
+   * tally to pay off.
+   */
   #addName(name: string): void {
     const indexes = this.#partsOf(name);
     for (let at = 0; at < indexes.length; at++) {
@@ -88,7 +91,7 @@ export class WordBag {
   }
 
   #learn(slice: string): number {
-    // A slice would keep the whole of its file alive.
+    // The word is copied, because a slice would keep its whole file's text in memory.
     const name = slice.length < MIN_SLICE_LENGTH ? slice : Buffer.from(slice).toString();
     this.#indexes.set(name, this.#parts.length);
     return this.#parts.push(this.partOf(name)) - 1;

@@ -7,14 +7,16 @@ export const NOT_ASCII = /[\u0080-\uffff]/;
 const IDEOGRAPH = /([\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff])/;
 
 /**
- * The ids that an uncased BERT tokenizer gives one lower-case word, without the unknown token. A word has only
- * letters, marks and digits, so the library's cleaning and its splitting at punctuation have nothing to do.
+ * Returns the ids that an uncased BERT tokenizer gives one lower-case word, without the unknown token. A word has only
+ * letters, marks and digits, so the library's cleaning and its splitting at punctuation are not needed.
  */
 export function wordPieces(vocabulary: StringTable, word: string): number[] {
   if (!NOT_ASCII.test(word)) return longestPieces(vocabulary, word);
-  return word
-    .split(IDEOGRAPH)
-    .flatMap((part) => longestPieces(vocabulary, part.normalize("NFD").replace(/\p{Mn}/gu, "")));
+  return word.split(IDEOGRAPH).flatMap((part) => longestPieces(vocabulary, stripAccents(part)));
+}
+
+export function stripAccents(word: string): string {
+  return word.normalize("NFD").replace(/\p{Mn}/gu, "");
 }
 
 /** Takes the longest known piece each time. A word that cannot be covered is unknown as a whole. */

@@ -4,11 +4,11 @@ import { growTo, instantiate, type WasmMemory } from "../../core/wasm.js";
 export interface Rows {
   count: number;
   dimensions: number;
-  /** What is taken off each row, unless they are centred already. */
+  /** The vector to subtract from each row. It is absent if the rows are already centred. */
   centre?: Float32Array;
   /** The result is valid until the next call. */
   read(id: number): ArrayLike<number>;
-  /** The error for a table that cannot be used. */
+  /** Creates the error to throw if the table cannot be used. */
   unusable(cause: string): Error;
   close(): void;
 }
@@ -19,7 +19,7 @@ interface Kernel {
   normalise(row: number, bytes: number): number;
 }
 
-/** Indexing meets most of a vocabulary, and WebAssembly never gives memory back. */
+/** The cache is bounded, because indexing meets most of a vocabulary and WebAssembly never releases memory. */
 const MAX_CACHED_ROWS = 8192;
 
 /**
@@ -27,18 +27,18 @@ const MAX_CACHED_ROWS = 8192;
  * undoes the offset and scale of a quantised table.
  */
 export class WordTable {
-  /** The kernel's memory has the total, the centre, and then the cached rows. */
+  /** The kernel's memory holds the total, then the centre, and then the cached rows. */
   readonly #kernel = instantiate<Kernel>("models/static/row-math");
   readonly #floats: Float32Array;
   readonly #rowBytes: number;
-  /** By token id, where its row starts in that memory, or 0. */
+  /** For each token id, the offset of its row in the kernel's memory, or 0 if the row is not cached. */
   readonly #starts: Int32Array;
   #cachedRows = 0;
 
   constructor(private readonly rows: Rows) {
     this.#starts = new Int32Array(rows.count);
     this.#rowBytes = Math.ceil(rows.dimensions / 4) * 16;
-    // Pages cost nothing until they are written.
+    // The memory is reserved up front, since pages cost nothing until they are written.
     growTo(this.#kernel.memory, (2 + Math.min(rows.count, MAX_CACHED_ROWS)) * this.#rowBytes);
     this.#floats = new Float32Array(this.#kernel.memory.buffer);
     this.#floats.set(rows.centre ?? [], this.#rowBytes / 4);
@@ -53,7 +53,7 @@ export class WordTable {
     this.#floats.fill(0, 0, this.#rowBytes / 4);
   }
 
-  /** The total, scaled to length 1. */
+  /** Returns the total, scaled to length 1. */
   total(): Float32Array {
     if (!Number.isFinite(this.#kernel.normalise(0, this.#rowBytes)))
       throw this.rows.unusable("it holds values that are not numbers");

@@ -1,11 +1,16 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import type { Run } from "../../core/run.js";
-import type { Fingerprint } from "./hub-pins.js";
+
+/** A file's expected size and hash. As in the hub's ETags, 64 hex digits are SHA-256, and 40 are a git blob id. */
+export interface Fingerprint {
+  size: number;
+  hash: string;
+}
 
 const READ_BYTES = 1024 * 1024;
 
-/** The file's hash, of the same kind as `like.hash`, or else SHA-256. */
+/** Hashes a file with the same algorithm as `like.hash`, or with SHA-256 if there is none. */
 export async function hashFile(
   path: string,
   like: Pick<Fingerprint, "size"> & Partial<Fingerprint>,

@@ -4,7 +4,7 @@ import { RepobriefError } from "../core/errors.js";
 import { isRemoteFailure } from "../remote/remote-error.js";
 import { backoffMs } from "../remote/retry.js";
 import { wait } from "../remote/waiting.js";
-import { asLines, type Cluster } from "./cluster.js";
+import { type Cluster, toNdjson } from "./cluster.js";
 import type { DocumentRef } from "./documents.js";
 
 /** One item of a bulk request. */
@@ -14,7 +14,7 @@ export interface Action {
   lines: string;
 }
 
-/** Half of what the smallest hosted clusters take. */
+/** This is half of the request size that the smallest hosted clusters accept. */
 const REQUEST_BYTES = 5 * 1024 * 1024;
 
 const outcome = z.object({
@@ -26,12 +26,12 @@ const item = z.union([
   z.object({ delete: outcome }).transform((each) => each.delete),
 ]);
 
-export function writing({ repo, id }: DocumentRef, label: string, fields: object): Action {
-  return { label, lines: asLines([{ index: { _id: id, routing: repo } }, { id, repo, ...fields }]) };
+export function indexAction({ repo, id }: DocumentRef, label: string, fields: object): Action {
+  return { label, lines: toNdjson([{ index: { _id: id, routing: repo } }, { id, repo, ...fields }]) };
 }
 
-export function deleting({ repo, id }: DocumentRef): Action {
-  return { label: "the deletion of an old file", lines: asLines([{ delete: { _id: id, routing: repo } }]) };
+export function deleteAction({ repo, id }: DocumentRef): Action {
+  return { label: "the deletion of an old file", lines: toNdjson([{ delete: { _id: id, routing: repo } }]) };
 }
 
 /** Resolves once the cluster has accepted every item. Returns the items that are too large for the cluster. */
@@ -44,7 +44,7 @@ export async function sendAll(cluster: Cluster, actions: readonly Action[]): Pro
 
 async function sendOrSplit(cluster: Cluster, actions: readonly Action[]): Promise<readonly Action[]> {
   try {
-    await sendUntilTaken(cluster, actions);
+    await sendWithRetries(cluster, actions);
     return [];
   } catch (error) {
     if (
@@ -65,21 +65,21 @@ async function sendOrSplit(cluster: Cluster, actions: readonly Action[]): Promis
 }
 
 /** A bulk request succeeds even when its items fail. Items with a transient failure are retried with backoff. */
-async function sendUntilTaken(cluster: Cluster, actions: readonly Action[]): Promise<void> {
+async function sendWithRetries(cluster: Cluster, actions: readonly Action[]): Promise<void> {
   const { attempts } = cluster.policy;
   let pending = actions;
   for (let failures = 0; pending.length > 0; ) {
     const { items } = await cluster.call({
-      // Without `require_alias`, a deleted index would be made again with no mapping.
+      // Without `require_alias`, writing to a deleted index would recreate it with no mapping.
       path: `/${cluster.files}/_bulk?require_alias=true&filter_path=items.*.status,items.*.error`,
       body: pending.map(({ lines }) => lines).join(""),
       reply: z.object({ items: z.array(item).length(pending.length) }),
     });
     const refused = pending.flatMap((action, at) => {
       const { status, error } = items[at] as z.output<typeof outcome>;
-      // A document that is already deleted gives 404, and no error.
-      const isTaken = !error && (status < 300 || status === 404);
-      return isTaken
+      // Deleting a document that is already gone gives a 404 without an error.
+      const isAccepted = !error && (status < 300 || status === 404);
+      return isAccepted
         ? []
         : {
             action,

@@ -6,23 +6,23 @@ import { tryGit } from "../workspace/git/run-git.js";
 import type { Cluster } from "./cluster.js";
 import { type Head, listHeads } from "./heads.js";
 
-/** What tells which of the team's repositories a workspace is. */
+/** The facts that identify a workspace among the team's repositories. */
 export interface Checkout {
   root: string;
-  /** The workspace, from the top of its repository. */
+  /** The workspace's path from the top of its repository. */
   folder: string;
-  /** For each remote, `origin` first, a hash that is the same however the address is spelt. */
+  /** A hash of each remote's normalised address, with `origin` first. */
   origins: string[];
-  /** The default name for a push: `acme/api`. */
+  /** The default name for a push, such as `acme/api`. */
   usualName?: string;
 }
 
 /** `https://token@host:443/acme/api.git` and `git@host:acme/api` both give `host` and `acme/api`. */
-const ADDRESS =
+const CLONE_URL =
   /^(?:[a-z+]+:\/\/(?:.*@)?([^/:]+)(?::\d+)?\/|(?:[^/@]*@)?([^/:]{2,}):(?!\/\/)\/?)(.+?)(?:\.git)?\/*$/i;
 const COMMITS_COMPARED = 1000;
 
-/** Undefined outside git. */
+/** Returns undefined if the workspace is not in a git repository. */
 export async function readCheckout(root: string): Promise<Checkout | undefined> {
   const top = findTop(root);
   if (top === undefined) return undefined;
@@ -30,7 +30,7 @@ export async function readCheckout(root: string): Promise<Checkout | undefined> 
   const addresses = (await readRemotes(root))
     .sort((a, b) => Number(b.name === "origin") - Number(a.name === "origin"))
     .flatMap(({ url }) => {
-      const [, host, sshHost, path] = ADDRESS.exec(url) ?? [];
+      const [, host, sshHost, path] = CLONE_URL.exec(url) ?? [];
       return path ? { host: host ?? sshHost, path } : [];
     });
   return {
@@ -42,8 +42,9 @@ export async function readCheckout(root: string): Promise<Checkout | undefined> 
 }
 
 /**
- * The pushed repositories that share files with the workspace. They have one of its remotes or, where either side has
- * none, a commit that leads to its own. Two with different remotes may only have started from one template.
+ * Finds the pushed repositories that overlap the workspace, nearest commit first. A repository matches by a remote or,
+ * if either side has no remote, by a commit in the workspace's history. A shared commit is not enough when the remotes
+ * differ, since both may have started from one template.
  */
 export async function headsOf(cluster: Cluster, { root, folder, origins }: Checkout): Promise<Head[]> {
   const { stdout } = await tryGit(root, ["rev-list", `--max-count=${COMMITS_COMPARED}`, "HEAD", "--"]);

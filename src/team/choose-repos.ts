@@ -12,13 +12,13 @@ import {
   type Question,
 } from "./question.js";
 
-/** How many repositories one answer draws on, besides the workspace's and those whose files are named. */
+/** The most repositories that one answer draws on, besides the workspace's own and those whose files are named. */
 export const MAX_REPOS = 12;
 const MAX_QUOTES = 3;
-/** Many of the nearest files are in one repository. */
+/** Many of the nearest files share a repository, so the vector search looks at this many. */
 const NEAREST = 50;
 
-/** The repositories with the best files for the question, from `among` or from all. */
+/** Chooses the repositories with the best files for the question, from `among` or by default from all. */
 export async function chooseRepos(
   cluster: Cluster,
   layout: Layout,
@@ -45,7 +45,7 @@ export async function chooseRepos(
   return [...new Set(interleave(found.map(({ hits }) => hits.map(({ repo }) => repo))))].slice(0, MAX_REPOS);
 }
 
-/** The first of each list, then the second of each, and so on. */
+/** Takes the first item of each list, then the second of each, and so on. */
 export function interleave<T>(lists: readonly (readonly T[])[]): T[] {
   return lists
     .flatMap((list) => list.map((item, rank) => ({ item, rank })))

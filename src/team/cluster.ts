@@ -10,23 +10,26 @@ import { type RetryPolicy, withRetries } from "../remote/retry.js";
 import type { PartialFailure } from "./partial-failures.js";
 import type { TeamSettings } from "./settings.js";
 
-/** Both policies outlast the election of a new cluster manager. Nobody waits for a push, so writes also outlast a busy spell. */
+/**
+ * Both policies outlast the election of a new cluster manager. Writes also outlast a busy period, since no user waits
+ * for a push.
+ */
 export const RETRY_POLICIES = {
   reading: { attempts: 7, firstWaitMs: 150, longestWaitMs: 5_000, patienceMs: 700, timeoutMs: 15_000 },
   writing: { attempts: 10, firstWaitMs: 250, longestWaitMs: 60_000, patienceMs: 5_000, timeoutMs: 120_000 },
 } satisfies Record<string, RetryPolicy & { timeoutMs: number }>;
 
-/** How many calls one request has in flight. */
-export const CALLS_AT_ONCE = 6;
+/** The most calls that one request has in flight. */
+export const MAX_CONCURRENT_CALLS = 6;
 
-/** Every call must be safe to repeat. */
+/** A call to OpenSearch. It may be retried, so it must be idempotent. */
 export interface Call<Reply> {
   path: string;
-  /** An object is sent as JSON, and a list as lines of it. Text is such lines already. */
+  /** An object is sent as JSON, and an array as NDJSON. A string must be NDJSON already. */
   body?: object | string;
   method?: "PUT";
   reply: z.ZodType<Reply>;
-  /** Statuses of failure that are an answer too. */
+  /** Error statuses whose body is a valid reply. */
   allows?: readonly number[];
   /** Finds a failure inside a successful reply. The call is retried unless that failure is permanent. */
   failureIn?(reply: NoInfer<Reply>): PartialFailure | undefined;
@@ -34,7 +37,7 @@ export interface Call<Reply> {
 
 /** The nodes of a cluster, and which of them answered last. */
 export class Nodes {
-  /** At random, so that many clients share the load. */
+  /** The node to try first. It starts at random, so that many clients spread their load. */
   first: number;
 
   constructor(readonly settings: TeamSettings) {
@@ -42,9 +45,11 @@ export class Nodes {
   }
 }
 
-/** One request's calls to OpenSearch. A failed call goes to the next node, and then to all again after a wait. */
+/**
+ * Makes one request's calls to OpenSearch. A failed call goes to the next node, and after a wait to all nodes again.
+ */
 export class Cluster {
-  /** The aliases. */
+  /** The aliases of the two indexes. */
   readonly repos: string;
   readonly files: string;
 
@@ -61,7 +66,7 @@ export class Cluster {
 
   async call<Reply>(call: Call<Reply>): Promise<Reply> {
     try {
-      return await withRetries(this.policy, this.run.signal, () => this.#askAny(call));
+      return await withRetries(this.policy, this.run.signal, () => this.#callAnyNode(call));
     } catch (error) {
       if (!(error instanceof RemoteError)) throw error;
       const code = error.isTransient || error.kind === "exhausted" ? "team_unreachable" : "team_failed";
@@ -69,22 +74,22 @@ export class Cluster {
     }
   }
 
-  /** Makes the cluster's own words fit for a message. */
+  /** Makes a text from the cluster safe to quote in a message. */
   quote(text: string): string {
     return safeToQuote(text, this.nodes.settings.nodes[0] as Endpoint);
   }
 
-  async #askAny<Reply>(call: Call<Reply>): Promise<Reply> {
+  async #callAnyNode<Reply>(call: Call<Reply>): Promise<Reply> {
     const [{ nodes }, { first }] = [this.nodes.settings, this.nodes];
     let failure: RemoteError | undefined;
     for (let step = 0; step < nodes.length; step++) {
       const at = (first + step) % nodes.length;
       try {
-        const reply = await this.#ask(nodes[at] as Endpoint, call);
+        const reply = await this.#callNode(nodes[at] as Endpoint, call);
         this.nodes.first = at;
         return reply;
       } catch (error) {
-        // A cluster that is busy is so through every node.
+        // A cluster that is throttling does so on every node, so the next node is not tried.
         if (!(error instanceof RemoteError) || !error.isTransient || error.kind === "throttled") throw error;
         // A live node's error is more useful than another node's silence.
         if (!failure || isRemoteFailure(failure, "unreachable", "silent")) failure = error;
@@ -93,13 +98,13 @@ export class Cluster {
     throw failure;
   }
 
-  #ask<Reply>(
+  #callNode<Reply>(
     node: Endpoint,
     { path, body, method, reply: schema, allows, failureIn }: Call<Reply>,
   ): Promise<Reply> {
     const url = new URL(node.url.pathname.replace(/\/$/, "") + path, node.url);
     const endpoint = { ...node, url };
-    const text = Array.isArray(body) ? asLines(body) : typeof body === "string" ? body : undefined;
+    const text = Array.isArray(body) ? toNdjson(body) : typeof body === "string" ? body : undefined;
     const request = {
       headers: {
         accept: "application/json",
@@ -135,6 +140,6 @@ export class Cluster {
   }
 }
 
-export function asLines(values: readonly object[]): string {
+export function toNdjson(values: readonly object[]): string {
   return values.map((value) => `${JSON.stringify(value)}\n`).join("");
 }

@@ -9,8 +9,9 @@ import type { Entry } from "./pages.js";
 import type { UploadContext } from "./upload.js";
 
 /**
- * The Merkle diff of a commit against the last push. That comes from the cluster, since a shallow clone lacks the commit.
- * A file also differs if other code or another model made its document. Without a model, old vectors are let be.
+ * Compares a commit with the last push by Merkle diff. The last push is read from the cluster, because a shallow clone
+ * lacks its commit. A file also counts as changed if another version of the code or another model made its document. A
+ * push without a model leaves old vectors alone.
  */
 export async function differenceFrom(
   pushed: readonly Entry[],

@@ -10,7 +10,7 @@ import {
   shards,
 } from "./partial-failures.js";
 
-/** A document of the index of files. It never changes, and its id is never used for other content. */
+/** Refers to a document in the files index. A document never changes, and its id is never reused for other content. */
 export interface DocumentRef {
   repo: string;
   id: string;
@@ -24,7 +24,7 @@ export function documentId(repo: string, generation: number, ...content: string[
   return sha256(JSON.stringify([repo, generation, content])).slice(0, 24);
 }
 
-const got = z.object({
+const mgetReply = z.object({
   docs: z.array(
     z.union([
       failure,
@@ -33,7 +33,7 @@ const got = z.object({
   ),
 });
 
-/** The parts of each document, or undefined for a document that is gone. */
+/** Reads the named parts of each document. A document that is gone gives undefined. */
 export async function readParts(
   cluster: Cluster,
   refs: readonly DocumentRef[],
@@ -43,7 +43,7 @@ export async function readParts(
   const { docs } = await cluster.call({
     path: `/${cluster.files}/_mget?stored_fields=${parts.join()}`,
     body: { docs: refs.map(({ repo, id }) => ({ _id: id, routing: repo })) },
-    reply: got,
+    reply: mgetReply,
     failureIn: failureOfReads,
   });
   return docs.map((doc) =>
@@ -55,7 +55,7 @@ export async function readParts(
   );
 }
 
-/** Makes all that was written searchable. */
+/** Makes everything written so far searchable. */
 export async function refresh(cluster: Cluster): Promise<void> {
   await cluster.call({
     path: `/${cluster.files}/_refresh`,
@@ -64,16 +64,16 @@ export async function refresh(cluster: Cluster): Promise<void> {
   });
 }
 
-export interface Found {
+export interface SearchResult {
   hits: DocumentRef[];
-  /** With `track_total_hits`. */
+  /** The number of matches, if the search set `track_total_hits`. */
   total: number;
-  /** By the keys of a `filters` aggregation that is named `counts`. */
+  /** The buckets of the search's `filters` aggregation named `counts`, if it has one. */
   counts: Record<string, { doc_count: number }>;
 }
 
 const value = z.tuple([z.string()]);
-const answer = z.object({
+const searchReply = z.object({
   _shards: shards,
   timed_out: z.boolean(),
   hits: z.object({
@@ -84,29 +84,29 @@ const answer = z.object({
     .object({ counts: z.object({ buckets: z.record(z.string(), z.object({ doc_count: z.number() })) }) })
     .optional(),
 });
-/** A document's `_id` is stored with its blobs, which would all be read for it. */
-const LEAN = { stored_fields: "_none_", docvalue_fields: ["id", "repo"], track_total_hits: false };
+/** Ids are read from doc values, because `_id` is stored with the blobs, which would all be read with it. */
+const IDS_ONLY = { stored_fields: "_none_", docvalue_fields: ["id", "repo"], track_total_hits: false };
 
 /** Runs several searches at once, on the shards of these repositories or on all. */
 export async function searchAll(
   cluster: Cluster,
   repos: readonly string[] | undefined,
   searches: readonly object[],
-): Promise<Found[]> {
-  // Shards hold different repositories, so their own statistics would not give scores that compare.
+): Promise<SearchResult[]> {
+  // Shards hold different repositories, so scores are comparable only with global term statistics.
   const header = {
     routing: repos?.join(),
     allow_partial_search_results: false,
     ...(repos?.length !== 1 && { search_type: "dfs_query_then_fetch" }),
   };
-  const failureIn = (each: z.output<typeof answer | typeof failure>): PartialFailure | undefined => {
+  const failureIn = (each: z.output<typeof searchReply | typeof failure>): PartialFailure | undefined => {
     if ("error" in each) return failureOfItem(each);
     return each.timed_out ? { reason: "a search timed out", isPermanent: false } : failureOfShards(each);
   };
   const { responses } = await cluster.call({
     path: `/${cluster.files}/_msearch`,
-    body: searches.flatMap((search) => [header, { ...LEAN, ...search }]),
-    reply: z.object({ responses: z.array(z.union([failure, answer])).length(searches.length) }),
+    body: searches.flatMap((search) => [header, { ...IDS_ONLY, ...search }]),
+    reply: z.object({ responses: z.array(z.union([failure, searchReply])).length(searches.length) }),
     failureIn: (reply) => reply.responses.map(failureIn).find(Boolean),
   });
   return responses

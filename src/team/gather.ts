@@ -5,7 +5,6 @@ import { byPath } from "../core/paths.js";
 import { termsOfText } from "../text/terms.js";
 import { plural } from "../text/wording.js";
 import { interleave } from "./choose-repos.js";
-import type { TeamDocuments } from "./contents.js";
 import type { Layout } from "./layout.js";
 import {
   anyOf,
@@ -21,6 +20,7 @@ import {
   type Question,
 } from "./question.js";
 import type { TeamFile, TeamSnapshot } from "./snapshot.js";
+import type { TeamDocuments } from "./team-documents.js";
 
 export interface GatherContext {
   snapshot: TeamSnapshot;
@@ -30,7 +30,7 @@ export interface GatherContext {
 }
 
 /** The cluster's candidates for a question. */
-export interface Gathered {
+export interface Candidates {
   /** Sorted by path. */
   files: TeamFile[];
   /** The document frequency of each query term in the repositories. */
@@ -39,7 +39,7 @@ export interface Gathered {
   quotedFiles: Map<string, TeamFile[]>;
 }
 
-/** How many files each search brings, at a breadth of 1. */
+/** How many files each kind of search returns when the breadth is 1. */
 const SIZES = {
   source: 70,
   other: 25,
@@ -50,22 +50,25 @@ const SIZES = {
   changed: 60,
   users: 200,
 };
-/** How many files are read for a quotation that a short query asks for. */
-const ASKED = 60;
-/** Without the other searches' filler, a small repository would not fill the ranker's shortlist. */
+/** How many files are read for a text that a one-line query puts in quotation marks. */
+const EXPLICIT_QUOTE_FILES = 60;
+/** Other files fill the candidates up to this number, so that a small repository still fills the ranker's shortlist. */
 const MIN_FILES = 60;
 const MAX_BYTES = 8 * 1024 * 1024;
-/** OpenSearch takes 65,536 values in one clause. */
+/** OpenSearch allows 65,536 values in one clause. */
 const IDS_PER_CLAUSE = 50_000;
 
-export async function gather(context: GatherContext, scope: readonly CorpusFile[]): Promise<Gathered> {
+/**
+ * Runs all of a question's searches in one call, and merges their hits into the candidates that the ranker will score.
+ */
+export async function gather(context: GatherContext, scope: readonly CorpusFile[]): Promise<Candidates> {
   const { snapshot, layout, question } = context;
   const { query, breadth, targets } = question;
   const inRepos = { terms: { repo: snapshot.repos } };
   const filter = [
     inRepos,
     ...filtersOf({ ...question, fileTypes: [], directories: [] }),
-    ...narrowing(snapshot.files, scope),
+    ...scopeFilter(snapshot.files, scope),
   ];
   const embedders = snapshot.heads.map(({ embedder }) => embedder);
   const meaning = embedders.some(Boolean) ? await meaningForKnn(layout, question, embedders) : undefined;
@@ -74,14 +77,14 @@ export async function gather(context: GatherContext, scope: readonly CorpusFile[
   const counts = {
     filters: { filters: Object.fromEntries(terms.map((term, at) => [at, hasTerm("text", term)])) },
   };
-  const isAsked = (quote: string): boolean => query.isOneLine && query.title.includes(`"${quote}"`);
+  const isExplicit = (quote: string): boolean => query.isOneLine && query.title.includes(`"${quote}"`);
 
   const found = await snapshot.search([
     { query: inRepos, size: 0, ...(terms.length > 0 && { aggs: { counts } }) },
     ...query.quotes.map((quote) => ({
       query: byQuote(quote, filter),
-      size: isAsked(quote) ? ASKED : SIZES.quoted,
-      track_total_hits: isAsked(quote),
+      size: isExplicit(quote) ? EXPLICIT_QUOTE_FILES : SIZES.quoted,
+      track_total_hits: isExplicit(quote),
     })),
     {
       query: byWords(query, [...filter, { bool: { must_not: IS_SOURCE } }]),
@@ -96,9 +99,9 @@ export async function gather(context: GatherContext, scope: readonly CorpusFile[
   const quoted = lists.splice(0, query.quotes.length);
   for (const [at, quote] of query.quotes.entries()) {
     const total = found[at + 1]?.total ?? 0;
-    if (total > ASKED)
+    if (total > EXPLICIT_QUOTE_FILES)
       snapshot.cluster.run.warn(
-        `${plural(total, "file")} may hold ${JSON.stringify(quote)}, and only the likeliest ${ASKED} were read.`,
+        `${plural(total, "file")} may hold ${JSON.stringify(quote)}, and only the likeliest ${EXPLICIT_QUOTE_FILES} were read.`,
       );
   }
   const [others = [], sources = [], ...more] = lists;
@@ -128,8 +131,11 @@ export async function gather(context: GatherContext, scope: readonly CorpusFile[
   };
 }
 
-/** Limits a search to the scope, by the shorter of the two lists of ids. */
-function narrowing(all: readonly TeamFile[], scope: readonly TeamFile[]): object[] {
+/**
+ * Returns a filter that limits a search to the scope. It lists the ids inside or outside the scope, whichever are
+ * fewer.
+ */
+function scopeFilter(all: readonly TeamFile[], scope: readonly TeamFile[]): object[] {
   if (scope.length === all.length) return [];
   const isSmall = scope.length * 2 <= all.length;
   const ids = (isSmall ? scope : all.filter(({ path }) => !findPath(scope, path))).flatMap(
@@ -142,17 +148,23 @@ function narrowing(all: readonly TeamFile[], scope: readonly TeamFile[]): object
   return [isSmall ? anyOf(clauses, []) : { bool: { must_not: clauses } }];
 }
 
-/** A huge file has most words, so far down the order it is not worth fetching. */
-function withinBytes(ranked: readonly TeamFile[], most: number): TeamFile[] {
+/**
+ * Keeps the fetched bytes under a limit. A huge file matches most words, so it is not worth fetching unless it ranks
+ * high.
+ */
+function withinBytes(ranked: readonly TeamFile[], maxBytes: number): TeamFile[] {
   let bytes = 0;
   return [...new Set(ranked)].filter(({ size }, rank) => {
-    if (rank >= SIZES.quoted && bytes + size > most) return false;
+    if (rank >= SIZES.quoted && bytes + size > maxBytes) return false;
     bytes += size;
     return true;
   });
 }
 
-/** The cluster knows nothing of the files that the workspace has changed. If they are many, the workspace's own index picks the candidates. */
+/**
+ * Returns the workspace's changed files, which the cluster cannot find. If there are many, the workspace's own index
+ * picks the best.
+ */
 async function changedAmong(
   { snapshot, question }: GatherContext,
   scope: readonly TeamFile[],
@@ -184,7 +196,10 @@ async function changedAmong(
   return best;
 }
 
-/** For "what calls X": the files that have that name, and then the files that have an alias under which X is exported. */
+/**
+ * For a query such as "what calls X", finds the files that contain X, and those that contain an alias under which X is
+ * exported.
+ */
 async function usersOf(
   { snapshot, contents, question }: GatherContext,
   filter: readonly object[],

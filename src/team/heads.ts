@@ -5,28 +5,28 @@ import { failure, failureOfReads, failureOfShards, shards } from "./partial-fail
 const pages = z.array(z.object({ id: z.string(), hash: z.string() }));
 
 /**
- * A repository's one changing document. It names the pages that list a commit's files, so replacing it is what
- * makes a push visible.
+ * A head is the only mutable document of a repository. It names the pages that list a commit's files, so replacing the
+ * head is what makes a push visible.
  */
 const head = z.object({
   name: z.string(),
-  /** Rises with each push. The count never restarts, so a removed repository keeps a head without pages. */
+  /** Increases with each push. It must never restart, so a removed repository keeps a head without pages. */
   generation: z.number(),
   isRemoved: z.boolean(),
   commit: z.string(),
-  /** The short ids of the commits just before it. Release 1.0.0 wrote none. */
+  /** The short ids of the commits just before `commit`. Heads from release 1.0.0 lack this field. */
   ancestors: z.array(z.string()).optional(),
-  /** In milliseconds. */
+  /** Both times are in milliseconds since the epoch. */
   committedAt: z.number(),
   pushedAt: z.number(),
-  /** A hash of the remote's address, and the folder that was pushed. A checkout is known by them. */
+  /** A hash of the remote's address. Together with `folder`, it matches a checkout to this repository. */
   origin: z.string().optional(),
   folder: z.string(),
   files: z.number(),
   bytes: z.number(),
-  /** As the settings name it. */
+  /** The embedder's name in the settings. */
   embedder: z.string().optional(),
-  /** A remote model's id, and in base64 its vector of a fixed text. Release 1.0.0 wrote none. */
+  /** A remote model's id, and its vector for a fixed text in base64. Heads from release 1.0.0 lack this field. */
   probe: z.object({ model: z.string(), vector: z.string() }).optional(),
   entries: pages,
   history: pages,
@@ -42,13 +42,16 @@ export interface VersionedHead {
 }
 
 const found = z.object({ _source: head, _seq_no: z.number(), _primary_term: z.number() });
-const got = z.object({
+const mgetReply = z.object({
   docs: z.array(z.union([found, z.object({ found: z.literal(false) }), failure])),
 });
-const listed = z.object({ _shards: shards, hits: z.object({ hits: z.array(z.object({ _source: head })) }) });
+const searchReply = z.object({
+  _shards: shards,
+  hits: z.object({ hits: z.array(z.object({ _source: head })) }),
+});
 const HITS_PER_SEARCH = 1000;
 
-/** The current heads of the named repositories that exist. */
+/** Reads the current heads of these repositories. Names that were never pushed are left out. */
 export async function readHeads(
   cluster: Cluster,
   names: readonly string[],
@@ -57,7 +60,7 @@ export async function readHeads(
   const { docs } = await cluster.call({
     path: `/${cluster.repos}/_mget`,
     body: { ids: names },
-    reply: got,
+    reply: mgetReply,
     failureIn: failureOfReads,
   });
   return new Map(
@@ -70,7 +73,7 @@ export async function readHeads(
   );
 }
 
-/** Sorted by name, without removed repositories. */
+/** Lists the heads by name, without removed repositories. */
 export async function listHeads(cluster: Cluster, filter: object = { match_all: {} }): Promise<Head[]> {
   const [heads, query]: [Head[], object] = [
     [],
@@ -81,7 +84,7 @@ export async function listHeads(cluster: Cluster, filter: object = { match_all: 
     const { hits } = await cluster.call({
       path: `/${cluster.repos}/_search`,
       body: { query, sort: ["name"], size: HITS_PER_SEARCH, ...after },
-      reply: listed,
+      reply: searchReply,
       failureIn: failureOfShards,
     });
     for (const { _source } of hits.hits) heads.push(_source);
@@ -89,7 +92,10 @@ export async function listHeads(cluster: Cluster, filter: object = { match_all: 
   }
 }
 
-/** False if the head is no longer `earlier`. That also happens when this call's first attempt succeeded but its reply was lost. */
+/**
+ * Replaces a head by compare-and-swap. Returns false if the head is no longer `earlier`, which also happens when a
+ * first attempt succeeded but its reply was lost.
+ */
 export async function swapHead(
   cluster: Cluster,
   earlier: VersionedHead | undefined,
@@ -106,8 +112,8 @@ export async function swapHead(
   return "result" in reply;
 }
 
-/** The documents that a request has to read are gone, or soon will be, since a push has replaced their head. */
-export class MovedError extends Error {
+/** A push has replaced a head during a request, so the documents that the request needs are gone or soon will be. */
+export class HeadMovedError extends Error {
   constructor(readonly repo: string) {
     super(`${repo} was pushed while it was being read.`);
   }

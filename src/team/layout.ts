@@ -3,12 +3,12 @@ import { RepobriefError } from "../core/errors.js";
 import type { Cluster } from "./cluster.js";
 
 /**
- * The version of the mappings and of the stored outlines, postings, term ids and vectors. It is in the indexes'
- * names, which aliases hide. Each format has a fixture, which `scripts/make-team-fixture.ts` makes.
+ * The version of the mappings and of the stored outlines, postings, term ids and vectors. It is part of the indexes'
+ * names, behind their aliases. `scripts/make-team-fixture.ts` records a test fixture for each format.
  */
 export const FORMAT = 1;
 
-/** What the index of files can do. */
+/** The capabilities of the files index. */
 export interface Layout {
   hasKnn: boolean;
   /** The models whose vectors have a k-NN field. */
@@ -20,7 +20,7 @@ const blob = { type: "binary", store: true };
 const terms = { type: "text", analyzer: "counted", index_options: "freqs" };
 
 interface IndexDefinition {
-  /** How many copies of each shard it has, where there are that many nodes. */
+  /** The number of copies of each shard, if the cluster has that many nodes. */
   copies: number;
   settings: object;
   mappings: object;
@@ -46,14 +46,14 @@ function filesIndex(shards: number, hasKnn: boolean): IndexDefinition {
     copies: 2,
     settings: {
       number_of_shards: shards,
-      // Terms come as `id|count`, so that the cluster finds what the ranker will.
+      // Terms are sent already analysed, as `id|count`, so that the cluster matches the same terms as the ranker.
       analysis: { analyzer: { counted: { tokenizer: "whitespace", filter: ["delimited_term_freq"] } } },
       ...(hasKnn && { knn: true }),
     },
     mappings: {
       _meta: { format: FORMAT, hasKnn },
       dynamic: "strict",
-      // The blobs are all that is read back, and as stored fields they take no base64 and no parsing.
+      // Only the blobs are ever read back. As stored fields they take no base64 and no JSON parsing.
       _source: { enabled: false },
       _routing: { required: true },
       properties: {
@@ -85,7 +85,7 @@ const mapping = z.object({
   }),
 });
 
-/** Undefined if nothing was ever pushed. */
+/** Returns undefined if nothing was ever pushed. */
 export async function readLayout(cluster: Cluster, alias = cluster.files): Promise<Layout | undefined> {
   const reply = z.union([failure.transform(() => undefined), z.record(z.string(), mapping)]);
   const [found] = Object.values(
@@ -101,7 +101,7 @@ export async function readLayout(cluster: Cluster, alias = cluster.files): Promi
   throw new RepobriefError("team_failed", message, hint);
 }
 
-/** Makes the indexes that are missing. The index of files comes last, so a client that sees it can rely on both. */
+/** Creates any missing index. The files index comes last, so a client that sees it can rely on both. */
 export async function prepareLayout(cluster: Cluster): Promise<Layout> {
   const known = await readLayout(cluster);
   if (!(await readLayout(cluster, cluster.repos))) await create(cluster, cluster.repos, REPOS);
@@ -116,7 +116,7 @@ export async function prepareLayout(cluster: Cluster): Promise<Layout> {
   throw new RepobriefError("team_failed", message, "Add the alias, and push again.");
 }
 
-/** False if the cluster lacks k-NN. */
+/** Creates an index. Returns false if that failed because the cluster lacks the k-NN plugin. */
 async function create(cluster: Cluster, alias: string, index: IndexDefinition): Promise<boolean> {
   const { copies, mappings } = index;
   const settings = { ...index.settings, auto_expand_replicas: `0-${copies - 1}` };
@@ -129,10 +129,10 @@ async function create(cluster: Cluster, alias: string, index: IndexDefinition): 
     reply: z.union([done, failure]),
     allows: [400],
   });
-  // Another push may have made it meanwhile.
+  // Another push may have created the index meanwhile.
   if (!("error" in reply) || reply.error.type === "resource_already_exists_exception") return true;
   if (reply.error.reason.includes("index.knn")) return false;
-  // A cluster that balances zones wants as many copies in each. Its refusal says how many zones it has.
+  // A zone-aware cluster requires the same number of copies in each zone. Its error gives the number of zones.
   const zones = Number(/multiple of total awareness attributes \[(\d+)\]/.exec(reply.error.reason)?.[1]);
   if (copies % zones > 0)
     return create(cluster, alias, { ...index, copies: Math.ceil(copies / zones) * zones });
@@ -144,7 +144,7 @@ async function create(cluster: Cluster, alias: string, index: IndexDefinition): 
   );
 }
 
-/** Each model has a field of its own, so repositories can move to another one by one. */
+/** Each model has its own field, so that repositories can move to a new model one at a time. */
 export async function addVectorField(cluster: Cluster, model: string, dimension: number): Promise<void> {
   const method = { name: "hnsw", engine: "lucene", space_type: "cosinesimil" };
   const field = { type: "knn_vector", dimension, data_type: "byte", method };

@@ -1,19 +1,19 @@
 import * as z from "zod";
 
-/** A failure that a reply holds in spite of its status. */
+/** A failure inside a reply whose HTTP status reports success. */
 export interface PartialFailure {
   reason: string;
   /** Whether a retry would fail in the same way. */
   isPermanent: boolean;
 }
 
-/** By type, since a failed read has no status, and a query with too many clauses has 500. */
+/** Failures are classified by type, because a failed read has no status and a query with too many clauses has 500. */
 const PERMANENT =
   /^(index_not_found|index_closed|security|illegal_argument|parsing|x_content_parse|query_shard)_exception$|^too_many_/;
 
 const cause = z.object({ type: z.string().optional(), reason: z.string().nullish() });
 
-/** One search or one read of several in a request. */
+/** The failure of one search or read among several in a request. */
 export const failure = z.object({ error: cause.extend({ root_cause: z.array(cause).optional() }) });
 
 export const shards = z.object({
@@ -25,7 +25,7 @@ function failureIn({ type = "", reason }: z.output<typeof cause>): PartialFailur
   return { reason: reason || type || "a shard failed", isPermanent: PERMANENT.test(type) };
 }
 
-/** A search's own reason is only that its shards failed. */
+/** Prefers the root cause, because a search's own reason says only that its shards failed. */
 export function failureOfItem({ error }: z.output<typeof failure>): PartialFailure {
   return failureIn(error.root_cause?.[0] ?? error);
 }

@@ -3,14 +3,14 @@ import { encodeVector, Vectors, widthOf } from "../snapshot/vectors/codec.js";
 import type { Head } from "./heads.js";
 import type { Model } from "./vectors.js";
 
-/** Whether a repository's vectors have this remote model's name, but were made by another model. */
+/** Whether a repository's vectors carry this remote model's name but were made by a different model. */
 export function isOfOtherModel({ probe }: Head, model: Model): boolean {
   if (!model.probe || probe?.model !== model.id) return false;
   const bytes = Buffer.from(probe.vector, "base64");
   return !isSameModel(new Vectors(bytes, bytes.length - widthOf(0)).total(), model.probe);
 }
 
-/** The probe for the head that follows `last`. Throws rather than mix the vectors of two models. */
+/** Returns the probe to store in the head after `last`. Throws if the push would mix the vectors of two models. */
 export function nextProbe(last: Head | undefined, model: Model | undefined): Head["probe"] {
   if (!model) return last?.probe;
   if (last && isOfOtherModel(last, model))

@@ -11,28 +11,31 @@ import { withStableHeads } from "./stable-heads.js";
 import { idsOf, sweep } from "./sweep.js";
 
 /** A head, and the files that it names. */
-interface Listed {
+interface HeadWithEntries {
   head: Head;
   entries: readonly Entry[];
 }
 
-/** Undefined for a name that was never pushed. */
+/** Reads a repository's head and files. Returns undefined for a name that was never pushed. */
 export function readPushed(
   cluster: Cluster,
   name: string,
   { withoutEntries = false } = {},
-): Promise<(VersionedHead & Listed) | undefined> {
+): Promise<(VersionedHead & HeadWithEntries) | undefined> {
   return withStableHeads(cluster, async () => {
     const seen = (await readHeads(cluster, [name])).get(name);
     return seen && { ...seen, entries: withoutEntries ? [] : await readEntries(cluster, seen.head) };
   });
 }
 
-/** Replaces the head, unless another push came first. Returns false if that push had the same commit, and otherwise throws. */
+/**
+ * Replaces the head, and returns true. If another push came first, returns false when that push had the same commit,
+ * and otherwise throws.
+ */
 export async function publish(
   cluster: Cluster,
-  earlier: (VersionedHead & Listed) | undefined,
-  next: Listed,
+  earlier: (VersionedHead & HeadWithEntries) | undefined,
+  next: HeadWithEntries,
 ): Promise<boolean> {
   const { name, commit, pushedAt, entries } = next.head;
   const winner = (await swapHead(cluster, earlier, next.head)) ? next : await readPushed(cluster, name);
@@ -40,8 +43,13 @@ export async function publish(
     winner?.head.pushedAt === pushedAt &&
     winner.head.commit === commit &&
     isDeepStrictEqual(winner.head.entries, entries);
-  // A loser's documents are of the winner's generation, and so this takes them away too.
-  if (winner) await tidy(cluster, winner, isOurs && earlier ? idsOf(earlier.head, earlier.entries) : []);
+  // A losing push wrote its documents under the winner's generation, so this deletes them too.
+  if (winner)
+    await deleteStaleDocuments(
+      cluster,
+      winner,
+      isOurs && earlier ? idsOf(earlier.head, earlier.entries) : [],
+    );
   if (isOurs || winner?.head.commit === commit) return isOurs;
   const rival =
     winner && !winner.head.isRemoved
@@ -55,14 +63,14 @@ export async function publish(
 }
 
 /** Deletes the documents that the head no longer names. The head is valid either way, so a failure is a warning. */
-export async function tidy(
+export async function deleteStaleDocuments(
   cluster: Cluster,
-  { head, entries }: Listed,
+  { head, entries }: HeadWithEntries,
   replaced?: Iterable<string>,
 ): Promise<void> {
   try {
     const { missing } = await sweep(cluster, head, idsOf(head, entries), replaced);
-    // A later push may have deleted them rightly.
+    // A later push may rightly have deleted the missing documents, so the warning needs the head to be unchanged.
     if (
       missing > 0 &&
       (await readHeads(cluster, [head.name])).get(head.name)?.head.generation === head.generation
@@ -78,14 +86,14 @@ export async function tidy(
   }
 }
 
-/** A removal is a push of no files, so it is equally safe beside searches and other pushes. */
+/** A removal is a push of no files, so it is just as safe during searches and other pushes. */
 export async function remove(cluster: Cluster, name: string, now: number): Promise<{ files: number }> {
   if (!(await readLayout(cluster))) throw await unknownRepository(cluster, name);
   const earlier = await readPushed(cluster, name, { withoutEntries: true });
   const generation = (earlier?.head.generation ?? 0) + 1;
   const empty = { commit: "", committedAt: 0, folder: "", files: 0, bytes: 0, entries: [], history: [] };
   const head = { name, generation, isRemoved: true, pushedAt: now, ...empty };
-  // A push or a removal that was cut short may have left documents that no head names.
+  // An interrupted push or removal may have left documents that no head names.
   if ((earlier?.head.isRemoved ?? true) && !(await hasDocuments(cluster, name)))
     throw await unknownRepository(cluster, name);
   await publish(cluster, earlier, { head, entries: [] });

@@ -18,7 +18,7 @@ import type { Head } from "./heads.js";
 import { prepareLayout } from "./layout.js";
 import { type Entry, MAX_CHANGES, PageWriter } from "./pages.js";
 import { nextProbe } from "./probe.js";
-import { publish, readPushed, tidy } from "./publish.js";
+import { deleteStaleDocuments, publish, readPushed } from "./publish.js";
 import { StoredVectors } from "./stored-vectors.js";
 import { ancestorsOf, checkSuccession } from "./succession.js";
 import { Upload, type UploadContext } from "./upload.js";
@@ -26,13 +26,13 @@ import { Upload, type UploadContext } from "./upload.js";
 /** A commit, and what is needed to send it. */
 export interface PushRequest extends Pick<UploadContext, "files" | "pool" | "model"> {
   about: Pick<Head, "name" | "commit" | "committedAt" | "pushedAt" | "origin" | "folder">;
-  /** Sorted by path. */
+  /** The commit's files, sorted by path. */
   sources: readonly Source[];
   history: readonly Change[];
   checkout: Checkout;
-  /** Sends every file, and replaces whatever the cluster has. */
+  /** Whether to send every file, and replace whatever the cluster has. */
   force: boolean;
-  /** May read the texts that are about to be embedded, and throw to stop the push. */
+  /** Sees the texts that are about to be embedded, and may throw to stop the push. */
   approve(texts: AsyncIterable<readonly string[]>): Promise<void>;
 }
 
@@ -47,7 +47,7 @@ export interface Pushed {
   added: number;
   modified: number;
   deleted: number;
-  /** The chunks that were sent. */
+  /** The number of chunks that were sent. */
   chunks: number;
   sentBytes: number;
   /** The secrets that were redacted from the files that were sent. */
@@ -55,18 +55,28 @@ export interface Pushed {
   skipped: Skip[];
 }
 
-/** Sends what differs as new documents, which searches pass over until one write of the head names them all. */
+/**
+ * Uploads the changed files as new documents. Searches ignore those until one atomic write of the head names them all.
+ */
 export async function push(cluster: Cluster, request: PushRequest): Promise<Pushed> {
   const { about, checkout, sources, files, model, force } = request;
   const layout = await prepareLayout(cluster);
   const earlier = await readPushed(cluster, about.name, { withoutEntries: force });
   const last = earlier?.head.isRemoved ? undefined : earlier?.head;
-  const followed = force ? undefined : last;
-  if (followed) await checkSuccession(checkout, followed, about);
-  const probe = nextProbe(followed, model);
+  const predecessor = force ? undefined : last;
+  if (predecessor) await checkSuccession(checkout, predecessor, about);
+  const probe = nextProbe(predecessor, model);
   const [before, generation] = [earlier?.entries ?? [], (earlier?.head.generation ?? 0) + 1];
   const stored = new StoredVectors(cluster, about.name, before, model?.id);
-  const context = { ...request, cluster, layout, repo: about.name, generation, stored, makerOf: makers() };
+  const context = {
+    ...request,
+    cluster,
+    layout,
+    repo: about.name,
+    generation,
+    stored,
+    makerOf: makerHasher(),
+  };
   const { added, modified, deleted } = await differenceFrom(before, sources, context, cluster.run);
   const changed = [...added, ...modified].map((path) => required(findPath(sources, path), path));
   const upload = new Upload(context);
@@ -78,7 +88,7 @@ export async function push(cluster: Cluster, request: PushRequest): Promise<Push
   const pages = new PageWriter(
     about.name,
     generation,
-    followed ? [...followed.entries, ...followed.history] : [],
+    predecessor ? [...predecessor.entries, ...predecessor.history] : [],
   );
   const head: Head = {
     ...about,
@@ -88,7 +98,7 @@ export async function push(cluster: Cluster, request: PushRequest): Promise<Push
     bytes: sum(entries, ({ size }) => size),
     embedder: model?.name ?? (entries.some((entry) => entry.model) ? last?.embedder : undefined),
     probe,
-    ancestors: await ancestorsOf(checkout, followed, about),
+    ancestors: await ancestorsOf(checkout, predecessor, about),
     entries: pages.entries(entries),
     history: pages.history(sharedHistory(request.history, entries)),
   };
@@ -103,7 +113,7 @@ export async function push(cluster: Cluster, request: PushRequest): Promise<Push
       );
     await refresh(cluster);
     isNew = await publish(cluster, earlier, { head, entries });
-  } else if (earlier) await tidy(cluster, earlier);
+  } else if (earlier) await deleteStaleDocuments(cluster, earlier);
   return {
     repo: head.name,
     commit: head.commit,
@@ -118,7 +128,8 @@ export async function push(cluster: Cluster, request: PushRequest): Promise<Push
   };
 }
 
-function makers(): UploadContext["makerOf"] {
+/** Returns a function that hashes the versions of the code that turns a file into its document. */
+function makerHasher(): UploadContext["makerOf"] {
   const known = new Map<string, string>();
   const shared = ` ${codeVersion("terms")}${codeVersion("secrets")}`;
   return ({ key, record }) => {

@@ -20,18 +20,21 @@ export interface Question {
   fileTypes: readonly string[];
   directories: readonly string[];
   chunkTypes: readonly ChunkType[];
-  /** 1 for the usual number of candidates. A large budget has room for more. */
+  /** Multiplies the number of candidates. It is usually 1, and higher for a large budget. */
   breadth: number;
-  /** The paths that are named or open. */
+  /** The paths that the request names, or that are open in the editor. */
   targets: readonly string[];
-  /** Embeds the query on first use. `stored` has the names or ids of the models that pushed. A failure gives a warning and undefined. */
+  /**
+   * Embeds the query on first use. `stored` has the names or ids of the models that made the stored vectors. After a
+   * failure it warns and returns undefined.
+   */
   meaning(stored: readonly (string | undefined)[]): Promise<Meaning | "off" | undefined>;
 }
 
-/** OpenSearch takes 1,024 clauses in all. */
+/** OpenSearch allows 1,024 clauses in a query. */
 const MAX_TERMS = { all: 256, joined: 64, names: 100 };
-/** Of a term's weight, where it is that of two words run together, or is in a name that the file defines. */
-const [JOINED, NAMED] = [0.5, 0.5];
+/** The shares of a term's weight for two words run together, and for a match in a name that the file defines. */
+const [JOINED_SHARE, NAME_SHARE] = [0.5, 0.5];
 
 export const IS_SOURCE = { term: { role: "source" } };
 
@@ -46,19 +49,22 @@ export function anyOf(should: readonly object[], filter: readonly object[]): obj
 }
 
 export function byWords({ terms: { all, joined, title, code } }: Query, filter: readonly object[]): object {
-  const clauses = (field: Field, terms: Iterable<[string, number]>, most: number, share: number): object[] =>
-    [...terms].slice(0, most).map(([term, weight]) => hasTerm(field, term, weight * share));
+  const clauses = (field: Field, terms: Iterable<[string, number]>, limit: number, share: number): object[] =>
+    [...terms].slice(0, limit).map(([term, weight]) => hasTerm(field, term, weight * share));
   return anyOf(
     [
       ...clauses("text", all, MAX_TERMS.all, 1),
-      ...clauses("text", joined, MAX_TERMS.joined, JOINED),
-      ...clauses("name", new Map([...title, ...code]), MAX_TERMS.names, NAMED),
+      ...clauses("text", joined, MAX_TERMS.joined, JOINED_SHARE),
+      ...clauses("name", new Map([...title, ...code]), MAX_TERMS.names, NAME_SHARE),
     ],
     filter,
   );
 }
 
-/** A plain word may be a symbol's name by chance, so it counts only in the title, and for less. */
+/**
+ * Finds files that define a name from the query. A plain word may match by chance, so it counts only in the title, and
+ * for less.
+ */
 export function byDefinitions({ names }: Query, filter: readonly object[]): object {
   const distinctive = [...names]
     .filter(([, { isCode, isInTitle }]) => isCode || isInTitle)
@@ -76,7 +82,9 @@ export function byPathWords({ terms }: Query, filter: readonly object[]): object
   return anyOf(clauses, filter);
 }
 
-/** The files with a quotation's punctuation and words. The first and last word may be partial, so they are optional. */
+/**
+ * Finds files with a quotation's punctuation and words. The first and last word may be partial, so they are optional.
+ */
 export function byQuote(quote: string, filter: readonly object[]): object {
   const clauses = (text: string): object[] =>
     [...new Set(termsOfText(text))].map((term) => hasTerm("text", term));
@@ -90,7 +98,7 @@ export function byQuote(quote: string, filter: readonly object[]): object {
   };
 }
 
-/** The query's vector, if the cluster has a k-NN field for its model. */
+/** Returns the query's vector, if the cluster has a k-NN field for its model. */
 export async function meaningForKnn(
   { models }: Layout,
   question: Question,
@@ -100,7 +108,7 @@ export async function meaningForKnn(
   return typeof meaning === "object" && models.includes(meaning.model.id) ? meaning : undefined;
 }
 
-/** The files with the nearest chunks. This search needs the k-NN plugin. */
+/** Finds the files with the nearest chunks. This search needs the k-NN plugin. */
 export function byMeaning({ model, vector }: Meaning, k: number, filter: readonly object[]): object {
   const [bytes] = knnVectors(encodeVector(vector), vector.length, 1);
   const knn = {

@@ -13,18 +13,18 @@ import type { Sampling } from "../snapshot/postings/statistics.js";
 import { termId } from "../snapshot/postings/term-ids.js";
 import { Probe, Vectors } from "../snapshot/vectors/codec.js";
 import { nearestOf } from "../snapshot/vectors/nearest.js";
-import type { GatherContext, Gathered } from "./gather.js";
+import type { Candidates, GatherContext } from "./gather.js";
 import type { Meaning } from "./question.js";
 import type { TeamFile } from "./snapshot.js";
 import { embedFiles } from "./vectors.js";
 
-/** How often a file has a term, if it has it and is no candidate. */
-const USUAL_COUNT = 2;
+/** The assumed frequency of a term in each file that contains it but is not a candidate. */
+const ASSUMED_TERM_FREQUENCY = 2;
 
-/** Scores the candidates' own postings as a local index would, with the cluster's word for how common each term is. */
+/** Scores the candidates' postings as a local index would, with document frequencies from the cluster. */
 export function matchesAmong(
   { snapshot, contents }: GatherContext,
-  { files, frequencies }: Gathered,
+  { files, frequencies }: Candidates,
   query: TermQuery,
 ): TermMatches {
   const terms = [...new Set(query.variants.flatMap((variant) => [...variant.keys()]))];
@@ -32,15 +32,15 @@ export function matchesAmong(
     ...terms.flatMap((term) => [termId("text", term), termId("name", term)]),
     ...query.names.map((name) => termId("definition", name)),
   ];
-  // Signed, since a map boxes larger numbers.
-  const seen = new Map(ids.map((id) => [id | 0, { holders: 0, occurrences: 0, lastFile: -1 }]));
+  // The keys are signed, because V8 allocates an object for each number above that range.
+  const seen = new Map(ids.map((id) => [id | 0, { documentCount: 0, occurrences: 0, lastFile: -1 }]));
   const indexed = files.map((file, index) => {
     const [all, kept] = [contents.get(file, "postings"), new NumberList()];
     for (let at = 0; at < all.postings.length; at += POSTING_WIDTH) {
       const tally = seen.get((all.postings[at] as number) | 0);
       if (!tally) continue;
       for (let part = 0; part < POSTING_WIDTH; part++) kept.push(all.postings[at + part] as number);
-      tally.holders += Number(tally.lastFile !== index);
+      tally.documentCount += Number(tally.lastFile !== index);
       tally.occurrences += all.postings[at + 3] as number;
       tally.lastFile = index;
     }
@@ -58,12 +58,12 @@ export function matchesAmong(
     terms: new Map(),
   };
   for (const term of terms) {
-    const { holders = 0, occurrences = 0 } = seen.get(termId("text", term) | 0) ?? {};
-    const others = Math.max(0, (frequencies.get(term) ?? 0) - holders);
-    if (holders > 0)
+    const { documentCount = 0, occurrences = 0 } = seen.get(termId("text", term) | 0) ?? {};
+    const others = Math.max(0, (frequencies.get(term) ?? 0) - documentCount);
+    if (documentCount > 0)
       sampling.terms.set(term, {
-        documents: 1 + others / holders,
-        words: 1 + (others * USUAL_COUNT) / occurrences,
+        documents: 1 + others / documentCount,
+        words: 1 + (others * ASSUMED_TERM_FREQUENCY) / occurrences,
       });
   }
   const isCounted = terms.every((term) => frequencies.has(term));
@@ -75,7 +75,7 @@ export function matchesAmong(
 
 const keysByTable = new WeakMap<FileTable, DocumentKeys>();
 
-/** Each file is a document of its own, whose key is the file's id. */
+/** Each file is its own document, keyed by the file's id. */
 function keysOf(table: FileTable): DocumentKeys {
   const keys =
     keysByTable.get(table) ??
@@ -84,16 +84,20 @@ function keysOf(table: FileTable): DocumentKeys {
   return keys;
 }
 
-/** Compares the query with every vector of the candidates. Undefined if none of the scope has this model's. */
+/**
+ * Compares the query with every vector of the candidates. Returns undefined if no file in scope has this model's
+ * vectors.
+ */
 export async function nearestAmong(
   { snapshot, contents }: GatherContext,
-  { files }: Gathered,
+  { files }: Candidates,
   { model, vector }: Meaning,
   { scope, acceptsChunk, limit }: MeaningQuery,
 ): Promise<Nearness | undefined> {
   const [{ run }, { embedder }, probe] = [snapshot.cluster, model, new Probe(vector)];
   const isStatic = embedder.kind === "static";
-  // Other models take too long, or cost money, to embed the workspace's changes for one request.
+  // Only a static model embeds the workspace's changed files. Any other takes too long, or costs money, for one
+  // request.
   const isUsable = (file: TeamFile): boolean => (file.id ? file.model === model.id : isStatic);
   const coverage = sum(scope, (file) => Number(isUsable(file))) / (scope.length || 1);
   if (!scope.some((file: TeamFile) => file.model === model.id)) return undefined;

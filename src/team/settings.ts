@@ -8,16 +8,16 @@ import { decodeText } from "../text/decode.js";
 
 /** Each option defaults to an environment variable. A workspace's settings cannot change them. */
 export interface TeamOptions {
-  /** One node's address, or several with commas between. `REPOBRIEF_TEAM_URL`. */
+  /** The nodes' addresses, separated by commas. The default is `REPOBRIEF_TEAM_URL`. */
   url?: string;
-  /** What the names of the indexes start with. `REPOBRIEF_TEAM_INDEX`, or `repobrief`. */
+  /** The prefix of the indexes' names. The default is `REPOBRIEF_TEAM_INDEX`, or else `repobrief`. */
   index?: string;
 }
 
 export interface TeamSettings {
   nodes: Endpoint[];
   index: string;
-  /** For an index that is yet to be made. */
+  /** The number of shards, which applies only when the files index is created. */
   shards: number;
 }
 
@@ -42,9 +42,9 @@ export function teamSettings(options: TeamOptions): TeamSettings {
     throw new RepobriefError("invalid_settings", "No team index is set.", hint);
   }
   if (!/^[a-z\d][a-z\d_-]{0,99}$/.test(index))
-    throw wrong("INDEX", "expected small letters, digits, - and _");
+    throw invalidVariable("INDEX", "expected small letters, digits, - and _");
   const shards = readEnv("REPOBRIEF_TEAM_SHARDS") ?? DEFAULT_SHARDS;
-  if (!/^[1-9]\d{0,2}$/.test(shards)) throw wrong("SHARDS", "expected a number from 1 to 999");
+  if (!/^[1-9]\d{0,2}$/.test(shards)) throw invalidVariable("SHARDS", "expected a number from 1 to 999");
   const access = { key: keyOf(), tls: tlsOf() };
   const nodes = addresses.map((text) => ({
     name: "The team index",
@@ -55,10 +55,10 @@ export function teamSettings(options: TeamOptions): TeamSettings {
   return { nodes, index, shards: Number(shards) };
 }
 
-/** The text is never quoted, as it may hold a password. */
+/** The error never quotes the text, which may hold a password. */
 function urlOf(text: string): URL {
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
-  throw wrong("URL", "expected addresses that start with http:// or https://");
+  throw invalidVariable("URL", "expected addresses that start with http:// or https://");
 }
 
 function keyOf(): Endpoint["key"] {
@@ -66,34 +66,38 @@ function keyOf(): Endpoint["key"] {
   const password = process.env.REPOBRIEF_TEAM_PASSWORD || undefined;
   if (token) return { value: token };
   if (!user && !password) return undefined;
-  if (!user || !password) throw wrong(user ? "PASSWORD" : "USER", "a user and a password go together");
+  if (!user || !password)
+    throw invalidVariable(user ? "PASSWORD" : "USER", "a user and a password go together");
   return { header: "authorization", value: `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}` };
 }
 
 function tlsOf(): Endpoint["tls"] {
   const tls = { ca: pemOf("CA"), cert: pemOf("CERT"), key: pemOf("KEY") };
-  if (!tls.cert !== !tls.key) throw wrong(tls.cert ? "KEY" : "CERT", "a certificate and its key go together");
+  if (!tls.cert !== !tls.key)
+    throw invalidVariable(tls.cert ? "KEY" : "CERT", "a certificate and its key go together");
   if (!tls.ca && !tls.cert) return undefined;
   try {
-    // TLS would pass over an issuer that it cannot read, and then trust nobody.
+    // TLS would silently skip a certificate that it cannot parse, and then trust no server.
     if (tls.ca) new X509Certificate(tls.ca);
   } catch (error) {
-    throw wrong("CA", `it holds no certificate that can be read (${messageOf(error)})`);
+    throw invalidVariable("CA", `it holds no certificate that can be read (${messageOf(error)})`);
   }
   try {
     createSecureContext(tls);
   } catch (error) {
-    throw wrong("CERT", `it cannot be used with REPOBRIEF_TEAM_KEY (${messageOf(error)})`);
+    throw invalidVariable("CERT", `it cannot be used with REPOBRIEF_TEAM_KEY (${messageOf(error)})`);
   }
   return tls;
 }
 
-/** CI systems hand out a secret as text more readily than as a file, so it may be either. */
+/**
+ * Reads PEM from a variable that holds either the text or a file's path. CI systems usually provide secrets as text.
+ */
 function pemOf(name: string): string | undefined {
   const value = readEnv(`REPOBRIEF_TEAM_${name}`);
   if (value === undefined) return undefined;
   const isText = value.includes("-----");
-  // On its way through a form or a settings file, PEM is indented, joined into one line, or has `\n` spelt out.
+  // Forms and settings files often indent PEM, join it into one line, or write its line breaks as `\n`.
   const blocks = Array.from(
     (isText ? value : readPem(name, value)).matchAll(PEM_BLOCK),
     ([, label, body = ""]) => {
@@ -103,19 +107,19 @@ function pemOf(name: string): string | undefined {
   );
   if (blocks.length > 0) return blocks.join("");
   const subject = isText ? "it" : "the file that it names";
-  throw wrong(name, `${subject} is not whole PEM without a passphrase`);
+  throw invalidVariable(name, `${subject} is not whole PEM without a passphrase`);
 }
 
 function readPem(name: string, file: string): string {
   try {
     return decodeText(readFileSync(absolutePath(file)))?.text ?? "";
   } catch {
-    // The cause would quote the value, which may be a key that has lost its first line.
-    throw wrong(name, "it is neither PEM nor a file that can be read");
+    // The cause is dropped because it would quote the value, which may be a key that has lost its first line.
+    throw invalidVariable(name, "it is neither PEM nor a file that can be read");
   }
 }
 
-function wrong(name: string, cause: string): RepobriefError {
+function invalidVariable(name: string, cause: string): RepobriefError {
   return new RepobriefError(
     "invalid_settings",
     `The variable REPOBRIEF_TEAM_${name} is wrong: ${cause}.`,

@@ -7,9 +7,9 @@ import { ownPath, teamPath } from "../core/team-paths.js";
 import { languageOf } from "../outline/languages.js";
 import { FileTable } from "../snapshot/file-table.js";
 import type { MemoryCache } from "../store/memory-cache.js";
-import { CALLS_AT_ONCE, type Cluster } from "./cluster.js";
-import { type DocumentRef, type Found, searchAll } from "./documents.js";
-import { type Head, MovedError, readHeads } from "./heads.js";
+import { type Cluster, MAX_CONCURRENT_CALLS } from "./cluster.js";
+import { type DocumentRef, type SearchResult, searchAll } from "./documents.js";
+import { type Head, HeadMovedError, readHeads } from "./heads.js";
 import type { Mount } from "./mount.js";
 import { readEntries } from "./pages.js";
 
@@ -28,12 +28,12 @@ interface Listing {
   byId: ReadonlyMap<string, TeamFile>;
 }
 
-/** With the columns that ranking keeps beside a list. */
+/** The estimated memory of one file, including the columns that ranking derives from the list. */
 const BYTES_PER_FILE = 400;
 
 const tables = new WeakMap<readonly TeamFile[], FileTable>();
 
-/** The files of some repositories, each at one commit, with the workspace's over its own. */
+/** The files of some repositories, each at one commit, with the workspace overlaid on its own repository. */
 export class TeamSnapshot {
   private constructor(
     readonly cluster: Cluster,
@@ -52,12 +52,12 @@ export class TeamSnapshot {
   ): Promise<TeamSnapshot> {
     const topOf = ({ name }: Head): { path: string } => ({ path: teamPath(name, "") });
     const heads = chosen.toSorted((a, b) => byPath(topOf(a), topOf(b)));
-    const listings = await mapLimited(heads, CALLS_AT_ONCE, async (head) => {
+    const listings = await mapLimited(heads, MAX_CONCURRENT_CALLS, async (head) => {
       const shared = await listingOf(cluster, memory, head);
       const mount = mounts.find((each) => each.head.name === head.name);
       return mount ? overlaid(shared, mount) : shared;
     });
-    // The same list keeps what the ranker has derived from it.
+    // Reusing the same array also reuses what the ranker has derived from it.
     const key = `team files ${sha256(listings.map((listing) => listing.key).join())}`;
     const known = memory.get<TeamFile[]>(key);
     const files = known ?? listings.flatMap((listing) => listing.files);
@@ -81,7 +81,7 @@ export class TeamSnapshot {
     return this.heads.map(({ name }) => name);
   }
 
-  /** Without the documents of other commits, and those that the workspace overrides. */
+  /** Maps hits to files, and drops documents of other commits and those that the workspace overrides. */
   filesOf(hits: readonly DocumentRef[]): TeamFile[] {
     return hits.flatMap(({ repo, id }) => {
       const shared = this.listings.get(repo)?.byId.get(id);
@@ -90,13 +90,16 @@ export class TeamSnapshot {
     });
   }
 
-  /** A push deletes nothing before it has replaced the head. So if the heads still stand, the searches saw all their files. */
-  async search(searches: readonly object[]): Promise<Found[]> {
+  /**
+   * Runs searches, and then checks the heads. A push deletes nothing before it has replaced the head, so unchanged
+   * heads prove that the searches saw every file.
+   */
+  async search(searches: readonly object[]): Promise<SearchResult[]> {
     if (this.heads.length === 0) return searches.map(() => ({ hits: [], total: 0, counts: {} }));
     const found = await searchAll(this.cluster, this.repos, searches);
     const now = await readHeads(this.cluster, this.repos);
     const moved = this.heads.find(({ name, generation }) => now.get(name)?.head.generation !== generation);
-    if (moved) throw new MovedError(moved.name);
+    if (moved) throw new HeadMovedError(moved.name);
     return found;
   }
 }
@@ -116,7 +119,9 @@ async function listingOf(cluster: Cluster, memory: MemoryCache, head: Head): Pro
   );
 }
 
-/** The cluster still serves the files that are the same, so the workspace needs no index of its own. */
+/**
+ * Overlays the workspace on a listing. The cluster still serves the unchanged files, so the workspace needs no index.
+ */
 async function overlaid(shared: Listing, mount: Mount): Promise<Listing> {
   const [same, changed]: [Set<TeamFile>, TeamFile[]] = [new Set(), []];
   for (const local of await mount.corpus.files()) {

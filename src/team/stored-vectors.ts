@@ -8,7 +8,9 @@ import type { Entry } from "./pages.js";
 /** Encoded vectors, by the text of their chunk. */
 export type VectorsByText = ReadonlyMap<string, Uint8Array>;
 
-/** The vectors that the last push stored under one model. A push reuses them, so that nobody pays twice for a chunk. */
+/**
+ * The vectors that the last push stored for one model. The next push reuses them, so that no chunk is paid for twice.
+ */
 export class StoredVectors {
   readonly #byPath: Map<string, Entry>;
   readonly #byHash: Map<string, Entry>;
@@ -24,7 +26,7 @@ export class StoredVectors {
     this.#byHash = new Map(usable.map((entry) => [entry.hash, entry]));
   }
 
-  /** Reads the documents that precede these files: those with the same content, or else with the same path. */
+  /** Reads the vectors of these files' previous versions, which are found by content, or else by path. */
   async read(files: readonly Pick<Entry, "path" | "hash">[]): Promise<VectorsByText> {
     const ids = new Set(
       files.flatMap(({ path, hash }) => (this.#byHash.get(hash) ?? this.#byPath.get(path))?.id ?? []),
@@ -38,7 +40,7 @@ export class StoredVectors {
       const width = vectors.length / texts.length;
       for (const [at, chunkText] of texts.entries()) {
         const vector = vectors.subarray(at * width, (at + 1) * width);
-        // Zeros stand for a chunk that the model refused, which is worth another try.
+        // A vector of zeros marks a chunk that the model refused, which is worth another try.
         if (vector.some(Boolean)) byText.set(chunkText, vector);
       }
     }

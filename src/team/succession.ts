@@ -5,11 +5,13 @@ import type { Head } from "./heads.js";
 
 type Next = Pick<Head, "commit" | "committedAt" | "folder">;
 
-/** Commits' times tell most of what is earlier, so a head lists only the nearest, which may share its second. */
+/** Commit times order most commits, so a head lists only its nearest ancestors, which may share its timestamp. */
 const MAX_ANCESTORS = 30;
 const SHORT_ID = 12;
 
-/** Throws if a push would replace another repository of the same name, or take the index back to an earlier state. */
+/**
+ * Throws if a push would replace a different repository of the same name, or move the index back to an earlier commit.
+ */
 export async function checkSuccession(checkout: Checkout, last: Head, next: Next): Promise<void> {
   const cause = await conflictOf(checkout, last, next);
   if (cause === undefined) return;
@@ -20,7 +22,7 @@ export async function checkSuccession(checkout: Checkout, last: Head, next: Next
   );
 }
 
-/** The `ancestors` of the head that follows `last`. A shallow clone knows none, but the earlier pushes stand in. */
+/** Lists the ancestors for the head after `last`. A shallow clone knows none, so earlier pushes' commits are added. */
 export async function ancestorsOf(
   { root }: Checkout,
   last: Head | undefined,
@@ -41,7 +43,7 @@ async function conflictOf({ root, origins }: Checkout, last: Head, next: Next): 
   if (base === last.commit) return undefined;
   if (base === next.commit) return "which is a later commit";
   if (base !== "") return "which is not an ancestor of this commit";
-  // A shallow clone, or an old one, lacks the pushed commit. Without a remote on both sides, only its age can be told.
+  // A shallow or outdated clone lacks the pushed commit, so the remotes and the commits' times have to decide.
   if (last.origin && origins.length > 0 && !origins.includes(last.origin)) return "from another remote";
   const isLater =
     last.committedAt > next.committedAt || last.ancestors?.some((id) => next.commit.startsWith(id));

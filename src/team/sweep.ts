@@ -1,4 +1,4 @@
-import { deleting, sendAll } from "./bulk.js";
+import { deleteAction, sendAll } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { refresh, searchAll } from "./documents.js";
 import type { Head } from "./heads.js";
@@ -12,8 +12,8 @@ export function idsOf(head: Head, entries: readonly Entry[]): Set<string> {
 
 /**
  * Deletes the repository's documents that its head does not name, up to that head's generation. No later head can name
- * them either, so this is safe beside any push. `replaced` are known to be such. Others, which a push that failed has
- * left, are looked for only if the count shows some.
+ * them either, so this is safe during any push. `replaced` lists documents that are known to be stale. Leftovers of a
+ * failed push are searched for only if the count shows that some exist.
  */
 export async function sweep(
   cluster: Cluster,
@@ -22,7 +22,7 @@ export async function sweep(
   replaced: Iterable<string> = [],
 ): Promise<{ missing: number }> {
   const erase = async (ids: Iterable<string>): Promise<void> => {
-    const actions = [...ids].filter((id) => !live.has(id)).map((id) => deleting({ repo, id }));
+    const actions = [...ids].filter((id) => !live.has(id)).map((id) => deleteAction({ repo, id }));
     await sendAll(cluster, actions);
   };
   const query = { bool: { filter: [{ term: { repo } }, { range: { generation: { lte: generation } } }] } };

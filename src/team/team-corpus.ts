@@ -14,28 +14,31 @@ import type { History } from "../snapshot/history.js";
 import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
 import type { MemoryCache } from "../store/memory-cache.js";
 import { listSome } from "../text/wording.js";
-import { TeamDocuments } from "./contents.js";
-import { type GatherContext, type Gathered, gather } from "./gather.js";
+import { type Candidates, type GatherContext, gather } from "./gather.js";
+import { activityOf, historyOf } from "./history.js";
 import type { Layout } from "./layout.js";
-import { activityOf, historyOf } from "./past.js";
 import { isOfOtherModel } from "./probe.js";
 import type { Question } from "./question.js";
 import { matchesAmong, nearestAmong } from "./rescoring.js";
 import type { TeamFile, TeamSnapshot } from "./snapshot.js";
+import { TeamDocuments } from "./team-documents.js";
 import { TeamGraph } from "./team-graph.js";
 
-/** How much is linked for a request without a task. */
+/** The most source that is linked for a request without a task. */
 const LINKED_BYTES = 16 * 1024 * 1024;
-/** How much text is fetched on the chance that it is read next. */
-const AHEAD_BYTES = 2 * 1024 * 1024;
+/** The most text that is prefetched in one call. */
+const PREFETCH_BYTES = 2 * 1024 * 1024;
 
-/** Some of the team's repositories as one set of files. The cluster chooses the candidates, once, and the rest is done here. */
+/**
+ * Presents some of the team's repositories as one corpus. The cluster chooses the candidates once, and all later work
+ * is local.
+ */
 export class TeamCorpus implements Corpus {
   readonly #context: GatherContext;
-  #gathered: Promise<Gathered> | undefined;
+  #gathered: Promise<Candidates> | undefined;
   #graph: Promise<Graph> | undefined;
   #history: Promise<History> | undefined;
-  /** Whoever asks for a list of files mostly goes on to read them one by one. */
+  /** The files to prefetch from. A caller that asks for a list of files usually goes on to read them in order. */
   #likelyNext: readonly TeamFile[] = [];
 
   constructor(
@@ -54,7 +57,7 @@ export class TeamCorpus implements Corpus {
     return this.snapshot.table;
   }
 
-  /** What a push skips, that push tells of. */
+  /** Lists only the workspace's skipped files. Each push has already reported its own. */
   async skipped(): Promise<readonly Skip[]> {
     const skips: Skip[] = [];
     for (const mount of this.snapshot.mounts) {
@@ -79,13 +82,13 @@ export class TeamCorpus implements Corpus {
     if (!contents.has(file, "text")) {
       const at = this.#likelyNext.indexOf(file);
       const [ahead = []] =
-        at < 0 ? [] : inBatches(this.#likelyNext.slice(at), AHEAD_BYTES, ({ size }) => size);
+        at < 0 ? [] : inBatches(this.#likelyNext.slice(at), PREFETCH_BYTES, ({ size }) => size);
       await contents.load([file, ...ahead], ["text"]);
     }
     return contents.get(file, "text");
   }
 
-  /** Unlike `text`, it keeps nothing for the rest of the request, so whole repositories can pass through it. */
+  /** Unlike `text`, this holds nothing for the rest of the request, so it can stream whole repositories. */
   async readOnce(refs: readonly FileRef[]): Promise<string[]> {
     const [contents, files] = [
       new TeamDocuments(this.snapshot, this.shared.memory),
@@ -129,27 +132,31 @@ export class TeamCorpus implements Corpus {
       );
       return undefined;
     }
-    const lacking = new Set(
+    const reposWithoutVectors = new Set(
       query.scope.flatMap(({ id, model, repo }: TeamFile) => (id && model !== meaning.model.id ? repo : [])),
     );
     const models = new Set(
       heads.flatMap(
-        ({ name, embedder }) => (lacking.has(name) && embedder !== meaning.model.name && embedder) || [],
+        ({ name, embedder }) =>
+          (reposWithoutVectors.has(name) && embedder !== meaning.model.name && embedder) || [],
       ),
     );
-    if (lacking.size > 0) {
-      const step =
+    if (reposWithoutVectors.size > 0) {
+      const nextStep =
         models.size > 0
           ? `Set REPOBRIEF_EMBEDDER to ${[...models].join(" or ")}, or push again.`
           : "Push again with it.";
       cluster.run.warn(
-        `Files of ${listSome([...lacking], 5)} have no vectors of ${meaning.model.name}, so they are found by words alone. ${step}`,
+        `Files of ${listSome([...reposWithoutVectors], 5)} have no vectors of ${meaning.model.name}, so they are found by words alone. ${nextStep}`,
       );
     }
     return nearestAmong(this.#context, await this.#gather(query.scope), meaning, query);
   }
 
-  /** Only the likeliest files: those of the question's own quotations, and for any other text its candidates. */
+  /**
+   * Returns only the likeliest files: those found for a quotation in the question, or the candidates for any other
+   * text.
+   */
   async mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]> {
     const { quotedFiles, files } = await this.#gather();
     const found = [
@@ -188,12 +195,12 @@ export class TeamCorpus implements Corpus {
     return this.#history;
   }
 
-  /** They take git's objects to count. */
+  /** Counting changed lines needs git's objects, which the team index does not have. */
   async linesChanged(): Promise<ReadonlyMap<string, readonly LineCount[]>> {
     return new Map();
   }
 
-  #gather(scope: readonly CorpusFile[] = this.snapshot.files): Promise<Gathered> {
+  #gather(scope: readonly CorpusFile[] = this.snapshot.files): Promise<Candidates> {
     this.#gathered ??= gather(this.#context, scope).then(async (gathered) => {
       await this.#context.contents.load(gathered.files, ["postings", "outline", "vectors"]);
       return gathered;

@@ -29,18 +29,18 @@ interface TeamFiles {
   run: Run;
 }
 
-/** For a list of files, each repository's table, by the paths that its imports go by. */
+/** For a list of files, each repository's file table, with paths relative to that repository as imports need them. */
 const ownTables = new WeakMap<readonly CorpusFile[], Map<string, FileTable>>();
 
 const repoOf = (path: string): string => required(splitTeamPath(path), path).repo;
 
-function within<T extends { path: string }>(repo: string, item: T): T {
+function withTeamPath<T extends { path: string }>(repo: string, item: T): T {
   return { ...item, path: teamPath(repo, item.path) };
 }
 
 /**
- * The links of a request's candidates. Each repository is linked by itself, so no edge leads from one into another.
- * Nothing of it is stored, since one changed file can alter the links of thousands that a push does not read.
+ * The graph among a request's candidates. Each repository is linked separately, so no edge crosses repositories. The
+ * graph is not stored, because one changed file can alter the links of thousands that a push does not read.
  */
 export class TeamGraph implements Graph {
   readonly #graphs = new Map<string, LinkGraph>();
@@ -80,7 +80,7 @@ export class TeamGraph implements Graph {
         inside.map((place) => ({ ...place, path: ownPath(place.path) })),
       );
       for (const mention of found?.mentions ?? [])
-        all.mentions.push({ ...within(repo, mention), target: within(repo, mention.target) });
+        all.mentions.push({ ...withTeamPath(repo, mention), target: withTeamPath(repo, mention.target) });
       all.unplaced += found?.unplaced ?? 0;
     }
     return all;
@@ -89,7 +89,7 @@ export class TeamGraph implements Graph {
   async definitionsNamed(name: string): Promise<Place[]> {
     const places: Place[] = [];
     for (const [repo, graph] of this.#graphs)
-      for (const place of await graph.definitionsNamed(name)) places.push(within(repo, place));
+      for (const place of await graph.definitionsNamed(name)) places.push(withTeamPath(repo, place));
     return places;
   }
 
@@ -109,8 +109,8 @@ export class TeamGraph implements Graph {
     return [...this.#graphs].flatMap(([repo, graph]) =>
       graph.routes().map((route) => ({
         ...route,
-        declaration: within(repo, route.declaration),
-        handler: within(repo, route.handler),
+        declaration: withTeamPath(repo, route.declaration),
+        handler: withTeamPath(repo, route.handler),
       })),
     );
   }
@@ -133,7 +133,7 @@ export class TeamGraph implements Graph {
       this.#graphs
         .get(repo)
         ?.[kind](ownPath(path))
-        .map((link) => within(repo, link)) ?? []
+        .map((link) => withTeamPath(repo, link)) ?? []
     );
   }
 
@@ -142,7 +142,7 @@ export class TeamGraph implements Graph {
     const graph = await this.#linkFully(repo, [ownPath(path)]);
     return (await graph[kind](ownPath(path))).map((mention) => ({
       ...mention,
-      target: within(repo, mention.target),
+      target: withTeamPath(repo, mention.target),
     }));
   }
 
@@ -152,13 +152,13 @@ export class TeamGraph implements Graph {
     return users.length > 0 ? (await this.#linkFully(repo, users)).mentionsOf(places) : found;
   }
 
-  /** Edges need only the outlines of the candidates, and of the files that pass names on. */
+  /** Links the candidates using only their own outlines, and those of index files that re-export names. */
   async #linkNarrowly(repo: string, focus: ReadonlySet<string>): Promise<void> {
     const project = this.#project(repo, (path) => focus.has(path) || isFolderFile(path));
     this.#graphs.set(repo, await this.#link(repo, project, focus));
   }
 
-  /** The mentions in a few files are worth fetching all that they use. */
+  /** Links a few files exactly, which fetches the outlines of everything that they use. */
   #linkFully(repo: string, paths: readonly string[]): Promise<LinkGraph> {
     return this.#link(
       repo,
@@ -177,8 +177,8 @@ export class TeamGraph implements Graph {
     const { corpus, run } = this.team;
     return projectOf(this.#tableOf(repo), {
       isOutlined: ({ path, language }) => isWanted(path) && grammarOf(path, language) !== undefined,
-      outlines: (some) => corpus.outlines(some.map((file) => within(repo, file))),
-      text: (file) => corpus.text(within(repo, file)),
+      outlines: (some) => corpus.outlines(some.map((file) => withTeamPath(repo, file))),
+      text: (file) => corpus.text(withTeamPath(repo, file)),
       warn: (message) => run.warn(`${repo}: ${message}`),
       pause: () => run.pause(),
     });

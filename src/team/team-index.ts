@@ -7,7 +7,7 @@ import { type TeamOptions, teamSettings } from "./settings.js";
 /** How long the layout is cached. Until then, searches miss a k-NN field that another process has added. */
 const LAYOUT_MS = 30_000;
 
-/** What a service caches of the team index between requests. */
+/** The state that a service keeps about the team index between requests. */
 export class TeamIndex {
   readonly #nodes: Nodes;
   #known: { layout: Layout; until: number } | undefined;
@@ -23,7 +23,7 @@ export class TeamIndex {
     return new Cluster(this.#nodes, RETRY_POLICIES[purpose], run);
   }
 
-  /** Undefined if nothing was ever pushed. */
+  /** Returns undefined if nothing was ever pushed. */
   async layout(cluster: Cluster): Promise<Layout | undefined> {
     if (this.#known && this.clock.now() < this.#known.until) return this.#known.layout;
     const layout = await readLayout(cluster);

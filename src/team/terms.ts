@@ -6,15 +6,15 @@ import { type Field, termId } from "../snapshot/postings/term-ids.js";
 import { termsOfText } from "../text/terms.js";
 
 const PUNCTUATION = /[!-/:-@[-^`{-~]{2,}/g;
-/** Minified code has every kind. */
+/** The number is capped, because minified code contains every combination. */
 const MAX_MARKS = 2000;
 
-/** A term as the cluster has it: a number, so that no query can hold syntax. */
+/** Encodes a term for the cluster as a number, so that a query can never contain search syntax. */
 export function tokenOf(field: Field, term: string): string {
   return termId(field, term).toString(36);
 }
 
-/** A file's terms of all three kinds, each with its count. */
+/** Encodes a file's terms from all three fields, each with its count. */
 export function countedTokens({ postings }: DocumentTerms): string {
   const counts = new Map<number, number>();
   for (let at = 0; at < postings.length; at += POSTING_WIDTH) {
@@ -24,7 +24,7 @@ export function countedTokens({ postings }: DocumentTerms): string {
   return Array.from(counts, ([id, count]) => `${id.toString(36)}|${count}`).join(" ");
 }
 
-/** Those of the last three parts, as the ranker goes by. */
+/** Encodes the terms of a path's last three parts, which are the parts that the ranker uses. */
 export function pathTokens(path: string): string {
   const parts = path
     .slice(0, path.length - extensionOf(path).length)
@@ -35,7 +35,7 @@ export function pathTokens(path: string): string {
     .join(" ");
 }
 
-/** Each two and three signs that stand together. They find a quotation that has no words, such as `<=>`. */
+/** Lists each run of two or three punctuation marks. These find a quotation without words, such as `<=>`. */
 export function marksOf(text: string): string[] {
   const marks = new Set<string>();
   for (const [run] of text.matchAll(PUNCTUATION))
@@ -44,7 +44,10 @@ export function marksOf(text: string): string[] {
   return [...marks];
 }
 
-/** The length of its names, the number of its chunks, their lengths and its postings, as 32-bit numbers, deflated. */
+/**
+ * Packs a document's terms as deflated 32-bit numbers: the names' length, the chunk count, the chunks' lengths, and the
+ * postings.
+ */
 export function packTerms({ nameLength, chunkLengths, postings }: DocumentTerms): Buffer {
   const numbers = new Uint32Array(2 + chunkLengths.length + postings.length);
   numbers.set([nameLength, chunkLengths.length]);

@@ -16,7 +16,7 @@ import type { SecretFinding } from "../secrets/guard.js";
 import { unpackOutline } from "../store/packed-outline.js";
 import { printablePath } from "../text/wording.js";
 import type { FileSet } from "../workspace/file-set.js";
-import { type Action, sendAll, writing } from "./bulk.js";
+import { type Action, indexAction, sendAll } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { documentId } from "./documents.js";
 import { addVectorField, type Layout } from "./layout.js";
@@ -37,7 +37,7 @@ export interface UploadContext {
   makerOf(source: Source): string;
 }
 
-/** A file without its secrets, and all that is made of it. */
+/** A redacted file, with everything that is derived from it. */
 interface Analysed {
   entry: Entry;
   language: string;
@@ -49,14 +49,14 @@ interface Analysed {
 }
 
 const BATCH_BYTES = 512 * 1024;
-/** What a file costs in a batch, besides its bytes. */
+/** The overhead of one file in a batch. */
 const FILE_BYTES = 2048;
-/** The threads, the model and the cluster can then each work on a batch. */
+/** With three batches in flight, the parser threads, the model and the cluster can all work at once. */
 const BATCHES_IN_FLIGHT = 3;
-/** A file with more chunks is data. k-NN indexes only this many, and the ranker still sees all. */
+/** A file with more chunks than this is data. The k-NN index gets only these, while the ranker still sees all. */
 const MAX_KNN_CHUNKS = 1000;
 
-/** Sends files as documents that no head names yet. */
+/** Uploads files as documents that no head names yet. */
 export class Upload {
   readonly entries: Entry[] = [];
   readonly skipped: Skip[] = [];
@@ -76,7 +76,7 @@ export class Upload {
     });
   }
 
-  /** What `send` would give to the model, a batch at a time. */
+  /** Yields the texts that `send` would pass to the model, a batch at a time. */
   async *textsToEmbed(sources: readonly Source[]): AsyncGenerator<string[]> {
     for (const batch of batchesOf(sources)) {
       const files = await this.#analyse(batch);
@@ -123,7 +123,11 @@ export class Upload {
     const vectors = await this.#vectorsOf(batch);
     const actions = batch.map((file, at): Action => {
       const { id, path } = file.entry;
-      return writing({ repo, id }, printablePath(path), { generation, ...fieldsOf(file), ...vectors[at] });
+      return indexAction({ repo, id }, printablePath(path), {
+        generation,
+        ...fieldsOf(file),
+        ...vectors[at],
+      });
     });
     const tooLarge = await sendAll(cluster, actions);
     this.bytes += sum(actions, ({ lines }) => lines.length);

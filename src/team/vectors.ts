@@ -7,12 +7,12 @@ import type { EmbedderChoice } from "../models/models.js";
 import { encodeVector, widthOf } from "../snapshot/vectors/codec.js";
 import type { VectorsByText } from "./stored-vectors.js";
 
-/** A loaded embedder. Only vectors with the same `id` compare. */
+/** A loaded embedder. Only vectors made under the same `id` are comparable. */
 export interface Model {
   id: string;
   name: string;
   embedder: Embedder;
-  /** A remote model's vector of a fixed text. */
+  /** A remote model's vector for a fixed text, which identifies the model behind the name. */
   probe?: Float32Array;
 }
 
@@ -22,11 +22,11 @@ export async function loadModel(choice: EmbedderChoice, run: Run): Promise<Model
 }
 
 export interface Embeddings {
-  /** For each file, a stored vector for each chunk, end to end. A blank chunk's vector is zeros. */
+  /** For each file, its chunks' encoded vectors, concatenated. A blank chunk's vector is zeros. */
   rows: Uint8Array[];
-  /** 0 if the model gave no vector. */
+  /** This is 0 if the model gave no vector. */
   dimensions: number;
-  /** By the index of a file, why the model would not take part of it. */
+  /** Why the model refused part of a file, by the file's index. */
   refusals: Map<number, string>;
 }
 
@@ -71,10 +71,10 @@ export async function embedFiles(
   return { rows, dimensions: width && width - widthOf(0), refusals };
 }
 
-/** Stored vectors as the k-NN plugin takes them. The plugin refuses a vector of zeros. */
-export function knnVectors(row: Uint8Array, dimensions: number, most: number): number[][] {
+/** Converts stored vectors for the k-NN plugin. Vectors of zeros are left out, because the plugin refuses them. */
+export function knnVectors(row: Uint8Array, dimensions: number, limit: number): number[][] {
   const [vectors, width]: [number[][], number] = [[], widthOf(dimensions)];
-  for (let end = width; end <= row.length && vectors.length < most; end += width) {
+  for (let end = width; end <= row.length && vectors.length < limit; end += width) {
     const values = new Int8Array(row.buffer, row.byteOffset + end - dimensions, dimensions);
     if (values.some(Boolean)) vectors.push(Array.from(values));
   }

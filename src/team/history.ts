@@ -7,15 +7,18 @@ import { teamPath } from "../core/team-paths.js";
 import type { History } from "../snapshot/history.js";
 import { historyInMemory } from "../snapshot/history-writer.js";
 import type { MemoryCache } from "../store/memory-cache.js";
-import { CALLS_AT_ONCE } from "./cluster.js";
+import { MAX_CONCURRENT_CALLS } from "./cluster.js";
 import type { Head } from "./heads.js";
 import { MAX_CHANGES, readHistory } from "./pages.js";
 import type { TeamSnapshot } from "./snapshot.js";
 
-/** For the object that `activityOf` reads, which is kept beside the blocks. */
+/** The memory of one commit's object, which is cached beside the history's blocks for `activityOf`. */
 const BYTES_PER_CHANGE = 600;
 
-/** The latest commits of all the repositories, newest first. The workspace's own are newer than those that were pushed. */
+/**
+ * Merges the latest commits of all the repositories, newest first. For the workspace's repository it uses the local
+ * history, which is more recent than the pushed history.
+ */
 export async function historyOf(
   { cluster, heads, mounts }: TeamSnapshot,
   memory: MemoryCache,
@@ -36,13 +39,13 @@ export async function historyOf(
       ),
     }));
   };
-  const changes = (await mapLimited(heads, CALLS_AT_ONCE, changesOf)).flat();
+  const changes = (await mapLimited(heads, MAX_CONCURRENT_CALLS, changesOf)).flat();
   if (heads.length > 1) changes.sort((a, b) => b.time - a.time);
   const history = historyInMemory(changes);
   return memory.set(key, history, history.file.source.size + changes.length * BYTES_PER_CHANGE);
 }
 
-/** A pushed file is as old as its last commit. Of its own files, the workspace knows better. */
+/** A pushed file's age is that of its last commit. For the workspace's files, the local ages take precedence. */
 export async function activityOf(
   { mounts }: TeamSnapshot,
   history: readonly Change[],

@@ -9,7 +9,7 @@ import type { MemoryCache } from "../store/memory-cache.js";
 import type { Unpacked } from "../store/packed-json.js";
 import { unpackOutline } from "../store/packed-outline.js";
 import { readParts } from "./documents.js";
-import { MovedError } from "./heads.js";
+import { HeadMovedError } from "./heads.js";
 import type { TeamFile, TeamSnapshot } from "./snapshot.js";
 import { unpackTerms } from "./terms.js";
 
@@ -17,7 +17,7 @@ interface Values {
   text: string;
   outline: Outline;
   postings: DocumentTerms;
-  /** Empty for a file that has none. */
+  /** Empty for a file without vectors. */
   vectors: Uint8Array;
 }
 
@@ -38,9 +38,9 @@ const UNPACK: { [Name in Part]: (data: Buffer) => Unpacked<Values[Name]> } = {
 const REPLY_BYTES = 4 * 1024 * 1024;
 const FILE_BYTES = 2048;
 
-/** What one request has read of a snapshot's files, from the cluster or from the workspace. */
+/** The parts of a snapshot's files that one request has loaded, from the cluster or from the workspace. */
 export class TeamDocuments {
-  readonly #held = new Map<string, unknown>();
+  readonly #loaded = new Map<string, unknown>();
 
   constructor(
     private readonly snapshot: TeamSnapshot,
@@ -49,24 +49,24 @@ export class TeamDocuments {
 
   has(file: TeamFile, part: Part): boolean {
     const key = keyOf(file, part);
-    const value = this.#held.get(key) ?? this.memory.get(key);
-    if (value !== undefined) this.#held.set(key, value);
+    const value = this.#loaded.get(key) ?? this.memory.get(key);
+    if (value !== undefined) this.#loaded.set(key, value);
     return value !== undefined;
   }
 
-  /** One that has been loaded. */
+  /** Returns a part that `load` has loaded. */
   get<Name extends Part>(file: TeamFile, part: Name): Values[Name] {
-    return required(this.#held.get(keyOf(file, part)), `the ${part} of ${file.path}`) as Values[Name];
+    return required(this.#loaded.get(keyOf(file, part)), `the ${part} of ${file.path}`) as Values[Name];
   }
 
-  /** In few calls, since the cluster may be far away. */
+  /** Loads the missing parts in as few calls as possible, since the cluster may be far away. */
   async load(files: readonly TeamFile[], parts: readonly Part[]): Promise<void> {
-    // Every part is asked about, since `has` also takes hold of what the cache may drop.
-    const lacking = [...new Set(files)].filter(
+    // `has` is called for every part, because it also pins a cached part for the rest of the request.
+    const missing = [...new Set(files)].filter(
       (file) => parts.filter((part) => !this.has(file, part)).length > 0,
     );
     for (const batch of inBatches(
-      lacking.filter(({ id }) => id),
+      missing.filter(({ id }) => id),
       REPLY_BYTES,
       ({ size }) => size + FILE_BYTES,
     ))
@@ -74,7 +74,7 @@ export class TeamDocuments {
     for (const { head, corpus } of this.snapshot.mounts)
       await this.#readLocal(
         corpus,
-        lacking.filter(({ id, repo }) => !id && repo === head.name),
+        missing.filter(({ id, repo }) => !id && repo === head.name),
         parts,
       );
   }
@@ -89,16 +89,16 @@ export class TeamDocuments {
     for (const [at, file] of files.entries()) {
       await cluster.run.pause();
       const stored = found[at];
-      if (!stored) throw new MovedError(file.repo);
+      if (!stored) throw new HeadMovedError(file.repo);
       for (const part of parts) {
         if (this.has(file, part)) continue;
         const { value, bytes } = UNPACK[part](stored[part] ?? Buffer.alloc(0));
-        this.#held.set(keyOf(file, part), this.memory.set(keyOf(file, part), value, bytes));
+        this.#loaded.set(keyOf(file, part), this.memory.set(keyOf(file, part), value, bytes));
       }
     }
   }
 
-  /** The workspace's corpus has a cache of its own. */
+  /** These parts skip the memory cache, because the workspace's corpus has its own. */
   async #readLocal(corpus: Corpus, files: readonly TeamFile[], parts: readonly Part[]): Promise<void> {
     const refs = files.map(({ localPath = "" }): FileRef => ({ repo: "", path: localPath }));
     const outlines = parts.some((part) => part !== "text") ? await corpus.outlines(refs) : [];
@@ -108,7 +108,7 @@ export class TeamDocuments {
       const postings = outline && parts.includes("postings") ? termsOfDocument(text, outline) : undefined;
       const values: Partial<Values> = { text, outline, postings, vectors: new Uint8Array(0) };
       for (const part of Object.keys(UNPACK) as Part[])
-        if (values[part] !== undefined) this.#held.set(keyOf(file, part), values[part]);
+        if (values[part] !== undefined) this.#loaded.set(keyOf(file, part), values[part]);
     }
   }
 }

@@ -217,7 +217,7 @@ test("undici loads on first use, and no socket holds the process open afterwards
     import { createRequire } from "node:module";
     import { postJson, send } from "./src/remote/http.ts";
     const isLoaded = () => Object.keys(createRequire(import.meta.url).cache).some((path) => path.includes("undici"));
-    const post = (url, ms) => postJson({ name: "", url: new URL(url), hints: {} }, 1, ms).catch((e) => e.trouble);
+    const post = (url, ms) => postJson({ name: "", url: new URL(url), hints: {} }, 1, ms).catch((e) => e.kind);
     const seen = [isLoaded(), await post("${idle.url}", 60000), isLoaded()];
     seen.push(await post("https://127.0.0.1:${(mute.address() as AddressInfo).port}", 200));
     seen.push(await post("https://api.test", 200));

@@ -19,7 +19,7 @@ export function skipWaits() {
 export function shortenTimeLimits() {
   const limits: number[] = [];
   const { withDeadline } = waiting;
-  const spy = vi.spyOn(waiting, "within").mockImplementation((endpoint, ms, signal, action) => {
+  const spy = vi.spyOn(waiting, "withDeadline").mockImplementation((endpoint, ms, signal, action) => {
     limits.push(ms);
     return withDeadline(endpoint, 50, signal, action);
   });

@@ -32,7 +32,7 @@ export function tooLarge(what: string, limit: number, unit: string, hint: string
 }
 
 /** Reads a request's body, and stops at the limit whatever length the request declared. */
-export async function readBody(request: Request, maxBytes: number): Promise<Buffer> {
+export async function readBody(request: Request, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
   const bodyTooLarge = (): Error => tooLarge("The body", maxBytes, "bytes", "Send less in one request.");
   if (Number(request.headers.get("content-length")) > maxBytes) throw bodyTooLarge();
   if (request.bodyUsed)

@@ -4,13 +4,13 @@ import { api, isUnreachable, queryClient, type Replies } from "./client.js";
 import { send, urlOf } from "./session.js";
 
 const [RETRY_MS, POLL_MS] = [1500, 700];
-/** The server sends something every five seconds. */
+/** The server sends a heartbeat every five seconds, so a stream that is silent for this long is dead. */
 const SILENCE_MS = 20_000;
 
 export const isLost = new Store(false);
-/** The latest thing that went wrong in the server's background. */
+/** The latest warning from the server's background work. */
 export const serverWarning = new Store("");
-/** Why the server does not tell of changes, if it refuses to. */
+/** Why the server refuses the event stream, if it does. */
 export const streamProblem = new Store("");
 export const work = new Store<Replies["getProgress"]>({ isIndexing: false, steps: [] });
 
@@ -18,32 +18,38 @@ export function isAtWork({ isIndexing, steps }: Replies["getProgress"]): boolean
   return isIndexing || steps.length > 0;
 }
 
-/** Keeps what the page shows in step with the workspace. A hidden tab lets go, as a browser allows a server only six connections. */
+/**
+ * Keeps the page up to date with the workspace. A hidden tab disconnects, because a browser allows only six connections
+ * to a server.
+ */
 export function useLiveUpdates(workspace: string): void {
   useEffect(() => {
-    let stopper = new AbortController();
-    const follow = (): void => {
-      stopper.abort();
-      stopper = new AbortController();
+    let controller = new AbortController();
+    const reconnect = (): void => {
+      controller.abort();
+      controller = new AbortController();
       if (!document.hidden) {
-        if (workspace !== "") void listen(workspace, stopper.signal);
-        void poll(workspace, stopper.signal);
+        if (workspace !== "") void listen(workspace, controller.signal);
+        void pollProgress(workspace, controller.signal);
       }
     };
     streamProblem.set("");
     serverWarning.set("");
-    follow();
-    document.addEventListener("visibilitychange", follow);
+    reconnect();
+    document.addEventListener("visibilitychange", reconnect);
     return () => {
-      stopper.abort();
-      document.removeEventListener("visibilitychange", follow);
+      controller.abort();
+      document.removeEventListener("visibilitychange", reconnect);
     };
   }, [workspace]);
 }
 
 let refreshing: { isAskedAgain: boolean } | undefined;
 
-/** Asks again for all that is shown. It lets answers arrive first, or a file that never rests would keep any from arriving. */
+/**
+ * Refetches everything that is shown. Running requests may finish first, or a file that changes constantly would cancel
+ * them all.
+ */
 export async function refresh(): Promise<void> {
   if (refreshing) {
     refreshing.isAskedAgain = true;
@@ -51,7 +57,7 @@ export async function refresh(): Promise<void> {
   }
   refreshing = { isAskedAgain: true };
   while (refreshing.isAskedAgain) {
-    // What is in flight may have read the files before the change.
+    // A request in flight may have read the files before the change, so another round is needed.
     refreshing.isAskedAgain = queryClient.isFetching() > 0;
     await queryClient.invalidateQueries({}, { cancelRefetch: false });
     if (refreshing.isAskedAgain) await sleep(100);
@@ -72,25 +78,25 @@ async function listen(workspace: string, stop: AbortSignal): Promise<void> {
       isLost.set(false);
       if (response.ok && response.body) {
         streamProblem.set("");
-        // Nothing is replayed, so all that was asked before now may be stale.
+        // Missed events are not replayed, so every earlier answer may be stale.
         void refresh();
-        await hear(response.body, silence);
+        await readEvents(response.body, silence);
       } else if (response.status !== 401) {
-        // The server at this address may now be another, with other workspaces.
+        // Another server, with other workspaces, may now be at this address.
         await queryClient.invalidateQueries({ queryKey: ["roots"] });
         const { error } = await response.json();
         if (!stop.aborted) streamProblem.set(error.message);
       }
     } catch {
-      // Whatever broke the stream, the page says that the server is lost and tries again.
+      // Whatever broke the stream, the page reports the server as lost and reconnects.
       if (!stop.aborted) isLost.set(true);
     }
     await sleep(RETRY_MS);
   }
 }
 
-/** `EventSource` cannot send a token. */
-async function hear(body: NonNullable<Response["body"]>, silence: AbortController): Promise<void> {
+/** Reads server-sent events by hand, because `EventSource` cannot send a token. */
+async function readEvents(body: NonNullable<Response["body"]>, silence: AbortController): Promise<void> {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; ; ) {
     const timer = setTimeout(() => silence.abort(), SILENCE_MS);
@@ -106,28 +112,28 @@ async function hear(body: NonNullable<Response["body"]>, silence: AbortControlle
   }
 }
 
-async function poll(workspace: string, signal: AbortSignal): Promise<void> {
+async function pollProgress(workspace: string, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     try {
-      // Without a workspace nothing is indexed, and any call shows whether the server is there.
+      // Without a workspace there is no progress to ask for, so any call serves to check that the server is up.
       const { isIndexing, steps } = await (workspace === ""
         ? api.page.hasTeam.query(undefined, { signal }).then(() => work.value)
         : api.page.getProgress.query({ workspace }, { signal }));
       if (isLost.value) void refresh();
       isLost.set(false);
-      // Counting is the tree's own doing, and no news of the index.
+      // Counting tokens is work for the file tree, so it is not shown as indexing.
       const now = { isIndexing, steps: steps.filter(({ stage }) => stage !== "counting") };
       if (isAtWork(work.value) && !isAtWork(now)) refreshPartial();
       if (JSON.stringify(now) !== JSON.stringify(work.value)) work.set(now);
     } catch (error) {
-      // A refusal is told by the stream, which meets it too.
+      // A refusal is not shown here, because the event stream gets the same refusal and reports it.
       if (!signal.aborted && isUnreachable(error)) isLost.set(true);
     }
     await sleep(POLL_MS);
   }
 }
 
-/** What was answered before the index was whole may now be answered better. */
+/** Refetches the answers that were made from a partial index. */
 function refreshPartial(): void {
   void queryClient.invalidateQueries({
     predicate: ({ queryKey, state }) =>

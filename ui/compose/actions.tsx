@@ -7,14 +7,14 @@ import { NotDone } from "../parts/notices.js";
 const DONE_MS = 2000;
 const EXTENSIONS: Readonly<Record<string, string>> = { "<": "xml", "#": "md" };
 
-/** It takes a promise, since Safari lets a page write only while the click lasts. */
+/** Takes a promise, because Safari lets a page write to the clipboard only during the click itself. */
 async function copy(text: Promise<string>): Promise<void> {
   if (isSecureContext) {
     const blob = text.then((value) => new Blob([value], { type: "text/plain" }));
     await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
     return;
   }
-  // Plain HTTP from another machine has only the old way.
+  // A page served over plain HTTP from another machine has no clipboard API, only `execCommand`.
   const value = await text;
   const fill = (event: ClipboardEvent): void => {
     event.clipboardData?.setData("text/plain", value);
@@ -55,9 +55,9 @@ export function Actions({ isWanted, text, command }: Props): ReactNode {
     return () => clearTimeout(timer);
   }, [isSuccess, reset]);
   useKeys(({ key, ctrlKey, metaKey }) => {
-    const isAsked = isWanted && key === "Enter" && (ctrlKey || metaKey);
-    if (isAsked) mutate("prompt");
-    return isAsked;
+    const isShortcut = isWanted && key === "Enter" && (ctrlKey || metaKey);
+    if (isShortcut) mutate("prompt");
+    return isShortcut;
   });
   const done = isSuccess && variables;
   return (

@@ -14,7 +14,7 @@ export function Budget({
   rest = "Markup and notes",
 }: {
   preview: Preview;
-  /** What to call the tokens that are in no other share. */
+  /** The label for the tokens that belong to no other share. */
   rest?: string;
 }): ReactNode {
   const whole = maxTokens ?? totalTokens;

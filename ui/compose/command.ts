@@ -2,10 +2,10 @@ import { formatChoice } from "../../src/core/choices.js";
 import { commaListOf, type Route } from "../state/address.js";
 import { scopeOf } from "../team/request.js";
 
-/** A flag and its value. One whose value is empty is left out. */
+/** A flag and its value. A flag with an empty value is left out. */
 type Flag = readonly [name: string, value: string];
 
-/** For a POSIX shell. */
+/** Quotes a word for a POSIX shell. */
 function quoted(word: string): string {
   // zsh would look up a command for a word that starts with `=`.
   return /^[\w./:@+,-][\w./:@+,=-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -23,7 +23,7 @@ function outputFlags({ budget, format, model }: Route): Flag[] {
   ];
 }
 
-/** The command that prints the same prompt. It spells the choices out, so it needs no saved selection. */
+/** Returns the command that prints the same prompt. It lists each choice, so it needs no saved selection. */
 export function commandFor(workspace: string, route: Route): string {
   const { task, phase, like, comments, choices } = route;
   const { team, repos = [] } = scopeOf(workspace, route);
@@ -31,7 +31,7 @@ export function commandFor(workspace: string, route: Route): string {
   const words = wordsOf([
     ["-C", workspace],
     ...repos.map((name): Flag => ["--repo", name]),
-    // A dash alone would mean standard input, and the space is trimmed.
+    // A dash alone would mean standard input. The command trims the added space.
     ["--task", text === "-" ? " -" : text],
     ["--phase", phase],
     ...commaListOf(like).map((feature): Flag => ["--like", feature]),
@@ -42,7 +42,7 @@ export function commandFor(workspace: string, route: Route): string {
   return ["repobrief", "pack", ...(team ? ["--team"] : []), ...words].map(quoted).join(" ");
 }
 
-/** What a review is of. */
+/** The changes to review, as the request's options. */
 export function changesOf({ changes, revision }: Route): { base?: string; commit?: string; staged?: true } {
   if (changes === "staged") return { staged: true };
   return changes === "commit"

@@ -16,14 +16,14 @@ import type { Preview } from "./use-preview.js";
 interface Item {
   path: string;
   reasons: readonly string[];
-  /** Absent when only signatures are shown, and empty for the whole file. */
+  /** Undefined when only signatures are shown, and empty when the whole file is. */
   lines: string[] | undefined;
   tokens: number;
   offset: number;
 }
 
-/** The packer words these for the command's arguments. */
-const OWN_REASONS: Readonly<Record<string, string>> = {
+/** The packer's reasons refer to the command's arguments, so the page rewords these. */
+const REWORDED_REASONS: Readonly<Record<string, string>> = {
   named: "you chose it",
   "matches a map pattern": "you chose its code map",
 };
@@ -44,7 +44,7 @@ function itemsOf({ files, breakdown }: Preview): Item[] {
   });
 }
 
-/** What is in the prompt and why, and what nearly was. */
+/** Lists what is in the prompt and why, and what was nearly included. */
 export function Contents({ preview, onShow }: { preview: Preview; onShow(offset: number): void }): ReactNode {
   const items = useMemo(() => itemsOf(preview), [preview]);
   const largest = items.reduce((most, { tokens }) => Math.max(most, tokens), 1);
@@ -52,12 +52,12 @@ export function Contents({ preview, onShow }: { preview: Preview; onShow(offset:
     <Included key={item.path} item={item} largest={largest} onShow={onShow} />
   );
   const { omitted, omittedCount } = preview;
-  const isNear = omitted.some(({ target }) => target !== undefined);
+  const hasNearMisses = omitted.some(({ target }) => target !== undefined);
   const lists = [
     { title: "Source", items: items.filter(({ lines }) => lines).map(row) },
     { title: "Signatures", items: items.filter(({ lines }) => !lines).map(row) },
     {
-      title: isNear ? "Nearly made it" : "Left out",
+      title: hasNearMisses ? "Nearly made it" : "Left out",
       items: rowsOf(omitted.map(placeOf)),
       total: omittedCount,
     },
@@ -77,7 +77,7 @@ function Included({
   const { path, reasons, lines, tokens, offset } = item;
   const isWhole = isPinned(useRoute().choices, path);
   const extent = lines && (lines.length > 0 ? `Lines ${listSome(lines, 2)}` : "Whole file");
-  const why = [extent, reasons.map((reason) => OWN_REASONS[reason] ?? reason).join("; ")]
+  const why = [extent, reasons.map((reason) => REWORDED_REASONS[reason] ?? reason).join("; ")]
     .filter(Boolean)
     .join(" · ");
   return (

@@ -6,10 +6,10 @@ export interface PromptHandle {
   show(offset: number): void;
 }
 
-/** About 250,000 tokens. A page with more would be slow to answer. */
+/** This is about 250,000 tokens. Showing more would make the page slow to respond. */
 const MAX_SHOWN = 1_000_000;
 
-/** The very text that is copied, cut at its headings. The browser lays out only the parts that are in view. */
+/** Shows the exact text that is copied, split at its headings so that the browser lays out only the parts in view. */
 export const Prompt = memo(function Prompt({
   preview: { text, breakdown },
   ref,
@@ -31,10 +31,10 @@ export const Prompt = memo(function Prompt({
   );
   const counts = new Map<string, number>();
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to take the focus.
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrollable region must be focusable.
     <section ref={box} className="prompt" aria-label="Text of the prompt" tabIndex={0}>
       {starts.map(({ offset, kind, path }, at) => {
-        // By its file, so that the browser keeps a part in view when the text above it changes.
+        // Parts are keyed by file, so that the browser keeps a part in view when the text above it changes.
         const name = `${kind} ${path}`;
         counts.set(name, (counts.get(name) ?? 0) + 1);
         const part = text.slice(offset, starts[at + 1]?.offset ?? end);

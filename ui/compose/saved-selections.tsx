@@ -21,17 +21,17 @@ function remember(workspace: string, reply: Saved): void {
   queryClient.setQueryData(["selections", workspace], reply);
 }
 
-/** The command can change the selections too, and no event tells of that. So each action reads them first. */
+/** The command can change the saved selections without any event, so each action reads them again first. */
 async function readSaved(workspace: string, name: string): Promise<SavedSelection | undefined> {
   const reply = await api.page.getSelections.query({ workspace });
   remember(workspace, reply);
   return reply.selections.find((each) => each.name === name);
 }
 
-/** The selections that the choices can be saved as or taken from. */
+/** Loads, saves and deletes named selections. */
 export function SavedSelections(): ReactNode {
   const [workspace, { choices, selection }] = [useWorkspace(), useRoute()];
-  const [asking, setAsking] = useState<"name" | "delete">();
+  const [openDialog, setOpenDialog] = useState<"name" | "delete">();
   const listing = useQuery({
     queryKey: ["selections", workspace],
     queryFn: () => api.page.getSelections.query({ workspace }),
@@ -40,7 +40,7 @@ export function SavedSelections(): ReactNode {
   const settle = (reply: Saved, name: string): void => {
     remember(workspace, reply);
     edit({ selection: name });
-    setAsking(undefined);
+    setOpenDialog(undefined);
   };
   const deleting = useMutation({
     mutationFn: (name: string) => api.page.deleteSelection.mutate({ workspace, name }),
@@ -71,7 +71,7 @@ export function SavedSelections(): ReactNode {
       <div className="saved">
         <select
           aria-label="Saved selections"
-          // One that has been changed is not the chosen option, so that choosing it loads it again.
+          // A changed selection is not shown as the chosen option, so that choosing it loads it again.
           value={current && !isChanged ? current.name : ""}
           disabled={saved.length === 0}
           onChange={({ target }) => (target.value ? loading.mutate(target.value) : edit({ selection: "" }))}
@@ -84,21 +84,25 @@ export function SavedSelections(): ReactNode {
           ))}
         </select>
         {current && (
-          <IconButton icon={Trash2} label={`Delete ${current.name}`} onClick={() => setAsking("delete")} />
+          <IconButton
+            icon={Trash2}
+            label={`Delete ${current.name}`}
+            onClick={() => setOpenDialog("delete")}
+          />
         )}
-        <button type="button" disabled={choices.length === 0} onClick={() => setAsking("name")}>
+        <button type="button" disabled={choices.length === 0} onClick={() => setOpenDialog("name")}>
           <Save /> Save
         </button>
       </div>
-      {asking === "name" && (
-        <SaveDialog saved={saved} onSaved={settle} onClose={() => setAsking(undefined)} />
+      {openDialog === "name" && (
+        <SaveDialog saved={saved} onSaved={settle} onClose={() => setOpenDialog(undefined)} />
       )}
-      {asking === "delete" && (
+      {openDialog === "delete" && (
         <Confirm
           title={`Delete ${selection}?`}
           action="Delete"
           onConfirm={() => deleting.mutate(selection)}
-          onClose={() => setAsking(undefined)}
+          onClose={() => setOpenDialog(undefined)}
         >
           Commands that name it will fail. What is chosen on this page stays.
         </Confirm>

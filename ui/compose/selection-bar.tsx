@@ -10,7 +10,7 @@ import { useRoute } from "../state/route.js";
 import { remove } from "../state/selection.js";
 import { SavedSelections } from "./saved-selections.js";
 
-/** The present choices. */
+/** Lists the current choices, with undo and redo. */
 export function SelectionBar(): ReactNode {
   const [workspace, { choices }, { canUndo, canRedo }] = [useWorkspace(), useRoute(), useUndo()];
   const list = useFocusInList();

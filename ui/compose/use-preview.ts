@@ -10,27 +10,27 @@ export type Preview = Replies["preview"];
 type Request = NonNullable<Inputs["preview"]>;
 
 export interface PreviewState {
-  /** False while there is nothing to make a prompt of. */
+  /** False while there is no task and no chosen file to make a prompt from. */
   isWanted: boolean;
-  /** The latest, which may be for an earlier request. */
+  /** The latest preview, which may belong to an earlier request. */
   preview: Preview | undefined;
   isBehind: boolean;
   error: Error | null;
   retry(): unknown;
-  /** For the request as it is now, even if that has only just been typed. */
+  /** Fetches the prompt for the current request, even if it was typed too recently to be previewed. */
   text(): Promise<string>;
 }
 
 const TYPING_MS = 250;
-const idOf = queryIds();
+const queryIdOf = queryIds();
 
-/** The server judges the values. */
-function given(fields: Readonly<Record<string, string>>): object {
+/** Drops empty fields. The server validates the rest. */
+function nonEmpty(fields: Readonly<Record<string, string>>): object {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== ""));
 }
 
 export function outputOf({ format, model, budget }: Route): object {
-  return given({ format, model, maxTokens: budget.trim() });
+  return nonEmpty({ format, model, maxTokens: budget.trim() });
 }
 
 function requestOf(workspace: string, route: Route): Request | null {
@@ -38,8 +38,8 @@ function requestOf(workspace: string, route: Route): Request | null {
   const [task, like] = [route.task.trim(), commaListOf(route.like)];
   const isChosen = choices.some(({ mode }) => mode === "full" || mode === "map");
   if (task === "" && !isChosen && like.length === 0 && route.overview === "") return null;
-  const options = { ...given({ task, phase, comments }), ...outputOf(route), like, choices };
-  // Like the command, it goes by the files on disk.
+  const options = { ...nonEmpty({ task, phase, comments }), ...outputOf(route), like, choices };
+  // Like the command, the page uses the files on disk and ignores an editor's unsaved text.
   return { ...scopeOf(workspace, route), ...options, useWorkingSet: false };
 }
 
@@ -52,7 +52,7 @@ function optionsFor(request: Request | null): {
     queryKey: ["preview", request],
     staleTime: staleTimeOf(request),
     queryFn: ({ signal }) =>
-      api.page.preview.query({ ...request, queryId: idOf(request?.task ?? "") }, { signal }),
+      api.page.preview.query({ ...request, queryId: queryIdOf(request?.task ?? "") }, { signal }),
   };
 }
 

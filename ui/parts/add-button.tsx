@@ -5,7 +5,7 @@ import { useRoute } from "../state/route.js";
 import { togglePinned } from "../state/selection.js";
 import { firstClick } from "./focus.js";
 
-/** Adds a file, or a part of one, to the selection, and takes it out again. */
+/** A button that adds a file or part of a file to the selection, or removes it again. */
 export function AddButton({ target, label = "Add" }: { target: string; label?: string }): ReactNode {
   const isAdded = isPinned(useRoute().choices, target);
   return (

@@ -8,7 +8,7 @@ const LEVELS = {
   low: { tone: "failure", meaning: "Little matches. Try the code's own words, or choose a file" },
 } as const;
 
-/** How far an answer can be trusted. */
+/** Shows how far an answer can be trusted. */
 export function Confidence({ confidence, unmatched = [] }: Partial<Assessment>): ReactNode {
   if (!confidence) return null;
   const { tone, meaning } = LEVELS[confidence];

@@ -6,7 +6,7 @@ const MAX_TOKEN_LENGTH = 2000;
 
 function spanOf({ text, className }: Token, marked: RegExp | undefined): ReactNode {
   const cut = text.length > MAX_TOKEN_LENGTH ? `${text.slice(0, MAX_TOKEN_LENGTH)}…` : text;
-  // A character that reverses the text after it could make code look like other code.
+  // Control characters are escaped, because a bidirectional override could make code look like other code.
   const shown = cut.replace(/[^\t]+/g, escapeControls);
   const parts = (marked ? shown.split(marked) : [shown]).map((part, at) =>
     at % 2 ? createElement("mark", null, part) : part,

@@ -17,7 +17,7 @@ export function IconButton({
 interface PickerProps {
   label: string;
   value: string;
-  /** What the empty value is called. */
+  /** The label of the empty value. */
   blank: string;
   options: readonly string[];
   onChange(value: string): void;
@@ -25,7 +25,7 @@ interface PickerProps {
 
 export function Picker({ label, value, blank, options, onChange }: PickerProps): ReactNode {
   const id = useId();
-  // An address can have any value, and what the server then refuses should be in view.
+  // The URL can hold any value. An unknown value is listed too, so that the user sees what the server refuses.
   const all = value === "" || options.includes(value) ? options : [...options, value];
   return (
     <div className="field">
@@ -60,7 +60,7 @@ export function TextField({
   );
 }
 
-/** Open for as long as it is rendered. The browser keeps the focus inside, and gives it back. */
+/** A modal dialog that is open while it is rendered. It traps the focus, and returns it when it closes. */
 export function Dialog({
   title,
   onClose,
@@ -78,7 +78,7 @@ export function Dialog({
       if (opener instanceof HTMLElement) opener.focus();
     };
   }, [dialog]);
-  // Apart from its pane, whose styles and clipping would otherwise reach it.
+  // A portal keeps the styles and clipping of the surrounding pane away from the dialog.
   return createPortal(
     <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
       <h2 id={id}>{title}</h2>
@@ -116,7 +116,7 @@ export function Confirm({ title, action, onConfirm, onClose, children }: Confirm
   );
 }
 
-/** For the eye. The figure is always beside it as text. */
+/** A decorative bar. The number is always beside it as text. */
 export function Bar({ share }: { share: number }): ReactNode {
   return (
     <span className="bar">

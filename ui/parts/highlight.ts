@@ -10,11 +10,11 @@ type Node = ReturnType<ReturnType<typeof createLowlight>["highlight"]>["children
 const lowlight = createLowlight(common);
 lowlight.registerAlias({ xml: ["vue", "astro"], python: "notebook", kotlin: "scala", ruby: "elixir" });
 
-/** Past these, highlighting would freeze the page. */
+/** Beyond these limits, highlighting would freeze the page. */
 const MAX_LENGTH = 400_000;
 const LONG_LINE = /^[^\n]{2000}/m;
 
-/** Each line's tokens. They are data, so nothing of a file can become markup. */
+/** Returns each line's tokens as plain data, so that nothing in a file can become markup. */
 export function highlight(text: string, language: string): Token[][] {
   const isPlain = !lowlight.registered(language) || text.length > MAX_LENGTH || LONG_LINE.test(text);
   const lines: Token[][] = [[]];
@@ -37,7 +37,10 @@ export function highlight(text: string, language: string): Token[][] {
 
 const COMMON_WORDS = /^(and|are|does|for|from|how|the|that|this|what|when|where|which|who|why|with)$/;
 
-/** Finds a query's words in code, without their usual endings. It has one group, so that `split` keeps them. */
+/**
+ * Returns a pattern for a query's words, with their common endings optional. Its one group makes `split` keep the
+ * matches.
+ */
 export function patternOf(query: string): RegExp | undefined {
   const words = (query.toLowerCase().match(/[\p{L}\p{N}_]{3,}/gu) ?? [])
     .filter((word) => !COMMON_WORDS.test(word))

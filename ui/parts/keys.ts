@@ -2,13 +2,13 @@ import { useEffect, useEffectEvent } from "react";
 
 export const COMMAND_KEY = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 
-/** Whether an element has an undo of its own. */
+/** Whether the element is a text field, which has its own undo. */
 export function isTyping(target: EventTarget | null): boolean {
   return target instanceof Element && target.matches("input, textarea");
 }
 
-/** A key by itself, pressed where it would not be typed. */
-export function isBare({
+/** Whether a key was pressed without a modifier and outside a form field. */
+export function isPlainKey({
   target,
   ctrlKey,
   metaKey,
@@ -22,14 +22,14 @@ export function isBare({
   );
 }
 
-/** Hears keys anywhere but in a dialog. `handle` tells whether it has used one. */
+/** Listens for keys anywhere except in a dialog. `handle` returns whether it used the key. */
 export function useKeys(handle: (event: KeyboardEvent) => boolean): void {
-  const hear = useEffectEvent((event: KeyboardEvent) => {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) return;
     if (handle(event)) event.preventDefault();
   });
   useEffect(() => {
-    const listener = (event: KeyboardEvent): void => hear(event);
+    const listener = (event: KeyboardEvent): void => onKeyDown(event);
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);
   }, []);

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { escapeControls, nameOf } from "./wording.js";
 
-/** Where there is too little room, the folders give way before the name does. */
+/** Shows a path. When there is too little room, the folders are shortened before the file's name. */
 export function Path({ path, suffix }: { path: string; suffix?: string }): ReactNode {
   const name = nameOf(path);
   return (

@@ -5,14 +5,14 @@ import { firstClick, useFocusInList } from "./focus.js";
 import { Path } from "./path.js";
 import { escapeControls, formatNumber } from "./wording.js";
 
-/** Somewhere in the code that can be opened, and added to the selection. */
+/** A place in the code that can be opened and added to the selection. */
 export interface ListedPlace {
   path: string;
-  /** What follows the path, such as a line's number. */
+  /** The text after the path, such as a line number. */
   suffix?: string;
   note: string;
   spot?: Spot;
-  /** What Add adds. Absent for what is no longer there, which cannot be opened either. */
+  /** The target that the Add button adds. It is absent for deleted code, which cannot be opened either. */
   target?: string;
 }
 
@@ -43,11 +43,11 @@ export function rowsOf(places: readonly ListedPlace[]): ReactNode[] {
 export interface Tab {
   title: string;
   items: readonly ReactNode[];
-  /** If there are more than the items. */
+  /** The full count, if it is more than the number of items. */
   total?: number;
 }
 
-/** Lists, of which one is shown. At first that is the first with anything in it. */
+/** Shows several lists as tabs. The first list that is not empty starts selected. */
 export function TabbedLists({ lists }: { lists: readonly Tab[] }): ReactNode {
   const [chosen, setChosen] = useState<number>();
   const at =

@@ -4,13 +4,13 @@ export { escapeControls, formatNumber, plural } from "../../src/text/wording.js"
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 
-/** `950`, `1.2k`, `34M`. */
+/** Formats a count as `950`, `1.2k` or `34M`. */
 export function compact(count: number): string {
   return COMPACT.format(count).replace("K", "k");
 }
 
 export function percent(share: number): string {
-  // Down, so that 100% means all.
+  // The share is rounded down, so that 100% means all.
   return `${Math.floor(share * 100)}%`;
 }
 

@@ -12,19 +12,21 @@ interface Neighbour {
   name: string;
   path: string;
   line: number;
-  /** How many of its mentions are calls. */
+  /** How many of this neighbour's references are calls. */
   calls: number;
   isGuess: boolean;
 }
 
 const [FIRST_SHOWN, MORE_SHOWN] = [5, 50];
 
-/** The name in `path#Name`. Empty for a path alone. */
+/** Returns the name in `path#Name`, or empty text for a path alone. */
 export function symbolOf(label: string, path: string): string {
   return label.slice(path.length + 1);
 }
 
-/** Calls first, and the sure before the guessed. Each opens at its first call, if it has one. */
+/**
+ * Groups references by symbol, resolved before guessed and calls first. Each opens at its first call, if it has one.
+ */
 function neighboursOf(references: readonly Reference[], end: "from" | "to"): Neighbour[] {
   const groups = groupBy(
     references.filter(({ confidence }) => confidence !== "text"),
@@ -49,7 +51,7 @@ export function CallGraph({
   const [callers, callees] = [data.callers.slice(0, shown), data.callees.slice(0, shown)];
   const rows = Math.max(1, callers.length, callees.length);
   const hidden = data.callers.length + data.callees.length - callers.length - callees.length;
-  // Among many, the symbol stays near the top, where it is seen first.
+  // With many neighbours, the symbol stays near the top, where it is seen first.
   const centre = Math.min(rows, FIRST_SHOWN) / 2;
   return (
     <div className="graph-room">
@@ -76,7 +78,7 @@ export function CallGraph({
   );
 }
 
-/** In rows. A short list lies level with the symbol. */
+/** Returns a list's offset in rows, which centres a short list on the symbol. */
 function topOf(count: number, centre: number): number {
   return Math.max(0, centre - Math.max(1, count) / 2);
 }

@@ -19,7 +19,7 @@ export function Filters(): ReactNode {
   const isOn = (name: RetrieverName): boolean => retrievers === "" || listOf(retrievers).includes(name);
   const toggle = (name: RetrieverName): void => {
     const next = RETRIEVER_NAMES.filter((each) => isOn(each) !== (each === name));
-    // None would find nothing, so that goes back to all.
+    // Turning the last retriever off gives empty text too, which turns all of them on again.
     edit({ retrievers: next.length === RETRIEVER_NAMES.length ? "" : next.join(",") });
   };
   return (

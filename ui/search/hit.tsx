@@ -6,7 +6,7 @@ import type { Replies } from "../api/client.js";
 import { AddButton } from "../parts/add-button.js";
 import { CodeLine } from "../parts/code-line.js";
 import { highlight } from "../parts/highlight.js";
-import { isBare } from "../parts/keys.js";
+import { isPlainKey } from "../parts/keys.js";
 import { Path } from "../parts/path.js";
 import { escapeControls, plural } from "../parts/wording.js";
 import { openFile, useRoute } from "../state/route.js";
@@ -17,7 +17,7 @@ import { ScoreParts } from "./score-parts.js";
 type Result = Replies["search"]["results"][number];
 
 /** A chunk of up to this many lines is shown whole. */
-const SHORT = 8;
+const MAX_WHOLE_LINES = 8;
 
 export function Hit({ result, marked }: { result: Result; marked: RegExp | undefined }): ReactNode {
   const path = fullPath(result);
@@ -26,7 +26,7 @@ export function Hit({ result, marked }: { result: Result; marked: RegExp | undef
   const [isExplained, setExplained] = useState(false);
   const names = [...new Set([symbol ?? [], symbols].flat())];
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === "a" && isBare(event)) togglePinned(id);
+    if (event.key === "a" && isPlainKey(event)) togglePinned(id);
   };
   return (
     <li className="card hit" aria-current={route.file === path && route.lines === lines}>
@@ -69,14 +69,16 @@ export function Hit({ result, marked }: { result: Result; marked: RegExp | undef
   );
 }
 
-/** The best lines, each with those beside it. */
+/** Shows a result's best lines, each with one line of context. */
 function Excerpt({ result, marked }: { result: Result; marked: RegExp | undefined }): ReactNode {
   const { content, language, startLine } = result;
   const bestLines = [result.line, ...result.bestLines];
   const lines = useMemo(() => highlight(content, language), [content, language]);
   const shown = lines
     .map((tokens, at) => ({ tokens, line: startLine + at }))
-    .filter(({ line }) => lines.length <= SHORT || bestLines.some((best) => Math.abs(best - line) <= 1))
+    .filter(
+      ({ line }) => lines.length <= MAX_WHOLE_LINES || bestLines.some((best) => Math.abs(best - line) <= 1),
+    )
     .filter(({ tokens }) => tokens.length > 0);
   const isGap = (line: number, before = line - 1): boolean =>
     lines.slice(before + 1 - startLine, line - startLine).some((tokens) => tokens.length > 0);

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Replies } from "../api/client.js";
 import { escapeControls, formatAge } from "../parts/wording.js";
 
-/** The commits and issues that are like the query. */
+/** Lists the commits and issues that are similar to the query. */
 export function Related({ reply: { commits, issues } }: { reply: Replies["search"] }): ReactNode {
   const groups = {
     "Similar commits": commits.map(({ id, subject, author, time }) => ({

@@ -7,7 +7,7 @@ import { plural } from "../parts/wording.js";
 
 const FIRST_SHOWN = 8;
 
-/** The sum behind a score. At first its small terms share one row. */
+/** Shows the signals that add up to a score. The small signals share one row until it is expanded. */
 export function ScoreParts({ signals }: { signals: readonly Signal[] }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const bySize = signals

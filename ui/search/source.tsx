@@ -6,13 +6,13 @@ import { formatRange, parseRange } from "../../src/core/ranges.js";
 import type { Replies } from "../api/client.js";
 import { CodeLine } from "../parts/code-line.js";
 import { highlight } from "../parts/highlight.js";
-import { edit, openings, useRoute } from "../state/route.js";
+import { edit, navigationCount, useRoute } from "../state/route.js";
 import { useStore } from "../state/store.js";
 
 const LINE_HEIGHT = 20;
 const LINES_ABOVE = 3;
 
-/** A file's text. What is being read, and the chosen lines, stay with their code when the file is edited. */
+/** Shows a file's text. When the file is edited, the scroll position and the chosen lines follow their code. */
 export function Source({
   file: { text, language, symbols },
   marked,
@@ -36,11 +36,11 @@ export function Source({
       Number(route.at) || (range?.startLine ?? symbols.find(({ name }) => name === route.symbol)?.line ?? 1);
     box.current?.scrollTo({ top: (line - 1 - LINES_ABOVE) * LINE_HEIGHT });
   });
-  const opening = useStore(openings);
+  const opening = useStore(navigationCount);
   useLayoutEffect(() => reveal(opening), [opening]);
 
   const shown = useRef(text);
-  // Read before a shorter text can clamp it.
+  // The scroll position is read before rendering, because a shorter text would clamp it.
   const scrolled = box.current?.scrollTop ?? 0;
   const follow = useEffectEvent((now: string) => {
     if (now === shown.current || !box.current) return;
@@ -68,7 +68,7 @@ export function Source({
     });
   };
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to take the focus.
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrollable region must be focusable.
     <section ref={box} className="code source" aria-label="Source" tabIndex={0}>
       <div style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>
         {items.map(({ index }) => {

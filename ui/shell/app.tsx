@@ -36,13 +36,13 @@ function SignedIn(): ReactNode {
     queryFn: () => api.page.getRoots.query(),
     refetchInterval: ({ state }) => isUnreachable(state.error) && 2000,
   });
-  // Empty on a server for the team index alone.
+  // The workspace is empty on a server that serves only the team index.
   const workspace = roots?.length ? named || roots[0] || "" : "";
-  const usual = useRef<string>(undefined);
+  const defaultRoot = useRef<string>(undefined);
   useEffect(() => {
     if (!roots) return;
-    const [before, now = ""] = [usual.current, roots[0]];
-    usual.current = now;
+    const [before, now = ""] = [defaultRoot.current, roots[0]];
+    defaultRoot.current = now;
     if (before === undefined || before === now || named) return;
     openWorkspace("");
     announce(
@@ -70,7 +70,7 @@ function Workspace({ workspace, roots }: { workspace: string; roots: readonly st
 
 function Views({ roots }: { roots: readonly string[] }): ReactNode {
   const [workspace, route] = [useWorkspace(), useRoute()];
-  // A server for the team index alone has nothing to review.
+  // A server that serves only the team index has nothing to review.
   const view = workspace === "" && route.view === "review" ? "compose" : route.view;
   const View = VIEWS[view];
   useChoicesFollowCode();
@@ -83,17 +83,17 @@ function Views({ roots }: { roots: readonly string[] }): ReactNode {
       <Banners roots={roots} />
       <main>
         <h1 className="unseen">{VIEW_LABELS[view]}</h1>
-        <Boundary key={view}>
+        <ErrorBoundary key={view}>
           <View />
-        </Boundary>
+        </ErrorBoundary>
       </main>
       <News />
     </>
   );
 }
 
-/** A fault in one view leaves the others, and a way back. */
-class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
+/** Contains an error to one view, so that the other views still work. */
+class ErrorBoundary extends Component<{ children: ReactNode }, { error?: Error }> {
   override state: { error?: Error } = {};
 
   static getDerivedStateFromError(error: Error): { error: Error } {

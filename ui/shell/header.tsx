@@ -8,7 +8,7 @@ import { Spinner } from "../parts/notices.js";
 import { percent } from "../parts/wording.js";
 import { draftOf, hashOf, routeOf, VIEWS, type View } from "../state/address.js";
 import { currentRoute, go, useRoute } from "../state/route.js";
-import { keptStore, useStore } from "../state/store.js";
+import { persistentStore, useStore } from "../state/store.js";
 import { STAGE_LABELS } from "../status/progress.js";
 import { ShortcutList, useShortcuts } from "./shortcuts.js";
 
@@ -25,7 +25,7 @@ const THEMES = [
   { value: "dark", name: "dark", icon: Moon },
 ] as const;
 
-const theme = keptStore("theme");
+const theme = persistentStore("theme");
 const applyTheme = (): void => document.documentElement.setAttribute("data-theme", theme.value);
 theme.subscribe(applyTheme);
 applyTheme();
@@ -34,7 +34,7 @@ export function folderName(root: string): string {
   return root.split(/[\\/]/).findLast(Boolean) ?? (root || "Team index");
 }
 
-/** Goes to the same view of another workspace, which has a draft of its own. Empty text is the server's first. */
+/** Opens the same view in another workspace, which has its own draft. Empty text means the server's first workspace. */
 export function openWorkspace(workspace: string): void {
   const route = currentRoute();
   go({ ...routeOf(""), ...draftOf(route), view: route.view, workspace });
@@ -70,7 +70,7 @@ export function Header({ roots }: { roots: readonly string[] }): ReactNode {
           </a>
         ))}
       </nav>
-      <Pulse />
+      <ConnectionStatus />
       <IconButton
         icon={now.icon}
         label={`Theme: ${now.name}. Switch to ${next.name}`}
@@ -96,7 +96,7 @@ function WorkspaceName({ roots }: { roots: readonly string[] }): ReactNode {
         {folderName(workspace)}
       </span>
     );
-  const hasNamesakes = new Set(all.map(folderName)).size < all.length;
+  const hasDuplicateNames = new Set(all.map(folderName)).size < all.length;
   return (
     <select
       className="workspace"
@@ -106,14 +106,14 @@ function WorkspaceName({ roots }: { roots: readonly string[] }): ReactNode {
     >
       {all.map((root) => (
         <option key={root} value={root}>
-          {hasNamesakes ? root : folderName(root)}
+          {hasDuplicateNames ? root : folderName(root)}
         </option>
       ))}
     </select>
   );
 }
 
-function Pulse(): ReactNode {
+function ConnectionStatus(): ReactNode {
   const [now, lost, problem] = [useStore(work), useStore(isLost), useStore(streamProblem)];
   const trouble = lost ? "No server" : problem && "Not live";
   const step = now.steps.find(({ stage }) => stage === "indexing") ?? now.steps[0];

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { Dialog } from "../parts/controls.js";
-import { COMMAND_KEY, isBare, isTyping, useKeys } from "../parts/keys.js";
+import { COMMAND_KEY, isPlainKey, isTyping, useKeys } from "../parts/keys.js";
 import { VIEWS, type View } from "../state/address.js";
 import { redo, undo } from "../state/draft.js";
 import { go } from "../state/route.js";
 
-/** By key: a view, and the id of the field in it that takes the focus. */
+/** For each key, the view to open and the id of the field to focus. */
 const FIELDS: Readonly<Record<string, [View, string]>> = {
   "/": ["search", "query"],
   t: ["compose", "task"],
@@ -40,7 +40,7 @@ const SHORTCUTS = {
 export function useShortcuts(showList: () => void): void {
   useKeys((event) => {
     const { key, target } = event;
-    if (key === "Escape" && !isBare(event) && target instanceof HTMLElement) {
+    if (key === "Escape" && !isPlainKey(event) && target instanceof HTMLElement) {
       target.blur();
       return true;
     }
@@ -48,7 +48,7 @@ export function useShortcuts(showList: () => void): void {
       (event.shiftKey ? redo : undo)();
       return true;
     }
-    if (!isBare(event)) return false;
+    if (!isPlainKey(event)) return false;
     const [view = VIEWS[Number(key) - 1], id] = FIELDS[key] ?? [];
     if (view)
       flushSync(() => go({ view, ...(id === "query" && { file: "", lines: "", at: "", symbol: "" }) }));

@@ -12,7 +12,7 @@ export function SignIn({ isWrong }: { isWrong: boolean }): ReactNode {
     (isWrong && "The server refused the token. It makes a new one each time it starts.");
   const submit = (event: { preventDefault(): void }): void => {
     event.preventDefault();
-    // The whole link will do.
+    // The user may paste the whole link.
     signIn(text.trim().replace(/^http.*#token=/, ""));
   };
   return (

@@ -3,12 +3,12 @@ import { type Choice, formatChoice, parseChoice } from "../../src/core/choices.j
 export const VIEWS = ["compose", "search", "status", "review"] as const;
 export type View = (typeof VIEWS)[number];
 
-/** Where the user is. Back and Forward move among places. */
+/** The fields that say where the user is. Back and Forward change these. */
 const PLACE_FIELDS = [
   ...["workspace", "q", "type", "dir", "kind", "retrievers"],
   ...["file", "lines", "at", "symbol", "panel", "to", "changes", "revision"],
 ] as const;
-/** What the user is making. It stays as it is when they move. */
+/** The fields of the prompt that the user is composing. Back and Forward leave these alone. */
 const DRAFT_FIELDS = [
   ...["task", "phase", "like", "comments", "budget", "format", "model"],
   ...["overview", "selection", "team", "repos"],
@@ -17,7 +17,7 @@ const FIELDS = [...PLACE_FIELDS, ...DRAFT_FIELDS] as const;
 
 export type Draft = Record<(typeof DRAFT_FIELDS)[number], string> & { choices: readonly Choice[] };
 
-/** All that says what the page shows. Empty text is the default. */
+/** Everything that determines what the page shows. Empty text means a field's default. */
 export type Route = Record<(typeof PLACE_FIELDS)[number], string> & { view: View } & Draft;
 
 export function draftOf(route: Route): Draft {
@@ -26,7 +26,7 @@ export function draftOf(route: Route): Draft {
   ) as Draft;
 }
 
-/** It is all in the fragment, which a browser sends to no server and which has room for a long task. */
+/** Encodes a route in the URL's fragment, which is never sent to a server and has room for a long task. */
 export function hashOf(route: Route): string {
   const pairs = [
     ...FIELDS.filter((field) => route[field] !== "").map((field) => [field, route[field]]),
@@ -53,7 +53,7 @@ export function listOf(text: string): string[] {
   return text.split(/[\s,]+/).filter(Boolean);
 }
 
-/** For items that may hold spaces. */
+/** Splits only at commas, for items that may contain spaces. */
 export function commaListOf(text: string): string[] {
   return text.split(",").flatMap((item) => item.trim() || []);
 }

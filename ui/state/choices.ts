@@ -11,21 +11,21 @@ export function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
-/** That of the deepest choice at or above the path. */
+/** Returns the mode of the deepest choice at or above the path. */
 export function modeAt(choices: readonly Choice[], path: string): Mode {
   const own = choices.findLast((choice) => choice.path === path);
   return own?.mode ?? (path === "" ? "auto" : modeAt(choices, parentOf(path)));
 }
 
-/** What is in a folder, or a part of a file. */
+/** Whether a choice lies inside the folder `whole`, or is a part of the file `whole`. */
 export function isBelow({ path, mode }: Choice, whole: string): boolean {
   const rest = path.startsWith(whole) ? path.slice(whole.length) : "";
   if (whole === "" || rest.startsWith("/")) return rest !== "";
-  // A symbol's name may be any text. `C#/a.cs` is no part of `C`.
+  // A symbol's name may be any text, but `C#/a.cs` is not a part of `C`.
   return mode === "full" && /^([#:][^/]|\(\d[\d, ]*\)$)/.test(rest);
 }
 
-/** Setting a folder sets all that is in it, so the choices below it go. */
+/** Sets a path's mode. That applies to everything inside the path, so the choices below it are removed. */
 export function withMode(choices: readonly Choice[], path: string, mode: Mode): Choice[] {
   const rest = choices.filter((choice) => choice.path !== path && !isBelow(choice, path));
   return modeAt(rest, path) === mode ? rest : [...rest, { path, mode }];
@@ -35,7 +35,10 @@ export function without(choices: readonly Choice[], path: string): Choice[] {
   return choices.filter((choice) => choice.path !== path);
 }
 
-/** Even where a folder above is `full`, since what is named by itself goes first when not all fits. */
+/**
+ * Adds the target even if a folder above it is `full`, because a target named directly has priority when the budget is
+ * short.
+ */
 export function withPinned(choices: readonly Choice[], target: string): Choice[] {
   return [...without(choices, target), { path: target, mode: "full" }];
 }

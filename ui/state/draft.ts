@@ -3,18 +3,20 @@ import type { Choice } from "../../src/core/choices.js";
 import { getOrCreate } from "../../src/core/collections.js";
 import { type Draft, draftOf, hashOf, routeOf } from "./address.js";
 import { announce } from "./news.js";
-import { arrivedLink, currentRoute, edit, followRoute } from "./route.js";
-import { keptStore, Store, useStore } from "./store.js";
+import { arrivedLink, currentRoute, edit, subscribeToRoute } from "./route.js";
+import { persistentStore, Store, useStore } from "./store.js";
 
-/** What the browser keeps for one workspace, and all its tabs share. Each step is a line, and the latest is the last. */
-type Kept = Record<"draft" | "undo" | "redo", Store<string>>;
+/**
+ * What the browser stores for one workspace, shared by all tabs. `undo` and `redo` have one step per line, latest last.
+ */
+type StoredDraft = Record<"draft" | "undo" | "redo", Store<string>>;
 
 const MAX_STEPS = 100;
-/** Starts a step that holds the whole draft. The others hold the selection alone, and so leave the task as it is. */
+/** Marks a step that holds the whole draft. Other steps hold only the selection, and so leave the task alone. */
 const WHOLE = "*";
 
-const keptByWorkspace = new Map<string, Kept>();
-let kept: Kept = { draft: new Store(""), undo: new Store(""), redo: new Store("") };
+const storedByWorkspace = new Map<string, StoredDraft>();
+let stored: StoredDraft = { draft: new Store(""), undo: new Store(""), redo: new Store("") };
 
 function textOf(draft: Partial<Draft>): string {
   return hashOf({ ...routeOf(""), ...draft });
@@ -24,40 +26,46 @@ function hasWork({ task, choices, like, overview }: Draft): boolean {
   return task.trim() + like + overview !== "" || choices.length > 0;
 }
 
-/** Shows the workspace's draft, and keeps it as it changes. False until it is shown. */
+/** Loads the workspace's draft, and stores each change to it. Returns false until the draft is loaded. */
 export function useDraft(workspace: string): boolean {
   const [[isOpen, setOpen], link] = [useState(false), useStore(arrivedLink)];
   useLayoutEffect(() => {
-    const storeOf = (name: string): Store<string> => keptStore(`${name} ${workspace}`);
-    kept = getOrCreate(keptByWorkspace, workspace, () => ({
+    const storeOf = (name: string): Store<string> => persistentStore(`${name} ${workspace}`);
+    stored = getOrCreate(storedByWorkspace, workspace, () => ({
       draft: storeOf("draft"),
       undo: storeOf("undo"),
       redo: storeOf("redo"),
     }));
-    const { draft } = kept;
+    const { draft } = stored;
     const shown = (): string => textOf(draftOf(currentRoute()));
     const load = (): void => {
       if (shown() !== draft.value) edit(draftOf(routeOf(draft.value)));
     };
     load();
-    const stops = [draft.subscribe(load), followRoute(() => shown() === draft.value || draft.set(shown()))];
+    const stops = [
+      draft.subscribe(load),
+      subscribeToRoute(() => shown() === draft.value || draft.set(shown())),
+    ];
     setOpen(true);
     return () => {
       for (const stop of stops) stop();
-      // Its Undo would act on the next workspace.
+      // The message is cleared, because its Undo would act on the next workspace.
       announce("");
     };
   }, [workspace, setOpen]);
   useLayoutEffect(() => {
     if (!link) return;
     arrivedLink.set(undefined);
-    takeLink(draftOf(link));
+    applyLink(draftOf(link));
   }, [link]);
   return isOpen;
 }
 
-/** A link to a prompt has to give that very prompt. Any other leaves the work as it is. */
-function takeLink(linked: Draft): void {
+/**
+ * Applies a followed link. A link with a task or a selection must give exactly that prompt, so it replaces the draft.
+ * Any other link only sets the fields that it has.
+ */
+function applyLink(linked: Draft): void {
   const own = draftOf(currentRoute());
   if (!hasWork(linked)) {
     edit(Object.fromEntries(Object.entries(linked).filter(([, value]) => value.length > 0)));
@@ -76,8 +84,8 @@ function push(steps: Store<string>, isWhole: boolean): void {
 }
 
 function record(isWhole: boolean): void {
-  push(kept.undo, isWhole);
-  kept.redo.set("");
+  push(stored.undo, isWhole);
+  stored.redo.set("");
   announce("");
 }
 
@@ -94,15 +102,15 @@ function step(from: Store<string>, to: Store<string>): void {
 }
 
 export function undo(): void {
-  step(kept.undo, kept.redo);
+  step(stored.undo, stored.redo);
 }
 
 export function redo(): void {
-  step(kept.redo, kept.undo);
+  step(stored.redo, stored.undo);
 }
 
 export function useUndo(): { canUndo: boolean; canRedo: boolean } {
-  return { canUndo: useStore(kept.undo) !== "", canRedo: useStore(kept.redo) !== "" };
+  return { canUndo: useStore(stored.undo) !== "", canRedo: useStore(stored.redo) !== "" };
 }
 
 /** Every change that the user makes to the selection comes through here, so that it can be undone. */

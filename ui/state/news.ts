@@ -6,7 +6,7 @@ export interface Remedy {
   act(): void;
 }
 
-/** The latest thing that the page has to tell, whichever view is shown. Empty text is no news. */
+/** The latest message to the user, which is shown over any view. Empty text means that there is none. */
 export const news = new Store<{ text: string; remedy?: Remedy }>({ text: "" });
 
 export function announce(text: string, remedy?: Remedy): void {

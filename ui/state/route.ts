@@ -1,20 +1,20 @@
 import { draftOf, hashOf, type Route, routeOf } from "./address.js";
-import { canKeep, Store, useStore } from "./store.js";
+import { canPersist, Store, useStore } from "./store.js";
 
-/** Browsers refuse to change the address as often as someone types. */
+/** Browsers limit how often the URL may change, so changes from typing are throttled. */
 const WRITE_MS = 300;
 
-/** The state of the history's entries that this page has written. Any other entry is a link that was followed. */
+/** Marks the history entries that this page wrote. Any other entry comes from a link that the user followed. */
 const OWN = "own";
 
 const route = new Store(routeOf(location.hash));
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-/** A link whose task and selection have yet to be taken over. */
+/** A followed link whose task and selection have not been applied yet. */
 export const arrivedLink = new Store<Route | undefined>(undefined);
-/** Counts the moves, after each of which an open file shows its chosen line. */
-export const openings = new Store(0);
-export const followRoute = route.subscribe;
+/** Counts navigations. After each one, an open file scrolls to its chosen line. */
+export const navigationCount = new Store(0);
+export const subscribeToRoute = route.subscribe;
 
 export function useRoute(): Route {
   return useStore(route);
@@ -30,7 +30,7 @@ function write(): void {
   history.replaceState(arrivedLink.value ? null : OWN, "", hashOf(arrivedLink.value ?? route.value));
 }
 
-/** Changes the present entry of the browser's history. */
+/** Changes the route, and replaces the current entry in the browser's history. */
 export function edit(change: Partial<Route>): void {
   route.set({ ...route.value, ...change });
   if (timer !== undefined) return;
@@ -38,16 +38,16 @@ export function edit(change: Partial<Route>): void {
   timer = setTimeout(write, WRITE_MS);
 }
 
-/** Makes a new entry, which Back undoes. */
+/** Changes the route, and adds a history entry, so that Back undoes the change. */
 export function go(change: Partial<Route>): void {
   write();
   const next = { ...route.value, ...change };
   if (hashOf(next) !== hashOf(route.value)) history.pushState(OWN, "", hashOf(next));
   route.set(next);
-  openings.set(openings.value + 1);
+  navigationCount.set(navigationCount.value + 1);
 }
 
-/** Where in a file: the lines to mark, the one to scroll to if that is not the first, and the symbol to choose. */
+/** A position in a file: the lines to mark, the line to scroll to if it is not the first, and the symbol to select. */
 export type Spot = Partial<Pick<Route, "lines" | "at" | "symbol">>;
 
 /** An empty path closes the file. */
@@ -55,7 +55,9 @@ export function openFile(file: string, { lines = "", at = "", symbol = "" }: Spo
   go({ view: "search", file, lines, at, symbol });
 }
 
-/** A link that signs in can also be pasted into a tab that is open, which then keeps its view. */
+/**
+ * Keeps the route in step with the URL. A sign-in link may also be pasted into an open tab, which then keeps its view.
+ */
 export async function followAddress(signIn: (hash: string) => Promise<void> | undefined): Promise<void> {
   const read = async (hasDraft: boolean): Promise<void> => {
     const signingIn = signIn(location.hash);
@@ -63,12 +65,12 @@ export async function followAddress(signIn: (hash: string) => Promise<void> | un
       const named = routeOf(location.hash);
       route.set({ ...named, ...draftOf(route.value) });
       if (history.state !== OWN || !hasDraft) arrivedLink.set(named);
-      openings.set(openings.value + 1);
+      navigationCount.set(navigationCount.value + 1);
     }
     write();
     await signingIn;
   };
   addEventListener("popstate", () => read(true));
-  // Where the browser keeps nothing, the address is all that a reload has.
-  await read(canKeep());
+  // If the browser blocks storage, the URL is the only place from which a reload can restore the draft.
+  await read(canPersist());
 }

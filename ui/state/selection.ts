@@ -5,7 +5,7 @@ import { choose, undo } from "./draft.js";
 import { announce } from "./news.js";
 import { currentRoute } from "./route.js";
 
-/** The choices below the path go too. They may be out of sight, so that is told. */
+/** Sets a path's mode. The choices below the path are removed, and since they may be out of sight, the user is told. */
 export function setMode(path: string, mode: Mode): void {
   const dropped = currentRoute().choices.filter((choice) => isBelow(choice, path)).length;
   choose((choices) => withMode(choices, path, mode));

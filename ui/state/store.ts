@@ -21,29 +21,29 @@ export function useStore<T>(store: Store<T>): T {
   return useSyncExternalStore(store.subscribe, () => store.value);
 }
 
-/** One that all of this site's tabs share, and that the browser keeps. Empty text stands for no value. */
-export function keptStore(key: string): Store<string> {
+/** Creates a store that is saved in `localStorage` and shared by all tabs. Empty text means no value. */
+export function persistentStore(key: string): Store<string> {
   const name = `repobrief ${key}`;
   const storage = localStorageIfAllowed();
   const store = new Store(storage?.getItem(name) ?? "");
-  let isOthers = false;
+  let isFromOtherTab = false;
   store.subscribe(() => {
-    // To write another tab's value back could undo what that tab has written since.
-    if (storage && !isOthers) keep(storage, name, store.value);
+    // Writing back a value from another tab could overwrite what that tab has written since.
+    if (storage && !isFromOtherTab) save(storage, name, store.value);
   });
   addEventListener("storage", (event) => {
     if (event.key !== name) return;
-    isOthers = true;
+    isFromOtherTab = true;
     store.set(event.newValue ?? "");
-    isOthers = false;
+    isFromOtherTab = false;
   });
   return store;
 }
 
-/** Whether the browser has refused to keep something, for want of room. */
+/** Whether the browser has refused to save something because its storage is full. */
 export const isStorageFull = new Store(false);
 
-function keep(storage: Storage, name: string, value: string): void {
+function save(storage: Storage, name: string, value: string): void {
   try {
     if (value) storage.setItem(name, value);
     else storage.removeItem(name);
@@ -53,7 +53,7 @@ function keep(storage: Storage, name: string, value: string): void {
   }
 }
 
-export function canKeep(): boolean {
+export function canPersist(): boolean {
   return localStorageIfAllowed() !== undefined;
 }
 
@@ -61,7 +61,7 @@ function localStorageIfAllowed(): Storage | undefined {
   try {
     return localStorage;
   } catch (error) {
-    // The browser blocks cookies. The page then works, and forgets when it is reloaded.
+    // The browser blocks storage. The page still works, but forgets its state on a reload.
     if (error instanceof DOMException) return undefined;
     throw error;
   }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 
-/** The value once it has stopped changing. It is compared as JSON. */
+/** Returns the value once it has stopped changing for `delayMs`. Values are compared as JSON. */
 export function useSettled<T>(value: T, delayMs: number): T {
   const json = JSON.stringify(value);
   const [settled, setSettled] = useState({ json, value });
@@ -11,18 +11,21 @@ export function useSettled<T>(value: T, delayMs: number): T {
   return settled.json === json ? value : settled.value;
 }
 
-/** How much of the shorter of two texts has to be left at their ends, for one to be an edit of the other. */
-const LEAST_KEPT = 0.75;
+/** One text is an edit of another if their common start and end cover this share of the shorter text. */
+const MIN_COMMON_SHARE = 0.75;
 
 function isEditOf(a: string, b: string): boolean {
-  const most = Math.min(a.length, b.length);
+  const shorter = Math.min(a.length, b.length);
   let [start, end] = [0, 0];
-  while (start < most && a[start] === b[start]) start++;
-  while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
-  return start + end >= LEAST_KEPT * most;
+  while (start < shorter && a[start] === b[start]) start++;
+  while (start + end < shorter && a.at(-1 - end) === b.at(-1 - end)) end++;
+  return start + end >= MIN_COMMON_SHARE * shorter;
 }
 
-/** Gives a text the id of the one before while it is that one being typed, so that the query log has it once. */
+/**
+ * Returns a function that gives a query its id. The id stays the same while a query is being typed, so that the query
+ * log records it once.
+ */
 export function queryIds(): (text: string) => string {
   let last = { text: "", id: "" };
   return (given) => {

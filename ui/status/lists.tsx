@@ -61,7 +61,7 @@ function SkipGroup({ title, skips }: { title: string; skips: Status["skipped"] }
       <summary>
         {title} <span className="count">{plural(skips.length, "file")}</span>
       </summary>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to take the focus. */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrollable region must be focusable. */}
       <ul tabIndex={0} aria-label={title}>
         {skips.slice(0, shown).map(({ path, reason }) => (
           <li key={path}>

@@ -8,7 +8,7 @@ import { useTeam } from "./scope.js";
 
 const SHOWN = 200;
 
-/** It stands where the file tree does. */
+/** Lists the team's repositories, in place of the file tree. */
 export function RepoPicker(): ReactNode {
   const [{ data, error, refetch }, chosen] = [useTeam(), listOf(useRoute().repos)];
   const [find, setFind] = useState("");

@@ -1,11 +1,11 @@
 import { listOf, type Route } from "../state/address.js";
 
-/** A server without a workspace has nothing else to offer. */
+/** Whether requests go to the team index. On a server without a workspace they always do. */
 export function isOfTeam(workspace: string, { team }: Route): boolean {
   return workspace === "" || team !== "";
 }
 
-/** Where a search or a pack is asked. */
+/** The options that say where a search or a pack looks. */
 export function scopeOf(
   workspace: string,
   route: Route,

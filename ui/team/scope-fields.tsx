@@ -7,7 +7,7 @@ import { useHasTeam, useIsOfTeam, useTeam } from "./scope.js";
 
 const SUGGESTED = 50;
 
-/** Chooses between the workspace and the team index. Where none is set, there is nothing to choose. */
+/** Chooses between the workspace and the team index. It shows nothing if no team index is configured. */
 export function ScopeFields(): ReactNode {
   const [workspace, hasTeam, isOfTeam] = [useWorkspace(), useHasTeam(), useIsOfTeam()];
   if (!hasTeam && !isOfTeam) return null;
@@ -33,7 +33,7 @@ export function ScopeFields(): ReactNode {
 
 function ReposField(): ReactNode {
   const [{ repos }, { data }, id] = [useRoute(), useTeam(), useId()];
-  // A suggestion replaces all of the field, so each has the names before the one that is being typed.
+  // A suggestion replaces the whole field, so each starts with the names that are already typed.
   const [, before = "", typed = ""] = /^(.*?)([^\s,]*)$/s.exec(repos) ?? [];
   const names = (data?.repos ?? [])
     .map(({ name }) => name)

@@ -3,7 +3,10 @@ import { api, type Replies, useWorkspace } from "../api/client.js";
 import { useRoute } from "../state/route.js";
 import { isOfTeam } from "./request.js";
 
-/** No event tells of a push, so an answer from the team index is asked for again when the page is come back to. */
+/**
+ * The server sends no event for a push, so an answer from the team index is refetched when the user returns to the
+ * page.
+ */
 const TEAM_STALE_MS = 10_000;
 
 export function staleTimeOf(request: { team?: boolean } | null): number {

@@ -2,7 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { FolderX, Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
 import type { Mode } from "../../../src/core/choices.js";
-import { isBare } from "../../parts/keys.js";
+import { isPlainKey } from "../../parts/keys.js";
 import { Empty, Failure, Loading } from "../../parts/notices.js";
 import { formatNumber } from "../../parts/wording.js";
 import { modeAt, parentOf } from "../../state/choices.js";
@@ -16,7 +16,7 @@ import { type Row, type Rows, useRows } from "./use-rows.js";
 const MODE_KEYS: Readonly<Record<string, Mode>> = { a: "auto", f: "full", m: "map", o: "off" };
 const PAGE_ROWS = 15;
 
-/** By path, how each file is in the prompt. A folder has the most that any file in it has. */
+/** Maps each path to how it appears in the prompt. A folder counts as source if any file in it does. */
 function shownIn(preview: Preview | undefined): Map<string, Shown> {
   const shown = new Map<string, Shown>();
   for (const { path, kind } of preview?.breakdown?.pieces ?? [])
@@ -79,7 +79,7 @@ interface TreeProps extends Pick<Rows, "setOpen"> {
   isFlat: boolean;
 }
 
-/** Only the rows in view exist, so the tree keeps the focus and names its active row. */
+/** Only the rows in view are rendered, so the tree itself holds the focus and names the active row. */
 function Tree({ rows, setOpen, shown, isFlat }: TreeProps): ReactNode {
   const { choices } = useRoute();
   const box = useRef<HTMLDivElement>(null);
@@ -122,7 +122,7 @@ function Tree({ rows, setOpen, shown, isFlat }: TreeProps): ReactNode {
       " ": () => setMode(path, modeAt(choices, path) === "full" ? "auto" : "full"),
     };
     const action = mode ? (): void => setMode(path, mode) : actions[event.key];
-    if (!action || !isBare(event)) return;
+    if (!action || !isPlainKey(event)) return;
     event.preventDefault();
     action();
   };

@@ -32,7 +32,7 @@ interface Props {
   row: Row;
   index: number;
   choices: readonly Choice[];
-  /** What the prompt has of it. */
+  /** How this file or folder appears in the prompt, if it does. */
   shown: Shown | undefined;
   isActive: boolean;
   isFlat: boolean;
@@ -72,7 +72,7 @@ export function TreeRow({
     onMode(wanted);
   };
   return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: the tree hears the keys.
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the tree handles the keys.
     // biome-ignore lint/a11y/useFocusableInteractive: the tree keeps the focus.
     <div
       id={rowId(index)}

@@ -8,9 +8,9 @@ import { Store, useStore } from "../../state/store.js";
 type Listing = Replies["getFolder"];
 
 export type Row = Listing["entries"][number] & {
-  /** The root's is 1. */
+  /** The depth in the tree, which is 1 for the root. */
   level: number;
-  /** Its place among its siblings, from 1, and their number. */
+  /** The row's position among its siblings, counted from 1. */
   position: number;
   siblings: number;
   isOpen: boolean;
@@ -18,15 +18,15 @@ export type Row = Listing["entries"][number] & {
 };
 
 export interface Rows {
-  /** Undefined until the first have come. */
+  /** Undefined until the first listing has arrived. */
   rows: Row[] | undefined;
-  /** The files that were found, and are not listed. */
+  /** The number of matching files beyond those listed. */
   unlisted: number;
   error: Error | undefined;
   setOpen(path: string, isOpen: boolean): void;
 }
 
-/** By workspace, so that they stay open while another view is shown. */
+/** The open folders, by workspace. They are kept outside the component so that they survive a change of view. */
 const openFolders = new Store<Readonly<Record<string, readonly string[]>>>({});
 const ONLY_ROOT = [""];
 
@@ -40,7 +40,7 @@ function combine(results: readonly { data?: Listing; error: Error | null }[]): {
   };
 }
 
-/** The tree as far as it is open, or the files that have some words. Only what is open is ever fetched. */
+/** Returns the visible rows of the tree, or the files that match `find`. Only open folders are fetched. */
 export function useRows(find: string): Rows {
   const [workspace, model] = [useWorkspace(), useRoute().model || undefined];
   const all = useStore(openFolders)[workspace] ?? ONLY_ROOT;

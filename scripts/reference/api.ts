@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { REPLIES } from "../../src/http/replies.js";
-import { REST_PREFIX, ROUTES } from "../../src/http/rest.js";
+import { REST_PREFIX, REST_ROUTES } from "../../src/http/rest.js";
 import { TOOLS } from "../../src/mcp/tools.js";
 import type { ContextService } from "../../src/service/context-service.js";
 import { REQUESTS, type RequestKind } from "../../src/service/requests.js";
@@ -50,7 +50,7 @@ const CALLS: Record<RequestKind, [method: keyof ContextService & string, operati
 };
 
 function routeOf(operation: string | undefined): string | undefined {
-  const [path, route] = [...ROUTES].find(([, { name }]) => name === operation) ?? [];
+  const [path, route] = [...REST_ROUTES].find(([, { name }]) => name === operation) ?? [];
   return route && code(`${route.methods.join(" or ")} ${REST_PREFIX}${path}`);
 }
 

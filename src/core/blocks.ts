@@ -156,11 +156,12 @@ export class BlockFile {
     const [start] = required(this.#blocks[`${name} start`], `the records ${name}`);
     return {
       length: table.length / RECORD_FIELDS,
-      at: (index) =>
+      at: (index, into) =>
         this.#read(
           start + (table[index * RECORD_FIELDS] as number) * PADDING.length,
           table[index * RECORD_FIELDS + 1] as number,
           table[index * RECORD_FIELDS + 2] as number,
+          into,
         ),
     };
   }
@@ -185,7 +186,7 @@ export class BlockFile {
 export interface RecordList {
   readonly length: number;
   /** Reads a record from the source on every call. */
-  at(index: number): Uint8Array;
+  at(index: number, into?: Uint8Array): Uint8Array;
 }
 
 export function int32Of({ buffer, byteOffset, length }: Uint8Array): Int32Array {

@@ -95,3 +95,27 @@ export function lowerBound(sorted: ArrayLike<number>, value: number): number {
   }
   return low;
 }
+
+/** Moves to the front the `count` indexes that `bestFirst` would give first, in no order. This is quickselect. */
+export function selectBest(indexes: Int32Array, scores: Float32Array, count: number): Int32Array {
+  for (let low = 0, high = indexes.length - 1; low < count && count <= high; ) {
+    const pivot = indexes[(low + high) >> 1] as number;
+    const bound = scores[pivot] as number;
+    let left = low;
+    let right = high;
+    while (left <= right) {
+      let worse = indexes[left] as number;
+      while ((scores[worse] as number) > bound || (scores[worse] === bound && worse < pivot))
+        worse = indexes[++left] as number;
+      let better = indexes[right] as number;
+      while ((scores[better] as number) < bound || (scores[better] === bound && better > pivot))
+        better = indexes[--right] as number;
+      if (left > right) break;
+      indexes[left++] = better;
+      indexes[right--] = worse;
+    }
+    if (count <= right) high = right;
+    else low = left;
+  }
+  return indexes.subarray(0, count);
+}

@@ -11,9 +11,14 @@ const MAX_REMEMBERED_LENGTH = 64;
 export function knownTerms(text: string): string[] {
   const terms: string[] = [];
   forEachWord(text, (word) => {
-    for (const term of termsByWord.get(word) ?? remember(word)) terms.push(term);
+    for (const term of knownTermsOfWord(word)) terms.push(term);
   });
   return terms;
+}
+
+/** Works as `termsOfWord` does, and remembers the word. */
+export function knownTermsOfWord(word: string): readonly string[] {
+  return termsByWord.get(word) ?? remember(word);
 }
 
 function remember(word: string): readonly string[] {

@@ -3,13 +3,22 @@ import { formatNumber } from "./wording.js";
 /** Shorter data costs little, and may be a hash or a table that matters. */
 const MIN_LENGTH = 1000;
 const KEPT_LENGTH = 40;
+const MIN_ENCODED_LINE = 60;
+const MIN_NUMBERS_LENGTH = 2 * MIN_LENGTH;
+
+const ENCODED_CLASS = String.raw`[\w+/=\\-]`;
+const NUMBER_CLASS = String.raw`[\d\s,.a-fhlmqstvxz-]`;
+const [ENCODED_CODES, NUMBER_CODES] = [codesOf(ENCODED_CLASS), codesOf(NUMBER_CLASS)];
 
 /** A line of base64, of hexadecimal or of escapes. A repeated group would overflow the stack on megabytes. */
-const ENCODED = /(?<![\w+/=\\-])[\w+/=\\-]{60}[\w+/=\\-]*/g;
+const ENCODED = new RegExp(
+  `(?<!${ENCODED_CLASS})${ENCODED_CLASS}{${MIN_ENCODED_LINE}}${ENCODED_CLASS}*`,
+  "g",
+);
 /** Matches the gap between two lines of wrapped data: a line break, perhaps with quotes and a `+`. */
 const WRAP = /^["'`]?[ ,+\\]{0,3}\n[ \t]*(?:\+ )?b?["'`]?$/;
 /** A list of numbers, or the coordinates of an SVG path. */
-const NUMBERS = /(?<![\w.])-?\d[\d\s,.a-fhlmqstvxz-]*/gi;
+const NUMBERS = new RegExp(String.raw`(?<![\w.])-?\d${NUMBER_CLASS}*`, "gi");
 
 interface Span {
   start: number;
@@ -22,8 +31,28 @@ interface Span {
  */
 export function elideData(text: string, isCode: boolean): string {
   if (text.length < MIN_LENGTH) return text;
-  const rest = elide(text, encodedSpans(text));
-  return isCode ? elide(rest, numberSpans(rest)) : rest;
+  const rest = hasRun(text, ENCODED_CODES, MIN_ENCODED_LINE) ? elide(text, encodedSpans(text)) : text;
+  return isCode && hasRun(rest, NUMBER_CODES, MIN_NUMBERS_LENGTH) ? elide(rest, numberSpans(rest)) : rest;
+}
+
+/** Marks the ASCII codes that a character class has. */
+function codesOf(characters: string): Uint8Array {
+  const pattern = new RegExp(characters, "i");
+  return Uint8Array.from({ length: 128 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
+}
+
+/**
+ * Tells whether `length` characters in a row have these codes or are not ASCII. It tests each stretch from its end,
+ * so it skips most of an ordinary file, where a regular expression would try every word.
+ */
+function hasRun(text: string, codes: Uint8Array, length: number): boolean {
+  for (let start = 0; start + length <= text.length; ) {
+    let at = start + length - 1;
+    while (at >= start && codes[text.charCodeAt(at)] !== 0) at--;
+    if (at < start) return true;
+    start = at + 1;
+  }
+  return false;
 }
 
 function encodedSpans(text: string): Span[] {
@@ -53,7 +82,7 @@ function shareOf(characters: RegExp, run: string): number {
 function numberSpans(text: string): Span[] {
   const spans: Span[] = [];
   for (const { 0: run, index } of text.matchAll(NUMBERS)) {
-    if (run.length < 2 * MIN_LENGTH || shareOf(/\d/g, run) < 0.2) continue;
+    if (run.length < MIN_NUMBERS_LENGTH || shareOf(/\d/g, run) < 0.2) continue;
     // The run may end in the first letters of a word.
     let length = run.length;
     while (!/[\d,]/.test(run.charAt(length - 1))) length--;

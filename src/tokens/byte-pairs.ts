@@ -1,7 +1,5 @@
 import { NO_TOKEN, type Vocabulary } from "./vocabulary.js";
 
-/** A pair in the queue is one number: its rank times this, plus its start. */
-const STARTS = 2 ** 30;
 const SHORT_PIECE = 256;
 
 const encoder = new TextEncoder();
@@ -64,6 +62,7 @@ function encode(text: string, start: number, end: number, bytes: Uint8Array): nu
  */
 function countMerged(bytes: Uint8Array, length: number, vocabulary: Vocabulary): number {
   const { nexts, befores, ranks } = bytes === shared ? sharedParts : partsFor(length);
+  // A pair in the queue is one number: its rank times the piece's length, plus its start.
   const queue: number[] = [];
   for (let at = 0; at < length; at++) {
     nexts[at] = at + 1;
@@ -73,15 +72,15 @@ function countMerged(bytes: Uint8Array, length: number, vocabulary: Vocabulary):
     const next = nexts[start] as number;
     const rank = next < length ? vocabulary.rankOf(bytes, start, nexts[next] as number) : NO_TOKEN;
     ranks[start] = rank;
-    if (rank !== NO_TOKEN) enqueue(queue, rank * STARTS + start);
+    if (rank !== NO_TOKEN) enqueue(queue, rank * length + start);
   };
   for (let at = 0; at < length; at++) queuePair(at);
   let count = length;
   while (queue.length > 0) {
     const pair = dequeue(queue);
-    const start = pair % STARTS;
+    const start = pair % length;
     // One of the two parts has grown since the pair was queued.
-    if (ranks[start] !== (pair - start) / STARTS) continue;
+    if (ranks[start] !== (pair - start) / length) continue;
     const joined = nexts[start] as number;
     const end = nexts[joined] as number;
     ranks[joined] = NO_TOKEN;

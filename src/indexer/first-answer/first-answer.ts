@@ -64,7 +64,7 @@ export class FirstAnswer {
   #isFarFromIndexed(): boolean {
     const { view, search, waitForBytes } = this.context;
     const bytes = sum(search.snapshot.documents.missing, (id) => view.table.at(id).size);
-    if (bytes <= sum(view.files, ({ size }) => size) * READING_SHARE) return false;
+    if (bytes === 0 || bytes <= sum(view.files, ({ size }) => size) * READING_SHARE) return false;
     return bytes > waitForBytes || this.#isTooSlowToIndex();
   }
 

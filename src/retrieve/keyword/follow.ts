@@ -3,7 +3,7 @@ import { SOURCE } from "../../core/file-role.js";
 import { lowerBound } from "../../core/numbers.js";
 import { isCallable } from "../../core/outline.js";
 import { featureKey } from "../../snapshot/features/layout.js";
-import { knownTerms } from "../../text/known-terms.js";
+import { knownTerms, knownTermsOfWord } from "../../text/known-terms.js";
 import { foldName, forEachWord } from "../../text/terms.js";
 import type { CandidateFile } from "../candidate-file.js";
 import { Tally } from "../findings.js";
@@ -167,7 +167,7 @@ function namesIn(seed: Seed): SeedNames {
     const compounds = new Set<string>();
     for (const run of new Set(text.match(MAYBE_COMPOUND)))
       forEachWord(run, (word) => {
-        const terms = knownTerms(word);
+        const terms = knownTermsOfWord(word);
         if (terms.length > 1) compounds.add(terms.at(-1) ?? "");
       });
     for (const term of compounds) names.terms.add(term, probability);

@@ -1,4 +1,4 @@
-import { knownTerms, prefilterForTerms } from "../../text/known-terms.js";
+import { knownTermsOfWord, prefilterForTerms } from "../../text/known-terms.js";
 import { forEachWord } from "../../text/terms.js";
 import type { Query } from "./query.js";
 import { FILLER_WEIGHT, isFiller } from "./report.js";
@@ -41,7 +41,7 @@ export class KeyWords {
     if (!sieve.test(text)) return found;
     forEachWord(text, (word) => {
       if (!sieve.test(word)) return;
-      for (const term of knownTerms(word))
+      for (const term of knownTermsOfWord(word))
         if (this.weights.has(term) && !found.includes(term)) found.push(term);
     });
     return found;

@@ -1,13 +1,13 @@
 import { required } from "../../core/collections.js";
 import type { CorpusFile, FileId } from "../../core/files.js";
-import { bestFirst, take } from "../../core/numbers.js";
+import { selectBest } from "../../core/numbers.js";
 import { byPath } from "../../core/paths.js";
 import { dot } from "../../models/model.js";
 import type { DocumentMap } from "../documents.js";
 import type { FileTable } from "../file-table.js";
 import type { NearFile } from "../meaning.js";
 import { Probe } from "./codec.js";
-import { PART_CHUNKS, type VectorSegment } from "./vector-segment.js";
+import type { VectorSegment } from "./vector-segment.js";
 
 /** How far a search trusts its estimates. */
 export interface Effort {
@@ -63,7 +63,7 @@ export class NearestSearch {
     return query.map((value, at) => value - share * (lean[at] as number));
   }
 
-  /** The files of the scope that have a vector, in rounds of growing size, the likeliest first. */
+  /** The files of the scope that have a vector, in rounds of growing size. Each round has the likeliest that are left. */
   *rounds(scope: readonly CorpusFile[], limit: number): Generator<FileId[]> {
     const [isWanted, estimates] = [this.table.maskOf(scope), this.#estimates];
     const candidates = new Int32Array(scope.length);
@@ -71,22 +71,26 @@ export class NearestSearch {
     for (let file = 0; file < isWanted.length; file++)
       if (isWanted[file] === 1 && (estimates[file] as number) > Number.NEGATIVE_INFINITY)
         candidates[count++] = file;
-    const order = bestFirst(candidates.subarray(0, count), estimates.slice());
-    let waiting: FileId[] = [];
+    // The candidates before `taken` have been given out, and those before `refined` have their closer estimates.
+    let refined = 0;
     for (
       let taken = 0, size = Math.ceil(limit * this.effort.surplus);
       taken < count;
       taken += size, size = taken
     ) {
-      for (const file of take(order, size * ROUGH_SURPLUS)) {
-        const { segment, document } = this.#locate(file);
-        estimates[file] = segment.estimate(this.#probe, document, this.#wholes[file] as number);
-        waiting.push(file);
-      }
-      const round = take(bestFirst(Int32Array.from(waiting), estimates), size);
-      yield round;
-      const given = new Set(round);
-      waiting = waiting.filter((file) => !given.has(file));
+      const likely = selectBest(candidates.subarray(refined, count), estimates, size * ROUGH_SURPLUS);
+      // In the files' order, the sketches are read from memory in about the order in which they lie.
+      this.#refine(likely.sort());
+      refined += likely.length;
+      yield Array.from(selectBest(candidates.subarray(taken, refined), estimates, size).sort());
+    }
+  }
+
+  #refine(files: Int32Array): void {
+    for (let at = 0; at < files.length; at++) {
+      const file = files[at] as FileId;
+      const { segment, document } = this.#locate(file);
+      this.#estimates[file] = segment.estimate(this.#probe, document, this.#wholes[file] as number);
     }
   }
 
@@ -100,9 +104,7 @@ export class NearestSearch {
       for (const [chunk, cosine] of this.cosinesOf(file).entries())
         best = cosine > best && accepts(chunk) ? cosine : best;
     else if (segment.chunkCount(document) === 1) best = whole;
-    else
-      for (const part of segment.likeliestParts(this.#probe, document, this.effort.parts))
-        best = Math.max(best, ...segment.part(document, part).cosines(this.#probe));
+    else best = segment.bestCosine(this.#probe, document, this.effort.parts);
     return Number.isFinite(best) ? { file: this.table.at(file), best, whole } : undefined;
   }
 
@@ -113,12 +115,7 @@ export class NearestSearch {
   /** By chunk. It is empty for a file without vectors. */
   cosinesOf(file: FileId): Float32Array {
     const found = this.documents.locate(file);
-    if (!found) return new Float32Array(0);
-    const { segment, document } = found;
-    const cosines = new Float32Array(segment.chunkCount(document));
-    for (let part = 0; part < segment.partCount(document); part++)
-      cosines.set(segment.part(document, part).cosines(this.#probe), part * PART_CHUNKS);
-    return cosines;
+    return found ? found.segment.cosines(this.#probe, found.document) : new Float32Array(0);
   }
 }
 

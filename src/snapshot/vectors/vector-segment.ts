@@ -28,6 +28,8 @@ export interface VectorRow {
 export const PART_CHUNKS = 8;
 /** A chunk whose sketch trails the best by more than this cosine is very seldom the nearest. */
 const SKETCH_ERROR = 0.06;
+/** Marks a part that has been read. It is below every score, and is still one of V8's small integers. */
+const NO_SCORE = -(2 ** 30);
 
 /** The vectors of some documents. Directions and sketches are loaded once, and vectors are read by offset. */
 export class VectorSegment implements KeyedSegment {
@@ -41,7 +43,9 @@ export class VectorSegment implements KeyedSegment {
   readonly #directionsAt: number;
   readonly #sketchesAt: number;
   readonly #startsAt: number;
+  readonly #partAt: number;
   readonly #resultsAt: number;
+  #partBuffer: Uint8Array | undefined;
   #kernels: Kernels | undefined;
   #loadedProbe: Probe | undefined;
   #parts: { records: RecordList; starts: Int32Array } | undefined;
@@ -56,7 +60,8 @@ export class VectorSegment implements KeyedSegment {
     this.#directionsAt = Probe.sizeFor(dimensions);
     this.#sketchesAt = aligned(this.#directionsAt + this.missing.length * widthOf(dimensions));
     this.#startsAt = this.#sketchesAt + (this.chunkStarts.at(-1) as number) * SKETCH_BYTES;
-    this.#resultsAt = this.#startsAt + this.chunkStarts.byteLength;
+    this.#partAt = aligned(this.#startsAt + this.chunkStarts.byteLength);
+    this.#resultsAt = aligned(this.#partAt + PART_CHUNKS * widthOf(dimensions));
   }
 
   /** The caller also adds every document's parts, in order, as the records `vectors`. */
@@ -112,11 +117,7 @@ export class VectorSegment implements KeyedSegment {
 
   /** It costs one read. */
   part(document: number, part: number): Vectors {
-    this.#parts ??= { records: this.file.records("vectors"), starts: this.file.int32("part starts") };
-    return new Vectors(
-      this.#parts.records.at((this.#parts.starts[document] as number) + part),
-      this.dimensions,
-    );
+    return new Vectors(this.#readPart(document, part), this.dimensions);
   }
 
   /**
@@ -158,26 +159,53 @@ export class VectorSegment implements KeyedSegment {
     return whole * (this.#meanLengths[document] as number) + offset * scale;
   }
 
-  /** The parts of a document that are likeliest to hold its nearest chunk. */
-  likeliestParts(probe: Probe, document: number, most: number): number[] {
-    const parts = [...Array(this.partCount(document)).keys()];
-    if (parts.length <= 1) return parts;
+  /** The cosine of a document's nearest chunk, among the `most` parts that are likeliest to hold that chunk. */
+  bestCosine(probe: Probe, document: number, most: number): number {
     const { best } = this.#load(probe);
-    const [start, count] = [this.chunkStarts[document] as number, this.chunkCount(document)];
-    const at = (part: number): number =>
-      this.#sketchesAt + (start + Math.min(count, part * PART_CHUNKS)) * SKETCH_BYTES;
-    const scores = parts.map((part) => best(at(part), at(part + 1), probe.sketch.total));
-    const least = scores.reduce((a, b) => Math.max(a, b)) - SKETCH_ERROR / probe.sketch.scale;
-    return parts
-      .filter((part) => (scores[part] as number) >= least)
-      .sort((a, b) => (scores[b] as number) - (scores[a] as number))
-      .slice(0, most);
+    const start = this.#sketchesAt + (this.chunkStarts[document] as number) * SKETCH_BYTES;
+    const end = start + this.chunkCount(document) * SKETCH_BYTES;
+    const scores: number[] = [];
+    for (let at = start; at < end; at += PART_CHUNKS * SKETCH_BYTES)
+      scores.push(best(at, Math.min(end, at + PART_CHUNKS * SKETCH_BYTES), probe.sketch.total));
+    let part = indexOfLargest(scores);
+    const least = (scores[part] as number) - SKETCH_ERROR / probe.sketch.scale;
+    let cosine = Number.NEGATIVE_INFINITY;
+    for (let left = most; left > 0 && (scores[part] as number) >= least; left--) {
+      const cosines = this.#cosinesOfPart(probe, document, part);
+      for (let at = 0; at < cosines.length; at++) cosine = Math.max(cosine, cosines[at] as number);
+      scores[part] = NO_SCORE;
+      part = indexOfLargest(scores);
+    }
+    return cosine;
+  }
+
+  /** The cosine of each of a document's chunks. */
+  cosines(probe: Probe, document: number): Float32Array {
+    const cosines = new Float32Array(this.chunkCount(document));
+    for (let part = 0; part < this.partCount(document); part++)
+      cosines.set(this.#cosinesOfPart(probe, document, part), part * PART_CHUNKS);
+    return cosines;
+  }
+
+  /** Reads the part straight into the kernels' memory. The next call overwrites the result. */
+  #cosinesOfPart(probe: Probe, document: number, part: number): Float32Array {
+    const kernels = this.#load(probe);
+    const { length } = this.#readPart(document, part, this.#partBuffer);
+    kernels.cosines(this.#partAt, this.#partAt + length, this.dimensions, PROBE_SCALE, this.#resultsAt);
+    return kernels.results(this.#resultsAt, length / widthOf(this.dimensions));
+  }
+
+  #readPart(document: number, part: number, into?: Uint8Array): Uint8Array {
+    this.#parts ??= { records: this.file.records("vectors"), starts: this.file.int32("part starts") };
+    return this.#parts.records.at((this.#parts.starts[document] as number) + part, into);
   }
 
   #load(probe: Probe): Kernels {
     if (!this.#kernels) {
       const kernels = new Kernels();
-      const memory = kernels.reserve(this.#resultsAt + this.missing.byteLength * 2);
+      const results = Math.max(this.missing.length * 2, PART_CHUNKS);
+      const memory = kernels.reserve(this.#resultsAt + results * Float32Array.BYTES_PER_ELEMENT);
+      this.#partBuffer = memory.subarray(this.#partAt);
       memory.set(bytesOf(this.chunkStarts), this.#startsAt);
       this.file.readOnce("directions", memory.subarray(this.#directionsAt));
       this.file.readOnce("sketches", memory.subarray(this.#sketchesAt));
@@ -187,4 +215,12 @@ export class VectorSegment implements KeyedSegment {
     this.#loadedProbe = probe;
     return this.#kernels;
   }
+}
+
+/** The first of several equal values wins. */
+function indexOfLargest(values: readonly number[]): number {
+  let largest = 0;
+  for (let at = 1; at < values.length; at++)
+    if ((values[at] as number) > (values[largest] as number)) largest = at;
+  return largest;
 }

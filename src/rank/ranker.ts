@@ -177,6 +177,11 @@ export class Ranker {
     }
   }
 
+  /** Those of the query's terms that one chunk has, from the postings. There are none without the keyword retriever. */
+  termsIn({ id }: CandidateFile, chunk: number): string[] {
+    return this.retrievals.find((each) => each.termsIn)?.termsIn?.(id, chunk) ?? [];
+  }
+
   /** The features and text of a file in scope, which are read once for a request. */
   async candidateOf({ path }: CorpusFile): Promise<CandidateFile> {
     const [candidate] = await this.#shortlist.load([required(this.search.findings.idOf(path), path)]);

@@ -35,6 +35,7 @@ export const keyword: Retriever = async (search) => {
     measureChunks: inTurn("measureChunks"),
     follow: (seeds) => followNames(search, seeds),
     measureForChange: (candidates, measures) => measureSubject(search, matches, candidates, measures),
+    termsIn: (file, chunk) => matches.termsIn(file, chunk),
     coverage: () => coverageOf(search, matches),
   };
 };

@@ -89,6 +89,8 @@ export interface Retrieval extends Measurers {
   /** For a change: adds what the second stage reads of these files, which are best first. */
   measureForChange?(candidates: readonly CandidateFile[], measures: Measures): void;
   coverage?(): WordCoverage;
+  /** Those of the query's terms that one chunk of a file has. */
+  termsIn?(file: FileId, chunk: number): string[];
   /** Best first, each with only those of its paths that are in scope. */
   commits?: readonly ScoredChange[];
 }

@@ -53,6 +53,8 @@ export interface TermMatches {
   scores(variant: number, measure: TermMeasure): Float64Array;
   /** BM25 of each of the outline's chunks. Empty when none matches. */
   chunksOf(file: FileId, variant: number): ArrayLike<number>;
+  /** Those of the query's terms that one chunk of a file has. */
+  termsIn(file: FileId, chunk: number): string[];
   /** In order, the files that define one of the query's names. Each call looks it up. */
   definersOf(name: string): readonly FileId[];
   /** For each term that some file has, its inverse frequency among chunks. */

@@ -20,6 +20,7 @@ export class Matches implements TermMatches {
   readonly #hits: Hits;
   /** Each term's place among the hits' terms. Its place as a word of names is that plus the number of terms. */
   readonly #terms = new Map<string, number>();
+  readonly #termList: string[];
   /** By file, its place in `matched`. */
   readonly #places: Int32Array;
   /** The files that match and are copies. */
@@ -43,6 +44,7 @@ export class Matches implements TermMatches {
     const hits = new Hits(ids, documents.used, statistics, query.maxChunks);
     const { originals, copies } = documents.keys;
     this.#hits = hits;
+    this.#termList = terms;
     this.#places = new Int32Array(originals.length);
     this.matched = placeMatches(originals, hits.lastOf, this.#places);
     this.#copies = copies.filter((file) => hits.lastOf[originals[file] as number] !== 0);
@@ -107,6 +109,17 @@ export class Matches implements TermMatches {
     if (this.#hits.lastOf[original] === 0) return [];
     const scores = new Float64Array(this.statistics.chunkCounts[original] as number);
     return this.#addToChunks(original, this.#worthsOf(variant), scores) > 0 ? scores : [];
+  }
+
+  termsIn(file: FileId, chunk: number): string[] {
+    const { terms, starts, lastOf, earlier, chunks } = this.#hits;
+    const [found, original] = [[] as string[], this.documents.keys.originals[file] as number];
+    for (let hit = (lastOf[original] as number) - 1; hit >= 0; hit = (earlier[hit] as number) - 1) {
+      // A hit among the words of names has no entry here.
+      const term = this.#termList[terms[hit] as number];
+      if (term && chunks.subarray(starts[hit], starts[hit + 1]).includes(chunk)) found.push(term);
+    }
+    return found;
   }
 
   #worthsOf(variant: number): Float64Array {

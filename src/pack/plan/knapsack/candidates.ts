@@ -93,8 +93,9 @@ export async function loadCandidates(
       const piece = pieces[pieceAt(pieces, extra.chunk.startLine)];
       if (piece) piece.floor = Math.max(piece.floor, extra.value);
     }
+    let matched: string[] | undefined;
     const reasons = (): string[] => {
-      const matched = rankedPaths.has(file.path) ? reasonsFor(ranked, ranked.change?.tie) : [];
+      matched ??= rankedPaths.has(file.path) ? reasonsFor(ranked, ranked.change?.tie) : [];
       return [...new Set([...matched, ...wanted.map(({ reason }) => reason)])];
     };
     candidates.push({

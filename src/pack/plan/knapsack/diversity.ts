@@ -1,6 +1,5 @@
 import { sum } from "../../../core/collections.js";
 import type { Package } from "../../../rank/packages/packages.js";
-import type { PackFile } from "../pack-file.js";
 import type { Candidate, Piece } from "./candidates.js";
 import type { Seeds } from "./seeds.js";
 import type { Tuning } from "./tuning.js";
@@ -31,7 +30,7 @@ export class Diversity {
     if (!strength) return 0;
     const { newTerms, newArea, namedArea } = this.tuning;
     const { key, owner } = candidate.area;
-    const terms = this.seeds.termsOf(piece);
+    const terms = this.seeds.termsOf(candidate, piece);
     const weightOf = (term: string): number => this.seeds.weights.get(term) ?? 0;
     const matched = sum(terms, weightOf);
     const fresh = sum(terms, (term) => (this.#missingTerms.has(term) ? weightOf(term) : 0));
@@ -41,12 +40,11 @@ export class Diversity {
     return strength * (newTerms * fresh + elsewhere + asked);
   }
 
-  note(candidate: Candidate, piece: Piece, { lines }: PackFile): void {
+  note(candidate: Candidate, piece: Piece): void {
     const { key, owner } = candidate.area;
     this.#taken.set(key, (this.#taken.get(key) ?? 0) + piece.value);
     this.#owners.add(owner);
     if (this.#missingTerms.size === 0 || !piece.chunk.isMatch) return;
-    for (const term of this.seeds.findTerms(piece, `${candidate.file.path} ${lines.slice(piece)}`))
-      this.#missingTerms.delete(term);
+    for (const term of this.seeds.termsOf(candidate, piece)) this.#missingTerms.delete(term);
   }
 }

@@ -165,7 +165,7 @@ export class Knapsack {
       this.extras,
       this.#tuning,
     );
-    return { candidates, seeds: await Seeds.among(candidates, this.ranker.query, this.#tuning) };
+    return { candidates, seeds: new Seeds(candidates, this.ranker, this.#tuning) };
   }
 }
 

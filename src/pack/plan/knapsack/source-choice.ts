@@ -2,7 +2,7 @@ import { getOrCreate, sum } from "../../../core/collections.js";
 import { mergeRanges, subtractRanges } from "../../../core/ranges.js";
 import type { KeyWords } from "../../../retrieve/query/key-words.js";
 import { excerptOfLine, MAX_LINE_LENGTH } from "../../../text/truncation.js";
-import type { PackFile, PackFileLoader } from "../pack-file.js";
+import type { PackFileLoader } from "../pack-file.js";
 import type { InclusionRequest, Plan } from "../plan.js";
 import { baseRate, baseValue, type Candidate, type Piece, pieceAt } from "./candidates.js";
 import { Copies } from "./copies.js";
@@ -48,8 +48,7 @@ export class SourceChoice {
         if (subtractRanges(piece, known).length === 0) states[piece.index] = COPIED;
       const entry = plan.entries.get(candidate.file.path);
       for (const piece of entry?.ranges.length ? candidate.pieces : [])
-        if (entry && subtractRanges(piece, entry.ranges).length === 0)
-          this.#note(candidate, piece, entry.packFile);
+        if (entry && subtractRanges(piece, entry.ranges).length === 0) this.#note(candidate, piece);
     }
   }
 
@@ -160,7 +159,7 @@ export class SourceChoice {
     if (isApart && wanted.every((piece) => inclusion.packFile.isEmptied(piece))) return true;
     if (wanted.length > 0 && !addSlices(this.plan, inclusion, mergeRanges(wanted), limit)) return false;
     for (const piece of wanted) {
-      this.#note(candidate, piece, inclusion.packFile);
+      this.#note(candidate, piece);
       this.copies.note(inclusion.packFile, piece);
     }
     return true;
@@ -174,8 +173,8 @@ export class SourceChoice {
     return this.#states.get(candidate) as Uint8Array;
   }
 
-  #note(candidate: Candidate, piece: Piece, packFile: PackFile): void {
+  #note(candidate: Candidate, piece: Piece): void {
     this.#statesOf(candidate)[piece.index] = SHOWN;
-    this.diversity.note(candidate, piece, packFile);
+    this.diversity.note(candidate, piece);
   }
 }

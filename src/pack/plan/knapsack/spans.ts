@@ -44,7 +44,11 @@ export function addSlices(
 /** The symbols that these ranges start inside. Of a heading, the slice's label says all there is. */
 export function enclosingOf(packFile: PackFile, ranges: readonly LineRange[]): CodeSymbol[] {
   return packFile.outline.symbols.filter(
-    ({ kind, line, endLine }) =>
-      kind !== "heading" && ranges.some(({ startLine }) => line < startLine && startLine <= endLine),
+    (symbol) => symbol.kind !== "heading" && startsInside(ranges, symbol),
   );
+}
+
+function startsInside(ranges: readonly LineRange[], { line, endLine }: CodeSymbol): boolean {
+  for (const { startLine } of ranges) if (line < startLine && startLine <= endLine) return true;
+  return false;
 }

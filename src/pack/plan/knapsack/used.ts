@@ -17,6 +17,9 @@ interface Use {
   weight: number;
 }
 
+/** A further file's label and one signature seldom cost less, so its outline is not read for less room. */
+const LEAST_FILE_TOKENS = 25;
+
 /** Adds the signatures of the types and functions that a plan's source uses. */
 export class UsedSignatures {
   /** A plan may be made several times. */
@@ -35,9 +38,9 @@ export class UsedSignatures {
       users ??
         [...plan.entries.values()].filter(({ ranges }) => ranges.length > 0).slice(0, this.tuning.usingFiles),
     );
-    await loader.withOutlines([...new Set(uses.map(({ file }) => file))]);
     for (const { file, symbol, user } of uses) {
       if (plan.used >= limit) return;
+      if (limit - plan.used < LEAST_FILE_TOKENS && !plan.entries.has(file.path)) continue;
       const [packFile] = await loader.withOutlines([file]);
       const used = packFile?.outline.symbols[symbol];
       if (!packFile || !used || used.kind === "module" || coversLine(plan.rangesOf(packFile), used.line))

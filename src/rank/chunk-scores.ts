@@ -7,7 +7,7 @@ import { type Signal, signalOf, softmax } from "./weights.js";
 export interface RankedChunk extends Chunk {
   /** The sum of its signals, which compares it only with the other chunks of its file. */
   score: number;
-  /** They are made each time that they are read. */
+  /** They are made each time that they are read, and a copy made by spreading lacks them. */
   readonly signals: Signal[];
   /** The probability that it is the chunk wanted, if its file is. A file's chunks add up to 1. */
   probability: number;
@@ -81,14 +81,6 @@ export class ChunkScores {
 }
 
 class LazyChunk implements RankedChunk {
-  /** The getter is each chunk's own property, so that a copy made by spreading has the signals too. */
-  static readonly #SIGNALS = {
-    enumerable: true,
-    get(this: LazyChunk): Signal[] {
-      return this.#scores.explain(this.#index);
-    },
-  };
-  declare readonly signals: Signal[];
   readonly startLine: number;
   readonly endLine: number;
   readonly type: ChunkType | undefined;
@@ -107,6 +99,9 @@ class LazyChunk implements RankedChunk {
     this.isMatch = scores.isMatch[index] === 1;
     this.#scores = scores;
     this.#index = index;
-    Object.defineProperty(this, "signals", LazyChunk.#SIGNALS);
+  }
+
+  get signals(): Signal[] {
+    return this.#scores.explain(this.#index);
   }
 }

@@ -21,6 +21,13 @@ export interface Collapsing {
 const [OTHER_ROLE, WANTED_ROLE, GROUP_COUNT] = [1, 2, 3];
 const SIGNAL_NAMES = Object.keys(FILE_SIGNALS) as FileSignal[];
 
+interface MeasuredSignal {
+  name: FileSignal;
+  column: Column;
+  scale: number;
+  weight: number;
+}
+
 /** Adds up what has been measured of each file. */
 export class FileScores {
   /** What each relative signal is divided by. */
@@ -28,6 +35,7 @@ export class FileScores {
   /** The sum of the columns in `#summed`. Those cannot change, so each is added once, however often the files are ordered. */
   readonly #fixedTotals: Float64Array;
   readonly #summed = new Set<Column>();
+  #signals: MeasuredSignal[] = [];
 
   constructor(
     private readonly findings: Findings,
@@ -109,15 +117,24 @@ export class FileScores {
     if (this.collapser.collapsed[id]) this.findings.measureAt("collapsed", id, 1);
   }
 
+  /** The signals that have been measured so far, in a fixed order. A signal's column is never replaced. */
+  #measured(): readonly MeasuredSignal[] {
+    const { columns } = this.findings;
+    if (this.#signals.length !== columns.size)
+      this.#signals = SIGNAL_NAMES.filter((name) => columns.has(name)).map((name) => ({
+        name,
+        column: columns.get(name) as Column,
+        scale: this.#scales.get(name) ?? 1,
+        weight: this.weights.get(name) ?? 0,
+      }));
+    return this.#signals;
+  }
+
   #forEachMeasure(
     ids: readonly FileId[],
     visit: (at: number, name: FileSignal, measure: number, weight: number) => void,
   ): void {
-    for (const name of SIGNAL_NAMES) {
-      const column = this.findings.columns.get(name);
-      if (!column) continue;
-      const scale = this.#scales.get(name) ?? 1;
-      const weight = this.weights.get(name) ?? 0;
+    for (const { name, column, scale, weight } of this.#measured()) {
       for (let at = 0; at < ids.length; at++) {
         const value = column.at(ids[at] as number);
         if (value) visit(at, name, value / scale, weight);

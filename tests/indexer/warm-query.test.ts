@@ -72,7 +72,7 @@ test("a query of a complete index parses, links and writes nothing, and reads no
     const [small, large] = works.map((work) => work[name]);
     for (const work of [small, large]) {
       expect(work, name).toMatchObject({ parsed: 0, linked: 0, writes: 0 });
-      expect(work.sourceFiles, name).toBeLessThanOrEqual(30);
+      expect(work.sourceFiles, name).toBeLessThanOrEqual(25);
       expect(work.reads, name).toBeLessThan(800);
     }
     expect(large.reads, name).toBeLessThan(small.reads * 1.5 + 100);

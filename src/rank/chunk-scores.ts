@@ -1,5 +1,5 @@
 import { maxOf } from "../core/collections.js";
-import type { Chunk, ChunkType } from "../core/outline.js";
+import type { Chunk } from "../core/outline.js";
 import type { CandidateFile } from "../retrieve/candidate-file.js";
 import { CHUNK_SIGNALS, type ChunkSignal, SIGNALS } from "../retrieve/signals.js";
 import { type Signal, signalOf, softmax } from "./weights.js";
@@ -7,8 +7,8 @@ import { type Signal, signalOf, softmax } from "./weights.js";
 export interface RankedChunk extends Chunk {
   /** The sum of its signals, which compares it only with the other chunks of its file. */
   score: number;
-  /** They are made each time that they are read, and a copy made by spreading lacks them. */
-  readonly signals: Signal[];
+  /** Makes the signals, which only the few chunks that are shown need. */
+  explain(): Signal[];
   /** The probability that it is the chunk wanted, if its file is. A file's chunks add up to 1. */
   probability: number;
   /** Whether anything in the query points at it. */
@@ -63,7 +63,16 @@ export class ChunkScores {
   }
 
   chunk(index: number): RankedChunk {
-    return new LazyChunk(this.candidate.features.chunk(index), this, index);
+    const { startLine, endLine, type } = this.candidate.features.chunk(index);
+    return {
+      startLine,
+      endLine,
+      type,
+      score: this.scores[index] as number,
+      probability: this.probabilities[index] as number,
+      isMatch: this.isMatch[index] === 1,
+      explain: () => this.explain(index),
+    };
   }
 
   #add(name: ChunkSignal, values: Float64Array): void {
@@ -77,31 +86,5 @@ export class ChunkScores {
       (scores[at] as number) += ((values[at] as number) / scale) * weight;
       if (isPointer) isMatch[at] = 1;
     }
-  }
-}
-
-class LazyChunk implements RankedChunk {
-  readonly startLine: number;
-  readonly endLine: number;
-  readonly type: ChunkType | undefined;
-  readonly score: number;
-  readonly probability: number;
-  readonly isMatch: boolean;
-  readonly #scores: ChunkScores;
-  readonly #index: number;
-
-  constructor({ startLine, endLine, type }: Chunk, scores: ChunkScores, index: number) {
-    this.startLine = startLine;
-    this.endLine = endLine;
-    this.type = type;
-    this.score = scores.scores[index] as number;
-    this.probability = scores.probabilities[index] as number;
-    this.isMatch = scores.isMatch[index] === 1;
-    this.#scores = scores;
-    this.#index = index;
-  }
-
-  get signals(): Signal[] {
-    return this.#scores.explain(this.#index);
   }
 }

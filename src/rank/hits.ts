@@ -58,7 +58,7 @@ export function hitsOf<File extends ScoredFile>(
       chunk,
       score: ranked.score + (chunk.score + best.value) + further.value,
       get signals(): Signal[] {
-        return [...ranked.signals, ...chunk.signals, best, further].filter(({ measure }) => measure !== 0);
+        return [...ranked.signals, ...chunk.explain(), best, further].filter(({ measure }) => measure !== 0);
       },
     };
   });
@@ -72,7 +72,7 @@ export function byScore(a: Hit<ScoredFile>, b: Hit<ScoredFile>): number {
 function answersAmong<File extends ScoredFile>(hits: Hit<File>[]): Hit<File>[] {
   const has = ({ signals }: Pick<ScoredFile, "signals">, signal: string): boolean =>
     signals.some(({ name }) => name === signal);
-  const chunks = hits.filter(({ chunk }) => has(chunk, "chunk-related"));
+  const chunks = hits.filter(({ chunk }) => has({ signals: chunk.explain() }, "chunk-related"));
   if (chunks.length > 0) return chunks;
   const files = hits.filter((hit) => has(hit.ranked, "related") && !has(hit, "further-chunk"));
   return files.length > 0 ? files : hits;

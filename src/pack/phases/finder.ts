@@ -85,7 +85,7 @@ export class FacetFinder {
     const share = this.topic.shareOf(path, text);
     // A schema is nothing but names.
     const names = `${namesOf(path, symbols)} ${chunk.type === "schema" ? text : ""}`;
-    const nearness = chunk.signals.find(({ name }) => name === "chunk-nearest")?.measure ?? 0;
+    const nearness = chunk.explain().find(({ name }) => name === "chunk-nearest")?.measure ?? 0;
     if (!isGiven && nearness < ON_TOPIC && !this.topic.covers(share, names)) return undefined;
     const relativeScore = Math.exp(Math.min(0, ranked.score - (files[0]?.score ?? 0)) / SCORE_SCALE);
     const link = isSeed || facet.files ? 1 + strength / 2 : strength;

@@ -4,6 +4,7 @@ import { findPath } from "../../core/lists.js";
 import type { RankedChunk } from "../../rank/chunk-scores.js";
 import { type Hit, orderHits } from "../../rank/hits.js";
 import type { RankedFile } from "../../rank/ranker.js";
+import type { Signal } from "../../rank/weights.js";
 import type { Facet, PhaseContext } from "./phase.js";
 
 /** Of each kind: those that the query's words find, and those that the graph does. */
@@ -34,7 +35,12 @@ async function rank(
   const outlines = await packContext.corpus.outlines(files);
   return files.map((file, index) => {
     const outline = required(outlines[index], "an outline");
-    const blank = { score: 0, signals: [], probability: 1 / outline.chunks.length, isMatch: false };
+    const blank = {
+      score: 0,
+      explain: (): Signal[] => [],
+      probability: 1 / outline.chunks.length,
+      isMatch: false,
+    };
     const chunks = outline.chunks.map((chunk) => ({ ...chunk, ...blank }));
     const unranked = { file, outline, score: 0, signals: [], retrievers: [], probability: 0, chunks };
     return found.find((ranked) => ranked.file.path === file.path) ?? unranked;

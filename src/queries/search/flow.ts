@@ -4,7 +4,7 @@ import { type FlowSources, findFlow } from "../../pack/flow/find-flow.js";
 import type { Hop } from "../../pack/flow/hops.js";
 import type { FlowQuestion } from "../../pack/flow/question.js";
 import type { Ranker } from "../../rank/ranker.js";
-import { signalOf } from "../../rank/weights.js";
+import { type Signal, signalOf } from "../../rank/weights.js";
 import type { SecretGuard } from "../../secrets/guard.js";
 import type { LabelledHit } from "./result.js";
 
@@ -38,7 +38,8 @@ export async function searchFlow(
     const scored = { signals, score: signals[0]?.value ?? 0 };
     const chunk = {
       ...features.chunk(features.chunkAt(startLine)),
-      ...scored,
+      score: scored.score,
+      explain: (): Signal[] => signals,
       probability: 1,
       isMatch: true,
     };

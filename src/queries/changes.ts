@@ -14,12 +14,14 @@ export interface SymbolChange {
   name: string;
   kind: SymbolKind;
   parent?: string;
-  /** In the newer version, unless it was deleted. */
+  /** The line in the newer version or, for a deleted symbol, in the older version. */
   line: number;
   signature: string;
 }
 
-/** A symbol and its own text: a class has not changed just because a method has. */
+/**
+ * A symbol and its text without its members' text, so that a class does not change when only a method does.
+ */
 interface Version {
   symbol: CodeSymbol;
   text: string;
@@ -89,7 +91,7 @@ function compare(
   const changes: [SymbolChange["change"], CodeSymbol][] = [];
   const old = new Set(before);
   const fresh = new Set(after);
-  // Overloads share a name, so the closest likeness pairs first.
+  // Overloads share a name, so they are paired first by text, then by signature, and finally by name alone.
   const likenesses = [
     (each: Version): string => each.text,
     (each: Version): string => each.symbol.signature,

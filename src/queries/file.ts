@@ -12,9 +12,11 @@ import { shownPath } from "../text/shown-path.js";
 export interface FileText {
   path: string;
   language: string;
-  /** As a pack would show it. */
+  /** The text as a pack would show it. */
   text: string;
-  /** The symbols that code can refer to, in source order, as `path#name` does. `startLine` includes the comment. */
+  /**
+   * The symbols that `path#name` can refer to, in source order. `startLine` includes the symbol's comment.
+   */
   symbols: { name: string; kind: SymbolKind; line: number; startLine: number; endLine: number }[];
   secrets: SecretFinding[];
 }

@@ -5,7 +5,9 @@ import type { Corpus } from "../snapshot/corpus.js";
 
 export interface FolderRequest {
   path: string;
-  /** Words. With them, the listing is of the files at any depth whose paths have them all. */
+  /**
+   * Search words. If there are any, the listing holds the files at any depth whose paths contain all of them.
+   */
   find: string;
   countTokens(files: readonly CorpusFile[]): Promise<ReadonlyMap<string, number>>;
 }
@@ -13,17 +15,17 @@ export interface FolderRequest {
 export interface FolderEntry {
   path: string;
   type: "file" | "directory";
-  /** 1 for a file. */
+  /** The count is 1 for a file. */
   fileCount: number;
   tokens: number;
-  /** Whether `tokens` is a quarter of its bytes, since counting would have taken too long. */
+  /** True if `tokens` is estimated as a quarter of the bytes, because counting would take too long. */
   isEstimate: boolean;
 }
 
 export interface Listing {
-  /** Folders first. Empty for a folder that is not there. */
+  /** The entries, folders first. The list is empty if the folder does not exist. */
   entries: FolderEntry[];
-  /** More than are listed, if `find` matches many. */
+  /** The number of entries, which exceeds the listed number if `find` matches many files. */
   total: number;
 }
 
@@ -34,7 +36,7 @@ const BYTES_PER_TOKEN = 4;
 
 type Entry = Pick<TreeNode, "path" | "file" | "start" | "fileCount" | "size">;
 
-/** One level of the tree. Its cost does not grow with what lies below. */
+/** Lists one level of the tree. The cost does not grow with the size of the subfolders. */
 export async function listFolder(
   corpus: Corpus,
   { path, find, countTokens }: FolderRequest,

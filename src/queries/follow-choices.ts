@@ -6,15 +6,15 @@ import { anchoredText, findChosenPart } from "../pack/select/chosen-parts.js";
 import { splitPart } from "../pack/select/parts.js";
 import type { Corpus } from "../snapshot/corpus.js";
 
-/** A choice as it would be made today. Lines have their present numbers, and a new anchor. */
+/** A saved choice, updated to the current files. A range has its current line numbers and a new anchor. */
 export interface FollowedChoice extends Choice {
-  /** `changed` says that an end of its lines was rewritten, so they may hold other code. */
+  /** `changed` means that an end of the range was rewritten, so it may hold different code. */
   state: "found" | "changed" | "gone";
-  /** Why it is gone, in words that follow its path. */
+  /** Why the choice is gone, worded to follow its path in a sentence. */
   reason?: string;
 }
 
-/** One for each choice, in their order. */
+/** Updates saved choices to the current files. The results are in the same order. */
 export async function followChoices(
   corpus: Corpus,
   choices: readonly Choice[],

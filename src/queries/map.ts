@@ -25,7 +25,7 @@ import type { Corpus } from "../snapshot/corpus.js";
 import { shownPath } from "../text/shown-path.js";
 import { plural } from "../text/wording.js";
 import type { Tokenizer } from "../tokens/tokenizer.js";
-import { chooseSignatures } from "./map-choice.js";
+import { chooseSignatures } from "./map-signatures.js";
 
 export interface MapRequest extends PackContextRequest {
   budget: number;
@@ -42,12 +42,12 @@ export interface RenderedCodeMap extends CodeMap {
   omitted: Omission[];
   skipped: Skip[];
   secrets: SecretFinding[];
-  /** Whether the references and scores had all the files to go by. */
+  /** Whether the references and scores are based on all files. */
   index: "complete" | "partial";
   workingSet: WorkingSet;
 }
 
-/** The signatures of the chosen files: all of them, or the most informative that fit. */
+/** Maps the signatures of the selected files. If they do not all fit, the most informative are kept. */
 export async function mapCode(corpus: Corpus, request: MapRequest, run: Run): Promise<RenderedCodeMap> {
   const { budget, tokenizer } = request;
   const block = ({ path, body }: Block): string => `${shownPath(corpus, path)}\n${body}\n`;

@@ -18,7 +18,7 @@ export interface RenderedFileMap extends FileMap {
   text: string;
 }
 
-/** The file map of the chosen files. */
+/** Renders the file map of the selected files. */
 export async function mapFiles(corpus: Corpus, request: TreeRequest, run: Run): Promise<RenderedFileMap> {
   const selection = await select(corpus, request.selection, run);
   const files = chosenFiles(selection);

@@ -2,7 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { codeOf, isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
-import { mayBeOnNetwork } from "./network-folder.js";
+import { mayBeOnNetwork } from "../workspace/network-folder.js";
 import { checksumOf } from "./row-checks.js";
 import type { Schema } from "./schema.js";
 import { Connection } from "./sqlite.js";

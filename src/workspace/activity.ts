@@ -7,21 +7,23 @@ import { countLines } from "./git/line-counts.js";
 import { Uncommitted } from "./git/uncommitted.js";
 
 interface GitFacts {
-  /** Empty before the first commit. */
+  /** The history is empty before the first commit. */
   history: readonly Commit[];
-  /** The set may have files that were not asked about. Before the first commit, all files are uncommitted. */
+  /**
+   * The set may include files that were not asked about. Before the first commit, all files are uncommitted.
+   */
   uncommitted: Iterable<string> | "all";
   branch?: string;
 }
 
-/** When some files last changed, and the inputs from which that was worked out. */
+/** When some files last changed, and the inputs from which those times were computed. */
 interface ChangeTimes {
   inputs: readonly unknown[];
   times: ReadonlyMap<string, number>;
   uncommitted: readonly string[];
 }
 
-/** Files that were written this soon after a folder's oldest arrived with it, as a copy or a download. */
+/** Files written this soon after a folder's oldest file arrived with it, in a copy or a download. */
 const COPYING_MS = 2 * 60 * 1000;
 /** A commit of this many files is ordinary work, however small the repository. */
 const ORDINARY_COMMIT = 20;
@@ -29,7 +31,10 @@ const NO_GIT: GitFacts = { history: [], uncommitted: new Set() };
 
 const lastTimes = new WeakMap<readonly Listed[], ChangeTimes>();
 
-/** A clean file is as old as its last commit. A changed file, or one outside git, goes by its own time. */
+/**
+ * Reads the files' ages. A clean file's age is that of its last commit. Other files
+ * use their modification time.
+ */
 export async function readActivity(
   files: FileSet,
   chosen: readonly Listed[],
@@ -69,7 +74,7 @@ function changeTimesOf(
   return { times, uncommitted };
 }
 
-/** The commit that the working tree is on. Undefined outside git, and before the first commit. */
+/** Returns the commit at `HEAD`, or undefined outside git and before the first commit. */
 export function readHead(root: string, context: GitContext): Promise<string | undefined> {
   return withHead({ root }, "The current commit is unknown", context, async ({ head }) => head);
 }

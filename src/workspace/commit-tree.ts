@@ -23,7 +23,10 @@ import type { Rules } from "./ignore/rules.js";
 import { isGitRule } from "./ignore/scope.js";
 import type { WorkingTree } from "./working-tree.js";
 
-/** An entry, and the path of the submodule that holds its object, which is empty for the workspace's own. */
+/**
+ * An entry, and the path of the submodule that holds its object. That path is empty for
+ * the workspace's own repository.
+ */
 interface Located {
   path: string;
   entry: CommitEntry;
@@ -33,20 +36,20 @@ interface Located {
 /** A commit's entries after the rules were applied. */
 interface Contents {
   rules: Rules;
-  /** Sorted by path, with those that the rules exclude. */
+  /** All entries sorted by path, including those that the rules exclude. */
   entries: Located[];
   records: FileRecord[];
-  /** For each record, the file that has its bytes. */
+  /** For each record, the file that holds its bytes, which differs for a symlink. */
   versions: Version[];
   skipped: Skip[];
 }
 
 const MAX_LINK_HOPS = 8;
 const ENTRIES_PER_SLICE = 500;
-/** Git stores whatever names a crafted tree has. */
+/** A crafted tree can contain any names, including `.` and `..`. */
 const INVALID_PATH = /(^|\/)\.{0,2}(\/|$)/;
 
-/** A commit's files, or the staged ones, as far as the gate lets them pass, read from git's objects. */
+/** The files of a commit or of git's index that pass the gate, read from git's objects. */
 export class CommitTree implements FileSet {
   readonly #readers = new Map<string, BlobReader>();
   #hasSubmodules = false;
@@ -55,7 +58,7 @@ export class CommitTree implements FileSet {
     private contents: Contents,
     private readonly gate: Gate,
     private readonly revision: string,
-    /** For the staged files, the commit that they follow, if there is one. */
+    /** For staged files this is the commit that they are based on, if any. */
     readonly commit: string | undefined,
   ) {}
 
@@ -63,7 +66,7 @@ export class CommitTree implements FileSet {
     return this.contents.rules;
   }
 
-  /** The working tree under the same rules, where a scan was at hand. */
+  /** The working tree under the same rules, if a scan was available. */
   get today(): WorkingTree | undefined {
     return this.gate.tree;
   }
@@ -106,7 +109,7 @@ export class CommitTree implements FileSet {
         if (tree.#hasSubmodules) contents.entries.sort(byPath);
         await runLater(tree.#applyRules(), run);
         contents.skipped = [...contents.skipped, ...skipsAmong(contents.records)].sort(byPath);
-        // No stamp says whether a submodule has its commit.
+        // A tree with submodules is not cached, because no stamp shows whether a submodule has its commit.
         if (!only && !tree.#hasSubmodules && !gate.hasAskedDisk && gate.warnings.size === 0)
           rules.git.hold("commit", key, contents);
       }
@@ -151,7 +154,7 @@ export class CommitTree implements FileSet {
       if (INVALID_PATH.test(path)) skipped.push({ path, reason: "invalid path" });
       else if (entry.type === "submodule" && (await this.#hasCommit(path, entry.objectId, run)))
         await this.#collect(path, { commit: entry.objectId }, run);
-      // A crafted tree may have one name twice, and the last counts.
+      // A crafted tree may contain a name twice. The last entry wins.
       else
         entries[entries.length - Number(entries.at(-1)?.path === path)] = { path, entry, repository: prefix };
     }
@@ -192,10 +195,10 @@ export class CommitTree implements FileSet {
       );
   }
 
-  /** No stamp covers a move, so this is done for each request. */
+  /** No stamp reveals a move, so this runs for every request. */
   *#leaveOutMoved(): Steps<void> {
     const { records, versions, skipped } = this.contents;
-    const moved = yield* this.gate.movedOutOfSight(versions);
+    const moved = yield* this.gate.movedToHiddenPaths(versions);
     if (moved.size === 0) return;
     const isMoved = (_: unknown, at: number): boolean => moved.has((versions[at] as Version).path);
     const skips = records
@@ -213,12 +216,12 @@ export class CommitTree implements FileSet {
     return path === "" || end > start;
   }
 
-  /** The entry at the end of any links, or why there is none. */
+  /** Follows symlinks to the final entry, or returns the reason why there is none. */
   #follow(start: Located): Located | string {
     let located = start;
     for (let hops = 0; located.entry.type === "link"; hops++) {
       const target = posix.join(folderOf(located.path), located.entry.target).replace(/\/$/, "");
-      // By Windows' rule, since that takes in both `/etc` and `C:/Users`.
+      // The Windows rule is used because it recognises both `/etc` and `C:/Users`.
       if (win32.isAbsolute(located.entry.target) || isWithin(target, ".."))
         return "symlink that leaves the workspace";
       const next = findPath(this.contents.entries, target);

@@ -14,12 +14,17 @@ import { sha256 } from "../core/sha256.js";
 export const MAX_FILE_BYTES = 10 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
 
-/** The flags keep a file that was swapped for a link or a pipe from being followed or waited on. Windows has neither. */
+/**
+ * Opens a file without following a symlink or blocking on a pipe that replaced it. Windows lacks both flags.
+ */
 export function openPlainFile(file: string): number {
   return openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
 }
 
-/** An open file's bytes, or some of them. Each chunk holds only until the next. The file is closed at the end. */
+/**
+ * Yields an open file's bytes in chunks, then closes the file. The chunks share one buffer, so each
+ * is valid only until the next.
+ */
 export function* chunksOf(descriptor: number, start = 0, end = Number.POSITIVE_INFINITY): Generator<Buffer> {
   const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - start));
   try {
@@ -34,7 +39,7 @@ export function* chunksOf(descriptor: number, start = 0, end = Number.POSITIVE_I
   }
 }
 
-/** Up to `length` bytes of a file. */
+/** Reads up to `length` bytes of a file. */
 export function readPart(file: string, start: number, length: number): Buffer {
   const [descriptor, bytes] = [openPlainFile(file), Buffer.allocUnsafe(length)];
   try {
@@ -44,14 +49,14 @@ export function readPart(file: string, start: number, length: number): Buffer {
   }
 }
 
-/** A link's target as git stores it, which is with forward slashes. */
+/** Reads a symlink's target as git stores it, with forward slashes. */
 export function readLink(file: string): Buffer {
   return process.platform === "win32"
     ? Buffer.from(readlinkSync(file).replaceAll("\\", "/"))
     : readlinkSync(file, "buffer");
 }
 
-/** Changes whenever a small file's bytes do. It is empty where there is no such file. */
+/** Returns a digest that changes whenever a small file's bytes do. It is empty if there is no such file. */
 export function digestOfFile(file: string, followsLink: boolean): string {
   return orErrorCode(() => {
     const stat = (followsLink ? statSync : lstatSync)(file, { throwIfNoEntry: false });
@@ -60,7 +65,10 @@ export function digestOfFile(file: string, followsLink: boolean): string {
   });
 }
 
-/** For stamps, of which a failure is part. Whoever reads the file meets the same failure, and reports it. */
+/**
+ * Returns the error's code if `read` fails, so that a failure becomes part of a stamp. Whatever reads the
+ * file later reports the failure.
+ */
 export function orErrorCode(read: () => string): string {
   try {
     return read();
@@ -71,7 +79,7 @@ export function orErrorCode(read: () => string): string {
   }
 }
 
-/** Undefined for what is gone or may not be read. */
+/** Returns undefined if `read` fails with a file system error. */
 export function ifReadable<T>(read: () => T): T | undefined {
   try {
     return read();

@@ -16,7 +16,7 @@ export class FolderHashes {
     private hashes: ReadonlyMap<string, string> = new Map(),
   ) {}
 
-  /** The hashes that still hold for these records. */
+  /** Returns the cached hashes that are still valid for these records. */
   validFor(records: readonly FileRecord[]): Map<string, string> {
     const hashes = new Map(this.hashes);
     if (hashes.size === 0) return hashes;

@@ -6,7 +6,7 @@ import { baseName, folderOf } from "../core/paths.js";
 import { sha256 } from "../core/sha256.js";
 import type { Steps } from "../core/steps.js";
 import { ifReadable } from "./file-bytes.js";
-import { blobHash } from "./git/blob-ids.js";
+import { blobHash } from "./git/blobs.js";
 import type { PathChange } from "./git/diff/changed-paths.js";
 import { findTop, gitFoldersOf, indexStamp, refsStamp } from "./git/git-folder.js";
 import { GitIndex } from "./git/git-index.js";
@@ -21,47 +21,56 @@ import type { WorkingTree } from "./working-tree.js";
 
 type Exclusion = NonNullable<Verdict["excludedBy"]>;
 
-/** The two sides of a diff. Each is a commit's id or `STAGED`, and is absent for the working tree and for nothing. */
+/**
+ * The two sides of a diff. Each is a commit id or `STAGED`, and is absent for the
+ * working tree or an empty side.
+ */
 export interface Revisions {
   before?: string;
   after?: string;
 }
 
-/** A list of changes, divided. */
+/** A list of changes, split into those that may be shown and those that are hidden. */
 export interface GatedChanges {
-  /** These may be named. */
+  /** The changes whose paths may be shown. */
   allowed: PathChange[];
-  /** For each of the others, the rule file or list that hides it. */
+  /** For each hidden change, the rule file or list that hides it. */
   sources: string[];
-  /** The paths among `allowed` that are one end of a move whose other end is hidden. No line of them may be shown. */
+  /** The allowed paths that were moved to or from a hidden path. None of their lines may be shown. */
   moved: Set<string>;
   warnings: string[];
 }
 
-/** How many hidden files are compared with what is gone: the newest, and those with the name of such a file. */
+/**
+ * How many hidden files are compared with deleted files: the newest, and those with the
+ * same name as a deleted file.
+ */
 const MAX_COMPARED = { newest: 200, sameName: 2000 };
 
 /**
- * The one check on all that is read from git: a revision's files, diffs and commit messages. Content passes only if
- * today's rules allow its path, the rules of the revision that holds it do too, and it has not been moved to or
- * from a path that is hidden. A gate remembers what it has seen on disk, so make one for each request.
+ * The single check on everything that is read from git: a revision's files, diffs and commit messages.
+ * Content passes only if both the current rules and its own revision's rules allow its path, and it was not
+ * moved to or from a hidden path. A gate caches what it sees on disk, so create one per request.
  */
 export class Gate {
   /** Set once a verdict has depended on whether a file is on disk, which no stamp of the rules covers. */
   hasAskedDisk = false;
-  /** About the revisions' own rules. */
+  /** Warnings about the revisions' own rule files. */
   readonly warnings = new Set<string>();
   readonly #revisions = new Map<string, RevisionRules>();
   readonly #listings = new Map<string, ReadonlySet<string>>();
   #hidden: HiddenFile[] | undefined;
 
-  /** `tree` is a current scan under the same rules. It only saves reading folders. */
+  /** `tree` is a current scan under the same rules. It is optional and only saves reading folders. */
   constructor(
     readonly rules: Rules,
     readonly tree?: WorkingTree,
   ) {}
 
-  /** On an entry of a revision, or without one of the working tree. `isDeleted` says that a later revision lacks it. */
+  /**
+   * Judges an entry of a revision, or of the working tree if no revision is given. `isDeleted` means that a
+   * later revision lacks the entry.
+   */
   *verdictOn(
     path: string,
     { revision, isFolder = false, isDeleted }: { revision?: string; isFolder?: boolean; isDeleted?: boolean },
@@ -74,7 +83,8 @@ export class Gate {
       () => new RevisionRules(this.rules, revision, this.warnings),
     );
     const { excludedBy } = verdict;
-    // A file that git no longer tracks may have been taken out to be ignored. One that was added by force was not.
+    // A file that git no longer tracks may have been removed in order to hide it,
+    // unless it was once added by force.
     if (excludedBy && isGitRule(excludedBy) && !isDeleted && (yield* own.isForced(path, isFolder))) {
       this.hasAskedDisk = true;
       if (!this.#isOnDisk(path)) verdict = yield* this.rules.verdictOn(path, { isFolder, committed: true });
@@ -84,8 +94,8 @@ export class Gate {
     return then.excludedBy ? then : verdict;
   }
 
-  /** The paths of those versions that have since been moved to where today's rules hide them. */
-  *movedOutOfSight(versions: readonly Version[]): Steps<Set<string>> {
+  /** Returns the paths of the versions that have since been moved to a path that the current rules hide. */
+  *movedToHiddenPaths(versions: readonly Version[]): Steps<Set<string>> {
     const { root, git } = this.rules;
     const absent = versions.filter(({ path }) => !this.#isOnDisk(path));
     if (absent.length === 0) return new Set();
@@ -103,7 +113,7 @@ export class Gate {
     const packs = ifReadable(() => statSync(join(gitFoldersOf(top).common, "objects", "pack")).mtimeMs);
     const alike = new Set(yield* this.#stored("moved", [gone, hidden, packs], findMoved(root, gone, hidden)));
 
-    // A path that nobody has deleted is only on another branch. A submodule's history is not asked.
+    // A path that was never deleted is merely on another branch. Submodule history is not checked.
     const unsure = gone.flatMap(({ path, repository }) =>
       alike.has(path) && !repository && index.rowOf(path) < 0 ? path : [],
     );
@@ -114,7 +124,10 @@ export class Gate {
     return alike;
   }
 
-  /** A change is hidden if either of its versions is. `head` is the last of the commits that made the changes. */
+  /**
+   * Filters changes, hiding each whose old or new version is hidden. `head` is
+   * the last commit of the changes.
+   */
   *passChanges(changes: Iterable<PathChange>, revisions: Revisions, head?: string): Steps<GatedChanges> {
     const [allowed, hidden, sources]: [PathChange[], PathChange[], string[]] = [[], [], []];
     for (const change of changes) {
@@ -125,14 +138,17 @@ export class Gate {
     }
     const { root } = this.rules;
     const arrivals = new Set(hidden.flatMap(({ before, after }) => (after && !before ? after.objectId : [])));
-    // All empty files have one id.
+    // All empty files share one id, so it is no evidence of a move.
     arrivals.delete(blobHash(0, revisions.before ?? "").digest("hex"));
     const deleted = deletedIn(allowed);
-    const passing = head && deleted.length > 0 ? yield* this.#hiddenOnTheWay(revisions, head) : [];
+    const passing = head && deleted.length > 0 ? yield* this.#hiddenInBetween(revisions, head) : [];
     // An untracked file has no id, and is among the hidden files on disk.
     const tracked = versionsOf(hidden, "after").filter(({ objectId }) => objectId);
     const moved = [
-      ...(yield* this.movedOutOfSight([...versionsOf(allowed, "before"), ...versionsOf(allowed, "after")])),
+      ...(yield* this.movedToHiddenPaths([
+        ...versionsOf(allowed, "before"),
+        ...versionsOf(allowed, "after"),
+      ])),
       ...(yield* findMoved(root, deleted, [...tracked, ...passing])),
       ...(yield* findMoved(
         root,
@@ -150,9 +166,9 @@ export class Gate {
     return { allowed, sources, moved: new Set(moved), warnings: [...this.warnings] };
   }
 
-  /** Whether the message of a commit with these changes may be shown, which takes one change that is not private. */
+  /** Whether a commit's message may be shown, which requires at least one change that is not private. */
   *passesMessage(changes: readonly PathChange[], revisions: Revisions): Steps<boolean> {
-    // Most commits are decided by their first file, without a look for moves.
+    // Most commits are decided by their first file, without searching for moves.
     for (const change of changes) {
       const exclusion = yield* this.#exclusionOf(change, revisions);
       if (exclusion ? isForSize(exclusion) : change.before && change.after && this.#isOnDisk(change.path))
@@ -162,8 +178,11 @@ export class Gate {
     return allowed.some(({ path }) => !moved.has(path));
   }
 
-  /** The private files that came and went after `revisions.before`, so that neither side of the diff has them. */
-  *#hiddenOnTheWay(revisions: Revisions, head: string): Steps<Version[]> {
+  /**
+   * Finds the private files that were added and deleted after `revisions.before`, so that
+   * neither side of the diff has them.
+   */
+  *#hiddenInBetween(revisions: Revisions, head: string): Steps<Version[]> {
     const [{ root }, since] = [this.rules, revisions.before];
     if (!since) return [];
     const deletions =
@@ -171,7 +190,7 @@ export class Gate {
         ? []
         : yield* this.#stored("deleted", [since, head], deletionsBetween(root, since, head));
     const hidden: PathChange[] = [];
-    // The index may have lost one that the head still has.
+    // A deletion may also be staged but not yet committed.
     const staged = revisions.after === head || since === head ? [] : yield* stagedDeletions(root, head);
     for (const change of [...deletions, ...staged])
       if (isPrivate(yield* this.#exclusionOf(change, revisions))) hidden.push(change);
@@ -194,11 +213,11 @@ export class Gate {
   /** Runs `ask` only if no answer is stored for these `inputs`. */
   *#stored<T>(name: string, inputs: unknown, ask: Steps<T[]>): Steps<T[]> {
     function* wrapped(): Steps<{ list: T[] }> {
-      // A matched string would keep a whole listing alive.
+      // The result is cloned, since a matched substring would keep a whole listing in memory.
       return { list: structuredClone(yield* ask) };
     }
     const stamp = sha256(JSON.stringify([name, inputs]));
-    // The stamp's first digit picks one of a few places, since a request may ask about several lists.
+    // The stamp's first digit selects one of a few cache slots, since a request may ask about several lists.
     return (yield* this.rules.git.storedSteps(`${name}-${stamp[0]}`, stamp, wrapped())).list;
   }
 
@@ -210,12 +229,15 @@ export class Gate {
   }
 }
 
-/** The built-in defaults leave out lock files and the like, which are no secret. */
+/** The built-in defaults exclude files such as lock files for their size, and not for privacy. */
 function isForSize({ rule }: Exclusion): boolean {
   return rule.source === "built-in defaults";
 }
 
-/** Of a path that git tracks or tracked. What git ignores as a copy, such as a build's output, is not private. */
+/**
+ * Whether an exclusion of a path that git tracks or tracked is for privacy. Ignored copies, such as
+ * build output, are not private.
+ */
 function isPrivate(exclusion: Exclusion | undefined): boolean {
   return !!exclusion && !isForSize(exclusion) && !(isGitRule(exclusion) && hidesCopies(exclusion.rule));
 }

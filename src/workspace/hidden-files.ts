@@ -14,9 +14,9 @@ export interface HiddenFile {
   path: string;
   size: number;
   ctimeMs: number;
-  /** Whether the rule against it is one of git's. */
+  /** Whether one of git's rules hides the file. */
   isByGit: boolean;
-  /** Whether git ignores it, and the rule against it is one for copies. */
+  /** Whether git ignores the file as a copy, such as build output or a backup. */
   isCopy: boolean;
 }
 
@@ -25,7 +25,7 @@ interface Entry {
   isFolder: boolean;
 }
 
-/** A build's output can have any number of files. The walk takes the shallowest. */
+/** Build output can have any number of files, so the walk visits only this many, shallowest first. */
 const MAX_HIDDEN_ENTRIES = 20_000;
 
 /** The usual names of the places where tools put copies of tracked files. */
@@ -44,9 +44,12 @@ const COPIES = new RegExp(
   "i",
 );
 
-/** Whether the rule is for a build's output, dependencies or backups. It is not, for `private/`, whatever lies below. */
+/**
+ * Whether a rule hides build output, dependencies or backups. A rule such as `private/`
+ * does not, whatever it contains.
+ */
 export function hidesCopies({ source, pattern }: Rule): boolean {
-  // `build/*`, `[Bb]uild/` and a `*` in `build/.gitignore` all say `build`.
+  // `build/*`, `[Bb]uild/` and a `*` in `build/.gitignore` all reduce to `build`.
   const place = joinPath(folderOf(source), pattern).replace(/(?:\/\**)+$/, "");
   return COPIES.test(baseName(place).replace(/\[(\w)\w\]/g, "$1"));
 }
@@ -54,11 +57,12 @@ export function hidesCopies({ source, pattern }: Rule): boolean {
 const leftOut = new WeakMap<Entries, Entry[]>();
 
 /**
- * The files on disk that the rules hide, the last changed or moved first. Dependencies and our own files are not among
- * them. `tree`, a current scan under the same rules, spares a walk through all that they allow.
+ * Lists the files on disk that the rules hide, most recently changed or moved first. Dependencies and our own
+ * files are excluded. `tree`, a current scan under the same rules, saves walking the allowed files.
  */
 export function* listHiddenFiles({ root, options, git }: Rules, tree?: WorkingTree): Steps<HiddenFile[]> {
-  // Rules keep checking every folder that they have entered, which a workspace's own must not do for hidden ones.
+  // Separate rules are used because `Rules` keeps checking every folder that it has entered,
+  // including these hidden ones.
   const rules = new Rules(root, options, git);
   const withoutAi = new Rules(root, { ...options, useAiIgnore: false, usePrivacyFiles: false }, git);
   const [defaults, files] = [defaultRules(), [] as HiddenFile[]];
@@ -79,7 +83,8 @@ export function* listHiddenFiles({ root, options, git }: Rules, tree?: WorkingTr
     } else if (excludedBy) {
       const stat = ifReadable(() => lstatSync(join(root, path)));
       if (!stat?.isFile()) continue;
-      // An `.aiignore` often repeats git's `dist/`. What it alone hides is private under any name.
+      // An `.aiignore` often repeats git's `dist/`. A file that only the `.aiignore`
+      // hides is private, whatever its name.
       const isLikely = hidesCopies(excludedBy.rule);
       const byGit =
         isLikely && !isGitRule(excludedBy)
@@ -97,7 +102,7 @@ function entriesIn(root: string, folder: string): Entry[] {
   return entries.map((entry) => ({ path: joinPath(folder, entry.name), isFolder: entry.isDirectory() }));
 }
 
-/** What a scan has met, and neither read nor entered. */
+/** Lists the entries that a scan found but neither read nor entered. */
 function leftOutBy({ entries }: WorkingTree): Entry[] {
   const { folders, records } = entries;
   const found =

@@ -2,11 +2,11 @@ import { getOrCreate, sum } from "../core/collections.js";
 import { baseName, compareText, folderOf, joinPath } from "../core/paths.js";
 import { sha256 } from "../core/sha256.js";
 
-/** Immutable, so trees share the subtrees they have in common. */
+/** Nodes are immutable, so trees can share their common subtrees. */
 export interface MerkleNode {
   readonly hash: string;
   readonly fileCount: number;
-  /** Absent for a file. */
+  /** A file has no children. */
   readonly children?: ReadonlyMap<string, MerkleNode>;
 }
 
@@ -31,7 +31,9 @@ export interface MerkleChild {
   isFolder: boolean;
 }
 
-/** The hash covers each child's name and type too, or a rename would go unnoticed. It sorts `children`. */
+/**
+ * Hashes a folder, sorting `children` in place. Names and types are included, or a rename would go unnoticed.
+ */
 export function hashFolder(children: MerkleChild[]): string {
   children.sort((a, b) => compareText(a.name, b.name));
   return sha256(
@@ -52,7 +54,7 @@ export function buildTree(files: Iterable<FileChange>): MerkleNode {
   return updateTree(folderNode(NO_CHILDREN), files);
 }
 
-/** A new tree in which only the changed files' ancestors are new, each hashed once. */
+/** Returns an updated tree. Only the changed files' ancestors are rebuilt, and each is hashed once. */
 export function updateTree(root: MerkleNode, changes: Iterable<FileChange>): MerkleNode {
   // Every folder comes after its parent.
   const drafts = new Map([["", new Map(root.children)]]);
@@ -68,7 +70,7 @@ export function updateTree(root: MerkleNode, changes: Iterable<FileChange>): Mer
     const siblings = draftOf(folderOf(folder));
     const name = baseName(folder);
     if (children.size > 0) siblings.set(name, folderNode(children));
-    // An emptied folder goes, but not a file that has taken its name.
+    // An emptied folder is removed, but not a file that has taken its name.
     else if (siblings.get(name)?.children) siblings.delete(name);
   }
   return folderNode(draftOf(""));

@@ -5,7 +5,10 @@ import { detectEncoding } from "../text/decode.js";
 import { SAVED_PACK } from "../text/saved-pack.js";
 import type { FileRecord, FileSet } from "./file-set.js";
 
-/** The records, in which the saved packs at these paths count as text. Without such a pack, it is the same list. */
+/**
+ * Returns the records with the saved packs at these paths treated as text. Without such
+ * packs, the list is unchanged.
+ */
 export async function withNamedPacks(
   files: FileSet,
   named: readonly string[],

@@ -7,14 +7,14 @@ import type { Run } from "../core/run.js";
 import { orErrorCode } from "./file-bytes.js";
 import { describeEntries, type ListedFolder, namesDiffering } from "./folder-listing.js";
 import { resolveLink } from "./list-files.js";
+import { sharedFileSystem } from "./network-folder.js";
 import { isSameStamp, stampOf, UNTRUSTED } from "./stamps.js";
-import { sharedFileSystem } from "./watcher.js";
 import type { TreeRecord, WorkingTree } from "./working-tree.js";
 
 export interface PollResult {
   /** The entries that may have changed, as a watcher would have reported them. */
   paths: string[];
-  /** How many folders had to be read, and now have a stamp that spares that. */
+  /** The number of folders that had to be read and now have a trusted stamp. */
   restamped: number;
 }
 
@@ -22,8 +22,8 @@ const FILES_PER_SLICE = 1000;
 const IF_PRESENT = { throwIfNoEntry: false };
 
 /**
- * Compares a tree with the disk, by one `lstat` of each file and folder. It reads only the folders whose stamps
- * differ, and applies no rule. `onFolder` is called before each folder is looked at.
+ * Compares a tree with the disk, with one `lstat` per file and folder. It reads only the folders whose stamps
+ * differ, and applies no ignore rules. `onFolder` is called before each folder is examined.
  */
 export async function pollTree(
   { root, entries }: WorkingTree,
@@ -33,7 +33,7 @@ export async function pollTree(
   const { records, folders, links, failed } = entries;
   const result: PollResult = { paths: failed.map(({ path }) => path), restamped: 0 };
   const prefix = root.endsWith(sep) ? root : root + sep;
-  // FAT on Windows, and some file systems of other machines, do not stamp a folder when its entries change.
+  // FAT on Windows and some network file systems do not update a folder's times when its entries change.
   const trustsFolders =
     process.platform !== "win32" && orErrorCode(() => sharedFileSystem(root) ?? "") === "";
   const startedAt = Date.now();
@@ -59,7 +59,7 @@ export async function pollTree(
   return result;
 }
 
-/** The files with several names that have changed, of which a watcher may have heard nothing. */
+/** Finds the changed files that have several hard links, since a watcher may miss those changes. */
 export function pollHardLinks({ root, records, entries }: WorkingTree): string[] {
   const changed: string[] = [];
   const linked = entries.hardLinked.flatMap(({ path }) => findPath(records, path) ?? []);

@@ -10,14 +10,14 @@ import { listHiddenFiles } from "./hidden-files.js";
 import type { Rules } from "./ignore/rules.js";
 import type { WorkingTree } from "./working-tree.js";
 
-/** A shorter line, such as `return null;`, says nothing of its file. */
+/** A shorter line, such as `return null;`, reveals nothing about its file. */
 const MIN_LENGTH = 14;
 const MAX_READ = { files: 200, bytes: 1024 * 1024 };
 const MARKER = "[a line of an ignored file]";
 
 /**
- * A tool's output without the lines that it quotes from private files, as a compiler or a traceback does. What
- * only git ignores stays, since a failure often lies in generated code.
+ * Removes from a tool's output the lines that it quotes from private files, as a compiler or a traceback
+ * does. Lines of files that only git ignores are kept, since a failure often lies in generated code.
  */
 export function* withoutQuotedLines(
   rules: Rules,

@@ -5,7 +5,7 @@ import { CommitTree } from "./commit-tree.js";
 import type { FileSet } from "./file-set.js";
 import type { GatedChanges } from "./gate.js";
 import { resolveComparison } from "./git/comparison.js";
-import { type AtHand, gatedChanges } from "./git/diff/all-changes.js";
+import { gatedChanges, type ScanResults } from "./git/diff/all-changes.js";
 import { type DiffOptions, readDiff } from "./git/diff/diff.js";
 import { findTop, refsStamp } from "./git/git-folder.js";
 import { type GitContext, withHead } from "./git/head.js";
@@ -15,7 +15,7 @@ import { WorkingTree } from "./working-tree.js";
 /** Revisions that depend on more than the refs: reflogs, upstreams, searches, and names such as `FETCH_HEAD`. */
 const UNSTAMPED = /[@:]|_[A-Z]|worktree|bisect|rewritten/;
 
-/** The two sides of a review. Git is asked again only when a ref has changed. */
+/** Resolves the two sides of a review. Git is run again only when a ref has changed. */
 export function loadComparison(
   root: string,
   target: ReviewTarget,
@@ -29,21 +29,21 @@ export function loadComparison(
   return runLater(git.storedSteps("comparison", stamp, resolveComparison(root, target)), run);
 }
 
-/** The diff that leads to `files`. */
+/** Loads the diff whose newer side is `files`. */
 export async function loadDiff(
   files: FileSet,
   comparison: Comparison,
-  options: Omit<DiffOptions, keyof AtHand>,
+  options: Omit<DiffOptions, keyof ScanResults>,
   run: Run,
 ): Promise<Diff> {
-  const atHand = await scanOf(files, comparison.head, run);
+  const scanResults = await scanOf(files, comparison.head, run);
   return runLater(
-    readDiff(files.rules, comparison, { ...options, ...atHand, currentFolder: run.currentFolder }),
+    readDiff(files.rules, comparison, { ...options, ...scanResults, currentFolder: run.currentFolder }),
     run,
   );
 }
 
-/** The paths that differ between a commit and `files`, as the gate divides them. */
+/** Lists the paths that differ between a commit and `files`, filtered through the gate. */
 export async function loadChanges(files: FileSet, from: string, run: Run): Promise<GatedChanges> {
   const head =
     files.commit ??
@@ -57,8 +57,11 @@ export async function loadChanges(files: FileSet, from: string, run: Run): Promi
   return runLater(gatedChanges(files.rules, sides, await scanOf(files, from, run)), run);
 }
 
-/** Of a working tree, a diff looks only at what the scan leaves in doubt. */
-async function scanOf(files: FileSet, head: string | undefined, run: Run): Promise<AtHand> {
+/**
+ * Collects the scan's results, so that a diff of the working tree examines only the
+ * files that may have changed.
+ */
+async function scanOf(files: FileSet, head: string | undefined, run: Run): Promise<ScanResults> {
   const top = findTop(files.root);
   if (files instanceof CommitTree) return { today: files.today };
   if (!(files instanceof WorkingTree && top && head)) return {};

@@ -20,7 +20,7 @@ interface Overlaid {
   warnings: string[];
 }
 
-/** Texts that an editor has and the disk has not. A text lapses when its file is next written, so none can go stale. */
+/** An editor's unsaved texts. A text is dropped when its file is next written, so it cannot go stale. */
 export class UnsavedTexts {
   readonly #results = new WeakMap<WorkingTree, Overlaid>();
 
@@ -39,7 +39,7 @@ export class UnsavedTexts {
     return new UnsavedTexts(drafts);
   }
 
-  /** The tree with these texts in place of its files. They obey the rules, as the files do. */
+  /** Returns the tree with these texts in place of its files. The ignore rules apply to the texts too. */
   async over(tree: WorkingTree): Promise<Overlaid> {
     const known = this.#results.get(tree);
     if (known) return known;
@@ -67,7 +67,7 @@ export class UnsavedTexts {
   }
 }
 
-/** Why a file that the tree lacks could not be in it. */
+/** Returns the reason why a new file could not be part of the tree, if there is one. */
 async function refusalOf(
   { rules, records, skipped }: WorkingTree,
   path: string,

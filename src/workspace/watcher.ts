@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { type FSWatcher, mkdirSync, realpathSync, rmSync, statfsSync, watch, writeFileSync } from "node:fs";
+import { type FSWatcher, mkdirSync, realpathSync, rmSync, watch, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
 import { isWithin, joinPath, toWorkspacePath } from "../core/paths.js";
+import { sharedFileSystem } from "./network-folder.js";
 
 interface WatchListener {
-  /** Something has happened at or below a path. */
+  /** Reports a possible change at or below a path. */
   hint(path: string): void;
   /** Events may have been lost. */
   lostEvents(): void;
@@ -15,26 +16,14 @@ interface WatchListener {
 
 /** Linux watches one folder at a time. Elsewhere a whole tree takes one handle. */
 const IS_RECURSIVE = process.platform === "darwin" || process.platform === "win32";
-/** Linux drops events without a word once 16,384 are waiting, and those that wait arrive together. */
+/**
+ * Linux silently drops events once 16,384 are queued. Queued events arrive together,
+ * so a large burst is suspect.
+ */
 const SUSPECT_BURST = 4096;
 const COOKIE_WAIT_MS = 2000;
-/** By Linux's magic numbers: the file systems on which another machine's writes raise no event. */
-const SHARED_FILE_SYSTEMS = new Map([
-  [0x6969, "NFS"],
-  [0x517b, "SMB"],
-  [0xff534d42, "SMB"],
-  [0xfe534d42, "SMB"],
-  [0x01021997, "9P"],
-  [0x786f4256, "a VirtualBox share"],
-  [0x65735546, "FUSE"],
-]);
 
-/** The name of the folder's file system, if another machine may write to it. */
-export function sharedFileSystem(folder: string): string | undefined {
-  return process.platform === "linux" ? SHARED_FILE_SYSTEMS.get(statfsSync(folder).type) : undefined;
-}
-
-/** Tells of changes in the folders that it is given. It keeps no process alive. */
+/** Reports changes in the folders that are added to it. A watcher does not keep the process alive. */
 export class Watcher {
   /** Each folder's handle, and the scan that last asked for it. */
   readonly #folders = new Map<string, { handle: FSWatcher | undefined; scan: number }>();
@@ -66,19 +55,19 @@ export class Watcher {
     const isCovered = IS_RECURSIVE && folder !== "";
     const handle = isCovered
       ? undefined
-      : this.#watch(join(this.root, folder), IS_RECURSIVE, (name, type) => this.#heard(folder, name, type));
+      : this.#watch(join(this.root, folder), IS_RECURSIVE, (name, type) => this.#onEvent(folder, name, type));
     earlier?.close();
     if (!this.#isClosed) this.#folders.set(folder, { handle, scan: this.#scan });
   }
 
-  /** A commit changes no file of the workspace. */
+  /** Watches git's directory too, since a commit changes no file of the workspace. */
   addGitFolder(location: string): void {
     const earlier = this.#gitHandle;
     this.#gitHandle = this.#watch(location, false, () => this.listener.hint(".git/"));
     earlier?.close();
   }
 
-  /** Runs a scan of these paths, and then drops the folders among them that it did not add. */
+  /** Runs a scan of these paths, and then stops watching the folders below them that the scan did not add. */
   async scanning<T>(paths: readonly string[], scan: () => Promise<T>): Promise<T> {
     const current = ++this.#scan;
     const result = await scan();
@@ -91,7 +80,10 @@ export class Watcher {
     return result;
   }
 
-  /** Waits for the events of all that has happened so far, by causing one more. False if it cannot be sure. */
+  /**
+   * Waits until all earlier events have arrived, by writing a cookie file and awaiting its event.
+   * Returns false if that is uncertain.
+   */
   async flush(): Promise<boolean> {
     // Windows holds a watch's later events back until its first has been read, so one cookie can overtake them.
     return (await this.#awaitCookie()) && (process.platform !== "win32" || (await this.#awaitCookie()));
@@ -106,22 +98,22 @@ export class Watcher {
     for (const arrive of this.#cookies.values()) arrive();
   }
 
-  #heard(folder: string, name: string | null, type: string): void {
+  #onEvent(folder: string, name: string | null, type: string): void {
     if (this.#burst++ === 0) setImmediate(() => (this.#burst = 0));
     const path = joinPath(folder, name?.split(sep).join("/") ?? "");
     if (name === null || this.#burst === SUSPECT_BURST) this.listener.lostEvents();
-    // Windows tells of a folder whenever it tells of something in it.
+    // Windows reports a change to a folder whenever it reports a change inside it.
     else if (!(IS_RECURSIVE && type === "change" && this.has(path))) this.listener.hint(path);
   }
 
   async #awaitCookie(): Promise<boolean> {
-    // On macOS a watch starts some time after it is asked for, so a new one may never tell of this cookie.
+    // On macOS a watch starts after a delay, so a new watch may miss this cookie.
     const isTooSoon = process.platform === "darwin" && !this.#cookieHandle;
     const name = randomUUID();
     let timer: NodeJS.Timeout | undefined;
     const arrival = new Promise<boolean>((resolve) => {
       this.#cookies.set(name, () => resolve(true));
-      // If this thread was the busy one, the event is already waiting: let it in first.
+      // If this thread was itself busy, the event may already be queued, so pending events are handled first.
       timer = setTimeout(() => setImmediate(resolve, false), COOKIE_WAIT_MS);
     });
     try {
@@ -170,7 +162,7 @@ export class Watcher {
       const handle = watch(real, { persistent: false, recursive }, (type, name) => hear(name, type));
       return handle.on("error", () => this.listener.lostEvents());
     } catch (error) {
-      // The scan reports such a folder, and its parent's watch tells when that changes.
+      // The scan reports such a folder, and the watch on its parent reports when that changes.
       if (isMissingFile(error) || codeOf(error) === "EACCES") return undefined;
       const limit = { ENOSPC: "max_user_watches", EMFILE: "max_user_instances" }[codeOf(error) ?? ""];
       const setting = process.platform === "linux" ? ` (raise fs.inotify.${limit})` : "";
@@ -188,7 +180,7 @@ export class Watcher {
     }
   }
 
-  /** Closing gives the watches back, which other programs are then short of too. */
+  /** Closing releases the watches, which other programs are probably short of too. */
   #fail(cause: string): void {
     this.close();
     this.listener.fail(cause);

@@ -1,6 +1,7 @@
-import { chmodSync, mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
+import fs, { chmodSync, mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { folder, listed, newService, repository, stubs } from "../support/workspace.js";
 
 /** A service that has seen the workspace, and so goes by events from now on. */
@@ -20,6 +21,25 @@ test("ignored folders get no watches, and deleted ones give theirs back", async 
   expect(await folders()).toBe(2);
   workspace.write({ ".aiignore": "src/" });
   expect(await folders()).toBe(1);
+});
+
+test.runIf(process.platform === "linux").each([
+  ["NFS", 0x6969n],
+  ["Ceph", 0x00c36400n],
+  ["Lustre", 0x0bd00bd0n],
+])("a workspace on %s is scanned, since other machines' writes raise no events", async (name, type) => {
+  const { root } = folder(stubs("a.ts"));
+  const { statfsSync } = fs;
+  const spy = vi
+    .spyOn(fs, "statfsSync")
+    .mockImplementation((path, options) => (path === root ? { type } : statfsSync(path, options)));
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    spy.mockRestore();
+    syncBuiltinESMExports();
+  });
+  const { watch } = await newService().getStatus(root);
+  expect(watch).toMatchObject({ folders: 0, problem: expect.stringContaining(name) });
 });
 
 test("a request right after a save sees it, even at the same size", async () => {

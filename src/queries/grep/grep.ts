@@ -18,32 +18,35 @@ export interface GrepRequest {
   matcher: Matcher;
   required: RequiredLiterals;
   filesOnly: boolean;
-  /** The most matching lines to give. */
+  /** The most matching lines to return. */
   limit: number;
   secrets: SecretMode;
-  /** For a corpus whose index can rule no file out. It is asked for all the chosen files' texts, a batch at a time. */
+  /**
+   * Reads a batch of files. It is set for a corpus whose index cannot rule files
+   * out, so that all are searched.
+   */
   readAll?(files: readonly CorpusFile[]): Promise<string[]>;
 }
 
 export interface GrepResult {
-  /** By path, then by line. Empty with `filesOnly`. */
+  /** The matches, sorted by path and line. The list is empty with `filesOnly`. */
   matches: GrepMatch[];
   /** The paths that have a match. */
   files: string[];
   /** Whether there are more matches than these. */
   truncated: boolean;
-  /** The files that were chosen. */
+  /** The number of selected files. */
   totalFiles: number;
-  /** The chosen files that the index could not rule out. */
+  /** The number of selected files that the index could not rule out. */
   candidateFiles: number;
   skipped: Skip[];
   secrets: SecretFinding[];
 }
 
-/** What is read and searched in one step. */
+/** The amount of text that is read and searched in one step. */
 const BATCH_BYTES = 1024 * 1024;
 
-/** Every line of the chosen files that matches. */
+/** Finds every matching line in the selected files. */
 export async function grepFiles(corpus: Corpus, request: GrepRequest, run: Run): Promise<GrepResult> {
   const { matcher, filesOnly, readAll } = request;
   const selection = await select(corpus, request.selection, run);

@@ -8,11 +8,11 @@ import type { RegexJob, RegexReply } from "./regex-engine.js";
 import type { RequiredLiterals } from "./required-literals.js";
 import { releaseRegexThread, takeRegexThread } from "./spare-thread.js";
 
-/** Finds one pattern in texts. It must be closed. */
+/** Searches texts for one pattern. The caller must close it. */
 export interface Matcher {
-  /** Comes first, and rejects a bad pattern. */
+  /** Validates the pattern. Call this before `search`. */
   compile(): Promise<RequiredLiterals>;
-  /** For each text, the numbers of its first `limit` matching lines. */
+  /** Returns the numbers of the first `limit` matching lines of each text. */
   search(haystacks: readonly Haystack[], limit: number): Promise<number[][]>;
   close(): Promise<void>;
 }
@@ -20,7 +20,7 @@ export interface Matcher {
 /** V8's substring search can take quadratic time for a longer literal. */
 const LONGEST_PLAIN_LITERAL = 250;
 
-/** Far above what a usual pattern needs, even on a busy machine. */
+/** The default deadline is far above what a normal pattern needs, even on a busy machine. */
 const usualDeadlineMs = (characters: number): number => 10_000 + Math.round(characters / 500);
 
 export function createMatcher(pattern: Pattern, signal?: AbortSignal, deadlineMs = usualDeadlineMs): Matcher {
@@ -29,7 +29,7 @@ export function createMatcher(pattern: Pattern, signal?: AbortSignal, deadlineMs
   return isPlain ? plainMatcher(text) : threadMatcher(pattern, signal, deadlineMs);
 }
 
-/** Needs no engine, and so no thread. */
+/** Matches a plain literal, which needs neither the regex engine nor a thread. */
 function plainMatcher(literal: string): Matcher {
   const test: LineTest = { skip: (text, start) => text.indexOf(literal, start), matches: () => true };
   return {
@@ -42,7 +42,10 @@ function plainMatcher(literal: string): Matcher {
   };
 }
 
-/** Linear time is still minutes for a huge pattern on a huge line, and only a thread can be stopped. */
+/**
+ * Matches in a thread that can be stopped, since even linear time is minutes for a
+ * huge pattern on a huge line.
+ */
 function threadMatcher(
   pattern: Pattern,
   signal: AbortSignal | undefined,

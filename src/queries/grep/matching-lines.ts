@@ -9,13 +9,16 @@ export interface Haystack {
 
 /** How lines are matched. */
 export interface LineTest {
-  /** The first offset from `start` on that may lie in a matching line, or -1. The lines before it are not tested. */
+  /**
+   * Returns the first offset from `start` that may be in a matching line, or -1.
+   * Earlier lines are not tested.
+   */
   skip(text: string, start: number): number;
-  /** Is given a line alone, without its `\n`. */
+  /** Tests one line, without its `\n`. */
   matches(line: string): boolean;
 }
 
-/** The numbers of the first `limit` lines that match. */
+/** Returns the numbers of the first `limit` matching lines. */
 export function matchingLines({ text, parts }: Haystack, test: LineTest, limit: number): number[] {
   const found: number[] = [];
   for (let start = 0, line = 1, next = -1; start < text.length && found.length < limit; line++) {

@@ -6,7 +6,10 @@ export type RequiredLiterals = string[][];
 /** Each alternative is one lookup in the index. */
 const MAX_ALTERNATIVES = 16;
 
-/** Reads the engine's own syntax tree, so that the two cannot disagree on what a pattern means. */
+/**
+ * Extracts the required literals from the engine's own syntax tree, so that both
+ * agree on what the pattern means.
+ */
 export function requiredLiterals(node: Hir): RequiredLiterals {
   const text = fixedText(node);
   if (text !== undefined) return [[text]];
@@ -27,7 +30,7 @@ export function requiredLiterals(node: Hir): RequiredLiterals {
   }
 }
 
-/** Whether the pattern spells out a `\n`, which no line holds. */
+/** Whether the pattern contains a literal `\n`, which no line can match. */
 export function namesLineEnd({ kind }: Hir): boolean {
   switch (kind["@variant"]) {
     case "Literal":
@@ -56,14 +59,14 @@ function requiredBySequence(nodes: readonly Hir[]): RequiredLiterals {
     runs.push(run);
     run = "";
     const choices = requiredLiterals(node);
-    // Leaving a requirement out only lets more files through.
+    // Dropping a requirement is safe, because it only lets more files through.
     if (required.length * choices.length <= MAX_ALTERNATIVES)
       required = required.flatMap((earlier) => choices.map((choice) => [...earlier, ...choice]));
   }
   return required.map((literals) => [...runs, run, ...literals].filter((literal) => literal !== ""));
 }
 
-/** The one text, ignoring case, that the node can match. */
+/** Returns the only text that the node can match, ignoring case, or undefined if there are several. */
 function fixedText({ kind }: Hir): string | undefined {
   switch (kind["@variant"]) {
     case "Empty":

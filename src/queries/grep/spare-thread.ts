@@ -4,12 +4,12 @@ import type { RegexJob, RegexReply } from "./regex-engine.js";
 
 export type RegexThread = Thread<RegexJob, RegexReply>;
 
-/** Starting the engine takes far longer than a search, so one thread waits this long for the next request. */
+/** Starting the engine takes far longer than a search, so one idle thread is kept for this long. */
 const IDLE_MS = 30_000;
 
 let spare: { thread: RegexThread; timer: NodeJS.Timeout } | undefined;
 
-/** The thread belongs to the caller alone until it is released. */
+/** Takes the idle thread or creates a thread. The caller has exclusive use of it until releasing it. */
 export function takeRegexThread(): RegexThread {
   const taken = spare;
   spare = undefined;
@@ -17,7 +17,7 @@ export function takeRegexThread(): RegexThread {
   return taken?.thread ?? new Thread(packageFile("dist/queries/grep/regex-thread.js"));
 }
 
-/** Neither the waiting thread nor its timer keeps the process alive. */
+/** Keeps the thread for reuse, or stops it. Neither an idle thread nor its timer keeps the process alive. */
 export async function releaseRegexThread(thread: RegexThread): Promise<void> {
   if (spare || !thread.isStarted || thread.load > 0) return thread.stop();
   spare = { thread, timer: setTimeout(() => void stopSpareRegexThread(), IDLE_MS).unref() };

@@ -8,14 +8,17 @@ import { lastName } from "../../graph/unit.js";
 import type { Occurrence } from "./occurrences.js";
 import type { Spelling } from "./spellings.js";
 
-// The ways in which code can mean a name without writing it: in another case, or as a string with variable parts.
+// Finds the ways in which code can refer to a name indirectly: in another letter case, or in
+// a string with variable parts.
 
 const MIN_PART = 3;
 /** Each wildcard multiplies the cost of a match. */
 const MAX_WILDCARDS = 3;
 const BOUNDARY = /(?<=[A-Za-z\d])[_-](?=[A-Za-z\d])|(?<=[a-z\d])(?=[A-Z])/g;
 const PLACEHOLDER = /[$#]?\{+[^{}]*\}+|\\\([^()]*\)|%(?:\(\w+\))?[sdv]|\$\w+/g;
-/** The start of a string, and its end. Each has a group for the operator that joins it to more. */
+/**
+ * These match the start and the end of a string literal. Each captures an adjacent concatenation operator.
+ */
 const OPENING = /([+.~] ?)?["'`]([^"'`]*)$/;
 const CLOSING = /^([^"'`]*)["'`]( ?(?:[+~]|\.[ $.]|<>))?/;
 
@@ -46,7 +49,7 @@ export function indirectSpellingsOfFile({ path: full }: CorpusFile): Spelling[] 
     qualifier,
     weigh: (occurrence) => (mayBuild(word, occurrence, names) ? 1 : -1),
   });
-  // Stimulus knows `copy_link_controller.js` as `copy-link`.
+  // Stimulus refers to `copy_link_controller.js` as `copy-link`.
   const cases = otherCases(stem.replace(/[_-]controller$/, "")).filter((word) => word !== stem);
   return [
     ...cases.map((word) => ({ word, qualifier, weigh: inOtherCase })),
@@ -54,21 +57,21 @@ export function indirectSpellingsOfFile({ path: full }: CorpusFile): Spelling[] 
   ];
 }
 
-/** `due-date`, `due_date` and `dueDate` for `DueDate`. A name of one word has none. */
+/** Returns `due_date`, `due-date` and `dueDate` for `DueDate`. A name of one word has no variants. */
 function otherCases(name: string): string[] {
   const snake = snakeCase(name.replaceAll("-", "_")).replace(/^_+/, "");
   const cases = snake.includes("_") ? [snake, snake.replaceAll("_", "-"), lowerFirst(pascalCase(snake))] : [];
   return cases.filter((each) => each !== name);
 }
 
-/** The starts and ends of a name, as `on_` and `_paid` of `on_paid`. */
+/** Returns a name's prefixes and suffixes, such as `on_` and `_paid` for `on_paid`. */
 function partsOf(name: string): string[] {
   return [...name.matchAll(BOUNDARY)]
     .flatMap(({ 0: separator, index }) => [name.slice(0, index + separator.length), name.slice(index)])
     .filter((part) => part.length >= MIN_PART);
 }
 
-/** Whether the string around a word has variable parts, which could make it one of these names. */
+/** Whether the string around a word has variable parts that could turn it into one of these names. */
 function mayBuild(word: string, { before, after, setting }: Occurrence, names: readonly string[]): boolean {
   if (setting === "comment") return false;
   // C's preprocessor pastes tokens with this operator.

@@ -14,7 +14,10 @@ import {
 } from "../../snapshot/hierarchy.js";
 import { weaker } from "../../snapshot/type-graph.js";
 
-/** `through` is the base member that the code names. `within` is given where the line cannot tell it. */
+/**
+ * `through` is the base member that the code names. `within` is set if the line alone
+ * does not identify the symbol.
+ */
 type Found = Mention & { path: string; through?: Place; within?: Place };
 
 interface AllFound {
@@ -22,7 +25,7 @@ interface AllFound {
   unplaced: number;
 }
 
-/** Adds to each use of a base member the implementations that it can run. */
+/** Adds the implementations that each use of a base member can dispatch to. */
 export async function withImplementations(direct: Mentioners, sources: HierarchySources): Promise<AllFound> {
   const mentions: Found[] = [...direct.mentions];
   for (const mention of direct.mentions) {
@@ -32,11 +35,13 @@ export async function withImplementations(direct: Mentioners, sources: Hierarchy
   return { mentions, unplaced: direct.unplaced };
 }
 
-/** Adds to the mentions of places those of their bases and, with `listsHeirs`, their implementers and overrides. */
+/**
+ * Adds the mentions of the places' base members and, with `listsSubtypes`, their implementers and overrides.
+ */
 export async function withHierarchy(
   direct: Mentioners,
   groups: readonly (readonly Place[])[],
-  listsHeirs: boolean,
+  listsSubtypes: boolean,
   sources: HierarchySources,
 ): Promise<AllFound> {
   const mentions: Found[] = direct.mentions.filter(({ kind }) => kind !== "overrides");
@@ -49,8 +54,8 @@ export async function withHierarchy(
     if (first === each) mentions.push(each);
     else if (first.confidence === "guessed") Object.assign(first, each);
   }
-  for (const group of listsHeirs ? groups : [])
-    for (const each of await heirsOf(group, sources)) mentions.push(each);
+  for (const group of listsSubtypes ? groups : [])
+    for (const each of await subtypesOf(group, sources)) mentions.push(each);
   return { mentions, unplaced: direct.unplaced + inherited.unplaced };
 }
 
@@ -59,7 +64,10 @@ export function isAbstractAt(place: Place, sources: HierarchySources): boolean {
   return entity !== undefined && isAbstract(entity);
 }
 
-/** A base in a member's own group is left out, since its mentions are found directly. */
+/**
+ * Finds the mentions of the members' bases. A base in the member's own group is skipped, as its
+ * mentions are found directly.
+ */
 async function mentionsOfBases(
   groups: readonly (readonly Place[])[],
   sources: HierarchySources,
@@ -90,21 +98,24 @@ async function mentionsOfBases(
   return { mentions, unplaced: direct.unplaced };
 }
 
-/** The heirs that no `extends` or `implements` mention gives. A type's stand for those of its members. */
-async function heirsOf(group: readonly Place[], sources: HierarchySources): Promise<Found[]> {
+/**
+ * Finds the subtypes and overrides that no `extends` or `implements` mention reports. If a type is in the
+ * group, its members' overrides are not listed separately.
+ */
+async function subtypesOf(group: readonly Place[], sources: HierarchySources): Promise<Found[]> {
   const [{ symbols }, types] = [sources, typesIn(sources)];
   const names = new Set(group.map((place) => symbols.nameOf(place)));
   const found: Found[] = [];
   for (const target of group) {
     const base = symbols.at(target);
     if (!base || (isOverridable(base) && names.has(base.parent))) continue;
-    const heirs = await implementationsOf(target, sources);
-    const hasChildren = heirs.length > 0 && !isOverridable(base);
+    const subtypes = await implementationsOf(target, sources);
+    const hasChildren = subtypes.length > 0 && !isOverridable(base);
     const children = hasChildren ? await types.childrenOf(types.entityAt(target) as Entity) : [];
     const declared = new Set(Array.from(children, ([child]) => keyOf(placeOf(child))));
-    for (const { place, confidence } of heirs.filter((heir) => !declared.has(keyOf(heir.place)))) {
-      const { line, kind: heirKind } = symbols.at(place) as CodeSymbol;
-      const isImplemented = base.kind === "interface" && heirKind !== "interface";
+    for (const { place, confidence } of subtypes.filter((subtype) => !declared.has(keyOf(subtype.place)))) {
+      const { line, kind: subtypeKind } = symbols.at(place) as CodeSymbol;
+      const isImplemented = base.kind === "interface" && subtypeKind !== "interface";
       const kind = isOverridable(base) ? "overrides" : isImplemented ? "implements" : "extends";
       found.push({ path: place.path, line, kind, confidence, target, within: place });
     }

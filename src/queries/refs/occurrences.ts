@@ -2,18 +2,18 @@ import { roleOf } from "../../core/file-role.js";
 import type { CorpusFile } from "../../core/files.js";
 import { Lines } from "../../text/lines.js";
 
-/** One place where a word stands whole in a text. */
+/** One occurrence of a whole word in a text. */
 export interface Occurrence {
   offset: number;
   line: number;
-  /** The text on each side, as far as the line goes and `CONTEXT` allows. */
+  /** The text before and after the word on its line, up to `CONTEXT` characters each. */
   before: string;
   after: string;
-  /** Judged from its line alone. All of a document counts as a comment. */
+  /** This is judged from the line alone. Everything in a document counts as a comment. */
   setting: "code" | "string" | "comment";
 }
 
-/** A minified file has lines of any length. */
+/** The context is limited because a minified file has lines of any length. */
 const CONTEXT = 200;
 const WORD = /[\p{L}\p{N}_]/u;
 const STARTS_COMMENT = /^\s*(\*(\s|$)|--\s|;;|%\s|#(?![[!{]|\s*(define|if|include|pragma|undef)))/;
@@ -53,7 +53,7 @@ function settingAfter(before: string): Occurrence["setting"] {
   return closer.length === 1 ? "string" : "comment";
 }
 
-/** The first line of the import whose list of names goes on to this line, or else the line itself. */
+/** Returns the first line of the multi-line import list that contains this line, or else the line itself. */
 export function startOfList(line: number, lines: Lines): number {
   const goesOn = (at: number): boolean =>
     /[{(,]$/.test(lines.slice({ startLine: at, endLine: at }).trimEnd());

@@ -4,7 +4,7 @@ import { familyOf } from "../../graph/languages/registry.js";
 import { placeOf } from "../../graph/link-file.js";
 import type { Symbols } from "../../snapshot/symbols.js";
 
-/** In C and C++, callers refer to the header's declaration of what a source file defines. */
+/** Finds the header declarations of C and C++ definitions, since callers refer to those declarations. */
 export async function prototypesOf(
   places: readonly Place[],
   graph: Graph,

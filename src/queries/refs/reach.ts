@@ -12,9 +12,9 @@ import type { Symbols } from "../../snapshot/symbols.js";
 import { isAbstractAt, withHierarchy, withImplementations } from "./inheritance.js";
 import { prototypesOf } from "./prototypes.js";
 
-/** A mention on the way out from a subject. It is `guessed` if any mention before it on that way is. */
+/** A mention found by walking out from a subject. It is `guessed` if any earlier mention on the path is. */
 export interface Step extends Mention {
-  /** The symbol, or else the file, that it stands in. */
+  /** The symbol, or else the file, that contains the mention. */
   within: Place;
   depth: number;
   /** The base member that the code names, where `target` is an implementation of it. */
@@ -28,7 +28,9 @@ export interface Reach {
   isCut: boolean;
 }
 
-/** Follows mentions outwards: to those who use the places or, with `isForward`, to what they use. */
+/**
+ * Follows mentions breadth first, to the users of the places or, with `isForward`, to what the places use.
+ */
 export async function reach(
   groups: readonly (readonly Place[])[],
   { graph, symbols }: { graph: Graph; symbols: Symbols },
@@ -40,7 +42,7 @@ export async function reach(
 ): Promise<Reach> {
   const start = groups.flat();
   const reached = new Map(start.map((place): [string, Confidence] => [keyOf(place), "resolved"]));
-  // What a type or a file does with its own members is no news. A function that calls itself is.
+  // Uses of a type's or file's own members are skipped as uninformative. A recursive call is kept.
   const groupOf = new Map(groups.flatMap((group) => group.map((place) => [keyOf(place), group])));
   const isInner = (from: Place, to: Place): boolean => {
     const group = groupOf.get(keyOf(to));
@@ -78,9 +80,10 @@ export async function reach(
         depth,
         through,
       });
-      // An import runs nothing, and nothing is built on a document.
+      // The walk stops at imports, which run nothing, and at documents, which nothing depends on.
       if (kind === "import" || isDocument(symbols.unit(to.path).file)) continue;
-      // An override runs none of its base's code, so a change reaches it only if the base is a mere declaration.
+      // An override runs none of its base's code, so a change affects it only if the
+      // base is just a declaration.
       if (kind === "overrides" && (isForward || !isAbstractAt(from, sources))) continue;
       for (const place of isForward ? [to] : affectedBy(to, symbols)) add(place, confidence);
     }
@@ -93,7 +96,10 @@ export async function reach(
   return found;
 }
 
-/** Leaves out the mentions in other symbols of the same files, so that their targets' outlines are not read. */
+/**
+ * Finds the mentions inside the places. Other symbols' mentions are dropped, so that
+ * their targets are not loaded.
+ */
 async function mentionsFrom(places: readonly Place[], graph: Graph, symbols: Symbols): Promise<Mentioners> {
   const [paths, keys] = [new Set(places.map(({ path }) => path)), new Set(places.map(keyOf))];
   await symbols.load(paths);
@@ -105,7 +111,9 @@ async function mentionsFrom(places: readonly Place[], graph: Graph, symbols: Sym
   return { mentions, unplaced: 0 };
 }
 
-/** Code names the type, and not its constructor or the initialisers of its fields. */
+/**
+ * Adds the owning type for a constructor or a field, since other code names the type and not those members.
+ */
 function affectedBy(place: Place, symbols: Symbols): Place[] {
   const symbol = symbols.at(place);
   if (symbol?.container === undefined) return [place];

@@ -15,10 +15,10 @@ import type { Step } from "./reach.js";
 import { isCompound } from "./spellings.js";
 import { scoreTests } from "./test-scores.js";
 
-/** A test or a document. One that only its name ties to the subject is `guessed`. */
+/** A related test or document. It is `guessed` if only its name connects it to the subject. */
 export interface RelatedFile {
   path: string;
-  /** The number of mentions between it and the subject. */
+  /** The number of mentions between this file and the subject. */
   depth: number;
   confidence: Confidence;
 }
@@ -30,29 +30,30 @@ export interface Sources {
 }
 
 export interface Related {
-  /** The most specific first. */
+  /** The related tests, most specific first. */
   tests: RelatedFile[];
-  /** How many of the first tests are worth running for a change to the start. */
+  /** How many of the leading tests are worth running after a change to the subject. */
   worthRunning: number;
-  /** Nearest first. */
+  /** The related documents, nearest first. */
   docs: RelatedFile[];
 }
 
 /**
- * A short list is whole. A longer one ends where the scores fall to a share of the best, or at so many for each
- * start file. The score of a direct use is always enough.
+ * A list of up to `whole` tests is kept entirely. A longer list ends where scores fall below
+ * `share` of the best, or at `mostPerFile` tests per changed file. A score of `enough`, that of a
+ * direct use, always qualifies.
  */
 const WORTH_RUNNING = { whole: 10, share: 0.05, enough: 0.6, mostPerFile: 20 };
-/** A type's tests are seldom named with its layer. */
+/** Test names usually omit a type's architectural suffix. */
 const ROLE_SUFFIX = /(?<=.)(Controller|Handler|Service|Repo(sitory)?|Form|View(Set)?|Resource|Impl)$/;
 const TEST_ATTRIBUTE = /#\[(cfg\(test\)|(\w+::)?test\b)/;
-/** Languages in which a method's callers seldom say what type they call it on. */
+/** Languages in which a method call rarely reveals the receiver's type. */
 const UNTYPED = /^(javascript|python|ruby|php|lua)$/;
 
 /**
- * The tests and documents that the steps lead to, and those named after the start's files.
- * `isThorough` adds the tests that may reach the start in ways that leave no mention. `asText` are the places
- * that have the start's name and no link for it.
+ * Finds the tests and documents that the steps reach, and those named after the files of `start`.
+ * `isThorough` adds tests that may reach `start` without a mention. `asText` lists the places
+ * where the name occurs unlinked.
  */
 export function relatedFiles(
   start: readonly Place[],
@@ -121,7 +122,9 @@ export function isInlineTest(place: Place, symbols: Symbols): boolean {
   );
 }
 
-/** Helpers and fixtures lie among the tests too, and are known by being used. */
+/**
+ * Whether a file holds tests. Helpers and fixtures live among the tests too, but other files depend on them.
+ */
 export function isRunnable(file: CorpusFile, graph: Graph): boolean {
   const { path } = file;
   if (roleOf(path) !== "test") return false;
@@ -129,8 +132,8 @@ export function isRunnable(file: CorpusFile, graph: Graph): boolean {
 }
 
 /**
- * `test_add_email.py` for a view `add_email`. With `isLoose`, any whose path has the words of the symbol's type,
- * as `slack/tests/test_notify.py` has for `SlackHandler.notify`.
+ * Finds tests named after a symbol, such as `test_add_email.py` for `add_email`. With `isLoose`, a path only
+ * needs the words of the symbol's type, as `slack/tests/test_notify.py` has for `SlackHandler.notify`.
  */
 function testsNamedLike([first]: readonly Place[], symbols: Symbols, isLoose: boolean): string[] {
   const symbol = first && symbols.at(first);
@@ -159,7 +162,10 @@ function testsOfUsers(steps: readonly Step[], symbols: Symbols): RelatedFile[] {
   );
 }
 
-/** All that imports an affected method of an untyped language, and all below an affected `conftest.py`. */
+/**
+ * Finds the files that may use the change without a mention: the importers of an affected method in an
+ * untyped language, and the tests below an affected `conftest.py`.
+ */
 function unseenUsers(
   start: readonly Place[],
   steps: readonly Step[],
@@ -178,7 +184,7 @@ function unseenUsers(
     if (isFixtures(within.path) || (isUntypedMethod && roleOf(within.path) !== "test"))
       add(within.path, depth);
   }
-  // A map's iterator also gives what is added on the way.
+  // A map's iterator also visits the entries that are added during the loop.
   for (const [path, depth] of depths) {
     const users = isFixtures(path)
       ? symbols.table.paths.paths
@@ -190,11 +196,11 @@ function unseenUsers(
   return Array.from(depths, ([path, depth]) => ({ path, depth, confidence: "guessed" }));
 }
 
-/** One for each path, with its least depth. It is `resolved` if any way to it is. */
+/** Merges the entries for each path, keeping the least depth. The result is `resolved` if any entry is. */
 function nearestFirst(found: readonly RelatedFile[]): RelatedFile[] {
   const isGuessed = ({ confidence }: RelatedFile): number => Number(confidence === "guessed");
-  const merged = Array.from(groupBy(found, ({ path }) => path).values(), (ways) =>
-    ways.reduce((a, b) => ({ ...(isGuessed(a) ? b : a), depth: Math.min(a.depth, b.depth) })),
+  const merged = Array.from(groupBy(found, ({ path }) => path).values(), (entries) =>
+    entries.reduce((a, b) => ({ ...(isGuessed(a) ? b : a), depth: Math.min(a.depth, b.depth) })),
   );
   return merged.sort((a, b) => a.depth - b.depth || isGuessed(a) - isGuessed(b) || byPath(a, b));
 }

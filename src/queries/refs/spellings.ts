@@ -6,19 +6,21 @@ import { familyOf } from "../../graph/languages/registry.js";
 import { lastName } from "../../graph/unit.js";
 import type { Occurrence } from "./occurrences.js";
 
-/** A word by which others write a symbol or a file. */
+/** A word that other code may use for a symbol or a file. */
 export interface Spelling {
   word: string;
-  /** Its owner or its folder. Files that have this word too are read first. */
+  /**
+   * The name of the symbol's owner or the file's folder. Files that also contain this word are read first.
+   */
   qualifier: string;
   /**
-   * How much an occurrence looks like a use, from 1 up. 0 stands for an everyday word in prose, or a variable,
-   * which is counted and not listed. Below 0 it is not the name at all.
+   * Scores how much an occurrence looks like a use, from 1 up. A score of 0 marks an everyday word in prose
+   * or a variable, which is counted but not listed. A negative score means that it is not the name at all.
    */
   weigh(occurrence: Occurrence, file: CorpusFile): number;
 }
 
-/** Whether nobody would write the word by chance, as with `purgeLeases` or `stg_orders`. */
+/** Whether the word is a compound such as `purgeLeases` or `stg_orders`, which nobody writes by chance. */
 export function isCompound(word: string): boolean {
   return /[a-z\d][A-Z]|[A-Z]{2}[a-z]|[A-Za-z\d][_-][A-Za-z]/.test(word);
 }
@@ -38,7 +40,7 @@ export function spellingsOfSymbol(symbol: CodeSymbol, definer: CorpusFile): Spel
     const isCode = isAccessed || isCalled || isQuoted(occurrence);
     if (!isCode && !isCompound(word) && setting === "comment") return 0;
     const isOwned = qualifier !== "" && `${before} ${after}`.toLowerCase().includes(qualifier.toLowerCase());
-    // Within a language, most of what can be linked has been.
+    // A match in another language scores higher, because most uses within the language are already linked.
     const isForeign = familyOf(file) !== familyOf(definer);
     return 1 + 2 * Number(isCode) + 4 * Number(isOwned) + Number(isForeign && isCompound(word));
   };
@@ -67,7 +69,7 @@ export function spellingsOfFile({ path: full }: CorpusFile): Spelling[] {
     const weigh = (occurrence: Occurrence): number => {
       const [, written, separator] = /([\w-]*)(\/|\\+|\.|::)$/.exec(occurrence.before.slice(-80)) ?? [];
       if (written && written.toLowerCase() === folder.toLowerCase()) return 7;
-      // A path through another folder is another file's, though a URL may have any folders in front.
+      // A path through another folder names another file, although a URL may start with any folders.
       if (written && separator === "/" && folder !== "" && !isCompound(word)) return 0;
       const rest = word + occurrence.after;
       if (rest.startsWith(name) && !/\w/.test(rest.charAt(name.length))) return 5;

@@ -17,7 +17,7 @@ import { prototypesOf } from "./prototypes.js";
 export interface Subject {
   /** A file, or the first of a symbol's overloads. */
   place: Place;
-  /** With it, all that lies in it or belongs to it. */
+  /** The place itself, and everything inside it or belonging to it. */
   places: Place[];
 }
 
@@ -34,17 +34,19 @@ interface Sources {
   symbols: Symbols;
 }
 
-/** Resolves any target. A file goes before a symbol of the same name, and a symbol before a folder. */
+/**
+ * Resolves any target. A file takes precedence over a symbol of the same name, and a symbol over a folder.
+ */
 export async function findSubjects(target: string, sources: Sources): Promise<Subjects> {
   const { corpus, symbols } = sources;
-  // A whole entry of `show`, such as `Cart.add src/cart.ts:12`, stands for its place.
+  // An entry copied from `show`, such as `Cart.add src/cart.ts:12`, is resolved by its location.
   const [, place] = / (\S+:\d+(?:-\d+)?)$/.exec(target) ?? [];
   if (place && (await mayBeName(corpus, target)) && !(await mayBeName(corpus, place)))
     return findSubjects(place, sources);
   const named = (await mayBeName(corpus, target)) ? await placesMeant(target, sources) : undefined;
   const [route, rival] =
     named && isRoute(target) && named[0]?.symbol === undefined ? routesMeant(target, sources.graph) : [];
-  // A route whose handler is not known stands for the line that declares it.
+  // A route with an unknown handler resolves to the line that declares the route.
   if (
     route &&
     !rival &&
@@ -59,7 +61,7 @@ export async function findSubjects(target: string, sources: Sources): Promise<Su
     const [start, end] = rangeBelow(await corpus.files(), target);
     return start < end;
   };
-  // `shop/cart` is a folder before it is the `cart` of `shop`.
+  // `shop/cart` is read as a folder in preference to the member `cart` of `shop`.
   if (named?.length && !(typed.includes("/") && (await isFolder()))) return subjectsAt(named, sources);
   const found = await resolveTarget(corpus, target).catch((error: unknown) => {
     throw named ? unknownTarget(typed, error) : error;
@@ -77,13 +79,13 @@ export async function findSubjects(target: string, sources: Sources): Promise<Su
   const exact = unit.entities.get(name);
   const entities = exact ? [exact] : unit.endingIn(name);
   if (entities.length > 0) return subjectsAt(entities.map(placeOf), sources);
-  // A heading or a block is no target, so its file stands in for it.
+  // Headings and blocks cannot be referenced, so their file is used instead.
   return { ...(await subjectsAt([{ path }], sources)), lines };
 }
 
 async function subjectsAt(found: readonly Place[], sources: Sources): Promise<Subjects> {
   const { symbols } = sources;
-  // A constructor goes by the name of its class, and is one of its members.
+  // A constructor shares its class's name but is a member of the class, so it is not a separate meaning.
   const owners = new Set(found.map((place) => `${place.path} ${symbols.nameOf(place)}`));
   const places = found.filter((place) => !owners.has(`${place.path} ${symbols.at(place)?.parent ?? ""}`));
   const subjects: Subject[] = [];

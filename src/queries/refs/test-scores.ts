@@ -10,17 +10,17 @@ import type { Symbols } from "../../snapshot/symbols.js";
 import { foldName, termsOfText } from "../../text/terms.js";
 import type { Step } from "./reach.js";
 
-/** What ties tests to the changed places. */
+/** The evidence that connects tests to the changed places. */
 export interface Evidence {
   start: readonly Place[];
   steps: readonly Step[];
-  /** Where tests have a start's name, and no link for it. */
+  /** The places where tests contain a changed symbol's name without a link. */
   asText: readonly Place[];
-  /** The test files whose paths have the start's name, or its owner's. */
+  /** The test files whose paths contain the changed symbol's name or its owner's name. */
   namesakes: readonly string[];
 }
 
-/** A direct call counts 1. Each of these is a share of that. */
+/** A direct call has weight 1, and these weights are relative to that. */
 const WEIGHTS = {
   step: 0.6,
   guess: 0.6,
@@ -28,26 +28,26 @@ const WEIGHTS = {
   text: 0.5,
   /** The test's file is named after the file that it reaches. */
   companion: 1,
-  /** A test's own name has the symbol's. */
+  /** A test's own name contains the symbol's name. */
   title: 1,
-  /** It imports the start's file, whatever it uses of it. */
+  /** The test imports the changed file, whatever it uses from it. */
   sameFile: 0.2,
-  /** A test in another language mostly stands in for the code behind a route. */
+  /** A test in another language usually mocks the code behind a route. */
   foreign: 0.25,
-  /** Nothing else ties it to the start. */
+  /** The base score of a test with no other evidence. */
   least: 0.01,
 };
-/** A test whose path has the same words as the start's counts this many times more. */
+/** The extra multiple for a test whose path has the same words as the changed file's path. */
 const LIKE_PATH = 4;
 
-/** How likely each test file is to be about the start. Only the order and the ratios mean anything. */
+/** Scores how likely each test file is to cover the changed places. Only order and ratios are meaningful. */
 export function scoreTests(
   tests: readonly string[],
   evidence: Evidence,
   { symbols, importers }: { symbols: Symbols; importers: ReadonlySet<string> },
 ): Map<string, number> {
   const { start, asText, namesakes } = evidence;
-  const { byFile, ways } = flowFrom(evidence, symbols);
+  const { byFile, weightsByFile } = flowFrom(evidence, symbols);
   const scores = new Map(
     tests.map((path) => [path, WEIGHTS.least + WEIGHTS.sameFile * Number(importers.has(path))]),
   );
@@ -56,10 +56,10 @@ export function scoreTests(
     if (score !== undefined) scores.set(path, score + weight);
   };
 
-  for (const [path, weights] of ways) add(path, together(weights));
+  for (const [path, weights] of weightsByFile) add(path, combineWeights(weights));
   const textual = groupBy(asText, ({ path }) => path);
   for (const [path, places] of textual)
-    add(path, together(places.map(() => WEIGHTS.text / Math.sqrt(Math.sqrt(textual.size)))));
+    add(path, combineWeights(places.map(() => WEIGHTS.text / Math.sqrt(Math.sqrt(textual.size)))));
   for (const path of namesakes) add(path, WEIGHTS.companion / Math.sqrt(namesakes.length));
   const companions = companionsIn(symbols.table);
   for (const [path, weight] of byFile) {
@@ -82,23 +82,24 @@ export function scoreTests(
   return new Map(Array.from(scores, ([path, score]) => [path, score * (1 + LIKE_PATH * likeness(path))]));
 }
 
-/** The strongest way counts in full, and each further one for less. */
-function together(weights: readonly number[]): number {
+/** Combines weights. The strongest counts in full, and each further weight counts less. */
+function combineWeights(weights: readonly number[]): number {
   return sum(weights.toSorted((a, b) => b - a).entries(), ([rank, weight]) => weight / (1 + rank) ** 1.5);
 }
 
 /**
- * Lets a weight flow from the start to its users, and on to theirs. A user that many files use is a hub, whose
- * tests are mostly about something else, so it divides its weight among them.
+ * Propagates weight from the changed places to their users, and on to theirs. A user with many users of its
+ * own is a hub, whose tests are mostly about something else, so its weight is divided among them.
  */
 function flowFrom(
   { start, steps }: Evidence,
   symbols: Symbols,
-): { byFile: Map<string, number>; ways: Map<string, number[]> } {
+): { byFile: Map<string, number>; weightsByFile: Map<string, number[]> } {
   const byPlace = new Map(start.map((place) => [keyOf(place), 1]));
-  const [byFile, ways] = [new Map(start.map(({ path }) => [path, 1])), new Map<string, number[]>()];
+  const [byFile, weightsByFile] = [new Map(start.map(({ path }) => [path, 1])), new Map<string, number[]>()];
   const byName = new Map<string | undefined, number>();
-  // A walk also goes on from a method to those that it implements, and from a constructor to its class.
+  // The fallbacks cover the walk's jumps from a method to those it implements, and
+  // from a constructor to its class.
   const weightOf = (place: Place): number =>
     byPlace.get(keyOf(place)) ?? byName.get(symbols.at(place)?.name) ?? byFile.get(place.path) ?? 0;
   const raise = <Key>(map: Map<Key, number>, key: Key, weight: number): unknown =>
@@ -110,9 +111,9 @@ function flowFrom(
       for (const { within, kind, confidence } of uses) {
         const weight =
           share * (kind === "import" ? WEIGHTS.import : 1) * (confidence === "guessed" ? WEIGHTS.guess : 1);
-        getOrCreate(ways, within.path, () => []).push(weight);
+        getOrCreate(weightsByFile, within.path, () => []).push(weight);
         if (kind === "import") continue;
-        // The more users the start has, the less any one of them is about it.
+        // The more users a changed place has, the less each user says about it.
         const onward = depth === 1 ? weight / Math.sqrt(users) : weight;
         raise(byPlace, keyOf(within), onward);
         raise(byName, symbols.at(within)?.name, onward);
@@ -120,10 +121,13 @@ function flowFrom(
       }
     }
   }
-  return { byFile, ways };
+  return { byFile, weightsByFile };
 }
 
-/** From 0 to 1: how much a test's path has in common with the start's paths and names. Words that few tests have count most. */
+/**
+ * Scores from 0 to 1 how many words a test's path shares with the changed paths and
+ * names. Rare words count most.
+ */
 function likenessTo(
   start: readonly Place[],
   tests: readonly string[],
@@ -139,8 +143,9 @@ function likenessTo(
     ...[...new Set(start.map(({ path }) => path))].flatMap((path) => [...wordsOf(path)]),
   ]);
   const words = new Map(tests.map((path) => [path, [...wordsOf(path)]]));
-  const holders = groupBy([...words.values()].flat(), (word) => word);
-  const rarity = (word: string): number => Math.log((tests.length + 1) / (holders.get(word)?.length ?? 1));
+  const occurrences = groupBy([...words.values()].flat(), (word) => word);
+  const rarity = (word: string): number =>
+    Math.log((tests.length + 1) / (occurrences.get(word)?.length ?? 1));
   const shared = new Map(
     Array.from(words, ([path, all]) => {
       const common = sum(all, (word) => (own.has(word) ? rarity(word) : 0));

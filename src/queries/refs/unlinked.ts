@@ -14,16 +14,19 @@ import { type Occurrence, occurrencesOf, startOfList } from "./occurrences.js";
 import type { Step } from "./reach.js";
 import { type Spelling, spellingsOfFile, spellingsOfSymbol } from "./spellings.js";
 
-/** A line that has a target's name, and no link for it. */
+/** A line that contains a target's name but has no link to it. */
 export interface TextMatch {
   line: number;
   kind: "use" | "string" | "comment";
-  /** The symbol, or else the file, that it stands in. */
+  /** The symbol, or else the file, that contains the line. */
   within: Place;
   target: Place;
 }
 
-/** What became of the other lines that have the name. With all of these and the matches at 0, there are none. */
+/**
+ * Counts the unlisted lines with the name. If there are no matches and all counts are 0,
+ * the name occurs nowhere else.
+ */
 export interface TextCounts {
   /** Lines past the limit, and those where the name is an everyday word in prose, or a variable. */
   omitted: number;
@@ -34,7 +37,7 @@ export interface TextCounts {
 }
 
 export interface Unlinked extends TextCounts {
-  /** The likeliest uses first. */
+  /** The matches, likeliest uses first. */
   matches: TextMatch[];
 }
 
@@ -47,7 +50,7 @@ export interface TextSources {
 
 interface Wanted extends Spelling {
   target: Place;
-  /** The symbols of that name, with the target among them, by file. */
+  /** All symbols of that name, including the target, by file. */
   definitions: Map<string, Place[]>;
 }
 
@@ -62,14 +65,14 @@ const DIRECT: Speller = (symbol, file) => (symbol ? spellingsOfSymbol(symbol, fi
 const INDIRECT: Speller = (symbol, file) =>
   symbol ? indirectSpellingsOfSymbol(symbol, file) : indirectSpellingsOfFile(file);
 
-/** A common name is in most files. Reading stops once those that have it reach either bound. */
+/** A common name occurs in most files, so reading stops once the matching files reach either limit. */
 const MOST_READ = { files: 200, bytes: 4 * 1024 ** 2 };
 const ROLE_WEIGHTS = { source: 1, test: 0.6, example: 0.5, data: 0.5, doc: 0.5, vendored: 0.1 };
 const [COMMENT_WEIGHT, GENERATED_WEIGHT] = [0.1, 0.2];
 
 /**
- * Finds the targets' names where the graph has no link for them, so that code in use never looks unused.
- * `steps` are the linked mentions of the targets. A `limit` of Infinity also lifts the bounds on reading.
+ * Searches the text for the targets' names where the graph has no link, so that used code never looks unused.
+ * `steps` are the linked mentions of the targets. A `limit` of Infinity also removes the limits on reading.
  */
 export async function findUnlinked(
   targets: readonly Place[],
@@ -78,17 +81,18 @@ export async function findUnlinked(
   limit: number,
   isWanted: (file: CorpusFile) => boolean = (): boolean => true,
 ): Promise<Unlinked> {
-  const found = await findSpelt(DIRECT, targets, steps, sources, { limit, isWanted });
+  const found = await findBySpelling(DIRECT, targets, steps, sources, { limit, isWanted });
   if (steps.length > 0 || found.matches.some(({ kind }) => kind !== "comment")) return found;
-  // The parts of a name are common words, so they are looked for only where the target would look unused.
-  const { matches, omitted } = await findSpelt(INDIRECT, targets, steps, sources, {
+  // The parts of a name are common words, so they are searched for only if the target
+  // would otherwise look unused.
+  const { matches, omitted } = await findBySpelling(INDIRECT, targets, steps, sources, {
     limit: limit - found.matches.length,
     isWanted,
   });
   return { ...found, matches: [...matches, ...found.matches], omitted: found.omitted + omitted };
 }
 
-async function findSpelt(
+async function findBySpelling(
   spell: Speller,
   targets: readonly Place[],
   steps: readonly Step[],
@@ -112,7 +116,8 @@ async function findSpelt(
     if (!isAll && (read.withName >= MOST_READ.files || read.bytes >= MOST_READ.bytes)) break;
     await run.pause();
     read.files++;
-    // Until the files are indexed, the trigrams rule none out. So only those with the name count towards the bounds.
+    // Before indexing, trigrams rule out no files, so only the files that contain the
+    // name count towards the limits.
     const text = await corpus.text(file);
     const words = wanted
       .map((each) => ({ ...each, occurrences: occurrencesOf(each.word, file, text) }))
@@ -147,7 +152,9 @@ async function findSpelt(
   };
 }
 
-/** The files that the trigram index cannot rule out, the likeliest first, each with the words to look for. */
+/**
+ * Lists the files that the trigram index cannot rule out, likeliest first, each with the words to look for.
+ */
 async function filesToRead(
   spell: Speller,
   targets: readonly Place[],
@@ -171,13 +178,13 @@ async function filesToRead(
         for (const { path } of await corpus.mayContain([word, qualifier])) near.add(path);
     }
   }
-  const promise = ({ path }: CorpusFile): number => ROLE_WEIGHTS[roleOf(path)] + Number(near.has(path));
-  return Array.from(wantedIn, (entry) => ({ entry, promise: promise(entry[0]) }))
-    .sort((a, b) => b.promise - a.promise || byPath(a.entry[0], b.entry[0]))
+  const priority = ({ path }: CorpusFile): number => ROLE_WEIGHTS[roleOf(path)] + Number(near.has(path));
+  return Array.from(wantedIn, (entry) => ({ entry, priority: priority(entry[0]) }))
+    .sort((a, b) => b.priority - a.priority || byPath(a.entry[0], b.entry[0]))
     .map(({ entry }) => entry);
 }
 
-/** One for each line. */
+/** Finds a file's candidate matches, at most one per line. */
 async function candidatesIn(
   { file, text }: { file: CorpusFile; text: string },
   wanted: readonly (Wanted & { occurrences: Occurrence[] })[],
@@ -218,7 +225,10 @@ async function candidatesIn(
   return { candidates, namesakes: namesakes.size };
 }
 
-/** An import is known by its first line, and may list its names on those below. */
+/**
+ * Whether a mention covers the occurrence. An import is recorded at its first line,
+ * but may list names below it.
+ */
 function isAmong(
   { line }: Occurrence,
   mentions: readonly Pick<Step, "line" | "kind">[],
@@ -230,7 +240,9 @@ function isAmong(
   return imports.some((each) => each.line >= first);
 }
 
-/** Those in a symbol's comment and head, up to its name. With `isWhole`, those in its body too. */
+/**
+ * Selects the occurrences in a symbol's comment and head, up to its name. `isWhole` adds those in its body.
+ */
 function definingOccurrences(
   symbol: CodeSymbol,
   occurrences: readonly Occurrence[],

@@ -16,9 +16,12 @@ import { findUnlinked, type TextSources } from "../refs/unlinked.js";
 export const RELATIONS = ["callers", "callees", "implementations", "overrides", "tests"] as const;
 export type Relation = (typeof RELATIONS)[number];
 
-/** Callers and tests are given by the line that uses the target, and the others by their definitions. */
+/**
+ * For a caller or a test, `line` is the line that uses the target. For the others
+ * it is the definition's line.
+ */
 export interface Neighbour {
-  /** With its owner. Absent for code outside any symbol. */
+  /** The qualified name. It is absent for code outside any symbol. */
   name?: string;
   path: string;
   line: number;
@@ -26,18 +29,18 @@ export interface Neighbour {
 }
 
 export interface Neighbours {
-  /** The most useful first. */
+  /** Each list has the most useful entries first. */
   lists: Record<Relation, Neighbour[]>;
   /** Whether the name occurs outside its definition. It is `unknown` where not all files could be read. */
   elsewhere: "named" | "unknown" | "absent";
 }
 
 const MAX_TEXT_MATCHES = 20;
-/** Past so many users, theirs are not searched for tests. */
+/** If the target has more users than this, their users are not searched for tests. */
 const MAX_FOLLOWED_USERS = 50;
 const TEST_DEPTH = 3;
 
-/** `lines` limits the callees to those of a part of the subjects. */
+/** Finds the code related to the subjects. `lines` limits the callees to those in a part of the subjects. */
 export async function findNeighbours(
   subjects: readonly Subject[],
   lines: readonly LineRange[] | undefined,
@@ -56,7 +59,7 @@ export async function findNeighbours(
   const relatives = async (find: typeof basesOf): Promise<Neighbour[]> => {
     const found: Neighbour[] = [];
     for (const head of heads) {
-      // A type's own head names its supertypes.
+      // A type's supertypes are skipped, because its source already names them.
       if (find === basesOf && symbols.at(head)?.parent === undefined) continue;
       for (const { place, confidence } of await find(head, sources)) found.push(at(place, confidence));
     }
@@ -106,7 +109,7 @@ export async function findNeighbours(
   return {
     lists: {
       callers: [
-        ...inTurns(callers).map(({ within, confidence, line }) => at(within, confidence, line)),
+        ...interleaveByFile(callers).map(({ within, confidence, line }) => at(within, confidence, line)),
         ...matches.filter((match) => !isInTest(match)).map(({ within, line }) => at(within, "text", line)),
       ],
       callees: callees.map(({ target, confidence }) => at(target, confidence)),
@@ -121,7 +124,7 @@ export async function findNeighbours(
   };
 }
 
-/** The nearest first, then the sure, then what runs the target before what only names it. */
+/** Ranks the nearest first, then resolved before guessed, then calls before other mentions. */
 function rankOf({ depth, confidence, kind }: Step): number {
   const byKind = kind === "import" ? 6 : 2 * Number(kind === "type") + Number(kind === "use");
   return 12 * depth + 3 * Number(confidence === "guessed") + byKind;
@@ -133,8 +136,8 @@ function bestOfEach(steps: readonly Step[], keyFor: (step: Step) => string): Ste
   );
 }
 
-/** Among equals, every file's first caller comes before any file's second. */
-function inTurns(callers: readonly Step[]): Step[] {
+/** Interleaves callers of equal rank, so that every file's first caller precedes any file's second. */
+function interleaveByFile(callers: readonly Step[]): Step[] {
   return [...groupBy(callers, ({ within }) => within.path).values()]
     .flatMap((group) => group.map((step, turn) => ({ step, turn })))
     .sort((a, b) => rankOf(a.step) - rankOf(b.step) || a.turn - b.turn)

@@ -24,24 +24,24 @@ export interface Excerpt extends Neighbours, FromFolder {
   path: string;
   name?: string;
   kind: SymbolKind | "file" | "lines";
-  /** Of the whole file, redacted if that is asked for. */
+  /** The lines of the whole file, redacted if requested. */
   lines: Lines;
   secrets: SecretMatch[];
-  /** All of it. Overloads and a Go type's methods make several ranges. */
+  /** All of the target's lines. Overloads and a Go type's methods produce several ranges. */
   ranges: LineRange[];
-  /** The line that declares it, and those of its members. Empty if it has no members. */
+  /** The declaring lines of the target and its members. The list is empty if the target has no members. */
   declarations: number[];
-  /** The line that the target names, which a cut must keep. */
+  /** The line that the target names, which truncation must keep. */
   focus?: number;
 }
 
-/** A target that means too many things to show them all. */
+/** A target with too many meanings to show them all. */
 export interface Choice extends FromFolder {
   target: string;
   candidates: Omit<Neighbour, "confidence">[];
 }
 
-/** A folder or a pattern with more files than this is listed. */
+/** A folder or a pattern with more files than this is listed instead of shown. */
 const MAX_FILES = 8;
 
 export async function readTarget(
@@ -110,7 +110,10 @@ export async function readTarget(
   return excerpts;
 }
 
-/** One line stands for its symbol, and outside any for the lines around it. Line 1 outside any stands for the file. */
+/**
+ * Interprets the named lines. A single line means its enclosing symbol or, outside any symbol, the lines
+ * around it. Line 1 outside any symbol means the whole file. Returns undefined for a symbol or a file.
+ */
 function rangeNamed(named: LineRange, symbol: CodeSymbol | undefined, lines: Lines): LineRange | undefined {
   const { startLine, endLine } = named;
   if (startLine < endLine) return named;
@@ -125,7 +128,7 @@ function isInside({ endLine }: LineRange, symbol: CodeSymbol | undefined): boole
   return symbol !== undefined && endLine <= symbol.endLine;
 }
 
-/** The innermost symbols of a range's lines. What lies between them counts only if there are none. */
+/** Finds the innermost symbols in a range. The enclosing place is used only if the range has no symbols. */
 function subjectsIn({ startLine, endLine }: LineRange, first: Place, symbols: Symbols): Subject[] {
   const places = new Map<string, Place>();
   for (let line = startLine; line <= endLine; line++) {

@@ -8,19 +8,19 @@ import type { Excerpt } from "./read.js";
 
 export interface Source {
   text: string;
-  /** The lines that it has. */
+  /** The lines that the text includes. */
   ranges: LineRange[];
   isCut: boolean;
 }
 
-/** In a source that is cut, one minified line must not take the room of all the others. */
+/** In a truncated source, one minified line must not crowd out all the others. */
 const MAX_CUT_LINE = 300;
 /** No tokenizer puts more characters than this in a token, on average. */
 const MAX_TOKEN_LENGTH = 100;
 
 /**
- * The numbered lines within `tokens`: all of them, or else the declarations of the members, or else the first lines,
- * or those around the line that was named. Undefined if not even a note of the cut fits.
+ * Renders numbered lines within `tokens`. If they do not all fit, it shows the members' declarations, the
+ * first lines, or the lines around the named line. Returns undefined if not even a truncation note fits.
  */
 export function fitSource(excerpt: Excerpt, tokens: number, count: Count): Source | undefined {
   const { ranges, declarations, focus, lines } = excerpt;
@@ -56,7 +56,9 @@ function numbered({ lines }: Excerpt, ranges: readonly LineRange[], maxLength: n
   return rows.join("");
 }
 
-/** `unlisted` is set for an outline: the declarations that it has no room for. */
+/**
+ * Describes what was truncated. For an outline, `unlisted` is the number of declarations that did not fit.
+ */
 function noteOfCut(excerpt: Excerpt, kept: readonly LineRange[], unlisted: number | undefined): string {
   const { path, ranges } = excerpt;
   const gaps = ranges.flatMap((range) => subtractRanges(range, kept));

@@ -8,7 +8,7 @@ function isNotFound(error: unknown): error is RepobriefError {
   return error instanceof RepobriefError && /^(path|symbol)_not_found$/.test(error.code);
 }
 
-/** Reads each target. One that names nothing is a warning, so that it does not cost the others, unless all are so. */
+/** Reads each target. A target that is not found only causes a warning, unless none is found. */
 export async function readEach<Item>(
   targets: Iterable<string>,
   read: (target: string) => Promise<Item[]>,
@@ -28,7 +28,10 @@ export async function readEach<Item>(
   return items;
 }
 
-/** Code and a pack's guide name a file by the end of its path. That will do where only one file has it. */
+/**
+ * Retries a missing target as a path suffix, since code and a pack's guide often shorten
+ * paths. The suffix must be unique.
+ */
 export async function withWholePath<Found>(
   corpus: Corpus,
   target: string,

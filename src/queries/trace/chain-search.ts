@@ -3,18 +3,18 @@ import type { CallGraph } from "../../pack/flow/call-graph.js";
 import type { Call, CallNode } from "../../pack/flow/call-nodes.js";
 import { type Step, stepAfter, stepsTo } from "../../pack/flow/call-tree.js";
 
-/** A way between one end of the search and a node. */
-interface Way {
+/** A path from one end of the search to a node. */
+interface Path {
   node: CallNode;
   cost: number;
   length: number;
-  /** The call that was followed last, and the way before it. */
-  last?: { call: Call; before: Way };
+  /** The last call on the path, and the path before it. */
+  last?: { call: Call; before: Path };
 }
 
-/** How far one end was followed. */
+/** How far the search from one end got. */
 export interface Reached {
-  /** Without the ends themselves. */
+  /** The number of nodes reached, not counting the ends. */
   count: number;
   /** Whether nothing was left to follow. */
   isComplete: boolean;
@@ -23,7 +23,7 @@ export interface Reached {
 }
 
 export interface ChainSearch {
-  /** Empty when there is no chain. */
+  /** The list is empty if there is no chain. */
   steps: Step[];
   forward: Reached;
   backward: Reached;
@@ -36,10 +36,10 @@ const FOLLOWED_TO_EXPLAIN = 100;
 /** Dijkstra's search from one end. */
 class Side implements Reached {
   readonly deadEnds: CallNode[] = [];
-  /** The cheapest last. */
-  readonly waiting: Way[] = [];
-  /** With a limit to the length, a node's shorter ways are kept beside its cheapest. */
-  readonly ways = new Map<CallNode, Way[]>();
+  /** The priority queue, with the cheapest path last. */
+  readonly queue: Path[] = [];
+  /** The best paths to each node. With a length limit, shorter paths are kept as well as the cheapest. */
+  readonly paths = new Map<CallNode, Path[]>();
   #isCut = false;
 
   constructor(
@@ -51,20 +51,20 @@ class Side implements Reached {
   }
 
   get count(): number {
-    return this.ways.size - this.ends.length;
+    return this.paths.size - this.ends.length;
   }
 
   get isComplete(): boolean {
-    return this.waiting.length === 0 && !this.#isCut;
+    return this.queue.length === 0 && !this.#isCut;
   }
 
   get leastCost(): number {
-    return this.waiting.at(-1)?.cost ?? Number.POSITIVE_INFINITY;
+    return this.queue.at(-1)?.cost ?? Number.POSITIVE_INFINITY;
   }
 
-  /** Follows the cheapest way that waits, and gives the ways that go one call further. */
-  async advance(graph: CallGraph): Promise<Way[]> {
-    const before = this.waiting.pop() as Way;
+  /** Extends the cheapest queued path by one call, and returns the resulting paths. */
+  async advance(graph: CallGraph): Promise<Path[]> {
+    const before = this.queue.pop() as Path;
     const calls = await (this.far === "to" ? graph.callsFrom(before.node) : graph.callsInto(before.node));
     if (calls.length === 0 && !this.deadEnds.includes(before.node)) this.deadEnds.push(before.node);
     if (before.length === this.maxLength) {
@@ -77,44 +77,46 @@ class Side implements Reached {
     });
   }
 
-  #add(way: Way): Way {
-    const known = getOrCreate(this.ways, way.node, () => []);
+  #add(path: Path): Path {
+    const known = getOrCreate(this.paths, path.node, () => []);
     const isBounded = Number.isFinite(this.maxLength);
-    if (known.some(({ cost, length }) => cost <= way.cost && (!isBounded || length <= way.length)))
-      return way;
-    known.push(way);
-    this.waiting.splice(
-      countLeading(this.waiting, ({ cost }) => cost >= way.cost),
+    if (known.some(({ cost, length }) => cost <= path.cost && (!isBounded || length <= path.length)))
+      return path;
+    known.push(path);
+    this.queue.splice(
+      countLeading(this.queue, ({ cost }) => cost >= path.cost),
       0,
-      way,
+      path,
     );
-    return way;
+    return path;
   }
 }
 
-/** The cheapest chain of at least one call from any start to any goal, searched for from both ends. */
+/** Finds the cheapest chain of at least one call from any start to any goal, by bidirectional search. */
 export async function findChain(
   graph: CallGraph,
   { starts, goals }: Record<"starts" | "goals", readonly CallNode[]>,
   maxLength: number,
 ): Promise<ChainSearch> {
   const [forward, backward] = [new Side(starts, "to", maxLength), new Side(goals, "from", maxLength)];
-  let best: { cost: number; head?: Way; tail?: Way } = { cost: Number.POSITIVE_INFINITY };
-  // Some calls are seen only from their callers, so the search goes on forwards when the other side runs out.
-  const bound = (): number => forward.leastCost + (backward.waiting.length > 0 ? backward.leastCost : 0);
+  let best: { cost: number; head?: Path; tail?: Path } = { cost: Number.POSITIVE_INFINITY };
+  // Some calls are visible only from their callers, so the forward search continues
+  // when the backward search ends.
+  const bound = (): number => forward.leastCost + (backward.queue.length > 0 ? backward.leastCost : 0);
   for (let left = MAX_FOLLOWED; left > 0 && bound() < best.cost; left--) {
-    const isForward = backward.waiting.length === 0 || forward.waiting.length <= backward.waiting.length;
+    const isForward = backward.queue.length === 0 || forward.queue.length <= backward.queue.length;
     const [near, far] = isForward ? [forward, backward] : [backward, forward];
-    for (const way of await near.advance(graph)) {
-      for (const other of far.ways.get(way.node) ?? []) {
-        const cost = way.cost + other.cost;
-        if (cost >= best.cost || way.length + other.length > maxLength) continue;
-        best = isForward ? { cost, head: way, tail: other } : { cost, head: other, tail: way };
+    for (const path of await near.advance(graph)) {
+      for (const other of far.paths.get(path.node) ?? []) {
+        const cost = path.cost + other.cost;
+        if (cost >= best.cost || path.length + other.length > maxLength) continue;
+        best = isForward ? { cost, head: path, tail: other } : { cost, head: other, tail: path };
       }
     }
   }
-  // Where the way to the goal begins is where a link is most likely missing.
-  for (let left = best.head ? 0 : FOLLOWED_TO_EXPLAIN; left > 0 && backward.waiting.length > 0; left--)
+  // Without a chain, the search goes further backwards, since the goal's outermost callers
+  // show where a link is missing.
+  for (let left = best.head ? 0 : FOLLOWED_TO_EXPLAIN; left > 0 && backward.queue.length > 0; left--)
     await backward.advance(graph);
   const calls = [...callsOf(best.head).reverse(), ...callsOf(best.tail)];
   const [first] = calls;
@@ -122,9 +124,9 @@ export async function findChain(
   return { steps, forward, backward };
 }
 
-/** The call that was followed last comes first. */
-function callsOf(way: Way | undefined): Call[] {
+/** Lists a path's calls, last call first. */
+function callsOf(path: Path | undefined): Call[] {
   const calls: Call[] = [];
-  for (let last = way?.last; last; last = last.before.last) calls.push(last.call);
+  for (let last = path?.last; last; last = last.before.last) calls.push(last.call);
   return calls;
 }

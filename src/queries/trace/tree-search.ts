@@ -4,7 +4,10 @@ import { type Step, stepAfter } from "../../pack/flow/call-tree.js";
 
 export const MAX_TREE_STEPS = 2000;
 
-/** What the starts reach, nearest first. Each node is there once, under its nearest and then its surest caller. */
+/**
+ * Finds what the starts reach, breadth first. Each node appears once, under its
+ * nearest and most certain caller.
+ */
 export async function findTree(
   graph: CallGraph,
   starts: readonly CallNode[],
@@ -18,7 +21,7 @@ export async function findTree(
       for (const call of await graph.callsFrom(caller.node)) {
         const rival = next.get(call.to)?.call;
         if (steps.has(call.to) || (rival && rival.cost <= call.cost) || (await isData(call, graph))) continue;
-        // A step that is replaced goes after its new siblings.
+        // Deleting first moves a replaced step after its new siblings.
         next.delete(call.to);
         next.set(call.to, stepAfter(caller, call));
       }
@@ -29,7 +32,10 @@ export async function findTree(
   return [...steps.values()];
 }
 
-/** Reading a value runs nothing, unless it is a table of callbacks or holds a route's address. */
+/**
+ * Whether a call only reads a value. A table of callbacks or a route's address does
+ * not count, as it leads to code.
+ */
 async function isData({ kind, to }: Call, graph: CallGraph): Promise<boolean> {
   if (isRunnable(to) || (kind !== "use" && kind !== "implementation")) return false;
   return !(await graph.callsFrom(to)).some((call) => call.kind !== "call" && isRunnable(call.to));

@@ -15,7 +15,7 @@ export class BlobReader {
   readonly #requests: Request[] = [];
   #pieces: Buffer[] = [];
   #length = 0;
-  /** The size of the blob that is arriving, once its header has. */
+  /** The size of the blob that is being received, once its header has been read. */
   #size: number | undefined;
   #failure: Error | undefined;
 
@@ -43,7 +43,7 @@ export class BlobReader {
     this.#child.stdin.end();
   }
 
-  /** Each answer is `ID TYPE SIZE`, a newline, the bytes and a newline; or one line that says why not. */
+  /** Each answer is `ID TYPE SIZE`, a newline, the bytes and a newline, or else one line with an error. */
   #receive(data: Buffer): void {
     this.#pieces.push(data);
     this.#length += data.length;
@@ -76,7 +76,7 @@ export class BlobReader {
   }
 }
 
-/** A file as git's index has it. Undefined if git has no such file, or cannot be asked. */
+/** Reads a file from git's index. Returns undefined if the index lacks it or git fails. */
 export async function readStaged(folder: string, path: string): Promise<Buffer | undefined> {
   if (/[\r\n]/.test(path)) return undefined;
   const reader = new BlobReader(folder);

@@ -1,15 +1,16 @@
+import { createHash, type Hash } from "node:crypto";
 import { type Steps, take } from "../../core/steps.js";
 import { git, gitStep } from "./run-git.js";
 
 const linesOf = (ids: Iterable<string>): string => Array.from(new Set(ids), (id) => `${id}\n`).join("");
 
-/** By id. A blob that a partial clone lacks is absent. */
+/** Returns the blobs' sizes by id. A blob that a partial clone lacks is absent. */
 export function* blobSizes(folder: string, ids: readonly string[]): Steps<Map<string, number>> {
   if (ids.length === 0) return new Map();
   const [check, input] = [["cat-file", "--batch-check"], linesOf(ids)];
   let { exitCode, stdout } = yield* take(gitStep(folder, check, { input }));
   if (exitCode !== 0) {
-    // Older versions of git stop at the first blob that they may not fetch. This command never tries to.
+    // Older versions of git stop at the first blob that they cannot fetch. This command never tries to fetch.
     const list = ["rev-list", "--objects", "--ignore-missing", "--missing=allow-any", "--stdin"];
     const present = (yield* git(folder, list, { input })).match(/^\w+/gm) ?? [];
     stdout = yield* git(folder, check, { input: linesOf(present) });
@@ -19,7 +20,10 @@ export function* blobSizes(folder: string, ids: readonly string[]): Steps<Map<st
   );
 }
 
-/** Has git write the blobs one after another, to `output` or else to `bytes`. `starts` says where each begins. */
+/**
+ * Concatenates the blobs into the file `output`, or into `bytes` without it.
+ * `starts` holds each blob's offset.
+ */
 export function* exportBlobs(
   folder: string,
   sizes: ReadonlyMap<string, number>,
@@ -37,7 +41,10 @@ export function* exportBlobs(
   return { bytes: Buffer.from(text, "latin1"), starts };
 }
 
-/** By id. The smallest have their `bytes`, as many as fit in `maxBytes`. A blob that a partial clone lacks is absent. */
+/**
+ * Reads blobs by id. The smallest get their `bytes`, up to `maxBytes` in all. A blob that a
+ * partial clone lacks is absent.
+ */
 export function* readBlobs(
   folder: string,
   ids: readonly string[],
@@ -56,4 +63,19 @@ export function* readBlobs(
       return [id, { size, bytes: start === undefined ? undefined : bytes.subarray(start, start + size) }];
     }),
   );
+}
+
+/**
+ * Starts a hash that yields a blob's id once it is fed the bytes. `objectId` shows which
+ * algorithm the repository uses.
+ */
+export function blobHash(size: number, objectId: string): Hash {
+  return createHash(objectId.length > 40 ? "sha256" : "sha1").update(`blob ${size}\0`);
+}
+
+/** Whether the bytes are this blob. Line ends are ignored, since git may store `\n` and check out `\r\n`. */
+export function isBlob(bytes: Buffer, objectId: string): boolean {
+  const matches = (data: Buffer): boolean =>
+    blobHash(data.length, objectId).update(data).digest("hex") === objectId;
+  return matches(bytes) || matches(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }

@@ -3,7 +3,7 @@ import { shorten } from "../../text/lines.js";
 import { PLAIN_LOG } from "./history.js";
 import { runGit } from "./run-git.js";
 
-/** What a commit did to files, by the names of its own time. */
+/** The files that a commit changed, under the names that they had then. */
 export interface PathChanges {
   paths: readonly string[];
   renames: readonly [from: string, to: string][];
@@ -12,19 +12,19 @@ export interface PathChanges {
 export type LoggedCommit = Change & PathChanges;
 
 const MAX_COMMITS = 12_000;
-/** A commit that changes more is an import or a sweep, and says nothing of any one file. */
+/** A larger commit is an import or a mass edit, and says nothing about any one file. */
 const MAX_PATHS = 50;
 const MAX_TEXT_LENGTH = 300;
 const TRAILER = /^[A-Z][a-z]+(-[A-Za-z]+)+: .*$/gm;
 const LOG = [
   PLAIN_LOG,
-  // Only exact renames, since they need no file's content.
+  // Only exact renames are detected, since that needs no file contents.
   ["--no-walk=unsorted", "--stdin", "--name-status", "-M100%"],
-  // No status starts with a slash.
+  // A leading slash marks each commit, since no status starts with a slash.
   ["--format=/%H %ct %an%x00%s%x00%b"],
 ].flat();
 
-/** The hashes of the last commits that lead to this one, newest first and without merges. */
+/** Lists the ids of a commit and its recent ancestors, newest first and without merges. */
 export async function listCommits(folder: string, commit: string): Promise<string[]> {
   const listed = await runGit(folder, [
     "rev-list",
@@ -57,13 +57,13 @@ export async function readLoggedCommits(folder: string, ids: readonly string[]):
   return log;
 }
 
-/** For each commit of a log, which is newest first, its paths by the names that they have now. */
+/** Translates each commit's paths to their current names. The log must be sorted newest first. */
 export function followRenames(log: readonly PathChanges[]): string[][] {
   const laterNames = new Map<string, string>();
   const nameNow = (path: string): string => laterNames.get(path) ?? path;
   return log.map(({ paths, renames }) => {
     const names = paths.map(nameNow);
-    // All are looked up first, since two files can swap names.
+    // All names are looked up before any is updated, since two files can swap names.
     for (const [from, to] of renames.map(([from, to]) => [from, nameNow(to)] as const))
       laterNames.set(from, to);
     return names;

@@ -22,23 +22,28 @@ type FileEntry = Place & Content & { type: "file" };
 export type CommitEntry =
   FileEntry | (Place & { type: "link"; target: string }) | (Place & { type: "submodule" });
 
-/** All that a commit holds below one folder, sorted by path. No rule has been applied, so it never goes out of date. */
+/**
+ * A commit's entries below one folder, sorted by path. No ignore rules are applied,
+ * so a listing never goes stale.
+ */
 export type CommitListing = readonly CommitEntry[];
 
 export interface ListingRequest {
   folder: string;
-  /** Absent for what is staged. */
+  /** The commit is absent for the staged files. */
   commit?: string;
-  /** With these, the listing has no other file, and is not stored. */
+  /** Restricts the listing to these files. Such a listing is not stored. */
   only?: readonly string[];
   blobs(): BlobReader;
 }
 
-/** The files are columns. Links, submodules and skipped files are few. */
+/**
+ * Ordinary files are stored as columns. The few links, submodules and skipped files are stored in `others`.
+ */
 interface StoredListing {
   key: string;
   paths: string[];
-  /** All of the same length, with nothing between. */
+  /** The concatenated ids, which all have the same length. */
   objectIds: string;
   hashes: Uint8Array;
   sizes: Float64Array;
@@ -46,21 +51,26 @@ interface StoredListing {
   others: CommitEntry[];
 }
 
-/** The stored listings, newest first. Each lies in one of a fixed number of files, so the oldest is overwritten. */
+/**
+ * The stored listings, newest first. Each uses one of a fixed number of slots, and the oldest is overwritten.
+ */
 interface Catalog {
   listings: { key: string; folder: string; slot: number }[];
 }
 
 const CATALOG = "commit-listings";
 const LISTINGS_KEPT = 16;
-/** A new commit shares most of its blobs with this many of the last listings. */
+/**
+ * This many recent listings are searched for known blobs, since a new commit shares
+ * most of its blobs with them.
+ */
 const LISTINGS_REUSED = 2;
 /** An entry of `ls-tree`, or of `ls-files --stage`. */
 export const TREE_ENTRY = /(\d+) (?:blob |commit )?(\w+)(?: \d)?\t([^\0]*)\0/gy;
 /** Enough requests in flight to keep git busy. */
 const READ_AHEAD = 16;
 
-/** Equal keys name equal listings. */
+/** Returns a key that is equal only for equal listings. */
 export function listingKey({ folder, commit }: Pick<ListingRequest, "folder" | "commit">): string {
   return `${commit ?? indexStamp(findTop(folder) ?? folder)} ${folder}`;
 }
@@ -98,7 +108,7 @@ export async function loadCommitListing(
   return listing;
 }
 
-/** `known` has the contents that need not be read, by object id. */
+/** `known` holds the contents that need not be read again, by object id. */
 async function readListing(
   { folder, commit, only, blobs }: ListingRequest,
   known: ReadonlyMap<string, Content>,

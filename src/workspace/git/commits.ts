@@ -3,17 +3,17 @@ import type { CommitInfo } from "../../diff/diff.js";
 import { PLAIN_LOG } from "./history.js";
 import { git, gitStep } from "./run-git.js";
 
-/** Git cuts each to so many columns, so that no message can be too large to hold. */
+/** Git truncates each field, so that no message can exhaust memory. */
 const FORMAT = "--format=%H%x00%<(200,trunc)%an%x00%cI%x00%<(500,trunc)%s%x00%<(8000,trunc)%b";
 const FIELDS = 5;
 
-/** Undefined when the head is detached. */
+/** Returns undefined if `HEAD` is detached. */
 export function* currentBranch(folder: string): Steps<string | undefined> {
   const { stdout } = yield* take(gitStep(folder, ["symbolic-ref", "--quiet", "HEAD"]));
   return /^refs\/heads\/(.+)/.exec(stdout)?.[1];
 }
 
-/** Newest first: those that lead to `head`, and not to `since`. Both are ids. */
+/** Reads the commits in `since..head`, newest first. Both arguments must be commit ids. */
 export function* readCommits(
   folder: string,
   head: string,

@@ -6,13 +6,13 @@ import { findTop } from "./git-folder.js";
 import { findCommit, resolveCommit } from "./revisions.js";
 import { git, gitStep } from "./run-git.js";
 
-/** The branches that others usually start from. Of two that are equally near, the first is taken. */
+/** The usual main branches. If two are equally near, the first wins. */
 const TRUNKS = ["main", "master", "trunk", "develop"];
 const REMOTES = ["origin", "upstream"];
-/** No ref's name can hold two dots. */
+/** A ref's name cannot contain two dots. */
 const RANGE = /^([^:]*?)\.{2,3}(.*)$/s;
 
-/** The two sides of a review. */
+/** Resolves a review's target to the two sides of its diff. */
 export function* resolveComparison(root: string, { base, commit, staged }: ReviewTarget): Steps<Comparison> {
   if ([base !== undefined, commit !== undefined, staged].filter(Boolean).length > 1)
     throw new RepobriefError(
@@ -43,7 +43,7 @@ export function* resolveComparison(root: string, { base, commit, staged }: Revie
 /** A merge is compared with its first parent, which shows what it brought in. */
 function* ofCommit(root: string, revision: string): Steps<Comparison> {
   const head = yield* resolveCommit(root, revision);
-  // The commit's own text, since in a shallow clone git says that the oldest has no parents.
+  // The raw commit is read because git reports no parents for the oldest commit of a shallow clone.
   const from = /^tree \w+\nparent (\w+)/.exec(yield* git(root, ["cat-file", "commit", head]))?.[1];
   if (from && !(yield* findCommit(root, from))) {
     const message = `This shallow clone lacks the parent of ${head.slice(0, 12)}, so what that commit changed is unknown.`;
@@ -80,7 +80,9 @@ function* isShallow(root: string): Steps<boolean> {
   return (yield* git(root, ["rev-parse", "--is-shallow-repository"])).trim() === "true";
 }
 
-/** Of the usual main branches, the one that the head is fewest commits past. On one of them, its remote copy. */
+/**
+ * Finds the main branch that `HEAD` is fewest commits ahead of. On a main branch, this is its remote branch.
+ */
 function* nearestTrunk(root: string, head: string): Steps<string | undefined> {
   const branch = yield* currentBranch(root);
   const remote = (name: string): string[] => REMOTES.map((each) => `refs/remotes/${each}/${name}`);

@@ -12,7 +12,7 @@ export function findTop(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : findTop(dirname(folder));
 }
 
-/** Where git keeps a working tree's own files, and those that it shares with other worktrees. */
+/** Returns the git directory of a working tree, and the directory that it shares with other worktrees. */
 export function gitFoldersOf(top: string): { own: string; common: string } {
   const pointer = /^gitdir: (.+)/.exec(textOf(join(top, ".git")))?.[1];
   const own = resolve(top, pointer ?? ".git");
@@ -20,7 +20,10 @@ export function gitFoldersOf(top: string): { own: string; common: string } {
   return { own, common: resolve(own, common ?? ".") };
 }
 
-/** Git's index. Under `git commit -a`, a hook is given another in `GIT_INDEX_FILE`, which has what will be committed. */
+/**
+ * Returns the path of git's index. Under `git commit -a`, a hook gets a temporary index in `GIT_INDEX_FILE`,
+ * which holds what will be committed.
+ */
 export function indexFileOf(top: string): string {
   const [{ own }, named] = [gitFoldersOf(top), process.env.GIT_INDEX_FILE];
   const file = named && resolve(top, named);
@@ -33,7 +36,10 @@ export function indexFileOf(top: string): string {
   return isMeant ? file : join(own, "index");
 }
 
-/** Changes when the tracked files may have. The checksum at the file's end covers a file system with coarse times. */
+/**
+ * Returns a stamp that changes when the tracked files may have. The index's
+ * checksum covers coarse file times.
+ */
 export function indexStamp(top: string): string {
   const file = indexFileOf(top);
   const checksum = orErrorCode(() => {
@@ -44,7 +50,7 @@ export function indexStamp(top: string): string {
   return `${file} ${stampOf(file)} ${checksum}`;
 }
 
-/** Changes when `HEAD` may name another commit or branch. */
+/** Returns a stamp that changes when `HEAD` may name another commit or branch. */
 export function headStamp(top: string): string {
   const { own, common } = gitFoldersOf(top);
   const chain = [textOf(join(own, "HEAD"))];
@@ -59,8 +65,8 @@ export function headStamp(top: string): string {
 }
 
 /**
- * Changes when any branch, tag or remote branch may have. Git renames a ref's file into place, which stamps its
- * folder. Undefined while a folder's stamp is too young to prove anything.
+ * Returns a stamp that changes when any branch, tag or remote branch may have. Git renames a ref's file into
+ * place, which updates its folder's time. Returns undefined while a folder's time is too recent to trust.
  */
 export function refsStamp(top: string): string | undefined {
   const [folders, now] = [[join(gitFoldersOf(top).common, "refs")], Date.now()];
@@ -87,7 +93,10 @@ function stampOf(file: string): string {
   });
 }
 
-/** Empty for a file that is missing or too large, and the code of the error for one that cannot be read. */
+/**
+ * Reads a small file. Returns an empty string if it is missing or too large, and the
+ * error's code if it is unreadable.
+ */
 export function textOf(file: string, maxBytes = 8192): string {
   return orErrorCode(() => {
     const stat = statSync(file, { throwIfNoEntry: false });

@@ -15,7 +15,10 @@ export interface IndexEntry {
   mode: string;
   objectId: string;
   size: number;
-  /** `unwatched` is what git was told to take as unchanged, or to keep off the disk. `unsettled` has no content yet. */
+  /**
+   * `unwatched` marks an assume-unchanged or skip-worktree entry. `unsettled` marks a
+   * conflict or an intent to add.
+   */
   state?: "unwatched" | "unsettled";
 }
 
@@ -27,7 +30,10 @@ interface IndexColumns {
   modes: Int32Array;
   flags: Int32Array;
   sizes: Float64Array;
-  /** NaN for a file as young as the index, which may have been written again within the same tick. */
+  /**
+   * The time is NaN for a file as recent as the index, which may have been
+   * written again within the same tick.
+   */
   mtimes: Float64Array;
   ctimes: Float64Array;
   submodules: string[];
@@ -39,7 +45,7 @@ interface IndexColumns {
 
 const ENTRY =
   /(\d+) (\w+) (\d)\t([^\0]*)\0 +ctime: (\d+):(\d+)\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+)\tflags: (\w+)\n/gy;
-/** Git's own bits. The lowest is ours. */
+/** These are git's own flag bits, except for `unmerged`. */
 const FLAGS = { unmerged: 1, assumeUnchanged: 0x8000, intentToAdd: 0x2000_0000, skipWorktree: 0x4000_0000 };
 const UNSETTLED = FLAGS.unmerged | FLAGS.intentToAdd;
 const UNWATCHED = FLAGS.assumeUnchanged | FLAGS.skipWorktree;
@@ -47,11 +53,11 @@ const MODES = { file: 100644, executable: 100755 };
 
 const indexes = new WeakMap<IndexColumns, GitIndex>();
 
-/** What git's index has below a folder, by paths from that folder. */
+/** The entries of git's index below a folder, with paths relative to that folder. */
 export class GitIndex {
   readonly #objectIds: Buffer;
   readonly #idBytes: number;
-  /** By `ignoreCase`, the folded paths in order. */
+  /** The sorted, folded paths, for each value of `ignoreCase`. */
   readonly #folded = new Map<boolean, string[]>();
 
   private constructor(readonly columns: Stamped<IndexColumns>) {
@@ -73,7 +79,7 @@ export class GitIndex {
     return this.columns.paths;
   }
 
-  /** -1 if git has no such file. The disk may spell an accent in two characters where git has one. */
+  /** Returns -1 if git has no such file. An accent may be decomposed on disk and composed in git. */
   rowOf(path: string): number {
     const row = placeAmong(this.paths, path);
     if (this.paths[row] === path) return row;
@@ -176,7 +182,7 @@ function* readColumns(top: string, folder: string): Steps<IndexColumns> {
       rows.filter(({ flags }) => flags & FLAGS.skipWorktree),
     ].map((some) => some.map(({ path }) => path)),
   );
-  // A matched string keeps the whole listing alive, and a parsed copy does not.
+  // The paths are copied through JSON, since a matched substring would keep the whole listing in memory.
   const [paths, submodules, sparse] = JSON.parse(lists) as [string[], string[], string[]];
   yield;
   return {

@@ -1,12 +1,13 @@
 import type { Steps } from "../../core/steps.js";
 import type { ColumnCache } from "../column-cache.js";
 
-/** An answer, and the stamp of the files that git made it from. */
+/** An answer from git, and a stamp of the files that it depends on. */
 export type Stamped<T> = T & { stamp: string };
 
 /**
- * Git's answers about one workspace, each kept for as long as the files behind it stay as they are. A key decides
- * its answer's type. Take a stamp before asking git, so that a change meanwhile shows next time.
+ * Caches git's answers about one workspace for as long as the files behind them are unchanged.
+ * The key determines an answer's type. Take the stamp before running git, so that a concurrent
+ * change is noticed next time.
  */
 export class GitMemory {
   readonly #promises = new Map<string, { stamp: string; answer: Promise<unknown> }>();
@@ -15,7 +16,7 @@ export class GitMemory {
 
   constructor(readonly cache?: ColumnCache) {}
 
-  /** Keeps the answer in this process only. Callers that ask at the same time share one `ask`. */
+  /** Caches the answer in this process only. Concurrent callers share one call of `ask`. */
   async recall<T>(key: string, stamp: string, ask: () => Promise<T>): Promise<T> {
     let known = this.#promises.get(key);
     if (known?.stamp !== stamp) known = { stamp, answer: ask() };
@@ -28,7 +29,7 @@ export class GitMemory {
     }
   }
 
-  /** Like `recall`, and keeps the answer for later processes too. */
+  /** Like `recall`, but also stores the answer for later processes. */
   recallStored<T extends object>(key: string, stamp: string, ask: () => Promise<T>): Promise<T> {
     return this.recall(key, stamp, async () => {
       const known = this.last<Stamped<T>>(key);
@@ -42,7 +43,7 @@ export class GitMemory {
     return known?.stamp === stamp ? known : this.store(key, { ...(yield* ask), stamp });
   }
 
-  /** The answer that was last stored, which may be out of date. */
+  /** Returns the last stored answer, which may be out of date. */
   last<T extends object>(key: string): T | undefined {
     if (!this.#stored.has(key)) this.#stored.set(key, this.cache?.read(`git-${key}`));
     return this.#stored.get(key) as T | undefined;
@@ -54,7 +55,7 @@ export class GitMemory {
     return answer;
   }
 
-  /** For a large value that is worth having again soon. It is kept until the collector needs the room. */
+  /** Caches a large value weakly, until the garbage collector needs the memory. */
   hold(key: string, stamp: string, value: object): void {
     this.#held.set(key, { stamp, value: new WeakRef(value) });
   }

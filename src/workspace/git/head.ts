@@ -11,16 +11,16 @@ export interface GitContext {
 }
 
 export interface Head {
-  /** Where git lists the commits at which a shallow clone ends. */
+  /** The file in which git lists the boundary commits of a shallow clone. */
   shallowFile: string;
-  /** Absent before the first commit. */
+  /** The commit is absent before the first commit. */
   head?: string;
   branch?: string;
 }
 
 /**
- * Calls `read` with the commit that the files are of, or that the working tree is on. Undefined outside git, and
- * when git fails, which is then a warning that starts with `outcome`.
+ * Calls `read` with the files' commit, or with `HEAD` for the working tree. Returns undefined outside git. If
+ * git fails, it also returns undefined, and adds a warning that starts with `outcome`.
  */
 export async function withHead<T>(
   { root, commit }: { root: string; commit?: string },
@@ -35,14 +35,14 @@ export async function withHead<T>(
     return await read(commit ? { shallowFile: current.shallowFile, head: commit } : current, top);
   } catch (error) {
     if (!(error instanceof RepobriefError && error.code === "git_failed")) throw error;
-    // Reading the ignore rules may have met the same failure, and said so.
+    // Reading the ignore rules may already have reported the same failure.
     if (!run.warnings.some((warning) => warning.includes("git")))
       run.warn(`${outcome}, because ${error.message}.`);
     return undefined;
   }
 }
 
-/** Uses one process where it can, since each takes as long to start as a small pack takes to make. */
+/** Runs git only once if possible, since starting a process takes as long as making a small pack. */
 async function locateHead(root: string): Promise<Head> {
   const place = ["rev-parse", "--git-path", "shallow"];
   const all = await tryGit(root, [...place, "HEAD^{commit}", "--symbolic-full-name", "HEAD"]);

@@ -6,16 +6,16 @@ import { runGit } from "./run-git.js";
 export interface Commit {
   id: string;
   parent?: string;
-  /** When it was committed, in milliseconds. */
+  /** The commit time, in milliseconds since the epoch. */
   time: number;
-  /** What it changed below the folder, against its first parent. */
+  /** The paths below the folder that differ from the first parent. */
   paths: string[];
 }
 
 export interface HistoryRequest {
   folder: string;
   commit: string;
-  /** Where git lists the commits at which a shallow clone ends. */
+  /** The file in which git lists the boundary commits of a shallow clone. */
   shallowFile: string;
 }
 
@@ -25,9 +25,9 @@ interface StoredHistory {
 }
 
 const MAX_COMMITS = 500;
-/** A commit that changes more is an import or a sweep, and says nothing of any one file. */
+/** A larger commit is an import or a mass edit, and says nothing about any one file. */
 const MAX_PATHS = 1000;
-/** `git log`, with nothing that a repository's settings could add to it. */
+/** The arguments for `git log` that stop a repository's settings from changing its output. */
 export const PLAIN_LOG = [
   // A first commit, and the oldest of a shallow clone, only seem to have written every file.
   ["-c", "log.showRoot=false", "-c", "log.diffMerges=separate", "log"],
@@ -37,18 +37,21 @@ export const PLAIN_LOG = [
 const LOG = [
   PLAIN_LOG,
   ["--first-parent", "-m", "--no-renames", "--name-only", `--max-count=${MAX_COMMITS}`],
-  // No path starts with a slash.
+  // A leading slash marks each commit, since no path starts with a slash.
   ["--format=/%ct %H %P"],
 ].flat();
 
-/** Changes when a shallow clone is deepened, which changes what its commits seem to have done. */
+/**
+ * Returns a key that changes when a shallow clone is deepened, since that changes what
+ * its oldest commits seem to do.
+ */
 export function depthKey({ shallowFile }: HistoryRequest): string {
   return existsSync(shallowFile) ? sha256(readFileSync(shallowFile)) : "full";
 }
 
 /**
- * The last commits that lead to this one, newest first. Only first parents are followed: they form a
- * chain, so a stored history plus the commits since is exactly what git would list afresh.
+ * Loads a commit and its recent ancestors, newest first. Only first parents are followed. They form a chain,
+ * so a stored history plus the newer commits is exactly what git would list from scratch.
  */
 export async function loadHistory(
   request: HistoryRequest,

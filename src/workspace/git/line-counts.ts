@@ -2,10 +2,10 @@ import type { Change, LineCount } from "../../core/activity.js";
 import { PLAIN_LOG } from "./history.js";
 import { runGit } from "./run-git.js";
 
-// With the flags that listed each commit's paths, git gives its files in the same order.
+// These flags match those that listed each commit's paths, so git returns the files in the same order.
 const LOG = [...PLAIN_LOG, "--no-walk=unsorted", "--stdin", "--numstat", "-M100%", "--format=/%H"];
 
-/** By commit, and by the names that its files have now. A binary file has no lines. */
+/** Counts each commit's changed lines, under the files' current names. A binary file has no lines. */
 export async function countLines(
   folder: string,
   changes: readonly Change[],

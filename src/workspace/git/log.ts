@@ -9,7 +9,7 @@ import { findTop, headStamp } from "./git-folder.js";
 import { isRuleFile } from "./revision-rules.js";
 import { forEachMatch, git } from "./run-git.js";
 
-/** The last `count` commits that lead to `head` and not to `since`, or fewer once `enough` have passed the gate. */
+/** Asks for the last `count` commits of `since..head`, stopping early once `enough` have passed the gate. */
 export interface LogRequest {
   head: string;
   since?: string;
@@ -21,19 +21,19 @@ export interface LogRequest {
 interface LogEntry {
   commit: CommitInfo;
   parent?: string;
-  /** Those in the workspace. */
+  /** The changes inside the workspace. */
   changes: PathChange[];
-  /** These two are about the whole repository. */
+  /** `isEmpty` and `changesRules` describe the whole repository. */
   isEmpty: boolean;
   changesRules: boolean;
 }
 
-/** Of one commit. */
+/** The most changes that are kept for one commit. */
 const MAX_CHANGES = 500;
 /** A change, or the id of the commit whose changes follow. */
 const ENTRY = new RegExp(`${RAW.source}|(\\w+)\\0`, "gy");
 
-/** The commits whose messages the gate lets pass, newest first, and the number of the others. */
+/** Reads the commits whose messages pass the gate, newest first, and counts the hidden commits. */
 export function* readLog(
   rules: Rules,
   request: LogRequest,
@@ -46,7 +46,7 @@ export function* readLog(
   const { entries } = yield* rules.git.storedSteps(key, stamp, listEntries(top, rules.root, request));
 
   const byId = new Map(entries.map((entry) => [entry.commit.id, entry]));
-  // Few commits change a rule, so most can share the rules of an earlier one, which are read once.
+  // Few commits change a rule file, so most can reuse the rules of an earlier commit.
   const withSameRules = (id: string): string => {
     const entry = byId.get(id);
     return entry?.parent && !entry.changesRules ? withSameRules(entry.parent) : id;
@@ -95,6 +95,6 @@ function* listEntries(
     if (isWithin(change.path, prefix) && change.path !== prefix && entry.changes.length < MAX_CHANGES)
       entry.changes.push({ ...change, path: change.path.slice(prefix ? prefix.length + 1 : 0) });
   });
-  // A matched string would keep the whole listing alive.
+  // The result is cloned, since a matched substring would keep the whole listing in memory.
   return { entries: structuredClone([...entries.values()]) };
 }

@@ -15,7 +15,7 @@ interface Sample {
   size: number;
   /** The distinct lines at the file's start. Absent for a blob that was too large to read. */
   lines?: string[];
-  /** Their characters. */
+  /** The total length of `lines`. */
   weight: number;
 }
 
@@ -23,9 +23,12 @@ const SAMPLE_BYTES = 64 * 1024;
 const MAX_BLOB_BYTES = 64 * 1024 * 1024;
 
 /**
- * The paths of those `versions` that are one of `others` under another name. As for git, half of the two must be
- * alike. Under the same base name, half of the version is enough, and for a file too large to read the same name or size. Git's own detection cannot be used, since it sees no
- * untracked file, and would need copies of ignored ones.
+ * Returns the paths of the `versions` that are one of `others` under another name. As in git,
+ * half of the content must match. With the same base name, half of the version alone is
+ * enough. For a file too large to read, the same name or size is enough.
+ *
+ * Git's own rename detection is not used, because it cannot see untracked files and would
+ * need copies of ignored files.
  */
 export function* findMoved(
   root: string,
@@ -35,16 +38,17 @@ export function* findMoved(
   if (versions.length === 0 || others.length === 0) return [];
   const samples = yield* samplesOf(root, others);
   const unread = samples.filter(({ lines }) => !lines);
-  const holders = new Map<string, Sample[]>();
+  const samplesByLine = new Map<string, Sample[]>();
   for (const other of samples)
-    for (const line of other.lines ?? []) getOrCreate(holders, line, () => []).push(other);
+    for (const line of other.lines ?? []) getOrCreate(samplesByLine, line, () => []).push(other);
 
   const moved: string[] = [];
   for (const { path, name, size, lines, weight } of yield* samplesOf(root, versions)) {
     yield;
     const shared = new Map<Sample, number>();
     for (const line of lines ?? [])
-      for (const other of holders.get(line) ?? []) shared.set(other, (shared.get(other) ?? 0) + line.length);
+      for (const other of samplesByLine.get(line) ?? [])
+        shared.set(other, (shared.get(other) ?? 0) + line.length);
     const isAlike = [...shared].some(
       ([other, common]) => common * 2 >= (other.name === name ? weight : Math.max(weight, other.weight)),
     );

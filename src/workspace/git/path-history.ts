@@ -7,13 +7,13 @@ import { forEachMatch, git } from "./run-git.js";
 const MAX_COMMITS = 1000;
 const DELETIONS = ["--diff-filter=D", ...RAW_FLAGS];
 
-/** Those of the paths whose deletion is neither staged nor in a commit of any branch. */
+/** Returns the paths whose deletion is neither staged nor committed on any branch. */
 export function* neverDeleted(root: string, paths: readonly string[]): Steps<string[]> {
   const left = new Set(paths);
   const head = yield* findCommit(root, "HEAD");
   for (const { path } of head ? yield* stagedDeletions(root, head) : []) left.delete(path);
   if (left.size === 0) return [];
-  // Git reads one pattern from each line, so `?` stands for a line end and for what is special in a pattern.
+  // Git reads one pattern per line, so line breaks and pattern characters are replaced with `?`.
   const input = `--\n${Array.from(left, (path) => `./${path.replace(/[\r\n\\*[]/g, "?")}\n`).join("")}`;
   for (const { path } of yield* loggedDeletions(root, ["--all", "--full-history", "--stdin"], input))
     left.delete(path);
@@ -26,7 +26,7 @@ export function* stagedDeletions(root: string, head: string): Steps<PathChange[]
   );
 }
 
-/** What the last commits that lead to `head`, and not to `since`, have deleted. */
+/** Lists the files that the last commits of `since..head` deleted. */
 export function deletionsBetween(root: string, since: string, head: string): Steps<PathChange[]> {
   return loggedDeletions(root, [`--max-count=${MAX_COMMITS}`, head, `^${since}`, "--"]);
 }

@@ -5,7 +5,7 @@ interface Remote {
   url: string;
 }
 
-/** In the order of the repository's settings. Empty outside git. */
+/** Lists the remotes in the order of the repository's configuration. The list is empty outside git. */
 export async function readRemotes(folder: string): Promise<Remote[]> {
   const { stdout } = await tryGit(folder, ["config", "--get-regexp", String.raw`^remote\..*\.url$`]);
   return Array.from(stdout.matchAll(/^remote\.(.*)\.url (.*)$/gm), ([, name = "", url = ""]) => ({

@@ -7,9 +7,9 @@ import { GitIndex } from "./git-index.js";
 import type { GitMemory } from "./git-memory.js";
 import { loadSettings, type RuleSettings, settingsStamp } from "./settings.js";
 
-/** What git knows that the ignore rules need. Paths are relative to the repository's top. */
+/** The facts from git that the ignore rules need. Paths are relative to the repository's top. */
 export interface Repository extends RuleSettings {
-  /** The index has only what lies below `folder`. */
+  /** The index holds only the entries below `folder`. */
   index: GitIndex;
   folder: string;
   submodules: Set<string>;
@@ -18,12 +18,15 @@ export interface Repository extends RuleSettings {
   version: RepositoryVersion;
 }
 
-/** Tells without git whether a `Repository` still holds. */
+/** Shows whether a `Repository` is still current, without running git. */
 export interface RepositoryVersion {
-  /** What `repositoryStamp` gave for `includedFiles`. */
+  /** The result of `repositoryStamp` for `includedFiles`. */
   stamp: string;
   includedFiles: string[];
-  /** Equal for two states that give the same rules. It is absent if git could not read the repository. */
+  /**
+   * The digest is equal for two states that give the same rules. It is absent if git
+   * could not read the repository.
+   */
   digest?: string;
 }
 
@@ -57,7 +60,10 @@ export function tracks({ index, folder, ignoreCase }: Repository, path: string):
   );
 }
 
-/** The files and folders that only one of the two tracks. Undefined if they differ in more than that. */
+/**
+ * Lists the files and folders that only one of two states tracks. Returns undefined if the
+ * states differ in other ways.
+ */
 export function retrackedBetween(before: Repository, after: Repository): string[] | undefined {
   const rest = ({ excludeFiles, attributeFiles, ignoreCase, submodules, sparse }: Repository): unknown[] => [
     excludeFiles,

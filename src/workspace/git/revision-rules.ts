@@ -18,10 +18,10 @@ import { isCheckedOut } from "./revisions.js";
 import { forEachMatch, gitStep, outputOf } from "./run-git.js";
 import { loadSettings } from "./settings.js";
 
-/** Stands for git's index where a commit's id is expected. */
+/** Names git's index where a commit id is expected. */
 export const STAGED = "staged";
 
-/** What one repository has at one revision. Paths are from its top. */
+/** The rule files and submodules of one repository at one revision. Paths are relative to its top. */
 interface RuleFiles {
   /** The bytes are in base64, and null where they cannot be read. */
   files: [path: string, bytes: string | null][];
@@ -34,27 +34,27 @@ export function isRuleFile(path: string): boolean {
   return RULE_FILES.includes(baseName(path));
 }
 
-/** The rule files that a commit or git's index holds, whatever is on the disk. */
+/** The ignore rules of a commit or of git's index, regardless of what is on disk. */
 export class RevisionRules {
   readonly #top: string;
   readonly #prefix: string;
   readonly #files = new Map<string, string | null>();
-  /** By its path, the revision of each repository that has been met. */
+  /** The revision of each repository found so far, by path. */
   readonly #revisions: Map<string, string>;
   readonly #scopes = new Map<string, Scope>();
   #ignoresCase = false;
 
   constructor(
-    private readonly today: Rules,
+    private readonly current: Rules,
     revision: string,
     private readonly warnings: Set<string>,
   ) {
-    this.#top = findTop(today.root) ?? today.root;
-    this.#prefix = toWorkspacePath(this.#top, today.root) ?? "";
+    this.#top = findTop(current.root) ?? current.root;
+    this.#prefix = toWorkspacePath(this.#top, current.root) ?? "";
     this.#revisions = new Map([["", revision]]);
   }
 
-  /** On an entry that the revision holds, and which git's rules therefore do not hide. */
+  /** Judges an entry of the revision. The entry counts as tracked, so git's rules do not hide it. */
   *verdictOn(path: string, isFolder: boolean): Steps<Verdict> {
     const scope = yield* this.#scopeAt(joinPath(this.#prefix, folderOf(path)));
     return judge(scope, { name: baseName(path), isFolder, committed: true });
@@ -76,7 +76,7 @@ export class RevisionRules {
       this.#listIn(scope, kind as RuleFileKind),
     );
     if (ai) scope.ai = [...scope.ai, { list: ai, mayInclude: !scope.verdict.excludedBy }];
-    if (this.today.options.usePrivacyFiles)
+    if (this.current.options.usePrivacyFiles)
       scope.privacy = [...scope.privacy, ...PRIVACY_FILES.flatMap((kind) => this.#listIn(scope, kind) ?? [])];
     if (git) scope.git = [...scope.git, git];
     if (filter) scope.filters = [...(scope.filters ?? []), filter];
@@ -87,15 +87,15 @@ export class RevisionRules {
   *#enterRepository(path: string): Steps<void> {
     const [revision, folder] = [this.#revisions.get(path), join(this.#top, path)];
     if (revision === undefined || (path !== "" && !isCheckedOut(folder))) return;
-    const { git } = this.today;
+    const { git } = this.current;
     if (path === "") this.#ignoresCase = (yield* loadSettings(folder, git)).ignoreCase;
     const stamp = revision === STAGED ? indexStamp(folder) : revision;
-    // A commit's first digit picks one of a few places, so that the store stays small.
+    // The commit's first digit selects one of a few cache slots, so that the store stays small.
     const key = `rule-files-${sha256(folder).slice(0, 8)}-${revision[0]}`;
     const known = git.last<Stamped<RuleFiles>>(key);
     const found = known?.stamp === stamp ? known : yield* readRuleFiles(folder, revision, path !== "");
     if (!found) return;
-    // What a partial clone lacks may be fetched later.
+    // An incomplete result is not stored, since a partial clone may fetch the missing files later.
     if (found !== known && found.files.every(([, bytes]) => bytes !== null))
       git.store(key, { ...found, stamp });
     for (const [file, bytes] of found.files) this.#files.set(joinPath(path, file), bytes);
@@ -105,8 +105,9 @@ export class RevisionRules {
   #listIn({ path: base, macros }: Scope, kind: RuleFileKind): RuleList | undefined {
     const path = joinPath(base, kind);
     const bytes = this.#files.get(path);
-    if (bytes === undefined || (kind === ".aiignore" && !this.today.options.useAiIgnore)) return undefined;
-    // Git's rules only show what was added by force, so nothing is protected by reading more into them.
+    if (bytes === undefined || (kind === ".aiignore" && !this.current.options.useAiIgnore)) return undefined;
+    // A `.gitignore` is used here only to detect forced additions, so an unreadable
+    // one need not hide anything.
     if (bytes === null && kind === ".gitignore") return undefined;
     const read = (): string => {
       if (bytes === null) throw new Error("this partial clone lacks it, or it is too large");
@@ -125,7 +126,7 @@ export class RevisionRules {
   }
 }
 
-/** Undefined for a submodule that lacks the commit, from which no content can be read either. */
+/** Returns undefined for a submodule that lacks the commit, whose content cannot be read either. */
 function* readRuleFiles(top: string, revision: string, isSubmodule: boolean): Steps<RuleFiles | undefined> {
   const args = revision === STAGED ? ["ls-files", "--stage", "-z"] : ["ls-tree", "-r", "-z", revision];
   const result = yield* take(gitStep(top, args));
@@ -154,6 +155,6 @@ function* readRuleFiles(top: string, revision: string, isSubmodule: boolean): St
       else files.push([path, bytes?.toString("base64") ?? null]);
     }
   }
-  // A matched string would keep the whole listing alive.
+  // The result is cloned, since a matched substring would keep the whole listing in memory.
   return structuredClone({ files, submodules });
 }

@@ -10,9 +10,10 @@ export function isCheckedOut(folder: string): boolean {
   return existsSync(join(folder, ".git")) && realpathSync.native(folder) === folder;
 }
 
-/** The commit that a revision names, or undefined when it names none. */
+/** Resolves a revision to a commit id, or returns undefined if it names no commit. */
 export function* findCommit(folder: string, revision: string): Steps<string | undefined> {
-  // A suffix would become part of a revision such as `:/fix typo`, so that takes two steps.
+  // A suffix would become part of a revision such as `:/fix typo`, so such a
+  // revision is resolved in two steps.
   const object = revision.includes(":") ? yield* verify(folder, revision) : revision;
   return object && (yield* verify(folder, `${object}^{commit}`));
 }

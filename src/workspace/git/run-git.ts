@@ -5,16 +5,19 @@ import { type Step, type Steps, take } from "../../core/steps.js";
 import { findTop, indexFileOf } from "./git-folder.js";
 
 /**
- * A repository's config can name programs for git to run. These settings disarm the ones that our
- * commands could reach. Never run `status` or `diff` in it: their filters have no off switch.
+ * A repository's config can name programs for git to run. These flags disable those that our commands could
+ * reach. Never run `git status` or `git diff` in a repository, because their filters cannot be disabled.
  */
 const SAFE_FLAGS = [
   ["--no-pager", "--no-optional-locks", "--no-replace-objects"],
-  // Git knows this path on Windows too.
+  // Git understands `/dev/null` on Windows too.
   ["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"],
 ].flat();
 
-/** Set inside git hooks, where they would point every command at the hook's repository, or bend its paths. */
+/**
+ * Git sets these variables for hooks. They would redirect every command to the hook's
+ * repository, or change its paths.
+ */
 const REDIRECTS =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX|[A-Z]+_PATHSPECS)$/;
 
@@ -58,15 +61,15 @@ interface GitCall {
   input?: string;
   /** A file descriptor, for an output that may be too large to hold. */
   output?: number;
-  /** Has git read no settings at all, and find no repository. */
+  /** Stops git from reading any settings or finding any repository. */
   isIsolated?: boolean;
-  /** Lets git fetch, and ask for a login. Only for a repository whose settings we wrote. */
+  /** Lets git fetch and ask for a login. Use this only for a repository whose settings we wrote. */
   isOnline?: boolean;
-  /** Of the output. "latin1" keeps every byte. */
+  /** The encoding of the output. "latin1" preserves every byte. */
   encoding?: BufferEncoding;
 }
 
-/** The step fails only when git cannot be started. */
+/** Creates a step that runs git. The step fails only if git cannot be started. */
 export function gitStep(folder: string, args: readonly string[], call: GitCall = {}): Step<GitResult> {
   const { argv, env } = gitInvocation(folder, args, call.isOnline);
   const { input, output = "pipe", isIsolated, encoding } = call;
@@ -102,7 +105,10 @@ export function gitStep(folder: string, args: readonly string[], call: GitCall =
   };
 }
 
-/** When git ends before it has read all, its exit code says why. `EOF` is what Windows calls that. */
+/**
+ * A closed pipe is not an error, since git's exit code says why it stopped reading.
+ * Windows reports it as `EOF`.
+ */
 function isClosedPipe(error: Error): boolean {
   return codeOf(error) === "EPIPE" || codeOf(error) === "EOF";
 }
@@ -121,7 +127,7 @@ export async function runGit(folder: string, args: readonly string[], input?: st
   return outputOf(args, await tryGit(folder, args, input));
 }
 
-/** As `runGit`, in steps. */
+/** Like `runGit`, in steps. */
 export function* git(folder: string, args: readonly string[], call?: GitCall): Steps<string> {
   return outputOf(args, yield* take(gitStep(folder, args, call)));
 }
@@ -131,7 +137,7 @@ export function outputOf(args: readonly string[], { exitCode, stdout, stderr }: 
   throw gitFailure(args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? "", stderr);
 }
 
-/** Visits the entries of an output that may list 100,000 files, and lets other work in between. */
+/** Visits the entries of an output that may list 100,000 files, yielding to other work in between. */
 export function* forEachMatch(
   output: string,
   entry: RegExp,

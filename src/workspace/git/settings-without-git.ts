@@ -8,8 +8,8 @@ const ENTRY =
   /\[\s*([\w.-]+)(?:\s*"(?:[^"\\\n]|\\.)*")?\s*\]|([\w-]+)[ \t]*(?:=((?:"(?:[^"\\\n]|\\.)*"|\\.|[^\n#;])*))?|[#;][^\n]*/gs;
 
 /**
- * The settings that hide files, for a repository that git cannot or will not read. Only git knows which conditional
- * includes apply, so every file that any of them names counts.
+ * Reads the settings that hide files, for a repository that git cannot or will not read. Only git knows which
+ * conditional includes apply, so all included files are used.
  */
 export function readSettingsWithoutGit(top: string): Omit<GitSettings, "trustsModes"> {
   const usual = usualFiles(top);
@@ -48,7 +48,7 @@ function entriesOfEnvironment(): [key: string, value: string][] {
   return entries;
 }
 
-/** Keys are in lower case, and have no subsection. A file that cannot be opened has no entries, as for git. */
+/** Keys are lower-cased and lose their subsection. As in git, a file that cannot be opened has no entries. */
 function entriesOfFile(file: string): [key: string, value: string][] {
   const entries: [string, string][] = [];
   let section = "";

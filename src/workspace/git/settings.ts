@@ -30,7 +30,10 @@ export interface GitSettings extends RuleSettings {
 const VARIABLES = /^(GIT_(CONFIG|CEILING|DISCOVERY|TEST)|HOME|(XDG_CONFIG_HOME|USERPROFILE|PATH|SUDO_UID)$)/i;
 const CONFIG_ENTRY = /([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/gy;
 
-/** Changes when the settings may have. People edit these files in place, so it goes by their bytes. */
+/**
+ * Returns a stamp that changes when the settings may have. It hashes the files,
+ * since people edit them in place.
+ */
 export function settingsStamp(top: string, includedFiles: readonly string[]): string {
   const variables = Object.keys(process.env).filter((name) => VARIABLES.test(name));
   return sha256(
@@ -50,7 +53,7 @@ export function* loadSettings(top: string, memory: GitMemory): Steps<Stamped<Git
     const stamp = settingsStamp(top, files);
     if (known?.stamp === stamp) return known;
     const settings = yield* readSettings(top);
-    // A file must be stamped before git reads it, so a newly found one takes another round.
+    // A file must be stamped before git reads it, so finding a new file needs another round.
     if (`${settings.includedFiles}` === `${files}`) return memory.store(key, { ...settings, stamp });
     known = { ...settings, stamp: "" };
   }
@@ -66,7 +69,7 @@ function* readSettings(top: string): Steps<GitSettings> {
       get("path", "core.attributesFile"),
       get("bool", "core.ignoreCase"),
       get("bool", "core.fileMode"),
-      // Git before 2.42 refuses this, and names the system's file only if that has a setting.
+      // Git before 2.42 rejects this command, and reveals the system file only if that file has a setting.
       ["var", "GIT_CONFIG_SYSTEM"],
     ].map((args) => gitStep(top, args)),
   )) as [GitResult, GitResult, GitResult, GitResult, GitResult, GitResult, GitResult];
@@ -90,7 +93,7 @@ function* readSettings(top: string): Steps<GitSettings> {
   };
 }
 
-/** The files that gave a setting, and those that an include names, since they may yet appear. */
+/** Lists the files that supplied a setting, and the included files, which may be created later. */
 function filesBehind(listing: string, top: string): Set<string> {
   const files = new Set<string>();
   for (const [, origin = "", key = "", value = ""] of listing.matchAll(CONFIG_ENTRY)) {
@@ -116,7 +119,7 @@ export function usualFiles(top: string): string[] {
   ];
 }
 
-/** Git for Windows goes by HOME where that is set, and Node does not. */
+/** Git for Windows prefers HOME if it is set, whereas Node ignores it there. */
 function home(): string {
   return process.env.HOME || homedir();
 }

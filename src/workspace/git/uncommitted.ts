@@ -6,14 +6,17 @@ import { runLater } from "../../core/steps.js";
 import { foldPath } from "../../text/fold-path.js";
 import { MAX_FILE_BYTES } from "../file-bytes.js";
 import type { FileRecord, FileSet } from "../file-set.js";
-import { isBlob } from "./blob-ids.js";
+import { isBlob } from "./blobs.js";
 import { indexStamp } from "./git-folder.js";
 import { GitIndex } from "./git-index.js";
 import type { GitMemory, Stamped } from "./git-memory.js";
 import type { GitContext } from "./head.js";
 import { runGit } from "./run-git.js";
 
-/** For files whose times differ from git's, whether their bytes do. Each list is sorted, and holds `keyOf` a file. */
+/**
+ * Caches whether files whose times differ from git's also differ in content. Each list is
+ * sorted and holds `#keyOf` values.
+ */
 interface Verdicts {
   same: Float64Array;
   different: Float64Array;
@@ -24,8 +27,8 @@ const NO_VERDICTS: Verdicts = { same: new Float64Array(), different: new Float64
 const FILES_PER_SLICE = 2000;
 
 /**
- * Tells the files that are untracked, staged or edited. `git status` would run the repository's filters,
- * so this does the same by itself: it trusts the times in git's index, and hashes where they differ.
+ * Finds the files that are untracked, staged or edited. `git status` would run the repository's filters, so
+ * this class does the work itself: it trusts the times in git's index, and hashes a file whose times differ.
  */
 export class Uncommitted {
   #last: { records: readonly FileRecord[]; changed: ReadonlySet<string> } | undefined;
@@ -98,7 +101,10 @@ export class Uncommitted {
     return changed;
   }
 
-  /** Decides all that needs no file read. `same` and `different` get the stored verdicts that were used. */
+  /**
+   * Classifies the records that need no file read. `same` and `different` collect the
+   * stored verdicts that were used.
+   */
   #classify(
     records: readonly FileRecord[],
     found: { changed: Set<string>; unknown: FileRecord[]; same: number[]; different: number[] },

@@ -1,7 +1,7 @@
 import { baseName, folderOf, joinPath } from "../../core/paths.js";
 import { type Match, RuleList, type RuleListOptions } from "../../text/rule-list.js";
 
-/** Few on purpose: names such as `build`, `dist` and `vendor` often hold real source. */
+/** The list is short on purpose: folders such as `build`, `dist` and `vendor` often hold real source. */
 const DEFAULTS = `
   node_modules/ bower_components/ jspm_packages/ .pnpm-store/ .venv/ site-packages/ __pycache__/ .tox/
   .hg/ .svn/ .jj/ .DS_Store
@@ -49,7 +49,7 @@ const EDITOR_COPY = /^\.(.+)\.(?:sw[a-p]|un~)$|^#(.+)#$|^\.#(.+)$/;
 /** A file manager keeps the extension last: `credentials (1).json`. */
 const COPY_INFIX = /(?:(?: -)? copy(?: \d+)?| \(\d+\)|[._-](?:bak|backup|old|orig))(?=\.\w+$)/i;
 
-/** The names that a file may be a copy of, were it one. */
+/** Returns the names of the files that this file may be a copy of. */
 function originalsOf(name: string): string[] {
   const inner = EDITOR_COPY.exec(name)?.slice(1).find(Boolean);
   // Vim adds no second dot to a hidden file's name.
@@ -59,14 +59,15 @@ function originalsOf(name: string): string[] {
   return renamed === name || renamed === "" ? [] : [renamed];
 }
 
-/** Matches what any of these globs does. Their only wildcards are `*` and classes. */
+/** Builds a regular expression for any of these globs, whose only wildcards are `*` and character classes. */
 function anyOf(globs: readonly string[]): string {
   return globs.map((glob) => glob.replaceAll(".", "\\.").replaceAll("*", "[^/]*")).join("|");
 }
 
 /** The sensitive files, and their copies. */
 class SensitiveList extends RuleList {
-  // Every file of a scan comes here, and these two tests rule nearly all out several times faster than the globs do.
+  // Prefilters. Every scanned file is tested, and these rule out nearly all files several
+  // times faster than the globs.
   readonly #names: RegExp;
   readonly #folders: RegExp;
 
@@ -80,7 +81,7 @@ class SensitiveList extends RuleList {
 
   override match(path: string, isFolder: boolean): Match | undefined {
     const isInStore = this.#folders.test(path);
-    // The set grows as it is read, since a copy may be of a copy.
+    // The set grows during the loop, since a file may be a copy of a copy.
     const names = new Set([baseName(path)]);
     for (const name of names) {
       const isLikely = isInStore || this.#names.test(name);

@@ -7,12 +7,12 @@ const ENCRYPTING =
 const FILTER = /^[-!]?filter(=|$)/;
 const MACRO = "[attr]";
 
-/** Whether each macro that sets a filter sets one that encrypts. */
+/** For each attribute macro that sets a filter, whether that filter encrypts. */
 export type FilterMacros = Map<string, boolean>;
 
 /**
- * The lines of an attributes file that choose a filter. Those whose filter does not encrypt are negated.
- * `macros` has those of the repository's other files, and gains this file's.
+ * Turns the filter lines of an attributes file into rules, negating those whose filter does not encrypt.
+ * `macros` holds the macros of the repository's other files, and this file's macros are added to it.
  */
 export function parseEncryption(text: string, place: RulePlace, macros: FilterMacros = new Map()): RuleList {
   const lines = text.includes("filter") || macros.size > 0 ? attributeLines(text) : [];

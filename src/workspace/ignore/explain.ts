@@ -3,7 +3,7 @@ import type { PathVerdict } from "../../core/files.js";
 import type { Rule } from "../../text/rule-list.js";
 import type { Verdict } from "./scope.js";
 
-/** Puts the rules' verdict on an entry that exists into words. */
+/** Explains the rules' verdict on an existing entry. */
 export function explainVerdict(path: string, verdict: Verdict): PathVerdict {
   const { excludedBy, includedBy = verdict.unignoredBy } = verdict;
   if (excludedBy) {
@@ -15,7 +15,7 @@ export function explainVerdict(path: string, verdict: Verdict): PathVerdict {
   return { path, status: "included", reason: `included by ${cite(includedBy)}`, rule: includedBy };
 }
 
-/** The same verdict, whose reason names the rule's file from the current folder. */
+/** Rewrites a verdict's reason so that it names the rule file relative to the current folder. */
 export function citedFrom(place: FromFolder, verdict: PathVerdict): PathVerdict {
   const { rule, reason } = verdict;
   if (rule?.line === undefined) return verdict;

@@ -13,6 +13,6 @@ const OPTIONS: RuleOptions = {
 export async function isIgnoredFolder(root: string, folder: string): Promise<boolean> {
   const isIgnored = async (options: RuleOptions): Promise<boolean> =>
     (await new Rules(root, options).judge(folder, { isFolder: true })).excludedBy !== undefined;
-  // Being tracked can only bring a folder in, so git is started only when a rule matches.
+  // Tracking can only include a folder, so git is started only when a rule matches.
   return (await isIgnored({ ...OPTIONS, isWithoutGit: true })) && isIgnored(OPTIONS);
 }

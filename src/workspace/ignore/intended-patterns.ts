@@ -4,16 +4,18 @@ import { toWorkspacePath } from "../../core/paths.js";
 import { alternativesOf } from "../../text/path-pattern.js";
 import type { Intention } from "../../text/rule-list.js";
 
-/** A list's bullet, and a comment after the pattern. */
+/** Matches a list bullet, or a comment after the pattern. */
 const DECORATION = /^[-*]\s+|\s+(#|\/\/).*/g;
 const QUOTED = /^(["'`])(.*)\1$|^[“‘](.*)[”’]$/;
-/** The start of a path from a drive or from someone's home folder, up to the first name that could be a checkout's. */
+/**
+ * Matches the start of a path from a drive or a home folder, up to the first name that could be a checkout.
+ */
 const ABOVE_CHECKOUT = /^([a-z]:|~|\$HOME|\/(home|Users)\/[^/]+)\/[^/]+(?=\/[^/])/i;
 const ONLY_WILDCARDS = /^[*/]*$/;
 
 /**
- * What a line of the `.aiignore` in `folder` plainly means, where gitignore's syntax reads it otherwise. A wrong guess
- * hides a file and a missing one gives a file away, so every plausible pattern counts.
+ * Guesses what a line of the `.aiignore` in `folder` means, where gitignore syntax would read it differently.
+ * A wrong guess only hides a file while a missed guess leaks a file, so every plausible pattern is returned.
  */
 export function intendedPatterns(line: string, folder: string): Intention {
   const text = line.trim().replace(DECORATION, "");
@@ -43,12 +45,12 @@ function withinFolder(written: string, folder: string): Intention {
   }
   const plain = written.startsWith("./") ? `/${path}` : path;
   const inside = isAbsolute(path) ? toWorkspacePath(folder, resolveLinks(path)) : undefined;
-  // For a checkout at `/app`, the line `/app/*` is about its own folder of that name.
+  // For a checkout at `/app`, the line `/app/*` means the checkout's own subfolder `app`.
   if (inside !== undefined)
     return { patterns: ONLY_WILDCARDS.test(inside) ? [plain] : [plain, `/${inside}${end}`] };
   const above = ABOVE_CHECKOUT.exec(path)?.[0];
   if (above === undefined) return { patterns: [plain] };
-  // Where the checkout began is unknown, so each of the path's endings counts.
+  // The checkout's original location is unknown, so every suffix of the path becomes a pattern.
   const endings = [...path.matchAll(/\//g)].flatMap(({ index }) =>
     index < above.length ? [] : path.slice(index),
   );

@@ -7,11 +7,14 @@ import { AI_RULE_FILES, type PRIVACY_FILES } from "./file-names.js";
 import { intendedPatterns } from "./intended-patterns.js";
 import { isPresent, readRuleText } from "./rule-sources.js";
 
-/** `excludes` and `attributes` are the files in git's `info` folder, and the user's own for all repositories. */
+/** `excludes` and `attributes` are the files in git's `info` folder, and the user's global files. */
 export type RuleFileKind =
   ".aiignore" | (typeof PRIVACY_FILES)[number] | ".gitignore" | "excludes" | ".gitattributes" | "attributes";
 
-/** Git follows no link in the place of a folder's `.gitignore` or `.gitattributes`. The user's own file is often one. */
+/**
+ * Git does not follow a symlink for a folder's `.gitignore` or `.gitattributes`. The user's
+ * global files are often symlinks.
+ */
 export function followsLink(kind: RuleFileKind): boolean {
   return !kind.startsWith(".git");
 }
@@ -22,7 +25,10 @@ function readFromDisk(file: string, kind: RuleFileKind): string {
   return readRuleText(file, followsLink(kind));
 }
 
-/** What an unreadable file protects is unknown, so it protects all that it could. `read` gives the text that `file` has. */
+/**
+ * Reads and parses a rule file. An unreadable file hides everything that it could cover, since its rules are
+ * unknown. `read` returns the file's text.
+ */
 export function readRuleFile(
   file: string,
   kind: RuleFileKind,
@@ -32,7 +38,7 @@ export function readRuleFile(
 ): RuleList {
   const { source } = place;
   const isGitIgnore = kind === ".gitignore" || kind === "excludes";
-  const standIn = (where: string, cause: string, protects = true): RuleList => {
+  const fallback = (where: string, cause: string, protects = true): RuleList => {
     const hidden = isGitIgnore ? "every untracked file that it covers" : "everything in its folder";
     warn(
       `${where} cannot be read (${cause}), so ${protects ? `${hidden} is left out` : "its rules do not apply"}.`,
@@ -44,9 +50,10 @@ export function readRuleFile(
   try {
     text = read();
   } catch (error) {
-    // Under `sudo`, the user's files may be looked for in a folder that is closed, whether or not they exist.
+    // Under `sudo`, the user's global files may be sought in an inaccessible folder,
+    // whether or not they exist.
     const isOutOfReach = !kind.startsWith(".") && codeOf(error) === "EACCES" && !existsSync(file);
-    return standIn(source, messageOf(error), !isOutOfReach);
+    return fallback(source, messageOf(error), !isOutOfReach);
   }
   if (kind === ".gitattributes" || kind === "attributes") return parseEncryption(text, place, macros);
   if (kind === ".aiexclude" && text.trim() === "") {
@@ -60,10 +67,10 @@ export function readRuleFile(
       `${source}:${garbled + 1}`,
       "it has a NUL byte, as a line that was added in UTF-16 does",
     ];
-    if (!isGitIgnore) return standIn(where, cause);
+    if (!isGitIgnore) return fallback(where, cause);
     warn(`${where} cannot be read (${cause}), so only the lines without one apply.`);
   }
-  // Git passes over its own files' mistakes, and many have some.
+  // Mistakes in git's own files are not reported, because git ignores them and they are common.
   if (isGitIgnore) return new RuleList(lines, { ...place, isFile: true });
   const list = new RuleList(lines, {
     ...place,

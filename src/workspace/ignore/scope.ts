@@ -4,15 +4,15 @@ import { type Repository, tracks } from "../git/repository.js";
 import type { FilterMacros } from "./encryption.js";
 
 export interface Verdict {
-  /** The rule that keeps the entry out. */
+  /** The rule that excludes the entry. */
   excludedBy?: Exclusion;
-  /** Git's rule against a folder. It holds for the untracked content only. */
+  /** Git's rule that excludes a folder. It applies only to the folder's untracked content. */
   untrackedExcludedBy?: Exclusion;
-  /** The `!` line that brought the entry back. */
+  /** The `!` line that included the entry again. */
   includedBy?: Rule;
-  /** Set for an untracked file that git ignores, and that is in only because of a `!` line in an `.aiignore`. */
+  /** Set for an untracked, git-ignored file that is included only because of a `!` line in an `.aiignore`. */
   isBroughtBack?: boolean;
-  /** The user's own pattern that brought the entry, or a folder above it, back. */
+  /** The user's `unignore` pattern that included the entry or a folder above it. */
   unignoredBy?: Rule;
 }
 
@@ -26,41 +26,50 @@ interface Exclusion {
 
 interface AiRules {
   list: RuleList;
-  /** False in an excluded folder, which must not be able to bring itself back. */
+  /** False in an excluded folder, which must not be able to include itself again. */
   mayInclude: boolean;
 }
 
 /** The rules in force in one folder. Paths are relative to the top of the outermost repository. */
 export interface Scope {
   path: string;
-  /** What was decided about the folder itself, had it a tracked file. */
+  /** The verdict on the folder itself, assuming that it holds a tracked file. */
   verdict: Verdict;
-  /** Whether the folder is excluded as things are, and entered only for what a `!` line or a commit has in it. */
-  isOut: boolean;
+  /** Whether the folder is actually excluded, and is entered only for a `!` line or a commit's files. */
+  isExcluded: boolean;
   /** The innermost repository, and where its top is. */
   repository?: Repository & { top: string };
-  /** As git is set up, where there is a repository. */
+  /** Git's `core.ignoreCase`, if there is a repository. */
   ignoreCase?: boolean;
-  /** Weakest first, as are `ai`. */
+  /** Git's rule lists, weakest first. `ai` is in the same order. */
   git: readonly RuleList[];
   ai: readonly AiRules[];
   /** Other tools' privacy files. Each stands alone, so its `!` lines undo no other file's rules. */
   privacy: readonly RuleList[];
-  /** Git's rule against the folder or one above it, whatever an `.aiignore` says. */
+  /** Git's rule that excludes the folder or a folder above it, whatever an `.aiignore` says. */
   gitExcludedBy?: Exclusion;
-  /** Those of `git` that no clone can have brought, and their rule against the folder or one above it. */
+  /**
+   * The lists in `git` that cannot have come with a clone, and their rule that excludes the
+   * folder or a folder above it.
+   */
   user?: { lists: readonly RuleList[]; excludedBy?: Exclusion };
-  /** What the attributes files say of encryption, weakest first. */
+  /** The encryption rules from the attributes files, weakest first. */
   filters?: readonly RuleList[];
-  /** The same of `info/attributes`, which no other file overrides. */
+  /** The encryption rules from `info/attributes`, which no other file overrides. */
   localFilter?: RuleList;
   macros?: FilterMacros;
-  /** Absent above the workspace's root, so that a root inside `node_modules` can be packed. */
+  /**
+   * The built-in rules and the user's patterns. They are absent above the root, so that a root inside
+   * `node_modules` can be packed.
+   */
   own?: {
     defaults: RuleList;
     sensitive: RuleList;
     unignore: RuleList;
-    /** The last names of the top's own path, since `config.json` is sensitive also with `.docker` as the root. */
+    /**
+     * The last segments of the top's own path, since `config.json` is sensitive even
+     * when `.docker` is the root.
+     */
     topNames: string;
   };
 }
@@ -73,19 +82,21 @@ export interface Entry {
 }
 
 const GIT_FOLDER: Verdict = { excludedBy: { rule: { source: "built-in defaults", pattern: ".git" } } };
-/** Its files would be a second copy of the workspace's. */
+/** A nested worktree is excluded because its files would duplicate the workspace's. */
 export const NESTED_WORKTREE: Exclusion = {
   rule: { source: "built-in defaults", pattern: "another worktree of this repository" },
 };
 const MAX_LINES = 2 ** 24;
 const PRIVACY_RANK = Number.MAX_SAFE_INTEGER;
 
-/** The one predicate: whether an entry of a folder belongs to the workspace, and why. */
+/**
+ * Decides whether an entry of a folder belongs to the workspace, and why. All ignore decisions are made here.
+ */
 export function judge(scope: Scope, entry: Entry): Verdict {
   if (isGitFolder(entry.name) || scope.verdict === GIT_FOLDER) return GIT_FOLDER;
   const { isFolder } = entry;
   const path = joinPath(scope.path, entry.name);
-  // Few entries match a rule for which this matters, so most are never looked up in git's index.
+  // Tracking matters for few entries, so git's index is consulted lazily.
   const isTracked = (): boolean =>
     entry.committed ||
     (scope.repository !== undefined && tracks(scope.repository, inRepository(scope, path)));
@@ -106,10 +117,10 @@ export function judge(scope: Scope, entry: Entry): Verdict {
   const includedBy = ai && bringsBack(ai, above) ? ai.rule : undefined;
   if (!includedBy && excludedBy) return { excludedBy };
 
-  // Git's copy is not the plain text, so being tracked does not make such a file public.
+  // Git stores only the encrypted text, so being tracked does not make such a file public.
   const encrypted = isFolder ? undefined : matchEncrypted(scope, path);
   if (encrypted) return { excludedBy: encrypted };
-  // A cloned repository may show its own dotenv file, but never the one that the user added to it.
+  // A cloned repository may include its own dotenv file, but never a file that the user added.
   const sensitive =
     isFolder || (includedBy && isTracked())
       ? undefined
@@ -132,7 +143,7 @@ export function judge(scope: Scope, entry: Entry): Verdict {
   return { untrackedExcludedBy: byGit };
 }
 
-/** What a folder inherits, before its own rules are added. */
+/** Returns the scope that a folder inherits, before its own rules are added. */
 export function scopeBelow(parent: Scope, name: string): Scope {
   const [path, entry] = [joinPath(parent.path, name), { name, isFolder: true }];
   const { user } = parent;
@@ -141,7 +152,7 @@ export function scopeBelow(parent: Scope, name: string): Scope {
     path,
     // A commit may have files here that the index no longer has, so git's rules are left to each entry.
     verdict: judge(parent, { ...entry, committed: true }),
-    isOut: judge(parent, entry).excludedBy !== undefined,
+    isExcluded: judge(parent, entry).excludedBy !== undefined,
     gitExcludedBy: parent.gitExcludedBy ?? matchGit(parent.git, path, true),
     user: user && { ...user, excludedBy: user.excludedBy ?? matchGit(user.lists, path, true) },
   };
@@ -164,19 +175,19 @@ export function isSubmodule(scope: Scope, name: string): boolean {
   return scope.repository?.submodules.has(inRepository(scope, joinPath(scope.path, name))) === true;
 }
 
-/** The folder's entries that a sparse checkout keeps off the disk, in whole or in part. */
+/** Returns the folder's entries that a sparse checkout keeps off the disk, in whole or in part. */
 export function sparseNames(scope: Scope): ReadonlySet<string> | undefined {
   return scope.repository?.sparse.get(inRepository(scope, scope.path));
 }
 
-/** In any case, since on most disks `.GIT/config` names the same file. */
+/** Letter case is ignored, since on most disks `.GIT/config` names the same file. */
 function isGitFolder(name: string): boolean {
   return name.length === 4 && name.toLowerCase() === ".git";
 }
 
 /** The scope of the top folder, before any rule is read. */
 export function topScope(): Scope {
-  return { path: "", verdict: {}, isOut: false, git: [], ai: [], privacy: [], macros: new Map() };
+  return { path: "", verdict: {}, isExcluded: false, git: [], ai: [], privacy: [], macros: new Map() };
 }
 
 export function inRepository({ repository }: Scope, path: string): string {
@@ -203,9 +214,9 @@ function matchPrivacy(lists: readonly RuleList[], path: string, isFolder: boolea
 }
 
 function bringsBack(match: AiMatch, above: Exclusion | undefined): boolean {
-  // The `!*/` of an allow-list cancels the `*` above it. It does not ask for `node_modules`.
+  // The `!*/` of an allow-list only cancels the `*` above it. It must not include `node_modules`.
   if (!match.mayInclude || /^![*/]+$/.test(match.rule.pattern)) return false;
-  // After `!src/**`, a later `src/private/` still holds.
+  // After `!src/**`, a later `src/private/` still applies.
   return !above || (match.anchored && match.rank > (above.rank ?? -1));
 }
 

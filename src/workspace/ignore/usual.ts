@@ -4,7 +4,7 @@ import type { Settings } from "../../config/settings-schema.js";
 import { DATA_FOLDER } from "../../core/files.js";
 import type { RuleOptions } from "./rules.js";
 
-/** What holds unless a request says otherwise. */
+/** The rule options that apply unless a request overrides them. */
 export function usualRules(
   { selection, parsing, turnedOffByWorkspace }: Settings,
   home: string,

@@ -16,14 +16,18 @@ import { addWorkingChanges } from "./working-changes.js";
 
 type Sides = Pick<Comparison, "from" | "to" | "head">;
 
-/** What spares reading the disk again. */
-export interface AtHand {
+/** Scan results that save reading the disk again. */
+export interface ScanResults {
   scanned?: ScannedTree;
   today?: WorkingTree;
 }
 
-/** What differs between the two sides, in submodules too, as the gate divides it. */
-export function* gatedChanges(rules: Rules, sides: Sides, { scanned, today }: AtHand): Steps<GatedChanges> {
+/** Lists the changes between the two sides, including submodules, and filters them through the gate. */
+export function* gatedChanges(
+  rules: Rules,
+  sides: Sides,
+  { scanned, today }: ScanResults,
+): Steps<GatedChanges> {
   const after = { commit: sides.head, staged: STAGED, "working tree": undefined }[sides.to];
   const changes = yield* changesIn(rules, "", sides, scanned);
   return yield* new Gate(rules, today).passChanges(
@@ -57,14 +61,14 @@ function* changesIn(
           after: placed(change.after),
         },
   );
-  // An edit in a submodule leaves its commit as it is, so in the working tree each one is looked into.
+  // An edit in a submodule does not change its commit, so every submodule of the working tree is examined.
   const index = isWorking ? yield* GitIndex.load(findTop(folder) ?? folder, folder, rules.git) : undefined;
   for (const path of index?.columns.submodules ?? own.keys()) {
     const { before, after = index?.entry(index.rowOf(path)) } = own.get(path) ?? {};
     const inner = joinPath(repository, path);
     if (after?.mode !== SUBMODULE || !isCheckedOut(join(rules.root, inner))) continue;
     if ((yield* rules.verdictOn(inner, { isFolder: true })).excludedBy) continue;
-    // Of a new submodule, the files that it came with are no change.
+    // The files that a new submodule came with do not count as changes.
     const start = before?.mode === SUBMODULE ? before.objectId : after.objectId;
     const [first, last] = [
       yield* findCommit(join(folder, path), start),

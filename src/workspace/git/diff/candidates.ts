@@ -8,14 +8,14 @@ import { git } from "../run-git.js";
 export interface ScannedTree {
   tree: WorkingTree;
   index: GitIndex;
-  /** The tree's files that are untracked, staged or edited, going by `index`. */
+  /** The tree's files that are untracked, staged or edited, according to `index`. */
   uncommitted: ReadonlySet<string>;
 }
 
 /** Git matches every pathspec against every entry, and a command line has a limit. */
 const MAX_PATHSPECS = { count: 100, length: 16_000 };
 
-/** The rows of git's index whose files may differ from them. */
+/** Returns the rows of git's index whose working files may have changed. */
 export function suspectRows(
   index: GitIndex,
   scanned: ScannedTree | undefined,
@@ -40,8 +40,8 @@ export function suspectRows(
 }
 
 /**
- * The files that git neither tracks nor ignores, and with a final slash the repositories among them. Our rules
- * differ from git's, so git decides. It looks only where the scan has met something untracked.
+ * Lists the files that git neither tracks nor ignores. A nested repository ends in a slash. Git decides,
+ * because its rules differ from ours, but it looks only where the scan found something untracked.
  */
 export function* untrackedPaths(root: string, scanned: ScannedTree | undefined): Steps<string[]> {
   const places = scanned && untrackedPlaces(scanned);

@@ -11,9 +11,9 @@ export interface Side {
   objectId: string;
   /** Set when its bytes are in the working tree, and not among git's objects. */
   size?: number;
-  /** For a file of the working tree, its time when it was hashed. */
+  /** For a file of the working tree, its change time when it was hashed. */
   ctimeMs?: number;
-  /** The path of the submodule that has its object. */
+  /** The path of the submodule that holds the object. */
   repository?: string;
 }
 
@@ -26,7 +26,7 @@ export interface PathChange {
   problem?: string;
   /** Set once a version has been read that was not UTF-8. */
   encoding?: string;
-  /** Set for a file that differs from git's copy, as far as is known, only because git converts it. */
+  /** Set if the file seems to differ from git's copy only because git converts it, as with a filter. */
   isConverted?: boolean;
 }
 
@@ -34,12 +34,14 @@ export interface PathChange {
 export const RAW = /:(\d+) (\d+) (\w+) (\w+) (\w)\d*\0([^\0]*)\0/gy;
 export const RAW_FLAGS = ["--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none"];
 
-/** The id of a tree with nothing in it, which git knows without storing it. */
+/** Returns the id of the empty tree, which git knows without storing it. */
 export function* emptyTree(root: string): Steps<string> {
   return (yield* git(root, ["hash-object", "-t", "tree", "--no-filters", "--stdin"], { input: "" })).trim();
 }
 
-/** By path, what differs between a tree and a commit or git's index. It reads no file's content. */
+/**
+ * Lists by path the differences between a tree and a commit or git's index, without reading file contents.
+ */
 export function* storedChanges(
   folder: string,
   memory: GitMemory,

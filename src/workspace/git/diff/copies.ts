@@ -17,7 +17,7 @@ import type { PathChange, Side } from "./changed-paths.js";
 type Place = { file: string; start: number; size: number } | Buffer;
 
 export const FOLDERS = { before: "a", after: "b" } as const;
-/** A larger file is compared by its bytes, less carriage returns, and is not decoded. */
+/** A larger file is not decoded. It is compared as bytes, without carriage returns. */
 export const MAX_DECODED_BYTES = 1024 * 1024;
 const MAX_COMPARED = { fileBytes: 128 * 1024 * 1024, bytes: 512 * 1024 * 1024, files: 20_000 };
 const SNIFFED_BYTES = 8000;
@@ -77,7 +77,7 @@ export function* copySides(
   }
 }
 
-/** By the repository that has them. */
+/** Groups the changes' blob ids by the repository that holds them. */
 function blobsOf(changes: readonly PathChange[]): [repository: string, ids: string[]][] {
   const sides = changes
     .flatMap(({ before, after, problem }) => (problem ? [] : [before, after]))
@@ -108,7 +108,7 @@ function* writeBlobs(
   return places;
 }
 
-/** Writes the text that stands for a version, as in a pack, or says why there is none. */
+/** Writes a version's text as a pack would show it, or returns the reason why it has none. */
 function copy(
   place: Place,
   path: string,

@@ -14,35 +14,35 @@ import { equalShares } from "../../../text/truncation.js";
 import { listSome, plural } from "../../../text/wording.js";
 import type { Rules } from "../../ignore/rules.js";
 import { gitFailure, gitStep } from "../run-git.js";
-import { type AtHand, gatedChanges } from "./all-changes.js";
+import { gatedChanges, type ScanResults } from "./all-changes.js";
 import type { PathChange } from "./changed-paths.js";
 import { BINARY, copySides, FOLDERS, MAX_DECODED_BYTES, NOT_FETCHED } from "./copies.js";
 import { indexPatch, type PatchPart, readHunks, weightOf } from "./patch-file.js";
 import { withScratchFolder } from "./scratch.js";
 
-/** Of hunks, in memory. The counts of lines are complete whatever is kept. */
+/** The memory limit for hunks. Line counts stay complete even when hunks are dropped. */
 export const KEPT_BYTES = 4 * 1024 * 1024;
-/** Where there are too many files for each to have this much, the later ones have none. */
+/** If there are too many files for each to get this many bytes, the later files get none. */
 const LEAST_SHARE = 8 * 1024;
 const MOVED = "was moved to or from an ignored path";
 const DIFF = ["diff", "--no-index", "--no-color", "--no-ext-diff", "--text", "-M"];
 
-export interface DiffOptions extends AtHand, FromFolder {
+export interface DiffOptions extends ScanResults, FromFolder {
   keptBytes?: number;
   encodings?: StatedEncodings;
 }
 
 /**
- * The changes to the files that the gate lets pass. Git compares copies of them outside the repository, so no
+ * Reads the changes to the files that pass the gate. Git compares copies outside the repository, so no git
  * setting can change the result or run a program, and no ignored file can be the source of a rename.
  */
 export function* readDiff(
   rules: Rules,
   comparison: Comparison,
-  { keptBytes = KEPT_BYTES, encodings = {}, currentFolder, ...atHand }: DiffOptions = {},
+  { keptBytes = KEPT_BYTES, encodings = {}, currentFolder, ...scanResults }: DiffOptions = {},
 ): Steps<Diff> {
   const { root } = rules;
-  const { allowed, sources, moved, warnings: ofRules } = yield* gatedChanges(rules, comparison, atHand);
+  const { allowed, sources, moved, warnings: ofRules } = yield* gatedChanges(rules, comparison, scanResults);
   const all = pairMoves(allowed);
   for (const change of all)
     if (moved.has(change.path) && change.before?.objectId !== change.after?.objectId) change.problem = MOVED;
@@ -55,7 +55,7 @@ export function* readDiff(
     paired.filter(({ problem }) => !problem),
     { currentFolder },
   );
-  // Only a comparison gives the warnings. A problem, such as a blob that a partial clone lacks, may also pass.
+  // Only a clean diff is cached, because a cache hit would lose the warnings and a problem may be temporary.
   if (troubled.length + decoded.length === 0) rules.git.hold("diff", stamp, files);
   const warnings = [
     ...ofRules,
@@ -82,7 +82,7 @@ export function* readDiff(
   return { files, ignored: sources.length, warnings };
 }
 
-/** Joins each deleted file with an added one of the same bytes, one of the same name if there is one. */
+/** Pairs each added file with a deleted file that has the same bytes, preferring the same name. */
 function pairMoves(changes: readonly PathChange[]): PathChange[] {
   const left = new Set(changes);
   for (const nameOf of [baseName, (): string => ""]) {
@@ -139,7 +139,7 @@ function* writePatch(scratch: string, file: string): Steps<PatchPart[]> {
   try {
     const args = [...DIFF, FOLDERS.before, FOLDERS.after];
     const { exitCode, stderr } = yield* take(gitStep(scratch, args, { output, isIsolated: true }));
-    // 1 says that they differ.
+    // Exit code 1 means that the folders differ.
     if ((exitCode !== 0 && exitCode !== 1) || /^(error|fatal):/m.test(stderr))
       throw gitFailure("diff", stderr);
   } finally {
@@ -162,7 +162,7 @@ function describe({ path, oldPath, before, after, problem }: PathChange, hasLine
   return { path, ...(oldPath && { oldPath }), status, ...counts, ...(note && { note }), hunks: [] };
 }
 
-/** Undefined if a version is too large to search whole. */
+/** Finds the secrets that the hunks show. Returns undefined if a version is too large to scan whole. */
 function secretsIn(
   scratch: string,
   { oldIndex, index }: PatchPart,

@@ -8,9 +8,10 @@ import type { IndexEntry } from "../git-index.js";
 import { git, gitStep } from "../run-git.js";
 
 /**
- * Of files whose size is as git last saw it and whose bytes differ from git's, those that git converts on the way
- * in, as a filter does. A filter is the repository's program, so it is never run. By path, the result says whether
- * the file is known to be unchanged. An edited file under Git LFS is absent, as any other edited file is.
+ * Finds the files that differ from git's copy only because git converts them, as a filter does. The entries
+ * are files with their old size but different bytes. A filter is the repository's own program, so it is never
+ * run. The result maps each path to whether the file is known to be unchanged. An edited Git LFS file is
+ * absent, like any other edited file.
  */
 export function* findConverted(folder: string, entries: readonly IndexEntry[]): Steps<Map<string, boolean>> {
   const converted = new Map<string, boolean>();
@@ -21,7 +22,7 @@ export function* findConverted(folder: string, entries: readonly IndexEntry[]): 
     ...(yield* git(folder, check, { input })).matchAll(/([^\0]*)\0([^\0]*)\0([^\0]*)\0/gy),
   ].filter(([, , , value]) => value !== "unspecified" && value !== "unset");
   if (attributes.length === 0) return converted;
-  // Git passes over a filter that its settings do not define.
+  // Git ignores a filter that its configuration does not define.
   const list = ["config", "--name-only", "--get-regexp", String.raw`^filter\..*\.(clean|process)$`];
   const defined = (yield* take(gitStep(folder, list))).stdout.replace(/\.\w+$/gm, "").split("\n");
   const paths = new Set(

@@ -4,7 +4,7 @@ import { parseHunks } from "../../../diff/unified-diff.js";
 import { MAX_LINE_LENGTH } from "../../../text/truncation.js";
 import { chunksOf, openPlainFile, readPart } from "../../file-bytes.js";
 
-/** One file's part of a patch, whose files are named by numbers. */
+/** One file's part of a patch. The patch names its files by their indexes. */
 export interface PatchPart {
   /** The two indexes differ where git found a rename. */
   oldIndex: number;
@@ -21,7 +21,7 @@ const HEADER = /^diff --git \D+(\d+) \D+(\d+)\n/;
 /** What a line costs in memory beyond its characters. */
 const LINE_OVERHEAD = 30;
 
-/** Counts a patch of any size, and holds none of it. */
+/** Finds the parts of a patch and counts their lines, without holding the patch in memory. */
 export function* indexPatch(file: string): Steps<PatchPart[]> {
   const parts: PatchPart[] = [];
   let [offset, isLineStart, isInHunk] = [0, true, false];
@@ -49,12 +49,12 @@ export function* indexPatch(file: string): Steps<PatchPart[]> {
   return parts;
 }
 
-/** About the bytes that its hunks would take in memory. */
+/** Estimates the bytes that a part's hunks would take in memory. */
 export function weightOf({ start, end, lineCount }: PatchPart): number {
   return end - start + lineCount * LINE_OVERHEAD;
 }
 
-/** The part's hunks, as far as they fit in that weight. */
+/** Reads as much of a part's hunks as fits in `weight` bytes. */
 export function readHunks(file: string, part: PatchPart, weight: number): Hunk[] {
   const text = readPart(file, part.start, Math.min(part.end - part.start, weight)).toString();
   function* lines(): Generator<string> {

@@ -10,12 +10,14 @@ const SHELL = "/bin/sh";
 const REMOVE_AT_END = 'read -r line; command -p rm -rf -- "$0"';
 
 /**
- * Runs `use` with a private temporary folder, and removes that afterwards. A shell removes it if this process is
- * killed first. A signal handler would not do: threads get no signals, and a library must leave them to its host.
+ * Runs `use` with a private temporary folder, and then removes the folder. A shell removes it if this
+ * process is killed first. A signal handler would not work: threads get no signals, and a library
+ * must leave them to its host.
  */
 export function* withScratchFolder<T>(use: (folder: string) => Steps<T>): Steps<T> {
   const folder = join(tmpdir(), `repobrief-diff-${randomUUID()}`);
-  // Detached, it outlives a Ctrl-C. With our stderr, whoever waits for our output also waits for the removal.
+  // The shell is detached to survive Ctrl-C. It shares our stderr, so whoever waits for our
+  // output also waits for the removal.
   const remover = existsSync(SHELL)
     ? spawn(SHELL, ["-c", REMOVE_AT_END, folder], { detached: true, stdio: ["pipe", "ignore", "inherit"] })
     : undefined;

@@ -7,7 +7,7 @@ import type { Steps } from "../../../core/steps.js";
 import { chunksOf, MAX_FILE_BYTES, openPlainFile, readLink } from "../../file-bytes.js";
 import type { Rules } from "../../ignore/rules.js";
 import { readBounded } from "../../working-tree.js";
-import { blobHash, isBlob } from "../blob-ids.js";
+import { blobHash, isBlob } from "../blobs.js";
 import { findTop } from "../git-folder.js";
 import { GitIndex, type IndexEntry } from "../git-index.js";
 import { LINK, SUBMODULE } from "../modes.js";
@@ -22,15 +22,15 @@ const FILTERED = "has its old size, and only its git filter could tell whether i
 
 interface WorkingSide {
   rules: Rules;
-  /** The path of the submodule to look at, or empty for the workspace itself. Paths are from there. */
+  /** The path of the submodule to examine, or empty for the workspace itself. Paths are relative to it. */
   repository: string;
-  /** Any id of this repository, which shows its kind of hash. */
+  /** Any object id of this repository, which reveals its hash algorithm. */
   sampleId: string;
-  /** Without it, every tracked file is looked at, and git walks every folder. */
+  /** Without a scan, every tracked file is examined and git walks every folder. */
   scanned?: ScannedTree;
 }
 
-/** Adds what is not staged, and the untracked files, to the changes that lead to git's index. */
+/** Adds the unstaged changes and the untracked files to the staged `changes`. */
 export function* addWorkingChanges(changes: Map<string, PathChange>, side: WorkingSide): Steps<void> {
   const [root, { git }] = [join(side.rules.root, side.repository), side.rules];
   const top = findTop(root) ?? root;
@@ -73,7 +73,7 @@ export function* addWorkingChanges(changes: Map<string, PathChange>, side: Worki
   for (const { path, objectId } of touched.filter((entry) => converted.has(entry.path))) {
     const { before, after } = changes.get(path) ?? {};
     if (!after) continue;
-    // What git has staged stands for the file.
+    // The staged version is used in place of the working file.
     if (before?.objectId !== objectId || before.mode !== after.mode)
       changes.set(path, { path, before, after: { mode: after.mode, objectId } });
     else
@@ -96,7 +96,7 @@ class SideReader {
     private readonly trustsModes: boolean,
   ) {}
 
-  /** Undefined if it is gone, as it is when a link has taken the place of a folder above it. */
+  /** Returns undefined if the file is gone, which includes a symlink having replaced a folder above it. */
   statOf(path: string): Stats | undefined {
     const folder = join(this.root, folderOf(path));
     try {

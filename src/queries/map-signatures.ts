@@ -7,8 +7,8 @@ import type { PackFile } from "../pack/plan/pack-file.js";
 import { hasParser, withinParts } from "../pack/plan/signatures.js";
 import { loadScorer, PARSE_BYTES, type Scorer } from "../rank/scorer.js";
 
-/** The files that were read, with their wanted symbols, and the order in which to show those. */
-interface Choice {
+/** The files that were read, their wanted symbols, and the order in which to show those symbols. */
+interface ChosenSignatures {
   wanted: Map<PackFile, CodeSymbol[]>;
   order: SignatureOrder;
   scorer: Scorer;
@@ -19,10 +19,10 @@ export async function chooseSignatures(
   context: PackContext,
   files: readonly CorpusFile[],
   budget: number,
-): Promise<Choice> {
+): Promise<ChosenSignatures> {
   const { selection, loader, collapser } = context;
   const parts = new Map(selection.named.map((named) => [named.file, named.parts]));
-  const wantedIn = (loaded: readonly PackFile[]): Choice["wanted"] =>
+  const wantedIn = (loaded: readonly PackFile[]): ChosenSignatures["wanted"] =>
     new Map(
       loaded.map((packFile) => [
         packFile,

@@ -1,5 +1,5 @@
 import { toIssue } from "../config/issue-schema.js";
-import { inBatches } from "../core/batches.js";
+import { inBatches } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
 import type { IssueSource } from "../core/issue.js";
 import { GitHub } from "../remote/github.js";

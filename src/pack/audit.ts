@@ -15,7 +15,10 @@ import { isKnownClean } from "./redacted-corpus.js";
 
 const PATHS_NAMED = 5;
 
-/** Checks all that the entries show for secrets, warns of what may mislead, and gives the symbols shown. */
+/**
+ * Checks everything that the entries show for secrets, warns of anything misleading,
+ * and returns the symbols shown.
+ */
 export async function auditEntries(
   entries: readonly Entry[],
   { corpus, loader, selection, run }: Pick<PackContext, "corpus" | "loader" | "selection" | "run">,
@@ -39,8 +42,8 @@ export async function auditEntries(
     mapped.push({ file, outline, symbols });
   }
 
-  // A parser's trouble needs attention where it may have cost what was asked for, or left a file no text or symbols.
-  // Any other is told in the file's signatures and in the code map's `partial`.
+  // A parse problem gets a warning only if it may have cost requested code, or left a file without text or
+  // symbols. Other problems are noted in the file's signatures and in the code map's `partial`.
   const asked = new Set([...selection.named.map(({ file }) => file), ...selection.mapped]);
   const isAffected = ({ packFile, ranges }: Entry): boolean =>
     ranges.length > 0 && packFile.isWhole(ranges)

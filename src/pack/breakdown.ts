@@ -6,18 +6,18 @@ import type { Block, Format, Prompt } from "./formats/format.js";
 export interface Piece {
   path: string;
   kind: "source" | "signatures";
-  /** Such as `10-80`. Absent for a whole file, and for signatures. */
+  /** A range such as `10-80`. It is absent for a whole file and for signatures. */
   lines?: string;
   tokens: number;
-  /** Where its heading's line starts in the text, in UTF-16 code units. */
+  /** The offset of the block's heading line in the text, in UTF-16 code units. */
   offset: number;
 }
 
 /** Where a prompt's tokens go. */
 export interface Breakdown {
-  /** `other` is the rest: markup, what a phase found out, the table of packages and the list of omissions. */
+  /** `other` covers the markup, a phase's facts, the table of packages and the list of omissions. */
   tokens: Record<"source" | "signatures" | "fileMap" | "task" | "other", number>;
-  /** In the text's order. */
+  /** The blocks, in the order of the text. */
   pieces: Piece[];
 }
 
@@ -26,7 +26,7 @@ export function breakDown(
   format: Format,
   tokenizer: Tokenizer,
 ): Breakdown {
-  // Each search starts past the bodies before it, so that no file's text can pass for a heading.
+  // Each search starts after the earlier bodies, so that no file's text is mistaken for a heading.
   let from = sum(prompt.sections, ({ body }) => body.length) + (prompt.fileMap?.length ?? 0);
   const piecesOf = (blocks: readonly Block[], kind: Piece["kind"]): Piece[] =>
     blocks.map((block) => {

@@ -14,11 +14,11 @@ import {
 
 export interface ImportSummary extends Import {
   file: string;
-  /** The files that it leads to. There are none for what lies outside the workspace. */
+  /** The files that the import resolves to. An import from outside the workspace has none. */
   paths: string[];
-  /** Absent where there are no `paths`. */
+  /** The confidence is absent if there are no `paths`. */
   confidence?: Confidence;
-  /** Set when it points into the workspace, and no file is there. */
+  /** Set when the import points into the workspace but no such file exists. */
   unresolved?: true;
 }
 
@@ -30,24 +30,24 @@ export interface CodeMap {
   functions: SymbolSummary[];
   classes: ClassSummary[];
   interfaces: InterfaceSummary[];
-  /** Aliases and enums. */
+  /** Type aliases and enums. */
   types: TypeSummary[];
   imports: ImportSummary[];
   exports: ExportSummary[];
-  /** Members are entries too. */
+  /** All symbols by path, including members. */
   byFile: Record<string, SymbolSummary[]>;
   byKind: Record<string, SymbolSummary[]>;
   totalSymbols: number;
-  /** Files, by language. */
+  /** The number of files in each language. */
   languages: Record<string, number>;
-  /** Files that may lack symbols, as those with syntax errors do. */
+  /** The files whose symbols may be incomplete, for example because of syntax errors. */
   partial: Skip[];
 }
 
 export interface MappedFile {
   file: CorpusFile;
   outline: Outline;
-  /** Those of the outline's symbols that the map covers. */
+  /** The outline's symbols that the map covers. */
   symbols: readonly CodeSymbol[];
 }
 
@@ -56,7 +56,9 @@ export function hasSummaries({ outline, symbols }: MappedFile): boolean {
   return symbols.length + outline.imports.length > 0;
 }
 
-/** The result shares nothing with the outlines, which are cached, so a caller may change it. */
+/**
+ * Builds the structured code map. It shares nothing with the cached outlines, so the caller may modify it.
+ */
 export function describeCodeMap(files: readonly MappedFile[], scorer: Scorer | undefined): CodeMap {
   const byFile: [string, SymbolSummary[]][] = [];
   const map: Pick<CodeMap, "classes" | "interfaces" | "types" | "imports" | "exports"> = {

@@ -4,22 +4,21 @@ import type { CorpusFile, Skip } from "../core/files.js";
 import { compareText } from "../core/paths.js";
 import { upwardsFrom } from "../graph/locations.js";
 import { plural, printablePath } from "../text/wording.js";
-import { totalsOf } from "./file-totals.js";
-import { type FileTree, type Folding, fileTreeOf, type TreeNode } from "./file-tree.js";
+import { type FileTree, type Folding, fileTreeOf, type TreeNode, totalsOf } from "./file-tree.js";
 
 export interface FileNode {
   name: string;
   path: string;
   type: "file" | "directory";
-  /** For a folder, whether any file below it is. */
+  /** A folder is selected if any file below it is. */
   selected: boolean;
-  /** In bytes; for a folder, of all that is below it. */
+  /** The size in bytes. For a folder, this is the total of the files below it. */
   size: number;
   language?: string;
   /** Set when the file is not UTF-8. */
   encoding?: string;
   tokens?: number;
-  /** The files below a folder, listed or not. */
+  /** The number of files below a folder, whether or not they are listed. */
   fileCount?: number;
   children?: FileNode[];
 }
@@ -36,23 +35,23 @@ export interface FileMap {
 /** How much of a tree to show, and what to say beside each entry. */
 export interface TreeView {
   tree: FileTree;
-  /** The children of a folder that are listed, in their order. */
+  /** Returns the children of a folder that are listed, in order. */
   shownIn(folder: TreeNode): readonly TreeNode[];
-  /** By path: `*` or `+`. */
+  /** The mark `*` or `+` for each marked path. */
   marks?: ReadonlyMap<string, string>;
   folding?: Folding;
-  /** For files and folders. */
+  /** The token counts of files and folders. */
   tokens?: ReadonlyMap<TreeNode, number>;
-  /** May give a folder's listing from an earlier view that showed the same of it. */
+  /** May return a folder's listing from an earlier view that showed the same entries. */
   cached?(folder: TreeNode, render: () => string): string;
 }
 
-/** `12 files`, or `12 generated files`. */
+/** Formats a count such as `12 files` or `12 generated files`. */
 export function countFiles(count: number, kind?: string): string {
   return plural(count, kind ? `${kind} file` : "file");
 }
 
-/** An indented listing. What is not listed is counted, so nothing seems not to exist. */
+/** Renders an indented listing. Unlisted files are counted, so that the reader knows that they exist. */
 export function renderFileMap(view: TreeView): string {
   const texts = levelsOf(view).map((level) => {
     const { name, folder, shown, fileCount, below } = level;
@@ -63,9 +62,9 @@ export function renderFileMap(view: TreeView): string {
   return texts.join("") || "(no files)\n";
 }
 
-/** The current folder, or a folder above it without the child that leads there. */
+/** The current folder, or one of its ancestors without the child that leads to it. */
 interface Level {
-  /** Such as `../..`. Absent for the current folder. */
+  /** A relative path such as `../..`. It is absent for the current folder. */
   name?: string;
   folder: TreeNode;
   below?: TreeNode;
@@ -73,7 +72,9 @@ interface Level {
   fileCount: number;
 }
 
-/** A map starts at the current folder and works outwards, so that its names join up to paths that work there. */
+/**
+ * A map starts at the current folder and works outwards, so that its names form paths that are valid there.
+ */
 function levelsOf({ tree, shownIn }: TreeView): Level[] {
   const levels: Level[] = [];
   let below: TreeNode | undefined;
@@ -144,7 +145,7 @@ export function describeFileMap(
   selection: ReadonlySet<TreeNode> | "all",
   skipped: readonly Skip[],
 ): FileMap {
-  // Plain literals, since spreading takes ten times as long and a tree can have 100,000 nodes.
+  // Plain literals are used because spreading takes ten times as long and a tree can have 100,000 nodes.
   const describe = (node: TreeNode): FileNode => {
     const { name, path, file, size, fileCount } = node;
     const selected = selection === "all" || selection.has(node);
@@ -185,7 +186,7 @@ export function describeTotals(
   };
 }
 
-/** The commonest first. */
+/** Counts the files in each language, most common first. */
 export function countLanguages(files: readonly CorpusFile[]): Record<string, number> {
   const { languages } = totalsOf(files);
   return Object.fromEntries([...languages].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])));

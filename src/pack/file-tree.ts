@@ -3,29 +3,28 @@ import type { FromFolder } from "../core/current-folder.js";
 import type { CorpusFile } from "../core/files.js";
 import { placeOf } from "../core/lists.js";
 import { baseName, compareText } from "../core/paths.js";
-import { totalsOf } from "./file-totals.js";
 
 export interface TreeNode {
   readonly name: string;
   readonly path: string;
   readonly parent?: TreeNode;
-  /** Absent for a folder. */
+  /** A folder has no file. */
   readonly file?: CorpusFile;
-  /** Folders first, then by name. */
+  /** The children, with folders first and then by name. */
   readonly children: readonly TreeNode[];
-  /** The index of its first file among the tree's. */
+  /** The index of the node's first file in the tree's `files`. */
   readonly start: number;
   readonly fileCount: number;
   readonly size: number;
-  /** Its index among its parent's children. */
+  /** The node's index among its parent's children. */
   readonly position: number;
-  /** Whether its name starts with a dot. */
+  /** Whether the name starts with a dot. */
   readonly isHidden: boolean;
   /** This is known without listing the children. */
   readonly hasOneChild: boolean;
 }
 
-/** With a current folder, its map starts there. */
+/** A tree of files. If it has a current folder, its map starts there. */
 export interface FileTree extends FromFolder {
   root: TreeNode;
   files: readonly CorpusFile[];
@@ -33,15 +32,15 @@ export interface FileTree extends FromFolder {
 }
 
 export interface Folding {
-  /** Why a file, or all that is in a folder, gets no line of its own. */
+  /** Returns the reason why a file, or everything in a folder, is collapsed instead of listed. */
   reasonFor(node: TreeNode): string | undefined;
-  /** The children that have a reason. */
+  /** Returns the collapsed children of a folder. */
   within(folder: TreeNode): readonly TreeNode[];
 }
 
 const NO_CHILDREN: readonly TreeNode[] = [];
 
-/** A map shows a few hundred entries of what may be 100,000, so a folder is listed only when it is looked into. */
+/** A map shows a few hundred of perhaps 100,000 entries, so a folder's children are listed lazily. */
 class Node implements TreeNode {
   readonly name: string;
   readonly isHidden: boolean;
@@ -76,7 +75,7 @@ class Node implements TreeNode {
     return (sizesBefore[this.start + this.fileCount] as number) - (sizesBefore[this.start] as number);
   }
 
-  /** The child that holds a file, unless that is the file itself. */
+  /** Returns the child folder that holds a file, or undefined if the file is a direct child. */
   #folderAt(index: number): string | undefined {
     const path = this.files[index]?.path ?? "";
     const slash = path.indexOf("/", this.path.length + 1);
@@ -103,10 +102,10 @@ class Node implements TreeNode {
   }
 }
 
-/** The folders that one request has listed serve the next, until an edit makes a new list. */
+/** Trees are cached, so that folders listed for one request serve the next until an edit makes a new list. */
 const trees = new WeakMap<readonly CorpusFile[], FileTree>();
 
-/** `files` are sorted by path. */
+/** `files` must be sorted by path. */
 export function fileTreeOf(files: readonly CorpusFile[]): FileTree {
   const known = trees.get(files);
   if (known) return known;
@@ -128,14 +127,46 @@ function childNamed({ children }: TreeNode, name: string): TreeNode | undefined 
   return file?.name === name ? file : undefined;
 }
 
-/** The node, then each folder above it. */
+/** Lists the node and then each folder above it. */
 export function lineageOf(start: TreeNode): TreeNode[] {
   const lineage: TreeNode[] = [];
   for (let node: TreeNode | undefined = start; node; node = node.parent) lineage.push(node);
   return lineage;
 }
 
-/** The nodes at these paths, each after the folders above it. */
+/** Returns the nodes at these paths, each preceded by its ancestors. */
 export function waysTo({ root, find }: FileTree, paths: readonly string[]): Set<TreeNode> {
   return new Set([root, ...paths.flatMap((path) => lineageOf(find(path) ?? root).reverse())]);
+}
+
+/** Totals over a list of files. */
+interface FileTotals {
+  /** At each index, the total size of the earlier files. */
+  sizesBefore: Float64Array;
+  /** The number of files in each language. */
+  languages: ReadonlyMap<string, number>;
+}
+
+const known = new WeakMap<readonly CorpusFile[], FileTotals>();
+
+/** Lists are immutable, so the totals are cached until the next edit. */
+export function totalsOf(files: readonly CorpusFile[]): FileTotals {
+  const totals = known.get(files) ?? addUp(files);
+  known.set(files, totals);
+  return totals;
+}
+
+function addUp(files: readonly CorpusFile[]): FileTotals {
+  const [sizesBefore, languages] = [new Float64Array(files.length + 1), new Map<string, number>()];
+  for (let at = 0, size = 0; at < files.length; ) {
+    // Adjacent files usually share a language, so a whole run of them costs one lookup.
+    const start = at;
+    const { language } = files[at] as CorpusFile;
+    for (let file = files[at]; file?.language === language; file = files[at]) {
+      size += file.size;
+      sizesBefore[++at] = size;
+    }
+    languages.set(language, (languages.get(language) ?? 0) + at - start);
+  }
+  return { sizesBefore, languages };
 }

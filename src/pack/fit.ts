@@ -2,9 +2,9 @@ import { RepobriefError } from "../core/errors.js";
 import { formatNumber, plural } from "../text/wording.js";
 
 /**
- * Drafts with `room` tokens to spend, and again with fewer until the real text fits. The cost of the
- * pieces does not quite add up to the cost of the whole, so only this count can be trusted.
- * With no room, a draft must cost exactly `least`.
+ * Calls `draft` with `room` tokens to spend, and again with fewer until the rendered text fits. The costs of
+ * the pieces do not quite add up to the cost of the whole, so only the final count can be trusted. With no
+ * room, a draft must cost exactly `least`.
  */
 export async function fitToBudget<Draft extends { tokens: number }>(
   budget: number,

@@ -9,19 +9,19 @@ import { type FileTree, type Folding, type TreeNode, waysTo } from "./file-tree.
 interface MapRequest {
   tree: FileTree;
   marks: ReadonlyMap<string, string>;
-  /** To be shown first. */
+  /** The paths to show first. */
   paths: readonly string[];
   allowance: number;
 }
 
-/** As much of the tree as fits in the allowance. */
+/** Lays out as much of the tree as fits in the allowance. */
 export function layOutMap(
   { tree, marks, paths, allowance }: MapRequest,
   tokenizer: Tokenizer,
   collapser: Collapser,
 ): { view: TreeView; text: string } {
   const folding = foldingOf(collapser, tree);
-  // An entry costs a token for its name, and one for its line's end.
+  // An entry costs at least one token for its name and one for its line break.
   const order = allowance > 0 ? revealOrder(tree, paths, allowance / 2, folding) : [tree.root];
   const folders = foldersOf(order);
   const viewOf = (count: number): TreeView => ({
@@ -45,13 +45,13 @@ export function layOutMap(
   return { view, text: renderFileMap(view) };
 }
 
-/** What a growing map can show of one folder. A node's rank is its place in the order in which nodes are revealed. */
+/** What a growing map can show of one folder. A node's rank is its position in the order of revealing. */
 interface RevealedFolder {
-  /** In the order in which they are listed. */
+  /** The children, in listing order. */
   children: { node: TreeNode; rank: number }[];
-  /** Of the nodes at any depth below the folder, ascending. */
+  /** The ranks of all nodes below the folder, ascending. */
   ranksBelow: number[];
-  /** The folder's listing, by how many of those are shown. */
+  /** Caches the folder's listing by the number of those nodes that are shown. */
   texts: Map<number, string>;
 }
 
@@ -68,9 +68,9 @@ function foldersOf(order: readonly TreeNode[]): Map<TreeNode | undefined, Reveal
 }
 
 /**
- * At least `count` nodes, if there are so many, in the order in which a growing file map should show
- * them: the way to the given paths, then what lies near them or near the top. A long listing gives way
- * to other folders' first entries.
+ * Orders at least `count` nodes, if there are that many, as a growing file map should reveal them. The given
+ * paths and their ancestors come first, followed by what is near them or near the top. The later entries of a
+ * long listing come after the first entries of other folders.
  */
 function revealOrder(tree: FileTree, paths: readonly string[], count: number, folding: Folding): TreeNode[] {
   const { root } = tree;

@@ -22,7 +22,7 @@ import { fileSpeltLike } from "./select/spelling.js";
 /** The part of a request that packs, code maps and searches share. */
 export interface PackContextRequest {
   selection: SelectionRequest;
-  /** From the root. Each may end in `:LINE`. */
+  /** Paths from the root, each of which may end in `:LINE`. */
   openFiles: readonly string[];
   chunkTypes: readonly ChunkType[];
   retrievers: readonly RetrieverName[];
@@ -54,7 +54,7 @@ export async function createPackContext(
   const chosen = await select(corpus, request.selection, run);
   const selection = await narrowToChunks(corpus, chosen, request.chunkTypes, run);
   const collapser = await Collapser.load(corpus, selection, run);
-  // A request for a few files does not pay for what git knows of all the others.
+  // A request for a few files skips the cost of reading git's facts about all the others.
   const activity = await corpus.activity(
     request.selection.hasTask ? selection.scope : chosenFiles(selection),
   );
@@ -89,7 +89,7 @@ export function startRanker(
   return Ranker.start({ ...context, task, scope, pinned, acceptsChunk });
 }
 
-/** An editor has all sorts of files open, so an unusable file is no error. */
+/** An editor has all sorts of files open, so an unusable file only causes a warning. */
 async function findOpen(corpus: Corpus, names: readonly string[], run: Run): Promise<OpenFile[]> {
   const table = await corpus.table();
   return names.flatMap((name) => {

@@ -7,7 +7,10 @@ import { findSecrets } from "../secrets/secrets.js";
 import type { Corpus } from "../snapshot/corpus.js";
 import type { DocumentFeatures } from "../snapshot/features.js";
 
-/** Reads what an answer's text is made from. A file's features, where they are at hand, spare the search for secrets. */
+/**
+ * Reads the texts and outlines that an answer is made from. Passing a file's features
+ * saves scanning it for secrets.
+ */
 export interface TextSource {
   text(file: FileRef, features?: DocumentFeatures): Promise<string>;
   outlines(
@@ -16,10 +19,13 @@ export interface TextSource {
   ): Promise<Outline[]>;
 }
 
-/** Each cached outline is scanned once. One that has nothing to redact stands for itself. */
+/** Each cached outline is scanned once. An outline with nothing to redact maps to itself. */
 const redactedOutlines = new WeakMap<Outline, Outline>();
 
-/** Redaction keeps line numbers, so outlines and chunks still hold. */
+/**
+ * Wraps a corpus so that its texts are redacted. Line numbers are preserved, so
+ * outlines and chunks stay valid.
+ */
 export function redactedCorpus(corpus: Corpus, guard: SecretGuard): TextSource {
   return {
     async text(file: FileRef, features?: DocumentFeatures): Promise<string> {
@@ -73,7 +79,10 @@ function textsOf(outline: Outline): Set<string> {
   return texts;
 }
 
-/** Changes all of an outline that an answer may show. A heading, or a key in quotes, can make any text a name. */
+/**
+ * Transforms every text of an outline that an answer may show. Names are included, as a heading or a
+ * quoted key can hold any text.
+ */
 function mapTexts(outline: Outline, change: (text: string) => string): Outline {
   return {
     ...outline,

@@ -17,21 +17,22 @@ export class Skeleton {
       if (container !== undefined) this.#containers.add(outline.symbols[container]);
   }
 
-  /** The symbol, then each one that it lies inside. */
+  /** Lists the symbol and then each symbol that encloses it. */
   lineage(symbol: CodeSymbol): CodeSymbol[] {
     const container = this.#containerOf(symbol);
     return container ? [symbol, ...this.lineage(container)] : [symbol];
   }
 
-  /** All that one symbol can add to the text. */
+  /** Returns all the lines that one symbol can add to the text. */
   linesOf(symbol: CodeSymbol): string {
     if (!this.#containers.has(symbol)) return this.#opening(symbol, "none");
     return this.#opening(symbol, "shown") + this.#closing(symbol);
   }
 
   /**
-   * `shown` is in source order, and has every symbol's container. `hidden` counts those left out.
-   * A container whose first line is shown as source is only named, so that no text appears twice.
+   * Renders the signatures. `shown` must be in source order and include every symbol's container.
+   * `hidden` counts the omitted symbols. A container whose first line is shown as source is only named,
+   * so that no text appears twice.
    */
   write(shown: readonly CodeSymbol[], hidden: number, isInSource?: (symbol: CodeSymbol) => boolean): string {
     const lines: string[] = [];

@@ -1,5 +1,5 @@
 import { RepobriefError } from "../core/errors.js";
-import type { LineRange } from "../core/outline.js";
+import { parseRange } from "../core/ranges.js";
 import type { Run } from "../core/run.js";
 import { largestFitting } from "../text/fitting.js";
 import { leading } from "../text/truncation.js";
@@ -19,7 +19,7 @@ interface SplitContext {
   limit: number;
   format: Format;
   tokenizer: Tokenizer;
-  /** Gives the file that a block of source is from. */
+  /** Returns the file that a block of source comes from. */
   fileAt(path: string): PackFile;
   run: Run;
 }
@@ -28,11 +28,17 @@ interface SplitContext {
 type Piece = Partial<Prompt>;
 type Fits = (piece: Piece) => boolean;
 
-/** Stands for the parts' numbers until they are known, and costs no less than they will. */
+/**
+ * A placeholder for part numbers that are not yet known. It costs at least as
+ * many tokens as the real numbers.
+ */
 const LARGEST_NUMBER = 888_888_888;
 const LEAST_CONTENT_TOKENS = 100;
 
-/** Divides a prompt in its own order. A file is cut only if no part could hold it, and then between lines. */
+/**
+ * Splits a prompt into parts, keeping its order. A file is cut only if no part could
+ * hold it, and then between lines.
+ */
 export async function splitPrompt(prompt: Prompt, context: SplitContext): Promise<PackPart[]> {
   const { limit, format, tokenizer, run } = context;
   const partOf = (pieces: readonly Piece[], place: string): PackPart => {
@@ -109,11 +115,11 @@ function joined(pieces: readonly Piece[]): Prompt {
   };
 }
 
-/** Each of the blocks says which lines it has. */
+/** Cuts a block of source into blocks that fit, each labelled with its lines. */
 function* cutSource(block: Block, fits: (block: Block) => boolean, context: SplitContext): Generator<Block> {
   if (fits(block)) return yield block;
   const file = context.fileAt(block.path);
-  const { startLine, endLine }: LineRange = block.lines ? rangeIn(block.lines) : file.lines.all;
+  const { startLine, endLine } = parseRange(block.lines ?? "") ?? file.lines.all;
   for (let line = startLine; line <= endLine; ) {
     const blockOf = (count: number): Block =>
       file.sourceBlock({ startLine: line, endLine: line + count - 1 });
@@ -129,12 +135,7 @@ function* cutSource(block: Block, fits: (block: Block) => boolean, context: Spli
   }
 }
 
-function rangeIn(lines: string): LineRange {
-  const [startLine = 1, endLine = startLine] = lines.split("-").map(Number);
-  return { startLine, endLine };
-}
-
-/** At line ends, where there are any. */
+/** Cuts a text into pieces that fit, at line breaks where possible. */
 function cutText(text: string, fits: (text: string) => boolean, { limit }: SplitContext): string[] {
   if (fits(text)) return [text];
   const pieces: string[] = [];

@@ -5,7 +5,7 @@ export interface SymbolSummary extends Omit<CodeSymbol, "container" | "docLine" 
   file: string;
   async: boolean;
   generator: boolean;
-  /** How often the repository mentions it. */
+  /** The number of mentions of the symbol in the repository. */
   references: number;
   importanceScore: number;
 }
@@ -39,12 +39,15 @@ export interface TypeSummary extends SymbolSummary {
   definition: string;
 }
 
-/** Gives the summaries of one file's types. Members go by their owner's name, so Go's and Rust's methods count. */
+/**
+ * Summarises one file's types. Members are matched by their owner's name, so Go
+ * and Rust methods are included.
+ */
 export class TypeSummaries {
   readonly #members: Map<string, CodeSymbol[]>;
   readonly #blocks: Map<string, CodeSymbol[]>;
 
-  /** `shown` are those of the file's `symbols` that the map covers. */
+  /** `shown` is the subset of the file's `symbols` that the map covers. */
   constructor(symbols: readonly CodeSymbol[], shown: readonly CodeSymbol[]) {
     this.#members = groupBy(shown, ({ parent, kind }) => `${kind} ${parent}`);
     this.#blocks = groupBy(
@@ -98,11 +101,13 @@ function describeMember({ name, signature, type, line }: CodeSymbol): MemberSumm
   return { name, signature, ...(type && { type }), optional, line };
 }
 
-/** What follows the name and its parameters, which may hold a `=` of their own. */
+/**
+ * Returns what follows an alias's name and type parameters. The parameters may contain a `=` of their own.
+ */
 function aliasedBy({ name, signature }: SymbolSummary): string {
   const named = Array.from(signature.matchAll(/[\p{L}\p{N}_$]+/gu)).find(([word]) => word === name);
   const start = named ? named.index + name.length : 0;
-  // C's `typedef` puts the name last, or inside.
+  // C's `typedef` puts the name last, or in the middle.
   if (signature.startsWith("typedef "))
     return (signature.slice(8, start - name.length) + signature.slice(start)).trim();
   let end = start;

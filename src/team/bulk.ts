@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { inBatches } from "../core/batches.js";
+import { inBatches } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
 import { isRemoteFailure } from "../remote/remote-error.js";
 import { backoffMs } from "../remote/retry.js";

@@ -1,4 +1,4 @@
-import { inBatches } from "../core/batches.js";
+import { inBatches } from "../core/collections.js";
 import type { CorpusFile } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { byPath } from "../core/paths.js";

@@ -1,7 +1,6 @@
 import type { Activity, LineCount } from "../core/activity.js";
-import { inBatches } from "../core/batches.js";
 import type { Clock } from "../core/clock.js";
-import { required, sum } from "../core/collections.js";
+import { inBatches, required, sum } from "../core/collections.js";
 import type { CorpusFile, FileId, FileRef, PathVerdict, Skip } from "../core/files.js";
 import { findPath, rangeBelow } from "../core/lists.js";
 import type { Outline } from "../core/outline.js";

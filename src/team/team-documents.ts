@@ -1,6 +1,5 @@
 import { inflateRawSync } from "node:zlib";
-import { inBatches } from "../core/batches.js";
-import { required } from "../core/collections.js";
+import { inBatches, required } from "../core/collections.js";
 import type { FileRef } from "../core/files.js";
 import type { Outline } from "../core/outline.js";
 import { type DocumentTerms, termsOfDocument } from "../indexer/document-terms.js";

@@ -1,7 +1,6 @@
 import { deflateRawSync } from "node:zlib";
-import { inBatches } from "../core/batches.js";
 import { isChunkOfType } from "../core/chunk-type.js";
-import { required, sum } from "../core/collections.js";
+import { inBatches, required, sum } from "../core/collections.js";
 import { mapLimited } from "../core/concurrency.js";
 import { roleOf } from "../core/file-role.js";
 import type { Skip } from "../core/files.js";

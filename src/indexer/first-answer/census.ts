@@ -1,5 +1,4 @@
-import { inBatches } from "../../core/batches.js";
-import { sum } from "../../core/collections.js";
+import { inBatches, sum } from "../../core/collections.js";
 import { forEachLimited } from "../../core/concurrency.js";
 import type { Run } from "../../core/run.js";
 import { decodeAs, UTF8 } from "../../text/decode.js";

@@ -1,5 +1,4 @@
-import { inBatches } from "../../core/batches.js";
-import { required } from "../../core/collections.js";
+import { inBatches, required } from "../../core/collections.js";
 import type { Chunk } from "../../core/outline.js";
 import type { Embedder } from "../../models/model.js";
 import type { EmbedderChoice } from "../../models/models.js";

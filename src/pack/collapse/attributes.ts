@@ -7,10 +7,12 @@ export type Attribute = "generated" | "vendored";
 
 const SETTING = /^([-!]?)linguist-(generated|vendored)(?:=(\w+))?$/;
 
-/** What the `.gitattributes` files say. The nearest file that has a matching line decides, by its last. */
+/**
+ * The linguist attributes from `.gitattributes` files. The last matching line of the nearest file decides.
+ */
 export class Attributes {
   readonly #byFolder = new Map<string, Record<Attribute, RuleList>>();
-  /** From each pattern, text that all its matches contain. */
+  /** For each pattern, a literal that all its matches contain. */
   readonly #literals = new Set<string>();
 
   add(path: string, text: string): void {
@@ -33,7 +35,7 @@ export class Attributes {
 
   /** True where the attribute is set, false where it is turned off, and undefined where no line matches. */
   get(attribute: Attribute, path: string): boolean | undefined {
-    // Unlike an ignore rule, an attribute of a folder does not pass to the files in it.
+    // Unlike an ignore rule, a folder's attribute does not apply to the files in it.
     for (let folder = path; folder !== "" && this.#literals.size > 0; ) {
       folder = folderOf(folder);
       const found = this.#byFolder.get(folder)?.[attribute].match(path, false);
@@ -42,7 +44,10 @@ export class Attributes {
     return undefined;
   }
 
-  /** The files that some line may match. Looking for the literals costs far less than matching the patterns. */
+  /**
+   * Returns the files that some line may match. Searching for the literals is far
+   * cheaper than matching the patterns.
+   */
   candidatesAmong(paths: readonly string[]): FileId[] {
     if (this.#literals.size === 0) return [];
     const literals = new RegExp([...this.#literals].join("|").replaceAll(".", "\\."));
@@ -52,7 +57,7 @@ export class Attributes {
   }
 }
 
-/** The longest run of plain characters before any set or escape. It may be empty. */
+/** Returns the longest run of plain characters before any set or escape, which may be empty. */
 function requiredLiteral(pattern: string): string {
   const runs = pattern.replace(/[[\\].*/s, "").match(/[\w.-]{1,40}/g) ?? [];
   return runs.reduce((longest, run) => (run.length > longest.length ? run : longest), "");

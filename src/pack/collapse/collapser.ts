@@ -10,13 +10,17 @@ import type { CollapseReason, PathReasons } from "./path-reasons.js";
 import { GENERATED, loadPathReasons, REASONS } from "./path-reasons.js";
 
 /**
- * Identifies generated code, vendored code and old documentation, unless the request names those files.
- * A file's header counts only once it has been read, which is done for files that are about to be shown.
+ * Identifies the files to collapse: generated code, vendored code and old documentation, unless the
+ * request names them. A file's header is considered only once it has been read, which happens when
+ * the file is about to be shown.
  */
 export class Collapser {
-  /** By file id, 0 unless the file is known to be collapsed. Only this class changes it. */
+  /**
+   * For each file id, an index into `REASONS`, or 0 if the file is not known to be
+   * collapsed. Only this class writes it.
+   */
   readonly collapsed: Uint8Array;
-  /** The files that no header can collapse any more: they are named, or their header has been read. */
+  /** The files that a header can no longer collapse, because they are named or their header has been read. */
   readonly #settled = new Set<FileId>();
   readonly #attributes: Attributes;
 
@@ -47,13 +51,18 @@ export class Collapser {
     return REASONS[this.collapsed[this.#idOf(file)] as number];
   }
 
-  /** `reasonFor` by a file's index among `files`, for a pass over many. */
+  /**
+   * Returns `reasonFor` as a function of an index into `files`, which is faster for a pass over many files.
+   */
   reasonsAmong(files: readonly CorpusFile[]): (index: number) => CollapseReason | undefined {
     if (files === this.table.files) return (id) => REASONS[this.collapsed[id] as number];
     return (index) => this.reasonFor(files[index] as CorpusFile);
   }
 
-  /** Records what a file's header says. A named file, or one that `.gitattributes` clears, stays as it is. */
+  /**
+   * Records what a file's header says. A named file, or a file that
+   * `.gitattributes` exempts, is not collapsed.
+   */
   recordHeader(id: FileId, isGenerated: boolean): void {
     if (!this.#needsHeader(id)) return;
     this.#settled.add(id);
@@ -61,7 +70,7 @@ export class Collapser {
       this.collapsed[id] = GENERATED;
   }
 
-  /** Reads these files' headers, and gives the files that are not collapsed. */
+  /** Reads these files' headers, and returns the files that are not collapsed. */
   async inspect(files: readonly CorpusFile[]): Promise<CorpusFile[]> {
     const { corpus, run } = this.source;
     for (const file of files) {
@@ -79,7 +88,7 @@ export class Collapser {
     return files.filter((_, index) => !reasonAt(index));
   }
 
-  /** A folder or a pattern that matches only collapsed files was meant to reach them. */
+  /** If a folder or pattern matches only collapsed files, the user must have wanted them. */
   async #collapsesAll(group: readonly CorpusFile[]): Promise<boolean> {
     for (const file of group) if ((await this.inspect([file])).length > 0) return false;
     return true;

@@ -8,10 +8,12 @@ import { countFiles } from "../file-map.js";
 import { mostImportantFiles } from "../plan/signatures.js";
 import type { Collapser } from "./collapser.js";
 
-/** Source seldom has more bytes to a token. */
+/** Source code rarely has more bytes per token than this. */
 export const MAX_BYTES_PER_TOKEN = 16;
 
-/** Reads the headers of the files that could be shown, whole or as signatures, and gives the uncollapsed. */
+/**
+ * Reads the headers of the files that could be shown, whole or as signatures, and drops the collapsed files.
+ */
 export async function withoutCollapsed(
   collapser: Collapser,
   files: readonly CorpusFile[],
@@ -30,7 +32,7 @@ export async function withoutCollapsed(
   return collapser.keep(files);
 }
 
-/** `12 generated files`, for each reason. */
+/** Returns a count such as `12 generated files` for each reason. */
 export function countCollapsed(reasons: Iterable<string>): string[] {
   return Array.from(groupBy(reasons, String), ([reason, { length }]) => countFiles(length, reason));
 }

@@ -9,7 +9,7 @@ const VERSION = /\/(?:(?:v|version-)(\d[\d.x]{0,12})|(\d{1,3}\.[\d.x]{1,10}))\//
 
 /** A folder of documents for one release, such as `docs/v2/`. */
 interface VersionFolder {
-  /** With its last slash. */
+  /** The folder's path, with a trailing slash. */
   prefix: string;
   parent: string;
   version: string;
@@ -27,7 +27,7 @@ const DOC_KINDS = pathPostings("doc kind", (path) => {
   return versionFolderOf(path) ? ["versioned"] : [];
 });
 
-/** The copies of the docs that are kept for earlier releases: of `docs/v1` and `docs/v2`, the first. */
+/** Finds the documentation of earlier releases, such as `docs/v1` when `docs/v2` exists. */
 export function findOldDocs(index: PathIndex): FileId[] {
   const folders: (VersionFolder & { ids: FileId[] })[] = [];
   for (const id of index.filesWith(DOC_KINDS, "versioned")) {

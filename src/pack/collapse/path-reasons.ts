@@ -8,28 +8,29 @@ import { findOldDocs } from "./old-docs.js";
 
 export type CollapseReason = "generated" | "vendored" | "old documentation";
 
-/** By the code that a column holds. */
+/** The reasons, indexed by their codes. */
 export const REASONS: readonly (CollapseReason | undefined)[] = [
   undefined,
   "generated",
   "vendored",
   "old documentation",
 ];
-export const [GENERATED, VENDORED, OLD_DOCUMENTATION] = [1, 2, 3];
+export const GENERATED = 1;
+const [VENDORED, OLD_DOCUMENTATION] = [2, 3];
 
 const NAMED_AS = pathPostings("named as", (path) => [
   ...(isVendored(path) ? ["vendored"] : []),
   ...(hasGeneratedName(path) ? ["generated"] : []),
 ]);
 
-/** What the paths and the `.gitattributes` files decide, without any file's header. */
+/** The collapse reasons that follow from paths and `.gitattributes` files, without reading any header. */
 export interface PathReasons {
-  /** By file id, an index into `REASONS`. */
+  /** For each file id, an index into `REASONS`. */
   codes: Uint8Array;
   attributes: Attributes;
 }
 
-/** The result is remembered until a path or a `.gitattributes` file changes. */
+/** The result is cached until a path or a `.gitattributes` file changes. */
 export async function loadPathReasons(corpus: Corpus): Promise<PathReasons> {
   const table = await corpus.table();
   const files = table.find(BY_NAME, ".gitattributes");

@@ -15,12 +15,12 @@ export interface Chain {
 const SEEDS = 24;
 /** How many chains of one length are kept, and how many of those may share their growing end. */
 const [WIDTH, PER_END] = [30, 2];
-/** How many calls are added before a seed, and after it. */
+/** The most calls that are added before a seed, and after it. */
 const ROUNDS = { from: 4, to: 7 };
-/** What has more callers than this is a utility, and says nothing of which one is meant. */
+/** A function with more callers than this is a utility, so there is no telling which caller is meant. */
 const MAX_CALLERS = 40;
 
-/** Grows chains of calls around the best nodes, back to their callers and then on to their callees. */
+/** Grows chains of calls around the best nodes, first back to their callers and then on to their callees. */
 export class BeamSearch {
   readonly #handlers: ReadonlySet<string>;
   readonly #usages = new Map<string, Usage[]>();
@@ -34,7 +34,7 @@ export class BeamSearch {
     this.#handlers = new Set(graph.sources.graph.routes().map(({ handler }) => keyOf(handler)));
   }
 
-  /** Every chain that was kept on the way and ends in a call of code, the best first. */
+  /** Returns every chain that survived a round and ends in runnable code, best first. */
   async around(candidates: readonly CallNode[]): Promise<Chain[]> {
     const single: Chain[] = [];
     for (const node of candidates)
@@ -75,7 +75,9 @@ export class BeamSearch {
     return longer;
   }
 
-  /** A route that a handler or its page names is mostly a link or a redirect, which starts another flow. */
+  /**
+   * A route that a handler or its page names is usually a link or a redirect, which starts a different flow.
+   */
   #isOneRequest(calls: readonly Call[]): boolean {
     const served = calls.findIndex(
       ({ from, to, kind }) => this.#isHandler(from) || (kind === "template" && !to.symbol),
@@ -105,7 +107,7 @@ export class BeamSearch {
   }
 }
 
-/** One chain can grow from several of its nodes. */
+/** Removes duplicates, since one chain can grow from several of its nodes. */
 function distinct(chains: readonly Chain[]): Chain[] {
   const ids = new Map<CallNode, number>();
   const keyOfChain = ({ nodes }: Chain): string =>

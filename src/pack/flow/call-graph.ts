@@ -13,10 +13,10 @@ import {
 } from "../../snapshot/hierarchy.js";
 import { type Call, type CallNode, CallNodes } from "./call-nodes.js";
 import { receiversOf } from "./go-channels.js";
-import { isEntry, makerOf, runnersOf } from "./type-entries.js";
+import { constructorOf, isEntry, runnersOf } from "./type-entries.js";
 import { UntypedCalls } from "./untyped-calls.js";
 
-/** The nodes that one mention may lead to in one way. */
+/** The nodes that one mention may lead to, with one kind of call. */
 interface Callees {
   nodes: readonly CallNode[];
   kind: Call["kind"];
@@ -32,10 +32,10 @@ const KINDS: Partial<Record<Mention["kind"], Call["kind"]>> = {
   string: "string",
   template: "template",
 };
-/** What is added to a call's cost when it is only a guess, and when its target is only named. */
+/** The extra cost of a guessed call, and of a target that is named but not called. */
 const [GUESS_COST, USE_COST] = [1.5, 0.5];
 
-/** The graph's mentions, read as the ways that control can take. It remembers them, so it serves one request. */
+/** Interprets the graph's mentions as control flow. Results are cached, so create one per request. */
 export class CallGraph {
   readonly nodes: CallNodes;
   readonly #untyped: UntypedCalls;
@@ -52,7 +52,7 @@ export class CallGraph {
     this.#untyped = new UntypedCalls(this.nodes, sources);
   }
 
-  /** A symbol's node, or those of the code outside a file's symbols. */
+  /** Returns a symbol's node or, for a file, the nodes of its top-level code. */
   async nodesAt(place: Place): Promise<CallNode[]> {
     await this.sources.symbols.load([place.path]);
     if (place.symbol !== undefined) return [this.nodes.of(place)];
@@ -60,7 +60,7 @@ export class CallGraph {
     return loose.length > 0 ? loose : [this.nodes.around(place.path, 1)];
   }
 
-  /** The cheapest call to each node that this one leads to, in the order of their lines. */
+  /** Returns the cheapest call to each of a node's callees, sorted by line. */
   callsFrom(node: CallNode): Promise<Call[]> {
     return getOrCreate(this.#from, node, async () => {
       const mentions = (await this.#mentionsIn(node.place.path)).get(node) ?? [];
@@ -72,7 +72,10 @@ export class CallGraph {
     });
   }
 
-  /** The cheapest call from each node that leads to this one. Calls on untyped receivers and channels are not among them. */
+  /**
+   * Returns the cheapest call from each of a node's callers. Calls on untyped receivers
+   * and Go channels are not found.
+   */
   callsInto(node: CallNode): Promise<Call[]> {
     return getOrCreate(this.#into, node, async () => {
       const { graph, symbols } = this.sources;
@@ -89,7 +92,7 @@ export class CallGraph {
       for (const base of bases.filter((each) => this.admits(each.place.path)))
         calls.push(...(await this.callsFrom(this.nodes.of(base.place))));
       for (const [from, own] of groupBy(mentions, ({ path, line }) => this.nodes.around(path, line))) {
-        // A line's other mentions tell how sure this one is.
+        // The other mentions on a line are needed to judge this mention.
         const lines = new Set(own.map(({ line }) => line));
         const all = (await this.#mentionsIn(from.place.path)).get(from) ?? [];
         calls.push(
@@ -121,7 +124,8 @@ export class CallGraph {
     const { nodes, sources } = this;
     const { target, confidence } = mention;
     const [kind, symbol] = [KINDS[mention.kind] as Call["kind"], sources.symbols.at(target)];
-    // Only a component or a template runs as a whole. A route's file stands for a handler that was not found.
+    // Only a component or a template runs as a whole file. A route points at a file only
+    // if its handler was not found.
     if (!symbol)
       return kind === "call" || kind === "template"
         ? [{ nodes: await this.nodesAt(target), kind, confidence }]
@@ -129,7 +133,7 @@ export class CallGraph {
     if (isTypeWithMembers(symbol.kind)) {
       const runners = runnersOf(target, from, onLine, sources.symbols).map((place) => nodes.of(place));
       return [
-        { nodes: kind === "use" ? [] : [nodes.of(makerOf(target, sources.symbols))], kind, confidence },
+        { nodes: kind === "use" ? [] : [nodes.of(constructorOf(target, sources.symbols))], kind, confidence },
         { nodes: runners, kind: kind === "call" ? "use" : kind, confidence: "guessed" },
       ];
     }
@@ -142,7 +146,7 @@ export class CallGraph {
     ];
   }
 
-  /** Of two handlers of one request, one may only adapt it and call the other. The request then goes to that one. */
+  /** Whether another handler of the same request wraps this handler. The request then goes to the wrapper. */
   async #isWrapped(handler: Place, onLine: readonly Mention[]): Promise<boolean> {
     for (const { kind, target } of onLine) {
       if (kind !== "route" || target.symbol === undefined || keyOf(target) === keyOf(handler)) continue;
@@ -152,7 +156,7 @@ export class CallGraph {
     return false;
   }
 
-  /** A member that calls nothing itself, as an interface's, is there to be overridden. */
+  /** A member that calls nothing, such as an interface's method, leads to its overrides. */
   async #callsToOverrides(node: CallNode): Promise<Call[]> {
     const { place, symbol } = node;
     if (!symbol || !isOverridable(symbol)) return [];
@@ -171,7 +175,7 @@ export class CallGraph {
     );
   }
 
-  /** Each of many that a line may mean costs more than the only one. */
+  /** A call costs more the more targets it may have. */
   #callsTo({ nodes, kind, confidence }: Callees, from: CallNode, line: number): Call[] {
     const admitted = nodes.filter((to) => to !== from && this.admits(to.place.path));
     const doubt = (confidence === "guessed" ? GUESS_COST : 0) + (kind === "use" ? USE_COST : 0);
@@ -185,7 +189,7 @@ export class CallGraph {
     }));
   }
 
-  /** A loaded file's mentions that can pass control on, by the node that they stand in. */
+  /** Groups a loaded file's control-flow mentions by the node that contains them. */
   #mentionsIn(path: string): Promise<Map<CallNode, Mention[]>> {
     return getOrCreate(this.#mentions, path, async () => {
       const { graph, symbols } = this.sources;

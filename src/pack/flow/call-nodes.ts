@@ -10,9 +10,9 @@ import type { HopKind } from "./hops.js";
 /** A symbol, or one chunk of the code outside a file's symbols. */
 export interface CallNode {
   place: Place;
-  /** The first of its overloads. */
+  /** The symbol or, if it is overloaded, its first overload. */
   symbol?: CodeSymbol;
-  /** One for each overload, from the line of its declaration. */
+  /** One range per overload, starting at its declaration. */
   ranges: LineRange[];
 }
 
@@ -23,16 +23,16 @@ export interface Call {
   line: number;
   kind: Exclude<HopKind, "start">;
   confidence: Confidence;
-  /** 1 for a call that is certain, and more as the doubt grows. */
+  /** The cost is 1 for a certain call, and grows with uncertainty. */
   cost: number;
 }
 
-/** Whether code runs when control reaches the node, as it does not in a constant or a type. */
+/** Whether the node is executable code, as opposed to a constant or a type. */
 export function isRunnable({ symbol }: CallNode): boolean {
   return !symbol || isCallable(symbol.kind) || symbol.kind === "macro";
 }
 
-/** Makes one object for each node of the loaded files, so that nodes can be compared and be keys. */
+/** Interns the nodes of the loaded files, so that they can be compared by identity and used as keys. */
 export class CallNodes {
   readonly #nodes = new Map<string, CallNode>();
   readonly #texts = new Map<string, Promise<Lines>>();
@@ -42,7 +42,7 @@ export class CallNodes {
     private readonly symbols: Symbols,
   ) {}
 
-  /** `place` has a symbol. */
+  /** Returns a symbol's node. `place` must have a symbol. */
   of(place: Place): CallNode {
     return getOrCreate(this.#nodes, keyOf(place), () => {
       const ranges = this.symbols.allAt(place).map(({ line, endLine }) => ({ startLine: line, endLine }));
@@ -61,7 +61,7 @@ export class CallNodes {
     }));
   }
 
-  /** A file's text. It is not redacted, so none of it may be shown. */
+  /** Returns a file's text. It is not redacted, so none of it may be shown. */
   linesOf(path: string): Promise<Lines> {
     const read = async (): Promise<Lines> => new Lines(await this.corpus.text(this.symbols.unit(path).file));
     return getOrCreate(this.#texts, path, read);

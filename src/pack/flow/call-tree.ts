@@ -3,7 +3,7 @@ import type { LineRange } from "../../core/outline.js";
 import { coversLine } from "../../core/ranges.js";
 import type { Call, CallNode } from "./call-nodes.js";
 
-/** A node at its place in a chain or a tree. A start has no caller and no call. */
+/** A node at its position in a chain or a tree. A starting step has no caller and no call. */
 export interface Step {
   node: CallNode;
   depth: number;
@@ -15,14 +15,14 @@ export function stepAfter(caller: Step, call: Call): Step {
   return { node: call.to, depth: caller.depth + 1, caller, call };
 }
 
-/** From the start to this step. */
+/** Lists the steps from the start to this step. */
 export function stepsTo(last: Step): Step[] {
   const steps: Step[] = [];
   for (let step: Step | undefined = last; step; step = step.caller) steps.push(step);
   return steps.reverse();
 }
 
-/** Each step, and then all that it leads to. Those of one caller keep their order. */
+/** Sorts steps in depth-first preorder. Steps with the same caller keep their order. */
 export function inPreorder(steps: readonly Step[]): Step[] {
   const callees = groupBy(steps, ({ caller }) => caller);
   const below = (caller: Step | undefined): Step[] =>
@@ -30,14 +30,14 @@ export function inPreorder(steps: readonly Step[]): Step[] {
   return below(undefined);
 }
 
-/** The lines of a step that lead to the steps after it. */
-export function leadsOf(step: Step, steps: readonly Step[]): number[] {
+/** Returns the lines on which a step calls the steps after it. */
+export function callLinesOf(step: Step, steps: readonly Step[]): number[] {
   return steps.flatMap(({ caller, call }) => (caller === step && call ? call.line : []));
 }
 
-/** Of a step's overloads, the one that leads on. */
+/** Returns the overload of a step that makes the next call. */
 export function bodyOf(step: Step, steps: readonly Step[]): LineRange {
   const { ranges } = step.node;
-  const [lead = 0] = ranges.length > 1 ? leadsOf(step, steps) : [];
+  const [lead = 0] = ranges.length > 1 ? callLinesOf(step, steps) : [];
   return ranges.find((range) => coversLine([range], lead)) ?? (ranges[0] as LineRange);
 }

@@ -4,13 +4,13 @@ import type { FlowQuestion } from "./question.js";
 import type { Fit } from "./relevance.js";
 import { AT_SERVER, IN_BACKGROUND, IN_CLIENT } from "./vocabulary.js";
 
-/** Fitted to labelled flows, as docs/flows.md describes. A score is the log-odds that a chain is the one wanted. */
+/** These weights are fitted to labelled flows. A score is the log-odds that a chain is the wanted chain. */
 const WEIGHTS = {
-  /** For each word, the hop that has it most plainly, the next such hop, and all the hops. */
+  /** The weights of each word's best hop, its second-best hop, and its sum over all hops. */
   words: 4.4,
   wordsAgain: 1.5,
   wordsInAll: 1,
-  /** It leads from the words of the question's start to those of its end. */
+  /** Rewards a chain that leads from the words of the question's start to those of its end. */
   direction: 1.9,
   rank: 1.1,
   action: 0.45,
@@ -18,7 +18,7 @@ const WEIGHTS = {
   call: -0.45,
 };
 
-/** The kinds of step that a question speaks of. */
+/** The kinds of step that a question mentions. */
 export type Expected = Record<"client" | "handler" | "background", boolean>;
 
 export function expectedOf({ text, origin }: FlowQuestion): Expected {
@@ -26,7 +26,7 @@ export function expectedOf({ text, origin }: FlowQuestion): Expected {
   return { client: !handler && IN_CLIENT.test(origin), handler, background: IN_BACKGROUND.test(text) };
 }
 
-/** `fits` are those of the chain's nodes, in order. */
+/** Scores a chain. `fits` has one entry for each of its nodes, in order. */
 export function scoreChain(
   {
     fits,

@@ -13,7 +13,7 @@ const MAX_TEXT = 160;
 /** Steps with their files, which are redacted as the loader's are. */
 export class ShownSteps {
   private constructor(
-    /** The most wanted first, and each after its caller. */
+    /** The most important steps come first, and each comes after its caller. */
     readonly steps: readonly Step[],
     private readonly files: ReadonlyMap<string, PackFile>,
   ) {}
@@ -32,7 +32,7 @@ export class ShownSteps {
     return required(this.files.get(place.path), place.path);
   }
 
-  /** Each hop, and then all that it leads to. */
+  /** The hops in depth-first order. */
   get hops(): Hop[] {
     return inPreorder(this.steps).map((step) => this.#hopOf(step));
   }
@@ -46,10 +46,10 @@ export class ShownSteps {
         const name = node.symbol && qualifiedName(node.symbol);
         if (name) await guard.checkExcerpt(path, name, bodyOf({ node, depth: 0 }, []), read);
       }
-      const leads = this.steps.flatMap(({ call }) =>
+      const callLines = this.steps.flatMap(({ call }) =>
         call?.from.place.path === path ? { startLine: call.line, endLine: call.line } : [],
       );
-      if (leads.length > 0) guard.checkText(path, await read(), leads);
+      if (callLines.length > 0) guard.checkText(path, await read(), callLines);
     }
   }
 

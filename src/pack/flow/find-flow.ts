@@ -25,24 +25,27 @@ export interface FlowSources {
 }
 
 export interface Flow {
-  /** The best chain, and then those that add to it. */
+  /** The best chain, followed by the chains that add to it. */
   all: ShownSteps;
   best: ShownSteps;
 }
 
-/** The seeds are the symbols of this many of the best files. */
+/** The search starts from the symbols of this many top-ranked files. */
 const SEED_FILES = 30;
 const MAX_CHAINS = 4;
 /** A further chain is shown if its new hops are, on average, at least this likely to be wanted. */
 const LEAST_PROBABILITY = 0.05;
 
-/** The chains of calls that best answer a question. Undefined when the code that matches calls nothing. */
+/**
+ * Finds the chains of calls that best answer a question. Returns undefined if the
+ * matching code calls nothing.
+ */
 export async function findFlow(
   question: FlowQuestion,
   ranker: Ranker,
   { corpus, loader, scope }: FlowSources,
 ): Promise<Flow | undefined> {
-  // The team index would be asked for each file on the way in turn.
+  // The team index is not supported, as it would need a separate request for each file on the chain.
   if (scope.some(({ repo }) => repo !== "")) return undefined;
   const admits = (path: string): boolean =>
     !/^(test|doc|vendored)$/.test(roleOf(path)) && findPath(scope, path) !== undefined;
@@ -64,7 +67,9 @@ export async function findFlow(
   return { all, best: all.first(chains[0].nodes.length) };
 }
 
-/** The best chain, and then each time the one whose new nodes are likeliest to be on the way. */
+/**
+ * Chooses the best chain, and then repeatedly the chain whose new nodes are likeliest to be part of the flow.
+ */
 function chooseChains(found: readonly Chain[]): Chain[] {
   const probabilities = softmax(found.map(({ score }) => score));
   const gains = new Map<CallNode, number>();
@@ -82,7 +87,7 @@ function chooseChains(found: readonly Chain[]): Chain[] {
   return chosen;
 }
 
-/** The chains as one tree. A chain that joins an earlier one names the hop where it does. */
+/** Merges the chains into one tree. A chain that joins an earlier chain repeats the hop where they meet. */
 function merge(chains: readonly Chain[]): Step[] {
   const steps: Step[] = [];
   const stepAt = (node: CallNode): Step | undefined => steps.find((step) => step.node === node);

@@ -2,7 +2,7 @@ import type { Mention } from "../../graph/graph.js";
 import type { HierarchySources } from "../../snapshot/hierarchy.js";
 import { type CallNode, type CallNodes, isRunnable } from "./call-nodes.js";
 
-/** If a mention sends to a Go channel, the functions that receive from it or are handed it. */
+/** If a mention sends to a Go channel, finds the functions that receive from the channel or are passed it. */
 export async function receiversOf(
   site: Mention & { path: string },
   nodes: CallNodes,

@@ -1,23 +1,23 @@
 import type { LineRange } from "../../core/outline.js";
 import type { Plan } from "../plan/plan.js";
-import { bodyOf, leadsOf, type Step } from "./call-tree.js";
+import { bodyOf, callLinesOf, type Step } from "./call-tree.js";
 import type { ShownSteps } from "./describe.js";
 
-/** The lines that are kept after a declaration, and on each side of a line that leads on. */
+/** The number of lines kept after a declaration, and on each side of a call line. */
 const CONTEXT_LINES = 2;
-/** A symbol's further overloads are as often siblings as steps, so only a few are shown. */
+/** A symbol's other overloads are often not part of the flow, so only a few are shown. */
 const MAX_OVERLOADS = 3;
 const REASONS = ["a hop of the flow"];
 
-/** Adds each step's declaration and the lines that lead on from it, as far as they fit. */
+/** Adds each step's declaration and call lines, as far as they fit. */
 export function addExcerpts(plan: Plan, shown: ShownSteps, limit: number): void {
   for (const step of shown.steps) {
     const body = bodyOf(step, shown.steps);
     const heads = overloadsOf(step, shown).map((range) => windowIn(range, range.startLine));
-    const leads = leadsOf(step, shown.steps).map((line) =>
+    const callLines = callLinesOf(step, shown.steps).map((line) =>
       windowIn(step.node.ranges.find(({ endLine }) => line <= endLine) ?? body, line),
     );
-    plan.addSource({ packFile: shown.fileOf(step), reasons: REASONS }, [...heads, ...leads], limit);
+    plan.addSource({ packFile: shown.fileOf(step), reasons: REASONS }, [...heads, ...callLines], limit);
   }
 }
 

@@ -1,11 +1,11 @@
-/** A question about a flow, in its parts. */
+/** A question about a flow, split into its parts. */
 export interface FlowQuestion {
   text: string;
-  /** What sets the flow off, what flows and from where. */
+  /** The text that says what triggers the flow, what flows, and from where. */
   start: string;
-  /** The part of that which says from where. */
+  /** The part of `start` that says from where. */
   origin: string;
-  /** Where it goes, or nothing. */
+  /** The text that says where the flow goes, which may be empty. */
   end: string;
 }
 
@@ -24,7 +24,9 @@ const ASKS_FOR_FLOW = [
 ].join("|");
 let pattern: RegExp | undefined;
 
-/** Undefined unless the text asks how control gets from one place to another. */
+/**
+ * Parses a question about how control gets from one place to another. Returns undefined for any other text.
+ */
 export function flowQuestionOf(task: string): FlowQuestion | undefined {
   if (task.length > MAX_LENGTH) return undefined;
   const text = task.replace(/\s+/g, " ").trim();

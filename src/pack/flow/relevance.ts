@@ -12,16 +12,20 @@ import { actionOf, COMMON_TERMS, synonymsOf } from "./vocabulary.js";
 
 /** How well one node fits a question. */
 export interface Fit {
-  /** For each of the question's terms, its weight times how plainly the node has it. The most in all is 1. */
+  /**
+   * For each term of the question, its weight times its strength in the node. The values add up to at most 1.
+   */
   terms: number[];
-  /** From -1, for a node with only the words of the question's start, to 1 for those of its end. */
+  /**
+   * Ranges from -1, for a node with only the words of the question's start, to 1 for the words of its end.
+   */
   position: number;
-  /** What the ranker thinks of its chunks, from 0 to 1. */
+  /** The ranker's score for the node's chunks, from 0 to 1. */
   rank: number;
   action: number;
 }
 
-/** How plainly a node has a word, by where it has it. In its own name, that is 1. */
+/** The strength of a word by where it occurs. A word in the node's own name has strength 1. */
 const STRENGTH = { owner: 0.7, body: 0.6, folder: 0.4, synonym: 0.6 };
 /** A long body has many words by chance. At this length they count for 30% less. */
 const LONG_BODY = 60;
@@ -33,7 +37,7 @@ export class Relevance {
 
   private constructor(
     private readonly terms: readonly string[],
-    /** For each term. Each list adds up to 1, unless its part has no terms. */
+    /** The weight of each term. Each list adds up to 1, unless its part of the question has no terms. */
     private readonly weights: Record<"text" | "start" | "end", number[]>,
     private readonly ranked: readonly ScoredFile[],
     private readonly graph: CallGraph,

@@ -5,7 +5,7 @@ import { isConstructor } from "../../graph/override-rules.js";
 import type { Symbols } from "../../snapshot/symbols.js";
 import { type CallNode, isRunnable } from "./call-nodes.js";
 
-/** Whoever is handed a job, a command or a plugin runs it by a method of such a name. */
+/** Frameworks run a job, a command or a plugin through a method with one of these names. */
 const RUNS_OBJECT = /^(__)?(handle|run|perform|execute|call|invoke)(Async|__)?$/i;
 
 /** Whether code can reach a member by naming only its type. */
@@ -13,19 +13,19 @@ export function isEntry(member: CodeSymbol): boolean {
   return isConstructor(member) || isRunner(member);
 }
 
-/** The constructor, or the type itself if it has none. */
-export function makerOf(type: Place, symbols: Symbols): Place {
+/** Returns a type's constructor, or the type itself if it has none. */
+export function constructorOf(type: Place, symbols: Symbols): Place {
   return membersOf(type, symbols, isConstructor)[0] ?? type;
 }
 
-/** The methods that may run an object whose type `from` names on a line with these mentions. */
+/** Returns the methods that may run an object whose type `from` names on a line with these mentions. */
 export function runnersOf(
   type: Place,
   from: CallNode,
   onLine: readonly Mention[],
   symbols: Symbols,
 ): Place[] {
-  // A parameter's type and `Job.count()` hand nothing over.
+  // A parameter's type and a static call such as `Job.count()` do not pass an object to anything.
   if (!isRunnable(from) || from.symbol?.signature.includes(symbols.at(type)?.name ?? "")) return [];
   const isOnMember = onLine.some(({ target }) => {
     const member = target.path === type.path ? symbols.at(target) : undefined;

@@ -13,14 +13,16 @@ export interface UntypedCall {
   nodes: CallNode[];
 }
 
-/** Elsewhere a receiver has a declared type, so a call that is not linked is a library's. */
+/** In other languages a receiver has a declared type, so an unlinked call goes to a library. */
 const UNTYPED_LANGUAGES = /^(javascript|typescript|python|ruby|php)$/;
 /** `plugin.run`, `$handler->handle` and `providers[name].send`. */
 const MEMBER = /\b(\w+)(?:\[[^\]]{0,80}\]|\(\))?\s{0,80}(?:[?&]?\.|->)(?=(\w+))/g;
-/** These say what holds the objects, or where a type stands, and not what they are. */
+/** These stems describe a container or a type's place in a hierarchy, and not what the objects are. */
 const EMPTY_WORD = /^(base|list|map|class|abstract|interfac|like|impl|self|thi)$/;
 
-/** Guesses that a receiver with no known type is what it is named for: `provider.send()` runs a `MailProvider`'s. */
+/**
+ * Guesses an untyped receiver's type from its name, so that `provider.send()` leads to `MailProvider.send`.
+ */
 export class UntypedCalls {
   readonly #methods = new Map<string, Promise<Place[]>>();
 
@@ -29,7 +31,7 @@ export class UntypedCalls {
     private readonly sources: HierarchySources,
   ) {}
 
-  /** The calls in a node that none of its mentions explains. The mentions' targets are loaded. */
+  /** Finds the calls in a node that none of its mentions explains. The mentions' targets must be loaded. */
   async within(node: CallNode, mentions: readonly Mention[]): Promise<UntypedCall[]> {
     const { symbols } = this.sources;
     const unit = symbols.unit(node.place.path);
@@ -44,7 +46,7 @@ export class UntypedCalls {
         const places = await getOrCreate(this.#methods, `${unit.file.language} ${receiver} ${name}`, () =>
           this.#methodsOf(receiver, name, unit),
         );
-        // A comment or a string has no terms.
+        // Checking the terms rules out matches in comments and strings.
         const isCall =
           places.length > 0 &&
           typesIn(this.sources)
@@ -57,7 +59,7 @@ export class UntypedCalls {
     return found;
   }
 
-  /** The methods of this name whose owners are what the receiver is called, with those that override them. */
+  /** Finds the methods of this name whose owners are named like the receiver, and their overrides. */
   async #methodsOf(receiver: string, name: string, user: Unit): Promise<Place[]> {
     const { graph, symbols } = this.sources;
     const noun = nounOf(receiver);
@@ -78,7 +80,7 @@ export class UntypedCalls {
   }
 }
 
-/** What a name is of: `provider` of `providerList` and of `MailProviderBase`. */
+/** Returns a name's head noun, which is `provider` for both `providerList` and `MailProviderBase`. */
 function nounOf(name: string): string | undefined {
   return partsOfWord(name)
     .flatMap(knownTerms)

@@ -1,12 +1,12 @@
 import { knownTerms } from "../../text/known-terms.js";
 
-/** Any question about a flow may have these words, whatever the flow is. */
+/** These words can occur in any question about a flow, so they carry little weight. */
 export const COMMON_TERMS: ReadonlySet<string> = new Set(
   knownTerms(`get go goes happens down out being such new each point user someone visitor browser click button press
     form ui web app server api endpoint request controller database`),
 );
 
-/** A product's word for a step is often not the code's. */
+/** Users often have a different word for a step than the code does. */
 const SYNONYMS = [
   "save store insert create upsert write written persist add",
   "edit update change",
@@ -23,7 +23,7 @@ const ACTIONS = new Set(
 const LOOKUP =
   /^_?(get|is|has|find|list|to|normali[sz]e|parse|format|can|should|read|load|build|validate|default)(?![a-z])/;
 
-/** Code seldom has these words, so they are met by the kinds of a chain's calls. */
+/** Code rarely contains these words, so they are matched against the kinds of a chain's calls instead. */
 export const IN_CLIENT =
   /\b(browser|click\w*|button|press\w*|form|dialog|ui|front-?end|web app|page|screen|editor)\b/i;
 export const AT_SERVER = /\b(api|endpoint|request|controller|server|route|submission)\b/i;
@@ -33,7 +33,7 @@ export function synonymsOf(term: string): readonly string[] {
   return SYNONYMS.find((group) => group.includes(term)) ?? [];
 }
 
-/** 1 for the name of a function that does something, and -1 for that of one that looks something up. */
+/** Scores a function's name as 1 if it performs an action, and as -1 if it looks something up. */
 export function actionOf(name: string): number {
   const looksUp = LOOKUP.test(name.charAt(0).toLowerCase() + name.slice(1));
   return Number(knownTerms(name).some((term) => ACTIONS.has(term))) - Number(looksUp);

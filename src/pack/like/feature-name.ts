@@ -2,7 +2,7 @@ import { extensionOf } from "../../core/paths.js";
 import { singular } from "../../outline/frameworks/inflections.js";
 import { partsOfWord } from "../../text/terms.js";
 
-/** These say what kind of thing a feature or a file is, and not which one. */
+/** These words say what kind of thing a feature or a file is, but do not identify it. */
 const KINDS = new Set(
   `one feature integration provider notification notifier channel endpoint api route router routing url controller
   handler service repository store model entity schema query migration form page view screen dialog modal button table
@@ -31,18 +31,18 @@ export class FeatureName {
     this.#pattern = new RegExp([...parts, root].join("[-_ ]?") + ending, "giu");
   }
 
-  /** Undefined if the words have no letters or digits. */
+  /** Returns undefined if the words have no letters or digits. */
   static of(words: readonly string[]): FeatureName | undefined {
     return words.flatMap(partsOfWord).length > 0 ? new FeatureName(words) : undefined;
   }
 
-  /** Without the words for kinds at either end: `Gotify` for "Gotify form". */
+  /** Drops the generic words at either end, so that "Gotify form" gives `Gotify`. */
   static ofSubject(words: readonly string[]): FeatureName | undefined {
-    const isTelling = (word: string): boolean => !isKind(word);
-    return FeatureName.of(words.slice(words.findIndex(isTelling), words.findLastIndex(isTelling) + 1));
+    const isSpecific = (word: string): boolean => !isKind(word);
+    return FeatureName.of(words.slice(words.findIndex(isSpecific), words.findLastIndex(isSpecific) + 1));
   }
 
-  /** From the last part of the path that says more than a kind: `segments` for `segments/[id]/route.ts`. */
+  /** Uses the last path segment that is not generic, so that `segments/[id]/route.ts` gives `segments`. */
   static ofPath(path: string): FeatureName | undefined {
     const parts = path.slice(0, path.length - extensionOf(path).length).split("/");
     return parts
@@ -54,7 +54,7 @@ export class FeatureName {
     return this.words.join(" ");
   }
 
-  /** The offsets at which the name stands as whole words of a text or an identifier. */
+  /** Yields the offsets at which the name occurs as whole words of a text or an identifier. */
   *offsetsIn(text: string): Generator<number> {
     for (const { 0: found, index } of text.matchAll(this.#pattern))
       if (isBoundary(text, index) && isBoundary(text, index + found.length)) yield index;
@@ -64,7 +64,7 @@ export class FeatureName {
     return !this.offsetsIn(text).next().done;
   }
 
-  /** Whether a folder's or the file's name starts with it. */
+  /** Whether a folder's name or the file's name starts with this name. */
   leads(path: string): boolean {
     return [...this.offsetsIn(path)].some((offset) => offset === 0 || path[offset - 1] === "/");
   }

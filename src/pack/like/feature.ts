@@ -11,13 +11,13 @@ import { firstCommitOf, type Origin, pathsOfCommit } from "./origin.js";
 
 export interface Feature {
   label: string;
-  /** The best first. */
+  /** The feature's files, best first. */
   members: Member[];
 }
 
 /** These bound the files that are read. */
 const [MAX_OWN, MAX_SHARED, MAX_BYTES] = [120, 200, 400_000];
-/** A larger commit is a move or an import, and says nothing of one feature. */
+/** A larger commit is a move or an import, and says nothing about one feature. */
 const MAX_COMMIT_PATHS = 40;
 const LOCALE = /(^|\/)(lang|locales?|i18n|intl|translations?)\//;
 const ENGLISH = /(^|[/._])en([-_]US)?[/.]/;
@@ -43,14 +43,18 @@ export async function findFeature(origin: Origin, context: PackContext & { task:
     context.run.warn(
       `The model to follow has many files, so only ${MAX_OWN} were read. Name a narrower one.`,
     );
-  const founded = commit ? new Set(commit.edited.map(({ path }) => path)) : foundingPaths(named, history);
-  const helpers = commit ? [] : inScope(privateHelpers(named, founded, graph));
+  const addedTogether = commit
+    ? new Set(commit.edited.map(({ path }) => path))
+    : pathsAddedTogether(named, history);
+  const helpers = commit ? [] : inScope(privateHelpers(named, addedTogether, graph));
   const own = await usable([...named, ...helpers], MAX_OWN);
   const ownPaths = new Set(own.map(({ path }) => path));
   const users = new Set(own.flatMap(({ path }) => resolved(graph.dependentsOf(path))));
-  const holders = name && !commit ? (await corpus.mayContain([name.literal])).map(({ path }) => path) : [];
+  const withName = name && !commit ? (await corpus.mayContain([name.literal])).map(({ path }) => path) : [];
   const shared = await usable(
-    inScope([...founded, ...(commit ? [] : users), ...holders]).filter(({ path }) => !ownPaths.has(path)),
+    inScope([...addedTogether, ...(commit ? [] : users), ...withName]).filter(
+      ({ path }) => !ownPaths.has(path),
+    ),
     MAX_SHARED,
   );
 
@@ -61,12 +65,12 @@ export async function findFeature(origin: Origin, context: PackContext & { task:
   );
   for (const file of shared) {
     await context.run.pause();
-    const [isFounded, isUser] = [founded.has(file.path), users.has(file.path)];
+    const [isAddedTogether, isUser] = [addedTogether.has(file.path), users.has(file.path)];
     if (!commit && !isUser && !name?.isIn(await corpus.text(file))) continue;
     const mentions = isUser ? await graph.resolvedIn(file.path) : [];
     const linked = mentions.flatMap(({ line, target }) => (ownPaths.has(target.path) ? line : []));
     const member = sharedMember(await loader.open(file), origin, {
-      isFounded,
+      isAddedTogether,
       isUser,
       hasOwn: own.length > 0,
       linked,
@@ -76,7 +80,7 @@ export async function findFeature(origin: Origin, context: PackContext & { task:
   return { label: origin.label, members: members.sort((a, b) => b.score - a.score) };
 }
 
-/** Code, tests, and the labels in one language. */
+/** Accepts code, tests and the English translations. */
 function mayBelong({ path, size }: CorpusFile): boolean {
   if (size > MAX_BYTES) return false;
   if (LOCALE.test(path)) return ENGLISH.test(path);
@@ -87,19 +91,23 @@ function resolved(links: ReturnType<Graph["dependentsOf"]>): string[] {
   return links.flatMap(({ path, confidence }) => (confidence === "resolved" ? path : []));
 }
 
-/** All that was changed by the commits that added these files. */
-function foundingPaths(files: readonly CorpusFile[], history: History): Set<string> {
+/** Returns all paths that were changed by the commits that added these files. */
+function pathsAddedTogether(files: readonly CorpusFile[], history: History): Set<string> {
   const commits = new Set(files.flatMap(({ path }) => firstCommitOf(path, history) ?? []));
   const changed = Array.from(commits, (commit) => pathsOfCommit(commit, history));
   return new Set(changed.filter((paths) => paths.length <= MAX_COMMIT_PATHS).flat());
 }
 
-/** The files that only the feature uses, and that came with it or are its templates. */
-function privateHelpers(named: readonly CorpusFile[], founded: ReadonlySet<string>, graph: Graph): string[] {
+/** Finds the files that only the feature uses, and that were added with it or are its templates. */
+function privateHelpers(
+  named: readonly CorpusFile[],
+  addedTogether: ReadonlySet<string>,
+  graph: Graph,
+): string[] {
   const paths = new Set(named.map(({ path }) => path));
   return [...paths]
     .flatMap((path) => graph.dependenciesOf(path))
-    .filter(({ path, kinds }) => !paths.has(path) && (founded.has(path) || kinds.includes("template")))
+    .filter(({ path, kinds }) => !paths.has(path) && (addedTogether.has(path) || kinds.includes("template")))
     .map(({ path }) => path)
     .filter((path) => graph.dependentsOf(path).every((user) => paths.has(user.path)));
 }

@@ -2,7 +2,10 @@ import type { PlanContext } from "../plan/plan-context.js";
 import type { Models } from "./models.js";
 import { modelPhrasesIn } from "./phrases.js";
 
-/** The features that a request or its task names as models. Few do, so the rest is loaded only then. */
+/**
+ * Finds the features that a request or its task names as models. Few requests do,
+ * so that code is loaded lazily.
+ */
 export async function modelsFor(context: PlanContext): Promise<Models | undefined> {
   const phrases = context.like || context.isDerived ? [] : modelPhrasesIn(context.task);
   if (!context.like && phrases.length === 0) return undefined;

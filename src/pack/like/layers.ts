@@ -4,7 +4,7 @@ import { snakeCase } from "../../core/naming.js";
 import type { Chunk } from "../../core/outline.js";
 import { isMigration } from "../phases/facets.js";
 
-/** In the order in which their examples get room. */
+/** The layers of an application, in the order in which their examples get room. */
 export const LAYERS = [
   "routes",
   "logic",
@@ -42,7 +42,7 @@ export function layerOf(path: string, chunks: readonly Chunk[]): Layer {
   if (path.endsWith(".prisma")) return "model";
   const types = new Set(chunks.map((chunk) => chunkTypeOf(path, chunk)));
   if (types.has("route")) return "routes";
-  // The nearer a part of the path is to the file, the more it says.
+  // The closer a path segment is to the file, the more it says about the layer.
   for (const part of path.split("/").reverse()) {
     const words = snakeCase(part.replace(/\.\w+$/, "")).split(/[^a-z]+/);
     const found = BY_WORD.find(([, pattern]) => words.some((word) => pattern.test(word)));

@@ -8,25 +8,25 @@ import { type Layer, layerOf } from "./layers.js";
 import { namingLines } from "./naming-lines.js";
 import type { Origin } from "./origin.js";
 
-/** A file's part in a feature. */
+/** A file's role in a feature. */
 export interface Member {
   packFile: PackFile;
   layer: Layer;
-  /** The best first. One range covers a file that is all the feature's own. */
+  /** The feature's lines, best first. A file that belongs wholly to the feature has one range. */
   ranges: LineRange[];
   /** `own` files serve only this feature. A `registry` is a shared file that a new feature of its kind must edit too. */
   part: "own" | "registry" | "user";
   score: number;
 }
 
-/** How a shared file is tied to a feature's own files. */
-interface Ties {
-  /** A commit that added one of them changed it. */
-  isFounded: boolean;
+/** How a shared file is connected to a feature's own files. */
+interface Connections {
+  /** Whether a commit that added one of the feature's files also changed this file. */
+  isAddedTogether: boolean;
   isUser: boolean;
-  /** False if the feature has no files of its own, and so lives in what shared files define. */
+  /** False if the feature has no files of its own and is defined entirely in shared files. */
   hasOwn: boolean;
-  /** The lines in which it uses them. */
+  /** The lines on which this file uses the feature's files. */
   linked: readonly number[];
 }
 
@@ -37,7 +37,9 @@ const ROUTER = /(^|\/)(routes|router|urls)\.\w+$|^routes\/\w+\.php$/;
 const REGISTRY =
   /(^|[/._-])(index|mod|__init__|schema|models?|constants|registry|types?|settings|config|nav[a-z]{0,8}|menu|sidebar|messages)(\.\w+){1,2}$|(Types?|Registry|Factory|Module|Nav(Items)?)\.\w+$/;
 
-/** `words` are the task's. An empty file is no member. */
+/**
+ * Describes one of a feature's own files. `words` come from the task. Returns undefined for an empty file.
+ */
 export function ownMember(packFile: PackFile, { name, given }: Origin, words: KeyWords): Member | undefined {
   const { file, lines, outline } = packFile;
   if (lines.text.trim() === "") return undefined;
@@ -52,11 +54,11 @@ export function ownMember(packFile: PackFile, { name, given }: Origin, words: Ke
   return { packFile, layer, ranges: [lines.all], part: "own", score };
 }
 
-/** Undefined if no code of the file has to do with the feature. */
+/** Describes a shared file. Returns undefined if none of its code concerns the feature. */
 export function sharedMember(
   packFile: PackFile,
   { name, commit }: Origin,
-  { isFounded, isUser, hasOwn, linked }: Ties,
+  { isAddedTogether, isUser, hasOwn, linked }: Connections,
 ): Member | undefined {
   const { path } = packFile.file;
   const { ranges, defines, lists, onlyLists } = namingLines(packFile, name, linked);
@@ -64,22 +66,24 @@ export function sharedMember(
   const chunks = packFile.outline.chunks.filter((chunk) => ranges.some((range) => overlaps(range, chunk)));
   const layer = layerOf(path, chunks);
   // Later migrations only repeat a table's name or a list of choices.
-  if (ranges.length === 0 || (layer === "migration" && !isFounded)) return undefined;
+  if (ranges.length === 0 || (layer === "migration" && !isAddedTogether)) return undefined;
   const [isRouter, isKnown] = [ROUTER.test(path), REGISTRY.test(path)];
   const isCentral =
     isRouter || (defines && (!hasOwn || layer === "model" || layer === "routes")) || (onlyLists && isUser);
   const isRegistry =
     commit !== undefined ||
     isCentral ||
-    (isKnown ? lists || defines : (onlyLists || defines) && (isFounded || isUser));
-  const score = [isFounded, isUser, isKnown || isRouter, onlyLists, defines, isCentral].filter(
+    (isKnown ? lists || defines : (onlyLists || defines) && (isAddedTogether || isUser));
+  const score = [isAddedTogether, isUser, isKnown || isRouter, onlyLists, defines, isCentral].filter(
     Boolean,
   ).length;
   const part = isRegistry && layer !== "test" && layer !== "migration" ? "registry" : "user";
   return { packFile, layer, ranges, part, score };
 }
 
-/** The history has no lines, so where a commit edited a file is told by its subject's words. */
+/**
+ * The history stores no line numbers, so the edited chunk is guessed from the words of the commit's subject.
+ */
 function chunkAbout(subject: string, { outline, lines }: PackFile): LineRange[] {
   const words = KeyWords.of(parseQuery(subject));
   return outline.chunks

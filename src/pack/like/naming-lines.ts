@@ -3,20 +3,20 @@ import { coversLine, mergeRanges } from "../../core/ranges.js";
 import type { PackFile } from "../plan/pack-file.js";
 import type { FeatureName } from "./feature-name.js";
 
-/** Where a file that serves many features has to do with one. */
+/** The lines of a shared file that concern one feature. */
 export interface NamingLines {
-  /** The best first. */
+  /** The ranges, best first. */
   ranges: LineRange[];
-  /** It defines something of several lines that is named after the feature. */
+  /** Whether the file has a multi-line definition that is named after the feature. */
   defines: boolean;
-  /** It has the feature as one entry among others of its kind. */
+  /** Whether the file lists the feature among others of its kind. */
   lists: boolean;
-  /** It does little else with the feature, and the list is long. */
+  /** Whether the list is long and the file does little else with the feature. */
   onlyLists: boolean;
 }
 
 const [LINES_AROUND, MAX_LINE_LENGTH, MAX_DEFINITION_LINES, MAX_LINES] = [2, 300, 80, 40];
-/** How far from an entry its siblings are looked for. An entry may take several lines. */
+/** How many lines around an entry are searched for its siblings, since an entry may take several lines. */
 const SIBLING_REACH = 12;
 const [SHORT_LIST, LONG_LIST] = [2, 4];
 const COMMENT = /^\s*(\/\/|\/?\*|# |<!--|--)/;
@@ -69,7 +69,7 @@ export function namingLines(
   };
 }
 
-/** A line's indentation and punctuation. */
+/** Reduces a line to its indentation and punctuation. */
 function shapeOf(line: string): string {
   const text = line.slice(0, MAX_LINE_LENGTH).trimEnd();
   return text

@@ -1,11 +1,11 @@
-/** A name that a task holds up as its model, as in "with endpoints like segments". */
+/** A name that a task gives as its model, as in "with endpoints like segments". */
 export interface ModelPhrase {
   words: string[];
-  /** The task calls it existing, so it is no mere example. */
+  /** Whether the task calls it existing, which shows that it is more than an illustration. */
   isExisting: boolean;
 }
 
-/** Further on, a long report compares things for other reasons than to give a model. */
+/** Only the start of a task is searched, since a long report makes comparisons for other reasons. */
 const MAX_LENGTH = 1000;
 const [MAX_PHRASES, MAX_WORDS] = [4, 4];
 
@@ -15,12 +15,12 @@ const CUE = new RegExp(
     `same (?:way|pattern)(?: as| that)?|same as|as with|following the pattern of) (?:${DONE} )?|as ${DONE} )`,
   "gi",
 );
-/** After these, "like" is a verb, or tells what something resembles. */
+/** After these words, "like" is a verb or describes a resemblance. */
 const NO_COMPARISON =
   /^(i|we|you|they|would|\w+['’]d|don['’]t|not|(look|seem|feel|sound)(s|ed)?|(some|any|no)?things?|stuff|the|a|to)$/i;
 const DETERMINERS = /^(?:(?:for|with|in|how) )?(?:(?:the|our|my) )?(?:(existing|current) )?/i;
 const NAME_WORD = /^`?([A-Za-z][\w-]{0,60})`?(['’]s)?(\W*)$/;
-/** These end a name. At its start they show that there is none. */
+/** These words end a name. If the text starts with such a word, there is no name. */
 const NOT_IN_NAME = new Set(
   `a an the this that these those it its i we you they other others all any some every each no today now before when
   what where which how if and or but so with without for to of on in at from by as do does did has have had is are was
@@ -28,10 +28,12 @@ const NOT_IN_NAME = new Set(
     /\s+/,
   ),
 );
-/** What follows an example: the rest of a list, or the place where it was seen. */
+/** Matches what follows a mere illustration: the rest of a list, or the place where it was seen. */
 const AFTER_EXAMPLE = /^\S*, \S+,|^\S* (on|in|at|from|of) an? /i;
 
-/** In the task's order. Whether a phrase names anything is for the repository to say. */
+/**
+ * Finds the phrases in the task's order. The caller checks whether each names something in the repository.
+ */
 export function modelPhrasesIn(task: string): ModelPhrase[] {
   const text = task.slice(0, MAX_LENGTH).replace(/```[^`]*(```|$)/g, "\n");
   const phrases: ModelPhrase[] = [];

@@ -2,6 +2,6 @@
 export interface LikeRequest {
   /** Names, commits, and paths from the root. */
   targets: readonly string[];
-  /** The full hash of the commit that a revision names. Absent where there is no git to ask. */
+  /** Resolves a revision to a full commit hash. This method is absent if git is not available. */
   commitNamed?(revision: string): Promise<string | undefined>;
 }

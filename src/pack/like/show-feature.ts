@@ -5,7 +5,10 @@ import type { Feature } from "./feature.js";
 import { LAYERS } from "./layers.js";
 import type { Member } from "./members.js";
 
-/** The share of the feature's room that the registries get before any example, and the most for each at first. */
+/**
+ * The share of the feature's room that registries get before any example, and each
+ * registry's initial token limit.
+ */
 const [REGISTRY_SHARE, REGISTRY_TOKENS] = [0.4, 260];
 /** Fewer tokens than this of a file show only its imports. */
 const LEAST_EXAMPLE_TOKENS = 150;
@@ -15,7 +18,9 @@ export function reasonFor({ label }: Feature, { part }: Member): string {
   return `the model to follow: ${label}${{ own: "", registry: ", where it is registered", user: ", where it is used" }[part]}`;
 }
 
-/** Adds the lines that register a feature, then one example of each layer, and then further examples in turns. */
+/**
+ * Adds the lines that register a feature, then one example per layer, and then further examples round robin.
+ */
 export function showFeature(plan: Plan, feature: Feature, limit: number): void {
   const inclusionOf = (member: Member): InclusionRequest => ({
     packFile: member.packFile,
@@ -32,18 +37,20 @@ export function showFeature(plan: Plan, feature: Feature, limit: number): void {
   const costOf = ({ packFile, ranges }: Member): number => plan.sourceCost(packFile, ranges);
   const firsts = layers.flatMap((examples) => examples.slice(0, 1));
   const affordable = firsts.slice(0, Math.max(1, Math.floor((limit - plan.used) / LEAST_EXAMPLE_TOKENS / 2)));
-  // The cheapest go first, so that what they leave of an equal share goes to the others.
+  // The cheapest go first, so that the unused part of their share goes to the others.
   for (const [at, member] of affordable.toSorted((a, b) => costOf(a) - costOf(b)).entries()) {
     const most = plan.used + (limit - plan.used) / (affordable.length - at);
     if (plan.used + costOf(member) <= most || member.part !== "own") add(member, most);
     else addOpening(plan, inclusionOf(member), most);
   }
   for (const member of [...firsts, ...registries]) add(member, limit);
-  for (let turn = 1; turn < sum(layers, ({ length }) => length); turn++)
-    for (const member of layers.flatMap((examples) => examples[turn] ?? [])) add(member, limit);
+  for (let round = 1; round < sum(layers, ({ length }) => length); round++)
+    for (const member of layers.flatMap((examples) => examples[round] ?? [])) add(member, limit);
 }
 
-/** For each layer that has any, its members, the best example first. One that only uses the feature comes last. */
+/**
+ * Groups the members by layer, with the best example first and the files that merely use the feature last.
+ */
 function examplesByLayer({ members }: Feature): Member[][] {
   const hasOwn = members.some(({ part }) => part === "own");
   const examples = members.filter(
@@ -57,7 +64,7 @@ function examplesByLayer({ members }: Feature): Member[][] {
   return LAYERS.map((layer) => byLayer.get(layer) ?? []).filter(({ length }) => length > 0);
 }
 
-/** Adds as much as fits of a file, from below its imports. */
+/** Adds as much of a file as fits, starting below its imports. */
 function addOpening(plan: Plan, inclusion: InclusionRequest, limit: number): void {
   const { outline, lines } = inclusion.packFile;
   const lastImport = outline.imports.findLast(({ line }) => line < lines.all.endLine / 2)?.line ?? 0;

@@ -3,6 +3,7 @@ import type { CorpusFile } from "../../core/files.js";
 import { filesIn, findPath } from "../../core/lists.js";
 import { baseName, folderOf, joinPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
+import { upwardsFrom } from "../../graph/locations.js";
 import { type Fields, parseManifest } from "../../graph/manifests/read.js";
 import type { Corpus } from "../../snapshot/corpus.js";
 import type { FileTable } from "../../snapshot/file-table.js";
@@ -13,7 +14,7 @@ export interface Manifest extends Build {
   folder: string;
   /** The file's name. */
   name: string;
-  /** As it is in the file. Whoever quotes from a manifest has to check for secrets. */
+  /** The unredacted text. Code that quotes from a manifest must check for secrets. */
   text: string;
   warnings: string[];
 }
@@ -29,12 +30,9 @@ const NODE_LOCKS = {
 } as const;
 const PYTHON_LOCKS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm" } as const;
 
-/** The folder and those above it, nearest first. */
-export function foldersUpFrom(folder: string): string[] {
-  return folder === "" ? [""] : [folder, ...foldersUpFrom(folderOf(folder))];
-}
-
-/** Reads how projects are built and run. A manifest is parsed once for as long as it and the paths stay the same. */
+/**
+ * Reads how projects are built and run. A manifest is parsed again only when it or the list of paths changes.
+ */
 export class Manifests {
   private constructor(
     private readonly corpus: Corpus,
@@ -66,10 +64,10 @@ export class Manifests {
     return manifests;
   }
 
-  /** Those of the folder and of the folders above it, nearest first. */
+  /** Returns the manifests of the folder and of the folders above it, nearest first. */
   async upFrom(folder: string): Promise<Manifest[]> {
     const manifests: Manifest[] = [];
-    for (const each of foldersUpFrom(folder)) manifests.push(...(await this.in(each)));
+    for (const each of upwardsFrom(folder)) manifests.push(...(await this.in(each)));
     return manifests;
   }
 
@@ -84,7 +82,7 @@ export class Manifests {
     return "npm";
   }
 
-  /** The words that run a program in a Python project's environment, such as `uv run`. */
+  /** Returns the command prefix that runs a program in a Python project's environment, such as `uv run`. */
   async pythonPrefixOf(folder: string): Promise<string[]> {
     for (const manifest of (await this.upFrom(folder)).filter(({ name }) => name === "pyproject.toml")) {
       const tool = await this.#lockedBy(manifest.folder, PYTHON_LOCKS);
@@ -93,7 +91,10 @@ export class Manifests {
     return [];
   }
 
-  /** Lock files are ignored for their size, so they are not in the table. */
+  /**
+   * Finds the tool whose lock file exists. Lock files are ignored for their size, so
+   * they are not in the file table.
+   */
   async #lockedBy<Tool>(folder: string, locks: Readonly<Record<string, Tool>>): Promise<Tool | undefined> {
     for (const [name, tool] of Object.entries(locks))
       if ((await this.corpus.explain({ repo: "", path: joinPath(folder, name) })).status !== "missing")

@@ -3,21 +3,21 @@ import { type Fields, fieldsOf, textOf, textsOf } from "../../graph/manifests/re
 export type Ecosystem =
   "npm" | "python" | "go" | "cargo" | "maven" | "gradle" | "composer" | "bundler" | "dotnet" | "mix";
 
-/** What a manifest says of how its project is built and run. */
+/** What a manifest says about how its project is built and run. */
 export interface Build {
   ecosystem: Ecosystem;
-  /** The language or runtime, with the version that it asks for. */
+  /** The language or runtime, with its required version. */
   runtime?: string;
-  /** By name, the version asked for, or else the empty string. Tools for development are included. */
+  /** Maps each dependency, including development tools, to its required version or an empty string. */
   dependencies: ReadonlyMap<string, string>;
-  /** By name, what each script runs. */
+  /** Maps each script's name to its command. */
   scripts?: ReadonlyMap<string, string>;
 }
 
-/** `fields` gives the text as JSON or TOML. */
+/** `fields` parses the text as JSON or TOML. */
 type Reader = (text: string, fields: () => Fields) => Build;
 
-/** The entries of tables whose values are a version, or a table with one. */
+/** Collects the entries of tables whose values are either a version or a table with a version. */
 function versionsIn(...tables: unknown[]): Map<string, string> {
   const entries = tables.flatMap((table) => Object.entries(fieldsOf(table)));
   return new Map(
@@ -30,7 +30,7 @@ function scriptsIn(...tables: unknown[]): Map<string, string> {
   return new Map(entries.map(([name, value]) => [name, textsOf(fieldsOf(value).cmd ?? value).join(" && ")]));
 }
 
-/** The pattern's groups are a name and perhaps a version. */
+/** The pattern captures a name and optionally a version. */
 function matchesIn(text: string, pattern: RegExp): Map<string, string> {
   return new Map(Array.from(text.matchAll(pattern), ([, name = "", version = ""]) => [name, version]));
 }
@@ -94,7 +94,7 @@ const readRequirements: Reader = (text) => ({
   dependencies: requirementsIn(text),
 });
 
-/** Tools' settings, of which only the text matters. */
+/** Handles tool settings files, of which only the text is used. */
 const readPythonSettings: Reader = () => ({ ecosystem: "python", dependencies: new Map() });
 
 const readGoMod: Reader = (text) => ({

@@ -8,9 +8,9 @@ import { hasParser } from "../plan/signatures.js";
 /** A package, or a main folder of a large package. Areas share the budget. */
 export interface Area {
   folder: string;
-  /** The package that it is, or is part of. */
+  /** The package that the area is, or is part of. */
   owner: Package | undefined;
-  /** Whether it stands for all of its package. */
+  /** Whether the area represents its whole package. */
   isPackage: boolean;
   /** The area's source files, without those of other areas below it. */
   files: CorpusFile[];
@@ -18,10 +18,10 @@ export interface Area {
   weight: number;
 }
 
-/** A package or folder with more of the source than this is shown by its folders. */
+/** A package or folder with more than this share of the source is split into its folders. */
 const LARGE_SHARE = 0.55;
 const LARGE_PACKAGE_FILES = 400;
-/** A folder with this much of a package's source is only the way to it, as `src/main/java/` is. */
+/** A folder with this share of a package's source merely leads to it, as `src/main/java/` does. */
 const PASS_THROUGH_SHARE = 0.8;
 const LEAST_FOLDER_FILES = 2;
 const AUXILIARY_WEIGHT = 0.15;
@@ -36,7 +36,7 @@ export function isSource({ path, language }: CorpusFile): boolean {
   return !NOT_CODE.test(language) && roleOf(path) === "source" && !TOOL_SETTINGS.test(path);
 }
 
-/** Whether a path is for the project's own upkeep or insides, and so is not where a newcomer starts. */
+/** Whether a path holds tooling or internals, which is not where a newcomer starts. */
 export function isAuxiliary(path: string): boolean {
   return AUXILIARY.test(path);
 }
@@ -49,7 +49,7 @@ export async function findAreas(sources: readonly CorpusFile[], packages: Packag
     for (const file of files) owned.push(file);
   }
   const published = sum(byOwner, ([owner, files]) => (owner?.isPrivate === false ? files.length : 0));
-  // In an application nothing is published, and the private packages are what there is to see.
+  // An application publishes nothing, so its private packages get full weight.
   const privateWeight = published > sources.length / 4 ? 0.1 : 1;
   const users = groupBy(
     [...byOwner.keys()].flatMap((owner) => owner?.dependencies ?? []),
@@ -95,7 +95,7 @@ function sizeWeightOf(files: readonly CorpusFile[]): number {
   return Math.sqrt(sum(files, (file) => (file.size + 1) * (hasParser(file) ? 1 : 0.1)));
 }
 
-/** Groups the files by their folder at the first level that branches. The remaining files stay with `folder`. */
+/** Groups the files by folder at the first level that branches. The remaining files stay with `folder`. */
 function split(
   folder: string,
   files: readonly CorpusFile[],

@@ -25,7 +25,7 @@ const MOST_TOKENS = { introduction: 1500, architecture: 5000 };
 /** A small budget still has to say what the project is. */
 const LEAST_INTRODUCTION = 120;
 
-/** Adds the README's introduction, and what it or a document of its own says of the architecture. */
+/** Adds the README's introduction, and the architecture notes from the README or from a separate document. */
 export async function addDocuments(
   plan: Plan,
   { loader, corpus }: { loader: PackFileLoader; corpus: FromFolder },
@@ -86,7 +86,7 @@ function introductionOf(passages: readonly Passage[]): Passage[] {
   let isOver = false;
   for (const passage of passages) {
     const { headings, text } = passage;
-    // A rule ends an announcement that stands above the introduction.
+    // A horizontal rule ends an announcement above the introduction.
     if (RULE.test(text) && introduction.length === 0) ruledOff = headings;
     if (!isReadable(passage) || LICENCE_NOTE.test(text)) continue;
     if (ruledOff === headings) introduction.push({ ...passage, headings: [] });
@@ -96,7 +96,7 @@ function introductionOf(passages: readonly Passage[]): Passage[] {
   return introduction;
 }
 
-/** Adds readable passages from the top, each with its heading, until one does not fit. Gives their cost. */
+/** Adds readable passages from the top, each with its heading, until one does not fit. Returns their cost. */
 function addPassages(
   plan: Plan,
   inclusion: InclusionRequest,
@@ -107,7 +107,7 @@ function addPassages(
   const readable = passages.filter(isReadable);
   for (const [index, passage] of readable.entries()) {
     const next = readable[index + 1];
-    // A line that announces a list or an example is nothing without it.
+    // A line that introduces a list or an example is useless without it.
     const isLeadIn = /:\**$/.test(passage.text.trimEnd());
     const follows = next?.startLine === passage.endLine + 1;
     if (isLeadIn && !follows && index > 0) continue;

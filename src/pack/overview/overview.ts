@@ -17,7 +17,7 @@ import { writeTable } from "./package-table.js";
 import { addFirstSteps, addSteps, orderSignatures, type SignatureOrder } from "./shares.js";
 import type { TableStyle } from "./table-types.js";
 
-/** Shares of the room. Source in full, documents included, stays below `full`. */
+/** Shares of the budget. All source that is shown in full, including documents, stays below `full`. */
 const SHARES = { full: 0.7, table: 0.25, open: 0.25, changed: 0.15, entries: 0.15, side: 0.04 };
 /** A change to more files than this is a bulk edit, in which no file stands out. */
 const MAX_CHANGED = 20;
@@ -25,7 +25,7 @@ const MAX_MAIN_FILES = 12;
 /** The tokens of the markup around the table. */
 const TABLE_FRAME = 20;
 
-/** Explains a repository that does not fit, when there is no task to go by. */
+/** Describes a repository that does not fit in the budget, when there is no task. */
 export class Overview {
   private constructor(
     private readonly context: PackContext & TableStyle,
@@ -36,7 +36,7 @@ export class Overview {
     private readonly application: Application,
   ) {}
 
-  /** Does the work that need not be repeated for a room of fewer `tokens`. `files` are in path order. */
+  /** Does the work that can be reused for any budget up to `tokens`. `files` must be sorted by path. */
   static async prepare(
     context: PackContext & TableStyle,
     files: readonly CorpusFile[],
@@ -109,7 +109,7 @@ export class Overview {
   }
 }
 
-/** Each open file whole or, failing that, the definition that its cursor is in. */
+/** Adds each open file whole or, if it does not fit, the definition at its cursor. */
 async function addOpenFiles(
   plan: Plan,
   { loader, boost, files }: { loader: PackFileLoader; boost: WorkingSetBoost; files: readonly CorpusFile[] },

@@ -19,7 +19,7 @@ export interface Row {
   purpose: Quotation | undefined;
 }
 
-/** The rows, the most needed first, and what no row stands for. */
+/** The rows, most important first, and a summary of the packages without a row. */
 export interface PackageList {
   rows: Row[];
   count: number;
@@ -64,7 +64,7 @@ function nameOf({ isPackage, owner, folder }: Area): string {
   return isPackage && owner ? owner.name : `${baseName(folder)}/`;
 }
 
-/** The other folders of its package that it depends on, the most used first. */
+/** Lists the other folders of the same package that an area depends on, most used first. */
 function usedFolders(area: Area, areasByPath: ReadonlyMap<string, Area>, graph: Graph): string[] {
   const weights = new Map<Area, number>();
   for (const { path, weight, confidence } of area.files.flatMap((file) => graph.dependenciesOf(file.path))) {
@@ -77,7 +77,7 @@ function usedFolders(area: Area, areasByPath: ReadonlyMap<string, Area>, graph: 
     .map(([usedArea]) => (usedArea.isPackage ? baseName(nameOf(usedArea)) : nameOf(usedArea)));
 }
 
-/** One line for the packages that are examples, tests or private tools, by the folder that makes them so. */
+/** Summarises in one line the packages that are examples, tests or private tools, grouped by folder. */
 function describeSidePackages(
   files: readonly CorpusFile[],
   tooling: readonly string[],

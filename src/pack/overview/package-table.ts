@@ -7,7 +7,7 @@ import { isPublished, type PackageList, type Row } from "./package-list.js";
 import { firstSentence } from "./prose.js";
 import type { PackageTable, TableStyle } from "./table-types.js";
 
-/** The characters of a purpose, and the number of dependencies. */
+/** The most characters of a purpose, and the most dependencies, that a row shows. */
 interface Detail {
   purpose: number;
   uses: number;
@@ -21,7 +21,7 @@ const [FULL, SHORT, BARE] = [
 ] as const;
 const MAX_NAME_LENGTH = 100;
 
-/** As many rows as fit. Detail gives way before a published package does. */
+/** Writes as many rows as fit. Detail is dropped before any published package is. */
 export function writeTable(list: PackageList, allowance: number, style: TableStyle): PackageTable {
   const { rows } = list;
   const fits = (count: number, detail: Detail): boolean =>

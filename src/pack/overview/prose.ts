@@ -4,7 +4,7 @@ import type { Lines } from "../../text/lines.js";
 /** A paragraph, list, table or code block, with the blank lines after it. */
 export interface Passage extends LineRange {
   text: string;
-  /** The headings that it stands under, the outermost first. */
+  /** The headings above the passage, outermost first. */
   headings: Heading[];
   isCode: boolean;
 }
@@ -20,7 +20,9 @@ const UNDERLINE = /^(={3,}|-{3,}|~{3,}|\*{3,})$/;
 const CONTENTS = /^(?: *(?:[-*+]|\d+\.) \[[^\]\n]*\]\(#[^)\n]*\) *\n){2}/;
 const MARKED = /^(#{1,6}|={1,6}) +(\S.*)/;
 
-/** Reads Markdown, reStructuredText and AsciiDoc alike, as far as finding their sections goes. */
+/**
+ * Splits Markdown, reStructuredText or AsciiDoc into passages. It parses only enough to find the sections.
+ */
 export function passagesOf(lines: Lines): Passage[] {
   const passages: Passage[] = [];
   const textAt = (line: number): string => lines.slice({ startLine: line, endLine: line }).trimEnd();

@@ -17,7 +17,7 @@ const PACKAGE_COMMENTS = [
   /^\/\*\*(?:\n \*)? (\w.*(?:\n \* \w.*)*)/m,
 ];
 
-/** What an area is for: by its manifest, the comment on its package, or its README. At most a paragraph. */
+/** Finds up to a paragraph on an area's purpose, in its manifest, its package comment or its README. */
 export async function purposeOf(
   { folder, owner, isPackage, files }: Area,
   corpus: Corpus,

@@ -9,9 +9,9 @@ import type { SignatureCandidates } from "./candidates.js";
 import { type Step, stepsOf, type ValuedFile, type ValuedStep } from "./steps.js";
 import { type ValuedSymbol, valueSymbols } from "./symbol-values.js";
 
-/** The order in which to add signatures. Each list is finished before the next is begun. */
+/** The order in which to add signatures. Each list is finished before the next is started. */
 export interface SignatureOrder {
-  /** The best of each published package. */
+  /** The best step of each published package. */
   firstSteps: Step[];
   exported: Step[];
   internal: Step[];
@@ -21,12 +21,12 @@ export interface SignatureOrder {
 
 type Queues = Map<Area | undefined, ValuedStep[]>;
 
-/** The characters that a file and a line cost beyond their own. */
+/** The characters of overhead for each file and each line. */
 const [LABEL_LENGTH, LINE_LENGTH] = [60, 12];
-/** After this many in a row have not fitted, what is left is too small to matter. */
+/** After this many consecutive steps fail to fit, the remaining room is too small to matter. */
 const MAX_MISSES = 200;
 
-/** `isWanted` limits it to some of the symbols. */
+/** Orders the candidates' signatures. `isWanted` restricts the symbols. */
 export function orderSignatures(
   { candidates, scorer }: SignatureCandidates,
   isWanted: (packFile: PackFile, symbol: CodeSymbol) => boolean = () => true,
@@ -77,7 +77,7 @@ function interleave(queues: Queues): Step[] {
     const opened = new Set<PackFile>();
     let spent = 0;
     return steps.map((step) => {
-      // Lengths stand in for tokens, which are slow to count for what may never be shown.
+      // Lengths approximate tokens, which are too slow to count for text that may never be shown.
       const label = opened.has(step.packFile) ? 0 : step.packFile.file.path.length + LABEL_LENGTH;
       spent += (label + sum(step.symbols, ({ signature }) => signature.length + LINE_LENGTH)) / step.value;
       opened.add(step.packFile);
@@ -98,7 +98,7 @@ export function addFirstSteps(
     plan.addSignatures({ packFile, reasons }, symbols.slice(0, 1), limit);
 }
 
-/** Says whether there was room for all of them. */
+/** Adds the steps in order, and returns whether all of them fitted. */
 export function addSteps(
   plan: Plan,
   steps: readonly Step[],

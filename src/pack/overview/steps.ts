@@ -24,7 +24,7 @@ export interface ValuedFile {
   symbols: ValuedSymbol[];
 }
 
-/** A file enters with this many steps, since a single line says too little. */
+/** A file's first step combines this many steps, since a single line says too little. */
 const FIRST_BATCH = 4;
 /** A file is judged by this many of its best symbols. */
 const TOP_SYMBOLS = 8;
@@ -63,7 +63,7 @@ function weightOf({ packFile: { file }, area, symbols }: ValuedFile, graph: Grap
   const factors = [
     Math.sqrt(sum(symbols.slice(0, TOP_SYMBOLS), ({ value }) => value ** 2)),
     size ** 0.15,
-    // Users outside its area, tests and examples among them, show what an area is there for.
+    // Users outside the area, including tests and examples, show what the area is for.
     1 + Math.log1p(sum(graph.dependentsOf(path), (link) => Number(isOutside(link.path)))) / 5,
     1 + Math.log1p(graph.centralityOf(path)) / 20,
     isAuxiliary(within) || HELPERS.test(path) ? 0.7 : 1,

@@ -7,7 +7,7 @@ import type { PackFile } from "../plan/pack-file.js";
 export interface ValuedSymbol {
   symbol: CodeSymbol;
   value: number;
-  /** Whether it is part of what the file offers to others. */
+  /** Whether the symbol is part of the file's public interface. */
   isPublic: boolean;
 }
 
@@ -29,12 +29,12 @@ const DISCOURAGED =
 const ROUTINE = /^(toString|hashCode|equals|clone|fmt|String|__(repr|str|eq|hash)__)$/;
 /** All code mentions its errors, which makes them look more central than they are. */
 const FAILURE = /(Error|Exception)(Kind)?$|^Err[A-Z]/;
-/** A signature of this length is worth half of a short one, as it takes the room of several. */
+/** A signature of this length is worth half as much as a short signature, as it takes the room of several. */
 const HALVING_LENGTH = 600;
 
 /**
- * How much each of a file's signatures tells a newcomer, the most first. It starts from the importance
- * score, which many symbols share, and sets them apart by what they are and how much they are used.
+ * Values a file's signatures by how much they tell a newcomer, highest first. Many symbols have the same
+ * importance score, so the value also reflects each symbol's kind and usage.
  */
 export function valueSymbols({ file, outline }: PackFile, scorer: Scorer): ValuedSymbol[] {
   const scores = scorer.scoresOf(file.path, outline);
@@ -60,7 +60,7 @@ export function valueSymbols({ file, outline }: PackFile, scorer: Scorer): Value
     const isStart = isEntry && name === "main";
     const each = {
       symbol,
-      // A member says little without its owner, so it comes after it.
+      // A member says little without its owner, so its value is kept below the owner's.
       value: owner
         ? Math.min(Math.sqrt(own * owner.value), own * 1.1, owner.value * 0.99)
         : own * (isStart ? 2 : 1),
@@ -72,13 +72,13 @@ export function valueSymbols({ file, outline }: PackFile, scorer: Scorer): Value
     valued.push(each);
     if (!isRepeat && kind !== "block") byName.set(qualifiedName(symbol), each);
   }
-  // A block comes in with its members.
+  // A block is shown only together with its members.
   return valued
     .map((each) => (each.symbol.kind === "block" ? { ...each, isPublic: false } : each))
     .sort((a, b) => b.value - a.value);
 }
 
-/** The name that a file stands for: `walk` for `walk.rs`, and for `walk/src/lib.rs` too. */
+/** Returns the name that a file represents, which is `walk` for both `walk.rs` and `walk/src/lib.rs`. */
 function subjectOf(path: string): string {
   const named = path.replace(/(\/src)?\/(index|lib|mod|__init__)\.\w+$/, "");
   return stemOf(named).toLowerCase().replace(/[-_]/g, "");

@@ -12,7 +12,7 @@ export interface PackageTable {
   text: string;
   /** The folders of the table's rows. */
   folders: string[];
-  /** The texts that the table quotes, as they stand in the files. */
+  /** The unredacted texts that the table quotes. */
   quotations: Quotation[];
 }
 

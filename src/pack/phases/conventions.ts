@@ -13,7 +13,7 @@ const STYLE_WORDS = /\b(style|conventions?|lint(ing|er)?|formatt(ing|er)|naming|
 /** A guide in such a folder applies to the folder above. */
 const GUIDE_FOLDER = /(^|\/)(\.github|docs?)$/;
 
-/** The guides and the tools' settings that govern the seeds' files, the nearest of each kind first. */
+/** Finds the guides and tool settings that apply to the seeds' files, with the nearest of each kind first. */
 export function conventions({ scope, seedFiles }: PhaseContext): Facet {
   const governing = (pattern: RegExp): PhaseContext["scope"] =>
     scope

@@ -1,21 +1,29 @@
 import type { CorpusFile } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
 import { conventions } from "./conventions.js";
-import { isCode, isMigration, isSource, ofType, similar } from "./facets.js";
+import { isCode, isMigration, isSourceOrExample, ofType, similar } from "./facets.js";
 import { moduleLinks } from "./facts/modules.js";
 import type { Facet, Phase, PhaseContext } from "./phase.js";
 
 const MAX_OUTLINED = 24;
 const MIGRATIONS: Facet = { label: "migration", acceptsFile: isMigration };
-const SCHEMAS: Facet = { label: "schema", most: 2, acceptsFile: isSource, acceptsChunk: ofType("schema") };
-/** Where there is no user interface, a design's parts are its classes and functions. */
+const SCHEMAS: Facet = {
+  label: "schema",
+  most: 2,
+  acceptsFile: isSourceOrExample,
+  acceptsChunk: ofType("schema"),
+};
+/** Without a user interface, a design's components are its classes and functions. */
 const COMPONENTS: Facet = {
   ...similar("similar component", "component", "class", "function"),
   isShallow: true,
   fit: ({ type }) => (type === "component" ? 1 : 0.25),
 };
 
-/** What a design has to fit: the modules around it, the house rules, the database, and parts like it. */
+/**
+ * Gathers what a design has to fit: the surrounding modules, the conventions, the
+ * database and similar components.
+ */
 export const design: Phase = async (context) => ({
   facets: [conventions(context), MIGRATIONS, SCHEMAS, COMPONENTS],
   facts: { modules: await moduleLinks(context) },

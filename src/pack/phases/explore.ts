@@ -5,7 +5,7 @@ import { type Hit, orderHits } from "../../rank/hits.js";
 import type { RankedCandidate, RankedFile } from "../../rank/ranked-file.js";
 import type { PackContext } from "../pack-context.js";
 import { design } from "./design.js";
-import { isSource } from "./facets.js";
+import { isSourceOrExample } from "./facets.js";
 import { FacetFinder } from "./finder.js";
 import { implement } from "./implement.js";
 import type { FacetHit, Phase, PhaseNeeds, PhasePlan, SearchOutcome } from "./phase.js";
@@ -16,7 +16,7 @@ import { Topic } from "./topic.js";
 
 const PHASES: Record<PhaseName, Phase> = { specify, design, tasks, implement };
 
-/** A file further than this below the best code is unlikely to be part of the task. */
+/** A file that scores this much below the best code is unlikely to be part of the task. */
 const SEED_GAP = 3;
 const LIKELY_FILES = 20;
 const MAX_SEED_FILES = 6;
@@ -66,9 +66,12 @@ function isExample(path: string): boolean {
   return roleOf(path) === "example";
 }
 
-/** Code before tests and documents, and the project's own code before examples that match little better. */
+/**
+ * Chooses the seeds, preferring code to tests and documents, and the project's own code to examples
+ * that match only slightly better.
+ */
 function seedsAmong(hits: readonly Hit[]): Hit[] {
-  const all = hits.filter(({ ranked }) => isSource(ranked.file));
+  const all = hits.filter(({ ranked }) => isSourceOrExample(ranked.file));
   const own = all.filter(({ ranked }) => !isExample(ranked.file.path));
   const code = own[0] && own[0].score >= (all[0]?.score ?? 0) - SEED_GAP ? own : all;
   const pool = code.length > 0 ? code : hits;

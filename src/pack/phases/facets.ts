@@ -8,34 +8,34 @@ import type { Facet } from "./phase.js";
 const MIGRATION =
   /(^|\/)((old_)?migrations?|migrate|alembic\/versions|drizzle|flyway|liquibase)\/|(^|\/)V\d[\d._]*__\w+\.sql$/i;
 
-/** An example is source too, to a task that is about it. `PhaseContext.isEligible` leaves out the others. */
-export function isSource({ path }: Pick<CorpusFile, "path">): boolean {
+/** Examples count as source here. `PhaseContext.isEligible` excludes them unless the task is about them. */
+export function isSourceOrExample({ path }: Pick<CorpusFile, "path">): boolean {
   return roleOf(path) === "source" || roleOf(path) === "example";
 }
 
-/** Settings and data can quote code, and are not it. */
+/** Excludes settings and data, which can quote code without being code. */
 export function isCode(file: CorpusFile): boolean {
-  return isSource(file) && PARSED_LANGUAGES.includes(file.language);
+  return isSourceOrExample(file) && PARSED_LANGUAGES.includes(file.language);
 }
 
 export function isMigration({ path }: Pick<CorpusFile, "path">): boolean {
-  return MIGRATION.test(path) && isSource({ path });
+  return MIGRATION.test(path) && isSourceOrExample({ path });
 }
 
 export function ofType(...types: ChunkType[]): (path: string, chunk: Chunk) => boolean {
   return (path, chunk) => isChunkOfType(path, chunk, types);
 }
 
-/** Code that does something like what the query asks for. It goes last, since it would take almost any chunk. */
+/** Creates a facet for code that resembles the query. List it last, since it accepts almost any chunk. */
 export function similar(label: string, ...types: ChunkType[]): Facet {
-  return { label, acceptsFile: isSource, acceptsChunk: ofType(...types) };
+  return { label, acceptsFile: isSourceOrExample, acceptsChunk: ofType(...types) };
 }
 
 export const TESTS: Facet = {
   label: "test",
   acceptsFile: ({ path }) => roleOf(path) !== "doc" && (roleOf(path) === "test" || path.endsWith(".rs")),
   acceptsChunk: (path, chunk) => chunkTypeOf(path, chunk) === "test",
-  // A test's imports name all that it tests, and show nothing of how.
+  // Imports are ignored, because they name what a test covers without showing how.
   fit: ({ text }) =>
     /assert|expect|should|require\.|\bt\.(Error|Fatal)/i.test(text.replace(/^(import|from|use) .*/gm, ""))
       ? 1

@@ -18,14 +18,16 @@ interface Candidate {
 const HITS_PER_FACET = 3;
 /** A file's second chunk has to be twice as good as another file's first. */
 const CROWDING = 0.5;
-/** Against the facet's best. */
+/** The least value of a chunk, relative to the facet's best chunk. */
 const LEAST_VALUE = 0.2;
-/** A chunk that is this near the query in meaning, where the best code has 1, needs none of its words. */
+/**
+ * A chunk that is this close to the query in meaning, where the best code scores 1, needs none of its words.
+ */
 const ON_TOPIC = 0.75;
-/** A file this far below the best match has lost about two thirds of its standing. */
+/** A file that scores this much below the best match keeps about a third of its weight. */
 const SCORE_SCALE = 4;
 
-/** Finds the chunks of each facet that are related to the query. It gives no chunk twice. */
+/** Finds each facet's chunks that are related to the query. No chunk is returned twice. */
 export class FacetFinder {
   readonly #taken = new Set<string>();
 
@@ -34,7 +36,7 @@ export class FacetFinder {
     private readonly topic: Topic,
   ) {}
 
-  /** Best first. */
+  /** Returns a facet's hits, best first. */
   async find(facet: Facet): Promise<FacetHit[]> {
     const { loader, run } = this.context.packContext;
     const candidates: Candidate[] = [];
@@ -51,7 +53,7 @@ export class FacetFinder {
         .slice(0, facet.files ? Math.floor(depth) : HITS_PER_FACET)
         .map((each, at) => ({ ...each, value: each.value * CROWDING ** at, turn: facet.files ? at : 0 })),
     );
-    // Files that a phase names have their order already, and all belong.
+    // Files that a phase names are already ordered, and all of them are kept.
     const least = (candidates[0]?.value ?? 0) * LEAST_VALUE;
     const placeOf = ({ ranked }: Candidate): number =>
       facet.files?.findIndex(({ path }) => path === ranked.file.path) ?? 0;
@@ -83,7 +85,7 @@ export class FacetFinder {
     const fit = facet.fit?.({ path, type: chunk.type, text, symbols, isSeed, usesSeed }) ?? 1;
     if (fit === 0) return undefined;
     const share = this.topic.shareOf(path, text);
-    // A schema is nothing but names.
+    // A schema consists only of names.
     const names = `${namesOf(path, symbols)} ${chunk.type === "schema" ? text : ""}`;
     const nearness = chunk.explain().find(({ name }) => name === "chunk-nearest")?.measure ?? 0;
     if (!isGiven && nearness < ON_TOPIC && !this.topic.covers(share, names)) return undefined;

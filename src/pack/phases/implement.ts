@@ -27,7 +27,7 @@ const ERROR_HANDLING: Facet = {
   fit: ({ text, symbols, isSeed }) => {
     if (symbols.some(({ name, kind }) => (kind === "class" || isCallable(kind)) && ERROR_NAME.test(name)))
       return 1;
-    // A seed is shown anyway, and as what it mainly is.
+    // A seed is shown anyway, and should be labelled by its main purpose.
     if (isSeed) return 0;
     return CATCHES.test(text) ? 0.7 : Number(THROWS.test(text)) / 3;
   },
@@ -38,7 +38,7 @@ const INTEGRATION_POINTS: Facet = {
   most: 4,
   acceptsFile: isCode,
   fit: ({ usesSeed, isSeed, type }) => {
-    // Seeds call each other, and only a route among them is a way in.
+    // Seeds call each other, so a seed counts as an entry point only if it is a route.
     if (!usesSeed || (isSeed && type !== "route")) return 0;
     // A call shows more than an import or a field does.
     return type === "function" || type === "route" || type === "component" ? 1 : 0.4;
@@ -47,7 +47,9 @@ const INTEGRATION_POINTS: Facet = {
 
 const IMPLEMENTATIONS = similar("similar implementation", "function", "class", "component", "route");
 
-/** What writing the code needs: how input is checked and failure handled, who will call it, and code like it. */
+/**
+ * Gathers what writing the code needs: input validation, error handling, the likely callers and similar code.
+ */
 export const implement: Phase = async () => ({
   facets: [VALIDATORS, INTEGRATION_POINTS, ERROR_HANDLING, IMPLEMENTATIONS],
 });

@@ -15,19 +15,19 @@ export type Phase = (context: PhaseContext) => Promise<PhaseNeeds>;
 export interface PhaseNeeds {
   facets: readonly Facet[];
   facts?: Facts;
-  /** For a step that comes before any code is written: the most of a pack that goes to the task's best code. */
+  /** For a step that precedes any coding, the largest share of a pack that goes to the task's best code. */
   codeShare?: number;
   /** The files whose signatures a pack should show, best first. */
   outlined?: readonly CorpusFile[];
 }
 
-/** The shared files that register a feature, the surest first. */
+/** The shared files that register a feature, most certain first. */
 export interface Registries {
   feature: string;
   paths: readonly string[];
 }
 
-/** A search that has been made. */
+/** The result of a completed search. */
 export interface SearchOutcome {
   packContext: PackContext;
   ranker: Ranker;
@@ -36,9 +36,9 @@ export interface SearchOutcome {
   /** The selection's scope after the search's filters, sorted by path. Facts may name other files too. */
   scope: readonly CorpusFile[];
   acceptsChunk?: Choice["acceptsChunk"];
-  /** How many times the usual number of chunks each facet may give. A pack has room for more than a search. */
+  /** A multiplier on the number of chunks per facet, since a pack has room for more than a search does. */
   depth?: number;
-  /** One for each feature that the change is to follow. */
+  /** The registries of each feature that the change is to follow. */
   registries?: readonly Registries[];
 }
 
@@ -47,9 +47,9 @@ export interface PhaseContext extends SearchOutcome {
   graph: Graph;
   /** The files that the change is likeliest to edit, best first. */
   likely: readonly RankedFile[];
-  /** The best chunks of code, which a task is taken to be about. Best first. */
+  /** The best chunks of code, best first. The task is assumed to be about them. */
   seeds: readonly Hit[];
-  /** The files that they are in. */
+  /** The files that contain the seeds. */
   seedFiles: readonly CorpusFile[];
   seedLinks: SeedLinks;
   /** False for an example, unless the seeds are in examples. */
@@ -65,20 +65,20 @@ export interface FacetChunk {
   /** The symbols that start in the chunk. */
   symbols: readonly CodeSymbol[];
   isSeed: boolean;
-  /** Whether it mentions what a seed in another file defines, or imports that file. */
+  /** Whether the chunk mentions what a seed in another file defines, or imports that file. */
   usesSeed: boolean;
 }
 
 /** One kind of context. A chunk that fits several facets goes to the first. */
 export interface Facet extends Omit<Choice, "limit"> {
   label: string;
-  /** The only files to look in, best first. They count as related, whatever their words. */
+  /** The only files to search, best first. They count as related, whatever their words. */
   files?: readonly CorpusFile[];
-  /** How many chunks it may give, where that is not the usual few. */
+  /** Overrides the default number of chunks. */
   most?: number;
-  /** Set for a kind that other phases have too, so that it gives no more at a greater depth. */
+  /** Set for a kind that other phases have too, so that it does not grow with `depth`. */
   isShallow?: boolean;
-  /** How good an example of its kind the chunk is, from 0 for none to 1. */
+  /** Scores from 0 to 1 how good an example of this kind the chunk is. */
   fit?(chunk: FacetChunk): number;
   /** Matches the lines that show why a chunk belongs to the facet. */
   evidence?: RegExp;
@@ -86,7 +86,7 @@ export interface Facet extends Omit<Choice, "limit"> {
 
 export interface FacetHit extends Hit {
   facet: string;
-  /** Within its facet, from 0. */
+  /** The hit's rank within its facet, from 0. */
   rank: number;
   /** The lines that show why the chunk belongs to the facet. */
   lines: readonly number[];

@@ -6,14 +6,14 @@ import type { AffectedTest, FileStep, LinkedModule, ModuleLinks, PastChange } fr
 import type { PhasePlan } from "./phase.js";
 
 const MODULES_LISTED = 6;
-/** By the number of files to touch. */
-const DOUBTS = [
+/** Caveats for a plan with no file to touch, and with only one file. */
+const CAVEATS = [
   "Files to touch: none is likely enough to list. Start from the best matches.\n",
   "  No other file is likely enough to list, though the change may need more.\n",
 ];
 const TEST_LINKS = { name: "named after", direct: "uses", indirect: "reaches", words: "may reach" } as const;
 
-/** Commit messages are the only text in a plan that is not a name. */
+/** Checks and redacts a plan. Commit subjects are its only text that is not a name. */
 export function guardPlan(plan: PhasePlan, guard: Pick<SecretGuard, "pass">): PhasePlan {
   const pastChanges = plan.pastChanges?.map((change) => ({
     ...change,
@@ -22,7 +22,7 @@ export function guardPlan(plan: PhasePlan, guard: Pick<SecretGuard, "pass">): Ph
   return { ...plan, ...(pastChanges && { pastChanges }) };
 }
 
-/** A plan's facts, with at most `most` of each kind. Empty when it has none. */
+/** Renders a plan's facts, with at most `most` of each kind. The result is empty if there are none. */
 export function describePlan(
   plan: PhasePlan,
   most = Number.POSITIVE_INFINITY,
@@ -43,7 +43,7 @@ export function describePlan(
       "Files to touch, dependencies first",
       files.map((_, index) => describeStep(files, index, place)),
     ),
-    ...(plan.files && files.length < DOUBTS.length ? [DOUBTS[files.length]] : []),
+    ...(plan.files && files.length < CAVEATS.length ? [CAVEATS[files.length]] : []),
     ...section(
       "Tests affected",
       tests.map((each) => describeTest(each, place)),

@@ -7,7 +7,7 @@ import type { RankedFile } from "../../rank/ranker.js";
 import type { Signal } from "../../rank/weights.js";
 import type { Facet, PhaseContext } from "./phase.js";
 
-/** Of each kind: those that the query's words find, and those that the graph does. */
+/** The most files from each source: the query's words, and the graph. */
 const MAX_FILES = 30;
 
 /** The files in which a facet looks. */
@@ -25,7 +25,7 @@ export async function poolOf(facet: Facet, context: PhaseContext): Promise<Ranke
   return [...new Map(all.map((ranked) => [ranked.file.path, ranked])).values()];
 }
 
-/** In the same order. A file that no retriever found has no signals. */
+/** Ranks the files, keeping their order. A file that no retriever found has no signals. */
 async function rank(
   files: readonly CorpusFile[],
   { ranker, packContext }: PhaseContext,
@@ -47,7 +47,7 @@ async function rank(
   });
 }
 
-/** A chunk's score among those of all files, as if the query pointed at it. */
+/** Scores a chunk against those of all files, as if it matched the query. */
 export function hitOf(ranked: RankedFile, chunk: RankedChunk, { ranker }: PhaseContext): Hit {
   const isIt = ({ startLine }: { startLine: number }): boolean => startLine === chunk.startLine;
   const chunks = ranked.chunks.map((each) => (isIt(each) ? { ...each, isMatch: true } : each));

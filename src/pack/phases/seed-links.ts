@@ -7,13 +7,13 @@ import type { RankedFile } from "../../rank/ranker.js";
 
 /** How one chunk is linked to the seeds. */
 export interface SeedLink {
-  /** From 0 for no link to 1. */
+  /** The strength ranges from 0, for no link, to 1. */
   strength: number;
-  /** Where it mentions a seed of another file. */
+  /** The lines on which the chunk mentions a seed in another file. */
   usingLines: number[];
 }
 
-/** A line of a file that mentions a seed, or a symbol of it that a seed mentions. */
+/** A line that mentions a seed, or a symbol that a seed mentions. */
 interface LinkEnd {
   line?: number;
   symbol?: number;
@@ -22,7 +22,7 @@ interface LinkEnd {
   from: string;
 }
 
-/** An import says that the file uses a seed somewhere, and a guess may be of a namesake. */
+/** An import shows only that the file uses a seed somewhere, and a guess may point at a namesake. */
 const [IMPORT_STRENGTH, GUESS_STRENGTH] = [0.1, 0.5];
 /** Each further seed file is less likely to be part of the task. */
 const DECAY = 0.15;
@@ -32,9 +32,12 @@ const DISTINCTIVE = /^\w*[a-z](_[a-z]|[A-Z])\w+$/;
 /** What the seeds use, and what uses them. */
 export class SeedLinks {
   readonly #ends = new Map<string, LinkEnd[]>();
-  /** The link ends in the order of their lines, for the files that have been asked about. */
+  /** Caches each queried file's link ends, sorted by line. */
   readonly #placed = new Map<string, { end: LinkEnd; line: number }[]>();
-  /** For each seed file, calls of its seeds' methods. The graph misses those on a value of unknown type. */
+  /**
+   * For each seed file, a pattern for calls of its seeds' methods, since the graph
+   * misses calls on untyped values.
+   */
   readonly #calls: [from: string, call: RegExp][] = [];
 
   static async of(seeds: readonly Hit[], graph: Graph): Promise<SeedLinks> {
@@ -45,7 +48,7 @@ export class SeedLinks {
     return seedLinks;
   }
 
-  /** The most strongly linked first. */
+  /** The linked files, most strongly linked first. */
   get paths(): string[] {
     return [...this.#ends.keys()].sort((a, b) => this.strengthOf(b) - this.strengthOf(a));
   }
@@ -89,7 +92,7 @@ export class SeedLinks {
       const isLikely =
         importers.has(path) || (symbol && isCallable(symbol.kind) && DISTINCTIVE.test(symbol.name));
       if (confidence === "guessed" && !isLikely) continue;
-      // Whoever uses a method's class may never call the method.
+      // Code that uses a method's class may never call the method.
       const isOwn = symbol !== undefined && (isCallable(symbol.kind) || coversLine([chunk], symbol.line));
       const strength = (confidence === "guessed" ? GUESS_STRENGTH : 1) * (isOwn ? 1 : 0.3);
       add(path, { line, strength: kind === "import" ? IMPORT_STRENGTH : strength });
@@ -106,12 +109,12 @@ function strongest(ends: readonly LinkEnd[]): number {
   return ends.reduce((most, { strength }) => Math.max(most, strength), 0);
 }
 
-/** `text` is the chunk's. */
+/** Returns the chunk's lines that match. `text` is the chunk's text. */
 export function linesMatching(pattern: RegExp, chunk: LineRange, text: string): number[] {
   return text.split("\n").flatMap((line, at) => (pattern.test(line) ? chunk.startLine + at : []));
 }
 
-/** `items` are in the order of their lines. */
+/** Returns the items that start in a range. `items` must be sorted by line. */
 export function startingIn<T extends { line: number }>(
   items: readonly T[],
   { startLine, endLine }: LineRange,

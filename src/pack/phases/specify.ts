@@ -3,7 +3,7 @@ import { groupBy } from "../../core/collections.js";
 import { roleOf } from "../../core/file-role.js";
 import { coversLine } from "../../core/ranges.js";
 import type { Graph } from "../../graph/graph.js";
-import { isCode, isMigration, isSource, ofType, similar, TESTS } from "./facets.js";
+import { isCode, isMigration, isSourceOrExample, ofType, similar, TESTS } from "./facets.js";
 import type { Facet, Phase } from "./phase.js";
 
 const MODEL_PATH = /(^|[/._-])(models?|schemas?|entit(y|ies)|dtos?)[/._-]/i;
@@ -12,22 +12,22 @@ const MIDDLEWARE = /middleware|interceptor/i;
 const DATA_MODELS: Facet = {
   label: "data model",
   most: 4,
-  acceptsFile: isSource,
+  acceptsFile: isSourceOrExample,
   acceptsChunk: (path, chunk) =>
     ofType("schema", "interface")(path, chunk) || (chunk.type === "class" && MODEL_PATH.test(path)),
-  // A migration shows one step, and the schema where the steps have led.
+  // A migration shows only one step, whereas the schema shows the result.
   fit: ({ path, symbols }) => {
     if (isMigration({ path })) return 0.5;
     return symbols.length > 0 && symbols.every(({ name }) => /(Props|Options|Opts)$/.test(name)) ? 0.6 : 1;
   },
 };
 
-/** The graph knows the routes of more frameworks than the types of chunks do. */
+/** The graph is consulted because it recognises the routes of more frameworks than chunk types do. */
 function routes(graph: Graph): Facet {
   const declared = groupBy(graph.routes(), ({ declaration }) => declaration.path);
   return {
     label: "route",
-    acceptsFile: isSource,
+    acceptsFile: isSourceOrExample,
     acceptsChunk: (path, chunk) =>
       chunkTypeOf(path, chunk) === "route" ||
       (declared.get(path) ?? []).some(({ declaration }) => coversLine([chunk], declaration.line)),
@@ -53,7 +53,10 @@ const DOCUMENTS: Facet = {
   acceptsFile: ({ path }) => roleOf(path) === "doc" && !/(^|\/)(change(log|s)|licen[cs]e)\b/i.test(path),
 };
 
-/** What is there already: the data, the ways in, how such things are tested and described, and features like this one. */
+/**
+ * Gathers what already exists: the data models, the entry points, their tests and
+ * documentation, and similar features.
+ */
 export const specify: Phase = async ({ graph }) => ({
   facets: [
     DATA_MODELS,

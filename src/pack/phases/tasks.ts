@@ -1,22 +1,26 @@
 import { findPath } from "../../core/lists.js";
-import { isSource, TESTS } from "./facets.js";
+import { isSourceOrExample, TESTS } from "./facets.js";
 import { affectedTests } from "./facts/affected-tests.js";
 import type { FileStep } from "./facts/facts.js";
 import { orderFiles } from "./facts/file-order.js";
 import { pastChanges } from "./facts/past-changes.js";
 import type { Facet, Phase, PhaseContext } from "./phase.js";
 
-type Grounds = Pick<FileStep, "probability" | "registers">;
+type Evidence = Pick<FileStep, "probability" | "registers">;
 
 const [MAX_FILES, MAX_REGISTRIES] = [8, 6];
 const TESTS_LISTED = 10;
 /** With this threshold, most of the files that are listed are edited. */
 const LEAST_PROBABILITY = 0.42;
 
-/** What dividing the work needs: the files and their order, the tests to run, and how large it may be. */
+/**
+ * Gathers what dividing the work needs: the files in order, the tests to run, and
+ * the size of similar changes.
+ */
 export const tasks: Phase = async (context) => {
   const touched = filesToTouch(context);
-  // A registry is shown by its few lines that name the model, and nearly every test reaches it.
+  // Registries are excluded: each is shown by the few lines that name the model, and
+  // nearly every test reaches it.
   const files = context.likely.flatMap(({ file }) => (touched.get(file.path)?.probability ? file : []));
   const affected = await affectedTests([...new Set([...files, ...context.seedFiles])], context);
   const tests = affected.slice(0, TESTS_LISTED);
@@ -37,14 +41,14 @@ export const tasks: Phase = async (context) => {
   return { facets, facts };
 };
 
-/** By path, why each is listed. */
-function filesToTouch({ likely, registries = [], isEligible }: PhaseContext): Map<string, Grounds> {
-  const touched = new Map<string, Grounds>();
+/** Returns the files to touch, each with the evidence for listing it. */
+function filesToTouch({ likely, registries = [], isEligible }: PhaseContext): Map<string, Evidence> {
+  const touched = new Map<string, Evidence>();
   for (const { file, change } of likely) {
     const probability = Math.round((change?.likelihood ?? 0) * 100) / 100;
     if (
       probability >= LEAST_PROBABILITY &&
-      isSource(file) &&
+      isSourceOrExample(file) &&
       isEligible(file.path) &&
       touched.size < MAX_FILES
     )

@@ -4,14 +4,19 @@ import { KeyWords } from "../../retrieve/query/key-words.js";
 import type { PhaseContext } from "./phase.js";
 import { startingIn } from "./seed-links.js";
 
-/** With less of the query's words than this, where the best seed has 1, a text may have them by chance. */
+/**
+ * A text with a smaller share of the query's words than this, relative to the best
+ * seed, may have them by chance.
+ */
 const LEAST_SHARE = 0.75;
 
 /** Decides by words alone whether a chunk has the same topic as the seeds. */
 export class Topic {
   private constructor(
     private readonly words: KeyWords,
-    /** The query's words that the seeds are named with: `review`, for `createReview` in `reviews.ts`. */
+    /**
+     * The query's words that occur in the seeds' names, such as `review` for `createReview` in `reviews.ts`.
+     */
     private readonly subject: KeyWords,
     private readonly bestWeight: number,
   ) {}
@@ -33,7 +38,7 @@ export class Topic {
     return new Topic(words, words.foundIn(names.join(" ")), maxOf(weights) || 1);
   }
 
-  /** From 0 to 1. */
+  /** Returns a text's share of the query's words relative to the best seed, from 0 to 1. */
   shareOf(path: string, text: string): number {
     return Math.min(1, this.words.weigh(`${path} ${text}`) / this.bestWeight);
   }
@@ -43,7 +48,7 @@ export class Topic {
   }
 }
 
-/** What a chunk is called: its file, the folder of that, and what it defines. */
+/** Returns a chunk's names: its file, that file's folder, and the symbols that it defines. */
 export function namesOf(path: string, symbols: readonly CodeSymbol[]): string {
   return [...path.split("/").slice(-2), ...symbols.map(({ name }) => name)].join(" ");
 }

@@ -12,24 +12,24 @@ import { resolvePart, splitPart } from "./parts.js";
 /** Where a chosen symbol or range of lines is now. */
 export interface ChosenPart {
   file: CorpusFile;
-  /** Empty if the file no longer has that code. */
+  /** The list is empty if the file no longer has that code. */
   parts: LineRange[];
-  /** False if only one end of anchored lines was found. */
+  /** False if only one end of an anchored range was found. */
   isSure: boolean;
-  /** Whether it is chosen by its first and last line. */
+  /** Whether the part was chosen as a range of lines. */
   isRange: boolean;
 }
 
 const texts = new WeakMap<CorpusFile, AnchoredText>();
 
-/** Anchors go into links and commands, so no secret goes into their hashes. */
+/** The text is redacted first, because anchors appear in links and commands. */
 export async function anchoredText(corpus: Corpus, file: CorpusFile): Promise<AnchoredText> {
   const text = texts.get(file) ?? new AnchoredText(redactSecrets(await corpus.text(file)));
   texts.set(file, text);
   return text;
 }
 
-/** Undefined unless the choice names a part of a usable file. */
+/** Returns undefined unless the choice names a part of a usable file. */
 export async function findChosenPart(corpus: Corpus, choice: Choice): Promise<ChosenPart | undefined> {
   let found: ChosenPart | undefined;
   for (const { path, part } of choice.mode === "full" ? splitPart(choice.path) : []) {

@@ -5,7 +5,7 @@ import type { Run } from "../../core/run.js";
 import type { Corpus } from "../../snapshot/corpus.js";
 import type { NamedFile, Selection } from "./selection.js";
 
-/** Narrows the named files, or without any all of them, to their chunks of these types. */
+/** Narrows the named files, or all files if none is named, to their chunks of these types. */
 export async function narrowToChunks(
   corpus: Corpus,
   selection: Selection,

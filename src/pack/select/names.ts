@@ -16,7 +16,7 @@ export interface NameSources {
 /** An import path in these languages starts with a module's or a crate's name, or passes through re-exports. */
 const LOOSE_PATHS = /^(go|rust|python)$/;
 
-/** The symbols that a name means: `charge`, `Cart.add`, `shop.cart.add`, or any notation that `namesIn` reads. */
+/** Resolves a name such as `charge`, `Cart.add` or `shop.cart.add`, in any notation that `namesIn` reads. */
 export async function placesNamed(target: string, sources: NameSources): Promise<Place[]> {
   for (const name of namesIn(target)) {
     const places = await definedAs(name, sources);
@@ -52,7 +52,10 @@ async function definedAs(name: string, { graph, symbols }: NameSources): Promise
   return best > 0 ? places.filter((_, at) => fits[at] === best) : [];
 }
 
-/** Above 1 where the name is the end of a full name of the symbol, up to 1 where only its modules differ, and else 0. */
+/**
+ * Scores how well a name fits a symbol: above 1 if it is a suffix of a full name, up to 1 if only the
+ * modules differ, and otherwise 0.
+ */
 function fitOf(name: string, place: Place, symbols: Symbols): number {
   const { file, outline } = symbols.unit(place.path);
   const [own, path] = [qualifiedName(symbols.at(place) as CodeSymbol), ownPath(place.path)];
@@ -79,7 +82,7 @@ function fitOf(name: string, place: Place, symbols: Symbols): number {
   return isKnown(written.at(-1)) || isCrate ? (1 + written.filter(isKnown).length) / (1 + written.length) : 0;
 }
 
-/** With the modules and types that are written around it. */
+/** Returns a symbol's name, qualified by the modules and types that enclose it. */
 function nestedName(place: Place, symbols: Symbols): string {
   const symbol = symbols.at(place) as CodeSymbol;
   if (symbol.container === undefined) return dotted(qualifiedName(symbol));

@@ -1,9 +1,9 @@
-/** No tool prints a longer name, and the patterns below need not be quick on more. */
+/** No tool prints a longer name, and the limit bounds the cost of the patterns below. */
 const MAX_LENGTH = 1000;
 
 type Rewrite = readonly [pattern: RegExp, replacement: string];
 
-/** These need the brackets that `withoutBrackets` removes. */
+/** These rewrites need the brackets that `withoutBrackets` removes. */
 const WITH_BRACKETS: readonly Rewrite[] = [
   // Stack frames and backtraces, and .NET's documentation ids.
   [/^((at|async|new|block( \(\d+ levels\))? in) )+|^[MTPFE]:(?=\w+\.)/, ""],
@@ -41,7 +41,7 @@ function rewritten(text: string, rewrites: readonly Rewrite[]): string {
   return rewrites.reduce((each, [pattern, replacement]) => each.replace(pattern, replacement), text);
 }
 
-/** Without parameters, type arguments and a test's case. */
+/** Strips parameters, type arguments and test case labels. */
 function withoutBrackets(text: string): string {
   let [kept, depth] = ["", 0];
   for (const piece of text.replaceAll("::<", "<").split(/(->|[<>()[\]])/)) {
@@ -53,8 +53,9 @@ function withoutBrackets(text: string): string {
 }
 
 /**
- * The dotted names that a target may stand for, the most literal first. Compilers, test runners, profilers and
- * stack traces each have a notation: `(*Cart).Add`, `Cart#add`, `Shop\Cart::add` and `Cart<T>.add(int)` all give `Cart.add`.
+ * Returns the dotted names that a target may mean, most literal first. Compilers, test runners, profilers and
+ * stack traces each have a notation: `(*Cart).Add`, `Cart#add`, `Shop\Cart::add` and `Cart<T>.add(int)` all
+ * become dotted names such as `Cart.add`.
  */
 export function namesIn(target: string): string[] {
   if (target.length > MAX_LENGTH) return [target];

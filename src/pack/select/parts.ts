@@ -12,7 +12,7 @@ import { namesIn } from "./notations.js";
 
 type SymbolsBy = Record<"name" | "qualifiedName" | "parent", Map<string | undefined, CodeSymbol[]>>;
 
-/** A list of matches can name thousands of parts of one file. */
+/** These caches matter because a list of matches can name thousands of parts of one file. */
 const lastLines = new WeakMap<CorpusFile, number>();
 const symbolIndexes = new WeakMap<readonly CodeSymbol[], SymbolsBy>();
 
@@ -20,8 +20,9 @@ const symbolIndexes = new WeakMap<readonly CodeSymbol[], SymbolsBy>();
 const POSITION = /^(?::(?:line )?(\d+)(?::\d+)?(?::|:in .*| \+0x\w+)?|\((\d+)(?:, ?\d+){0,3}\):?)$/;
 
 /**
- * The ways to read `a.ts:10-80`, `a.ts#Symbol`, `a.py::Class::test` or `A.cs(12,5)` as a path and a part, which
- * then starts with `:` for lines or `#` for a name. A path may hold these marks too.
+ * Lists the ways to split `a.ts:10-80`, `a.ts#Symbol`, `a.py::Class::test` or `A.cs(12,5)` into a path and a
+ * part. The part starts with `:` for lines or `#` for a name. There may be several ways, since a path may
+ * contain these characters too.
  */
 export function splitPart(target: string): { path: string; part: string }[] {
   return Array.from(target.matchAll(/#(?=.)|::?(?=.)|\((?=\d)/g)).flatMap(({ index, 0: mark }) => {
@@ -34,7 +35,7 @@ export function splitPart(target: string): { path: string; part: string }[] {
   });
 }
 
-/** `symbol` is set where the part is a name, and is spelt as the outline has it. */
+/** Resolves a part to ranges. If the part is a name, `symbol` is its spelling in the outline. */
 export async function resolvePart(
   corpus: Corpus,
   file: CorpusFile,
@@ -67,7 +68,7 @@ async function findLines(corpus: Corpus, file: CorpusFile, part: string): Promis
   );
 }
 
-/** Every overload; and with a type its methods, which in Go and Rust lie outside it. */
+/** Finds every overload of a symbol and, for a type, its methods, which in Go and Rust lie outside it. */
 function findSymbol(
   file: CorpusFile,
   symbols: readonly CodeSymbol[],

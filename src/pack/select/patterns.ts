@@ -11,9 +11,9 @@ export function looksLikeGlob(text: string): boolean {
 }
 
 /**
- * The files that one pattern matches. The syntax is gitignore's, plus `{a,b}`: a pattern without an
- * inner slash matches at any depth, and one that matches a folder matches all that is in it.
- * Given the `index` of exactly these files, the matches are remembered there.
+ * Returns the files that a pattern matches. The syntax is gitignore's, plus `{a,b}`. A pattern without an
+ * inner slash matches at any depth, and matching a folder matches everything in it. If `index` is the index
+ * of exactly these files, the matches are cached in it.
  */
 export function matchPattern<T extends { path: string; repo?: string }>(
   files: readonly T[],
@@ -42,13 +42,13 @@ function tooLong(pattern: string): RepobriefError {
   return new RepobriefError("invalid_request", message, "Shorten it, or give it as several patterns.");
 }
 
-/** `[id]` is a real folder before it is a choice between `i` and `d`. */
+/** `[id]` is read as a literal folder name if such a folder exists, and otherwise as a character class. */
 function escapeName(part: string, files: readonly { path: string }[]): string {
   const isName = /[[{]/.test(part) && files.some(({ path }) => `/${path}/`.includes(`/${part}/`));
   return isName ? part.replace(/[[\]{}*?\\]/g, "\\$&") : part;
 }
 
-/** Takes each pattern as a list that is joined by commas, unless it matches a file as it stands. */
+/** Splits each pattern at its commas, unless the whole pattern matches a file. */
 export function dividePatterns(
   files: readonly CorpusFile[],
   patterns: readonly string[],
@@ -62,7 +62,7 @@ export function dividePatterns(
   });
 }
 
-/** Applies patterns in order, where one that starts with `!` takes files back out. */
+/** Applies patterns in order. A pattern that starts with `!` removes files from the result. */
 export function matchPatterns(
   files: readonly CorpusFile[],
   patterns: readonly string[],

@@ -4,12 +4,12 @@ import { upwardsFrom } from "../../graph/locations.js";
 import { looksLikeGlob, matchPattern } from "./patterns.js";
 import { fileSpeltLike, folderSpeltLike } from "./spelling.js";
 
-/** The skips that an answer reports: all of them, unless it keeps to the current folder. */
+/** Returns the skips that an answer reports, limited to the current folder if the request is. */
 export function skipsFor(skips: readonly Skip[], { keptTo = "" }: { keptTo?: string }): Skip[] {
   return skips.filter(({ path }) => isWithin(path, keptTo));
 }
 
-/** The skips that lie within the targets, which chose these files. */
+/** Returns the skips that lie within the targets. `files` are the files that the targets selected. */
 export function skipsWithin(
   skips: readonly Skip[],
   targets: readonly string[],

@@ -5,12 +5,12 @@ import type { FileTable } from "../../snapshot/file-table.js";
 import { pathPostings } from "../../snapshot/path-index.js";
 import { foldPath } from "../../text/fold-path.js";
 
-/** Windows and macOS take names that differ only in case, or in how an accent is encoded, as one. */
+/** Windows and macOS treat names as equal if they differ only in case or in the encoding of an accent. */
 const fold = (path: string): string => foldPath(path, true);
 
 const BY_FOLDED_PATH = pathPostings("folded path", (path) => [fold(path)]);
 
-/** The file of that very path or, failing that, the only one that has it in another case. */
+/** Finds the file with exactly this path or, failing that, the only file whose path differs just in case. */
 export function fileSpeltLike(
   among: FileTable | readonly CorpusFile[],
   path: string,
@@ -25,7 +25,7 @@ export function fileSpeltLike(
   return rival ? undefined : file;
 }
 
-/** The same for a folder, as the files spell it. */
+/** Like `fileSpeltLike`, for a folder. Returns the folder's actual spelling. */
 export function folderSpeltLike(files: readonly CorpusFile[], folder: string): string | undefined {
   const [start, end] = rangeBelow(files, folder);
   if (start < end) return folder;
@@ -35,7 +35,7 @@ export function folderSpeltLike(files: readonly CorpusFile[], folder: string): s
   return rival === undefined ? spelling : undefined;
 }
 
-/** These paths and all the folders above them, to look for a misspelt one among. */
+/** Returns these paths and all folders above them, as candidates for a misspelt path. */
 export function withFoldersAbove(paths: readonly string[]): Set<string> {
   const all = new Set<string>();
   for (const path of paths)

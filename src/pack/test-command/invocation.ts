@@ -11,14 +11,14 @@ export interface Invocation {
 export interface TestFile {
   path: string;
   text(): Promise<string>;
-  /** The manifests of its language in its folder and above, nearest first. */
+  /** The manifests for the file's language in its folder and above, nearest first. */
   above: readonly [Manifest, ...Manifest[]];
   manifests: Manifests;
 }
 
 export type TestRunner = (test: TestFile) => Invocation | undefined | Promise<Invocation | undefined>;
 
-/** The path from a folder above it, which no program can take for a flag. */
+/** Returns a path relative to a folder above it, in a form that no program can mistake for a flag. */
 export function operandFrom(folder: string, path: string): string {
   const relative = folder === "" ? path : path.slice(folder.length + 1);
   return /^[-+@]/.test(relative) ? `./${relative}` : relative;

@@ -2,16 +2,16 @@ import type { Manifest, PackageManager } from "../manifests/manifests.js";
 import { type Invocation, operandFrom, type TestFile } from "./invocation.js";
 
 interface Runner {
-  /** The package that provides it. */
+  /** The package that provides the runner. */
   dependency?: string;
-  /** What its tests import. */
+  /** The module that the runner's tests import. */
   module?: string;
-  /** Finds it in a script. The arguments follow the match. */
+  /** Finds the runner in a script. Its arguments follow the match. */
   inScript: RegExp;
   words: string[];
-  /** The arguments that choose one file. */
+  /** Returns the arguments that select one file. */
   choose?(path: string): string[];
-  /** Set where it runs only tests that are known as its own, by their imports or these paths. */
+  /** If set, the runner is used only for tests that import its module or match these paths. */
   onlyFor?: RegExp;
 }
 
@@ -63,13 +63,13 @@ const RUNNERS: readonly Runner[] = [
 ];
 
 const EXECUTE = { npm: ["npx"], pnpm: ["pnpm", "exec"], yarn: ["yarn"], bun: ["bunx"] };
-/** The flags that a test may not run without. */
+/** Matches the flags that a test may need in order to run. */
 const SET_UP =
   /(?<!\S)(--config|-c|--require|-r|--import|--loader)[ =]([\w@./-]+)(?!\S)|(?<!\S)--experimental-[a-z-]+/g;
-/** Only values that cannot be a secret are repeated. */
+/** Only values that cannot be secrets are copied. */
 const SETTING = /(?<!\S)[A-Z_]+=(1|true|test|UTC)(?!\S)/g;
-/** A script with these does more than run the tests once. */
-const BUSY = /[;&|<>]|watch|cov|--ui|--update|--inspect|--headed|--project|--spec|--dir| -[uw]\b/;
+/** A script that matches this does more than run the tests once. */
+const DOES_MORE = /[;&|<>]|watch|cov|--ui|--update|--inspect|--headed|--project|--spec|--dir| -[uw]\b/;
 const MAX_SCRIPT_LENGTH = 500;
 
 interface Script {
@@ -102,7 +102,10 @@ export async function javascript({
   return builtIn && invoke(builtIn, above[0], path, "npm");
 }
 
-/** The scripts that use the runner. First come those whose names are in the path, as `test:e2e` is, then the plainest. */
+/**
+ * Lists the scripts that use the runner. Those with a name in the test's path, such as `test:e2e`,
+ * come first, then the plainest.
+ */
 function scriptsOf({ scripts = new Map() }: Manifest, { inScript }: Runner, path: string): Script[] {
   const words = new Set(path.toLowerCase().split(/[^a-z\d]+/));
   const fit = ({ name }: Script): number =>
@@ -114,7 +117,10 @@ function scriptsOf({ scripts = new Map() }: Manifest, { inScript }: Runner, path
     .sort((a, b) => fit(b) - fit(a));
 }
 
-/** Through the project's script if a path can be added to it, since that has the set-up. Otherwise directly. */
+/**
+ * Uses the project's script if a path can be appended, since the script has the set-up.
+ * Otherwise calls the runner directly.
+ */
 function invoke(runner: Runner, manifest: Manifest, path: string, manager: PackageManager): Invocation {
   const { folder } = manifest;
   const operand = operandFrom(folder, path);
@@ -126,7 +132,7 @@ function invoke(runner: Runner, manifest: Manifest, path: string, manager: Packa
   const hasOperands = /(?<!\S)[^-\s]/.test(rest.replace(SET_UP, ""));
   // Without `run`, Vitest watches.
   const isWatching = match?.[0] === "vitest" && !rest.includes("--run");
-  if (script && /^\w/.test(script.name) && !BUSY.test(script.body) && !hasOperands && !isWatching)
+  if (script && /^\w/.test(script.name) && !DOES_MORE.test(script.body) && !hasOperands && !isWatching)
     return { folder, words: [manager, "run", script.name, ...(manager === "npm" ? ["--"] : []), ...choice] };
   const flags = Array.from(rest.matchAll(SET_UP), ([all, flag, value]) =>
     flag && value ? [flag, value] : [all],

@@ -1,5 +1,5 @@
 import { folderOf, stemOf } from "../../core/paths.js";
-import { foldersUpFrom } from "../manifests/manifests.js";
+import { upwardsFrom } from "../../graph/locations.js";
 import { operandFrom, type TestRunner } from "./invocation.js";
 
 export const python: TestRunner = async ({ path, above, manifests }) => {
@@ -13,7 +13,7 @@ export const python: TestRunner = async ({ path, above, manifests }) => {
   return { folder, words: [...prefix, "python", "manage.py", "test", module] };
 };
 
-/** Go compiles a package's tests together, so the package is the least that can be named. */
+/** Go compiles a package's tests together, so the package is the smallest unit that can be named. */
 export const go: TestRunner = ({ path, above: [{ folder }] }) => {
   const inside = folderOf(path).slice(folder.length).replace(/^\//, "");
   return { folder, words: ["go", "test", inside === "" ? "." : `./${inside}`] };
@@ -30,7 +30,7 @@ export const cargo: TestRunner = async ({ path, text, above: [{ folder, text: ma
   const [target, ...modules] = names;
   if (top !== "tests" || !target) return { folder, words };
   const roots = [`tests/${target}.rs`, `tests/${target}/main.rs`];
-  // Without automatic targets, the files are modules of one that the manifest names.
+  // Without automatic targets, the files are modules of a target that the manifest names.
   if (/^autotests ?= ?false/m.test(manifest) || !roots.some((root) => manifests.fileAt(folder, root)))
     return { folder, words: [...words, `${names.join("::")}::`] };
   return {
@@ -59,9 +59,9 @@ export const jvm: TestRunner = ({ path, above, manifests }) => {
   }
   const isRoot = (each: string): boolean =>
     ["settings.gradle", "settings.gradle.kts", "gradlew"].some((file) => manifests.fileAt(each, file));
-  const folder = foldersUpFrom(module).find(isRoot) ?? module;
+  const folder = upwardsFrom(module).find(isRoot) ?? module;
   const set = /(?:^|\/)src\/(\w*[tT]est)\//.exec(path)?.[1] ?? "test";
-  // These need a device or a platform, and take no filter of this kind.
+  // These source sets need a device or a platform, and do not accept this filter.
   if (/^(android|common)/.test(set)) return undefined;
   const task = set === "test" && /\bandroid ?\{/.test(text) ? "testDebugUnitTest" : set;
   const project = module === folder ? "" : `:${operandFrom(folder, module).replaceAll("/", ":")}`;

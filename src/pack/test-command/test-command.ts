@@ -12,7 +12,7 @@ import type { TestRunner } from "./invocation.js";
 import { javascript } from "./javascript.js";
 import { cargo, dotnet, go, jvm, mix, php, python, ruby } from "./runners.js";
 
-/** By the names of the files that they run. */
+/** The runners, by the names of the files that they run. */
 const RUNNERS: readonly (readonly [RegExp, readonly Ecosystem[], TestRunner])[] = [
   [/\.[cm]?[jt]sx?$/, ["npm"], javascript],
   [/^test.*\.py$|_test\.py$/, ["python"], python],
@@ -26,8 +26,8 @@ const RUNNERS: readonly (readonly [RegExp, readonly Ecosystem[], TestRunner])[] 
 ];
 
 /**
- * The line for a POSIX shell that runs one test file from the current folder, if a manifest says how.
- * It holds paths, scripts' names and set-up flags, and never the rest of a script.
+ * Builds the POSIX shell command that runs one test file from the current folder, if a manifest says how. The
+ * command holds only paths, script names and set-up flags, and never the rest of a script.
  */
 export async function testCommandFor(
   file: CorpusFile,

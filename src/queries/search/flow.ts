@@ -1,5 +1,5 @@
 import { idOf } from "../../core/ranges.js";
-import { bodyOf, leadsOf } from "../../pack/flow/call-tree.js";
+import { bodyOf, callLinesOf } from "../../pack/flow/call-tree.js";
 import { type FlowSources, findFlow } from "../../pack/flow/find-flow.js";
 import type { Hop } from "../../pack/flow/hops.js";
 import type { FlowQuestion } from "../../pack/flow/question.js";
@@ -45,7 +45,7 @@ export async function searchFlow(
     };
     const ranked = { file, ...scored, retrievers: [], chunks: [chunk] };
     const id = idOf(file.path, chunk);
-    const lines = [...(hits.get(id)?.lines ?? []), startLine, ...leadsOf(step, best.steps)];
+    const lines = [...(hits.get(id)?.lines ?? []), startLine, ...callLinesOf(step, best.steps)];
     hits.set(id, { ranked, chunk, ...scored, facet: "flow", ...hits.get(id), lines });
   }
   return {

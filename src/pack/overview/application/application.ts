@@ -23,10 +23,13 @@ import { routesPart } from "./routes.js";
 import { servicesPart } from "./services.js";
 import { describeStack } from "./stack.js";
 
-/** The sections' tokens: a share of a small room, then a usual size, and a smaller share of a large room. */
+/**
+ * The sections get `share` of a small budget, `tokens` of a medium budget, and
+ * `largeShare` of a large budget.
+ */
 const APPLICATION = { share: 0.6, tokens: 3200, largeShare: 0.12 };
 const LIBRARY = { share: 0.08, tokens: 400, largeShare: 0 };
-/** How the sections share them, as far as each has that much to say. */
+/** The sections divide their tokens by these weights, as far as each has that much to say. */
 const WEIGHTS: Readonly<Record<string, number>> = {
   stack: 2,
   commands: 2,
@@ -39,7 +42,10 @@ const WEIGHTS: Readonly<Record<string, number>> = {
 const FRAME_TOKENS = 14;
 const MAX_MANIFEST_FOLDERS = 40;
 
-/** What a newcomer asks first: what a project is made with, how it is run, what it serves and what it stores. */
+/**
+ * Answers a newcomer's first questions: what a project is built with, how it is run, what
+ * it serves and what it stores.
+ */
 export class Application {
   private constructor(
     private readonly parts: readonly Part[],
@@ -47,13 +53,13 @@ export class Application {
     private readonly style: TableStyle,
   ) {}
 
-  /** `files` are in path order. */
+  /** `files` must be sorted by path. */
   static async describe(
     context: PackContext & TableStyle,
     files: readonly CorpusFile[],
     graph: Graph,
   ): Promise<Application> {
-    // The team index has several projects, and fetches each text over the network.
+    // The team index is skipped, because it holds several projects and fetches each text over the network.
     if (files[0]?.repo) return new Application([], LIBRARY, context);
     const { corpus } = context;
     const isOwn = (path: string): boolean =>
@@ -95,11 +101,13 @@ export class Application {
       services,
       dataModelPart(models.map((model) => seenFrom(corpus, model))),
     ];
-    const said = parts.filter((part) => part.levels > 0 && part.write(part.levels) !== "");
-    return new Application(said, isApplication ? APPLICATION : LIBRARY, context);
+    const nonEmpty = parts.filter((part) => part.levels > 0 && part.write(part.levels) !== "");
+    return new Application(nonEmpty, isApplication ? APPLICATION : LIBRARY, context);
   }
 
-  /** Adds the sections, each in as much detail as its share allows. Gives what they quote that may be a secret. */
+  /**
+   * Adds each section in as much detail as its share allows. Returns the quoted texts that may hold secrets.
+   */
   fill(plan: Plan, limit: number): Quotation[] {
     const { tokenizer, clean } = this.style;
     const { share, tokens, largeShare } = this.size;
@@ -133,7 +141,7 @@ export class Application {
   }
 }
 
-/** Without those of examples, tests and tools. The shallowest come first. */
+/** Lists the project's manifests, shallowest first, without those of examples, tests and tools. */
 async function ownManifests(
   manifests: Manifests,
   files: readonly CorpusFile[],
@@ -153,7 +161,10 @@ async function ownManifests(
   return found.filter(({ file }) => findPath(files, file.path));
 }
 
-/** A workspace's root has the commands for its members. Of sibling projects with no such root, the first few count. */
+/**
+ * Chooses the manifests to take commands from. A workspace's root covers its members. Of sibling projects
+ * without such a root, the first few are used.
+ */
 function mainManifests(all: readonly Manifest[]): Manifest[] {
   const isCovered = ({ ecosystem, folder }: Manifest): boolean =>
     all.some(

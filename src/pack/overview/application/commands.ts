@@ -14,11 +14,11 @@ import { rake, TASK_FILES, type Tasks, yamlEntries } from "./task-files.js";
 
 interface Command {
   line: string;
-  /** What it runs. */
+  /** What the command runs. */
   comment?: Quotation;
 }
 
-/** The commands of one program. `others` are only named. */
+/** The commands of one program. `others` are listed by name only. */
 interface Group {
   commands: Command[];
   others?: { program: string; names: string[] };
@@ -31,7 +31,7 @@ interface Project extends FromFolder {
   main: readonly Manifest[];
 }
 
-/** What a newcomer needs, in the order of need. */
+/** The everyday tasks, in the order in which a newcomer needs them. */
 const EVERYDAY = [
   /^(dev|develop|serve|run|watch|up)$/,
   /^(test|tests)$/,
@@ -106,7 +106,7 @@ async function groupOfManifest(manifest: Manifest, project: Project): Promise<Gr
   return { ...group, commands: [...usual, ...(group?.commands ?? [])] };
 }
 
-/** The commands that a build tool has without being told. */
+/** Lists a build tool's built-in commands. */
 async function usualCommands(
   { ecosystem, folder, name, text, dependencies, scripts }: Manifest,
   { manifests, files }: Project,
@@ -168,7 +168,7 @@ async function usualCommands(
   }
 }
 
-/** Task runners, a solution of .NET, and Compose. */
+/** Finds the commands of the root folder's task runners, .NET solution and Compose file. */
 async function groupsOfRoot(
   { files, currentFolder: top = "" }: Project,
   { corpus }: PackContext,

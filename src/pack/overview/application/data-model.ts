@@ -3,7 +3,7 @@ import { compareText, folderOf } from "../../../core/paths.js";
 import { plural, printablePath } from "../../../text/wording.js";
 import type { Model } from "./find-models.js";
 import type { Part } from "./part.js";
-import { homeOf } from "./routes.js";
+import { commonLocationOf } from "./routes.js";
 
 interface Row {
   model: Model;
@@ -11,14 +11,17 @@ interface Row {
   related: string[];
 }
 
-/** Nearly every table has these. */
+/** Nearly every table has these columns, so they are not listed. */
 const BOOKKEEPING = /^(id|(date)?(created|updated|modified|deleted)(at|ts|on)?|rowversion)$/;
 /** The most columns of a model that are named. */
 const MAX_COLUMNS = 30;
 
 const folded = (name: string): string => name.toLowerCase().replaceAll("_", "");
 
-/** A row for each model, under its file or folder. With little room, the models that most others refer to come first. */
+/**
+ * Writes a row for each model, below its file or folder. With little room, the most
+ * referenced models come first.
+ */
 export function dataModelPart(models: readonly Model[]): Part {
   const names = new Map(models.map(({ name }) => [folded(name), name]));
   const rows = models.map((model): Row => {
@@ -40,7 +43,8 @@ export function dataModelPart(models: readonly Model[]): Part {
     (referrers.get(model.name)?.length ?? 0) * 3 + related.length + Math.sqrt(columns.length);
   rows.sort((a, b) => weightOf(b) - weightOf(a));
 
-  // Each level first adds a model's name, then a model's relations and first columns, and then a column to all.
+  // Successive levels add the models' names, then their relations and first columns, and
+  // then one more column for all.
   const write = (level: number): string => {
     const detailed = new Set(rows.slice(0, Math.max(0, level - rows.length)));
     const most = Math.max(0, level - 2 * rows.length) + 4;
@@ -53,7 +57,7 @@ export function dataModelPart(models: readonly Model[]): Part {
       .sort((a, b) => b[1].length - a[1].length || compareText(a[0], b[0]))
       .flatMap(([, own]) => {
         const bare = own.filter((row) => !detailed.has(row)).map(({ model }) => model.name);
-        const home = printablePath(homeOf(own.map(({ model }) => model.path)));
+        const home = printablePath(commonLocationOf(own.map(({ model }) => model.path)));
         const rest = bare.length > 0 ? [`  ${bare.join(", ")}`] : [];
         return [home, ...own.filter((row) => detailed.has(row)).map((row) => lineOf(row, most)), ...rest];
       });

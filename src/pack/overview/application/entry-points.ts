@@ -31,7 +31,7 @@ const MAX_OF_KIND = 4;
 /** A file that declares this many routes for handlers elsewhere is a table of routes. */
 const LEAST_ROUTES = 5;
 
-/** One line for each kind of entry point, with the shallowest files first. */
+/** Writes one line for each kind of entry point, with the shallowest files first. */
 export function describeEntryPoints(files: readonly CorpusFile[], routes: readonly Route[]): string[] {
   const tables = groupBy(
     routes.filter(({ declaration, handler }) => declaration.path !== handler.path),

@@ -28,23 +28,23 @@ export interface Model {
 interface Sources {
   context: PackContext;
   graph: Graph;
-  /** In path order. */
+  /** The files, sorted by path. */
   files: readonly CorpusFile[];
 }
 
 const MIGRATION = /(^|\/)(migrations?|migrate|alembic)\//i;
-const USUAL_HOME = /model|entit|domain|schema|database|(^|\/)(db|data)\//i;
+const USUAL_LOCATION = /model|entit|domain|schema|database|(^|\/)(db|data)\//i;
 const WHOLE_SCHEMA = /(^|\/)[\w-]*(schema|structure|latest)\.sql$/i;
 const BLOCK_COMMENT = /^ {0,12}\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))/gm;
 const MAX = { files: 300, bytes: 500_000 };
 
-/** The models that the source declares, or without any the tables of its SQL. */
+/** Finds the data models that the source declares or, if there are none, the tables in its SQL. */
 export async function findModels(sources: Sources): Promise<Model[]> {
   const models = await entityFrameworkModels(sources);
   for (const style of MODEL_STYLES) {
     const declarations = await declarationsIn(await filesWith(style, sources), sources);
     const found = declarations.filter(style.isModel);
-    // A project's own base classes stand between its models and the library's.
+    // A model may extend the library's base class through a base class of the project's own.
     for (const { symbol } of style === ELOQUENT || style === ACTIVE_RECORD ? found : [])
       found.push(
         ...declarations.filter((each) => each.symbol.extends?.includes(symbol.name) && !found.includes(each)),
@@ -67,7 +67,10 @@ function modelOf(declaration: Placed, fieldsOf: ModelStyle["fieldsOf"]): Model {
   };
 }
 
-/** Before the index is complete, any file may hold a marker. Then those in the usual places are read. */
+/**
+ * Finds the files with a style's markers. An incomplete index cannot rule files out, so the
+ * usual locations are read first.
+ */
 async function filesWith(
   { paths, markers }: Pick<ModelStyle, "paths" | "markers">,
   { context, files }: Sources,
@@ -85,7 +88,7 @@ async function filesWith(
     for (const marker of markers) for (const { path } of await corpus.mayContain([marker])) marked.add(path);
     found = found.filter(({ path }) => marked.has(path));
   }
-  const isUsual = ({ path }: CorpusFile): number => Number(USUAL_HOME.test(path));
+  const isUsual = ({ path }: CorpusFile): number => Number(USUAL_LOCATION.test(path));
   const kept: CorpusFile[] = [];
   for (const file of found.sort((a, b) => isUsual(b) - isUsual(a))) {
     if (kept.length === MAX.files) break;
@@ -115,19 +118,19 @@ async function declarationsIn(files: readonly CorpusFile[], { context }: Sources
   });
 }
 
-/** The classes that a `DbContext` has a set of. */
+/** Finds the classes for which a `DbContext` has a `DbSet`. */
 async function entityFrameworkModels(sources: Sources): Promise<Model[]> {
   const { context, graph, files } = sources;
   const models = new Map<string, Model>();
-  for (const holder of await context.loader.withText(
+  for (const dbContext of await context.loader.withText(
     await filesWith({ paths: /\.cs$/, markers: ["DbSet<"] }, sources),
   ))
-    for (const [, name = ""] of holder.lines.text
+    for (const [, name = ""] of dbContext.lines.text
       .replace(BLOCK_COMMENT, "")
       .matchAll(/^ {1,12}public (?:\w+ )?DbSet<(\w+)>/gm)) {
       const paths = (await graph.definitionsNamed(name)).map(({ path }) => path);
-      const used = new Set(graph.dependenciesOf(holder.file.path).map(({ path }) => path));
-      const likely = [...paths.filter((path) => used.has(path)), ...nearestTo(holder.file.path, paths)];
+      const used = new Set(graph.dependenciesOf(dbContext.file.path).map(({ path }) => path));
+      const likely = [...paths.filter((path) => used.has(path)), ...nearestTo(dbContext.file.path, paths)];
       const declarations = await declarationsIn(
         likely.flatMap((path) => findPath(files, path) ?? []),
         sources,
@@ -138,7 +141,7 @@ async function entityFrameworkModels(sources: Sources): Promise<Model[]> {
   return [...models.values()];
 }
 
-/** A Rails model's columns are only in the dump of its schema. */
+/** A Rails model's columns appear only in the schema dump. */
 async function withRailsColumns(models: Model[], { context, files }: Sources): Promise<Model[]> {
   const file = models.length > 0 ? files.find(({ path }) => /(^|\/)db\/schema\.rb$/.test(path)) : undefined;
   if (!file) return models;
@@ -155,7 +158,7 @@ async function withRailsColumns(models: Model[], { context, files }: Sources): P
   });
 }
 
-/** From a file with the whole schema, or else from the migrations in their order. */
+/** Reads the tables from a full schema file or, without such a file, by replaying the migrations. */
 async function sqlTables(sources: Sources): Promise<Model[]> {
   const all = sources.files.filter(
     ({ path, size }) =>

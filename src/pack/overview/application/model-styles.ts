@@ -17,13 +17,13 @@ export interface Field {
 /** How one family of libraries declares its models. */
 export interface ModelStyle {
   paths: RegExp;
-  /** A file with models holds one of these. */
+  /** A file with models contains one of these strings. */
   markers?: readonly string[];
   isModel(declaration: Declaration): boolean;
   fieldsOf(declaration: Declaration): Field[];
 }
 
-/** The pattern has the groups `name` and perhaps `target`. */
+/** The pattern captures `name` and optionally `target`. */
 function fieldsIn(text: string, pattern: RegExp): Field[] {
   return Array.from(text.matchAll(pattern), ({ 0: all, groups = {} }) => ({
     name: groups.name ?? "",
@@ -51,7 +51,7 @@ const ALCHEMY_NAMED = /^ {1,8}(?<name>\w+) = (?:\w+\.)?relationship\(\s{0,40}["'
 const ELOQUENT_RELATION =
   /function (?<name>\w+)\(\)[^;]{0,200}?\$this->(?:belongsTo|has|morph)\w*\(\s{0,40}(?<target>\w+)::class/g;
 
-export const PRISMA: ModelStyle = {
+const PRISMA: ModelStyle = {
   paths: /\.prisma$/,
   isModel: ({ symbol }) => symbol.kind === "class",
   fieldsOf: propertiesOf,

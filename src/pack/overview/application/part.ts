@@ -4,14 +4,14 @@ import type { Quotation } from "../table-types.js";
 export interface Part {
   name: string;
   note?: string;
-  /** The greatest level of detail. The text grows with the level, from 1. */
+  /** The highest level of detail. Levels start at 1, and the text grows with the level. */
   levels: number;
   write(level: number): string;
-  /** The texts that it may quote, as they stand in the files. */
+  /** The unredacted texts that the section may quote. */
   quotations?: Quotation[];
 }
 
-/** A part that loses its last lines first. */
+/** Creates a section that drops its last lines first. */
 export function listPart(name: string, lines: readonly string[]): Part {
   return { name, levels: lines.length, write: (count) => lines.slice(0, count).join("\n") };
 }

@@ -11,7 +11,7 @@ interface Endpoint {
   routes: Route[];
 }
 
-/** The endpoints whose paths start with these segments, and are in no group of a longer prefix. */
+/** The endpoints whose paths start with these segments and that are not in a group with a longer prefix. */
 interface Group {
   prefix: string[];
   endpoints: Endpoint[];
@@ -21,16 +21,16 @@ interface Group {
 const [MAX_GROUP, LEAST_GROUP] = [12, 3];
 const MAX_DEPTH = 8;
 const MAX_PATH_LENGTH = 120;
-/** The steps from naming no endpoint of a group to naming all. */
+/** The number of levels from listing none of a group's endpoints to listing all. */
 const STEPS = 20;
 
 /**
- * A row for each prefix. With little room only the largest prefixes are counted, and with more each row names a
- * growing share of its paths, the shortest first.
+ * Writes a row for each prefix. With little room, only the largest prefixes are shown, with counts. With more
+ * room, each row lists a growing share of its paths, shortest first.
  */
 export function routesPart(routes: readonly Route[]): Part {
   const endpoints = Array.from(
-    // A start that is not known is a prefix from the settings, which is mostly empty.
+    // An unknown first segment is a prefix from the settings, which is usually empty.
     groupBy(routes, ({ path }) => path.replace(/^\/\{\}(?=\/|$)/, "")),
     ([path, own]): Endpoint => ({ segments: path.split("/").filter(Boolean), routes: own }),
   ).sort(
@@ -82,14 +82,14 @@ function rowOf({ prefix, endpoints }: Group, share: number, usual: string): stri
   // A redirect's handler is only the file that declares it.
   const found = all.filter(({ symbol }) => symbol !== undefined);
   const handlers = (found.length > 0 ? found : all).map(({ path }) => path);
-  return `/${shorten(prefix.join("/"), MAX_PATH_LENGTH)} | ${paths} | ${printablePath(homeOf(handlers))}`;
+  return `/${shorten(prefix.join("/"), MAX_PATH_LENGTH)} | ${paths} | ${printablePath(commonLocationOf(handlers))}`;
 }
 
-/** The file, or else the deepest folder, that holds most of these. */
-export function homeOf(paths: readonly string[]): string {
+/** Returns the file, or else the deepest folder, that holds most of these paths. */
+export function commonLocationOf(paths: readonly string[]): string {
   const holdsMost = (home: string): boolean =>
     sum(paths, (path) => Number(isWithin(path, home))) > paths.length * 0.75;
-  // Whatever holds most of them holds the middle one.
+  // Any folder that holds most of the paths also holds the median path.
   const middle = paths.toSorted(compareText)[paths.length >> 1] ?? "";
   let home = middle;
   while (home !== "" && !holdsMost(home)) home = folderOf(home);

@@ -41,7 +41,10 @@ const NOTABLE: Record<Ecosystem, RegExp> = {
 const LEAST_LANGUAGE_SHARE = 0.03;
 const MAX_NOTABLE = 16;
 
-/** The languages by their share of the source, and for each ecosystem its runtime and notable dependencies. A library gives all that it `needs`. */
+/**
+ * Lists the languages by their share of the source, and each ecosystem's runtime and notable dependencies.
+ * For a library, `needs` lists all its dependencies.
+ */
 export function describeStack(
   files: readonly CorpusFile[],
   manifests: readonly Manifest[],

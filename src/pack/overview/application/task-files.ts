@@ -1,15 +1,18 @@
-/** The tasks that one program runs. A task's value is what it runs or is for, where that is known. */
+/** The tasks of one program. Each task maps to its command or description, if that is known. */
 export interface Tasks {
   program: string[];
   tasks: ReadonlyMap<string, string>;
 }
 
-/** The pattern's groups are a task's name and perhaps its first line. */
+/** The pattern captures a task's name and optionally its first line. */
 function tasksIn(text: string, pattern: RegExp): Map<string, string> {
   return new Map(Array.from(text.matchAll(pattern), ([, name = "", body = ""]) => [name, body]));
 }
 
-/** The entries of a top-level table of YAML, each with the value of one key. Parsing it all would cost more than it gives. */
+/**
+ * Reads the entries of a top-level YAML mapping, each with the value of one key. A full parse
+ * would cost more than it gains.
+ */
 export function yamlEntries(text: string, table: string, key: string): Map<string, string> {
   const entries = new Map<string, string>();
   const lines = text.split("\n").filter((line) => /^\s*[^\s#]/.test(line));
@@ -34,7 +37,7 @@ export function yamlEntries(text: string, table: string, key: string): Map<strin
   return entries;
 }
 
-/** With their namespaces, which are told by indentation. */
+/** Lists Rake tasks with their namespaces, which are inferred from indentation. */
 function rakeTasks(text: string): Map<string, string> {
   const [tasks, open] = [new Map<string, string>(), [] as { indent: number; name: string }[]];
   for (const [, { length } = "", kind, name = ""] of text.matchAll(

@@ -31,13 +31,13 @@ export async function affectedTests(
   add("name", (file) => companions.testsOf(file));
   add("direct", ({ path }) => usersOf(path));
   add("indirect", ({ path }) => usersOf(path).flatMap(usersOf));
-  // A test that loads the whole package is further from the code than any limit on links would allow.
+  // A test that loads the whole package is too many links away, so tests are also found by the query's words.
   const matching = files
     .filter(({ file, chunks }) => roleOf(file.path) === "test" && chunks.some(({ isMatch }) => isMatch))
     .map(({ file }) => file.path);
   add("words", () => matching.slice(0, MOST_BY_WORDS));
 
-  // Helpers and fixtures lie among the tests too, and are known by being used.
+  // Helpers and fixtures live among the tests too, but other files depend on them.
   const isRunnable = ({ path }: AffectedTest): boolean => {
     const file = findPath(scope, path);
     if (!file || roleOf(path) !== "test" || isDocument(file)) return false;

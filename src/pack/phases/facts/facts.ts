@@ -3,11 +3,11 @@ export interface LinkedModule {
   folder: string;
   /** The name of that other package. */
   package?: string;
-  /** How many of its files are linked. */
+  /** The number of the module's files that are linked. */
   files: number;
 }
 
-/** What the best files of one folder are linked to, the most linked first. Tests do not count. */
+/** The modules that one folder's best files are linked to, most linked first. Tests are not counted. */
 export interface ModuleLinks {
   folder: string;
   files: string[];
@@ -17,9 +17,12 @@ export interface ModuleLinks {
 
 export interface FileStep {
   path: string;
-  /** The probability that the change edits it, judged by the task. Absent if only `registers` speaks for it. */
+  /**
+   * The probability that the change edits the file, judged from the task. It is absent if the file is
+   * listed only for `registers`.
+   */
   probability?: number;
-  /** The model to follow that is registered here, as the new feature will have to be. */
+  /** The model feature that is registered in this file, as the new feature will have to be. */
   registers?: string;
   /** The other files to touch that this file uses. */
   dependsOn: string[];
@@ -29,27 +32,30 @@ export interface FileStep {
 
 export interface AffectedTest {
   path: string;
-  /** The file to touch, or the seed, that it is nearest to. */
+  /** The nearest file to touch, or the nearest seed. */
   subject: string;
-  /** `indirect` is through one other file. `words` is a test that matches the query, however it reaches the code. */
+  /**
+   * `indirect` means through one other file. `words` means that the test matches the query,
+   * however it reaches the code.
+   */
   link: "name" | "direct" | "indirect" | "words";
 }
 
-/** The size of a commit like the task. Only files that the request may see are counted. */
+/** The size of a commit that resembles the task. Only the files that the request may see are counted. */
 export interface PastChange {
   id: string;
   subject: string;
   files: number;
-  /** Lines. Absent where git cannot tell, as in a partial clone. */
+  /** The lines added and removed. They are absent if git cannot count them, as in a partial clone. */
   added?: number;
   removed?: number;
 }
 
 export interface Facts {
   modules?: ModuleLinks[];
-  /** Dependencies first. Empty if no file is likely enough. */
+  /** The files to touch, dependencies first. The list is empty if no file is likely enough. */
   files?: FileStep[];
-  /** Nearest first. */
+  /** The affected tests, nearest first. */
   tests?: AffectedTest[];
   /** How many more tests are affected than `tests` lists. */
   moreTests?: number;

@@ -2,7 +2,9 @@ import type { Graph } from "../../../graph/graph.js";
 import type { FileStep } from "./facts.js";
 import { mostConfident } from "./links.js";
 
-/** Dependencies first, with the files of a cycle side by side. Otherwise the given order is kept. */
+/**
+ * Orders files with dependencies first and the files of a cycle together. Otherwise the given order is kept.
+ */
 export function orderFiles(paths: readonly string[], graph: Pick<Graph, "dependenciesOf">): FileStep[] {
   const direct = new Map(
     paths.map((path) => {
@@ -13,7 +15,7 @@ export function orderFiles(paths: readonly string[], graph: Pick<Graph, "depende
   const reach = new Map(
     paths.map((path) => {
       const reached = new Set([path]);
-      // A set's iterator also gives what is added on the way.
+      // A set's iterator also visits the items that are added during the loop.
       for (const each of reached) for (const next of direct.get(each) ?? []) reached.add(next);
       return [path, reached];
     }),
@@ -21,7 +23,8 @@ export function orderFiles(paths: readonly string[], graph: Pick<Graph, "depende
   const reaches = (from: string, to: string): boolean => reach.get(from)?.has(to) ?? false;
   const steps = paths.map((path) => {
     const group = paths.filter((other) => reaches(path, other) && reaches(other, path));
-    // A file reaches all that its dependencies do and itself too, so this count is an order.
+    // A file reaches itself and everything that its dependencies reach, so sorting by this
+    // count is a topological sort.
     return { path, group, size: reach.get(path)?.size ?? 0, first: paths.indexOf(group[0] ?? path) };
   });
   return steps

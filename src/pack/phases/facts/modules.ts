@@ -2,7 +2,7 @@ import { groupBy } from "../../../core/collections.js";
 import { findPath } from "../../../core/lists.js";
 import { compareText, folderOf } from "../../../core/paths.js";
 import type { Link } from "../../../graph/graph.js";
-import { isSource } from "../facets.js";
+import { isSourceOrExample } from "../facets.js";
 import type { PhaseContext } from "../phase.js";
 import type { LinkedModule, ModuleLinks } from "./facts.js";
 import { mostConfident } from "./links.js";
@@ -37,7 +37,7 @@ async function modulesOf(
   for (const path of new Set(links.map((link) => link.path))) {
     if (
       folderOf(path) === home ||
-      !isSource({ path }) ||
+      !isSourceOrExample({ path }) ||
       !isEligible(path) ||
       !findPath(selection.scope, path)
     )

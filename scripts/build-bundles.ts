@@ -10,8 +10,8 @@ interface Program {
 }
 
 /**
- * Each program's module and its bundle. All are two folders deep, which `packageFile` relies on.
- * `esm` runs as it is, and so does `cjs`, which Node starts sooner. A `script` is for `loadBundle`.
+ * Each program's entry module and its bundle. Every bundle is two folders deep, which `packageFile` relies on. Node
+ * runs `esm` and `cjs` bundles directly, and starts `cjs` sooner. A `script` is run by `loadBundle`.
  */
 const PROGRAMS: readonly Program[] = [
   { entry: "cli/main", output: "cli/main.js", format: "cjs" },
@@ -21,9 +21,9 @@ const PROGRAMS: readonly Program[] = [
   { entry: "daemon/main", output: "daemon/main.js", format: "esm" },
   { entry: "indexer/analysis-thread", output: "indexer/analysis-thread.js", format: "esm" },
 ];
-/** These packages find files beside their own, or are large and seldom needed. */
+/** These packages are not bundled, because they load files relative to their own, or are large and seldom needed. */
 const EXTERNAL = ["web-tree-sitter", "rregex", "undici", "onnxruntime-node", "tinyclip", "open"];
-/** The MCP SDK has copies of these in its own files, without their notices. */
+/** The MCP SDK bundles these packages without their licence notices, so we add those. */
 const INSIDE_MCP_SDK = [
   "ajv",
   "ajv-formats",
@@ -32,24 +32,29 @@ const INSIDE_MCP_SDK = [
   "fast-uri",
   "json-schema-traverse",
 ];
-/** The modules that ask where they are only need a file that lies two folders deep. `createRequire` takes a path for a URL. */
-const OWN_PLACE = { "import.meta.url": "__filename", "import.meta.dirname": "__dirname" };
+/**
+ * CommonJS has no `import.meta`. Its users need only some file two folders deep, and `createRequire` also accepts a
+ * path.
+ */
+const IMPORT_META = { "import.meta.url": "__filename", "import.meta.dirname": "__dirname" };
 const FORMATS: Record<Program["format"], BuildOptions> = {
   esm: {
     format: "esm",
-    // CommonJS packages ask for Node's own modules by `require`.
+    // Bundled CommonJS packages load Node's own modules with `require`.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   },
-  cjs: { format: "cjs", define: OWN_PLACE },
+  cjs: { format: "cjs", define: IMPORT_META },
   script: {
     format: "cjs",
     banner: { js: '(function (module, require, __filename, __dirname, importModule) { "use strict";' },
     footer: { js: "})" },
-    define: OWN_PLACE,
+    define: IMPORT_META,
   },
 };
 
-/** Replaces the programs in `dist/` by bundles. Node takes longer to find their hundreds of modules than to run them. */
+/**
+ * Replaces the programs in `dist/` with bundles. Node takes longer to find their hundreds of modules than to run them.
+ */
 export async function buildBundles(): Promise<void> {
   const bundles = await Promise.all(PROGRAMS.map(bundle));
   mkdirSync(packageFile("dist/bundle"), { recursive: true });
@@ -61,7 +66,7 @@ export async function buildBundles(): Promise<void> {
   writeFileSync(packageFile("dist/bundle/LICENSE"), [...new Set(folders)].sort().map(noticeOf).join("\n\n"));
 }
 
-/** Each program is one file, in which a module that is imported late is not run until then. */
+/** Bundles a program into one file. A dynamically imported module still runs only when it is imported. */
 async function bundle({
   entry,
   output,
@@ -76,9 +81,9 @@ async function bundle({
     platform: "node",
     target: "node20",
     external: EXTERNAL,
-    // A package's UMD build makes `require` calls that cannot be followed.
+    // ES modules are preferred, because a UMD build makes `require` calls that esbuild cannot follow.
     mainFields: ["module", "main"],
-    // Names stay, for stack traces and profiles.
+    // Names are not minified, so that stack traces and profiles stay readable.
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: "none",
@@ -89,7 +94,10 @@ async function bundle({
   return { file, text: format === "script" ? asScript(text) : text, inputs: Object.keys(metafile.inputs) };
 }
 
-/** A script is read as Latin-1, which is quickest, and leaves its late imports to its loader. */
+/**
+ * Escapes a script to ASCII, so that it can be read as Latin-1, which is fastest, and routes its dynamic imports
+ * through its loader.
+ */
 function asScript(text: string): string {
   const lateImport = new RegExp(`\\bimport\\((?=\\s*"(node:|${EXTERNAL.join("|")}))`, "g");
   return text

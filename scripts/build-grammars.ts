@@ -41,7 +41,7 @@ export function buildGrammars(): void {
   }
   for (const { name, fallback } of PARSED)
     if (fallback) versions[name] = hashOf([name, fallback.grammar].map((each) => versions[each] ?? ""));
-  // A reader can hand its text to any grammar.
+  // A language without its own grammar can hand its text to any grammar, so its version covers them all.
   const all = hashOf(Object.values(versions));
   for (const { name } of GRAMMARS) versions[name] ??= hashOf([all, name]);
   writeFileSync(grammarFile(VERSIONS_FILE), `${JSON.stringify(versions, null, 2)}\n`);

@@ -12,7 +12,7 @@ export function buildOnnx(): void {
   const source = (file: string): string => packageFile(`${PACKAGE}/dist/${file}`);
   const target = (file: string): string => packageFile(`${folder}/${file}`);
   mkdirSync(target("common"), { recursive: true });
-  // Only the build for Node can start threads there, and it leaves its classes to a second package.
+  // Only the build for Node can start threads under Node, and it imports its classes from a second package.
   for (const file of readdirSync(packageFile(COMMON)).filter((each) => each.endsWith(".js")))
     copyFileSync(packageFile(`${COMMON}/${file}`), target(`common/${file}`));
   const code = readFileSync(source(api), "utf8");

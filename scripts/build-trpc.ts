@@ -9,8 +9,8 @@ const USERS = "dist/http";
 const SPECIFIER = /(?<=(?:\bfrom |\bimport[ (])["'])[^"']+(?=["'])/g;
 
 /**
- * Fills `dist/trpc/` with the modules and types of tRPC that we use, and points our own at them.
- * As a dependency it would bring TypeScript, which it names as a peer.
+ * Copies the tRPC modules and types that we use into `dist/trpc/`, and rewrites our imports to point there. As a
+ * dependency, tRPC would install TypeScript, which it lists as a peer.
  */
 export function buildTrpc(): void {
   const { exports } = JSON.parse(readFileSync(packageFile(`${PACKAGE}/package.json`), "utf8"));
@@ -27,7 +27,7 @@ export function buildTrpc(): void {
   copyFileSync(packageFile(`${PACKAGE}/LICENSE`), packageFile(`${COPY}/LICENSE`));
 }
 
-/** Copies a module's code or its types, and those of all that it imports. */
+/** Copies a module's code or its types, together with everything that it imports. */
 function copyWithImports(module: string, extension: ".mjs" | ".d.mts"): void {
   const path = module.replace(/\.mjs$/, extension);
   const target = packageFile(join(COPY, path));

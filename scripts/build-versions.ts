@@ -4,7 +4,7 @@ import { packageFile } from "../src/core/package-files.js";
 import { sha256 } from "../src/core/sha256.js";
 import { type CodeVersions, VERSIONS_FILE } from "../src/indexer/code-versions.js";
 
-/** For each kind of derived data, the modules that make it. All that they import counts too. */
+/** For each kind of derived data, the modules that produce it. Everything that they import is hashed too. */
 const MAKERS = {
   scan: ["service/open-workspace"],
   paths: ["service/context-service"],
@@ -14,10 +14,13 @@ const MAKERS = {
   history: ["indexer/history"],
 };
 
-/** Outlines shape most of it. */
+/** Most derived data depends on outlines, so the grammars' versions are hashed too. */
 const GRAMMARS = "dist/grammars/versions.json";
 
-/** These are part of keys in the shared cache and the team index, so they list their modules and seldom change. */
+/**
+ * These versions are part of keys in the shared cache and the team index. They should seldom change, so only the listed
+ * modules are hashed.
+ */
 const LISTED = {
   text: ["text/decode", "text/lines", "text/trigram-filter"],
   terms: [
@@ -39,7 +42,7 @@ const LISTED = {
   tokens: ["tokens/fitted/count", "tokens/fitted/features", "tokens/fitted/scripts", "tokens/fitted/weights"],
 };
 
-/** Hashes the code behind stored data, so that nobody can forget to raise a version. It comes before bundling. */
+/** Hashes the code behind stored data, so that nobody can forget to raise a version. This must run before bundling. */
 export async function buildVersions(): Promise<void> {
   const versions: Partial<CodeVersions> = {};
   for (const [kind, modules] of Object.entries(LISTED))

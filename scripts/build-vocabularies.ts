@@ -6,10 +6,10 @@ import { VOCABULARY_NAMES } from "../src/tokens/names.js";
 import { packVocabulary, patternFile, vocabularyFile } from "../src/tokens/vocabulary.js";
 
 const PACKAGE = "node_modules/gpt-tokenizer";
-/** They hold to the version of Unicode that OpenAI's do, whichever Node has. */
+/** These patterns use the same version of Unicode as OpenAI's tokenizers, whichever version Node has. */
 const PATTERNS = { o200k_base: O200K_TOKEN_SPLIT_REGEX, cl100k_base: CL100K_TOKEN_SPLIT_REGEX };
 
-/** Fills `dist/vocabularies/`. Each line of a source file is a token in base 64 and its rank, in the order of those. */
+/** Fills `dist/vocabularies/`. Each line of a source file has a token in base64 and its rank, in order of rank. */
 export function buildVocabularies(): void {
   const folder = dirname(vocabularyFile(""));
   mkdirSync(folder, { recursive: true });

@@ -33,7 +33,7 @@ const LAYERS = [
   "cli",
 ];
 
-/** These read through a `Corpus`, never from the disk or the database. */
+/** These layers read through a `Corpus`, never from the disk or the database. */
 const CORPUS_READERS = ["graph", "snapshot", "retrieve", "rank", "pack", "queries", "briefs"];
 const STORAGE = /^(workspace|remote|store|indexer|node:(fs|child_process|net|http)\b.*)$/;
 const SPECIFIER = /(?:\bfrom|\bimport)\s*\(?\s*"([^"]+)"/g;
@@ -46,7 +46,7 @@ function problemWith(layer: string, target: string, isLocal: boolean): string | 
   return undefined;
 }
 
-/** For each file under `source`, what it imports: a path under `source` that starts with `./`, or a package. */
+/** Lists each file's imports, as package names or as paths under `source` that start with `./`. */
 function readImports(source: string): Map<string, string[]> {
   const files = readdirSync(source, { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".ts"))

@@ -68,7 +68,10 @@ async function recordPush(node: string): Promise<Write[]> {
   }
 }
 
-/** It is the embedder too. The indexes keep no `_source`, so their documents can only be had on the way in. */
+/**
+ * A proxy that records writes, and also plays the embedder. The indexes keep no `_source`, so their documents can be
+ * captured only on the way in.
+ */
 function recorder(node: string, writes: Write[]): Server {
   return createServer(async (request, response) => {
     const [{ method = "", url: path = "" }, body] = [request, await text(request)];
@@ -96,7 +99,7 @@ function commitProject(): string {
     execFileSync("git", [...author, ...args], { cwd, env, stdio: "pipe" });
   git("init");
   git("remote", "add", "origin", REMOTE);
-  // A first commit is not part of the history.
+  // The history ignores a repository's first commit, so that commit is empty.
   git("commit", "--allow-empty", "-m", "Start");
   git("add", ".");
   git("commit", "-m", MESSAGE);

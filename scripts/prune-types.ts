@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { packageFile } from "../src/core/package-files.js";
 
-/** Deletes the declarations that no entry's types lead to. They would be a third of the files to install. */
+/** Deletes the declaration files that no entry point reaches. They would be a third of the installed files. */
 export function pruneTypes(tsc: string): void {
   const { exports }: { exports: Record<string, { types?: string }> } = JSON.parse(
     readFileSync(packageFile("package.json"), "utf8"),

@@ -11,7 +11,7 @@ import { codeOf, messageOf } from "../../src/core/errors.js";
 export interface ClusterOptions {
   nodes?: number;
   heapMB?: number;
-  /** An unpacked OpenSearch, or a conda environment that has one. */
+  /** The folder of an unpacked OpenSearch, or of a conda environment that has OpenSearch. */
   install?: string;
   /** The zip of a plugin to add, such as k-NN's. */
   plugin?: string;
@@ -20,13 +20,13 @@ export interface ClusterOptions {
 export interface LocalCluster {
   urls: string[];
   hasKnn: boolean;
-  /** With SIGKILL. */
+  /** Ends one node with SIGKILL. */
   kill(node: number): Promise<void>;
   /** Ends all the nodes, and deletes their data. */
   stop(): Promise<void>;
 }
 
-/** Below those that systems hand out, one of which any connection could take before its node has started. */
+/** These ports are below the ephemeral range, where any connection could take a port before its node has started. */
 const PORTS = [20_000, 30_000] as const;
 const START_MS = 240_000;
 /** OpenSearch refuses to run as root. */
@@ -45,7 +45,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<LocalC
   };
   try {
     const { home, java } = prepareHome(install, plugin, folder);
-    // Nodes that shared one would race to make its keystore.
+    // Each node has its own config folder, because nodes that shared a folder would race to create its keystore.
     const configOf = (node: number): string => join(folder, `config-${node}`);
     for (const node of httpPorts.keys()) fs.cpSync(join(home, "config"), configOf(node), { recursive: true });
     const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
@@ -62,7 +62,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<LocalC
         "transport.port": transportPorts[node],
         "discovery.seed_hosts": transportPorts.map((each) => `127.0.0.1:${each}`).join(),
         "cluster.initial_cluster_manager_nodes": httpPorts.map((_, at) => `node-${at}`).join(),
-        // A developer's disk is often fuller than a server's may be.
+        // A developer's disk is often too full for OpenSearch's default thresholds.
         "cluster.routing.allocation.disk.threshold_enabled": false,
       };
       const args = Object.entries(settings).map(([key, value]) => `-E${key}=${value}`);
@@ -102,7 +102,7 @@ function prepareHome(
     if (fs.existsSync(join(source, name)))
       fs.cpSync(join(source, name), join(home, name), { recursive: true, dereference: true });
   for (const name of ["logs", "plugins"]) fs.mkdirSync(join(home, name), { recursive: true });
-  // It would want certificates.
+  // The security plugin is removed, because it would require certificates.
   fs.rmSync(join(home, "plugins/opensearch-security"), { recursive: true, force: true });
   if (plugin) execFileSync("unzip", ["-q", resolve(plugin), "-d", join(home, "plugins", pluginName(plugin))]);
   const jdk = [resolve(install, "lib/jvm"), join(source, "jdk")].find(fs.existsSync) ?? process.env.JAVA_HOME;

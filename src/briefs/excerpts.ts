@@ -10,9 +10,9 @@ import type { BriefContext } from "../pack/plan/brief.js";
 import type { PackFile } from "../pack/plan/pack-file.js";
 import { CONTEXT_LINES } from "../text/truncation.js";
 
-/** A longer function is shown as a window. */
+/** Of a longer function, only a window around the line is shown. */
 export const MAX_ENCLOSING_LINES = 150;
-/** `test("adds", () => {` and its kin, which outlines do not list. */
+/** Matches calls such as `test("adds", () => {`, which outlines do not list. */
 const TEST_CALL = /^(\s*)(?:it|test|specify|t\.Run)(?:\.\w+)*[( ]/;
 
 export function lengthOf({ startLine, endLine }: LineRange): number {
@@ -24,11 +24,11 @@ export function windowAt({ lines }: PackFile, line: number, radius = CONTEXT_LIN
   return { startLine: Math.min(last, Math.max(1, line - radius)), endLine: Math.min(last, line + radius) };
 }
 
-/** The innermost function or test that a line lies in, or a window if that is long. Undefined outside any. */
+/** Returns the innermost function or test around a line, or a window if that is long. Returns undefined outside any. */
 export function enclosingAt(packFile: PackFile, line: number): LineRange | undefined {
   const around = packFile.outline.symbols.filter((symbol) => coversLine([rangeOf(symbol)], line));
   const callable = around.findLast(({ kind }) => isCallable(kind));
-  // A type or a table is worth seeing whole too, if it is short.
+  // A short type or table is worth showing whole too.
   const other = around.findLast(
     (symbol) =>
       symbol.kind !== "heading" &&
@@ -46,7 +46,9 @@ export function enclosingAt(packFile: PackFile, line: number): LineRange | undef
   };
 }
 
-/** By indentation: it ends at the first later line that closes something and is no deeper. */
+/**
+ * Finds a test call's range by indentation. The test ends at the first later closing line that is indented no deeper.
+ */
 function testAround({ lines }: PackFile, line: number): LineRange | undefined {
   const textAt = (at: number): string => lines.slice({ startLine: at, endLine: at }).trimEnd();
   for (let startLine = line; startLine >= Math.max(1, line - MAX_ENCLOSING_LINES); startLine--) {

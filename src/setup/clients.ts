@@ -5,7 +5,7 @@ import type { ServerEntry } from "./config-format.js";
 import { findOnPath, type Launch } from "./launch.js";
 import type { ClientName } from "./names.js";
 
-/** Where a client looks, in one project or for all of a user's. Paths are absolute. */
+/** The absolute paths of a client's files, either for one project or for the user as a whole. */
 interface Places {
   config: string;
   /** The client reads the first of these that exists. The last is the one to create. */
@@ -13,16 +13,16 @@ interface Places {
 }
 
 export interface Client {
-  /** The command that shows it to be installed. */
+  /** The command whose presence on the PATH shows that the client is installed. */
   program: string;
-  /** The key under which its file lists MCP servers. */
+  /** The key under which the client's config file lists MCP servers. */
   key: string;
   /** The folder of the user's settings. */
   folder(): string;
   inProject(root: string): Places;
   forUser(folder: string): Places;
   entry(launch: Launch, isGlobal: boolean): ServerEntry;
-  /** What the user must do before it starts a project's server. */
+  /** What the user must do before the client will start a project's server. */
   approval: string;
 }
 
@@ -33,7 +33,7 @@ function placesIn(folder: string, config: string, ...instructions: string[]): Pl
   return { config: join(folder, config), instructions: instructions.map((name) => join(folder, name)) };
 }
 
-/** An editor may start a server in the user's home, so it is asked to name the folder that it has open. */
+/** An editor may start a server in the user's home, so the arguments ask the editor to pass its open folder. */
 function inOpenFolder({ command, args }: Launch): Launch {
   // biome-ignore lint/suspicious/noTemplateCurlyInString: The editor replaces the variable.
   return { command, args: args.toSpliced(-1, 0, "-C", "${workspaceFolder}") };
@@ -44,7 +44,7 @@ export const CLIENTS: Readonly<Record<ClientName, Client>> = {
     program: "claude",
     key: "mcpServers",
     folder: () => fromEnv("CLAUDE_CONFIG_DIR", "~/.claude"),
-    // A new CLAUDE.md would stop it from reading the project's AGENTS.md.
+    // AGENTS.md is the default, because a new CLAUDE.md would stop Claude Code from reading it.
     inProject: (root) => placesIn(root, ".mcp.json", "CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"),
     forUser: (folder) => ({
       config: join(fromEnv("CLAUDE_CONFIG_DIR", "~"), ".claude.json"),
@@ -97,7 +97,7 @@ export function placesOf(name: ClientName, root: string | undefined): Places {
   return root === undefined ? client.forUser(client.folder()) : client.inProject(root);
 }
 
-/** Whether the client is on this machine, or the project has its list of servers. */
+/** Whether the client is installed, or the project has a config file for it. */
 export function isInUse(client: Client, root: string | undefined): boolean {
   const folder = client.folder();
   const signs = [folder, client.forUser(folder).config, ...(root ? [client.inProject(root).config] : [])];

@@ -4,22 +4,22 @@ export const SERVER_NAME = "repobrief";
 
 export type ServerEntry = Readonly<Record<string, string | readonly string[]>>;
 
-/** Why a file is left as it is. The message completes "Left FILE alone: ". */
-export class Uneditable extends Error {}
+/** A file cannot be edited safely. The message completes the sentence "Left FILE alone: ". */
+export class UneditableError extends Error {}
 
-/** Edits of a list of servers, which lies under `key`. Each changes only the characters of repobrief's entry. */
+/** Edits the list of servers under `key` in a config file. An edit changes only the characters of repobrief's entry. */
 export interface ConfigFormat {
-  /** Throws `Uneditable` for a mistake in the syntax. */
+  /** Throws `UneditableError` for a syntax error. */
   parse(text: string): unknown;
-  /** For a text that lacks the entry. */
+  /** Adds the entry to a text that lacks it. */
   add(text: string, key: string, entry: ServerEntry): string;
-  /** For a text that has the entry. What only the entry needed goes too. */
+  /** Removes the entry from a text that has it, together with any list that becomes empty. */
   remove(text: string, key: string): string;
 }
 
-/** A value of an entry, as both JSON and TOML write it. */
-export function spell(value: string | readonly string[]): string {
-  return typeof value === "string" ? JSON.stringify(value) : `[${value.map(spell).join(", ")}]`;
+/** Formats an entry's value in syntax that is valid in both JSON and TOML. */
+export function formatValue(value: string | readonly string[]): string {
+  return typeof value === "string" ? JSON.stringify(value) : `[${value.map(formatValue).join(", ")}]`;
 }
 
 type Table = Record<string, unknown>;
@@ -28,13 +28,13 @@ function isTable(value: unknown): value is Table {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** repobrief's entry in a file, and all the rest. */
+/** Splits a config file into repobrief's entry and everything else. */
 function readConfig(format: ConfigFormat, text: string, key: string): { entry: unknown; rest: Table } {
-  // The clone has plain objects, whichever parser made them.
+  // Cloning gives plain objects, whichever parser made them, so that they compare as equal.
   const document = structuredClone(format.parse(text));
-  if (!isTable(document)) throw new Uneditable("it does not hold an object");
+  if (!isTable(document)) throw new UneditableError("it does not hold an object");
   const { [key]: servers = {}, ...settings } = document;
-  if (!isTable(servers)) throw new Uneditable(`its "${key}" does not hold servers by name`);
+  if (!isTable(servers)) throw new UneditableError(`its "${key}" does not hold servers by name`);
   const { [SERVER_NAME]: entry, ...others } = servers;
   return { entry, rest: { ...settings, [key]: others } };
 }
@@ -43,7 +43,7 @@ export function entryIn(format: ConfigFormat, text: string, key: string): unknow
   return readConfig(format, text, key).entry;
 }
 
-/** Sets the entry, or removes it for undefined. The result is parsed again, to prove that nothing else has changed. */
+/** Sets the entry, or without one removes it. The result is parsed again, to prove that nothing else has changed. */
 export function withEntry(format: ConfigFormat, text: string, key: string, entry?: ServerEntry): string {
   const before = readConfig(format, text, key);
   const without = before.entry === undefined ? text : format.remove(text, key);
@@ -51,7 +51,7 @@ export function withEntry(format: ConfigFormat, text: string, key: string, entry
   try {
     if (isDeepStrictEqual(readConfig(format, edited, key), { entry, rest: before.rest })) return edited;
   } catch (error) {
-    if (!(error instanceof Uneditable)) throw error;
+    if (!(error instanceof UneditableError)) throw error;
   }
-  throw new Uneditable(`its "${key}" is written in a form that cannot be edited safely`);
+  throw new UneditableError(`its "${key}" is written in a form that cannot be edited safely`);
 }

@@ -6,12 +6,12 @@ import { withBlock } from "./instructions.js";
 import { JSON_CONFIG } from "./json-config.js";
 import { TOML_CONFIG } from "./toml-config.js";
 
-/** repobrief's part of one file. Each function throws `Uneditable` for a text that it cannot be sure of. */
+/** Edits repobrief's part of one file. Each function throws `UneditableError` for a text that it cannot edit safely. */
 export interface Edit {
   part: "server" | "instructions";
   add(text: string): string;
   remove(text: string): string;
-  /** Whether the text has the part in a form of the user's own, which `add` keeps. */
+  /** Whether the user has customised the part, in which case `add` keeps it. */
   isCustom(text: string): boolean;
 }
 
@@ -32,7 +32,7 @@ export function serverEdit(file: string, key: string, entry: ServerEntry): Edit 
   };
 }
 
-/** An earlier set-up named the paths of Node and repobrief, and one of them has gone. */
+/** Whether an earlier set-up wrote the entry with paths to Node and repobrief, and one of those no longer exists. */
 function isReplaceable(found: unknown, entry: ServerEntry): boolean {
   const { command, args, ...rest } = Object(found) as Record<string, unknown>;
   const [script]: unknown[] = Array.isArray(args) ? args : [];

@@ -1,10 +1,10 @@
-import { Uneditable } from "./config-format.js";
+import { UneditableError } from "./config-format.js";
 import { appendParagraph, cutParagraph, lineEndOf } from "./paragraphs.js";
 
 const START = "<!-- repobrief:start -->";
 const END = "<!-- repobrief:end -->";
 
-/** Delegated agents never see a server's own instructions, so the block names the command too. */
+/** Subagents never see a server's own instructions, so the block also names the command. */
 export function blockLines(command: string): string[] {
   return [
     START,
@@ -17,7 +17,7 @@ export function blockLines(command: string): string[] {
   ];
 }
 
-/** Where the block is. A mark counts only on a line of its own, and not in a fenced example. */
+/** Locates the block. A marker counts only on a line of its own, outside a code fence. */
 function findBlock(text: string): { start: number; end: number } | undefined {
   const marks: { mark: string; start: number; end: number }[] = [];
   let fence: { ticks: string; earlierMarks: number } | undefined;
@@ -35,15 +35,15 @@ function findBlock(text: string): { start: number; end: number } | undefined {
   if (!first) return undefined;
   if (marks.length === 2 && first.mark === START && last?.mark === END)
     return { start: first.start, end: last.end };
-  throw new Uneditable(`its marks are not one ${START} and then one ${END}`);
+  throw new UneditableError(`its marks are not one ${START} and then one ${END}`);
 }
 
-/** Sets the block's lines, or removes the block for undefined. */
+/** Sets the block's lines, or without lines removes the block. */
 export function withBlock(text: string, lines?: readonly string[]): string {
   const block = findBlock(text);
   if (!block) return lines ? appendParagraph(text, lines) : text;
   if (!lines) return cutParagraph(text, block.start, block.end);
-  // A formatter may have wrapped the block or put blank lines in it.
+  // A formatter may have rewrapped the block, so only its words are compared.
   const words = (lines: string): string => lines.trim().split(/\s+/).join(" ");
   if (words(text.slice(block.start, block.end)) === words(lines.join(" "))) return text;
   return text.slice(0, block.start) + lines.join(lineEndOf(text)) + text.slice(block.end);

@@ -1,15 +1,24 @@
 import { type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import { required } from "../core/collections.js";
-import { type ConfigFormat, SERVER_NAME, type ServerEntry, spell, Uneditable } from "./config-format.js";
+import {
+  type ConfigFormat,
+  formatValue,
+  SERVER_NAME,
+  type ServerEntry,
+  UneditableError,
+} from "./config-format.js";
 import { appendParagraph, lineEndOf } from "./paragraphs.js";
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
-/** Space and comments, of which a line comment must be taken whole. */
+/** Matches whitespace and comments. A line comment must match to the end of its line. */
 const TRIVIA = String.raw`(?:\s|//[^\r\n]*(?![^\r\n])|/\*(?:[^*]|\*(?!/))*\*/)*`;
 /** Comments up to the end of a line. */
 const REST_OF_LINE = /^(?:[ \t]|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:\/\/[^\r\n]*)?(?=[\r\n])/;
 
-/** JSON with comments. The parser's own `modify` is not used, since it formats the neighbours again and drops their comments. */
+/**
+ * Edits JSON with comments. The parser's own `modify` would reformat the neighbouring properties and drop their
+ * comments.
+ */
 export const JSON_CONFIG: ConfigFormat = {
   parse(text): unknown {
     const errors: ParseError[] = [];
@@ -18,7 +27,7 @@ export const JSON_CONFIG: ConfigFormat = {
     if (!first) return value === undefined ? {} : value;
     const line = text.slice(0, first.offset).split("\n").length;
     const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-    throw new Uneditable(`line ${line} is not valid JSON (${cause.toLowerCase()})`);
+    throw new UneditableError(`line ${line} is not valid JSON (${cause.toLowerCase()})`);
   },
 
   add(text, key, entry): string {
@@ -51,7 +60,7 @@ function propertyOf(object: Node, name: string): Node | undefined {
 
 function fieldLines(entry: ServerEntry): string[] {
   return Object.entries(entry).map(
-    ([name, value], at, all) => `"${name}": ${spell(value)}${at < all.length - 1 ? "," : ""}`,
+    ([name, value], at, all) => `"${name}": ${formatValue(value)}${at < all.length - 1 ? "," : ""}`,
   );
 }
 
@@ -59,7 +68,10 @@ function objectLines(label: string, inner: readonly string[], unit: string): str
   return [`${label}{`, ...inner.map((line) => unit + line), "}"];
 }
 
-/** A property at the front needs no comma on another's line, so the edit only adds characters. */
+/**
+ * Inserts a property first in an object. There it needs no comma on another property's line, so the edit only adds
+ * characters.
+ */
 function insertFirst(text: string, object: Node, lines: readonly string[], unit: string): string {
   const [inside, eol] = [object.offset + 1, lineEndOf(text)];
   const [first] = object.children ?? [];
@@ -93,7 +105,7 @@ function cutProperty(text: string, object: Node, name: string): string {
       : text.slice(start, end);
   const [before, after] = [slice(0, property.offset), slice(endOf(property), text.length)];
   const trimmed = before.trimEnd();
-  // What shares the property's last line must not move up, where it could become part of a comment.
+  // Text on the property's last line must not move up a line, where it could become part of a comment.
   const keepsBreak = /[\r\n]/.test(before.slice(trimmed.length)) && !/^[ \t]*[\r\n]/.test(after);
   return (keepsBreak ? before : trimmed) + after;
 }

@@ -7,7 +7,10 @@ export type Launch = { command: string; args: string[] };
 
 const isWindows = (): boolean => process.platform === "win32";
 
-/** Leaves out the folders that npm, npx and pnpm add for one run, which a client's PATH will not have. */
+/**
+ * Finds a program on the PATH. It skips the folders that npm, npx and pnpm add for one run, which a client's PATH will
+ * lack.
+ */
 export function findOnPath(program: string): string | undefined {
   return (process.env.PATH ?? "")
     .split(delimiter)
@@ -17,7 +20,10 @@ export function findOnPath(program: string): string | undefined {
     .find((file) => existsSync(file));
 }
 
-/** The words that run repobrief. They hold no path where that can be, since a project's files are shared. */
+/**
+ * Returns the command that runs repobrief. It avoids absolute paths where possible, because a project's files are
+ * shared.
+ */
 export function commandWords(root: string | undefined): [string, ...string[]] {
   // With `--no-install`, npx never fetches a package of this name.
   if (root && existsSync(join(root, "node_modules/.bin/repobrief")))

@@ -1,4 +1,4 @@
-// Apart from the clients themselves, so that --help need not load them.
+// These names are separate from `clients.ts`, so that --help need not load that.
 
 export const CLIENT_NAMES = ["claude", "codex", "cursor", "vscode", "gemini"] as const;
 export type ClientName = (typeof CLIENT_NAMES)[number];

@@ -9,20 +9,20 @@ import { blockLines } from "./instructions.js";
 import { commandWords, launchOf } from "./launch.js";
 import { CLIENT_NAMES, CLIENT_TITLES, type ClientName } from "./names.js";
 import {
-  answer,
   BOM,
   deleteFile,
   followLinks,
-  isFileTrouble,
-  peek,
+  isFileError,
+  readOrEmpty,
   readText,
   realFile,
+  unlessFileError,
   writeText,
 } from "./text-file.js";
 import { UndoNotes } from "./undo-notes.js";
 
 export interface SetupRequest {
-  /** Default: those that are installed or, with `remove`, all. */
+  /** The default is the installed clients, or with `remove` all clients. */
   clients?: readonly ClientName[];
   /** Changes the user's own settings, for every project. */
   global?: boolean;
@@ -32,20 +32,20 @@ export interface SetupRequest {
 }
 
 export interface SetupChange {
-  /** Absolute, and as the client names it. It may be a link. */
+  /** The absolute path under which the client reads the file. It may be a symbolic link. */
   file: string;
   clients: ClientName[];
   part: Edit["part"];
   /** `custom` is an entry that the user has written or changed. It is kept. */
   action: "created" | "added" | "updated" | "unchanged" | "custom" | "removed" | "deleted" | "failed";
-  /** The part as it stands in a file by itself. */
+  /** repobrief's part, as it would appear in an otherwise empty file. */
   lines: string;
   /** Why a `failed` file was left alone. */
   reason?: string;
 }
 
 export interface SetupResult {
-  /** With `remove`, only the files that had something to remove. */
+  /** With `remove`, this lists only the files that had something to remove. */
   changes: SetupChange[];
   /** What is left for the user to do in each client. */
   nextSteps: string[];
@@ -53,17 +53,19 @@ export interface SetupResult {
 }
 
 interface Job extends SetupRequest {
-  /** Undefined for the user's own settings. */
+  /** The project's folder, or undefined for the user's own settings. */
   root: string | undefined;
   notes: UndoNotes;
 }
 
 type Target = { file: string; clients: ClientName[]; edit: Edit };
 
-/** Registers the MCP server with coding agents, or takes that back. A file that cannot be edited does not stop the others. */
+/**
+ * Registers the MCP server with coding agents, or removes it. A file that cannot be edited does not stop the others.
+ */
 export function setUp(workspace: string, request: SetupRequest, dataFolder: string): SetupResult {
   const root = request.global ? undefined : workspace;
-  // There, some of a project's files would be the user's own, and no client would read the others.
+  // In the home folder, some project files would be the user's own settings, and no client would read the rest.
   if (root === followLinks(absolutePath("~"))) {
     const hint = "Run it in a project, or add --global for all of them.";
     throw new RepobriefError("invalid_request", "Your home folder is not a project.", hint);
@@ -74,7 +76,7 @@ export function setUp(workspace: string, request: SetupRequest, dataFolder: stri
     const [{ key, entry }, file] = [CLIENTS[name], placesOf(name, root).config];
     return { file, clients: [name], edit: serverEdit(file, key, entry(launchOf(words), root === undefined)) };
   };
-  // Clients share instructions, which stay while one of them has the server.
+  // Clients share instruction files, so a block stays as long as any client that reads it has the server.
   const staying = job.remove
     ? CLIENT_NAMES.filter((name) => !names.includes(name) && isRegistered(serverOf(name), root))
     : [];
@@ -123,8 +125,8 @@ function chooseClients({ clients = [], remove, print, root }: Job): readonly Cli
 }
 
 function isRegistered({ file, edit }: Target, root: string | undefined): boolean {
-  const text = peek(file, root);
-  return answer(() => edit.remove(text) !== text) ?? false;
+  const text = readOrEmpty(file, root);
+  return unlessFileError(() => edit.remove(text) !== text) ?? false;
 }
 
 function change({ file, clients, edit }: Target, job: Job): SetupChange {
@@ -132,12 +134,15 @@ function change({ file, clients, edit }: Target, job: Job): SetupChange {
   try {
     return { ...described, action: (job.remove ? remove : add)(realFile(file, job.root), edit, job) };
   } catch (error) {
-    if (!isFileTrouble(error)) throw error;
+    if (!isFileError(error)) throw error;
     return { ...described, action: "failed", reason: messageOf(error) };
   }
 }
 
-/** Runs an edit past the byte-order mark. A file that is missing is edited as an empty one, and the other way round. */
+/**
+ * Applies an edit to the text after any byte-order mark. A missing file is treated as empty, and an empty result means
+ * no file.
+ */
 function edited(text: string | undefined, edit: (text: string) => string): string | undefined {
   const mark = text?.startsWith(BOM) ? BOM : "";
   const body = text?.slice(mark.length) ?? "";
@@ -153,7 +158,7 @@ function add(file: string, edit: Edit, { root, notes, print }: Job): SetupChange
   const isUpdate = edited(before, edit.remove) !== before;
   if (!print) {
     if (!isUpdate) notes.keep(file, before, edited(after, edit.remove));
-    // Clients add credentials to the user's own files.
+    // The user's own files are private, because clients add credentials to them.
     const madeFolders = writeText(file, after, root === undefined);
     if (root === undefined) for (const folder of madeFolders) notes.keepFolder(folder);
   }
@@ -164,14 +169,14 @@ function add(file: string, edit: Edit, { root, notes, print }: Job): SetupChange
 function remove(file: string, edit: Edit, { root, notes, print }: Job): SetupChange["action"] {
   const before = readText(file);
   // A file that never names repobrief has nothing to remove, even if it cannot be parsed.
-  const bare = before?.includes("repobrief") ? edited(before, edit.remove) : before;
-  if (bare === before) return "unchanged";
-  const after = notes.restore(file, bare);
+  const withoutPart = before?.includes("repobrief") ? edited(before, edit.remove) : before;
+  if (withoutPart === before) return "unchanged";
+  const after = notes.restore(file, withoutPart);
   if (!print) {
-    // An empty folder means nothing in a project, but a client may need one among the user's.
+    // Any empty folder in a project can go. Among the user's folders, only those that the set-up created are deleted.
     if (after === undefined) deleteFile(file, (folder) => (root ? folder !== root : notes.forget(folder)));
     else writeText(file, after, root === undefined);
-    notes.forget(file, bare);
+    notes.forget(file, withoutPart);
   }
   return after === undefined ? "deleted" : "removed";
 }

@@ -15,60 +15,61 @@ import { resolveLinks } from "../config/real-path.js";
 import { codeOf } from "../core/errors.js";
 import { toWorkspacePath } from "../core/paths.js";
 import { replaceFile } from "../workspace/replace-file.js";
-import { Uneditable } from "./config-format.js";
+import { UneditableError } from "./config-format.js";
 
 export const BOM = "\ufeff";
-/** More are a circle, which reading the file then reports. */
+/** A longer chain of links is taken for a loop, which reading the file then reports. */
 const MAX_LINKS = 8;
 
-export function isFileTrouble(error: unknown): boolean {
-  return error instanceof Uneditable || codeOf(error) !== undefined;
+export function isFileError(error: unknown): boolean {
+  return error instanceof UneditableError || codeOf(error) !== undefined;
 }
 
-/** Asks about a file. One that cannot be read gives no answer, and its trouble is told only if it is to be edited. */
-export function answer<T>(question: () => T): T | undefined {
+/** Returns undefined if a file cannot be read. That problem is reported only if the file has to be edited. */
+export function unlessFileError<T>(read: () => T): T | undefined {
   try {
-    return question();
+    return read();
   } catch (error) {
-    if (!isFileTrouble(error)) throw error;
+    if (!isFileError(error)) throw error;
     return undefined;
   }
 }
 
-/** The text of a file that is only consulted, without its byte-order mark. */
-export function peek(path: string, root: string | undefined): string {
-  return answer(() => readText(realFile(path, root)))?.replace(BOM, "") ?? "";
+/** Reads a file that is only consulted, without its byte-order mark. An unreadable file counts as empty. */
+export function readOrEmpty(path: string, root: string | undefined): string {
+  return unlessFileError(() => readText(realFile(path, root)))?.replace(BOM, "") ?? "";
 }
 
-/** Where a path leads. Unlike `resolveLinks`, it also follows a link to what does not exist yet. */
+/** Resolves a path's links. Unlike `resolveLinks`, it also follows a link whose target does not exist yet. */
 export function followLinks(path: string, hopsLeft = MAX_LINKS): string {
   if (existsSync(path) || dirname(path) === path) return resolveLinks(path);
   const file = join(followLinks(dirname(path), hopsLeft), basename(path));
-  if (hopsLeft === 0 || !answer(() => lstatSync(file).isSymbolicLink())) return file;
+  if (hopsLeft === 0 || !unlessFileError(() => lstatSync(file).isSymbolicLink())) return file;
   return followLinks(resolve(dirname(file), readlinkSync(file)), hopsLeft - 1);
 }
 
-/** A project's links are its author's and not the user's, so they must stay in `root`. */
+/** Resolves a file's links. A project's links are not trusted, so they must stay inside `root`. */
 export function realFile(path: string, root: string | undefined): string {
   const file = followLinks(path);
   if (root === undefined) return file;
   const inside = toWorkspacePath(root, file);
-  if (inside === undefined) throw new Uneditable("a link leads from it out of the workspace");
-  if (/(^|\/)\.git(\/|$)/i.test(inside)) throw new Uneditable("a link leads from it into git's own folder");
+  if (inside === undefined) throw new UneditableError("a link leads from it out of the workspace");
+  if (/(^|\/)\.git(\/|$)/i.test(inside))
+    throw new UneditableError("a link leads from it into git's own folder");
   return file;
 }
 
-/** With its byte-order mark, if it has one. Undefined for a missing file. */
+/** Reads a file, including any byte-order mark. Returns undefined for a missing file. */
 export function readText(file: string): string | undefined {
   const stat = statSync(file, { throwIfNoEntry: false });
   if (!stat) return undefined;
-  if (!stat.isFile()) throw new Uneditable("it is not a file");
+  if (!stat.isFile()) throw new UneditableError("it is not a file");
   const bytes = readFileSync(file);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Uneditable("it is not UTF-8 text");
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new UneditableError("it is not UTF-8 text");
   return bytes.toString();
 }
 
-/** Gives the folders that had to be made. */
+/** Writes a file, and returns the folders that had to be created for it. */
 export function writeText(file: string, text: string, isPrivate: boolean): string[] {
   const made: string[] = [];
   for (
@@ -82,12 +83,12 @@ export function writeText(file: string, text: string, isPrivate: boolean): strin
   return made;
 }
 
-/** Also deletes the folders above it that are left empty, as long as `mayGo` allows. */
-export function deleteFile(file: string, mayGo: (folder: string) => boolean): void {
+/** Deletes a file, and then each parent folder that is left empty and that `mayDelete` allows. */
+export function deleteFile(file: string, mayDelete: (folder: string) => boolean): void {
   rmSync(file);
   for (
     let folder = dirname(file);
-    readdirSync(folder).length === 0 && mayGo(folder);
+    readdirSync(folder).length === 0 && mayDelete(folder);
     folder = dirname(folder)
   )
     rmdirSync(folder);

@@ -4,8 +4,9 @@ import { codeOf, messageOf } from "../core/errors.js";
 import { sha256 } from "../core/sha256.js";
 
 /**
- * Removing an entry also removes the list and the file that it leaves empty. Nothing in the file says whether they
- * were there before, so a note keeps the few characters that such a removal would lose. Most files need none.
+ * Lets `setup --remove` restore a file exactly. Removing an entry also removes a list or a file that it leaves empty,
+ * and nothing in the file says whether those existed before. A note therefore stores the few characters that the
+ * removal would lose. Most files need no note.
  */
 export class UndoNotes {
   /** Why a note could not be written. The set-up works without it. */
@@ -16,7 +17,7 @@ export class UndoNotes {
     this.#folder = join(dataFolder, "setup");
   }
 
-  /** `bare` is what a removal would leave of `original`. Undefined is no file. */
+  /** Stores what a removal would lose. `bare` is what it would leave of `original`, and undefined means no file. */
   keep(file: string, original: string | undefined, bare: string | undefined): void {
     if (original === undefined || original === bare) {
       this.forget(file, bare);
@@ -33,7 +34,7 @@ export class UndoNotes {
     );
   }
 
-  /** The text that the file had before the set-up, if nothing else has changed in it since. Otherwise `bare`. */
+  /** Returns the file's text from before the set-up if nothing else has changed in it since, and otherwise `bare`. */
   restore(file: string, bare: string | undefined): string | undefined {
     const note = this.#noteFor(file, bare);
     const [, head, tail, lost] =
@@ -48,7 +49,7 @@ export class UndoNotes {
     this.#write(this.#noteFor(folder), "");
   }
 
-  /** Whether there was a note, of a file or a folder. */
+  /** Deletes the note for a file or a folder, and returns whether there was one. */
   forget(path: string, bare?: string): boolean {
     const note = this.#noteFor(path, bare);
     const wasThere = existsSync(note);

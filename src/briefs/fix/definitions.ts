@@ -15,7 +15,7 @@ export interface Definition extends Place {
 }
 
 /** Matches the names that tools quote, and those that Go, javac and Node give without quotes. */
-const NAMED = [
+const NAME_PATTERNS = [
   /['"`‘]([^'"`‘’\n]{1,200})['"`’]/g,
   /(?:undefined:|has no field or method|\(type|in argument to|in call to|of type|symbol: +\w+|location: +\w+) +([\w.*[\]]+)/g,
   /([\w$.]+) (?:is not (?:a function|a constructor|defined)|undefined|does not implement)/g,
@@ -24,7 +24,7 @@ const NAMED = [
 const MAX = { errors: 40, namesPerError: 8 };
 
 function namesIn(message: string): string[] {
-  const parts = NAMED.flatMap((pattern) =>
+  const parts = NAME_PATTERNS.flatMap((pattern) =>
     Array.from(message.matchAll(pattern), (match) => match[1] ?? match[2] ?? ""),
   );
   return [...new Set(parts.flatMap((part) => part.match(/[A-Za-z_$][\w$]+/g) ?? []))].slice(
@@ -33,7 +33,9 @@ function namesIn(message: string): string[] {
   );
 }
 
-/** Finds the definitions that the errors name, then those that their lines use, then those that a failed test calls. */
+/**
+ * Finds the definitions that the errors name, then those that their lines use, and then those that a failed test calls.
+ */
 export async function findDefinitions(
   errors: readonly ValidationError[],
   context: BriefContext,
@@ -52,7 +54,7 @@ export async function findDefinitions(
     const inFile = own ? await mentionsIn(file) : [];
     for (const name of namesIn(message)) {
       const places = (await graph.definitionsNamed(name)).filter(isSameFamily);
-      for (const place of meant(places, { file, name, inFile }))
+      for (const place of likeliestDefinitions(places, { file, name, inFile }))
         named.push({ ...place, reason: `an error names ${name}` });
     }
     for (const frame of own ? [{ file, line }, ...trace.slice(0, 3)] : []) {
@@ -60,7 +62,7 @@ export async function findDefinitions(
       const around =
         roleOf(frame.file) === "test" ? enclosingAt(await packFileAt(context, frame.file), at) : undefined;
       for (const { target, kind, confidence, line: where } of await mentionsIn(frame.file)) {
-        // A guess at a field is most often wrong.
+        // A guessed link to a field is usually wrong.
         if (target.symbol === undefined || (confidence === "guessed" && kind !== "call")) continue;
         if (where === at && frame.file === file)
           used.push({ ...target, reason: `used at ${frame.file}:${at}` });
@@ -74,8 +76,11 @@ export async function findDefinitions(
   return [...first.values()];
 }
 
-/** Of namesakes, those that the file uses or lies with. Failing that, the nearest of a name that is rare and informative. */
-function meant(
+/**
+ * Chooses among definitions of one name. It prefers those that the file uses, then those in files that it uses, and
+ * then the nearest if the name is rare.
+ */
+function likeliestDefinitions(
   places: readonly Place[],
   { file, name, inFile }: { file: string; name: string; inFile: readonly Mention[] },
 ): Place[] {

@@ -7,12 +7,12 @@ import { GAP } from "../../text/truncation.js";
 import { formatNumber, listSome } from "../../text/wording.js";
 import { indented } from "../sections.js";
 
-/** Errors that are one failure, in the output's order. */
+/** Errors that are repeats of one failure, in the output's order. */
 export type SameErrors = [ValidationError, ...ValidationError[]];
 
 const MAX_LISTED = { tests: 10, places: 30, frames: 5, variants: 3 };
 
-/** A text without the values that differ from one case of a test to the next. */
+/** Masks the values that differ between the cases of a parameterised test. */
 function shapeOf(text: string): string {
   return text.replace(/"[^"\n]{0,200}"|'[^'\n]{0,200}'|0x[\da-f]+|\d+/g, "_").trim();
 }
@@ -21,7 +21,10 @@ function firstLineOf({ message }: ValidationError): string {
   return message.split("\n", 1)[0] as string;
 }
 
-/** Tests share a failure if they fail on one line in the same words. A tool's errors do if all but their places are equal. */
+/**
+ * Groups repeated errors. Tests share a failure if they fail on the same line with the same words. A tool's errors do
+ * if they differ only in their locations.
+ */
 export function distinctFailures(errors: readonly ValidationError[]): SameErrors[] {
   const keyOf = (error: ValidationError): string => {
     const { tool, severity, code, test, file, line, message, trace } = error;
@@ -56,7 +59,10 @@ export function describeFailure(errors: SameErrors, from: FromFolder = {}): stri
   return [`${head}${times}: ${said}`, ...below.map(indented)].join("\n");
 }
 
-/** The output with each test's failure reported once, and the lines at which those reports now start. */
+/**
+ * Removes the repeats of each test failure from the output. Also returns the lines at which the remaining reports
+ * start.
+ */
 export function withoutRepeats(
   output: string,
   failures: readonly SameErrors[],
@@ -70,7 +76,8 @@ export function withoutRepeats(
   const isCut = new Uint8Array(lines.length);
   for (const [first, ...repeats] of failures.filter(([{ test }, repeat]) => test && repeat)) {
     const said = new Set(reportAt(first.outputLine).filter((line) => /\p{L}/u.test(line)));
-    // Parsers do not say where a report ends. What follows its last repeated line may be a summary, and stays.
+    // Parsers do not say where a report ends. Whatever follows its last repeated line may be a summary, so that is
+    // kept.
     for (const start of new Set(repeats.map(({ outputLine }) => outputLine)))
       if (!firsts.has(start))
         isCut.fill(1, start - 1, start + reportAt(start).findLastIndex((line) => said.has(line)));

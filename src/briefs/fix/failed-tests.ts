@@ -11,14 +11,16 @@ export interface FailedTest {
   error: ValidationError;
 }
 
-/** Whether a test's run, and not a compiler or a linter, reported the error. */
+/** Whether the error came from running a test, rather than from a compiler or a linter. */
 function isFromTest({ test, tool, file = "", inWorkspace, trace }: ValidationError): boolean {
   const isThrown = ["python", "pytest", "node", "java", "go", "dotnet", "ruby", "php"].includes(tool);
   const files = [...(inWorkspace ? [file] : []), ...trace.map((frame) => frame.file)];
   return test !== undefined || (isThrown && files.some((path) => roleOf(path) === "test"));
 }
 
-/** The source of each error's test. It is found by its name, since the error's line may be in a helper, and else by that line. */
+/**
+ * Finds the source of each error's test. The test's name is tried first, because the error's line may be in a helper.
+ */
 export async function findFailedTests(
   errors: readonly ValidationError[],
   context: BriefContext,
@@ -33,9 +35,10 @@ export async function findFailedTests(
         .replace(/[/[].*|(?<=\.\w+)\(.*| with data set .*/s, "")
         .split(/[.:#]/)
         .at(-1) ?? "";
-    const namesakes = /^\w+$/.test(name) ? await (await context.corpus.graph()).definitionsNamed(name) : [];
-    const [only] = namesakes.length === 1 && roleOf(namesakes[0]?.path ?? "") === "test" ? namesakes : [];
-    const named = namesakes.filter(({ path }) => frames.some((frame) => frame.file === path));
+    const definitions = /^\w+$/.test(name) ? await (await context.corpus.graph()).definitionsNamed(name) : [];
+    const [only] =
+      definitions.length === 1 && roleOf(definitions[0]?.path ?? "") === "test" ? definitions : [];
+    const named = definitions.filter(({ path }) => frames.some((frame) => frame.file === path));
     const frame = frames.findLast((each) => roleOf(each.file) === "test");
     const place = named.length === 1 ? named[0] : only;
     const path = place?.path ?? frame?.file;

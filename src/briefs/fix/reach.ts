@@ -10,16 +10,16 @@ import type { FailedTest } from "./failed-tests.js";
 /** Code that a failed test can run. */
 export interface Reached {
   node: CallNode;
-  /** About the number of calls from the test. A guess counts for more than one. */
+  /** Roughly the number of calls from the test. A guessed call counts as more than one. */
   distance: number;
 }
 
 export const MAX_DISTANCE = 10;
-/** What the rest of a test's file starts at. Its set-up runs too, though the test does not call it. */
+/** The distance of the rest of a test's file. Its set-up code runs too, although the test does not call it. */
 export const SET_UP_DISTANCE = 2;
 const MAX = { nodes: 1500, files: 200 };
 
-/** Follows the calls from the tests and from their errors' frames, the nearest first. */
+/** Follows the calls from the tests and from their errors' frames, nearest first (Dijkstra's algorithm). */
 export async function findReached(
   tests: readonly FailedTest[],
   { corpus, run }: BriefContext,
@@ -30,7 +30,7 @@ export async function findReached(
   const admits = (path: string): boolean => admitted.has(path) || roleOf(path) !== "test";
   const graph = new CallGraph({ corpus, graph: await corpus.graph(), symbols }, admits);
   const [waiting, settled] = [new Map<CallNode, number>(), new Map<CallNode, number>()];
-  const offer = (node: CallNode, distance: number): void => {
+  const enqueue = (node: CallNode, distance: number): void => {
     if (!settled.has(node) && distance < (waiting.get(node) ?? MAX_DISTANCE)) waiting.set(node, distance);
   };
   for (const { packFile, range, error } of tests) {
@@ -38,11 +38,11 @@ export async function findReached(
     const frames = error.inWorkspace ? [{ file: error.file ?? "", line: error.line }, ...error.trace] : [];
     for (const each of [path, ...frames.map(({ file }) => file)]) admitted.add(each);
     await symbols.load(admitted);
-    for (const { file, line } of frames) if (line) offer(graph.nodes.around(file, line), 0);
+    for (const { file, line } of frames) if (line) enqueue(graph.nodes.around(file, line), 0);
     for (let line = 1; line <= packFile.lines.count; line++) {
       const node = graph.nodes.around(path, line);
       const isOwn = coversLine([range], line) && !packFile.lines.isBlank(line);
-      if (isOwn || !/^test/i.test(node.symbol?.name ?? "")) offer(node, isOwn ? 0 : SET_UP_DISTANCE);
+      if (isOwn || !/^test/i.test(node.symbol?.name ?? "")) enqueue(node, isOwn ? 0 : SET_UP_DISTANCE);
     }
   }
 
@@ -53,7 +53,7 @@ export async function findReached(
     waiting.delete(node);
     settled.set(node, distance);
     paths.add(node.place.path);
-    for (const { to, cost } of await graph.callsFrom(node)) offer(to, distance + cost);
+    for (const { to, cost } of await graph.callsFrom(node)) enqueue(to, distance + cost);
   }
   return Array.from(settled, ([node, distance]) => ({ node, distance }));
 }

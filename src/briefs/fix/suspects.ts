@@ -15,24 +15,24 @@ import { findReached, MAX_DISTANCE, type Reached, SET_UP_DISTANCE } from "./reac
 export interface Suspect extends LineRange {
   file: CorpusFile;
   reason: string;
-  /** The logarithm of its worth for each line. */
+  /** The logarithm of the chunk's value per line. */
   score: number;
   distance: number;
 }
 
 type Excerpt = Pick<FailedTest, "packFile" | "range">;
 
-/** Against the logarithm of the probability that the ranking gives. They were set on ten real failures. */
+/** These weights are added to the logarithm of the ranking's probability. They were set on ten real failures. */
 const WEIGHTS = { distance: 0.15, length: 0.5, uncommitted: 1.5 };
-/** The probability of a chunk that the test runs and that has none of its words. Each call further on halves it. */
+/** The probability of a chunk that the test runs but that shares no words with it. Each further call halves this. */
 const LEAST_PROBABILITY = 0.002;
-/** A chunk that scores this much less than the best is padding, unless it is this near. */
+/** A chunk that scores `MAX_SHORTFALL` below the best is dropped, unless it is within `NEAR` calls of the test. */
 const [MAX_SHORTFALL, NEAR] = [9, 4];
 const RANKED_FILES = 60;
 const [MAX_HELPERS, MAX_HELPER_LINES] = [8, 30];
 const MAX_MISSES = 30;
 
-/** The chunks of source that the failed tests reach, or that have their words. The likeliest come first. */
+/** Finds the source chunks that the failed tests reach or share words with, likeliest first. */
 export async function findSuspects(tests: readonly FailedTest[], context: BriefContext): Promise<Suspect[]> {
   if (tests.length === 0) return [];
   const { selection, collapser, loader, boost } = context;
@@ -78,7 +78,7 @@ export async function findSuspects(tests: readonly FailedTest[], context: BriefC
   ];
 }
 
-/** The tests' own functions that they call, such as a fixture or the handler of a route that they declare. */
+/** Finds the helpers in test files that the tests call, such as a fixture or a route's handler. */
 async function helpersAmong(reached: readonly Reached[], context: BriefContext): Promise<Excerpt[]> {
   const helpers: Excerpt[] = [];
   for (const { node, distance } of reached) {
@@ -90,7 +90,10 @@ async function helpersAmong(reached: readonly Reached[], context: BriefContext):
   return helpers;
 }
 
-/** The tests' names are the title, without `test`, which would ask for tests. */
+/**
+ * Builds a query whose title is the tests' names. The word `test` is removed, because it would make the ranker favour
+ * tests.
+ */
 function queryFor(tests: readonly FailedTest[], helpers: readonly Excerpt[]): string {
   const names = new Set(tests.map(({ error }) => error.test ?? ""));
   const title = [...names]

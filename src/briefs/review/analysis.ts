@@ -12,14 +12,14 @@ import { type ChangedCode, readChangedCode } from "./changed-code.js";
 import { coChangedFiles, type Forgotten, staleMentions } from "./forgotten.js";
 import { findUsers, type Users } from "./users.js";
 
-/** What the index knows of a change. */
+/** What the index knows about a change. */
 export interface ChangeAnalysis extends Users {
   code: ReadonlyMap<string, ChangedCode>;
   forgotten: Forgotten[];
   symbols: Symbols;
 }
 
-/** The qualified names that the older version of these files defined. */
+/** Returns the qualified names that the older versions of these files defined. */
 export type NamesBefore = (files: readonly FileDiff[]) => Promise<string[]>;
 
 export async function analyseChanges(
@@ -63,7 +63,7 @@ export async function analyseChanges(
   );
 
   const isCode = ({ path }: { path: string }): boolean => roleOf(path) === "source";
-  // Of a file whose lines are withheld, the names are too.
+  // If a file's changed lines are withheld, its names are withheld too.
   const old = new Set(
     await namesBefore(
       changes.files.filter(
@@ -71,7 +71,7 @@ export async function analyseChanges(
       ),
     ),
   );
-  // A new name cannot have made a document stale.
+  // A newly added name cannot have made a document stale.
   const changed = places
     .filter(isCode)
     .flatMap((place) => symbols.nameOf(place) ?? [])

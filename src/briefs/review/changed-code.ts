@@ -14,19 +14,19 @@ import { formatNumber } from "../../text/wording.js";
 import { enclosingAt } from "../excerpts.js";
 import { changedRows, isDiffOf } from "./widen.js";
 
-/** A changed file as it now is. */
+/** The current version of a changed file. */
 export interface ChangedCode {
   packFile: PackFile;
-  /** The functions and tests that the changes lie in. */
+  /** The functions and tests that contain the changes. */
   enclosing: LineRange[];
   /** The innermost symbols that were touched. */
   symbols: (Place & { isDeclarationChanged: boolean })[];
 }
 
-/** A larger change is a bulk edit, whose symbols are not followed. */
+/** A larger change is a bulk edit, and its symbols are not followed. */
 const MAX_FOLLOWED = { files: 300, rowsPerFile: 2000 };
 
-/** By path. A file that is gone, or whose text is not that of its diff, is absent. */
+/** Reads the changed files, by path. A file is left out if it is gone, or if its text no longer matches the diff. */
 export async function readChangedCode(
   diffs: readonly FileDiff[],
   context: BriefContext,
@@ -51,9 +51,9 @@ export async function readChangedCode(
     if (rows.length > MAX_FOLLOWED.rowsPerFile) oversized.push([packFile.file]);
     for (const row of rows.slice(0, MAX_FOLLOWED.rowsPerFile)) {
       const range = enclosingAt(packFile, row.newLine);
-      if (range && holds(range, row)) enclosing.push(range);
+      if (range && containsRow(range, row)) enclosing.push(range);
       const symbol = packFile.outline.symbols.findLast(
-        (each) => isNameable(each) && holds(rangeOf(each), row),
+        (each) => isNameable(each) && containsRow(rangeOf(each), row),
       );
       const place = symbol && symbols.around(path, symbol.line);
       if (place?.symbol === undefined) continue;
@@ -71,7 +71,7 @@ export async function readChangedCode(
   return changed;
 }
 
-/** A line removed just before a function's first line was not in that function. */
-function holds(range: LineRange, { text, newLine }: Row): boolean {
+/** Whether a range contains a diff row. A line removed just before a function's first line was not in that function. */
+function containsRow(range: LineRange, { text, newLine }: Row): boolean {
   return coversLine([range], newLine) && (text[0] === "+" || newLine > range.startLine);
 }

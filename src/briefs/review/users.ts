@@ -12,17 +12,17 @@ import { plural } from "../../text/wording.js";
 /** Code that uses a changed symbol. */
 export interface Caller {
   path: string;
-  /** Of the use. */
+  /** The line of the use. */
   line: number;
-  /** Absent at the top level of a file. */
+  /** The signature of the enclosing symbol. It is absent at the top level of a file. */
   signature?: string;
   /** The changed symbol, as `path#Name`. */
   uses: string;
-  /** `text` says that the name occurs there, and could not be linked. */
+  /** `text` means that the name occurs there but could not be linked. */
   confidence: Confidence | "text";
   /** The base member that the code names, as `Owner.name`. */
   through?: string;
-  /** Set for a member that overrides the changed one. */
+  /** Set for a member that overrides the changed member. */
   overrides?: true;
 }
 
@@ -30,14 +30,14 @@ export interface Users {
   /** Every symbol's first caller comes before any symbol's second. */
   callers: (Caller & { within: Place })[];
   tests: RelatedFile[];
-  /** The lines where tests use a changed symbol or, failing that, a direct user of such a symbol. */
+  /** The lines where tests use a changed symbol or, if there are none, a direct user of a changed symbol. */
   testLines: { path: string; line: number; uses: string }[];
 }
 
 type Site = Pick<Step, "line" | "within" | "target" | "through"> & { kind: string };
 
 const MAX_SYMBOLS = 200;
-/** Past so many direct users, theirs are not looked for. */
+/** With more direct users than this, indirect users are not looked for. */
 const MAX_FOLLOWED_USERS = 300;
 const MAX_TEXT = { symbols: 20, matches: 20 };
 const TEST_DEPTH = 3;
@@ -92,7 +92,7 @@ export async function findUsers(
     confidence: Caller["confidence"],
   ): void => {
     const own = bySymbol.get(keyOf(target));
-    // A caller that has changed too is in the diff.
+    // A caller that has changed too is already in the diff.
     if (!own || changed.has(keyOf(within))) return;
     getOrCreate(own, keyOf(within), () => ({
       path: within.path,
@@ -107,7 +107,7 @@ export async function findUsers(
   };
   const isCaller = (site: Site): boolean => isUse(site) && !isInTest(site);
   for (const step of direct.filter(isCaller).sort(byConfidence)) addCaller(step, step.confidence);
-  // A symbol without a linked caller must not look unused.
+  // A symbol without a linked caller must not look unused, so its name is also searched for as text.
   const uncalled = start.filter((place) => bySymbol.get(keyOf(place))?.size === 0).slice(0, MAX_TEXT.symbols);
   for (const match of (await findUnlinked(uncalled, direct, sources, MAX_TEXT.matches)).matches)
     if (match.kind !== "comment" && isCaller(match)) addCaller(match, "text");

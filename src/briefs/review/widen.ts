@@ -12,7 +12,10 @@ function textAt(lines: Lines, line: number): string {
   return lines.slice({ startLine: line, endLine: line }).replace(/\n$/, "");
 }
 
-/** False where the file has changed since, or is read as other text than it is stored as, as a notebook is. */
+/**
+ * Whether the diff matches the text. It does not if the file has changed since, or is converted when read, as a
+ * notebook is.
+ */
 export function isDiffOf({ hunks }: FileDiff, lines: Lines): boolean {
   const start = (text: string): string => text.slice(0, MAX_LINE_LENGTH / 2);
   return hunks
@@ -20,7 +23,7 @@ export function isDiffOf({ hunks }: FileDiff, lines: Lines): boolean {
     .every(({ text, newLine }) => !isInNew(text) || start(text.slice(1)) === start(textAt(lines, newLine)));
 }
 
-/** The lines of the newer version that it shows. */
+/** Returns the lines of the newer version that a diff shows. */
 export function shownLines({ hunks }: FileDiff): LineRange[] {
   const ranges = hunks.map(({ newStart, lines }) => ({
     startLine: newStart,
@@ -29,12 +32,15 @@ export function shownLines({ hunks }: FileDiff): LineRange[] {
   return mergeRanges(ranges.filter(({ startLine, endLine }) => endLine >= startLine));
 }
 
-/** For each change that is not blank, where it is in the newer version. A removal is just before its line. */
+/**
+ * Returns the changed rows that are not blank. A removed row has the number of the line that follows it in the newer
+ * version.
+ */
 export function changedRows({ hunks }: FileDiff): Row[] {
   return hunks.flatMap(rowsOf).filter(({ text }) => isChange(text) && text.slice(1).trim() !== "");
 }
 
-/** The same diff with these lines of the newer version as context too, so that no line is shown twice. */
+/** Adds the `wanted` lines of the newer version to a diff as context, so that no line has to be shown twice. */
 export function widen(file: FileDiff, lines: Lines, wanted: readonly LineRange[]): FileDiff {
   const byStart = new Map<number, Hunk[]>();
   for (const hunk of file.hunks) getOrCreate(byStart, hunk.newStart, () => []).push(hunk);
@@ -52,6 +58,6 @@ export function widen(file: FileDiff, lines: Lines, wanted: readonly LineRange[]
     }
     hunks.push(hunk);
   }
-  // A file that was emptied has no line for its hunk to stand at.
+  // An emptied file has no line to place its hunk at, so its diff stays as it is.
   return [...byStart.values()].some(({ length }) => length > 0) ? file : { ...file, hunks };
 }

@@ -28,9 +28,9 @@ import { type FileText, MAX_LINES } from "./read-file.js";
 import { truncateFile } from "./truncate.js";
 
 export interface BuildOptions extends TokenOptions {
-  /** Default: 32,000 tokens. */
+  /** The budget in tokens. The default is 32,000. */
   budget?: number;
-  /** What to do about a possible secret. Default: `redact`. */
+  /** What to do about a possible secret. The default is `redact`. */
   secrets?: SecretMode;
 }
 
@@ -41,20 +41,20 @@ export interface ContextFile {
   ranges: LineRange[];
 }
 
-/** What a builder gives. */
+/** A builder's result. */
 export type Built<T> = WithMetadata<
   T & {
-    /** Present when a value was redacted: what the prompt must tell the model. */
+    /** A sentence for the model that explains the redaction marks. It is present only if a value was redacted. */
     notice?: string;
   }
 >;
 
 /** Each list's share of the budget. */
 const LIST_SHARE = 0.25;
-/** These bound the memory. */
+/** These limits bound the memory that a builder uses. */
 const MAX_HELD = { files: 50, characters: 8_000_000 };
 
-/** One builder's result as it is put together: what it reads, what it cuts and what it warns of. */
+/** Assembles one builder's result. It reads the files, cuts texts to the budget, and collects the cuts and warnings. */
 export class Assembly {
   readonly project: Project;
   readonly guard: SecretGuard;
@@ -62,8 +62,10 @@ export class Assembly {
   readonly truncations: Truncation[] = [];
   readonly budget: number;
   readonly count: Count;
-  /** The texts that share what the rest leaves of the budget, and how to put each back. */
-  readonly #texts: { section: string; text: string; set(text: string): void; isKept?: boolean }[] = [];
+  /**
+   * The texts that share whatever the fixed parts leave of the budget. `set` writes the cut text back into the result.
+   */
+  readonly #texts: { section: string; text: string; set(text: string): void; isFitted?: boolean }[] = [];
 
   constructor(
     root: string,
@@ -84,7 +86,10 @@ export class Assembly {
     return new FileFinder(this.project.rules.root, this.project, text);
   }
 
-  /** The tokens that `result` leaves of the budget for a part of `rest`, if its shared texts keep `share` of it. */
+  /**
+   * Returns the tokens that are left for one more section, made from `rest`, if the shared texts keep `share` of the
+   * budget.
+   */
   left(result: object, share: number, rest: readonly string[]): number {
     const sentence = noticeFor(JSON.stringify(result)) ?? rest.map(noticeFor).find(Boolean);
     const notice = sentence ? this.count(JSON.stringify({ notice: sentence })) : 0;
@@ -93,17 +98,19 @@ export class Assembly {
     return Math.max(0, this.budget - fixed - notice - Math.min(texts, Math.floor(this.budget * share)));
   }
 
-  /** Has `holder[key]` cut along with the other texts. A text with `isKept` has been fitted already. */
-  share<Key extends string>(section: string, holder: Record<Key, string>, key: Key, isKept = false): void {
+  /**
+   * Registers `holder[key]` as a text that `finish` may cut. With `isFitted`, the text already fits and stays whole.
+   */
+  share<Key extends string>(section: string, holder: Record<Key, string>, key: Key, isFitted = false): void {
     this.#texts.push({
       section,
       text: holder[key],
       set: (text) => Object.assign(holder, { [key]: text }),
-      isKept,
+      isFitted,
     });
   }
 
-  /** As many of the first items as a list's share of the budget holds. */
+  /** Keeps as many of the first items as fit in a list's share of the budget. */
   list<T>(section: string, items: readonly T[], total = items.length): T[] {
     const fits = (length: number): boolean =>
       this.count(JSON.stringify(items.slice(0, length))) <= this.budget * LIST_SHARE;
@@ -120,7 +127,10 @@ export class Assembly {
     return this.list("commits", commits, total).map((commit) => guardCommit(commit, this.guard));
   }
 
-  /** The windows around its lines or, with none, its first `maxLines`. `text` is for a file that has been read. */
+  /**
+   * Adds a file: windows around the `around` lines, or else its first `maxLines`. Pass `text` if the file is already
+   * read.
+   */
   file(
     path: string,
     {
@@ -148,7 +158,7 @@ export class Assembly {
     for (const each of _metadata.truncations) this.truncations.push({ ...each, section: path });
     for (const warning of text.note ? [] : _metadata.warnings)
       this.run.warn(`${printablePath(path)}: ${warning}`);
-    // A copy, since a slice would keep the whole of its file alive.
+    // The text is copied, because a slice would keep the whole file in memory.
     const file = { path, content: Buffer.from(content).toString(), ranges: kept };
     this.share(path, file, "content");
     return file;
@@ -174,13 +184,13 @@ export class Assembly {
     return files;
   }
 
-  /** The project's rules for work on these files. */
+  /** Adds the convention files that apply to work on these files. */
   conventions(paths: readonly string[]): ContextFile[] {
     const [seen, chosen] = [new Set<string>(), new Map<string, number[]>()];
     for (const guide of findGuides(paths, (folder, isDeep) => this.project.list(folder, isDeep))) {
       const { content, note } = this.project.read(guide.path);
       if (note) this.run.warn(`${printablePath(guide.path)} ${note}.`);
-      // CLAUDE.md is often a link to AGENTS.md.
+      // CLAUDE.md is often a link to AGENTS.md, so identical texts are added only once.
       const key = sha256(content);
       if (!seen.has(key) && applies(guide, content, paths) && seen.add(key)) chosen.set(guide.path, []);
     }
@@ -192,8 +202,8 @@ export class Assembly {
     const notice = noticeFor(JSON.stringify(result));
     for (const { set } of this.#texts) set("");
     const [kept, texts] = [
-      this.#texts.filter(({ isKept }) => isKept),
-      this.#texts.filter(({ isKept }) => !isKept),
+      this.#texts.filter(({ isFitted }) => isFitted),
+      this.#texts.filter(({ isFitted }) => !isFitted),
     ];
     const fixed =
       this.count(JSON.stringify({ ...result, notice })) + sum(kept, ({ text }) => this.count(text));
@@ -215,7 +225,7 @@ export class Assembly {
     for (const warning of this.project.rules.warnings) this.run.warn(warning);
     this.guard.report(this.run);
     const { warnings } = this.run;
-    // The cuts may have taken the last redacted value.
+    // The cuts may have removed the last redacted value, which makes the notice unnecessary.
     const isNeeded = notice !== undefined && noticeFor(JSON.stringify(result)) !== undefined;
     return withMetadata(
       { ...result, ...(isNeeded && { notice }) },

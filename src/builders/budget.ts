@@ -25,7 +25,7 @@ export function fitToBudget<Name extends string>(
   const sizes = entries.map(([, text]) => tokenizer(text));
   const shares = proportionalShares(sizes, budget, MIN_TOKENS);
   const truncations: Truncation[] = [];
-  // What a cut could not use, as when a character is several tokens, goes to the next.
+  // Tokens that one cut cannot use, for example because a character takes several, go to the next section.
   let spare = 0;
   const fitted = entries.map(([section, text], at): [string, string] => {
     const [size, share] = [sizes[at] as number, (shares[at] as number) + spare];

@@ -2,7 +2,7 @@ import { list } from "../config/values.js";
 import { baseName, folderOf, joinPath } from "../core/paths.js";
 import { compilePattern } from "../text/path-pattern.js";
 
-/** The paths of the files in a folder or, with `isDeep`, below it. */
+/** Lists the files in a folder or, with `isDeep`, anywhere below it. */
 export type ListFolder = (folder: string, isDeep: boolean) => readonly string[];
 
 /** A file that may hold conventions, and the folder that it applies to. */
@@ -11,7 +11,7 @@ export interface Guide {
   folder: string;
 }
 
-/** In order of weight: the folder that each lies in, and its name. A rule's own header says when it holds. */
+/** Where convention files are, most important first. A rule file has a header that says when it applies. */
 const PLACES: readonly { inside: string; name: RegExp; isRule?: boolean }[] = [
   { inside: "", name: /^agents\.md$/i },
   { inside: "", name: /^claude\.md$/i },
@@ -25,7 +25,7 @@ const PLACES: readonly { inside: string; name: RegExp; isRule?: boolean }[] = [
 const RULE = /(^|\/)\.(cursor\/rules|github\/instructions)\//;
 const HEADER = /^\s*---[ \t]*\n((?:.*\n)*?)---/;
 
-/** Finds the guides in the root, and in each folder above any of the paths. */
+/** Finds the convention files in the root, and in each folder above any of the paths. */
 export function findGuides(paths: readonly string[], listFolder: ListFolder): Guide[] {
   const folders = new Set([""]);
   for (const path of paths)
@@ -40,11 +40,11 @@ export function findGuides(paths: readonly string[], listFolder: ListFolder): Gu
   return [...new Map(guides.map((guide) => [guide.path, guide])).values()];
 }
 
-/** Whether a guide holds for work on these files. */
+/** Whether a convention file applies to work on these files. */
 export function applies({ path, folder }: Guide, text: string, paths: readonly string[]): boolean {
   if (text.trim() === "") return false;
   if (!RULE.test(path)) return true;
-  // Cursor writes `globs: *.ts`, which is not YAML.
+  // The header is read with patterns, because Cursor writes `globs: *.ts`, which is not valid YAML.
   const header = HEADER.exec(text.slice(0, 10_000))?.[1] ?? "";
   if (/^alwaysApply:\s*["']?true/im.test(header)) return true;
   const value = /^(?:globs|applyTo):(.*(?:\n[ \t-].*)*)/m.exec(header)?.[1] ?? "";

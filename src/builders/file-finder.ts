@@ -3,10 +3,12 @@ import { getOrCreate, groupBy } from "../core/collections.js";
 import { baseName, folderOf, isWithin } from "../core/paths.js";
 
 const ABSOLUTE = /^(\/|[A-Za-z]:\/)/;
-/** Other people's code, whose names may be the same as the workspace's. */
+/** Matches paths in dependencies, whose file names may be the same as the workspace's. */
 const LIBRARY =
   /^node:|(^|\/)(node_modules|(site|dist)-packages|lib\/python[\d.]*|Python[\d.]*\/(x64\/)?Lib|pkg\/mod|\.cargo|\.rustup|rustc|rustlib|gems|vendor|\.nuget|Program Files[^/]*)\/|^\/usr\/(?!src\/)|\/[Gg]o[\d.-]*\/(x64\/)?src\/[^./]+\//;
-/** Where containers usually have a project, which may be any folder of the workspace. */
+/**
+ * Matches the usual mount points of a project in a container. The mounted folder may be any folder of the workspace.
+ */
 const MOUNT =
   /^\/(?:(?:usr\/src|home\/[^/]+|opt|srv)\/app|var\/www(?:\/html)?|var\/task|app|src|source|code|workspace|build|rails|srv)(?=\/)/;
 /** What development servers and bundlers put before a path: a local host, or a scheme and a layer of their own. */
@@ -17,13 +19,15 @@ const SERVED =
 export class FileFinder {
   readonly #root: string;
   #byName: Map<string, string[]> | undefined;
-  /** For each name that was looked for, its files by every ending of their paths. */
-  readonly #endings = new Map<string, Map<string, string[]>>();
+  /** For each file name that was looked up, the files with that name, by every suffix of their paths. */
+  readonly #suffixes = new Map<string, Map<string, string[]>>();
   readonly #chosen = new Map<string, string | undefined>();
   readonly #isNamed = new Map<string, boolean>();
 
-  /** `context` is the text that the paths come from. Where several files fit, it may name the right one's folder.
-   * A relative path is tried in `currentFolder` first. */
+  /**
+   * `context` is the text that the paths come from. If several files match, it may name the right folder. A relative
+   * path is tried in `currentFolder` first.
+   */
   constructor(
     root: string,
     private readonly files: { has(path: string): boolean; all(): Iterable<string> },
@@ -35,7 +39,7 @@ export class FileFinder {
 
   find(written: string): string | undefined {
     const local = fromUrl(written);
-    // Any other address is of someone else's script.
+    // Any other URL names a script from another site.
     if (/^https?:/.test(local)) return undefined;
     const path = posix.normalize(local.replaceAll("\\", "/"));
     const inside = path.startsWith(this.#root) ? path.slice(this.#root.length) : undefined;
@@ -46,41 +50,44 @@ export class FileFinder {
     if (LIBRARY.test(path)) return undefined;
 
     const parts = path.split("/").filter((part) => part !== "..");
-    // A Go package's path need not end as its folder does.
+    // A Go package's path need not end in its folder's path, so any matching suffix counts.
     const isPackage = path.endsWith(".go") && !ABSOLUTE.test(path);
-    const endings = this.#endingsOf(baseName(path));
+    const suffixes = this.#suffixesOf(baseName(path));
     const belowMount = parts.length - (MOUNT.exec(path)?.[0].split("/").length ?? 0);
-    let [ending, best] = ["", ""];
+    let [suffix, best] = ["", ""];
     for (const [at, part] of parts.toReversed().entries()) {
-      ending = at === 0 ? part : `${part}/${ending}`;
-      if (!endings.has(ending)) break;
-      if (isPackage || at === parts.length - 1) best = ending;
-      else if (endings.has(`/${ending}`)) best = `/${ending}`;
-      else if (at >= belowMount - 1) best = ending;
+      suffix = at === 0 ? part : `${part}/${suffix}`;
+      if (!suffixes.has(suffix)) break;
+      if (isPackage || at === parts.length - 1) best = suffix;
+      else if (suffixes.has(`/${suffix}`)) best = `/${suffix}`;
+      else if (at >= belowMount - 1) best = suffix;
     }
-    return getOrCreate(this.#chosen, best, () => this.#choose(endings.get(best) ?? [], best));
+    return getOrCreate(this.#chosen, best, () => this.#choose(suffixes.get(best) ?? [], best));
   }
 
-  /** The whole of a path is the ending that starts with a slash. */
-  #endingsOf(name: string): Map<string, string[]> {
+  /** Indexes a name's files by path suffix. A suffix that starts with a slash stands for the whole path. */
+  #suffixesOf(name: string): Map<string, string[]> {
     this.#byName ??= groupBy(this.files.all(), baseName);
-    return getOrCreate(this.#endings, name, () => {
-      const endings = new Map<string, string[]>();
+    return getOrCreate(this.#suffixes, name, () => {
+      const suffixes = new Map<string, string[]>();
       for (const path of this.#byName?.get(name) ?? [])
-        for (const ending of [`/${path}`, ...path.split("/").map((_, at, all) => all.slice(at).join("/"))])
-          getOrCreate(endings, ending, () => []).push(path);
-      return endings;
+        for (const suffix of [`/${path}`, ...path.split("/").map((_, at, all) => all.slice(at).join("/"))])
+          getOrCreate(suffixes, suffix, () => []).push(path);
+      return suffixes;
     });
   }
 
-  /** A package's tools name files from its own folder. */
-  #choose(fitting: readonly string[], ending: string): string | undefined {
+  /**
+   * Chooses among files with the same suffix. In a monorepo, tools name files from their package's folder, which the
+   * text often mentions.
+   */
+  #choose(candidates: readonly string[], suffix: string): string | undefined {
     const isNamed = (path: string): boolean => {
-      const folder = path.slice(0, -ending.length - 1) || folderOf(path);
+      const folder = path.slice(0, -suffix.length - 1) || folderOf(path);
       return getOrCreate(this.#isNamed, folder, () => this.context.includes(folder));
     };
-    const near = fitting.filter((path) => isWithin(path, this.currentFolder));
-    const named = fitting.length > 1 ? fitting.filter(isNamed) : fitting;
+    const near = candidates.filter((path) => isWithin(path, this.currentFolder));
+    const named = candidates.length > 1 ? candidates.filter(isNamed) : candidates;
     const [chosen, rival] = named.length === 1 ? named : near;
     return chosen !== undefined && rival === undefined && this.files.has(chosen) ? chosen : undefined;
   }

@@ -14,15 +14,15 @@ export function lineCountOf({ hunks }: FileDiff): number {
   return sum(hunks, ({ lines }) => lines.length);
 }
 
-/** A reviewer needs a file with a lower rank more. */
+/** Ranks a file by how much a reviewer needs it, with 0 for the most. */
 function rankOf({ path, status }: FileDiff): number {
   const role = roleOf(path);
   return status === "deleted" || role === "data" || role === "vendored" ? 2 : Number(role !== "source");
 }
 
 /**
- * In their own order, as much of the files' diffs as costs `tokens`. The small ones stay whole and the large ones
- * share alike, but data, others' code and deletions get only what is left.
+ * Cuts the files' diffs to fit in `tokens`, keeping their order. Small diffs stay whole, and large diffs get equal
+ * shares. Data, vendored code and deleted files get only what is left.
  */
 export function fitDiff(
   files: readonly FileDiff[],
@@ -71,7 +71,7 @@ export function fitDiff(
   return files.flatMap((file) => shown.get(file) ?? []);
 }
 
-/** The files of which `shown` lacks something. */
+/** Lists the files whose diff is not completely in `shown`, with the reason. */
 export function shortfalls(files: readonly FileDiff[], shown: readonly FileDiff[]): Skip[] {
   const byPath = new Map(shown.map((file) => [file.path, file]));
   return files.flatMap((file) => {

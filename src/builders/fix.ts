@@ -14,9 +14,9 @@ import {
 } from "./errors/failure.js";
 
 export interface FixOptions extends BuildOptions {
-  /** The workspace. Default: the current folder. */
+  /** The workspace. The default is the current folder. */
   root?: string;
-  /** The lines to show on each side of an error. Default: 10. */
+  /** The lines to show on each side of an error. The default is 10. */
   contextLines?: number;
 }
 

@@ -13,28 +13,28 @@ import { findCommit } from "../workspace/git/revisions.js";
 import type { Rules } from "../workspace/ignore/rules.js";
 import { rulesOf } from "./project.js";
 
-/** All that a review is of. */
+/** The changes under review, with their commits. */
 export interface ChangeSet extends Diff {
   description: string;
-  /** Newest first, and at most 100. */
+  /** The commits, newest first and at most 100. */
   commits: CommitInfo[];
   commitCount: number;
 }
 
-/** What the builders ask of a repository. `openGit` implements this, and so may a host. */
+/** The git operations that the builders need. `openGit` implements them, and a host may supply its own. */
 export interface GitOperations {
-  /** The workspace. Paths are from here. */
+  /** The workspace, which all paths are relative to. */
   readonly root: string;
   /** Undefined when the head is detached, or there is no repository. */
   currentBranch(): string | undefined;
-  /** Newest first. */
+  /** Returns the last commits, newest first. */
   recentCommits(count: number): CommitInfo[];
   changes(target: ReviewTarget): ChangeSet;
 }
 
 export const RECENT_COMMITS = 10;
 const MAX_COMMITS = 100;
-/** How far back the last commits are looked for, where most are about other files. */
+/** How many more commits are searched when the latest commits changed only hidden files. */
 const MAX_SEARCHED = 300;
 
 export function openGit(folder = "."): GitOperations {

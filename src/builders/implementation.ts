@@ -5,7 +5,7 @@ import { Assembly, type BuildOptions, type Built, type ContextFile } from "./ass
 import { checkText } from "./checks.js";
 import { type GitOperations, openGit, RECENT_COMMITS } from "./git-operations.js";
 import { mentionedFiles } from "./mentions.js";
-import { readNamedFile } from "./task-file.js";
+import { readNamedFile } from "./project.js";
 
 export type ImplementationContext = Built<{
   task: ContextFile;
@@ -14,7 +14,10 @@ export type ImplementationContext = Built<{
   commits: CommitInfo[];
 }>;
 
-/** A task, the conventions for the files that it names, and where the work stands. `taskFile` is from the root, or absolute. */
+/**
+ * Builds the context for a task: its text, the conventions for the files that it names, and the recent commits.
+ * `taskFile` is absolute or relative to the root.
+ */
 export function buildImplementationContext(
   taskFile: string,
   git: GitOperations = openGit(),

@@ -3,14 +3,14 @@ import type { FileFinder } from "./file-finder.js";
 
 const MAX_SEARCHED = 200_000;
 const WORD = /[\p{L}\p{N}_@$+~%./\\:[\]-]+/gu;
-/** `:12`, `#L12`, `(12,`, `", line 12`. */
+/** Matches a line number after a file's name: `:12`, `#L12`, `(12,` or `", line 12`. */
 const LINE = /^(?::|#L|\(|["`]?,? (?:on |at )?line )(\d{1,7})/;
 /** A link to a file has its repository and a revision before the path. */
 const LINK = /^https?:\/\/.*?\/(?:blob|blame|raw)\/[^/]+\//;
 const NAME =
   /^(.*?(?:[^/.]\.[A-Za-z][A-Za-z\d]{0,9}|(?:^|\/)(?:Docker|Make)file|(?:^|\/)\.[a-z][\w-]+))(?=:|[.\]-]*$)/;
 
-/** The workspace's files that a text names, in order, with the lines that it gives for each. */
+/** Finds the workspace's files that a text names, in order, with the lines that it gives for each. */
 export function mentionedFiles(text: string, finder: FileFinder): Map<string, number[]> {
   const [files, found] = [new Map<string, number[]>(), new Map<string, string | undefined>()];
   for (const { 0: word, index } of text.slice(0, MAX_SEARCHED).matchAll(WORD)) {

@@ -2,7 +2,7 @@ import type { LineRange } from "../core/outline.js";
 import type { Count } from "../text/truncation.js";
 import { checkText } from "./checks.js";
 
-/** One cut. */
+/** One thing that was cut, and why. */
 export interface Truncation {
   section: string;
   reason: string;
@@ -15,7 +15,7 @@ export interface Metadata {
   /** Whether anything was cut. `truncations` says what. */
   truncated: boolean;
   truncations: Truncation[];
-  /** The keys beside `_metadata`. */
+  /** The result's keys, other than `_metadata`. */
   sections: string[];
   warnings: string[];
 }

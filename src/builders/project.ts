@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { defaultHome, defaultUserSettingsFile } from "../config/places.js";
-import { resolveLinks } from "../config/real-path.js";
+import { resolveLinks, targetInside } from "../config/real-path.js";
 import { loadSettings } from "../config/settings.js";
 import { getOrCreate } from "../core/collections.js";
 import { codeOf } from "../core/errors.js";
@@ -13,7 +13,7 @@ import { type RuleOptions, Rules } from "../workspace/ignore/rules.js";
 import { usualRules } from "../workspace/ignore/usual.js";
 import { type FileText, readStart } from "./read-file.js";
 
-/** The same ignore rules as the commands use. */
+/** Loads the same ignore rules that the commands use. */
 export function rulesOf(root: string, changes: Partial<RuleOptions> = {}): Rules {
   const warnings: string[] = [];
   const settings = loadSettings(root, defaultUserSettingsFile(), (message) => warnings.push(message));
@@ -22,7 +22,7 @@ export function rulesOf(root: string, changes: Partial<RuleOptions> = {}): Rules
   return rules;
 }
 
-/** Why a file of the workspace may not be read, by its own name or by that of its link's target. */
+/** Says why a workspace file may not be read, if so. Both its own path and its link's target are checked. */
 export function* refusalOf(rules: Rules, path: string): Steps<string | undefined> {
   const target = toWorkspacePath(rules.root, resolveLinks(resolve(rules.root, path)));
   if (target === undefined) return "leads out of the workspace";
@@ -35,7 +35,7 @@ export function* refusalOf(rules: Rules, path: string): Steps<string | undefined
   return undefined;
 }
 
-/** A workspace's files as the rules allow them, read straight from the disk. */
+/** Reads the workspace's files straight from the disk, as far as the ignore rules allow. */
 export class Project {
   readonly #listings = new Map<string, { files: string[]; folders: string[] }>();
 
@@ -88,4 +88,22 @@ export class Project {
     }
     return { files: listing.files.sort(), folders: listing.folders.sort() };
   }
+}
+
+/**
+ * Reads a file that the user names. People keep their notes out of git, so git's ignore rules do not apply, but the
+ * others do.
+ */
+export function* readNamedFile(
+  { root, options }: Rules,
+  named: string,
+  encodings: StatedEncodings = {},
+): Steps<FileText> {
+  const path = targetInside(root, named);
+  const note =
+    path === undefined
+      ? undefined
+      : yield* refusalOf(new Rules(root, { ...options, useGitignore: false }), path);
+  if (note) return { content: "", note, isCut: false };
+  return readStart(resolve(root, named), { stated: path === undefined ? undefined : { path, encodings } });
 }

@@ -15,20 +15,20 @@ const MAX_BYTES = 4 * 1024 * 1024;
 
 export interface FileText {
   content: string;
-  /** Why the text is empty or ends early, or that it was not UTF-8. */
+  /** Says why the text is empty or ends early, or that it was not UTF-8. */
   note?: string;
   isCut: boolean;
 }
 
 interface ReadOptions {
   maxLines?: number;
-  /** False for a file that the caller came upon, and the user did not ask for. */
+  /** False for a file that was found automatically rather than named by the user. */
   isNamed?: boolean;
-  /** For a file of a workspace: its path there, and the encodings that the settings state. */
+  /** For a workspace file: its path in the workspace, and the encodings from the settings. */
   stated?: { path: string; encodings: StatedEncodings };
 }
 
-/** A file's text, as far as `maxLines` and 4 MB. An unreadable file gives no text and a warning. */
+/** Reads a file's text, up to `maxLines` and 4 MB. An unreadable file gives empty text and a warning. */
 export function readFileSafely(
   file: string,
   maxLines: number = MAX_LINES,

@@ -19,7 +19,9 @@ export type ReviewContext = Built<{
 /** The share of the budget that conventions keep, however large the diff is. */
 const CONVENTIONS_SHARE = 0.15;
 
-/** The changes since the merge base with a branch, uncommitted work included. `target` can ask for others. */
+/**
+ * Builds the context for a review. By default it covers the changes since the merge base, including uncommitted work.
+ */
 export function buildReviewContext(
   git: GitOperations = openGit(),
   target: string | ReviewTarget = {},
@@ -28,7 +30,7 @@ export function buildReviewContext(
   const assembly = new Assembly(git.root, options);
   const changes = git.changes(typeof target === "string" ? { base: target } : target);
   for (const warning of changes.warnings) assembly.run.warn(warning);
-  // A host's own git knows nothing of the rules.
+  // A host's own `GitOperations` does not know the ignore rules, so they are applied here.
   const isAllowed = (path: string): boolean =>
     !runNow(assembly.project.rules.verdictOn(path, { isFolder: false, committed: true })).excludedBy;
   const files = changes.files.filter(({ path, oldPath = path }) => isAllowed(path) && isAllowed(oldPath));

@@ -11,7 +11,7 @@ import {
 } from "./metadata.js";
 
 export interface TruncateOptions extends TokenOptions {
-  /** The lines to keep on each side of a target. Default: 10. */
+  /** The lines to keep on each side of a target. The default is 10. */
   contextLines?: number;
 }
 
@@ -19,11 +19,14 @@ export interface TruncatedFile {
   content: string;
   kept: LineRange[];
   dropped: LineRange[];
-  /** The kept lines that were over 2,000 characters. */
+  /** The kept lines that were shortened because they had over 2,000 characters. */
   cutLines: number[];
 }
 
-/** A file within `maxLines`, by windows around `aroundLines` or else by its first lines. A file that fits stays whole. */
+/**
+ * Cuts a file to `maxLines`, keeping windows around `aroundLines` or else its first lines. A file that fits stays
+ * whole.
+ */
 export function truncateFile(
   content: string,
   maxLines: number,

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { RepobriefError } from "../core/errors.js";
 import type { Issue } from "../core/issue.js";
 
-// Few commands read an issue, so these are built when they are first used.
+// Few commands read an issue, so these schemas are built on first use.
 
 const text = z.lazy(() =>
   z.string("expected text").transform((each) => each.replaceAll("\r\n", "\n").toWellFormed()),
@@ -21,7 +21,7 @@ export const commentsSchema: z.ZodType<Issue["comments"]> = z.lazy(() => {
     );
 });
 
-/** Reads a `GitHubIssue`. */
+/** Parses a `GitHubIssue`. */
 const issueSchema = z.lazy(() =>
   z
     .looseObject(
@@ -59,7 +59,7 @@ const issueSchema = z.lazy(() =>
     ),
 );
 
-/** `source` names where the issue came from, for the error. */
+/** Validates an issue and converts it. An error starts with `source`, which says where the issue came from. */
 export function toIssue(given: unknown, source: string): Issue {
   const { data, error } = issueSchema.safeParse(given);
   if (data) return data;

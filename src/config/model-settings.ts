@@ -64,7 +64,10 @@ export const DEFAULT_MODEL_SETTINGS: ModelSettings = {
   reranking: { reranker: DEFAULT_RERANKER, url: undefined, always: false },
 };
 
-/** The environment, over the user's own file, over the defaults. A workspace has no say. */
+/**
+ * Merges the model settings: the environment overrides the user's file, which overrides the defaults. A workspace
+ * cannot set these.
+ */
 export function modelSettings(user: {
   embedding?: Partial<EmbeddingSettings>;
   reranking?: Partial<RerankingSettings>;
@@ -79,7 +82,8 @@ export function modelSettings(user: {
     reranker: "REPOBRIEF_RERANKER",
     url: "REPOBRIEF_RERANKER_URL",
   });
-  // The file's address, size and prefixes belong to the file's model. The cap holds for any.
+  // If the environment names another model, the file's URL, dimensions and prefixes do not apply to it. The token cap
+  // does.
   const { embedder, maxTokens } = user.embedding ?? {};
   const isOther = embedder && embedding.embedder && embedder !== embedding.embedder;
   const kept = isOther ? maxTokens !== undefined && { maxTokens } : user.embedding;
@@ -89,7 +93,7 @@ export function modelSettings(user: {
   };
 }
 
-/** Settings are loaded for each request, and the variables seldom change. */
+/** Parsed variables are cached, because settings are loaded for each request and the variables seldom change. */
 const parsedVariables = new Map<string, z.ZodSafeParseResult<unknown>>();
 
 function fromEnvironment<Schema extends z.ZodObject>(

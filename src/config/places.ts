@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 
-/** By kind, the usual folder below the user's own, and the variable that moves it. */
+/** For each kind of data, its usual folder on each system, and the variable that overrides it. */
 const PLACES = {
   cache: { darwin: "Caches", win32: ["LOCALAPPDATA", "Local", "Cache"], xdg: ["XDG_CACHE_HOME", ".cache"] },
   config: {
@@ -20,11 +20,14 @@ export function defaultHome(): string {
   return namedHome() ?? platformFolder("cache");
 }
 
-/** Where `user.db` is. A home that the user has named holds it too, and otherwise no cleaning of caches may reach it. */
+/**
+ * Returns the folder of `user.db`. That is the home if the user has named one, and otherwise a folder that cache
+ * cleaners leave alone.
+ */
 export function dataFolderFor(home = namedHome()): string {
   const folder = platformFolder("data");
   if (home === undefined) return folder;
-  // A run without the variable may have moved the database out of the very folder that this run names.
+  // A run without the variable may have moved the database out of the folder that this run names.
   const hasMoved =
     home === platformFolder("cache") &&
     !existsSync(join(home, "user.db")) &&
@@ -32,7 +35,10 @@ export function dataFolderFor(home = namedHome()): string {
   return hasMoved ? folder : home;
 }
 
-/** The variables that give a child process this home. Naming the default one would keep `user.db` in it. */
+/**
+ * Returns the variables that give a child process this home. The default home is left unnamed, because naming it would
+ * move `user.db` there.
+ */
 export function homeVariables(home: string): { REPOBRIEF_HOME?: string } {
   return namedHome() === undefined && home === defaultHome() ? {} : { REPOBRIEF_HOME: home };
 }
@@ -65,7 +71,7 @@ function systemFolder(kind: keyof typeof PLACES): string {
   return absolutePath(env[xdg[0]] || join(userFolder(), xdg[1]));
 }
 
-/** Every command asks, so `node:os` is loaded only when the variable that it would read is not set. */
+/** Every command needs this, so `node:os` is loaded only if the variable that it would read is not set. */
 function userFolder(): string {
   const variable = process.platform === "win32" ? process.env.USERPROFILE : process.env.HOME;
   return variable || process.getBuiltinModule("node:os").homedir();
@@ -73,12 +79,12 @@ function userFolder(): string {
 
 let baseFolder = ".";
 
-/** The resident process leaves the folder that it was started in, but relative paths must still mean the same. */
+/** Sets the base of relative paths. The resident process changes its folder, but the paths must keep their meaning. */
 export function resolvePathsFrom(folder: string): void {
   baseFolder = folder;
 }
 
-/** For a path that the user has set. Windows, Docker and CI files pass `~` on as it is. */
+/** Resolves a path that the user has set. It expands `~`, which Windows, Docker and CI files leave as it is. */
 export function absolutePath(path: string): string {
   return /^~([/\\]|$)/.test(path) ? join(userFolder(), path.slice(2)) : resolve(baseFolder, path);
 }

@@ -32,12 +32,12 @@ function keysOf(section: object): string[] {
   ]);
 }
 
-/** Reads one settings file. A wrong value is an error and an unknown key a warning, each with its line. */
+/** Parses one settings file. A wrong value is an error and an unknown key is a warning, each with its line number. */
 export function parseSettings(text: string, source: SettingsSource): SettingsFile {
   const lines = new Lines(text);
   const at = (offset: number): string => `${source.name}:${lines.lineAt(offset)}`;
   const offsetOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
-  // Messages quote a file that may be hostile.
+  // Messages quote a file that may be hostile, so they are shortened and escaped.
   const located = (offset: number, cause: string): string =>
     `${at(offset)}: ${escapeControls(shorten(cause, MAX_CAUSE_LENGTH))}`;
   const fail: Fail = (offset, cause, hint = "Correct that line and try again.") => {

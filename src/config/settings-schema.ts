@@ -87,7 +87,7 @@ const signalWeight = z.union(
   "expected a number from -100 to 100, or a list of two",
 );
 
-/** A weight for all queries, or a pair: for a question, and for a report. */
+/** One weight for all queries, or a pair of weights: the first for a question, and the second for a bug report. */
 export type SignalWeight = z.output<typeof signalWeight>;
 
 const ranking = z.lazy(() =>
@@ -154,7 +154,7 @@ export type Settings = {
   >;
 } & ModelSettings & {
     ranking: RankingSettings;
-    /** The rules that only the workspace's file turns off. The user's own ignore files must still hold. */
+    /** The ignore rules that only the workspace's file turns off. The user's own ignore files must still apply. */
     turnedOffByWorkspace?: readonly ("useGitignore" | "useAiIgnore")[];
   };
 

@@ -12,7 +12,7 @@ import {
 /** Reports a problem at an offset in the text. */
 export type Fail = (offset: number, cause: string, hint?: string) => never;
 
-/** Aliases multiply one another, and the parser reads the whole document again for each. */
+/** Aliases are limited because they can multiply each other, and the parser rereads the document for each. */
 const MAX_ALIASES = 10;
 const MAX_DEPTH = 50;
 const QUOTE_HINT = "Put quotes around a pattern that starts with * or !.";
@@ -33,11 +33,11 @@ export function parseYaml(text: string, fail: Fail): Document {
       if (++aliases > MAX_ALIASES) fail(offset, `more than ${MAX_ALIASES} aliases`, "Write the values out.");
       if (!alias.resolve(document)) fail(offset, `*${alias.source} is not valid YAML`, QUOTE_HINT);
     },
-    // A key or a dash with nothing after it is not set.
+    // A key or a dash with nothing after it counts as not set.
     Pair: (_, pair) => (isScalar(pair.value) && pair.value.value === null ? visit.REMOVE : undefined),
     Scalar: (position, scalar) => {
       if (scalar.value === null && typeof position === "number") return visit.REMOVE;
-      // YAML reads `100.000` as a hundred, and the folder `007` as seven.
+      // Numbers stay text, because YAML reads `100.000` as a hundred and the folder `007` as seven.
       if (typeof scalar.value === "number") scalar.value = scalar.source;
       if (scalar.type === "PLAIN") readPlain(scalar, spaced, fail);
       return undefined;
@@ -46,7 +46,7 @@ export function parseYaml(text: string, fail: Fail): Document {
   return document;
 }
 
-/** Without quotes almost any slip is valid YAML, and would silently mean something else. */
+/** Checks an unquoted value. Almost any typing mistake there is valid YAML, and would silently mean something else. */
 function readPlain(scalar: Scalar, text: string, fail: Fail): void {
   const [start = 0, end = 0] = scalar.range ?? [];
   const typed = text.slice(start, end);
@@ -67,7 +67,7 @@ function readPlain(scalar: Scalar, text: string, fail: Fail): void {
 function checkDepth(text: string, fail: Fail): void {
   const parser = new Parser();
   for (const token of new Lexer().lex(text)) {
-    // The parser advances only as its results are drawn.
+    // The parser is a generator, so it advances only as its results are consumed.
     Array.from(parser.next(token));
     if (parser.stack.length > MAX_DEPTH) fail(parser.offset, "the values are nested too deeply");
   }

@@ -11,12 +11,15 @@ import { realWorkspacePath } from "./real-path.js";
 import { parseSettings, type SettingsSource } from "./settings-file.js";
 import { DEFAULT_SETTINGS, type Settings, type SettingsFile } from "./settings-schema.js";
 
-/** The parser's check for repeated keys is quadratic. */
+/** The size is limited because the parser's check for repeated keys is quadratic. */
 const MAX_SETTINGS_BYTES = 64 * 1024;
-/** By each file's name and text. Every request reads the files, but parsing one takes milliseconds. */
+/** Parsed files are cached by name and text. Every request reads the files, and parsing takes milliseconds. */
 const parsedFiles = new LRUCache<string, { settings: SettingsFile; warnings: string[] }>({ max: 32 });
 
-/** The workspace's file over the user's, over the defaults. A request to the team index may have no workspace. */
+/**
+ * Merges the settings: the workspace's file overrides the user's, which overrides the defaults. A request to the team
+ * index may have no workspace.
+ */
 export function loadSettings(
   root: string | undefined,
   userFile: string,
@@ -24,7 +27,8 @@ export function loadSettings(
 ): Settings {
   const user = readSettings(userFile, { name: userFile, owner: "user", warn });
   const workspace = root === undefined ? {} : readWorkspaceSettings(root, warn);
-  // The file may have come with a clone, and this exposes what the user keeps beside it.
+  // The workspace's file may come from a clone, and turning these rules off exposes the user's private files, so it
+  // warns.
   const turnedOff = (["useGitignore", "useAiIgnore"] as const).filter(
     (key) => workspace.selection?.[key] === false && user.selection?.[key] !== false,
   );
@@ -37,7 +41,7 @@ export function loadSettings(
       ...DEFAULT_SETTINGS.selection,
       ...user.selection,
       ...workspace.selection,
-      // A repository can add to what the user leaves out, but not take from it.
+      // A repository can add to the user's exclusions, but cannot remove any.
       exclude: [...(workspace.selection?.exclude ?? []), ...(user.selection?.exclude ?? [])],
     },
     cache: { ...DEFAULT_SETTINGS.cache, ...user.cache, ...workspace.cache },
@@ -71,7 +75,7 @@ export function loadSettings(
 
 function readWorkspaceSettings(root: string, warn: (message: string) => void): SettingsFile {
   const name = WORKSPACE_SETTINGS_PATH;
-  // Whoever reads a stranger's repository by its address has not agreed to its settings.
+  // A user who reads a repository with --remote has not agreed to its settings.
   if (existsSync(join(root, REMOTE_MARK))) return {};
   // Messages quote the file, so a clone must not be able to point it at the user's other files.
   if (existsSync(join(root, name)) && !/\.ya?ml$/i.test(realWorkspacePath(root, name) ?? "")) {
@@ -115,7 +119,7 @@ function parseOnce(text: string, source: SettingsSource): SettingsFile {
   return parsed.settings;
 }
 
-/** Warns of a file that was probably meant to be this one. */
+/** Returns empty settings for a missing file, and warns if a file with a similar name exists. */
 function withoutFile(file: string, { name, warn }: SettingsSource): SettingsFile {
   // Notepad adds `.txt`, and Explorer hides it.
   for (const ending of file.endsWith(".yaml") ? [".yml", ".json", ".yaml.txt"] : []) {

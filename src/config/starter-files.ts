@@ -60,7 +60,7 @@ export function writeStarterFiles(root: string): InitResult {
         const message = `Cannot write ${path}: ${dirname(path)} is a link that leads out of the workspace.`;
         throw new RepobriefError("path_outside_workspace", message, "Remove the link and try again.");
       }
-      // `wx` also refuses to write through a link in the file's own place.
+      // `wx` also refuses to write through a link at the file's path.
       writeFileSync(file, text, { flag: "wx" });
       result.created.push(path);
     } catch (error) {

@@ -18,7 +18,7 @@ function parseNumber(input: number | string): number {
   if (!match?.[1]) return Number.NaN;
   const digits = Number(match[1].replace(/[,_'\s]/g, ""));
   if (digits > Number.MAX_SAFE_INTEGER) return Number.NaN;
-  // `1,500k` may be one and a half thousand.
+  // `1,500k` is ambiguous, since the comma may be a decimal point.
   if (match[2] && match[1].includes(",")) return Number.NaN;
   if (match[2]) return Math.round(digits * (match[2].toLowerCase() === "k" ? 1e3 : 1e6));
   // `100.000` is a hundred thousand in much of the world, and a hundred in the rest.
@@ -44,7 +44,7 @@ export const count: NumberSchema = numeric("a whole number above 0", parseCount)
 
 export const amount: NumberSchema = numeric("a number above 0, without a unit", (input) => {
   const value = parseNumber(input);
-  // `5m` seconds or `100M` megabytes is never meant as millions.
+  // In a setting of seconds or megabytes, `5m` or `100M` is a unit and never means millions.
   return value > 0 && !/m\s*$/i.test(String(input)) ? value : undefined;
 });
 
@@ -58,20 +58,20 @@ export const signed: NumberSchema = numeric("a number from -100 to 100", (input)
   return Math.abs(value) <= 100 ? value : undefined;
 });
 
-/** A number of tokens; `none` becomes Infinity. */
+/** A number of tokens, or the name of a tier. `none` becomes Infinity. */
 export const budget: NumberSchema = numeric(
   `a number of tokens (8000, 8k) or one of ${[...BUDGET_TIERS.keys()].join(", ")}`,
   (input) => BUDGET_TIERS.get(String(input).trim().toLowerCase()) ?? parseCount(input),
 );
 
-/** One string stands for a list, divided at line ends and at commas outside a glob's brackets. */
+/** A list of texts. A single string is split at line ends, and at commas outside a glob's brackets. */
 export const list: z.ZodType<string[], string | string[]> = z
   .union([z.string(), z.array(z.string())], "expected text or a list of text")
   .transform((input) =>
     typeof input === "string" ? linesOf(input).flatMap(splitAtCommas) : input.flatMap(linesOf),
   );
 
-/** YAML leaves the comments in a block of lines. */
+/** Splits a block of lines, and drops the comments that YAML leaves in it. */
 function linesOf(item: string): string[] {
   return item.includes("\n") ? item.split("\n").filter((line) => !/^$|^\s*#/.test(line)) : [item];
 }

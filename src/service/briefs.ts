@@ -9,7 +9,7 @@ import {
   type RepositoryState,
 } from "../briefs/work.js";
 import { branchOf, changeSet, RECENT_COMMITS, recentCommits } from "../builders/git-operations.js";
-import { readNamedFile } from "../builders/task-file.js";
+import { readNamedFile } from "../builders/project.js";
 import { toIssue } from "../config/issue-schema.js";
 import { toTarget } from "../config/real-path.js";
 import { required } from "../core/collections.js";

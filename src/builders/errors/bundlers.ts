@@ -1,9 +1,9 @@
 import { errorOf, frameOf, framesIn, type Parser, PLACE, pattern } from "./reader.js";
 
-/** On Windows the marks are letters. */
+/** On Windows, esbuild writes a letter in place of the symbol. */
 const ESBUILD = /^[✘X▲] \[(?<severity>ERROR|WARNING)\] (?<message>.*?)(?: \[(?<code>[a-z][\w: -]*)\])?$/;
 const ESBUILD_PLACE = pattern`^ {4}${PLACE}:$`;
-/** How its API, and so Vite and tsx, puts an error. */
+/** The one-line form that esbuild's API gives, which Vite and tsx pass on. */
 const ESBUILD_LINE = pattern`^\s*${PLACE}: ERROR: (?<message>.*)`;
 
 const esbuild: Parser = (reader) => {
@@ -17,7 +17,7 @@ const esbuild: Parser = (reader) => {
 const BOX = pattern`^\s*(?:,-|╭─)\[ ?${PLACE} ?\]`;
 const ROLLDOWN = /\[(?<code>[A-Z_]+|builtin:[\w-]+)\] (?:(?<severity>Error|Warning): )?(?<message>.*)/;
 
-/** Vite since version 8. */
+/** Vite has used Rolldown since version 8. */
 const rolldown: Parser = (reader) => {
   const head = BOX.test(reader.peek(1)) ? reader.take(ROLLDOWN) : undefined;
   return head && [errorOf("vite", head, [], framesIn(reader.takeWhile(/^\s*(\d+ )?[╭│├─]/), BOX))];
@@ -27,7 +27,7 @@ const VITE_START =
   /^error during build:$|\[vite\] (?:\(\w+\) )?(?:Internal server|Pre-transform) error: (?<said>.*)/;
 const VITE_FILE = /^\s*[Ff]ile: (?<file>\S.*?)(?::(?<line>\d+):(?<column>\d+))?$/;
 const IMPORTER = / from "(?<file>[^"]+)"/;
-/** These come before the errors of another tool, which have parsers of their own. */
+/** These summaries precede another tool's errors, which have their own parsers. */
 const VITE_SUMMARY = /(?:Build|Transform) failed with \d+ errors?:$/;
 const MAX_LINES_TO_FILE = 30;
 
@@ -50,7 +50,7 @@ const NEXT_MESSAGE =
 const NEXT_LINT =
   /^(?<line>\d+):(?<column>\d+) +(?<severity>Error|Warning): (?<message>.*?)(?:(?<! ) {2,}(?<code>[@\w/-]+))?$/;
 
-/** `next build`, with webpack or Turbopack: a file's name, and below it what is wrong there. */
+/** Parses `next build`, with webpack or Turbopack, which prints a file's name with the errors below it. */
 const next: Parser = (reader) => {
   const place =
     NEXT_MESSAGE.test(reader.peek(1)) || NEXT_LINT.test(reader.peek(1)) ? reader.take(NEXT_FILE) : undefined;

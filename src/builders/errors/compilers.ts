@@ -34,7 +34,7 @@ const MAVEN =
 const javac: Parser = (reader) => {
   const head = reader.take(JAVAC) ?? reader.take(MAVEN);
   if (!head) return undefined;
-  // The line of code, and a caret under it.
+  // javac quotes the line of code, with a caret under the column.
   const column = /^\s*\^$/.test(reader.peek(1)) ? `${reader.peek(1).length}` : undefined;
   if (column) reader.at += 2;
   return [errorOf("javac", { column, ...head }, reader.takeWhile(/^ {2,}\S/))];
@@ -46,7 +46,7 @@ const GCC_MORE = /^\s|^In file included from |^\S.*?:\d+:\d+: note: /;
 const LINKER =
   /^(?:\S*ld: )?(?<file>\S.*?):(?:(?<line>\d+)|\(\S+\))(?::\(\S+\))?: (?<message>(?:undefined reference to|multiple definition of) .*)/;
 
-/** Clang and many other tools write the same. */
+/** Clang and many other tools use gcc's format too. */
 const gcc: Parser = (reader) => {
   const head = reader.take(GCC) ?? reader.take(LINKER);
   return head && [errorOf("gcc", head, [], framesIn(reader.takeWhile(GCC_MORE), GCC_NOTE))];

@@ -6,13 +6,13 @@ const MSBUILD = pattern`^\s*(?<file>\S.*?)(?:${POSITION})? ?: (?:fatal |Command 
 const NOTE = pattern`^\s*(?<file>\S.*?)${POSITION} ?: (?:note|message) ?: `;
 /** MSBuild ends each line with the project that it was building. */
 const PROJECT = / \[[^[\]]+\.(?:\w*proj|slnx?)(?:::[^\]]*)?\]$/;
-/** In a file's place there may be a tool, such as `LINK`, or what a build has made. */
+/** The file's position may hold a tool, such as `LINK`, or a build's output. Neither is source. */
 const SOURCE = /\.(?!(?:obj|lib|exe|dll)$)\w+$/i;
 
 /** The format of MSBuild and of all that it runs: the compilers of C#, F# and Visual Basic, MSVC and its linker. */
 const msbuild: Parser = (reader) => {
   const head = MSBUILD.exec(reader.peek().replace(PROJECT, ""))?.groups;
-  // With neither, it is the format of gcc or of any program.
+  // A message with neither a line nor a code comes from gcc or some other program.
   if (!head?.line && !head?.code) return undefined;
   reader.next();
   const file = SOURCE.test(head.file ?? "") ? head.file : undefined;
@@ -25,7 +25,7 @@ const VSTEST_END = /^\s*(?:Stack Trace:|Standard \w+ Messages:|(?:Failed|Passed|
 const TESTING_PLATFORM = /^failed (?<test>\S.*) \(\d[\w ]*s\)$/;
 const FRAME = /^\s+at \S|^\s*--- /;
 
-/** `dotnet test`, whose reports are alike for xUnit, NUnit and MSTest. */
+/** Parses `dotnet test`, whose reports are the same for xUnit, NUnit and MSTest. */
 const dotnetTest: Parser = (reader) => {
   const head = /^\s*Error Message:$/.test(reader.peek(1)) ? reader.take(VSTEST) : undefined;
   if (!head) return undefined;
@@ -35,7 +35,7 @@ const dotnetTest: Parser = (reader) => {
   return [errorOf("dotnet test", head, more, framesIn(trace, DOTNET_FRAME))];
 };
 
-/** The same, on Microsoft's newer testing platform. */
+/** Parses `dotnet test` on Microsoft's newer testing platform. */
 const testingPlatform: Parser = (reader) => {
   const head = reader.take(TESTING_PLATFORM);
   if (!head) return undefined;

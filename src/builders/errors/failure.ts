@@ -16,21 +16,21 @@ export interface ValidationOutput {
 }
 
 export interface ValidationError extends Omit<PlacedError, "frames">, Partial<Frame> {
-  /** Whether `file` is in the workspace, and so a path from the root. */
+  /** Whether `file` is in the workspace, in which case it is a path from the root. */
   inWorkspace: boolean;
   /** The error's other places in the workspace: callers, or places that the tool points at. */
   trace: Frame[];
 }
 
 export interface Failure {
-  /** `unknown` when there is no exit code, and nothing was understood. */
+  /** This is `unknown` if there is no exit code and no error was recognised. */
   status: "failed" | "passed" | "unknown";
-  /** Errors before warnings. */
+  /** The errors, followed by the warnings. */
   errors: ValidationError[];
   warnings: string[];
 }
 
-/** An output with more characters loses its middle. */
+/** A longer output than this many characters loses its middle. */
 const MAX_OUTPUT = 4_000_000;
 
 export function readableOutput(output: string, warn: (message: string) => void): string {
@@ -41,7 +41,7 @@ export function readableOutput(output: string, warn: (message: string) => void):
   return plainOutput(`${leading(output, MAX_OUTPUT / 2)}\n${GAP}\n${output.slice(-MAX_OUTPUT / 2)}`);
 }
 
-/** `output` is as `readableOutput` gave it. */
+/** Parses the errors in an output from `readableOutput`, and locates their files in the workspace. */
 export function understand({ output, exitCode }: ValidationOutput, finder: FileFinder): Failure {
   const paths = new Map<string, string | undefined>();
   const located = parseErrors(output).map(({ frames, ...error }): ValidationError => {
@@ -56,11 +56,11 @@ export function understand({ output, exitCode }: ValidationOutput, finder: FileF
   const errors = located.sort((a, b) => Number(a.severity === "warning") - Number(b.severity === "warning"));
   const hasErrors = errors[0]?.severity === "error";
   const status = exitCode === 0 ? "passed" : exitCode !== undefined || hasErrors ? "failed" : "unknown";
-  const isLost = status !== "passed" && !hasErrors;
+  const isUnexplained = status !== "passed" && !hasErrors;
   return {
     status,
     errors,
-    warnings: isLost ? ["No error in the output was understood, so it is passed on as it is."] : [],
+    warnings: isUnexplained ? ["No error in the output was understood, so it is passed on as it is."] : [],
   };
 }
 

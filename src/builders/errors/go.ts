@@ -21,7 +21,7 @@ const goPanic: Parser = (reader) => {
   return [errorOf("go", head, [], framesIn(reader.takeUntil(/^$|^(FAIL|exit status)\b/), FRAME))];
 };
 
-/** One package's tests. What a test logs comes before its result with -v, and after it without. */
+/** Parses one package's tests. A test's log comes before its result with -v, and after the result otherwise. */
 const goTest: Parser = (reader) => {
   if (!TEST.test(reader.peek())) return undefined;
   const [logged, panics, failed] = [[] as ParsedError[], [] as ParsedError[], new Set<string>()];
@@ -41,18 +41,22 @@ const goTest: Parser = (reader) => {
     else reader.next();
     if (status?.result === "FAIL") failed.add(status.test ?? "");
   }
-  // A log names only its file, so the package says which one.
+  // A log line has only the file's name, so the folder comes from the package.
   const { folder } = reader.take(PACKAGE_END) ?? {};
-  const told = logged.filter((each) => failed.has(each.test ?? ""));
-  for (const frame of folder ? told.flatMap(({ frames }) => frames) : [])
+  const reported = logged.filter((each) => failed.has(each.test ?? ""));
+  for (const frame of folder ? reported.flatMap(({ frames }) => frames) : [])
     frame.file = `${folder}/${frame.file}`;
-  // A test fails when a subtest does.
+  // A test fails when its subtest does, which needs no error of its own.
   const explained = new Set([
-    ...[...told, ...panics].map((each) => each.test),
+    ...[...reported, ...panics].map((each) => each.test),
     ...[...failed].map((name) => name.replace(/\/[^/]*$|^[^/]*$/, "")),
   ]);
   const silent = [...failed].filter((name) => !explained.has(name));
-  return [...told, ...panics, ...silent.map((name) => errorOf("go test", { test: name, message: "failed" }))];
+  return [
+    ...reported,
+    ...panics,
+    ...silent.map((name) => errorOf("go test", { test: name, message: "failed" })),
+  ];
 };
 
 export const GO_PARSERS: readonly Parser[] = [goTest, goPanic, goBuild];

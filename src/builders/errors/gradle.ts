@@ -1,7 +1,7 @@
 import { errorOf, frameOf, type Parser } from "./reader.js";
 import { javaFrames } from "./traces.js";
 
-/** As Gradle and Maven pass it on. Before Kotlin 1.8 the place was `Till.kt: (4, 16)`. */
+/** Kotlin's errors as Gradle and Maven pass them on. Before Kotlin 1.8 the location was written `Till.kt: (4, 16)`. */
 const KOTLIN =
   /^\[?(?<level>[ew]:|ERROR\]|WARNING\]) (?<file>\S.*?\.kts?):(?: ?[([])?(?<line>\d+)(?::|, ?)(?<column>\d+)[)\]]?:? (?<message>.*)/;
 const KOTLINC =
@@ -36,13 +36,13 @@ const gradleTest: Parser = (reader) => {
 
 const SCRIPT = /^(?:Build file|Settings file|Script|Initialization script) '(?<file>.+)' line: (?<line>\d+)$/;
 
-/** A failure in a build's own script. Without a place, Gradle only sums up what a task has reported. */
+/** Parses a failure in a build script. A failure without a location only repeats what a task has reported. */
 const gradleScript: Parser = (reader) => {
   const head = reader.peek(2) === "* What went wrong:" ? reader.take(SCRIPT) : undefined;
   if (!head) return undefined;
   reader.at += 2;
   const more = reader.takeUntil(/^$|^\* /);
-  // Kotlin's compiler has given each of these with its column.
+  // Kotlin's compiler has already reported each of these errors, with its column.
   return /^Script compilation error/.test(more[0] ?? "") ? [] : [errorOf("gradle", head, more)];
 };
 

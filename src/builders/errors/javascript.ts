@@ -9,7 +9,7 @@ const tsc: Parser = (reader) => {
   const head = reader.take(TSC);
   if (!head) return undefined;
   const more = reader.takeWhile(/^ {2,}\S/);
-  // With --pretty there follow the line of code and the places that have a part in the error.
+  // With --pretty, the line of code and the related locations follow.
   const rest = reader.takeWhile(/^(\s|\d+ |$)/);
   return [errorOf("tsc", head, more, framesIn(rest, TSC_RELATED))];
 };
@@ -34,12 +34,12 @@ const biome: Parser = (reader) => {
   return [errorOf("biome", { ...head, message, severity: "×✖".includes(mark) ? "error" : "warning" })];
 };
 
-/** The project's name stands between bars or, in colour, between spaces. */
+/** The project's name is between bars or, in coloured output, between spaces. */
 const VITEST = /^ FAIL {2}(?:\|[^|]+\| | \S+ {2})?(?<file>\S.*?)(?: > (?<test>.*)| \[ .* \])$/;
 const VITEST_FRAME = /^ ❯ (?:(?:async |new )?[^\s/]+ )?(?<file>\S.*?):(?<line>\d+):(?<column>\d+)$/;
 
 const vitest: Parser = (reader) => {
-  // Tests that fail alike share one report.
+  // Tests that fail in the same way share one report.
   const heads = reader.takeWhile(VITEST).map((line) => VITEST.exec(line)?.groups ?? {});
   if (heads.length === 0) return undefined;
   const body = reader.takeUntil(/^⎯|^ FAIL {2}/);

@@ -15,7 +15,7 @@ import { type Stream, streamsOf } from "./streams.js";
 import { TRACE_PARSERS } from "./traces.js";
 
 export interface PlacedError extends ParsedError {
-  /** The line of the output at which its report starts. */
+  /** The line of the output at which the error's report starts. */
   outputLine: number;
 }
 
@@ -38,7 +38,7 @@ export function parseErrors(output: string): PlacedError[] {
   const all = streamsOf(output.split("\n").map(tidied)).flatMap(parseStream);
   const errors = new Map<string, PlacedError>();
   for (const error of all.sort((a, b) => a.outputLine - b.outputLine)) {
-    // Many tools say everything again in a summary.
+    // Many tools repeat every error in a summary, so duplicates are dropped.
     getOrCreate(errors, JSON.stringify([error.message, error.test, error.frames[0]]), () => error);
   }
   return [...errors.values()];

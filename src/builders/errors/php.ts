@@ -1,6 +1,6 @@
 import { errorOf, framesIn, type ParsedError, type Parser } from "./reader.js";
 
-/** A log has the time first, and PHP-FPM its own words. */
+/** A log file puts the time first, and PHP-FPM adds its own prefix. */
 const PHP =
   /^(?:\[[^\]]+\] |NOTICE: PHP message: )?(?:PHP )?(?<level>(?:Fatal|Parse|Recoverable fatal) error|Warning|Notice|Deprecated): +(?<message>.*) in (?<file>\S.*?\.\w+)(?: on line |:)(?<line>\d+)$/;
 const FRAME = /^#\d+ (?<file>\S.*?)\((?<line>\d+)\): /;
@@ -17,7 +17,7 @@ const TEST = /^\d+\) (?<test>[\w\\]+(?:::.*)?)$/;
 const TEST_END = /^\d+\) [\w\\]+(?:::|$)|^--$|^There (?:was|were) \d|^(?:FAILURES|ERRORS)!$/;
 const TEST_FRAME = /^(?<file>\S.*?\.\w+):(?<line>\d+)$/;
 
-/** Risky and skipped tests are listed alike, so it starts at the heading. */
+/** Risky and skipped tests are listed in the same form, so parsing starts at the heading of errors or failures. */
 const phpunit: Parser = (reader) => {
   if (!reader.take(/^There (?:was|were) \d+ (?:error|failure)s?:$/)) return undefined;
   reader.takeWhile(/^$/);

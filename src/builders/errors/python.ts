@@ -1,7 +1,7 @@
 import { ARROW, errorOf, frameOf, framesIn, type ParsedError, type Parser, pattern } from "./reader.js";
 import { PYTHON_FRAME } from "./traces.js";
 
-/** The line of spaced underscores within a report is no heading. */
+/** A line of spaced underscores inside a report is not a heading. */
 const PYTEST_HEADING = /^_+ (?!_ )(?<test>\S.*?) _+$/;
 const PYTEST_END = /^_+ (?!_ )\S.*? _+$|^=+ .* =+$/;
 const PYTEST_FRAME = /^(?<file>\S.*?\.py):(?<line>\d+)(?::(?: in \S+| [\w.]+)?)?$/;
@@ -42,7 +42,7 @@ const MAX_WRAPPED_LINES = 6;
 const mypy: Parser = (reader) => {
   const head = reader.take(MYPY);
   if (!head) return undefined;
-  // With --pretty a message is wrapped, and its code ends it.
+  // With --pretty, a message is wrapped over several lines and ends with its code.
   const ahead = MYPY_CODE.test(head.message ?? "")
     ? []
     : Array.from({ length: MAX_WRAPPED_LINES }, (_, at) => reader.peek(at));

@@ -1,4 +1,4 @@
-/** A place as a tool names it. */
+/** A location as a tool names it. */
 export interface Frame {
   file: string;
   line?: number;
@@ -9,13 +9,13 @@ export interface ParsedError {
   tool: string;
   severity: "error" | "warning";
   message: string;
-  /** Such as `TS2322`, or a rule's name. */
+  /** The tool's code for the error, such as `TS2322` or a rule's name. */
   code?: string;
   /** The test that failed. */
   test?: string;
   /** Where the error happened, and then the callers or the other places that the tool points at. */
   frames: Frame[];
-  /** The line of the output at which its report starts. A parser that reads several reports at once sets it. */
+  /** The line of the output at which the report starts. A parser that reads several reports at once sets this. */
   outputLine?: number;
 }
 
@@ -40,7 +40,7 @@ export class Reader {
     return this.lines[this.at++] ?? "";
   }
 
-  /** Moves past the next line if it matches, and gives its named groups. */
+  /** Consumes the next line if it matches, and returns its named groups. */
   take(pattern: RegExp): Groups | undefined {
     const match = this.isAtEnd ? null : pattern.exec(this.peek());
     if (match) this.at++;
@@ -67,7 +67,7 @@ export type Groups = Readonly<Record<string, string | undefined>>;
 /** Reads what starts at the next line. A parser that does not recognise the line returns undefined and consumes nothing. */
 export type Parser = (reader: Reader) => ParsedError[] | undefined;
 
-/** For building patterns. */
+/** Matches `file:line:column`, as a part of larger patterns. */
 export const PLACE = String.raw`(?<file>\S.*?):(?<line>\d+)(?::(?<column>\d+))?`;
 
 export function pattern(strings: TemplateStringsArray, ...parts: string[]): RegExp {
@@ -88,7 +88,7 @@ export function framesIn(lines: readonly string[], place: RegExp): Frame[] {
   return lines.flatMap((line) => frameOf(place.exec(line)?.groups));
 }
 
-/** An error from a match's groups. `more` are the further lines of its message. */
+/** Makes an error from a match's groups. `more` has the further lines of its message. */
 export function errorOf(
   tool: string,
   groups: Groups,

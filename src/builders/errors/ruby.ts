@@ -33,7 +33,7 @@ function rspecError(test: string | undefined, body: readonly string[]): ParsedEr
   return errorOf("rspec", { test, message }, more, framesIn(body, RSPEC_FRAME));
 }
 
-/** Pending examples are reported alike, so it starts at the heading. */
+/** Pending examples are reported in the same form, so parsing starts at the heading of failures. */
 const rspec: Parser = (reader) => {
   if (reader.take(/^An error occurred (?:while loading|in an? `)/))
     return [rspecError(undefined, reader.takeUntil(/^(An error occurred |No examples found|Finished in )/))];
@@ -51,7 +51,7 @@ const MINITEST = /^(?<test>[A-Z].*?#test_.*?)(?: \[(?<file>.+):(?<line>\d+)\])?:
 const MINITEST_FRAME = /^ {4}(?<file>\S.*?):(?<line>\d+):in /;
 const MINITEST_END = /^\s*(?:\d+\) )?(?:Failure|Error|Skipped):$|^\d+ runs, |^(?:bin\/)?rails test /;
 
-/** Rails leaves out the numbers. */
+/** The failures' numbers are optional, because Rails leaves them out. */
 const minitest: Parser = (reader) => {
   const head = /^\s*(?:\d+\) )?(?:Failure|Error):$/.test(reader.peek())
     ? MINITEST.exec(reader.peek(1))?.groups

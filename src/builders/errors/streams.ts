@@ -3,25 +3,25 @@ import { getOrCreate, groupBy } from "../../core/collections.js";
 /** The lines that one program wrote to a shared log. */
 export interface Stream {
   lines: string[];
-  /** Of each line in the log, from 1. */
+  /** Each line's number in the whole log, counted from 1. */
   numbers: number[];
 }
 
-/** What logs put before a line. The first group, where there is one, says which program wrote it. */
+/** The prefixes that logs put before a line. A pattern's first group, if any, names the program that wrote the line. */
 const PREFIXES = [
   // A time, from Docker, Jenkins, TeamCity or Foreman.
   /^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:\d\d)?\]?(?: |$)(?![AP]M )/,
-  // GitLab's number of the stream, after its time.
+  // GitLab's stream number, which follows its time.
   /^\d\d[OE](?:[ +]|$)/,
   // Docker Compose and Foreman.
   /^([A-Za-z][\w.-]+) +\|(?: |$)/,
-  // A step of `docker build`, and its seconds alone where the failed step is repeated.
+  // A step of `docker build`. Where the failed step is repeated, only its seconds are printed.
   /^(#\d+) \d+\.\d+(?: |$)|^\d+\.\d{2,3}(?: |$)/,
   // Turborepo and pnpm.
   /^((?:@[\w-]+\/)?[\w-]+:[a-z][\w:-]*|[\w/-]+\/[\w-]+ [a-z][\w:-]*):(?: |$)/,
   // concurrently and kubectl. Vite names itself on a report's first line only.
   /^\[(?!vite\])([a-z\d][\w/-]*)\](?: |$)/,
-  // MSBuild's number of the project.
+  // MSBuild's project number.
   /^\s*\d+>(?=\S)/,
 ];
 const MAX_PREFIXES = 4;
@@ -36,7 +36,7 @@ function withoutPrefixes(line: string): { text: string; source: string } {
   return { text, source };
 }
 
-/** Divides a log by who wrote each line, since another service may write in the middle of a trace. */
+/** Splits a log by the program that wrote each line, because another service may write in the middle of a trace. */
 export function streamsOf(log: readonly string[]): Stream[] {
   const lines = log.map(withoutPrefixes);
   const bySource = groupBy(lines, ({ source }) => source);

@@ -5,7 +5,7 @@ export const STACK_FRAME =
   /^\s+at (?:async )?(?:[^(]* \()?(?<file>\S.*?):(?<line>\d+):(?<column>\d+)\)?(?: \{)?$/;
 const JAVA_FRAME = /^\s+at (?:\S+\/)?(?<owner>[\w.$]+)\.[\w$<> -]+\((?<name>\w+\.\w+):(?<line>\d+)\)/;
 export const DOTNET_FRAME = /^\s+at .*\) in (?<file>\S.*?):(?:line )?(?<line>\d+)$/;
-/** Firefox's and Safari's. */
+/** A line of a stack trace from Firefox or Safari. */
 const BROWSER_FRAME = /^\s*[^\s@]*@(?<file>[a-z-]+:\/\/.*?):(?<line>\d+):(?<column>\d+)$/;
 const ANY_FRAME = /^\s+(at \S|\.\.\. \d+ )|^\s*--- End of |^\s*[^\s@]*@[a-z-]+:\/\//;
 const THROWN =
@@ -36,7 +36,7 @@ const stackTrace: Parser = (reader) => {
   return [errorOf("node", head, more, isTraced ? frames : [...frameOf(quoted), ...frames])];
 };
 
-/** A JVM names only the file, so the package gives its folders. */
+/** A JVM frame has only the file's name, so the folders come from the package. */
 export function javaFrames(trace: readonly string[]): Frame[] {
   return trace.flatMap((text) => {
     const { owner = "", name, line } = JAVA_FRAME.exec(text)?.groups ?? {};

@@ -8,7 +8,7 @@ import { termsOfText } from "../../src/text/terms.js";
 const missed = (text) => termsOfText(text).filter((term) => !prefilterForTerms([term]).test(text));
 
 test("the sieve lets through every word of the manual that has the term", () => {
-  const words = new Set(readFileSync(packageFile("docs/commands.md"), "utf8").split(/\s+/));
+  const words = new Set(readFileSync(packageFile("docs/packing.md"), "utf8").split(/\s+/));
   expect([...words].flatMap(missed)).toEqual([]);
 });
 

@@ -34,7 +34,7 @@ function listOf(known: readonly string[]): (text: string) => string[] {
 
 export function parseOptions(): Options {
   const command = new Command("npm run bench --")
-    .description("Measure this build, beside another. See docs/testing.md.")
+    .description("Measure this build, beside another. See CONTRIBUTING.md.")
     .argument("<folders...>", "the repositories")
     .option("--baseline <folder>", "a built checkout of another release", toPath)
     .option("--only <parts>", `some of ${PARTS.join(",")}`, listOf(PARTS), [...DEFAULT_PARTS])

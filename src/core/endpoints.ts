@@ -1,5 +1,5 @@
 // The routes, events and other framework connections that a file declares. A sender is linked to a handler
-// that has the same key on the same channel. docs/frameworks.md describes the channels.
+// that has the same key on the same channel. docs/graph.md describes what is linked.
 
 export type Channel =
   | "url"

@@ -27,7 +27,7 @@ export interface BindingMatch {
   value: Span | undefined;
 }
 
-/** A query's results by meaning, sorted by offset. `docs/languages.md` describes each capture. */
+/** A query's results by meaning, sorted by offset. CONTRIBUTING.md describes each capture. */
 export interface Captures {
   definitions: DefinitionMatch[];
   statements: Node[];

@@ -23,7 +23,7 @@ function blocksIn(page: string, language: string) {
 
 /** Each program of the docs starts with its file's name. */
 const PROGRAMS = Object.fromEntries(
-  ["library", "http", "builders"]
+  ["library", "http"]
     .flatMap((page) => blocksIn(page, "js"))
     .map((code) => [/^\/\/ (\S+)/.exec(code)[1], code]),
 );

@@ -30,7 +30,7 @@ export interface SymbolRule {
   visit(symbol: PlacedSymbol, file: FrameworkFile): void;
 }
 
-/** One framework, or several that are written alike. docs/frameworks.md says how to add one. */
+/** One framework, or several that are written alike. CONTRIBUTING.md says how to add one. */
 export interface Framework {
   /** As `languageOf` names them. */
   languages: readonly string[];

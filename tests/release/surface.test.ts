@@ -62,8 +62,8 @@ function fieldsOf(name: string, schema) {
   return walk(name, z.toJSONSchema(schema, { io: "input" }));
 }
 
-// Programs are written against these lines. A release may add some, and must not take any away.
-test("the exports, commands, flags, routes, fields and settings are those that were released", async () => {
+// Programs are written against these lines. removals.test.ts compares them with those of each release.
+test("surface.txt lists today's exports, commands, flags, routes, fields and settings", async () => {
   const routes = createRoutes({ service: newService(), limits: DEFAULT_LIMITS, meter: new RequestMetrics() });
   const lines = [
     ...exported(),

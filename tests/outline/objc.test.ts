@@ -79,6 +79,16 @@ test("React Native's exported methods are methods", async () => {
   expect([names, problem]).toEqual([["Pay", "Pay.charge"], undefined]);
 });
 
+test("methods are found among macros, and in a class that a macro opens", async () => {
+  const method = (name) => `- (void)${name} {\n  int local = 1;\n}\n`;
+  const { names, problem } = await outline(
+    "a.m",
+    `@implementation View (Short)\nFORWARD(top);\nFORWARD_AVAILABLE(left, 8);\n${method("make")}@end\n` +
+      `SpecBegin(ViewLayout) {\n  View *view;\n}\n${method("setUp")}${method("testTop")}SpecEnd\nint after;\n`,
+  );
+  expect([names, problem]).toEqual([["View", "View.make", "view", "setUp", "testTop", "after"], undefined]);
+});
+
 test("MATLAB has the same extension, and is plain text", async () => {
   const { symbols, problem, chunks } = await outline("a.m", "% Adds.\nfunction y = add(x)\n  y = x';\nend\n");
   expect([symbols, problem, chunks.length]).toEqual([[], undefined, 1]);

@@ -15,7 +15,9 @@ export function refine(matches: readonly QueryMatch[], text: string): QueryMatch
 }
 
 /** A category or an extension adds to a class that is defined elsewhere. */
-function readContainer(node: Node): QueryMatch[] {
+function readContainer(node: Node, text: string): QueryMatch[] {
+  // A macro opened it, so it has no name that we know.
+  if (text[node.startIndex] !== "@") return [];
   const { children } = node;
   const name = childOfType(node, "identifier");
   const headEnd = children.findLast(({ type }) => type === ")" || HEAD.test(type));

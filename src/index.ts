@@ -1,6 +1,7 @@
 import type { Request } from "./service/requests.js";
 
 export { type ErrorCode, RepobriefError } from "./core/errors.js";
+export type { Notice, Remedy } from "./core/notice.js";
 export type { CallOptions, Progress } from "./core/run.js";
 export type { CodeMap } from "./pack/code-map.js";
 export type { FileMap, FileNode } from "./pack/file-map.js";

@@ -1,3 +1,4 @@
+import { overBudget, type Warning } from "../core/notice.js";
 import type { CommitInfo } from "../diff/diff.js";
 import type { Section } from "../pack/formats/format.js";
 import type { BriefContext } from "../pack/plan/brief.js";
@@ -10,7 +11,7 @@ type Heading = Omit<Plan["sections"][number], "body">;
 
 /** Writes sections into a plan, each within the tokens that it is given, and notes what it had to cut. */
 export class SectionWriter {
-  readonly warnings: string[] = [];
+  readonly warnings: Warning[] = [];
 
   constructor(
     readonly plan: Plan,
@@ -46,7 +47,9 @@ export class SectionWriter {
       fit?.(room) ??
       (text.length <= room * 20 && count(text) <= room ? text : cutToTokens(text, room, count));
     if (body !== text)
-      this.warnings.push(`The ${heading.name} is ${body ? "cut" : "left out"} to fit the budget.`);
+      this.warnings.push(
+        overBudget(`The ${heading.name} is ${body ? "cut" : "left out"} to fit the budget.`),
+      );
     this.add({ ...heading, body });
   }
 
@@ -68,7 +71,7 @@ export class SectionWriter {
     if (count > 0 || (intro.length > 0 && fits(0))) this.add({ ...heading, body: bodyOf(count) });
     if (count < total)
       this.warnings.push(
-        `The ${heading.name} section shows ${formatNumber(count)} of ${formatNumber(total)}.`,
+        overBudget(`The ${heading.name} section shows ${formatNumber(count)} of ${formatNumber(total)}.`),
       );
   }
 }

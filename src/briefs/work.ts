@@ -3,6 +3,7 @@ import { guardCommit } from "../builders/commits.js";
 import { describeIssue, guardIssue, guardRelated, issueLine, textOfIssue } from "../builders/issue-text.js";
 import { mentionedFiles } from "../builders/mentions.js";
 import type { Issue, RelatedIssue } from "../core/issue.js";
+import type { Warning } from "../core/notice.js";
 import type { CommitInfo } from "../diff/diff.js";
 import type { BriefContext } from "../pack/plan/brief.js";
 import type { PackFile } from "../pack/plan/pack-file.js";
@@ -49,7 +50,7 @@ export async function prepareImplement(
     context.run.warn(
       `The text names ${plural(mentioned.size, "file")}. Those after the first ${MAX_MENTIONED} are shown only if they rank well.`,
     );
-  const fill = async (plan: Plan, limit: number): Promise<string[]> => {
+  const fill = async (plan: Plan, limit: number): Promise<Warning[]> => {
     const writer = new SectionWriter(plan, context, limit);
     const intro = [
       `${branch ? `On the branch ${branch}.` : "On no branch."}${commits.length > 0 ? " The last commits:" : ""}`,
@@ -85,7 +86,7 @@ export async function prepareIssue(
   // A pasted log has colour codes, whose last letter would join the word after them.
   const text = stripVTControlCharacters(textOfIssue(issue));
   const work = await prepareImplement([text, context.task].join("\n\n").trim(), given, context);
-  const fill = async (plan: Plan, limit: number): Promise<string[]> => {
+  const fill = async (plan: Plan, limit: number): Promise<Warning[]> => {
     const writer = new SectionWriter(plan, context, limit);
     writer.text({ name: "issue" }, describeIssue(issue), writer.share(SHARES.issue, 200));
     writer.list({ name: "related issues" }, related.map(issueLine), writer.share(SHARES.related, 100));

@@ -6,6 +6,9 @@ export type FormatName = (typeof FORMAT_NAMES)[number];
 export const COMMENT_MODES = ["keep", "short", "drop"] as const;
 export type CommentMode = (typeof COMMENT_MODES)[number];
 
+export const RELATION_MODES = ["all", "symbols", "none"] as const;
+export type RelationMode = (typeof RELATION_MODES)[number];
+
 export const RETRIEVER_NAMES = ["keyword", "semantic", "graph", "local", "history"] as const;
 export type RetrieverName = (typeof RETRIEVER_NAMES)[number];
 

@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
 import { GIT_FOLDER_ENTRIES } from "../core/git-layout.js";
+import { CHOOSE_WORKSPACE } from "../core/notice.js";
 import { toWorkspacePath } from "../core/paths.js";
 
 /** Where an existing workspace path leads once links are followed; undefined when that is outside. */
@@ -33,8 +34,9 @@ export function targetInside(root: string, named: string): string | undefined {
 export function toTarget(root: string, named: string): string {
   const path = targetInside(root, named);
   if (path !== undefined) return path;
-  const hint = "Choose a workspace that holds it, with -C DIR.";
-  throw new RepobriefError("path_outside_workspace", `${named} is outside the workspace ${root}.`, hint);
+  throw new RepobriefError("path_outside_workspace", `${named} is outside the workspace ${root}.`, "", {
+    remedy: CHOOSE_WORKSPACE,
+  });
 }
 
 /** A call's `cwd` as a path from the root. */

@@ -1,3 +1,5 @@
+import { type Remedy, withAdvice } from "./notice.js";
+
 export type ErrorCode =
   | "invalid_request"
   | "invalid_settings"
@@ -38,14 +40,19 @@ export type ErrorCode =
 /** A failure the user can act on: `message` names the cause and `hint` the next step. */
 export class RepobriefError extends Error {
   override readonly name = "RepobriefError";
+  readonly hint: string;
+  readonly remedy: Remedy | undefined;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    readonly hint: string,
-    options?: ErrorOptions,
+    /** The part of the hint that holds in every front end. The remedy's advice follows it. */
+    readonly generalHint: string,
+    options?: ErrorOptions & { remedy?: Remedy },
   ) {
     super(message, options);
+    this.remedy = options?.remedy;
+    this.hint = withAdvice(generalHint, this.remedy?.advice);
   }
 }
 

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { type Warned, type Warning, warningText } from "./notice.js";
 
 export interface Progress {
   /** `downloading` counts a model's bytes, and `sending` the tokens that go to a remote embedder. */
@@ -44,7 +45,7 @@ export class Run {
   /** The steps that it has begun and not finished, each as far as it has come. */
   readonly underWay = new Map<Progress["stage"], Progress>();
   readonly #onProgress: CallOptions["onProgress"];
-  readonly #warnings = new Set<string>();
+  readonly #warnings = new Map<string, Warning>();
   #sliceStart = performance.now();
 
   constructor(
@@ -56,12 +57,18 @@ export class Run {
     this.#onProgress = options.onProgress;
   }
 
-  warn(message: string): void {
-    this.#warnings.add(message);
+  warn(warning: Warning): void {
+    this.#warnings.set(warningText(warning), warning);
   }
 
   get warnings(): string[] {
-    return [...this.#warnings];
+    return [...this.#warnings.keys()];
+  }
+
+  /** The warnings as a reply has them. */
+  get warned(): Warned {
+    const notices = [...this.#warnings.values()].filter((each) => typeof each !== "string");
+    return { warnings: this.warnings, ...(notices.length > 0 && { notices }) };
   }
 
   progress(stage: Progress["stage"], done: number, total: number): void {

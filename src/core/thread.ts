@@ -1,11 +1,14 @@
 import { parentPort, type ResourceLimits, Worker } from "node:worker_threads";
 import { codeOf, type ErrorCode, messageOf, RepobriefError } from "./errors.js";
+import type { Remedy } from "./notice.js";
 
 /** An error's own fields do not survive the trip between threads. */
 export interface Failure {
   message: string;
   code: string | undefined;
+  /** Without the advice of the remedy. */
   hint: string | undefined;
+  remedy?: Remedy;
   stack?: string;
 }
 
@@ -136,17 +139,18 @@ export class Thread<Job, Reply> {
 }
 
 export function failureFrom(error: unknown): Failure {
-  const hint = error instanceof RepobriefError ? error.hint : undefined;
+  const own = error instanceof RepobriefError ? error : undefined;
   return {
     message: messageOf(error),
     code: codeOf(error),
-    hint,
+    hint: own?.generalHint,
+    remedy: own?.remedy,
     stack: error instanceof Error ? error.stack : undefined,
   };
 }
 
-export function errorFrom({ message, code, hint, stack }: Failure): Error {
-  if (hint !== undefined) return new RepobriefError(code as ErrorCode, message, hint);
+export function errorFrom({ message, code, hint, remedy, stack }: Failure): Error {
+  if (hint !== undefined) return new RepobriefError(code as ErrorCode, message, hint, { remedy });
   return Object.assign(new Error(message), { code }, stack && { stack });
 }
 

@@ -1,3 +1,4 @@
+import type { Notice } from "../core/notice.js";
 import { fullPath } from "../core/team-paths.js";
 import type { Breakdown } from "../pack/breakdown.js";
 import type { Omission } from "../pack/plan/plan.js";
@@ -22,17 +23,18 @@ export interface Preview extends Partial<Assessment> {
   omittedCount: number;
   secrets: SecretFinding[];
   warnings: string[];
+  notices?: Notice[];
 }
 
 const MAX_OMISSIONS = 100;
 
 function previewOf({ text, selectedFiles, metadata }: GeneratedContext): Preview {
   const { totalTokens, maxTokens, tokenizer, index, breakdown, signatureFiles, omitted, warnings } = metadata;
-  const { confidence, unmatched, secrets } = metadata;
+  const { confidence, unmatched, secrets, notices } = metadata;
   const isNearMiss = ({ target }: Omission): number => Number(target !== undefined);
   return {
     ...{ text, totalTokens, maxTokens, tokenizer, index, breakdown, warnings },
-    ...{ confidence, unmatched, secrets },
+    ...{ confidence, unmatched, secrets, notices },
     files: [...selectedFiles.map((file) => ({ ...file, path: fullPath(file) })), ...signatureFiles].map(
       ({ path, reasons }) => ({ path, reasons }),
     ),

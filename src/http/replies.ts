@@ -6,7 +6,9 @@ const [text, number, flag, object] = [z.string(), z.number(), z.boolean(), z.loo
 const texts = z.array(text);
 const lines = { startLine: number, endLine: number };
 const skipped = z.array(object({ path: text, reason: text }));
-const notices = { warnings: texts, unsavedFiles: texts.optional() };
+const remedy = object({ action: text, value: text.optional(), advice: text.optional() });
+const notices = z.array(object({ code: text, message: text, remedy: remedy.optional() }));
+const remarks = { warnings: texts, notices: notices.optional(), unsavedFiles: texts.optional() };
 const index = z.enum(["complete", "partial"]);
 const repos = z.array(object({ name: text, commit: text, isLocal: flag }));
 const hops = z.array(
@@ -88,7 +90,7 @@ const generated = object({
     flow: hops.optional(),
     omitted: skipped,
     skipped,
-    ...notices,
+    ...remarks,
   }),
 });
 const briefReply = (details: z.ZodRawShape): z.ZodObject => generated.extend({ details: object(details) });
@@ -127,6 +129,7 @@ export const REPLIES = {
   }),
   buildIssue: briefReply({ ...work, issue, related: z.array(issue) }),
   search: object({
+    text: text.optional(),
     results: z.array(
       object({
         id: text,
@@ -148,25 +151,26 @@ export const REPLIES = {
     latencyMs: number,
     repos: repos.optional(),
     index,
-    ...notices,
+    ...remarks,
   }),
   grep: object({
+    text: text.optional(),
     matches: z.array(object({ path: text, line: number, text })),
     files: texts,
     truncated: flag,
     repos: repos.optional(),
     skipped,
-    ...notices,
+    ...remarks,
   }),
-  fileMap: object({ text, ...fileMap, ...notices }),
-  codeMap: object({ text, ...codeMap, ...notices }),
+  fileMap: object({ text, ...fileMap, ...remarks }),
+  codeMap: object({ text, ...codeMap, ...remarks }),
   refs: object({
     definitions: z.array(object({ path: text, line: number })),
     references: z.array(object({ path: text, line: number, kind: text, confidence })),
     tests: z.array(object({ path: text })),
     moreTests: number,
     unlisted: object({ omitted: number, namesakes: number, unreadFiles: number }),
-    ...notices,
+    ...remarks,
   }),
   show: object({
     text,
@@ -185,9 +189,9 @@ export const REPLIES = {
       }),
     ),
     ambiguous: z.array(object({ target: text, candidates: z.array(object(place)) })),
-    ...notices,
+    ...remarks,
   }),
-  trace: object({ text, tokens: number, found: flag, hops, omitted: number, ...notices }),
+  trace: object({ text, tokens: number, found: flag, hops, omitted: number, ...remarks }),
   invalidate: object({ workspace: text, files: number, warnings: texts }),
   workingSet: object({ workspace: text, openFiles: texts, unsavedFiles: texts, warnings: texts }),
   status: object({

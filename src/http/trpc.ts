@@ -44,7 +44,7 @@ const t = initTRPC.context<RouterContext>().create({
   errorFormatter({ shape, error: { cause } }) {
     // tRPC wraps an error from an input parser a second time.
     const own = [cause, cause?.cause].find((each) => each instanceof RepobriefError);
-    return { ...shape, data: { ...shape.data, reason: own?.code, hint: own?.hint } };
+    return { ...shape, data: { ...shape.data, reason: own?.code, hint: own?.hint, remedy: own?.remedy } };
   },
 });
 

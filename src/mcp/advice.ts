@@ -1,12 +1,16 @@
 // The service's advice names commands and flags. An agent needs to hear of tools and their arguments.
 import { type ErrorCode, messageOf, RepobriefError } from "../core/errors.js";
-import type { Tool } from "./tool.js";
-import { TOOLS } from "./tools.js";
+import { type Notice, type Remedy, type RemedyAction, withAdvice } from "../core/notice.js";
 
-const FLAG = /(?<=^|\s)(?:--([a-z][a-z-]*)|-C\b)/g;
-const COMMAND = /`repobrief ([a-z]+)[^`]*`/g;
-/** Commands that only look, and for which a tool does as well. Advice to run another, such as `index`, stays. */
-const LOOKING = /^(tree|map|refs|grep)$/;
+const ADVICE: Partial<Record<RemedyAction, string>> = {
+  narrow_search: "Raise `limit` or `budget`, or narrow with `include`.",
+  search_literally: "Correct it (the syntax is ripgrep's), or leave out `regex`.",
+  choose_change: "Give a branch or a range A..B as `base`, or one `commit`.",
+  choose_commit: "Name a commit that `git log --no-merges` shows, or give its branch as `ref`.",
+  choose_repository: "Name files as REPO:/PATH, or give a task.",
+  name_files: "Name its files in `paths`.",
+  use_team: "For a file of the team index, set `team`.",
+};
 
 const NEXT_STEPS: Partial<Record<ErrorCode, string>> = {
   path_not_found: "Call search with words from its name to find the path.",
@@ -18,31 +22,20 @@ const NEXT_STEPS: Partial<Record<ErrorCode, string>> = {
   secrets_found: "The user's settings refuse to send it. Ask for other code, or tell the user.",
 };
 
-/** The first sentence states the fact, and may quote the caller's own text, so it is left as it is. */
-export function describeWarning(warning: string, tool: Tool): string {
-  const [fact, ...advice] = sentencesOf(warning);
-  return ["warning:", fact, ...advice.flatMap((sentence) => forTool(sentence, tool))].join(" ");
+export function describeWarning({ message, remedy }: Notice): string {
+  return `warning: ${withAdvice(message, adviceFor(remedy))}`;
 }
 
-export function describeFailure(error: unknown, tool: Tool): string {
+export function describeFailure(error: unknown): string {
   if (!(error instanceof RepobriefError))
     return `error: ${messageOf(error)}\nhint: This is a bug in repobrief. Go on with your other tools.`;
-  const steps = [...sentencesOf(error.hint).flatMap((each) => forTool(each, tool)), NEXT_STEPS[error.code]];
-  const hint = steps.filter(Boolean).join(" ") || "Call again with other arguments.";
-  return `error: ${error.message.replace(/^files(?=: expected)/, "paths")}\nhint: ${hint}`;
+  const { code, message, generalHint, remedy } = error;
+  const hint = [generalHint, adviceFor(remedy), NEXT_STEPS[code]].filter(Boolean).join(" ");
+  // The request's `files` is the tool's `paths`.
+  const isOfPaths = remedy?.action === "correct_field" && remedy.value === "files";
+  return `error: ${isOfPaths ? message.replace("files", "paths") : message}\nhint: ${hint || "Call again with other arguments."}`;
 }
 
-function sentencesOf(text: string): string[] {
-  return text.split(/(?<=[.?]) (?=[A-Z`-])/);
-}
-
-/** Gives nothing for advice that the tools cannot follow. */
-function forTool(sentence: string, { schema }: Tool): string[] {
-  const commands = Array.from(sentence.matchAll(COMMAND), ([, name = ""]) => name);
-  const flags = Array.from(sentence.replace(/`[^`]*`/g, "").matchAll(FLAG), ([, name = ""]) => name);
-  if (commands.some((name) => LOOKING.test(name)) || flags.some((name) => !(name in schema.shape))) return [];
-  const withTools = sentence.replace(COMMAND, (whole, name) =>
-    TOOLS.has(name) ? `The ${name} tool` : whole,
-  );
-  return [withTools.replace(FLAG, (whole, name) => (flags.includes(name) ? `\`${name}\`` : whole))];
+function adviceFor(remedy: Remedy | undefined): string | undefined {
+  return remedy && ADVICE[remedy.action];
 }

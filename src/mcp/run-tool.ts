@@ -1,5 +1,6 @@
 import { required } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
+import { noticesOf } from "../core/notice.js";
 import type { CallOptions } from "../core/run.js";
 import type { ToolCall, ToolReply } from "../daemon/protocol.js";
 import type { Calls } from "../service/callable.js";
@@ -9,7 +10,7 @@ import { plural } from "../text/wording.js";
 import { modelOfClient } from "../tokens/model-names.js";
 import { describeFailure, describeWarning } from "./advice.js";
 import { limitsOf, type ResultLimits } from "./clients.js";
-import type { Tool, ToolOutput } from "./tool.js";
+import type { ToolOutput } from "./tool.js";
 import { TOOLS } from "./tools.js";
 
 /** Kept free for the warnings. A token has at least one byte. */
@@ -28,30 +29,30 @@ export async function runTool(service: Calls, call: ToolCall, options: CallOptio
   const tool = required(TOOLS.get(name), `the tool ${name}`);
   // An agent edits the files on disk, so an editor's unsaved text would give it wrong lines.
   const common = { model: call.model ?? modelOfClient(client ?? ""), useWorkingSet: false } as const;
-  const run = (budget: number, maxBytes: number): Promise<ToolOutput> =>
-    tool.run(input, { service, workspace, budget, maxBytes, common, options: { ...options, cwd } });
+  const run = (budget: number): Promise<ToolOutput> =>
+    tool.run(input, { service, workspace, budget, common, options: { ...options, cwd } });
   try {
-    const { text, warnings } =
+    const output =
       typeof given === "number"
-        ? await run(given, Number.POSITIVE_INFINITY)
+        ? await run(given)
         : await withinLimits(run, tool.defaultBudget, limitsOf(client));
-    return { texts: [text, warningsText(warnings, tool)].filter(Boolean), isError: false };
+    return { texts: [output.text, warningsText(output)].filter(Boolean), isError: false };
   } catch (error) {
     if (!(error instanceof RepobriefError) || error.code === "service_closed") throw error;
-    return { texts: [describeFailure(error, tool)], isError: true };
+    return { texts: [describeFailure(error)], isError: true };
   }
 }
 
 /** A budget is in tokens, so a text with too many bytes is made again with a smaller one. */
 async function withinLimits(
-  run: (budget: number, maxBytes: number) => Promise<ToolOutput>,
+  run: (budget: number) => Promise<ToolOutput>,
   wanted: number,
   limits: ResultLimits,
 ): Promise<ToolOutput> {
   const maxBytes = limits.bytes - WARNING_BYTES;
   let budget = Math.min(wanted, limits.tokens - WARNING_BYTES, Math.floor(maxBytes / BYTES_PER_TOKEN));
   for (let attempt = 1; ; attempt++) {
-    const output = await run(budget, maxBytes);
+    const output = await run(budget);
     const bytes = Buffer.byteLength(output.text);
     if (bytes <= maxBytes) return output;
     if (attempt === MAX_ATTEMPTS || budget === MIN_BUDGET) {
@@ -64,8 +65,8 @@ async function withinLimits(
   }
 }
 
-function warningsText(warnings: readonly string[], tool: Tool): string {
-  const lines = warnings.map((warning) => shorten(describeWarning(warning, tool), WARNING_LENGTH));
+function warningsText(output: ToolOutput): string {
+  const lines = noticesOf(output).map((notice) => shorten(describeWarning(notice), WARNING_LENGTH));
   const textOf = (count: number): string =>
     [
       ...lines.slice(0, count),

@@ -54,7 +54,7 @@ export function createMcpServer(options: McpOptions): Server {
     } catch (error) {
       if (!signal.aborted && !(error instanceof RepobriefError))
         options.warn(`The ${name} tool failed: ${error instanceof Error ? error.stack : error}`);
-      return resultOf({ texts: [describeFailure(error, tool)], isError: true });
+      return resultOf({ texts: [describeFailure(error)], isError: true });
     }
   });
   return server;

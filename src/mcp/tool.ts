@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Warned } from "../core/notice.js";
 import type { CallOptions } from "../core/run.js";
 import type { Calls } from "../service/callable.js";
 
@@ -8,16 +9,13 @@ export interface ToolContext {
   workspace: string;
   /** In tokens. */
   budget: number;
-  /** For a tool whose budget does not measure its text. */
-  maxBytes: number;
   /** The part of the request that all tools have. */
   common: { model?: string; useWorkingSet: false };
   options: CallOptions;
 }
 
-export interface ToolOutput {
+export interface ToolOutput extends Warned {
   text: string;
-  warnings: readonly string[];
 }
 
 export interface Tool<Schema extends z.ZodObject = z.ZodObject> {

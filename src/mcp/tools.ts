@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { COMMENT_MODES } from "../config/names.js";
 import { budget, oneOf } from "../config/values.js";
-import { findLines, findPlaces } from "./search.js";
 import type { Tool } from "./tool.js";
 
 const text = z.string("expected text");
@@ -19,6 +18,10 @@ const list = z.preprocess(
 const ref = text.describe("Read this commit or branch, not the working tree").optional();
 const team = flag.describe("Use all repositories of the team index, if one is set up").optional();
 
+const PLACES = 10;
+const LINES = 200;
+const NO_LINE = "No line matches. Start with (?i) to ignore case, or leave out `regex`.\n";
+
 function tool<Shape extends z.ZodRawShape>({
   shape,
   ...rest
@@ -30,6 +33,47 @@ function tool<Shape extends z.ZodRawShape>({
   });
   return { ...rest, schema };
 }
+
+const search = tool({
+  title: "Search the code",
+  description:
+    "Start here. Give a whole task, a question, a name or an error message, and get the ranked places with their best lines, in few tokens. Then give the places that matter to show.",
+  defaultBudget: 3000,
+  shape: {
+    query: text,
+    regex: flag.describe("List every line that matches the query, as ripgrep does").optional(),
+    include: list.describe("Only these paths or globs").optional(),
+    limit: number.describe("Most results").optional(),
+    ref,
+    team,
+  },
+  async run({ regex, query, ...input }, { service, workspace, budget, common, options }) {
+    const request = { ...common, limit: regex ? LINES : PLACES, ...input, textBudget: budget };
+    const reply = await (regex
+      ? service.grep(workspace, { ...request, pattern: query, regex }, options)
+      : service.search(workspace, { ...request, query, tokenBudget: "none" }, options));
+    const isEmpty = "matches" in reply && reply.matches.length === 0;
+    return { ...reply, text: isEmpty ? NO_LINE : (reply.text ?? "") };
+  },
+});
+
+const show = tool({
+  title: "Read symbols, routes or lines",
+  description:
+    "Read code: each target's numbered source. A name or route also gets its callers, callees, implementations and tests. Give all the targets in one call, and prefer names and line ranges to whole files.",
+  defaultBudget: 8000,
+  shape: {
+    targets: list.describe("Names (Cart.add), routes (POST /api/send), files or parts (src/cart.ts:40-60)"),
+    ref,
+    team,
+  },
+  run: ({ targets, ref, team }, { service, workspace, budget, common, options }) =>
+    service.show(
+      workspace,
+      { ...common, targets, ref, team, relations: "symbols", maxTokens: budget },
+      options,
+    ),
+});
 
 const pack = tool({
   title: "Get the code for a task",
@@ -59,38 +103,8 @@ const pack = tool({
       repeatTask: false,
     };
     const { text, metadata } = await service.generateContext(workspace, request, options);
-    return { text, warnings: metadata.warnings };
+    return { ...metadata, text };
   },
-});
-
-const search = tool({
-  title: "Search the code",
-  description:
-    "Start here. Give a whole task, a question, a name or an error message, and get the ranked places with their best lines, in few tokens. Then give the places that matter to show.",
-  defaultBudget: 3000,
-  shape: {
-    query: text,
-    regex: flag.describe("List every line that matches the query, as ripgrep does").optional(),
-    include: list.describe("Only these paths or globs").optional(),
-    limit: number.describe("Most results").optional(),
-    ref,
-    team,
-  },
-  run: ({ regex, ...input }, context) => (regex ? findLines : findPlaces)(input, context),
-});
-
-const show = tool({
-  title: "Read symbols, routes or lines",
-  description:
-    "Read code by name: each target's numbered source, then its callers, callees, implementations and tests. Cheaper than reading files. Give all the targets that you need in one call.",
-  defaultBudget: 8000,
-  shape: {
-    targets: list.describe("Names (Cart.add), routes (POST /api/send), files or parts (src/cart.ts:40-60)"),
-    ref,
-    team,
-  },
-  run: ({ targets, ref, team }, { service, workspace, budget, common, options }) =>
-    service.show(workspace, { ...common, targets, ref, team, maxTokens: budget }, options),
 });
 
 const trace = tool({
@@ -133,7 +147,7 @@ const review = tool({
       conventions: false,
     };
     const { text, metadata } = await service.buildReview(workspace, request, options);
-    return { text, warnings: metadata.warnings };
+    return { ...metadata, text };
   },
 });
 

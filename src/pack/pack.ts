@@ -1,6 +1,7 @@
 import type { CommentMode, FormatName, PhaseName } from "../config/names.js";
 import { required } from "../core/collections.js";
 import type { Skip } from "../core/files.js";
+import { overBudget } from "../core/notice.js";
 import type { LineRange } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
 import type { Run } from "../core/run.js";
@@ -266,7 +267,9 @@ function fitTask(task: string, fits: (text: string) => boolean, run: Run): strin
   const length = largestFitting(task.length, (each) => fits(shorten(task, each)));
   if (length === task.length) return task;
   run.warn(
-    `The task is long for this budget, so only its first ${formatNumber(length)} characters are shown.`,
+    overBudget(
+      `The task is long for this budget, so only its first ${formatNumber(length)} characters are shown.`,
+    ),
   );
   return shorten(task, length);
 }

@@ -1,4 +1,5 @@
 import { groupBy, maxOf } from "../core/collections.js";
+import { byCommand } from "../core/notice.js";
 import { folderOf } from "../core/paths.js";
 import type { Graph } from "../graph/graph.js";
 import { type Findings, Tally } from "./findings.js";
@@ -23,9 +24,11 @@ export const graph: Retriever = async (search) => {
   if (query.relation?.isAll && answers.length === 0) {
     const { subject, direction } = query.relation;
     const lack = direction === "users" ? `nothing that uses ${subject}` : `nothing that ${subject} uses`;
-    search.run.warn(
-      `The graph has ${lack}, so only the query's words were searched for. \`repobrief refs\` checks a name.`,
-    );
+    search.run.warn({
+      code: "no_match",
+      message: `The graph has ${lack}, so only the query's words were searched for.`,
+      remedy: byCommand("`repobrief refs` checks a name."),
+    });
   }
   // With no words to go by, the files that define the query's names are where to start.
   for (const { text, isCode } of search.isAlone && answers.length === 0 ? query.names.values() : []) {

@@ -1,5 +1,6 @@
 import { getOrCreate } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
+import { byCommand } from "../core/notice.js";
 import { type CodeSymbol, type LineRange, type Outline, rangeOf } from "../core/outline.js";
 import { byPath } from "../core/paths.js";
 import { overlaps } from "../core/ranges.js";
@@ -113,18 +114,32 @@ export class SecretGuard {
         exposed.map((each) => `${place(each)} (${each.kind})`),
         MAX_WARNINGS,
       );
-      const hint = "Remove them, add those files to .aiignore, or use --secrets redact.";
+      const advice = "Remove them, add those files to .aiignore, or use --secrets redact.";
       throw new RepobriefError(
         "secrets_found",
         `Found ${plural(exposed.length, "possible secret")}: ${places}.`,
-        hint,
+        "",
+        { remedy: { action: "hide_secrets", advice } },
       );
     }
-    const outcome = this.mode === "warn" ? "is in the output. --secrets redact hides it" : "is redacted";
-    for (const each of findings.slice(0, MAX_WARNINGS))
-      run.warn(`${place(each)}: a possible secret (${each.kind}) ${outcome}.`);
+    for (const each of findings.slice(0, MAX_WARNINGS)) {
+      const subject = `${place(each)}: a possible secret (${each.kind})`;
+      run.warn(
+        this.mode === "warn"
+          ? {
+              code: "secret_exposed",
+              message: `${subject} is in the output.`,
+              remedy: byCommand("--secrets redact hides it."),
+            }
+          : { code: "secret_redacted", message: `${subject} is redacted.` },
+      );
+    }
     if (findings.length > MAX_WARNINGS) {
-      run.warn(`There are ${formatNumber(findings.length)} possible secrets in all. --json lists them.`);
+      run.warn({
+        code: "more_secrets",
+        message: `There are ${formatNumber(findings.length)} possible secrets in all.`,
+        remedy: byCommand("--json lists them."),
+      });
     }
     return findings;
   }

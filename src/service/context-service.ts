@@ -11,6 +11,7 @@ import { required } from "../core/collections.js";
 import type { FromFolder } from "../core/current-folder.js";
 import { RepobriefError } from "../core/errors.js";
 import type { PathVerdict } from "../core/files.js";
+import type { Warned } from "../core/notice.js";
 import type { CallOptions } from "../core/run.js";
 import type { IssuesReply } from "../issues/sync.js";
 import type { FileText } from "../queries/file.js";
@@ -62,7 +63,7 @@ import {
 } from "./upkeep.js";
 
 type TeamCalls = typeof import("./team/calls.js");
-type Reply<T> = Promise<T & { unsavedFiles?: string[]; warnings: string[] }>;
+type Reply<T> = Promise<T & Warned & { unsavedFiles?: string[] }>;
 
 const runtimes = new WeakMap<ContextService, Runtime>();
 
@@ -145,11 +146,14 @@ export class ContextService extends EventEmitter<ServiceEvents> {
   /** The chunks that best answer a query, best first. */
   async search(workspace: string, request: Request<"search">, options?: CallOptions): Promise<SearchReply> {
     const parsed = await this.#parse("search", request, workspace, options);
-    if (this.#isForTeam(parsed))
-      return this.#team(workspace, options, (team, call) => team.searchTeam(call, parsed));
-    return this.#run(workspace, options, async (context) =>
-      (await import("./search.js")).searchCode(context, parsed),
-    );
+    const reply = await (this.#isForTeam(parsed)
+      ? this.#team(workspace, options, (team, call) => team.searchTeam(call, parsed))
+      : this.#run(workspace, options, async (context) =>
+          (await import("./search.js")).searchCode(context, parsed),
+        ));
+    if (parsed.textBudget === undefined) return reply;
+    const { withListing, listResults } = await import("./listing.js");
+    return withListing(reply, listResults(reply), parsed, this.#runtime.settingsFile);
   }
 
   /** A task, with its code, the project's conventions and the last commits. */
@@ -316,13 +320,16 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     workspace: string,
     request: Request<"grep">,
     options?: CallOptions,
-  ): Reply<GrepResult & { repos?: SearchedRepo[] }> {
+  ): Reply<GrepResult & { repos?: SearchedRepo[]; text?: string }> {
     const parsed = await this.#parse("grep", request, workspace, options);
-    if (this.#isForTeam(parsed))
-      return this.#team(workspace, options, (team, call) => team.grepTeam(call, parsed));
-    return this.#reply(workspace, options, async (context) =>
-      (await import("./grep.js")).grep(context, parsed),
-    );
+    const reply = await (this.#isForTeam(parsed)
+      ? this.#team(workspace, options, (team, call) => team.grepTeam(call, parsed))
+      : this.#reply(workspace, options, async (context) =>
+          (await import("./grep.js")).grep(context, parsed),
+        ));
+    if (parsed.textBudget === undefined) return reply;
+    const { withListing, listMatches } = await import("./listing.js");
+    return withListing(reply, listMatches(reply), parsed, this.#runtime.settingsFile);
   }
 
   /** Whether a path is part of the workspace, and which rule decides that. */
@@ -481,7 +488,7 @@ export class ContextService extends EventEmitter<ServiceEvents> {
     return this.#run(workspace, options, async (context) => ({
       ...(await action(context)),
       ...context.unsaved,
-      warnings: context.run.warnings,
+      ...context.run.warned,
     }));
   }
 

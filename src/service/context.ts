@@ -1,5 +1,6 @@
 import { toTarget } from "../config/real-path.js";
 import type { PathVerdict, Skip } from "../core/files.js";
+import type { Notice } from "../core/notice.js";
 import { idOf } from "../core/ranges.js";
 import type { Breakdown } from "../pack/breakdown.js";
 import type { CodeMap } from "../pack/code-map.js";
@@ -53,6 +54,7 @@ export interface ContextMetadata extends Partial<Assessment> {
   /** The files whose text was the editor's, if there were any. */
   unsavedFiles?: string[];
   warnings: string[];
+  notices?: Notice[];
   /** From the team index: the repositories that it drew on. */
   repos?: SearchedRepo[];
   /** For a task that asks for a change: the test to extend, if the pack has one. */
@@ -102,7 +104,12 @@ export async function generateContext(
   const task = cleanTask(request.task ?? "");
   if (task === "" && request.task !== undefined) run.warn("The task is empty, so it chose nothing.");
   const { phase } = request;
-  if (task === "" && phase && !basis) run.warn(`The ${phase} phase needs a task, so it added nothing.`);
+  if (task === "" && phase && !basis)
+    run.warn({
+      code: "no_task",
+      message: `The ${phase} phase needs a task, so it added nothing.`,
+      remedy: { action: "give_task" },
+    });
   const options = {
     ...packRequest,
     task,
@@ -155,7 +162,7 @@ export async function generateContext(
     ...reports,
     index,
     ...context.unsaved,
-    warnings: run.warnings,
+    ...run.warned,
     ...(request.explain && { ranking }),
   };
   return { text, ...(parts && { parts }), fileMap, codeMap, selectedFiles, metadata };

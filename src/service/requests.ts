@@ -1,7 +1,13 @@
 import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
 import { lazyRecord } from "../config/lazy-record.js";
-import { COMMENT_MODES, FORMAT_NAMES, PHASE_NAMES, RETRIEVER_NAMES } from "../config/names.js";
+import {
+  COMMENT_MODES,
+  FORMAT_NAMES,
+  PHASE_NAMES,
+  RELATION_MODES,
+  RETRIEVER_NAMES,
+} from "../config/names.js";
 import { budget, count, model, oneOf } from "../config/values.js";
 import { ANCHOR } from "../core/anchors.js";
 import { MODES } from "../core/choices.js";
@@ -86,6 +92,7 @@ const NESTED = new Map<unknown, z.ZodObject>(Object.entries({ filters, cursor, u
 const maxTokens = z
   .preprocess((input: number | string) => (input === Infinity ? "none" : input), budget)
   .describe("The token budget: a number, a tier or `none`.");
+const textBudget = maxTokens.describe("Adds `text`, a short list of the results within this many tokens.");
 const include = names.describe("Uses only the files that match these patterns, apart from named files.");
 const excludePatterns = names.describe("Leaves out the files that match these patterns.");
 const openFiles = names.describe(
@@ -228,6 +235,7 @@ export const REQUESTS = lazyRecord({
         ...team,
         limit: count.describe("The most results to return."),
         tokenBudget: maxTokens.describe("The most tokens in the results' chunks."),
+        textBudget,
         queryId,
         phase,
         filters: filters.describe("Narrows the search."),
@@ -274,7 +282,17 @@ export const REQUESTS = lazyRecord({
       .extend({ target: name.describe("A symbol, a route, a file or a folder.") }),
   show: () =>
     z
-      .strictObject({ ...RULES, ...team, maxTokens, ref, ...COUNTING, secrets })
+      .strictObject({
+        ...RULES,
+        ...team,
+        maxTokens,
+        relations: oneOf(RELATION_MODES).describe(
+          "Which targets get their callers, callees and tests: `all`, only `symbols`, or `none`.",
+        ),
+        ref,
+        ...COUNTING,
+        secrets,
+      })
       .partial()
       .extend({
         targets: targets
@@ -305,6 +323,8 @@ export const REQUESTS = lazyRecord({
         ignoreCase: flag.describe("Matches upper and lower case alike."),
         filesOnly: flag.describe("Returns only the paths of the files that match."),
         limit: count.describe("The most lines to return."),
+        textBudget,
+        ...COUNTING,
         secrets,
       })
       .partial()
@@ -412,7 +432,9 @@ export function parseWith<Schema extends z.ZodObject>(schema: Schema, input: unk
   if (issue?.code !== "unrecognized_keys") {
     const field = issue?.path.findLast((key) => typeof key === "string");
     const message = `${field ?? "The request"}: ${issue?.message}.`;
-    throw new RepobriefError("invalid_request", message, "Correct that value and try again.");
+    throw new RepobriefError("invalid_request", message, "Correct that value and try again.", {
+      remedy: { action: "correct_field", value: field },
+    });
   }
   const [key = ""] = issue.keys;
   const known = Object.keys((NESTED.get(issue.path[0]) ?? schema).shape);

@@ -1,4 +1,5 @@
 import { RepobriefError } from "../core/errors.js";
+import type { Warned } from "../core/notice.js";
 import { type Found, search } from "../queries/search/search.js";
 import { loadTokenizer } from "../tokens/tokenizer.js";
 import type { QueryContext } from "./query-context.js";
@@ -6,14 +7,15 @@ import { cleanTask, type Parsed } from "./requests.js";
 import type { SearchedRepo } from "./team/query-context.js";
 import { tokenizerFor } from "./tokenizer-choice.js";
 
-export interface SearchReply extends Found {
+export interface SearchReply extends Found, Warned {
+  /** With `textBudget`. */
+  text?: string;
   latencyMs: number;
   index: "complete" | "partial";
   /** The files whose text was the editor's, if there were any. */
   unsavedFiles?: string[];
   /** From the team index: the repositories that it drew on. */
   repos?: SearchedRepo[];
-  warnings: string[];
 }
 
 const DEFAULT_LIMIT = 20;
@@ -62,6 +64,6 @@ export async function searchCode(context: QueryContext, request: Parsed<"search"
     latencyMs,
     index: await conclude(entry),
     ...context.unsaved,
-    warnings: run.warnings,
+    ...run.warned,
   };
 }

@@ -34,7 +34,8 @@ export async function finishShow(
   settings: Settings,
   run: Run,
 ): Promise<Shown> {
-  const { maxTokens: budget = DEFAULT_BUDGET } = request;
+  const { maxTokens: budget = DEFAULT_BUDGET, relations = "all" } = request;
   const { count } = await loadTokenizer(tokenizerFor(request, settings));
-  return renderShown(items, { budget, count, guard: new SecretGuard(secretsOf(request, settings)) }, run);
+  const guard = new SecretGuard(secretsOf(request, settings));
+  return renderShown(items, { budget, count, guard, relations }, run);
 }

@@ -1,4 +1,5 @@
 import { sum } from "../core/collections.js";
+import { type Notice, overBudget } from "../core/notice.js";
 import type { LineRange } from "../core/outline.js";
 import { mergeRanges, subtractRanges } from "../core/ranges.js";
 import { largestFitting } from "./fitting.js";
@@ -35,8 +36,10 @@ export function excerptOfLine(line: string, length: number, weigh: (text: string
   return (start > 0 ? GAP : "") + line.slice(start, end).toWellFormed() + (end < line.length ? GAP : "");
 }
 
-export function longLineWarning(path: string, line: number): string {
-  return `${printablePath(path)}:${line} is too long for the budget, so only the part around the match is shown.`;
+export function longLineWarning(path: string, line: number): Notice {
+  return overBudget(
+    `${printablePath(path)}:${line} is too long for the budget, so only the part around the match is shown.`,
+  );
 }
 
 /**

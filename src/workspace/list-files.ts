@@ -141,7 +141,14 @@ export function tooManyFiles({ root, options }: Rules): RepobriefError {
   return new RepobriefError(
     "workspace_too_large",
     `${root} has more than ${plural(options.maxFiles, "file")}.`,
-    "Choose a folder inside it with -C DIR, leave some out with .aiignore, or raise the setting parsing.maxWorkspaceFiles.",
+    "",
+    {
+      remedy: {
+        action: "choose_workspace",
+        advice:
+          "Choose a folder inside it with -C DIR, leave some out with .aiignore, or raise the setting parsing.maxWorkspaceFiles.",
+      },
+    },
   );
 }
 

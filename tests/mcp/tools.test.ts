@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { basename } from "node:path";
 import { describe, expect, test } from "vitest";
-import { describeFailure, describeWarning } from "../../src/mcp/advice.js";
+import { describeFailure } from "../../src/mcp/advice.js";
 import { runTool } from "../../src/mcp/run-tool.js";
 import { streamableHandler } from "../../src/mcp/streamable.js";
 import { INSTRUCTIONS, TOOLS } from "../../src/mcp/tools.js";
@@ -120,6 +120,37 @@ test("search lists every match of a regular expression, and says where it stoppe
   expect(await call("search", { query: "(", regex: true })).toMatch(/^error: .*`regex`/s);
 });
 
+test.each([{}, { regex: true }])("search %j counts for the model that the settings name", async (more) => {
+  const workspace = folder({ "a.ts": functions("step", 60) });
+  const service = newService({
+    settingsFile: folder({ "user.yaml": "output: { model: claude }\n" }).at("user.yaml"),
+  });
+  const found = async (options) =>
+    (await agent({ workspace, service, ...options })).call("search", {
+      query: "step",
+      limit: 60,
+      budget: 200,
+      ...more,
+    });
+  const [bySetting, byClaude, byGpt] = [
+    await found({}),
+    await found({ model: "claude" }),
+    await found({ model: "gpt" }),
+  ];
+  expect(bySetting).toBe(byClaude);
+  expect(bySetting.length).toBeLessThan(byGpt.length);
+});
+
+test("search gives one line of each lesser place, and show the relations of names only", async () => {
+  const body = (name) => `export function ${name}() {\n  upload(1);\n  upload(2);\n  upload(3);\n}\n`;
+  const files = Object.fromEntries([..."abcde"].map((name) => [`${name}.ts`, body(name)]));
+  const { call } = await agent({ workspace: folder({ ...files, ...FILES }) });
+  const places = (await call("search", { query: "upload", include: "?.ts" })).split("\n\n").slice(0, 5);
+  expect(places.map((place) => place.split("\n").length - 1)).toEqual([3, 3, 3, 1, 1]);
+  expect(await call("show", { targets: ["retryUpload"] })).toContain("callers: main");
+  expect(await call("show", { targets: ["src/retry.ts", "src/main.ts:2-4"] })).not.toMatch(/^call/m);
+});
+
 test("a subfolder has the whole repository, but only where that is a root", async () => {
   const workspace = repository().commit({
     ...FILES,
@@ -161,7 +192,14 @@ describe.each(Object.entries(GENERATIONS))("the %s client's name", (_, generatio
         budget: 600,
       });
     const byModel = async (model) =>
-      (await service.show(workspace.root, { targets: ["a.ts:1-400"], maxTokens: 600, model })).text;
+      (
+        await service.show(workspace.root, {
+          targets: ["a.ts:1-400"],
+          maxTokens: 600,
+          model,
+          relations: "none",
+        })
+      ).text;
     expect(await byModel("claude")).not.toBe(await byModel("gpt"));
     expect(await shown({ name: "claude-code" })).toBe(await byModel("claude"));
     expect(await shown({ name: "claude-code", model: "gpt" })).toBe(await byModel("gpt"));
@@ -215,13 +253,11 @@ test("an unknown tool is refused with the names of the others", async () => {
   await expect((await agent()).call("grep")).rejects.toThrow("The tools are: pack, search");
 });
 
-test("warnings speak of arguments, and leave the caller's own words alone", () => {
-  const review = TOOLS.get("review");
-  expect(describeWarning("No --force here. Use --commit HEAD. --json lists them.", review)).toBe(
-    "warning: No --force here. Use `commit` HEAD.",
+test("warnings speak of arguments, and leave the caller's own words alone", async () => {
+  const { call } = await agent({ workspace: repository().commit(FILES) });
+  expect(await call("review")).toMatch(/warning: There are no changes to review. [^-]*`base`[^-]*$/);
+  expect(await call("show", { targets: ["Use. --force"] })).toMatch(
+    /^error: .* Use. --force\.\nhint: [^`]*$/,
   );
-  expect(describeWarning("It is partial. `repobrief index --force` mends it.", review)).toContain(
-    "index --force`",
-  );
-  expect(describeFailure(new TypeError("broken"), review)).toMatch(/broken\nhint: This is a bug/);
+  expect(describeFailure(new TypeError("broken"))).toMatch(/broken\nhint: This is a bug/);
 });

@@ -2,12 +2,14 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MODES } from "../../src/core/choices.js";
+import { noticesOf } from "../../src/core/notice.js";
 import { commandFor } from "../../ui/compose/command.js";
 import { highlight, patternOf } from "../../ui/parts/highlight.js";
 import { inPageWords } from "../../ui/parts/messages.js";
 import { hashOf, routeOf } from "../../ui/state/address.js";
 import { withMode } from "../../ui/state/choices.js";
 import { queryIds } from "../../ui/state/typing.js";
+import { newService, repository } from "../support/workspace.js";
 
 const awkward = fc.string({ unit: fc.constantFrom(..."a =&#?%+/'\"$`\\\n*~;é😀", "%2F"), minLength: 1 });
 const SEEDED = { seed: 9, numRuns: 300 };
@@ -72,13 +74,14 @@ test("a query keeps its id while it is typed", () => {
   expect(ids.map((id) => id === ids[0])).toEqual([true, true, true, true, false]);
 });
 
-test("a message loses the advice that only the command can follow, and never what happened", () => {
-  const messages = {
-    "There are 30 possible secrets in all. --json lists them.": "There are 30 possible secrets in all.",
-    "No file is left for a=off. If the files were deleted, add --set a=auto.": "No file is left for a=off.",
-    "No symbol or file is named --force. `repobrief map` lists the others.":
-      "No symbol or file is named --force.",
-    "maxTokens: expected 8k. Correct it.": "Budget: expected 8k. Correct it.",
-  };
-  expect(Object.keys(messages).map(inPageWords)).toEqual(Object.values(messages));
+test("a message loses the advice that only the command can follow, and never what happened", async () => {
+  const [{ root }, service] = [repository().commit({ "a.ts": "export const a = 1;\n" }), newService()];
+  const review = await service.buildReview(root, {});
+  const search = await service.search(root, { query: "a", filters: { directories: ["--force"] } });
+  expect([review.metadata, search].flatMap(noticesOf).map(inPageWords)).toEqual([
+    "There are no changes to review. Name a base branch, a range A..B, or one commit.",
+    "There is no file to search in --force.",
+  ]);
+  const refusal = await service.generateContext(root, { maxTokens: -1 }).catch((error) => error);
+  expect(inPageWords(refusal)).toMatch(/^Budget: expected/);
 });

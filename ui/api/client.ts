@@ -2,6 +2,7 @@ import { QueryClient } from "@tanstack/react-query";
 import { createTRPCClient, httpLink, TRPCClientError } from "@trpc/client";
 import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
 import { createContext, useContext } from "react";
+import type { Notice } from "../../src/core/notice.js";
 import type { handlerRouter } from "../../src/http/trpc.js";
 import { send, token, urlOf } from "./session.js";
 
@@ -39,6 +40,13 @@ export function isUnreachable(error: unknown): boolean {
 /** Whether it is the request that has to change. */
 export function isMistake(error: unknown): boolean {
   return error instanceof TRPCClientError && error.data?.code === "BAD_REQUEST";
+}
+
+/** The message without the advice for the command line, and the remedy that stands for that. */
+export function noticeOf(error: unknown): Pick<Notice, "message" | "remedy"> {
+  const remedy: Notice["remedy"] = error instanceof TRPCClientError ? error.data?.remedy : undefined;
+  const message = messageOf(error);
+  return { message: remedy?.advice ? message.slice(0, -remedy.advice.length).trimEnd() : message, remedy };
 }
 
 export function messageOf(error: unknown): string {

@@ -1,6 +1,7 @@
 import { FileText } from "lucide-react";
 import { createElement, type ReactNode, useRef } from "react";
 import { MODES, type Mode } from "../../src/core/choices.js";
+import { noticesOf } from "../../src/core/notice.js";
 import { useWorkspace } from "../api/client.js";
 import { Confidence } from "../parts/assessment.js";
 import { Empty, Failure, Loading, Spinner, Warnings } from "../parts/notices.js";
@@ -24,7 +25,7 @@ import { usePreview } from "./use-preview.js";
 export function ComposeView(): ReactNode {
   const { isWanted, preview, isBehind, error, retry, text } = usePreview();
   const [workspace, isOfTeam] = [useWorkspace(), useIsOfTeam()];
-  const warnings = preview?.warnings.filter(
+  const notices = noticesOf(preview).filter(
     (each) => !isAboutSecrets(each) && (isOfTeam || !isAboutChoices(each)),
   );
   const prompt = useRef<PromptHandle>(null);
@@ -43,7 +44,7 @@ export function ComposeView(): ReactNode {
 
       <section className="pane contents" aria-label="What is in the prompt">
         <DoubtfulChoices />
-        <Warnings warnings={warnings} maxTokens={preview?.maxTokens} />
+        <Warnings notices={notices} maxTokens={preview?.maxTokens} />
         {preview && <Contents preview={preview} onShow={(offset) => prompt.current?.show(offset)} />}
         {!isWanted && !isOfTeam && <Guide />}
       </section>

@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Notice } from "../../src/core/notice.js";
 import { RemedyButton } from "../parts/notices.js";
 import { escapeControls } from "../parts/wording.js";
 import { choose } from "../state/draft.js";
@@ -8,8 +9,8 @@ import { useRoute } from "../state/route.js";
 import { remove } from "../state/selection.js";
 
 /** `DoubtfulChoices` shows what these warnings say. */
-export function isAboutChoices(warning: string): boolean {
-  return warning.startsWith("Chosen, but ");
+export function isAboutChoices({ code }: Notice): boolean {
+  return code === "doubtful_choice";
 }
 
 /** The choices whose code is gone, or may be other code than was meant. */

@@ -1,5 +1,6 @@
 import { EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Notice } from "../../src/core/notice.js";
 import { Path } from "../parts/path.js";
 import { plural } from "../parts/wording.js";
 import { openFile } from "../state/route.js";
@@ -9,20 +10,20 @@ import type { Preview } from "./use-preview.js";
 const SHOWN = 50;
 
 /** `Redactions` shows what these warnings say. */
-export function isAboutSecrets(warning: string): boolean {
-  return /:\d+: a possible secret \(|^There are \S+ possible secrets/.test(warning);
+export function isAboutSecrets({ code }: Notice): boolean {
+  return code === "secret_redacted" || code === "secret_exposed" || code === "more_secrets";
 }
 
 /** The possible secrets of a prompt. `canLeaveOut` says that the prompt is made from the selection. */
 export function Redactions({
-  preview: { secrets, warnings },
+  preview: { secrets, notices = [] },
   canLeaveOut,
 }: {
   preview: Preview;
   canLeaveOut: boolean;
 }): ReactNode {
   if (secrets.length === 0) return null;
-  const isExposed = warnings.some((each) => isAboutSecrets(each) && each.includes(") is in the output"));
+  const isExposed = notices.some(({ code }) => code === "secret_exposed");
   const verb = secrets.length === 1 ? "is" : "are";
   return (
     <div className={`notice ${isExposed ? "failure" : "warning"}`}>

@@ -1,22 +1,17 @@
-/** The service words its messages for the command line. These say the same of the page's controls. */
-const REWORDINGS: readonly (readonly [RegExp, string])[] = [
-  [/^maxTokens:/, "Budget:"],
-  [/^model:/, "Model:"],
-  [/^like:/, "Like:"],
-  [/ that a map pattern matches/, " that you set to Code map"],
-  [/Name its files, or add --map .* for its signatures\.$/, "Set it to Full or Code map in the tree."],
-  [/one commit, as in --commit HEAD/, "one commit"],
-  [/, or read its branch with --ref/, ""],
-  [/, add those files to \.aiignore, or use --secrets redact/, ", or leave those files out"],
-  [/a repository with --repo NAME, or files as NAME:\/PATH/, "or tick a repository"],
-  [/[Rr]un `repobrief index --force`/, "use Reindex in Status"],
-];
-/** Advice that only the command line can follow. */
-const FOR_THE_COMMAND = /(^|\s)--[a-z]|`(repobrief )?(tree|map|refs|search|grep)\b/;
+import type { Notice, RemedyAction } from "../../src/core/notice.js";
 
-export function inPageWords(message: string): string {
-  const text = REWORDINGS.reduce((each, [pattern, words]) => each.replace(pattern, words), message);
-  // The first sentence says what happened, and may quote the user.
-  const [first = "", ...advice] = text.split(/(?<=[.?]) (?=[A-Z`-])/);
-  return [first, ...advice.filter((sentence) => !FOR_THE_COMMAND.test(sentence))].join(" ");
+/** The remedies whose advice is for the command line, in terms of the page's controls. */
+const ADVICE: Partial<Record<RemedyAction, string>> = {
+  name_files: "Set it to Full or Code map in the tree.",
+  choose_change: "Name a base branch, a range A..B, or one commit.",
+  choose_commit: "Name a commit that `git log --no-merges` shows.",
+  choose_repository: "Give a task, or tick a repository.",
+  hide_secrets: "Remove them, or leave those files out.",
+};
+const FIELD_LABELS = new Map(Object.entries({ maxTokens: "Budget", model: "Model", like: "Like" }));
+
+export function inPageWords({ message, remedy }: Pick<Notice, "message" | "remedy">): string {
+  const label = remedy?.action === "correct_field" && FIELD_LABELS.get(remedy.value ?? "");
+  if (label) return message.replace(`${remedy.value}:`, `${label}:`);
+  return [message, remedy && ADVICE[remedy.action]].filter(Boolean).join(" ");
 }

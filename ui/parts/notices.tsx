@@ -1,6 +1,7 @@
 import { CircleAlert, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { isMistake, isUnreachable, messageOf } from "../api/client.js";
+import type { Notice } from "../../src/core/notice.js";
+import { isMistake, isUnreachable, noticeOf } from "../api/client.js";
 import type { Remedy } from "../state/news.js";
 import { inPageWords } from "./messages.js";
 import { remedyFor } from "./remedies.js";
@@ -43,11 +44,11 @@ function Alert({ text, remedy }: { text: string; remedy: Remedy | undefined }): 
 /** For what the page reads, all of which it asks for again when a lost server is back. */
 export function Failure({ error, retry }: { error: unknown; retry?: () => unknown }): ReactNode {
   if (!error) return null;
-  const message = isUnreachable(error)
-    ? "The server does not answer. This is tried again when it is back."
-    : messageOf(error);
+  const notice = isUnreachable(error)
+    ? { message: "The server does not answer. This is tried again when it is back." }
+    : noticeOf(error);
   const again = retry && !isMistake(error) ? { label: "Try again", act: retry } : undefined;
-  return <Alert text={inPageWords(message)} remedy={remedyFor(message) ?? again} />;
+  return <Alert text={inPageWords(notice)} remedy={remedyFor(notice.remedy) ?? again} />;
 }
 
 /** For what the user asked to be done, which the page never repeats by itself. `what` says that it was not done. */
@@ -60,7 +61,7 @@ export function NotDone<Input>({
 }): ReactNode {
   if (!error) return null;
   if (!isUnreachable(error))
-    return <Alert text={`${what} ${inPageWords(error.message)}`} remedy={undefined} />;
+    return <Alert text={`${what} ${inPageWords(noticeOf(error))}`} remedy={undefined} />;
   const again = { label: "Try again", act: (): void => mutate(variables as Input) };
   return <Alert text={`${what} The server did not answer.`} remedy={again} />;
 }
@@ -69,16 +70,16 @@ const WARNINGS_SHOWN = 2;
 
 /** `maxTokens` is the budget of the answer that they came with. */
 export function Warnings({
-  warnings = [],
+  notices,
   maxTokens,
 }: {
-  warnings: readonly string[] | undefined;
+  notices: readonly Notice[];
   maxTokens?: number;
 }): ReactNode {
-  if (warnings.length === 0) return null;
-  const lines = warnings.map((text) => (
-    <p key={text}>
-      <Message text={inPageWords(text)} /> <RemedyButton remedy={remedyFor(text, maxTokens)} />
+  if (notices.length === 0) return null;
+  const lines = notices.map((notice) => (
+    <p key={notice.message}>
+      <Message text={inPageWords(notice)} /> <RemedyButton remedy={remedyFor(notice.remedy, maxTokens)} />
     </p>
   ));
   return (

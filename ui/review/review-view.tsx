@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { GitCompare } from "lucide-react";
 import type { ReactNode } from "react";
+import { noticesOf } from "../../src/core/notice.js";
 import { api, type Inputs, queryClient, type Replies, useWorkspace } from "../api/client.js";
 import { Actions } from "../compose/actions.js";
 import { Budget } from "../compose/budget.js";
@@ -72,7 +73,7 @@ export function ReviewView(): ReactNode {
       </section>
       <section className="pane contents" aria-label="What has changed">
         <Warnings
-          warnings={review?.warnings.filter((each) => !isAboutSecrets(each))}
+          notices={noticesOf(review).filter((each) => !isAboutSecrets(each))}
           maxTokens={review?.maxTokens}
         />
         {hasChanges && <Details details={review.details} />}

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import { noticesOf } from "../../src/core/notice.js";
 import { coversLine, formatRange, idOf, parseRange } from "../../src/core/ranges.js";
 import { splitTeamPath } from "../../src/core/team-paths.js";
 import { api, isUnreachable, type Replies, useWorkspace } from "../api/client.js";
@@ -56,7 +57,7 @@ export function FileView({ path, marked }: { path: string; marked: RegExp | unde
         <IconButton icon={X} label="Close the file" onClick={() => openFile("")} />
       </div>
       <Failure error={error} retry={refetch} />
-      <Warnings warnings={file?.warnings} />
+      <Warnings notices={noticesOf(file)} />
       {!file && !error && <Loading title="Reading the file…" />}
       {file && <Source file={file} marked={marked} />}
       {file && file.symbols.length > 0 && (

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { roleOf } from "../../src/core/file-role.js";
+import { noticesOf } from "../../src/core/notice.js";
 import { api, useWorkspace } from "../api/client.js";
 import { Failure, Loading, Warnings } from "../parts/notices.js";
 import { List, type ListedPlace, rowsOf } from "../parts/place-list.js";
@@ -70,7 +71,9 @@ export function Relations({ path, name }: { path: string; name: string }): React
           <Failure error={error} retry={refetch} />
           {!data && !error && <Loading title="Following the links…" />}
           {data && (list ? <List {...list} /> : <CallGraph name={name} users={sites} used={used} />)}
-          <Warnings warnings={[...new Set(data?.flatMap(({ warnings }) => warnings))]} />
+          <Warnings
+            notices={[...new Map(data?.flatMap(noticesOf).map((each) => [each.message, each])).values()]}
+          />
         </>
       )}
     </div>

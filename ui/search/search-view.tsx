@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { FileCode, Search, SearchX } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { noticesOf } from "../../src/core/notice.js";
 import { fullPath } from "../../src/core/team-paths.js";
 import { api, type Inputs, type Replies, useWorkspace } from "../api/client.js";
 import { Confidence } from "../parts/assessment.js";
@@ -126,7 +127,7 @@ export function SearchView(): ReactNode {
 }
 
 function Results({ reply, marked }: { reply: Replies["search"]; marked: RegExp | undefined }): ReactNode {
-  const { results, latencyMs, warnings } = reply;
+  const { results, latencyMs } = reply;
   const files = new Set(results.map(fullPath)).size;
   return (
     <>
@@ -135,7 +136,7 @@ function Results({ reply, marked }: { reply: Replies["search"]; marked: RegExp |
         {formatDuration(latencyMs)}
       </p>
       {results.length > 0 && <Confidence confidence={reply.confidence} unmatched={reply.unmatched} />}
-      <Warnings warnings={warnings} />
+      <Warnings notices={noticesOf(reply)} />
       <Chain title="Flow" hops={reply.flow ?? []} firstShown={FLOW_HOPS} />
       {results.length === 0 && <Empty icon={SearchX} title="Nothing was found" />}
       <ol className="hits" aria-label="Results">

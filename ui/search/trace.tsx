@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { noticesOf } from "../../src/core/notice.js";
 import { idOf } from "../../src/core/ranges.js";
 import { api, type Replies, useWorkspace } from "../api/client.js";
 import { AddButton } from "../parts/add-button.js";
-import { inPageWords } from "../parts/messages.js";
 import { Failure, Loading, Message, Warnings } from "../parts/notices.js";
 import { Path } from "../parts/path.js";
 import { escapeControls, nameOf, plural } from "../parts/wording.js";
@@ -41,8 +41,8 @@ export function Trace({ from }: { from: string }): ReactNode {
       <Failure error={error} retry={refetch} />
       {!data && !error && <Loading title="Following the calls…" />}
       {data && <Chain title="Trace" hops={data.hops} />}
-      {data?.hops.length === 0 && <Message text={inPageWords(data.text)} />}
-      <Warnings warnings={data?.warnings} />
+      {data?.hops.length === 0 && <Message text={data.text} />}
+      <Warnings notices={noticesOf(data)} />
     </div>
   );
 }

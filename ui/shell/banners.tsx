@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { useWorkspace } from "../api/client.js";
 import { isLost, serverWarning, streamProblem } from "../api/live.js";
 import { IconButton } from "../parts/controls.js";
-import { inPageWords } from "../parts/messages.js";
 import { Message, RemedyButton } from "../parts/notices.js";
 import { announce, news } from "../state/news.js";
 import { isStorageFull, useStore } from "../state/store.js";
@@ -33,7 +32,7 @@ export function Banners({ roots }: { roots: readonly string[] }): ReactNode {
       )}
       {warning && (
         <div className="banner warning" role="alert">
-          <Message text={inPageWords(warning)} />
+          <Message text={warning} />
           <button type="button" onClick={() => serverWarning.set("")}>
             Dismiss
           </button>

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { RefreshCw, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { noticesOf } from "../../src/core/notice.js";
 import { formatBytes } from "../../src/text/wording.js";
 import { api, type Replies, useWorkspace } from "../api/client.js";
 import { isAtWork, refresh, work } from "../api/live.js";
@@ -91,7 +92,7 @@ export function IndexCard({ status }: { status: Replies["getStatus"] }): ReactNo
         what={variables === "clear" ? "The index was not cleared." : "The index was not updated."}
         action={acting}
       />
-      <Warnings warnings={data?.warnings} />
+      <Warnings notices={noticesOf(data)} />
       <p role="status">{(variables !== "clear" || (state === "empty" && !isBusy)) && data?.text}</p>
       <dl className="facts">
         {Object.entries(facts).map(([name, value]) => (

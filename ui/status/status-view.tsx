@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { noticesOf } from "../../src/core/notice.js";
 import { formatBytes } from "../../src/text/wording.js";
 import { api, type Replies, useWorkspace } from "../api/client.js";
 import { isAtWork, work } from "../api/live.js";
@@ -45,7 +46,7 @@ function WorkspaceStatus(): ReactNode {
       {!status && <Steps />}
       {status && (
         <>
-          <Warnings warnings={status.warnings} />
+          <Warnings notices={noticesOf(status)} />
           <IndexCard status={status} />
           <Figures status={status} />
           <div className="columns">

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { sum } from "../../src/core/collections.js";
+import { noticesOf } from "../../src/core/notice.js";
 import { formatBytes } from "../../src/text/wording.js";
 import { Failure, Loading, Warnings } from "../parts/notices.js";
 import { formatAge, formatNumber } from "../parts/wording.js";
@@ -16,7 +17,7 @@ export function TeamCard(): ReactNode {
         Team index {data && <span className="count">{formatNumber(latest.length)}</span>}
       </h2>
       <Failure error={error} retry={refetch} />
-      <Warnings warnings={data?.warnings} />
+      <Warnings notices={noticesOf(data)} />
       {!data && !error && <Loading title="Listing the repositories…" />}
       {data && (
         <p className="muted">

@@ -7,6 +7,7 @@ import {
   type ValidationError,
   type ValidationOutput,
 } from "../../builders/errors/failure.js";
+import type { Warning } from "../../core/notice.js";
 import { rangeOf } from "../../core/outline.js";
 import { coversLine } from "../../core/ranges.js";
 import type { BriefContext } from "../../pack/plan/brief.js";
@@ -86,7 +87,7 @@ export async function prepareFix(
     ? withoutRepeats(output, failures)
     : { text: output, starts: [] };
 
-  const fill = async (plan: Plan, limit: number): Promise<string[]> => {
+  const fill = async (plan: Plan, limit: number): Promise<Warning[]> => {
     const writer = new SectionWriter(plan, context, limit);
     const distinct = failures.length < errors.length ? `, ${formatNumber(failures.length)} distinct` : "";
     const intro = [
@@ -151,7 +152,7 @@ export async function prepareFix(
   };
 }
 
-async function testCommands(tests: readonly FailedTest[], context: BriefContext): Promise<string[]> {
+async function testCommands(tests: readonly FailedTest[], context: BriefContext): Promise<Warning[]> {
   const commands = new Set<string>();
   for (const { file } of new Set(tests.map(({ packFile }) => packFile))) {
     const command = await testCommandFor(file, context);

@@ -1,6 +1,7 @@
 import { fitDiff, lineCountOf, shortfalls } from "../../builders/fit-diff.js";
 import { relativePath, seenFrom } from "../../core/current-folder.js";
 import { findPath } from "../../core/lists.js";
+import { overBudget } from "../../core/notice.js";
 import { type LineRange, qualifiedName } from "../../core/outline.js";
 import type { FileDiff, Hunk } from "../../diff/diff.js";
 import { isChange, missingChanges, writeDiff } from "../../diff/unified-diff.js";
@@ -81,11 +82,15 @@ export async function addDiff(
   for (const each of cut) writer.plan.omitted.set(each.path, each);
   if (cut.length > 0)
     writer.warnings.push(
-      `The diff of ${formatNumber(cut.length)} of ${plural(files.length, "file")} is cut. Raise the budget, or review fewer commits.`,
+      overBudget(
+        `The diff of ${formatNumber(cut.length)} of ${plural(files.length, "file")} is cut. Raise the budget, or review fewer commits.`,
+      ),
     );
   else if (taken.length < wider.length)
     writer.warnings.push(
-      `The budget has no room for the enclosing functions of ${plural(wider.length - taken.length, "file")}.`,
+      overBudget(
+        `The budget has no room for the enclosing functions of ${plural(wider.length - taken.length, "file")}.`,
+      ),
     );
   return new Map(Array.from(shown, ([path, file]) => [path, shownLines(file)]));
 }

@@ -3,6 +3,7 @@ import { getOrCreate } from "../../core/collections.js";
 import { relativePath } from "../../core/current-folder.js";
 import { roleOf } from "../../core/file-role.js";
 import { findPath } from "../../core/lists.js";
+import { byCommand } from "../../core/notice.js";
 import { baseName } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import { lastName, outerName } from "../../graph/unit.js";
@@ -107,7 +108,11 @@ export async function staleMentions(
       }
       if (hits.length > MAX_MENTIONING && !DISTINCTIVE.test(name)) continue;
       if (hits.length > MAX_MENTIONING)
-        run.warn(`More files than are listed may mention ${name}. \`repobrief grep\` finds them all.`);
+        run.warn({
+          code: "too_many_matches",
+          message: `More files than are listed may mention ${name}.`,
+          remedy: byCommand("`repobrief grep` finds them all."),
+        });
       for (const [path, line] of hits)
         getOrCreate(found, path, () => ({ line, changed: [], removed: [] }))[kind].push(name);
     }

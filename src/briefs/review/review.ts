@@ -1,6 +1,7 @@
 import { guardCommit } from "../../builders/commits.js";
 import type { ChangeSet } from "../../builders/git-operations.js";
 import type { FromFolder } from "../../core/current-folder.js";
+import { overBudget, type Warning } from "../../core/notice.js";
 import type { LineRange } from "../../core/outline.js";
 import type { ChangedFile, CommitInfo, DiffStats } from "../../diff/diff.js";
 import { guardDiff, statsOf, withoutHunks } from "../../diff/unified-diff.js";
@@ -48,9 +49,14 @@ export async function prepareReview(
   const files = Array.from(guarded.values(), ({ file }) => file);
   for (const warning of given.warnings) run.warn(warning);
   if (files.length + given.ignored === 0)
-    run.warn(
-      "There are no changes to review. Name a base branch, a range A..B, or one commit, as in --commit HEAD.",
-    );
+    run.warn({
+      code: "no_changes",
+      message: "There are no changes to review.",
+      remedy: {
+        action: "choose_change",
+        advice: "Name a base branch, a range A..B, or one commit, as in --commit HEAD.",
+      },
+    });
   const known = await analyseChanges({ ...given, files }, namesBefore, context);
   const callers: Caller[] = [];
   for (const { within: _, signature, ...caller } of known.callers) {
@@ -75,7 +81,7 @@ export async function prepareReview(
   const commands = await testCommandsOf(known, context);
   const paths = files.map(({ path }) => path);
 
-  const fill = async (plan: Plan, limit: number): Promise<string[]> => {
+  const fill = async (plan: Plan, limit: number): Promise<Warning[]> => {
     const writer = new SectionWriter(plan, context, limit);
     writer.list(
       { name: "review" },
@@ -141,6 +147,6 @@ function addCommits(writer: SectionWriter, commits: readonly CommitInfo[], total
   else if (total === 1) writer.text(heading, whole.join(), tokens);
   else if (total > 1) {
     writer.list(heading, commits.map(commitLine), tokens, { total });
-    writer.warnings.push("Only the commits' subjects fit.");
+    writer.warnings.push(overBudget("Only the commits' subjects fit."));
   }
 }

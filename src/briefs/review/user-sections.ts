@@ -1,6 +1,7 @@
 import { groupBy, required } from "../../core/collections.js";
 import { type FromFolder, relativePath } from "../../core/current-folder.js";
 import { findPath } from "../../core/lists.js";
+import { overBudget } from "../../core/notice.js";
 import type { LineRange } from "../../core/outline.js";
 import { coversLine, subtractRanges } from "../../core/ranges.js";
 import type { BriefContext } from "../../pack/plan/brief.js";
@@ -55,7 +56,7 @@ export function addCallers(
   };
   if (count > 0) writer.add({ ...heading, body: bodyOf(count), audit });
   else if (unseen.length > 0)
-    writer.warnings.push("The budget has no room for the callers. --json lists them.");
+    writer.warnings.push(overBudget("The budget has no room for the callers.", "--json lists them."));
 }
 
 function remarkOn({ confidence, through, overrides }: Caller): string {

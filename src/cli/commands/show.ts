@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { RELATION_MODES } from "../../config/names.js";
 import type { Request } from "../../service/requests.js";
 import { plural } from "../../text/wording.js";
 import {
@@ -16,7 +17,7 @@ import {
 
 type ShowFlags = RuleFlags &
   TeamFlags &
-  Pick<Request<"show">, "ref" | "model" | "tokenizer" | "secrets"> & { budget?: string };
+  Pick<Request<"show">, "relations" | "ref" | "model" | "tokenizer" | "secrets"> & { budget?: string };
 
 export const show: CommandDefinition = {
   declare(program): Command {
@@ -28,6 +29,12 @@ export const show: CommandDefinition = {
       )
       .argument("<targets...>", "names (Cart.add), routes (POST /api/send), files or parts (cart.ts:40-60)")
       .addOption(FLAGS.budget("8k"))
+      .addOption(
+        new Option(
+          "--relations <targets>",
+          "list callers, callees and tests for these targets (default: all)",
+        ).choices(RELATION_MODES),
+      )
       .option("--ref <rev>", "read a commit, not the working tree")
       .addOption(FLAGS.model())
       .addOption(FLAGS.tokenizer())
@@ -40,7 +47,7 @@ export const show: CommandDefinition = {
 
   async run({ service, workspace, call }, command): Promise<Outcome> {
     const flags = command.opts<ShowFlags>();
-    const { budget: maxTokens, ref, model, tokenizer, secrets } = flags;
+    const { budget: maxTokens, relations, ref, model, tokenizer, secrets } = flags;
     const reply = await service.show(
       workspace,
       {
@@ -48,6 +55,7 @@ export const show: CommandDefinition = {
         ...teamRequest(flags),
         targets: command.args,
         maxTokens,
+        relations,
         ref,
         model,
         tokenizer,

@@ -1,5 +1,6 @@
 import { sum } from "../../core/collections.js";
 import type { CorpusFile, FileId } from "../../core/files.js";
+import { unindexed } from "../../core/notice.js";
 import type { TermMatches, TermQuery } from "../../snapshot/corpus.js";
 import type { FileTable } from "../../snapshot/file-table.js";
 import { formatNumber, plural } from "../../text/wording.js";
@@ -57,7 +58,7 @@ export class FirstAnswer {
     view.leaveUpkeep?.();
     const isDeferred = view.leaveUpkeep !== undefined || (await defer());
     const next = isDeferred ? "It is being finished in the background." : "`repobrief index` finishes it.";
-    run.warn(`The index is not complete, so ${limit}. ${next}`);
+    run.warn(unindexed("index_incomplete", `The index is not complete, so ${limit}. ${next}`));
     return true;
   }
 

@@ -1,6 +1,7 @@
 import { required } from "../../core/collections.js";
 import { both } from "../../core/concurrency.js";
 import type { CorpusFile } from "../../core/files.js";
+import { unindexed } from "../../core/notice.js";
 import { sha256 } from "../../core/sha256.js";
 import { dot, type Embedder, ModelError } from "../../models/model.js";
 import type { MeaningQuery, NearFile, Nearness } from "../../snapshot/meaning.js";
@@ -83,7 +84,9 @@ export class VectorIndex {
       this.isPartial = true;
       const isDeferred = error instanceof TooSlowError && (await deferRest(this.context));
       const next = isDeferred ? "The download goes on in the background." : error.hint;
-      run.warn(`Searching by words alone, without vectors. ${error.message} ${next}`);
+      run.warn(
+        unindexed("vectors_missing", `Searching by words alone, without vectors. ${error.message} ${next}`),
+      );
       noteProblem(this.context, error, true);
       return undefined;
     }
@@ -100,7 +103,9 @@ export class VectorIndex {
     const coverage = measureCoverage(this.context);
     const next =
       !allowed && coverage.pending.length > 0 ? describeCost(this.context, coverage) : refusal.hint;
-    run.warn(`Searching by words alone, without vectors. ${refusal.message} ${next}`);
+    run.warn(
+      unindexed("vectors_missing", `Searching by words alone, without vectors. ${refusal.message} ${next}`),
+    );
     return false;
   }
 
@@ -113,7 +118,7 @@ export class VectorIndex {
     const { stored, embedded, missing } = coverage;
     if (missing > 0) {
       this.isPartial = true;
-      this.context.run.warn(await describeLack(this.context, coverage));
+      this.context.run.warn(unindexed("vectors_missing", await describeLack(this.context, coverage)));
     }
     if (!stored || embedded === 0) return undefined;
     const vector =

@@ -1,3 +1,4 @@
+import type { Warning } from "../../core/notice.js";
 import { largestFitting } from "../../text/fitting.js";
 import type { Section } from "../formats/format.js";
 import { startRanker } from "../pack-context.js";
@@ -31,7 +32,7 @@ export class FlowBrief {
     return { query: task, fill: async (plan, limit) => (flow ? this.#fill(plan, flow, limit, context) : []) };
   };
 
-  #fill(plan: Plan, { all, best }: Flow, limit: number, context: BriefContext): string[] {
+  #fill(plan: Plan, { all, best }: Flow, limit: number, context: BriefContext): Warning[] {
     const { tokenizer, format, corpus, guard } = context;
     const sectionOf = (count: number): Section => ({
       name: "flow",

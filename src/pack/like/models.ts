@@ -112,6 +112,7 @@ async function featureNamed(target: string, request: LikeRequest, context: PlanC
   throw new RepobriefError(
     "symbol_not_found",
     `There is no model to follow: ${JSON.stringify(context.clean(target))} names no feature, path or commit among the usable files.`,
-    "Give a word that the feature's files are named with, one of its files, or the commit that added it. `repobrief search` finds them.",
+    "Give a word that the feature's files are named with, one of its files, or the commit that added it.",
+    { remedy: { action: "correct_field", value: "like", advice: "`repobrief search` finds them." } },
   );
 }

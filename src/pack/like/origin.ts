@@ -112,7 +112,13 @@ async function originOfCommit(
     throw new RepobriefError(
       "unknown_revision",
       `The commit ${JSON.stringify(target)} is a merge, or is not in the recent history of these files.`,
-      "Name a commit that `git log --no-merges` shows, or read its branch with --ref.",
+      "",
+      {
+        remedy: {
+          action: "choose_commit",
+          advice: "Name a commit that `git log --no-merges` shows, or read its branch with --ref.",
+        },
+      },
     );
   }
   const { id, subject, paths } = history.at(commit);

@@ -1,6 +1,7 @@
 import { sum } from "../../core/collections.js";
 import { seenFrom } from "../../core/current-folder.js";
 import type { CorpusFile } from "../../core/files.js";
+import { unindexed, type Warning } from "../../core/notice.js";
 import { byPath } from "../../core/paths.js";
 import { fileImportance } from "../../rank/importance.js";
 import { loadScorer, type Scorer } from "../../rank/scorer.js";
@@ -17,11 +18,14 @@ export interface SignatureCandidates {
   candidates: { packFile: PackFile; area: Area | undefined }[];
 }
 
-export function partialWarning([first]: readonly CorpusFile[]): string {
+export function partialWarning([first]: readonly CorpusFile[]): Warning {
   const outcome = "so signatures were chosen without knowing what uses them";
   return first?.repo
     ? `This is too much to link from the team index, ${outcome}.`
-    : `Only part of the repository is indexed, ${outcome}. \`repobrief index\` completes it.`;
+    : unindexed(
+        "index_incomplete",
+        `Only part of the repository is indexed, ${outcome}. \`repobrief index\` completes it.`,
+      );
 }
 
 const LEAST_CANDIDATES = 250;

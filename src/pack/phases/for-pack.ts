@@ -1,5 +1,6 @@
 import type { PhaseName } from "../../config/names.js";
 import { required } from "../../core/collections.js";
+import { overBudget, type Warning } from "../../core/notice.js";
 import { type Ranker, SHORTLIST } from "../../rank/ranker.js";
 import { largestFitting } from "../../text/fitting.js";
 import type { ExtraChunk } from "../plan/knapsack/candidates.js";
@@ -18,7 +19,7 @@ export interface PhaseParts {
   /** Not yet checked for secrets. */
   facts: PhasePlan;
   /** Gives the plan as much of the facts as their share allows, and gives the warnings. */
-  addFacts(plan: Plan, limit: number): string[];
+  addFacts(plan: Plan, limit: number): Warning[];
   /** Gives the facets their share of the room that is left. What does not fit there competes as `extras`. */
   addFacets(plan: Plan, limit: number): void;
   /** The total that the plan may reach once the task's best code is in too. */
@@ -69,11 +70,12 @@ export async function phaseParts(
   const cleaned = guardPlan(facts, { pass: (_label, text) => context.clean(text) });
   const costOf = (most: number): number =>
     tokenizer.count(describePlan(cleaned, most, context.corpus)) + FRAME_TOKENS;
-  const addFacts = (plan: Plan, limit: number): string[] => {
+  const addFacts = (plan: Plan, limit: number): Warning[] => {
     if (describePlan(cleaned) === "") return [];
     const allowance = Math.min(limit * FACTS_SHARE, limit - plan.used);
     const most = largestFitting(MAX_FACTS, (each) => costOf(each) <= allowance);
-    if (most === 0) return [`The budget has no room for the ${phase} phase's facts. --json lists them.`];
+    if (most === 0)
+      return [overBudget(`The budget has no room for the ${phase} phase's facts.`, "--json lists them.")];
     plan.facts = describePlan(cleaned, most, context.corpus);
     plan.used += costOf(most);
     return [];

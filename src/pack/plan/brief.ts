@@ -1,3 +1,4 @@
+import type { Warning } from "../../core/notice.js";
 import type { SecretGuard } from "../../secrets/guard.js";
 import { addConventions } from "./conventions.js";
 import type { Plan } from "./plan.js";
@@ -11,7 +12,7 @@ export interface Brief {
   /** Set when the query is not what a person asked for. */
   isDerived?: boolean;
   /** Adds the brief's sections and gives the warnings. Each draft calls this again. */
-  fill(plan: Plan, limit: number): Promise<string[]>;
+  fill(plan: Plan, limit: number): Promise<Warning[]>;
 }
 
 export interface BriefContext extends PlanContext {

@@ -1,6 +1,7 @@
 import { applies, findGuides, type Guide } from "../../builders/conventions.js";
 import type { CorpusFile } from "../../core/files.js";
 import { filesIn, findPath, rangeBelow } from "../../core/lists.js";
+import { overBudget, type Warning } from "../../core/notice.js";
 import type { LineRange } from "../../core/outline.js";
 import { subtractRanges } from "../../core/ranges.js";
 import { shownPath } from "../../text/shown-path.js";
@@ -20,7 +21,7 @@ export async function addConventions(
   plan: Plan,
   { corpus, loader, selection }: PackContext,
   { paths, limit, shown }: { paths: readonly string[]; limit: number; shown?: (path: string) => LineRange[] },
-): Promise<string[]> {
+): Promise<Warning[]> {
   const files = await corpus.files();
   const guides = findGuides(paths, (folder, isDeep) =>
     (isDeep ? files.slice(...rangeBelow(files, folder)) : filesIn(files, folder)).map(({ path }) => path),
@@ -53,5 +54,5 @@ export async function addConventions(
     }
     if (plan.rangesOf(packFile).length > 0) plan.conventions.add(packFile);
   }
-  return cut.length > 0 ? [`Not all of the conventions fit: ${listSome(cut, 5)}.`] : [];
+  return cut.length > 0 ? [overBudget(`Not all of the conventions fit: ${listSome(cut, 5)}.`)] : [];
 }

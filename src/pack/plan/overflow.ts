@@ -1,4 +1,5 @@
 import type { CorpusFile } from "../../core/files.js";
+import { overBudget, type Warning } from "../../core/notice.js";
 import { fileImportance } from "../../rank/importance.js";
 import { plural } from "../../text/wording.js";
 import type { NamedFile } from "../select/selection.js";
@@ -127,6 +128,8 @@ export async function addMapped(
   return cut;
 }
 
-export function mapWarnings(cut: number): string[] {
-  return cut > 0 ? [`Not all signatures fit for ${plural(cut, "file")} that a map pattern matches.`] : [];
+export function mapWarnings(cut: number): Warning[] {
+  return cut > 0
+    ? [overBudget(`Not all signatures fit for ${plural(cut, "file")} that a map pattern matches.`)]
+    : [];
 }

@@ -1,4 +1,5 @@
 import type { PhaseName } from "../../config/names.js";
+import type { Warning } from "../../core/notice.js";
 import type { Assessment } from "../../rank/confidence.js";
 import type { ScoredFile } from "../../rank/ranked-file.js";
 import type { Scorer } from "../../rank/scorer.js";
@@ -25,7 +26,7 @@ export interface TestToExtend {
 
 export interface PlanResult {
   ranking: ScoredFile[];
-  warnings: string[];
+  warnings: Warning[];
   /** Left out like the plan's own omissions, but not worth a line of the prompt. */
   unlisted?: Omission[];
   assessment?: Assessment;

@@ -1,3 +1,4 @@
+import type { Warning } from "../../core/notice.js";
 import { withoutSecrets } from "../../rank/confidence.js";
 import type { Ranker } from "../../rank/ranker.js";
 import { isChange } from "../../retrieve/query/query.js";
@@ -53,7 +54,7 @@ export async function chooseStrategy(context: PlanContext): Promise<Strategy> {
     return async (plan, limit) => ({ ...(await strategy(plan, limit)), assessment });
   }
   const fill = async (plan: Plan, limit: number): Promise<PlanResult> => {
-    const addFacts = (target: Plan): string[] => {
+    const addFacts = (target: Plan): Warning[] => {
       const warnings = phase?.addFacts(target, limit) ?? [];
       models?.addShare(target, limit);
       phase?.addFacets(target, limit);

@@ -1,4 +1,5 @@
 import { maxOf } from "../../core/collections.js";
+import type { Warning } from "../../core/notice.js";
 import type { RankedCandidate } from "../../rank/ranked-file.js";
 import type { Ranker } from "../../rank/ranker.js";
 import { companionsIn } from "../../snapshot/graph-paths.js";
@@ -21,7 +22,7 @@ interface Task {
   alone: TaskRanking;
   /** With the named files' neighbours favoured. */
   favouring: TaskRanking;
-  addFacts(plan: Plan): string[];
+  addFacts(plan: Plan): Warning[];
 }
 
 /** The shares of the room that go to each before the task's code. They get more afterwards, if it leaves any. */

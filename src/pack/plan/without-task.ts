@@ -1,4 +1,5 @@
 import { sum } from "../../core/collections.js";
+import { overBudget } from "../../core/notice.js";
 import { formatNumber, plural } from "../../text/wording.js";
 import { MAX_BYTES_PER_TOKEN } from "../collapse/leave-out.js";
 import { partialWarning } from "../overview/candidates.js";
@@ -39,7 +40,9 @@ export function withoutTask(context: PlanContext, selection: Selection): Strateg
       ranking: [],
       scorer,
       warnings: [
-        "The workspace does not fit, so this is an overview. Give a task or name paths to see code.",
+        overBudget(
+          "The workspace does not fit, so this is an overview. Give a task or name paths to see code.",
+        ),
         ...(scorer.graph.isComplete ? [] : [partialWarning(files)]),
       ],
     };
@@ -63,6 +66,6 @@ async function planNamed(
   const cut = named.filter((each) => !isShown(plan, each));
   const count = `${formatNumber(cut.length)} of ${plural(named.length, "chosen file")}`;
   const advice = "Raise the limits, or give a task to choose by.";
-  if (cut.length > 0) warnings.unshift(`${count} did not fit whole. ${advice}`);
+  if (cut.length > 0) warnings.unshift(overBudget(`${count} did not fit whole. ${advice}`));
   return { ranking: [], warnings };
 }

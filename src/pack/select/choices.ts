@@ -4,6 +4,7 @@ import { type FromFolder, seenFrom } from "../../core/current-folder.js";
 import { RepobriefError } from "../../core/errors.js";
 import type { CorpusFile } from "../../core/files.js";
 import { indexOfPath, rangeBelow } from "../../core/lists.js";
+import { byCommand } from "../../core/notice.js";
 import type { LineRange } from "../../core/outline.js";
 import { isWithin } from "../../core/paths.js";
 import { idOf } from "../../core/ranges.js";
@@ -44,19 +45,26 @@ export async function resolveChoices(corpus: Corpus, choices: readonly Choice[],
     if (part?.parts[0]) {
       chosen.files.push({ file: part.file, parts: part.parts });
       if (!part.isSure)
-        run.warn(
-          `Chosen, but rewritten since: ${shownPath(corpus, choice.path)}. ${shownPath(corpus, idOf(part.file.path, part.parts[0]))} is shown in its place.`,
-        );
+        run.warn({
+          code: "doubtful_choice",
+          message: `Chosen, but rewritten since: ${shownPath(corpus, choice.path)}. ${shownPath(corpus, idOf(part.file.path, part.parts[0]))} is shown in its place.`,
+        });
     } else if (part) gone.push(shownPath(corpus, choice.path));
     else if (choice.mode !== "auto") missing.push(shownPath(corpus, choice.path));
     if ((choice.mode === "off" || choice.mode === "map") && (await isGone(corpus, choice.path)))
       chosen.lost.push(choice);
   }
   if (missing.length > 0)
-    run.warn(
-      `Chosen, but not among the workspace's files: ${listSome(missing, 5)}. \`repobrief tree --why PATH\` says why.`,
-    );
-  if (gone.length > 0) run.warn(`Chosen, but no longer in its file: ${listSome(gone, 5)}.`);
+    run.warn({
+      code: "doubtful_choice",
+      message: `Chosen, but not among the workspace's files: ${listSome(missing, 5)}.`,
+      remedy: byCommand("`repobrief tree --why PATH` says why."),
+    });
+  if (gone.length > 0)
+    run.warn({
+      code: "doubtful_choice",
+      message: `Chosen, but no longer in its file: ${listSome(gone, 5)}.`,
+    });
   for (const [choice, indexes] of groupBy([...files.keys()], (index) => owners[index])) {
     const own = indexes.map((index) => files[index] as CorpusFile);
     if (choice?.mode === "full" && own[0]?.path === choice.path) chosen.files.push({ file: own[0] });
@@ -75,7 +83,8 @@ export function lostChoices(choices: readonly Choice[], place: FromFolder): Repo
   return new RepobriefError(
     "path_not_found",
     `No file is left for ${listed}. If it was renamed, what it held back would be shown.`,
-    `Make the choice for the new path instead. If the files were deleted, add --set ${dropped}.`,
+    "Make the choice for the new path instead.",
+    { remedy: byCommand(`If the files were deleted, add --set ${dropped}.`) },
   );
 }
 

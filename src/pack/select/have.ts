@@ -1,6 +1,7 @@
 import { getOrCreate } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
 import type { CorpusFile } from "../../core/files.js";
+import { withAdvice } from "../../core/notice.js";
 import type { LineRange } from "../../core/outline.js";
 import { mergeRanges } from "../../core/ranges.js";
 import type { Run } from "../../core/run.js";
@@ -59,7 +60,11 @@ async function resolveOrWarn(corpus: Corpus, text: string, run: Run): Promise<Ta
   } catch (thrown) {
     const error = unknownTarget(text, thrown);
     if (!(error instanceof RepobriefError && BAD_TARGET.has(error.code))) throw error;
-    run.warn(`--have leaves out nothing for one target. ${error.message} ${error.hint}`);
+    run.warn({
+      code: "unknown_target",
+      message: withAdvice(`--have leaves out nothing for one target. ${error.message}`, error.generalHint),
+      remedy: error.remedy,
+    });
     return [];
   }
 }

@@ -1,6 +1,7 @@
 import { relativePath } from "../../core/current-folder.js";
 import { RepobriefError } from "../../core/errors.js";
 import { findPath } from "../../core/lists.js";
+import { byCommand } from "../../core/notice.js";
 import { isWithin, stemOf } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
 import type { Place } from "../../graph/graph.js";
@@ -115,10 +116,13 @@ function isMissingPath(error: unknown): error is RepobriefError {
 /** Rewords the error of a missing path for a target that may have been meant as a name. */
 export function unknownTarget(target: string, error: unknown): unknown {
   if (!isMissingPath(error) || isOnlyPath(target)) return error;
-  const usual =
-    "Names are case-sensitive, and those local to a function are not known. `repobrief map` lists the others.";
-  const hint = error.hint.startsWith("Did you mean") ? error.hint : usual;
-  return new RepobriefError("symbol_not_found", `No symbol or file is named ${target}.`, hint);
+  const message = `No symbol or file is named ${target}.`;
+  if (error.remedy?.action === "use_path")
+    return new RepobriefError("symbol_not_found", message, error.generalHint, { remedy: error.remedy });
+  const hint = "Names are case-sensitive, and those local to a function are not known.";
+  return new RepobriefError("symbol_not_found", message, hint, {
+    remedy: byCommand("`repobrief map` lists the others."),
+  });
 }
 
 export function emptyTarget(target: string, kind: "folder" | "glob"): RepobriefError {
@@ -126,6 +130,6 @@ export function emptyTarget(target: string, kind: "folder" | "glob"): RepobriefE
     kind === "glob"
       ? `No symbol is named ${target}, and as a pattern it matches no file.`
       : `The folder ${target || "."} has no usable files.`;
-  const hint = "`repobrief tree` lists the files, and `repobrief map` their symbols.";
-  return new RepobriefError("path_not_found", message, hint);
+  const remedy = byCommand("`repobrief tree` lists the files, and `repobrief map` their symbols.");
+  return new RepobriefError("path_not_found", message, "", { remedy });
 }

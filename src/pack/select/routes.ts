@@ -1,6 +1,7 @@
 import { groupBy } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
 import { roleOf } from "../../core/file-role.js";
+import { byCommand, CHOOSE_WORKSPACE } from "../../core/notice.js";
 import { routesAt } from "../../graph/endpoints/routes.js";
 import { type Graph, keyOf, type Route } from "../../graph/graph.js";
 import { redactSecrets } from "../../secrets/secrets.js";
@@ -47,13 +48,16 @@ export function unknownRoute(target: string, all: readonly Route[]): RepobriefEr
   const names = [...new Set(near.map((route) => `${route.method} ${route.path}`))];
   const guess = names.length > 0 ? redactSecrets(`Did you mean ${listSome(names, 5)}?`) : undefined;
   if (!target.startsWith("/")) {
-    const hint = guess ?? "Name its handler instead. `repobrief search` may find it by the route's words.";
-    return new RepobriefError("symbol_not_found", `No route matches ${target}.`, hint);
+    const remedy = guess ? undefined : byCommand("`repobrief search` may find it by the route's words.");
+    return new RepobriefError(
+      "symbol_not_found",
+      `No route matches ${target}.`,
+      guess ?? "Name its handler instead.",
+      { remedy },
+    );
   }
   const message = `${target} is outside the workspace, and no route matches it.`;
-  return new RepobriefError(
-    "path_outside_workspace",
-    message,
-    guess ?? "Choose a workspace that holds it, with -C DIR.",
-  );
+  return new RepobriefError("path_outside_workspace", message, guess ?? "", {
+    remedy: guess ? undefined : CHOOSE_WORKSPACE,
+  });
 }

@@ -3,6 +3,7 @@ import { getOrCreate } from "../../core/collections.js";
 import { type FromFolder, relativePath } from "../../core/current-folder.js";
 import type { CorpusFile, PathVerdict, Skip } from "../../core/files.js";
 import { rangeBelow } from "../../core/lists.js";
+import { byCommand } from "../../core/notice.js";
 import type { LineRange } from "../../core/outline.js";
 import { byPath, isWithin } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
@@ -65,7 +66,11 @@ export async function select(corpus: Corpus, typed: SelectionRequest, run: Run):
   const { files, paths: index } = await corpus.table();
   const request = await withListsDivided(corpus, typed);
   if (files.length === 0)
-    run.warn("The workspace has no usable files. `repobrief tree --why PATH` says why one is out.");
+    run.warn({
+      code: "no_files",
+      message: "The workspace has no usable files.",
+      remedy: byCommand("`repobrief tree --why PATH` says why one is out."),
+    });
   const unmatched = (kind: string, pattern: string): void => {
     const advice = pattern.includes("\\")
       ? " In a pattern a backslash escapes, so divide folders with /."

@@ -2,6 +2,7 @@ import { type FromFolder, relativePath } from "../../core/current-folder.js";
 import { RepobriefError } from "../../core/errors.js";
 import { type CorpusFile, DATA_FOLDER, type PathVerdict } from "../../core/files.js";
 import { findPath, rangeBelow } from "../../core/lists.js";
+import { byCommand, type Remedy } from "../../core/notice.js";
 import type { LineRange } from "../../core/outline.js";
 import { baseName } from "../../core/paths.js";
 import { splitTeamPath } from "../../core/team-paths.js";
@@ -86,7 +87,9 @@ function missingPath(
   const message = `${relativePath(place, path)} ${reason}.`;
   // One letter is a drive of Windows.
   if ((splitTeamPath(path)?.repo.length ?? 0) > 1 && !files[0]?.repo)
-    return new RepobriefError("path_not_found", message, "For a file of the team index, add --team.");
+    return new RepobriefError("path_not_found", message, "", {
+      remedy: { action: "use_team", advice: "For a file of the team index, add --team." },
+    });
   const paths = withFoldersAbove(files.map((file) => file.path));
   const named = (name: string | undefined): string[] => [...paths].filter((each) => baseName(each) === name);
   const namesakes = named(baseName(path));
@@ -96,17 +99,25 @@ function missingPath(
     nearest(path, paths) ??
     namesakes[0] ??
     named(nearest(baseName(path), Array.from(paths, baseName)))[0];
-  const hint = guess
-    ? `Did you mean ${relativePath(place, guess)}?`
-    : `Paths start at ${place.currentFolder ? "the current folder" : "the workspace's root"}. \`repobrief tree\` lists them.`;
-  return new RepobriefError("path_not_found", message, hint);
+  if (guess) {
+    const value = relativePath(place, guess);
+    return new RepobriefError("path_not_found", message, `Did you mean ${value}?`, {
+      remedy: { action: "use_path", value },
+    });
+  }
+  const hint = `Paths start at ${place.currentFolder ? "the current folder" : "the workspace's root"}.`;
+  return new RepobriefError("path_not_found", message, hint, {
+    remedy: byCommand("`repobrief tree` lists them."),
+  });
 }
 
 export function unusablePath({ path, status, reason, rule }: PathVerdict, place: FromFolder): RepobriefError {
   const isOurs = rule?.pattern === ".git" || ["REPOBRIEF_HOME", DATA_FOLDER].includes(rule?.source ?? "");
-  let hint = "Name a text file of the workspace instead.";
-  if (rule?.source === "--output") hint = "Write the output to another file, or it would replace this one.";
-  else if (status === "ignored" && !isOurs)
-    hint = `To use it anyway, add --unignore ${patternFor(place, path)}.`;
-  return new RepobriefError("path_excluded", `${relativePath(place, path)}: ${reason}.`, hint);
+  const refusal = (hint: string, remedy?: Remedy): RepobriefError =>
+    new RepobriefError("path_excluded", `${relativePath(place, path)}: ${reason}.`, hint, { remedy });
+  if (rule?.source === "--output")
+    return refusal("Write the output to another file, or it would replace this one.");
+  if (status === "ignored" && !isOurs)
+    return refusal("", byCommand(`To use it anyway, add --unignore ${patternFor(place, path)}.`));
+  return refusal("Name a text file of the workspace instead.");
 }

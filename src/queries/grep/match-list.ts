@@ -60,10 +60,12 @@ export class MatchList {
 
   #cut(place: string): void {
     this.#isCut = true;
-    const remedy =
+    const step =
       this.room === 0 ? "Raise --limit, narrow the search" : "No reply holds more. Narrow the search";
-    this.run.warn(
-      `Stopped after ${plural(this.matches.length, "matching line")}, before ${place}. ${remedy}, or list the files with -l.`,
-    );
+    this.run.warn({
+      code: "too_many_matches",
+      message: `Stopped after ${plural(this.matches.length, "matching line")}, before ${place}.`,
+      remedy: { action: "narrow_search", advice: `${step}, or list the files with -l.` },
+    });
   }
 }

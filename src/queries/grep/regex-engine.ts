@@ -57,7 +57,14 @@ function compile({ text, regex, ignoreCase }: Pattern): RRegex {
     throw new RepobriefError(
       "invalid_request",
       `The pattern is not a valid regular expression: ${cause.slice("error: ".length)}.`,
-      "Correct it (the syntax is ripgrep's), or leave out --regex to search for the text as it is.",
+      "",
+      {
+        remedy: {
+          action: "search_literally",
+          advice:
+            "Correct it (the syntax is ripgrep's), or leave out --regex to search for the text as it is.",
+        },
+      },
     );
   }
 }

@@ -1,6 +1,7 @@
 import { getOrCreate, groupBy } from "../../core/collections.js";
 import type { Skip } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
+import { byCommand } from "../../core/notice.js";
 import { qualifiedName, type SymbolKind } from "../../core/outline.js";
 import { byPath } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
@@ -96,9 +97,11 @@ export async function findReferences(corpus: Corpus, request: RefsRequest, run: 
     options,
   );
   if (isCut)
-    run.warn(
-      `The way to the tests was followed for ${plural(steps.at(-1)?.depth ?? 1, "step")} only, since so much uses the target. --all goes on.`,
-    );
+    run.warn({
+      code: "partly_searched",
+      message: `The way to the tests was followed for ${plural(steps.at(-1)?.depth ?? 1, "step")} only, since so much uses the target.`,
+      remedy: byCommand("--all goes on."),
+    });
   if (unplaced > 0)
     run.warn(
       `Not linked: ${plural(unplaced, "mention")} by name alone, where over ${MAX_CANDIDATES} symbols could be meant.`,

@@ -1,4 +1,5 @@
 import type { PhaseName } from "../../config/names.js";
+import { overBudget } from "../../core/notice.js";
 import { idOf } from "../../core/ranges.js";
 import type { Run } from "../../core/run.js";
 import type { Omission } from "../../pack/plan/plan.js";
@@ -55,7 +56,9 @@ export async function chooseHits(
       if (hit === best) {
         const id = shownPath(run, idOf(file.path, hit.chunk));
         run.warn(
-          `The best match, ${id}, has ${plural(tokens, "token")} and the budget is ${formatNumber(budget)}. Raise the budget to see it.`,
+          overBudget(
+            `The best match, ${id}, has ${plural(tokens, "token")} and the budget is ${formatNumber(budget)}. Raise the budget to see it.`,
+          ),
         );
       }
     }

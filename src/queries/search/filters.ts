@@ -1,6 +1,7 @@
 import { isChunkOfType } from "../../core/chunk-type.js";
 import { type FromFolder, relativePath } from "../../core/current-folder.js";
 import type { CorpusFile } from "../../core/files.js";
+import type { Notice, Remedy } from "../../core/notice.js";
 import type { ChunkType } from "../../core/outline.js";
 import { baseName, extensionOf, folderOf, isWithin } from "../../core/paths.js";
 import type { Run } from "../../core/run.js";
@@ -26,15 +27,14 @@ const TYPES_LISTED = 10;
 export function filterFiles(files: readonly CorpusFile[], filters: Filters, run: Run): readonly CorpusFile[] {
   const types = filters.fileTypes.map((type) => {
     const test = isOfType(type);
-    if (!files.some(test)) run.warn(`No file has the type ${JSON.stringify(type)}. ${typeHint(type, files)}`);
+    if (!files.some(test)) run.warn(unknownType(type, files));
     return test;
   });
   const folders = filters.directories.map((typed) => {
     const folder = folderSpeltLike(files, typed) ?? typed;
     const test: FileTest = ({ repo, path }) =>
       isWithin(path, folder) || (repo !== "" && isWithin(ownPath(path), folder));
-    if (!files.some(test))
-      run.warn(`There is no file to search in ${shownPath(run, folder)}. ${folderHint(folder, files, run)}`);
+    if (!files.some(test)) run.warn(emptyFolder(folder, files, run));
     return test;
   });
   const lists = [types, folders].filter((tests) => tests.length > 0);
@@ -45,7 +45,7 @@ export function filterFiles(files: readonly CorpusFile[], filters: Filters, run:
     lists.length === 2 &&
     lists.every((tests) => tests.some((test) => files.some(test)))
   )
-    run.warn("No file of those types is in those folders. Leave out one of the two filters.");
+    run.warn(emptyFilter("No file of those types is in those folders. Leave out one of the two filters."));
   return passed;
 }
 
@@ -71,7 +71,11 @@ function isOfType(type: string): FileTest {
   };
 }
 
-function typeHint(type: string, files: readonly CorpusFile[]): string {
+function emptyFilter(message: string, remedy: Remedy = { action: "clear_filters" }): Notice {
+  return { code: "empty_filter", message, remedy };
+}
+
+function unknownType(type: string, files: readonly CorpusFile[]): Notice {
   const counts = new Map<string, number>();
   for (const { path } of files) {
     const extension = extensionOf(path).slice(1);
@@ -80,17 +84,20 @@ function typeHint(type: string, files: readonly CorpusFile[]): string {
   const common = [...counts].sort((a, b) => b[1] - a[1]).map(([extension]) => extension);
   // Short endings are all a letter or two apart, so only a language's name is worth a guess.
   const guess = type.length > 3 && nearest(type, new Set(files.map(({ language }) => language)));
+  const fact = `No file has the type ${JSON.stringify(type)}.`;
   return guess
-    ? `Did you mean ${guess}?`
-    : `The types here are: ${listSome(common, TYPES_LISTED) || "none"}.`;
+    ? emptyFilter(`${fact} Did you mean ${guess}?`, { action: "use_type", value: guess })
+    : emptyFilter(`${fact} The types here are: ${listSome(common, TYPES_LISTED) || "none"}.`);
 }
 
-function folderHint(folder: string, files: readonly CorpusFile[], place: FromFolder): string {
+function emptyFolder(folder: string, files: readonly CorpusFile[], place: FromFolder): Notice {
   const folders = withFoldersAbove(files.map(({ path }) => folderOf(path)));
   const guess =
     [...folders].find((each) => `/${each}`.endsWith(`/${relativePath(place, folder)}`)) ??
     nearest(folder, folders);
-  return guess
-    ? `Did you mean ${shownPath(place, guess)}?`
-    : "`repobrief tree` lists the folders, and `tree --why PATH` says why one is out.";
+  const fact = `There is no file to search in ${shownPath(place, folder)}.`;
+  const advice = "`repobrief tree` lists the folders, and `tree --why PATH` says why one is out.";
+  if (!guess) return emptyFilter(fact, { action: "clear_filters", advice });
+  const value = shownPath(place, guess);
+  return emptyFilter(`${fact} Did you mean ${value}?`, { action: "use_folder", value });
 }

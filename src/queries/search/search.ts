@@ -3,6 +3,7 @@ import { RETRIEVER_NAMES } from "../../config/names.js";
 import { sum } from "../../core/collections.js";
 import type { Skip } from "../../core/files.js";
 import type { RelatedIssue } from "../../core/issue.js";
+import type { Notice } from "../../core/notice.js";
 import type { Run } from "../../core/run.js";
 import type { Hop } from "../../pack/flow/hops.js";
 import { flowQuestionOf } from "../../pack/flow/question.js";
@@ -127,7 +128,7 @@ export async function search(corpus: Corpus, request: SearchRequest, run: Run): 
   };
 }
 
-function noMatch({ filters, retrievers }: SearchRequest): string {
+function noMatch({ filters, retrievers }: SearchRequest): Notice {
   const { chunkTypes, fileTypes, directories } = filters;
   const subject = chunkTypes.length > 0 ? `No chunk of type ${chunkTypes.join(" or ")}` : "Nothing";
   const steps = [
@@ -135,5 +136,6 @@ function noMatch({ filters, retrievers }: SearchRequest): string {
     ...(chunkTypes.length + fileTypes.length + directories.length > 0 ? ["fewer filters"] : []),
     ...(retrievers.includes("keyword") ? [] : ["the keyword retriever"]),
   ];
-  return `${subject} matches the query. ${steps.join(", or ")}.`;
+  const message = `${subject} matches the query. ${steps.join(", or ")}.`;
+  return { code: "no_match", message, ...(steps.length > 1 && { remedy: { action: "clear_filters" } }) };
 }

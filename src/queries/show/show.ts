@@ -1,6 +1,8 @@
+import type { RelationMode } from "../../config/names.js";
 import { sum } from "../../core/collections.js";
 import { seenFrom } from "../../core/current-folder.js";
 import { RepobriefError } from "../../core/errors.js";
+import { overBudget } from "../../core/notice.js";
 import type { LineRange } from "../../core/outline.js";
 import { formatRange } from "../../core/ranges.js";
 import type { Run } from "../../core/run.js";
@@ -36,6 +38,9 @@ export interface Shown {
   secrets: SecretFinding[];
 }
 
+/** `isBare` says that its lists are empty because nobody asked for them. */
+type ListedExcerpt = Excerpt & { isBare?: true };
+
 interface Block {
   text: string;
   shown?: ShownTarget;
@@ -54,14 +59,19 @@ const NO_CALLERS = {
 /** Renders what was read within a budget. Small targets are whole, and the others share the rest equally. */
 export function renderShown(
   items: readonly (Excerpt | Choice)[],
-  { budget, count, guard }: { budget: number; count: Count; guard: SecretGuard },
+  {
+    budget,
+    count,
+    guard,
+    relations,
+  }: { budget: number; count: Count; guard: SecretGuard; relations: RelationMode },
   run: Run,
 ): Shown {
   const isUnlimited = budget === Number.POSITIVE_INFINITY;
   const blockOf = (item: Excerpt | Choice, tokens: number): Block | undefined =>
     "candidates" in item
       ? choiceBlock(item, tokens, count, isUnlimited)
-      : excerptBlock(item, tokens, count, isUnlimited);
+      : excerptBlock(withRelations(item, relations), tokens, count, isUnlimited);
   const alone = items.map((item) => blockOf(item, budget));
   const sizes = alone.map((block) => (block ? count(block.text) + 1 : 0));
   const fitted = (length: number): (Block | undefined)[] => {
@@ -86,7 +96,7 @@ export function renderShown(
   const left = items
     .slice(length)
     .map((item) => ("path" in item ? headOf(item) : typedAs(item, item.target)));
-  if (left.length > 0) run.warn(`The budget has no room for ${listSome(left, 10)}.`);
+  if (left.length > 0) run.warn(overBudget(`The budget has no room for ${listSome(left, 10)}.`));
 
   const blocks = fitted(length);
   for (const [at, block] of blocks.entries()) {
@@ -101,6 +111,12 @@ export function renderShown(
     ambiguous: blocks.flatMap((block) => block?.choice ?? []),
     secrets: guard.report(run),
   };
+}
+
+function withRelations(excerpt: Excerpt, mode: RelationMode): ListedExcerpt {
+  const isSymbol = excerpt.kind !== "file" && excerpt.kind !== "lines";
+  if (mode === "all" || (mode === "symbols" && isSymbol)) return excerpt;
+  return { ...excerpt, lists: byRelation(() => []), isBare: true };
 }
 
 function spanOf({ ranges }: Excerpt): LineRange {
@@ -134,7 +150,7 @@ function choiceBlock(choice: Choice, tokens: number, count: Count, isUnlimited: 
 }
 
 function excerptBlock(
-  excerpt: Excerpt,
+  excerpt: ListedExcerpt,
   tokens: number,
   count: Count,
   isUnlimited: boolean,
@@ -189,7 +205,8 @@ function sizesFor({ lists }: Excerpt, total: number): Record<Relation, number> {
   return sizes;
 }
 
-function listsText(excerpt: Excerpt, sizes: Record<Relation, number>): string {
+function listsText(excerpt: ListedExcerpt, sizes: Record<Relation, number>): string {
+  if (excerpt.isBare) return "";
   const { lists, elsewhere } = excerpt;
   const entry = (each: Neighbour): string =>
     labelOf(seenFrom(excerpt, each), each.line) +

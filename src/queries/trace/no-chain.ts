@@ -38,7 +38,7 @@ export function explainNoChain(
     );
   return [
     ...lines,
-    "A call that is chosen at run time may not be linked. `trace` without a second target shows what the first reaches, and `refs` shows where a name occurs.",
+    "A call that is chosen at run time may not be linked. Trace without a second target to see what the first reaches, or search for its name.",
   ];
 }
 

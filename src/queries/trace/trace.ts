@@ -2,6 +2,7 @@ import { type FromFolder, seenFrom } from "../../core/current-folder.js";
 import { roleOf } from "../../core/file-role.js";
 import type { Skip } from "../../core/files.js";
 import { findPath } from "../../core/lists.js";
+import { byCommand, overBudget } from "../../core/notice.js";
 import type { Run } from "../../core/run.js";
 import type { Place } from "../../graph/graph.js";
 import { fitToBudget } from "../../pack/fit.js";
@@ -70,9 +71,11 @@ export async function trace(corpus: Corpus, request: TraceRequest, run: Run): Pr
     const { subjects, isAmbiguous } = await findSubjects(target, sources);
     // A chain shows which meaning it took, but trees just follow one another.
     if (isAmbiguous && request.to === undefined)
-      run.warn(
-        `${guard.clean(typedAs(corpus, target))} has ${plural(subjects.length, "meaning")}, and each gets a tree. \`repobrief refs\` lists them as targets.`,
-      );
+      run.warn({
+        code: "ambiguous_target",
+        message: `${guard.clean(typedAs(corpus, target))} has ${plural(subjects.length, "meaning")}, and each gets a tree.`,
+        remedy: byCommand("`repobrief refs` lists them as targets."),
+      });
     return subjects.flatMap(({ places }) => places);
   };
   const ends = { from: await placesOf(request.from), to: await placesOf(request.to) };
@@ -107,10 +110,13 @@ export async function trace(corpus: Corpus, request: TraceRequest, run: Run): Pr
   const omitted = steps.length - shown.steps.length;
   if (omitted > 0 || count < lines.length)
     run.warn(
-      `The budget has no room for ${omitted > 0 ? plural(omitted, "hop") : "all of the answer"}. Raise it.`,
+      overBudget(
+        `The budget has no room for ${omitted > 0 ? plural(omitted, "hop") : "all of the answer"}. Raise it.`,
+      ),
     );
   const cut = shown.steps.filter((step) => request.source && !hasBody(plan, shown, step)).length;
-  if (cut > 0) run.warn(`The budget has no room for the whole source of ${plural(cut, "hop")}. Raise it.`);
+  if (cut > 0)
+    run.warn(overBudget(`The budget has no room for the whole source of ${plural(cut, "hop")}. Raise it.`));
   await shown.audit(corpus, guard);
   for (const { packFile, ranges } of plan.entries.values())
     guard.checkText(packFile.file.path, await corpus.text(packFile.file), ranges);

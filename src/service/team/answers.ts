@@ -1,4 +1,5 @@
 import { RepobriefError } from "../../core/errors.js";
+import type { Warned } from "../../core/notice.js";
 import { splitTeamPath } from "../../core/team-paths.js";
 import { type FileText, readFile } from "../../queries/file.js";
 import { readCheckout } from "../../team/checkout.js";
@@ -56,14 +57,11 @@ export async function packTeam(call: TeamCall, request: Parsed<"context">): Prom
   }
 }
 
-export function readTeamFile(
-  call: TeamCall,
-  request: Parsed<"file">,
-): Promise<FileText & { warnings: string[] }> {
+export function readTeamFile(call: TeamCall, request: Parsed<"file">): Promise<FileText & Warned> {
   return askTeam(call, { ...request, files: [request.path], breadth: 1 }, async (context) => {
     const [{ corpus }, [path = ""]] = [await context.open(), context.packRequest({}).selection.targets];
     const file = await readFile(corpus, path, request.secrets ?? context.settings.output.secrets, call.run);
-    return { ...file, ...context.unsaved, warnings: call.run.warnings };
+    return { ...file, ...context.unsaved, ...call.run.warned };
   });
 }
 

@@ -1,5 +1,6 @@
 import { sum } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
+import type { Remedy, Warned } from "../../core/notice.js";
 import { type GrepResult, grepFiles } from "../../queries/grep/grep.js";
 import type { RequiredLiterals } from "../../queries/grep/required-literals.js";
 import { parseQuery } from "../../retrieve/query/query.js";
@@ -18,7 +19,7 @@ import { teamOf } from "./upkeep.js";
 /** A team index with no more text than this is read whole. */
 const WHOLE_INDEX_BYTES = 128 * 1024 * 1024;
 
-export type TeamGrepResult = GrepResult & { repos: SearchedRepo[]; warnings: string[] };
+export type TeamGrepResult = GrepResult & Warned & { repos: SearchedRepo[] };
 
 /** The cluster knows words and not their parts, so it can rule no file out: each chosen file is fetched and read. */
 export function grepTeam(call: TeamCall, request: Parsed<"grep">): Promise<TeamGrepResult> {
@@ -34,7 +35,7 @@ export function grepTeam(call: TeamCall, request: Parsed<"grep">): Promise<TeamG
       const options = { ...grepOptions(request, context.settings), selection, matcher, required };
       const found = await grepFiles(corpus, { ...options, readAll: (files) => corpus.readOnce(files) }, run);
       const truncated = found.truncated || !isAll;
-      return { ...found, truncated, repos: context.repos, ...context.unsaved, warnings: run.warnings };
+      return { ...found, truncated, repos: context.repos, ...context.unsaved, ...run.warned };
     });
   });
 }
@@ -66,16 +67,22 @@ async function reposToRead(
   const wanted = new Set([...own, ...likeliest]);
   const repos = names.filter((name) => wanted.has(name));
   const tooLarge = "The team index is too large to read whole";
-  const hint = "Name the repositories to read with --repo NAME.";
+  const remedy: Remedy = {
+    action: "choose_repository",
+    advice: "Name the repositories to read with --repo NAME.",
+  };
   if (repos.length === 0)
     throw new RepobriefError(
       "invalid_request",
       `${tooLarge}, and no repository has the pattern's words.`,
-      hint,
+      "",
+      { remedy },
     );
   if (repos.length < names.length)
-    run.warn(
-      `${tooLarge}, so only the likeliest of its ${formatNumber(names.length)} repositories were read: ${listSome(repos, 15)}. ${hint}`,
-    );
+    run.warn({
+      code: "partly_searched",
+      message: `${tooLarge}, so only the likeliest of its ${formatNumber(names.length)} repositories were read: ${listSome(repos, 15)}.`,
+      remedy,
+    });
   return { repos, isAll: repos.length === names.length };
 }

@@ -178,6 +178,8 @@ async function headsNamed(
 }
 
 function nothingAsked(): RepobriefError {
-  const hint = "Give a task, a repository with --repo NAME, or files as NAME:/PATH.";
-  return new RepobriefError("invalid_request", "The whole team index is too much to pack.", hint);
+  const advice = "Give a task, a repository with --repo NAME, or files as NAME:/PATH.";
+  return new RepobriefError("invalid_request", "The whole team index is too much to pack.", "", {
+    remedy: { action: "choose_repository", advice },
+  });
 }

@@ -2,6 +2,7 @@ import type { Settings } from "../../config/settings-schema.js";
 import { required } from "../../core/collections.js";
 import { RepobriefError } from "../../core/errors.js";
 import { findPath } from "../../core/lists.js";
+import { byCommand, type Warned } from "../../core/notice.js";
 import { stemOf } from "../../core/paths.js";
 import { splitTeamPath } from "../../core/team-paths.js";
 import { grammarOf } from "../../outline/languages.js";
@@ -24,10 +25,7 @@ import type { TeamCall, TeamQueryContext } from "./query-context.js";
 /** A whole entry of `show`, such as `Cart.add acme/shop:/src/cart.ts:12`, stands for its place. */
 const NAME_BEFORE_PLACE = /^\S+ (?=[^\s:]+:\/(?!\/).*:\d+(-\d+)?$)/;
 
-export async function showTeam(
-  call: TeamCall,
-  request: Parsed<"show">,
-): Promise<Shown & { warnings: string[] }> {
+export async function showTeam(call: TeamCall, request: Parsed<"show">): Promise<Shown & Warned> {
   let settings: Settings | undefined;
   const read = async (target: string): Promise<(Excerpt | Choice)[]> => {
     const asked = { ...request, ...(await questionFor(call, request, target)), breadth: 1 };
@@ -44,7 +42,7 @@ export async function showTeam(
   const targets = request.targets.map((each) => each.replace(NAME_BEFORE_PLACE, ""));
   const items = await readEach(targets, read, call.run);
   const shown = await finishShow(items, request, required(settings, "the settings"), call.run);
-  return { ...shown, warnings: call.run.warnings };
+  return { ...shown, ...call.run.warned };
 }
 
 /** The named file or part, as the team index has it. */
@@ -90,6 +88,7 @@ function explainMissingRoute(error: unknown, heads: readonly Head[]): unknown {
     older.length === 0
   )
     return error;
-  const hint = `The routes of ${listSome(older, 5)} are not known until the next \`team push\`, since release 1.0.0 stored none. Find the handler with \`grep --team\`.`;
-  return new RepobriefError(error.code, error.message, hint, { cause: error });
+  const hint = `The routes of ${listSome(older, 5)} are not known until the next \`team push\`, since release 1.0.0 stored none.`;
+  const remedy = byCommand("Find the handler with `grep --team`.");
+  return new RepobriefError(error.code, error.message, hint, { cause: error, remedy });
 }

@@ -2,6 +2,7 @@ import { getOrCreate } from "../../../core/collections.js";
 import { type FromFolder, relativePath } from "../../../core/current-folder.js";
 import { roleOf } from "../../../core/file-role.js";
 import type { CorpusFile } from "../../../core/files.js";
+import type { Warning } from "../../../core/notice.js";
 import { isWithin } from "../../../core/paths.js";
 import { isNamedAsTest } from "../../../graph/companions.js";
 import type { RankedCandidate } from "../../../rank/ranked-file.js";
@@ -105,7 +106,7 @@ export class Knapsack {
   }
 
   /** Adds to the plan up to `limit`, and gives the warnings. */
-  async fill(plan: Plan, ranking: readonly RankedCandidate[], most: number): Promise<string[]> {
+  async fill(plan: Plan, ranking: readonly RankedCandidate[], most: number): Promise<Warning[]> {
     const { corpus, selection, loader } = this.context;
     const tuning = this.#tuning;
     const { candidates, seeds } = await getOrCreate(this.#loaded, ranking, () => this.#load(ranking));
@@ -130,7 +131,7 @@ export class Knapsack {
     return this.warningsFor(plan);
   }
 
-  async warningsFor(plan: Plan): Promise<string[]> {
+  async warningsFor(plan: Plan): Promise<Warning[]> {
     return [
       ...longLineWarnings(plan, this.context.corpus),
       ...(await packageWarnings(plan, this.named, this.context)),
@@ -173,7 +174,7 @@ function oddsAgainst(best: RankedCandidate, { score, change }: RankedCandidate):
   return change && best.change ? change.likelihood / best.change.likelihood : Math.exp(score - best.score);
 }
 
-function longLineWarnings(plan: Plan, place: FromFolder): string[] {
+function longLineWarnings(plan: Plan, place: FromFolder): Warning[] {
   return [...plan.entries].flatMap(([path, { packFile }]) =>
     packFile.shortenedLine ? longLineWarning(relativePath(place, path), packFile.shortenedLine) : [],
   );

@@ -1,6 +1,7 @@
 import type { FromFolder } from "../../../core/current-folder.js";
 import { roleOf } from "../../../core/file-role.js";
 import { rangeBelow } from "../../../core/lists.js";
+import type { Warning } from "../../../core/notice.js";
 import { baseName, byPath, folderOf, joinPath } from "../../../core/paths.js";
 import type { Package, Packages } from "../../../rank/packages/packages.js";
 import { READERS } from "../../../rank/packages/readers.js";
@@ -58,7 +59,7 @@ export async function packageWarnings(
   plan: Plan,
   named: readonly NamedPackage[],
   { packages, corpus }: { packages: Packages; corpus: FromFolder },
-): Promise<string[]> {
+): Promise<Warning[]> {
   if (named.length === 0) return [];
   const shown = new Set<Package | undefined>();
   for (const path of plan.entries.keys()) shown.add(await packages.ownerOf(folderOf(path)));
@@ -67,9 +68,10 @@ export async function packageWarnings(
   return named
     .filter(({ word }) => !answered.has(word))
     .map(({ owner: { name, folder } }) => {
-      const step = folder
+      const advice = folder
         ? `Name its files, or add --map ${escapeControls(patternFor(corpus, `${folder}/`))} for its signatures.`
         : "Name its files.";
-      return `The task names the package ${printablePath(name)}, but none of its code is shown. ${step}`;
+      const message = `The task names the package ${printablePath(name)}, but none of its code is shown.`;
+      return { code: "package_not_shown", message, remedy: { action: "name_files", advice } };
     });
 }

@@ -11,6 +11,7 @@ import type { CommandResult, Update } from "../daemon/protocol.js";
 import { currentSetup } from "../daemon/setup.js";
 import { loadBundle } from "./code-cache.js";
 import { commandNameIn, isPortable } from "./command-name.js";
+import { processStreams } from "./process-streams.js";
 import { limitHeapOnceLarge, optimiseLater } from "./v8-flags.js";
 
 const args = process.argv.slice(2);
@@ -23,7 +24,8 @@ async function main(): Promise<number> {
   watchOutput();
   if (typeof result !== "object") return runHere(result);
   failureCode = result.failureCode;
-  for (const [stream, text] of result.writes) process[stream].write(text);
+  const streams = processStreams();
+  for (const [stream, text] of result.writes) streams[stream].write(text);
   return result.exitCode;
 }
 
@@ -64,7 +66,7 @@ async function runHere(absence: Absence | undefined): Promise<number> {
   const bundle = loadBundle(name === "serve" ? undefined : (name ?? "help"));
   const restoreFlags = name === "serve" ? undefined : optimiseLater();
   const heapFlag = limitHeapOnceLarge();
-  const exitCode = await bundle.exports.runCli(args, process, {
+  const exitCode = await bundle.exports.runCli(args, processStreams(), {
     absence,
     onStart(command) {
       failureCode = command.failureCode ?? 1;

@@ -37,6 +37,15 @@ test("it packs its own source for a task", async () => {
   );
 });
 
+test("with both streams in one pipe, the summary follows the whole result", async () => {
+  // The pipe fills while its reader waits, so most of the result is still queued when the summary is written.
+  const line = '"$0" "$1" pack -C "$2" -b none 2>&1 | (dd bs=1 count=1 2>/dev/null; sleep 0.3; cat)';
+  const args = ["-c", line, process.execPath, MAIN, manyFiles().root];
+  const { stdout } = await promisify(execFile)("sh", args, at(tempFolder()));
+  expect(stdout.length).toBeGreaterThan(200_000);
+  expect(stdout.slice(-200)).toMatch(/<\/context>\nPacked .*\n$/);
+});
+
 test("a closed pipe ends quietly", async () => {
   const child = spawn(
     process.execPath,

@@ -1,4 +1,4 @@
-// What the bundle offers to the two small programs that load it.
+// The exports of the main bundle, which `main.ts` and `service-main.ts` load through the code cache.
 export { runCli } from "./program.js";
 
 export async function runService(): Promise<void> {

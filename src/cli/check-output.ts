@@ -16,13 +16,13 @@ export interface CheckOutput {
   warnings: string[];
 }
 
-/** Of an output's start, and again of its end. */
+/** This many bytes are kept from the start of an output, and as many from its end. */
 const KEPT_BYTES = 1_900_000;
-/** Windows has none, and there a child ends with its parent. */
+/** Windows has no process groups, and there a child ends with its parent. */
 const HAS_GROUPS = process.platform !== "win32";
 const STOP_SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT"] as const;
 
-/** Reads to the end, however long that is, so that the writer is not cut off. */
+/** Reads the input to its end, however long it is, so that the writing program is not cut off. */
 export async function readOutput(input: Streams["stdin"]): Promise<CheckOutput> {
   const [head, tail] = [[] as Buffer[], [] as Buffer[]];
   let [headBytes, tailBytes, dropped] = [0, 0, 0];
@@ -46,7 +46,10 @@ export async function readOutput(input: Streams["stdin"]): Promise<CheckOutput> 
   return { output, warnings };
 }
 
-/** One argument is a line for the shell. Both outputs go to one file, which keeps their order. */
+/**
+ * Runs a command and captures its output. A single argument is run by the shell. stdout and stderr share one file,
+ * which keeps their order.
+ */
 export async function runCheck(
   [program = "", ...args]: readonly string[],
   cwd: string,
@@ -57,9 +60,9 @@ export async function runCheck(
   let stoppedBy: NodeJS.Signals | undefined;
   try {
     const shell = args.length === 0 && /[\s|&;<>]/.test(program);
-    // On Windows, npm and its kin are scripts, which Node starts only through a shell and without quoting.
+    // On Windows, npm and similar commands are scripts, which Node starts only through a shell and without quoting.
     const { spawn } = (await import("cross-spawn")).default;
-    // In a process group of its own, the command and all that it starts can be signalled together.
+    // The command gets its own process group, so that it and all its children can be signalled together.
     const child = spawn(program, args, {
       cwd,
       shell,
@@ -87,7 +90,7 @@ export async function runCheck(
   }
 }
 
-/** Passes the signals that would end this process on to the child's group. A second one kills the group. */
+/** Relays the signals that would end this process to the child's group. A second signal kills the group. */
 function relaySignals({ pid }: ChildProcess, onSignal: (signal: NodeJS.Signals) => void): () => void {
   let isFirst = true;
   const relay = (signal: NodeJS.Signals): void => {

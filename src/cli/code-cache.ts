@@ -7,22 +7,22 @@ import { currentBuild } from "../daemon/setup.js";
 
 export interface Bundle {
   exports: typeof import("./bundle.js");
-  /** Whether its code came from the cache. */
+  /** Whether the compiled code came from the cache. */
   isCached: boolean;
-  /** Keeps the code that has been compiled so far, unless it came from the cache. */
+  /** Saves the code that has been compiled so far, unless it came from the cache. */
   saveCode(): void;
 }
 
 const CHECKSUM_BYTES = 4;
 
 /**
- * Loads the bundle with V8's compiled code for it, which spares most of the time that loading takes.
- * Each `purpose` runs other functions, and so has a cache of its own in the home. Without a purpose, none is used.
+ * Loads the bundle with V8's cached compiled code, which saves most of the loading time. Each `purpose` runs different
+ * functions, and so has its own cache file in the home. Without a purpose, no cache is used.
  */
 export function loadBundle(purpose: string | undefined): Bundle {
   const filename = packageFile("dist/bundle/command.cjs");
   const cacheFile = purpose && join(defaultHome(), "code", `${purpose}.bin`);
-  // V8 knows a source only by its length, and does not tell apart the releases of Node that patch one V8.
+  // V8 identifies a source only by its length, and cannot tell apart Node releases that patch the same V8.
   const build = `${currentBuild()} ${process.version} ${process.arch}`;
   const cachedData = cacheFile ? readCode(cacheFile, build) : undefined;
   const { Script } = process.getBuiltinModule("node:vm");
@@ -55,7 +55,7 @@ function checksumOf(code: Buffer, build: string): number {
 }
 
 function readCode(file: string, build: string): Buffer | undefined {
-  // In a home that others can write, their code must not run as this user.
+  // If others can write to the home, their code must not run as this user.
   const isOwn = (): boolean => statSync(file).uid === (process.geteuid?.() ?? 0);
   const bytes = unlessRefused(() => (isOwn() ? readFileSync(file) : undefined));
   if (!bytes || bytes.length <= CHECKSUM_BYTES) return undefined;
@@ -63,7 +63,7 @@ function readCode(file: string, build: string): Buffer | undefined {
   return bytes.readUInt32LE(code.length) === checksumOf(code, build) ? code : undefined;
 }
 
-/** A home that is full or read-only only makes each start slower. */
+/** Failures are ignored, because a full or read-only home only makes each start slower. */
 function writeCode(file: string, build: string, compile: () => Buffer): void {
   const draft = `${file}.${process.pid}`;
   unlessRefused(() => {

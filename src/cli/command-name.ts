@@ -1,10 +1,10 @@
 /**
- * The commands that the resident process may run whole. The others read files or start programs of the user's
- * choosing, or write outside the home, so they run in the user's own process and only their calls cross over.
+ * The commands that the resident process may run in full. The others read files or start programs of the user's
+ * choosing, or write outside the home. Those run in the user's own process, and send over only their service calls.
  */
 const PORTABLE = /^(search|pack|review|grep|tree|map|refs|show|trace|changes|selections|index|status|clear)$/;
 
-/** Finds the command without the parser. It gives undefined unless the line is in a usual form. */
+/** Finds the command's name without loading the parser. Returns undefined unless the line has a common form. */
 export function commandNameIn(args: readonly string[]): string | undefined {
   let at = 0;
   while (/^(-C|--directory|-q|--quiet|--json)$/.test(args[at] ?? ""))

@@ -9,39 +9,42 @@ import type { Request } from "../service/requests.js";
 import { TOKENIZER_NAMES } from "../tokens/names.js";
 import type { Streams, Terminal } from "./terminal.js";
 
-/** What a command has to work with. */
+/** Everything that a command needs to run. */
 export interface Invocation {
   service: CommandService;
   workspace: string;
   within?: WorkspaceLocation["within"];
-  /** Its `cwd` is set in a subfolder of the workspace. */
+  /** The options for service calls. `cwd` is set when the command runs in a subfolder of the workspace. */
   call: CallOptions;
   streams: Streams;
-  /** For a command that has things to say before it ends. */
+  /** For messages that a command must show before it ends. */
   terminal: Terminal;
 }
 
-/** What a command has to show. */
+/** What a command returns to be printed. */
 export interface Outcome {
   /** The service's reply, for `--json`. */
   reply: unknown;
   text: string;
   /** Set when `text` is to be written as several files. */
   parts?: readonly PackPart[];
-  /** What `text` holds. A program that reads both streams would pay for that twice, so it is not always shown. */
+  /**
+   * A list of what `text` contains. It is not always shown, because a program that reads both streams would get it
+   * twice.
+   */
   contents?: readonly string[];
   summary: readonly string[];
   warnings: readonly string[];
-  /** Default: 0. */
+  /** The default is 0. */
   exitCode?: number;
 }
 
 export interface CommandDefinition {
-  /** The exit code of a failure that is not misuse. Default: 1. */
+  /** The exit code for a failure other than misuse. The default is 1. */
   failureCode?: number;
   /** Adds the command, with its arguments and flags, to the program. */
   declare(program: Command): Command;
-  /** Gives undefined when the command has printed its output itself. */
+  /** Returns undefined if the command has printed its output itself. */
   run(invocation: Invocation, command: Command): Promise<Outcome | undefined>;
 }
 
@@ -62,7 +65,7 @@ export function repeatable(flags: string, description: string): Option {
   return new Option(flags, `${description} (repeatable)`).argParser(collect);
 }
 
-/** The names in a repeatable flag, each of which may be a list. The service checks them. */
+/** Splits the values of a repeatable flag at commas. The service validates the names. */
 export function commaList<Name extends string>(values: readonly string[] | undefined): Name[] | undefined {
   return values?.flatMap((each) => each.trim().split(/\s*,\s*/)) as Name[] | undefined;
 }

@@ -13,7 +13,7 @@ export function checkSplitDestination({ output, copy }: Destination): void {
   throw new RepobriefError("invalid_request", message, "Name them with -o FILE, or print them with --json.");
 }
 
-/** Writes `pack.1.xml`, `pack.2.xml` and so on, and prints their names. Gives lines that say what was done. */
+/** Writes `pack.1.xml`, `pack.2.xml` and so on, and prints their names. Returns the lines for the summary. */
 export async function deliverParts(
   parts: readonly PackPart[],
   { output, force }: Destination,
@@ -23,7 +23,7 @@ export async function deliverParts(
   const extension = extname(name);
   const fileOf = (at: number): string =>
     `${name.slice(0, name.length - extension.length)}.${at + 1}${extension}`;
-  // A refusal must come before the first is written, or the files would be of two packs.
+  // Every file is checked before the first is written, so that a refusal never leaves parts of two packs.
   for (const at of parts.keys()) checkDestination({ output: fileOf(at), force });
   const notes: string[] = [];
   for (const [at, { text, tokens }] of parts.entries()) {
@@ -38,7 +38,7 @@ export async function deliverParts(
   return notes;
 }
 
-/** The format may have come from the user's settings, which only the service reads. */
+/** The format is read from the text, because it may have come from the settings, which only the service reads. */
 function extensionFor(text: string): string {
   if (text.startsWith("<context>")) return "xml";
   return text.startsWith("=") ? "txt" : "md";

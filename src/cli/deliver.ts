@@ -35,12 +35,12 @@ export function isEarlierPack(file: string): boolean {
     return encoding !== undefined && findSavedPack(bytes, encoding) === "whole";
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
-    // What cannot be read may be anything.
+    // A file that cannot be read may hold anything, so it is not replaced.
     return false;
   }
 }
 
-/** Sends a result to a file, the clipboard or, failing any such wish, stdout. Gives lines that say where. */
+/** Sends a result to a file or the clipboard, or by default to stdout. Returns the lines for the summary. */
 export async function deliver(
   text: string,
   destination: Destination,

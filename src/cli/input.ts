@@ -8,7 +8,7 @@ import type { Invocation } from "./command.js";
 import type { Streams } from "./terminal.js";
 
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;
-/** An export of issues can be large. */
+/** The limit for files is higher, because an export of issues can be large. */
 const MAX_FILE_BYTES = 128 * 1024 * 1024;
 
 const STDIN = "standard input";
@@ -18,7 +18,7 @@ type Reader = Pick<Invocation, "streams" | "terminal">;
 /** Makes the error for an input that cannot be used. */
 type Refuse = (cause: string) => RepobriefError;
 
-function ofStdin(flag: string): Refuse {
+function stdinRefusal(flag: string): Refuse {
   return (cause) =>
     new RepobriefError(
       "invalid_request",
@@ -38,7 +38,7 @@ async function readAll(input: Streams["stdin"], refuse: Refuse, maxBytes = MAX_I
   return Buffer.concat(pieces);
 }
 
-/** Undefined for binary data. */
+/** Returns undefined for binary data. */
 function decode(bytes: Buffer, name: string, { terminal }: Reader): string | undefined {
   const decoded = decodeText(bytes);
   for (const warning of decoded ? inputWarnings(name, decoded.encoding) : []) terminal.warning(warning);
@@ -51,14 +51,14 @@ function nonEmpty(text: string | undefined, refuse: Refuse): string {
 }
 
 export async function readTask(invocation: Reader, flag = "--task -", maxBytes?: number): Promise<string> {
-  const refuse = ofStdin(flag);
+  const refuse = stdinRefusal(flag);
   return nonEmpty(
     decode(await readAll(invocation.streams.stdin, refuse, maxBytes), STDIN, invocation),
     refuse,
   );
 }
 
-/** A file that the user named or, for `-`, standard input. */
+/** Reads a file that the user named, or standard input for `-`. */
 export async function readInput(file: string, invocation: Reader, flag: string): Promise<string> {
   if (file === "-") return readTask(invocation, flag, MAX_FILE_BYTES);
   const refuse: Refuse = (cause) =>
@@ -70,9 +70,12 @@ export async function readInput(file: string, invocation: Reader, flag: string):
   return nonEmpty(decode(bytes, file, invocation), refuse);
 }
 
-/** One path a line, with any comments, or divided by NUL as `find -print0` and `git ls-files -z` write them. */
+/**
+ * Reads paths from standard input: one per line with optional comments, or separated by NUL as `find -print0` writes
+ * them.
+ */
 export async function readPaths(invocation: Invocation): Promise<string[]> {
-  const bytes = await readAll(invocation.streams.stdin, ofStdin("--stdin"));
+  const bytes = await readAll(invocation.streams.stdin, stdinRefusal("--stdin"));
   const isDivided = isUtf8(bytes) && bytes.includes(0) && !bytes.includes("\n");
   const text = isDivided ? undefined : decode(bytes, STDIN, invocation);
   const folder = invocation.call.cwd ?? invocation.workspace;
@@ -81,21 +84,21 @@ export async function readPaths(invocation: Invocation): Promise<string[]> {
       ? bytes.toString().split("\0")
       : text.split("\n").map((line) => unquote(withoutComment(line.trim(), folder)));
   const paths = all.filter((path) => path !== "");
-  // No paths would mean the whole workspace, which a search that found nothing did not ask for.
-  if (paths.length === 0) throw ofStdin("--stdin")("has no paths");
+  // An empty list would mean the whole workspace, which is not what a search that found nothing asked for.
+  if (paths.length === 0) throw stdinRefusal("--stdin")("has no paths");
   return paths;
 }
 
-/** A comment fills its line or follows a space, so `a.ts#Symbol` has none. */
+/** Removes a comment, which must start the line or follow a space, so that `a.ts#Symbol` stays whole. */
 function withoutComment(line: string, folder: string): string {
   const start = line.search(/^#|^\/\/\s|\s(#|\/\/)(\s|$)/);
-  // An editor's `#notes.md#` is a file.
+  // A name such as an editor's `#notes.md#` is kept if the file exists.
   return start < 0 || existsSync(resolve(folder, unquote(line))) ? line : line.slice(0, start).trimEnd();
 }
 
 const ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
 
-/** Git writes an unusual path in quotes, with its bytes in octal. */
+/** Decodes a path that git has quoted, with its unusual bytes in octal. */
 function unquote(line: string): string {
   if (!/^".+"$/.test(line)) return line;
   const bytes = Buffer.from(line.slice(1, -1))

@@ -21,11 +21,12 @@ import { selections } from "./commands/selections.js";
 import { serve } from "./commands/serve.js";
 import { setup } from "./commands/setup.js";
 import { show } from "./commands/show.js";
+import { status } from "./commands/status.js";
 import { stop } from "./commands/stop.js";
 import { team } from "./commands/team.js";
 import { trace } from "./commands/trace.js";
 import { tree } from "./commands/tree.js";
-import { clear, index, init, status } from "./commands/upkeep.js";
+import { clear, index, init } from "./commands/upkeep.js";
 import { type Destination, deliver } from "./deliver.js";
 import { deliverParts } from "./deliver-parts.js";
 import { addRemoteFlag, remoteLocation } from "./remote.js";
@@ -67,7 +68,7 @@ const COMMANDS: Record<string, CommandDefinition> = {
 export const FAILURE = 1;
 const MISUSE = 2;
 
-/** The service's errors name its own fields. */
+/** The service's errors name request fields. This maps them to what the user typed, where that is not `--field`. */
 const FLAG_NAMES: Record<string, string> = {
   maxTokens: "--budget",
   tokenBudget: "--budget",
@@ -87,11 +88,17 @@ const FLAG_NAMES: Record<string, string> = {
   issue: "The issue",
   repository: "The repository",
   base: "The base",
+  name: "The name",
+  taskFile: "The task file",
+  issueFile: "The issue",
   from: "FROM",
   to: "TO",
 };
 
-/** Every command and flag or, to save time, `only` the one of that name. `act` gets the command that a line names. */
+/**
+ * Declares every command, or to save time `only` the named command. `act` is called with the command that the line
+ * names.
+ */
 export function declareProgram(
   streams: Streams,
   act?: (definition: CommandDefinition, command: Command) => Promise<void>,
@@ -115,7 +122,7 @@ export function declareProgram(
       examples('repobrief pack --task "retry failed uploads" --budget 16k', "repobrief pack --help"),
     )
     .exitOverride();
-  // Completions are made of all the other commands.
+  // `completions` needs all the other commands to be declared.
   const named = Object.entries(COMMANDS).filter(([name]) => name === only && name !== "completions");
   for (const [, definition] of named.length > 0 ? named : Object.entries(COMMANDS)) {
     const command = definition.declare(program);
@@ -126,13 +133,13 @@ export function declareProgram(
 }
 
 interface RunOptions {
-  /** Learns which command it is. */
+  /** Called with the command before it runs. */
   onStart?(command: CommandDefinition): void;
   /** Why the resident process has not answered, if it has been asked. */
   absence?: Absence;
 }
 
-/** Runs one command line in this process, and gives its exit code. */
+/** Runs one command line in this process, and returns its exit code. */
 export async function runCli(
   args: readonly string[],
   streams: Streams,
@@ -160,7 +167,7 @@ export async function runCli(
   }
 }
 
-/** `-C` names the workspace itself. `folder` is where the command was typed. */
+/** Finds the workspace. `-C` names it exactly, and otherwise it is found from `folder`, where the command was typed. */
 export async function locationOf({ directory }: GlobalFlags, folder: string): Promise<WorkspaceLocation> {
   if (directory === undefined) return locateWorkspace(folder);
   return { workspace: folder === "." ? directory : resolve(folder, directory) };
@@ -177,7 +184,7 @@ export async function execute(
   const outcome = await definition.run(invocation, command).finally(() => terminal.clearProgress());
   if (!outcome) return 0;
   const text = flags.json ? `${JSON.stringify(outcome.reply, null, 2)}\n` : outcome.text;
-  // Only here might one think that the rest of the repository had been searched.
+  // Only with a nested settings file might the user wrongly think that the whole repository was searched.
   const limit =
     within?.reason === "settings" ? [`The workspace is ${workspace}, ${describeLimit(within)}.`] : [];
   const parts = flags.json ? undefined : outcome.parts;
@@ -198,7 +205,7 @@ export function report(error: unknown, flags: GlobalFlags, streams: Streams, fai
     if (flags.json) streams.stdout.write(`${JSON.stringify({ error: { code, message, hint } }, null, 2)}\n`);
   };
   if (error instanceof CommanderError) {
-    // Commander has said what is wrong already.
+    // Commander has already printed the message.
     if (error.exitCode !== 0)
       printJson("invalid_request", error.message.replace(/^error: /, ""), "Add --help to see the usage.");
     return error.exitCode === 0 ? 0 : MISUSE;

@@ -13,23 +13,23 @@ export function addRemoteFlag(command: Command): void {
   command.addOption(new Option("--remote <url>", description).helpGroup("Which files:"));
 }
 
-/** Fetches the repository that `--remote` names, if it names one, and has the command read that clone. */
+/** If `--remote` is given, fetches that repository and returns its clone as the workspace. */
 export async function remoteLocation(
   command: Command,
   terminal: Terminal,
 ): Promise<WorkspaceLocation | undefined> {
   const { remote, ref, directory, team, repo } = command.optsWithGlobals();
   if (remote === undefined) return undefined;
-  const rival = directory !== undefined ? "-C" : (team || repo) && "the team index";
-  if (rival)
+  const conflict = directory !== undefined ? "-C" : (team || repo) && "the team index";
+  if (conflict)
     throw new RepobriefError(
       "invalid_request",
-      `--remote cannot go with ${rival}.`,
+      `--remote cannot go with ${conflict}.`,
       "Name only one source of code.",
     );
   const { openRemote } = await import("../service/remote/open-remote.js");
   const { workspace, url, commit, warnings } = await openRemote(remote, { ref });
-  // The clone is at that revision.
+  // The clone is already at that revision, so the command reads its working tree.
   command.setOptionValue("ref", undefined);
   terminal.summary([`From ${url}, at ${commit.slice(0, 12)}.`]);
   for (const warning of warnings) terminal.warning(warning);

@@ -20,7 +20,7 @@ interface ParsedLine extends WorkspaceLocation {
 
 const NO_INPUT = Readable.from([]);
 
-/** Runs a command in the resident process, and gives what its client is to print. */
+/** Runs a command in the resident process, and returns what its client should print. */
 export const runForClient: RunCommand = async (line, { service: resident, signal, showProgress }) => {
   const writes: Write[] = [];
   const streams = {
@@ -29,7 +29,7 @@ export const runForClient: RunCommand = async (line, { service: resident, signal
     stderr: { ...line.stderr, write: (text: string) => writes.push(["stderr", text]) },
     env: line.env,
   };
-  // The client meets the same mistake, and tells of it in the terms and the width of its own terminal.
+  // A line that does not parse is left to the client, which reports the mistake at its own terminal's width.
   const parsed = await parse(line, streams).catch(() => undefined);
   if (!parsed || needsClient(parsed.command)) return undefined;
   const { definition, command, workspace, cwd, within } = parsed;
@@ -64,7 +64,10 @@ async function parse({ args, cwd }: CommandLine, streams: Streams): Promise<Pars
   return parsed;
 }
 
-/** Standard input, the clipboard, a file with its umask and its rights, and git's logins are the client's own. */
+/**
+ * Whether the command needs something that only the client has: stdin, the clipboard, its file permissions or git's
+ * logins.
+ */
 function needsClient(command: Command): boolean {
   const { output, split, remote, copy, stdin, task } = command.opts();
   return (

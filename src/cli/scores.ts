@@ -3,16 +3,16 @@ import type { Signal } from "../rank/weights.js";
 import { SIGNALS } from "../retrieve/signals.js";
 import { listSome } from "../text/wording.js";
 
-/** A few signals that say one thing, and what they add to a score together. */
+/** A group of signals with the same description, and what they add to a score together. */
 interface Factor {
   words: string;
   value: number;
-  /** The largest first. They are the keys of `ranking.weights`. */
+  /** The signals' names, largest first. They are the keys of `ranking.weights`. */
   names: string[];
 }
 
 const [MAX_GAINS, MAX_LOSSES] = [4, 2];
-/** Scores are log-odds, so less than this changes the odds by under two thirds. */
+/** Smaller factors are not listed. Scores are log-odds, so 0.5 changes the odds by about two thirds. */
 const LEAST_VALUE = 0.5;
 const NAMES_LISTED = 2;
 
@@ -27,13 +27,16 @@ const OTHER_LABELS: Readonly<Record<string, string>> = {
   flow: "is a hop of the flow",
 };
 
-/** A signal in plain words. A chunk's signals count only against those of its file's best chunk, so they are one factor. */
+/**
+ * Describes a signal in plain words. A chunk's signals only compare it with its file's best chunk, so they form one
+ * factor.
+ */
 export function wordsFor(name: string): string {
   if (name.startsWith("chunk-")) return WITHIN_FILE;
   return SIGNALS[name]?.reason ?? SIGNALS[name]?.label ?? OTHER_LABELS[name] ?? name;
 }
 
-/** The few things that made a score, a line each: the largest gains, the largest losses, the rest, and their sum. */
+/** Explains a score in a few lines: the largest gains, the largest losses, the rest, and their sum. */
 export function explainScore(score: number, signals: readonly Signal[]): string[] {
   const factors = factorsOf(signals).sort((a, b) => b.value - a.value);
   const shown = [

@@ -1,4 +1,4 @@
-// The program of the process in which the resident process has its work done.
+// The entry point of the resident process's child, which runs the service.
 import { setFlagsFromString } from "node:v8";
 import { loadBundle } from "./code-cache.js";
 
@@ -8,14 +8,17 @@ const LARGE_PROCESS_BYTES = 450e6;
 
 let heapGrowth: number | undefined;
 
-/** By default a heap grows to four times what is in use. Only a large one, whose collections slow requests, may double. */
+/**
+ * By default V8 lets the heap grow to four times its live size. This allows 30%, or 100% in a large process, where
+ * collections slow requests.
+ */
 function limitHeapGrowth(): void {
   const percent = process.memoryUsage.rss() > LARGE_PROCESS_BYTES ? 100 : 30;
   if (percent !== heapGrowth) setFlagsFromString(`--heap-growing-percent=${percent}`);
   heapGrowth = percent;
 }
 
-// A terminal or an init system signals the parent too, which ends this process once its requests have ended.
+// A terminal or an init system signals the parent too, and the parent ends this process once its requests are done.
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal, () => undefined);
 process.on("disconnect", () => process.exit());
 // Cached code is valid only under the flags with which it was saved, so they are set first.

@@ -13,7 +13,7 @@ const FILES_LISTED = 15;
 const RANKS_EXPLAINED = 10;
 const REASONS_LISTED = 3;
 
-/** One line for each reason. */
+/** Describes skipped files, with one line for each reason. */
 export function describeSkips(verb: string, skips: readonly Skip[]): string[] {
   const byReason = groupBy(skips, ({ reason }) => reason.replace(/ at line \d+/, ""));
   return Array.from(byReason, ([reason, group]) => {
@@ -22,12 +22,15 @@ export function describeSkips(verb: string, skips: readonly Skip[]): string[] {
   });
 }
 
-/** The skips that may leave a gap in an answer. The routine ones, such as images, are for `status` and the JSON. */
+/**
+ * Describes only the skips that may leave a gap in an answer. Routine skips, such as images, appear in `status` and the
+ * JSON.
+ */
 export function describeGaps(skips: readonly Skip[]): string[] {
   return describeSkips("Skipped", skips.filter(mayHideCode));
 }
 
-/** Which commits an answer from the team index shows. */
+/** Says which commits an answer from the team index shows. */
 export function describeRepos(
   repos: readonly SearchedRepo[] = [],
   shown: readonly { repo?: string }[],
@@ -38,7 +41,7 @@ export function describeRepos(
   return used.length > 0 ? [`From ${listSome(used, FILES_LISTED)}.`] : [];
 }
 
-/** `go 8,906, c 154 and 3 more`. */
+/** For example, `go 8,906, c 154 and 3 more`. */
 export function listLanguages(counts: Readonly<Record<string, number>>, limit: number): string {
   return listSome(
     Object.entries(counts).map(([name, count]) => `${name} ${formatNumber(count)}`),
@@ -46,7 +49,7 @@ export function listLanguages(counts: Readonly<Record<string, number>>, limit: n
   );
 }
 
-/** What a command that makes a prompt has to show. `notes` come before its totals. */
+/** The outcome of a command that makes a prompt. `notes` are printed before the totals. */
 export function packOutcome(reply: GeneratedContext, ...notes: string[]): Outcome {
   const { text, selectedFiles, metadata } = reply;
   const { ranking, repos, skipped, warnings } = metadata;

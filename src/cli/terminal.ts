@@ -37,7 +37,7 @@ const FIRST_DRAW_MS = 400;
 const REDRAW_MS = 80;
 const BAR_WIDTH = 24;
 
-/** All that goes to stderr: progress, summaries, warnings and errors. */
+/** Writes everything that goes to stderr: progress, summaries, warnings and errors. */
 export class Terminal {
   #nextDraw = performance.now() + FIRST_DRAW_MS;
   #hasBar = false;
@@ -68,7 +68,7 @@ export class Terminal {
     if (!this.isQuiet) for (const line of lines) this.#write("", line);
   }
 
-  /** Shown even when quiet: a warning says that the result is not what was asked for. */
+  /** A warning is shown even with --quiet, because it says that the result is not what was asked for. */
   warning(message: string): void {
     this.#write(this.#label("warning", 33), message);
   }
@@ -78,7 +78,7 @@ export class Terminal {
     this.#write(this.#label("hint", 36), hint);
   }
 
-  /** Use of the network is told even where no bar is drawn, and before it costs anything. */
+  /** Announces use of the network before it costs anything, even where no progress bar is drawn. */
   #announce({ stage, total }: Progress): void {
     const notice = NOTICES[stage];
     if (!notice || this.#announced.has(stage)) return;
@@ -93,7 +93,10 @@ export class Terminal {
       : `${word}: `;
   }
 
-  /** Messages quote a repository's file names and rules, which must not reach the terminal as commands. */
+  /**
+   * Control characters are escaped, because messages quote a repository's file names, which must not control the
+   * terminal.
+   */
   #write(label: string, text: string): void {
     this.clearProgress();
     const escaped = text.replace(

@@ -1,9 +1,10 @@
-// Setting a flag voids V8's cached code, Node's own too. So a command sets them late, and saves code only under the defaults.
+// Setting a flag invalidates V8's cached code, including Node's own. A command therefore sets flags late, and saves its
+// code only under the defaults.
 
 const LARGE_PROCESS_BYTES = 200e6;
 /** By then Node's own modules are loaded. */
 const LOADED_MS = 50;
-/** A command that has run for either of these is likely to go on for long. */
+/** A command that has run for either of these times is likely to run much longer. */
 const LONG = { cpuMicroseconds: 3e6, seconds: 30 };
 const CHECK_MS = 250;
 
@@ -12,11 +13,11 @@ function setFlags(flags: string): void {
 }
 
 /**
- * Has V8 optimise only the hottest code at first. Otherwise a third of a short command's CPU time goes to optimising.
- * The function that it gives brings back the defaults, which suit a long index.
+ * Makes V8 optimise only the hottest code at first. Otherwise a third of a short command's CPU time goes to optimising.
+ * The returned function restores the defaults, which suit a long indexing run.
  */
 export function optimiseLater(): () => void {
-  // Only Node 20 is measured, and later ones complain of the first flag.
+  // This was measured only on Node 20, and later versions complain about the first flag.
   if (!process.versions.v8.startsWith("11.3.")) return () => undefined;
   const start = setTimeout(
     setFlags,
@@ -34,7 +35,10 @@ export function optimiseLater(): () => void {
   return restore;
 }
 
-/** Indexing reads and drops many outlines, and by default the heap grows to four times what is in use. */
+/**
+ * Limits the heap's growth once the process is large. Indexing drops many outlines, and by default the heap grows to
+ * four times its live size.
+ */
 export function limitHeapOnceLarge(): { isSet: boolean } {
   const flag = { isSet: false };
   const timer = setInterval(() => {

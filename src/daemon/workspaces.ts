@@ -8,7 +8,7 @@ import type { CallOptions } from "../core/run.js";
 import { HASTE } from "../indexer/first-answer/haste.js";
 import { type Call, perform } from "../service/callable.js";
 import { ContextService, runtimeOf } from "../service/context-service.js";
-import type { EditorState } from "../service/editor-state.js";
+import type { EditorState } from "../service/corpora.js";
 import type { Scheduler } from "../service/scheduling/scheduler.js";
 import type { Handover } from "../service/scheduling/start-resident.js";
 import type { AnnouncedState, WatchedFolders } from "../service/scheduling/workspace-manager.js";

@@ -8,7 +8,7 @@ import type { Runtime } from "./runtime.js";
 
 const MAX_ATTEMPTS = 5;
 
-/** Runs a request, and starts it over when a file changes under it or its storage fails. */
+/** Runs a request, and restarts it if a file changes during the request or the storage fails. */
 export async function attempt<T>(
   { root, run, runtime }: { root: string; run: Run; runtime: Runtime },
   action: (context: RequestContext) => Promise<T>,
@@ -30,10 +30,10 @@ export async function attempt<T>(
     } catch (error) {
       if (isStorageFailure(error)) context.workspace.retire();
       context.close();
-      if (count === MAX_ATTEMPTS) throw givingUp(error, runtime);
+      if (count === MAX_ATTEMPTS) throw finalError(error, runtime);
       if (error instanceof FileChangedError) context.workspace.tree.distrust(distrusted.add(error.path));
       else if (!isStorageFailure(error)) throw error;
-      // A home folder that was deleted is simply made again, so one failure proves nothing.
+      // A deleted home is simply created again, so only a second failure counts against it.
       else recover(error, context, { runtime, isRepeated: ++storageFailures > 1 });
     } finally {
       runtime.runs.delete(run);
@@ -42,7 +42,7 @@ export async function attempt<T>(
   }
 }
 
-/** Sets aside what is damaged. Failing that, with `isRepeated`, it gives up on the folder that failed. */
+/** Sets damaged data aside. If there is none and the failure is repeated, switches away from the folder that failed. */
 function recover(
   error: unknown,
   { resources: { store }, run }: RequestContext,
@@ -53,18 +53,18 @@ function recover(
     if (warning) run.warn(warning);
     if (warning) return;
   } catch (cause) {
-    // The next attempt fails the same way, and then leaves this home folder.
+    // The next attempt will fail in the same way, and will then switch away from this home.
     if (!isRepeated) run.warn(`Damaged data could not be set aside: ${messageOf(cause)}.`);
   }
   try {
     if (isRepeated && error instanceof DataFolderError) runtime.keepDataInHome(messageOf(error));
     else if (isRepeated) runtime.useTemporaryHome(messageOf(error));
   } catch (cause) {
-    throw codeOf(cause) === undefined ? cause : givingUp(error, runtime);
+    throw codeOf(cause) === undefined ? cause : finalError(error, runtime);
   }
 }
 
-function givingUp(error: unknown, runtime: Runtime): unknown {
+function finalError(error: unknown, runtime: Runtime): unknown {
   if (error instanceof FileChangedError) {
     const hint = "Try again when the files have settled, or add it to .aiignore.";
     return new RepobriefError("workspace_unstable", error.message, hint, { cause: error });

@@ -35,13 +35,13 @@ import { type GeneratedContext, generateContext } from "./context.js";
 import type { RequestContext } from "./request-context.js";
 import { cleanTask, type Parsed } from "./requests.js";
 
-/** A pack, and as data what it was made for. */
+/** A pack, with the facts behind it as structured data. */
 export interface BuiltContext<Details> extends GeneratedContext {
   details: Details;
 }
 
-/** Enough of a diff to fill any budget. */
-const KEPT = { bytesPerToken: 16, most: 64 * 1024 * 1024 };
+/** How much of a diff is read: enough to fill the budget, up to a limit. */
+const DIFF_LIMIT = { bytesPerToken: 16, most: 64 * 1024 * 1024 };
 const MAX_OLD_FILES = 300;
 
 export async function buildReview(
@@ -51,7 +51,7 @@ export async function buildReview(
   const { root, run, settings } = context;
   const comparison = await loadComparison(root, request, context.resources);
   const { to, from, head } = comparison;
-  // What an editor has yet to save is in no diff.
+  // A diff never includes an editor's unsaved text.
   const scoping = { ...request, useWorkingSet: false };
   const basis = await context.corpus({
     ...scoping,
@@ -59,8 +59,8 @@ export async function buildReview(
     isStaged: to === "staged",
   });
   const keptBytes = Math.min(
-    KEPT.most,
-    Math.max(KEPT_BYTES, (request.maxTokens ?? settings.selection.maxTokens) * KEPT.bytesPerToken),
+    DIFF_LIMIT.most,
+    Math.max(KEPT_BYTES, (request.maxTokens ?? settings.selection.maxTokens) * DIFF_LIMIT.bytesPerToken),
   );
   const diff = await loadDiff(
     basis.corpus.fileSet,
@@ -93,7 +93,7 @@ export async function buildFix(
   request: Parsed<"fix">,
 ): Promise<BuiltContext<FixDetails>> {
   context.resources.consent.noteQuotedQuery();
-  // The tool has read the files as they are on disk.
+  // The tool read the files on disk, so an editor's unsaved text is ignored by default.
   const scoping = { useWorkingSet: false, ...request, lineNumbers: request.lineNumbers ?? true };
   const basis = await context.corpus(scoping);
   const { fileSet } = basis.corpus;
@@ -121,7 +121,7 @@ export async function buildImplement(
       "Name a file that holds it, or give it as --task.",
     );
   const gitState = await gitStateOf(context, basis.corpus);
-  const own = { conventions: true, ...(await without(taskFile, request, context, basis.corpus)), task };
+  const own = { conventions: true, ...(await excludingFile(taskFile, request, context, basis.corpus)), task };
   return build(context, own, basis, (tools) => prepareImplement(task, gitState, tools));
 }
 
@@ -138,8 +138,11 @@ export async function buildIssue(
     issue.number,
   );
   const given = { ...(await gitStateOf(context, basis.corpus)), issue, related };
-  return build(context, await without(request.issueFile, request, context, basis.corpus), basis, (tools) =>
-    prepareIssue(given, tools),
+  return build(
+    context,
+    await excludingFile(request.issueFile, request, context, basis.corpus),
+    basis,
+    (tools) => prepareIssue(given, tools),
   );
 }
 
@@ -155,7 +158,7 @@ async function build<Details>(
     return prepared;
   };
   const generated = await generateContext(context, request, { ...context.opened(basis), brief });
-  return { ...generated, details: required(prepared, "the preface").details };
+  return { ...generated, details: required(prepared, "the brief").details };
 }
 
 async function gitStateOf(
@@ -211,8 +214,8 @@ async function readInput(
   );
 }
 
-/** A task's own file has all of its words, and would be the best match. */
-async function without<T extends Parsed<"context">>(
+/** Excludes the file that holds the task, because it has all of the task's words and would be the best match. */
+async function excludingFile<T extends Parsed<"context">>(
   named: string | undefined,
   request: T,
   { root }: RequestContext,

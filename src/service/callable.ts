@@ -3,7 +3,7 @@ import type { CallOptions } from "../core/run.js";
 import type { ContextService } from "./context-service.js";
 import type { ServiceEvents } from "./options.js";
 
-/** The calls that choose files, and so can be swayed by an editor's working set. */
+/** The calls that select files, and so are affected by an editor's working set. */
 export const SCOPED_CALLS = [
   "generateContext",
   "buildImplementation",
@@ -48,17 +48,20 @@ const CALLS = [
 export type CallName = (typeof CALLS)[number];
 export type Calls = Pick<ContextService, CallName>;
 
-/** A service as a server uses it, which may be in another process. */
+/** The part of the service that a server uses. The service itself may run in another process. */
 export type ServedService = Calls &
   Pick<ContextService, "roots" | "watch" | "close"> &
   Pick<EventEmitter<ServiceEvents>, "on" | "off"> & {
-    /** The resident memory of that other process. */
+    /** The resident memory of the service's process, if that is another process. */
     childBytes?(): number;
-    /** The same service, whose calls may give the bytes of their replies' JSON. Those cross over more cheaply than objects. */
+    /**
+     * The same service, except that its calls may return their replies as JSON bytes, which cross processes faster than
+     * objects.
+     */
     serialising?: ServedService;
   };
 
-/** A call of the service as plain data, so that it can cross to another process. */
+/** A service call as plain data, so that it can be sent to another process. */
 export interface Call {
   method: CallName;
   workspace: string;
@@ -71,7 +74,7 @@ function takesRequest(method: CallName): boolean {
   return CALLS_WITH_REQUEST.some((each) => each === method);
 }
 
-/** Methods like the service's, which hand each call to `carry`. */
+/** Returns a proxy with the service's methods, which passes each call to `carry`. */
 export function callsThrough(
   carry: (call: Call, options: CallOptions | undefined) => Promise<unknown>,
 ): Calls {

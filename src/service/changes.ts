@@ -11,11 +11,11 @@ import type { RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 
 export interface Changes extends TreeDiff {
-  /** The two commits. `to` is absent for the working tree. */
+  /** The two commits. `to` is absent when the comparison is with the working tree. */
   from: string;
   to?: string;
   symbols: SymbolChange[];
-  /** What could not be compared, or only by its size. */
+  /** The files that could not be compared, or could be compared only by size. */
   skipped: Skip[];
   secrets: SecretFinding[];
 }
@@ -29,13 +29,14 @@ export async function getChanges(context: RequestContext, request: Parsed<"chang
 
   const skips = [...(await before.corpus.skipped()), ...(await after.corpus.skipped())];
   const skipped = new Map(skips.filter(({ reason }) => reason !== "binary").map((skip) => [skip.path, skip]));
-  // What is merely out of reach has not been deleted.
+  // A file that is unreadable or outside a sparse checkout has not been deleted.
   const isUnseen = (path: string): boolean =>
     path !== "" &&
     (/^(unreadable|outside the sparse)/.test(skipped.get(path)?.reason ?? "") || isUnseen(folderOf(path)));
   diff.deleted = diff.deleted.filter((path) => !isUnseen(path));
   if (diff.deleted.length + diff.modified.length > 0) {
-    // The newer side's rules, or a move, may hide what the older side shows. What git only converts is no change.
+    // The newer side's rules, or a move, may hide what the older side shows. A file that git only converts is
+    // unchanged.
     const { allowed, moved } = await loadChanges(after.corpus.fileSet, before.commit ?? "", run);
     const converted = new Set(allowed.flatMap(({ path, isConverted }) => (isConverted ? path : [])));
     diff.deleted = diff.deleted.filter((path) => findPath(allowed, path) && !moved.has(path));
@@ -55,7 +56,7 @@ export async function getChanges(context: RequestContext, request: Parsed<"chang
   };
 }
 
-/** Both lists are sorted, so one walk compares them, which costs less than hashing their folders would. */
+/** Both lists are sorted, so one pass compares them, which is cheaper than a Merkle diff. */
 function diffRecords(before: readonly FileRecord[], after: readonly FileRecord[]): TreeDiff {
   const diff: TreeDiff = { added: [], modified: [], deleted: [], unchanged: 0 };
   for (let from = 0, to = 0; from < before.length || to < after.length; ) {

@@ -7,7 +7,7 @@ import type { Store } from "../store/store.js";
 import { listSome, nearest } from "../text/wording.js";
 import type { Parsed } from "./requests.js";
 
-/** A request's saved selection, and then its own choices, which so take the place of those for the same path. */
+/** Combines a request's saved selection with its own choices, which override saved choices for the same path. */
 export function choicesOf(
   store: Store,
   { selection, choices = [] }: Pick<Parsed<"context">, "selection" | "choices">,
@@ -29,7 +29,9 @@ export function damagedSelection(name: string): RepobriefError {
   return new RepobriefError("storage_failed", `The selection ${JSON.stringify(name)} is damaged.`, hint);
 }
 
-/** The workspace's selections. Those that were saved with the folder as the workspace go first, as they did then. */
+/**
+ * Lists the selections that are visible from a folder. Those saved when that folder was the workspace take precedence.
+ */
 export function selectionsIn(store: Store, folder: string): StoredSelections {
   const all = store.selections();
   if (folder === "") return all;

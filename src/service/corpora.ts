@@ -15,16 +15,16 @@ import { resolveCommit } from "../workspace/git/revisions.js";
 import { Rules } from "../workspace/ignore/rules.js";
 import { usualRules } from "../workspace/ignore/usual.js";
 import { withNamedPacks } from "../workspace/named-packs.js";
+import type { UnsavedTexts } from "../workspace/unsaved.js";
 import { WorkingTree } from "../workspace/working-tree.js";
-import type { EditorState } from "./editor-state.js";
 import type { OpenWorkspace } from "./open-workspace.js";
 import type { Parsed } from "./requests.js";
 
-/** The parts of any request that say which files it is about. */
+/** The parts of any request that determine which files it reads. */
 export type Scoping = Parsed<"context"> & {
-  /** The staged files, in place of those of `ref`, which they follow. */
+  /** Reads the staged files instead of the files of `ref`, which is then their parent commit. */
   isStaged?: boolean;
-  /** Of `ref`, only these files. */
+  /** Reads only these files of `ref`. */
   only?: readonly string[];
   /** Applies other tools' privacy files, whatever the user's settings say. */
   usePrivacyFiles?: true;
@@ -45,7 +45,7 @@ interface CorporaContext {
 /** A file system's clock may lag this far behind ours. */
 const CLOCK_LAG_MS = 20;
 
-/** Opens the sets of files that one attempt at a request is over. */
+/** Opens the sets of files that one attempt at a request reads. */
 export class Corpora {
   /** The files whose text was the editor's. */
   unsavedFiles: string[] = [];
@@ -109,7 +109,7 @@ export class Corpora {
     }
     const own = rules();
     const commit = request.ref && (await runLater(resolveCommit(root, request.ref), run));
-    // A watched tree costs nothing to have, and spares the gate a walk.
+    // A watched tree is free to get, and saves the gate from walking the folders.
     const today =
       hasUsualRules && workspace.tree.watchedFolders !== undefined
         ? await workspace.current(usual, run)
@@ -123,7 +123,7 @@ export class Corpora {
     return { corpus: await this.#corpusOf(fileSet, request, false), commit };
   }
 
-  /** No event shows that one was lost, so the files that an answer may quote are looked at once more. */
+  /** Checks again the files that the answer may quote, because a watcher can lose events without any sign. */
   check(): void {
     for (const { fileSet, recalled } of this.context.workspace.tree.watchedFolders === undefined
       ? []
@@ -144,7 +144,7 @@ export class Corpora {
     return overlaid.paths.length > 0 ? overlaid.tree : saved;
   }
 
-  /** The files that the request names one by one, whole or in part. */
+  /** The files that the request names individually, whole or in part. */
   #namedPaths({ files = [], choices = [] }: Scoping): string[] {
     return [...files, ...choices.flatMap(({ path, mode }) => (mode === "full" ? path : []))]
       .flatMap((named) => targetInside(this.context.root, named) ?? [])
@@ -165,4 +165,11 @@ export class Corpora {
     this.#opened.push(corpus);
     return corpus;
   }
+}
+
+/** What an editor last reported for a workspace. */
+export interface EditorState {
+  /** Paths from the root. The file with the cursor ends in `:LINE`. */
+  openFiles: readonly string[];
+  unsaved: UnsavedTexts;
 }

@@ -6,13 +6,13 @@ import type { Runtime } from "./runtime.js";
 
 export interface EditorReply {
   workspace: string;
-  /** From the root. That with the cursor ends in `:LINE`. */
+  /** Paths from the root. The file with the cursor ends in `:LINE`. */
   openFiles: string[];
   /** The files whose text now comes from the editor. */
   unsavedFiles: string[];
 }
 
-/** Replaces all that the editor said before. */
+/** Replaces everything that the editor reported before. */
 export async function setWorkingSet(
   context: RequestContext,
   request: Parsed<"workingSet">,
@@ -23,7 +23,7 @@ export async function setWorkingSet(
   const tree = await context.workingTree();
   const inside = (named: string): string[] => {
     const path = targetInside(root, named);
-    // An editor has all sorts of files open.
+    // An editor may have any file open, so a path outside the workspace is only a warning.
     if (path === undefined) run.warn(`${named} is outside the workspace ${root}. It counts for nothing.`);
     return path === undefined ? [] : [path];
   };

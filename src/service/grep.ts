@@ -12,7 +12,7 @@ export function grep(context: RequestContext, request: Parsed<"grep">): Promise<
   const { run, settings } = context;
   const selection = context.selection(request);
   return withMatcher(request, run, async (matcher) => {
-    // The engine loads while the files are listed.
+    // The regex engine loads while the files are listed.
     const [required, { corpus }] = await both(matcher.compile(), context.corpus(request));
     return grepFiles(corpus, { ...grepOptions(request, settings), selection, matcher, required }, run);
   });

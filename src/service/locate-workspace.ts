@@ -11,9 +11,9 @@ import { isPresent } from "../workspace/ignore/rule-sources.js";
 /** Which workspace a folder belongs to. */
 export interface WorkspaceLocation {
   workspace: string;
-  /** The folder, for a call's options. Absent where it is the workspace itself. */
+  /** The folder, to pass in a call's options. It is absent if the folder is the workspace itself. */
   cwd?: string;
-  /** Set when there is a repository around the workspace, with the reason why that is not used. */
+  /** Set if the workspace lies inside a repository, with the reason why the whole repository is not used. */
   within?: { repository: string; reason: keyof typeof REASONS };
 }
 
@@ -30,8 +30,8 @@ export function describeLimit({ reason, repository }: NonNullable<WorkspaceLocat
 }
 
 /**
- * The repository around a folder, unless that is unlikely to be the folder's project. A folder that cannot be a
- * workspace is given back as it is, for the call that needs one to refuse.
+ * Finds a folder's workspace: the repository around it, unless that is unlikely to be the folder's project. A folder
+ * that cannot be a workspace is returned unchanged, and the call that needs a workspace then refuses it.
  */
 export async function locateWorkspace(folder: string): Promise<WorkspaceLocation> {
   const cwd = realFolderOrNothing(folder);
@@ -41,11 +41,11 @@ export async function locateWorkspace(folder: string): Promise<WorkspaceLocation
     workspace: cwd,
     within: { repository, reason },
   });
-  // A repository of dotfiles lies around every project that has none of its own.
+  // A dotfiles repository in the home folder surrounds every project that has no repository of its own.
   if (toWorkspacePath(repository, resolveLinks(homedir())) !== undefined) return alone("home");
-  if (isStrangers(repository, cwd)) return alone("owner");
+  if (isOwnedByOtherUser(repository, cwd)) return alone("owner");
 
-  // Settings are written for one root, and what they leave out must stay out.
+  // A settings file is written for its own root, and what it excludes must stay excluded.
   let workspace = cwd;
   while (workspace !== repository && !isPresent(join(workspace, WORKSPACE_SETTINGS_PATH)))
     workspace = dirname(workspace);
@@ -64,7 +64,7 @@ function realFolderOrNothing(folder: string): string | undefined {
   }
 }
 
-/** As git finds it: a stray `.git` folder is none, and the search does not enter a ceiling. */
+/** Finds the repository as git does: a `.git` folder without HEAD does not count, and the search stops at a ceiling. */
 function repositoryAround(folder: string): string | undefined {
   const top = findTop(folder);
   if (top === undefined) return undefined;
@@ -76,8 +76,11 @@ function repositoryAround(folder: string): string | undefined {
   return ceilings.map(resolveLinks).some(isInTheWay) ? undefined : top;
 }
 
-/** Anyone can make a `.git` in a shared folder such as `/tmp`. In a container, one other user may own all of a checkout. */
-function isStrangers(repository: string, folder: string): boolean {
+/**
+ * Whether the repository is another user's. Anyone can create a `.git` in a shared folder such as `/tmp`. But in a
+ * container, one other user may own the whole checkout, which is fine.
+ */
+function isOwnedByOtherUser(repository: string, folder: string): boolean {
   const { uid } = statSync(join(repository, ".git"));
   return uid !== statSync(folder).uid && uid !== process.getuid?.();
 }

@@ -16,7 +16,7 @@ export interface WorkspaceListener {
   onTree(tree: WorkingTree): void;
 }
 
-/** What is kept of a workspace from one request to the next. All of it can be made again from the disk. */
+/** The state of a workspace that is kept between requests. All of it can be rebuilt from the disk. */
 export class OpenWorkspace {
   readonly tree: LiveTree;
   readonly git: GitMemory;
@@ -56,7 +56,7 @@ export class OpenWorkspace {
     return this.#prepared;
   }
 
-  /** The working tree under its usual rules. */
+  /** The working tree under its default rules. */
   async current(options: RuleOptions, run: Run): Promise<WorkingTree> {
     const failure = this.#cache.takeFailure();
     if (failure) run.warn(failure);
@@ -90,7 +90,7 @@ export class OpenWorkspace {
     };
   }
 
-  /** The workspace gets no new users, and closes after its last. */
+  /** Refuses new users, and closes the workspace after its last user. */
   retire(): void {
     this.#cache.flush();
     this.#isRetired = true;

@@ -5,18 +5,18 @@ import type { ContextUpdate, ServiceWarning } from "./scheduling/workspace-manag
 
 export interface ServiceOptions {
   /**
-   * The folders that requests may name, with all below them. Default: the current folder.
-   * With none, the service keeps nothing on disk but models, and every search and pack is of the team index.
+   * The folders that requests may name, including their subfolders. The default is the current folder. With an empty
+   * list, the service stores only models, and every search and pack reads the team index.
    */
   roots?: readonly string[];
-  /** Where all is stored. Default: `REPOBRIEF_HOME`, or else the platform's folders for caches and for data. */
+  /** Where data is stored. The default is `REPOBRIEF_HOME`, or else the platform's cache and data folders. */
   home?: string;
-  /** The user's own settings file. Default: `REPOBRIEF_SETTINGS`, or the platform's usual place. */
+  /** The user's own settings file. The default is `REPOBRIEF_SETTINGS`, or else the platform's usual place. */
   settingsFile?: string;
   clock?: Clock;
   /**
-   * Where the indexing that a request did not wait for is done: in this service until it is closed (the default),
-   * in the resident process, which outlives it, or nowhere. `REPOBRIEF_BACKGROUND=off` also turns this off.
+   * Where to finish the indexing that a request did not wait for: in this service until it closes (the default), in the
+   * resident process, or nowhere. `REPOBRIEF_BACKGROUND=off` also turns this off.
    */
   background?: BackgroundMode;
   /** Whether to watch each workspace from its first request on (the default). Otherwise every request scans it. */
@@ -29,7 +29,7 @@ export interface ServiceEvents {
   "context-updated": [ContextUpdate];
   /** Something went wrong between requests. */
   warning: [ServiceWarning];
-  /** The service has had nothing to do for a while, and has let go of its threads, models and memory cache. */
+  /** The service has been idle for a while, and has released its threads, models and memory cache. */
   idle: [];
   close: [];
 }

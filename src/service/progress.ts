@@ -1,9 +1,9 @@
 import type { Progress, Run } from "../core/run.js";
 
 export interface WorkUnderWay {
-  /** Whether the background has indexing to do, even between its steps. */
+  /** Whether background indexing is pending or running, even between its steps. */
   isIndexing: boolean;
-  /** Of requests and the background alike. Where two are at one stage, the larger stands for both. */
+  /** The steps of both requests and background work. If two are at the same stage, only the larger is listed. */
   steps: Progress[];
 }
 

@@ -14,33 +14,33 @@ import type { QueryEntry } from "./query-log.js";
 /** The files that an answer is made from. */
 export interface Opened {
   corpus: Corpus;
-  /** The commit that was read, or the one that the working tree is on. */
+  /** The commit that was read, or the commit that the working tree is on. */
   commit(): Promise<string | undefined>;
   /**
-   * Call it once the answer is made. It logs the query, if there was one, and tells whether the index was whole.
-   * `links` says whether the answer's graph was.
+   * Call this once the answer is made. It logs the query, if any, and returns whether the index was complete. `links`
+   * says whether the graph that the answer used was complete.
    */
   conclude(query?: QueryEntry, links?: "complete" | "partial"): Promise<"complete" | "partial">;
 }
 
-/** Where a search or a pack is asked: in one workspace, or of the team index. */
+/** What a search or a pack needs from its source, which is either one workspace or the team index. */
 export interface QueryContext {
   /** Empty on a server that has no workspace. */
   readonly root: string;
   readonly run: Run;
   readonly settings: Settings;
-  /** By `performance.now()`. */
+  /** The start time, from `performance.now()`. */
   readonly startedAt: number;
   readonly unsaved: { unsavedFiles?: string[] };
   now(): number;
   open(request: Scoping): Promise<Opened>;
   packRequest(request: Scoping): PackContextRequest;
-  /** A folder that a filter names, as the corpus has it. */
+  /** Converts a folder in a filter to its path in the corpus. */
   folderNamed(path: string): string;
   issuesLike(query: string): RelatedIssue[];
 }
 
-/** `own` is what depends on where the request is asked. */
+/** Builds a request's selection. `own` has the parts that differ between a workspace and the team index. */
 export function selectionOf(
   request: Scoping,
   own: Pick<SelectionRequest, "targets" | "choices" | "defaults">,
@@ -59,7 +59,7 @@ interface RerankContext {
   settings: Settings;
   models: Models;
   run: Run;
-  /** Why the reranker may not be given these files, if so. */
+  /** Says why the reranker may not be sent these files, if so. */
   refusalOf?(paths: readonly string[]): ModelError | undefined;
 }
 

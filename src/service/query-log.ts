@@ -19,11 +19,11 @@ export type QueryEntry = Omit<LoggedQuery, "id" | "createdAt"> & { queryId?: str
 
 const MAX_QUERY_BYTES = 2000;
 const MAX_CHUNK_BYTES = 2000;
-/** Far more than is kept, so that a secret which the cut would divide is still seen whole. */
+/** Far more is scanned than is kept, so that a secret across the cut is still recognised. */
 const SCANNED_CHARACTERS = 64_000;
 const QUERIES_LISTED = 20;
 
-/** The row is made and written after the reply. */
+/** Logs a query. The row is built and written after the reply. */
 export function logQuery(
   { store, afterReply }: Resources,
   entry: QueryEntry,
@@ -50,7 +50,7 @@ function rowOf(
     (each) => Buffer.byteLength(JSON.stringify(retrievedChunks.slice(0, each))) <= MAX_CHUNK_BYTES,
   );
   const kept = { query: shorten(text, length), retrievedChunks: retrievedChunks.slice(0, count) };
-  // With the root, so that no workspace can replace another's rows.
+  // The id includes the root, so that one workspace cannot replace another's rows.
   const id = queryId === undefined ? randomUUID() : sha256(`${root}\0${queryId}`);
   return { id, ...kept, ...rest, createdAt };
 }

@@ -14,7 +14,7 @@ export async function getReferences(context: RequestContext, request: Parsed<"re
       hint,
     );
   }
-  // A test can break however far it is from the change.
+  // A test can break however far it is from the change, so tests are followed to any depth.
   const { depth = tests ? Number.POSITIVE_INFINITY : 1 } = request;
   const target = toGraphTarget(context.root, request.target);
   const { corpus } = await context.corpus(request);

@@ -30,7 +30,7 @@ import { logQuery } from "./query-log.js";
 import { rerankRefusal } from "./rerank-consent.js";
 import type { Runtime } from "./runtime.js";
 
-/** The working tree without what an editor has yet to save. */
+/** Reads the working tree without an editor's unsaved text. */
 export const ON_DISK: Scoping = { useWorkingSet: false };
 
 const TIDY_INTERVAL_MS = 10 * 60_000;
@@ -54,21 +54,7 @@ export class RequestContext implements QueryContext {
     distrusted: ReadonlySet<string>,
   ) {
     this.settings = loadSettings(root, runtime.settingsFile, (message) => run.warn(message));
-    const { languages, fileTypes } = this.settings.parsing;
-    for (const [setting, unknown] of Object.entries({
-      languages: languages.filter((name) => !PARSED_LANGUAGES.includes(name)),
-      fileTypes: Object.values(fileTypes).filter((name) => !languageCalled(name)),
-    }))
-      for (const name of unknown)
-        run.warn(
-          `parsing.${setting}: there is no parser for ${name}. The choices are ${PARSED_LANGUAGES.join(", ")}.`,
-        );
-    for (const name of Object.keys(this.settings.ranking.weights)) {
-      if (Object.hasOwn(SIGNALS, name)) continue;
-      const guess = nearest(name, Object.keys(SIGNALS));
-      const hint = guess ? `Did you mean ${guess}?` : "`repobrief search --json` shows their names.";
-      run.warn(`ranking.weights: there is no signal ${name}. ${hint}`);
-    }
+    warnOfUnknownNames(this.settings, run);
     const memory = runtime.memoryFor(this.settings.cache);
     const choice = runtime.models.embedder(this.settings.embedding);
     this.workspace = runtime.workspace(root);
@@ -108,7 +94,7 @@ export class RequestContext implements QueryContext {
     return this.#corpora.open(request);
   }
 
-  /** As it is on disk, under the usual rules. */
+  /** The working tree as it is on disk, under the default rules. */
   workingTree(): Promise<WorkingTree> {
     return this.#corpora.workingTree();
   }
@@ -156,7 +142,10 @@ export class RequestContext implements QueryContext {
     });
   }
 
-  /** The request's and the editor's. One outside matches no file of the workspace, which is a warning. */
+  /**
+   * The open files from the request and the editor. A path outside the workspace stays as it is, and later causes a
+   * warning.
+   */
   openFiles(request: Scoping): string[] {
     const inEditor = this.#corpora.editorFor(request)?.openFiles ?? [];
     return [...new Set([...(request.openFiles ?? []), ...inEditor])].map(
@@ -181,13 +170,13 @@ export class RequestContext implements QueryContext {
     });
   }
 
-  /** Call it before saving what the user made. A temporary home would lose that. */
+  /** Throws if the home is temporary. Call this before saving anything that the user made. */
   requireLastingHome(): void {
     const { homeWarning } = this.runtime;
     if (homeWarning) throw new RepobriefError("storage_failed", "Nothing was saved.", homeWarning);
   }
 
-  /** Checks that the answer is fresh, and has what the request learnt saved after the reply. */
+  /** Checks that the answer is fresh, and schedules what the request computed to be saved after the reply. */
   finish(): void {
     const { store, artifacts, index, afterReply } = this.resources;
     const { counts } = this.run;
@@ -199,7 +188,7 @@ export class RequestContext implements QueryContext {
     else if (artifacts.grew) afterReply(() => this.tidyIfDue());
   }
 
-  /** Looking at every index takes a while, so a few new files do not lead to it each time. */
+  /** Enforces the disk limit, but at most every few minutes, because looking at every index takes a while. */
   async tidyIfDue(): Promise<void> {
     const { notes, clock } = this.resources.store;
     if (Math.abs(clock.now() - (notes.tidiedAt() ?? 0)) > TIDY_INTERVAL_MS) await this.tidy();
@@ -224,7 +213,7 @@ export class RequestContext implements QueryContext {
     else this.runtime.afterReply.add(() => this.#writeLater(writes, release));
   }
 
-  /** Nobody waits for these, so a failure is a warning event. */
+  /** No request waits for these writes, so a failure becomes a warning event. */
   async #writeLater(writes: readonly (() => unknown)[], release: (() => void) | undefined): Promise<void> {
     const failures: unknown[] = [];
     for (const write of writes)
@@ -241,7 +230,7 @@ export class RequestContext implements QueryContext {
   }
 }
 
-/** Whoever has chosen how much to wait for gets just that. */
+/** A user who has set `waitForMB` gets exactly that wait, with no time limit. */
 function hasteUnder({ parsing }: Settings, haste: Haste | undefined): Haste | undefined {
   const isChosen = parsing.waitForMB !== DEFAULT_SETTINGS.parsing.waitForMB;
   return haste && isChosen ? { ...haste, indexingMs: Number.POSITIVE_INFINITY } : haste;
@@ -249,4 +238,23 @@ function hasteUnder({ parsing }: Settings, haste: Haste | undefined): Haste | un
 
 function describeLostWrite(error: unknown): string {
   return `The query log, the metrics or a cache could not be written: ${messageOf(error)}.`;
+}
+
+/** The settings schema cannot check the names of languages and signals, which are defined in later layers. */
+function warnOfUnknownNames(settings: Settings, run: Run): void {
+  const { languages, fileTypes } = settings.parsing;
+  for (const [setting, unknown] of Object.entries({
+    languages: languages.filter((name) => !PARSED_LANGUAGES.includes(name)),
+    fileTypes: Object.values(fileTypes).filter((name) => !languageCalled(name)),
+  }))
+    for (const name of unknown)
+      run.warn(
+        `parsing.${setting}: there is no parser for ${name}. The choices are ${PARSED_LANGUAGES.join(", ")}.`,
+      );
+  for (const name of Object.keys(settings.ranking.weights)) {
+    if (Object.hasOwn(SIGNALS, name)) continue;
+    const guess = nearest(name, Object.keys(SIGNALS));
+    const hint = guess ? `Did you mean ${guess}?` : "`repobrief search --json` shows their names.";
+    run.warn(`ranking.weights: there is no signal ${name}. ${hint}`);
+  }
 }

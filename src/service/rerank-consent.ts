@@ -6,8 +6,8 @@ import { rerankerDestination } from "../models/models.js";
 import type { Scoping } from "./corpora.js";
 
 /**
- * Why a remote reranker may not be sent the query and these files of a workspace. Asking for `rerank` is consent for one
- * request, within any paths that `index` has named. The setting `always` is none, so it waits for `index`.
+ * Says why a remote reranker may not be sent the query and these files, if so. Asking for `rerank` is consent for one
+ * request, within any paths that `index` has named. The setting `always` is not consent, so it needs an `index` first.
  */
 export function rerankRefusal(
   { consent, embedding }: Resources,

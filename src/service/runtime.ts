@@ -14,36 +14,38 @@ import { MemoryCache } from "../store/memory-cache.js";
 import { Store } from "../store/store.js";
 import type { TeamOptions } from "../team/settings.js";
 import type { WorkingTree } from "../workspace/working-tree.js";
-import type { EditorState } from "./editor-state.js";
+import type { EditorState } from "./corpora.js";
 import { OpenWorkspace } from "./open-workspace.js";
 import { AfterReply } from "./scheduling/after-reply.js";
 
-/** Whoever looks after workspaces between requests. */
+/** What the runtime needs from the scheduler, which looks after workspaces between requests. */
 export interface WorkspaceScheduler {
   readonly isWatching: boolean;
   hint(root: string): void;
   saw(tree: WorkingTree): void;
-  /** Undefined unless it keeps this workspace's index tidy. The function tells it that there is work. */
+  /**
+   * Returns a function that asks for index maintenance, or undefined if the scheduler does not maintain this workspace.
+   */
   upkeepOf(root: string): (() => void) | undefined;
 }
 
-/** What all of a service's requests share. Threads start when they are first needed. */
+/** The state that all of a service's requests share. Threads start when they are first needed. */
 export class Runtime {
   readonly pool = new AnalysisPool();
   readonly models = new Models(() => this.home);
-  /** Has a workspace's index finished after the request, and tells whether it will be. */
+  /** Asks for a workspace's index to be finished after the request, and returns whether it will be. */
   defer = async (_root: string): Promise<boolean> => false;
-  /** Set by the front ends that someone is waiting at, if what they defer gets done. */
+  /** Set by an interactive front end, if the work that it defers will get done. */
   haste: Haste | undefined;
-  /** Tells of what went wrong between requests. */
+  /** Reports a problem that occurred between requests. */
   warn = (_root: string, _message: string): void => undefined;
   /** Whether a watched workspace's issues are synced in the background. */
   syncsIssues = true;
   readonly afterReply = new AfterReply();
   scheduler: WorkspaceScheduler | undefined;
-  /** By root. They outlast their workspaces' release, since nothing could make them again. */
+  /** Each editor's state, by root. It is kept when a workspace is released, because it cannot be rebuilt. */
   readonly editors = new Map<string, EditorState>();
-  /** Those at work, each with its root. */
+  /** The runs in progress, each with its root. */
   readonly runs = new Map<Run, string>();
   readonly #workspaces = new Map<string, OpenWorkspace>();
   readonly #memories = new Map<string, MemoryCache>();
@@ -74,7 +76,7 @@ export class Runtime {
     return this.#dataWarning;
   }
 
-  /** Carries on with a `user.db` in the home, which the next process that can use the data folder moves there. */
+  /** Falls back to a `user.db` in the home. The next process that can use the data folder moves it there. */
   keepDataInHome(cause: string): void {
     this.#dataWarning ??= `${this.configuredDataFolder} cannot be used (${cause}), so the selections and issues that are saved there are missing. Make it writable, or set REPOBRIEF_HOME.`;
   }
@@ -84,7 +86,7 @@ export class Runtime {
     return this.#fallback?.warning;
   }
 
-  /** Carries on in a folder that lasts until `close`. */
+  /** Falls back to a temporary home, which lasts until `close`. */
   useTemporaryHome(cause: string): void {
     const warning = `${this.configuredHome} cannot be used (${cause}), so no index is kept. Set REPOBRIEF_HOME to a writable folder.`;
     this.#fallback ??= { home: mkdtempSync(join(tmpdir(), "repobrief-")), warning };
@@ -96,7 +98,7 @@ export class Runtime {
     });
   }
 
-  /** The one that is open, unless its databases have gone or failed. */
+  /** Returns the open workspace, or opens it again if its databases are gone or have failed. */
   workspace(root: string): OpenWorkspace {
     const open = this.#workspaces.get(root);
     const layout = open?.isUsable ? open.store.layout : undefined;
@@ -130,7 +132,7 @@ export class Runtime {
     for (const memory of this.#memories.values()) memory.clear();
   }
 
-  /** Lets go of what a request can make again. Call it only while none is in flight. */
+  /** Releases everything that a request can rebuild. Call this only while no request is in flight. */
   async rest(): Promise<void> {
     this.forgetMemory();
     await Promise.all([this.pool.stop(), stopSpareRegexThread(), this.models.close()]);

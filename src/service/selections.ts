@@ -7,7 +7,7 @@ import { ON_DISK, type RequestContext } from "./request-context.js";
 import type { Parsed } from "./requests.js";
 
 export interface Selections {
-  /** All of the workspace's, by name. */
+  /** All of the workspace's selections, sorted by name. */
   selections: SavedSelection[];
 }
 
@@ -18,7 +18,7 @@ export function getSelections({ resources, run }: RequestContext): Selections {
 }
 
 export interface FollowedChoices {
-  /** One for each that was given, in their order. */
+  /** A result for each given choice, in the same order. */
   choices: FollowedChoice[];
 }
 
@@ -34,7 +34,7 @@ export async function followChoices(
   return { choices: await query.followChoices(corpus, own, context.run) };
 }
 
-/** Gives an anchor to each range of lines that has none. */
+/** Adds an anchor to each line range that has none. */
 async function anchored(context: RequestContext, choices: readonly Choice[]): Promise<Choice[]> {
   const bare = choices.filter(({ path, anchor }) => anchor === undefined && /:\d+(-\d+)?$/.test(path));
   const followed = bare.length > 0 ? (await followChoices(context, { choices: bare })).choices : [];
@@ -83,7 +83,10 @@ export async function deleteSelection(
   return getSelections(context);
 }
 
-/** The folder whose selection a name means: the current one if it has such a selection, and else the root. */
+/**
+ * Returns the folder that owns a selection's name: the current folder if it has such a selection, and otherwise the
+ * root.
+ */
 function ownerOf({ resources: { store }, run: { currentFolder } }: RequestContext, name: string): string {
   return isSavedIn(store.selections(currentFolder), name) ? currentFolder : "";
 }

@@ -3,7 +3,7 @@ import { RepobriefError } from "../core/errors.js";
 import { tokenizerOfModel } from "../tokens/model-names.js";
 import type { TokenizerName } from "../tokens/names.js";
 
-/** The tokenizer that a request names, itself or by its model, or else that of the settings. */
+/** Returns the tokenizer that a request names, directly or by its model, or else the tokenizer in the settings. */
 export function tokenizerFor(
   { model, tokenizer }: { model?: string; tokenizer?: TokenizerName },
   settings: Settings,

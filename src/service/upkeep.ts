@@ -22,17 +22,20 @@ export interface IndexResult {
   /** The Merkle root of the working tree. */
   rootHash: string;
   files: number;
-  /** Contents that had to be outlined. Identical files count once. */
+  /** The number of distinct contents that were parsed. Identical files count once. */
   parsed: number;
-  /** The other files. */
+  /** The number of files that did not have to be parsed. */
   reused: number;
-  /** Chunks that the model was asked to embed. A text that it has seen before does not count. */
+  /** The number of chunks that the model was asked to embed. A text that it has seen before does not count. */
   embedded: number;
   /** About how many tokens went to a remote embedder. */
   sentTokens: number;
-  /** Of the whole workspace, after this run. */
+  /** The state of the whole workspace's vectors after this run. */
   vectors: VectorStatus;
-  /** Imports that point into the workspace, by whether a file is there. Absent when only some files were named. */
+  /**
+   * The imports that point into the workspace, by whether their file was found. It is absent if only some files were
+   * named.
+   */
   imports?: { resolved: number; unresolved: number };
   skipped: Skip[];
   partlyParsed: Skip[];
@@ -41,23 +44,23 @@ export interface IndexResult {
 
 export interface Invalidated {
   workspace: string;
-  /** How many were read again. */
+  /** The number of files that were read again. */
   files: number;
 }
 
 export interface Metrics {
-  /** From 0 to 1, over lookups of outlines and token counts. */
+  /** The share of lookups of outlines and token counts that hit a cache, from 0 to 1. */
   cacheHitRate: number;
   cacheHits: number;
   cacheMisses: number;
-  /** Milliseconds a file. */
+  /** In milliseconds per file. */
   avgParseTime: number;
   filesParsed: number;
   totalContextsGenerated: number;
-  /** In all the packs' texts. */
+  /** The tokens in all the packs' texts. */
   totalTokensPacked: number;
   totalSearches: number;
-  /** Milliseconds a request. */
+  /** In milliseconds per request. */
   avgContextTime: number;
   avgSearchTime: number;
 }
@@ -78,21 +81,24 @@ export interface Status {
   ignoreFiles: string[];
   skipped: Skip[];
   partlyParsed: Skip[];
-  /** `dataFolder` has what the user saved, and `home` all else. They are one folder where the home was named. */
+  /**
+   * `dataFolder` has what the user saved, and `home` has everything else. They are the same folder if the home was
+   * named.
+   */
   storage: { home: string; dataFolder: string; indexBytes: number; cacheBytes: number; memoryBytes: number };
   metrics: Metrics;
   /** The searches and tasks in the query log. */
   loggedQueries: number;
-  /** Where no folder is watched, each request scans them all. `isIndexing` is about the background. */
+  /** If no folder is watched, each request scans the workspace. `isIndexing` refers to background indexing. */
   watch: { folders: number; isIndexing: boolean; problem?: string };
 }
 
 export async function updateIndex(context: RequestContext, request: Parsed<"index">): Promise<IndexResult> {
   const { run } = context;
-  // Its vectors would be paid for, and then thrown away.
+  // In a temporary home, a remote embedder's vectors would be paid for and then thrown away.
   if (context.resources.embedding?.choice.isRemote) context.requireLastingHome();
   const start = performance.now();
-  // Whoever asks for this has most likely changed a file, and the parser can start while the files are scanned.
+  // Someone who runs `index` has probably changed a file, so the parser starts while the files are scanned.
   context.resources.pool.start();
   const selection = {
     ...context.selection(request),
@@ -101,7 +107,7 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
   };
   const { corpus } = await context.corpus(ON_DISK);
   const files = chosenFiles(await select(corpus, selection, run));
-  // Linking needs every file, so it waits when only some are named.
+  // Linking needs every file, so it is put off when only some files are named.
   const isWhole = files.length === (await corpus.files()).length;
   const graph = isWhole ? await corpus.indexAll(request.force ?? false) : undefined;
   if (!graph) await corpus.index(files, request.force ?? false);
@@ -122,7 +128,7 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
     run.warn(
       `Vectors are missing, so search goes by words alone where they are. ${problem.message} ${problem.hint}`,
     );
-  // After an edit or two, reading the history and looking at every other index would take longer than the rest.
+  // After a small edit, reading the history and checking every other index would take longer than all the rest.
   const isThorough = run.counts.parsed === 0 || run.counts.parsed > TIDY_AFTER_FILES;
   if (isThorough && isWhole) await corpus.history();
   await (isThorough ? context.tidy() : context.tidyIfDue());
@@ -141,7 +147,10 @@ export async function updateIndex(context: RequestContext, request: Parsed<"inde
   };
 }
 
-/** Whoever runs `index` in a folder has not agreed to send the rest of the repository. Empty for all of it. */
+/**
+ * Returns the only folder that may be sent to a remote model, or empty text for the whole repository. A user who runs
+ * `index` in a subfolder has not agreed to send the rest.
+ */
 function folderToSend({ run, resources }: RequestContext, destinations: readonly Destination[]): string {
   const unasked = run.currentFolder && destinations.find((each) => !resources.consent.allowed(each)?.isAll);
   if (!unasked) return "";
@@ -207,7 +216,7 @@ export async function clear(
   return { workspace: root };
 }
 
-/** Reads these files and folders again, or all of them, whatever their times say. */
+/** Reads these files and folders again, or all of them, even if their timestamps are unchanged. */
 export async function invalidate(
   context: RequestContext,
   { files = [""] }: Parsed<"invalidate">,
@@ -216,8 +225,11 @@ export async function invalidate(
   context.workspace.tree.distrust(paths);
   const { records } = await context.workingTree();
   const isWithinPaths = new Uint8Array(records.length);
-  for (const path of paths)
-    isWithinPaths.fill(1, ...rangeBelow(records, path))[indexOfPath(records, path) ?? -1] = 1;
+  for (const path of paths) {
+    isWithinPaths.fill(1, ...rangeBelow(records, path));
+    const index = indexOfPath(records, path);
+    if (index !== undefined) isWithinPaths[index] = 1;
+  }
   return { workspace: context.root, files: sum(isWithinPaths, Number) };
 }
 

@@ -193,6 +193,11 @@ test("fix runs its command in the folder, and reads its paths from there", async
   expect(reply.selectedFiles[0].content).toContain("function chargeCard");
 });
 
+test("a file of issues to import starts at the folder", async () => {
+  shop().write({ "packages/app/issues.json": '[{"number":1,"title":"Totals are off"}]' });
+  expect(await json("issues", "import", "issues.json")).toMatchObject({ received: 1 });
+});
+
 test("a task's file, and the paths in it, start at the folder", async () => {
   shop().write({ "packages/app/task.md": "Round in src/format.ts\n" });
   expect((await json("implement", "task.md")).details.mentioned).toEqual(["src/format.ts"]);

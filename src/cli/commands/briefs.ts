@@ -33,8 +33,8 @@ interface BriefFlags
   staged?: boolean;
 }
 
-/** The flags that all four have, and their examples. */
-function finish(
+/** Adds the flags that all four briefs share, and the examples. */
+function addBriefFlags(
   command: Command,
   { task, hasConventions }: { task: string; hasConventions: boolean },
   ...lines: string[]
@@ -65,7 +65,7 @@ async function requestOf(
   const flags = command.opts<BriefFlags>();
   const { phase, include, rerank, exclude, open, commit, staged } = flags;
   const task = flags.task === "-" ? await readTask(invocation) : flags.task;
-  // Each command has only some of these flags, and its request takes no others.
+  // Each command has only some of these flags, and its request refuses the others, so unset flags are dropped.
   const own = Object.entries({
     phase,
     include,
@@ -83,7 +83,9 @@ async function requestOf(
   };
 }
 
-/** The service reads the workspace's files. One from elsewhere is the user's to hand over. */
+/**
+ * Reads stdin or a file outside the workspace, which the service may not read. Returns undefined for a workspace file.
+ */
 async function textFromOutside(
   file: string,
   invocation: Invocation,
@@ -97,7 +99,7 @@ async function textFromOutside(
 
 export const implement: CommandDefinition = {
   declare: (program) =>
-    finish(
+    addBriefFlags(
       addRetrievalFlags(
         program
           .command("implement")
@@ -124,7 +126,7 @@ export const implement: CommandDefinition = {
 
 export const review: CommandDefinition = {
   declare: (program) =>
-    finish(
+    addBriefFlags(
       program
         .command("review")
         .summary("the context for reviewing a change")
@@ -157,7 +159,7 @@ export const review: CommandDefinition = {
 
 export const fix: CommandDefinition = {
   declare: (program) =>
-    finish(
+    addBriefFlags(
       program
         .command("fix")
         .summary("the context for fixing a failed build, check or test")
@@ -178,7 +180,7 @@ export const fix: CommandDefinition = {
     const hint =
       "Run `repobrief fix -- COMMAND`, or pipe in both its outputs: `COMMAND 2>&1 | repobrief fix`.";
     const [isPiped, request] = [command.args.length === 0, await requestOf(command, invocation)];
-    // A wrong flag should show before a long run, and not after it.
+    // The flags are validated first, so that a mistake does not show only after a long run.
     (await import("../../service/requests.js")).parseRequest("fix", { ...request, output: "" });
     checkDestination(command.opts());
     if (!isPiped) terminal.summary([`Running ${command.args.join(" ")}`]);
@@ -201,7 +203,7 @@ export const fix: CommandDefinition = {
 
 export const issue: CommandDefinition = {
   declare: (program) =>
-    finish(
+    addBriefFlags(
       addRetrievalFlags(
         program
           .command("issue")

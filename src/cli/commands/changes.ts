@@ -50,7 +50,7 @@ export const changes: CommandDefinition = {
 
   async run({ service, workspace, call }, command): Promise<Outcome> {
     const flags = command.opts<RuleFlags & Pick<Request<"changes">, "secrets">>();
-    // No ref's name can hold two dots, so `A..B` is not ambiguous.
+    // A ref's name cannot contain two dots, so `A..B` is not ambiguous.
     const [from = "", to] = command.args.flatMap(
       (arg) => /^([^:]*[^.])\.\.([^.].*)$/.exec(arg)?.slice(1) ?? arg,
     );

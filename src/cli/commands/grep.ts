@@ -21,12 +21,12 @@ type GrepFlags = SelectionFlags &
   TeamFlags &
   Pick<Request<"grep">, "regex" | "ignoreCase" | "limit" | "secrets"> & { filesWithMatches?: boolean };
 
-/** grep's own exit codes. */
+/** These are the exit codes of POSIX grep. */
 const NO_MATCH = 1;
-const TROUBLE = 2;
+const ERROR = 2;
 
 export const grep: CommandDefinition = {
-  failureCode: TROUBLE,
+  failureCode: ERROR,
 
   declare(program): Command {
     const command = program

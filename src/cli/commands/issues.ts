@@ -37,7 +37,7 @@ export const issues: CommandDefinition = {
     const request: Request<"issues"> = { action, full: command.opts().full };
     if (action === "import") {
       const { parseJsonFile } = await import("../../text/issue-file.js");
-      const file = source && source !== "-" ? resolve(workspace, source) : "-";
+      const file = source && source !== "-" ? resolve(call.cwd ?? workspace, source) : "-";
       if (file === "-" && streams.stdin.isTTY)
         throw new RepobriefError(
           "invalid_request",

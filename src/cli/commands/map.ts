@@ -47,7 +47,8 @@ export const map: CommandDefinition = {
     const files = Object.values(reply.byFile).filter((symbols) => symbols.length > 0).length;
     const cut =
       reply.omitted.length > 0 ? ` Not shown in full: ${plural(reply.omitted.length, "file")}.` : "";
-    // Every repository has some data files. Only a language that outnumbers the mapped files needs a word.
+    // Every repository has some data files, so an unparsed language is mentioned only if it outnumbers the mapped
+    // files.
     const isMostlyUnparsed = Object.entries(reply.unparsedLanguages).some(
       ([language, count]) => (language !== "text" || files === 0) && count > files + reply.omitted.length,
     );

@@ -19,7 +19,7 @@ export const mcp: CommandDefinition = {
 
   async run({ workspace, call, streams, terminal }, command): Promise<undefined> {
     const { model } = command.opts<{ model?: string }>();
-    // A wrong name should show now, and not in each of the agent's calls.
+    // A wrong model name should fail now, rather than in each of the agent's calls.
     (await import("../../service/requests.js")).parseRequest("context", { model });
     const named = command.args.map((root) => resolve(call.cwd ?? workspace, root));
     const roots = [...new Set((named.length > 0 ? named : [workspace]).map(resolveFolder))];

@@ -73,7 +73,10 @@ function guessedIn(items: readonly { confidence: string }[]): string {
 const MAY_STILL_BE_USED =
   "No other line has its name. A framework may still call it by convention, or by a name made at run time.";
 
-/** "0 references" reads as safe to delete, so it is said only of a name that occurs nowhere else. */
+/**
+ * Summarises the references. "0 references" suggests that the code is safe to delete, so it is said only if the name
+ * occurs nowhere else.
+ */
 function countReferences({ references, unlisted, skipped }: References, uses: boolean): string {
   const { omitted, namesakes, unreadFiles } = unlisted;
   const linked = references.filter(({ confidence }) => confidence !== "text");

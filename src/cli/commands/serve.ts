@@ -22,14 +22,14 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError("Give a number from 0 to 65535.");
 }
 
-/** After the first, a second signal ends the process at once. */
+/** Resolves on the first stop signal. A second signal then ends the process at once. */
 function stopSignal(): Promise<void> {
   return new Promise((done) => {
-    const hear = (): void => {
-      for (const signal of STOP_SIGNALS) process.off(signal, hear);
+    const onSignal = (): void => {
+      for (const signal of STOP_SIGNALS) process.off(signal, onSignal);
       done();
     };
-    for (const signal of STOP_SIGNALS) process.on(signal, hear);
+    for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
   });
 }
 
@@ -78,7 +78,7 @@ export const serve: CommandDefinition = {
       ...{ port, poll, token: given, allowedHosts: allowHost, allowedOrigins: allowOrigin },
       warn: (message) => terminal.warning(message),
     });
-    // Whoever set the token has it, and may not want it in a log.
+    // A token from the environment is not printed, because the user already has it and may not want it in a log.
     streams.stdout.write(
       json
         ? `${JSON.stringify({ url, token })}\n`

@@ -12,7 +12,7 @@ function describe(change: SetupChange, { print, remove, global }: SetupRequest):
   const near = relative(".", change.file);
   const file = printablePath(global || isAbsolute(near) || near.startsWith("..") ? change.file : near);
   const titles = change.clients.map((name) => CLIENT_TITLES[name]).join(", ");
-  // Nothing says which of a file's readers its instructions were added for.
+  // A file does not record which clients its instructions were added for, so a removal names none.
   const part =
     remove && change.part === "instructions"
       ? "repobrief's instructions"

@@ -1,11 +1,14 @@
 import { shellQuoted } from "../../text/shell.js";
 import type { CommandWords, Flag } from "./words.js";
 
-// Each script holds all the words, so a tab starts no process.
+// Each script contains all the words, so that pressing Tab starts no process.
 
 type Words = readonly [CommandWords, ...CommandWords[]];
 
-/** By `COMMAND:WORD BEFORE`, what may come next. `COMMAND:-` has the flags. Without an entry, a shell offers paths. */
+/**
+ * Maps `COMMAND:PREVIOUS_WORD` to the words that may follow. `COMMAND:-` has the flags. Without an entry, the shell
+ * offers paths.
+ */
 function tableOf(commands: Words): [string, readonly string[]][] {
   return commands.flatMap(({ name, flags, actions }): [string, readonly string[]][] => [
     [`${name}:${name}`, actions],

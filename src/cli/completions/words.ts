@@ -5,7 +5,7 @@ import { SECRET_MODES } from "../../secrets/guard.js";
 import { MODEL_FAMILIES, TOKENIZER_NAMES } from "../../tokens/names.js";
 
 export interface Flag {
-  /** With their dashes. */
+  /** The flag's spellings, with their dashes. */
   names: string[];
   summary: string;
   /** Undefined for a switch. Empty for a flag that takes any text, for which a shell offers paths. */
@@ -16,11 +16,11 @@ export interface CommandWords {
   name: string;
   summary: string;
   flags: Flag[];
-  /** What its first argument may be. Empty where that is any text. */
+  /** The choices for the command's first argument. It is empty if any text is allowed. */
   actions: readonly string[];
 }
 
-/** The service checks these values, so the flags themselves do not know them. */
+/** The service validates these values, so commander does not know them. */
 const VALUES: Readonly<Record<string, readonly string[]>> = {
   "--budget": ["minimal", "standard", "extended", "maximum", "none"],
   "--format": FORMAT_NAMES,
@@ -32,7 +32,10 @@ const VALUES: Readonly<Record<string, readonly string[]>> = {
   "--tokenizer": TOKENIZER_NAMES,
 };
 
-/** What can be typed. The first is the program itself, which has no name and whose actions are the commands. */
+/**
+ * Lists the words of every command. The first entry is the program itself, which has no name and whose actions are the
+ * commands.
+ */
 export function wordsOf(program: Command): [CommandWords, ...CommandWords[]] {
   const help = program.createHelp();
   const flagsOf = (command: Command): Flag[] =>

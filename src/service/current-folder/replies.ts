@@ -1,7 +1,7 @@
 import { type FromFolder, relativePath } from "../../core/current-folder.js";
 import { typedAs } from "../../pack/select/typed.js";
 
-/** The fields whose text, or list of texts, starts with a path. Some do so only in one list, which is named first. */
+/** The fields whose text, or list of texts, starts with a path. `owner.name` matches only inside that owner. */
 const PATH_FIELDS = new Set([
   ...["path", "paths", "oldPath", "file", "files", "folder", "dependsOn", "cycle", "mentioned"],
   ...["openFiles", "unsavedFiles", "recentlyModified", "gitChanges", "ignoreFiles"],
@@ -9,10 +9,10 @@ const PATH_FIELDS = new Set([
   ...["results.id", "references.from", "references.to", "references.through", "callers.uses"],
   "tests.subject",
 ]);
-/** What others wrote, or what was asked in another folder. */
+/** These fields hold what others wrote, or queries from other folders, so they are not converted. */
 const FOREIGN_FIELDS = new Set(["issue", "issues", "related", "queries"]);
 
-/** A copy of a reply in which every path starts at the current folder. Its texts have such paths already. */
+/** Copies a reply, making every path relative to the current folder. Rendered texts already have such paths. */
 export function withPathsFrom<T>(place: FromFolder, reply: T): T {
   const rewrite = (owner: string, name: string, value: unknown): unknown => {
     if (Array.isArray(value)) return value.map((each) => rewrite(owner, name, each));
@@ -22,7 +22,7 @@ export function withPathsFrom<T>(place: FromFolder, reply: T): T {
     return PATH_FIELDS.has(name) || PATH_FIELDS.has(`${owner}.${name}`) ? relativePath(place, value) : value;
   };
   const rewriteAll = (owner: string, value: object): object => {
-    // A file of the team index, and a tool's error in a file that is not ours.
+    // Files of the team index, and errors in files outside the workspace, keep their paths.
     if (("repo" in value && value.repo) || ("inWorkspace" in value && !value.inWorkspace)) return value;
     const entries = Object.entries(value).map(([name, each]): [string, unknown] => {
       if (owner === "byFile") return [relativePath(place, name), rewrite(owner, "", each)];

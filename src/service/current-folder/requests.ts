@@ -14,13 +14,13 @@ import type { RequestKind } from "../requests.js";
 interface Origin {
   root: string;
   currentFolder: string;
-  /** What the request reads, if not the files on disk. The repositories that it names need not include this one. */
+  /** What the request reads, if not the files on disk. Named repositories need not include this workspace. */
   source?: "commit" | "team" | "named repositories";
 }
 
 type Rewrite = (text: string, origin: Origin) => string;
 
-/** By the name of a field at any depth, what to do with its text or its list of texts. */
+/** How to convert the text, or list of texts, in each field of this name at any depth. */
 const TEAM_FIELDS: Readonly<Record<string, Rewrite>> = {
   files: eachOf(pathAt),
   folders: pathAt,
@@ -30,24 +30,27 @@ const TEAM_FIELDS: Readonly<Record<string, Rewrite>> = {
   target: pathAt,
   path: pathAt,
 };
-/** In the team index, patterns and filters apply within each repository. */
+/**
+ * These fields are converted only for a workspace. In the team index, patterns and filters apply within each
+ * repository.
+ */
 const FIELDS: Readonly<Record<string, Rewrite>> = {
   ...TEAM_FIELDS,
   directories: pathAt,
   taskFile: pathAt,
   issueFile: pathAt,
-  like: pathIfThere,
+  like: pathIfExists,
   patterns: eachOf(patternBelow),
   mapPatterns: eachOf(patternBelow),
   include: eachOf(patternAt),
   excludePatterns: eachOf(patternAt),
   unignore: eachOf(patternBelow),
 };
-/** In other requests these are revisions. */
+/** `from` and `to` are paths only in a trace. In other requests they are revisions. */
 const TRACE_FIELDS: Readonly<Record<string, Rewrite>> = { ...FIELDS, from: pathAt, to: pathAt };
 const NESTED = new Set(["filters", "choices", "cursor", "unsaved"]);
 
-/** A request as it would have been typed at the root. */
+/** Converts a request to what it would have been if typed at the root. */
 export function requestFromRoot<T extends object>(
   kind: RequestKind,
   request: T,
@@ -68,10 +71,10 @@ export function requestFromRoot<T extends object>(
   return rewriteAll(request) as T;
 }
 
-/** Rewrites each item of a list that is joined by commas. The list is divided later, when the files are known. */
+/** Converts each item of a comma-separated list. The list is split for good later, when the files are known. */
 function eachOf(rewrite: Rewrite): Rewrite {
   return (typed, origin) => {
-    // A glob's first folders may be a name with a comma.
+    // The folders before a glob's wildcard may have a comma in their name.
     const start = typed.replace(/^!|\/[^/]*[*?].*/g, "");
     const here = join(origin.root, origin.currentFolder);
     const isName = start.includes(",") && isPresent(join(here, splitPart(start).at(-1)?.path ?? start));
@@ -95,27 +98,30 @@ function sourceOf({
   return team ? "team" : ref === undefined ? undefined : "commit";
 }
 
-function isThere(folder: string, typed: string): boolean {
+function existsIn(folder: string, typed: string): boolean {
   return [{ path: typed }, ...splitPart(typed)].some(({ path }) => isPresent(join(folder, path)));
 }
 
-/** A name comes out as a path in the current folder, from which `typedAs` has it back. */
+/**
+ * Converts a typed path. A symbol's name becomes a path in the current folder too, from which `typedAs` recovers it.
+ */
 function pathAt(typed: string, origin: Origin): string {
   const { root, currentFolder, source } = origin;
   const here = join(root, currentFolder);
   if (isAbsolute(typed) || splitTeamPath(typed)) return typed;
   if (source === "named repositories" && !isExplicitlyRelative(typed)) return typed;
-  if (!isThere(here, typed)) {
-    // A whole entry of `show`, such as `Cart.add ../cart.ts:12`, stands for its place.
+  if (!existsIn(here, typed)) {
+    // A whole entry from `show`, such as `Cart.add ../cart.ts:12`, means its location.
     const [, place] = / (\S+:\d+(?:-\d+)?)$/.exec(typed) ?? [];
-    if (place && isThere(here, place)) return pathAt(place, origin);
+    if (place && existsIn(here, place)) return pathAt(place, origin);
     if (isRoute(typed)) return typed;
-    // Git prints paths from the top. A bare word is more likely a symbol than a folder up there.
-    const isFromTop = source === undefined && isThere(root, typed) && !isBareFolder(root, typed);
+    // Git prints paths from the top of the repository. But a bare word is more likely a symbol than a folder at the
+    // top.
+    const isFromTop = source === undefined && existsIn(root, typed) && !isBareFolder(root, typed);
     if (!isExplicitlyRelative(typed) && (source === "team" || isFromTop)) return typed;
   }
   // A glob without a slash matches at any depth, unless a `./` anchors it.
-  const isFloating = basename(typed) === typed && /(?<!\()\*|\{.*,.*\}/.test(typed) && !isThere(here, typed);
+  const isFloating = basename(typed) === typed && /(?<!\()\*|\{.*,.*\}/.test(typed) && !existsIn(here, typed);
   const absolute = resolve(here, isFloating ? "**" : "", typed);
   const path = targetInside(root, absolute);
   if (path === undefined) return absolute;
@@ -130,18 +136,18 @@ function isExplicitlyRelative(typed: string): boolean {
   return /^\.\.?(\/|$)/.test(typed.replaceAll(sep, "/"));
 }
 
-/** For what may also be a feature's name or a revision. */
-function pathIfThere(typed: string, origin: Origin): string {
-  const isPath = isExplicitlyRelative(typed) || isThere(join(origin.root, origin.currentFolder), typed);
+/** Converts a text only if it is a path, since it may also be a feature's name or a revision. */
+function pathIfExists(typed: string, origin: Origin): string {
+  const isPath = isExplicitlyRelative(typed) || existsIn(join(origin.root, origin.currentFolder), typed);
   return isPath ? pathAt(typed, origin) : typed;
 }
 
-/** A filter with a slash starts at the current folder. One without matches at any depth, in all that is searched. */
+/** A filter with a slash starts at the current folder. A filter without one matches at any depth in the workspace. */
 function patternAt(typed: string, origin: Origin): string {
   return typed.slice(0, -1).includes("/") || /^!?\.\.?\/?$/.test(typed) ? patternBelow(typed, origin) : typed;
 }
 
-/** As a line of an ignore file in the current folder, which may also start with `../`. */
+/** Converts a pattern as if it were in an ignore file in the current folder. It may also start with `../`. */
 function patternBelow(typed: string, { currentFolder }: Origin): string {
   const [, negation = "", pattern = ""] = /^(!?)(.*)$/s.exec(typed) ?? [];
   const isAnchored = pattern.slice(0, -1).includes("/") || isExplicitlyRelative(pattern);

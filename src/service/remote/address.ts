@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { RepobriefError } from "../../core/errors.js";
 import { escapeControls } from "../../text/wording.js";
 
-/** What to fetch. Neither `url` nor `ref` can pass for an option of git's, or name a program. */
+/** What to fetch. Neither `url` nor `ref` can be taken for a git option or name a program. */
 export interface RemoteAddress {
   url: string;
   /** The URL without a password or a token, for messages and for the cache. */
@@ -13,7 +13,7 @@ export interface RemoteAddress {
 
 const SHORTHAND = /^[A-Za-z\d][\w-]*\/[\w.-]+$/;
 const WITHOUT_SCHEME = /^(?:[A-Za-z\d][\w-]*\.)+[a-z]{2,}\/[^:]+$/i;
-/** A host or a user that starts with a dash would be an option of ssh's. */
+/** A host or a user may not start with a dash, which ssh would read as an option. */
 const URL_FORM =
   /^(?:(?:https?|ssh|git):\/\/(?:\w[^/\s]*@)?(?:\w[\w.-]*|\[[\da-f:]+\])(?::\d+)?|file:\/\/)\/\S*$/i;
 const SCP_FORM = /^(?:\w[\w.-]*@)?\w[\w.-]+:(?!\/\/)[\w~/.][^\s:]*$/;
@@ -21,7 +21,7 @@ const FOLDER = /^(?:\.{1,2}(?:[/\\]|$)|\/|[A-Za-z]:[/\\])/;
 /** A branch's or a commit's page on GitHub or GitLab. */
 const WEB_PAGE =
   /^(https?:\/\/(?:[^/]*@)?github\.com\/[^/]+\/[^/]+|https?:\/\/.+(?=\/-\/))(?:\/-)?\/(?:tree|commit)\/(.+)$/;
-/** No option, refspec, pattern or expression such as `HEAD~2`. */
+/** Matches a plain ref, and no option, refspec, pattern or expression such as `HEAD~2`. */
 const REF = /^(?![-+/])(?!.*(?:\.\.|@\{))[^\s\p{Cc}:*?[\\^~]+$/u;
 
 export function parseAddress(typed: string, ref?: string): RemoteAddress {
@@ -51,7 +51,7 @@ function urlOf(typed: string): string {
   );
 }
 
-/** Over HTTP the user's name may be a token too. */
+/** Removes passwords from URLs. Over HTTP the user name goes too, because it may be a token. */
 export function withoutCredentials(text: string): string {
   return text.replace(/(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^/\s:@]*):[^/\s]*@/g, "$1@");
 }

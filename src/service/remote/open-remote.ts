@@ -12,9 +12,9 @@ import { gitStep, runGit, tryGit } from "../../workspace/git/run-git.js";
 import { parseAddress, type RemoteAddress, withoutCredentials } from "./address.js";
 
 export interface RemoteOptions {
-  /** A branch, a tag or a commit's full id. Default: the repository's default branch. */
+  /** A branch, a tag or a commit's full id. The default is the repository's default branch. */
   ref?: string;
-  /** Where the clone is kept. Default: `REPOBRIEF_HOME`, or the platform's usual place. */
+  /** Where the clone is kept. The default is `REPOBRIEF_HOME`, or else the platform's usual place. */
   home?: string;
   signal?: AbortSignal;
 }
@@ -33,12 +33,12 @@ const FETCH = [
   ...["-c", "protocol.ext.allow=never", "-c", "gc.auto=0", "-c", "maintenance.auto=false"],
   ...["fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--"],
 ];
-/** A link could lead a rule file to one of the user's, so links become files that hold their targets' names. */
+/** A link could point an ignore file at one of the user's files, so links are checked out as plain files. */
 const CHECKOUT = [
   ...["-c", "core.symlinks=false", "-c", "core.autocrlf=false"],
   ...["checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules", "FETCH_HEAD", "--"],
 ];
-/** It outranks the repository's attributes, which could start one of the user's filters, such as Git LFS. */
+/** These attributes override the repository's, which could otherwise run one of the user's filters, such as Git LFS. */
 const ATTRIBUTES = "* -filter -ident\n";
 const UNKNOWN_REF = /couldn't find remote ref|not our ref|unadvertised object|invalid refspec/;
 
@@ -75,7 +75,7 @@ function folderNameOf({ label }: RemoteAddress): string {
 async function update(workspace: string, address: RemoteAddress, run: Run): Promise<RemoteWorkspace> {
   const { url, label, ref } = address;
   if (!existsSync(join(workspace, REMOTE_MARK))) await create(workspace);
-  // Only the holder of our lock runs git here, so these are of a run that was killed.
+  // Only the holder of our lock runs git here, so any git lock files were left by a killed run.
   for (const name of ["index", "shallow", "HEAD"])
     rmSync(join(workspace, ".git", `${name}.lock`), { force: true });
   const cached = await headOf(workspace);
@@ -93,7 +93,7 @@ async function update(workspace: string, address: RemoteAddress, run: Run): Prom
   return { workspace, url: label, commit: (await runGit(workspace, ["rev-parse", "HEAD"])).trim(), warnings };
 }
 
-/** The mark comes last, so a clone that has it is safe to check out into. */
+/** Creates an empty clone. The marker is written last, so a clone that has it is safe to check out into. */
 async function create(workspace: string): Promise<void> {
   rmSync(workspace, { recursive: true, force: true });
   mkdirSync(workspace);
@@ -108,7 +108,7 @@ async function headOf(workspace: string): Promise<string | undefined> {
   return exitCode === 0 ? stdout.trim() : undefined;
 }
 
-/** The first line is ssh's or the server's where they have said why. */
+/** Picks the cause from git's errors. If ssh or the server gave a reason, it is in the first line. */
 function causeIn(stderr: string): string {
   const lines = stderr.split("\n").map((line) => line.trim());
   const cause = lines.find((line) => line !== "" && !/^warning:/i.test(line)) ?? "git gave no reason";
@@ -127,7 +127,7 @@ function fetchFailure({ label, ref }: RemoteAddress, stderr: string): RepobriefE
   return new RepobriefError("unknown_revision", message, hint);
 }
 
-/** A clone's index follows it, as that of any folder that is gone does. */
+/** Removes old clones. Their indexes are removed later, like that of any folder that is gone. */
 function removeUnused(remotes: string): void {
   const oldest = Date.now() - KEPT_DAYS * 86_400_000;
   const changedAt = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.mtimeMs;

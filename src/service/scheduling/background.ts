@@ -6,11 +6,14 @@ import { startResident } from "./start-resident.js";
 
 export type BackgroundMode = "service" | "process" | "off";
 
-/** Sees to the indexing that a request did not wait for. */
+/** Finishes the indexing that a request did not wait for. */
 export class Background {
-  /** By root, whether more was asked for since its run listed the files. */
+  /** The roots that are being indexed, each with whether another run was requested meanwhile. */
   readonly #running = new Map<string, boolean>();
-  /** The roots whose last run could not even store why it failed. Their next request points to `index`, which tells. */
+  /**
+   * The roots whose last run could not even store why it failed. Their next request suggests `index`, which shows the
+   * cause.
+   */
   readonly #failed = new Set<string>();
 
   constructor(
@@ -19,7 +22,7 @@ export class Background {
     private readonly finish: (root: string) => Promise<void>,
   ) {}
 
-  /** Tells whether the indexing is now under way. */
+  /** Returns whether the indexing is now under way. */
   async start(root: string): Promise<boolean> {
     const { home, settingsFile, homeWarning } = this.runtime;
     const { backgroundLock, vectorLock } = layoutOf(home, root);
@@ -28,7 +31,7 @@ export class Background {
     if (!isFree || this.#running.has(root)) return true;
     if (this.mode === "off" || isBackgroundOff()) return false;
     if (this.mode === "process") {
-      // A temporary home ends with this process.
+      // A temporary home is deleted when this process ends, so another process could not use it.
       if (homeWarning !== undefined || !mayStartProcess()) return false;
       const handOver = await startResident(home, settingsFile, { hasClaim: false });
       await handOver?.({ workspace: root, need: "completion" });

@@ -4,7 +4,10 @@ import { withFreeLock } from "../../store/writer-lock.js";
 import { attempt } from "../attempts.js";
 import type { Runtime } from "../runtime.js";
 
-/** Does the indexing that requests did not wait for. Nobody is listening, so a failure is kept for `status` and the next partial answer. */
+/**
+ * Does the indexing that requests did not wait for. No caller is listening, so a failure is stored for `status` and the
+ * next partial answer.
+ */
 export async function finishIndex(job: { root: string; run: Run; runtime: Runtime }): Promise<void> {
   const { root, run, runtime } = job;
   let hasStarted = false;
@@ -19,7 +22,7 @@ export async function finishIndex(job: { root: string; run: Run; runtime: Runtim
       });
     });
   } catch (error) {
-    // The next request is told of wrong settings itself.
+    // If the settings are invalid, the next request reports that itself.
     if (run.signal?.aborted || !hasStarted) return;
     const message = `Indexing in the background failed: ${messageOf(error).replace(/\.?$/, ".")} Run \`repobrief index\`.`;
     runtime.storeFor(root).notes.saveFailure(message);

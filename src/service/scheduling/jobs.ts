@@ -2,7 +2,7 @@ import { type CallOptions, Run } from "../../core/run.js";
 
 type Work<T> = (run: Run) => Promise<T>;
 
-/** A request waits for one such slice each time that it waits for anything. */
+/** Background work yields this often. A request waits for one such slice each time that it awaits anything. */
 const BACKGROUND_SLICE_MS = 1;
 
 /** A service's work in flight. */
@@ -21,7 +21,7 @@ export class Jobs {
     return this.#track({ signal }, work, BACKGROUND_SLICE_MS);
   }
 
-  /** Resolves when all have ended. */
+  /** Aborts all work, and resolves when it has ended. */
   async abortAll(reason: Error): Promise<void> {
     for (const controller of this.#active.values()) controller.abort(reason);
     await Promise.allSettled(this.#active.keys());

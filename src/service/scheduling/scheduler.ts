@@ -1,4 +1,3 @@
-import { setTimeout } from "node:timers/promises";
 import { getOrCreate } from "../../core/collections.js";
 import { messageOf } from "../../core/errors.js";
 import type { WorkingTree } from "../../workspace/working-tree.js";
@@ -6,18 +5,18 @@ import type { WorkspaceScheduler } from "../runtime.js";
 import { type Host, WorkspaceManager } from "./workspace-manager.js";
 
 const TICK_MS = 1000;
-const ABORT_CHECK_MS = 5;
-/** A workspace that is not pinned is released after this long without a request, or when so many newer ones are open. */
+
+/** An unpinned workspace is released after this long without a request, or when this many newer workspaces are open. */
 const IDLE = { ms: 10 * 60 * 1000, workspaces: 8 };
-/** After this long without a request or a change, threads, models and the memory cache are let go. */
+/** After this long without a request or a change, threads, models and the memory cache are released. */
 const REST_MS = 2 * 60 * 1000;
 
 /** A manager for each workspace that is open, and the one timer that drives them. */
 export class Scheduler implements WorkspaceScheduler {
-  /** The one that was used last comes last. */
+  /** The managers, from the least to the most recently used. */
   readonly #managers = new Map<string, WorkspaceManager>();
   #timer: NodeJS.Timeout | undefined;
-  /** Undefined while it rests. */
+  /** The time of the last activity, or undefined while the service is idle. */
   #activeAt: number | undefined;
 
   constructor(
@@ -25,7 +24,7 @@ export class Scheduler implements WorkspaceScheduler {
     readonly isWatching: boolean,
   ) {}
 
-  /** A request has come for this workspace. */
+  /** Records a request for this workspace. */
   use(root: string): WorkspaceManager {
     const manager = this.keep(root);
     this.#activeAt = manager.usedAt = this.host.runtime.clock.now();
@@ -34,15 +33,15 @@ export class Scheduler implements WorkspaceScheduler {
     return manager;
   }
 
-  /** The same for one that should not keep it from being released. */
+  /** Returns the workspace's manager, without counting that as a use that keeps the workspace open. */
   keep(root: string): WorkspaceManager {
     this.#timer ??= setInterval(() => this.#tick(), TICK_MS).unref();
     return getOrCreate(this.#managers, root, () => new WorkspaceManager(root, this.host));
   }
 
   /**
-   * Keeps the workspace open, and the process alive, until the function that it gives is called. A renewal takes over
-   * from a process that left the index complete, so it indexes and warms up nothing before the next change.
+   * Keeps the workspace open, and the process alive, until the returned function is called. A renewal takes over from a
+   * process that left the index complete, so it does no indexing or warm-up before the next change.
    */
   pin(root: string, { isRenewal = false } = {}): () => void {
     const manager = this.use(root);
@@ -61,13 +60,13 @@ export class Scheduler implements WorkspaceScheduler {
     return [...this.#managers.values()].filter(({ pins }) => pins > 0);
   }
 
-  /** Ends the indexing, due or under way, of a workspace that is no longer pinned. */
+  /** Stops the pending or running indexing of a workspace that is no longer pinned. */
   async cancelIndexing(root: string): Promise<void> {
     const manager = this.#managers.get(root);
     if (!manager || manager.pins > 0) return;
     manager.stop();
     this.#managers.delete(root);
-    while (manager.isIndexing) await setTimeout(ABORT_CHECK_MS);
+    await manager.indexingFinished();
   }
 
   isIndexing(root: string): boolean {
@@ -95,10 +94,11 @@ export class Scheduler implements WorkspaceScheduler {
 
   #tick(): void {
     const { runtime } = this.host;
-    const loose = [...this.#managers].filter(([, { pins }]) => pins === 0);
-    for (const [at, [root, manager]] of loose.entries()) {
-      const isSpare = at < loose.length - IDLE.workspaces || runtime.clock.now() - manager.usedAt >= IDLE.ms;
-      if (!isSpare || runtime.openWorkspaces.get(root)?.isInUse) continue;
+    const unpinned = [...this.#managers].filter(([, { pins }]) => pins === 0);
+    for (const [at, [root, manager]] of unpinned.entries()) {
+      const isExpired =
+        at < unpinned.length - IDLE.workspaces || runtime.clock.now() - manager.usedAt >= IDLE.ms;
+      if (!isExpired || runtime.openWorkspaces.get(root)?.isInUse) continue;
       manager.stop();
       this.#managers.delete(root);
       runtime.release(root);

@@ -8,15 +8,15 @@ import { packageFile } from "../../core/package-files.js";
 export interface Handover {
   workspace: string;
   /**
-   * `files` has it watched, and `index` also keeps its index current. `completion` also finishes what an answer
-   * did not wait for, which may be the vectors of a remote embedder.
+   * `files` only watches the workspace, and `index` also keeps its index current. `completion` also finishes what an
+   * answer did not wait for, which may include a remote embedder's vectors.
    */
   need: "files" | "index" | "completion";
 }
 
 /**
- * Starts the program of the resident process, which passes its work on if one is running. The function that it
- * gives must be called, to say what that work is. It gives undefined if the system has no room for a process.
+ * Starts a resident process, which passes its work on if another is already running. The caller must call the returned
+ * function to hand over that work. Returns undefined if the system cannot start a process.
  */
 export async function startResident(
   home: string,
@@ -28,7 +28,7 @@ export async function startResident(
       process.execPath,
       [packageFile("dist/daemon/main.js"), ...(hasClaim ? ["--claimed"] : [])],
       {
-        // Whoever reads this process's output would otherwise wait for that one too.
+        // The child inherits no output, or a reader of this process's output would wait for the child too.
         stdio: ["pipe", "ignore", "ignore"],
         env: { ...process.env, ...homeVariables(home), REPOBRIEF_SETTINGS: settingsFile },
         detached: true,
@@ -37,7 +37,7 @@ export async function startResident(
     );
     await once(child, "spawn");
     child.unref();
-    // A process that has ended by now takes no work, and the next command starts another.
+    // If the child has already ended, it takes no work, and the next command starts another.
     child.stdin.on("error", () => child.stdin.destroy());
     return (handover) =>
       new Promise((done) => child.stdin.end(JSON.stringify(handover ?? null), () => done()));

@@ -4,20 +4,20 @@ import { loadTokenizer } from "../../tokens/tokenizer.js";
 import type { RequestContext } from "../request-context.js";
 
 const [QUERIES, SEARCHES_PER_PACK] = [9, 3];
-/** A small workspace is quick to search anyway, so it gets one query for so many files. */
+/** A small workspace is quick to search anyway, so there is one query for this many files. */
 const FILES_PER_QUERY = 100;
 const ENDINGS = ["returns an error", "is read when the default value changes", "calls its handler twice"];
 
 /**
- * Runs queries whose answers are dropped. They load the tokenizer, the model and the tables, and have V8 optimise the
- * code, which otherwise runs at half speed for a user's first requests.
+ * Runs queries and discards their answers. That loads the tokenizer, the model and the tables, and makes V8 optimise
+ * the code, which otherwise runs at half speed for a user's first requests.
  */
 export async function warmUp(context: RequestContext): Promise<void> {
   const { settings, run } = context;
   const [{ corpus }, tokenizer] = [await context.corpus({}), await loadTokenizer(settings.output.tokenizer)];
   const files = await corpus.files();
   const count = Math.min(QUERIES, Math.ceil(files.length / FILES_PER_QUERY));
-  // A remote model is paid by the query.
+  // A remote model charges for each query, so it is left out.
   const isRemote = context.resources.embedding?.choice.isRemote;
   for (let at = 0; at < count; at++) {
     const path = files[Math.floor(((at + 0.5) * files.length) / count)]?.path ?? "";

@@ -12,7 +12,7 @@ import { DebouncedJob, type Delay } from "./debounced-job.js";
 
 export interface ContextUpdate {
   workspace: string;
-  /** Added, modified and deleted, in order. Empty when only the commit or the branch has changed. */
+  /** The added, modified and deleted files, sorted. It is empty if only the commit or the branch has changed. */
   changedFiles: string[];
   timestamp: number;
 }
@@ -22,7 +22,7 @@ export interface ServiceWarning {
   message: string;
 }
 
-/** The files and the commit that listeners were last told of. */
+/** The files and the commit as of the last announcement to listeners. */
 export interface AnnouncedState {
   records: readonly Pick<FileRecord, "path" | "hash">[];
   head: string;
@@ -34,7 +34,7 @@ export interface WatchedFolders {
   gitFolder: string | undefined;
 }
 
-/** What a manager needs of the service. */
+/** What a manager needs from the service. */
 export interface Host {
   runtime: Runtime;
   /** Runs work that closing the service aborts and waits for. */
@@ -48,14 +48,16 @@ export interface Host {
 
 const SOON: Delay = { quietMs: 100, mostMs: 1000 };
 const RECONCILE_MS = 5 * 60 * 1000;
-/** How often it looks whether the issues are due to be synced. */
+/** How often the manager checks whether the issues are due to be synced. */
 const SYNC_CHECK_MS = 60 * 1000;
 /** Polling waits at least this long, and takes at most this share of the time. */
 const POLLING = { leastMs: 2000, share: 0.1 };
 
-/** Looks after one workspace between requests: tells of its changes and, while it is pinned, indexes them. */
+/**
+ * Looks after one workspace between requests. It announces changes and, while the workspace is pinned, indexes them.
+ */
 export class WorkspaceManager {
-  /** How many callers of `watch` have not let go. */
+  /** The number of callers of `watch` that are still watching. */
   pins = 0;
   usedAt: number;
   readonly #stopper = new AbortController();
@@ -67,8 +69,8 @@ export class WorkspaceManager {
   });
   readonly #syncing = this.#job("Syncing issues", refreshIssues);
   readonly #jobs = [this.#announcing, this.#indexing, this.#reconciling, this.#syncing];
-  #told: AnnouncedState | undefined;
-  /** By job, so that a lasting failure is told once. */
+  #lastAnnounced: AnnouncedState | undefined;
+  /** The last warning of each job, so that a lasting failure is reported once. */
   readonly #warnings = new Map<string, string>();
   #reconciledAt: number;
   #nextPollAt = 0;
@@ -86,28 +88,38 @@ export class WorkspaceManager {
     return this.#indexing.isBusy;
   }
 
-  /** A request has found the working tree like this. */
-  saw(records: readonly FileRecord[]): void {
-    this.#told ??= { records, head: this.#head() };
-    if (records !== this.#told.records) this.hint();
+  indexingFinished(): Promise<void> {
+    return this.#indexing.finished();
   }
 
-  /** What another process needs to go on from here. Undefined while there is work, or if the workspace is polled. */
+  /** Records the working tree that a request found. */
+  saw(records: readonly FileRecord[]): void {
+    this.#lastAnnounced ??= { records, head: this.#head() };
+    if (records !== this.#lastAnnounced.records) this.hint();
+  }
+
+  /**
+   * Returns the state that another process needs to take over. It is undefined while there is work, or if the workspace
+   * is polled.
+   */
   async settled(): Promise<{ watched: WatchedFolders; announced: AnnouncedState } | undefined> {
     if (this.#isPolled) return undefined;
     const [{ root }, { runtime }] = [this, this.host];
     const { entries } = await attempt({ root, run: new Run(), runtime }, (context) => context.workingTree());
-    if (!this.#told || this.#jobs.some(({ isBusy }) => isBusy)) return undefined;
+    if (!this.#lastAnnounced || this.#jobs.some(({ isBusy }) => isBusy)) return undefined;
     const [top, folders] = [findTop(root), entries.folders.map(({ path }) => path)];
     return {
       watched: { root, folders, gitFolder: top && gitFoldersOf(top).own },
-      announced: { ...this.#told, records: this.#told.records.map(({ path, hash }) => ({ path, hash })) },
+      announced: {
+        ...this.#lastAnnounced,
+        records: this.#lastAnnounced.records.map(({ path, hash }) => ({ path, hash })),
+      },
     };
   }
 
-  /** Tells of what has changed since another process left off. */
+  /** Takes over from another process, and announces what has changed since. */
   resume(announced: AnnouncedState): void {
-    this.#told = announced;
+    this.#lastAnnounced = announced;
     this.#announcing.ask();
   }
 
@@ -119,7 +131,7 @@ export class WorkspaceManager {
     this.#indexing.ask();
   };
 
-  /** Call it every second or so. */
+  /** Call this about once a second. */
   tick(): void {
     const { runtime } = this.host;
     const now = runtime.clock.now();
@@ -134,7 +146,7 @@ export class WorkspaceManager {
     }
   }
 
-  /** The service has let go of its threads and models, so the next change warms them up again. */
+  /** Records that the service has released its threads and models, so that the next change warms them up again. */
   cool(): void {
     this.#isWarm = false;
   }
@@ -156,11 +168,11 @@ export class WorkspaceManager {
     this.#nextPollAt = Math.max(this.#nextPollAt, start + (performance.now() - start) / POLLING.share);
     const { watchProblem } = context.workspace.tree;
     this.#warn("watching", watchProblem && describePolling(watchProblem));
-    const told = this.#told ?? { records, head };
-    this.#told = { records, head };
-    const changedFiles = changesBetween(told.records, records);
+    const lastAnnounced = this.#lastAnnounced ?? { records, head };
+    this.#lastAnnounced = { records, head };
+    const changedFiles = changesBetween(lastAnnounced.records, records);
     if (changedFiles.length > 0 && this.pins > 0) this.keepUp();
-    if (changedFiles.length > 0 || head !== told.head)
+    if (changedFiles.length > 0 || head !== lastAnnounced.head)
       this.host.announce({ workspace: this.root, changedFiles, timestamp: this.host.runtime.clock.now() });
   }
 

@@ -12,10 +12,10 @@ import type { Question } from "../../team/question.js";
 import { loadModel, type Model } from "../../team/vectors.js";
 import type { TeamCall } from "./query-context.js";
 
-/** What 1.0.0 pushed with by default. Its vectors stay in use until their repositories are pushed again. */
+/** The default embedder of release 1.0.0. Its vectors stay in use until their repositories are pushed again. */
 const FIRST_DEFAULT = "local:Xenova/all-MiniLM-L6-v2#static";
 
-/** Embeds the query when that is first needed, and only then. */
+/** Returns a function that embeds the query on first use. */
 export function meaningOf(
   { runtime, run }: TeamCall,
   settings: Settings,
@@ -50,7 +50,10 @@ export function meaningOf(
   };
 }
 
-/** A download that outlasts one search's wait goes on in the service. A server without a workspace has no other way to finish it. */
+/**
+ * Loads the model within a deadline. A slower download continues in the background, because a server without a
+ * workspace has no `index` to finish it.
+ */
 async function loadForSearch(models: Models, choice: EmbedderChoice, run: Run): Promise<Model> {
   const { name } = choice;
   if (models.isLoadingInBackground(choice)) throw new TooSlowError(name);

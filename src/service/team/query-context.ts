@@ -27,7 +27,7 @@ export interface TeamCall {
 
 export interface SearchedRepo {
   name: string;
-  /** As it was pushed. */
+  /** The commit that was pushed. */
   commit: string;
   /** Whether the workspace's files replaced the pushed files. */
   isLocal: boolean;
@@ -41,11 +41,11 @@ export interface OpenedTeam extends TeamCall {
   corpus: TeamCorpus;
   /** The workspace's corpus, if the workspace is one of the repositories. */
   own?: LocalCorpus;
-  /** With all its paths as the team index has them. */
+  /** The request, with all paths converted to `REPO:/PATH`. */
   request: Scoping;
 }
 
-/** A search or a pack of repositories that have been opened. */
+/** The context for a search or a pack of the team index. */
 export class TeamQueryContext implements QueryContext {
   readonly root: string;
   readonly run: Run;
@@ -86,7 +86,7 @@ export class TeamQueryContext implements QueryContext {
     return {
       corpus,
       commit: async () => undefined,
-      // Only candidates are ever linked, so a graph that is not whole is no sign of an index that is behind.
+      // Only candidates are ever linked, so a partial graph does not mean that the index is behind.
       async conclude(query): Promise<"complete" | "partial"> {
         if (query && local) logQuery(local.resources, query, undefined);
         return own ? own.conclude() : "complete";
@@ -124,7 +124,7 @@ export class TeamQueryContext implements QueryContext {
   }
 }
 
-/** Without `./` and a last slash. */
+/** Removes `./` and a trailing slash. */
 export function tidied(path: string): string {
   return posix.normalize(path).replace(/\/$/, "").replace(/^\.$/, "");
 }
@@ -133,7 +133,10 @@ export function mounted(mounts: readonly Mount[], path: string): string | undefi
   return mounts.map((mount) => mount.teamPathOf(path)).find(Boolean);
 }
 
-/** A path that names no repository is the workspace's, or else of the only one that the request names. */
+/**
+ * Converts a path to `REPO:/PATH`. A path without a repository belongs to the workspace, or else to the only repository
+ * in the request.
+ */
 export function toTeamPath(
   path: string,
   { root, mounts, repos }: { root?: string; mounts: readonly Mount[]; repos: readonly string[] },

@@ -21,21 +21,21 @@ import type { TeamCall } from "./query-context.js";
 export interface TeamRepo {
   name: string;
   commit: string;
-  /** In milliseconds. */
+  /** Both times are in milliseconds since the epoch. */
   committedAt: number;
   pushedAt: number;
   files: number;
   bytes: number;
-  /** Absent if it has no vectors. */
+  /** Absent if the repository has no vectors. */
   embedder?: string;
-  /** Whether the workspace is a checkout of it. */
+  /** Whether the workspace is a checkout of this repository. */
   isLocal: boolean;
 }
 
 export interface TeamList {
-  /** By name. */
+  /** The repositories, sorted by name. */
   repos: TeamRepo[];
-  /** Whether the cluster finds files by meaning too, and does not only rescore those that words find. */
+  /** Whether the cluster can find files by meaning. Otherwise vectors only rescore the files that words find. */
   hasKnn: boolean;
   warnings: string[];
 }
@@ -81,7 +81,7 @@ export async function pushToTeam(
   request: Parsed<"push">,
 ): Promise<PushResult> {
   const { root, run, settings } = context;
-  // What is pushed cannot be unseen, so neither meaning is guessed.
+  // A push cannot be taken back, so an ambiguous push is refused.
   if (run.currentFolder !== "")
     throw new RepobriefError(
       "invalid_request",
@@ -89,7 +89,7 @@ export async function pushToTeam(
       `Add -C . to push the folder, or -C ${relativePath(run, "")} to push the repository.`,
     );
   const team = teamOf(runtime);
-  // A workspace's settings may turn the rules off for its user, but not for what everyone reads.
+  // A workspace's settings may turn the ignore rules off for its user, but not for what the whole team reads.
   const { corpus, commit = "" } = await context.corpus({
     ref: request.ref ?? "HEAD",
     useGitignore: true,
@@ -141,7 +141,7 @@ async function modelFor({ resources: { embedding }, run }: RequestContext): Prom
   }
 }
 
-/** A remote embedder is paid for, so this counts first, and nothing is sent if that is over the cap. */
+/** A remote embedder costs money, so the tokens are counted first, and nothing is sent if they are over the cap. */
 async function checkCost(
   { settings, run }: RequestContext,
   { name }: Model,

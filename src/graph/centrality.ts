@@ -6,17 +6,22 @@ import { isDocument } from "./guesses.js";
 
 const DAMPING = 0.85;
 const ROUNDS = 20;
-/** A test's dependence says less about what is central than the product's own does. */
+/**
+ * A dependency from a test or an example says less about what is central than one from the product's code.
+ */
 const SIDE_WEIGHT = 0.2;
 
-/** Each file's edges to others lie from its start to the next file's. `shares` add up to 1 for each file. */
+/** File `i` has the edges from `starts[i]` to `starts[i + 1]`. Each file's `shares` add up to 1. */
 interface Adjacency {
   starts: Int32Array;
   targets: Int32Array;
   shares: Float64Array;
 }
 
-/** By file its PageRank, scaled so that the average is 1. A fixed number of rounds gives the same figures every time. */
+/**
+ * Computes each file's PageRank, scaled to an average of 1. A fixed number of rounds
+ * keeps the result deterministic.
+ */
 export function centralities(edges: Edges, roles: Int32Array): Float64Array {
   const adjacency = adjacencyOf(edges);
   let ranks: Float64Array = new Float64Array(roles.length).fill(1);
@@ -43,7 +48,7 @@ function nextRanks(
   return next;
 }
 
-/** Reads every edge once. Documents make nothing central. */
+/** Reads every edge once. Edges from documents are ignored. */
 function adjacencyOf(edges: Edges): Adjacency {
   const { files } = edges;
   const [starts, counts] = [new Int32Array(files.length + 1), new Int32Array(files.length)];
@@ -57,7 +62,7 @@ function adjacencyOf(edges: Edges): Adjacency {
       });
     }
     const own = targets.values.subarray(starts[from], targets.length);
-    // The tenth mention of a file adds less than the first.
+    // The square root makes the tenth mention of a file add less than the first.
     const total = own.reduce((sum, to) => sum + Math.sqrt(counts[to] as number), 0);
     for (const to of own) {
       shares.push(Math.sqrt(counts[to] as number) / total);

@@ -11,7 +11,7 @@ import { Namesakes } from "./namesakes.js";
 const TEST_AFFIX =
   /^(tests?[_-]|tst_)|[._-](tests?|spec|unittest|cy|e2e|SUITE)$|(?<=[a-z\d])(Integration|Unit|Functional)?(Tests?|Specs?|Suite|IT|ITCase|Cest)$/;
 const STANDS_FOR_FOLDER = /^(index|mod|lib|main|__init__|tests)$/;
-/** By extension, the names that a language's runners look for, where they look for no others. */
+/** The only test names that each language's runners look for, by extension. */
 const RUNNERS_NAMES: Readonly<Record<string, RegExp>> = {
   ".go": /_test$/,
   ".py": /^tests?_|^tests$|_tests?$/,
@@ -20,7 +20,7 @@ const RUNNERS_NAMES: Readonly<Record<string, RegExp>> = {
   ".exs": /_test$/,
   ".dart": /_test$/,
 };
-/** Runners load these, and find no test in them. */
+/** Runners load these files, but they hold no tests. */
 const SUPPORT_FILE = /^(tests?[_-]?(helpers?|setup|case)|(setup|Abstract\w*|Base)Tests?)$/i;
 const SUPPORT_PATH =
   /(^|\/|[._-])_*(fixtures?|support|helpers?|stubs|mocks?|snapshots|test[_-]?data|factories|utils?|setup|config|resources)_*[/.]/i;
@@ -36,7 +36,10 @@ export function isNamedAsTest(path: string): boolean {
   return (RUNNERS_NAMES[extension] ?? TEST_AFFIX).test(name) && !SUPPORT_FILE.test(name);
 }
 
-/** Whether a runner that takes a whole folder, as Mocha, Cargo and xUnit do, may find tests in a file of any name. */
+/**
+ * Whether a file with any name may hold tests for a runner that takes a whole folder,
+ * as Mocha, Cargo and xUnit do.
+ */
 export function mayHoldTests(file: CorpusFile): boolean {
   const { path } = file;
   if (extensionOf(path) in RUNNERS_NAMES || isDocument(file) || grammarOf(path, file.language) === undefined)
@@ -44,22 +47,24 @@ export function mayHoldTests(file: CorpusFile): boolean {
   return !SUPPORT_PATH.test(path) && !SUPPORT_FILE.test(nameOf(path));
 }
 
-/** The tests and documents that belong to a file by their names. */
+/** Finds the tests and documents that belong to a file, judging by their names. */
 export class Companions {
   readonly #namesakes = new Map<string, Namesakes>();
 
-  /** `files` are sorted by path. `withSubject` finds those of them for which `subjectOf` gives a subject. */
+  /**
+   * `files` must be sorted by path. `withSubject` returns the files for which `subjectOf` gives that subject.
+   */
   constructor(
     private readonly files: readonly CorpusFile[],
     private readonly withSubject: (subject: string) => CorpusFile[],
   ) {}
 
-  /** `cart.test.ts` for `cart.ts`. */
+  /** Finds tests such as `cart.test.ts` for `cart.ts`. */
   testsOf(file: CorpusFile): string[] {
     return this.#namedAfter(file, "test");
   }
 
-  /** `docs/cart.md` for `cart.ts`, and the README of its folder. */
+  /** Finds documents such as `docs/cart.md` for `cart.ts`, and the README of its folder. */
   docsOf(file: CorpusFile): string[] {
     const readmes = filesIn(this.files, folderOf(file.path))
       .map(({ path }) => path)
@@ -69,7 +74,7 @@ export class Companions {
     );
   }
 
-  /** Those that are not nearer to another source file of that name. */
+  /** Finds the companions that are not nearer to another source file of the same name. */
   #namedAfter(file: CorpusFile, kind: "test" | "document"): string[] {
     const [subject, family] = [subjectOf(file.path), familyOf(file)];
     const namesakes = getOrCreate(this.#namesakes, `${kind} ${family} ${subject}`, () => {
@@ -82,7 +87,9 @@ export class Companions {
   }
 }
 
-/** What a file and its tests and documents have in common: `cart` for `cart.ts` and `test_cart.py`. */
+/**
+ * Returns the name that a file shares with its tests and documents: `cart` for `cart.ts` and `test_cart.py`.
+ */
 export function subjectOf(path: string): string {
   const stem = stemOf(path).replace(TEST_AFFIX, "");
   return (STANDS_FOR_FOLDER.test(stem) ? baseName(folderOf(path)) : stem).replace(/[-_]/g, "").toLowerCase();

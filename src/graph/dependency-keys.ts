@@ -3,11 +3,11 @@ import { baseName, extensionOf, folderOf } from "../core/paths.js";
 import { webNamesOf } from "./manifests/web-names.js";
 
 /**
- * A dependency key names something that linking looked at. A file is linked again when a change touches one of its
- * keys. Two keys with the same hash cost some needless linking and nothing else.
+ * A dependency key names something that linking looked at. A file is linked again when a change touches one
+ * of its keys. A hash collision only causes some unnecessary linking.
  */
 export const dependencyKey = {
-  /** Leaves out the extension, so that one key covers the search for `a.ts`, `a.tsx` and `a.js`. */
+  /** The extension is dropped, so that one key covers the search for `a.ts`, `a.tsx` and `a.js`. */
   file: (path: string): number => hash32(`file ${path.slice(0, path.length - extensionOf(path).length)}`) | 0,
   folder: (folder: string): number => hash32(`folder ${folder}`) | 0,
   name: (name: string): number => hash32(`name ${name}`) | 0,
@@ -24,7 +24,10 @@ export function isNamedManifest(path: string): boolean {
   return /\.(csproj|gemspec)$/.test(path);
 }
 
-/** The keys, apart from its package's and its globals', that a file touches when it comes, goes or changes its public interface. */
+/**
+ * Returns the keys that a file touches when it is added or removed, or its public interface changes. The keys
+ * of its package and its globals are handled separately.
+ */
 export function keysTouchedBy(path: string): number[] {
   return [
     dependencyKey.file(path),
@@ -34,7 +37,9 @@ export function keysTouchedBy(path: string): number[] {
   ];
 }
 
-/** What a file is looked up by: its name and, where that stands for its folder, `shop/__init__.py`. */
+/**
+ * Returns the names by which a file is looked up: its own name and extra names such as `shop/__init__.py`.
+ */
 export function lookupNamesOf(path: string): string[] {
   const name = baseName(path);
   return name.startsWith("__init__.")

@@ -4,13 +4,19 @@ import { canMention } from "./guesses.js";
 import type { LinkSet } from "./link-set.js";
 import { symbolWithMark } from "./marks.js";
 
-/** `symbol` is the target's, or -1 for the file itself. Edges out of a file do not say. See `EDGE` for the flags. */
+/**
+ * `symbol` is the target symbol, or -1 for the file itself and for all outgoing
+ * edges. See `EDGE` for the flags.
+ */
 export type EdgeVisitor = (other: FileId, count: number, flags: number, symbol: number) => void;
 
-/** A declaration and its definition. A name that more symbols have makes no edge. */
+/** This allows for a declaration and its definition. A name with more definitions makes no edge. */
 const MAX_DEFINERS = 2;
 
-/** The edges that links stand for. Guesses are made as they are read, so a new definition leaves none stale. */
+/**
+ * Reads the edges between files from their links. Guesses are resolved on reading, so a new
+ * definition leaves none stale.
+ */
 export class Edges {
   constructor(
     readonly files: readonly CorpusFile[],
@@ -51,7 +57,7 @@ export class Edges {
     }
   }
 
-  /** The same without the guesses by name. */
+  /** Like `into`, without the guesses by name. */
   linkedInto(file: FileId, visit: EdgeVisitor): void {
     const marks = this.set.list("marks", file);
     this.set.lookUp("targets", this.set.ids[file] as number, (from, page, at) => {
@@ -60,7 +66,7 @@ export class Edges {
     });
   }
 
-  /** The one file that defines a name, if some mention of the name is distinctive. */
+  /** Returns the only file that defines a name, provided that some mention of the name is distinctive. */
   soleDefinerOf(hash: number): FileId | undefined {
     const definers = new Set<FileId>();
     this.set.lookUp("definitions", hash, (file) => definers.add(file).size < 2);
@@ -74,7 +80,7 @@ export class Edges {
     return only;
   }
 
-  /** In order, the file of each definition of a name. Empty if there are too many. */
+  /** Returns the sorted files of a name's definitions, or none if there are too many. */
   #fewDefiners(hash: number): FileId[] {
     const files: FileId[] = [];
     this.set.lookUp("definitions", hash, (file) => files.push(file) <= MAX_DEFINERS);

@@ -16,20 +16,20 @@ import { marksOf } from "./marks.js";
 import { hashOf, nameCheck, nameHash } from "./names.js";
 import { isType, lastName, outerName, type Unit } from "./unit.js";
 
-/** How stored links name the files that they point to. */
+/** Tells the encoder how to refer to other files. */
 export interface Targets {
   idOf(path: string): number;
   unitOf(path: string): Unit;
-  /** Whether every file gets links. Only then can the files of a Go package be found again from one of them. */
+  /** Whether every file gets links. Only then can a Go package's files be recovered from one of them. */
   isWholeGraph: boolean;
 }
 
 /** Further mentions of a guessed name add no weight. */
 const MAX_GUESS_COUNT = 255;
 
-/** The lists that linking a file gives. `file-links.ts` describes them. */
+/** Encodes a linked file as the lists that `file-links.ts` describes. */
 export function encodeLinks(linked: LinkedFile & { endpoints?: LinkedEndpoints }, targets: Targets): Lists {
-  // A partial graph must have the marks of each file that a match can lead to.
+  // Requesting the unit makes a partial graph store the marks of each file that a match can lead to.
   for (const { path, mark } of linked.endpoints?.handlers ?? []) if (mark !== 0) targets.unitOf(path);
   return {
     imports: linked.imports.flatMap((each) => encodeImport(each, targets)),
@@ -100,7 +100,7 @@ function encodeUnresolved({ unit, unresolved: mentions }: LinkedFile): Lists {
 function encodeDefinitions({ entities }: Unit): number[] {
   const definitions: number[] = [];
   for (const entity of entities.values()) {
-    // No code can name an inline handler, and `GET /feed.json` is no member `json`.
+    // Inline handlers are skipped: no code can name them, and `GET /feed.json` is not a member named `json`.
     if (entity.name.includes(" ") && !entity.name.includes("`")) continue;
     const [name, owner] = [lastName(entity.name), outerName(entity.name)];
     const flags = (owner === "" ? 0 : DEFINITION.owned) | (isType(entity) ? DEFINITION.type : 0);

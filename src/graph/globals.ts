@@ -10,14 +10,14 @@ import { hashOf } from "./names.js";
 import type { Declarer, Project } from "./project.js";
 import type { Unit } from "./unit.js";
 
-// In C#, PHP, Kotlin and Ruby a name does not tell which file declares it. So each file's links list its global
-// names, and the reverse index of those lists answers for all the files that have not changed since.
+// In C#, PHP, Kotlin and Ruby a name does not reveal which file declares it. Each file's links therefore list
+// its global names, and the reverse index of those lists serves all files that have not changed since.
 
 const FILES_PER_READ = 64;
 
 type Declarers = Map<number, Declarer[]>;
 
-/** A global's details count as one more namespace, so that a change to them touches its key. */
+/** A global's details are stored as an extra namespace, so that a change to them touches its key. */
 export function encodeGlobals(unit: Unit): number[] {
   const family = familyOf(unit.file);
   return (linkerOf(unit.file).globalsOf?.(unit) ?? []).flatMap(({ name, namespace, details }) => {
@@ -33,7 +33,7 @@ export function changedGlobals(before: Int32Array, after: Int32Array): number[] 
   return [...old, ...now].flatMap(([item, key]) => (old.has(item) && now.has(item) ? [] : key));
 }
 
-/** Makes `Project.declarers` answer for all files. It reads the outlines of the changed ones alone. */
+/** Makes `Project.declarers` cover all files. Only the outlines of the changed files are read. */
 export async function indexGlobals(
   project: Project,
   earlier: LinkSet,
@@ -44,7 +44,10 @@ export async function indexGlobals(
   project.declarersOf = lookupIn(earlier, outdated, await readGlobals(project, changed, run));
 }
 
-/** A partial graph knows the globals of its own files, and looks for others in the files that are named after them. */
+/**
+ * A partial graph knows the globals of its own files, and looks for other globals
+ * in the files named after them.
+ */
 export async function indexSomeGlobals(
   project: Project,
   earlier: LinkSet,
@@ -100,7 +103,7 @@ function addGlobals(declarers: Declarers, units: readonly Unit[]): Declarers {
   return declarers;
 }
 
-/** Each item as a text, with its key. */
+/** Maps each item, as a string, to its key. */
 function itemsOf(globals: Int32Array): Map<string, number> {
   const items = new Map<string, number>();
   for (let at = 0; at < globals.length; at += WIDTHS.globals)

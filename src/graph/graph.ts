@@ -1,9 +1,9 @@
 import type { Role } from "../core/uses.js";
 
-/** `resolved` follows imports, scopes and declared types. `guessed` goes by the name alone. */
+/** `resolved` follows imports, scopes and declared types. `guessed` relies on the name alone. */
 export type Confidence = "resolved" | "guessed";
 
-/** A file, or with `symbol` one of its outline's symbols. Of overloads it is the first. */
+/** A file or, with `symbol`, a symbol of its outline. Overloads are represented by the first. */
 export interface Place {
   path: string;
   symbol?: number;
@@ -21,10 +21,10 @@ export interface Mention {
   target: Place;
 }
 
-/** One for each line and target, in the order of the lines. */
+/** Keeps one mention for each line and target, sorted by line. */
 export function distinctMentions(mentions: readonly Mention[]): Mention[] {
   const distinct: Mention[] = [];
-  // Most lines have one, and then no key need be made.
+  // Most lines have a single mention, which needs no key.
   let [first, seen] = [0, new Set<string>()];
   for (const mention of mentions.toSorted((a, b) => a.line - b.line)) {
     const earlier = distinct[first];
@@ -40,68 +40,75 @@ export function distinctMentions(mentions: readonly Mention[]): Mention[] {
   return distinct;
 }
 
-/** What one of a file's imports names. Outside the corpus, that is no file. */
+/** The files that an import names. An import from outside the corpus has none. */
 export interface ResolvedImport {
   paths: string[];
   confidence: Confidence;
-  /** It points into the corpus, and there is no such file. */
+  /** Set if the import points into the corpus but no such file exists. */
   isBroken?: boolean;
 }
 
 export interface Mentioners {
-  /** `path` is the file that the mention stands in. */
+  /** `path` is the file that contains the mention. */
   mentions: (Mention & { path: string })[];
-  /** Further mentions of the names, which too many other symbols could be meant by. */
+  /** The number of further mentions of the names that have too many candidates to link. */
   unplaced: number;
 }
 
-/** How often a symbol is mentioned, and whether a test does so. Of overloads, the first has all the mentions. */
+/**
+ * How often a symbol is mentioned, and whether a test mentions it. The first overload gets all the mentions.
+ */
 export interface Usage {
   references: number;
   isTested: boolean;
 }
 
-/** One file's dependence on another. */
+/** One file's dependency on another. */
 export interface Link {
   path: string;
-  /** The number of mentions behind it. */
+  /** The number of mentions behind the link. */
   weight: number;
   confidence: Confidence;
-  /** The kinds of those mentions. A guess by name is a `use` where its mention is a `type`. */
+  /** The kinds of those mentions. A guessed mention of a type is reported as `use`. */
   kinds: readonly Mention["kind"][];
 }
 
 /** An HTTP route. */
 export interface Route {
-  /** In upper case, or `ANY`. */
+  /** The method in upper case, or `ANY`. */
   method: string;
-  /** With its routers' prefixes. A parameter is written `{id}`, and one that takes all the rest `{*path}`. */
+  /**
+   * The path with its routers' prefixes. A parameter is written `{id}`, and a catch-all parameter `{*path}`.
+   */
   path: string;
   declaration: { path: string; line: number };
-  /** A function that is written inline is a symbol named after its route. A handler that is not found is the declaring file. */
+  /**
+   * An inline function is a symbol named after its route. If the handler is not
+   * found, this is the declaring file.
+   */
   handler: Place;
 }
 
 /** What refers to what, among the files of one corpus. */
 export interface Graph {
-  /** False when it covers only the files that were asked about. */
+  /** False if the graph covers only the files that were asked about. */
   readonly isComplete: boolean;
-  /** One for each of the outline's imports. */
+  /** Returns one entry for each of the outline's imports. */
   importsOf(path: string): ResolvedImport[];
   mentionsIn(path: string): Promise<Mention[]>;
-  /** The same without guesses, which is quicker. */
+  /** Like `mentionsIn`, but faster because it omits guesses. */
   resolvedIn(path: string): Promise<Mention[]>;
   mentionsOf(places: readonly Place[]): Promise<Mentioners>;
-  /** The symbols whose names end in the same last part. */
+  /** Finds the symbols whose names have the same last part. */
   definitionsNamed(name: string): Promise<Place[]>;
-  /** The other files that this one imports or whose symbols it uses, the heaviest first. */
+  /** Lists the other files that a file imports or whose symbols it uses, by descending weight. */
   dependenciesOf(path: string): Link[];
-  /** About the length of `dependenciesOf`. It looks up no name, so guesses are only estimated. */
+  /** Estimates the length of `dependenciesOf` without looking up any name. */
   dependencyCount(path: string): number;
   dependentsOf(path: string): Link[];
-  /** In the order of their declarations, those of tests included. */
+  /** Lists the routes in the order of their declarations, including those of tests. */
   routes(): readonly Route[];
-  /** For each file, one for each of its outline's symbols. */
+  /** Returns, for each file, the usage of each symbol in its outline. */
   usagesOf(paths: readonly string[]): Usage[][];
   /** The file's PageRank. The average is 1. */
   centralityOf(path: string): number;

@@ -2,7 +2,7 @@ import type { CorpusFile, FileId } from "../core/files.js";
 import { familyOf, linkerOf } from "./languages/registry.js";
 import { isTemplateFor } from "./languages/templates.js";
 
-/** With more candidates than this, a guess says nothing. */
+/** A guess with more candidates than this is too ambiguous to link. */
 export const MAX_CANDIDATES = 4;
 
 /** A symbol that a name may mean. */
@@ -16,7 +16,7 @@ export interface Definition {
   isType: boolean;
 }
 
-/** How a name that linking could not place is written. */
+/** How an unresolved name is written. */
 interface UnresolvedName {
   /** The hash of the name before its accessor. */
   qualifier: number;
@@ -38,18 +38,23 @@ export function canMention(user: CorpusFile, definer: CorpusFile): boolean {
   );
 }
 
-/** Whether the name is evidence enough by itself. `purgeLeases` is; `get` could be any library's. */
+/**
+ * Whether a name alone is enough evidence for a link. `purgeLeases` is, but `get`
+ * could belong to any library.
+ */
 export function isDistinctive(
   { name, isMember }: { name: string; isMember: boolean },
   user: CorpusFile,
 ): boolean {
   if (/[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]/.test(name)) return true;
   if (isMember || name.length < 3) return false;
-  // Where imports are followed, a bare name that none explains is most likely built in.
+  // In a language whose imports are followed, a bare name that no import explains is probably built in.
   return !linkerOf(user).needsSelf && (/^[A-Z]/.test(name) || !isDocument(user));
 }
 
-/** Of all the symbols with a mention's name, the likeliest. `isNear` says which files the user depends on. */
+/**
+ * Chooses the likeliest of the symbols with a mention's name. `isNear` tells which files the user depends on.
+ */
 export function likeliest(
   name: UnresolvedName,
   user: CorpusFile,
@@ -64,7 +69,7 @@ export function likeliest(
   if (owned.length > 0) return owned;
   const near = possible.filter(({ id }) => isNear(id));
   if (near.length > 0 || !name.isDistinctive) return near;
-  // A bare name is a member only inside its own type, where it would have been resolved.
+  // A bare name can be a member only inside its own type, where it would have been resolved.
   const free = name.isMember ? [] : possible.filter(({ isOwned }) => !isOwned);
   return free.length > 0 ? free : possible;
 }

@@ -11,18 +11,18 @@ import type { Project } from "./project.js";
 import { NameResolver } from "./resolver.js";
 import { type Entity, isType, type Unit } from "./unit.js";
 
-/** A mention that only its name can place. */
+/** A mention that can be resolved only by guessing from its name. */
 interface UnresolvedMention {
   line: number;
   role: Role | "import";
   name: string;
   isMember: boolean;
-  /** The name before its accessor, which may be its owner's. */
+  /** The name before the accessor, which may be the member's owner. */
   qualifier: string | undefined;
 }
 
 export interface LinkedImport extends ResolvedImport {
-  /** Whether `paths` are all the other files of a Go package, so that the first can stand for them. */
+  /** Whether `paths` are all the other files of a Go package, so that the first can represent them. */
   isPackage: boolean;
 }
 
@@ -45,7 +45,7 @@ export function linkFile(project: Project, path: string): LinkedFile {
 
   const { terms = [], sites = [] } = unit.outline.uses ?? {};
   const meanings: (Meaning | undefined)[] = [];
-  // In order, so that each receiver is known before its members are asked for.
+  // Terms are resolved in order, so that each receiver is known before its members.
   for (const index of terms.keys()) {
     project.attempt(() => {
       meanings[index] = resolver.term(unit, index);
@@ -56,7 +56,7 @@ export function linkFile(project: Project, path: string): LinkedFile {
     if (isModule(meaning) && role !== "use") meaning = meaning.callee?.() ?? meaning;
     if (isEntity(meaning)) addMentions(linked, meaning, line, role);
     else if (isModule(meaning) && role === "call" && meaning.callee) {
-      // A single-file component is what it exports.
+      // A single-file component is its own export, so the call targets the file.
       for (const each of meaning.paths)
         linked.mentions.push({
           line,
@@ -78,8 +78,8 @@ export function linkFile(project: Project, path: string): LinkedFile {
   findOverrides(resolver, unit, (line, base) => addMentions(linked, base, line, "overrides"));
   const { endpoints, mentions } = linkEndpoints(resolver, unit);
   linked.endpoints = endpoints;
-  // The first mention of a line and target is kept. A framework's says more, as does the second in
-  // `A<T extends B> extends B`.
+  // Only the first mention of a line and target is kept, so the more informative go first: a framework's
+  // mention, and the second `B` in `A<T extends B> extends B`.
   linked.mentions = distinctMentions(mentions.concat(linked.mentions.filter(isHeritage), linked.mentions));
   return linked;
 }
@@ -92,7 +92,8 @@ function linkImport(resolver: NameResolver, linked: LinkedFile, from: Import): v
   const paths = new Set(from.names.length === 0 ? own : []);
   for (const { name } of from.names) {
     const meaning = resolver.imported(unit, { from, name });
-    // `from shop import cart` is about the module `cart`, and a Java package has no file but its types'.
+    // `from shop import cart` refers to the module `cart`, and a Java package has no
+    // files except those of its types.
     const hasOwnFile =
       isModule(meaning) && meaning.paths.length > 0 ? linkerOf(unit.file).importsModules : own.length === 0;
     for (const path of hasOwnFile ? pathsOf(meaning) : own) paths.add(path);
@@ -103,7 +104,7 @@ function linkImport(resolver: NameResolver, linked: LinkedFile, from: Import): v
   }
   paths.delete(unit.path);
   const confidence = isModule(module) && module.isGuessed ? "guessed" : "resolved";
-  // Of a package of many files, those whose symbols are used are the ones that matter.
+  // For a package of many files, only the files whose symbols are used get mentions.
   const isBySymbols = isModule(module) && module.paths.length > 1 && from.names.length > 0;
   const isPackage = isBySymbols && module.isPackage === true;
   const [first] = paths;

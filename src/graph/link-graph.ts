@@ -14,20 +14,20 @@ import { isImportable } from "./languages/go.js";
 import type { LinkSet } from "./link-set.js";
 import { MentionReader } from "./mentions.js";
 
-/** A snapshot's files, and by file the index of its role in `FILE_ROLES`. */
+/** A snapshot's files, and each file's role as an index in `FILE_ROLES`. */
 interface Table {
   readonly files: readonly CorpusFile[];
   readonly roles: Int32Array;
 }
 
-/** So many names that only a guess can place lead to about one more file, in C and in Python. */
+/** In C and Python, this many guessed names lead to about one more file. */
 const GUESSES_PER_FILE = 5;
 const TEST = FILE_ROLES.indexOf("test");
 
-/** Centrality takes a pass over every edge, so it is kept for as long as the links are. */
+/** Centrality needs a pass over every edge, so it is cached for the lifetime of the links. */
 const knownCentralities = new WeakMap<LinkSet, Float64Array>();
 
-/** Reads the graph from a snapshot's links, for one request. It reads no outline and links nothing. */
+/** Reads the graph from a snapshot's links, for one request. It reads no outlines and links nothing. */
 export class LinkGraph implements Graph {
   readonly #edges: Edges;
   readonly #mentions: MentionReader;
@@ -128,7 +128,7 @@ export class LinkGraph implements Graph {
     return usages;
   }
 
-  /** One link for each other file at the far end of an edge, the heaviest first. */
+  /** Returns one link for each other file at the far end of an edge, by descending weight. */
   #linksOf(path: string, direction: "from" | "into"): Link[] {
     const [file, links] = [this.#idOf(path), new Map<FileId, { weight: number; flags: number }>()];
     const add: EdgeVisitor = (other, count, flags) => {

@@ -6,7 +6,9 @@ import { signatureKey } from "./public-interface.js";
 import type { NameResolver } from "./resolver.js";
 import { type Entity, isType, symbolsOf, type Unit } from "./unit.js";
 
-/** Finds what each member of a file overrides: the nearest such member by way of each supertype. */
+/**
+ * Finds what each member of a file overrides, which is the nearest matching member through each supertype.
+ */
 export function findOverrides(
   resolver: NameResolver,
   unit: Unit,
@@ -17,7 +19,7 @@ export function findOverrides(
   const known = new Map<Entity, Entity[]>();
   const typesAt = (where: Unit, terms: readonly number[]): Entity[] =>
     terms.map((term) => resolver.term(where, term)).filter(isEntity);
-  // An alias leads on to the type that it stands for.
+  // An alias is followed to its target type.
   const supertypesOf = (type: Entity): Entity[] =>
     getOrCreate(known, type, () =>
       typesAt(type.unit, [...type.unit.supertypesOf(type), ...(isType(type) ? type.unit.typesOf(type) : [])]),
@@ -36,7 +38,7 @@ export function findOverrides(
       for (const [at, symbol] of symbolsOf(member).entries()) {
         if (!isOverridable(symbol)) continue;
         const overload = { ...member, symbols: member.symbols.slice(at, at + 1) };
-        // A set's iterator also gives what is added on the way.
+        // A set's iterator also visits the items that are added during the loop.
         const types = new Set(directSupertypes(symbol));
         if (types.size > 0) resolver.names.add(signatureKey(symbol.name));
         for (const type of types) {

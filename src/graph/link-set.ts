@@ -10,9 +10,9 @@ export interface Listing {
   keys: Int32Array;
 }
 
-/** The files that a set of links is about. */
+/** The files that a set of links covers. */
 export interface LinkedFiles extends Listing {
-  /** By file, its link id. */
+  /** The link id of each file. */
   ids: Int32Array;
   imports: ImportCounts;
 }
@@ -24,35 +24,41 @@ const NO_FILES: LinkedFiles = {
   imports: { resolved: 0, unresolved: 0 },
 };
 
-/** How a later list of files differs from the one that was linked. */
+/** How a later list of files differs from the list that was linked. */
 export interface FileChanges {
   later: Listing;
-  /** By file of the later list, its link id. A new file has one that was free. */
+  /** The link id of each file in the later list. A new file gets an unused id. */
   ids: Int32Array;
-  /** The files that are new or have another content. */
+  /** The files that are new or whose content has changed. */
   changed: FileId[];
-  /** Files of the earlier list. */
+  /** The removed files, by their ids in the earlier list. */
   removed: FileId[];
 }
 
-/** Gets an entry of a reverse index: its file, and the place in `page` of what follows the link id. False stops. */
+/**
+ * Visits an entry of a reverse index. `at` is the offset in `page` after the entry's link id.
+ * Returning false stops the lookup.
+ */
 export type EntryVisitor = (file: FileId, page: Int32Array, at: number) => unknown;
 
 /**
- * The links of one list of files, as a stack of segments. A file's links are its row in the last segment that has
- * one. A file without a row has none, which happens only in a partial graph.
+ * The links of one list of files, as a stack of segments. A file's links are its row in the last segment that
+ * has such a row. A file without a row has no links, which happens only in a partial graph.
  */
 export class LinkSet implements LinkedFiles {
   readonly paths: readonly string[];
   readonly keys: Int32Array;
   readonly ids: Int32Array;
   readonly imports: ImportCounts;
-  /** By link id. -1 stands for a file that is gone, and for no segment. */
+  /** These three arrays are indexed by link id. A value of -1 means a removed file, or no segment. */
   readonly #files: Int32Array;
   readonly #segments: Int8Array;
   readonly #rows: Int32Array;
 
-  /** If `earlier` is given, each of its files' rows is in the segments that the two start with, or has a successor here. */
+  /**
+   * `earlier` lets the lookup arrays be reused. Each of its rows must be in the shared leading
+   * segments or be superseded here.
+   */
   constructor(
     listing = NO_FILES,
     readonly segments: readonly Segment[] = [],
@@ -80,17 +86,17 @@ export class LinkSet implements LinkedFiles {
     }
   }
 
-  /** The start of a partial graph. */
+  /** Creates an empty partial graph. */
   static unlinked(paths: readonly string[]): LinkSet {
     return new LinkSet({ ...NO_FILES, paths, ids: new Int32Array(paths.length).map((_, file) => file) });
   }
 
-  /** Whether it was made for this very listing. Another listing may still have no changes. */
+  /** Whether the set was made for this exact listing object. Another listing may still be equal. */
   isFor({ paths, keys }: Listing): boolean {
     return paths === this.paths && keys === this.keys;
   }
 
-  /** -1 if no file has the link id. */
+  /** Returns -1 if no file has the link id. */
   fileOf(id: number): FileId {
     return this.#files[id] ?? -1;
   }
@@ -100,7 +106,7 @@ export class LinkSet implements LinkedFiles {
     return place < 0 ? undefined : this.segments[place];
   }
 
-  /** In order, the files whose rows are not in the first segment. */
+  /** Returns the sorted files whose rows are not in the first segment. */
   filesAboveFirst(): Int32Array {
     const files = this.segments.slice(1).flatMap(({ ids }) => Array.from(ids, (id) => this.fileOf(id)));
     return Int32Array.from(new Set(files.filter((file) => file >= 0))).sort();
@@ -114,7 +120,7 @@ export class LinkSet implements LinkedFiles {
     return this.segmentOf(file)?.list(name, this.#rowOf(file)) ?? NO_NUMBERS;
   }
 
-  /** Visits the items that start with `key` in all files' lists of this name, in no set order. */
+  /** Visits, in any order, the items that start with `key` in all files' lists of this name. */
   lookUp(name: IndexName, key: number, visit: EntryVisitor): void {
     const width = ENTRY_WIDTHS[name];
     for (let place = 0; place < this.segments.length; place++) {
@@ -156,7 +162,10 @@ export class LinkSet implements LinkedFiles {
     return changes;
   }
 
-  /** The set with newer links on top. Segments in memory are merged when they are of like size, so they stay few. */
+  /**
+   * Returns a set with newer links on top. In-memory segments of similar size are
+   * merged, so that they stay few.
+   */
   with(listing: LinkedFiles, newer: readonly FileLinks[]): LinkSet {
     const segments = [...this.segments];
     let rows = newer;
@@ -180,7 +189,7 @@ function countIds(ids: Int32Array): number {
   return last + 1;
 }
 
-/** Ids past the end of `places` are those of files that are gone, and a typed array ignores them. */
+/** Ids past the end of `places` belong to removed files, and a typed array ignores those writes. */
 function invertInto(places: Int32Array, ids: Int32Array): void {
   for (let at = 0; at < ids.length; at++) places[ids[at] as number] = at;
 }

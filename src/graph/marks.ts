@@ -3,17 +3,18 @@ import type { Unit } from "./unit.js";
 
 /** What linking can know of a file without reading its outline. */
 export interface Declarations {
-  /** The hash of its package's name. */
+  /** The hash of the file's package name. */
   namespace: number;
   /**
-   * The marks of its entities in rising order, and then the first symbol of each. A mark is the hash of the qualified
-   * name, so edits of other symbols leave it alone. If an earlier entity has that number, it is the next free one.
+   * The sorted marks of the file's entities, followed by the first symbol of each. A mark
+   * identifies an entity across edits of other symbols: it is the hash of the qualified name or,
+   * on a collision, the next free number.
    */
   marks: Int32Array;
 }
 
 interface UnitMarks extends Declarations {
-  /** 0 for a symbol that is no target. */
+  /** Each symbol's mark, or 0 if the symbol cannot be a target. */
   bySymbol: Int32Array;
 }
 
@@ -42,7 +43,7 @@ function computeMarks({ entities, outline }: Unit): UnitMarks {
   return { namespace: hashOf(outline.namespace), marks, bySymbol };
 }
 
-/** -1 if no symbol has the mark, as for 0, which stands for the file itself. */
+/** Returns -1 if no symbol has the mark. That includes the mark 0, which means the file itself. */
 export function symbolWithMark(marks: Int32Array, mark: number): number {
   const count = marks.length >> 1;
   for (let low = 0, high = count; low < high; ) {

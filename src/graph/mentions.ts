@@ -13,14 +13,14 @@ import { lastName } from "./unit.js";
 /** The targets that a reader of mentions asks for. */
 interface Filter {
   hasFile(file: FileId): boolean;
-  /** -1 stands for the file itself. */
+  /** A `symbol` of -1 means the file itself. */
   hasSymbol(file: FileId, symbol: number): boolean;
   hasName(hash: number): boolean;
 }
 
 const EVERYTHING: Filter = { hasFile: () => true, hasSymbol: () => true, hasName: () => true };
 
-/** Reads mentions with their lines. It remembers what it has read, so each serves one request. */
+/** Reads mentions with their lines. Results are cached, so create one per request. */
 export class MentionReader {
   readonly #set: LinkSet;
   readonly #marks = new Map<FileId, Int32Array>();
@@ -30,7 +30,7 @@ export class MentionReader {
     this.#set = edges.set;
   }
 
-  /** The mentions that linking placed, in the order of their lines. */
+  /** Returns the mentions that linking resolved, sorted by line. */
   linkedIn(file: FileId, filter = EVERYTHING): Mention[] {
     const targets = this.#set.list("targets", file);
     const places: (Place | undefined)[] = [];
@@ -50,7 +50,7 @@ export class MentionReader {
     return mentions;
   }
 
-  /** The same with guesses. `unplaced` counts the mentions that have too many candidates. */
+  /** Like `linkedIn`, but adds guesses. `unplaced` counts the mentions that have too many candidates. */
   allIn(file: FileId, filter = EVERYTHING): { mentions: Mention[]; unplaced: number } {
     const mentions = this.linkedIn(file, filter);
     const candidates = this.#candidatesIn(file, filter);
@@ -69,7 +69,7 @@ export class MentionReader {
     return { mentions: distinctMentions(mentions), unplaced };
   }
 
-  /** `symbols` has, by file, the symbols whose mentions are wanted. -1 stands for the file itself. */
+  /** Finds the mentions of `symbols`, which are grouped by file. A symbol of -1 means the file itself. */
   async of(symbols: ReadonlyMap<FileId, ReadonlySet<number>>, run: Run): Promise<Mentioners> {
     const [names, users] = [new Set<number>(), new Set<FileId>()];
     for (const [file, wanted] of symbols) {
@@ -104,7 +104,10 @@ export class MentionReader {
     );
   }
 
-  /** By item of the file's unresolved names, its likeliest definitions that the filter wants, if there are any. */
+  /**
+   * Maps each of the file's unresolved names to its likeliest definitions that
+   * pass the filter, if it has any.
+   */
   #candidatesIn(file: FileId, filter: Filter): Map<number, { wanted: Definition[]; isVague: boolean }> {
     const unresolved = this.#set.list("unresolved", file);
     const candidates = new Map<number, { wanted: Definition[]; isVague: boolean }>();
@@ -136,7 +139,7 @@ export class MentionReader {
     const targets = this.#set.list("targets", file);
     for (let at = 0; at < targets.length; at += WIDTHS.targets)
       near.add(this.#set.fileOf(targets[at] as number));
-    // A type that only a guess can place brings its members near too.
+    // The file of a guessed type counts as near too, so that its members are preferred.
     for (let at = 0; at < unresolved.length; at += WIDTHS.unresolved) {
       const isMember = (unresolved[at + 3] as number) & UNRESOLVED.member;
       if (!isMember) near.add(this.edges.soleDefinerOf(unresolved[at] as number) ?? file);
@@ -144,9 +147,9 @@ export class MentionReader {
     return near;
   }
 
-  /** In the order of their files and symbols. */
+  /** Returns the definitions sorted by file and symbol. */
   #definitionsOf(hash: number, check: number): Definition[] {
-    // The two hashes as one number, less the bits that a double has no room for.
+    // The key combines both hashes, without the bits that do not fit in a double.
     return getOrCreate(this.#definitions, hash * 2 ** 20 + (check >>> 12), () => {
       const definitions: Definition[] = [];
       this.#set.lookUp("definitions", hash, (id, page, at) => {

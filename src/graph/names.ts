@@ -1,6 +1,7 @@
 import { hash32 } from "../core/hash.js";
 
-// Stored links hold hashes in place of names. All are signed, to fit an `Int32Array`, and 0 stands for no name.
+// Stored links hold hashes instead of names. The hashes are signed, to fit an
+// `Int32Array`, and 0 means no name.
 
 const CHECK_SEED = 0x2545f491;
 
@@ -13,7 +14,7 @@ export function nameHash(name: string): number {
   return hashOf(name.slice(name.lastIndexOf(".") + 1));
 }
 
-/** A second hash, which tells apart the few names of a large repository that share the first. */
+/** A second hash, which distinguishes the few names in a large repository that share the first. */
 export function nameCheck(name: string): number {
   return hash32(name, CHECK_SEED) | 0;
 }

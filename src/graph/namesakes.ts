@@ -4,11 +4,11 @@ import { baseName, folderOf } from "../core/paths.js";
 import { upwardsFrom } from "./locations.js";
 
 /**
- * Source files of one name, and the tests or documents of that name. Each of those belongs to the sources that are
- * nearest to it. Thousands may share a name, so a question costs only its path's depth and its answer.
+ * Assigns the tests or documents of one name to the nearest source files of that name. Thousands of files may
+ * share a name, so a lookup's cost depends only on the path's depth and the size of the result.
  */
 export class Namesakes {
-  /** By place, the companions that belong to any source there, as their indexes. */
+  /** For each place, the indexes of the companions that belong to any source there. */
   readonly #claims = new Map<string, number[]>();
 
   constructor(
@@ -17,7 +17,7 @@ export class Namesakes {
   ) {
     const taken = new Set(sources.flatMap(({ path }) => placesOf(path)));
     for (const [at, { path }] of companions.entries()) {
-      // The file that is asked about need not be a source, so nearer places count though they are empty.
+      // The queried file need not be a source, so nearer places are claimed even if they have no source.
       for (const place of placesOf(path)) {
         getOrCreate(this.#claims, place, () => []).push(at);
         if (taken.has(place)) break;
@@ -25,7 +25,7 @@ export class Namesakes {
     }
   }
 
-  /** In the order in which they were given. */
+  /** Returns a file's companions in their original order. */
   companionsOf(path: string): string[] {
     return [...new Set(placesOf(path).flatMap((place) => this.#claims.get(place) ?? []))]
       .sort((a, b) => a - b)
@@ -35,8 +35,8 @@ export class Namesakes {
 }
 
 /**
- * Where a file lies, from the narrowest place to the widest. Test folders often mirror the source's, so the name of
- * the folder just above a file counts before the leading ones.
+ * Lists a file's places from narrowest to widest. Test folders often mirror the source tree, so the name of
+ * the file's own folder matters more than the leading folders.
  */
 function placesOf(path: string): string[] {
   const [folders, own] = [upwardsFrom(folderOf(path)), baseName(folderOf(path))];

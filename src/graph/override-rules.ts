@@ -20,7 +20,9 @@ const isStatic = ({ before }: Member): boolean => /\bstatic\b/.test(before);
 const isPrivate = ({ before }: Member): boolean => /\bprivate\b(?![[(])/.test(before);
 const isMarked = ({ before }: Member): boolean => /\boverride\b|@Override\b/.test(before);
 
-/** What each language asks of a member and its namesake in a supertype. Most ask nothing. */
+/**
+ * Each language's conditions for a member to override its namesake in a supertype. Most languages have none.
+ */
 const RULES: Record<string, (own: Member, base: Member) => boolean> = {
   java: (own, base) =>
     (own.isMethod || own.isOfRecord) &&
@@ -28,13 +30,13 @@ const RULES: Record<string, (own: Member, base: Member) => boolean> = {
     !isPrivate(own) &&
     !isStatic(own) &&
     !isStatic(base) &&
-    takeSameTypes(own, base),
+    haveSameParameterTypes(own, base),
   csharp: (own, base) =>
     (isMarked(own) || base.isOfInterface) &&
     (explicitInterfaceOf(own) ?? base.owner) === base.owner &&
-    takeSameTypes(own, base),
-  kotlin: (own, base) => isMarked(own) && takeAsMany(own, base),
-  scala: takeAsMany,
+    haveSameParameterTypes(own, base),
+  kotlin: (own, base) => isMarked(own) && haveSameArity(own, base),
+  scala: haveSameArity,
   ruby: ({ name }) => name !== "initialize",
   swift: (own, base) => (isMarked(own) || base.isOfInterface) && labelsOf(own) === labelsOf(base),
   cpp: isVirtual,
@@ -44,7 +46,10 @@ const RULES: Record<string, (own: Member, base: Member) => boolean> = {
   elixir: (_own, base) => base.before.includes("callback"),
 };
 
-/** In Go a method only shadows an embedded type's, and what it implements is found when the graph is read. */
+/**
+ * In Go a method only shadows an embedded type's method, and implementations are
+ * found when the graph is read.
+ */
 export function declaresOverrides({ file }: Unit): boolean {
   return file.language !== "go";
 }
@@ -64,14 +69,14 @@ export function isOverridable(symbol: CodeSymbol): boolean {
   );
 }
 
-/** Of a member's overloads, those that override a namesake in a supertype. */
+/** Returns the overloads of a member that override a namesake in a supertype. */
 export function overriding(member: Entity, base: Entity): CodeSymbol[] {
   const rule = RULES[member.unit.file.language];
   const bases = symbolsOf(base)
     .filter(isOverridable)
     .map((symbol) => memberOf(symbol, base))
     .filter((each) => !isPrivate(each));
-  // Two classes of one name have constructors of one name.
+  // Two classes with the same name have constructors with the same name, which are not overrides.
   if (symbolsOf(member).some(isConstructor) && symbolsOf(base).some(isConstructor)) return [];
   return symbolsOf(member).filter(
     (symbol) => isOverridable(symbol) && bases.some((each) => rule?.(memberOf(symbol, member), each) ?? true),
@@ -86,7 +91,7 @@ export function isAbstract(member: Entity): boolean {
   });
 }
 
-/** Whether a member belongs to the type itself, so that a call names the type whose version runs. */
+/** Whether a member is static, so that a call names the type whose version runs. */
 export function isStaticMember(member: Entity): boolean {
   return symbolsOf(member).some((symbol) =>
     /\bstatic|@classmethod|\bclass func\b|\bself\.$/.test(partsOf(symbol).before),
@@ -95,7 +100,7 @@ export function isStaticMember(member: Entity): boolean {
 
 function memberOf(symbol: CodeSymbol, { unit }: Entity): Member {
   const container = unit.outline.symbols[symbol.container ?? -1];
-  // A PHP trait is listed as an interface, but is there to hold code.
+  // A PHP trait is listed as an interface, but it holds code.
   const isOfInterface =
     container?.kind === "interface" &&
     !(unit.file.language === "php" && /\btrait /.test(container.signature));
@@ -110,13 +115,13 @@ function memberOf(symbol: CodeSymbol, { unit }: Entity): Member {
   };
 }
 
-function takeAsMany({ parameters: own }: Member, { parameters: base }: Member): boolean {
+function haveSameArity({ parameters: own }: Member, { parameters: base }: Member): boolean {
   return !own || !base || own.length === base.length;
 }
 
-/** A type variable of the base can stand for any type. */
-function takeSameTypes(own: Member, base: Member): boolean {
-  if (!takeAsMany(own, base)) return false;
+/** A type variable of the base matches any type. */
+function haveSameParameterTypes(own: Member, base: Member): boolean {
+  if (!haveSameArity(own, base)) return false;
   // Kotlin and Scala spell Java's types in their own ways.
   if (own.language !== base.language) return true;
   const types = (own.parameters ?? []).map(erasedType);
@@ -125,7 +130,7 @@ function takeSameTypes(own: Member, base: Member): boolean {
     .every((type, at) => type === (types[at] ?? type) || TYPE_VARIABLE.test(type.replace("[]", "")));
 }
 
-/** `List` of `final java.util.List<Item> items`, and `int[]` of `int... counts`. */
+/** Returns `List` for `final java.util.List<Item> items`, and `int[]` for `int... counts`. */
 function erasedType(parameter: string): string {
   const plain = parameter
     .replace(/^\[.*?\] ?|@[\w.]+(\([^()]*\))?|<.*>|\(.*\)|\?/g, " ")
@@ -135,7 +140,7 @@ function erasedType(parameter: string): string {
   return plain.includes("[") ? `${type}[]` : type;
 }
 
-/** `IStore` of C#'s `void IStore<T>.Save()`. */
+/** Returns `IStore` for C#'s `void IStore<T>.Save()`. */
 function explicitInterfaceOf({ before }: Member): string | undefined {
   return before.endsWith(".")
     ? before
@@ -151,6 +156,7 @@ function labelsOf({ parameters = [] }: Member): string {
 }
 
 function isVirtual(own: Member, base: Member): boolean {
-  const isSaid = /\bvirtual\b/.test(base.before) || /\b(override|final)\b/.test(`${own.after} ${base.after}`);
-  return own.isMethod && isSaid && takeAsMany(own, base);
+  const isMarkedVirtual =
+    /\bvirtual\b/.test(base.before) || /\b(override|final)\b/.test(`${own.after} ${base.after}`);
+  return own.isMethod && isMarkedVirtual && haveSameArity(own, base);
 }

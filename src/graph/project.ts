@@ -7,11 +7,17 @@ import { type Declarations, marksOf } from "./marks.js";
 import { Unit } from "./unit.js";
 import { UnitCache } from "./unit-cache.js";
 
-/** Thrown when something has yet to be read. There is one, since its stack is of no use and costs time. */
+/**
+ * Thrown when a file has yet to be read. One instance is reused, since capturing a
+ * stack is slow and useless here.
+ */
 const PENDING = new Error("Internal error: a file was needed outside Project.settle.");
 const EMPTY: Outline = { symbols: [], imports: [], exports: [], chunks: [] };
 
-/** Waiting for an outline means linking a file again, but reading many without a pause holds up other requests. */
+/**
+ * Waiting for an outline means linking the file again, but reading many
+ * synchronously would block other requests.
+ */
 const MAX_READ_AT_ONCE = 8;
 
 /** A file that declares a global name, and the hash of the namespace that it puts the name in. */
@@ -24,27 +30,33 @@ export interface Declarer {
 export interface ProjectSource {
   /** Sorted by path. */
   files: readonly CorpusFile[];
-  /** In order, the files that have this among their `lookupNamesOf`. */
+  /** Returns in order the files that have this name among their `lookupNamesOf`. */
   filesNamed(name: string): readonly CorpusFile[];
-  /** Whether a file's outline is to be had. The others are taken as empty. */
+  /** Whether a file's outline is available. Other files are treated as empty. */
   isOutlined(file: CorpusFile): boolean;
   outlines(files: readonly CorpusFile[]): Promise<Outline[]>;
   text(file: CorpusFile): Promise<string>;
   warn(message: string): void;
-  /** Keeps units from one project to the next, since an edited file needs the same ones each time. `mayRead` allows a read of the disk. */
+  /**
+   * Keeps units between projects, since an edited file needs the same units each time.
+   * `mayRead` allows reading the disk.
+   */
   cache?: { get(file: CorpusFile, mayRead: boolean): Unit | undefined; put(unit: Unit): void };
   pause?(): Promise<void>;
 }
 
 /**
- * A corpus as linking sees it. Its calls are synchronous: one that needs something unread gives up, and
- * `settle` reads what was wanted and starts again. Everything that is looked at is noted in `dependencyKeys`.
+ * A corpus as linking sees it. Its methods are synchronous: a method that needs an unread file throws, and
+ * `settle` then reads the file and retries. Every lookup is recorded in `dependencyKeys`.
  */
 export class Project {
   dependencyKeys = new Set<number>();
-  /** Spares reading the outlines of files that have links already. */
+  /** Saves reading the outlines of files that already have links. */
   storedDeclarations: ((path: string) => Declarations | undefined) | undefined;
-  /** The files that declare a global name, by its dependency key. `usualFile` is the likely name of such a file. */
+  /**
+   * Finds the files that declare a global name, by its dependency key. `usualFile` is
+   * the likely name of such a file.
+   */
   declarersOf: (key: number, usualFile: string) => readonly Declarer[] = () => [];
   readonly #units = new UnitCache();
   readonly #declarations = new Map<string, Declarations>();
@@ -81,19 +93,19 @@ export class Project {
     return getOrCreate(this.#byName, name, () => this.source.filesNamed(name).map(({ path }) => path));
   }
 
-  /** The files directly in a folder that end in `.csproj` or `.gemspec`, as `extension` says. */
+  /** Lists the `.csproj` or `.gemspec` files directly in a folder. */
   manifestsIn(folder: string, extension: string): string[] {
     return this.filesIn(folder, dependencyKey.manifests).filter((path) => path.endsWith(extension));
   }
 
-  /** In the order of their paths. */
+  /** Finds the files that declare a global name, sorted by path. */
   declarers(family: string, name: string, usualFile: string): readonly Declarer[] {
     const key = dependencyKey.global(family, name);
     this.dependencyKeys.add(key);
     return this.declarersOf(key, usualFile);
   }
 
-  /** A unit that the last `settle` has used. */
+  /** Returns a unit that the last `settle` used. */
   loadedUnit(path: string): Unit {
     return required(this.#units.get(path), `the unit of ${path}`);
   }
@@ -103,7 +115,7 @@ export class Project {
     return this.#units.get(path) ?? (this.units([path])[0] as Unit);
   }
 
-  /** For paths from `filesIn` or `filesNamed`, whose keys cover them. */
+  /** The paths must come from `filesIn` or `filesNamed`, whose dependency keys cover them. */
   units(paths: readonly string[]): Unit[] {
     const known = (file: CorpusFile): Unit | undefined => {
       const unit = this.isOutlined(file)
@@ -129,12 +141,14 @@ export class Project {
     return paths.map((path) => known.get(path) as Declarations);
   }
 
-  /** For paths that `has`, `filesIn` or `filesNamed` has given. */
+  /** The paths must come from `has`, `filesIn` or `filesNamed`, whose dependency keys cover them. */
   texts(paths: readonly string[]): string[] {
     return this.#read(paths, (path) => this.#texts.get(path), this.#wanted.texts);
   }
 
-  /** Computes a value once. Whoever uses it depends on all that it looked at. The key decides the type. */
+  /**
+   * Computes a value once. Every caller inherits the value's dependency keys. The key determines the type.
+   */
   memo<T>(key: string, compute: () => T): T {
     const outer = this.dependencyKeys;
     let memo = this.#memos.get(key);
@@ -151,7 +165,10 @@ export class Project {
     return memo.value as T;
   }
 
-  /** Inside `settle`: goes on past something unread, so that one round finds all that is wanted. */
+  /**
+   * Inside `settle`, continues past an unread file, so that one round discovers
+   * all the files that are needed.
+   */
   attempt(action: () => void): void {
     try {
       action();
@@ -160,10 +177,12 @@ export class Project {
     }
   }
 
-  /** Runs `compute` until it has all that it needs. `dependencyKeys` are then those of its last run. */
+  /**
+   * Runs `compute` until it has every file that it needs. `dependencyKeys` are then those of its last run.
+   */
   async settle<T>(compute: () => T): Promise<T> {
-    // A memo would keep its units alive.
-    if (this.#units.nextTurn()) this.#memos.clear();
+    // Memos are cleared too, because they would keep the evicted units in memory.
+    if (this.#units.nextRound()) this.#memos.clear();
     for (;;) {
       this.dependencyKeys = new Set();
       let result: T | undefined;

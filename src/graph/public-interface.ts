@@ -8,11 +8,12 @@ import { hashOf, nameCheck, nameHash } from "./names.js";
 import { declaresOverrides, isOverridable } from "./override-rules.js";
 import { areMembers, type Unit } from "./unit.js";
 
-// A file's public interface is all that other files' links can depend on. It is stored as hashes: two of what any
-// lookup in the file may depend on, and then a fact for each name, which only a lookup of that name can depend on.
+// A file's public interface is everything that other files' links can depend on. It is stored as
+// hashes. The first two, the frame, cover what any lookup in the file may depend on. Each later fact
+// affects only lookups of one name.
 
 const FRAME_WIDTH = 2;
-/** The hash of the type whose method or property it is, or else 0; of the name; and of all that is said of it. */
+/** A fact is three hashes: the member's owning type or 0, the name, and the details. */
 const FACT_WIDTH = 3;
 
 /** Any change to a file without an outline counts, since the file may be a manifest. */
@@ -20,7 +21,10 @@ export function contentAsInterface({ hash }: CorpusFile): number[] {
   return [hashOf(hash), nameCheck(hash)];
 }
 
-/** The name under which members' signatures are looked up. Only overrides depend on them, and callers do not. */
+/**
+ * Returns the name under which a member's signature is looked up. Overrides depend on
+ * signatures, but callers do not.
+ */
 export function signatureKey(name: string): string {
   return `${name}()`;
 }
@@ -54,7 +58,8 @@ export function publicInterfaceOf(unit: Unit): number[] {
     module: unit.moduleAround(line)?.name ?? namespaces?.findLast((each) => each.startLine <= line)?.name,
   }));
   for (const each of spelt) {
-    // One name can decide where the others are found. A hash, since an import can have thousands.
+    // One name can decide where the others are found, so each depends on the whole import. It is
+    // hashed, as it can have thousands.
     const whole = hashOf(JSON.stringify(each));
     for (const { name, alias } of each.names) {
       if (name === "*" && alias === undefined) frame.push(whole);
@@ -87,12 +92,15 @@ export function publicInterfaceOf(unit: Unit): number[] {
   return [hashOf(whole), nameCheck(whole)].concat(facts);
 }
 
-/** The hashes of the names whose lookups could now end otherwise. Undefined if any lookup could. */
+/**
+ * Returns the hashes of the names whose lookups could now give another result, or
+ * undefined if any lookup could.
+ */
 export function changedNames(earlier: Int32Array, later: Int32Array): Set<number> | undefined {
   if (earlier[0] !== later[0] || earlier[1] !== later[1]) return undefined;
   const [before, after, names] = [arrange(earlier), arrange(later), new Set<number>()];
   for (const owner of new Set([...before.byOwner.keys(), ...after.byOwner.keys()])) {
-    // The members of a type that came or went are reached only through its name.
+    // The members of an added or removed type are reached only through the type's name.
     if (before.names.has(owner) !== after.names.has(owner)) {
       names.add(owner);
       continue;
@@ -104,7 +112,7 @@ export function changedNames(earlier: Int32Array, later: Int32Array): Set<number
   return names;
 }
 
-/** `byOwner` has one hash of all the facts about each name, in their order. */
+/** `byOwner` holds, for each name, one hash of all its facts in order. */
 function arrange(hashes: Int32Array): { names: Set<number>; byOwner: Map<number, Map<number, number>> } {
   const [names, byOwner] = [new Set<number>(), new Map<number, Map<number, number>>()];
   for (let at = FRAME_WIDTH; at < hashes.length; at += FACT_WIDTH) {

@@ -19,8 +19,8 @@ import { type Alias, type Entity, isMember, lastName, outerName, symbolsOf, type
 const MAX_DEPTH = 150;
 
 /**
- * Finds what names mean, on behalf of one file. Nothing is shared between files but the project, so a
- * file's links never depend on the order in which files are linked.
+ * Resolves names on behalf of one file. Files share nothing but the project, so a file's links never depend
+ * on the order in which files are linked.
  */
 export class NameResolver implements Resolver {
   readonly names = new Set<string>();
@@ -79,7 +79,7 @@ export class NameResolver implements Resolver {
     return this.once(unit, name, () => {
       const own = unit.entities.get(name);
       const aliases = unit.aliases.get(name);
-      // Rust's `mod walk;` is a symbol that stands for an import.
+      // Rust's `mod walk;` is a symbol that represents an import.
       if (own && !(aliases && symbolsOf(own)[0]?.kind === "module")) return own;
       if (aliases) return firstOf(aliases, (alias) => this.imported(unit, alias)) ?? own;
       return firstOf(unit.wildcards, (from) => {
@@ -131,16 +131,16 @@ export class NameResolver implements Resolver {
     return owner === "" ? undefined : (unit.entities.get(owner) ?? this.#bare(unit, lastName(owner), ""));
   }
 
-  /** A field that is no symbol cannot be mentioned, but the members of what it holds can. */
+  /** A field that is not a symbol cannot be mentioned, but the members of its value can. */
   #field({ unit, name: owner }: Entity, name: string): Module | undefined {
     const [term] = unit.typesOf({ name: `${owner}.${name}` });
     if (term === undefined) return undefined;
     return { paths: [], isField: true, member: (each) => this.member(this.term(unit, term), each) };
   }
 
-  #inherited(heir: Entity, name: string): Meaning | undefined {
-    const { unit } = heir;
-    for (const term of unit.supertypesOf(heir)) {
+  #inherited(subtype: Entity, name: string): Meaning | undefined {
+    const { unit } = subtype;
+    for (const term of unit.supertypesOf(subtype)) {
       const found = this.member(this.term(unit, term), name);
       if (isEntity(found) || (isModule(found) && found.isField)) return found;
     }

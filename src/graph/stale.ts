@@ -11,7 +11,7 @@ import { hashOf } from "./names.js";
 import type { Project } from "./project.js";
 import { changedNames } from "./public-interface.js";
 
-/** The first step of an update: the files that changed are linked, and no others. */
+/** The state after an update's first step, in which only the changed files have been linked. */
 interface Update {
   project: Project;
   earlier: LinkSet;
@@ -19,10 +19,10 @@ interface Update {
   changes: FileChanges;
 }
 
-/** The hashes of the names whose lookups could now end otherwise. Undefined if any lookup could. */
+/** The hashes of the names whose lookups could now give another result, or undefined if any lookup could. */
 type Names = ReadonlySet<number> | undefined;
 
-/** In order, the paths of the earlier files that looked at something which has changed. */
+/** Returns the sorted paths of the earlier files that depend on something that has changed. */
 export function staleFiles(update: Update): string[] {
   const { earlier } = update;
   const stale = new Set<FileId>();
@@ -46,7 +46,7 @@ function touchedKeys(update: Update): Map<number, Names[]> {
     if (isGoFile(path)) getOrCreate(touched, dependencyKey.package(folderOf(path)), () => []).push(inPackage);
   };
   const keepsPackage = packageTest(update);
-  const comeOrGo = (path: string, namespace: number, definitions: Int32Array): void =>
+  const addOrRemove = (path: string, namespace: number, definitions: Int32Array): void =>
     touch(path, undefined, keepsPackage(path, namespace) ? outermostNames(definitions) : undefined);
 
   const touchGlobals = (before: Int32Array, after: Int32Array): void => {
@@ -54,7 +54,7 @@ function touchedKeys(update: Update): Map<number, Names[]> {
   };
 
   for (const file of update.changes.removed) {
-    comeOrGo(
+    addOrRemove(
       earlier.paths[file] as string,
       earlier.field("namespace", file),
       earlier.list("definitions", file),
@@ -65,7 +65,7 @@ function touchedKeys(update: Update): Map<number, Names[]> {
     const { id, path, namespace } = links.header;
     const before = earlier.fileOf(id);
     touchGlobals(before < 0 ? NO_NUMBERS : earlier.list("globals", before), links.list("globals"));
-    if (before < 0) comeOrGo(path, namespace, links.list("definitions"));
+    if (before < 0) addOrRemove(path, namespace, links.list("definitions"));
     else {
       const names = changedNames(earlier.list("publicInterface", before), links.list("publicInterface"));
       touch(path, names, names);
@@ -75,16 +75,16 @@ function touchedKeys(update: Update): Map<number, Names[]> {
 }
 
 /**
- * Gives a test of whether a Go file that comes or goes changes only the names that its package defines. That holds
- * if the folder's package keeps its name, and has several files before and after.
+ * Returns a test of whether adding or removing a Go file changes only the names that its package defines.
+ * That is so if the folder's package keeps its name and has several files before and after.
  */
 function packageTest({
   project: { files },
   earlier,
   changes,
 }: Update): (path: string, namespace: number) => boolean {
-  // A file that stays and changes its package's name makes all the folder's users stale by itself.
-  const lastingIn = (folder: string): number[] =>
+  // If a remaining file changes its package's name, that alone makes all the folder's users stale.
+  const remainingIn = (folder: string): number[] =>
     filesIn(files, folder)
       .flatMap(({ path }) => (isImportable(path) ? (indexOfPath(files, path) ?? []) : []))
       .map((file) => earlier.fileOf(changes.ids[file] as number))
@@ -94,14 +94,17 @@ function packageTest({
   return (path, namespace) => {
     if (!isImportable(path)) return isTest(path);
     const folder = folderOf(path);
-    const lasting = getOrCreate(folders, folder, () => lastingIn(folder));
-    const alike = lasting.filter((each) => each === namespace).length;
+    const remaining = getOrCreate(folders, folder, () => remainingIn(folder));
+    const alike = remaining.filter((each) => each === namespace).length;
     const isNamedAfterFolder = namespace === hashOf(folder.slice(folder.lastIndexOf("/") + 1));
-    return alike > 1 && (alike === lasting.length || isNamedAfterFolder);
+    return alike > 1 && (alike === remaining.length || isNamedAfterFolder);
   };
 }
 
-/** The names through which a file's definitions are reached. Members are reached through their type's. */
+/**
+ * Returns the names through which a file's definitions are reached. Members are
+ * reached through their type's name.
+ */
 function outermostNames(definitions: Int32Array): Set<number> {
   const column = (field: number): Int32Array =>
     definitions.filter((_, at) => at % WIDTHS.definitions === field);

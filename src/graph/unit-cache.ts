@@ -8,28 +8,34 @@ interface Entry {
   usedIn: number;
 }
 
-/** Keeps the units that linking has lately used. None goes within a turn, so a turn can need any number. */
+/**
+ * Caches the units that linking used recently. Nothing is evicted within a round,
+ * so a round can use any number.
+ */
 export class UnitCache {
   readonly #entries = new Map<string, Entry>();
   #weight = 0;
-  #turn = 0;
+  #round = 0;
 
   get(path: string): Unit | undefined {
     const entry = this.#entries.get(path);
-    if (entry) entry.usedIn = this.#turn;
+    if (entry) entry.usedIn = this.#round;
     return entry?.unit;
   }
 
   add(unit: Unit): Unit {
     const { weight } = unit;
     this.#weight += weight - (this.#entries.get(unit.path)?.weight ?? 0);
-    this.#entries.set(unit.path, { unit, weight, usedIn: this.#turn });
+    this.#entries.set(unit.path, { unit, weight, usedIn: this.#round });
     return unit;
   }
 
-  /** Starts a turn, and says whether units were dropped. The last turn's stay, as its neighbour needs the same. */
-  nextTurn(): boolean {
-    const last = this.#turn++;
+  /**
+   * Starts a round, and returns whether units were evicted. The last round's units stay, as the
+   * next file probably needs them.
+   */
+  nextRound(): boolean {
+    const last = this.#round++;
     if (this.#weight <= MAX_WEIGHT) return false;
     const idle = [...this.#entries.values()]
       .filter(({ usedIn }) => usedIn < last)

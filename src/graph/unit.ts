@@ -15,7 +15,7 @@ export interface Entity {
   name: string;
   /** Indexes into the outline's symbols. */
   symbols: number[];
-  /** Namesakes that take its place in builds for other platforms. */
+  /** Namesakes that replace this entity in builds for other platforms. */
   variants?: Entity[];
 }
 
@@ -25,7 +25,10 @@ export interface Alias {
   name: string;
 }
 
-/** By qualified name. `added` has the supertypes that blocks give to types, which may be defined elsewhere. */
+/**
+ * Terms by qualified name. `added` holds the supertypes that blocks give to types,
+ * which may be defined elsewhere.
+ */
 type TermsByName = Record<"types" | "supertypes" | "added" | "fields", Map<string, number[]>>;
 
 /** A larger file is mostly data. */
@@ -58,18 +61,21 @@ export class Unit {
     }
   }
 
-  /** An estimate of its symbols and terms, each of which takes some hundreds of bytes. */
+  /** An estimate of the unit's symbols and terms, each of which takes a few hundred bytes. */
   get weight(): number {
     return this.outline.symbols.length + Math.min(this.file.size >> 6, MAX_ESTIMATED_TERMS);
   }
 
-  /** The terms for what an entity, or a field that is no symbol, holds, returns or stands for. */
+  /**
+   * Returns the terms for the value, return type or alias target of an entity or
+   * of a field that is not a symbol.
+   */
   typesOf({ name }: Pick<Entity, "name">): readonly number[] {
     this.#terms ??= this.#arrangeTerms();
     return this.#terms.types.get(name) ?? this.#terms.fields.get(name) ?? [];
   }
 
-  /** The terms for its supertypes, with those that a block gives it. */
+  /** Returns the terms for an entity's supertypes, including those that a block adds. */
   supertypesOf({ name }: Entity): readonly number[] {
     this.#terms ??= this.#arrangeTerms();
     const { supertypes, added } = this.#terms;
@@ -78,7 +84,7 @@ export class Unit {
 
   /** The terms for the supertypes that one symbol or block names. */
   supertypesAt(symbol: number): readonly number[] {
-    this.#heritage ??= groupBy(this.outline.uses?.supertypes ?? [], ([heir]) => heir);
+    this.#heritage ??= groupBy(this.outline.uses?.supertypes ?? [], ([subtype]) => subtype);
     return (this.#heritage.get(symbol) ?? []).map(([, term]) => term);
   }
 
@@ -97,7 +103,7 @@ export class Unit {
     return this.#exports.get(name) ?? [];
   }
 
-  /** The module that is written out in this file around a line, as Rust's `mod tests { … }` is. */
+  /** Finds the inline module around a line, such as Rust's `mod tests { … }`. */
   moduleAround(line: number): CodeSymbol | undefined {
     const { symbols } = this.outline;
     let symbol = symbols[countLeading(symbols, (each) => each.line < line) - 1];
@@ -115,7 +121,10 @@ export class Unit {
     else this.entities.set(name, { unit: this, name, symbols: [index] });
   }
 
-  /** Reading an outline's uses costs as much as reading the rest, and most lookups do without them. */
+  /**
+   * This is done lazily, because reading an outline's uses costs as much as the rest and
+   * most lookups do not need them.
+   */
   #arrangeTerms(): TermsByName {
     const { symbols, uses } = this.outline;
     const terms: TermsByName = {
@@ -137,7 +146,7 @@ export class Unit {
   }
 }
 
-/** Whether code can refer to it. */
+/** Whether code can refer to the symbol. */
 export function isNameable({ kind }: CodeSymbol): boolean {
   return kind !== "block" && kind !== "heading";
 }
@@ -161,12 +170,12 @@ export function areMembers(symbols: readonly CodeSymbol[]): boolean {
   return symbols.every(({ kind }) => kind === "method" || kind === "property");
 }
 
-/** `Span` of `Geo.Span`. */
+/** Returns `Span` for `Geo.Span`. */
 export function lastName(qualified: string): string {
   return qualified.slice(qualified.lastIndexOf(".") + 1);
 }
 
-/** `Geo` of `Geo.Span`, and the empty string of `Geo`. */
+/** Returns `Geo` for `Geo.Span`, and an empty string for `Geo`. */
 export function outerName(qualified: string): string {
   return qualified.slice(0, Math.max(0, qualified.lastIndexOf(".")));
 }

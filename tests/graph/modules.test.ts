@@ -245,3 +245,14 @@ test.each(Object.entries(CASES))(
     }
   },
 );
+
+test("a test's shared name is visible in its own folder, and not in one whose name merely starts alike", async () => {
+  const linked = await link({
+    "test/helper.ps1": "function Reset {\n}",
+    "test/unit/run.ps1": "Reset",
+    "testbed/run.ps1": "Reset",
+  });
+  const resolved = async (path) => (await linked.graph.resolvedIn(path)).map(({ target }) => target.path);
+  expect(await resolved("test/unit/run.ps1")).toEqual(["test/helper.ps1"]);
+  expect(await resolved("testbed/run.ps1")).toEqual([]);
+});

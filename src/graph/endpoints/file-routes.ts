@@ -3,9 +3,9 @@ import type { Unit } from "../unit.js";
 
 /** A framework whose routes are files. */
 interface FileRouter {
-  /** Its first group is the route, and its second the method if the file's name gives one. */
+  /** The first group captures the route, and the second captures the method if the file's name has one. */
   path: RegExp;
-  /** The methods that each export handles. The empty string stands for any. */
+  /** The methods that each export handles. The empty string means any method. */
   exports: Readonly<Record<string, readonly string[]>>;
   segmentsOf?(route: string): string[];
 }
@@ -36,7 +36,10 @@ const FILE_ROUTERS: Record<string, FileRouter> = {
   },
 };
 
-/** What a file handles because of where it is. An outline cannot say, since it does not know its path. */
+/**
+ * Finds the routes that a file handles because of its path. An outline cannot hold them,
+ * since it does not know its path.
+ */
 export function fileEndpoints({ path, outline }: Unit): Endpoints | undefined {
   if (/(?:^|\/)routes\/api\.php$/.test(path))
     return { mounts: [{ channel: "url", key: "api", children: [""], mode: "own" }] };
@@ -48,7 +51,7 @@ export function fileEndpoints({ path, outline }: Unit): Endpoints | undefined {
     const key = keyOf(router.segmentsOf?.(route) ?? route.split("/"));
     for (const { name, local, line } of outline.exports) {
       if (!Object.hasOwn(router.exports, name)) continue;
-      // A Nuxt handler is the result of a call. A named one belongs to a framework that mounts its routers.
+      // A Nuxt handler is the result of a call. An export named like a router belongs to another framework.
       if (router === FILE_ROUTERS.Nuxt && /router?s?$|app$/i.test(local ?? "")) continue;
       for (const each of router.exports[name] ?? []) {
         const method = ownMethod?.toUpperCase() ?? (each || undefined);
@@ -59,7 +62,7 @@ export function fileEndpoints({ path, outline }: Unit): Endpoints | undefined {
   return { handlers };
 }
 
-/** A folder in parentheses only groups files, and `index` is its folder's route. */
+/** A folder in parentheses only groups files, and `index` is the route of its folder. */
 function keyOf(segments: readonly string[]): string {
   return segments
     .filter((segment, at) => !/^[(@]/.test(segment) && (segment !== "index" || at < segments.length - 1))

@@ -10,7 +10,10 @@ import { fileEndpoints } from "./file-routes.js";
 import { follow } from "./refs.js";
 import { hasPaths, type LinkedEndpoints, type LinkedHandler } from "./stored.js";
 
-/** Links the names in what a file says to frameworks. Its senders are matched later, once all handlers are known. */
+/**
+ * Resolves the names in a file's framework declarations. Its senders are matched later,
+ * once all handlers are known.
+ */
 export function linkEndpoints(
   resolver: NameResolver,
   unit: Unit,
@@ -45,12 +48,12 @@ class EndpointLinker {
   }
 
   #linkHandler({ to, routers, isImplied, ...handler }: Handler): LinkedHandler[] {
-    // What a handler's maker is given may be a field.
+    // An argument of a handler factory may be a mere field, so other candidates are preferred.
     const candidates = to.filter((each) => this.#follow(each));
     const ref = candidates.find((each) => !isField(this.#follow(each))) ?? candidates[0];
     let found = ref === undefined ? undefined : this.#follow(ref);
     if (!found && isImplied) return [];
-    // The linking of names does not see a handler that a string names.
+    // Ordinary linking does not see a handler that is named by a string, so its mention is added here.
     if (typeof ref === "object") this.#mention(found, handler.line, "string");
     const callee = found && !isEntity(found) ? found.callee?.() : undefined;
     if (isEntity(callee)) found = callee;
@@ -74,7 +77,7 @@ class EndpointLinker {
       this.mentions.push({ line, kind, confidence: isGuessed ? "guessed" : "resolved", target });
   }
 
-  /** A module stands for the routers of its files that nothing else mounts. */
+  /** A module means those routers of its files that nothing else mounts. */
   #routerNames(refs: readonly Ref[] = []): string[] {
     return refs.flatMap((ref) => {
       if (typeof ref === "string") return `${this.unit.path}#${ref}`;
@@ -86,7 +89,7 @@ class EndpointLinker {
     });
   }
 
-  /** A constant is known by its file and its last name, since a member of an object may be no symbol. */
+  /** A constant is identified by its file and its last name, since an object's member may not be a symbol. */
   #keyOf({ channel, key }: Pick<Sender, "channel" | "key">): string {
     if (!hasPaths(channel)) return key;
     return key.replace(/\{#(\d+)\}/g, (_, term: string) => {

@@ -23,14 +23,14 @@ interface Update {
   earlier: LinkSet;
   listing: LinkedFiles;
   rows: readonly FileLinks[];
-  /** Files of the earlier list. */
+  /** The removed files, by their ids in the earlier list. */
   removed?: readonly FileId[];
 }
 
 /**
- * Adds the rows to the earlier links, with each sender linked to its handlers. The matches are stored as any other
- * mention is, so reading the graph costs no more. A file that was not linked again is matched again when a handler
- * of one of its keys has changed, which takes no outline.
+ * Adds the rows to the earlier links, and links each sender to its handlers. Matches are stored like any
+ * other mention, so reading the graph costs nothing extra. A file that was not relinked is matched again when
+ * a handler of one of its keys has changed, which needs no outline.
  */
 export async function withMatches(update: Update, run: Run): Promise<LinkSet> {
   const { files, earlier, listing, rows } = update;
@@ -65,7 +65,7 @@ export async function withMatches(update: Update, run: Run): Promise<LinkSet> {
   ]);
 }
 
-/** The keys whose handlers are not what they were. */
+/** Returns the keys whose handlers have changed. */
 function changedKeys({ earlier, rows, removed = [] }: Update): Set<number> {
   const lists = removed.map((file) => earlier.list("handledKeys", file));
   for (const links of rows) {
@@ -77,7 +77,7 @@ function changedKeys({ earlier, rows, removed = [] }: Update): Set<number> {
   return new Set(lists.flatMap((list) => [...list]));
 }
 
-/** Matched targets come after all others, so dropping them moves none. */
+/** Matched targets come after all other targets, so dropping them does not shift any index. */
 function replaceMatches(
   oldTargets: Int32Array,
   oldSites: Int32Array,

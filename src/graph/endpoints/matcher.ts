@@ -21,7 +21,10 @@ interface Candidate {
   declarer: string;
 }
 
-/** `isUnique` says that a program has one handler for a key, so that several are those of several programs. */
+/**
+ * `isUnique` means that a program has one handler per key, so several handlers
+ * must belong to several programs.
+ */
 const CHANNELS: Record<Channel, { role: Role; isUnique: boolean }> = {
   url: { role: "route", isUnique: true },
   procedure: { role: "route", isUnique: true },
@@ -37,10 +40,10 @@ const CHANNELS: Record<Channel, { role: Role; isUnique: boolean }> = {
   macro: { role: "call", isUnique: true },
 };
 
-/** With more handlers than this, a key says nothing. */
+/** A key with more handlers than this is too ambiguous to link. */
 const MAX_HANDLERS = 16;
 
-/** Finds the handlers of senders, among the links of one list of files. */
+/** Finds the handlers of senders within one set of links. */
 export class Matcher {
   readonly #tables = new Map<Channel, RouteTable>();
   readonly #byKey = new Map<string, Candidate[]>();
@@ -48,7 +51,7 @@ export class Matcher {
 
   constructor(private readonly set: LinkSet) {}
 
-  /** `user` is the sender's file. */
+  /** `user` is the path of the sender's file. */
   matchesOf(sender: Sender, user: string): Match[] {
     const { role, isUnique } = CHANNELS[sender.channel];
     const { items, isExact } = this.#candidatesOf(sender, user);

@@ -1,6 +1,6 @@
 import { getOrCreate } from "../../core/collections.js";
 
-/** Something at a full path, such as `/api/users/{id}`. */
+/** An item with a full path, such as `/api/users/{id}`. */
 export interface Addressed {
   path: string;
   method?: string;
@@ -15,15 +15,15 @@ export interface PathMatch<T> {
 
 /** A segment that a client may get from its base URL, or a router from its configuration. */
 const BASE_SEGMENT = /^(?:api|rest|v\d+(?:\.\d+)?|v\{[^}]*\})$/;
-/** A variable with such a name chooses among routes. Any other is a route's parameter. */
+/** A variable with such a name selects among routes. Any other variable is a route parameter. */
 const SELECTOR = /^\{\w*(?:type|action|kind|operation|verb|command|mode)\}$/;
 const VARIABLE = /\{[^}]*\}/g;
 
-/** How well one segment of a URL fits one of a route. */
+/** Scores for how well a segment of a URL fits a segment of a route. */
 const FIT = { same: 10, variable: 8, partly: 7, selected: 6, value: 4, none: Number.NEGATIVE_INFINITY };
-/** What it costs that one side lacks a prefix, or that a route takes all the rest. */
+/** The penalties for a prefix that one side lacks, and for a route that matches all remaining segments. */
 const COST = { base: 0.5, anyPrefix: 0.75, rest: 0.125 };
-/** With a fit of this much, a URL that follows an unknown base may lack any prefix. */
+/** A URL after an unknown base may lack any prefix if it fits at least this well. */
 const STRONG_FIT = 2 * FIT.same;
 
 /** Finds the routes that a URL leads to. */
@@ -37,7 +37,7 @@ export class PathIndex<T extends Addressed> {
     }
   }
 
-  /** A URL that starts with a variable, or with no slash, follows a base that is not known. */
+  /** A URL that starts with a variable, or without a slash, is assumed to follow an unknown base. */
   match(url: string, method: string | undefined, accepts: (item: T) => boolean = () => true): PathMatch<T> {
     const isOpen = !url.startsWith("/");
     const segments = segmentsOf(url.replace(/^(?:\{[^}]*\})+/, ""));
@@ -52,7 +52,7 @@ export class PathIndex<T extends Addressed> {
       if (fit > best) [best, items] = [fit, []];
       items.push(item);
     }
-    // An unknown prefix is assumed only where one route ends so.
+    // An unknown prefix is assumed only if a single route ends this way.
     if (best % 1 === 1 - COST.anyPrefix && items.some(({ path }) => path !== items[0]?.path)) items = [];
     return {
       items,
@@ -65,7 +65,7 @@ function segmentsOf(path: string): string[] {
   return path.toLowerCase().split("/").filter(Boolean);
 }
 
-/** A URL and its route have one of these in common. */
+/** Returns a path's index words. A URL and its route share at least one of them. */
 function wordsOf(segments: readonly string[]): string[] {
   const words = segments
     .map((segment) => segment.replace(VARIABLE, "").replace(/\.json$/, ""))
@@ -74,7 +74,7 @@ function wordsOf(segments: readonly string[]): string[] {
   return distinctive.length > 0 ? [...new Set(distinctive)] : [segments.join("/").replace(VARIABLE, "{}")];
 }
 
-/** Either side may lack a prefix that the other has, which costs a fraction. */
+/** Either side may lack a prefix that the other has, at a fractional penalty. */
 function bestFit(url: readonly string[], route: readonly string[], isOpen: boolean): number {
   let best = fitOf(url, route);
   for (let skipped = 1; BASE_SEGMENT.test(url[skipped - 1] ?? ""); skipped++)
@@ -109,11 +109,11 @@ function segmentFit(given: string, expected: string, isLast: boolean): number {
   if (theirs === "\0") return FIT.value;
   if (theirs.includes("\0"))
     return ours !== "\0" && hasForm(ours, theirs.split("\0")) ? FIT.partly : FIT.none;
-  // What ends a URL may be its query or its format.
+  // The end of a URL may be its query or its format.
   return isLast && (ours === `${theirs}\0` || ours === `${theirs}.json`) ? FIT.same - 1 : FIT.none;
 }
 
-/** Whether a text is these pieces with something between each two. */
+/** Whether a text consists of these pieces, with at least one character between each pair. */
 function hasForm(text: string, pieces: readonly string[]): boolean {
   const [first = "", last = ""] = [pieces[0], pieces.at(-1)];
   let at = text.startsWith(first) ? first.length : -1;

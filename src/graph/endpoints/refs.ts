@@ -5,7 +5,7 @@ import { nearestTo, pathFrom, plainModule } from "../locations.js";
 import type { NameResolver } from "../resolver.js";
 import { type Entity, isType, type Unit } from "../unit.js";
 
-/** What a reference names in the corpus. Only the module of a `FileName` may be `isGuessed`. */
+/** Resolves a reference within the corpus. Only the module of a `FileName` may be `isGuessed`. */
 export function follow(resolver: NameResolver, unit: Unit, ref: Ref): Entity | Module | undefined {
   let meaning: Meaning | undefined;
   resolver.project.attempt(() => {
@@ -16,7 +16,9 @@ export function follow(resolver: NameResolver, unit: Unit, ref: Ref): Entity | M
   return isEntity(meaning) || (isModule(meaning) && meaning.paths.length > 0) ? meaning : undefined;
 }
 
-/** In `shop.pay.Card.charge`, the longest start that is a module is one, and the rest are members. */
+/**
+ * In `shop.pay.Card.charge`, the longest prefix that names a module is the module, and the rest are members.
+ */
 function moduleNamed(resolver: NameResolver, unit: Unit, source: string): Meaning | undefined {
   const names = source.includes("/") ? [source] : source.split(".");
   for (let count = names.length; count > 0; count--) {

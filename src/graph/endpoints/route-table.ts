@@ -7,20 +7,22 @@ import { declarationsOf, indexKeyOf, type LinkedHandler, type LinkedMount } from
 /** A handler at one of its full paths. */
 export interface TableRoute extends Addressed {
   handler: LinkedHandler;
-  /** The file that declares it. */
+  /** The file that declares the route. */
   declarer: string;
 }
 
-/** Routers that mount one another many times over could have any number of prefixes. */
+/**
+ * These limits matter because routers that mount one another repeatedly could have any number of prefixes.
+ */
 const MAX_PREFIXES = 16;
 const MAX_DEPTH = 12;
 const MAX_KEY_LENGTH = 500;
 
-/** The handlers of a channel whose keys are paths, each with its routers' prefixes in front. */
+/** The handlers of a channel whose keys are paths, each with its routers' prefixes applied. */
 export class RouteTable {
   readonly routes: TableRoute[] = [];
   readonly #constants = new Map<number, string>();
-  /** Both are by the router that they apply to. */
+  /** `#mounts` and `#ownPrefixes` are keyed by the router that they apply to. */
   readonly #mounts = new Map<string, LinkedMount[]>();
   readonly #ownPrefixes = new Map<string, string>();
   readonly #prefixes = new Map<string, string[]>();
@@ -41,7 +43,7 @@ export class RouteTable {
     return this.#index;
   }
 
-  /** Puts each constant's value in its place. */
+  /** Substitutes the values of the constants in a key. */
   expand(key: string, depth = 0): string {
     return key
       .replace(/\{@(-?\d+)\}/g, (_, hash: string) => {
@@ -74,7 +76,7 @@ export class RouteTable {
     }
   }
 
-  /** A prefix that comes from a setting is most often empty. */
+  /** Drops a leading prefix that comes from a setting, since it is usually empty. */
   #declared(key: string): string {
     return this.expand(key).replace(/^\/?(?:\{\})+/, "");
   }
@@ -83,7 +85,7 @@ export class RouteTable {
     const name = routers.join(" ");
     const known = this.#prefixes.get(name);
     if (known || depth > MAX_DEPTH) return known ?? [""];
-    // A router that leads back to itself adds nothing the second time.
+    // The empty entry stops the recursion if a router leads back to itself.
     this.#prefixes.set(name, []);
     const own = this.#ownPrefixes.get(routers.find((router) => this.#ownPrefixes.has(router)) ?? "") ?? "";
     const mounts = this.#mounts.get(routers.find((router) => this.#mounts.has(router)) ?? "") ?? [];

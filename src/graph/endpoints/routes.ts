@@ -8,7 +8,7 @@ import { RouteTable } from "./route-table.js";
 
 const known = new WeakMap<LinkSet, readonly Route[]>();
 
-/** The HTTP routes that a set of links holds. They are kept for as long as the links are. */
+/** Returns the HTTP routes in a set of links. The result is cached for the lifetime of the set. */
 export function routesOf(set: LinkSet, files: readonly CorpusFile[]): readonly Route[] {
   const routes =
     known.get(set) ??
@@ -25,7 +25,10 @@ export function routesOf(set: LinkSet, files: readonly CorpusFile[]): readonly R
   return routes;
 }
 
-/** The routes that fit a path best. It may have values, as `/users/7` does, or parameters: `:id`, `{id}`, `<id>`, `[id]`. */
+/**
+ * Finds the routes that best fit a path. The path may have values, as in `/users/7`, or parameters written as
+ * `:id`, `{id}`, `<id>` or `[id]`.
+ */
 export function routesAt(routes: readonly Route[], path: string, method?: string): Route[] {
   const items = routes.map((route) => ({
     route,

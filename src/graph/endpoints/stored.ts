@@ -6,11 +6,11 @@ import type { LinkSet } from "../link-set.js";
 import { hashOf } from "../names.js";
 import type { Segment } from "../segment.js";
 
-// A file's senders and handlers once their names are linked. A router is named `path#name`, and in a key a
-// constant is written `{@hash}`.
+// The stored form of a file's senders and handlers, after their names are resolved. A router is named
+// `path#name`, and a constant in a key is written `{@hash}`.
 
 export interface LinkedHandler extends Sender {
-  /** The file of the code that handles the key, and its symbol's mark or else 0. */
+  /** The file of the handling code, and the mark of its symbol or 0. */
   path: string;
   mark: number;
   routers?: string[];
@@ -22,7 +22,7 @@ export interface LinkedMount extends Omit<Mount, "children" | "routers"> {
   routers: string[];
 }
 
-/** All of a file that other files' senders depend on. */
+/** Everything in a file that other files' senders depend on. */
 export interface Declared {
   handlers: LinkedHandler[];
   mounts: LinkedMount[];
@@ -38,7 +38,10 @@ export function hasPaths(channel: Channel): boolean {
   return channel === "url" || channel === "procedure";
 }
 
-/** A path depends on the prefixes of any file, so such a channel has one key in the reverse indexes. */
+/**
+ * A path can depend on prefixes from any file, so all paths of a channel share
+ * one key in the reverse indexes.
+ */
 export function indexKeyOf({ channel, key }: Pick<Sender, "channel" | "key">): number {
   return hashOf(hasPaths(channel) ? channel : `${channel} ${key}`);
 }
@@ -58,10 +61,10 @@ export function sendersIn(set: LinkSet, file: FileId): Sender[] {
   return JSON.parse(jsonOf(set.list("senders", file)) || "[]");
 }
 
-/** Segments never change, so what is read from one is kept with it, by link id. */
+/** Segments are immutable, so decoded declarations are cached per segment, by link id. */
 const decoded = new WeakMap<Segment, Map<number, Declared>>();
 
-/** What the files that handle a key declare, in the order of the files. */
+/** Returns the declarations of the files that handle a key, in file order. */
 export function declarationsOf(set: LinkSet, indexKey: number): [path: string, declared: Declared][] {
   const files: FileId[] = [];
   set.lookUp("handledKeys", indexKey, (file) => files.push(file));
@@ -76,13 +79,13 @@ export function declarationsOf(set: LinkSet, indexKey: number): [path: string, d
     });
 }
 
-/** Whether two lists of handlers differ in their lines at most, which no sender depends on. */
+/** Whether two lists of handlers differ at most in their line numbers, which no sender depends on. */
 export function declareAlike(a: Int32Array, b: Int32Array): boolean {
   const withoutLines = (list: Int32Array): string => jsonOf(list).replace(/"line":\d+/g, "");
   return withoutLines(a) === withoutLines(b);
 }
 
-/** Lists hold integers, so the text is padded with spaces. */
+/** Lists hold 32-bit integers, so the text is padded with spaces. */
 function packJson(value: unknown): Int32Array {
   const text = Buffer.from(JSON.stringify(value));
   const packed = new Int32Array(Math.ceil(text.length / 4));

@@ -29,7 +29,10 @@ export function autoImportsOf(project: Project, user: string, name: string): Sou
   return exported.get(name) ?? (exported.get("*") ?? []).map(([path]) => [path, name]);
 }
 
-/** The component behind a tag that is not imported. Outside Nuxt, some plugin may have registered it. */
+/**
+ * Finds the component for a tag that is not imported. Outside Nuxt this is a guess, as a
+ * plugin may have registered it.
+ */
 export function componentOf(
   project: Project,
   user: string,
@@ -46,7 +49,10 @@ export function componentOf(
   return path === undefined ? undefined : { path, isGuessed: !app || found.length > 1 };
 }
 
-/** Nuxt names `base/form/FormInput.vue` `BaseFormInput`: the folders that the file's name does not repeat, then that. */
+/**
+ * Nuxt names `base/form/FormInput.vue` `BaseFormInput`: the folders that the file's name
+ * does not repeat, then the name.
+ */
 function prefixedName(path: string): string[] {
   const folders = folderOf(`/${path}`.replace(/^.*?\/components\/(?:global\/)?/, "")).split("/");
   if (stemOf(path) === "index") folders.pop();

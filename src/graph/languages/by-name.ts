@@ -8,7 +8,7 @@ import { type Entity, isMember, type Unit } from "../unit.js";
 /** Folders that languages search by convention. */
 const LOAD_PATH = /^(lib|src|lua|)$/;
 
-/** For languages without rules of their own. Imports and types are matched to files by their names. */
+/** The linker for languages without rules of their own. It matches imports and types to files by name. */
 export const byName: Linker = {
   locate({ project }, unit, { source, names }): Module {
     const sources = names.flatMap(({ name }) => (name === "*" ? [] : `${source}.${name}`));
@@ -26,7 +26,7 @@ export const byName: Linker = {
     const neighbours = types.filter((type) => folderOf(type.unit.path) === folderOf(unit.path));
     return [types, neighbours].find(({ length }) => length === 1)?.[0];
   },
-  // Elixir's `Shop.Cart` lies in another file than `Shop`.
+  // Elixir's `Shop.Cart` is in a different file from `Shop`.
   memberElsewhere: ({ project }, owner, name) =>
     unitsNamedAfter(project, owner.unit, name)
       .map(({ entities }) => entities.get(`${owner.name}.${name}`))
@@ -39,7 +39,7 @@ function unitsNamedAfter(project: Project, user: Unit, name: string): Unit[] {
   return isCapitalised(name) ? project.units(filesNamedAfter(project, name, extensionOf(user.path))) : [];
 }
 
-/** `OrderLine` lies in `OrderLine.scala` or `order_line.ex`. */
+/** `OrderLine` is expected in `OrderLine.scala` or `order_line.ex`. */
 function filesNamedAfter(project: Project, name: string, extension: string): string[] {
   return [...new Set([name, snakeCase(name)])].flatMap((each) => project.filesNamed(each + extension));
 }

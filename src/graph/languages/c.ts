@@ -8,7 +8,7 @@ import { type Entity, outerName, symbolsOf, type Unit } from "../unit.js";
 /** Where builds usually tell the compiler to look. */
 const INCLUDE_FOLDERS = ["", "include", "inc", "src", "lib"];
 
-/** Asked for by nearly every name. */
+/** Caches each unit's visible headers, which nearly every lookup needs. */
 const VISIBLE = new WeakMap<Resolver, Map<Unit, Unit[]>>();
 
 export const c: Linker = {
@@ -26,13 +26,16 @@ export const c: Linker = {
     }
     return definedIn(units, name) ?? units.flatMap((each) => each.endingIn(name)).find(isUnscoped);
   },
-  // A namespace is opened again in every file.
+  // A namespace can be reopened in any file.
   memberElsewhere: (resolver, { name: owner }, name, user) =>
     definedIn(withHeaders(resolver, user), `${owner}.${name}`),
   findsMembersAlone: true,
 };
 
-/** What the headers include in turn is left to guesses: in a large tree that is thousands of files. */
+/**
+ * Only direct includes are read, since nested includes can be thousands of files.
+ * Their names are left to guesses.
+ */
 function withHeaders(resolver: Resolver, unit: Unit): Unit[] {
   const known = VISIBLE.get(resolver) ?? new Map<Unit, Unit[]>();
   VISIBLE.set(resolver, known);
@@ -47,7 +50,7 @@ function definedIn(units: readonly Unit[], name: string): Entity | undefined {
   return units.find(({ entities }) => entities.has(name))?.entities.get(name);
 }
 
-/** Macros and an enum's constants are named without what they stand in. */
+/** Macros and enum constants are used without their enclosing scope. */
 function isUnscoped(entity: Entity): boolean {
   const { symbols } = entity.unit.outline;
   return symbolsOf(entity).some(

@@ -4,20 +4,23 @@ import type { Resolver } from "../linker.js";
 import type { Entity } from "../unit.js";
 import { firstSymbolOf } from "./namespaces.js";
 
-/** A member that a compiler or a framework makes from one of another name. */
+/** A member that a compiler or a framework generates from a member with another name. */
 export interface Convention {
-  /** The name as it is used. Its first group, or else all of it, is the stem. */
+  /** Matches the name as it is used. The first group, or else the whole match, is the stem. */
   used: RegExp;
-  /** The names that it may be declared under. The first that exists is meant, and the others are guessed. */
+  /**
+   * Returns the names under which the member may be declared. The first that exists is
+   * resolved, and the others are guessed.
+   */
   declared(stem: string): string[];
   kinds: readonly SymbolKind[];
-  /** Whether it holds for this declaration, where the name is not evidence enough. */
+  /** Tests whether the convention applies to a declaration, if the name alone is not enough evidence. */
   isGenerated?(declared: Entity, resolver: Resolver): boolean;
-  /** Whether it comes before another language's field of the used name. */
+  /** Whether the convention takes precedence over another language's field with the used name. */
   hidesField?: boolean;
-  /** What must stand before it in a chain of calls. */
+  /** Matches the call that must precede the member in a chain. */
   after?: RegExp;
-  /** The calls, of a library or by convention, that may stand between it and its class. */
+  /** Matches the library or conventional calls that may come between the class and the member. */
   through?: RegExp;
 }
 
@@ -37,7 +40,7 @@ const ACCESSOR: Convention = {
   isGenerated: (field, resolver) => field.unit.file.language === "kotlin" || usesLombok(field, resolver),
 };
 
-/** By the language of the code that uses them. */
+/** The conventions, by the language of the code that uses them. */
 export const CONVENTIONS: Readonly<Record<string, readonly Convention[]>> = {
   java: [ACCESSOR],
   kotlin: [
@@ -51,7 +54,7 @@ export const CONVENTIONS: Readonly<Record<string, readonly Convention[]>> = {
     },
     { ...ACCESSOR, isGenerated: usesLombok },
   ],
-  // What the MVVM Toolkit makes for `[RelayCommand]` and `[ObservableProperty]`.
+  // The members that the MVVM Toolkit generates for `[RelayCommand]` and `[ObservableProperty]`.
   csharp: [
     {
       used: /^(.+)Command$/,
@@ -94,7 +97,7 @@ export const CONVENTIONS: Readonly<Record<string, readonly Convention[]>> = {
   ruby: [
     { used: /^new$/, declared: () => ["initialize"], kinds: ["method"] },
     { used: /^\w+$/, declared: (name) => [`${name}=`], kinds: ["method"] },
-    // What Active Record adds for an association, and the model that a query is about.
+    // The methods that Active Record adds for an association, and the model of a query.
     { used: /^(?:build|create|reload)_(\w+)/, declared: (stem) => [stem], kinds: ["property"] },
     {
       used: ANY,
@@ -104,11 +107,14 @@ export const CONVENTIONS: Readonly<Record<string, readonly Convention[]>> = {
       through: ACTIVE_RECORD_QUERY,
     },
   ],
-  // What Django adds for a field with choices.
+  // The method that Django adds for a field with choices.
   python: [{ used: /^get_(\w+)_display$/, declared: (stem) => [stem], kinds: ["property"] }],
 };
 
-/** Lombok's `@Builder` makes a method for each field, which is called somewhere after one of these. */
+/**
+ * Lombok's `@Builder` generates a method for each field, which is called
+ * somewhere after one of these methods.
+ */
 export const BUILDERS: Readonly<Record<string, RegExp>> = { java: /^(?:builder|toBuilder)$/ };
 
 function usesLombok({ unit }: Entity, { names }: Resolver): boolean {

@@ -5,7 +5,7 @@ import { type Entity, isType, lastName, type Unit } from "../unit.js";
 import { BUILDERS, CONVENTIONS, type Convention } from "./convention-table.js";
 import { firstSymbolOf, MAX_CHAIN, termAt } from "./namespaces.js";
 
-/** The linker, which now also finds the members that its language names by convention. */
+/** Extends a linker to find the members that its language names by convention. */
 export function withConventions(linker: Linker, language: string): Linker {
   const [conventions, builder] = [CONVENTIONS[language], BUILDERS[language]];
   if (!conventions) return linker;
@@ -46,7 +46,7 @@ function memberBy(convention: Convention, resolver: Resolver, unit: Unit, index:
   return first && variants.length > 0 ? { ...first, variants } : first;
 }
 
-/** What a term means or, where it is a call that leads on, what that is called on. */
+/** Resolves a term, skipping back over the calls that `through` allows. */
 function subjectOf(
   resolver: Resolver,
   unit: Unit,
@@ -65,13 +65,13 @@ function subjectOf(
   return undefined;
 }
 
-/** The field that a builder's method sets, or the class that its `build` gives. */
+/** Finds the field that a builder's method sets, or the class that its `build` returns. */
 function builderField(resolver: Resolver, unit: Unit, index: number, builder: RegExp): Entity | undefined {
   const [name, receiver] = termAt(unit, index);
   for (let at = receiver, steps = 0; at >= 0 && steps < MAX_CHAIN; steps++) {
     const [link, before] = termAt(unit, at);
     if (link === "build") break;
-    // A builder that is written out is followed like any other class.
+    // A hand-written builder is resolved like any other class.
     if (builder.test(link) && before >= 0 && !isEntity(resolver.term(unit, at))) {
       const type = resolver.term(unit, before);
       if (name === "build") return isEntity(type) && isType(type) ? type : undefined;

@@ -6,14 +6,16 @@ import type { Declarer, Project } from "../project.js";
 import { lastName, outerName, type Unit } from "../unit.js";
 import { hashesOf, type Namespaces, pathsIn, prefixesOf } from "./namespaces.js";
 
-/** The name under which the files with a `global using` are found. */
+/** The global name under which the files with a `global using` are indexed. */
 const GLOBAL_USING = "global using";
 
-/** What one namespace of a file can name without a qualifier, by its own `using` lines and those of its project. */
+/**
+ * What one namespace of a file can name without a qualifier, through its own `using` lines and its project's.
+ */
 export interface Scope {
-  /** The namespace and those around it, from the innermost to the global one. */
+  /** The namespace and those that enclose it, from the innermost to the global namespace. */
   around: string[];
-  /** Where a type is looked for, in order. */
+  /** The groups of namespaces in which a type is looked for, in order. */
   tiers: Namespaces[];
   extensions: Namespaces;
   aliases: Map<string, string>;
@@ -38,7 +40,7 @@ export function scopeIn(project: Project, unit: Unit, namespace: string): Scope 
         qualifiedTiers(around, path).some((tier) => pathsIn(declarers, tier).length > 0)
       );
     };
-    // A `using` inside a namespace can start from there.
+    // A `using` inside a namespace can be relative to that namespace.
     const relative = prefixesOf(namespace).flatMap((outer) => sources.map((source) => within(outer, source)));
     return {
       around,
@@ -50,7 +52,9 @@ export function scopeIn(project: Project, unit: Unit, namespace: string): Scope 
   });
 }
 
-/** Where the last part of a dotted name is looked for, since the name can start from any namespace around the code. */
+/**
+ * Lists where to look for the last part of a dotted name, which can be relative to any enclosing namespace.
+ */
 export function qualifiedTiers(around: readonly string[], path: string): Namespaces[] {
   return around.map((each) => hashesOf([within(each, outerName(path))]));
 }
@@ -70,7 +74,7 @@ export function within(outer: string, name: string): string {
   return outer === "" || name === "" ? outer + name : `${outer}.${name}`;
 }
 
-/** Extension methods are listed apart from a namespace's types. */
+/** Extension methods are indexed separately from a namespace's types. */
 export function extending(namespace: string): string {
   return `this ${namespace}`;
 }

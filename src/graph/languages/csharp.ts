@@ -41,11 +41,11 @@ const STANDARD_CLASS =
   /^(?:Path|File|Directory|Convert|Enum|Math|Array|String|Guid|DateTime|TimeSpan|Uri|Regex|Task|Environment|Console|Encoding|Activator|JsonSerializer|Assert)$/;
 const ATTRIBUTE = "Attribute";
 
-/** A name in some code. */
+/** The context in which a name is looked up. */
 interface Lookup {
   resolver: Resolver;
   unit: Unit;
-  /** The type whose code it is. */
+  /** The type that contains the code. */
   owner: string;
   arity?: number | undefined;
 }
@@ -94,7 +94,10 @@ export const csharp: Linker = {
   findsMembersAlone: true,
 };
 
-/** Members of the types around it come first, then the namespaces around it, and then what is imported. */
+/**
+ * Resolves a simple name: members of the enclosing types first, then the enclosing
+ * namespaces, and then imports.
+ */
 function simpleName(lookup: Lookup, name: string): Entity | undefined {
   const { resolver, unit, owner, arity } = lookup;
   const fits = (found: Meaning | undefined): found is Entity =>
@@ -103,7 +106,8 @@ function simpleName(lookup: Lookup, name: string): Entity | undefined {
   for (let scope = owner; scope !== ""; scope = outerName(scope)) {
     resolver.names.add(scope);
     const member = resolver.member(unit.entities.get(scope), name);
-    // A type has its own name as a member, but the namespace knows its other parts and its arity.
+    // A type is a member of itself, but the namespace lookup is preferred because it knows
+    // the other parts and the arity.
     if (fits(member) && member.name.includes(".")) return member;
   }
   const local = unit.entities.get(name);
@@ -120,7 +124,10 @@ function simpleName(lookup: Lookup, name: string): Entity | undefined {
   );
 }
 
-/** What a member can be that its receiver does not declare: the end of a qualified name, or an extension method. */
+/**
+ * Resolves a member that its receiver does not declare, as the end of a qualified
+ * name or as an extension method.
+ */
 function qualifiedOrExtension(
   resolver: Resolver,
   unit: Unit,
@@ -156,7 +163,7 @@ function qualifiedOrExtension(
   return chooseExtension(resolver, unit, receiver, extensions, isUncommon(name));
 }
 
-/** The type of a dotted name, which can start from any namespace around the code. */
+/** Resolves a dotted type name, which can be relative to any enclosing namespace. */
 function typeAt(lookup: Lookup, path: string): Entity | undefined {
   const [qualifier, name] = [outerName(path), lastName(path)];
   const tiers = (): Namespaces[] =>
@@ -167,7 +174,7 @@ function typeAt(lookup: Lookup, path: string): Entity | undefined {
   return isEntity(nested) && isType(nested) ? nested : undefined;
 }
 
-/** The type of a name in the first list of namespaces that has one. */
+/** Resolves a type name in the first group of namespaces that declares it. */
 function typeIn(lookup: Lookup, name: string, tiers: () => readonly Namespaces[]): Entity | undefined {
   const { resolver, unit, arity } = lookup;
   const declarers = declarersOf(resolver.project, name);
@@ -189,13 +196,13 @@ function typeIn(lookup: Lookup, name: string, tiers: () => readonly Namespaces[]
     });
     return isEntity(whole) ? whole : type;
   }
-  // The outline gives every attribute the suffix, which a few attribute classes do without.
+  // The outline adds the suffix to every attribute, but a few attribute classes lack it.
   if (!name.endsWith(ATTRIBUTE) || name === ATTRIBUTE) return undefined;
   const short = typeIn(lookup, name.slice(0, -ATTRIBUTE.length), tiers);
   return short && firstSymbolOf(short).extends?.[0]?.endsWith(ATTRIBUTE) ? short : undefined;
 }
 
-/** The part in `Cart.cs`, or else in `Cart.xaml.cs`, stands for a partial class. */
+/** A partial class is represented by its part in `Cart.cs`, or else in `Cart.xaml.cs`. */
 function mainPart(parts: readonly Entity[]): Entity | undefined {
   const rank = ({ unit, name }: Entity): number => Number(stemOf(unit.path) !== name);
   return parts.toSorted(
@@ -204,7 +211,7 @@ function mainPart(parts: readonly Entity[]): Entity | undefined {
   )[0];
 }
 
-/** Of several files, those that the user's project can refer to, if that leaves any. */
+/** Keeps the files that the user's project can reference, unless that leaves none. */
 function reachableFrom(project: Project, user: Unit, paths: string[]): string[] {
   if (paths.length < 2) return paths;
   const referenced = referencedFrom(project, projectFolderOf(project, user.path));
@@ -212,14 +219,16 @@ function reachableFrom(project: Project, user: Unit, paths: string[]): string[] 
   return reachable.length > 0 ? reachable : paths;
 }
 
-/** The other declarations of a partial type, or of a type inside one, which are in the same project. */
+/**
+ * Finds the other declarations, in the same project, of a partial type or a type nested in a partial type.
+ */
 const otherParts = perResolver((resolver: Resolver, type: Entity, name: string): Entity[] => {
   const { project } = resolver;
   const { unit } = type;
   const [outermost = ""] = name.split(".");
   const outer = unit.entities.get(outermost);
   if (!outer || !isType(type)) return [];
-  // The lookup comes first, since its key is what tells when the type becomes partial.
+  // The lookup must come first, because its dependency key triggers relinking when the type becomes partial.
   const declarers = declarersOf(project, outermost);
   if (!symbolsOf(outer).some(isPartial)) return [];
   const home = projectFolderOf(project, unit.path);

@@ -19,7 +19,7 @@ export const dart: Linker = {
     // Generated files are seldom committed.
     return /\.\w+\.dart$/.test(source) ? OUTSIDE_MODULE : undefined;
   },
-  // A `part of` is the one import without names.
+  // `part of` is the only import without names.
   ambient: (resolver, unit, name) =>
     firstOf(unit.outline.imports, (from) => {
       const library = from.names.length === 0 ? resolver.locate(unit, from) : undefined;

@@ -14,14 +14,14 @@ export interface Extension {
 const STANDARD_MEMBER =
   /^(?:(?:add|remove|get|insert)Range|(?:add|put|remove|contains)All|(?:last)?IndexOf|(?:starts|ends)With|contains(?:Key|Value)|try(?:Add|GetValue|Remove|Parse)|to(?:String|List|Array|Dictionary|Set|Map|Int|Long)|forEach|flatMap|copyTo|compareTo|(?:first|last|single)Or(?:Default|Null)|getValueOrDefault|(?:order|group|distinct|sort)By|is(?:Not)?Empty)(?:Async)?$/i;
 
-/** Whether a name is unlikely to be that of a library's member too. */
+/** Whether a library is unlikely to have a member of the same name. */
 export function isUncommon(name: string): boolean {
   return /[a-z\d][A-Z]/.test(name) && !STANDARD_MEMBER.test(name);
 }
 
 /**
- * Of the extensions in scope, the one for the receiver's type. Where that type is not known, a sole extension is taken
- * if `isCertain` says that no library can be meant.
+ * Chooses the extension for the receiver's type. If that type is unknown, a sole extension is chosen when
+ * `isCertain` rules out a library's member.
  */
 export function chooseExtension(
   resolver: Resolver,
@@ -37,7 +37,9 @@ export function chooseExtension(
   return extensions.length === 1 && isCertain ? extensions[0]?.entity : undefined;
 }
 
-/** The names of a term's type and of its supertypes, the nearest first. A library's type has a name too. */
+/**
+ * Lists the names of a term's type and its supertypes, nearest first, including the names of library types.
+ */
 function typeNamesOf(resolver: Resolver, start: Unit, term: number): string[] {
   const names: string[] = [];
   const queue: [Unit, number][] = term < 0 ? [] : [[start, term]];

@@ -4,31 +4,31 @@ import { nearestTo, pathFrom } from "../locations.js";
 import type { Project } from "../project.js";
 import { type Entity, symbolsOf, type Unit } from "../unit.js";
 
-// What the linkers share of the languages in which a file is a module.
+// Helpers for the linkers of languages in which a file is a module.
 
-/** How a name is found in a file that is imported. */
+/** Finds a name in an imported file. */
 export type Lookup = (resolver: Resolver, unit: Unit, name: string) => Meaning | undefined;
 
-/** For a language in which importing a file also brings in what that file imports. */
+/** The lookup for a language in which importing a file also brings in that file's imports. */
 export const inScope: Lookup = (resolver, unit, name) => resolver.topLevel(unit, name);
 
 export function fileModule(resolver: Resolver, path: string, lookUp: Lookup, isGuessed = false): Module {
   return { paths: [path], isGuessed, member: (name) => lookUp(resolver, resolver.project.unit(path), name) };
 }
 
-/** The file that a path names from the importer's folder. */
+/** Resolves a path relative to the importer's folder. */
 export function fileBeside(project: Project, { path: importer }: Unit, source: string): string | undefined {
   const path = pathFrom(folderOf(importer), source);
   return project.has(path) ? path : undefined;
 }
 
-/** Of the files whose paths end like this, the nearest. It stands in for a search path that a build sets. */
+/** Finds the nearest file whose path has this ending, which approximates a search path set by the build. */
 export function fileEndingIn(project: Project, { path: importer }: Unit, ending: string): string | undefined {
   const fits = (path: string): boolean => path !== importer && `/${path}`.endsWith(`/${ending}`);
   return nearestTo(importer, project.filesNamed(baseName(ending)).filter(fits))[0];
 }
 
-/** A name at the top of a file, or a member that is used without its type, as constructors are in Haskell. */
+/** Finds a top-level name, or a member that is used without its type, as Haskell's constructors are. */
 export function unqualifiedIn(
   unit: Unit,
   name: string,
@@ -43,7 +43,7 @@ export function unqualifiedIn(
   );
 }
 
-/** The first meaning that a name has in the modules whose names a file passes on. */
+/** Finds a name's first meaning in the modules that a file re-exports. */
 export function reexportedBy(resolver: Resolver, unit: Unit, name: string): Meaning | undefined {
   const sources = new Set(
     [...unit.exportsNamed(name), ...unit.exportsNamed("*")].map(({ source }) => source),
@@ -55,7 +55,7 @@ export function reexportedBy(resolver: Resolver, unit: Unit, name: string): Mean
   return isEntity(found) ? found : undefined;
 }
 
-/** Has a mention of a symbol that only renames another, by its signature, mean that other one. */
+/** Resolves a mention of an alias, recognised by its signature, to the aliased symbol. */
 export function followingAliases(alias: RegExp): NonNullable<Linker["term"]> {
   return (resolver, _unit, _index, usual) => {
     const found = usual();

@@ -27,12 +27,12 @@ export const gdscript: Linker = {
     }
     if (/^(?!res:)\w+:|%|\/$/.test(source)) return OUTSIDE_MODULE;
     const path = resourceAt(resolver, unit, source);
-    // Pictures and sounds are not among the files.
+    // Images and sounds are not in the corpus, so only a missing script is a broken import.
     if (path === undefined) return source.endsWith(".gd") ? undefined : OUTSIDE_MODULE;
     return fileModule(resolver, path, inScript);
   },
   ambient: (resolver, unit, name) => classes.find(resolver, unit, name) ?? autoloaded(resolver, unit, name),
-  // A constant that preloads a script stands for that script.
+  // A constant that preloads a script resolves to that script.
   term(resolver, unit, index, usual): Meaning | undefined {
     const [name, receiver] = termAt(unit, index);
     const [alias] = (receiver === BARE && unit.aliases.get(name)) || [];

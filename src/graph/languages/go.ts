@@ -11,12 +11,12 @@ import type { Entity, Unit } from "../unit.js";
 
 interface GoPackage extends Module {
   folder: string;
-  /** The hash of its name. */
+  /** The hash of the package's name. */
   name: number;
   member(name: string): Entity | undefined;
 }
 
-/** Of files that define one name for different platforms, those for 64-bit Linux are taken first. */
+/** If several files define a name for different platforms, those for 64-bit Linux are preferred. */
 const OTHER_PLATFORM =
   /_(windows|darwin|ios|android|plan9|js|wasm|wasip1|aix|solaris|illumos|zos|\w*bsd|dragonfly|386|arm\w*|mips\w*|ppc\w*|s390x|riscv64|loong64|nonlinux|nonunix|others?|stubs?)[_.]/;
 
@@ -47,7 +47,7 @@ export function isGoFile(path: string): boolean {
   return path.endsWith(".go");
 }
 
-/** Whether an import of its folder can name the file. */
+/** Whether an import of the file's folder includes the file. */
 export function isImportable(path: string): boolean {
   return isGoFile(path) && !isTest(path);
 }
@@ -64,7 +64,7 @@ function packageOf(project: Project, unit: Unit): GoPackage {
   return packageIn(project, folderOf(unit.path), marksOf(unit).namespace, isTest(unit.path));
 }
 
-/** A package need not be named after its folder, which is all that an outline can go by. */
+/** An outline assumes that a package is named after its folder. This finds the packages that are not. */
 function packageNamed(project: Project, unit: Unit, name: string): GoPackage | undefined {
   return unit.outline.imports
     .map(({ source }) => packageAt(project, unit, source))

@@ -3,7 +3,7 @@ import type { Entity, Unit } from "../unit.js";
 import { fileEndingIn, fileModule, type Lookup, reexportedBy, unqualifiedIn } from "./file-modules.js";
 import { termAt } from "./namespaces.js";
 
-/** An instance's functions are its class's, and no names of their own. */
+/** An instance's functions belong to its class, and do not declare names of their own. */
 function definedIn(unit: Unit, name: string): Entity | undefined {
   return unqualifiedIn(unit, name, (owner) => owner !== "block");
 }

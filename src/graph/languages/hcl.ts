@@ -38,7 +38,7 @@ interface Folder extends Module {
   member(address: string): Entity | undefined;
 }
 
-/** `user` sees its own blocks, even if it is no file of Terraform's. */
+/** `user` sees its own blocks, even if it is not a Terraform file. */
 function moduleIn({ project, names }: Resolver, folder: string, user?: Unit): Folder {
   const paths = project.filesIn(folder).filter((path) => /\.(?:tf|tofu|pkr\.hcl)$/.test(path));
   const member = (address: string): Entity | undefined => {

@@ -12,11 +12,11 @@ import type { Project } from "../project.js";
 
 /** What a specifier names. */
 export interface Found {
-  /** Several where each platform has a file of its own. */
+  /** There are several paths if each platform has its own file. */
   paths: string[];
-  /** Whether it points into the corpus, even if it finds nothing there. */
+  /** Whether the specifier points into the corpus, even if no file is found. */
   isInside: boolean;
-  /** Set for an alias that nothing declares, whether or not some file fits it. */
+  /** Set for an undeclared alias, whether or not a file fits it. */
   isGuessed?: boolean;
 }
 
@@ -87,7 +87,10 @@ function dependenciesAbove(project: Project, folder: string): ReadonlySet<string
   });
 }
 
-/** For an alias that nothing declares: the nearest file of the same project whose path ends as the specifier does. */
+/**
+ * Guesses an undeclared alias's target: the nearest file of the same project whose
+ * path ends like the specifier.
+ */
 function guessScript(project: Project, importer: string, specifier: string): string[] {
   const [head = "", ...rest] = specifier.split("/");
   const name = packageNameOf(specifier);
@@ -96,7 +99,8 @@ function guessScript(project: Project, importer: string, specifier: string): str
   const home = upwardsFrom(folderOf(importer)).find((folder) =>
     PROJECT_FILES.some((each) => project.has(joinPath(folder, each))),
   );
-  // The alias is often its folder's name. Without that, one part alone would match too many packages' files.
+  // An alias is often its folder's name. Without the alias, a single part would
+  // match too many packages' files.
   const tails = [
     [head.replace(/^[@~#$]+/, ""), ...rest],
     ...(/^[@~#$]/.test(head) && rest.length > 1 ? [rest] : []),

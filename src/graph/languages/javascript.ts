@@ -30,12 +30,15 @@ export const javascript: Linker = {
   needsSelf: true,
 };
 
-/** What other files' links can depend on besides a file's names: a config's text, and what templates look for. */
+/**
+ * Returns what other files' links can depend on besides a file's names: a config's text,
+ * and what templates look for.
+ */
 export function webFrameOf(unit: Unit): unknown {
   return isBundlerConfig(unit.path) ? unit.file.hash : [templateFrameOf(unit), wrappedDefault(unit)?.name];
 }
 
-/** The `Cart` of `export default memo(Cart)` or `connect(select)(Cart)`. */
+/** Finds `Cart` in `export default memo(Cart)` or `connect(select)(Cart)`. */
 function wrappedDefault({ entities }: Unit): Entity | undefined {
   const exported = entities.get("default");
   const signature = exported ? (symbolsOf(exported)[0]?.signature ?? "") : "";
@@ -60,7 +63,7 @@ function moduleAt(resolver: Resolver, unit: Unit, source: string): Meaning | und
   return paths.length === 0 ? OUTSIDE_MODULE : moduleOf(resolver, paths);
 }
 
-/** Where each platform has a file, the first is `resolved` and the others are its variants. */
+/** If each platform has a file, the first is `resolved` and the others are its variants. */
 function moduleOf(resolver: Resolver, paths: readonly string[]): Module {
   const exported = (name: string): Meaning | undefined => {
     const found = paths.flatMap((path) => exportOf(resolver, resolver.project.unit(path), name) ?? []);
@@ -69,7 +72,7 @@ function moduleOf(resolver: Resolver, paths: readonly string[]): Module {
   };
   const module: Module = {
     paths,
-    // In CommonJS the module and its default export are one thing.
+    // In CommonJS the module and its default export are the same.
     member: (name) =>
       exported(name) ?? (name === "default" ? module : resolver.member(exported("default"), name)),
     callee: () => exported("default"),
@@ -92,7 +95,7 @@ function component(resolver: Resolver, unit: Unit, tag: string): Meaning | undef
 
 /** After Redux Toolkit's `const { add } = slice.actions`, a call of `add` runs the slice's reducer. */
 function withReducer(creator: Meaning | undefined, { names }: Resolver): Meaning | undefined {
-  // Reading a file's uses is costly, so only a variable that comes from a pattern is looked into.
+  // Reading a file's uses is costly, so only a destructured variable is examined.
   if (!isEntity(creator) || !/^[a-z ]*\{/.test(symbolsOf(creator)[0]?.signature ?? "")) return creator;
   const { unit } = creator;
   const { terms = [] } = unit.outline.uses ?? {};
@@ -109,7 +112,7 @@ function exportOf(resolver: Resolver, unit: Unit, name: string): Meaning | undef
   return resolver.once(unit, `export ${name}`, () => {
     const [entry] = unit.exportsNamed(name);
     if (entry && entry.source === undefined) {
-      // A lazy import brings in a `default` too, which is not the file's own.
+      // A lazy import also binds a `default`, which is not the file's own default export.
       if ((entry.local ?? name) !== "default")
         return withReducer(resolver.topLevel(unit, entry.local ?? name), resolver);
       resolver.names.add("default");
@@ -120,8 +123,8 @@ function exportOf(resolver: Resolver, unit: Unit, name: string): Meaning | undef
       const module = moduleAt(resolver, unit, entry.source);
       return entry.local === "*" ? module : resolver.member(module, entry.local ?? name);
     }
-    const passedOn = name === "default" ? [] : unit.exportsNamed("*");
-    return firstOf(passedOn, ({ source = "" }) => {
+    const reexported = name === "default" ? [] : unit.exportsNamed("*");
+    return firstOf(reexported, ({ source = "" }) => {
       const module = moduleAt(resolver, unit, source);
       const path = isModule(module) ? module.paths[0] : undefined;
       return path === undefined

@@ -3,7 +3,10 @@ import { type Entity, lastName, symbolsOf, type Unit } from "../unit.js";
 import { fileBeside, fileModule, inScope } from "./file-modules.js";
 import { sharedNames } from "./shared-names.js";
 
-/** A file that a module includes does not say which module that is. A method for `Base` adds no name. */
+/**
+ * An included file does not say which module includes it, so names are shared. A method
+ * added to `Base` declares no name.
+ */
 const shared = sharedNames("julia", (unit) =>
   [...unit.entities.values()].flatMap((entity): [string, Entity][] =>
     isShared(unit, entity) ? [[lastName(entity.name), entity]] : [],

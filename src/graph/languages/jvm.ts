@@ -16,9 +16,10 @@ import { nearestTo } from "../locations.js";
 import { type Entity, symbolsOf, type Unit } from "../unit.js";
 import { hashesOf, pathsIn } from "./namespaces.js";
 
-// Java and Kotlin share their packages. A public Java type lies in a file of its name, and Kotlin's names are globals.
+// Java and Kotlin share their packages. A public Java type is in a file of the same name,
+// and Kotlin's names are globals.
 
-/** The first part of a qualified name. Any other word in lower case is a variable or a method. */
+/** Matches the first part of a qualified name. Any other lower-case word is a variable or a method. */
 const DOMAIN = /^(com|org|net|io|dev|edu|java|javax|jakarta|jdk|sun)$/;
 
 export const locateInPackages: Linker["locate"] = (resolver, unit, { source, names }) => {
@@ -51,7 +52,7 @@ export function packageOf(unit: Unit): string {
   return unit.outline.namespace ?? "";
 }
 
-/** What a Kotlin file declares outside its classes, and the class through which Java sees that. */
+/** Lists a Kotlin file's top-level declarations, and the class through which Java sees them. */
 export function kotlinGlobalsOf(unit: Unit): Global[] {
   const namespace = packageOf(unit);
   const shared = unit.outline.symbols.filter(
@@ -67,7 +68,7 @@ export function kotlinGlobalsOf(unit: Unit): Global[] {
   return shared.length > 0 ? [...globals, { name: facadeOf(unit), namespace }] : [];
 }
 
-/** The declarations of a name at the top of the Kotlin files of some packages, with extensions. */
+/** Finds a name's top-level declarations, including extensions, in the Kotlin files of some packages. */
 export function kotlinDeclarations(resolver: Resolver, packages: readonly string[], name: string): Entity[] {
   return kotlinFiles(resolver, packages, name).flatMap((unit) => topLevelIn(unit, name));
 }
@@ -84,7 +85,10 @@ export function isExtension({ name, parent, container, signature }: CodeSymbol):
   return parent !== undefined || signature.includes(`.${name}(`) || signature.includes(`.${name}:`);
 }
 
-/** The leading part of a qualified name. Whether such a package exists shows only when a type follows. */
+/**
+ * Represents the leading part of a qualified name. Whether the package exists is
+ * known only when a type follows.
+ */
 function qualifier(resolver: Resolver, user: Unit, prefix: string): Module {
   return {
     paths: [],
@@ -95,7 +99,7 @@ function qualifier(resolver: Resolver, user: Unit, prefix: string): Module {
   };
 }
 
-/** The folders need not match the package. Overloads in several files are left to a guess. */
+/** Folders need not match the package. Overloads in several files are left to a guess. */
 function memberOfPackage(
   resolver: Resolver,
   user: Unit,
@@ -120,7 +124,7 @@ function memberOfPackage(
   return files.length > 0 ? facade(files) : undefined;
 }
 
-/** What an import of a name stands for that is not one declaration in the corpus. */
+/** Classifies an imported name that does not resolve to a single declaration in the corpus. */
 function unknownImport(resolver: Resolver, user: Unit, pack: string, name: string): Meaning | undefined {
   if (user.file.language === "kotlin" && kotlinFiles(resolver, [pack], name).length > 0) return undefined;
   // A library's function can return anything.

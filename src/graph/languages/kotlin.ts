@@ -17,7 +17,7 @@ import { termAt } from "./namespaces.js";
 export const kotlin: Linker = {
   locate: locateInPackages,
   ambient(resolver, unit, name): Meaning | undefined {
-    // An extension of this file is called on an implied receiver.
+    // An extension declared in this file can be called on an implicit receiver.
     const own = topLevelIn(unit, name);
     if (own.length > 0) return own.length === 1 ? own[0] : undefined;
     const found = inOwnPackage(resolver, unit, name);
@@ -39,14 +39,17 @@ export const kotlin: Linker = {
     if (extensions.length === 0) return found;
     return chooseExtension(resolver, unit, receiver, extensions, imported.length > 0 || isUncommon(name));
   },
-  // A companion's members are listed as its class's, and Java reaches an object's through `INSTANCE`.
+  // A companion's members are listed as its class's, and Java reaches an object's members through `INSTANCE`.
   memberElsewhere: (_resolver, type, name) =>
     name === "INSTANCE" || isCompanion(type, name) ? type : undefined,
   globalsOf: kotlinGlobalsOf,
   findsMembersAlone: true,
 };
 
-/** The file's own, and those of its package and its wildcards, unless a library's is imported under the name. */
+/**
+ * Lists the declarations in the file, its package and its wildcard imports. An explicit import of
+ * the name hides the last two.
+ */
 function visibleDeclarations(resolver: Resolver, unit: Unit, name: string): Entity[] {
   const others = unit.aliases.has(name)
     ? []

@@ -17,7 +17,7 @@ export const markdown: Linker = {
     const [only, another] = project
       .filesNamed(baseName(written))
       .filter((path) => path.endsWith(`/${written}`));
-    // Most paths in prose are examples, so one that names no file is no broken import.
+    // Most paths in prose are examples, so a path without a file is not a broken import.
     return only === undefined || another !== undefined ? OUTSIDE_MODULE : plainModule(only, true);
   },
 };

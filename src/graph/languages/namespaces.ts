@@ -7,9 +7,9 @@ import { hashOf } from "../names.js";
 import type { Declarer } from "../project.js";
 import { type Entity, outerName, type Unit } from "../unit.js";
 
-// What the linkers of the languages with global names share.
+// Helpers for the linkers of languages with global names.
 
-/** A longer chain of members is followed no further back. */
+/** A chain of members is followed back at most this far. */
 export const MAX_CHAIN = 40;
 const MAX_OTHER_PARTS = 3;
 
@@ -17,7 +17,7 @@ export function termAt(unit: Unit, index: number): Term {
   return unit.outline.uses?.terms[index] ?? ["", UNKNOWN];
 }
 
-/** The names of a chain such as `a.b.c`, if it starts with a bare name and is not too long. */
+/** Returns the names of a chain such as `a.b.c`, if it starts with a bare name and is not too long. */
 export function chainAt(unit: Unit, index: number): string[] | undefined {
   const names: string[] = [];
   let at = index;
@@ -50,14 +50,14 @@ export function namespaceOf(unit: Unit, owner: string): string {
   );
 }
 
-/** Namespaces as declarers name them. */
+/** A set of namespace hashes, as used in `Declarer.namespace`. */
 export type Namespaces = ReadonlySet<number>;
 
 export function hashesOf(namespaces: readonly string[]): Namespaces {
   return new Set(namespaces.map(hashOf));
 }
 
-/** The paths of those declarers that put the name in one of the namespaces. */
+/** Returns the paths of the declarers whose namespace is in the set. */
 export function pathsIn(declarers: readonly Declarer[], namespaces: Namespaces): string[] {
   const paths: string[] = [];
   for (const { path, namespace } of declarers)
@@ -65,7 +65,7 @@ export function pathsIn(declarers: readonly Declarer[], namespaces: Namespaces):
   return paths;
 }
 
-/** `A.B` and then `A`, for `A.B`. */
+/** Lists a dotted name and its prefixes, longest first: `A.B` and `A`. */
 export function prefixesOf(path: string): string[] {
   const prefixes: string[] = [];
   for (let each = path; each !== "" && prefixes.length < MAX_CHAIN; each = outerName(each))
@@ -73,7 +73,7 @@ export function prefixesOf(path: string): string[] {
   return prefixes;
 }
 
-/** Gives a function that computes a value once for each file that is linked, and for each subject and key. */
+/** Memoises a function per linked file, subject and key. */
 export function perResolver<S extends object, T>(
   compute: (resolver: Resolver, subject: S, key: string) => T,
 ): (resolver: Resolver, subject: S, key: string) => T {
@@ -89,18 +89,21 @@ export function perResolver<S extends object, T>(
 /** The entities of one name in these files. */
 export function entitiesIn({ project, names }: Resolver, paths: readonly string[], name: string): Entity[] {
   names.add(name);
-  // One call asks for all the outlines at once, and the other notes the dependency on each.
+  // `units` requests all the outlines at once, and `unit` records the dependency on each.
   if (paths.length > 1) project.units(paths);
   return paths.flatMap((path) => project.unit(path).entities.get(name) ?? []);
 }
 
-/** The user's own file, or else the one that is nearest to it. */
+/** Returns the user's own file if it is among the paths, or else the nearest path. */
 export function nearestPath(user: Unit, paths: readonly string[]): string[] {
   if (paths.length < 2) return [...paths];
   return paths.includes(user.path) ? [user.path] : nearestTo(user.path, paths).slice(0, 1);
 }
 
-/** A type that is declared in parts. A mention of it is a guessed one of the other parts, if they are few. */
+/**
+ * Combines a type's parts. If there are few, a mention of the type also counts as a
+ * guessed mention of each part.
+ */
 export function withParts(type: Entity, parts: readonly Entity[]): Entity {
   const variants = parts.filter(({ unit }) => unit.path !== type.unit.path);
   return variants.length > 0 && variants.length <= MAX_OTHER_PARTS ? { ...type, variants } : type;
@@ -113,7 +116,7 @@ export function supertypesOf(resolver: Resolver, type: Entity): Entity[] {
     .filter(isEntity);
 }
 
-/** The first of these types' members of a name. */
+/** Finds the member of this name in the first type that has it. */
 export function memberOfAny(resolver: Resolver, types: readonly Entity[], name: string): Entity | undefined {
   for (const type of types) {
     const member = resolver.member(type, name);

@@ -1,4 +1,4 @@
-import { isCapitalised } from "../../core/naming.js";
+import { isCapitalised, lowerFirst } from "../../core/naming.js";
 import { firstOf, type Linker, type Meaning, OUTSIDE, OUTSIDE_MODULE, type Resolver } from "../linker.js";
 import { type Entity, symbolsOf, type Unit } from "../unit.js";
 import { fileEndingIn, fileModule, type Lookup, unqualifiedIn } from "./file-modules.js";
@@ -9,13 +9,13 @@ function definedIn(unit: Unit, name: string): Entity | undefined {
   return unqualifiedIn(unit, name, (owner) => owner !== "module");
 }
 
-/** What it opens is searched too, since an outline does not tell `include` from `open`. */
+/** Opened modules are searched too, since an outline does not distinguish `include` from `open`. */
 const inModule: Lookup = (resolver, unit, name) => definedIn(unit, name) ?? resolver.topLevel(unit, name);
 
-/** A file is a module by its name. Its implementation comes before its interface. */
+/** A file is a module of the same name. An implementation is preferred to an interface. */
 function moduleNamed(resolver: Resolver, user: Unit, name: string): Meaning | undefined {
   if (!isCapitalised(name)) return undefined;
-  const stem = name.charAt(0).toLowerCase() + name.slice(1);
+  const stem = lowerFirst(name);
   return firstOf([`${stem}.ml`, `${name}.ml`, `${stem}.mli`], (file) => {
     const path = fileEndingIn(resolver.project, user, file);
     return path === undefined ? undefined : fileModule(resolver, path, inModule);
@@ -34,7 +34,7 @@ export const ocaml: Linker = {
   term(resolver, unit, index, usual): Meaning | undefined {
     const found = usual();
     const [name, receiver] = termAt(unit, index);
-    // In `module Cart = Cart`, the second is a file.
+    // In `module Cart = Cart`, the second `Cart` is a file.
     const isOwnAlias =
       typeof found === "object" && "unit" in found && symbolsOf(found)[0]?.signature.endsWith(`= ${name}`);
     if (isOwnAlias) return moduleNamed(resolver, unit, name) ?? found;

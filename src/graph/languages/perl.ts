@@ -11,7 +11,7 @@ function fileOf({ project }: Resolver, user: Unit, parts: readonly string[]): st
   return fileEndingIn(project, user, `${parts.join("/")}.pm`);
 }
 
-/** `Shop::Cart` lies in the file that uses it, or in `Shop/Cart.pm`. */
+/** `Shop::Cart` is in the file that uses it, or in `Shop/Cart.pm`. */
 function packageNamed(resolver: Resolver, user: Unit, parts: readonly string[]): Entity | undefined {
   const name = parts.join(".");
   resolver.names.add(name);

@@ -78,7 +78,8 @@ function lookUp(resolver: Resolver, unit: Unit, spelling: string, owner: string)
   const [first = "", ...rest] = spelling.split("\\");
   resolver.names.add(first);
   if (first === "namespace") return declared(resolver, unit, [namespace, ...rest].join("\\"));
-  // A `use` holds for its own namespace. Outside a class, it is not known which of a file's namespaces that is.
+  // A `use` applies to its own namespace. Outside a class, the code's namespace is
+  // unknown, so any `use` is accepted.
   const alias = unit.aliases
     .get(first)
     ?.find(({ from }) => owner === "" || namespaceAt(unit, from.line) === namespace);
@@ -90,23 +91,23 @@ function lookUp(resolver: Resolver, unit: Unit, spelling: string, owner: string)
   return global && !isType(global) ? global : undefined;
 }
 
-/** A property that a constructor's parameter declares is no symbol, but its members are those of its type. */
+/** A property declared by a constructor parameter is not a symbol, but its members are those of its type. */
 function promotedProperty(resolver: Resolver, owner: Meaning | undefined, name: string): Module | undefined {
-  let maker = resolver.member(owner, "__construct");
-  for (let steps = 0; isEntity(maker) && steps < MAX_CHAIN; steps++) {
-    const { unit } = maker;
-    const [className, type] = [outerName(maker.name), promotedBy(maker).get(name)];
+  let initializer = resolver.member(owner, "__construct");
+  for (let steps = 0; isEntity(initializer) && steps < MAX_CHAIN; steps++) {
+    const { unit } = initializer;
+    const [className, type] = [outerName(initializer.name), promotedBy(initializer).get(name)];
     if (type !== undefined)
       return { paths: [], member: (each) => resolver.member(lookUp(resolver, unit, type, className), each) };
-    const heir = unit.entities.get(className);
-    maker = heir && memberOfAny(resolver, supertypesOf(resolver, heir), "__construct");
+    const subtype = unit.entities.get(className);
+    initializer = subtype && memberOfAny(resolver, supertypesOf(resolver, subtype), "__construct");
   }
   return undefined;
 }
 
-/** By name, the type of each property that a constructor declares. */
-function promotedBy(maker: Entity | undefined): Map<string, string> {
-  const parameters = maker ? firstSymbolOf(maker).signature.matchAll(PROMOTED) : [];
+/** Maps each property that a constructor declares to its type. */
+function promotedBy(initializer: Entity | undefined): Map<string, string> {
+  const parameters = initializer ? firstSymbolOf(initializer).signature.matchAll(PROMOTED) : [];
   return new Map(Array.from(parameters, ([, type = "", name = ""]) => [name, type]));
 }
 
@@ -121,7 +122,7 @@ export function declared(resolver: Resolver, user: Unit, qualifiedName: string):
   return entitiesIn(resolver, nearestPath(user, paths), name)[0];
 }
 
-/** A class's file that has no outline, as in a graph of a few files. */
+/** Finds a class's file that has no outline, as happens in a partial graph. */
 function unreadFile(project: Project, namespace: string, name: string): Module | undefined {
   const unread = project.filesNamed(`${name}.php`).filter((path) => !project.isOutlined(project.file(path)));
   const [path] = unread.length > 0 ? autoloadedAmong(project, unread, namespace, name) : [];
@@ -139,7 +140,10 @@ function autoloadedAmong(
   );
 }
 
-/** A path that does not start at the file's folder starts at that of the running script, which is likely above it. */
+/**
+ * A path that is not relative to the file is relative to the running script,
+ * which is probably in a folder above.
+ */
 function includedFile(project: Project, unit: Unit, source: string): Module {
   const home = folderOf(unit.path);
   const path = (source.startsWith(".") ? [home] : upwardsFrom(home))

@@ -2,7 +2,10 @@ import { type Linker, type Meaning, OUTSIDE_MODULE } from "../linker.js";
 import { fileBeside, fileEndingIn, fileModule, inScope } from "./file-modules.js";
 import { sharedNames, topLevelOf } from "./shared-names.js";
 
-/** A module mostly loads its files in a loop. Their variables are too often alike to be told apart. */
+/**
+ * A module usually loads its files in a loop, so their names are shared. Variables are
+ * too often alike to be included.
+ */
 const shared = sharedNames(
   "powershell",
   (unit) => topLevelOf(unit).filter(([name]) => !name.startsWith("$")),
@@ -15,7 +18,8 @@ export const powershell: Linker = {
     const written = source.replaceAll("\\", "/").replace(/^\$\{?PSScriptRoot\}?\//i, "");
     const beside = fileBeside(project, unit, written);
     if (beside !== undefined) return fileModule(resolver, beside, inScope);
-    // What a variable holds is not known, and a module by its name may be this project's.
+    // A variable's value is unknown, so only the rest of the path is used. A module
+    // name may refer to this project.
     const ending = /\.ps[md]?1$/i.test(written)
       ? written.replace(/^.*(?:\$[^/]*|\.\.?)\//, "")
       : `${written}.psm1`;

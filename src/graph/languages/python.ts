@@ -38,7 +38,7 @@ export const python: Linker = {
   importsModules: true,
 };
 
-/** `inside` are names that the import takes from it, by which a package without `__init__.py` is known. */
+/** `inside` lists the imported names, which identify a package that has no `__init__.py`. */
 function moduleAt(
   resolver: Resolver,
   unit: Unit,
@@ -68,7 +68,8 @@ function packageAt(resolver: Resolver, place: string): Module {
     paths: path ? [path] : [],
     member: (name) => {
       const unit = path ? project.unit(path) : undefined;
-      // In a package's own file, `from . import auth` means its module. A lookup there would come back here.
+      // In a package's own file, `from . import auth` means its submodule. Looking
+      // the name up there would loop.
       const isOwnModule = unit?.aliases.get(name)?.some(({ from, name: imported }) => {
         const source = resolver.locate(unit, from);
         return imported === name && isModule(source) && source.paths[0] === path;
@@ -89,8 +90,8 @@ function fileAt(project: Project, place: string): string | undefined {
 }
 
 /**
- * The folder on `sys.path` that holds a module. That is likely to be one above the importer or a project's,
- * or their `src`. A package's own folder never is, so `shop/json.py` is not `json`.
+ * Finds the folder on `sys.path` that holds a module. It is probably a folder above the importer, a project's
+ * folder, or their `src`. It is never a package's own folder, so `shop/json.py` is not `json`.
  */
 function rootOf(project: Project, folder: string, module: string): string | undefined {
   const candidates = SPELLINGS.flatMap((spelling) =>

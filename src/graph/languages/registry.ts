@@ -27,7 +27,7 @@ import { solidity } from "./solidity.js";
 import { templateLinkerOf } from "./templates.js";
 import { zig } from "./zig.js";
 
-/** Languages that can refer to one another's symbols go by one name. */
+/** Languages that can refer to one another's symbols share a family name. */
 const FAMILIES = new Map([
   ["typescript", "javascript"],
   ["vue", "javascript"],

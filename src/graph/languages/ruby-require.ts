@@ -34,13 +34,13 @@ export function requiredFile(project: Project, unit: Unit, { source, names }: Im
   const loadable = candidates.filter((path) =>
     isOnLoadPath(project, unit, path.slice(0, -name.length).slice(0, -1)),
   );
-  // A name without a folder is more likely a gem's than that of a file somewhere.
+  // A name without a folder is more likely a gem than a file somewhere in the repository.
   const guesses = candidates.filter((path) => name.includes("/") || folderOf(path) === "");
   const [path] = nearestTo(unit.path, loadable.length > 0 ? loadable : guesses);
   return path === undefined ? OUTSIDE_MODULE : moduleAt(path, loadable.length === 0);
 }
 
-/** Whether the folder is one of the usual ones of a project around the user, or among any gem's `require_paths`. */
+/** Whether a folder is a usual load path of a project around the user, or is in any gem's `require_paths`. */
 function isOnLoadPath(project: Project, user: Unit, folder: string): boolean {
   if (LOAD_PATH.test(folder) && isWithin(user.path, folder.replace(LOAD_PATH, ""))) return true;
   return upwardsFrom(folder).some((root) =>

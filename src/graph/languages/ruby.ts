@@ -31,8 +31,8 @@ import {
 import { requiredFile } from "./ruby-require.js";
 
 /**
- * A constant is found wherever it is declared, as it is once the program has loaded. So Rails' autoloading needs no
- * rules for its roots and acronyms.
+ * A constant is found wherever it is declared, as in a fully loaded program. Rails' autoloading therefore
+ * needs no rules for its roots and acronyms.
  */
 export const ruby: Linker = {
   locate: ({ project }, unit, from) => requiredFile(project, unit, from),
@@ -80,11 +80,14 @@ function method(resolver: Resolver, unit: Unit, name: string, owner: string): Me
   const member = resolver.member(self, name);
   const found = isEntity(member) ? member : resolver.topLevel(unit, name);
   if (found || name.includes("_") || (self && firstSymbolOf(self).kind === "module")) return found;
-  // A plain word such as `get` is a library's or a column's, unless a file defines it at the top level.
+  // A plain word such as `get` belongs to a library or a column, unless a file defines it at the top level.
   return filesDefining(resolver.project, name).length > 0 ? undefined : OPAQUE;
 }
 
-/** The modules written around the code come first, then the ancestors of the innermost, and then the top level. */
+/**
+ * Looks a constant up in the enclosing modules, then in the innermost module's
+ * ancestors, and then at the top level.
+ */
 function constant(resolver: Resolver, unit: Unit, index: number): Meaning | undefined {
   const [name, , owner = ""] = termAt(unit, index);
   const path = pathOf(resolver, unit, index);
@@ -95,7 +98,7 @@ function constant(resolver: Resolver, unit: Unit, index: number): Meaning | unde
   return path === undefined ? OUTSIDE : definitionOf(resolver, unit, path);
 }
 
-/** The qualified name of a constant or namespace, as far as the modules written around it tell. */
+/** Returns the qualified name of a constant or namespace, as far as the enclosing modules determine it. */
 function pathOf(resolver: Resolver, unit: Unit, index: number, depth = 0): string | undefined {
   const [name, receiver, owner = ""] = termAt(unit, index);
   if (!isConstant(name) || depth > MAX_CHAIN) return undefined;
@@ -105,7 +108,7 @@ function pathOf(resolver: Resolver, unit: Unit, index: number, depth = 0): strin
   }
   resolver.names.add(owner);
   const nested = name.startsWith("::") ? [] : nestingOf(unit, owner).map((scope) => `${scope}.${name}`);
-  // In `class User < User`, the superclass is another.
+  // In `class User < User`, the superclass is a different `User`.
   return [...nested, name.replace(/^::/, "")].find(
     (path) =>
       !(path === owner && isSupertype(unit, index)) &&
@@ -118,7 +121,7 @@ function isSupertype(unit: Unit, index: number): boolean {
   return type !== undefined && unit.supertypesOf(type).includes(index);
 }
 
-/** Innermost first. `class Shop::Cart` leaves `Shop` out. */
+/** Lists the lexical scopes, innermost first. `class Shop::Cart` does not open `Shop`. */
 function nestingOf(unit: Unit, owner: string): string[] {
   const type = unit.entities.get(owner);
   const nesting = owner === "" ? [] : [owner];
@@ -129,7 +132,7 @@ function nestingOf(unit: Unit, owner: string): string[] {
   return nesting;
 }
 
-/** Undefined for a module that several files only open to put their classes in. */
+/** Returns undefined for a module that several files open only to put their classes in. */
 function definitionOf(resolver: Resolver, user: Unit, path: string): Entity | undefined {
   if (path === "") return undefined;
   const found = resolver.once(user, `constant ${path}`, () => {
@@ -142,8 +145,8 @@ function definitionOf(resolver: Resolver, user: Unit, path: string): Entity | un
 }
 
 /**
- * The main definition, which is in the file that an autoloader would take, and then those that open it again.
- * Namesakes that name a superclass or have a file of their own belong to other programs.
+ * Lists a constant's main definition, in the file that an autoloader would choose, and then its reopenings.
+ * Namesakes that name a superclass or have their own file belong to other programs.
  */
 const partsOf = perResolver((resolver: Resolver, user: Unit, path: string): Entity[] => {
   const all = entitiesIn(resolver, filesDefining(resolver.project, path), path);
@@ -177,12 +180,15 @@ function filesEnclosing(project: Project, path: string): string[] {
   return project.declarers("ruby", enclosing(path), "").map((each) => each.path);
 }
 
-/** The name under which the files are found that declare something inside a module. */
+/** Returns the global name under which the files that declare something inside a module are indexed. */
 function enclosing(path: string): string {
   return `${path}::`;
 }
 
-/** The modules that a file opens only to put classes in. They do not count, or each new file would touch all their users. */
+/**
+ * Finds the modules that a file opens only to put classes in. They are not globals, or each new file
+ * would relink all their users.
+ */
 function wrappersIn(unit: Unit): Set<string> {
   const { symbols } = unit.outline;
   const [wrappers, filled] = [new Set<string>(), new Set<string>()];
@@ -195,7 +201,7 @@ function wrappersIn(unit: Unit): Set<string> {
   return wrappers;
 }
 
-/** Underscores do not count, so that `OAuthClient` is in `oauth_client.rb` whatever the acronyms. */
+/** Underscores are ignored, so that `OAuthClient` matches `oauth_client.rb` whatever the acronyms. */
 function isNamedAfter({ path }: Unit, constant: string): boolean {
   const fold = (name: string): string => name.replaceAll("_", "").toLowerCase();
   return fold(stemOf(path)) === fold(lastName(constant));

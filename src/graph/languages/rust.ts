@@ -45,12 +45,12 @@ export const rust: Linker = {
   importsModules: true,
 };
 
-/** `walk`, for the import that `mod walk;` stands for. */
+/** Returns `walk` for the import that represents `mod walk;`. */
 function declaredModule({ source, names: [first] }: Import): string | undefined {
   return first?.name === "*" && source === `self::${first.alias}` ? first.alias : undefined;
 }
 
-/** A file or, with `inline`, a module that is written out in it. */
+/** Represents a file or, with `inline`, a module that is defined inline in it. */
 function moduleOf(resolver: Resolver, unit: Unit, inline = ""): Module {
   const member = (name: string): Meaning | undefined => {
     if (name === "self") return module;
@@ -93,7 +93,7 @@ function childOf(resolver: Resolver, unit: Unit, inline: string, name: string): 
   return path === undefined ? undefined : moduleOf(resolver, project.unit(path));
 }
 
-/** The file with this one's `mod` line. A crate's root has none. */
+/** Finds the file that has this file's `mod` line. A crate's root has none. */
 function parentOf(project: Project, { path }: Unit): Unit | undefined {
   return project.memo(`rust parent ${path}`, () => {
     if (/^(lib|main)\.rs$/.test(baseName(path))) return undefined;

@@ -1,5 +1,5 @@
 import { roleOf } from "../../core/file-role.js";
-import { extensionOf, folderOf } from "../../core/paths.js";
+import { extensionOf, folderOf, isWithin } from "../../core/paths.js";
 import type { Global, Resolver } from "../linker.js";
 import { nearestTo } from "../locations.js";
 import type { Entity, Unit } from "../unit.js";
@@ -7,16 +7,19 @@ import { withParts } from "./namespaces.js";
 
 // In R, Julia and PowerShell, the files of a package are loaded into one namespace and need not name one another.
 
-/** With more, the name is left to a guess. */
+/** A name with more declarers is left to a guess. */
 const MAX_DECLARERS = 12;
 
 export interface SharedNames {
   globalsOf(unit: Unit): Global[];
-  /** The definition that is nearest to the user. Others that are as near are its variants. */
+  /** Finds the definition nearest to the user. Equally near definitions are its variants. */
   find(resolver: Resolver, user: Unit, name: string): Entity | undefined;
 }
 
-/** `sharedBy` gives the entities of a file that others see, by their names. `fold` makes equal what is one name. */
+/**
+ * `sharedBy` lists a file's shared entities by name. `fold` normalises names, as a
+ * case-insensitive language needs.
+ */
 export function sharedNames(
   family: string,
   sharedBy: (unit: Unit) => [name: string, entity: Entity][],
@@ -32,15 +35,15 @@ export function sharedNames(
     globalsOf: (unit) => Array.from(namesIn(unit), ([name, entity]) => ({ name, namespace: entity.name })),
     find({ project, names }, user, name): Entity | undefined {
       const declarers = project.declarers(family, fold(name), name + extensionOf(user.path));
-      // What a test or an example defines is seen only beside it.
-      const isSeen = (path: string): boolean =>
-        roleOf(path) === "source" || user.path.startsWith(folderOf(path));
-      const paths = nearestTo(user.path, [...new Set(declarers.map(({ path }) => path))].filter(isSeen));
+      // What a test or an example defines is visible only in its own folder and below.
+      const isVisible = (path: string): boolean =>
+        roleOf(path) === "source" || isWithin(user.path, folderOf(path));
+      const paths = nearestTo(user.path, [...new Set(declarers.map(({ path }) => path))].filter(isVisible));
       if (paths.length > MAX_DECLARERS) return undefined;
       project.units(paths);
       const found = paths.flatMap((path) => namesIn(project.unit(path)).get(fold(name)) ?? []);
       for (const entity of found) names.add(entity.name);
-      // A file that is named after it is its home.
+      // A file that is named after the definition is preferred.
       const first = found.find(({ unit }) => unit.path.includes(`/${name}.`)) ?? found[0];
       return first && withParts(first, found);
     },

@@ -19,13 +19,13 @@ import { declared as declaredInPhp } from "./php.js";
 
 /** Where the bare names in an engine's templates come from. */
 interface Host {
-  /** The ending of the files that define types. */
+  /** The extension of the files that define types. */
   extension: string;
   /** Finds a function or a method that a template calls without a receiver. */
   helper(resolver: Resolver, template: Unit, name: string): Entity | undefined;
 }
 
-/** By a template's language, the families of the code that it can call. Several engines share `.html`. */
+/** For each template language, the language families that it can call. Several engines share `.html`. */
 const FAMILIES = new Map([
   ["html", ["python", "go", "jvm", "javascript", "rust"]],
   ["jinja", ["python", "javascript", "rust"]],
@@ -36,10 +36,10 @@ const FAMILIES = new Map([
   ["razor", ["csharp"]],
 ]);
 
-/** The files that a `Host` can give as helpers. */
+/** Matches the files that a `Host` can return as helpers. */
 const HELPER_FILE = /\bapp\/(?:helpers|controllers)\/|component\.rb$|(?:\.razor|\.cshtml|Controller)\.cs$/;
 
-/** A name that is no member of an Angular component is a variable that the rendering code sets. */
+/** A name that is not a member of an Angular component is a variable set by the rendering code. */
 const markup: Linker = {
   locate: () => OUTSIDE_MODULE,
   ambient: (resolver, { path }, name) =>
@@ -61,7 +61,7 @@ const LINKERS = new Map([
   ["razor", hostedBy({ extension: ".cs", helper: helperAmong(razorHelpers) })],
 ]);
 
-/** Undefined unless the file is a template. */
+/** Returns undefined unless the file is a template. */
 export function templateLinkerOf({ path, language }: CorpusFile): Linker | undefined {
   if (language === "php") return path.endsWith(".blade.php") ? blade : undefined;
   return FAMILIES.has(language) ? (LINKERS.get(language) ?? markup) : undefined;
@@ -114,7 +114,7 @@ function hostedBy(host: Host): Linker {
       const own = resolver.member(unit.entities.get(owner), name);
       if (isEntity(own)) return own;
       const helper = host.helper(resolver, unit, name);
-      // Any other name in lower case is the framework's, or a variable that the template is given.
+      // Any other lower-case name belongs to the framework, or is a variable passed to the template.
       return helper ?? (/^[A-Z]/.test(name) ? typeNamed(resolver, host, unit.path, name) : OPAQUE);
     },
     isGuesswork: true,
@@ -152,7 +152,9 @@ function razorHelpers(project: Project, template: string): string[] {
   return existing(project, [folder ? `${root}Controllers/${folder}Controller.cs` : `${template}.cs`]);
 }
 
-/** A view component's own class, the application's helpers, and the controllers that can lend theirs. */
+/**
+ * Lists a view component's own class, the application's helpers, and the controllers that can export helpers.
+ */
 function railsHelpers(project: Project, template: string): string[] {
   const beside = template.replace(/(\.\w+)?\.erb$/, ".rb");
   const component = beside.endsWith("component.rb") ? existing(project, [beside]) : [];

@@ -5,7 +5,7 @@ export const zig: Linker = {
   locate(resolver, unit, { source }): Meaning | undefined {
     if (/^(?:std|builtin|root)$/.test(source)) return OUTSIDE_MODULE;
     if (!source.includes(".")) {
-      // The build names its modules, mostly after their files.
+      // The build names the modules, usually after their files.
       const named = fileEndingIn(resolver.project, unit, `${source}.zig`);
       return named === undefined ? OUTSIDE_MODULE : fileModule(resolver, named, inScope, true);
     }

@@ -7,7 +7,7 @@ import { type Fields, fieldsOf, manifestAt, textsOf } from "./read.js";
 import { type ScriptConfig, scriptConfigAt, type Value } from "./script-config.js";
 import { BUNDLER_CONFIGS } from "./web-names.js";
 
-/** An entry in the manner of tsconfig's `paths`. */
+/** An alias in the format of tsconfig's `paths`. */
 type Alias = [pattern: string, target: string];
 
 /** Folders that hold the configs of the project above them. */
@@ -15,8 +15,8 @@ const CONFIG_FOLDER = /^(?:configs?|build|webpack|scripts|\.storybook|\.vitepres
 const ALIASES = /^(?:alias|aliases|addAliases|resolveAlias|entries)$/;
 /** Lists of folders in which any bare specifier is looked for. */
 const ROOTS = /^(?:modules|root|modulePaths|moduleDirectories)$/;
-/** A test runner's stand-in is not what the import means. */
-const STAND_IN = /mock|stub/i;
+/** A test runner's mock is not what the import means. */
+const MOCK = /mock|stub/i;
 
 /** The configs that apply to a folder, nearest first. Those of test runners come after those of builds. */
 export function configsAbove(project: Project, folder: string): string[] {
@@ -28,7 +28,7 @@ export function configsAbove(project: Project, folder: string): string[] {
   return upwardsFrom(folder).flatMap((each) => byRoot.get(each) ?? []);
 }
 
-/** Where the configs of bundlers and test runners say to look for a bare specifier, in order. */
+/** Lists in order where the configs of bundlers and test runners say to look for a bare specifier. */
 export function bundlerCandidates(
   project: Project,
   folder: string,
@@ -40,7 +40,7 @@ export function bundlerCandidates(
     const aliases = project.memo(`aliases ${path}`, () =>
       asPaths(path === manifest ? packageAliases(project, path) : aliasesIn(scriptConfigAt(project, path))),
     );
-    // A helper of the config's own may start from either folder.
+    // A config's own helper function may resolve paths from either folder.
     const bases = [...new Set([folderOf(path), rootOf(path)])];
     return (mapped(aliases, specifier, textsOf) ?? []).flatMap((target) =>
       bases.map((base) => pathFrom(base, `./${target.replace("<rootDir>", "")}`)),
@@ -54,7 +54,7 @@ function rootOf(config: string): string {
 }
 
 function asPaths(aliases: readonly Alias[]): Fields {
-  const real = aliases.filter(([, target]) => !STAND_IN.test(target));
+  const real = aliases.filter(([, target]) => !MOCK.test(target));
   return Object.fromEntries(
     Array.from(
       groupBy(real, ([pattern]) => pattern),
@@ -97,7 +97,7 @@ function aliasesIn(config: ScriptConfig): Alias[] {
 
 function prefixAliases(key: string, target: string): Alias[] {
   if (key.startsWith("^")) return regexAliases(key, target);
-  // In webpack, a last `$` asks for the whole specifier.
+  // In webpack, a trailing `$` requires an exact match.
   if (/.\$$/.test(key)) return [[key.slice(0, -1), target]];
   const [name = "", folder = ""] = [key, target].map((each) => each.replace(/\/\*?$/, ""));
   return [
@@ -106,7 +106,10 @@ function prefixAliases(key: string, target: string): Alias[] {
   ];
 }
 
-/** Reads a literal start with at most one group after it. A stranger's expression is never run. */
+/**
+ * Understands a literal prefix followed by at most one group. The expression is
+ * untrusted, so it is never run.
+ */
 function regexAliases(regex: string, target: string): Alias[] {
   const [, start, group, end] = /^\^?((?:\\\W|[\w@~#/-])+)(\(\.[*+]\??\))?(\$)?$/.exec(regex) ?? [];
   if (start === undefined) return [];

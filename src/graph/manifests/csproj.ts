@@ -4,10 +4,13 @@ import { pathFrom, upwardsFrom } from "../locations.js";
 import type { Project } from "../project.js";
 import { slashed } from "./read.js";
 
-/** MSBuild reads the nearest of each into every project below it. */
+/** MSBuild imports the nearest of each of these files into every project below it. */
 const SHARED_FILES = ["Directory.Build.props", "Directory.Build.targets"];
 
-/** What the web and worker SDKs import by themselves. Projects put their own extension methods there. */
+/**
+ * The namespaces that the web and worker SDKs import implicitly. Projects put their
+ * own extension methods there.
+ */
 const IMPLICIT_USINGS = [
   ...["", ".Collections.Generic", ".IO", ".Linq", ".Net.Http", ".Threading", ".Threading.Tasks"].map(
     (name) => `System${name}`,
@@ -27,7 +30,7 @@ export function projectFolderOf(project: Project, path: string): string {
   );
 }
 
-/** A project's `<Using>` items and implicit usings, as the `global using` lines that they stand for. */
+/** Converts a project's `<Using>` items and implicit usings to the equivalent `global using` imports. */
 export function usingItemsOf(project: Project, folder: string): Import[] {
   const shared = SHARED_FILES.flatMap(
     (name) =>
@@ -50,7 +53,7 @@ export function usingItemsOf(project: Project, folder: string): Import[] {
   );
 }
 
-/** The folders of a project and of those that it refers to, however indirectly, the nearest first. */
+/** Lists the folders of a project and of all its direct and indirect references, nearest first. */
 export function referencedFrom(project: Project, start: string): string[] {
   return project.memo(`csharp references ${start}`, () => {
     const folders = new Set([start]);

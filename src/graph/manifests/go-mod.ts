@@ -5,7 +5,7 @@ import { nearestTo, pathFrom, upwardsFrom } from "../locations.js";
 import type { Project } from "../project.js";
 import { brokenManifest, slashed } from "./read.js";
 
-/** An import path, and the folder that it stands for. */
+/** An import path, and the folder that it maps to. */
 interface Mount {
   manifest: string;
   prefix: string;
@@ -20,7 +20,7 @@ export function goModuleOf(text: string): string | undefined {
   return /^[ \t]*module(?:[ \t]*\(\s*|[ \t]+)"?([^\s"]+)/m.exec(text)?.[1];
 }
 
-/** The folders that an import path can stand for, the likeliest first. */
+/** Lists the folders that an import path can refer to, likeliest first. */
 export function goFoldersOf(project: Project, importer: string, path: string): string[] {
   const { byPrefix, homes } = project.memo("go modules", () => {
     const mounts = mountsOf(project);
@@ -46,7 +46,7 @@ function mountsOf(project: Project): Mount[] {
     const manifest = manifests[index] ?? "";
     const folder = folderOf(manifest);
     const name = goModuleOf(text);
-    // An empty one only keeps its folder out of the module around it.
+    // An empty `go.mod` is valid: it only keeps its folder out of the surrounding module.
     const directive = name === undefined ? text.search(/^[ \t]*\w/m) : -1;
     if (directive >= 0)
       project.warn(brokenManifest(manifest, new Lines(text).lineAt(directive), "no module is named"));

@@ -4,10 +4,10 @@ import type { Project } from "../project.js";
 import { configsAbove } from "./bundler.js";
 import { scriptConfigAt } from "./script-config.js";
 
-/** Where a Nuxt application keeps what. Nuxt writes this into files that are generated and ignored. */
+/** The layout of a Nuxt application. Nuxt records it only in generated files, which are ignored. */
 export interface NuxtApp {
   root: string;
-  /** Its `srcDir`. Where that is not set, Nuxt 4 means `app` and earlier versions mean the root. */
+  /** The `srcDir`. By default it is `app` in Nuxt 4, and the root in earlier versions. */
   sources: string[];
   /** The folders whose exports need no import, in the pages and on the server. */
   autoImports: Record<"client" | "server", string[]>;

@@ -2,7 +2,7 @@ import { pathFrom } from "../locations.js";
 import { mapped } from "./patterns.js";
 import { type Fields, fieldsOf, textOf, textsOf } from "./read.js";
 
-/** Whether a file is there. */
+/** Tests whether a file exists. */
 export type Exists = (path: string) => boolean;
 
 const EXTENSIONS = [
@@ -78,7 +78,7 @@ function exportsOf({ exports }: Fields): Fields {
   return Object.keys(map).some((key) => key.startsWith(".")) ? map : { ".": exports };
 }
 
-/** Under every condition, since each of them leads back to the same source. */
+/** Collects the targets of every condition, since all of them lead back to the same source. */
 function targetsIn(value: unknown, depth = 0): string[] {
   const text = textOf(value);
   if (text !== undefined) return [text];
@@ -86,7 +86,9 @@ function targetsIn(value: unknown, depth = 0): string[] {
   return depth < MAX_NESTING ? inner.flatMap((each) => targetsIn(each, depth + 1)) : [];
 }
 
-/** A clone has no build output, and where it has, the source is what a reader wants. */
+/**
+ * Maps build output back to its source. A fresh clone has no output, and a reader wants the source anyway.
+ */
 function sourceOf(folder: string, target: string, exists: Exists): string | undefined {
   const candidates: string[] = [];
   for (let rest = target.replace(EMITTED, ""); BUILD_FOLDER.test(`${rest}/`); ) {

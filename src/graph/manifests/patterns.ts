@@ -1,7 +1,7 @@
 import { groupBy } from "../../core/collections.js";
 import type { Fields } from "./read.js";
 
-/** Each map's patterns, by what stands before their `*`. A large repository's `paths` has thousands. */
+/** Caches each map's patterns by the text before their `*`. A large repository's `paths` has thousands. */
 const knownPatterns = new WeakMap<Fields, Map<string, string[]>>();
 
 /** Looks a name up in `exports`, `imports` or tsconfig's `paths`: exactly, or by its longest pattern. */

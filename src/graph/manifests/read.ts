@@ -4,7 +4,7 @@ import { Lines } from "../../text/lines.js";
 import { printablePath } from "../../text/wording.js";
 import type { Project } from "../project.js";
 
-/** A manifest's fields. They come from a stranger's file, so each is checked where it is used. */
+/** A manifest's fields. They are untrusted, so each is checked where it is used. */
 export type Fields = Readonly<Record<string, unknown>>;
 
 export function fieldsOf(value: unknown): Fields {
@@ -15,7 +15,7 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
-/** A list, or one value in the place of a list. */
+/** Accepts a list, or a single value in place of a list. */
 export function listOf(value: unknown): unknown[] {
   return value === undefined ? [] : [value].flat();
 }
@@ -24,7 +24,7 @@ export function textsOf(value: unknown): string[] {
   return listOf(value).filter((each) => typeof each === "string");
 }
 
-/** A path as a manifest has it, which on Windows may be with backslashes. */
+/** Converts a manifest's Windows backslashes to forward slashes. */
 export function slashed(path: string): string {
   return path.replaceAll("\\", "/");
 }
@@ -33,7 +33,10 @@ export function brokenManifest(path: string, line: number, cause: string): strin
   return `${printablePath(path)}:${line} cannot be read in full (${cause}), so some imports may be unresolved.`;
 }
 
-/** A JSON or TOML file, which may hold comments. A broken one gives what could be read, and a warning. */
+/**
+ * Parses a JSON or TOML file, which may have comments. A broken file yields what
+ * could be read, and a warning.
+ */
 export function parseManifest(path: string, text: string, warn: (message: string) => void): Fields {
   const report = (line: number, cause: string): void => warn(brokenManifest(path, line, cause));
   try {
@@ -45,7 +48,7 @@ export function parseManifest(path: string, text: string, warn: (message: string
     else if (value !== undefined && fieldsOf(value) !== value) report(1, "not an object");
     return fieldsOf(value);
   } catch (error) {
-    // The rest of the message quotes the file.
+    // The rest of the message is dropped because it quotes the file.
     if (error instanceof TomlError) report(error.line, /: (.+)/.exec(error.message)?.[1] ?? "invalid TOML");
     else if (error instanceof RangeError) report(1, "nested too deeply");
     else throw error;
@@ -53,19 +56,19 @@ export function parseManifest(path: string, text: string, warn: (message: string
   }
 }
 
-/** `comma expected` for `CommaExpected`. */
+/** Converts `CommaExpected` to `comma expected`. */
 function inWords(code: string): string {
   return code.replace(/\B(?=[A-Z])/g, " ").toLowerCase();
 }
 
-/** Undefined where there is no such file. */
+/** Returns undefined if there is no such file. */
 export function manifestAt(project: Project, path: string): Fields | undefined {
   return project.memo(`manifest ${path}`, () =>
     project.has(path) ? parseManifest(path, project.texts([path])[0] ?? "", project.warn) : undefined,
   );
 }
 
-/** Every file of this name, by path. */
+/** Reads every manifest of this name, and returns them by path. */
 export function manifestsNamed(project: Project, name: string): Map<string, Fields> {
   return project.memo(`manifests ${name}`, () => {
     const paths = project.filesNamed(name);

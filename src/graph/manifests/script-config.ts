@@ -2,9 +2,9 @@ import type { Project } from "../project.js";
 
 interface Token {
   kind: "string" | "regex" | "word" | "mark";
-  /** Without the quotes of a string or the slashes of a regular expression. */
+  /** The text without a string's quotes or a regular expression's slashes. */
   text: string;
-  /** The index after it or, for an opening bracket, after the closing one. */
+  /** The index after this token or, for an opening bracket, after its closing bracket. */
   next: number;
 }
 
@@ -14,12 +14,15 @@ export type Value = number;
 const TOKEN =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|(["'`])((?:\\[\s\S]|(?!\1)[^\\])*)\1?|\/(?<=[:(,=[]\s{0,40}\/)((?:\\.|[^\\/\n])+)\/?|([\w$]+)|\S/g;
 const DECLARATION = /^(?:const|let|var)$/;
-/** What ends an expression. A keyword does so where semicolons are left out. */
+/** Matches the end of an expression. Keywords are included for code without semicolons. */
 const END = /^(?:[,;)\]}]|const|let|var|export|module|function|return)$/;
-/** Bounds the work on constants that are made of one another. */
+/** Bounds the work on constants that refer to one another. */
 const MAX_PATH_TOKENS = 200;
 
-/** The literals of a config that is a program. It is never run, so what it computes is at best approximated. */
+/**
+ * Reads the literals of a config file that is a script. The script is never run, so computed
+ * values are only approximated.
+ */
 export class ScriptConfig {
   readonly #tokens: Token[] = [];
   readonly #constants = new Map<string, Value>();
@@ -44,7 +47,7 @@ export class ScriptConfig {
     }
   }
 
-  /** Whatever is set under a name, at any depth: `name: x`, `name = x`, `name(x)` or `name.set(…)`. */
+  /** Finds the values set under a name at any depth: `name: x`, `name = x`, `name(x)` or `name.set(…)`. */
   valuesOf(name: RegExp): Value[] {
     return this.#tokens.flatMap(({ kind, text }, at) => {
       if (kind === "mark" || !name.test(text)) return [];
@@ -56,7 +59,7 @@ export class ScriptConfig {
     });
   }
 
-  /** The properties of an object, or those that `["key"] = x`, `.key = x` and `.set("key", x)` add to one. */
+  /** Lists an object's properties, or those added by `["key"] = x`, `.key = x` and `.set("key", x)`. */
   entriesOf(value: Value): [string, Value][] {
     const entries: [string, Value][] = [];
     const textAt = (at: number): string => this.#tokens[at]?.text ?? "";
@@ -74,13 +77,13 @@ export class ScriptConfig {
     return this.#itemsIn(value, "[");
   }
 
-  /** The source of a regular expression, if the value is one. */
+  /** Returns the source of the value if it is a regular expression. */
   regexOf(value: Value): string | undefined {
     const token = this.#tokens[this.#code(value + 1) === "RegExp" ? value + 3 : value];
     return token?.kind === "regex" || token !== this.#tokens[value] ? token?.text : undefined;
   }
 
-  /** The strings of an expression, joined as a path. That is what `resolve`, `join` and `new URL` all do. */
+  /** Joins an expression's strings as a path, which is what `resolve`, `join` and `new URL` all do. */
   pathOf(value: Value): string {
     const parts: string[] = [];
     let budget = MAX_PATH_TOKENS;
@@ -122,14 +125,14 @@ export class ScriptConfig {
     return this.#tokens[at]?.next ?? at + 1;
   }
 
-  /** The text of a word or a mark. */
+  /** Returns the text of a word or a punctuation mark. */
   #code(at: number): string {
     const token = this.#tokens[at];
     return token?.kind === "word" || token?.kind === "mark" ? token.text : "";
   }
 }
 
-/** For a path that `has` or `filesNamed` has given. */
+/** The path must come from `has` or `filesNamed`, which record the dependency. */
 export function scriptConfigAt(project: Project, path: string): ScriptConfig {
   return project.memo(`script config ${path}`, () => new ScriptConfig(project.texts([path])[0] ?? ""));
 }

@@ -36,7 +36,7 @@ const NAMES = ["tsconfig.json", "jsconfig.json"];
 const MAX_EXTENDED = 100;
 const CONFIG_DIR = /^\$\{configDir\}\/?/;
 
-/** What the config nearest to a folder makes of a bare specifier. */
+/** Applies the nearest config's aliases to a bare specifier. */
 export function aliasesOf(project: Project, folder: string, specifier: string): Aliases {
   const aliases: Aliases = { candidates: [], isClaimed: false };
   for (const { value: options, folder: home } of project.memo(`tsconfig ${folder}`, () =>
@@ -54,7 +54,7 @@ export function aliasesOf(project: Project, folder: string, specifier: string): 
   return aliases;
 }
 
-/** The nearest config. It brings along those that it refers to, if they lie beside it or include the folder. */
+/** Returns the nearest config, and those of its references that are beside it or include the folder. */
 function configsFor(project: Project, folder: string): Setting<Options>[] {
   const path = upwardsFrom(folder)
     .flatMap((each) => NAMES.map((name) => joinPath(each, name)))
@@ -71,7 +71,7 @@ function configsFor(project: Project, folder: string): Setting<Options>[] {
   }));
 }
 
-/** Whether a config's files can lie in a folder. Only what stands before a pattern's first `*` is compared. */
+/** Whether a config's files can be in a folder. Only the text before a pattern's first `*` is compared. */
 function includes(project: Project, config: string, folder: string): boolean {
   const patterns = textsOf(manifestAt(project, config)?.include ?? ".");
   return patterns.some((pattern) =>
@@ -79,7 +79,7 @@ function includes(project: Project, config: string, folder: string): boolean {
   );
 }
 
-/** `seen` has the configs that were met on the way, of which two can extend the same one. */
+/** `seen` holds the configs read so far, since two configs can extend the same base. */
 function optionsOf(project: Project, path: string, seen: Map<string, Options>): Options {
   const config = seen.has(path) ? undefined : manifestAt(project, path);
   if (!config) return seen.get(path) ?? {};

@@ -2,7 +2,9 @@ import { baseName, folderOf, stemOf } from "../../core/paths.js";
 
 // Web tools find some files by convention. Each such file has a lookup name, so that one dependency key covers the search.
 
-/** The lookup name of every config that can declare aliases. No file has a name with a slash. */
+/**
+ * The lookup name of every config that can declare aliases. The slash keeps it distinct from any file name.
+ */
 export const BUNDLER_CONFIGS = "/bundler config";
 
 const TOOLS =
@@ -18,7 +20,7 @@ export function isBundlerConfig(path: string): boolean {
   return CONFIG_NAME.test(baseName(path));
 }
 
-/** The lookup names that a file has apart from its own. */
+/** Returns a file's extra lookup names. */
 export function webNamesOf(path: string): string[] {
   if (path.endsWith(".vue"))
     return /(?:^|\/)components\//.test(path) ? [componentKey(componentStem(path))] : [];
@@ -27,12 +29,14 @@ export function webNamesOf(path: string): string[] {
   return isBundlerConfig(path) ? [BUNDLER_CONFIGS] : [];
 }
 
-/** The lookup name of the platforms' files for a path without its extension. */
+/** Returns the lookup name of the platform-specific files for a path without its extension. */
 export function platformKey(stem: string): string {
   return `/platform ${stem}`;
 }
 
-/** A tag can start with its component's folders, so only the last word is sure to be in the file's name. */
+/**
+ * A tag can start with its component's folders, so only its last word is certain to be in the file's name.
+ */
 export function componentKey(name: string): string {
   return `/component ${wordsOf(name).at(-1) ?? ""}`;
 }

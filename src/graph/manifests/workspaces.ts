@@ -8,7 +8,7 @@ import { type Fields, fieldsOf, manifestsNamed, textOf } from "./read.js";
 interface PackagePath {
   folder: string;
   manifest: Fields;
-  /** `.` or `./client`. */
+  /** A subpath such as `.` or `./client`. */
   subpath: string;
 }
 
@@ -25,7 +25,8 @@ export function workspacePackage(
   const name = packageNameOf(specifier);
   const candidates = (byName.get(name) ?? []).filter((path) => {
     const { dependencies, devDependencies } = manifests.get(path) ?? {};
-    // An example is often named after the library that it uses, and a fixture after one that it imitates.
+    // An example is often named after the library that it uses, and a fixture after
+    // the library that it imitates.
     if ([dependencies, devDependencies].some((each) => isPublishedVersion(fieldsOf(each)[name])))
       return false;
     return roleOf(path) === "data" || isWithin(importer, folderOf(folderOf(folderOf(path))));

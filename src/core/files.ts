@@ -8,9 +8,13 @@ export interface FileRef {
   path: string;
 }
 
-export interface CorpusFile extends FileRef {
+/** The hash may be a getter, which a spread would drop. Declaring it in a class makes the compiler report that. */
+export declare class Hashed {
   /** The SHA-256 of the file's bytes. */
-  hash: string;
+  get hash(): string;
+}
+
+export interface CorpusFile extends FileRef, Hashed {
   size: number;
   language: string;
   /** Set when the bytes are not UTF-8. */

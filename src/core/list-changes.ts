@@ -1,5 +1,8 @@
+import { bytesOf } from "./blocks.js";
 import { indexOfPath, type Listed, placeOf, rangeBelow } from "./lists.js";
 import { byPath } from "./paths.js";
+
+const NUMBERS_PER_BLOCK = 4096;
 
 /** The difference between two lists. An item is unchanged only if both lists hold the same object. */
 export interface ListChange {
@@ -37,8 +40,14 @@ export function countKept<T>(before: readonly T[], after: readonly T[], from = 0
 /** Returns the rows at which two equally long arrays of number pairs differ. */
 export function changedPairs(before: Int32Array, after: Int32Array): number[] {
   const rows: number[] = [];
-  for (let at = before === after ? after.length : 0; at < after.length; at += 2)
-    if (before[at] !== after[at] || before[at + 1] !== after[at + 1]) rows.push(at / 2);
+  const [old, now] = [bytesOf(before), Buffer.from(after.buffer, after.byteOffset, after.byteLength)];
+  for (let start = before === after ? after.length : 0; start < after.length; start += NUMBERS_PER_BLOCK) {
+    const end = Math.min(after.length, start + NUMBERS_PER_BLOCK);
+    // The native comparison passes over an unchanged block many times faster than a loop does.
+    if (now.compare(old, start * 4, end * 4, start * 4, end * 4) === 0) continue;
+    for (let at = start; at < end; at += 2)
+      if (before[at] !== after[at] || before[at + 1] !== after[at + 1]) rows.push(at / 2);
+  }
   return rows;
 }
 

@@ -1,48 +1,53 @@
-import { getOrCreate } from "../core/collections.js";
+import { compareLists, replaceIn } from "../core/list-changes.js";
 import { baseName, depthOf, extensionOf, folderOf } from "../core/paths.js";
 import { languageCalled, languageOf } from "../outline/languages.js";
 import { attributeLines } from "../text/attribute-lines.js";
 import { type ByPattern, statedFor } from "../text/by-pattern.js";
 import { decodeAs } from "../text/decode.js";
+import { encodingOf, type StatedEncodings } from "../text/encodings.js";
 import { isNotebook } from "../text/notebook.js";
 import { RuleList } from "../text/rule-list.js";
-import { type FileRecord, type FileSet, withStatedEncodings } from "../workspace/file-set.js";
+import type { FileRecord, FileSet } from "../workspace/file-set.js";
+import type { Rules } from "../workspace/ignore/rules.js";
+import { withFields } from "../workspace/record-columns.js";
 
 /** The setting `parsing.fileTypes`: languages by pattern, in gitignore syntax. The last pattern that matches holds. */
 export type FileTypes = ByPattern;
+
+interface StatedSettings {
+  encodings: StatedEncodings;
+  fileTypes: FileTypes;
+}
 
 /** Extensions that several languages use. */
 const SHARED = /^\.(?:h|m|pl|r|gd|sol|cfg|tmpl)$/;
 const ATTRIBUTE = "linguist-language=";
 
-/** The languages that the settings and `linguist-language` give to paths. */
-class StatedLanguages {
-  readonly #records = new WeakMap<FileRecord, FileRecord>();
-
+/** The encodings and languages that the settings and `linguist-language` give to files. */
+class Statements {
   /** `attributes` is in the order in which lines override one another. */
   constructor(
-    private readonly fileTypes: FileTypes,
+    private readonly settings: StatedSettings,
     private readonly attributes: readonly { rule: RuleList; language: string }[],
   ) {}
 
   get isEmpty(): boolean {
-    return this.attributes.length + Object.keys(this.fileTypes).length === 0;
+    const { encodings, fileTypes } = this.settings;
+    return this.attributes.length + Object.keys({ ...encodings, ...fileTypes }).length === 0;
   }
 
-  /** The same record gives the same result, since an index tells an unchanged file by its record's identity. */
   apply(record: FileRecord): FileRecord {
-    const known = this.#records.get(record);
-    if (known) return known;
+    const encoding = record.encoding && encodingOf(record.path, record.encoding, this.settings.encodings);
     const statedLanguage = this.#languageOf(record.path);
-    const result = statedLanguage ? { ...record, statedLanguage } : record;
-    this.#records.set(record, result);
-    return result;
+    return statedLanguage || encoding !== record.encoding
+      ? withFields(record, { encoding, statedLanguage })
+      : record;
   }
 
   #languageOf(path: string): string | undefined {
     // Read in any other way, a notebook would show its outputs.
     if (isNotebook(path)) return undefined;
-    const set = statedFor(path, this.fileTypes);
+    const set = statedFor(path, this.settings.fileTypes);
     if (set !== undefined) return languageCalled(set);
     // Many repositories call their `*.js` Java only to change GitHub's statistics, so a clear name wins.
     const extension = extensionOf(path);
@@ -52,38 +57,59 @@ class StatedLanguages {
   }
 }
 
-const MAX_KEPT = 16;
-const byKey = new Map<string, StatedLanguages>();
-const restated = new WeakMap<readonly FileRecord[], { key: string; records: readonly FileRecord[] }>();
-
-/** The records with the encodings and languages that are stated for them. */
-export function asStated(
-  records: readonly FileRecord[],
-  files: Pick<FileSet, "read">,
-  { encodings, fileTypes }: { encodings: ByPattern; fileTypes: FileTypes },
-): Promise<readonly FileRecord[]> {
-  return withStatedLanguages(withStatedEncodings(records, encodings), files, fileTypes);
+/** A list of records, and what was made of it. */
+interface Restated {
+  settingsKey: string;
+  records: readonly FileRecord[];
+  statements: Statements;
+  result: readonly FileRecord[];
 }
 
-/** The same arguments give the same list, since what is made of a list is cached by its identity. */
-async function withStatedLanguages(
+const byRecords = new WeakMap<readonly FileRecord[], Restated>();
+/** A working tree keeps its rules through edits, so they lead to the list that the next one differs little from. */
+const latestByRules = new WeakMap<Rules, Restated>();
+
+/**
+ * The records with the encodings and languages that are stated for them. The same arguments give the same list, and
+ * an unchanged record the same object, since what is made of either is cached by its identity.
+ */
+export async function asStated(
   records: readonly FileRecord[],
-  files: Pick<FileSet, "read">,
-  fileTypes: FileTypes,
+  files: Pick<FileSet, "read" | "rules">,
+  { encodings, fileTypes }: StatedSettings,
 ): Promise<readonly FileRecord[]> {
-  const key = JSON.stringify(fileTypes);
-  const known = restated.get(records);
-  if (known?.key === key) return known.records;
-  const sources = records
-    .filter(({ path }) => path.endsWith(".gitattributes") && baseName(path) === ".gitattributes")
-    .sort((a, b) => depthOf(a.path) - depthOf(b.path));
-  const rulesKey = JSON.stringify([key, sources.map(({ path, hash }) => [path, hash])]);
-  const attributes = byKey.has(rulesKey) ? [] : await readAttributes(sources, files);
-  const stated = getOrCreate(byKey, rulesKey, () => new StatedLanguages(fileTypes, attributes));
-  if (byKey.size > MAX_KEPT) byKey.clear();
-  const result = stated.isEmpty ? records : records.map((record) => stated.apply(record));
-  restated.set(records, { key, records: result });
-  return result;
+  const settingsKey = JSON.stringify([encodings, fileTypes]);
+  const known = byRecords.get(records);
+  if (known?.settingsKey === settingsKey) return known.result;
+  const latest = latestByRules.get(files.rules);
+  let restated = latest?.settingsKey === settingsKey ? afterEdits(latest, records) : undefined;
+  if (!restated) {
+    const attributeFiles = records.filter(isAttributeFile).sort((a, b) => depthOf(a.path) - depthOf(b.path));
+    const attributes = await readAttributes(attributeFiles, files);
+    const statements = new Statements({ encodings, fileTypes }, attributes);
+    const result = statements.isEmpty ? records : records.map((record) => statements.apply(record));
+    restated = { settingsKey, records, statements, result };
+  }
+  byRecords.set(records, restated);
+  latestByRules.set(files.rules, restated);
+  return restated.result;
+}
+
+/** Looks only at the records that differ. Undefined if a `.gitattributes` is among them. */
+function afterEdits(earlier: Restated, records: readonly FileRecord[]): Restated | undefined {
+  const change = compareLists(earlier.records, records);
+  const added = change.added.map((at) => records[at] as FileRecord);
+  const removed = change.removed.map((at) => earlier.records[at] as FileRecord);
+  if (added.some(isAttributeFile) || removed.some(isAttributeFile)) return undefined;
+  const { statements } = earlier;
+  if (statements.isEmpty) return { ...earlier, records, result: records };
+  const paths = removed.map(({ path }) => path);
+  const stated = added.map((record) => statements.apply(record));
+  return { ...earlier, records, result: replaceIn(earlier.result, paths, stated) };
+}
+
+function isAttributeFile({ path }: FileRecord): boolean {
+  return path.endsWith(".gitattributes") && baseName(path) === ".gitattributes";
 }
 
 async function readAttributes(

@@ -1,13 +1,26 @@
+import type { BlockFile } from "../core/blocks.js";
 import { required } from "../core/collections.js";
 import type { CorpusFile, FileId, FileRef } from "../core/files.js";
+import { hash32 } from "../core/hash.js";
 import { compareLists } from "../core/list-changes.js";
-import { NumberList } from "../core/numbers.js";
+import { descriptorOf, languageOf } from "../outline/languages.js";
 import { DocumentKeys } from "../snapshot/documents.js";
 import { FileTable } from "../snapshot/file-table.js";
-import type { PathIndex } from "../snapshot/path-index.js";
+import { PathIndex, pathColumn } from "../snapshot/path-index.js";
+import { UTF8 } from "../text/decode.js";
 import type { FileRecord } from "../workspace/file-set.js";
+import { hashWordOf } from "../workspace/record-columns.js";
 import type { Source } from "./source.js";
-import { describeSource, documentKeyOf, fileOf, grammarFor } from "./source.js";
+import { describeSource, grammarFor, readingHashOf, TextFile } from "./source.js";
+
+/** Files of one type are read alike, so a new process works that out once for each type and not for each file. */
+const FILE_TYPES = pathColumn("type", (path) => hash32(`${languageOf(path)} ${descriptorOf(path)?.name}`));
+
+/** How a file is read. `hash` is part of its document's key. */
+interface Reading {
+  language: string;
+  hash: number;
+}
 
 /** A file set's text files, with the document of each. */
 export class SourceList {
@@ -18,60 +31,64 @@ export class SourceList {
   #keys: DocumentKeys | undefined;
   /** The keys of the list that this one was edited from, until it has its own. */
   #earlierKeys: DocumentKeys | undefined;
-  /** These two are by file id: the file's place in `records`, and its key. */
-  readonly #places: Int32Array;
+  /** By file id, the two numbers of its key. */
   readonly #keyColumn: Int32Array;
 
   /**
    * `languages` limits parsing to those that it names, unless it is empty. Records that `earlier` has too
-   * keep their objects and keys, and what `paths` knows is not computed again.
+   * keep their files and keys, and what `stored` knows of the paths is not computed again.
    */
   constructor(
     readonly records: readonly FileRecord[],
     readonly languages: readonly string[],
-    { earlier, paths = earlier?.table.paths }: { earlier?: SourceList; paths?: PathIndex } = {},
+    { earlier, stored }: { earlier?: SourceList; stored?: BlockFile } = {},
   ) {
     const base = earlier?.languages.join() === languages.join() ? earlier : undefined;
     const edits = base && editsBetween(base.records, records);
     if (base && edits) {
       // Copying whole columns is many times quicker than a walk over the records.
       const files = base.table.files.slice();
-      [this.#places, this.#keyColumn] = [base.#places, base.#keyColumn.slice()];
+      this.#keyColumn = base.#keyColumn.slice();
       this.#earlierKeys = base.#keys ?? base.#earlierKeys;
-      for (const record of edits)
-        this.#put(required(base.table.idOf(record.path), record.path), record, files);
+      for (const record of edits) {
+        const id = required(base.table.idOf(record.path), record.path);
+        files[id] = this.#add(id, record, readingOf(record, languages));
+      }
       this.table = new FileTable(files, base.table.paths, { hasSamePaths: true });
       return;
     }
-    const places = new NumberList();
-    for (let at = 0; at < records.length; at++)
-      if ((records[at] as FileRecord).encoding !== null) places.push(at);
-    [this.#places, this.#keyColumn] = [places.filled, new Int32Array(places.length * 2)];
-    const [files, known] = [[] as CorpusFile[], base ? base.#places.length : 0];
-    for (let id = 0, from = 0; id < places.length; id++) {
-      const record = this.#recordAt(id);
+    const texts = records.filter(({ encoding }) => encoding !== null);
+    const paths = texts.map(({ path }) => path);
+    const index =
+      earlier?.table.paths.next(paths) ?? (stored ? PathIndex.read(stored, paths) : new PathIndex(paths));
+    this.#keyColumn = new Int32Array(texts.length * 2);
+    const [types, readings] = [index.column(FILE_TYPES), new Map<number, Reading>()];
+    const known = (base?.table.files ?? []) as readonly TextFile[];
+    let from = 0;
+    const files = texts.map((record, id) => {
       while (
-        base &&
-        from < known &&
-        base.#recordAt(from) !== record &&
-        base.#recordAt(from).path < record.path
+        from < known.length &&
+        known[from]?.record !== record &&
+        (known[from] as TextFile).path < record.path
       )
         from++;
-      if (base && from < known && base.#recordAt(from) === record) {
+      if (base && known[from]?.record === record) {
         this.#keyColumn[id * 2] = base.#keyColumn[from * 2] as number;
         this.#keyColumn[id * 2 + 1] = base.#keyColumn[from * 2 + 1] as number;
-        files[id] = base.table.at(from++);
-      } else this.#put(id, record, files);
-    }
-    this.table = new FileTable(files, paths);
+        return known[from++] as TextFile;
+      }
+      if (!goesByName(record)) return this.#add(id, record, readingOf(record, languages));
+      const type = types[id] as number;
+      if (!readings.has(type)) readings.set(type, readingOf(record, languages));
+      return this.#add(id, record, readings.get(type) as Reading);
+    });
+    this.table = new FileTable(files, index, { hasSamePaths: true });
   }
 
-  #put(id: FileId, record: FileRecord, files: CorpusFile[]): void {
-    const file = fileOf(record);
-    const key = documentKeyOf(record, grammarFor(file, this.languages));
-    this.#keyColumn[id * 2] = key[0];
-    this.#keyColumn[id * 2 + 1] = key[1];
-    files[id] = file;
+  #add(id: FileId, record: FileRecord, { language, hash }: Reading): TextFile {
+    this.#keyColumn[id * 2] = hashWordOf(record, 0);
+    this.#keyColumn[id * 2 + 1] = hashWordOf(record, 1) ^ hash;
+    return new TextFile(record, language);
   }
 
   get keys(): DocumentKeys {
@@ -81,12 +98,19 @@ export class SourceList {
   }
 
   sourceAt(id: FileId): Source {
-    return describeSource(this.#recordAt(id), this.table.at(id), this.languages);
+    const file = this.table.at(id) as TextFile;
+    return describeSource(file.record, file, this.languages);
   }
+}
 
-  #recordAt(id: FileId): FileRecord {
-    return this.records[this.#places[id] as number] as FileRecord;
-  }
+function readingOf(record: FileRecord, languages: readonly string[]): Reading {
+  const file = new TextFile(record);
+  return { language: file.language, hash: readingHashOf(record, grammarFor(file, languages)) };
+}
+
+/** Whether nothing but its path decides how the file is read. */
+function goesByName({ encoding, statedLanguage, declaredLanguage }: FileRecord): boolean {
+  return encoding === UTF8 && !statedLanguage && !declaredLanguage;
 }
 
 /** The later records of the text files that have changed, unless a file has come, gone or changed its kind. */

@@ -4,7 +4,6 @@ import { getOrCreate, required } from "../core/collections.js";
 import { findPath } from "../core/lists.js";
 import type { Run } from "../core/run.js";
 import { sha256 } from "../core/sha256.js";
-import { PathIndex } from "../snapshot/path-index.js";
 import type { Segment } from "../snapshot/segment.js";
 import type { Space, VectorSegment } from "../snapshot/vectors/vector-segment.js";
 import type { Store } from "../store/store.js";
@@ -41,10 +40,7 @@ export class WorkspaceIndex {
     let list = this.#lists.get(records);
     if (list?.languages.join() !== languages.join()) {
       const stored = this.#latest ? undefined : this.store.folder.open(PATHS, codeVersion("paths"));
-      list = new SourceList(records, languages, {
-        earlier: this.#latest,
-        paths: stored && PathIndex.read(stored),
-      });
+      list = new SourceList(records, languages, { earlier: this.#latest, stored });
       this.#lists.set(records, list);
     }
     return list;

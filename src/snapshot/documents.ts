@@ -27,8 +27,7 @@ export class DocumentKeys {
   /** The files that are not their own originals. */
   readonly copies: readonly FileId[];
   /** A hash table of the originals, each plus one. An edited file's old slot stays, and matches nothing else. */
-  readonly #slots: Int32Array;
-  #usedSlots: number;
+  readonly #table: { slots: Int32Array; used: number };
   #copiesOf: Map<FileId, FileId[]> | undefined;
 
   /** `keys` has two numbers for each file. After edits that involve no copies, `earlier` shares its `originals`. */
@@ -40,13 +39,15 @@ export class DocumentKeys {
     const edited = earlier ? earlier.#plainEditsTo(keys) : undefined;
     if (earlier && edited) {
       [this.originals, this.copies, this.#copiesOf] = [earlier.originals, earlier.copies, earlier.#copiesOf];
-      [this.#slots, this.#usedSlots] = [earlier.#slots.slice(), earlier.#usedSlots + edited.length];
-      for (const file of edited) this.#slots[this.#slotOf(...this.at(file))] = file + 1;
+      // A slot counts only if the file's key matches, so the earlier keys are not misled by the new ones.
+      this.#table = earlier.#table;
+      this.#table.used += edited.length;
+      for (const file of edited) this.#table.slots[this.#slotOf(...this.at(file))] = file + 1;
       return;
     }
     const [originals, copies] = [new Int32Array(count), [] as FileId[]];
     const slots = new Int32Array(2 ** Math.ceil(Math.log2(count * 2 + 1)));
-    [this.originals, this.copies, this.#slots, this.#usedSlots] = [originals, copies, slots, count];
+    [this.originals, this.copies, this.#table] = [originals, copies, { slots, used: count }];
     for (let file = 0; file < count; file++) {
       const slot = this.#slotOf(keys[file * 2] as number, keys[file * 2 + 1] as number);
       if (slots[slot] === 0) slots[slot] = file + 1;
@@ -73,14 +74,14 @@ export class DocumentKeys {
 
   /** The first file with this key, or `NONE`. */
   find(low: number, high: number): FileId {
-    return (this.#slots[this.#slotOf(low, high)] as number) - 1;
+    return (this.#table.slots[this.#slotOf(low, high)] as number) - 1;
   }
 
   /** The files whose keys differ in `later`, if they are few and none has or gains a copy. */
   #plainEditsTo(later: Int32Array): FileId[] | undefined {
     if (later.length !== this.keys.length) return undefined;
     const edited = changedPairs(this.keys, later);
-    if (edited.length > MAX_MENDED || this.#usedSlots + edited.length > this.#slots.length * 0.6)
+    if (edited.length > MAX_MENDED || this.#table.used + edited.length > this.#table.slots.length * 0.6)
       return undefined;
     const isPlain = (file: FileId): boolean =>
       this.originals[file] === file &&
@@ -92,7 +93,7 @@ export class DocumentKeys {
 
   #slotOf(low: number, high: number): number {
     const { keys } = this;
-    const slots = this.#slots;
+    const { slots } = this.#table;
     for (let slot = low & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
       const at = ((slots[slot] as number) - 1) * 2;
       if (at < 0 || (keys[at] === low && keys[at + 1] === high)) return slot;

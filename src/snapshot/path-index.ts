@@ -61,9 +61,11 @@ export class PathIndex {
     readonly removed: readonly string[] = [],
   ) {}
 
-  static read(file: BlockFile): PathIndex {
+  /** Opens a stored index for these paths. If they are the stored ones, no second copy of them is made. */
+  static read(file: BlockFile, paths: readonly string[]): PathIndex {
     const text = file.text("paths");
-    return new PathIndex(text === "" ? [] : text.split("\0"), file);
+    if (text === paths.join("\0")) return new PathIndex(paths, file);
+    return new PathIndex(text === "" ? [] : text.split("\0"), file).next(paths);
   }
 
   write(writer: BlockWriter): void {

@@ -129,7 +129,7 @@ async function overlaid(shared: Listing, mount: Mount): Promise<Listing> {
     if (path === undefined) continue;
     const pushed = findPath(shared.files, path);
     if (pushed?.hash === local.hash) same.add(pushed);
-    else changed.push({ ...local, repo: mount.head.name, path, localPath: local.path });
+    else changed.push({ ...local, hash: local.hash, repo: mount.head.name, path, localPath: local.path });
   }
   const isKept = (file: TeamFile): boolean => same.has(file) || !mount.covers(ownPath(file.path));
   const hidden = shared.files.filter((file) => !isKept(file)).map(({ id }) => id);

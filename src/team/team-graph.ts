@@ -190,7 +190,7 @@ export class TeamGraph implements Graph {
     ownTables.set(files, tables);
     return getOrCreate(tables, repo, () => {
       const own = files.slice(...rangeBelow(files, teamPath(repo, "")));
-      return new FileTable(own.map((file) => ({ ...file, path: ownPath(file.path) })));
+      return new FileTable(own.map((file) => ({ ...file, hash: file.hash, path: ownPath(file.path) })));
     });
   }
 }

@@ -9,7 +9,7 @@ export interface ColumnCache {
   write(name: string, make: () => object): void;
 }
 
-const HASH_BYTES = 32;
+export const HASH_BYTES = 32;
 
 /** SHA-256 hashes as one column. */
 export function packHashes(hashes: readonly string[]): Uint8Array {

@@ -1,8 +1,7 @@
-import type { PathVerdict, Skip } from "../core/files.js";
+import type { Hashed, PathVerdict, Skip } from "../core/files.js";
 import { sha256 } from "../core/sha256.js";
 import { declaredLanguageOf } from "../text/declared-language.js";
 import { detectEncoding } from "../text/decode.js";
-import { encodingOf, type StatedEncodings } from "../text/encodings.js";
 import { LFS_POINTER, lfsObjectOf } from "../text/lfs-pointer.js";
 import { findSavedPack, SAVED_PACK } from "../text/saved-pack.js";
 import { MAX_FILE_BYTES } from "./file-bytes.js";
@@ -22,7 +21,7 @@ export interface Content {
 }
 
 /** A commit's records have no times. */
-export interface FileRecord extends Content, Partial<FileTimes> {
+export interface FileRecord extends Omit<Content, "hash">, Hashed, Partial<FileTimes> {
   path: string;
   /** For a link in the working tree, the path of the file that it leads to. */
   target?: string;
@@ -95,23 +94,4 @@ export function skipsAmong(records: readonly FileRecord[]): Skip[] {
       path,
       reason: skipReason ?? (size > MAX_FILE_BYTES ? "too large (over 10 MB)" : "binary"),
     }));
-}
-
-const restated = new WeakMap<readonly FileRecord[], { key: string; records: readonly FileRecord[] }>();
-
-/** The same arguments give the same list, since what is made of a list is cached by its identity. */
-export function withStatedEncodings(
-  records: readonly FileRecord[],
-  stated: StatedEncodings,
-): readonly FileRecord[] {
-  if (Object.keys(stated).length === 0) return records;
-  const key = JSON.stringify(stated);
-  const known = restated.get(records);
-  if (known?.key === key) return known.records;
-  const result = records.map((record) => {
-    const encoding = record.encoding && encodingOf(record.path, record.encoding, stated);
-    return encoding === record.encoding ? record : { ...record, encoding };
-  });
-  restated.set(records, { key, records: result });
-  return result;
 }

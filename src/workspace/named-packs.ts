@@ -4,6 +4,7 @@ import { findPath } from "../core/lists.js";
 import { detectEncoding } from "../text/decode.js";
 import { SAVED_PACK } from "../text/saved-pack.js";
 import type { FileRecord, FileSet } from "./file-set.js";
+import { withFields } from "./record-columns.js";
 
 /**
  * Returns the records with the saved packs at these paths treated as text. Without such
@@ -18,7 +19,7 @@ export async function withNamedPacks(
     const record = findPath(records, path);
     if (record?.skipReason !== SAVED_PACK) continue;
     const encoding = required(detectEncoding(await files.read(record)), "a saved pack's encoding");
-    records = replaceIn(records, [path], [{ ...record, encoding, skipReason: undefined }]);
+    records = replaceIn(records, [path], [withFields(record, { encoding, skipReason: undefined })]);
   }
   return records;
 }

@@ -6,6 +6,7 @@ import { MAX_FILE_BYTES } from "./file-bytes.js";
 import { type Content, describeContent, oversizedContent, skipsAmong } from "./file-set.js";
 import type { Rules } from "./ignore/rules.js";
 import { type ListOptions, listFiles, reportUnreadable, tooManyFiles } from "./list-files.js";
+import { packRecords, recordsIn } from "./record-columns.js";
 import { isSameStamp, stampOf } from "./stamps.js";
 import { readBounded, type TreeRecord, WorkingTree } from "./working-tree.js";
 
@@ -17,6 +18,7 @@ interface ScanOptions extends Omit<ListOptions, "folders"> {
 }
 
 const MAX_HELD = { bytes: 32 * 1024 * 1024, files: 4000 };
+const ROWS_PER_BATCH = 2048;
 
 /** Lists the working tree or part of it, and hashes the files for which `known` has no matching stamp. */
 export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: Run): Promise<WorkingTree> {
@@ -26,6 +28,7 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
   const listing = await listFiles(rules, run, { ...options, folders: earlier?.entries.folders });
   const { files, folders, links, hidden, broughtBack, hardLinked } = listing;
   const records: TreeRecord[] = [];
+  const unpacked: number[] = [];
   const held = new HeldBytes(earlier?.held);
 
   for (const [index, file] of files.entries()) {
@@ -49,12 +52,24 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
       continue;
     }
     const { hash, size, encoding, skipReason, declaredLanguage } = content;
-    const record: TreeRecord = { path, target, hash, size, encoding, mtimeMs, ctimeMs, ino, isExecutable };
-    if (skipReason) record.skipReason = skipReason;
-    if (declaredLanguage) record.declaredLanguage = declaredLanguage;
+    const record: TreeRecord = {
+      path,
+      target,
+      hash,
+      size,
+      encoding,
+      mtimeMs,
+      ctimeMs,
+      ino,
+      isExecutable,
+      skipReason,
+      declaredLanguage,
+    };
     const old = earlier && findPath(earlier.records, path);
-    records.push(old && isSame(old, record) ? old : record);
+    if (old && isSame(old, record)) records.push(old);
+    else if (unpacked.push(records.push(record) - 1) === ROWS_PER_BATCH) packAt(records, unpacked.splice(0));
   }
+  packAt(records, unpacked);
 
   if (run.underWay.has("reading")) run.progress("reading", files.length, files.length);
 
@@ -79,6 +94,14 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
   };
   if (merged.records.length > rules.options.maxFiles) throw tooManyFiles(rules);
   return new WorkingTree(rules, merged, held.files);
+}
+
+/** Moves the records at these indexes into columns. */
+function packAt(records: TreeRecord[], indexes: readonly number[]): void {
+  const loose = indexes.map((index) => records[index] as TreeRecord);
+  const paths = loose.map(({ path }) => path);
+  for (const [at, row] of recordsIn(packRecords(loose), paths).entries())
+    records[indexes[at] as number] = row;
 }
 
 function isSame(a: TreeRecord, b: TreeRecord): boolean {

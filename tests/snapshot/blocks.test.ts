@@ -57,7 +57,10 @@ test("path fields that are stored and carried over equal those computed afresh, 
     for (const paths of states.map((each) => each.toSorted())) {
       const added = paths.filter((path) => !index.paths.includes(path)).length;
       looks = 0;
-      index = PathIndex.read(blocksInMemory((writer) => index.write(writer))).next(paths);
+      index = PathIndex.read(
+        blocksInMemory((writer) => index.write(writer)),
+        paths,
+      );
       const carried = fieldsOf(index);
       expect(looks).toBe(added);
       expect(carried).toEqual([

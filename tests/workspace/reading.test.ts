@@ -6,6 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Run } from "../../src/core/run.js";
 import { sha256 } from "../../src/core/sha256.js";
 import { Rules } from "../../src/workspace/ignore/rules.js";
+import { withFields } from "../../src/workspace/record-columns.js";
 import { scanWorkingTree } from "../../src/workspace/scan.js";
 import { canTrustStamp } from "../../src/workspace/stamps.js";
 import { folder, listed, newService, packOf, repository, stubs, tempFolder } from "../support/workspace.js";
@@ -123,7 +124,7 @@ test("a stamp is trusted only once its tick has passed", async () => {
   expect(canTrustStamp({ mtimeMs: 5_000, ctimeMs: 5_000 }, 10_000)).toBe(true);
 
   const { root } = folder({ "a.ts": "one" });
-  const stale = (tree) => tree.records.map((record) => ({ ...record, hash: "from the cache" }));
+  const stale = (tree) => tree.records.map((record) => withFields(record, { hash: "from the cache" }));
   expect((await scan(root, stale(await scan(root)))).records[0]?.hash).toBe(sha256("one"));
   expect((await scan(root, stale(await scanLater(root)))).records[0]?.hash).toBe("from the cache");
 });

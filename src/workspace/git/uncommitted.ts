@@ -117,6 +117,8 @@ export class Uncommitted {
       const { path } = record;
       // Both lists are sorted, so the next row is usually the one.
       row = paths[row + 1] === path ? row + 1 : index.rowOf(path);
+      // Sharing the record's string frees the index's own copy of it.
+      if (paths[row] === path) paths[row] = path;
       if (row < 0) {
         if (!submodules.some((folder) => isWithin(foldPath(path, false), folder))) found.changed.add(path);
       } else if (staged.size > 0 && staged.has(paths[row] as string)) found.changed.add(path);

@@ -26,7 +26,7 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-/** One request in flight: its cancellation, its progress and what it has to tell the user. */
+/** The state of one request: its cancellation signal, progress, counters and warnings. */
 export class Run {
   readonly signal: AbortSignal | undefined;
   /** The call's `cwd`, as a path from the root. */
@@ -42,7 +42,7 @@ export class Run {
     searches: 0,
     searchTimeMs: 0,
   };
-  /** The steps that it has begun and not finished, each as far as it has come. */
+  /** The latest progress of each stage that has started and not yet finished. */
   readonly underWay = new Map<Progress["stage"], Progress>();
   readonly #onProgress: CallOptions["onProgress"];
   readonly #warnings = new Map<string, Warning>();
@@ -50,7 +50,7 @@ export class Run {
 
   constructor(
     options: CallOptions = {},
-    /** How long it works at a stretch, before it lets others in. */
+    /** How long the request may work without yielding to the event loop. */
     private readonly sliceMs = 10,
   ) {
     this.signal = options.signal;
@@ -89,12 +89,15 @@ export class Run {
   }
 }
 
-/** Passes on the start of each stage, and then one report in each interval. */
-export function throttled(everyMs: number, tell: (progress: Progress) => void): (progress: Progress) => void {
+/** Throttles a progress listener to the first report of each stage and then one report per interval. */
+export function throttled(
+  everyMs: number,
+  listener: (progress: Progress) => void,
+): (progress: Progress) => void {
   let last = { stage: "", time: 0 };
   return (progress) => {
     if (progress.stage === last.stage && performance.now() - last.time < everyMs) return;
     last = { stage: progress.stage, time: performance.now() };
-    tell(progress);
+    listener(progress);
   };
 }

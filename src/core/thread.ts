@@ -2,7 +2,7 @@ import { parentPort, type ResourceLimits, Worker } from "node:worker_threads";
 import { codeOf, type ErrorCode, messageOf, RepobriefError } from "./errors.js";
 import type { Remedy } from "./notice.js";
 
-/** An error's own fields do not survive the trip between threads. */
+/** A serialisable error. An `Error` loses its custom fields when it is posted to another thread. */
 export interface Failure {
   message: string;
   code: string | undefined;
@@ -14,7 +14,7 @@ export interface Failure {
 
 type Message<Reply> = { ready: true } | { reply: Reply } | { failure: Failure };
 
-/** What a new worker gets for loading its modules, on top of its first job's deadline. */
+/** The extra time that a new worker gets to load its modules, added to its first job's deadline. */
 const STARTUP_MS = 10_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -25,7 +25,7 @@ interface Call<Job, Reply> {
   reject(error: Error): void;
 }
 
-/** The thread hung or died while it worked on this job. */
+/** Thrown when the thread hangs or dies while working on a job. */
 export class ThreadLostError extends Error {}
 
 /**
@@ -56,7 +56,7 @@ export class Thread<Job, Reply> {
     return new Promise((resolve, reject) => {
       const wasIdle = this.#calls.length === 0;
       try {
-        // Posting throws for a job that cannot be copied, and such a job must not take a place in line.
+        // Posting throws if the job cannot be cloned, so the job is queued only afterwards.
         this.#post(job);
         this.#calls.push({ job, deadlineMs, resolve, reject });
       } finally {
@@ -65,14 +65,14 @@ export class Thread<Job, Reply> {
     });
   }
 
-  /** Ahead of its first job. */
+  /** Starts the worker ahead of its first job. */
   start(): void {
     if (this.#worker) return;
     this.#worker = this.#start();
     this.#worker.unref();
   }
 
-  /** Ends the worker and fails what is queued. A later job starts a new one. */
+  /** Ends the worker and rejects the queued jobs. A later job starts a new worker. */
   async stop(): Promise<void> {
     const worker = this.#worker;
     this.#worker = undefined;
@@ -97,7 +97,8 @@ export class Thread<Job, Reply> {
       else this.#calls.shift()?.reject(errorFrom(message.failure));
       this.#watchFirst();
     });
-    // An error can overtake replies sent before it. By the exit they have all arrived.
+    // An error event can overtake earlier replies, so the crash is handled at exit,
+    // when all replies have arrived.
     let crash: string | undefined;
     worker.on("error", (error) => {
       crash = `crashed (${messageOf(error)})`;
@@ -123,7 +124,8 @@ export class Thread<Job, Reply> {
       if (isStillWaiting) this.#replace(worker, `gave no answer in ${deadlineMs} ms`);
     };
     const waitMs = Math.min(deadlineMs + (this.#isReady ? 0 : STARTUP_MS), LONGEST_TIMER_MS);
-    // If this thread was the busy one, the answer is already waiting: let it in first.
+    // If this thread was itself busy, the reply may already be waiting, so pending
+    // messages are handled first.
     const timer = setTimeout(() => setImmediate(expire), waitMs);
     this.#timer = timer;
   }
@@ -161,7 +163,7 @@ export function serveJobs<Job, Reply>(handle: (job: Job) => Reply | Promise<Repl
     try {
       send({ reply: await handle(job) });
     } catch (error) {
-      // After a WebAssembly trap its memory cannot be trusted: die, and be replaced.
+      // WebAssembly memory cannot be trusted after a trap, so the worker dies and is replaced.
       if (error instanceof Error && error.name === "RuntimeError") throw error;
       send({ failure: failureFrom(error) });
     }

@@ -3,12 +3,15 @@ import { mergeRanges } from "../core/ranges.js";
 import type { Lines } from "../text/lines.js";
 import { matchEnd } from "./spans.js";
 
-/** For each line, by its number, the cost of starting a chunk there. */
+/** The cost of starting a chunk at each line, indexed by line number. */
 export type Breaks = Uint8Array;
 
-/** The cost at a top-level symbol or a heading. A member costs one more for each level that it is nested. */
+/** The cost at a top-level symbol or a heading. A member costs one more for each level of nesting. */
 export const SECTION = 0;
-/** Costs from here on come from the layout alone: one step for a missing blank line, two for each indent. */
+/**
+ * Costs from this value up come from the layout alone: 1 for a missing blank line, and 2
+ * for each column of indentation.
+ */
 export const LAYOUT = 8;
 const MAX_INDENT = 32;
 export const MID_STATEMENT = LAYOUT + 2 * MAX_INDENT + 2;
@@ -16,7 +19,10 @@ const BLANK = MID_STATEMENT + 1;
 
 const CONTINUATION =
   /[)\]}.?:|&>{]|<\/|\*[ /\n]|"{3}|'{3}|`[;,)\n]|(?:else|elif|elsif|elseif|except|finally|catch|rescue)\b/y;
-/** The same in languages that close a block with a word, which elsewhere can be a variable's name. */
+/**
+ * Like `CONTINUATION`, for languages that close a block with a word. Elsewhere such a
+ * word can be a variable's name.
+ */
 const CLOSING_WORD =
   /(?:end|ensure|after|then|do|fi|done|esac)(?:$|[),;]| (?:[<>|#]|--|(?:if|unless)\b))|end\.|until /imy;
 /** Comments and decorators, which belong to the line below them. Ruby's `@total = 0` is neither. */
@@ -26,7 +32,7 @@ const FENCE = / {0,3}(?:```|~~~(?!~))/y;
 
 /** A definition, or what a chunk should treat as one. */
 export interface Unit extends LineRange {
-  /** How many others it lies inside. */
+  /** The number of units that enclose this unit. */
   depth: number;
 }
 
@@ -44,7 +50,10 @@ export function addUnits(breaks: Breaks, units: readonly Unit[]): void {
   for (const unit of units) lower(breaks, unit.startLine, costOf(unit));
 }
 
-/** Within a string or a code block, indentation says little about the text around it. */
+/**
+ * Discourages breaks inside strings and code blocks, whose indentation says
+ * little about the surrounding text.
+ */
 export function addVerbatim(breaks: Breaks, ranges: readonly LineRange[]): void {
   for (const line of innerLines(ranges)) breaks[line] = fencedCost(breaks[line] ?? BLANK);
 }
@@ -54,7 +63,7 @@ export function addUnbroken(breaks: Breaks, ranges: readonly LineRange[]): void 
   for (const line of innerLines(ranges)) breaks[line] = Math.max(MID_STATEMENT, breaks[line] ?? BLANK);
 }
 
-/** The lines that follow the first of some range, each once. */
+/** Yields each line that is inside a range but is not its first line, once. */
 function* innerLines(ranges: readonly LineRange[]): Generator<number> {
   const inner = mergeRanges(ranges.map(({ startLine, endLine }) => ({ startLine: startLine + 1, endLine })));
   for (const { startLine, endLine } of inner) for (let line = startLine; line <= endLine; line++) yield line;
@@ -77,7 +86,10 @@ function fencedCost(cost: number): number {
   return Math.max(cost, Math.min(MID_STATEMENT, cost + MAX_INDENT));
 }
 
-/** Indentation finds the statements of any language, and the cases in a file of tests. */
+/**
+ * Derives break costs from indentation, which finds the statements of any language
+ * and the cases in a test file.
+ */
 export function layoutBreaks(lines: Lines): Breaks {
   const { text } = lines;
   const breaks = new Uint8Array(lines.count + 1).fill(BLANK);

@@ -6,7 +6,7 @@ import type { Hints } from "./code-chunks.js";
 import { linesOf, MARK_TYPES, type Mark } from "./marks.js";
 import { type Span, spanOf } from "./spans.js";
 
-/** What a query's captures say about chunks. */
+/** Converts a query's captures into hints for chunking. */
 export function hintsOf(captures: Captures, symbols: readonly CodeSymbol[], lines: Lines): Hints {
   const marks = MARK_TYPES.flatMap((type) =>
     captures.named(`chunk.${type}`).map((node): Mark => ({ ...linesOf(lines, spanOf(node)), type })),
@@ -22,7 +22,7 @@ export function hintsOf(captures: Captures, symbols: readonly CodeSymbol[], line
   return { marks: marks.concat(componentsIn(captures, symbols)), verbatim, unbroken };
 }
 
-/** A query cannot ask what a function holds at any depth. */
+/** Finds the symbols that contain markup. A query cannot ask what a function holds at any depth. */
 function componentsIn(captures: Captures, symbols: readonly CodeSymbol[]): Mark[] {
   const markup = captures.named("markup").map((node) => node.startPosition.row + 1);
   const holdsMarkup = ({ line, endLine }: CodeSymbol): boolean =>

@@ -2,7 +2,10 @@ import type { LineRange } from "../core/outline.js";
 import type { Lines } from "../text/lines.js";
 import { type Breaks, LAYOUT, SECTION } from "./breaks.js";
 
-/** Sizes in characters. Anything below the minimum joins a neighbour, even if that passes the maximum. */
+/**
+ * Chunk sizes in characters. A piece below the minimum joins a neighbour, even if
+ * the result exceeds the maximum.
+ */
 export const MIN_SIZE = 300;
 export const MAX_SIZE = 2000;
 /** Paragraphs and statements are gathered up to this size, since they say less alone than a symbol does. */
@@ -24,9 +27,9 @@ export function chunkLines(
     const size = sizeOf(from, to);
     const cost = costAt(from);
     if (before + size > MAX_SIZE + (Math.min(before, size) < MIN_SIZE ? MIN_SIZE : 0)) return false;
-    // The last part of a split symbol does not run on into the next symbol.
+    // The last part of a split symbol is not joined to the next symbol.
     if (cost < LAYOUT && costAt(chunk.startLine) >= LAYOUT) return false;
-    // The first part of something that was split opens a chunk, and a small last part closes one.
+    // The first part of a split unit opens a chunk, and a small last part closes one.
     const opens = costAt(to) > cost;
     if (before < MIN_SIZE) return !opens || cost >= LAYOUT || costAt(chunk.startLine) < cost;
     if (opens) return false;
@@ -34,7 +37,7 @@ export function chunkLines(
     return cost >= LAYOUT && before < GATHERED_SIZE && costAt(chunk.startLine) <= cost;
   };
 
-  // Each level of this recursion splits at a higher cost, and costs are few.
+  // Each level of recursion splits at a higher cost. There are few costs, so the depth is bounded.
   const split = (from: number, to: number, cost: number): void => {
     let start = from;
     for (let line = from + 1; line <= to; line++) {

@@ -7,7 +7,7 @@ import { type Mark, widenMarks } from "./marks.js";
 
 /** What a language knows about a text, beyond its symbols and its layout. */
 export interface Hints {
-  /** Routes, schemas and their like. Each stands for the whole statement that it lies in. */
+  /** Routes, schemas and the like. Each mark covers the whole statement that contains it. */
   marks?: readonly Mark[];
   /** Strings and comments of several lines. */
   verbatim?: readonly LineRange[];
@@ -17,7 +17,7 @@ export interface Hints {
   sections?: readonly number[];
 }
 
-/** The typed chunks of a text with symbols. */
+/** Splits a text with symbols into typed chunks. */
 export function chunkCode(lines: Lines, symbols: readonly CodeSymbol[], hints: Hints): Chunk[] {
   const breaks = layoutBreaks(lines);
   addVerbatim(breaks, hints.verbatim ?? []);
@@ -29,7 +29,7 @@ export function chunkCode(lines: Lines, symbols: readonly CodeSymbol[], hints: H
   }
   const owners = innermostByLine(lines, units);
   const marks = widenMarks(hints.marks ?? [], { lines, breaks, units });
-  // A break at a mark further in would cut the statement around it. There the layout decides.
+  // Only top-level marks add breaks, since a break at a nested mark would cut the statement around it.
   const outermost = marks.filter(
     ({ startLine }) => owners[startLine] === -1 && indentOf(lines, startLine) === 0,
   );
@@ -43,7 +43,10 @@ export function chunkCode(lines: Lines, symbols: readonly CodeSymbol[], hints: H
   });
 }
 
-/** For each line, the index of the innermost unit that holds it, or -1. The units are in source order. */
+/**
+ * Returns for each line the index of the innermost unit that holds it, or -1. The
+ * units must be in source order.
+ */
 function innermostByLine(lines: Lines, units: readonly Unit[]): Int32Array {
   const owners = new Int32Array(lines.count + 1).fill(-1);
   const open: number[] = [];

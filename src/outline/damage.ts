@@ -13,20 +13,20 @@ export function firstErrorLine(root: Node): number {
   return innermost.startPosition.row + 1;
 }
 
-/** The first line of what lies too deep for a query, if anything does. */
+/** Returns the first line that is nested too deeply for a query, if there is such a line. */
 export function firstTooDeepLine(root: Node): number | undefined {
   const pending = [{ node: root, depth: 0 }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node, depth } = next;
     if (depth > MAX_DEPTH) return node.startPosition.row + 1;
-    // A node reaches no deeper than it has descendants, which rules out nearly all.
+    // A node's subtree is no deeper than its number of descendants, which rules out nearly all nodes.
     if (depth + node.descendantCount > MAX_DEPTH)
       for (const child of node.namedChildren.toReversed()) pending.push({ node: child, depth: depth + 1 });
   }
   return undefined;
 }
 
-/** Where a broken tree turns into a long run of bare tokens, if it does. */
+/** Finds where a broken tree turns into a long run of bare tokens, if it does. */
 export function startOfDebris(root: Node): Point | undefined {
   const pending = root.hasError ? [root] : [];
   for (let node = pending.pop(); node; node = pending.pop()) {

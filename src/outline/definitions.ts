@@ -14,16 +14,19 @@ export interface Definition extends Span {
   value: Span | undefined;
   owner: string | undefined;
   statement: Statement | undefined;
-  /** Set when it lies in a function's body, and is listed all the same. */
+  /** Set for a definition that is listed even though it is in a function's body. */
   isNested?: boolean;
 }
 
 export const MAX_NAME = 200;
 
-/** Whatever is defined inside one of these is its own business. */
+/** Definitions inside symbols of these kinds are local, and are not listed. */
 const CLOSED_KINDS: ReadonlySet<SymbolKind> = new Set(["function", "method", "property", "macro"]);
 
-/** The definitions to list, in source order. Hidden ones are dropped before any of their nodes is read. */
+/**
+ * Finds the definitions to list, in source order. Hidden definitions are dropped
+ * before any of their nodes is read.
+ */
 export function findDefinitions(captures: Captures, text: string): Definition[] {
   const { definitions: matches, isHidden } = captures;
   const definitions: Definition[] = [];
@@ -50,7 +53,7 @@ export function findDefinitions(captures: Captures, text: string): Definition[] 
     const statement = statements.get(match.node.id);
     for (const node of nameNodesOf(match)) {
       const name = match.fixedName ?? textOf(node).replace(/^(["'])(.+)\1$/, "$2");
-      // Error recovery can make up an empty name.
+      // Error recovery can invent an empty name.
       if (name === "") continue;
       definitions.push({
         start: partOf(match, "first")?.startIndex ?? start,
@@ -69,7 +72,7 @@ export function findDefinitions(captures: Captures, text: string): Definition[] 
   return definitions;
 }
 
-/** Where the `@nested` captures start, of those factories that are not hidden themselves. */
+/** Returns the start offsets of the `@nested` captures in factories that are not hidden themselves. */
 function nestedStarts({ named, isHidden }: Captures): Set<number> {
   const isInFactory = coverageOf(
     named("factory")
@@ -101,7 +104,7 @@ function nameNodesOf(match: DefinitionMatch): Node[] {
   const captured = partOf(match, "name") ?? (match.fixedName === undefined ? undefined : match.node);
   if (captured) return [captured];
   const nodes = match.node.childrenForFieldName("name");
-  // Where one declaration has several names, the field can take in what stands between them.
+  // If a declaration has several names, the field can include the tokens between them.
   return nodes.length > 1 ? nodes.filter((node) => node.isNamed && !node.isExtra) : nodes;
 }
 
@@ -109,7 +112,7 @@ function contentOf(match: DefinitionMatch): Pick<Definition, "bodyStart" | "valu
   const { node, kind } = match;
   if (partOf(match, "whole")) return { bodyStart: undefined, value: undefined };
   const body = partOf(match, "body") ?? node.childForFieldName("body");
-  // A function that is a variable's value is shown however long its parameters are.
+  // A function assigned to a variable is shown in full, however long its parameters are.
   if (body || isCallable(kind)) return { bodyStart: body?.startIndex, value: undefined };
   const value = partOf(match, "value") ?? node.childForFieldName("value") ?? node.childForFieldName("right");
   return { bodyStart: undefined, value: value ? spanOf(value) : undefined };

@@ -8,7 +8,7 @@ const MAX_SOURCE = 2 * MAX_DOC;
 const MAX_COMMENTS = 40;
 
 const MARKER = /^(?:\/\/[/!]?|\/\*+!?|\*+(?=\s|\/|$)\/?|#+[:']?)/;
-/** What opens and closes the comments that do not start with a marker. Their lines have none to strip. */
+/** The opening and closing delimiters of comments whose lines have no marker to strip. */
 const FENCES: readonly (readonly [open: RegExp, close: RegExp])[] = [
   [/^--\[=*\[-*/, /(?:--)?\]={0,9}\]$/],
   [/^--+(?: ?[|^])?/, /$/],
@@ -22,7 +22,7 @@ const FENCES: readonly (readonly [open: RegExp, close: RegExp])[] = [
   // An attribute that holds no text, such as `@doc false`.
   [/^@.*/s, /$/],
 ];
-/** Haskell's grammar takes a run of line comments for one. */
+/** Haskell's grammar treats a run of line comments as a single comment. */
 const DASHES = /^--(?: |$)/;
 /** Lines meant for a tool, and ruled lines. */
 const NOISE =

@@ -12,14 +12,14 @@ export function settleExports(
   const exports = exportLists.flatMap((node) => rules.readExports?.(node) ?? []);
   const listed = listedNames(exports);
   const hasExportList = exportLists.length > 0;
-  // Members that are defined outside their type, as in `Cart.prototype.add = …`, follow it.
+  // A member that is defined outside its type, as in `Cart.prototype.add = …`, is exported if the type is.
   const exportedNames = new Set(listed);
 
   for (const { symbol, visibility } of found) {
     const { name, kind, parent, line } = symbol;
     const container = found[symbol.container ?? -1]?.symbol;
     if (kind === "block") continue;
-    // A block has no visibility of its own, so its members follow what it lies in.
+    // A block has no visibility of its own, so its members follow the block's container.
     const owner = container?.kind === "block" ? found[container.container ?? -1]?.symbol : container;
     const isOwnerExported =
       owner && owner.kind !== "block" ? owner.exported : exportedNames.has(parent ?? "");

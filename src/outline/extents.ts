@@ -3,12 +3,12 @@ import type { Cut } from "./captures.js";
 import type { Definition } from "./definitions.js";
 import { type Span, skipSpaceBefore } from "./spans.js";
 
-/** All the text that belongs to a definition, which is more than its node. */
+/** All the text that belongs to a definition, which extends beyond its node. */
 interface Extent extends Span {
   definition: Definition;
-  /** What its signature starts with: decorators, `export`, or the keywords of its statement. */
+  /** The text that starts the signature: decorators, `export`, or the keywords of the statement. */
   head: Span;
-  /** The comments directly above it, in source order. */
+  /** The comments directly above the definition, in source order. */
   comments: Span[];
 }
 
@@ -30,7 +30,7 @@ export function extentsOf(
     const { statement } = definition;
     const shared = leadingAt(statement?.start ?? definition.start);
     const head = { start: shared.start, end: statement?.headEnd ?? definition.start };
-    // The first name takes in the statement's keywords and comment.
+    // A statement's first name includes the statement's keywords and comment.
     const isFirst = head.end === definition.start && !statement?.isGroup;
     const { start, comments } = isFirst ? shared : leadingAt(definition.start);
     const end = text[definition.end] === ";" ? definition.end + 1 : definition.end;
@@ -47,7 +47,7 @@ function leadingOf(offset: number, text: string, leaders: ReadonlyMap<number, Cu
     const leader = leaders.get(skipSpaceBefore(text, next));
     if (!leader || leader.start >= next) break;
     if (leader.role === "prefix") start = leader.start;
-    // An attribute such as Elixir's `@doc` holds for the next definition, however far above it stands.
+    // An attribute such as Elixir's `@doc` applies to the next definition, however far below it is.
     else if (text[leader.start] === "@") {
       comments.push(leader);
       isDocComplete = true;
@@ -55,7 +55,7 @@ function leadingOf(offset: number, text: string, leaders: ReadonlyMap<number, Cu
       const gap = text.slice(leader.end, next);
       isDocComplete = gap.indexOf("\n") !== gap.lastIndexOf("\n") || !startsLine(text, leader.start);
       if (!isDocComplete) comments.push(leader);
-      // What stands above a `/** */` comment is a banner or a licence.
+      // Anything above a `/** */` comment is a banner or a licence.
       isDocComplete ||= text.startsWith("/**", leader.start);
     }
     next = leader.start;

@@ -6,7 +6,7 @@ import type { Notation } from "./notation.js";
 import type { Syntax } from "./uses/syntax.js";
 import type { Word } from "./uses/words.js";
 
-/** What a language's rule for `exported` can go by, besides the symbol itself. */
+/** What a language's rule for `exported` can use besides the symbol itself. */
 export interface Declared {
   /** The text of the last `@visibility` capture before the name. */
   visibility: string | undefined;
@@ -25,23 +25,23 @@ export interface LanguageRules {
   readImports(node: Node): Import[];
   /** Reads an `@export` capture. */
   readExports?(node: Node): Export[];
-  /** The type that the text of an `@owner` capture names, if it names one. */
+  /** Returns the type that the text of an `@owner` capture names, if any. */
   ownerName?(text: string): string | undefined;
-  /** Hides from the parser what it would stumble on. The result has the same length and line breaks. */
+  /** Hides text that the parser would misread. The result must have the same length and line breaks. */
   mask?(text: string): string;
-  /** Rewrites the query's matches, for captures that no pattern can give, or none cheaply. */
+  /** Rewrites the query's matches, for captures that no pattern can produce cheaply. */
   refine?(matches: readonly QueryMatch[], text: string): QueryMatch[];
-  /** Adds to the words, which stay in source order, and to the bindings what no pattern can give. */
+  /** Adds words and bindings that no pattern can produce. The words must stay in source order. */
   refineWords?(words: Word[], captures: Captures, text: string): void;
   /** Reads the `@namespace` captures of a file that has several. */
   readNamespaces?(names: readonly Node[]): NonNullable<Outline["namespaces"]>;
-  /** Adds the mentions of the templates that its code holds. */
+  /** Adds the mentions from the templates that are embedded in the code. */
   addTemplates?(outline: Outline, captures: Captures, lines: Lines): void;
-  /** How names are spelt and chained, where that is not the usual way. */
+  /** Overrides how names are spelt and chained. */
   syntax?: Partial<Syntax>;
 }
 
-/** What is shown of a file in place of its own text. With a `problem`, it is not outlined. */
+/** The text that is shown in place of a file's own. If there is a `problem`, the file is not outlined. */
 export interface Rendering {
   text: string;
   problem?: string;
@@ -51,20 +51,25 @@ export interface Rendering {
 export type OutlineAs = (text: string, grammar: string) => Promise<Outline>;
 
 interface Dialect {
-  /** Unique. It is part of the key of stored outlines. */
+  /** A unique name, which is part of the key of stored outlines. */
   name: string;
-  /** What users call it. Dialects share one. */
+  /** The name that users know. Dialects share it. */
   language: string;
-  /** In lower case. One without a leading dot is a whole file name, such as `gemfile`. */
+  /**
+   * The extensions, in lower case. An entry without a leading dot is a whole file name, such as `gemfile`.
+   */
   extensions: readonly string[];
   notation: Notation;
-  /** For a format that is not meant to be read as it is stored. All that comes later sees only the result. */
+  /** Converts a format that is not meant to be read as stored. All later stages see only the result. */
   render?(text: string): Rendering;
 }
 
 /** One parser and how to read its trees. Descriptors may import only types from web-tree-sitter. */
 export interface Grammar extends Dialect {
-  /** The `.wasm` file, from the project's root. The default is the one of this name that VS Code builds. */
+  /**
+   * The `.wasm` file, relative to the project's root. The default is the parser of
+   * this name that VS Code builds.
+   */
   parser?: string;
   /** The parser's licence file, from the project's root, unless that is MIT. */
   licence?: string;
@@ -73,13 +78,16 @@ export interface Grammar extends Dialect {
   /** Files under `languages/`, which the build joins into one query. */
   queries: readonly string[];
   rules: LanguageRules;
-  /** The grammar of a dialect with the same extensions. It reads a text that has its signs and that this one rejects. */
+  /**
+   * The grammar of another dialect with the same extensions. It is used for a text that
+   * matches `signs` and fails to parse.
+   */
   fallback?: { grammar: string; signs: RegExp };
 }
 
-/** A language that is read by code of ours, or that wraps text in another language. */
+/** A language that our own code reads, or that embeds text in another language. */
 export interface Reader extends Dialect {
-  /** Set for settings and styles. They have chunks alone, and are not linked. */
+  /** Set for settings and style sheets, which have only chunks and are not linked. */
   isData?: boolean;
   read(text: string, outlineAs: OutlineAs): Promise<Outline>;
 }

@@ -2,7 +2,7 @@ import { messageOf, RepobriefError } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
 
 export const VERSIONS_FILE = "versions.json";
-/** The key, in that file, of outlines made without a grammar. */
+/** The key in the versions file for outlines made without a grammar. */
 export const PLAIN_TEXT = "text";
 
 /** The path of a file that the build puts beside the grammars. */

@@ -27,7 +27,7 @@ const UNPARSED_BY_KEY = new Map(
 const GRAMMAR_BY_EXTENSION = new Map(
   GRAMMARS.flatMap((grammar) => grammar.extensions.map((extension) => [extension, grammar])),
 );
-/** Each language's main dialect. TypeScript's is the one that also reads tags. */
+/** Each language's main dialect. For TypeScript this is TSX, which also reads tags. */
 const GRAMMAR_BY_LANGUAGE = new Map([
   ...GRAMMARS.map((grammar) => [grammar.language, grammar] as const),
   ...GRAMMARS.filter(({ name, language }) => name === (language === "typescript" ? "tsx" : language)).map(
@@ -70,7 +70,7 @@ const ALIASES = new Map(
   }),
 );
 
-/** The language that a user means by a name or an extension, if it is known. */
+/** Resolves a user's name or extension to a language, if it is known. */
 export function languageCalled(written: string): string | undefined {
   const name = ALIASES.get(written.toLowerCase()) ?? written.toLowerCase();
   if (name === "text" || Object.hasOwn(UNPARSED, name) || GRAMMAR_BY_LANGUAGE.has(name)) return name;
@@ -78,9 +78,9 @@ export function languageCalled(written: string): string | undefined {
   return language === "text" ? undefined : language;
 }
 
-/** How a file is read. `language` is for one that may be in another language than its name says. */
+/** Returns how a file is read. `language` overrides the language that the file's name implies. */
 export function descriptorOf(path: string, language?: string): Descriptor | undefined {
-  // Blade's is the one extension with two parts.
+  // `.blade.php` is the only extension with two parts.
   const extension = path.endsWith(".blade.php") ? ".blade.php" : extensionOf(path);
   const named = GRAMMAR_BY_EXTENSION.get(extension || baseName(path).toLowerCase());
   return language === undefined || language === named?.language ? named : GRAMMAR_BY_LANGUAGE.get(language);

@@ -6,13 +6,13 @@ export interface PlacedSymbol extends Span, FoundSymbol {
   index: number;
 }
 
-/** Which symbol and which scope each offset of a text lies in. */
+/** Finds the symbol and the scope that contain any offset of a text. */
 export class Layout {
   readonly symbols: Nesting<PlacedSymbol>;
   readonly scopes: Nesting<Span>;
-  /** By the offset of their names. */
+  /** The symbols, by the offset of their names. */
   readonly declared: ReadonlyMap<number, PlacedSymbol>;
-  /** The indexes of the symbols whose own functions are listed, as a component's handlers are. */
+  /** The indexes of the symbols whose inner functions are listed, such as a component with its handlers. */
   readonly factories: ReadonlySet<number | undefined>;
 
   constructor(found: readonly FoundSymbol[], captures: Captures) {

@@ -20,11 +20,11 @@ const TYPES: Partial<Record<SymbolKind, ChunkType>> = {
   enum: "interface",
 };
 
-/** Tells the type of any range of lines, from the marks in it or else from its symbols. */
+/** Gives the chunk type of any range of lines, from the marks in the range or else from its symbols. */
 export class LineTypes {
-  /** By the index of the symbol. */
+  /** The chunk type of each symbol, by index. */
   readonly #types: (ChunkType | undefined)[] = [];
-  /** Where a class starts that is too large for one chunk. */
+  /** The first lines of the classes that are too large for one chunk. */
   readonly #classHeads = new Set<number>();
 
   /** `owners` has the index of each line's innermost symbol. The marks are sorted and disjoint. */
@@ -38,7 +38,7 @@ export class LineTypes {
       symbol !== undefined && this.#sizeOf(rangeOf(symbol)) > MAX_SIZE;
     for (const symbol of symbols) {
       const outer = this.#types[symbol.container ?? -1];
-      // Only the members of a class that is split have types of their own.
+      // Members have their own types only when their class is split into several chunks.
       const isFree = outer === undefined || (outer === "class" && isSplit(symbols[symbol.container ?? -1]));
       const type = isFree ? (TYPES[symbol.kind] ?? outer) : outer;
       this.#types.push(type);
@@ -50,7 +50,9 @@ export class LineTypes {
     return this.#marked(range) ?? this.#declared(range);
   }
 
-  /** What is marked joins only its like, or a few lines that define nothing with a type. */
+  /**
+   * Marked lines join only lines with the same mark, or a few lines that define nothing with a chunk type.
+   */
   mayJoin(chunk: LineRange, next: LineRange): boolean {
     const [before, after] = [this.#marked(chunk), this.#marked(next)];
     if (before === after) return true;
@@ -69,7 +71,10 @@ export class LineTypes {
     return MARK_TYPES.find((type) => inside.some((mark) => mark.type === type));
   }
 
-  /** The type with the most text. The head of a class wins, or no chunk of it might be a `class`. */
+  /**
+   * Returns the type that covers the most text. A class's first line wins, so that a
+   * split class has a `class` chunk.
+   */
   #declared({ startLine, endLine }: LineRange): ChunkType | undefined {
     const sizes = new Map<ChunkType, number>();
     for (let line = startLine; line <= endLine; line++) {

@@ -3,14 +3,14 @@ import type { Lines } from "../text/lines.js";
 import { type Breaks, indentOf, MID_STATEMENT } from "./breaks.js";
 import { type Span, skipSpaceBefore } from "./spans.js";
 
-/** The types that say what code is for. A chunk that holds several has the first of them. */
+/** The chunk types that say what code is for. A chunk with several marks gets the type listed first. */
 export const MARK_TYPES = ["test", "route", "schema", "component", "config"] as const satisfies ChunkType[];
 
 export interface Mark extends LineRange {
   type: (typeof MARK_TYPES)[number];
 }
 
-/** The lines that a span reaches into, apart from the space at its end. */
+/** Returns the lines that a span touches, ignoring its trailing whitespace. */
 export function linesOf(lines: Lines, { start, end }: Span): LineRange {
   const last = Math.max(start, skipSpaceBefore(lines.text, end) - 1);
   return { startLine: lines.lineAt(start), endLine: lines.lineAt(last) };
@@ -18,9 +18,9 @@ export function linesOf(lines: Lines, { start, end }: Span): LineRange {
 
 interface Text {
   lines: Lines;
-  /** From the layout alone. */
+  /** The breaks that follow from indentation and blank lines alone. */
   breaks: Breaks;
-  /** The symbols, with their comments. */
+  /** The symbols' lines, including their comments. */
   units: readonly LineRange[];
 }
 

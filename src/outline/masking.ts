@@ -1,7 +1,7 @@
-/** What a mask writes over text that is no part of the code. Signatures and mentions leave it out too. */
+/** A mask writes this character over text that is not code. Signatures and mentions skip that text too. */
 export const ERASED = "\f";
 
-/** The text with blanks where its mask has erased it. */
+/** Returns the text with spaces wherever its mask has erased it. */
 export function withoutErased(text: string, masked: string): string {
   if (masked === text) return text;
   return masked.replace(/(\f+)|[^\f]+/g, ({ length }: string, erased: string | undefined, at: number) =>

@@ -2,25 +2,25 @@ import { type CodeSymbol, isCallable, isTypeWithMembers } from "../core/outline.
 
 export interface Setting {
   container: CodeSymbol | undefined;
-  /** `hidden` when it has members and the map shows none of them. */
+  /** `hidden` means that the symbol has members and the map shows none of them. */
   members: "shown" | "hidden" | "none";
 }
 
-/** How a code map is made to look like code of one language. */
+/** Makes a code map look like source code of one language. */
 export interface Notation {
   comment(text: string): string;
-  /** The signature, with what opens or stands in for its body. */
+  /** Returns the signature, followed by whatever opens or replaces the body. */
   line(symbol: CodeSymbol, setting: Setting): string;
-  /** The line after its members. */
+  /** Returns the line that follows the symbol's members. */
   close(symbol: CodeSymbol): string | undefined;
 }
 
 interface BraceStyle {
-  /** What ends a declaration. */
+  /** The text that ends a declaration. */
   end?: string;
-  /** Whether it is an item of a list, and so ends with a comma. */
+  /** Whether the symbol is a list item, and so ends with a comma. */
   isListed?(symbol: CodeSymbol, container: CodeSymbol | undefined): boolean;
-  /** Whether a type, module or block without members needs no empty braces. */
+  /** Whether a type, module or block without members is complete without empty braces. */
   isWhole?(symbol: CodeSymbol): boolean;
 }
 
@@ -53,7 +53,7 @@ function isBodied({ kind }: CodeSymbol): boolean {
   return isTypeWithMembers(kind) || kind === "module" || kind === "block";
 }
 
-/** All before the brace that its members follow. */
+/** Returns the text before the brace that opens the symbol's members. */
 function headOf(symbol: CodeSymbol): string {
   const { kind, signature } = symbol;
   if (isBodied(symbol)) return `${signature.replace(/ ?(\{…\}|…)$/, "")} `;
@@ -63,7 +63,10 @@ function headOf(symbol: CodeSymbol): string {
     : headOfValue(signature);
 }
 
-/** All before the brace of a value that is shown as its members: `const routes = router(`, or `type Cart = `. */
+/**
+ * Returns the text before the brace of a value shown as its members, such as
+ * `const routes = router(` or `type Cart = `.
+ */
 function headOfValue(signature: string): string {
   const start = /^export default | = (?!.* = )/.exec(signature);
   const valueStart = start ? start.index + start[0].length : signature.length;

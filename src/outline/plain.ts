@@ -3,7 +3,7 @@ import { Lines } from "../text/lines.js";
 import { textBreaks } from "./breaks.js";
 import { chunkLines } from "./chunks.js";
 
-/** The outline of a text that is not parsed: chunks alone. */
+/** Outlines a text without parsing it, which gives only chunks. */
 export function plainOutline(text: string, problem?: string): Outline {
   const lines = new Lines(text);
   const outline: Outline = {

@@ -8,7 +8,7 @@ import { type Span, skipSpaceBefore } from "./spans.js";
 
 type Declaration = Pick<CodeSymbol, "name" | "kind" | "signature" | "exported">;
 
-/** A symbol that a reader found, without a parser. Space at the end of the span is not part of it. */
+/** Builds a symbol that was found without a parser. The span's trailing whitespace is left out. */
 export function symbolAt(lines: Lines, span: Span, declaration: Declaration): CodeSymbol {
   const end = skipSpaceBefore(lines.text, span.end);
   const line = lines.lineAt(span.start);
@@ -25,7 +25,7 @@ export function symbolAt(lines: Lines, span: Span, declaration: Declaration): Co
   };
 }
 
-/** Of the comments before a symbol, those that stand directly above it on lines of their own are its doc. */
+/** Sets the symbol's doc from the comments that are directly above it on their own lines. */
 export function addDoc(symbol: CodeSymbol, lines: Lines, comments: readonly Span[]): CodeSymbol {
   const above: Span[] = [];
   let next = symbol.line;

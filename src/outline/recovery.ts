@@ -12,8 +12,8 @@ export interface Reading {
 const CLOSING_LINE = /^[})\]][)\];]*\n/gm;
 
 /**
- * A bracket that is not closed swallows all that follows it. Where the text after the broken definition
- * parses cleanly by itself, the two parts are read apart.
+ * Reads a text that may have syntax errors. An unclosed bracket swallows everything after it, so when the
+ * text after the broken definition parses cleanly, the two parts are parsed separately.
  */
 export function readTolerantly(parse: Parse): Reading {
   const root = parse.root();
@@ -23,7 +23,7 @@ export function readTolerantly(parse: Parse): Reading {
   const rest = cut === undefined ? undefined : parse.root(rangeOf(lines, cut, parse.text.length));
   if (cut === undefined || !rest || rest.hasError)
     return { matches: parse.matches(root), errorLine: firstErrorLine(root) };
-  // Most often it is one brace that is missing.
+  // The most common error is one missing brace.
   const mended = parse.root(rangeOf(lines, 0, cut), "}");
   const head = mended.hasError ? parse.root(rangeOf(lines, 0, cut)) : mended;
   const errorLine = head.hasError ? firstErrorLine(head) : lines.lineAt(cut - 1);
@@ -31,7 +31,8 @@ export function readTolerantly(parse: Parse): Reading {
 }
 
 function endOfBrokenDefinition(root: Node, text: string): number | undefined {
-  // A file that cannot be completed is one error, with the sound definitions at its start.
+  // A file that the parser cannot complete becomes one error node, whose first
+  // children are the valid definitions.
   const broken = root.children.find((child) => child.hasError || !child.isNamed);
   if (!broken) return undefined;
   CLOSING_LINE.lastIndex = broken.startIndex;

@@ -7,7 +7,7 @@ export interface Joined extends Definition {
   furtherClauses?: number;
 }
 
-/** Leaves one definition for a variable that is assigned again, and for a function written as clauses. */
+/** Merges repeated assignments of a variable, and the clauses of a function, into one definition each. */
 export function joinRepeats(definitions: readonly Definition[], captures: Captures, text: string): Joined[] {
   return joinClauses(firstAssignments(definitions, captures), captures, text);
 }
@@ -39,7 +39,7 @@ function joinClauses(definitions: readonly Definition[], captures: Captures, tex
     const arity = arityOf(next);
     const isClause = arity !== undefined && last?.name === next.name && arityOf(last) === arity;
     if (last && isClause && endBefore(next.start, captures, text) === last.end) {
-      // A head without a body ends its signature all the same.
+      // A clause without a body still ends the signature.
       const bodyStart = last.bodyStart ?? last.end;
       const furtherClauses = (last.furtherClauses ?? 0) + (last.bodyStart === undefined ? 0 : 1);
       joined[joined.length - 1] = { ...last, bodyStart, end: next.end, furtherClauses };
@@ -48,7 +48,7 @@ function joinClauses(definitions: readonly Definition[], captures: Captures, tex
   return joined;
 }
 
-/** Where the code before an offset ends, comments and prefixes aside. */
+/** Returns where the code before an offset ends, skipping comments and prefixes. */
 function endBefore(offset: number, { leaders }: Captures, text: string): number {
   let end = skipSpaceBefore(text, offset);
   for (let leader = leaders.get(end); leader && leader.start < end; leader = leaders.get(end))

@@ -1,9 +1,9 @@
-/** Each language spells a method's name in its own case. */
+/** Normalizes an RPC method's name, which each language spells in its own case. */
 export function methodKey(name: string): string {
   return name.replace(/Async$|_/g, "").toLowerCase();
 }
 
-/** A field of GraphQL's `Query`, `Mutation` or `Subscription`. */
+/** Returns the key of a field of GraphQL's `Query`, `Mutation` or `Subscription`. */
 export function operationKey(root: string, field: string): string {
   return `${root.toLowerCase()} ${methodKey(field)}`;
 }

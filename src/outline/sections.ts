@@ -7,20 +7,22 @@ import { plainOutline } from "./plain.js";
 export interface SectionReader {
   /** Whether this text ends between two top-level definitions. */
   isWhole(text: string): boolean;
-  /** `terms` are those of the sections before it. It adds its own. */
+  /** `terms` holds the terms of earlier sections, and this section's are appended to it. */
   read(text: string, terms: Term[]): Outline;
 }
 
-/** A text's tree and captures take some 200 times its size, so a longer one than `whole` is read in sections. */
+/**
+ * Trees and captures take about 200 times the text's size, so a text longer than `whole` is read in sections.
+ */
 export const SECTIONS = { whole: 1024 * 1024, least: 256 * 1024, most: 4 * 1024 * 1024 };
 
-/** In these, a top-level definition means the same without the text before it. */
+/** In these languages, a top-level definition means the same without the text before it. */
 const DIVISIBLE = /^(?:javascript|typescript|python|go|rust|c|cpp)$/;
-/** An unbounded run of megabytes would overflow the stack of the matcher. */
+/** The length is bounded, because a run of megabytes would overflow the regular expression engine's stack. */
 const TOKEN = /[\w+/=]{1,1000}|\S/g;
 const CHARACTERS_PER_TOKEN = 8;
 const FRESH_LINE = /\n(?=[^\s{}()[\].])(?!(?:else|elif|except|finally|catch)\b)/.source;
-/** What may come before a line that starts in the first column and continues nothing, the surest first. */
+/** The places to cut, most reliable first. Each precedes an unindented line that starts a new statement. */
 const BOUNDARIES = [/\n\}[);]*\n?/, /\n/, /[;}]/].map(({ source }) => new RegExp(source + FRESH_LINE));
 
 /** Outlines a text so that only one section's tree is held at a time. */
@@ -32,7 +34,7 @@ export function readInSections(
 ): Outline {
   if (text.length <= sizes.whole || !DIVISIBLE.test(language)) return reader.read(text, []);
   const joined = new JoinedOutline();
-  // Once a cut has gone through a definition, no later one can be checked.
+  // Once a cut has gone through a definition, later cuts can no longer be checked.
   let isForced = false;
   for (let start = 0; start < text.length; ) {
     const cleanEnd: number | undefined = isForced ? undefined : cleanCut(text, start, reader, sizes);
@@ -48,7 +50,9 @@ export function readInSections(
   return joined.finish();
 }
 
-/** Whether its tree would be larger than that of `most` characters of code. A long string of data is only one node. */
+/**
+ * Whether the section's tree would exceed that of `most` characters of code. A long string is only one node.
+ */
 function hasTooMuchSyntax(section: string, most: number): boolean {
   if (section.length <= most) return false;
   let tokens = 0;
@@ -56,7 +60,10 @@ function hasTooMuchSyntax(section: string, most: number): boolean {
   return false;
 }
 
-/** Each try is twice as long as the last, which keeps the work linear. */
+/**
+ * Finds a cut between two definitions. Each attempt is twice as long as the last,
+ * which keeps the work linear.
+ */
 function cleanCut(
   text: string,
   start: number,
@@ -71,7 +78,7 @@ function cleanCut(
   }
 }
 
-/** The first boundary within `reach` of an offset, or else the start of the next line. */
+/** Returns the first boundary within `reach` of an offset, or else the start of the next line. */
 function cutAfter(text: string, offset: number, reach: number): number {
   for (const boundary of BOUNDARIES) {
     const found = boundary.exec(text.slice(offset, offset + reach));
@@ -80,11 +87,11 @@ function cutAfter(text: string, offset: number, reach: number): number {
   return text.indexOf("\n", offset) + 1 || text.length;
 }
 
-/** Joins the outlines of consecutive sections, and changes them in doing so. */
+/** Joins the outlines of consecutive sections. The added outlines are modified. */
 class JoinedOutline {
   readonly uses: Uses = { terms: [], sites: [], types: [], supertypes: [] };
   readonly #outline: Outline = { symbols: [], imports: [], exports: [], chunks: [], uses: this.uses };
-  /** How many lines the sections so far have, and which of them has the last mention. */
+  /** The number of lines in the sections so far. `#lastSite` is the line of the last mention. */
   #lines = 0;
   #lastSite = 0;
 
@@ -107,7 +114,7 @@ class JoinedOutline {
     this.#lines += lineCount;
   }
 
-  /** A bundle lists its exports at its end. */
+  /** Marks exported symbols last, because a bundle lists its exports at its end. */
   finish(): Outline {
     const listed = listedNames(this.#outline.exports);
     for (const symbol of this.#outline.symbols)

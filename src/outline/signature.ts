@@ -8,9 +8,9 @@ export const MAX_SIGNATURE = 500;
 const MAX_DATA_SIGNATURE = 240;
 const MAX_PREFIX = 80;
 const MAX_VALUE = 60;
-/** The value of a type alias is all there is to know about it. */
+/** A type alias gets more room, since its value is all there is to know about it. */
 const MAX_TYPE_VALUE = 200;
-/** Bounds on what is read for one signature, so that many symbols in one statement stay linear. */
+/** These limit what is read for one signature, so that a statement with many symbols takes linear time. */
 export const MAX_SOURCE = 4 * MAX_SIGNATURE;
 const MAX_CUTS = 100;
 
@@ -21,7 +21,7 @@ export class Signatures {
     private readonly cuts: readonly Cut[],
   ) {}
 
-  /** `head` is what precedes the definition's node: decorators, `export`, or a statement's keywords. */
+  /** `head` is the text before the definition's node: decorators, `export`, or a statement's keywords. */
   of(definition: Definition, head: Span): string {
     const { kind, name } = definition;
     const limit = kind === "variable" || kind === "property" ? MAX_DATA_SIGNATURE : MAX_SIGNATURE;
@@ -53,7 +53,7 @@ export class Signatures {
       const isLast = !cut || cut.start >= end;
       source += shorten(this.text.slice(offset, isLast ? end : cut.start), MAX_SOURCE);
       if (isLast) return source;
-      // Python's decorators take in the comment at the end of their line.
+      // A Python decorator's node includes the comment at the end of its line.
       const inner = cut.role === "prefix" ? lastSpanIn(this.cuts, cut) : undefined;
       const cutEnd = inner && inner.start > cut.start && inner.end === cut.end ? inner.start : cut.end;
       source += replacementOf(cut.role, this.text.slice(cut.start, cutEnd), decorated);
@@ -63,7 +63,7 @@ export class Signatures {
   }
 }
 
-/** A long value. Of a call, the callee and a short first string say what it makes: `pgTable("carts", …)`. */
+/** Shortens a long value. A call keeps its callee and a short first string, as in `pgTable("carts", …)`. */
 function elided(value: string): string {
   const [, callee, label] =
     /^((?:new )?[\w$.]{1,40}(?:\(["'][^"']{0,40}["']\)(?=\())?)\((["'][^"']{0,40}["'],)?/.exec(value) ?? [];
@@ -81,7 +81,7 @@ function replacementOf(role: Cut["role"], source: string, decorated: boolean): s
   return open < 0 ? shorten(source, MAX_PREFIX) : `${source.slice(0, open + 1)}…${close}`;
 }
 
-/** A line break that is all that divides two members of a type. */
+/** Matches a line break that is the only separator between two members of a type. */
 const UNSEPARATED = /(?<=[\w\])>"'])(?<!=>)\n(?=(?:readonly )?[\w$]+\??[:(])/g;
 
 /** Joins lines the way a formatter would, had they fitted on one. */

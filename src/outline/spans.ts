@@ -11,50 +11,50 @@ export function spanOf(node: Node): Span {
   return { start: node.startIndex, end: node.endIndex };
 }
 
-/** Where the whitespace that ends at `offset` begins. */
+/** Returns the start of the whitespace that ends at `offset`. */
 export function skipSpaceBefore(text: string, offset: number): number {
   let start = offset;
   while (start > 0 && text.charCodeAt(start - 1) <= 32) start--;
   return start;
 }
 
-/** Where a sticky pattern's match ends, or -1. */
+/** Returns the end of a sticky pattern's match at `offset`, or -1. */
 export function matchEnd(sticky: RegExp, text: string, offset: number): number {
   sticky.lastIndex = offset;
   return sticky.test(text) ? sticky.lastIndex : -1;
 }
 
-/** Sorts in place, an outer span before those inside it. */
+/** Sorts spans in place, with an outer span before those inside it. */
 export function sortSpans<T extends Span>(spans: T[]): T[] {
   return spans.sort((a, b) => a.start - b.start || b.end - a.end);
 }
 
-/** Of sorted spans, the first that starts at or after an offset. */
+/** Returns the first of the sorted spans that starts at or after an offset. */
 export function spanFrom<T extends Span>(spans: readonly T[], offset: number): T | undefined {
   return spans[countLeading(spans, ({ start }) => start < offset)];
 }
 
-/** Of sorted spans, the last that starts inside another. */
+/** Returns the last of the sorted spans that starts inside `outer`. */
 export function lastSpanIn(spans: readonly Span[], outer: Span): Span | undefined {
   const last = spans[countLeading(spans, ({ start }) => start < outer.end) - 1];
   return last && last.start >= outer.start ? last : undefined;
 }
 
-/** Spans that lie inside one another or apart, sorted. */
+/** An index of sorted spans, which are either nested or disjoint. */
 export class Nesting<T extends Span> {
   readonly #parents = new Map<T, T | undefined>();
 
   constructor(private readonly spans: readonly T[]) {
     let previous: T | undefined;
     for (const span of spans) {
-      // Spans that start and end together are not inside each other, which keeps the chains short.
+      // Identical spans are not treated as nested, which keeps the parent chains short.
       const isTwin = previous?.start === span.start && previous.end === span.end;
       this.#parents.set(span, isTwin ? this.around(previous) : this.#outwards(previous, span.start));
       previous = span;
     }
   }
 
-  /** The innermost that holds this offset. */
+  /** Returns the innermost span that contains the offset. */
   at(offset: number): T | undefined {
     return this.#outwards(this.spans[countLeading(this.spans, ({ start }) => start <= offset) - 1], offset);
   }
@@ -70,7 +70,7 @@ export class Nesting<T extends Span> {
   }
 }
 
-/** A test of whether an offset lies in any of the spans. */
+/** Returns a function that tells whether an offset lies in any of the spans. */
 export function coverageOf(spans: Span[]): (offset: number) => boolean {
   const outermost: Span[] = [];
   for (const span of sortSpans(spans)) if (span.start >= (outermost.at(-1)?.end ?? 0)) outermost.push(span);

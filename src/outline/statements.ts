@@ -3,9 +3,9 @@ import type { Node } from "web-tree-sitter";
 /** A statement that can declare several names, as `const a = 1, b = 2` does. */
 export interface Statement {
   start: number;
-  /** Where the words that they share end. */
+  /** The end offset of the keywords that the names share. */
   headEnd: number;
-  /** Whether the names stand in brackets, as in Go's `const (`. */
+  /** Whether the names are in brackets, as in Go's `const (`. */
   isGroup: boolean;
 }
 
@@ -15,7 +15,7 @@ const DECLARATOR = /_(declarator|spec|alias)$/;
 export function readStatements(nodes: readonly Node[]): Map<number, Statement> {
   const statements = new Map<number, Statement>();
   for (const node of nodes) {
-    // Some grammars put a group in a node of its own.
+    // Some grammars wrap a group in its own node.
     const children = node.children.flatMap((child) =>
       child.type.endsWith("_list") ? child.children : child,
     );

@@ -15,15 +15,15 @@ import { Visibilities } from "./visibility.js";
 export interface FoundSymbol {
   symbol: CodeSymbol;
   definition: Definition;
-  /** The `parent` that its members would have. */
+  /** The `parent` that the symbol's members would have. */
   owner: string | undefined;
   visibility: string | undefined;
 }
 
-/** A symbol that later ones may lie inside. */
+/** A symbol that may contain later symbols. */
 interface Scope extends Span {
   index: number;
-  /** The `parent` of its members. */
+  /** The `parent` of the symbol's members. */
   owner: string | undefined;
   isType: boolean;
 }
@@ -106,7 +106,9 @@ function followPath({ name: path, parent }: Place): Place {
   return { name, parent: shorten(pieces.join("."), MAX_NAME) || undefined };
 }
 
-/** Many grammars spell a member and a free definition alike. */
+/**
+ * Corrects a kind by its context, since many grammars use the same node for a member and a free definition.
+ */
 function kindOf(kind: SymbolKind, parent: string | undefined, belongsToType: boolean): SymbolKind {
   if (kind === "function" && belongsToType) return "method";
   if (kind === "variable" && belongsToType) return "property";

@@ -3,7 +3,10 @@ import { brokenInstall, grammarFile, PLAIN_TEXT, VERSIONS_FILE } from "./install
 
 let versions: Map<string, string> | undefined;
 
-/** Changes whenever the same text could get a different outline, so it keys stored outlines. */
+/**
+ * Returns the version that keys stored outlines. It changes whenever the same text
+ * could get a different outline.
+ */
 export function outlineVersion(grammar: string | undefined): string {
   versions ??= readVersions();
   const version = versions.get(grammar ?? PLAIN_TEXT);

@@ -3,13 +3,13 @@ import type { Captures } from "./captures.js";
 import type { Definition } from "./definitions.js";
 import { lastSpanIn, Nesting, type Span, spanOf } from "./spans.js";
 
-/** What the statements directly inside one container say about its members. */
+/** The visibility statements that are directly inside one container. */
 interface Statements {
   sections: Span[];
   byName: Map<string, Span>;
 }
 
-/** Finds the word that says who may see a definition. */
+/** Finds the keyword that gives a definition's visibility. */
 export class Visibilities {
   readonly #byContainer = new Map<Definition | undefined, Statements>();
 
@@ -35,7 +35,10 @@ export class Visibilities {
     }
   }
 
-  /** Its own modifier, else that of a statement that names it or its owner, else that of its section. */
+  /**
+   * Returns the definition's own modifier, else that of a statement that names it or its
+   * owner, else that of its section.
+   */
   of(
     definition: Definition,
     name: string,

@@ -1,7 +1,7 @@
 import { required } from "../core/collections.js";
 import type { FileRef } from "../core/files.js";
 import type { Outline } from "../core/outline.js";
-import { needsItsFile } from "../secrets/excerpts.js";
+import { needsWholeFile } from "../secrets/excerpts.js";
 import type { SecretGuard } from "../secrets/guard.js";
 import { findSecrets } from "../secrets/secrets.js";
 import type { Corpus } from "../snapshot/corpus.js";
@@ -61,7 +61,7 @@ async function redactOutline(
 ): Promise<Outline> {
   const texts = [...textsOf(outline)];
   // One scan of all the texts is much faster than a scan of each.
-  const suspects = findSecrets(texts.join("\n")).length > 0 ? texts : texts.filter(needsItsFile);
+  const suspects = findSecrets(texts.join("\n")).length > 0 ? texts : texts.filter(needsWholeFile);
   const changed = new Map<string, string>();
   for (const text of suspects) {
     const cleaned = await guard.cleanExcerpt(text, read);

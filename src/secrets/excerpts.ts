@@ -8,7 +8,7 @@ const CUT_VALUE = /(?<=\S{6})…$(?<![ \n][A-Z]?[a-z]+[.,]?…)/m;
 const LONE_VALUE = /value["']?(?:: ?\w+)? ?[:=] ?["']/i;
 
 /** Whether a signature or doc comment may hold a secret that can be recognised only in the whole file. */
-export function needsItsFile(excerpt: string): boolean {
+export function needsWholeFile(excerpt: string): boolean {
   return (excerpt.includes("…") && CUT_VALUE.test(excerpt)) || LONE_VALUE.test(excerpt);
 }
 

@@ -8,13 +8,13 @@ import type { Run } from "../core/run.js";
 import { Lines } from "../text/lines.js";
 import { shownPath } from "../text/shown-path.js";
 import { formatNumber, listSome, plural } from "../text/wording.js";
-import { findPieces, needsItsFile, piecesOfSecrets } from "./excerpts.js";
+import { findPieces, needsWholeFile, piecesOfSecrets } from "./excerpts.js";
 import { findSecrets, redactSecrets, type SecretMatch, type SecretSpan } from "./secrets.js";
 
 export const SECRET_MODES = ["warn", "redact", "fail"] as const;
 export type SecretMode = (typeof SECRET_MODES)[number];
 
-/** Never the value. */
+/** The location and kind of a secret. A finding never holds the value. */
 export interface SecretFinding {
   path: string;
   line: number;
@@ -24,14 +24,14 @@ export interface SecretFinding {
 const MAX_WARNINGS = 20;
 
 /**
- * Stands between a corpus and an answer. The answer is made from `redactedCorpus`, and each part that it shows
- * is then passed to a `check`, so only secrets that would really leave are reported.
+ * Keeps secrets out of an answer. The answer is built from `redactedCorpus`, and each part that it shows is
+ * then passed to one of the `check` methods, so only the secrets that the output would contain are reported.
  */
 export class SecretGuard {
   readonly #findings = new Map<string, SecretFinding>();
-  /** The findings that the output would show as they are. */
+  /** The findings that would appear in the output unredacted. */
   readonly #exposed = new Set<SecretFinding>();
-  /** The last file that an excerpt was compared with. A file's excerpts come one after another. */
+  /** Caches the secrets of the last file read, because a file's excerpts are checked consecutively. */
   #source: { text: string; pieces: ReturnType<typeof piecesOfSecrets> } | undefined;
 
   constructor(readonly mode: SecretMode) {}
@@ -40,24 +40,30 @@ export class SecretGuard {
     return this.mode === "redact" ? redactSecrets(text) : text;
   }
 
-  /** For a signature or a doc comment, which may have cut a secret or lost its name. `read` gives the file's text. */
+  /**
+   * Redacts a signature or doc comment, which may hold a truncated secret or one without its name.
+   * `read` returns the file's text.
+   */
   async cleanExcerpt(excerpt: string, read: () => Promise<string>): Promise<string> {
     return this.mode === "redact" ? redactSecrets(excerpt, await this.#knownIn(excerpt, read)) : excerpt;
   }
 
-  /** Checks and cleans a text that is shown whole. `label` stands for a path. */
+  /** Checks and redacts a text that is shown whole. `label` is reported in place of a path. */
   pass(label: string, text: string): string {
     const secrets = findSecrets(text);
     this.checkFound(label, secrets);
     return secrets.length > 0 ? this.clean(text) : text;
   }
 
-  /** `text` is the whole of the original, since a slice can start in the middle of a key. */
+  /**
+   * Records the secrets in the `shown` ranges. `text` must be the whole original, since a
+   * slice can start inside a key.
+   */
   checkText(path: string, text: string, shown?: readonly LineRange[]): void {
     this.checkFound(path, findSecrets(text), shown);
   }
 
-  /** The same for secrets that are known already, such as those of a file's features. */
+  /** Like `checkText`, for secrets that are already known, such as those stored in the index. */
   checkFound(path: string, secrets: readonly SecretMatch[], shown?: readonly LineRange[]): void {
     for (const { kind, line, endLine } of secrets) {
       if (shown?.some((range) => overlaps(range, { startLine: line, endLine })) ?? true)
@@ -65,7 +71,10 @@ export class SecretGuard {
     }
   }
 
-  /** `outline` is the original, and `shown` may be of its cleaned copy. `read` gives the file's text. */
+  /**
+   * Records the secrets in shown symbols. `outline` is the original, while `shown` may come from its redacted
+   * copy. `read` returns the file's text.
+   */
   async checkOutline(
     path: string,
     outline: Outline,
@@ -87,7 +96,9 @@ export class SecretGuard {
     }
   }
 
-  /** For text that was made from some lines of a file. The file is seldom read. */
+  /**
+   * Records the secrets in a text derived from some lines of a file. The file is read only when necessary.
+   */
   async checkExcerpt(
     path: string,
     excerpt: string,
@@ -154,14 +165,14 @@ export class SecretGuard {
   }
 
   async #knownIn(excerpt: string, read: () => Promise<string>): Promise<SecretSpan[]> {
-    if (!needsItsFile(excerpt)) return [];
+    if (!needsWholeFile(excerpt)) return [];
     const text = await read();
     if (this.#source?.text !== text) this.#source = { text, pieces: piecesOfSecrets(text) };
     return findPieces(excerpt, this.#source.pieces);
   }
 }
 
-/** Stands for a path where a secret is found in a commit's message. */
+/** Returns the label that replaces a path when a secret is found in a commit message. */
 export function commitLabel(id: string): string {
   return `(commit ${id.slice(0, 12)})`;
 }

@@ -9,7 +9,7 @@ export type Count = (text: string) => number;
 
 export const MAX_LINE_LENGTH = 2000;
 export const CONTEXT_LINES = 10;
-/** It stands for what was left out. */
+/** Marks omitted text. */
 export const GAP = "...";
 /** A cut moves back to a line's end if that loses no more than this share. */
 const MAX_RETREAT = 0.03;
@@ -23,9 +23,9 @@ export function cutLine(line: string): string {
   return line.length > MAX_LINE_LENGTH ? leading(line, MAX_LINE_LENGTH) + GAP : line;
 }
 
-/** About `length` characters of a long line, around the first place that `weigh` scores highest. */
+/** Returns about `length` characters of a long line, around the first span that `weigh` scores highest. */
 export function excerptOfLine(line: string, length: number, weigh: (text: string) => number): string {
-  // The spans overlap, so that a word which one of them cuts is whole in the next.
+  // The spans overlap, so that a word cut by one span is whole in the next.
   const step = Math.ceil(length / 4);
   let best = { at: 0, weight: 0 };
   for (let at = 0; at < line.length; at += step) {
@@ -43,8 +43,8 @@ export function longLineWarning(path: string, line: number): Notice {
 }
 
 /**
- * At most `maxLines` of a text's lines: those around the targets or, without any, the first. Windows shrink
- * before a target is given up, and the later targets go first.
+ * Chooses at most `maxLines` lines around the targets, or the first lines if there are no targets. Windows
+ * shrink before any target is dropped, and later targets are dropped first.
  */
 export function windowsOf(
   lineCount: number,
@@ -92,7 +92,7 @@ export function joinWindows(lines: readonly string[], kept: readonly LineRange[]
   return [...before, ...(kept.length > 0 ? [windows.join(`\n${GAP}\n`)] : []), ...after].join("\n");
 }
 
-/** As much of the text's start as costs `tokens`, with the mark of the cut. */
+/** Truncates a text to `tokens`, including the marker of the cut. */
 export function cutToTokens(text: string, tokens: number, count: Count, least = 0): string {
   const upTo = (length: number): string => leading(text, length) + GAP;
   const length = largestFitting(text.length - 1, (each) => count(upTo(each)) <= tokens);
@@ -102,7 +102,7 @@ export function cutToTokens(text: string, tokens: number, count: Count, least = 
   return cost <= tokens && cost >= Math.max(least, tokens * (1 - MAX_RETREAT)) ? atLineEnd : upTo(length);
 }
 
-/** Equal shares, where what one does not need goes to the others. */
+/** Divides `total` equally. What an item does not need goes to the others. */
 export function equalShares(sizes: readonly number[], total: number): number[] {
   const shares = [...sizes];
   let [left, waiting] = [total, sizes.length];
@@ -113,14 +113,17 @@ export function equalShares(sizes: readonly number[], total: number): number[] {
   return shares;
 }
 
-/** Whole shares in proportion to the sizes, of which none is under `least` while the total allows. */
+/**
+ * Divides `total` into integer shares in proportion to the sizes. Each gets at least
+ * `least` if the total allows.
+ */
 export function proportionalShares(sizes: readonly number[], total: number, least: number): number[] {
   const floors = sizes.map((size) => Math.min(size, least));
   if (sum(sizes, Number) <= total) return [...sizes];
   if (sum(floors, Number) >= total) return equalShares(floors, total);
   const shares = [...floors];
   let [left, weight] = [total, sum(sizes, Number)];
-  // Those whose floors are furthest above their proportions take theirs first.
+  // The smallest items go first, because their minimum is furthest above their proportional share.
   for (const at of [...sizes.keys()].sort((a, b) => (sizes[a] as number) - (sizes[b] as number))) {
     const size = sizes[at] as number;
     shares[at] = Math.max(floors[at] as number, Math.floor((left * size) / weight));

@@ -9,7 +9,9 @@ import { descriptorNamed } from "../registry.js";
 import { lastSpanIn, type Span, skipSpaceBefore, sortSpans, spanOf } from "../spans.js";
 
 export interface Comment extends Span {
-  /** Set for a docstring that is all that its function or class holds, which would not compile without it. */
+  /**
+   * Set for a docstring that is the whole body of its function or class, which would not compile without it.
+   */
   isBody?: boolean;
 }
 
@@ -25,14 +27,15 @@ const COMMENT_TYPES = new Set([
 /** What a comment or a docstring starts with, in any of the grammars. */
 const OPENER = /(?=\/[/*]|#|--|\(\*|\{-|=begin|"""|''')/g;
 const READS_DOCSTRINGS = /\b__doc__\b|\bgetdoc\(|\bply\b/;
-/** A grammar allows a comment between any two tokens, even those of a text. */
+/**
+ * A grammar allows a comment between any two tokens, even inside a string, so comments in
+ * these nodes are not trusted.
+ */
 const TEXT_TYPE = /string|heredoc|regex|jsx_element/;
-/** The parse runs on the thread that answers, so a file that is slower than this keeps its comments. */
+/** The parse runs on the request's thread, so a file that takes longer than this keeps its comments. */
 const DEADLINE_MS = 3000;
 
-/**
- * Loads what it takes to find a text's comments, and gives a function that finds them, in order.
- */
+/** Loads the parser for a text, and returns a function that finds its comments in order. */
 export async function commentFinder(
   path: string,
   text: string,
@@ -79,7 +82,10 @@ function sqlComments(text: string): Comment[] {
   return tokens.unclosed === undefined && !comments.some(isNested) ? comments : [];
 }
 
-/** Goes down only into nodes that hold an opener. Asking each comment for its parent would take quadratic time. */
+/**
+ * Descends only into nodes that contain a comment opener. Asking each comment for its
+ * parent would take quadratic time.
+ */
 function commentsIn(root: Node, { language }: Grammar, text: string): Comment[] {
   const openers = Array.from(text.matchAll(OPENER), ({ index }) => ({ start: index, end: index }));
   const hasDocstrings = language === "python" && !READS_DOCSTRINGS.test(text);

@@ -11,7 +11,9 @@ const BLOCKS = [
 ] as const;
 const WORD = /[\p{L}\p{N}]/u;
 
-/** A comment, or a run of line comments, up to the end of its first sentence. It is still a whole comment. */
+/**
+ * Shortens a comment, or a run of line comments, to its first sentence. The result is still a valid comment.
+ */
 export function firstSentence(comment: string): string {
   const closer = closerOf(comment);
   if (closer === undefined) return comment;
@@ -25,7 +27,10 @@ export function firstSentence(comment: string): string {
   return `${kept}${isCut ? " …" : ""}${needsSpace && closer ? " " : ""}${closer}`;
 }
 
-/** Empty for line comments, and undefined for the rare kinds of block that are left as they are. */
+/**
+ * Returns a comment's closing delimiter. It is empty for line comments, and undefined for the rare
+ * blocks that are not shortened.
+ */
 function closerOf(comment: string): string | undefined {
   const [opener, closer] = BLOCKS.find((block) => comment.startsWith(block[0])) ?? [];
   // OCaml reads the strings in a comment, so a cut could leave one open.

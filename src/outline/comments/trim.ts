@@ -17,8 +17,8 @@ const LICENCE = /\bcopyright\b|\bSPDX-|\blicen[cs]ed (?:under|to)\b/i;
 const LOOKAHEAD = 200;
 
 /**
- * Gives a function that makes the text with less of its comments, or undefined for a language whose comments
- * are not known. Every line stays in its place: one that held only a comment becomes empty.
+ * Returns a function that shortens or drops a text's comments, or undefined if the language's comments cannot
+ * be found. Line numbers are preserved, so a line that held only a comment becomes empty.
  */
 export async function commentTrimmer(
   path: string,
@@ -34,7 +34,7 @@ export async function commentTrimmer(
 function removableRuns(text: string, comments: readonly Comment[], language: string): Run[] {
   const isRemovable = ({ start, end }: Comment): boolean => {
     const comment = text.slice(start, end);
-    // No tool takes orders from a docstring, but one that shares its lines with code cannot be taken out.
+    // A docstring is never a directive, but it cannot be removed if it shares a line with code.
     if (/^[ru]?["']/i.test(comment)) return startsLine(text, start) && endsLine(text, end);
     return !isDirective(comment, language);
   };
@@ -76,7 +76,7 @@ function trim(text: string, runs: readonly Run[], mode: Mode): string {
     const kept = isDropped ? "" : isAlone ? firstSentence(comment) : comment;
     const lineEnds = comment.slice(kept === "" ? 0 : lastLineStart(kept)).replace(/[^\n]+/g, "");
     if (kept === comment) continue;
-    // The space before a comment goes with it. Before code, the space after it does.
+    // The space before a comment is removed with it. If code follows, the space after it is removed instead.
     const [cutStart, cutEnd] = [
       isDropped && (isLast || lineEnds) ? skipBlanks(text, start, -1) : start,
       skipBlanks(text, end, 1),
@@ -96,12 +96,12 @@ function trim(text: string, runs: readonly Run[], mode: Mode): string {
     : result;
 }
 
-/** The kept part of a comment has the comment's own text up to its last line. */
+/** The kept part of a comment equals the original up to the start of its last line. */
 function lastLineStart(kept: string): number {
   return kept.lastIndexOf("\n") + 1;
 }
 
-/** The offset beyond the spaces and tabs that lie before (-1) or after (1) an offset. */
+/** Skips the spaces and tabs before (-1) or after (1) an offset. */
 function skipBlanks(text: string, offset: number, step: -1 | 1): number {
   let at = offset;
   while (/[ \t]/.test(text.charAt(step < 0 ? at - 1 : at))) at += step;

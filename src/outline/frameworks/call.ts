@@ -20,7 +20,7 @@ export interface Chain extends Span {
 
 export interface Lambda extends Span {
   kind: "function";
-  /** Where what follows its arrow starts. */
+  /** The offset after the arrow, if the function has one. */
   bodyStart?: number;
 }
 
@@ -35,14 +35,17 @@ export interface Item {
   value: Expression;
 }
 
-/** A position among the arguments that have no name, from the end if it is negative, or an argument's name. */
+/**
+ * Selects an argument by name, or by its position among the unnamed arguments. A negative
+ * position counts from the end.
+ */
 export type Selector = number | string;
 
 /** One name of a chain, with its arguments if it has any. */
 export class Call implements Span {
   end: number;
   readonly root: Call;
-  /** The number of names before it in its chain. */
+  /** The number of names before this name in its chain. */
   readonly depth: number;
   next: Call | undefined;
   /** The span of the arguments, without their brackets. */
@@ -74,14 +77,14 @@ export class Call implements Span {
     return this.args.flatMap(({ key, value }) => (key ? [] : value));
   }
 
-  /** The names before this one, as in `this.http`. Only the last few are given. */
+  /** The last few names before this name, as in `this.http`. */
   get owner(): string {
     const names: string[] = [];
     for (let link = this.receiver; link && names.length < 6; link = link.receiver) names.unshift(link.name);
     return names.join(".");
   }
 
-  /** The first of these arguments that there is. A name is also looked for in an object of options. */
+  /** Returns the first of these arguments that is present. A name is also looked for in an options object. */
   arg(...selectors: readonly Selector[]): Expression | undefined {
     for (const selector of selectors) {
       const found =
@@ -93,7 +96,7 @@ export class Call implements Span {
     return undefined;
   }
 
-  /** The nearest call of such a name among the few before or after this one in its chain. */
+  /** Finds the nearest matching call among the few before or after this call in its chain. */
   find(direction: "receiver" | "next", name: RegExp): Call | undefined {
     let link = this[direction];
     for (let left = 8; link && left > 0; left--, link = link[direction])
@@ -106,7 +109,7 @@ export function itemsOf(expression: Expression | undefined): Item[] {
   return expression?.kind === "list" ? expression.items() : [];
 }
 
-/** A list's values, or any other expression by itself. */
+/** Returns a list's values, or any other expression as a list of one. */
 export function elementsOf(expression: Expression | undefined): Expression[] {
   if (expression?.kind === "list") return expression.items().map(({ value }) => value);
   return expression ? [expression] : [];
@@ -122,10 +125,10 @@ export function literalOf(expression: Expression | undefined): string | undefine
   return isPlain ? expression.parts.join("") : undefined;
 }
 
-/** A member that stands for its owner. */
+/** These members merely refer to their owner. */
 const PASSING = /^(?:as_view|as_asgi|bind|class|urls|routes|Routes|middleware|router)$/;
 
-/** `Shop` of `Shop.as_view()` or `Shop::class`. */
+/** Returns `Shop` for `Shop.as_view()` or `Shop::class`. */
 export function subjectOf(last: Call | undefined): Call | undefined {
   return last?.receiver && PASSING.test(last.name) ? last.receiver : last;
 }

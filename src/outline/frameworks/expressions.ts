@@ -14,7 +14,7 @@ const FUNCTION = /(?:(?:async|static|move)\s+)?(?:function\b|(?:func|fn|delegate
 const PARAMETER = /(?:async\b\s*)?(?:[\w$]+|(?=\())/y;
 const ARROW = /\s*(?::[^=;\n]{1,100})?=>\s*/y;
 const JAVA_ARROW = /\s*->\s*/y;
-/** In Ruby and Elixir, what may start the arguments of a call without parentheses, and what ends them. */
+/** In Ruby and Elixir, these match the start and the end of a call's arguments without parentheses. */
 const BARE_ARGUMENTS =
   / +(?=["'\w@[~]|:[\w"]|%[iw]|->)(?!(?:do|if|unless|and|or|then|end|rescue|while|in)\b)/y;
 const END_OF_BARE_ARGUMENTS = /[)\]};]| (?:do|if|unless|and|or)\b(?!:)/y;
@@ -22,7 +22,10 @@ const DO = /\s*do\b(?!:)/y;
 const MAX_BARE_ARGUMENTS = 600;
 const MAX_NESTING = 30;
 
-/** Reads calls and their arguments from the text. That costs far less than a query would, and serves every language. */
+/**
+ * Parses calls and their arguments from the text. This costs far less than a query,
+ * and works for every language.
+ */
 export class Expressions {
   readonly #calls = new Map<number, Call>();
   readonly #text: string;
@@ -44,21 +47,21 @@ export class Expressions {
     this.#concatenation = language === "php" ? /\.(?!=)/y : /\+(?![+=])|<>/y;
   }
 
-  /** The call whose name starts at an offset, as a link of its whole chain. */
+  /** Returns the call whose name starts at an offset, linked into its whole chain. */
   callAt(start: number): Call | undefined {
     if (!this.#calls.has(start)) this.#chainAt(this.#chainStart(start));
     if (!this.#calls.has(start)) this.#chainAt(start);
     return this.#calls.get(start);
   }
 
-  /** The call among whose arguments an offset lies. */
+  /** Returns the call whose arguments contain an offset. */
   callAround(offset: number): Call | undefined {
     const opener = this.source.openerAround(offset);
     const start = opener !== undefined && this.#text[opener] === "(" ? this.#nameBefore(opener) : undefined;
     return start === undefined ? undefined : this.callAt(start);
   }
 
-  /** The expression that starts at an offset. A function reaches up to `limit`. */
+  /** Parses the expression that starts at an offset. A function is assumed to extend to `limit`. */
   read(from: number, limit = this.#text.length): Expression {
     const { source } = this;
     const start = source.skip(from);
@@ -146,7 +149,7 @@ export class Expressions {
     return { kind: "list", start, end, items: () => words.map((word) => ({ value: textOf(word, end) })) };
   }
 
-  /** Reads a chain from its first name, and gives its last. */
+  /** Parses a chain from its first name, and returns its last call. */
   #chainAt(start: number): Call | undefined {
     const [text, { source }] = [this.#text, this];
     let last: Call | undefined;
@@ -209,7 +212,7 @@ export class Expressions {
     }
   }
 
-  /** The start of the name that ends at an offset, or before the type arguments that do. */
+  /** Returns the start of the name that ends at an offset, skipping any type arguments. */
   #nameBefore(offset: number): number | undefined {
     const text = this.#text;
     let end = offset;

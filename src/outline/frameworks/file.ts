@@ -9,7 +9,7 @@ import { Values } from "./values.js";
 
 const MAX_LABEL = 100;
 
-/** A file, and what the rules for frameworks have found in it. */
+/** A file, together with what the framework rules have found in it. */
 export class FrameworkFile extends ScannedFile {
   readonly found: Required<Endpoints> = { senders: [], handlers: [], mounts: [], constants: [], links: [] };
   readonly sites: Site[] = [];
@@ -32,12 +32,12 @@ export class FrameworkFile extends ScannedFile {
     if (to !== undefined) this.found.links.push({ line: this.lineAt(at), role, to });
   }
 
-  /** A mention that is guessed by its name if linking cannot place it. */
+  /** Adds a mention that is guessed by name if linking cannot resolve it. */
   mention(role: NamedLink["role"], term: number, at: Pick<Span, "start">): void {
     this.sites.push({ term, line: this.lineAt(at), role });
   }
 
-  /** Makes a symbol of a handler that is written inline, and gives its name. */
+  /** Creates a symbol for an inline handler, and returns its name. */
   inline(text: string, span: Span, signature: string): string {
     const label = shorten(text, MAX_LABEL);
     const count = (this.#inlineNames.get(label) ?? 0) + 1;
@@ -47,7 +47,7 @@ export class FrameworkFile extends ScannedFile {
     return name;
   }
 
-  /** Whether this was called with the same key before. */
+  /** Whether this method has been called with the same key before. */
   isRepeated(key: string): boolean {
     return this.#seen.size === this.#seen.add(key).size;
   }

@@ -8,14 +8,14 @@ import type { FrameworkFile } from "./file.js";
 /** PHP's `"Cart@add"`, `"Cart::add"`, and Slim's `"Cart:add"` and `Cart::class . ":add"`. */
 const NAMED_METHOD = /\b([A-Z]\w{0,100})(?:@|::?|::class ?\. ?["']:)(\w+)["']$/;
 
-/** Where a call registers a handler, and what to name it if it has no name. */
+/** A call that registers a handler, and the name to give the handler if it is anonymous. */
 export interface Registration {
   file: FrameworkFile;
   call: Call;
   label: string;
 }
 
-/** The code that a call registers: what it annotates, its block, or else this argument. */
+/** Returns the code that a call registers: the symbol that it annotates, its block, or else this argument. */
 export function handlerOf(at: Registration, argument: Expression | undefined): Ref[] {
   const { file, call } = at;
   if (file.isAnnotation(call)) return annotatedBy(at);
@@ -60,7 +60,7 @@ function refsOf(at: Registration, value: Expression | undefined, depth: number):
   const itself = own === undefined ? [] : [own];
   if (last.name === "class") return [memberOf(file, last.receiver, "__invoke"), ...itself];
   if (!last.inside || subjectOf(last) !== last) return itself;
-  // A call wraps the handler, or else makes it.
+  // A call either wraps the handler or creates it.
   const wrapped = last.values.findLast(
     (each) => each.kind === "function" || isShared(file, lastCallOf(each)),
   );

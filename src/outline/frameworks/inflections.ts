@@ -1,6 +1,6 @@
 import { snakeCase } from "../../core/naming.js";
 
-/** `line_item` of `LineItem`, and `admin/user` of `Admin.User`. */
+/** Converts `LineItem` to `line_item`, and `Admin.User` to `admin/user`. */
 export function underscore(name: string): string {
   return snakeCase(name).replace(/\.|::/g, "/");
 }

@@ -13,7 +13,7 @@ const isBefore = (a: CodeSymbol, b: CodeSymbol): boolean => (a.line - b.line || 
 const endsAfter = (a: CodeSymbol, b: CodeSymbol): boolean =>
   (a.endLine - b.endLine || a.endColumn - b.endColumn) >= 0;
 
-/** Puts handlers without names among an outline's symbols, so that a link can lead to one and on from it. */
+/** Adds anonymous handlers to an outline's symbols, so that links can lead to them and from them. */
 export function addInlineSymbols(outline: Outline, handlers: InlineHandler[], lines: Lines): void {
   if (handlers.length === 0) return;
   const added = sortSpans(handlers).map(({ name, signature, ...span }) =>
@@ -21,7 +21,7 @@ export function addInlineSymbols(outline: Outline, handlers: InlineHandler[], li
   );
   const symbols: CodeSymbol[] = [];
   const moved: number[] = [];
-  /** The indexes of the symbols around the next one, and which of them are new. */
+  /** The indexes of the symbols that enclose the next symbol, and the indexes of the added symbols. */
   const [open, isNew] = [[] as number[], new Set<number>()];
   const place = (symbol: CodeSymbol, isInline: boolean): number => {
     while (open.length > 0 && !endsAfter(symbols[open.at(-1) as number] as CodeSymbol, symbol)) open.pop();

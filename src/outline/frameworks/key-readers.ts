@@ -14,19 +14,19 @@ import type { FrameworkFile } from "./file.js";
 import { handlerOf, memberOf } from "./handlers.js";
 import type { CallReader } from "./rule.js";
 
-// What the tables of events, names and templates are made of.
+// The building blocks of the tables for events, names and templates.
 
-/** Gives the keys that a call is about. */
+/** Returns the keys that a call refers to. */
 export type KeyReader = (call: Call, file: FrameworkFile) => readonly string[];
 
-/** The platforms' own events. Unrelated objects emit them, so their names link nothing. */
+/** The platforms' built-in events. Unrelated objects emit them, so their names must not create links. */
 const BUILT_IN_EVENT =
   /^(?:abort|activate|blur|cancel|change|click|close|connect(?:ion|_error)?|data|disconnect|done|drain|drop|end|error|exit|finish|focus(?:in|out)?|input|line|listening|load|message|open|paste|readable|ready|request|reset|resize|response|scroll|select|submit|timeout|update|upgrade|(?:key|mouse|touch|pointer|drag|before|animation|transition)[a-z]*|dblclick|contextmenu|popstate|visibilitychange|DOMContentLoaded|SIG[A-Z]+|un(?:caught|handled)\w+|\*)$/;
-/** Types that are no message, though they are handled. */
+/** These types are passed to handlers but are not messages. */
 const PLAIN_TYPE =
   /^(?:[a-z].*|Object|String|Exception|Throwable|\w*Request(?:Interface)?(?<=^(?:Http|Server)?Request\w*)|Closure|Event|T|T[A-Z]\w*)$/;
 
-/** The strings, or the constants, in the first of these arguments. */
+/** Reads keys from the strings or constants in the first of these arguments. */
 export function named(...selectors: Selector[]): KeyReader {
   return (call, file) => {
     const argument = call.arg(...selectors);
@@ -36,7 +36,7 @@ export function named(...selectors: Selector[]): KeyReader {
   };
 }
 
-/** The class of an argument, be it `new Paid()`, `Paid::class` or a variable. */
+/** Reads the key from an argument's class, as in `new Paid()`, `Paid::class` or a variable. */
 export function typed(...selectors: Selector[]): KeyReader {
   return (call, file) => {
     const last = subjectOf(lastCallOf(call.arg(...selectors)));
@@ -66,7 +66,10 @@ export function sends(channel: Channel, keys: KeyReader): CallReader {
   };
 }
 
-/** An annotation needs no `handler`, since it is for the handler. */
+/**
+ * Creates a reader that registers a handler. An annotation needs no `handler`,
+ * since it annotates the handler.
+ */
 export function handles(channel: Channel, keys: KeyReader, ...handler: Selector[]): CallReader {
   return (call, file) => {
     const argument = call.arg(...handler);
@@ -78,7 +81,7 @@ export function handles(channel: Channel, keys: KeyReader, ...handler: Selector[
   };
 }
 
-/** Lets a symbol handle keys. */
+/** Registers a symbol as the handler of some keys. */
 export function handleBy(
   file: FrameworkFile,
   channel: Channel,
@@ -90,7 +93,7 @@ export function handleBy(
     file.handle(channel, key, { start: by.definition.nameStart }, [qualifiedName(by.symbol)], { scope });
 }
 
-/** `getattr(cart, "add")`: a member of one argument that another names. */
+/** Reads a call such as `getattr(cart, "add")`, in which one argument names a member of another. */
 export function namesMember(owner: Selector, name: Selector): CallReader {
   return (call, file) => {
     const [subject, member] = [subjectOf(lastCallOf(call.arg(owner))), call.arg(name)];
@@ -99,7 +102,7 @@ export function namesMember(owner: Selector, name: Selector): CallReader {
   };
 }
 
-/** `Job.perform_later`: the call runs this method of its receiver. */
+/** Reads a call such as `Job.perform_later`, which runs `method` on its receiver. */
 export function runs(method: string, role: NamedLink["role"] = "event"): CallReader {
   return (call, file) => {
     const owner = call.receiver?.name === "set" ? call.receiver.receiver : call.receiver;
@@ -110,7 +113,7 @@ export function runs(method: string, role: NamedLink["role"] = "event"): CallRea
 /** How a framework finds a template's file by its name. */
 export interface TemplateNaming {
   endings: readonly string[];
-  /** The end of the file's path, if that is not the name. */
+  /** Maps the name to the end of the file's path, if the two differ. */
   pathOf?(name: string): string;
 }
 

@@ -2,7 +2,10 @@
 const MAX_VARIANTS = 8;
 const LOCAL_ORIGIN = /^(?:https?|wss?):\/\/(?:[^/.]*|127\.[\d.]+(?::[^/]*)?|\{[^/]*)(?=\/)/;
 
-/** A route's paths in the one notation, from any framework's: `:id`, `<int:id>`, `{id:[0-9]+}`, `*rest`, `(/:page)`. */
+/**
+ * Normalises a route's path from any framework's notation, such as `:id`, `<int:id>`,
+ * `{id:[0-9]+}`, `*rest` or `(/:page)`.
+ */
 export function routePaths(written: string): string[] {
   const path = written
     .replace(/\(\.:format\)|\{\$\}|\?<.*|^~/g, "")
@@ -33,14 +36,17 @@ export function routePaths(written: string): string[] {
   return [...done].slice(0, MAX_VARIANTS);
 }
 
-/** A path from a regular expression, as Django's `re_path` takes. */
+/** Converts a regular expression, as in Django's `re_path`, to a path. */
 export function pathOfPattern(pattern: string): string {
   return pattern
     .replace(/\((?:\?P<(\w+)>)?(?:[^()]|\([^()]*\))*\)\??/g, (_, name = "value") => `{${name}}`)
     .replace(/[\^$\\?]/g, "");
 }
 
-/** The path that a client asks for, unless the text is no URL or leads to another site. */
+/**
+ * Extracts the path that a client requests. Returns undefined if the text is not a
+ * URL or leads to another site.
+ */
 export function urlPath(text: string | undefined): string | undefined {
   const path = text
     ?.replace(LOCAL_ORIGIN, "{}")

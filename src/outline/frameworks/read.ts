@@ -16,7 +16,7 @@ interface LanguageTable {
 const ARGUMENTS = / ?\(|<|::<|![([]/y;
 const ATTRIBUTE = /#\[[\w:]{1,80}/y;
 
-/** Finding the term of a name walks its chain. */
+/** Longer chains are skipped, since finding a name's term walks its whole chain. */
 const MAX_CHAIN = 500;
 
 const tables = new Map<string, LanguageTable>();
@@ -37,7 +37,10 @@ function tableOf(language: string): LanguageTable {
   });
 }
 
-/** Finds what a file says to frameworks. It sees each name while the words are scanned, and keeps the few that matter. */
+/**
+ * Finds a file's routes, events and other framework connections. It sees each name while the words are
+ * scanned, and keeps the few that some rule reads.
+ */
 export class FrameworkReader {
   readonly #table: LanguageTable;
   readonly #names: { name: string; start: number }[] = [];
@@ -74,7 +77,7 @@ export class FrameworkReader {
     return file;
   }
 
-  /** The scan of words passes over them. */
+  /** Rust's attributes are found separately, because the scan of words skips them. */
   #seeAttributes({ text, outlined }: FrameworkFile): void {
     for (const { start, isCode } of outlined.gaps) {
       const end = isCode ? matchEnd(ATTRIBUTE, text, start) : -1;
@@ -84,7 +87,9 @@ export class FrameworkReader {
     this.#names.sort((a, b) => a.start - b.start);
   }
 
-  /** All are found before any is read, since an annotation's meaning can depend on the next. */
+  /**
+   * All calls are found before any is read, since an annotation's meaning can depend on the next annotation.
+   */
   #callsIn(file: FrameworkFile): { call: Call; rules: CallRule[] }[] {
     const needsNoParentheses = /^(?:ruby|elixir|kotlin)$/.test(file.language);
     const byName = new Map<string, CallRule[]>();
@@ -94,7 +99,8 @@ export class FrameworkReader {
           each.name.test(name) && (!each.needs || file.has(each.needs)) ? each.rule : [],
         ),
       );
-      // Most of these names are variables', such as `request`, and reading their chains would cost the most.
+      // Most of these names belong to variables, such as `request`, and parsing their
+      // chains would dominate the cost.
       const isCalled = needsNoParentheses || matchEnd(ARGUMENTS, file.text, start + name.length) >= 0;
       if (!named.some((rule) => isCalled || rule.isAnnotation || rule.isValue)) return [];
       if (file.layout.declared.has(start) || file.isMinified(start)) return [];

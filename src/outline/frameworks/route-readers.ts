@@ -7,7 +7,8 @@ import { routePaths } from "./paths.js";
 import type { Position } from "./routers.js";
 import type { CallReader } from "./rule.js";
 
-// What the tables of routers are made of. Each function takes where a framework puts things, and gives a reader.
+// The building blocks of the router tables. Each function takes a description of a
+// framework's calls and returns a reader.
 
 export const VERBS = "get|post|put|patch|delete|head|options";
 export const CAPITAL_VERBS = "Get|Post|Put|Patch|Delete|Head|Options";
@@ -22,7 +23,7 @@ interface Declaration {
   methods: readonly string[];
   path: string;
   position: Position;
-  /** Gets a name for a handler that has none. */
+  /** Returns the handler. `label` is the name to use if the handler is anonymous. */
   handler(label: string): Ref[];
   name?: string;
   scope?: string;
@@ -30,7 +31,7 @@ interface Declaration {
   action?: string;
 }
 
-/** Declares a route. No method stands for any. */
+/** Declares a route. An empty list of methods means any method. */
 export function declareRoute(file: FrameworkFile, call: Call, route: Declaration): Ref[] {
   const { methods, position, name, scope, isImplied, action } = route;
   const paths = routePaths(route.path).map((path) => joinRoute(position.prefix, path));
@@ -42,7 +43,7 @@ export function declareRoute(file: FrameworkFile, call: Call, route: Declaration
   return to;
 }
 
-/** A prefix, in the notation of routes. */
+/** Reads a prefix and normalises it like a route. */
 export function prefixOf(file: FrameworkFile, expression: Expression | undefined): string | undefined {
   const path = pathOf(file, elementsOf(expression).at(-1));
   return path === undefined ? undefined : routePaths(path)[0];
@@ -51,9 +52,9 @@ export function prefixOf(file: FrameworkFile, expression: Expression | undefined
 export interface RouteShape {
   path?: readonly Selector[];
   handler?: readonly Selector[];
-  /** The argument that lists the methods, where the call's name has none. */
+  /** The argument that lists the methods, if the call's name does not include one. */
   methods?: readonly Selector[];
-  /** The method when none is given. Without it, any. */
+  /** The default method. If it is absent, any method matches. */
   method?: string;
   /** The argument with the route's name. A later `name(…)` in the chain gives one too. */
   name?: readonly Selector[];
@@ -61,7 +62,7 @@ export interface RouteShape {
   when?(call: Call, file: FrameworkFile): boolean;
 }
 
-/** `app.get("/carts/:id", show)`. The path may be left to the group around it. */
+/** Reads a route such as `app.get("/carts/:id", show)`. The path may come from the enclosing group alone. */
 export function route(shape: RouteShape = {}): CallReader {
   return (call, file) => {
     if (shape.when?.(call, file) === false) return false;
@@ -98,7 +99,7 @@ export function route(shape: RouteShape = {}): CallReader {
   };
 }
 
-/** A declared path. A variable in front of it is a setting, which is most often empty. */
+/** Reads a declared path. A leading variable is dropped, since it is a setting that is usually empty. */
 export function pathOf(file: FrameworkFile, expression: Expression | undefined): string | undefined {
   return file.values
     .text(expression)
@@ -112,12 +113,15 @@ function methodsOf(call: Call, file: FrameworkFile, shape: RouteShape): string[]
   return methods.length === 0 && shape.method ? [shape.method] : methods;
 }
 
-/** The position below a prefix. */
+/** Returns the position with a prefix appended. */
 export function below(position: Position, prefix: string | undefined): Position {
   return prefix ? { ...position, prefix: joinRoute(position.prefix, prefix) } : position;
 }
 
-/** `api.Group("/v1")`: a prefix for the routes in its block or function, or else for those declared on its result. */
+/**
+ * Reads a group such as `api.Group("/v1")`. The prefix applies to the routes in its block or function, or
+ * else to those declared on its result.
+ */
 export function group(...prefix: Selector[]): CallReader {
   return (call, file) => {
     const position = below(file.routers.at(call), prefixOf(file, call.arg(...prefix)));
@@ -129,13 +133,15 @@ export function group(...prefix: Selector[]): CallReader {
 
 interface MountShape {
   prefix?: readonly Selector[];
-  /** Without it, any argument. */
+  /** Selects the router. By default any argument may be a router. */
   router?: readonly Selector[];
-  /** Whether a prefix takes the place of the router's own. */
+  /** Whether the prefix replaces the router's own prefix. */
   replaces?: true;
 }
 
-/** `app.use("/carts", carts)`. Routes that are written among its arguments are below the prefix too. */
+/**
+ * Reads a mount such as `app.use("/carts", carts)`. Routes written among its arguments get the prefix too.
+ */
 export function mount(shape: MountShape): CallReader {
   return (call, file) => {
     const argument = call.arg(...(shape.prefix ?? []));
@@ -160,7 +166,7 @@ export function mountAt(
   if (children.length > 0) file.found.mounts.push({ channel: "url", key, children, routers, mode });
 }
 
-/** `cartRoutes()`: a call of a function that declares routes, where the caller's groups apply. */
+/** Reads a call such as `cartRoutes()`, whose function declares routes inside the caller's groups. */
 export const mountCallee: CallReader = (call, file) => {
   const isMacro = file.text[call.start + call.name.length] === "!";
   const term = call.inside && !isMacro ? file.termOf(call) : undefined;
@@ -168,7 +174,7 @@ export const mountCallee: CallReader = (call, file) => {
     mountAt(file, file.routers.blockAround(call.start) ?? file.routers.at(call.root), [term]);
 };
 
-/** `carts = APIRouter(prefix="/carts")`. */
+/** Reads a router's own prefix, as in `carts = APIRouter(prefix="/carts")`. */
 export function ownPrefix(...prefix: Selector[]): CallReader {
   return (call, file) => {
     const key = prefixOf(file, call.arg(...prefix));
@@ -183,11 +189,17 @@ interface AnnotationShape {
   methods?: readonly Selector[];
   /** Another annotation of the same method that may hold the path. */
   pathAnnotation?: string;
-  /** `down`: a controller without a prefix has its base's. `up`: a base's routes have the prefixes of its heirs. */
+  /**
+   * With `down`, a controller without a prefix uses its base's. With `up`, a base's routes get
+   * the prefixes of its subclasses.
+   */
   inherits?: "down" | "up";
 }
 
-/** `@GetMapping("/{id}")` on a method is a route. The same on a class is the prefix of its routes. */
+/**
+ * Reads an annotation such as `@GetMapping("/{id}")`. On a method it is a route, and on a
+ * class it is the routes' prefix.
+ */
 export function annotatedRoute(shape: AnnotationShape): CallReader {
   return (call, file) => {
     const annotated = file.annotated(call);
@@ -207,8 +219,8 @@ export function annotatedRoute(shape: AnnotationShape): CallReader {
     const siblings = file.annotationsOf(annotated);
     const pathless = (each: Call): boolean => methodsIn(each.name).length > 0 && !each.arg(...shape.path);
     if (call.name === shape.pathAnnotation && siblings.some(pathless)) return;
-    const holders = pathless(call) ? siblings.filter((each) => each.name === shape.pathAnnotation) : [call];
-    const paths = holders
+    const withPaths = pathless(call) ? siblings.filter((each) => each.name === shape.pathAnnotation) : [call];
+    const paths = withPaths
       .flatMap((each) => elementsOf(each.arg(...shape.path)))
       .flatMap((each) => pathOf(file, each) ?? []);
     const routers = [type ? qualifiedName(type.symbol) : name, ...(shape.inherits === "down" ? bases : [])];

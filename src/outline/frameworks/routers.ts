@@ -6,13 +6,13 @@ import { type Call, type Expression, elementsOf, lastCallOf, literalOf, subjectO
 import type { ScannedFile } from "./scanned-file.js";
 import type { Values } from "./values.js";
 
-/** What the groups around a route give it. */
+/** What a route inherits from the groups around it. */
 export interface Position {
   prefix: string;
   routers: Ref[];
-  /** What goes before the route's name. */
+  /** The prefix of the route's name. */
   name: string;
-  /** What handles a route that names only its action. */
+  /** The controller of a route that names only its action. */
   controller?: Call | string;
   /** The folder of the controllers. */
   module?: string;
@@ -28,11 +28,11 @@ export interface Resource {
 
 /** Follows a file's routers through variables, chains of calls and blocks. */
 export class Routers {
-  /** For the last call of each chain so far that changed it. */
+  /** For each chain, the position after the latest call that changed it. */
   readonly #afterCall = new Map<Call, { start: number; position: Position }>();
-  /** In the order in which they start. */
+  /** The blocks, in the order of their starts. */
   readonly #blocks: (Span & { position: Position })[] = [];
-  /** Where each variable that holds a group is mounted, by the start of its value. */
+  /** The mounts of each variable that holds a group, by the start of its value. */
   readonly #groups = new Map<number, Mount[]>();
   readonly #groupNames = new Set<Ref>();
   readonly #localNames = new Map<number, string>();
@@ -42,7 +42,7 @@ export class Routers {
     private readonly values: Values,
   ) {}
 
-  /** The position of what a call declares. Calls must come in source order. */
+  /** Returns the position of what a call declares. Calls must be passed in source order. */
   at(call: Call): Position {
     const earlier = this.#afterCall.get(call.root);
     if (earlier && earlier.start < call.start) return earlier.position;
@@ -62,12 +62,15 @@ export class Routers {
     return this.#blocks.findLast(({ start, end }) => start <= offset && offset < end)?.position;
   }
 
-  /** Gives a position to all that is declared inside a span. */
+  /** Applies a position to everything that is declared inside a span. */
   enclose(span: Span | undefined, position: Position): void {
     if (span) this.#blocks.push({ start: span.start, end: span.end, position });
   }
 
-  /** Gives a position to the rest of a call's chain, and to the variable or function that gets its result. */
+  /**
+   * Applies a position to the rest of a call's chain, and to the variable or
+   * function that receives its result.
+   */
   extend(call: Call, position: Position): void {
     const { file } = this;
     this.#afterCall.set(call.root, { start: call.start, position });
@@ -79,12 +82,13 @@ export class Routers {
     } else if (variable !== undefined) {
       this.#groupNames.add(variable);
       const mounts: Mount[] = [{ channel: "url", key, children: [variable], routers }];
-      const takers = this.#takersOf(call);
-      if (takers.length > 0) mounts.push({ channel: "url", key: "", children: takers, routers: [variable] });
+      const receivers = this.#receiversOf(call);
+      if (receivers.length > 0)
+        mounts.push({ channel: "url", key: "", children: receivers, routers: [variable] });
       this.#groups.set(call.root.start, mounts);
     } else {
-      const takers = [file.expressions.callAround(call.root.start), call.find("next", /^Map[A-Z]\w{4}/)];
-      const children = takers.flatMap((taker) => this.#calleeOf(taker));
+      const receivers = [file.expressions.callAround(call.root.start), call.find("next", /^Map[A-Z]\w{4}/)];
+      const children = receivers.flatMap((receiver) => this.#calleeOf(receiver));
       this.#groups.set(
         call.root.start,
         children.length > 0 ? [{ channel: "url", key, children, routers }] : [],
@@ -110,7 +114,7 @@ export class Routers {
     return binding === undefined ? found.name : this.#localName(binding);
   }
 
-  /** The routers that an argument may be. */
+  /** Returns the routers that an argument may refer to. */
   named(value: Expression | undefined, depth = 0): Ref[] {
     const { file } = this;
     if (value?.kind === "list" && depth < 3)
@@ -130,7 +134,7 @@ export class Routers {
     return [...locals, ...terms, ...wrapped];
   }
 
-  /** The variable at the start of a call's chain, unless that makes a new router. */
+  /** Returns the variable at the start of a call's chain, unless the chain creates a new router. */
   #variableOf(call: Call): Ref | undefined {
     let last: Call | undefined;
     for (let link = call.root; link !== call && !link.inside; link = link.next as Call) last = link;
@@ -139,7 +143,7 @@ export class Routers {
     return this.#ownName(last) ?? this.file.termOf(last);
   }
 
-  /** The name of a local variable or a field, which no term stands for. */
+  /** Names a local variable or a field, which has no term. */
   #ownName(name: Call): string | undefined {
     const { root, receiver } = name;
     if (receiver)
@@ -154,13 +158,13 @@ export class Routers {
     return qualifiedName({ name, parent: this.file.typeAround(offset)?.owner });
   }
 
-  /** A number stays the same through most edits, as an offset would not. */
+  /** Locals are numbered because a number survives most edits, whereas an offset would not. */
   #localName(start: number): string {
     return getOrCreate(this.#localNames, start, () => `local ${this.#localNames.size}`);
   }
 
-  /** The functions that a variable's group is passed to, which declare their routes on it. */
-  #takersOf(call: Call): Ref[] {
+  /** Finds the functions that a variable's group is passed to, which declare their routes on it. */
+  #receiversOf(call: Call): Ref[] {
     const { file } = this;
     const name = this.values.nameAssigned(call.root.start)?.name ?? "";
     const scope = file.text.slice(call.end, file.layout.scopes.at(call.start)?.end);

@@ -2,18 +2,18 @@ import type { PlacedSymbol } from "../layout.js";
 import type { Call } from "./call.js";
 import type { FrameworkFile } from "./file.js";
 
-/** True keeps later rules from reading the same call. */
+/** Reads one call. Returning true stops later rules from reading the same call. */
 export type CallReader = (call: Call, file: FrameworkFile) => unknown;
 
 /** Reads the calls, annotations and other uses of some names. */
 export interface CallRule {
   /** A pattern for the whole name. */
   calls: string;
-  /** What the names before it must match, as `this.http` does `/http$/`. */
+  /** A pattern for the names before the call. For example, `/http$/` matches `this.http`. */
   on?: RegExp;
-  /** Whether it must be an annotation, a decorator or an attribute. Otherwise it must not be. */
+  /** If set, the call must be an annotation, a decorator or an attribute. Otherwise it must not be. */
   isAnnotation?: true;
-  /** Whether it is read without arguments too, as a variable or a property is. */
+  /** If set, the name is also read without arguments, as a variable or a property is. */
   isValue?: true;
   read: CallReader;
 }
@@ -32,9 +32,9 @@ export interface SymbolRule {
 
 /** One framework, or several that are written alike. CONTRIBUTING.md says how to add one. */
 export interface Framework {
-  /** As `languageOf` names them. */
+  /** The languages, as `languageOf` names them. */
   languages: readonly string[];
-  /** What a file's text must match. */
+  /** A pattern that a file's text must match for the rules to apply. */
   needs?: RegExp;
   rules: readonly (CallRule | TextRule | SymbolRule)[];
 }

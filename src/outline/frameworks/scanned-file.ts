@@ -11,7 +11,7 @@ import type { Call } from "./call.js";
 import { Expressions } from "./expressions.js";
 import { Source } from "./source.js";
 
-/** What outlining knows of a file by the time that frameworks are read. */
+/** What outlining knows about a file when the framework rules run. */
 export interface Outlined {
   language: string;
   lines: Lines;
@@ -23,7 +23,7 @@ export interface Outlined {
 
 const MAX_LINE = 1000;
 
-/** One file as the rules for frameworks see it. */
+/** One file as the framework rules see it. */
 export class ScannedFile {
   readonly text: string;
   readonly language: string;
@@ -40,13 +40,13 @@ export class ScannedFile {
     this.text = outlined.lines.text;
   }
 
-  /** In the order of their names. */
+  /** The symbols, sorted by the offsets of their names. */
   get symbols(): readonly PlacedSymbol[] {
     this.#symbols ??= [...this.layout.declared].sort((a, b) => a[0] - b[0]).map(([, symbol]) => symbol);
     return this.#symbols;
   }
 
-  /** Most files never need them. */
+  /** The parser is created lazily, since most files never need it. */
   get expressions(): Expressions {
     this.#expressions ??= new Expressions(new Source(this.text, this.outlined.gaps), this.language);
     return this.#expressions;
@@ -61,7 +61,7 @@ export class ScannedFile {
     return this.#matchOf(pattern) !== null;
   }
 
-  /** What a pattern's first group matches first in the text. */
+  /** Returns the first group of a pattern's first match in the text. */
   find(pattern: RegExp): string | undefined {
     return this.#matchOf(pattern)?.[1];
   }
@@ -73,7 +73,7 @@ export class ScannedFile {
     return last && offset < last.end && !last.isCode ? last : undefined;
   }
 
-  /** Whether an offset lies on a line of a bundle, whose events and routes are those of libraries. */
+  /** Whether an offset is on a line of a bundle, whose events and routes belong to libraries. */
   isMinified(offset: number): boolean {
     const { lines } = this.outlined;
     const line = lines.lineAt(offset);
@@ -128,7 +128,10 @@ export class ScannedFile {
       : text[opener - 1] === "#";
   }
 
-  /** The symbol that an annotation is for. A Python function inside another is no symbol. */
+  /**
+   * Returns the symbol that an annotation applies to. A nested Python function is not a
+   * symbol, so it gives undefined.
+   */
   annotated(annotation: Call): PlacedSymbol | undefined {
     const next =
       this.symbols[countLeading(this.symbols, (each) => each.definition.nameStart < annotation.end)];
@@ -137,7 +140,7 @@ export class ScannedFile {
       : next;
   }
 
-  /** Those of a symbol's annotations that some rule reads. */
+  /** Returns those annotations of a symbol that some rule reads. */
   annotationsOf(symbol: PlacedSymbol | undefined): Call[] {
     return getOrCreate(this.#annotations, symbol, () => []);
   }

@@ -1,14 +1,16 @@
 import type { Span } from "../spans.js";
 import type { Gap } from "../uses/words.js";
 
-/** How far a search for the bracket around an offset goes back, not counting what it jumps over. */
+/**
+ * The most steps in a backward search for the enclosing bracket. Jumping over a bracketed part is one step.
+ */
 const MAX_LOOK_BACK = 2000;
 
 /** A text in which brackets, literals and comments can be stepped over, forwards and backwards. */
 export class Source {
-  /** By the offset at which such a part starts, where it ends. A comment's end is negative. */
+  /** Maps the start of each bracketed part, literal or comment to its end. A comment's end is negated. */
   readonly #ends: Int32Array;
-  /** By the offset at which such a part ends, one more than where it starts. The same holds for a comment's. */
+  /** Maps the end of each such part to its start plus one. A comment's start is negated. */
   readonly #starts: Int32Array;
 
   constructor(
@@ -35,7 +37,7 @@ export class Source {
     }
   }
 
-  /** The end of the brackets, literal or comment at an offset, or else of its character. */
+  /** Returns the end of the brackets, literal, comment or single character at an offset. */
   after(at: number): number {
     return Math.abs(this.#ends[at] ?? 0) || at + 1;
   }
@@ -69,7 +71,10 @@ export class Source {
     return undefined;
   }
 
-  /** The lines after an offset's that are indented further, and an `end` that closes them. */
+  /**
+   * Returns the span from an offset through the following lines that are indented
+   * further, including a closing `end`.
+   */
   indentedAfter(start: number): Span {
     const { text } = this;
     const indentAt = (line: number): number => {

@@ -5,10 +5,10 @@ import type { Source } from "./source.js";
 /** A string's prefix, such as `f` or `$@`, and its quote. */
 const OPENING = /([rRfFuU]{0,2}|[$@]{1,2}|~[ps]|s)(["'`])/y;
 const VARIABLE = /\$[A-Za-z_]\w*(?:->\w+)?/y;
-/** No key is longer. */
+/** No key is longer than this. */
 const MAX_LENGTH = 400;
 
-/** What starts an expression inside a string with this prefix and quote. */
+/** Returns the pattern that starts an interpolation in a string with this prefix and quote. */
 function interpolationIn(language: string, prefix: string, quote: string): RegExp | undefined {
   if (/[fF$]/.test(prefix)) return /\{/y;
   if (quote === "`") return language === "go" ? undefined : /\$\{/y;
@@ -18,7 +18,9 @@ function interpolationIn(language: string, prefix: string, quote: string): RegEx
   return language === "kotlin" || prefix === "s" ? /\$\{|(?=\$\w)/y : undefined;
 }
 
-/** Reads the string at an offset, if a short one starts there. `read` reads what is interpolated. */
+/**
+ * Parses the string at an offset, if a short string starts there. `read` parses the interpolated expressions.
+ */
 export function readString(
   source: Source,
   language: string,

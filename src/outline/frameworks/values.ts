@@ -15,22 +15,24 @@ interface Declaration {
 const DECLARATION =
   /(?<![\w$])([\w$]+)(?:(?: ?: ?[\w&'][\w&' .<>[\]|?]{0,40}?| string)? *(:?=)(?![=>~])|:(?!:))/g;
 const SELF = /^(?:\$?this|self|cls|static)$/;
-/** Functions that make a URL of their first argument. */
+/** Functions that build a URL from their first argument. */
 const URL_MAKER = /url|uri|endpoint|^(?:api)?(?:path|route)$|^create$/i;
 const FORMATTER = /^(?:format|sprintf)$/i;
-/** A name from another file is looked up only if it may well be a path's. */
+/** A name from another file is looked up only if it looks like the name of a path. */
 const PATH_NAME = /url|uri|route|path|endpoint|api|prefix|base/i;
 const MAX_DEPTH = 6;
 const MAX_LENGTH = 300;
 
-/** Works out the strings that expressions stand for, through the file's variables and constants. */
+/** Evaluates string expressions, following the file's variables and constants. */
 export class Values {
   #index: { byName: Map<string, Declaration[]>; byValue: Map<number, Declaration> } | undefined;
   readonly #texts = new Map<number, string | undefined>();
 
   constructor(private readonly file: ScannedFile) {}
 
-  /** A string with `{=name}` for each part that is not known. Undefined if it is no string at all. */
+  /**
+   * Returns the string with `{=name}` for each unknown part, or undefined if the expression is not a string.
+   */
   text(expression: Expression | undefined, depth = 0): string | undefined {
     if (expression === undefined || depth > MAX_DEPTH) return undefined;
     if (expression.kind === "chain") return this.#textOfName(expression.last, depth);
@@ -43,13 +45,16 @@ export class Values {
     return parts.join("").slice(0, MAX_LENGTH);
   }
 
-  /** A string that is known in full. */
+  /** Returns the string only if it is fully known. */
   word(expression: Expression | undefined): string | undefined {
     const text = literalOf(expression) ?? this.text(expression);
     return text && !text.includes("{") ? text : undefined;
   }
 
-  /** What an event may be known by: its name, and that of the constant that holds it, which any file may define. */
+  /**
+   * Returns an event's possible keys: its name, and the name of the constant that holds
+   * it, which any file may define.
+   */
   keys(expression: Expression | undefined): string[] {
     const [word, last] = [this.word(expression), lastCallOf(expression)];
     const isConstant =
@@ -79,7 +84,7 @@ export class Values {
         .slice(countBefore(local.name.start), countBefore(name.start))
         .filter(({ isKey }) => !isKey);
       found = assigned.at(-1);
-      // A word that is set several times is chosen by a condition.
+      // A word that is assigned several times depends on a condition, so it is unknown.
       if (
         found &&
         assigned.length > 1 &&
@@ -98,7 +103,7 @@ export class Values {
     return found && file.expressions.read(found.valueStart);
   }
 
-  /** Where the name starts that an expression is assigned to. */
+  /** Finds the name to which the expression at `start` is assigned. */
   nameAssigned(start: number): Declaration | undefined {
     const { source } = this.file;
     const end = source.skipBack(start);
@@ -109,7 +114,7 @@ export class Values {
 
   #textOfName(last: Call, depth: number): string | undefined {
     if (this.#texts.has(last.start)) return this.#texts.get(last.start);
-    // A variable can be computed from itself.
+    // The placeholder stops the recursion if a variable is computed from itself.
     this.#texts.set(last.start, undefined);
     const text =
       this.#madeBy(last, depth) ?? this.text(this.#resultOf(last), depth + 1) ?? this.#foreign(last);
@@ -127,7 +132,7 @@ export class Values {
     return text.startsWith("/") ? `{=}${text}` : text;
   }
 
-  /** What a name holds or, if it is a function of one expression, returns. */
+  /** Returns a name's value or, for a function of one expression, its result. */
   #resultOf(name: Call): Expression | undefined {
     const { expressions, source } = this.file;
     const value = this.valueOf(name);

@@ -1,4 +1,4 @@
-// One line for each language.
+// Add one line here for each language.
 export { astro } from "./astro/grammar.js";
 export { bash } from "./bash/grammar.js";
 export { c, cHeader } from "./c/grammar.js";

@@ -1,7 +1,7 @@
 import type { Captures } from "../captures.js";
 import type { Word } from "../uses/words.js";
 
-/** A word that no scan finds, since it stands in a comment or a literal, or is only implied there. */
+/** Creates a word that no scan finds, because it is in a comment or a literal, or is only implied. */
 export function addedWord(name: string, start: number): Word {
   return { name, start, receiver: undefined, member: undefined, isCalled: false };
 }

@@ -3,13 +3,13 @@ import { matchEnd, type Span } from "../spans.js";
 import { type Binding, Locals } from "./locals.js";
 import type { Word } from "./words.js";
 
-// Applications get their services from containers and wrappers whose code is not theirs, so no declaration in the
-// corpus gives the type of the result. These patterns stand in for those declarations.
+// Applications get their services from containers and wrappers in third-party libraries, so no indexed
+// declaration gives the type of the result. These patterns replace the missing declarations.
 
 const SCRIPT_LOOKUP =
   /(?:inject|(?<=(?:[cC]ontainer|[iI]njector|[mM]odule|[mM]oduleRef|\bapp|TestBed)\.)(?:get|resolve))[<(](?=[A-Z]\w*[>),])/y;
 
-/** By language, a pattern from a call's name up to the argument that gives the type of its result. */
+/** For each language, a pattern from a call's name up to the argument that gives its result's type. */
 const LOOKUPS: Record<string, RegExp> = {
   java: /(?:getBean|getInstance|getService|mock)\((?=[\w.]+\.class\b)|(?:verify|spy|(?<=\.)when|(?<=\.)given)\((?=[\w.]+[,)])/y,
   kotlin: /(?:inject|getBean|viewModels?|activityViewModels|hiltViewModel|mockk?|spyk)<(?=[\w.]+>\()/y,
@@ -22,10 +22,13 @@ const LOOKUPS: Record<string, RegExp> = {
 const ARGUMENT = /[\w.\\]*?(?=\.class\b|[^\w.\\])/y;
 
 const HAS_WRAPPERS = /^(java|kotlin|csharp)$/;
-/** A type that holds others, up to the type that it holds. */
+/** Matches a wrapper type, up to the type that it holds. */
 const WRAPPER =
   /(?:new )?(?:(?:Optional|(?:Object)?Provider|Supplier|Lazy|Mock|IOptions(?:Monitor|Snapshot)?|I?(?:ReadOnly|Mutable|Array|Hash)?(?:List|Set|Collection|Enumerable|Iterable))<|(?:Mutable|Hash)?Map<\w+, ?)(?:\? extends )?/y;
-/** The members that give what a wrapper holds, those that pass it to a function, and those that keep the wrapper. */
+/**
+ * `UNWRAPS` members return a wrapper's content, `VISITS` pass it to a function, and
+ * `KEEPS` return a wrapper again.
+ */
 const UNWRAPS =
   /^(get|getObject|getIfAvailable|orElse|orElseGet|orElseThrow|first|[Vv]alue|CurrentValue|Object|(First|Last|Single)(OrDefault)?)$/;
 const VISITS =
@@ -34,7 +37,7 @@ const KEEPS = /^(stream|filter|sorted|findFirst|findAny|values|Where|OrderBy|ToL
 const LOOP = / ?(?:in\b|:) ?/y;
 const ARROW = / ?[-=]>/y;
 
-/** Sets `yields` on the words whose value has a type that is written nearby, and gives loop variables theirs. */
+/** Sets `yields` on the words whose type is written nearby, and gives loop variables their element type. */
 export function readIdioms(
   language: string,
   words: readonly Word[],
@@ -62,7 +65,7 @@ export function readIdioms(
   }
 }
 
-/** Gives a lookup of the type that a variable's wrapper holds, unless the text has no such variable. */
+/** Returns a lookup of the type inside a variable's wrapper, or nothing if no variable has a wrapper type. */
 function wrappersIn(
   bindings: ReadonlyMap<number, Binding>,
   text: string,

@@ -6,13 +6,13 @@ import type { Span } from "../spans.js";
 export interface Binding {
   role: BindingMatch["role"];
   name: Span;
-  /** Its type or, failing that, its value. */
+  /** The variable's type or, failing that, its value. */
   source: Span | undefined;
-  /** Where its declaration ends. In `x := x + 1` the second `x` is an earlier one. */
+  /** The end of the declaration. In `x := x + 1`, the second `x` is an earlier variable. */
   visibleFrom: number;
 }
 
-/** One binding for each declared name, from all the patterns that matched it. */
+/** Merges the matches of all patterns into one binding for each declared name. */
 export function mergeBindings(matches: readonly BindingMatch[]): Map<number, Binding> {
   const bindings = new Map<number, Binding>();
   for (const { role, name, type, value } of matches) {
@@ -33,7 +33,7 @@ export class Locals {
     private readonly hoists: boolean,
   ) {}
 
-  /** In source order. */
+  /** Bindings must be added in source order. */
   add(name: string, binding: Binding): void {
     const { scopes } = this.layout;
     const inner = scopes.at(binding.name.start);
@@ -41,7 +41,7 @@ export class Locals {
     getOrCreate(byScope, binding.role === "outer" ? scopes.around(inner) : inner, () => []).push(binding);
   }
 
-  /** The one that a name means at an offset. */
+  /** Returns the binding that a name refers to at an offset. */
   find(name: string, offset: number): Binding | undefined {
     const byScope = this.#byName.get(name);
     if (!byScope) return undefined;

@@ -2,14 +2,14 @@ import { getOrCreate } from "../../core/collections.js";
 import type { Endpoints } from "../../core/endpoints.js";
 import { BARE, packSites, type Role, type Site, type Term, type Uses, unpackSites } from "../../core/uses.js";
 
-/** A chain of names that a reader found, such as `Cart.add`. The role is that of its last name. */
+/** A chain of names that a reader found, such as `Cart.add`. `role` applies to the last name. */
 export interface Mention {
   names: readonly string[];
   line: number;
   role: Role;
 }
 
-/** Adds what a reader found to the endpoints that a parser found. */
+/** Adds a reader's endpoints to those that a parser found. */
 export function withEndpoints(uses: Uses, { senders = [], handlers = [], links = [] }: Endpoints): Uses {
   const old = uses.endpoints ?? {};
   const endpoints: Endpoints = { ...old };
@@ -19,7 +19,7 @@ export function withEndpoints(uses: Uses, { senders = [], handlers = [], links =
   return Object.keys(endpoints).length > 0 ? { ...uses, endpoints } : uses;
 }
 
-/** The mentions in the form in which a parser's are stored, added to those that a parser found. */
+/** Converts a reader's mentions to the stored form, and adds them to those that a parser found. */
 export function usesOf(mentions: readonly Mention[], parsed?: Uses): Uses {
   const terms: Term[] = [...(parsed?.terms ?? [])];
   const known = new Map<string, number>();

@@ -1,14 +1,14 @@
 /** How a language spells names and chains them. The patterns must be sticky. */
 export interface Syntax {
   word: RegExp;
-  /** What stands between a value and its member. */
+  /** The operator between a value and its member. */
   accessor: RegExp;
-  /** Words for the current instance or type, and for its supertype. */
+  /** `self` has the words for the current instance or type, and `base` those for its supertype. */
   self: readonly string[];
   base: readonly string[];
-  /** What may precede the name that matters in a type or a value: `new`, `*`, `Promise<`. */
+  /** The text that may precede the main name of a type or value, such as `new`, `*` or `Promise<`. */
   lead: RegExp;
-  /** Members whose result can be taken for their receiver, such as `unwrap`. */
+  /** Members whose result can be treated as their receiver, such as `unwrap`. */
   passing: readonly string[];
   /** Whether a local variable is in scope before its declaration. */
   hoists: boolean;

@@ -6,17 +6,17 @@ import type { Brief, BriefContext } from "../plan/brief.js";
 import type { Plan } from "../plan/plan.js";
 import { type Flow, findFlow } from "./find-flow.js";
 import { addBodies, addExcerpts } from "./hop-source.js";
-import { describeChains } from "./hop-text.js";
 import type { Hop } from "./hops.js";
+import { describeChains } from "./hops.js";
 import type { FlowQuestion } from "./question.js";
 
-/** The shares of a pack that the list of hops, and the list with the hops' source, may take. */
+/** The largest shares of a pack for the list of hops, and for the list together with the hops' source. */
 const [LIST_SHARE, FLOW_SHARE] = [0.2, 0.65];
 const NOTE = "the likeliest chains of calls, each hop under the line that leads to it";
 
-/** Puts the hops of a flow into a pack, before the ordinary choice. */
+/** Adds the hops of a flow to a pack, before the ordinary selection. */
 export class FlowBrief {
-  /** Those that the latest draft lists. */
+  /** The hops that the latest draft lists. */
   hops: Hop[] = [];
 
   constructor(private readonly question: FlowQuestion) {}

@@ -13,9 +13,9 @@ import { CallGraph } from "./call-graph.js";
 import { type CallNode, isRunnable } from "./call-nodes.js";
 import { type Step, stepAfter } from "./call-tree.js";
 import { expectedOf } from "./chain-score.js";
-import { ShownSteps } from "./describe.js";
 import type { FlowQuestion } from "./question.js";
 import { Relevance } from "./relevance.js";
+import { ShownSteps } from "./shown-steps.js";
 
 export interface FlowSources {
   corpus: Corpus;

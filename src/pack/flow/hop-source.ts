@@ -1,7 +1,7 @@
 import type { LineRange } from "../../core/outline.js";
 import type { Plan } from "../plan/plan.js";
 import { bodyOf, callLinesOf, type Step } from "./call-tree.js";
-import type { ShownSteps } from "./describe.js";
+import type { ShownSteps } from "./shown-steps.js";
 
 /** The number of lines kept after a declaration, and on each side of a call line. */
 const CONTEXT_LINES = 2;

@@ -11,21 +11,27 @@ import type { ModelPhrase } from "./phrases.js";
 import type { LikeRequest } from "./request.js";
 import { reasonFor, reportUnshown, showFeature } from "./show-feature.js";
 
-/** The models' share of the room beside a task: if the request names them, and if only the task's words do. */
+/**
+ * The models' share of the budget when there is a task: if the request names them, if only the
+ * task does, and with a phase.
+ */
 const SHARES = { named: 0.45, implied: 0.3, withPhase: 0.25 };
-/** Beside a task, a model needs no more than this, however large the budget. */
+/** With a task, the models get no more than this, however large the budget. */
 const MAX_TOKENS = 20_000;
 
 /** The existing features that a pack shows as the model for a new one. */
-export class Models {
+export class ModelFeatures {
   private constructor(
     private readonly features: readonly Feature[],
     private readonly context: PlanContext,
     private readonly share: number,
   ) {}
 
-  /** The request's models, or else the first that the task's phrases name. */
-  static async find(context: PlanContext, phrases: readonly ModelPhrase[]): Promise<Models | undefined> {
+  /** Finds the request's models or, without any, the first model that the task's phrases name. */
+  static async find(
+    context: PlanContext,
+    phrases: readonly ModelPhrase[],
+  ): Promise<ModelFeatures | undefined> {
     const { like, phase } = context;
     const features: Feature[] = [];
     if (like)
@@ -38,7 +44,7 @@ export class Models {
       .filter(({ members }) => members.length > 0)
       .map((feature) => ({ ...feature, label: context.clean(feature.label) }));
     const share = SHARES[phase ? "withPhase" : like ? "named" : "implied"];
-    return found.length > 0 ? new Models(found, context, share) : undefined;
+    return found.length > 0 ? new ModelFeatures(found, context, share) : undefined;
   }
 
   get registries(): Registries[] {
@@ -48,17 +54,20 @@ export class Models {
     }));
   }
 
-  /** Beside a task, which gets the rest. */
+  /** Adds the models within their share. The task gets the rest. */
   addShare(plan: Plan, limit: number): void {
     this.#add(plan, plan.used + Math.min(limit * this.share, limit - plan.used, MAX_TOKENS));
   }
 
-  /** Call it once nothing more is added. */
+  /** Reports the files that got no room. Call this after everything else has been added. */
   report(plan: Plan): void {
     for (const feature of this.features) reportUnshown(plan, feature);
   }
 
-  /** Without a task: what the request names, and then the models. `named` is absent if it names nothing. */
+  /**
+   * Returns the strategy for a pack without a task: first `named`, if the request
+   * names files, and then the models.
+   */
   alone(named: Strategy | undefined): Strategy {
     return async (plan, limit) => {
       const result = (await named?.(plan, limit)) ?? { ranking: [], warnings: [] };
@@ -69,7 +78,7 @@ export class Models {
       });
       const trial = plan.trial();
       this.#add(trial, limit);
-      // Nothing else would tell the reader that this code is to be followed, and not changed.
+      // Only the guide tells the reader that this code is an example to follow and not code to change.
       const cost = tokenizer.count(format.section(guideOf(trial)));
       const hasRoom = cost < (limit - plan.used) / 4;
       this.#add(plan, hasRoom ? limit - cost : limit);
@@ -106,7 +115,7 @@ export class Models {
 async function featureNamed(target: string, request: LikeRequest, context: PlanContext): Promise<Feature> {
   for await (const origin of originsOf(target, request, context)) {
     const feature = await findFeature(origin, context);
-    // A word that only occurs here and there is no feature.
+    // A word that merely occurs in a few places is not a feature.
     if (feature.members.some(({ part }) => part !== "user")) return feature;
   }
   throw new RepobriefError(

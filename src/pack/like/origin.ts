@@ -18,16 +18,19 @@ import type { LikeRequest } from "./request.js";
 export interface Origin {
   label: string;
   name: FeatureName | undefined;
-  /** The files that the request points at: a path's, or those that a commit added. */
+  /** The files that the request points at: those under a path, or those that a commit added. */
   given: readonly CorpusFile[];
   /** If the feature is a commit: its subject, and the files that it edited. */
   commit?: { subject: string; edited: readonly CorpusFile[] };
 }
 
-/** A word in the names of more files than this, or than this share of all, is the application's and no feature's. */
+/**
+ * A word in the names of more files than this, or than this share of all files, names the
+ * application and not a feature.
+ */
 const [MAX_NAMED_FILES, MAX_NAMED_SHARE, FEW_FILES] = [80, 0.1, 12];
 const LEAST_FEATURE_FILES = 3;
-/** A file that a commit added is taken to have at most this many times the lines now. */
+/** A file that a commit added is assumed to have grown by at most this factor since. */
 const MAX_GROWTH = 4;
 const HASH = /^[\da-f]{7,64}$/i;
 const REVISION = /^HEAD$|[~^@]|^[\da-fA-F]{7,64}$/;
@@ -49,7 +52,7 @@ export async function originOfPhrase(
   for (const name of isFeature ? [whole] : [subject, ...(whole ? [whole] : [])]) {
     const named = filesOf(name);
     if (named.length > most) continue;
-    // A plain word may be anywhere in a path by chance, so it has to lead a name there.
+    // A plain word may occur anywhere in a path by chance, so it must start a path segment.
     const isPlain = !isExisting && /^[a-z]+$/.test(name.text);
     const isNamed = named.some(({ path }) => !isPlain || name.leads(path));
     if (isNamed || (isExisting && (await definesType(name, context)))) return originOfName(name);
@@ -66,7 +69,7 @@ function originOfName(name: FeatureName): Origin {
   return { label: name.text, name, given: [] };
 }
 
-/** What a target may mean, the likeliest first. Each is looked up only if those before it lead to nothing. */
+/** Yields the possible meanings of a target, likeliest first. Later meanings are looked up only if needed. */
 export async function* originsOf(
   target: string,
   request: LikeRequest,
@@ -126,7 +129,7 @@ async function originOfCommit(
   const counts = (await corpus.linesChanged([id])).get(id);
   const given: CorpusFile[] = [];
   for (const file of files.filter(({ path }) => firstCommitOf(path, history) === commit)) {
-    // A file may be older than the history, and then its first commit there wrote little of it.
+    // If a file is older than the history, its first known commit wrote little of it.
     const { added = Infinity, removed = 0 } = counts?.find(({ path }) => path === file.path) ?? {};
     if (removed === 0 && added * MAX_GROWTH >= (await corpus.text(file)).split("\n").length) given.push(file);
   }
@@ -134,7 +137,7 @@ async function originOfCommit(
   return { label: `commit ${id.slice(0, 8)}`, name: commonName(given), given, commit: { subject, edited } };
 }
 
-/** Of the names that these files suggest, the one that most of their paths have. */
+/** Returns the feature name that occurs in the most of these files' paths. */
 function commonName(files: readonly CorpusFile[]): FeatureName | undefined {
   const names = files.flatMap(({ path }) => FeatureName.ofPath(path) ?? []);
   const counted = Array.from(groupBy(names, ({ text }) => text).values(), ([name]) => ({
@@ -144,7 +147,7 @@ function commonName(files: readonly CorpusFile[]): FeatureName | undefined {
   return counted.sort((a, b) => b.count - a.count)[0]?.name;
 }
 
-/** The oldest commit of a file that the history has. */
+/** Returns a file's oldest commit in the history. */
 export function firstCommitOf(path: string, history: History): number | undefined {
   return history.commitsTo(path).at(-1);
 }

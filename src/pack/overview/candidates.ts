@@ -10,11 +10,13 @@ import type { PackFile } from "../plan/pack-file.js";
 import { hasParser } from "../plan/signatures.js";
 import { type Area, findAreas, isSource } from "./areas.js";
 
-/** The files to choose signatures from. They serve any budget up to the one that they were found for. */
+/**
+ * The files to choose signatures from. They suffice for any budget up to the budget that they were found for.
+ */
 export interface SignatureCandidates {
   scorer: Scorer;
   areas: Area[];
-  /** The files that could earn a place. Tests, examples and documents have no area. */
+  /** The candidate files. Tests, examples and documents have no area. */
   candidates: { packFile: PackFile; area: Area | undefined }[];
 }
 
@@ -30,17 +32,20 @@ export function partialWarning([first]: readonly CorpusFile[]): Warning {
 
 const LEAST_CANDIDATES = 250;
 const TOKENS_PER_CANDIDATE = 25;
-/** The weight of all that is not source, against that of all the areas. */
+/** The weight of all non-source files, relative to the total weight of the areas. */
 const SIDE_WEIGHT = 0.02;
 
-/** Reads no more outlines than the tokens could use, however many files there are. */
+/**
+ * Finds the candidates. However many files there are, it reads no more outlines than the budget could use.
+ */
 export async function findSignatureCandidates(
   context: PackContext,
   files: readonly CorpusFile[],
   { tokens, maxParseBytes }: { tokens: number; maxParseBytes: number },
 ): Promise<SignatureCandidates> {
   const { packages, boost, loader, collapser } = context;
-  // Seen from inside, an example or a suite of tests has source like any project.
+  // Paths are judged from the current folder, so an example or a test suite has
+  // source when viewed from inside.
   const sources = new Set(files.filter((file) => isSource(seenFrom(context.corpus, file))));
   const areas = await findAreas([...sources], packages);
   const total = sum(areas, ({ weight }) => weight);
@@ -58,19 +63,20 @@ export async function findSignatureCandidates(
     }),
   }));
 
-  // A group's next file is worth the group's weight divided by the file's rank, which shares the places by weight.
+  // A file's value is its group's weight divided by its rank in the group, which allocates
+  // places in proportion to weight.
   const pick = async (boost: (path: string) => number): Promise<Map<CorpusFile, Area | undefined>> => {
-    const turns = groups.flatMap(({ area, weight, files }) =>
+    const ranked = groups.flatMap(({ area, weight, files }) =>
       files
         .map(({ file, prior }) => ({ file, prior: prior * boost(file.path) }))
         .sort((a, b) => b.prior - a.prior || byPath(a.file, b.file))
-        .map(({ file }, turn) => ({
+        .map(({ file }, rank) => ({
           file,
           area,
-          value: weight / (turn + 1) + Number(turn === 0 && area?.isPackage === true),
+          value: weight / (rank + 1) + Number(rank === 0 && area?.isPackage === true),
         })),
     );
-    const best = turns
+    const best = ranked
       .sort((a, b) => b.value - a.value)
       .slice(0, Math.max(LEAST_CANDIDATES, tokens / TOKENS_PER_CANDIDATE));
     const kept = new Set(await collapser.inspect(best.map(({ file }) => file)));

@@ -16,25 +16,30 @@ import { describePlan, guardPlan } from "./plan-text.js";
 /** What a phase adds to a pack. */
 export interface PhaseParts {
   extras: ExtraChunk[];
-  /** Not yet checked for secrets. */
+  /** The facts have not yet been checked for secrets. */
   facts: PhasePlan;
-  /** Gives the plan as much of the facts as their share allows, and gives the warnings. */
+  /** Adds as many facts as their share allows, and returns any warnings. */
   addFacts(plan: Plan, limit: number): Warning[];
-  /** Gives the facets their share of the room that is left. What does not fit there competes as `extras`. */
+  /**
+   * Adds the facets within their share of the remaining room. The chunks that do not fit compete as `extras`.
+   */
   addFacets(plan: Plan, limit: number): void;
-  /** The total that the plan may reach once the task's best code is in too. */
+  /** Returns the total that the plan may reach once the task's best code has been added. */
   codeLimit(plan: Plan, limit: number): number;
 }
 
 /** A facet's best chunk is worth as much as a good match, and each further chunk half as much as the last. */
 const [FIRST_VALUE, DECAY] = [0.1, 0.5];
 const [FACTS_SHARE, FACETS_SHARE] = [0.2, 0.6];
-/** Each facet gives its usual few chunks for each so many tokens of the budget, up to a limit. */
+/**
+ * Each facet supplies its usual few chunks for every `TOKENS_PER_DEPTH` tokens of
+ * budget, up to `MAX_DEPTH` times.
+ */
 const [TOKENS_PER_DEPTH, MAX_DEPTH] = [3000, 6];
 const [LEAST_CODE_TOKENS, MAX_SIGNATURES] = [1500, 30];
-/** No list of facts is longer. */
+/** The longest list of facts. */
 const MAX_FACTS = 10;
-/** For the section's heading and markup. */
+/** The tokens of the section's heading and markup. */
 const FRAME_TOKENS = 20;
 
 export async function phaseParts(
@@ -58,10 +63,10 @@ export async function phaseParts(
     depth: Math.min(MAX_DEPTH, Math.max(1, budget / TOKENS_PER_DEPTH)),
     registries,
   });
-  const inTurns = hits
+  const byRank = hits
     .filter(({ ranked }) => !selection.fixed.has(ranked.file))
     .sort((a, b) => a.rank - b.rank);
-  const extras = inTurns.map(({ ranked, chunk, facet, rank }) => ({
+  const extras = byRank.map(({ ranked, chunk, facet, rank }) => ({
     ranked,
     chunk,
     reason: `${phase} phase: ${facet}`,

@@ -17,15 +17,18 @@ import { findChosenPart } from "./chosen-parts.js";
 
 /** The files that a list of choices selects. */
 export interface Chosen {
-  /** The files that are `full` by a choice of their own. */
+  /** The files that have a `full` choice of their own. */
   files: { file: CorpusFile; parts?: LineRange[] }[];
   /** The other choices, each with the files that no deeper choice covers. */
   groups: (Choice & { files: CorpusFile[] })[];
-  /** The `off` and `map` choices whose path is gone. What they held back may now have another name. */
+  /** The `off` and `map` choices whose path is gone. The files that they hid may now have another name. */
   lost: Choice[];
 }
 
-/** Choices outlive their files, so a missing path is no error here. Of two choices for a path, the later holds. */
+/**
+ * Resolves choices to files. Choices outlive their files, so a missing path is not an error. If two choices
+ * have the same path, the later wins.
+ */
 export async function resolveChoices(corpus: Corpus, choices: readonly Choice[], run: Run): Promise<Chosen> {
   const chosen: Chosen = { files: [], groups: [], lost: [] };
   if (choices.length === 0) return chosen;
@@ -34,7 +37,7 @@ export async function resolveChoices(corpus: Corpus, choices: readonly Choice[],
   const missing: string[] = [];
   const gone: string[] = [];
   const latest = [...new Map(choices.map((choice) => [choice.path, choice])).values()];
-  // A folder's path is shorter than those below it, so they come later and take its place.
+  // Shorter paths go first, so that deeper choices override them.
   for (const choice of latest.sort((a, b) => a.path.length - b.path.length)) {
     await run.pause();
     const index = indexOfPath(files, choice.path);
@@ -88,7 +91,10 @@ export function lostChoices(choices: readonly Choice[], place: FromFolder): Repo
   );
 }
 
-/** For a path without files. An emptied folder is gone too, since a rename leaves ignored files behind. */
+/**
+ * Whether a path without usable files is gone. An emptied folder counts, since a rename
+ * leaves ignored files behind.
+ */
 async function isGone(corpus: Corpus, path: string): Promise<boolean> {
   // A search of the team index reads only the likeliest repositories.
   const [files, repo] = [await corpus.files(), splitTeamPath(path)?.repo];

@@ -17,7 +17,9 @@ const BAD_TARGET = new Set(["path_not_found", "symbol_not_found", "invalid_reque
 export class KnownCode {
   constructor(private readonly byPath: ReadonlyMap<string, readonly LineRange[]> = new Map()) {}
 
-  /** A target that names nothing is only a warning, since the caller's copy may be older than the files. */
+  /**
+   * A target that is not found only causes a warning, since the caller's copy may be older than the files.
+   */
   static async resolve(corpus: Corpus, targets: readonly string[], run: Run): Promise<KnownCode> {
     const wholes: CorpusFile[] = [];
     const partsOf = new Map<CorpusFile, LineRange[]>();
@@ -41,7 +43,7 @@ export class KnownCode {
     return this.byPath.size === 0;
   }
 
-  /** Sorted and disjoint. The range of a whole file has no end. */
+  /** Returns sorted, disjoint ranges. The range of a whole file ends at Infinity. */
   rangesOf(path: string): readonly LineRange[] {
     return this.byPath.get(path) ?? [];
   }

@@ -25,7 +25,10 @@ export async function mayBeName(corpus: Corpus, target: string): Promise<boolean
   return ![{ path: target }, ...splitPart(target)].some(({ path }) => findPath(files, path));
 }
 
-/** The symbols that a name means, those of the current folder first, or a route's handlers. Their files are loaded. */
+/**
+ * Resolves a name to its symbols, those in the current folder first, or a route to its
+ * handlers. Their files are loaded.
+ */
 export async function placesMeant(
   target: string,
   sources: NameSources & { corpus: Corpus },
@@ -40,14 +43,14 @@ export async function placesMeant(
     );
   }
   const handlers = routesMeant(target, sources.graph).map(({ handler }) => handler);
-  // An inline handler is named after its route as that is written, without its routers' prefixes.
+  // An inline handler is named after its route as written, without its routers' prefixes.
   if (handlers.length === 0) handlers.push(...(await sources.graph.definitionsNamed(target)));
   if (handlers.length === 0) throw unknownRoute(target, sources.graph.routes());
   await sources.symbols.load(handlers.map(({ path }) => path));
   return handlers;
 }
 
-/** A single-file component and a default export without a name go by their file's name. */
+/** A single-file component and an anonymous default export are known by their file's name. */
 async function namedByFile(
   name: string,
   { corpus, graph, symbols }: NameSources & { corpus: Corpus },
@@ -61,8 +64,8 @@ async function namedByFile(
 }
 
 /**
- * What a target of a selection stands for. One that is no path is looked up as a name or a route, which may
- * have a few meanings. That needs the graph, so a mistyped path is not looked up.
+ * Resolves a target of a selection. A target that is not a path is looked up as a name or a route, and may
+ * have a few meanings. That lookup needs the graph, so it is skipped for what looks like a mistyped path.
  */
 export async function resolveTargetOrName(corpus: Corpus, target: string, run: Run): Promise<Target[]> {
   const typed = typedAs(corpus, target);
@@ -99,12 +102,15 @@ async function partsNamed(corpus: Corpus, target: string, run: Run): Promise<Tar
   return Promise.all(labels.map((label) => resolveTarget(corpus, label)));
 }
 
-/** `Cart.t` is more often a type than one of Perl's tests, and so with the other extensions of one letter but C's. */
+/** `Cart.t` is more often a type than a Perl test, and the same goes for the extensions `.m` and `.r`. */
 function isSourceFile(target: string): boolean {
   return grammarOf(target) !== undefined && !/\.[tmr]$/i.test(target);
 }
 
-/** A slash is in a name only with Go's import paths and Elixir's arities. */
+/**
+ * Whether the target can only be a path. Names contain a slash only in Go's
+ * import paths and Elixir's arities.
+ */
 function isOnlyPath(target: string): boolean {
   return target.includes("/") && !/\/[^/]*\.[A-Z(][^/]*$|\/\d+$|^Test|\)$/.test(target);
 }

@@ -49,7 +49,7 @@ function escapeName(part: string, files: readonly { path: string }[]): string {
 }
 
 /** Splits each pattern at its commas, unless the whole pattern matches a file. */
-export function dividePatterns(
+export function splitPatterns(
   files: readonly CorpusFile[],
   patterns: readonly string[],
   index?: PathIndex,

@@ -10,7 +10,7 @@ import { listSome, nearest } from "../../text/wording.js";
 const ROUTE =
   /^(?:(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY|ALL) +(?=\S+$))?(https?:\/\/[^/\s]*(?=\/|$))?(\S*)$/i;
 
-/** `POST /api/send`, `/api/send` or a whole URL. */
+/** Whether the target looks like `POST /api/send`, `/api/send` or a full URL. */
 export function isRoute(target: string): boolean {
   const [, method, origin, path] = ROUTE.exec(target) ?? [];
   return Boolean(method ?? origin ?? path?.startsWith("/"));
@@ -23,10 +23,13 @@ function parseRoute(target: string): { method?: string; path: string } {
   return { method, path };
 }
 
-/** The routes that a target means, one for each handler. Those that tests declare count only where there is no other. */
+/**
+ * Resolves a target to its routes, one per handler. Routes declared in tests are used
+ * only if there are no others.
+ */
 export function routesMeant(target: string, graph: Graph): Route[] {
   const { method, path } = parseRoute(target);
-  // A prefix that is worked out at run time is known only as `{}`, and is most often empty.
+  // A prefix that is computed at run time is stored as `{}`, and is usually empty.
   const all = graph
     .routes()
     .flatMap((route) =>

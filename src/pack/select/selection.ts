@@ -12,8 +12,8 @@ import { escapePattern } from "../../text/path-pattern.js";
 import { shownPath } from "../../text/shown-path.js";
 import { type Chosen, lostChoices, resolveChoices } from "./choices.js";
 import { resolveTargetOrName } from "./named-targets.js";
-import { dividePatterns, matchPattern, matchPatterns } from "./patterns.js";
-import { divideTarget, unusablePath } from "./targets.js";
+import { matchPattern, matchPatterns, splitPatterns } from "./patterns.js";
+import { splitTarget, unusablePath } from "./targets.js";
 import { typedAs } from "./typed.js";
 
 export interface SelectionRequest {
@@ -24,21 +24,24 @@ export interface SelectionRequest {
   exclude: readonly string[];
   map: readonly string[];
   choices: readonly Choice[];
-  /** The settings' patterns, which give way to what the request names. */
+  /** The patterns from the settings. Whatever the request names overrides them. */
   defaults: { patterns: readonly string[]; exclude: readonly string[] };
   hasTask: boolean;
-  /** Without it, a request that names nothing and has no task keeps to the current folder. */
+  /** Unless this is set, a request with no paths and no task is limited to the current folder. */
   coversWorkspace?: boolean;
 }
 
 export interface NamedFile {
   file: CorpusFile;
-  /** Absent for the whole file. */
+  /** The parts are absent if the whole file is wanted. */
   parts?: LineRange[];
-  /** Named by itself, and not through a folder or a pattern. */
+  /** True if the file was named directly, and not through a folder or a pattern. */
   literal: boolean;
   reason: string;
-  /** For a file that is wanted both in parts and whole, each request. The parts can fit where the whole does not. */
+  /**
+   * The separate requests, for a file that is wanted both in parts and whole. The parts may
+   * fit when the whole does not.
+   */
   requests?: NamedFile[];
 }
 
@@ -46,9 +49,12 @@ export interface Selection {
   /** Whether the request chose files at all. If so, and there is no task, nothing else is shown. */
   isExplicit: boolean;
   named: NamedFile[];
-  /** To be shown as signatures only. */
+  /** The files to show as signatures only. */
   mapped: CorpusFile[];
-  /** The files that a task may not add to: they are mapped, or only named parts of them may be shown. */
+  /**
+   * The files that a task may not add source from, because they are mapped or only
+   * their named parts may be shown.
+   */
   fixed: ReadonlySet<CorpusFile>;
   /** The files that a task searches and the file map lists, sorted by path. They include the named files. */
   scope: readonly CorpusFile[];
@@ -56,15 +62,15 @@ export interface Selection {
   groups: (readonly CorpusFile[])[];
   /** The files that the request itself excludes. */
   excluded: ReadonlySet<CorpusFile>;
-  /** Set when the request keeps to the current folder. */
+  /** The current folder, if the request is limited to it. */
   keptTo?: string;
-  /** Named, but ignored or skipped. */
+  /** The paths that were named but are ignored or skipped. */
   refused: Skip[];
 }
 
 export async function select(corpus: Corpus, typed: SelectionRequest, run: Run): Promise<Selection> {
   const { files, paths: index } = await corpus.table();
-  const request = await withListsDivided(corpus, typed);
+  const request = await withListsSplit(corpus, typed);
   if (files.length === 0)
     run.warn({
       code: "no_files",
@@ -151,13 +157,13 @@ export async function select(corpus: Corpus, typed: SelectionRequest, run: Run):
     usesDefaults && !included
       ? narrowed(matching("The settings' pattern", request.defaults.patterns))
       : undefined;
-  // To go into a folder is to ask for it, so the settings' patterns cannot empty it either.
+  // Running in a folder counts as asking for it, so the settings' patterns cannot empty it either.
   const limited = included ? narrowed(included) : own && byDefault?.length === 0 ? undefined : byDefault;
   const searched = limited ?? own;
   const pool = searched && new Set(withoutDefaultExcludes(searched));
   if (pool && limited && groups.length === 0 && !request.hasTask)
     addGroup([...pool], "matches an include pattern");
-  // What was only mapped can come out whole only through a task, or as part of a group.
+  // A file whose `map` choice was lost can be shown in full only through a task or a group.
   const lost = chosen.lost.filter(({ mode }) => mode === "off" || request.hasTask || groups.length > 0);
   if (lost.length > 0) throw lostChoices(lost, corpus);
 
@@ -201,11 +207,11 @@ export async function select(corpus: Corpus, typed: SelectionRequest, run: Run):
   };
 }
 
-async function withListsDivided(corpus: Corpus, request: SelectionRequest): Promise<SelectionRequest> {
+async function withListsSplit(corpus: Corpus, request: SelectionRequest): Promise<SelectionRequest> {
   const { files, paths: index } = await corpus.table();
-  const divided = (patterns: readonly string[]): string[] => dividePatterns(files, patterns, index);
+  const divided = (patterns: readonly string[]): string[] => splitPatterns(files, patterns, index);
   const targets: string[] = [];
-  for (const target of request.targets) targets.push(...(await divideTarget(corpus, target)));
+  for (const target of request.targets) targets.push(...(await splitTarget(corpus, target)));
   return {
     ...request,
     targets,
@@ -217,7 +223,10 @@ async function withListsDivided(corpus: Corpus, request: SelectionRequest): Prom
   };
 }
 
-/** For a request that names no path. An include pattern may reach out of the folder too. */
+/**
+ * Returns the folder that limits a request without paths, if any. An include pattern
+ * may reach outside the folder.
+ */
 function folderKeptTo(request: SelectionRequest, { currentFolder }: FromFolder): string | undefined {
   if (!currentFolder || request.hasTask || request.coversWorkspace) return undefined;
   const isOutside = (pattern: string): boolean =>

@@ -10,16 +10,19 @@ import type { Corpus } from "../../snapshot/corpus.js";
 import { patternFor } from "../../text/shown-path.js";
 import { nearest } from "../../text/wording.js";
 import { resolvePart, splitPart } from "./parts.js";
-import { dividePatterns, looksLikeGlob, matchPattern } from "./patterns.js";
+import { looksLikeGlob, matchPattern, splitPatterns } from "./patterns.js";
 import { fileSpeltLike, folderSpeltLike, withFoldersAbove } from "./spelling.js";
 
-/** What one named path stands for. `symbol` is the name that its parts were found by. */
+/** What a target resolves to. `symbol` is the name by which its parts were found. */
 export type Target =
   | { kind: "file"; file: CorpusFile; parts?: LineRange[]; symbol?: string }
   | { kind: "folder" | "glob"; files: readonly CorpusFile[] }
   | { kind: "unusable"; verdict: PathVerdict };
 
-/** Tries the meanings in order: a file, a folder, a part of a file, those three in another case, and last a glob. */
+/**
+ * Tries these meanings in order: a file, a folder, a part of a file, the same
+ * three ignoring case, and a glob.
+ */
 export async function resolveTarget(corpus: Corpus, target: string): Promise<Target> {
   const table = await corpus.table();
   const { files } = table;
@@ -43,7 +46,7 @@ export async function resolveTarget(corpus: Corpus, target: string): Promise<Tar
 
   const verdict = await firstPresent(corpus, [target, ...splits.flatMap(({ path }) => path || [])]);
   if (verdict && verdict.status !== "included") return { kind: "unusable", verdict };
-  // A disk that ignores case has the path however it is spelt, though the list of files does not.
+  // A case-insensitive disk finds the path under any spelling, but the list of files does not.
   const isGlob = !verdict && looksLikeGlob(target);
   const respelt = await listed(
     (path) => fileSpeltLike(table, path),
@@ -58,15 +61,18 @@ export async function resolveTarget(corpus: Corpus, target: string): Promise<Tar
   throw new RepobriefError("invalid_request", message, "Name a file in it.");
 }
 
-/** The paths in `a.ts,docs/*.md`. A comma stays where it is part of a path, a position or a symbol's name. */
-export async function divideTarget(corpus: Corpus, target: string): Promise<string[]> {
+/**
+ * Splits a list such as `a.ts,docs/*.md`. A comma that is part of a path, a
+ * position or a symbol's name is kept.
+ */
+export async function splitTarget(corpus: Corpus, target: string): Promise<string[]> {
   if (!mayBeList(target)) return [target];
   const whole = await corpus.explain({ repo: "", path: splitPart(target).at(-1)?.path ?? target });
   const isOneFile = whole.status !== "missing" && whole.path.includes(",");
-  return isOneFile ? [target] : dividePatterns(await corpus.files(), [target]);
+  return isOneFile ? [target] : splitPatterns(await corpus.files(), [target]);
 }
 
-/** Not so for a comma in a signature, a position, a heading or a test's name. */
+/** A comma in a signature, a position, a heading or a test's name does not make a list. */
 export function mayBeList(target: string): boolean {
   return target.includes(",") && !/\([^)]*,|<[^>]*,|#[^,]*, |#[^,]* .*,/.test(target);
 }
@@ -85,7 +91,7 @@ function missingPath(
   place: FromFolder,
 ): RepobriefError {
   const message = `${relativePath(place, path)} ${reason}.`;
-  // One letter is a drive of Windows.
+  // A single letter is a Windows drive and not a repository.
   if ((splitTeamPath(path)?.repo.length ?? 0) > 1 && !files[0]?.repo)
     return new RepobriefError("path_not_found", message, "", {
       remedy: { action: "use_team", advice: "For a file of the team index, add --team." },

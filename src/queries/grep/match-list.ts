@@ -8,11 +8,11 @@ import { plural } from "../../text/wording.js";
 export interface GrepMatch {
   path: string;
   line: number;
-  /** The whole line, without its end. */
+  /** The whole line, without its line break. */
   text: string;
 }
 
-/** Holds whatever the limit on lines is, so that a reply always fits in memory and in one string. */
+/** This cap applies whatever the line limit is, so that a reply always fits in memory and in one string. */
 const MAX_CHARACTERS = 64_000_000;
 /** About what a match costs beyond its path and text. */
 const MATCH_OVERHEAD = 40;
@@ -37,7 +37,7 @@ export class MatchList {
     return this.#isCut;
   }
 
-  /** Takes these lines of a file's original text, and tells whether any had room. */
+  /** Adds the given lines of a file's unredacted text, and returns whether any of them fitted. */
   add(path: string, original: string, numbers: readonly number[]): boolean {
     if (this.#isCut) return false;
     const lines = new Lines(this.guard.clean(original));
@@ -50,7 +50,7 @@ export class MatchList {
         this.#cut(`${shownPath(this.run, path)}:${line}`);
         break;
       }
-      // A copy, since a slice would keep the whole file's text in memory.
+      // The line is copied, since a slice would keep the whole file's text in memory.
       this.matches.push({ path, line, text: Buffer.from(text).toString() });
       shown.push(range);
     }

@@ -1,3 +1,5 @@
+import { RepobriefError } from "../../core/errors.js";
+import { byCommand } from "../../core/notice.js";
 import type { LineRange } from "../../core/outline.js";
 import { coversLine } from "../../core/ranges.js";
 
@@ -31,4 +33,19 @@ export function matchingLines({ text, parts }: Haystack, test: LineTest, limit: 
     start = end + 1;
   }
   return found;
+}
+
+export interface Pattern {
+  text: string;
+  regex: boolean;
+  ignoreCase: boolean;
+}
+
+export function lineEndError(): RepobriefError {
+  return new RepobriefError(
+    "invalid_request",
+    "The pattern holds a line end, but each line is searched alone.",
+    "Search for one of its lines.",
+    { remedy: byCommand("With --regex, $ is the end of a line and | divides alternatives.") },
+  );
 }

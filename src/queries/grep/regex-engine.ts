@@ -1,41 +1,41 @@
 import { escape as escapeRegex, RRegex } from "rregex";
 import { messageOf, RepobriefError } from "../../core/errors.js";
 import type { LineTest } from "./matching-lines.js";
-import { type Haystack, matchingLines } from "./matching-lines.js";
-import { lineEndError, type Pattern } from "./pattern.js";
-import { namesLineEnd, type RequiredLiterals, requiredLiterals } from "./required-literals.js";
+import { type Haystack, lineEndError, matchingLines, type Pattern } from "./matching-lines.js";
+import { containsNewline, type RequiredLiterals, requiredLiterals } from "./required-literals.js";
 
-/** A pattern comes first, and then any number of searches for it. */
+/** The first job sets the pattern, and later jobs search for it. */
 export type RegexJob = { pattern: Pattern } | { haystacks: readonly Haystack[]; limit: number };
 export type RegexReply = RequiredLiterals | number[][];
 
-/** Rust's regex crate, which is ripgrep's. It takes time linear in the text. */
+/** Wraps Rust's regex crate, the engine of ripgrep, which matches in time linear in the text. */
 export function createRegexEngine(): (job: RegexJob) => RegexReply {
   let regex: RRegex | undefined;
-  let sieve = sieveOf([]);
+  let prefilter = prefilterOf([]);
   const test: LineTest = {
     skip(text: string, start: number): number {
-      sieve.lastIndex = start;
-      return sieve.exec(text)?.index ?? -1;
+      prefilter.lastIndex = start;
+      return prefilter.exec(text)?.index ?? -1;
     },
     matches: (line) => regex?.isMatch(line) ?? false,
   };
   return (job) => {
     if ("haystacks" in job) return job.haystacks.map((haystack) => matchingLines(haystack, test, job.limit));
-    // The thread outlives a request, and the collector does not see WebAssembly's memory.
+    // The old regex is freed by hand, because the thread outlives the request and
+    // WebAssembly memory is not collected.
     regex?.free();
     regex = undefined;
     regex = compile(job.pattern);
     const syntax = regex.syntax();
-    if (namesLineEnd(syntax)) throw lineEndError();
+    if (containsNewline(syntax)) throw lineEndError();
     const required = requiredLiterals(syntax);
-    sieve = sieveOf(required);
+    prefilter = prefilterOf(required);
     return required;
   };
 }
 
-/** Finds the lines that have a required literal, since each call into WebAssembly copies its line. */
-function sieveOf(required: RequiredLiterals): RegExp {
+/** Builds a prefilter for lines with a required literal, since each call into WebAssembly copies its line. */
+function prefilterOf(required: RequiredLiterals): RegExp {
   const alternatives = required.map((literals) => {
     const longest = literals.reduce((a, b) => (b.length > a.length ? b : a), "");
     // A short piece keeps the search linear. The bytes of a literal may be part of a character, so only ASCII is used.
@@ -48,7 +48,7 @@ function compile({ text, regex, ignoreCase }: Pattern): RRegex {
   try {
     return new RRegex((ignoreCase ? "(?i)" : "") + (regex ? text : escapeRegex(text)));
   } catch (error) {
-    // The lines before the last one draw the pattern.
+    // The last line of the message is the cause. The earlier lines only display the pattern.
     const cause = messageOf(error).split("\n").at(-1) ?? "";
     if (!cause.startsWith("error: ")) {
       const message = `The pattern is too large: ${cause}`;

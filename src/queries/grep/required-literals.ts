@@ -31,16 +31,16 @@ export function requiredLiterals(node: Hir): RequiredLiterals {
 }
 
 /** Whether the pattern contains a literal `\n`, which no line can match. */
-export function namesLineEnd({ kind }: Hir): boolean {
+export function containsNewline({ kind }: Hir): boolean {
   switch (kind["@variant"]) {
     case "Literal":
       return kind["@values"][0]["@values"][0].includes(0x0a);
     case "Capture":
     case "Repetition":
-      return namesLineEnd(kind["@values"][0].sub);
+      return containsNewline(kind["@values"][0].sub);
     case "Concat":
     case "Alternation":
-      return kind["@values"][0].some(namesLineEnd);
+      return kind["@values"][0].some(containsNewline);
     default:
       return false;
   }

@@ -35,7 +35,7 @@ export interface Definition {
   path: string;
   line: number;
   kind: SymbolKind | "file";
-  /** With its owner. Absent for a file. */
+  /** The qualified name. It is absent for a file. */
   name?: string;
   signature?: string;
 }
@@ -45,11 +45,14 @@ export interface Reference {
   path: string;
   line: number;
   kind: Mention["kind"] | TextMatch["kind"];
-  /** `text` says that the name occurs there, and could not be linked. These come last, the likeliest first. */
+  /**
+   * `text` means that the name occurs there but could not be linked. Such
+   * references come last, likeliest first.
+   */
   confidence: Confidence | "text";
-  /** 1 for the target's own, 2 for theirs, and so on. */
+  /** The depth is 1 for direct references, 2 for references to those, and so on. */
   depth: number;
-  /** What mentions what, each as `path` or `path#Name`. */
+  /** The referring and the referenced code, each as `path` or `path#Name`. */
   from: string;
   to: string;
   /** The member of an interface or a base class that the code names, where `to` implements it. */
@@ -63,11 +66,11 @@ export interface References {
   ambiguous: boolean;
   definitions: Definition[];
   references: Reference[];
-  /** The lines and files that have the name, or may have it, and are not among the references. */
+  /** Counts the lines and files that contain or may contain the name but are not listed as references. */
   unlisted: TextCounts;
-  /** The most specific first. */
+  /** The related tests, most specific first. */
   tests: RelatedFile[];
-  /** Further tests that may reach the target. */
+  /** The number of further tests that may reach the target. */
   moreTests: number;
   docs: RelatedFile[];
   skipped: Skip[];
@@ -75,11 +78,11 @@ export interface References {
 }
 
 const MAX_TEXT = 160;
-/** Past so many mentions a walk has reached the hubs, and the tests beyond those are about something else. */
+/** After this many mentions a walk has reached hubs, and the tests beyond them are about something else. */
 const MAX_STEPS_TO_TESTS = 2000;
 const MAX_TEXT_MATCHES = { any: 20, tests: 100 };
 
-/** Who uses a symbol or a file, or what it uses. */
+/** Finds the users of a symbol or file or, with `uses`, what it uses. */
 export async function findReferences(corpus: Corpus, request: RefsRequest, run: Run): Promise<References> {
   const guard = new SecretGuard(request.secrets);
   const all = await corpus.files();
@@ -193,7 +196,7 @@ function labelOf(place: Place, symbols: Symbols): string {
   return name === undefined ? place.path : `${place.path}#${name}`;
 }
 
-/** An import of a file and of names from it is given once, by the names. */
+/** If an import names symbols of a file, the separate step for the file itself is dropped. */
 function withoutCoveredImports(steps: readonly Step[]): Step[] {
   const siteOf = ({ within, line, target }: Step): string => `${line} ${within.path}\0${target.path}`;
   const covered = new Set(steps.filter(({ target }) => target.symbol !== undefined).map(siteOf));
@@ -209,7 +212,7 @@ function describeUsers(steps: readonly Step[], symbols: Symbols): Reference[] {
   }));
 }
 
-/** One for each thing that is used, by its most informative mention. */
+/** Describes each used symbol once, by its most informative mention. */
 function describeUses(steps: readonly Step[], symbols: Symbols): Reference[] {
   const rank = ({ depth, confidence, kind }: Step): number =>
     4 * depth + 2 * Number(confidence === "guessed") + Number(kind === "import");
@@ -221,7 +224,7 @@ function describeUses(steps: readonly Step[], symbols: Symbols): Reference[] {
   });
 }
 
-/** A file is scanned for secrets once for as long as its unit is kept. */
+/** Caches each file's secrets for as long as its unit is in memory. */
 const knownSecrets = new WeakMap<Unit, SecretMatch[]>();
 
 function quoteLines(references: readonly Reference[], unit: Unit, text: string, guard: SecretGuard): void {
@@ -231,9 +234,9 @@ function quoteLines(references: readonly Reference[], unit: Unit, text: string, 
   const textAt = (line: number): string => lines.slice({ startLine: line, endLine: line }).trim();
   for (const each of references) {
     if (each.kind === "import") each.line = lineOfName(each, textAt);
-    // A symbol that inherits is known by its first line, which may be an annotation's.
-    const heir = INHERITS.test(each.kind) && unit.entities.get(each.from.slice(unit.path.length + 1));
-    const symbol = heir && symbolsOf(heir).find(({ line }) => line === each.line);
+    // An inheritance mention is recorded at the symbol's first line, which may be an annotation.
+    const subtype = INHERITS.test(each.kind) && unit.entities.get(each.from.slice(unit.path.length + 1));
+    const symbol = subtype && symbolsOf(subtype).find(({ line }) => line === each.line);
     if (symbol) each.line = declaringLine(symbol, lines);
     each.text = shorten(textAt(each.line), MAX_TEXT);
   }
@@ -241,7 +244,9 @@ function quoteLines(references: readonly Reference[], unit: Unit, text: string, 
   guard.checkFound(unit.path, secrets, ranges);
 }
 
-/** An import is known by its first line, and may list its names on those below. */
+/**
+ * Finds the line of an imported name. An import is recorded at its first line, but may list names below it.
+ */
 function lineOfName({ line: first, to }: Reference, textAt: (line: number) => string): number {
   const name = to.split(/[#.]/).at(-1) ?? "";
   for (let line = first; ; line++) {

@@ -1,6 +1,6 @@
 import { issueLine } from "../../builders/issue-text.js";
 import { fullPath } from "../../core/team-paths.js";
-import { describeChains } from "../../pack/flow/hop-text.js";
+import { describeChains } from "../../pack/flow/hops.js";
 import { describePlan } from "../../pack/phases/plan-text.js";
 import { describeAssessment } from "../../rank/confidence.js";
 import { shorten } from "../../text/lines.js";

@@ -15,17 +15,17 @@ import { type Neighbour, RELATIONS, type Relation } from "./neighbours.js";
 import type { Choice, Excerpt } from "./read.js";
 import { fitSource } from "./source.js";
 
-/** One symbol, file or range. Its lists have what the text has. */
+/** One symbol, file or range. Its lists hold the same entries as the text. */
 export interface ShownTarget extends Record<Relation, Neighbour[]>, LineRange {
-  /** As the request has it. An ambiguous name is shown once for each meaning. */
+  /** The target as it was requested. An ambiguous name is shown once for each meaning. */
   target: string;
   path: string;
   name?: string;
   kind: Excerpt["kind"];
-  /** The lines that the text has. */
+  /** The lines that the text includes. */
   ranges: LineRange[];
   truncated: boolean;
-  /** How many more each list has. */
+  /** The number of entries omitted from each list. */
   omitted: Record<Relation, number>;
 }
 
@@ -33,7 +33,7 @@ export interface Shown {
   text: string;
   tokens: number;
   targets: ShownTarget[];
-  /** The targets that mean too many things to show them, with what they may mean. */
+  /** The targets with too many meanings to show, and their candidates. */
   ambiguous: (Pick<Choice, "target" | "candidates"> & { omitted: number })[];
   secrets: SecretFinding[];
 }
@@ -47,7 +47,7 @@ interface Block {
   choice?: Shown["ambiguous"][number];
 }
 
-/** The lists after a source take this many tokens, or a share of the source's if that is more. */
+/** The lists after a source get `tokens`, or `share` of the source's tokens if that is more, up to `most`. */
 const LISTS = { tokens: 80, share: 0.2, most: 400 };
 const MAX_LISTED_CANDIDATES = 30;
 const NO_CALLERS = {
@@ -56,7 +56,9 @@ const NO_CALLERS = {
   absent: "none",
 };
 
-/** Renders what was read within a budget. Small targets are whole, and the others share the rest equally. */
+/**
+ * Renders the targets within a budget. Small targets are shown whole, and the others share the rest equally.
+ */
 export function renderShown(
   items: readonly (Excerpt | Choice)[],
   {
@@ -157,7 +159,7 @@ function excerptBlock(
 ): Block | undefined {
   const head = `${headOf(excerpt)}\n`;
   const room = tokens - count(head);
-  // Every list's first entry is worth more than the last lines of a source that is cut anyway.
+  // The first entry of each list is worth more than the last lines of a source that is truncated anyway.
   const listsWith = (size: number): string => listsText(excerpt, sizesFor(excerpt, size));
   const firsts = sum(RELATIONS, (relation) => Math.min(1, excerpt.lists[relation].length));
   const [least, usual] = [count(listsWith(0)), count(listsWith(firsts))];
@@ -166,11 +168,11 @@ function excerptBlock(
   if (!source) return undefined;
 
   const used = count(source.text);
-  const wish = Math.max(usual, LISTS.tokens, Math.min(LISTS.most, used * LISTS.share));
+  const listBudget = Math.max(usual, LISTS.tokens, Math.min(LISTS.most, used * LISTS.share));
   const total = sum(RELATIONS, (relation) => excerpt.lists[relation].length);
   const size = isUnlimited
     ? total
-    : largestFitting(total, (each) => count(listsWith(each)) <= Math.min(wish, room - used));
+    : largestFitting(total, (each) => count(listsWith(each)) <= Math.min(listBudget, room - used));
   const [sizes, { target, path, name, kind, lists }] = [sizesFor(excerpt, size), excerpt];
   return {
     text: head + source.text + listsWith(size),
@@ -192,7 +194,7 @@ function byRelation<T>(valueFor: (relation: Relation) => T): Record<Relation, T>
   return Object.fromEntries(RELATIONS.map((each) => [each, valueFor(each)])) as Record<Relation, T>;
 }
 
-/** Deals `total` entries to the lists in turn. */
+/** Distributes `total` entries over the lists, round robin. */
 function sizesFor({ lists }: Excerpt, total: number): Record<Relation, number> {
   const sizes = byRelation(() => 0);
   for (let left = total; left > 0; ) {

@@ -1,14 +1,14 @@
 import { type FromFolder, relativePath } from "../../core/current-folder.js";
 import { qualifiedName } from "../../core/outline.js";
 import { type CallNode, isRunnable } from "../../pack/flow/call-nodes.js";
-import { labelOf } from "../../pack/flow/hop-text.js";
+import { labelOf } from "../../pack/flow/hops.js";
 import { typedAs } from "../../pack/select/typed.js";
 import { escapeControls, formatNumber, listSome, plural } from "../../text/wording.js";
 import { type ChainSearch, MAX_FOLLOWED } from "./chain-search.js";
 
 const LISTED = 5;
 
-/** Says how far the search came and what to try next, the most useful line first. */
+/** Explains how far the search got and what to try next, with the most useful line first. */
 export function explainNoChain(
   request: { from: string; to: string; depth?: number },
   { forward, backward }: ChainSearch,

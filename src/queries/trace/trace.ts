@@ -9,10 +9,10 @@ import { fitToBudget } from "../../pack/fit.js";
 import { CallGraph } from "../../pack/flow/call-graph.js";
 import { type CallNode, isRunnable } from "../../pack/flow/call-nodes.js";
 import { inPreorder, type Step } from "../../pack/flow/call-tree.js";
-import { ShownSteps } from "../../pack/flow/describe.js";
 import { addBodies, addExcerpts, hasBody } from "../../pack/flow/hop-source.js";
-import { describeChains, describeTree } from "../../pack/flow/hop-text.js";
 import type { Hop } from "../../pack/flow/hops.js";
+import { describeChains, describeTree } from "../../pack/flow/hops.js";
+import { ShownSteps } from "../../pack/flow/shown-steps.js";
 import { endLine } from "../../pack/formats/format.js";
 import { formatFrom } from "../../pack/formats/from-folder.js";
 import { plain } from "../../pack/formats/plain.js";
@@ -35,7 +35,7 @@ import { findTree, MAX_TREE_STEPS } from "./tree-search.js";
 export interface TraceRequest {
   from: string;
   to?: string;
-  /** The most calls in a row. */
+  /** The greatest length of a chain of calls. */
   depth?: number;
   budget: number;
   source: boolean;
@@ -56,10 +56,10 @@ export interface Trace {
 }
 
 const TREE_DEPTH = 3;
-/** No hop's line is shorter, so the files of hops that cannot fit are not read. */
+/** No hop's line is shorter than this, so the files of hops that cannot fit are not read. */
 const LEAST_HOP_TOKENS = 5;
 
-/** The chain of calls from one target to another, or the tree of what one reaches. */
+/** Traces the chain of calls from one target to another, or the tree of calls from one target. */
 export async function trace(corpus: Corpus, request: TraceRequest, run: Run): Promise<Trace> {
   const { budget, tokenizer } = request;
   const guard = new SecretGuard(request.secrets);
@@ -69,7 +69,7 @@ export async function trace(corpus: Corpus, request: TraceRequest, run: Run): Pr
   const placesOf = async (target?: string): Promise<Place[]> => {
     if (target === undefined) return [];
     const { subjects, isAmbiguous } = await findSubjects(target, sources);
-    // A chain shows which meaning it took, but trees just follow one another.
+    // A chain shows which meaning it used, but several trees need an explanation.
     if (isAmbiguous && request.to === undefined)
       run.warn({
         code: "ambiguous_target",
@@ -80,7 +80,7 @@ export async function trace(corpus: Corpus, request: TraceRequest, run: Run): Pr
   };
   const ends = { from: await placesOf(request.from), to: await placesOf(request.to) };
   const named = new Set([...ends.from, ...ends.to].map(({ path }) => path));
-  // A test calls much that the program does not, so only one that is named is a way through.
+  // Tests call much that the program does not, so a chain passes through a test only if the request names it.
   const calls = new CallGraph(sources, (path) => named.has(path) || roleOf(path) !== "test");
   const { steps, notes } = await search(calls, ends, request, run);
 
@@ -136,7 +136,7 @@ export async function trace(corpus: Corpus, request: TraceRequest, run: Run): Pr
   };
 }
 
-/** `notes` say why there are no steps. */
+/** Searches for the chain or tree. `notes` explain why there are no steps. */
 async function search(
   calls: CallGraph,
   ends: Record<"from" | "to", readonly Place[]>,
@@ -166,7 +166,7 @@ async function nodesAt(places: readonly Place[], calls: CallGraph): Promise<Call
   return [...nodes];
 }
 
-/** The files come in the order of their first hops. */
+/** Renders the hops' source, with the files in the order of their first hops. */
 function sourceOf(shown: ShownSteps, plan: Plan, place: FromFolder): string {
   addExcerpts(plan, shown, plan.room);
   addBodies(plan, shown, plan.room);

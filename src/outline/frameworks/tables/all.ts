@@ -12,7 +12,7 @@ import { RPC } from "./rpc.js";
 import { SCHEMAS } from "./schemas.js";
 import { TEMPLATES } from "./templates.js";
 
-/** Servers come before clients, since a call that declares a route is no request. */
+/** Servers come before clients, since a call that declares a route is not a request. */
 export const FRAMEWORKS: readonly Framework[] = [
   RAILS_ROUTES,
   PYTHON_WEB,

@@ -7,13 +7,13 @@ import { ANY, type CallReader, type Frameworks, SCRIPT, type TextRule } from "..
 
 /** `get`, `$post`, `httpPut`, `getJson`, `PostAsJsonAsync`, `getForObject`. */
 const VERB_CALL = `\\$?(?:http|api|do|make)?_?(?:${VERBS}|${CAPITAL_VERBS}|${VERBS.toUpperCase()}|del)(?:_?[jJ]son|JSON|(?:String|Stream|(?:As|From)Json)?Async|For(?:Object|Entity|Location)|Form|Request|Data)?`;
-/** Functions that take the method as an argument, if at all. Home-made ones are named alike. */
+/** Functions that take the method as an argument, if at all. Hand-written wrappers are named alike. */
 const REQUEST_CALL =
   "[\\w$]{0,20}(?:[fF]etch|[aA]jax)\\w{0,20}|(?:[a-z]{0,10}|New|Http)_{0,2}[rR]equest(?:WithContext|Message)?|axios|ky|got|\\$?(?:api|http)|api(?:Call|Client)|callApi|useSWR\\w*|sendBeacon|EventSource|open|call|json|exchange|uri|visit|inject";
 const CLIENT = /^(?!.*(?:redis|cache|store))(?:.*(?:client|http|axios|requests)|(?:.*\.)?(?:\$|ky|api))$/i;
 const METHOD_ARGUMENT = new RegExp(`^["':]?(?:[\\w.:]{0,30}Method(?:\\.|::)?)?(?:${VERBS})["']?$`, "i");
 
-/** The path in an argument. One without a slash in front is taken only from what is plainly a client. */
+/** Reads the path in an argument. A path without a leading slash is accepted only from an obvious client. */
 function pathIn(call: Call, file: FrameworkFile, value: Expression | undefined): string | undefined {
   const path = urlPath(file.values.text(value));
   if (path === undefined || /^(?:\{[^#}]*\}|\/)*$/.test(path)) return path === "/" ? path : undefined;
@@ -36,7 +36,9 @@ const verbCall: CallReader = (call, file) => {
   return true;
 };
 
-/** In JavaScript, a shared client may have been made with a base URL, which is then a constant of its name. */
+/**
+ * In JavaScript a shared client may have a base URL, which is recorded as a constant with the client's name.
+ */
 function baseOf({ receiver }: Call, file: FrameworkFile, path: string): string {
   if (
     !SCRIPT.includes(file.language) ||
@@ -53,7 +55,10 @@ function baseOf({ receiver }: Call, file: FrameworkFile, path: string): string {
   return term === undefined ? "" : `{#${term}}/`;
 }
 
-/** `api = axios.create({ baseURL: "/shop" })`. Another site's host stays in the base, so that no route fits. */
+/**
+ * Reads `api = axios.create({ baseURL: "/shop" })`. Another site's host stays in the
+ * base, so that no route matches.
+ */
 const clientWithBase: CallReader = (call, file) => {
   const base = file.values.text(call.arg("baseURL", "baseUrl", "prefixUrl"));
   const name = base === undefined ? undefined : file.routers.assignedTo(call);
@@ -72,7 +77,7 @@ const requestCall: CallReader = (call, file) => {
     call.find("receiver", new RegExp(`^(?:${VERBS})$`)) ??
     call.find("next", /^(?:GET|POST|PUT|DELETE|post|put|delete)$/);
   const [method] = methodsIn(named ? file.source.slice(named).slice(-8) : (chained?.name ?? ""));
-  // Options that are not written out may hold any method.
+  // Options that are not literal may hold any method.
   const isOpen = (value: Expression): boolean =>
     value !== url &&
     (value.kind !== "list" ||

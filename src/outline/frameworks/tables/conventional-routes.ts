@@ -24,7 +24,7 @@ const action: SymbolRule = {
   },
 };
 
-/** These come before the rules for attributes, which would take a bare `[HttpPost]` for the route `/`. */
+/** These rules precede the rules for attributes, which would read a bare `[HttpPost]` as the route `/`. */
 export const CONVENTIONAL_ROUTES: Frameworks = {
   "ASP.NET MVC's default route": {
     languages: ["csharp"],

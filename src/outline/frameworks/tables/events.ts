@@ -38,7 +38,7 @@ const annotatedName: KeyReader = (call, file) => [file.annotated(call)?.symbol.n
 const queueName: KeyReader = (call, file) =>
   file.values.keys(lastCallOf(call.receiver && file.values.valueOf(call.receiver))?.arg(0));
 
-/** A signal is known by the name of its variable, unless that is local. */
+/** A signal is identified by the name of its variable, unless that variable is local. */
 const signalKeys =
   (from: "receiver" | "argument"): KeyReader =>
   (call, file) => {

@@ -7,7 +7,7 @@ import { type CallReader, type Frameworks, SCRIPT, type TextRule } from "../rule
 
 // Code that is registered under a name, by which templates or a store's users call it.
 
-/** A decorator's function is known by one of these arguments, and else by its own name. */
+/** The decorated function is registered under one of these arguments, or else under its own name. */
 function decorates(...selectors: Selector[]): CallReader {
   return (call, file) => {
     const helper = file.annotated(call);
@@ -22,7 +22,7 @@ const registers: CallReader = (call, file) => {
     file.handle("helper", name, call, handlerOf({ file, call, label: `helper ${name}` }, helper));
 };
 
-/** Of `button[appSave], app-save`, the attribute and the element. */
+/** For `button[appSave], app-save`, registers the attribute and the element. */
 const selects: CallReader = (call, file) => {
   const [component, selectors] = [file.annotated(call), literalOf(call.arg("selector"))?.split(",") ?? []];
   const keys = selectors.flatMap(
@@ -37,7 +37,7 @@ const transforms: CallReader = (call, file) => {
   if (owner && name) file.handle("helper", name, call, [`${owner}.transform`, owner]);
 };
 
-/** A function that is written in place is reached through the symbol around it. */
+/** An inline function is reached through the symbol around it. */
 function register(file: FrameworkFile, name: string | undefined, value: Expression | undefined): void {
   if (!name || !value) return;
   const term = value.kind === "chain" ? file.termOf(value.last) : undefined;
@@ -47,7 +47,7 @@ function register(file: FrameworkFile, name: string | undefined, value: Expressi
   ]);
 }
 
-/** The pattern ends before a table of functions by their names. */
+/** Reads a map from names to functions, which follows the pattern's match. */
 function table(text: RegExp): TextRule {
   return {
     text,
@@ -66,7 +66,7 @@ const STORE_PARTS: Readonly<Record<string, string>> = {
   mapGetters: "getters",
 };
 
-/** A name's module is left out, since only a file's path tells which module it is. */
+/** The name's module is dropped, since only a file's path would reveal the module. */
 const usesStore: CallReader = (call, file) => {
   for (const each of elementsOf(call.arg(call.name.startsWith("map") ? -1 : 0))) {
     for (const key of file.values.keys(each))

@@ -11,7 +11,7 @@ import { actionFilter, RESOURCE_ACTIONS } from "./resources.js";
 
 const ROUTER = /(?:^|\\)Route\b|^\$(?:router|app|group)\b/;
 
-/** The groups around a call, and what the calls before it in its chain add. */
+/** Combines the groups around a call with what the earlier calls in its chain add. */
 function positionOf(call: Call, file: FrameworkFile): Position {
   const outer = file.routers.blockAround(call.start) ?? { prefix: "", name: "", routers: [""] };
   const option = (name: RegExp, key: string): Expression | undefined =>
@@ -59,7 +59,7 @@ const resource: CallReader = (call, file) => {
     const list = call.find("next", new RegExp(`^${name}$`))?.inside ?? call.arg(name);
     return list && file.source.slice(list);
   };
-  const isLeft = actionFilter(
+  const isKept = actionFilter(
     listOf("only"),
     call.name === "apiResource" ? `create edit ${listOf("except")}` : listOf("except"),
   );
@@ -68,7 +68,7 @@ const resource: CallReader = (call, file) => {
     .join("/");
   const position = below(positionOf(call, file), base);
   for (const { method, path, laravel: action } of RESOURCE_ACTIONS) {
-    if (!isLeft(action)) continue;
+    if (!isKept(action)) continue;
     const [to, name] = [
       actionOf(file, controller, action),
       `${names.join(".").replace(/.*\//, "")}.${action}`,

@@ -5,7 +5,7 @@ import { callableIn, memberOf } from "../handlers.js";
 import { namesMember } from "../key-readers.js";
 import { type CallReader, type Frameworks, JVM, SCRIPT, type SymbolRule } from "../rule.js";
 
-/** A dotted string with such an end is a file's name or a host's. */
+/** A dotted string with such an ending is a file name or a host name. */
 const NOT_A_MODULE = /\.(?:html?|txt|json|py|js|css|xml|csv|png|jpe?g|pdf|ya?ml|md|com|org|net|io)$/;
 
 function mentionOwn(file: FrameworkFile, value: Expression | undefined): void {
@@ -15,7 +15,7 @@ function mentionOwn(file: FrameworkFile, value: Expression | undefined): void {
   }
 }
 
-/** Links a name to the member of the class around it, if there is one. */
+/** Links a name to the enclosing class's member of that name, if there is such a member. */
 function linkOwn(file: FrameworkFile, name: string | undefined, at: { start: number }): void {
   if (name) file.link("string", file.terms.member(file.terms.selfAt(at.start), name), at);
 }
@@ -27,7 +27,7 @@ function ownMembers(...selectors: Selector[]): CallReader {
   };
 }
 
-/** A field of a form, a serializer or a GraphQL type is served by the methods that are named after it. */
+/** A field of a form, a serializer or a GraphQL type is linked to the methods that are named after it. */
 const servedField: SymbolRule = {
   symbols: /^[a-z]\w*$/,
   visit: ({ symbol, definition: { nameStart } }, file) => {
@@ -116,7 +116,7 @@ export const NAMES: Frameworks = {
         calls: "send|public_send|__send__|try!?|respond_to\\?|method|instance_method|receive",
         read: (call, file) => file.text[call.arg(0)?.start ?? 0] === ":" && memberOfReceiver(call, file),
       },
-      // A name of one word is most often an attribute's, which no code defines.
+      // A one-word name is usually an attribute, which no code defines.
       {
         text: /&:([a-z\d]+_\w+[?!]?|\w+[?!])/g,
         match: ({ 1: name = "", index }, file) =>

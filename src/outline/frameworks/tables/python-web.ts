@@ -79,7 +79,7 @@ const viewSetAction: CallReader = (call, file) => {
   });
 };
 
-/** `router.urls`, wherever it stands among the patterns. */
+/** Reads `router.urls`, wherever it appears among the patterns. */
 const routerUrls: CallReader = (call, file) => {
   const outer = { prefix: "", name: "", routers: [...file.namesAround(call.start), ""] };
   const router = file.termOf(call.receiver);
@@ -100,7 +100,7 @@ const decoratedRoute = route({
   when: isRouteDecorator,
 });
 
-/** `@mock.patch("shop.pay")` is none. */
+/** Excludes decorators such as `@mock.patch("shop.pay")`. */
 function isRouteDecorator(call: Call, file: FrameworkFile): boolean {
   return /^(?:\/|$|\{#)/.test(pathOf(file, call.arg(0, "path", "rule")) ?? "?");
 }

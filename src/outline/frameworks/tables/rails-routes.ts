@@ -45,7 +45,7 @@ const scope: CallReader = (call, file) => {
 
 const resources: CallReader = (call, file) => {
   const outer = positionOf(call, file);
-  const [isMany, isLeft] = [call.name === "resources", filterOf(call, file)];
+  const [isMany, isKept] = [call.name === "resources", filterOf(call, file)];
   for (const name of call.values.flatMap((value) => literalOf(value) ?? [])) {
     const controller = inModule(
       outer,
@@ -61,7 +61,7 @@ const resources: CallReader = (call, file) => {
     };
     const byName = new Map<string, Ref[]>();
     for (const { method, path, rails: action } of RESOURCE_ACTIONS) {
-      if (!isLeft(action) || (action === "index" && !isMany)) continue;
+      if (!isKept(action) || (action === "index" && !isMany)) continue;
       const to = actionOf(controller, action);
       declareRoute(file, call, {
         methods: [method],
@@ -107,7 +107,7 @@ const verb: CallReader = (call, file) => {
   const on = option(call, "on") ?? outer.resource?.on;
   const part = on === "member" || on === "collection" ? outer.resource?.[on] : undefined;
   const ownName = call.name === "root" ? "root" : words.join("_");
-  // Of the routes at one path, the first takes its name.
+  // If several routes share a path, the first gets its name.
   const isNamed = !/[:*]/.test(path) && !file.isRepeated(`${outer.prefix} ${on} ${ownName}`);
   const name = option(call, "as") ?? (isNamed ? ownName : undefined);
   const via = call.arg("via");
@@ -147,10 +147,10 @@ const phoenixRoute: CallReader = (call, file) => {
     });
     return true;
   }
-  const [inner, isLeft] = [below(position, path), filterOf(call, file)];
+  const [inner, isKept] = [below(position, path), filterOf(call, file)];
   for (const { method, path: rest, rails } of RESOURCE_ACTIONS) {
     const action = rails.replace("destroy", "delete");
-    if (isLeft(action))
+    if (isKept(action))
       declareRoute(file, call, {
         methods: [method],
         path: rest,

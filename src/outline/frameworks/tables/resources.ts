@@ -1,7 +1,9 @@
 interface ResourceAction {
   method: string;
   path: string;
-  /** What each framework calls the action, if it has it. Phoenix calls `destroy` `delete`. */
+  /**
+   * Each framework's name for the action, if it has the action. Phoenix uses `delete` in place of `destroy`.
+   */
   rails: string;
   laravel: string;
   drf?: string;
@@ -19,7 +21,7 @@ export const RESOURCE_ACTIONS: readonly ResourceAction[] = [
   { method: "DELETE", path: "{id}", rails: "destroy", laravel: "destroy", drf: "destroy" },
 ];
 
-/** Gives a test of whether an action is left, by the source of the lists `only` and `except`. */
+/** Returns a test of whether an action remains, given the source text of the lists `only` and `except`. */
 export function actionFilter(
   only: string | undefined,
   except: string | undefined,

@@ -23,7 +23,7 @@ const SERVER_NAME = /(?:^|\.)(?:app|server|fastify|instance)$|(?:router|routes?)
 const SERVER_MAKER = /^(?:express|fastify|polka|Hono|OpenAPIHono|Elysia|\w*Router)$/i;
 const CLIENT_NAME = /(?:^|\.)(?:\$|jQuery|https?|request|superagent|agent|cy|page)$/;
 
-/** In JavaScript a client's call is written as a server's is. */
+/** Distinguishes a server's route from a client's request, which look the same in JavaScript. */
 function isServer(call: Call, file: FrameworkFile): boolean {
   const { root, owner } = call;
   const last = call.arg(-1);

@@ -7,12 +7,14 @@ import { handleBy } from "../key-readers.js";
 import { ANY, type CallReader, type Frameworks, SCRIPT, type SymbolRule } from "../rule.js";
 
 const ROUTER_MAKER = /^(?:router|create(?:TRPC)?Router)$/;
-/** Go's servers are known by their signatures, and the others by the generated class that they extend. */
+/**
+ * Go's servers are recognised by their signatures, and other servers by the generated class that they extend.
+ */
 const SERVER_SIGNATURE =
   /\*connect\.Request\[|context\.Context, \w+ \*\w+\.\w+Request\)|ServerCallContext|StreamObserver<|: (?:tonic::)?Request</;
 const SERVER_BASE = /(?:Servicer|ImplBase)$/;
 
-/** A call reaches the code that serves it, and names what a schema declares. */
+/** A call links both to the code that serves it and to the schema's declaration. */
 function sendCall(file: FrameworkFile, key: string, at: { start: number }): void {
   file.send("rpc", key, at);
   file.send("schema", key, at);
@@ -44,7 +46,10 @@ const serverMethod: SymbolRule = {
   },
 };
 
-/** `cartClient.addLine(…)`. A method's name of one word could be any client's. */
+/**
+ * Reads a call such as `cartClient.addLine(…)`. A one-word method is skipped, as
+ * it could belong to any client.
+ */
 const clientCall: CallReader = (call, file) => {
   const method = call.next;
   if (method?.inside && /[a-z][A-Z_]/.test(method.name.replace(/Async$/, "")))

@@ -20,14 +20,17 @@ const definesTable: CallReader = (call, file) => {
   }
 };
 
-/** A table's name in a query. Its verb, in the same case, must come shortly before, which prose seldom has. */
+/**
+ * Finds a table's name in a query. An SQL verb in the same letter case must come shortly
+ * before, which is rare in prose.
+ */
 const tableInQuery: TextRule = {
   text: /\b(from|join|into|update|FROM|JOIN|INTO|UPDATE)\s{1,40}\\?["`]?((?:\w{1,40}\.)?\w+)(?![\w(])/g,
   match: ({ 0: whole, 1: keyword = "", 2: name = "", index }, file) => {
     const gap = file.gapAt(index);
     if (!gap || gap.start === index) return;
     const isUpper = keyword < "a";
-    // In lower case, a string of one line must have the verb itself, or go on from another that has.
+    // In lower case, a one-line string must contain the verb itself, or continue a string that does.
     const own = file.text.slice(Math.max(gap.start, index - 200), index + whole.length);
     if (!isUpper && !/\n|^\W*(?:select|insert|delete|update|from|(?:\w+ )?join)\s/.test(own)) return;
     const around = file.text.slice(Math.max(0, index - 1500), index + whole.length + 40);

@@ -22,7 +22,7 @@ const RAILS_ENDINGS = endings(
   ".html.erb .html.haml .html.slim .text.erb .js.erb .turbo_stream.erb .json.jbuilder .rss.builder .xml.builder .erb",
 );
 
-/** Any string that ends as a template's name does, wherever it is passed or assigned. */
+/** Matches any string that ends like a template's name, wherever it is passed or assigned. */
 function templateString(ending: string): TextRule {
   return {
     text: new RegExp(String.raw`["'](?:@\w+/)?(\w[\w/.-]{0,200}\.(?:${ending}))["']`, "g"),

@@ -12,7 +12,7 @@ export const astro: Reader = {
   read: (text, outlineAs) => readComponent(text, outlineAs, astroTemplate, (tag) => tag, markupOf(text)),
 };
 
-/** The script between the two fences, and the page's own. All are TypeScript. */
+/** Finds the script between the two fences and the page's own scripts, all of which are TypeScript. */
 function markupOf(text: string): Markup {
   const fence = /^\s*---/.exec(text);
   const start = fence?.[0].length ?? 0;

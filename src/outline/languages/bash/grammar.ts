@@ -21,7 +21,7 @@ export const bash: Grammar = {
     readImports,
     mask,
     syntax: {
-      // The name of a command can hold punctuation, which ends that of a variable.
+      // A command's name can contain punctuation, which would end a variable's name.
       word: /(?<=\$|\$\{[#!]?)[A-Za-z_]\w*|[\p{L}_][\p{L}\p{N}_]*(?:[-:.]{1,2}[\p{L}\p{N}_]+)*/uy,
       // Nothing has members.
       accessor: /(?:)/y,

@@ -1,5 +1,7 @@
 const ASSIGNMENT = /\w+=(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)|[^\s"'(\\`]){0,200}/.source;
-/** `a=1 b=2` on a line of its own, which the parser takes to be the start of the next line's command. */
+/**
+ * Matches `a=1 b=2` on a line of its own, which the parser mistakes for the start of the next line's command.
+ */
 const ASSIGNMENTS = new RegExp(`^[ \\t]*${ASSIGNMENT}(?: +${ASSIGNMENT}){1,50}$`, "gm");
 
 const RESPELLINGS: readonly (readonly [RegExp, string])[] = [

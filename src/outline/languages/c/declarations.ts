@@ -5,42 +5,41 @@ import { MAX_NAME } from "../../definitions.js";
 import { oneLine } from "../../signature.js";
 import { childOfType } from "../nodes.js";
 import { type Declared, operatorName, readDeclarator } from "./declarators.js";
-import type { Reading } from "./reading.js";
+import type { ReadState } from "./read-state.js";
 
 /** A function, variable, field, typedef or parameter, with any number of declarators. */
 interface Declaration {
   node: Node;
   type: Node | null;
   isTypedef: boolean;
-  /** The body of a struct or enum that it defines in passing. */
+  /** The body of a struct or enum that the declaration also defines. */
   members: Node | null;
-  /** Whether all of it is about one name. */
+  /** Whether the whole declaration is about one name. */
   isSingle: boolean;
 }
 
 /** Adds a declaration's bindings and, unless it is local, its definitions. */
-export function readDeclaration(node: Node, reading: Reading): void {
-  const isLocal = node.startIndex < reading.localUntil;
+export function readDeclaration(node: Node, state: ReadState): void {
+  const isLocal = node.startIndex < state.localUntil;
   const type = node.childForFieldName("type");
   const declarators = node.childrenForFieldName("declarator");
   const members = type?.type.endsWith("_specifier") ? type.childForFieldName("body") : null;
   const isTypedef = node.type === "type_definition";
   const declaration = { node, type, isTypedef, members, isSingle: declarators.length === 1 && !members };
   const isListed = !isLocal && !node.type.endsWith("parameter_declaration");
-  if (isListed && !declaration.isSingle)
-    reading.add({ statement: node, local: members, transparent: members });
+  if (isListed && !declaration.isSingle) state.add({ statement: node, local: members, transparent: members });
   for (const declarator of declarators) {
     const declared = readDeclarator(declarator);
     if (!declared) continue;
-    if (isListed && !defineWithMembers(declaration, declared, reading))
-      define(declaration, declarator, declared, reading);
-    if (isListed && isDisguised(declared, reading)) continue;
+    if (isListed && !defineWithMembers(declaration, declared, state))
+      define(declaration, declarator, declared, state);
+    if (isListed && isDisguised(declared, state)) continue;
     const stated = statedType(declaration, declarator);
-    // A loop over a range and a condition hold the value themselves.
+    // In a range loop or a condition, the value belongs to the statement itself.
     const value =
       declared.value ??
       (stated ? null : (node.childForFieldName("right") ?? node.childForFieldName("value")));
-    reading.add({
+    state.add({
       binding: declared.name,
       "binding.type": isTypedef ? null : stated,
       "binding.value": isTypedef ? stated : value,
@@ -48,20 +47,20 @@ export function readDeclaration(node: Node, reading: Reading): void {
   }
 }
 
-/** `typedef struct {…} Item` is one symbol, and so is `struct {…} state`. Gives whether this is such a one. */
+/** Defines `typedef struct {…} Item` or `struct {…} state` as a single symbol, and returns whether it did. */
 function defineWithMembers(
   { node, type, members, isTypedef }: Declaration,
   { name }: Declared,
-  reading: Reading,
+  state: ReadState,
 ): boolean {
-  if (!type || !members || reading.holders.has(type.id)) return false;
+  if (!type || !members || state.holders.has(type.id)) return false;
   const tag = type.childForFieldName("name");
-  const isListed = !tag || (isTypedef && reading.textOf(tag) === reading.textOf(name));
-  reading.holders.set(type.id, { declaration: node, isListed });
+  const isListed = !tag || (isTypedef && state.textOf(tag) === state.textOf(name));
+  state.holders.set(type.id, { declaration: node, isListed });
   if (!isListed) return false;
   const kind = !isTypedef ? "variable" : type.type === "enum_specifier" ? "enum" : "class";
   const [last, second] = node.childrenForFieldName("declarator");
-  reading.add({
+  state.add({
     [`definition.${kind}`]: node,
     name,
     last: second && last,
@@ -75,53 +74,50 @@ function define(
   { node, isTypedef, isSingle }: Declaration,
   declarator: Node,
   declared: Declared,
-  reading: Reading,
+  state: ReadState,
 ): void {
   const { name, qualifiers, isFunction, value } = declared;
   const isField = node.type === "field_declaration";
   const kind: SymbolKind = isTypedef ? "type" : isFunction ? "function" : isField ? "property" : "variable";
   const own = isSingle ? node : declarator;
-  const body = node.type === "function_definition" ? bodyOf(node, reading) : null;
-  if (body) reading.localUntil = node.endIndex;
-  const spelling = isDisguised(declared, reading)
+  const body = node.type === "function_definition" ? bodyOf(node, state) : null;
+  if (body) state.localUntil = node.endIndex;
+  const spelling = isDisguised(declared, state)
     ? shorten(
-        oneLine(
-          reading.text.slice(node.startIndex, Math.min(declarator.endIndex, node.startIndex + MAX_NAME)),
-        ),
+        oneLine(state.text.slice(node.startIndex, Math.min(declarator.endIndex, node.startIndex + MAX_NAME))),
         MAX_NAME,
       )
-    : operatorName(reading.textOf(name));
+    : operatorName(state.textOf(name));
   const parts = {
     [`definition.${kind}`]: own,
     name,
     body,
     whole: node.type === "function_definition" && !body ? node : null,
-    first: reading.wrappers.get(node.startIndex),
+    first: state.wrappers.get(node.startIndex),
     value: value ?? (isField && isSingle ? node.childForFieldName("default_value") : null),
-    owner: ownersOf(qualifiers, reading.regionAt(node).spaces, reading),
-    // So that the parameters of a prototype or a function pointer hide no other name.
+    owner: ownersOf(qualifiers, state.regionAt(node).spaces, state),
+    // The scope keeps the parameters of a prototype or a function pointer from shadowing other names.
     scope: body || declarator.id === name.id ? null : own,
   };
-  reading.add(parts, spelling);
+  state.add(parts, spelling);
 }
 
-/** Where a function's signature ends, unless the mask has made its body out of `= default`. */
-function bodyOf(node: Node, reading: Reading): Node | null {
-  const body =
-    (reading.isCpp && childOfType(node, "field_initializer_list")) || node.childForFieldName("body");
-  return body && reading.text[body.startIndex] !== "=" ? body : null;
+/** Returns the node that ends a function's signature, unless the mask made that body out of `= default`. */
+function bodyOf(node: Node, state: ReadState): Node | null {
+  const body = (state.isCpp && childOfType(node, "field_initializer_list")) || node.childForFieldName("body");
+  return body && state.text[body.startIndex] !== "=" ? body : null;
 }
 
-/** Whether the mask has made the name out of the middle of a macro that heads a body. */
-function isDisguised({ name, isFunction }: Declared, { text }: Reading): boolean {
+/** Whether the mask made the name out of the middle of a macro that heads a body. */
+function isDisguised({ name, isFunction }: Declared, { text }: ReadState): boolean {
   return isFunction && /\w/.test(text.charAt(name.startIndex - 1));
 }
 
 /** `Cart::add` inside `namespace shop` belongs to `shop.Cart`, and so does `shop::Cart::add`. */
-export function ownersOf(qualifiers: readonly Node[], spaces: readonly Node[], reading: Reading): Node[] {
+export function ownersOf(qualifiers: readonly Node[], spaces: readonly Node[], state: ReadState): Node[] {
   const [outermost] = qualifiers;
   if (!outermost) return [];
-  const repeated = spaces.findIndex((space) => reading.textOf(space) === reading.textOf(outermost));
+  const repeated = spaces.findIndex((space) => state.textOf(space) === state.textOf(outermost));
   return [...(repeated < 0 ? spaces : spaces.slice(0, repeated)), ...qualifiers];
 }
 

@@ -7,7 +7,7 @@ export interface Declared {
   name: Node;
   /** `shop` and `Cart`, in `shop::Cart<T>::add`. */
   qualifiers: Node[];
-  /** A function, and not a pointer to one. */
+  /** True for a function, and false for a pointer to a function. */
   isFunction: boolean;
   value: Node | null;
 }
@@ -33,7 +33,7 @@ export function readDeclarator(declarator: Node): Declared | undefined {
   return undefined;
 }
 
-/** One spelling for each operator, however it is spaced. Any other name gives nothing. */
+/** Normalises the spacing of an operator's name. Returns undefined for any other name. */
 export function operatorName(source: string): string | undefined {
   if (!/^operator\W/.test(source)) return undefined;
   const rest = shorten(source, MAX_NAME).slice("operator".length).replace(/\s+/g, " ").trim();

@@ -1,11 +1,11 @@
 import { lex, type Token } from "./mask/lexer.js";
 
-/** Without a match, a header need not be split into tokens. */
+/** A prefilter that saves tokenising most C headers. */
 const HINT = /^[ \t]{0,40}(?:namespace|class|using|virtual|template|public|protected|private)\b|\w::\w/m;
-/** The first two tokens of a line that C cannot have. */
+/** The first two tokens of a line that cannot occur in C. */
 const OPENING = /^(?:(?:namespace|class|using|virtual) [\w{]|template <|(?:public|protected|private) :)/;
 
-/** Whether a header is C++, going by its code alone. */
+/** Whether a header is C++, judging by its code alone. */
 export function isCpp(text: string): boolean {
   if (!HINT.test(text)) return false;
   let previous: Token | undefined;

@@ -33,7 +33,7 @@ function closingOf(symbol: CodeSymbol): string {
     : `}${partsOf(symbol).tail};`;
 }
 
-/** What stands before and after the members, as in `typedef struct {…} Item`. */
+/** Splits a signature into the text before and after the members, as in `typedef struct {…} Item`. */
 function partsOf({ signature }: CodeSymbol): { head: string; tail: string } {
   const [head = "", tail] = signature.split(BODY, 2);
   // The typedef's own name is then a symbol of its own.

@@ -5,7 +5,7 @@ import { importAt, importedName } from "../nodes.js";
 
 const DEFINE = /^#\s*define\s+([^\s(]+)/;
 
-/** Tells real comments from what the mask has made to look like one, by the text that was there. */
+/** Uses the original text to distinguish real comments from what the mask disguised as comments. */
 export function readRemark(node: Node, text: string): QueryMatch {
   if (text[node.startIndex] === "/") return matchOf({ comment: node });
   const source = text.slice(node.startIndex, node.endIndex);

@@ -6,7 +6,9 @@ import { mask } from "./mask/mask.js";
 import { refine } from "./refine.js";
 import { readImports } from "./remarks.js";
 
-/** Words that the grammars do not list as keywords, or that would cease to be one as the name of a block. */
+/**
+ * Words that the grammars do not list as keywords, or that would stop being keywords as the name of a block.
+ */
 const C_WORDS =
   "void|char|wchar_t|char(?:8|16|32)_t|int|float|double|bool|auto|true|false|s?size_t|u?int(?:8|16|32|64|ptr)_t|ptrdiff_t|typeof|" +
   "define|struct|union|enum";
@@ -24,7 +26,7 @@ export function rulesOf(isCpp: boolean): LanguageRules {
         `(?<![\\w$])(?!(?:${isCpp ? CPP_WORDS : C_WORDS})(?![\\w$]))${USUAL_SYNTAX.word.source}`,
         "uy",
       ),
-      // An arrow before a space leads a return type.
+      // An arrow followed by a space introduces a return type.
       accessor: /\.(?!\.)|->(?! )|(?<=[\w>])::~?/y,
       self: isCpp ? ["this"] : [],
       base: [],

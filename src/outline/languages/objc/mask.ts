@@ -2,7 +2,7 @@ import type { Span } from "../../spans.js";
 import { resolveBranches } from "../c/mask/branches.js";
 import { maskDirectives } from "../c/mask/directives.js";
 import type { Token } from "../c/mask/lexer.js";
-import { Sheet } from "../c/mask/sheet.js";
+import { MaskedText } from "../c/mask/masked-text.js";
 
 const ENUM = /^(?:NS|CF)_(?:CLOSED_|ERROR_)?(?:ENUM|OPTIONS)$/;
 /** Qualifiers, and the macros that by their names stand for attributes or linkage. */
@@ -15,8 +15,8 @@ const UNNAMED_CLASS = "@implementation _";
 
 /** Hides directives and Apple's macros, on which the grammar stumbles. */
 export function mask(text: string): string {
-  const sheet = new Sheet(text);
-  const { tokens, directives } = resolveBranches(sheet);
+  const masked = new MaskedText(text);
+  const { tokens, directives } = resolveBranches(masked);
   let depth = 0;
   let openedBy: "keyword" | "macro" | undefined;
   for (const [index, token] of tokens.entries()) {
@@ -25,34 +25,34 @@ export function mask(text: string): string {
     if (tokens[index - 1]?.text === "@") {
       if (/^(?:interface|implementation|protocol)$/.test(token.text)) openedBy = "keyword";
       else if (token.text === "end") openedBy = undefined;
-    } else if (ENUM.test(token.text)) maskEnum(sheet, tokens, index);
-    else if (token.text === "RCT_EXPORT_METHOD") maskExportedMethod(sheet, tokens, index);
+    } else if (ENUM.test(token.text)) maskEnum(masked, tokens, index);
+    else if (token.text === "RCT_EXPORT_METHOD") maskExportedMethod(masked, tokens, index);
     else if (DECORATION.test(token.text) && !isOperand(tokens, index)) {
       const hasArguments = /^(?:[A-Z]|__(?:attr|depr))/.test(token.text);
       const last = hasArguments ? closing(tokens, index) : index;
       const isStatement = depth === 0 && tokens[index - 1]?.text === ";" && tokens[last + 1]?.text === ";";
       const span = { start: token.start, end: (tokens[isStatement ? last + 1 : last] ?? token).end };
       // What stands by itself, as `NS_ASSUME_NONNULL_BEGIN` does, is no part of a signature.
-      if (token.startsLine || hasArguments) sheet.erase(span);
-      else sheet.blank(span);
+      if (token.startsLine || hasArguments) masked.erase(span);
+      else masked.blank(span);
     } else if (depth === 0 && token.startsLine) {
-      const macro = maskLooseMacro(sheet, tokens, index);
+      const macro = maskLooseMacro(masked, tokens, index);
       if (!macro) continue;
       if (openedBy === "macro" && CLOSING_MACRO.test(token.text)) {
-        sheet.write(macro.start, "@end");
+        masked.write(macro.start, "@end");
         openedBy = undefined;
       } else if (
         !openedBy &&
         macro.end - macro.start >= UNNAMED_CLASS.length &&
         precedesMethod(tokens, index)
       ) {
-        sheet.write(macro.start, UNNAMED_CLASS);
+        masked.write(macro.start, UNNAMED_CLASS);
         openedBy = "macro";
       }
     }
   }
-  maskDirectives(sheet, directives, tokens.at(-1)?.end ?? 0, () => false);
-  return sheet.toString();
+  maskDirectives(masked, directives, tokens.at(-1)?.end ?? 0, () => false);
+  return masked.toString();
 }
 
 /** A value in an expression, or an item of a property's attributes. */
@@ -66,27 +66,27 @@ function isOperand(tokens: readonly Token[], index: number): boolean {
 }
 
 /** `typedef NS_ENUM(NSInteger, Kind)` is shown as `enum Kind`. */
-function maskEnum(sheet: Sheet, tokens: readonly Token[], index: number): void {
+function maskEnum(masked: MaskedText, tokens: readonly Token[], index: number): void {
   const end = closing(tokens, index);
   const [macro, name, bracket] = [tokens[index], tokens[end - 1], tokens[end]];
   const first = tokens[index - 1]?.text === "typedef" ? tokens[index - 1] : macro;
   if (!first || !name || !bracket || end === index) return;
   const isNamed = tokens[end - 2]?.text === ",";
-  sheet.blank({ start: first.start, end: isNamed ? name.start : bracket.end });
-  sheet.blank(bracket);
-  sheet.write(first.start, "enum");
+  masked.blank({ start: first.start, end: isNamed ? name.start : bracket.end });
+  masked.blank(bracket);
+  masked.write(first.start, "enum");
 }
 
 /** React Native's `RCT_EXPORT_METHOD(add:(int)n)` is shown as `- (void)add:(int)n`. */
-function maskExportedMethod(sheet: Sheet, tokens: readonly Token[], index: number): void {
+function maskExportedMethod(masked: MaskedText, tokens: readonly Token[], index: number): void {
   const [macro, open, close] = [tokens[index], tokens[index + 1], tokens[closing(tokens, index)]];
   if (!macro || !open || !close || close === macro) return;
-  for (const token of [macro, open, close]) sheet.blank(token);
-  sheet.write(macro.start, "- (void)");
+  for (const token of [macro, open, close]) masked.blank(token);
+  masked.write(macro.start, "- (void)");
 }
 
 /** Between declarations, a call without a type can only be a macro's, and so can a name like `SpecEnd`. */
-function maskLooseMacro(sheet: Sheet, tokens: readonly Token[], index: number): Span | undefined {
+function maskLooseMacro(masked: MaskedText, tokens: readonly Token[], index: number): Span | undefined {
   const end = closing(tokens, index);
   const [before, macro, last, next] = [tokens[index - 1], tokens[index], tokens[end], tokens[end + 1]];
   if (
@@ -99,7 +99,7 @@ function maskLooseMacro(sheet: Sheet, tokens: readonly Token[], index: number): 
   if (end === index && next && !CLOSING_MACRO.test(macro.text)) return undefined;
   // The grammar has no empty declaration among methods.
   const span = { start: macro.start, end: (next?.text === ";" ? next : last).end };
-  sheet.blank(span);
+  masked.blank(span);
   return span;
 }
 

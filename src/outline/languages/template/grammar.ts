@@ -9,10 +9,13 @@ import * as curly from "./engines/curly.js";
 import * as embedded from "./engines/embedded.js";
 import { readTemplate } from "./read.js";
 
-/** A page without code, whose forms and scripts make requests all the same. */
+/** A page without template code. Its forms and scripts still make requests. */
 const page: Engine = { comments: [["<!--", "-->"]], delimiters: [], literals: /$^/g, isVariable: () => true };
 
-/** The first whose marks a text has reads it. Angular takes any other `{{ }}`, since only linking can tell. */
+/**
+ * The first engine whose pattern matches reads the text. Angular takes any other `{{ }}`,
+ * since only linking can tell.
+ */
 const HTML_ENGINES: [marks: RegExp, engine: Engine][] = [
   [/\{%-? *[a-z]/, curly.jinja],
   [/\sth:[a-z]+=/, curly.thymeleaf],
@@ -43,10 +46,10 @@ export const erb = reader("erb", ".erb", embedded.erb);
 export const blade = reader("blade", ".blade.php", embedded.blade, "php");
 export const razor: Reader = { ...reader("razor", ".cshtml .razor", embedded.razor), read: readRazor };
 
-/** The readers that find mentions and never a symbol. */
+/** These readers find mentions but never symbols. */
 export const WITHOUT_SYMBOLS: readonly Descriptor[] = [html, jinja, twig, gotemplate, handlebars, erb, blade];
 
-/** The class that a `@code` block is read as. */
+/** A `@code` block is parsed as a class of this name. */
 const CODE = "code";
 
 async function readRazor(text: string, outlineAs: OutlineAs): Promise<Outline> {

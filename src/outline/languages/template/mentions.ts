@@ -15,36 +15,38 @@ import { type Gap, scanWords, type Word } from "../../uses/words.js";
 import type { Code } from "./code.js";
 import { type Engine, pascalCase } from "./engine.js";
 
-/** What the script beside a template makes of a bare name: its own, a member of a symbol, or one that it cannot place. */
+/**
+ * Resolves a template's bare name in the script beside it: a member of a symbol, a name to link, or a local.
+ */
 export type Lookup = (name: string) => { memberOf: string | undefined } | "bare" | "local";
 
-/** A component's tag. */
+/** A tag that names a component. */
 export interface Tag {
   names: readonly string[];
   start: number;
-  /** The owner of its term, if the script does not declare it. */
+  /** The owner of the tag's term, when the script does not declare the name. */
   owner: string;
 }
 
 interface Local extends Span {
-  /** Where the name of its type or source ends. */
+  /** The end offset of the name of the variable's type or value. */
   valueEnd: number | undefined;
 }
 
 /** The parameters of an arrow function. */
 const PARAMETERS = /(?<names>\([^()]{0,200}\)|(?<![\w$'"])\$?\w{1,80})\s*=>/dg;
 const NAME = /\$?[\p{L}_][\p{L}\p{N}_]*/gu;
-/** How many variables of one name are tried, the latest first. */
+/** How many variables of the same name are tried, latest first. */
 const MAX_SHADOWED = 20;
 
-/** Turns a template's code into terms and sites, after those of its script. */
+/** Turns a template's code into terms and sites, and appends them to those of its script. */
 export class TemplateMentions {
   readonly #terms: Term[];
   readonly #sites: Site[];
   readonly #ids = new Map<string, number>();
   readonly #seen = new Set<string>();
   readonly #locals = new Map<string, Local[]>();
-  /** By the offset at which a word ends, the term that its members are looked up in. */
+  /** The term in which each word's members are looked up, by the word's end offset. */
   readonly #values = new Map<number, number>();
 
   constructor(
@@ -74,7 +76,7 @@ export class TemplateMentions {
     this.#addSite(term, start, "call");
   }
 
-  /** `text` is the template with its comments blank. */
+  /** `text` is the template with its comments blanked. */
   addCode(text: string, code: readonly Code[]): void {
     const { literals, syntax, keywords = "" } = this.engine;
     const gaps: Gap[] = [];
@@ -133,7 +135,7 @@ export class TemplateMentions {
     if (isTyped && source.includes("=>")) add(PARAMETERS, { start, end });
   }
 
-  /** Adds the word's mention, and gives the term that its members are looked up in. */
+  /** Records the word's mention, and returns the term in which its members are looked up. */
   #read(word: Word): number {
     const { name, start, receiver } = word;
     if (receiver !== undefined) {

@@ -11,10 +11,10 @@ import type { Engine } from "./engine.js";
 import { type Lookup, type Tag, TemplateMentions } from "./mentions.js";
 import { referencesIn, scriptUrlsIn, urlsIn } from "./references.js";
 
-/** The code that shares a file with a template. */
+/** The script that shares a file with a template. */
 export interface Script {
   outline: Outline;
-  /** The file's text with that code blank. */
+  /** The file's text with the script blanked. */
   markup: string;
   lookup: Lookup;
   tags?: readonly Tag[];
@@ -43,7 +43,7 @@ export async function readTemplate(
   return outline;
 }
 
-/** What a template mentions, added to what its script does. */
+/** Returns the template's mentions together with its script's. */
 export function templateUses(
   lines: Lines,
   engine: Engine,

@@ -6,22 +6,25 @@ import { blank } from "./code.js";
 import type { Element } from "./elements.js";
 import type { Reference } from "./engine.js";
 
-/** The attributes that hold a URL, with the method where they name it. */
+/** Matches the attributes that hold a URL, and captures the method if the attribute names it. */
 const URL_ATTRIBUTE = /^(?:th:)?(?:action|formaction|href)$|^(?:data-)?hx-(get|post|put|patch|delete)$/;
-/** A value that the template fills in. */
+/** Matches a value that the template fills in. */
 const VARIABLE = /\{\{[^{}]*\}\}|<%=[^%]*%>|__\$\{[^{}]*\}__|\$?\{[^{}]*\}|@\([^()]*\)|@[\w.]+/g;
 /** Thymeleaf's `@{/a/{id}(id=1)}`. */
 const LINK_EXPRESSION = /^@\{(\/[^(]*)(?:\(.*\))?\}$/s;
-/** A path that goes through a function, as in `{{ url('/a/' . $id) }}`. The last group is set if more is joined to it. */
+/**
+ * Matches a path passed to a function, as in `{{ url('/a/' . $id) }}`. The last
+ * group is set if more is appended.
+ */
 const URL_CALL = /^\{\{\s*\w*(?:url|path)[ (]["']\/?([^"']*)["'](\s*[.~])?/i;
-/** The field by which a form asks for a method that browsers do not send. */
+/** Matches the hidden field with which a form asks for a method that browsers cannot send. */
 const METHOD_FIELD = /(?:method_field|@method)\(["'](\w+)|name="_method" value="(\w+)/;
-/** The field stands near the top of its form. */
+/** The method field is near the top of its form, so only this many characters are searched. */
 const MAX_FORM_HEAD = 600;
 const MAX_URL = 400;
 const REQUEST = /\bfetch\(|\baxios\b|\$\.(?:ajax|get|post)|XMLHttpRequest/;
 
-/** The templates, routes and helpers that a template names by strings. */
+/** Finds the templates, routes and helpers that a template names in strings. */
 export function referencesIn(
   lines: Lines,
   text: string,
@@ -39,7 +42,7 @@ export function referencesIn(
   return found;
 }
 
-/** The requests that forms, links and htmx's attributes make. */
+/** Finds the requests made by forms, links and htmx attributes. */
 export function urlsIn(lines: Lines, text: string, elements: readonly Element[]): Sender[] {
   return elements.flatMap((element) =>
     element.attributes.flatMap(({ name, start, end }): Sender[] => {
@@ -56,7 +59,9 @@ export function urlsIn(lines: Lines, text: string, elements: readonly Element[])
   );
 }
 
-/** The requests of a page's inline scripts. Only a script that seems to make one is parsed. */
+/**
+ * Finds the requests made by a page's inline scripts. A script is parsed only if it seems to make a request.
+ */
 export async function scriptUrlsIn(
   text: string,
   elements: readonly Element[],
@@ -73,7 +78,7 @@ export async function scriptUrlsIn(
   }));
   const source = blank(text.slice(0, last.end), between).replace(/\{\{[^{}\n]*\}\}|<%=[^%\n]*%>/g, "{}");
   const { senders = [] } = (await outlineAs(source, "javascript")).uses?.endpoints ?? {};
-  // A key can name a term of the script, and those are not kept.
+  // Keys that refer to the script's terms are dropped, because those terms are not kept.
   return senders.filter(({ channel, key }) => channel === "url" && !key.includes("{#"));
 }
 

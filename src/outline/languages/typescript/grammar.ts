@@ -19,7 +19,7 @@ export const typescript: Grammar = {
   rules: { ...javascript.rules, mask: maskTypeScript, addTemplates: addInlineTemplates },
 };
 
-/** A parser of its own, because `<T>value` is a cast in one dialect and a tag in the other. */
+/** TSX needs its own parser, because `<T>value` is a cast in TypeScript and a tag in TSX. */
 export const tsx: Grammar = {
   ...typescript,
   name: "tsx",

@@ -28,7 +28,7 @@ export const svelte: Reader = {
   read: (text, outlineAs) => readComponent(text, outlineAs, svelteTemplate, (tag) => tag),
 };
 
-/** By the value of `lang`. Where two blocks differ, the first of these reads both. */
+/** The grammar for each value of `lang`. When two blocks differ, the grammar listed first reads both. */
 const GRAMMARS = new Map([
   ["tsx", "tsx"],
   ["ts", "typescript"],
@@ -50,7 +50,7 @@ export async function readComponent(
 
   for (const { src, tagStart } of markup.scripts)
     if (src) outline.imports.push({ source: src, names: [], line: lines.lineAt(tagStart) });
-  // The file itself is what an importer gets.
+  // Importing the file gives the component, so there is always a default export.
   if (!outline.exports.some(({ name }) => name === "default"))
     outline.exports.unshift({ name: "default", line: 1 });
   setWatchersApart(outline, source, lines);
@@ -81,14 +81,14 @@ export async function readComponent(
   return outline;
 }
 
-/** A component's scripts as one module, each in its place, and the grammar that reads them. */
+/** Returns a component's scripts as one module, with their offsets unchanged, and the grammar for it. */
 export function scriptOf(text: string, markup = readMarkup(text)): { source: string; grammar: string } {
   const scripts = markup.scripts.filter(({ lang = "js" }) => GRAMMARS.has(lang));
   const grammar = [...GRAMMARS].find(([lang]) => scripts.some((each) => each.lang === lang))?.[1];
   return { source: onlyScripts(text, scripts), grammar: grammar ?? "javascript" };
 }
 
-/** Blanks all else, so that the blocks are parsed as one module and keep their lines and columns. */
+/** Blanks everything but the scripts, so that they parse as one module and keep their lines and columns. */
 function onlyScripts(text: string, scripts: readonly Script[]): string {
   let result = "";
   for (const { start, end } of scripts) {
@@ -98,7 +98,10 @@ function onlyScripts(text: string, scripts: readonly Script[]): string {
   return result;
 }
 
-/** Keeps one block's last statement from running on. A `;` on a later line would be part of that statement. */
+/**
+ * Keeps a block's last statement from running into the next block. A `;` on a later line
+ * would extend that statement.
+ */
 function withDivider(blanks: string): string {
   return blanks.includes("\n  ") ? blanks.replace("\n  ", "\n{}") : blanks.replace(" ", ";");
 }
@@ -109,7 +112,7 @@ function problemOf({ scripts, unclosed }: Markup, lines: Lines): string | undefi
   return unread && `no parser for the script at line ${lines.lineAt(unread.tagStart)}`;
 }
 
-/** Vue takes `<cart-row>` for `CartRow`. */
+/** Vue treats `<cart-row>` as `CartRow`. */
 function vueName(tag: string): string {
   return tag.includes("-") ? pascalCase(tag) : tag;
 }

@@ -4,10 +4,13 @@ import type { Lines } from "../../../text/lines.js";
 import { closingBracket } from "../template/engine.js";
 import type { Lookup } from "../template/mentions.js";
 
-/** Where a component of the Options API keeps what its template can name. */
+/** The symbols whose members the template of an Options API component can name. */
 const OWNERS = ["default.setup", "default"];
 
-/** A watcher has the name of what it watches, so it gets an owner of its own, where no use of that name finds it. */
+/**
+ * A watcher is named after what it watches. Giving it a separate owner keeps uses of
+ * that name from resolving to it.
+ */
 export function setWatchersApart({ symbols }: Outline, source: string, lines: Lines): void {
   const watch = /\bwatch: ?\{/.exec(source);
   if (!watch) return;
@@ -18,7 +21,7 @@ export function setWatchersApart({ symbols }: Outline, source: string, lines: Li
   }
 }
 
-/** The names at the top of a script. */
+/** Returns the names that a script declares or imports. */
 export function declaredIn({ symbols, imports }: Outline): Set<string> {
   return new Set([
     ...symbols.map(qualifiedName),
@@ -26,7 +29,10 @@ export function declaredIn({ symbols, imports }: Outline): Set<string> {
   ]);
 }
 
-/** What a template's names mean in the script beside it, whose text is `source`. `hasMore` says that another file adds to it. */
+/**
+ * Builds the lookup of a template's names in its script. `hasMore` means that
+ * another file adds to the script.
+ */
 export function lookupIn(outline: Outline, source: string, hasMore: boolean): Lookup {
   const declared = declaredIn(outline);
   for (const [name, receiver] of outline.uses?.terms ?? []) if (receiver === BARE) declared.add(name);
@@ -35,7 +41,7 @@ export function lookupIn(outline: Outline, source: string, hasMore: boolean): Lo
     const memberOf = OWNERS.find((owner) => declared.has(`${owner}.${name}`));
     if (memberOf) return { memberOf };
     if (declared.has(name)) return "bare";
-    // Props and data are no symbols, and must not be taken for something that is imported automatically.
+    // Props and data are not symbols, and must not be mistaken for auto-imports.
     if (words.has(name)) return "local";
     return hasMore || words.has("mixins") ? { memberOf: undefined } : "bare";
   };

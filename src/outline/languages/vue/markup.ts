@@ -1,7 +1,7 @@
 import { matchEnd, type Span } from "../../spans.js";
 
 export interface Script extends Span {
-  /** Where its opening tag starts. The span is what lies between the tags. */
+  /** The offset of the opening tag. The span covers only the text between the tags. */
   tagStart: number;
   lang: string | undefined;
   src: string | undefined;
@@ -9,27 +9,30 @@ export interface Script extends Span {
 
 export interface Markup {
   scripts: Script[];
-  /** Where each outermost script, template and style starts. */
+  /** The offset of each outermost script, template and style. */
   blocks: number[];
-  /** What lies between the tags of any script or style. */
+  /** The contents of every script and style. */
   raw: Span[];
   /** The opening tags outside scripts, styles and comments. */
   tags: { name: string; start: number }[];
-  /** Where a tag, a comment, a script or a style starts that never ends. */
+  /** The offset of a tag, comment, script or style that is never closed. */
   unclosed?: number;
 }
 
 const TAG = /<!--|<(\/?)([A-Za-z][\w.:-]*)/g;
 const REST_OF_TAG = /[^"'>]*(?:(?:"[^"]*"|'[^']*')[^"'>]*)*>/y;
 const ATTRIBUTE = /([^\s="'>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?/g;
-/** A script in one of these is part of the page, and not of the component. */
+/** A script inside these elements belongs to the page, not to the component. */
 const WRAPPERS = ["template", "svelte:head"];
 const RAW_ENDS = new Map([
   ["script", /<\/script\s*>/g],
   ["style", /<\/style\s*>/g],
 ]);
 
-/** Finds the blocks of a single-file component. Other tags are not read to their ends, which hold code. */
+/**
+ * Finds the blocks of a single-file component. Other tags are not read to their ends,
+ * since their attributes hold code.
+ */
 export function readMarkup(text: string): Markup {
   const markup: Markup = { scripts: [], blocks: [], raw: [], tags: [] };
   let depth = 0;
@@ -42,7 +45,7 @@ export function readMarkup(text: string): Markup {
       continue;
     }
     const rawEnd = RAW_ENDS.get(name);
-    // In Svelte's markup, a tag can also stand in a string.
+    // In Svelte's markup, a tag can also appear inside a string.
     if (/["'`]/.test(text[tagStart - 1] ?? "") && rawEnd) continue;
     if (slash) {
       if (WRAPPERS.includes(name)) depth = Math.max(0, depth - 1);

@@ -20,7 +20,7 @@ export const zig: Grammar = {
     readImports,
     syntax: {
       word: /(?<![@\w])[A-Za-z_]\w*/y,
-      // After a space, a dot leads a literal of an enum or a struct.
+      // After a space, a dot starts an enum or struct literal.
       accessor: /\.(?![.*?])/y,
       self: ["Self"],
       base: [],
@@ -33,7 +33,7 @@ function isField({ kind, signature }: CodeSymbol): boolean {
   return kind === "property" && !/^(?:\w+ )*(?:const|var) /.test(signature);
 }
 
-/** Reads `@import("a.zig")`, and the constant that takes it or one of its members. */
+/** Reads `@import("a.zig")` and the constant that holds the module or one of its members. */
 function readImports(call: Node): Import[] {
   const [source] = call.descendantsOfType("string_content");
   if (!source) return [];

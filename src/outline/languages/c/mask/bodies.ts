@@ -10,10 +10,10 @@ const ACTIONS = new Set(
   "return throw delete new emit Q_EMIT co_return co_yield co_await asm __asm __asm__".split(" "),
 );
 
-/** Simplifies the declaration at an index, and gives the index after it. */
+/** Simplifies the declaration at an index, and returns the index after it. */
 type Declare = (from: number, to: number) => number;
 
-/** Leaves of a function's body the blocks, branches and local declarations. */
+/** Reduces a function's body to its blocks, branches and local declarations. */
 export class Bodies {
   constructor(
     private readonly code: Code,
@@ -50,7 +50,7 @@ export class Bodies {
     if (word === "case") {
       const colon = code.find(":;", at, to);
       code.hide(at + 1, colon);
-      code.sheet.write(code.token(colon - 1).end - 1, "0");
+      code.masked.write(code.token(colon - 1).end - 1, "0");
       return colon + 1;
     }
     if (code.isWord(at) && (word === "goto" || code.text(at + 1) === ":")) {
@@ -71,11 +71,13 @@ export class Bodies {
     // An empty statement is needed only where a branch would otherwise have none.
     if (!code.isPlain(from, end)) this.expression(from, end);
     else code.hide(from, end < to && code.isOneOf(from - 1, ";{") ? end + 1 : end);
-    if (end === to) code.sheet.write(code.token(end - 1).end - 1, ";");
+    if (end === to) code.masked.write(code.token(end - 1).end - 1, ";");
     return end + 1;
   }
 
-  /** A macro that heads a block, as `for_each(item, list) {` does, or that needs no semicolon. */
+  /**
+   * Finds the end of a macro that heads a block, as in `for_each(item, list) {`, or that needs no semicolon.
+   */
   #endOfMacro(at: number, to: number): number | undefined {
     const { code } = this;
     const word = code.text(at);
@@ -102,7 +104,7 @@ export class Bodies {
     return close + 1;
   }
 
-  /** Whether a type and a name stand here, and then one of these signs. */
+  /** Whether a type and a name start here, followed by one of these signs. */
   #isDeclaration(from: number, followers: string): boolean {
     const { code } = this;
     if (ACTIONS.has(code.text(from))) return false;

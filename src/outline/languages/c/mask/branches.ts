@@ -1,5 +1,5 @@
 import { type Directive, lex, type Token } from "./lexer.js";
-import type { Sheet } from "./sheet.js";
+import type { MaskedText } from "./masked-text.js";
 
 /** The code that is left once the conditionals are resolved, without comments. */
 interface LiveCode {
@@ -8,23 +8,23 @@ interface LiveCode {
 }
 
 interface Conditional {
-  /** Where the current branch starts among the tokens, and the counts at that point. */
+  /** The index of the current branch's first token, and the counts at that point. */
   first: number;
   depth: number;
   statements: number;
   /** Whether an earlier branch was only part of a declaration or statement. */
   hasFragment: boolean;
-  /** Whether this one closes a bracket that it did not open. */
+  /** Whether this branch closes a bracket that it did not open. */
   isCut?: true;
 }
 
 const DEPTH_CHANGE = new Map(Object.entries({ "{": 1, "(": 1, "}": -1, ")": -1 }));
 
 /**
- * Keeps every branch of an `#if`, so that all definitions are listed. But where the branches are
- * fragments, such as two heads for one body, only the first is kept. `#if 0` is a comment.
+ * Keeps every branch of an `#if`, so that all definitions are listed. If the branches are fragments, such as
+ * two heads for one body, only the first is kept. `#if 0` is treated as a comment.
  */
-export function resolveBranches(sheet: Sheet): LiveCode {
+export function resolveBranches(masked: MaskedText): LiveCode {
   const tokens: Token[] = [];
   const directives: Directive[] = [];
   const open: Conditional[] = [];
@@ -36,13 +36,13 @@ export function resolveBranches(sheet: Sheet): LiveCode {
     const isEnded = statements > branch.statements || last === ";" || last === "}" || last === ",";
     if (depth === branch.depth && isEnded && !branch.isCut && tokens[branch.first]?.text !== "else") return;
     if (branch.hasFragment) {
-      for (const token of tokens.splice(branch.first)) sheet.erase(token);
+      for (const token of tokens.splice(branch.first)) masked.erase(token);
       ({ depth, statements } = branch);
     }
     branch.hasFragment = true;
   };
 
-  for (const item of lex(sheet.text)) {
+  for (const item of lex(masked.text)) {
     if (item.kind !== "directive") {
       if (disabled || item.kind === "comment") continue;
       tokens.push(item);
@@ -62,7 +62,7 @@ export function resolveBranches(sheet: Sheet): LiveCode {
         disabled.nesting += Number(opens) - Number(closes);
         continue;
       }
-      sheet.erase({ start: disabled.start, end: item.start });
+      masked.erase({ start: disabled.start, end: item.start });
       disabled = undefined;
     }
     directives.push(item);

@@ -1,6 +1,6 @@
 import { countLeading } from "../../../../core/collections.js";
 import type { Token } from "./lexer.js";
-import type { Sheet } from "./sheet.js";
+import type { MaskedText } from "./masked-text.js";
 
 const OPENERS = new Map(Object.entries({ ")": "(", "]": "[", "}": "{" }));
 const BRANCHES = new Set(["&&", "||", "?"]);
@@ -12,14 +12,14 @@ const END: Token = { kind: "sign", text: "", start: 0, end: 0, startsLine: true 
 export class Code {
   /** How deep the brackets nest. */
   readonly depth: number = 0;
-  /** Whether the tokens at hand are in a function's body. */
+  /** Whether the current tokens are in a function's body. */
   isInBody = false;
   readonly #closers: Int32Array;
   readonly #semicolons: number[] = [];
   readonly #branches: number[] = [];
 
   constructor(
-    readonly sheet: Sheet,
+    readonly masked: MaskedText,
     readonly tokens: readonly Token[],
     readonly isCpp: boolean,
   ) {
@@ -34,7 +34,7 @@ export class Code {
         if (text !== "<") this.depth = Math.max(this.depth, open.length);
       } else if (text === ">" && innermost() === "<") this.#closers[open.pop() ?? 0] = at;
       else if (opener || text === ";") {
-        // What is still open was a comparison, or a mistake.
+        // Any bracket that is still open was a comparison or a mistake.
         while (innermost() === "<" || (text === "}" && open.length > 0 && innermost() !== "{")) open.pop();
         if (innermost() === opener) this.#closers[open.pop() ?? 0] = at;
         if (text === ";") this.#semicolons.push(at);
@@ -54,7 +54,7 @@ export class Code {
     return this.token(at).kind === "word";
   }
 
-  /** Whether this bracket is here, and is closed. */
+  /** Whether this bracket is at the index and has a matching closer. */
   opens(at: number, bracket: string): boolean {
     return this.text(at) === bracket && this.after(at) > at + 1;
   }
@@ -64,7 +64,7 @@ export class Code {
     return (this.#closers[at] || at) + 1;
   }
 
-  /** The first of these signs outside any brackets, or `to`. */
+  /** Finds the first of these signs outside any brackets, or returns `to`. */
   find(signs: string, from: number, to: number): number {
     let at = from;
     while (at < to && !this.isOneOf(at, signs)) at = this.after(at);
@@ -76,7 +76,7 @@ export class Code {
     return text.length === 1 && signs.includes(text);
   }
 
-  /** Whether it counts towards complexity, which the `&&` of `move<T&&>` does not. */
+  /** Whether the token counts towards complexity, which the `&&` of `move<T&&>` does not. */
   isBranch(at: number): boolean {
     return BRANCHES.has(this.text(at)) && !this.isOneOf(at + 1, ">),");
   }
@@ -87,21 +87,21 @@ export class Code {
   }
 
   /**
-   * Hides tokens from the parser. The words in a literal must not pass for names, so it is erased or,
-   * where a signature may show it, made a comment.
+   * Hides tokens from the parser. The words in a literal must not be mistaken for names, so a literal is
+   * erased or, if a signature may show it, turned into a comment.
    */
   hide(from: number, to: number, lengthOfWhole = to - from): void {
     const mayBeShown = !this.isInBody && lengthOfWhole < MAX_SHOWN;
     for (let at = from; at < to; at++) {
       const token = this.token(at);
-      if (token.kind !== "literal") this.sheet.blank(token);
-      else if (mayBeShown) this.sheet.comment(token);
-      else this.sheet.erase(token);
+      if (token.kind !== "literal") this.masked.blank(token);
+      else if (mayBeShown) this.masked.comment(token);
+      else this.masked.erase(token);
     }
   }
 
   erase(from: number, to: number): void {
-    for (let at = from; at < to; at++) this.sheet.erase(this.token(at));
+    for (let at = from; at < to; at++) this.masked.erase(this.token(at));
   }
 
   hideInside(open: number): void {
@@ -110,7 +110,7 @@ export class Code {
 
   /** Writes over the first character of a token. */
   mark(at: number, character: string): void {
-    this.sheet.write(this.token(at).start, character);
+    this.masked.write(this.token(at).start, character);
   }
 
   #mayTakeArguments(at: number): boolean {

@@ -8,9 +8,9 @@ import { partsOf } from "./parts.js";
 import { simplifyClause, simplifyEnum, simplifyTail } from "./tails.js";
 import type { Unit } from "./units.js";
 
-/** Walks a file's declarations, and leaves of each what the parser can read. */
+/** Walks a file's declarations, and reduces each to what the parser can read. */
 export class Declarations {
-  /** For each token, whether a directive before it stands between declarations. */
+  /** For each token, whether a directive before it would lie between declarations. */
   readonly boundaries: Uint8Array;
   readonly #bodies: Bodies;
 
@@ -19,7 +19,7 @@ export class Declarations {
     this.#bodies = new Bodies(code, (from, to) => this.#declaration(from, to, undefined));
   }
 
-  /** `owner` is the name of the class whose members these are. */
+  /** Simplifies a list of declarations. `owner` is the name of the class if they are members. */
   list(from: number, to: number, owner?: string): void {
     const { code } = this;
     for (let at = from; at < to; ) {
@@ -39,7 +39,7 @@ export class Declarations {
       endOfLoneMacro(code, from, owner);
     if (skipped !== undefined) return skipped;
 
-    // A stray token spoils no more than itself.
+    // A stray token is skipped, so that it spoils nothing else.
     if (code.token(from).kind === "literal" || code.token(from).kind === "number") return from + 1;
 
     const head = readHead(code, from, to);
@@ -55,7 +55,7 @@ export class Declarations {
     return this.#rest(head, parts.name, to);
   }
 
-  /** Macros alone, which declare nothing that can be seen unless they head a body. */
+  /** Handles a declaration made only of macros, which declares nothing visible unless it heads a body. */
   #invocation(from: number, { units, end }: Head, to: number): number {
     const { code } = this;
     const last = units.findLast(({ call }) => call);
@@ -64,7 +64,7 @@ export class Declarations {
       return code.after(end);
     }
     if (code.isOneOf(end, ";=,") || code.text(end) === "->") return this.#hideUntil(from, end, to);
-    // A body that cannot be placed is left for the parser to report.
+    // An unrecognised body is left for the parser to report.
     if (code.text(end) !== "{") code.hide(from, end);
     return Math.max(end, from + 1);
   }
@@ -89,12 +89,12 @@ export class Declarations {
     const { code } = this;
     this.#bodies.expression(open + 1, close);
     if (!code.isInBody || close === open + 1) return;
-    // The grammar has no `Item& item(other)`.
+    // The grammar cannot parse `Item& item(other)`, so the call is rewritten as an assignment.
     code.mark(open, "=");
     code.hide(close, close + 1);
   }
 
-  /** What follows the first declarator: a body, a value, more declarators. */
+  /** Simplifies what follows the first declarator: a body, a value or more declarators. */
   #rest(first: Head, firstName: Unit | undefined, to: number): number {
     const { code } = this;
     let [at, name] = [first.end, firstName];

@@ -15,10 +15,10 @@ export function simplifyUnits(code: Code, units: readonly Unit[], parts: Parts):
     } else if (call) code.hide(call, to);
     // In `auto& [key, value]` the brackets declare names.
     else if (code.opens(from, "[") && (parts.name || parts.type?.word !== "auto")) code.hideInside(from);
-    // One plain name stands for any operator, since the grammar misreads several.
+    // Every operator is replaced by a plain name, since the grammar misreads several.
     if (call && unit.operator !== undefined)
-      code.sheet.fill({ start: code.token(unit.operator).start, end: code.token(call - 1).end }, "_");
-    // Without its operand it must pass for a name.
+      code.masked.fill({ start: code.token(unit.operator).start, end: code.token(call - 1).end }, "_");
+    // Without its operand, the keyword must look like an ordinary name.
     if (unit === parts.type && /^(?:decltype|_Atomic)$/.test(unit.word)) code.mark(from, "T");
   }
 }
@@ -57,7 +57,7 @@ export function simplifyList(code: Code, open: number, isTyped = false): void {
   }
 }
 
-/** Leaves of each template parameter only `T name`, which is enough to declare it. */
+/** Reduces each template parameter to `T name`, which is enough to declare it. */
 export function simplifyTemplate(code: Code, open: number): void {
   const close = code.after(open) - 1;
   for (let from = open + 1; from < close; ) {

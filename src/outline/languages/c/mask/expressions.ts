@@ -5,12 +5,15 @@ import { simplifyList } from "./declarators.js";
 const MAX_LAMBDA_HEAD = 40;
 
 /**
- * Leaves of an expression its two ends, a `|` for each branch, and its lambdas: `a && f(int, b)` becomes
- * `0 |  0      +0`. Mentions are read from the text, so the parser needs no more. It is spared most of
- * its work, and the macros that take types or statements.
+ * Reduces an expression to its two ends, a `|` for each branch, and its lambdas, so that `a && f(int, b)`
+ * becomes `0 | 0 +0`. Mentions are read from the text, so the parser needs no more. This saves it most of its
+ * work, and hides the macros that take types or statements.
  */
 export function flatten(code: Code, from: number, to: number, readBlock: (open: number) => void): void {
-  /** The last operand, unless an operator follows it, and the last token after it that is free for one. */
+  /**
+   * The last operand, unless an operator follows it, and the last later token that can be
+   * overwritten with an operator.
+   */
   let operand: number | undefined;
   let free: number | undefined;
   const join = (at: number): boolean => {
@@ -35,8 +38,8 @@ export function flatten(code: Code, from: number, to: number, readBlock: (open: 
       const isJoined = join(at);
       if (isJoined && token.kind === "literal") continue;
       code.hide(at, at + 1, to - from);
-      if (isJoined) code.sheet.write(at === from ? token.start : token.end - 1, "0");
-      if (at === from && isLast) code.sheet.fill(token, "0");
+      if (isJoined) code.masked.write(at === from ? token.start : token.end - 1, "0");
+      if (at === from && isLast) code.masked.fill(token, "0");
     } else {
       code.hide(at, at + 1, to - from);
       if (code.isBranch(at)) {

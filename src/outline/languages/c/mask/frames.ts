@@ -6,8 +6,8 @@ import { plainness, readUnit } from "./units.js";
 const ACCESS = new Set(["public", "protected", "private"]);
 
 /**
- * Simplifies what surrounds or leads declarations without having a declarator, and gives the index after
- * it. `readList` is given the `{` of a namespace or an `extern "C"`.
+ * Simplifies a construct that surrounds or precedes declarations without having a declarator, and returns the
+ * index after it. `readList` is called with the `{` of a namespace or an `extern "C"`.
  */
 export function skipFrame(
   code: Code,
@@ -30,7 +30,7 @@ export function skipFrame(
       code.hide(readUnit(code, at + 1).call ?? readUnit(code, at + 1).to, end);
     return enter(end);
   }
-  // Other labels are Qt's, or macros for one of these.
+  // Other labels are Qt's, or are macros for an access label.
   if (
     ACCESS.has(word) ||
     (code.isWord(at) &&
@@ -63,7 +63,9 @@ export function skipFrame(
   return end + 1;
 }
 
-/** A `template <…>` before it needs something to stand in its place. */
+/**
+ * Hides a declaration. If a `template <…>` precedes it, a placeholder is left for the template to apply to.
+ */
 export function hideDeclaration(code: Code, from: number, to: number): void {
   code.hide(from, to);
   if (code.text(from - 1) !== ">" || to < from + 2) return;
@@ -91,7 +93,7 @@ function skipUsing(code: Code, from: number, end: number): number {
     if (end > equals + 2) {
       code.hide(equals + 1, end);
       code.mark(equals + 1, "T");
-      code.sheet.write(code.token(end - 1).end - 1, "*");
+      code.masked.write(code.token(end - 1).end - 1, "*");
     }
   }
   return end + 1;

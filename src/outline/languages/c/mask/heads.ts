@@ -4,13 +4,13 @@ import { isTag, plainest, plainness, readUnit, type Unit } from "./units.js";
 /** A declaration up to its value, its body, or the end of its first declarator. */
 export interface Head {
   units: Unit[];
-  /** The index of the token that ends it. */
+  /** The index of the token that ends the head. */
   end: number;
 }
 
-/** No real declaration has more, and the limit keeps a run of bare words linear. */
+/** No real declaration has more units, and the limit keeps the time linear on a run of bare words. */
 const MAX_UNITS = 40;
-/** The same, in tokens, for a search ahead. */
+/** The most tokens that are searched ahead. */
 export const MAX_HEAD = 400;
 /** Words that start a declaration of another shape, and so end any macros before them. */
 const STARTERS = new Set(["namespace", "template", "using", "public", "protected", "private", "requires"]);
@@ -32,7 +32,7 @@ export function readHead(code: Code, from: number, to: number): Head {
   return { units, end: Math.min(at, to) };
 }
 
-/** The `{` of `int add(a, b) int a; int b; {`. */
+/** Finds the `{` of an old-style definition such as `int add(a, b) int a; int b; {`. */
 function oldStyleBody(code: Code, open: number, to: number): number | undefined {
   const next = code.after(open);
   if (!code.isWord(next) || !code.isWord(open + 1) || !code.isOneOf(open + 2, ",)")) return undefined;
@@ -75,7 +75,7 @@ function simplifyBases(code: Code, from: number, to: number): void {
   for (let at = from; at < to; ) {
     const { call, to: next } = readUnit(code, at);
     if (call) {
-      // A macro or `decltype` passes for a plain name.
+      // A macro or `decltype` is disguised as a plain name.
       code.hide(call, next);
       code.mark(at, "T");
     }

@@ -2,9 +2,9 @@ import { matchEnd, type Span } from "../../../spans.js";
 
 export interface Token extends Span {
   kind: "word" | "literal" | "comment" | "number" | "sign";
-  /** Empty for comments and literals. */
+  /** The text is empty for comments and literals. */
   text: string;
-  /** Whether it is the first of its line. */
+  /** Whether the token is the first on its line. */
   startsLine: boolean;
 }
 
@@ -12,7 +12,7 @@ export interface Token extends Span {
 export interface Directive extends Span {
   kind: "directive";
   name: string;
-  /** Its tokens, from the name on. */
+  /** The directive's tokens, starting with its name. */
   parts: Token[];
 }
 

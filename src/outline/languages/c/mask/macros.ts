@@ -8,7 +8,7 @@ const BRACKETING = /BEGIN|(?:^|_)(?:END|PUSH|POP)(?:_|$)|^Q_OBJECT$/;
 /** A blank line, a comment or a directive. */
 const BREAK = /\n[ \t]*\n|\/[/*]|#/;
 
-/** Hides a macro that stands alone without a semicolon, and gives the index after it. */
+/** Hides a macro that stands alone without a semicolon, and returns the index after it. */
 export function endOfLoneMacro(code: Code, from: number, owner: string | undefined): number | undefined {
   const word = code.text(from);
   const hasCall = code.opens(from + 1, "(");
@@ -31,7 +31,7 @@ export function endOfLoneMacro(code: Code, from: number, owner: string | undefin
 
 /** Whether a head holds only macros, as `EXPORT(x)`, `FLAG(x).onUpdate(f)` and `TEST(a, b) SLOW {` do. */
 export function isInvocation(code: Code, { units, end }: Head, { type, name }: Parts): boolean {
-  // Text that is no declaration at all must reach the parser, or it would be dropped silently.
+  // Text that is not a declaration must reach the parser, or it would be dropped silently.
   if (units.some(({ role, word }) => role === "other" && !/^[.[]$/.test(word))) return false;
   if (!name) return type?.role !== "type";
   if (!code.isOneOf(end, ";{=:,") && units.every(({ role, word }) => role === "name" && plainness(word) < 2))
@@ -41,14 +41,14 @@ export function isInvocation(code: Code, { units, end }: Head, { type, name }: P
   return second?.word === "." ? third?.call !== undefined : !name.call && code.text(end) === "{";
 }
 
-/** Makes the macros that lead a declaration one comment, which is taken for its prefix after parsing. */
+/** Turns the macros before a declaration into one comment, which is treated as its prefix after parsing. */
 export function attachMacros(code: Code, units: readonly Unit[], parts: Parts): void {
   const kept = units.findIndex((unit) => !isAnnotation(unit, parts));
   const end = units[kept]?.from ?? 0;
   let from = end;
   while (from > (units[0]?.from ?? 0) && !BREAK.test(gapBefore(code, from))) from--;
   if (from === end || code.isInBody) return;
-  code.sheet.comment({ start: code.token(from).start, end: code.token(end - 1).end });
+  code.masked.comment({ start: code.token(from).start, end: code.token(end - 1).end });
 }
 
 /** Turns `TEST(a, b) {` into `T f(    ) {`, if there is room. */
@@ -58,10 +58,10 @@ export function disguiseAsFunction(code: Code, from: number, open: number, body:
   code.hide(from, open);
   code.hideInside(open);
   code.hide(code.after(open), body);
-  code.sheet.write(macro.start, "T f");
+  code.masked.write(macro.start, "T f");
   return true;
 }
 
 function gapBefore(code: Code, at: number): string {
-  return code.sheet.text.slice(code.token(at - 1).end, code.token(at).start);
+  return code.masked.text.slice(code.token(at - 1).end, code.token(at).start);
 }

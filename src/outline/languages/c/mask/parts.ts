@@ -10,7 +10,10 @@ export interface Parts {
   name: Unit | undefined;
 }
 
-/** `owner` is the class that the declaration stands in. A later declarator `isTyped` by the first. */
+/**
+ * Finds a declaration's type and name. `owner` is the enclosing class. `isTyped` marks a later declarator,
+ * whose type comes from the first.
+ */
 export function partsOf(
   code: Code,
   units: readonly Unit[],
@@ -29,7 +32,7 @@ export function partsOf(
   return { type: plainest(bare) ?? before.at(-1), name };
 }
 
-/** As in `struct header {…} __packed;`, which declares no variable. */
+/** Recognises an attribute as in `struct header {…} __packed;`, which declares no variable. */
 function isAttribute({ word }: Unit, type: Unit | undefined): boolean {
   return type?.body !== undefined && ATTRIBUTE.test(word);
 }
@@ -54,7 +57,7 @@ function nameAmong(code: Code, units: readonly Unit[], isTypeCertain: boolean): 
   const bare = units.filter((unit) => isCandidate(unit) && !unit.call && isInPlace(unit));
   const plain = bare.findLast(({ word }) => plainness(word) === 2);
   const isAfterType = isTypeCertain || pointer !== undefined;
-  // In `int count GUARDED_BY()` the last word is no function.
+  // In `int count GUARDED_BY()` the last word is not a function.
   const least = plain && isAfterType ? 1 : 0;
   return (
     calls.find(({ word }) => plainness(word) === 2) ??
@@ -69,7 +72,7 @@ function nameAmong(code: Code, units: readonly Unit[], isTypeCertain: boolean): 
   );
 }
 
-/** Whether a name's brackets hold what only parameters look like. */
+/** Whether the content of a name's brackets can only be parameters. */
 function hasParameters(code: Code, { call = 0, to }: Unit): boolean {
   if (to === call + 2 || isSpecifier(code, call + 1)) return true;
   return code.isWord(call + 1) && (code.isWord(call + 2) || code.isOneOf(call + 2, "*&<"));

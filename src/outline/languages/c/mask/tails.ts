@@ -4,7 +4,10 @@ import { simplifyUnits } from "./declarators.js";
 import { readHead } from "./heads.js";
 import { partsOf } from "./parts.js";
 
-/** Simplifies a function's trailing return type, constraint and initialisers, and gives the index after. */
+/**
+ * Simplifies a function's trailing return type, constraint and initialisers, and
+ * returns the index after them.
+ */
 export function simplifyTail(code: Code, from: number, to: number): number {
   let at = from;
   if (code.text(at) === "->") {
@@ -20,7 +23,7 @@ export function simplifyTail(code: Code, from: number, to: number): number {
   return code.isCpp && code.text(at) === ":" ? simplifyInitialisers(code, at + 1, to) : at;
 }
 
-/** Only the first is kept, to show where the signature ends. */
+/** Only the first initialiser is kept, to show where the signature ends. */
 function simplifyInitialisers(code: Code, from: number, to: number): number {
   const first = code.find("({;", from, to);
   let body = code.find("{;", code.after(first), to);
@@ -33,7 +36,9 @@ function simplifyInitialisers(code: Code, from: number, to: number): number {
   return body;
 }
 
-/** The grammar misreads `= default` and `= delete` outside a class, so they and `= 0` pass for a body. */
+/**
+ * The grammar misreads `= default` and `= delete` outside a class, so they and `= 0` are disguised as a body.
+ */
 export function simplifyClause(code: Code, equals: number, end: number): void {
   code.hide(equals, end);
   if (code.text(end) !== ";" || !code.isCpp) return;
@@ -41,7 +46,7 @@ export function simplifyClause(code: Code, equals: number, end: number): void {
   code.mark(end, "}");
 }
 
-/** Leaves of each enumerator its name and value, and hides the macros that stand for several. */
+/** Reduces each enumerator to its name and value, and hides the macros that expand to several enumerators. */
 export function simplifyEnum(code: Code, open: number, bodies: Bodies): void {
   const close = code.after(open) - 1;
   for (let from = open + 1; from < close; ) {

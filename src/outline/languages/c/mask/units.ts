@@ -13,7 +13,7 @@ export interface Unit {
   body?: number;
   /** The word `operator`. */
   operator?: number;
-  /** Whether it needs no return type, as an operator, a destructor or `Cart::Cart` does. */
+  /** Whether the name needs no return type, like an operator, a destructor or `Cart::Cart`. */
   isSpecial?: boolean;
 }
 
@@ -41,13 +41,16 @@ export function isSpecifier(code: Code, at: number): boolean {
   );
 }
 
-/** How much a word looks like a real name: 0 for `EXPORT`, 1 for `__init`, and 2 for the rest. */
+/**
+ * Scores how much a word looks like a real name and not a macro: 0 for `EXPORT`, 1
+ * for `__init`, and 2 otherwise.
+ */
 export function plainness(word: string): number {
   if (word.length > 2 && !/[a-z]/.test(word)) return 0;
   return /^(?:__|_[A-Z]\w*_$|absl_n)/.test(word) ? 1 : 2;
 }
 
-/** The last of those that look most like real names. */
+/** Returns the last of the units that look most like real names. */
 export function plainest(units: readonly Unit[]): Unit | undefined {
   return units.toSorted((a, b) => plainness(a.word) - plainness(b.word)).at(-1);
 }
@@ -95,7 +98,7 @@ function readName(code: Code, unit: Unit): void {
     at++;
   }
   unit.to = Math.max(at, unit.from + 1);
-  // In `Item (*next)(void)` the brackets are not the name's.
+  // In `Item (*next)(void)` the brackets do not belong to the name.
   const isDeclarator = code.isOneOf(code.after(at), "([") && !unit.isSpecial && holdsPointer(code, at);
   if (code.opens(at, "(") && !isDeclarator) [unit.call, unit.to] = [at, code.after(at)];
 }

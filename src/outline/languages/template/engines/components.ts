@@ -82,7 +82,7 @@ export const angular: Engine = {
   ],
   references: [
     [pattern`<(?<name>[a-z][a-z\d]*-[a-z\d-]+)`, helper],
-    // A directive's selector is an attribute in camel case, with or without a binding.
+    // A directive's selector is a camel-case attribute, with or without a binding.
     [
       pattern`\s[[*]?(?<name>[a-z]+[A-Z]\w*)\]?(?==["']|\s*\/?>|\s+[\w[(*#-]+[\])]?=)`,
       (name) => helper(`[${name}]`),

@@ -9,16 +9,17 @@ import {
   type Target,
 } from "../engine.js";
 
-// The engines that put code between braces, and in which a bare name is a variable that the rendering code sets.
+// Template engines that put code between braces. In these, a bare name is a
+// variable set by the rendering code.
 
-/** Keeps a pattern for a filter or a function from matching the page's own text or scripts. */
+/** A lookbehind that keeps a filter or function pattern from matching the page's own text or scripts. */
 const IN_TAG = String.raw`(?<=\{[{%][^{}]{0,300})`;
 const OWN_TAGS =
   /^(?:end\w*|if|elif|else|for|empty|block|extends|include|load|url|with|set|static|trans|translate)$/;
 
 const getterOf = (property: string): string => `get${pascalCase(property)}`;
 
-/** Also for Django and Nunjucks. */
+/** Also reads Django and Nunjucks templates. */
 export const jinja: Engine = {
   comments: [
     ["{# ", "#}"],
@@ -90,10 +91,10 @@ export const thymeleaf: Engine = {
   comments: [["<!--", "-->"]],
   delimiters: [
     [/\$\{/, "}"],
-    // A selection names a member of the form's object.
+    // A selection expression names a member of the form's object.
     [/\*\{/, "}"],
   ],
-  // `#lists.isEmpty` and its like are Thymeleaf's own.
+  // Utilities such as `#lists.isEmpty` are built into Thymeleaf.
   literals: pattern`${STRING}|#\w+\.\w+`,
   getterOf,
   isVariable: () => true,

@@ -11,7 +11,7 @@ import {
   type Target,
 } from "../engine.js";
 
-// The engines that embed the language of the code behind them.
+// Template engines that embed the application's own language.
 
 const ERB_ENDINGS = [
   ".html.erb",
@@ -38,7 +38,7 @@ export const erb: Engine = {
   isVariable: ({ name }) => name.startsWith("@"),
   references: [
     [pattern`(?:\brender[ (]\s*|\b(?:partial|layout)(?::| =>) ?)${QUOTED_NAME}`, partial],
-    // `render @comments` takes the partial that is named after the model.
+    // `render @comments` renders the partial that is named after the model.
     [
       pattern`\brender[ (]@?(?<name>[a-z_]+)(?=\)|,| -?%>)`,
       (name) => partial(`${name.replace(/s?$/, "s")}/${name.replace(/ies$/, "y").replace(/s$/, "")}`),
@@ -53,7 +53,7 @@ function partial(name: string): Target {
   return { file, endings: ERB_ENDINGS };
 }
 
-/** The commonest of Blade's own, which no code of the application handles. */
+/** The most common built-in Blade directives, which no application code handles. */
 const DIRECTIVES = /^(?:if|else|elseif|foreach|extends|include|section|yield|stop|push|php|csrf)$/;
 const PHP_VARIABLE = String.raw`\$\w+`;
 
@@ -66,7 +66,7 @@ export const blade: Engine = {
     [/(?<![\w@])@(?!media|supports)\w+ ?\(/, closingBracket],
     [/@php\b/, "@endphp"],
   ],
-  // Alpine's attributes also start with a colon, but hold no PHP variable or call that could be found.
+  // Alpine's attributes also start with a colon. They are harmless, since they hold no PHP variable or call.
   attributes: /^:\w/,
   literals: pattern`${STRING}|\/\/.*|\b\w+\\|\\`,
   interpolation: new RegExp(String.raw`\{(${PHP_VARIABLE}[^{}]*)\}`, "g"),
@@ -99,7 +99,7 @@ function phpClass(folder: string, name: string): Target {
   return { file: `${folder}/${names.join("/")}.php`, member: names.at(-1) };
 }
 
-/** A type, up to the last name in it: the `Order` of `IList<Shop.Order>`. */
+/** Matches a type and captures it up to its last name, such as the `Order` of `IList<Shop.Order>`. */
 const TYPE = String.raw`(?<value>[\w.<, ]{0,200}\w)[>?[\]]*`;
 const RAZOR_ATTRIBUTE = /^@(?:on\w+|bind(?:-\w+)?|ref|key)$|^On[A-Z]|Changed$|^Model$/;
 const RAZOR_NAME = /(?:await |\??\.)?[A-Za-z_]\w*/y;
@@ -115,13 +115,14 @@ export const razor: Engine = {
     ],
   ],
   attributes: {
-    // Without a controller, an action is one of the view's own controller.
+    // An action without `asp-controller` belongs to the view's own controller.
     test: (name, { attributes }) =>
       name === "asp-action"
         ? !attributes.some((each) => each.name === "asp-controller")
         : RAZOR_ATTRIBUTE.test(name),
   },
-  // A line of markup in a block, and the namespace before a directive's type.
+  // Besides strings and comments, this skips markup lines in a block and the
+  // namespace before a directive's type.
   literals: pattern`"(?:[^"\\\n]|\\.)*"|'.'|\/\/.*|\n\s{0,80}<.*|(?<=^|<)(?:[A-Z]\w*\.){2,}(?=\w+>*(?: \w+)?$)`,
   interpolation: /(?<=^")[^{]*\{([A-Za-z][^{}:]*)\}/g,
   keywords:
@@ -153,7 +154,7 @@ export const razor: Engine = {
   sections: /@(?:section|code|functions)\b/y,
 };
 
-/** An expression such as `@Model.Lines[0].Total()` ends at the first character that cannot go on with it. */
+/** Finds the end of an expression such as `@Model.Lines[0].Total()`, which has no closing delimiter. */
 function implicitEnd(text: string, start: number): number {
   for (let end = start; ; ) {
     const isBracket = text[end] === "(" || text[end] === "[";

@@ -4,7 +4,7 @@ import type { Span } from "../../../spans.js";
 const LINE_BREAK = 10;
 
 /** A copy of a text to write over. Its length and line breaks cannot change. */
-export class Sheet {
+export class MaskedText {
   readonly #bytes: Buffer;
 
   constructor(readonly text: string) {
@@ -30,7 +30,7 @@ export class Sheet {
     for (let at = 0; at < text.length; at++) this.#put(offset + at, text.charCodeAt(at));
   }
 
-  /** Makes a span a comment, if it has room for both ends of one. */
+  /** Turns a span into a comment, if it has room for both delimiters. */
   comment(span: Span): void {
     const { start, end } = span;
     const ends = this.text.slice(start, start + 2) + this.text.slice(end - 2, end);

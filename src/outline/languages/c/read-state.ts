@@ -4,7 +4,7 @@ import { matchOf, type Parts } from "../matches.js";
 /** A namespace, a type's body or a part of it under an access label. */
 interface Region {
   end: number;
-  /** The names that a member's `parent` is made of, as far as they are namespaces. */
+  /** The enclosing namespaces, which form the start of a member's `parent`. */
   spaces: readonly Node[];
   /** Whether other files can reach what is declared here. */
   isOpen: boolean;
@@ -13,13 +13,15 @@ interface Region {
 const FILE: Region = { end: Infinity, spaces: [], isOpen: true };
 
 /** The state of one pass over a file's matches, which come in source order. */
-export class Reading {
+export class ReadState {
   readonly matches: QueryMatch[] = [];
-  /** Where the outermost function's declaration ends. What starts before that is local. */
+  /** The end of the outermost function's declaration. Anything that starts before it is local. */
   localUntil = 0;
-  /** The outermost `template <…>`, `friend` or `extern "C"` that leads a declaration, by where that starts. */
+  /**
+   * The outermost `template <…>`, `friend` or `extern "C"` before a declaration, by the declaration's start.
+   */
   readonly wrappers = new Map<number, Node>();
-  /** What names or leads a struct, by the id of its node: a typedef, or a variable of its type. */
+  /** The typedef or variable that names a struct, by the id of the struct's node. */
   readonly holders = new Map<number, { declaration: Node; isListed: boolean }>();
   readonly #regions: Region[] = [];
 

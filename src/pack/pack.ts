@@ -176,7 +176,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     run.warn(
       [...draft.plan.omitted.values()].every(({ reason }) => reason === NO_SYMBOLS)
         ? "No code is shown, since the files that were chosen for a code map have no symbols."
-        : "No code fits in this budget.",
+        : overBudget("No code fits in this budget."),
     );
   const selectedFiles = ranked
     .filter(({ ranges }) => ranges.length > 0)

@@ -1,4 +1,5 @@
 // Projects that fail on purpose, and the commands whose output `npm run capture` stores in captured/.
+import { TOOLCHAINS } from "./broken-toolchains.js";
 
 const cart = `export interface Item {
   price: number;
@@ -31,6 +32,7 @@ const csproj =
 const linkModules = 'ln -sfn "$(dirname "$(dirname "$(command -v next)")")" node_modules';
 
 export const PROJECTS = {
+  ...TOOLCHAINS,
   typescript: {
     files: {
       "tsconfig.json": '{ "compilerOptions": { "strict": true, "noEmit": true, "types": [] } }\n',

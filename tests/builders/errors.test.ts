@@ -10,6 +10,13 @@ import { PROJECTS } from "./broken-projects.js";
 const CAPTURED = new URL("captured/", import.meta.url);
 const captured = (name) => readFileSync(new URL(name, CAPTURED), "utf8");
 
+const DOTNET_TESTS = [
+  "Tests/CartTests.cs:7 Shop.CartTests.AddsPrices Values differ\nExpected: 2\nActual: -2",
+  "Tests/Cart.cs:5 Shop.CartTests.IsZeroWhenEmpty Index was outside",
+];
+const MSBUILD_ERRORS = ["undefined:undefined CS5001 Program does not", "Till/Till.cs:3 CS0103 The name"];
+const IN_WEB = "web/cart.js:2 TypeError: Cannot read";
+
 /** Each error as its place and its trace, its code or test, and the start of its message. */
 const EXPECTED = {
   tsc: [
@@ -114,6 +121,22 @@ const EXPECTED = {
     "lib/cart.rb:2 CartTest#test_is_zero_when_empty ArgumentError",
     "test/cart_test.rb:6 CartTest#test_adds_prices Expected: 2\nActual: -2",
   ],
+  rails: [
+    "app/views/carts/show.html.erb:2 CartTest#test_shows_the_cart ActionView::Template::Error",
+    "app/models/cart.rb:3 CartTest#test_is_zero_without_prices NoMethodError",
+    "test/cart_test.rb:6 CartTest#test_adds_prices Expected: 2\nActual: -2",
+  ],
+  "dotnet-test": DOTNET_TESTS,
+  "dotnet-test-terminal": DOTNET_TESTS,
+  "msbuild-import": ["Broken/Broken.csproj:3 MSB4019 The imported project"],
+  "msbuild-nodes": MSBUILD_ERRORS,
+  "msbuild-terminal": MSBUILD_ERRORS,
+  "clang-cl": ["native/till.cpp:4 no matching function"],
+  "lld-link": ["native/main.cpp:4 undefined symbol"],
+  foreman: [IN_WEB],
+  concurrently: [IN_WEB, "api/till.py:2 NameError"],
+  pnpm: [IN_WEB],
+  turbo: [IN_WEB],
   php: ["src/cart.php:3 Uncaught RangeException: the cart", "main.php:3 Undefined variable"],
   "php-syntax": ["syntax.php:2 syntax error"],
   phpunit: [
@@ -165,13 +188,20 @@ test("a trace keeps the workspace's frames, innermost first", () => {
     fixOf(file)
       .errors.at(-1)
       .trace.map(({ file, line }) => `${file}:${line}`);
-  expect(["node.txt", "vitest.txt", "pytest.txt", "go-test.txt", "java.txt"].map(traceOf)).toEqual([
+  expect(
+    ["node.txt", "vitest.txt", "pytest.txt", "go-test.txt", "java.txt", "clang-cl.txt"].map(traceOf),
+  ).toEqual([
     ["src/main.mjs:3"],
     ["src/cart.test.ts:8"],
     ["tests/test_cart.py:10"],
     ["cart/cart_test.go:16"],
     ["src/shop/Cart.java:9"],
+    ["native/till.h:1"],
   ]);
+});
+
+test("a progress display that was drawn over is not in the output", () => {
+  expect(fixOf("msbuild-terminal.txt").output).toMatch(/^Restore complete .*\n(.*\n){4}Build failed .*\s*$/);
 });
 
 test("the prefixes of a CI log and of a task runner are passed over", () => {

@@ -1,4 +1,4 @@
-// Outputs written from the tools' documented formats. Those in captured/ are from the real tools.
+// Outputs written from the tools' formats, for Windows and for tools that were not run. Those in captured/ are real.
 import { expect, test } from "vitest";
 import { buildFixContext } from "../../src/builders.js";
 import { folder, stubs } from "../support/workspace.js";

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { declareProgram } from "../../src/cli/program.js";
 import { userSettingsSchema } from "../../src/config/settings-schema.js";
 import { packageFile } from "../../src/core/package-files.js";
-import { DEFAULT_LIMITS } from "../../src/http/limits.js";
+import { DEFAULT_LIMITS, RequestLimiter } from "../../src/http/limits.js";
 import { RequestMetrics } from "../../src/http/prometheus.js";
 import { REPLIES } from "../../src/http/replies.js";
 import { createRoutes } from "../../src/http/routes.js";
@@ -64,7 +64,11 @@ function fieldsOf(name: string, schema) {
 
 // Programs are written against these lines. removals.test.ts compares them with those of each release.
 test("surface.txt lists today's exports, commands, flags, routes, fields and settings", async () => {
-  const routes = createRoutes({ service: newService(), limits: DEFAULT_LIMITS, meter: new RequestMetrics() });
+  const routes = createRoutes({
+    service: newService(),
+    limiter: new RequestLimiter(DEFAULT_LIMITS),
+    metrics: new RequestMetrics(),
+  });
   const lines = [
     ...exported(),
     ...Object.getOwnPropertyNames(ContextService.prototype).map((name) => `method ${name}`),

@@ -52,4 +52,12 @@ const gcc: Parser = (reader) => {
   return head && [errorOf("gcc", head, [], framesIn(reader.takeWhile(GCC_MORE), GCC_NOTE))];
 };
 
-export const COMPILER_PARSERS: readonly Parser[] = [rustc, rustPanic, javac, gcc];
+const LLD = /^(?:ld\.lld|ld64\.lld|lld-link|wasm-ld): (?<severity>error): (?<message>.*)/;
+const LLD_PLACE = /^>>> (?:referenced by|defined at) (?:.* \()?(?<file>\S.*?):(?<line>\d+)\)?$/;
+
+const lld: Parser = (reader) => {
+  const head = reader.take(LLD);
+  return head && [errorOf("lld", head, [], framesIn(reader.takeWhile(/^>>> /), LLD_PLACE))];
+};
+
+export const COMPILER_PARSERS: readonly Parser[] = [rustc, rustPanic, javac, lld, gcc];

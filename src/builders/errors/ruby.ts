@@ -48,7 +48,8 @@ const rspec: Parser = (reader) => {
 };
 
 const MINITEST = /^(?<test>[A-Z].*?#test_.*?)(?: \[(?<file>.+):(?<line>\d+)\])?:$/;
-const MINITEST_FRAME = /^ {4}(?<file>\S.*?):(?<line>\d+):in /;
+/** A frame in a template names no method. */
+const MINITEST_FRAME = /^ {4}(?<file>\S.*?):(?<line>\d+)(?::in |$)/;
 const MINITEST_END = /^\s*(?:\d+\) )?(?:Failure|Error|Skipped):$|^\d+ runs, |^(?:bin\/)?rails test /;
 
 /** The failures' numbers are optional, because Rails leaves them out. */

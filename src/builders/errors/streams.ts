@@ -24,21 +24,37 @@ const PREFIXES = [
   // MSBuild's project number.
   /^\s*\d+>(?=\S)/,
 ];
+/** These prefixes look like a message's own words, so they count only if the log names them as a program's. */
+const DOUBTFUL_PREFIX = /^([\w.-]+ [a-z][\w:-]*):(?: |$)|^\[([A-Z][\w/-]*)\](?: |$)/;
+/** pnpm names a script when it starts, and concurrently when it ends. */
+const NAMING = /(?:^| )([\w.-]+ [a-z][\w:-]*)\$ |\[([A-Z][\w/-]*)\] .* exited with code /;
+const NAMING_LENGTH = 300;
 const MAX_PREFIXES = 4;
 
-function withoutPrefixes(line: string): { text: string; source: string } {
+function prefixOf(text: string, named: ReadonlySet<string>): RegExpExecArray | undefined {
+  const doubtful = DOUBTFUL_PREFIX.exec(text);
+  if (doubtful && named.has(nameIn(doubtful))) return doubtful;
+  return PREFIXES.find((prefix) => prefix.test(text))?.exec(text) ?? undefined;
+}
+
+function nameIn(match: RegExpExecArray | null): string {
+  return match?.[1] ?? match?.[2] ?? "";
+}
+
+function withoutPrefixes(line: string, named: ReadonlySet<string>): { text: string; source: string } {
   let [text, source] = [line, ""];
   for (let count = 0; count < MAX_PREFIXES; count++) {
-    const match = PREFIXES.find((prefix) => prefix.test(text))?.exec(text);
+    const match = prefixOf(text, named);
     if (!match) break;
-    [text, source] = [text.slice(match[0].length), source + (match[1] ?? "")];
+    [text, source] = [text.slice(match[0].length), source + nameIn(match)];
   }
   return { text, source };
 }
 
 /** Splits a log by the program that wrote each line, because another service may write in the middle of a trace. */
 export function streamsOf(log: readonly string[]): Stream[] {
-  const lines = log.map(withoutPrefixes);
+  const named = new Set(log.map((line) => nameIn(NAMING.exec(line.slice(0, NAMING_LENGTH)))));
+  const lines = log.map((line) => withoutPrefixes(line, named));
   const bySource = groupBy(lines, ({ source }) => source);
   const streams = new Map<string, Stream>();
   for (const [at, { text, source }] of lines.entries()) {

@@ -1,6 +1,6 @@
 // More projects that fail on purpose: those that need a framework, or that run under another program.
 
-const vstest = (name) => `<Reference Include="$(MSBuildExtensionsPath)${name}.dll" />`;
+const vstest = (name: string) => `<Reference Include="$(MSBuildExtensionsPath)${name}.dll" />`;
 /** The least that VSTest needs in place of xUnit's adapter, so that no package is needed. The report is VSTest's own. */
 const adapter = `using System;
 using System.Collections.Generic;

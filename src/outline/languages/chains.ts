@@ -10,7 +10,9 @@ export function sortWords(words: Word[]): void {
   words.sort((a, b) => a.start - b.start);
 }
 
-/** For languages in which `items[0]` is not of the type that `items` is declared with. */
+/**
+ * Breaks chains at an index, for languages in which `items[0]` does not have the declared type of `items`.
+ */
 export function breakAtIndexes(words: readonly Word[], { bindings }: Captures, text: string): void {
   for (const word of words) {
     if (!word.receiver) continue;

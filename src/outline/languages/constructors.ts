@@ -1,13 +1,16 @@
 import type { CodeSymbol } from "../../core/outline.js";
 import type { Notation } from "../notation.js";
 
-/** Whether a parameter of a type's first list declares a property. */
+/** Whether a parameter in a type's first parameter list declares a property. */
 type PropertyTest = (parameter: string, type: CodeSymbol) => boolean;
 
-/** Strings, the operators that hold an angle bracket, brackets and separators. */
+/** Matches strings, operators that contain an angle bracket, brackets and separators. */
 const TOKEN = /"(?:[^"\\]|\\.)*"|[-=]>|<:| [<>=][<>:=%]* | extends |[()[\]<>{},:]/g;
 
-/** For languages whose types declare properties among their parameters, so that a map shows each once. */
+/**
+ * Wraps the notation of a language whose constructor parameters can be
+ * properties, so that a map shows each once.
+ */
 export function withParameterProperties(notation: Notation, isProperty: PropertyTest): Notation {
   return {
     ...notation,
@@ -19,7 +22,7 @@ export function withParameterProperties(notation: Notation, isProperty: Property
   };
 }
 
-/** `class Cart(…, tax: Int)` for `class Cart(val id: Int, val items: Items, tax: Int)`. */
+/** Turns `class Cart(val id: Int, val items: Items, tax: Int)` into `class Cart(…, tax: Int)`. */
 function withoutProperties(type: CodeSymbol, isProperty: PropertyTest): string {
   const { signature } = type;
   const [open, ...ends] = parameterBounds(type);
@@ -36,7 +39,10 @@ function withoutProperties(type: CodeSymbol, isProperty: PropertyTest): string {
   return `${signature.slice(0, open)}(${shown.join(", ")})${signature.slice(start + 1)}`;
 }
 
-/** The offsets of the brackets and commas of the first list. The end of a cut signature closes it. */
+/**
+ * Returns the offsets of the first parameter list's brackets and commas. A truncated list
+ * closes at the signature's end.
+ */
 function parameterBounds({ signature, name }: CodeSymbol): number[] {
   const nameStart = signature.indexOf(` ${name}`);
   const bounds: number[] = [];

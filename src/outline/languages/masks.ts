@@ -1,7 +1,10 @@
-/** A pattern with the `g` flag, and what a parser is shown in place of each match: text of the same length. */
+/** A global pattern, and the text of the same length that the parser sees in place of each match. */
 export type Disguise = readonly [pattern: RegExp, replace: (match: string) => string];
 
-/** Applies each disguise in turn. They also meet strings and comments, and must leave their ends alone. */
+/**
+ * Applies each disguise in turn. Disguises also match inside strings and comments, so they
+ * must not change where those end.
+ */
 export function disguise(text: string, disguises: readonly Disguise[]): string {
   return disguises.reduce((masked, [pattern, replace]) => masked.replace(pattern, replace), text);
 }

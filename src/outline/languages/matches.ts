@@ -1,9 +1,9 @@
 import type { Node, QueryMatch } from "web-tree-sitter";
 
-/** Captures by name. A missing node gives none, and a list gives one for each. */
+/** Captures by name. A missing node gives no capture, and a list gives one for each node. */
 export type Parts = Record<string, Node | readonly Node[] | null | undefined>;
 
-/** A match such as a pattern would give. `name` is what `#set! name` would say. */
+/** Builds a match like those of a query pattern. `name` has the effect of `#set! name`. */
 export function matchOf(parts: Parts, name?: string): QueryMatch {
   const match: QueryMatch = { patternIndex: 0, captures: [] };
   for (const capture in parts) {
@@ -16,10 +16,12 @@ export function matchOf(parts: Parts, name?: string): QueryMatch {
   return match;
 }
 
-/** Says what a node defines, where no pattern can. */
+/** Reads what a node defines, for cases that no query pattern can express. */
 export type NodeReader = (node: Node, text: string) => QueryMatch[];
 
-/** A `refine` that replaces each match whose first capture has a reader with what that reader gives. */
+/**
+ * Builds a `refine` function. A match whose first capture has a reader is replaced by that reader's matches.
+ */
 export function readingWith(
   readers: Readonly<Record<string, NodeReader>>,
 ): (matches: readonly QueryMatch[], text: string) => QueryMatch[] {

@@ -5,7 +5,7 @@ import { MAX_NAME } from "../definitions.js";
 
 type Namespaces = NonNullable<Outline["namespaces"]>;
 
-/** A namespace without a body runs to the end of the file, or until a later one takes its place. */
+/** A namespace without a body runs to the end of the file, or until the next namespace. */
 export function readNamespaces(names: readonly Node[]): Namespaces {
   const open: { name: string; end: number }[] = [];
   return names.map((node) => {

@@ -9,7 +9,7 @@ export function childOfType(node: Node, type: string): Node | undefined {
   return node.namedChildren.find((child) => child.type === type);
 }
 
-/** A string literal's content. Anything else is returned as it is. */
+/** Returns a string literal's content. Any other text is returned unchanged. */
 export function unquote(text: string): string {
   return /^["'`]/.test(text) ? text.slice(1, -1) : text;
 }
@@ -27,7 +27,7 @@ export function exportAt(node: Node, name: string, local?: string): Export {
   return local === undefined || local === name ? { name, line } : { name, local, line };
 }
 
-/** The exports of a statement that passes on what it imports. */
+/** Returns the exports of a statement that re-exports what it imports. */
 export function reexports({ source, names, line }: Import): Export[] {
   return names.map(({ name, alias }) =>
     alias === undefined ? { name, source, line } : { name: alias, local: name, source, line },

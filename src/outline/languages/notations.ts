@@ -1,10 +1,13 @@
 import type { CodeSymbol } from "../../core/outline.js";
 import type { Notation } from "../notation.js";
 
-/** What opens and closes the members of a symbol. Indented members have nothing after them. */
+/** The text that opens and closes a symbol's members. Indented members need no closing text. */
 export type Enclosure = readonly [open: string, close?: string];
 
-/** A notation in which a declaration needs no ending. `enclosureOf` gives nothing for one without a body. */
+/**
+ * A notation in which declarations need no terminator. `enclosureOf` returns nothing
+ * for a symbol without a body.
+ */
 export function enclosing(
   comment: Notation["comment"],
   enclosureOf: (symbol: CodeSymbol) => Enclosure | undefined,
@@ -25,7 +28,7 @@ export function hashComment(text: string): string {
   return `# ${text}`;
 }
 
-/** Of an enum's members, its values have nothing before their names. */
+/** Among an enum's members, only the values have nothing before their names. */
 export function isBareEnumMember(
   { name, kind, signature }: CodeSymbol,
   container: CodeSymbol | undefined,

@@ -14,7 +14,7 @@ import { usesOf, withEndpoints } from "../uses/mentions.js";
 
 export interface Token extends Span {
   text: string;
-  /** The comments between it and the token before. */
+  /** The comments between this token and the previous one. */
   comments: Span[];
 }
 
@@ -22,7 +22,7 @@ function isJoined(before: Token | undefined, start: number, text: string): boole
   return before?.end === start || before?.text === "(" || text === ")";
 }
 
-/** The tokens of a file in a language of schemas, and what a reader has found in them so far. */
+/** The tokens of a file in a schema language, and what a reader has found in them so far. */
 export class SchemaFile {
   readonly lines: Lines;
   readonly tokens: Token[] = [];
@@ -33,11 +33,11 @@ export class SchemaFile {
     handlers: [],
     links: [],
   };
-  /** By the index of an opening bracket, that of its closing one. */
+  /** Maps the index of each opening bracket to that of its closing bracket. */
   readonly #closers = new Map<number, number>();
   #broken: number | undefined;
 
-  /** `pattern` finds tokens. Its first group is set for a comment. */
+  /** `pattern` matches tokens, and its first group matches comments. */
   constructor(text: string, pattern: RegExp) {
     this.lines = new Lines(text);
     const open: number[] = [];
@@ -68,7 +68,7 @@ export class SchemaFile {
     return this.lines.lineAt(this.tokens[at]?.start ?? 0);
   }
 
-  /** The index after a token, or after all of the bracket that it opens. */
+  /** Returns the index after a token or, for an opening bracket, after its closing bracket. */
   after(at: number): number {
     return (this.#closers.get(at) ?? at) + 1;
   }
@@ -77,7 +77,7 @@ export class SchemaFile {
     this.#broken ??= this.lineAt(at);
   }
 
-  /** Adds the symbol that takes up the tokens from `from` to before `to`. Its signature ends before `body`. */
+  /** Adds the symbol that spans the tokens from `from` up to `to`. Its signature ends before `body`. */
   add(
     { name, kind, container }: { name: string; kind: SymbolKind; container?: number },
     { from, body, to }: { from: number; body: number; to: number },

@@ -16,7 +16,7 @@ const notation: Notation = {
   line: (symbol, setting) => {
     const line = plain.line(symbol, setting);
     if (symbol.kind !== "property") return line;
-    // Joining lines drops the last accessor's semicolon, and none follows a list of accessors.
+    // Joining lines drops the last accessor's semicolon, and no semicolon may follow a list of accessors.
     return line.replace(/(?<=\b[gs]et|\binit|=> …) \}/, "; }").replace(/(?<=^[^=]*\{.*[;}] \});$/, "");
   },
 };
@@ -35,7 +35,7 @@ export const csharp: Grammar = {
     refineWords: markTypes,
     mask,
     syntax: {
-      // The grammar takes some keywords for names.
+      // The grammar treats some keywords as names, so the pattern excludes them.
       word: /(?<![\p{L}\p{N}_])(?!(?:_|dynamic|nameof)\b)@?[\p{L}_][\p{L}\p{N}_]*/uy,
       base: ["base"],
       lead: /(?:[(\s]|(?:new|await|ref|readonly)\b|(?:Value)?Task<)*/y,
@@ -54,7 +54,7 @@ function isExported(
 ): boolean {
   if (container && !isOwnerExported) return false;
   if (visibility === undefined) return container?.kind === "interface" || container?.kind === "enum";
-  // Together, the two words reach no further than the assembly.
+  // `private protected` is visible only inside the assembly.
   if (visibility === "protected") return !signature.includes("private protected ");
   return visibility === "internal" ? signature.includes("protected internal ") : visibility !== "private";
 }

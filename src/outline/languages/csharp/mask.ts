@@ -2,23 +2,23 @@ import { type Disguise, disguise, padded } from "../masks.js";
 
 /** Valid C# that the grammar rejects. */
 const DISGUISES: readonly Disguise[] = [
-  // The empty collection, as opposed to the brackets of an array type.
+  // An empty collection, as opposed to the brackets of an array type.
   [/\[\](?<=(?:(?:[=,:?]|=>|\breturn) |\(|\n {0,80})\[\])/g, () => "00"],
   // The target of an attribute is a keyword only before a colon.
   [/(?<=\[)(?:field|method|param|property|type|module|assembly)\b(?! ?:)/g, (word) => word.toUpperCase()],
-  // Only an array may follow `params`.
+  // The grammar allows only an array after `params`.
   [/\bparams(?= [\w.]+<)/g, padded("scoped")],
 ];
 
 const DIRECTIVE = /^\s*#\s*(if|elif|else|endif)\b/;
 
 interface Conditional {
-  /** The indexes of its directives' lines. */
+  /** The line indexes of the conditional's directives. */
   directives: number[];
-  /** Whether it starts where a declaration or a statement could. */
+  /** Whether the conditional starts where a declaration or a statement could. */
   startsWhole: boolean;
   isWhole: boolean;
-  /** How many brackets are open at its start. */
+  /** How many braces are open at the conditional's start. */
   depth: number;
 }
 
@@ -27,13 +27,13 @@ export function mask(text: string): string {
 }
 
 /**
- * The grammar reads an `#if` only around whole declarations and statements. Of any other, the parser sees
- * the first branch as code and the rest as comments.
+ * The grammar accepts `#if` only around whole declarations and statements. For any other `#if`, the parser is
+ * shown the first branch as code and the rest as comments.
  */
 function maskConditionals(text: string): string {
   const lines = text.split("\n");
   const open: Conditional[] = [];
-  /** From the first line of each run to hide, to its last. */
+  /** Maps the first line of each range to hide to its last line. */
   const hidden = new Map<number, number>();
   let isAtBoundary = true;
   let depth = 0;
@@ -67,7 +67,8 @@ function maskConditionals(text: string): string {
 function hide({ directives, startsWhole }: Conditional, lines: string[], hidden: Map<number, number>): void {
   const [first = 0, second = 0] = directives;
   hidden.set(second, directives.at(-1) ?? second);
-  // Before a declaration a comment would join its doc, so the query takes this attribute for one.
+  // A comment before a declaration would become its doc, so this writes an attribute that
+  // the query treats as a comment.
   const opensDeclaration = /^\s*(?:\[|(?:public|protected|internal|private)\b)/.test(lines[first + 1] ?? "");
   const line = lines[first] ?? "";
   if (startsWhole && opensDeclaration) lines[first] = `${"[_".padEnd(line.length - 1)}]`;

@@ -5,8 +5,8 @@ import type { Word } from "../../uses/words.js";
 import { breakAtIndexes } from "../chains.js";
 
 /**
- * Gives an arity to the words that cannot be properties, since `Address Address { get; }` and `Result` beside
- * `Result<T>` are everyday C#. An attribute gets the suffix that its class has.
+ * Marks the words that must be types by giving them an arity, since `Address Address { get; }` and `Result`
+ * beside `Result<T>` are common in C#. An attribute's name gets the `Attribute` suffix of its class.
  */
 export function markTypes(words: Word[], captures: Captures, text: string): void {
   const attributes = captures.named("attribute").map(spanOf);

@@ -24,7 +24,7 @@ export const dart: Grammar = {
     readExports: (node) => readImports(node).flatMap(reexports),
     ownerName: simpleTypeName,
     syntax: {
-      // In a string, `$` leads a name.
+      // A name cannot start with `$`, which starts an interpolation in a string.
       word: /[A-Za-z_][\w$]*/y,
       accessor: /\.\.?(?!\.)/y,
       lead: /(?:[(\s]|(?:new|const|await)\b|Future(?:Or)?<)*/y,
@@ -32,7 +32,9 @@ export const dart: Grammar = {
   },
 };
 
-/** A `part of` imports no names, which tells it from the rest: all that its library sees is in scope. */
+/**
+ * A `part of` directive is recorded as an import without names. Everything that its library sees is in scope.
+ */
 function readImports(node: Node): Import[] {
   const sources = node.descendantsOfType("uri").map(({ text }) => unquote(text));
   if (node.type === "part_of_directive") return sources.map((source) => importAt(node, source, []));

@@ -6,7 +6,7 @@ import { braces } from "../../notation.js";
 import { plainOutline } from "../../plain.js";
 import { cssUnits, jsonUnits, tomlUnits, yamlUnits } from "./units.js";
 
-/** A larger file holds records, and a chunk for each would only swell the index. */
+/** A larger file holds data records, and a chunk for each would only swell the index. */
 const MAX_LENGTH = 200_000;
 
 function reader(name: string, extensions: string, unitsOf: (lines: Lines) => Unit[]): Reader {

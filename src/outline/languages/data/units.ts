@@ -1,7 +1,8 @@
 import type { Lines } from "../../../text/lines.js";
 import type { Unit } from "../../breaks.js";
 
-// Each finds the keys or rules whose values take several lines. A comment belongs to the one below it.
+// These functions find the keys or rules whose values span several lines. A comment belongs
+// to the key or rule below it.
 
 const QUOTED = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\n]*'?`;
 const BLOCK_COMMENT = String.raw`\/\*[\s\S]*?(?:\*\/|$)`;
@@ -21,7 +22,10 @@ export function cssUnits(lines: Lines): Unit[] {
   return bracketUnits(lines, CSS_TOKEN);
 }
 
-/** A unit runs from the first text after a separator or bracket to the end of the bracket that follows. */
+/**
+ * A unit runs from the first text after a separator or bracket to the end of the
+ * bracketed value that follows.
+ */
 function bracketUnits(lines: Lines, tokens: RegExp): Unit[] {
   const { text } = lines;
   const units: Unit[] = [];
@@ -30,7 +34,7 @@ function bracketUnits(lines: Lines, tokens: RegExp): Unit[] {
   for (const { 0: token, index } of text.matchAll(tokens)) {
     if (token.length > 1 || /["']/.test(token)) continue;
     if ("[{".includes(token)) {
-      // What is left of the line before, such as a remark, is not part of it.
+      // The rest of the previous line, such as a trailing comment, is not part of the unit.
       const lineEnd = from === 0 ? 0 : Math.max(0, text.slice(from, index).indexOf("\n"));
       open.push(lines.lineAt(from + lineEnd + text.slice(from + lineEnd, index + 1).search(/\S/)));
     }
@@ -56,7 +60,7 @@ export function tomlUnits(lines: Lines): Unit[] {
 export function yamlUnits(lines: Lines): Unit[] {
   const units: Unit[] = [];
   const open: { line: number; indent: number }[] = [];
-  /** The last line with content, and the indent beyond which lines are the text of a block scalar. */
+  /** The last line with content, and the indent beyond which lines belong to a block scalar. */
   let [last, scalarIndent] = [0, Number.POSITIVE_INFINITY];
   const closeTo = (indent: number): void => {
     for (let top = open.at(-1); top && top.indent >= indent; top = open.at(-1)) {
@@ -69,7 +73,7 @@ export function yamlUnits(lines: Lines): Unit[] {
     const column = row.search(/\S/);
     if (column > scalarIndent) last = at + 1;
     if (column < 0 || column > scalarIndent || row[column] === "#") continue;
-    // A document lies around its keys, and a list may stand at the indent of its key.
+    // A document encloses its keys, and a list item may have the same indent as its key.
     const indent = /^---(?:\s|$)/.test(row) ? -1 : column + (row[column] === "-" ? 0.5 : 0);
     closeTo(indent);
     open.push({ line: at + 1, indent });
@@ -82,7 +86,7 @@ export function yamlUnits(lines: Lines): Unit[] {
   return units;
 }
 
-/** The first of the `#` lines directly above a line, or the line itself. */
+/** Returns the first of the `#` lines directly above a line, or the line itself. */
 function withComment(lines: Lines, line: number): number {
   let first = line;
   while (first > 1 && /^\s*#/.test(lines.slice({ startLine: first - 1, endLine: first - 1 }))) first--;

@@ -16,7 +16,7 @@ export const elixir: Grammar = {
   rules: {
     isExported: (_symbol, { visibility }) => visibility === undefined,
     readImports,
-    // `A.B` is a member of `A` by its name alone, and other files know it by the whole.
+    // The outline lists `A.B` as a member `B` of `A`, but other files know it by its full name.
     readExports: (name) => [exportAt(name, name.text)],
     ownerName: (text) => (text.startsWith("__MODULE__") ? undefined : text),
     syntax: {
@@ -27,12 +27,12 @@ export const elixir: Grammar = {
   },
 };
 
-/** A specification so long that the signature has only its name. */
+/** Matches a `@spec` so long that the signature kept only its name. */
 const EMPTY_SPEC = /@spec [\w?!]+\(…\) /g;
-/** The space between an attribute and the next statement. */
+/** Matches the space between an attribute and the next statement. */
 const JOINT = / (?=(?:def(?:p|macrop?|guardp?|delegate)?|@spec|@impl|@deprecated|@callback) )/g;
 
-/** A function's head is valid without a body. */
+/** Functions need no ending, because a function's head is valid without a body. */
 function line({ kind, signature }: CodeSymbol, { members }: Setting): string {
   const code = signature.replace(EMPTY_SPEC, "").replace(JOINT, "; ");
   if (kind !== "module" && kind !== "interface" && kind !== "block") return code;

@@ -18,7 +18,7 @@ export function readImports(target: Node): Import[] {
   });
 }
 
-/** `A.{B, C}` stands for two. */
+/** Expands `A.{B, C}` into two modules. */
 function modulesOf(target: Node): string[] {
   const group = target.childForFieldName("right");
   if (group?.type !== "tuple") return [target.text];

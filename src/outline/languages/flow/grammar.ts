@@ -3,7 +3,10 @@ import { maskJsx } from "../javascript/masks.js";
 import { tsx } from "../typescript/grammar.js";
 import { maskFlow } from "./mask.js";
 
-/** JavaScript with Flow's types. It has no extension of its own, and is JavaScript's `fallback`. */
+/**
+ * JavaScript with Flow types. This grammar has no extension of its own, and is
+ * used as JavaScript's `fallback`.
+ */
 export const flow: Grammar = {
   ...tsx,
   name: "flow",

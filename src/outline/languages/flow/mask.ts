@@ -4,30 +4,30 @@ import { type Disguise, disguise, padded } from "../masks.js";
 const blank = (text: string): string => text.replace(/[^\n]/g, " ");
 const TYPE_NAME = String.raw`[A-Z$][\w$.]{0,100}(?:<(?:[^<>\n]|<[^<>\n]{0,200}>){0,200}>)?`;
 
-/** Flow's syntax that TypeScript lacks, where a pattern can find it. */
+/** Flow syntax that TypeScript lacks and that a pattern can find. */
 const DISGUISES: readonly Disguise[] = [
-  // The bars of an exact object.
+  // The bars of an exact object type.
   [/(?<=\{)\||\|(?=\})/g, blank],
   [/(?<=\bopaque type \w{1,80}(?:<[^\n]{1,80}>)?):[^=;\n]+(?==)/g, blank],
   [/\bopaque(?= type )|\bdeclare(?= export )|%checks\b|(?<=\w)<>/g, blank],
   [/(?<=^(?:export (?:default )?)?)component(?= [A-Z]\w*[(<])/gm, padded("function")],
   [/(?<=\) )renders[?*]? [\w.]+(?= \{)/g, blank],
-  // An inline interface, a function that may be null, and the type of a loop's variable.
+  // An inline interface, a nullable function, and the type of a loop variable.
   [
     /(?<=[:=] )interface(?= \{)|(?<=: )\?(?=\()|(?<=\bfor \((?:const|let|var) \w{1,80}):[^\n;=]{1,80}?(?= (?:of|in) )/g,
     blank,
   ],
-  // Variance.
+  // Variance signs.
   [
     /(?<=^[ \t]{0,80}|[{,;] {0,2}|static )[+-](?=[\w$]+\??:|\[)|(?<=<|, |^[ \t]{0,80})[+-](?=[A-Z]\w*(?:[,>:]| =))/gm,
     blank,
   ],
-  // The spread of a type, and the dots of an inexact object.
+  // The spread of a type, and the dots of an inexact object type.
   [
     new RegExp(String.raw`\.\.\.(?:(?:typeof )?${TYPE_NAME})?(?:[,;]|(?=\s{0,80}\}))(?<!=\{\.\.\.)`, "g"),
     blank,
   ],
-  // A function type whose one parameter has no name or parentheses.
+  // A function type whose only parameter has no name or parentheses.
   [
     new RegExp(
       String.raw`(?<=\w\??: \??|= )(?=\w\w)(?:${TYPE_NAME}|string|number|boolean|mixed|any)(?= =>)`,
@@ -38,25 +38,25 @@ const DISGUISES: readonly Disguise[] = [
 ];
 
 const SKIPPED = String.raw`\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.){0,999}"|'(?:[^'\\\n]|\\.){0,999}'|\x60[^\x60]*\x60`;
-/** A `<` counts as a bracket where it follows a name, or starts type parameters with a bound. */
+/** A `<` counts as a bracket when it follows a name, or starts type parameters with a bound. */
 const TOKEN = new RegExp(
   String.raw`${SKIPPED}|=>|\?[?.:]|(?<=[\w$])<(?![<= /])|<(?=\s{0,80}[A-Z]\w*[:,])|[()[\]{}>:,]|(?<=\s)\?(?=\s)|(?<= )=(?= )`,
   "g",
 );
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "<": ">" };
-/** What stands before the parameters of a function or the arguments of a call. */
+/** Matches the text before a function's parameters or a call's arguments. */
 const CALLEE =
   /(?:(?<![\w$])(?!(?:return|await|yield|default|typeof|in|of|case|throw|else)\b)[\w$]+\*? ?|[\])]|(?<!=)>)$/;
-/** A type that cannot be read as a parameter's name. */
+/** Matches a type that cannot be read as a parameter's name. */
 const UNNAMED_PARAMETER = /^\s*(?:\.\.\.)?(?:[?"'({]|typeof |void\b|null\b|[\w$]+\s*(?:[<|&.[]|=>))/;
 
-/** What lies between two commas of a bracket. */
+/** One comma-separated item inside brackets. */
 interface Item {
   start: number;
-  /** Where its annotation starts, and where its default does. */
+  /** The offsets of the item's type annotation and of its default value. */
   colon?: number;
   equals?: number;
-  /** How many conditional expressions still wait for their colon. */
+  /** How many conditional expressions are still waiting for their colon. */
   conditions: number;
 }
 
@@ -66,7 +66,7 @@ interface Group {
   items: Item[];
 }
 
-/** Makes Flow read as TypeScript. */
+/** Rewrites Flow so that it parses as TypeScript. */
 export function maskFlow(source: string): string {
   const text = disguise(source, DISGUISES);
   const result = text.split("");
@@ -75,7 +75,7 @@ export function maskFlow(source: string): string {
   };
   const open: Group[] = [];
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    // A comparison without spaces looks like a bracket until another one closes.
+    // A comparison without spaces looks like an open bracket until an outer bracket closes.
     while (/^[)\]}]$/.test(token) && open.at(-1)?.opener === "<") open.pop();
     const group = open.at(-1);
     const item = group?.items.at(-1);
@@ -95,7 +95,7 @@ export function maskFlow(source: string): string {
   return result.join("");
 }
 
-/** Hides the bounds of type parameters, the types of casts and the parameters that have no names. */
+/** Yields the edits that hide type parameter bounds, the types of casts and unnamed parameters. */
 function* changesIn(
   text: string,
   { opener, start, items }: Group,
@@ -113,7 +113,7 @@ function* changesIn(
     if (isCast && colon !== undefined) yield [{ start: colon, end }];
     const unnamed = isArrow && colon === undefined && equals === undefined;
     const written = unnamed ? text.slice(item.start, Math.min(end, item.start + 200)) : "";
-    // Braces are more often a pattern, unless they hold what only a type does.
+    // Braces are usually a destructuring pattern, unless they contain syntax that only a type has.
     if (UNNAMED_PARAMETER.test(written) && (!/^\s*\{/.test(written) || /[?<|]|: [a-z]+\[/.test(written)))
       yield [{ start: item.start + written.search(/\S/), end }, "_"];
   }

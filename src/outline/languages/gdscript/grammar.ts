@@ -34,7 +34,10 @@ function readNamedClass(node: Node): QueryMatch[] {
   return [matchOf({ "definition.class": node, first, last, body })];
 }
 
-/** Reads `preload("…")` with the name that takes it, or a script's `extends`, whose members are all in scope. */
+/**
+ * Reads `preload("…")` with the name it is assigned to, or a script's `extends`, which
+ * brings all members into scope.
+ */
 function readImports(node: Node): Import[] {
   if (node.type !== "call")
     return [importAt(node, unquote(node.nextNamedSibling?.text ?? ""), [importedName("*")])];

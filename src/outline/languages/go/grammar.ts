@@ -14,7 +14,7 @@ export const go: Grammar = {
   rules: {
     isExported: ({ name }) => /^\p{Lu}/u.test(name),
     readImports,
-    // The grammar has no generic aliases, and reads one without its `=` as a type of its own.
+    // The grammar lacks generic aliases, but reads one as a type definition once its `=` is removed.
     mask: (text) => text.replace(/^(type \w+\[[^\n=]*\] )=/gm, "$1 "),
     syntax: {
       self: [],

@@ -12,7 +12,7 @@ export const graphql: Reader = {
   read: async (text) => readDocument(new SchemaFile(text, TOKEN)),
 };
 
-/** A string that starts a line is a description, which counts as a comment. */
+/** A string at the start of a line is a description, which counts as a comment. */
 const TOKEN =
   /(#.*|"""[\s\S]*?(?:"""|$)|(?<=(?:^|\n)[ \t]{0,80})".*"(?=[ \t]*\n))|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\.\.\.|[@$]?\w+|\S/g;
 const KINDS = new Map<string, SymbolKind>([
@@ -31,7 +31,7 @@ const KINDS = new Map<string, SymbolKind>([
 ]);
 const ROOT = /^(?:Root)?(Query|Mutation|Subscription)(?:Root|Type)?$/;
 const BUILT_IN = /^(?:String|Int|Float|Boolean|ID)$/;
-/** What a name must follow to be a type's. */
+/** The tokens that can precede a type's name. */
 const BEFORE_TYPE = /^(?:[:[=|&]|implements|on)$/;
 
 function readDocument(file: SchemaFile): Outline {
@@ -39,7 +39,7 @@ function readDocument(file: SchemaFile): Outline {
   for (let from = 0, to = 0; from < length; from = to) {
     const at = file.textAt(from) === "extend" ? from + 1 : from;
     const word = file.textAt(at) === "{" ? "query" : file.textAt(at);
-    // The token after the keyword is a name, whatever it spells.
+    // The token after the keyword is a name, even if it is spelled like a keyword.
     let body = file.textAt(at) === "{" ? at : at + (/^\w/.test(file.textAt(at + 1)) ? 2 : 1);
     while (body < length && file.textAt(body) !== "{" && !startsDefinition(file, body))
       body = file.after(body);
@@ -94,7 +94,7 @@ function readFields(file: SchemaFile, start: number, end: number, container: num
   }
 }
 
-/** An operation runs the resolvers of its outermost fields, and names fragments at any depth. */
+/** An operation runs the resolvers of its outermost fields, and can name fragments at any depth. */
 function readSelections(file: SchemaFile, start: number, end: number, operation: string): void {
   for (let at = start; at < end; at++) {
     if (file.textAt(at) !== "...") continue;

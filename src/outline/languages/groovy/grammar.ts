@@ -23,7 +23,7 @@ export const groovy: Grammar = {
     readImports,
     mask,
     refine: readingWith({ task: readTask }),
-    // In a string, `$` leads a name.
+    // A name cannot start with `$`, which starts an interpolation in a string.
     syntax: { word: /[\p{L}_][\p{L}\p{N}_$]*/uy, accessor: /\*?\.[&@]?(?!\.)|::/y },
   },
 };

@@ -4,9 +4,9 @@ const DISGUISES: readonly Disguise[] = [
   // A generic method.
   [/(?<=\b(?:def|public|private|protected|static) )<[A-Z][\w ,.?]{0,80}>/g, padded("")],
   [/\bdef(?= +(?:<[^>\n]{1,80}> )?[\w.]+(?:<[^\n(]{1,80}>)? +\w+ ?[(=])/g, padded("")],
-  // A variable with the name of a keyword.
+  // A variable that is named like a keyword.
   [/\bvar\b(?! +[a-z]\w* *[=\n])/g, () => "va_"],
-  // A variable with a modifier and no type, and a local one that is final.
+  // A variable with a modifier and no type, and a final local variable.
   [/\b(?:final|private|protected|public|static)(?= \w+ ?=)/g, asType],
   [/\bfinal(?= def )/g, padded("")],
   [/(?<=\w)<>/g, padded("")],
@@ -14,7 +14,7 @@ const DISGUISES: readonly Disguise[] = [
   [/(?<=[[,] ?)\([\w.]{1,80}\)(?=:)/g, (key) => ` ${key.slice(1, -1)} `],
 ];
 
-/** Hides the commonest kinds of valid code that the grammar rejects. */
+/** Hides the most common kinds of valid code that the grammar rejects. */
 export function mask(text: string): string {
   return disguise(text, DISGUISES);
 }

@@ -40,7 +40,7 @@ export function readDeclarations(list: Node): QueryMatch[] {
 function definitionOf({ name, nameNode, first, equations }: Group): QueryMatch {
   const [equation] = equations;
   const isSigned = first.type === "signature";
-  // A signature that names several functions is all of each one's definition.
+  // When a signature names several functions, it alone is the definition of each.
   const isShared = childOfType(first, "binding_list") !== undefined;
   const isFunction = isSigned ? /->|→/.test(first.text) : first.type === "function";
   const body = isSigned ? (first.nextNamedSibling ?? undefined) : childOfType(first, "match");
@@ -56,7 +56,7 @@ function namesOf(node: Node): Node[] {
   return infix ? [infix] : names;
 }
 
-/** An operator is written in brackets, and a function between its arguments in backticks. */
+/** Strips the parentheses of an operator or the backticks of an infix function. */
 export function bare({ text }: Node): string {
   return text.replace(/^[(`]\s*|\s*[)`]$/g, "");
 }

@@ -28,7 +28,7 @@ export const haskell: Grammar = {
     syntax: {
       // A qualifier of several parts is one word, as it is in its import.
       word: /\p{Lu}[\w']*(?:\.\p{Lu}[\w']*)*(?=\.[\p{L}_])|[\p{L}_][\p{L}\p{N}_']*/uy,
-      // Any other dot composes functions.
+      // A dot is an accessor only after a module name. Any other dot composes functions.
       accessor: /(?<=\b\p{Lu}[\w']{0,80})\.(?=[\p{L}_])/uy,
       self: [],
       base: [],

@@ -14,7 +14,7 @@ export function readImports(node: Node): Import[] {
   return [importAt(node, source, alias === undefined ? names : [...names, importedName("*", alias)])];
 }
 
-/** Which names `Cart(..)` stands for is not known here, so it counts as all. */
+/** The names that `Cart(..)` stands for are unknown here, so it counts as importing everything. */
 function namesIn(item: Node): string[] {
   return item.namedChildren
     .flatMap((child) => (child.type === "children" ? child.namedChildren : child))

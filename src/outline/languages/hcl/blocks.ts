@@ -5,10 +5,13 @@ import type { Word } from "../../uses/words.js";
 import { matchOf } from "../matches.js";
 import { childOfType, importAt, importedName, unquote } from "../nodes.js";
 
-/** The arguments of a module's call that are not variables of that module. */
+/** The arguments of a module call that are not variables of that module. */
 const META_ARGUMENT = /^(?:source|version|count|for_each|providers|depends_on)$/;
 
-/** A file's blocks, each named by the address that expressions use: `var.region`, `aws_vpc.main`. */
+/**
+ * Reads a file's blocks. Each is named by the address that expressions use, such as
+ * `var.region` or `aws_vpc.main`.
+ */
 export function readBody(body: Node): QueryMatch[] {
   return body.namedChildren.flatMap((node) => {
     if (node.type === "attribute") return readAttribute(node, "");
@@ -49,7 +52,7 @@ function readAttribute(node: Node, prefix: string): QueryMatch[] {
   return name ? [matchOf(parts, prefix + name.text)] : [];
 }
 
-/** A block's type and labels. */
+/** Returns a block's type and labels. */
 function headOf(block: Node): Node[] {
   return block.namedChildren.filter(({ type }) => type === "identifier" || type === "string_lit");
 }
@@ -65,9 +68,11 @@ export function readImports(source: Node): Import[] {
   return /^"[^"$]+"$/.test(source.text) ? [importAt(source, unquote(source.text), names)] : [];
 }
 
-/** An argument of a module's call mentions that module's variable, as `module.vpc.var.cidr`. */
+/**
+ * Adds a mention of the module's variable, such as `module.vpc.var.cidr`, for each argument of a module call.
+ */
 export function addInputs(words: Word[], captures: Captures): void {
-  // Words are told apart by their offsets, and these stand nowhere.
+  // Words are identified by offset. These are not in the text, so they get negative offsets.
   let nowhere = -1;
   const wordOf = (receiver: Word | undefined, name: string, start = nowhere--): Word => ({
     name,

@@ -29,7 +29,7 @@ function isRecord({ name, signature }: CodeSymbol): boolean {
   return signature.includes(`record ${name}`);
 }
 
-/** Of an enum's members, only its constants and constructors have no type before the name. */
+/** Among an enum's members, only constants and constructors have no type before the name. */
 function isEnumConstant({ name, signature }: CodeSymbol, container: CodeSymbol | undefined): boolean {
   if (container?.kind !== "enum" || name === container.name) return false;
   return signature.replace(/^(@[\w.]+(\([^)]*\))? )+/, "").startsWith(name);

@@ -9,7 +9,7 @@ export function readExports(node: Node): Export[] {
   if (node.childForFieldName("source")) return readImports(node).flatMap(reexports);
   const list = childOfType(node, "export_clause");
   if (list) return namesOf(list).map(({ name, alias }) => exportAt(node, alias ?? name, name));
-  // TypeScript's `export = value` is its way to write `module.exports = value`.
+  // `export = value` is TypeScript's way to write `module.exports = value`.
   if (!node.children.some(({ type }) => type === "default" || type === "=")) return [];
   return [exportAt(node, "default", nameOf(node.childForFieldName("declaration") ?? node.lastNamedChild))];
 }
@@ -28,7 +28,7 @@ function readCommonJs(assignment: Node): Export[] {
   return passedOn(value) ?? [exportAt(assignment, "default", nameOf(value) ?? target)];
 }
 
-/** All the exports of another module, if the value is a call of `require`. */
+/** Returns a re-export of all of another module, if the value is a call of `require`. */
 function passedOn(value: Node | null): Export[] | undefined {
   if (value?.type !== "call_expression" || fieldText(value, "function") !== "require") return undefined;
   return readImports(value).map(({ source, line }) => ({ name: "*", source, line }));

@@ -2,9 +2,9 @@ import type { Node, QueryMatch } from "web-tree-sitter";
 import { fieldText } from "../nodes.js";
 
 const FUNCTION = /^(?:arrow_function|function_expression|generator_function)$/;
-/** Calls whose result is as good as the function that they are given. */
+/** Calls whose result can be treated as the function passed to them. */
 const WRAPPER = /^(?:\w+\.)?(?:useCallback|useEffectEvent|computed|debounce|throttle)$/;
-/** Calls whose result is as good as the object that they are given. */
+/** Calls whose result can be treated as the object passed to them. */
 const OBSERVER = /^(?:makeAutoObservable|observable|reactive)$/;
 
 /** Adds a `@nested` capture for each function that a `@factory` body declares directly, or returns in an object. */

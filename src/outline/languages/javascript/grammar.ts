@@ -46,11 +46,11 @@ export const javascript: Grammar = {
 
 function isExported({ name, kind, parent }: CodeSymbol, declared: Declared): boolean {
   const { visibility, container, isOwnerExported } = declared;
-  // A default export goes by another name, so it is read as an export list.
+  // A default export has a different name, so it is handled as an export list.
   if (parent === undefined) return visibility === "export";
   if (!isOwnerExported) return false;
   if (container?.kind === "module") return visibility === "export" || /\bdeclare /.test(container.signature);
-  // A variable can also contain the locals of a function that computes it.
+  // A variable can also contain the locals of a function that computes it, and those are not members.
   const isMember = kind === "method" || kind === "property";
   return isMember && visibility !== "private" && !name.startsWith("#");
 }

@@ -16,7 +16,7 @@ export function readImports(node: Node): Import[] {
   return [importAt(node, unquote(source), clauses.flatMap(namesOf))];
 }
 
-/** It is relative even without a leading dot. */
+/** A template path is relative even without a leading dot. */
 function templatePath(quoted: string): string {
   return unquote(quoted).replace(/^(?!\.)/, "./");
 }
@@ -44,7 +44,7 @@ export function namesOf(clause: Node): ImportedName[] {
   }
 }
 
-/** The names in `const … = require("x")`, `require("x").name` or `await import("x")`. */
+/** Returns the names bound by `const … = require("x")`, `require("x").name` or `await import("x")`. */
 function namesBoundTo(call: Node): ImportedName[] {
   const isRequire = fieldText(call, "function") === "require";
   let user = call.parent;
@@ -58,7 +58,10 @@ function namesBoundTo(call: Node): ImportedName[] {
   return target?.type === "object_pattern" ? namesInPattern(target) : [];
 }
 
-/** What is taken from a promised module: the default export by `() => import("x")`, or what its `then` picks. */
+/**
+ * Returns the names used from a lazy import: the default export for `() => import("x")`, or
+ * those that its `then` picks.
+ */
 function namesLoadedLazily(user: Node | null): ImportedName[] {
   if (user?.type === "arrow_function" || user?.type === "return_statement") return [importedName("default")];
   if (user?.type === "variable_declarator") return [importedName("*", fieldText(user, "name"))];

@@ -2,7 +2,7 @@ import type { Node, QueryMatch } from "web-tree-sitter";
 import { matchOf, type Parts } from "../matches.js";
 import { childOfType } from "../nodes.js";
 
-/** These wrap what they are about, which is their first child: `f(x)::T where T`, `Cart{T} <: Base`. */
+/** Nodes whose first child is the part that matters, as in `f(x)::T where T` and `Cart{T} <: Base`. */
 const WRAPPER = /^(?:signature|type_head|named_argument|(?:where|typed|parametrized_type|splat)_expression)$/;
 
 function unwrapped(node: Node | null | undefined): Node | undefined {
@@ -44,7 +44,7 @@ function readCallable(parts: Parts, head: Node | undefined): QueryMatch[] {
   const isCall = head?.type === "call_expression";
   const callee = unwrapped(isCall ? head.firstNamedChild : head);
   const isQualified = callee?.type === "field_expression";
-  // An object that can be called, as in `(cart::Cart)(item)`, goes by its type.
+  // A callable object, as in `(cart::Cart)(item)`, is named after its type.
   const object = callee?.type === "parenthesized_expression" ? callee.firstNamedChild?.lastNamedChild : null;
   const name = isQualified ? callee.lastNamedChild : (unwrapped(object) ?? callee);
   if (!name) return [];
@@ -56,7 +56,7 @@ function readCallable(parts: Parts, head: Node | undefined): QueryMatch[] {
   ];
 }
 
-/** The binding of `x`, `x::T` or `x::T = 1`. */
+/** Reads the binding of `x`, `x::T` or `x::T = 1`. */
 function readTyped(node: Node): QueryMatch[] {
   const name = unwrapped(node);
   const type = name?.parent?.type === "typed_expression" ? name.nextNamedSibling : null;
@@ -85,7 +85,7 @@ export function readType(node: Node): QueryMatch[] {
   ];
 }
 
-/** Reads `@enum Colour red green`, whose values may also stand in a block. */
+/** Reads `@enum Colour red green`, whose values may also be in a block. */
 export function readEnum(node: Node): QueryMatch[] {
   const [head, ...rest] = node.lastNamedChild?.namedChildren ?? [];
   const values = rest.flatMap((each) => (each.type === "compound_statement" ? each.namedChildren : each));

@@ -19,11 +19,11 @@ export const julia: Grammar = {
     return isOpen ? ["", "end"] : undefined;
   }),
   rules: {
-    // Any name can be reached through its module, and `export` often stands in another file.
+    // Any name can be reached through its module, and `export` is often in another file.
     isExported: ({ name }) => !name.startsWith("_"),
     readImports,
     readExports: (list): Export[] => list.namedChildren.map((name) => exportAt(name, name.text)),
-    // Julia takes a no-break space for a space, and the grammar for a letter.
+    // Julia treats a no-break space as a space, but the grammar treats it as a letter.
     mask: (text) => text.replaceAll("\u00a0", " "),
     ownerName: (text) => text,
     refine: readingWith({ routine: readRoutine, assigned: readAssignment, type: readType, enum: readEnum }),

@@ -35,7 +35,7 @@ export const kotlin: Grammar = {
     refineWords: breakAtIndexes,
     mask,
     syntax: {
-      // The grammar takes some keywords for names.
+      // The grammar treats some keywords as names, so the pattern excludes them.
       word: /`[^`\n]{1,200}`|(?<![\p{L}\p{N}_])(?!(?:it|true|false|null|break|continue|reified)\b)[\p{L}_][\p{L}\p{N}_]*/uy,
       accessor: /\.(?!\.)|(?<=[\w>)])::(?!class\b)/y,
       lead: /[(\s]*/y,

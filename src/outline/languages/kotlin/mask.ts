@@ -4,24 +4,26 @@ const asName: Disguise[1] = (word) => word.toUpperCase();
 
 /** Valid Kotlin that the grammar rejects or misreads. */
 const DISGUISES: readonly Disguise[] = [
-  // Soft keywords that stand as names. Imports and functions keep theirs, which are read from the tree.
+  // Soft keywords used as names. Those in imports and function names stay, because
+  // they are read from the tree.
   [/(?<![\w.]|\bfun )(?:where\b(?!\s{1,80}\w+ ?:)|dynamic\b|suspend(?= \{))/g, asName],
   [/(?<![\w.@]|\bfun )get(?= [\w{(]|\((?!\)))/g, asName],
   [/(?<![\w.@]|\bfun )set(?= [\w{]|\((?![\w @]{1,80}(?::[^\n]{1,200})?\)\s{0,80}[{=:]))/g, asName],
-  // What may start a line with an accessor or a primary constructor, as a modifier that the grammar expects.
+  // An annotation or modifier before an accessor or a primary constructor becomes a
+  // modifier that the grammar expects.
   [/@[\w.]{3,80}(?:\([^\n"]{0,200}\))?(?=\s{1,80}(?:\w+ )?[gs]et(?:\(|\n))/g, padded("open")],
   [/^@[\w.]{3,80}(?:\(.{0,200}\))?(?=\s(?:\w+ ){0,2}constructor\()/gm, padded("open")],
   [/\b(?:actual|expect)(?= constructor\()/g, padded("open")],
-  // A guard in `when`, as one more condition.
+  // A guard in `when` becomes one more condition.
   [/\bif(?<=\n[ \t]{0,80}!?is [\w.<>*?, ]{1,200} if)\b/g, padded(",")],
-  // Context parameters, as an annotation.
+  // Context parameters become an annotation.
   [/(?<![\w.]|\bfun )context\((?:\w+: |[A-Z])[\w.,:<>*? ]{0,200}\)(?=\s{1,80}[\w@(])/g, padded("@", "a")],
   [/^.*\{$/gm, hideDelegate],
-  // In a string with a prefix of dollars, a single one starts no template.
+  // In a string with a `$$` prefix, a single dollar sign starts no template.
   [/\$\$(?:"""[\s\S]*?"""|"(?!")[^"\\\n]*(?:\\.[^"\\\n]*)*")/g, (literal) => literal.replaceAll("$", " ")],
   // Quotes that are the last characters of a raw string.
   [/(?<=[^\s"(])"{5}(?!")/g, () => '  """'],
-  // The backslash as a character.
+  // The backslash as a character literal.
   [/'\\\\'/g, () => "'\\n'"],
   [/^@(?!file:)\w.*/gm, detachAnnotations],
 ];
@@ -33,11 +35,11 @@ const BODY_TOKEN = new RegExp([COMMENT, LITERAL, BRACE_OR_MEMBER].map(({ source 
 
 export function mask(text: string): string {
   const masked = endMembers(disguise(text, DISGUISES));
-  // The grammar's scanner never returns from an annotation that the end of the text cuts off.
+  // The grammar's scanner loops forever on an annotation that is cut off by the end of the text.
   return masked.includes("@", masked.lastIndexOf("\n")) ? `${masked}\n` : masked;
 }
 
-/** The body of a class would be read as a lambda that is passed to the delegate before it. */
+/** Hides `by delegate`, since the class body after it would be read as a lambda passed to the delegate. */
 function hideDelegate(line: string): string {
   const start = line.indexOf(" by ");
   const isProperty = /^(?:(?:[@\w:]+ ){0,8}va[lr]|by) /.test(line.trimStart());
@@ -45,7 +47,7 @@ function hideDelegate(line: string): string {
   return `${line.slice(0, start).padEnd(line.length - 1)}{`;
 }
 
-/** The last member of a body needs a line break or a semicolon after it. */
+/** The grammar needs a line break or a semicolon after the last member of a body. */
 function endMembers(text: string): string {
   const holdsMembers: boolean[] = [];
   return text.replace(BODY_TOKEN, (token) => {
@@ -57,8 +59,8 @@ function endMembers(text: string): string {
 }
 
 /**
- * At the top level, the grammar can read an annotated class as an expression, and report no error.
- * So each annotation there becomes a statement, which the query knows by its first letter.
+ * At the top level, the grammar can read an annotated class as an expression without reporting an error. So
+ * each annotation there becomes a statement, which the query recognizes by its first letter.
  */
 function detachAnnotations(line: string): string {
   let depth = 0;

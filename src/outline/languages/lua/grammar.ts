@@ -36,7 +36,7 @@ function line({ kind, signature }: CodeSymbol, { container, members }: Setting):
   return members === "shown" ? `${head} {` : `${head} {…}${comma}`;
 }
 
-/** What is not `local` is global. The file's `return` adds to these. */
+/** Everything that is not `local` is global. The file's `return` exports further names. */
 function isExported(_symbol: CodeSymbol, { visibility, container, isOwnerExported }: Declared): boolean {
   return isOwnerExported || (container === undefined && visibility === undefined);
 }

@@ -21,7 +21,7 @@ function namesBoundTo(call: Node): ImportedName[] {
   return [importedName((member && fieldText(member, "field")) ?? "*", variable.text)];
 }
 
-/** The value that a file returns is its `default`, and each of its keys is a name. */
+/** The value that a file returns is its `default` export, and each of its keys is a named export. */
 export function readExports(returned: Node): Export[] {
   const isWrapped = fieldText(returned, "name") === "setmetatable";
   const value = isWrapped ? returned.childForFieldName("arguments")?.firstNamedChild : returned;
@@ -39,7 +39,7 @@ function keysOf(constructed: Node, table?: string): Export[] {
   });
 }
 
-/** A key stands for the variable that it is set to, or else for its own definition. */
+/** A key exports the variable that it is set to, or else its own definition. */
 function keyAt(node: Node, key: string, value: Node | null | undefined, table?: string): Export {
   const isVariable = value?.type === "identifier" && value.text !== table;
   return exportAt(node, key, isVariable ? value.text : table && `${table}.${key}`);

@@ -9,7 +9,7 @@ export interface Heading {
 
 interface Blocks {
   headings: Heading[];
-  /** Where links and code spans can stand: paragraphs, headings, list items, tables and HTML. */
+  /** The places where links and code spans can appear: paragraphs, headings, list items, tables and HTML. */
   prose: LineRange[];
   /** Code blocks, comments and front matter. */
   verbatim: LineRange[];
@@ -21,7 +21,7 @@ const RULE = /^([-*_])[ \t]*\1[ \t]*\1[-*_ \t]*$/;
 const ITEM = /^(?:[-*+]|\d{1,9}[.)])(?: {1,4}|\t|$)/;
 const QUOTES = /^>[> ]*/;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
-/** Blocks that run on through blank lines, each with what ends it. */
+/** Blocks that continue through blank lines, each with its opening and closing pattern. */
 const RAW: readonly (readonly [RegExp, RegExp])[] = [
   [/^<!--/, /-->/],
   [/^\{\/\*/, /\*\/ ?\}/],
@@ -34,7 +34,7 @@ export function readBlocks(lines: Lines): Blocks {
   const matter = endOfFrontMatter(lines);
   if (matter > 0) blocks.verbatim.push({ startLine: 1, endLine: matter });
   let paragraph: (LineRange & { canBeTitle: boolean }) | undefined;
-  /** The indentation of what belongs to the open item of the outermost list. */
+  /** The content indentation of the outermost list's open item. */
   let margin = 0;
 
   for (let line = matter + 1; line <= lines.count; line++) {
@@ -98,7 +98,10 @@ function endOfFrontMatter(lines: Lines): number {
   return 0;
 }
 
-/** The last line of the code block or comment that opens here, if one does. It ends with what `holds` it. */
+/**
+ * Returns the last line of the code block or comment that opens here, if any. It also
+ * ends where `holds` turns false.
+ */
 function endOfVerbatim(
   lines: Lines,
   start: number,
@@ -122,7 +125,7 @@ function endOfVerbatim(
   return lines.count;
 }
 
-/** Without the closing marks of `## Title ##`. */
+/** Strips the closing marks of `## Title ##`. */
 function titleOf(rest: string): string {
   let end = rest.length;
   while (rest[end - 1] === "#") end--;

@@ -67,7 +67,7 @@ function sectionsOf(lines: Lines, all: readonly Heading[]): CodeSymbol[] {
   });
   return headings.map(({ line, level, title }, index) => {
     const span = { start: lines.offsetOf(line), end: ends.get(index) ?? lines.text.length };
-    // An underlined heading is spelt with marks too, so that its level shows on one line.
+    // An underlined heading is written with `#` too, so that its level shows on one line.
     const signature = `${"#".repeat(level)} ${title}`;
     const symbol = symbolAt(lines, span, {
       name: nameOf(title),
@@ -80,7 +80,10 @@ function sectionsOf(lines: Lines, all: readonly Heading[]): CodeSymbol[] {
   });
 }
 
-/** The title as it reads: without badges, link targets, tags, anchors and the marks of code and bold. */
+/**
+ * Returns the title as plain text, without badges, link targets, tags, anchors or
+ * the marks for code and bold.
+ */
 function nameOf(title: string): string {
   const source = shorten(title, 5 * MAX_NAME).replace(/\s+/g, " ");
   const name = source

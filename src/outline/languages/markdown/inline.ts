@@ -2,17 +2,19 @@ import { countLeading, groupBy } from "../../../core/collections.js";
 
 interface Inline {
   kind: "code" | "link";
-  /** A code span's content, or where a link leads. */
+  /** A code span's content, or a link's target. */
   text: string;
   offset: number;
 }
 
-/** An escape, a code span, a comment, or what precedes the target of a link, a tag or an MDX import. */
+/**
+ * Matches an escape, a code span, a comment, or the text before the target of a link, a tag or an MDX import.
+ */
 const OPENING =
   /\\.|`+|<!--|\]\(|^ {0,3}\[[^^\]\n][^\]\n]{0,200}\]:|\b(?:href|src)=["']|^(?:import|\})[^\n"']{0,200}["']/gm;
 const TARGET = /[ \n]{0,8}(?:<([^<>\n]{1,500})>|((?:[^\s()"'<>]|\([^\s()]{0,50}\)){1,500}))/y;
 
-/** The code spans and link targets of one paragraph. */
+/** Finds the code spans and link targets of one paragraph. */
 export function readInline(text: string): Inline[] {
   const found: Inline[] = [];
   const runs = groupBy(text.matchAll(/`+/g), ([run]) => run.length);

@@ -5,10 +5,10 @@ import { type Mention, usesOf } from "../../uses/mentions.js";
 import { readBlocks } from "./blocks.js";
 
 const IMPORT = /^import\s[\w$\s,{}*]{1,2000}["'][^"'\n]+["']/gm;
-/** The name of a tag, or the first of an expression. A backtick before it makes it an example. */
+/** Matches a tag's name or the first name of an expression. After a backtick, it is only an example. */
 const USE = /(?<!`)([<{])([A-Za-z_$][\w$]*(?:\.[\w$]+)*)/g;
 
-/** Adds an MDX page's imports to its outline, and its uses of them. Those in code blocks are examples. */
+/** Adds an MDX page's imports and their uses to its outline. Those in code blocks are only examples. */
 export async function withModules(outline: Outline, lines: Lines, outlineAs: OutlineAs): Promise<Outline> {
   const { prose } = readBlocks(lines);
   const matchesOf = (pattern: RegExp): { match: RegExpExecArray; line: number }[] =>
@@ -30,7 +30,7 @@ export async function withModules(outline: Outline, lines: Lines, outlineAs: Out
     const names = chain.split(".");
     return imported.has(names[0] ?? "") ? [{ names, line, role: mark === "<" ? "call" : "use" }] : [];
   });
-  // The prose's reader has taken the same statements for links.
+  // The Markdown reader has already recorded the same statements as links.
   const sources = new Set(imports.map((each) => each.source));
   const all = outline.imports
     .filter((each) => !sources.has(each.source))

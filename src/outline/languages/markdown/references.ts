@@ -13,7 +13,7 @@ const FILE_NAME =
 const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 const IDENTIFIER = new RegExp(String.raw`^(?:new |@)?(${NAME}(?:(?:\.|::|#)${NAME})*)(\(.*\))?$`, "u");
 
-/** The files and the names that a document's prose refers to. */
+/** Finds the files and the names that a document's prose refers to. */
 export function readReferences(
   lines: Lines,
   prose: readonly LineRange[],
@@ -25,7 +25,7 @@ export function readReferences(
       if (kind === "code" && text.length > MAX_NAME) continue;
       const line = lines.lineAt(lines.offsetOf(range.startLine) + offset);
       const source = kind === "link" ? linkedPath(text) : quotedPath(text);
-      // The text of a link is often its target again.
+      // A link's text often repeats its target.
       const isRepeat = imports.at(-1)?.source === source && imports.at(-1)?.line === line;
       if (source && !isRepeat) imports.push({ source, names: [], line });
       const [, chain, call] = (kind === "code" && !source && IDENTIFIER.exec(text)) || [];
@@ -42,6 +42,6 @@ function linkedPath(target: string): string | undefined {
 function quotedPath(code: string): string | undefined {
   const path = code.replace(/#.*|:\d[\d:-]*$/, "");
   if (!PATH.test(path) || path.startsWith("//")) return undefined;
-  // Without a file name, `/users` is more often a route.
+  // Without a file name, `/users` is more likely a route than a path.
   return FILE_NAME.test(path) || (path.indexOf("/") > 0 && /\p{L}/u.test(path)) ? path : undefined;
 }

@@ -6,7 +6,7 @@ import { chunkCode } from "../../code-chunks.js";
 import type { OutlineAs, Reader } from "../../grammar.js";
 import { python } from "../python/grammar.js";
 
-/** A dialect of Python, since that is what its rendering is. */
+/** A notebook counts as Python, because it is rendered as Python source. */
 export const notebook: Reader = {
   name: "notebook",
   language: "python",
@@ -21,9 +21,12 @@ interface Cell extends LineRange {
 }
 
 const MARKER = new RegExp(String.raw`(?<![^\n])${CELL}(?: \[(?:markdown|raw)\])?\n`, "g");
-/** A cell magic hands its cell to another language, apart from these. */
+/** A cell magic hands its cell to another language, except for the magics listed here. */
 const FOREIGN_CELL = /^\s*%%(?!(?:time|timeit|capture|prun|debug)\b)/;
-/** `%magic`, `!command` or `name?`, with the lines that continue it and after any `files = `. */
+/**
+ * Matches `%magic`, `!command` or `name?` with its continuation lines, also after an
+ * assignment such as `files = `.
+ */
 const MAGIC =
   /^([ \t]*(?:\w[\w, ]{0,80}= ?)?)((?:%%?[a-z]|!(?!=)|\?)(?:[^\n]*[\\,(]\n)*[^\n]*|[\w.*]+\?\??$)/gm;
 
@@ -54,7 +57,10 @@ async function readNotebook(text: string, outlineAs: OutlineAs): Promise<Outline
   return outline;
 }
 
-/** The code of the cells on its own lines. Markers and prose would be taken for the comments of symbols. */
+/**
+ * Returns only the cells' code, on its original lines. Markers and prose would be
+ * mistaken for symbols' comments.
+ */
 function onlyPython(lines: Lines, cells: readonly Cell[]): string {
   const parts = cells.map(({ startLine, endLine, isCode }) => {
     const source = lines.slice({ startLine: startLine + 1, endLine });
@@ -63,7 +69,7 @@ function onlyPython(lines: Lines, cells: readonly Cell[]): string {
   return "\n".repeat((cells[0]?.startLine ?? 1) - 1) + parts.join("");
 }
 
-/** An expression takes its place, since it may be all that a block holds. */
+/** Replaces a magic with an expression, since it may be the only statement in a block. */
 function hideMagic(whole: string, before: string, magic: string): string {
   // A line of a long string can start with `%s`.
   return /"""|'''/.test(magic) ? whole : `${before}...${lineBreaksOf(magic)}`;

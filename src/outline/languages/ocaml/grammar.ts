@@ -18,7 +18,7 @@ export const ocaml: Grammar = {
     },
   ),
   rules: {
-    // An interface file may hide any of them, which an outline cannot know.
+    // An interface file may hide any name, which the outline of this file cannot know.
     isExported: ({ name }) => !name.startsWith("_"),
     readImports: (path) => [importAt(path, path.text, [importedName("*")])],
     syntax: {

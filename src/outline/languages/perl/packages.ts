@@ -5,7 +5,7 @@ import { childOfType, fieldText, importAt, importedName } from "../nodes.js";
 
 const INHERITS = /^(?:parent|base)$/;
 
-/** A package without a block reaches to the next one, or to the end of the file or block around it. */
+/** A package without a block extends to the next package, or to the end of the enclosing file or block. */
 export function readPackages(parent: Node): QueryMatch[] {
   const matches: QueryMatch[] = [];
   const statements = parent.namedChildren.filter(
@@ -18,7 +18,7 @@ export function readPackages(parent: Node): QueryMatch[] {
     const [name, block] = [node.childForFieldName("name"), childOfType(node, "block")];
     const extent = block ? { body: block } : { body: node.lastChild, last };
     const parts = { "definition.module": node, name, "name.path": name, literal: name, ...extent };
-    // A package's name is whole, whatever it stands in.
+    // A package's name is absolute, wherever the package is declared.
     if (name) matches.push(matchOf(parts, `::${name.text}`));
     if (!block) last = statements[index - 1];
   }
@@ -47,7 +47,7 @@ export function readAttributes(call: Node): QueryMatch[] {
   return [matchOf({ "definition.property": call, name, value: name.nextNamedSibling })];
 }
 
-/** A parent is imported as `SUPER`, which is what code calls it. */
+/** A parent class is imported as `SUPER`, which is what code calls it. */
 export function readImports(node: Node): Import[] {
   const words = node.descendantsOfType("string_content").flatMap(({ text }) => text.match(/\S+/g) ?? []);
   const module = fieldText(node, "module") ?? fieldText(node, "function");

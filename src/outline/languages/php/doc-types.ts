@@ -5,12 +5,15 @@ import { matchEnd, type Span, spanOf } from "../../spans.js";
 import type { Word } from "../../uses/words.js";
 import { addedWord, sortWords } from "../chains.js";
 
-/** A tag, its type and its variable. A type has spaces only after a comma or a colon. */
+/** Matches a tag, its type and its variable. A type has spaces only after a comma or a colon. */
 const TAG =
   /@(var|param|return|throws|mixin|see|property(?:-read|-write)?)[ \t]+((?:[,:] |\S){1,300})(?:[ \t]+(\$\w+))?/dg;
-/** Built-in types are in lower case, and a template's parameter is by convention named as `TValue` is. */
+/**
+ * Matches a class name. It skips built-in types, which are in lower case, and template
+ * parameters such as `TValue`.
+ */
 const CLASS = /(?<![\w\\$'":-])(?!T(?:[A-Z]|\b))(?:[\\A-Z][\w\\]*|\$this\b|static\b|self\b)/g;
-/** One class that may be null or generic, as opposed to a list of them or a choice. */
+/** Matches a single class, which may be nullable or generic, as opposed to a list or a union. */
 const ONE_CLASS = /^(?:\?|null\|)?[\w\\$]+(?:<[^|]*>)?(?:\|null)?$/;
 const FACADE = /\bextends Facade\b/;
 /** The tags that say what a definition holds, returns or forwards to. */
@@ -21,10 +24,10 @@ const TYPE_TAGS: Partial<Record<SymbolKind, string[]>> = {
   class: ["mixin", "see"],
 };
 const SPACE = /\s*/y;
-/** How many declared names after a comment are tried for its variable. */
+/** How many declared names after a comment are searched for its variable. */
 const MAX_PARAMETERS = 30;
 
-/** Takes the classes that doc comments name for mentions, and for the types of what declares none. */
+/** Adds the classes named in doc comments as mentions, and as the types of declarations that have none. */
 export function addDocTypes(words: Word[], captures: Captures, text: string): void {
   const added = new Map<number, BindingMatch>();
   captures.bindings.sort(byOffset);
@@ -59,7 +62,7 @@ function byOffset(a: BindingMatch, b: BindingMatch): number {
   return a.name.start - b.name.start;
 }
 
-/** Where the name stands that a tag gives a type to. */
+/** Returns the span of the name that a tag gives a type to. */
 function subjectOf(
   tag: string,
   variable: Span | undefined,
@@ -81,7 +84,7 @@ function subjectOf(
   const bound = bindings
     .slice(first, first + (definition ? MAX_PARAMETERS : 1))
     .find(({ name }) => spelt(name) === spelt(variable))?.name;
-  // A comment that comes after the assignment declares the variable anew.
+  // A comment that comes after the assignment declares the variable again.
   return bound ?? (definition ? undefined : variable);
 }
 

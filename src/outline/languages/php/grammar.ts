@@ -22,7 +22,7 @@ export const php: Grammar = {
       addDocTypes(words, captures, text);
     },
     syntax: {
-      // A variable keeps its `$`, so that it hides no function or class. A qualified name is one word.
+      // A variable keeps its `$`, so that it shadows no function or class. A qualified name is one word.
       word: /[$\\]?[\p{L}_][\p{L}\p{N}_\\]*/uy,
       accessor: /->(?!\$)|::\$?/y,
       self: ["$this", "self", "static"],

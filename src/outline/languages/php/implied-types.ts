@@ -6,7 +6,7 @@ import type { Word } from "../../uses/words.js";
 const RELATION = /^(?:belongsTo(?:Many)?|(?:has|morph)(?:One|Many)(?:Through)?|morphToMany|morphedByMany)$/;
 const ARROW = /^\s*\??->$/;
 
-/** Adds the types that PHP's idioms imply. Call it while the words are those of the code alone. */
+/** Adds the types that PHP idioms imply. It must run before the words of doc comments are added. */
 export function addImpliedTypes(words: readonly Word[], captures: Captures, text: string): void {
   for (const [at, word] of words.entries()) {
     const [before, end] = [words[at - 1], word.start + word.name.length];
@@ -31,7 +31,7 @@ export function addImpliedTypes(words: readonly Word[], captures: Captures, text
       });
   }
 
-  // The brackets of `(new Cart())->add()` break the chain.
+  // The parentheses of `(new Cart())->add()` break the chain, so it is joined again.
   const wordFrom = (offset: number): Word | undefined =>
     words[countLeading(words, ({ start }) => start < offset)];
   for (const node of captures.named("created")) {

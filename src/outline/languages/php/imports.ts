@@ -3,7 +3,7 @@ import { groupBy } from "../../../core/collections.js";
 import type { Import } from "../../../core/outline.js";
 import { childOfType, fieldText, importAt, importedName, unquote } from "../nodes.js";
 
-/** Ways to say where the file is, and the relative path that each stands for. */
+/** Expressions for the file's own location, and the relative path that each stands for. */
 const FOLDERS = new Map([
   ["__DIR__", "."],
   ["dirname(__FILE__)", "."],
@@ -34,7 +34,7 @@ function readUse(use: Node): Import[] {
   );
 }
 
-/** The path that an expression spells, unless it is computed. */
+/** Returns the path that an expression spells out, unless it is computed. */
 function pathOf(argument: Node | null): string | undefined {
   const node = argument?.type === "parenthesized_expression" ? argument.firstNamedChild : argument;
   if (node?.type !== "binary_expression") return contentOf(node);

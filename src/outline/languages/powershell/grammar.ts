@@ -35,7 +35,7 @@ export const powershell: Grammar = {
     refine: readingWith({ function: readFunction, assigned: readAssignment, field: readField }),
     refineWords,
     syntax: {
-      // What follows a dash is a parameter or an operator.
+      // A word after a dash is a parameter or an operator, and is skipped.
       word: /\$(?:\w+:(?!:))?\w+|(?<![-\w])(?:(?:global|script):)?[A-Za-z_]\w*(?:-\w+)*/iy,
       accessor: /(?<=[\w)\]])(?:\.|::)(?=\w)/y,
       self: ["$this"],
@@ -46,7 +46,7 @@ export const powershell: Grammar = {
   },
 };
 
-/** A name is the same in any scope, and `[Cart]::new` is a member of `Cart`. */
+/** Drops scope prefixes from names, and makes `[Cart]::new` a member of `Cart`. */
 function refineWords(words: Word[], _captures: Captures, text: string): void {
   for (const [index, word] of words.entries()) {
     word.name = word.name.replace(SCOPE, "");
@@ -55,7 +55,7 @@ function refineWords(words: Word[], _captures: Captures, text: string): void {
   }
 }
 
-/** A `param` block is inside the braces, and belongs to the signature all the same. */
+/** A `param` block is inside the braces, but still belongs to the signature. */
 function readFunction(node: Node): QueryMatch[] {
   const name = childOfType(node, "function_name");
   const block = childOfType(node, "script_block");
@@ -63,7 +63,7 @@ function readFunction(node: Node): QueryMatch[] {
   const body = parameters
     ? (parameters.nextSibling ?? node.lastChild)
     : node.children.find(({ type }) => type === "{");
-  // Its help can stand at the top of its body.
+  // A function's help comment can be at the top of its body.
   const help = [node, block]
     .flatMap((each) => each?.namedChildren ?? [])
     .find(({ type }) => type === "comment");
@@ -87,7 +87,7 @@ function readAssignment(node: Node): QueryMatch[] {
   return [matchOf({ ...definition, ...binding }, name.text.replace(SCOPE, ""))];
 }
 
-/** A property is declared with a `$`, and read without. */
+/** A property is declared with a `$`, but accessed without it. */
 function readField(node: Node): QueryMatch[] {
   const name = childOfType(node, "variable");
   const type = childOfType(node, "type_literal")?.firstNamedChild;
@@ -95,7 +95,9 @@ function readField(node: Node): QueryMatch[] {
   return name ? [matchOf(parts, name.text.slice(1))] : [];
 }
 
-/** Reads `. file`, `Import-Module` and `using module`. The mask has written `_` for a `$` that leads a path. */
+/**
+ * Reads `. file`, `Import-Module` and `using module`. The mask has replaced a path's leading `$` with `_`.
+ */
 function readImports(command: Node): Import[] {
   const rest = command.text.replace(/^(?:\.|Import-Module|using\s+module)\s+(?:-Name\s+)?/i, "");
   const [file] =

@@ -17,13 +17,13 @@ const DISGUISES: readonly Disguise[] = [
     /^[ \t]{0,40}\[(?:[\w.]*(?:Suppress|Flags)\w*\(.{0,200}\)\]|[\w.]+\(.{0,200}\)\](?=\s{1,80}(?:class|enum)\b))/gim,
     padded(""),
   ],
-  // A method that takes a script block without brackets.
+  // A method that takes a script block without parentheses.
   [/\.(?:Where|ForEach)(?=\{)/gi, padded("|?")],
-  // A base with a namespace.
+  // A base class with a namespace.
   [/(?<=^[ \t]{0,40}class \w{1,80} ?:[\w., ]{1,200})\./gim, () => "_"],
 ];
 
-/** Hides the commonest kinds of valid code that the grammar rejects. */
+/** Hides the most common kinds of valid code that the grammar rejects. */
 export function mask(text: string): string {
   return disguise(text, DISGUISES);
 }

@@ -32,7 +32,7 @@ const MEMBER = /^(@@[\w.]+|[\p{L}\p{N}_]+)(?:\s+(([\p{L}\p{N}_]+)(?:\[\]|\?)?))?
 const SCALAR = /^(?:String|Boolean|Int|BigInt|Float|Decimal|DateTime|Json|Bytes|Unsupported)$/;
 const STRING_OR_COMMENT = /"(?:[^"\\\n]+|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 
-/** One line without its comments. Prisma allows a single declaration on each. */
+/** One line without its comments. Prisma allows only one declaration on a line. */
 interface Row extends Span {
   code: string;
   comments: Span[];
@@ -91,7 +91,7 @@ function readSchema(lines: Lines): Outline {
   };
 }
 
-/** The rows of each block. One that is never closed ends before the next. */
+/** Returns the rows of each block. An unclosed block ends before the next one. */
 function blocksOf(lines: Lines): [Row, ...Row[]][] {
   const blank = (text: string): string => (text.startsWith('"') ? text : text.replace(/[^\n]/g, " "));
   const bare = new Lines(lines.text.replace(STRING_OR_COMMENT, blank));

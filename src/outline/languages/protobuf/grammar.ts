@@ -27,7 +27,7 @@ const MAX_DEPTH = 50;
 
 class ProtoReader {
   #package = "";
-  /** The tokens that name types, each with the message that it stands in. */
+  /** The tokens that name types, each with its enclosing message. */
   readonly #types: { at: number; scope: string | undefined }[] = [];
 
   constructor(private readonly file: SchemaFile) {}
@@ -78,7 +78,7 @@ class ProtoReader {
       if (!NO_TYPE.test(file.textAt(at))) this.#types.push({ at, scope: file.symbols[index]?.parent });
   }
 
-  /** A name is looked for in each message around it, and then in the files of its package. */
+  /** A type name is looked up in each enclosing message, and then in the files of its package. */
   #linkTypes(): void {
     const { file } = this;
     const own = new Set(

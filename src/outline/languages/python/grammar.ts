@@ -47,7 +47,10 @@ function nameOf(node: Node): ImportedName {
   return importedName(fieldText(node, "name") ?? node.text, fieldText(node, "alias"));
 }
 
-/** The names that a statement adds to `__all__`. One string may hold several, to be split at run time. */
+/**
+ * Reads the names that a statement adds to `__all__`. One string may hold several
+ * names, to be split at run time.
+ */
 function readExports(node: Node): Export[] {
   return node.descendantsOfType("string_content").flatMap((content) => {
     const names = content.text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? [];

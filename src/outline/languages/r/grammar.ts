@@ -38,7 +38,7 @@ export const r: Grammar = {
 function readImports(call: Node): Import[] {
   const source = call.childForFieldName("arguments")?.childForFieldName("argument");
   const value = source?.childForFieldName("value");
-  // `library(dplyr)` names a package, but `source(path)` a variable.
+  // `library(dplyr)` names a package, but `source(path)` names a variable.
   const isWritten =
     value?.type === "string" || (value?.type === "identifier" && fieldText(call, "function") !== "source");
   return value && isWritten ? [importAt(call, unquote(value.text), [importedName("*")])] : [];

@@ -16,7 +16,7 @@ const PUNCTUATION = /^[!-/:-@[-`{-~]/;
 /** An underline of this length counts even if its title is longer, as in docutils. */
 const ENOUGH = 4;
 
-/** A heading's level is that of the first one with the same adornment. */
+/** Headings with the same adornment have the same level. Levels are numbered in order of first appearance. */
 function readRst(lines: Lines): Outline {
   const textOf = (line: number): string => {
     const range: LineRange = { startLine: line, endLine: line };

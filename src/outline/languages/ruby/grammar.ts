@@ -21,7 +21,7 @@ export const ruby: Grammar = {
     refineWords: addModelTypes,
     ownerName: (text) => text.replace(/^::/, "").replaceAll("::", "."),
     syntax: {
-      // A constant keeps the `::` that makes it start from the top.
+      // A constant keeps its leading `::`, which makes it absolute.
       word: /(?:@@?|\$|(?<![\w)])::(?=\p{Lu}))?[\p{L}_][\p{L}\p{N}_]*(?:[?!](?![=\w@]))?/uy,
       accessor: /&?\.(?!\.)|(?<=[\w)])::/y,
       self: ["self", "@"],
@@ -31,7 +31,7 @@ export const ruby: Grammar = {
   },
 };
 
-/** A definition that `end` closes, and that needs no `do`. It may follow words such as `private`. */
+/** Matches a definition that is closed by `end` and needs no `do`. It may follow words such as `private`. */
 const KEYWORD = /^(?:\w+ )*(?:def|class|module) /;
 
 function line({ signature }: CodeSymbol, { members }: Setting): string {
@@ -44,12 +44,15 @@ function isExported({ kind, signature }: CodeSymbol, { visibility, container }: 
   if (/^(?:task|multitask|namespace)\b/.test(signature)) return false;
   const isOfClass = /^(?:\w+ )*def \w+\.|^define_singleton_method/.test(signature);
   if (visibility === "private_class_method") return !isOfClass;
-  // `private` leaves constants, classes and the methods of the class itself as they are.
+  // `private` does not affect constants, classes or class methods.
   const isOfInstance = !isOfClass && (kind === "method" || /^(?:\w+ )*attr/.test(signature));
   return visibility === "private" ? !isOfInstance : visibility !== "private_constant";
 }
 
-/** Whatever a file defines is in scope once it is loaded. `autoload` says which constant that is. */
+/**
+ * Everything that a file defines is in scope once it is loaded. `autoload` names the
+ * one constant that it provides.
+ */
 function readImports(call: Node): Import[] {
   const values = call.childForFieldName("arguments");
   const method = fieldText(call, "method");

@@ -9,7 +9,10 @@ const CLASS_NAME = /\bclass_name(?::| =>) *["':](:*\w[\w:]*)/;
 /** With these options, an association's name says nothing of its class. */
 const OTHER_CLASS = /\b(?:class_name|polymorphic|source|serializer)(?::| =>)/;
 
-/** A Rails association mentions and gives the class that it is named after, and a scope gives its own class. */
+/**
+ * A Rails association mentions and returns the class that it is named after, and a
+ * scope returns its own class.
+ */
 export function addModelTypes(words: Word[], captures: Captures): void {
   const typed = [
     ...captures.named("association").map((node) => ({ node, path: classOf(node) })),
@@ -17,7 +20,7 @@ export function addModelTypes(words: Word[], captures: Captures): void {
   ];
   for (const { node, path } of typed) {
     const name = spanOf(node);
-    // Each word needs an offset of its own, and the symbol's colon has that of the declared name.
+    // Each word needs its own offset, and the symbol's colon already has that of the declared name.
     const chain = (path?.split(/(?<!^)::/) ?? []).map((part, at) => addedWord(part, name.start + 1 + at));
     if (chain.length === 0 || chain.length >= name.end - name.start) continue;
     for (const [at, word] of chain.entries()) [word.receiver, word.member] = [chain[at - 1], chain[at + 1]];

@@ -13,7 +13,7 @@ export const rust: Grammar = {
   notation: braces({
     isListed: ({ kind }, container) =>
       kind === "property" && (container?.kind === "class" || container?.kind === "enum"),
-    // `struct Id(u32);`, `mod walk;` and a macro call that declares nothing.
+    // Covers `struct Id(u32);`, `mod walk;` and a macro call that declares nothing.
     isWhole: ({ kind, signature }) =>
       kind === "class" || kind === "module" || (kind === "block" && /^[\w:]+!/.test(signature)),
   }),
@@ -37,12 +37,12 @@ export const rust: Grammar = {
 
 function isExported(_symbol: CodeSymbol, { visibility, container, isOwnerExported }: Declared): boolean {
   if (container?.kind === "interface" || container?.kind === "enum") return isOwnerExported;
-  // The methods of a trait's implementation take no `pub`: they go wherever the trait does.
+  // The methods of a trait implementation take no `pub`, and are visible wherever the trait is.
   if (container?.kind === "block" && /\bimpl\b.* for [^<]/.test(container.signature)) return true;
   return visibility !== undefined && visibility !== "pub(self)";
 }
 
-/** `View` in `&'a mut ui::View<'a>`. A tuple or a slice goes by its whole text. */
+/** Returns `View` for `&'a mut ui::View<'a>`. A tuple or a slice is named by its whole text. */
 function ownerName(type: string): string {
   const pointee = type.replace(/^(?:[&*\s]|'\w+|(?:mut|const|dyn)\b)*/, "");
   return /^[\p{L}\p{N}_:]+/u.exec(pointee)?.[0].split("::").at(-1) ?? pointee.replace(/\s+/g, " ");

@@ -15,7 +15,7 @@ const plain = withParameterProperties(
 
 const notation: Notation = {
   ...plain,
-  // A case class's parameter needs a keyword to stand among the members.
+  // A case class's parameter needs `val` when it is shown as a member.
   line: (symbol, setting) =>
     (symbol.signature.startsWith(`${symbol.name}:`) ? "val " : "") + plain.line(symbol, setting),
 };

@@ -14,7 +14,7 @@ export function readImports(node: Node): Import[] {
     if (!last) return [];
     const selectors = last.type === "namespace_selectors" ? last.namedChildren : [last];
     const names = selectors.flatMap(namesOf);
-    // `given` and `*` both read as all of the names.
+    // `given` and `*` both import all names.
     const firstWildcard = names.findIndex(({ name }) => name === "*");
     const distinct = names.filter(({ name }, index) => name !== "*" || index === firstWildcard);
     return [importAt(node, segments.map(({ text }) => text).join("."), distinct)];
@@ -25,7 +25,7 @@ function namesOf(selector: Node): ImportedName[] {
   if (selector.isExtra) return [];
   if (selector.type.endsWith("renamed_identifier")) {
     const alias = fieldText(selector, "alias");
-    // A name that is renamed to `_` is kept out.
+    // A name that is renamed to `_` is excluded.
     return alias === "_" ? [] : [importedName(fieldText(selector, "name") ?? "", alias)];
   }
   // Anything else is a wildcard, or the type of the givens to import.

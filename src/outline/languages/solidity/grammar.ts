@@ -15,7 +15,7 @@ export const solidity: Grammar = {
   rules: { isExported, readImports },
 };
 
-/** Heirs and the users of a library can reach what is `internal`. */
+/** Derived contracts and the users of a library can reach `internal` members. */
 function isExported({ signature }: CodeSymbol): boolean {
   return !/\bprivate\b/.test(signature);
 }

@@ -5,7 +5,7 @@ import type { InlineHandler } from "../../frameworks/inline-symbols.js";
 const TAG = /\{[{%]([^{}]{0,2000})[}%]\}/g;
 const CALL = /(?<!\w)(\w+)\(\s*(?:(?:["']\w+["'],\s*)?["'](\w+)["'])?/g;
 
-/** The models and macros that dbt's tags name, and the macros that they define. */
+/** Finds the models and macros that dbt tags refer to, and the macros that they define. */
 export function readDbt(lines: Lines): { endpoints: Endpoints; macros: InlineHandler[] } {
   const endpoints: Required<Pick<Endpoints, "senders" | "handlers" | "links">> = {
     senders: [],

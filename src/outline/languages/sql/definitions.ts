@@ -12,7 +12,7 @@ export interface Definition {
   /** The declared type of a column. */
   type?: Phrase;
   members?: Definition[];
-  /** The table that `ALTER TABLE` adds it to. */
+  /** The table that `ALTER TABLE` adds the column to. */
   table?: string;
 }
 
@@ -29,17 +29,20 @@ const KINDS = new Map<string, SymbolKind>([
   ["TYPE", "type"],
   ["DOMAIN", "type"],
 ]);
-/** Their statements can mention a table or a function, but define none. */
+/** Statements about these objects can mention a table or a function, but define none. */
 const UNLISTED =
   /^(?:POLICY|RULE|PUBLICATION|OPERATOR|CAST|SCHEMA|DATABASE|EXTENSION|ROLE|SERVER|PACKAGE|ON|FOR|\()$/;
 const BODY = /^(?:AS|BEGIN|DECLARE|SELECT|INSERT|UPDATE|DELETE|REPLACE|SET|CALL|IF|:)$/;
-/** As in `AFTER INSERT, UPDATE`, `REFERENCING NEW AS n`, `CHARACTER SET` and `@id AS int`. */
+/**
+ * Words after which a `BODY` keyword starts no body, as in `AFTER INSERT, UPDATE`,
+ * `CHARACTER SET` and `@id AS int`.
+ */
 const BEFORE_NO_BODY = /^(?:AFTER|FOR|OF|NEW|OLD|TABLE|CHARACTER|[,.]|@.*)$/;
 const CONSTRAINT = /^(?:CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|EXCLUDE|FULLTEXT|SPATIAL|LIKE|PARTITION)$/;
 const AFTER_TYPE =
   /^(?:NOT|NULL|DEFAULT|PRIMARY|UNIQUE|CHECK|REFERENCES|CONSTRAINT|COLLATE|GENERATED|AS|AUTO_?INCREMENT|IDENTITY|COMMENT|ON)$/;
 
-/** What a `CREATE` or an `ALTER TABLE` defines. */
+/** Returns what a `CREATE` or an `ALTER TABLE` statement defines. */
 export function definitionsIn(whole: Phrase): Definition[] {
   if (whole.key(0) === "ALTER") return whole.key(1) === "TABLE" ? addedColumns(whole) : [];
   const at = whole.find(1, (key) => KINDS.has(key) || UNLISTED.test(key));
@@ -78,9 +81,9 @@ export function definitionsIn(whole: Phrase): Definition[] {
 
 function startOfBody(whole: Phrase, object: string, afterName: number): number {
   const isTrigger = object === "TRIGGER";
-  // The events of a trigger are spelt like statements.
+  // A trigger's events are spelled like statements, so the search starts after them.
   const from = isTrigger ? whole.find(afterName, (key) => key === "ON") : afterName;
-  // Without `RETURNS`, as in Oracle, `RETURN` gives the type.
+  // Without `RETURNS`, as in Oracle, `RETURN` gives the type and does not start the body.
   const hasReturns = whole.find(afterName, (key) => key === "RETURNS") < whole.length;
   return whole.find(from, (key, at) => {
     if (BEFORE_NO_BODY.test(whole.key(at - 1))) return false;
@@ -89,7 +92,7 @@ function startOfBody(whole: Phrase, object: string, afterName: number): number {
   });
 }
 
-/** A column, or a key or another constraint, which defines no name that code could use. */
+/** Reads a column or a constraint. A constraint defines no name that code could use. */
 function memberOf(whole: Phrase): Definition[] {
   const found = whole.nameAt(0);
   if (!found) return [];

@@ -4,18 +4,18 @@ import type { Span } from "../../spans.js";
 import type { Token } from "./tokens.js";
 
 const MAX_STRING = 60;
-/** More than a signature can show. */
+/** More tokens than a signature can show. */
 const MAX_TOKENS = 500;
 
 export interface Name {
-  /** Without its schema and its quotes. */
+  /** The name without its schema or quotes. */
   name: string;
   start: number;
-  /** The index of the token after it. */
+  /** The index of the token after the name. */
   next: number;
 }
 
-/** Some tokens in a row. Indexes count from its first, and one that is not found is its length. */
+/** A run of tokens. Indexes count from its first token, and a search that fails returns its length. */
 export class Phrase {
   constructor(
     private readonly text: string,
@@ -42,7 +42,7 @@ export class Phrase {
     return new Phrase(this.text, this.tokens.slice(from, to));
   }
 
-  /** The first token from here on that passes, outside the brackets that open on the way. */
+  /** Returns the index of the first token that passes the test, skipping the contents of parentheses. */
   find(from: number, test: (key: string, index: number) => boolean): number {
     for (let at = from, depth = 0; at < this.length; at++) {
       const key = this.key(at);
@@ -52,7 +52,7 @@ export class Phrase {
     return this.length;
   }
 
-  /** The items of a list that starts here, up to its closing bracket. */
+  /** Returns the items of the list that starts at `from`, up to its closing parenthesis. */
   items(from: number): Phrase[] {
     const items: Phrase[] = [];
     for (let start = from; start < this.length && this.key(start - 1) !== ")"; ) {
@@ -63,7 +63,7 @@ export class Phrase {
     return items;
   }
 
-  /** The name that stands here, after any `IF NOT EXISTS`. */
+  /** Returns the name at an index, skipping any `IF NOT EXISTS`. */
   nameAt(index: number): Name | undefined {
     let at = index;
     while (/^(?:IF|NOT|EXISTS|ONLY|CONCURRENTLY|LATERAL)$/.test(this.key(at))) at++;
@@ -75,7 +75,7 @@ export class Phrase {
     return name === "" ? undefined : { name, start: token.start, next: at + 1 };
   }
 
-  /** As it is written, without comments or long strings. */
+  /** The phrase as written, without comments or long strings. */
   get source(): string {
     const parts = this.tokens.slice(0, MAX_TOKENS).map(({ kind, start, end }, index) => {
       const gap = this.text.slice(this.tokens[index - 1]?.end ?? start, start);

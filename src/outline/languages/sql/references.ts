@@ -6,14 +6,14 @@ import type { Name, Phrase } from "./phrase.js";
 
 const BUILT_IN =
   /^(?:(?:tiny|small|medium|big|long)?(?:int\d?|integer|serial|text|blob)|n?(?:var)?(?:char|binary)\d?|character|bool(?:ean)?|bit|bytea|real|float\d?|double|dec(?:imal)?|num(?:eric|ber)|money|date|(?:date)?time(?:stamp)?(?:tz|2)?|interval|year|jsonb?|uuid|xml|enum|set|clob)$/i;
-/** The word before a name that is used, with the one before that where it takes two. */
+/** Matches the two words before a name that refers to a table. */
 const LEADS = /^(?:\S* (?:REFERENCES|JOIN|INTO)|(?!DISTINCT )\S* FROM|(?:ALTER|DROP) TABLE|PARTITION OF)$/;
 const CALLS = /^(?:EXECUTE (?:FUNCTION|PROCEDURE)|\S* CALL)$/;
 
-/** The tables and routines that a statement refers to. A quoted body is not read. */
+/** Finds the tables and routines that a statement refers to. A quoted body is not read. */
 export function mentionsIn(statement: Phrase, lines: Lines): Mention[] {
   const mentions: Mention[] = [];
-  /** Whether the next `ON` names a table, as in an index, and not a join's condition. */
+  /** Whether the next `ON` names a table, as in an index, and not a join condition. */
   let isOnTable = false;
   for (const [at, { key }] of statement.tokens.entries()) {
     const words = `${statement.key(at - 1)} ${key}`;
@@ -25,7 +25,7 @@ export function mentionsIn(statement: Phrase, lines: Lines): Mention[] {
   return mentions;
 }
 
-/** The type of a column, if the schema may define it. */
+/** Returns a mention of a column's type, unless the type is built in. */
 export function typeMention(type: Phrase, lines: Lines): Mention[] {
   const found = type.nameAt(0);
   return found && BUILT_IN.test(found.name) ? [] : mentionOf(found, lines, "use");

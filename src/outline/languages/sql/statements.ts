@@ -2,24 +2,27 @@ import type { Span } from "../../spans.js";
 import type { Token, Tokens } from "./tokens.js";
 
 export interface Statement extends Span {
-  /** Without comments and the delimiter. */
+  /** The statement's tokens, without comments or the delimiter. */
   tokens: Token[];
-  /** The comments before a token, by where that token starts. */
+  /** The comments before each token, by the token's offset. */
   comments: Map<number, Token[]>;
 }
 
 const SCHEMA_VERBS = new Set(["CREATE", "ALTER", "DROP", "COMMENT"]);
 const ROUTINES = new Set(["FUNCTION", "PROCEDURE", "PROC", "TRIGGER", "EVENT"]);
-/** Far enough for `CREATE OR REPLACE DEFINER = a@b`. */
+/** Enough tokens for `CREATE OR REPLACE DEFINER = a@b`. */
 export const MAX_MODIFIERS = 20;
 
-/** The statements that define or change the schema. Nothing is kept of the others. */
+/** Yields the statements that define or change the schema, and skips all others. */
 export function* schemaStatements(source: Tokens, text: string): Generator<Statement> {
   let statement: Statement | undefined;
   let comments: Token[] = [];
   let previous: Token | undefined;
   let isRoutine = false;
-  /** The open blocks of a routine whose body is not quoted. Semicolons in them end nothing. */
+  /**
+   * The number of open blocks in a routine whose body is not quoted. Semicolons inside
+   * them do not end the statement.
+   */
   let blocks = 0;
 
   for (let token = source.next(); token; token = source.next()) {
@@ -52,7 +55,7 @@ export function* schemaStatements(source: Tokens, text: string): Generator<State
   if (statement) yield statement;
 }
 
-/** `event` is a common name for a table or a column. */
+/** `event` is a common name for a table or a column, and must not make the statement a routine. */
 function isOtherObject({ key }: Token): boolean {
   return key === "TABLE" || key === "VIEW" || key === "INDEX" || key === "TYPE";
 }

@@ -1,13 +1,18 @@
 import { matchEnd, type Span } from "../../spans.js";
 
 export interface Token extends Span {
-  /** `name` is a quoted one. `end` is a delimiter, or a line that is meant for the client. */
+  /**
+   * `name` is a quoted name, and `mark` is punctuation. `end` is a delimiter, or a line
+   * that is meant for the client.
+   */
   kind: "word" | "name" | "string" | "mark" | "comment" | "end";
   /** A word in upper case, or a mark. Empty for the other kinds. */
   key: string;
 }
 
-/** What MySQL puts in a comment that starts with `!` is code, which it keeps from other servers. */
+/**
+ * Also skips the marks of a MySQL comment that starts with `!`, whose content is code that only MySQL runs.
+ */
 const SPACE = /\s*(?:(?:\/\*!\d*|\*\/)\s*)*/y;
 const LINE_COMMENT = /(?:--|#(?=[\s#]))[^\n]*/y;
 const WORD = /[\p{L}\p{N}_@#]+(?:\$[\p{L}\p{N}_]+)*/uy;
@@ -17,10 +22,10 @@ const CLIENT_LINE = /(?:delimiter[ \t]+(\S{1,16})|(?:go|\/)[ \t]*$|\\[^\n]*)/imy
 /** Only in MySQL does a backslash escape a quote in every string. */
 const MYSQL = /^delimiter |\bENGINE ?=|\b(?:TABLE|INTO|EXISTS) `/im;
 
-/** Reads the dialects of SQL as one, a token at a time, so that a dump's rows are never all in memory. */
+/** Tokenizes all SQL dialects alike, one token at a time, so that a dump's tokens are never all in memory. */
 export class Tokens {
   delimiter = ";";
-  /** Where a string or a comment starts that never ends. */
+  /** The offset of a string or a comment that is never closed. */
   unclosed: number | undefined;
   #at = 0;
   readonly #isMySql: boolean;

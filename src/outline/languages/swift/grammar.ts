@@ -22,7 +22,7 @@ export const swift: Grammar = {
     ownerName: (type) => /^[\p{L}_][\p{L}\p{N}_.]*/u.exec(type)?.[0] ?? type,
     mask,
     syntax: {
-      // The grammar takes some keywords and implicit parameters for names.
+      // The grammar treats some keywords and implicit parameters as names, so the pattern excludes them.
       word: /`\w{1,200}`|(?<![\p{L}\p{N}_])(?!(?:_|defer|newValue|oldValue)\b)[\p{L}_][\p{L}\p{N}_]*/uy,
       self: ["self", "Self"],
       lead: /(?:[(\s]|@\w+|try\b[?!]?|(?:await|some|any|inout)\b)*/y,
@@ -43,7 +43,7 @@ function isExported(
 function readImports(node: Node): Import[] {
   const path = childOfType(node, "identifier");
   if (!path) return [];
-  // `import struct Geo.Point` takes one name.
+  // `import struct Geo.Point` imports one name.
   if (path.previousSibling?.type !== "import") return [importOfPath(node, path.text)];
   return [importAt(node, path.text, [importedName("*")])];
 }

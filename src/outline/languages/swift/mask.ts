@@ -2,11 +2,12 @@ import { type Disguise, disguise, padded } from "../masks.js";
 
 /** Valid Swift that the grammar rejects. */
 const DISGUISES: readonly Disguise[] = [
-  // Directives are read only where an expression could stand. The query knows these comments by their `#`.
+  // The grammar accepts directives only where an expression could be. They become comments that
+  // the query recognizes by `#`.
   [/#(?<=^[ \t]{0,80}#)(?:if|elseif|else|endif|warning|error)\b.*/gm, padded("//#")],
-  // The empty tuple as an argument, as a name.
+  // An empty tuple as an argument becomes a name.
   [/\(\)(?<=[(,:] ?\(\))(?=[,)])/g, () => "VV"],
-  // Newer than the grammar.
+  // Syntax that is newer than the grammar.
   [/\bnonisolated\((?:unsafe|nonsending)\)/g, padded("nonisolated")],
   [/\bthrows\([\w. ]+\)/g, padded("throws")],
   [/(?<=[:=>] )(?:sending|isolated|consume)(?= (?!as\b|is |else )[\w@([])/g, padded("")],

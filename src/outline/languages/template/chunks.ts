@@ -4,7 +4,7 @@ import { indentOf } from "../../breaks.js";
 import { chunkCode } from "../../code-chunks.js";
 import { matchEnd } from "../../spans.js";
 
-/** The first character of a line that starts with a template's tag. The group is set if the tag ends a block. */
+/** Matches the start of a line that begins with a template tag. A group is set if the tag ends a block. */
 const TAG_START =
   /^([ \t]*)(?:(?:\{[{%]|<%)-? *(?=(end|else|elif|elsif|when|empty|\/))|@(?=(end|else))|\{[{%]|@)/gm;
 
@@ -17,7 +17,8 @@ export function chunkTemplate(
   const sections: number[] = [];
   for (let line = 1; section && line <= lines.count; line++)
     if (matchEnd(section, lines.text, lines.offsetOf(line) + indentOf(lines, line)) >= 0) sections.push(line);
-  // In code, a line that starts with `{` goes on with a statement, and one with `@` leads into the next.
+  // The chunker expects code, where a leading `{` continues a statement and a leading
+  // `@` attaches to the next line.
   const text = lines.text.replace(TAG_START, (whole, indent: string, closer?: string, directive?: string) =>
     indent.padEnd(whole.length, (closer ?? directive) ? ")" : "x"),
   );

@@ -2,18 +2,20 @@ import { type Span, sortSpans } from "../../spans.js";
 import type { Element } from "./elements.js";
 import type { Engine } from "./engine.js";
 
-/** A stretch of code in a template. */
+/** A span of code in a template. */
 export interface Code extends Span {
-  /** Where its delimiter or its attribute's name starts. */
+  /** The offset of the code's delimiter or attribute name. */
   headStart: number;
-  /** Where the variables that it declares can be used. */
+  /** The span in which the variables that the code declares can be used. */
   scope: Span;
 }
 
-/** Each costs a search, so a text with more is no template. */
+/** Each unclosed delimiter costs a search, so a text with more than this is not treated as a template. */
 const MAX_UNCLOSED = 20;
 
-/** Keeps the text's length and its lines. The spans are sorted and lie apart. */
+/**
+ * Replaces the spans with spaces, keeping the text's length and lines. The spans must be sorted and disjoint.
+ */
 export function blank(text: string, spans: readonly Span[]): string {
   let result = "";
   for (const { start, end } of spans)
@@ -36,7 +38,10 @@ export function withoutComments(text: string, { comments }: Pick<Engine, "commen
   }, text);
 }
 
-/** The code between delimiters and in attributes, in source order. `unclosed` is where the search gave up. */
+/**
+ * Finds the code between delimiters and in attributes, in source order.
+ * `unclosed` is where the search gave up.
+ */
 export function findCode(
   text: string,
   elements: readonly Element[],

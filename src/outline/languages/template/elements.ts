@@ -1,27 +1,32 @@
 import { matchEnd, type Span } from "../../spans.js";
 
-/** The span is that of its value, without the quotes. */
+/** The span covers the attribute's value, without the quotes. */
 export interface Attribute extends Span {
   name: string;
   nameStart: number;
 }
 
-/** The span runs from its opening tag to its closing one, or is the opening tag's where there is no other. */
+/**
+ * The span runs from the opening tag to the closing tag, or covers only the opening
+ * tag if there is no closing one.
+ */
 export interface Element extends Span {
   name: string;
   attributes: Attribute[];
-  /** Where its opening tag ends. */
+  /** The end offset of the opening tag. */
   contentStart: number;
 }
 
 const TAG = /<(\/?)([A-Za-z][\w.:-]*)/g;
-/** A template's own tags can hold quotes inside a value. Between attributes, they are read as more attributes. */
+/**
+ * Template tags inside a value can hold quotes. Between attributes, such tags are read as more attributes.
+ */
 const ATTRIBUTE =
   /\s*((?:<%[^%]{0,400}%>|[^\s=<>"'])+|["'=])(?:\s*=\s*(?:"((?:\{\{.{0,300}?\}\}|\{%.{0,300}?%\}|<%.{0,300}?%>|[^"{<]+|[{<])*)"?|'([^']*)'?|([^\s<>]+)))?/y;
 const TAG_END = /\s*>/y;
 const RAW = /^(?:script|style)$/;
 
-/** The elements of a text whose comments are blank, in source order. */
+/** Returns the elements of a text in source order. The text's comments must already be blanked. */
 export function readElements(text: string): Element[] {
   const elements: Element[] = [];
   const open = new Map<string, Element[]>();

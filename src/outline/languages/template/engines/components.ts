@@ -1,10 +1,10 @@
 import { closingBracket, type Engine, helper, pattern, STRING } from "../engine.js";
 
-// The engines whose expressions are JavaScript, or close to it.
+// Template engines whose expressions are JavaScript, or close to it.
 
 const KEY = String.raw`(?<=[{,]\s{0,80})[\w$]+(?=\s*:)`;
 const LITERALS = String.raw`${STRING}|\x60[^\x60]*\x60?|\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|${KEY}|\bthis\.`;
-/** A variable, or a pattern that takes a value apart. */
+/** A variable or a destructuring pattern. */
 const NAMES = String.raw`(?<names>[\w$]+|[({[][^=\n]{0,200}?[)}\]])`;
 const CHAIN = String.raw`(?<value>[\w$]+(?:(?:\(\))?[?!]?\.[\w$]+){0,20})?`;
 
@@ -28,7 +28,10 @@ export const vueTemplate: Engine = {
   ],
 };
 
-/** Svelte's `{#each}` and its like. A `/` after the brace would start a comment or a regular expression. */
+/**
+ * Svelte's block tags, such as `{#each}`. A `/` after the brace would otherwise start a
+ * comment or a regular expression.
+ */
 const SVELTE_TAG = String.raw`^[#:/@]\w+|\b(?:then|catch)\b`;
 
 export const svelteTemplate: Engine = {
@@ -52,7 +55,7 @@ export const svelteTemplate: Engine = {
   blocks: [/^#/, /^\//],
 };
 
-/** An expression may hold tags, whose names, attributes and text are no code. */
+/** An expression may contain tags, whose names, attributes and text are not code. */
 const INNER_MARKUP = String.raw`<\/?[\w.:-]+|[\w:-]+(?==["'{])|(?<![=\s])>[^<>{}]*(?=[<{])`;
 
 export const astroTemplate: Engine = {

@@ -1,7 +1,7 @@
 import { overBudget, type Warning } from "../core/notice.js";
 import type { CommitInfo } from "../diff/diff.js";
 import type { Section } from "../pack/formats/format.js";
-import type { BriefContext } from "../pack/plan/brief.js";
+import type { Brief, BriefContext } from "../pack/plan/brief.js";
 import type { Plan } from "../pack/plan/plan.js";
 import { largestFitting } from "../text/fitting.js";
 import { cutToTokens } from "../text/truncation.js";
@@ -9,7 +9,7 @@ import { formatNumber } from "../text/wording.js";
 
 type Heading = Omit<Plan["sections"][number], "body">;
 
-/** Writes sections into a plan, each within the tokens that it is given, and notes what it had to cut. */
+/** Writes sections into a plan, each within its allowance of tokens, and records what had to be cut. */
 export class SectionWriter {
   readonly warnings: Warning[] = [];
 
@@ -23,7 +23,7 @@ export class SectionWriter {
     return Math.max(0, this.limit - this.plan.used);
   }
 
-  /** A share of the whole, as far as it is still there. */
+  /** Returns a share of the whole budget, limited to the tokens that are left. */
   share(part: number, least = 0): number {
     return Math.min(this.left, Math.max(least, this.limit * part));
   }
@@ -32,14 +32,14 @@ export class SectionWriter {
     return this.context.tokenizer.count(this.context.format.section(section));
   }
 
-  /** The caller has seen to it that it fits. */
+  /** Adds a section without checking that it fits. */
   add(section: Plan["sections"][number]): void {
     if (section.body === "") return;
     this.plan.sections.push(section);
     this.plan.used += this.costOf(section);
   }
 
-  /** `fit` gives the text within a number of tokens. By default it keeps the start. */
+  /** Adds a text. `fit` shortens the text to a number of tokens, and by default keeps its start. */
   text(heading: Heading, text: string, tokens: number, fit?: (tokens: number) => string): void {
     const { count } = this.context.tokenizer;
     const room = Math.max(0, Math.floor(tokens - this.costOf({ ...heading, body: "<" })));
@@ -53,7 +53,7 @@ export class SectionWriter {
     this.add({ ...heading, body });
   }
 
-  /** As many of the first items as fit, after `intro`. */
+  /** Adds `intro`, and then as many of the first items as fit. */
   list(
     heading: Heading,
     items: readonly string[],
@@ -82,4 +82,9 @@ export function commitLine({ id, date, subject, author }: CommitInfo): string {
 
 export function indented(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
+}
+
+/** A brief, with the same facts as structured data for the reply. */
+export interface Prepared<Details> extends Brief {
+  details: Details;
 }

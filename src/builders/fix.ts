@@ -5,10 +5,10 @@ import { withoutQuotedLines } from "../workspace/quoted-lines.js";
 import { Assembly, type BuildOptions, type Built, type ContextFile } from "./assembly.js";
 import { checkCount, checkText } from "./checks.js";
 import {
+  analyseOutput,
   type Failure,
   linesAtFault,
   readableOutput,
-  understand,
   type ValidationError,
   type ValidationOutput,
 } from "./errors/failure.js";
@@ -45,7 +45,7 @@ export function buildFixContext(validation: ValidationOutput, options: FixOption
   const unquoted = runNow(withoutQuotedLines(assembly.project.rules, readable));
   for (const warning of unquoted.warnings) run.warn(warning);
   const output = guard.pass("(output)", unquoted.output);
-  const { status, errors, warnings } = understand({ ...validation, output }, assembly.finderFor(output));
+  const { status, errors, warnings } = analyseOutput({ ...validation, output }, assembly.finderFor(output));
   for (const warning of warnings) run.warn(warning);
   const listed = assembly.list("errors", errors);
   const files = assembly.files("files", linesAtFault(listed), { contextLines, maxLines: MAX_FILE_LINES });

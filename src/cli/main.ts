@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-// The program of the command. It is bundled by itself and loads next to nothing, since most commands are answered by
-// the resident process.
+// The command's entry point. It is bundled by itself and loads very little, because the resident process answers most
+// commands.
 import { fstatSync } from "node:fs";
 import { mayStartProcess } from "../config/background.js";
 import { defaultHome } from "../config/places.js";
@@ -34,7 +34,7 @@ function watchOutput(): void {
   isWatchingOutput = true;
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error) => {
-      // The reader has what it wanted, as `head` does.
+      // The reader has closed the pipe because it has enough, as `head` does.
       if (codeOf(error) === "EPIPE") return;
       if (stream === process.stdout)
         process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
@@ -43,17 +43,17 @@ function watchOutput(): void {
   }
 }
 
-/** Gives undefined when the resident process runs, but leaves this command to its client. */
+/** Returns undefined if the resident process is running but leaves this command to its client. */
 async function askResident(): Promise<CommandResult | Absence | undefined> {
   const note = readNote(defaultHome());
   if (!note) return "none";
   const setup = currentSetup();
   const { TERM, NO_COLOR, REPOBRIEF_DEBUG } = process.env;
-  // Making a stream takes a while, and a pipe or a file is no terminal.
+  // Creating `process.stderr` takes time, so it is skipped for a pipe or a file, which cannot be a terminal.
   const { isTTY = false, columns } = fstatSync(2).isCharacterDevice() ? process.stderr : {};
   const line = { args, cwd: setup.cwd, stderr: { isTTY, columns }, env: { TERM, NO_COLOR, REPOBRIEF_DEBUG } };
   const onUpdate = (update: Update): void => {
-    // Making the streams takes a while, so it is done at the greeting, while the resident process works.
+    // Creating the streams takes time, so it is done at the greeting, while the resident process works.
     watchOutput();
     if (update.stderr) process.stderr.write(update.stderr);
   };
@@ -62,7 +62,7 @@ async function askResident(): Promise<CommandResult | Absence | undefined> {
 }
 
 async function runHere(absence: Absence | undefined): Promise<number> {
-  // A server starts once, and one for the team index must leave nothing in the home.
+  // `serve` uses no code cache: it starts only once, and a server for the team index must write nothing to the home.
   const bundle = loadBundle(name === "serve" ? undefined : (name ?? "help"));
   const restoreFlags = name === "serve" ? undefined : optimiseLater();
   const heapFlag = limitHeapOnceLarge();
@@ -79,7 +79,7 @@ async function runHere(absence: Absence | undefined): Promise<number> {
   return exitCode;
 }
 
-/** Ends as soon as the output has gone out, where Node would first take its heap and its threads apart. */
+/** Exits as soon as the output is written, which skips Node's teardown of its heap and threads. */
 function exitWhenWritten(exitCode: number): void {
   process.exitCode = exitCode;
   const isWritten = (stream: NodeJS.WriteStream): boolean => stream.writableLength === 0 && !stream.errored;

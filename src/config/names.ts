@@ -1,4 +1,4 @@
-// Apart from the schemas, so that --help need not load them.
+// These names are separate from the schemas, so that --help need not load those.
 
 export const FORMAT_NAMES = ["xml", "markdown", "plain"] as const;
 export type FormatName = (typeof FORMAT_NAMES)[number];

@@ -5,7 +5,7 @@ import { GIT_FOLDER_ENTRIES } from "../core/git-layout.js";
 import { CHOOSE_WORKSPACE } from "../core/notice.js";
 import { toWorkspacePath } from "../core/paths.js";
 
-/** Where an existing workspace path leads once links are followed; undefined when that is outside. */
+/** Follows the links in an existing workspace path. Returns undefined if they lead outside the workspace. */
 export function realWorkspacePath(root: string, path: string): string | undefined {
   return toWorkspacePath(realpathSync(root), realpathSync(join(root, path)));
 }
@@ -20,7 +20,7 @@ export function resolveLinks(path: string): string {
   }
 }
 
-/** A named path, however it is spelt, as a path from the root. Undefined if it lies outside. */
+/** Converts any spelling of a path to a path from the root. Returns undefined if it lies outside. */
 export function targetInside(root: string, named: string): string | undefined {
   const absolute = resolve(root, named);
   const path =
@@ -39,7 +39,7 @@ export function toTarget(root: string, named: string): string {
   });
 }
 
-/** A call's `cwd` as a path from the root. */
+/** Converts a call's `cwd` to a path from the root. */
 export function currentFolderOf(root: string, cwd: string | undefined): string {
   const folder = cwd === undefined ? "" : toWorkspacePath(root, resolveLinks(resolve(root, cwd)));
   if (folder !== undefined) return folder;
@@ -47,7 +47,7 @@ export function currentFolderOf(root: string, cwd: string | undefined): string {
   throw new RepobriefError("path_outside_workspace", `${cwd} is outside the workspace ${root}.`, hint);
 }
 
-/** Gives the canonical path, so that a folder has one index however it is named. */
+/** Returns a folder's canonical path, so that the folder has one index however it is named. */
 export function resolveFolder(folder: string): string {
   const root = realFolder(folder);
   if (!isVersionControlData(root)) return root;
@@ -58,7 +58,7 @@ export function resolveFolder(folder: string): string {
   );
 }
 
-/** The nearest sign decides, since a linked worktree may lie inside a bare repository. */
+/** The nearest marker decides, because a linked worktree may lie inside a bare repository. */
 function isVersionControlData(folder: string): boolean {
   const has = (name: string): boolean => existsSync(join(folder, name));
   if (has(".git")) return false;

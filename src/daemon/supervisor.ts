@@ -2,8 +2,8 @@ import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { CallOptions } from "../core/run.js";
 import { type Call, type Calls, callsThrough, type ServedService } from "../service/callable.js";
-import { resolveWorkspace } from "../service/locations.js";
 import type { ServiceEvents } from "../service/options.js";
+import { resolveWorkspace } from "../service/roots.js";
 import { Watcher } from "../workspace/watcher.js";
 import {
   closedError,

@@ -1,6 +1,6 @@
 import { RepobriefError } from "../core/errors.js";
 import type { ServedService } from "../service/callable.js";
-import { resolveWorkspace } from "../service/locations.js";
+import { resolveWorkspace } from "../service/roots.js";
 
 /** Some servers end a response after ten seconds of silence, so heartbeats come more often than that. */
 const HEARTBEAT_MS = 5000;

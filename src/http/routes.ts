@@ -1,5 +1,5 @@
 import type { ServedService } from "../service/callable.js";
-import { workspaceFor } from "../service/locations.js";
+import { workspaceFor } from "../service/roots.js";
 import { EventStreams } from "./events.js";
 import type { RequestLimiter } from "./limits.js";
 import { openApiDocument } from "./openapi.js";

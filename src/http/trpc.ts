@@ -4,7 +4,7 @@ import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import { TRPC_ERROR_CODES_BY_KEY } from "@trpc/server/rpc";
 import { RepobriefError } from "../core/errors.js";
 import type { ServedService } from "../service/callable.js";
-import { resolveWorkspace, workspaceFor } from "../service/locations.js";
+import { resolveWorkspace, workspaceFor } from "../service/roots.js";
 import { type Failure, failureOf } from "./errors.js";
 import { DEFAULT_LIMITS, RequestLimiter, readBody, tooLarge } from "./limits.js";
 import { OPERATIONS, type Operation, validateInput, type WithWorkspace } from "./operations.js";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { codeOf, messageOf, RepobriefError } from "../core/errors.js";
 import { toWorkspacePath } from "../core/paths.js";
 import { locateWorkspace, type WorkspaceLocation } from "../service/locate-workspace.js";
-import { resolveWorkspace, workspaceFor } from "../service/locations.js";
+import { resolveWorkspace, workspaceFor } from "../service/roots.js";
 
 /** Where a server's tools may read. */
 export interface Reach {

@@ -1,13 +1,13 @@
 import { type FixDetails, prepareFix } from "../briefs/fix/fix.js";
-import type { Prepared } from "../briefs/prepared.js";
-import { prepareReview, type ReviewDetails } from "../briefs/review/review.js";
 import {
   type ImplementDetails,
   type IssueDetails,
   prepareImplement,
   prepareIssue,
   type RepositoryState,
-} from "../briefs/work.js";
+} from "../briefs/implement.js";
+import { prepareReview, type ReviewDetails } from "../briefs/review/review.js";
+import type { Prepared } from "../briefs/sections.js";
 import { branchOf, changeSet, RECENT_COMMITS, recentCommits } from "../builders/git-operations.js";
 import { readNamedFile } from "../builders/project.js";
 import { toIssue } from "../config/issue-schema.js";

@@ -25,26 +25,26 @@ import { cleanTask, type Parsed } from "./requests.js";
 import type { SearchedRepo } from "./team/query-context.js";
 import { tokenizerFor } from "./tokenizer-choice.js";
 
-/** `confidence` and `unmatched` are there for a task. */
+/** `confidence` and `unmatched` are present only for a task. */
 export interface ContextMetadata extends Partial<Assessment> {
   workspace: string;
   timestamp: number;
-  /** The commit that was read, or the one that the working tree is on. */
+  /** The commit that was read, or the commit that the working tree is on. */
   commitSha?: string;
-  /** The count of `text`. */
+  /** The number of tokens in `text`. */
   totalTokens: number;
   /** Absent when there is no budget. */
   maxTokens?: number;
   tokenizer: TokenizerName;
-  /** The files with source in `text`. */
+  /** The number of files with source in `text`. */
   fileCount: number;
   symbolCount: number;
   parseTimeMs: number;
   cacheHits: number;
   cacheMisses: number;
-  /** Whether the answer had all the files, and all their vectors, to go by. */
+  /** Whether every file was indexed, with its vectors, when the answer was made. */
   index: "complete" | "partial";
-  /** Among the files that the request could choose from. */
+  /** The working set, limited to the files that the request could choose from. */
   workingSet: WorkingSet;
   /** The files with only signatures in `text`, and why each is there. */
   signatureFiles: SignatureFile[];
@@ -55,11 +55,11 @@ export interface ContextMetadata extends Partial<Assessment> {
   unsavedFiles?: string[];
   warnings: string[];
   notices?: Notice[];
-  /** From the team index: the repositories that it drew on. */
+  /** For the team index, the repositories that the pack draws on. */
   repos?: SearchedRepo[];
-  /** For a task that asks for a change: the test to extend, if the pack has one. */
+  /** For a task that asks for a change, the test to extend, if the pack has one. */
   test?: TestToExtend;
-  /** With `phase`: what it found out. `text` shows as much of it as fits. */
+  /** With `phase`, the facts that the phase found. `text` shows as many of them as fit. */
   plan?: PhasePlan;
   /** For a question about a flow: its hops, in order. */
   flow?: Hop[];
@@ -80,7 +80,7 @@ export interface GeneratedContext {
   metadata: ContextMetadata;
 }
 
-/** For a pack that is made for something: the files that it is over, and what comes first. */
+/** What a brief passes to `generateContext`: the files that it has opened, and the sections that it adds first. */
 export type Basis = Pick<BriefOptions, "brief"> & Opened;
 
 export async function generateContext(
@@ -89,10 +89,10 @@ export async function generateContext(
   basis?: Basis,
 ): Promise<GeneratedContext> {
   const { root, run, settings, startedAt: start } = context;
-  // Whoever splits a pack without saying what it is for wants all of it.
+  // A split pack without a task is meant to hold everything, so it has no budget by default.
   const isWhole = request.split !== undefined && request.task === undefined;
-  const usualBudget = isWhole ? Number.POSITIVE_INFINITY : settings.selection.maxTokens;
-  const { maxTokens = usualBudget, maxFiles = settings.selection.maxFiles } = request;
+  const defaultBudget = isWhole ? Number.POSITIVE_INFINITY : settings.selection.maxTokens;
+  const { maxTokens = defaultBudget, maxFiles = settings.selection.maxFiles } = request;
   const { format = settings.output.format, secrets = settings.output.secrets, lineNumbers = false } = request;
   const packRequest = context.packRequest(request);
   if (basis) packRequest.selection.hasTask = true;

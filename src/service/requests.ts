@@ -23,7 +23,7 @@ const text = z.string("expected text");
 export const name = text
   .min(1, "expected text that is not empty")
   .regex(/^[^\0]*$/, "expected text without NUL");
-/** It becomes an argument of git, and the system limits the length of those. */
+/** A revision becomes an argument of git, and the system limits the length of arguments. */
 const revision = name.max(1000, "expected a revision of at most 1,000 characters");
 const file = name.max(4096, "expected a path of at most 4,096 characters");
 const names = z.array(name, "expected a list of text").readonly();
@@ -70,7 +70,9 @@ const label = text
   .trim()
   .normalize()
   .regex(/^[^\p{Cc}\p{Cs}]{1,100}$/u, "expected one line of 1 to 100 characters");
-/** No part is only dots, and there is no colon or comma, so it is safe in a URL, a path and a list. */
+/**
+ * A repository's name has no part made only of dots, and no colon or comma, so it is safe in a URL, a path and a list.
+ */
 const repo = text
   .trim()
   .normalize()
@@ -415,7 +417,7 @@ export type RequestKind = keyof typeof REQUESTS;
 export type Request<Kind extends RequestKind> = z.input<(typeof REQUESTS)[Kind]>;
 export type Parsed<Kind extends RequestKind> = z.output<(typeof REQUESTS)[Kind]>;
 
-/** A task or a query is often a tool's output, with its colour codes. */
+/** Cleans a task or a query, which is often pasted from a tool's output with colour codes. */
 export function cleanTask(text: string): string {
   return stripVTControlCharacters(text).trim().toWellFormed();
 }

@@ -14,7 +14,7 @@ export interface SearchReply extends Found, Warned {
   index: "complete" | "partial";
   /** The files whose text was the editor's, if there were any. */
   unsavedFiles?: string[];
-  /** From the team index: the repositories that it drew on. */
+  /** For the team index, the repositories that the search draws on. */
   repos?: SearchedRepo[];
 }
 

@@ -46,7 +46,7 @@ export async function readCheckout(root: string): Promise<Checkout | undefined> 
  * if either side has no remote, by a commit in the workspace's history. A shared commit is not enough when the remotes
  * differ, since both may have started from one template.
  */
-export async function headsOf(cluster: Cluster, { root, folder, origins }: Checkout): Promise<Head[]> {
+export async function matchingHeads(cluster: Cluster, { root, folder, origins }: Checkout): Promise<Head[]> {
   const { stdout } = await tryGit(root, ["rev-list", `--max-count=${COMMITS_COMPARED}`, "HEAD", "--"]);
   const commits = stdout.split("\n").filter(Boolean);
   const heads = await listHeads(cluster, {

@@ -3,11 +3,10 @@ import { RepobriefError } from "../core/errors.js";
 import { plural } from "../text/wording.js";
 import type { Cluster } from "./cluster.js";
 import { refresh, searchAll } from "./documents.js";
-import { type Head, readHeads, swapHead, type VersionedHead } from "./heads.js";
+import { unknownRepository } from "./errors.js";
+import { type Head, readHeads, swapHead, type VersionedHead, withStableHeads } from "./heads.js";
 import { readLayout } from "./layout.js";
-import { unknownRepository } from "./names.js";
 import { type Entry, readEntries } from "./pages.js";
-import { withStableHeads } from "./stable-heads.js";
 import { idsOf, sweep } from "./sweep.js";
 
 /** A head, and the files that it names. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readableOutput, understand } from "../../src/builders/errors/failure.js";
+import { analyseOutput, readableOutput } from "../../src/builders/errors/failure.js";
 import { parseErrors } from "../../src/builders/errors/parse.js";
 import { FileFinder } from "../../src/builders/file-finder.js";
 import { PROJECTS } from "../builders/broken-projects.js";
@@ -42,7 +42,7 @@ test.each([
 ])("%s gives errors of whole characters, in files that exist, and never a pass", (_name, outputs) => {
   const property = fc.property(outputs, (raw) => {
     const output = readableOutput(raw, expect.unreachable);
-    const { status, errors } = understand({ output, exitCode: 1 }, finderOf(PATHS, output));
+    const { status, errors } = analyseOutput({ output, exitCode: 1 }, finderOf(PATHS, output));
     expect(status).toBe("failed");
     for (const { outputLine, message, test = "", file = "", inWorkspace } of errors) {
       expect(outputLine).toBeLessThanOrEqual(output.split("\n").length);
@@ -63,6 +63,6 @@ test("many tests that share one long trace are read", () => {
 test("errors in many files of one name are placed", () => {
   const paths = Array.from({ length: 20_000 }, (_, at) => `packages/p${at}/src/index.ts`);
   const output = paths.map((path) => `/ci/${path}(1,1): error TS1: no\n`).join("");
-  const { errors } = understand({ output }, finderOf(new Set(paths), output));
+  const { errors } = analyseOutput({ output }, finderOf(new Set(paths), output));
   expect(errors.map(({ file }) => file).join()).toBe(paths.join());
 });

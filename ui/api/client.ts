@@ -10,20 +10,20 @@ type Router = typeof handlerRouter;
 export type Inputs = inferRouterInputs<Router>["context"] & inferRouterInputs<Router>["page"];
 export type Replies = inferRouterOutputs<Router>["context"] & inferRouterOutputs<Router>["page"];
 
-/** Not in batches, so that a slow call holds up no other and each can be cancelled. */
+/** Calls are not batched, so that a slow call delays no other and each can be cancelled. */
 export const api = createTRPCClient<Router>({
   links: [httpLink({ url: urlOf("trpc"), methodOverride: "POST", fetch: send })],
 });
 
 export const queryClient = new QueryClient({
   defaultOptions: {
-    // An answer holds until the server tells of a change. The server is there even when the internet is not.
+    // An answer stays fresh until the server reports a change. The server is local, so calls also run offline.
     queries: { staleTime: Number.POSITIVE_INFINITY, gcTime: 60_000, retry: false, networkMode: "always" },
     mutations: { networkMode: "always" },
   },
 });
 
-// Another token may be another server's.
+// A new token may belong to another server, so the cached answers are dropped.
 token.subscribe(() => queryClient.clear());
 
 export const WorkspaceContext = createContext("");
@@ -32,13 +32,13 @@ export function useWorkspace(): string {
   return useContext(WorkspaceContext);
 }
 
-/** Whether no answer came at all. */
+/** Whether the call failed without any reply from the server. */
 export function isUnreachable(error: unknown): boolean {
   return error instanceof TRPCClientError && error.data === undefined;
 }
 
-/** Whether it is the request that has to change. */
-export function isMistake(error: unknown): boolean {
+/** Whether the request itself is invalid, so that retrying it cannot help. */
+export function isBadRequest(error: unknown): boolean {
   return error instanceof TRPCClientError && error.data?.code === "BAD_REQUEST";
 }
 

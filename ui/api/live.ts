@@ -7,14 +7,14 @@ const [RETRY_MS, POLL_MS] = [1500, 700];
 /** The server sends a heartbeat every five seconds, so a stream that is silent for this long is dead. */
 const SILENCE_MS = 20_000;
 
-export const isLost = new Store(false);
+export const isServerLost = new Store(false);
 /** The latest warning from the server's background work. */
 export const serverWarning = new Store("");
 /** Why the server refuses the event stream, if it does. */
 export const streamProblem = new Store("");
-export const work = new Store<Replies["getProgress"]>({ isIndexing: false, steps: [] });
+export const indexProgress = new Store<Replies["getProgress"]>({ isIndexing: false, steps: [] });
 
-export function isAtWork({ isIndexing, steps }: Replies["getProgress"]): boolean {
+export function isIndexBusy({ isIndexing, steps }: Replies["getProgress"]): boolean {
   return isIndexing || steps.length > 0;
 }
 
@@ -75,7 +75,7 @@ async function listen(workspace: string, stop: AbortSignal): Promise<void> {
     try {
       const url = urlOf(`api/context/events?${new URLSearchParams({ workspace })}`);
       const response = await send(url, { signal: AbortSignal.any([stop, silence.signal]) });
-      isLost.set(false);
+      isServerLost.set(false);
       if (response.ok && response.body) {
         streamProblem.set("");
         // Missed events are not replayed, so every earlier answer may be stale.
@@ -89,7 +89,7 @@ async function listen(workspace: string, stop: AbortSignal): Promise<void> {
       }
     } catch {
       // Whatever broke the stream, the page reports the server as lost and reconnects.
-      if (!stop.aborted) isLost.set(true);
+      if (!stop.aborted) isServerLost.set(true);
     }
     await sleep(RETRY_MS);
   }
@@ -117,17 +117,17 @@ async function pollProgress(workspace: string, signal: AbortSignal): Promise<voi
     try {
       // Without a workspace there is no progress to ask for, so any call serves to check that the server is up.
       const { isIndexing, steps } = await (workspace === ""
-        ? api.page.hasTeam.query(undefined, { signal }).then(() => work.value)
+        ? api.page.hasTeam.query(undefined, { signal }).then(() => indexProgress.value)
         : api.page.getProgress.query({ workspace }, { signal }));
-      if (isLost.value) void refresh();
-      isLost.set(false);
+      if (isServerLost.value) void refresh();
+      isServerLost.set(false);
       // Counting tokens is work for the file tree, so it is not shown as indexing.
       const now = { isIndexing, steps: steps.filter(({ stage }) => stage !== "counting") };
-      if (isAtWork(work.value) && !isAtWork(now)) refreshPartial();
-      if (JSON.stringify(now) !== JSON.stringify(work.value)) work.set(now);
+      if (isIndexBusy(indexProgress.value) && !isIndexBusy(now)) refreshPartial();
+      if (JSON.stringify(now) !== JSON.stringify(indexProgress.value)) indexProgress.set(now);
     } catch (error) {
       // A refusal is not shown here, because the event stream gets the same refusal and reports it.
-      if (!signal.aborted && isUnreachable(error)) isLost.set(true);
+      if (!signal.aborted && isUnreachable(error)) isServerLost.set(true);
     }
     await sleep(POLL_MS);
   }

@@ -8,12 +8,12 @@ import { choiceOf, useFollowed } from "../state/followed.js";
 import { useRoute } from "../state/route.js";
 import { remove } from "../state/selection.js";
 
-/** `DoubtfulChoices` shows what these warnings say. */
+/** Recognises the warnings that `DoubtfulChoices` shows in its own way. */
 export function isAboutChoices({ code }: Notice): boolean {
   return code === "doubtful_choice";
 }
 
-/** The choices whose code is gone, or may be other code than was meant. */
+/** Lists the choices whose code is gone or has been rewritten. */
 export function DoubtfulChoices(): ReactNode {
   const { choices } = useRoute();
   const { followed = [] } = useFollowed(choices);

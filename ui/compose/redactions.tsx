@@ -9,12 +9,12 @@ import type { Preview } from "./use-preview.js";
 
 const SHOWN = 50;
 
-/** `Redactions` shows what these warnings say. */
+/** Recognises the warnings that `Redactions` shows in its own way. */
 export function isAboutSecrets({ code }: Notice): boolean {
   return code === "secret_redacted" || code === "secret_exposed" || code === "more_secrets";
 }
 
-/** The possible secrets of a prompt. `canLeaveOut` says that the prompt is made from the selection. */
+/** Lists a prompt's possible secrets. `canLeaveOut` offers to exclude a file, for a prompt made from the selection. */
 export function Redactions({
   preview: { secrets, notices = [] },
   canLeaveOut,
@@ -38,7 +38,7 @@ export function Redactions({
             {secrets.slice(0, SHOWN).map(({ path, line, kind }) => (
               <li key={`${path}:${line} ${kind}`}>
                 <Path path={path} suffix={`:${line} · ${kind}`} />
-                {/* The task and a commit's message are named in brackets. */}
+                {/* A secret in the task or in a commit message has a label in brackets, not a path. */}
                 {!/^\(.*\)$/.test(path) && (
                   <span className="actions">
                     <button

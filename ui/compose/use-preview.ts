@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, type Inputs, queryClient, type Replies, useWorkspace } from "../api/client.js";
 import { commaListOf, type Route } from "../state/address.js";
 import { useRoute } from "../state/route.js";
-import { queryIds, useSettled } from "../state/typing.js";
+import { queryIds, useDebounced } from "../state/typing.js";
 import { scopeOf } from "../team/request.js";
 import { staleTimeOf } from "../team/scope.js";
 
@@ -58,7 +58,7 @@ function optionsFor(request: Request | null): {
 
 export function usePreview(): PreviewState {
   const request = requestOf(useWorkspace(), useRoute());
-  const settled = useSettled(request, TYPING_MS);
+  const settled = useDebounced(request, TYPING_MS);
   const { data, error, isFetching, refetch } = useQuery({
     ...optionsFor(settled),
     enabled: settled !== null,

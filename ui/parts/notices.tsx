@@ -1,12 +1,12 @@
 import { CircleAlert, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Notice } from "../../src/core/notice.js";
-import { isMistake, isUnreachable, noticeOf } from "../api/client.js";
+import { isBadRequest, isUnreachable, noticeOf } from "../api/client.js";
 import type { Remedy } from "../state/news.js";
 import { inPageWords } from "./messages.js";
 import { remedyFor } from "./remedies.js";
 
-/** Messages mark commands as Markdown does. */
+/** Shows a message, with text in backticks as code. */
 export function Message({ text }: { text: string }): ReactNode {
   return (
     <span className="message">
@@ -41,17 +41,17 @@ function Alert({ text, remedy }: { text: string; remedy: Remedy | undefined }): 
   );
 }
 
-/** For what the page reads, all of which it asks for again when a lost server is back. */
+/** Shows a failed query. The page repeats every query by itself when a lost server is back. */
 export function Failure({ error, retry }: { error: unknown; retry?: () => unknown }): ReactNode {
   if (!error) return null;
   const notice = isUnreachable(error)
     ? { message: "The server does not answer. This is tried again when it is back." }
     : noticeOf(error);
-  const again = retry && !isMistake(error) ? { label: "Try again", act: retry } : undefined;
+  const again = retry && !isBadRequest(error) ? { label: "Try again", act: retry } : undefined;
   return <Alert text={inPageWords(notice)} remedy={remedyFor(notice.remedy) ?? again} />;
 }
 
-/** For what the user asked to be done, which the page never repeats by itself. `what` says that it was not done. */
+/** Shows a failed action, which the page never repeats by itself. `what` says what was not done. */
 export function NotDone<Input>({
   what,
   action: { error, variables, mutate },
@@ -68,7 +68,7 @@ export function NotDone<Input>({
 
 const WARNINGS_SHOWN = 2;
 
-/** `maxTokens` is the budget of the answer that they came with. */
+/** Shows an answer's warnings. `maxTokens` is that answer's budget. */
 export function Warnings({
   notices,
   maxTokens,

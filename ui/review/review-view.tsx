@@ -15,7 +15,7 @@ import { Empty, Failure, Loading, Spinner, Warnings } from "../parts/notices.js"
 import { type ListedPlace, rowsOf, TabbedLists } from "../parts/place-list.js";
 import { escapeControls, formatNumber, plural } from "../parts/wording.js";
 import { currentRoute, edit, useRoute } from "../state/route.js";
-import { useSettled } from "../state/typing.js";
+import { useDebounced } from "../state/typing.js";
 
 type Review = Replies["review"];
 
@@ -28,7 +28,7 @@ function optionsFor(request: Inputs["review"]): {
 } {
   return {
     queryKey: ["review", request],
-    // No event tells of a commit, or of what is staged.
+    // The server sends no event for a commit or for staging, so a review is always stale.
     staleTime: 0,
     queryFn: ({ signal }) => api.page.review.query(request, { signal }),
   };
@@ -37,7 +37,7 @@ function optionsFor(request: Inputs["review"]): {
 export function ReviewView(): ReactNode {
   const [workspace, route] = [useWorkspace(), useRoute()];
   const request = { workspace, ...changesOf(route), ...outputOf(route), useWorkingSet: false };
-  const settled = useSettled(request, TYPING_MS);
+  const settled = useDebounced(request, TYPING_MS);
   const { data, error, isFetching, refetch } = useQuery({
     ...optionsFor(settled),
     placeholderData: keepPreviousData,

@@ -18,10 +18,10 @@ import { Source } from "./source.js";
 
 type FileSymbol = Replies["getFile"]["symbols"][number];
 
-/** A generated file can have more than a list can hold. */
+/** A generated file can have more symbols than a drop-down list can handle. */
 const MAX_LISTED = 2000;
 
-/** The one that is named, or else the innermost on the chosen line. */
+/** Returns the symbol that the route names, or else the innermost symbol on the chosen line. */
 function chosenSymbol(symbols: readonly FileSymbol[], { symbol, at, lines }: Route): FileSymbol | undefined {
   const line = Number(at) || (parseRange(lines)?.startLine ?? 0);
   return (
@@ -32,7 +32,7 @@ function chosenSymbol(symbols: readonly FileSymbol[], { symbol, at, lines }: Rou
 
 export function FileView({ path, marked }: { path: string; marked: RegExp | undefined }): ReactNode {
   const [workspace, route] = [useWorkspace(), useRoute()];
-  // A workspace may have a folder whose name ends in a colon.
+  // The path alone cannot decide this, because a workspace may have a folder whose name ends in a colon.
   const team = useIsOfTeam() && splitTeamPath(path) !== undefined;
   const { data, error, refetch } = useQuery({
     queryKey: ["file", workspace, path, team],
@@ -43,7 +43,7 @@ export function FileView({ path, marked }: { path: string; marked: RegExp | unde
         { signal },
       ),
   });
-  // One that has been deleted or ignored leaves the view.
+  // A file that has been deleted or ignored is no longer shown.
   const file = error && !isUnreachable(error) ? undefined : data;
   const [range, symbol] = [parseRange(route.lines), file && chosenSymbol(file.symbols, route)];
   return (
@@ -84,7 +84,7 @@ function SymbolPicker({
   symbols: readonly FileSymbol[];
   symbol: FileSymbol | undefined;
 }): ReactNode {
-  // A name stands for all its overloads.
+  // Overloads are listed once, under their shared name.
   const listed = new Map<string, FileSymbol>();
   for (const each of symbols) {
     const isListed = each === symbol || (each.kind !== "property" && listed.size < MAX_LISTED);

@@ -11,20 +11,20 @@ import { CallGraph, type Reference, symbolOf } from "./call-graph.js";
 import { Trace } from "./trace.js";
 
 const INHERITS = /^(extends|implements|overrides)$/;
-const DOUBTS = { resolved: "", guessed: " · guess", text: " · by name alone" };
+const CONFIDENCE_NOTES = { resolved: "", guessed: " · guess", text: " · by name alone" };
 
 function placeOf({ path, line, kind, confidence, from, text }: Reference): ListedPlace {
   const symbol = symbolOf(from, path);
   return {
     path,
-    suffix: `:${line}${symbol && ` · ${symbol}`}${kind === "call" ? "" : ` · ${kind}`}${DOUBTS[confidence]}`,
+    suffix: `:${line}${symbol && ` · ${symbol}`}${kind === "call" ? "" : ` · ${kind}`}${CONFIDENCE_NOTES[confidence]}`,
     note: text,
     spot: { lines: String(line), symbol },
     target: symbol ? from : `${path}:${line}-${line}`,
   };
 }
 
-/** What uses a symbol, what it uses, what implements it and where its calls lead. */
+/** Shows a symbol's callers, callees and implementations, and where its calls lead. */
 export function Relations({ path, name }: { path: string; name: string }): ReactNode {
   const [workspace, { panel }, target] = [useWorkspace(), useRoute(), `${path}#${name}`];
   const { data, error, refetch } = useQuery({
@@ -36,7 +36,7 @@ export function Relations({ path, name }: { path: string; name: string }): React
         ),
       ),
   });
-  // An import is no use by itself, and a document calls nothing.
+  // Imports, comments and documents are left out, because they call nothing.
   const [users = [], used = []] = (data ?? []).map(({ references }) =>
     references.filter(
       (each) => each.kind !== "import" && each.kind !== "comment" && roleOf(each.path) !== "doc",

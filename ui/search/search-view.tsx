@@ -10,7 +10,7 @@ import { Empty, Failure, Loading, Spinner, Warnings } from "../parts/notices.js"
 import { formatDuration, plural } from "../parts/wording.js";
 import { commaListOf, listOf, type Route } from "../state/address.js";
 import { edit, useRoute } from "../state/route.js";
-import { queryIds, useSettled } from "../state/typing.js";
+import { queryIds, useDebounced } from "../state/typing.js";
 import { scopeOf } from "../team/request.js";
 import { staleTimeOf } from "../team/scope.js";
 import { FileView } from "./file-view.js";
@@ -20,16 +20,16 @@ import { Related } from "./related.js";
 import { Chain } from "./trace.js";
 
 const TYPING_MS = 120;
-const [PAGE, MOST] = [20, 200];
+const [PAGE_SIZE, MAX_RESULTS] = [20, 200];
 const FLOW_HOPS = 5;
-const idOf = queryIds();
+const queryIdOf = queryIds();
 
-/** The server judges the values. */
+/** Builds the search request from the route. The server validates the values. */
 function requestOf(workspace: string, route: Route): Inputs["search"] {
   const { q, type, dir, kind, retrievers } = route;
   const filters = {
     fileTypes: listOf(type),
-    // A slash at the start is the workspace's root, unless the whole path of a folder in it was pasted.
+    // A leading slash means the workspace's root, unless the user pasted a folder's absolute path.
     directories: commaListOf(dir).flatMap((folder) =>
       workspace && folder.startsWith(`${workspace}/`) ? folder : folder.replace(/^\/+/, "") || [],
     ),
@@ -49,14 +49,14 @@ function requestOf(workspace: string, route: Route): Inputs["search"] {
 export function SearchView(): ReactNode {
   const route = useRoute();
   const typed = requestOf(useWorkspace(), route);
-  const request = useSettled(typed, TYPING_MS);
-  const [more, setMore] = useState({ query: "", limit: PAGE });
+  const request = useDebounced(typed, TYPING_MS);
+  const [more, setMore] = useState({ query: "", limit: PAGE_SIZE });
   const { query } = request;
-  const limit = more.query === query ? more.limit : PAGE;
+  const limit = more.query === query ? more.limit : PAGE_SIZE;
   const { data, error, isFetching, refetch } = useQuery({
     queryKey: ["search", request, limit],
     queryFn: ({ signal }) =>
-      api.context.search.query({ ...request, limit, queryId: idOf(query) }, { signal }),
+      api.context.search.query({ ...request, limit, queryId: queryIdOf(query) }, { signal }),
     enabled: query !== "",
     staleTime: staleTimeOf(request),
     placeholderData: query === "" ? undefined : keepPreviousData,
@@ -64,7 +64,7 @@ export function SearchView(): ReactNode {
   const isBehind = isFetching || typed !== request;
   const marked = useMemo(() => patternOf(query), [query]);
   const pane = useRef<HTMLElement>(null);
-  // The query for which Enter was pressed. Its best result opens when it comes.
+  // The query for which Enter was pressed. Its best result opens when the results arrive.
   const [entered, setEntered] = useState<string>();
   useEffect(() => {
     if (entered === undefined || (isBehind && entered === route.q)) return;
@@ -106,8 +106,8 @@ export function SearchView(): ReactNode {
           {query === "" && <Suggestions />}
           {query !== "" && !data && !error && <Loading title="Searching…" />}
           {data && <Results reply={data} marked={marked} />}
-          {data?.results.length === limit && limit < MOST && (
-            <button type="button" onClick={() => setMore({ query, limit: limit + PAGE })}>
+          {data?.results.length === limit && limit < MAX_RESULTS && (
+            <button type="button" onClick={() => setMore({ query, limit: limit + PAGE_SIZE })}>
               More results
             </button>
           )}

@@ -11,18 +11,18 @@ import { escapeControls, nameOf, plural } from "../parts/wording.js";
 import { isPinned, withPinned } from "../state/choices.js";
 import { choose } from "../state/draft.js";
 import { edit, openFile, useRoute } from "../state/route.js";
-import { useSettled } from "../state/typing.js";
+import { useDebounced } from "../state/typing.js";
 
 type Hop = Replies["trace"]["hops"][number];
 
 const TYPING_MS = 300;
-/** Deeper hops would leave a narrow pane. */
+/** Indenting further would overflow a narrow pane. */
 const MAX_INDENT = 8;
 
-/** The calls that lead from a symbol to another, or all that it leads to. */
+/** Shows the calls from one symbol to another, or without a destination everything that the symbol reaches. */
 export function Trace({ from }: { from: string }): ReactNode {
   const [workspace, route] = [useWorkspace(), useRoute()];
-  const to = useSettled(route.to.trim(), TYPING_MS) || undefined;
+  const to = useDebounced(route.to.trim(), TYPING_MS) || undefined;
   const { data, error, refetch } = useQuery({
     queryKey: ["trace", workspace, from, to],
     queryFn: ({ signal }) =>
@@ -51,7 +51,7 @@ function targetOf({ path, name, line, endLine }: Hop): string {
   return name ? `${path}#${name}` : idOf(path, { startLine: line, endLine });
 }
 
-/** `firstShown` is for where a long chain would hide what follows it. */
+/** Shows a chain of calls. `firstShown` collapses a long chain that would push other content out of view. */
 export function Chain({
   title,
   hops,

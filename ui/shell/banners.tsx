@@ -1,7 +1,7 @@
 import { Unplug, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useWorkspace } from "../api/client.js";
-import { isLost, serverWarning, streamProblem } from "../api/live.js";
+import { isServerLost, serverWarning, streamProblem } from "../api/live.js";
 import { IconButton } from "../parts/controls.js";
 import { Message, RemedyButton } from "../parts/notices.js";
 import { announce, news } from "../state/news.js";
@@ -9,8 +9,8 @@ import { isStorageFull, useStore } from "../state/store.js";
 import { folderName, openWorkspace } from "./header.js";
 
 export function Banners({ roots }: { roots: readonly string[] }): ReactNode {
-  const [lost, problem, warning] = [useStore(isLost), useStore(streamProblem), useStore(serverWarning)];
-  const [workspace, isFull, [usual]] = [useWorkspace(), useStore(isStorageFull), roots];
+  const [lost, problem, warning] = [useStore(isServerLost), useStore(streamProblem), useStore(serverWarning)];
+  const [workspace, isFull, [defaultRoot]] = [useWorkspace(), useStore(isStorageFull), roots];
   if (lost)
     return (
       <div className="banner failure" role="alert">
@@ -23,9 +23,9 @@ export function Banners({ roots }: { roots: readonly string[] }): ReactNode {
       {problem && (
         <div className="banner failure" role="alert">
           <Message text={`Changes are not followed, so what you see may be old. ${problem}`} />
-          {usual && !roots.includes(workspace) && (
+          {defaultRoot && !roots.includes(workspace) && (
             <button type="button" onClick={() => openWorkspace("")}>
-              Open {folderName(usual)}
+              Open {folderName(defaultRoot)}
             </button>
           )}
         </div>

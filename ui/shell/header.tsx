@@ -1,7 +1,7 @@
 import { Keyboard, Moon, Sun, SunMoon } from "lucide-react";
 import { type MouseEvent, type ReactNode, useState } from "react";
 import { useWorkspace } from "../api/client.js";
-import { isAtWork, isLost, streamProblem, work } from "../api/live.js";
+import { indexProgress, isIndexBusy, isServerLost, streamProblem } from "../api/live.js";
 import icon from "../icon.svg";
 import { IconButton } from "../parts/controls.js";
 import { Spinner } from "../parts/notices.js";
@@ -114,10 +114,10 @@ function WorkspaceName({ roots }: { roots: readonly string[] }): ReactNode {
 }
 
 function ConnectionStatus(): ReactNode {
-  const [now, lost, problem] = [useStore(work), useStore(isLost), useStore(streamProblem)];
+  const [now, lost, problem] = [useStore(indexProgress), useStore(isServerLost), useStore(streamProblem)];
   const trouble = lost ? "No server" : problem && "Not live";
   const step = now.steps.find(({ stage }) => stage === "indexing") ?? now.steps[0];
-  const isBusy = isAtWork(now) && !trouble;
+  const isBusy = isIndexBusy(now) && !trouble;
   const doing = step ? `${STAGE_LABELS[step.stage]} ${percent(step.done / step.total)}` : "Indexing";
   return (
     <span className="pulse">

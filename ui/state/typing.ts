@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 
 /** Returns the value once it has stopped changing for `delayMs`. Values are compared as JSON. */
-export function useSettled<T>(value: T, delayMs: number): T {
+export function useDebounced<T>(value: T, delayMs: number): T {
   const json = JSON.stringify(value);
   const [settled, setSettled] = useState({ json, value });
   useEffect(() => {

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { noticesOf } from "../../src/core/notice.js";
 import { formatBytes } from "../../src/text/wording.js";
 import { api, type Replies, useWorkspace } from "../api/client.js";
-import { isAtWork, refresh, work } from "../api/live.js";
+import { indexProgress, isIndexBusy, refresh } from "../api/live.js";
 import { Confirm } from "../parts/controls.js";
 import { NotDone, Spinner, Warnings } from "../parts/notices.js";
 import { formatAge, formatDuration, plural } from "../parts/wording.js";
@@ -40,14 +40,14 @@ async function perform(workspace: string, action: Action): Promise<{ text: strin
 
 export function IndexCard({ status }: { status: Replies["getStatus"] }): ReactNode {
   const { state, pending, commitSha, updatedAt, storage, watch, vectors } = status;
-  const [workspace, now] = [useWorkspace(), useStore(work)];
-  const [asking, setAsking] = useState<keyof typeof QUESTIONS>();
+  const [workspace, now] = [useWorkspace(), useStore(indexProgress)];
+  const [confirming, setConfirming] = useState<keyof typeof QUESTIONS>();
   const acting = useMutation({
     mutationFn: (action: Action) => perform(workspace, action),
     onSettled: () => void refresh(),
   });
   const { mutate, data, variables, isPending } = acting;
-  const isBusy = isPending || isAtWork(now);
+  const isBusy = isPending || isIndexBusy(now);
   const isWhole = state === "current" && (vectors.state === "off" || vectors.state === "complete");
   const titles = {
     current: "The index is up to date",
@@ -78,11 +78,11 @@ export function IndexCard({ status }: { status: Replies["getStatus"] }): ReactNo
             type="button"
             disabled={isPending}
             title="Parse every file again, even if it is cached"
-            onClick={() => setAsking("reindex")}
+            onClick={() => setConfirming("reindex")}
           >
             <RefreshCw /> Reindex
           </button>
-          <button type="button" disabled={isPending} onClick={() => setAsking("clear")}>
+          <button type="button" disabled={isPending} onClick={() => setConfirming("clear")}>
             <Trash2 /> Clear
           </button>
         </div>
@@ -102,11 +102,11 @@ export function IndexCard({ status }: { status: Replies["getStatus"] }): ReactNo
           </div>
         ))}
       </dl>
-      {asking && (
+      {confirming && (
         <Confirm
-          {...QUESTIONS[asking]}
-          onConfirm={() => mutate(asking)}
-          onClose={() => setAsking(undefined)}
+          {...QUESTIONS[confirming]}
+          onConfirm={() => mutate(confirming)}
+          onClose={() => setConfirming(undefined)}
         />
       )}
     </section>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Progress } from "../../src/core/run.js";
-import { work } from "../api/live.js";
+import { indexProgress } from "../api/live.js";
 import { formatNumber, percent } from "../parts/wording.js";
 import { useStore } from "../state/store.js";
 
@@ -19,7 +19,7 @@ export const STAGE_LABELS: Readonly<Record<Progress["stage"], string>> = {
 };
 
 export function Steps(): ReactNode {
-  return useStore(work).steps.map(({ stage, done, total }) => (
+  return useStore(indexProgress).steps.map(({ stage, done, total }) => (
     <label key={stage} className="step">
       <span>{STAGE_LABELS[stage]}</span>
       <progress value={done} max={total} />

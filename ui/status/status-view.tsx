@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { noticesOf } from "../../src/core/notice.js";
 import { formatBytes } from "../../src/text/wording.js";
 import { api, type Replies, useWorkspace } from "../api/client.js";
-import { isAtWork, work } from "../api/live.js";
+import { indexProgress, isIndexBusy } from "../api/live.js";
 import { Bar } from "../parts/controls.js";
 import { Failure, Loading, Message, Warnings } from "../parts/notices.js";
 import { formatDuration, formatNumber, percent, plural } from "../parts/wording.js";
@@ -28,7 +28,7 @@ export function StatusView(): ReactNode {
 }
 
 function WorkspaceStatus(): ReactNode {
-  const [workspace, isBusy] = [useWorkspace(), isAtWork(useStore(work))];
+  const [workspace, isBusy] = [useWorkspace(), isIndexBusy(useStore(indexProgress))];
   const {
     data: status,
     error,
@@ -66,10 +66,10 @@ function Figures({
   status: Status;
 }): ReactNode {
   const [chunks, lookups] = [vectors.embedded + vectors.missing, metrics.cacheHits + metrics.cacheMisses];
-  // A run stores its files in batches, and meanwhile only its progress counts them.
-  const step = useStore(work).steps.find(({ stage }) => stage === "indexing");
+  // Indexing stores files in batches, so between batches only the progress report counts them.
+  const step = useStore(indexProgress).steps.find(({ stage }) => stage === "indexing");
   const done = Math.max(files - pending, step ? files - (step.total - step.done) : 0);
-  // Chunks are known only of the files that are indexed.
+  // Chunks are counted only for indexed files, so the coverage is scaled by their share.
   const indexed = files === 0 ? 1 : 1 - pending / files;
   const coverage = vectors.state === "complete" ? 1 : (vectors.embedded / (chunks || 1)) * indexed;
   const isOff = vectors.state === "off";

@@ -1,9 +1,9 @@
 import {
+  analyseOutput,
   describeStatus,
   type Failure,
   linesAtFault,
   readableOutput,
-  understand,
   type ValidationError,
   type ValidationOutput,
 } from "../../builders/errors/failure.js";
@@ -18,7 +18,7 @@ import { testCommandFor } from "../../pack/test-command/test-command.js";
 import { excerptOf } from "../../text/excerpt.js";
 import { formatNumber, listSome, plural, printablePath } from "../../text/wording.js";
 import { enclosingAt, finderOver, lengthOf, MAX_ENCLOSING_LINES, packFileAt, windowAt } from "../excerpts.js";
-import type { Prepared } from "../prepared.js";
+import type { Prepared } from "../sections.js";
 import { SectionWriter } from "../sections.js";
 import { type Definition, findDefinitions } from "./definitions.js";
 import { describeFailure, distinctFailures, withoutRepeats } from "./distinct.js";
@@ -27,11 +27,11 @@ import { addSuspects, findSuspects } from "./suspects.js";
 
 export type FixDetails = Pick<Failure, "status" | "errors">;
 
-/** Of the budget. An output that was not understood has nearly all. */
+/** The shares of the budget. An output that no parser understood gets nearly all of it. */
 const SHARES = {
   errors: 0.2,
   output: 0.25,
-  lostOutput: 0.9,
+  unparsedOutput: 0.9,
   windows: 0.7,
   tests: 0.2,
   definitions: 0.25,
@@ -50,10 +50,10 @@ export async function prepareFix(
     readableOutput(given.output, (message) => run.warn(message)),
   );
   const validation = { ...given, output, command: given.command && guard.pass("(command)", given.command) };
-  const failure = understand(validation, finderOver(await corpus.files(), root, output, corpus));
+  const failure = analyseOutput(validation, finderOver(await corpus.files(), root, output, corpus));
   const { status, errors } = failure;
   for (const warning of failure.warnings) run.warn(warning);
-  // Beside a failure, the warnings are in the list and need no source.
+  // If there are errors, warnings are only listed and get no source.
   const mostSevere = errors.filter(({ severity }) => severity === errors[0]?.severity);
   const worst = mostSevere.slice(0, MAX.errors);
   const outside = [
@@ -83,7 +83,7 @@ export async function prepareFix(
   const suspects = await findSuspects(tests, context);
   const commands = await testCommands(tests, context);
   const isUnderstood = failure.warnings.length === 0;
-  const { text: said, starts } = isUnderstood
+  const { text: shownOutput, starts } = isUnderstood
     ? withoutRepeats(output, failures)
     : { text: output, starts: [] };
 
@@ -100,10 +100,10 @@ export async function prepareFix(
       writer.share(SHARES.errors, 150),
       { intro, total: failures.length },
     );
-    const tokens = writer.share(isUnderstood ? SHARES.output : SHARES.lostOutput);
+    const tokens = writer.share(isUnderstood ? SHARES.output : SHARES.unparsedOutput);
     if (status !== "passed" || errors.length > 0)
-      writer.text({ name: "output" }, said, tokens, (room) =>
-        excerptOf(said, starts.slice(0, MAX.errors), room, tokenizer.count),
+      writer.text({ name: "output" }, shownOutput, tokens, (room) =>
+        excerptOf(shownOutput, starts.slice(0, MAX.errors), room, tokenizer.count),
       );
     addFaults(writer, faults, (packFile, line) => windowAt(packFile, line, 3), limit);
     addFaults(
@@ -112,7 +112,7 @@ export async function prepareFix(
       (packFile, line) => enclosingAt(packFile, line) ?? windowAt(packFile, line),
       plan.used + writer.left * SHARES.windows,
     );
-    // Suspects are weighed, and definitions are not, so these leave them the most.
+    // Suspects are ranked and definitions are not, so these steps leave most of the room to the suspects.
     const upTo = (share: number): number => (suspects.length > 0 ? plan.used + writer.left * share : limit);
     const testLimit = upTo(SHARES.tests);
     for (const { packFile, range } of tests)
@@ -120,7 +120,7 @@ export async function prepareFix(
     const definitionLimit = upTo(SHARES.definitions);
     for (const definition of definitions) await addDefinition(plan, definition, context, definitionLimit);
     addFaults(writer, faults, windowAt, upTo(SHARES.tests));
-    // A task's own code comes after this, and needs room.
+    // The code for the user's own task is added after this, and needs room.
     await addSuspects(plan, suspects, context, upTo(task ? SHARES.besideTask : 1));
     dropShownMisses(plan);
     const unseen = faults.filter(([packFile, lines]) =>
@@ -135,7 +135,7 @@ export async function prepareFix(
         : []),
     ];
   };
-  // With no place to go by, the words of the output are the best lead.
+  // Without a location, the output's words are the best thing to search for.
   const needsSearch = status !== "passed" && (faults.length + tests.length === 0 || !isUnderstood);
   const errorText =
     errors.length > 0 && isUnderstood
@@ -180,12 +180,12 @@ function addFaults(
   for (const [packFile, lines] of faults) {
     const inclusion = { packFile, reasons: ["an error points here"] };
     for (const line of lines) plan.addSource(inclusion, [rangeAt(packFile, line)], limit);
-    // An error of a whole file, as a formatter's is.
+    // An error without a line, such as a formatter's, concerns the whole file.
     if (lines.length === 0) plan.addSource(inclusion, [windowAt(packFile, 1, MAX.wholeLines)], limit);
   }
 }
 
-/** A function whole, if it is not too long. A large type by its members' signatures. */
+/** Adds a definition's source if it is short. A large type is shown by its members' signatures. */
 async function addDefinition(
   plan: Plan,
   { path, symbol: index = -1, reason }: Definition,

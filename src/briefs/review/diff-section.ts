@@ -12,17 +12,20 @@ import type { ChangedCode } from "./changed-code.js";
 import { shownLines, widen } from "./widen.js";
 
 const HEADING = { name: "diff", note: "with the functions that the changes lie in", language: "diff" };
-/** For the names in the hunks' headings. */
+/** The share that is reserved for the symbol names in the hunks' headings. */
 const NAMES_SHARE = 0.03;
 
 export interface DiffSource {
   files: readonly FileDiff[];
   code: ReadonlyMap<string, ChangedCode>;
-  /** Tells the guard how many of a file's lines are shown. */
+  /** Tells the secret guard how many of a file's diff lines are shown. */
   check(path: string, shownLines: number): void;
 }
 
-/** Adds the diff within `most` tokens, and widens it as far as `widest`. Gives the lines that it shows of each file. */
+/**
+ * Adds the diff within `most` tokens, and then widens its hunks up to `widest` tokens. Returns the lines shown of each
+ * file.
+ */
 export async function addDiff(
   writer: SectionWriter,
   { files, code, check }: DiffSource,

@@ -11,7 +11,7 @@ import type { Corpus } from "../../snapshot/corpus.js";
 import { Lines } from "../../text/lines.js";
 import { listSome, plural } from "../../text/wording.js";
 
-/** An unchanged file that may have had to change too. */
+/** An unchanged file that perhaps should have changed too. */
 export interface Forgotten {
   path: string;
   line?: number;
@@ -20,14 +20,14 @@ export interface Forgotten {
 
 const CO_CHANGE = { commitsRead: 50, leastShared: 3, leastShare: 0.5, maxPaths: 20 };
 const MAX_NAMES = 60;
-/** A name that more files mention is a common word. */
+/** A name that more files than this mention is taken for a common word. */
 const MAX_MENTIONING = 20;
 /** Changelogs describe the past, and are right to keep an old name. */
 const HISTORIES = /^(change|history|news|release)/i;
-/** A name of several words is seldom anything else. */
+/** Matches a name of several words, which seldom occurs by chance. */
 const DISTINCTIVE = /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]/;
 
-/** The files that were in most of the commits to some changed file, the most regular first. */
+/** Finds the files that were in most of the past commits to some changed file, most consistent first. */
 export async function coChangedFiles(corpus: Corpus, { files, commits }: ChangeSet): Promise<Forgotten[]> {
   const [present, own] = [await corpus.files(), new Set(commits.map(({ id }) => id))];
   const changed = new Map(
@@ -50,7 +50,7 @@ export async function coChangedFiles(corpus: Corpus, { files, commits }: ChangeS
     const [past, counts] = [all.slice(0, CO_CHANGE.commitsRead), new Map<string, number>()];
     for (const path of past.flat()) counts.set(path, (counts.get(path) ?? 0) + 1);
     for (const [path, shared] of counts) {
-      // As if there had been one more commit without it, so that three of three count for less than nine of ten.
+      // One commit without the file is assumed, so that three of three counts for less than nine of ten.
       const strength = shared / (past.length + 1);
       const isUsual = shared >= CO_CHANGE.leastShared && strength >= CO_CHANGE.leastShare;
       if (
@@ -71,7 +71,10 @@ export async function coChangedFiles(corpus: Corpus, { files, commits }: ChangeS
     .map(({ path, reason }) => ({ path, reason }));
 }
 
-/** Unchanged documents that mention a changed name, and any unchanged file that mentions a removed one. Names come with their owners. */
+/**
+ * Finds unchanged documents that mention a changed name, and any unchanged file that mentions a removed name. The names
+ * are qualified.
+ */
 export async function staleMentions(
   { corpus, run }: { corpus: Corpus; run: Run },
   names: { changed: readonly string[]; removed: readonly string[] },
@@ -86,7 +89,7 @@ export async function staleMentions(
       );
     for (const qualified of searchable.slice(0, MAX_NAMES)) {
       const name = lastName(qualified);
-      // Any type can have a `close`, so its own must be named too.
+      // Any type can have a method such as `close`, so the file must mention the owner too.
       const owner = DISTINCTIVE.test(name) ? "" : lastName(outerName(qualified));
       const isWanted = (path: string): boolean =>
         !isChanged(path) &&

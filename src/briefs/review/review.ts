@@ -11,7 +11,7 @@ import type { Plan } from "../../pack/plan/plan.js";
 import type { RelatedFile } from "../../queries/refs/related.js";
 import { shownPath } from "../../text/shown-path.js";
 import { formatNumber, plural } from "../../text/wording.js";
-import type { Prepared } from "../prepared.js";
+import type { Prepared } from "../sections.js";
 import { commitLine, indented, SectionWriter } from "../sections.js";
 import { analyseChanges, type NamesBefore } from "./analysis.js";
 import { addDiff } from "./diff-section.js";
@@ -22,9 +22,9 @@ import type { Caller } from "./users.js";
 export interface ReviewDetails {
   /** What was compared. */
   description: string;
-  /** Newest first, and at most 100. */
+  /** The commits, newest first and at most 100. */
   commits: CommitInfo[];
-  /** Of all the changes that the rules allow, whatever was cut. */
+  /** Every changed file that the ignore rules allow, even if its diff was cut. */
   changedFiles: ChangedFile[];
   stats: DiffStats;
   callers: Caller[];
@@ -32,7 +32,10 @@ export interface ReviewDetails {
   forgotten: Forgotten[];
 }
 
-/** Of the budget. The diff has all that the first two leave, but for `lists`, and widens until `extras` are left. */
+/**
+ * The shares of the budget. The diff gets what the summary and commits leave, less `lists`. Its hunks are widened only
+ * while `extras` remains.
+ */
 const SHARES = { summary: 0.08, commits: 0.1, lists: 0.04, extras: 0.15 };
 const MARKS = { added: "A", modified: "M", deleted: "D", renamed: "R" };
 
@@ -136,7 +139,7 @@ function fileLine(
   return `${MARKS[status]} ${oldPath ? `${shownPath(place, oldPath)} -> ` : ""}${shownPath(place, path)}${facts.length > 0 ? ` (${facts.join("; ")})` : ""}`;
 }
 
-/** With their whole messages if those fit, and otherwise by their subjects. */
+/** Adds the commits with their whole messages if those fit, and otherwise with their subjects only. */
 function addCommits(writer: SectionWriter, commits: readonly CommitInfo[], total: number): void {
   const [heading, tokens] = [{ name: "commits", note: "newest first" }, writer.share(SHARES.commits, 100)];
   const whole = commits.map((commit) =>

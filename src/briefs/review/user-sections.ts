@@ -14,11 +14,11 @@ import type { SectionWriter } from "../sections.js";
 import type { ChangeAnalysis } from "./analysis.js";
 import type { Caller } from "./users.js";
 
-/** Of the budget. */
+/** The shares of the budget. */
 const SHARES = { callers: 0.1, testSource: 0.15 };
 const MAX_SHOWN = { callers: 60, tests: 50, testCommands: 3, testsPerSymbol: 2, testSources: 12 };
 
-/** `cleaned` are the same callers, with their signatures as they may be shown. */
+/** Adds the list of callers. `cleaned` has the same callers, with secrets redacted from their signatures. */
 export function addCallers(
   writer: SectionWriter,
   { callers, symbols }: ChangeAnalysis,
@@ -65,7 +65,7 @@ function remarkOn({ confidence, through, overrides }: Caller): string {
   return through === undefined ? "" : ` (through ${through})`;
 }
 
-/** By path, the commands that run the first few tests that use the changed code directly. */
+/** Finds the commands that run the first few tests that use the changed code directly, by the test's path. */
 export async function testCommandsOf(
   { tests, symbols }: ChangeAnalysis,
   context: BriefContext,

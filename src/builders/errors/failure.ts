@@ -42,7 +42,7 @@ export function readableOutput(output: string, warn: (message: string) => void):
 }
 
 /** Parses the errors in an output from `readableOutput`, and locates their files in the workspace. */
-export function understand({ output, exitCode }: ValidationOutput, finder: FileFinder): Failure {
+export function analyseOutput({ output, exitCode }: ValidationOutput, finder: FileFinder): Failure {
   const paths = new Map<string, string | undefined>();
   const located = parseErrors(output).map(({ frames, ...error }): ValidationError => {
     const own = new Map<string, Frame>();

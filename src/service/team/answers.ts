@@ -10,7 +10,10 @@ import { checkedQuery, type SearchReply, searchCode } from "../search.js";
 import { askTeam } from "./open.js";
 import type { TeamCall } from "./query-context.js";
 
-/** The usual number of candidates serves this many results, or tokens. More get more, up to four times as many. */
+/**
+ * The default number of candidates is enough for this many results or tokens. A larger request gets up to four times as
+ * many.
+ */
 const USUAL = { results: 100, tokens: 48_000 };
 const MAX_BREADTH = 4;
 
@@ -77,7 +80,7 @@ async function fallBack(
 ): Promise<RequestContext> {
   if (!local || !(error instanceof RepobriefError) || error.code !== "team_unreachable") throw error;
   const { repos = [], files = [], folders = [], choices = [] } = request;
-  // A folder outside git could be anything, such as all of a home folder.
+  // There is no fallback outside git, where the folder could be anything, such as a whole home folder.
   const checkout = await readCheckout(local.root);
   const isNamed = repos.length === 0 || repos.some((name) => `/${checkout?.usualName}`.endsWith(`/${name}`));
   if (!checkout || !isNamed || [...files, ...folders, ...choices.map(({ path }) => path)].some(splitTeamPath))

@@ -5,10 +5,10 @@ import { type GrepResult, grepFiles } from "../../queries/grep/grep.js";
 import type { RequiredLiterals } from "../../queries/grep/required-literals.js";
 import { parseQuery } from "../../retrieve/query/query.js";
 import { redactSecrets } from "../../secrets/secrets.js";
-import { headsOf, readCheckout } from "../../team/checkout.js";
+import { matchingHeads, readCheckout } from "../../team/checkout.js";
 import { chooseRepos } from "../../team/choose-repos.js";
+import { emptyIndex } from "../../team/errors.js";
 import { listHeads } from "../../team/heads.js";
-import { emptyIndex } from "../../team/names.js";
 import { formatNumber, listSome } from "../../text/wording.js";
 import { grepOptions, withMatcher } from "../grep.js";
 import type { Parsed } from "../requests.js";
@@ -21,7 +21,10 @@ const WHOLE_INDEX_BYTES = 128 * 1024 * 1024;
 
 export type TeamGrepResult = GrepResult & Warned & { repos: SearchedRepo[] };
 
-/** The cluster knows words and not their parts, so it can rule no file out: each chosen file is fetched and read. */
+/**
+ * Greps the team index. The cluster knows only whole words and cannot rule any file out, so each chosen file is fetched
+ * and read.
+ */
 export function grepTeam(call: TeamCall, request: Parsed<"grep">): Promise<TeamGrepResult> {
   const { run } = call;
   return withMatcher(request, run, async (matcher) => {
@@ -40,7 +43,7 @@ export function grepTeam(call: TeamCall, request: Parsed<"grep">): Promise<TeamG
   });
 }
 
-/** All the repositories or, in a large index, the workspace's and those with the best matches for the pattern's words. */
+/** Chooses all repositories or, in a large index, the workspace's own and those that best match the pattern's words. */
 async function reposToRead(
   { runtime, run, local }: TeamCall,
   required: RequiredLiterals,
@@ -63,7 +66,7 @@ async function reposToRead(
     undefined,
   );
   const checkout = local && (await readCheckout(local.root));
-  const own = checkout ? (await headsOf(cluster, checkout)).map(({ name }) => name) : [];
+  const own = checkout ? (await matchingHeads(cluster, checkout)).map(({ name }) => name) : [];
   const wanted = new Set([...own, ...likeliest]);
   const repos = names.filter((name) => wanted.has(name));
   const tooLarge = "The team index is too large to read whole";

@@ -5,15 +5,14 @@ import { ownPath, splitTeamPath } from "../../core/team-paths.js";
 import { splitPart } from "../../pack/select/parts.js";
 import { parseQuery } from "../../retrieve/query/query.js";
 import { redactSecrets } from "../../secrets/secrets.js";
-import { headsOf, readCheckout } from "../../team/checkout.js";
+import { matchingHeads, readCheckout } from "../../team/checkout.js";
 import { chooseRepos, MAX_REPOS } from "../../team/choose-repos.js";
 import type { Cluster } from "../../team/cluster.js";
-import { type Head, readHeads } from "../../team/heads.js";
+import { emptyIndex, unknownRepository } from "../../team/errors.js";
+import { type Head, readHeads, withStableHeads } from "../../team/heads.js";
 import { Mount } from "../../team/mount.js";
-import { emptyIndex, unknownRepository } from "../../team/names.js";
 import type { Question } from "../../team/question.js";
 import { TeamSnapshot } from "../../team/snapshot.js";
-import { withStableHeads } from "../../team/stable-heads.js";
 import { TeamCorpus } from "../../team/team-corpus.js";
 import { choicesOf, lastOfEachPath } from "../choices.js";
 import type { Scoping } from "../corpora.js";
@@ -21,10 +20,10 @@ import { cleanTask, type Parsed } from "../requests.js";
 import { meaningOf } from "./meaning.js";
 import {
   mounted,
+  normalisePath,
   type OpenedTeam,
   type TeamCall,
   TeamQueryContext,
-  tidied,
   toTeamPath,
 } from "./query-context.js";
 import { teamOf } from "./upkeep.js";
@@ -34,7 +33,10 @@ export interface TeamRequest extends Scoping, Pick<Parsed<"search">, "filters"> 
   breadth: number;
 }
 
-/** Opens the repositories that a request is over, and runs `answer` on them. The request restarts if a repository is pushed meanwhile. */
+/**
+ * Opens the repositories that a request reads, and runs `answer` on them. The request restarts if a repository is
+ * pushed meanwhile.
+ */
 export async function askTeam<T>(
   call: TeamCall,
   request: TeamRequest,
@@ -43,7 +45,8 @@ export async function askTeam<T>(
   try {
     return await askOnce(call, request, answer);
   } catch (error) {
-    // A workspace's request starts over by itself. Without one, only the model can be damaged, and the next load repairs it.
+    // A workspace's request restarts by itself. Without a workspace only the model can be damaged, and the next load
+    // repairs it.
     if (call.local || !(error instanceof DamagedIndexError)) throw error;
     return askOnce(call, request, answer);
   }
@@ -83,7 +86,7 @@ async function askOnce<T>(
       fileTypes,
       chunkTypes,
       breadth: request.breadth,
-      directories: directories.map(tidied),
+      directories: directories.map(normalisePath),
     };
 
     const pointedAt = [...named, ...directories].flatMap((path) => splitTeamPath(path)?.repo ?? []);
@@ -126,7 +129,9 @@ async function mountWorkspace(
   const checkout = local && (await readCheckout(local.root));
   const { repos = [] } = request;
   const heads = checkout
-    ? (await headsOf(cluster, checkout)).filter(({ name }) => repos.length === 0 || repos.includes(name))
+    ? (await matchingHeads(cluster, checkout)).filter(
+        ({ name }) => repos.length === 0 || repos.includes(name),
+      )
     : [];
   if (!local || !checkout || heads.length === 0) {
     if (request.ref !== undefined)
@@ -134,7 +139,7 @@ async function mountWorkspace(
     return { mounts: [] };
   }
   const { corpus } = await local.corpus(request);
-  // Other pushes of the same folder are of other branches.
+  // Only the nearest push of each folder is mounted, since the others are of other branches.
   const nearest = heads.filter(({ folder }, at) => heads.findIndex((head) => head.folder === folder) === at);
   return { own: corpus, mounts: nearest.map((head) => new Mount(head, checkout.folder, corpus)) };
 }
@@ -163,7 +168,10 @@ function inTeamPaths({ local }: TeamCall, request: Scoping, mounts: readonly Mou
   };
 }
 
-/** A missing repository of `needed` is an error. Any other missing repository was found by stale documents, and is dropped. */
+/**
+ * Reads the heads. A missing repository in `needed` is an error. Any other was found through stale documents, and is
+ * dropped.
+ */
 async function headsNamed(
   cluster: Cluster,
   wanted: readonly string[],

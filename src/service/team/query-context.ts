@@ -116,7 +116,7 @@ export class TeamQueryContext implements QueryContext {
   }
 
   folderNamed(path: string): string {
-    return tidied(path);
+    return normalisePath(path);
   }
 
   issuesLike(query: string): RelatedIssue[] {
@@ -125,7 +125,7 @@ export class TeamQueryContext implements QueryContext {
 }
 
 /** Removes `./` and a trailing slash. */
-export function tidied(path: string): string {
+export function normalisePath(path: string): string {
   return posix.normalize(path).replace(/\/$/, "").replace(/^\.$/, "");
 }
 
@@ -141,10 +141,10 @@ export function toTeamPath(
   path: string,
   { root, mounts, repos }: { root?: string; mounts: readonly Mount[]; repos: readonly string[] },
 ): string {
-  if (splitTeamPath(path)) return tidied(path);
+  if (splitTeamPath(path)) return normalisePath(path);
   const own = root !== undefined && mounts.length > 0 ? mounted(mounts, toTarget(root, path)) : undefined;
   if (own) return own;
-  if (repos.length === 1) return teamPath(repos[0] as string, tidied(path));
+  if (repos.length === 1) return teamPath(repos[0] as string, normalisePath(path));
   throw new RepobriefError(
     "invalid_request",
     `${path || "."} does not say which repository it is in.`,

@@ -22,7 +22,7 @@ import { finishShow, secretsOf } from "../show.js";
 import { askTeam } from "./open.js";
 import type { TeamCall, TeamQueryContext } from "./query-context.js";
 
-/** A whole entry of `show`, such as `Cart.add acme/shop:/src/cart.ts:12`, stands for its place. */
+/** A whole entry from `show`, such as `Cart.add acme/shop:/src/cart.ts:12`, means its location. */
 const NAME_BEFORE_PLACE = /^\S+ (?=[^\s:]+:\/(?!\/).*:\d+(-\d+)?$)/;
 
 export async function showTeam(call: TeamCall, request: Parsed<"show">): Promise<Shown & Warned> {
@@ -45,12 +45,12 @@ export async function showTeam(call: TeamCall, request: Parsed<"show">): Promise
   return { ...shown, ...call.run.warned };
 }
 
-/** The named file or part, as the team index has it. */
+/** Returns the named file or part as a path in the team index. */
 function pathIn(context: TeamQueryContext): string | undefined {
   return context.packRequest({}).selection.targets[0];
 }
 
-/** The cluster chooses the files that are linked, so a target is asked for as a question about its users. */
+/** Only the cluster's candidates are linked, so a target is turned into a question about its callers. */
 async function questionFor(
   call: TeamCall,
   request: Parsed<"show">,
@@ -63,12 +63,12 @@ async function questionFor(
   return askTeam(call, { ...request, files: [target], breadth: 1 }, async (context) => {
     const named = required(pathIn(context), "the target");
     const { repo } = required(splitTeamPath(named), "its repository");
-    // No link leads from one repository into another.
+    // Links never cross repositories, so only the target's repository is read.
     return { task: `callers of ${await nameAt(context, named)}`, files: [named], repos: [repo] };
   });
 }
 
-/** The name by which other files know a file or a part of one. */
+/** Returns the name by which other files refer to a file or a part of a file. */
 async function nameAt({ corpus }: TeamQueryContext, target: string): Promise<string> {
   const found = await resolveTarget(corpus, target);
   if (found.kind !== "file") return stemOf(target);
@@ -79,7 +79,10 @@ async function nameAt({ corpus }: TeamQueryContext, target: string): Promise<str
   return found.symbol ?? symbols.nameOf(symbols.around(path, lines.startLine)) ?? stemOf(path);
 }
 
-/** Release 1.0.0, which wrote no `ancestors`, stored no routes either. */
+/**
+ * Explains that a route is missing because release 1.0.0 stored no routes. Its heads are recognised by having no
+ * `ancestors`.
+ */
 function explainMissingRoute(error: unknown, heads: readonly Head[]): unknown {
   const older = heads.filter(({ ancestors }) => !ancestors).map(({ name }) => name);
   if (

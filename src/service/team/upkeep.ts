@@ -4,7 +4,7 @@ import { RepobriefError } from "../../core/errors.js";
 import { sourceOf } from "../../indexer/source.js";
 import { asStated } from "../../indexer/stated-languages.js";
 import { ModelError } from "../../models/model.js";
-import { headsOf, readCheckout } from "../../team/checkout.js";
+import { matchingHeads, readCheckout } from "../../team/checkout.js";
 import { listHeads } from "../../team/heads.js";
 import { remove } from "../../team/publish.js";
 import { type Pushed, push } from "../../team/push.js";
@@ -57,7 +57,7 @@ export async function listTeam({ runtime, run, local }: TeamCall): Promise<TeamL
   const cluster = teamOf(runtime).connect("reading", run);
   const layout = await teamOf(runtime).layout(cluster);
   const checkout = layout && local && (await readCheckout(local.root));
-  const own = new Set(checkout ? (await headsOf(cluster, checkout)).map(({ name }) => name) : []);
+  const own = new Set(checkout ? (await matchingHeads(cluster, checkout)).map(({ name }) => name) : []);
   const repos = (layout ? await listHeads(cluster) : []).map(
     ({ name, commit, committedAt, pushedAt, files, bytes, embedder }) => ({
       ...{ name, commit, committedAt, pushedAt, files, bytes, embedder },

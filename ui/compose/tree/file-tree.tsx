@@ -8,7 +8,7 @@ import { formatNumber } from "../../parts/wording.js";
 import { modeAt, parentOf } from "../../state/choices.js";
 import { openFile, useRoute } from "../../state/route.js";
 import { setMode } from "../../state/selection.js";
-import { useSettled } from "../../state/typing.js";
+import { useDebounced } from "../../state/typing.js";
 import type { Preview } from "../use-preview.js";
 import { ROW_HEIGHT, rowId, type Shown, TreeRow } from "./tree-row.js";
 import { type Row, type Rows, useRows } from "./use-rows.js";
@@ -27,7 +27,7 @@ function shownIn(preview: Preview | undefined): Map<string, Shown> {
 
 export function FileTree({ preview }: { preview: Preview | undefined }): ReactNode {
   const [text, setText] = useState("");
-  const find = useSettled(text.trim(), 150);
+  const find = useDebounced(text.trim(), 150);
   const { rows, unlisted, error, setOpen } = useRows(find);
   const shown = useMemo(() => shownIn(preview), [preview]);
   const enterTree = (event: KeyboardEvent): void => {

@@ -10,13 +10,13 @@ import type { PackFile } from "../pack/plan/pack-file.js";
 import type { Plan } from "../pack/plan/plan.js";
 import { plural } from "../text/wording.js";
 import { enclosingAt, finderOver, packFileAt, windowAt } from "./excerpts.js";
-import type { Prepared } from "./prepared.js";
+import type { Prepared } from "./sections.js";
 import { commitLine, SectionWriter } from "./sections.js";
 
-/** Where the work stands. */
+/** The repository's branch and recent commits. */
 export interface RepositoryState {
   branch?: string;
-  /** The last ten, newest first. */
+  /** The last ten commits, newest first. */
   commits: CommitInfo[];
 }
 
@@ -27,11 +27,14 @@ export interface ImplementDetails extends RepositoryState {
 
 export interface IssueDetails extends ImplementDetails {
   issue: Issue;
-  /** From the synced or imported issues. */
+  /** Similar issues among those that are synced or imported. */
   related: RelatedIssue[];
 }
 
-/** Of the budget. A file that is named without a line is shown whole only if it is small, and else left to the ranking. */
+/**
+ * The shares of the budget. A file that is named without a line is shown whole only if it is small. Otherwise the
+ * ranking decides.
+ */
 const SHARES = { issue: 0.35, state: 0.04, related: 0.02, mentioned: 0.3, wholeFile: 0.1 };
 const MAX_MENTIONED = 20;
 

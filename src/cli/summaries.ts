@@ -3,7 +3,7 @@ import { mayHideCode, type Skip } from "../core/files.js";
 import { formatRange } from "../core/ranges.js";
 import { fullPath } from "../core/team-paths.js";
 import type { SelectedFile } from "../pack/pack.js";
-import type { GeneratedContext } from "../service/context.js";
+import type { GeneratedContext } from "../service/calls/pack.js";
 import type { SearchedRepo } from "../service/team/query-context.js";
 import { formatNumber, listSome, plural, printablePath } from "../text/wording.js";
 import type { Outcome } from "./command.js";

@@ -4,7 +4,7 @@ import type { Breakdown } from "../pack/breakdown.js";
 import type { Omission } from "../pack/plan/plan.js";
 import type { Assessment } from "../rank/confidence.js";
 import type { SecretFinding } from "../secrets/guard.js";
-import type { GeneratedContext } from "../service/context.js";
+import type { GeneratedContext } from "../service/calls/pack.js";
 import { REQUESTS } from "../service/requests.js";
 import { NO_OPTIONS, operation } from "./operations.js";
 

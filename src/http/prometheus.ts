@@ -2,7 +2,7 @@ import { resolveLinks } from "../config/real-path.js";
 import { getOrCreate } from "../core/collections.js";
 import { RepobriefError } from "../core/errors.js";
 import type { ServedService } from "../service/callable.js";
-import type { Metrics } from "../service/upkeep.js";
+import type { Metrics } from "../service/calls/status.js";
 
 type Labels = Record<string, string | number>;
 type Sample = [labels: Labels, value: number, suffix?: string];

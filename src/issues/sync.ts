@@ -8,7 +8,7 @@ import { RemoteError } from "../remote/remote-error.js";
 import type { IssueContext } from "./source.js";
 import { parseRepository, withTrackerErrors, workspaceRepository } from "./source.js";
 
-interface IssuesRequest {
+export interface IssuesRequest {
   action?: "status" | "sync" | "import" | "clear";
   repository?: string;
   full?: boolean;

@@ -4,16 +4,8 @@ import type { Resources } from "../indexer/resources.js";
 import { redactSecrets } from "../secrets/secrets.js";
 import { encodeVector } from "../snapshot/vectors/codec.js";
 import type { LoggedQuery } from "../store/query-log.js";
-import type { Store } from "../store/store.js";
 import { largestFitting } from "../text/fitting.js";
 import { shorten } from "../text/lines.js";
-import type { Parsed } from "./requests.js";
-
-export interface QueryLog {
-  /** Newest first. */
-  queries: LoggedQuery[];
-  total: number;
-}
 
 export type QueryEntry = Omit<LoggedQuery, "id" | "createdAt"> & { queryId?: string };
 
@@ -21,7 +13,6 @@ const MAX_QUERY_BYTES = 2000;
 const MAX_CHUNK_BYTES = 2000;
 /** Far more is scanned than is kept, so that a secret across the cut is still recognised. */
 const SCANNED_CHARACTERS = 64_000;
-const QUERIES_LISTED = 20;
 
 /** Logs a query. The row is built and written after the reply. */
 export function logQuery(
@@ -53,8 +44,4 @@ function rowOf(
   // The id includes the root, so that one workspace cannot replace another's rows.
   const id = queryId === undefined ? randomUUID() : sha256(`${root}\0${queryId}`);
   return { id, ...kept, ...rest, createdAt };
-}
-
-export function getQueries(store: Store, request: Parsed<"queries">): QueryLog {
-  return { queries: store.queries(request.limit ?? QUERIES_LISTED), total: store.queryCount() };
 }

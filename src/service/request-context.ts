@@ -3,6 +3,7 @@ import { loadSettings } from "../config/settings.js";
 import { DEFAULT_SETTINGS, type Settings } from "../config/settings-schema.js";
 import { messageOf, RepobriefError } from "../core/errors.js";
 import type { RelatedIssue } from "../core/issue.js";
+import type { Warned } from "../core/notice.js";
 import type { Run } from "../core/run.js";
 import { runLater } from "../core/steps.js";
 import { ArtifactCache } from "../indexer/artifact-cache.js";
@@ -33,6 +34,9 @@ import type { Runtime } from "./runtime.js";
 /** Reads the working tree without an editor's unsaved text. */
 export const ON_DISK: Scoping = { useWorkingSet: false };
 
+/** A result, with the request's warnings and the files whose text came from an editor. */
+export type WithWarnings<Result> = Result & Warned & { unsavedFiles?: string[] };
+
 const TIDY_INTERVAL_MS = 10 * 60_000;
 export const TIDY_AFTER_FILES = 100;
 
@@ -49,7 +53,7 @@ export class RequestContext implements QueryContext {
   constructor(
     readonly root: string,
     readonly run: Run,
-    private readonly runtime: Runtime,
+    readonly runtime: Runtime,
     /** Paths whose entries in the stat cache have proved wrong. */
     distrusted: ReadonlySet<string>,
   ) {
@@ -103,6 +107,10 @@ export class RequestContext implements QueryContext {
   get unsaved(): { unsavedFiles?: string[] } {
     const { unsavedFiles } = this.#corpora;
     return unsavedFiles.length > 0 ? { unsavedFiles } : {};
+  }
+
+  withWarnings<Result>(result: Result): WithWarnings<Result> {
+    return { ...result, ...this.unsaved, ...this.run.warned };
   }
 
   async open(request: Scoping): Promise<Opened> {

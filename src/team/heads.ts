@@ -3,7 +3,6 @@ import { RepobriefError } from "../core/errors.js";
 import type { Cluster } from "./cluster.js";
 import { failure, failureOfReads, failureOfShards, shards } from "./partial-failures.js";
 
-
 const pages = z.array(z.object({ id: z.string(), hash: z.string() }));
 
 /**
@@ -120,7 +119,6 @@ export class HeadMovedError extends Error {
     super(`${repo} was pushed while it was being read.`);
   }
 }
-
 
 const MAX_ATTEMPTS = 10;
 

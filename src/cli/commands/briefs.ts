@@ -5,21 +5,18 @@ import { resolveFolder, targetInside } from "../../config/real-path.js";
 import { RepobriefError } from "../../core/errors.js";
 import type { Request } from "../../service/requests.js";
 import { formatNumber, plural } from "../../text/wording.js";
+import { type CommandDefinition, examples, type Invocation, type Outcome } from "../command.js";
+import { checkDestination } from "../deliver.js";
 import {
   addOutputFlags,
   addRuleFlags,
-  type CommandDefinition,
-  examples,
   FLAGS,
-  type Invocation,
-  type Outcome,
   type OutputFlags,
   outputRequest,
   type RuleFlags,
   repeatable,
   ruleRequest,
-} from "../command.js";
-import { checkDestination } from "../deliver.js";
+} from "../flags.js";
 import { readInput, readTask } from "../input.js";
 import { packOutcome } from "../summaries.js";
 

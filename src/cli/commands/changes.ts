@@ -1,18 +1,11 @@
 import type { Command } from "commander";
 import { groupBy } from "../../core/collections.js";
 import { byPath } from "../../core/paths.js";
-import type { Changes } from "../../service/changes.js";
+import type { Changes } from "../../service/calls/changes.js";
 import type { Request } from "../../service/requests.js";
 import { formatNumber, printablePath } from "../../text/wording.js";
-import {
-  addRuleFlags,
-  type CommandDefinition,
-  examples,
-  FLAGS,
-  type Outcome,
-  type RuleFlags,
-  ruleRequest,
-} from "../command.js";
+import { type CommandDefinition, examples, type Outcome } from "../command.js";
+import { addRuleFlags, FLAGS, type RuleFlags, ruleRequest } from "../flags.js";
 import { describeGaps } from "../summaries.js";
 
 const KINDS = ["added", "modified", "deleted"] as const;

@@ -2,19 +2,17 @@ import type { Command } from "commander";
 import { splitTeamPath } from "../../core/team-paths.js";
 import type { Request } from "../../service/requests.js";
 import { formatNumber, plural, printablePath } from "../../text/wording.js";
+import { type CommandDefinition, examples, type Outcome } from "../command.js";
 import {
   addRuleFlags,
   addSelectionFlags,
   addTeamFlags,
-  type CommandDefinition,
-  examples,
   FLAGS,
-  type Outcome,
   type SelectionFlags,
   selectionRequest,
   type TeamFlags,
   teamRequest,
-} from "../command.js";
+} from "../flags.js";
 import { describeGaps, describeRepos } from "../summaries.js";
 
 type GrepFlags = SelectionFlags &

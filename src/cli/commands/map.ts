@@ -1,16 +1,8 @@
 import type { Command } from "commander";
 import type { Request } from "../../service/requests.js";
 import { plural } from "../../text/wording.js";
-import {
-  addRuleFlags,
-  addSelectionFlags,
-  type CommandDefinition,
-  examples,
-  FLAGS,
-  type Outcome,
-  type SelectionFlags,
-  selectionRequest,
-} from "../command.js";
+import { type CommandDefinition, examples, type Outcome } from "../command.js";
+import { addRuleFlags, addSelectionFlags, FLAGS, type SelectionFlags, selectionRequest } from "../flags.js";
 import { describeGaps, listLanguages } from "../summaries.js";
 
 type MapFlags = SelectionFlags &

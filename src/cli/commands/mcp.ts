@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { resolveFolder } from "../../config/real-path.js";
-import { type CommandDefinition, examples, FLAGS } from "../command.js";
+import { type CommandDefinition, examples } from "../command.js";
+import { FLAGS } from "../flags.js";
 
 export const mcp: CommandDefinition = {
   declare: (program) =>

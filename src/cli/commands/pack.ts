@@ -3,16 +3,15 @@ import type { Choice } from "../../core/choices.js";
 import { RepobriefError } from "../../core/errors.js";
 import { CHUNK_TYPES } from "../../core/outline.js";
 import type { Request } from "../../service/requests.js";
+import { type CommandDefinition, examples, type Outcome } from "../command.js";
+import { checkSplitDestination } from "../deliver-parts.js";
 import {
   addOutputFlags,
   addRuleFlags,
   addSelectionFlags,
   addTeamFlags,
-  type CommandDefinition,
   commaList,
-  examples,
   FLAGS,
-  type Outcome,
   type OutputFlags,
   outputRequest,
   repeatable,
@@ -20,8 +19,7 @@ import {
   selectionRequest,
   type TeamFlags,
   teamRequest,
-} from "../command.js";
-import { checkSplitDestination } from "../deliver-parts.js";
+} from "../flags.js";
 import { readPaths, readTask } from "../input.js";
 import { packOutcome } from "../summaries.js";
 

@@ -5,15 +5,8 @@ import type { Definition, Reference, References } from "../../queries/refs/refs.
 import type { RelatedFile } from "../../queries/refs/related.js";
 import type { Request } from "../../service/requests.js";
 import { escapeControls, formatNumber, plural, printablePath } from "../../text/wording.js";
-import {
-  addRuleFlags,
-  type CommandDefinition,
-  examples,
-  FLAGS,
-  type Outcome,
-  type RuleFlags,
-  ruleRequest,
-} from "../command.js";
+import { type CommandDefinition, examples, type Outcome } from "../command.js";
+import { addRuleFlags, FLAGS, type RuleFlags, ruleRequest } from "../flags.js";
 import { describeGaps } from "../summaries.js";
 
 type RefsFlags = RuleFlags & Pick<Request<"refs">, "uses" | "tests" | "all" | "depth" | "ref" | "secrets">;

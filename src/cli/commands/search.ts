@@ -2,24 +2,22 @@ import type { Command } from "commander";
 import { CHUNK_TYPES } from "../../core/outline.js";
 import { fullPath } from "../../core/team-paths.js";
 import { describeSearch, type SearchStyle } from "../../queries/search/search-text.js";
+import type { SearchReply } from "../../service/calls/search.js";
 import type { Request } from "../../service/requests.js";
-import type { SearchReply } from "../../service/search.js";
 import { formatNumber, plural } from "../../text/wording.js";
+import { type CommandDefinition, examples, type Outcome } from "../command.js";
 import {
   addRuleFlags,
   addSelectionFlags,
   addTeamFlags,
-  type CommandDefinition,
   commaList,
-  examples,
   FLAGS,
-  type Outcome,
   repeatable,
   ruleRequest,
   type SelectionFlags,
   type TeamFlags,
   teamRequest,
-} from "../command.js";
+} from "../flags.js";
 import { readTask } from "../input.js";
 import { explainScore } from "../scores.js";
 import { describeGaps, describeRepos } from "../summaries.js";

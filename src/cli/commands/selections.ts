@@ -2,7 +2,8 @@ import { Argument } from "commander";
 import { type Choice, formatChoice, type SavedSelection } from "../../core/choices.js";
 import { RepobriefError } from "../../core/errors.js";
 import { escapeControls } from "../../text/wording.js";
-import { type CommandDefinition, examples, FLAGS, type Outcome } from "../command.js";
+import { type CommandDefinition, examples, type Outcome } from "../command.js";
+import { FLAGS } from "../flags.js";
 
 function describe({ name, choices }: SavedSelection): string {
   return [name, ...choices.map(({ path, mode }) => `  ${formatChoice({ path, mode })}`)]

@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { InvalidArgumentError } from "commander";
 import { RepobriefError } from "../../core/errors.js";
 import { openBrowser } from "../browser.js";
-import { type CommandDefinition, examples, repeatable } from "../command.js";
+import { type CommandDefinition, examples } from "../command.js";
+import { repeatable } from "../flags.js";
 
 interface ServeFlags {
   port?: number;

@@ -2,18 +2,16 @@ import { type Command, Option } from "commander";
 import { RELATION_MODES } from "../../config/names.js";
 import type { Request } from "../../service/requests.js";
 import { plural } from "../../text/wording.js";
+import { type CommandDefinition, examples, type Outcome } from "../command.js";
 import {
   addRuleFlags,
   addTeamFlags,
-  type CommandDefinition,
-  examples,
   FLAGS,
-  type Outcome,
   type RuleFlags,
   ruleRequest,
   type TeamFlags,
   teamRequest,
-} from "../command.js";
+} from "../flags.js";
 
 type ShowFlags = RuleFlags &
   TeamFlags &

@@ -1,8 +1,7 @@
 import { defaultHome } from "../../config/places.js";
 import { findResident } from "../../daemon/control.js";
+import type { QueryLog, Status } from "../../service/calls/status.js";
 import { describeLimit } from "../../service/locate-workspace.js";
-import type { QueryLog } from "../../service/query-log.js";
-import type { Status } from "../../service/upkeep.js";
 import { shorten } from "../../text/lines.js";
 import {
   escapeControls,

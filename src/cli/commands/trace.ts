@@ -1,15 +1,8 @@
 import type { Command } from "commander";
 import type { Request } from "../../service/requests.js";
 import { formatNumber, plural } from "../../text/wording.js";
-import {
-  addRuleFlags,
-  type CommandDefinition,
-  examples,
-  FLAGS,
-  type Outcome,
-  type RuleFlags,
-  ruleRequest,
-} from "../command.js";
+import { type CommandDefinition, examples, type Outcome } from "../command.js";
+import { addRuleFlags, FLAGS, type RuleFlags, ruleRequest } from "../flags.js";
 
 type TraceFlags = RuleFlags &
   Pick<Request<"trace">, "depth" | "source" | "ref" | "model" | "tokenizer" | "secrets"> & {

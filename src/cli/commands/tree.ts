@@ -2,17 +2,15 @@ import type { Command } from "commander";
 import { sum } from "../../core/collections.js";
 import type { Request } from "../../service/requests.js";
 import { formatBytes, plural, printablePath } from "../../text/wording.js";
+import { type CommandDefinition, examples, type Outcome } from "../command.js";
 import {
   addRuleFlags,
   addSelectionFlags,
-  type CommandDefinition,
-  examples,
   FLAGS,
-  type Outcome,
   ruleRequest,
   type SelectionFlags,
   selectionRequest,
-} from "../command.js";
+} from "../flags.js";
 import { describeGaps } from "../summaries.js";
 
 type TreeFlags = SelectionFlags &

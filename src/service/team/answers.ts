@@ -3,10 +3,10 @@ import type { Warned } from "../../core/notice.js";
 import { splitTeamPath } from "../../core/team-paths.js";
 import { type FileText, readFile } from "../../queries/file.js";
 import { readCheckout } from "../../team/checkout.js";
-import { type GeneratedContext, generateContext } from "../context.js";
+import { type GeneratedContext, generateContext } from "../calls/pack.js";
+import { checkedQuery, type SearchReply, searchCode } from "../calls/search.js";
 import type { RequestContext } from "../request-context.js";
 import type { Parsed } from "../requests.js";
-import { checkedQuery, type SearchReply, searchCode } from "../search.js";
 import { askTeam } from "./open.js";
 import type { TeamCall } from "./query-context.js";
 

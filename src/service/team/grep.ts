@@ -10,7 +10,7 @@ import { chooseRepos } from "../../team/choose-repos.js";
 import { emptyIndex } from "../../team/errors.js";
 import { listHeads } from "../../team/heads.js";
 import { formatNumber, listSome } from "../../text/wording.js";
-import { grepOptions, withMatcher } from "../grep.js";
+import { grepOptions, withMatcher } from "../calls/grep.js";
 import type { Parsed } from "../requests.js";
 import { askTeam } from "./open.js";
 import type { SearchedRepo, TeamCall } from "./query-context.js";

@@ -17,8 +17,8 @@ import { SecretGuard } from "../../secrets/guard.js";
 import { Symbols } from "../../snapshot/symbols.js";
 import type { Head } from "../../team/heads.js";
 import { listSome } from "../../text/wording.js";
+import { finishShow, secretsOf } from "../calls/show.js";
 import type { Parsed } from "../requests.js";
-import { finishShow, secretsOf } from "../show.js";
 import { askTeam } from "./open.js";
 import type { TeamCall, TeamQueryContext } from "./query-context.js";
 

@@ -75,12 +75,8 @@ export async function removeFromTeam(
   return { repo, files, warnings: run.warnings };
 }
 
-export async function pushToTeam(
-  context: RequestContext,
-  runtime: Runtime,
-  request: Parsed<"push">,
-): Promise<PushResult> {
-  const { root, run, settings } = context;
+export async function pushToTeam(context: RequestContext, request: Parsed<"push">): Promise<PushResult> {
+  const { root, run, runtime, settings } = context;
   // A push cannot be taken back, so an ambiguous push is refused.
   if (run.currentFolder !== "")
     throw new RepobriefError(

@@ -1,8 +1,8 @@
-import { toTarget } from "../config/real-path.js";
-import { type FileText, readFile } from "../queries/file.js";
-import { type Listing, listFolder } from "../queries/folder.js";
-import { ON_DISK, type RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
+import { toTarget } from "../../config/real-path.js";
+import { type FileText, readFile } from "../../queries/file.js";
+import { type Listing, listFolder } from "../../queries/folder.js";
+import { ON_DISK, type RequestContext } from "../request-context.js";
+import type { Parsed } from "../requests.js";
 import { tokenizerFor } from "./tokenizer-choice.js";
 
 export async function getFolder(context: RequestContext, request: Parsed<"folder">): Promise<Listing> {

@@ -1,5 +1,5 @@
-import { targetInside, toTarget } from "../config/real-path.js";
-import { isRoute } from "../pack/select/routes.js";
+import { targetInside, toTarget } from "../../config/real-path.js";
+import { isRoute } from "../../pack/select/routes.js";
 
 /**
  * Converts a target of `refs`, `show` or `trace`. A route stays as it is, although it may look like a path outside the

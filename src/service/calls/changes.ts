@@ -1,14 +1,14 @@
-import type { Skip } from "../core/files.js";
-import { findPath } from "../core/lists.js";
-import { byPath, folderOf } from "../core/paths.js";
-import type { LocalCorpus } from "../indexer/local-corpus.js";
-import { changedSymbols, type SymbolChange } from "../queries/changes.js";
-import type { SecretFinding } from "../secrets/guard.js";
-import type { FileRecord } from "../workspace/file-set.js";
-import type { TreeDiff } from "../workspace/merkle.js";
-import { loadChanges } from "../workspace/review.js";
-import type { RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
+import type { Skip } from "../../core/files.js";
+import { findPath } from "../../core/lists.js";
+import { byPath, folderOf } from "../../core/paths.js";
+import type { LocalCorpus } from "../../indexer/local-corpus.js";
+import { changedSymbols, type SymbolChange } from "../../queries/changes.js";
+import type { SecretFinding } from "../../secrets/guard.js";
+import type { FileRecord } from "../../workspace/file-set.js";
+import type { TreeDiff } from "../../workspace/merkle.js";
+import { loadChanges } from "../../workspace/review.js";
+import type { RequestContext } from "../request-context.js";
+import type { Parsed } from "../requests.js";
 
 export interface Changes extends TreeDiff {
   /** The two commits. `to` is absent when the comparison is with the working tree. */

@@ -1,7 +1,7 @@
-import { RepobriefError } from "../core/errors.js";
-import { findReferences, type References } from "../queries/refs/refs.js";
-import type { RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
+import { RepobriefError } from "../../core/errors.js";
+import { findReferences, type References } from "../../queries/refs/refs.js";
+import type { RequestContext } from "../request-context.js";
+import type { Parsed } from "../requests.js";
 import { toGraphTarget } from "./targets.js";
 
 export async function getReferences(context: RequestContext, request: Parsed<"refs">): Promise<References> {

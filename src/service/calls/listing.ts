@@ -1,12 +1,12 @@
-import { loadSettings } from "../config/settings.js";
-import type { Warned } from "../core/notice.js";
-import { fitListing, type Listing } from "../queries/search/listing.js";
-import type { Count } from "../text/truncation.js";
-import { loadTokenizer } from "../tokens/tokenizer.js";
-import type { Parsed } from "./requests.js";
+import { loadSettings } from "../../config/settings.js";
+import type { Warned } from "../../core/notice.js";
+import { fitListing, type Listing } from "../../queries/search/listing.js";
+import type { Count } from "../../text/truncation.js";
+import { loadTokenizer } from "../../tokens/tokenizer.js";
+import type { Parsed } from "../requests.js";
 import { tokenizerFor } from "./tokenizer-choice.js";
 
-export { listMatches, listResults } from "../queries/search/listing.js";
+export { listMatches, listResults } from "../../queries/search/listing.js";
 
 /** Adds `text` to a finished reply, whose paths already start at the caller's folder. */
 export async function withListing<Reply extends Warned>(

@@ -1,39 +1,39 @@
-import { type FixDetails, prepareFix } from "../briefs/fix/fix.js";
+import { type FixDetails, prepareFix } from "../../briefs/fix/fix.js";
 import {
   type ImplementDetails,
   type IssueDetails,
   prepareImplement,
   prepareIssue,
   type RepositoryState,
-} from "../briefs/implement.js";
-import { prepareReview, type ReviewDetails } from "../briefs/review/review.js";
-import type { Prepared } from "../briefs/sections.js";
-import { branchOf, changeSet, RECENT_COMMITS, recentCommits } from "../builders/git-operations.js";
-import { readNamedFile } from "../builders/project.js";
-import { toIssue } from "../config/issue-schema.js";
-import { toTarget } from "../config/real-path.js";
-import { required } from "../core/collections.js";
-import { RepobriefError } from "../core/errors.js";
-import type { Issue } from "../core/issue.js";
-import { findPath } from "../core/lists.js";
-import { qualifiedName } from "../core/outline.js";
-import { runLater } from "../core/steps.js";
-import type { FileDiff } from "../diff/diff.js";
-import { isNameable } from "../graph/unit.js";
-import type { LocalCorpus } from "../indexer/local-corpus.js";
-import { fetchIssue } from "../issues/source.js";
-import type { BriefContext } from "../pack/plan/brief.js";
-import { relatedIssues } from "../retrieve/issues.js";
-import { issueInFile } from "../text/issue-file.js";
-import { escapePattern } from "../text/path-pattern.js";
-import { shownPath } from "../text/shown-path.js";
-import { KEPT_BYTES } from "../workspace/git/diff/diff.js";
-import { withoutQuotedLines } from "../workspace/quoted-lines.js";
-import { loadComparison, loadDiff } from "../workspace/review.js";
-import { WorkingTree } from "../workspace/working-tree.js";
-import { type GeneratedContext, generateContext } from "./context.js";
-import type { RequestContext } from "./request-context.js";
-import { cleanTask, type Parsed } from "./requests.js";
+} from "../../briefs/implement.js";
+import { prepareReview, type ReviewDetails } from "../../briefs/review/review.js";
+import type { Prepared } from "../../briefs/sections.js";
+import { branchOf, changeSet, RECENT_COMMITS, recentCommits } from "../../builders/git-operations.js";
+import { readNamedFile } from "../../builders/project.js";
+import { toIssue } from "../../config/issue-schema.js";
+import { toTarget } from "../../config/real-path.js";
+import { required } from "../../core/collections.js";
+import { RepobriefError } from "../../core/errors.js";
+import type { Issue } from "../../core/issue.js";
+import { findPath } from "../../core/lists.js";
+import { qualifiedName } from "../../core/outline.js";
+import { runLater } from "../../core/steps.js";
+import type { FileDiff } from "../../diff/diff.js";
+import { isNameable } from "../../graph/unit.js";
+import type { LocalCorpus } from "../../indexer/local-corpus.js";
+import { fetchIssue } from "../../issues/source.js";
+import type { BriefContext } from "../../pack/plan/brief.js";
+import { relatedIssues } from "../../retrieve/issues.js";
+import { issueInFile } from "../../text/issue-file.js";
+import { escapePattern } from "../../text/path-pattern.js";
+import { shownPath } from "../../text/shown-path.js";
+import { KEPT_BYTES } from "../../workspace/git/diff/diff.js";
+import { withoutQuotedLines } from "../../workspace/quoted-lines.js";
+import { loadComparison, loadDiff } from "../../workspace/review.js";
+import { WorkingTree } from "../../workspace/working-tree.js";
+import type { RequestContext } from "../request-context.js";
+import { cleanTask, type Parsed } from "../requests.js";
+import { type GeneratedContext, generateContext } from "./pack.js";
 
 /** A pack, with the facts behind it as structured data. */
 export interface BuiltContext<Details> extends GeneratedContext {

@@ -1,10 +1,10 @@
-import type { Choice, SavedSelection } from "../core/choices.js";
-import { RepobriefError } from "../core/errors.js";
-import { isWithin } from "../core/paths.js";
-import type { FollowedChoice } from "../queries/follow-choices.js";
-import { choicesOf, damagedSelection, isSavedIn, selectionNamed, selectionsIn } from "./choices.js";
-import { ON_DISK, type RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
+import type { Choice, SavedSelection } from "../../core/choices.js";
+import { RepobriefError } from "../../core/errors.js";
+import { isWithin } from "../../core/paths.js";
+import type { FollowedChoice } from "../../queries/follow-choices.js";
+import { choicesOf, damagedSelection, isSavedIn, selectionNamed, selectionsIn } from "../choices.js";
+import { ON_DISK, type RequestContext } from "../request-context.js";
+import type { Parsed } from "../requests.js";
 
 export interface Selections {
   /** All of the workspace's selections, sorted by name. */
@@ -28,7 +28,7 @@ export async function followChoices(
 ): Promise<FollowedChoices> {
   const [{ corpus }, query] = await Promise.all([
     context.corpus(ON_DISK),
-    import("../queries/follow-choices.js"),
+    import("../../queries/follow-choices.js"),
   ]);
   const own = choices.flatMap((choice) => choicesOf(context.resources.store, { choices: [choice] }));
   return { choices: await query.followChoices(corpus, own, context.run) };

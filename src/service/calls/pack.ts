@@ -1,28 +1,23 @@
-import { toTarget } from "../config/real-path.js";
-import type { PathVerdict, Skip } from "../core/files.js";
-import type { Notice } from "../core/notice.js";
-import { idOf } from "../core/ranges.js";
-import type { Breakdown } from "../pack/breakdown.js";
-import type { CodeMap } from "../pack/code-map.js";
-import type { FileMap } from "../pack/file-map.js";
-import type { Hop } from "../pack/flow/hops.js";
-import { type FileRanking, pack, type SelectedFile, type SignatureFile } from "../pack/pack.js";
-import type { PhasePlan } from "../pack/phases/phase.js";
-import type { BriefOptions } from "../pack/plan/brief.js";
-import type { Omission } from "../pack/plan/plan.js";
-import type { TestToExtend } from "../pack/plan/plan-context.js";
-import { matchPatterns } from "../pack/select/patterns.js";
-import type { PackPart } from "../pack/split.js";
-import { mapCode, type RenderedCodeMap } from "../queries/map.js";
-import { mapFiles, type RenderedFileMap } from "../queries/tree.js";
-import type { Assessment } from "../rank/confidence.js";
-import type { WorkingSet } from "../rank/working-set.js";
-import type { SecretFinding } from "../secrets/guard.js";
-import { loadTokenizer, type TokenizerName } from "../tokens/tokenizer.js";
-import type { Opened, QueryContext } from "./query-context.js";
-import type { RequestContext } from "./request-context.js";
-import { cleanTask, type Parsed } from "./requests.js";
-import type { SearchedRepo } from "./team/query-context.js";
+import type { Skip } from "../../core/files.js";
+import type { Notice } from "../../core/notice.js";
+import { idOf } from "../../core/ranges.js";
+import type { Breakdown } from "../../pack/breakdown.js";
+import type { CodeMap } from "../../pack/code-map.js";
+import type { FileMap } from "../../pack/file-map.js";
+import type { Hop } from "../../pack/flow/hops.js";
+import { type FileRanking, pack, type SelectedFile, type SignatureFile } from "../../pack/pack.js";
+import type { PhasePlan } from "../../pack/phases/phase.js";
+import type { BriefOptions } from "../../pack/plan/brief.js";
+import type { Omission } from "../../pack/plan/plan.js";
+import type { TestToExtend } from "../../pack/plan/plan-context.js";
+import type { PackPart } from "../../pack/split.js";
+import type { Assessment } from "../../rank/confidence.js";
+import type { WorkingSet } from "../../rank/working-set.js";
+import type { SecretFinding } from "../../secrets/guard.js";
+import { loadTokenizer, type TokenizerName } from "../../tokens/tokenizer.js";
+import type { Opened, QueryContext } from "../query-context.js";
+import { cleanTask, type Parsed } from "../requests.js";
+import type { SearchedRepo } from "../team/query-context.js";
 import { tokenizerFor } from "./tokenizer-choice.js";
 
 /** `confidence` and `unmatched` are present only for a task. */
@@ -166,44 +161,4 @@ export async function generateContext(
     ...(request.explain && { ranking }),
   };
   return { text, ...(parts && { parts }), fileMap, codeMap, selectedFiles, metadata };
-}
-
-export async function getFileMap(
-  context: RequestContext,
-  request: Parsed<"fileMap">,
-): Promise<RenderedFileMap> {
-  const { depth = Number.POSITIVE_INFINITY } = request;
-  const tokenizer = tokenizerFor(request, context.settings);
-  const selection = context.selection(request);
-  const { corpus } = await context.corpus(request);
-  if (!request.tokens) return mapFiles(corpus, { selection, depth }, context.run);
-  return mapFiles(
-    corpus,
-    { selection, depth, countTokens: (files) => corpus.tokenCounts(files, tokenizer) },
-    context.run,
-  );
-}
-
-export async function getCodeMap(
-  context: RequestContext,
-  request: Parsed<"codeMap">,
-): Promise<RenderedCodeMap> {
-  const { output } = context.settings;
-  const { maxTokens: budget = Number.POSITIVE_INFINITY, secrets = output.secrets } = request;
-  const packRequest = context.packRequest(request);
-  const { corpus } = await context.corpus(request);
-  const tokenizer = await loadTokenizer(tokenizerFor(request, context.settings));
-  return mapCode(corpus, { ...packRequest, budget, tokenizer, secrets }, context.run);
-}
-
-export async function explainPath(context: RequestContext, request: Parsed<"path">): Promise<PathVerdict> {
-  const path = toTarget(context.root, request.path);
-  const { corpus } = await context.corpus(request);
-  const verdict = await corpus.explain({ repo: "", path });
-  const file = (await corpus.files()).filter((each) => each.path === path);
-  const { patterns, exclude } = context.settings.selection;
-  const isOutside = patterns.length > 0 && matchPatterns(file, patterns).size < file.length;
-  const setting = matchPatterns(file, exclude).size > 0 ? "exclude" : isOutside && "patterns";
-  if (!setting) return verdict;
-  return { ...verdict, reason: `included only when named, because of the setting selection.${setting}` };
 }

@@ -1,8 +1,7 @@
-import { targetInside } from "../config/real-path.js";
-import { UnsavedTexts } from "../workspace/unsaved.js";
-import type { RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
-import type { Runtime } from "./runtime.js";
+import { targetInside } from "../../config/real-path.js";
+import { UnsavedTexts } from "../../workspace/unsaved.js";
+import type { RequestContext } from "../request-context.js";
+import type { Parsed } from "../requests.js";
 
 export interface EditorReply {
   workspace: string;
@@ -16,9 +15,8 @@ export interface EditorReply {
 export async function setWorkingSet(
   context: RequestContext,
   request: Parsed<"workingSet">,
-  runtime: Runtime,
 ): Promise<EditorReply> {
-  const { root, run } = context;
+  const { root, run, runtime } = context;
   const { openFiles = [], cursor, unsaved = [] } = request;
   const tree = await context.workingTree();
   const inside = (named: string): string[] => {

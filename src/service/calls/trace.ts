@@ -1,7 +1,7 @@
-import { type Trace, trace } from "../queries/trace/trace.js";
-import { loadTokenizer } from "../tokens/tokenizer.js";
-import type { RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
+import { type Trace, trace } from "../../queries/trace/trace.js";
+import { loadTokenizer } from "../../tokens/tokenizer.js";
+import type { RequestContext } from "../request-context.js";
+import type { Parsed } from "../requests.js";
 import { toGraphTarget } from "./targets.js";
 import { tokenizerFor } from "./tokenizer-choice.js";
 

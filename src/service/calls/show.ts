@@ -1,12 +1,12 @@
-import type { Settings } from "../config/settings-schema.js";
-import type { Run } from "../core/run.js";
-import { type Choice, type Excerpt, readTarget } from "../queries/show/read.js";
-import { renderShown, type Shown } from "../queries/show/show.js";
-import { readEach } from "../queries/show/targets.js";
-import { SecretGuard, type SecretMode } from "../secrets/guard.js";
-import { loadTokenizer } from "../tokens/tokenizer.js";
-import type { RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
+import type { Settings } from "../../config/settings-schema.js";
+import type { Run } from "../../core/run.js";
+import { type Choice, type Excerpt, readTarget } from "../../queries/show/read.js";
+import { renderShown, type Shown } from "../../queries/show/show.js";
+import { readEach } from "../../queries/show/targets.js";
+import { SecretGuard, type SecretMode } from "../../secrets/guard.js";
+import { loadTokenizer } from "../../tokens/tokenizer.js";
+import type { RequestContext } from "../request-context.js";
+import type { Parsed } from "../requests.js";
 import { toGraphTarget } from "./targets.js";
 import { tokenizerFor } from "./tokenizer-choice.js";
 

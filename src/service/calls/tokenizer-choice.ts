@@ -1,7 +1,7 @@
-import type { Settings } from "../config/settings-schema.js";
-import { RepobriefError } from "../core/errors.js";
-import { tokenizerOfModel } from "../tokens/model-names.js";
-import type { TokenizerName } from "../tokens/names.js";
+import type { Settings } from "../../config/settings-schema.js";
+import { RepobriefError } from "../../core/errors.js";
+import { tokenizerOfModel } from "../../tokens/model-names.js";
+import type { TokenizerName } from "../../tokens/names.js";
 
 /** Returns the tokenizer that a request names, directly or by its model, or else the tokenizer in the settings. */
 export function tokenizerFor(

@@ -1,10 +1,10 @@
-import { RepobriefError } from "../core/errors.js";
-import type { Warned } from "../core/notice.js";
-import { type Found, search } from "../queries/search/search.js";
-import { loadTokenizer } from "../tokens/tokenizer.js";
-import type { QueryContext } from "./query-context.js";
-import { cleanTask, type Parsed } from "./requests.js";
-import type { SearchedRepo } from "./team/query-context.js";
+import { RepobriefError } from "../../core/errors.js";
+import type { Warned } from "../../core/notice.js";
+import { type Found, search } from "../../queries/search/search.js";
+import { loadTokenizer } from "../../tokens/tokenizer.js";
+import type { QueryContext } from "../query-context.js";
+import { cleanTask, type Parsed } from "../requests.js";
+import type { SearchedRepo } from "../team/query-context.js";
 import { tokenizerFor } from "./tokenizer-choice.js";
 
 export interface SearchReply extends Found, Warned {

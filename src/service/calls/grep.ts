@@ -1,10 +1,10 @@
-import type { Settings } from "../config/settings-schema.js";
-import { both } from "../core/concurrency.js";
-import type { Run } from "../core/run.js";
-import { type GrepRequest, type GrepResult, grepFiles } from "../queries/grep/grep.js";
-import { createMatcher, type Matcher } from "../queries/grep/matcher.js";
-import type { RequestContext } from "./request-context.js";
-import type { Parsed } from "./requests.js";
+import type { Settings } from "../../config/settings-schema.js";
+import { both } from "../../core/concurrency.js";
+import type { Run } from "../../core/run.js";
+import { type GrepRequest, type GrepResult, grepFiles } from "../../queries/grep/grep.js";
+import { createMatcher, type Matcher } from "../../queries/grep/matcher.js";
+import type { RequestContext } from "../request-context.js";
+import type { Parsed } from "../requests.js";
 
 const DEFAULT_LIMIT = 250_000;
 

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { isMissingFile, messageOf, RepobriefError } from "../core/errors.js";
-import { GIT_FOLDER_ENTRIES } from "../core/git-layout.js";
+import { GIT_FOLDER_ENTRIES } from "../core/files.js";
 import { CHOOSE_WORKSPACE } from "../core/notice.js";
 import { toWorkspacePath } from "../core/paths.js";
 

@@ -43,3 +43,6 @@ export interface PathVerdict {
   /** The deciding line, when a rule decided. `source` is a file or the name of a built-in list. */
   rule?: { source: string; line?: number; pattern: string };
 }
+
+/** A folder with all these entries is a git directory, such as a bare repository, whatever its name. */
+export const GIT_FOLDER_ENTRIES: readonly string[] = ["HEAD", "objects", "refs"];

@@ -1,4 +1,4 @@
-import { GIT_FOLDER_ENTRIES } from "../core/git-layout.js";
+import { GIT_FOLDER_ENTRIES } from "../core/files.js";
 import { findPath } from "../core/lists.js";
 import { Mutex } from "../core/mutex.js";
 import { baseName, folderOf } from "../core/paths.js";

@@ -36,7 +36,7 @@ export interface Excerpt extends Neighbours, FromFolder {
 }
 
 /** A target with too many meanings to show them all. */
-export interface Choice extends FromFolder {
+export interface AmbiguousTarget extends FromFolder {
   target: string;
   candidates: Omit<Neighbour, "confidence">[];
 }
@@ -49,7 +49,7 @@ export async function readTarget(
   target: string,
   guard: SecretGuard,
   run: Run,
-): Promise<(Excerpt | Choice)[]> {
+): Promise<(Excerpt | AmbiguousTarget)[]> {
   const [all, { currentFolder }] = [await corpus.files(), corpus];
   const files = { get: (path: string) => findPath(all, path) };
   const [graph, symbols] = [await corpus.graph(), new Symbols(corpus, files)];

@@ -12,7 +12,7 @@ import { largestFitting } from "../../text/fitting.js";
 import { type Count, equalShares } from "../../text/truncation.js";
 import { escapeControls, formatNumber, listSome, plural, printablePath } from "../../text/wording.js";
 import { type Neighbour, RELATIONS, type Relation } from "./neighbours.js";
-import type { Choice, Excerpt } from "./read.js";
+import type { AmbiguousTarget, Excerpt } from "./read.js";
 import { fitSource } from "./source.js";
 
 /** One symbol, file or range. Its lists hold the same entries as the text. */
@@ -34,7 +34,7 @@ export interface Shown {
   tokens: number;
   targets: ShownTarget[];
   /** The targets with too many meanings to show, and their candidates. */
-  ambiguous: (Pick<Choice, "target" | "candidates"> & { omitted: number })[];
+  ambiguous: (Pick<AmbiguousTarget, "target" | "candidates"> & { omitted: number })[];
   secrets: SecretFinding[];
 }
 
@@ -60,7 +60,7 @@ const NO_CALLERS = {
  * Renders the targets within a budget. Small targets are shown whole, and the others share the rest equally.
  */
 export function renderShown(
-  items: readonly (Excerpt | Choice)[],
+  items: readonly (Excerpt | AmbiguousTarget)[],
   {
     budget,
     count,
@@ -70,7 +70,7 @@ export function renderShown(
   run: Run,
 ): Shown {
   const isUnlimited = budget === Number.POSITIVE_INFINITY;
-  const blockOf = (item: Excerpt | Choice, tokens: number): Block | undefined =>
+  const blockOf = (item: Excerpt | AmbiguousTarget, tokens: number): Block | undefined =>
     "candidates" in item
       ? choiceBlock(item, tokens, count, isUnlimited)
       : excerptBlock(withRelations(item, relations), tokens, count, isUnlimited);
@@ -133,7 +133,12 @@ function labelOf({ name, path }: { name?: string; path: string }, lines: number 
   return `${name === undefined ? "" : `${escapeControls(name)} `}${printablePath(path)}:${lines}`;
 }
 
-function choiceBlock(choice: Choice, tokens: number, count: Count, isUnlimited: boolean): Block | undefined {
+function choiceBlock(
+  choice: AmbiguousTarget,
+  tokens: number,
+  count: Count,
+  isUnlimited: boolean,
+): Block | undefined {
   const { target, candidates } = choice;
   const textWith = (size: number): string =>
     [

@@ -1,6 +1,6 @@
 import type { Settings } from "../../config/settings-schema.js";
 import type { Run } from "../../core/run.js";
-import { type Choice, type Excerpt, readTarget } from "../../queries/show/read.js";
+import { type AmbiguousTarget, type Excerpt, readTarget } from "../../queries/show/read.js";
 import { renderShown, type Shown } from "../../queries/show/show.js";
 import { readEach } from "../../queries/show/targets.js";
 import { SecretGuard, type SecretMode } from "../../secrets/guard.js";
@@ -29,7 +29,7 @@ export function secretsOf({ secrets }: Parsed<"show">, settings: Settings): Secr
 }
 
 export async function finishShow(
-  items: readonly (Excerpt | Choice)[],
+  items: readonly (Excerpt | AmbiguousTarget)[],
   request: Parsed<"show">,
   settings: Settings,
   run: Run,

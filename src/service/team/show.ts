@@ -10,7 +10,7 @@ import { namesIn } from "../../pack/select/notations.js";
 import { splitPart } from "../../pack/select/parts.js";
 import { isRoute } from "../../pack/select/routes.js";
 import { resolveTarget } from "../../pack/select/targets.js";
-import { type Choice, type Excerpt, readTarget } from "../../queries/show/read.js";
+import { type AmbiguousTarget, type Excerpt, readTarget } from "../../queries/show/read.js";
 import type { Shown } from "../../queries/show/show.js";
 import { readEach } from "../../queries/show/targets.js";
 import { SecretGuard } from "../../secrets/guard.js";
@@ -27,7 +27,7 @@ const NAME_BEFORE_PLACE = /^\S+ (?=[^\s:]+:\/(?!\/).*:\d+(-\d+)?$)/;
 
 export async function showTeam(call: TeamCall, request: Parsed<"show">): Promise<Shown & Warned> {
   let settings: Settings | undefined;
-  const read = async (target: string): Promise<(Excerpt | Choice)[]> => {
+  const read = async (target: string): Promise<(Excerpt | AmbiguousTarget)[]> => {
     const asked = { ...request, ...(await questionFor(call, request, target)), breadth: 1 };
     return askTeam(call, asked, (context) => {
       ({ settings } = context);

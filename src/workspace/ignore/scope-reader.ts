@@ -1,7 +1,7 @@
 import { dirname, join, sep } from "node:path";
 import { WORKSPACE_SETTINGS_PATH } from "../../config/names.js";
 import { required } from "../../core/collections.js";
-import { GIT_FOLDER_ENTRIES } from "../../core/git-layout.js";
+import { GIT_FOLDER_ENTRIES } from "../../core/files.js";
 import { baseName, folderOf, isWithin, joinPath, toWorkspacePath } from "../../core/paths.js";
 import type { Steps } from "../../core/steps.js";
 import { splitAtCommas } from "../../text/path-pattern.js";

@@ -21,7 +21,7 @@ for (const [project, { files, commands }] of Object.entries(PROJECTS)) {
     for (const [at, command] of variants.entries()) {
       const { status, stdout } = spawnSync(`(${command}) 2>&1`, { cwd, shell: true, encoding: "utf8" });
       if (status === 0 || status === NOT_FOUND) throw new Error(`${command} ended with ${status}: ${stdout}`);
-      // Only the places are changed, so that nothing tells of this machine.
+      // Only paths are replaced, so that the output reveals nothing about the machine that captured it.
       const output = stdout
         .replaceAll(cwd, "/project")
         .replace(/(\.\.)?(\/[\w.-]+)+(?=\/(node_modules|lib\/python|lib\/rustlib|bin\/python))/g, "/tools")

@@ -7,6 +7,11 @@ import { largestFitting } from "../text/fitting.js";
 import { cutToTokens } from "../text/truncation.js";
 import { formatNumber } from "../text/wording.js";
 
+/** A brief, with the same facts as structured data for the reply. */
+export interface Prepared<Details> extends Brief {
+  details: Details;
+}
+
 type Heading = Omit<Plan["sections"][number], "body">;
 
 /** Writes sections into a plan, each within its allowance of tokens, and records what had to be cut. */
@@ -82,9 +87,4 @@ export function commitLine({ id, date, subject, author }: CommitInfo): string {
 
 export function indented(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
-}
-
-/** A brief, with the same facts as structured data for the reply. */
-export interface Prepared<Details> extends Brief {
-  details: Details;
 }

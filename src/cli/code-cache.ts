@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { defaultHome } from "../config/places.js";
+import { unlessSystemError } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
-import { unlessRefused } from "../daemon/note.js";
 import { currentBuild } from "../daemon/setup.js";
 
 export interface Bundle {
@@ -57,7 +57,7 @@ function checksumOf(code: Buffer, build: string): number {
 function readCode(file: string, build: string): Buffer | undefined {
   // If others can write to the home, their code must not run as this user.
   const isOwn = (): boolean => statSync(file).uid === (process.geteuid?.() ?? 0);
-  const bytes = unlessRefused(() => (isOwn() ? readFileSync(file) : undefined));
+  const bytes = unlessSystemError(() => (isOwn() ? readFileSync(file) : undefined));
   if (!bytes || bytes.length <= CHECKSUM_BYTES) return undefined;
   const code = bytes.subarray(0, -CHECKSUM_BYTES);
   return bytes.readUInt32LE(code.length) === checksumOf(code, build) ? code : undefined;
@@ -66,7 +66,7 @@ function readCode(file: string, build: string): Buffer | undefined {
 /** Failures are ignored, because a full or read-only home only makes each start slower. */
 function writeCode(file: string, build: string, compile: () => Buffer): void {
   const draft = `${file}.${process.pid}`;
-  unlessRefused(() => {
+  unlessSystemError(() => {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     writeFileSync(draft, "", { mode: 0o600, flag: "wx" });
     const [code, checksum] = [compile(), Buffer.alloc(CHECKSUM_BYTES)];
@@ -74,5 +74,5 @@ function writeCode(file: string, build: string, compile: () => Buffer): void {
     writeFileSync(draft, Buffer.concat([code, checksum]));
     renameSync(draft, file);
   });
-  unlessRefused(() => rmSync(draft, { force: true }));
+  unlessSystemError(() => rmSync(draft, { force: true }));
 }

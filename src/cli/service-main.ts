@@ -2,7 +2,7 @@
 import { setFlagsFromString } from "node:v8";
 import { loadBundle } from "./code-cache.js";
 
-/** By then the first requests have been answered, and their code compiled. */
+/** After this long, the first requests have been answered, and their code compiled. */
 const SAVE_CODE_AFTER_MS = 5000;
 const LARGE_PROCESS_BYTES = 450e6;
 

@@ -2,7 +2,7 @@
 // code only under the defaults.
 
 const LARGE_PROCESS_BYTES = 200e6;
-/** By then Node's own modules are loaded. */
+/** After this long, Node's own modules are loaded. */
 const LOADED_MS = 50;
 /** A command that has run for either of these times is likely to run much longer. */
 const LONG = { cpuMicroseconds: 3e6, seconds: 30 };

@@ -70,3 +70,13 @@ export function isMissingFile(error: unknown): boolean {
   const code = codeOf(error);
   return code === "ENOENT" || code === "ENOTDIR";
 }
+
+/** Returns undefined if a system call fails, for example on a file that is missing or cannot be read. */
+export function unlessSystemError<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    return undefined;
+  }
+}

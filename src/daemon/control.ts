@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { RepobriefError } from "../core/errors.js";
+import { RepobriefError, unlessSystemError } from "../core/errors.js";
 import { ask, LONG_PATIENCE_MS } from "./client.js";
-import { daemonFolder, makeDaemonFolder, type Note, readNote, removeNote, unlessRefused } from "./note.js";
+import { daemonFolder, makeDaemonFolder, type Note, readNote, removeNote } from "./note.js";
 import { namespaceOf } from "./setup.js";
 import { removeSocket } from "./socket.js";
 
@@ -31,11 +31,11 @@ export function claimStart(home: string): boolean {
     writeFileSync(claimFile(home), "", { flag: "wx", mode: 0o600 });
     return true;
   };
-  return unlessRefused(claim) ?? false;
+  return unlessSystemError(claim) ?? false;
 }
 
 export function releaseClaim(home: string): void {
-  unlessRefused(() => rmSync(claimFile(home)));
+  unlessSystemError(() => rmSync(claimFile(home)));
 }
 
 function isFresh(claimedAt: number): boolean {
@@ -44,13 +44,13 @@ function isFresh(claimedAt: number): boolean {
 
 /** The claim stays, so that not every command tries again, but nobody waits for this start any more. */
 export function markClaimFailed(home: string): void {
-  unlessRefused(() => writeFileSync(claimFile(home), "failed"));
+  unlessSystemError(() => writeFileSync(claimFile(home), "failed"));
 }
 
 /** Waits for a process that is starting. */
 export async function awaitStart(home: string): Promise<void> {
   const isStarting = (): boolean => {
-    const claim = unlessRefused(() => statSync(claimFile(home)));
+    const claim = unlessSystemError(() => statSync(claimFile(home)));
     return claim?.size === 0 && isFresh(claim.mtimeMs);
   };
   await until(() => !isStarting(), CLAIM_MS);
@@ -83,7 +83,7 @@ export async function stopResident(home: string): Promise<ResidentProcess | unde
 
 /** Call it only when the process's socket has just taken a connection, which shows that its id is not another's by now. */
 export async function kill(note: Note): Promise<void> {
-  if (isAlive(note)) unlessRefused(() => process.kill(note.pid, "SIGKILL"));
+  if (isAlive(note)) unlessSystemError(() => process.kill(note.pid, "SIGKILL"));
   await until(() => !isAlive(note), LONG_PATIENCE_MS);
 }
 
@@ -94,9 +94,9 @@ export function forget(home: string, note: Note): void {
 }
 
 export function isAlive({ pid, pidNamespace }: Pick<Note, "pid" | "pidNamespace">): boolean {
-  if (pidNamespace !== namespaceOf("pid") || !unlessRefused(() => process.kill(pid, 0))) return false;
+  if (pidNamespace !== namespaceOf("pid") || !unlessSystemError(() => process.kill(pid, 0))) return false;
   // In a container without an init process, nobody collects an orphan that has ended.
-  return !/\) Z /.test(unlessRefused(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "");
+  return !/\) Z /.test(unlessSystemError(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "");
 }
 
 export async function until(condition: () => boolean, mostMs: number): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { codeOf } from "../core/errors.js";
+import { unlessSystemError } from "../core/errors.js";
 
 /** Tells commands where the resident process listens. Its format is the same in every build, so any can stop any. */
 export interface Note {
@@ -30,11 +30,18 @@ function noteFile(home: string): string {
 
 /** A note that is missing or damaged names no process, and the next resident process replaces it. */
 export function readNote(home: string): Note | undefined {
-  const note: Partial<Note> | undefined = unlessRefused(() =>
-    JSON.parse(readFileSync(noteFile(home), "utf8")),
-  );
+  const note = parseNote(unlessSystemError(() => readFileSync(noteFile(home), "utf8")) ?? "{}");
   const isWhole = typeof note?.socket === "string" && Number.isInteger(note.pid) && Number(note.pid) > 0;
   return isWhole ? (note as Note) : undefined;
+}
+
+function parseNote(text: string): Partial<Note> | undefined {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
 }
 
 export function writeNote(home: string, note: Note): void {
@@ -46,21 +53,11 @@ export function writeNote(home: string, note: Note): void {
 
 /** Leaves alone the note of a successor. */
 export function removeNote(home: string, { socket }: Note): void {
-  if (readNote(home)?.socket === socket) unlessRefused(() => rmSync(noteFile(home)));
+  if (readNote(home)?.socket === socket) unlessSystemError(() => rmSync(noteFile(home)));
 }
 
 /** Once a process has died, another user could listen under the name that it left in a shared folder. */
 export function isOwnSocket({ socket, pid }: Note): boolean {
-  if (HAS_PIPES) return unlessRefused(() => process.kill(pid, 0)) === true;
-  return unlessRefused(() => lstatSync(dirname(socket)).uid) === process.getuid?.();
-}
-
-/** Gives undefined when the system refuses, or a file is not JSON. Commands work without a resident process. */
-export function unlessRefused<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (error instanceof SyntaxError || codeOf(error) !== undefined) return undefined;
-    throw error;
-  }
+  if (HAS_PIPES) return unlessSystemError(() => process.kill(pid, 0)) === true;
+  return unlessSystemError(() => lstatSync(dirname(socket)).uid) === process.getuid?.();
 }

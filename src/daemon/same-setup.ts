@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { HAS_PIPES, unlessRefused } from "./note.js";
+import { unlessSystemError } from "../core/errors.js";
+import { HAS_PIPES } from "./note.js";
 import type { Setup } from "./setup.js";
 
 /** A model in a folder below the current one. The test is of plain text, so it may also match a comment. */
@@ -32,7 +33,7 @@ function hasRelativePath({ variables, settingsFile }: Setup): boolean {
   const isRelative = ([name, value]: [string, string]): boolean =>
     (/^REPOBRIEF_TEAM_(CA|CERT|KEY)$/.test(name) ? RELATIVE_FILE : RELATIVE_MODEL).test(value.trim());
   if (Object.entries(variables).some(isRelative)) return true;
-  const settings = existsSync(settingsFile) && unlessRefused(() => readFileSync(settingsFile, "latin1"));
+  const settings = existsSync(settingsFile) && unlessSystemError(() => readFileSync(settingsFile, "latin1"));
   // Without its NULs, UTF-16 reads as ASCII.
   return RELATIVE_MODEL.test((settings || "").replaceAll("\0", ""));
 }

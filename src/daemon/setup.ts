@@ -1,7 +1,7 @@
 import { readlinkSync, statSync } from "node:fs";
 import { dataFolderFor, defaultUserSettingsFile } from "../config/places.js";
+import { unlessSystemError } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
-import { unlessRefused } from "./note.js";
 
 /** All of a process's surroundings that can change an answer. */
 export interface Setup {
@@ -34,7 +34,7 @@ export function currentSetup(): Setup {
     variables,
     access: `${process.geteuid?.()} ${process.getgroups?.()} ${namespaceOf("mnt")}`,
     programPath: process.env.PATH ?? "",
-    cwd: unlessRefused(() => process.cwd()) ?? "",
+    cwd: unlessSystemError(() => process.cwd()) ?? "",
   };
 }
 
@@ -47,5 +47,7 @@ export function currentBuild(): string {
 
 /** Tells containers and sandboxes apart on Linux. Elsewhere it is empty. */
 export function namespaceOf(kind: "mnt" | "pid"): string {
-  return (process.platform === "linux" && unlessRefused(() => readlinkSync(`/proc/self/ns/${kind}`))) || "";
+  return (
+    (process.platform === "linux" && unlessSystemError(() => readlinkSync(`/proc/self/ns/${kind}`))) || ""
+  );
 }

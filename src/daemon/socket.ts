@@ -4,7 +4,8 @@ import { chmodSync, mkdtempSync, rmdirSync, rmSync } from "node:fs";
 import type { Server } from "node:net";
 import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { daemonFolder, HAS_PIPES, makeDaemonFolder, unlessRefused } from "./note.js";
+import { unlessSystemError } from "../core/errors.js";
+import { daemonFolder, HAS_PIPES, makeDaemonFolder } from "./note.js";
 
 const PREFIX = "repobrief-socket-";
 /** macOS allows 103 bytes, and Node cuts a longer path short without a word. */
@@ -41,7 +42,7 @@ export async function listenPrivately(server: Server, home: string): Promise<str
 /** Also removes the temporary folder that was made for it. */
 export function removeSocket(path: string): void {
   if (HAS_PIPES || !path.endsWith(".sock")) return;
-  unlessRefused(() => {
+  unlessSystemError(() => {
     rmSync(path, { force: true });
     if (basename(dirname(path)).startsWith(PREFIX)) rmdirSync(dirname(path));
   });

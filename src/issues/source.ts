@@ -16,6 +16,15 @@ import type { Store } from "../store/store.js";
 import { plural } from "../text/wording.js";
 import { readRemotes } from "../workspace/git/remotes.js";
 
+/** The parts of a request that fetching and syncing issues need. */
+export interface IssueContext {
+  root: string;
+  run: Run;
+  resources: { store: Store };
+  /** Throws if the home is temporary, so that what is stored would be lost when the process ends. */
+  requireLastingHome(): void;
+}
+
 const OWNER_AND_NAME = String.raw`([\w-]+/(?!\.+(?:[/#]|$))[\w.-]+?)(?:\.git)?`;
 /** Matches a clone URL in any of git's forms. */
 const CLONE_URL = new RegExp(String.raw`^(?:\w+://)?(?:[^@/]+@)?([\w.-]+)(?::\d+)?[:/]${OWNER_AND_NAME}/?$`);
@@ -140,13 +149,4 @@ function describeAge(time: number, now: number): string {
   const hours = Math.floor(Math.max(0, now - time) / HOUR_MS);
   const span = hours < 48 ? plural(hours, "hour") : plural(Math.floor(hours / 24), "day");
   return `${hours === 0 ? "less than an hour" : span} ago (${new Date(time).toISOString().slice(0, 10)})`;
-}
-
-/** The parts of a request that fetching and syncing issues need. */
-export interface IssueContext {
-  root: string;
-  run: Run;
-  resources: { store: Store };
-  /** Throws if the home is temporary, so that what is stored would be lost when the process ends. */
-  requireLastingHome(): void;
 }

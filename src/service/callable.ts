@@ -66,7 +66,7 @@ export interface Call {
   method: CallName;
   workspace: string;
   request?: object;
-  /** As in `CallOptions`. */
+  /** The caller's folder, which the request's and the reply's paths start at. */
   cwd?: string;
 }
 

@@ -30,6 +30,13 @@ export type Scoping = Parsed<"context"> & {
   usePrivacyFiles?: true;
 };
 
+/** What an editor last reported for a workspace. */
+export interface EditorState {
+  /** Paths from the root. The file with the cursor ends in `:LINE`. */
+  openFiles: readonly string[];
+  unsaved: UnsavedTexts;
+}
+
 interface CorporaContext {
   root: string;
   workspace: OpenWorkspace;
@@ -37,7 +44,7 @@ interface CorporaContext {
   resources: Resources;
   home: string;
   editor: EditorState | undefined;
-  /** As in `View`. */
+  /** Asks the scheduler to maintain the index later. Without it, the request does that itself. */
   leaveUpkeep: (() => void) | undefined;
   distrusted: ReadonlySet<string>;
 }
@@ -165,11 +172,4 @@ export class Corpora {
     this.#opened.push(corpus);
     return corpus;
   }
-}
-
-/** What an editor last reported for a workspace. */
-export interface EditorState {
-  /** Paths from the root. The file with the cursor ends in `:LINE`. */
-  openFiles: readonly string[];
-  unsaved: UnsavedTexts;
 }

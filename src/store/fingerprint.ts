@@ -1,7 +1,8 @@
 import { type BigIntStats, readdirSync, statSync } from "node:fs";
 import { dirname, join, parse, relative } from "node:path";
+import { unlessSystemError } from "../core/errors.js";
 import { sha256 } from "../core/sha256.js";
-import { ifReadable, readPart } from "../workspace/file-bytes.js";
+import { readPart } from "../workspace/file-bytes.js";
 import { findTop, gitFoldersOf } from "../workspace/git/git-folder.js";
 
 /** Identifies a workspace's folder without writing a marker into it or running git. */
@@ -67,7 +68,7 @@ export function isStillAtItsPath(earlier: Fingerprint, now: Fingerprint): boolea
 
 function isRenamedInPlace(earlier: Fingerprint, now: Fingerprint): boolean {
   const parent = dirname(earlier.path);
-  const entries = ifReadable(() => readdirSync(parent, { withFileTypes: true })) ?? [];
+  const entries = unlessSystemError(() => readdirSync(parent, { withFileTypes: true })) ?? [];
   return entries.some((entry) => {
     const path = join(parent, entry.name);
     return entry.isDirectory() && path !== now.path && inodeOf(path) === earlier.inode;
@@ -80,7 +81,7 @@ function isSameClone(a: Fingerprint, b: Fingerprint): boolean {
 
 /** The device is left out, since its number can change with each mount. */
 function inodeOf(path: string): string | undefined {
-  return ifReadable(() => {
+  return unlessSystemError(() => {
     const stat = statSync(path, { bigint: true });
     // If the system cannot report creation times, Node returns the change time instead, for every file.
     const isKnown =
@@ -94,5 +95,5 @@ function looksNew({ birthtimeNs, ctimeNs }: BigIntStats): boolean {
 }
 
 function startOf(file: string, bytes: number): string {
-  return ifReadable(() => readPart(file, 0, bytes).toString()) ?? "";
+  return unlessSystemError(() => readPart(file, 0, bytes).toString()) ?? "";
 }

@@ -78,13 +78,3 @@ export function orErrorCode(read: () => string): string {
     return code;
   }
 }
-
-/** Returns undefined if `read` fails with a file system error. */
-export function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (codeOf(error) === undefined) throw error;
-    return undefined;
-  }
-}

@@ -1,11 +1,11 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { getOrCreate } from "../core/collections.js";
+import { unlessSystemError } from "../core/errors.js";
 import { findPath } from "../core/lists.js";
 import { baseName, folderOf } from "../core/paths.js";
 import { sha256 } from "../core/sha256.js";
 import type { Steps } from "../core/steps.js";
-import { ifReadable } from "./file-bytes.js";
 import { blobHash } from "./git/blobs.js";
 import type { PathChange } from "./git/diff/changed-paths.js";
 import { findTop, gitFoldersOf, indexStamp, refsStamp } from "./git/git-folder.js";
@@ -110,7 +110,9 @@ export class Gate {
     const hidden = [...this.#hidden.slice(0, MAX_COMPARED.newest), ...older.slice(0, MAX_COMPARED.sameName)];
     if (hidden.length === 0) return new Set();
     // A partial clone may since have fetched a version that could not be compared.
-    const packs = ifReadable(() => statSync(join(gitFoldersOf(top).common, "objects", "pack")).mtimeMs);
+    const packs = unlessSystemError(
+      () => statSync(join(gitFoldersOf(top).common, "objects", "pack")).mtimeMs,
+    );
     const alike = new Set(yield* this.#stored("moved", [gone, hidden, packs], findMoved(root, gone, hidden)));
 
     // A path that was never deleted is merely on another branch. Submodule history is not checked.
@@ -224,7 +226,8 @@ export class Gate {
   #isOnDisk(path: string): boolean {
     if (this.tree && findPath(this.tree.records, path)) return true;
     const folder = folderOf(path);
-    const list = (): Set<string> => new Set(ifReadable(() => readdirSync(join(this.rules.root, folder))));
+    const list = (): Set<string> =>
+      new Set(unlessSystemError(() => readdirSync(join(this.rules.root, folder))));
     return getOrCreate(this.#listings, folder, list).has(baseName(path));
   }
 }

@@ -1,10 +1,10 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { unlessSystemError } from "../core/errors.js";
 import { findPath } from "../core/lists.js";
 import { baseName, folderOf, joinPath } from "../core/paths.js";
 import type { Steps } from "../core/steps.js";
 import type { Rule } from "../text/rule-list.js";
-import { ifReadable } from "./file-bytes.js";
 import { defaultRules } from "./ignore/built-in.js";
 import { Rules } from "./ignore/rules.js";
 import { isGitRule, NESTED_WORKTREE } from "./ignore/scope.js";
@@ -81,7 +81,7 @@ export function* listHiddenFiles({ root, options, git }: Rules, tree?: WorkingTr
         excludedBy && inside.some((entry) => baseName(entry.path) === ".git" && !entry.isFolder);
       for (const entry of isWorktree ? [] : inside) queue.push(entry);
     } else if (excludedBy) {
-      const stat = ifReadable(() => lstatSync(join(root, path)));
+      const stat = unlessSystemError(() => lstatSync(join(root, path)));
       if (!stat?.isFile()) continue;
       // An `.aiignore` often repeats git's `dist/`. A file that only the `.aiignore`
       // hides is private, whatever its name.
@@ -98,7 +98,7 @@ export function* listHiddenFiles({ root, options, git }: Rules, tree?: WorkingTr
 }
 
 function entriesIn(root: string, folder: string): Entry[] {
-  const entries = ifReadable(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? [];
+  const entries = unlessSystemError(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? [];
   return entries.map((entry) => ({ path: joinPath(folder, entry.name), isFolder: entry.isDirectory() }));
 }
 

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { getOrCreate } from "../core/collections.js";
+import { unlessSystemError } from "../core/errors.js";
 import { baseName } from "../core/paths.js";
 import type { Steps } from "../core/steps.js";
 import { decodeText } from "../text/decode.js";
 import { plural } from "../text/wording.js";
-import { ifReadable, readPart } from "./file-bytes.js";
+import { readPart } from "./file-bytes.js";
 import { listHiddenFiles } from "./hidden-files.js";
 import type { Rules } from "./ignore/rules.js";
 import type { WorkingTree } from "./working-tree.js";
@@ -32,7 +33,9 @@ export function* withoutQuotedLines(
   const byEnd = new Map<string, string[]>();
   for (const { path, size } of named.slice(0, MAX_READ.files)) {
     yield;
-    const bytes = ifReadable(() => readPart(join(rules.root, path), 0, Math.min(size, MAX_READ.bytes)));
+    const bytes = unlessSystemError(() =>
+      readPart(join(rules.root, path), 0, Math.min(size, MAX_READ.bytes)),
+    );
     for (const line of new Set((bytes && decodeText(bytes))?.text.split("\n").map((each) => each.trim())))
       if (line.length >= MIN_LENGTH) getOrCreate(byEnd, line.slice(-MIN_LENGTH), () => []).push(line);
   }

@@ -1,11 +1,11 @@
 import { closeSync, fstatSync, lstatSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { codeOf, isMissingFile } from "../core/errors.js";
+import { codeOf, isMissingFile, unlessSystemError } from "../core/errors.js";
 import type { PathVerdict, Skip } from "../core/files.js";
 import { replaceIn } from "../core/list-changes.js";
 import { sha256 } from "../core/sha256.js";
 import { listSome, printablePath } from "../text/wording.js";
-import { ifReadable, MAX_FILE_BYTES, openPlainFile, readPart } from "./file-bytes.js";
+import { MAX_FILE_BYTES, openPlainFile, readPart } from "./file-bytes.js";
 import { FileChangedError, type FileRecord, type FileSet } from "./file-set.js";
 import { readStaged } from "./git/blob-reader.js";
 import { explainVerdict } from "./ignore/explain.js";
@@ -72,7 +72,7 @@ export class WorkingTree implements FileSet {
   async readUnchecked(record: FileRecord): Promise<Buffer> {
     if (record.isUnsaved) return this.read(record);
     return (
-      ifReadable(() => readPart(join(this.root, record.target ?? record.path), 0, record.size)) ??
+      unlessSystemError(() => readPart(join(this.root, record.target ?? record.path), 0, record.size)) ??
       this.read(record)
     );
   }

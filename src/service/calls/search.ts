@@ -8,7 +8,7 @@ import type { SearchedRepo } from "../team/query-context.js";
 import { tokenizerFor } from "./tokenizer-choice.js";
 
 export interface SearchReply extends Found, Warned {
-  /** With `textBudget`. */
+  /** The results as a listing. It is present only with `textBudget`. */
   text?: string;
   latencyMs: number;
   index: "complete" | "partial";

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { basename, isAbsolute, join, posix, resolve, sep } from "node:path";
 import { currentFolderOf, targetInside } from "../../config/real-path.js";
+import { unlessSystemError } from "../../core/errors.js";
 import { splitTeamPath } from "../../core/team-paths.js";
 import { splitPart } from "../../pack/select/parts.js";
 import { isRoute } from "../../pack/select/routes.js";
 import { mayBeList } from "../../pack/select/targets.js";
 import { escapePattern, splitAtCommas } from "../../text/path-pattern.js";
-import { ifReadable } from "../../workspace/file-bytes.js";
 import { isPresent } from "../../workspace/ignore/rule-sources.js";
 import type { RequestKind } from "../requests.js";
 
@@ -129,7 +129,7 @@ function pathAt(typed: string, origin: Origin): string {
 }
 
 function isBareFolder(root: string, typed: string): boolean {
-  return !/[./]/.test(typed) && ifReadable(() => statSync(join(root, typed)).isDirectory()) === true;
+  return !/[./]/.test(typed) && unlessSystemError(() => statSync(join(root, typed)).isDirectory()) === true;
 }
 
 function isExplicitlyRelative(typed: string): boolean {

@@ -29,7 +29,7 @@ import {
 import { teamOf } from "./upkeep.js";
 
 export interface TeamRequest extends Scoping, Pick<Parsed<"search">, "filters"> {
-  /** As in `Question`. */
+  /** Multiplies the number of candidates that the cluster returns. */
   breadth: number;
 }
 

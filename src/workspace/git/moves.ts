@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { getOrCreate, groupBy, sum } from "../../core/collections.js";
+import { unlessSystemError } from "../../core/errors.js";
 import { baseName } from "../../core/paths.js";
 import type { Steps } from "../../core/steps.js";
-import { ifReadable, readPart } from "../file-bytes.js";
+import { readPart } from "../file-bytes.js";
 import { readBlobs } from "./blobs.js";
 import type { Side } from "./diff/changed-paths.js";
 
@@ -69,7 +70,10 @@ function* samplesOf(root: string, versions: readonly Version[]): Steps<Sample[]>
       const read =
         size === undefined
           ? blobs.get(objectId)
-          : ifReadable(() => ({ size, bytes: readPart(join(root, path), 0, Math.min(size, SAMPLE_BYTES)) }));
+          : unlessSystemError(() => ({
+              size,
+              bytes: readPart(join(root, path), 0, Math.min(size, SAMPLE_BYTES)),
+            }));
       if (!read) continue;
       const lines = read.bytes && linesOf(read.bytes);
       samples.push({

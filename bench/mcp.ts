@@ -33,8 +33,8 @@ const client = new Client({ name: "bench", version: "1" }, { versionNegotiation:
 /** The request that the tool makes, of a service in this process. */
 async function byLibrary(name: string, input: Input): Promise<void> {
   const tool = required(TOOLS.get(name), name);
-  const limits = { budget: tool.defaultBudget, maxBytes: Number.POSITIVE_INFINITY };
-  await tool.run(input, { service, workspace, ...limits, common: { useWorkingSet: false }, options: {} });
+  const budget = tool.defaultBudget;
+  await tool.run(input, { service, workspace, budget, common: { useWorkingSet: false }, options: {} });
 }
 
 async function byMcp(name: string, input: Input): Promise<void> {

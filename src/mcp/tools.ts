@@ -37,7 +37,7 @@ function tool<Shape extends z.ZodRawShape>({
 const search = tool({
   title: "Search the code",
   description:
-    "Start here. Give a whole task, a question, a name or an error message, and get the ranked places with their best lines, in few tokens. Then give the places that matter to show.",
+    "Start here. Give a whole task, a question, a name or an error message, and get the ranked places with their best lines, in few tokens. If you know the exact text, `regex` costs less. Then give the places that matter to show.",
   defaultBudget: 3000,
   shape: {
     query: text,

@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { packageFile } from "../src/core/package-files.js";
+import { compileQuery } from "../src/outline/compiled-query.js";
 import { isGrammar } from "../src/outline/grammar.js";
 import { grammarFile, PLAIN_TEXT, VERSIONS_FILE } from "../src/outline/installed.js";
+import { loadParser } from "../src/outline/parser.js";
 import { GRAMMARS } from "../src/outline/registry.js";
 
 const PARSERS = "node_modules/@vscode/tree-sitter-wasm";
@@ -25,7 +27,7 @@ export const GRAMMAR_INPUTS = ["src/outline", ...SHARED_CODE];
 
 const PARSED = GRAMMARS.filter(isGrammar);
 
-/** Fills `dist/grammars/` with each grammar's parser and query, their versions and their licences. */
+/** Fills `dist/grammars/` with each grammar's parser, their versions and their licences. */
 export function buildGrammars(): void {
   mkdirSync(grammarFile(""), { recursive: true });
   const code = hashOf(outlineCode().map(read));
@@ -33,11 +35,9 @@ export function buildGrammars(): void {
   for (const { name, queries, parser } of PARSED) {
     const path = parser ?? `${PARSERS}/wasm/tree-sitter-${name}.wasm`;
     const wasm = read(path);
-    const query = queries.map((file) => read(`src/outline/languages/${file}`)).join("\n");
     // Parse tables shrink to a tenth, and unpacking one takes far less time than compiling it.
     writeFileSync(grammarFile(`${name}.wasm.gz`), path.endsWith(".gz") ? wasm : gzipSync(wasm));
-    writeFileSync(grammarFile(`${name}.scm`), query);
-    versions[name] = hashOf([code, name, read(RUNTIME), wasm, query]);
+    versions[name] = hashOf([code, name, read(RUNTIME), wasm, sourceOf(queries)]);
   }
   for (const { name, fallback } of PARSED)
     if (fallback) versions[name] = hashOf([name, fallback.grammar].map((each) => versions[each] ?? ""));
@@ -46,6 +46,22 @@ export function buildGrammars(): void {
   for (const { name } of GRAMMARS) versions[name] ??= hashOf([all, name]);
   writeFileSync(grammarFile(VERSIONS_FILE), `${JSON.stringify(versions, null, 2)}\n`);
   writeFileSync(grammarFile("LICENSE"), licenceNotice());
+}
+
+/** Adds each grammar's compiled query. A query with a mistake fails the build. */
+export async function buildQueries(): Promise<void> {
+  for (const { name, queries } of PARSED) {
+    const { runtime, language } = await loadParser(name);
+    try {
+      writeFileSync(grammarFile(`${name}.query`), compileQuery(runtime, language, sourceOf(queries)));
+    } catch (cause) {
+      throw new Error(`Could not compile ${queries.join(", ")}.`, { cause });
+    }
+  }
+}
+
+function sourceOf(queries: readonly string[]): string {
+  return queries.map((file) => read(`src/outline/languages/${file}`)).join("\n");
 }
 
 function outlineCode(): string[] {

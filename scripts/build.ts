@@ -20,8 +20,11 @@ const hasNewCode = hasChanged("src");
 if (hasNewCode) {
   const flags = ["-p", packageFile("tsconfig.build.json"), ...(incremental ? ["--noCheck"] : [])];
   execFileSync(process.execPath, [TSC, ...flags], { stdio: "inherit" });
-  const { buildGrammars, GRAMMAR_INPUTS } = await import("./build-grammars.js");
-  if (hasChanged(...GRAMMAR_INPUTS)) buildGrammars();
+  const { buildGrammars, buildQueries, GRAMMAR_INPUTS } = await import("./build-grammars.js");
+  if (hasChanged(...GRAMMAR_INPUTS)) {
+    buildGrammars();
+    await buildQueries();
+  }
   await (await import("./build-kernels.js")).buildKernels();
   await (await import("./build-versions.js")).buildVersions();
   await (await import("./build-bundles.js")).buildBundles();

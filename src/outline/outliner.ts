@@ -10,7 +10,7 @@ import { settleExports } from "./exports.js";
 import { addInlineSymbols } from "./frameworks/inline-symbols.js";
 import { isGrammar } from "./grammar.js";
 import { Layout } from "./layout.js";
-import { loadGrammar } from "./load.js";
+import { type LoadedGrammar, loadGrammar } from "./load.js";
 import { DeadlineError, Parse } from "./parse.js";
 import { plainOutline } from "./plain.js";
 import { readTolerantly } from "./recovery.js";
@@ -36,20 +36,8 @@ export async function outlineText(
     return descriptor.read(text, (inner, name) => outlineText(inner, name, deadlineMs));
   const loaded = await loadGrammar(grammar);
   const [language, deadline] = [descriptor?.language ?? grammar, performance.now() + deadlineMs];
-  const withParse = <Result>(section: string, use: (parse: Parse) => Result): Result => {
-    const parse = new Parse(loaded, section, deadline - performance.now());
-    try {
-      return use(parse);
-    } finally {
-      parse.free();
-    }
-  };
-  const reader: SectionReader = {
-    isWhole: (section) => withParse(section, (parse) => !parse.root().hasError),
-    read: (section, terms) => withParse(section, (parse) => readOutline(parse, language, terms)),
-  };
   try {
-    const outline = readInSections(text, language, reader, sections);
+    const outline = parseInSections(text, loaded, { language, deadline, sections });
     const fallback = outline.problem ? descriptor?.fallback : undefined;
     if (!fallback?.signs.test(text)) return outline;
     const other = await outlineText(text, fallback.grammar, deadlineMs, sections);
@@ -57,6 +45,30 @@ export async function outlineText(
   } catch (error) {
     if (error instanceof DeadlineError) return plainOutline(text, `not parsed within ${deadlineMs} ms`);
     throw error;
+  }
+}
+
+function parseInSections(
+  text: string,
+  grammar: LoadedGrammar,
+  { language, deadline, sections }: { language: string; deadline: number; sections: typeof SECTIONS },
+): Outline {
+  let last: Parse | undefined;
+  // A section that was found whole is read next, from the same tree.
+  const parseOf = (section: string): Parse => {
+    if (last?.source === section) return last;
+    last?.free();
+    last = new Parse(grammar, section, deadline - performance.now());
+    return last;
+  };
+  const reader: SectionReader = {
+    isWhole: (section) => !parseOf(section).root().hasError,
+    read: (section, terms) => readOutline(parseOf(section), language, terms),
+  };
+  try {
+    return readInSections(text, language, reader, sections);
+  } finally {
+    last?.free();
   }
 }
 

@@ -2,6 +2,7 @@ import type { Node, QueryMatch, Range, Tree } from "web-tree-sitter";
 import { firstTooDeepLine, MAX_DEPTH, startOfDebris } from "./damage.js";
 import type { LoadedGrammar } from "./load.js";
 import { withoutErased } from "./masking.js";
+import { matchesOf } from "./query-matches.js";
 
 export class DeadlineError extends Error {}
 
@@ -13,10 +14,11 @@ export class Parse {
   readonly #trees: Tree[] = [];
   readonly #isLate: () => boolean;
   readonly #masked: string;
+  #whole: Node | undefined;
 
   constructor(
     readonly grammar: LoadedGrammar,
-    source: string,
+    readonly source: string,
     deadlineMs: number,
   ) {
     this.#masked = grammar.rules.mask?.(source) ?? source;
@@ -27,6 +29,7 @@ export class Parse {
 
   /** Parses the text, or one range of it as if that were the whole file. `last` replaces its last character. */
   root(range?: Range, last?: string): Node {
+    if (!range && this.#whole) return this.#whole;
     const text = range && last ? this.#masked.slice(0, range.endIndex - 1) + last : this.#masked;
     const { parser } = this.grammar;
     const options = { progressCallback: this.#isLate, includedRanges: range ? [range] : undefined };
@@ -37,6 +40,7 @@ export class Parse {
       throw new DeadlineError();
     }
     this.#trees.push(tree);
+    if (!range) this.#whole = tree.rootNode;
     return tree.rootNode;
   }
 
@@ -46,7 +50,7 @@ export class Parse {
       maxStartDepth: MAX_DEPTH,
       endContainingPosition: startOfDebris(root),
     };
-    const matches = this.grammar.query.matches(root, options);
+    const matches = matchesOf(this.grammar.runtime, this.grammar.query, root, options);
     // A cancelled query returns what it has found so far, with no other sign.
     if (this.#isLate()) throw new DeadlineError();
     this.tooDeepLine ??= firstTooDeepLine(root);

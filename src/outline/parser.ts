@@ -4,12 +4,30 @@ import type { Language, Parser } from "web-tree-sitter";
 import { getOrCreate } from "../core/collections.js";
 import { brokenInstall, grammarFile } from "./installed.js";
 
+/**
+ * What `query-matches.ts` and `compiled-query.ts` use of tree-sitter's WebAssembly module.
+ * It is empty if the library's host started tree-sitter first, so only worker threads use it.
+ */
+export interface Runtime {
+  /** Replaced when the memory grows. */
+  HEAP32: Int32Array;
+  currentQueryProgressCallback: (() => boolean) | null;
+  /** Gives the address at which calls take and leave their structures. */
+  _ts_init(): number;
+  _ts_query_matches_wasm(...values: number[]): void;
+  _ts_node_end_index_wasm(tree: number): number;
+  _ts_query_new(language: number): number;
+  _malloc(bytes: number): number;
+  _free(address: number): void;
+}
+
 interface LoadedParser {
+  runtime: Runtime;
   language: Language;
   parser: Parser;
 }
 
-let runtime: Promise<void> | undefined;
+const RUNTIME = Symbol.for("repobrief.tree-sitter");
 const loaded = new Map<string, Promise<LoadedParser>>();
 
 /** Loads a grammar's parser the first time this thread needs it. */
@@ -21,11 +39,21 @@ async function load(name: string): Promise<LoadedParser> {
   try {
     // The commands' bundles hold this module, and most commands parse nothing.
     const { Language, Parser } = await import("web-tree-sitter");
-    runtime ??= Parser.init();
-    const [wasm] = await Promise.all([readFile(grammarFile(`${name}.wasm.gz`)), runtime]);
+    const [wasm, runtime] = await Promise.all([
+      readFile(grammarFile(`${name}.wasm.gz`)),
+      startRuntime(Parser),
+    ]);
     const language = await Language.load(gunzipSync(wasm));
-    return { language, parser: new Parser().setLanguage(language) };
+    return { runtime, language, parser: new Parser().setLanguage(language) };
   } catch (error) {
     throw brokenInstall(`the ${name} grammar`, error);
   }
+}
+
+/** web-tree-sitter starts only once in a thread, which may have several copies of this module. */
+function startRuntime(parser: typeof Parser & { [RUNTIME]?: Promise<Runtime> }): Promise<Runtime> {
+  // Emscripten adds the module's members to the object that it is given.
+  const runtime = {} as Runtime;
+  parser[RUNTIME] ??= parser.init(runtime).then(() => runtime);
+  return parser[RUNTIME];
 }

@@ -12,7 +12,8 @@ const MAX_DEPTH = 40;
 
 /** Turns a text's words into terms, putting what a local variable holds in its place. */
 export class Terms {
-  readonly #ids = new Map<string, number>();
+  /** By name and then by `keyOf`, the terms that this text has added to the list. */
+  readonly #ids = new Map<string, Map<number | string, number>>();
   /** By the offset of the word. */
   readonly #values = new Map<number, number>();
   readonly #words = new Map<number, Word>();
@@ -161,9 +162,20 @@ export class Terms {
   }
 
   #intern(name: string, receiver: number, owner?: string, arity?: number): number {
-    return getOrCreate(this.#ids, `${name} ${receiver} ${owner ?? ""} ${arity ?? ""}`, () => {
-      if (arity !== undefined) return this.list.push([name, receiver, owner ?? "", arity]) - 1;
-      return this.list.push(owner === undefined ? [name, receiver] : [name, receiver, owner]) - 1;
-    });
+    const namesakes = this.#ids.get(name) ?? getOrCreate(this.#ids, name, () => new Map());
+    const key = keyOf(receiver, owner, arity);
+    const known = namesakes.get(key);
+    if (known !== undefined) return known;
+    namesakes.set(key, this.list.length);
+    if (arity !== undefined) return this.list.push([name, receiver, owner ?? "", arity]) - 1;
+    return this.list.push(owner === undefined ? [name, receiver] : [name, receiver, owner]) - 1;
   }
+}
+
+/** Tells apart the terms of one name. Nearly all get a key that need not be put together. */
+function keyOf(receiver: number, owner: string | undefined, arity: number | undefined): number | string {
+  if (arity === undefined && !owner) return receiver;
+  return arity === undefined && receiver === BARE
+    ? (owner as string)
+    : `\0${receiver} ${owner ?? ""} ${arity ?? ""}`;
 }

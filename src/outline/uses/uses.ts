@@ -9,10 +9,10 @@ import type { LoadedGrammar } from "../load.js";
 import { sortSpans, spanOf } from "../spans.js";
 import type { Supertype } from "../traits.js";
 import { readIdioms } from "./idioms.js";
-import { mergeBindings } from "./locals.js";
+import { type Binding, mergeBindings } from "./locals.js";
 import { USUAL_SYNTAX } from "./syntax.js";
 import { Terms } from "./terms.js";
-import { type Gap, scanWords } from "./words.js";
+import { type Gap, scanWords, type Word } from "./words.js";
 
 export interface Parsed {
   outline: Outline;
@@ -66,21 +66,7 @@ export function findUses(parsed: Parsed): { uses: Uses; inlineHandlers: InlineHa
 
   const roles = new Map<number, Role>(captures.named("call").map((node) => [node.startIndex, "call"]));
   for (const supertype of supertypes) roles.set(terms.headOf(supertype)?.start ?? -1, supertype.role);
-  const sites: Site[] = [];
-  const seen = new Set<number>();
-  let line = 1;
-  for (const word of words) {
-    for (; word.start >= lines.offsetOf(line + 1); line++) if (seen.size > 0) seen.clear();
-    const role = roles.get(word.start);
-    const declared = layout.declared.get(word.start);
-    const isDeclaration = declared ? declared.symbol.kind !== "block" : bindings.has(word.start);
-    const term = isDeclaration && !role && word.receiver === undefined ? undefined : terms.mentionOf(word);
-    if (term === undefined || (declared && isDeclaration && !role)) continue;
-    // In `class A<T extends B> extends B`, the second mention says more.
-    if (seen.has(term) && role !== "extends" && role !== "implements") continue;
-    seen.add(term);
-    sites.push({ term, line, role: role ?? (word.isCalled ? "call" : "use") });
-  }
+  const sites = sitesOf(words, { terms, roles, bindings }, parsed);
 
   const types = Array.from(bindings.values()).flatMap(({ name, source }): Uses["types"] => {
     const symbol = layout.declared.get(name.start);
@@ -104,6 +90,30 @@ export function findUses(parsed: Parsed): { uses: Uses; inlineHandlers: InlineHa
   const found = Object.entries(file.found).filter(([, list]) => list.length > 0);
   if (found.length > 0) uses.endpoints = Object.fromEntries(found);
   return { uses, inlineHandlers: file.inlineHandlers };
+}
+
+function sitesOf(
+  words: readonly Word[],
+  { terms, roles, bindings }: { terms: Terms; roles: Map<number, Role>; bindings: Map<number, Binding> },
+  { layout, lines }: Parsed,
+): Site[] {
+  const sites: Site[] = [];
+  /** By term, the line of its last site. */
+  const lastLines = new Map<number, number>();
+  let line = 1;
+  for (const word of words) {
+    while (word.start >= lines.offsetOf(line + 1)) line++;
+    const role = roles.get(word.start);
+    const declared = layout.declared.get(word.start);
+    const isDeclaration = declared ? declared.symbol.kind !== "block" : bindings.has(word.start);
+    const term = isDeclaration && !role && word.receiver === undefined ? undefined : terms.mentionOf(word);
+    if (term === undefined || (declared && isDeclaration && !role)) continue;
+    // In `class A<T extends B> extends B`, the second mention says more.
+    if (lastLines.get(term) === line && role !== "extends" && role !== "implements") continue;
+    lastLines.set(term, line);
+    sites.push({ term, line, role: role ?? (word.isCalled ? "call" : "use") });
+  }
+  return sites;
 }
 
 /** The text that is not code. Imports are left out too, since the outline lists their names. */

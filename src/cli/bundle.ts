@@ -1,5 +1,9 @@
 // The exports of the main bundle, which `main.ts` and `service-main.ts` load through the code cache.
+import { compileLessWhileIndexing } from "./bulk-flags.js";
+
 export { runCli } from "./program.js";
+
+compileLessWhileIndexing();
 
 export async function runService(): Promise<void> {
   const { serveOrders } = await import("../daemon/serve-orders.js");

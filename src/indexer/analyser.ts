@@ -1,4 +1,5 @@
-import { required } from "../core/collections.js";
+import { asBulkWork } from "../core/bulk-work.js";
+import { required, sum } from "../core/collections.js";
 import { forEachLimited, type Limits } from "../core/concurrency.js";
 import type { Outline } from "../core/outline.js";
 import type { Progress, Run } from "../core/run.js";
@@ -10,6 +11,8 @@ import type { IndexedDocument } from "./segment-writer.js";
 import { distinct, documentKeyOf, type Source } from "./source.js";
 
 const BYTES_IN_FLIGHT = 8 * 1024 * 1024;
+/** More than a first answer parses. */
+const BULK_BYTES = 2 * 1024 * 1024;
 
 /** Gets outlines and documents for the files of one file set, parsing only what was never seen. */
 export class Analyser {
@@ -101,12 +104,14 @@ export class Analyser {
   ): Promise<void> {
     let done = 0;
     this.pool.expect(sources.map(({ record }) => record.size));
-    try {
-      await forEachLimited(sources, this.#limits, async (source) => {
+    const work = (): Promise<void> =>
+      forEachLimited(sources, this.#limits, async (source) => {
         this.run.signal?.throwIfAborted();
         await action(source);
         this.run.progress(stage, ++done, sources.length);
       });
+    try {
+      await (sum(sources, ({ record }) => record.size) > BULK_BYTES ? asBulkWork(work) : work());
     } finally {
       // What was parsed before a failure or an abort need not be parsed again.
       await this.artifacts.flush();

@@ -16,6 +16,12 @@ export interface ByteSource {
   read(offset: number, length: number, into?: Uint8Array): Uint8Array;
 }
 
+/** Room on disk for what would not fit in memory. It lasts only as long as this object. */
+export interface Scratch extends Pick<ByteSource, "read"> {
+  /** Gives the offset. */
+  append(bytes: Uint8Array): number;
+}
+
 interface Directory {
   /** Identifies the code that wrote the file. */
   version: string;

@@ -1,3 +1,4 @@
+import { bytesOf, int32Of, type Scratch } from "../core/blocks.js";
 import { getOrCreate } from "../core/collections.js";
 import { ROLES } from "../core/uses.js";
 
@@ -111,10 +112,15 @@ export interface LinkHeader {
 
 export const NO_NUMBERS = new Int32Array(0);
 
-/** One file's links in memory. The lists share one array, since an array costs more than most lists do. */
+/** Less would save hardly any memory. */
+const LEAST_SPILLED_BYTES = 768;
+
+/** One file's links, not yet stored. The lists share one array, since an array costs more than most lists do. */
 export class FileLinks {
-  /** The end of each list, and then the lists. */
-  readonly #data: Int32Array;
+  /** The end of each list, and then the lists, unless they are spilled. */
+  #data: Int32Array;
+  #scratch: Scratch | undefined;
+  #offset = 0;
 
   constructor(
     readonly header: LinkHeader,
@@ -132,7 +138,19 @@ export class FileLinks {
 
   list(name: ListName): Int32Array {
     const place = PLACES[name];
-    return this.#data.subarray(place === 0 ? LISTS.length : this.#data[place - 1], this.#data[place]);
+    const start = place === 0 ? LISTS.length : (this.#data[place - 1] as number);
+    const end = this.#data[place] as number;
+    if (start === end) return NO_NUMBERS;
+    if (!this.#scratch) return this.#data.subarray(start, end);
+    return int32Of(this.#scratch.read(this.#offset + start * 4, (end - start) * 4));
+  }
+
+  /** Moves the lists out of memory. */
+  spill(scratch: Scratch): void {
+    if (this.#data.byteLength < LEAST_SPILLED_BYTES) return;
+    this.#offset = scratch.append(bytesOf(this.#data));
+    this.#scratch = scratch;
+    this.#data = this.#data.slice(0, LISTS.length);
   }
 }
 

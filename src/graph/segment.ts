@@ -1,8 +1,7 @@
 import { getOrCreate } from "../core/collections.js";
-import { NumberList } from "../core/numbers.js";
-import { runNow, type Steps } from "../core/steps.js";
+import { runNow } from "../core/steps.js";
 import { type FileLinks, type LinkHeader, type ListName, WIDTHS } from "./file-links.js";
-import { KeyIndex, type Pages, paginate } from "./key-index.js";
+import { type EntrySource, KeyIndex, paginate } from "./key-index.js";
 
 /**
  * The lists that have a reverse index, and the width of its entries. An entry is an item's first number, which is
@@ -48,34 +47,18 @@ export class MemorySegment implements Segment {
   }
 
   index(name: IndexName): KeyIndex {
-    return (
-      this.#indexes.get(name) ??
-      getOrCreate(
-        this.#indexes,
-        name,
-        () => new KeyIndex(runNow(invert(name, this.ids, (row) => this.list(name, row)))),
-      )
-    );
+    return this.#indexes.get(name) ?? getOrCreate(this.#indexes, name, () => this.#buildIndex(name));
+  }
+
+  #buildIndex(name: IndexName): KeyIndex {
+    const pages: Int32Array[] = [];
+    const source = entriesOf(name, this.ids, (row) => this.list(name, row));
+    runNow(paginate(source, (page) => pages.push(page)));
+    return new KeyIndex(pages);
   }
 }
 
-const ROWS_PER_STEP = 128;
-
-/** Builds the reverse index of one list. `listAt` is called once for each row, in order. */
-export function* invert(name: IndexName, ids: Int32Array, listAt: (row: number) => Int32Array): Steps<Pages> {
-  const entries = new NumberList();
-  for (let row = 0; row < ids.length; row++) {
-    addEntries(entries, name, ids[row] as number, listAt(row));
-    if (row % ROWS_PER_STEP === 0) yield;
-  }
-  return yield* paginate(entries, ENTRY_WIDTHS[name]);
-}
-
-function addEntries(entries: NumberList, name: IndexName, id: number, list: Int32Array): void {
-  const [itemWidth, entryWidth] = [WIDTHS[name], ENTRY_WIDTHS[name]];
-  for (let at = 0; at < list.length; at += itemWidth) {
-    entries.push(list[at] as number);
-    entries.push(id);
-    for (let field = 1; field < entryWidth - 1; field++) entries.push(list[at + field] as number);
-  }
+/** What the reverse index of one list is made from. */
+export function entriesOf(name: IndexName, ids: Int32Array, itemsAt: EntrySource["itemsAt"]): EntrySource {
+  return { ids, itemsAt, itemWidth: WIDTHS[name], entryWidth: ENTRY_WIDTHS[name] };
 }

@@ -1,3 +1,4 @@
+import type { Scratch } from "../core/blocks.js";
 import { getOrCreate, required } from "../core/collections.js";
 import type { CorpusFile, FileId } from "../core/files.js";
 import { indexOfPath } from "../core/lists.js";
@@ -18,12 +19,14 @@ import type { Unit } from "./unit.js";
 /**
  * Brings earlier links up to date. A file is linked again when it has changed, or when something that it
  * looked at has, be that a file it did not find. So the result equals that of linking everything afresh.
+ * With `scratch`, the new links wait there to be stored, and not in memory.
  */
 export async function updateLinks(
   project: Project,
   earlier: LinkSet,
   changes: FileChanges,
   run: Run,
+  scratch?: Scratch,
 ): Promise<LinkSet> {
   const { files } = project;
   const { ids } = changes;
@@ -40,12 +43,12 @@ export async function updateLinks(
     isWholeGraph: true,
   };
   await indexGlobals(project, earlier, changes, run);
-  const rows = await linkEach(project, changes.changed, targets, run);
+  const rows = await linkEach(project, changes.changed, targets, run, scratch);
   const stale = rows.length < files.length ? staleFiles({ project, earlier, rows, changes }) : [];
   const unchanged = stale
     .flatMap((path) => indexOfPath(files, path) ?? [])
     .filter((file) => !changed.has(file));
-  const relinked = rows.concat(await linkEach(project, unchanged, targets, run));
+  const relinked = rows.concat(await linkEach(project, unchanged, targets, run, scratch));
 
   const imports = { ...earlier.imports };
   for (const file of changes.removed) countImports(earlier.list("imports", file), imports, -1);
@@ -90,12 +93,15 @@ async function linkEach(
   files: readonly FileId[],
   targets: Targets,
   run: Run,
+  scratch?: Scratch,
 ): Promise<FileLinks[]> {
   const rows: FileLinks[] = [];
   for (const file of files) {
     await run.pause();
     run.progress("linking", rows.length + 1, files.length);
-    rows.push(await linkOne(project, project.files[file] as CorpusFile, targets));
+    const links = await linkOne(project, project.files[file] as CorpusFile, targets);
+    if (scratch) links.spill(scratch);
+    rows.push(links);
   }
   return rows;
 }

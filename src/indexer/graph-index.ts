@@ -105,7 +105,8 @@ export class GraphIndex {
     // All at once, since linking asks for a few files at a time and would leave the workers idle.
     await this.analyser.parse(unlinked);
     const isBulk = sum(unlinked, ({ file }) => file.size) > BULK_BYTES;
-    const set = await updateLinks(this.#project({ remember: !isBulk }), earlier, changes, run);
+    const scratch = isBulk ? this.resources.store.folder.openScratch() : undefined;
+    const set = await updateLinks(this.#project({ remember: !isBulk }), earlier, changes, run, scratch);
     const isChanged = changes.changed.length + changes.removed.length > 0;
     if (view.isPrimary) this.resources.links.keep(set, { serial: view.serial, isChanged });
     return set;

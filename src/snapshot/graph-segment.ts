@@ -9,9 +9,9 @@ import {
 import type { FileId } from "../core/files.js";
 import type { Steps } from "../core/steps.js";
 import { type ImportCounts, LISTS, type ListName } from "../graph/file-links.js";
-import { KeyIndex } from "../graph/key-index.js";
+import { KeyIndex, paginate } from "../graph/key-index.js";
 import { LinkSet, type Listing } from "../graph/link-set.js";
-import { ENTRY_WIDTHS, type IndexName, invert, type Segment } from "../graph/segment.js";
+import { ENTRY_WIDTHS, entriesOf, type IndexName, type Segment } from "../graph/segment.js";
 
 // A stored graph is a base segment, and perhaps a delta of the files that were linked since. Each is a block file
 // with columns, a record list for each list, the pages of each reverse index, and the listing of the whole graph.
@@ -31,6 +31,9 @@ type Field = Parameters<Segment["field"]>[0];
 
 const ROWS_PER_STEP = 128;
 const PATHS_PER_RECORD = 4096;
+const MAX_REMEMBERED_BYTES = 24 * 1024 * 1024;
+/** What a typed array takes beside its contents. */
+const ARRAY_BYTES = 200;
 
 /** Reads each part of a segment's file when it is first needed. */
 export class StoredSegment implements Segment {
@@ -92,20 +95,28 @@ export function* writeSegment(
     yield;
   }
   for (const name of LISTS) {
+    const listAt = remembered((row) => set.list(name, files[row] as FileId));
     const records = writer.startRecords(name);
-    const copy = (row: number): Int32Array => {
-      const list = set.list(name, files[row] as FileId);
-      records.add(list);
-      return list;
-    };
-    const pages = name in ENTRY_WIDTHS ? yield* invert(name as IndexName, ids, copy) : undefined;
-    if (!pages) yield* forEachInSteps(files.length, copy);
+    yield* forEachInSteps(files.length, (row) => records.add(listAt(row)));
     records.end();
-    if (!pages) continue;
+    if (!(name in ENTRY_WIDTHS)) continue;
     const index = writer.startRecords(`by ${name}`);
-    yield* forEachInSteps(pages.length, (page) => index.add(pages.at(page)));
+    yield* paginate(entriesOf(name as IndexName, ids, listAt), index.add);
     index.end();
   }
+}
+
+/** Keeps the first lists that it reads, which in most graphs are all. Rows must first be asked for in order. */
+function remembered(read: (row: number) => Int32Array): (row: number) => Int32Array {
+  const lists: Int32Array[] = [];
+  let room = MAX_REMEMBERED_BYTES;
+  return (row) => {
+    if (row < lists.length) return lists[row] as Int32Array;
+    const list = read(row);
+    room -= list.byteLength + ARRAY_BYTES;
+    if (room >= 0) lists.push(list);
+    return list;
+  };
 }
 
 function* forEachInSteps(count: number, visit: (index: number) => unknown): Steps<void> {

@@ -12,7 +12,14 @@ import {
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
-import { BlockFile, BlockWriter, type ByteSource, DamagedIndexError, memorySource } from "../core/blocks.js";
+import {
+  BlockFile,
+  BlockWriter,
+  type ByteSource,
+  DamagedIndexError,
+  memorySource,
+  type Scratch,
+} from "../core/blocks.js";
 import { sum } from "../core/collections.js";
 import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
 import { StorageError } from "./storage-error.js";
@@ -89,6 +96,24 @@ export class IndexFolder {
     }
   }
 
+  /** A file without a name, so that not even a kill leaves it behind. */
+  openScratch(): Scratch {
+    const { path, descriptor } = this.#create();
+    const handle = { descriptor };
+    let size = 0;
+    const scratch: Scratch = {
+      read: readerOf(handle),
+      append(bytes): number {
+        writeAll(handle.descriptor, bytes);
+        size += bytes.length;
+        return size - bytes.length;
+      },
+    };
+    descriptors.register(scratch, closerOf(handle, this.#closers));
+    orMissing(() => rmSync(path));
+    return scratch;
+  }
+
   remove(name: string): void {
     orMissing(() => rmSync(this.#pathOf(name), { force: true }));
   }
@@ -128,10 +153,7 @@ export class IndexFolder {
     const source: ByteSource = {
       name: path,
       size: onDisk(() => fstatSync(descriptor).size),
-      read(offset, length, bytes = Buffer.allocUnsafe(length)): Uint8Array {
-        const count = onDisk(() => readSync(handle.descriptor, bytes, 0, length, offset));
-        return new Uint8Array(bytes.buffer, bytes.byteOffset, count);
-      },
+      read: readerOf(handle),
     };
     descriptors.register(source, close);
     if (source.size > SMALL_BYTES) return new BlockFile(source);
@@ -140,25 +162,26 @@ export class IndexFolder {
     return new BlockFile(memorySource(bytes, path));
   }
 
-  #startDraft(name: string, version: string): { writer: BlockWriter; publish(): void; discard(): void } {
+  #create(): { path: string; descriptor: number } {
     const path = join(this.path, `${randomUUID()}${UNFINISHED}`);
-    const descriptor = onDisk(() => {
+    return onDisk(() => {
       mkdirSync(this.path, { recursive: true, mode: 0o700 });
-      return openSync(path, "wx", 0o600);
+      return { path, descriptor: openSync(path, "wx+", 0o600) };
     });
+  }
+
+  #startDraft(name: string, version: string): { writer: BlockWriter; publish(): void; discard(): void } {
+    const { path, descriptor } = this.#create();
     const close = closerOf({ descriptor }, new Set());
     const buffer = Buffer.allocUnsafe(WRITE_BUFFER_BYTES);
     let buffered = 0;
-    const writeAll = (bytes: Uint8Array): void => {
-      for (let at = 0; at < bytes.length; ) at += onDisk(() => writeSync(descriptor, bytes, at));
-    };
     const flush = (): void => {
-      writeAll(buffer.subarray(0, buffered));
+      writeAll(descriptor, buffer.subarray(0, buffered));
       buffered = 0;
     };
     const writer = new BlockWriter(version, (bytes) => {
       if (buffered + bytes.length > buffer.length) flush();
-      if (bytes.length > buffer.length) return writeAll(bytes);
+      if (bytes.length > buffer.length) return writeAll(descriptor, bytes);
       buffer.set(bytes, buffered);
       buffered += bytes.length;
     });
@@ -194,6 +217,17 @@ function closerOf(handle: { descriptor: number }, open: Set<() => void>): () => 
   };
   open.add(close);
   return close;
+}
+
+function readerOf(handle: { descriptor: number }): ByteSource["read"] {
+  return (offset, length, bytes = Buffer.allocUnsafe(length)) => {
+    const count = onDisk(() => readSync(handle.descriptor, bytes, 0, length, offset));
+    return new Uint8Array(bytes.buffer, bytes.byteOffset, count);
+  };
+}
+
+function writeAll(descriptor: number, bytes: Uint8Array): void {
+  for (let at = 0; at < bytes.length; ) at += onDisk(() => writeSync(descriptor, bytes, at));
 }
 
 function onDisk<T>(action: () => T): T {

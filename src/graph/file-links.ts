@@ -2,30 +2,41 @@ import { bytesOf, int32Of, type Scratch } from "../core/blocks.js";
 import { getOrCreate } from "../core/collections.js";
 import { ROLES } from "../core/uses.js";
 
-// The stored form of one file's links: lists of 32-bit integers. Other files are named by their link ids, and their
-// symbols by marks, so an edit elsewhere leaves the lists valid. docs/graph.md has the reasons.
+// The stored form of one file's links is a set of lists of 32-bit integers. Other files are identified by
+// their link ids and their symbols by marks (see `marks.ts`), so an edit elsewhere leaves the lists valid.
 
 /** For each list, the number of integers in one of its items. */
 export const WIDTHS = {
-  /** For each import a head, which is a count above `IMPORT` flags, and then that many link ids. */
+  /** Each import is a header, which packs a count with `IMPORT` flags, followed by that many link ids. */
   imports: 1,
-  /** What the file mentions: a link id, a symbol's mark or else 0, and a count above `EDGE` flags. */
+  /** Each target is a link id, a symbol's mark or 0, and a count packed with `EDGE` flags. */
   targets: 3,
-  /** The sites of `targets`. The flags of each are its index in `MENTION_KINDS`, above a bit for "resolved". */
+  /** The sites of `targets`. A site's flags pack its index in `MENTION_KINDS` with a bit for "resolved". */
   mentions: 1,
-  /** The names that only a guess can place: a name's hash, its check, its qualifier's hash, and `UNRESOLVED` flags. */
+  /**
+   * The names that only a guess can resolve: the name's hash and check, its qualifier's
+   * hash, and `UNRESOLVED` flags.
+   */
   unresolved: 4,
-  /** The sites of `unresolved`. The flags of each are its index in `MENTION_KINDS`. */
+  /** The sites of `unresolved`. A site's flags are its index in `MENTION_KINDS`. */
   unresolvedSites: 1,
-  /** The distinctive ones of those names, which make edges: a name's hash, and a count above `EDGE` flags. */
+  /**
+   * The distinctive unresolved names, which make edges: the name's hash, and a
+   * count packed with `EDGE` flags.
+   */
   guesses: 2,
   /** See `Declarations`. */
   marks: 1,
-  /** What can be mentioned: a name's hash, a symbol above `DEFINITION` flags, the name's check, its owner's hash. */
+  /**
+   * Each definition is a name's hash, a symbol packed with `DEFINITION` flags, the
+   * name's check and its owner's hash.
+   */
   definitions: 4,
-  /** What other files can find without knowing the path: a name's dependency key, and its namespace's hash. */
+  /**
+   * The names that other files can use without the path: each name's dependency key and its namespace's hash.
+   */
   globals: 2,
-  /** What the file sends to frameworks and handles for them, and the keys of each. See `endpoints/stored.ts`. */
+  /** The file's framework senders and handlers, and the keys of each. See `endpoints/stored.ts`. */
   senders: 1,
   sentKeys: 1,
   handlers: 1,
@@ -42,20 +53,20 @@ export type Lists = Partial<Record<ListName, ArrayLike<number>>>;
 export const LISTS = Object.keys(WIDTHS) as ListName[];
 const PLACES = Object.fromEntries(LISTS.map((name, place) => [name, place])) as Record<ListName, number>;
 
-/** `package` stands for all the files of the Go package that the one listed file is in. */
+/** `package` means that the one listed file represents all files of its Go package. */
 export const IMPORT = { guessed: 1, broken: 2, package: 4, bits: 3 };
 /** `matched` marks a sender's edge to its handler. From `firstKind` on, there is a bit for each of `MENTION_KINDS`. */
 export const EDGE = { resolved: 1, matched: 2, firstKind: 2, bits: 15 };
 export const UNRESOLVED = { member: 1, distinctive: 2 };
 export const DEFINITION = { owned: 1, type: 2, bits: 2 };
 
-/** A site has room for 32 kinds. */
+/** A site's flags have room for 32 kinds. */
 export const MENTION_KINDS = [...ROLES, "import", "type", "overrides"] as const;
 const SITE_FLAG_BITS = 6;
 
 const MAX_EDGE_COUNT = 2 ** (31 - EDGE.bits) - 1;
 
-/** An edge's count and flags after one more mention, whose kind is an index in `MENTION_KINDS`. */
+/** Returns an edge's count and flags after one more mention. `kind` is an index in `MENTION_KINDS`. */
 export function addToEdge(
   edge: number,
   kind: number,
@@ -68,7 +79,7 @@ export function addToEdge(
 
 const KINDS_BY_FLAGS = new Map<number, readonly (typeof MENTION_KINDS)[number][]>();
 
-/** The kinds of mention that an edge's flags stand for. Like edges share one list. */
+/** Decodes the kinds of mention in an edge's flags. Edges with equal flags share one list. */
 export function kindsOf(edge: number): readonly (typeof MENTION_KINDS)[number][] {
   const flags = (edge & ~(-1 << EDGE.bits)) >> EDGE.firstKind;
   return (
@@ -77,7 +88,10 @@ export function kindsOf(edge: number): readonly (typeof MENTION_KINDS)[number][]
   );
 }
 
-/** Collects sites in the order of their lines. Each is an item's index above flags; a negative number sets the line. */
+/**
+ * Collects sites in line order. Each packs an item's index with flags, and a negative
+ * number sets the current line.
+ */
 export class SiteList {
   readonly values: number[] = [];
   #line = 0;
@@ -100,7 +114,7 @@ export function forEachSite(
   }
 }
 
-/** What a segment has of each file in columns. */
+/** The per-file fields that a segment stores as columns. */
 export interface LinkHeader {
   /** The link id, which stays with a path for as long as the path exists. */
   id: number;
@@ -154,7 +168,7 @@ export class FileLinks {
   }
 }
 
-/** Imports that lead to a file, and broken ones. */
+/** The number of imports that lead to a file, and of broken imports. */
 export interface ImportCounts {
   resolved: number;
   unresolved: number;
@@ -169,7 +183,7 @@ export function forEachImport(imports: Int32Array, visit: (flags: number, ids: I
   }
 }
 
-/** Adds a file's imports to the counts or, with a `sign` of -1, takes them off. */
+/** Adds a file's imports to the counts or, with a `sign` of -1, subtracts them. */
 export function countImports(imports: Int32Array, counts: ImportCounts, sign: 1 | -1): void {
   forEachImport(imports, (flags, ids) => {
     if (flags & IMPORT.broken) counts.unresolved += sign;

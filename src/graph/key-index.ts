@@ -1,8 +1,8 @@
 import type { Steps } from "../core/steps.js";
 
-// A hash table from 32-bit keys to entries of a fixed width, each of which starts with its key. The table is cut
-// into pages, so that a lookup on disk is one small read. A page has the offset of each of its buckets, and then
-// their entries.
+// A hash table from 32-bit keys to fixed-width entries that start with their key. The table is
+// split into pages, so that a lookup on disk is one small read. A page holds the offsets of its
+// buckets, followed by their entries.
 
 const BUCKETS_PER_PAGE = 32;
 const ENTRIES_PER_PAGE = 128;
@@ -27,13 +27,16 @@ export class KeyIndex {
 
   constructor(private readonly pages: Pages) {}
 
-  /** The page that has the key's bucket. `bucketIn` says where. */
+  /** Returns the page that holds the key's bucket. `bucketIn` gives the bucket's position in it. */
   pageOf(key: number): Int32Array {
     const index = (bucketOf(key, this.pages.length) / BUCKETS_PER_PAGE) | 0;
     return this.#cached.get(index) ?? this.#read(index);
   }
 
-  /** The key's entries lie from `page[bucket]` to `page[bucket + 1]`, among those of a few other keys. */
+  /**
+   * The key's entries lie between `page[bucket]` and `page[bucket + 1]`, mixed
+   * with those of a few other keys.
+   */
   bucketIn(key: number): number {
     return bucketOf(key, 1);
   }

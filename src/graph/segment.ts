@@ -4,8 +4,8 @@ import { type FileLinks, type LinkHeader, type ListName, WIDTHS } from "./file-l
 import { type EntrySource, KeyIndex, paginate } from "./key-index.js";
 
 /**
- * The lists that have a reverse index, and the width of its entries. An entry is an item's first number, which is
- * the key, then the link id of the item's file, and then as much of the rest of the item as there is room for.
+ * The lists that have a reverse index, and the width of its entries. An entry holds an item's first number,
+ * which is the key, then the link id of the item's file, and then as much of the rest of the item as fits.
  */
 export const ENTRY_WIDTHS = {
   targets: 4,
@@ -20,16 +20,16 @@ export const ENTRY_WIDTHS = {
 
 export type IndexName = keyof typeof ENTRY_WIDTHS;
 
-/** The links of some files, on disk or in memory. A segment never changes. */
+/** The links of some files, on disk or in memory. A segment is immutable. */
 export interface Segment {
-  /** By row. */
+  /** The link id of each row. */
   readonly ids: Int32Array;
   field(name: Exclude<keyof LinkHeader, "id" | "path">, row: number): number;
   list(name: ListName, row: number): Int32Array;
   index(name: IndexName): KeyIndex;
 }
 
-/** Links that are not stored, or not yet. Each reverse index is built when it is first needed. */
+/** Links that are held only in memory. Each reverse index is built on first use. */
 export class MemorySegment implements Segment {
   readonly ids: Int32Array;
   readonly #indexes = new Map<IndexName, KeyIndex>();

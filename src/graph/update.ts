@@ -61,7 +61,7 @@ export async function updateLinks(
   return withMatches({ files, earlier, listing, rows: relinked, removed: changes.removed }, run);
 }
 
-/** Adds the links of some files to a partial graph of the same files, in place of those that they had. */
+/** Adds or replaces the links of some files in a partial graph. */
 export async function linkSome(
   project: Project,
   earlier: LinkSet,
@@ -70,7 +70,7 @@ export async function linkSome(
 ): Promise<LinkSet> {
   const files = new Set(Array.from(paths, (path) => fileAt(project, path)).sort((a, b) => a - b));
   const idOf = (path: string): number => earlier.ids[fileAt(project, path)] as number;
-  // A file that is only mentioned needs its marks, or the mentions could not be read.
+  // A file that is only mentioned still needs its marks, or the mentions could not be read.
   const mentioned = new Map<FileId, FileLinks>();
   const unitOf = (path: string): Unit => {
     const [file, unit] = [fileAt(project, path), project.loadedUnit(path)];
@@ -123,7 +123,7 @@ async function linkOne(project: Project, file: CorpusFile, targets: Targets): Pr
   );
 }
 
-/** A gemspec is code, but linking reads its text. */
+/** A gemspec is code, but linking reads it as text, so any change counts. */
 function interfaceOf(unit: Unit): number[] {
   return isNamedManifest(unit.path) ? contentAsInterface(unit.file) : publicInterfaceOf(unit);
 }

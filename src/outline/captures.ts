@@ -9,7 +9,7 @@ export interface DefinitionMatch {
   kind: SymbolKind;
   pattern: number;
   parts: QueryCapture[];
-  /** From `#set! name`, for a definition that has none in the source. */
+  /** The name from `#set! name`, for a definition that has no name in the source. */
   fixedName: string | undefined;
 }
 
@@ -18,32 +18,32 @@ export interface Cut extends Span {
   role: "comment" | "prefix" | "local";
 }
 
-/** A match that declares a name, and says what it holds. */
+/** A match that declares a name and says what the name holds. */
 export interface BindingMatch {
-  /** `outer` belongs to the scope around the one that it stands in, and `field` to the instance. */
+  /** An `outer` binding belongs to the scope around its own scope, and a `field` belongs to the instance. */
   role: "local" | "outer" | "field";
   name: Span;
   type: Span | undefined;
   value: Span | undefined;
 }
 
-/** A query's results by meaning, sorted by offset. CONTRIBUTING.md describes each capture. */
+/** A query's results, grouped by meaning and sorted by offset. CONTRIBUTING.md describes each capture. */
 export interface Captures {
   definitions: DefinitionMatch[];
   statements: Node[];
-  /** Whether a definition at this offset goes unlisted. */
+  /** Whether a definition at this offset is left out of the outline. */
   isHidden(offset: number): boolean;
   cuts: Cut[];
   /** Comments and prefixes, by the offset at which they end. */
   leaders: Map<number, Cut>;
   visibilities: Span[];
-  /** By the offset at which they start. */
+  /** Docstrings, by the offset at which they start. */
   docstrings: Map<number, Span>;
   branches: number[];
   imports: Node[];
   exports: Node[];
   bindings: BindingMatch[];
-  /** Keys that are mentions after all, by their offsets, with the type whose field each is. */
+  /** The keys that count as mentions, by offset, each with the type that has that field. */
   keys: Map<number, Span | undefined>;
   /** The nodes of any other capture. */
   named(name: string): Node[];
@@ -101,7 +101,10 @@ export function sortCaptures(matches: readonly QueryMatch[], text: string): Capt
   };
 }
 
-/** A pattern that paired each of many names with their one type would take more than linear time. */
+/**
+ * Binds each name of a declaration to its type. A query pattern that paired them
+ * would take more than linear time.
+ */
 function addBindingsIn(declaration: Node, bindings: BindingMatch[]): void {
   const typeNode = declaration.childForFieldName("type");
   const type = typeNode ? spanOf(typeNode) : undefined;

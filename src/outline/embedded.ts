@@ -5,8 +5,8 @@ import type { Parse } from "./parse.js";
 const MAX_LEVELS = 4;
 
 /**
- * Adds the matches inside `@embedded` captures: braces that the grammar leaves as bare tokens, as in a
- * Rust macro call. Where the content is not valid code, the braces within it are tried instead.
+ * Adds the matches inside `@embedded` captures, which are braces that the grammar leaves as bare tokens, as
+ * in a Rust macro call. If the content is not valid code, the nested braces are tried instead.
  */
 export function withEmbedded(parse: Parse, matches: QueryMatch[]): QueryMatch[] {
   const found = [matches];

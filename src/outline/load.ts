@@ -13,7 +13,7 @@ export interface LoadedGrammar {
   parser: Parser;
   query: Query;
   rules: LanguageRules;
-  /** The words that the grammar spells out. */
+  /** The words that appear literally in the grammar. */
   keywords: ReadonlySet<string>;
 }
 

@@ -21,8 +21,9 @@ import { addTraits } from "./traits.js";
 import { findUses } from "./uses/uses.js";
 
 /**
- * Outlines a text with `\n` line ends. Broken source gives what could be recovered, and a parse that
- * outlasts the deadline gives chunks alone; both set `problem`. Loading the grammar is not timed.
+ * Outlines a text with `\n` line ends. Broken source gives whatever could be recovered, and a
+ * parse that misses the deadline gives only chunks. Both set `problem`. Loading the grammar does
+ * not count against the deadline.
  */
 export async function outlineText(
   text: string,

@@ -6,10 +6,10 @@ import { matchesOf } from "./query-matches.js";
 
 export class DeadlineError extends Error {}
 
-/** The trees made from one text, under one deadline. Their nodes are valid until `free`. */
+/** Owns the trees parsed from one text under one deadline. Their nodes are valid until `free` is called. */
 export class Parse {
   readonly text: string;
-  /** Where `matches` first had to leave out what is nested too deeply. */
+  /** The first line on which `matches` skipped code that is nested too deeply. */
   tooDeepLine: number | undefined;
   readonly #trees: Tree[] = [];
   readonly #isLate: () => boolean;

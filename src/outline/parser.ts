@@ -37,7 +37,7 @@ export function loadParser(name: string): Promise<LoadedParser> {
 
 async function load(name: string): Promise<LoadedParser> {
   try {
-    // The commands' bundles hold this module, and most commands parse nothing.
+    // Imported lazily, because the command bundles include this module and most commands parse nothing.
     const { Language, Parser } = await import("web-tree-sitter");
     const [wasm, runtime] = await Promise.all([
       readFile(grammarFile(`${name}.wasm.gz`)),

@@ -12,7 +12,10 @@ export interface Supertype extends Span {
   symbol: number | undefined;
 }
 
-/** Sets `async`, `generator`, `type`, `extends` and `implements`, and gives where the supertypes stand. */
+/**
+ * Sets `async`, `generator`, `type`, `extends` and `implements` on the symbols, and
+ * returns the supertypes' spans.
+ */
 export function addTraits(layout: Layout, captures: Captures, text: string): Supertype[] {
   const textOf = ({ start, end }: Span): string =>
     shorten(oneLine(shorten(text.slice(start, end), 2 * MAX_NAME)), MAX_NAME);
@@ -40,7 +43,7 @@ export function addTraits(layout: Layout, captures: Captures, text: string): Sup
     for (const span of captures.named(role).map(spanOf))
       inherit(captures.isHidden(span.start) ? undefined : heirAt(layout, span.start), role, span);
   }
-  // An object implements its declared type if it has functions, which are its only symbols.
+  // An object implements its declared type only if it has functions, which are its only member symbols.
   for (const span of captures.named("implements.object").map(spanOf)) {
     const heir = layout.symbols.at(span.start);
     if (heir?.symbol.kind === "variable" && owners.has(heir.index) && !captures.isHidden(span.start))
@@ -49,7 +52,7 @@ export function addTraits(layout: Layout, captures: Captures, text: string): Sup
   return supertypes;
 }
 
-/** Whether an offset belongs to the function itself, and not to one inside it. */
+/** Whether an offset belongs to the function itself, and not to a nested function. */
 function isOwnCode(layout: Layout, { definition }: PlacedSymbol, offset: number): boolean {
   const around = layout.scopes.around(layout.scopes.at(offset));
   return around === undefined || around.start < definition.start;
@@ -57,7 +60,7 @@ function isOwnCode(layout: Layout, { definition }: PlacedSymbol, offset: number)
 
 function heirAt(layout: Layout, offset: number): PlacedSymbol | undefined {
   const inner = layout.symbols.at(offset);
-  // Go names a supertype as a field.
+  // Go names a supertype as an embedded field.
   const heir = inner?.symbol.kind === "property" ? layout.symbols.around(inner) : inner;
   const kind = heir?.symbol.kind;
   return kind && (isTypeWithMembers(kind) || kind === "block" || kind === "module") ? heir : undefined;

@@ -10,18 +10,18 @@ import type { Word } from "./words.js";
 /** How far one variable may be traced through others that are declared later. */
 const MAX_DEPTH = 40;
 
-/** Turns a text's words into terms, putting what a local variable holds in its place. */
+/** Turns a text's words into terms. A local variable is replaced by the term for its value. */
 export class Terms {
   /** By name and then by `keyOf`, the terms that this text has added to the list. */
   readonly #ids = new Map<string, Map<number | string, number>>();
-  /** By the offset of the word. */
+  /** The term for each word's value, by the word's offset. */
   readonly #values = new Map<number, number>();
   readonly #words = new Map<number, Word>();
   readonly #declarations = new Map<number, Binding>();
   readonly #locals: Locals;
   /** Attributes that are declared through the instance, by owner and name. */
   readonly #fields = new Map<string, Binding>();
-  /** The owners of the words that are looked up outside the symbol that they stand in, by their offsets. */
+  /** The owners of the words that are looked up outside their enclosing symbol, by offset. */
   readonly #outerOwners = new Map<number, string | undefined>();
 
   constructor(
@@ -29,7 +29,7 @@ export class Terms {
     words: readonly Word[],
     private readonly layout: Layout,
     private readonly syntax: Syntax,
-    /** It may start with the terms of a file's earlier sections. */
+    /** The list may start with the terms of the file's earlier sections. */
     readonly list: Term[],
   ) {
     for (const word of words) this.#words.set(word.start, word);
@@ -47,28 +47,31 @@ export class Terms {
     if (this.#words.get(binding.name.start)?.receiver === undefined) this.#locals.add(name, binding);
   }
 
-  /** Takes the word at an offset for a member of a type, as `Total` is in `Line{Total: 1}`. */
+  /** Treats the word at an offset as a member of a type, like `Total` in `Line{Total: 1}`. */
   makeMember(offset: number, type: Span): void {
     const word = this.#words.get(offset);
     if (word) word.receiver = this.headOf(type);
   }
 
-  /** Looks up the type that starts a span outside the class around it, whose nested types then do not hide it. */
+  /**
+   * Makes the type at the start of a span resolve outside the enclosing class, so that
+   * nested types do not hide it.
+   */
   lookOutside({ start }: Span): void {
     const inner = this.layout.symbols.at(start)?.symbol;
     if (inner && isTypeWithMembers(inner.kind))
       this.#outerOwners.set(matchEnd(this.syntax.lead, this.text, start), inner.parent);
   }
 
-  /** What a word refers to, unless that is local. Words must come in source order. */
+  /** Returns the term that a word refers to, unless the word is local. Words must come in source order. */
   mentionOf(word: Word): number | undefined {
     const term = this.#termOf(word, 0);
-    // Keeps a long chain from being followed back from its end.
+    // Caching the value now keeps a long chain from being followed back from its end.
     this.#valueOf(word, 0);
     return term;
   }
 
-  /** What each field holds, where that is known. */
+  /** Returns the term for each field's value, where that is known. */
   fields(): [name: string, term: number][] {
     return Array.from(this.#fields, ([key, { source }]): [string, number] => [
       key.replace(" ", "."),
@@ -76,7 +79,7 @@ export class Terms {
     ]).filter(([, term]) => term !== UNKNOWN);
   }
 
-  /** The last word of the chain that a type or a value starts with. */
+  /** Returns the last word of the chain that starts a type or a value. */
   headOf({ start, end }: Span): Word | undefined {
     let word = this.#words.get(matchEnd(this.syntax.lead, this.text, start));
     while (word?.member && word.member.start < end) word = word.member;
@@ -88,17 +91,17 @@ export class Terms {
     return word ? this.#valueOf(word, depth + 1) : UNKNOWN;
   }
 
-  /** The term for a member that only a string names. */
+  /** Returns the term for a member that is named only in a string. */
   member(receiver: number, name: string): number {
     return this.#intern(name, receiver);
   }
 
-  /** The term for the instance whose code an offset lies in. */
+  /** Returns the term for the instance whose code contains an offset. */
   selfAt(offset: number): number {
     return this.#intern("", SELF, this.#ownerAt(offset));
   }
 
-  /** The local variable or parameter that a name means at an offset. */
+  /** Returns the local variable or parameter that a name refers to at an offset. */
   localAt(name: string, offset: number): Binding | undefined {
     return this.#locals.find(name, offset);
   }
@@ -115,11 +118,11 @@ export class Terms {
     return this.#intern(name, BARE, this.#ownerAt(start), arity);
   }
 
-  /** The term that the word's members are looked up in. */
+  /** Returns the term in which the word's members are looked up. */
   #valueOf(word: Word, depth: number): number {
     const known = this.#values.get(word.start);
     if (known !== undefined || depth > MAX_DEPTH) return known ?? UNKNOWN;
-    // A variable can be computed from itself.
+    // The placeholder stops the recursion when a variable is computed from itself.
     this.#values.set(word.start, UNKNOWN);
     const value = this.#evaluate(word, depth);
     this.#values.set(word.start, value);
@@ -132,7 +135,7 @@ export class Terms {
     if (receiver === undefined) {
       const self = this.#selfReceiver(name);
       if (self !== undefined) return this.#intern("", self, this.#ownerAt(start));
-      // As in Go's `func open() (file *File)`.
+      // The word can be a declaration itself, as in Go's `func open() (file *File)`.
       const declared = this.#declarations.get(start);
       if (declared) return this.valueIn(declared.source, depth);
       return this.#termOf(word, depth) ?? this.valueIn(this.#locals.find(name, start)?.source, depth);

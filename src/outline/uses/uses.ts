@@ -28,7 +28,7 @@ export interface Parsed {
 /** In these languages a class's own members are not in scope in its list of supertypes. */
 const NAMES_BASES_OUTSIDE = /^(?:java|kotlin|scala|csharp|python|cpp)$/;
 
-/** The names that a file's code mentions, apart from its local variables, and what it says to frameworks. */
+/** Finds the names that a file's code mentions, except local variables, and its framework endpoints. */
 export function findUses(parsed: Parsed): { uses: Uses; inlineHandlers: InlineHandler[] } {
   const { outline, layout, captures, supertypes, lines, grammar, language } = parsed;
   const { text } = lines;
@@ -56,7 +56,7 @@ export function findUses(parsed: Parsed): { uses: Uses; inlineHandlers: InlineHa
   const importLines = new Set(outline.imports.map(({ line }) => line));
   for (const binding of bindings.values()) {
     const { start, end } = binding.name;
-    // `const fs = require("fs")` is an import, though it reads as a variable.
+    // `const fs = require("fs")` is an import, though it looks like a variable.
     const isImport =
       imported.has(text.slice(start, end)) && importLines.has(lines.lineAt(binding.visibleFrom - 1));
     if (!layout.declared.has(start) && !isImport) terms.declare(binding);
@@ -108,7 +108,7 @@ function sitesOf(
     const isDeclaration = declared ? declared.symbol.kind !== "block" : bindings.has(word.start);
     const term = isDeclaration && !role && word.receiver === undefined ? undefined : terms.mentionOf(word);
     if (term === undefined || (declared && isDeclaration && !role)) continue;
-    // In `class A<T extends B> extends B`, the second mention says more.
+    // In `class A<T extends B> extends B`, the second mention says more, so it is kept too.
     if (lastLines.get(term) === line && role !== "extends" && role !== "implements") continue;
     lastLines.set(term, line);
     sites.push({ term, line, role: role ?? (word.isCalled ? "call" : "use") });
@@ -116,7 +116,10 @@ function sitesOf(
   return sites;
 }
 
-/** The text that is not code. Imports are left out too, since the outline lists their names. */
+/**
+ * Returns the spans that are not scanned for names. They include imports, since the
+ * outline already lists those.
+ */
 function gapsOf(captures: Captures, text: string): Gap[] {
   const gaps: Gap[] = [];
   for (const { start, end, role } of captures.cuts)

@@ -6,21 +6,26 @@ import type { Syntax } from "./syntax.js";
 export interface Word {
   name: string;
   start: number;
-  /** The word before its accessor; `null` when that is some other expression, and absent without one. */
+  /**
+   * The word before the accessor. It is `null` after any other expression, and
+   * undefined when there is no accessor.
+   */
   receiver: Word | null | undefined;
-  /** The next word of its chain. */
+  /** The next word in the chain. */
   member: Word | undefined;
   isCalled: boolean;
   /** See `Term`. */
   arity?: number;
-  /** Where the type of its value is written, as in `inject(Cart)`. */
+  /** The place where the type of the word's value is written, as in `inject(Cart)`. */
   yields?: Span;
 }
 
 export interface Gap extends Span {
-  /** Whether a chain goes on after it, as after a comment. */
+  /** Whether a chain can continue after the gap, as it can after a comment. */
   isBlank: boolean;
-  /** Set for an import or an attribute of Rust. Its names are no mentions, but a framework may read it. */
+  /**
+   * Set for an import or a Rust attribute. Its names are not mentions, but a framework reader may need them.
+   */
   isCode?: boolean;
 }
 
@@ -29,9 +34,9 @@ const TYPE_ARGUMENTS = /(?:::)?<(?:[\w\s.,:'"<[\]{}?*]|>(?! ?\w)){0,200}?>(?=\()
 const NUMBER = /\d\w*/y;
 
 /**
- * Finds the names outside the gaps, which are sorted, and how they are chained. Calls and indexes do not
- * break a chain: in `a.b(x)[0].c`, `c` is a member of `b`. Reading the text costs far less than capturing
- * every identifier, and needs next to nothing of a language. `visit` is told of keywords too.
+ * Finds the names outside the sorted gaps, and how they are chained. Calls and indexes do not break a chain:
+ * in `a.b(x)[0].c`, `c` is a member of `b`. Scanning the text costs far less than capturing every identifier,
+ * and needs almost no knowledge of the language. `visit` is also called for keywords.
  */
 export function scanWords(
   text: string,
@@ -41,7 +46,7 @@ export function scanWords(
   visit?: (name: string, start: number) => void,
 ): Word[] {
   const words: Word[] = [];
-  /** What the text so far evaluates to, and the same for each open bracket. */
+  /** `last` is the word that the text so far evaluates to, and `outer` saves it for each open bracket. */
   let last: Word | null = null;
   const outer: (Word | null)[] = [];
   const callees = new Map<number, Word>();
@@ -79,7 +84,7 @@ export function scanWords(
       isMember = false;
     } else if (matchEnd(syntax.accessor, text, at) > at) {
       end = syntax.accessor.lastIndex;
-      // The last dot of `...rest` or `0..end` is no accessor.
+      // The last dot of `...rest` or `0..end` is not an accessor.
       isMember = text[at - 1] !== ".";
     } else {
       end = Math.max(at + 1, matchEnd(NUMBER, text, at));
@@ -94,10 +99,10 @@ export function scanWords(
   return words;
 }
 
-/** A sigil that is among the words for the instance makes a name its member, as in Ruby's `@total`. */
+/** A sigil listed in `self` makes the name a member of the instance, as in Ruby's `@total`. */
 function impliedReceiver(name: string, start: number, { self }: Syntax): Word | undefined {
   const sigil = name.charAt(0);
   if (name.length < 2 || !self.includes(sigil)) return undefined;
-  // Words are told apart by their offsets, and no other starts inside this one.
+  // Words are identified by offset, and no other word starts inside this name.
   return { name: sigil, start: start + 1, receiver: undefined, member: undefined, isCalled: false };
 }

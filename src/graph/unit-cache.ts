@@ -1,6 +1,7 @@
 import type { Unit } from "./unit.js";
 
-const MAX_WEIGHT = 300_000;
+/** About 70 MB. */
+const MAX_WEIGHT = 150_000;
 
 interface Entry {
   unit: Unit;

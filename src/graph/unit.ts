@@ -33,6 +33,8 @@ type TermsByName = Record<"types" | "supertypes" | "added" | "fields", Map<strin
 
 /** A larger file is mostly data. */
 const MAX_ESTIMATED_TERMS = 4000;
+/** For the maps and lists that any unit has. */
+const EMPTY_WEIGHT = 8;
 
 /** One file's outline, arranged for looking names up. */
 export class Unit {
@@ -63,7 +65,7 @@ export class Unit {
 
   /** An estimate of the unit's symbols and terms, each of which takes a few hundred bytes. */
   get weight(): number {
-    return this.outline.symbols.length + Math.min(this.file.size >> 6, MAX_ESTIMATED_TERMS);
+    return EMPTY_WEIGHT + this.outline.symbols.length + Math.min(this.file.size >> 6, MAX_ESTIMATED_TERMS);
   }
 
   /**

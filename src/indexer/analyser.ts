@@ -10,7 +10,7 @@ import type { ArtifactCache } from "./artifact-cache.js";
 import type { IndexedDocument } from "./segment-writer.js";
 import { distinct, documentKeyOf, type Source } from "./source.js";
 
-const BYTES_IN_FLIGHT = 8 * 1024 * 1024;
+const BYTES_IN_FLIGHT = 4 * 1024 * 1024;
 /** More than a first answer parses. */
 const BULK_BYTES = 2 * 1024 * 1024;
 

@@ -10,6 +10,8 @@ import type { CountJob, Counts } from "./first-answer/count-terms.js";
 /** Each thread holds its own grammars and heap, and beyond this the reader cannot feed them. */
 const MAX_THREADS = 8;
 const JOBS_PER_THREAD = 32;
+/** Half of V8's default, all of which stays resident. */
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
 /** A new thread spends as long on its grammars and on unoptimised code as a warm one does on so much source. */
 const BYTES_PER_THREAD = 640 * 1024;
 /** What any file costs, in bytes of source. */
@@ -38,7 +40,7 @@ export class AnalysisPool {
   constructor({ script = packageFile("dist/indexer/analysis-thread.js"), deadlineMs }: PoolOptions = {}) {
     this.#threads = Array.from(
       { length: Math.min(availableParallelism(), MAX_THREADS) },
-      () => new Thread(script),
+      () => new Thread(script, THREAD_LIMITS),
     );
     // Far above what sound source needs, so that a busy machine gives the same outlines as an idle one.
     this.#deadlineMs = deadlineMs ?? ((bytes): number => 10_000 + bytes / 200);

@@ -1,3 +1,4 @@
+import { asBulkWork } from "../core/bulk-work.js";
 import { getOrCreate, sum } from "../core/collections.js";
 import type { CorpusFile, FileId, FileRef } from "../core/files.js";
 import { Run } from "../core/run.js";
@@ -101,21 +102,27 @@ export class GraphIndex {
     const { view } = this;
     if (earlier.isFor(this.#listing)) return earlier;
     const changes = earlier.changesTo(this.#listing);
-    const unlinked = this.#outlined(changes.changed);
-    // All at once, since linking asks for a few files at a time and would leave the workers idle.
-    await this.analyser.parse(unlinked);
-    const isBulk = sum(unlinked, ({ file }) => file.size) > BULK_BYTES;
+    const isBulk = (await this.#parse(changes.changed)) > BULK_BYTES;
     const scratch = isBulk ? this.resources.store.folder.openScratch() : undefined;
-    const set = await updateLinks(this.#project({ remember: !isBulk }), earlier, changes, run, scratch);
+    const update = (): Promise<LinkSet> =>
+      updateLinks(this.#project({ remember: !isBulk }), earlier, changes, run, scratch);
+    const set = await (isBulk ? asBulkWork(update) : update());
     const isChanged = changes.changed.length + changes.removed.length > 0;
     if (view.isPrimary) this.resources.links.keep(set, { serial: view.serial, isChanged });
     return set;
   }
 
+  /** Parses all at once, since linking asks for a few files at a time and would leave the workers idle. Gives their size. */
+  async #parse(ids: readonly FileId[]): Promise<number> {
+    const sources = this.#outlined(ids);
+    await this.analyser.parse(sources);
+    return sum(sources, ({ file }) => file.size);
+  }
+
   async #partial(focus: readonly FileRef[]): Promise<LinkGraph> {
     const [{ table }, { run }] = [this.view, this.resources];
     const paths = new Set(focus.map(({ path }) => path));
-    await this.analyser.parse(this.#outlined([...paths].flatMap((path) => table.idOf(path) ?? [])));
+    await this.#parse([...paths].flatMap((path) => table.idOf(path) ?? []));
     const project = this.#project({ remember: true }, (path) => paths.has(path));
     return new LinkGraph(
       table,

@@ -14,6 +14,8 @@ import type { DocumentVectors } from "./segment-writer.js";
 import { writeVectorSegment } from "./segment-writer.js";
 
 const SEGMENT_BYTES = 8 * 1024 * 1024;
+/** A static model embeds a text about as fast as its vector is stored by text, so past this much source none is. */
+const MAX_KEPT_STATIC_BYTES = 4 * 1024 * 1024;
 
 /** The model's vectors are not the size that was on record, so what was stored or counted no longer holds. */
 export class ResizedError extends Error {}
@@ -26,6 +28,7 @@ export class Filler {
   readonly refusals = new Map<string, string>();
   #space: Space | undefined;
   #mayResize: boolean;
+  #keepsByText = true;
   #unwritten: DocumentVectors[] = [];
 
   /** `force` accepts a new size of vector even from a local model that has worked well with another. `isLong` is for a run that no search waits for. */
@@ -67,6 +70,8 @@ export class Filler {
     onEmbedded: ((texts: string[]) => void) | undefined,
   ): Promise<void> {
     const { run, choice } = this.context;
+    const isBulk = sum(sources, ({ record }) => record.size) > MAX_KEPT_STATIC_BYTES;
+    this.#keepsByText = !(ask && isBulk && this.embedder.kind === "static");
     let done = 0;
     for await (const batch of chunkTexts(this.context, sources)) {
       const { found, wanted } = this.#lookUp(batch);
@@ -148,8 +153,10 @@ export class Filler {
     }
     const space = this.#space;
     if (!space) return;
-    const kept = made.map(({ text, data }) => ({ key: new Uint8Array(textKey(space, text)), data }));
-    await this.context.store.keepVectors(databaseOf(this.context), kept);
+    if (this.#keepsByText) {
+      const kept = made.map(({ text, data }) => ({ key: new Uint8Array(textKey(space, text)), data }));
+      await this.context.store.keepVectors(databaseOf(this.context), kept);
+    }
     for (const { text, data } of made) found.set(text, data);
     this.embedded += made.length;
     this.context.artifacts.grew = true;
@@ -159,8 +166,8 @@ export class Filler {
     const [found, wanted] = [new Map<string, Uint8Array>(), [] as string[]];
     for (const text of new Set(batch.flatMap(({ texts }) => texts))) {
       if (text === "") continue;
-      const data =
-        this.#space && this.context.store.keptVector(databaseOf(this.context), textKey(this.#space, text));
+      const space = this.#keepsByText ? this.#space : undefined;
+      const data = space && this.context.store.keptVector(databaseOf(this.context), textKey(space, text));
       if (data) found.set(text, data);
       else wanted.push(text);
     }

@@ -42,6 +42,7 @@ export class LocalCorpus implements Corpus {
   readonly #graphs: GraphIndex;
   readonly #search: SearchIndex;
   readonly #firstAnswer: FirstAnswer;
+  #history: Promise<History> | undefined;
   /** The files whose text came from memory, and so was not checked against the disk. */
   readonly recalled = new Set<FileRecord>();
 
@@ -155,7 +156,8 @@ export class LocalCorpus implements Corpus {
   }
 
   history(): Promise<History> {
-    return loadHistory(this.fileSet, this.resources);
+    this.#history ??= loadHistory(this.fileSet, this.resources);
+    return this.#history;
   }
 
   async linesChanged(ids: readonly string[]): Promise<ReadonlyMap<string, readonly LineCount[]>> {

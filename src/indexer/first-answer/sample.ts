@@ -1,6 +1,6 @@
 import { getOrCreate, required, sum } from "../../core/collections.js";
 import { both } from "../../core/concurrency.js";
-import { FILE_ROLES } from "../../core/file-role.js";
+import { SOURCE } from "../../core/file-role.js";
 import type { CorpusFile, FileId } from "../../core/files.js";
 import type { Run } from "../../core/run.js";
 import type { TermMatches, TermQuery } from "../../snapshot/corpus.js";
@@ -97,13 +97,10 @@ async function parseInTime(
 
 /** The grammar of the language that most of the source is in, which the sample is all but sure to need. */
 function mainGrammar(view: View): string | undefined {
-  const [byLanguage, source] = [
-    new Map<string, { id: FileId; bytes: number }>(),
-    FILE_ROLES.indexOf("source"),
-  ];
+  const byLanguage = new Map<string, { id: FileId; bytes: number }>();
   const { roles } = view.table;
   for (const [id, { language, size }] of view.files.entries())
-    if (roles[id] === source) getOrCreate(byLanguage, language, () => ({ id, bytes: 0 })).bytes += size;
+    if (roles[id] === SOURCE) getOrCreate(byLanguage, language, () => ({ id, bytes: 0 })).bytes += size;
   const ids = [...byLanguage.values()].sort((a, b) => b.bytes - a.bytes).map(({ id }) => id);
   return view.sourcesAt(ids).find(({ grammar }) => grammar)?.grammar;
 }

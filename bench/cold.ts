@@ -42,13 +42,12 @@ export async function* measureCold(
     name: "Embedding",
     value: embedding.ms,
     unit: "ms",
-    note: `${formatNumber(embedded)} chunks, and the download`,
+    note: `${formatNumber(embedded)} chunks`,
   };
   yield {
     name: "Embedding, disk in all",
     value: megabytesIn(build.home),
     unit: "MB",
-    note: "with the model",
   };
 
   yield {

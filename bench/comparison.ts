@@ -16,6 +16,7 @@ const JOBS = [
   ["Index after one edit", "Index after one edit", "codegraph sync"],
   ["Search, new process", "Search", "codegraph explore"],
   ["Rare literal, server", "Server grep", "rg"],
+  ["Rare literal, server", "Server grep", "zoekt"],
 ] as const;
 
 /** Those of which this run has both sides. */

@@ -9,6 +9,8 @@ import type { Subject } from "./subject.js";
 interface Step {
   /** After the peer's own. */
   name: string;
+  /** Default: the peer's name. */
+  program?: string;
   args: string[];
   runs?: number;
   isAfterEdit?: boolean;
@@ -41,6 +43,10 @@ function stepsOf(output: string, literal: string): Record<string, Step[]> {
       },
     ],
     rg: [{ name: "", args: ["--fixed-strings", "--", literal, "."], runs: 5 }],
+    zoekt: [
+      { name: "index", program: "zoekt-index", args: ["-index", `${output}.zoekt`, "."] },
+      { name: "", args: ["-index_dir", `${output}.zoekt`, `case:yes ${JSON.stringify(literal)}`], runs: 5 },
+    ],
     ctags: [{ name: "", args: ["-R", "-f", `${output}.tags`, "."] }],
   };
 }
@@ -66,11 +72,11 @@ export function* measurePeers(
     try {
       if (version.error) throw new Error("it is not on the PATH");
       const note = /\d+\.\d+[\d.]*/.exec(version.stdout)?.[0];
-      for (const { name: step, args, runs = 1, isAfterEdit, index } of steps[peer] ?? []) {
+      for (const { name: step, program = peer, args, runs = 1, isAfterEdit, index } of steps[peer] ?? []) {
         if (isAfterEdit) addComment(join(root, file));
         const name = `${peer} ${step}`.trim();
         const results = Array.from({ length: runs }, () =>
-          runTimed([peer, ...args], { cwd: root, env, limitMs: LIMIT_MS }),
+          runTimed([program, ...args], { cwd: root, env, limitMs: LIMIT_MS }),
         );
         yield { name, value: median(results.map(({ ms }) => ms)), unit: "ms", note };
         yield { name: `${name}, memory`, value: median(results.map(({ peakMB }) => peakMB)), unit: "MB" };

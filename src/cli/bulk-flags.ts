@@ -15,7 +15,10 @@ export function compileLessWhileIndexing(): void {
   // Only Node 20 is measured.
   if (!process.versions.v8.startsWith("11.3.")) return;
   onBulkWork((isRunning) => {
-    const limits = Object.entries(FLAGS).map(([name, values]) => `--${name}=${values[isRunning ? 0 : 1]}`);
+    // The service is started with a limit that holds all the time.
+    const limits = Object.entries(FLAGS)
+      .filter(([name]) => !process.execArgv.some((flag) => flag.startsWith(`--${name}=`)))
+      .map(([name, values]) => `--${name}=${values[isRunning ? 0 : 1]}`);
     const peeling = isRunning ? "--no-turbo-loop-peeling" : "--turbo-loop-peeling";
     process.getBuiltinModule("node:v8").setFlagsFromString([...limits, peeling].join(" "));
   });

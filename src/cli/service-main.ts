@@ -4,7 +4,7 @@ import { loadBundle } from "./code-cache.js";
 
 /** After this long, the first requests have been answered, and their code compiled. */
 const SAVE_CODE_AFTER_MS = 5000;
-const LARGE_PROCESS_BYTES = 450e6;
+const LARGE_PROCESS_BYTES = 320e6;
 
 let heapGrowth: number | undefined;
 

@@ -70,8 +70,12 @@ interface Listener {
 
 /** glibc gives each thread a heap of its own, and seldom returns a heap's free pages to the system. */
 const ALLOCATOR = { MALLOC_ARENA_MAX: "2" };
-/** A larger young generation would mean fewer collections, but all of it stays resident. */
-const YOUNG_HEAP = "--max-semi-space-size=8";
+/** A larger young generation would stay resident, and so would the dead typed arrays that wait for its collection. */
+const YOUNG_HEAP = "--max-semi-space-size=4";
+/** Inlining less spares the optimiser a third of its time, and memory that is never given back. Only Node 20 is measured. */
+const LESS_INLINING = process.versions.v8.startsWith("11.3.")
+  ? ["--max-inlined-bytecode-size-cumulative=150"]
+  : [];
 const GRACE_MS = 3000;
 
 /** The services in a child process, which ends with its parent. */
@@ -92,7 +96,7 @@ export class ServiceProcess {
       packageFile("dist/bundle/service.cjs"),
       ...(options.roots?.length === 0 ? ["--stateless"] : []),
     ];
-    this.#child = spawn(process.execPath, [YOUNG_HEAP, ...flags, ...program], {
+    this.#child = spawn(process.execPath, [YOUNG_HEAP, ...LESS_INLINING, ...flags, ...program], {
       stdio: ["ignore", "ignore", "inherit", "ipc"],
       serialization: "advanced",
       env: { ...ALLOCATOR, ...process.env, ...options.env },

@@ -16,6 +16,7 @@ import type { View } from "./view.js";
 
 /** The most postings that are held in memory to be sorted. */
 const SEGMENT_POSTINGS = 500_000;
+const MAX_EDITED_FILES = 8;
 
 /** A snapshot's statistics are worth keeping for as long as its map is current. */
 const snapshots = new WeakMap<DocumentMap<Segment>, Snapshot>();
@@ -94,6 +95,8 @@ export class SearchIndex {
       if (documents.length > 0)
         this.resources.index.search.add(this.view, (writer) => writeSegment(writer, documents));
     };
+    // After an edit the outlines are made first, so that linking can go on while the thread finds the terms.
+    if (onStart && !force && sources.length <= MAX_EDITED_FILES) await this.analyser.parse(sources);
     const analysing = this.analyser.documents(sources, { force }, (document) => {
       batch.push(document);
       postings += document.postings.length / POSTING_WIDTH;

@@ -12,7 +12,7 @@ import { currentSetup } from "../daemon/setup.js";
 import { loadBundle } from "./code-cache.js";
 import { commandNameIn, isPortable } from "./command-name.js";
 import { processStreams } from "./process-streams.js";
-import { limitHeapOnceLarge, optimiseLater } from "./v8-flags.js";
+import { keepHeapSmall, limitHeapOnceLarge, optimiseLater } from "./v8-flags.js";
 
 const args = process.argv.slice(2);
 const name = commandNameIn(args);
@@ -64,6 +64,7 @@ async function askResident(): Promise<CommandResult | Absence | undefined> {
 async function runHere(absence: Absence | undefined): Promise<number> {
   // `serve` uses no code cache: it starts only once, and a server for the team index must write nothing to the home.
   const bundle = loadBundle(name === "serve" ? undefined : (name ?? "help"));
+  if (name === "serve") keepHeapSmall();
   const restoreFlags = name === "serve" ? undefined : optimiseLater();
   const heapFlag = limitHeapOnceLarge();
   const exitCode = await bundle.exports.runCli(args, processStreams(), {

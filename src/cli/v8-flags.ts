@@ -1,6 +1,9 @@
 // Setting a flag invalidates V8's cached code, including Node's own. A command therefore sets flags late, and saves its
 // code only under the defaults.
 
+/** Most flags were measured only on Node 20, and later versions complain about some. */
+const IS_MEASURED_V8 = process.versions.v8.startsWith("11.3.");
+
 const LARGE_PROCESS_BYTES = 200e6;
 /** After this long, Node's own modules are loaded. */
 const LOADED_MS = 50;
@@ -12,27 +15,37 @@ function setFlags(flags: string): void {
   process.getBuiltinModule("node:v8").setFlagsFromString(flags);
 }
 
+/** For each flag, its value in a short command, and V8's own. */
+const SHORT_COMMAND_FLAGS = [
+  // Otherwise a third of the CPU time goes to optimising.
+  ["--interrupt-budget=1000000", "--interrupt-budget=67584"],
+  ["--wasm-tiering-budget=30000000", "--wasm-tiering-budget=1800000"],
+  // Nearly all that is allocated at first stays in use, so early collections free nothing.
+  ["--no-incremental-marking-task", "--incremental-marking-task"],
+  ["--semi-space-growth-factor=8", "--semi-space-growth-factor=2"],
+] as const;
+
 /**
- * Makes V8 optimise only the hottest code at first. Otherwise a third of a short command's CPU time goes to optimising.
- * The returned function restores the defaults, which suit a long indexing run.
+ * Makes V8 optimise only the hottest code at first, and collect later. The returned function restores the defaults,
+ * which suit a long indexing run.
  */
 export function optimiseLater(): () => void {
-  // This was measured only on Node 20, and later versions complain about the first flag.
-  if (!process.versions.v8.startsWith("11.3.")) return () => undefined;
-  const start = setTimeout(
-    setFlags,
-    LOADED_MS,
-    "--interrupt-budget=1000000 --wasm-tiering-budget=30000000",
-  ).unref();
+  if (!IS_MEASURED_V8) return () => undefined;
+  const start = setTimeout(setFlags, LOADED_MS, SHORT_COMMAND_FLAGS.map(([flag]) => flag).join(" ")).unref();
   const check = setInterval(() => {
     if (process.cpuUsage().user > LONG.cpuMicroseconds || process.uptime() > LONG.seconds) restore();
   }, CHECK_MS).unref();
   const restore = (): void => {
     clearTimeout(start);
     clearInterval(check);
-    setFlags("--interrupt-budget=67584 --wasm-tiering-budget=1800000");
+    setFlags(SHORT_COMMAND_FLAGS.map(([, usual]) => usual).join(" "));
   };
   return restore;
+}
+
+/** For `serve`, which only passes requests on to its child. Its garbage and the optimiser would take up to 25 MB more. */
+export function keepHeapSmall(): void {
+  if (IS_MEASURED_V8) setFlags("--no-opt --heap-growing-percent=30 --semi-space-growth-factor=1");
 }
 
 /**

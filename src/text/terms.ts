@@ -20,7 +20,8 @@ const MAX_REMEMBERED_LENGTH = 12;
 const characterKinds = new Uint8Array(0x10000);
 
 export function isWordCode(code: number): boolean {
-  characterKinds[code] ||= code === 95 || WORD_CHARACTER.test(String.fromCharCode(code)) ? 1 : 2;
+  // Compiling the Unicode class takes 3 ms, which a process that meets only ASCII is spared.
+  characterKinds[code] ||= (code < 128 ? /\w/ : WORD_CHARACTER).test(String.fromCharCode(code)) ? 1 : 2;
   return characterKinds[code] === 1;
 }
 

@@ -23,6 +23,7 @@ const NUMBERS_PER_ROW = 4;
 
 interface OpenColumns extends RecordColumns {
   hashes: Buffer;
+  hashView: DataView;
 }
 
 /**
@@ -87,13 +88,7 @@ class Row implements TreeRecord {
   }
 
   hashWord(index: number): number {
-    const [{ hashes }, at] = [this.#columns, this.#row * HASH_BYTES + index * 4];
-    return (
-      ((hashes[at] as number) << 24) |
-      ((hashes[at + 1] as number) << 16) |
-      ((hashes[at + 2] as number) << 8) |
-      (hashes[at + 3] as number)
-    );
+    return this.#columns.hashView.getInt32(this.#row * HASH_BYTES + index * 4);
   }
 }
 
@@ -126,6 +121,7 @@ export function recordsIn(
 ): TreeRecord[] {
   const columns = {
     hashes: Buffer.from(hashes.buffer, hashes.byteOffset, hashes.length),
+    hashView: new DataView(hashes.buffer, hashes.byteOffset, hashes.length),
     numbers,
     kindIds,
     kinds,

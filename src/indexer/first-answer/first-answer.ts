@@ -65,7 +65,12 @@ export class FirstAnswer {
   #isFarFromIndexed(): boolean {
     const { view, search, waitForBytes } = this.context;
     const bytes = sum(search.snapshot.documents.missing, (id) => view.table.at(id).size);
-    if (bytes === 0 || bytes <= sum(view.files, ({ size }) => size) * READING_SHARE) return false;
+    // After an edit, the first few files are enough to outweigh it.
+    let total = 0;
+    for (const { size } of view.files) {
+      total += size;
+      if (bytes <= total * READING_SHARE) return false;
+    }
     return bytes > waitForBytes || this.#isTooSlowToIndex();
   }
 

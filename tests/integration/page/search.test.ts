@@ -108,6 +108,9 @@ test("on a phone each view fits the width", async () => {
       expect(await page.locator(box).evaluate((each) => each.scrollWidth)).toBe(360);
     expect(await violationsOf(page)).toEqual([]);
   }
+  // The status is wider while the index is being built.
+  await page.locator(".pulse").evaluate((each) => each.style.setProperty("width", "40px"));
+  expect(await page.locator("html").evaluate((each) => each.scrollWidth)).toBe(360);
 });
 
 const filler = (name, count) => Array.from({ length: count }, (_, at) => `  ${name}(${at});\n`).join("");

@@ -8,7 +8,7 @@ import { packageFile } from "../src/core/package-files.js";
 /** The build writes this file last and dates it to its own start, so any newer input still has to be built. */
 const SETTINGS_SCHEMA = packageFile("dist/context.schema.json");
 const TSC = packageFile("node_modules/typescript/bin/tsc");
-const INPUTS_OF_EVERY_STEP = ["scripts", "package-lock.json"];
+const INPUTS_OF_EVERY_STEP = ["scripts", "package-lock.json", "tsconfig.json", "tsconfig.build.json"];
 
 const { incremental } = parseArgs({ options: { incremental: { type: "boolean" } } }).values;
 const startedAt = new Date();

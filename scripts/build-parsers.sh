@@ -19,6 +19,8 @@ from_cargo() {
 }
 
 compile() {
+  # A large lexer asks not to be optimised, and V8 then takes many seconds over its code in every process.
+  sed -i '/^#pragma clang optimize off/d' src/parser.c
   # Clang 14 makes relocatable code only for this target. The runtime supplies the C library.
   clang --target=wasm32-unknown-emscripten -isystem /usr/include/wasm32-wasi -Isrc \
     -Os -D__wasi__ -DNDEBUG -fPIC -fvisibility=hidden -c src/scanner.c src/parser.c
@@ -48,7 +50,7 @@ for name; do
       gzip -9 --no-name <tree-sitter-ocaml_interface.wasm >"$languages/ocaml/interface.wasm.gz"
       ;;
     perl) from_npm tree-sitter-perl@2.0.0; compile ;;
-    powershell) from_npm tree-sitter-powershell@0.26.4 ;;
+    powershell) from_npm tree-sitter-powershell@0.26.4; compile ;;
     r) from_npm @davisvaughan/tree-sitter-r@1.3.0 ;;
     solidity) from_npm tree-sitter-solidity@1.2.13 ;;
     swift)

@@ -44,14 +44,14 @@ export class Analyser {
     return sources.map(({ key }) => required(outlines.get(key), "an outline"));
   }
 
-  /** Parses those that never were, and keeps none in memory. */
+  /** Whether its outline is stored, or `documents` is about to make it. */
+  has({ key }: Source): boolean {
+    return this.#due.has(key) || this.artifacts.has(key);
+  }
+
+  /** Stores their outlines, and keeps none in memory. */
   async parse(sources: readonly Source[]): Promise<void> {
-    const missing: Source[] = [];
-    for (const source of sources) {
-      await this.run.pause();
-      if (!this.#due.has(source.key) && !this.artifacts.has(source.key)) missing.push(source);
-    }
-    await this.#forEach(distinct(missing), "parsing", async (source) => {
+    await this.#forEach(distinct(sources), "parsing", async (source) => {
       await this.#analyse(source, undefined, false);
     });
   }

@@ -114,9 +114,17 @@ export class GraphIndex {
 
   /** Parses all at once, since linking asks for a few files at a time and would leave the workers idle. Gives their size. */
   async #parse(ids: readonly FileId[]): Promise<number> {
-    const sources = this.#outlined(ids);
-    await this.analyser.parse(sources);
-    return sum(sources, ({ file }) => file.size);
+    const unparsed: Source[] = [];
+    let bytes = 0;
+    for (const id of ids) {
+      await this.resources.run.pause();
+      for (const source of this.#outlined([id])) {
+        bytes += source.file.size;
+        if (!this.analyser.has(source)) unparsed.push(source);
+      }
+    }
+    await this.analyser.parse(unparsed);
+    return bytes;
   }
 
   async #partial(focus: readonly FileRef[]): Promise<LinkGraph> {

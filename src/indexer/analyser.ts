@@ -44,16 +44,19 @@ export class Analyser {
     return sources.map(({ key }) => required(outlines.get(key), "an outline"));
   }
 
-  /** Whether its outline is stored, or `documents` is about to make it. */
-  has({ key }: Source): boolean {
-    return this.#due.has(key) || this.artifacts.has(key);
-  }
-
-  /** Stores their outlines, and keeps none in memory. */
-  async parse(sources: readonly Source[]): Promise<void> {
-    await this.#forEach(distinct(sources), "parsing", async (source) => {
+  /** Parses those that never were, and keeps none in memory. Gives the size of them all. */
+  async parse(sources: Iterable<Source>): Promise<number> {
+    const missing: Source[] = [];
+    let bytes = 0;
+    for (const source of sources) {
+      await this.run.pause();
+      bytes += source.record.size;
+      if (!this.#due.has(source.key) && !this.artifacts.has(source.key)) missing.push(source);
+    }
+    await this.#forEach(distinct(missing), "parsing", async (source) => {
       await this.#analyse(source, undefined, false);
     });
+    return bytes;
   }
 
   /** Hands over each source's document as it is ready. `force` parses even what is cached. */

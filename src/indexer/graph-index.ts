@@ -113,18 +113,8 @@ export class GraphIndex {
   }
 
   /** Parses all at once, since linking asks for a few files at a time and would leave the workers idle. Gives their size. */
-  async #parse(ids: readonly FileId[]): Promise<number> {
-    const unparsed: Source[] = [];
-    let bytes = 0;
-    for (const id of ids) {
-      await this.resources.run.pause();
-      for (const source of this.#outlined([id])) {
-        bytes += source.file.size;
-        if (!this.analyser.has(source)) unparsed.push(source);
-      }
-    }
-    await this.analyser.parse(unparsed);
-    return bytes;
+  #parse(ids: readonly FileId[]): Promise<number> {
+    return this.analyser.parse(this.#eachOutlined(ids));
   }
 
   async #partial(focus: readonly FileRef[]): Promise<LinkGraph> {
@@ -182,7 +172,11 @@ export class GraphIndex {
   }
 
   #outlined(ids: readonly FileId[]): Source[] {
-    return this.view.sourcesAt(ids).filter(({ grammar }) => grammar);
+    return [...this.#eachOutlined(ids)];
+  }
+
+  *#eachOutlined(ids: readonly FileId[]): Generator<Source> {
+    for (const id of ids) yield* this.view.sourcesAt([id]).filter(({ grammar }) => grammar);
   }
 
   async #exceeds(sources: readonly Source[], maxBytes: number): Promise<boolean> {

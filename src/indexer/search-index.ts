@@ -1,4 +1,4 @@
-import type { CorpusFile } from "../core/files.js";
+import type { CorpusFile, FileId } from "../core/files.js";
 import { Run } from "../core/run.js";
 import type { DocumentMap } from "../snapshot/documents.js";
 import { POSTING_WIDTH } from "../snapshot/postings/format.js";
@@ -16,6 +16,7 @@ import type { View } from "./view.js";
 
 /** The most postings that are held in memory to be sorted. */
 const SEGMENT_POSTINGS = 500_000;
+const SOURCES_PER_STEP = 1024;
 const MAX_EDITED_FILES = 8;
 
 /** A snapshot's statistics are worth keeping for as long as its map is current. */
@@ -68,17 +69,12 @@ export class SearchIndex {
     onStart?(): void;
   }): Promise<void> {
     const { view, resources } = this;
-    const wanted = (): Source[] =>
-      view.sourcesAt(
-        ownCodeFirst(
-          view.table,
-          force ? view.distinct(files) : view.among(this.snapshot.documents.missing, files),
-        ),
-      );
+    const wanted = (): FileId[] =>
+      force ? view.distinct(files) : view.among(this.snapshot.documents.missing, files);
     if (!force && wanted().length === 0) return;
     // The lock only spares two processes the same work.
     await withWriterLock(resources.store.layout.lock, resources.run, () =>
-      this.#add(wanted(), force, onStart),
+      this.#add(ownCodeFirst(view.table, wanted()), force, onStart),
     );
     this.#snapshot = undefined;
   }
@@ -87,7 +83,12 @@ export class SearchIndex {
     return this.resources.index.search.compact(this.view, run);
   }
 
-  async #add(sources: readonly Source[], force: boolean, onStart: (() => void) | undefined): Promise<void> {
+  async #add(ids: readonly FileId[], force: boolean, onStart: (() => void) | undefined): Promise<void> {
+    const sources: Source[] = [];
+    for (let at = 0; at < ids.length; at += SOURCES_PER_STEP) {
+      if (at > 0) await this.resources.run.pause();
+      sources.push(...this.view.sourcesAt(ids.slice(at, at + SOURCES_PER_STEP)));
+    }
     let [batch, postings] = [[] as IndexedDocument[], 0];
     const flush = (): void => {
       const documents = batch;

@@ -1,6 +1,7 @@
 // The exports of the main bundle, which `main.ts` and `service-main.ts` load through the code cache.
 import { compileLessWhileIndexing } from "./bulk-flags.js";
 
+export { isDoingBulkWork } from "../core/bulk-work.js";
 export { runCli } from "./program.js";
 
 compileLessWhileIndexing();

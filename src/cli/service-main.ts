@@ -9,11 +9,11 @@ const LARGE_PROCESS_BYTES = 320e6;
 let heapGrowth: number | undefined;
 
 /**
- * By default V8 lets the heap grow to four times its live size. This allows 30%, or 100% in a large process, where
- * collections slow requests.
+ * By default V8 lets the heap grow to four times its live size. This allows 30%, or 100% in a large process that
+ * is not indexing, where collections slow requests.
  */
-function limitHeapGrowth(): void {
-  const percent = process.memoryUsage.rss() > LARGE_PROCESS_BYTES ? 100 : 30;
+function limitHeapGrowth(isIndexing: boolean): void {
+  const percent = !isIndexing && process.memoryUsage.rss() > LARGE_PROCESS_BYTES ? 100 : 30;
   if (percent !== heapGrowth) setFlagsFromString(`--heap-growing-percent=${percent}`);
   heapGrowth = percent;
 }
@@ -22,8 +22,8 @@ function limitHeapGrowth(): void {
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal, () => undefined);
 process.on("disconnect", () => process.exit());
 // Cached code is valid only under the flags with which it was saved, so they are set first.
-limitHeapGrowth();
-setInterval(limitHeapGrowth, 1000).unref();
+limitHeapGrowth(false);
 const bundle = loadBundle(process.argv.includes("--stateless") ? undefined : "service");
+setInterval(() => limitHeapGrowth(bundle.exports.isDoingBulkWork()), 1000).unref();
 void bundle.exports.runService();
 setTimeout(bundle.saveCode, SAVE_CODE_AFTER_MS).unref();

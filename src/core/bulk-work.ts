@@ -14,3 +14,7 @@ export async function asBulkWork<T>(job: () => Promise<T>): Promise<T> {
 export function onBulkWork(listen: (isRunning: boolean) => void): void {
   listener = listen;
 }
+
+export function isDoingBulkWork(): boolean {
+  return running > 0;
+}

@@ -21,7 +21,7 @@ export interface AskOptions {
 /** The thread that accepts requests does nothing else, so it greets a client well within this. */
 const GREETING_MS = 100;
 const SILENCE_MS = 5 * HEARTBEAT_MS;
-/** For those who would end a silent process, and so must be sure. */
+/** A longer wait, for callers that would kill a silent process and so must be sure. */
 export const LONG_PATIENCE_MS = 2000;
 
 /** Sends one request to the process that a note names. It rejects only when the signal aborts. */
@@ -47,7 +47,7 @@ export function ask(
     };
     const waitFor = (ms: number): void => {
       clearTimeout(timer);
-      // If this process was the one that did not run, a message is already waiting: let it in first.
+      // If this process was the one that stalled, a message is already waiting. `setImmediate` lets it in first.
       const started = setTimeout(() => setImmediate(() => timer === started && end("silent")), ms);
       timer = started;
     };

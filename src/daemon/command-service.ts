@@ -21,7 +21,7 @@ export type CommandService = Calls &
 interface CommandOptions {
   /** Why no resident process has answered, if the caller has already asked. */
   absence?: Absence;
-  /** Tells of a write after the reply that has failed. */
+  /** Reports the failure of a write that happens after the reply. */
   warn(message: string): void;
 }
 
@@ -41,7 +41,7 @@ export function commandService(root: string, { absence: known, warn }: CommandOp
     local ??= import("../service/context-service.js").then(async ({ ContextService, runtimeOf }) => {
       const service = new ContextService({ roots: [root], background: "process", watch: false });
       service.on("warning", ({ message }) => warn(message));
-      // The process that this command has started needs no second one to bring it the work.
+      // This command has started a resident process, so unfinished indexing is handed over to that process.
       if (await starting) {
         if (!runtimeOf(service).homeWarning) runtimeOf(service).haste = HASTE;
         runtimeOf(service).defer = async (workspace): Promise<boolean> => {
@@ -99,7 +99,7 @@ export function commandService(root: string, { absence: known, warn }: CommandOp
   };
 }
 
-/** Makes a call mean to the resident process what it would mean here. An editor's working set does not count for commands. */
+/** Makes a call's paths absolute for the resident process. A command ignores an editor's working set. */
 export function portable({ method, workspace, request, cwd }: Call): Call {
   const { outputFile } = (request ?? {}) as { outputFile?: string };
   const own = SCOPED_CALLS.some((each) => each === method) && {

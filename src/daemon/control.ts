@@ -9,11 +9,11 @@ import { removeSocket } from "./socket.js";
 
 export interface ResidentProcess {
   pid: number;
-  /** Whether it is `serve`. */
+  /** Whether the process was started by `serve`. */
   isServer: boolean;
 }
 
-/** A start that has failed leaves its claim, so the next one waits this long. */
+/** A failed start leaves its claim file behind, so the next attempt waits this long. */
 const CLAIM_MS = 15_000;
 /** `serve` gives its requests four seconds to end. */
 export const STOP_MS = 8000;
@@ -22,7 +22,7 @@ function claimFile(home: string): string {
   return join(daemonFolder(home), "starting");
 }
 
-/** Of all the commands that find no resident process at once, this is true for the one that should start it. */
+/** Claims the right to start the resident process. Of several concurrent commands, only one gets it. */
 export function claimStart(home: string): boolean {
   const claim = (): true => {
     makeDaemonFolder(home);
@@ -42,7 +42,7 @@ function isFresh(claimedAt: number): boolean {
   return Math.abs(Date.now() - claimedAt) < CLAIM_MS;
 }
 
-/** The claim stays, so that not every command tries again, but nobody waits for this start any more. */
+/** Marks a start as failed. The claim remains so that commands do not retry, but none waits for it any more. */
 export function markClaimFailed(home: string): void {
   unlessSystemError(() => writeFileSync(claimFile(home), "failed"));
 }
@@ -65,7 +65,7 @@ export async function findResident(
   return { pid: note.pid, isServer: note.isServer, isResponding: answer !== "silent" };
 }
 
-/** Resolves once the process has ended, and gives the one that it was. */
+/** Stops the resident process and waits for it to end. Returns the process, if there was one. */
 export async function stopResident(home: string): Promise<ResidentProcess | undefined> {
   await awaitStart(home);
   const note = readNote(home);
@@ -81,7 +81,10 @@ export async function stopResident(home: string): Promise<ResidentProcess | unde
   return answer === "none" ? undefined : { pid: note.pid, isServer: note.isServer };
 }
 
-/** Call it only when the process's socket has just taken a connection, which shows that its id is not another's by now. */
+/**
+ * Kills a process. Call it only right after its socket accepted a connection, which proves that its id has not been
+ * reused.
+ */
 export async function kill(note: Note): Promise<void> {
   if (isAlive(note)) unlessSystemError(() => process.kill(note.pid, "SIGKILL"));
   await until(() => !isAlive(note), LONG_PATIENCE_MS);
@@ -95,12 +98,12 @@ export function forget(home: string, note: Note): void {
 
 export function isAlive({ pid, pidNamespace }: Pick<Note, "pid" | "pidNamespace">): boolean {
   if (pidNamespace !== namespaceOf("pid") || !unlessSystemError(() => process.kill(pid, 0))) return false;
-  // In a container without an init process, nobody collects an orphan that has ended.
+  // In a container without an init process, an orphan that has ended stays a zombie.
   return !/\) Z /.test(unlessSystemError(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "");
 }
 
-export async function until(condition: () => boolean, mostMs: number): Promise<boolean> {
-  const deadline = performance.now() + mostMs;
+export async function until(condition: () => boolean, timeoutMs: number): Promise<boolean> {
+  const deadline = performance.now() + timeoutMs;
   while (!condition()) {
     if (performance.now() > deadline) return false;
     await setTimeout(10);

@@ -1,5 +1,6 @@
-// A process that could not become the resident one may still finish an index. It has no socket, so it runs only
-// while its file in the home exists. No signal is sent, since the id of a dead process may be another's by now.
+// A finisher is a process that could not become the resident one, but still completes an index. It has no socket, so it
+// is stopped by deleting its file in the home. A signal would be unsafe, since a dead process's id may have been
+// reused.
 
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,8 +12,8 @@ import { namespaceOf } from "./setup.js";
 const PREFIX = "finisher.";
 const CHECK_MS = 200;
 
-/** Lets `stopFinishers` end this process, until the function that it gives is called. */
-export function enrolFinisher(home: string, onStop: () => void): () => void {
+/** Registers this process so that `stopFinishers` can end it. Returns a function that unregisters it. */
+export function registerFinisher(home: string, onStop: () => void): () => void {
   const file = join(daemonFolder(home), PREFIX + process.pid);
   const isWritten = unlessSystemError(() => {
     makeDaemonFolder(home);
@@ -26,7 +27,7 @@ export function enrolFinisher(home: string, onStop: () => void): () => void {
   };
 }
 
-/** Resolves once they have ended, and gives their ids. */
+/** Stops all finishers, waits for them to end, and returns their process ids. */
 export async function stopFinishers(home: string): Promise<number[]> {
   const names = unlessSystemError(() => readdirSync(daemonFolder(home))) ?? [];
   const finishers = names

@@ -6,7 +6,7 @@ import type { Supervisor } from "./supervisor.js";
 
 const CHECK_MS = 1000;
 
-/** Makes `serve` the resident process, now and whenever it has lost that place and the place is free. */
+/** Makes `serve` the resident process. If it loses that role, it takes it back as soon as the role is free. */
 export async function hostCommands(
   supervisor: Supervisor,
   warn: (message: string) => void,

@@ -15,13 +15,13 @@ export interface HostOptions {
   setup: Setup;
   isServer: boolean;
   supervisor: Supervisor;
-  /** Ends the process: `stop` has asked for that, or a client needs one with another setup. */
+  /** Ends the process, because `stop` was run or because a client needs a process with another setup. */
   onStop(): void;
 }
 
 /** Accepts this user's requests on a socket, and passes their work to the service's process. */
 export class Host {
-  /** When the last work ended. Undefined while there is some. */
+  /** When the last work ended. It is undefined while work is in progress. */
   idleSince: number | undefined = performance.now();
   readonly #server = createServer((socket) => this.#accept(socket));
   readonly #sockets = new Set<Socket>();
@@ -39,7 +39,7 @@ export class Host {
     return !!socket && readNote(this.options.home)?.socket === socket && (HAS_PIPES || existsSync(socket));
   }
 
-  /** Becomes the process that commands find, unless another has the better right. It rejects if it cannot listen. */
+  /** Becomes the resident process, unless another has priority. It rejects if it cannot listen. */
   async open(): Promise<boolean> {
     const { home, isServer } = this.options;
     const other = readNote(home);
@@ -54,7 +54,7 @@ export class Host {
     return !this.#isClosed;
   }
 
-  /** Clients that were waiting then do their work themselves. */
+  /** Stops listening. Clients that were waiting then do their work themselves. */
   close(): void {
     this.#isClosed = true;
     this.#server.close();
@@ -62,7 +62,7 @@ export class Host {
     for (const socket of this.#sockets) socket.destroySoon();
   }
 
-  /** `serve` takes the place of a process that a command started. Any process takes that of a dead or a hung one. */
+  /** `serve` replaces a process that a command started. Any process replaces one that is dead or hung. */
   async #displace(other: Note): Promise<boolean> {
     const type = this.options.isServer && !other.isServer ? "stop" : "ping";
     const answer = await ask(other, { type }, { patienceMs: LONG_PATIENCE_MS });
@@ -76,7 +76,7 @@ export class Host {
   #accept(socket: Socket): void {
     this.#sockets.add(socket);
     socket.on("close", () => this.#sockets.delete(socket)).on("error", () => socket.destroy());
-    // The client then does the work itself, and is the one to tell of the failure.
+    // After a failure the client does the work itself, and reports the error if it recurs.
     receive<Request>(socket, (request) => void this.#answer(socket, request).catch(() => socket.destroy()));
   }
 

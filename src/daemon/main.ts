@@ -1,4 +1,5 @@
-// The program of the resident process. Its standard input names the workspace to take over, once its starter is done.
+// The entry point of the resident process. The command that started it writes to its standard input which workspace to
+// take over, once that command has finished.
 import { mkdirSync } from "node:fs";
 import { constants, setPriority } from "node:os";
 import { join, parse } from "node:path";
@@ -8,7 +9,7 @@ import { codeOf } from "../core/errors.js";
 import type { Handover } from "../service/scheduling/start-resident.js";
 import { ask, LONG_PATIENCE_MS } from "./client.js";
 import { awaitStart, claimStart, markClaimFailed, releaseClaim } from "./control.js";
-import { enrolFinisher } from "./finishers.js";
+import { registerFinisher } from "./finishers.js";
 import { Host } from "./host.js";
 import { reasonToEnd } from "./lifetime.js";
 import { daemonFolder, readNote } from "./note.js";
@@ -19,18 +20,18 @@ const TICK_MS = 1000;
 
 const [home, setup] = [defaultHome(), currentSetup()];
 const handedOver: Promise<Handover | null> = text(process.stdin).then((given) => JSON.parse(given || "null"));
-// Nothing of the starter's may be kept in use: its folder may be removed, and its temporary folder with it.
+// The process must not hold on to the starting command's folder or temporary folder, since both may be removed.
 process.chdir(parse(process.execPath).root);
 const scratch = join(daemonFolder(home), "tmp");
 const supervisor = new Supervisor({ watch: true, cwd: setup.cwd, env: { TMPDIR: scratch } });
 const host = new Host({ home, setup, isServer: false, supervisor, onStop: () => void end() });
-const withdraw = enrolFinisher(home, () => void end());
+const unregister = registerFinisher(home, () => void end());
 let ticker: NodeJS.Timeout | undefined;
 supervisor.lost.catch(() => end());
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.once(signal, () => void end());
 
 if (await becomeResident()) {
-  withdraw();
+  unregister();
   supervisor.wake();
   ticker = setInterval(tick, TICK_MS);
   const handover = await handedOver;
@@ -62,7 +63,7 @@ async function becomeResident(): Promise<boolean> {
   }
 }
 
-/** An answer has promised that its index will be finished. If no resident process will do that, this one does. */
+/** Hands a workspace to the resident process. If none takes it, this process finishes the index as promised. */
 async function passOn(handover: Handover): Promise<void> {
   const answer = await ask(
     readNote(home),
@@ -87,7 +88,7 @@ function tick(): void {
 async function end(): Promise<void> {
   clearInterval(ticker);
   host.close();
-  withdraw();
+  unregister();
   await supervisor.service.close();
   process.exit();
 }

@@ -1,8 +1,8 @@
 import type { Call } from "../service/callable.js";
 
 /**
- * What is worth keeping ready after a call. Only a call that ranks has asked for the whole index, and for the
- * model that goes with it. A call that only reports or erases has asked for nothing.
+ * Decides what to keep ready after a call. Only a call that ranks needs the whole index and the embedding model. A call
+ * that only reports or erases needs nothing.
  */
 export function needOf({ method, request = {} }: Call): "index" | "files" | undefined {
   const { task, files, ref, retrievers } = request as {

@@ -2,14 +2,17 @@ import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync }
 import { dirname, join } from "node:path";
 import { unlessSystemError } from "../core/errors.js";
 
-/** Tells commands where the resident process listens. Its format is the same in every build, so any can stop any. */
+/**
+ * The file that tells commands where the resident process listens. Its format is the same in every build, so that any
+ * build can stop any other.
+ */
 export interface Note {
   pid: number;
   /** On Windows, a named pipe. */
   socket: string;
   /** Whether the process is `serve`, which no command replaces. */
   isServer: boolean;
-  /** The namespace in which `pid` has its meaning. */
+  /** The Linux namespace in which `pid` is valid. */
   pidNamespace: string;
 }
 
@@ -51,12 +54,12 @@ export function writeNote(home: string, note: Note): void {
   renameSync(draft, noteFile(home));
 }
 
-/** Leaves alone the note of a successor. */
+/** Removes this note, unless a successor has already replaced it. */
 export function removeNote(home: string, { socket }: Note): void {
   if (readNote(home)?.socket === socket) unlessSystemError(() => rmSync(noteFile(home)));
 }
 
-/** Once a process has died, another user could listen under the name that it left in a shared folder. */
+/** Checks that the socket is this user's. After a crash, another user could listen at its path in a shared folder. */
 export function isOwnSocket({ socket, pid }: Note): boolean {
   if (HAS_PIPES) return unlessSystemError(() => process.kill(pid, 0)) === true;
   return unlessSystemError(() => lstatSync(dirname(socket)).uid) === process.getuid?.();

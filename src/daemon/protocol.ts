@@ -8,7 +8,7 @@ import type { Setup } from "./setup.js";
 // A connection carries one request and its messages, each as a line of JSON.
 // Only `ping` and `stop` must work between different builds.
 
-/** A command as it was typed, with what it needs to know of the terminal. */
+/** A command as it was typed, with the facts about the terminal that it needs. */
 export interface CommandLine {
   args: readonly string[];
   cwd: string;
@@ -26,17 +26,17 @@ export interface CommandResult {
   failureCode: number;
 }
 
-/** A call of an MCP tool. It is answered where the index is, so that only its text has to cross over. */
+/** A call of an MCP tool. It runs in the process that holds the index, so that only its text is transferred. */
 export interface ToolCall {
   name: string;
   input: Record<string, unknown>;
-  /** The folder that the input names, once it has been found to be allowed. */
+  /** The folder that the input names, already checked against the allowed roots. */
   workspace: string;
-  /** Where paths start, if that is a folder inside it. */
+  /** The folder that paths are relative to, if it is below the workspace's root. */
   cwd?: string;
   /** The name by which the client has introduced itself. */
   client?: string;
-  /** Chooses how tokens are counted, before the client's name does. */
+  /** The model whose tokenizer is used. It overrides the guess from the client's name. */
   model?: string;
 }
 
@@ -54,10 +54,10 @@ export type Work =
 
 export type Request = (Work & { setup: Setup }) | { type: "ping" } | { type: "stop" };
 
-/** What work tells before it has ended. */
+/** A message that is sent while work is still in progress. */
 export interface Update {
   progress?: Progress;
-  /** Progress as a command has drawn it. */
+  /** Progress that a command has already formatted for the terminal. */
   stderr?: string;
 }
 
@@ -65,7 +65,7 @@ export interface Update {
 export interface Message extends Update {
   reply?: unknown;
   failure?: Failure;
-  /** `retired` says that the process is ending, so that the client can start one of its own kind. */
+  /** `retired` means that the process is ending, so the client can start one with its own setup. */
   refusal?: "retired" | "refused";
 }
 
@@ -75,7 +75,7 @@ export function send(socket: Socket, value: Request | Message): void {
   if (socket.writable) socket.write(`${JSON.stringify(value)}\n`);
 }
 
-/** A line that is cut short is never given, and a line that is not JSON ends the connection. */
+/** Reads lines of JSON from a socket. An unfinished line is dropped, and invalid JSON ends the connection. */
 export function receive<T>(socket: Socket, onValue: (value: T) => void): void {
   let pending = "";
   socket.on("data", (chunk: string) => {

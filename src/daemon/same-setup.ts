@@ -5,7 +5,7 @@ import { unlessSystemError } from "../core/errors.js";
 import { HAS_PIPES } from "./note.js";
 import type { Setup } from "./setup.js";
 
-/** A model in a folder below the current one. The test is of plain text, so it may also match a comment. */
+/** Matches a model that is given by a relative path. It searches plain text, so it may also match a comment. */
 const RELATIVE_MODEL = /local:\./;
 const RELATIVE_FILE = /^(?![/\\~]|[a-z]:)(?!.*-----)./is;
 

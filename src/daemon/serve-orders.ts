@@ -8,13 +8,13 @@ import type { CommandLine, CommandResult, ToolCall, ToolReply, Update } from "./
 import type { Order, ProcessOptions, Report, Task } from "./service-process.js";
 import { schedulerOf, Workspaces } from "./workspaces.js";
 
-/** Runs a command for a client. It gives undefined when the command must run in the client's own process. */
+/** Runs a command for a client. Returns undefined when the command must run in the client's own process. */
 export type RunCommand = (
   line: CommandLine,
   tools: { service: Calls; signal: AbortSignal; showProgress(text: string): void },
 ) => Promise<CommandResult | undefined>;
 
-/** The front ends are layers above, so they are passed in. */
+/** The front ends are in higher layers, so they are passed in instead of imported. */
 interface FrontEnds {
   runCommand: RunCommand;
   runTool(service: Calls, call: ToolCall, options: CallOptions): Promise<ToolReply>;
@@ -28,7 +28,7 @@ export function serveOrders(
   { runCommand, runTool }: FrontEnds,
 ): void {
   resolvePathsFrom(cwd);
-  // A message is lost only with the parent, and this process then ends too.
+  // Sending fails only when the parent has ended, and this process then ends too.
   const report = (message: Report): void => void process.send?.(message, undefined, {}, () => undefined);
   const served = new ContextService({ roots: roots ?? [], watch });
   served.on("context-updated", (update) => report({ event: ["context-updated", update] }));
@@ -36,14 +36,21 @@ export function serveOrders(
   const workspaces = new Workspaces(served, watch);
   if (state) workspaces.resume(state);
   const service = callsThrough((call, options) => workspaces.perform(call, options));
-  /** By id: the tasks in flight, and the watches that are held. */
-  const stoppers = new Map<number, AbortController>();
+  /** The controllers of the running tasks and of the active watches, by task id. */
+  const controllers = new Map<number, AbortController>();
 
-  async function obey(task: Task, signal: AbortSignal, tell?: (update: Update) => void): Promise<unknown> {
-    const options = { signal, onProgress: tell && throttled(PROGRESS_MS, (progress) => tell({ progress })) };
+  async function runTask(
+    task: Task,
+    signal: AbortSignal,
+    sendUpdate?: (update: Update) => void,
+  ): Promise<unknown> {
+    const options = {
+      signal,
+      onProgress: sendUpdate && throttled(PROGRESS_MS, (progress) => sendUpdate({ progress })),
+    };
     switch (task.type) {
       case "command":
-        return runCommand(task.line, { service, signal, showProgress: (stderr) => tell?.({ stderr }) });
+        return runCommand(task.line, { service, signal, showProgress: (stderr) => sendUpdate?.({ stderr }) });
       case "call":
         return workspaces.perform(task.call, options);
       case "tool":
@@ -75,18 +82,18 @@ export function serveOrders(
 
   process.on("message", async ({ id, task, wantsProgress }: Order) => {
     if (!task) {
-      stoppers.get(id)?.abort();
-      return void stoppers.delete(id);
+      controllers.get(id)?.abort();
+      return void controllers.delete(id);
     }
-    const stopper = new AbortController();
-    stoppers.set(id, stopper);
-    const tell = wantsProgress ? (update: Update): void => report({ id, update }) : undefined;
+    const controller = new AbortController();
+    controllers.set(id, controller);
+    const sendUpdate = wantsProgress ? (update: Update): void => report({ id, update }) : undefined;
     try {
-      report({ id, reply: await obey(task, stopper.signal, tell) });
-      if (task.type !== "watch") stoppers.delete(id);
+      report({ id, reply: await runTask(task, controller.signal, sendUpdate) });
+      if (task.type !== "watch") controllers.delete(id);
     } catch (error) {
       report({ id, failure: failureFrom(error) });
-      stoppers.delete(id);
+      controllers.delete(id);
     }
   });
 }

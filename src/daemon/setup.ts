@@ -3,7 +3,7 @@ import { dataFolderFor, defaultUserSettingsFile } from "../config/places.js";
 import { unlessSystemError } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
 
-/** All of a process's surroundings that can change an answer. */
+/** Everything in a process's environment that can change an answer. */
 export interface Setup {
   build: string;
   settingsFile: string;
@@ -11,9 +11,9 @@ export interface Setup {
   variables: Record<string, string>;
   /** The user, the groups and the mounts: together they decide which files the process sees. */
   access: string;
-  /** `PATH`, which matters only for the git that it leads to. */
+  /** `PATH`, which matters only because it selects the git program. */
   programPath: string;
-  /** It matters only to a setting that is a relative path. It is empty if the folder has been deleted. */
+  /** The current folder, which matters only for settings with relative paths. It is empty if it was deleted. */
   cwd: string;
 }
 

@@ -8,10 +8,10 @@ import { unlessSystemError } from "../core/errors.js";
 import { daemonFolder, HAS_PIPES, makeDaemonFolder } from "./note.js";
 
 const PREFIX = "repobrief-socket-";
-/** macOS allows 103 bytes, and Node cuts a longer path short without a word. */
+/** macOS allows 103 bytes, and Node silently truncates a longer path. */
 const MAX_PATH_BYTES = 100;
 
-/** Listens under a new name that only this user can reach, and gives that name. */
+/** Listens at a new path that only this user can reach, and returns that path. */
 export async function listenPrivately(server: Server, home: string): Promise<string> {
   const name = `${randomBytes(HAS_PIPES ? 16 : 4).toString("hex")}.sock`;
   const listen = async (path: string): Promise<string> => {
@@ -39,7 +39,7 @@ export async function listenPrivately(server: Server, home: string): Promise<str
   return listen(join(daemonFolder(home), name)).catch(listenInTemporaryFolder);
 }
 
-/** Also removes the temporary folder that was made for it. */
+/** Removes a socket, and the temporary folder that was made for it. */
 export function removeSocket(path: string): void {
   if (HAS_PIPES || !path.endsWith(".sock")) return;
   unlessSystemError(() => {

@@ -27,12 +27,12 @@ const UPKEEP_MS = 15 * 60 * 1000;
 const BRIEF_MS = 5000;
 /** After this many checks without a reply, commands stop waiting for the service. */
 const STALLED_CHECKS = 5;
-/** Monitors and the web page make these calls all day, so they keep nothing awake. */
+/** Monitors and the web page make these calls all day, so they do not keep the service running. */
 const MONITORING = /^get(Usage|Progress|Metrics)$/;
 
 /**
- * Runs the service's process while there is work, and ends it at rest, since no allocator gives its memory back.
- * Meanwhile it watches the folders itself, and holds what the next process cannot read from the disk.
+ * Runs the service's process while there is work, and ends it when idle, since no allocator returns all its memory. In
+ * between, the supervisor watches the folders and keeps the state that is not on disk.
  */
 export class Supervisor {
   /** The service for the roots of `serve`. */
@@ -40,14 +40,14 @@ export class Supervisor {
   /** Rejects if the service's process dies. */
   readonly lost: Promise<never>;
   readonly #events = new EventEmitter<ServiceEvents>();
-  /** The workspace of each `watch` that is held, by what cancels it. */
+  /** The workspace of each active `watch`, keyed by the controller that cancels it. */
   readonly #watches = new Map<AbortController, string>();
   readonly #ticker = setInterval(() => this.#tick(), TICK_MS);
   #process: ServiceProcess | undefined;
   #suspended: Suspended | undefined;
   #watchers: Watcher[] = [];
   #taskCount = 0;
-  /** When the process may end or, while none runs, when the last one did. */
+  /** The earliest time at which the process may end or, while none runs, when the last one ended. */
   #restAt = 0;
   #isClosed = false;
   #onLost: (error: Error) => void = () => undefined;
@@ -93,7 +93,7 @@ export class Supervisor {
     }
   }
 
-  /** Gives the service's process, which is started if need be. */
+  /** Returns the service's process, and starts it if necessary. */
   wake(forMs?: number): ServiceProcess {
     this.#postponeRest(forMs);
     this.#stopWatching();
@@ -109,7 +109,7 @@ export class Supervisor {
       },
     );
     [this.#process, this.#suspended] = [started, undefined];
-    // A renewed watch holds its workspace whatever state that is in, so only its cancellation rejects.
+    // A renewed watch accepts its workspace in any state, so it rejects only when it is cancelled.
     for (const [{ signal }, workspace] of this.#watches)
       started.perform({ type: "watch", workspace, isRenewal: true }, { signal }).catch(() => undefined);
     return started;
@@ -128,17 +128,17 @@ export class Supervisor {
 
   async #watch(workspace: string, signal: AbortSignal | undefined): Promise<() => void> {
     const holder = new AbortController();
-    const letGo = (): void => {
+    const release = (): void => {
       this.#watches.delete(holder);
       holder.abort(signal?.reason);
     };
     signal?.throwIfAborted();
-    signal?.addEventListener("abort", letGo);
+    signal?.addEventListener("abort", release);
     await this.perform({ type: "watch", workspace }, { signal: holder.signal }).finally(() =>
-      signal?.removeEventListener("abort", letGo),
+      signal?.removeEventListener("abort", release),
     );
     if (!holder.signal.aborted) this.#watches.set(holder, resolveWorkspace(workspace, this.service.roots));
-    return letGo;
+    return release;
   }
 
   #replyAtRest({ method, workspace }: Call): object | undefined {
@@ -161,7 +161,7 @@ export class Supervisor {
     // A temporary home would end with the process.
     if (running.health.isBusy || running.health.hasLostHome) return;
     this.#taskCount++;
-    // A workspace that cannot be read cannot be handed on, and its next request tells why.
+    // If a workspace cannot be read, the process is not suspended. The next request reports the error.
     void this.#rest(running)
       .catch(() => false)
       .then((isResting) => {
@@ -172,7 +172,7 @@ export class Supervisor {
       });
   }
 
-  /** The process is asked again once the watchers here are in place, so that no change falls between the two. */
+  /** Suspends the process. It is asked again once this process's watchers are ready, so that no change is missed. */
   async #rest(running: ServiceProcess): Promise<boolean> {
     const suspend = (): Promise<Suspended | undefined> =>
       running.perform({ type: "suspend" }) as Promise<Suspended | undefined>;

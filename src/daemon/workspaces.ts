@@ -17,46 +17,46 @@ import { UnsavedTexts } from "../workspace/unsaved.js";
 import { needOf } from "./needs.js";
 import type { Health } from "./service-process.js";
 
-/** What a parent holds while no process runs the services. */
+/** What the supervisor keeps while no process runs the services. */
 export interface Suspended {
   watched: WatchedFolders[];
-  /** By root of `serve`. */
+  /** The metrics of each root of `serve`. */
   metrics: Map<string, Metrics>;
   /** A serialised `State`, which takes a fraction of the memory of its objects. */
   state: Uint8Array;
 }
 
-/** What the services cannot read from the disk again, all by root. */
+/** The services' state that is not on disk, by workspace root. */
 interface State {
   announced: Map<string, AnnouncedState>;
   editors: Map<string, EditorState>;
-  /** When a command last used each. */
+  /** When a command last used each workspace. */
   pinned: [root: string, usedAt: number][];
   warnings: Map<string, string[]>;
 }
 
 interface Pin {
   usedAt: number;
-  /** Resolves to the function that lets go, or to undefined if the workspace could not be opened. */
+  /** Resolves to the function that releases the workspace, or to undefined if it could not be opened. */
   held: Promise<(() => void) | undefined>;
 }
 
-/** A workspace is indexed in the background until it has gone unused for this long, or so many newer ones are. */
+/** A workspace is indexed in the background until it is unused for this long, or this many newer ones are in use. */
 const PINNED = { ms: 30 * 60 * 1000, workspaces: 8 };
 const MAX_WARNINGS = 5;
-/** By then a reply has reached its client. */
+/** Work after a reply waits this long, so that the reply reaches its client first. */
 const REPLY_MS = 5;
 
 /** The workspaces that commands use in the resident process, and the services that hold them. */
 export class Workspaces {
   /** By the root of a file system, since on Windows no folder holds all drives. */
   readonly #services = new Map<string, ContextService>();
-  /** By root. The one that was used last comes last. */
+  /** The pinned workspaces by root, least recently used first. */
   readonly #pins = new Map<string, Pin>();
-  /** By root, what has gone wrong between commands. The process has no terminal, so the next `status` tells. */
+  /** The background failures of each workspace. The process has no terminal, so the next `status` reports them. */
   readonly #warnings = new Map<string, string[]>();
 
-  /** `served` answers for the roots of `serve`. The other services are apart, so that HTTP cannot reach their folders. */
+  /** `served` handles the roots of `serve`. Other folders get separate services, so that HTTP cannot reach them. */
   constructor(
     private readonly served: ContextService,
     private readonly watch: boolean,
@@ -81,17 +81,17 @@ export class Workspaces {
     return reply;
   }
 
-  /** Does in the background what a command that answered alone has left, so that the next finds the workspace warm. */
+  /** Takes over a workspace from a command that ran alone, and warms it up in the background for the next command. */
   takeOver({ workspace, need }: Handover): void {
     const service = this.#serviceFor(workspace);
-    // The next command meets the same failure, and tells of it.
+    // The next command meets the same failure, and reports it.
     const leaveToNextCommand = (): void => undefined;
     if (need === "files") service.getStatus(workspace).catch(leaveToNextCommand);
     else this.#pin(workspace, service);
     if (need === "completion") runtimeOf(service).defer(workspace).catch(leaveToNextCommand);
   }
 
-  /** Call it every second or so. */
+  /** Releases unused workspaces and reports the health. Call it about once a second. */
   check(): Health {
     for (const [root, { usedAt }] of this.#pins) {
       const isSpare = this.#pins.size > PINNED.workspaces || Date.now() - usedAt > PINNED.ms;
@@ -105,7 +105,7 @@ export class Workspaces {
     };
   }
 
-  /** It gives undefined unless another process could go on from here without a loss. */
+  /** Captures the state for the next process. Returns undefined if ending this process now would lose work. */
   async suspend(): Promise<Suspended | undefined> {
     const metrics = new Map<string, Metrics>();
     for (const root of this.served.roots) metrics.set(root, await this.served.getMetrics(root));
@@ -131,8 +131,8 @@ export class Workspaces {
     for (const [root, { openFiles, unsaved }] of editors)
       runtimeOf(this.served).editors.set(root, { openFiles, unsaved: new UnsavedTexts(unsaved.drafts) });
     for (const [root, usedAt] of pinned) {
-      const letGo = schedulerOf(this.#serviceFor(root)).pin(root, { isRenewal: true });
-      this.#pins.set(root, { usedAt, held: Promise.resolve(letGo) });
+      const release = schedulerOf(this.#serviceFor(root)).pin(root, { isRenewal: true });
+      this.#pins.set(root, { usedAt, held: Promise.resolve(release) });
     }
     for (const [root, messages] of warnings) this.#warnings.set(root, messages);
   }
@@ -151,7 +151,7 @@ export class Workspaces {
     return getOrCreate(this.#services, top, () => {
       const created = new ContextService({ roots: [top], watch: this.watch });
       runtimeOf(created).afterReply.delayMs = REPLY_MS;
-      // Nobody has asked this process to call an issue tracker.
+      // Issues are synced only for `serve`, since a command did not ask for calls to an issue tracker.
       runtimeOf(created).syncsIssues = false;
       runtimeOf(created).haste = HASTE;
       created.on("warning", ({ workspace, message }) => {

@@ -1,4 +1,4 @@
-// The service's advice names commands and flags. An agent needs to hear of tools and their arguments.
+// The service's advice names commands and flags. For an agent, it is reworded in terms of tools and arguments.
 import { type ErrorCode, messageOf, RepobriefError } from "../core/errors.js";
 import { type Notice, type Remedy, type RemedyAction, withAdvice } from "../core/notice.js";
 

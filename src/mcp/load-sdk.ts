@@ -5,7 +5,7 @@ type Sdk = typeof import("./sdk.js");
 
 let loaded: Sdk | undefined;
 
-/** In the command's own bundle, the SDK would be read at every start of every command. */
+/** Loads the MCP SDK from its own bundle. In the command's bundle, it would slow the start of every command. */
 export function loadSdk(): Sdk {
   const file = packageFile("dist/bundle/mcp-sdk.cjs");
   loaded ??= createRequire(file)(file) as Sdk;

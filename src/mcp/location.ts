@@ -6,13 +6,15 @@ import { resolveWorkspace, workspaceFor } from "../service/roots.js";
 
 /** Where a server's tools may read. */
 export interface Reach {
-  /** The tools read only below these, which have no links in their paths. With none, they read the team index. */
+  /** The folders that the tools may read, with symbolic links resolved. With none, the tools read the team index. */
   roots: readonly string[];
-  /** The folder inside the only root in which the server was started, and so where the agent's paths start. */
+  /** The subfolder of the only root in which the server was started. The agent's paths are relative to it. */
   cwd?: string;
 }
 
-/** The resident process can read any folder of the user's, so this check is the only one. */
+/**
+ * Resolves a call's workspace within the roots. This is the only check, as the resident process can read any folder.
+ */
 export async function allowedLocation(named: string | undefined, reach: Reach): Promise<WorkspaceLocation> {
   const { roots, cwd } = reach;
   if (roots.length === 0) return { workspace: "" };

@@ -13,16 +13,16 @@ import { limitsOf, type ResultLimits } from "./clients.js";
 import type { ToolOutput } from "./tool.js";
 import { TOOLS } from "./tools.js";
 
-/** Kept free for the warnings. A token has at least one byte. */
+/** The room that is kept free for warnings. It serves as a token count too, since a token has at least one byte. */
 const WARNING_BYTES = 1000;
 const WARNING_LENGTH = 300;
-/** Numbered source has about this many, so that the first attempt seldom is too long. */
+/** The typical bytes per token of numbered source, so that the first attempt is seldom too long. */
 const BYTES_PER_TOKEN = 3.5;
 const MAX_ATTEMPTS = 4;
 const MIN_BUDGET = 300;
 const CUT = "[Cut to fit this client. Ask for less, or give a `budget`.]\n";
 
-/** Answers a call whose input has been checked. What the caller can act on is a reply, and not an exception. */
+/** Runs a tool on validated input. An error that the caller can act on becomes a reply instead of an exception. */
 export async function runTool(service: Calls, call: ToolCall, options: CallOptions): Promise<ToolReply> {
   const { name, workspace, cwd, client } = call;
   const { budget: given, ...input } = call.input;
@@ -43,7 +43,7 @@ export async function runTool(service: Calls, call: ToolCall, options: CallOptio
   }
 }
 
-/** A budget is in tokens, so a text with too many bytes is made again with a smaller one. */
+/** Runs a tool within a client's limits. Budgets are in tokens, so a text with too many bytes is redone smaller. */
 async function withinLimits(
   run: (budget: number) => Promise<ToolOutput>,
   wanted: number,

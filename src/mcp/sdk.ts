@@ -1,4 +1,4 @@
-// The parts of the official SDK that are used. They are a bundle of their own, which `loadSdk` reads.
+// The parts of the official SDK that are used. They are bundled separately, and `loadSdk` loads that bundle.
 export {
   createMcpHandler,
   legacyStatelessFallback,

@@ -12,7 +12,7 @@ import { allowedLocation, type Reach } from "./location.js";
 import { INSTRUCTIONS, TOOLS } from "./tools.js";
 
 export interface McpOptions extends Reach {
-  /** Takes a call to the service. */
+  /** Delivers a call to the service. */
   carry(call: ToolCall, options: CallOptions): Promise<ToolReply>;
   /** Receives the failures that are not the caller's fault. */
   warn(message: string): void;
@@ -22,12 +22,12 @@ export interface McpOptions extends Reach {
 }
 
 const PROGRESS_MS = 250;
-/** A step this short has ended before anyone could read of it. */
+/** A stage with fewer items ends before anyone could read its progress. */
 const MIN_PROGRESS_TOTAL = 20;
 
 let version: string | undefined;
 
-/** One connection's server, for clients of either generation. It touches no repository until a tool is called. */
+/** Creates one connection's server, for old and new protocol versions. No repository is read until a tool is called. */
 export function createMcpServer(options: McpOptions): Server {
   const { Server, ProtocolError, ProtocolErrorCode } = loadSdk();
   version ??= packageManifest().version;
@@ -93,7 +93,9 @@ function clientOf({ mcpReq }: ServerContext): string | undefined {
   return (envelope["io.modelcontextprotocol/clientInfo"] as { name?: string } | undefined)?.name;
 }
 
-/** The protocol's number must only rise, while each stage counts from 0. So the counts go in the message. */
+/**
+ * Reports progress. The protocol's number may only rise while each stage counts from 0, so counts go in the message.
+ */
 function reporterFor({ mcpReq }: ServerContext, { warn }: McpOptions): CallOptions["onProgress"] {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return undefined;
@@ -108,7 +110,7 @@ function reporterFor({ mcpReq }: ServerContext, { warn }: McpOptions): CallOptio
   });
 }
 
-/** Text only: given structured content, some clients show the model nothing else. */
+/** Returns text only, because some clients show the model nothing else when a result has structured content. */
 function resultOf({ texts, isError }: ToolReply): CallToolResult {
   return { content: texts.map((text) => ({ type: "text", text })), isError };
 }

@@ -16,8 +16,8 @@ const SESSION = "mcp-session-id";
 const MAX_NAME_LENGTH = 100;
 
 /**
- * MCP over HTTP, with a server for each request. A client of the older generation gives its name only once, and
- * cancels by a second request. It gets a session id that holds its name, so that nothing is kept between its calls.
+ * Serves MCP over HTTP, with one server for each request. A client of the older protocol gives its name only once, and
+ * cancels with a second request. Its session id encodes its name, so no state is kept between its calls.
  */
 export function streamableHandler(options: McpOptions): StreamableHandler {
   const { createMcpHandler, legacyStatelessFallback } = loadSdk();

@@ -12,9 +12,9 @@ import { startResident } from "../service/scheduling/start-resident.js";
 import { runTool } from "./run-tool.js";
 
 /**
- * Takes each call to the resident process, which it starts when none runs. A call only reads, so one that the
- * process's death cuts short is simply made again. Where that process is of no use, this one answers from then on:
- * asking again would have two agents with different environments replace each other's process by turns.
+ * Sends each tool call to the resident process, and starts that process if none runs. Calls only read, so an
+ * interrupted call is simply repeated. If the resident process is unusable, this process answers all later calls
+ * itself. Otherwise two agents with different environments would keep replacing each other's process.
  */
 export class ToolCarrier {
   readonly #home = defaultHome();

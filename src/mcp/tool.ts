@@ -3,13 +3,13 @@ import type { Warned } from "../core/notice.js";
 import type { CallOptions } from "../core/run.js";
 import type { Calls } from "../service/callable.js";
 
-/** What a tool has to work with. */
+/** The inputs of a tool besides its arguments. */
 export interface ToolContext {
   service: Calls;
   workspace: string;
-  /** In tokens. */
+  /** The budget in tokens. */
   budget: number;
-  /** The part of the request that all tools have. */
+  /** The request fields that all tools share. */
   common: { model?: string; useWorkingSet: false };
   options: CallOptions;
 }

@@ -35,7 +35,7 @@ function fileMapTokens(room: number): number {
   return Math.min(room * FILE_MAP_SHARE + Math.min(room * 0.1, 100), MAX_FILE_MAP_TOKENS);
 }
 
-/** The files that a map of only the pack lists: what it shows or points to, and what was named but did not fit. */
+/** Builds a tree of only the files that the pack shows or points to, and those that were named but did not fit. */
 function ownTree(plan: Plan, selection: Selection, tree: FileTree): FileTree {
   const pointedTo = [...plan.entries.keys(), ...plan.tests, ...plan.runnersUp];
   const files = new Set([
@@ -57,7 +57,7 @@ export function compose(
   const entries = [...plan.entries.values()];
   const shares = mapShares(plan);
   const left = plan.room - plan.used;
-  // A file with signatures is in view already, and a reader can ask for its lines.
+  // A file with signatures is already visible, so it is listed only when specific lines were omitted.
   const unseen = [...plan.omitted.values()].filter((each) => isPrecise(each) || !plan.entries.has(each.path));
   const omitted = listOmissions(unseen, Math.min(shares.omitted, left / 2), tokenizer, corpus);
 
@@ -69,7 +69,7 @@ export function compose(
     .filter(({ file, name }) => !file && !name.startsWith("."))
     .slice(0, TOP_FOLDERS);
   const allowance = Math.min(shares.fileMap, plan.mapLimit, left - tokenizer.count(omitted));
-  // An overview's signatures have their paths beside them, so its map can go to the shape of the whole.
+  // An overview's signatures already show their paths, so its map shows the package folders instead.
   const paths = [
     currentFolder,
     ...marked("*"),
@@ -110,14 +110,14 @@ function isPrecise({ ranges, target }: Omission): boolean {
   return ranges !== undefined || target !== undefined;
 }
 
-/** In the syntax that names a part of a file, so that a reader can ask for it. */
+/** Lists omissions in the syntax that selects part of a file, so that a reader can ask for them. */
 function listOmissions(
   omissions: readonly Omission[],
   allowance: number,
   tokenizer: Tokenizer,
   place: FromFolder,
 ): string {
-  // Past a few, bare paths say no more than the file map does.
+  // Only a few whole files are listed, since more would repeat the file map.
   const firstBare = omissions.filter((each) => !isPrecise(each)).slice(0, BARE_PATHS);
   const listed = [...omissions.filter(isPrecise), ...firstBare];
   const lines = listed.flatMap(({ path, ranges, target }) =>

@@ -53,7 +53,7 @@ export interface PackRequest extends PackContextRequest, BriefOptions {
   lineNumbers: boolean;
   /** Default: true. */
   fileMap?: boolean;
-  /** False leaves the task out of the text, for a reader who wrote it. */
+  /** False leaves the task out of the text, for a caller who already has it. */
   repeatTask?: boolean;
   comments?: CommentMode;
   /** Whether to give the breakdown, which means counting the text again. */
@@ -63,7 +63,7 @@ export interface PackRequest extends PackContextRequest, BriefOptions {
 }
 
 export interface SelectedFile {
-  /** From the team index. `path` is then from its top. */
+  /** Set for a file from the team index. `path` is then relative to that repository's root. */
   repo?: string;
   path: string;
   /** The lines of `ranges`, one range after another. */
@@ -110,7 +110,7 @@ export interface Pack extends Partial<Assessment> {
   workingSet: WorkingSet;
 }
 
-/** Below this a task is never cut. Above it, the task may take half of the budget. */
+/** A task is cut only if the prompt's frame would exceed both this many tokens and half of the budget. */
 const LEAST_FRAME_TOKENS = 128;
 
 export async function pack(corpus: Corpus, request: PackRequest, run: Run): Promise<Pack> {
@@ -140,7 +140,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     run,
   );
 
-  // A request that names what it wants, or what it is for, keeps its budget for that.
+  // Only a request without named files, a brief, a phase or `like` spends its budget on a flow.
   const isFree = !request.brief && !request.phase && !request.like && selection.named.length === 0;
   const question = isFree ? flowQuestionOf(request.task) : undefined;
   const flow = question && new (await import("./flow/brief.js")).FlowBrief(question);

@@ -5,17 +5,17 @@ import { CHUNK_SIGNALS, type ChunkSignal, SIGNALS } from "../retrieve/signals.js
 import { type Signal, signalOf, softmax } from "./weights.js";
 
 export interface RankedChunk extends Chunk {
-  /** The sum of its signals, which compares it only with the other chunks of its file. */
+  /** The sum of the chunk's signals. It is comparable only with the other chunks of the same file. */
   score: number;
-  /** Makes the signals, which only the few chunks that are shown need. */
+  /** Builds the list of signals. This is a function because only the few chunks that are shown need the list. */
   explain(): Signal[];
-  /** The probability that it is the chunk wanted, if its file is. A file's chunks add up to 1. */
+  /** The probability that this is the wanted chunk, given its file. The chunks of a file add up to 1. */
   probability: number;
-  /** Whether anything in the query points at it. */
+  /** Whether anything in the query matches the chunk. */
   isMatch: boolean;
 }
 
-const POINTERS: ReadonlySet<ChunkSignal> = new Set([
+const MATCH_SIGNALS: ReadonlySet<ChunkSignal> = new Set([
   "chunk-all",
   "chunk-line",
   "chunk-frame",
@@ -27,7 +27,7 @@ const POINTERS: ReadonlySet<ChunkSignal> = new Set([
 ]);
 const SIGNAL_NAMES = Object.keys(CHUNK_SIGNALS) as ChunkSignal[];
 
-/** The scores of one file's chunks, from what has been measured of them so far. */
+/** Scores the chunks of one file from the signals that have been measured so far. */
 export class ChunkScores {
   readonly scores: Float64Array;
   readonly probabilities: readonly number[];
@@ -45,7 +45,8 @@ export class ChunkScores {
       if (values) this.#add(name, values);
     }
     this.probabilities = softmax(this.scores);
-    // The rest of a function is as likely to be needed, but a list of results has pointed at the function already.
+    // A result list needs only one chunk of a function, so the others lose score. They are as likely to be needed, so
+    // the probabilities above are computed first.
     const rest = new Float64Array(count);
     for (const { from, to } of candidate.functions) {
       let best = from;
@@ -79,12 +80,12 @@ export class ChunkScores {
     const { scores, isMatch } = this;
     const scale = SIGNALS[name]?.relative ? maxOf(values) : 1;
     const weight = this.weights.get(name) ?? 0;
-    const isPointer = POINTERS.has(name);
+    const isMatchSignal = MATCH_SIGNALS.has(name);
     this.#terms.push({ name, values, scale, weight });
     for (let at = 0; at < values.length; at++) {
       if (!values[at]) continue;
       (scores[at] as number) += ((values[at] as number) / scale) * weight;
-      if (isPointer) isMatch[at] = 1;
+      if (isMatchSignal) isMatch[at] = 1;
     }
   }
 }

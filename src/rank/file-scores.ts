@@ -10,14 +10,14 @@ import type { Measures } from "../retrieve/retriever.js";
 import { FILE_SIGNALS, type FileSignal, SIGNALS } from "../retrieve/signals.js";
 import { type Signal, signalOf } from "./weights.js";
 
-/** Knows the generated and vendored files. */
+/** Tracks which files are generated or vendored. */
 export interface Collapsing {
-  /** By file id, not 0 for a file that is known to be collapsed. */
+  /** Nonzero at the id of each file that is known to be collapsed. */
   readonly collapsed: Uint8Array;
   recordHeader(id: FileId, isGenerated: boolean): void;
 }
 
-/** The groups of files that a relative signal is scaled by. A file that is no candidate is in group 0. */
+/** A relative signal is scaled by its best value in these groups of files. Group 0 holds the non-candidates. */
 const [OTHER_ROLE, WANTED_ROLE, GROUP_COUNT] = [1, 2, 3];
 const SIGNAL_NAMES = Object.keys(FILE_SIGNALS) as FileSignal[];
 
@@ -28,11 +28,11 @@ interface MeasuredSignal {
   weight: number;
 }
 
-/** Adds up what has been measured of each file. */
+/** Computes each file's score as the weighted sum of its signals. */
 export class FileScores {
   /** What each relative signal is divided by. */
   readonly #scales = new Map<string, number>();
-  /** The sum of the columns in `#summed`. Those cannot change, so each is added once, however often the files are ordered. */
+  /** The weighted sum of the immutable columns in `#summed`, kept so that each is added only once. */
   readonly #fixedTotals: Float64Array;
   readonly #summed = new Set<Column>();
   #signals: MeasuredSignal[] = [];
@@ -55,7 +55,7 @@ export class FileScores {
     for (const [name, column] of findings.columns) {
       if (!SIGNALS[name]?.relative) continue;
       const [, other = 0, wanted = 0] = column.maxByGroup(groups, GROUP_COUNT);
-      // Where the code barely matches, measuring against it would blow up a test's value.
+      // When the source code barely matches, scaling by it alone would inflate the values of tests.
       this.#scales.set(name, Math.max(wanted, other / 1.25) || 1);
     }
     const [{ collapsed }, column] = [collapser, findings.column("collapsed")];
@@ -63,7 +63,7 @@ export class FileScores {
     this.#fixedTotals = new Float64Array(files.length);
   }
 
-  /** The candidates, best first by what is known now. */
+  /** Returns the candidates, best first by the signals measured so far. */
   order(role?: FileRole): Iterator<FileId> & Iterable<FileId> {
     const { columns, found, table } = this.findings;
     const add = (name: FileSignal, column: Column, totals: Float64Array): void => {
@@ -87,7 +87,7 @@ export class FileScores {
     return bestFirst(ids.subarray(0, count), scores);
   }
 
-  /** For each of these files, the sum of the signals that `explain` gives. */
+  /** Returns the score of each file, which is the sum of the signals that `explain` lists. */
   scoresOf(ids: readonly FileId[]): Float64Array {
     const scores = new Float64Array(ids.length);
     this.#forEachMeasure(ids, (at, _name, measure, weight) => {
@@ -96,7 +96,7 @@ export class FileScores {
     return scores;
   }
 
-  /** The measures behind those sums. */
+  /** Returns the scaled but unweighted value of each signal for these files. */
   measuresOf(ids: readonly FileId[]): Measures {
     const columns = new Map<string, Float64Array>();
     this.#forEachMeasure(ids, (at, name, measure) => {
@@ -111,7 +111,7 @@ export class FileScores {
     return signals;
   }
 
-  /** The request or an attribute can overrule a generated header, so the collapser decides. */
+  /** Reports a "generated" header to the collapser, which decides, since a request or attribute can overrule it. */
   recordHeader({ id, features }: CandidateFile): void {
     this.collapser.recordHeader(id, features.hasGeneratedHeader);
     if (this.collapser.collapsed[id]) this.findings.measureAt("collapsed", id, 1);

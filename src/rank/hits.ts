@@ -6,27 +6,30 @@ import type { RankedFile, ScoredFile } from "./ranked-file.js";
 import type { Choice } from "./shortlist.js";
 import { type Signal, signalOf } from "./weights.js";
 
-/** A chunk, scored against those of all files. */
+/** A chunk with a score that is comparable across files. */
 export interface Hit<File extends ScoredFile = RankedFile> {
   ranked: File;
   chunk: RankedChunk;
-  /** The sum of its signals. */
+  /** The sum of the hit's signals. */
   score: number;
-  /** They are made each time that they are read. */
+  /** The list is built anew on each read. */
   readonly signals: Signal[];
 }
 
-/** For a question and for a report. A question is after files, and a report after the places in one or two. */
+/**
+ * The penalty for a file's further chunks, for a short question and for a long report. A question wants several files,
+ * while a report wants several places in one or two files.
+ */
 const CROWDING = [-3, -0.6] as const;
 /** A signal that adds less than this is not worth giving as a reason. */
 const NOTABLE = 0.5;
 
-/** The weight of `further-chunk` for a query of this length. */
+/** Returns the weight of `further-chunk`. `length` is the query's, from 0 to 1. */
 export function crowdingFor(length: number): number {
   return CROWDING[0] + (CROWDING[1] - CROWDING[0]) * length;
 }
 
-/** The files' chunks, best first. */
+/** Returns the hits of all these files, best first. */
 export function orderHits<File extends ScoredFile>(
   files: readonly File[],
   query: Query,
@@ -36,7 +39,7 @@ export function orderHits<File extends ScoredFile>(
   return (query.relation?.isAll ? answersAmong(hits) : hits).sort(byScore);
 }
 
-/** One file's hits, best first. Its best chunk has the file's score, and the others trail it. */
+/** Returns one file's hits, best first. The best chunk gets the file's score, and the others get less. */
 export function hitsOf<File extends ScoredFile>(
   ranked: File,
   { length }: Query,
@@ -45,7 +48,7 @@ export function hitsOf<File extends ScoredFile>(
 ): Hit<File>[] {
   const matches = ranked.chunks.filter(({ isMatch }) => isMatch);
   const chunks = (matches.length > 0 ? matches : ranked.chunks).toSorted((a, b) => b.score - a.score);
-  // A file that was found by its path or its neighbours is still shown, by one chunk.
+  // A file without a matching chunk was found by its path or its neighbours, and is shown by one chunk.
   const shown = (accepts ? chunks.filter((chunk) => accepts(ranked.file.path, chunk)) : chunks).slice(
     0,
     matches.length > 0 ? limit : 1,
@@ -68,7 +71,10 @@ export function byScore(a: Hit<ScoredFile>, b: Hit<ScoredFile>): number {
   return b.score - a.score || byPath(a.ranked.file, b.ranked.file);
 }
 
-/** For "what calls X", since what merely has those words would pass for a caller. All hits, if no edge answers. */
+/**
+ * Keeps the hits that the graph found for a question such as "what calls X", since a mere word match would pass for a
+ * caller. Keeps all hits if the graph found none.
+ */
 function answersAmong<File extends ScoredFile>(hits: Hit<File>[]): Hit<File>[] {
   const has = ({ signals }: Pick<ScoredFile, "signals">, signal: string): boolean =>
     signals.some(({ name }) => name === signal);
@@ -78,7 +84,7 @@ function answersAmong<File extends ScoredFile>(hits: Hit<File>[]): Hit<File>[] {
   return files.length > 0 ? files : hits;
 }
 
-/** A file's strongest signals, in words. A tie to one of the best files says more than they do, and comes first. */
+/** Describes a file's strongest signals in words. A tie to one of the best files says more, so it comes first. */
 export function reasonsFor({ signals }: ScoredFile, tie?: string): string[] {
   const totals = new Map<string, number>();
   for (const { name, value } of signals) {

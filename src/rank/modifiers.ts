@@ -16,8 +16,8 @@ const SIGNAL_OF: Record<Modifier, FileSignal> = {
   docs: "target-doc",
 };
 const RECENT_MS = 7 * 24 * HOUR_MS;
-/** Finding a file's tests and documents reads its folder, and compares all of its namesakes. */
-const MAX_ACCOMPANIED = 100;
+/** Finding a file's tests and documents is costly: it lists the folder and checks every file of the same name. */
+const MAX_COMPANION_TARGETS = 100;
 
 /** A score is a logarithm, so a gain of 20% adds ln 1.2. */
 export function modifierWeights({ modifiers, workingSetBoost }: RankingSettings): Record<string, number> {
@@ -30,7 +30,10 @@ export function modifierWeights({ modifiers, workingSetBoost }: RankingSettings)
   ]);
 }
 
-/** Marks what has changed lately, what is in the current folder, and what belongs with the targets: the files that are named or open. */
+/**
+ * Measures the signals for recent changes, the current folder, and files related to the targets. The targets are the
+ * files that are named or open.
+ */
 export async function measureModifiers({ findings, activity, corpus, targets, run }: Search): Promise<void> {
   activity.ages.forEach((age, path) => {
     if (age < RECENT_MS) findings.measure("recent", path, 1);
@@ -47,9 +50,13 @@ export async function measureModifiers({ findings, activity, corpus, targets, ru
     for (const { path } of [...graph.dependenciesOf(target), ...graph.dependentsOf(target)])
       findings.find("target-import", path, 1);
 
-  if (distinct.size > MAX_ACCOMPANIED)
-    run.warn(`Tests and documents are favoured for the first ${MAX_ACCOMPANIED} named or open files only.`);
-  for (const file of [...distinct].slice(0, MAX_ACCOMPANIED).flatMap((path) => findPath(files, path) ?? [])) {
+  if (distinct.size > MAX_COMPANION_TARGETS)
+    run.warn(
+      `Tests and documents are favoured for the first ${MAX_COMPANION_TARGETS} named or open files only.`,
+    );
+  for (const file of [...distinct]
+    .slice(0, MAX_COMPANION_TARGETS)
+    .flatMap((path) => findPath(files, path) ?? [])) {
     for (const path of companions.testsOf(file)) findings.find("target-test", path, 1);
     for (const path of companions.docsOf(file)) findings.find("target-doc", path, 1);
   }

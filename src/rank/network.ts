@@ -3,15 +3,15 @@ import type { Measures } from "../retrieve/retriever.js";
 /** The key of the weights of an input that is always 1. */
 export const BIAS = "(bias)";
 
-/** A fitted network with one hidden layer of rectified units, which gives log-odds. */
+/** A fitted neural network with one hidden layer of ReLU units. Its output is log-odds. */
 export interface Network {
-  /** For each measure: its weight straight to the output, and then one for each hidden unit. */
+  /** The weights of each input: first the direct weight to the output, then one for each hidden unit. */
   inputs: Readonly<Record<string, readonly number[]>>;
   /** For each hidden unit, its weight to the output. */
   outputs: readonly number[];
 }
 
-/** The log-odds of each of `count` items. A measure that is missing counts as 0. */
+/** Returns the log-odds of each of `count` items. A missing measure counts as 0. */
 export function evaluate({ inputs, outputs }: Network, measures: Measures, count: number): Float64Array {
   const width = outputs.length + 1;
   const sums = new Float64Array(count * width);
@@ -44,7 +44,7 @@ export function sigmoid(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
 
-/** What a network judges: items, each with log-odds to start from, and their measures. */
+/** The input of a network: the prior log-odds of each item, and the items' measures. */
 export interface Evidence {
   offsets: readonly number[];
   measures: Measures;

@@ -19,7 +19,7 @@ const TOOLING = /^(scripts?|tools?|build|dist|ci|contrib|\.[^/]+)\//;
 const DECLARATIONS = /\.(d\.[cm]?ts|pyi)$/;
 const STORED_TEST_TYPE = CHUNK_TYPES.indexOf("test") + 1;
 
-/** Files by the signals that their paths give them, and by `asked-TYPE` for those that are not code. */
+/** Indexes files by the signals that their paths imply. Files that are not code also get `asked-TYPE`. */
 const BY_KIND = pathPostings("prior signals", (path) => {
   const [role, isNotCode] = [roleOf(path), NOT_CODE.test(languageOf(path))];
   const keys = role === "doc" || isNotCode ? [`asked-${chunkTypeOf(path, {})}`] : [];
@@ -30,13 +30,13 @@ const BY_KIND = pathPostings("prior signals", (path) => {
   return keys;
 });
 
-/** What each file's path says of its kind. The targets' tests and documents must have been measured. */
+/** Measures the signals for each file's kind, from its path. Call it after `measureModifiers`. */
 export function measurePaths(
   findings: Findings,
   { wantsTests, wantsDocs, asksFor }: Intent,
   { currentFolder = "" }: FromFolder,
 ): void {
-  // To someone who works in an example or among the scripts, the files there are no worse for it.
+  // If the user works in an example or among the scripts, the files there get no penalty for their kind.
   const inside = `${currentFolder}/x`;
   const ownKind =
     currentFolder && (roleOf(inside) === "source" && TOOLING.test(inside) ? "tooling" : roleOf(inside));
@@ -46,7 +46,7 @@ export function measurePaths(
       ? ids.filter((id) => !isWithin(findings.table.at(id).path, currentFolder))
       : ids;
   };
-  // A script is code, although its name does not say so.
+  // A script without an extension is code, although its path does not show that.
   const isScript = ({ path, language }: CorpusFile): boolean =>
     !NOT_CODE.test(language) && languageOf(path) === "text" && roleOf(path) === "source";
   findings.setFlags(

@@ -20,11 +20,11 @@ interface Module {
   bindings: Map<string, { source: string; name: string }>;
 }
 
-/** By path, and then by the name that each has in that file. */
+/** Exported names by path, and then by their local name in that file. */
 type ExportedNames = Map<string, Map<string, Exposure>>;
 
-/** For a snapshot, by package folder. Following the re-exports needs the outline of every module on the way. */
-const remembered = new WeakMap<FileTable, Map<string, ExportedNames>>();
+/** A cache by snapshot and package folder. Following re-exports loads the outline of every module on the way. */
+const exportsCache = new WeakMap<FileTable, Map<string, ExportedNames>>();
 
 /** The top-level names that packages' entries export, through any chain of re-exports. */
 export class PublicInterface {
@@ -36,7 +36,7 @@ export class PublicInterface {
     private readonly graph: Graph,
   ) {}
 
-  /** By the name that each has in the file. */
+  /** Returns the names that are exported from this file, by their local names. */
   namesIn(path: string): ReadonlyMap<string, Exposure> | undefined {
     return this.#names.get(path);
   }
@@ -44,8 +44,8 @@ export class PublicInterface {
   async add(owner: Package): Promise<void> {
     const table = await this.corpus.table();
     // A partial graph resolves fewer imports, so its result holds only for this request.
-    const known = (this.graph.isComplete && remembered.get(table)) || new Map<string, ExportedNames>();
-    if (this.graph.isComplete) remembered.set(table, known);
+    const known = (this.graph.isComplete && exportsCache.get(table)) || new Map<string, ExportedNames>();
+    if (this.graph.isComplete) exportsCache.set(table, known);
     const exported = known.get(owner.folder) ?? (await this.#follow(owner));
     known.set(owner.folder, exported);
     for (const [path, names] of exported) {
@@ -101,7 +101,7 @@ function implicitExports(path: string, { imports }: Outline): Export[] {
   );
 }
 
-/** Where an exported name comes from: another module, or with no `source` this one. */
+/** Finds where an exported name comes from. A result without `source` is defined in this module. */
 function originsOf({ exports, bindings }: Module, wanted: string): { source?: string; local: string }[] {
   const named = wanted === ALL ? [...exports.values()].flat() : exports.get(wanted);
   if (!named) return (exports.get(ALL) ?? []).map(({ source }) => ({ source, local: wanted }));
@@ -109,7 +109,7 @@ function originsOf({ exports, bindings }: Module, wanted: string): { source?: st
     if (source !== undefined) return { source, local };
     const imported = bindings.get(local);
     if (!imported) return { local };
-    // Rust's `pub mod walk;` imports the module, and gives out all that is public in it.
+    // Rust's `pub mod walk;` imports the module and exports all of its public names.
     return { source: imported.source, local: imported.name };
   });
 }

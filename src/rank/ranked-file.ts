@@ -7,30 +7,30 @@ import type { Signal } from "./weights.js";
 
 export interface ScoredFile {
   file: CorpusFile;
-  /** The sum of its signals. A difference of 1 means odds of about e to 1. */
+  /** The sum of the file's signals. Scores are log-odds, so a lead of 1 means odds of about e to 1. */
   score: number;
   signals: Signal[];
-  /** The retrievers that found it. */
+  /** The retrievers that found the file. */
   retrievers: RetrieverName[];
-  /** One for each of the outline's chunks, in its order. */
+  /** All chunks of the file, in the outline's order. */
   chunks: RankedChunk[];
 }
 
-/** What the second stage says of a file, for a task that asks for a change. */
+/** The second ranking stage's result for a file. That stage runs only for tasks that ask for a change. */
 export interface ChangeVerdict {
-  /** The probability that the change edits it. */
+  /** The probability that the change edits the file. */
   likelihood: number;
-  /** What this adds to its score. */
+  /** The second stage's contribution to the file's score. */
   signal: Signal;
-  /** How it belongs with one of the best files, in a few words. */
+  /** A few words on how the file relates to one of the best files. */
   tie?: string;
 }
 
 export interface RankedCandidate extends ScoredFile {
   change?: ChangeVerdict;
-  /** Has the file's id and features. */
+  /** Holds the file's id and features. */
   candidate: CandidateFile;
-  /** The probability that it is the file wanted. The files of one answer add up to 1. */
+  /** The probability that this is the wanted file. The files of one answer add up to 1. */
   probability: number;
 }
 

@@ -34,7 +34,7 @@ export interface RankRequest {
   /** The files that the request names one by one. */
   pinned: readonly string[];
   retrievers: readonly RetrieverName[];
-  /** Set when the task is one name, and the scope is the files that have it. Nothing is then followed. */
+  /** Set when the task is one name and the scope is the files that contain it. No seeds are followed then. */
   isLookup?: boolean;
   acceptsChunk?: Choice["acceptsChunk"];
   /** Given when the best files are to be reranked. */
@@ -49,12 +49,12 @@ export { SHORTLIST } from "./shortlist.js";
 
 type NamedRetrieval = Retrieval & { name: RetrieverName };
 
-/** How many of the best files and tests are followed, and by how many of their chunks. */
+/** How many of the best files and tests become seeds for a second search, and how many chunks each supplies. */
 const [SEEDS, TEST_SEEDS, CHUNKS_PER_SEED] = [8, 4, 3];
 
 /**
- * Retrieves for one task, and ranks in three stages: all that is found by the index's columns, the shortlist by
- * its features, and the chunks of only those files that are asked for.
+ * Retrieves and ranks for one task, in three stages. All candidates are ordered by the index's columns, the shortlist
+ * is rescored with its features, and chunks are scored only for the files that a caller asks for.
  */
 export class Ranker {
   readonly query: Query;
@@ -63,7 +63,7 @@ export class Ranker {
   readonly #weights: ReadonlyMap<string, number>;
   readonly #scores: FileScores;
   readonly #shortlist: Shortlist;
-  /** The best files before any was followed. Undefined for a lookup. */
+  /** The best files before the seeds were followed. Undefined for a lookup. */
   #leaders: readonly Placed[] | undefined;
   #assessment: Assessment | undefined;
   #change: Promise<ChangeRanker> | undefined;
@@ -90,7 +90,7 @@ export class Ranker {
     const parsed = parseQuery(request.task);
     const query = request.isLookup ? asLookup(parsed) : parsed;
     const findings = new Findings(await corpus.table(), request.scope);
-    // In a fixed order, so that the order of a request's list changes nothing.
+    // The retrievers run in a fixed order, so that the order in the request cannot change the result.
     const chosen = RETRIEVER_NAMES.filter((name) => request.retrievers.includes(name));
     const targets = [...request.pinned, ...open.map(({ path }) => path)];
     const search = {
@@ -119,12 +119,12 @@ export class Ranker {
     return ranker;
   }
 
-  /** Best first, with all chunks. Each call may narrow the choice in its own way, and none retrieves again. */
+  /** Returns the best files with all their chunks. Calls with different choices share one retrieval. */
   async bestCandidates(choice: Choice): Promise<RankedCandidate[]> {
     return this.#withChunks(await this.#shortlist.place(choice));
   }
 
-  /** The same for a task that asks for a change: the files that it is likeliest to edit. */
+  /** Returns the files that a task which asks for a change is likeliest to edit, with all their chunks. */
   async likelyEdited(choice: Choice): Promise<RankedCandidate[]> {
     return this.#withChunks(await (await this.secondStage()).place(choice));
   }
@@ -135,7 +135,7 @@ export class Ranker {
     return this.#change;
   }
 
-  /** A lookup has found the very name that it was given. */
+  /** The confidence in the answer. It is always high for a lookup, which has found the exact name. */
   get assessment(): Assessment {
     if (this.#assessment) return this.#assessment;
     if (!this.#leaders) return { confidence: "high", unmatched: [] };
@@ -150,7 +150,7 @@ export class Ranker {
     return { evidence: confidenceEvidence(this.search, leaders, coverage), coverage };
   }
 
-  /** As `bestCandidates`, with each file's outline. */
+  /** Returns the same files as `bestCandidates`, each with its outline. */
   async best(choice: Choice): Promise<RankedFile[]> {
     const files = await this.bestCandidates(choice);
     const outlines = await this.search.corpus.outlines(files.map(({ file }) => file));
@@ -158,13 +158,13 @@ export class Ranker {
   }
 
   /**
-   * What `orderHits` makes of `best`, with at most `maxPerFile` hits of each file and no outline. No hit beats its
-   * file's score, so a file's chunks are measured only once the hits before it have been taken.
+   * Yields the best hits in order, at most `maxPerFile` for each file, without loading outlines. No hit scores above
+   * its file, so a file's chunks are measured only after the better hits have been consumed.
    */
   async *hits(choice: Choice, maxPerFile: number): AsyncGenerator<Hit<ScoredFile>, void> {
     const { query } = this;
     const placed = await this.#shortlist.place(choice);
-    // Whether any edge answers the question decides for all files.
+    // Whether the graph answers the question depends on all files, so these hits cannot be produced lazily.
     if (query.relation?.isAll)
       return yield* orderHits(await this.#withChunks(placed), query, choice.acceptsChunk);
     const waiting: Hit<ScoredFile>[] = [];
@@ -177,12 +177,12 @@ export class Ranker {
     }
   }
 
-  /** Those of the query's terms that one chunk has, from the postings. There are none without the keyword retriever. */
+  /** Returns the query terms that occur in a chunk, from the postings. It needs the keyword retriever. */
   termsIn({ id }: CandidateFile, chunk: number): string[] {
     return this.retrievals.find((each) => each.termsIn)?.termsIn?.(id, chunk) ?? [];
   }
 
-  /** The features and text of a file in scope, which are read once for a request. */
+  /** Returns the features and text of a file in scope. They are read only once for each request. */
   async candidateOf({ path }: CorpusFile): Promise<CandidateFile> {
     const [candidate] = await this.#shortlist.load([required(this.search.findings.idOf(path), path)]);
     return candidate as CandidateFile;

@@ -2,19 +2,25 @@ import type { Search, Seed } from "../retrieve/retriever.js";
 import { redactSecrets } from "../secrets/secrets.js";
 import { Lines, shorten } from "../text/lines.js";
 
-/** How well each text answers the query, as log-odds. `paths` has each text's file. Undefined if the model cannot say, which it has warned of. */
+/**
+ * Scores how well each text answers the query, as log-odds. `paths` names each text's file. If the model fails, it
+ * warns and returns undefined.
+ */
 export type RerankModel = (
   query: string,
   texts: readonly string[],
   paths: readonly string[],
 ) => Promise<number[] | undefined>;
 
-/** The model reads this many of the best files, by this many of their best chunks. */
+/** How many of the best files the model reads. */
 export const RERANKED_FILES = 10;
 const CHUNKS_PER_FILE = 2;
 const MAX_CHARACTERS = 2000;
 
-/** Has a model read the query beside each of the best chunks. Its verdict is one more signal, so it cannot sink a file below those that it did not read. */
+/**
+ * Scores the best chunks with a reranking model. Its score only adds to a file's, so no file can sink below those that
+ * the model did not read.
+ */
 export async function rerank(
   { query, findings }: Search,
   seeds: readonly Seed[],
@@ -37,7 +43,7 @@ export async function rerank(
   const paths = read.map(({ candidate }) => candidate.file.path);
   const scores = await rerankModel(shorten(redactSecrets(query.text), MAX_CHARACTERS), texts, paths);
   if (!scores) return;
-  // Models differ in their range, so the worst that was read gets 0 and the best 1.
+  // Models differ in their range, so the scores are normalised to run from 0 to 1.
   const [least, most] = [Math.min(...scores), Math.max(...scores)];
   for (const [at, { candidate, index }] of read.entries()) {
     const value = ((scores[at] ?? least) - least) / (most - least || 1);

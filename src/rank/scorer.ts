@@ -13,7 +13,7 @@ import type { WorkingSetBoost } from "./working-set.js";
 export interface SymbolScore {
   references: number;
   importanceScore: number;
-  /** Set when a package's entry gives the symbol out. */
+  /** Set when a package's entry exports the symbol. */
   exposure?: Exposure;
 }
 
@@ -24,7 +24,7 @@ export interface ScoringContext {
   boost: WorkingSetBoost;
 }
 
-/** How much unparsed source a request waits for, to have the whole graph and not that of its own files. */
+/** The most source that a request parses to get the whole graph. Beyond that, only its own files are linked. */
 export const PARSE_BYTES = { fewFiles: 1024 * 1024, wholeRepository: 30 * 1024 * 1024 };
 
 const COMPLEX = 10;
@@ -34,7 +34,7 @@ function hasEntryName(path: string): boolean {
   return /^(index|main|__init__|__main__)$/i.test(stemOf(path)) || /(^|\/)lib\.rs$/.test(path);
 }
 
-/** Gives each symbol the sum of the points that the settings allow for what is true of it. */
+/** Computes importance scores. A symbol earns the points that the settings give for each of its properties. */
 export class Scorer {
   readonly publicInterface: PublicInterface;
   readonly #covered = new Set<Package>();
@@ -66,7 +66,7 @@ export class Scorer {
     return this.#entries.has(path);
   }
 
-  /** One score for each of `wanted`, which are some of the outline's symbols in its order. */
+  /** Scores each of `wanted`, which must be a subset of the outline's symbols, in the outline's order. */
   scoresOf(path: string, { symbols }: Outline, wanted: readonly CodeSymbol[] = symbols): SymbolScore[] {
     const { boost } = this.context;
     const weights = boost.settings.priorityWeights;
@@ -75,7 +75,7 @@ export class Scorer {
       this.publicInterface.namesIn(path),
     ];
     const [isEntry, filePoints] = [this.isDeclaredEntry(path) || hasEntryName(path), boost.pointsFor(path)];
-    // The graph counts the mentions of overloads at the first.
+    // The graph credits all mentions of an overloaded name to its first declaration.
     const names = new Set(wanted.map(({ name }) => name));
     const firsts = new Map<string, number>();
     const scores: SymbolScore[] = [];
@@ -101,7 +101,7 @@ export class Scorer {
   }
 }
 
-/** For these files, by the whole graph unless more than `maxParseBytes` would have to be parsed for it. */
+/** Makes a scorer for these files. It uses the whole graph unless that means parsing over `maxParseBytes`. */
 export async function loadScorer(
   context: ScoringContext,
   focus: readonly CorpusFile[],

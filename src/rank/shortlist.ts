@@ -14,11 +14,11 @@ export interface Choice {
   limit: number;
   role?: FileRole;
   acceptsFile?(file: CorpusFile): boolean;
-  /** A file needs one chunk that this accepts. */
+  /** A file is chosen only if this accepts at least one of its chunks. */
   acceptsChunk?(path: string, chunk: Chunk): boolean;
 }
 
-/** A shortlisted file at its place in one answer. */
+/** A shortlisted file with its score in one answer. */
 export interface Placed {
   candidate: CandidateFile;
   score: number;
@@ -28,12 +28,12 @@ export interface Placed {
 
 /** How many files have their features read before the best are chosen from them. */
 export const SHORTLIST = 50;
-const MOST_COSTLY = 12;
+const MAX_COSTLY_FILES = 12;
 
-/** Loads the features of the files that rank best so far, and takes each through every step of measuring once. */
+/** Loads the features of the best files so far, and runs each measuring step once for each file. */
 export class Shortlist {
   readonly #loaded = new Map<FileId, CandidateFile>();
-  /** For each file that has been chosen, how many of `#chunkSteps` it has been through. */
+  /** How many of `#chunkSteps` have run for each chosen file. */
   readonly #progress = new Map<CandidateFile, number>();
   readonly #fileSteps: Measurer[];
   readonly #chunkSteps: Measurer[];
@@ -73,7 +73,7 @@ export class Shortlist {
     }));
   }
 
-  /** The best files that the choice accepts, with all of their own signals measured. */
+  /** Returns the best files that the choice accepts, with their file signals measured. */
   async choose({ limit, role, acceptsFile, acceptsChunk }: Choice): Promise<CandidateFile[]> {
     const { findings, run } = this.search;
     const all = this.scores.order(role);
@@ -92,14 +92,14 @@ export class Shortlist {
     return this.measure(chosen.map(({ id }) => id));
   }
 
-  /** These files, of which only the first few may be costly. Paths, imports and history can point to any number. */
+  /** Drops all but the first few files that are costly to load. Paths, imports and history can nominate many. */
   affordable(ids: Iterable<FileId>): Generator<FileId, void> {
     const { corpus } = this.search;
     let costly = 0;
-    return accepted(ids, (id) => !corpus.isCostly?.(id) || ++costly <= MOST_COSTLY);
+    return accepted(ids, (id) => !corpus.isCostly?.(id) || ++costly <= MAX_COSTLY_FILES);
   }
 
-  /** These files, with all of their own signals measured. */
+  /** Loads these files and measures their file signals. */
   async measure(ids: readonly FileId[]): Promise<CandidateFile[]> {
     const chosen = await this.load(ids);
     const fresh = chosen.filter((candidate) => !this.#progress.has(candidate));
@@ -111,7 +111,7 @@ export class Shortlist {
     return chosen;
   }
 
-  /** Call it before the chunks of chosen files are scored. */
+  /** Measures the chunk signals of chosen files. Call it before their chunks are scored. */
   async measureChunks(candidates: readonly CandidateFile[]): Promise<void> {
     await this.search.run.pause();
     for (const [at, step] of this.#chunkSteps.entries()) {
@@ -122,7 +122,7 @@ export class Shortlist {
     }
   }
 
-  /** Measures nothing. */
+  /** Loads the features of these files, without measuring any signal. */
   async load(ids: readonly FileId[]): Promise<CandidateFile[]> {
     const { corpus, findings } = this.search;
     const missing = ids.filter((id) => !this.#loaded.has(id));

@@ -7,7 +7,7 @@ export interface Signal {
   name: string;
   measure: number;
   weight: number;
-  /** The measure times the weight, which is what it adds to the score. */
+  /** The measure times the weight. This is what the signal adds to the score. */
   value: number;
 }
 
@@ -15,7 +15,7 @@ export function signalOf(name: string, measure: number, weight: number): Signal 
   return { name, measure, weight, value: measure * weight };
 }
 
-/** Each signal's weight for a query of this length, where 0 is a question and 1 is a report. */
+/** Interpolates each signal's weight for a query's length, where 0 is a short question and 1 a long report. */
 export function weightsFor(
   length: number,
   overrides: Readonly<Record<string, SignalWeight>>,
@@ -29,7 +29,7 @@ export function weightsFor(
   );
 }
 
-/** Scores are log-odds, so these are the probabilities that each item is the one wanted. */
+/** Turns log-odds into probabilities that add up to 1. */
 export function softmax(scores: ArrayLike<number>): number[] {
   const odds: number[] = [];
   let [best, total] = [Number.NEGATIVE_INFINITY, 0];

@@ -21,7 +21,7 @@ const FADING = [
   { hours: 168, share: 0.2 },
 ];
 
-/** The points that a file's symbols get for where the user is, and for what has lately changed. */
+/** Gives extra importance to the symbols of files that are open or have changed recently. */
 export class WorkingSetBoost {
   #workingSet: WorkingSet | undefined;
   #members: ReadonlySet<string> | undefined;
@@ -32,7 +32,7 @@ export class WorkingSetBoost {
     readonly settings: RankingSettings,
   ) {}
 
-  /** Outside git it lists every file, so it is made only when it is asked for. */
+  /** The set is built on first use, because outside git that means visiting every file. */
   get workingSet(): WorkingSet {
     const { ages, uncommitted, branch } = this.activity;
     this.#workingSet ??= {

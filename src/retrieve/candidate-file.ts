@@ -4,14 +4,14 @@ import type { Corpus } from "../snapshot/corpus.js";
 import type { DocumentFeatures } from "../snapshot/features.js";
 import type { ChunkSignal } from "./signals.js";
 
-/** A function or method, with the indexes of its chunks. `to` is past the last. */
+/** A function or method, with the range of its chunk indexes. `to` is exclusive. */
 export interface FunctionChunks {
   symbol: number;
   from: number;
   to: number;
 }
 
-/** Making a typed array costs more than filling one, so a file's columns share a few. */
+/** Allocating a typed array costs more than filling it, so several columns share one allocation. */
 const COLUMNS_PER_BLOCK = 16;
 const NO_VALUES = new Float64Array(0);
 
@@ -61,7 +61,7 @@ export class CandidateFile {
     return column;
   }
 
-  /** Records the largest value that each chunk on these lines is given. */
+  /** Raises the signal to at least `value` for each chunk on these lines. */
   measure(signal: ChunkSignal, lines: LineRange | number, value: number): void {
     if (value === 0) return;
     const { features } = this;

@@ -1,17 +1,17 @@
 import { lowerBound } from "../core/numbers.js";
 
 /**
- * One signal's value for each file, by file id. Most signals are 0 for all but a few of what may be 100,000.
- * Each layout is a class of its own, so that the loops have no branches and are compiled once.
+ * One signal's values, by file id. Most signals are 0 for all but a few of up to 100,000 files. Each layout has its own
+ * class, so that its loops have no branches and are compiled once.
  */
 export interface Column {
   at(id: number): number;
-  /** For each group, from 0 up to `count`, the largest value among its files, or 0. */
+  /** Returns the largest value in each of `count` groups, or 0. `groups` gives each file's group. */
   maxByGroup(groups: Uint8Array, count: number): Float64Array;
   addTo(totals: Float64Array, weight: number): void;
 }
 
-/** Views a value for every file. */
+/** A column that wraps an array with a value for every file. */
 export class DenseColumn implements Column {
   constructor(readonly values: Float64Array) {}
 
@@ -36,7 +36,7 @@ export class DenseColumn implements Column {
   }
 }
 
-/** Views a value for each of some files, whose ids are in order. */
+/** A column that wraps sorted file ids and their values. */
 export class ListColumn implements Column {
   constructor(
     private readonly ids: Int32Array,
@@ -68,7 +68,7 @@ export class ListColumn implements Column {
 /** Past this many values, an array is quicker than a map. */
 const MAX_SPARSE = 400;
 
-/** Takes its values one by one. */
+/** A column that is filled one value at a time. It starts as a map and turns into an array. */
 export class MutableColumn implements Column {
   readonly #sparse = new Map<number, number>();
   #dense: DenseColumn | undefined;

@@ -13,20 +13,20 @@ const BY_FOLDER = pathPostings("own folder", (path) => [folderOf(path)]);
 /** Marks a file that was nominated outside any retriever's step. */
 const NO_RETRIEVER = 1 << RETRIEVER_NAMES.length;
 
-/** What the retrievers have measured of the files in scope, by their ids in the table. */
+/** Collects the candidates that the retrievers find and the signals that they measure, by file id. */
 export class Findings {
   /** By file id, 1 for the files of `scope`. */
   readonly inScope: Uint8Array;
-  /** The candidates, in the order in which they were found. A signal alone does not make a file one. */
+  /** The candidates, in the order in which they were found. Measuring a file does not make it a candidate. */
   readonly found = new NumberList();
-  /** Not 0 for a candidate: a bit for each retriever that found it. */
+  /** By file id, a bit for each retriever that found the file. It is nonzero for every candidate. */
   readonly isFound: Uint8Array;
   readonly columns = new Map<FileSignal, Column>();
   readonly #mutable = new Map<FileSignal, MutableColumn>();
   #retrieverBit = NO_RETRIEVER;
   #lastId = -1;
 
-  /** `scope` is some of the table's files, in its order. */
+  /** `scope` must be a subset of the table's files, in the table's order. */
   constructor(
     readonly table: FileTable,
     readonly scope: readonly CorpusFile[],
@@ -46,7 +46,7 @@ export class Findings {
     return this.table.paths.filesWith(BY_FOLDER, folder);
   }
 
-  /** For a signal that is measured file by file. */
+  /** Returns the column of a signal that is measured one file at a time. */
   column(signal: FileSignal): MutableColumn {
     return (
       this.#mutable.get(signal) ??
@@ -58,17 +58,20 @@ export class Findings {
     );
   }
 
-  /** Gives all of a signal's values, once: one for every file, or for each of `ids`, which are in order. They are not copied. */
+  /**
+   * Sets all of a signal's values, without copying them. `values` has one entry for each of the sorted `ids`, or for
+   * every file if `ids` is absent.
+   */
   setColumn(signal: FileSignal, values: Float64Array, ids?: Int32Array): void {
     this.columns.set(signal, ids ? new ListColumn(ids, values) : new DenseColumn(values));
   }
 
-  /** The same for a signal that is 1 for these files. */
+  /** Sets a signal to 1 for these sorted file ids. */
   setFlags(signal: FileSignal, ids: Int32Array): void {
     if (ids.length > 0) this.setColumn(signal, new Float64Array(ids.length).fill(1), ids);
   }
 
-  /** Records the largest value that the file is given. */
+  /** Raises a file's signal to at least `value`. */
   measureAt(signal: FileSignal, id: FileId, value: number): void {
     if (value > 0 && this.inScope[id]) this.column(signal).raise(id, value);
   }
@@ -84,7 +87,7 @@ export class Findings {
     (this.isFound[id] as number) |= this.#retrieverBit;
   }
 
-  /** Measures and nominates. */
+  /** Measures a signal and, if the value is positive, makes the file a candidate. */
   findAt(signal: FileSignal, id: FileId, value: number): void {
     if (value > 0) this.nominateAt(id);
     this.measureAt(signal, id, value);
@@ -109,7 +112,7 @@ export class Findings {
     return RETRIEVER_NAMES.filter((_, at) => bits & (1 << at));
   }
 
-  /** A long list, such as the changed files outside git, mostly comes in the table's order. -1 for an unknown path. */
+  /** Returns a path's id, or -1. Long lists of paths mostly come in table order, so the next id is tried first. */
   #lookUp(path: string): FileId {
     const next = this.#lastId + 1;
     this.#lastId = this.table.files[next]?.path === path ? next : (this.table.idOf(path) ?? -1);
@@ -117,7 +120,7 @@ export class Findings {
   }
 }
 
-/** Sums by key. */
+/** A map that accumulates a sum for each key. */
 export class Tally<Key = string> extends Map<Key, number> {
   add(key: Key, value: number): void {
     this.set(key, (this.get(key) ?? 0) + value);

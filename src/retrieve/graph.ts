@@ -8,16 +8,16 @@ import { findGraphTies } from "./graph/ties.js";
 import type { Retriever, Seed } from "./retriever.js";
 import { eachFile } from "./retriever.js";
 
-/** A file with this much of the best files' use is a candidate, even with none of the query's words. */
+/** A file that the seeds depend on this strongly becomes a candidate, even with none of the query's words. */
 const MIN_SHARE = 0.15;
-/** A file that uses more files than this says less of each. */
+/** When a file has more dependencies than this, each of them counts for less. */
 const FEW_LINKS = 8;
 
 /** Answers "what calls X" and "what does X use" from edges, and finds what the best files use. */
 export const graph: Retriever = async (search) => {
   const { corpus, findings, query } = search;
   const edges = await corpus.graph();
-  // In a report, such words describe the fault and ask for nothing.
+  // In a long report, words such as "calls" describe the fault and are not a question.
   const answers =
     query.relation && query.length < 1 ? await answerRelation(query.relation, corpus, edges) : [];
   for (const { path, confidence } of answers) findings.find("related", path, confidence * (1 - query.length));
@@ -30,7 +30,7 @@ export const graph: Retriever = async (search) => {
       remedy: byCommand("`repobrief refs` checks a name."),
     });
   }
-  // With no words to go by, the files that define the query's names are where to start.
+  // When no other retriever runs, the search starts from the files that define the query's names.
   for (const { text, isCode } of search.isAlone && answers.length === 0 ? query.names.values() : []) {
     const places = isCode ? await edges.definitionsNamed(text) : [];
     for (const { path } of places) findings.find("defines-title", path, Math.log1p(1 / places.length));

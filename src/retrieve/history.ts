@@ -9,12 +9,12 @@ import type { Query } from "./query/query.js";
 import type { Retriever, ScoredChange } from "./retriever.js";
 
 const COMMITS_RETURNED = 5;
-/** A commit that matches less than this, against the best, is not like the task. */
+/** A commit is similar to the task if it has at least this share of the best commit's score. */
 const MIN_SIMILARITY = 0.5;
 /** After 200 newer commits, a commit counts half as recent. */
 const RECENT_DECAY = Math.LN2 / 200;
 
-/** Some commits, and by commit the scores that order them. */
+/** A list of commits, and the scores that order them, indexed by commit. */
 interface Candidates {
   commits: Int32Array;
   scores: Float64Array;
@@ -47,13 +47,13 @@ export const history: Retriever = async ({ corpus, findings, query }) => {
   const commits = nominateBest(findings, log, candidates);
   return {
     commits,
-    follow: async (leads) => measureCoChange(findings, log, leads),
+    follow: async (seeds) => measureCoChange(findings, log, seeds),
     findTies: (path, visit) => findHistoryTies(log, similar.scores, path, visit),
     measureForChange: (files, measures) => measurePast(log, files, measures),
   };
 };
 
-/** Each commit votes for its files by how like the query it is. Returns the commits that are like the task. */
+/** Lets each commit vote for its files, weighted by its similarity to the query. Returns the similar commits. */
 function voteByMessage(
   findings: Findings,
   log: ScopedLog,
@@ -109,14 +109,14 @@ function candidatesOf(commits: readonly number[], { scores, best }: CommitScores
   return { commits: Int32Array.from(commits), scores: scores.map((score) => score / best) };
 }
 
-/** The newest commits count most, unless the query also says what they are about. */
+/** Nominates the files of an author's commits. Commits on the query's topic count most, and then the newest. */
 function findByAuthor(findings: Findings, log: ScopedLog, { commits, scores }: Candidates): void {
   for (const [rank, commit] of [...bestFirst(commits.slice(), scores)].entries())
     for (const file of log.filesOf(commit))
       findings.findAt("author", file, 0.5 + 0.5 / (1 + rank / COMMITS_RETURNED));
 }
 
-/** A commit that was picked onto another branch says the same twice, so only one is taken for each subject. */
+/** Nominates the files of the best commits. A cherry-pick repeats its subject, so each subject counts once. */
 function nominateBest(findings: Findings, log: ScopedLog, { commits, scores }: Candidates): ScoredChange[] {
   const best = new Map<string, ScoredChange>();
   for (const commit of bestFirst(commits, scores)) {

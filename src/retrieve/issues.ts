@@ -13,9 +13,9 @@ export interface IssueIndex {
 
 const ISSUES_RETURNED = 5;
 const MAX_TERMS = 24;
-/** A term in the body counts for this much of one in the title. */
+/** A term in the body counts for this share of a term in the title. */
 const BODY_WEIGHT = 0.6;
-/** An issue is related if it has this much of the query, and half as much as the best one. */
+/** A related issue needs this share of the query's weight, and half the score of the best issue. */
 const MIN_SCORE = 0.25;
 const CITED = /(?:#|\/issues\/)(\d{1,9})\b/g;
 
@@ -25,17 +25,20 @@ export function relatedIssues(index: IssueIndex, text: string, except?: number):
   if (total === 0) return [];
   const query = parseQuery(text);
   const scores = new Tally();
-  let most = 0;
+  let totalWeight = 0;
   for (const term of [...query.terms.title.keys()].filter((each) => !isFiller(each)).slice(0, MAX_TERMS)) {
     const numbers = index.holding(term, false);
-    // A word that no issue has says no more against each than a rare one would.
-    const worth = inverseFrequency(Math.max(1, numbers.length), total + 1);
-    most += worth;
-    for (const number of numbers) scores.add(`${number}`, worth * BODY_WEIGHT);
-    for (const number of index.holding(term, true)) scores.add(`${number}`, worth * (1 - BODY_WEIGHT));
+    // A word that no issue has is weighted as if one issue had it.
+    const weight = inverseFrequency(Math.max(1, numbers.length), total + 1);
+    totalWeight += weight;
+    for (const number of numbers) scores.add(`${number}`, weight * BODY_WEIGHT);
+    for (const number of index.holding(term, true)) scores.add(`${number}`, weight * (1 - BODY_WEIGHT));
   }
   const cited = Array.from(query.text.matchAll(CITED), ([, number]): [number, number] => [Number(number), 1]);
-  const ranked = Array.from(scores, ([number, score]): [number, number] => [Number(number), score / most])
+  const ranked = Array.from(scores, ([number, score]): [number, number] => [
+    Number(number),
+    score / totalWeight,
+  ])
     .filter(([number]) => number !== except)
     .sort((a, b) => b[1] - a[1] || b[0] - a[0]);
   const minScore = Math.max(MIN_SCORE, (ranked[0]?.[1] ?? 0) / 2);

@@ -23,21 +23,21 @@ export interface Search {
   open: readonly OpenFile[];
   /** The paths that are named or open. */
   targets: readonly string[];
-  /** The request's filter on chunks. Its filter on files has made `findings.scope`. */
+  /** The request's filter on chunks. Its filter on files is already applied in `findings.scope`. */
   acceptsChunk?: MeaningQuery["acceptsChunk"];
   /** Whether no other retriever runs. */
   isAlone: boolean;
   run: Run;
 }
 
-/** A seed result: one of the best files so far, from which the search goes on. */
+/** One of the best files so far, which a retriever uses to find related files. */
 export interface Seed {
   id: FileId;
   file: CorpusFile;
   candidate: CandidateFile;
-  /** Its best chunks, each with its probability among these. */
+  /** The file's best chunks. Their probabilities add up to 1. */
   chunks: readonly { index: number; text: string; probability: number }[];
-  /** What each signal adds to its score so far. */
+  /** What each signal adds to the file's score so far. */
   signals: readonly { name: string; value: number }[];
   /** The probability that this seed is the file wanted. */
   probability: number;
@@ -50,11 +50,11 @@ export interface Seeds {
 }
 
 export interface ScoredChange extends Change {
-  /** BM25 of its message, where the best has 1. */
+  /** The BM25 of the commit's message, scaled so that the best commit has 1. */
   score: number;
 }
 
-/** One step of measuring, which sees each file once. */
+/** A step that measures signals. It is given each file only once. */
 export type Measurer = (candidates: readonly CandidateFile[]) => void | Promise<void>;
 
 /** What a retriever measures of the shortlist. */
@@ -68,37 +68,37 @@ export interface Measurers {
 /** Columns by name, each with a value for every item of some list. */
 export type Measures = Map<string, ArrayLike<number>>;
 
-/** How much of a query the workspace has words for. */
+/** How much of a query occurs in the workspace. */
 export interface WordCoverage {
   /** The distinctive words that occur nowhere, names first. */
   unmatched: string[];
-  /** How many of them are written as names are. */
+  /** How many of the unmatched words are written like identifiers. */
   unmatchedNames: number;
-  /** Their share of the first line, where rare words count for more. */
+  /** The unmatched words' share of the first line, weighted by rarity. */
   unmatchedShare: number;
-  /** About the BM25 of a text that had each of the query's words once. */
+  /** Roughly the BM25 of a text that has each of the query's words once. */
   worth: number;
 }
 
 /** The later steps of a retriever's search. */
 export interface Retrieval extends Measurers {
-  /** Finds and measures what the seeds lead to. The result is one more step to take on chunks. */
+  /** Finds and measures the files related to the seeds. It may return a further step for measuring chunks. */
   follow?(seeds: Seeds): Promise<Measurer | undefined> | Measurer | undefined;
-  /** For a change: visits the files that are tied to the seed at this path. */
+  /** Visits the files that are tied to the seed at this path. It is used only for tasks that ask for a change. */
   findTies?(path: string, visit: TieVisitor): void;
-  /** For a change: adds what the second stage reads of these files, which are best first. */
+  /** Adds the second stage's inputs for these files, which are ordered best first. */
   measureForChange?(candidates: readonly CandidateFile[], measures: Measures): void;
   coverage?(): WordCoverage;
-  /** Those of the query's terms that one chunk of a file has. */
+  /** Returns the query terms that occur in one chunk of a file. */
   termsIn?(file: FileId, chunk: number): string[];
-  /** Best first, each with only those of its paths that are in scope. */
+  /** The similar commits, best first. Each lists only its paths that are in scope. */
   commits?: readonly ScoredChange[];
 }
 
 /** Records in `search.findings` the files that the query leads to, and what it measures of them. */
 export type Retriever = (search: Search) => Promise<Retrieval>;
 
-/** A step that measures the files one by one, and waits for nothing. */
+/** Makes a step from a synchronous function that measures one file. */
 export function eachFile(measure: (candidate: CandidateFile) => void): Measurer {
   return (candidates) => {
     for (const candidate of candidates) measure(candidate);

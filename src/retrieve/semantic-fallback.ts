@@ -4,7 +4,10 @@ import { KeyWords } from "./query/key-words.js";
 import type { Search, Seed } from "./retriever.js";
 import { type FileSignal, NEEDS_VECTORS } from "./signals.js";
 
-/** Each pair is where doubt of the words begins, and where it is whole. */
+/**
+ * Doubt in the keyword matches rises from 0 to 1 between the two values of each pair. `lack` is the share of the title
+ * that the best chunk lacks, and `score` is the best file's score without vectors.
+ */
 const DOUBTED = { lack: [1 / 3, 1 / 2], score: [9, 6] } as const;
 const NAME_SIGNALS = [
   "name-parts",
@@ -15,8 +18,8 @@ const NAME_SIGNALS = [
 ] as const;
 
 /**
- * Words are the better guide when they find something, and mislead when they do not. So as far as they are in
- * doubt, this step adds to what is near in meaning, and takes back what words gave.
+ * Keyword matches are the better guide when they are strong, and mislead when they are weak. In proportion to the doubt
+ * in them, this step raises the semantic signals and cancels part of the keyword signals.
  */
 export function measureSemanticFallback(search: Search, seeds: readonly Seed[], nearness: Nearness): void {
   const { findings } = search;
@@ -33,7 +36,7 @@ export function measureSemanticFallback(search: Search, seeds: readonly Seed[], 
   add("meaning-unworded", "meaning-file", 2 / parts);
   add("meaning-unworded", "meaning-name", 1.5 / parts);
 
-  // With few vectors, there is little to put in the words' place.
+  // When few files have vectors, less of the keyword score is cancelled, since little could replace it.
   const { coverage } = nearness;
   const bestOf = (signal: FileSignal): number => {
     const column = findings.columns.get(signal);
@@ -48,7 +51,10 @@ export function measureSemanticFallback(search: Search, seeds: readonly Seed[], 
   for (const [signal, values] of totals) findings.setColumn(signal, values);
 }
 
-/** From 0 to 1. Doubt takes both: the best chunks lack much of the title, and no file scores well without vectors. */
+/**
+ * Returns the doubt in the keyword matches, from 0 to 1. It is above 0 only if the best chunks lack much of the title
+ * and no file scores well without vectors.
+ */
 function doubtOf({ query, isAlone }: Search, seeds: readonly Seed[]): number {
   if (isAlone) return 1;
   const scores = seeds.map(({ signals }) =>

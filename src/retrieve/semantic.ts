@@ -8,15 +8,15 @@ import type { Retriever } from "./retriever.js";
 import { eachFile } from "./retriever.js";
 import { measureSemanticFallback } from "./semantic-fallback.js";
 
-/** How many files are asked for. */
+/** How many nearest files are requested from the vector index. */
 export const NEAREST = 300;
-/** Where there are fewer files than that, the one this far down the order stands for "not near". */
+/** With fewer files than `NEAREST`, the file at this share of the ranking sets the baseline for "not near". */
 const BACKGROUND_SHARE = 0.75;
-/** From here up, on a scale where the best code has 1, a file is a candidate and a chunk a match. */
+/** A file is a candidate, and a chunk a match, from this similarity up. The best source file has 1. */
 const NEAR = 0.6;
 const FOLDER_ENTRIES = new Set(["index", "mod", "init", "__init__"]);
 
-/** Finds the files whose chunks mean what the query does, in whatever words. */
+/** Finds the files whose chunks are near the query in meaning, by their embeddings. */
 export const semantic: Retriever = async (search) => {
   const { corpus, query, findings, acceptsChunk, isAlone, run } = search;
   const { text, gist } = query;
@@ -32,10 +32,10 @@ export const semantic: Retriever = async (search) => {
   for (let at = 0; at < files.length; at++) {
     const near = files[at] as NearFile;
     const id = ids[at] as FileId;
-    // The nearest of a few may be far, so an unfinished index has less say.
+    // The nearest of a few files may still be far, so the signals are scaled by the index's coverage.
     findings.measureAt("meaning", id, best(near.best) * coverage);
     findings.measureAt("meaning-file", id, whole(near.whole) * coverage);
-    // A model that reads words in their order is worth hearing even where they match.
+    // A contextual model reads word order, so it adds information even where the keywords match.
     if (!nearness.cosineOf)
       findings.measureAt("meaning-deep", id, ((best(near.best) + whole(near.whole)) / 2) * coverage);
     const ofName = nameSimilarity(near.file, nearness);
@@ -59,7 +59,10 @@ export const semantic: Retriever = async (search) => {
   };
 };
 
-/** Each model has its own range of cosines. This maps that of a file that is not near to 0, and the best code's to 1. */
+/**
+ * Returns a function that rescales cosines, whose range differs between models. A file that is not near gets 0, and the
+ * best source file gets 1.
+ */
 function scaleOf(
   files: readonly NearFile[],
   code: readonly NearFile[],
@@ -90,7 +93,7 @@ function measureChunks(
   }
 }
 
-/** A name is short, so it can be near where the rest of its file dilutes it. */
+/** Compares the query with the file's name, which can be near even when the rest of the file dilutes the match. */
 function nameSimilarity({ path }: CorpusFile, { cosineOf }: Nearness): number {
   if (!cosineOf) return 0;
   let stem = path.slice(0, path.length - extensionOf(path).length);

@@ -2,21 +2,21 @@ import type { SignalWeight } from "../config/settings-schema.js";
 import type { DocumentFeatures } from "../snapshot/features.js";
 
 export interface SignalDefinition {
-  /** Why a file that has much of it is shown. */
+  /** The reason that is given for showing a file with a high value of this signal. */
   reason?: string;
   /** What `--explain` calls a signal that is no reason to show a file. */
   label?: string;
   /** Measures a shortlisted file, for a signal that does not depend on the query. Retrievers measure the others. */
   measure?(features: DocumentFeatures, path: string): number;
-  /** Whether it is divided by the best value among files that are not tests, or among its file's chunks. */
+  /** Whether the value is divided by the best value among the source files, or among the file's chunks. */
   relative?: true;
-  /** Its weight, where no labelled case can tell it. The others' weights are fitted. */
+  /** A weight set by hand, where no labelled case can determine it. All other weights are fitted. */
   weight?: SignalWeight;
-  /** Whether it holds whatever the query. Only such a signal can be fitted a weight below 0. */
+  /** Whether the signal is independent of the query. Only such a signal can be fitted a negative weight. */
   isPrior?: true;
-  /** Whether it is 0 unless the query's words find little. */
+  /** Whether the signal is 0 unless the query's words find little. */
   isGated?: true;
-  /** Whether a setting of its own gives its weight. */
+  /** Whether the weight comes from a dedicated setting. */
   isSet?: true;
 }
 
@@ -71,12 +71,12 @@ const SEMANTIC = {
   meaning: { reason: MEANS },
   "meaning-file": { reason: MEANS },
   "meaning-name": { reason: MEANS },
-  // The default embedder never has it, so the fit cannot tell its weight.
+  // The default embedder never produces this signal, so its weight cannot be fitted.
   "meaning-deep": { weight: [3.5, 1], reason: MEANS },
   "meaning-unworded": { isGated: true, reason: MEANS },
   "stray-words": { isGated: true, isPrior: true, label: "has only stray words of the task" },
   "stray-names": { isGated: true, isPrior: true, label: "has only stray words of the task" },
-  // Any more, and the default reranker does harm.
+  // With a higher weight, the default reranker makes results worse.
   rerank: { weight: 1, reason: "the reranker judges it relevant" },
 } as const satisfies Record<string, SignalDefinition>;
 
@@ -129,7 +129,7 @@ const KIND = {
   template: { weight: -1, label: "is a template" },
   tooling: { isPrior: true, label: "is tooling" },
   declarations: { isPrior: true, label: "has only declarations" },
-  // No labelled case asks for a test or a document. In a report's title those words seldom do.
+  // No labelled case asks for a test or a document. In a long report's title, those words are seldom a request.
   "wanted-test": { weight: [2, -3], label: ASKED_FOR },
   "wanted-doc": { weight: [2, -3], label: ASKED_FOR },
   // These make up for all the signals that only code can have.
@@ -138,7 +138,7 @@ const KIND = {
   collapsed: { weight: -4, label: "is generated or vendored" },
 } as const satisfies Record<string, SignalDefinition>;
 
-/** What can be measured of a file, by where it comes from. docs/ranking.md says how each is measured. */
+/** The file signals, grouped by their source. docs/ranking.md says how each is measured. */
 export const SIGNAL_GROUPS = {
   keyword: KEYWORD,
   semantic: SEMANTIC,
@@ -149,7 +149,7 @@ export const SIGNAL_GROUPS = {
 };
 export const FILE_SIGNALS = { ...KEYWORD, ...SEMANTIC, ...HISTORY, ...GRAPH, ...LOCAL, ...KIND };
 
-/** What tells a file's chunks apart. */
+/** The signals that rank the chunks within a file. */
 export const CHUNK_SIGNALS = {
   "chunk-all": { relative: true },
   "chunk-prose": { relative: true },

@@ -1,6 +1,8 @@
 import type { FileId } from "../core/files.js";
 
-/** The ways in which a file can belong to the same change as a seed. Each has its reason, which the seed's name ends. */
+/**
+ * The ways in which a file can belong to the same change as a seed. Each has a phrase that precedes the seed's name.
+ */
 export const TIES = {
   "used-by": "used by",
   uses: "uses",

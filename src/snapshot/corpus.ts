@@ -8,7 +8,7 @@ import type { FileTable } from "./file-table.js";
 import type { History } from "./history.js";
 import type { MeaningQuery, Nearness } from "./meaning.js";
 
-/** Several variants of one query, such as all of it and its first line, which are scored in one pass. */
+/** Several variants of one query, such as its whole text and its first line, which are scored in one pass. */
 export interface TermQuery {
   /** For each variant, its search terms and their weights. */
   variants: readonly ReadonlyMap<string, number>[];
@@ -16,11 +16,11 @@ export interface TermQuery {
   names: readonly string[];
   /** Set when the `names` measure will not be asked for. */
   isTextOnly?: boolean;
-  /** Terms that more chunks than this have are left out. */
+  /** Terms that occur in more chunks than this are left out. */
   maxChunks?: number;
   /**
-   * Given with a request's own words: the files that it may choose from, and the paths that it names or has open.
-   * A corpus that is far from indexed may then answer this and all later calls from the likeliest files alone.
+   * The request's scope and its named or open paths, given only with the request's main query. A corpus that is mostly
+   * unindexed may then answer this and all later calls from the likeliest files alone.
    */
   among?: { files: readonly CorpusFile[]; targets: readonly string[] };
 }
@@ -44,22 +44,22 @@ export interface TermProfile {
   isInNames: boolean;
 }
 
-/** In columns, since a common word matches most of 100,000 files. */
+/** The matches of a query. They are held in columns, since a common word can match most of 100,000 files. */
 export interface TermMatches {
-  /** All of the table's files, and in order the ids of those that match. */
+  /** All of the table's files. `matched` has the ids of those that match, in ascending order. */
   files: readonly CorpusFile[];
   matched: Int32Array;
-  /** One score for each of `matched`. They must not be changed. */
+  /** Returns one score for each of `matched`. The caller must not change the array. */
   scores(variant: number, measure: TermMeasure): Float64Array;
   /** BM25 of each of the outline's chunks. Empty when none matches. */
   chunksOf(file: FileId, variant: number): ArrayLike<number>;
-  /** Those of the query's terms that one chunk of a file has. */
+  /** Returns the query terms that occur in one chunk of a file. */
   termsIn(file: FileId, chunk: number): string[];
-  /** In order, the files that define one of the query's names. Each call looks it up. */
+  /** Returns the sorted ids of the files that define one of the query's names. The result is not cached. */
   definersOf(name: string): readonly FileId[];
   /** For each term that some file has, its inverse frequency among chunks. */
   rarity: ReadonlyMap<string, number>;
-  /** For one of the query's terms. */
+  /** Describes how one of the query's terms is distributed. */
   profileOf(term: string, files: readonly FileId[]): TermProfile;
   /** Whether only some of the files were searched, so that a term without a rarity may still occur. */
   isSampled: boolean;
@@ -79,22 +79,22 @@ export interface GraphOptions {
 export interface Corpus extends FromFolder {
   /** Every text file, sorted by path. */
   files(): Promise<readonly CorpusFile[]>;
-  /** The same files by id, with what their paths say. */
+  /** The same files by id, with the indexes of their paths. */
   table(): Promise<FileTable>;
   skipped(): Promise<readonly Skip[]>;
   explain(file: FileRef): Promise<PathVerdict>;
-  /** Decoded, with `\n` line ends. */
+  /** Returns the decoded text, with `\n` line ends. */
   text(file: FileRef): Promise<string>;
   /** One outline for each file, in the same order. */
   outlines(files: readonly FileRef[]): Promise<Outline[]>;
-  /** What ranking reads of each of these files, which a search has found. */
+  /** Returns the ranking features of files that a search has found. */
   features(files: readonly FileId[]): Promise<DocumentFeatures[]>;
-  /** Whether an answer that is in a hurry would have to parse the file for its features. */
+  /** Whether loading the file's features would mean parsing it, during a first answer that must be quick. */
   isCostly?(id: FileId): boolean;
   candidates(query: TermQuery): Promise<TermMatches>;
-  /** Undefined when there are no vectors to go by, which the corpus has warned of. */
+  /** Finds the nearest files by embedding. If there are no vectors, it warns and returns undefined. */
   nearest(query: MeaningQuery): Promise<Nearness | "off" | undefined>;
-  /** In path order, the files that may hold all of these, in any case. None that does is left out. */
+  /** Returns the files that may contain all these texts, ignoring case, in path order. It misses none. */
   mayContain(literals: readonly string[]): Promise<readonly CorpusFile[]>;
   graph(options?: GraphOptions): Promise<Graph>;
   /** `files` are sorted by path. */

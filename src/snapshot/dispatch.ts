@@ -5,10 +5,10 @@ import { type Entity, isType, lastName, type Unit } from "../graph/unit.js";
 import { type HierarchySources, implementationsOf, type Relative, typesIn } from "./hierarchy.js";
 import { type TypeGraph, weaker } from "./type-graph.js";
 
-/** A mention, with the file that it stands in. */
+/** A mention, with the path of the file that contains it. */
 type Site = Mention & { path: string };
 
-/** A value's type is followed through so many variables and functions. */
+/** The most variables and functions through which a value's type is followed. */
 const MAX_STEPS = 6;
 
 /** The implementations and overrides that can run in place of what a mention names. */
@@ -31,7 +31,7 @@ export async function canRun(site: Site, implementation: Place, sources: Hierarc
   await symbols.load([site.path, site.target.path]);
   const unit = symbols.unit(site.path);
   const [base, member] = [types.entityAt(site.target), types.entityAt(implementation)];
-  // What embeds a Go interface passes its calls on to any implementation.
+  // A Go type that embeds an interface forwards its calls to any implementation.
   if (!base || !member || unit.file.language === "go") return true;
   const [supertype, owner] = [await types.ownerOf(base), await types.ownerOf(member)];
   const name = lastName(base.name);
@@ -48,7 +48,7 @@ export async function canRun(site: Site, implementation: Place, sources: Hierarc
     const held: Term = unit.outline.uses?.terms[receiver] ?? ["", receiver === BARE ? SELF : UNKNOWN, scope];
     const [word, of, within = ""] = held;
     if (of === BASE && word === "") continue;
-    // A variable's term is that of its type too, but stands where the variable is declared.
+    // A variable has the same term as its type, but the term occurs at the variable's declaration.
     const named = mayNameType && onLine.includes(held) ? await types.meaningOf(unit, receiver) : undefined;
     if (named && isType(named)) continue;
     const isOnSelf = of === SELF && word === "";
@@ -70,7 +70,7 @@ async function canBe(types: TypeGraph, declared: Entity, owner: Entity): Promise
   return false;
 }
 
-/** The type of a term's value, by the mentions that linking has placed. */
+/** Infers the type of a term's value from the mentions that the linker resolved. */
 async function typeOf(
   types: TypeGraph,
   unit: Unit,

@@ -3,15 +3,15 @@ import type { FileId } from "../core/files.js";
 import { hash32 } from "../core/hash.js";
 import { changedPairs, countKept } from "../core/list-changes.js";
 
-// A document is one distinct content under one grammar. Segments hold documents and no paths, so a copy, a rename
-// and a commit that has the same bytes all use what is there.
+// A document is one distinct file content under one grammar. Segments hold documents and no paths, so copies, renamed
+// files and commits with the same bytes all reuse the indexed document.
 
-/** Half of it is the start of the content's hash, and the grammar is mixed into the other half. */
+/** The first 64 bits of the content's hash, with the grammar mixed into the second half. */
 export type DocumentKey = readonly [number, number];
 
 export const NONE = -1;
-/** Past this many changed files, working everything out again is quicker than mending an earlier result. */
-const MAX_MENDED = 100;
+/** With more changed files than this, rebuilding a map is quicker than updating the earlier one. */
+const MAX_INCREMENTAL_CHANGES = 100;
 
 export function documentKey(hash: string, grammar: string | undefined): DocumentKey {
   return [
@@ -22,11 +22,14 @@ export function documentKey(hash: string, grammar: string | undefined): Document
 
 /** The document of each of a snapshot's files. */
 export class DocumentKeys {
-  /** By file, the first file with the same document. Postings and vectors are looked up under that one. */
+  /**
+   * Maps each file to its original: the first file with the same document. Postings and vectors are looked up under the
+   * original.
+   */
   readonly originals: Int32Array;
   /** The files that are not their own originals. */
   readonly copies: readonly FileId[];
-  /** A hash table of the originals, each plus one. An edited file's old slot stays, and matches nothing else. */
+  /** A hash table of the originals' ids plus one. An edited file's old slot remains, but no longer matches. */
   readonly #table: { slots: Int32Array; used: number };
   #copiesOf: Map<FileId, FileId[]> | undefined;
 
@@ -65,7 +68,7 @@ export class DocumentKeys {
     return this.#copiesOf.get(original) ?? [];
   }
 
-  /** In order, all the files that have the same documents as these originals. */
+  /** Returns these originals and all their copies, sorted by id. */
   withCopies(originals: readonly FileId[]): FileId[] {
     const files = [...originals];
     for (const original of originals) for (const copy of this.copiesOf(original)) files.push(copy);
@@ -77,11 +80,14 @@ export class DocumentKeys {
     return (this.#table.slots[this.#slotOf(low, high)] as number) - 1;
   }
 
-  /** The files whose keys differ in `later`, if they are few and none has or gains a copy. */
+  /** Returns the files whose keys differ in `later`, if there are few and none of them has or gains a copy. */
   #plainEditsTo(later: Int32Array): FileId[] | undefined {
     if (later.length !== this.keys.length) return undefined;
     const edited = changedPairs(this.keys, later);
-    if (edited.length > MAX_MENDED || this.#table.used + edited.length > this.#table.slots.length * 0.6)
+    if (
+      edited.length > MAX_INCREMENTAL_CHANGES ||
+      this.#table.used + edited.length > this.#table.slots.length * 0.6
+    )
       return undefined;
     const isPlain = (file: FileId): boolean =>
       this.originals[file] === file &&
@@ -107,24 +113,24 @@ export interface KeyedSegment {
   readonly keys: Int32Array;
 }
 
-/** One segment, and by document the file that uses it, or `NONE`. */
+/** A segment, and for each of its documents the file that uses it, or `NONE`. */
 export interface UsedSegment<Segment> {
   segment: Segment;
   files: Int32Array;
 }
 
-/** Where the documents of a snapshot's files are. Of several segments that have one, the last counts. */
+/** Locates the document of each file in the segments. If several segments have it, the last one is used. */
 export class DocumentMap<Segment extends KeyedSegment> {
   readonly used: UsedSegment<Segment>[];
-  /** In order, one file for each document that no segment has. */
+  /** The sorted originals whose documents are in no segment. */
   readonly missing: FileId[] = [];
-  /** By file: the segment's place plus one, and the document's place in it. */
+  /** By file id: the segment's index plus one, and the document's index in that segment. */
   readonly #segmentOf: Uint16Array;
   readonly #documentOf: Int32Array;
-  /** Those of `used` whose `files` are still the earlier map's. */
+  /** The entries of `used` that still share their `files` array with the earlier map. It is copied on write. */
   readonly #borrowed: Set<UsedSegment<Segment>>;
 
-  /** What `earlier` says of the first segments is kept, if few files have changed since. */
+  /** If few files have changed since `earlier`, its entries for the unchanged leading segments are reused. */
   constructor(
     readonly keys: DocumentKeys,
     readonly segments: readonly Segment[],
@@ -134,7 +140,7 @@ export class DocumentMap<Segment extends KeyedSegment> {
     const base = earlier?.keys.originals === originals ? earlier : undefined;
     const shared = base ? countKept(base.segments, segments) : 0;
     const changed = base ? [...changedPairs(base.keys.keys, keys.keys), ...base.#usersFrom(shared)] : [];
-    const [kept, moved] = changed.length <= MAX_MENDED ? [shared, changed] : [0, []];
+    const [kept, moved] = changed.length <= MAX_INCREMENTAL_CHANGES ? [shared, changed] : [0, []];
     this.#segmentOf = base && kept > 0 ? base.#segmentOf.slice() : new Uint16Array(originals.length);
     this.#documentOf = base && kept > 0 ? base.#documentOf.slice() : new Int32Array(originals.length);
     this.used = segments.map((segment, place) => ({
@@ -161,12 +167,12 @@ export class DocumentMap<Segment extends KeyedSegment> {
     return segment && { segment, document: this.#documentOf[original] as number };
   }
 
-  /** The files that use the segments from this place on. */
+  /** Lists the files that use the segment at this index or a later one. */
   #usersFrom(place: number): FileId[] {
     return this.used.slice(place).flatMap(({ files }) => [...files.filter((file) => file !== NONE)]);
   }
 
-  /** Forgets where a file's document is. Only the first `count` segments know of it. */
+  /** Forgets where a file's document is. Only the first `count` segments' entries need clearing. */
   #release(file: FileId, count: number): void {
     const place = (this.#segmentOf[file] as number) - 1;
     if (place >= 0 && place < count) this.#setUser(place, this.#documentOf[file] as number, NONE);
@@ -200,7 +206,7 @@ export class DocumentMap<Segment extends KeyedSegment> {
   }
 }
 
-/** Where each of these runs starts when they lie end to end, and then where the last ends. */
+/** Turns lengths into start offsets, with the total as the last entry. */
 export function startsOf(lengths: ArrayLike<number>): Int32Array {
   const starts = new Int32Array(lengths.length + 1);
   for (let at = 0; at < lengths.length; at++)

@@ -16,14 +16,17 @@ export { buildFeatures } from "./features/build.js";
 
 const NONE: readonly number[] = [];
 
-/** All that ranking reads of a document and that no query changes. Chunks and symbols go by their indexes in the outline. */
+/**
+ * The query-independent data that ranking reads about a document. Chunks and symbols are identified by their indexes in
+ * the outline.
+ */
 export class DocumentFeatures {
   readonly columns = {} as Record<ColumnName, Uint16Array | Uint32Array>;
   readonly #header = {} as Header;
   readonly #keys: Int32Array;
   #names: string | undefined;
 
-  /** `bytes` are what `buildFeatures` made, and start on a multiple of eight. */
+  /** `bytes` must come from `buildFeatures` and be aligned to eight bytes. */
   constructor(readonly bytes: Uint8Array) {
     const [{ buffer, byteOffset }, header] = [bytes, this.#header];
     const fields = new Int32Array(buffer, byteOffset, HEADER_FIELDS.length);
@@ -61,7 +64,7 @@ export class DocumentFeatures {
     return this.#header.importLine;
   }
 
-  /** Of all its functions. */
+  /** The number of branches in all of the document's functions. */
   get branchCount(): number {
     return this.#header.branchCount;
   }
@@ -74,7 +77,7 @@ export class DocumentFeatures {
     return (this.#header.flags & FLAGS.minified) !== 0;
   }
 
-  /** What `findSecrets` gives for the text. */
+  /** The stored result of `findSecrets` for the text. */
   get secrets(): SecretMatch[] {
     const { secretBytes } = this.#header;
     return secretBytes > 0 ? JSON.parse(this.#textFromEnd(secretBytes, secretBytes)) : [];
@@ -100,7 +103,7 @@ export class DocumentFeatures {
     return lowerBound(this.columns.chunkEndLines, line);
   }
 
-  /** `text` is the whole document's. */
+  /** Cuts a chunk out of the whole document's text. */
   chunkText(index: number, text: string): string {
     const { chunkLengths } = this.columns;
     let start = 0;
@@ -108,7 +111,7 @@ export class DocumentFeatures {
     return text.slice(start, start + (chunkLengths[index] as number));
   }
 
-  /** False only if no line equals this one once trimmed. It must have `MIN_PASTED_LENGTH` characters. */
+  /** False means that no trimmed line equals this one. The line needs at least `MIN_PASTED_LENGTH` characters. */
   mayHaveLine(trimmed: string): boolean {
     const { lineFilter } = this.columns;
     const hash = lineHash(trimmed);
@@ -130,7 +133,7 @@ export class DocumentFeatures {
     return this.columns.symbolLines[symbol] as number;
   }
 
-  /** With the comment above the symbol. */
+  /** Returns a symbol's lines, including the comment above it. */
   rangeOf(symbol: number): LineRange {
     const { symbolStartLines, symbolEndLines } = this.columns;
     return { startLine: symbolStartLines[symbol] as number, endLine: symbolEndLines[symbol] as number };
@@ -141,7 +144,7 @@ export class DocumentFeatures {
     return this.#name(symbol > 0 ? ends[symbol - 1] : 0, ends[symbol]);
   }
 
-  /** The index among the owners, or -1. */
+  /** Returns the index of the symbol's owning type among the owners, or -1. */
   ownerOf(symbol: number): number {
     return (this.columns.symbolOwners[symbol] as number) - 1;
   }
@@ -154,7 +157,7 @@ export class DocumentFeatures {
     return this.#name(owner > 0 ? ownerNameEnds[owner - 1] : symbolNameEnds.at(-1), ownerNameEnds[owner]);
   }
 
-  /** In order, the symbols or owners that have a key from `featureKey`. */
+  /** Returns the sorted indexes of the symbols or owners that have a key from `featureKey`. */
   itemsWith(key: number): readonly number[] {
     const keys = this.#keys;
     let at = lowerBound(keys, key);

@@ -13,7 +13,7 @@ export const BY_NAME = pathPostings("name", (path) => [baseName(path)]);
 export class FileTable {
   readonly paths: PathIndex;
 
-  /** What `earlier` has of the same paths is not computed again. */
+  /** The path fields that `earlier` has computed are reused for the paths that remain. */
   constructor(
     readonly files: readonly CorpusFile[],
     earlier?: PathIndex,
@@ -36,12 +36,12 @@ export class FileTable {
     return indexOfPath(this.files, path);
   }
 
-  /** In order, the files that have this key. */
+  /** Returns the files that have this key, in path order. */
   find(field: PathPostings, key: string): CorpusFile[] {
     return this.paths.find(field, key).map((id) => this.at(id));
   }
 
-  /** By file id, 1 for these files. They are some of the table's, in its order. */
+  /** Returns a mask by file id, with 1 for these files. They must be a subset of the table's, in its order. */
   maskOf(some: readonly CorpusFile[]): Uint8Array {
     const { files } = this;
     const mask = new Uint8Array(files.length);

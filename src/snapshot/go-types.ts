@@ -14,7 +14,7 @@ const SYNONYMS = new Map([
 const KEYWORD = /^(chan|func|interface|map|struct)$/;
 const PREDECLARED = /^(bool|complex\d+|error|float\d+|u?int\d*|string|uintptr)$/;
 const NAME = /([\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}\p{N}_]+)?)/u;
-/** Stands for a type parameter, and for what a long signature has lost. */
+/** Stands for a type parameter, or for a signature that was truncated. */
 const ANY_TYPE = "?";
 const MAX_ALIASES = 8;
 
@@ -27,7 +27,7 @@ export class GoTypes {
     private readonly types: TypeGraph,
   ) {}
 
-  /** Undefined if they differ. */
+  /** Returns how certain it is that the signatures match, or undefined if they differ. */
   async compare(method: Entity, wanted: Entity): Promise<Confidence | undefined> {
     const [own, other] = [await this.#signatureOf(method), await this.#signatureOf(wanted)];
     if (own[0] === ANY_TYPE || other[0] === ANY_TYPE) return "guessed";
@@ -36,22 +36,22 @@ export class GoTypes {
     return own.every((type, at) => mayBeSame(type, other[at] ?? "")) ? "guessed" : undefined;
   }
 
-  /** The types of the parameters and of the results, each list after a mark. */
+  /** Lists the normalised types of the parameters and of the results. Each list starts with `(`. */
   #signatureOf(method: Entity): Promise<string[]> {
     return getOrCreate(this.#signatures, method, async () => {
       const { parameters, after } = partsOf(symbolsOf(method)[0] as CodeSymbol);
       if (!parameters || after.endsWith("…")) return [ANY_TYPE];
       const results = after.startsWith("(") ? (listAt(after)?.items ?? []) : [after].filter(Boolean);
-      const spelt: string[] = [];
+      const normalised: string[] = [];
       for (const list of [parameters, results]) {
-        spelt.push("(");
-        for (const type of typesIn(list)) spelt.push(await this.#spell(type, method.unit, 0));
+        normalised.push("(");
+        for (const type of typesIn(list)) normalised.push(await this.#spell(type, method.unit, 0));
       }
-      return spelt;
+      return normalised;
     });
   }
 
-  /** Each name gets its package's folder or import path, and an alias is replaced. */
+  /** Normalises a type: each name gets its package's folder or import path, and aliases are expanded. */
   async #spell(type: string, unit: Unit, depth: number): Promise<string> {
     const pieces = withoutParameterNames(type).split(NAME);
     for (let at = 1; at < pieces.length; at += 2)
@@ -89,7 +89,7 @@ function mayBeSame(a: string, b: string): boolean {
   return a.slice(0, end) === b.slice(0, end);
 }
 
-/** `int, int, string` of `a, b int, c string`. Either all of a list's items have names, or none has. */
+/** Lists the types of parameters: `a, b int, c string` gives `int, int, string`. In Go, all or none are named. */
 function typesIn(items: readonly string[]): string[] {
   const typeOf = (item: string): string | undefined => {
     const [name = ""] = item.split(" ", 1);
@@ -107,7 +107,7 @@ function typesIn(items: readonly string[]): string[] {
     .reverse();
 }
 
-/** For a type with function types in it. */
+/** Removes the parameter names from the function types within a type. */
 function withoutParameterNames(type: string): string {
   const start = type.indexOf("(");
   const list = start < 0 ? undefined : listAt(type.slice(start));

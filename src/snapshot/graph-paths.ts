@@ -9,17 +9,17 @@ import { pathPostings } from "./path-index.js";
 const BY_SUBJECT = pathPostings("subject", (path) => [subjectOf(path)]);
 const BY_FOLDER_AND_NAME = pathPostings("folder and name", (path) => lookupNamesOf(path).slice(1));
 
-/** By scope. Each keeps what it has worked out for a name. */
+/** A cache by scope. Each `Companions` caches its own lookups. */
 const companions = new WeakMap<readonly CorpusFile[], Companions>();
 
-/** A table's files as linking sees them. */
+/** Presents a table's files to the linker. */
 export function projectOf(table: FileTable, source: Omit<ProjectSource, "files" | "filesNamed">): Project {
   const filesNamed = (name: string): CorpusFile[] =>
     table.find(name.includes("/") ? BY_FOLDER_AND_NAME : BY_NAME, name);
   return new Project({ ...source, files: table.files, filesNamed });
 }
 
-/** Finds tests and documents among `scope`, which is some of the table's files, in its order. */
+/** Returns a finder of tests and documents in `scope`, which must be a subset of the table's files, in order. */
 export function companionsIn(table: FileTable, scope: readonly CorpusFile[] = table.files): Companions {
   const known =
     companions.get(scope) ??

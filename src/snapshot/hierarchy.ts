@@ -17,10 +17,10 @@ export interface HierarchySources {
   symbols: Symbols;
 }
 
-/** What has been read lasts as long as the request's symbols do. */
+/** The caches live as long as the request's `Symbols`. */
 const readers = new WeakMap<Symbols, { types: TypeGraph; implicit: ImplicitInterfaces }>();
 
-/** A type's subtypes, or the members that implement or override a member, at any depth. Their files are loaded. */
+/** Finds a type's subtypes, or the members that implement or override a member, at any depth. It loads their files. */
 export async function implementationsOf(
   place: Place,
   sources: HierarchySources,
@@ -33,7 +33,9 @@ export async function implementationsOf(
   return listOf(await overridersOf(types, member, owner), await implicit.methodsImplementing(member, owner));
 }
 
-/** A type's supertypes, or the members that a member implements or overrides, at any depth. Their files are loaded. */
+/**
+ * Finds a type's supertypes, or the members that a member implements or overrides, at any depth. It loads their files.
+ */
 export async function basesOf(
   place: Place,
   sources: HierarchySources,
@@ -59,7 +61,7 @@ function readersOf({ graph, symbols }: HierarchySources): { types: TypeGraph; im
   return made;
 }
 
-/** Gives nothing for a member without a namesake, as most are. */
+/** Finds the type or member at a place. Most members have a unique name and so no relatives, and are skipped. */
 async function subjectAt(
   place: Place,
   sources: HierarchySources,
@@ -91,9 +93,9 @@ async function overridersOf(types: TypeGraph, base: Entity, owner: Entity): Prom
   const found: Relatives = new Map();
   if (!declaresOverrides(base.unit)) return found;
   const name = lastName(base.name);
-  for (const [heir, confidence] of await types.descendantsOf(owner)) {
-    const own = await types.membersOf(heir, name);
-    const members = own.length > 0 || !isAbstract(base) ? own : await inheritedBy(types, heir, name);
+  for (const [subtype, confidence] of await types.descendantsOf(owner)) {
+    const own = await types.membersOf(subtype, name);
+    const members = own.length > 0 || !isAbstract(base) ? own : await inheritedBy(types, subtype, name);
     if (await override(types, members, base, owner))
       for (const member of members) relate(found, member, confidence);
   }
@@ -111,12 +113,12 @@ async function overriddenBy(types: TypeGraph, member: Entity, owner: Entity): Pr
   }
   if (isAbstract(member)) return found;
   // A subtype can implement an interface with a member that it inherits, as from a PHP trait.
-  for (const [type, heirs] of await types.mixedWith(owner)) {
+  for (const [type, subtypes] of await types.mixedWith(owner)) {
     for (const base of (await types.membersOf(type, name)).filter(isAbstract)) {
-      for (const heir of (await override(types, members, base, type)) ? heirs : []) {
-        if ((await types.membersOf(heir, name)).length > 0) continue;
-        const ancestors = await types.ancestorsOf(heir);
-        if ((await inheritedBy(types, heir, name)).includes(member))
+      for (const subtype of (await override(types, members, base, type)) ? subtypes : []) {
+        if ((await types.membersOf(subtype, name)).length > 0) continue;
+        const ancestors = await types.ancestorsOf(subtype);
+        if ((await inheritedBy(types, subtype, name)).includes(member))
           relate(found, base, weaker(ancestors.get(owner) ?? "guessed", ancestors.get(type) ?? "guessed"));
       }
     }
@@ -124,9 +126,9 @@ async function overriddenBy(types: TypeGraph, member: Entity, owner: Entity): Pr
   return found;
 }
 
-/** The nearest members of a name that a type inherits with their code. */
-async function inheritedBy(types: TypeGraph, heir: Entity, name: string): Promise<Entity[]> {
-  for (const type of (await types.ancestorsOf(heir)).keys()) {
+/** Finds the nearest members of this name whose implementation a type inherits. */
+async function inheritedBy(types: TypeGraph, subtype: Entity, name: string): Promise<Entity[]> {
+  for (const type of (await types.ancestorsOf(subtype)).keys()) {
     const members = await types.membersOf(type, name);
     if (members.length > 0 && !members.some(isAbstract)) return members;
   }

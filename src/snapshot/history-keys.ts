@@ -5,9 +5,9 @@ import { hash32 } from "../core/hash.js";
 
 export const ENTRY_FIELDS = 3;
 export const BUCKETS = 2048;
-/** Counts and lengths are whole numbers, so that no sum depends on its order. A word of a subject counts this much. */
+/** The weight of a word in a commit's subject. Weights are integers, so that sums do not depend on their order. */
 export const SUBJECT_WORD = 10;
-/** The message of a commit that changes more files says little of each. */
+/** The message of a commit that changes more files than this says little about each. */
 export const MAX_DESCRIBED_PATHS = 20;
 
 const TICKET = /(?:#|\/(?:issues|pull|ticket)\/|\bgh-)(\d{2,7})\b/g;

@@ -17,7 +17,7 @@ import {
   ticketKeys,
 } from "./history-keys.js";
 
-/** A commit that an earlier history has indexed, at this age. Its paths may have been renamed since. */
+/** A commit that an earlier history has already indexed. Its paths may have been renamed since. */
 export interface KnownCommit {
   earlierAge: number;
   paths: readonly string[];
@@ -33,7 +33,7 @@ export function historyInMemory(changes: readonly Change[]): History {
   return new History(blocksInMemory((writer) => writeHistory(writer, changes)));
 }
 
-/** `commits` are newest first. What `earlier` has of the known ones is copied, so only new messages are tokenised. */
+/** Writes a history of `commits`, newest first. Known commits are copied from `earlier`, not tokenised again. */
 export function writeHistory(writer: BlockWriter, commits: Commits, earlier?: History): void {
   const lengths = writePostings(writer, commits, earlier);
   const records = earlier?.file.records("commits");
@@ -78,7 +78,7 @@ function writePostings(writer: BlockWriter, commits: Commits, earlier: History |
   return lengths;
 }
 
-/** By the hash of each of a commit's keys, its count. Keys that are not terms have 0. */
+/** Counts a commit's keys by their hashes. Keys that are not search terms get a count of 0. */
 function countKeys({ id, author, subject, body }: Change): Map<number, number> {
   const counts = new Map<number, number>();
   const add = (keys: readonly string[], count: number): void => {
@@ -110,7 +110,7 @@ function writePaths(
   for (const [age, { paths }] of commits.entries()) {
     for (const path of paths) {
       const ages = getOrCreate(agesByPath, path, () => []);
-      // Two paths of one commit can have the same name now.
+      // After renames, two paths of one commit can have the same name.
       if (ages.at(-1) !== age) ages.push(age);
     }
   }

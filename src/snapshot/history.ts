@@ -3,7 +3,7 @@ import { type BlockFile, type BlockWriter, int32Of, textOf } from "../core/block
 import { StringTable } from "../core/string-table.js";
 import { bucketOf, commitKey, ENTRY_FIELDS, hashOfKey } from "./history-keys.js";
 
-/** A list for each of some items: that of item `i` is in `values`, from `starts[i]` up to `starts[i + 1]`. */
+/** Lists packed into one array. List `i` is in `values`, from `starts[i]` up to `starts[i + 1]`. */
 export interface Adjacency {
   starts: Int32Array;
   values: Int32Array;
@@ -32,8 +32,8 @@ export interface ScopeCache {
 export type CommitRecord = [id: string, time: number, author: string, subject: string, body: string];
 
 /**
- * The latest commits that lead to a snapshot, without merges. A commit is a number, its age: how many newer commits
- * there are. A path is its index in `paths`. Each block is read when it is first needed.
+ * The latest commits that lead to a snapshot, without merges. A commit is identified by its age, which is the number of
+ * newer commits. A path is identified by its index in `paths`. Each block is read on first use.
  */
 export class History {
   readonly totals: HistoryTotals;
@@ -51,7 +51,7 @@ export class History {
     return this.totals.commits;
   }
 
-  /** Sorted, and by the names that they have now. Some may be gone, or ignored. */
+  /** The sorted paths, under their current names. Some may be deleted or ignored. */
   get paths(): StringTable {
     this.#paths ??= new StringTable(this.file, "paths");
     return this.#paths;
@@ -76,7 +76,7 @@ export class History {
     return this.file.int32("path lengths");
   }
 
-  /** Every commit as an object, newest first. It is slow to make and large, so no search uses it. */
+  /** Every commit as an object, newest first. The list is large and slow to build, so no search uses it. */
   get changes(): readonly Change[] {
     this.#changes ??= this.latest(this.length);
     return this.#changes;
@@ -96,7 +96,7 @@ export class History {
     return this.#recordOf(commit)[2];
   }
 
-  /** Keys are hashed, so on rare occasions commits come that lack the key. */
+  /** Returns a key's postings. Keys are hashed, so a collision can add commits that lack the key. */
   postings(key: string): CommitPostings {
     const hash = hashOfKey(key);
     const entries = int32Of(this.file.records("postings").at(bucketOf(hash)));

@@ -9,7 +9,7 @@ import { type Entity, lastName, symbolsOf } from "../graph/unit.js";
 import { GoTypes } from "./go-types.js";
 import { type Relatives, relate, type TypeGraph, weaker } from "./type-graph.js";
 
-/** All that can be called on a type. */
+/** The methods that can be called on a type, including promoted and inherited ones. */
 interface MethodSet {
   methods: Map<string, Entity>;
   /** The embedded types that the corpus does not define, as they are written. */
@@ -54,7 +54,7 @@ export class ImplicitInterfaces {
       }
       for (const method of rarest ? await this.#namesakesOf(rarest.method) : []) {
         if (!(await this.#compare(method, rarest?.method as Entity))) continue;
-        for (const type of await this.#holdersOf(method)) {
+        for (const type of await this.#typesWith(method)) {
           const confidence = await this.#implements(type, contract);
           if (confidence) relate(found, type, confidence);
         }
@@ -68,7 +68,7 @@ export class ImplicitInterfaces {
     if (!hasImplicitInterfaces(type) || isImplicit(type)) return found;
     for (const method of (await this.#methodSetOf(type)).methods.values()) {
       for (const wanted of await this.#declarationsOf(method)) {
-        for (const contract of (await this.#holdersOf(wanted)).filter(isImplicit)) {
+        for (const contract of (await this.#typesWith(wanted)).filter(isImplicit)) {
           const confidence = found.has(contract) ? undefined : await this.#implements(type, contract);
           if (confidence) relate(found, contract, confidence);
         }
@@ -77,7 +77,7 @@ export class ImplicitInterfaces {
     return found;
   }
 
-  /** The methods with which types implement one of an interface's. */
+  /** Finds the methods that implement one method of an interface. */
   async methodsImplementing(wanted: Entity, contract: Entity): Promise<Relatives> {
     const found: Relatives = new Map();
     for (const [type, confidence] of await this.implementersOf(contract)) {
@@ -87,13 +87,13 @@ export class ImplicitInterfaces {
     return found;
   }
 
-  /** The interfaces' methods that one implements, for its own type or for one that embeds it. */
+  /** Finds the interface methods that a method implements, for its own type or for a type that embeds it. */
   async methodsImplementedBy(method: Entity): Promise<Relatives> {
     const found: Relatives = new Map();
     if (!hasImplicitInterfaces(method) || this.#contractOf(method)) return found;
     for (const wanted of await this.#declarationsOf(method)) {
       const contract = this.#contractOf(wanted) as Entity;
-      for (const type of await this.#holdersOf(method)) {
+      for (const type of await this.#typesWith(method)) {
         const isOwn = (await this.#methodSetOf(type)).methods.get(lastName(method.name)) === method;
         const confidence = isOwn ? await this.#implements(type, contract) : undefined;
         if (confidence) relate(found, wanted, confidence);
@@ -104,7 +104,7 @@ export class ImplicitInterfaces {
 
   async #implements(type: Entity, contract: Entity): Promise<Confidence | undefined> {
     const paths = [type.unit.path, contract.unit.path];
-    // No program has the tests of two Go packages.
+    // The tests of two Go packages are never compiled into one program.
     if (isImplicit(type) || (paths.every(isTest) && new Set(paths.map(folderOf)).size > 1)) return undefined;
     const [own, wanted] = [await this.#methodSetOf(type), await this.#methodSetOf(contract)];
     let confidence: Confidence = "resolved";
@@ -128,14 +128,14 @@ export class ImplicitInterfaces {
 
   async #compare(method: Entity, wanted: Entity): Promise<Confidence | undefined> {
     if (method === wanted) return "resolved";
-    // Few Python programs declare enough types to be sure by.
+    // Few Python programs declare enough types to be certain, so a match is only a guess.
     if (wanted.unit.file.language === "python") return acceptsCallsOf(method, wanted) ? "guessed" : undefined;
     const isVisible =
       /^\p{Lu}/u.test(lastName(wanted.name)) || folderOf(method.unit.path) === folderOf(wanted.unit.path);
     return isVisible ? this.#goTypes.compare(method, wanted) : undefined;
   }
 
-  /** The nearest member of each name wins, as in both languages. */
+  /** Collects a type's methods. In both languages, the nearest member of each name wins. */
   #methodSetOf(type: Entity): Promise<MethodSet> {
     return getOrCreate(this.#methodSets, type, async () => {
       const [members, outside] = [new Map<string, Entity>(), [] as string[]];
@@ -151,13 +151,13 @@ export class ImplicitInterfaces {
     });
   }
 
-  /** A method's type, and those that embed or extend it. */
-  async #holdersOf(method: Entity): Promise<Entity[]> {
+  /** Returns a method's type, and the types that embed or extend that type. */
+  async #typesWith(method: Entity): Promise<Entity[]> {
     const owner = await this.types.ownerOf(method);
     return owner ? [owner, ...(await this.types.descendantsOf(owner)).keys()] : [];
   }
 
-  /** The interfaces' methods of the same name and signature. */
+  /** Finds the interface methods with the same name and signature. */
   async #declarationsOf(method: Entity): Promise<Entity[]> {
     const found: Entity[] = [];
     for (const each of await this.#namesakesOf(method))
@@ -204,7 +204,7 @@ function standardMethodsOf(embedded: string): string[] | undefined {
   );
 }
 
-/** A Python method must have the protocol's parameters by their names, unless it takes any. */
+/** A Python method must have all the protocol's parameter names, unless it takes `*args`. */
 function acceptsCallsOf(method: Entity, wanted: Entity): boolean {
   const namesOf = (entity: Entity): string[] =>
     (partsOf(symbolsOf(entity)[0] as CodeSymbol).parameters ?? []).map(

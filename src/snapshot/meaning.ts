@@ -5,25 +5,25 @@ import { dot } from "../models/model.js";
 
 export interface MeaningQuery {
   text: string;
-  /** Its telling words alone, for a model that cannot tell which those are. */
+  /** Only the distinctive words, for a model that cannot weigh words itself. */
   gist: string;
   /** The files to choose from, sorted by path. */
   scope: readonly CorpusFile[];
-  /** A file is as near as the nearest of its chunks that this accepts. */
+  /** A file's similarity is that of its nearest chunk among those that this accepts. */
   acceptsChunk?(path: string, chunk: Chunk): boolean;
   limit: number;
 }
 
-/** Its figures are cosines, which mean something only beside others of the same query. */
+/** A file's cosines with the query. They are comparable only with others for the same query. */
 export interface NearFile {
   file: CorpusFile;
-  /** Of its nearest chunk. */
+  /** The cosine of the file's nearest chunk. */
   best: number;
-  /** Of all its chunks together. */
+  /** The cosine of the mean of the file's chunks. */
   whole: number;
 }
 
-/** How near a corpus lies to one query. */
+/** The result of a vector search for one query. */
 export interface Nearness {
   /** Nearest first. */
   files: readonly NearFile[];
@@ -35,7 +35,7 @@ export interface Nearness {
   cosineOf?(text: string): number;
 }
 
-/** `cosineOf`, if the model can give one at once. */
+/** Provides `cosineOf` if the model can embed a text synchronously. */
 export function cosineWith(embedder: Embedder, query: Float32Array): Pick<Nearness, "cosineOf"> {
   const embedNow = embedder.embedNow?.bind(embedder);
   return embedNow ? { cosineOf: (text): number => dot(embedNow(text), query) } : {};

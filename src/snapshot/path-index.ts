@@ -5,14 +5,14 @@ import type { FileId } from "../core/files.js";
 import { hash32 } from "../core/hash.js";
 import { lowerBound, NumberList } from "../core/numbers.js";
 
-/** One number for each file, which its path alone decides. */
+/** A column with one number for each file, computed from its path alone. */
 export interface PathColumn {
   readonly kind: "column";
   readonly name: string;
   valueFor(path: string): number;
 }
 
-/** From keys, which a path alone decides, to the files that have them. */
+/** An inverted index from keys to files, where the keys are computed from the path alone. */
 export interface PathPostings {
   readonly kind: "postings";
   readonly name: string;
@@ -29,7 +29,7 @@ export function pathColumn(name: string, valueFor: (path: string) => number): Pa
   return declare({ kind: "column", name, valueFor });
 }
 
-/** Declares postings, in the same way. */
+/** Declares postings. Call it once, at the top of the module that reads them. */
 export function pathPostings(name: string, keysOf: (path: string) => readonly string[]): PathPostings {
   return declare({ kind: "postings", name, keysOf });
 }
@@ -39,17 +39,17 @@ function declare<Field extends PathField>(field: Field): Field {
   return field;
 }
 
-/** Some keys of `memo` come from requests, such as a pattern's. */
+/** The memos are bounded, because some of their keys come from requests, such as patterns. */
 const MAX_MEMOS = 32;
 
 /**
- * All that follows from a snapshot's paths. Snapshots with the same paths share one, so an edit costs nothing here.
- * A field is computed once, stored, and carried over when files come and go.
+ * Holds everything that is derived from a snapshot's paths. Snapshots with the same paths share one index, so an edit
+ * costs nothing here. Each field is computed once, stored, and updated when files are added or removed.
  */
 export class PathIndex {
-  /** Whether it has a field that the stored index lacks. */
+  /** Whether a field has been computed that the stored index lacks. */
   isUnsaved = false;
-  /** A column's values, or postings: the keys' hashes in order, and then the file of each. */
+  /** A column is stored as its values. Postings are stored as the sorted key hashes, followed by their files. */
   readonly #fields = new Map<PathField, Int32Array>();
   readonly #memos = new LRUCache<string, { value: unknown }>({ max: MAX_MEMOS });
 
@@ -57,7 +57,7 @@ export class PathIndex {
   constructor(
     readonly paths: readonly string[],
     private readonly stored?: BlockFile,
-    /** The paths that the index which this one came from had, and this one lacks. */
+    /** The paths that the previous index had and this one lacks. */
     readonly removed: readonly string[] = [],
   ) {}
 
@@ -74,12 +74,15 @@ export class PathIndex {
     this.isUnsaved = false;
   }
 
-  /** By file id. */
+  /** Returns a column's values, by file id. */
   column(field: PathColumn): Int32Array {
     return this.#dataOf(field);
   }
 
-  /** In order, each as often as it has the key. Keys are hashed, so on rare occasions a file comes that lacks it. */
+  /**
+   * Returns the sorted files that have a key, each once for every occurrence. Keys are hashed, so a collision can add a
+   * file that lacks the key.
+   */
   filesWith(field: PathPostings, key: string): Int32Array {
     const data = this.#dataOf(field);
     const [count, hash] = [data.length / 2, hash32(key) | 0];
@@ -89,7 +92,7 @@ export class PathIndex {
     return data.subarray(count + start, count + end);
   }
 
-  /** Like `filesWith`, but each file comes once and is checked. */
+  /** Like `filesWith`, but without duplicates or hash collisions. */
   find(field: PathPostings, key: string): FileId[] {
     return [...new Set(this.filesWith(field, key))].filter((id) =>
       field.keysOf(this.paths[id] as string).includes(key),
@@ -112,7 +115,7 @@ export class PathIndex {
     }
   }
 
-  /** The index of other paths. Only those that this one lacks are looked at. */
+  /** Returns the index for a new list of paths. Only the added paths are analysed. */
   next(paths: readonly string[]): PathIndex {
     const own = this.paths;
     if (paths.length === own.length && paths.every((path, id) => path === own[id])) return this;
@@ -188,7 +191,7 @@ function buildPostings(
   added: readonly FileId[],
   { data, newIds }: Earlier,
 ): Int32Array {
-  // As one 64-bit number each, a file below its hash, so that the native sort orders them.
+  // Each pair reads as one 64-bit number with the hash in its high half, so that the native sort orders them.
   const list = new NumberList();
   for (const id of added) {
     for (const key of field.keysOf(paths[id] as string)) {

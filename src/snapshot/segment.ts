@@ -4,19 +4,19 @@ import type { DocumentKey, KeyedSegment } from "./documents.js";
 import { startsOf } from "./documents.js";
 import { PostingsReader } from "./postings/format.js";
 
-/** What a segment has in columns of one document. */
+/** One document's values in a segment's columns. */
 export interface DocumentRow {
   key: DocumentKey;
   /** The number of terms in each chunk. */
   chunkLengths: ArrayLike<number> & Iterable<number>;
-  /** The number of terms in the names that it defines. */
+  /** The number of terms in the names that the document defines. */
   nameLength: number;
   postingCount: number;
-  /** Why its outline may lack symbols. */
+  /** Why the document's outline may lack symbols. */
   problem: string | null;
 }
 
-/** Some documents with their postings, trigram filters and features. It never changes. */
+/** An immutable set of documents with their postings, trigram filters and features. */
 export class Segment implements KeyedSegment {
   readonly keys: Int32Array;
   #postings: PostingsReader | undefined;
@@ -69,7 +69,7 @@ export class Segment implements KeyedSegment {
     return this.file.int32("name lengths");
   }
 
-  /** By document, how much of the segment it takes up: its postings, and one more. */
+  /** Each document's share of the segment, measured as its number of postings plus one. */
   get sizes(): Int32Array {
     return this.file.int32("sizes");
   }

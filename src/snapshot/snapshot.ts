@@ -11,8 +11,8 @@ import type { Segment } from "./segment.js";
 import { FILTER_WIDTHS, TrigramMatrix } from "./trigrams.js";
 
 /**
- * A table of files and the segments that have their documents. It never changes, and everything here is a pure
- * function of it. The working tree, a commit, a first answer's sample and the team index's candidates are each one.
+ * An immutable table of files, with the segments that hold their documents. Every method is a pure function of that
+ * data. The working tree, a commit, a first answer's sample and the team index's candidates are all snapshots.
  */
 export class Snapshot {
   #statistics: Statistics | undefined;
@@ -22,7 +22,7 @@ export class Snapshot {
     readonly documents: DocumentMap<Segment>,
   ) {}
 
-  /** Only this snapshot's documents count towards the statistics, so the scores are those of an index that has no others. */
+  /** Only this snapshot's documents count towards the statistics, so scores equal those of a fresh index. */
   search(query: TermQuery, sampling?: Sampling): TermMatches {
     this.#statistics ??= statisticsOf(this.table, this.documents);
     return new Matches(this.table, this.documents, scaled(this.#statistics, sampling), query);
@@ -34,7 +34,7 @@ export class Snapshot {
     return found && new DocumentFeatures(found.segment.featuresOf(found.document));
   }
 
-  /** In order, the files that may hold all of these, in any case. One that is not indexed is never ruled out. */
+  /** Returns the files that may contain all these texts, ignoring case. Unindexed files are always included. */
   mayContain(literals: readonly string[]): readonly CorpusFile[] {
     const { table, documents } = this;
     const hashes = trigramsIn(literals);

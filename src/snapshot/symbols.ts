@@ -13,7 +13,7 @@ export type FileLookup = Pick<ReadonlyMap<string, CorpusFile>, "get">;
 /** A unit lives as long as the memory cache keeps its outline. */
 const knownUnits = new WeakMap<Outline, Unit>();
 
-/** The symbols behind the graph's places. All but `load` are for files that have been loaded. */
+/** Resolves the graph's places to symbols. Call `load` for a file before asking about it. */
 export class Symbols {
   readonly #units = new Map<string, Unit>();
   #table: FileTable | undefined;

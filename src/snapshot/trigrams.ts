@@ -35,7 +35,7 @@ export class TrigramMatrix {
     return new Uint8Array(this.rowBytes * 2 ** this.width);
   }
 
-  /** For each bit that `source` has from `start` up to `end`, calls `visit` with its place from `start`. */
+  /** Visits each set bit in bytes `start` up to `end` of `source`, by its offset from the first of them. */
   static forEachBit(source: Uint8Array, start: number, end: number, visit: (bit: number) => void): void {
     for (let at = start; at < end; at++)
       for (let rest = source[at] as number; rest !== 0; rest &= rest - 1)
@@ -54,7 +54,7 @@ export class TrigramMatrix {
     records.end();
   }
 
-  /** Visits every bit that is set, a record for each step. */
+  /** Visits every set bit, and yields now and then so that the caller can pause. */
   *forEachStored(file: BlockFile, visit: (row: number, column: number) => void): Generator<undefined> {
     const records = file.records(`trigrams ${this.width}`);
     let row = 0;

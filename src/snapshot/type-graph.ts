@@ -7,14 +7,14 @@ import { isHeritage, placeOf } from "../graph/link-file.js";
 import { type Entity, isNameable, lastName, outerName, symbolsOf, type Unit } from "../graph/unit.js";
 import type { Symbols } from "./symbols.js";
 
-/** Types or members, each with how sure its relation is. */
+/** Related types or members, each with the confidence of the relation. */
 export type Relatives = Map<Entity, Confidence>;
 
-/** Languages that declare a type's members, and those that also give it supertypes, away from the type. */
+/** The languages in which a type's members, or its supertypes, can be declared outside its own declaration. */
 const MEMBERS_ELSEWHERE = /^(rust|swift|c|cpp|csharp|ruby)$/;
 const SUPERTYPES_ELSEWHERE = /^(rust|swift)$/;
 
-/** The supertypes, subtypes and members that the code declares. It remembers what it has read. */
+/** Finds the supertypes, subtypes and members that the code declares, and caches the results. */
 export class TypeGraph {
   readonly #mentions = new Map<string, Promise<Mention[]>>();
   readonly #sites = new Map<Unit, Site[]>();
@@ -31,7 +31,7 @@ export class TypeGraph {
     private readonly symbols: Symbols,
   ) {}
 
-  /** For a place in a file that has been loaded. */
+  /** The place's file must have been loaded. */
   entityAt(place: Place): Entity | undefined {
     return this.symbols.unit(place.path).entities.get(this.symbols.nameOf(place) ?? "");
   }
@@ -62,8 +62,8 @@ export class TypeGraph {
         await this.symbols.load(mentions.map(({ path }) => path));
         for (const { path, line, confidence } of mentions) {
           const unit = this.symbols.unit(path);
-          const heir = heirAt(unit, line);
-          const child = heir && (await this.#typeDeclaredBy(unit, heir));
+          const subtype = subtypeAt(unit, line);
+          const child = subtype && (await this.#typeDeclaredBy(unit, subtype));
           if (child && child !== type) relate(children, child, confidence);
         }
       }
@@ -71,26 +71,26 @@ export class TypeGraph {
     });
   }
 
-  /** The further supertypes that a type's subtypes have, each with those subtypes. */
+  /** Finds the other supertypes of a type's subtypes, each with the subtypes that have it. */
   mixedWith(type: Entity): Promise<Map<Entity, Entity[]>> {
     return getOrCreate(this.#mixed, type, async () => {
       const [ancestors, descendants] = [await this.ancestorsOf(type), await this.descendantsOf(type)];
       const others = new Map<Entity, Entity[]>();
-      for (const heir of descendants.keys()) {
-        for (const other of (await this.ancestorsOf(heir)).keys())
+      for (const subtype of descendants.keys()) {
+        for (const other of (await this.ancestorsOf(subtype)).keys())
           if (other !== type && !ancestors.has(other) && !descendants.has(other))
-            getOrCreate(others, other, () => []).push(heir);
+            getOrCreate(others, other, () => []).push(subtype);
       }
       return others;
     });
   }
 
   /** The supertypes that one declaration or block names. */
-  async supertypesIn(unit: Unit, heir: CodeSymbol): Promise<Relatives> {
+  async supertypesIn(unit: Unit, subtype: CodeSymbol): Promise<Relatives> {
     const found: Relatives = new Map();
-    if (!hasSupertypes(heir)) return found;
+    if (!hasSupertypes(subtype)) return found;
     const mentions = (await this.#mentionsIn(unit)).filter(
-      (mention) => isHeritage(mention) && heirAt(unit, mention.line) === heir,
+      (mention) => isHeritage(mention) && subtypeAt(unit, mention.line) === subtype,
     );
     await this.symbols.load(mentions.map(({ target }) => target.path));
     for (const { target, confidence } of mentions) {
@@ -117,7 +117,7 @@ export class TypeGraph {
     return onLines(this.#sitesIn(unit), line, line).map(({ term }) => terms[term] as Term);
   }
 
-  /** What linking took a term for. */
+  /** Returns the entity that the linker resolved a term to. */
   async meaningOf(unit: Unit, term: number): Promise<Entity | undefined> {
     const line = this.#sitesIn(unit).find((site) => site.term === term)?.line;
     const [name = ""] = unit.outline.uses?.terms[term] ?? [];
@@ -139,7 +139,7 @@ export class TypeGraph {
     );
   }
 
-  /** A type's own members of one name. A C++ method's declaration and its definition are two. */
+  /** Finds a type's own members of one name. A C++ method's declaration and definition are separate members. */
   async membersOf(type: Entity, name: string): Promise<Entity[]> {
     const own = type.unit.entities.get(`${type.name}.${name}`);
     const members = own ? [own] : [];
@@ -155,14 +155,14 @@ export class TypeGraph {
     return members;
   }
 
-  /** The entities whose names end in this one, in the files that are wanted. */
+  /** Finds the entities whose names end in `name`, in the files that `isWanted` accepts. */
   async named(name: string, isWanted: (path: string) => boolean): Promise<Entity[]> {
     const places = (await this.graph.definitionsNamed(name)).filter(({ path }) => isWanted(path));
     await this.symbols.load(places.map(({ path }) => path));
     return places.flatMap((place) => this.entityAt(place) ?? []);
   }
 
-  /** The type, with its other declarations: C#'s partial classes, and those that Ruby opens again. */
+  /** Returns the type and its other declarations: C#'s partial classes, and classes that Ruby reopens. */
   async #partsOf(type: Entity): Promise<Entity[]> {
     const { language } = type.unit.file;
     const isOpen =
@@ -202,7 +202,7 @@ export class TypeGraph {
     return (await this.#namedIn(unit, symbol, symbol.name)) ?? own ?? blockEntity(unit, symbol);
   }
 
-  /** What the first mention of a name in a symbol's lines means. */
+  /** Resolves the first mention of a name in the head of a symbol's declaration. */
   async #namedIn(
     unit: Unit,
     { line, endLine }: Pick<CodeSymbol, "line" | "endLine">,
@@ -250,7 +250,7 @@ export function weaker(a: Confidence, b: Confidence): Confidence {
   return a === "resolved" ? b : a;
 }
 
-/** Adds a relative, or makes it surer. It says whether that was news. */
+/** Adds a relative or raises its confidence. Returns whether anything changed. */
 export function relate(relatives: Relatives, entity: Entity, confidence: Confidence): boolean {
   const known = relatives.get(entity);
   if (known === "resolved" || known === confidence) return false;
@@ -258,7 +258,7 @@ export function relate(relatives: Relatives, entity: Entity, confidence: Confide
   return true;
 }
 
-/** All that the steps lead to, nearest first. */
+/** Computes the transitive closure of `step`, breadth first. */
 async function closureOf(start: Entity, step: (from: Entity) => Promise<Relatives>): Promise<Relatives> {
   const found: Relatives = new Map();
   const queue = [start];
@@ -270,7 +270,7 @@ async function closureOf(start: Entity, step: (from: Entity) => Promise<Relative
   return found;
 }
 
-/** For a list in the order of its lines. */
+/** Returns the items on these lines. `items` must be sorted by line. */
 function onLines<T extends { line: number }>(items: readonly T[], first: number, last: number): T[] {
   return items.slice(
     countLeading(items, ({ line }) => line < first),
@@ -282,13 +282,13 @@ function hasSupertypes(symbol: CodeSymbol): boolean {
   return symbol.extends !== undefined || symbol.implements !== undefined;
 }
 
-/** The type or block whose supertype is named on a line. A class inside a function is no symbol. */
-function heirAt({ outline: { symbols } }: Unit, line: number): CodeSymbol | undefined {
-  const heir = symbols.findLast(
+/** Finds the type or block whose supertype is named on a line. A class inside a function has no symbol. */
+function subtypeAt({ outline: { symbols } }: Unit, line: number): CodeSymbol | undefined {
+  const subtype = symbols.findLast(
     (each) =>
       each.line <= line &&
       line <= each.endLine &&
       (hasSupertypes(each) || (isCallable(each.kind) && each.line < line)),
   );
-  return heir && hasSupertypes(heir) ? heir : undefined;
+  return subtype && hasSupertypes(subtype) ? subtype : undefined;
 }

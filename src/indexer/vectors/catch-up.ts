@@ -11,14 +11,14 @@ import { withEditDeadline } from "./deadlines.js";
 import { compactVectors, Filler, ResizedError } from "./filler.js";
 import { sendableAmong } from "./sendable.js";
 
-/** What a search reads for itself, which takes less time than parsing it did. More is left for later. */
+/** The most text that a search embeds before it answers. Anything larger is left to the background. */
 const INLINE_BYTES = 8 * 1024 * 1024;
-/** How many texts a search waits for a slow model to embed: those of an edit. */
+/** The most texts that a search waits for a slow model to embed. That is enough for one edit. */
 const INLINE_TEXTS = 8;
 /** After a failure, nothing is tried again in the background for this long. */
-const REST_MS = 15 * 60 * 1000;
+const RETRY_AFTER_MS = 15 * 60 * 1000;
 
-/** Embeds what a search can afford to wait for. */
+/** Embeds the missing vectors, if they are few enough for a search to wait for. */
 export async function catchUp(
   context: VectorContext,
   embedder: Embedder,
@@ -33,11 +33,13 @@ export async function catchUp(
     else {
       const filler = new Filler(context, context.choice.isRemote ? withEditDeadline(embedder) : embedder);
       // Under the lock, so that two processes do not both pay for one text.
-      await withFreeLock(context.store.layout.vectorLock, () => catchUpSlowly(context, filler, untried));
+      await withFreeLock(context.store.layout.vectorLock, () =>
+        catchUpWithSlowModel(context, filler, untried),
+      );
     }
   } catch (error) {
     if (error instanceof ModelError) noteProblem(context, error, true);
-    // After a change of size all is pending, which the coverage shows.
+    // After a change of dimensions every file is pending, which the coverage reports.
     else if (!(error instanceof ResizedError)) throw error;
   }
   if (view.leaveUpkeep) view.leaveUpkeep();
@@ -45,7 +47,7 @@ export async function catchUp(
   return measureCoverage(context);
 }
 
-async function catchUpSlowly(
+async function catchUpWithSlowModel(
   context: VectorContext,
   filler: Filler,
   untried: readonly FileId[],
@@ -65,7 +67,7 @@ async function catchUpSlowly(
     if (!mayAsk) break;
   }
   if (mayAsk || knownSpace(context)) await filler.fill(sources, mayAsk);
-  // What may not be sent can still have vectors that were paid for earlier.
+  // Files that may not be sent can still use vectors that were paid for earlier.
   if (knownSpace(context))
     await filler.fill(view.sourcesAt(untried.filter((id) => !sendable.has(id))), false);
   const problem = refusalProblem(context, filler);
@@ -76,16 +78,16 @@ function isAllowed(context: VectorContext): boolean {
   return !context.choice.isRemote || sendableAmong(context, measureCoverage(context).pending).length > 0;
 }
 
-/** Leaves the rest to the background, unless that has just failed or is not allowed. */
+/** Leaves the remaining files to the background, unless that failed recently or is not allowed. */
 export async function deferRest(context: VectorContext): Promise<boolean> {
   const { store, choice, view } = context;
   const { problem } = store.notes.vectors(choice.name);
-  const isResting = problem !== undefined && store.clock.now() - problem.time < REST_MS;
-  return view.isPrimary && isAllowed(context) && !isResting && context.defer();
+  const isBackingOff = problem !== undefined && store.clock.now() - problem.time < RETRY_AFTER_MS;
+  return view.isPrimary && isAllowed(context) && !isBackingOff && context.defer();
 }
 
-/** Says what is missing, and what will come of that. */
-export async function describeLack(context: VectorContext, coverage: Coverage): Promise<string> {
+/** Describes which vectors are missing, and how they will be made. */
+export async function describeMissing(context: VectorContext, coverage: Coverage): Promise<string> {
   const [{ store, choice, view }, { embedded, missing }] = [context, coverage];
   const lack = `Vectors are missing for ${formatNumber(missing)} of ${plural(embedded + missing, "chunk")}, so those were searched by their words alone.`;
   if (await deferRest(context)) return `${lack} They are being made in the background.`;
@@ -96,7 +98,7 @@ export async function describeLack(context: VectorContext, coverage: Coverage): 
   return `${lack} ${describeCost(context, coverage)}`;
 }
 
-/** The figure is a bound, since whole files are counted, and vectors may be kept for some of their chunks. */
+/** Estimates what indexing would send. It is an upper bound, since some chunks may have cached vectors. */
 export function describeCost({ choice, view }: VectorContext, { pending }: Coverage): string {
   const tokens = Math.ceil(sum(pending, (id) => view.table.at(id).size) / 4);
   return `\`repobrief index\` sends all that ${choice.name} has never embedded, up to roughly ${plural(tokens, "token")}. Name paths after it to send only those.`;

@@ -11,15 +11,15 @@ import type { VectorContext } from "./context.js";
 
 export interface ChunkTexts {
   source: Source;
-  /** One for each chunk. That of a blank chunk is empty. */
+  /** One text for each chunk. A blank chunk's text is empty. */
   texts: string[];
 }
 
-/** Only a chunk of very long lines has more, and its start says what it is. */
+/** Only a chunk of very long lines is longer than this, and its start is enough to embed. */
 const MAX_CHARACTERS = 8000;
 const BATCH_BYTES = 1024 * 1024;
 
-/** What is embedded of some files, a batch at a time. It holds no path, so that a rename costs nothing. */
+/** Yields the texts to embed, a batch of files at a time. They contain no path, so a rename costs nothing. */
 export async function* chunkTexts(
   context: VectorContext,
   sources: readonly Source[],
@@ -31,7 +31,7 @@ export async function* chunkTexts(
     for (const [at, source] of batch.entries()) {
       await run.pause();
       const { text } = sourceText(await files.read(source.record), source.encoding, source.grammar);
-      // The whole file at once, since a private key may span chunks.
+      // The whole file is redacted at once, since a private key may span chunks.
       const shown = choice.isRemote ? redactSecrets(text) : text;
       read.push({ source, texts: textsOfChunks(shown, required(outlines[at], "an outline").chunks) });
     }
@@ -44,7 +44,7 @@ export function textsOfChunks(text: string, chunks: readonly Chunk[]): string[] 
   return chunks.map((chunk) => clip(lines.slice(chunk)));
 }
 
-/** What is embedded of a query. */
+/** Returns the text to embed for a query. */
 export function textOfQuery(
   { kind }: Embedder,
   { isRemote }: EmbedderChoice,

@@ -18,14 +18,14 @@ export interface Completion {
   problem?: ModelError;
 }
 
-/** A run of `index`, as against one in the background. */
+/** The options of an explicit `index` run. A background run has none. */
 export interface IndexRun {
   force: boolean;
-  /** What the user named, and so allows to be sent to a remote model. */
+  /** The paths that the user named, and so allows to be sent to a remote model. */
   paths: readonly string[];
 }
 
-/** Embeds all that these indexed files lack. The caller holds the vector lock. */
+/** Embeds every chunk of these files that lacks a vector. The caller must hold the vector lock. */
 export async function completeVectors(
   context: VectorContext,
   files: readonly CorpusFile[],
@@ -62,7 +62,7 @@ interface Work {
   embedder: Embedder;
   filler: Filler;
   files: readonly CorpusFile[];
-  /** With `force`, vectors that are there are stored again, since the chunks may have changed. */
+  /** With `force`, existing vectors are stored again, since the chunks may have changed. */
   asked: IndexRun | undefined;
   /** Whether to ask a local model for a vector even if none is missing. */
   hasFailedBefore: boolean;
@@ -71,7 +71,7 @@ interface Work {
 async function fillAll(context: VectorContext, work: Work, completion: Completion): Promise<void> {
   const { embedder, filler, files, asked, hasFailedBefore } = work;
   try {
-    // All may be kept already, and then only asking shows whether the model is still the same.
+    // If every vector is cached, only a query can show whether the model is still the same.
     if (hasFailedBefore && !context.choice.isRemote && knownSpace(context))
       await filler.check(await embedder.embedQuery("size", context.run));
     const { view } = context;
@@ -81,13 +81,13 @@ async function fillAll(context: VectorContext, work: Work, completion: Completio
     if (context.choice.isRemote) await send(context, work, pending, completion);
     else await filler.fill(pending, true);
   } catch (error) {
-    // This happens once at most.
+    // A `Filler` resizes at most once, so this retry cannot loop.
     if (!(error instanceof ResizedError)) throw error;
     await fillAll(context, { ...work, hasFailedBefore: false }, completion);
   }
 }
 
-/** Counts first, and sends nothing if that is over the cap. */
+/** Embeds with a remote model. It counts the tokens first, and sends nothing if they exceed the cap. */
 async function send(
   context: VectorContext,
   { filler, asked }: Work,
@@ -124,7 +124,7 @@ export function refusalProblem({ choice }: VectorContext, { refusals }: Filler):
   );
 }
 
-/** Records it for `status` and for later searches, or that there is none. */
+/** Records a problem for `status` and for later searches, or clears it if `error` is undefined. */
 export function noteProblem(
   { store, choice }: VectorContext,
   error: ModelError | undefined,

@@ -4,7 +4,7 @@ import type { Embedding, Resources } from "../resources.js";
 import type { SearchIndex } from "../search-index.js";
 import type { View } from "../view.js";
 
-/** What the parts of this folder work with. */
+/** The dependencies of the vector indexing code. */
 export interface VectorContext extends Resources, Embedding {
   view: View;
   files: FileSet;

@@ -5,16 +5,16 @@ import type { Space, VectorSegment } from "../../snapshot/vectors/vector-segment
 import type { VectorDatabase, VectorSize } from "../../store/text-vectors.js";
 import type { VectorContext } from "./context.js";
 
-/** Which of some files have their vectors. Identical files count once. */
+/** Which files have their vectors. Identical files count once. */
 export interface Coverage {
   /** Undefined until the model has given a first vector. */
   stored: { space: Space; documents: DocumentMap<VectorSegment> } | undefined;
-  /** In chunks. */
+  /** The numbers of chunks with and without a vector. */
   embedded: number;
   missing: number;
   /** The files that lack a vector, or are not yet indexed. */
   pending: FileId[];
-  /** Those of `pending` that no run has got to. */
+  /** The files in `pending` that no run has attempted yet. */
   untried: FileId[];
 }
 
@@ -22,7 +22,7 @@ export function databaseOf({ choice }: VectorContext): VectorDatabase {
   return choice.isRemote ? "user" : "artifacts";
 }
 
-/** Names the space of the remote model that was the first to have its name, or the second, and so on. */
+/** Names a vector space. Each new remote model behind the same name gets the next generation. */
 export function spaceId({ choice }: VectorContext, generation: number): string {
   return generation === 0 ? `${choice.id()}` : `${choice.id()}-${generation}`;
 }
@@ -30,17 +30,17 @@ export function spaceId({ choice }: VectorContext, generation: number): string {
 export function knownSpace(context: VectorContext): (Space & VectorSize) | undefined {
   const { choice, store } = context;
   const id = choice.id();
-  // The note is for the model's name, so it may be of another size or prefix.
+  // Notes are keyed by the model's name, so the noted space may have other dimensions or another prefix.
   const chosen = choice.isRemote ? store.notes.vectors(choice.name).space : undefined;
   const embedder = id && chosen?.startsWith(id) ? chosen : id;
   const size = embedder ? store.vectorSize(databaseOf(context), embedder) : undefined;
   return embedder && size ? { embedder, ...size } : undefined;
 }
 
-/** That of a whole snapshot holds for as long as its two maps do. */
+/** The coverage of a whole snapshot, cached for as long as its document and vector maps are unchanged. */
 const measured = new WeakMap<DocumentMap<VectorSegment>, { snapshot: Snapshot; coverage: Coverage }>();
 
-/** Counts what the segments have. Nothing else is ever taken as a sign that vectors are there. */
+/** Measures the coverage from the segments themselves, which are the only evidence that vectors exist. */
 export function measureCoverage(context: VectorContext, files?: readonly CorpusFile[]): Coverage {
   const { view, index, search } = context;
   const [space, { snapshot }] = [knownSpace(context), search];
@@ -72,7 +72,7 @@ function countOf(files: readonly FileId[], stored: Coverage["stored"], snapshot:
   const coverage: Coverage = { stored, embedded: 0, missing: 0, pending: [], untried: [] };
   for (const file of files) {
     const [indexed, found] = [snapshot.documents.locate(file), stored?.documents.locate(file)];
-    // An earlier pack is not searched, and has no chunks.
+    // A saved pack is not searched, and has no chunks.
     const missing = found
       ? (found.segment.missing[found.document] as number)
       : indexed?.segment.rowOf(indexed.document).chunkLengths.length;

@@ -3,10 +3,10 @@ import { type Embedder, ModelError } from "../../models/model.js";
 
 /** A download that takes longer is left to the background. */
 const DOWNLOAD_MS = 8000;
-/** For the chunks of an edit. A provider's retry hints can add up to minutes. */
+/** The deadline for embedding an edit's chunks. Without one, a provider's retry hints can add up to minutes. */
 const EDIT_MS = 5000;
 
-/** Leaves without a vector whatever the provider has not embedded in a few seconds. */
+/** Wraps an embedder so that it gives up after a few seconds, leaving the remaining texts without vectors. */
 export function withEditDeadline(embedder: Embedder): Embedder {
   return {
     ...embedder,

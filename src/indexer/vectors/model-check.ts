@@ -7,10 +7,10 @@ import { chunkTexts } from "./chunk-texts.js";
 import type { VectorContext } from "./context.js";
 import { knownSpace, spaceId } from "./coverage.js";
 
-// A server can put another model behind a name. So each space of remote vectors keeps the vector of a fixed text,
-// the probe, and each model that has had the name gets a space of its own.
+// A server can put another model behind the same name. To detect that, each space of remote vectors stores the vector
+// of a fixed text, the probe. Each model that has had the name gets its own space.
 
-/** The probe's vector is kept as that of the empty text, which no chunk is embedded as. */
+/** The probe's vector is cached under the empty text, which is never embedded for a chunk. */
 const PROBE_KEY = "";
 
 /** The model that answers is not the one that made the stored vectors. */
@@ -40,8 +40,8 @@ export async function checkModel(
 }
 
 /**
- * Has the workspace use the space of the remote model that answers now. For a new model that means paying for every
- * vector again, which takes `force`.
+ * Selects the space that matches the remote model now answering. A new model means paying for every vector again, so it
+ * requires `force`.
  */
 export async function chooseSpace(
   context: VectorContext,
@@ -84,13 +84,13 @@ function spacesOf(context: VectorContext): (Space & VectorSize)[] {
   }
 }
 
-/** A space without a probe can only be told by its size. */
+/** Whether a probe matches a space. Without a stored probe, only the dimensions can be compared. */
 function agrees(context: VectorContext, space: Space, probe: Float32Array): boolean {
   const kept = keptVector(context, space, PROBE_KEY);
   return kept ? isSameModel(kept, probe) : space.dimensions === probe.length;
 }
 
-/** Embeds one short chunk again. True also if these files have no vector in the space. */
+/** Embeds one short chunk again and compares it with its cached vector. It is true if there is none to compare. */
 async function sampleAgrees(
   context: VectorContext,
   embedder: Embedder,
@@ -117,7 +117,7 @@ function keptVector({ store }: VectorContext, space: Space, text: string): Float
   return data && new Vectors(data, space.dimensions).total();
 }
 
-/** The first probe stays, so that a model cannot drift away in small steps. */
+/** Stores the probe unless there is one already, so that a model cannot drift away in small steps. */
 async function keepProbe(context: VectorContext, space: Space, probe: Float32Array): Promise<void> {
   if (keptVector(context, space, PROBE_KEY)) return;
   const key = new Uint8Array(textKey(space, PROBE_KEY));

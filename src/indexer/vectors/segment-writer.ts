@@ -13,13 +13,13 @@ import type { SegmentFormat } from "../segment-set.js";
 /** The vectors of one document's chunks. */
 export interface DocumentVectors {
   key: DocumentKey;
-  /** As `codec.ts` lays them out, with zeros for a chunk that has none. */
+  /** The vectors in the layout of `codec.ts`, with zeros for a chunk that has none. */
   data: Uint8Array;
-  /** How many chunks have none. */
+  /** How many chunks have no vector. */
   missing: number;
 }
 
-/** A merge holds the sketches of so many chunks in memory. */
+/** A merge holds all its sketches in memory, so it covers at most this many chunks. */
 const MAX_MERGED_CHUNKS = 500_000;
 
 export function vectorSegments(variant: string): SegmentFormat<VectorSegment> {

@@ -8,7 +8,7 @@ import type { MeaningQuery, NearFile, Nearness } from "../../snapshot/meaning.js
 import { cosineWith } from "../../snapshot/meaning.js";
 import { EFFORTS, NearestSearch, nearestOf } from "../../snapshot/vectors/nearest.js";
 import { withFreeLock, withWriterLock } from "../../store/writer-lock.js";
-import { catchUp, deferRest, describeCost, describeLack } from "./catch-up.js";
+import { catchUp, deferRest, describeCost, describeMissing } from "./catch-up.js";
 import { textOfQuery } from "./chunk-texts.js";
 import { type Completion, completeVectors, type IndexRun, noteProblem } from "./complete.js";
 import type { VectorContext } from "./context.js";
@@ -19,14 +19,14 @@ import { ChangedModelError, checkModel } from "./model-check.js";
 import { sendableFiles } from "./sendable.js";
 
 export interface VectorStatus {
-  /** As the settings name it, or `off`. */
+  /** The embedder's name in the settings, or `off`. */
   embedder: string;
-  /** `failed` is `empty` with a problem, or says that another model has made the stored vectors. */
+  /** `failed` means that there are no vectors and a problem, or that another model made the stored vectors. */
   state: "off" | "empty" | "failed" | "partial" | "complete";
   dimensions?: number;
   /** Chunks with a stored vector. Identical files count once. */
   embedded: number;
-  /** Chunks without one, apart from those of files that are not indexed yet. */
+  /** Chunks without a vector, not counting files that are not indexed yet. */
   missing: number;
   /** What last went wrong, and the next step. */
   problem?: string;
@@ -34,11 +34,11 @@ export interface VectorStatus {
 
 export const NO_VECTORS: VectorStatus = { embedder: "off", state: "off", embedded: 0, missing: 0 };
 
-/** One request's use of the vectors of a view. All its files must be in the search index first. */
+/** Searches and completes a view's vectors for one request. The view's files must be in the search index first. */
 export class VectorIndex {
-  /** Whether a search went without some of the vectors. */
+  /** Whether a search ran with some vectors missing. */
   isPartial = false;
-  /** That of the last search. */
+  /** The query vector of the last search. */
   queryVector: Float32Array | undefined;
 
   constructor(private readonly context: VectorContext) {}
@@ -58,22 +58,22 @@ export class VectorIndex {
     return withWriterLock(store.layout.vectorLock, run, () => completeVectors(this.context, files, asked));
   }
 
-  /** The same for all files that may be sent, unless someone else is at it. */
+  /** Completes the vectors of all files that may be sent, unless another process holds the lock. */
   async completeIfFree(): Promise<void> {
     const [{ store, choice }, files] = [this.context, sendableFiles(this.context)];
-    // A run that has nothing to send would learn nothing, and must not forget a problem.
+    // A run with nothing to send would not test the model, so it must not clear a recorded problem.
     if (choice.isRemote && measureCoverage(this.context, files).pending.length === 0) return;
     await withFreeLock(store.layout.vectorLock, () => completeVectors(this.context, files));
   }
 
-  /** Has a local model's missing vectors made in the background. A remote one's wait for a search to need them. */
+  /** Starts embedding a local model's missing vectors in the background. A remote model waits for a search. */
   async keepUp(): Promise<void> {
     await compactVectors(this.context);
     if (!this.context.choice.isRemote && measureCoverage(this.context).untried.length > 0)
       await deferRest(this.context);
   }
 
-  /** Undefined when there is nothing to go by. A model's failure is a warning. */
+  /** Finds the nearest files, or returns undefined if there are no vectors. A model's failure is only a warning. */
   async nearest(query: MeaningQuery): Promise<Nearness | undefined> {
     const { choice, run } = this.context;
     if (!this.#maySendQuery()) return undefined;
@@ -92,7 +92,7 @@ export class VectorIndex {
     }
   }
 
-  /** Warns if not. */
+  /** Whether the user allows the query to be sent to the embedder. It warns if not. */
   #maySendQuery(): boolean {
     const { choice, consent, run } = this.context;
     if (!choice.destination) return true;
@@ -118,7 +118,7 @@ export class VectorIndex {
     const { stored, embedded, missing } = coverage;
     if (missing > 0) {
       this.isPartial = true;
-      this.context.run.warn(unindexed("vectors_missing", await describeLack(this.context, coverage)));
+      this.context.run.warn(unindexed("vectors_missing", await describeMissing(this.context, coverage)));
     }
     if (!stored || embedded === 0) return undefined;
     const vector =
@@ -165,7 +165,7 @@ export class VectorIndex {
     const dimensions = stored?.space.dimensions;
     const key = `query ${stored?.space.embedder ?? choice.id()} ${dimensions} ${sha256(settings.queryPrefix + asked)}`;
     const { problem } = store.notes.vectors(choice.name);
-    // Only the model itself can show that a problem with it is over.
+    // After a problem the cache is bypassed, since only a real call shows that the model works again.
     const isRetry = problem?.isOfSearch || problem?.isModelChanged;
     const known = isRetry ? undefined : memory.get<Float32Array>(key);
     if (known) return known;

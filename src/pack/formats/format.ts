@@ -5,7 +5,7 @@ import { FILE_MAP_LEGEND } from "../../text/saved-pack.js";
 export interface Block {
   path: string;
   language: string;
-  /** Such as `10-80`. Absent for a whole file, and for signatures. */
+  /** A range such as `10-80`. It is absent for a whole file and for signatures. */
   lines?: string;
   /** The symbol that the first line lies inside. */
   within?: string;
@@ -14,7 +14,7 @@ export interface Block {
 
 /** A text that comes before the code, such as a diff. */
 export interface Section {
-  /** Lower-case words. */
+  /** The section's name, in lower-case words. */
   name: string;
   /** A note for the reader, in our own words and never a user's. */
   note?: string;
@@ -25,9 +25,9 @@ export interface Section {
 /** What a pack shows. An empty part is left out. */
 export interface Prompt {
   sections: readonly Section[];
-  /** Without one, a short mark shows that the text is a pack. */
+  /** Without a file map, a short marker identifies the text as a pack. */
   fileMap: string | undefined;
-  /** In an overview: what the repository says of itself, and the table of its packages. */
+  /** In an overview: the repository's description of itself, and the table of its packages. */
   about: readonly Block[];
   packages: string;
   conventions: readonly Block[];
@@ -45,7 +45,7 @@ export interface Prompt {
 
 export interface Format {
   render(prompt: Prompt): string;
-  /** One block by itself, for estimating its cost. */
+  /** Renders one block alone, to estimate its cost. */
   block(block: Block): string;
   /** The part of a block's heading that names it, as `render` writes it. */
   label(block: Block): string;
@@ -63,7 +63,7 @@ export const NOTES = {
   plan: "estimated from the code and its history",
 } as const;
 
-/** A prompt's text, which says so if it shows a redacted value. */
+/** Renders a prompt, and adds a notice if the text contains a redacted value. */
 export function renderPrompt(format: Format, prompt: Prompt): string {
   const text = format.render(prompt);
   const notice = noticeFor(text);

@@ -1,7 +1,7 @@
 import { type FromFolder, seenFrom } from "../../core/current-folder.js";
 import type { Block, Format } from "./format.js";
 
-/** The same format, with its blocks' paths starting at the current folder. So their costs are those of what is shown. */
+/** Wraps a format so that paths are relative to the current folder, in cost estimates as well as in the text. */
 export function formatFrom(place: FromFolder, format: Format): Format {
   if (!place.currentFolder) return format;
   const seen = (block: Block): Block => seenFrom(place, block);

@@ -3,7 +3,7 @@ import { PACK_MARK } from "../../text/saved-pack.js";
 import { printablePath } from "../../text/wording.js";
 import { type Block, describeSlice, endLine, type Format, headingOf, NOTES, type Section } from "./format.js";
 
-/** More backticks than any run in the text, so that the text cannot close them. */
+/** Returns more backticks than any run in the text, so that the text cannot close the fence. */
 function backticks(text: string, least: number): string {
   const longest = maxOf(Array.from(text.matchAll(/`+/g), ([run]) => run.length));
   return "`".repeat(Math.max(least, longest + 1));

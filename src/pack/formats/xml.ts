@@ -5,7 +5,7 @@ import { type Block, endLine, type Format, NOTES, type Section } from "./format.
 const ILLEGAL = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
 const CONTROL_PICTURES = 0x2400;
 
-/** A control character becomes its picture, such as ␛, which still says what was there. */
+/** Replaces each control character with its Unicode picture, such as ␛, which still shows what was there. */
 function legal(text: string): string {
   return text.replace(ILLEGAL, (character) => {
     const code = character.charCodeAt(0);

@@ -9,7 +9,7 @@ import { chooseStrategy } from "./strategy.js";
 export interface Brief {
   /** The query that fills the rest of the budget. If it is empty, nothing is retrieved. */
   query: string;
-  /** Set when the query is not what a person asked for. */
+  /** Set when the query was derived from something else, such as an error, and not written by a person. */
   isDerived?: boolean;
   /** Adds the brief's sections and gives the warnings. Each draft calls this again. */
   fill(plan: Plan, limit: number): Promise<Warning[]>;
@@ -25,10 +25,10 @@ export interface BriefOptions {
   conventions?: boolean;
 }
 
-/** Where nothing is retrieved, the map has only to show where the few files are. */
+/** When nothing is retrieved, the file map only needs to show where the few files are. */
 const SMALL_MAP_TOKENS = 400;
 
-/** The usual strategy, with a brief and the conventions before it. */
+/** Chooses the usual strategy, and runs a brief and the conventions before it. */
 export async function strategyWith(
   { brief: prepare, conventions }: BriefOptions,
   context: BriefContext,
@@ -43,7 +43,7 @@ export async function strategyWith(
       plan.mapLimit = SMALL_MAP_TOKENS;
       plan.mapOnlyShown();
     }
-    // As much again is for the list of omissions.
+    // The file map and the list of omissions each keep `SMALL_MAP_TOKENS`.
     const limit = rest ? usual : Math.max(usual, plan.room - 2 * SMALL_MAP_TOKENS);
     const warnings = (await brief?.fill(plan, limit)) ?? [];
     if (paths) warnings.push(...(await addConventions(plan, context, { paths, limit })));
@@ -53,7 +53,7 @@ export async function strategyWith(
   if (!conventions) return fill;
   let paths: string[] | undefined;
   return async (plan, limit) => {
-    // Which rules hold depends on the files, which a trial shows.
+    // The rules that apply depend on the chosen files, so a trial plan finds those first.
     if (!paths) {
       const trial = plan.trial();
       await fill(trial, limit);

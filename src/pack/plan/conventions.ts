@@ -10,13 +10,13 @@ import { listSome } from "../../text/wording.js";
 import type { PackContext } from "../pack-context.js";
 import type { Plan } from "./plan.js";
 
-/** Of a plan's room. */
+/** The conventions' share of a plan's room. */
 const SHARE = 0.2;
 /** Fewer tokens than this show a heading and little else. */
 const LEAST_TOKENS = 80;
 const reasons = ["holds the project's conventions"];
 
-/** Adds the project's rules for work on these files, but for the lines that are `shown` already. Gives the warnings. */
+/** Adds the project's rules for these files, except the lines that are already `shown`. Returns the warnings. */
 export async function addConventions(
   plan: Plan,
   { corpus, loader, selection }: PackContext,

@@ -3,7 +3,7 @@ import type { CodeSymbol } from "../../core/outline.js";
 
 /** Finds the symbol that a line lies inside, without a walk over all of a file's symbols. */
 export class EnclosingSymbols {
-  /** For each symbol, the index of the nearest one before it that ends later, or -1. */
+  /** For each symbol, the index of the nearest earlier symbol that ends later, or -1. */
   readonly #longer: Int32Array;
 
   /** `symbols` are in source order. */

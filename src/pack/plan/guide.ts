@@ -56,7 +56,7 @@ export async function addGuide(
   return test;
 }
 
-/** Gives each path's shortest ending that no other of them has. */
+/** Returns a function that shortens a path to its shortest suffix that is unique among these paths. */
 function shortNames(paths: readonly string[]): (path: string) => string {
   return (path) => {
     let start = path.lastIndexOf("/");

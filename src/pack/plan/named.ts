@@ -20,12 +20,12 @@ const BATCH = 128;
 /** A pack is one string, and with its markup this is near the most that a string can hold. */
 const MAX_PACK_BYTES = 200 * 1024 * 1024;
 
-/** What is asked of the files, with a file's parts apart from the whole of it. */
+/** Lists what is requested of the files. A file that is named both whole and in parts gives separate requests. */
 export function requestsOf(named: readonly NamedFile[]): NamedFile[] {
   return named.flatMap((each) => each.requests ?? each);
 }
 
-/** The smallest of the named files with their costs, cheapest first: more than can fit, but not all. */
+/** Measures the smallest named files until they fill twice the room, and returns them cheapest first. */
 async function measure(
   plan: Plan,
   loader: PackFileLoader,
@@ -63,7 +63,7 @@ export async function allFit(
   return sized.length === named.length && plan.used + sum(sized, ({ cost }) => cost) <= plan.room;
 }
 
-/** Adds as many as fit, smallest first, and gives back the rest. Files named one by one go first. */
+/** Adds as many files as fit, smallest first, and returns the rest. Files that are named individually go first. */
 export async function addWholeFiles(
   plan: Plan,
   loader: PackFileLoader,

@@ -2,7 +2,7 @@ import type { CorpusFile } from "../../core/files.js";
 import type { NamedFile } from "../select/selection.js";
 import type { Omission, Plan } from "./plan.js";
 
-/** Whether all of the file is in view, or all of its named parts. What the caller has counts. */
+/** Whether the whole file, or all of its named parts, are shown or already known to the caller. */
 export function isShown(plan: Plan, { file, parts }: Pick<NamedFile, "file" | "parts">): boolean {
   if (plan.known.hasWhole(file.path)) return true;
   if (parts?.length) return plan.unseen({ file }, parts).length === 0;
@@ -28,7 +28,7 @@ export function dropShownMisses(plan: Plan): void {
   }
 }
 
-/** What the pack would have drawn on among these files, but the caller has. */
+/** Lists the files among these that are left out because the caller has them. */
 export function knownOmissions({ known }: Plan, files: readonly CorpusFile[]): Omission[] {
   return files.flatMap(({ path }) => {
     const ranges = [...known.rangesOf(path)];

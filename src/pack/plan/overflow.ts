@@ -21,7 +21,7 @@ const LEAST_EXCERPT = 80;
 const MAX_MISSES = 20;
 const reasons = ["did not fit whole"];
 
-/** Gives what did not fit as signatures; or, where a file has none or only a part was named, its first lines. */
+/** Adds the files that did not fit as signatures. A file without symbols, or a named part, gets its first lines. */
 export async function addOverflow(
   plan: Plan,
   loader: PackFileLoader,
@@ -72,7 +72,10 @@ async function addFirstLines(
   }
 }
 
-/** Spends what nothing else took on the files that are still cut. Those named one by one share it, and then all go in turn. */
+/**
+ * Spends the remaining room on files that are still cut. Individually named files share it first, and then each file
+ * takes what it can.
+ */
 export async function addRest(
   plan: Plan,
   loader: PackFileLoader,
@@ -97,7 +100,7 @@ export async function addRest(
 
 export const NO_SYMBOLS = "has no symbols to map";
 
-/** Adds the signatures of files that were asked for that way. Gives the number that lack some. */
+/** Adds the signatures of the files that were requested as a code map. Returns how many are incomplete. */
 export async function addMapped(
   plan: Plan,
   loader: PackFileLoader,
@@ -109,7 +112,7 @@ export async function addMapped(
     const entry = plan.entries.get(file.path);
     return entry ? hiddenSymbolCount(entry) > 0 : read.get(file)?.outline.symbols.length !== 0;
   };
-  // Only so many files are read as would usually fill the room. If all of them fit, more are read.
+  // Only as many files are read as would usually fill the room. If they all fit, more are read.
   for (let waiting = files.filter(hasParser); waiting.length > 0; ) {
     const wanted = { files: waiting, reasons: ["matches a map pattern"] };
     const loaded = await addMainSignatures(plan, loader, wanted, limit);

@@ -23,7 +23,10 @@ export interface Style {
   comments?: CommentMode;
 }
 
-/** Never 0, since lines that only look like comments are counted as such in the index. */
+/**
+ * The share of comment text that each mode keeps. It is never 0, as the index also counts lines that only look like
+ * comments.
+ */
 const COMMENT_SHARES = { short: 0.4, drop: 0.15 };
 
 /** A file's outline and text, with the token costs of its parts. Each cost is counted once. */
@@ -32,7 +35,7 @@ export class PackFile {
   text: Lines | undefined;
   /** The line that `shortenLine` has cut, if any. */
   shortenedLine: number | undefined;
-  /** Set if the file is to be shown with less of its comments. It keeps each line in its place. */
+  /** Set when comments are shortened or dropped. The text that it returns keeps the line numbers. */
   trimComments: (() => string) | undefined;
   #trimmed: Lines | undefined;
   #shown: Lines | undefined;
@@ -59,7 +62,7 @@ export class PackFile {
     return this.#shown;
   }
 
-  /** Finding comments takes a parse, so that waits until lines are counted. */
+  /** Trimming comments needs a parse, so it is delayed until the lines are needed. */
   get #trimmedLines(): Lines {
     if (!this.trimComments) return this.lines;
     this.#trimmed ??= new Lines(this.trimComments());
@@ -83,7 +86,7 @@ export class PackFile {
     return first?.startLine === 1 && first.endLine >= this.lines.all.endLine && !this.shortenedLine;
   }
 
-  /** Puts a part of a line in its place. Line numbers stay as they are. */
+  /** Replaces a line with a part of itself. Line numbers do not change. */
   shortenLine(line: number, shorten: (text: string) => string): void {
     const lines = this.shownLines;
     const part = shorten(lines.slice({ startLine: line, endLine: line }).trimEnd());
@@ -112,7 +115,7 @@ export class PackFile {
     return this.#skeleton;
   }
 
-  /** With its label. */
+  /** The tokens of the whole file, with its label. */
   get wholeCost(): number {
     return this.#cost("whole", () => this.style.format.block(this.sourceBlock(this.lines.all)));
   }
@@ -141,7 +144,7 @@ export class PackFile {
     const text = this.shownLines.slice(range);
     if (!this.style.lineNumbers) return text;
     let [line, isEmptied] = [range.startLine - 1, false];
-    // With numbers, the lines that held only a comment need not keep their places, nor the blank ones among them.
+    // With line numbers, lines that held only a comment can be left out, as can the blank lines among them.
     return text.replace(/[^\n]*\n|[^\n]+/g, (each) => {
       line++;
       isEmptied = each === "\n" && (isEmptied || !this.lines.isBlank(line));
@@ -192,7 +195,7 @@ export class PackFileLoader {
     for (const packFile of packFiles) {
       if (packFile.text) continue;
       const { file } = packFile;
-      // The text is redacted by now. A comment that was cut first could hold half of a key, which is not recognised.
+      // The text is redacted first. Cutting a comment could leave half of a key, which would not be recognised.
       const text = await this.corpus.text(file, this.features.get(file.path));
       if (comments !== "keep" && hasKnownComments(file.path, file.language)) {
         const { commentTrimmer } = await import("../../outline/comments/trim.js");

@@ -14,7 +14,7 @@ export interface PlanContext extends PackContext, TableStyle {
   phase?: PhaseName;
   budget: number;
   format: Format;
-  /** Set when the task is made of an error or the like, and so gets no guide and no test to extend. */
+  /** Set when the task was derived from an error or similar text. The pack then has no guide and no test to extend. */
   isDerived?: boolean;
 }
 
@@ -27,7 +27,7 @@ export interface TestToExtend {
 export interface PlanResult {
   ranking: ScoredFile[];
   warnings: Warning[];
-  /** Left out like the plan's own omissions, but not worth a line of the prompt. */
+  /** Omissions that are reported in the reply, but are not worth a line of the prompt. */
   unlisted?: Omission[];
   assessment?: Assessment;
   test?: TestToExtend;
@@ -37,5 +37,5 @@ export interface PlanResult {
   scorer?: Scorer;
 }
 
-/** Fills a plan. All but named files stay below `limit`, which leaves the maps their share. */
+/** Fills a plan. Only named files may exceed `limit`, which reserves room for the file map and the omissions. */
 export type Strategy = (plan: Plan, limit: number) => Promise<PlanResult>;

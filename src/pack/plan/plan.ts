@@ -33,8 +33,8 @@ export interface InclusionRequest {
 }
 
 /**
- * The pieces chosen so far. Their costs are estimates that add up; whoever renders the plan counts the
- * real text. Each `add` takes the total that the plan may reach, and says whether the piece is now in.
+ * The pieces chosen so far. Their costs are additive estimates, and the renderer counts the real text. Each `add`
+ * method takes the total that the plan may reach, and returns whether the piece is now included.
  */
 export class Plan {
   readonly entries = new Map<string, Entry>();
@@ -63,11 +63,11 @@ export class Plan {
     /** The tokens there are for source and signatures. */
     readonly room: number,
     readonly maxFiles: number,
-    /** Counts as in view. It costs nothing, and is never added. */
+    /** The code that the caller has. It counts as shown, costs nothing, and is never added. */
     readonly known = new KnownCode(),
   ) {}
 
-  /** A plan that has spent and shows the same, in which to try something out. */
+  /** Copies the plan's entries and spending, to try something out. */
   trial(): Plan {
     const trial = new Plan(this.room, this.maxFiles, this.known);
     trial.mapScope = this.mapScope;
@@ -77,7 +77,7 @@ export class Plan {
     return trial;
   }
 
-  /** For a pack that is not a choice among the repository's files, and so needs no map of them. */
+  /** Limits the file map to the pack's own files, for a pack that was not chosen from the whole repository. */
   mapOnlyShown(): void {
     if (this.mapScope === "repository") this.mapScope = "shown";
   }
@@ -115,7 +115,7 @@ export class Plan {
     return this.#unknown(owner, wanted).flatMap((range) => subtractRanges(range, shown));
   }
 
-  /** Whether `maxFiles` allows it. */
+  /** Whether `maxFiles` allows this file to be in the plan. */
   admits(path: string): boolean {
     return this.entries.size < this.maxFiles || this.entries.has(path);
   }
@@ -151,18 +151,18 @@ export class Plan {
     return this.#costOf(packFile, this.#lacking(packFile, symbols));
   }
 
-  /** All of them or none. A member brings the signatures of what it lies inside. */
+  /** Adds all of these signatures or none. A member brings the signatures of its enclosing symbols. */
   addSignatures(inclusion: InclusionRequest, symbols: readonly CodeSymbol[], limit: number): boolean {
     const added = this.#lacking(inclusion.packFile, symbols);
     if (added.length === 0) return true;
-    // Without any limit there is nothing to count for.
+    // Without a limit, there is no need to count tokens.
     const cost = Math.min(limit, this.room) === Infinity ? 0 : this.#costOf(inclusion.packFile, added);
     const entry = this.#spend(inclusion, cost, limit);
     for (const each of added) entry?.signatures.add(each);
     return entry !== undefined;
   }
 
-  /** For a file that is in the plan for other reasons already. */
+  /** Adds reasons to a file that is already in the plan. */
   addReasons({ packFile, reasons }: InclusionRequest): void {
     const entry = this.entries.get(packFile.file.path);
     if (entry) entry.reasons = [...new Set([...entry.reasons, ...reasons])];
@@ -191,7 +191,7 @@ export class Plan {
     return (isNew ? packFile.labelCost : 0) + sum(added, (each) => packFile.signatureCost(each));
   }
 
-  /** Gives back the cost of the signatures that new source has taken the place of. */
+  /** Refunds the cost of the signatures that new source has replaced. */
   #refund({ packFile, ranges, signatures }: Entry, before: readonly LineRange[]): void {
     const covered = [...signatures].filter(({ line }) => mergedCoverLine(ranges, line));
     this.used -= sum(covered, (each) =>

@@ -4,7 +4,7 @@ import { mergedCoverLine } from "../../core/ranges.js";
 import type { Block } from "../formats/format.js";
 import type { Entry } from "./plan.js";
 
-/** The chosen signatures that no source shows already, with what they lie inside, in source order. */
+/** Returns the chosen signatures that no source shows, with their enclosing symbols, in source order. */
 export function shownSignatures({ packFile, ranges, signatures }: Entry): CodeSymbol[] {
   const needed = [...signatures].filter(({ line }) => !mergedCoverLine(ranges, line));
   const shown = new Set(needed.flatMap((symbol) => packFile.skeleton.lineage(symbol)));

@@ -18,7 +18,7 @@ export interface SignatureRequest extends InclusionRequest {
 const CROWDING = 0.04;
 /** A file's signatures seldom cost less than this. */
 const LEAST_FILE_COST = 40;
-/** After this many in a row have not fitted, what is left is too small to matter. */
+/** After this many signatures in a row have not fitted, the remaining room is too small to matter. */
 const MAX_MISSES = 200;
 
 /** Adds the most informative signatures of these files, up to the limit. */
@@ -42,7 +42,7 @@ export function addSignatures(plan: Plan, inclusions: readonly SignatureRequest[
   }
 }
 
-/** With nothing else to go by, adds the signatures of the most important files. Gives the files it read. */
+/** Adds the signatures of the most important files, when there is no task. Returns the files that it read. */
 export async function addMainSignatures(
   plan: Plan,
   loader: PackFileLoader,
@@ -58,7 +58,7 @@ export async function addMainSignatures(
   return loaded;
 }
 
-/** An interest in the symbols that reach into these parts of a file, or in all of them. */
+/** Returns an interest of 1 for symbols that overlap these parts of a file, or for all if there are no parts. */
 export function withinParts(parts: readonly LineRange[] | undefined): (symbol: CodeSymbol) => number {
   return ({ line, endLine }) =>
     Number(parts?.some((part) => overlaps(part, { startLine: line, endLine })) ?? true);

@@ -15,26 +15,26 @@ import type { PlanContext, PlanResult, Strategy } from "./plan-context.js";
 import { planTaskWithNames, type TaskRanking } from "./task-with-names.js";
 import { withoutTask } from "./without-task.js";
 
-/** What a task's file map may always cost, and how much more: of the room for a change, and of what a pack spends. */
+/** A task's file map may cost `LEAST_MAP_TOKENS`, plus a share of the room (for a change) or of the tokens spent. */
 const [LEAST_MAP_TOKENS, CHANGE_MAP_SHARE, SPENT_MAP_SHARE] = [150, 0.02, 0.07];
 
-/** Does the work that no budget affects, so that a plan can be redone cheaply. */
+/** Chooses how to fill a plan. It does all work that is independent of the budget, so a plan can be redone cheaply. */
 export async function chooseStrategy(context: PlanContext): Promise<Strategy> {
   const { task, run } = context;
   const selection = await uncollapsedSelection(context);
   const models = await modelsFor(context);
-  const untasked = (): Strategy =>
+  const strategyWithoutTask = (): Strategy =>
     models?.alone(selection.isExplicit ? withoutTask(context, selection) : undefined) ??
     withoutTask(context, selection);
   if (task === "") {
-    const strategy = untasked();
+    const strategy = strategyWithoutTask();
     return (plan, limit) => {
       if (selection.isExplicit || models) plan.mapOnlyShown();
       return strategy(plan, limit);
     };
   }
 
-  // A named file favours its neighbours, and so lowers all else. The task's own code is chosen without that.
+  // A named file boosts its neighbours, which lowers all other files. So the task is also ranked without it.
   const isFavouring = !context.rerankModel && selection.named.some(({ literal }) => literal);
   const ranker = await startRanker(
     isFavouring ? { ...context, selection: { ...context.selection, named: [] } } : context,
@@ -50,7 +50,7 @@ export async function chooseStrategy(context: PlanContext): Promise<Strategy> {
   const assessment = withoutSecrets(favouring.ranker.assessment, context.clean(task));
   if (favouring.ranking.length === 0) {
     run.warn("No file matches the task's words. Try the names that the code would use.");
-    const strategy = untasked();
+    const strategy = strategyWithoutTask();
     return async (plan, limit) => ({ ...(await strategy(plan, limit)), assessment });
   }
   const fill = async (plan: Plan, limit: number): Promise<PlanResult> => {
@@ -81,7 +81,7 @@ export async function chooseStrategy(context: PlanContext): Promise<Strategy> {
   };
 }
 
-/** Gives the tokens that this frees. A change needs its lines more than the shape of the repository. */
+/** Shrinks the file map for a change, which needs code more than structure. Returns the tokens that this frees. */
 function narrowFileMap(plan: Plan): number {
   if (!Number.isFinite(plan.room)) return 0;
   const usual = mapShares(plan).fileMap;
@@ -89,7 +89,7 @@ function narrowFileMap(plan: Plan): number {
   return usual - plan.mapLimit;
 }
 
-/** The selection without the collapsed files that its folders and patterns reach, and those that the caller has. */
+/** Removes from the selection the collapsed files that only folders or patterns matched, and those the caller has. */
 async function uncollapsedSelection({
   selection,
   collapser,

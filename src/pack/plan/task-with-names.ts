@@ -18,21 +18,22 @@ export interface TaskRanking {
 }
 
 interface Task {
-  /** As if no file were named. */
+  /** The ranking as if no file were named. */
   alone: TaskRanking;
-  /** With the named files' neighbours favoured. */
+  /** The ranking with the named files' neighbours boosted. */
   favouring: TaskRanking;
   addFacts(plan: Plan): Warning[];
 }
 
-/** The shares of the room that go to each before the task's code. They get more afterwards, if it leaves any. */
+/** The shares of the room that each kind gets before the task's code. They get more afterwards if room is left. */
 const SHARES = { mapped: 0.3, overflow: 0.4, folder: 0.6 };
-/** So many files that are named one by one bring what they use, their tests and their documents. */
-const MAX_ACCOMPANIED = 20;
+/** How many individually named files bring what they use, their tests and their documents. */
+const MAX_COMPANION_TARGETS = 20;
 
 /**
- * Plans a task together with named or mapped files. Where there is room, the pack has all that the task shows
- * alone and all that is named, so naming more never shows less. Otherwise the task fills what the names leave.
+ * Plans a task together with named or mapped files. If there is room, the pack has everything that the task alone would
+ * show and everything that is named, so naming more never shows less. Otherwise the task fills the room that the named
+ * files leave.
  */
 export async function planTaskWithNames(
   plan: Plan,
@@ -50,11 +51,11 @@ export async function planTaskWithNames(
   const literal = requests.filter((each) => each.literal);
   const grouped = requests.filter((each) => !each.literal);
   const overflow = await addWholeFiles(plan, loader, literal);
-  const users = literal.slice(0, MAX_ACCOMPANIED).flatMap(({ file }) => {
+  const users = literal.slice(0, MAX_COMPANION_TARGETS).flatMap(({ file }) => {
     const entry = plan.entries.get(file.path);
     return entry?.ranges.length ? { ...entry } : [];
   });
-  // Of a folder that does not fit, the task's files are worth more than its smallest.
+  // If a folder does not fit, the files that match the task are worth more than the smallest ones.
   const waiting = (await allFit(plan, loader, grouped))
     ? await addWholeFiles(plan, loader, grouped)
     : grouped;
@@ -107,7 +108,7 @@ async function addCompanions(
   const companions = companionsIn(await corpus.table(), selection.scope);
   const paths = new Set(
     named
-      .slice(0, MAX_ACCOMPANIED)
+      .slice(0, MAX_COMPANION_TARGETS)
       .flatMap(({ file }) => [...companions.testsOf(file), ...companions.docsOf(file)]),
   );
   if (paths.size === 0) return;

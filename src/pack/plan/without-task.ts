@@ -12,7 +12,7 @@ import type { PackFileLoader } from "./pack-file.js";
 import type { Plan } from "./plan.js";
 import type { PlanContext, PlanResult, Strategy } from "./plan-context.js";
 
-/** The named files, or with none the whole workspace, or failing that an overview of it. */
+/** Packs the named files or, if there are none, the whole workspace. If that does not fit, it makes an overview. */
 export function withoutTask(context: PlanContext, selection: Selection): Strategy {
   const { loader, collapser, budget, known } = context;
   if (selection.isExplicit) return (plan, limit) => planNamed(plan, loader, selection, limit);
@@ -56,7 +56,7 @@ async function planNamed(
   limit: number,
 ): Promise<PlanResult> {
   const overflow = await addWholeFiles(plan, loader, requestsOf(named));
-  // Named files may have eaten into the maps' share. The rest of them still come first.
+  // Named files may have used part of the maps' share. Their remainder still has priority over the maps.
   const rest = Math.max(limit, plan.used + (plan.room - plan.used) * 0.9);
   await addOverflow(plan, loader, overflow, mapped.length > 0 ? (plan.used + rest) / 2 : rest);
   const warnings = mapWarnings(await addMapped(plan, loader, mapped, rest));

@@ -16,7 +16,7 @@ export interface Limits {
 
 export interface Chosen {
   hits: { hit: LabelledHit; tokens: number }[];
-  /** What the limit had room for, and the budget had not. */
+  /** The hits that were within the limit but did not fit the budget. */
   omitted: Omission[];
 }
 
@@ -24,10 +24,10 @@ export interface Chosen {
 const PADDING_GAP = 9;
 /** The best hit can be wrong, so this many files are shown however far they trail it. */
 const MIN_FILES = 10;
-/** Whoever asks for this many wants the whole ranking. */
+/** A request with this limit or more gets the whole ranking, including weak matches. */
 export const EVERYTHING = 1000;
 
-/** The best hits that fit. `hits` are best first, and no more of them are taken than needed. */
+/** Chooses the best hits that fit. `hits` must be best first, and is consumed only as far as needed. */
 export async function chooseHits(
   hits: Iterable<LabelledHit> | AsyncIterable<LabelledHit>,
   { limit, budget, phase }: Limits,
@@ -62,7 +62,7 @@ export async function chooseHits(
         );
       }
     }
-    // A hit that does not fit keeps its place, or crumbs from far down would fill the last tokens.
+    // A hit that does not fit still counts towards the limit. Otherwise tiny, weak hits would fill the budget.
     if (chosen.hits.length + chosen.omitted.length === limit) break;
   }
   return chosen;

@@ -14,7 +14,7 @@ import { listSome, nearest } from "../../text/wording.js";
 /** A result passes each list that is not empty, by any one of its entries. */
 export interface Filters {
   fileTypes: readonly string[];
-  /** From the root. */
+  /** Folders, relative to the root. */
   directories: readonly string[];
   chunkTypes: readonly ChunkType[];
 }
@@ -23,7 +23,7 @@ type FileTest = (file: CorpusFile) => boolean;
 
 const TYPES_LISTED = 10;
 
-/** The files that pass. A filter that matches none of `files` is a warning. */
+/** Returns the files that pass the filters, and warns about each filter that matches no file. */
 export function filterFiles(files: readonly CorpusFile[], filters: Filters, run: Run): readonly CorpusFile[] {
   const types = filters.fileTypes.map((type) => {
     const test = isOfType(type);
@@ -53,7 +53,7 @@ export function chunkFilter({ chunkTypes }: Filters): Choice["acceptsChunk"] {
   return chunkTypes.length > 0 ? (path, chunk): boolean => isChunkOfType(path, chunk, chunkTypes) : undefined;
 }
 
-/** `ts`, `.ts` and `*.ts` are one ending. */
+/** Normalises a file type, so that `ts`, `.ts` and `*.ts` are the same. */
 export function endingOf(type: string): string {
   return type
     .trim()
@@ -61,7 +61,7 @@ export function endingOf(type: string): string {
     .replace(/^\*?\./, "");
 }
 
-/** A bare word may also name a language or a whole file. */
+/** Matches files by extension, by language or by their whole name. */
 function isOfType(type: string): FileTest {
   const given = type.trim().toLowerCase();
   const ending = `.${endingOf(type)}`;

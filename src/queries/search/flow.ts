@@ -12,11 +12,11 @@ type Hits = Iterable<LabelledHit> | AsyncIterable<LabelledHit>;
 
 export interface FoundFlow {
   hops: Hop[];
-  /** The chunks of the best chain's hops in their order, and then the other matches. */
+  /** Yields the chunks of the best chain's hops in order, and then the other matches. */
   lead(matches: Hits): Hits;
 }
 
-/** Puts one score above another without a tie. */
+/** The gap between the scores of consecutive hops, which keeps them in order. */
 const NUDGE = 0.01;
 
 export async function searchFlow(

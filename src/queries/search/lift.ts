@@ -5,9 +5,9 @@ import type { Hit } from "../../rank/hits.js";
 import { signalOf } from "../../rank/weights.js";
 import type { LabelledHit } from "./result.js";
 
-/** However soon the matches fall away, each round of facets stays within this of the one before. */
+/** Each round of facet hits scores at most this far below the round before, even if the matches fall faster. */
 const ROUND_GAP = 2;
-/** Puts one score beside another without a tie. */
+/** A small gap that places one score next to another without a tie. */
 const NUDGE = 0.01;
 
 /**

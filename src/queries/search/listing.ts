@@ -1,4 +1,4 @@
-// The results of a search or a grep as a short text within a budget, for a reader who pays for each token.
+// Formats the results of a search or a grep as a short text within a token budget, for a language model.
 import { groupBy } from "../../core/collections.js";
 import { type Notice, type Warned, warningText } from "../../core/notice.js";
 import { largestFitting } from "../../text/fitting.js";
@@ -15,9 +15,9 @@ export interface Listing {
   textOf(count: number): string;
 }
 
-/** These results have all their best lines. One line is enough to judge each of the others. */
+/** This many results show all their best lines. The others show one line each. */
 const DETAILED_RESULTS = 3;
-/** The line is all that is shown, so it is cut later than the lines of a ranked result. */
+/** A grep shows only the matching line, so it allows a longer line than a ranked result does. */
 const LINE_LENGTH = 300;
 
 export function listResults(found: Found): Listing {
@@ -47,7 +47,7 @@ function heading(path: string): string {
   return `${printablePath(path)}\n`;
 }
 
-/** Gives the text, and the reply's warnings with one more if the text is cut. */
+/** Fits a listing into the budget. If results are cut, the reply's warnings come back with a new one in front. */
 export async function fitListing(
   { total, textOf }: Listing,
   reply: Warned,

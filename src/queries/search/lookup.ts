@@ -5,12 +5,13 @@ import { isDocument } from "../../graph/guesses.js";
 import { parseQuery, wholeTermOf } from "../../retrieve/query/query.js";
 import type { Corpus } from "../../snapshot/corpus.js";
 
-/** What a name means, and what its files are linked to, says little of which of them defines it. */
+/** A lookup skips the semantic and graph retrievers, which say little about which file defines a name. */
 export const LOOKUP_RETRIEVERS: readonly RetrieverName[] = ["keyword", "local", "history"];
 
 /**
- * A query that is one compound name, which the code has, is after its definition and its uses. Files that
- * merely have its parts would be padding, so the result is the files with the whole name. Undefined for any other query.
+ * Returns the files that contain the whole name, if the query is one compound name that the code has. Such a query asks
+ * for the definition and its uses, so files with only parts of the name would be noise. Returns undefined for any other
+ * query.
  */
 export async function filesWithName(
   corpus: Corpus,
@@ -28,6 +29,6 @@ export async function filesWithName(
   const found = Array.from(matched, (index) => files[index] as CorpusFile).filter(
     ({ path }) => scope === files || findPath(scope, path),
   );
-  // Where only prose has it, the code may have another name for it by now.
+  // If only documents have the name, the code may have been renamed, so a full search is better.
   return found.every(isDocument) ? undefined : found;
 }

@@ -17,18 +17,18 @@ import type { ShownFile } from "./shown-files.js";
 export interface SearchResult {
   /** `path:start-end`, which `pack` takes as a path. */
   id: string;
-  /** From the team index. `id` then starts with it, and `path` does not. */
+  /** Set for a result from the team index. `id` then starts with the repository, and `path` does not. */
   repo?: string;
   path: string;
   startLine: number;
   endLine: number;
   language: string;
   chunkType: ChunkType;
-  /** With a phase: the kind of context that it is there as, or `match`. */
+  /** Set in a phase: the kind of context that the result provides, or `match`. */
   facet?: string;
-  /** Those that it defines or lies inside. */
+  /** The symbols that the chunk defines or lies inside. */
   symbols: string[];
-  /** The one of them that it was found for, which `path#symbol` selects. */
+  /** The symbol that the chunk was found for. `path#symbol` selects it. */
   symbol?: string;
   content: string;
   /** The line to open the file on. */
@@ -39,7 +39,7 @@ export interface SearchResult {
   /** The sum of its signals. */
   score: number;
   signals: Signal[];
-  /** Those that found its file. Empty if only a phase asked for it. */
+  /** The retrievers that found the file. The list is empty if only a phase asked for the file. */
   retrievers: RetrieverName[];
 }
 
@@ -49,7 +49,7 @@ export interface SimilarCommit {
   time: number;
   author: string;
   subject: string;
-  /** Those that were searched, by the names they have now. */
+  /** The commit's paths that were searched, under their current names. */
   paths: string[];
   /** From 0 to 1. */
   score: number;
@@ -57,12 +57,12 @@ export interface SimilarCommit {
 
 export interface LabelledHit extends Hit<ScoredFile> {
   facet?: string;
-  /** Lines that tie it to the query without holding its words. */
+  /** Lines that are relevant to the query although they lack its words. */
   lines?: readonly number[];
 }
 
 const BEST_LINES = 3;
-/** Less than a word, so these decide only among lines with the same words. */
+/** These are smaller than a word's weight, so they only break ties between lines with the same words. */
 const [DEFINITION_BONUS, COMMENT_PENALTY] = [0.6, 0.3];
 const COMMENT = /^\s*(\/\/|\/?\*|# |--|import |from )/;
 
@@ -77,7 +77,7 @@ interface RankedLine {
   isComment: boolean;
 }
 
-/** Reports the secrets that the result shows. `names` are the query's words as they were typed. */
+/** Builds a hit's result and reports the secrets that it shows. `names` are the query's words as typed. */
 export async function describeHit(
   { hit, tokens }: { hit: LabelledHit; tokens: number },
   shown: ShownFile,
@@ -138,7 +138,10 @@ function symbolsIn(features: DocumentFeatures, chunk: LineRange): ChunkSymbol[] 
   return symbols;
 }
 
-/** The symbol that the query names, or else the innermost at the best line, with its own best line. */
+/**
+ * Picks the symbol and line that a result is about: the symbol that the query names, or else the innermost symbol at
+ * the best line.
+ */
 function subjectOf(
   symbols: readonly ChunkSymbol[],
   lines: readonly RankedLine[],
@@ -170,7 +173,7 @@ function subjectOf(
   return { symbol: isOfNext ? next : around, line: best.line };
 }
 
-/** The best first. */
+/** Ranks a chunk's lines by how well they match the query, best first. */
 function linesByWorth(
   hit: LabelledHit,
   content: string,

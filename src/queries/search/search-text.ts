@@ -17,7 +17,7 @@ export interface SearchStyle {
 const SYMBOLS_LISTED = 4;
 const LINE_LENGTH = 160;
 
-/** A flow's hops, the results, then a phase's facts, then the similar commits and the related issues, and last the confidence. */
+/** Formats a search as text: the flow, the results, a phase's facts, commits, issues and the confidence. */
 export function describeSearch(reply: Found, style: SearchStyle): string {
   const { results, flow, plan, commits, issues } = reply;
   // A plan's past changes are these same commits.
@@ -55,7 +55,7 @@ function describeResult(result: SearchResult, { full, explain }: SearchStyle): s
   return [heading.filter(Boolean).join("  "), ...body, ...sum].map((line) => `${printable(line)}\n`).join("");
 }
 
-/** `Cart.total` says `Cart` too, and a type is better named without its members. */
+/** Drops redundant names. A chunk of a type is named by the type, and any other chunk by the members. */
 function mainSymbols({ symbols, chunkType }: SearchResult): string[] {
   const isMember = (name: string, owner: string): boolean => name.startsWith(`${owner}.`);
   const isType = ["class", "interface", "schema"].includes(chunkType);
@@ -69,7 +69,7 @@ function describeCommit({ id, time, author, subject, paths }: SimilarCommit): st
   return `  ${printable(`${id.slice(0, 8)} ${day} ${subject} (${author}, ${plural(paths.length, "file")})`)}\n`;
 }
 
-/** Tabs are kept, since they are how some code is indented. */
+/** Escapes control characters, except tabs, which indent some code. */
 export function printable(line: string): string {
   return line.split("\t").map(escapeControls).join("\t");
 }

@@ -43,13 +43,13 @@ export interface Found extends Assessment {
   /** Best first. */
   results: SearchResult[];
   commits: SimilarCommit[];
-  /** From those that were synced or imported. */
+  /** Related issues, from those that were synced or imported. */
   issues: RelatedIssue[];
-  /** With a phase: what it found out that is not a chunk. */
+  /** Set in a phase: the findings that are not chunks. */
   plan?: PhasePlan;
   /** For a question about a flow: its hops, in order. */
   flow?: Hop[];
-  /** Of the results' content. */
+  /** The total tokens of the results' content. */
   tokenCount: number;
   omitted: Omission[];
   skipped: Skip[];
@@ -60,12 +60,12 @@ export interface Found extends Assessment {
 export async function search(corpus: Corpus, request: SearchRequest, run: Run): Promise<Found> {
   const { tokenizer, filters, phase } = request;
   const guard = new SecretGuard(request.secrets);
-  const sheets = new PackFileLoader(redactedCorpus(corpus, guard), {
+  const fileLoader = new PackFileLoader(redactedCorpus(corpus, guard), {
     format: plain,
     tokenizer,
     lineNumbers: false,
   });
-  const packContext = await createPackContext(corpus, request, sheets, run);
+  const packContext = await createPackContext(corpus, request, fileLoader, run);
   const filtered = filterFiles(packContext.selection.scope, filters, run);
   const isPlain =
     !phase &&

@@ -15,7 +15,7 @@ import type { Tokenizer } from "../../tokens/tokenizer.js";
 /** A file that a result comes from. */
 export interface ShownFile {
   candidate: CandidateFile;
-  /** One chunk's text, redacted if the request asks for that. Of a line that exceeds the budget, the part that matches. */
+  /** Returns a chunk's text, redacted if requested. A line over the budget is cut to its matching part. */
   contentOf(chunk: LineRange): string;
 }
 
@@ -25,7 +25,7 @@ interface Limit {
   run: Run;
 }
 
-/** Reads each file once. Its features tell whether it has secrets, so only such a file is scanned. */
+/** Returns a loader that reads each file once. Only files whose features list secrets are redacted. */
 export function shownFiles(
   ranker: Ranker,
   guard: SecretGuard,

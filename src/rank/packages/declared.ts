@@ -1,20 +1,20 @@
 import type { Exists } from "../../graph/manifests/package-json.js";
 import type { Fields } from "../../graph/manifests/read.js";
 
-/** What a manifest says of its package. */
+/** What a manifest declares about its package. */
 export interface Declared {
   name?: string;
   purpose?: string;
-  /** Where its source may start, as paths from the root, the main one first. They need not exist. */
+  /** The possible entry files, relative to the root, with the main one first. They need not exist. */
   entries: string[];
-  /** The names of the packages that it needs in order to run. */
+  /** The names of the package's runtime dependencies. */
   dependencies: string[];
   isPrivate: boolean;
 }
 
 export interface Manifest {
   text: string;
-  /** The text as JSON or TOML. */
+  /** Parses the text as JSON or TOML. */
   fields(): Fields;
   folder: string;
   exists: Exists;

@@ -5,10 +5,10 @@ import type { ManifestReader } from "./declared.js";
 const TOKEN =
   /<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)|<(\/?)([\w.:-]+)(?=[\s/>])([^<>]*)>|[^<]+/g;
 const ENTITIES = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" }));
-/** Nothing that we want lies deeper. */
+/** The elements that `readPom` needs are no deeper than this. */
 const MAX_DEPTH = 6;
 
-/** The texts of a POM's elements, by their path. Each `dependency` gets its number, as in `dependency[2]`. */
+/** Maps the path of each POM element to its texts. Dependencies are numbered, as in `dependency[2]`. */
 function textsOf(xml: string): Map<string, string[]> {
   const texts = new Map<string, string[]>();
   const open: string[] = [];

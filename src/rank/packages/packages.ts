@@ -8,14 +8,14 @@ import { BY_NAME, type FileTable } from "../../snapshot/file-table.js";
 import type { Declared } from "./declared.js";
 import { READERS } from "./readers.js";
 
-/** A declared package, all of whose `entries` exist. */
+/** A named package, with only those `entries` that exist. */
 export interface Package extends Declared {
   name: string;
   folder: string;
   manifest: CorpusFile;
 }
 
-/** What a manifest declares, for as long as its content and the paths stay the same. */
+/** A cached parse, which is valid while the manifest's content and the workspace's paths are unchanged. */
 interface ParsedManifest {
   hash: string;
   declared: Declared;
@@ -31,7 +31,7 @@ export class Packages {
     private readonly run: Run,
   ) {}
 
-  /** The nearest, from this folder upwards. */
+  /** Returns the nearest package in this folder or above it. */
   ownerOf(folder: string): Promise<Package | undefined> {
     return getOrCreate(
       this.#owners,
@@ -73,7 +73,7 @@ export class Packages {
   }
 }
 
-/** For each folder that has manifests, their ids in the order of `READERS`. */
+/** Maps each folder that has manifests to their ids, in the order of `READERS`. */
 export function manifestsByFolder({ paths: index }: FileTable): ReadonlyMap<string, readonly FileId[]> {
   return index.memo("manifests by folder", () =>
     groupBy(

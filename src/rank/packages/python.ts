@@ -2,7 +2,7 @@ import { pathFrom } from "../../graph/locations.js";
 import { fieldsOf, textOf, textsOf } from "../../graph/manifests/read.js";
 import type { ManifestReader } from "./declared.js";
 
-/** The files in which these dotted modules may be, in a flat layout or under `src/`. */
+/** Lists the files that could hold these dotted modules, in a flat layout or under `src/` or `lib/`. */
 function filesOf(folder: string, modules: readonly string[]): string[] {
   return modules
     .flatMap((module) => [module, module.toLowerCase()])
@@ -27,7 +27,7 @@ export const readPyproject: ManifestReader = ({ fields, folder }) => {
   };
 };
 
-/** `setup.py` and `setup.cfg`, as far as they give plain values. */
+/** Reads the literal values in `setup.py` and `setup.cfg`. */
 export const readSetup: ManifestReader = ({ text, folder }) => {
   const settingOf = (key: string): string | undefined =>
     new RegExp(`\\b${key} ?= ?["']([^"'\\n]{1,300})`).exec(text)?.[1] ??

@@ -8,19 +8,19 @@ import type { ManifestReader } from "./declared.js";
 import { readGradle, readPom } from "./jvm.js";
 import { readPyproject, readSetup } from "./python.js";
 
-/** Entries that exist for sibling packages, and give out the insides. */
-const NOT_OFFERED = /internal|private|do-not/i;
+/** Entries with such names expose a package's internals to its sibling packages, and are not public. */
+const INTERNAL_ENTRY = /internal|private|do-not/i;
 
 const readNpm: ManifestReader = ({ fields, folder, exists }) => {
   const manifest = fields();
   const programs = textsOf([manifest.bin, ...Object.values(fieldsOf(manifest.bin))]);
   const entries = sourceEntriesOf(folder, manifest, exists);
   const commands = programs.flatMap((main) => sourceEntriesOf(folder, { main }, exists).get(".") ?? []);
-  const offered = [...entries].flatMap(([subpath, path]) => (NOT_OFFERED.test(subpath) ? [] : path));
+  const publicEntries = [...entries].flatMap(([subpath, path]) => (INTERNAL_ENTRY.test(subpath) ? [] : path));
   return {
     name: textOf(manifest.name),
     purpose: textOf(manifest.description),
-    entries: [...textsOf(entries.get(".")), ...commands, ...offered],
+    entries: [...textsOf(entries.get(".")), ...commands, ...publicEntries],
     dependencies: Object.keys({ ...fieldsOf(manifest.dependencies), ...fieldsOf(manifest.peerDependencies) }),
     isPrivate: Boolean(manifest.private),
   };
@@ -52,7 +52,7 @@ const readGoMod: ManifestReader = ({ text, folder }) => {
   };
 };
 
-/** By file name. Where a folder has several, the first that is published describes it. */
+/** The readers by file name. If a folder has several manifests, the first that is not private describes it. */
 export const READERS: ReadonlyMap<string, ManifestReader> = new Map([
   ["Cargo.toml", readCargo],
   ["go.mod", readGoMod],

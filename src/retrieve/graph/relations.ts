@@ -7,7 +7,7 @@ import type { Corpus } from "../../snapshot/corpus.js";
 import { BY_NAME } from "../../snapshot/file-table.js";
 import type { Relation } from "../query/intent.js";
 
-/** Where an edge leads. */
+/** A place that answers a question about the graph. */
 export interface Answer {
   path: string;
   /** Absent for a whole file. */
@@ -24,7 +24,7 @@ export function confidenceOf({ confidence }: Pick<Link, "confidence">): number {
   return confidence === "guessed" ? GUESS_WEIGHT : 1;
 }
 
-/** The subject is a file where one is named so, and otherwise every symbol of that name. */
+/** Answers a question about the graph. The subject is a file if one has that name, and otherwise a symbol. */
 export async function answerRelation(
   { direction, subject }: Relation,
   corpus: Corpus,

@@ -5,11 +5,11 @@ import { confidenceOf } from "./relations.js";
 
 const INHERITS: readonly Mention["kind"][] = ["overrides", "implements", "extends"];
 const WIRES: readonly Mention["kind"][] = ["route", "event", "template", "string"];
-/** With more links of a kind than these, a file says less of each. */
+/** When a file has more links of one kind than this, each link counts for less. */
 const [FEW_USED, FEW_USERS] = [8, 2];
 const MAX_SUPERTYPES = 3;
 
-/** The files that edges join to a seed, and those that implement what it does. */
+/** Visits the files that are linked to a seed, and those that share one of its supertypes. */
 export function findGraphTies(graph: Graph, findings: Findings, path: string, visit: TieVisitor): void {
   const [used, users] = [graph.dependenciesOf(path), graph.dependentsOf(path)];
   const tie = (name: Tie, links: readonly Link[], few: number): void => {

@@ -7,10 +7,13 @@ import type { ScopedLog } from "./scoped-log.js";
 
 /** A file's older commits say little of what it changes with today. */
 const MAX_COMMITS = 200;
-/** The stretch of commits over which a file's rate of change is taken. */
+/** How many of the newest commits a file's rate of change is measured over. */
 const RATE_WINDOW = 1000;
 
-/** The files that changed in a seed's commits. `similarities` are by commit, from 0 to 1 for the most like the task. */
+/**
+ * Visits the files that changed in a seed's commits. `similarities` gives each commit's similarity to the task, from 0
+ * to 1.
+ */
 export function findHistoryTies(
   log: ScopedLog,
   similarities: Float64Array,
@@ -20,7 +23,8 @@ export function findHistoryTies(
   const { fileIds, shares, commitCounts } = log;
   const all = log.history.commitsTo(path);
   const [commits, sums] = [all.subarray(0, MAX_COMMITS), new RowSums(fileIds.length)];
-  // Each is the share of the seed's commits that changed the other file too. The smoothing makes one commit prove little.
+  // A tie's strength is the share of the seed's commits that also changed the other file. Smoothing keeps a single
+  // shared commit from counting for much.
   const tie = (name: Tie, voteOf: (commit: number) => number, smoothing: number): void => {
     let total = smoothing;
     for (const commit of commits) total += voteOf(commit) * (shares[commit] as number);
@@ -38,7 +42,7 @@ export function findHistoryTies(
   sums.drain((row, share) => visit("added-with", fileIds[row] as number, share));
 }
 
-/** How often and how lately each file has changed. All are 0 for a file without commits. */
+/** Measures how often and how recently each file has changed. A file without commits gets 0. */
 export function measurePast(log: ScopedLog, candidates: readonly CandidateFile[], measures: Measures): void {
   const lists = candidates.map(({ file }) => log.history.commitsTo(file.path));
   const measure = (name: string, of: (commits: Int32Array) => number): void => {

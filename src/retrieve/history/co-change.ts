@@ -5,11 +5,11 @@ import { SOURCE_ROLE } from "./scope-writer.js";
 import type { ScopedLog } from "./scoped-log.js";
 
 /** A file that is tied this closely to the best ones is a candidate, even with none of the query's words. */
-const MIN_TIE = 0.2;
-/** As if each file had so many more commits of its own, so that one shared commit proves little. */
+const MIN_CANDIDATE_TIE = 0.2;
+/** This is added to each file's commit count, so that a single shared commit counts for little. */
 const SMOOTHING = 2;
 
-/** Positive sums by row, which remember in what order the rows came. */
+/** Accumulates positive sums by row, and lists the rows in the order of their first use. */
 export class RowSums {
   readonly values: Float64Array;
   readonly rows: number[] = [];
@@ -24,7 +24,7 @@ export class RowSums {
     (this.values[row] as number) += value;
   }
 
-  /** Visits each sum, and starts again from none. */
+  /** Visits each nonzero sum and resets it. */
   drain(take: (row: number, sum: number) => void): void {
     const { rows, values } = this;
     for (let at = 0; at < rows.length; at++) {
@@ -37,7 +37,7 @@ export class RowSums {
 }
 
 /** Measures which files change together with the best files, and with the tests that match best. */
-export function measureCoChange(findings: Findings, log: ScopedLog, leads: Seeds): undefined {
+export function measureCoChange(findings: Findings, log: ScopedLog, seeds: Seeds): undefined {
   const { history, fileIds, commitCounts } = log;
   const { roles } = findings.table;
   const [shared, ties] = [new RowSums(fileIds.length), new RowSums(fileIds.length)];
@@ -45,12 +45,12 @@ export function measureCoChange(findings: Findings, log: ScopedLog, leads: Seeds
     const column = new Float64Array(fileIds.length);
     ties.drain((row, tie) => {
       column[row] = Math.sqrt(tie);
-      if (tie >= MIN_TIE) findings.nominateAt(fileIds[row] as number);
+      if (tie >= MIN_CANDIDATE_TIE) findings.nominateAt(fileIds[row] as number);
     });
     findings.setColumn(signal, column, fileIds);
   };
 
-  for (const { id, file, probability } of leads.files) {
+  for (const { id, file, probability } of seeds.files) {
     const own = history.commitsTo(file.path);
     addVotes(shared, log, own, (age) => 0.3 + 0.5 ** (age / 500));
     shared.drain((other, votes) => {
@@ -59,7 +59,7 @@ export function measureCoChange(findings: Findings, log: ScopedLog, leads: Seeds
     });
   }
   record("co-change");
-  for (const { file, probability } of leads.tests) {
+  for (const { file, probability } of seeds.tests) {
     const own = history.commitsTo(file.path);
     addVotes(shared, log, own, () => 1);
     shared.drain((other, votes) => {

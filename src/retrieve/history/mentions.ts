@@ -3,21 +3,21 @@ import { knownTerms } from "../../text/known-terms.js";
 import type { Query } from "../query/query.js";
 import type { ScopedLog } from "./scoped-log.js";
 
-/** In a link to a file, a hash says only which version is meant. */
+/** Matches a commit hash, except in a link to a file, where the hash only selects a version. */
 const HASH = /(?<!blob\/|tree\/)\b[\da-f]{7,64}\b/g;
 const ASKED_AUTHOR =
   /\b(?:by|did|has|author:?) @?(\p{L}{2,})|(\p{L}{2,})['’]s (?:\w+ )?(?:commit|change|work)/u;
 const ABOUT_WORK = /\b(chang|commit|touch|author|wr[io]t|work|edit|modif)/;
 
-/** The commits that a text cites, newest first: by a hash, or by the number of a ticket that they cite too. */
+/** Finds the commits that a text cites by hash or by a shared ticket number, newest first. */
 export function citedIn(text: string, log: ScopedLog): number[] {
   const keys = new Set([...(text.match(HASH) ?? []).map(commitKey), ...ticketKeys(text)]);
-  return log.history.commitsWith(keys).filter((commit) => log.isSeen(commit));
+  return log.history.commitsWith(keys).filter((commit) => log.isInScope(commit));
 }
 
 /**
- * The commits of whoever a query of one line asks about, by any part of the name, as in "what did NAME change".
- * They are newest first, and `topic` has the query's other terms. Undefined if it names no author.
+ * Finds the commits of the author in a one-line query such as "what did NAME change", newest first. Any part of the
+ * name matches. `topic` holds the query's other terms. Returns undefined if no author is named.
  */
 export function byNamedAuthor(
   { title, isOneLine, terms }: Query,
@@ -29,7 +29,7 @@ export function byNamedAuthor(
   if (term === undefined) return undefined;
   const named = log.history
     .commitsWith([authorKey(term)])
-    .filter((commit) => log.isSeen(commit))
+    .filter((commit) => log.isInScope(commit))
     .map((commit) => ({ commit, author: log.history.authorOf(commit) }));
   if (named.length === 0) return undefined;
   const inFull = named.filter(({ author }) => lower.includes(author.toLowerCase()));

@@ -7,13 +7,13 @@ import type { ScopedLog } from "./scoped-log.js";
 
 type Terms = ReadonlyMap<string, number>;
 
-/** By commit, BM25 of its message, or 0 if it is unseen. A score over `best` is a similarity from 0 to 1. */
+/** The BM25 of each commit's message, or 0 if it is out of scope. Dividing by `best` gives a similarity. */
 export interface CommitScores {
   scores: Float64Array;
   best: number;
 }
 
-/** One query's search of commit messages: one by one, and gathered by the file that they changed. */
+/** Searches commit messages for one query, and scores either single commits or the files that they changed. */
 export class MessageSearch {
   /** The query's variants share their terms, so each term is read and scored once. */
   readonly #terms = new Map<string, CommitPostings & { scores: Float64Array }>();
@@ -24,7 +24,7 @@ export class MessageSearch {
     this.#isMatched = new Uint8Array(log.history.length);
   }
 
-  /** The commits that are seen and have any of the terms that were scored so far, newest first. */
+  /** The commits in scope that contain any term scored so far, newest first. */
   get matched(): Int32Array {
     return this.#matched.filled.sort();
   }
@@ -39,7 +39,7 @@ export class MessageSearch {
     return { scores, best: best || 1 };
   }
 
-  /** By row, BM25 of all the messages of the file's commits, as one document. */
+  /** Returns a BM25 score for each row, treating all commit messages of the row's file as one document. */
   scoreFiles(terms: Terms): Float64Array {
     const { history, rowOfPath, fileIds } = this.log;
     const { pathLengths, totals } = history;
@@ -101,7 +101,7 @@ export class MessageSearch {
   }
 }
 
-/** Returns the largest total that it has made. */
+/** Adds the weighted scores to `totals`, and returns the largest total that it changed. */
 function addScores(totals: Float64Array, commits: Int32Array, scores: Float64Array, weight: number): number {
   let best = 0;
   for (let at = 0; at < commits.length; at++) {

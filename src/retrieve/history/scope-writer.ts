@@ -6,7 +6,7 @@ import type { History } from "../../snapshot/history.js";
 export const SOURCE_ROLE = FILE_ROLES.indexOf("source");
 const TEST_ROLE = FILE_ROLES.indexOf("test");
 
-/** Computes the blocks that `ScopedLog` reads, in one pass over the commits. The result writes them. */
+/** Computes the blocks that `ScopedLog` reads, in one pass over the commits. Returns a function to write them. */
 export function deriveScope(
   history: History,
   table: FileTable,
@@ -46,7 +46,7 @@ export function deriveScope(
       (commitCounts[row] as number)++;
       (churn[row] as number) += share * churnWeight;
       (latest[row] as number) += share * latestWeight;
-      // A commit that changes a test changes behaviour, as a task does.
+      // A commit that changes a test probably changes behaviour, so it resembles a task.
       if (hasTest) (tested[row] as number) += share * testedWeight;
     }
     churnWeight *= churnDecay;
@@ -74,7 +74,7 @@ function decayOf(halfLife: number): number {
   return 0.5 ** (1 / halfLife);
 }
 
-/** Both lists of paths are sorted. */
+/** Matches the history's paths to the workspace's by merging the two sorted lists. */
 function matchPaths(
   { paths }: History,
   present: readonly string[],
@@ -95,7 +95,7 @@ function matchPaths(
   return { fileIds: fileIds.subarray(0, rows), rowOfPath };
 }
 
-/** The first index from `start` whose path is not before this one. Its steps double while they fall short. */
+/** Finds the first index from `start` whose path is not less than `path`, by galloping search. */
 function seek(sorted: readonly string[], path: string, start: number): number {
   let at = start;
   for (let step = 1; at < sorted.length && (sorted[at] as string) < path; step *= 2) {

@@ -13,22 +13,25 @@ const MAX_CACHED_SCOPES = 3;
 const cached = new WeakMap<History, ScopedLog[]>();
 
 /**
- * A history as seen through the files in scope, with all that does not depend on the query. A commit that changed
- * none of those files is not seen at all. The files that have commits are numbered as rows, so that the work grows
- * with the history and not with the workspace.
+ * The history restricted to the files in scope, with the statistics that do not depend on the query. Commits that
+ * changed none of those files are ignored. Each file that has commits gets a row number, so that the work grows with
+ * the history and not with the workspace.
  */
 export class ScopedLog {
-  /** By row, the file's id. They are in order. */
+  /** The file id of each row, in ascending order. */
   readonly fileIds: Int32Array;
-  /** By the history's path, its row, or -1 if the file is gone or out of scope. */
+  /** The row of each of the history's paths, or -1 if the file is gone or out of scope. */
   readonly rowOfPath: Int32Array;
-  /** By commit, the rows of its files. */
+  /** The rows that each commit changed. */
   readonly rows: Adjacency;
-  /** By commit, the share of its vote that each file gets: less, the more source files it changed. 0 if it is unseen. */
+  /**
+   * The weight of each commit's vote for a file. It falls with the number of source files that the commit changed, and
+   * is 0 for a commit that is out of scope.
+   */
   readonly shares: Float64Array;
-  /** By row, the number of its commits. */
+  /** The number of commits of each row. */
   readonly commitCounts: Int32Array;
-  /** Signals by row, of how much each file has changed lately. */
+  /** The signals for how much each row's file has changed recently. */
   readonly churn: readonly [FileSignal, Float64Array][];
 
   static of(history: History, { table, inScope }: Findings): ScopedLog {
@@ -59,7 +62,7 @@ export class ScopedLog {
     this.churn = CHURN_SIGNALS.map((signal) => [signal, file.float64(signal)]);
   }
 
-  isSeen(commit: number): boolean {
+  isInScope(commit: number): boolean {
     return (this.shares[commit] as number) > 0;
   }
 

@@ -21,20 +21,20 @@ interface SeedNames {
   terms: Tally;
 }
 
-/** What a function gains by having a name, as a key of the features. */
+/** A name's feature key, and the signal value for a function with that name. */
 interface NameValue {
   key: number;
-  /** It takes a lookup, which most names never need. */
+  /** This is a function because it needs a lookup, and most names are never asked for. */
   value(): number;
 }
 
 const FILES_FOLLOWED = 4;
-/** A name in more chunks than this ties no two of them together, and has most of the postings. */
+/** A name in more chunks than this is too common to relate them, and its postings are costly to read. */
 const COMMON_NAME_CHUNKS = 1500;
 /** A chunk is longer only when it is one long line. */
 const MAX_CHUNK_LENGTH = 4000;
 const CALLED = /\b(?:[A-Za-z_]\w{2,60}(?=\()|[A-Z]\w{2,60})/g;
-/** A run with something other than small letters after its first character. Other words have only one part. */
+/** Matches the words that may have several parts: those with more than small letters after the first character. */
 const MAYBE_COMPOUND = /(?<![\w\x80-\uffff])(?![A-Za-z][a-z]*(?![\w\x80-\uffff]))[\w\x80-\uffff]+/g;
 
 /** Searches again with the names in the best chunks, for their callers, their callees and their siblings. */
@@ -60,7 +60,7 @@ export async function followNames({ corpus, findings }: Search, seeds: Seeds): P
   const scales = variants.map(({ signal, seed }, variant) => {
     const scores = matches.scores(variant, "bestChunk");
     const scale = largest(scores) || 1;
-    // Of a function with many callers, no one caller is likely to matter.
+    // When a function has many callers, no single caller is likely to matter.
     const callers = signal === "calls-best" ? countSourcesAbove(scale / 2, scores, matched, roles) : 0;
     const weight = seed.probability / Math.sqrt(Math.max(1, callers / 3)) / scale ** 2;
     const total = getOrCreate(totals, signal, () => new Float64Array(scores.length));
@@ -110,7 +110,7 @@ function measureFunctions(candidate: CandidateFile, signal: ChunkSignal, names: 
   }
 }
 
-// The passes over all matches are small functions of their own, which a new process optimises soonest.
+// The loops over all matches are separate small functions, because V8 optimises those soonest.
 
 function largest(scores: Float64Array): number {
   let max = 0;
@@ -135,7 +135,7 @@ function addSquares(totals: Float64Array, scores: Float64Array, weight: number):
     (totals[at] as number) += weight * (scores[at] as number) * (scores[at] as number);
 }
 
-/** In place. Only source files keep a value. */
+/** Takes the square root of each source file's total in place, and sets the other totals to 0. */
 function rootsOfSources(totals: Float64Array, matched: Int32Array, roles: Int32Array): Float64Array {
   for (let at = 0; at < totals.length; at++)
     totals[at] = roles[matched[at] as number] === SOURCE ? Math.sqrt(totals[at] as number) : 0;

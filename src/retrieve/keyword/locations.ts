@@ -25,7 +25,7 @@ export function matchLocations({ findings, query, corpus }: Search): Measurers {
   const byName: PathsOf = (name) => byLowerName(name.toLowerCase()).filter((path) => bareName(path) === name);
   const bySubject: PathsOf = (name) => pathsWith(BY_SUBJECT, name);
   const filesAt = (location: Location): string[] => {
-    // A path that was typed in the current folder has namesakes in other packages.
+    // A path relative to the current folder wins over files of the same name in other packages.
     const typed = posix.join(corpus.currentFolder ?? "", `${location.parts.join("/")}${location.extension}`);
     if (corpus.currentFolder && byName(bareName(typed)).includes(typed)) return [typed];
     const exact = filesMeant(location, byName, String);
@@ -49,12 +49,12 @@ export function matchLocations({ findings, query, corpus }: Search): Measurers {
     for (const path of extension ? meant : [])
       findings.measure("named-alone", path, (1 - query.length) / meant.length);
   }
-  // Frames in other people's code do not count, nor a second one in the same file.
+  // Frames outside the workspace add no depth, and neither does a second frame in the same file.
   const reached = new Set<string>();
   for (const { meant } of frames.sort((a, b) => a.depth - b.depth)) {
     const nearness = 1 / (1 + reached.size) / meant.length;
     for (const path of meant) findings.measure("trace-depth", path, nearness);
-    // With nothing else to go by, the place of the failure is what is wanted.
+    // When the query is only a trace, the user wants the place of the failure.
     for (const path of query.isTraceAlone ? meant : []) findings.measure("trace-alone", path, nearness);
     reached.add(meant.join());
   }
@@ -85,7 +85,7 @@ function bareName(path: string): string {
   return name.slice(0, name.length - extensionOf(path).length);
 }
 
-/** A mention may have more in front than the path, as in a stack trace, or less. */
+/** Finds the files that a written path may mean. It may have more leading folders than the real path, or fewer. */
 function filesMeant(location: Location, byName: PathsOf, spell: (text: string) => string): string[] {
   const [{ extension = "", depth }, parts] = [location, location.parts.map(spell)];
   const namesakes = byName(parts.at(-1) ?? "").filter(
@@ -96,14 +96,14 @@ function filesMeant(location: Location, byName: PathsOf, spell: (text: string) =
       .split("/")
       .filter(Boolean);
     const shared = sharedEnd(folders, parts.slice(0, -1));
-    // Where the folders differ, it is a file of the same name in some other project.
+    // A stack frame whose folders all differ refers to a file of the same name in another project.
     const isWhole = shared === Math.min(folders.length, parts.length - 1);
     return isWhole || shared > 0 ? shared + 1 : depth === undefined ? 0.5 : 0;
   });
   return best(namesakes, depths);
 }
 
-/** `shop.cart.Cart.add` means `shop/cart.py`: the longest run of its parts that ends a path. */
+/** Finds a module's file by the longest run of parts that ends a path: `shop.cart.Cart.add` is `shop/cart.py`. */
 function modulesMeant({ parts }: Location, bySubject: PathsOf): string[] {
   const found = parts.flatMap((part, at) =>
     (at === 0 ? [] : bySubject(part)).map((path) => {

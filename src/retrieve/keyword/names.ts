@@ -12,7 +12,7 @@ import type { Name } from "../query/names.js";
 import { eachFile, type Measurers, type Search } from "../retriever.js";
 import type { ChunkSignal } from "../signals.js";
 
-/** A key of the features, and what a symbol or owner gains by having it. */
+/** A feature key, and the weight that a symbol or its owner gains by having that key. */
 interface WeightedKey {
   key: number;
   weight: number;
@@ -20,7 +20,7 @@ interface WeightedKey {
 
 const TEST = FILE_ROLES.indexOf("test");
 
-/** Which files, and which of their symbols, the query names. A name counts for less the more files define it. */
+/** Measures which files and symbols the query names. A name counts for less the more files define it. */
 export function matchNames(search: Search, matches: TermMatches): Measurers {
   const { rarity } = matches;
   const { findings, query } = search;
@@ -119,7 +119,7 @@ function measureNamed(
   if (name.isCode && name.spellings.has(spelling) && kind !== "property" && kind !== "module") {
     findings.measureAt("defines-exactly", id, weight);
     if ([spelling, qualifiedName({ name: spelling, parent })].includes(query.soleName ?? "")) {
-      // Of several, a type or a function is meant before a member.
+      // When several symbols have the name, a top-level one is more likely to be meant than a member.
       const standing = parent === undefined || query.soleName !== spelling ? 1 : 0.5;
       findings.measureAt("defines-query", id, standing);
       candidate.measure("chunk-defines-query", features.lineOf(symbol), standing);
@@ -137,7 +137,7 @@ function measureNamed(
     candidate.measure("chunk-defines", lines, name.isInTitle ? 1 : name.isInProse ? 0.7 : 0.35);
 }
 
-/** A type's members speak for themselves, so its name stands for its first line only. */
+/** Returns the lines that a symbol's name describes. For a type that is one line, since its members have names too. */
 function ownLines(features: DocumentFeatures, symbol: number): LineRange | number {
   const kind = features.kindOf(symbol);
   return isCallable(kind) || kind === "variable" ? features.rangeOf(symbol) : features.lineOf(symbol);

@@ -7,7 +7,7 @@ import { Tally } from "../findings.js";
 import type { Search } from "../retriever.js";
 import type { FileSignal } from "../signals.js";
 
-/** Two terms are akin if one starts the other and has this many letters: `auth` and `authentication`. */
+/** Two terms are akin if one is a prefix of the other with this many letters, as `auth` is of `authentication`. */
 const MIN_PREFIX = 3;
 /** Inverse frequencies: that of a very rare term, and a guess for a term that is in no file's text. */
 const [RARE, UNSEEN] = [8, 6];
@@ -15,7 +15,7 @@ const [RARE, UNSEEN] = [8, 6];
 const PATH_TERMS = pathPostings("path terms", termsOfPath);
 const PATH_LENGTH = pathColumn("path term count", (path) => termsOfPath(path).length);
 
-/** The first character of a key of `NAME_TERMS` says what the rest is. */
+/** The first character of a `NAME_TERMS` key gives the kind of term that follows. */
 const [WHOLE, FOLDER, PART, PREFIX] = ["=", "/", " ", "^"];
 const NAME_TERMS = pathPostings("name terms", (path) => {
   const { whole, parts } = nameOf(path);
@@ -33,7 +33,7 @@ export function filesWithPathTerm(table: FileTable, term: string): Int32Array {
   return table.paths.filesWith(PATH_TERMS, term);
 }
 
-/** BM25 of the last three parts of each path, with the statistics of the scope. */
+/** Scores the last three parts of each path with BM25, using the statistics of the files in scope. */
 export function matchPaths({ findings, query }: Search): void {
   const { table, inScope, scope } = findings;
   const lengths = table.paths.column(PATH_LENGTH);
@@ -58,7 +58,7 @@ export function matchPaths({ findings, query }: Search): void {
   findings.setColumn("path", scores);
 }
 
-/** How much of each candidate's own name the query has. */
+/** Measures how much of each candidate's file name occurs in the query. */
 export function matchFileNames({ findings, query }: Search, rarity: ReadonlyMap<string, number>): void {
   const { table, isFound } = findings;
   const { all, title, joined } = query.terms;
@@ -83,7 +83,7 @@ export function matchFileNames({ findings, query }: Search, rarity: ReadonlyMap<
   });
 }
 
-/** The keys of the name parts that are akin to any of these terms. No part has more than one of the keys. */
+/** Returns the keys of the name parts that are akin to these terms. No part matches more than one key. */
 function keysAkinTo(terms: ReadonlyMap<string, number>): string[] {
   const extendsNoTerm = (text: string): boolean => !prefixesOf(text).some((prefix) => terms.has(prefix));
   const shortest = [...terms.keys()].filter(extendsNoTerm);
@@ -91,7 +91,7 @@ function keysAkinTo(terms: ReadonlyMap<string, number>): string[] {
   return [...shortest.map((term) => PREFIX + term), ...Array.from(parts, (part) => PART + part)];
 }
 
-/** Without the term itself. */
+/** Lists a term's proper prefixes. */
 function prefixesOf(term: string): string[] {
   const prefixes: string[] = [];
   for (let end = MIN_PREFIX; end < term.length; end++) prefixes.push(term.slice(0, end));

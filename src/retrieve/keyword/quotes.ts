@@ -3,20 +3,21 @@ import type { CandidateFile } from "../candidate-file.js";
 import { Tally } from "../findings.js";
 import type { Measurers, Search } from "../retriever.js";
 
-/** Looking for so many lines in a text is quicker than splitting the text. */
+/** Up to this many lines, searching a text for each is quicker than splitting the text. */
 const FEW_LINES = 8;
 
-/** The files that hold the query's quotations word for word, and the lines that the query was pasted from. */
+/** Finds the files that contain the query's quotations exactly, and the lines that were pasted into the query. */
 export async function matchQuotes({ corpus, findings, query, run }: Search): Promise<Measurers> {
   const [worths, asked] = [new Tally<number>(), new Tally<number>()];
-  /** For each quotation that some file holds, whether it is the very thing asked for. */
+  /** Maps each quotation that was found to whether the query explicitly asks for that text. */
   const held = new Map<string, boolean>();
   for (const quote of query.quotes) {
     const isAsked = query.length < 1 && query.title.includes(`"${quote}"`);
     const ids: number[] = [];
     for (const file of await corpus.mayContain([quote])) {
       const id = findings.idOf(file.path);
-      // A sentence is in no file that lacks its words. What is asked for may be punctuation, or part of a word.
+      // Only candidates can contain a quoted sentence. An explicit quotation may be punctuation or part of a word, so
+      // it is looked for in every file.
       if (id === undefined || !(isAsked || findings.isFound[id])) continue;
       await run.pause();
       if ((await corpus.text(file)).includes(quote)) ids.push(id);

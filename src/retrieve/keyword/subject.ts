@@ -5,10 +5,10 @@ import type { Measures, Search } from "../retriever.js";
 import { filesWithPathTerm } from "./paths.js";
 
 interface Term extends TermProfile {
-  /** In the query's sentences. */
+  /** The term's weight in the query's sentences. */
   weight: number;
   rarity: number;
-  /** Its place among the terms, which are in the order of their counts and then of the text. */
+  /** The term's rank, by its count in the query and then by its first position. */
   place: number;
   /** For each candidate, 1 if its path has the term. */
   inPaths: number[];
@@ -16,12 +16,13 @@ interface Term extends TermProfile {
 }
 
 const MAX_TERMS = 40;
-/** The words that these best files have are not new. */
+/** For `subject-new`, a term is not new if one of this many best files has it. */
 const LEADING_FILES = 3;
 
 /**
- * Measures how much of the task's subject each file has, best file first. A subject's words gather in a few files and
- * name files and symbols, while everyday words are spread thinly, however rare they are in code.
+ * Measures how much of the task's subject each candidate covers. `candidates` must be best first. The words of a
+ * subject cluster in a few files and appear in the names of files and symbols. Everyday words are spread thinly, even
+ * when they are rare in code.
  */
 export function measureSubject(
   { query, findings }: Search,

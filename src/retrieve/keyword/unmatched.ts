@@ -8,12 +8,12 @@ import type { Search, WordCoverage } from "../retriever.js";
 import { filesWithPathTerm } from "./paths.js";
 
 const MAX_UNMATCHED = 5;
-/** Other scripts are indexed by pairs of characters, and a long run is a value and no word. */
+/** Only such words are reported. Other scripts are indexed by character pairs, and a long run is a value. */
 const LATIN_WORD = /^[A-Za-z][A-Za-z\d_]{2,39}$/;
 /** The inverse frequency that stands for a term which no file has. */
 const UNSEEN_RARITY = 9;
 
-/** How much of the query the workspace has words for. Of a report, the first line stands for all. */
+/** Measures how many of the query's words occur in the workspace. For a long report, it checks the first line. */
 export function coverageOf({ query, findings }: Search, matches: TermMatches): WordCoverage {
   const isMissing = (term: string): boolean =>
     !matches.isSampled &&

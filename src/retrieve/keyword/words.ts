@@ -76,12 +76,12 @@ function dampened(scores: Float64Array): Float64Array {
   return values;
 }
 
-/** How much a chunk decides, by its most complex function. */
+/** Measures how much a chunk branches, by the complexity of its most complex function. */
 export function branchingOf(features: DocumentFeatures, chunk: number): number {
   return Math.log(features.columns.chunkComplexities[chunk] || 1) / 3;
 }
 
-/** The best of these chunk scores, where comments do not count. A fault lies in code that decides something. */
+/** Returns the best chunk score after discounting comments and code without branches, where faults are rarer. */
 function bestLogic(features: DocumentFeatures, scores: ArrayLike<number>): number {
   let best = 0;
   for (let at = 0; at < scores.length; at++) {

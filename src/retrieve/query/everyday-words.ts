@@ -2,7 +2,7 @@ import { knownTerms } from "../../text/known-terms.js";
 
 /** The endings of adverbs, adjectives and participles. */
 const NOT_A_NOUN = /.{3}(ly|ed|ous|ful|less|[ai]ble|ive|ish|est|ward)$/;
-/** Words with which people tell of any program, and which code seldom has. */
+/** Words that people use about any program, and that seldom appear in code. */
 const WORDS =
   `afterwards again ago ahead almost alone along already although altogether always among anybody anymore
   anyone anything anyway anywhere apart aren aside away beside beyond both couldn didn either elsewhere enough ever

@@ -5,7 +5,7 @@ export interface Relation {
   direction: "users" | "uses";
   /** A symbol's name, or a path. */
   subject: string;
-  /** Whether the query is just that question, so that nothing else answers it. */
+  /** Whether the query consists of only this question, so that other matches are not answers. */
   isAll: boolean;
 }
 
@@ -13,13 +13,13 @@ export interface Relation {
 export interface Intent {
   wantsTests: boolean;
   wantsDocs: boolean;
-  /** One line, which asks for documents or for configuration in so many words. */
+  /** Set when a one-line query explicitly asks for documents or for configuration. */
   asksFor?: "doc" | "config";
-  /** It is a question about the code, and asks for no change. */
+  /** Whether the query is a question about the code. */
   isQuestion: boolean;
-  /** It starts as a request does, or tells of a fault. */
+  /** Whether the query starts with a verb of request or describes a fault. */
   asksForChange: boolean;
-  /** It is about the work that is not yet committed. */
+  /** Whether the query is about uncommitted work. */
   wantsChanges: boolean;
   relation?: Relation;
 }
@@ -40,7 +40,7 @@ const RELATIONS = (
     ["users", `where (?:is|are) ${SUBJECT}\\S*(?: \\w+)? (?:called|used|imported|referenced)\\b`],
   ] as const
 ).map(([direction, pattern]) => ({ direction, pattern: letterPattern(`\\b${pattern}`, "i") }));
-/** Every relation has one of these, so most queries compile none of those patterns. */
+/** Every pattern in `RELATIONS` needs one of these words, so most queries compile none of the patterns. */
 const RELATION_WORD = /call|use|usage|import|depend|reference|extend|implement|subclass/i;
 const LETTER = letterPattern(String.raw`[\p{L}]`);
 

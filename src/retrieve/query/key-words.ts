@@ -3,14 +3,14 @@ import { forEachWord } from "../../text/terms.js";
 import type { Query } from "./query.js";
 import { FILLER_WEIGHT, isFiller } from "./report.js";
 
-/** Tells how much of a query a piece of text holds. */
+/** Measures how much of a query occurs in a piece of text. */
 export class KeyWords {
-  #sieve: RegExp | undefined;
+  #prefilter: RegExp | undefined;
 
   /** `weights` are by search term. */
   constructor(private readonly weights: ReadonlyMap<string, number>) {}
 
-  /** Without `rarity`, all words are as rare as each other. */
+  /** Without `rarity`, all terms count as equally rare. */
   static of({ terms }: Query, rarity?: ReadonlyMap<string, number>): KeyWords {
     return new KeyWords(
       new Map(
@@ -22,25 +22,25 @@ export class KeyWords {
     );
   }
 
-  /** Only the words that the text has. */
+  /** Returns a copy that has only the terms that occur in the text. */
   foundIn(text: string): KeyWords {
     const terms = this.#termsIn(text);
     return new KeyWords(new Map([...this.weights].filter(([term]) => terms.includes(term))));
   }
 
-  /** Each word counts once. */
+  /** Sums the weights of the terms that occur in the text, counting each once. */
   weigh(text: string): number {
     return this.#termsIn(text).reduce((total, term) => total + (this.weights.get(term) as number), 0);
   }
 
-  /** Stemming is the slow part, so it is done only for the words that pass a sieve. */
+  /** Stemming is slow, so only the words that pass a prefilter are stemmed. */
   #termsIn(text: string): string[] {
-    this.#sieve ??= prefilterForTerms(this.weights.keys());
-    const sieve = this.#sieve;
+    this.#prefilter ??= prefilterForTerms(this.weights.keys());
+    const prefilter = this.#prefilter;
     const found: string[] = [];
-    if (!sieve.test(text)) return found;
+    if (!prefilter.test(text)) return found;
     forEachWord(text, (word) => {
-      if (!sieve.test(word)) return;
+      if (!prefilter.test(word)) return;
       for (const term of knownTermsOfWord(word))
         if (this.weights.has(term) && !found.includes(term)) found.push(term);
     });

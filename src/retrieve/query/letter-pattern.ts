@@ -2,8 +2,8 @@ const NOT_ASCII = /[^\0-\x7f]/;
 const ASCII_RANGES: Readonly<Record<string, string>> = { L: "A-Za-z", Lu: "A-Z", Ll: "a-z", N: "0-9" };
 
 /**
- * Gives the pattern to use for a text. A Unicode class takes a millisecond or two to compile, which a new process
- * would pay for each pattern, so ASCII text gets one with plain ranges. Each `\p{…}` must be between brackets.
+ * Returns a function that picks the regular expression for a text. A Unicode class takes a millisecond or two to
+ * compile, so ASCII text gets a version with plain ranges. Each `\p{…}` must be inside square brackets.
  */
 export function letterPattern(source: string, flags = ""): (text: string) => RegExp {
   let ascii: RegExp | undefined;

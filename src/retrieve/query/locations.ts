@@ -2,9 +2,9 @@ import { letterPattern } from "./letter-pattern.js";
 
 /** Something in the query that may point at a file: a path, a link, a module's name or a stack frame. */
 export interface Location {
-  /** Its folders and its name, without an extension. A module's may run on into the name of a symbol. */
+  /** The folders and the file name, without the extension. A module's parts may end with a symbol's name. */
   parts: readonly string[];
-  /** With its dot. Absent for a module. */
+  /** The extension with its dot. It is absent for a module. */
   extension?: string;
   line?: number;
   /** For a frame of a stack trace: 0 is where it failed, 1 its caller, and so on. */
@@ -19,9 +19,9 @@ const WORD = letterPattern(String.raw`[\p{L}\p{N}_@$+~./\\-]+(?:::[\p{L}\p{N}_]+
 const FILE = /^(.*[^/.])(\.[A-Za-z][A-Za-z\d]{0,9})$/;
 /** `:12`, `#L12`, `(12,`, `", line 12`. */
 const LINE = /^(?::(?:line )?|#L|\(|"?,? (?:on )?line )(\d{1,7})/;
-/** Python's, in the forms of the interpreter, IPython and pytest. They list the failing frame last. */
+/** Matches the frames of Python, IPython and pytest, which list the failing frame last. */
 const OUTER_FIRST = /\.py[a-z]?"?(?:, line \d+,|:\d+[,:])? in (?:[\w.]+\.)?(<?\w+>?)|\.py[a-z]?", line \d/;
-/** JavaScript's, Java's, C#'s, Rust's, gdb's, Go's, Ruby's, and compilers' messages. */
+/** Matches the frames of JavaScript, Java, C#, Rust, gdb, Go, Ruby and compilers, which list the failing one first. */
 const INNER_FIRST =
   /^\s*(?:at |#\d+ |from |-->)|panicked at|\.go:\d+( \+0x|$)|:\d+:in |[:(]\d+[:,)]\S* +(?:fatal )?(?:error|warning|note|required|in inst)/i;
 const FUNCTION = /(?:\bat |\bin [`']?)(?:async |new )?(?:[\w$<>/]+(?:\.|::|#))*([\w$]+)(?= ?\(|')/;

@@ -5,22 +5,22 @@ import { wordsOf } from "./report.js";
 
 /** A word of the query that may be the name of a symbol. */
 export interface Name {
-  /** As it is first written. */
+  /** The first spelling in the query. */
   text: string;
   spellings: Set<string>;
   count: number;
-  /** Written as only code is: `retryUpload`, `upload()`, `queue.add`, or between backticks. */
+  /** Whether the word is written like code: `retryUpload`, `upload()`, `queue.add`, or between backticks. */
   isCode: boolean;
   isInTitle: boolean;
   isInProse: boolean;
-  /** The folded names that it is written after, as `add` is after `cart` in `Cart.add`. */
+  /** The folded names that qualify this one. In `Cart.add`, the owner of `add` is `cart`. */
   owners: Set<string>;
 }
 
 const MAX_NAMES = 400;
 const COMPOUND = letterPattern(String.raw`_|.[\p{Lu}][\p{Ll}]|[\p{Ll}][\p{Lu}]`);
 const MARKED = [/`(\w{1,80})[^`\s]{0,80}`/g, /\b(\w{1,80})\(/g];
-/** A capital in the middle of a sentence. */
+/** Matches a capitalised word in the middle of a sentence. */
 const CAPITALISED = letterPattern(String.raw`[\p{Ll}],? ([\p{Lu}][\p{Ll}]\w{1,80})`, "g");
 const MEMBER = /\b([A-Za-z_]\w{0,80})(?:\(\))?(?:\.|::|#|->)(?=([A-Za-z_]\w{0,80}))/g;
 

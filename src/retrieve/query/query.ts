@@ -14,18 +14,18 @@ export const QUERY_VARIANTS = ["all", "title", "prose", "code", "joined"] as con
 
 export type QueryVariant = (typeof QUERY_VARIANTS)[number];
 
-/** What a task, a question or a report is understood to say. Punctuation only separates words: it has no syntax. */
+/** A parsed task, question or bug report. Queries have no syntax, so punctuation only separates words. */
 export interface Query extends Intent {
   text: string;
   title: string;
-  /** The distinctive words of its title and its sentences. */
+  /** The distinctive words of the title and the sentences. */
   gist: string;
   isOneLine: boolean;
-  /** It starts as a stack trace does, and no sentence follows. */
+  /** Whether the query starts like a stack trace and has no sentences after it. */
   isTraceAlone: boolean;
   /** Search terms and their weights. */
   terms: Record<QueryVariant, ReadonlyMap<string, number>>;
-  /** By folded name. */
+  /** The words that may be symbol names, keyed by their folded form. */
   names: ReadonlyMap<string, Name>;
   /** Set when the query is nothing but one name, such as `Cart.add`. */
   soleName?: string;
@@ -34,7 +34,7 @@ export interface Query extends Intent {
   quotes: readonly string[];
   /** Lines that may have been copied from the code, trimmed. */
   pasted: ReadonlySet<string>;
-  /** 0 for a question or a one-line task, 1 for a report, and between the two for what lies between. */
+  /** Runs from 0 for a short question or task to 1 for a long report. */
   length: number;
 }
 
@@ -43,7 +43,7 @@ export const MAX_QUERY_LENGTH = 100_000;
 const MAX_TERMS = 256;
 const MAX_TOPIC_WORDS = 6;
 const [SHORT_WORDS, LONG_WORDS] = [12, 30];
-/** Such an opening says that code is to change, and nothing of which. */
+/** Matches an opening verb that asks for a change and says nothing about which code is meant. */
 const ASKS_FOR_CHANGE =
   /^(update|change|modify|edit|fix|adjust|tweak|improve|redesign|refactor|rework)\s+(?=(the|an?|our|my|this|how)\s)/i;
 
@@ -51,7 +51,7 @@ const SOLE_NAME = letterPattern(String.raw`^["'\x60]?([\p{L}\p{N}_$.:#]+)(?:\(\)
 
 let last: { task: string; query: Query } | undefined;
 
-/** Several parts of one request ask for the same text, so the last result is remembered. */
+/** Parses a query. Several parts of a request parse the same text, so the last result is cached. */
 export function parseQuery(task: string): Query {
   if (last?.task !== task) last = { task, query: parse(task) };
   return last.query;
@@ -93,7 +93,7 @@ function parse(task: string): Query {
   };
 }
 
-/** The title comes several times, since a word counts for more the more often it does. */
+/** Joins the distinctive words. A report's title is repeated to give its words more weight. */
 function gistOf(title: string, prose: string): string {
   const words = wordsOf(prose ? `${title} ${title} ${prose}` : title);
   const distinctive = words.filter((word) => !termsOfWord(word).every(isFiller));
@@ -116,13 +116,13 @@ export function isChange({ isQuestion, asksForChange, asksFor, relation, length,
   return asksForChange || length > 0 || title.split(/\s+/).length > MAX_TOPIC_WORDS;
 }
 
-/** For a query that is one compound name, the search term for all of it. */
+/** Returns the search term for the whole name, if the query is one compound name. */
 export function wholeTermOf({ soleName = "" }: Query): string | undefined {
   const terms = /^\w+$/.test(soleName) ? termsOfText(soleName) : [];
   return terms.length > 1 ? terms.at(-1) : undefined;
 }
 
-/** The query without the terms for its name's parts. */
+/** Returns the query with only the term for its whole name, without the terms for the name's parts. */
 export function asLookup(query: Query): Query {
   const whole = (variant: QueryVariant): [QueryVariant, Map<string, number>] => [
     variant,

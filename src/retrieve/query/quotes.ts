@@ -8,11 +8,11 @@ const MESSAGE = /(?:error|exception|warning|panic|fatal|failed)\]?: +(.{10,300})
 /** What a program fills into a message: quoted values, numbers, paths and anything in brackets. */
 const FILLED_IN = /'[^']*'|"[^"]*"|`[^`]*`|<[^>]*>|\([^)]*\)|\[[^\]]*\]|\{[^}]*\}|\S*[\d/\\_]\S*|[:;]|\. /;
 
-/** Quoted strings, and the fixed parts of error messages, which the code that prints them holds word for word. */
+/** Extracts the quoted strings and the fixed parts of error messages, which the code may contain exactly. */
 export function quotesIn(body: string): string[] {
   const matches = [...body.matchAll(QUOTED)];
   const quoted = matches.map((match) => match.slice(1).find(Boolean) ?? "");
-  // On one line, double quotes are there to ask for that very text, however short.
+  // In a one-line query, double quotes ask for the exact text, however short it is.
   const asked = body.includes("\n") ? [] : matches.flatMap(([, text]) => (text?.trim() ? text : []));
   const messages = Array.from(body.matchAll(MESSAGE), ([, message = ""]) => message);
   const fixed = [...messages, ...quoted]
@@ -22,7 +22,7 @@ export function quotesIn(body: string): string[] {
   return [...new Set([...asked, ...fixed])].slice(0, MAX_QUOTES);
 }
 
-/** Without what a diff or a listing puts in front of them. */
+/** Lists the lines that may have been pasted from code, without diff markers or line numbers. */
 export function pastedLinesIn(body: string): Set<string> {
   const lines = body
     .split("\n")

@@ -7,7 +7,7 @@ const STOP_WORDS = new Set(
    my of on or our should so than that the their them then there these they this those to us was we were what
    when where which while who why will with would you your please`.split(/\s+/),
 );
-/** What reports on any project say, whatever they are about. */
+/** Words that appear in bug reports on any subject. */
 const FILLER_WORDS =
   `not no use version expect bug code issue like get work reproduce behavior behaviour example follow
     describe description see result other some instead case only same make problem actual additional also step
@@ -26,7 +26,7 @@ const TEMPLATE_LINE = /^\s*(#{2,6} |[-*] \[[ xX]\]|\*\*[^*]+\*\*:?\s*$|<\/?(deta
 const MIN_SENTENCE_WORDS = 4;
 const PLAIN_WORD = letterPattern(String.raw`^[\p{L}']+[.,:?!]?$`);
 
-/** `body` is all of the text, with its title, less what its author did not mean to be read. */
+/** Splits off a report's first line. `body` is the whole text, including that line, without HTML comments. */
 export function splitReport(text: string): { title: string; body: string } {
   const pieces = text.replaceAll("\r", "").split("<!--");
   const shown = pieces.map((piece, index) => {
@@ -38,7 +38,7 @@ export function splitReport(text: string): { title: string; body: string } {
   return { title: title.slice(0, MAX_TITLE_LENGTH), body };
 }
 
-/** The lines that are sentences, and not code, output or a form's own words. */
+/** Keeps the lines that are sentences, and drops code, program output and the text of issue templates. */
 export function proseOf(body: string): string {
   let isFenced = false;
   const sentences = body.split("\n").filter((line, index) => {
@@ -54,7 +54,7 @@ function isSentence(line: string): boolean {
   return plain.length >= MIN_SENTENCE_WORDS && plain.length * 2 > pieces.length && !/^\s*File "/.test(line);
 }
 
-/** Without stop words, unless nothing else is there. */
+/** Lists a text's words without stop words, unless it has only stop words. */
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
   forEachWord(text, (word) => words.push(word));
@@ -63,12 +63,12 @@ export function wordsOf(text: string): string[] {
 }
 
 export function isFiller(term: string): boolean {
-  // A stem starts as its word does, so only a few of the words are stemmed, and none when the module loads.
+  // A stem starts like its word, so only the few words with the same start need to be stemmed.
   const start = term.slice(0, 2);
   return FILLER_WORDS.some((word) => word.startsWith(start) && knownTerms(word)[0] === term);
 }
 
-/** `foreign key` and `--max-count` as the identifiers that code would make of them. */
+/** Joins neighbouring words into possible identifiers: `foreign key` and `--max-count` each give one word. */
 export function joinedWordsOf(text: string): string[] {
   const pairs = Array.from(
     text.matchAll(/\b([A-Za-z]{2,20})[ -](?=([A-Za-z]{2,20})\b)/g),

@@ -28,7 +28,7 @@ import { lineColumns } from "./line-columns.js";
 
 type Columns<Prefix extends string> = Record<ColumnName & `${Prefix}${string}`, ArrayLike<number>>;
 
-/** What ranking reads of one document, as it is stored. It runs in a parser's thread, and never sees a path. */
+/** Encodes a document's ranking features for storage. It runs in a parser thread and never sees a path. */
 export function buildFeatures(text: string, outline: Outline): Uint8Array {
   const { symbols, chunks, imports } = outline;
   const { lineCount, ...ofLines } = lineColumns(text, chunks);
@@ -76,7 +76,7 @@ export function buildFeatures(text: string, outline: Outline): Uint8Array {
     keys,
     isWide ? all : new Uint16Array(all),
   ];
-  // A copy, since a small Buffer lies in a shared pool and cannot be handed to another thread.
+  // The result is copied, since a small Buffer lives in a shared pool and cannot move to another thread.
   return new Uint8Array(Buffer.concat([...numbers.map(bytesOf), names, secrets]));
 }
 
@@ -136,7 +136,7 @@ function keysOf(
   symbols: readonly CodeSymbol[],
   owners: ReadonlyMap<string, number>,
 ): { keys: Int32Array; keyItems: Int32Array } {
-  // Each pair reads as one 64-bit number, the item below its key, so that the native sort orders them.
+  // Each pair reads as one 64-bit number with the key in its high half, so that the native sort orders them.
   const pairs = new NumberList();
   const add = (field: KeyField, text: string, item: number): void => {
     pairs.push(item);
@@ -171,7 +171,10 @@ function keysOf(
   return { keys, keyItems };
 }
 
-/** All of an outline that an answer may show. It is put together from the text, so it can have a secret that the text has not. */
+/**
+ * Lists the texts of an outline that an answer may show. They are assembled from pieces of the source, so they can
+ * contain a secret that a scan of the source misses.
+ */
 function textsOf({ symbols, imports, exports }: Outline): string[] {
   const texts: string[] = [];
   for (const symbol of symbols) {

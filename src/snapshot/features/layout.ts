@@ -1,7 +1,7 @@
 import { hash32 } from "../../core/hash.js";
 
-// A document's features are a header of 32-bit numbers, the sorted keys, the columns end to end, and two texts.
-// The columns have 16 bits to a number, unless some number of the document needs more.
+// A document's features are a header of 32-bit numbers, the sorted keys, the columns end to end, and two texts. The
+// columns hold 16-bit numbers, unless some number of the document needs 32 bits.
 
 export const HEADER_FIELDS = [
   "flags",
@@ -28,16 +28,16 @@ export const COLUMNS = {
   chunkTypes: "chunkCount",
   /** In characters. */
   chunkLengths: "chunkCount",
-  /** Into how many parts its line ends split the chunk, and how many of those are comments. */
+  /** The number of lines in the chunk, and the number of those that are comments. */
   chunkLineCounts: "chunkCount",
   chunkCommentCounts: "chunkCount",
-  /** That of the most complex function that overlaps the chunk, or 0. */
+  /** The complexity of the most complex function that overlaps the chunk, or 0. */
   chunkComplexities: "chunkCount",
-  /** 1 for a chunk with an import that comes before the end of the first symbol, modules apart. */
+  /** 1 for a chunk with an import before the end of the first symbol that is not a module. */
   chunkHasLeadingImport: "chunkCount",
   /** The index in `SYMBOL_KINDS`. */
   symbolKinds: "symbolCount",
-  /** With the comment above the symbol. */
+  /** The first line, including the comment above the symbol. */
   symbolStartLines: "symbolCount",
   symbolLines: "symbolCount",
   symbolEndLines: "symbolCount",
@@ -56,7 +56,7 @@ export const COLUMNS = {
 export type ColumnName = keyof typeof COLUMNS;
 export const COLUMN_NAMES = Object.keys(COLUMNS) as ColumnName[];
 
-/** What a key can say of a symbol or an owner, with the seed of its hash. Headings and blocks have no keys. */
+/** The kinds of key that a symbol or owner can have, each with its hash seed. Headings and blocks have none. */
 const KEY_SEEDS = {
   /** The folded name. */
   name: 0x811c9dc5,
@@ -83,7 +83,7 @@ export function lineHash(line: string): number {
   return (hash ^ (hash >>> 15)) & 0x3fffffff;
 }
 
-/** Up to four of sixteen bits, for a line's hash. */
+/** Picks the bits that a line sets in the filter: up to four of sixteen. */
 export function lineBits(hash: number): number {
   const mixed = Math.imul(hash, 0x9e3779b1);
   return (

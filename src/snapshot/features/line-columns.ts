@@ -33,13 +33,13 @@ export function lineColumns(text: string, chunks: readonly Chunk[]): LineColumns
       if (isInDocstring || (COMMENT_STARTS.includes(line.charAt(0)) && COMMENT.test(line))) comments++;
       if (line.length >= MIN_PASTED_LENGTH) hashes.push(lineHash(line));
     }
-    // The weights were fitted with the empty rest after a chunk's last line end counted as a line.
+    // The empty text after a chunk's last line end counts as a line, because the weights were fitted that way.
     const rest = Number(offset === start || text[offset - 1] === "\n");
     chunkLengths[at] = offset - start;
     chunkLineCounts[at] = lineCount - linesBefore + rest;
     chunkCommentCounts[at] = comments + (isInDocstring ? rest : 0);
   });
-  // With a word for each line, about two lookups in a hundred are false positives.
+  // With one 16-bit word for each line, about 2% of lookups are false positives.
   const lineFilter = new Uint16Array(hashes.length);
   for (const hash of hashes) (lineFilter[hash % hashes.length] as number) |= lineBits(hash);
   return { lineCount: Math.max(1, lineCount), chunkLengths, chunkLineCounts, chunkCommentCounts, lineFilter };

@@ -17,11 +17,11 @@ export interface PostingList {
   bytes: Uint8Array;
   start: number;
   end: number;
-  /** Takes the number at `start`. */
+  /** Reads the varint at `start` and moves past it. */
   varint(): number;
 }
 
-/** A lookup reads and checks one record, and the list of records stays in memory. */
+/** The target size of a record. A lookup reads and verifies one record, and the list of records stays in memory. */
 const RECORD_BYTES = 1536;
 const MAX_VARINT_BYTES = 5;
 
@@ -49,7 +49,7 @@ class ByteList {
   }
 }
 
-/** Takes postings in the order of their terms, and within a term in the order of their documents. */
+/** Writes postings, which must arrive sorted by term and then by document. */
 export class PostingsWriter {
   readonly #records: ReturnType<BlockWriter["startRecords"]>;
   readonly #firstTerms = new NumberList();
@@ -69,7 +69,7 @@ export class PostingsWriter {
     this.#lastDocument = document;
   }
 
-  /** Names the term of the postings that were added since the last call. */
+  /** Ends a list, assigning the postings added since the last call to this term. */
   endTerm(term: number): void {
     const [record, list] = [this.#record, this.#list];
     if (list.length === 0) return;
@@ -96,7 +96,7 @@ export class PostingsWriter {
 
 /** Steps through a segment's terms in order, from one of its records on. */
 export class TermCursor implements PostingList {
-  /** Infinity after the last. */
+  /** The current term, or infinity after the last one. */
   term = 0;
   bytes: Uint8Array = new Uint8Array(0);
   start = 0;
@@ -133,7 +133,7 @@ export class TermCursor implements PostingList {
   }
 }
 
-/** Finds the lists of one segment. */
+/** Looks up the posting lists of one segment. */
 export class PostingsReader {
   readonly #firstTerms: Uint32Array;
   readonly #records: RecordList;
@@ -147,7 +147,7 @@ export class PostingsReader {
     return new TermCursor(this.#firstTerms, this.#records);
   }
 
-  /** It costs one read. */
+  /** Finds a term's postings with one read. */
   listOf(term: number): PostingList | undefined {
     const record = countLeading(this.#firstTerms, (first) => first <= term) - 1;
     if (record < 0) return undefined;

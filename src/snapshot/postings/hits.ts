@@ -7,29 +7,32 @@ import type { Segment } from "../segment.js";
 import type { PostingList } from "./format.js";
 import type { Statistics } from "./statistics.js";
 
-/** Where one term's hits lie among a query's. */
+/** The range of one term's hits within all hits of a query. */
 export interface HitRange {
   start: number;
   end: number;
 }
 
 /** A posting takes three bytes at least. */
-const LEAST_POSTING_BYTES = 3;
+const MIN_POSTING_BYTES = 3;
 
 /** The decoded postings of a query's terms, in columns. A hit is one term's postings in one file. */
 export class Hits {
-  /** One for each term. */
+  /** One range for each term. */
   readonly ranges: HitRange[] = [];
-  /** By hit: its file, its term's place, and how often the file has the term. */
+  /** The columns by hit: the file, the term's index, and the term's count in the file. */
   readonly files: Int32Array;
   readonly terms: Int32Array;
   readonly counts: Int32Array;
   /** By hit, where its postings start. They end where the next hit's start. */
   readonly starts: Int32Array;
-  /** By file its last hit, and by hit the file's one before. Each is plus one, so that 0 ends the chain. */
+  /**
+   * These link each file's hits into a list: `lastOf` gives a file's last hit, and `earlier` the hit before that one.
+   * Both hold the index plus one, so that 0 ends the list.
+   */
   readonly lastOf: Int32Array;
   readonly earlier: Int32Array;
-  /** By posting: its chunk within its file, and BM25 before the term's weight. */
+  /** The columns by posting: the chunk's index in its file, and BM25 without the term's weight. */
   readonly chunks: Int32Array;
   readonly weights: Float64Array;
   #hitCount = 0;
@@ -44,7 +47,7 @@ export class Hits {
   ) {
     const lists = termIds.map((term) => used.map(({ segment }) => segment.postings.listOf(term)));
     const sizeOf = (list: PostingList | undefined): number =>
-      list ? (list.end - list.start) / LEAST_POSTING_BYTES : 0;
+      list ? (list.end - list.start) / MIN_POSTING_BYTES : 0;
     const fileCount = statistics.isSource.length;
     // Memory that is never written to costs nothing, so upper bounds will do.
     const bounds = lists.map((ofTerm) => Math.min(maxPostings + 1, Math.ceil(sum(ofTerm, sizeOf))));
@@ -62,7 +65,7 @@ export class Hits {
       const limit = first + (bounds[term] as number);
       for (const [at, list] of ofTerm.entries())
         if (list) this.#decode(list, term, used[at] as UsedSegment<Segment>, limit);
-      // A list's size counts dead documents too, so only decoding tells what a fresh index would.
+      // A list's size includes dead documents, so the limit is checked after decoding, to match a fresh index.
       if (this.#postingCount - first > maxPostings) this.#rollBack(start, first);
       this.ranges.push({ start, end: this.#hitCount });
     }
@@ -76,7 +79,7 @@ export class Hits {
     [this.#hitCount, this.#postingCount] = [hitCount, postingCount];
   }
 
-  /** The innermost loop of a search, so it is written out flat. */
+  /** This is the innermost loop of a search, so the varint decoding is inlined by hand. */
   #decode(
     { bytes, start, end }: PostingList,
     term: number,

@@ -12,22 +12,22 @@ import { termId } from "./term-ids.js";
 
 const UNSAMPLED: SamplingFactors = { documents: 1, words: 1 };
 
-/** Scores the postings of one query. Each measure is taken when it is first asked for. */
+/** Scores the postings of one query. Each measure is computed on first use. */
 export class Matches implements TermMatches {
   readonly files: readonly CorpusFile[];
   readonly matched: Int32Array;
   readonly rarity = new Map<string, number>();
   readonly #hits: Hits;
-  /** Each term's place among the hits' terms. Its place as a word of names is that plus the number of terms. */
+  /** The index of each text term in the hits. The same term in the name field follows after all text terms. */
   readonly #terms = new Map<string, number>();
   readonly #termList: string[];
-  /** By file, its place in `matched`. */
+  /** Each file's index in `matched`. */
   readonly #places: Int32Array;
   /** The files that match and are copies. */
   readonly #copies: FileId[];
   readonly #scores = new Map<string, Float64Array>();
-  /** For each variant of the query and each term's place, its weight times its rarity. */
-  readonly #worths: Float64Array[] = [];
+  /** The weight times the rarity of each term, by query variant and term index. */
+  readonly #termWeights: Float64Array[] = [];
 
   constructor(
     table: FileTable,
@@ -89,7 +89,7 @@ export class Matches implements TermMatches {
   }
 
   scores(variant: number, measure: TermMeasure): Float64Array {
-    // The variants of a short query are mostly the same.
+    // The variants of a short query are mostly equal, so the cache is keyed by their terms.
     const key = `${measure} ${[...(this.query.variants[variant] ?? [])].join(" ")}`;
     return getOrCreate(this.#scores, key, () => {
       const scores = new Float64Array(this.matched.length);
@@ -108,28 +108,28 @@ export class Matches implements TermMatches {
     const original = this.documents.keys.originals[file] as number;
     if (this.#hits.lastOf[original] === 0) return [];
     const scores = new Float64Array(this.statistics.chunkCounts[original] as number);
-    return this.#addToChunks(original, this.#worthsOf(variant), scores) > 0 ? scores : [];
+    return this.#addToChunks(original, this.#termWeightsOf(variant), scores) > 0 ? scores : [];
   }
 
   termsIn(file: FileId, chunk: number): string[] {
     const { terms, starts, lastOf, earlier, chunks } = this.#hits;
     const [found, original] = [[] as string[], this.documents.keys.originals[file] as number];
     for (let hit = (lastOf[original] as number) - 1; hit >= 0; hit = (earlier[hit] as number) - 1) {
-      // A hit among the words of names has no entry here.
+      // A hit in the name field has no entry in this list.
       const term = this.#termList[terms[hit] as number];
       if (term && chunks.subarray(starts[hit], starts[hit + 1]).includes(chunk)) found.push(term);
     }
     return found;
   }
 
-  #worthsOf(variant: number): Float64Array {
-    let worths = this.#worths[variant];
-    if (worths) return worths;
-    worths = new Float64Array(this.#hits.ranges.length);
+  #termWeightsOf(variant: number): Float64Array {
+    let termWeights = this.#termWeights[variant];
+    if (termWeights) return termWeights;
+    termWeights = new Float64Array(this.#hits.ranges.length);
     for (const [term, weight] of this.query.variants[variant] ?? [])
-      worths[this.#terms.get(term) as number] = weight * (this.rarity.get(term) ?? 0);
-    this.#worths[variant] = worths;
-    return worths;
+      termWeights[this.#terms.get(term) as number] = weight * (this.rarity.get(term) ?? 0);
+    this.#termWeights[variant] = termWeights;
+    return termWeights;
   }
 
   #factorsOf(term: string): SamplingFactors {
@@ -148,11 +148,11 @@ export class Matches implements TermMatches {
     const lengths = isNames ? nameLengths : textLengths;
     const average = (isNames ? totals.names : totals.text) / totals.documents;
     if (isNames || measure === "text") {
-      const worth = weight * inverseFrequency((end - start) * documents, totals.documents);
+      const termWeight = weight * inverseFrequency((end - start) * documents, totals.documents);
       for (let hit = start; hit < end; hit++) {
         const file = files[hit] as number;
         (scores[places[file] as number] as number) +=
-          worth * bm25(counts[hit] as number, (lengths[file] as number) / average);
+          termWeight * bm25(counts[hit] as number, (lengths[file] as number) / average);
       }
       return;
     }
@@ -163,44 +163,48 @@ export class Matches implements TermMatches {
       occurrences += (isSource[files[hit] as number] as number) * (counts[hit] as number);
     }
     const sourceAverage = totals.sourceText / totals.sources || average;
-    const worth = weight * inverseFrequency(sources * documents, totals.sources);
+    const termWeight = weight * inverseFrequency(sources * documents, totals.sources);
     const isShare = measure === "share";
     for (let hit = start; hit < end; hit++) {
       const file = files[hit] as number;
       const count = counts[hit] as number;
       (scores[places[file] as number] as number) += isShare
         ? weight * Math.min(1, count / (occurrences * words + 2))
-        : worth * density(count, (lengths[file] as number) / sourceAverage);
+        : termWeight * density(count, (lengths[file] as number) / sourceAverage);
     }
   }
 
-  /** It goes file by file, so that the scores that it adds up stay in the processor's cache. */
+  /** Scores file by file, so that the chunk scores being summed stay in the processor's cache. */
   #scoreBestChunks(variant: number, bests: Float64Array): void {
     const { ranges, files } = this.#hits;
-    const [worths, places, { chunkCounts }] = [this.#worthsOf(variant), this.#places, this.statistics];
+    const [termWeights, places, { chunkCounts }] = [
+      this.#termWeightsOf(variant),
+      this.#places,
+      this.statistics,
+    ];
     let scores = new Float64Array(0);
-    for (const { start, end } of ranges.filter((_, term) => worths[term] !== 0)) {
+    for (const { start, end } of ranges.filter((_, term) => termWeights[term] !== 0)) {
       for (let hit = start; hit < end; hit++) {
         const file = files[hit] as number;
         if (bests[places[file] as number] !== 0) continue;
         const count = chunkCounts[file] as number;
         if (count > scores.length) scores = new Float64Array(count * 2);
         for (let chunk = 0; chunk < count; chunk++) scores[chunk] = 0;
-        bests[places[file] as number] = this.#addToChunks(file, worths, scores);
+        bests[places[file] as number] = this.#addToChunks(file, termWeights, scores);
       }
     }
   }
 
-  /** Adds the score of each of an original file's chunks, and gives the best. */
-  #addToChunks(file: FileId, worths: Float64Array, scores: Float64Array): number {
+  /** Adds up the score of each chunk of an original file, and returns the best score. */
+  #addToChunks(file: FileId, termWeights: Float64Array, scores: Float64Array): number {
     const { terms, starts, lastOf, earlier, chunks, weights } = this.#hits;
     let best = 0;
     for (let hit = (lastOf[file] as number) - 1; hit >= 0; hit = (earlier[hit] as number) - 1) {
-      const worth = worths[terms[hit] as number] as number;
-      if (worth === 0) continue;
+      const termWeight = termWeights[terms[hit] as number] as number;
+      if (termWeight === 0) continue;
       for (let posting = starts[hit] as number, end = starts[hit + 1] as number; posting < end; posting++) {
         const chunk = chunks[posting] as number;
-        const score = (scores[chunk] as number) + worth * (weights[posting] as number);
+        const score = (scores[chunk] as number) + termWeight * (weights[posting] as number);
         scores[chunk] = score;
         if (score > best) best = score;
       }
@@ -209,7 +213,7 @@ export class Matches implements TermMatches {
   }
 }
 
-/** In order, the files whose originals have a hit. It fills in each one's place among them. */
+/** Lists the files whose originals have a hit, and writes each one's index in that list to `places`. */
 function placeMatches(originals: Int32Array, lastHits: Int32Array, places: Int32Array): Int32Array {
   const matched = new Int32Array(originals.length);
   let count = 0;

@@ -3,7 +3,7 @@ import { type DocumentMap, NONE } from "../documents.js";
 import type { FileTable } from "../file-table.js";
 import type { Segment } from "../segment.js";
 
-/** What BM25 needs to know of a snapshot's documents. The columns are by original file. */
+/** The statistics that BM25 needs about a snapshot's documents. The columns are indexed by original file. */
 export interface Statistics {
   textLengths: Int32Array;
   nameLengths: Int32Array;
@@ -14,13 +14,13 @@ export interface Statistics {
   sampling?: Sampling;
 }
 
-/** How many times more there are in a whole repository than in a sample of it. */
+/** The factors that scale a sample's counts up to the whole repository. */
 export interface SamplingFactors {
   documents: number;
   words: number;
 }
 
-/** The factors of all the text, and of each term. */
+/** The factors for the whole text, and for each term. */
 export interface Sampling extends SamplingFactors {
   terms: Map<string, SamplingFactors>;
 }
@@ -57,7 +57,7 @@ export function statisticsOf({ roles }: FileTable, { keys, used }: DocumentMap<S
   return { textLengths, nameLengths, chunkCounts, isSource, totals };
 }
 
-/** The statistics of the repository that these documents are a sample of. */
+/** Scales the statistics of a sample up to the whole repository. */
 export function scaled(statistics: Statistics, sampling: Sampling | undefined): Statistics {
   if (!sampling) return statistics;
   const [own, { documents, words }] = [statistics.totals, sampling];

@@ -12,7 +12,7 @@ export function widthOf(dimensions: number): number {
   return SCALE_BYTES + dimensions;
 }
 
-/** The scale gives the stored vector length 1, or 0 for a vector of zeros. */
+/** Quantises a vector. The scale is chosen so that the stored vector has length 1, or 0 if it is all zeros. */
 export function encodeVector(vector: Float32Array): Uint8Array {
   const bytes = new Uint8Array(widthOf(vector.length));
   let largest = 0;
@@ -39,7 +39,7 @@ export class Vectors {
     this.count = bytes.length / widthOf(dimensions);
   }
 
-  /** Adds one of them to `total`. */
+  /** Adds the vector at `index` to `total`. */
   addTo(total: Float32Array, index: number): Float32Array {
     const { buffer, byteOffset } = this.bytes;
     const start = byteOffset + index * widthOf(this.dimensions);
@@ -55,7 +55,7 @@ export class Vectors {
     return total;
   }
 
-  /** The cosine of each with the query. */
+  /** Returns the cosine of each vector with the query. */
   cosines(probe: Probe): Float32Array {
     const { dimensions, bytes, count } = this;
     const start = probe.bytes.length;
@@ -71,7 +71,7 @@ export class Vectors {
 
 let shared: Kernels | undefined;
 
-/** A query of length 1, as `kernels.wat` wants it: quantised for sketches, and then for stored vectors. */
+/** A unit query vector in the layout of `kernels.wat`: quantised for sketches, and then for stored vectors. */
 export class Probe {
   readonly bytes: Uint8Array;
   readonly sketch: SketchQuery;
@@ -83,7 +83,7 @@ export class Probe {
     new Int16Array(this.bytes.buffer, PLANE_BYTES).set(query.map((value) => Math.round(value * PROBE_SCALE)));
   }
 
-  /** A multiple of 16. */
+  /** Returns the size in bytes, which is a multiple of 16. */
   static sizeFor(dimensions: number): number {
     return PLANE_BYTES + Math.ceil(dimensions / PADDING) * PADDING * Int16Array.BYTES_PER_ELEMENT;
   }

@@ -1,7 +1,7 @@
 import type { WasmMemory } from "../../core/wasm.js";
 import { growTo, instantiate } from "../../core/wasm.js";
 
-/** `kernels.wat` says what each does. */
+/** The WebAssembly exports, which `kernels.wat` documents. */
 interface Exports {
   memory: WasmMemory;
   best(at: number, end: number, total: number): number;
@@ -9,7 +9,7 @@ interface Exports {
   cosines(at: number, end: number, dimensions: number, scale: number, out: number): void;
 }
 
-/** The kernels work 16 bytes at a time, and so a little past the end. */
+/** The kernels read 16 bytes at a time, and so may read a little past the end of the data. */
 const SLACK = 16;
 
 /** An instance of the kernels. Its memory starts with a query, and the data to compare comes after that. */
@@ -29,7 +29,7 @@ export class Kernels {
     } = instantiate<Exports>("snapshot/vectors/kernels"));
   }
 
-  /** The memory, with at least this many bytes. */
+  /** Grows the memory to at least this many bytes, and returns it. */
   reserve(size: number): Uint8Array {
     if (size + SLACK > this.#bytes.length) {
       growTo(this.#memory, size + SLACK);
@@ -44,7 +44,7 @@ export class Kernels {
   }
 }
 
-/** The next place where the kernels may start. */
+/** Rounds an offset up to the kernels' alignment. */
 export function aligned(place: number): number {
   return Math.ceil(place / 16) * 16;
 }

@@ -9,29 +9,29 @@ import type { NearFile } from "../meaning.js";
 import { Probe } from "./codec.js";
 import type { VectorSegment } from "./vector-segment.js";
 
-/** How far a search trusts its estimates. */
+/** The trade-off between a search's speed and its recall. */
 export interface Effort {
-  /** The estimates choose this many times as many files as are wanted, and their vectors decide among those. */
+  /** The estimates select this many times the wanted number of files, and the exact vectors rank those. */
   surplus: number;
   /** The most parts that are read of one file. */
   parts: number;
-  /** So many files are sampled to see which way all vectors lean. That direction would only blur the sketches. */
+  /** How many files are sampled to find the direction common to all vectors, which would blur the sketches. */
   samples: number;
 }
 
 export const EFFORTS = {
   quick: { surplus: 1.2, parts: 3, samples: 0 },
-  /** For a transformer. Its vectors all lean one way, and its query takes longer anyway. */
+  /** For a transformer model, whose vectors share a common direction and whose queries are slow anyway. */
   thorough: { surplus: 4, parts: 12, samples: 64 },
 } satisfies Record<string, Effort>;
 
-/** The rough estimates choose this many times as many files as the closer ones then do. */
+/** The rough estimates select this many times as many files as the refined estimates keep. */
 const ROUGH_SURPLUS = 4;
 
-/** Finds the files that are nearest to one query. The result depends on the files alone, not on how segments divide them. */
+/** Finds the files nearest to one query. The result does not depend on how the files are split into segments. */
 export class NearestSearch {
   readonly #probe: Probe;
-  /** By original file. */
+  /** The cosine of each file's mean vector, by file id. */
   readonly #wholes: Float32Array;
   readonly #estimates: Float32Array;
 
@@ -41,7 +41,7 @@ export class NearestSearch {
     query: Float32Array,
     private readonly effort: Effort = EFFORTS.quick,
   ) {
-    this.#probe = new Probe(query, this.#withoutLean(query));
+    this.#probe = new Probe(query, this.#withoutCommonDirection(query));
     this.#wholes = new Float32Array(table.files.length);
     this.#estimates = new Float32Array(table.files.length).fill(Number.NEGATIVE_INFINITY);
     for (const { segment, files } of documents.used)
@@ -53,17 +53,17 @@ export class NearestSearch {
     }
   }
 
-  #withoutLean(query: Float32Array): Float32Array {
-    const [lean, { length }] = [new Float32Array(query.length), this.table.files];
+  #withoutCommonDirection(query: Float32Array): Float32Array {
+    const [common, { length }] = [new Float32Array(query.length), this.table.files];
     for (let sample = 0; sample < this.effort.samples; sample++) {
       const found = this.documents.locate(Math.floor((sample * length) / this.effort.samples));
-      if (found?.segment.chunkCount(found.document)) found.segment.part(found.document, 0).addTo(lean, 0);
+      if (found?.segment.chunkCount(found.document)) found.segment.part(found.document, 0).addTo(common, 0);
     }
-    const share = dot(query, lean) / (dot(lean, lean) || 1);
-    return query.map((value, at) => value - share * (lean[at] as number));
+    const share = dot(query, common) / (dot(common, common) || 1);
+    return query.map((value, at) => value - share * (common[at] as number));
   }
 
-  /** The files of the scope that have a vector, in rounds of growing size. Each round has the likeliest that are left. */
+  /** Yields the files in scope that have vectors, likeliest first, in rounds of growing size. */
   *rounds(scope: readonly CorpusFile[], limit: number): Generator<FileId[]> {
     const [isWanted, estimates] = [this.table.maskOf(scope), this.#estimates];
     const candidates = new Int32Array(scope.length);
@@ -71,7 +71,7 @@ export class NearestSearch {
     for (let file = 0; file < isWanted.length; file++)
       if (isWanted[file] === 1 && (estimates[file] as number) > Number.NEGATIVE_INFINITY)
         candidates[count++] = file;
-    // The candidates before `taken` have been given out, and those before `refined` have their closer estimates.
+    // The candidates before `taken` have been yielded, and those before `refined` have refined estimates.
     let refined = 0;
     for (
       let taken = 0, size = Math.ceil(limit * this.effort.surplus);
@@ -79,7 +79,7 @@ export class NearestSearch {
       taken += size, size = taken
     ) {
       const likely = selectBest(candidates.subarray(refined, count), estimates, size * ROUGH_SURPLUS);
-      // In the files' order, the sketches are read from memory in about the order in which they lie.
+      // Sorting by file id makes the reads of the sketches roughly sequential.
       this.#refine(likely.sort());
       refined += likely.length;
       yield Array.from(selectBest(candidates.subarray(taken, refined), estimates, size).sort());
@@ -94,7 +94,7 @@ export class NearestSearch {
     }
   }
 
-  /** Undefined if `accepts` takes none of the file's chunks. */
+  /** Computes a file's cosines. Returns undefined if `accepts` rejects all its chunks. */
   measure(file: FileId, accepts?: (chunk: number) => boolean): NearFile | undefined {
     const { segment, document } = this.#locate(file);
     const whole = this.#wholes[file] as number;
@@ -112,14 +112,14 @@ export class NearestSearch {
     return required(this.documents.locate(file), "a file's vectors");
   }
 
-  /** By chunk. It is empty for a file without vectors. */
+  /** Returns the cosine of each chunk, or nothing for a file without vectors. */
   cosinesOf(file: FileId): Float32Array {
     const found = this.documents.locate(file);
     return found ? found.segment.cosines(this.#probe, found.document) : new Float32Array(0);
   }
 }
 
-/** Nearest first. */
+/** Returns the `limit` nearest files, nearest first. */
 export function nearestOf(files: NearFile[], limit: number): NearFile[] {
   return files.sort((a, b) => b.best - a.best || byPath(a.file, b.file)).slice(0, limit);
 }

@@ -11,7 +11,7 @@ const LENGTH_UNIT = 2 / 255;
 
 const flips = new Map<number, Float32Array>();
 
-/** Spreads every dimension over all the others, by fixed sign flips and a Hadamard transform, so that each bit tells as much. */
+/** Mixes all dimensions by fixed sign flips and a Hadamard transform, so that every bit is equally informative. */
 function rotate(vector: Float32Array): Float32Array {
   const size = 2 ** Math.ceil(Math.log2(Math.max(SKETCH_BITS, vector.length)));
   let signs = flips.get(size);
@@ -20,7 +20,7 @@ function rotate(vector: Float32Array): Float32Array {
     flips.set(size, signs);
   }
   const values = new Float32Array(size);
-  // A short vector is laid out several times. Zeros in their place would only make the signs repeat.
+  // A short vector is repeated. Padding it with zeros would only make the signs repeat.
   const copies = Math.floor(size / vector.length);
   const scale = 1 / Math.sqrt(copies);
   for (let start = 0; start < copies * vector.length; start += vector.length)
@@ -63,18 +63,18 @@ export function sketchesOf(
 
 const SIZE_BITS = 3;
 export const PLANE_BYTES = (1 + SIZE_BITS) * SKETCH_BYTES;
-/** In standard deviations. Seven of these cover all but the rarest values. */
+/** The step of the quantised magnitudes, in standard deviations. Seven steps cover all but the rarest values. */
 const SIZE_STEP = 0.38;
 const LARGE_SIZE = 2;
 
-/** A rotated query: a row of its signs, and one for each bit of its sizes. */
+/** A rotated query as bit planes: one for the signs, and one for each bit of the magnitudes. */
 export interface SketchQuery {
   planes: Uint8Array;
-  /** The sum of its sizes. */
+  /** The sum of the quantised magnitudes. */
   total: number;
   /** Turns a sketch's score into an estimate of the query's product with the offset. */
   scale: number;
-  /** The same two for a rough score, which counts each large value as 1 and the others as 0. */
+  /** The total and scale for a rough score, which counts each large magnitude as 1 and the others as 0. */
   rough: { total: number; scale: number };
 }
 
@@ -95,7 +95,7 @@ export function sketchQueryOf(query: Float32Array): SketchQuery {
     for (let row = 0; row <= SIZE_BITS; row++)
       (planes[row * SKETCH_BYTES + (at >> 3)] as number) |= ((bits >> (SIZE_BITS - row)) & 1) << (at & 7);
   }
-  // A normal value times the sign of another has the mean of their correlation times the root of 2 / pi.
+  // For standard normal x and y, the mean of x * sign(y) is their correlation times sqrt(2 / pi).
   const scale = (step * LENGTH_UNIT) / (SKETCH_BITS * Math.sqrt(2 / Math.PI));
   return { planes, total, scale, rough: { total: largeCount, scale: (scale * squares) / largeTotal } };
 }

@@ -12,15 +12,15 @@ export interface Space {
   dimensions: number;
 }
 
-/** What a segment has of one document, apart from its chunks' vectors. */
+/** One document's data in a segment, apart from its chunks' vectors. */
 export interface VectorRow {
   key: DocumentKey;
-  /** How many of its chunks have no vector. */
+  /** How many of the document's chunks have no vector. */
   missing: number;
   /** The mean of its chunks' vectors: its direction as a stored vector, and its length. */
   direction: Uint8Array;
   meanLength: number;
-  /** One for each chunk. */
+  /** One sketch for each chunk. */
   sketches: Uint8Array;
 }
 
@@ -35,11 +35,11 @@ const NO_SCORE = -(2 ** 30);
 export class VectorSegment implements KeyedSegment {
   readonly keys: Int32Array;
   readonly dimensions: number;
-  /** These are by document. */
+  /** These columns are indexed by document. */
   readonly chunkStarts: Int32Array;
   readonly missing: Int32Array;
   readonly #meanLengths: Float64Array;
-  /** Places in the kernels' memory. */
+  /** Byte offsets in the kernels' memory. */
   readonly #directionsAt: number;
   readonly #sketchesAt: number;
   readonly #startsAt: number;
@@ -87,7 +87,7 @@ export class VectorSegment implements KeyedSegment {
     writer.add("sketches", Buffer.concat(rows.map(({ sketches }) => sketches)));
   }
 
-  /** By document: its chunks, and one more. */
+  /** Each document's share of the segment, measured as its number of chunks plus one. */
   get sizes(): Int32Array {
     return this.file.int32("sizes");
   }
@@ -96,7 +96,7 @@ export class VectorSegment implements KeyedSegment {
     return (this.chunkStarts[document + 1] as number) - (this.chunkStarts[document] as number);
   }
 
-  /** For a merge. It leaves nothing in memory. */
+  /** Reads all rows for a merge, without caching them. */
   rows(): VectorRow[] {
     const { keys, chunkStarts, file } = this;
     const [directions, sketches] = [file.readOnce("directions"), file.readOnce("sketches")];
@@ -115,14 +115,14 @@ export class VectorSegment implements KeyedSegment {
     return Math.ceil(this.chunkCount(document) / PART_CHUNKS);
   }
 
-  /** It costs one read. */
+  /** Reads the vectors of one part of a document, with one read. */
   part(document: number, part: number): Vectors {
     return new Vectors(this.#readPart(document, part), this.dimensions);
   }
 
   /**
-   * For each document that `files` gives a file, and that has a vector, sets that file's cosine of all its chunks
-   * together, and a rough estimate of its best chunk's.
+   * Scans every document that is in use and has a vector. For its file, it writes the cosine of the mean vector to
+   * `wholes`, and a rough estimate of the best chunk's cosine to `estimates`.
    */
   scan(probe: Probe, files: Int32Array, wholes: Float32Array, estimates: Float32Array): void {
     const kernels = this.#load(probe);
@@ -151,7 +151,7 @@ export class VectorSegment implements KeyedSegment {
     }
   }
 
-  /** A closer estimate than `scan` makes. `whole` is the cosine that it gave. */
+  /** Refines the estimate that `scan` made. `whole` is the cosine that `scan` wrote. */
   estimate(probe: Probe, document: number, whole: number): number {
     const { total, scale } = probe.sketch;
     const start = this.#sketchesAt + (this.chunkStarts[document] as number) * SKETCH_BYTES;

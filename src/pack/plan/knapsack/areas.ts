@@ -4,13 +4,13 @@ import { ownPath } from "../../../core/team-paths.js";
 import { familyOf } from "../../../graph/languages/registry.js";
 import type { Package, Packages } from "../../../rank/packages/packages.js";
 
-/** A part of the repository within which code is more of the same. */
+/** A part of the repository whose code is likely to be similar. A pack spreads its code across areas. */
 export interface Area {
   key: string;
   owner: Package | undefined;
 }
 
-/** One language of one package. Outside a package, or in the root's, the top folder stands for it. */
+/** An area is one language of one package. Outside a package, or in the root package, it is a top-level folder. */
 export async function areaOf(packages: Packages, file: CorpusFile): Promise<Area> {
   const folder = folderOf(file.path);
   const owner = await packages.ownerOf(folder);

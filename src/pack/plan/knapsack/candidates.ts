@@ -11,28 +11,28 @@ import { type Area, areaOf } from "./areas.js";
 import type { Tuning } from "./tuning.js";
 import { chunkValues, passOnKnownValue } from "./values.js";
 
-/** A chunk that is wanted for another reason than its match. Its file need not be in the ranking. */
+/** A chunk that is wanted for a reason other than matching the task. Its file need not be in the ranking. */
 export interface ExtraChunk {
   ranked: ScoredFile;
   chunk: RankedChunk;
   reason: string;
-  /** The least that it is worth, on the scale of a file's probability times a chunk's. */
+  /** The chunk's minimum value, on the scale of a file's probability times a chunk's. */
   value: number;
 }
 
-/** One chunk, as something that may be shown. */
+/** A chunk that may be shown, with its value and cost. */
 export interface Piece extends LineRange {
-  /** Among its file's chunks. */
+  /** The chunk's index in its file. */
   index: number;
   chunk: RankedChunk;
   value: number;
-  /** The least value that an extra chunk asks for. Crowding does not lower it. */
+  /** The minimum value that an `ExtraChunk` sets. Crowding does not lower it. */
   floor: number;
-  /** An estimate. */
+  /** The estimated cost. */
   tokens: number;
 }
 
-/** A file that the task may need. It is valued by its stored features, and opened only if it comes close to being shown. */
+/** A file that the task may need. It is valued from its stored features, and read only if it is nearly chosen. */
 export interface Candidate {
   file: CorpusFile;
   stored: CandidateFile;
@@ -45,7 +45,7 @@ export interface Candidate {
   pieces: Piece[];
 }
 
-/** In the ranking's order, and then the files of the extras. */
+/** Loads the candidates in the ranking's order, followed by the files of the extra chunks. */
 export async function loadCandidates(
   { loader, selection, packages, ranker, known }: PackContext & { ranker: Ranker },
   ranking: readonly RankedCandidate[],
@@ -121,7 +121,7 @@ export function baseValue({ value, floor }: Piece): number {
   return Math.max(value, floor);
 }
 
-/** That value per token, if the piece were a slice of its own. */
+/** A piece's base value per token, if it were shown as a separate slice. */
 export function baseRate(piece: Piece, tuning: Tuning): number {
   return baseValue(piece) / (piece.tokens + tuning.sliceTokens);
 }

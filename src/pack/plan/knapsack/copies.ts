@@ -24,13 +24,13 @@ export class Copies {
       getOrCreate(this.#filesByLine, line.trim(), () => new Set()).add(packFile);
   }
 
-  /** Another file with the same bytes, of which something is shown. */
+  /** Finds another file with the same bytes that is at least partly shown. */
   identicalTo({ file }: { file: CorpusFile }): PackFile | undefined {
     const identical = this.#byHash.get(file.hash);
     return identical?.file.path === file.path ? undefined : identical;
   }
 
-  /** The file that shows these lines. It need not be divided into the same chunks. */
+  /** Finds another file that already shows this text, even if its chunks are cut differently. */
   originalOf(packFile: PackFile, range: LineRange): PackFile | undefined {
     const identical = this.identicalTo(packFile);
     const text = packFile.lines.slice(range).trim();

@@ -36,7 +36,7 @@ export class Knapsack {
   readonly #tuning: Tuning;
   readonly #used: UsedSignatures;
   #tests: Promise<RankedCandidate[]> | undefined;
-  /** A plan that comes out too long is made again from the same ranking. */
+  /** The loaded candidates are cached, since a plan that turns out too long is redone from the same ranking. */
   readonly #loaded = new Map<readonly RankedCandidate[], Promise<LoadedRanking>>();
 
   private constructor(
@@ -64,29 +64,30 @@ export class Knapsack {
     return Math.min(mostRankedFiles, Math.max(leastRankedFiles, files));
   }
 
-  /** For a change, the files that it is likeliest to edit. Otherwise those that match best. */
+  /** Ranks the files that a change is likeliest to edit or, for a question, those that match best. */
   async best(choice: Choice): Promise<RankedCandidate[]> {
     const { ranker, context } = this;
     const best = await (isChange(ranker.query) ? ranker.likelyEdited(choice) : ranker.bestCandidates(choice));
-    // Other generated code can answer a task, but nobody can read a bundle.
+    // Generated code can answer a task, but a minified bundle is unreadable.
     return best.filter(
       ({ file, candidate }) => !(candidate.features.isMinified && context.collapser.reasonFor(file)),
     );
   }
 
-  /** The best files, and then a few of each package that the title names and that others crowded out. */
+  /** Ranks the best files, and adds a few from each package that the title names but the ranking lacks. */
   async rank(): Promise<RankedCandidate[]> {
     const ranking = await this.best({ limit: this.reach });
     const [best] = ranking;
     if (!best || ranking.length < this.reach) return ranking;
-    // Probabilities compare only the files of one answer, but scores hold across answers.
+    // Probabilities are relative to one ranking, so those of the added files are derived from their scores.
     const add = (others: readonly RankedCandidate[]): void => {
       for (const each of others)
         ranking.push({ ...each, probability: best.probability * oddsAgainst(best, each) });
     };
     const isKnown = ({ path }: CorpusFile): boolean => this.context.known.hasWhole(path);
     const knownCount = ranking.filter(({ file }) => isKnown(file)).length;
-    // Known files stay in the ranking, since they lead to their neighbours. Where they fill much of it, it reaches further.
+    // Files that the caller has stay in the ranking, since they lead to their neighbours. If they fill much of it, more
+    // files are ranked.
     if (knownCount > this.reach / 4) {
       const ranked = new Set(ranking.map(({ file }) => file.path));
       add(
@@ -105,15 +106,15 @@ export class Knapsack {
     return ranking.sort((a, b) => b.score - a.score);
   }
 
-  /** Adds to the plan up to `limit`, and gives the warnings. */
-  async fill(plan: Plan, ranking: readonly RankedCandidate[], most: number): Promise<Warning[]> {
+  /** Fills the plan up to `maxTokens` tokens, and returns the warnings. */
+  async fill(plan: Plan, ranking: readonly RankedCandidate[], maxTokens: number): Promise<Warning[]> {
     const { corpus, selection, loader } = this.context;
     const tuning = this.#tuning;
     const { candidates, seeds } = await getOrCreate(this.#loaded, ranking, () => this.#load(ranking));
     const diversity = new Diversity(seeds, new Set(this.named.map(({ owner }) => owner)), tuning);
     const source = new SourceChoice(plan, { candidates, loader }, diversity, tuning);
     const state = { candidates, corpus, loader, copies: source.copies, tuning };
-    const limit = Math.min(most, plan.used + this.#worth(most - plan.used));
+    const limit = Math.min(maxTokens, plan.used + this.#usefulRoom(maxTokens - plan.used));
     const room = Math.max(0, limit - plan.used);
     const upTo = (share: number): number => Math.min(limit, plan.used + room * share);
 
@@ -143,8 +144,8 @@ export class Knapsack {
     return this.#used.add(plan, limit, users);
   }
 
-  /** How much of the room is worth spending. Much weak code would pass for an answer. */
-  #worth(room: number): number {
+  /** Returns how much of the room to spend. With low confidence, a lot of weak code would look like an answer. */
+  #usefulRoom(room: number): number {
     const { weakShare, weakTokens } = this.#tuning;
     const isWeak = !this.context.isDerived && this.ranker.assessment.confidence === "low";
     return isWeak ? Math.max(weakTokens, Math.min(room, STANDARD_BUDGET) * weakShare) : room;

@@ -11,7 +11,7 @@ import { escapeControls, printablePath } from "../../../text/wording.js";
 import type { PackContext } from "../../pack-context.js";
 import type { Plan } from "../plan.js";
 
-/** A package that the task names, and the word that does. */
+/** A package that the task names, and the word that names it. */
 export interface NamedPackage {
   owner: Package;
   word: string;
@@ -29,7 +29,7 @@ export function hasWord(text: string, name: string): boolean {
   return new RegExp(`(?<![\\w-])${escaped}(?![\\w-])`, "i").test(text);
 }
 
-/** By their manifests' names or their folders'. A repository's only package is not among them. */
+/** Finds the packages that a text names by their name or folder. It finds none if there is only one package. */
 export async function findNamedPackages(
   { corpus, packages, selection }: PackContext,
   text: string,

@@ -22,7 +22,7 @@ export async function reportNearMisses(plan: Plan, state: KnapsackState): Promis
   const files = candidates
     .map((candidate) => ({ file: candidate.file, near: nearPieces(plan, candidate, tuning) }))
     .filter(({ near }) => near.length > 0);
-  // Each file gives a miss with its best piece's value, so the files after these cannot be listed.
+  // Only the files with the best pieces can contribute a listed miss, so the others are not read.
   const bestOf = ({ near }: { near: Piece[] }): number => baseValue(near[0] as Piece);
   const listed = new Set(files.toSorted((a, b) => bestOf(b) - bestOf(a)).slice(0, tuning.nearMisses));
   const misses: Miss[] = [];
@@ -104,7 +104,7 @@ function describeMiss({ packFile, range, reason }: Miss): Omission & { target: s
   };
 }
 
-/** The name that selects exactly these lines. A name also selects its overloads, and a type's methods. */
+/** Returns the symbol name that selects exactly these lines. A name also selects overloads and a type's methods. */
 function symbolAt({ outline: { symbols } }: PackFile, range: LineRange): string | undefined {
   const isExact = (each: LineRange): boolean =>
     each.startLine === range.startLine && each.endLine === range.endLine;

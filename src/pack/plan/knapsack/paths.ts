@@ -3,7 +3,7 @@ import type { Plan } from "../plan.js";
 import { baseRate } from "./candidates.js";
 import type { KnapsackState } from "./state.js";
 
-/** Has the file map show the best files' tests, and the good files that got nothing else. */
+/** Adds paths to the file map: the best files' tests, and good files of which nothing else is shown. */
 export function addPaths(plan: Plan, { candidates, tuning }: KnapsackState, companions: Companions): void {
   for (const { file } of candidates.slice(0, tuning.testedFiles))
     plan.tests.push(...companions.testsOf(file).slice(0, tuning.testsPerFile));

@@ -6,9 +6,9 @@ import type { Candidate, Piece } from "./candidates.js";
 import type { Tuning } from "./tuning.js";
 import { normalize } from "./values.js";
 
-/** Each file's best chunks, which may gain by being different, and the title's terms that tell them apart. */
+/** The best chunks of each file, which can earn a bonus for diversity, and the title's terms that they contain. */
 export class Seeds {
-  /** How good each seed is beside the best, from 0 to 1. */
+  /** Each seed's strength relative to the best, from 0 to 1. */
   readonly strengths = new Map<Piece, number>();
   /** A weight for each term that some seed has. Rare terms weigh more, and the weights add up to 1. */
   readonly weights = new Map<string, number>();
@@ -40,7 +40,7 @@ export class Seeds {
     for (const term of counts.keys()) this.weights.set(term, shares[this.weights.size] as number);
   }
 
-  /** The title's terms that a piece or its file's path has. No text is read for them. */
+  /** Returns the title's terms that occur in a piece or in its file's path, without reading the file. */
   termsOf({ file, stored }: Candidate, piece: Piece): ReadonlySet<string> {
     return getOrCreate(this.#terms, piece, () => {
       const terms = [...knownTerms(file.path), ...this.ranker.termsIn(stored, piece.index)];

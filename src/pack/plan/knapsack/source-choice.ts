@@ -10,10 +10,10 @@ import type { Diversity } from "./diversity.js";
 import { addSlices, enclosingOf, type Span, spansOf } from "./spans.js";
 import type { Tuning } from "./tuning.js";
 
-/** The states of a piece. A copied piece is in view in another file, or the caller has it. */
+/** The states of a piece. `COPIED` means that another file shows the same text, or that the caller has it. */
 const [OPEN, SHOWN, COPIED] = [0, 1, 2];
 
-/** A file's best span, and its value for each token when that was last worked out. */
+/** A file's best span, and its value per token when it was last computed. */
 interface BestSpan {
   candidate: Candidate;
   /** The spans that have not been tried. */
@@ -26,7 +26,7 @@ interface BestSpan {
 const MAX_MISSES = 30;
 const LEAST_EXCERPT_LENGTH = 80;
 
-/** Chooses source greedily, by value for each token. */
+/** Chooses source greedily, by value per token. */
 export class SourceChoice {
   readonly copies: Copies;
   /** For each file, the state of each piece. */
@@ -52,7 +52,7 @@ export class SourceChoice {
     }
   }
 
-  /** Even a part of the best file's best piece is worth more than the whole of a worse piece. */
+  /** Adds the best piece of the best file, cut if necessary. Even part of it is worth more than a worse piece. */
   async addBest(limit: number, words: KeyWords): Promise<void> {
     const { plan } = this;
     const [candidate] = this.input.candidates;
@@ -85,7 +85,7 @@ export class SourceChoice {
       const best = bests.reduce((a, b) => (b.rate > a.rate ? b : a));
       const known = best.rate;
       if (known < this.tuning.leastRate) return;
-      // Choices in other files only lower a rate, so a rate that has held is still the best.
+      // Choices in other files can only lower a rate, so a span whose rate is unchanged is still the best.
       this.#revalue(best, limit - this.plan.used);
       const { candidate, span, rate } = best;
       if (!span || rate < known) continue;
@@ -147,7 +147,7 @@ export class SourceChoice {
     }
   }
 
-  /** Whether all the pieces are now in view, here or in the file that they are a copy of. */
+  /** Adds pieces to the plan. Returns whether all are now shown, here or in a file with the same text. */
   async #take(candidate: Candidate, pieces: readonly Piece[], limit: number): Promise<boolean> {
     const [inclusion, states] = [await this.#open(candidate), this.#statesOf(candidate)];
     for (const piece of pieces)

@@ -6,7 +6,7 @@ import type { InclusionRequest, Plan } from "../plan.js";
 import { baseValue, type Candidate } from "./candidates.js";
 import type { Tuning } from "./tuning.js";
 
-/** A run of a file's pieces that can be chosen at once. `to` is past its last. */
+/** A run of a file's pieces that is chosen as a unit. `to` is exclusive. */
 export interface Span {
   from: number;
   to: number;
@@ -14,7 +14,7 @@ export interface Span {
   bonus: number;
 }
 
-/** Each chunk, each function of several chunks, and the whole file. */
+/** Lists a file's spans: each chunk, each function of several chunks, and the whole file. */
 export function spansOf({ stored, pieces, value }: Candidate, tuning: Tuning): Span[] {
   const spans = pieces.map((_, from): Span => ({ from, to: from + 1, bonus: 0 }));
   for (const { from, to } of stored.functions)
@@ -24,7 +24,7 @@ export function spansOf({ stored, pieces, value }: Candidate, tuning: Tuning): S
   return spans;
 }
 
-/** Adds the lines with the signatures of what they start inside: both or neither. */
+/** Adds lines together with the signatures of their enclosing symbols, or adds nothing. */
 export function addSlices(
   plan: Plan,
   inclusion: InclusionRequest,
@@ -41,7 +41,7 @@ export function addSlices(
   return true;
 }
 
-/** The symbols that these ranges start inside. Of a heading, the slice's label says all there is. */
+/** Finds the symbols that these ranges start inside. Headings are skipped, since a slice's label names them. */
 export function enclosingOf(packFile: PackFile, ranges: readonly LineRange[]): CodeSymbol[] {
   return packFile.outline.symbols.filter(
     (symbol) => symbol.kind !== "heading" && startsInside(ranges, symbol),

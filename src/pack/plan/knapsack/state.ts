@@ -4,7 +4,7 @@ import type { Candidate } from "./candidates.js";
 import type { Copies } from "./copies.js";
 import type { Tuning } from "./tuning.js";
 
-/** What the steps after the choice of source work with. */
+/** The inputs of the steps that follow the choice of source. */
 export interface KnapsackState {
   candidates: readonly Candidate[];
   corpus: FromFolder;

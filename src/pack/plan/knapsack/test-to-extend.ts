@@ -36,7 +36,7 @@ export async function addTests(
   }
 }
 
-/** All that comes before the first case: the imports, fixtures and hooks. */
+/** Returns the lines before the first test case: the imports, fixtures and hooks. */
 function setUpOf({ lines }: PackFile): LineRange {
   const match = FIRST_CASE.exec(lines.text);
   return { startLine: 1, endLine: match ? lines.lineAt(match.index + match[0].length - 1) - 1 : 0 };

@@ -12,17 +12,17 @@ import type { Tuning } from "./tuning.js";
 interface Use {
   file: CorpusFile;
   symbol: number;
-  /** The best of the files that mention it. */
+  /** The best of the files that mention the symbol. */
   user: string;
   weight: number;
 }
 
-/** A further file's label and one signature seldom cost less, so its outline is not read for less room. */
+/** A new file's label and one signature seldom cost less than this, so with less room its outline is not read. */
 const LEAST_FILE_TOKENS = 25;
 
 /** Adds the signatures of the types and functions that a plan's source uses. */
 export class UsedSignatures {
-  /** A plan may be made several times. */
+  /** Mentions are cached, since a plan may be redone several times. */
   readonly #mentions = new Map<string, Promise<Mention[]>>();
 
   constructor(
@@ -58,7 +58,7 @@ export class UsedSignatures {
     }
   }
 
-  /** Other files' symbols first, and then the most used. */
+  /** Finds the symbols that these files use: those of other files first, and then the most used. */
   async #find(users: readonly Entry[]): Promise<Use[]> {
     const { corpus, selection, collapser, run } = this.context;
     const uses = new Map<string, Use>();

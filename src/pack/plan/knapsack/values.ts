@@ -18,7 +18,7 @@ export function normalize(weights: Float64Array): Float64Array {
   return weights;
 }
 
-/** The value of each chunk of each file that is no padding. Together they add up to 1. */
+/** Values the chunks of each file that is likely enough to matter. The values add up to 1. */
 export function chunkValues(
   ranking: readonly RankedCandidate[],
   query: Query,
@@ -41,7 +41,7 @@ export function chunkValues(
   return values;
 }
 
-/** A limit, so that a caller who has the whole answer does not get a budget's worth of padding. */
+/** Limits the gain, so that a caller who already has the answer does not get a budget's worth of padding. */
 const MAX_GAIN = 8;
 
 /** Shares the value of the chunks that the caller has among the others, in place. */
@@ -53,7 +53,7 @@ export function passOnKnownValue(values: ReadonlyMap<RankedCandidate, Float64Arr
   for (const own of values.values()) own.set(own.map((value) => value * gain));
 }
 
-/** For a question: how a file's value is spread over its chunks. Some goes to the neighbours and the imports. */
+/** Spreads a file's value over its chunks for a question. Some of it goes to neighbouring chunks and imports. */
 function chunkShares(
   chunks: readonly RankedChunk[],
   { columns }: DocumentFeatures,

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { looksLikeApplication } from "../../src/pack/overview/application/is-application.js";
 import { routesPart } from "../../src/pack/overview/application/routes.js";
 import { parseXml } from "../support/parsers.js";
 import { folder, functions, newService } from "../support/workspace.js";
@@ -50,6 +51,47 @@ test("a library gets only its stack and commands", async () => {
   });
   expect(sections).toMatchObject({ stack: "python 100%\nPython 3.11+\nneeds: attrs", commands: "pytest" });
   expect(text).not.toMatch(/<(entry_points|routes|data_model)/);
+});
+
+test.each([
+  ["a framework with two routes", { "web/app.py": 340 }, { "web/app.py": 2 }, false],
+  [
+    "a library with a test harness",
+    { "src/a.py": 90, "runtime-tests/a.py": 5 },
+    { "runtime-tests/a.py": 9 },
+    false,
+  ],
+  ["a small program with one route", { "app.py": 20 }, { "app.py": 1 }, true],
+  ["a large program with five routes", { "internal/a.py": 9, "core.py": 900 }, { "internal/a.py": 5 }, true],
+  ["a program in a folder called website", { "website/a.py": 20, "main.py": 1 }, { "website/a.py": 2 }, true],
+])("whether %s is an application", (_, kilobytes, counts, isApplication) => {
+  const files = Object.entries(kilobytes).map(([path, size]) => ({
+    path,
+    size: size * 1000,
+    language: "python",
+  }));
+  const declarations = Object.entries(counts).flatMap(([path, count]) => Array(count).fill(path));
+  expect(looksLikeApplication(files, declarations)).toBe(isApplication);
+});
+
+test("a library's overview leaves out the routes, services and models of its website and tools", async () => {
+  const { text, sections } = await overviewOf({
+    "pyproject.toml": '[project]\nname = "fee"\ndependencies = ["attrs"]\n',
+    "fee/quote.py": "def quote(): pass\n".repeat(40),
+    "www/app.py": 'from flask import Flask\napp = Flask(__name__)\n@app.get("/docs")\ndef docs(): pass\n',
+    "tools/greet.proto": "service Greet {\n  rpc Ping(A) returns (B);\n}\n",
+    "tools/user.sql": "CREATE TABLE user (name TEXT);\n",
+  });
+  expect(sections.stack).toMatch(/needs: attrs$/);
+  expect(text).not.toMatch(/<(entry_points|routes|rpc_services|data_model)/);
+});
+
+test("only `table=True` among a class's bases makes an SQLModel table", async () => {
+  const { sections } = await overviewOf({
+    "models.py":
+      "class Hero(\n    SQLModel, table=True\n):\n    name: str\n\nclass Chain(Base):\n    size: int\n    def freeze(self):\n        show(immutable=True, table=True)\n",
+  });
+  expect(sections.data_model).toBe("models.py\n  Hero: name");
 });
 
 test("each library's models are read, with their columns and references", async () => {

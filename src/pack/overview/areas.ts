@@ -25,8 +25,9 @@ const LARGE_PACKAGE_FILES = 400;
 const PASS_THROUGH_SHARE = 0.8;
 const LEAST_FOLDER_FILES = 2;
 const AUXILIARY_WEIGHT = 0.15;
-const AUXILIARY =
-  /(^|\/)(\.[^/]*|_?internals?|scripts?|tools?|tooling|hack|ci|xtask|fuzz|www|website|[\w-]{0,40}(test|bench)(s|ing|utils?)?|test-[\w-]{1,40})(\/|$)/i;
+const INTERNAL = /(^|\/)_?internals?(\/|$)/i;
+const TOOLING =
+  /(^|\/)(\.[^/]*|scripts?|tools?|tooling|hack|ci|xtask|fuzz|www|website|[\w-]{0,40}(test|bench)(s|ing|utils?)?|test-[\w-]{1,40})(\/|$)/i;
 const NOT_CODE =
   /^(text|markdown|rst|json|yaml|toml|xml|ini|csv|diff|html|css|scss|less|latex|makefile|dockerfile|cmake)$/;
 
@@ -38,7 +39,12 @@ export function isSource({ path, language }: CorpusFile): boolean {
 
 /** Whether a path holds tooling or internals, which is not where a newcomer starts. */
 export function isAuxiliary(path: string): boolean {
-  return AUXILIARY.test(path);
+  return INTERNAL.test(path) || isTooling(path);
+}
+
+/** Whether a path holds a project's scripts, tools, test harnesses or website. */
+export function isTooling(path: string): boolean {
+  return TOOLING.test(path);
 }
 
 /** Divides source files among their packages, and the larger packages among their folders. */

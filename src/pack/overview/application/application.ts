@@ -18,9 +18,10 @@ import { commandsPart } from "./commands.js";
 import { dataModelPart } from "./data-model.js";
 import { describeEntryPoints } from "./entry-points.js";
 import { findModels } from "./find-models.js";
+import { looksLikeApplication } from "./is-application.js";
 import { listPart, type Part } from "./part.js";
 import { routesPart } from "./routes.js";
-import { servicesPart } from "./services.js";
+import { findServices, servicesPart } from "./services.js";
 import { describeStack } from "./stack.js";
 
 /**
@@ -70,8 +71,7 @@ export class Application {
     const models = await findModels({ context, graph, files });
     const manifests = await Manifests.of(context);
     const all = await ownManifests(manifests, files, corpus);
-    const services = await servicesPart(files, context);
-    const isApplication = routes.length + models.length + services.levels > 0;
+    const services = await findServices(files, context);
     const quotations = routes.flatMap(({ path, declaration }) => ({
       text: path,
       file: findPath(files, declaration.path) as CorpusFile,
@@ -83,6 +83,12 @@ export class Application {
       declaration: seenFrom(corpus, route.declaration),
       handler: seenFrom(corpus, route.handler),
     }));
+    const shownModels = models.map((model) => seenFrom(corpus, model));
+    const isApplication = looksLikeApplication(shownFiles, [
+      ...shownRoutes.map(({ declaration }) => declaration.path),
+      ...services.flatMap(({ methods, path }) => methods.map(() => path)),
+      ...shownModels.map(({ path }) => path),
+    ]);
     const parts = [
       listPart(
         "stack",
@@ -96,11 +102,14 @@ export class Application {
         { files, manifests, main: mainManifests(all), currentFolder: corpus.currentFolder },
         context,
       ),
-      listPart("entry points", isApplication ? describeEntryPoints(shownFiles, shownRoutes) : []),
-      { ...routesPart(shownRoutes), quotations },
-      services,
-      dataModelPart(models.map((model) => seenFrom(corpus, model))),
     ];
+    if (isApplication)
+      parts.push(
+        listPart("entry points", describeEntryPoints(shownFiles, shownRoutes)),
+        { ...routesPart(shownRoutes), quotations },
+        servicesPart(services),
+        dataModelPart(shownModels),
+      );
     const nonEmpty = parts.filter((part) => part.levels > 0 && part.write(part.levels) !== "");
     return new Application(nonEmpty, isApplication ? APPLICATION : LIBRARY, context);
   }

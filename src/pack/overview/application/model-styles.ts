@@ -48,6 +48,8 @@ const ALCHEMY_COLUMN = /^ {1,8}(?<name>\w+)(?:: [^=\n]{1,100})? = (?:\w+\.)?(?:m
 const ALCHEMY_RELATION =
   /^ {1,8}(?<name>\w+)(?:: \w+\[(?:[\w[]{0,20}\[)?["']?(?<target>\w+)[^=\n]{0,60})? = (?:\w+\.)?[rR]elationship\(/gm;
 const ALCHEMY_NAMED = /^ {1,8}(?<name>\w+) = (?:\w+\.)?relationship\(\s{0,40}["'](?<target>\w+)/gm;
+/** SQLModel marks a table among the class's bases. Elsewhere, `table=True` may be the end of `immutable=True`. */
+const SQLMODEL_TABLE = /^ {0,8}class \w+\([^:]{0,300}\btable=True/m;
 const ELOQUENT_RELATION =
   /function (?<name>\w+)\(\)[^;]{0,200}?\$this->(?:belongsTo|has|morph)\w*\(\s{0,40}(?<target>\w+)::class/g;
 
@@ -104,12 +106,10 @@ export const MODEL_STYLES: readonly ModelStyle[] = [
     paths: /\.py$/,
     markers: ["__tablename__", "db.Model", "table=True"],
     isModel: ({ text, symbol }) =>
-      symbol.kind === "class" && /__tablename__ = |\(db\.Model\)|table=True/.test(text),
+      symbol.kind === "class" && (/__tablename__ = |\(db\.Model\)/.test(text) || SQLMODEL_TABLE.test(text)),
     fieldsOf: (declaration) => {
       const { text } = declaration;
-      const columns = text.includes("table=True")
-        ? propertiesOf(declaration)
-        : fieldsIn(text, ALCHEMY_COLUMN);
+      const columns = SQLMODEL_TABLE.test(text) ? propertiesOf(declaration) : fieldsIn(text, ALCHEMY_COLUMN);
       return [...fieldsIn(text, ALCHEMY_NAMED), ...fieldsIn(text, ALCHEMY_RELATION), ...columns];
     },
   },

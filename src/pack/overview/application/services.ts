@@ -8,24 +8,33 @@ import type { Part } from "./part.js";
 
 const MAX = { files: 100, methods: 30 };
 
-/** The services of Protocol Buffers, which are an application's routes where it speaks gRPC or Connect. */
-export async function servicesPart(
+export interface RpcService {
+  name: string;
+  methods: string[];
+  /** The path of the `.proto` file, as it is shown. */
+  path: string;
+}
+
+/** Finds the services of Protocol Buffers, which are an application's routes where it speaks gRPC or Connect. */
+export async function findServices(
   files: readonly CorpusFile[],
   { loader, corpus }: PackContext,
-): Promise<Part> {
+): Promise<RpcService[]> {
   const schemas = files.filter(
     ({ path }) => path.endsWith(".proto") && roleOf(relativePath(corpus, path)) === "source",
   );
-  const services = (await loader.withOutlines(schemas.slice(0, MAX.files))).flatMap(
-    ({ file, outline: { symbols } }) =>
-      symbols
-        .filter(({ kind }) => kind === "interface")
-        .map(({ name }) => ({
-          name,
-          methods: symbols.filter(({ parent }) => parent === name).map((method) => method.name),
-          path: shownPath(corpus, file.path),
-        })),
+  return (await loader.withOutlines(schemas.slice(0, MAX.files))).flatMap(({ file, outline: { symbols } }) =>
+    symbols
+      .filter(({ kind }) => kind === "interface")
+      .map(({ name }) => ({
+        name,
+        methods: symbols.filter(({ parent }) => parent === name).map((method) => method.name),
+        path: shownPath(corpus, file.path),
+      })),
   );
+}
+
+export function servicesPart(services: readonly RpcService[]): Part {
   const write = (level: number): string => {
     const most = Math.max(0, level - services.length) + 1;
     const rows = services

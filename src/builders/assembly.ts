@@ -7,6 +7,7 @@ import { sha256 } from "../core/sha256.js";
 import type { CommitInfo } from "../diff/diff.js";
 import { SECRET_MODES, SecretGuard, type SecretMode } from "../secrets/guard.js";
 import { noticeFor } from "../secrets/marker.js";
+import { detached } from "../text/detach.js";
 import { largestFitting } from "../text/fitting.js";
 import { Lines } from "../text/lines.js";
 import { type Count, countLines, windowsOf } from "../text/truncation.js";
@@ -158,8 +159,7 @@ export class Assembly {
     for (const each of _metadata.truncations) this.truncations.push({ ...each, section: path });
     for (const warning of text.note ? [] : _metadata.warnings)
       this.run.warn(`${printablePath(path)}: ${warning}`);
-    // The text is copied, because a slice would keep the whole file in memory.
-    const file = { path, content: Buffer.from(content).toString(), ranges: kept };
+    const file = { path, content: detached(content), ranges: kept };
     this.share(path, file, "content");
     return file;
   }

@@ -46,7 +46,9 @@ function classify(path: string): FileRole {
   return ROLES.find(([, pattern]) => pattern.test(own))?.[0] ?? "source";
 }
 
+/** The numbers that stand for these roles in a column of roles. */
 export const SOURCE = FILE_ROLES.indexOf("source");
+export const TEST = FILE_ROLES.indexOf("test");
 
 export function isVendored(path: string): boolean {
   return VENDORED.test(ownPath(path));

@@ -1,5 +1,5 @@
 import { getOrCreate, groupBy, required } from "../core/collections.js";
-import { FILE_ROLES } from "../core/file-role.js";
+import { TEST } from "../core/file-role.js";
 import type { CorpusFile, FileId } from "../core/files.js";
 import { filesIn, indexOfPath } from "../core/lists.js";
 import { byPath, folderOf } from "../core/paths.js";
@@ -22,7 +22,6 @@ interface Table {
 
 /** In C and Python, this many guessed names lead to about one more file. */
 const GUESSES_PER_FILE = 5;
-const TEST = FILE_ROLES.indexOf("test");
 
 /** Centrality needs a pass over every edge, so it is cached for the lifetime of the links. */
 const knownCentralities = new WeakMap<LinkSet, Float64Array>();

@@ -8,7 +8,7 @@ export interface IssueIndex {
   count(): number;
   get(number: number): Issue | undefined;
   /** The numbers of the issues that have a search term, in the title or anywhere. */
-  holding(term: string, isInTitle: boolean): number[];
+  withTerm(term: string, isInTitle: boolean): number[];
 }
 
 const ISSUES_RETURNED = 5;
@@ -24,21 +24,18 @@ export function relatedIssues(index: IssueIndex, text: string, except?: number):
   const total = index.count();
   if (total === 0) return [];
   const query = parseQuery(text);
-  const scores = new Tally();
+  const scores = new Tally<number>();
   let totalWeight = 0;
   for (const term of [...query.terms.title.keys()].filter((each) => !isFiller(each)).slice(0, MAX_TERMS)) {
-    const numbers = index.holding(term, false);
+    const numbers = index.withTerm(term, false);
     // A word that no issue has is weighted as if one issue had it.
     const weight = inverseFrequency(Math.max(1, numbers.length), total + 1);
     totalWeight += weight;
-    for (const number of numbers) scores.add(`${number}`, weight * BODY_WEIGHT);
-    for (const number of index.holding(term, true)) scores.add(`${number}`, weight * (1 - BODY_WEIGHT));
+    for (const number of numbers) scores.add(number, weight * BODY_WEIGHT);
+    for (const number of index.withTerm(term, true)) scores.add(number, weight * (1 - BODY_WEIGHT));
   }
   const cited = Array.from(query.text.matchAll(CITED), ([, number]): [number, number] => [Number(number), 1]);
-  const ranked = Array.from(scores, ([number, score]): [number, number] => [
-    Number(number),
-    score / totalWeight,
-  ])
+  const ranked = Array.from(scores, ([number, score]): [number, number] => [number, score / totalWeight])
     .filter(([number]) => number !== except)
     .sort((a, b) => b[1] - a[1] || b[0] - a[0]);
   const minScore = Math.max(MIN_SCORE, (ranked[0]?.[1] ?? 0) / 2);

@@ -1,6 +1,6 @@
 import type { Change } from "../core/activity.js";
 import { type BlockWriter, blocksInMemory, int32Of } from "../core/blocks.js";
-import { getOrCreate } from "../core/collections.js";
+import { getOrCreate, sum } from "../core/collections.js";
 import { NumberList } from "../core/numbers.js";
 import { StringTable } from "../core/string-table.js";
 import { knownTerms } from "../text/known-terms.js";
@@ -46,7 +46,11 @@ export function writeHistory(writer: BlockWriter, commits: Commits, earlier?: Hi
     }),
   );
   writer.add("lengths", lengths);
-  const totals = { commits: commits.length, length: sumOf(lengths), ...writePaths(writer, commits, lengths) };
+  const totals = {
+    commits: commits.length,
+    length: sum(lengths, Number),
+    ...writePaths(writer, commits, lengths),
+  };
   writer.addJson("totals", totals satisfies HistoryTotals);
 }
 
@@ -131,7 +135,7 @@ function writePaths(
   writer.add("path starts", backward.starts);
   writer.add("path commits", backward.values);
   writer.add("path lengths", pathLengths);
-  return { describedPaths: described.size, pathLength: sumOf(pathLengths) };
+  return { describedPaths: described.size, pathLength: sum(pathLengths, Number) };
 }
 
 function flatten(lists: readonly (readonly number[])[]): Adjacency {
@@ -141,8 +145,4 @@ function flatten(lists: readonly (readonly number[])[]): Adjacency {
     starts[item + 1] = values.length;
   }
   return { starts, values: values.filled };
-}
-
-function sumOf(values: Int32Array): number {
-  return values.reduce((total, value) => total + value, 0);
 }

@@ -56,7 +56,7 @@ export class Symbols {
 
   /** The symbol with its overloads. */
   allAt(place: Place): CodeSymbol[] {
-    const entity = this.#entityAt(place);
+    const entity = this.entityAt(place);
     return entity ? symbolsOf(entity) : [];
   }
 
@@ -66,11 +66,11 @@ export class Symbols {
     let index = countLeading(symbols, (each) => each.line <= line) - 1;
     for (let each = symbols[index]; each && (each.endLine < line || !isNameable(each)); each = symbols[index])
       index = each.container ?? -1;
-    const entity = this.#entityAt({ path, symbol: index });
+    const entity = this.entityAt({ path, symbol: index });
     return entity ? placeOf(entity) : { path };
   }
 
-  #entityAt(place: Place): Entity | undefined {
+  entityAt(place: Place): Entity | undefined {
     return this.unit(place.path).entities.get(this.nameOf(place) ?? "");
   }
 }

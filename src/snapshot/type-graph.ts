@@ -33,7 +33,7 @@ export class TypeGraph {
 
   /** The place's file must have been loaded. */
   entityAt(place: Place): Entity | undefined {
-    return this.symbols.unit(place.path).entities.get(this.symbols.nameOf(place) ?? "");
+    return this.symbols.entityAt(place);
   }
 
   ancestorsOf(type: Entity): Promise<Relatives> {

@@ -134,7 +134,7 @@ export class IssueReader {
    * Returns the numbers of the issues that contain a term. The term is quoted so that
    * it is not read as FTS5 syntax.
    */
-  holding(term: string, isInTitle: boolean): number[] {
+  withTerm(term: string, isInTitle: boolean): number[] {
     const query = `${isInTitle ? "title : " : ""}"${term.replaceAll('"', '""')}"`;
     return this.user
       .all<{ number: number }>(`SELECT number ${MATCHING}`, query, this.workspace)

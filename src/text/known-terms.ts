@@ -1,4 +1,5 @@
 import { getOrCreate } from "../core/collections.js";
+import { detached } from "./detach.js";
 import { forEachWord, termsOfWord } from "./terms.js";
 import { WordTally } from "./word-tally.js";
 
@@ -24,8 +25,7 @@ export function knownTermsOfWord(word: string): readonly string[] {
 function remember(word: string): readonly string[] {
   if (word.length > MAX_REMEMBERED_LENGTH) return termsOfWord(word);
   if (termsByWord.size >= MAX_REMEMBERED_WORDS) termsByWord.clear();
-  // The word is copied, since a slice would keep its whole file in memory.
-  const copy = Buffer.from(word).toString();
+  const copy = detached(word);
   const terms = termsOfWord(copy);
   termsByWord.set(copy, terms);
   return terms;
@@ -38,7 +38,7 @@ export function forEachDistinctTerm(text: string, visit: (term: string) => void)
   if (!shared || shared.tally.isFull) {
     const [terms, items] = [[] as string[], new Map<string, number>()];
     const itemOf = (term: string): number => getOrCreate(items, term, () => terms.push(term) - 1);
-    shared = { tally: new WordTally((word) => termsOfWord(Buffer.from(word).toString()).map(itemOf)), terms };
+    shared = { tally: new WordTally((word) => termsOfWord(detached(word)).map(itemOf)), terms };
   }
   const { tally, terms } = shared;
   tally.addText(text, 0, text.length);

@@ -1,3 +1,4 @@
+import { detached } from "../../text/detach.js";
 import { partsOfWord } from "../../text/terms.js";
 import { WordTally } from "../../text/word-tally.js";
 import { NOT_ASCII } from "./word-pieces.js";
@@ -9,8 +10,6 @@ export const WORD_BAG_VERSION = 1;
 const MAX_WORD_LENGTH = 64;
 const MAX_CACHED_PARTS = 250_000;
 const DIGITS_OR_LETTER = /^(\d+|\w)$/;
-/** V8 copies a substring that is shorter than this, rather than pointing into the original. */
-const MIN_SLICE_LENGTH = 13;
 
 /** One plain word, such as `header` in `siteHeader`. */
 export interface Part {
@@ -91,8 +90,7 @@ export class WordBag {
   }
 
   #learn(slice: string): number {
-    // The word is copied, because a slice would keep its whole file's text in memory.
-    const name = slice.length < MIN_SLICE_LENGTH ? slice : Buffer.from(slice).toString();
+    const name = detached(slice);
     this.#indexes.set(name, this.#parts.length);
     return this.#parts.push(this.partOf(name)) - 1;
   }

@@ -1,6 +1,7 @@
 import type { LineRange } from "../../core/outline.js";
 import type { Run } from "../../core/run.js";
 import type { SecretGuard } from "../../secrets/guard.js";
+import { detached } from "../../text/detach.js";
 import { Lines } from "../../text/lines.js";
 import { shownPath } from "../../text/shown-path.js";
 import { plural } from "../../text/wording.js";
@@ -50,8 +51,7 @@ export class MatchList {
         this.#cut(`${shownPath(this.run, path)}:${line}`);
         break;
       }
-      // The line is copied, since a slice would keep the whole file's text in memory.
-      this.matches.push({ path, line, text: Buffer.from(text).toString() });
+      this.matches.push({ path, line, text: detached(text) });
       shown.push(range);
     }
     this.guard.checkText(path, original, shown);

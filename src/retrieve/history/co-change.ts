@@ -1,7 +1,7 @@
+import { SOURCE } from "../../core/file-role.js";
 import type { Findings } from "../findings.js";
 import type { Seeds } from "../retriever.js";
 import type { FileSignal } from "../signals.js";
-import { SOURCE_ROLE } from "./scope-writer.js";
 import type { ScopedLog } from "./scoped-log.js";
 
 /** A file that is tied this closely to the best ones is a candidate, even with none of the query's words. */
@@ -63,7 +63,7 @@ export function measureCoChange(findings: Findings, log: ScopedLog, seeds: Seeds
     const own = history.commitsTo(file.path);
     addVotes(shared, log, own, () => 1);
     shared.drain((other, votes) => {
-      if (roles[fileIds[other] as number] === SOURCE_ROLE)
+      if (roles[fileIds[other] as number] === SOURCE)
         ties.add(other, (probability * votes) / (own.length + 1));
     });
   }

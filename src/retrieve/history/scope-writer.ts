@@ -1,10 +1,7 @@
 import type { BlockWriter } from "../../core/blocks.js";
-import { FILE_ROLES } from "../../core/file-role.js";
+import { SOURCE, TEST } from "../../core/file-role.js";
 import type { FileTable } from "../../snapshot/file-table.js";
 import type { History } from "../../snapshot/history.js";
-
-export const SOURCE_ROLE = FILE_ROLES.indexOf("source");
-const TEST_ROLE = FILE_ROLES.indexOf("test");
 
 /** Computes the blocks that `ScopedLog` reads, in one pass over the commits. Returns a function to write them. */
 export function deriveScope(
@@ -34,8 +31,8 @@ export function deriveScope(
       if (row < 0) continue;
       rows[end++] = row;
       const role = roles[fileIds[row] as number];
-      if (role === SOURCE_ROLE) sources++;
-      else if (role === TEST_ROLE) hasTest = true;
+      if (role === SOURCE) sources++;
+      else if (role === TEST) hasTest = true;
     }
     starts[commit + 1] = end;
     shareOf[sources] ??= Math.max(1, sources) ** -0.75;

@@ -1,5 +1,5 @@
 import { sum } from "../../core/collections.js";
-import { FILE_ROLES } from "../../core/file-role.js";
+import { TEST } from "../../core/file-role.js";
 import { isCallable, isTypeWithMembers, type LineRange, qualifiedName } from "../../core/outline.js";
 import { lastName } from "../../graph/unit.js";
 import type { TermMatches } from "../../snapshot/corpus.js";
@@ -17,8 +17,6 @@ interface WeightedKey {
   key: number;
   weight: number;
 }
-
-const TEST = FILE_ROLES.indexOf("test");
 
 /** Measures which files and symbols the query names. A name counts for less the more files define it. */
 export function matchNames(search: Search, matches: TermMatches): Measurers {

@@ -17,7 +17,7 @@ export class Build {
     if (!existsSync(this.command)) throw new Error(`${folder} is not built. Run \`npm ci\` there.`);
   }
 
-  /** Runs the command by itself. It leaves no process that would slow the next. */
+  /** Runs the command without a resident process, so that nothing is left to slow the next run. */
   run(args: readonly string[], env: NodeJS.ProcessEnv = {}): Finished {
     return this.runWithDefaults(args, { REPOBRIEF_BACKGROUND: "off", ...env });
   }

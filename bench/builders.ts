@@ -1,4 +1,4 @@
-// The error of `estimateTokens` on real code, and the builders' memory on huge inputs.
+// Measures the error of `estimateTokens` on real code, and the builders' memory on huge inputs.
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,7 +14,7 @@ import { formatNumber } from "../src/text/wording.js";
 import { loadTokenizer } from "../src/tokens/tokenizer.js";
 import { percentile } from "./retrieval/averages.js";
 
-const FILES_A_LANGUAGE = { most: 1000, least: 100 };
+const FILES_PER_LANGUAGE = { most: 1000, least: 100 };
 const SIZES = { least: 400, most: 200_000 };
 
 async function measureEstimate(folders: readonly string[]): Promise<void> {
@@ -30,13 +30,13 @@ async function measureEstimate(folders: readonly string[]): Promise<void> {
     "Language, files, error of the total, 5th and 95th percentile of a file's error, files within 20%",
   );
   for (const [language, all] of groupBy(files, languageOf)) {
-    const step = Math.ceil(all.length / FILES_A_LANGUAGE.most);
+    const step = Math.ceil(all.length / FILES_PER_LANGUAGE.most);
     const counts = all
       .filter((_, at) => at % step === 0)
       .map((file) => readFileSync(file, "utf8"))
       .filter(({ length }) => length >= SIZES.least && length <= SIZES.most)
       .map((text) => ({ estimate: estimateTokens(text), exact: count(text) }));
-    if (counts.length < FILES_A_LANGUAGE.least) continue;
+    if (counts.length < FILES_PER_LANGUAGE.least) continue;
     const errors = counts.map(({ estimate, exact }) => estimate / exact - 1);
     const total = sum(counts, ({ estimate }) => estimate) / sum(counts, ({ exact }) => exact) - 1;
     const within = errors.filter((error) => Math.abs(error) <= 0.2).length / errors.length;
@@ -50,7 +50,7 @@ async function measureEstimate(folders: readonly string[]): Promise<void> {
   }
 }
 
-/** In a process of its own: how far its peak rises above what it was once the module had loaded. */
+/** Runs a call in its own process, and prints how far memory rises above its level after loading. */
 function measureCall(name: string, cwd: string, call: string, setUp = ""): void {
   const script = `import * as builders from "${pathToFileURL(packageFile("dist/builders.js"))}";
     ${setUp};

@@ -7,7 +7,7 @@ import { type Row, time } from "./measure.js";
 
 const READS = 100;
 
-/** The index is built already. The files are evenly spread, so that the choice favours no kind of file. */
+/** Measures reads from an existing index. The files are sampled evenly, so that no kind of file is favoured. */
 export async function measureInProcess(root: string, home: string): Promise<Row[]> {
   const runtime = new Runtime(home, defaultUserSettingsFile(), systemClock);
   try {

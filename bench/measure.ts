@@ -15,7 +15,7 @@ export interface Finished {
   stdout: string;
   stderr: string;
   ms: number;
-  /** Of its largest process. Not a number without GNU `time`. */
+  /** The peak memory of the largest process. It is NaN without GNU `time`. */
   peakMB: number;
 }
 
@@ -43,7 +43,7 @@ export async function time(
 
 const HAS_GNU_TIME = spawnSync("time", ["-f", "%M", "true"]).status === 0;
 
-/** Runs a program to its end, and throws if it fails, unless it may. */
+/** Runs and times a program. It throws if the program fails, unless `mayFail` is set. */
 export function runTimed(
   command: readonly string[],
   options: {
@@ -76,7 +76,7 @@ export function runTimed(
       throw new Error(`it was stopped after ${Math.round(ms / 1000)} s`);
     if (status !== 0 && !options.mayFail)
       throw new Error(`${command.join(" ")} failed: ${error?.message ?? stderr.trim().slice(-300)}`);
-    // After a failure, a line that tells of it comes first.
+    // After a failure, `time` writes a line about it before the figure.
     const peakKB = HAS_GNU_TIME ? Number(/\d+(?=\s*$)/.exec(readFileSync(report, "utf8"))?.[0]) : Number.NaN;
     return { stdout, stderr, ms, peakMB: peakKB / 1024 };
   } finally {

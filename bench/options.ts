@@ -8,7 +8,7 @@ const DEFAULT_PARTS = ["search", "pack", "others", "edit", "http", "library", "i
 const COMPARED_PARTS = [...DEFAULT_PARTS, "served", "prepare"] as const;
 const PARTS = [...COMPARED_PARTS, "cold", "peers", "stages", "health", "soak"] as const;
 
-/** Its paths are absolute. */
+/** The benchmark's options. All paths are absolute. */
 export interface Options {
   folders: string[];
   only: readonly (typeof PARTS)[number][];

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { findSecrets } from "../src/secrets/secrets.js";
 import { decodeText } from "../src/text/decode.js";
 import { formatNumber } from "../src/text/wording.js";
+import { toPath } from "./retrieval/options.js";
 
 const MEGABYTE = 1024 * 1024;
 
@@ -15,7 +16,7 @@ function filesUnder(folder: string): string[] {
   });
 }
 
-const folders = process.argv.slice(2).map((folder) => resolve(process.env.INIT_CWD ?? ".", folder));
+const folders = process.argv.slice(2).map(toPath);
 const totals = { files: 0, bytes: 0, findings: 0, ms: 0 };
 for (const file of folders.flatMap(filesUnder)) {
   const bytes = readFileSync(file);

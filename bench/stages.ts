@@ -12,11 +12,11 @@ import { packOutline } from "../src/store/packed-outline.js";
 import { filterOf } from "../src/text/trigram-filter.js";
 import type { Row } from "./measure.js";
 
-/** About so many bytes are worked on, and the times are scaled up from those. */
+/** About this many bytes are processed, and the times are scaled up from them. */
 const SAMPLE_BYTES = 12 * 1024 * 1024;
 const DEADLINE_MS = 60_000;
 
-/** What each step of indexing takes by itself on one core, for all the files. The first three are its floor. */
+/** Times each step of indexing alone on one core, scaled to all files. The first three steps set a lower bound. */
 export async function measureStages(
   root: string,
   files: readonly { path: string; size: number }[],

@@ -1,7 +1,7 @@
 import type { LineRange } from "../../src/core/outline.js";
 import type { Confidence } from "../../src/graph/graph.js";
 
-/** A declaration, by its file and qualified name. It stands for all the overloads. */
+/** A declaration, identified by its file and qualified name. All overloads are one target. */
 export interface Target {
   path: string;
   name: string;
@@ -9,14 +9,14 @@ export interface Target {
 
 /** What an oracle prints for one file. `targets` is null where the compiler has no answer. */
 export interface Expected {
-  /** Why the compiler rejects the file. There is nothing else then. */
+  /** Why the compiler rejects the file. All other fields are then absent. */
   error?: string;
-  /** `line` holds the name. */
+  /** `line` is the line of the declared name. */
   declarations?: { name: string; line: number }[];
   imports?: { line: number; source: string; targets: string[] | null }[];
   /** Absent for a file that was not type-checked. A name with several targets refers to each of them. */
   references?: { line: number; name: string; targets: Target[] | null }[];
-  /** The supertypes of its types, and what its members override, at any depth. */
+  /** The supertypes of the file's types, and the members that its members override, at any depth. */
   implementations?: Pair[];
   overrides?: Pair[];
   /** The Go modules whose builds have the file. The compiler relates only files that share one. */
@@ -25,7 +25,7 @@ export interface Expected {
 
 type Pair = [heir: string, path: string, base: string];
 
-/** A relation that repobrief gives when it is asked for the heir's bases, `up`, or the base's implementations. */
+/** An inheritance relation that repobrief reports: `up` when asked for bases, `down` when asked for implementations. */
 export interface Inheritance {
   list: "implementations" | "overrides";
   direction: "up" | "down";

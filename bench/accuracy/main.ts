@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
 import { Command, Option } from "commander";
 import { messageOf } from "../../src/core/errors.js";
+import { toPath } from "../retrieval/options.js";
 import { type Comparison, compare } from "./compare.js";
 import { MEASURES } from "./measures.js";
 import { ORACLES } from "./oracle.js";
@@ -13,8 +13,7 @@ interface Options {
 }
 
 async function benchmark(folder: string, { only, mismatches }: Options): Promise<void> {
-  // npm runs scripts in the package's folder, and says where it was called from.
-  const clones = resolve(process.env.INIT_CWD ?? ".", folder);
+  const clones = toPath(folder);
   const comparisons: Comparison[] = [];
   const failures: string[] = [];
   for (const repository of REPOSITORIES) {

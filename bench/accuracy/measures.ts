@@ -15,13 +15,13 @@ import {
   type Verdict,
 } from "./score.js";
 
-/** A number is a count. A share may have a target. */
+/** A table cell: a count, or a share with an optional target. */
 export type Cell = number | { share: number; atLeast?: number; atMost?: number };
 
 /** One table of the report. */
 export interface Measure {
   name: string;
-  /** Default: all of them. */
+  /** The languages that the measure applies to. Default: all of them. */
   languages?: readonly Language[];
   take(comparison: Comparison): { cells: Record<string, Cell>; verdicts: Verdict[] };
 }

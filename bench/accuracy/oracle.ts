@@ -6,10 +6,10 @@ import { packageFile } from "../../src/core/package-files.js";
 import type { Expected } from "./facts.js";
 import { type Command, runProgram } from "./programs.js";
 
-/** A program under `oracles/`. It runs in a checkout, reads one path a line, and prints JSON by path. */
+/** A program under `oracles/`. It runs in a checkout, reads one path per line, and prints JSON keyed by path. */
 interface Oracle {
   extensions: readonly string[];
-  /** Run once, in a copy of its folder. */
+  /** The commands that build the oracle. They run once, in a copy of its folder. */
   build: readonly Command[];
   command(folder: string): Command;
 }
@@ -58,7 +58,7 @@ function hashOf(folder: string): string {
   return hash.digest("hex").slice(0, 12);
 }
 
-/** The oracle's answers, kept by its source and the commit. It may write into `checkout`. */
+/** Runs the oracle, and caches its answers by its source and the commit. It may write into `checkout`. */
 export function askOracle(
   { language, commit }: { language: Language; commit: string },
   checkout: string,

@@ -36,7 +36,7 @@ function sizeOf({ totalTokens, byFile }: RenderedCodeMap): MapSize {
   return { tokens: totalTokens, exported };
 }
 
-/** What repobrief says of those of `paths` that it reads, with a new index and no settings of the user's. */
+/** Collects repobrief's facts about `paths`, using a new index and none of the user's settings. */
 export async function askRepobrief(
   language: Language,
   { root, home, paths }: { root: string; home: string; paths: readonly string[] },

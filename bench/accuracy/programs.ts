@@ -3,7 +3,7 @@ import { isMissingFile } from "../../src/core/errors.js";
 
 export type Command = readonly [program: string, ...args: string[]];
 
-/** What a program prints. */
+/** Runs a program and returns its standard output. It throws if the program fails. */
 export function runProgram([program, ...args]: Command, cwd: string, input = ""): string {
   const options = { cwd, input, encoding: "utf8", maxBuffer: 1024 ** 3 } as const;
   const { error, status, stdout, stderr } = spawnSync(program, args, options);

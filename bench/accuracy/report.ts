@@ -17,7 +17,7 @@ function spell(cell: Cell): string {
   return typeof cell === "number" ? formatNumber(cell) : percent(cell.share);
 }
 
-/** The target that a cell misses. A share of nothing misses any. */
+/** Returns the target that a cell misses. An undefined share (0 of 0) misses every target. */
 function missedTarget(cell: Cell): string | undefined {
   if (typeof cell === "number") return undefined;
   const { share, atLeast, atMost } = cell;

@@ -5,7 +5,7 @@ import type { Language } from "./oracle.js";
 import { runProgram } from "./programs.js";
 
 export interface Repository {
-  /** On GitHub. Its clone is the folder named after the part behind the slash. */
+  /** The name on GitHub, as `owner/name`. The clone's folder is called `name`. */
   name: string;
   commit: string;
   language: Language;

@@ -3,8 +3,8 @@ import type { Confidence } from "../../src/graph/graph.js";
 import type { FileFacts, Inheritance, Target } from "./facts.js";
 
 /**
- * `found` and `missed` are said of the compiler's answers, and the other three of ours. `unjudged` is
- * ours where the compiler has none.
+ * `found` and `missed` describe the compiler's answers, and the other three describe ours. `unjudged` marks an answer
+ * of ours where the compiler has none.
  */
 export type Outcome = "found" | "missed" | "right" | "wrong" | "unjudged";
 
@@ -19,7 +19,7 @@ export function count(verdicts: readonly Verdict[], ...outcomes: Outcome[]): num
   return sum(verdicts, ({ outcome }) => Number(outcomes.includes(outcome)));
 }
 
-/** Not a number when there was nothing to find, which meets no target. */
+/** Returns NaN when there was nothing to find, which meets no target. */
 export function recall(verdicts: readonly Verdict[]): number {
   return count(verdicts, "found") / count(verdicts, "found", "missed");
 }
@@ -28,7 +28,7 @@ export function precision(verdicts: readonly Verdict[]): number {
   return count(verdicts, "right") / count(verdicts, "right", "wrong");
 }
 
-/** Each of our symbols answers for one declaration: one of its name, on one of its lines. */
+/** Each of our symbols can match one declaration, which must have the same name and lie within its lines. */
 export function judgeDeclarations({ path, expected, actual }: FileFacts): Verdict[] {
   const unused = groupBy(actual.declarations, ({ name }) => name);
   const verdicts = (expected.declarations ?? []).flatMap(({ name, line }): Verdict[] => {
@@ -70,7 +70,7 @@ function spell({ path, name }: Target): string {
   return `${name} in ${path}`;
 }
 
-/** A reference is a line and a target. `counted` says which of ours take part. */
+/** Compares references as pairs of a line and a target. `counted` selects which of ours take part, by confidence. */
 export function judgeReferences(
   { path, expected, actual }: FileFacts,
   counted: readonly Confidence[],

@@ -26,7 +26,10 @@ interface Tag extends Declaration {
 /** What a function declares inside itself is in no code map. */
 const LOCAL_SCOPE = /^(?:function|method|subroutine|macro|val|var)$/;
 
-/** `kinds` are those that declare something, as against importing or mentioning it. `noise` is tried on `kind name /^line`. */
+/**
+ * An oracle that runs ctags. `kinds` are the tag kinds that declare something. `noise` is matched against `kind name
+ * /^line`.
+ */
 function ctags(language: string, files: RegExp, kinds: string, noise?: RegExp): Oracle {
   const wanted = new Set(kinds.split(" "));
   const options = [

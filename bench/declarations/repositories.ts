@@ -1,4 +1,4 @@
-/** Each is on GitHub, and its clone is the folder named after the part behind the slash. */
+/** The GitHub repositories for each language. A clone's folder has the repository's name without its owner. */
 export const REPOSITORIES: Readonly<Record<string, readonly (readonly [name: string, commit: string])[]>> = {
   dart: [
     ["dart-lang/shelf", "fb3f931d2c15"],

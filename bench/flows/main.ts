@@ -1,10 +1,10 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { Command } from "commander";
 import { groupBy, sum } from "../../src/core/collections.js";
 import { packageFile } from "../../src/core/package-files.js";
+import { builtService } from "../built-service.js";
 import { Checkout } from "../retrieval/checkout.js";
 import { clonesFor, commitTimes, folderNameOf } from "../retrieval/clones.js";
 import { toPath } from "../retrieval/options.js";
@@ -36,11 +36,8 @@ const work = options.work ?? mkdtempSync(join(tmpdir(), "repobrief-flows-"));
 const settingsFile = join(work, "settings.json");
 mkdirSync(work, { recursive: true });
 writeFileSync(settingsFile, JSON.stringify({ cache: { maxDiskGB: 50 }, parsing: { waitForMB: 100_000 } }));
-const built: typeof import("../../src/index.js") = await import(
-  pathToFileURL(packageFile("dist/index.js")).href
-);
 const home = options.home ?? join(work, "home");
-const service = new built.ContextService({ roots: [work], home, settingsFile, background: "off" });
+const service = builtService({ roots: [work], home, settingsFile, background: "off" });
 
 function checkOut(flow: Flow): string {
   const clone = clonesFor(flow, options.repos).find((each) => commitTimes(each, [flow.commit]).size > 0);

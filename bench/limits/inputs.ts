@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 /** One run of the command. */
 export interface Input {
   args: string[];
-  /** By path. A number is the size of a file that takes no room. */
+  /** The contents by path. A number gives the size of a sparse file. */
   files?: Record<string, string | number>;
   stdin?: string;
 }
@@ -20,7 +20,7 @@ const words = (count: number): string => times(count, (at) => `price${at % 5000}
 const PACK = ["pack", "--task", "price7 of an order"];
 const SMALL = sources(20, (at) => `f${at}.ts`);
 
-/** Each with the size at which it is run, and then at ten times that. */
+/** Inputs that grow. Each is run at the given size, and then at ten times that size. */
 export const GROWTH: Record<string, [number, (size: number) => Input]> = {
   "Functions in one file": [
     8000,
@@ -67,7 +67,7 @@ export const GROWTH: Record<string, [number, (size: number) => Input]> = {
   ],
 };
 
-/** Each with what the command must say of it. `fileLimit` is the most files that a workspace may have. */
+/** Inputs past a limit, each with the message that the command must print. `fileLimit` is the limit on files. */
 export function excesses(fileLimit: number): Record<string, [RegExp, () => Input]> {
   const beside = (files: Input["files"]): Input => ({ args: PACK, files: { ...SMALL, ...files } });
   const limited = { ".ai/context.yaml": `parsing: { maxWorkspaceFiles: ${fileLimit} }` };

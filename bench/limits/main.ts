@@ -1,4 +1,4 @@
-// What ten times the input costs, and what a refusal does. A word as the argument chooses among the rows.
+// Measures what ten times the input costs, and what a refusal costs. An argument selects rows by name.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,7 +11,7 @@ import { excesses, GROWTH, type Input, writeFiles } from "./inputs.js";
 /** The main thread's heap, and the time, within which a refusal must come. */
 const CAPS = { heapMB: 512, limitMs: 60_000 };
 
-/** With an empty cache and no model. */
+/** Runs the command with an empty cache and no model. */
 function run({ args, files, stdin }: Input, caps?: typeof CAPS): Finished {
   const folder = mkdtempSync(join(tmpdir(), "repobrief-limits-"));
   const [root, flags] = [join(folder, "root"), caps ? [`--max-old-space-size=${caps.heapMB}`] : []];
@@ -40,9 +40,9 @@ for (const [name, [size, make]] of chosen(GROWTH))
 console.log("\nPast a limit, cost");
 for (const [name, [message, make]] of chosen(excesses(DEFAULT_SETTINGS.parsing.maxWorkspaceFiles))) {
   const finished = run(make(), CAPS);
-  const isTold = message.test(finished.stderr);
+  const hasMessage = message.test(finished.stderr);
   console.log(
-    [name, cost(finished), ...(isTold ? [] : [`NOT TOLD: ${finished.stderr.slice(-400)}`])].join("\t"),
+    [name, cost(finished), ...(hasMessage ? [] : [`NOT TOLD: ${finished.stderr.slice(-400)}`])].join("\t"),
   );
-  if (!isTold) process.exitCode = 1;
+  if (!hasMessage) process.exitCode = 1;
 }

@@ -19,11 +19,11 @@ const DEFINITIONS: Readonly<Record<string, (name: string) => string>> = {
 
 export interface Editable {
   path: string;
-  /** As it was found. */
+  /** The file's original text. */
   text: string;
 }
 
-/** Seeded, so that runs can be compared. Gives whole numbers below a limit. */
+/** Returns a seeded generator of whole numbers below a limit, so that runs can be compared. */
 export function randomNumbers(seed: number): (below: number) => number {
   let state = seed;
   return (below) => {
@@ -32,7 +32,7 @@ export function randomNumbers(seed: number): (below: number) => number {
   };
 }
 
-/** Made of common words, as real names are, and with an ending that no file has. */
+/** Makes a name of common words, as real names are, with an ending that no file contains. */
 export function newName(random: (below: number) => number): string {
   const ending = Array.from({ length: 7 }, () => "bcdfghjklmnpqrtvwxz"[random(19)]).join("");
   return `${VERBS[random(VERBS.length)]}${NOUNS[random(NOUNS.length)]}Q${ending}`;

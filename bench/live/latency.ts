@@ -16,7 +16,7 @@ const MAX_PAUSE_MS = 300;
 
 /** Asks for /healthz fifty times a second, from the server's start until it has indexed everything. */
 export async function measureHealth(server: Server): Promise<Row[]> {
-  // The first request of this process is slow for its own reasons.
+  // A process's first request is slow because it loads the HTTP client, so that one is not measured.
   await fetch("data:,");
   const [start, times] = [performance.now(), [] as number[]];
   let isSettled = false;
@@ -48,7 +48,7 @@ export async function measureHealth(server: Server): Promise<Row[]> {
   ];
 }
 
-/** From just before a file is written until the reply that shows its new definition has been read. */
+/** Times each save, from just before the file is written until a reply with its new definition has been read. */
 export async function measureSaves(
   server: Server,
   root: string,

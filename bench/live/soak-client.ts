@@ -13,7 +13,7 @@ interface Owned {
   name: string | undefined;
 }
 
-/** Changes files that no other client does, and after each change asks for it. */
+/** A client that edits its own files, and after each edit checks that the server shows the change. */
 export class SoakClient {
   readonly #files: Owned[];
   readonly #random: (below: number) => number;
@@ -30,7 +30,7 @@ export class SoakClient {
     this.#folder = `soak-${id}/0`;
   }
 
-  /** Says what was stale about the answer, if anything was. */
+  /** Makes one change and queries it. Returns a description of the answer if it was stale. */
   async step(): Promise<string | undefined> {
     const file = this.#files[this.#random(this.#files.length)] as Owned;
     const before = { ...file };
@@ -84,7 +84,7 @@ export class SoakClient {
     }
   }
 
-  /** A question in words need not find the file, but must show nothing that it had before. */
+  /** A question in words need not find the file, but must not show the file's earlier content. */
   async #ask({ path, name }: Owned, earlier: string | undefined): Promise<string | undefined> {
     const query = `what does ${name ?? earlier} do to the count, and ${earlier ?? "why"}`;
     const { results } = await this.server.call<SearchReply>("search", { query });

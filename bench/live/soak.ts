@@ -27,7 +27,7 @@ export interface Soak {
 /** In megabytes. */
 type Sample = Record<"process" | "heap" | "disk", number>;
 
-/** Gives the lines of its report, and whether every answer and the final index were right. */
+/** Runs the soak. Returns the lines of its report, and whether every answer and the final index were right. */
 export async function soak(plan: Soak): Promise<{ lines: string[]; isSound: boolean }> {
   const { server, root, files, edits } = plan;
   const clients = Array.from(

@@ -46,7 +46,7 @@ export interface SetCase {
   case: Case;
   /** The stem of the file that it was read from. */
   set: string;
-  /** The query of another repository's case, which this one has no answer to. */
+  /** The query of a case from another repository, which this repository cannot answer. */
   stranger?: string;
 }
 
@@ -64,7 +64,7 @@ export function parseJson<T>(schema: z.ZodType<T>, text: string, where: string):
   throw new Error([where, issue?.path.join("."), issue?.message].filter(Boolean).join(": "));
 }
 
-/** Line by line, since a dump can be longer than a string may be. */
+/** Reads line by line, since a dump can be longer than a string may be. */
 export async function readJsonLines<T>(schema: z.ZodType<T>, file: string): Promise<T[]> {
   const items: T[] = [];
   let line = 0;

@@ -41,11 +41,11 @@ export interface EngineOptions {
   settingsFile: string;
   ranking: NonNullable<SettingsFile["ranking"]>;
   rerank?: boolean;
-  /** Whether each answer is to be that of an empty index, however small the workspace. `home` must have none. */
+  /** Whether to measure the first answer from an empty index, however small the workspace. `home` must be empty. */
   firstAnswer?: boolean;
 }
 
-/** The built service, asked about cases. It answers with paths that are relative to the repository. */
+/** Runs cases against the built service. Its answers have paths that are relative to the repository. */
 export class Engine {
   readonly folder: string;
   readonly #service: ContextService;
@@ -107,7 +107,10 @@ export class Engine {
     return (plan?.files ?? []).map(({ path }) => posix.join(root, path));
   }
 
-  /** No reply has what the networks read, so this listens in on a search. With a set's name it gives that too. */
+  /**
+   * Captures the networks' inputs by intercepting a search, since no reply has them. With `set`, it also returns
+   * training examples.
+   */
   async inspect(labels: Case, set?: string): Promise<{ assessment: Assessment; examples: Example[] }> {
     const { start } = Ranker;
     const found = {

@@ -42,7 +42,7 @@ async function runInChild(job: Job, listener: Listener): Promise<void> {
     listener({ outcome: failureOf(each, error), samples: [], examples: [] });
 }
 
-/** Runs each job in a process of its own, `count` at a time. The listener hears of every case once. */
+/** Runs each job in its own process, `count` at a time. The listener is called once for every case. */
 export function runJobs(jobs: readonly Job[], count: number, listener: Listener): Promise<void> {
   return forEachLimited(jobs, { count, weight: count, weightOf: () => 1 }, (job) =>
     runInChild(job, listener),

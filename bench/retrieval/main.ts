@@ -21,7 +21,7 @@ function workFolder(given: string | undefined): string {
   if (given) mkdirSync(given, { recursive: true });
   const work = realpathSync(given ?? mkdtempSync(join(tmpdir(), "repobrief-retrieval-")));
   if (given) return work;
-  // It grows to gigabytes, so it goes even when the run is interrupted.
+  // The folder grows to gigabytes, so it is removed even when the run is interrupted.
   process.once("exit", () => rmSync(work, { recursive: true, force: true, maxRetries: 5 }));
   process.once("SIGINT", () => process.exit(130));
   process.once("SIGTERM", () => process.exit(143));

@@ -41,7 +41,7 @@ export function rankOf(results: readonly Place[], { path, start = 1, end = Infin
   return results.findIndex((result) => result.path === path && overlaps(result, lines)) + 1;
 }
 
-/** Whether the first `k` ranks hold all that is wanted, or `k` of it if there is more. */
+/** Whether the first `k` ranks hold all the wanted items, or `k` of them if there are more. */
 export function areWithin(ranks: readonly number[], k: number): boolean {
   return ranks.filter((rank) => rank >= 1 && rank <= k).length >= Math.min(k, ranks.length);
 }

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 
-/** Its paths are absolute. */
+/** The benchmark's options. All paths are absolute. */
 export interface Options {
   cases: string[];
   repos: string;

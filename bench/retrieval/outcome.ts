@@ -16,17 +16,17 @@ export interface Measured extends Identity {
   packs?: PackScores;
   baselinePacks?: PackScores;
   assessment: Assessment;
-  /** That of a task of another repository. */
+  /** The assessment of a task from another repository. */
   stranger?: Assessment;
   /** How many files the tasks phase lists, and how many of those the change edits. */
   toTouch?: { listed: number; right: number };
-  /** By ablation. One that is left out changes nothing. */
+  /** The scores under each ablation. An ablation that is absent changes nothing. */
   ablated?: Record<string, Scores>;
   /** Targets are ranked among chunks, and gold files among files. Rank 0 means not returned. */
   gold: { place: string; rank: number }[];
   /** The first five chunks or files. */
   top: string[];
-  /** It includes bringing the index up to date. */
+  /** The search's time, including bringing the index up to date. */
   latencyMs: number;
   /** Whether the same process had just searched this workspace at this commit. */
   isWarm: boolean;

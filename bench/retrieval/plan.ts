@@ -7,15 +7,15 @@ import { type Failure, failureOf } from "./outcome.js";
 
 export interface Located extends SetCase {
   clone: string;
-  /** Its commit's. */
+  /** The time of the case's commit. */
   time: number;
-  /** About how many its workspace has. */
+  /** The approximate number of files in the case's workspace. */
   files: number;
 }
 
 /** Cases of one repository, in commit order, that one process runs in one working folder. */
 export interface Shard {
-  /** That of the working folder. */
+  /** The name of the working folder. */
   name: string;
   repo: string;
   clone: string;
@@ -23,9 +23,9 @@ export interface Shard {
 }
 
 const QUICK = { cases: 3, files: 300 };
-/** What any case costs, as a number of files. */
+/** The fixed cost of any case, expressed as a number of files. */
 const OVERHEAD = 200;
-/** With fewer cases, a working folder and an index of their own do not pay. */
+/** A smaller shard does not repay the cost of its own working folder and index. */
 const SMALLEST_SHARD = 10;
 
 /** Finds a clone that holds each case's commit. */
@@ -62,7 +62,7 @@ export function quickSubset(cases: readonly Located[]): Located[] {
   return [...groups.values()].flatMap((group) => group.slice(0, QUICK.cases));
 }
 
-/** Gives each case the query of one that lies half of its set away, if that is of another repository. */
+/** Pairs each case with a query from halfway round its set, if that query is from another repository. */
 export function withStrangers(cases: readonly Located[]): Located[] {
   return [...groupBy(cases, ({ set }) => set).values()].flatMap((group) =>
     group.map((each, at) => {

@@ -13,7 +13,7 @@ export interface Result extends Place {
 /** By signal. One that is left out measures 0. */
 const measures = z.record(z.string(), z.number());
 const chunk = z.object({ startLine: z.int(), endLine: z.int(), measures });
-/** Its chunks are those that the search returned, best first: none unless the file is gold or among the first. */
+/** A file's chunks are those that the search returned, best first. Only gold files and the first files have any. */
 const file = z.object({ path: z.string(), measures, chunks: z.array(chunk) });
 /** What was measured for one case, from which weights can be fitted without searching again. Files are best first. */
 export const sampleSchema = z.object({ case: caseSchema, set: z.string(), files: z.array(file) });

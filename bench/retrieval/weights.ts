@@ -23,7 +23,7 @@ export function readWeights(file: string, repos: readonly string[]): Record<stri
   return weights;
 }
 
-/** Gives the networks that were fitted without a repository. One that no fit has seen takes the first fold's. */
+/** Returns a lookup of the networks fitted without a repository. An unknown repository gets the first fold's. */
 export function readNetworks(file: string): (repo: string) => Networks | undefined {
   const folds: NetworkFit["folds"] = JSON.parse(readFileSync(file, "utf8"));
   return (repo) => (folds.find(({ repos }) => repos.includes(repo)) ?? folds[0])?.networks;

@@ -8,8 +8,9 @@ import { maxOf } from "../../src/core/collections.js";
 import { messageOf } from "../../src/core/errors.js";
 import { formatNumber } from "../../src/text/wording.js";
 import { runProgram } from "../accuracy/programs.js";
+import { builtService } from "../built-service.js";
 import { median } from "../measure.js";
-import { ask, builtService, COMMITTER } from "./support.js";
+import { ask, COMMITTER } from "./support.js";
 
 /** With this many, every shard has some. */
 const REPOS = ["a", "b", "c", "d", "e", "f"].map((name) => `failover/${name}`);
@@ -35,7 +36,7 @@ const times = { pushes: [] as number[], searches: [] as number[] };
 const problems: string[] = [];
 let isOver = false;
 
-/** Every file of a commit has its edition, so a mix of two shows. */
+/** Every file of a commit states its edition, so that a mix of two commits can be detected. */
 const textOf = (file: number, edition: number): string =>
   `export function ledgerEntry${file}() {\n  return "edition ${edition}";\n}\n`;
 
@@ -51,7 +52,7 @@ async function pushNext(repo: string): Promise<void> {
   if (warnings.length > 0) throw new Error(warnings.join(" "));
 }
 
-/** It has to give every file, all of one edition, and none older than a push that had ended. */
+/** Checks that a search returns every file, all from one edition, and none older than the last completed push. */
 async function check(repo: string, from = searcher): Promise<void> {
   const least = pushed.get(repo) ?? 0;
   const { results } = await from.search("", { query: "ledger entry edition", repos: [repo], limit: 100 });

@@ -10,6 +10,7 @@ import type { PushResult } from "../../src/service/team/upkeep.js";
 import { formatBytes, formatNumber } from "../../src/text/wording.js";
 import { runProgram } from "../accuracy/programs.js";
 import { Build } from "../build.js";
+import { builtService } from "../built-service.js";
 import { median } from "../measure.js";
 import { average, percentile, type Scored } from "../retrieval/averages.js";
 import { type Case, readCases } from "../retrieval/cases.js";
@@ -17,7 +18,7 @@ import { Checkout } from "../retrieval/checkout.js";
 import { clonesFor, folderNameOf } from "../retrieval/clones.js";
 import { scoreRanking } from "../retrieval/metrics.js";
 import { toCount, toPath } from "../retrieval/options.js";
-import { ask, builtService, COMMITTER } from "./support.js";
+import { ask, COMMITTER } from "./support.js";
 
 const options = new Command("npm run bench:team --")
   .description("Push the cases' repositories to OpenSearch, and measure the team index beside the local one.")

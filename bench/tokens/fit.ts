@@ -18,7 +18,7 @@ const UNDER_COST = 12;
 /** Draws a weight that few passages bear on towards one token, which is high for all but a few features. */
 const PRIOR = { weight: 1, strength: 1e-4 };
 const [ROUNDS, SWEEPS] = [8, 1500];
-/** A passage with fewer tokens than this weighs no more for that. */
+/** A passage with fewer tokens than this is weighted as if it had this many. */
 const TYPICAL_COUNT = 200;
 const FOLDS = 7;
 /** The share of packs that the margin covers, among repositories that the weights have not seen. */
@@ -39,7 +39,10 @@ export function rowsOf({ packs, passages }: Samples, influence = 1): Rows {
   return { packs: packs.map(toRow), passages: passages.map(toRow).filter(isKnown) };
 }
 
-/** One oracle's weights in tokens, which include the margin. `repositories` has the rows of each, and every fold sees `generated`. */
+/**
+ * Fits one oracle's weights, including the margin. `repositories` has each repository's rows, and `generated` is part
+ * of every fold.
+ */
 export function fit(
   repositories: readonly Rows[],
   generated: Rows,

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { required } from "../../src/core/collections.js";
 import { packageFile } from "../../src/core/package-files.js";
 import { sha256 } from "../../src/core/sha256.js";
 import { runProgram } from "../accuracy/programs.js";
+import { builtService } from "../built-service.js";
 import { Checkout } from "../retrieval/checkout.js";
 import { folderNameOf } from "../retrieval/clones.js";
 import { makePacks, type Pack } from "./packs.js";
@@ -19,7 +19,7 @@ export interface Counted {
 
 export interface Samples {
   packs: (Pack & Counted)[];
-  /** Each has few kinds of text, which lets the fit tell the weights apart. */
+  /** Each passage has few kinds of text, which lets the fit tell the weights apart. */
   passages: Counted[];
 }
 
@@ -83,10 +83,7 @@ async function pack(repository: Repository, places: Places): Promise<Pack[]> {
     settingsFile,
     JSON.stringify({ parsing: { waitForMB: 100_000 }, embedding: { embedder: "off" } }),
   );
-  const built: typeof import("../../src/index.js") = await import(
-    pathToFileURL(packageFile("dist/index.js")).href
-  );
-  const service = new built.ContextService({
+  const service = builtService({
     roots: [work],
     home: join(work, "home"),
     settingsFile,

@@ -9,7 +9,7 @@ const TEMPERATURE = 0.07;
 const RATES = { row: 0.2, weight: 0.05 };
 /** How often a sentence's word is taken out of its subject. Keyword search finds those words, so the table is to learn the others. */
 const MASKED = 0.6;
-/** A word that this share of all texts has starts at half the weight. */
+/** A word that occurs in this share of all texts starts at half the weight. */
 const HALF_WEIGHT_SHARE = 0.02;
 
 /** Moves each sentence towards its subject, and away from the other subjects of its repository, by Adagrad. */

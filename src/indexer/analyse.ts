@@ -14,26 +14,26 @@ export interface AnalysisJob {
   deadlineMs: number;
   /** The stored outline, where there is one. */
   outline?: Uint8Array;
-  /** Why an earlier attempt failed. The file is then taken as plain text. */
+  /** Why an earlier attempt failed. The file is then treated as plain text. */
   problem?: string;
   wantTerms: boolean;
-  /** Whether to make the rest of what a segment holds too. */
+  /** Whether to also build the trigram filter and the features. */
   wantDocument?: boolean;
-  /** For a file that leaves the machine: all is then made from its text without secrets. */
+  /** Set for a file that leaves the machine. Everything is then built from its redacted text. */
   redact?: boolean;
 }
 
 export interface Analysis {
-  /** Packed for the store. Absent when the job had a sound one. */
+  /** The outline, packed for the store. It is absent when the job already had a valid one. */
   outline?: Uint8Array;
   parseTimeMs: number;
   terms?: DocumentTerms;
   document?: { filter: Uint8Array; features: Uint8Array };
-  /** With `redact`: that text, and where the secrets were. */
+  /** With `redact`: the redacted text, and where the secrets were. */
   redacted?: { text: string; secrets: { kind: string; line: number }[] };
 }
 
-/** All the work on one file's text. It runs in a worker thread. */
+/** Does all the analysis of one file's text. It runs in a worker thread. */
 export async function analyse(job: AnalysisJob): Promise<Analysis> {
   const bytes = Buffer.from(job.bytes.buffer, job.bytes.byteOffset, job.bytes.length);
   const { text: original, problem = job.problem } = sourceText(bytes, job.encoding, job.grammar);

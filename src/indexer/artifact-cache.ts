@@ -16,7 +16,7 @@ export class ArtifactCache {
   grew = false;
   #made: Artifact[] = [];
   #used: string[] = [];
-  /** What was made, until it can be read from the store. */
+  /** New artifacts, which are kept here until they can be read from the store. */
   readonly #unwritten = new Map<string, Uint8Array>();
   #pendingBytes = 0;
   /** A key counts as a hit or a miss once in a request. */
@@ -36,7 +36,7 @@ export class ArtifactCache {
     return this.#get(key, unpackJson<number>, true);
   }
 
-  /** What was made of an artifact, if it is in memory. It spares the lookup of the artifact, and counts as that. */
+  /** Returns a value derived from an artifact, if it is in memory. That counts as a cache hit for the artifact. */
   getDerived<T>(key: string, derivedKey: string): T | undefined {
     const derived = this.memory.get<T>(derivedKey);
     if (derived !== undefined) this.#count(key, true);

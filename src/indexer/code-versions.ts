@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { packageFile } from "../core/package-files.js";
 
-/** For each kind of derived data, a hash of the code that makes it. Data of another version is made again. */
+/** For each kind of derived data, a hash of the code that builds it. Data of another version is rebuilt. */
 export type CodeVersions = Record<
   "scan" | "paths" | "segments" | "vectors" | "graph" | "history" | "text" | "terms" | "secrets" | "tokens",
   string
 >;
 
-/** The build writes it. */
+/** This file is written by the build. */
 export const VERSIONS_FILE = packageFile("dist/indexer/versions.json");
 
 let versions: CodeVersions | undefined;

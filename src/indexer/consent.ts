@@ -26,7 +26,7 @@ export class AllowedPaths {
   }
 }
 
-/** What `index` allows, given its arguments and their files. A folder covers later files too, and a glob only today's. */
+/** Lists the paths that an `index` run gives consent for. A folder covers future files too, and a glob does not. */
 export function pathsNamed(targets: readonly string[], files: readonly { path: string }[]): string[] {
   if (targets.length === 0) return [""];
   const named = new AllowedPaths(targets);
@@ -39,15 +39,16 @@ export class Consent {
 
   constructor(private readonly notes: Notes) {}
 
-  /** Says that the query was not typed, but taken from a file, an issue or a tool's output, which may quote any file. */
+  /** Marks the query as taken from a file, an issue or a tool's output. Such a query may quote any file. */
   noteQuotedQuery(): void {
     this.#isQueryQuoted = true;
   }
 
-  /** Undefined if nothing may go to that address, not even a query. */
+  /** Returns the paths that may go to an address, or undefined if not even a query may. */
   allowed({ model, addressId }: Destination): AllowedPaths | undefined {
     const { consents, isApproved } = this.notes.vectors(model);
-    // What release 1.0.0 was allowed is unknown. Typed queries go on, to the first address that is seen, and no file does.
+    // Release 1.0.0 did not record which paths were allowed. Its approval covers typed queries to the first address
+    // that is seen, and no files.
     if (isApproved && !consents) {
       this.notes.saveVectors(model, { consents: { [addressId]: [] } });
       return new AllowedPaths([]);

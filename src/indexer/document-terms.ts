@@ -7,17 +7,17 @@ import { TermTally } from "./term-tally.js";
 
 /** The search terms of one document. */
 export interface DocumentTerms {
-  /** As `postings/format.ts` lays them out in memory, with the document left at 0. */
+  /** The postings in the in-memory layout of `postings/format.ts`, with the document number left at 0. */
   postings: Uint32Array;
   /** The number of terms in each chunk. */
   chunkLengths: Uint32Array;
-  /** The number of terms in the names that it defines. */
+  /** The number of terms in the names that the document defines. */
   nameLength: number;
-  /** Why its outline may lack symbols. */
+  /** Why the document's outline may lack symbols. */
   problem: string | null;
 }
 
-/** A file is not found by these names: a section that is titled `Cart` does not define it. */
+/** These kinds of symbol are not indexed as definitions: a section that is titled `Cart` does not define `Cart`. */
 const UNNAMED_KINDS: ReadonlySet<SymbolKind> = new Set(["block", "property", "heading"]);
 
 let tally: TermTally | undefined;

@@ -6,8 +6,8 @@ import { codeVersion } from "./code-versions.js";
 const NAME = "scoped-history";
 
 /**
- * Stores what the first search of a process derives from a history, for the next process. Later searches derive it
- * with compiled code, which is quicker than writing it.
+ * Stores the scoped history that a process's first search derives, for the next process. Later searches run optimised
+ * code, which derives it faster than it could be written.
  */
 export class ScopeFile implements ScopeCache {
   #isFirst = true;

@@ -18,12 +18,12 @@ const MAX_FILES = 4;
 /** For a few hundred commits, deriving the scope is quicker than finding its file. */
 const MIN_BYTES_FOR_SCOPE_FILE = 256 * 1024;
 
-/** A commit with its paths as git gave them. The next head follows renames afresh from these. */
+/** A commit with its paths as git reported them. Renames are followed again from these for each new head. */
 type LogEntry = PathChanges & { id: string };
 
 let empty: History | undefined;
 
-/** Empty outside git. Git is asked only for a head that has no file yet. */
+/** Loads the history, which is empty outside git. Git is run only for a head that has no stored history yet. */
 export async function loadHistory(files: FileSet, resources: Resources): Promise<History> {
   const { store, git } = resources;
   const history = await withHead(
@@ -72,8 +72,8 @@ function openNewest(folder: IndexFolder, namePart: string): BlockFile | undefine
 }
 
 /**
- * Git lists the commits afresh, which is quick, and only those that `earlier` lacks are read. So after any merge or
- * rebase the history is what a first read gives.
+ * Lists the commits anew, which is quick, and reads only those that `earlier` lacks. So the result equals a first read,
+ * even after a merge or rebase.
  */
 async function readFromGit(
   root: string,

@@ -26,15 +26,15 @@ function maxDeltaRows(files: number): number {
 }
 
 /**
- * The latest links of a working tree, and their files on disk. A base alone, or with a delta that names it, holds the
- * links of some state of the tree. So whatever other processes or a kill leave behind can be brought up to date.
+ * Holds a working tree's latest links, and stores them on disk. A base alone, or with a delta that names it, always
+ * describes some past state of the tree. So whatever another process or a crash leaves can be updated.
  */
 export class LinkMemory {
-  /** Whoever makes the links' successor does so under this lock. */
+  /** This lock must be held while the links are being updated. */
   readonly lock = new Mutex();
   readonly #saving = new Mutex();
   #set = new LinkSet();
-  /** The stored base's paths, if a set has had them. */
+  /** The paths of the stored base, if they are known. */
   #basePaths: readonly string[] | undefined;
   #serial = 0;
   #isUnsaved = false;
@@ -46,7 +46,9 @@ export class LinkMemory {
     return this.#isUnsaved;
   }
 
-  /** The links to build on. They are opened anew if another process has written, unless an update or a save is under way. */
+  /**
+   * Returns the links to build on. They are reopened if another process has written, except during an update or save.
+   */
   latest(current: Listing): LinkSet {
     const stamps = this.lock.isTaken || this.#saving.isTaken ? undefined : this.#newerStamps();
     if (!stamps) return this.#set;
@@ -58,14 +60,14 @@ export class LinkMemory {
     return this.#set;
   }
 
-  /** Takes an update of the latest links, unless it has those of a later view. */
+  /** Accepts updated links, unless the present ones come from a later view. */
   keep(set: LinkSet, { serial, isChanged }: { serial: number; isChanged: boolean }): void {
     if (serial < this.#serial) return;
     [this.#set, this.#serial] = [set, serial];
     this.#isUnsaved ||= isChanged;
   }
 
-  /** Stores what is new, in the delta or in a new base. */
+  /** Stores the changes, in the delta or in a new base. */
   save(): Promise<void> {
     return this.#saving.take(undefined, async () => {
       if (!this.#isUnsaved) return;
@@ -74,7 +76,7 @@ export class LinkMemory {
         await this.#save(this.#set);
       } catch (error) {
         this.#isUnsaved = true;
-        // No request may ever read the damaged part, and then every later save would fail too.
+        // The files are removed, because no request may ever notice the damage, and every later save would fail.
         if (error instanceof DamagedIndexError)
           for (const name of [BASE, DELTA]) this.store.folder.remove(name);
         throw error;
@@ -86,7 +88,7 @@ export class LinkMemory {
     const { folder } = this.store;
     const [first] = set.segments;
     const base = first instanceof StoredSegment && folder.stampOf(BASE) !== "" ? first : undefined;
-    // What another process has written meanwhile is as good a start, and the next request opens it.
+    // If another process has written meanwhile, its files are as good a start, and the next request opens them.
     if (base && this.#newerStamps()) return;
     const newer = set.filesAboveFirst();
     const { imports, paths } = set;
@@ -107,7 +109,7 @@ export class LinkMemory {
     await this.#replace(set, [merged]);
   }
 
-  /** Gives the segment as it is stored, unless another process has replaced it already. */
+  /** Writes a segment and reopens it. Returns undefined if another process has already replaced the file. */
   async #write(
     kind: keyof Stamps,
     set: LinkSet,
@@ -126,7 +128,7 @@ export class LinkMemory {
     return segment;
   }
 
-  /** Puts stored segments in place of those that they were written from. What was linked meanwhile stays on top. */
+  /** Replaces in-memory segments with their stored form. Rows that were linked meanwhile stay on top. */
   #replace(saved: LinkSet, stored: readonly Segment[]): Promise<void> {
     const rowsOf = ({ segments }: LinkSet): FileLinks[] =>
       segments.flatMap((segment) => (segment instanceof MemorySegment ? segment.rows : []));
@@ -143,7 +145,7 @@ export class LinkMemory {
     });
   }
 
-  /** Undefined while the files are those that it read or wrote last. */
+  /** Returns the files' stamps, or undefined if they are unchanged since this object last read or wrote them. */
   #newerStamps(): Stamps | undefined {
     const { folder } = this.store;
     const stamps = { base: folder.stampOf(BASE), delta: folder.stampOf(DELTA) };

@@ -7,8 +7,8 @@ const VENDORED = FILE_ROLES.indexOf("vendored");
 const MINIFIED_NAME = /[.-](?:min|bundle)\.[cm]?(?:js|css)$/;
 
 /**
- * Puts last the files whose paths say that they are vendored, generated or minified. Answers seldom need those,
- * and a first answer need not parse what is indexed already.
+ * Moves to the end the files whose paths mark them as vendored, generated or minified. Answers seldom need those, and
+ * whatever is indexed early saves a first answer from parsing it.
  */
 export function ownCodeFirst(table: FileTable, ids: readonly FileId[]): FileId[] {
   const [own, rest]: [FileId[], FileId[]] = [[], []];

@@ -11,13 +11,13 @@ import type { Haste } from "./first-answer/haste.js";
 import type { LinkMemory } from "./link-memory.js";
 import type { WorkspaceIndex } from "./workspace-index.js";
 
-/** How a request comes by vectors. */
+/** The embedder that a request uses, with its settings. */
 export interface Embedding {
   choice: EmbedderChoice;
   settings: EmbeddingSettings;
 }
 
-/** What one request works with. */
+/** The dependencies of the indexing code for one request. */
 export interface Resources {
   store: Store;
   index: WorkspaceIndex;
@@ -30,9 +30,9 @@ export interface Resources {
   consent: Consent;
   /** How much unindexed source a task waits for. */
   waitForBytes: number;
-  /** Set when someone is waiting at a front end, and the index will be finished behind a first answer. */
+  /** Set when a user is waiting, and the index will be finished in the background after a first answer. */
   haste?: Haste;
-  /** Has the working tree's index finished after this request. False if nothing may run then. */
+  /** Schedules the working tree's index to be finished after this request. Returns false if that is not possible. */
   defer(): Promise<boolean>;
   /** For a write that the answer does not need. It runs once the reply is out, and a failure is a warning event. */
   afterReply(write: () => unknown): void;

@@ -16,7 +16,7 @@ interface Owner {
   readonly isUsable: boolean;
 }
 
-/** A write waits for a moment without requests, but not for ever. Later writes are further apart than the first. */
+/** A write waits for a pause between requests, up to a limit. Later writes are further apart than the first. */
 const DELAY = { firstMs: 1000, laterMs: 30_000, retryMs: 1000, retries: 10 };
 
 /** The stat cache, git's answers and the commit listings, as block files that are written between requests. */

@@ -12,7 +12,7 @@ import { type DocumentKeys, DocumentMap, NONE } from "../snapshot/documents.js";
 import type { IndexFolder } from "../store/index-folder.js";
 import type { View } from "./view.js";
 
-/** What a set needs to know of its kind of segment. */
+/** How a `SegmentSet` names, reads and merges one kind of segment. */
 export interface SegmentFormat<Segment> {
   /** The start of the files' names. */
   kind: string;
@@ -21,7 +21,7 @@ export interface SegmentFormat<Segment> {
   variant?: string;
   read(file: BlockFile): Segment;
   merge(writer: BlockWriter, used: readonly UsedSegment<Segment>[]): Steps<void>;
-  /** In the unit of `sizes`. It bounds the time and the memory of a merge. */
+  /** The largest merged segment, in the unit of `sizes`. It bounds the time and the memory of a merge. */
   maxSize: number;
 }
 
@@ -35,7 +35,7 @@ export interface StoredSegment extends KeyedSegment {
 
 /** A segment joins a merge unless it is this many times as large as all the smaller ones together. */
 const GROWTH = 3;
-const LEAST_MERGED = 4;
+const MIN_SEGMENTS_PER_MERGE = 4;
 /** How long the index keeps what only a commit, or a request's own rules, needed. */
 const TEMPORARY_MS = 24 * HOUR_MS;
 const TEMPORARY = "temporary";
@@ -48,7 +48,7 @@ const NAME_END = /(\d{9})-(\d+)-(\w+)-\w+$/;
  */
 export class SegmentSet<Segment extends StoredSegment> {
   readonly #prefix: string;
-  /** By name, oldest first. */
+  /** The open segments by file name, oldest first. */
   #open = new Map<string, Segment>();
   #lists: { lasting: readonly Segment[]; all: readonly Segment[] } = { lasting: [], all: [] };
   readonly #maps = new WeakMap<DocumentKeys, DocumentMap<Segment>>();
@@ -69,7 +69,7 @@ export class SegmentSet<Segment extends StoredSegment> {
     return names.length > 0 ? maxOf(names.map(timeOf)) : undefined;
   }
 
-  /** Where a view's documents are now. The same keys give the same map until a segment comes or goes. */
+  /** Locates a view's documents. The same keys give the same map until a segment is added or removed. */
   map({ keys, isPrimary }: SegmentUser): DocumentMap<Segment> {
     this.#refresh();
     const segments = isPrimary ? this.#lists.lasting : this.#lists.all;
@@ -87,8 +87,8 @@ export class SegmentSet<Segment extends StoredSegment> {
   }
 
   /**
-   * Merges segments of like size, rewrites those that the view uses less than half of, and removes what has expired.
-   * With `purges`, it leaves no document at all that the view lacks. It changes no answer.
+   * Merges segments of similar size, rewrites those of which the view uses less than half, and removes expired ones.
+   * With `purges`, it drops every document that the view lacks. Compaction changes no answer.
    */
   async compact(view: SegmentUser, run: Run, purges = false): Promise<void> {
     await this.#merges.take(run.signal, async () => {
@@ -130,7 +130,7 @@ export class SegmentSet<Segment extends StoredSegment> {
       if (size <= total * GROWTH) count = at + 1;
       total += size;
     }
-    return count < LEAST_MERGED ? [] : candidates.filter((each) => bySize.indexOf(each) < count);
+    return count < MIN_SEGMENTS_PER_MERGE ? [] : candidates.filter((each) => bySize.indexOf(each) < count);
   }
 
   #removeExpired(lifetimeMs: number): void {
@@ -156,7 +156,7 @@ export class SegmentSet<Segment extends StoredSegment> {
         lasting.length === this.#lists.lasting.length &&
         lasting.every((each, at) => each === this.#lists.lasting[at]);
       this.#lists = { lasting: isSame ? this.#lists.lasting : lasting, all: [...open.values()] };
-      // A segment that went between the listing and the opening has a successor, which the next listing shows.
+      // A segment that vanished between the listing and the opening was merged, and the next listing shows the result.
       if (open.size === names.length || names.join() === this.folder.list(this.#prefix).join()) return;
     }
   }
@@ -179,12 +179,12 @@ export class SegmentSet<Segment extends StoredSegment> {
 
 interface Candidate<Segment> extends UsedSegment<Segment> {
   name: string;
-  /** Of the documents in use, and of all. */
+  /** The size of the documents in use. `stored` is the size of all documents. */
   size: number;
   stored: number;
 }
 
-/** By a map's `files` of one segment, which most edits leave as they are. */
+/** A cache keyed by a segment's `files` array, which most edits leave unchanged. */
 const knownSizes = new WeakMap<Int32Array, { size: number; stored: number }>();
 
 function sizesOf(sizes: Int32Array, files: Int32Array): { size: number; stored: number } {

@@ -17,7 +17,7 @@ import type { SegmentFormat } from "./segment-set.js";
 /** All that the index holds of one document. */
 export interface IndexedDocument extends DocumentTerms {
   key: DocumentKey;
-  /** Its trigrams. A segment that is only ranked needs none. */
+  /** The trigram filter. A segment that is only used for ranking needs none. */
   filter?: Uint8Array;
   features?: Uint8Array;
 }
@@ -26,7 +26,7 @@ const DIGIT_BITS = 11;
 const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
 const TERMS_PER_STEP = 1024;
 
-/** So many postings take about a second to merge. */
+/** Merging this many postings takes about a second. */
 const MAX_MERGED_POSTINGS = 40_000_000;
 
 export function searchSegments(): SegmentFormat<Segment> {
@@ -76,7 +76,7 @@ export function snapshotInMemory(
   return new Snapshot(table, new DocumentMap(keys, [segment]));
 }
 
-/** Writes the documents in use of several segments as one. It holds one record of each in memory. */
+/** Merges the live documents of several segments into one. It holds one record of each segment in memory. */
 export function* mergeSegments(writer: BlockWriter, used: readonly UsedSegment<Segment>[]): Steps<void> {
   const rows: DocumentRow[] = [];
   const renumbered = used.map(({ segment, files }) =>
@@ -115,7 +115,7 @@ function* mergePostings(
   postings.end();
 }
 
-/** Copies the next few terms, and tells whether any are left. */
+/** Copies the next few terms, and returns whether any may be left. */
 function copyTerms(
   cursors: readonly TermCursor[],
   renumbered: readonly Int32Array[],
@@ -167,7 +167,7 @@ function* mergeTrigrams(
   matrix.write(writer, bits);
 }
 
-/** One after another, each with its document's number filled in. */
+/** Concatenates the documents' postings, and fills in each one's document number. */
 function joinPostings(documents: readonly IndexedDocument[]): Int32Array {
   const all = new Int32Array(sum(documents, ({ postings }) => postings.length));
   let end = 0;

@@ -9,18 +9,18 @@ import type { FileRecord } from "../workspace/file-set.js";
 import { hashWordOf } from "../workspace/record-columns.js";
 import { codeVersion } from "./code-versions.js";
 
-/** A text file, and how it is to be analysed. One is made only for a file that is about to be read. */
+/** A text file, and how it is to be analysed. A `Source` is created only for a file that is about to be read. */
 export interface Source {
   path: string;
   file: CorpusFile;
   record: FileRecord;
   encoding: string;
   grammar: string | undefined;
-  /** All that its outline depends on. Files that differ only in path share it. */
+  /** The cache key of the outline, which covers all its inputs. Files that differ only in path share it. */
   key: string;
 }
 
-/** Undefined unless it is text. `languages` limits parsing to those that it names, unless it is empty. */
+/** Returns undefined for a file that is not text. A non-empty `languages` limits parsing to those languages. */
 export function sourceOf(record: FileRecord, languages: readonly string[]): Source | undefined {
   return record.encoding === null ? undefined : describeSource(record, new TextFile(record), languages);
 }
@@ -37,17 +37,17 @@ export function documentKeyOf(record: FileRecord, grammar: string | undefined): 
   return [hashWordOf(record, 0), hashWordOf(record, 1) ^ readingHashOf(record, grammar)];
 }
 
-/** What `documentKey` mixes into a hash. */
+/** Returns the hash of a file's grammar and encoding, which is mixed into its document key. */
 export function readingHashOf(record: FileRecord, grammar: string | undefined): number {
   return hash32(readingOf(record, grammar));
 }
 
-/** How the bytes are read. In another encoding they are another text. */
+/** Names the grammar and encoding. The same bytes in another encoding are a different text. */
 function readingOf({ encoding }: FileRecord, grammar = "text"): string {
   return encoding === UTF8 ? grammar : `${grammar} ${encoding}`;
 }
 
-/** A text file as queries see it. Few are asked for their hash, so that stays in the record's columns until then. */
+/** A text file as queries see it. The hash is seldom needed, so it is read from the record only on demand. */
 export class TextFile implements CorpusFile {
   readonly repo = "";
   readonly path: string;
@@ -59,7 +59,7 @@ export class TextFile implements CorpusFile {
   constructor(record: FileRecord, language = languageFor(record)) {
     const { encoding } = record;
     this.path = record.path;
-    // As a small integer, it needs no object of its own. No text file is too large for that.
+    // V8 stores a small integer inline, without a heap object. No text file is too large for one.
     this.size = record.size | 0;
     this.language = language;
     this.encoding = encoding === null || encoding === UTF8 ? undefined : encoding;
@@ -86,7 +86,7 @@ export function grammarFor({ path, language }: CorpusFile, languages: readonly s
   return isParsed ? descriptorOf(path, language)?.name : undefined;
 }
 
-/** Whether its outline can hold names. That of a data file has chunks alone. */
+/** Whether a file takes part in linking. A data file does not, since its outline has only chunks. */
 export function isLinked({ path, file, grammar }: Source): boolean {
   return grammar !== undefined && grammarOf(path, file.language) !== undefined;
 }

@@ -49,7 +49,7 @@ class Statements {
     if (isNotebook(path)) return undefined;
     const set = statedFor(path, this.settings.fileTypes);
     if (set !== undefined) return languageCalled(set);
-    // Many repositories call their `*.js` Java only to change GitHub's statistics, so a clear name wins.
+    // Many repositories label their `*.js` as Java only to change GitHub's statistics, so a clear extension wins.
     const extension = extensionOf(path);
     if (languageOf(path) !== "text" && !SHARED.test(extension)) return undefined;
     const language = this.attributes.findLast(({ rule }) => rule.match(path, false))?.language;
@@ -57,7 +57,7 @@ class Statements {
   }
 }
 
-/** A list of records, and what was made of it. */
+/** A list of records, and the result of applying the statements to it. */
 interface Restated {
   settingsKey: string;
   records: readonly FileRecord[];
@@ -66,12 +66,12 @@ interface Restated {
 }
 
 const byRecords = new WeakMap<readonly FileRecord[], Restated>();
-/** A working tree keeps its rules through edits, so they lead to the list that the next one differs little from. */
+/** The latest result for a working tree. Its rules survive edits, so they are the key for updating incrementally. */
 const latestByRules = new WeakMap<Rules, Restated>();
 
 /**
- * The records with the encodings and languages that are stated for them. The same arguments give the same list, and
- * an unchanged record the same object, since what is made of either is cached by its identity.
+ * Applies the stated encodings and languages to the records. The same arguments give the same list, and an unchanged
+ * record the same object, because later stages cache by identity.
  */
 export async function asStated(
   records: readonly FileRecord[],
@@ -95,7 +95,7 @@ export async function asStated(
   return restated.result;
 }
 
-/** Looks only at the records that differ. Undefined if a `.gitattributes` is among them. */
+/** Updates an earlier result for the changed records. Returns undefined if a `.gitattributes` has changed. */
 function afterEdits(earlier: Restated, records: readonly FileRecord[]): Restated | undefined {
   const change = compareLists(earlier.records, records);
   const added = change.added.map((at) => records[at] as FileRecord);
@@ -122,7 +122,7 @@ async function readAttributes(
     const options = { source: record.path, base: folderOf(record.path), ignoreCase: false, isFile: false };
     for (const { pattern, settings } of attributeLines(decodeAs(await files.read(record), record.encoding))) {
       const name = settings.findLast((setting) => setting.startsWith(ATTRIBUTE))?.slice(ATTRIBUTE.length);
-      // A line for every file is there for the statistics too.
+      // A pattern that matches every file also exists only for GitHub's statistics.
       if (name && !/^[*.]+$/.test(pattern))
         found.push({ rule: new RuleList([pattern], options), language: languageCalled(name) ?? "text" });
     }

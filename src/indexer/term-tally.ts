@@ -15,7 +15,7 @@ export class TermTally {
     this.words.add(this.#itemOf(id));
   }
 
-  /** Moves the counts to `postings`, and gives their total. */
+  /** Moves the counts to `postings`, and returns their total. */
   flush(chunk: number, postings: NumberList): number {
     let total = 0;
     this.words.drain((item, count) => {
@@ -29,7 +29,7 @@ export class TermTally {
   }
 
   #itemOf(id: number): number {
-    // Signed, since a map boxes larger numbers.
+    // The key is signed, since a `Map` boxes larger numbers.
     let item = this.#items.get(id | 0);
     if (item !== undefined) return item;
     item = this.#ids.length;

@@ -13,10 +13,10 @@ import { hashWordOf } from "../workspace/record-columns.js";
 import type { Source } from "./source.js";
 import { describeSource, grammarFor, readingHashOf, TextFile } from "./source.js";
 
-/** Files of one type are read alike, so a new process works that out once for each type and not for each file. */
+/** Files of one type share a language and a grammar, so those are looked up once for each type. */
 const FILE_TYPES = pathColumn("type", (path) => hash32(`${languageOf(path)} ${descriptorOf(path)?.name}`));
 
-/** How a file is read. `hash` is part of its document's key. */
+/** A file's language, and the hash of its grammar and encoding, which is part of its document key. */
 interface Reading {
   language: string;
   hash: number;
@@ -29,14 +29,14 @@ export class SourceList {
   readonly serial = ++SourceList.#lastSerial;
   readonly table: FileTable;
   #keys: DocumentKeys | undefined;
-  /** The keys of the list that this one was edited from, until it has its own. */
+  /** The keys of the list that this one was derived from, kept until its own are built. */
   #earlierKeys: DocumentKeys | undefined;
   /** By file id, the two numbers of its key. */
   readonly #keyColumn: Int32Array;
 
   /**
-   * `languages` limits parsing to those that it names, unless it is empty. Records that `earlier` has too
-   * keep their files and keys, and what `stored` knows of the paths is not computed again.
+   * A non-empty `languages` limits parsing to those languages. Records that are also in `earlier` keep their files and
+   * keys, and the path fields in `stored` are reused.
    */
   constructor(
     readonly records: readonly FileRecord[],
@@ -77,7 +77,7 @@ export class SourceList {
         this.#keyColumn[id * 2 + 1] = base.#keyColumn[from * 2 + 1] as number;
         return known[from++] as TextFile;
       }
-      if (!goesByName(record)) return this.#add(id, record, readingOf(record, languages));
+      if (!isDecidedByPath(record)) return this.#add(id, record, readingOf(record, languages));
       const type = types[id] as number;
       if (!readings.has(type)) readings.set(type, readingOf(record, languages));
       return this.#add(id, record, readings.get(type) as Reading);
@@ -108,12 +108,12 @@ function readingOf(record: FileRecord, languages: readonly string[]): Reading {
   return { language: file.language, hash: readingHashOf(record, grammarFor(file, languages)) };
 }
 
-/** Whether nothing but its path decides how the file is read. */
-function goesByName({ encoding, statedLanguage, declaredLanguage }: FileRecord): boolean {
+/** Whether the path alone decides how the file is read. */
+function isDecidedByPath({ encoding, statedLanguage, declaredLanguage }: FileRecord): boolean {
   return encoding === UTF8 && !statedLanguage && !declaredLanguage;
 }
 
-/** The later records of the text files that have changed, unless a file has come, gone or changed its kind. */
+/** Returns the changed text files' new records, or undefined if a file was added, removed or changed its kind. */
 function editsBetween(before: readonly FileRecord[], after: readonly FileRecord[]): FileRecord[] | undefined {
   if (before.length !== after.length) return undefined;
   const { added } = compareLists(before, after);
@@ -124,7 +124,7 @@ function editsBetween(before: readonly FileRecord[], after: readonly FileRecord[
   return added.map((at) => after[at] as FileRecord).filter(({ encoding }) => encoding !== null);
 }
 
-/** The files that a request is over. */
+/** The set of files that a request works on. */
 export class View {
   readonly table: FileTable;
   readonly files: readonly CorpusFile[];
@@ -132,9 +132,9 @@ export class View {
 
   constructor(
     private readonly list: SourceList,
-    /** Whether it is the working tree under its usual rules. Merges drop what that view lacks. */
+    /** Whether this is the working tree under its usual rules. Merges drop the documents that this view lacks. */
     readonly isPrimary: boolean,
-    /** Set when the background keeps the index tidy. Calling it says that there is work. */
+    /** Set when the background maintains the index. Calling it signals that there is work to do. */
     public leaveUpkeep?: () => void,
   ) {
     ({ table: this.table, serial: this.serial } = list);
@@ -158,7 +158,7 @@ export class View {
     return this.among([...new Set(this.keys.originals)], files);
   }
 
-  /** Those of these originals whose documents some of `files` have. Without `files`, all of them. */
+  /** Keeps the originals whose documents belong to one of `files`. Without `files`, it keeps all. */
   among(originals: readonly FileId[], files: readonly CorpusFile[] | undefined): FileId[] {
     if (!files || files === this.files) return [...originals];
     const wanted = new Set(

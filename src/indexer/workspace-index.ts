@@ -15,15 +15,15 @@ import { vectorSegments } from "./vectors/segment-writer.js";
 import { SourceList, View } from "./view.js";
 
 const PATHS = "paths";
-/** Stored paths that are somewhat behind cost a new process little, so a stream of new files need not write them each time. */
+/** Slightly stale stored paths cost a new process little, so a stream of new files does not rewrite them each time. */
 const SAVE_INTERVAL_MS = 30_000;
 
-/** What is open of one workspace's index, from one request to the next. */
+/** The open parts of one workspace's index, which are kept between requests. */
 export class WorkspaceIndex {
   readonly search: SegmentSet<Segment>;
   readonly #vectors = new Map<string, SegmentSet<VectorSegment>>();
   readonly #lists = new WeakMap<readonly FileRecord[], SourceList>();
-  /** That of the working tree, as it was last seen. Other lists are made from it. */
+  /** The working tree's most recent list. Other lists are derived from it. */
   #latest: SourceList | undefined;
   #pathsSavedAt = Number.NEGATIVE_INFINITY;
 
@@ -46,7 +46,9 @@ export class WorkspaceIndex {
     return list;
   }
 
-  /** Takes in the working tree as it is on disk. Tells whether the rules have begun to leave out a file that it had. */
+  /**
+   * Records the working tree's current files. Returns whether a file that still exists is now excluded by the rules.
+   */
   follow({ root, records }: Pick<FileSet, "root" | "records">, languages: readonly string[]): boolean {
     const earlier = this.#latest?.table.paths;
     this.#latest = this.listOf(records, languages);
@@ -57,7 +59,7 @@ export class WorkspaceIndex {
     );
   }
 
-  /** Erases from the segments all that the working tree lacks. Otherwise that waits for a merge. */
+  /** Erases from the segments every document that the working tree lacks, without waiting for a merge. */
   async purge(run: Run): Promise<void> {
     const view = new View(required(this.#latest, "the working tree's files"), true);
     const variants = new Set(this.store.folder.list("vectors-").map((name) => name.split("-")[2] ?? ""));

@@ -5,9 +5,11 @@ import { NEEDS_VECTORS, SIGNALS } from "../../../src/retrieve/signals.js";
 import type { Measures, Sample, SampleChunk } from "../samples.js";
 import type { Column, Contest, Row } from "./surface.js";
 
-/** A prior, or a signal that most queries lack, has few examples and needs a large weight. */
+/**
+ * The strength of regularisation. Priors and rare signals have few examples and need large weights, so they get less.
+ */
 const STIFFNESS = { match: 2, rare: 0.25 };
-/** A case with several answers counts for more than a case with one, but not for as many as it has. */
+/** A case with several answers weighs more than a case with one, but less than in proportion. */
 const SHARING = 0.7;
 
 export const FITTED_NAMES: readonly string[] = Object.entries(SIGNALS).flatMap(([name, { weight, isSet }]) =>
@@ -25,7 +27,7 @@ export function modelOf(stage: "words" | "meaning"): Column[] {
   });
 }
 
-/** One among a case's files, and one among the chunks of each file whose wanted lines are known. */
+/** Builds a case's contests: one among its files, and one among the chunks of each file with known wanted lines. */
 export function contestsOf({ case: labels, files }: Sample, weight: number): Contest[] {
   const { length } = parseQuery(labels.query);
   const fixed = weightsFor(length, {});

@@ -19,7 +19,7 @@ export interface Fit {
 const FULL_CASES = 25;
 /** A report's title alone stands in for a one-line task, of which there are no labelled cases. */
 const TITLE_WEIGHT = 0.25;
-/** Cases that avoid the code's words on purpose. They are rarer in use than among the cases, and teach nothing of words. */
+/** Cases that avoid the code's words on purpose. They are rare in real use, and are not used to fit keyword weights. */
 const PARAPHRASES = { set: "paraphrases", weight: 0.5 };
 
 /** The same samples and seed give the same weights, in whatever order the samples come. */
@@ -38,7 +38,7 @@ export function fit(
       return contestsOf(sample, weight).map((contest) => ({ ...contest, sample }));
     }),
   );
-  // Words come first and alone, so that a search without vectors is as good as it can be.
+  // The keyword weights are fitted first and alone, so that a search without vectors is as good as it can be.
   const fitBoth = (some: typeof contests, start?: number[]): { words: number[]; both: number[] } => {
     const worded = some.filter(({ sample }) => sample.set !== PARAPHRASES.set);
     const words = keepWords

@@ -26,7 +26,7 @@ function resultsOf({ case: labels, files }: Sample, fitted: Table): Result[] {
   );
 }
 
-/** Each set's figures once its samples are put in order again by their held-out weights. It saves a second run. */
+/** Reports each set's figures after reordering its samples by the held-out weights, which saves a second run. */
 export function reportHeldOut(samples: readonly Sample[], heldOut: Readonly<Record<string, Table>>): string {
   const metrics = METRICS.filter((metric) => metric !== "Edit-site recall");
   const rows = [...groupBy(samples, ({ set }) => set)].flatMap(([set, some]) =>

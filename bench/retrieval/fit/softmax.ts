@@ -4,7 +4,10 @@ import { type Column, type Contest, LossSurface } from "./surface.js";
 const MAX_STEPS = 40;
 const LEAST_GAIN = 0.01;
 
-/** The weights with the least softmax loss, by Newton's method. The loss is convex, so `start` only saves time, and gives those that are held. */
+/**
+ * Minimises the softmax loss by Newton's method. The loss is convex, so `start` only saves time and supplies the
+ * weights that are held fixed.
+ */
 export function fitWeights(
   contests: readonly Contest[],
   model: readonly Column[],

@@ -12,16 +12,16 @@ export interface Row {
 export interface Contest {
   wanted: readonly Row[];
   others: readonly Row[];
-  /** What each wanted row counts for. */
+  /** The weight of each wanted row in the loss. */
   weight: number;
 }
 
 /** One weight. They come in pairs: a signal's weight for a question, then for a report. */
 export interface Column {
   isPositive: boolean;
-  /** Whether it keeps the value that it starts with. */
+  /** Whether the weight keeps its starting value. */
   isHeld?: boolean;
-  /** How hard it is pulled towards 0, and towards the other of its pair. */
+  /** How strongly the weight is pulled towards 0, and towards the other weight of its pair. */
   stiffness: number;
 }
 
@@ -55,10 +55,10 @@ export class LossSurface {
 
   #addContest({ wanted, others, weight }: Contest): void {
     const scores = others.map((row) => scoreOf(row, this.weights));
-    const chances = softmax(scores);
-    const best = chances.indexOf(Math.max(...chances));
-    const rivalScore = (scores[best] as number) - Math.log(chances[best] as number);
-    const rival = blend(others, chances);
+    const probabilities = softmax(scores);
+    const best = probabilities.indexOf(Math.max(...probabilities));
+    const rivalScore = (scores[best] as number) - Math.log(probabilities[best] as number);
+    const rival = blend(others, probabilities);
     const misses = wanted.map((row) => {
       const lead = rivalScore - scoreOf(row, this.weights);
       const miss = 1 / (1 + Math.exp(-lead));
@@ -69,7 +69,7 @@ export class LossSurface {
       return weight * miss;
     });
     const missed = sum(misses, (miss) => miss);
-    for (const [at, row] of others.entries()) this.#addCurvature(row, missed * (chances[at] as number));
+    for (const [at, row] of others.entries()) this.#addCurvature(row, missed * (probabilities[at] as number));
     this.#addCurvature(rival, -missed);
   }
 

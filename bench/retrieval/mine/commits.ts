@@ -17,7 +17,7 @@ const CODE =
 const DERIVED = /(^|\/)(locales?|lang|i18n|translations?|generated|gen|dist)\/|\.(min|pb|gen)\./;
 const FILES = { least: 1, most: 7 };
 const [MAX_SPANS, MAX_LINES] = [30, 120];
-/** Changes of one file are the most common and teach the least, so only one in so many is taken. */
+/** Single-file changes are the most common and teach the least, so only one in this many is taken. */
 const SINGLE_FILE_STRIDE = 4;
 const COMMITS_READ = 2000;
 

@@ -1,4 +1,4 @@
-/** Such a commit asks for no change of behaviour, or is no one's own words. */
+/** Matches commits that change no behaviour, or whose message was written by a tool. */
 const CHORE =
   /^(build|chore|ci|deps|docs?|i18n|style|tests?|refactor)\b|\b(bump|merge|revert|release|typos?|lint(er|ing)?|format(ting)?|rubocop|prettier|clippy|translations?|clean ?up|renam(e|ed|ing)|refactor(ed|ing)?|upgrade|dependenc(y|ies)|wip)\b/i;
 const CONVENTIONAL_PREFIX = /^(\[[^\]]*\]\s*)?(\w+(\([^)]*\))?!?:\s*)?/;

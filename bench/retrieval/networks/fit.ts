@@ -29,7 +29,7 @@ export function fitNetworks(examples: readonly Example[], count: number, seed: n
     .map((example) => ({ example, key: `${keyOf(example)} ${Object.values(example.measures)[0]}` }))
     .sort((a, b) => compareText(a.key, b.key))
     .map(({ example }) => example);
-  // Dealt out set by set, so that each fold has its share of each.
+  // Repositories are dealt out set by set, so that each fold has its share of each set.
   const repos = [...groupBy(sorted, ({ repo }) => repo)]
     .sort(
       ([a, [first]], [b, [second]]) =>

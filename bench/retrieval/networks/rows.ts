@@ -3,7 +3,7 @@ import { SIGNALS } from "../../../src/retrieve/signals.js";
 import type { Example } from "./examples.js";
 import type { Rows } from "./train.js";
 
-/** A commit's message names the code more than a task does, and few tasks are about another repository. */
+/** Mined cases weigh less because commit messages name the code more than tasks do. Strangers are rare in use. */
 const SET_WEIGHTS: Readonly<Record<string, number>> = { mined: 0.5, strangers: 0.3 };
 /** Past this many cases of one set, each of a repository's counts for less. */
 const FULL_CASES = 70;
@@ -11,7 +11,10 @@ const FULL_CASES = 70;
 const MIN_EXAMPLES = 12;
 /** Keeps a measure that seldom varies from being blown up. */
 const LEAST_SCALE = 0.08;
-/** These have weights that were set, and so reach a network only through its offset. The two kinds of file are no request's wish. */
+/**
+ * Signals with hand-set weights reach a network only through its offset. `template` and `collapsed` describe the file
+ * and not the request, so they are inputs too.
+ */
 const isSetByRequest = (name: string): boolean =>
   (SIGNALS[name]?.weight !== undefined || SIGNALS[name]?.isSet === true) &&
   !["template", "collapsed"].includes(name);

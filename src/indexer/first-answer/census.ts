@@ -7,7 +7,7 @@ import type { AnalysisPool } from "../analysis-pool.js";
 import type { View } from "../view.js";
 import { type CountJob, type Counts, countTerms } from "./count-terms.js";
 
-/** Where some terms occur in a list of files, which go by their ids. */
+/** The occurrences of some terms in a list of files, by file id. */
 export interface Census {
   /** By file, its number of words. */
   lengths: Uint32Array;
@@ -16,12 +16,12 @@ export interface Census {
 }
 
 const BATCH_BYTES = 1024 * 1024;
-/** In batches. */
+/** How many batches are counted at once. */
 const IN_FLIGHT = 8;
-/** So much is counted in about the time that a thread takes to start and load a grammar. */
+/** Up to this size, counting takes about as long as starting a thread and loading a grammar. */
 const UNTHREADED_BYTES = 16 * 1024 * 1024;
 
-/** Reads every file, and parses none. */
+/** Counts the terms in every file, without parsing any. */
 export async function takeCensus(
   { files, view, pool }: { files: FileSet; view: View; pool: AnalysisPool },
   terms: readonly string[],

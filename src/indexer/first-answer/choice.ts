@@ -12,15 +12,15 @@ import type { Census } from "./census.js";
 
 export type Among = NonNullable<TermQuery["among"]>;
 
-/** What a first answer parses, at most. */
+/** The most that a first answer parses. */
 const CHOSEN = { bytes: 768 * 1024, files: 200 };
-/** And at least, which is whichever of these is more. */
+/** The least that a first answer parses. Both amounts must be reached. */
 const LEAST = { bytes: 256 * 1024, files: 20 };
 /** A file takes no more than this share of the bytes that are left, so that a few huge ones cannot take all. */
 const LARGEST_SHARE = 0.25;
-/** So many of the best are taken whatever their size, up to that of all the rest. */
-const SURE = 3;
-/** A term in a file's name counts as so many in its text, and one in its folder's name as so many. */
+/** This many of the best files are exempt from `LARGEST_SHARE`, as long as each is within `CHOSEN.bytes`. */
+const ALWAYS_TAKEN = 3;
+/** The weights of a term in a file's name and in its folder's name. */
 const [NAME_WEIGHT, FOLDER_WEIGHT] = [3, 1];
 const ROLE_WEIGHT: Record<FileRole, number> = {
   source: 1,
@@ -31,7 +31,7 @@ const ROLE_WEIGHT: Record<FileRole, number> = {
   data: 0.5,
 };
 
-/** For each file, how likely it is to rank well, as far as counts of words and its path can tell. */
+/** Estimates how well each file will rank, from its word counts and its path. */
 export function scoreRoughly(
   { files, roles }: FileTable,
   { lengths, postings }: Census,
@@ -45,15 +45,15 @@ export function scoreRoughly(
   for (const variant of variants) {
     const scores = new Float64Array(files.length);
     for (const [term, weight] of variant) {
-      const [pairs = [], worth] = [postings.get(term), weight * rarityOf(term)];
+      const [pairs = [], termWeight] = [postings.get(term), weight * rarityOf(term)];
       for (let at = 0; at < pairs.length; at += 2) {
         const file = pairs[at] as number;
         // A long file may still have the best chunk, so length counts against it less than it usually does.
         const length = Math.sqrt((lengths[file] as number) / average);
         const count = pairs[at + 1] as number;
-        (scores[file] as number) += worth * (bm25(count, length) + density(count, length * length) / 2);
+        (scores[file] as number) += termWeight * (bm25(count, length) + density(count, length * length) / 2);
       }
-      for (const [file, times] of named.get(term) ?? []) (scores[file] as number) += worth * times;
+      for (const [file, times] of named.get(term) ?? []) (scores[file] as number) += termWeight * times;
     }
     const best = maxOf(scores) || 1;
     for (let file = 0; file < total.length; file++)
@@ -62,7 +62,7 @@ export function scoreRoughly(
   return total.map((score, file) => score * ROLE_WEIGHT[FILE_ROLES[roles[file] as number] as FileRole] ** 2);
 }
 
-/** By term, the files whose paths have it, and what it is worth there. */
+/** Maps each term to the files whose paths contain it, with its weight in each. */
 function namedBy(files: readonly CorpusFile[], terms: Iterable<string>): Map<string, Map<number, number>> {
   const named = new Map(Array.from(terms, (term) => [term, new Map<number, number>()]));
   for (const [file, { path }] of files.entries()) {
@@ -77,7 +77,7 @@ function namedBy(files: readonly CorpusFile[], terms: Iterable<string>): Map<str
 /** The request's targets, and then as many of the best files as can be parsed at once, the best first. */
 export interface Choice {
   ids: number[];
-  /** So many of them are parsed however long that takes. */
+  /** How many of the first `ids` are parsed, however long that takes. */
   least: number;
 }
 
@@ -94,7 +94,7 @@ export function chooseFiles(table: FileTable, scores: Float64Array, among: Among
     best ??= file;
     const { size } = files[file] as CorpusFile;
     if (++count > CHOSEN.files) break;
-    if (size > (count <= SURE ? CHOSEN.bytes : room * LARGEST_SHARE)) continue;
+    if (size > (count <= ALWAYS_TAKEN ? CHOSEN.bytes : room * LARGEST_SHARE)) continue;
     chosen.add(file);
     if (count <= LEAST.files || CHOSEN.bytes - room < LEAST.bytes) least = chosen.size;
     room -= Math.min(size, room * LARGEST_SHARE);

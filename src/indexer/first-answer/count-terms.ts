@@ -3,7 +3,7 @@ import { TermCounter } from "../../text/term-counter.js";
 
 export interface CountJob {
   terms: readonly string[];
-  /** Some texts in UTF-8, end to end, and where each ends. */
+  /** Several texts in UTF-8, end to end. `ends` has the offset at which each ends. */
   bytes: Uint8Array;
   ends: readonly number[];
 }
@@ -11,11 +11,11 @@ export interface CountJob {
 export interface Counts {
   /** By text, its number of words. */
   lengths: number[];
-  /** A text, a term and a count, for each term that a text has. */
+  /** Triples of a text's index, a term's index and a count, for each term that a text has. */
   found: Int32Array;
 }
 
-/** One request's jobs all have the same terms. */
+/** The counter is cached, since all jobs of one request have the same terms. */
 let last: { key: string; counter: TermCounter } | undefined;
 
 export function countTerms({ terms, bytes, ends }: CountJob): Counts {

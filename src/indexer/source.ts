@@ -1,12 +1,10 @@
 import type { CorpusFile } from "../core/files.js";
-import { hash32 } from "../core/hash.js";
 import { descriptorOf, grammarOf, languageOf } from "../outline/languages.js";
 import { outlineVersion } from "../outline/version.js";
-import type { DocumentKey } from "../snapshot/documents.js";
+import { type DocumentKey, documentKey } from "../snapshot/documents.js";
 import { UTF8 } from "../text/decode.js";
 import { isNotebook } from "../text/notebook.js";
 import type { FileRecord } from "../workspace/file-set.js";
-import { hashWordOf } from "../workspace/record-columns.js";
 import { codeVersion } from "./code-versions.js";
 
 /** A text file, and how it is to be analysed. A `Source` is created only for a file that is about to be read. */
@@ -34,12 +32,7 @@ export function describeSource(record: FileRecord, file: CorpusFile, languages: 
 }
 
 export function documentKeyOf(record: FileRecord, grammar: string | undefined): DocumentKey {
-  return [hashWordOf(record, 0), hashWordOf(record, 1) ^ readingHashOf(record, grammar)];
-}
-
-/** Returns the hash of a file's grammar and encoding, which is mixed into its document key. */
-export function readingHashOf(record: FileRecord, grammar: string | undefined): number {
-  return hash32(readingOf(record, grammar));
+  return documentKey(record.hash, readingOf(record, grammar));
 }
 
 /** Names the grammar and encoding. The same bytes in another encoding are a different text. */

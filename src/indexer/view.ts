@@ -11,15 +11,15 @@ import { UTF8 } from "../text/decode.js";
 import type { FileRecord } from "../workspace/file-set.js";
 import { hashWordOf } from "../workspace/record-columns.js";
 import type { Source } from "./source.js";
-import { describeSource, grammarFor, readingHashOf, TextFile } from "./source.js";
+import { describeSource, documentKeyOf, grammarFor, TextFile } from "./source.js";
 
 /** Files of one type share a language and a grammar, so those are looked up once for each type. */
 const FILE_TYPES = pathColumn("type", (path) => hash32(`${languageOf(path)} ${descriptorOf(path)?.name}`));
 
-/** A file's language, and the hash of its grammar and encoding, which is part of its document key. */
-interface Reading {
+/** How a file is read. `keyMask` is what its grammar and encoding mix into the second half of its document key. */
+interface FileType {
   language: string;
-  hash: number;
+  keyMask: number;
 }
 
 /** A file set's text files, with the document of each. */
@@ -52,7 +52,7 @@ export class SourceList {
       this.#earlierKeys = base.#keys ?? base.#earlierKeys;
       for (const record of edits) {
         const id = required(base.table.idOf(record.path), record.path);
-        files[id] = this.#add(id, record, readingOf(record, languages));
+        files[id] = this.#add(id, record, typeOf(record, languages));
       }
       this.table = new FileTable(files, base.table.paths, { hasSamePaths: true });
       return;
@@ -62,7 +62,7 @@ export class SourceList {
     const index =
       earlier?.table.paths.next(paths) ?? (stored ? PathIndex.read(stored, paths) : new PathIndex(paths));
     this.#keyColumn = new Int32Array(texts.length * 2);
-    const [types, readings] = [index.column(FILE_TYPES), new Map<number, Reading>()];
+    const [types, knownTypes] = [index.column(FILE_TYPES), new Map<number, FileType>()];
     const known = (base?.table.files ?? []) as readonly TextFile[];
     let from = 0;
     const files = texts.map((record, id) => {
@@ -77,17 +77,17 @@ export class SourceList {
         this.#keyColumn[id * 2 + 1] = base.#keyColumn[from * 2 + 1] as number;
         return known[from++] as TextFile;
       }
-      if (!isDecidedByPath(record)) return this.#add(id, record, readingOf(record, languages));
+      if (!isDecidedByPath(record)) return this.#add(id, record, typeOf(record, languages));
       const type = types[id] as number;
-      if (!readings.has(type)) readings.set(type, readingOf(record, languages));
-      return this.#add(id, record, readings.get(type) as Reading);
+      if (!knownTypes.has(type)) knownTypes.set(type, typeOf(record, languages));
+      return this.#add(id, record, knownTypes.get(type) as FileType);
     });
     this.table = new FileTable(files, index, { hasSamePaths: true });
   }
 
-  #add(id: FileId, record: FileRecord, { language, hash }: Reading): TextFile {
+  #add(id: FileId, record: FileRecord, { language, keyMask }: FileType): TextFile {
     this.#keyColumn[id * 2] = hashWordOf(record, 0);
-    this.#keyColumn[id * 2 + 1] = hashWordOf(record, 1) ^ hash;
+    this.#keyColumn[id * 2 + 1] = hashWordOf(record, 1) ^ keyMask;
     return new TextFile(record, language);
   }
 
@@ -103,9 +103,10 @@ export class SourceList {
   }
 }
 
-function readingOf(record: FileRecord, languages: readonly string[]): Reading {
+function typeOf(record: FileRecord, languages: readonly string[]): FileType {
   const file = new TextFile(record);
-  return { language: file.language, hash: readingHashOf(record, grammarFor(file, languages)) };
+  const key = documentKeyOf(record, grammarFor(file, languages));
+  return { language: file.language, keyMask: key[1] ^ hashWordOf(record, 1) };
 }
 
 /** Whether the path alone decides how the file is read. */

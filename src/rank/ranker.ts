@@ -1,5 +1,6 @@
 import { RETRIEVER_NAMES, type RetrieverName } from "../config/names.js";
 import { required, sum } from "../core/collections.js";
+import { both } from "../core/concurrency.js";
 import type { CorpusFile } from "../core/files.js";
 import { bestFirst, take } from "../core/numbers.js";
 import type { Outline } from "../core/outline.js";
@@ -105,8 +106,12 @@ export class Ranker {
       run,
     };
     const retrievals: NamedRetrieval[] = [];
-    for (const name of chosen)
-      retrievals.push({ name, ...(await findings.as(name, () => RETRIEVERS[name](search))) });
+    const retrieve = async (): Promise<void> => {
+      for (const name of chosen)
+        retrievals.push({ name, ...(await findings.as(name, () => RETRIEVERS[name](search))) });
+    };
+    // A first search waits for git's log and for the parsers, and can wait for both at once.
+    await (chosen.includes("history") ? both(corpus.history(), retrieve()) : retrieve());
     await measureModifiers(search);
     measurePaths(findings, query, corpus);
 

@@ -9,7 +9,7 @@ import type { Subject } from "./subject.js";
 const RUNS = 3;
 const STARTS = 21;
 
-/** From an empty home to a complete index. `withHome` gives this build with the home of that name. */
+/** Measures the way from an empty home to a complete index. `withHome` returns this build with a named home. */
 export async function* measureCold(
   { root, file }: Subject,
   withHome: (name: string) => Build,

@@ -19,7 +19,7 @@ const JOBS = [
   ["Rare literal, server", "Server grep", "zoekt"],
 ] as const;
 
-/** Those of which this run has both sides. */
+/** Returns the pairs for which this run has both measurements. */
 export function pairsAmong(rows: readonly Row[]): Pair[] {
   return JOBS.flatMap(([job, ...names]) => {
     const [ours, theirs] = names.map((name) => rows.find((row) => row.name === name && row.value > 0));

@@ -15,7 +15,7 @@ import { percentile } from "./retrieval/averages.js";
 type Input = Record<string, unknown>;
 
 const ROUNDS = 3;
-/** Until then V8 is still compiling, in threads that take the cores from both sides. */
+/** The first calls are not measured, because V8's compiler threads still take cores from both sides. */
 const WARM_UP_CALLS = 300;
 /** Lets the writes that follow a reply end, so that they do not slow the other side. */
 const PAUSE_MS = 20;
@@ -30,7 +30,7 @@ const { TOOLS }: typeof import("../src/mcp/tools.js") = await import(built("mcp/
 const service = new ContextService({ roots: [workspace], home });
 const client = new Client({ name: "bench", version: "1" }, { versionNegotiation: { mode: "auto" } });
 
-/** The request that the tool makes, of a service in this process. */
+/** Runs the tool directly against a service in this process. */
 async function byLibrary(name: string, input: Input): Promise<void> {
   const tool = required(TOOLS.get(name), name);
   const budget = tool.defaultBudget;

@@ -7,14 +7,14 @@ import { median, megabytesIn, type Row, runTimed, TASK } from "./measure.js";
 import type { Subject } from "./subject.js";
 
 interface Step {
-  /** After the peer's own. */
+  /** The step's name, which follows the peer's name. */
   name: string;
   /** Default: the peer's name. */
   program?: string;
   args: string[];
   runs?: number;
   isAfterEdit?: boolean;
-  /** What it leaves in the workspace, whose size counts. */
+  /** The index that the step leaves in the workspace, whose size is measured. */
   index?: string;
 }
 

@@ -14,11 +14,11 @@ export interface ProcessOptions {
   cwd: string;
   /** Variables that differ from those of the parent. */
   env?: Record<string, string>;
-  /** From the `suspend` of the process before. */
+  /** The state that the previous process returned from `suspend`. */
   state?: Uint8Array;
 }
 
-/** A `watch` is held until it is cancelled. */
+/** The work that the child process can do. A `watch` lasts until it is cancelled. */
 export type Task =
   | Work
   | { type: "serve"; call: Call; asJson: boolean }
@@ -29,7 +29,10 @@ export type Task =
   | { type: "suspend" }
   | { type: "close" };
 
-/** Without a task, it cancels the task of that id. The first message is no order, but the `ProcessOptions`. */
+/**
+ * A message to the child. Without a task, it cancels the task with that id. The very first message is the
+ * `ProcessOptions` instead.
+ */
 export interface Order {
   id: number;
   task?: Task;
@@ -64,7 +67,7 @@ export interface PerformOptions {
 
 interface Listener {
   onEvent(event: ServiceEvent): void;
-  /** The process has ended without being asked to. */
+  /** Called when the process ends without being asked to. */
   onLost(error: Error): void;
 }
 
@@ -72,15 +75,18 @@ interface Listener {
 const ALLOCATOR = { MALLOC_ARENA_MAX: "2" };
 /** A larger young generation would stay resident, and so would the dead typed arrays that wait for its collection. */
 const YOUNG_HEAP = "--max-semi-space-size=4";
-/** Inlining less spares the optimiser a third of its time, and memory that is never given back. Only Node 20 is measured. */
+/**
+ * Less inlining saves a third of the optimiser's time, and memory that is never returned. It applies only to Node 20,
+ * where it was measured.
+ */
 const LESS_INLINING = process.versions.v8.startsWith("11.3.")
   ? ["--max-inlined-bytecode-size-cumulative=150"]
   : [];
 const GRACE_MS = 3000;
 
-/** The services in a child process, which ends with its parent. */
+/** Runs the services in a child process, which ends with its parent. */
 export class ServiceProcess {
-  /** As of the last check that had a reply. */
+  /** The result of the last check that got a reply. */
   health: Health = { isBusy: true, hasLostHome: false, residentBytes: 0 };
   missedChecks = 0;
   readonly #child: ChildProcess;
@@ -112,7 +118,7 @@ export class ServiceProcess {
       const hint = "If it ran out of memory, raise --max-old-space-size in NODE_OPTIONS.";
       if (!this.#isClosing)
         onLost(new RepobriefError("service_closed", `The service's process has ended (${cause}).`, hint));
-      for (const hear of this.#waiting.values()) hear({ failure: failureFrom(closedError()) });
+      for (const notify of this.#waiting.values()) notify({ failure: failureFrom(closedError()) });
     });
     this.#send(options);
   }
@@ -125,7 +131,7 @@ export class ServiceProcess {
       const cancel = (): void => this.#send({ id });
       this.#send({ id, task, wantsProgress: onUpdate !== undefined });
       signal?.addEventListener("abort", cancel);
-      // A cancelled call ends only when its work has, so that the limit on work holds.
+      // A cancelled call settles only when its work has stopped, so that the limit on concurrent work holds.
       this.#waiting.set(id, ({ update, reply, failure }) => {
         if (update) return onUpdate?.(update);
         this.#waiting.delete(id);
@@ -137,7 +143,10 @@ export class ServiceProcess {
     });
   }
 
-  /** Call it every second or so. It counts checks and not time, so that a machine's sleep does not look like a stall. */
+  /**
+   * Checks the child's health. Call it about once a second. Missed checks are counted instead of time, so that a
+   * sleeping machine does not look like a stall.
+   */
   check(): void {
     if (this.missedChecks++ > 0) return;
     const id = ++this.#lastId;
@@ -149,7 +158,7 @@ export class ServiceProcess {
     this.#send({ id, task: { type: "check" } });
   }
 
-  /** Lets the writes in flight end, unless the process hangs. Every write is safe to cut short. */
+  /** Ends the process after its pending writes, or kills it if it hangs. Every write is safe to interrupt. */
   async close(): Promise<void> {
     this.#isClosing = true;
     this.#send({ id: ++this.#lastId, task: { type: "close" } });
@@ -158,7 +167,7 @@ export class ServiceProcess {
     clearTimeout(killer);
   }
 
-  /** A message is lost only with the process, whose end fails all that waits. */
+  /** Sending fails only when the process has ended, which already rejects all waiting calls. */
   #send(message: Order | ProcessOptions): void {
     if (this.#child.connected) this.#child.send(message, () => undefined);
   }

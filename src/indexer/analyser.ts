@@ -11,12 +11,12 @@ import type { IndexedDocument } from "./segment-writer.js";
 import { distinct, documentKeyOf, type Source } from "./source.js";
 
 const BYTES_IN_FLIGHT = 4 * 1024 * 1024;
-/** More than a first answer parses. */
+/** Work on more source than this counts as bulk work. It is more than a first answer parses. */
 const BULK_BYTES = 2 * 1024 * 1024;
 
 /** Gets outlines and documents for the files of one file set, parsing only what was never seen. */
 export class Analyser {
-  /** By key, what `documents` has yet to finish. Calling one starts it ahead of its turn, so nothing is parsed twice. */
+  /** The jobs that `documents` has not finished, by key. Calling one starts it early, so nothing is parsed twice. */
   readonly #due = new Map<string, () => Promise<void>>();
 
   constructor(
@@ -26,11 +26,11 @@ export class Analyser {
     private readonly run: Run,
   ) {}
 
-  /** A pass over many files turns `remember` off, so as not to push all else out of memory. */
+  /** Loads outlines. A pass over many files turns `remember` off, so that it does not flush the memory cache. */
   async outlines(sources: readonly Source[], { remember = true } = {}): Promise<Outline[]> {
     const outlines = new Map<string, Outline>();
     const missing: Source[] = [];
-    if (this.#due.size > 0) await this.#hasten(sources);
+    if (this.#due.size > 0) await this.#startEarly(sources);
     for (const source of distinct(sources)) {
       await this.run.pause();
       const outline = this.artifacts.outline(source.key, remember);
@@ -44,7 +44,7 @@ export class Analyser {
     return sources.map(({ key }) => required(outlines.get(key), "an outline"));
   }
 
-  /** Parses those that never were, and keeps none in memory. Gives the size of them all. */
+  /** Parses the sources that have no cached outline, and keeps none in memory. Returns the size of all sources. */
   async parse(sources: Iterable<Source>): Promise<number> {
     const missing: Source[] = [];
     let bytes = 0;
@@ -59,7 +59,7 @@ export class Analyser {
     return bytes;
   }
 
-  /** Hands over each source's document as it is ready. `force` parses even what is cached. */
+  /** Passes each source's document to `take` as soon as it is ready. `force` parses even cached sources. */
   async documents(
     sources: readonly Source[],
     { force = false },
@@ -92,7 +92,7 @@ export class Analyser {
     }
   }
 
-  async #hasten(sources: readonly Source[]): Promise<void> {
+  async #startEarly(sources: readonly Source[]): Promise<void> {
     await forEachLimited(sources, this.#limits, async ({ key }) => this.#due.get(key)?.());
   }
 
@@ -123,7 +123,7 @@ export class Analyser {
 
   async #analyse(source: Source, outline: Uint8Array | undefined, wantTerms: boolean): Promise<Analysis> {
     const { record, encoding, grammar, key } = source;
-    // A copy, since the bytes may be a view of a larger buffer, all of which would cross threads.
+    // The bytes are copied, since a view would send its whole underlying buffer to the thread.
     const bytes = new Uint8Array(await this.files.read(record));
     const analysis = await this.pool.analyse({
       bytes,

@@ -7,17 +7,17 @@ import { UTF8 } from "../text/decode.js";
 import type { Analysis, AnalysisJob } from "./analyse.js";
 import type { CountJob, Counts } from "./first-answer/count-terms.js";
 
-/** Each thread holds its own grammars and heap, and beyond this the reader cannot feed them. */
+/** Each thread holds its own grammars and heap, and one reader cannot feed more threads than this. */
 const MAX_THREADS = 8;
 const JOBS_PER_THREAD = 32;
-/** Half of V8's default, all of which stays resident. */
+/** Half of V8's default, since the whole young generation stays resident. */
 const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
-/** A new thread spends as long on its grammars and on unoptimised code as a warm one does on so much source. */
+/** A new thread's warm-up costs as much time as parsing this much source, so less work does not justify one. */
 const BYTES_PER_THREAD = 640 * 1024;
-/** What any file costs, in bytes of source. */
+/** The fixed cost of any file, expressed in bytes of source. */
 const FILE_BYTES = 1024;
 /** A larger file leaves its thread holding well over 100 MB more than before. */
-const SWELLING_BYTES = 2 * 1024 * 1024;
+const HUGE_FILE_BYTES = 2 * 1024 * 1024;
 
 /** Each kind of job has its own kind of reply. */
 type PoolThread = Thread<AnalysisJob | CountJob, Analysis | Counts>;
@@ -28,13 +28,13 @@ export interface PoolOptions {
   deadlineMs?: (bytes: number) => number;
 }
 
-/** Worker threads, started as the work grows. A file that hangs or kills one is taken as plain text. */
+/** Worker threads that start as the work grows. A file that hangs or kills a thread is treated as plain text. */
 export class AnalysisPool {
   readonly #threads: PoolThread[];
-  /** How many of the threads take jobs. One that was ended or lost still counts, and starts again. */
-  #enlisted = 1;
-  /** Each is ended once it is idle, since neither its heap nor the parser's memory would shrink. */
-  readonly #swollen = new Set<PoolThread>();
+  /** How many of the threads take jobs. A thread that was stopped or lost still counts, and restarts. */
+  #activeCount = 1;
+  /** Threads that have parsed a huge file. Each is stopped once idle, since its memory would never shrink. */
+  readonly #oversized = new Set<PoolThread>();
   readonly #deadlineMs: (bytes: number) => number;
 
   constructor({ script = packageFile("dist/indexer/analysis-thread.js"), deadlineMs }: PoolOptions = {}) {
@@ -42,11 +42,11 @@ export class AnalysisPool {
       { length: Math.min(availableParallelism(), MAX_THREADS) },
       () => new Thread(script, THREAD_LIMITS),
     );
-    // Far above what sound source needs, so that a busy machine gives the same outlines as an idle one.
+    // The deadline is far above what valid source needs, so that a busy machine gives the same outlines.
     this.#deadlineMs = deadlineMs ?? ((bytes): number => 10_000 + bytes / 200);
   }
 
-  /** How many threads it may start. */
+  /** How many threads the pool may start. */
   get size(): number {
     return this.#threads.length;
   }
@@ -61,10 +61,10 @@ export class AnalysisPool {
     this.#pick().start();
   }
 
-  /** Puts to work as many threads as these files, by their sizes, are worth. */
+  /** Activates as many threads as files of these sizes justify. */
   expect(sizes: readonly number[]): void {
     const wanted = Math.ceil(sum(sizes, (size) => size + FILE_BYTES) / BYTES_PER_THREAD);
-    this.#enlisted = Math.max(this.#enlisted, Math.min(wanted, sizes.length));
+    this.#activeCount = Math.max(this.#activeCount, Math.min(wanted, sizes.length));
   }
 
   /** Has one thread load a grammar ahead of its first file. */
@@ -76,10 +76,10 @@ export class AnalysisPool {
     const job = { ...request, deadlineMs: this.#deadlineMs(request.bytes.length) };
     const thread = this.#pick();
     try {
-      // The parser stops by itself at its deadline. This one is for when it cannot.
+      // The parser stops by itself at its deadline. This longer timeout is for when it cannot.
       const analysis = (await thread.run(job, job.deadlineMs * 2)) as Analysis;
-      if (job.bytes.length > SWELLING_BYTES) this.#swollen.add(thread);
-      if (thread.load === 0 && this.#swollen.delete(thread)) await thread.stop();
+      if (job.bytes.length > HUGE_FILE_BYTES) this.#oversized.add(thread);
+      if (thread.load === 0 && this.#oversized.delete(thread)) await thread.stop();
       return analysis;
     } catch (error) {
       if (error instanceof RepobriefError) throw error;
@@ -92,27 +92,27 @@ export class AnalysisPool {
     }
   }
 
-  /** There is always enough of this to be worth starting every thread. */
+  /** Counts terms in a thread. Counting is sent here only for large workspaces, so it uses every thread. */
   count(job: CountJob): Promise<Counts> {
-    this.#enlisted = this.#threads.length;
+    this.#activeCount = this.#threads.length;
     const run = (): Promise<Counts> =>
       this.#pick().run(job, this.#deadlineMs(job.bytes.length) * 2) as Promise<Counts>;
-    // No text can break counting, so a thread that is lost was lost for another reason.
+    // No text can break counting, so a lost thread had another cause and the job is retried.
     return run().catch((error: unknown) =>
       error instanceof ThreadLostError ? run() : Promise.reject(error),
     );
   }
 
   async stop(): Promise<void> {
-    this.#enlisted = 1;
+    this.#activeCount = 1;
     await Promise.all(this.#threads.map((thread) => thread.stop()));
   }
 
-  /** The least busy. One that runs wins a tie. */
+  /** Picks the least busy thread. A running thread wins a tie. */
   #pick(): PoolThread {
     const costOf = ({ load, isStarted }: PoolThread): number => load + (isStarted ? 0 : 0.5);
     return this.#threads
-      .slice(0, this.#enlisted)
+      .slice(0, this.#activeCount)
       .reduce((best, each) => (costOf(each) < costOf(best) ? each : best));
   }
 }

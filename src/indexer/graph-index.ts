@@ -16,14 +16,14 @@ import { isLinked } from "./source.js";
 import type { View } from "./view.js";
 
 const BYTES_PER_WEIGHT = 250;
-/** Linking more than this would only push all else out of the memory cache, and double the memory that it takes. */
+/** Linking more source than this bypasses the memory cache, which it would flush while doubling its memory use. */
 const BULK_BYTES = 16 * 1024 * 1024;
 /** About how fast source is parsed, which turns a limit on parsing into a limit on waiting. */
 const BYTES_PER_MS = 1000;
 
 /**
- * The graph of a view. The links that are kept are those of the working tree. A commit, or other rules,
- * start from them too, and what differs is linked for the one request.
+ * Builds the graph of a view. Only the working tree's links are kept. A commit, or a request with other rules, starts
+ * from those links and relinks what differs for that one request.
  */
 export class GraphIndex {
   /** Set when the stored outlines are being replaced, so that linking has to wait for each. */
@@ -48,7 +48,7 @@ export class GraphIndex {
     return this.#whole;
   }
 
-  /** The graph of these files alone, unless the request has the whole graph already. */
+  /** Returns the graph of these files alone, unless the request already has the whole graph. */
   limitedTo(focus: readonly FileRef[]): Promise<LinkGraph> {
     return this.#whole ?? getOrCreate(this.#limited, focus, () => this.#partial(focus));
   }
@@ -64,7 +64,7 @@ export class GraphIndex {
     return this.#whole;
   }
 
-  /** One new file can mean linking thousands again. If that takes too long, it is left to the background. */
+  /** Updates the graph within a deadline, or leaves that to the background. One new file can relink thousands. */
   async #within(ms: number): Promise<LinkGraph | undefined> {
     const [{ signal }, deadline] = [this.resources.run, AbortSignal.timeout(Math.ceil(ms))];
     try {
@@ -112,7 +112,9 @@ export class GraphIndex {
     return set;
   }
 
-  /** Parses all at once, since linking asks for a few files at a time and would leave the workers idle. Gives their size. */
+  /**
+   * Parses the files together and returns their size. Linking asks for a few at a time, which would idle the workers.
+   */
   #parse(ids: readonly FileId[]): Promise<number> {
     return this.analyser.parse(this.#eachOutlined(ids));
   }
@@ -156,7 +158,7 @@ export class GraphIndex {
     });
   }
 
-  /** Waits for no update that is under way, since that may take minutes. */
+  /** Returns the latest links without waiting for a running update, since that may take minutes. */
   #latest(): LinkSet {
     return this.resources.links.latest(this.#listing);
   }
@@ -165,7 +167,7 @@ export class GraphIndex {
     return { paths: this.view.table.paths.paths, keys: this.view.keys.keys };
   }
 
-  /** The files with outlines that have no links yet, or those of another content. */
+  /** Lists the files with outlines whose links are missing or out of date. */
   #backlog(): Source[] {
     const set = this.#latest();
     return set.isFor(this.#listing) ? [] : this.#outlined(set.changesTo(this.#listing).changed);

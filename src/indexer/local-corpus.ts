@@ -16,10 +16,9 @@ import type { MeaningQuery, Nearness } from "../snapshot/meaning.js";
 import { packJson } from "../store/packed-json.js";
 import { SAVED_PACK } from "../text/saved-pack.js";
 import { loadTokenizer, type TokenizerName } from "../tokens/tokenizer.js";
-import { readLineCounts } from "../workspace/activity.js";
+import { readActivity, readLineCounts } from "../workspace/activity.js";
 import type { FileRecord, FileSet } from "../workspace/file-set.js";
 import { citedFrom } from "../workspace/ignore/explain.js";
-import { loadActivity } from "./activity.js";
 import { Analyser } from "./analyser.js";
 import { codeVersion } from "./code-versions.js";
 import { FirstAnswer } from "./first-answer/first-answer.js";
@@ -134,7 +133,7 @@ export class LocalCorpus implements Corpus {
     return this.vectors.nearest(query);
   }
 
-  /** Call it once the answer is made. Tells whether that went without part of the index, which is then seen to. */
+  /** Call it once the answer is made. Reports whether part of the index was missing, and arranges to finish it. */
   async conclude(): Promise<"complete" | "partial"> {
     if (!(await this.#firstAnswer.conclude()) && !this.vectors?.isPartial) return "complete";
     const failure = this.resources.store.notes.failure();
@@ -152,7 +151,8 @@ export class LocalCorpus implements Corpus {
   }
 
   activity(files: readonly FileRef[]): Promise<Activity> {
-    return loadActivity(this.fileSet, files, this.resources);
+    const { store, git, run } = this.resources;
+    return readActivity(this.fileSet, files, { git, now: store.clock.now(), run });
   }
 
   history(): Promise<History> {
@@ -165,13 +165,13 @@ export class LocalCorpus implements Corpus {
     return readLineCounts(this.fileSet, changes, this.resources);
   }
 
-  /** Makes these files searchable now, and not when a task first needs them. */
+  /** Indexes these files now, instead of when a task first needs them. */
   async index(files: readonly CorpusFile[], force: boolean): Promise<void> {
     await this.#search.update({ files, force });
     await this.#search.compact();
   }
 
-  /** The same for all files, with their links and all that their paths say. */
+  /** Indexes all files, with their links and their path fields. */
   async indexAll(force: boolean): Promise<LinkGraph> {
     const { run, links, index, store } = this.resources;
     this.view.leaveUpkeep = undefined;
@@ -211,7 +211,7 @@ export class LocalCorpus implements Corpus {
     return counts;
   }
 
-  /** Linking is one thread's work, so it goes on while the others parse. */
+  /** Links while indexing runs, since linking uses only the main thread and the workers can parse meanwhile. */
   async #linkBeside(index: (onStart: () => void) => Promise<void>, force: boolean): Promise<LinkGraph> {
     let start = (): void => undefined;
     const started = new Promise<void>((resolve) => {

@@ -19,10 +19,10 @@ const SEGMENT_POSTINGS = 500_000;
 const SOURCES_PER_STEP = 1024;
 const MAX_EDITED_FILES = 8;
 
-/** A snapshot's statistics are worth keeping for as long as its map is current. */
+/** Snapshots are cached by their map, so that their statistics are computed only once. */
 const snapshots = new WeakMap<DocumentMap<Segment>, Snapshot>();
 
-/** One request's use of the segments of postings: it gives a view's snapshot, and adds what that lacks. */
+/** Gives one request a view's snapshot, and indexes the files that the snapshot lacks. */
 export class SearchIndex {
   #snapshot: Snapshot | undefined;
 
@@ -32,7 +32,7 @@ export class SearchIndex {
     private readonly resources: Resources,
   ) {}
 
-  /** What is indexed now, which may not be all. A snapshot that has all is kept for the rest of the request. */
+  /** The snapshot of what is indexed now, which may be incomplete. A complete one is kept for the whole request. */
   get snapshot(): Snapshot {
     if (this.#snapshot?.documents.missing.length === 0) return this.#snapshot;
     const map = this.resources.index.search.map(this.view);
@@ -41,12 +41,12 @@ export class SearchIndex {
     return this.#snapshot;
   }
 
-  /** The snapshot with every file. */
+  /** Indexes the missing files, and returns the complete snapshot. */
   async complete(): Promise<Snapshot> {
     const { view, resources } = this;
     if (this.snapshot.documents.missing.length === 0) return this.snapshot;
     await this.update({});
-    // A merge by a process with other files, or its `clear`, may have dropped some again.
+    // A merge or a `clear` by another process may have dropped some documents again.
     if (this.snapshot.documents.missing.length > 0) await this.update({});
     if (this.snapshot.documents.missing.length > 0)
       throw new StorageError("the index was removed while in use", "ENOENT");
@@ -56,8 +56,8 @@ export class SearchIndex {
   }
 
   /**
-   * Indexes those of `files`, or of all, that no segment has. `force` parses them all again.
-   * `onStart` is called once the analyser knows all that it is to parse.
+   * Indexes the `files`, or all files, that are in no segment. `force` parses them all again. `onStart` is called once
+   * the analyser knows everything that it has to parse.
    */
   async update({
     files,
@@ -72,7 +72,7 @@ export class SearchIndex {
     const wanted = (): FileId[] =>
       force ? view.distinct(files) : view.among(this.snapshot.documents.missing, files);
     if (!force && wanted().length === 0) return;
-    // The lock only spares two processes the same work.
+    // The lock only keeps two processes from doing the same work.
     await withWriterLock(resources.store.layout.lock, resources.run, () =>
       this.#add(ownCodeFirst(view.table, wanted()), force, onStart),
     );

@@ -17,14 +17,14 @@ interface FirstAnswerContext extends SampleContext, Pick<Resources, "waitForByte
   graphs: GraphIndex;
 }
 
-/** Reading a file for a few words takes about this share of the time that indexing it does, and linking it this. */
+/** The costs of counting a file's words and of linking it, as shares of the cost of indexing it. */
 const [READING_SHARE, LINKING_SHARE] = [0.05, 0.3];
 
 /** Lets a request on the working tree answer before a large index is complete. */
 export class FirstAnswer {
-  /** Set when there is too much to index. It stands in for the postings. */
+  /** Set when there is too much to index. The sample then replaces the stored postings. */
   sample: Sample | undefined;
-  /** Set when there is too much to link. Only these files are. */
+  /** Set when there is too much to link. Only these files are then linked. */
   focus: readonly CorpusFile[] | undefined;
 
   constructor(private readonly context: FirstAnswerContext) {}
@@ -42,14 +42,14 @@ export class FirstAnswer {
     return matches;
   }
 
-  /** As in `Corpus`. */
+  /** Implements `Corpus.isCostly`. */
   isCostly(id: FileId): boolean {
     const { sample, context } = this;
     if (!sample || !context.haste) return false;
     return !sample.has(id) && !context.search.snapshot.featuresOf(id);
   }
 
-  /** Tells whether the answer is partial. If it is, this says so and has the index finished. */
+  /** Returns whether the answer is partial. If so, it warns and arranges for the index to be finished. */
   async conclude(): Promise<boolean> {
     const { view, run, defer } = this.context;
     if (!this.focus) return false;
@@ -65,7 +65,7 @@ export class FirstAnswer {
   #isFarFromIndexed(): boolean {
     const { view, search, waitForBytes } = this.context;
     const bytes = sum(search.snapshot.documents.missing, (id) => view.table.at(id).size);
-    // After an edit, the first few files are enough to outweigh it.
+    // After a small edit, the first few files already outweigh the missing bytes, so the loop ends early.
     let total = 0;
     for (const { size } of view.files) {
       total += size;

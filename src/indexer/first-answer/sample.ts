@@ -26,12 +26,15 @@ export interface SampleContext {
   haste?: Haste;
 }
 
-/** The clock is read after so many more files. */
+/** The deadline is checked after each round of this many files. */
 const FILES_PER_ROUND = 8;
 /** In a large workspace, parsing may also go on for this share of the time that reading all files took. */
 const SHARE_OF_READING = 0.5;
 
-/** The files that look best for one query, indexed in memory, so that it need not wait for the stored index or its lock. */
+/**
+ * An in-memory index of the files that look best for one query. It lets the query run without waiting for the stored
+ * index or its lock.
+ */
 export class Sample {
   private constructor(
     readonly files: readonly CorpusFile[],
@@ -62,7 +65,7 @@ export class Sample {
     return this.ids.has(id);
   }
 
-  /** Whether it was chosen with all of this query's terms in mind. */
+  /** Whether the sample was chosen with all of this query's terms. */
   suits({ variants }: TermQuery): boolean {
     return variants.every((variant) => [...variant.keys()].every((term) => this.sampling.terms.has(term)));
   }
@@ -72,7 +75,7 @@ export class Sample {
   }
 }
 
-/** Without haste, it parses all of the choice. `chosen` is in the order of the files' ids. */
+/** Parses the chosen files until the deadline, or all of them without `haste`. `chosen` is sorted by id. */
 async function parseInTime(
   { view, analyser, haste }: SampleContext,
   { ids, least }: Choice,
@@ -86,7 +89,7 @@ async function parseInTime(
   for (let end = haste ? least : ids.length; done < ids.length; end += FILES_PER_ROUND) {
     const sources = distinct(view.sourcesAt(ids.slice(done, end))).filter(({ key }) => !keys.has(key));
     for (const { key } of sources) keys.add(key);
-    // The largest first, so that the threads end together.
+    // The largest files go first, so that the threads finish together.
     sources.sort((a, b) => b.record.size - a.record.size);
     await analyser.documents(sources, {}, (document) => void documents.push(document));
     done = end;
@@ -95,7 +98,7 @@ async function parseInTime(
   return { chosen: ids.slice(0, done).sort((a, b) => a - b), documents };
 }
 
-/** The grammar of the language that most of the source is in, which the sample is all but sure to need. */
+/** Returns the grammar of the main source language, which the sample almost certainly needs. */
 function mainGrammar(view: View): string | undefined {
   const byLanguage = new Map<string, { id: FileId; bytes: number }>();
   const { roles } = view.table;
@@ -105,7 +108,7 @@ function mainGrammar(view: View): string | undefined {
   return view.sourcesAt(ids).find(({ grammar }) => grammar)?.grammar;
 }
 
-/** The sample is rich in the query's terms, so by itself it would take them all for common. */
+/** Computes the factors that correct the sample's statistics. Without them, the query's terms would all look common. */
 function samplingOf({ lengths, postings }: Census, chosen: ReadonlySet<number>): Sampling {
   const terms: Sampling["terms"] = new Map();
   for (const [term, pairs] of postings) {

@@ -14,24 +14,30 @@ import type { DocumentVectors } from "./segment-writer.js";
 import { writeVectorSegment } from "./segment-writer.js";
 
 const SEGMENT_BYTES = 8 * 1024 * 1024;
-/** A static model embeds a text about as fast as its vector is stored by text, so past this much source none is. */
+/**
+ * A static model embeds a text about as fast as the cache can store its vector. So a run over more source than this
+ * bypasses the cache.
+ */
 const MAX_KEPT_STATIC_BYTES = 4 * 1024 * 1024;
 
-/** The model's vectors are not the size that was on record, so what was stored or counted no longer holds. */
+/** Thrown when the model's dimensions differ from the recorded ones, which invalidates what was stored or counted. */
 export class ResizedError extends Error {}
 
-/** Gives files their vectors: from what is kept by text, and otherwise from the model. */
+/** Fills in the vectors of files, from the cache of embedded texts where possible and otherwise from the model. */
 export class Filler {
   /** How many texts the model has embedded. */
   embedded = 0;
-  /** Why it would not take some, by path. */
+  /** Why the model refused some texts, by path. */
   readonly refusals = new Map<string, string>();
   #space: Space | undefined;
   #mayResize: boolean;
   #keepsByText = true;
   #unwritten: DocumentVectors[] = [];
 
-  /** `force` accepts a new size of vector even from a local model that has worked well with another. `isLong` is for a run that no search waits for. */
+  /**
+   * `force` accepts new dimensions even from a local model whose dimensions were settled. `isLong` marks a run that no
+   * search waits for.
+   */
   constructor(
     private readonly context: VectorContext,
     private readonly embedder: Embedder,
@@ -42,7 +48,7 @@ export class Filler {
     this.#mayResize = !context.choice.isRemote && (options.force || !known?.isSettled);
   }
 
-  /** The texts that the model would be asked for, each once, a batch at a time. */
+  /** Yields the distinct texts that are not cached and so would go to the model, a batch at a time. */
   async *unknown(sources: readonly Source[]): AsyncGenerator<string[]> {
     const seen = new Set<string>();
     const isNew = (text: string): boolean =>
@@ -51,7 +57,7 @@ export class Filler {
       yield this.#lookUp(batch).wanted.filter(isNew);
   }
 
-  /** With `ask` off, only what is kept is used. Whatever was embedded before a failure is stored. */
+  /** Without `ask`, only cached vectors are used. Whatever was embedded before a failure is stored. */
   async fill(
     sources: readonly Source[],
     ask: boolean,
@@ -93,7 +99,7 @@ export class Filler {
         const space = this.#space;
         if (space) for (const each of batch) this.#unwritten.push(rowOf(each, found, space));
       }
-      // What a slow model has made is searchable at once.
+      // A slow model's vectors are written after each batch, so that they are searchable at once.
       if (
         this.embedder.kind !== "static" ||
         sum(this.#unwritten, ({ data }) => data.length) >= SEGMENT_BYTES
@@ -112,7 +118,7 @@ export class Filler {
       index.vectors(space).add(view, (writer) => writeVectorSegment(writer, space.dimensions, documents));
   }
 
-  /** Throws unless the vector belongs with those that are stored. */
+  /** Checks a vector's dimensions against the stored vectors, and throws if they differ. */
   async check({ length }: Float32Array): Promise<void> {
     const { store, choice } = this.context;
     const [earlier, mayResize] = [this.#space, this.#mayResize];
@@ -145,7 +151,7 @@ export class Filler {
       try {
         await this.check(result.vector);
       } catch (error) {
-        // They are of the old size.
+        // The vectors found so far have the old dimensions.
         if (error instanceof ResizedError) found.clear();
         throw error;
       }

@@ -110,6 +110,7 @@ export class BlockFile {
   readonly version: string;
   readonly #blocks: Directory["blocks"];
   readonly #loaded = new Map<string, Uint8Array>();
+  readonly #int32Views = new Map<string, Int32Array>();
 
   constructor(readonly source: ByteSource) {
     const end = source.size - TRAILER_BYTES;
@@ -136,7 +137,7 @@ export class BlockFile {
   }
 
   int32(name: string): Int32Array {
-    return int32Of(this.bytes(name));
+    return this.#int32Views.get(name) ?? getOrCreate(this.#int32Views, name, () => int32Of(this.bytes(name)));
   }
 
   uint32(name: string): Uint32Array {

@@ -156,7 +156,9 @@ export class View {
 
   /** One file for each document of these files, or of all. */
   distinct(files?: readonly CorpusFile[]): FileId[] {
-    return this.among([...new Set(this.keys.originals)], files);
+    const [{ originals }, ids] = [this.keys, [] as FileId[]];
+    for (let id = 0; id < originals.length; id++) if (originals[id] === id) ids.push(id);
+    return this.among(ids, files);
   }
 
   /** Keeps the originals whose documents belong to one of `files`. Without `files`, it keeps all. */

@@ -57,6 +57,11 @@ export class Segment implements KeyedSegment {
     return this.file.int32("chunk starts");
   }
 
+  chunkCount(document: number): number {
+    const { chunkStarts } = this;
+    return (chunkStarts[document + 1] as number) - (chunkStarts[document] as number);
+  }
+
   get chunkLengths(): Int32Array {
     return this.file.int32("chunk lengths");
   }

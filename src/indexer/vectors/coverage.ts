@@ -75,7 +75,7 @@ function countOf(files: readonly FileId[], stored: Coverage["stored"], snapshot:
     // A saved pack is not searched, and has no chunks.
     const missing = found
       ? (found.segment.missing[found.document] as number)
-      : indexed?.segment.rowOf(indexed.document).chunkLengths.length;
+      : indexed?.segment.chunkCount(indexed.document);
     if (found) coverage.embedded += found.segment.chunkCount(found.document) - (missing ?? 0);
     if (missing === 0) continue;
     coverage.missing += missing ?? 0;

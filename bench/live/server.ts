@@ -68,12 +68,15 @@ export class Server {
 
   /** Waits until the background has nothing left to do. */
   async settled(): Promise<Status> {
-    for (;;) {
+    // A server can report a current index just before it starts its warm-up, so one report is not enough.
+    for (let idleReports = 0; ; ) {
       await setTimeout(1500);
       const status = await this.call<Status>("status");
       const { state, watch, vectors } = status;
       if (vectors.problem) throw new Error(vectors.problem);
-      if (state === "current" && !watch.isIndexing && /^(off|complete)$/.test(vectors.state)) return status;
+      const isIdle = state === "current" && !watch.isIndexing && /^(off|complete)$/.test(vectors.state);
+      idleReports = isIdle ? idleReports + 1 : 0;
+      if (idleReports === 2) return status;
     }
   }
 

@@ -1,5 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { Query, Tree } from "web-tree-sitter";
+import { Tree } from "web-tree-sitter";
+import { grammarOf } from "../../src/outline/languages.js";
+import { loadGrammar } from "../../src/outline/load.js";
 import { plainOutline } from "../../src/outline/plain.js";
 import { outline, repeat } from "./helpers.js";
 
@@ -11,6 +13,10 @@ const functions = (count) => repeat(count, (i) => `function f${i}() {}\n`);
 function tickingClock(isRunning = () => true) {
   let now = 0;
   return vi.spyOn(performance, "now").mockImplementation(() => (isRunning() ? now++ : now));
+}
+
+async function spyOnQueries(path) {
+  return vi.spyOn((await loadGrammar(grammarOf(path))).runtime, "_ts_query_matches_wasm");
 }
 
 test("broken source keeps what parses, and says where it broke", async () => {
@@ -29,14 +35,14 @@ test("a late parse gives chunks alone, and the next file starts afresh", async (
 });
 
 test("a late query stops, and gives no half of an outline", async () => {
-  await outline("a.js", "");
-  const query = vi.spyOn(Query.prototype, "matches");
-  tickingClock(() => query.mock.calls.length > 0);
+  const query = await spyOnQueries("a.js");
+  const clock = tickingClock(() => query.mock.calls.length > 0);
   expect(await outline("a.js", functions(2000), 5)).toMatchObject({
     names: [],
     problem: "not parsed within 5 ms",
   });
-  expect(query.mock.results[0].value.length).toBeLessThan(2000);
+  // A query that ran to its end would read the clock over a hundred times.
+  expect(clock.mock.results.at(-1).value).toBeLessThan(20);
 });
 
 test("every tree is freed, also after a failure", async () => {
@@ -44,7 +50,7 @@ test("every tree is freed, also after a failure", async () => {
   await outline("a.rs", "outer! { fn a() {} }");
   expect(freed).toHaveBeenCalledTimes(2);
 
-  vi.spyOn(Query.prototype, "matches").mockImplementation(() => {
+  (await spyOnQueries("a.rs")).mockImplementation(() => {
     throw new Error("trap");
   });
   await expect(outline("a.rs", "fn a() {}")).rejects.toThrow("trap");

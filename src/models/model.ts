@@ -9,6 +9,8 @@ export type Embedded = { index: number; vector: Float32Array } | { index: number
 export interface Embedder {
   /** The kinds differ in the cost of one text: microseconds, tens of milliseconds, or money. */
   readonly kind: "static" | "neural" | "remote";
+  /** The mean cosine of a task with the nearest code, for a model on which that has been measured. */
+  readonly usualCosine?: number;
   /** A search is waiting for this vector, so a failing provider gets few retries. */
   embedQuery(text: string, run: Run): Promise<Float32Array>;
   /**

@@ -10,7 +10,7 @@ import { folderFiles } from "./files/folder-files.js";
 import { hubFiles } from "./files/hub-files.js";
 import type { ModelFiles } from "./files/model-files.js";
 import type { Embedder, Reranker } from "./model.js";
-import { BUILTIN_TABLE, loadBuiltinWords } from "./static/builtin-words.js";
+import { BUILTIN_TABLE, BUILTIN_USUAL_COSINE, loadBuiltinWords } from "./static/builtin-words.js";
 import { staticEmbedder } from "./static/static-embedder.js";
 import { WORD_BAG_VERSION } from "./static/word-bag.js";
 
@@ -71,7 +71,10 @@ export class Models {
       };
 
     if (name === DEFAULT_EMBEDDER) {
-      const create = async (): Promise<Embedder> => staticEmbedder(loadBuiltinWords());
+      const create = async (): Promise<Embedder> => ({
+        ...staticEmbedder(loadBuiltinWords()),
+        usualCosine: BUILTIN_USUAL_COSINE,
+      });
       const id = (): string => idOf(BUILTIN_TABLE.version, WORD_BAG_VERSION);
       return { name, isRemote: false, id, load: () => loadOnce(this.#embedders, id, create) };
     }

@@ -9,6 +9,12 @@ export interface Assessment {
   unmatched: string[];
 }
 
+export interface Verdict {
+  assessment: Assessment;
+  /** Set for the worst of the answers of low confidence. */
+  isWeak: boolean;
+}
+
 /** One of the best files. */
 interface Leader {
   id: number;
@@ -16,7 +22,9 @@ interface Leader {
 }
 
 /** The least probability, for each level, that a right file is among the first ten. */
-const LEVELS = { high: 0.9, medium: 0.3 };
+const LEVELS = { high: 0.85, medium: 0.5 };
+/** A needless warning costs its reader little, but a pack that is cut short loses code. So that takes more doubt. */
+const WEAK = 0.2;
 /** Above this, a score comes from a path or a name that was given outright, and says no more. */
 const MAX_SCORE = 25;
 const LEADERS = 5;
@@ -26,6 +34,7 @@ export function confidenceEvidence(
   { query, findings }: Search,
   leaders: readonly Leader[],
   coverage: WordCoverage | undefined,
+  excessNearness: number,
 ): Evidence {
   const first = leaders.slice(0, LEADERS);
   const scoreAt = (place: number): number => Math.min(MAX_SCORE, (first[place] ?? first.at(-1))?.score ?? 0);
@@ -44,6 +53,7 @@ export function confidenceEvidence(
     "unmatched-words": Math.log1p(unmatched.length),
     "unmatched-names": Math.log1p(unmatchedNames),
     "unmatched-share": unmatchedShare,
+    nearness: excessNearness,
     "query-terms": Math.log1p(query.terms.all.size),
     "scope-size": Math.log1p(findings.scope.length),
   };
@@ -51,12 +61,10 @@ export function confidenceEvidence(
 }
 
 /** There is no evidence when nothing was found. */
-export function assess(evidence: Evidence | undefined, coverage: WordCoverage | undefined): Assessment {
+export function assess(evidence: Evidence | undefined, coverage: WordCoverage | undefined): Verdict {
   const [probability = 0] = evidence ? predict(NETWORKS.confidence, evidence) : [];
-  return {
-    confidence: probability >= LEVELS.high ? "high" : probability >= LEVELS.medium ? "medium" : "low",
-    unmatched: coverage?.unmatched ?? [],
-  };
+  const confidence = probability >= LEVELS.high ? "high" : probability >= LEVELS.medium ? "medium" : "low";
+  return { assessment: { confidence, unmatched: coverage?.unmatched ?? [] }, isWeak: probability < WEAK };
 }
 
 /** A secret in a task is in no file either. `redacted` is the task as it may be shown. */

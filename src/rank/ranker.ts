@@ -15,7 +15,7 @@ import { formatNumber } from "../text/wording.js";
 import { ChangeRanker } from "./change/change-ranker.js";
 import type { RankedChunk } from "./chunk-scores.js";
 import { ChunkScores } from "./chunk-scores.js";
-import { type Assessment, assess, confidenceEvidence } from "./confidence.js";
+import { type Assessment, assess, confidenceEvidence, type Verdict } from "./confidence.js";
 import { type Collapsing, FileScores } from "./file-scores.js";
 import { byScore, type Hit, hitsOf, orderHits } from "./hits.js";
 import { measureModifiers, modifierWeights } from "./modifiers.js";
@@ -66,7 +66,7 @@ export class Ranker {
   readonly #shortlist: Shortlist;
   /** The best files before the seeds were followed. Undefined for a lookup. */
   #leaders: readonly Placed[] | undefined;
-  #assessment: Assessment | undefined;
+  #verdict: Verdict | undefined;
   #change: Promise<ChangeRanker> | undefined;
 
   private constructor(
@@ -140,19 +140,20 @@ export class Ranker {
     return this.#change;
   }
 
-  /** The confidence in the answer. It is always high for a lookup, which has found the exact name. */
   get assessment(): Assessment {
-    if (this.#assessment) return this.#assessment;
-    if (!this.#leaders) return { confidence: "high", unmatched: [] };
-    const { evidence, coverage } = this.confidenceEvidence();
-    this.#assessment = assess(this.#leaders.length > 0 ? evidence : undefined, coverage);
-    return this.#assessment;
+    return this.#judge().assessment;
+  }
+
+  /** Whether so little matches that a long answer would only be padding. */
+  get isWeak(): boolean {
+    return this.#judge().isWeak;
   }
 
   confidenceEvidence(): { evidence: Evidence; coverage?: WordCoverage } {
     const coverage = this.retrievals.find((each) => each.coverage)?.coverage?.();
     const leaders = (this.#leaders ?? []).map(({ candidate: { id }, score }) => ({ id, score }));
-    return { evidence: confidenceEvidence(this.search, leaders, coverage), coverage };
+    const nearness = sum(this.retrievals, ({ excessNearness }) => excessNearness ?? 0);
+    return { evidence: confidenceEvidence(this.search, leaders, coverage, nearness), coverage };
   }
 
   /** Returns the same files as `bestCandidates`, each with its outline. */
@@ -191,6 +192,16 @@ export class Ranker {
   async candidateOf({ path }: CorpusFile): Promise<CandidateFile> {
     const [candidate] = await this.#shortlist.load([required(this.search.findings.idOf(path), path)]);
     return candidate as CandidateFile;
+  }
+
+  #judge(): Verdict {
+    // A lookup has found the exact name.
+    if (!this.#leaders) return { assessment: { confidence: "high", unmatched: [] }, isWeak: false };
+    if (!this.#verdict) {
+      const { evidence, coverage } = this.confidenceEvidence();
+      this.#verdict = assess(this.#leaders.length > 0 ? evidence : undefined, coverage);
+    }
+    return this.#verdict;
   }
 
   async #follow(retrievals: readonly NamedRetrieval[]): Promise<void> {

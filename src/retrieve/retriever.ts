@@ -91,6 +91,8 @@ export interface Retrieval extends Measurers {
   coverage?(): WordCoverage;
   /** Returns the query terms that occur in one chunk of a file. */
   termsIn?(file: FileId, chunk: number): string[];
+  /** An input of the confidence: how much closer in meaning the nearest code is than usual. */
+  excessNearness?: number;
   /** The similar commits, best first. Each lists only its paths that are in scope. */
   commits?: readonly ScoredChange[];
 }

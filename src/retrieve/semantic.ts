@@ -46,6 +46,7 @@ export const semantic: Retriever = async (search) => {
     run.warn("No file has any of the query's words, so these are only the nearest in meaning.");
   const measured = new Set(ids);
   return {
+    excessNearness: excessNearnessOf(code, nearness),
     measureFiles: eachFile(({ id, file }) => {
       if (!measured.has(id)) findings.measureAt("meaning-name", id, nameSimilarity(file, nearness));
     }),
@@ -99,4 +100,10 @@ function nameSimilarity({ path }: CorpusFile, { cosineOf }: Nearness): number {
   let stem = path.slice(0, path.length - extensionOf(path).length);
   while (FOLDER_ENTRIES.has(baseName(stem))) stem = folderOf(stem);
   return 2 * cosineOf(baseName(stem));
+}
+
+/** The signals scale the nearest code to 1, however far it is. This measures how far, and is 0 where that is unknown. */
+function excessNearnessOf(code: readonly NearFile[], { usualCosine, coverage }: Nearness): number {
+  if (usualCosine === undefined || coverage < 1 || code.length === 0) return 0;
+  return (maxOf(code.map(({ best }) => best)) + maxOf(code.map(({ whole }) => whole))) / 2 - usualCosine;
 }

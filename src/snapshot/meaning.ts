@@ -33,10 +33,17 @@ export interface Nearness {
   chunksOf(file: CorpusFile): ArrayLike<number> | Promise<ArrayLike<number>>;
   /** The cosine of any text, where the model makes that cheap. */
   cosineOf?(text: string): number;
+  /** The embedder's `usualCosine`. */
+  usualCosine?: number;
 }
 
-/** Provides `cosineOf` if the model can embed a text synchronously. */
-export function cosineWith(embedder: Embedder, query: Float32Array): Pick<Nearness, "cosineOf"> {
+/** Provides `cosineOf` and `usualCosine` if the model can embed a text synchronously. */
+export function cosineWith(
+  embedder: Embedder,
+  query: Float32Array,
+): Pick<Nearness, "cosineOf" | "usualCosine"> {
   const embedNow = embedder.embedNow?.bind(embedder);
-  return embedNow ? { cosineOf: (text): number => dot(embedNow(text), query) } : {};
+  return embedNow
+    ? { cosineOf: (text): number => dot(embedNow(text), query), usualCosine: embedder.usualCosine }
+    : {};
 }

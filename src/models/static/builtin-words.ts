@@ -9,6 +9,8 @@ import { stripAccents } from "./word-pieces.js";
 
 /** `npm run train:words` writes the file and prints its version, which is a hash of its contents. */
 export const BUILTIN_TABLE = { path: "model/words.bin", version: "fc3350d10d10b7a4" };
+/** The mean over the benchmark's tasks, each asked of its own repository and of another. A new table needs a new value. */
+export const BUILTIN_USUAL_COSINE = 0.44;
 
 /** A known word shorter than this appears inside an unknown word only by chance. */
 const MIN_INNER_LENGTH = 3;

@@ -147,7 +147,7 @@ export class Knapsack {
   /** Returns how much of the room to spend. With low confidence, a lot of weak code would look like an answer. */
   #usefulRoom(room: number): number {
     const { weakShare, weakTokens } = this.#tuning;
-    const isWeak = !this.context.isDerived && this.ranker.assessment.confidence === "low";
+    const isWeak = !this.context.isDerived && this.ranker.isWeak;
     return isWeak ? Math.max(weakTokens, Math.min(room, STANDARD_BUDGET) * weakShare) : room;
   }
 

@@ -13,6 +13,8 @@ const TUNING = {
   /** Exponents on the probabilities. Below 1 they favour the runners-up, since a task often needs several. */
   fileExponent: [0.7, 0.8],
   chunkExponent: [0.8, 0.75],
+  /** For a change, a file's value is divided by its expected number of edited chunks to this power. */
+  editsExponent: 0.4,
   /** Scales a chunk that nothing in the task points at. */
   unmatched: [0.1, 1],
   /** The shares of a file's value that are spread evenly, given to its imports, and given to neighbouring chunks. */
@@ -83,7 +85,7 @@ const TUNING = {
   /** A second test needs this share of the first one's likelihood, and gets this share of its tokens. */
   secondTestOdds: 0.3,
   secondTestShare: 0.3,
-  /** A pack of low confidence spends no more than this share of its room, or these tokens if they are more. */
+  /** A weak pack spends no more than this share of its room, or these tokens if they are more. */
   weakShare: 0.3,
   weakTokens: 3000,
 };

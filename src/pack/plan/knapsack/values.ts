@@ -29,7 +29,7 @@ export function chunkValues(
   for (const ranked of ranking.filter(({ probability }) => probability > 0 && probability >= least)) {
     const { candidate, chunks, probability, change } = ranked;
     const [own, weight] = change
-      ? [predict(NETWORKS.chunk, chunkEvidence(candidate, chunks, query)), probability]
+      ? [editShares(ranked, query, tuning), probability]
       : [chunkShares(chunks, candidate.features, tuning), probability ** tuning.fileExponent];
     values.set(
       ranked,
@@ -79,4 +79,11 @@ function chunkShares(
       (neighbours / 2) * neighbourShare;
   }
   return normalize(shares);
+}
+
+/** Values a file's chunks for a change. One edit among many in a file is worth less than a file's only edit. */
+function editShares({ candidate, chunks }: RankedCandidate, query: Query, tuning: Tuning): Float64Array {
+  const likelihoods = predict(NETWORKS.chunk, chunkEvidence(candidate, chunks, query));
+  const scale = sum(likelihoods, Number) ** tuning.editsExponent || 1;
+  return likelihoods.map((likelihood) => likelihood / scale);
 }

@@ -43,6 +43,8 @@ export class SoakClient {
       const { selectedFiles } = await this.server.call<GeneratedContext>("generate", {
         files: [file.path],
         maxTokens: "128k",
+        // A redacted text would differ from the file.
+        secrets: "warn",
       });
       const isCurrent =
         selectedFiles[0]?.content === withDefinition(file.original, query).replaceAll("\r\n", "\n");

@@ -1,4 +1,5 @@
 import { onBulkWork } from "../core/bulk-work.js";
+import { IS_MEASURED_V8, setV8Flags } from "../core/v8.js";
 
 /** For each flag, its value while indexing, and V8's own. */
 const FLAGS = {
@@ -12,14 +13,13 @@ const FLAGS = {
  * takes an eighth of the time, and memory that is never given back.
  */
 export function compileLessWhileIndexing(): void {
-  // Only Node 20 is measured.
-  if (!process.versions.v8.startsWith("11.3.")) return;
+  if (!IS_MEASURED_V8) return;
   onBulkWork((isRunning) => {
     // The service is started with a limit that holds all the time.
     const limits = Object.entries(FLAGS)
       .filter(([name]) => !process.execArgv.some((flag) => flag.startsWith(`--${name}=`)))
       .map(([name, values]) => `--${name}=${values[isRunning ? 0 : 1]}`);
     const peeling = isRunning ? "--no-turbo-loop-peeling" : "--turbo-loop-peeling";
-    process.getBuiltinModule("node:v8").setFlagsFromString([...limits, peeling].join(" "));
+    setV8Flags([...limits, peeling].join(" "));
   });
 }

@@ -1,8 +1,7 @@
 // Setting a flag invalidates V8's cached code, including Node's own. A command therefore sets flags late, and saves its
 // code only under the defaults.
 
-/** Most flags were measured only on Node 20, and later versions complain about some. */
-const IS_MEASURED_V8 = process.versions.v8.startsWith("11.3.");
+import { IS_MEASURED_V8, setV8Flags } from "../core/v8.js";
 
 const LARGE_PROCESS_BYTES = 200e6;
 /** After this long, Node's own modules are loaded. */
@@ -10,10 +9,6 @@ const LOADED_MS = 50;
 /** A command that has run for either of these times is likely to run much longer. */
 const LONG = { cpuMicroseconds: 3e6, seconds: 30 };
 const CHECK_MS = 250;
-
-function setFlags(flags: string): void {
-  process.getBuiltinModule("node:v8").setFlagsFromString(flags);
-}
 
 /** For each flag, its value in a short command, and V8's own. */
 const SHORT_COMMAND_FLAGS = [
@@ -31,21 +26,25 @@ const SHORT_COMMAND_FLAGS = [
  */
 export function optimiseLater(): () => void {
   if (!IS_MEASURED_V8) return () => undefined;
-  const start = setTimeout(setFlags, LOADED_MS, SHORT_COMMAND_FLAGS.map(([flag]) => flag).join(" ")).unref();
+  const start = setTimeout(
+    setV8Flags,
+    LOADED_MS,
+    SHORT_COMMAND_FLAGS.map(([flag]) => flag).join(" "),
+  ).unref();
   const check = setInterval(() => {
     if (process.cpuUsage().user > LONG.cpuMicroseconds || process.uptime() > LONG.seconds) restore();
   }, CHECK_MS).unref();
   const restore = (): void => {
     clearTimeout(start);
     clearInterval(check);
-    setFlags(SHORT_COMMAND_FLAGS.map(([, usual]) => usual).join(" "));
+    setV8Flags(SHORT_COMMAND_FLAGS.map(([, usual]) => usual).join(" "));
   };
   return restore;
 }
 
 /** For `serve`, which only passes requests on to its child. Its garbage and the optimiser would take up to 25 MB more. */
 export function keepHeapSmall(): void {
-  if (IS_MEASURED_V8) setFlags("--no-opt --heap-growing-percent=30 --semi-space-growth-factor=1");
+  if (IS_MEASURED_V8) setV8Flags("--no-opt --heap-growing-percent=30 --semi-space-growth-factor=1");
 }
 
 /**
@@ -57,7 +56,7 @@ export function limitHeapOnceLarge(): { isSet: boolean } {
   const timer = setInterval(() => {
     if (process.memoryUsage.rss() < LARGE_PROCESS_BYTES) return;
     clearInterval(timer);
-    setFlags("--heap-growing-percent=50");
+    setV8Flags("--heap-growing-percent=50");
     flag.isSet = true;
   }, 1000).unref();
   return flag;

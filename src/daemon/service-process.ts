@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { RepobriefError } from "../core/errors.js";
 import { packageFile } from "../core/package-files.js";
 import { errorFrom, type Failure, failureFrom } from "../core/thread.js";
+import { IS_MEASURED_V8 } from "../core/v8.js";
 import type { Call } from "../service/callable.js";
 import type { ServiceEvents } from "../service/options.js";
 import type { ToolCall, Update, Work } from "./protocol.js";
@@ -79,9 +80,7 @@ const YOUNG_HEAP = "--max-semi-space-size=4";
  * Less inlining saves a third of the optimiser's time, and memory that is never returned. It applies only to Node 20,
  * where it was measured.
  */
-const LESS_INLINING = process.versions.v8.startsWith("11.3.")
-  ? ["--max-inlined-bytecode-size-cumulative=150"]
-  : [];
+const LESS_INLINING = IS_MEASURED_V8 ? ["--max-inlined-bytecode-size-cumulative=150"] : [];
 const GRACE_MS = 3000;
 
 /** Runs the services in a child process, which ends with its parent. */

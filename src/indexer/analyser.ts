@@ -105,6 +105,8 @@ export class Analyser {
     stage: Progress["stage"],
     action: (source: Source) => Promise<void>,
   ): Promise<void> {
+    // A query that found all its outlines must not wait for the write below.
+    if (sources.length === 0) return;
     let done = 0;
     this.pool.expect(sources.map(({ record }) => record.size));
     const work = (): Promise<void> =>

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { HOUR_MS } from "../../src/core/clock.js";
 import { createPrivateFile, openDatabase, upgrade, withDatabase } from "../../src/store/database.js";
 import { layoutOf } from "../../src/store/layout.js";
 import { MemoryCache } from "../../src/store/memory-cache.js";
@@ -88,8 +89,11 @@ test("over the cap, local vectors are evicted and paid ones are not", async () =
 
 test("a write waits for another process's, and holds up no answer meanwhile", async () => {
   const [home, { root }] = [tempFolder(), folder({ "a.ts": "export const needle = 1;" })];
-  const service = newService({ home });
-  await service.index(root);
+  const indexing = newService({ home });
+  await indexing.index(root);
+  await indexing.close();
+  // A day later, the cache must also note that its entries are still in use.
+  const service = newService({ home, clock: { now: () => Date.now() + 24 * HOUR_MS } });
   await service.getMetrics(root);
   const others = ["user", "artifacts"].map((kind) => openDatabase(layoutOf(home, root)[kind]));
   for (const other of others) other.exec("BEGIN IMMEDIATE");

@@ -108,6 +108,7 @@ type Passed = Pick<
 export interface OutputFlags extends Passed {
   budget?: string;
   output?: string;
+  json?: boolean;
 }
 
 /** Adds the flags of every command that makes a prompt. */
@@ -125,7 +126,9 @@ export function addOutputFlags(command: Command): Command {
     .option("--explain", "say why each file is there, and which signals counted most");
 }
 
-export function outputRequest(flags: OutputFlags): Passed & { maxTokens?: string; outputFile?: string } {
+export function outputRequest(
+  flags: OutputFlags,
+): Passed & { symbols: boolean; maxTokens?: string; outputFile?: string } {
   const { task, format, model, tokenizer, secrets, lineNumbers, explain, conventions, budget, output } =
     flags;
   return {
@@ -137,6 +140,8 @@ export function outputRequest(flags: OutputFlags): Passed & { maxTokens?: string
     lineNumbers,
     explain,
     conventions,
+    // Only the JSON shows the code map.
+    symbols: flags.json ?? false,
     maxTokens: budget,
     outputFile: output,
   };

@@ -27,6 +27,7 @@ export interface Preview extends Partial<Assessment> {
 }
 
 const MAX_OMISSIONS = 100;
+const FOR_PREVIEW = { explain: true, symbols: false };
 
 function previewOf({ text, selectedFiles, metadata }: GeneratedContext): Preview {
   const { totalTokens, maxTokens, tokenizer, index, breakdown, signatureFiles, omitted, warnings } = metadata;
@@ -49,13 +50,13 @@ export const PAGE_OPERATIONS = {
     "A pack, with where its tokens go",
     REQUESTS.context,
     async (service, workspace, request, options) =>
-      previewOf(await service.generateContext(workspace, { ...request, explain: true }, options)),
+      previewOf(await service.generateContext(workspace, { ...request, ...FOR_PREVIEW }, options)),
   ),
   review: operation(
     "A review, with where its tokens go",
     REQUESTS.review,
     async (service, workspace, request, options) => {
-      const review = await service.buildReview(workspace, { ...request, explain: true }, options);
+      const review = await service.buildReview(workspace, { ...request, ...FOR_PREVIEW }, options);
       return { ...previewOf(review), details: review.details };
     },
   ),

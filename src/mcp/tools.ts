@@ -101,6 +101,7 @@ const pack = tool({
       maxTokens: budget,
       lineNumbers: true,
       repeatTask: false,
+      symbols: false,
     };
     const { text, metadata } = await service.generateContext(workspace, request, options);
     return { ...metadata, text };
@@ -145,6 +146,7 @@ const review = tool({
       maxTokens: budget,
       lineNumbers: true,
       conventions: false,
+      symbols: false,
     };
     const { text, metadata } = await service.buildReview(workspace, request, options);
     return { ...metadata, text };

@@ -51,6 +51,11 @@ export interface MappedFile {
   symbols: readonly CodeSymbol[];
 }
 
+/** The symbols that a code map lists. A block declares no name of its own. */
+export function listedSymbols(symbols: readonly CodeSymbol[]): CodeSymbol[] {
+  return symbols.filter(({ kind }) => kind !== "block");
+}
+
 /** Whether a file's summaries need a scorer. */
 export function hasSummaries({ outline, symbols }: MappedFile): boolean {
   return symbols.length + outline.imports.length > 0;
@@ -119,7 +124,7 @@ function describeExport({ name, local, source, line }: Export, file: string): Ex
 }
 
 function describeSymbols({ file, outline, symbols }: MappedFile, scorer: Scorer): SymbolSummary[] {
-  const shown = symbols.filter(({ kind }) => kind !== "block");
+  const shown = listedSymbols(symbols);
   const scores = scorer.scoresOf(file.path, outline, shown);
   return shown.map((symbol, index) => describeSymbol(symbol, file.path, scores[index] as SymbolScore));
 }

@@ -1,5 +1,5 @@
 import type { CommentMode, FormatName, PhaseName } from "../config/names.js";
-import { required } from "../core/collections.js";
+import { required, sum } from "../core/collections.js";
 import type { Skip } from "../core/files.js";
 import { overBudget } from "../core/notice.js";
 import type { LineRange } from "../core/outline.js";
@@ -17,7 +17,7 @@ import { formatNumber } from "../text/wording.js";
 import type { Tokenizer } from "../tokens/tokenizer.js";
 import { auditEntries, warnOfFiles } from "./audit.js";
 import { type Breakdown, breakDown } from "./breakdown.js";
-import { type CodeMap, describeCodeMap, hasSummaries } from "./code-map.js";
+import { type CodeMap, describeCodeMap, hasSummaries, listedSymbols } from "./code-map.js";
 import { reportCollapsed } from "./collapse/leave-out.js";
 import { compose, mapShares } from "./compose.js";
 import { describeFileMap, describeTotals, type FileMap } from "./file-map.js";
@@ -56,6 +56,8 @@ export interface PackRequest extends PackContextRequest, BriefOptions {
   /** False leaves the task out of the text, for a caller who already has it. */
   repeatTask?: boolean;
   comments?: CommentMode;
+  /** False leaves `codeMap` empty. Its reference counts need the graph, which the prompt may not. */
+  symbols?: boolean;
   /** Whether to give the breakdown, which means counting the text again. */
   explain?: boolean;
   /** The most tokens in each of `parts`. */
@@ -94,6 +96,8 @@ export interface Pack extends Partial<Assessment> {
   tokens: number;
   fileMap: FileMap;
   codeMap: CodeMap;
+  /** How many symbols the text shows, as source or signatures. */
+  symbolCount: number;
   selectedFiles: SelectedFile[];
   signatureFiles: SignatureFile[];
   omitted: Omission[];
@@ -195,7 +199,8 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
   if (request.repeatTask !== false) guard.checkText("(task)", request.task);
   for (const { text, file } of draft.plan.table?.quotations ?? [])
     await guard.checkExcerpt(file.path, text, { startLine: 1, endLine: Infinity }, () => corpus.text(file));
-  const mapped = await auditEntries(entries, context, guard);
+  const shown = await auditEntries(entries, context, guard);
+  const mapped = request.symbols === false ? [] : shown;
   const scored = mapped.filter(hasSummaries).map(({ file }) => file);
   const scorer =
     draft.outcome.scorer ??
@@ -229,6 +234,7 @@ export async function pack(corpus: Corpus, request: PackRequest, run: Run): Prom
     tokens: draft.tokens,
     fileMap: { ...describeFileMap(draft.view, selected, skipped), ...describeTotals(selection.scope) },
     codeMap,
+    symbolCount: sum(shown, ({ symbols }) => listedSymbols(symbols).length),
     selectedFiles,
     signatureFiles: ranked
       .filter(({ ranges }) => ranges.length === 0)

@@ -132,6 +132,9 @@ const OUTPUT = {
   ...COUNTING,
   secrets,
   lineNumbers: flag.describe("Numbers each line of source."),
+  symbols: flag.describe(
+    "`false` leaves the reply's `codeMap` empty, which is faster. The prompt is the same.",
+  ),
   explain: flag.describe("Adds the ranking and a breakdown of the tokens to the reply."),
   conventions: flag.describe("Adds the project's conventions, such as `AGENTS.md`."),
   outputFile: file.describe("Keeps this file out of the pack. The service does not write it."),

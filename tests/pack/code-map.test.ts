@@ -103,3 +103,17 @@ test("a secret in a type is in no field when redacted", async () => {
   expect(JSON.stringify(reply)).not.toContain(token);
   expect(reply.metadata.secrets).toHaveLength(2);
 });
+
+test("without `symbols`, the prompt is the same, and no other file is parsed for it", async () => {
+  const { root } = folder({
+    "a.ts": "export function pay() {}",
+    "b.ts": 'import { pay } from "./a";\npay();',
+  });
+  const service = newService();
+  const lean = await service.generateContext(root, { files: ["a.ts"], symbols: false });
+  expect(lean.codeMap).toMatchObject({ byFile: {}, totalSymbols: 0 });
+  expect((await service.getMetrics(root)).filesParsed).toBe(1);
+  const full = await service.generateContext(root, { files: ["a.ts"] });
+  expect(full.codeMap.totalSymbols).toBe(1);
+  expect([lean.text, lean.metadata.symbolCount]).toEqual([full.text, 1]);
+});

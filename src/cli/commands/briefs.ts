@@ -59,7 +59,7 @@ async function requestOf(
   command: Command,
   invocation: Invocation,
 ): Promise<Request<"implement"> & Request<"review">> {
-  const flags = command.opts<BriefFlags>();
+  const flags = command.optsWithGlobals<BriefFlags>();
   const { phase, include, rerank, exclude, open, commit, staged } = flags;
   const task = flags.task === "-" ? await readTask(invocation) : flags.task;
   // Each command has only some of these flags, and its request refuses the others, so unset flags are dropped.

@@ -91,7 +91,7 @@ export const pack: CommandDefinition = {
 
   async run(invocation, command): Promise<Outcome> {
     const { service, workspace, call } = invocation;
-    const flags = command.opts<PackFlags>();
+    const flags = command.optsWithGlobals<PackFlags>();
     if (flags.stdin && flags.task === "-") {
       const hint = "Give the task or the paths on the command line.";
       throw new RepobriefError(

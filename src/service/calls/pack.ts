@@ -120,6 +120,7 @@ export async function generateContext(
     comments: request.comments,
     brief,
     conventions: request.conventions,
+    symbols: request.symbols,
     explain: request.explain,
     split: request.split,
   };
@@ -150,7 +151,6 @@ export async function generateContext(
     ...(Number.isFinite(maxTokens) && { maxTokens }),
     tokenizer: tokenizer.name,
     fileCount: selectedFiles.length,
-    symbolCount: codeMap.totalSymbols,
     parseTimeMs: Math.round(run.counts.parseTimeMs),
     cacheHits: run.counts.cacheHits,
     cacheMisses: run.counts.cacheMisses,

@@ -10,11 +10,9 @@ import { StorageError } from "./storage-error.js";
 
 const BUSY_TIMEOUT_MS = 60_000;
 const WAL_LIMIT_BYTES = 16 * 1024 * 1024;
-const PAGE_CACHE_KIB = 16_000;
 const RETRY_MS = 5;
 
 const SETTINGS = `PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES};
-  PRAGMA cache_size = -${PAGE_CACHE_KIB};
   PRAGMA wal_autocheckpoint = ${WAL_LIMIT_BYTES / 4096}`;
 
 export function openDatabase(file: string): Connection {

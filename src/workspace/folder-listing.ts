@@ -10,7 +10,7 @@ export interface ListedFolder {
   stamp: Stamp;
 }
 
-export const NO_STAMP: Stamp = { mtimeMs: 0, ctimeMs: 0, ino: UNTRUSTED };
+const NO_STAMP: Stamp = { mtimeMs: 0, ctimeMs: 0, ino: UNTRUSTED };
 
 export function describeEntries(entries: readonly Dirent[]): string {
   return entries.map((entry) => typeOf(entry) + entry.name).join("/");

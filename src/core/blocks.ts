@@ -14,6 +14,8 @@ export interface ByteSource {
    * `length` if the source ends first.
    */
   read(offset: number, length: number, into?: Uint8Array): Uint8Array;
+  /** Starts to fetch bytes that are about to be read, so that the disk works on many reads at once. */
+  prefetch?(offset: number, length: number): void;
 }
 
 /** Room on disk for what would not fit in memory. It lasts only as long as this object. */
@@ -161,15 +163,14 @@ export class BlockFile {
   records(name: string): RecordList {
     const table = this.uint32(`${name} records`);
     const [start] = required(this.#blocks[`${name} start`], `the records ${name}`);
+    const offsetOf = (index: number): number =>
+      start + (table[index * RECORD_FIELDS] as number) * PADDING.length;
+    const lengthOf = (index: number): number => table[index * RECORD_FIELDS + 1] as number;
     return {
       length: table.length / RECORD_FIELDS,
       at: (index, into) =>
-        this.#read(
-          start + (table[index * RECORD_FIELDS] as number) * PADDING.length,
-          table[index * RECORD_FIELDS + 1] as number,
-          table[index * RECORD_FIELDS + 2] as number,
-          into,
-        ),
+        this.#read(offsetOf(index), lengthOf(index), table[index * RECORD_FIELDS + 2] as number, into),
+      prefetch: (index) => this.source.prefetch?.(offsetOf(index), lengthOf(index)),
     };
   }
 
@@ -194,6 +195,7 @@ export interface RecordList {
   readonly length: number;
   /** Reads a record from the source on every call. */
   at(index: number, into?: Uint8Array): Uint8Array;
+  prefetch(index: number): void;
 }
 
 export function int32Of({ buffer, byteOffset, length }: Uint8Array): Int32Array {

@@ -31,6 +31,7 @@ export class Edges {
       visit(set.fileOf(targets[at] as number), total >> EDGE.bits, total, -1);
     }
     const guesses = set.list("guesses", file);
+    set.prefetch("definitions", guesses, WIDTHS.guesses);
     for (let at = 0; at < guesses.length; at += WIDTHS.guesses) {
       const total = guesses[at + 1] as number;
       for (const to of this.#fewDefiners(guesses[at] as number))
@@ -42,6 +43,7 @@ export class Edges {
     const { set } = this;
     this.linkedInto(file, visit);
     const definitions = set.list("definitions", file);
+    set.prefetch("guesses", definitions, WIDTHS.definitions);
     let at = 0;
     let isPlaced: boolean | undefined;
     const visitGuess = (from: FileId, page: Int32Array, entry: number): boolean => {

@@ -15,6 +15,7 @@ const MAX_CACHED_BYTES = 6 * 1024 * 1024;
 export interface Pages {
   readonly length: number;
   at(index: number): Int32Array | undefined;
+  prefetch?(index: number): void;
 }
 
 function bucketOf(key: number, pageCount: number): number {
@@ -29,8 +30,13 @@ export class KeyIndex {
 
   /** Returns the page that holds the key's bucket. `bucketIn` gives the bucket's position in it. */
   pageOf(key: number): Int32Array {
-    const index = (bucketOf(key, this.pages.length) / BUCKETS_PER_PAGE) | 0;
+    const index = this.#indexOf(key);
     return this.#cached.get(index) ?? this.#read(index);
+  }
+
+  prefetch(key: number): void {
+    const index = this.#indexOf(key);
+    if (!this.#cached.has(index)) this.pages.prefetch?.(index);
   }
 
   /**
@@ -39,6 +45,10 @@ export class KeyIndex {
    */
   bucketIn(key: number): number {
     return bucketOf(key, 1);
+  }
+
+  #indexOf(key: number): number {
+    return (bucketOf(key, this.pages.length) / BUCKETS_PER_PAGE) | 0;
   }
 
   #read(index: number): Int32Array {

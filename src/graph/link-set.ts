@@ -120,6 +120,12 @@ export class LinkSet implements LinkedFiles {
     return this.segmentOf(file)?.list(name, this.#rowOf(file)) ?? NO_NUMBERS;
   }
 
+  /** Prepares a `lookUp` of the first number of each item. Only the first segment is large enough to gain. */
+  prefetch(name: IndexName, items: Int32Array, width: number): void {
+    for (let at = 0; at < items.length; at += width)
+      this.segments[0]?.index(name).prefetch(items[at] as number);
+  }
+
   /** Visits, in any order, the items that start with `key` in all files' lists of this name. */
   lookUp(name: IndexName, key: number, visit: EntryVisitor): void {
     const width = ENTRY_WIDTHS[name];

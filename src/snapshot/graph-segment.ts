@@ -64,7 +64,7 @@ export class StoredSegment implements Segment {
 
   #openIndex(name: IndexName): KeyIndex {
     const pages = this.file.records(`by ${name}`);
-    this.#indexes[name] = new KeyIndex({ length: pages.length, at: (page) => int32Of(pages.at(page)) });
+    this.#indexes[name] = new KeyIndex({ ...pages, at: (page) => int32Of(pages.at(page)) });
     return this.#indexes[name];
   }
 }

@@ -22,12 +22,15 @@ import {
 } from "../core/blocks.js";
 import { sum } from "../core/collections.js";
 import { codeOf, isMissingFile, messageOf } from "../core/errors.js";
+import { prefetch } from "./prefetch.js";
 import { StorageError } from "./storage-error.js";
 
 const EXTENSION = ".bin";
 const UNFINISHED = ".tmp";
 /** A smaller file is read whole, which takes one call and keeps no descriptor. */
 const SMALL_BYTES = 128 * 1024;
+/** A larger file is seldom wholly in the system's cache, so its records are prefetched. */
+const PREFETCHED_BYTES = 128 * 1024 * 1024;
 const WRITE_BUFFER_BYTES = 256 * 1024;
 
 /** A snapshot may read a file long after it was replaced, so a descriptor lives as long as its last reader. */
@@ -155,6 +158,8 @@ export class IndexFolder {
       size: onDisk(() => fstatSync(descriptor).size),
       read: readerOf(handle),
     };
+    if (source.size > PREFETCHED_BYTES)
+      source.prefetch = (offset, length): void => onDisk(() => prefetch(handle.descriptor, offset, length));
     descriptors.register(source, close);
     if (source.size > SMALL_BYTES) return new BlockFile(source);
     const bytes = source.read(0, source.size);

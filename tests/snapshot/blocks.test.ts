@@ -1,7 +1,11 @@
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { BlockFile, blocksInMemory, DamagedIndexError, memorySource } from "../../src/core/blocks.js";
 import { PathIndex, pathColumn, pathPostings } from "../../src/snapshot/path-index.js";
+import { IndexFolder } from "../../src/store/index-folder.js";
+import { tempFolder } from "../support/workspace.js";
 
 const RECORDS = [Uint8Array.of(1, 2, 3), new Uint8Array(0), new Uint8Array(40).fill(9)];
 const readAll = (file) => ({
@@ -72,4 +76,35 @@ test("path fields that are stored and carried over equal those computed afresh, 
     }
   });
   fc.assert(property, { seed: 20, numRuns: 30 });
+});
+
+test("a large file's records are prefetched where they are read, and a long pass queues only so many", async () => {
+  const folder = new IndexFolder(tempFolder());
+  onTestFinished(() => folder.close());
+  for (const [name, padding] of [
+    ["small", 2 ** 20],
+    ["large", 2 ** 27],
+  ])
+    folder.write(name, "1", (writer) => {
+      writer.add("padding", new Uint8Array(padding));
+      writer.addRecords("list", RECORDS);
+    });
+  const [small, large] = ["small", "large"].map((name) => folder.open(name).records("list"));
+  const [early, real] = [vi.spyOn(fs, "read"), vi.spyOn(fs, "readSync")];
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    vi.restoreAllMocks();
+    syncBuiltinESMExports();
+  });
+  small.prefetch(2);
+  expect(early).not.toHaveBeenCalled();
+  for (let count = 0; count < 5000; count++) large.prefetch(2);
+  expect([...large.at(2)]).toEqual([...RECORDS[2]]);
+  expect(early.mock.calls[0].slice(3, 5)).toEqual(real.mock.calls[0].slice(3, 5));
+  const queued = early.mock.calls.length;
+  expect(queued).toBeLessThan(1000);
+  await vi.waitFor(() => {
+    large.prefetch(2);
+    expect(early.mock.calls.length).toBeGreaterThan(queued);
+  });
 });

@@ -1,6 +1,5 @@
 import type { BlockFile, BlockWriter, RecordList } from "../../core/blocks.js";
-import { countLeading } from "../../core/collections.js";
-import { NumberList } from "../../core/numbers.js";
+import { lowerBound, NumberList } from "../../core/numbers.js";
 
 /**
  * A posting says how often a term occurs in one chunk of one document. In memory, postings are runs of these four
@@ -147,12 +146,22 @@ export class PostingsReader {
     return new TermCursor(this.#firstTerms, this.#records);
   }
 
+  prefetch(term: number): void {
+    const record = this.#recordOf(term);
+    if (record >= 0) this.#records.prefetch(record);
+  }
+
   /** Finds a term's postings with one read. */
   listOf(term: number): PostingList | undefined {
-    const record = countLeading(this.#firstTerms, (first) => first <= term) - 1;
+    const record = this.#recordOf(term);
     if (record < 0) return undefined;
     const cursor = new TermCursor(this.#firstTerms, this.#records, record);
     while (cursor.term < term && cursor.end < cursor.bytes.length) cursor.advance();
     return cursor.term === term ? cursor : undefined;
+  }
+
+  /** The only record that can have the term, or -1. */
+  #recordOf(term: number): number {
+    return lowerBound(this.#firstTerms, term + 1) - 1;
   }
 }

@@ -45,6 +45,7 @@ export class Hits {
     private readonly statistics: Statistics,
     maxPostings = Number.POSITIVE_INFINITY,
   ) {
+    for (const term of termIds) for (const { segment } of used) segment.postings.prefetch(term);
     const lists = termIds.map((term) => used.map(({ segment }) => segment.postings.listOf(term)));
     const sizeOf = (list: PostingList | undefined): number =>
       list ? (list.end - list.start) / MIN_POSTING_BYTES : 0;

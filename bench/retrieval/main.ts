@@ -9,7 +9,7 @@ import { readCases } from "./cases.js";
 import { runJobs } from "./jobs.js";
 import { type Options, parseOptions } from "./options.js";
 import { isMeasured, type Outcome } from "./outcome.js";
-import { type Located, locate, planShards, quickSubset, withStrangers } from "./plan.js";
+import { type Located, locate, planShards, quickSubset, sampleOfEachSet, withStrangers } from "./plan.js";
 import { describeMisses, reportOn } from "./report.js";
 import { readNetworks, readWeights, type Weights } from "./weights.js";
 
@@ -71,7 +71,8 @@ function reportFailures(outcomes: readonly Outcome[]): void {
 async function benchmark(options: Options): Promise<void> {
   const sets = options.cases.map((file) => parse(file).name);
   if (new Set(sets).size < sets.length) throw new Error("Each case file needs a name of its own.");
-  const { located, failures } = locate(options.cases.flatMap(readCases), options.repos);
+  const sampled = sampleOfEachSet(options.cases.flatMap(readCases), options.sample);
+  const { located, failures } = locate(sampled, options.repos);
   const chosen = options.quick ? quickSubset(located) : located;
   const cases = options.strangers ? withStrangers(chosen) : chosen;
   if (cases.length + failures.length === 0) throw new Error("No repository is small enough for --quick.");

@@ -14,6 +14,7 @@ export interface Options {
   dump?: string;
   misses?: string;
   out?: string;
+  sample?: number;
   jobs: number;
   baseline: boolean;
   pack: boolean;
@@ -49,6 +50,7 @@ export function parseOptions(): Options {
     .option("--networks <file>", "JSON with the held-out networks of each fold of repositories", toPath)
     .option("--jobs <count>", "how many processes run at once", toCount, availableParallelism())
     .option("--quick", "only the first few cases of each small repository", false)
+    .option("--sample <count>", "only this many cases of each set, always the same ones", toCount)
     .option("--first-answer", "measure the answer that does not wait for the index", false)
     .option("--no-baseline", "skip the BM25 baseline")
     .option("--no-pack", "skip edit-site recall")

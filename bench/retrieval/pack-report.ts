@@ -15,12 +15,16 @@ export function packTables(cases: readonly Measured[]): string[][][] {
   return tables.filter((rows) => rows.length > 1);
 }
 
+/** The mean of each of `PACK_MEASURES`, as a percentage. */
+export function packCells(scores: readonly PackScores[string][]): string[] {
+  return PACK_MEASURES.map((measure) => percent(scores.flatMap((each) => each[measure] ?? [])));
+}
+
 function shownTable(cases: readonly Measured[]): string[][] {
   const rowsOf = (name: string, all: readonly (PackScores | undefined)[]): string[][] =>
     BUDGETS.flatMap((budget) => {
       const scores = all.flatMap((each) => each?.[budget] ?? []);
-      const cells = PACK_MEASURES.map((measure) => percent(scores.flatMap((each) => each[measure] ?? [])));
-      return scores.length > 0 ? [[`${name}, ${formatNumber(budget)}`, ...cells]] : [];
+      return scores.length > 0 ? [[`${name}, ${formatNumber(budget)}`, ...packCells(scores)]] : [];
     });
   const [ours, plain] = [cases.map(({ packs }) => packs), cases.map(({ baselinePacks }) => baselinePacks)];
   return [["Pack", ...PACK_MEASURES], ...rowsOf("repobrief", ours), ...rowsOf("BM25 baseline", plain)];

@@ -1,6 +1,8 @@
+import { hash } from "node:crypto";
 import { basename } from "node:path";
 import { getOrCreate, groupBy, required, sum } from "../../src/core/collections.js";
 import { messageOf } from "../../src/core/errors.js";
+import { compareText } from "../../src/core/paths.js";
 import type { SetCase } from "./cases.js";
 import { clonesFor, commitTimes, countFiles, folderNameOf } from "./clones.js";
 import { type Failure, failureOf } from "./outcome.js";
@@ -60,6 +62,15 @@ export function quickSubset(cases: readonly Located[]): Located[] {
   const small = cases.filter(({ files }) => files <= QUICK.files);
   const groups = groupBy(small, (each) => `${each.set}\0${each.case.repo}`);
   return [...groups.values()].flatMap((group) => group.slice(0, QUICK.cases));
+}
+
+/** In each set, the cases whose ids hash lowest, in their own order. So a larger sample holds a smaller one. */
+export function sampleOfEachSet(cases: readonly SetCase[], count = Infinity): SetCase[] {
+  const keyOf = (each: SetCase): string => hash("sha256", each.case.id);
+  return [...groupBy(cases, ({ set }) => set).values()].flatMap((group) => {
+    const taken = new Set(group.toSorted((a, b) => compareText(keyOf(a), keyOf(b))).slice(0, count));
+    return group.filter((each) => taken.has(each));
+  });
 }
 
 /** Pairs each case with a query from halfway round its set, if that query is from another repository. */

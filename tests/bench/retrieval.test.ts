@@ -4,8 +4,9 @@ import { expect, test } from "vitest";
 import { ABLATIONS, orderWithout } from "../../bench/retrieval/ablation.js";
 import { average, percentile } from "../../bench/retrieval/averages.js";
 import { readCases } from "../../bench/retrieval/cases.js";
+import { placesIn } from "../../bench/retrieval/codegraph/explore.js";
 import { editSiteRecall, fileAccuracy, functionAccuracy, ndcg } from "../../bench/retrieval/metrics.js";
-import { planShards } from "../../bench/retrieval/plan.js";
+import { planShards, sampleOfEachSet } from "../../bench/retrieval/plan.js";
 import { readWeights } from "../../bench/retrieval/weights.js";
 import { signalOf } from "../../src/rank/weights.js";
 import { folder, workspaceAt } from "../support/workspace.js";
@@ -74,6 +75,28 @@ test("a large repository is split between jobs, in commit order", () => {
     ({ name, cases }) => `${name} ${cases[0].time}-${cases.at(-1).time}`,
   );
   expect(shards).toEqual(["big.1 0-19", "big.2 20-39", "small.1 0-0"]);
+});
+
+test("a sample takes the same cases of each set in any order, and grows by adding cases", () => {
+  const cases = ["s", "t"].flatMap((set) =>
+    Array.from({ length: 30 }, (_, index) => ({ set, case: { ...valid, id: `${set}${index}` } })),
+  );
+  const five = sampleOfEachSet(cases, 5);
+  expect(five.map(({ set }) => set).join("")).toBe("sssssttttt");
+  expect(five.slice(0, 5)).not.toEqual(cases.slice(0, 5));
+  expect(sampleOfEachSet(cases.toReversed(), 5)).toEqual(five.toReversed());
+  expect(sampleOfEachSet(cases, 9)).toEqual(expect.arrayContaining(five));
+  expect(sampleOfEachSet(cases)).toEqual(cases);
+});
+
+test("codegraph is credited with the numbered lines under each file's heading, and not with names", () => {
+  const output = [
+    "- `Feed` (model/feed.go:24) — 15 callers",
+    "**`ui/feed.go`** — show(method)\n\n```go\n3\t\n4\tfunc show() {\n\n... (gap) ...\n\n9\t}\n```",
+    "**`model/user.go`** — Users(type_alias)\n\n```go\n7\ttype Users []User\n```",
+  ].join("\n\n");
+  const lines = placesIn(output).map(({ path, startLine }) => `${path}:${startLine}`);
+  expect(lines).toEqual(["ui/feed.go:3", "ui/feed.go:4", "ui/feed.go:9", "model/user.go:7"]);
 });
 
 test("bad input is refused with its place", () => {

@@ -12,14 +12,14 @@ import {
 } from "./file-links.js";
 import { isDistinctive } from "./guesses.js";
 import type { LinkedFile, LinkedImport } from "./link-file.js";
-import { marksOf } from "./marks.js";
+import { type Declarations, markOfSymbol, marksOf } from "./marks.js";
 import { hashOf, nameCheck, nameHash } from "./names.js";
 import { isType, lastName, outerName, type Unit } from "./unit.js";
 
 /** Tells the encoder how to refer to other files. */
 export interface Targets {
   idOf(path: string): number;
-  unitOf(path: string): Unit;
+  declarationsOf(path: string): Declarations;
   /** Whether every file gets links. Only then can a Go package's files be recovered from one of them. */
   isWholeGraph: boolean;
 }
@@ -29,8 +29,8 @@ const MAX_GUESS_COUNT = 255;
 
 /** Encodes a linked file as the lists that `file-links.ts` describes. */
 export function encodeLinks(linked: LinkedFile & { endpoints?: LinkedEndpoints }, targets: Targets): Lists {
-  // Requesting the unit makes a partial graph store the marks of each file that a match can lead to.
-  for (const { path, mark } of linked.endpoints?.handlers ?? []) if (mark !== 0) targets.unitOf(path);
+  // Requesting the declarations makes a partial graph store the marks of each file that a match can lead to.
+  for (const { path, mark } of linked.endpoints?.handlers ?? []) if (mark !== 0) targets.declarationsOf(path);
   return {
     imports: linked.imports.flatMap((each) => encodeImport(each, targets)),
     ...encodeMentions(linked, targets),
@@ -55,14 +55,14 @@ function encodeImport(
   return [(listed.length << IMPORT.bits) | flags, ...listed.map(idOf)];
 }
 
-function encodeMentions({ mentions }: LinkedFile, { idOf, unitOf }: Targets): Lists {
+function encodeMentions({ mentions }: LinkedFile, { idOf, declarationsOf }: Targets): Lists {
   const [targets, sites] = [[] as number[], new SiteList()];
   const files = new Map<string, { id: number; items: Map<number | undefined, number> }>();
   for (const { line, kind, confidence, target } of mentions) {
     const { path, symbol } = target;
     const { id, items } = getOrCreate(files, path, () => ({ id: idOf(path), items: new Map() }));
     const item = getOrCreate(items, symbol, () => {
-      const mark = symbol === undefined ? 0 : (marksOf(unitOf(path)).bySymbol[symbol] as number);
+      const mark = symbol === undefined ? 0 : markOfSymbol(declarationsOf(path), symbol);
       return targets.push(id, mark, 0) / WIDTHS.targets - 1;
     });
     const isResolved = confidence === "resolved";

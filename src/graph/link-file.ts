@@ -9,7 +9,7 @@ import { findOverrides } from "./link-overrides.js";
 import { isEntity, isModule, type Meaning } from "./linker.js";
 import type { Project } from "./project.js";
 import { NameResolver } from "./resolver.js";
-import { type Entity, isType, type Unit } from "./unit.js";
+import { type Entity, isType, type Target, type Unit } from "./unit.js";
 
 /** A mention that can be resolved only by guessing from its name. */
 interface UnresolvedMention {
@@ -135,13 +135,14 @@ function addMentions(
 }
 
 function mentionOf(
-  entity: Entity,
+  entity: Entity | Target,
   line: number,
   role: Mention["kind"],
   confidence: Mention["confidence"],
 ): Mention {
-  const kind = role === "use" && isType(entity) ? "type" : role;
-  return { line, kind, confidence, target: placeOf(entity) };
+  const isLoaded = "unit" in entity;
+  const kind = role === "use" && (isLoaded ? isType(entity) : entity.isType) ? "type" : role;
+  return { line, kind, confidence, target: isLoaded ? placeOf(entity) : entity };
 }
 
 export function placeOf({ unit, symbols }: Entity): Place {

@@ -105,9 +105,10 @@ export class Project {
     return this.declarersOf(key, usualFile);
   }
 
-  /** Returns a unit that the last `settle` used. */
-  loadedUnit(path: string): Unit {
-    return required(this.#units.get(path), `the unit of ${path}`);
+  /** Returns the declarations of a file that the last `settle` used. */
+  loadedDeclarations(path: string): Declarations {
+    const unit = this.#units.get(path);
+    return unit ? marksOf(unit) : required(this.#declarations.get(path), `the declarations of ${path}`);
   }
 
   unit(path: string): Unit {
@@ -135,8 +136,8 @@ export class Project {
       return !stored;
     });
     for (const unit of this.units(unknown)) {
-      const { namespace, marks } = marksOf(unit);
-      known.set(unit.path, { namespace, marks });
+      const { namespace, marks, types } = marksOf(unit);
+      known.set(unit.path, { namespace, marks, types });
     }
     return paths.map((path) => known.get(path) as Declarations);
   }

@@ -16,7 +16,14 @@ export interface Entity {
   /** Indexes into the outline's symbols. */
   symbols: number[];
   /** Namesakes that replace this entity in builds for other platforms. */
-  variants?: Entity[];
+  variants?: (Entity | Target)[];
+}
+
+/** All that a mention needs to know of an entity. `symbol` is the entity's first. */
+export interface Target {
+  path: string;
+  symbol: number;
+  isType: boolean;
 }
 
 /** A name that an import brings in. */

@@ -10,7 +10,7 @@ import { countImports, FileLinks, type LinkHeader } from "./file-links.js";
 import { encodeGlobals, indexGlobals, indexSomeGlobals } from "./globals.js";
 import { linkFile } from "./link-file.js";
 import type { FileChanges, LinkSet } from "./link-set.js";
-import { type Declarations, marksOf } from "./marks.js";
+import { type Declarations, declarationsIn, marksOf } from "./marks.js";
 import type { Project } from "./project.js";
 import { contentAsInterface, publicInterfaceOf } from "./public-interface.js";
 import { staleFiles } from "./stale.js";
@@ -34,12 +34,11 @@ export async function updateLinks(
   project.storedDeclarations = (path): Declarations | undefined => {
     const file = fileAt(project, path);
     const before = changed.has(file) ? -1 : earlier.fileOf(ids[file] as number);
-    if (before < 0) return undefined;
-    return { namespace: earlier.field("namespace", before), marks: earlier.list("marks", before) };
+    return before < 0 ? undefined : declarationsIn(earlier, before);
   };
   const targets: Targets = {
     idOf: (path) => ids[fileAt(project, path)] as number,
-    unitOf: (path) => project.loadedUnit(path),
+    declarationsOf: (path) => project.loadedDeclarations(path),
     isWholeGraph: true,
   };
   await indexGlobals(project, earlier, changes, run);
@@ -72,18 +71,18 @@ export async function linkSome(
   const idOf = (path: string): number => earlier.ids[fileAt(project, path)] as number;
   // A file that is only mentioned still needs its marks, or the mentions could not be read.
   const mentioned = new Map<FileId, FileLinks>();
-  const unitOf = (path: string): Unit => {
-    const [file, unit] = [fileAt(project, path), project.loadedUnit(path)];
+  const declarationsOf = (path: string): Declarations => {
+    const [file, declarations] = [fileAt(project, path), project.loadedDeclarations(path)];
     if (!files.has(file) && !earlier.segmentOf(file))
       getOrCreate(
         mentioned,
         file,
-        () => new FileLinks(headerOf(unit.file, idOf(path)), { marks: marksOf(unit).marks }),
+        () => new FileLinks(headerOf(project.file(path), idOf(path)), { marks: declarations.marks }),
       );
-    return unit;
+    return declarations;
   };
   await indexSomeGlobals(project, earlier, [...files], run);
-  const rows = await linkEach(project, [...files], { idOf, unitOf, isWholeGraph: false }, run);
+  const rows = await linkEach(project, [...files], { idOf, declarationsOf, isWholeGraph: false }, run);
   const all = [...rows, ...mentioned.values()];
   return withMatches({ files: project.files, earlier, listing: earlier, rows: all }, run);
 }

@@ -10,6 +10,7 @@ import { linkSome, updateLinks } from "../graph/update.js";
 import type { Corpus, GraphOptions } from "../snapshot/corpus.js";
 import { projectOf } from "../snapshot/graph-paths.js";
 import type { Analyser } from "./analyser.js";
+import { ownCodeFirst } from "./order.js";
 import type { Resources } from "./resources.js";
 import type { Source } from "./source.js";
 import { isLinked } from "./source.js";
@@ -102,10 +103,12 @@ export class GraphIndex {
     const { view } = this;
     if (earlier.isFor(this.#listing)) return earlier;
     const changes = earlier.changesTo(this.#listing);
-    const isBulk = (await this.#parse(changes.changed)) > BULK_BYTES;
+    // Linking follows the order of parsing, or it would stop at each file that is parsed last.
+    const changed = ownCodeFirst(view.table, changes.changed);
+    const isBulk = (await this.#parse(changed)) > BULK_BYTES;
     const scratch = isBulk ? this.resources.store.folder.openScratch() : undefined;
     const update = (): Promise<LinkSet> =>
-      updateLinks(this.#project({ remember: !isBulk }), earlier, changes, run, scratch);
+      updateLinks(this.#project({ remember: !isBulk }), earlier, { ...changes, changed }, run, scratch);
     const set = await (isBulk ? asBulkWork(update) : update());
     const isChanged = changes.changed.length + changes.removed.length > 0;
     if (view.isPrimary) this.resources.links.keep(set, { serial: view.serial, isChanged });

@@ -5,6 +5,7 @@ import { FileLinks, LISTS } from "../../src/graph/file-links.js";
 import { KeyIndex, paginate } from "../../src/graph/key-index.js";
 import { IndexFolder } from "../../src/store/index-folder.js";
 import { tempFolder } from "../support/workspace.js";
+import { link } from "./helpers.js";
 
 const numbers = (length, valueAt) => Int32Array.from({ length }, (_, at) => valueAt(at));
 
@@ -48,3 +49,22 @@ test.each([1, 10_000, 1e9])(
     }
   },
 );
+
+test("a Go name that many platforms define is linked from one outline, with each variant's kind", async () => {
+  const files = {
+    "go.mod": "module m\n",
+    "sys/h_darwin.go": "package sys\nconst Other = 1\ntype Handle int\n",
+    "sys/h_linux.go": "package sys\ntype Handle int\n",
+    "sys/h_windows.go": "package sys\nconst Handle = 1\n",
+    "main.go": 'package main\nimport "m/sys"\nvar _ sys.Handle\n',
+  };
+  const fresh = await link(files);
+  const edited = await link({ ...files, "main.go": `${files["main.go"]}// Edited.\n` }, fresh.links);
+  for (const { mentions } of [fresh, edited])
+    expect(await mentions("main.go")).toEqual([
+      "type sys/h_linux.go#Handle",
+      "type sys/h_darwin.go#Handle?",
+      "use sys/h_windows.go#Handle?",
+    ]);
+  expect(edited.read).toEqual(["main.go", "sys/h_linux.go"]);
+});

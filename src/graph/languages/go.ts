@@ -7,7 +7,7 @@ import { goFoldersOf } from "../manifests/go-mod.js";
 import { marksOf, symbolWithMark } from "../marks.js";
 import { hashOf } from "../names.js";
 import type { Project } from "../project.js";
-import type { Entity, Unit } from "../unit.js";
+import type { Entity, Target, Unit } from "../unit.js";
 
 interface GoPackage extends Module {
   folder: string;
@@ -94,20 +94,26 @@ function sourcesIn(project: Project, folder: string, withTests: boolean): string
   return project.filesIn(folder, dependencyKey.package).filter(withTests ? isGoFile : isImportable);
 }
 
-/** Only the files that define a name are read when it is looked up. */
+/** A lookup reads only the first file that defines the name, as dozens of large files may define it for other platforms. */
 function packageIn(project: Project, folder: string, name: number, withTests: boolean): GoPackage {
   return project.memo(`go package ${folder}\0${name} ${withTests}`, () => {
     const sources = sourcesIn(project, folder, withTests);
     const files = project
       .declarations(sources)
-      .map(({ namespace, marks }, at) => ({ namespace, marks, path: sources[at] as string }))
-      .filter(({ namespace }) => namespace === name);
+      .map((declarations, at) => ({ declarations, path: sources[at] as string }))
+      .filter(({ declarations }) => declarations.namespace === name);
+    const byPlatform = files.toSorted((a, b) => platformRank(a.path) - platformRank(b.path));
     const members = new Map<string, Entity | undefined>();
     const find = (member: string): Entity | undefined => {
       const mark = hashOf(member);
-      const definers = files.filter(({ marks }) => symbolWithMark(marks, mark) >= 0).map(({ path }) => path);
-      const units = project.units(definers.sort((a, b) => platformRank(a) - platformRank(b)));
-      const [first, ...variants] = units.flatMap(({ entities }) => entities.get(member) ?? []);
+      let first: Entity | undefined;
+      const variants: Target[] = [];
+      for (const { declarations, path } of byPlatform) {
+        const symbol = symbolWithMark(declarations.marks, mark);
+        if (symbol < 0) continue;
+        if (first) variants.push({ path, symbol, isType: declarations.types.includes(symbol) });
+        else first = project.units([path])[0]?.entities.get(member);
+      }
       return first && variants.length > 0 ? { ...first, variants } : first;
     };
     const paths = files.map(({ path }) => path).filter(isImportable);

@@ -2,6 +2,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { Tree } from "web-tree-sitter";
 import { grammarOf } from "../../src/outline/languages.js";
 import { loadGrammar } from "../../src/outline/load.js";
+import { outlineText } from "../../src/outline/outliner.js";
 import { plainOutline } from "../../src/outline/plain.js";
 import { outline, repeat } from "./helpers.js";
 
@@ -96,4 +97,11 @@ test.each([
 ])("one statement in %s can declare %i names", async (path, count, declare) => {
   const { symbols } = await outline(path, declare(repeat(count, (i) => `,a${i}`).slice(1)));
   expect(symbols.length).toBe(count);
+});
+
+test("a page's own script is read for requests, and a minified library beside it is not", async () => {
+  const library = `${repeat(200, (i) => `function f${i}(a){return g(a,${i})};`)}\nfetch("/library");`;
+  const page = `<script>\n${library}\n</script>\n<script>\nfetch("/own");\n</script>\n`;
+  const { uses } = await outlineText(page, "html", 100_000);
+  expect(uses.endpoints.senders.map(({ key }) => key)).toEqual(["/own"]);
 });

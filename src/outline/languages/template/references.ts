@@ -1,4 +1,5 @@
 import type { Endpoints, Sender } from "../../../core/endpoints.js";
+import { isMinified } from "../../../text/generated.js";
 import type { Lines } from "../../../text/lines.js";
 import { urlPath } from "../../frameworks/paths.js";
 import type { OutlineAs } from "../../grammar.js";
@@ -61,15 +62,17 @@ export function urlsIn(lines: Lines, text: string, elements: readonly Element[])
 
 /**
  * Finds the requests made by a page's inline scripts. A script is parsed only if it seems to make a request.
+ * A minified one is a library, which takes seconds to parse and whose requests are not the page's.
  */
 export async function scriptUrlsIn(
   text: string,
   elements: readonly Element[],
   outlineAs: OutlineAs,
 ): Promise<Sender[]> {
-  const scripts = elements.filter(
-    ({ name, contentStart, end }) => name === "script" && REQUEST.test(text.slice(contentStart, end)),
-  );
+  const scripts = elements.filter(({ name, contentStart, end }) => {
+    const script = name === "script" ? text.slice(contentStart, end) : "";
+    return REQUEST.test(script) && !isMinified(script);
+  });
   const last = scripts.at(-1);
   if (!last) return [];
   const between = scripts.map(({ contentStart }, at) => ({

@@ -1,10 +1,17 @@
 import { type BlockFile, type BlockWriter, blocksInMemory } from "../core/blocks.js";
 import { sha256 } from "../core/sha256.js";
 import { History } from "../snapshot/history.js";
-import { historyInMemory, writeHistory } from "../snapshot/history-writer.js";
+import { historyInMemory, type KnownCommit, writeHistory } from "../snapshot/history-writer.js";
 import type { IndexFolder } from "../store/index-folder.js";
 import type { FileSet } from "../workspace/file-set.js";
-import { followRenames, listCommits, type PathChanges, readLoggedCommits } from "../workspace/git/changes.js";
+import {
+  followRenames,
+  type LoggedCommit,
+  listCommits,
+  type PathChanges,
+  readLoggedCommits,
+  readRecentCommits,
+} from "../workspace/git/changes.js";
 import { withHead } from "../workspace/git/head.js";
 import { depthKey } from "../workspace/git/history.js";
 import { codeVersion } from "./code-versions.js";
@@ -71,24 +78,12 @@ function openNewest(folder: IndexFolder, namePart: string): BlockFile | undefine
   return name === undefined ? undefined : folder.open(name, codeVersion("history"));
 }
 
-/**
- * Lists the commits anew, which is quick, and reads only those that `earlier` lacks. So the result equals a first read,
- * even after a merge or rebase.
- */
 async function readFromGit(
   root: string,
   head: string,
   earlier: History | undefined,
 ): Promise<(writer: BlockWriter) => void> {
-  const ids = await listCommits(root, head);
-  const earlierLog = earlier?.file.json<LogEntry[]>("log") ?? [];
-  const known = new Map(earlierLog.map((entry, earlierAge) => [entry.id, { ...entry, earlierAge }]));
-  const unseen = await readLoggedCommits(
-    root,
-    ids.filter((id) => !known.has(id)),
-  );
-  const added = new Map(unseen.map((commit) => [commit.id, commit]));
-  const log = ids.flatMap((id) => known.get(id) ?? added.get(id) ?? []);
+  const log = earlier ? await logAfter(root, head, earlier) : await readRecentCommits(root, head);
   const names = followRenames(log);
   const commits = log.map((commit, age) => ({ ...commit, paths: names[age] as string[] }));
   return (writer) => {
@@ -98,4 +93,24 @@ async function readFromGit(
       log.map(({ id, paths, renames }): LogEntry => ({ id, paths, renames })),
     );
   };
+}
+
+/**
+ * Lists the commits anew, which is quick, and reads only those that `earlier` lacks. So the result equals a first read,
+ * even after a merge or rebase.
+ */
+async function logAfter(
+  root: string,
+  head: string,
+  earlier: History,
+): Promise<(LoggedCommit | (LogEntry & KnownCommit))[]> {
+  const ids = await listCommits(root, head);
+  const earlierLog = earlier.file.json<LogEntry[]>("log");
+  const known = new Map(earlierLog.map((entry, earlierAge) => [entry.id, { ...entry, earlierAge }]));
+  const unseen = await readLoggedCommits(
+    root,
+    ids.filter((id) => !known.has(id)),
+  );
+  const added = new Map(unseen.map((commit) => [commit.id, commit]));
+  return ids.flatMap((id) => known.get(id) ?? added.get(id) ?? []);
 }

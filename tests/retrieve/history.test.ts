@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { blocksInMemory } from "../../src/core/blocks.js";
 import { History } from "../../src/snapshot/history.js";
 import { historyInMemory, writeHistory } from "../../src/snapshot/history-writer.js";
+import { listCommits, readLoggedCommits, readRecentCommits } from "../../src/workspace/git/changes.js";
 import { useEnvironment } from "../semantic/helpers.js";
 import { folder, newService, repository, tempFolder } from "../support/workspace.js";
 import { code, storied } from "./contract.js";
@@ -142,4 +143,16 @@ test("what a search derives from a long history is stored, and is not used for o
   repo.write({ ".aiignore": "sidebar3.ts\n" });
   expect(await askAnew(home)).toEqual(await askAnew(tempFolder()));
   expect(stampOfScope()).not.toBe(stamp);
+});
+
+test("one walk reads the commits that are listed, in a subfolder too", async () => {
+  const { root } = repository()
+    .commit({ "app/a.ts": "1" })
+    .commit({ "b.ts": "1" })
+    .commit({ "app/a.ts": "2" });
+  for (const place of [root, join(root, "app")]) {
+    const listed = await readLoggedCommits(place, await listCommits(place, "HEAD"));
+    expect(listed).toHaveLength(3);
+    expect(await readRecentCommits(place, "HEAD")).toEqual(listed);
+  }
 });

@@ -16,29 +16,33 @@ const MAX_COMMITS = 12_000;
 const MAX_PATHS = 50;
 const MAX_TEXT_LENGTH = 300;
 const TRAILER = /^[A-Z][a-z]+(-[A-Za-z]+)+: .*$/gm;
+const RECENT = ["--no-merges", `--max-count=${MAX_COMMITS}`];
 const LOG = [
   PLAIN_LOG,
   // Only exact renames are detected, since that needs no file contents.
-  ["--no-walk=unsorted", "--stdin", "--name-status", "-M100%"],
+  ["--name-status", "-M100%"],
   // A leading slash marks each commit, since no status starts with a slash.
   ["--format=/%H %ct %an%x00%s%x00%b"],
 ].flat();
 
 /** Lists the ids of a commit and its recent ancestors, newest first and without merges. */
 export async function listCommits(folder: string, commit: string): Promise<string[]> {
-  const listed = await runGit(folder, [
-    "rev-list",
-    "--no-merges",
-    `--max-count=${MAX_COMMITS}`,
-    commit,
-    "--",
-  ]);
+  const listed = await runGit(folder, ["rev-list", ...RECENT, commit, "--"]);
   return listed.split("\n").filter(Boolean);
 }
 
 export async function readLoggedCommits(folder: string, ids: readonly string[]): Promise<LoggedCommit[]> {
   if (ids.length === 0) return [];
-  const fields = (await runGit(folder, LOG, `${ids.join("\n")}\n`)).split("\0");
+  return parseLog(await runGit(folder, [...LOG, "--no-walk=unsorted", "--stdin"], `${ids.join("\n")}\n`));
+}
+
+/** Reads all the commits that `listCommits` lists, in one walk. */
+export async function readRecentCommits(folder: string, commit: string): Promise<LoggedCommit[]> {
+  return parseLog(await runGit(folder, [...LOG, ...RECENT, commit, "--"]));
+}
+
+function parseLog(output: string): LoggedCommit[] {
+  const fields = output.split("\0");
   let at = 0;
   const next = (): string => fields[at++] ?? "";
   const log: LoggedCommit[] = [];

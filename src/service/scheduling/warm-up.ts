@@ -1,3 +1,4 @@
+import { stemOf } from "../../core/paths.js";
 import { pack } from "../../pack/pack.js";
 import { search } from "../../queries/search/search.js";
 import { loadTokenizer } from "../../tokens/tokenizer.js";
@@ -6,6 +7,8 @@ import type { RequestContext } from "../request-context.js";
 const [QUERIES, SEARCHES_PER_PACK] = [9, 3];
 /** A small workspace is quick to search anyway, so there is one query for this many files. */
 const FILES_PER_QUERY = 100;
+/** A query on a large workspace runs long enough to warm V8 up alone, and a user's request may have to wait for it. */
+const FILES_IN_ALL = 500_000;
 const ENDINGS = ["returns an error", "is read when the default value changes", "calls its handler twice"];
 
 /**
@@ -16,12 +19,17 @@ export async function warmUp(context: RequestContext): Promise<void> {
   const { settings, run } = context;
   const [{ corpus }, tokenizer] = [await context.corpus({}), await loadTokenizer(settings.output.tokenizer)];
   const files = await corpus.files();
-  const count = Math.min(QUERIES, Math.ceil(files.length / FILES_PER_QUERY));
+  const count = Math.min(
+    QUERIES,
+    Math.ceil(files.length / FILES_PER_QUERY),
+    Math.ceil(FILES_IN_ALL / files.length),
+  );
   // A remote model charges for each query, so it is left out.
   const isRemote = context.resources.embedding?.choice.isRemote;
   for (let at = 0; at < count; at++) {
     const path = files[Math.floor(((at + 0.5) * files.length) / count)]?.path ?? "";
-    const task = `why ${path.replace(/\W+/g, " ")} ${ENDINGS[at % ENDINGS.length]}`;
+    // The words of folders and extensions may match every file, which makes a query many times slower.
+    const task = `why ${stemOf(path).replace(/\W+/g, " ")} ${ENDINGS[at % ENDINGS.length]}`;
     const request = {
       ...context.packRequest({
         task,

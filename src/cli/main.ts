@@ -65,7 +65,7 @@ async function runHere(absence: Absence | undefined): Promise<number> {
   // `serve` uses no code cache: it starts only once, and a server for the team index must write nothing to the home.
   const bundle = loadBundle(name === "serve" ? undefined : (name ?? "help"));
   if (name === "serve") keepHeapSmall();
-  const restoreFlags = name === "serve" ? undefined : optimiseLater();
+  const restoreFlags = name === "serve" ? undefined : optimiseLater(bundle.exports.isDoingBulkWork);
   const heapFlag = limitHeapOnceLarge();
   const exitCode = await bundle.exports.runCli(args, processStreams(), {
     absence,

@@ -6,8 +6,8 @@ import { IS_MEASURED_V8, setV8Flags } from "../core/v8.js";
 const LARGE_PROCESS_BYTES = 200e6;
 /** After this long, Node's own modules are loaded. */
 const LOADED_MS = 50;
-/** A command that has run for either of these times is likely to run much longer. */
-const LONG = { cpuMicroseconds: 3e6, seconds: 30 };
+/** A command that has run for either of these times is likely to run much longer. A first answer takes less. */
+const LONG = { cpuMicroseconds: 8e6, seconds: 30 };
 const CHECK_MS = 250;
 
 /** For each flag, its value in a short command, and V8's own. */
@@ -21,10 +21,10 @@ const SHORT_COMMAND_FLAGS = [
 ] as const;
 
 /**
- * Makes V8 optimise only the hottest code at first, and collect later. The returned function restores the defaults,
- * which suit a long indexing run.
+ * Makes V8 optimise only the hottest code at first, and collect later. The defaults, which suit a long run, are
+ * restored once `isBulkWork` holds or the returned function is called.
  */
-export function optimiseLater(): () => void {
+export function optimiseLater(isBulkWork: () => boolean): () => void {
   if (!IS_MEASURED_V8) return () => undefined;
   const start = setTimeout(
     setV8Flags,
@@ -32,7 +32,8 @@ export function optimiseLater(): () => void {
     SHORT_COMMAND_FLAGS.map(([flag]) => flag).join(" "),
   ).unref();
   const check = setInterval(() => {
-    if (process.cpuUsage().user > LONG.cpuMicroseconds || process.uptime() > LONG.seconds) restore();
+    if (isBulkWork() || process.cpuUsage().user > LONG.cpuMicroseconds || process.uptime() > LONG.seconds)
+      restore();
   }, CHECK_MS).unref();
   const restore = (): void => {
     clearTimeout(start);

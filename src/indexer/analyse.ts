@@ -1,4 +1,5 @@
 import { outlineText } from "../outline/outliner.js";
+import { parserBytes } from "../outline/parser.js";
 import { plainOutline } from "../outline/plain.js";
 import { findSecrets, redactSecrets } from "../secrets/secrets.js";
 import { buildFeatures } from "../snapshot/features.js";
@@ -27,6 +28,8 @@ export interface Analysis {
   /** The outline, packed for the store. It is absent when the job already had a valid one. */
   outline?: Uint8Array;
   parseTimeMs: number;
+  /** The memory that the thread's parser now holds. */
+  parserBytes: number;
   terms?: DocumentTerms;
   document?: { filter: Uint8Array; features: Uint8Array };
   /** With `redact`: the redacted text, and where the secrets were. */
@@ -45,6 +48,7 @@ export async function analyse(job: AnalysisJob): Promise<Analysis> {
     stored ?? (problem ? plainOutline(text, problem) : await outlineText(text, job.grammar, job.deadlineMs));
   return {
     parseTimeMs: performance.now() - start,
+    parserBytes: parserBytes(),
     outline: stored ? undefined : packOutline(outline),
     terms: job.wantTerms ? termsOfDocument(text, outline) : undefined,
     document: job.wantDocument

@@ -16,8 +16,8 @@ const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
 const BYTES_PER_THREAD = 640 * 1024;
 /** The fixed cost of any file, expressed in bytes of source. */
 const FILE_BYTES = 1024;
-/** A larger file leaves its thread holding well over 100 MB more than before. */
-const HUGE_FILE_BYTES = 2 * 1024 * 1024;
+/** A parser starts with 32 MB. One that has outgrown this is worth a new thread's warm-up. */
+const MAX_PARSER_BYTES = 80 * 1024 * 1024;
 
 /** Each kind of job has its own kind of reply. */
 type PoolThread = Thread<AnalysisJob | CountJob, Analysis | Counts>;
@@ -33,7 +33,9 @@ export class AnalysisPool {
   readonly #threads: PoolThread[];
   /** How many of the threads take jobs. A thread that was stopped or lost still counts, and restarts. */
   #activeCount = 1;
-  /** Threads that have parsed a huge file. Each is stopped once idle, since its memory would never shrink. */
+  /** By thread, the bytes of its unfinished jobs. */
+  readonly #backlogs = new Map<PoolThread, number>();
+  /** Threads whose parser has grown. Their memory would never shrink, so each runs out of jobs and is stopped. */
   readonly #oversized = new Set<PoolThread>();
   readonly #deadlineMs: (bytes: number) => number;
 
@@ -76,9 +78,8 @@ export class AnalysisPool {
     const job = { ...request, deadlineMs: this.#deadlineMs(request.bytes.length) };
     const thread = this.#pick();
     try {
-      // The parser stops by itself at its deadline. This longer timeout is for when it cannot.
-      const analysis = (await thread.run(job, job.deadlineMs * 2)) as Analysis;
-      if (job.bytes.length > HUGE_FILE_BYTES) this.#oversized.add(thread);
+      const analysis = (await this.#run(thread, job)) as Analysis;
+      if (analysis.parserBytes > MAX_PARSER_BYTES) this.#oversized.add(thread);
       if (thread.load === 0 && this.#oversized.delete(thread)) await thread.stop();
       return analysis;
     } catch (error) {
@@ -95,8 +96,7 @@ export class AnalysisPool {
   /** Counts terms in a thread. Counting is sent here only for large workspaces, so it uses every thread. */
   count(job: CountJob): Promise<Counts> {
     this.#activeCount = this.#threads.length;
-    const run = (): Promise<Counts> =>
-      this.#pick().run(job, this.#deadlineMs(job.bytes.length) * 2) as Promise<Counts>;
+    const run = (): Promise<Counts> => this.#run(this.#pick(), job) as Promise<Counts>;
     // No text can break counting, so a lost thread had another cause and the job is retried.
     return run().catch((error: unknown) =>
       error instanceof ThreadLostError ? run() : Promise.reject(error),
@@ -105,12 +105,29 @@ export class AnalysisPool {
 
   async stop(): Promise<void> {
     this.#activeCount = 1;
+    this.#oversized.clear();
     await Promise.all(this.#threads.map((thread) => thread.stop()));
   }
 
-  /** Picks the least busy thread. A running thread wins a tie. */
+  async #run(thread: PoolThread, job: AnalysisJob | CountJob): Promise<Analysis | Counts> {
+    const { length } = job.bytes;
+    const note = (bytes: number): unknown =>
+      this.#backlogs.set(thread, (this.#backlogs.get(thread) ?? 0) + bytes);
+    note(length + FILE_BYTES);
+    try {
+      // The parser stops by itself at its deadline. This longer timeout is for when it cannot.
+      return await thread.run(job, this.#deadlineMs(length) * 2);
+    } finally {
+      note(-length - FILE_BYTES);
+    }
+  }
+
+  /** Picks the thread with the least left to do. A running thread wins a tie. */
   #pick(): PoolThread {
-    const costOf = ({ load, isStarted }: PoolThread): number => load + (isStarted ? 0 : 0.5);
+    const costOf = (thread: PoolThread): number =>
+      this.#oversized.has(thread)
+        ? Number.POSITIVE_INFINITY
+        : (this.#backlogs.get(thread) ?? 0) + (thread.isStarted ? 0 : 1);
     return this.#threads
       .slice(0, this.#activeCount)
       .reduce((best, each) => (costOf(each) < costOf(best) ? each : best));

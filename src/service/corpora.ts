@@ -99,6 +99,8 @@ export class Corpora {
       unignore.length === 0;
 
     if (hasUsualRules && request.ref === undefined && !request.isStaged) {
+      // A workspace that was never scanned has files to parse, so the parser starts during the scan.
+      if (workspace.tree.lastRecords(usual).length === 0) resources.pool.start();
       const saved = await workspace.current(usual, run);
       const { index, afterReply } = resources;
       const records = await asStated(saved.records, saved, settings.parsing);

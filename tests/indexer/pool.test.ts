@@ -40,16 +40,20 @@ test("a file that hangs or kills the parser becomes plain text, and its neighbou
   expect(results.every(({ terms }) => terms.postings.length > 0)).toBe(true);
 });
 
-/** It answers with the id of its thread. */
+/** It answers with the id of its thread, and says that its parser takes 100 times the largest file so far. */
 const TELLING = `
   import { threadId } from "node:worker_threads";
   import { serveJobs } from ${built("core/thread")};
-  serveJobs(() => threadId);`;
+  let parserBytes = 0;
+  serveJobs(({ bytes }) => ({ threadId, parserBytes: (parserBytes = Math.max(parserBytes, bytes.length * 100)) }));`;
 
 function tellingPool() {
   const pool = new AnalysisPool({ script: folder({ "worker.mjs": TELLING }).at("worker.mjs") });
   onTestFinished(() => pool.stop());
-  return [pool, (size) => pool.analyse({ bytes: new Uint8Array(size), encoding: "utf-8" })];
+  return [
+    pool,
+    async (size) => (await pool.analyse({ bytes: new Uint8Array(size), encoding: "utf-8" })).threadId,
+  ];
 }
 
 test("a hundred small files take one thread, and megabytes take more", async () => {
@@ -70,4 +74,12 @@ test("a thread that has had a huge file is replaced, which frees its memory", as
   const first = await threadFor(1000);
   expect(await threadFor(3_000_000)).toBe(first);
   expect(await threadFor(1000)).not.toBe(first);
+});
+
+test("small files do not queue behind a large one", async () => {
+  const [pool, threadFor] = tellingPool();
+  const sizes = [700_000, 10_000, 10_000, 10_000, 10_000];
+  pool.expect(sizes);
+  const [large, ...small] = await Promise.all(sizes.map(threadFor));
+  expect(small.includes(large)).toBe(pool.size === 1);
 });

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { getOrCreate, required, sum } from "../../core/collections.js";
 import { both } from "../../core/concurrency.js";
 import { SOURCE } from "../../core/file-role.js";
@@ -50,7 +51,8 @@ export class Sample {
     const [census] = await both(takeCensus(context, [...terms], run), pool.prepare(mainGrammar(view)));
     const readingMs = performance.now() - startedAt;
     const choice = chooseFiles(view.table, scoreRoughly(view.table, census, query.variants), among);
-    const { chosen, documents } = await parseInTime(context, choice, readingMs);
+    const parsing = parseInTime(context, choice, readingMs);
+    const [{ chosen, documents }] = await both(parsing, indexPathsDuring(parsing, context));
     const snapshot = snapshotInMemory(view.table, view.keys, documents);
     const sampled = view.keys.withCopies([...new Set(chosen.map((id) => view.keys.originals[id] as number))]);
     return new Sample(
@@ -96,6 +98,13 @@ async function parseInTime(
     if (performance.now() >= deadline) break;
   }
   return { chosen: ids.slice(0, done).sort((a, b) => a - b), documents };
+}
+
+/** Computes the paths' fields, which the query needs next, for as long as this thread would only wait. */
+async function indexPathsDuring(parsing: Promise<unknown>, { view }: SampleContext): Promise<void> {
+  const steps = view.table.paths.complete();
+  const ended = Promise.allSettled([parsing]).then(() => true);
+  while (!(await Promise.race([ended, setImmediate(false)]))) if (steps.next().done) return;
 }
 
 /** Returns the grammar of the main source language, which the sample almost certainly needs. */

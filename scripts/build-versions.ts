@@ -26,9 +26,9 @@ const LISTED = {
   terms: [
     "core/hash",
     "text/terms",
+    "text/item-counts",
     "text/word-tally",
     "indexer/document-terms",
-    "indexer/term-tally",
     "snapshot/postings/term-ids",
   ],
   secrets: [

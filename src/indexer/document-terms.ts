@@ -2,8 +2,8 @@ import { NumberList } from "../core/numbers.js";
 import type { Outline, SymbolKind } from "../core/outline.js";
 import { termId } from "../snapshot/postings/term-ids.js";
 import { Lines } from "../text/lines.js";
-import { foldName, termsOfText } from "../text/terms.js";
-import { TermTally } from "./term-tally.js";
+import { foldName, termsOfText, termsOfWord } from "../text/terms.js";
+import { WordTally } from "../text/word-tally.js";
 
 /** The search terms of one document. */
 export interface DocumentTerms {
@@ -20,27 +20,41 @@ export interface DocumentTerms {
 /** These kinds of symbol are not indexed as definitions: a section that is titled `Cart` does not define `Cart`. */
 const UNNAMED_KINDS: ReadonlySet<SymbolKind> = new Set(["block", "property", "heading"]);
 
-let tally: TermTally | undefined;
+let tally: WordTally | undefined;
 
 /** The postings of one file: its words chunk by chunk, and the names it defines. */
 export function termsOfDocument(text: string, outline: Outline): DocumentTerms {
-  if (!tally || tally.words.isFull) tally = new TermTally();
+  if (!tally || tally.isFull)
+    tally = new WordTally((word) => termsOfWord(word).map((term) => termId("text", term)));
   const [lines, postings] = [new Lines(text), new NumberList()];
   const chunkLengths = new Uint32Array(outline.chunks.length);
   for (const [chunk, { startLine, endLine }] of outline.chunks.entries()) {
-    tally.words.addText(text, lines.offsetOf(startLine), lines.offsetOf(endLine + 1));
-    chunkLengths[chunk] = tally.flush(chunk, postings);
+    tally.addText(text, lines.offsetOf(startLine), lines.offsetOf(endLine + 1));
+    chunkLengths[chunk] = flush(tally, chunk, postings);
   }
 
   const names = outline.symbols.filter(({ kind }) => !UNNAMED_KINDS.has(kind));
-  for (const { name } of names) for (const term of termsOfText(name)) tally.addId(termId("name", term));
-  const nameLength = tally.flush(0, postings);
-  for (const { name } of names) tally.addId(termId("definition", foldName(name)));
-  tally.flush(0, postings);
+  for (const { name } of names) for (const term of termsOfText(name)) tally.add(termId("name", term) | 0);
+  const nameLength = flush(tally, 0, postings);
+  for (const { name } of names) tally.add(termId("definition", foldName(name)) | 0);
+  flush(tally, 0, postings);
   return {
     postings: new Uint32Array(postings.filled),
     chunkLengths,
     nameLength,
     problem: outline.problem ?? null,
   };
+}
+
+/** Moves the counts to `postings`, and returns their total. */
+function flush(counts: WordTally, chunk: number, postings: NumberList): number {
+  let total = 0;
+  counts.drain((id, count) => {
+    postings.push(id);
+    postings.push(0);
+    postings.push(chunk);
+    postings.push(count);
+    total += count;
+  });
+  return total;
 }

@@ -1,5 +1,6 @@
 import type { Node, QueryMatch, Range, Tree } from "web-tree-sitter";
 import { firstTooDeepLine, MAX_DEPTH, startOfDebris } from "./damage.js";
+import { TreeAccess } from "./light-node.js";
 import type { LoadedGrammar } from "./load.js";
 import { withoutErased } from "./masking.js";
 import { matchesOf } from "./query-matches.js";
@@ -31,7 +32,7 @@ export class Parse {
   root(range?: Range, last?: string): Node {
     if (!range && this.#whole) return this.#whole;
     const text = range && last ? this.#masked.slice(0, range.endIndex - 1) + last : this.#masked;
-    const { parser } = this.grammar;
+    const { parser, runtime } = this.grammar;
     const options = { progressCallback: this.#isLate, includedRanges: range ? [range] : undefined };
     const tree = this.#isLate() ? null : parser.parse(text, null, options);
     if (!tree) {
@@ -40,8 +41,9 @@ export class Parse {
       throw new DeadlineError();
     }
     this.#trees.push(tree);
-    if (!range) this.#whole = tree.rootNode;
-    return tree.rootNode;
+    const { root } = new TreeAccess(runtime, tree);
+    if (!range) this.#whole = root;
+    return root;
   }
 
   matches(root: Node): QueryMatch[] {

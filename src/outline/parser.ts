@@ -5,7 +5,7 @@ import { getOrCreate } from "../core/collections.js";
 import { brokenInstall, grammarFile } from "./installed.js";
 
 /**
- * What `query-matches.ts` and `compiled-query.ts` use of tree-sitter's WebAssembly module.
+ * What `light-node.ts`, `query-matches.ts` and `compiled-query.ts` use of tree-sitter's WebAssembly module.
  * It is empty if the library's host started tree-sitter first, so only worker threads use it.
  */
 export interface Runtime {
@@ -15,7 +15,15 @@ export interface Runtime {
   /** Gives the address at which calls take and leave their structures. */
   _ts_init(): number;
   _ts_query_matches_wasm(...values: number[]): void;
+  _ts_tree_root_node_wasm(tree: number): void;
   _ts_node_end_index_wasm(tree: number): number;
+  _ts_node_symbol_wasm(tree: number): number;
+  _ts_node_is_named_wasm(tree: number): number;
+  _ts_node_descendant_count_wasm(tree: number): number;
+  _ts_node_children_wasm(tree: number): void;
+  _ts_node_named_children_wasm(tree: number): void;
+  _ts_node_child_by_field_id_wasm(tree: number, field: number): void;
+  _ts_node_children_by_field_id_wasm(tree: number, field: number): void;
   _ts_query_new(language: number): number;
   _malloc(bytes: number): number;
   _free(address: number): void;
@@ -30,6 +38,13 @@ interface LoadedParser {
 const RUNTIME = Symbol.for("repobrief.tree-sitter");
 const loaded = new Map<string, Promise<LoadedParser>>();
 
+let started: Runtime | undefined;
+
+/** The size of tree-sitter's memory in this thread. It grows with the largest tree, and never shrinks. */
+export function parserBytes(): number {
+  return started?.HEAP32.byteLength ?? 0;
+}
+
 /** Loads a grammar's parser the first time this thread needs it. */
 export function loadParser(name: string): Promise<LoadedParser> {
   return getOrCreate(loaded, name, () => load(name));
@@ -43,6 +58,7 @@ async function load(name: string): Promise<LoadedParser> {
       readFile(grammarFile(`${name}.wasm.gz`)),
       startRuntime(Parser),
     ]);
+    started = runtime;
     const language = await Language.load(gunzipSync(wasm));
     return { runtime, language, parser: new Parser().setLanguage(language) };
   } catch (error) {

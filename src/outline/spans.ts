@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { countLeading } from "../core/collections.js";
+import { lowerBound } from "../core/numbers.js";
 
 /** Offsets in UTF-16 code units. The end is exclusive. */
 export interface Span {
@@ -40,39 +41,62 @@ export function lastSpanIn(spans: readonly Span[], outer: Span): Span | undefine
   return last && last.start >= outer.start ? last : undefined;
 }
 
-/** An index of sorted spans, which are either nested or disjoint. */
+/** An index of sorted spans, which are either nested or disjoint. A span's index is -1 where there is none. */
 export class Nesting<T extends Span> {
-  readonly #parents = new Map<T, T | undefined>();
+  readonly #starts: number[] = [];
+  readonly #ends: number[] = [];
+  readonly #parents: number[] = [];
+  #indexes: Map<T, number> | undefined;
 
   constructor(private readonly spans: readonly T[]) {
-    let previous: T | undefined;
-    for (const span of spans) {
+    for (let index = 0; index < spans.length; index++) {
+      const { start, end } = spans[index] as T;
       // Identical spans are not treated as nested, which keeps the parent chains short.
-      const isTwin = previous?.start === span.start && previous.end === span.end;
-      this.#parents.set(span, isTwin ? this.around(previous) : this.#outwards(previous, span.start));
-      previous = span;
+      const isTwin = index > 0 && this.#starts[index - 1] === start && this.#ends[index - 1] === end;
+      this.#parents.push(isTwin ? this.indexAround(index - 1) : this.#outwards(index - 1, start));
+      this.#starts.push(start);
+      this.#ends.push(end);
     }
   }
 
   /** Returns the innermost span that contains the offset. */
   at(offset: number): T | undefined {
-    return this.#outwards(this.spans[countLeading(this.spans, ({ start }) => start <= offset) - 1], offset);
+    return this.#spanAt(this.indexAt(offset));
   }
 
   around(span: T | undefined): T | undefined {
-    return span && this.#parents.get(span);
+    this.#indexes ??= new Map(this.spans.map((each, index) => [each, index]));
+    return span && this.#spanAt(this.indexAround(this.#indexes.get(span) ?? -1));
   }
 
-  #outwards(from: T | undefined, offset: number): T | undefined {
-    let span = from;
-    while (span && span.end <= offset) span = this.around(span);
-    return span;
+  indexAt(offset: number): number {
+    return this.#outwards(lowerBound(this.#starts, offset + 1) - 1, offset);
+  }
+
+  indexAround(index: number): number {
+    return index < 0 ? -1 : (this.#parents[index] as number);
+  }
+
+  #spanAt(index: number): T | undefined {
+    return index < 0 ? undefined : this.spans[index];
+  }
+
+  #outwards(from: number, offset: number): number {
+    let index = from;
+    while (index >= 0 && (this.#ends[index] as number) <= offset) index = this.#parents[index] as number;
+    return index;
   }
 }
 
 /** Returns a function that tells whether an offset lies in any of the spans. */
 export function coverageOf(spans: Span[]): (offset: number) => boolean {
-  const outermost: Span[] = [];
-  for (const span of sortSpans(spans)) if (span.start >= (outermost.at(-1)?.end ?? 0)) outermost.push(span);
-  return (offset) => offset < (lastSpanIn(outermost, { start: 0, end: offset + 1 })?.end ?? 0);
+  const starts: number[] = [];
+  // The end at an index belongs to the start before that index.
+  const ends = [0];
+  for (const { start, end } of sortSpans(spans)) {
+    if (start < (ends[starts.length] as number)) continue;
+    starts.push(start);
+    ends.push(end);
+  }
+  return (offset) => offset < (ends[lowerBound(starts, offset + 1)] as number);
 }

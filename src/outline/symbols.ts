@@ -1,4 +1,4 @@
-import { countLeading } from "../core/collections.js";
+import { lowerBound } from "../core/numbers.js";
 import { type CodeSymbol, isTypeWithMembers, qualifiedName, type SymbolKind } from "../core/outline.js";
 import { type Lines, shorten } from "../text/lines.js";
 import type { Captures } from "./captures.js";
@@ -40,7 +40,7 @@ export function buildSymbols(
   const ownDocs = innerDocs(definitions, captures);
   const paths = new Set(captures.named("name.path").map((node) => node.startIndex));
   const signatures = new Signatures(text, captures.cuts);
-  const branchesBefore = (offset: number): number => countLeading(captures.branches, (at) => at < offset);
+  const branchesBefore = (offset: number): number => lowerBound(captures.branches, offset);
   const scopes: Scope[] = [];
 
   return extentsOf(definitions, text, captures.leaders).map((extent, index) => {

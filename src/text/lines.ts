@@ -1,4 +1,4 @@
-import { countLeading } from "../core/collections.js";
+import { lowerBound } from "../core/numbers.js";
 import type { LineRange } from "../core/outline.js";
 
 /** A text that can be addressed by line. A final `\n` ends the last line and starts no new one. */
@@ -26,10 +26,7 @@ export class Lines {
 
   /** The line that an offset lies on. */
   lineAt(offset: number): number {
-    return Math.max(
-      1,
-      countLeading(this.#starts, (start) => start <= offset),
-    );
+    return Math.max(1, lowerBound(this.#starts, offset + 1));
   }
 
   /** Returns the text of a range, including the last line's `\n` if it has one. */

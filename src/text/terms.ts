@@ -20,9 +20,14 @@ const MAX_REMEMBERED_LENGTH = 12;
 const characterKinds = new Uint8Array(0x10000);
 
 export function isWordCode(code: number): boolean {
+  return (characterKinds[code] || classify(code)) === 1;
+}
+
+function classify(code: number): number {
   // Compiling the Unicode class takes 3 ms, which a process that meets only ASCII is spared.
-  characterKinds[code] ||= (code < 128 ? /\w/ : WORD_CHARACTER).test(String.fromCharCode(code)) ? 1 : 2;
-  return characterKinds[code] === 1;
+  const kind = (code < 128 ? /\w/ : WORD_CHARACTER).test(String.fromCharCode(code)) ? 1 : 2;
+  characterKinds[code] = kind;
+  return kind;
 }
 
 /** Calls `visit` with each run of letters, digits and underscores. */
@@ -70,13 +75,15 @@ function identifierTerms(identifier: string): string[] {
   const parts = partsOfWord(identifier);
   const partLength = identifier.length / parts.length;
   if (identifier.length > MAX_IDENTIFIER_LENGTH && (partLength < 3.5 || partLength > 20)) return [];
-  const terms = parts.filter((part) => part.length > 1).map(stem);
-  if (parts.length > 1) terms.push(stem(foldName(identifier)));
+  const terms: string[] = [];
+  for (const part of parts) if (part.length > 1) terms.push(stem(part));
+  if (parts.length > 1) terms.push(stemUncached(foldName(identifier)));
   return terms;
 }
 
 function stem(word: string): string {
-  if (word.length > MAX_REMEMBERED_LENGTH) return stemUncached(word);
+  // Numbers seldom repeat, and would crowd out the words.
+  if (word.length > MAX_REMEMBERED_LENGTH || word < "A") return stemUncached(word);
   if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear();
   return getOrCreate(stems, word, () => stemUncached(word));
 }

@@ -1,30 +1,31 @@
 import { NumberList } from "../core/numbers.js";
+import { ItemCounts } from "./item-counts.js";
 import { isWordCode } from "./terms.js";
 
-const WORD_BITS = 17;
-const MAX_REMEMBERED = 1_000_000;
+const WORD_BITS = 16;
+const SLOT_WIDTH = 4;
+const MAX_REMEMBERED = 500_000;
 
 /**
  * Counts the items, such as term ids, that the words of a text map to. Words are cached by hash, so a
  * repeated word allocates no string.
  */
-export class WordTally {
+export class WordTally extends ItemCounts {
   /**
-   * Each slot holds two hashes of a word and its offset in `#lists`. On a collision
+   * Each slot holds two hashes of a word, and the start and end of its items in `#lists`. On a collision
    * the new word replaces the old.
    */
-  readonly #words = new Int32Array(3 << WORD_BITS);
-  /** The items of each cached word, terminated by -1. */
+  readonly #words = new Int32Array(SLOT_WIDTH << WORD_BITS);
   readonly #lists = new NumberList();
-  readonly #counts = new NumberList();
-  readonly #counted = new NumberList();
 
-  /** `itemsOf` must return small non-negative integers. */
-  constructor(private readonly itemsOf: (word: string) => readonly number[]) {}
+  /** `itemsOf` must return 32-bit integers. */
+  constructor(private readonly itemsOf: (word: string) => readonly number[]) {
+    super();
+  }
 
   /** Whether the tally has grown so large that the caller should replace it. */
   get isFull(): boolean {
-    return this.#lists.length > MAX_REMEMBERED || this.#counts.values.length > MAX_REMEMBERED / 4;
+    return this.#lists.length > MAX_REMEMBERED;
   }
 
   addText(text: string, start: number, end: number): void {
@@ -40,38 +41,22 @@ export class WordTally {
         second = Math.imul((second ^ (second >>> 15)) + code, 0x85ebca77);
       }
       if (at === from) continue;
-      const slot = (second >>> (32 - WORD_BITS)) * 3;
+      const slot = (second >>> (32 - WORD_BITS)) * SLOT_WIDTH;
       if (words[slot] !== first || words[slot + 1] !== second) {
-        words[slot + 2] = this.#learn(text.slice(from, at));
+        this.#learn(text.slice(from, at), slot);
         words[slot] = first;
         words[slot + 1] = second;
       }
       const lists = this.#lists.values;
-      for (let place = words[slot + 2] as number; (lists[place] as number) >= 0; place++)
+      for (let place = words[slot + 2] as number; place < (words[slot + 3] as number); place++)
         this.add(lists[place] as number);
     }
   }
 
-  add(item: number): void {
-    if (item >= this.#counts.values.length) this.#counts.reserve(2 * item);
-    if ((this.#counts.values[item] as number)++ === 0) this.#counted.push(item);
-  }
-
-  /** Reports each item's count in order of first occurrence, and resets the counts. */
-  drain(take: (item: number, count: number) => void): void {
-    const [counted, counts] = [this.#counted, this.#counts.values];
-    for (let at = 0; at < counted.length; at++) {
-      const item = counted.values[at] as number;
-      take(item, counts[item] as number);
-      counts[item] = 0;
-    }
-    counted.length = 0;
-  }
-
-  #learn(word: string): number {
-    const place = this.#lists.length;
-    for (const item of this.itemsOf(word)) this.#lists.push(item);
-    this.#lists.push(-1);
-    return place;
+  #learn(word: string, slot: number): void {
+    const items = this.itemsOf(word);
+    this.#words[slot + 2] = this.#lists.length;
+    for (const item of items) this.#lists.push(item);
+    this.#words[slot + 3] = this.#lists.length;
   }
 }

@@ -27,6 +27,16 @@ const describeMatches = (matches) =>
         endPosition,
         node.parent?.id,
         node.childCount,
+        node.descendantCount,
+        node.isNamed,
+        [
+          node.children,
+          node.namedChildren,
+          node.childrenForFieldName("name"),
+          [node.childForFieldName("body")],
+        ].map((nodes) =>
+          nodes.map((each) => each && [each.id, each.type, each.startPosition, each.endIndex]),
+        ),
       ];
     }),
   }));

@@ -1,11 +1,6 @@
 import type { Captures } from "../captures.js";
 import type { Word } from "../uses/words.js";
 
-/** Creates a word that no scan finds, because it is in a comment or a literal, or is only implied. */
-export function addedWord(name: string, start: number): Word {
-  return { name, start, receiver: undefined, member: undefined, isCalled: false };
-}
-
 export function sortWords(words: Word[]): void {
   words.sort((a, b) => a.start - b.start);
 }

@@ -26,7 +26,7 @@ export function mergeBindings(matches: readonly BindingMatch[]): Map<number, Bin
 
 /** The variables and parameters of a text, by scope. */
 export class Locals {
-  readonly #byName = new Map<string, Map<Span | undefined, Binding[]>>();
+  readonly #byName = new Map<string, Map<number, Binding[]>>();
 
   constructor(
     private readonly layout: Layout,
@@ -36,9 +36,11 @@ export class Locals {
   /** Bindings must be added in source order. */
   add(name: string, binding: Binding): void {
     const { scopes } = this.layout;
-    const inner = scopes.at(binding.name.start);
-    const byScope = getOrCreate(this.#byName, name, () => new Map<Span | undefined, Binding[]>());
-    getOrCreate(byScope, binding.role === "outer" ? scopes.around(inner) : inner, () => []).push(binding);
+    const inner = scopes.indexAt(binding.name.start);
+    const byScope = getOrCreate(this.#byName, name, () => new Map<number, Binding[]>());
+    getOrCreate(byScope, binding.role === "outer" ? scopes.indexAround(inner) : inner, () => []).push(
+      binding,
+    );
   }
 
   /** Returns the binding that a name refers to at an offset. */
@@ -46,12 +48,15 @@ export class Locals {
     const byScope = this.#byName.get(name);
     if (!byScope) return undefined;
     const { scopes } = this.layout;
-    for (let scope = scopes.at(offset); ; scope = scopes.around(scope)) {
-      const bindings = byScope.get(scope) ?? [];
-      const isVisible = (each: Binding): boolean => each.role === "outer" || each.visibleFrom <= offset;
-      const found =
-        bindings[countLeading(bindings, isVisible) - 1] ?? (this.hoists ? bindings[0] : undefined);
-      if (found || !scope) return found;
+    for (let scope = scopes.indexAt(offset); ; scope = scopes.indexAround(scope)) {
+      const bindings = byScope.get(scope);
+      const found = bindings && (lastVisible(bindings, offset) ?? (this.hoists ? bindings[0] : undefined));
+      if (found || scope < 0) return found;
     }
   }
+}
+
+function lastVisible(bindings: readonly Binding[], offset: number): Binding | undefined {
+  const count = countLeading(bindings, (each) => each.role === "outer" || each.visibleFrom <= offset);
+  return count > 0 ? bindings[count - 1] : undefined;
 }

@@ -1,4 +1,5 @@
 import { getOrCreate } from "../../core/collections.js";
+import { lowerBound } from "../../core/numbers.js";
 import { isCallable, isTypeWithMembers } from "../../core/outline.js";
 import { BARE, BASE, SELF, type Term, UNKNOWN } from "../../core/uses.js";
 import type { Layout } from "../layout.js";
@@ -14,9 +15,7 @@ const MAX_DEPTH = 40;
 export class Terms {
   /** By name and then by `keyOf`, the terms that this text has added to the list. */
   readonly #ids = new Map<string, Map<number | string, number>>();
-  /** The term for each word's value, by the word's offset. */
-  readonly #values = new Map<number, number>();
-  readonly #words = new Map<number, Word>();
+  readonly #starts: number[];
   readonly #declarations = new Map<number, Binding>();
   readonly #locals: Locals;
   /** Attributes that are declared through the instance, by owner and name. */
@@ -26,13 +25,14 @@ export class Terms {
 
   constructor(
     private readonly text: string,
-    words: readonly Word[],
+    /** In source order. */
+    private readonly words: readonly Word[],
     private readonly layout: Layout,
     private readonly syntax: Syntax,
     /** The list may start with the terms of the file's earlier sections. */
     readonly list: Term[],
   ) {
-    for (const word of words) this.#words.set(word.start, word);
+    this.#starts = words.map(({ start }) => start);
     this.#locals = new Locals(layout, syntax.hoists);
   }
 
@@ -44,12 +44,12 @@ export class Terms {
       if (!this.#fields.get(key)?.source) this.#fields.set(key, binding);
     }
     // A constructor's parameter can be a field too, but `self.x = …` declares no `x`.
-    if (this.#words.get(binding.name.start)?.receiver === undefined) this.#locals.add(name, binding);
+    if (this.#wordAt(binding.name.start)?.receiver === undefined) this.#locals.add(name, binding);
   }
 
   /** Treats the word at an offset as a member of a type, like `Total` in `Line{Total: 1}`. */
   makeMember(offset: number, type: Span): void {
-    const word = this.#words.get(offset);
+    const word = this.#wordAt(offset);
     if (word) word.receiver = this.headOf(type);
   }
 
@@ -81,7 +81,7 @@ export class Terms {
 
   /** Returns the last word of the chain that starts a type or a value. */
   headOf({ start, end }: Span): Word | undefined {
-    let word = this.#words.get(matchEnd(this.syntax.lead, this.text, start));
+    let word = this.#wordAt(matchEnd(this.syntax.lead, this.text, start));
     while (word?.member && word.member.start < end) word = word.member;
     return word && word.start < end ? word : undefined;
   }
@@ -111,22 +111,32 @@ export class Terms {
     return this.#declarations.get(offset)?.role === "local";
   }
 
-  #termOf({ name, start, receiver, arity }: Word, depth: number): number | undefined {
+  #wordAt(offset: number): Word | undefined {
+    const count = lowerBound(this.#starts, offset + 1);
+    return count > 0 && this.#starts[count - 1] === offset ? this.words[count - 1] : undefined;
+  }
+
+  #localOf(word: Word): Pick<Binding, "source"> | null {
+    if (word.local === undefined) word.local = this.#locals.find(word.name, word.start) ?? null;
+    return word.local;
+  }
+
+  #termOf(word: Word, depth: number): number | undefined {
+    const { name, start, receiver, arity } = word;
     if (receiver === null) return this.#intern(name, UNKNOWN);
     if (receiver) return this.#intern(name, this.#valueOf(receiver, depth + 1));
-    if (this.#selfReceiver(name) !== undefined || this.#locals.find(name, start)) return undefined;
+    if (this.#selfReceiver(name) !== undefined || this.#localOf(word)) return undefined;
     return this.#intern(name, BARE, this.#ownerAt(start), arity);
   }
 
   /** Returns the term in which the word's members are looked up. */
   #valueOf(word: Word, depth: number): number {
-    const known = this.#values.get(word.start);
+    const known = word.value;
     if (known !== undefined || depth > MAX_DEPTH) return known ?? UNKNOWN;
     // The placeholder stops the recursion when a variable is computed from itself.
-    this.#values.set(word.start, UNKNOWN);
-    const value = this.#evaluate(word, depth);
-    this.#values.set(word.start, value);
-    return value;
+    word.value = UNKNOWN;
+    word.value = this.#evaluate(word, depth);
+    return word.value;
   }
 
   #evaluate(word: Word, depth: number): number {
@@ -138,7 +148,7 @@ export class Terms {
       // The word can be a declaration itself, as in Go's `func open() (file *File)`.
       const declared = this.#declarations.get(start);
       if (declared) return this.valueIn(declared.source, depth);
-      return this.#termOf(word, depth) ?? this.valueIn(this.#locals.find(name, start)?.source, depth);
+      return this.#termOf(word, depth) ?? this.valueIn(this.#localOf(word)?.source, depth);
     }
     if (receiver && this.syntax.passing.includes(name)) return this.#valueOf(receiver, depth + 1);
     const isOfSelf =

@@ -15,9 +15,28 @@ export interface Word {
   member: Word | undefined;
   isCalled: boolean;
   /** See `Term`. */
-  arity?: number;
+  arity: number | undefined;
   /** The place where the type of the word's value is written, as in `inject(Cart)`. */
-  yields?: Span;
+  yields: Span | undefined;
+  /** The term for the word's value, once `Terms` has found it. */
+  value: number | undefined;
+  /** The variable that a word without a receiver refers to, or null for none, once `Terms` has looked. */
+  local: { source: Span | undefined } | null | undefined;
+}
+
+/** Every word is made here, so that all have one shape. */
+export function wordAt(name: string, start: number, receiver?: Word | null): Word {
+  return {
+    name,
+    start,
+    receiver,
+    member: undefined,
+    isCalled: false,
+    arity: undefined,
+    yields: undefined,
+    value: undefined,
+    local: undefined,
+  };
 }
 
 export interface Gap extends Span {
@@ -54,12 +73,14 @@ export function scanWords(
   let nextGap = 0;
 
   for (let at = 0; at < text.length; ) {
-    const gap = gaps[nextGap];
+    const gap = nextGap < gaps.length ? gaps[nextGap] : undefined;
     if (gap && gap.start <= at) {
       nextGap++;
       if (gap.end <= at) continue;
       at = gap.end;
-      if (!gap.isBlank) [last, isMember] = [null, false];
+      if (gap.isBlank) continue;
+      last = null;
+      isMember = false;
       continue;
     }
     const code = text.charCodeAt(at);
@@ -73,11 +94,11 @@ export function scanWords(
       if (name.length <= MAX_NAME) visit?.(name, at);
       const isName = name.length <= MAX_NAME && (isMember || !isKeyword(name));
       const receiver: Word | null | undefined = isMember ? last : impliedReceiver(name, at, syntax);
-      last = isName ? { name, start: at, receiver, member: undefined, isCalled: false } : null;
+      last = isName ? wordAt(name, at, receiver) : null;
       if (last) {
         words.push(last);
         if (receiver) receiver.member = last;
-        const call = text[end] === "(" ? end : matchEnd(TYPE_ARGUMENTS, text, end);
+        const call = callAfter(text, end);
         last.isCalled = call >= 0;
         if (call > end) callees.set(call, last);
       }
@@ -87,7 +108,7 @@ export function scanWords(
       // The last dot of `...rest` or `0..end` is not an accessor.
       isMember = text[at - 1] !== ".";
     } else {
-      end = Math.max(at + 1, matchEnd(NUMBER, text, at));
+      end = code >= 48 && code <= 57 ? matchEnd(NUMBER, text, at) : at + 1;
       const character = text[at];
       if (character === "(" || character === "[") outer.push(callees.get(at) ?? last);
       if (character === ")" || character === "]") last = outer.pop() ?? null;
@@ -99,10 +120,17 @@ export function scanWords(
   return words;
 }
 
+/** Returns the offset of the parenthesis that calls the name before `end`, or -1. */
+function callAfter(text: string, end: number): number {
+  const next = text.charAt(end);
+  if (next === "(") return end;
+  return next === "<" || next === ":" ? matchEnd(TYPE_ARGUMENTS, text, end) : -1;
+}
+
 /** A sigil listed in `self` makes the name a member of the instance, as in Ruby's `@total`. */
 function impliedReceiver(name: string, start: number, { self }: Syntax): Word | undefined {
   const sigil = name.charAt(0);
   if (name.length < 2 || !self.includes(sigil)) return undefined;
-  // Words are identified by offset, and no other word starts inside this name.
-  return { name: sigil, start: start + 1, receiver: undefined, member: undefined, isCalled: false };
+  // No declaration starts inside this name.
+  return wordAt(sigil, start + 1);
 }

@@ -1,7 +1,7 @@
 import type { Node, QueryMatch } from "web-tree-sitter";
 import type { Import } from "../../../core/outline.js";
 import type { Captures } from "../../captures.js";
-import type { Word } from "../../uses/words.js";
+import { type Word, wordAt } from "../../uses/words.js";
 import { matchOf } from "../matches.js";
 import { childOfType, importAt, importedName, unquote } from "../nodes.js";
 
@@ -74,13 +74,8 @@ export function readImports(source: Node): Import[] {
 export function addInputs(words: Word[], captures: Captures): void {
   // Words are identified by offset. These are not in the text, so they get negative offsets.
   let nowhere = -1;
-  const wordOf = (receiver: Word | undefined, name: string, start = nowhere--): Word => ({
-    name,
-    start,
-    receiver,
-    member: undefined,
-    isCalled: false,
-  });
+  const wordOf = (receiver: Word | undefined, name: string, start = nowhere--): Word =>
+    wordAt(name, start, receiver);
   for (const call of captures.named("module.call")) {
     const path = ["module", unquote(headOf(call)[1]?.text ?? ""), "var"];
     const variables = path.reduce<Word | undefined>((owner, name) => wordOf(owner, name), undefined);

@@ -2,8 +2,8 @@ import { countLeading } from "../../../core/collections.js";
 import type { SymbolKind } from "../../../core/outline.js";
 import type { BindingMatch, Captures } from "../../captures.js";
 import { matchEnd, type Span, spanOf } from "../../spans.js";
-import type { Word } from "../../uses/words.js";
-import { addedWord, sortWords } from "../chains.js";
+import { type Word, wordAt } from "../../uses/words.js";
+import { sortWords } from "../chains.js";
 
 /** Matches a tag, its type and its variable. A type has spaces only after a comma or a colon. */
 const TAG =
@@ -42,7 +42,7 @@ export function addDocTypes(words: Word[], captures: Captures, text: string): vo
       // A facade names the class that it forwards to with `@see`, which is otherwise prose.
       if (!whole || (tag === "see" && !FACADE.test(text.slice(comment.end, comment.end + 100)))) continue;
       const classes = Array.from(spelling.matchAll(CLASS), (each) =>
-        addedWord(each[0], whole.start + each.index),
+        wordAt(each[0], whole.start + each.index),
       );
       words.push(...classes);
       const [first] = classes;

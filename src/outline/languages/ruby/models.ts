@@ -2,8 +2,8 @@ import type { Node } from "web-tree-sitter";
 import { pascalCase } from "../../../core/naming.js";
 import type { Captures } from "../../captures.js";
 import { spanOf } from "../../spans.js";
-import type { Word } from "../../uses/words.js";
-import { addedWord, sortWords } from "../chains.js";
+import { type Word, wordAt } from "../../uses/words.js";
+import { sortWords } from "../chains.js";
 
 const CLASS_NAME = /\bclass_name(?::| =>) *["':](:*\w[\w:]*)/;
 /** With these options, an association's name says nothing of its class. */
@@ -21,7 +21,7 @@ export function addModelTypes(words: Word[], captures: Captures): void {
   for (const { node, path } of typed) {
     const name = spanOf(node);
     // Each word needs its own offset, and the symbol's colon already has that of the declared name.
-    const chain = (path?.split(/(?<!^)::/) ?? []).map((part, at) => addedWord(part, name.start + 1 + at));
+    const chain = (path?.split(/(?<!^)::/) ?? []).map((part, at) => wordAt(part, name.start + 1 + at));
     if (chain.length === 0 || chain.length >= name.end - name.start) continue;
     for (const [at, word] of chain.entries()) [word.receiver, word.member] = [chain[at - 1], chain[at + 1]];
     words.push(...chain);

@@ -1,5 +1,6 @@
 import { onBulkWork } from "../core/bulk-work.js";
 import { IS_MEASURED_V8, setV8Flags } from "../core/v8.js";
+import { WASM_BUDGET } from "./v8-flags.js";
 
 /** For each flag, its value while indexing, and V8's own. */
 const FLAGS = {
@@ -20,6 +21,6 @@ export function compileLessWhileIndexing(): void {
       .filter(([name]) => !process.execArgv.some((flag) => flag.startsWith(`--${name}=`)))
       .map(([name, values]) => `--${name}=${values[isRunning ? 0 : 1]}`);
     const peeling = isRunning ? "--no-turbo-loop-peeling" : "--turbo-loop-peeling";
-    setV8Flags([...limits, peeling].join(" "));
+    setV8Flags([...limits, peeling, WASM_BUDGET[isRunning ? 0 : 1]].join(" "));
   });
 }

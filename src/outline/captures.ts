@@ -1,5 +1,4 @@
 import type { Node, QueryCapture, QueryMatch } from "web-tree-sitter";
-import { getOrCreate } from "../core/collections.js";
 import { SYMBOL_KINDS, type SymbolKind } from "../core/outline.js";
 import { coverageOf, type Span, skipSpaceBefore, sortSpans, spanOf } from "./spans.js";
 
@@ -57,13 +56,20 @@ const BINDING_ROLES = new Map<string, BindingMatch["role"]>([
 
 const KINDS = new Map(SYMBOL_KINDS.map((kind) => [`definition.${kind}`, kind]));
 
-export function sortCaptures(matches: readonly QueryMatch[], text: string): Captures {
+type Groups = Pick<Captures, "definitions" | "bindings" | "keys"> & { nodes: Map<string, Node[]> };
+
+function groupCaptures(matches: readonly QueryMatch[]): Groups {
   const definitions: DefinitionMatch[] = [];
   const bindings: BindingMatch[] = [];
   const keys = new Map<number, Span | undefined>();
   const nodes = new Map<string, Node[]>();
   for (const { patternIndex: pattern, captures: parts, setProperties } of matches) {
     for (const { name, node } of parts) {
+      const others = nodes.get(name);
+      if (others) {
+        others.push(node);
+        continue;
+      }
       const kind = KINDS.get(name);
       const role = BINDING_ROLES.get(name);
       if (role) bindings.push(bindingOf(role, node, parts));
@@ -71,9 +77,14 @@ export function sortCaptures(matches: readonly QueryMatch[], text: string): Capt
       else if (name === "key") keys.set(node.startIndex, spanNamed(parts, "key.of"));
       else if (kind)
         definitions.push({ node, kind, pattern, parts, fixedName: setProperties?.name ?? undefined });
-      else getOrCreate(nodes, name, () => []).push(node);
+      else nodes.set(name, [node]);
     }
   }
+  return { definitions, bindings, keys, nodes };
+}
+
+export function sortCaptures(matches: readonly QueryMatch[], text: string): Captures {
+  const { definitions, bindings, keys, nodes } = groupCaptures(matches);
   const all = (name: string): Node[] => nodes.get(name) ?? [];
   const inOrder = (name: string): Node[] => all(name).sort((a, b) => a.startIndex - b.startIndex);
   // Some grammars count the line break as part of a comment.

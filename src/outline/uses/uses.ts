@@ -53,25 +53,14 @@ export function findUses(parsed: Parsed): { uses: Uses; inlineHandlers: InlineHa
 
   if (NAMES_BASES_OUTSIDE.test(grammar.language)) for (const each of supertypes) terms.lookOutside(each);
 
-  const importLines = new Set(outline.imports.map(({ line }) => line));
-  for (const binding of bindings.values()) {
-    const { start, end } = binding.name;
-    // `const fs = require("fs")` is an import, though it looks like a variable.
-    const isImport =
-      imported.has(text.slice(start, end)) && importLines.has(lines.lineAt(binding.visibleFrom - 1));
-    if (!layout.declared.has(start) && !isImport) terms.declare(binding);
-  }
-
+  declareVariables(terms, bindings, imported, parsed);
   for (const [key, type] of captures.keys) if (type) terms.makeMember(key, type);
 
   const roles = new Map<number, Role>(captures.named("call").map((node) => [node.startIndex, "call"]));
   for (const supertype of supertypes) roles.set(terms.headOf(supertype)?.start ?? -1, supertype.role);
   const sites = sitesOf(words, { terms, roles, bindings }, parsed);
 
-  const types = Array.from(bindings.values()).flatMap(({ name, source }): Uses["types"] => {
-    const symbol = layout.declared.get(name.start);
-    return symbol ? [[symbol.index, terms.valueIn(source)]] : [];
-  });
+  const types = typesOf(terms, bindings, layout);
   const heritage = supertypes.flatMap((each): Uses["supertypes"] =>
     each.symbol === undefined ? [] : [[each.symbol, terms.valueIn(each)]],
   );
@@ -90,6 +79,31 @@ export function findUses(parsed: Parsed): { uses: Uses; inlineHandlers: InlineHa
   const found = Object.entries(file.found).filter(([, list]) => list.length > 0);
   if (found.length > 0) uses.endpoints = Object.fromEntries(found);
   return { uses, inlineHandlers: file.inlineHandlers };
+}
+
+function declareVariables(
+  terms: Terms,
+  bindings: ReadonlyMap<number, Binding>,
+  imported: ReadonlySet<string>,
+  { outline, layout, lines }: Parsed,
+): void {
+  const importLines = new Set(outline.imports.map(({ line }) => line));
+  for (const binding of bindings.values()) {
+    const { start, end } = binding.name;
+    // `const fs = require("fs")` is an import, though it looks like a variable.
+    const isImport =
+      imported.has(lines.text.slice(start, end)) && importLines.has(lines.lineAt(binding.visibleFrom - 1));
+    if (!layout.declared.has(start) && !isImport) terms.declare(binding);
+  }
+}
+
+function typesOf(terms: Terms, bindings: ReadonlyMap<number, Binding>, layout: Layout): Uses["types"] {
+  const types: Uses["types"] = [];
+  for (const { name, source } of bindings.values()) {
+    const symbol = layout.declared.get(name.start);
+    if (symbol) types.push([symbol.index, terms.valueIn(source)]);
+  }
+  return types;
 }
 
 function sitesOf(

@@ -7,6 +7,7 @@ import type { GitMemory } from "../workspace/git/git-memory.js";
 import type { AnalysisPool } from "./analysis-pool.js";
 import type { ArtifactCache } from "./artifact-cache.js";
 import type { Consent } from "./consent.js";
+import type { CensusTaker } from "./first-answer/census.js";
 import type { Haste } from "./first-answer/haste.js";
 import type { LinkMemory } from "./link-memory.js";
 import type { WorkspaceIndex } from "./workspace-index.js";
@@ -32,6 +33,8 @@ export interface Resources {
   waitForBytes: number;
   /** Set when a user is waiting, and the index will be finished in the background after a first answer. */
   haste?: Haste;
+  /** Set when the request's scan has begun to count its query's terms, for a first answer. */
+  censusTaker?: CensusTaker;
   /** Schedules the working tree's index to be finished after this request. Returns false if that is not possible. */
   defer(): Promise<boolean>;
   /** For a write that the answer does not need. It runs once the reply is out, and a failure is a warning event. */

@@ -4,6 +4,7 @@ import type { Settings } from "../config/settings-schema.js";
 import { toWorkspacePath } from "../core/paths.js";
 import { Run } from "../core/run.js";
 import { runLater } from "../core/steps.js";
+import { CensusTaker, termsOfVariants } from "../indexer/first-answer/census.js";
 import { LocalCorpus } from "../indexer/local-corpus.js";
 import type { Resources } from "../indexer/resources.js";
 import { asStated } from "../indexer/stated-languages.js";
@@ -28,6 +29,8 @@ export type Scoping = Parsed<"context"> & {
   only?: readonly string[];
   /** Applies other tools' privacy files, whatever the user's settings say. */
   usePrivacyFiles?: true;
+  /** What a search is for. */
+  query?: string;
 };
 
 /** What an editor last reported for a workspace. */
@@ -99,9 +102,8 @@ export class Corpora {
       unignore.length === 0;
 
     if (hasUsualRules && request.ref === undefined && !request.isStaged) {
-      // A workspace that was never scanned has files to parse, so the parser starts during the scan.
-      if (workspace.tree.lastRecords(usual).length === 0) resources.pool.start();
-      const saved = await workspace.current(usual, run);
+      if (workspace.tree.lastRecords(usual).length === 0) await this.#prepareForFirstScan(request);
+      const saved = await workspace.current(usual, run, resources.censusTaker?.onRead);
       const { index, afterReply } = resources;
       const records = await asStated(saved.records, saved, settings.parsing);
       if (index.follow({ root, records }, settings.parsing.languages))
@@ -143,6 +145,15 @@ export class Corpora {
 
   close(): void {
     for (const commit of this.#commits) commit.close();
+  }
+
+  /** Nothing is indexed yet, so the parser starts, and a first answer's terms are counted, during the scan. */
+  async #prepareForFirstScan({ task, query = task }: Scoping): Promise<void> {
+    const { resources } = this.context;
+    resources.pool.start();
+    if (!query) return;
+    const { terms } = (await import("../retrieve/query/query.js")).parseQuery(query);
+    resources.censusTaker = new CensusTaker(termsOfVariants(Object.values(terms)), resources.pool);
   }
 
   async #withUnsaved(saved: WorkingTree, request: Scoping): Promise<WorkingTree> {

@@ -7,7 +7,7 @@ import type { Store } from "../store/store.js";
 import { GitMemory } from "../workspace/git/git-memory.js";
 import type { RuleOptions, Rules } from "../workspace/ignore/rules.js";
 import { LiveTree } from "../workspace/live-tree.js";
-import { scanWorkingTree } from "../workspace/scan.js";
+import { type ReadListener, scanWorkingTree } from "../workspace/scan.js";
 import type { TreeRecord, WorkingTree } from "../workspace/working-tree.js";
 
 export interface WorkspaceListener {
@@ -57,10 +57,10 @@ export class OpenWorkspace {
   }
 
   /** The working tree under its default rules. */
-  async current(options: RuleOptions, run: Run): Promise<WorkingTree> {
+  async current(options: RuleOptions, run: Run, onRead?: ReadListener): Promise<WorkingTree> {
     const failure = this.#cache.takeFailure();
     if (failure) run.warn(failure);
-    const tree = await this.tree.current(options, run);
+    const tree = await this.tree.current(options, run, onRead);
     this.listener.onTree(tree);
     return tree;
   }

@@ -10,7 +10,7 @@ import type { GitMemory } from "./git/git-memory.js";
 import { RULE_FILES } from "./ignore/file-names.js";
 import { type RuleOptions, Rules } from "./ignore/rules.js";
 import { pollHardLinks, pollTree } from "./poll.js";
-import { scanWorkingTree } from "./scan.js";
+import { type ReadListener, scanWorkingTree } from "./scan.js";
 import {
   packScan,
   type StatCache,
@@ -81,12 +81,12 @@ export class LiveTree {
   }
 
   /** The result has all that was saved before the call. */
-  current(options: RuleOptions, run: Run): Promise<WorkingTree> {
+  current(options: RuleOptions, run: Run, onRead?: ReadListener): Promise<WorkingTree> {
     const arrival = this.#begun;
     return this.#mutex.take(run.signal, async () => {
       // Requests that waited together need only one refresh.
       const isCovered = this.#done > arrival && this.#tree?.rules.follows(options);
-      const tree = isCovered && this.#tree ? this.#tree : await this.#refresh(options, run);
+      const tree = isCovered && this.#tree ? this.#tree : await this.#refresh(options, run, true, onRead);
       for (const warning of tree.warnings) run.warn(warning);
       return tree;
     });
@@ -155,7 +155,12 @@ export class LiveTree {
     return this.#tree;
   }
 
-  async #refresh(options: RuleOptions, run: Run, trustsEvents = true): Promise<WorkingTree> {
+  async #refresh(
+    options: RuleOptions,
+    run: Run,
+    trustsEvents: boolean,
+    onRead?: ReadListener,
+  ): Promise<WorkingTree> {
     const number = ++this.#begun;
     const earlier = this.#lastTree(options);
     // Events tell only of what has happened since the first scan.
@@ -175,7 +180,7 @@ export class LiveTree {
       const scan = (): Promise<WorkingTree> =>
         scanWorkingTree(
           rules,
-          { earlier, paths, known, onFolder },
+          { earlier, paths, known, onFolder, onRead },
           isWhole || !hasHeardAll ? run : new Run(),
         );
       const tree = await (this.#watcher?.scanning(paths, scan) ?? scan());

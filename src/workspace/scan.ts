@@ -15,9 +15,15 @@ interface ScanOptions extends Omit<ListOptions, "folders"> {
   known(path: string): TreeRecord | undefined;
   /** What lies outside `paths` is taken from this, and so is every record that still holds. */
   earlier?: WorkingTree;
+  onRead?: ReadListener;
 }
 
+/** Hears of each text file that a scan reads. The bytes are valid only during the call. */
+export type ReadListener = (path: string, bytes: Buffer, encoding: string) => void;
+
 const MAX_HELD = { bytes: 32 * 1024 * 1024, files: 4000 };
+/** A first scan reads most files into one buffer, since a buffer for each would wait long to be collected. */
+const SCRATCH_BYTES = 1024 * 1024;
 const ROWS_PER_BATCH = 2048;
 
 /** Lists the working tree or part of it, and hashes the files for which `known` has no matching stamp. */
@@ -29,6 +35,7 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
   const { files, folders, links, hidden, broughtBack, hardLinked } = listing;
   const records: TreeRecord[] = [];
   const unpacked: number[] = [];
+  const scratch = earlier ? undefined : Buffer.allocUnsafe(SCRATCH_BYTES);
   const held = new HeldBytes(earlier?.held);
 
   for (const [index, file] of files.entries()) {
@@ -44,9 +51,12 @@ export async function scanWorkingTree(rules: Rules, options: ScanOptions, run: R
     const { mtimeMs, ctimeMs, ino } = stampOf(file, startedAt);
     let content: Content;
     try {
-      const bytes = file.size > MAX_FILE_BYTES ? undefined : readBounded(rules.root, file);
+      const isHeld = earlier !== undefined || ino !== file.ino;
+      const bytes =
+        file.size > MAX_FILE_BYTES ? undefined : readBounded(rules.root, file, isHeld ? undefined : scratch);
       content = bytes ? describeContent(bytes) : oversizedContent(file.size);
-      held.set(path, earlier || ino !== file.ino ? bytes : undefined);
+      held.set(path, isHeld ? bytes : undefined);
+      if (bytes && content.encoding) options.onRead?.(path, bytes, content.encoding);
     } catch (error) {
       reportUnreadable(listing, path, error);
       continue;

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, lstatSync, readFileSync } from "node:fs";
+import { closeSync, fstatSync, lstatSync, readFileSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, isMissingFile, unlessSystemError } from "../core/errors.js";
 import type { PathVerdict, Skip } from "../core/files.js";
@@ -116,15 +116,21 @@ function changedAt(file: string): number {
   }
 }
 
+/** A file that fits is read into `scratch`, and the result is then valid only until that is used again. */
 export function readBounded(
   root: string,
   { path, target = path }: Pick<FileRecord, "path" | "target">,
+  scratch?: Buffer,
 ): Buffer {
   const descriptor = openPlainFile(join(root, target));
   try {
     const stat = fstatSync(descriptor);
     if (!stat.isFile() || stat.size > MAX_FILE_BYTES) throw new Error("it changed while being read");
-    return readFileSync(descriptor);
+    const length = scratch && stat.size < scratch.length ? readSync(descriptor, scratch, 0, stat.size, 0) : 0;
+    // A read may stop short, and some systems' files say that they are empty.
+    return scratch && length > 0 && length === stat.size
+      ? scratch.subarray(0, length)
+      : readFileSync(descriptor);
   } finally {
     closeSync(descriptor);
   }

@@ -9,6 +9,7 @@ import { layoutOf } from "../../src/store/layout.js";
 import { packOutline } from "../../src/store/packed-outline.js";
 import { withWriterLock } from "../../src/store/writer-lock.js";
 import { saveArtifacts } from "../../src/store/writes.js";
+import { WorkingTree } from "../../src/workspace/working-tree.js";
 import { folder, newService, tempFolder } from "../support/workspace.js";
 
 const TASK = "retry a failed upload";
@@ -44,6 +45,20 @@ test("a first task parses only the likely files, says so, and ranks them as the 
   expect(pathsOf(first)).toEqual(pathsOf(later));
   expect(pathsOf(first).toSorted()).toEqual(["lib/old.ts", "src/send.ts", "src/wait.ts"]);
   expect(first.results[0].score).toBeCloseTo(later.results[0].score, 0);
+});
+
+test("a first scan of some size counts the task's words, so that its later files are read once", async () => {
+  const { root } = folder({ ...FILES, "a/filler.txt": "filler words\n".repeat(330_000) });
+  const read = vi.spyOn(WorkingTree.prototype, "readUnchecked");
+  onTestFinished(() => read.mockRestore());
+  const service = idle();
+  const first = await service.search(root, { query: TASK });
+  expect(read.mock.calls.map(([{ path }]) => path)).toEqual([".ai/context.yaml"]);
+  // The second search has no scan, so it reads every file.
+  const second = await service.search(root, { query: TASK });
+  expect(read).toHaveBeenCalledTimes(1 + 65);
+  expect([first.index, first.results.length]).toEqual(["partial", 3]);
+  expect(first.results).toEqual(second.results);
 });
 
 test("a first pack keeps to its budget, follows imports, and has the named files", async () => {

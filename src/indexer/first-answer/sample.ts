@@ -14,7 +14,7 @@ import type { IndexedDocument } from "../segment-writer.js";
 import { snapshotInMemory } from "../segment-writer.js";
 import { distinct } from "../source.js";
 import type { View } from "../view.js";
-import { type Census, takeCensus } from "./census.js";
+import { type Census, CensusTaker, termsOfVariants } from "./census.js";
 import { type Among, type Choice, chooseFiles, scoreRoughly } from "./choice.js";
 import type { Haste } from "./haste.js";
 
@@ -25,12 +25,13 @@ export interface SampleContext {
   pool: AnalysisPool;
   run: Run;
   haste?: Haste;
+  censusTaker?: CensusTaker;
 }
 
 /** The deadline is checked after each round of this many files. */
 const FILES_PER_ROUND = 8;
 /** In a large workspace, parsing may also go on for this share of the time that reading all files took. */
-const SHARE_OF_READING = 0.5;
+const SHARE_OF_READING = 0.25;
 
 /**
  * An in-memory index of the files that look best for one query. It lets the query run without waiting for the stored
@@ -45,11 +46,11 @@ export class Sample {
   ) {}
 
   static async take(context: SampleContext, query: TermQuery, among: Among): Promise<Sample> {
-    const terms = new Set(query.variants.flatMap((variant) => [...variant.keys()]));
-    const { view, pool, run } = context;
-    const startedAt = performance.now();
-    const [census] = await both(takeCensus(context, [...terms], run), pool.prepare(mainGrammar(view)));
-    const readingMs = performance.now() - startedAt;
+    const terms = termsOfVariants(query.variants);
+    const { view, pool, censusTaker } = context;
+    const taker = censusTaker?.covers(terms) ? censusTaker : new CensusTaker(terms, pool);
+    const [census] = await both(taker.complete(context), pool.prepare(mainGrammar(view)));
+    const readingMs = performance.now() - taker.startedAt;
     const choice = chooseFiles(view.table, scoreRoughly(view.table, census, query.variants), among);
     const parsing = parseInTime(context, choice, readingMs);
     const [{ chosen, documents }] = await both(parsing, indexPathsDuring(parsing, context));

@@ -1,6 +1,5 @@
 import { onBulkWork } from "../core/bulk-work.js";
 import { IS_MEASURED_V8, setV8Flags } from "../core/v8.js";
-import { WASM_BUDGET } from "./v8-flags.js";
 
 /** For each flag, its value while indexing, and V8's own. */
 const FLAGS = {
@@ -8,6 +7,8 @@ const FLAGS = {
   "max-inlined-bytecode-size-cumulative": [150, 920],
   "max-inlined-bytecode-size-absolute": [600, 4600],
 } as const;
+/** These copy the bodies of loops, which makes the optimiser's graphs larger and indexing no faster. */
+const LOOP_COPYING = ["turbo-loop-peeling", "wasm-loop-peeling", "wasm-loop-unrolling"];
 
 /**
  * Has V8 inline less while it indexes. Each thread optimises hundreds of functions, and with the usual limits that
@@ -20,7 +21,7 @@ export function compileLessWhileIndexing(): void {
     const limits = Object.entries(FLAGS)
       .filter(([name]) => !process.execArgv.some((flag) => flag.startsWith(`--${name}=`)))
       .map(([name, values]) => `--${name}=${values[isRunning ? 0 : 1]}`);
-    const peeling = isRunning ? "--no-turbo-loop-peeling" : "--turbo-loop-peeling";
-    setV8Flags([...limits, peeling, WASM_BUDGET[isRunning ? 0 : 1]].join(" "));
+    const loops = LOOP_COPYING.map((name) => (isRunning ? `--no-${name}` : `--${name}`));
+    setV8Flags([...limits, ...loops].join(" "));
   });
 }

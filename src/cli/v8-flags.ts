@@ -14,34 +14,33 @@ const CHECK_MS = 250;
 const SHORT_COMMAND_FLAGS = [
   // Otherwise a third of the CPU time goes to optimising.
   ["--interrupt-budget=1000000", "--interrupt-budget=67584"],
+  ["--wasm-tiering-budget=30000000", "--wasm-tiering-budget=1800000"],
   // Nearly all that is allocated at first stays in use, so early collections free nothing.
   ["--no-incremental-marking-task", "--incremental-marking-task"],
   ["--semi-space-growth-factor=8", "--semi-space-growth-factor=2"],
 ] as const;
-/** Optimising a grammar's lexer can take 0.4 s and 50 MB, which a few files in its language do not repay. */
-export const WASM_BUDGET = ["--wasm-tiering-budget=30000000", "--wasm-tiering-budget=1800000"] as const;
 
 /**
- * Makes V8 optimise only the hottest code at first, and collect later. That ends for JavaScript when the run proves
- * long, or `isBulkWork` holds. The returned function restores all the defaults.
+ * Makes V8 optimise only the hottest code at first, and collect later. The defaults, which suit a long run, are
+ * restored once `isBulkWork` holds or the returned function is called.
  */
 export function optimiseLater(isBulkWork: () => boolean): () => void {
   if (!IS_MEASURED_V8) return () => undefined;
   const start = setTimeout(
     setV8Flags,
     LOADED_MS,
-    [...SHORT_COMMAND_FLAGS, WASM_BUDGET].map(([flag]) => flag).join(" "),
+    SHORT_COMMAND_FLAGS.map(([flag]) => flag).join(" "),
   ).unref();
   const check = setInterval(() => {
     if (isBulkWork() || process.cpuUsage().user > LONG.cpuMicroseconds || process.uptime() > LONG.seconds)
-      restore(SHORT_COMMAND_FLAGS);
+      restore();
   }, CHECK_MS).unref();
-  const restore = (flags: readonly (readonly [string, string])[]): void => {
+  const restore = (): void => {
     clearTimeout(start);
     clearInterval(check);
-    setV8Flags(flags.map(([, usual]) => usual).join(" "));
+    setV8Flags(SHORT_COMMAND_FLAGS.map(([, usual]) => usual).join(" "));
   };
-  return () => restore([...SHORT_COMMAND_FLAGS, WASM_BUDGET]);
+  return restore;
 }
 
 /** For `serve`, which only passes requests on to its child. Its garbage and the optimiser would take up to 25 MB more. */

@@ -156,9 +156,13 @@ export function errorFrom({ message, code, hint, remedy, stack }: Failure): Erro
   return Object.assign(new Error(message), { code }, stack && { stack });
 }
 
-/** The worker's side of a `Thread`. */
-export function serveJobs<Job, Reply>(handle: (job: Job) => Reply | Promise<Reply>): void {
-  const send = (message: Message<Reply>): void => parentPort?.postMessage(message);
+/** The worker's side of a `Thread`. The buffers that `buffersOf` lists are moved to the caller, and not copied. */
+export function serveJobs<Job, Reply>(
+  handle: (job: Job) => Reply | Promise<Reply>,
+  buffersOf: (reply: Reply) => ArrayBuffer[] = () => [],
+): void {
+  const send = (message: Message<Reply>): void =>
+    parentPort?.postMessage(message, "reply" in message ? buffersOf(message.reply) : []);
   const answer = async (job: Job): Promise<void> => {
     try {
       send({ reply: await handle(job) });

@@ -57,3 +57,8 @@ export async function analyse(job: AnalysisJob): Promise<Analysis> {
     redacted: job.redact ? { text, secrets } : undefined,
   };
 }
+
+/** Lists the buffers that can be many times as large as the file. Nothing else refers to them. */
+export function buffersOf({ terms, document }: Analysis): ArrayBuffer[] {
+  return [terms?.postings, document?.features].flatMap((each) => (each ? (each.buffer as ArrayBuffer) : []));
+}

@@ -125,8 +125,9 @@ export class Analyser {
 
   async #analyse(source: Source, outline: Uint8Array | undefined, wantTerms: boolean): Promise<Analysis> {
     const { record, encoding, grammar, key } = source;
-    // The bytes are copied, since a view would send its whole underlying buffer to the thread.
-    const bytes = new Uint8Array(await this.files.read(record));
+    const read = await this.files.read(record);
+    // A view is copied, since it would send its whole underlying buffer to the thread.
+    const bytes = read.length === read.buffer.byteLength ? read : new Uint8Array(read);
     const analysis = await this.pool.analyse({
       bytes,
       encoding,

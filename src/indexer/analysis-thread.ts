@@ -1,5 +1,8 @@
 import { serveJobs } from "../core/thread.js";
-import { type AnalysisJob, analyse } from "./analyse.js";
-import { type CountJob, countTerms } from "./first-answer/count-terms.js";
+import { type Analysis, type AnalysisJob, analyse, buffersOf } from "./analyse.js";
+import { type CountJob, type Counts, countTerms } from "./first-answer/count-terms.js";
 
-serveJobs((job: AnalysisJob | CountJob): unknown => ("terms" in job ? countTerms(job) : analyse(job)));
+serveJobs<AnalysisJob | CountJob, Analysis | Counts>(
+  (job) => ("terms" in job ? countTerms(job) : analyse(job)),
+  (reply) => ("found" in reply ? [] : buffersOf(reply)),
+);

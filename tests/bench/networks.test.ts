@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { mineCases } from "../../bench/retrieval/mine/commits.js";
 import { NETWORK_NAMES } from "../../bench/retrieval/networks/examples.js";
 import { fitNetworks } from "../../bench/retrieval/networks/fit.js";
+import { rowsOf } from "../../bench/retrieval/networks/rows.js";
 import { predict } from "../../src/rank/network.js";
 import { functions, repository } from "../support/workspace.js";
 
@@ -39,6 +40,14 @@ test("a network learns how measures combine, but not from a repository that is h
   expect(judge(without("b/b"), ofA).map(Math.round)).toEqual([0, 1, 1, 0]);
   expect(judge(without("a/a"), ofA).map(Math.round)).not.toEqual([0, 1, 1, 0]);
   expect(fitNetworks(examples.toReversed(), 2, 1)).toEqual(fit);
+});
+
+test("the chunks of a sweeping change weigh less than those of a usual one", () => {
+  const example = examplesIn("a/a", ["a1", "a2"]).find(({ network }) => network === "chunk");
+  const { weights } = rowsOf([1, 3, 300].map((editedChunks) => ({ ...example, editedChunks })));
+  const [one, three, sweeping] = [0, 4, 8].map((row) => weights[row]);
+  expect(three).toBe(one);
+  expect(sweeping).toBeCloseTo(one / 100);
 });
 
 test("a commit that reads as a task becomes a case, with the lines of its parent", () => {

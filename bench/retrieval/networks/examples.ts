@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import * as z from "zod";
+import { sum } from "../../../src/core/collections.js";
 import { overlaps } from "../../../src/core/ranges.js";
 import { chunkEvidence } from "../../../src/rank/change/chunk-evidence.js";
 import type { Evidence } from "../../../src/rank/network.js";
@@ -16,6 +17,8 @@ export const exampleSchema = z.object({
   repo: z.string(),
   /** The number of the case's gold files. */
   answers: z.int(),
+  /** For the chunk network: how many chunks the case edits, in all of its files. */
+  editedChunks: z.int().optional(),
   labels: z.array(z.number()),
   offsets: z.array(z.number()),
   measures: z.record(z.string(), z.array(z.number())),
@@ -74,5 +77,8 @@ export async function examplesOf(ranker: Ranker, labels: Case, set: string): Pro
       ),
     );
   }
+  const ofChunks = examples.filter(({ network }) => network === "chunk");
+  const editedChunks = sum(ofChunks, (each) => sum(each.labels, Number));
+  for (const example of ofChunks) example.editedChunks = editedChunks;
   return examples;
 }

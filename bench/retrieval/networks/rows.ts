@@ -7,6 +7,8 @@ import type { Rows } from "./train.js";
 const SET_WEIGHTS: Readonly<Record<string, number>> = { mined: 0.5, strangers: 0.3 };
 /** Past this many cases of one set, each of a repository's counts for less. */
 const FULL_CASES = 70;
+/** Past this many edited chunks, each chunk of a case counts for less. */
+const USUAL_EDITS = 3;
 /** A measure that fewer examples have cannot be told from noise. */
 const MIN_EXAMPLES = 12;
 /** Keeps a measure that seldom varies from being blown up. */
@@ -18,6 +20,12 @@ const LEAST_SCALE = 0.08;
 const isSetByRequest = (name: string): boolean =>
   (SIGNALS[name]?.weight !== undefined || SIGNALS[name]?.isSet === true) &&
   !["template", "collapsed"].includes(name);
+
+/** A case with many answers weighs less, so that a sweeping change does not teach that every item is right. */
+function shareOf({ network, answers, editedChunks = 1 }: Example): number {
+  if (network === "chunk") return Math.min(1, USUAL_EDITS / editedChunks);
+  return network === "file" ? Math.max(2, answers) ** -0.5 : 1;
+}
 
 /** One network's examples, item by item. `owners` has each row's example. */
 export function rowsOf(examples: readonly Example[]): Rows & { owners: Example[] } {
@@ -31,12 +39,11 @@ export function rowsOf(examples: readonly Example[]): Rows & { owners: Example[]
   const groupOf = ({ set, repo }: Example): string => `${set} ${repo}`;
   const groups = groupBy(examples, groupOf);
   const weightOf = (example: Example): number => {
-    const { network, set, answers } = example;
+    const { network, set } = example;
     const cases = sum(groups.get(groupOf(example)) ?? [], (each) =>
       network === "chunk" ? 1 / each.answers : 1,
     );
-    const share = network === "file" || network === "chunk" ? Math.max(2, answers) ** -0.5 : 1;
-    return (SET_WEIGHTS[set] ?? 1) * Math.min(1, Math.sqrt(FULL_CASES / cases)) * share;
+    return (SET_WEIGHTS[set] ?? 1) * Math.min(1, Math.sqrt(FULL_CASES / cases)) * shareOf(example);
   };
 
   const owners = examples.flatMap((example) => example.labels.map(() => example));

@@ -23,6 +23,8 @@ for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) process.on(signal
 process.on("disconnect", () => process.exit());
 // Cached code is valid only under the flags with which it was saved, so they are set first.
 limitHeapGrowth(false);
+// This thread's heap is already sized. The parsers' threads would otherwise get its large young generation too.
+setFlagsFromString("--max-semi-space-size=4");
 const bundle = loadBundle(process.argv.includes("--stateless") ? undefined : "service");
 setInterval(() => limitHeapGrowth(bundle.exports.isDoingBulkWork()), 1000).unref();
 void bundle.exports.runService();

@@ -75,8 +75,8 @@ interface Listener {
 /** glibc gives each thread a heap of its own, and seldom returns a heap's free pages to the system. */
 const ALLOCATOR = { MALLOC_ARENA_MAX: "2" };
 /**
- * A pack's garbage fits in this, and a smaller young generation slows it by a fifth. Later versions of Node would allow
- * a larger one, which would stay resident with the dead typed arrays that wait for its collection.
+ * A young generation of 4 MB slows a pack by up to a fifth. A larger one than this would stay resident, and so would
+ * the dead typed arrays that wait for its collection.
  */
 const YOUNG_HEAP = "--max-semi-space-size=16";
 /**

@@ -44,12 +44,12 @@ export class Terms {
       if (!this.#fields.get(key)?.source) this.#fields.set(key, binding);
     }
     // A constructor's parameter can be a field too, but `self.x = …` declares no `x`.
-    if (this.#wordAt(binding.name.start)?.receiver === undefined) this.#locals.add(name, binding);
+    if (this.#findWord(binding.name.start)?.receiver === undefined) this.#locals.add(name, binding);
   }
 
   /** Treats the word at an offset as a member of a type, like `Total` in `Line{Total: 1}`. */
   makeMember(offset: number, type: Span): void {
-    const word = this.#wordAt(offset);
+    const word = this.#findWord(offset);
     if (word) word.receiver = this.headOf(type);
   }
 
@@ -81,7 +81,7 @@ export class Terms {
 
   /** Returns the last word of the chain that starts a type or a value. */
   headOf({ start, end }: Span): Word | undefined {
-    let word = this.#wordAt(matchEnd(this.syntax.lead, this.text, start));
+    let word = this.#findWord(matchEnd(this.syntax.lead, this.text, start));
     while (word?.member && word.member.start < end) word = word.member;
     return word && word.start < end ? word : undefined;
   }
@@ -111,7 +111,7 @@ export class Terms {
     return this.#declarations.get(offset)?.role === "local";
   }
 
-  #wordAt(offset: number): Word | undefined {
+  #findWord(offset: number): Word | undefined {
     const count = lowerBound(this.#starts, offset + 1);
     return count > 0 && this.#starts[count - 1] === offset ? this.words[count - 1] : undefined;
   }

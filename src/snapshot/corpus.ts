@@ -25,6 +25,11 @@ export interface TermQuery {
   among?: { files: readonly CorpusFile[]; targets: readonly string[] };
 }
 
+/** The distinct terms of a query's variants. */
+export function termsOfVariants(variants: TermQuery["variants"]): string[] {
+  return [...new Set(variants.flatMap((variant) => [...variant.keys()]))];
+}
+
 /**
  * How a file can match one variant. Scores are raw, and comparable only within that variant.
  *

@@ -3,7 +3,7 @@ import { findPath } from "../core/lists.js";
 import { NumberList } from "../core/numbers.js";
 import { snapshotInMemory } from "../indexer/segment-writer.js";
 import { dot, normalise } from "../models/model.js";
-import type { TermMatches, TermQuery } from "../snapshot/corpus.js";
+import { type TermMatches, type TermQuery, termsOfVariants } from "../snapshot/corpus.js";
 import { DocumentKeys } from "../snapshot/documents.js";
 import type { FileTable } from "../snapshot/file-table.js";
 import type { MeaningQuery, NearFile, Nearness } from "../snapshot/meaning.js";
@@ -27,7 +27,7 @@ export function matchesAmong(
   { files, frequencies }: Candidates,
   query: TermQuery,
 ): TermMatches {
-  const terms = [...new Set(query.variants.flatMap((variant) => [...variant.keys()]))];
+  const terms = termsOfVariants(query.variants);
   const ids = [
     ...terms.flatMap((term) => [termId("text", term), termId("name", term)]),
     ...query.names.map((name) => termId("definition", name)),

@@ -1,7 +1,6 @@
 import { sum } from "../../core/collections.js";
 import type { FileId } from "../../core/files.js";
 import type { Run } from "../../core/run.js";
-import type { TermQuery } from "../../snapshot/corpus.js";
 import { decodeAs, UTF8 } from "../../text/decode.js";
 import type { FileSet } from "../../workspace/file-set.js";
 import type { ReadListener } from "../../workspace/scan.js";
@@ -119,9 +118,4 @@ function censusOf(
     first += own.length;
   }
   return { lengths, postings: new Map(terms.map((term, at) => [term, lists[at] as number[]])) };
-}
-
-/** The distinct terms of a query's variants. */
-export function termsOfVariants(variants: TermQuery["variants"]): string[] {
-  return [...new Set(variants.flatMap((variant) => [...variant.keys()]))];
 }

@@ -5,6 +5,7 @@ import { SOURCE } from "../../core/file-role.js";
 import type { CorpusFile, FileId } from "../../core/files.js";
 import type { Run } from "../../core/run.js";
 import type { TermMatches, TermQuery } from "../../snapshot/corpus.js";
+import { termsOfVariants } from "../../snapshot/corpus.js";
 import type { Sampling } from "../../snapshot/postings/statistics.js";
 import type { Snapshot } from "../../snapshot/snapshot.js";
 import type { FileSet } from "../../workspace/file-set.js";
@@ -14,7 +15,7 @@ import type { IndexedDocument } from "../segment-writer.js";
 import { snapshotInMemory } from "../segment-writer.js";
 import { distinct } from "../source.js";
 import type { View } from "../view.js";
-import { type Census, CensusTaker, termsOfVariants } from "./census.js";
+import { type Census, CensusTaker } from "./census.js";
 import { type Among, type Choice, chooseFiles, scoreRoughly } from "./choice.js";
 import type { Haste } from "./haste.js";
 

@@ -1,7 +1,13 @@
 import { getOrCreate } from "../../core/collections.js";
 import type { CorpusFile, FileId } from "../../core/files.js";
 import { bm25, density, inverseFrequency } from "../../text/bm25.js";
-import type { TermMatches, TermMeasure, TermProfile, TermQuery } from "../corpus.js";
+import {
+  type TermMatches,
+  type TermMeasure,
+  type TermProfile,
+  type TermQuery,
+  termsOfVariants,
+} from "../corpus.js";
 import type { DocumentMap } from "../documents.js";
 import type { FileTable } from "../file-table.js";
 import type { Segment } from "../segment.js";
@@ -36,7 +42,7 @@ export class Matches implements TermMatches {
     private readonly query: TermQuery,
   ) {
     this.files = table.files;
-    const terms = [...new Set(query.variants.flatMap((variant) => [...variant.keys()]))];
+    const terms = termsOfVariants(query.variants);
     const ids = [
       ...terms.map((term) => termId("text", term)),
       ...(query.isTextOnly ? [] : terms).map((term) => termId("name", term)),
